@@ -1,0 +1,21 @@
+/** A place in a file. Paths are relative to the project's root and use `/`. */
+export interface Site {
+  file: string;
+  line: number;
+}
+
+/** The job could not be done, for a reason that the user can mend. The CLI prints the message and exits 2. */
+export class SeqdocError extends Error {
+  override name = "SeqdocError";
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(
+    readonly reason: string,
+    where?: { file: string; line?: number },
+  ) {
+    super(where ? `${where.file}${where.line ? `:${where.line}` : ""}: ${reason}` : reason);
+    this.file = where?.file;
+    this.line = where?.line;
+  }
+}

@@ -1,0 +1,70 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { SeqdocError } from "./error.js";
+
+export function toPosix(native: string): string {
+  return native.split(path.sep).join("/");
+}
+
+export function relativePath(from: string, to: string): string {
+  return toPosix(path.relative(from, to));
+}
+
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** `folder` and each folder above it. */
+export function* foldersUp(folder: string): Generator<string> {
+  yield folder;
+  if (path.dirname(folder) !== folder) yield* foldersUp(path.dirname(folder));
+}
+
+/** The path of `folder` from the top of the git repository that holds it. It needs no git. */
+export function folderInRepository(folder: string): string | undefined {
+  const top = [...foldersUp(folder)].find((each) => fs.existsSync(path.join(each, ".git")));
+  return top && relativePath(top, folder);
+}
+
+export function hashOf(content: string | Uint8Array): string {
+  return createHash("sha1").update(content).digest("base64url");
+}
+
+/** Reads a file of the project that is at most `limit` bytes of UTF-8. A byte-order mark stays in the text. */
+export function readText(root: string, file: string, limit: number): string {
+  const native = path.resolve(root, file);
+  if (fs.statSync(native).size > limit) throw tooLarge(file, limit);
+  const bytes = fs.readFileSync(native);
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    const lossy = bytes.toString();
+    throw new SeqdocError("This file is not UTF-8. Save it as UTF-8.", {
+      file,
+      line: lineAt(lossy, lossy.indexOf("\uFFFD")),
+    });
+  }
+}
+
+export function tooLarge(file: string, limit: number): SeqdocError {
+  return new SeqdocError(`This file is over the limit of ${limit / 2 ** 20} MB. Split it, or leave it out.`, { file });
+}
+
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, "");
+}
+
+export function splitLines(text: string): string[] {
+  return text.split(/\r\n?|\n/);
+}
+
+export function lineAt(text: string, offset: number): number {
+  return splitLines(text.slice(0, offset)).length;
+}
+
+/** The compiler reads UTF-16 where a byte-order mark says so, and UTF-8 otherwise. */
+export function decodeSource(bytes: Uint8Array): string {
+  return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8").decode(bytes);
+}

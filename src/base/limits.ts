@@ -1,0 +1,20 @@
+/** Limits count steps and bytes, never time, so that output is the same on every machine. */
+export const LIMITS = {
+  /** A flow with more messages is cut, unless the view gives a depth or a detail. */
+  readableMessages: 40,
+  readableLifelines: 10,
+  /** More possible targets than this are one marked call. */
+  targets: 5,
+  /** Steps in one flow. The rest is folded. */
+  steps: 10_000,
+  /** Calls looked at for one flow, shown or not. */
+  visits: 100_000,
+  /** Calls within calls. */
+  callDepth: 100,
+  /** Blocks within blocks in one function. */
+  nesting: 200,
+  /** Mermaid refuses more than 50,000 characters. */
+  diagramCharacters: 48_000,
+  sourceBytes: 20 * 2 ** 20,
+  pageBytes: 2 * 2 ** 20,
+} as const;

@@ -1,0 +1,33 @@
+import type { Site } from "../base/error.js";
+
+export type Rule = "diagram" | "link" | "symbol" | "option" | "order" | "term" | "flow" | "permalink" | "conflict";
+
+export interface Finding {
+  rule: Rule;
+  /** The page, or for an annotation, its source file. */
+  file: string;
+  line: number;
+  /** What is wrong, and what to do. */
+  message: string;
+  /** The line of code behind it. */
+  source?: Site;
+  /** Whether `seqdoc build` mends it. */
+  mendable: boolean;
+}
+
+/** Something that `build` mends. */
+export function stale(rule: Rule, where: Site, what: string, source?: Site): Finding {
+  const behind = source ? ` (${source.file}:${source.line})` : "";
+  return {
+    rule,
+    ...where,
+    message: `${what}${behind}. Run \`seqdoc build\`.`,
+    ...(source && { source }),
+    mendable: true,
+  };
+}
+
+/** Something that only the author can mend. */
+export function broken(rule: Rule, where: Site, message: string, source?: Site): Finding {
+  return { rule, ...where, message, ...(source && { source }), mendable: false };
+}

@@ -1,0 +1,79 @@
+// Everything that is no longer true on the pages. Only `permalinks` needs git.
+import { compareText } from "../base/collections.js";
+import type { Annotations } from "../flow/analysis.js";
+import type { Linker } from "../links/linker.js";
+import { followPermalink } from "../links/permalinks.js";
+import { staleOptions, staleParts } from "./diagrams.js";
+import { broken, stale, type Finding } from "./finding.js";
+import { misorderedLists, wordsOf, wrongTerms } from "./prose.js";
+import { pageForFlow, type Survey, type SurveyedPage } from "./survey.js";
+
+export async function findAll(survey: Survey, { permalinks = false } = {}): Promise<Finding[]> {
+  const { config, linker, pages, annotations } = survey;
+  const findings = [
+    ...(await Promise.all(pages.map((page) => findOnPage(page, linker)))).flat(),
+    ...wrongTerms(config.terms, [...pages.flatMap(({ page }) => wordsOf(page)), ...annotations.texts]),
+    ...unshownFlows(survey).map(({ id, site }) => {
+      const file = pageForFlow(config, id);
+      if (!pages.some(({ page }) => page.file === file)) return stale("flow", site, `No page shows the flow \`${id}\``);
+      return broken(
+        "flow",
+        site,
+        `No page shows the flow \`${id}\`, and ${file} is taken. Add \`<!-- seqdoc ${id} -->\` to a page, then run \`seqdoc build\`.`,
+      );
+    }),
+    ...(permalinks ? pages.flatMap((page) => stalePermalinks(page, linker)) : []),
+  ];
+  return findings.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}
+
+async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Finding[]> {
+  const { page, diagrams, targets } = surveyed;
+  const at = (line: number): { file: string; line: number } => ({ file: page.file, line });
+  const findings = page.conflicts.map(({ line }) =>
+    stale("conflict", at(line), "The addresses of code links have a merge conflict here"),
+  );
+  for (const diagram of diagrams) {
+    const { region } = diagram;
+    if ("problem" in diagram) findings.push(broken("symbol", at(region.line), diagram.problem));
+    else findings.push(...(await staleParts(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
+  }
+  for (const target of targets) {
+    const { line, url, reference } = target.link;
+    if ("problem" in target) findings.push(broken("symbol", at(line), target.problem));
+    else if (!linker.isCurrent(url, target.site, page.file)) {
+      findings.push(
+        stale(
+          "link",
+          at(line),
+          `The link to \`${reference}\` ${url === "#" ? "has no address yet" : "is not where the code now is"}`,
+          target.site,
+        ),
+      );
+    }
+  }
+  return [...findings, ...misorderedLists(surveyed)];
+}
+
+export function unshownFlows({ pages, annotations }: Survey): Annotations["flows"] {
+  const shown = new Set(
+    pages.flatMap(({ diagrams }) => diagrams.map((diagram) => ("problem" in diagram ? undefined : diagram.flowId))),
+  );
+  return annotations.flows.filter(({ id }) => !shown.has(id));
+}
+
+function stalePermalinks({ page }: SurveyedPage, linker: Linker): Finding[] {
+  return page.addresses.flatMap(({ url, line }) => {
+    const where = { file: page.file, line };
+    const followed = followPermalink(linker, url, where);
+    return followed && "problem" in followed
+      ? [
+          broken(
+            "permalink",
+            where,
+            `This permalink ${followed.problem}. Reread the text around it, and link today's lines.`,
+          ),
+        ]
+      : [];
+  });
+}

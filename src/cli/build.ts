@@ -1,0 +1,21 @@
+import { plural } from "../base/words.js";
+import { REPORTERS } from "../check/reporters.js";
+import { build } from "../commands/build.js";
+import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+
+export async function run(flags: CommonFlags & { site: boolean; repin?: boolean }): Promise<number> {
+  const { findings, warnings, written, reread, site, checked } = await build({
+    ...projectOptions(flags),
+    site: flags.site,
+    repin: flags.repin,
+  });
+  for (const file of written) print(`updated ${file}`);
+  for (const { file, line, message } of reread) print(`reread ${file}:${line}: ${message}`);
+  print(REPORTERS.text(findings));
+  warn(warnings);
+  const left = findings.length > 0 ? ` ${plural(findings.length, "finding")} left for you to mend.` : "";
+  tell(
+    `Updated ${written.length} of ${plural(checked.pages, "page")}.${site ? ` The site is in ${site}.` : ""}${left}`,
+  );
+  return findings.length > 0 ? 1 : 0;
+}

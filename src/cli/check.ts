@@ -1,0 +1,15 @@
+import { plural } from "../base/words.js";
+import { REPORTERS } from "../check/reporters.js";
+import { check } from "../commands/check.js";
+import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+
+export async function run(
+  flags: CommonFlags & { format: keyof typeof REPORTERS; permalinks?: boolean },
+): Promise<number> {
+  const { findings, warnings, checked } = await check({ ...projectOptions(flags), permalinks: flags.permalinks });
+  print(REPORTERS[flags.format](findings));
+  warn(warnings);
+  const scope = `${plural(checked.diagrams, "diagram")} and ${plural(checked.links, "code link")} on ${plural(checked.pages, "page")}`;
+  tell(findings.length > 0 ? `${plural(findings.length, "finding")} in ${scope}.` : `Checked ${scope}: all current.`);
+  return findings.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,15 @@
+import { init } from "../commands/init.js";
+import { print, projectOptions, tell, type CommonFlags } from "./terminal.js";
+
+export async function run(flags: CommonFlags): Promise<number> {
+  const { written, workflow } = await init(projectOptions(flags));
+  tell("For CI, save this as .github/workflows/seqdoc.yml:\n");
+  print(workflow);
+  tell(
+    written.length > 0
+      ? `Wrote ${written.join(" and ")}.`
+      : "There is a config and a page with a diagram already, so nothing was written.",
+  );
+  tell("Next: `seqdoc list` finds more entries, `seqdoc build` refreshes the pages, and `seqdoc serve` shows them.");
+  return 0;
+}

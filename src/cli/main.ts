@@ -1,0 +1,90 @@
+#!/usr/bin/env node
+// Declares the commands. Each one's code is loaded only when it runs, so that `--help` is quick.
+import { Command, CommanderError, Option } from "commander";
+import { SeqdocError } from "../base/error.js";
+import { VERSION } from "../base/package.js";
+import { tell } from "./terminal.js";
+
+const program = new Command("seqdoc")
+  .description("Draws what TypeScript really does as sequence diagrams in Markdown, and keeps them true.")
+  .version(VERSION)
+  .exitOverride();
+
+function command(
+  usage: string,
+  description: string,
+  load: () => Promise<{ run(...args: never[]): Promise<number> }>,
+): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("--no-cache", "neither read nor write the cache")
+    .action(async (...args) => {
+      process.exitCode = await (await load()).run(...(args as never[]));
+    });
+}
+
+function format(...choices: string[]): Option {
+  return new Option("--format <format>", "the form of the output").choices(choices).default(choices[0]);
+}
+
+function repeatable(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+command("trace <symbol>", "print one flow", () => import("./trace.js"))
+  .addOption(format("mermaid", "text", "json", "svg"))
+  .option("--why", "say why each call goes to its target (as text, unless --format json)")
+  .option("--depth <levels>", "levels of calls shown")
+  .addOption(new Option("--detail <detail>", "which calls are shown").choices(["all", "main", "annotated"]))
+  .addOption(repeatable("--hide <names>", "leave out these calls, classes or paths"))
+  .addOption(repeatable("--leaf <names>", "draw these without their inside"))
+  .addOption(repeatable("--expand <names>", "open these past the depth"))
+  .option("--to <symbol>", "only the paths that lead there")
+  .addOption(repeatable("--participants <list>", "the order and labels of lifelines"))
+  .addOption(repeatable("--labels <callee=words>", "words for a call"))
+  .addOption(repeatable("--replies <callee=words>", "the answer to a call"))
+  .addOption(repeatable("--notes <callee=words>", "a note at a call"))
+  .addOption(repeatable("--when <condition=words>", "words for a condition"))
+  .addOption(repeatable("--bind <type=class>", "the implementation meant"))
+  .addOption(repeatable("--calls <callee=symbol>", "a hop that the code cannot show"))
+  .addOption(repeatable("--choice <names>", "a chain of these calls is one choice"))
+  .option("--actor <label>", "who sends the first message")
+  .addOption(new Option("--steps <style>", "how a page lists the steps").choices(["folded", "open", "none"]));
+
+command(
+  "list [pattern]",
+  "list the annotated flows, then the functions that would make good entries",
+  () => import("./list.js"),
+)
+  .addOption(format("text", "json"))
+  .option("--all", "list every entry, not only the best");
+
+command("init", "write seqdoc.yaml and a first page, and print the CI workflow", () => import("./init.js"));
+
+command("build", "refresh the pages in place, then write the site", () => import("./build.js"))
+  .option("--no-site", "skip the site")
+  .option("--repin", "move every link forward to the pin base");
+
+command("check", "report what is stale, and change no page", () => import("./check.js"))
+  .addOption(format("text", "json", "github"))
+  .option("--permalinks", "also follow hand-written permalinks through git");
+
+command("diff <git-ref>", "print how the documented flows changed since a ref, as Markdown", () => import("./diff.js"));
+
+// A reader that stops early, as `head` does, is no error.
+process.stdout.on("error", () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    const isExpected = error instanceof SeqdocError || (error instanceof Error && "syscall" in error);
+    const unexpected = process.env.SEQDOC_DEBUG
+      ? (error as Error).stack
+      : `${String(error)}\nThis is a fault in seqdoc. Set SEQDOC_DEBUG=1 to see where.`;
+    tell(`error: ${isExpected ? error.message : unexpected}`);
+    process.exitCode = 2;
+  }
+}

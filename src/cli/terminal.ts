@@ -1,0 +1,39 @@
+// Results go to standard output, and everything else to standard error.
+import type { ProjectOptions } from "../commands/context.js";
+
+const showsProgress = process.stderr.isTTY && !process.env.CI;
+
+/** A name from a file must not be able to move the cursor or change colours. */
+function harmless(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, "\uFFFD");
+}
+
+function clearProgress(): void {
+  if (showsProgress) process.stderr.write("\r\x1B[K");
+}
+
+export function print(text: string): void {
+  clearProgress();
+  if (text) process.stdout.write(`${text}\n`);
+}
+
+export function tell(text: string): void {
+  clearProgress();
+  process.stderr.write(`${harmless(text)}\n`);
+}
+
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) tell(`warning: ${warning}`);
+}
+
+export interface CommonFlags {
+  cache: boolean;
+}
+
+export function projectOptions({ cache }: CommonFlags): ProjectOptions {
+  const onProgress = (doing: string): void => {
+    clearProgress();
+    process.stderr.write(harmless(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
+  };
+  return { cache, ...(showsProgress && { onProgress }) };
+}

@@ -1,0 +1,61 @@
+import { parse } from "yaml";
+import { SeqdocError } from "../base/error.js";
+import { trace, type FlowFormat } from "../commands/trace.js";
+import type { View } from "../config/schema.js";
+import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+
+interface Flags extends CommonFlags, Record<string, unknown> {
+  format: FlowFormat;
+  why?: boolean;
+  depth?: string;
+}
+
+const LISTS = new Set(["hide", "leaf", "expand", "choice", "participants"]);
+
+export async function run(symbol: string, { format, why, cache, depth, ...rest }: Flags): Promise<number> {
+  const entries = Object.entries(rest).map(([option, given]) => {
+    if (!Array.isArray(given)) return [option, given];
+    return [
+      option,
+      LISTS.has(option)
+        ? given.flatMap((text) => readList(option, text))
+        : Object.assign({}, ...given.map((text) => readPairs(option, text))),
+    ];
+  });
+  const view: View = { ...Object.fromEntries(entries), ...(depth !== undefined && { depth: Number(depth) }) };
+  const result = await trace(symbol, {
+    ...projectOptions({ cache }),
+    view,
+    why,
+    format: why && format === "mermaid" ? "text" : format,
+  });
+  print(result.output);
+  warn(result.warnings);
+  const cut = Object.entries(result.cut).map(([option, value]) => `--${option} ${value}`);
+  if (cut.length > 0) tell(`Cut to fit with ${cut.join(" ")}. Give --depth or --detail to see more.`);
+  return 0;
+}
+
+function readFlowYaml(option: string, text: string): unknown {
+  try {
+    return parse(text, { logLevel: "error", prettyErrors: false });
+  } catch (error) {
+    throw new SeqdocError(`--${option} is not valid YAML: ${(error as Error).message}.`);
+  }
+}
+
+/** `a,b` or YAML. A comma inside the braces of a glob separates nothing. */
+function readList(option: string, text: string): unknown {
+  return /^\[.*\]$|^\{.*: /s.test(text)
+    ? readFlowYaml(option, text)
+    : text.split(/,(?![^{]*\})/).map((name) => name.trim());
+}
+
+/** `key=words`, `key: words` or YAML. An `=` that is part of an operator belongs to the key. */
+function readPairs(option: string, text: string): unknown {
+  const [, key, words] = /^(?!\{)(.+?)(?<![=!<>])=(?![=>])(.*)$/s.exec(text) ?? [];
+  const pairs = key && !key.includes(": ") ? { [key.trim()]: words!.trim() } : readFlowYaml(option, text);
+  if (typeof pairs !== "object" || pairs === null)
+    throw new SeqdocError(`--${option} takes \`key=value\`, not \`${text}\`.`);
+  return pairs;
+}

@@ -1,0 +1,48 @@
+import { SeqdocError } from "../base/error.js";
+import type { Finding } from "../check/finding.js";
+import { findAll } from "../check/findings.js";
+import { survey, type Survey } from "../check/survey.js";
+import { inProject, type ProjectOptions } from "./context.js";
+import { limitWarnings } from "./warnings.js";
+
+export interface CheckOptions extends ProjectOptions {
+  /** Whether to follow hand-written permalinks through git too. */
+  permalinks?: boolean;
+}
+
+export interface CheckResult {
+  findings: Finding[];
+  warnings: string[];
+  checked: { pages: number; diagrams: number; links: number };
+}
+
+/** Reports what is stale. It changes no page. */
+export function check(options: CheckOptions = {}): Promise<CheckResult> {
+  return inProject(options, async ({ config, cache, onProgress }) => {
+    if (options.permalinks && !config.repository)
+      throw new SeqdocError("Checking permalinks needs a `repository`, in seqdoc.yaml or package.json.");
+    return report(await survey(config, cache, onProgress), options);
+  });
+}
+
+export async function report(surveyed: Survey, options: Pick<CheckOptions, "permalinks"> = {}): Promise<CheckResult> {
+  const { pages } = surveyed;
+  const diagrams = pages.flatMap(({ page, diagrams: own }) => own.map((diagram) => ({ page, diagram })));
+  const checked = {
+    pages: pages.length,
+    diagrams: diagrams.length,
+    links: pages.flatMap(({ targets }) => targets).length,
+  };
+  const warnings = diagrams.flatMap(({ page, diagram }) =>
+    "problem" in diagram
+      ? []
+      : limitWarnings(diagram.region.symbol, diagram).map(
+          (warning) => `${page.file}:${diagram.region.line}: ${warning}`,
+        ),
+  );
+  const findings = await findAll(surveyed, options);
+  if (checked.diagrams + checked.links + findings.length === 0 && !options.permalinks) {
+    warnings.push("No page has a diagram or a code link yet. Add `<!-- seqdoc yourFunction -->` to one.");
+  }
+  return { findings, warnings, checked };
+}

@@ -1,0 +1,29 @@
+import { Cache } from "../cache/cache.js";
+import { loadConfig, type Config } from "../config/load.js";
+
+export interface ProjectOptions {
+  /** The project's folder. Default: the current one. */
+  root?: string;
+  /** Whether to use and update the cache. Default: true. */
+  cache?: boolean;
+  /** Told what is being worked on. */
+  onProgress?(doing: string): void;
+}
+
+export interface Context {
+  config: Config;
+  cache: Cache;
+  onProgress?(doing: string): void;
+}
+
+/** Runs `work` on the project as it is now, and keeps what it learned unless it fails. */
+export async function inProject<Result>(
+  options: ProjectOptions,
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const config = loadConfig(options.root ?? process.cwd());
+  const cache = new Cache(config, options.cache ?? true, options.onProgress);
+  const result = await work({ config, cache, onProgress: options.onProgress });
+  await cache.save();
+  return result;
+}

@@ -1,0 +1,97 @@
+import picomatch from "picomatch";
+import { groupBy } from "../base/collections.js";
+import { SeqdocError } from "../base/error.js";
+import { pageForFlow, survey, type Survey } from "../check/survey.js";
+import { describeChanges, drawChanges } from "../diagram/changes.js";
+import { fitForMermaid, isSameDiagram, parseMermaid } from "../diagram/mermaid.js";
+import type { Region } from "../pages/page.js";
+import { parsePage } from "../pages/parse.js";
+import { escapeMarkdown } from "../pages/write.js";
+import { inProject, type ProjectOptions } from "./context.js";
+
+export interface DiffResult {
+  markdown: string;
+  /** How many flows were changed, added or removed. */
+  changed: number;
+}
+
+/** How today's flows differ from the diagrams that the pages held at a git ref. */
+export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffResult> {
+  return inProject(options, async ({ config, cache, onProgress }) => {
+    const today = await survey(config, cache, onProgress);
+    const commit = today.linker.git.commit(ref);
+    if (!commit) throw new SeqdocError(`git knows no commit \`${ref}\` here. In a shallow clone, fetch it first.`);
+    const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
+    const current = today.pages.flatMap(({ page, diagrams }) =>
+      diagrams.map((diagram) => ({ file: page.file, diagram })),
+    );
+    // A region is first matched on its own page, and only then looked for on others, in case it moved.
+    const earlier = new Map<unknown, Region>();
+    for (const isSamePage of [true, false]) {
+      for (const each of current.filter((entry) => !earlier.has(entry))) {
+        const candidates = unclaimed.get(each.diagram.region.symbol) ?? [];
+        const at = candidates.findIndex(({ file }) => !isSamePage || file === each.file);
+        if (at >= 0) earlier.set(each, candidates.splice(at, 1)[0]!.region);
+      }
+    }
+    const sections = current.flatMap((each) => {
+      const { file, diagram } = each;
+      const before = earlier.get(each)?.content?.mermaid;
+      const head = heading(diagram.region.symbol, file);
+      if ("problem" in diagram) return [`${head}\n\n${asMarkdown(diagram.problem)}`];
+      if (before === undefined) return [`${head}\n\nThis flow is newly documented.\n\n${fence(diagram.mermaid)}`];
+      if (isSameDiagram(before, diagram.mermaid)) return [];
+      const old = parseMermaid(before);
+      const changes = describeChanges(old, diagram.drawing).map(({ words }) => `- It ${asMarkdown(words)}.`);
+      return [
+        `${head}\n\n${changes.join("\n") || "- Its lifelines or boxes changed."}\n\n${fence(fitForMermaid(drawChanges(old, diagram.drawing)).mermaid)}`,
+      ];
+    });
+    for (const { file, region } of [...unclaimed.values()].flat())
+      sections.push(`${heading(region.symbol, file)}\n\nThis flow is no longer documented.`);
+    const since = `since ${escapeMarkdown(ref)}`;
+    const markdown =
+      sections.length > 0
+        ? [`## Flows changed ${since}`, ...sections].join("\n\n")
+        : `No documented flow has changed ${since}.`;
+    return { markdown, changed: sections.length };
+  });
+}
+
+function regionsAt(
+  { config, linker: { git }, annotations }: Survey,
+  commit: string,
+): { file: string; region: Region }[] {
+  const patterns = config.pages.map((pattern) => pattern.replace(/^(!?)\.\//, "$1"));
+  const wanted = patterns
+    .filter((pattern) => !pattern.startsWith("!"))
+    .flatMap((pattern) => [pattern, `${pattern}/**`]);
+  const ignore = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
+  const isPage = picomatch([...wanted, ...annotations.flows.map(({ id }) => pageForFlow(config, id))], { ignore });
+  return git
+    .files(commit)
+    .filter((file) => isPage(file) && /\.(mdx?|markdown)$/i.test(file))
+    .flatMap((file) => {
+      const text = git.show(commit, `./${file}`) ?? "";
+      try {
+        return text.includes("seqdoc") ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
+      } catch (error) {
+        // A page that was broken then is no fault of today's change.
+        if (error instanceof SeqdocError) return [];
+        throw error;
+      }
+    });
+}
+
+function heading(symbol: string, file: string): string {
+  return `### \`${symbol.replaceAll("`", "'")}\` in ${escapeMarkdown(file)}`;
+}
+
+/** Names are already between backticks. What lies outside them may hold a lifeline's label. */
+function asMarkdown(sentence: string): string {
+  return sentence.replace(/(`[^`]*`)|[^`\s]+|`/g, (part, code) => code ?? escapeMarkdown(part));
+}
+
+function fence(mermaid: string): string {
+  return `\`\`\`mermaid\n${mermaid}\n\`\`\``;
+}

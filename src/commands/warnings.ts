@@ -1,0 +1,18 @@
+import { LIMITS } from "../base/limits.js";
+
+/** What a reader should know about a flow that a limit cut short. */
+export function limitWarnings(
+  symbol: string,
+  { hitLimit, isTruncated }: { hitLimit: boolean; isTruncated?: boolean },
+): string[] {
+  const advice = "Narrow it with `depth`, `detail`, `hide` or `to`.";
+  const steps = LIMITS.steps.toLocaleString("en");
+  return [
+    ...(hitLimit
+      ? [
+          `\`${symbol}\` passes the limit of ${steps} steps or ${LIMITS.callDepth} levels, so the rest is folded. ${advice}`,
+        ]
+      : []),
+    ...(isTruncated ? [`The diagram of \`${symbol}\` is too long for Mermaid, so its end is folded. ${advice}`] : []),
+  ];
+}

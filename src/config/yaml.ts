@@ -1,0 +1,56 @@
+import { closest } from "fastest-levenshtein";
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from "yaml";
+import * as z from "zod";
+import { SeqdocError, type Site } from "../base/error.js";
+
+/** Parses YAML that begins at `start` and holds it to `schema`. The first fault is an error with its line. */
+export function readYaml<Schema extends z.ZodType>(text: string, schema: Schema, start: Site): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const errorAt = (offset: number, reason: string): SeqdocError =>
+    new SeqdocError(reason, { file: start.file, line: start.line + Math.max(1, lineCounter.linePos(offset).line) - 1 });
+
+  const [syntaxError] = [...document.errors, ...document.warnings];
+  if (syntaxError) throw errorAt(syntaxError.pos[0], `This is not valid YAML: ${syntaxError.message}.`);
+  let data: unknown;
+  try {
+    data = document.toJS({ reviver: (_key, value) => value ?? undefined });
+  } catch (error) {
+    throw errorAt(0, `This is not valid YAML: ${(error as Error).message}.`);
+  }
+  return validate(data ?? {}, schema, (reason, keys) => errorAt(offsetOf(document, keys), reason));
+}
+
+export function validate<Schema extends z.ZodType>(
+  data: unknown,
+  schema: Schema,
+  toError: (reason: string, keys: PropertyKey[]) => Error = (reason) => new SeqdocError(reason),
+): z.output<Schema> {
+  const result = schema.safeParse(data, { error: describeIssue, jitless: true });
+  if (result.success) return result.data;
+  const issue = mostSpecific(result.error.issues[0]!);
+  if (issue.code === "unrecognized_keys") throw toError(issue.message, [...issue.path, issue.keys[0]!]);
+  const subject = issue.path.length > 0 ? `Bad value for \`${issue.path.join(".")}\`` : "Expected `key: value` pairs";
+  throw toError(`${subject}: ${issue.message.replace(/^Invalid \w+: /, "")}.`, issue.path);
+}
+
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "unrecognized_keys" || !(issue.inst instanceof z.ZodObject)) return undefined;
+  const key = issue.keys[0]!;
+  return `Unknown key \`${key}\`. Did you mean \`${closest(key, Object.keys(issue.inst.shape))}\`?`;
+}
+
+/** Of a union's complaints, the one about the form that the value came nearest to. */
+function mostSpecific(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  if (issue.code !== "invalid_union") return issue;
+  const complaints = issue.errors.flat();
+  const inner = complaints.find(({ code, path }) => code !== "invalid_type" || path.length > 0) ?? complaints[0];
+  return inner ? mostSpecific({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
+}
+
+function offsetOf(document: Document, keys: PropertyKey[]): number {
+  const parent = document.getIn(keys.slice(0, -1), true);
+  const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
+  const node = pair?.key ?? document.getIn(keys, true);
+  return (isNode(node) && node.range?.[0]) || 0;
+}

@@ -1,0 +1,43 @@
+// Text as Mermaid needs it: short, broken into lines, and unable to act as syntax.
+import { oneLine } from "../base/words.js";
+
+const LONGEST_CONDITION = 56;
+
+export function escapeLabel(text: string): string {
+  return text.replace(/[#;%<>&$`"\\:ﬂ¶]/g, (character) => `#${character.codePointAt(0)};`);
+}
+
+export function unescapeLabel(text: string): string {
+  return text
+    .replaceAll("<br/>", " ")
+    .replace(/#(\d{1,5});/g, (_entity, code) => String.fromCodePoint(Number(code)))
+    .trim();
+}
+
+/** Breaks at spaces. Mermaid's own wrapping would cut through the escapes. */
+export function formatLabel(text: string, width: number): string {
+  const lines: string[] = [];
+  for (const word of oneLine(text).split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines.map(escapeLabel).join("<br/>");
+}
+
+/** Long source loses its arguments, then its `this.`, then its end. Words that somebody chose are left whole. */
+export function shortenCondition(condition: string): string {
+  if (!/[()=!&|<>]|\w\.\w/.test(condition)) return condition;
+  const cuts = [
+    (text: string) => text.replace(/(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\))+\)/g, "(…)"),
+    (text: string) => text.replace(/\b(this\.|await )/g, ""),
+    (text: string) =>
+      text.replace(/(?<![\w"./])(?:[\w#]+\??\.){2,}(?=[\w#])/g, (path) => /[\w#]+\??\.$/.exec(path)![0]),
+    (text: string) =>
+      `${[...text]
+        .slice(0, LONGEST_CONDITION - 1)
+        .join("")
+        .replace(/(?<=.{24}) \S*$/, " ")}…`,
+  ];
+  return cuts.reduce((text, cut) => (text.length > LONGEST_CONDITION ? cut(text.slice(0, 1000)) : text), condition);
+}

@@ -1,0 +1,85 @@
+import { attempt, block } from "../../flow/model.js";
+import { ts } from "../compiler.js";
+import type { Project } from "../project/project.js";
+import { declarationOf } from "../project/references.js";
+import { accessOn, invocationOf, logicalOperator, methodCall, nameText, unwrap, wrapped } from "../syntax/nodes.js";
+import { writtenName } from "../syntax/names.js";
+import type { Handover, Lowered, Lowering } from "./lowered.js";
+
+export function isPromiseMethod(project: Project, call: ts.Node): boolean {
+  const method = methodCall(call);
+  if (!method || !/^(then|catch|finally)$/.test(method.name)) return false;
+  const declaration = declarationOf(project, method.access);
+  return (
+    !declaration ||
+    (!project.isOwn(declaration) &&
+      /Promise|Thenable|Bluebird|Chainable|Query/.test(
+        nameText((declaration.parent as ts.NamedDeclaration).name) ?? "",
+      ))
+  );
+}
+
+function combinatorName(call: ts.Node): string | undefined {
+  const method = methodCall(call);
+  return method && nameText(method.receiver) === "Promise" && /^(all|allSettled|race|any)$/.test(method.name)
+    ? method.name
+    : undefined;
+}
+
+/** Whether the code waits for this value before it goes on, or hands it to its own caller to wait for. */
+export function isAwaited(project: Project, expression: ts.Node): boolean {
+  const node = wrapped(expression);
+  const { parent } = node;
+  if (
+    ts.isAwaitExpression(parent) ||
+    ts.isReturnStatement(parent) ||
+    ts.isYieldExpression(parent) ||
+    ts.isArrowFunction(parent)
+  )
+    return true;
+  if (ts.isForOfStatement(parent)) return true;
+  const passesOn =
+    ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
+  if (passesOn || logicalOperator(parent) || combinatorName(parent)) return isAwaited(project, parent);
+  const access = accessOn(node);
+  const next = access && invocationOf(access);
+  return next && isPromiseMethod(project, next) ? isAwaited(project, next) : access !== undefined;
+}
+
+/** `before` is what the chain does up to this link. */
+export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, before: Lowered[]): Lowered[] {
+  const { name, receiver } = methodCall(call)!;
+  const waits = isAwaited(state.project, call);
+  const label = `after ${writtenName(receiver).replace(/\(\)$/, "")}`;
+  const [first, second] = call.arguments.map((node): Handover => ({
+    kind: "handover",
+    node,
+    call,
+    how: waits ? "inline" : "callback",
+    label,
+  }));
+  const given = call.arguments.flatMap((argument) => state.expression(argument));
+  if (!first) return before;
+  if (!waits) return [...before, ...given, first, ...(second ? [second] : [])];
+  const tried = [...before, ...given];
+  if (name === "catch") return [attempt({ try: tried, catch: [first] })];
+  if (name === "finally") return [attempt({ try: tried, finally: [first] })];
+  if (!second) return [...tried, first];
+  const id = state.newId();
+  const leave: Lowered = { kind: "exit", how: "break", target: id, written: "return" };
+  return [block<Lowered>("scope", "", [attempt({ try: tried, catch: [second, leave] }), first], id)];
+}
+
+/** `Promise.all([a(), b()])` and its kin. */
+export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lowered[] | undefined {
+  const name = combinatorName(call);
+  const list = call.arguments[0] && unwrap(call.arguments[0]);
+  if (!name || !list || !ts.isArrayLiteralExpression(list)) return undefined;
+  const label = name === "race" || name === "any" ? "first to finish" : "";
+  const branches = list.elements.map((element) => {
+    const steps = state.expression(element);
+    const survivesFailure = name === "allSettled" || name === "any";
+    return { label, steps: survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
+  });
+  return [{ kind: "parallel", branches }];
+}

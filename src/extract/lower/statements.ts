@@ -1,0 +1,107 @@
+import { SeqdocError } from "../../base/error.js";
+import { LIMITS } from "../../base/limits.js";
+import { attempt, block, OTHERWISE, type Exit } from "../../flow/model.js";
+import { ts } from "../compiler.js";
+import { print } from "../syntax/print.js";
+import { implicitCall } from "./expressions.js";
+import { lowerLoop } from "./loops.js";
+import type { Lowered, Lowering } from "./lowered.js";
+import { annotate, notesOn } from "./notes.js";
+import { lowerDeclarations, lowerPattern } from "./patterns.js";
+import { lowerSwitch } from "./switches.js";
+
+export function lowerStatements(state: Lowering, nodes: readonly ts.Statement[]): Lowered[] {
+  const steps: Lowered[] = [];
+  for (const [index, node] of nodes.entries()) {
+    for (const step of state.statement(node)) steps.push(step);
+    if (steps.at(-1)?.kind === "exit") break;
+    const disposals = disposalsOf(state, node);
+    if (disposals.length > 0)
+      return [...steps, attempt({ try: state.statements(nodes.slice(index + 1)), finally: disposals })];
+  }
+  return steps;
+}
+
+/** What a `using` statement runs when its block is left. */
+function disposalsOf(state: Lowering, node: ts.Statement): Lowered[] {
+  if (!ts.isVariableStatement(node) || !(node.declarationList.flags & ts.NodeFlags.Using)) return [];
+  const isAsync = (node.declarationList.flags & ts.NodeFlags.AwaitUsing) === ts.NodeFlags.AwaitUsing;
+  const names = [...(isAsync ? ["[Symbol.asyncDispose]"] : []), "[Symbol.dispose]"];
+  return node.declarationList.declarations
+    .toReversed()
+    .flatMap(({ name, initializer }) => (initializer ? implicitCall(state, initializer, names, name) : []));
+}
+
+export function lowerStatement(state: Lowering, node: ts.Statement): Lowered[] {
+  const isElseIf = ts.isIfStatement(node.parent) && node.parent.elseStatement === node;
+  const level = Number(!isElseIf && !(ts.isBlock(node) && !ts.isBlock(node.parent)));
+  if ((state.nesting += level) > LIMITS.nesting) {
+    throw new SeqdocError(
+      `Blocks nest more than ${LIMITS.nesting} deep here, which is over the limit.`,
+      state.project.siteOf(node),
+    );
+  }
+  const steps = annotate(state, node, lowerBare(state, node));
+  state.nesting -= level;
+  return steps;
+}
+
+function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
+  if (ts.isExpressionStatement(node)) return state.expression(node.expression);
+  if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
+  if (ts.isReturnStatement(node)) return [...state.expression(node.expression), { kind: "exit", how: "return" }];
+  if (ts.isThrowStatement(node)) return [...state.expression(node.expression), { kind: "exit", how: "throw" }];
+  if (ts.isBlock(node)) return lowerBlock(state, node);
+  if (ts.isIfStatement(node)) return lowerIf(state, node);
+  if (ts.isIterationStatement(node, false)) return lowerLoop(state, node);
+  if (ts.isSwitchStatement(node)) return lowerSwitch(state, node);
+  if (ts.isBreakOrContinueStatement(node)) return [jump(state, node)];
+  if (ts.isLabeledStatement(node)) {
+    const id = state.newId();
+    state.exits.set(node, { break: id });
+    return [block("scope", "", state.statement(node.statement), id)];
+  }
+  if (!ts.isTryStatement(node)) return [];
+  const { tryBlock, catchClause, finallyBlock } = node;
+  const caught = catchClause?.variableDeclaration ? lowerPattern(state, catchClause.variableDeclaration.name) : [];
+  return [
+    attempt({
+      try: state.statement(tryBlock),
+      catch: catchClause && [...caught, ...state.statement(catchClause.block)],
+      finally: finallyBlock && state.statement(finallyBlock),
+    }),
+  ];
+}
+
+/** A note at the end of a block comes before the block's last exit, or it would never be reached. */
+function lowerBlock(state: Lowering, node: ts.Block): Lowered[] {
+  const steps = state.statements(node.statements);
+  const end = steps.length - Number(steps.at(-1)?.kind === "exit");
+  return steps.toSpliced(end, 0, ...notesOn(state, node, "atEnd"));
+}
+
+function lowerIf(state: Lowering, { expression, thenStatement, elseStatement }: ts.IfStatement): Lowered[] {
+  const wordsOn = (node: ts.Node | undefined): string | undefined =>
+    node && !ts.isIfStatement(node) && !ts.isIterationStatement(node, false)
+      ? state.project.annotation(node, "when")?.text
+      : undefined;
+  const test = state.expression(expression);
+  const branches = [
+    { label: wordsOn(thenStatement) ?? print(expression), steps: state.statement(thenStatement) },
+    { label: wordsOn(elseStatement) ?? OTHERWISE, steps: state.statement(elseStatement) },
+  ];
+  return [...test, { kind: "choice", branches }];
+}
+
+function jump(state: Lowering, node: ts.BreakOrContinueStatement): Exit {
+  const isBreak = ts.isBreakStatement(node);
+  let target = ts.findAncestor(node, (outer) =>
+    node.label
+      ? ts.isLabeledStatement(outer) && outer.label.text === node.label.text
+      : ts.isIterationStatement(outer, false) || (isBreak && ts.isSwitchStatement(outer)),
+  );
+  if (!isBreak) while (target && ts.isLabeledStatement(target)) target = target.statement;
+  const exits = target && state.exits.get(target);
+  if (!isBreak && exits?.continue) return { kind: "exit", how: "break", target: exits.continue, written: "continue" };
+  return { kind: "exit", how: isBreak ? "break" : "continue", ...(exits && { target: exits.break }) };
+}

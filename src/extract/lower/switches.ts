@@ -1,0 +1,60 @@
+import { block, OTHERWISE, type Block, type Branch } from "../../flow/model.js";
+import { ts } from "../compiler.js";
+import { unwrap } from "../syntax/nodes.js";
+import { print } from "../syntax/print.js";
+import type { Lowered, Lowering } from "./lowered.js";
+import { notesOn } from "./notes.js";
+
+interface Arm {
+  cases: string[];
+  /** What an annotation says in place of the cases. */
+  words?: string;
+  steps: Lowered[];
+  /** What runs to find out whether this arm is taken. */
+  test: Lowered[];
+}
+
+export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[] {
+  const id = state.newId();
+  state.exits.set(node, { break: id });
+  const isOnTrue = unwrap(node.expression).kind === ts.SyntaxKind.TrueKeyword;
+  const arms: Arm[] = [];
+  let otherwise: Branch<Lowered> = { label: OTHERWISE, steps: [] };
+  let fallsInto: Lowered[] = [];
+  let below: ts.CaseOrDefaultClause | undefined;
+  for (const clause of node.caseBlock.clauses.toReversed()) {
+    const own = [
+      ...notesOn(state, clause, "on"),
+      ...state.statements(clause.statements),
+      ...notesOn(state, clause, "atEnd"),
+    ];
+    const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
+    const words = state.project.annotation(clause, "when")?.text;
+    const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
+    const sharesArm = own.length === 0 && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
+    if (ts.isDefaultClause(clause)) otherwise = { label: words ?? OTHERWISE, steps };
+    else {
+      const shared = sharesArm ? arms.pop() : undefined;
+      arms.push({
+        cases: [print(clause.expression), ...(shared?.cases ?? [])],
+        words: words ?? shared?.words,
+        steps,
+        test,
+      });
+    }
+    fallsInto = steps;
+    below = clause;
+  }
+
+  // A case whose test makes a call splits the choice, since the call runs only if the cases above it failed.
+  const subject = isOnTrue ? "" : `${print(node.expression)} is `;
+  let branches = [otherwise];
+  let steps = otherwise.steps;
+  for (const { test, cases, words, steps: armSteps } of arms) {
+    branches = [{ label: words ?? subject + cases.join(" or "), steps: armSteps }, ...branches];
+    const choice: Block<Lowered> = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches };
+    steps = [...test, choice];
+    if (test.length > 0) branches = [{ label: OTHERWISE, steps }];
+  }
+  return [...state.expression(node.expression), block("scope", "", steps, id)];
+}

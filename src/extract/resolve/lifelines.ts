@@ -1,0 +1,63 @@
+import path from "node:path";
+import { namedLifeline } from "../../flow/cast.js";
+import type { Lifeline } from "../../flow/code.js";
+import { ts } from "../compiler.js";
+import { ancestorsOf } from "../project/heritage.js";
+import type { Project } from "../project/project.js";
+import { nameOf, ownerName } from "../syntax/names.js";
+import { isFn, scopeOf } from "../syntax/nodes.js";
+import type { Values } from "../values/value.js";
+
+/** The class or object literal that a function is a member of. */
+export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {
+  const member = isFn(fn) && ts.isExpression(fn) ? ts.findAncestor(fn.parent, (outer) => !ts.isExpression(outer)) : fn;
+  const owner = ts.isClassLike(fn) ? fn : member?.parent;
+  return owner && (ts.isClassLike(owner) || ts.isObjectLiteralExpression(owner)) ? owner : undefined;
+}
+
+/** Where a function runs: on its object, or else on the lifeline of the code around it. */
+export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Lifeline {
+  const own = ts.isClassLike(fn) ? undefined : project.annotation(fn, "participant")?.text;
+  const passedAs = new Set(self.map(({ participant }) => participant));
+  const named = own ?? (passedAs.size === 1 ? [...passedAs][0] : undefined);
+  if (named) return namedLifeline(named);
+  const classes = new Set(self.map((value) => (value.kind === "instance" ? value.of.node : undefined)));
+  const declaring = ownerOf(fn);
+  const owner =
+    (declaring && ts.isClassLike(declaring) && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
+  if (owner && ownerName(owner) !== undefined) return lifelineOfType(project, owner, ownerName(owner)!);
+  const outer = scopeOf(fn);
+  return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);
+}
+
+export function lifelineOfType(project: Project, type: ts.Node, name: string): Lifeline {
+  const file = type.getSourceFile();
+  const annotated = project.annotations.size === 0 ? [] : [...ancestorsOf(project, type), ...makersOf(type), file];
+  const named = annotated.map((each) => project.annotation(each, "participant")).find(Boolean);
+  if (named) return namedLifeline(named.text);
+  const shown = project.paths.shown(file.fileName);
+  const label = name === "default" ? path.posix.basename(shown) : name;
+  return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
+}
+
+/** The function that makes an object literal speaks for it. */
+function makersOf(type: ts.Node): ts.Node[] {
+  return ts.isObjectLiteralExpression(type) && nameOf(scopeOf(type)) ? [scopeOf(type)] : [];
+}
+
+function lifelineOfFile(project: Project, file: ts.SourceFile): Lifeline {
+  const named = project.annotation(file, "participant");
+  if (named) return namedLifeline(named.text);
+  const shown = project.paths.shown(file.fileName);
+  const segments = /(^|\/)(index|route|page|mod)\.[^/]+$/.test(shown) ? 2 : 1;
+  return {
+    id: shown,
+    label: lastSegments(shown, segments),
+    longLabel: lastSegments(shown, segments + 1),
+    kind: "module",
+  };
+}
+
+function lastSegments(file: string, count: number): string {
+  return file.split("/").slice(-count).join("/");
+}

@@ -1,0 +1,110 @@
+// Says what each site of a lowered function runs, in one frame.
+import type { CallOp, Op } from "../../flow/code.js";
+import { idOf, ts } from "../compiler.js";
+import { chainRoot } from "../lower/chains.js";
+import type { Accessor, Implicit, Inherit, Site } from "../lower/lowered.js";
+import { isAwaited } from "../lower/promises.js";
+import { nameNode } from "../syntax/names.js";
+import {
+  argumentsOf,
+  assignmentTo,
+  calleeOf,
+  isAccess,
+  isThis,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../syntax/nodes.js";
+import { print } from "../syntax/print.js";
+import { planCall } from "../values/calls.js";
+import { argumentItems } from "../values/collections.js";
+import { thisIn } from "../values/frames.js";
+import { accessorsOf } from "../values/members.js";
+import { knownReceivers } from "../values/types.js";
+import { builtin, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";
+import { callOf, callOp } from "./calls.js";
+import { foreignRuns, ownRuns, resolveHandover } from "./handovers.js";
+import type { Resolver } from "./resolver.js";
+import { closureTargets, constructorTarget } from "./targets.js";
+
+export function resolveSite(resolver: Resolver, site: Site, frame: Frame): Op[] {
+  switch (site.kind) {
+    case "invoke":
+      return resolveInvocation(resolver, site.node, frame);
+    case "handover":
+      return resolveHandover(resolver, site, frame);
+    case "implicit":
+      return resolveImplicit(resolver, site, frame);
+    case "inherit":
+      return resolveInherit(resolver, site, frame);
+    default:
+      return resolveAccessor(resolver, site, frame);
+  }
+}
+
+function chainOf(node: ts.Expression): string {
+  return String(idOf(chainRoot(unwrap(node))));
+}
+
+function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): Op[] {
+  const { callee, callees, args } = planCall(resolver.tracer, node, frame);
+  const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
+  const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
+  const calls = callOf(
+    resolver,
+    callee,
+    callees,
+    { node, frame, args },
+    {
+      onSelf: isAccess(callee) && isThis(callee.expression),
+      awaited: isAwaited(resolver.project, node),
+      usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
+      chain: chainOf(node),
+      firstArgument: () => (given.length > 1 ? print(given[0]!) : ""),
+      handovers: (target) =>
+        target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
+    },
+  );
+  const isBuiltin = callees.some(({ kind }) => kind === "builtin");
+  return calls.length === 0 && isBuiltin ? foreignRuns(resolver, node, frame, callees) : calls;
+}
+
+function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, frame: Frame): CallOp[] {
+  const { tracer, project } = resolver;
+  const type = project.checker.getTypeAtLocation(receiver);
+  if (/^(Readonly)?(Array|Map|Set|Promise)$/.test(type.getSymbol()?.name ?? "") || type.flags & ts.TypeFlags.StringLike)
+    return [];
+  for (const name of names) {
+    const receivers = knownReceivers(tracer, tracer.valuesOf(receiver, frame), name, receiver, true);
+    const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
+    const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
+    const targets = closureTargets(resolver, methods, { node: at, frame, args });
+    if (targets.length > 0)
+      return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver) });
+  }
+  return [];
+}
+
+function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): CallOp[] {
+  const { tracer } = resolver;
+  const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
+  const traced = receiver ? tracer.valuesOf(receiver, frame) : tracer.declared(node.parent.parent, frame);
+  const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
+  const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
+  const accessors = knownReceivers(tracer, traced, name, node).flatMap((value) =>
+    accessorsOf(tracer, value, name, wanted, above),
+  );
+  const assigned = kind === "set" ? assignmentTo(node)?.right : undefined;
+  const args: Arguments = () => (assigned ? argumentItems(tracer, [assigned], frame) : [UNKNOWN_ITEM]);
+  const targets = closureTargets(resolver, accessors, { node, frame, args }).map((target) => ({
+    ...target,
+    label: `${kind} ${name}`,
+  }));
+  return callOp(resolver, nameNode(node), name, targets, { onSelf: receiver !== undefined && isThis(receiver) });
+}
+
+function resolveInherit(resolver: Resolver, { at }: Inherit, frame: Frame): CallOp[] {
+  const [instance] = thisIn(resolver.tracer, frame);
+  const target = instance?.kind === "instance" ? constructorTarget(resolver, instance, frame.scope) : undefined;
+  return callOp(resolver, at, "super", target ? [target] : [], { onSelf: true });
+}

@@ -1,0 +1,130 @@
+import { ts } from "../compiler.js";
+import { declarationOf } from "../project/references.js";
+import { isDeclaredByLib } from "../project/uses.js";
+import {
+  accessedName,
+  declaredName,
+  parametersOf,
+  invocationOf,
+  isAccess,
+  isAssignment,
+  isInvocation,
+  isLiteral,
+  isThis,
+  logicalOperator,
+  unwrap,
+  type Access,
+  type Fn,
+} from "../syntax/nodes.js";
+import { resultOf } from "./calls.js";
+import { argumentItems, valuesUnder } from "./collections.js";
+import { frameOf, thisIn } from "./frames.js";
+import { classMember } from "./members.js";
+import { literalNames } from "./types.js";
+import {
+  builtin,
+  classValue,
+  closure,
+  collection,
+  constant,
+  constantsOf,
+  isNothing,
+  itemAt,
+  NOTHING,
+  objectValue,
+  UNKNOWN,
+  type Frame,
+  type Tracer,
+  type Values,
+} from "./value.js";
+import { identifierValues } from "./variables.js";
+
+export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
+  const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);
+  if (ts.isIdentifier(node)) return identifierValues(tracer, node, frame);
+  if (isAccess(node)) return accessedValues(tracer, node, frame);
+  if (isThis(node)) return thisIn(tracer, frame);
+  if (isInvocation(node)) return resultOf(tracer, node, frame);
+  if (isLiteral(node)) return [closure(node as Fn, frame)];
+  if (ts.isObjectLiteralExpression(node)) return [objectValue(node, frame)];
+  if (ts.isArrayLiteralExpression(node))
+    return [collection(node, frame, () => argumentItems(tracer, node.elements, frame))];
+  if (ts.isClassExpression(node)) return [classValue(node, frame)];
+  if (ts.isStringLiteralLike(node) || ts.isNumericLiteral(node)) return [constant(node.text)];
+  if (ts.isAwaitExpression(node)) return of(node.expression);
+  if (ts.isConditionalExpression(node)) return [...of(node.whenTrue), ...of(node.whenFalse)];
+  if (node.kind === ts.SyntaxKind.NullKeyword || ts.isVoidExpression(node) || ts.isOmittedExpression(node))
+    return [NOTHING];
+  if (!ts.isBinaryExpression(node)) return [UNKNOWN];
+  const operator = logicalOperator(node);
+  if (operator === "&&") return [NOTHING, ...of(node.right)];
+  if (operator) {
+    const left = of(node.left);
+    // Storage may be empty before its first write, but an argument that was given is there.
+    const isGiven =
+      ts.isIdentifier(unwrap(node.left)) && left.length === 1 && isWrittenOut(tracer, unwrap(node.left), frame);
+    return isGiven ? left : [...left.filter((value) => !isNothing(value)), ...of(node.right)];
+  }
+  const isPlain =
+    node.operatorToken.kind === ts.SyntaxKind.CommaToken ||
+    (isAssignment(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken);
+  return isPlain ? of(node.right) : [UNKNOWN];
+}
+
+/** Whether `node` is a parameter whose argument, in this run, is a function or an object written at the call. */
+export function isWrittenOut(tracer: Tracer, node: ts.Expression, frame: Frame): boolean {
+  const parameter = ts.isIdentifier(node) ? declarationOf(tracer.project, node) : undefined;
+  if (!parameter || !ts.isParameter(parameter)) return false;
+  const items =
+    frameOf(tracer, parameter, frame)
+      .args?.()
+      .slice(0, parametersOf(parameter.parent).indexOf(parameter) + 1) ?? [];
+  const given =
+    items.length > parametersOf(parameter.parent).indexOf(parameter) && !items.some(({ isLoose }) => isLoose)
+      ? items.at(-1)?.node
+      : undefined;
+  if (!given) return false;
+  const argument = unwrap(given);
+  const named = ts.isIdentifier(argument) ? declarationOf(tracer.project, argument) : undefined;
+  return (
+    isLiteral(argument) ||
+    ts.isNewExpression(argument) ||
+    ts.isObjectLiteralExpression(argument) ||
+    (named !== undefined && ts.isFunctionDeclaration(named))
+  );
+}
+
+export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Values {
+  const name = accessedName(node);
+  if (name !== undefined && isLanguageMethod(tracer, node, name)) return [builtin()];
+  const receivers = tracer.valuesOf(node.expression, frame);
+  if (name !== undefined && unwrap(node.expression).kind === ts.SyntaxKind.SuperKeyword) {
+    const above = ts.findAncestor(node, ts.isClassLike);
+    return receivers.flatMap((self) =>
+      self.kind === "instance" || self.kind === "class" ? classMember(tracer, self, name, above) : [UNKNOWN],
+    );
+  }
+  if (ts.isPropertyAccessExpression(node)) return tracer.read(receivers, node.name.text, node);
+  const keys = name === undefined ? tracer.valuesOf(node.argumentExpression, frame) : [constant(name)];
+  const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
+  return receivers.flatMap((receiver) => {
+    if (receiver.kind !== "collection")
+      return names
+        ? names.flatMap((each) => tracer.read([receiver], each, node))
+        : valuesUnder(tracer.properties(receiver), keys);
+    const items = tracer.items(receiver);
+    return names?.every((each) => /^\d+$/.test(each))
+      ? names.flatMap((each) => itemAt(items, Number(each)))
+      : items.flatMap((item) => item.values());
+  });
+}
+
+/** Most calls are to methods of strings, arrays and maps. Their types say so faster than their values would. */
+function isLanguageMethod({ project }: Tracer, node: Access, name: string): boolean {
+  if (!invocationOf(node) || isThis(node.expression) || !isDeclaredByLib(project, node)) return false;
+  const holder = declaredName(declarationOf(project, node)!.parent) ?? "";
+  return (
+    /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise)$/.test(holder) &&
+    !(project.index().members.has(name) && project.index().heirs.has(holder))
+  );
+}

@@ -1,0 +1,136 @@
+// Where a value cannot be traced, its type says what it may be.
+import { ts } from "../compiler.js";
+import { ancestorsOf, declarationsOfType, implementationsOf, partsOf } from "../project/heritage.js";
+import { originOf } from "../project/packages.js";
+import type { Project } from "../project/project.js";
+import { valueDeclaration } from "../project/references.js";
+import { holderOf, invocationOf, isAccess, isStatic } from "../syntax/nodes.js";
+import { frameAt } from "./frames.js";
+import {
+  anyInstance,
+  builtin,
+  classValue,
+  foreign,
+  isNothing,
+  isUnknown,
+  objectValue,
+  union,
+  UNKNOWN,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+
+const BUILTIN_METHODS = new Set(
+  [Array, String, Promise, Object, Function, Date].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+);
+
+/** The type of the object that an access or a pattern reads from, or else of the node itself. */
+function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): ts.Type {
+  const node = isReceiver ? at : isAccess(at) ? at.expression : at.parent;
+  return checker.getApparentType(checker.getTypeAtLocation(node).getNonNullableType());
+}
+
+/**
+ * The receivers of `name`, with the unknown ones replaced by what their type allows.
+ * @param isReceiver Whether `at` is the receiver itself, not an access or a pattern.
+ */
+export function knownReceivers(tracer: Tracer, traced: Values, name: string, at: ts.Node, isReceiver = false): Values {
+  const given = traced.filter((value) => !isNothing(value));
+  const isVague = (value: Value): boolean => isUnknown(value) || value.kind === "external";
+  const vague = traced.length === 0 ? [UNKNOWN] : given.filter(isVague);
+  if (vague.length === 0 && given.length < 2) return given;
+  const type = receiverType(tracer.project, at, isReceiver);
+  const known = narrowed(
+    tracer.project,
+    given.filter((value) => !isVague(value)),
+    type,
+    name,
+  );
+  const parts = type.isUnion() ? type.types : [type];
+  const typed = vague.flatMap((value) =>
+    parts
+      .flatMap((part) => byType(tracer, value, part, name, at))
+      .map((each) =>
+        value.participant
+          ? { ...each, participant: value.participant, key: `${each.key} as ${value.participant}` }
+          : each,
+      ),
+  );
+  // A type with no implementation of its own is satisfied by the objects that were traced.
+  return union([...known, ...typed.filter((value) => !value.byType || !isUnknown(value) || known.length === 0)]);
+}
+
+/** Drops instances that a check such as `instanceof` has ruled out. */
+function narrowed(project: Project, values: Values, type: ts.Type, name: string): Values {
+  const classes = partsOf(type).map((part) => part.getSymbol()?.valueDeclaration);
+  if (values.length < 2 || !type.getProperty(name) || !classes.every((each) => each && ts.isClassLike(each)))
+    return values;
+  const fitting = values.filter(
+    (value) => value.kind !== "instance" || classes.some((each) => ancestorsOf(project, value.of.node).includes(each!)),
+  );
+  return fitting.length > 0 ? fitting : values;
+}
+
+function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: ts.Node): Values {
+  const { project } = tracer;
+  const property =
+    name.startsWith("[") || name.startsWith("#")
+      ? type.getProperties().find((each) => project.checker.symbolToString(each) === name)
+      : project.checker.getPropertyOfType(type, name);
+  const member =
+    valueDeclaration(property) ??
+    (property && declarationsOfType(type).find((each) => !project.isOwnTypes(each) && !project.isLib(each)));
+  if (!member) {
+    const isLanguage =
+      BUILTIN_METHODS.has(name) &&
+      (vague.kind === "external"
+        ? vague.madeBy !== undefined || !invocationOf(at) || vague.key.endsWith(".") || !vague.untyped
+        : !project.index().members.has(name));
+    if (isLanguage) return [builtin()];
+    return [vague.kind === "external" && (vague.untyped || property) ? vague : UNKNOWN];
+  }
+  if (!project.isOwnTypes(member)) {
+    const origin = originOf(project, member);
+    const isInherited = vague.kind === "external" && origin.package?.startsWith("node:");
+    return [
+      vague.kind === "external" && (isInherited || origin.package === vague.origin.package) ? vague : foreign(origin),
+    ];
+  }
+  const holder = holderOf(member);
+  if (ts.isClassLike(holder) && isStatic(member))
+    return [{ ...classValue(holder, frameAt(tracer, holder)), byType: true }];
+  // Data may come from anywhere, so only what can be called is looked for among the project's own objects.
+  const isCallable = (): boolean =>
+    project.checker.getTypeOfSymbol(property!).getNonNullableType().getCallSignatures().length > 0;
+  const isOpen =
+    ts.isTypeElement(member) && !ts.isAccessor(member) && !isCallable() && !project.index().accessors.has(name);
+  const found = isOpen ? [] : implementationsOf(project, type, member as ts.Declaration);
+  if (found.length === 0) return [isOpen ? UNKNOWN : { ...UNKNOWN, byType: true }];
+  return found.map((each) => ({
+    ...(ts.isClassLike(each)
+      ? anyInstance(classValue(each, frameAt(tracer, each)))
+      : objectValue(each, frameAt(tracer, each))),
+    byType: true,
+  }));
+}
+
+/** The names that an index may be, if its type is a union of literals. */
+export function literalNames({ checker }: Project, index: ts.Expression): string[] | undefined {
+  const type = checker.getTypeAtLocation(index);
+  const parts = partsOf(checker.getBaseConstraintOfType(type) ?? type);
+  return parts.every((part) => part.isStringLiteral() || part.isNumberLiteral())
+    ? parts.map((part) => String((part as ts.LiteralType).value))
+    : undefined;
+}
+
+/** What a callee that could not be traced is, if a package or the language declares its type. */
+export function foreignCallee(project: Project, callee: ts.Expression): Value | undefined {
+  const type = project.checker.getTypeAtLocation(callee).getNonNullableType();
+  const declaration = [...type.getCallSignatures(), ...type.getConstructSignatures()][0]?.declaration;
+  if (!declaration || project.isOwnTypes(declaration)) return undefined;
+  // The language's `(...args) => R`, as in a mapped type, says nothing of whose function it is.
+  return project.isLib(declaration) && ts.isTypeAliasDeclaration(ts.findAncestor(declaration, ts.isStatement)!)
+    ? undefined
+    : foreign(originOf(project, declaration));
+}

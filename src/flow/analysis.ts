@@ -1,0 +1,58 @@
+// The questions that the commands ask of the code. Questions and answers are plain data, so they can be cached.
+import type { Site } from "../base/error.js";
+import { didYouMean } from "../base/words.js";
+import type { View } from "../config/schema.js";
+import type { Expanded } from "./expand.js";
+import type { Cut } from "./fit.js";
+
+export interface Analysis {
+  /** What a symbol may name: any declaration, or only a function that has a flow. */
+  find(symbol: string, kind: "entry" | "declaration"): Found;
+  /** The symbol must name exactly one entry. */
+  flow(symbol: string, view: View, explain: boolean): Traced;
+  /** The symbol must name exactly one declaration. */
+  calls(symbol: string): WrittenCall[];
+  annotations(): Annotations;
+  suggestions(): Suggestion[];
+}
+
+export interface Found {
+  matches: { symbol: string; site: Site; flowId?: string }[];
+  /** What was perhaps meant, where nothing matches. */
+  near: string[];
+}
+
+export interface Traced extends Expanded {
+  /** What was added to the view to make the flow fit. */
+  cut: Cut;
+}
+
+export interface WrittenCall {
+  name: string;
+  /** The whole callee, such as `this.store.save`. */
+  path: string;
+  site: Site;
+  /** For each choice around the call, the branch that it is in. Calls in different branches have no order. */
+  branches: Record<string, number>;
+}
+
+export interface Annotations {
+  flows: { id: string; title: string; symbol: string; description: string; site: Site }[];
+  /** The words that annotations put in diagrams. */
+  texts: { text: string; site: Site }[];
+}
+
+export interface Suggestion {
+  symbol: string;
+  site: Site;
+  /** How many of the project's own functions it calls. */
+  calls: number;
+}
+
+export function describeProblem(
+  symbol: string,
+  { matches, near }: { matches: { symbol: string }[]; near: string[] },
+): string {
+  if (matches.length === 0) return `\`${symbol}\` is not in the code.${didYouMean(near)}`;
+  return `\`${symbol}\` is ambiguous. Write one of: ${matches.map((match) => `\`${match.symbol}\``).join(", ")}.`;
+}

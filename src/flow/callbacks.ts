@@ -1,0 +1,103 @@
+// Puts a callback where it runs.
+import type { CallOp, RunOp, Target } from "./code.js";
+import type { Expansion, Place } from "./expansion.js";
+import { attempt, allSteps, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
+import { mapExits, simplify } from "./simplify.js";
+import { LIMITS } from "../base/limits.js";
+
+/** Stands a body in a block of its own, so that its `return` leaves only that block. */
+export function inBlock(state: Expansion, kind: "scope" | "loop" | "callback", label: string, body: Step[]): Block {
+  const id = `s${++state.blockIds}`;
+  const how = kind === "scope" ? "break" : "continue";
+  const steps = mapExits(body, (exit) => [
+    exit.how === "return" ? { ...exit, how, target: id, written: "return" } : exit,
+  ]);
+  return block(kind, label, steps, id);
+}
+
+/** An async function that nobody waits for throws into its promise, not into its caller. */
+export function detach(steps: Step[]): Step[] {
+  const throws = allSteps(steps).some((step) => step.kind === "exit" && step.how === "throw");
+  return throws ? [attempt({ try: steps, catch: [] })] : steps;
+}
+
+export function writerOf(target: Target, place: Place | undefined): Place | undefined {
+  while (place && place.target.id !== target.writer) place = place.outer;
+  return place;
+}
+
+export function isRecursion(target: Target, place: Place | undefined): boolean {
+  for (; place; place = place.outer) {
+    if (place.target.id === target.id && target.routine!.repeats(place.target.routine!)) return true;
+  }
+  return false;
+}
+
+export function expandRun(state: Expansion, run: RunOp, place: Place): Block {
+  const kind = run.how === "inline" ? "scope" : run.how;
+  const label = state.options.condition(run.label);
+  return inBlock(state, kind, label, runSteps(state, run.call, place));
+}
+
+/** An unnamed literal's body stands directly. Any other function is drawn as a call. */
+function runSteps(state: Expansion, call: CallOp, place: Place): Step[] {
+  const [target, ...others] = call.targets;
+  const writer = target?.writer === undefined ? undefined : writerOf(target, place);
+  const isPlain = target?.routine && others.length === 0 && !target.routine.isGenerator && !target.tags.label;
+  if (!isPlain || !writer || target.callee !== "(anonymous)" || isRecursion(target, place) || isFull(state, place)) {
+    return state.call(call, place);
+  }
+  state.ranAt.set(target.id, ++state.visited);
+  if (target.tags.hide || target.tags.leaf) return [];
+  const inner = { ...writer, target, height: place.height + 1, outer: place };
+  const body = simplify(state.steps([...target.routine!.defaults(), ...target.routine!.body()], inner));
+  return target.routine!.isAsync && !call.awaited ? detach(body) : body;
+}
+
+export function isFull(state: Expansion, place: Place): boolean {
+  const full = state.shown >= state.stepLimit || state.visited >= LIMITS.visits || place.height >= LIMITS.callDepth;
+  state.hitLimit ||= full;
+  return full;
+}
+
+/** A callback that may yet be seen to run. Its place is held, and `settleStored` decides. */
+export function storeRun(state: Expansion, run: RunOp, place: Place, since: number): Block {
+  const ranBefore = run.call.targets.map(({ id }) => [id, state.ranAt.get(id) ?? 0] as const);
+  const held = expandRun(state, run, place);
+  for (const [id, at] of ranBefore) state.ranAt.set(id, at);
+  state.stored.push({ block: held, ids: ranBefore.map(([id]) => id), since });
+  return held;
+}
+
+/** Empties the blocks of stored callbacks that were seen to run, or that an outer call already hands over. */
+export function settleStored(state: Expansion): void {
+  const shownSince = new Map<string, number>();
+  for (const { block: held, ids, since } of state.stored.toReversed()) {
+    const isShown = (id: string): boolean => (state.ranAt.get(id) ?? 0) > since;
+    const isHandedOverAbove = (id: string): boolean => (shownSince.get(id) ?? Infinity) < since;
+    if (ids.every((id) => isShown(id) || isHandedOverAbove(id))) state.dropped.add(held.id!);
+    else for (const id of ids) shownSince.set(id, since);
+  }
+}
+
+/** A chain such as `select().case(a, f).case(b, g)`, as one choice among its callbacks. */
+export function expandSelect(state: Expansion, chain: CallOp[], place: Place): Block {
+  const branches = chain.flatMap((call): Branch[] => {
+    const runs = call.targets.slice(0, 1).flatMap((target) => call.handovers(target));
+    if (runs.length === 0) return [];
+    const label = state.options.condition(call.firstArgument() || call.name);
+    const inline = (run: RunOp): Block =>
+      expandRun(state, { ...run, how: "inline", call: { ...run.call, awaited: true } }, place);
+    return [{ label, steps: runs.map(inline) }];
+  });
+  return { kind: "choice", form: "select", branches };
+}
+
+/** Takes out the blocks that `settleStored` dropped, and simplifies what that leaves. */
+export function withoutDropped(state: Expansion, steps: Step[]): Step[] {
+  return steps.flatMap((step): Step[] => {
+    if (step.kind === "call") step.steps = simplify(withoutDropped(state, step.steps));
+    if (!("branches" in step)) return [step];
+    return state.dropped.has(step.id ?? "") ? [] : [mapBranches(step, (inner) => withoutDropped(state, inner))];
+  });
+}

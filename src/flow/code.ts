@@ -1,0 +1,124 @@
+// What a flow needs to know of the code. `src/extract` provides it, one function at a time and only when asked.
+import type { Site } from "../base/error.js";
+import type { Block, Exit } from "./model.js";
+
+export interface Lifeline {
+  id: string;
+  label: string;
+  /** A longer label, for when two lifelines of one diagram share theirs. */
+  longLabel?: string;
+  kind: "object" | "module" | "package" | "named";
+}
+
+/** What annotations say about a function or a statement. */
+export interface Tags {
+  label?: string;
+  reply?: string;
+  actor?: string;
+  hide?: boolean;
+  leaf?: boolean;
+}
+
+/** Where a call may go. */
+export interface Target {
+  /** The same for every call of one function. */
+  id: string;
+  callee: string;
+  /** The callee without its owner. */
+  name: string;
+  /** Words for it that say more than its name. */
+  label?: string;
+  /** Its class, object or package, and the types that it implements. */
+  owners: string[];
+  form: "function" | "method" | "constructor" | "accessor" | "external" | "unknown";
+  lifeline: Lifeline;
+  tags: Tags;
+  declaration?: Site;
+  returnsPromise(): boolean;
+  why(): string;
+  /** For a function literal, the id of the function that wrote it. */
+  writer?: string;
+  /** The import that would say what this is, if it resolved. */
+  unresolvedImport?: { specifier: string; site: Site };
+  routine?: Routine;
+}
+
+/** A function's body, in the context of one call. */
+export interface Routine {
+  /** Equal for two routines whose context gives them the same calls. */
+  contextKey(): string;
+  /** The default arguments that run before it. */
+  defaults(): Op[];
+  body(): Op[];
+  /** The calls of `body`, worked out one by one. */
+  calls(): Iterable<CallOp>;
+  /** Whether this is `outer` again, with nothing new to run. */
+  repeats(outer: Routine): boolean;
+  isGenerator: boolean;
+  isAsync: boolean;
+  /** Whether it only works out one expression and returns it. */
+  isExpression: boolean;
+}
+
+export type Op = CallOp | RunOp | HopOp | NoteOp | Exit | Block<Op>;
+
+export interface CallOp {
+  kind: "call";
+  /** The callee's name as written. */
+  name: string;
+  site: Site;
+  targets: Target[];
+  /** The call as its declared type has it, marked unknown. */
+  declared(): Target;
+  /** Whether it is made on `this` or `super`. */
+  onSelf: boolean;
+  awaited: boolean;
+  usesResult: boolean;
+  /** Whether the callee was handed over as a value, and is not called here in the source. */
+  isCallback?: boolean;
+  tags: Tags;
+  /** Shared by the calls of one chain, `a().b().c()`. */
+  chain?: string;
+  firstArgument(): string;
+  /** The functions that `target` is given and does not ignore. */
+  handovers(target: Target): RunOp[];
+}
+
+/** A function that runs without a call in the source: a callback. */
+export interface RunOp {
+  kind: "run";
+  how: "inline" | "loop" | "callback";
+  label: string;
+  call: CallOp;
+  /** What its receiver does with it. One that is only kept may be seen to run later in the flow. */
+  fate: { called: boolean; kept: boolean };
+}
+
+/** A hop that an annotation declares. */
+export interface HopOp {
+  kind: "hop";
+  symbol: string;
+  site: Site;
+}
+
+export interface NoteOp {
+  kind: "note";
+  text: string;
+  over: string[];
+  site: Site;
+}
+
+export interface Entry {
+  symbol: string;
+  /** Its short name, for an actor's message. */
+  label: string;
+  site: Site;
+  target: Target;
+  /** The ids of the functions that a wrapped entry wraps. They count as the entry's own code. */
+  wrapped: string[];
+}
+
+export interface Code {
+  /** The one function that `symbol` names, or else why there is none. */
+  entry(symbol: string): Entry | { problem: string };
+}

@@ -1,0 +1,134 @@
+import type { Site } from "../base/error.js";
+import { LIMITS } from "../base/limits.js";
+import type { View } from "../config/schema.js";
+import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
+import { expandBody, expandCall, expandHop } from "./calls.js";
+import { Cast } from "./cast.js";
+import type { CallOp, Code, Entry, Op } from "./code.js";
+import type { Expansion, Place } from "./expansion.js";
+import { allCalls, allSteps, type Flow, type Note, type Step } from "./model.js";
+import { keysOf, Options, type OptionKey } from "./options.js";
+import { simplify } from "./simplify.js";
+
+export interface Expanded {
+  flow: Flow;
+  /** Whether a limit folded some of it. */
+  hitLimit: boolean;
+  unusedKeys: OptionKey[];
+  /** Why hops of the view's `calls` could not be drawn. */
+  lostHops: string[];
+  unresolvedImports: { specifier: string; site: Site }[];
+}
+
+export interface Limits {
+  stepLimit?: number;
+  explain?: boolean;
+}
+
+/** The flow of `entry`, with only what `view` shows. Nothing else is looked at. */
+export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits = {}): Expanded {
+  const state = startExpansion(code, entry, view, limits);
+  const { target } = entry;
+  const actor = view.actor ?? target.tags.actor;
+  if (actor) state.cast.addActor(actor);
+  const place: Place = { target, lifeline: state.cast.idFor(target), level: 0, height: 0, arrived: false };
+  const asCalled = { name: target.name } as CallOp;
+  const words = actor ? state.options.wordsFor(asCalled, target) : {};
+  const body = [...state.steps(target.routine!.defaults(), place), ...expandBody(state, place)];
+  settleStored(state);
+  const steps = simplify(withoutDropped(state, body));
+  for (const step of allSteps(steps)) {
+    const over = step.kind === "note" ? state.spans.get(step)?.over : undefined;
+    if (over?.length) (step as Note).over = over.map((name) => state.cast.idNamed(name));
+  }
+  const reply = words.replies ?? target.tags.reply;
+  const flow: Flow = {
+    entry: entry.symbol,
+    label: words.labels ?? target.tags.label ?? entry.label,
+    ...(reply !== undefined && { reply }),
+    site: entry.site,
+    owner: place.lifeline,
+    ...(actor && { actor }),
+    participants: state.cast.participants(place.lifeline, steps),
+    steps,
+  };
+  return {
+    flow,
+    hitLimit: state.hitLimit,
+    unusedKeys: keysOf(view).filter((key) => !state.options.isUsed(key)),
+    lostHops: [...state.lostHops.values()],
+    unresolvedImports: allCalls(steps).flatMap((call) => state.unresolvedImports.get(call) ?? []),
+  };
+}
+
+function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): Expansion {
+  const options = new Options(view);
+  const state: Expansion = {
+    code,
+    entry,
+    options,
+    cast: new Cast(options),
+    explain: limits.explain ?? false,
+    stepLimit: limits.stepLimit ?? LIMITS.steps,
+    shown: 0,
+    visited: 0,
+    blockIds: 0,
+    hitLimit: false,
+    ranAt: new Map(),
+    stored: [],
+    dropped: new Set(),
+    barren: new Set(),
+    leading: new Set(),
+    spans: new Map(),
+    unresolvedImports: new Map(),
+    lostHops: new Map(),
+    steps: (ops, place) => expandOps(state, ops, place),
+    call: (call, place) => expandCall(state, call, place),
+  };
+  return state;
+}
+
+function expandOps(state: Expansion, ops: Op[], place: Place): Step[] {
+  const calls = state.options.view.choice ? ops.filter((op) => op.kind === "call") : [];
+  const isSelect = (call: CallOp): boolean =>
+    call.targets.some((target) => state.options.lists("choice", call, target));
+  const selects = new Set(calls.filter(isSelect).map(({ chain }) => chain));
+  return ops.flatMap((op) => {
+    if (op.kind !== "call" || !op.chain || !selects.has(op.chain)) return expandOp(state, op, place);
+    const chain = calls.filter((call) => call.chain === op.chain);
+    return op === chain.at(-1) ? [expandSelect(state, chain, place)] : [];
+  });
+}
+
+function expandOp(state: Expansion, op: Op, place: Place): Step[] {
+  switch (op.kind) {
+    case "call":
+      return expandCall(state, op, place);
+    case "run":
+      return [op.fate.called ? expandRun(state, op, place) : storeRun(state, op, place, state.visited)];
+    case "hop":
+      return expandHop(state, op, place);
+    case "exit":
+      return [op];
+    case "note": {
+      const note: Note = { kind: "note", text: op.text, over: [place.lifeline] };
+      state.spans.set(note, op);
+      return [note];
+    }
+    default: {
+      const branches = op.branches.map(({ label, steps }) => ({
+        label: state.options.condition(label),
+        steps: withoutBareThrow(state, expandOps(state, steps, place)),
+      }));
+      return [{ ...op, branches }];
+    }
+  }
+}
+
+/** A view of the labelled steps, or of the paths to one callee, leaves out a check that only throws. */
+function withoutBareThrow(state: Expansion, steps: Step[]): Step[] {
+  const { detail, to } = state.options.view;
+  const last = steps.at(-1);
+  if ((detail !== "annotated" && to === undefined) || last?.kind !== "exit" || last.how !== "throw") return steps;
+  return allSteps(steps).some(({ kind }) => kind === "call" || kind === "note") ? steps : [];
+}

@@ -1,0 +1,54 @@
+// The state of one flow while it is expanded, passed openly to the functions that do the work.
+import type { Cast } from "./cast.js";
+import type { CallOp, Code, Entry, NoteOp, Op, Target } from "./code.js";
+import type { Block, Call, Note, Step } from "./model.js";
+import type { Options } from "./options.js";
+
+/** A function whose body is being expanded. */
+export interface Place {
+  target: Target;
+  lifeline: string;
+  /** How many levels of calls lie above its own calls. The entry's is 0. */
+  level: number;
+  /** How many functions are open above it, whether or not they count as a level. */
+  height: number;
+  /** Whether it lies inside the callee that the view's `to` names. */
+  arrived: boolean;
+  outer?: Place;
+}
+
+/** A callback that was stored. Its block stays only if nothing after `since` is seen to run it. */
+export interface Stored {
+  block: Block;
+  ids: string[];
+  since: number;
+}
+
+export interface Expansion {
+  code: Code;
+  entry: Entry;
+  options: Options;
+  cast: Cast;
+  explain: boolean;
+  /** Past this many shown calls, the rest is folded. */
+  stepLimit: number;
+  shown: number;
+  visited: number;
+  blockIds: number;
+  hitLimit: boolean;
+  /** For each function that ran as a value, the value of `visited` when it last did. */
+  ranAt: Map<string, number>;
+  stored: Stored[];
+  /** The ids of blocks that turned out not to be needed. */
+  dropped: Set<string>;
+  /** Contexts that were searched and show nothing. */
+  barren: Set<string>;
+  /** The calls that lead to the view's `to`. */
+  leading: Set<Call>;
+  spans: Map<Note, NoteOp>;
+  unresolvedImports: Map<Call, NonNullable<Target["unresolvedImport"]>>;
+  /** The hops of the view's `calls` that name no function. */
+  lostHops: Map<string, string>;
+  steps(ops: Op[], place: Place): Step[];
+  call(call: CallOp, place: Place): Step[];
+}

@@ -1,0 +1,41 @@
+// Decides what `detail: main` leaves out.
+import type { CallOp, Target } from "./code.js";
+
+/** A helper makes at most this many calls, counting those within them. */
+const HELPER_CALLS = 2;
+
+const LOGGER =
+  /^(log|logger|logging|debug|pino|winston|bunyan|consola|loglevel|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
+const LOG_METHOD = /^(log|trace|debug|verbose|info|warn|warning|error|fatal|child)$/;
+const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocolors)\b/;
+
+export function isMinor(call: CallOp, target: Target): boolean {
+  return callsWithin(call, target, HELPER_CALLS) <= HELPER_CALLS;
+}
+
+/** How many calls a minor call makes. More than `allowance` means that it is not minor. */
+function callsWithin(call: CallOp, target: Target, allowance: number): number {
+  if (call.tags.label ?? target.tags.label) return Infinity;
+  if (target.form === "accessor" || isLogging(call, target) || UTILITY_PACKAGE.test(target.lifeline.label)) return 0;
+  if (!target.routine || isMessage(call, target)) return Infinity;
+  let count = 0;
+  for (const inner of target.routine.calls()) {
+    if (++count > allowance) break;
+    // A literal that it was given stays in the diagram without it.
+    const ownTargets = inner.targets.filter(({ writer }) => !writer || writer === target.id);
+    count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, allowance - count)));
+  }
+  return count;
+}
+
+/** Waiting for something, or telling another object to act, is part of the story however little code it takes. */
+function isMessage(call: CallOp, target: Target): boolean {
+  if (target.routine?.isAsync) return true;
+  return target.form === "method" && !call.onSelf && !(call.usesResult && target.routine?.isExpression);
+}
+
+function isLogging(call: CallOp, target: Target): boolean {
+  if ([target.lifeline.label, ...target.owners].some((name) => LOGGER.test(name))) return true;
+  if (target.form === "function") return /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/.test(target.name);
+  return LOG_METHOD.test(target.name) && /\blog(ger)?\./i.test(call.name + target.callee);
+}

@@ -1,0 +1,102 @@
+// Removes from a flow what makes no difference to the calls that it allows.
+import { allSteps, mapBranches, OTHERWISE, type Block, type Exit, type Step } from "./model.js";
+
+/** The exits that would skip nothing at some point. */
+type Idle = (exit: Exit) => boolean;
+
+const NONE: Idle = () => false;
+
+export function simplify(body: Step[]): Step[] {
+  return sequence(body, ({ how }) => how === "return");
+}
+
+/** Goes backwards, since an exit matters only if something that is kept comes after it. */
+function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
+  const kept: Step[] = [];
+  let idle = idleAtEnd;
+  for (const step of steps.toReversed()) {
+    if (step.kind === "exit") {
+      kept.length = 0;
+      if (idleAtEnd(step)) idle = idleAtEnd;
+      else {
+        kept.push(step);
+        idle = ({ how, target }) => how !== "throw" && how === step.how && target === step.target;
+      }
+      continue;
+    }
+    const simplified = "branches" in step ? simplifyBlock(step, idle) : [step];
+    for (const each of simplified.toReversed()) kept.push(each);
+    if (simplified.length > 0) idle = NONE;
+  }
+  return kept.toReversed();
+}
+
+function simplifyBlock(source: Block, idleAfter: Idle): Step[] {
+  if (source.kind === "loop" || source.kind === "callback") return simplifyRepeat(source, idleAfter);
+  const leavesBlock: Idle = ({ how, target }) => how === "break" && target !== undefined && target === source.id;
+  const { id, ...result } = mapBranches(source, (steps) =>
+    sequence(steps, (exit) => leavesBlock(exit) || idleAfter(exit)),
+  );
+  const inner = result.branches.flatMap(({ steps }) => steps);
+  if (inner.length === 0) return [];
+  if (id && ownExits(inner).some(leavesBlock)) return [{ ...result, id }];
+  if (result.kind === "scope") return inner;
+  if (result.kind === "try") return simplifyTry(result);
+  if (result.kind === "choice") return [joinElseIf(result)];
+  const running = result.branches.filter(({ steps }) => steps.length > 0);
+  return running.length > 1 ? [{ ...result, branches: running }] : inner;
+}
+
+function simplifyRepeat(source: Block, idleAfter: Idle): Step[] {
+  const actsOnIt = ({ how, target }: Exit): boolean =>
+    (how === "break" || how === "continue") && (target ?? source.id) === source.id;
+  const result = mapBranches(source, (steps) =>
+    dropLeadingTest(sequence(steps, (exit) => exit.how === "continue" && actsOnIt(exit))),
+  );
+  const { steps } = result.branches[0]!;
+  if (allSteps(steps).some(({ kind }) => kind === "call" || kind === "note")) return [result];
+  const escapes = ownExits(steps).some((exit) => exit.how === "throw" || !(actsOnIt(exit) || idleAfter(exit)));
+  return escapes && source.kind === "loop" ? [result] : [];
+}
+
+/** A loop may stop before any round, so a test that shows no call adds nothing. */
+function dropLeadingTest(steps: Step[]): Step[] {
+  return steps[0]?.kind === "choice" && steps[0].form === "test" ? steps.slice(1) : steps;
+}
+
+function simplifyTry(source: Block): Step[] {
+  const [tried, ...handlers] = source.branches;
+  const isQuiet = handlers.every(({ steps }) => steps.length === 0);
+  const catches = handlers.some(({ label }) => label === "catch");
+  if (isQuiet && !catches) return tried!.steps;
+  const showsNothing = allSteps(tried!.steps).every((step) => "branches" in step || isThrow(step));
+  return isQuiet && showsNothing ? [] : [source];
+}
+
+function isThrow(step: Step): boolean {
+  return step.kind === "exit" && step.how === "throw";
+}
+
+function joinElseIf(source: Block): Block {
+  const last = source.branches.at(-1)!;
+  const [inner, ...rest] = last.steps;
+  if (last.label !== OTHERWISE || rest.length > 0 || inner?.kind !== "choice") return source;
+  if (inner.id || inner.form || source.form) return source;
+  return { ...source, branches: [...source.branches.slice(0, -1), ...inner.branches] };
+}
+
+/** The exits of these steps, without those of the functions that they call. */
+function ownExits(steps: Step[]): Exit[] {
+  return steps.flatMap((step) => {
+    if (step.kind === "exit") return [step];
+    return "branches" in step ? step.branches.flatMap((branch) => ownExits(branch.steps)) : [];
+  });
+}
+
+/** Replaces the exits of one function's steps, as needed to stand them in another's place. */
+export function mapExits(steps: Step[], change: (exit: Exit) => Step[]): Step[] {
+  return steps.flatMap((step) => {
+    if (step.kind === "exit") return change(step);
+    return "branches" in step ? [mapBranches(step, (inner) => mapExits(inner, change))] : [step];
+  });
+}

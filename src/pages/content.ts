@@ -1,0 +1,61 @@
+// Reads what lies between a region's markers, and refuses anything that seqdoc would not have written.
+import type { ListItem, RootContent } from "mdast";
+import { toString } from "mdast-util-to-string";
+import { SeqdocError, type Site } from "../base/error.js";
+import { splitLines } from "../base/files.js";
+import { MARKS } from "../diagram/drawing.js";
+import { parseMarkdown } from "./markdown.js";
+import type { Content, ListedStep } from "./page.js";
+
+/** Takes from each line what a list item or a block quote puts before it. */
+export function withoutPrefix(text: string, prefix: string): string {
+  const pattern = prefix.replace(/[ \t]+|>/g, (part) =>
+    part === ">" ? ">?" : `[ \\t]{0,${part.replaceAll("\t", "    ").length}}`,
+  );
+  const leading = new RegExp(`^${pattern}`);
+  return splitLines(text)
+    .map((line, index) => (index === 0 ? line : line.replace(leading, "")))
+    .join("\n");
+}
+
+/** @param start The line on which `text` begins. */
+export function readContent(text: string, start: Site): Omit<Content, "hasConflict"> {
+  let isFolded = false;
+  const bare = text.replace(/^[ \t]*(<\/?details>|(<details>\s*)?<summary>\s*Steps\s*<\/summary>)[ \t]*$/gm, (tags) => {
+    isFolded = true;
+    return tags.replace(/[^\n]/g, "");
+  });
+  const nodes = parseMarkdown(`\n${bare}`, false).children;
+  const refuse = (node: RootContent): never => {
+    const reason =
+      "This is inside a diagram's region, where `build` would overwrite it. Move it out, or put back the marker that is missing.";
+    throw new SeqdocError(reason, { file: start.file, line: start.line + node.position!.start.line - 2 });
+  };
+  const fence = nodes[0]?.type === "code" && nodes[0].lang === "mermaid" ? nodes[0] : undefined;
+  const [list, extra] = nodes.slice(fence ? 1 : 0);
+  if (list && (list.type !== "list" || list.ordered)) refuse(list);
+  const steps = list?.type === "list" ? list.children.map((item) => readStep(item) ?? refuse(item)) : [];
+  if (extra) refuse(extra);
+  // A fence that lost its end would swallow whatever follows it.
+  if (
+    fence &&
+    !/\n\s*(```|~~~)[`~]*\s*$/.test(`\n${bare}`.slice(fence.position!.start.offset, fence.position!.end.offset))
+  )
+    refuse(fence);
+  return { mermaid: fence?.value, steps, isFolded };
+}
+
+function readStep({ children: [paragraph, more] }: ListItem): ListedStep | undefined {
+  if (paragraph?.type !== "paragraph" || more) return undefined;
+  const [number, label, mark, extra] = paragraph.children.filter(
+    (part) => part.type !== "break" && (part.type !== "text" || part.value.trim()),
+  );
+  if (number?.type !== "strong" || !/^\d+$/.test(toString(number)) || extra) return undefined;
+  if (mark && !(mark.type === "emphasis" && MARKS.some((each) => each === toString(mark)))) return undefined;
+  if (label?.type !== "link" && label?.type !== "emphasis") return undefined;
+  return {
+    number: Number(toString(number)),
+    label: toString(label).replace(/\s+/g, " "),
+    url: label.type === "link" ? label.url : undefined,
+  };
+}

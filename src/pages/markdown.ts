@@ -1,0 +1,19 @@
+import type { Nodes, Root } from "mdast";
+import remarkFrontmatter from "remark-frontmatter";
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
+import type { Span } from "./page.js";
+
+const markdown = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter, ["yaml", "toml"]);
+// In MDX, indentation is not code and a tag does not swallow the lines after it.
+const mdx = markdown().data("micromarkExtensions", [{ disable: { null: ["codeIndented", "htmlFlow"] } }]);
+
+/** The parser does not count a byte-order mark, so `text` must have none. */
+export function parseMarkdown(text: string, isMdx: boolean): Root {
+  return (isMdx ? mdx : markdown).parse(text);
+}
+
+export function spanOf({ position }: Nodes): Span {
+  return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
+}

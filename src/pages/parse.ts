@@ -1,0 +1,125 @@
+import type { Definition, Link, Nodes } from "mdast";
+import { toString } from "mdast-util-to-string";
+import { SeqdocError, type Site } from "../base/error.js";
+import { withoutBom } from "../base/files.js";
+import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
+import { readContent, withoutPrefix } from "./content.js";
+import { parseMarkdown, spanOf } from "./markdown.js";
+import { isMdx, type Parsed, type Region, type Span } from "./page.js";
+import { findRegions, type Located, type PageText } from "./regions.js";
+
+const CODE_ADDRESS = /(?<=\]\(\s*|\]:\s*)(<[^>\n]*>|\S+)(?=[\s>]+["'(]code:)/dg;
+
+/** Offsets in the result do not count a byte-order mark. */
+export function parsePage(file: string, source: string): Parsed {
+  const original = withoutBom(source);
+  const conflicts = findConflicts(original);
+  const text = keepSide(original, conflicts, "ours");
+  const page: PageText = {
+    text,
+    tree: parseMarkdown(text, isMdx(file)),
+    isMdx: isMdx(file),
+    siteAt: locator(file, original),
+  };
+  const located = findRegions(page);
+  const regions = located.map((region) => withContent(page, original, region, conflicts));
+  const parsed: Parsed = { regions, links: [], numberedLists: [], prose: [], addresses: [], conflicts: [] };
+  const code = collect(page, parsed);
+  for (const conflict of conflicts) {
+    if ([...located.flatMap(({ body }) => body ?? []), ...code].some((span) => holds(span, conflict))) continue;
+    const where = page.siteAt(conflict.ours.start);
+    const words = ({ start, end }: Span): string => original.slice(start, end).replace(CODE_ADDRESS, "");
+    if (words(conflict.ours) !== words(conflict.theirs)) {
+      throw new SeqdocError(
+        "This merge conflict is in text that you wrote. Resolve it, then run `seqdoc build`.",
+        where,
+      );
+    }
+    parsed.conflicts.push({ line: where.line, drop: spansBeside(conflict, "ours") });
+  }
+  return parsed;
+}
+
+function holds(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+function locator(file: string, text: string): (offset: number) => Site {
+  const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length)];
+  return (offset) => {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle;
+    }
+    return { file, line: low + 1 };
+  };
+}
+
+function withContent(page: PageText, original: string, { body, ...region }: Located, conflicts: Conflict[]): Region {
+  if (!body) return region;
+  const own = conflicts.filter((conflict) => holds(body, conflict));
+  const read = (text: string): ReturnType<typeof readContent> =>
+    readContent(withoutPrefix(text.slice(body.start, body.end), region.prefix), page.siteAt(body.start));
+  // Their side is thrown away too, so it too must hold nothing of the author's.
+  if (own.length > 0) read(keepSide(original, own, "theirs"));
+  return { ...region, content: { ...read(page.text), hasConflict: own.length > 0 } };
+}
+
+/** Gathers the links, lists and prose outside regions. Gives back the spans of code blocks. */
+function collect(page: PageText, parsed: Parsed): Span[] {
+  const code: Span[] = [];
+  const lineOf = (node: Nodes): number => page.siteAt(spanOf(node).start).line;
+  let nextRegion = 0;
+
+  function collectLink(node: Link | Definition, paragraph: Nodes, item: number[] | undefined): void {
+    const { start, end } = spanOf(node);
+    const source = page.text.slice(start, end);
+    const reference = node.title?.startsWith("code:")
+      ? node.title.slice("code:".length).replace(/\s+/g, " ").trim()
+      : undefined;
+    const [from, to] =
+      (reference === undefined ? undefined : [...source.matchAll(CODE_ADDRESS)].at(-1)?.indices?.[1]) ?? [];
+    if (from !== undefined) {
+      item?.push(parsed.links.length);
+      parsed.links.push({
+        reference: reference!,
+        url: node.url,
+        start: start + from,
+        end: start + to!,
+        line: lineOf(node),
+        paragraphLine: lineOf(paragraph),
+      });
+    } else if (node.url.startsWith("http") && source.includes(node.url)) {
+      const at = start + source.lastIndexOf(node.url);
+      parsed.addresses.push({ url: node.url, start: at, end: at + node.url.length, line: lineOf(node) });
+    }
+  }
+
+  function walk(node: Nodes, paragraph: Nodes, item: number[] | undefined): void {
+    const span = spanOf(node);
+    while ((parsed.regions[nextRegion]?.end ?? Infinity) <= span.start) nextRegion++;
+    const region = parsed.regions[nextRegion];
+    if (region && holds(region, span)) return;
+    if (node.type === "code") code.push(span);
+    if (node.type === "text") parsed.prose.push({ text: node.value, line: lineOf(node) });
+    if (node.type === "link" || node.type === "definition")
+      collectLink(node, node.type === "link" ? paragraph : node, item);
+    const showsSymbol =
+      node.type === "link" &&
+      [node.url, node.title ?? ""].some((each) => each.replace(/^code:(.*#)?/, "") === toString(node));
+    const isModuleLine =
+      page.isMdx && node.type === "paragraph" && /^(import|export) /.test(page.text.slice(span.start, span.start + 7));
+    if (!("children" in node) || showsSymbol || isModuleLine) return;
+    const items: number[][] = [];
+    if (node.type === "list" && node.ordered) parsed.numberedLists.push(items);
+    for (const child of node.children) {
+      if (node.type === "list") items.push([]);
+      walk(child, /^(paragraph|heading|tableRow)$/.test(node.type) ? node : paragraph, items.at(-1) ?? item);
+    }
+  }
+
+  walk(page.tree, page.tree, undefined);
+  return code;
+}

@@ -1,0 +1,3 @@
+import type { Config } from "../config/load.js";
+
+export function claimSiteFolder(_config: Config): void {}
