@@ -71,7 +71,7 @@ export function loadProgram(disk: Disk, config: Config): Loaded {
 
 function mergeOptions(units: Unit[]): ts.CompilerOptions {
   const all = units.filter(({ files }) => files.length > 0).map(({ options }) => options);
-  const libs = all.flatMap(({ lib }) => lib ?? ["lib.dom.d.ts"]).filter((lib) => !/^lib\.es/.test(lib));
+  const libs = all.flatMap(({ lib }) => lib ?? ["lib.dom.d.ts"]).filter((lib) => !lib.startsWith("lib.es"));
   const typeRoots = units.flatMap(({ folder, options }) => options.typeRoots ?? [`${folder}/node_modules/@types`]);
   return {
     ...LENIENT,
