@@ -1,5 +1,6 @@
 // Calls and property accesses: left to right, arguments before their call.
 import { ts } from "../compiler.js";
+import { mayBeAccessor } from "../project/heritage.js";
 import { importedBy } from "../project/packages.js";
 import {
   accessedName,
@@ -49,7 +50,7 @@ export function lowerKey(state: Lowering, access: Access): Lowered[] {
 }
 
 export function accessorSite(state: Lowering, kind: "get" | "set", node: ts.Node, name: string | undefined): Lowered[] {
-  return name !== undefined && state.project.index().accessors.has(name) ? [{ kind, node, name }] : [];
+  return name !== undefined && mayBeAccessor(state.project, node, name) ? [{ kind, node, name }] : [];
 }
 
 function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {

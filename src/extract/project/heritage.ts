@@ -3,7 +3,7 @@ import { ts } from "../compiler.js";
 import { nameOf } from "../syntax/names.js";
 import { declaredName, hasModifier, holderOf, invocationOf, isStatic, unwrap, wrapped } from "../syntax/nodes.js";
 import type { Project } from "./project.js";
-import { localSymbol, namesFor, referencesTo, resolveAlias, valueDeclaration } from "./references.js";
+import { declarationOf, localSymbol, namesFor, referencesTo, resolveAlias, valueDeclaration } from "./references.js";
 
 export type Implementation = ts.ClassLikeDeclaration | ts.ObjectLiteralExpression;
 
@@ -148,4 +148,22 @@ function fitsStructurally({ checker }: Project, candidate: Implementation, wante
   );
   const required = wanted.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
   return isGeneric && required.every((property) => type.getProperty(property.name));
+}
+
+/** Whether an access or a pattern may run a getter or setter. Most read plain data, which is not worth tracing. */
+export function mayBeAccessor(project: Project, access: ts.Node, name: string): boolean {
+  const accessors = project.index().accessors.get(name);
+  if (!accessors) return false;
+  const member = declarationOf(project, access);
+  if (!member) return true;
+  return project.memo("mayBeAccessor", member, () => {
+    if (ts.isAccessor(member) || project.isLib(member)) return ts.isAccessor(member) && project.isOwn(member);
+    const holder = holderOf(member);
+    return accessors.some(({ parent }) => {
+      const heirs = ts.isClassLike(parent) ? declaredHeirs(project, parent) : [];
+      if (heirs.some((heir) => ancestorsOf(project, heir).includes(holder))) return true;
+      if (!ts.isTypeElement(member) || !(ts.isClassLike(parent) || ts.isObjectLiteralExpression(parent))) return false;
+      return fitsStructurally(project, parent, project.checker.getTypeAtLocation(holder));
+    });
+  });
 }

@@ -26,7 +26,7 @@ export interface NameIndex {
   heirs: Map<string, ts.ExpressionWithTypeArguments[]>;
   /** Functions, variables, types and the members of types. */
   declarations: Map<string, ts.Node[]>;
-  accessors: Set<string>;
+  accessors: Map<string, ts.AccessorDeclaration[]>;
 }
 
 export function indexNames(files: readonly ts.SourceFile[]): NameIndex {
@@ -38,7 +38,7 @@ export function indexNames(files: readonly ts.SourceFile[]): NameIndex {
     renames: new Map(),
     heirs: new Map(),
     declarations: new Map(),
-    accessors: new Set(),
+    accessors: new Map(),
   };
   for (const file of files) walk(file, (node) => indexNode(index, node));
   return index;
@@ -99,7 +99,7 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
       return true;
     case ts.SyntaxKind.GetAccessor:
     case ts.SyntaxKind.SetAccessor:
-      index.accessors.add(declaredName(node) ?? "");
+      add(index.accessors, declaredName(node), node as ts.AccessorDeclaration);
       break;
     case ts.SyntaxKind.Parameter:
       if (isParameterProperty(node)) add(index.members, declaredName(node), node);

@@ -4,6 +4,7 @@ import { idOf, ts } from "../compiler.js";
 import { chainRoot } from "../lower/chains.js";
 import type { Accessor, Implicit, Inherit, Site } from "../lower/lowered.js";
 import { isAwaited } from "../lower/promises.js";
+import { partsOf } from "../project/heritage.js";
 import { nameNode } from "../syntax/names.js";
 import {
   argumentsOf,
@@ -71,11 +72,14 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
 
 function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, frame: Frame): CallOp[] {
   const { tracer, project } = resolver;
-  const type = project.checker.getTypeAtLocation(receiver);
-  if (/^(Readonly)?(Array|Map|Set|Promise)$/.test(type.getSymbol()?.name ?? "") || type.flags & ts.TypeFlags.StringLike)
-    return [];
+  const type = project.checker.getTypeAtLocation(receiver).getNonNullableType();
+  const isPlain = (part: ts.Type): boolean =>
+    /^(Readonly)?(Array|Map|Set|Promise)$|^(Array|Map|Set)Iterator$/.test(part.getSymbol()?.name ?? "") ||
+    project.checker.isTupleType(part) ||
+    !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Any | ts.TypeFlags.Instantiable));
+  if (partsOf(type).every(isPlain)) return [];
   for (const name of names) {
-    const receivers = knownReceivers(tracer, tracer.valuesOf(receiver, frame), name, receiver, true);
+    const receivers = knownReceivers(tracer, tracer.receivers(receiver, frame), name, receiver, true);
     const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
     const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
     const targets = closureTargets(resolver, methods, { node: at, frame, args });
@@ -88,7 +92,7 @@ function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, 
 function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): CallOp[] {
   const { tracer } = resolver;
   const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
-  const traced = receiver ? tracer.valuesOf(receiver, frame) : tracer.declared(node.parent.parent, frame);
+  const traced = receiver ? tracer.receivers(receiver, frame) : tracer.declared(node.parent.parent, frame);
   const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
   const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
   const accessors = knownReceivers(tracer, traced, name, node).flatMap((value) =>

@@ -1,6 +1,6 @@
 import { ts } from "../compiler.js";
+import { originOf } from "../project/packages.js";
 import { declarationOf } from "../project/references.js";
-import { isDeclaredByLib } from "../project/uses.js";
 import {
   accessedName,
   declaredName,
@@ -97,7 +97,8 @@ export function isWrittenOut(tracer: Tracer, node: ts.Expression, frame: Frame):
 export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Values {
   const name = accessedName(node);
   if (name !== undefined && isLanguageMethod(tracer, node, name)) return [builtin()];
-  const receivers = tracer.valuesOf(node.expression, frame);
+  const receivers =
+    name === undefined ? tracer.valuesOf(node.expression, frame) : tracer.receivers(node.expression, frame);
   if (name !== undefined && unwrap(node.expression).kind === ts.SyntaxKind.SuperKeyword) {
     const above = ts.findAncestor(node, ts.isClassLike);
     return receivers.flatMap((self) =>
@@ -121,10 +122,14 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
 
 /** Most calls are to methods of strings, arrays and maps. Their types say so faster than their values would. */
 function isLanguageMethod({ project }: Tracer, node: Access, name: string): boolean {
-  if (!invocationOf(node) || isThis(node.expression) || !isDeclaredByLib(project, node)) return false;
-  const holder = declaredName(declarationOf(project, node)!.parent) ?? "";
-  return (
-    /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise)$/.test(holder) &&
-    !(project.index().members.has(name) && project.index().heirs.has(holder))
-  );
+  const member = invocationOf(node) && !isThis(node.expression) ? declarationOf(project, node) : undefined;
+  if (!member || project.isOwnTypes(member) || originOf(project, member).package !== undefined) return false;
+  // A static method is known by its path, and a function on `window` by its name.
+  const holder = declaredName(member.parent) ?? "";
+  if (/^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/.test(holder) || !ts.isFunctionLike(member)) return false;
+  const isConcrete =
+    ts.isClassLike(member.parent) ||
+    /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$/.test(holder);
+  const { members, heirs } = project.index();
+  return !members.has(name) || (isConcrete && !heirs.has(holder));
 }

@@ -14,6 +14,7 @@ import { declaredValues } from "./variables.js";
 
 /** The work that one question may take before the rest of its answer is "unknown". */
 const MOST_STEPS = 4000;
+const MOST_STEPS_FOR_RECEIVER = 600;
 const MOST_DEPTH = 400;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_HOPS = 5;
@@ -21,6 +22,7 @@ const MOST_CALLER_HOPS = 5;
 export function createTracer(project: Project): Tracer {
   const answers = new Map<string, readonly unknown[]>();
   let working = new Map<string, readonly unknown[]>();
+  let allowance = MOST_STEPS;
   let depth = 0;
   let hops = 0;
 
@@ -28,8 +30,9 @@ export function createTracer(project: Project): Tracer {
   function query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[] {
     const known = (depth === 0 ? answers : working).get(key);
     if (known) return known as readonly T[];
-    if (depth === 0) working = new Map();
-    if (working.size >= MOST_STEPS || depth >= MOST_DEPTH) return giveUp;
+    if (depth === 0)
+      [working, allowance] = [new Map(), key.startsWith("receivers") ? MOST_STEPS_FOR_RECEIVER : MOST_STEPS];
+    if (working.size >= allowance || depth >= MOST_DEPTH) return giveUp;
     working.set(key, []);
     depth++;
     try {
@@ -58,6 +61,10 @@ export function createTracer(project: Project): Tracer {
     frames: new Map(),
     query,
     valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),
+    receivers: (node, frame) =>
+      depth > 0
+        ? tracer.valuesOf(node, frame)
+        : values(`receivers ${placeKey(node, frame)}`, () => tracer.valuesOf(node, frame)),
     accessed: (node, frame) =>
       depth === 0 ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
     declared(declaration, from) {

@@ -123,6 +123,8 @@ export interface Tracer {
   /** Works out `compute` once for a query. A cycle gives nothing, and too much work gives `giveUp`. */
   query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[];
   valuesOf(node: ts.Expression, frame: Frame): Values;
+  /** As `valuesOf`, but it gives up sooner, since a receiver's type can fill in. */
+  receivers(node: ts.Expression, frame: Frame): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
   /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
   accessed(node: Access, frame: Frame): Values;
