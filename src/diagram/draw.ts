@@ -1,6 +1,7 @@
 import { remember } from "../base/collections.js";
 import { plural } from "../base/words.js";
 import {
+  allOf,
   ACTOR_ID,
   allCalls,
   OTHERWISE,
@@ -11,7 +12,7 @@ import {
   type Flow,
   type Step,
 } from "../flow/model.js";
-import type { Drawing, Line, Message } from "./drawing.js";
+import { lifelinesOf, type Drawing, type Line, type Message } from "./drawing.js";
 
 /** Fewer repeats than this are easier to read written out. */
 const LEAST_REPEATS = 3;
@@ -122,7 +123,8 @@ export function draw(flow: Flow): Drawing {
     const branches = worthDrawing(block);
     const [only] = branches;
     if (!only || branches.length > 1) return drawBox("alt", "else", branches, at);
-    drawBox(only.steps.at(-1)?.kind === "exit" ? "break" : "opt", "", [only], at);
+    const joined = joinNested(only);
+    drawBox(joined.steps.at(-1)?.kind === "exit" ? "break" : "opt", "", [joined], at);
   }
 
   const entry = { from: ACTOR_ID, to: flow.owner };
@@ -166,6 +168,15 @@ function isSameBareGuard(step: Step, next: Step | undefined): boolean {
   return bareExitOf(step) !== undefined && bareExitOf(step) === bareExitOf(next);
 }
 
+/** An `if` that holds nothing but another is one box. */
+function joinNested(outer: Branch): Branch {
+  const [inner, ...rest] = outer.steps;
+  const [branch, other] = inner?.kind === "choice" && !inner.form && rest.length === 0 ? worthDrawing(inner) : [];
+  if (!branch || other) return outer;
+  const { label, steps } = joinNested(branch);
+  return { label: allOf([outer.label, label]), steps };
+}
+
 /** An empty branch stays only where leaving it out would change what the others mean. */
 function worthDrawing({ branches, form }: Block): Branch[] {
   if (form === "select" || form === "dispatch") return branches;
@@ -197,9 +208,7 @@ export function truncate(drawing: Drawing, keep: number): Drawing {
     else if (line.kind === "activate") closers.push({ kind: "deactivate", id: line.id });
     else if (line.kind === "end" || line.kind === "deactivate") closers.pop();
   }
-  const used = new Set(
-    lines.flatMap((line) => (line.kind === "message" ? [line.from, line.to] : line.kind === "note" ? line.over : [])),
-  );
+  const used = new Set(lines.flatMap(lifelinesOf));
   const participants = drawing.participants.filter(({ id }, index) => index === 0 || used.has(id));
   const note: Line = {
     kind: "note",

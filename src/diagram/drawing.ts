@@ -44,3 +44,7 @@ export interface BoxLine {
 export function messagesOf({ lines }: Drawing): Message[] {
   return lines.filter((line) => line.kind === "message");
 }
+
+export function lifelinesOf(line: Line): string[] {
+  return line.kind === "message" ? [line.from, line.to] : line.kind === "note" ? line.over : [];
+}

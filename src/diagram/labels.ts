@@ -1,7 +1,7 @@
 // Text as Mermaid needs it: short, broken into lines, and unable to act as syntax.
 import { oneLine } from "../base/words.js";
 
-const LONGEST_CONDITION = 56;
+const LONGEST_CONDITION = 60;
 
 export function escapeLabel(text: string): string {
   return text.replace(/[#;%<>&$`"\\:ﬂ¶]/g, (character) => `#${character.codePointAt(0)};`);
@@ -25,14 +25,35 @@ export function formatLabel(text: string, width: number): string {
   return lines.map(escapeLabel).join("<br/>");
 }
 
+/**
+ * Breaks a box's label to fit a box that is `span` lifelines wide. Mermaid 11 wraps a label that has no line break
+ * by itself, and then cuts words and escapes in two, so a label that it might wrap gets a break in any case.
+ */
+export function formatCondition(text: string, span: number): string {
+  const width = span < 2 ? 18 : 20 * span;
+  const breakable = text.replace(/\S+/g, (word) =>
+    word.length > width + 4 ? word.replace(/(?<=\w{5}\??\.)(?=[\w#]{4})/g, " ") : word,
+  );
+  const label = formatLabel(breakable, width).replace(/(?<=\w\.) (?=[\w#])/g, (space) =>
+    breakable === text ? space : "",
+  );
+  const mayBeCut = label
+    .split(" ")
+    .some((word) => word.replace(/#\d+;/g, "#######").length > (span === 0 ? 11 : width - 2));
+  if (label.includes("<br/>") || !mayBeCut) return label;
+  return label.includes(" ") ? label.replace(/ (?=\S*$)/, "<br/>") : `${label}<br/>`;
+}
+
 /** Long source loses its arguments, then its `this.`, then its end. Words that somebody chose are left whole. */
 export function shortenCondition(condition: string): string {
   if (!/[()=!&|<>]|\w\.\w/.test(condition)) return condition;
   const cuts = [
+    (text: string) => text.replace(/^for each .*? of (?=.)/, "for each of "),
     (text: string) => text.replace(/(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\))+\)/g, "(…)"),
     (text: string) => text.replace(/\b(this\.|await )/g, ""),
     (text: string) =>
       text.replace(/(?<![\w"./])(?:[\w#]+\??\.){2,}(?=[\w#])/g, (path) => /[\w#]+\??\.$/.exec(path)![0]),
+    (text: string) => text.replace(/(?<![\w"./])\w{6,}\??\.(?=\w{4,}(?![\w(]))(?!length|size)/g, "…"),
     (text: string) =>
       `${[...text]
         .slice(0, LONGEST_CONDITION - 1)

@@ -4,11 +4,11 @@ import { LIMITS } from "../base/limits.js";
 import { oneLine } from "../base/words.js";
 import type { Flow } from "../flow/model.js";
 import { draw, truncate } from "./draw.js";
-import { MARKS, type BoxLine, type Drawing, type Line, type Mark, type Message } from "./drawing.js";
-import { escapeLabel, formatLabel, shortenCondition, unescapeLabel } from "./labels.js";
+import { lifelinesOf, MARKS, type BoxLine, type Drawing, type Line, type Mark, type Message } from "./drawing.js";
+import { formatCondition, escapeLabel, formatLabel, shortenCondition, unescapeLabel } from "./labels.js";
 
 const ARROWS = { call: "->>", async: "-)", reply: "-->>", gone: "--x" } as const;
-const FOLDED = " [+]";
+const FOLDED = " …";
 const DEEPEST_INDENT = 12;
 
 export interface Diagram {
@@ -56,17 +56,18 @@ function toMermaid(drawing: Drawing): string {
   for (const { id, label, isActor } of drawing.participants) {
     text.push(`  ${isActor ? "actor" : "participant"} ${ids.get(id)} as ${formatLabel(label, 20)}`);
   }
+  const spans = spansOf(drawing);
   let depth = 1;
   for (const line of drawing.lines) {
     if (line.kind === "end") depth--;
     const indent = "  ".repeat(Math.min(DEEPEST_INDENT, depth - Number(line.kind === "section")));
-    text.push(...printLine(line, ids).map((each) => (indent + each).trimEnd()));
+    text.push(...printLine(line, ids, spans.get(line) ?? 0).map((each) => (indent + each).trimEnd()));
     if (line.kind === "box") depth++;
   }
   return text.join("\n");
 }
 
-function printLine(line: Line, ids: Map<string, string>): string[] {
+function printLine(line: Line, ids: Map<string, string>, span: number): string[] {
   switch (line.kind) {
     case "message":
       return [
@@ -75,12 +76,12 @@ function printLine(line: Line, ids: Map<string, string>): string[] {
     case "note": {
       const order = [...ids.keys()];
       const [first, ...others] = line.over.toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
-      const span = [first!, ...others.slice(-1)].map((id) => ids.get(id));
-      return [`Note over ${span.join(",")}: ${formatLabel(line.text, span.length > 1 ? 48 : 28)}`];
+      const ends = [first!, ...others.slice(-1)].map((id) => ids.get(id));
+      return [`Note over ${ends.join(",")}: ${formatLabel(line.text, ends.length > 1 ? 48 : 28)}`];
     }
     case "box":
     case "section":
-      return printBox(line);
+      return printBox(line, span);
     case "end":
       return ["end"];
     default:
@@ -93,31 +94,43 @@ function suffixOf({ times, mark }: Message): string {
 }
 
 /** A shortened condition is followed by a comment with all of it, so that a change to any part shows. */
-function printBox({ keyword, label }: BoxLine): string[] {
+function printBox({ keyword, label }: BoxLine, span: number): string[] {
   if (keyword === "rect") return [`rect ${label}`];
   const whole = oneLine(label);
-  const short = shortenCondition(whole);
+  const shown = formatCondition(shortenCondition(whole), span);
   return [
-    `${keyword} ${formatCondition(short)}`,
-    ...(short === whole ? [] : [`%% ${escapeLabel(whole.slice(0, 2000))}`]),
+    `${keyword} ${shown}`,
+    ...(unescapeLabel(shown) === whole ? [] : [`%% ${escapeLabel(whole.slice(0, 2000))}`]),
   ];
 }
 
-/** Mermaid 11 wraps a box's label itself unless it has a line break, and then cuts words and escapes in two. */
-function formatCondition(text: string): string {
-  const label = formatLabel(text, 30);
-  const mayBeCut = label.split(" ").some((word) => word.replace(/#\d+;/g, "#######").length > 14);
-  if (label.includes("<br/>") || !mayBeCut) return label;
-  const spaces = [...label.matchAll(/ /g)].map(({ index }) => index);
-  const middle = spaces.toSorted((a, b) => Math.abs(a - label.length / 2) - Math.abs(b - label.length / 2))[0];
-  return middle === undefined ? `${label}<br/>` : `${label.slice(0, middle)}<br/>${label.slice(middle + 1)}`;
+/** For each line that opens a box or a section, how many gaps between lifelines the box is wide. */
+function spansOf({ participants, lines }: Drawing): Map<Line, number> {
+  const columns = new Map(participants.map(({ id }, index) => [id, index]));
+  const spans = new Map<Line, number>();
+  const open: { heads: Line[]; left: number; right: number }[] = [];
+  const widen = (left: number, right: number): void => {
+    const box = open.at(-1);
+    if (box) Object.assign(box, { left: Math.min(box.left, left), right: Math.max(box.right, right) });
+  };
+  for (const line of lines) {
+    if (line.kind === "box") open.push({ heads: [line], left: Infinity, right: 0 });
+    else if (line.kind === "section") open.at(-1)!.heads.push(line);
+    else if (line.kind === "end") {
+      const { heads, left, right } = open.pop()!;
+      for (const head of heads) spans.set(head, right - left);
+      widen(left, right);
+    }
+    for (const id of lifelinesOf(line)) widen(columns.get(id)!, columns.get(id)!);
+  }
+  return spans;
 }
 
 /** Whether two texts draw the same. A fold mark tells of code that is not shown, so it is no reason to fail. */
 export function isSameDiagram(a: string, b: string): boolean {
   const bare = (text: string): string =>
     splitLines(text)
-      .map((line) => line.trim().replace(FOLDED, ""))
+      .map((line) => line.trim().replace(/^(\w+-\S+: .*) …$/, "$1"))
       .filter(Boolean)
       .join("\n");
   return bare(a) === bare(b);
@@ -153,7 +166,7 @@ export function parseMermaid(text: string): Drawing {
 
 function parseMessage(from: string, arrow: string, to: string, text: string): Message {
   const [, label = "", times, folded, mark] =
-    new RegExp(`^(.*?)(?: ×(\\d+))?(?:( \\[\\+\\])| \\((${MARKS.join("|")})\\))?$`).exec(text) ?? [];
+    new RegExp(`^(.*?)(?: ×(\\d+))?(?:(${FOLDED})| \\((${MARKS.join("|")})\\))?$`).exec(text) ?? [];
   return {
     kind: "message",
     from,

@@ -84,8 +84,7 @@ function reach(state: Expansion, call: CallOp, target: Target, place: Place, wor
   if (options.lists("hide", call, target) || tags.hide) return { steps: hops(place), opened: false };
   const writer = writerOf(target, place);
   const mayBeMinor = options.view.detail === "main" && !isNamed && !isSearching && !writer;
-  if (mayBeMinor && !state.entry.wrapped.includes(target.id) && isMinor(call, target))
-    return { steps: [], opened: false };
+  if (mayBeMinor && !state.entry.wrapped.includes(target.id) && isMinor(call)) return { steps: [], opened: false };
 
   const isLabelled = isNamed || (tags.label ?? tags.reply) !== undefined;
   const isDrawn = options.view.detail !== "annotated" || isLabelled;

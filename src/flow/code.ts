@@ -72,6 +72,9 @@ export interface CallOp {
   declared(): Target;
   /** Whether it is made on `this` or `super`. */
   onSelf: boolean;
+  /** Whether it is made on an object that the caller made or was given back, not on a collaborator. */
+  isOnLocal?(): boolean;
+  hasArguments?: boolean;
   awaited: boolean;
   usesResult: boolean;
   /** Whether the callee was handed over as a value, and is not called here in the source. */

@@ -2,15 +2,16 @@
 import type { CallOp, Target } from "./code.js";
 
 /** A helper makes at most this many calls, counting those within them. */
-const HELPER_CALLS = 2;
+const HELPER_CALLS = 3;
 
 const LOGGER =
   /^(log|logger|logging|debug|pino|winston|bunyan|consola|loglevel|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
 const LOG_METHOD = /^(log|trace|debug|verbose|info|warn|warning|error|fatal|child)$/;
 const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocolors)\b/;
 
-export function isMinor(call: CallOp, target: Target): boolean {
-  return callsWithin(call, target, HELPER_CALLS) <= HELPER_CALLS;
+/** A choice among targets is shown whole or not at all. */
+export function isMinor(call: CallOp): boolean {
+  return call.targets.every((target) => callsWithin(call, target, HELPER_CALLS) <= HELPER_CALLS);
 }
 
 /** How many calls a minor call makes. More than `allowance` means that it is not minor. */
@@ -21,6 +22,9 @@ function callsWithin(call: CallOp, target: Target, allowance: number): number {
   let count = 0;
   for (const inner of target.routine.calls()) {
     if (++count > allowance) break;
+    // A getter that only asks another of its kind is as small as that one.
+    if (inner.name === target.name && target.routine.isExpression && inner.targets.some(({ id }) => id === target.id))
+      continue;
     // A literal that it was given stays in the diagram without it.
     const ownTargets = inner.targets.filter(({ writer }) => !writer || writer === target.id);
     count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, allowance - count)));
@@ -31,7 +35,9 @@ function callsWithin(call: CallOp, target: Target, allowance: number): number {
 /** Waiting for something, or telling another object to act, is part of the story however little code it takes. */
 function isMessage(call: CallOp, target: Target): boolean {
   if (target.routine?.isAsync) return true;
-  return target.form === "method" && !call.onSelf && !(call.usesResult && target.routine?.isExpression);
+  if (target.form !== "method" || call.onSelf || call.isOnLocal?.()) return false;
+  const onlyAsks = call.usesResult && (target.routine?.isExpression || !call.hasArguments);
+  return !onlyAsks || target.returnsPromise();
 }
 
 function isLogging(call: CallOp, target: Target): boolean {

@@ -1,4 +1,4 @@
-import { choice } from "../../flow/model.js";
+import { allOf, choice } from "../../flow/model.js";
 import { ts } from "../compiler.js";
 import { isAccess, isAssignment, isFn, isInvocation, logicalOperator, unwrap } from "../syntax/nodes.js";
 import { operandsOf, print } from "../syntax/print.js";
@@ -50,10 +50,7 @@ function lowerBinary(state: Lowering, node: ts.BinaryExpression): Lowered[] {
     let start = index - 1;
     while (start > 0 && lowered[start]!.length === 0) start--;
     const conditions = operands.slice(start, index).map((operand) => runsRightWhen(operator, operand));
-    const label = conditions
-      .map((each) => (conditions.length > 1 && / (\|\||\?\??) /.test(each) ? `(${each})` : each))
-      .join(" && ");
-    rest = steps.length > 0 ? [choice(label, steps)] : [];
+    rest = steps.length > 0 ? [choice(allOf(conditions), steps)] : [];
     index = start;
   }
   return [...lowered[0]!, ...rest];

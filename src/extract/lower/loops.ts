@@ -1,6 +1,6 @@
 import { block, choice } from "../../flow/model.js";
 import { ts } from "../compiler.js";
-import { unwrap } from "../syntax/nodes.js";
+import { logicalOperator, unwrap } from "../syntax/nodes.js";
 import { print, printBinding, printNegated } from "../syntax/print.js";
 import { implicitCall } from "./expressions.js";
 import type { Lowered, Lowering } from "./lowered.js";
@@ -37,7 +37,7 @@ function lowerForEach(state: Lowering, node: ts.ForOfStatement | ts.ForInStateme
   const { initializer, expression } = node;
   const pattern = ts.isVariableDeclarationList(initializer) ? initializer.declarations[0]?.name : undefined;
   const variable = pattern ? printBinding(pattern) : print(initializer as ts.Expression);
-  const label = `for each ${variable} ${ts.isForOfStatement(node) ? "of" : "in"} ${print(expression)}`;
+  const label = `for each ${variable} ${ts.isForOfStatement(node) ? "of" : "in"} ${print(withoutFallback(expression))}`;
   const names = ts.isForOfStatement(node)
     ? [...(node.awaitModifier ? ["[Symbol.asyncIterator]"] : []), "[Symbol.iterator]"]
     : [];
@@ -60,4 +60,12 @@ function loop(state: Lowering, node: ts.IterationStatement, label: string, head:
     [...head, ...(exits.continue ? [block("scope", "", body, exits.continue)] : body), ...tail],
     exits.break,
   );
+}
+
+/** In `items ?? []`, the empty list says nothing to a reader. */
+function withoutFallback(list: ts.Expression): ts.Expression {
+  const node = unwrap(list);
+  if (!ts.isBinaryExpression(node) || !logicalOperator(node)) return node;
+  const fallback = unwrap(node.right);
+  return ts.isArrayLiteralExpression(fallback) && fallback.elements.length === 0 ? node.left : node;
 }

@@ -1,4 +1,5 @@
 // Which of the project's classes and objects can stand behind a type.
+import { remember } from "../../base/collections.js";
 import { ts } from "../compiler.js";
 import { nameOf } from "../syntax/names.js";
 import { declaredName, hasModifier, holderOf, invocationOf, isStatic, unwrap, wrapped } from "../syntax/nodes.js";
@@ -108,8 +109,11 @@ export function isConcrete(project: Project, node: ts.Node): node is ts.ClassLik
 /** What may supply `member` on a value of `type`: declared heritage first, then structural matches. */
 export function implementationsOf(project: Project, type: ts.Type, member: ts.Declaration): Implementation[] {
   const byMember = project.memo("implementations", type, () => new Map<ts.Node, Implementation[]>());
-  if (!byMember.has(member)) byMember.set(member, findImplementations(project, type, member));
-  return byMember.get(member)!;
+  return remember(byMember, member, () => {
+    const all = findImplementations(project, type, member);
+    const real = all.filter((each) => !/^(Fake|Mock|Stub)[A-Z]/.test(declaredName(each) ?? ""));
+    return real.length > 0 ? real : all;
+  });
 }
 
 function findImplementations(project: Project, type: ts.Type, member: ts.Declaration): Implementation[] {

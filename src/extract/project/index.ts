@@ -3,7 +3,7 @@ import { remember } from "../../base/collections.js";
 import { ts } from "../compiler.js";
 import {
   accessedName,
-  assignmentTo,
+  isWritten,
   declaredName,
   isParameterProperty,
   nameText,
@@ -59,7 +59,7 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
     case ts.SyntaxKind.PropertyAccessExpression:
     case ts.SyntaxKind.ElementAccessExpression:
       add(index.accesses, accessedName(node as Access), node as Access);
-      if (assignmentTo(node)) add(index.writes, accessedName(node as Access), node as Access);
+      if (isWritten(node)) add(index.writes, accessedName(node as Access), node as Access);
       return true;
     case ts.SyntaxKind.BindingElement: {
       const element = node as ts.BindingElement;

@@ -8,7 +8,7 @@ import type { Config } from "../../config/load.js";
 import type { Unit } from "./units.js";
 
 const TEST_FILE =
-  /[.-](test|spec|e2e|mock|fake|stories|bench)\.[cm]?[jt]sx?$|(^|\/)(__(tests|mocks|fixtures)__|mocks|fakes|test-?(utils|helpers))[/.]/;
+  /[.-](test|spec|e2e|mocks?|fakes?|stories|bench)\.[cm]?[jt]sx?$|(^|\/)(__(tests|mocks|fixtures)__|mocks|fakes|test-?(utils|helpers))[/.]/;
 /** Deeper down, a folder named `test` may be a route or a feature. */
 const TEST_FOLDER = /^(src\/|(packages|apps|libs)\/[^/]+\/(src\/)?)?(tests?|spec|e2e|testing|fixtures|cypress)\//;
 

@@ -6,7 +6,16 @@ import { ancestorsOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
 import { joinName, nameOf, writtenName } from "../syntax/names.js";
-import { declaredName, holderOf, invocationOf, isAccess, isInvocation, isThis, unwrap } from "../syntax/nodes.js";
+import {
+  isParameterBinding,
+  declaredName,
+  holderOf,
+  invocationOf,
+  isAccess,
+  isInvocation,
+  isThis,
+  unwrap,
+} from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 import type { External } from "../values/value.js";
 import { lifelineOfType } from "./lifelines.js";
@@ -56,8 +65,7 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
   const typeAt = project.checker.getTypeAtLocation(isAccess(callee) ? callee.expression : callee).getNonNullableType();
   const typeName =
     (typeAt.aliasSymbol ?? typeAt.getSymbol())?.name.replace(/^__.*|^(Array|Map|Record)$/, "") || undefined;
-  const isParameter =
-    declaration && !member && ts.isParameter(ts.walkUpBindingElementsAndPatterns(declaration as ts.BindingElement));
+  const isParameter = declaration && !member && isParameterBinding(declaration);
   const label = typeName ?? (isAccess(callee) ? writtenName(callee.expression) : isParameter ? "caller" : name);
   const lifeline: Lifeline = owner
     ? lifelineOfType(project, holderOf(member), owner)

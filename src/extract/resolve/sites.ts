@@ -5,8 +5,12 @@ import { chainRoot } from "../lower/chains.js";
 import type { Accessor, Implicit, Inherit, Site } from "../lower/lowered.js";
 import { isAwaited } from "../lower/promises.js";
 import { partsOf } from "../project/heritage.js";
+import type { Project } from "../project/project.js";
+import { declarationOf } from "../project/references.js";
 import { nameNode } from "../syntax/names.js";
 import {
+  isInvocation,
+  scopeOf,
   argumentsOf,
   assignmentTo,
   calleeOf,
@@ -58,6 +62,8 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
     { node, frame, args },
     {
       onSelf: isAccess(callee) && isThis(callee.expression),
+      isOnLocal: () => isAccess(callee) && isLocalObject(resolver.project, callee.expression),
+      hasArguments: given.length > 0,
       awaited: isAwaited(resolver.project, node),
       usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
       chain: chainOf(node),
@@ -68,6 +74,14 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
   );
   const isBuiltin = callees.some(({ kind }) => kind === "builtin");
   return calls.length === 0 && isBuiltin ? foreignRuns(resolver, node, frame, callees) : calls;
+}
+
+function isLocalObject(project: Project, receiver: ts.Expression): boolean {
+  const node = unwrap(receiver);
+  const variable = ts.isIdentifier(node) ? declarationOf(project, node) : undefined;
+  if (!variable || !ts.isVariableDeclaration(variable) || scopeOf(variable) !== scopeOf(node))
+    return isInvocation(node);
+  return !variable.initializer || !isAccess(unwrap(variable.initializer));
 }
 
 function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, frame: Frame): CallOp[] {

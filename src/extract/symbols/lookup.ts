@@ -54,8 +54,8 @@ function namedBy(project: Project, word: string): Named[] {
     const { declarations, members, writes, accesses, identifiers } = project.index();
     const named = (node: ts.Node, name: string | undefined): Named[] =>
       name === undefined ? [] : [{ node, name, file: project.paths.shown(node.getSourceFile().fileName) }];
-    const assignments = (writes.get(word === "default" ? "exports" : word) ?? []).map((access) =>
-      assignmentTo(access)!,
+    const assignments = (writes.get(word === "default" ? "exports" : word) ?? []).flatMap(
+      (access) => assignmentTo(access) ?? [],
     );
     const declared = [
       ...(declarations.get(word) ?? []),

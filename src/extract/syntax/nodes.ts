@@ -88,8 +88,15 @@ export function accessedName(access: Access): string | undefined {
   return ts.isPropertyAccessExpression(access) ? access.name.text : keyText(access.argumentExpression);
 }
 
+/** A member of a class or a type may be named by a symbol of the project's own, which reads `[name]`. */
 export function declaredName(node: ts.Node): string | undefined {
-  return nameText((node as ts.NamedDeclaration).name);
+  const { name } = node as ts.NamedDeclaration;
+  const isKeyed =
+    name &&
+    ts.isComputedPropertyName(name) &&
+    ts.isIdentifier(name.expression) &&
+    !ts.isObjectLiteralExpression(node.parent);
+  return isKeyed ? `[${(name.expression as ts.Identifier).text}]` : nameText(name);
 }
 
 /** `receiver.name(…)`, taken apart. */
@@ -188,4 +195,29 @@ export function walk(root: ts.Node, visit: (node: ts.Node) => boolean): void {
     ts.forEachChild(node, collect);
     while (children.length > 0) pending.push(children.pop()!);
   }
+}
+
+/** Whether a declaration is a parameter, or a name in a parameter's pattern. */
+export function isParameterBinding(declaration: ts.Node): boolean {
+  return ts.isParameter(
+    ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration,
+  );
+}
+
+/** Whether anything is assigned to `target`: plainly, by `++`, in a pattern, or as a loop's variable. */
+export function isWritten(target: ts.Node): boolean {
+  let node = wrapped(target);
+  const { parent } = node;
+  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
+    return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
+  }
+  const isPatternPart = (part: ts.Node): boolean =>
+    ts.isArrayLiteralExpression(part) ||
+    ts.isObjectLiteralExpression(part) ||
+    ts.isObjectLiteralElement(part) ||
+    ts.isSpreadElement(part);
+  while (isPatternPart(node.parent)) node = node.parent;
+  const isLoopVariable =
+    (ts.isForOfStatement(node.parent) || ts.isForInStatement(node.parent)) && node.parent.initializer === node;
+  return isLoopVariable || assignmentTo(node) !== undefined;
 }

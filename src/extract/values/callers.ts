@@ -51,7 +51,10 @@ export function runsOf(tracer: Tracer, frame: Frame): readonly Frame[] {
     if (own.length === 0 && callees.some(isUnknown)) return [frame];
     return fitting.map((callee) => enter(tracer, callee, call, caller, args));
   });
-  return [...new Set(isOpen || calls.length === 0 || frame.scope === tracer.entry?.scope ? [...runs, frame] : runs)];
+  // The entry runs for the flow's own caller too, who is none of these.
+  const isEntryElsewhere =
+    scope === tracer.entry?.scope && (frame !== tracer.entry || runs.every((run) => run.caller === frame));
+  return [...new Set(isOpen || calls.length === 0 || isEntryElsewhere ? [...runs, frame] : runs)];
 }
 
 /** The run of a literal that is given straight to a built-in or a package. */

@@ -6,6 +6,7 @@ import { argumentsOf, calleeOf, isAccess, methodCall, ownNodes, type Invocation 
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
+import { suppliedValues } from "./members.js";
 import { foreignCallee } from "./types.js";
 import {
   collection,
@@ -63,13 +64,18 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
   const present = traced.filter((value) => value.kind !== "constant");
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
-  const callable = present.map((value) =>
-    ["closure", "class", "external", "builtin"].includes(value.kind) ? value : UNKNOWN,
-  );
+  const callable = present.map(asCallee);
   if (callable.length > 0 && !callable.some(isUnknown)) return union(callable);
   const known = callable.filter((value) => !isUnknown(value));
-  const isForeign = known.length === 0 ? foreignCallee(project, node) : undefined;
-  return union([...known, isForeign ?? UNKNOWN]);
+  const member = isAccess(node) ? declarationOf(project, node) : undefined;
+  const isProperty = member && project.isOwnTypes(member) && !ts.isFunctionLike(member);
+  const supplied = isProperty ? suppliedValues(tracer, member).filter((value) => value.kind !== "constant") : [];
+  if (supplied.length > 0) return union([...known, ...supplied.map(asCallee)]);
+  return union([...known, (known.length === 0 ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
+}
+
+function asCallee(value: Value): Value {
+  return ["closure", "class", "external", "builtin"].includes(value.kind) ? value : UNKNOWN;
 }
 
 function mayBeAbsent({ project }: Tracer, node: ts.Expression): boolean {

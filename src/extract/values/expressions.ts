@@ -109,6 +109,13 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
   const keys = name === undefined ? tracer.valuesOf(node.argumentExpression, frame) : [constant(name)];
   const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
   return receivers.flatMap((receiver) => {
+    // An object literal works out its keys, and a symbol's value is not known.
+    if (receiver.kind === "object" && names?.[0]?.startsWith("[") && name === undefined) {
+      return tracer
+        .properties(receiver)
+        .filter((item) => !constantsOf(item.key?.() ?? []))
+        .flatMap((item) => item.values());
+    }
     if (receiver.kind !== "collection")
       return names
         ? names.flatMap((each) => tracer.read([receiver], each, node))

@@ -21,6 +21,7 @@ import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
 import { addedTo, valuesUnder } from "./collections.js";
 import { frameAt, frameFor, framesAt } from "./frames.js";
 import {
+  objectValue,
   builtin,
   closure,
   constant,
@@ -126,7 +127,7 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   const field = found?.members[0];
   if (!field) {
     if (written.length > 0) return written;
-    return root ? memberOf(tracer, root, name) : [NOTHING];
+    return root && mayInherit(tracer.project, value, root, name) ? memberOf(tracer, root, name) : [NOTHING];
   }
   const frame = frames[found.index] ?? frameFor(tracer, { scope: field, parent: found.frame, self: [value] });
   const initializer = (field as ts.PropertyDeclaration).initializer;
@@ -139,6 +140,12 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** A base in a package has only the members that its types declare. */
+function mayInherit({ checker }: Project, value: Instance | ClassValue, root: Value, name: string): boolean {
+  if (value.kind === "class" || root.kind !== "external" || root.untyped || name.startsWith("[")) return true;
+  return checker.getTypeAtLocation(value.of.node).getProperty(name) !== undefined;
 }
 
 function gotten(tracer: Tracer, getter: Closure): Values {
@@ -274,4 +281,34 @@ function mayWrite(tracer: Tracer, write: Access, frame: Frame, owner: Owner): bo
   if (owner.kind === "object" && contextualMember(project, owner.node, declaredName(member) ?? "") === member)
     return true;
   return ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node).includes(holderOf(member));
+}
+
+/** All that the project puts in a property of this declaration, whichever object has it. */
+export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
+  const { project } = tracer;
+  const name = declaredName(member) ?? "";
+  const isInProduct = (node: ts.Node): boolean => !project.paths.isTest(node.getSourceFile().fileName);
+  const writes = (project.index().writes.get(name) ?? []).filter(
+    (write) => isInProduct(write) && declarationOf(project, write) === member,
+  );
+  const written = writes.flatMap((write) => assignedValues(tracer, write, frameAt(tracer, write)));
+  if (!ts.isTypeElement(member)) {
+    const initializer = ts.isParameter(member) ? undefined : (member as ts.PropertyDeclaration).initializer;
+    return [
+      ...written,
+      ...(initializer
+        ? tracer.valuesOf(initializer, frameAt(tracer, initializer))
+        : ts.isParameter(member)
+          ? [UNKNOWN]
+          : []),
+    ];
+  }
+  const literals = (project.index().members.get(name) ?? []).filter(isInProduct).flatMap((property) => {
+    const { parent } = property;
+    const supplies = ts.isObjectLiteralExpression(parent) && contextualMember(project, parent, name) === member;
+    return supplies
+      ? propertyValues(tracer, objectValue(parent, frameAt(tracer, parent)), property as ts.ObjectLiteralElementLike)
+      : [];
+  });
+  return [...written, ...literals];
 }

@@ -38,15 +38,15 @@ function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): t
 export function knownReceivers(tracer: Tracer, traced: Values, name: string, at: ts.Node, isReceiver = false): Values {
   const given = traced.filter((value) => !isNothing(value));
   const isVague = (value: Value): boolean => isUnknown(value) || value.kind === "external";
-  const vague = traced.length === 0 ? [UNKNOWN] : given.filter(isVague);
-  if (vague.length === 0 && given.length < 2) return given;
+  const objects = given.filter((value) => !isVague(value));
+  const isSettled =
+    objects.length === 1 &&
+    given.length === 1 &&
+    (objects[0]!.kind !== "instance" || hasMember(tracer.project, objects[0]!.of.node, name));
+  if (isSettled || (given.length === 0 && traced.length > 0)) return given;
   const type = receiverType(tracer.project, at, isReceiver);
-  const known = narrowed(
-    tracer.project,
-    given.filter((value) => !isVague(value)),
-    type,
-    name,
-  );
+  const known = narrowed(tracer.project, objects, type, name);
+  const vague = known.length === 0 && !given.some(isVague) ? [UNKNOWN] : given.filter(isVague);
   const parts = type.isUnion() ? type.types : [type];
   const typed = vague.flatMap((value) =>
     parts
@@ -61,15 +61,28 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
   return union([...known, ...typed.filter((value) => !value.byType || !isUnknown(value) || known.length === 0)]);
 }
 
-/** Drops instances that a check such as `instanceof` has ruled out. */
+function hasMember(project: Project, type: ts.Node, name: string): boolean {
+  const holders = project.memo("holders", name, () => new Set(project.index().members.get(name)?.map(holderOf)));
+  return ancestorsOf(project, type).some((each) => holders.has(each) || !project.isOwn(each));
+}
+
+/** Drops what the type rules out: after a check such as `instanceof`, or where a cast picks one value of many. */
 function narrowed(project: Project, values: Values, type: ts.Type, name: string): Values {
+  const property = type.getProperty(name);
+  if (!property) return values;
   const classes = partsOf(type).map((part) => part.getSymbol()?.valueDeclaration);
-  if (values.length < 2 || !type.getProperty(name) || !classes.every((each) => each && ts.isClassLike(each)))
-    return values;
-  const fitting = values.filter(
-    (value) => value.kind !== "instance" || classes.some((each) => ancestorsOf(project, value.of.node).includes(each!)),
+  const isOfClass = (value: Value): boolean =>
+    value.kind === "instance" && classes.some((each) => ancestorsOf(project, value.of.node).includes(each!));
+  const isClassType = classes.every((each) => each && ts.isClassLike(each));
+  if (isClassType && values.some(isOfClass))
+    return values.filter((value) => value.kind === "object" || isOfClass(value));
+  const member = valueDeclaration(property);
+  if (property.flags & ts.SymbolFlags.Optional || !member || !project.isOwn(member)) return values;
+  return values.filter((value) =>
+    value.kind === "instance"
+      ? hasMember(project, value.of.node, name) || isOfClass(value)
+      : value.kind !== "constant" && value.kind !== "collection",
   );
-  return fitting.length > 0 ? fitting : values;
 }
 
 function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: ts.Node): Values {
@@ -118,6 +131,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
 /** The names that an index may be, if its type is a union of literals. */
 export function literalNames({ checker }: Project, index: ts.Expression): string[] | undefined {
   const type = checker.getTypeAtLocation(index);
+  if (type.flags & ts.TypeFlags.UniqueESSymbol) return [`[${type.symbol.name}]`];
   const parts = partsOf(checker.getBaseConstraintOfType(type) ?? type);
   return parts.every((part) => part.isStringLiteral() || part.isNumberLiteral())
     ? parts.map((part) => String((part as ts.LiteralType).value))

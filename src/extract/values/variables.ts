@@ -3,6 +3,9 @@ import { ts } from "../compiler.js";
 import { originOf, originOfAlias, type Origin } from "../project/packages.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../project/references.js";
 import {
+  declaredName,
+  isParameterBinding,
+  isWritten,
   assignmentTo,
   hasModifier,
   isAssignment,
@@ -89,9 +92,7 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration) && !ts.isBindingElement(declaration))
     return [UNKNOWN];
 
-  const isConstant =
-    !ts.isParameter(ts.walkUpBindingElementsAndPatterns(declaration as ts.BindingElement)) &&
-    ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
+  const isConstant = !isParameterBinding(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
   const written = isConstant || !ts.isIdentifier(declaration.name) ? [] : writtenValues(tracer, declaration, frame);
   const values = [...initialValues(tracer, declaration, frame), ...written];
   const mayBeUnset = ts.isVariableDeclaration(declaration) && !isConstant;
@@ -127,8 +128,8 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
       ? [collection(parameter, run, () => itemsFrom(args(), index))]
       : itemAt(args(), index);
   });
-  // An entry's callback is its caller's business. Objects that callers pass may fit its type without saying so.
-  return frame === tracer.entry
+  // A public entry's callback is its caller's business. Objects that callers pass may fit its type without saying so.
+  return frame === tracer.entry && isPublic(frame.scope)
     ? [UNKNOWN, ...values.filter(({ kind }) => kind === "instance" || kind === "object")]
     : values;
 }
@@ -165,27 +166,17 @@ function writtenValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Valu
 
 /** The value that a write puts in `target`. */
 export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): Values {
+  const { parent } = wrapped(target);
+  if (ts.isArrayLiteralExpression(parent)) {
+    const index = parent.elements.indexOf(wrapped(target) as ts.Expression);
+    return assignedValues(tracer, parent, frame).flatMap((source) => itemAt(tracer.items(source), index));
+  }
+  const key = ts.isObjectLiteralElement(parent) ? nameText(parent.name) : undefined;
+  if (key !== undefined) return tracer.read(assignedValues(tracer, parent.parent, frame), key);
   const assignment = assignmentTo(target);
   const isPlain =
     assignment && (assignment.operatorToken.kind === ts.SyntaxKind.EqualsToken || logicalOperator(assignment));
   return isPlain ? tracer.valuesOf(assignment.right, frame) : [UNKNOWN];
-}
-
-function isWritten(use: ts.Node): boolean {
-  let node = wrapped(use);
-  const { parent } = node;
-  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
-    return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
-  }
-  const isPatternPart = (part: ts.Node): boolean =>
-    ts.isArrayLiteralExpression(part) ||
-    ts.isObjectLiteralExpression(part) ||
-    ts.isObjectLiteralElement(part) ||
-    ts.isSpreadElement(part);
-  while (isPatternPart(node.parent)) node = node.parent;
-  const isLoopVariable =
-    (ts.isForOfStatement(node.parent) || ts.isForInStatement(node.parent)) && node.parent.initializer === node;
-  return isLoopVariable || assignmentTo(node) !== undefined;
 }
 
 /** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
@@ -206,4 +197,9 @@ function undeclaredOrigin({ project }: Tracer, type: ts.TypeNode | undefined): O
   while (name && ts.isQualifiedName(name)) name = name.left;
   const alias = name && project.checker.resolveName(name.text, name, ts.SymbolFlags.All, false);
   return alias && !resolveAlias(project, alias).declarations?.length ? originOfAlias(project, alias) : undefined;
+}
+
+function isPublic(fn: ts.Node): boolean {
+  if (ts.isFunctionDeclaration(fn)) return ts.isSourceFile(fn.parent) && hasModifier(fn, ts.SyntaxKind.ExportKeyword);
+  return !hasModifier(fn, ts.SyntaxKind.PrivateKeyword) && !declaredName(fn)?.startsWith("#");
 }
