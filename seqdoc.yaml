@@ -3,9 +3,18 @@ title: seqdoc
 excerpts: true
 sources:
   - tsconfig: tsconfig.json
+  - tsconfig: examples/tsconfig.json
   - root: node_modules/@ngrok/webernetes
     include: ["src/**/*.ts"]
     repository: https://github.com/ngrok/webernetes
     ref: "@ngrok/webernetes@{version}"
 view:
   choice: [SelectBuilder.case]
+terms:
+  Kubelet: kubelet
+  KubeProxy: kube-proxy
+  DaemonsSet: DaemonSet
+  Master: ControlPlaneConfiguration
+  is master: is a control plane node
+  component config: component configuration
+  v1beta1 config: the v1beta1 configuration

@@ -1,0 +1,3 @@
+export { AciClient } from "./client.js";
+export { AciProvider } from "./provider.js";
+export { SecretStore } from "./secrets.js";

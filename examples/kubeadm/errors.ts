@@ -1,0 +1,12 @@
+import { CodedError } from "../coded-error.js";
+
+export class KubeadmError extends CodedError<
+  | "AlreadyInitialized"
+  | "NotInitialized"
+  | "InvalidToken"
+  | "NodeNotFound"
+  | "ForbiddenChange"
+  | "BadVersion"
+  | "NotControlPlane"
+  | "ConfigNotFound"
+> {}
