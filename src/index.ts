@@ -4,8 +4,10 @@ export { build, type BuildOptions, type BuildResult } from "./commands/build.js"
 export { check, type CheckOptions, type CheckResult } from "./commands/check.js";
 export type { ProjectOptions } from "./commands/context.js";
 export { diff, type DiffResult } from "./commands/diff.js";
+export { exportDiagrams, type ExportFormat, type ExportOptions, type ExportResult } from "./commands/export.js";
 export { init, type InitResult } from "./commands/init.js";
 export { list, type ListOptions, type ListResult } from "./commands/list.js";
+export { serve, type ServeOptions, type Serving } from "./commands/serve.js";
 export { trace, type FlowFormat, type TraceOptions, type TraceResult } from "./commands/trace.js";
 export type { View } from "./config/schema.js";
 export type { Block, Branch, Call, Exit, Flow, Note, Participant, Step } from "./flow/model.js";

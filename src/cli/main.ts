@@ -72,6 +72,16 @@ command("check", "report what is stale, and change no page", () => import("./che
 
 command("diff <git-ref>", "print how the documented flows changed since a ref, as Markdown", () => import("./diff.js"));
 
+command(
+  "serve",
+  "serve the site on loopback, and refresh it as code and pages change",
+  () => import("./serve.js"),
+).option("--port <number>", "the port to listen on; 0 for any that is free (default: 4680)");
+
+command("export [symbols...]", "write the pages' diagrams, or the flows named, as files", () => import("./export.js"))
+  .addOption(format("svg", "png", "pdf"))
+  .option("--out <folder>", "where to write them (default: diagrams)");
+
 // A reader that stops early, as `head` does, is no error.
 process.stdout.on("error", () => process.exit());
 

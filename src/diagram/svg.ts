@@ -1,15 +1,50 @@
 import { sequence } from "@mermaid-js/diagram-sequence";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
+import { COLOURS } from "./colours.js";
+
+/** Tighter than Mermaid's defaults, so that ten lifelines fit a laptop's screen. */
+const SPACING = {
+  actorMargin: 10,
+  width: 64,
+  height: 38,
+  boxMargin: 7,
+  boxTextMargin: 3,
+  noteMargin: 5,
+  wrapPadding: 8,
+  activationWidth: 8,
+  labelBoxWidth: 44,
+  labelBoxHeight: 18,
+  diagramMarginX: 14,
+  diagramMarginY: 8,
+  useMaxWidth: false,
+};
 
 const renderer = once(async () => {
   const mermaid = createMermaid();
   await mermaid.registerPlugins([sequence]);
+  mermaid.initialize({
+    theme: "base",
+    look: "classic",
+    themeVariables: { ...COLOURS, fontSize: "13px", dropShadow: "none", strokeWidth: 1, actorRadius: 6 },
+    sequence: SPACING,
+    // Image viewers and editors do not know CSS variables.
+    output: { cssVariables: false },
+  });
   return mermaid;
 });
 
-/** Draws Mermaid text in process. `id` must be unique within a document. */
-export async function renderSvg(mermaid: string, id = "seqdoc"): Promise<string> {
-  const { svg } = await (await renderer()).render(id, mermaid);
+/** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */
+export async function renderSvg(mermaid: string): Promise<string> {
+  const { svg } = await (await renderer()).render("seqdoc", mermaid);
+  return svg.replace(
+    /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,
+    '$&<rect x="$1" y="$2" width="$3" height="$4" fill="#fff"/>',
+  );
+}
+
+/** Draws Mermaid text for a web page, which keeps the lifelines' names in view by itself. */
+export async function renderInlineSvg(mermaid: string, id: string): Promise<string> {
+  const { svg } = await (await renderer()).render(id, mermaid, { config: { sequence: { mirrorActors: false } } });
   return svg;
 }

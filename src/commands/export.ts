@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import path from "node:path";
+import { uniqueBy } from "../base/collections.js";
+import { SeqdocError } from "../base/error.js";
+import { relativePath } from "../base/files.js";
+import { broken, type Finding } from "../check/finding.js";
+import { survey } from "../check/survey.js";
+import { loadConfig, type Config } from "../config/load.js";
+import { symbolNamer } from "../site/names.js";
+import { inProject, type Context, type ProjectOptions } from "./context.js";
+import { trace } from "./trace.js";
+
+export type ExportFormat = "svg" | "png" | "pdf";
+
+export interface ExportOptions extends ProjectOptions {
+  /** The flows to draw. Default: every diagram on the pages. */
+  symbols?: string[];
+  /** Default: "svg". */
+  format?: ExportFormat;
+  /** The folder to write to, from the project's root. Default: "diagrams". */
+  out?: string;
+}
+
+export interface ExportResult {
+  written: string[];
+  /** The regions that could not be drawn. */
+  findings: Finding[];
+  warnings: string[];
+}
+
+interface Picture {
+  symbol: string;
+  mermaid: string;
+}
+
+type Chosen = Omit<ExportResult, "written"> & { pictures: Picture[] };
+
+/** Writes diagrams as files, from today's code. It changes no page. */
+export async function exportDiagrams(options: ExportOptions = {}): Promise<ExportResult> {
+  const { symbols = [], format = "svg", out = "diagrams" } = options;
+  const config = loadConfig(options.root ?? process.cwd());
+  const { pictures, ...rest } = await (symbols.length > 0 ? traced(symbols, options) : inProject(options, onPages));
+  const contents = await draw(pictures, format, config);
+  const folder = path.resolve(config.root, out);
+  fs.mkdirSync(folder, { recursive: true });
+  const nameOf = symbolNamer();
+  const written = pictures.map(({ symbol }, index) => {
+    const file = path.join(folder, `${nameOf(symbol)}.${format}`);
+    fs.writeFileSync(file, contents[index]!);
+    return relativePath(config.root, file);
+  });
+  return { written, ...rest };
+}
+
+async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> {
+  const pictures: Picture[] = [];
+  const findings: Finding[] = [];
+  for (const { page, diagrams } of (await survey(config, cache, onProgress)).pages) {
+    for (const { region, ...diagram } of diagrams) {
+      if ("problem" in diagram)
+        findings.push(broken("symbol", { file: page.file, line: region.line }, diagram.problem));
+      else pictures.push({ symbol: region.symbol, mermaid: diagram.mermaid });
+    }
+  }
+  if (pictures.length + findings.length === 0)
+    throw new SeqdocError("No page has a diagram. Name a function, as in `seqdoc export Class.method`.");
+  return { pictures: uniqueBy(pictures, (picture) => JSON.stringify(picture)), findings, warnings: [] };
+}
+
+async function traced(symbols: string[], { root, cache, onProgress }: ProjectOptions): Promise<Chosen> {
+  const chosen: Chosen = { pictures: [], findings: [], warnings: [] };
+  for (const symbol of new Set(symbols)) {
+    const { output, warnings } = await trace(symbol, { root, cache, onProgress });
+    chosen.pictures.push({ symbol, mermaid: output });
+    chosen.warnings.push(...warnings);
+  }
+  return chosen;
+}
+
+async function draw(pictures: Picture[], format: ExportFormat, config: Config): Promise<(string | Uint8Array)[]> {
+  if (format === "svg") {
+    const { renderSvg } = await import("../diagram/svg.js");
+    return Promise.all(pictures.map(({ mermaid }) => renderSvg(mermaid)));
+  }
+  const { findBrowser, withBrowser } = await import("../diagram/browser.js");
+  return withBrowser(findBrowser(config), async (drawInBrowser) => {
+    const contents = [];
+    for (const { mermaid } of pictures) contents.push(await drawInBrowser(mermaid, format));
+    return contents;
+  });
+}

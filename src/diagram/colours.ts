@@ -1,0 +1,20 @@
+/** Mermaid's theme variables for every picture that seqdoc draws. */
+export const COLOURS = {
+  fontFamily: 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif',
+  actorBkg: "#eef1fd",
+  actorBorder: "#aab6ee",
+  actorTextColor: "#1d2433",
+  actorLineColor: "#d5d9e2",
+  signalColor: "#566074",
+  signalTextColor: "#1d2433",
+  sequenceNumberColor: "#ffffff",
+  activationBkgColor: "#eef1fd",
+  activationBorderColor: "#aab6ee",
+  labelBoxBkgColor: "#f3f4f7",
+  labelBoxBorderColor: "#b9bfcc",
+  labelTextColor: "#566074",
+  loopTextColor: "#566074",
+  noteBkgColor: "#fff6dc",
+  noteBorderColor: "#e6cd86",
+  noteTextColor: "#5c4708",
+};

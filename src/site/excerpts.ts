@@ -1,0 +1,72 @@
+// The lines of source around the places that a page links.
+import fs from "node:fs";
+import { compareText, groupBy, remember } from "../base/collections.js";
+import type { Site } from "../base/error.js";
+import { decodeSource, splitLines } from "../base/files.js";
+import type { Cache } from "../cache/cache.js";
+import type { SitePage } from "./model.js";
+import { fileInProject } from "./project-files.js";
+
+const LINES_BEFORE = 7;
+const LINES_AFTER = 11;
+const LONGEST_LINE = 240;
+
+export interface Excerpt {
+  file: string;
+  first: number;
+  last: number;
+  html: string;
+}
+
+/** Gives a function that reads each source once, however many pages show it. */
+export function excerptReader(root: string, cache: Cache): (page: SitePage) => Promise<Excerpt[]> {
+  const sources = new Map<string, string[]>();
+  const linesOf = (file: string): string[] =>
+    remember(sources, file, () => {
+      const real = fileInProject(root, file);
+      return real ? splitLines(decodeSource(fs.readFileSync(real)).trimEnd()) : [];
+    });
+  return async (page) => {
+    const excerpts: Excerpt[] = [];
+    const byFile = [...groupBy(linkedSites(page), ({ file }) => file)].toSorted(([a], [b]) => compareText(a, b));
+    for (const [file, sites] of byFile) {
+      const lines = linesOf(file);
+      for (const [index, { first, last }] of rangesAround(sites, lines).entries()) {
+        const code = lines
+          .slice(first - 1, last)
+          .map(shorten)
+          .join("\n");
+        const html = await cache.derived(`site excerpt ${page.page.file} ${file} ${index}`, code, async () =>
+          (await import("./highlight.js")).highlight(code, "typescript"),
+        );
+        excerpts.push({ file, first, last, html });
+      }
+    }
+    return excerpts;
+  };
+}
+
+function linkedSites({ flows, targets }: SitePage): Site[] {
+  const steps = flows.flatMap((flow) => flow?.steps ?? []);
+  return [...steps, ...targets].flatMap((each) => ("site" in each && each.site) || []);
+}
+
+/** Ranges that touch are one. */
+function rangesAround(sites: Site[], lines: string[]): { first: number; last: number }[] {
+  const ranges: { first: number; last: number }[] = [];
+  for (const { line } of sites.toSorted((a, b) => a.line - b.line)) {
+    if (line > lines.length) break;
+    let first = Math.max(1, line - LINES_BEFORE);
+    // The end of a comment would be coloured as code.
+    while (first < line && /^\s*(\*|$)/.test(lines[first - 1]!)) first++;
+    const last = Math.min(lines.length, line + LINES_AFTER);
+    const previous = ranges.at(-1);
+    if (previous && first <= previous.last + 1) previous.last = last;
+    else ranges.push({ first, last });
+  }
+  return ranges;
+}
+
+function shorten(line: string): string {
+  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+}

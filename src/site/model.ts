@@ -1,0 +1,33 @@
+import type { Site } from "../base/error.js";
+import type { SurveyedPage } from "../check/survey.js";
+import type { Prose } from "./prose/model.js";
+
+export interface SitePage extends SurveyedPage {
+  /** Its file within the site. */
+  output: string;
+  title: string;
+  prose: Prose;
+  /** One for each of its regions that can be drawn, at the region's index. */
+  flows: (PageFlow | undefined)[];
+  warn(line: number, message: string): void;
+}
+
+export interface PageFlow {
+  id: string;
+  entry: string;
+  site: Site;
+  steps: PageStep[];
+}
+
+export interface PageStep {
+  id: string;
+  number: number;
+  label: string;
+  /** The labels of its lifelines. */
+  from: string;
+  to: string;
+  mark?: string;
+  callee?: string;
+  site?: Site;
+  declaration?: Site;
+}

@@ -1,0 +1,50 @@
+import type { Root as HtmlRoot } from "hast";
+import { defaultSchema, sanitize } from "hast-util-sanitize";
+import { toHtml } from "hast-util-to-html";
+import type { Root } from "mdast";
+import { toHast } from "mdast-util-to-hast";
+import { visit } from "unist-util-visit";
+import { parseMarkdown } from "../../pages/markdown.js";
+import { readFrontMatter } from "./front-matter.js";
+import { markAlerts } from "./alerts.js";
+import { dropComments } from "./comments.js";
+import type { Prose } from "./model.js";
+import { outline } from "./outline.js";
+import { cutSlots } from "./slots.js";
+
+/** GitHub's rules, but ids stay as written, and a `picture` shows its `img`, which is the one that gets copied. */
+const ALLOWED = {
+  ...defaultSchema,
+  clobber: [],
+  strip: ["script", "style"],
+  protocols: { ...defaultSchema.protocols, src: ["http", "https", "data"] },
+  tagNames: defaultSchema.tagNames!.filter((name) => name !== "source"),
+};
+
+export async function renderProse(markdown: string, isMdx: boolean): Promise<Prose> {
+  const parsed = parseMarkdown(markdown, isMdx);
+  const front = readFrontMatter(parsed);
+  dropComments(parsed, markdown, isMdx);
+  const tree = sanitize(await toHtmlTree(parsed), ALLOWED) as HtmlRoot;
+  markAlerts(tree);
+  const { sections, anchors } = outline(tree);
+  const slots = cutSlots(tree);
+  const top = sections.find(({ depth }) => depth === 1);
+  return {
+    ...front,
+    title: front.title ?? top?.title,
+    hasTopHeading: top !== undefined,
+    html: toHtml(tree, { allowDangerousHtml: true }),
+    slots,
+    sections,
+    anchors,
+  };
+}
+
+/** The HTML parser is slow to load, and most pages have no tags. */
+async function toHtmlTree(parsed: Root): Promise<ReturnType<typeof toHast>> {
+  let hasTags = false;
+  visit(parsed, "html", () => void (hasTags = true));
+  const tree = toHast(parsed, { allowDangerousHtml: true });
+  return hasTags ? (await import("hast-util-raw")).raw(tree) : tree;
+}

@@ -1,0 +1,92 @@
+// Turns the addresses of a page's links and images into ones that work in the site.
+import fs from "node:fs";
+import path from "node:path";
+import { htmlEscape } from "escape-goat";
+import { remember } from "../base/collections.js";
+import type { Site } from "../base/error.js";
+import { decodePath } from "../links/hosts.js";
+import type { SitePage } from "./model.js";
+import { HOME, hrefBetween, type SiteFiles } from "./names.js";
+import { readImage } from "./project-files.js";
+import type { Slot } from "./prose/model.js";
+
+const ABSOLUTE = /^([a-z][a-z\d+.-]*:|\/\/)/i;
+
+export class References {
+  /** The images that the pages show. */
+  readonly images: SiteFiles = new Map();
+  readonly #pages = new Map<string, SitePage>();
+  readonly #anchors = new Map<SitePage, Set<string>>();
+
+  constructor(
+    private readonly root: string,
+    pages: SitePage[],
+    private readonly addressOf: (site: Site, from: SitePage) => string,
+  ) {
+    for (const page of pages) {
+      const { file } = page.page;
+      const folder = path.posix.basename(page.output) === HOME ? [path.posix.dirname(file)] : [];
+      // Other site generators link a page without its extension, or by its HTML file.
+      for (const name of [...folder, file.replace(/\.\w+$/, ""), page.output]) this.#pages.set(name, page);
+    }
+    for (const page of pages) this.#pages.set(page.page.file, page);
+  }
+
+  /** The attributes of a link. A dead one has no address. */
+  link(from: SitePage, { url, line }: Extract<Slot, { kind: "link" }>): string {
+    const href = ABSOLUTE.test(url) ? url : this.#resolve(from, url, line);
+    return href === undefined ? ' class="dead"' : htmlEscape` href="${href}"`;
+  }
+
+  image(from: SitePage, { url, line, alt, attributes, isLinked }: Extract<Slot, { kind: "image" }>): string {
+    const tag = (src: string): string => `${htmlEscape`<img src="${src}" alt="${alt}"`}${attributes}>`;
+    if (url.startsWith("data:image/")) return tag(url);
+    // The site makes no remote request.
+    if (/^(https?:)?\/\//i.test(url))
+      return isLinked ? htmlEscape(alt || url) : htmlEscape`<a href="${url}">${alt || url}</a>`;
+    const { file } = locate(from, url);
+    if (this.#copy(file)) return tag(hrefBetween(from.output, file));
+    from.warn(line, `The image ${decodePath(url)} is not an image file inside the project.`);
+    return htmlEscape(alt);
+  }
+
+  #resolve(from: SitePage, url: string, line: number): string | undefined {
+    const { file, hash } = locate(from, url);
+    const page = this.#pages.get(file);
+    if (page) {
+      const anchor = decodePath(hash.slice(1));
+      if (anchor && anchor !== "top" && !this.#anchorsOf(page).has(anchor))
+        from.warn(line, `The link to ${decodePath(url)} is dead: ${page.page.file} has no such heading.`);
+      return (page === from && hash ? "" : hrefBetween(from.output, page.output)) + hash;
+    }
+    if (this.#copy(file)) return hrefBetween(from.output, file);
+    if (fs.existsSync(path.join(this.root, file))) {
+      const first = /^#L(\d+)/.exec(hash)?.[1];
+      const address = this.addressOf({ file, line: Number(first ?? 1) }, from);
+      return first ? address : address.replace(/#.*/, "") + hash;
+    }
+    from.warn(line, `The link to ${decodePath(url)} is dead: there is no such file.`);
+    return undefined;
+  }
+
+  #anchorsOf(page: SitePage): Set<string> {
+    return remember(this.#anchors, page, () => {
+      const drawn = page.flows.flatMap((flow) => (flow ? [flow, ...flow.steps] : []));
+      return new Set([...page.prose.anchors, ...drawn.map(({ id }) => id)]);
+    });
+  }
+
+  #copy(file: string): boolean {
+    const image = this.images.get(file) ?? readImage(this.root, file);
+    if (image) this.images.set(file, image);
+    return image !== undefined;
+  }
+}
+
+/** As on GitHub, a leading `/` is the project's root. */
+function locate({ page }: SitePage, url: string): { file: string; hash: string } {
+  const [, written = "", hash = ""] = /^([^?#]*)[^#]*(.*)$/s.exec(url)!;
+  const folder = written.startsWith("/") ? "." : path.posix.dirname(page.file);
+  const file = path.posix.join(folder, decodePath(written).replaceAll("\\", "/")).replace(/\/$/, "");
+  return { file: written ? file : page.file, hash };
+}

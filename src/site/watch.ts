@@ -1,0 +1,79 @@
+// Runs a job now, and again after each change to the project.
+import path from "node:path";
+import { watch, type FSWatcher } from "chokidar";
+import { isInside, relativePath } from "../base/files.js";
+import type { Config } from "../config/load.js";
+import { IMAGE_NAME } from "./project-files.js";
+
+const INPUT_NAME = /\.([cm]?[jt]sx?|json|ya?ml|mdx?|markdown|eta|css)$/i;
+
+/** An editor's save is often several events. */
+const SETTLE_MS = 15;
+
+type Job = (alsoWatch: (files: string[]) => void) => Promise<void>;
+
+/** Resolves after the first run. Runs never overlap, and `job` must not fail. */
+export async function watchProject({ root, site }: Config, job: Job): Promise<{ close(): Promise<void> }> {
+  let runs = Promise.resolve();
+  let isQueued = false;
+  let isClosed = false;
+
+  function schedule(): void {
+    if (isQueued) return;
+    isQueued = true;
+    runs = runs.then(async () => {
+      await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+      isQueued = false;
+      if (!isClosed) await job(alsoWatch);
+    });
+  }
+
+  function listen(watcher: FSWatcher): FSWatcher {
+    const notice = (_event: string, file: string | null): void => {
+      if (file && isInput(file)) schedule();
+    };
+    // Chokidar drops a change that closely follows another, but its raw events have it.
+    // A file that cannot be watched is no reason to stop serving the rest.
+    return watcher
+      .on("all", notice)
+      .on("raw", notice)
+      .on("error", () => {});
+  }
+
+  const isSkipped = (file: string): boolean =>
+    /(^|\/)(node_modules|\.git)(\/|$)/.test(relativePath(root, file)) ||
+    (site !== false && isInside(path.resolve(root, site), file));
+  const inside = listen(
+    watch(root, {
+      ignoreInitial: true,
+      followSymlinks: false,
+      ignored: (file, stats) => isSkipped(file) || (stats?.isFile() === true && !isInput(file)),
+    }),
+  );
+  const outside = listen(watch([], { ignoreInitial: true }));
+  const known = new Set<string>();
+
+  /** Sources may lie beside the project or in an installed package. Typings are too many, and seldom edited. */
+  function alsoWatch(files: string[]): void {
+    const added = files.filter(
+      (file) => !known.has(file) && !/\.(d\.[cm]?ts|json)$/.test(file) && (!isInside(root, file) || isSkipped(file)),
+    );
+    for (const file of added) known.add(file);
+    if (added.length > 0) outside.add(added);
+  }
+
+  await new Promise<void>((resolve) => inside.once("ready", resolve));
+  schedule();
+  await runs;
+  return {
+    async close() {
+      isClosed = true;
+      await runs;
+      await Promise.all([inside.close(), outside.close()]);
+    },
+  };
+}
+
+function isInput(file: string): boolean {
+  return INPUT_NAME.test(file) || IMAGE_NAME.test(file);
+}
