@@ -4,6 +4,7 @@ import type { Config } from "../config/load.js";
 import type { Analysis, Annotations } from "../flow/analysis.js";
 import { expandFlow } from "../flow/expand.js";
 import { chooseCut } from "../flow/fit.js";
+import { splitComment } from "./annotations/comment.js";
 import { ts } from "./compiler.js";
 import { Project } from "./project/project.js";
 import { writtenCalls } from "./symbols/call-list.js";
@@ -63,13 +64,7 @@ function descriptionOf(node: ts.Node): string {
   const { text } = node.getSourceFile();
   const commented = ts.findAncestor(node, (outer) => text.slice(outer.pos, outer.getStart()).includes("@seq")) ?? node;
   const comments = (ts.getLeadingCommentRanges(text, commented.pos) ?? []).map(({ pos, end }) => text.slice(pos, end));
-  const lines = (comments.findLast((comment) => comment.startsWith("/**")) ?? "/***/").slice(3, -2).split(/\r?\n/);
-  const bare = lines.map((line) =>
-    line
-      .replace(/^\s*\*? ?/, "")
-      .replace(/(^|\s)@seq\s.*/, "")
-      .trimEnd(),
-  );
+  const bare = splitComment(comments.findLast((comment) => comment.startsWith("/**")) ?? "").prose;
   const firstTag = bare.findIndex((line) => line.startsWith("@"));
   return bare
     .slice(0, firstTag < 0 ? undefined : firstTag)

@@ -14,6 +14,7 @@ import {
   type Invocation,
 } from "../syntax/nodes.js";
 import type { Lowered, Lowering } from "./lowered.js";
+import { annotatePart } from "./notes.js";
 import { isAwaited, isPromiseMethod, lowerCombinator, lowerPromiseMethod } from "./promises.js";
 
 function innerOf(link: Access | Invocation): ts.Expression {
@@ -40,9 +41,14 @@ export function lowerChain(state: Lowering, outermost: Access | Invocation): Low
     if (isAccess(link)) steps.push(...lowerKey(state, link), ...accessorSite(state, "get", link, accessedName(link)));
     else if (ts.isCallExpression(link) && isPromiseMethod(state.project, link))
       steps.push(...lowerPromiseMethod(state, link, steps.splice(0)));
-    else steps.push(...lowerInvocation(state, link));
+    else steps.push(...annotateLink(state, link, lowerInvocation(state, link)));
   }
   return all;
+}
+
+function annotateLink(state: Lowering, call: Invocation, steps: Lowered[]): Lowered[] {
+  const callee = innerOf(call);
+  return ts.isPropertyAccessExpression(callee) ? annotatePart(state, callee.name, steps) : steps;
 }
 
 export function lowerKey(state: Lowering, access: Access): Lowered[] {

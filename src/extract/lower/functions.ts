@@ -5,6 +5,7 @@ import { printBinding } from "../syntax/print.js";
 import { mapBranches } from "../../flow/model.js";
 import { lowerExpression } from "./expressions.js";
 import type { Lowered, Lowering } from "./lowered.js";
+import { annotatePart } from "./notes.js";
 import { lowerPattern } from "./patterns.js";
 import { lowerStatement, lowerStatements } from "./statements.js";
 
@@ -56,7 +57,7 @@ function startLowering(project: Project): Lowering {
     nesting: 0,
     exits: new Map(),
     newId: () => `b${++ids}`,
-    expression: (node) => (node ? lowerExpression(state, node) : []),
+    expression: (node) => (node ? annotatePart(state, node, lowerExpression(state, node)) : []),
     statement: (node) => (node ? lowerStatement(state, node) : []),
     statements: (nodes) => lowerStatements(state, nodes),
   };

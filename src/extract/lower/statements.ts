@@ -6,7 +6,7 @@ import { print } from "../syntax/print.js";
 import { implicitCall } from "./expressions.js";
 import { lowerLoop } from "./loops.js";
 import type { Lowered, Lowering } from "./lowered.js";
-import { annotate, notesOn } from "./notes.js";
+import { annotate, lowerBody } from "./notes.js";
 import { lowerDeclarations, lowerPattern } from "./patterns.js";
 import { lowerSwitch } from "./switches.js";
 
@@ -51,7 +51,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
   if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
   if (ts.isReturnStatement(node)) return [...state.expression(node.expression), { kind: "exit", how: "return" }];
   if (ts.isThrowStatement(node)) return [...state.expression(node.expression), { kind: "exit", how: "throw" }];
-  if (ts.isBlock(node)) return lowerBlock(state, node);
+  if (ts.isBlock(node)) return lowerBody(state, node);
   if (ts.isIfStatement(node)) return lowerIf(state, node);
   if (ts.isIterationStatement(node, false)) return lowerLoop(state, node);
   if (ts.isSwitchStatement(node)) return lowerSwitch(state, node);
@@ -71,13 +71,6 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
       finally: finallyBlock && state.statement(finallyBlock),
     }),
   ];
-}
-
-/** A note at the end of a block comes before the block's last exit, or it would never be reached. */
-function lowerBlock(state: Lowering, node: ts.Block): Lowered[] {
-  const steps = state.statements(node.statements);
-  const end = steps.length - Number(steps.at(-1)?.kind === "exit");
-  return steps.toSpliced(end, 0, ...notesOn(state, node, "atEnd"));
 }
 
 function lowerIf(state: Lowering, { expression, thenStatement, elseStatement }: ts.IfStatement): Lowered[] {

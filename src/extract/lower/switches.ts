@@ -3,7 +3,7 @@ import { ts } from "../compiler.js";
 import { unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 import type { Lowered, Lowering } from "./lowered.js";
-import { notesOn } from "./notes.js";
+import { lowerBody, notesOn } from "./notes.js";
 
 interface Arm {
   cases: string[];
@@ -23,11 +23,7 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
   let fallsInto: Lowered[] = [];
   let below: ts.CaseOrDefaultClause | undefined;
   for (const clause of node.caseBlock.clauses.toReversed()) {
-    const own = [
-      ...notesOn(state, clause, "on"),
-      ...state.statements(clause.statements),
-      ...notesOn(state, clause, "atEnd"),
-    ];
+    const own = [...notesOn(state, clause, "on"), ...lowerBody(state, clause)];
     const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
     const words = state.project.annotation(clause, "when")?.text;
     const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];

@@ -5,7 +5,7 @@ import { ts } from "../compiler.js";
 import { ancestorsOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { nameOf, ownerName } from "../syntax/names.js";
-import { isFn, scopeOf } from "../syntax/nodes.js";
+import { isFn, isLiteral, scopeOf } from "../syntax/nodes.js";
 import type { Values } from "../values/value.js";
 
 /** The class or object literal that a function is a member of. */
@@ -17,7 +17,7 @@ export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteral
 
 /** Where a function runs: on its object, or else on the lifeline of the code around it. */
 export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Lifeline {
-  const own = ts.isClassLike(fn) ? undefined : project.annotation(fn, "participant")?.text;
+  const own = ts.isClassLike(fn) ? undefined : participantOn(project, fn);
   const passedAs = new Set(self.map(({ participant }) => participant));
   const named = own ?? (passedAs.size === 1 ? [...passedAs][0] : undefined);
   if (named) return namedLifeline(named);
@@ -30,6 +30,12 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);
 }
 
+/** A function literal that is wrapped, or handed to a route, is also named by the statement or property around it. */
+function participantOn(project: Project, fn: ts.Node): string | undefined {
+  const around = isLiteral(fn) ? ts.findAncestor(fn, (outer) => !ts.isExpression(outer)) : undefined;
+  return (project.annotation(fn, "participant") ?? (around && project.annotation(around, "participant")))?.text;
+}
+
 export function lifelineOfType(project: Project, type: ts.Node, name: string): Lifeline {
   const file = type.getSourceFile();
   const annotated = project.annotations.size === 0 ? [] : [...ancestorsOf(project, type), ...makersOf(type), file];
@@ -40,8 +46,9 @@ export function lifelineOfType(project: Project, type: ts.Node, name: string): L
   return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
 }
 
-/** The function that makes an object literal speaks for it. */
+/** The function that makes an object literal speaks for it, as does the alias of an object type. */
 function makersOf(type: ts.Node): ts.Node[] {
+  if (ts.isTypeLiteralNode(type) && ts.isTypeAliasDeclaration(type.parent)) return [type.parent];
   return ts.isObjectLiteralExpression(type) && nameOf(scopeOf(type)) ? [scopeOf(type)] : [];
 }
 
