@@ -4,7 +4,7 @@ import type { ClusterConfiguration, ClusterConfigurationInput, UpgradeConfigurat
 import { defaultCluster } from "./defaults.js";
 import { parseVersion, type Version } from "./versions.js";
 
-/** @seq label take the cluster's name and version from it */
+/** @seq label take the cluster's name and version */
 export function clusterSettings(stored: ClusterConfigurationInput): { clusterName: string; version: Version } {
   const { clusterName, kubernetesVersion } = defaultCluster(stored);
   return { clusterName, version: parseVersion(kubernetesVersion) };

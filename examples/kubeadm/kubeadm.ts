@@ -110,7 +110,8 @@ export class Kubeadm {
    */
   upgradeApply(upgrade: UpgradeConfiguration): void {
     preflight.requireInitialized(this.api);
-    // @seq note over user, node (API object): An upgrade is limited to well known changes, e.g. the change of custom images.
+    // @seq note over user, node (API object):
+    //   An upgrade is limited to well known changes, e.g. the change of custom images.
     preflight.requireKnownChanges(upgrade);
     const { kubeadmConfig, proxyConfig, kubeletConfig } = this.api;
 
@@ -124,19 +125,21 @@ export class Kubeadm {
 
     const proxy = defaultProxy(cluster, proxyConfig.read()); // @seq label convert it
     proxyConfig.write(proxy);
-    // @seq note over kubeproxy-config ConfigMap, node (API object): The upgraded kube-proxy DaemonSet reads what is stored here.
+    // @seq note over kubeproxy-config ConfigMap, node (API object):
+    //   The upgraded kube-proxy DaemonSet reads what is stored here.
 
     const kubelet = defaultKubelet(cluster, kubeletConfig.read(from)); // @seq label convert it
     kubeletConfig.write(to, kubelet); // @seq label store it under the new minor version
     this.startKubelet(kubelet);
-    // @seq note over kubelet-config-1.X ConfigMap, node (API object): Other nodes fetch what is stored here when running their own upgrade.
+    // @seq note over kubelet-config-1.X ConfigMap, node (API object):
+    //   Other nodes fetch what is stored here when running their own upgrade.
   }
 
   /**
    * Gives this host's kubelet the configuration of a version that the cluster has already moved to.
    * @seq flow kubeadm-upgrade-node kubeadm upgrade node
    * @seq actor user
-   * @seq label kubeadm upgrade node, with the target version
+   * @seq label upgrade node to a target version
    */
   upgradeNode(version: string): void {
     // @seq label get the kubelet component configuration of that version

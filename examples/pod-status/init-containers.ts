@@ -21,7 +21,7 @@ export interface InitSummary {
 /**
  * kubectl's rule: an init container is out of the way once it has succeeded, and a sidecar once it has started.
  * @seq label walk their statuses
- * @seq reply what blocks the pod, ready sidecars, two tallies
+ * @seq reply the blocker, ready sidecars, tallies
  */
 export function walkInitContainers(pod: PrintedPod): InitSummary {
   const sidecars = sidecarNames(pod);

@@ -49,7 +49,7 @@ function statusFromPhase({ status }: PrintedPod): string {
   return isGated ? "SchedulingGated" : status.reason || status.phase;
 }
 
-/** @seq label Unknown or Terminating, unless it has finished */
+/** @seq label choose Unknown or Terminating */
 function statusWhileDeleted(pod: PrintedPod, status: string): string {
   if (pod.status.reason === "NodeLost") return "Unknown";
   return isFinished(pod) ? status : "Terminating";

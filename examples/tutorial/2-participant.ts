@@ -1,3 +1,5 @@
+// @seq participant kubeadm
+
 export class StoredConfig {
   constructor(private readonly values: Record<string, string>) {}
 
@@ -35,7 +37,6 @@ function minorVersion(version: string): string {
   return version.split(".").slice(0, 2).join(".");
 }
 
-// @seq participant kubeadm
 export function joinCluster(
   // @seq participant kubeadm-config
   cluster: StoredConfig,

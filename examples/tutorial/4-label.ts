@@ -1,3 +1,5 @@
+// @seq participant kubeadm
+
 export class StoredConfig {
   constructor(private readonly values: Record<string, string>) {}
 
@@ -37,7 +39,6 @@ function minorVersion(version: string): string {
   return version.split(".").slice(0, 2).join(".");
 }
 
-// @seq participant kubeadm
 // @seq actor user
 export function joinCluster(
   // @seq participant kubeadm-config

@@ -1,4 +1,5 @@
 // What is committed in the guides and the tutorial.
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
@@ -150,6 +151,14 @@ test.each([
   expect(isSameDiagram(diagramsIn(page).at(-1), mermaid)).toBe(true);
 });
 
+test("the examples pass the type checker", () => {
+  const tsc = path.join(REPOSITORY, "node_modules/typescript/bin/tsc");
+  expect(spawnSync(process.execPath, [tsc, "-p", EXAMPLES], { encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+});
+
 test("check holds prose and annotations to this repository's terms", async () => {
   const { root } = makeProject({
     "seqdoc.yaml": JSON.stringify({ site: false, terms: loadConfig(REPOSITORY).terms }),
@@ -167,7 +176,7 @@ test("check holds prose and annotations to this repository's terms", async () =>
 describe("the tutorial", () => {
   const files = fs.readdirSync(path.join(EXAMPLES, "tutorial")).toSorted();
   const sections = readPage("docs/tutorial.md").split(/^## /m).slice(1);
-  const trimmedLines = (text) => text.split("\n").map((line) => line.trim());
+  const trimmedLines = (text) => text.match(/\S.*/g);
   const sourceOf = (file) => readPage(`examples/tutorial/${file}`);
 
   test.each(files.map((file, index) => [file, index]).slice(1))(
