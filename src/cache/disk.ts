@@ -73,9 +73,21 @@ export class Disk {
     return seen.every(([question, answer]) => {
       const method = question.slice(0, question.indexOf(" ")) as
         "read" | "isFile" | "isFolder" | "realPath" | "list" | "glob";
-      replay[method](question.slice(method.length + 1));
-      return replay.seen.get(question) === answer;
+      const subject = question.slice(method.length + 1);
+      replay[method](subject);
+      const now = replay.seen.get(question)!;
+      return (
+        now === answer || (method === "list" && replay.#listsSameSources(subject, JSON.parse(answer), JSON.parse(now)))
+      );
     });
+  }
+
+  /** A new folder with no sources in it, such as one for pages, changes nothing. */
+  #listsSameSources(folder: string, before: Listing, now: Listing): boolean {
+    const added = now.directories.filter((name) => !before.directories.includes(name));
+    const sourcesIn = (name: string): string[] =>
+      globSync("**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}", { cwd: path.join(folder, name), ignore: "**/node_modules" });
+    return now.files.join("/") === before.files.join("/") && added.every((name) => sourcesIn(name).length === 0);
   }
 
   #note<Answer>(method: string, subject: string, answer: Answer): Answer {

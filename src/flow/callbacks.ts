@@ -69,13 +69,16 @@ export function storeRun(state: Expansion, run: RunOp, place: Place, since: numb
   return held;
 }
 
-/** Empties the blocks of stored callbacks that were seen to run, or that an outer call already hands over. */
+export function haveRunSince(state: Expansion, ids: string[], since: number): boolean {
+  return ids.every((id) => (state.ranAt.get(id) ?? 0) > since);
+}
+
+/** Drops the blocks of stored callbacks that were seen to run, or that an outer call already hands over. */
 export function settleStored(state: Expansion): void {
   const shownSince = new Map<string, number>();
   for (const { block: held, ids, since } of state.stored.toReversed()) {
-    const isShown = (id: string): boolean => (state.ranAt.get(id) ?? 0) > since;
     const isHandedOverAbove = (id: string): boolean => (shownSince.get(id) ?? Infinity) < since;
-    if (ids.every((id) => isShown(id) || isHandedOverAbove(id))) state.dropped.add(held.id!);
+    if (ids.every((id) => haveRunSince(state, [id], since) || isHandedOverAbove(id))) state.dropped.add(held.id!);
     else for (const id of ids) shownSince.set(id, since);
   }
 }

@@ -2,7 +2,7 @@
 import { uniqueBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
-import { detach, expandRun, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
+import { haveRunSince, detach, expandRun, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
 import type { CallOp, HopOp, Target } from "./code.js";
 import type { Expansion, Place } from "./expansion.js";
 import { isMinor } from "./helpers.js";
@@ -26,8 +26,16 @@ export function expandCall(state: Expansion, call: CallOp, place: Place): Step[]
     const key = run.call.targets.map(({ id }) => id).join();
     if (handedOver.has(key)) continue;
     handedOver.add(key);
+    const since = run.fate.called && run.fate.kept ? state.visited : startedAt;
     if (!opened && run.fate.called) steps.push(expandRun(state, run, place));
-    else steps.push(storeRun(state, run, place, run.fate.called && run.fate.kept ? state.visited : startedAt));
+    else if (
+      !haveRunSince(
+        state,
+        run.call.targets.map(({ id }) => id),
+        since,
+      )
+    )
+      steps.push(storeRun(state, run, place, since));
   }
   return steps;
 }

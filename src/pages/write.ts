@@ -7,7 +7,9 @@ import { isMdx, type Edit, type ListedStep, type Page, type Region } from "./pag
 
 /** Keeps text from being read as Markdown, HTML, MDX or math. */
 export function escapeMarkdown(text: string): string {
-  return oneLine(text).replace(/[\\`*[\]<>{}&|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&");
+  return oneLine(text)
+    .replace(/[\\`*[\]<>{}&|~$]/g, "\\$&")
+    .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "&#95;"); // In MDX, Prettier mangles `\_` beside emphasis.
 }
 
 function lineBreakOf({ text }: Page, region: Region): string {

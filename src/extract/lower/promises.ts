@@ -60,14 +60,31 @@ export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, bef
   }));
   const given = call.arguments.flatMap((argument) => state.expression(argument));
   if (!first) return before;
-  if (!waits) return [...before, ...given, first, ...(second ? [second] : [])];
-  const tried = [...before, ...given];
+  const tried = beforeCallbacks(before, given, receiver);
+  if (!waits) return [...tried, first, ...(second ? [second] : [])];
   if (name === "catch") return [attempt({ try: tried, catch: [first] })];
   if (name === "finally") return [attempt({ try: tried, finally: [first] })];
   if (!second) return [...tried, first];
   const id = state.newId();
   const leave: Lowered = { kind: "exit", how: "break", target: id, written: "return" };
   return [block<Lowered>("scope", "", [attempt({ try: tried, catch: [second, leave] }), first], id)];
+}
+
+/** The arguments of every link of a chain are worked out before any of its callbacks runs. */
+function beforeCallbacks(steps: Lowered[], given: Lowered[], receiver: ts.Expression): Lowered[] {
+  const isOfChain = (step: Lowered): boolean =>
+    step.kind === "handover"
+      ? step.call?.getStart() === unwrap(receiver).getStart() && !!methodCall(step.call)
+      : "branches" in step && step.branches.some((branch) => branch.steps.some(isOfChain));
+  const index = given.length === 0 ? -1 : steps.findIndex(isOfChain);
+  const step = steps[index];
+  if (!step) return [...steps, ...given];
+  if (!("branches" in step)) return steps.toSpliced(index, 0, ...given);
+  const [first, ...rest] = step.branches;
+  return steps.with(index, {
+    ...step,
+    branches: [{ ...first!, steps: beforeCallbacks(first!.steps, given, receiver) }, ...rest],
+  });
 }
 
 /** `Promise.all([a(), b()])` and its kin. */

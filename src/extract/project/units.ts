@@ -60,7 +60,10 @@ export function findUnits(disk: Disk, config: Config, workspaces: Map<string, st
     add(path.posix.dirname(file), { ...json, ...overrides }, file);
   }
 
-  function addFolder(folder: string, patterns: Pick<Source, "include" | "exclude"> = {}): void {
+  function addFolder(
+    folder: string,
+    patterns: Pick<Source, "include" | "exclude"> & { files?: never[]; references?: never[] } = {},
+  ): void {
     const own = ["tsconfig.json", "jsconfig.json"].map((name) => `${folder}/${name}`).find((file) => disk.isFile(file));
     if (own) return addTsconfig(own, patterns);
     const exclude = patterns.exclude ?? (patterns.include ? [] : BUILT);
@@ -80,6 +83,15 @@ export function findUnits(disk: Disk, config: Config, workspaces: Map<string, st
   if (!config.sources) {
     for (const folder of workspaces.values()) if (isInside(root, folder)) addFolder(folder);
     addFolder(root);
+  }
+  for (const folder of workspaces.values()) {
+    // A package beside the project is read only as far as it is imported, and only its options matter.
+    if (units.some((unit) => unit.folder === folder)) continue;
+    try {
+      addFolder(folder, { include: [], files: [], references: [] });
+    } catch (error) {
+      if (!(error instanceof SeqdocError)) throw error;
+    }
   }
   return units;
 }

@@ -75,7 +75,7 @@ export function mayBeFunction({ checker }: Project, expression: ts.Expression): 
 }
 
 /** The functions in an argument: itself, or those written in an object or a list. */
-function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
+export function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
   const node = ts.isExpression(argument) ? unwrap(argument) : argument;
   if (isFn(node)) return ts.isAccessor(node) ? [] : [node];
   if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => functionsIn(project, property));

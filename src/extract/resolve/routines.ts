@@ -6,12 +6,12 @@ import { idOf, ts } from "../compiler.js";
 import { lowerFunction } from "../lower/functions.js";
 import type { Lowered, Site } from "../lower/lowered.js";
 import type { Project } from "../project/project.js";
-import { isAsync, isFn } from "../syntax/nodes.js";
+import { unwrap, isAsync, isFn } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 import { isWrittenOut } from "../values/expressions.js";
 import { createTracer } from "../values/tracer.js";
-import { isNothing, mayBeSameRun, overlap, type Frame, type Value } from "../values/value.js";
-import { mayBeFunction } from "./handovers.js";
+import { closure, type Tracer, isNothing, mayBeSameRun, overlap, type Frame, type Value } from "../values/value.js";
+import { functionsIn } from "./handovers.js";
 import type { Resolver } from "./resolver.js";
 import { resolveSite } from "./sites.js";
 import { applyTags } from "./tags.js";
@@ -31,7 +31,7 @@ export function createResolver(project: Project): Resolver {
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(defaultsOf(project, scope, frame), frame) : [],
         body: () => resolveAll(lowered().body, frame),
         calls: () => callsIn(lowered().body, frame),
-        repeats: (outer) => repeats(project, frame(), known.get(outer)!.frame()),
+        repeats: (outer) => repeats(resolver.tracer, frame(), known.get(outer)!.frame()),
         isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
         isAsync: isAsync(scope),
         isExpression:
@@ -106,16 +106,20 @@ function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame): Lower
   });
 }
 
-function functionArguments(project: Project, frame: Frame): ts.Node[] {
-  const items = (frame.args?.() ?? []).filter(({ node }) => !node || mayBeFunction(project, node));
-  return items.flatMap((item) => item.values()).flatMap((value) => (value.kind === "closure" ? [value.node] : []));
+function functionArguments(tracer: Tracer, { args, caller }: Frame): ts.Node[] {
+  const values = (args?.() ?? []).flatMap((item) => {
+    const written = item.node && functionsIn(tracer.project, item.node);
+    if (!written || written[0] === unwrap(item.node!)) return item.values();
+    return written.flatMap((node) => (isFn(node) ? [closure(node, tracer.top)] : tracer.valuesOf(node, caller!)));
+  });
+  return values.flatMap((value) => (value.kind === "closure" ? [value.node] : []));
 }
 
 /** The same function is not recursion where it is another object's, another wrapper's, or has a new callback. */
-function repeats(project: Project, inner: Frame, outer: Frame): boolean {
+function repeats(tracer: Tracer, inner: Frame, outer: Frame): boolean {
   if (!overlap(inner.self, outer.self) || !mayBeSameRun(inner.parent, outer.parent)) return false;
-  const before = functionArguments(project, outer);
-  return functionArguments(project, inner).every((fn) => before.includes(fn));
+  const before = functionArguments(tracer, outer);
+  return functionArguments(tracer, inner).every((fn) => before.includes(fn));
 }
 
 function contextKey({ scope, parent, self = [], args }: Frame): string {

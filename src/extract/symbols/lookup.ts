@@ -7,7 +7,7 @@ import { ts } from "../compiler.js";
 import { ancestorsOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { joinName, nameOf, routeName } from "../syntax/names.js";
-import { assignmentTo, hasModifier, invocationOf, isFn, scopeOf } from "../syntax/nodes.js";
+import { isAssignment, assignmentTo, hasModifier, invocationOf, isFn, scopeOf } from "../syntax/nodes.js";
 
 export interface Named {
   node: ts.Node;
@@ -103,6 +103,11 @@ function withName(project: Project, name: string): Named[] {
   return ancestors.flatMap((type) => all.filter(({ node }) => node.parent === type && isFn(node))).slice(0, 1);
 }
 
+/** `module.exports = { name }` or `exports.name = name`, which only pass on what is declared elsewhere. */
+function isExportOf(node: ts.Node): boolean {
+  return ts.isShorthandPropertyAssignment(node) || (isAssignment(node) && ts.isIdentifier(node.right));
+}
+
 function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
   const better = items.filter(isBetter);
   return better.length > 0 ? better : items;
@@ -127,7 +132,11 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
       // A getter and its setter, or a type and a value of one name, are one thing to a reader.
       const values = preferring(
         inOneFile,
-        ({ node }) => !ts.isSetAccessor(node) && !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node),
+        ({ node }) =>
+          !ts.isSetAccessor(node) &&
+          !ts.isInterfaceDeclaration(node) &&
+          !ts.isTypeAliasDeclaration(node) &&
+          !isExportOf(node),
       );
       const matches = values
         .toSorted((a, b) => a.node.pos - b.node.pos)

@@ -68,6 +68,8 @@ function assignedName({ left }: ts.BinaryExpression): Name | undefined {
   const name = isAccess(left) ? accessedName(left) : undefined;
   if (name === undefined || !isAccess(left)) return undefined;
   const type = left.expression.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(left, ts.isClassLike) : undefined;
+  // A function put on some object while another runs, as in `socket.onmessage = …`, is a plain callback.
+  if (!type && !ts.isSourceFile(scopeOf(left))) return undefined;
   const owner = type ? ownerName(type) : print(left.expression).replace(/\.prototype$/, "");
   if (owner === "module" && name === "exports") return { name: "default" };
   return /^(module\.)?exports$/.test(owner ?? "") ? { name } : { owner, name };

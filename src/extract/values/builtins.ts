@@ -3,6 +3,7 @@ import { argumentsOf, calleeOf, methodCall, nameText, type Invocation } from "..
 import { argumentItems, entriesFromPairs, entriesOf, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
 import { frameFor } from "./frames.js";
 import {
+  NOTHING,
   builtin,
   collection,
   isNothing,
@@ -98,8 +99,10 @@ function methodResult(tracer: Tracer, call: Invocation, frame: Frame, args: Argu
     itemAt(args(), 0).flatMap((fn) => (fn.kind === "closure" ? tracer.returned(fn, call, at, given) : [UNKNOWN]));
   const results = (): Values => called(callbackArguments(tracer, call, frame, []));
   switch (method.name) {
-    case "get":
-      return valuesUnder(items(), itemAt(args(), 0));
+    case "get": {
+      const found = valuesUnder(items(), itemAt(args(), 0));
+      return found.length === 0 && items().length > 0 ? [NOTHING] : found;
+    }
     case "at":
     case "pop":
     case "shift":
@@ -142,7 +145,7 @@ function methodResult(tracer: Tracer, call: Invocation, frame: Frame, args: Argu
       if (!start || [start, ...steps].some(({ isLoose }) => isLoose)) return [...(start?.values() ?? []), ...results()];
       // A list that is written out is folded step by step, so that a stack of wrappers keeps its order.
       return steps.reduce((folded, step, index) => {
-        const round = frameFor(tracer, frame, `round ${frame.id} ${index}`);
+        const round = frameFor(tracer, { ...frame, round: index }, `round ${frame.id} ${index}`);
         return called(() => [{ values: () => folded }, step, UNKNOWN_ITEM], round);
       }, start.values());
     }

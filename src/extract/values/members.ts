@@ -19,6 +19,7 @@ import {
 } from "../syntax/nodes.js";
 import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
 import { addedTo, valuesUnder } from "./collections.js";
+import { decorated } from "./decorators.js";
 import { frameAt, frameFor, framesAt } from "./frames.js";
 import {
   objectValue,
@@ -54,6 +55,8 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
       return objectMember(tracer, value, name);
     case "closure":
       return orUnknown(writtenTo(tracer, value, name, []));
+    case "descriptor":
+      return name === "value" ? value.method : [UNKNOWN];
     case "module": {
       const { checker } = tracer.project;
       const exported =
@@ -119,11 +122,10 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
 
   const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
   const written = above ? [] : boundTo(writtenTo(tracer, value, name, frames), value);
-  if (method)
-    return [
-      withSelf(closure(method as Closure["node"], found!.frame), [value]),
-      ...written.filter((each) => !isUnknown(each)),
-    ];
+  if (method) {
+    const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
+    return [...own.map((each) => withSelf(each as Closure, [value])), ...written.filter((each) => !isUnknown(each))];
+  }
   const field = found?.members[0];
   if (!field) {
     if (written.length > 0) return written;

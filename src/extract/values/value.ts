@@ -55,6 +55,12 @@ export interface Collection extends Common {
   initial: Arguments;
 }
 
+/** What a legacy decorator is given for its method. */
+export interface Descriptor extends Common {
+  kind: "descriptor";
+  method: Values;
+}
+
 export interface Module extends Common {
   kind: "module";
   symbol: ts.Symbol;
@@ -85,7 +91,17 @@ export interface Unknown extends Common {
 }
 
 export type Value =
-  Closure | ClassValue | Instance | ObjectValue | Collection | Module | External | Builtin | Constant | Unknown;
+  | Closure
+  | ClassValue
+  | Instance
+  | ObjectValue
+  | Collection
+  | Descriptor
+  | Module
+  | External
+  | Builtin
+  | Constant
+  | Unknown;
 export type Values = readonly Value[];
 
 /** An argument or an element. Nothing is worked out until it is asked for. */
@@ -111,6 +127,8 @@ export interface Frame {
   args?: Arguments;
   call?: ts.Node;
   caller?: Frame;
+  /** Tells apart the steps of one `reduce`. */
+  round?: number;
 }
 
 /** The state of value tracing for one flow, and the steps that its parts call each other through. */
@@ -254,6 +272,6 @@ export function overlap(a: Values | undefined, b: Values | undefined): boolean {
 
 export function mayBeSameRun(a: Frame | undefined, b: Frame | undefined): boolean {
   if (a === b || !a || !b) return true;
-  if (a.scope !== b.scope || !overlap(a.self, b.self)) return false;
+  if (a.scope !== b.scope || a.round !== b.round || !overlap(a.self, b.self)) return false;
   return a.args && b.args ? a.call === b.call && mayBeSameRun(a.caller, b.caller) : mayBeSameRun(a.parent, b.parent);
 }

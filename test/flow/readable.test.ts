@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { traceOf } from "../support/flows.js";
+
+async function bodyOf(statements, more = "") {
+  const { output } = await traceOf(
+    `function a() {} function b() {} function c() {} ${more}\nexport function main(x: any, y: any) { ${statements} }`,
+    { detail: "all" },
+  );
+  return output
+    .split("\n")
+    .filter((line) => !/sequenceDiagram|autonumber|participant|activate/.test(line))
+    .map((line) =>
+      line
+        .trim()
+        .replace(/^p_.*?: |^Note.*?: /, "")
+        .replaceAll("<br/>", " "),
+    )
+    .join("; ");
+}
+
+test.each([
+  ["a guard is one box and does not nest the rest", "if (x) { a(); return; } b();", "break x; a; end; b"],
+  ["a bare guard says how it leaves", "if (x) throw y; b();", "break x; throw; end; b"],
+  ["bare guards in a row are one box", "if (x) return; if (y) return; b();", "break x || y; return; end; b"],
+  ["an exit that skips nothing is not drawn", "a(); if (x) return; y++;", "a"],
+  ["else if is one alt", "if (x) a(); else if (y) b(); else c();", "alt x; a; else y; b; else; c; end"],
+  ["an empty first branch is turned round", "if (!x) y++; else a();", "opt x; a; end"],
+  [
+    "a block with nothing to show is not drawn",
+    "for (const z of x) { if (z) continue; y.n++; } try { y++; } catch {} a();",
+    "a",
+  ],
+  ["repeats in a row are folded", "a(); a(); a(); b();", "a ×3; b"],
+  ["a loop's test is not repeated as a guard", "while (a()) b();", "loop while a(); a; b; end"],
+  [
+    "try, catch and finally are one box",
+    "try { a(); } catch { b(); } finally { c(); }",
+    "critical try; a; option catch; b; option finally; c; end",
+  ],
+])("%s", async (_name, statements, drawn) => {
+  expect(await bodyOf(statements)).toBe(drawn);
+});
+
+test("a body that was drawn above is not drawn again", async () => {
+  expect(await bodyOf("d(); a(); d();", "function d() { a(); b(); c(); }")).toBe("d; a; b; c; a; d (as above)");
+});
+
+test("a long condition is shortened, and kept whole in a comment", async () => {
+  const condition = "x.someVeryLongPropertyName.includes(y.anotherVeryLongPropertyName, y.yetAnotherOne)";
+  const [shown, comment] = (await bodyOf(`if (${condition}) a();`)).split("; ");
+  expect(shown.replaceAll(" ", "")).toBe("optx.someVeryLongPropertyName.includes(…)");
+  expect(comment).toBe(`%% ${condition}`);
+});
+
+test("formatting changes no label", async () => {
+  const plain = await bodyOf('if (x === "a" && y.n > 1000 && y.some((z) => z)) a();');
+  expect(await bodyOf("if ( ((x as string)==='a') && /* why */ (y!.n>1_000 &&\n y.some(z => (z),)) ) { a() }")).toBe(
+    plain,
+  );
+});
