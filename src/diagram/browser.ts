@@ -56,7 +56,7 @@ export async function withBrowser<Result>(
         mermaidConfig: {
           theme: "base",
           themeVariables: COLOURS,
-          sequence: { useMaxWidth: false, actorMargin: 20, width: 100, height: 48, diagramMarginX: 20 },
+          sequence: { useMaxWidth: false },
         },
       });
       return data;

@@ -1,6 +1,5 @@
 /** Mermaid's theme variables for every picture that seqdoc draws. */
 export const COLOURS = {
-  fontFamily: 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif',
   actorBkg: "#eef1fd",
   actorBorder: "#aab6ee",
   actorTextColor: "#1d2433",

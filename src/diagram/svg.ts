@@ -2,23 +2,26 @@ import { sequence } from "@mermaid-js/diagram-sequence";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
 import { COLOURS } from "./colours.js";
+import { polish, tabForLayout } from "./polish.js";
 
 /** Tighter than Mermaid's defaults, so that ten lifelines fit a laptop's screen. */
 const SPACING = {
   actorMargin: 10,
   width: 64,
   height: 38,
-  boxMargin: 7,
-  boxTextMargin: 3,
+  boxMargin: 11,
+  boxTextMargin: 0,
   noteMargin: 5,
   wrapPadding: 8,
   activationWidth: 8,
-  labelBoxWidth: 44,
   labelBoxHeight: 18,
   diagramMarginX: 14,
-  diagramMarginY: 8,
+  diagramMarginY: 12,
   useMaxWidth: false,
 };
+
+/** Mermaid measures text as these, which all have the same widths. */
+const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';
 
 const renderer = once(async () => {
   const mermaid = createMermaid();
@@ -26,7 +29,14 @@ const renderer = once(async () => {
   mermaid.initialize({
     theme: "base",
     look: "classic",
-    themeVariables: { ...COLOURS, fontSize: "13px", dropShadow: "none", strokeWidth: 1, actorRadius: 6 },
+    themeVariables: {
+      ...COLOURS,
+      fontFamily: FONT,
+      fontSize: "13px",
+      dropShadow: "none",
+      strokeWidth: 1,
+      actorRadius: 6,
+    },
     sequence: SPACING,
     // Image viewers and editors do not know CSS variables.
     output: { cssVariables: false },
@@ -34,17 +44,23 @@ const renderer = once(async () => {
   return mermaid;
 });
 
+async function draw(mermaid: string, id: string, mirrorActors: boolean): Promise<string> {
+  const labelBoxWidth = tabForLayout(mermaid);
+  const { svg } = await (
+    await renderer()
+  ).render(id, mermaid, { config: { sequence: { mirrorActors, labelBoxWidth } } });
+  return polish(svg, labelBoxWidth);
+}
+
 /** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */
 export async function renderSvg(mermaid: string): Promise<string> {
-  const { svg } = await (await renderer()).render("seqdoc", mermaid);
-  return svg.replace(
+  return (await draw(mermaid, "seqdoc", true)).replace(
     /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,
     '$&<rect x="$1" y="$2" width="$3" height="$4" fill="#fff"/>',
   );
 }
 
 /** Draws Mermaid text for a web page, which keeps the lifelines' names in view by itself. */
-export async function renderInlineSvg(mermaid: string, id: string): Promise<string> {
-  const { svg } = await (await renderer()).render(id, mermaid, { config: { sequence: { mirrorActors: false } } });
-  return svg;
+export function renderInlineSvg(mermaid: string, id: string): Promise<string> {
+  return draw(mermaid, id, false);
 }

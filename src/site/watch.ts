@@ -50,7 +50,8 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
       ignored: (file, stats) => isSkipped(file) || (stats?.isFile() === true && !isInput(file)),
     }),
   );
-  const outside = listen(watch([], { ignoreInitial: true }));
+  // Its first events bring one more run, which sees an edit made before a file was watched.
+  const outside = listen(watch([]));
   const known = new Set<string>();
 
   /** Sources may lie beside the project or in an installed package. Typings are too many, and seldom edited. */

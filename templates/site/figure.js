@@ -13,7 +13,9 @@ for (const figure of document.querySelectorAll(".flow")) {
     hidden: true,
   });
   const copy = names.appendChild(svg.cloneNode(false));
-  const bottom = Math.min(...[...svg.querySelectorAll(".actor-line")].map((line) => line.y1.baseVal.value), 200);
+  // A lifeline that is created on the way starts far down, and is not among the names.
+  const starts = [...svg.querySelectorAll(".actor-line")].map((line) => line.y1.baseVal.value);
+  const bottom = Math.max(0, ...starts.filter((start) => start < 120));
   for (const name of ["id", "height", "role", "aria-roledescription"]) copy.removeAttribute(name);
   copy.setAttribute("viewBox", `${x} ${y} ${width} ${bottom - y + 8}`);
   copy.append(...heads.map((head) => head.cloneNode(true)));

@@ -31,8 +31,9 @@
     const { file, line } = link.dataset;
     const href = link.getAttribute("href");
     part("place").textContent = file
-      ? `${file.replace(/^.*node_modules\//, "")}:${line}`
+      ? `${file.replace(/^.+(?=(\/[^/]+){3}$)/, "…")}:${line}`
       : "A reply has no line of its own.";
+    part("place").title = file ?? "";
     // The server has no source files for a relative link to open.
     if (file && !(isServed && href.startsWith("."))) part("place").href = href;
     else part("place").removeAttribute("href");

@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { exportDiagrams } from "../../src/commands/export.js";
+import { SHOP } from "../site/shop.js";
+import { hasBrowser } from "../support/browser.js";
+import { makeProject } from "../support/project.js";
+
+test("SVG files stand alone, one for each distinct diagram, and no page changes", () => {
+  const page = "<!-- seqdoc cancel -->\n\n<!-- seqdoc cancel { actor: user } -->\n\n<!-- seqdoc gone -->\n";
+  const project = makeProject({ ...SHOP, "docs/more.md": page });
+  const { status, stdout } = project.seqdoc("export", "--out", "out");
+  expect(status).toBe(1);
+  expect(stdout).toContain("docs/more.md:5");
+  expect(fs.readdirSync(path.join(project.root, "out"))).toEqual(["cancel-1.svg", "cancel.svg", "checkout.svg"]);
+  const svg = project.read("out/checkout.svg");
+  expect(svg).toMatch(/^<svg xmlns[^>]* width="[\d.]+"[^>]*><rect [^>]*fill="#fff"\/>.*chargeCard/);
+  expect(svg).not.toContain("var(");
+  expect(project.read("docs/more.md")).toBe(page);
+});
+
+test("a missing browser or an unknown symbol is one line, and nothing is written", async () => {
+  const { root, has } = makeProject({ ...SHOP, "seqdoc.yaml": "browser: nowhere/chrome\n" });
+  await expect(exportDiagrams({ root, format: "png" })).rejects.toThrow("`browser` names nowhere/chrome");
+  await expect(exportDiagrams({ root, symbols: ["cancel", "checkot"] })).rejects.toThrow("Did you mean `checkout`?");
+  expect(has("diagrams")).toBe(false);
+});
+
+test.skipIf(!hasBrowser).each([
+  ["png", "PNG"],
+  ["pdf", "%PDF"],
+])("%s is drawn in the machine's browser", async (format, signature) => {
+  const { root, read } = makeProject(SHOP);
+  const { written } = await exportDiagrams({ root, format, symbols: ["src/shop.ts#checkout"] });
+  expect(written).toEqual([`diagrams/checkout.${format}`]);
+  expect(read(written[0]).slice(0, 4)).toContain(signature);
+});

@@ -1,0 +1,192 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { build } from "../../src/commands/build.js";
+import { CLI, makeProject, temporaryFolder } from "../support/project.js";
+import { filesIn, PIXEL, SHOP } from "./shop.js";
+
+async function built(files) {
+  const project = makeProject({ ...SHOP, ...files });
+  const { warnings } = await build({ root: project.root });
+  return { project, warnings, site: filesIn(project) };
+}
+
+const sidebarOf = (html) =>
+  [.../class="sidebar".*?<\/nav>/s.exec(html)[0].matchAll(/>([^<>\n]+)</g)].map(([, title]) => title);
+
+test("Markdown becomes HTML with diagrams, links and images that need no script", async () => {
+  const { site, warnings } = await built();
+  expect(warnings).toEqual([]);
+  expect(Object.keys(site)).toEqual(expect.arrayContaining([".nojekyll", "index.html", "docs/dot.png"]));
+  for (const part of [
+    '<a href="docs/checkout.html#the-flow">paying</a>',
+    '<img src="docs/dot.png" alt="A dot">',
+    '<div class="alert warning">',
+    "<td>A drawer</td>",
+    '<span class="hljs-keyword">const</span>',
+    ">by hand</text>",
+  ])
+    expect(site["index.html"]).toContain(part);
+  const checkout = site["docs/checkout.html"];
+  const arrows = [...checkout.matchAll(/<a class="step" id="([^"]*)"[^>]* href="([^"]*)"/g)];
+  expect(arrows.map(([, id, href]) => `${id} ${href}`)).toEqual([
+    "flow-checkout-step-1 ../../src/shop.ts#L9",
+    "flow-checkout-step-2 ../../src/shop.ts#L10",
+    "flow-checkout-step-3 ../../src/shop.ts#L11",
+  ]);
+  expect(checkout).toMatch(/class="code-link"[^>]* href="..\/..\/src\/shop.ts#L10"/);
+  expect(checkout).toMatch(/rel="prev" href="..\/index.html".*rel="next" href="cancel.html"/s);
+});
+
+test("the sidebar goes by front matter, then by name, and a folder takes its index page's title", async () => {
+  const { site } = await built({
+    "content/index.md": "---\ntitle: Guides\norder: 1\n---\n",
+    "content/10-run.md": "",
+    "content/2-setup.md": "",
+    "content/z.md": "---\norder: 3\n---\n# First\n",
+  });
+  expect(sidebarOf(site["index.html"]).join()).toBe(
+    "Welcome,Guides,First,2 setup,10 run,Docs,Checkout,Cancel,Index,Functions,All pages",
+  );
+});
+
+test("a project with no README gets its contents as the first page, and no page displaces another", async () => {
+  const { site } = await built({
+    "README.md": undefined,
+    "docs/README.md": "# Read me",
+    "docs/index.md": "# Index page",
+    "docs/cancel.mdx": 'import X from "./x";\n\n# Twin\n\n{/* aside */}\n\n{/* seqdoc cancel */}\n',
+  });
+  expect(site["index.html"]).toContain('<a href="docs/cancel.mdx.html">Twin</a>');
+  expect(site["docs/index.html"]).toContain("<title>Index page · Shop");
+  expect(site["docs/README.html"]).toContain("<title>Read me · Shop");
+  expect(site["docs/cancel.mdx.html"]).toContain("flow-cancel-step-1");
+  expect(site["docs/cancel.mdx.html"]).not.toMatch(/import X|\{\/\*/);
+});
+
+test("a diagram stays inside the list item, quote or tag that holds its region", async () => {
+  const { site } = await built({
+    "docs/cancel.md":
+      "- <!-- seqdoc cancel -->\n\n> <!-- seqdoc cancel -->\n\n<details>\n<!-- seqdoc cancel -->\n\n</details>\n",
+  });
+  expect(site["docs/cancel.html"]).toMatch(/<li>\s*<figure.*<blockquote>\s*<figure.*<details>\s*<figure/s);
+});
+
+test("what is dead or cannot be drawn is a warning at its line", async () => {
+  const { project, site } = await built({
+    "docs/cancel.md": `<!-- seqdoc cancel -->
+
+<!-- seqdoc gone -->
+
+[a](lost.md) [b](checkout.md#lost) ![c](lost.png) [fine](checkout.md#flow-checkout-step-2) [code](../src/shop.ts#L3)
+
+\`\`\`mermaid
+sequenceDiagram
+  A->>
+\`\`\`
+`,
+  });
+  const line =
+    project
+      .read("docs/cancel.md")
+      .split("\n")
+      .findIndex((text) => text.startsWith("[a]")) + 1;
+  expect((await build({ root: project.root })).warnings).toEqual([
+    `docs/cancel.md:${line}: The link to lost.md is dead: there is no such file.`,
+    `docs/cancel.md:${line}: The link to checkout.md#lost is dead: docs/checkout.md has no such heading.`,
+    `docs/cancel.md:${line}: The image lost.png is not an image file inside the project.`,
+    expect.stringContaining(`docs/cancel.md:${line + 2}: This diagram cannot be drawn`),
+  ]);
+  expect(site["docs/cancel.html"]).toContain("`gone` is not in the code");
+  expect(site["docs/cancel.html"]).toContain('<a href="../../src/shop.ts#L3">code</a>');
+});
+
+test("source is in the site only with excerpts on", async () => {
+  const { project, site } = await built();
+  expect(JSON.stringify(site)).not.toContain("unpublished remark");
+  project.write({ "seqdoc.yaml": "excerpts: true\n" });
+  await build({ root: project.root });
+  expect(project.read("site/docs/checkout.html")).toContain("unpublished remark");
+  expect(project.read("site/_seqdoc/search-data.js")).not.toContain("unpublished remark");
+});
+
+test("neither a source file nor a file outside the project is copied, by name or through a link", async () => {
+  const outside = temporaryFolder();
+  fs.writeFileSync(path.join(outside, "far.png"), "far away");
+  fs.writeFileSync(path.join(outside, "far.md"), "far away");
+  const project = makeProject({
+    ...SHOP,
+    "docs/x.md": `![](../src/shop.ts) ![](source.png) ![](far.png) ![](linked/far.png) [x](far.png)
+![](../../${path.basename(outside)}/far.png) <img src="/../${path.basename(outside)}/far.png">`,
+  });
+  fs.symlinkSync(path.join(project.root, "src/shop.ts"), path.join(project.root, "docs/source.png"));
+  fs.symlinkSync(path.join(outside, "far.png"), path.join(project.root, "docs/far.png"));
+  fs.symlinkSync(outside, path.join(project.root, "docs/linked"), "junction");
+  const { warnings } = await build({ root: project.root });
+  expect(JSON.stringify(filesIn(project))).not.toMatch(/far away|unpublished remark/);
+  expect(warnings.filter((warning) => warning.includes("not an image file inside"))).toHaveLength(6);
+  expect(warnings).toContain("docs/linked/far.md: This page is outside the project, so it is not in the site.");
+});
+
+test("the same input gives the same bytes, in another folder and from the cache", async () => {
+  const files = { "seqdoc.yaml": "excerpts: true\n" };
+  const [first, second] = [await built(files), await built(files)];
+  expect(second.site).toEqual(first.site);
+  await build({ root: second.project.root });
+  expect(filesIn(second.project)).toEqual(first.site);
+});
+
+test("a build with nothing changed loads nothing heavy, yet notices site files, templates and images", () => {
+  const project = makeProject({
+    ...SHOP,
+    "seqdoc.yaml": "excerpts: true\ntemplates: theme\n",
+    "theme/site/custom.css": "a {}",
+    "hooks.mjs": `export function resolve(name, context, next) {
+      if (/remark|hast|mermaid-js|highlight|ts-morph/.test(name)) throw new Error(name);
+      return next(name, context);
+    }`,
+    "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+  });
+  // The second build parses the pages that the first one changed.
+  for (const _run of [1, 2]) expect(project.seqdoc("build").status).toBe(0);
+  const before = filesIn(project);
+  project.write({
+    "site/index.html": undefined,
+    "site/docs/cancel.html": "edited",
+    "theme/site/custom.css": "b {}",
+    "docs/dot.png": Buffer.concat([PIXEL, Buffer.from("more")]),
+  });
+  const register = pathToFileURL(path.join(project.root, "register.mjs")).href;
+  const run = spawnSync(process.execPath, ["--import", register, CLI, "build"], {
+    cwd: project.root,
+    encoding: "utf8",
+  });
+  expect(run.status, run.stderr).toBe(0);
+  expect(filesIn(project)).toEqual({
+    ...before,
+    ".seqdoc-site.json": expect.any(String),
+    "_seqdoc/custom.css": "b {}",
+    "docs/dot.png": `${before["docs/dot.png"]}more`,
+  });
+});
+
+test("a template of the user's replaces the shipped one, and a broken one is named", async () => {
+  const { project, site } = await built({
+    "seqdoc.yaml": "templates: theme\n",
+    "theme/site/layout.html.eta": "[<%= it.title %>]",
+  });
+  expect(site["docs/cancel.html"]).toBe("[Cancel]");
+  project.write({ "theme/site/layout.html.eta": "<%= it.no.such %>" });
+  await expect(build({ root: project.root })).rejects.toThrow("theme/site/layout.html.eta: This template fails");
+});
+
+test("a page does not grow with the number of pages", async () => {
+  const pages = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`docs/p${at}.md`, `# Page ${at}`]));
+  const { site } = await built(pages);
+  const sidebar = sidebarOf(site["docs/p100.html"]);
+  expect(sidebar.length).toBeLessThan(70);
+  expect(sidebar).toEqual(expect.arrayContaining(["Page 99", "Page 100", "Page 101", "All pages"]));
+  expect(site["_seqdoc/contents.html"]).toContain("Page 199");
+});

@@ -1,0 +1,47 @@
+// One real Chromium for all the tests of a file.
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { BROWSER_FLAGS, findBrowser } from "../../src/diagram/browser.js";
+
+function locate() {
+  try {
+    return findBrowser({ root: process.cwd() });
+  } catch (error) {
+    if (process.env.CI === "true") throw error;
+    process.stderr.write("No Chrome or Chromium was found, so the browser tests are skipped.\n");
+    return undefined;
+  }
+}
+
+const executablePath = locate();
+
+export const hasBrowser = executablePath !== undefined;
+
+/** `define` is given a function that opens a page. A console error or a remote request in it fails the test. */
+export function describeInBrowser(name, define) {
+  describe.skipIf(!executablePath)(name, () => {
+    let browser;
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
+    });
+    afterAll(() => browser?.close());
+    define(async (url, options = {}) => {
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await context.newPage();
+      page.setDefaultTimeout(20_000);
+      const faults = [];
+      page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+      page.on("pageerror", (error) => faults.push(error.message));
+      await context.route(/^https?:\/\/(?!127\.0\.0\.1:)/, (route) => {
+        faults.push(`remote request: ${route.request().url()}`);
+        return route.abort();
+      });
+      onTestFinished(async () => {
+        await context.close();
+        expect(faults).toEqual([]);
+      });
+      await page.goto(url);
+      return page;
+    });
+  });
+}
