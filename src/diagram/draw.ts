@@ -1,7 +1,6 @@
 import { remember } from "../base/collections.js";
 import { plural } from "../base/words.js";
 import {
-  allOf,
   ACTOR_ID,
   allCalls,
   OTHERWISE,
@@ -12,6 +11,8 @@ import {
   type Flow,
   type Step,
 } from "../flow/model.js";
+import { ownExits } from "../flow/simplify.js";
+import { anyOf, guardOf, hasSteps, isSameExit, joinNested, worthDrawing } from "./choices.js";
 import { lifelinesOf, type Drawing, type Line, type Message } from "./drawing.js";
 
 /** Fewer repeats than this are easier to read written out. */
@@ -46,16 +47,15 @@ export function draw(flow: Flow): Drawing {
       } else if (step.kind === "note") lines.push({ kind: "note", over: step.over, text: step.text });
       else if (step.kind === "exit") lines.push({ kind: "note", over: [at], text: exitWord(step) });
       else {
-        const guards = [step];
-        while (isSameBareGuard(step, steps[index + 1])) guards.push(steps[++index] as Block);
-        if (guards.length === 1) drawBlock(step, at);
-        else
-          drawBox(
-            "break",
-            "",
-            [{ ...step.branches[0]!, label: guards.map(({ branches }) => branches[0]!.label).join(" || ") }],
-            at,
-          );
+        const guard = guardOf(step);
+        if (!guard) {
+          drawBlock(step, at, steps.length === 1);
+          continue;
+        }
+        // Guards in a row that leave in the same way are one box.
+        for (let next; (next = guardOf(steps[index + 1])) && isSameExit(guard.exit, next.exit); index++)
+          guard.conditions.push(...next.conditions);
+        drawBox("break", "", [{ label: anyOf(guard.conditions), steps: [guard.exit] }], at);
       }
     }
   }
@@ -94,27 +94,26 @@ export function draw(flow: Flow): Drawing {
           : { kind: "section", keyword: divider, label: label === OTHERWISE ? "" : label },
       );
       const before = lines.length;
-      // In a `break` box that shows calls, a plain return goes without saying.
-      drawSteps(
-        keyword === "break" && steps.length > 1 && exitWord(steps.at(-1) as Exit) === "return"
-          ? steps.slice(0, -1)
-          : steps,
-        at,
-      );
+      drawSteps(keyword === "break" && endsPlainly(steps) ? steps.slice(0, -1) : steps, at);
       if (lines.length === before) lines.push({ kind: "note", over: [at], text: "no calls" });
     }
     lines.push({ kind: "end" });
   }
 
-  function drawBlock(block: Block, at: string): void {
+  function drawBlock(block: Block, at: string, isAlone: boolean): void {
     const [first, ...rest] = block.branches as [Branch, ...Branch[]];
     if (block.kind === "scope") drawSteps(first.steps, at);
     else if (block.kind === "loop") drawBox("loop", "", [first], at);
     else if (block.kind === "callback") drawBox("opt", "", [first], at);
     else if (block.kind === "parallel") drawBox("par", "and", block.branches, at);
     else if (block.kind === "choice") drawChoice(block, at);
-    else if (rest.some(hasSteps)) drawBox("critical", "option", [first, ...rest.filter(hasSteps)], at);
-    else drawSteps(first.steps, at);
+    else {
+      // Without its empty `catch`, a `throw` would seem to skip what follows the block.
+      const stopsThrow = !isAlone && ownExits(first.steps).some(({ how }) => how === "throw");
+      const handlers = rest.filter((handler) => hasSteps(handler) || (stopsThrow && handler.label === "catch"));
+      if (handlers.length > 0) drawBox("critical", "option", [first, ...handlers], at);
+      else drawSteps(first.steps, at);
+    }
   }
 
   function drawChoice(block: Block, at: string): void {
@@ -148,53 +147,14 @@ function replyTo({ from, to }: { from: string; to: string }, text: string): Mess
   return { kind: "message", from: to, to: from, arrow: "reply", label: text || "result" };
 }
 
-function hasSteps({ steps }: Branch): boolean {
-  return steps.length > 0;
-}
-
 export function exitWord(exit: Exit): string {
   return exit.written ?? exit.how;
 }
 
-function bareExitOf(step: Step | undefined): string | undefined {
-  if (step?.kind !== "choice" || step.form || step.branches.length !== 2 || hasSteps(step.branches[1]!))
-    return undefined;
-  const [only, ...more] = step.branches[0]!.steps;
-  return only?.kind === "exit" && more.length === 0 ? exitWord(only) : undefined;
-}
-
-/** Guards in a row that leave in the same way, with nothing else to show, are one box. */
-function isSameBareGuard(step: Step, next: Step | undefined): boolean {
-  return bareExitOf(step) !== undefined && bareExitOf(step) === bareExitOf(next);
-}
-
-/** An `if` that holds nothing but another is one box. */
-function joinNested(outer: Branch): Branch {
-  const [inner, ...rest] = outer.steps;
-  const [branch, other] = inner?.kind === "choice" && !inner.form && rest.length === 0 ? worthDrawing(inner) : [];
-  if (!branch || other) return outer;
-  const { label, steps } = joinNested(branch);
-  return { label: allOf([outer.label, label]), steps };
-}
-
-/** An empty branch stays only where leaving it out would change what the others mean. */
-function worthDrawing({ branches, form }: Block): Branch[] {
-  if (form === "select" || form === "dispatch") return branches;
-  const shown = branches.slice(0, branches.findLastIndex(hasSteps) + 1);
-  const last = shown.at(-1);
-  if (form === "switch" && last?.label !== OTHERWISE) return shown.filter(hasSteps);
-  const merged: Branch[] = [];
-  for (const branch of shown) {
-    const previous = merged.at(-1);
-    if (previous && !hasSteps(previous) && !hasSteps(branch))
-      merged.splice(-1, 1, { label: `${previous.label} || ${branch.label}`, steps: [] });
-    else merged.push(branch);
-  }
-  if (merged.length !== 2 || hasSteps(merged[0]!)) return merged;
-  const [skipped, taken] = merged as [Branch, Branch];
-  const isSimple = /^![\w.#?]+$/.test(skipped.label);
-  const otherwise = isSimple ? skipped.label.slice(1) : `not (${skipped.label})`;
-  return [{ ...taken, label: taken.label === OTHERWISE ? otherwise : `${otherwise} and ${taken.label}` }];
+/** In a `break` box that shows calls and no other way out, a plain return goes without saying. */
+function endsPlainly(steps: Step[]): boolean {
+  const exits = ownExits(steps);
+  return steps.length > 1 && exits.length === 1 && exitWord(exits[0]!) === "return";
 }
 
 /** Drops the lines after `keep` and closes what is open, with a note that says how much is gone. */

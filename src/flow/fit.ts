@@ -3,12 +3,15 @@ import { LIMITS } from "../base/limits.js";
 import type { View } from "../config/schema.js";
 import type { Code, Entry } from "./code.js";
 import { expandFlow } from "./expand.js";
-import { allCalls, type Flow } from "./model.js";
+import { allCalls, allSteps, type Flow } from "./model.js";
 
 export type Cut = Pick<View, "depth" | "detail">;
 
 /** Enough to tell that a flow is too large, without expanding the rest of it. */
 const PROBE_STEPS = 3 * LIMITS.readableMessages;
+
+/** A box or an exit takes as much height as a message, so a level that brings mostly those is not worth opening. */
+const TALLEST = 1.5 * LIMITS.readableMessages;
 
 /** The least cut that makes the flow readable: none, then `detail: main`, then a depth. */
 export function chooseCut(code: Code, entry: Entry, view: View): Cut {
@@ -26,6 +29,7 @@ export function chooseCut(code: Code, entry: Entry, view: View): Cut {
   for (; depth < LIMITS.readableMessages; depth++) {
     const deeper = probe({ detail, depth: depth + 1 });
     if (!deeper || deeper.participants.length > LIMITS.readableLifelines) break;
+    if (allSteps(deeper.steps).length > TALLEST) break;
   }
   return { detail, depth };
 }

@@ -11,7 +11,15 @@ const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocol
 
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp): boolean {
-  return call.targets.every((target) => callsWithin(call, target, HELPER_CALLS) <= HELPER_CALLS);
+  const major = call.targets.filter((target) => callsWithin(call, target, HELPER_CALLS) > HELPER_CALLS);
+  // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
+  const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
+  return major.length === 0 || isOutvoted;
+}
+
+function isQuestion(call: CallOp, target: Target): boolean {
+  if (call.tags.label ?? target.tags.label) return false;
+  return target.routine?.isExpression === true && call.usesResult && !call.hasArguments && !target.returnsPromise();
 }
 
 /** How many calls a minor call makes. More than `allowance` means that it is not minor. */

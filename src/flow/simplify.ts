@@ -86,7 +86,7 @@ function joinElseIf(source: Block): Block {
 }
 
 /** The exits of these steps, without those of the functions that they call. */
-function ownExits(steps: Step[]): Exit[] {
+export function ownExits(steps: Step[]): Exit[] {
   return steps.flatMap((step) => {
     if (step.kind === "exit") return [step];
     return "branches" in step ? step.branches.flatMap((branch) => ownExits(branch.steps)) : [];
