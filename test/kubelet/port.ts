@@ -1,0 +1,26 @@
+// The kubelet port as seqdoc sees it, and the diagrams that the guide asks for.
+import fs from "node:fs";
+import path from "node:path";
+import { Disk } from "../../src/cache/disk.js";
+import { loadConfig } from "../../src/config/load.js";
+import { analyse } from "../../src/extract/analyse.js";
+import { mergeViews } from "../../src/flow/options.js";
+import { parsePage } from "../../src/pages/parse.js";
+import { REPOSITORY } from "../support/project.js";
+
+const PORT = "node_modules/@ngrok/webernetes";
+const GUIDE = path.join(REPOSITORY, "content/kubelet");
+
+export const PORT_SOURCE = path.join(REPOSITORY, PORT, "src");
+
+export const guideRegions = fs
+  .readdirSync(GUIDE)
+  .flatMap((page) => parsePage(page, fs.readFileSync(path.join(GUIDE, page), "utf8")).regions);
+
+/** Loads the port alone. The function that it gives traces a symbol, with a view on top of this repository's. */
+export function loadPort() {
+  const config = loadConfig(REPOSITORY);
+  const sources = config.sources.filter(({ root }) => root === PORT);
+  const analysis = analyse(new Disk(config.root, []), { ...config, sources });
+  return (symbol, view = {}) => analysis.flow(symbol, mergeViews(config.view, view), false).flow;
+}
