@@ -42,7 +42,7 @@ function isWords(condition: string): boolean {
 }
 
 export function anyOf(conditions: string[]): string {
-  return conditions.join(conditions.some(isWords) ? ", or " : " || ");
+  return [...new Set(conditions)].join(conditions.some(isWords) ? ", or " : " || ");
 }
 
 function everyOf(conditions: string[]): string {
@@ -52,6 +52,7 @@ function everyOf(conditions: string[]): string {
 }
 
 function negated(condition: string): string {
+  if (isWords(condition) && !/ (and|or) /.test(condition)) return `not ${condition}`;
   if (/^!?[\w.#?]+$/.test(condition)) return condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
   const [, left, sign, right] = /^([\w.#?]+) ([=!])== ([\w.#?]+|"[^"]*")$/.exec(condition) ?? [];
   return sign ? `${left} ${sign === "=" ? "!" : "="}== ${right}` : `not (${condition})`;
