@@ -71,7 +71,8 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   const isProperty = member && project.isOwnTypes(member) && !ts.isFunctionLike(member);
   const supplied = isProperty ? suppliedValues(tracer, member).filter((value) => value.kind !== "constant") : [];
   if (supplied.length > 0) return union([...known, ...supplied.map(asCallee)]);
-  return union([...known, (known.length === 0 ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
+  const hasOnlyBuiltins = known.every(({ kind }) => kind === "builtin");
+  return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
 }
 
 function asCallee(value: Value): Value {
