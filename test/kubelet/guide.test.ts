@@ -15,10 +15,10 @@ function outline(steps) {
 }
 
 describe("Kubelet.syncPod, with no options", () => {
+  const sync = flowOf("Kubelet.syncPod").steps;
+
   test("tells one sync in order", () => {
-    const story = outline(flowOf("Kubelet.syncPod").steps).filter(
-      (step) => !JSON.stringify(step).includes("PodSyncResult."),
-    );
+    const story = outline(sync).filter((step) => !JSON.stringify(step).includes("PodSyncResult."));
     expect(story).toEqual([
       ["throw"],
       "Kubelet.generateAPIPodStatus",
@@ -34,7 +34,7 @@ describe("Kubelet.syncPod, with no options", () => {
   });
 
   test("does not show the closure that it only returns", () => {
-    expect(calleesOf(flowOf("Kubelet.syncPod").steps)).not.toContain("Kubelet.requestPodRelist");
+    expect(calleesOf(sync)).not.toContain("Kubelet.requestPodRelist");
     expect(calleesOf(flowOf("Kubelet.syncPod", { depth: 1, detail: "all" }).steps)).not.toContain(
       "Kubelet.requestPodRelist",
     );
