@@ -3,7 +3,7 @@
 //   node bench/sweep.mjs [package...] [--unknown]     --unknown lists the calls with no known target
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { Disk } from "../dist/cache/disk.js";
+import { diskFor } from "../dist/cache/disk.js";
 import { loadConfig } from "../dist/config/load.js";
 import { diagramOf } from "../dist/diagram/mermaid.js";
 import { renderSvg } from "../dist/diagram/svg.js";
@@ -20,7 +20,7 @@ const root = path.resolve(import.meta.dirname, "..");
 
 for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", "rxjs", "zod", "puppeteer"]) {
   const sources = [{ root: path.resolve(root, "node_modules", name), include: ["src/**/*.ts"] }];
-  const project = new Project(new Disk(root, []), { ...loadConfig(root), sources, view: {} });
+  const project = new Project(diskFor(loadConfig(root)), { ...loadConfig(root), sources, view: {} });
   const accept = (node) => isEntry(project, node);
   const named = everythingNamed(project).filter(({ node }) => accept(node));
   const symbols = new Set(

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SeqdocError } from "../src/base/error.js";
-import { Disk } from "../src/cache/disk.js";
+import { diskFor } from "../src/cache/disk.js";
 import { loadConfig } from "../src/config/load.js";
 import { describeChanges, drawChanges } from "../src/diagram/changes.js";
 import { fitForMermaid, parseMermaid } from "../src/diagram/mermaid.js";
@@ -73,7 +73,7 @@ test.each(["a.md", "a.mdx"])("markers in %s", (file) => {
 
 test("symbols", () => {
   const { root } = makeProject({ "a.ts": "export class A { b() {} #c() {} }" });
-  const analysis = analyse(new Disk(root, []), loadConfig(root));
+  const analysis = analyse(diskFor(loadConfig(root)), loadConfig(root));
   fuzz(
     madeOf("a.ts", "#", "A", ".", "b", "#c", "(", ")", "[", "]", "@", "1", "/", "\n", "__proto__", "constructor"),
     (symbol) => {

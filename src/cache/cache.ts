@@ -4,12 +4,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { once } from "../base/collections.js";
-import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
 import { VERSION } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import type { Analysis } from "../flow/analysis.js";
-import { Disk } from "./disk.js";
+import { diskFor, stampOf } from "./disk.js";
+import type { Session } from "./session.js";
 
 interface Stored {
   stamp: string;
@@ -18,41 +18,45 @@ interface Stored {
   derived: Record<string, { input: string; value: unknown }>;
 }
 
+export interface CacheOptions {
+  isEnabled: boolean;
+  onProgress?(doing: string): void;
+  /** Default: the compiler runs on this thread. */
+  openSession?(config: Config, mayReuse: boolean): Session;
+}
+
 export class Cache {
   readonly #file: string | undefined;
   readonly #stored: Stored;
-  readonly #disk: Disk;
+  readonly #seen = new Map<string, string>();
   #isDirty = false;
+  /** Set if a file changed while this run was at work, which leaves answers of two states side by side. */
+  #isMixed = false;
 
   constructor(
     private readonly config: Config,
-    isEnabled: boolean,
-    private readonly onProgress: (doing: string) => void = () => {},
+    private readonly options: CacheOptions,
   ) {
-    const { root, sources, external, site } = config;
+    const { root } = config;
     // The build's own time tells two builds of one version apart.
-    const stamp = JSON.stringify([
-      VERSION,
-      fs.statSync(fileURLToPath(import.meta.url)).mtimeMs,
-      sources,
-      external,
-      site,
-    ]);
-    this.#file = isEnabled ? path.join(root, "node_modules", ".cache", "seqdoc", `${hashOf(root)}.json`) : undefined;
+    const stamp = JSON.stringify([VERSION, fs.statSync(fileURLToPath(import.meta.url)).mtimeMs, stampOf(config)]);
+    this.#file = options.isEnabled
+      ? path.join(root, "node_modules", ".cache", "seqdoc", `${hashOf(root)}.json`)
+      : undefined;
     const stored = this.#read();
     this.#stored = stored?.stamp === stamp ? stored : { stamp, seen: [], answers: {}, derived: {} };
-    this.#disk = new Disk(root, site ? [path.resolve(root, site)] : []);
   }
 
   readonly #answers = once(() => {
-    if (!this.#disk.agreesWith(this.#stored.seen)) Object.assign(this.#stored, { seen: [], answers: {} });
+    if (diskFor(this.config).agreesWith(this.#stored.seen)) this.#note(this.#stored.seen);
+    else this.#stored.answers = {};
     return this.#stored.answers;
   });
 
-  readonly #analysis = once(async () => {
-    this.onProgress("reading the sources");
-    const { analyse } = await import("../extract/analyse.js");
-    return withinStack(() => analyse(this.#disk, this.config));
+  readonly #session = once(async () => {
+    this.options.onProgress?.("reading the sources");
+    const open = this.options.openSession ?? (await import("./session.js")).openSession;
+    return open(this.config, this.options.isEnabled);
   });
 
   /** Asks a question about the code. The compiler is loaded only if the answer is not known. */
@@ -63,11 +67,19 @@ export class Cache {
     const key = JSON.stringify([name, args]);
     const answers = this.#answers();
     if (!(key in answers)) {
-      const analysis = await this.#analysis();
-      answers[key] = withinStack(() => (analysis[name] as (...given: unknown[]) => unknown)(...args));
+      const { answer, seen } = await (await this.#session())(name, args);
+      answers[key] = answer;
+      this.#note(seen);
       this.#isDirty = true;
     }
     return answers[key] as ReturnType<Analysis[Name]>;
+  }
+
+  #note(seen: [string, string][]): void {
+    for (const [question, answer] of seen) {
+      this.#isMixed ||= !question.startsWith("list ") && (this.#seen.get(question) ?? answer) !== answer;
+      if (!this.#seen.has(question)) this.#seen.set(question, answer);
+    }
   }
 
   /** Plain data that depends on nothing but `input`. One value is kept for each name. */
@@ -82,17 +94,15 @@ export class Cache {
 
   /** The files that the answers rest on. */
   sourceFiles(): string[] {
-    return [...new Map([...this.#stored.seen, ...this.#disk.seen])].flatMap(([question, answer]) =>
+    return [...new Map([...this.#stored.seen, ...this.#seen])].flatMap(([question, answer]) =>
       question.startsWith("read ") && answer ? [question.slice(5)] : [],
     );
   }
 
   async save(): Promise<void> {
-    if (!this.#file || !this.#isDirty) return;
-    const seen = new Map(this.#stored.seen);
-    // A file that changed while this run was at work would leave answers of two states side by side.
-    if ([...this.#disk.seen].some(([question, answer]) => (seen.get(question) ?? answer) !== answer)) return;
-    const json = JSON.stringify({ ...this.#stored, seen: [...new Map([...seen, ...this.#disk.seen])] });
+    if (!this.#file || !this.#isDirty || this.#isMixed) return;
+    const answers = this.#answers();
+    const json = JSON.stringify({ ...this.#stored, answers, seen: [...this.#seen] });
     const { default: writeAtomically } = await import("write-file-atomic");
     try {
       fs.mkdirSync(path.dirname(this.#file), { recursive: true });
@@ -110,16 +120,5 @@ export class Cache {
     } catch {
       return undefined;
     }
-  }
-}
-
-function withinStack<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
-    throw new SeqdocError(
-      "The sources nest too deeply for the compiler to follow. Leave the generated or extreme file out of `sources`.",
-    );
   }
 }

@@ -5,12 +5,22 @@ import path from "node:path";
 import { globSync } from "tinyglobby";
 import { decodeSource as decode, hashOf, relativePath, tooLarge } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
+import type { Config } from "../config/load.js";
 
 const SOURCE_NAME = /\.[cm]?[jt]sx?$/;
 
 export interface Listing {
   files: string[];
   directories: string[];
+}
+
+export function diskFor({ root, site }: Config): Disk {
+  return new Disk(root, site ? [path.resolve(root, site)] : []);
+}
+
+/** The settings that answers about the code depend on. */
+export function stampOf({ root, sources, external, site }: Config): string {
+  return JSON.stringify([root, sources, external, site]);
 }
 
 export class Disk {

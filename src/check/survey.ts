@@ -52,9 +52,7 @@ export async function survey(config: Config, cache: Cache, onProgress?: (doing: 
   const linker = new Linker(config);
   const read = (files: string[]): Promise<Page[]> =>
     Promise.all(files.map((file) => readPage(cache, file, pageSource(config.root, file))));
-  // Pages are read before the code, so that a broken marker is reported at once.
-  await read(findPages(config));
-  const annotations = await cache.ask("annotations");
+  const [annotations] = await Promise.all([cache.ask("annotations"), read(findPages(config))]);
   const files = findPages(
     config,
     annotations.flows.map(({ id }) => pageForFlow(config, id)),

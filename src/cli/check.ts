@@ -1,7 +1,8 @@
 import { plural } from "../base/words.js";
 import { REPORTERS } from "../check/reporters.js";
 import { check } from "../commands/check.js";
-import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, tell, warn } from "./terminal.js";
 
 export async function run(
   flags: CommonFlags & { format: keyof typeof REPORTERS; permalinks?: boolean },

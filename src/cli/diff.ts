@@ -1,5 +1,6 @@
 import { diff } from "../commands/diff.js";
-import { print, projectOptions, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print } from "./terminal.js";
 
 export async function run(ref: string, flags: CommonFlags): Promise<number> {
   print((await diff(ref, projectOptions(flags))).markdown);

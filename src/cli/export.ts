@@ -1,6 +1,7 @@
 import { REPORTERS } from "../check/reporters.js";
 import { exportDiagrams, type ExportFormat } from "../commands/export.js";
-import { print, projectOptions, warn, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, warn } from "./terminal.js";
 
 export async function run(
   symbols: string[],

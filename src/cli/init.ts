@@ -1,5 +1,6 @@
 import { init } from "../commands/init.js";
-import { print, projectOptions, tell, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, tell } from "./terminal.js";
 
 export async function run(flags: CommonFlags): Promise<number> {
   const { written, workflow } = await init(projectOptions(flags));

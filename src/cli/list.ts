@@ -1,6 +1,7 @@
 import { oneLine } from "../base/words.js";
 import { list } from "../commands/list.js";
-import { print, projectOptions, tell, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, tell } from "./terminal.js";
 
 const BEST = 30;
 

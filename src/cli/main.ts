@@ -20,6 +20,8 @@ function command(
     .description(description)
     .option("--no-cache", "neither read nor write the cache")
     .action(async (...args) => {
+      // With no cache the compiler is sure to be needed, so it starts to load at once.
+      if (!args.at(-2).cache) (await import("./thread.js")).startThread();
       process.exitCode = await (await load()).run(...(args as never[]));
     });
 }

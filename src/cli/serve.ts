@@ -1,5 +1,6 @@
 import { serve } from "../commands/serve.js";
-import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, tell, warn } from "./terminal.js";
 
 export async function run(flags: CommonFlags & { port?: string }): Promise<number> {
   let told: string[] = [];

@@ -1,5 +1,4 @@
 // Results go to standard output, and everything else to standard error.
-import type { ProjectOptions } from "../commands/context.js";
 
 const showsProgress = process.stderr.isTTY && !process.env.CI;
 
@@ -26,14 +25,9 @@ export function warn(warnings: string[]): void {
   for (const warning of warnings) tell(`warning: ${warning}`);
 }
 
-export interface CommonFlags {
-  cache: boolean;
-}
-
-export function projectOptions({ cache }: CommonFlags): ProjectOptions {
-  const onProgress = (doing: string): void => {
-    clearProgress();
-    process.stderr.write(harmless(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
-  };
-  return { cache, ...(showsProgress && { onProgress }) };
-}
+export const onProgress = showsProgress
+  ? (doing: string): void => {
+      clearProgress();
+      process.stderr.write(harmless(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
+    }
+  : undefined;

@@ -2,7 +2,8 @@ import { parse } from "yaml";
 import { SeqdocError } from "../base/error.js";
 import { trace, type FlowFormat } from "../commands/trace.js";
 import type { View } from "../config/schema.js";
-import { print, projectOptions, tell, warn, type CommonFlags } from "./terminal.js";
+import { projectOptions, type CommonFlags } from "./project.js";
+import { print, tell, warn } from "./terminal.js";
 
 interface Flags extends CommonFlags, Record<string, unknown> {
   format: FlowFormat;

@@ -1,4 +1,4 @@
-import { Cache } from "../cache/cache.js";
+import { Cache, type CacheOptions } from "../cache/cache.js";
 import { loadConfig, type Config } from "../config/load.js";
 
 export interface ProjectOptions {
@@ -8,6 +8,8 @@ export interface ProjectOptions {
   cache?: boolean;
   /** Told what is being worked on. */
   onProgress?(doing: string): void;
+  /** @internal */
+  openSession?: CacheOptions["openSession"];
 }
 
 export interface Context {
@@ -22,7 +24,11 @@ export async function inProject<Result>(
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   const config = loadConfig(options.root ?? process.cwd());
-  const cache = new Cache(config, options.cache ?? true, options.onProgress);
+  const cache = new Cache(config, {
+    isEnabled: options.cache ?? true,
+    onProgress: options.onProgress,
+    openSession: options.openSession,
+  });
   const result = await work({ config, cache, onProgress: options.onProgress });
   await cache.save();
   return result;

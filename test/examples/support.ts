@@ -11,7 +11,7 @@ import { watchProgram } from "../support/record.js";
 
 export const EXAMPLES = path.join(REPOSITORY, "examples");
 
-const code = new Cache(loadConfig(EXAMPLES), false);
+const code = new Cache(loadConfig(EXAMPLES), { isEnabled: false });
 
 export async function flowOf(symbol, view) {
   return (await code.ask("flow", symbol, view, false)).flow;

@@ -15,7 +15,7 @@ declare const flag: boolean, items: number[], app: { post(path: string, handler:
 function wrap(fn: () => void) { return fn; }
 export {};`;
 
-const load = (source) => new Cache(loadConfig(makeProject({ "m.ts": source }).root), false);
+const load = (source) => new Cache(loadConfig(makeProject({ "m.ts": source }).root), { isEnabled: false });
 
 /** The flow of `main` as an outline on one line: `|` parts the lines, and each `>` is a level of nesting. */
 async function outline(source, view = { depth: 1 }) {

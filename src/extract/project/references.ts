@@ -92,12 +92,17 @@ function usesByDeclaration(project: Project, name: string): Map<ts.Declaration |
   });
 }
 
-/** The accesses and patterns of a name, by the member that the types say they mean. */
+/** The accesses and patterns that may read a member, by the member that the types say they mean. */
 export function accessesByDeclaration(
   project: Project,
-  name: string,
+  member: ts.Node,
 ): Map<ts.Declaration | undefined, (Access | ts.BindingElement)[]> {
-  return project.memo("accessesByDeclaration", name, () =>
-    groupBy(project.index().accesses.get(name) ?? [], (use) => declarationOf(project, use)),
-  );
+  const name = declaredName(member) ?? "";
+  const all = project.index().accesses.get(name) ?? [];
+  const byDeclaration = (uses: typeof all): ReturnType<typeof accessesByDeclaration> =>
+    groupBy(uses, (use) => declarationOf(project, use));
+  if (!name.startsWith("#") && !hasModifier(member, ts.SyntaxKind.PrivateKeyword))
+    return project.memo("accesses", name, () => byDeclaration(all));
+  const byFile = project.memo("accessesByFile", name, () => groupBy(all, (use) => use.getSourceFile()));
+  return byDeclaration(byFile.get(member.getSourceFile()) ?? []);
 }

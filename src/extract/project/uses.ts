@@ -88,14 +88,18 @@ function memberReaders(project: Project, member: ts.Node): ts.Node[] {
   const holder = holderOf(member);
   if (name === undefined) return [];
   const contextual = ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, name) : undefined;
+  if (!isFn(member))
+    return [member, contextual].flatMap(
+      (each) => (each && accessesByDeclaration(project, member).get(each as ts.Declaration)) ?? [],
+    );
   const standsInFor = (declared: ts.Declaration): boolean => {
     if (declared === member || declared === contextual) return true;
-    if (!isFn(member)) return false;
+
     return ts.isTypeElement(declared)
       ? project.isOwn(declared)
       : declaredHeirs(project, holderOf(declared)).includes(holder);
   };
-  return [...accessesByDeclaration(project, name)].flatMap(([declared, uses]) =>
+  return [...accessesByDeclaration(project, member)].flatMap(([declared, uses]) =>
     declared && standsInFor(declared) ? uses : [],
   );
 }
@@ -147,7 +151,7 @@ function moveInto(project: Project, target: ts.Expression): Move {
   if (!declaration || accessedName(target) === undefined)
     return { to: elementReads(project, target.expression), isKept: true, escapes: true };
   if (!project.isOwn(declaration)) return { isKept: true, escapes: true };
-  return { to: accessesByDeclaration(project, accessedName(target)!).get(declaration), isKept: true };
+  return { to: accessesByDeclaration(project, declaration).get(declaration), isKept: true };
 }
 
 function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): Move {

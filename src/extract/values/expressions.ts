@@ -138,5 +138,7 @@ function isLanguageMethod({ project }: Tracer, node: Access, name: string): bool
     ts.isClassLike(member.parent) ||
     /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$/.test(holder);
   const { members, heirs } = project.index();
-  return !members.has(name) || (isConcrete && !heirs.has(holder));
+  const overrides = ({ parent }: ts.Node): boolean =>
+    (parent.parent as ts.ClassDeclaration).members.some((each) => declaredName(each) === name);
+  return !members.has(name) || (isConcrete && !heirs.get(holder)?.some(overrides));
 }

@@ -182,7 +182,11 @@ function objectMember(tracer: Tracer, object: ObjectValue, name: string): Values
     }
     if (isSettled) break;
   }
-  const added = valuesUnder(addedTo(tracer, object), [constant(name)]);
+  // Following an object to its computed writes is dear, and only a table of functions or an open record has them.
+  const isTable = isSettled
+    ? found.some(({ kind }) => kind === "closure")
+    : !contextualMember(tracer.project, object.node, name);
+  const added = isTable ? valuesUnder(addedTo(tracer, object), [constant(name)]) : [];
   const all = [...found, ...boundTo([...writtenTo(tracer, object, name, []), ...added], object)];
   if (all.length > 0) return all;
   return wrapped(object.node) === object.node ? [NOTHING] : [UNKNOWN];

@@ -1,0 +1,21 @@
+// The other end of `thread.ts`.
+import { parentPort } from "node:worker_threads";
+import { SeqdocError } from "../base/error.js";
+import { openSession, type Session } from "../cache/session.js";
+import type { Reply, Request } from "./thread.js";
+
+let session: Session;
+
+parentPort!.on("message", async ({ open, name, args }: Request) => {
+  let reply: Reply;
+  try {
+    if (open) session = openSession(...open);
+    reply = { answered: await session(name, args) };
+  } catch (error) {
+    reply =
+      error instanceof SeqdocError
+        ? { refused: { reason: error.reason, file: error.file, line: error.line } }
+        : { failed: error };
+  }
+  parentPort!.postMessage(reply);
+});
