@@ -7,7 +7,7 @@ import { loadConfig } from "../src/config/load.js";
 import { describeChanges, drawChanges } from "../src/diagram/changes.js";
 import { fitForMermaid, parseMermaid } from "../src/diagram/mermaid.js";
 import { analyse } from "../src/extract/analyse.js";
-import { parseComment } from "../src/extract/annotations.js";
+import { parseComment } from "../src/extract/annotations/comment.js";
 import { hostFor } from "../src/links/hosts.js";
 import { parsePage } from "../src/pages/parse.js";
 import { makeProject } from "./support/project.js";

@@ -19,6 +19,8 @@ interface Item {
   /** What it is called in a sentence. */
   name: string;
   conditions: string[];
+  /** The call whose inside it is. */
+  parent?: Item;
 }
 
 const EXIT = /^(return|throw|break|continue)$/;
@@ -31,8 +33,9 @@ function itemsOf({ participants, lines }: Drawing): Item[] {
   const labels = new Map(participants.map(({ id, label }) => [id, label]));
   const items: Item[] = [];
   const boxes: { keyword: string; first: string; words: string }[] = [];
-  const callers: string[] = [];
-  for (const [index, line] of lines.entries()) {
+  const callers: (Item | undefined)[] = [];
+  for (const line of lines) {
+    const parent = callers.at(-1);
     const conditions = boxes.map(({ words }) => words);
     if (line.kind === "box")
       boxes.push({ keyword: line.keyword, first: line.label, words: boxWords(line.keyword, line.label) });
@@ -42,18 +45,16 @@ function itemsOf({ participants, lines }: Drawing): Item[] {
         box.words =
           line.label || box.keyword !== "alt" ? boxWords(box.keyword, line.label) : `unless ${quote(box.first)}`;
     } else if (line.kind === "end") boxes.pop();
-    else if (line.kind === "activate") callers.push((lines[index - 1] as Message | undefined)?.label ?? "");
+    else if (line.kind === "activate") callers.push(items.at(-1));
     else if (line.kind === "deactivate") callers.pop();
     else if (line.kind === "note" && line.text !== "no calls")
-      items.push({ key: `note ${line.text}`, line, name: quote(line.text), conditions });
+      items.push({ key: `note ${line.text}`, line, name: quote(line.text), conditions, parent });
     else if (line.kind === "message") {
-      const inside = callers.length > 0 ? ` inside ${quote(callers.at(-1)!)}` : "";
-      const key = [line.arrow === "reply", labels.get(line.from), labels.get(line.to), line.label, callers.at(-1)].join(
-        " ",
-      );
+      const inside = parent ? ` inside ${shortName(parent)}` : "";
+      const key = [line.arrow === "reply", labels.get(line.from), labels.get(line.to), line.label, inside].join(" ");
       const receiver =
         line.from === line.to ? "" : ` ${line.arrow === "reply" ? "to" : "on"} ${labels.get(line.to) ?? line.to}`;
-      items.push({ key, line, name: quote(line.label) + receiver + inside, conditions });
+      items.push({ key, line, name: quote(line.label) + receiver + inside, conditions, parent });
     }
   }
   return items;
@@ -92,44 +93,56 @@ export function describeChanges(before: Drawing, after: Drawing): Change[] {
   const pairs = align(before, after);
   const gone = pairs.filter(({ now }) => !now);
   const changes: (Change | undefined)[] = [];
-  const said = new Map<string, Change>();
-  const change = (at: number, words: string, ...about: (Item | undefined)[]): void => {
-    const near = [...pairs.slice(at), ...pairs.slice(0, at).toReversed()].find(
-      ({ now }) => now?.line.kind === "message" && now.line.site,
-    )?.now?.line as Message | undefined;
-    changes[at] = {
-      words,
-      site: near?.site,
-      steps: about.flatMap((item) => (item?.line.kind === "message" ? [item.line] : [])),
-    };
-  };
+  /** A call's inside comes and goes with it, and a changed condition holds for all calls under it: each is said once. */
+  const saidFor = new Map<Item | string | undefined, Change>();
+
+  function say(at: number, item: Item, words: string, topic: Item | string, other?: Item): void {
+    const steps = [item, other].flatMap((each) => (each?.line.kind === "message" ? [each.line] : []));
+    const earlier = saidFor.get(topic) ?? saidFor.get(item.parent);
+    earlier?.steps.push(...steps);
+    saidFor.set(topic, earlier ?? (changes[at] = { words, steps, site: siteNear(pairs, at) }));
+  }
 
   for (const [at, { old, now }] of pairs.entries()) {
     if (!now) continue;
     const movedFrom = old ? undefined : gone.find((each) => each.old!.key === now.key);
+    const difference = old && differenceOf(old, now);
     if (movedFrom) {
       gone.splice(gone.indexOf(movedFrom), 1);
       const isEarlier = pairs.indexOf(movedFrom) > at;
-      const passed = (isEarlier ? pairs.slice(at) : pairs.slice(0, at).toReversed()).find(
-        (each) => each.old && each.now,
-      )?.now;
+      const beside = isEarlier ? pairs.slice(at) : pairs.slice(0, at).toReversed();
+      const passed = beside.find((each) => each.old && each.now && each.now.parent === now.parent)?.now;
       const [first, second] = isEarlier || !passed ? [now, passed] : [passed, now];
       const verb = first.line.kind === "message" ? `calls ${shortName(first)}` : verbPhrase(first);
-      change(at, `now ${verb} ${second ? `before ${shortName(second)}` : "in another place"}`, now, passed);
-    } else if (!old)
-      change(at, `now ${[verbPhrase(now), ...now.conditions.slice(-1)].join(" ").replace(/ ends it early$/, "")}`, now);
-    else {
-      const difference = differenceOf(old, now);
-      // One changed condition is said once, however many calls stand under it.
-      if (!difference) continue;
-      const earlier = said.get(difference);
-      if (!earlier) change(at, `now ${verbPhrase(now)} ${difference}`, now);
-      else if (now.line.kind === "message") earlier.steps.push(now.line);
-      if (!earlier && old.conditions.join() !== now.conditions.join()) said.set(difference, changes[at]!);
+      say(at, now, `now ${verb} ${second ? `before ${shortName(second)}` : "in another place"}`, now, passed);
+    } else if (!old) {
+      say(
+        at,
+        now,
+        `now ${[verbPhrase(now), ...now.conditions.slice(-1)].join(" ").replace(/ ends it early$/, "")}`,
+        now,
+      );
+    } else if (difference) {
+      say(
+        at,
+        now,
+        `now ${verbPhrase(now)} ${difference}`,
+        old.conditions.join() === now.conditions.join() ? `${at}` : difference,
+      );
     }
   }
-  for (const pair of gone) change(pairs.indexOf(pair), `no longer ${verbPhrase(pair.old!)}`, pair.old!);
+  for (const pair of gone) say(pairs.indexOf(pair), pair.old!, `no longer ${verbPhrase(pair.old!)}`, pair.old!);
   return changes.filter((each) => each !== undefined);
+}
+
+/** The site of today's call at a position, or of the nearest one in the same function. */
+function siteNear(pairs: Aligned, at: number): Site | undefined {
+  const { old, now } = pairs[at]!;
+  const caller = (now ?? old)!.parent?.key;
+  const near = [...pairs.slice(at), ...pairs.slice(0, at).toReversed()].flatMap((each) =>
+    each.now?.line.kind === "message" && each.now.parent?.key === caller ? [each.now.line] : [],
+  );
+  return near.find(({ site }) => site)?.site;
 }
 
 function differenceOf(old: Item, now: Item): string | undefined {

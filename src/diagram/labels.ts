@@ -16,13 +16,21 @@ export function unescapeLabel(text: string): string {
 
 /** Breaks at spaces. Mermaid's own wrapping would cut through the escapes. */
 export function formatLabel(text: string, width: number): string {
+  const words = oneLine(text).split(" ");
+  const lines = breakLines(words, width);
+  // Lines of even length leave no word alone on the last.
+  const even = breakLines(words, Math.ceil(words.join(" ").length / lines.length) + 4);
+  return (even.length === lines.length ? even : lines).map(escapeLabel).join("<br/>");
+}
+
+function breakLines(words: string[], width: number): string[] {
   const lines: string[] = [];
-  for (const word of oneLine(text).split(" ")) {
+  for (const word of words) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] += ` ${word}`;
     else lines.push(word);
   }
-  return lines.map(escapeLabel).join("<br/>");
+  return lines;
 }
 
 /**

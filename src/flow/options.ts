@@ -123,7 +123,7 @@ export function splitSymbol(symbol: string): { file?: string; name: string } {
   return file ? { file: file.replaceAll("\\", "/").replace(/^\.\//, ""), name: name! } : { name: symbol };
 }
 
-export function namesCall(key: string, call: Pick<CallOp, "name">, target: Target): boolean {
+function namesCall(key: string, call: Pick<CallOp, "name">, target: Target): boolean {
   const { file, name } = splitSymbol(key);
   if (file && !`/${target.declaration?.file}`.endsWith(`/${file}`)) return false;
   if (name === target.callee || name === target.name || name === call.name) return true;

@@ -12,7 +12,7 @@ export interface Repository {
 }
 
 /** Takes any form that package.json or git allows. */
-export function parseRepository(address: string): Repository | undefined {
+function parseRepository(address: string): Repository | undefined {
   const text = address
     .trim()
     .replace(/^git\+/, "")

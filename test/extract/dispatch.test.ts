@@ -153,3 +153,21 @@ test("`why` says where a value came from, or why there is none", async () => {
   expect(output).toContain("why: the receiver is the object made at main.ts:2");
   expect(output).toContain("why: `done` is a parameter");
 });
+
+test("a getter is not drawn for data that only has its shape, and is a choice where a plain field may stand in", async () => {
+  const types =
+    'interface Network { ip: string } class Sandbox { get ip() { return "a"; } } export const sandbox = new Sandbox();';
+  expect(
+    await sketchOf(`${types} export function main(text: string) { return (JSON.parse(text) as Network).ip; }`),
+  ).toBe("");
+  expect(await sketchOf(`${types} export function main(x: boolean) { return (x ? sandbox : { ip: "b" }).ip; }`)).toBe(
+    "choice[ip is an accessor: Sandbox.ip]",
+  );
+});
+
+test("a factory's object is named by the type that it is written as", async () => {
+  const source =
+    "interface Queue { add(): void } function makeQueue(): Queue { return { add() {} }; } export function main() { makeQueue().add(); }";
+  expect(arrowsOf((await traceOf(source)).flow).at(-1)).toBe("main.ts → Queue: add");
+  expect(await sketchOf(source, { hide: ["Queue"] })).toBe("makeQueue");
+});

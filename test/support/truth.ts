@@ -15,7 +15,7 @@ function nearMisses(run, names) {
   ]);
 }
 
-export async function recordRuns(root, { waits = true } = {}) {
+async function recordRuns(root) {
   const program = watchProgram(path.join(root, "main.ts"));
   const arity = program.load().main.length;
   const runs = [];
@@ -27,7 +27,7 @@ export async function recordRuns(root, { waits = true } = {}) {
     );
     if (error instanceof TypeError || error instanceof ReferenceError) throw error;
     runs.push(calls.slice(1));
-    if (waits) for (const name of (await program.during(() => pause(10))).calls) later.add(name);
+    for (const name of (await program.during(() => pause(10))).calls) later.add(name);
   }
   return { runs, later, watched: program.watched };
 }

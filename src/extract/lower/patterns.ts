@@ -10,7 +10,7 @@ export function lowerName(state: Lowering, name: ts.PropertyName | undefined): L
   return name && ts.isComputedPropertyName(name) ? state.expression(name.expression) : [];
 }
 
-export function lowerDefault(state: Lowering, name: string, initializer: ts.Expression | undefined): Lowered[] {
+function lowerDefault(state: Lowering, name: string, initializer: ts.Expression | undefined): Lowered[] {
   return initializer ? [choice(`no ${name} is given`, state.expression(initializer))] : [];
 }
 

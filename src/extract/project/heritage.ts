@@ -82,7 +82,7 @@ export function contextualMember(
   );
 }
 
-export function isInstantiated(project: Project, type: ts.ClassLikeDeclaration): boolean {
+function isInstantiated(project: Project, type: ts.ClassLikeDeclaration): boolean {
   return (
     !ts.isClassDeclaration(type) || referencesTo(project, type).some((use) => invocationOf(use) ?? isPassedAsValue(use))
   );

@@ -169,7 +169,7 @@ function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): 
   return { escapes: true };
 }
 
-export function isDeclaredByLib(project: Project, node: ts.Node): boolean {
+function isDeclaredByLib(project: Project, node: ts.Node): boolean {
   const declaration = declarationOf(project, node);
   return declaration !== undefined && project.isLib(declaration);
 }

@@ -4,8 +4,9 @@ import type { Lifeline } from "../../flow/code.js";
 import { ts } from "../compiler.js";
 import { ancestorsOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
+import { declarationOf } from "../project/references.js";
 import { nameOf, ownerName } from "../syntax/names.js";
-import { isFn, isLiteral, scopeOf } from "../syntax/nodes.js";
+import { declaredName, wrapped, isFn, isLiteral, scopeOf } from "../syntax/nodes.js";
 import type { Values } from "../values/value.js";
 
 /** The class or object literal that a function is a member of. */
@@ -42,8 +43,22 @@ export function lifelineOfType(project: Project, type: ts.Node, name: string): L
   const named = annotated.map((each) => project.annotation(each, "participant")).find(Boolean);
   if (named) return namedLifeline(named.text);
   const shown = project.paths.shown(file.fileName);
+  const declared = ts.isSourceFile(scopeOf(type)) ? undefined : declaredTypeName(project, type);
+  if (declared) return { id: `${shown}#${name}`, label: declared, longLabel: `${declared} (${name})`, kind: "object" };
   const label = name === "default" ? path.posix.basename(shown) : name;
   return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
+}
+
+/** The project's own type that an object literal is written as. For a factory's object, it says more than the factory's name. */
+export function declaredTypeName(project: Project, literal: ts.Node): string | undefined {
+  if (!ts.isObjectLiteralExpression(literal)) return undefined;
+  const { parent } = wrapped(literal);
+  const holder = ts.isReturnStatement(parent) ? scopeOf(literal) : parent;
+  const written = ts.isVariableDeclaration(holder) || isFn(holder) ? holder.type : undefined;
+  const declaration = written && ts.isTypeReferenceNode(written) ? declarationOf(project, written.typeName) : undefined;
+  return declaration && project.isOwnTypes(declaration) && !ts.isTypeParameterDeclaration(declaration)
+    ? declaredName(declaration)
+    : undefined;
 }
 
 /** The function that makes an object literal speaks for it, as does the alias of an object type. */

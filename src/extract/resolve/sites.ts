@@ -1,5 +1,6 @@
 // Says what each site of a lowered function runs, in one frame.
 import type { CallOp, Op } from "../../flow/code.js";
+import { choice } from "../../flow/model.js";
 import { idOf, ts } from "../compiler.js";
 import { chainRoot } from "../lower/chains.js";
 import type { Accessor, Implicit, Inherit, Site } from "../lower/lowered.js";
@@ -103,22 +104,25 @@ function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, 
   return [];
 }
 
-function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): CallOp[] {
+function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): Op[] {
   const { tracer } = resolver;
   const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
   const traced = receiver ? tracer.receivers(receiver, frame) : tracer.declared(node.parent.parent, frame);
   const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
   const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
-  const accessors = knownReceivers(tracer, traced, name, node).flatMap((value) =>
+  const found = knownReceivers(tracer, traced, name, node).map((value) =>
     accessorsOf(tracer, value, name, wanted, above),
   );
+  const accessors = found.flat();
   const assigned = kind === "set" ? assignmentTo(node)?.right : undefined;
   const args: Arguments = () => (assigned ? argumentItems(tracer, [assigned], frame) : [UNKNOWN_ITEM]);
   const targets = closureTargets(resolver, accessors, { node, frame, args }).map((target) => ({
     ...target,
     label: `${kind} ${name}`,
   }));
-  return callOp(resolver, nameNode(node), name, targets, { onSelf: receiver !== undefined && isThis(receiver) });
+  const calls = callOp(resolver, nameNode(node), name, targets, { onSelf: receiver !== undefined && isThis(receiver) });
+  const mayBePlain = calls.length > 0 && found.some((each) => each.length === 0);
+  return mayBePlain ? [choice(`${name} is an accessor`, calls)] : calls;
 }
 
 function resolveInherit(resolver: Resolver, { at }: Inherit, frame: Frame): CallOp[] {

@@ -18,7 +18,7 @@ import {
   type Instance,
   type Values,
 } from "../values/value.js";
-import { lifelineOf, ownerOf } from "./lifelines.js";
+import { declaredTypeName, lifelineOf, ownerOf } from "./lifelines.js";
 import type { Resolver } from "./resolver.js";
 import { LIMITS } from "../../base/limits.js";
 
@@ -66,7 +66,13 @@ export function ownTarget(
     id: String(idOf(scope)),
     callee: name ? joinName(name) : ANONYMOUS,
     name: name?.name ?? ANONYMOUS,
-    owners: [...new Set([name?.owner, ...types.map(declaredName)].filter((each) => each !== undefined))],
+    owners: [
+      ...new Set(
+        [name?.owner, owner && declaredTypeName(project, owner), ...types.map(declaredName)].filter(
+          (each) => each !== undefined,
+        ),
+      ),
+    ],
     form: formOf(scope, name?.owner !== undefined),
     lifeline,
     tags: tagsOf(project, scope),

@@ -88,7 +88,7 @@ function printBare(node: ts.Expression, inner: (node: ts.Expression, within?: nu
   return `${inner(node.left, level)} ${operatorOf(node)} ${inner(node.right, level + 1)}`;
 }
 
-export function printChain(
+function printChain(
   operands: ts.Expression[],
   operator: string,
   inner: (node: ts.Expression, within?: number) => string = print,

@@ -50,7 +50,7 @@ export function membersNamed(
   return byName.get(`${wantsStatic} ${name}`) ?? [];
 }
 
-export function isSuperCall(node: ts.Node): node is ts.CallExpression {
+function isSuperCall(node: ts.Node): node is ts.CallExpression {
   return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
 }
 

@@ -1,6 +1,13 @@
 // Where a value cannot be traced, its type says what it may be.
 import { ts } from "../compiler.js";
-import { ancestorsOf, declarationsOfType, implementationsOf, partsOf } from "../project/heritage.js";
+import {
+  declaredHeirs,
+  isConcrete,
+  ancestorsOf,
+  declarationsOfType,
+  implementationsOf,
+  partsOf,
+} from "../project/heritage.js";
 import { originOf } from "../project/packages.js";
 import type { Project } from "../project/project.js";
 import { valueDeclaration } from "../project/references.js";
@@ -113,13 +120,16 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   const holder = holderOf(member);
   if (ts.isClassLike(holder) && isStatic(member))
     return [{ ...classValue(holder, frameAt(tracer, holder)), byType: true }];
-  // Data may come from anywhere, so only what can be called is looked for among the project's own objects.
-  const isCallable = (): boolean =>
-    project.checker.getTypeOfSymbol(property!).getNonNullableType().getCallSignatures().length > 0;
-  const isOpen =
-    ts.isTypeElement(member) && !ts.isAccessor(member) && !isCallable() && !project.index().accessors.has(name);
-  const found = isOpen ? [] : implementationsOf(project, type, member as ts.Declaration);
-  if (found.length === 0) return [isOpen ? UNKNOWN : { ...UNKNOWN, byType: true }];
+  // Data may come from anywhere. Of the project's objects it is looked for only in getters that declare the type.
+  const isData =
+    ts.isTypeElement(member) &&
+    project.checker.getTypeOfSymbol(property!).getNonNullableType().getCallSignatures().length === 0;
+  const heirs =
+    isData && project.index().accessors.has(name)
+      ? declaredHeirs(project, holder).filter((heir) => isConcrete(project, heir))
+      : [];
+  const found = isData ? heirs : implementationsOf(project, type, member as ts.Declaration);
+  if (found.length === 0) return [isData ? UNKNOWN : { ...UNKNOWN, byType: true }];
   return found.map((each) => ({
     ...(ts.isClassLike(each)
       ? anyInstance(classValue(each, frameAt(tracer, each)))
