@@ -27,6 +27,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   ]);
   const initial = loadConfig(options.root ?? process.cwd());
   const server = await startServer(port);
+  // A first run from the cache would leave loading the compiler to the first edit. That run reports any error.
+  await inProject({ ...options, cache: false }, ({ config, cache }) => survey(config, cache)).catch(() => {});
   const watcher = await watchProject(initial, async (alsoWatch) => {
     try {
       await inProject(options, async ({ config, cache, onProgress }) => {

@@ -45,11 +45,14 @@ export function formatCondition(text: string, span: number): string {
   const label = formatLabel(breakable, width).replace(/(?<=\w\.) (?=[\w#])/g, (space) =>
     breakable === text ? space : "",
   );
-  const mayBeCut = label
-    .split(" ")
-    .some((word) => word.replace(/#\d+;/g, "#######").length > (span === 0 ? 11 : width - 2));
+  const mayBeCut = label.split(" ").some((word) => widthOf(word) > (span === 0 ? 11 : width - 2));
   if (label.includes("<br/>") || !mayBeCut) return label;
   return label.includes(" ") ? label.replace(/ (?=\S*$)/, "<br/>") : `${label}<br/>`;
+}
+
+/** In ordinary letters. Mermaid 11 measures an escape in an inner form, which is longer. */
+function widthOf(word: string): number {
+  return word.replace(/#\d+;/g, "########").replace(/[^ -~]|[MW@]/g, "##").length;
 }
 
 /** Long source loses its arguments, then its `this.`, then its end. Words that somebody chose are left whole. */

@@ -1,6 +1,7 @@
 // The index that tells which flows pass through a function.
 import { compareText, remember } from "../base/collections.js";
 import type { Site } from "../base/error.js";
+import type { Annotations } from "../flow/analysis.js";
 import type { PageFlow, PageStep, SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
 
@@ -12,7 +13,8 @@ export interface IndexedFunction {
   uses: { page: SitePage; flow: PageFlow; isEntry: boolean; steps: PageStep[] }[];
 }
 
-export function indexFunctions(pages: SitePage[]): IndexedFunction[] {
+export function indexFunctions(pages: SitePage[], annotations: Annotations): IndexedFunction[] {
+  const annotated = new Map(annotations.flows.map(({ id, symbol }) => [id, symbol]));
   const found = new Map<string, Omit<IndexedFunction, "id">>();
   for (const page of pages) {
     for (const flow of page.flows.filter((each) => each !== undefined)) {
@@ -23,10 +25,12 @@ export function indexFunctions(pages: SitePage[]): IndexedFunction[] {
         if (uses.at(-1)?.flow !== flow) uses.push({ page, flow, isEntry: false, steps: [] });
         return uses.at(-1)!;
       };
-      useOf(flow.entry, flow.site).isEntry = true;
+      // An annotated flow goes by its id, and the index by the function's name.
+      const nameFor = (symbol: string): string => (symbol === flow.entry && annotated.get(symbol)) || symbol;
+      useOf(nameFor(flow.entry), flow.site).isEntry = true;
       for (const step of flow.steps) {
         if (step.callee && step.callee !== "(anonymous)")
-          useOf(step.callee, step.declaration, step.to).steps.push(step);
+          useOf(nameFor(step.callee), step.declaration, step.to).steps.push(step);
       }
     }
   }

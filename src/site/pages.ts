@@ -1,8 +1,9 @@
 // From what the survey found on a page to what the site needs of it.
 import path from "node:path";
+import { SeqdocError } from "../base/error.js";
 import type { Cache } from "../cache/cache.js";
 import type { Drawn, SurveyedPage } from "../check/survey.js";
-import { messagesOf } from "../diagram/drawing.js";
+import type { Drawing, Message } from "../diagram/drawing.js";
 import { isMdx } from "../pages/page.js";
 import type { PageFlow, SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
@@ -16,9 +17,12 @@ export async function sitePage(
 ): Promise<SitePage> {
   const { file } = surveyed.page;
   const { markdown, lineInPage } = proseSource(surveyed.page);
-  const prose = await cache.derived(`site prose ${file}`, markdown, async () =>
-    (await import("./prose/render.js")).renderProse(markdown, isMdx(file)),
-  );
+  const prose = await cache.derived(`site prose ${file}`, markdown, async () => {
+    const { renderProse } = await import("./prose/render.js");
+    return renderProse(markdown, isMdx(file)).catch((error) => {
+      throw error instanceof RangeError ? new SeqdocError("This page nests too deeply to be shown.", { file }) : error;
+    });
+  });
   const warn = (line: number, message: string): void => void warnings.push(`${file}:${lineInPage(line)}: ${message}`);
   for (const { line, message } of prose.problems) warn(line, message);
   const nameOf = symbolNamer();
@@ -30,7 +34,7 @@ export async function sitePage(
 
 function pageFlow({ flow, drawing }: Drawn, id: string): PageFlow {
   const lifelines = new Map(drawing.participants.map((participant) => [participant.id, participant.label]));
-  const steps = messagesOf(drawing).map(({ label, from, to, mark, callee, site, declaration }, index) => ({
+  const steps = withReplySites(drawing).map(({ label, from, to, mark, callee, site, declaration }, index) => ({
     // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
     id: `${id}-step-${index + 1}`,
     number: index + 1,
@@ -43,6 +47,21 @@ function pageFlow({ flow, drawing }: Drawn, id: string): PageFlow {
     declaration,
   }));
   return { id, entry: flow.entry, site: flow.site, steps };
+}
+
+/** The messages in order. A reply's code is the call that it answers. */
+function withReplySites({ lines }: Drawing): Message[] {
+  const calls: Message[][] = [[]];
+  return lines.flatMap((line) => {
+    if (line.kind === "activate") calls.push([]);
+    if (line.kind === "deactivate") calls.pop();
+    if (line.kind !== "message") return [];
+    const beside = calls.at(-1)!;
+    if (line.arrow === "reply")
+      return { ...line, site: beside.findLast(({ from, to }) => from === line.to && to === line.from)?.site };
+    beside.push(line);
+    return line;
+  });
 }
 
 export function titleFromName(name: string): string {

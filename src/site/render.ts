@@ -23,7 +23,7 @@ export async function renderSite(survey: Survey, cache: Cache): Promise<{ files:
   const templates = loadTemplates(config);
   const entries = tableOfContents(await sitePages(survey, cache, warnings));
   const pages = entries.flatMap(({ page }) => page ?? []);
-  const functions = indexFunctions(pages);
+  const functions = indexFunctions(pages, survey.annotations);
   const folder = relativePath(config.root, path.resolve(config.root, config.site || "site"));
   const addressOf = (site: Site, { output }: { output: string }): string =>
     linker.addressToday(site, path.posix.join(folder, output));

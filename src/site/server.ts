@@ -60,7 +60,8 @@ export async function startServer(port: number): Promise<Server> {
     }
   }
 
-  const server = http.createServer(answer).listen(port, "127.0.0.1");
+  // A long refresh must not make idle connections time out under a request that is waiting.
+  const server = http.createServer({ keepAliveTimeout: 120_000 }, answer).listen(port, "127.0.0.1");
   await once(server, "listening").catch(({ code }) => {
     const reason = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
     throw new SeqdocError(`Port ${port} ${reason}. Choose another with --port.`);

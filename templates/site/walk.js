@@ -23,6 +23,7 @@
   const setWalking = (isOn, anchor) => {
     const before = anchor.getBoundingClientRect().top;
     document.body.classList.toggle("walking", isOn);
+    document.body.style.setProperty("--chosen-width", anchor.closest(".flow")?.style.getPropertyValue("--width") ?? "");
     panel.hidden = !isOn;
     scrollBy(0, anchor.getBoundingClientRect().top - before);
   };
@@ -30,9 +31,7 @@
   const showSource = (link) => {
     const { file, line } = link.dataset;
     const href = link.getAttribute("href");
-    part("place").textContent = file
-      ? `${file.replace(/^.+(?=(\/[^/]+){3}$)/, "…")}:${line}`
-      : "A reply has no line of its own.";
+    part("place").textContent = file ? `${file.replace(/^.+(?=(\/[^/]+){3}$)/, "…")}:${line}` : "";
     part("place").title = file ?? "";
     // The server has no source files for a relative link to open.
     if (file && !(isServed && href.startsWith("."))) part("place").href = href;

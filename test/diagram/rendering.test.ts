@@ -110,7 +110,7 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
         }
       },
     );
-    await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 60), seed: Number(process.env.SEED ?? 1) });
+    await fc.assert(property, { numRuns: 80, seed: 1, examples: [["a", "b", "c", "Ж\\n", true]] });
   });
 
   test("private names, semicolons and names that are Mermaid's keywords keep their full text", async () => {

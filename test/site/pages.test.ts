@@ -40,6 +40,20 @@ test("Markdown becomes HTML with diagrams, links and images that need no script"
   expect(checkout).toMatch(/rel="prev" href="..\/index.html".*rel="next" href="cancel.html"/s);
 });
 
+test("a reply links the call that it answers, and an annotated flow is indexed under its function", async () => {
+  const { site } = await built({
+    "src/ask.ts": `function inner() {}
+// @seq reply done
+function outer() { inner(); }
+// @seq flow asking
+export function ask() {
+  outer();
+}`,
+  });
+  expect(site["content/asking.html"]).toMatch(/aria-label="3\. done[^>]*ask\.ts#L6"/);
+  expect(site["_seqdoc/functions.html"]).toContain("<code>ask</code>");
+});
+
 test("the sidebar goes by front matter, then by name, and a folder takes its index page's title", async () => {
   const { site } = await built({
     "content/index.md": "---\ntitle: Guides\norder: 1\n---\n",
@@ -80,7 +94,7 @@ test("what is dead or cannot be drawn is a warning at its line", async () => {
 
 <!-- seqdoc gone -->
 
-[a](lost.md) [b](checkout.md#lost) ![c](lost.png) [fine](checkout.md#flow-checkout-step-2) [code](../src/shop.ts#L3)
+[a](lost.md) <kbd>tag</kbd> [b](checkout.md#lost) ![c](lost.png) [fine](checkout.md#flow-checkout-step-2) [code](../src/shop.ts#L3)
 
 \`\`\`mermaid
 sequenceDiagram
@@ -101,6 +115,10 @@ sequenceDiagram
   ]);
   expect(site["docs/cancel.html"]).toContain("`gone` is not in the code");
   expect(site["docs/cancel.html"]).toContain('<a href="../../src/shop.ts#L3">code</a>');
+});
+
+test("a page that nests without end is one clear error", async () => {
+  await expect(built({ "docs/x.md": "<div>".repeat(9000) })).rejects.toThrow("docs/x.md: This page nests too deeply");
 });
 
 test("source is in the site only with excerpts on", async () => {

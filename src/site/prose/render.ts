@@ -4,6 +4,7 @@ import { toHtml } from "hast-util-to-html";
 import type { Root } from "mdast";
 import { toHast } from "mdast-util-to-hast";
 import { visit } from "unist-util-visit";
+import { VFile } from "vfile";
 import { parseMarkdown } from "../../pages/markdown.js";
 import { readFrontMatter } from "./front-matter.js";
 import { markAlerts } from "./alerts.js";
@@ -25,7 +26,7 @@ export async function renderProse(markdown: string, isMdx: boolean): Promise<Pro
   const parsed = parseMarkdown(markdown, isMdx);
   const front = readFrontMatter(parsed);
   dropComments(parsed, markdown, isMdx);
-  const tree = sanitize(await toHtmlTree(parsed), ALLOWED) as HtmlRoot;
+  const tree = sanitize(await toHtmlTree(parsed, markdown), ALLOWED) as HtmlRoot;
   markAlerts(tree);
   const { sections, anchors } = outline(tree);
   const slots = cutSlots(tree);
@@ -42,9 +43,10 @@ export async function renderProse(markdown: string, isMdx: boolean): Promise<Pro
 }
 
 /** The HTML parser is slow to load, and most pages have no tags. */
-async function toHtmlTree(parsed: Root): Promise<ReturnType<typeof toHast>> {
+async function toHtmlTree(parsed: Root, markdown: string): Promise<ReturnType<typeof toHast>> {
   let hasTags = false;
   visit(parsed, "html", () => void (hasTags = true));
   const tree = toHast(parsed, { allowDangerousHtml: true });
-  return hasTags ? (await import("hast-util-raw")).raw(tree) : tree;
+  // Without the file, the nodes would lose the lines that warnings name.
+  return hasTags ? (await import("hast-util-raw")).raw(tree, { file: new VFile(markdown) }) : tree;
 }
