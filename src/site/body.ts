@@ -3,6 +3,7 @@ import { htmlEscape } from "escape-goat";
 import type { Site } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import type { Cache } from "../cache/cache.js";
+import type { AddressOf } from "./addresses.js";
 import type { PageStep, SitePage } from "./model.js";
 import { fillSlots, type Slot } from "./prose/model.js";
 import type { References } from "./references.js";
@@ -12,7 +13,7 @@ export interface Workshop {
   cache: Cache;
   templates: Templates;
   references: References;
-  addressOf(site: Site, from: SitePage): string;
+  addressOf: AddressOf;
 }
 
 export async function renderBody(
@@ -21,7 +22,7 @@ export async function renderBody(
 ): Promise<string> {
   /** The attributes of a link to code. The script finds the excerpt by them. */
   const codeLink = (site: Site): string =>
-    htmlEscape` href="${addressOf(site, page)}" data-file="${site.file}" data-line="${site.line}"`;
+    htmlEscape` href="${addressOf(site, page.output)}" data-file="${site.file}" data-line="${site.line}"`;
 
   function draw(mermaid: string, id: string): Promise<{ svg: string } | { problem: string }> {
     return cache.derived(`site diagram ${page.page.file} ${id}`, mermaid, async () => {

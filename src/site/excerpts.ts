@@ -4,7 +4,7 @@ import { compareText, groupBy, remember } from "../base/collections.js";
 import type { Site } from "../base/error.js";
 import { decodeSource, splitLines } from "../base/files.js";
 import type { Cache } from "../cache/cache.js";
-import type { SitePage } from "./model.js";
+import { linkedSites, type SitePage } from "./model.js";
 import { fileInProject } from "./project-files.js";
 
 const LINES_BEFORE = 7;
@@ -44,11 +44,6 @@ export function excerptReader(root: string, cache: Cache): (page: SitePage) => P
     }
     return excerpts;
   };
-}
-
-function linkedSites({ flows, targets }: SitePage): Site[] {
-  const steps = flows.flatMap((flow) => flow?.steps ?? []);
-  return [...steps, ...targets].flatMap((each) => ("site" in each && each.site) || []);
 }
 
 /** Ranges that touch are one. */

@@ -31,3 +31,9 @@ export interface PageStep {
   site?: Site;
   declaration?: Site;
 }
+
+/** The lines that the page's arrows and code links lead to. */
+export function linkedSites({ flows, targets }: SitePage): Site[] {
+  const steps = flows.flatMap((flow) => flow?.steps ?? []);
+  return [...steps, ...targets].flatMap((each) => ("site" in each && each.site) || []);
+}

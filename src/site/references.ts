@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { htmlEscape } from "escape-goat";
 import { remember } from "../base/collections.js";
-import type { Site } from "../base/error.js";
 import { decodePath } from "../links/hosts.js";
+import type { AddressOf } from "./addresses.js";
 import type { SitePage } from "./model.js";
 import { HOME, hrefBetween, type SiteFiles } from "./names.js";
 import { readImage } from "./project-files.js";
@@ -21,7 +21,7 @@ export class References {
   constructor(
     private readonly root: string,
     pages: SitePage[],
-    private readonly addressOf: (site: Site, from: SitePage) => string,
+    private readonly addressOf: AddressOf,
   ) {
     for (const page of pages) {
       const { file } = page.page;
@@ -62,7 +62,7 @@ export class References {
     if (this.#copy(file)) return hrefBetween(from.output, file);
     if (fs.existsSync(path.join(this.root, file))) {
       const first = /^#L(\d+)/.exec(hash)?.[1];
-      const address = this.addressOf({ file, line: Number(first ?? 1) }, from);
+      const address = this.addressOf({ file, line: Number(first ?? 1) }, from.output);
       return first ? address : address.replace(/#.*/, "") + hash;
     }
     from.warn(line, `The link to ${decodePath(url)} is dead: there is no such file.`);

@@ -1,10 +1,9 @@
 // Puts the whole site together in memory. Prose, diagrams and excerpts come from the cache where they can, and the
 // rest is cheap, so every run sees today's templates, images and addresses.
-import path from "node:path";
 import type { Site } from "../base/error.js";
-import { relativePath } from "../base/files.js";
 import type { Cache } from "../cache/cache.js";
 import type { Survey } from "../check/survey.js";
+import { codeAddresses } from "./addresses.js";
 import { renderBody } from "./body.js";
 import { excerptReader } from "./excerpts.js";
 import { indexFunctions } from "./functions.js";
@@ -24,9 +23,7 @@ export async function renderSite(survey: Survey, cache: Cache): Promise<{ files:
   const entries = tableOfContents(await sitePages(survey, cache, warnings));
   const pages = entries.flatMap(({ page }) => page ?? []);
   const functions = indexFunctions(pages, survey.annotations);
-  const folder = relativePath(config.root, path.resolve(config.root, config.site || "site"));
-  const addressOf = (site: Site, { output }: { output: string }): string =>
-    linker.addressToday(site, path.posix.join(folder, output));
+  const addressOf = await codeAddresses(survey, pages, cache);
   const references = new References(config.root, pages, addressOf);
   const excerptsOf = excerptReader(config.root, cache);
   const files: SiteFiles = new Map(templates.assets);
@@ -60,7 +57,7 @@ export async function renderSite(survey: Survey, cache: Cache): Promise<{ files:
   const body = templates.fill("functions", {
     functions,
     href: (to: string) => hrefBetween(FUNCTIONS, to),
-    addressOf: (site: Site) => addressOf(site, { output: FUNCTIONS }),
+    addressOf: (site: Site) => addressOf(site, FUNCTIONS),
   });
   addPage(FUNCTIONS, 0, { title: "Functions", needsHeading: true, body });
   files.set(`${OWN_FOLDER}/search-data.js`, searchData(pages, functions));

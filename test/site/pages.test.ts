@@ -190,6 +190,20 @@ test("a build with nothing changed loads nothing heavy, yet notices site files, 
   });
 });
 
+test("an arrow is pinned while its line is where the base has it, and then follows today's line", async () => {
+  const project = makeProject({ ...SHOP, "seqdoc.yaml": "repository: https://github.com/acme/shop\nbase: HEAD\n" });
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
+  for (const command of ["init", "add .", "commit -m start"])
+    spawnSync("git", [...identity, ...command.split(" ")], { cwd: project.root });
+  const address = async () => {
+    await build({ root: project.root });
+    return /id="flow-cancel-step-1"[^>]* href="([^"]*)"/.exec(project.read("site/docs/cancel.html"))[1];
+  };
+  for (const _run of ["cold", "cached"]) expect(await address()).toMatch(/blob\/[0-9a-f]{40}\/src\/shop.ts#L14$/);
+  project.edit("src/shop.ts", /^/, "\n");
+  expect(await address()).toBe("https://github.com/acme/shop/blob/HEAD/src/shop.ts#L15");
+});
+
 test("a template of the user's replaces the shipped one, and a broken one is named", async () => {
   const { project, site } = await built({
     "seqdoc.yaml": "templates: theme\n",
