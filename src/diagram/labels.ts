@@ -45,14 +45,16 @@ export function formatCondition(text: string, span: number): string {
   const label = formatLabel(breakable, width).replace(/(?<=\w\.) (?=[\w#])/g, (space) =>
     breakable === text ? space : "",
   );
-  const mayBeCut = label.split(" ").some((word) => widthOf(word) > (span === 0 ? 11 : width - 2));
+  const mayBeCut = label.split(" ").some((word) => widthOf(word) > Math.max(74, 200 * span - 70));
   if (label.includes("<br/>") || !mayBeCut) return label;
   return label.includes(" ") ? label.replace(/ (?=\S*$)/, "<br/>") : `${label}<br/>`;
 }
 
-/** In ordinary letters. Mermaid 11 measures an escape in an inner form, which is longer. */
+/** Roughly, in pixels. Mermaid 11 measures an escape in an inner form, which is longer. */
 function widthOf(word: string): number {
-  return word.replace(/#\d+;/g, "########").replace(/[^ -~]|[MW@]/g, "##").length;
+  const pixels = (letter: string): number =>
+    /[fijlrt.,!|()[\]']/.test(letter) ? 4.5 : /[^ -~]|[mwMW@]/.test(letter) ? 15 : /[A-Z]/.test(letter) ? 11.5 : 9;
+  return [...word.replace(/#\d+;/g, "#######")].reduce((sum, letter) => sum + pixels(letter), 0);
 }
 
 /** Long source loses its arguments, then its `this.`, then its end. Words that somebody chose are left whole. */

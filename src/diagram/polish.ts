@@ -1,22 +1,8 @@
 // What Mermaid has no setting for. These patterns fit the one version of it that is pinned. They cannot match a
 // label, since its `<` is escaped.
-import { unescapeLabel } from "./labels.js";
 
 const TAB = 48;
-const CHARACTER = 7;
 const BOX_PARTS = /<polygon class="labelBox"[^>]*>|<text class="(labelText|loopText|sectionTitle)".*?<\/text>/gs;
-
-/**
- * Mermaid wraps a box's label to the box, cutting words in two, but never to less than the width of the keyword's tab.
- * So it lays out a tab that is as wide as the longest word, and `polish` draws it narrow again.
- */
-export function tabForLayout(mermaid: string): number {
-  const labels = mermaid.match(/(?<=^[ \t]*(?:alt|else|opt|loop|par|and|critical|option|break) ).*/gm) ?? [];
-  const longest = labels
-    .flatMap((label) => unescapeLabel(label).split(" "))
-    .reduce((most, word) => Math.max(most, word.length), 18);
-  return Math.min(longest, 36) * CHARACTER;
-}
 
 export function polish(svg: string, laidOutTab: number): string {
   let left = 0;

@@ -2,11 +2,11 @@ import { sequence } from "@mermaid-js/diagram-sequence";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
 import { COLOURS } from "./colours.js";
-import { polish, tabForLayout } from "./polish.js";
+import { fit } from "./fitting.js";
+import { polish } from "./polish.js";
 
 /** Tighter than Mermaid's defaults, so that ten lifelines fit a laptop's screen. */
 const SPACING = {
-  actorMargin: 10,
   width: 64,
   height: 38,
   boxMargin: 11,
@@ -45,11 +45,9 @@ const renderer = once(async () => {
 });
 
 async function draw(mermaid: string, id: string, mirrorActors: boolean): Promise<string> {
-  const labelBoxWidth = tabForLayout(mermaid);
-  const { svg } = await (
-    await renderer()
-  ).render(id, mermaid, { config: { sequence: { mirrorActors, labelBoxWidth } } });
-  return polish(svg, labelBoxWidth);
+  const { text, ...spacing } = fit(mermaid);
+  const { svg } = await (await renderer()).render(id, text, { config: { sequence: { ...spacing, mirrorActors } } });
+  return polish(svg, spacing.labelBoxWidth);
 }
 
 /** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */

@@ -1,7 +1,7 @@
 // Search. Its library and data are loaded on first use, as scripts, since a page from file:// cannot fetch.
 {
   const MOST_RESULTS = 30;
-  const WEIGHTS = { page: 1.5, function: 1.3, step: 0.7 };
+  const WEIGHTS = { page: 2, function: 1, step: 0.6 };
   const here = document.currentScript.src;
   const dialog = document.querySelector("dialog.search");
   const input = dialog.querySelector("input");
@@ -34,6 +34,7 @@
       searchOptions: {
         tokenize: wordsOf,
         prefix: true,
+        weights: { prefix: 0.8, fuzzy: 0.3 },
         fuzzy: (term) => (term.length > 4 ? 1 : 0),
         combineWith: "AND",
         boost: { title: 4 },

@@ -96,7 +96,7 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
             { kind: "box", keyword: "opt", label: when },
             { kind: "message", from: "a", to: isSelf ? "a" : "b", arrow: "call", label: what },
             { kind: "end" },
-            { kind: "note", over: ["a"], text: note },
+            { kind: "note", over: isSelf ? ["a"] : ["a", "b"], text: note },
           ],
         });
         for (const render of [eleven, own]) {
@@ -110,7 +110,8 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
         }
       },
     );
-    await fc.assert(property, { numRuns: 80, seed: 1, examples: [["a", "b", "c", "Ж\\n", true]] });
+    const examples = ["Ж\\n", "unhandledOn", "HAS_NONE"].map((when) => ["a", "b", "c", when, true]);
+    await fc.assert(property, { numRuns: 80, seed: 1, examples });
   });
 
   test("private names, semicolons and names that are Mermaid's keywords keep their full text", async () => {

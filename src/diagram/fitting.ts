@@ -1,0 +1,39 @@
+// Mermaid text is broken into lines for version 11 and its wide spacing. This fits it to seqdoc's own, tighter SVG.
+import { unescapeLabel } from "./labels.js";
+
+const BOX_LABEL = /(?<=^[ \t]*(?:alt|else|opt|loop|par|and|critical|option|break) ).*/gm;
+const SPANNING_NOTE = /^([ \t]*Note over \w+,\w+:) (?!:?(?:no)?wrap:)(.*)/gm;
+
+/** Rough widths, in pixels. */
+const CHARACTER = 7;
+const LIFELINE = 110;
+const COLUMN_OF_TEXT = 720;
+
+export interface Fitted {
+  text: string;
+  /** Settings for Mermaid. */
+  labelBoxWidth: number;
+  actorMargin: number;
+}
+
+export function fit(mermaid: string): Fitted {
+  // Mermaid wraps a box's label to the box, cutting words in two, but never to less than the width of the keyword's
+  // tab. So it lays out a tab as wide as the longest word, which `polish` draws narrow again.
+  const longestWord = (mermaid.match(BOX_LABEL) ?? [])
+    .flatMap((label) => unescapeLabel(label).split(" "))
+    .reduce((most, word) => Math.max(most, word.length), 18);
+  const lifelines = mermaid.match(/^\s*(participant|actor) /gm)?.length || 2;
+  return {
+    text: mermaid
+      .replace(BOX_LABEL, unbroken)
+      .replace(SPANNING_NOTE, (_line, head, words) => `${head}wrap: ${unbroken(words)}`),
+    labelBoxWidth: Math.min(longestWord, 36) * CHARACTER,
+    // Few lifelines may stand further apart.
+    actorMargin: Math.max(10, Math.min(60, Math.floor(COLUMN_OF_TEXT / lifelines - LIFELINE))),
+  };
+}
+
+/** A break after a dot may be inside a name, where a space would be wrong. */
+function unbroken(label: string): string {
+  return label.replace(/<br\/>$/, "").replace(/(?<!\.)<br\/>/g, " ");
+}
