@@ -1,7 +1,8 @@
 import { SeqdocError } from "../base/error.js";
 import { plural } from "../base/words.js";
-import { changesIn } from "../check/diagrams.js";
+
 import { unshownFlows } from "../check/findings.js";
+import { paragraphsToReread, type Reread } from "../check/reread.js";
 import { pageForFlow, survey, surveyPage, type Survey, type SurveyedPage } from "../check/survey.js";
 import { pageSource, readPage, savePage } from "../pages/store.js";
 import { claimSiteFolder } from "../site/folder.js";
@@ -23,7 +24,7 @@ export interface BuildResult extends CheckResult {
   /** The pages that were changed or created. */
   written: string[];
   /** Paragraphs that link a step which changed. */
-  reread: { file: string; line: number; message: string }[];
+  reread: Reread[];
   /** The site's folder, if it was written. */
   site?: string;
 }
@@ -91,42 +92,6 @@ async function refreshAll(
     pages[index] = surveyed;
   }
   return { after: { ...before, pages }, written };
-}
-
-async function paragraphsToReread({ pages }: Survey): Promise<BuildResult["reread"]> {
-  const changes = [];
-  for (const diagram of pages.flatMap(({ diagrams }) => diagrams)) {
-    if (!("problem" in diagram))
-      changes.push(
-        ...(await changesIn(diagram.region, diagram)).map((change) => ({ ...change, symbol: diagram.region.symbol })),
-      );
-  }
-  const reread = new Map<string, BuildResult["reread"][number]>();
-  for (const { symbol, words, steps } of changes) {
-    for (const { page, targets } of pages) {
-      for (const target of targets) {
-        const { reference, paragraphLine: line } = target.link;
-        const site = "site" in target ? target.site : undefined;
-        const isLinked = steps.some((step) =>
-          step.site
-            ? [step.site, step.declaration].some(
-                (each) => each?.file === site?.file && each?.line === site?.line && site,
-              )
-            : reference
-                .replace(/@\d+$/, "")
-                .split(/[#.> ]/)
-                .at(-1) === step.label,
-        );
-        if (isLinked)
-          reread.set(`${page.file}:${line}`, {
-            file: page.file,
-            line,
-            message: `This paragraph links \`${reference}\`, and \`${symbol}\` ${words}.`,
-          });
-      }
-    }
-  }
-  return [...reread.values()];
 }
 
 function pinWarnings({ linker, config }: Survey, { repin }: BuildOptions): string[] {

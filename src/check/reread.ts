@@ -1,0 +1,45 @@
+// Finds the paragraphs whose words a changed diagram may have made untrue.
+import { uniqueBy } from "../base/collections.js";
+import type { Site } from "../base/error.js";
+import type { Message } from "../diagram/drawing.js";
+import { changesIn } from "./diagrams.js";
+import type { Survey, SurveyedPage } from "./survey.js";
+
+export interface Reread extends Site {
+  message: string;
+}
+
+export async function paragraphsToReread({ pages }: Survey): Promise<Reread[]> {
+  const links = pages.flatMap(({ page, targets }) => targets.map((target) => ({ file: page.file, target })));
+  const found: Reread[] = [];
+  for (const { page, diagrams } of pages) {
+    for (const diagram of diagrams) {
+      for (const { words, steps } of "problem" in diagram ? [] : await changesIn(diagram.region, diagram)) {
+        for (const { file, target } of links.filter((each) =>
+          steps.some((step) => linksStep(each.target, step, each.file === page.file)),
+        )) {
+          const { reference, paragraphLine: line } = target.link;
+          found.push({
+            file,
+            line,
+            message: `This paragraph links \`${reference}\`, and \`${diagram.region.symbol}\` ${words}.`,
+          });
+        }
+      }
+    }
+  }
+  return uniqueBy(found, ({ file, line }) => `${file}:${line}`);
+}
+
+/** A link to the call itself counts on any page. One to its callee counts only beside the diagram. */
+function linksStep(target: SurveyedPage["targets"][number], step: Message, isOnSamePage: boolean): boolean {
+  const isAt = (site: Site | undefined): boolean =>
+    "site" in target && site?.file === target.site.file && site.line === target.site.line;
+  if (step.site) return isAt(step.site) || (isOnSamePage && isAt(step.declaration));
+  // Of a call that is gone, only the label is left.
+  const name = target.link.reference
+    .replace(/@\d+$/, "")
+    .split(/[#.> ]/)
+    .at(-1);
+  return name === step.label && (isOnSamePage || "problem" in target);
+}
