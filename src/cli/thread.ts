@@ -1,5 +1,5 @@
-// The command line runs the compiler on a thread of its own. It loads while the pages are read, it gets a young
-// generation sized for syntax trees, and running out of memory is an error that can be reported.
+// The command line runs the compiler on a thread of its own. It loads while the pages are read, `serve` keeps
+// answering meanwhile, and running out of memory is an error that can be reported.
 import { once as nextEvent } from "node:events";
 import { Worker } from "node:worker_threads";
 import { once } from "../base/collections.js";
@@ -19,7 +19,7 @@ export type Reply =
 
 export const startThread = once(() => {
   const worker = new Worker(new URL("./worker.js", import.meta.url), {
-    resourceLimits: { maxYoungGenerationSizeMb: 384, stackSizeMb: 1.2 },
+    resourceLimits: { maxYoungGenerationSizeMb: 96 },
   });
   worker.unref();
   return worker;

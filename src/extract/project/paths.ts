@@ -35,6 +35,7 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
     return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
   });
   const shownPaths = new Map<string, string>();
+  const tests = new Map<string, boolean>();
 
   function shown(file: string): string {
     return remember(shownPaths, file, () => {
@@ -52,7 +53,8 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
 
   return {
     shown,
-    isTest: (file) => TEST_FILE.test(withinUnit(file)) || TEST_FOLDER.test(withinUnit(file)),
+    isTest: (file) =>
+      remember(tests, file, () => [TEST_FILE, TEST_FOLDER].some((pattern) => pattern.test(withinUnit(file)))),
     isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),
     externalName: (file) => externals.find(({ matches }) => matches(shown(file)))?.name,
     packageOf(file) {

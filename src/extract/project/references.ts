@@ -5,11 +5,13 @@ import { accessedName, declaredName, hasModifier, isFn, nameText, type Access } 
 import type { Project } from "./project.js";
 
 /** The symbol that an identifier reads, which may be an import's alias. */
-export function localSymbol({ checker }: Project, node: ts.Node): ts.Symbol | undefined {
+export function localSymbol(project: Project, node: ts.Node): ts.Symbol | undefined {
+  const { checker } = project;
   const { parent } = node;
-  if (ts.isShorthandPropertyAssignment(parent) && parent.name === node)
-    return checker.getShorthandAssignmentValueSymbol(parent);
-  return checker.getSymbolAtLocation(node);
+  const isShorthand = ts.isShorthandPropertyAssignment(parent) && parent.name === node;
+  return project.memo("symbol", node, () =>
+    isShorthand ? checker.getShorthandAssignmentValueSymbol(parent) : checker.getSymbolAtLocation(node),
+  );
 }
 
 export function resolveAlias({ checker }: Project, symbol: ts.Symbol): ts.Symbol {

@@ -1,7 +1,8 @@
 // A collection is the union of its elements: those that it starts with, and those that are put in.
 import { ts } from "../compiler.js";
+import type { Project } from "../project/project.js";
 import { ADDERS, usesOf } from "../project/uses.js";
-import { accessedName, accessOn, argumentsOf, assignmentTo, invocationOf } from "../syntax/nodes.js";
+import { type Access, accessedName, accessOn, argumentsOf, assignmentTo, invocationOf } from "../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import {
   collection,
@@ -71,14 +72,19 @@ export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
     `entries ${list.key}`,
     () => {
       if (list.key.includes(" pair ")) return list.initial();
-      const isReordered = usesOf(tracer.project, list.node).places.some((place) => {
-        const access = accessOn(place);
-        return access && (REORDERS.test(accessedName(access) ?? "") || assignmentTo(access));
-      });
-      return [...(isReordered ? list.initial().map(loose) : list.initial()), ...addedTo(tracer, list)];
+      return [
+        ...(isReordered(tracer.project, list.node) ? list.initial().map(loose) : list.initial()),
+        ...addedTo(tracer, list),
+      ];
     },
     [UNKNOWN_ITEM],
   );
+}
+
+function isReordered(project: Project, list: ts.Node): boolean {
+  const reorders = (access: Access | undefined): unknown =>
+    access && (REORDERS.test(accessedName(access) ?? "") || assignmentTo(access));
+  return project.memo("isReordered", list, () => usesOf(project, list).places.map(accessOn).some(reorders));
 }
 
 export function valuesUnder(entries: readonly Item[], keys: Values): Values {
@@ -87,9 +93,12 @@ export function valuesUnder(entries: readonly Item[], keys: Values): Values {
 
 /** What `push`, `add`, `set`, `Object.assign` and `x[key] = …` put into a collection or an object. */
 export function addedTo(tracer: Tracer, container: Collection | ObjectValue): Item[] {
-  return usesOf(tracer.project, container.node).places.flatMap((place) => {
-    const write = writeAt(tracer, place as ts.Expression, container);
-    if (!write) return [];
+  const { project } = tracer;
+  const places = project.memo("additions", container.node, () =>
+    usesOf(project, container.node).places.filter((place) => writeAt(tracer, place as ts.Expression, container)),
+  );
+  return places.flatMap((place) => {
+    const write = writeAt(tracer, place as ts.Expression, container)!;
     const runs = framesAt(tracer, place, container.frame).filter((run) => {
       const written = tracer.valuesOf(place as ts.Expression, run);
       return written.length === 0 || overlap(written, [container]);

@@ -1,7 +1,10 @@
 import { ts } from "../compiler.js";
+import { declaredHeirs } from "../project/heritage.js";
 import { originOf } from "../project/packages.js";
+import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
 import {
+  isFn,
   accessedName,
   declaredName,
   parametersOf,
@@ -98,7 +101,9 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
   const name = accessedName(node);
   if (name !== undefined && isLanguageMethod(tracer, node, name)) return [builtin()];
   const receivers =
-    name === undefined ? tracer.valuesOf(node.expression, frame) : tracer.receivers(node.expression, frame);
+    name === undefined
+      ? tracer.valuesOf(node.expression, frame)
+      : tracer.receivers(node.expression, frame, isOnlyMethod(tracer.project, node));
   if (name !== undefined && unwrap(node.expression).kind === ts.SyntaxKind.SuperKeyword) {
     const above = ts.findAncestor(node, ts.isClassLike);
     return receivers.flatMap((self) =>
@@ -141,4 +146,14 @@ function isLanguageMethod({ project }: Tracer, node: Access, name: string): bool
   const overrides = ({ parent }: ts.Node): boolean =>
     (parent.parent as ts.ClassDeclaration).members.some((each) => declaredName(each) === name);
   return !members.has(name) || (isConcrete && !heirs.get(holder)?.some(overrides));
+}
+
+function isOnlyMethod(project: Project, node: Access): boolean {
+  const member = invocationOf(node) && !isThis(node.expression) ? declarationOf(project, node) : undefined;
+  return (
+    member !== undefined &&
+    isFn(member) &&
+    ts.isClassLike(member.parent) &&
+    declaredHeirs(project, member.parent).length === 1
+  );
 }

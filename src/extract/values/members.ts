@@ -1,5 +1,5 @@
 // A property is what its object declares, and what is written to it.
-import { groupBy } from "../../base/collections.js";
+import { remember, groupBy } from "../../base/collections.js";
 import { ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
 import { usesOf } from "../project/uses.js";
@@ -229,11 +229,13 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
       ? tracer.valuesOf(property.expression, value.frame).flatMap((source) => tracer.properties(source))
       : [propertyItem(tracer, value, property)],
   );
-  const assigned = assignedNames(tracer.project, value.node).map((name) => ({
-    key: () => [constant(name)],
-    values: () => tracer.read([value], name),
-    isLoose: true,
-  }));
+  const assigned = tracer.project
+    .memo("assignedNames", value.node, () => assignedNames(tracer.project, value.node))
+    .map((name) => ({
+      key: () => [constant(name)],
+      values: () => tracer.read([value], name),
+      isLoose: true,
+    }));
   return [...declared, ...assigned, ...addedTo(tracer, value)];
 }
 
@@ -274,7 +276,25 @@ function candidateWrites({ project }: Tracer, owner: Owner, name: string): Acces
     }),
   );
   const holders = ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node);
-  return [...holders, undefined].flatMap((holder) => byHolder.get(holder) ?? []);
+  const madeAs = owner.kind === "instance" ? owner.of.node : owner.node;
+  const mayReach = (write: Access): boolean => {
+    const member = declarationOf(project, write);
+    if (!member || holders.includes(holderOf(member))) return true;
+    if (owner.kind === "object" && contextualMember(project, owner.node, name) === member) return true;
+    const { checker } = project;
+    return checker.isTypeAssignableTo(
+      checker.getTypeAtLocation(madeAs),
+      checker.getTypeAtLocation(write.expression).getNonNullableType(),
+    );
+  };
+  const others = byHolder.has(undefined)
+    ? remember(
+        project.memo("writesOfOthers", madeAs, () => new Map<string, Access[]>()),
+        name,
+        () => byHolder.get(undefined)!.filter(mayReach),
+      )
+    : [];
+  return [...holders.flatMap((holder) => byHolder.get(holder) ?? []), ...others];
 }
 
 function mayWrite(tracer: Tracer, write: Access, frame: Frame, owner: Owner): boolean {

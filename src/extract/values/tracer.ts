@@ -1,4 +1,5 @@
 // The one mechanism for dispatch: `valuesOf(expression, frame)`.
+import { remember } from "../../base/collections.js";
 import { idOf, type ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
 import { unwrap } from "../syntax/nodes.js";
@@ -12,46 +13,66 @@ import { knownReceivers } from "./types.js";
 import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values } from "./value.js";
 import { declaredValues } from "./variables.js";
 
-/** The work that one question may take before the rest of its answer is "unknown". */
-const MOST_STEPS = 4000;
-const MOST_STEPS_FOR_RECEIVER = 600;
+/** The work that one question may take before its answer is "unknown". */
+const MOST_STEPS = 5000;
+const MOST_STEPS_FOR_RECEIVER = 1200;
+/** Where its type leaves one target, a receiver is traced only to tell which object it is. */
+const MOST_STEPS_FOR_IDENTITY = 300;
 const MOST_DEPTH = 400;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_HOPS = 5;
 
+const SPENT = new Error("This question has used up its steps.");
+
 export function createTracer(project: Project): Tracer {
   const answers = new Map<string, readonly unknown[]>();
   let working = new Map<string, readonly unknown[]>();
-  let allowance = MOST_STEPS;
+  let stepsLeft = 0;
   let depth = 0;
   let hops = 0;
 
   // Only whole answers outlive a question. Partial ones would make an answer depend on what was asked before it.
-  function query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[] {
-    const known = (depth === 0 ? answers : working).get(key);
-    if (known) return known as readonly T[];
-    if (depth === 0)
-      [working, allowance] = [new Map(), key.startsWith("receivers") ? MOST_STEPS_FOR_RECEIVER : MOST_STEPS];
-    if (working.size >= allowance || depth >= MOST_DEPTH) return giveUp;
-    working.set(key, []);
-    depth++;
-    try {
-      const answer = compute();
-      (depth === 1 ? answers : working).set(key, answer);
-      return answer;
-    } finally {
-      depth--;
-    }
+  function query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps = MOST_STEPS): readonly T[] {
+    if (depth > 0) return depth < MOST_DEPTH ? step(key, compute) : giveUp;
+    return remember(answers, key, () => {
+      working = new Map();
+      stepsLeft = steps;
+      try {
+        return step(key, compute);
+      } catch (error) {
+        if (error !== SPENT) throw error;
+        return giveUp;
+      }
+    }) as readonly T[];
   }
+
+  function step<T>(key: string, compute: () => readonly T[]): readonly T[] {
+    let answer = working.get(key);
+    if (!answer) {
+      working.set(key, []);
+      depth++;
+      try {
+        answer = compute();
+      } finally {
+        depth--;
+      }
+      working.set(key, answer);
+    }
+    // Whoever asked goes through every value of the answer, so each counts.
+    stepsLeft -= Math.max(1, answer.length);
+    if (stepsLeft < 0 && depth > 0) throw SPENT;
+    return answer as readonly T[];
+  }
+
   const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
 
-  function followingCallers(compute: () => Values): Values {
-    if (hops >= MOST_CALLER_HOPS) return [UNKNOWN];
-    hops++;
+  function afterHops(count: number, compute: () => Values): Values {
+    const before = hops;
+    hops += count;
     try {
       return compute();
     } finally {
-      hops--;
+      hops = before;
     }
   }
 
@@ -61,10 +82,12 @@ export function createTracer(project: Project): Tracer {
     frames: new Map(),
     query,
     valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),
-    receivers: (node, frame) =>
-      depth > 0
-        ? tracer.valuesOf(node, frame)
-        : values(`receivers ${placeKey(node, frame)}`, () => tracer.valuesOf(node, frame)),
+    receivers(node, frame, isTypeEnough) {
+      const compute = (): Values => tracer.valuesOf(node, frame);
+      const steps = isTypeEnough ? MOST_STEPS_FOR_IDENTITY : MOST_STEPS_FOR_RECEIVER;
+      return depth > 0 ? compute() : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
+    },
+    fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
     accessed: (node, frame) =>
       depth === 0 ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
     declared(declaration, from) {
@@ -73,7 +96,7 @@ export function createTracer(project: Project): Tracer {
       const asksCallers = !frame.args && declaration.parent === frame.scope;
       return values(
         `declared ${placeKey(declaration, frame)}`,
-        asksCallers ? () => followingCallers(compute) : compute,
+        asksCallers ? () => (hops < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
       );
     },
     read(receivers, name, at) {

@@ -138,11 +138,11 @@ export interface Tracer {
   /** The function whose flow this is. Anyone may call it. */
   entry?: Frame;
   frames: Map<string, Frame>;
-  /** Works out `compute` once for a query. A cycle gives nothing, and too much work gives `giveUp`. */
+  /** Works out `compute` once for a question. A cycle gives nothing, and too much work gives `giveUp`. */
   query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[];
   valuesOf(node: ts.Expression, frame: Frame): Values;
   /** As `valuesOf`, but it gives up sooner, since a receiver's type can fill in. */
-  receivers(node: ts.Expression, frame: Frame): Values;
+  receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
   /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
   accessed(node: Access, frame: Frame): Values;
@@ -155,6 +155,8 @@ export interface Tracer {
   properties(value: Value): readonly Item[];
   /** The runs that a frame without a known caller stands for. It is among them if some caller cannot be seen. */
   runsOf(frame: Frame): readonly Frame[];
+  /** Works out `compute` without asking who the callers of its callers are. */
+  fromNearestCallers(compute: () => Values): Values;
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };

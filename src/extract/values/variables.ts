@@ -1,5 +1,6 @@
 // A variable is the union of its writes.
 import { ts } from "../compiler.js";
+import { partsOf } from "../project/heritage.js";
 import { originOf, originOfAlias, type Origin } from "../project/packages.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../project/references.js";
 import {
@@ -121,17 +122,21 @@ function initialValues(
 
 function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, frame: Frame): Values {
   const index = parametersOf(parameter.parent).indexOf(parameter);
-  const runs = frame.args ? [frame] : tracer.runsOf(frame);
-  const values = runs.flatMap((run): Values => {
-    const args = run.args ?? (() => [UNKNOWN_ITEM]);
-    return parameter.dotDotDotToken
-      ? [collection(parameter, run, () => itemsFrom(args(), index))]
-      : itemAt(args(), index);
-  });
-  // A public entry's callback is its caller's business. Objects that callers pass may fit its type without saying so.
-  return frame === tracer.entry && isPublic(frame.scope)
-    ? [UNKNOWN, ...values.filter(({ kind }) => kind === "instance" || kind === "object")]
-    : values;
+  const given = (runs: readonly Frame[]): Values =>
+    runs.flatMap((run): Values => {
+      const args = run.args ?? (() => [UNKNOWN_ITEM]);
+      return parameter.dotDotDotToken
+        ? [collection(parameter, run, () => itemsFrom(args(), index))]
+        : itemAt(args(), index);
+    });
+  if (frame !== tracer.entry || !isPublic(frame.scope)) return given(frame.args ? [frame] : tracer.runsOf(frame));
+  // A public entry may be given anything of its type, and its callback is its caller's business.
+  // The objects that its callers make are added, since they may fit an interface without saying so.
+  const isShape = (type: ts.Type): boolean =>
+    !type.isClass() && (type.flags & ts.TypeFlags.Object) !== 0 && type.getCallSignatures().length === 0;
+  const mayFit = partsOf(tracer.project.checker.getTypeAtLocation(parameter)).some(isShape);
+  const passed = mayFit ? tracer.fromNearestCallers(() => given(tracer.runsOf(frame))) : [];
+  return [UNKNOWN, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
 }
 
 function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): Values {
