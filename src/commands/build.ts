@@ -1,3 +1,4 @@
+import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { plural } from "../base/words.js";
 
@@ -5,8 +6,7 @@ import { unshownFlows } from "../check/findings.js";
 import { paragraphsToReread, type Reread } from "../check/reread.js";
 import { pageForFlow, survey, surveyPage, type Survey, type SurveyedPage } from "../check/survey.js";
 import { pageSource, readPage, savePage } from "../pages/store.js";
-import { claimSiteFolder } from "../site/folder.js";
-import { writeSite } from "../site/write.js";
+import { claimSiteFolder, syncFolder } from "../site/folder.js";
 import { report, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { refreshedText } from "./refresh.js";
@@ -38,17 +38,28 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const { config, cache, onProgress } = context;
     const site = options.site === false ? undefined : config.site || undefined;
     if (site) claimSiteFolder(config);
-    const before = await survey(config, cache, onProgress);
-    const reread = await paragraphsToReread(before);
-    const { after, written } = await refreshAll(context, before, options.repin ?? false);
-    const result = await report(after);
-    onProgress?.("writing the site");
-    const siteWarnings = site ? await writeSite(after, cache) : [];
-    const findings = result.findings.filter(({ mendable }) => !mendable);
+    const found = await survey(config, cache, onProgress);
+    const created = await pagesForFlows(context, found);
+    const surveyed = { ...found, pages: [...found.pages, ...created] };
+    const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);
+
+    // All that can fail is worked out before anything is written.
+    const texts = await Promise.all(surveyed.pages.map(refresh));
+    const result = await report(surveyed);
+    const reread = await paragraphsToReread(found);
+    onProgress?.("making the site");
+    const rendered = site ? await (await import("../site/render.js")).renderSite(surveyed, cache) : undefined;
+
+    const written: string[] = [];
+    for (const [index, each] of surveyed.pages.entries()) {
+      const before = created.includes(each) ? undefined : each.page.text;
+      if (await saveRefreshed(context, each.page.file, before, texts[index]!, refresh)) written.push(each.page.file);
+    }
+    if (site) await syncFolder(path.resolve(config.root, site), rendered!.files);
     return {
       ...result,
-      findings,
-      warnings: [...result.warnings, ...pinWarnings(before, options), ...siteWarnings],
+      findings: result.findings.filter(({ mendable }) => !mendable),
+      warnings: [...result.warnings, ...pinWarnings(found, options), ...(rendered?.warnings ?? [])],
       written,
       reread,
       site,
@@ -56,42 +67,41 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
   });
 }
 
-async function refreshAll(
-  context: Context,
-  before: Survey,
-  repin: boolean,
-): Promise<{ after: Survey; written: string[] }> {
-  const { config, cache } = context;
-  const load = async (file: string, text: string): Promise<SurveyedPage> =>
-    surveyPage(config, cache, await readPage(cache, file, text));
-  const created = new Set<SurveyedPage>();
-  for (const { id, title, description } of unshownFlows(before)) {
-    const file = pageForFlow(config, id);
-    if (!before.pages.some(({ page }) => page.file === file))
-      created.add(await load(file, await newPage(config, id, title || id, description)));
-  }
-  // Every new text is worked out before any is written, so that an error leaves all pages as they were.
-  const pages = [...before.pages, ...created];
-  const texts: string[] = [];
-  for (const each of pages) texts.push(await refreshedText(each, before.linker, repin));
+async function surveyText({ config, cache }: Context, file: string, text: string): Promise<SurveyedPage> {
+  return surveyPage(config, cache, await readPage(cache, file, text));
+}
 
-  const written: string[] = [];
-  for (let [index, surveyed] of pages.entries()) {
-    const { file } = surveyed.page;
-    let text = texts[index]!;
-    for (let attempt = 1; text !== surveyed.page.text; attempt++) {
-      if (await savePage(config.root, file, created.has(surveyed) ? undefined : surveyed.page.text, text)) {
-        written.push(file);
-        break;
-      }
-      if (attempt === ATTEMPTS)
-        throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
-      surveyed = await load(file, pageSource(config.root, file));
-      text = await refreshedText(surveyed, before.linker, repin);
-    }
-    pages[index] = surveyed;
+/** A new page for each annotated flow that none shows. */
+function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]> {
+  const { config } = context;
+  const isFree = ({ id }: { id: string }): boolean =>
+    !found.pages.some(({ page }) => page.file === pageForFlow(config, id));
+  return Promise.all(
+    unshownFlows(found)
+      .filter(isFree)
+      .map(async ({ id, title, description }) =>
+        surveyText(context, pageForFlow(config, id), await newPage(config, id, title || id, description)),
+      ),
+  );
+}
+
+/** Saves a page if it changed. If the author saved it meanwhile, their text is refreshed instead. */
+async function saveRefreshed(
+  context: Context,
+  file: string,
+  before: string | undefined,
+  after: string,
+  refresh: (page: SurveyedPage) => Promise<string>,
+): Promise<boolean> {
+  const { root } = context.config;
+  for (let attempt = 0; after !== before; attempt++) {
+    if (await savePage(root, file, before, after)) return true;
+    if (attempt === ATTEMPTS)
+      throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
+    const saved = await surveyText(context, file, pageSource(root, file));
+    [before, after] = [saved.page.text, await refresh(saved)];
   }
-  return { after: { ...before, pages }, written };
+  return false;
 }
 
 function pinWarnings({ linker, config }: Survey, { repin }: BuildOptions): string[] {

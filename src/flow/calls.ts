@@ -1,13 +1,14 @@
 // Turns one call of the source into steps, as the view asks.
 import { uniqueBy } from "../base/collections.js";
-import { SeqdocError } from "../base/error.js";
-import { LIMITS } from "../base/limits.js";
 import { haveRunSince, detach, expandRun, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
-import type { CallOp, HopOp, Target } from "./code.js";
+import type { CallOp, Target } from "./code.js";
 import type { Expansion, Place } from "./expansion.js";
 import { isMinor } from "./helpers.js";
+import { expandHop } from "./hops.js";
 import { allCalls, allSteps, type Call, type Step } from "./model.js";
+import type { Words } from "./options.js";
 import { simplify } from "./simplify.js";
+import { branchLabel, chooseTargets } from "./targets.js";
 
 export function expandCall(state: Expansion, call: CallOp, place: Place): Step[] {
   const targets = chooseTargets(state, call);
@@ -40,100 +41,93 @@ export function expandCall(state: Expansion, call: CallOp, place: Place): Step[]
   return steps;
 }
 
-function branchLabel(target: Target, all: Target[]): string {
-  if (target.form === "unknown") return "something else";
-  const isTelling = (owner: string | undefined): boolean =>
-    all.filter((other) => other.owners[0] === owner).length === 1;
-  if (target.form === "method" && isTelling(target.owners[0])) return target.owners[0]!;
-  return target.callee === "(anonymous)" ? `a function in ${target.lifeline.label}` : target.callee;
-}
-
-function chooseTargets(state: Expansion, call: CallOp): Target[] {
-  const targets = bound(state, call) ?? call.targets;
-  if (targets.length <= LIMITS.targets) return targets;
-  const why = (): string =>
-    `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
-  return [{ ...call.declared(), why }];
-}
-
-/** The targets that the view's `bind` means. */
-function bound(state: Expansion, call: CallOp): Target[] | undefined {
-  const bindings = Object.entries(state.options.view.bind ?? {});
-  if (bindings.length === 0 || (call.onSelf && call.targets.length === 1)) return undefined;
-  const declared = call.declared();
-  for (const [type, meant] of bindings) {
-    if (!declared.owners.includes(type) && declared.callee !== type && call.name !== type) continue;
-    let targets = call.targets.filter(({ owners, callee }) => owners.includes(meant) || callee === meant);
-    if (targets.length === 0 && call.targets.some(({ form }) => form === "unknown")) {
-      const entries = [`${meant}.${declared.name}`, meant].map((symbol) => state.code.entry(symbol));
-      targets = entries.flatMap((entry) => ("target" in entry ? [entry.target] : [])).slice(0, 1);
-    }
-    if (targets.length === 0) continue;
-    state.options.use("bind", type);
-    return targets.map((target) => ({ ...target, why: () => `the view binds ${type} to ${meant}` }));
-  }
-  return undefined;
-}
-
-type Words = ReturnType<Expansion["options"]["wordsFor"]>;
-
-function reach(state: Expansion, call: CallOp, target: Target, place: Place, words: Words): Reached {
-  const { options } = state;
-  const tags = { ...target.tags, ...call.tags };
-  const isDestination = options.isDestination(call, target);
-  const isExpanded = options.lists("expand", call, target);
-  const isLeaf = options.lists("leaf", call, target) || tags.leaf === true;
-  const isNamed = isDestination || isExpanded || Object.keys(words).length > 0;
-  const isSearching = options.view.to !== undefined && !place.arrived;
-  const hop = words.calls === undefined ? [] : [{ kind: "hop", symbol: words.calls, site: call.site } as const];
-  const hops = (from: Place): Step[] => hop.flatMap((each) => expandHop(state, each, from, true));
-  state.visited++;
-
-  if (options.lists("hide", call, target) || tags.hide) return { steps: hops(place), opened: false };
-  const writer = writerOf(target, place);
-  const mayBeMinor = options.view.detail === "main" && !isNamed && !isSearching && !writer;
-  if (mayBeMinor && !state.entry.wrapped.includes(target.id) && isMinor(call)) return { steps: [], opened: false };
-
-  const isLabelled = isNamed || (tags.label ?? tags.reply) !== undefined;
-  const isDrawn = options.view.detail !== "annotated" || isLabelled;
-  const staysOnLifeline =
-    (call.onSelf && !hasOwnLifeline(target, place)) || (!isDrawn && target.lifeline.kind === "module");
-  const inner: Place = {
-    target,
-    lifeline: writer?.lifeline ?? (staysOnLifeline ? place.lifeline : state.cast.idFor(target)),
-    level: writer?.level ?? (state.entry.wrapped.includes(target.id) ? 0 : place.level + Number(isDrawn)),
-    height: place.height + 1,
-    arrived: place.arrived || isDestination,
-    outer: place,
-  };
-  const defaults = target.routine ? state.steps(target.routine.defaults(), place) : [];
-  if (isDrawn && !isSearching && options.view.detail !== "annotated") state.shown++;
-  const step = callStep(state, call, target, place, inner);
-  step.label = words.labels ?? tags.label ?? step.label;
-  const reply = words.replies ?? tags.reply;
-  if (reply !== undefined) step.reply = reply;
-
-  const isWithinDepth = isExpanded || inner.level < (options.view.depth ?? Infinity);
-  const opened = open(state, step, inner, { isLeaf, isWithinDepth });
-  if ((opened || step.recursive) && ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
-  const after = hops(place);
-  if (isSearching && !isDestination && !allCalls(step.steps).some((each) => state.leading.has(each))) {
-    return { steps: after, opened };
-  }
-  if (isSearching || options.view.detail === "annotated") state.shown += Number(isDrawn);
-  state.leading.add(step);
-  if (!isDrawn) return { steps: [...defaults, inBlock(state, "scope", "", step.steps)], opened };
-  if (ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
-  const note: Step[] =
-    words.notes === undefined ? [] : [{ kind: "note", text: words.notes, over: [...new Set([step.from, step.to])] }];
-  if (note.length > 0 && step.steps.length > 0) step.steps.unshift(note.pop()!);
-  return { steps: [...defaults, step, ...note, ...after], opened };
-}
-
 interface Reached {
   steps: Step[];
   /** Whether the callee's body was looked into, so that the callbacks which it runs stand there. */
   opened: boolean;
+}
+
+/** What the view and the annotations make of one call to one target. */
+interface Treatment {
+  isLeftOut: boolean;
+  /** A call that is looked into but not drawn leaves its inside in its place. */
+  isDrawn: boolean;
+  isLeaf: boolean;
+  isExpanded: boolean;
+  isDestination: boolean;
+  /** Whether it is shown only if it leads to the view's `to`. */
+  isOnTrial: boolean;
+}
+
+function treat({ options, entry }: Expansion, call: CallOp, target: Target, place: Place, words: Words): Treatment {
+  const { detail, to } = options.view;
+  const tags = { ...target.tags, ...call.tags };
+  const isDestination = options.isDestination(call, target);
+  const isExpanded = options.lists("expand", call, target);
+  const isLeaf = options.lists("leaf", call, target) || tags.leaf === true;
+  const isHidden = options.lists("hide", call, target) || tags.hide === true;
+  const isNamed = isDestination || isExpanded || Object.keys(words).length > 0;
+  const isOnTrial = to !== undefined && !place.arrived && !isDestination;
+  const isWritersOwn = writerOf(target, place) !== undefined || entry.wrapped.includes(target.id);
+  return {
+    isLeftOut: isHidden || (detail === "main" && !isNamed && !isOnTrial && !isWritersOwn && isMinor(call)),
+    isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
+    isLeaf,
+    isExpanded,
+    isDestination,
+    isOnTrial,
+  };
+}
+
+/** Where the callee's body runs. A literal keeps the level and the lifeline of the function that wrote it. */
+function placeFor(
+  state: Expansion,
+  call: CallOp,
+  target: Target,
+  outer: Place,
+  { isDrawn, isDestination }: Treatment,
+): Place {
+  const writer = writerOf(target, outer);
+  const staysOnLifeline =
+    (call.onSelf && !hasOwnLifeline(target, outer)) || (!isDrawn && target.lifeline.kind === "module");
+  return {
+    target,
+    lifeline: writer?.lifeline ?? (staysOnLifeline ? outer.lifeline : state.cast.idFor(target)),
+    level: writer?.level ?? (state.entry.wrapped.includes(target.id) ? 0 : outer.level + Number(isDrawn)),
+    height: outer.height + 1,
+    arrived: outer.arrived || isDestination,
+    outer,
+  };
+}
+
+function reach(state: Expansion, call: CallOp, target: Target, place: Place, words: Words): Reached {
+  state.visited++;
+  const treatment = treat(state, call, target, place, words);
+  const { isDrawn, isOnTrial } = treatment;
+  const hop = (): Step[] =>
+    words.calls === undefined
+      ? []
+      : expandHop(state, { kind: "hop", symbol: words.calls, site: call.site }, place, true);
+  if (treatment.isLeftOut) return { steps: hop(), opened: false };
+
+  const inner = placeFor(state, call, target, place, treatment);
+  const defaults = target.routine ? state.steps(target.routine.defaults(), place) : [];
+  const step = callStep(state, call, inner, words);
+  if (isDrawn && !isOnTrial) state.shown++;
+  const opened = open(state, step, inner, treatment);
+  if ((opened || isDrawn) && ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
+  const after = hop();
+  if (isOnTrial) {
+    if (!allCalls(step.steps).some((each) => state.leading.has(each))) return { steps: after, opened };
+    state.shown++;
+  }
+  state.leading.add(step);
+  if (!isDrawn) return { steps: [...defaults, inBlock(state, "scope", "", step.steps)], opened };
+  if (words.notes !== undefined) {
+    const holder = step.steps.length > 0 ? step.steps : after;
+    holder.unshift({ kind: "note", text: words.notes, over: [...new Set([step.from, step.to])] });
+  }
+  return { steps: [...defaults, step, ...after], opened };
 }
 
 /** A method stays on its object's lifeline, unless an annotation gives it another. */
@@ -148,13 +142,16 @@ function ranAsValue(call: CallOp, target: Target): boolean {
   return target.writer !== undefined || call.name !== target.name || call.isCallback === true;
 }
 
-function callStep(state: Expansion, call: CallOp, target: Target, place: Place, inner: Place): Call {
+function callStep(state: Expansion, call: CallOp, inner: Place, words: Words): Call {
+  const { target } = inner;
+  const reply = words.replies ?? call.tags.reply ?? target.tags.reply;
   const step: Call = {
     kind: "call",
     callee: target.callee,
-    from: place.lifeline,
+    from: inner.outer!.lifeline,
     to: inner.lifeline,
-    label: defaultLabel(call, target),
+    label: words.labels ?? call.tags.label ?? target.tags.label ?? defaultLabel(call, target),
+    ...(reply !== undefined && { reply }),
     site: call.site,
     ...(target.declaration && { declaration: target.declaration }),
     ...(!call.awaited && target.returnsPromise() && { async: true }),
@@ -173,19 +170,19 @@ function defaultLabel(call: CallOp, target: Target): string {
 }
 
 /** Fills in the callee's body, or marks why it is not shown. */
-function open(state: Expansion, step: Call, inner: Place, view: { isLeaf: boolean; isWithinDepth: boolean }): boolean {
+function open(state: Expansion, step: Call, inner: Place, { isLeaf, isExpanded }: Treatment): boolean {
   const { routine } = inner.target;
-  if (!routine || view.isLeaf) return false;
+  if (!routine || isLeaf) return false;
   if (isRecursion(inner.target, inner.outer)) {
     step.recursive = true;
     return true;
   }
-  if (!view.isWithinDepth || isFull(state, inner.outer!)) {
+  const { to, detail, depth } = state.options.view;
+  if ((!isExpanded && inner.level >= (depth ?? Infinity)) || isFull(state, inner.outer!)) {
     const [firstCall] = routine.calls();
     if (firstCall) step.folded = true;
     return false;
   }
-  const { to, detail, depth } = state.options.view;
   const isSearch = (to !== undefined && !inner.arrived) || detail === "annotated";
   const context = isSearch ? `${depth && inner.level} ${inner.arrived} ${routine.contextKey()}` : "";
   if (state.barren.has(context)) return true;
@@ -203,28 +200,4 @@ export function expandBody(state: Expansion, place: Place): Step[] {
   const body = state.steps(routine.body(), place);
   const isLazy = routine.isGenerator && place.outer !== undefined;
   return simplify(isLazy ? [inBlock(state, "callback", `as ${place.target.name} is iterated`, body)] : body);
-}
-
-export function expandHop(state: Expansion, { symbol, site }: HopOp, place: Place, isFromView = false): Step[] {
-  const entry = state.code.entry(symbol);
-  if ("problem" in entry) {
-    if (!isFromView) throw new SeqdocError(`\`@seq call\`: ${entry.problem}`, site);
-    state.lostHops.set(symbol, entry.problem);
-    return [];
-  }
-  const target = { ...entry.target, returnsPromise: () => true, why: () => "it is declared as a hop" };
-  const call: CallOp = {
-    kind: "call",
-    name: target.name,
-    site,
-    targets: [target],
-    declared: () => target,
-    onSelf: false,
-    awaited: false,
-    usesResult: false,
-    tags: { label: target.tags.label ?? target.name },
-    firstArgument: () => "",
-    handovers: () => [],
-  };
-  return expandCall(state, call, place);
 }

@@ -7,6 +7,8 @@ import type { CallOp, Target } from "./code.js";
 type ListOption = "hide" | "leaf" | "expand" | "choice";
 type WordsOption = "labels" | "replies" | "notes" | "calls";
 
+export type Words = Partial<Record<WordsOption, string>>;
+
 export interface OptionKey {
   option: keyof View;
   key: string;
@@ -78,8 +80,8 @@ export class Options {
   }
 
   /** The words for this call. Ask once for each call, in order: `name@2` counts them. */
-  wordsFor(call: CallOp, target: Target): Partial<Record<WordsOption, string>> {
-    const found: Partial<Record<WordsOption, string>> = {};
+  wordsFor(call: CallOp, target: Target): Words {
+    const found: Words = {};
     for (const option of ["labels", "replies", "notes", "calls"] as const) {
       for (const [key, words] of Object.entries(this.view[option] ?? {})) {
         const { name, ordinal } = splitOrdinal(key);

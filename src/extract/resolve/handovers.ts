@@ -1,4 +1,4 @@
-// Finds the functions that a call is given, and what becomes of them.
+// What becomes of the functions that a call is given.
 import type { RunOp, Target } from "../../flow/code.js";
 import { ts } from "../compiler.js";
 import type { Handover } from "../lower/lowered.js";
@@ -13,97 +13,23 @@ import {
   calleeOf,
   declaredName,
   invocationOf,
-  isAccess,
-  isFn,
-  isLiteral,
-  isThis,
-  logicalOperator,
   methodCall,
   parametersOf,
   unwrap,
-  type Fn,
   type Invocation,
 } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 import { callbackArguments, ITERATES, ITERATING_FUNCTIONS, TIMERS } from "../values/builtins.js";
-import { calleesOf } from "../values/calls.js";
 import { argumentItems } from "../values/collections.js";
-import { framesAt } from "../values/frames.js";
-import {
-  closure,
-  mayBeSame,
-  mayEqual,
-  UNKNOWN_ITEM,
-  type Arguments,
-  type Frame,
-  type Values,
-} from "../values/value.js";
-import { callOf } from "./calls.js";
+import type { Frame, Values } from "../values/value.js";
+import { listenersOf, SUBSCRIBES } from "./emitters.js";
 import type { Resolver } from "./resolver.js";
+import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
 
-const CALLED = { called: true, kept: false };
-const KEPT = { called: false, kept: true };
-const SUBSCRIBES = ["on", "once", "addListener", "prependListener", "prependOnceListener", "addEventListener"];
 /** These only look at a function, or let go of it. */
 const NEVER_CALLS = /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe)$/;
 const NEVER_CALLING_BUILTINS =
   /^(console|Object|Reflect\.(get|set|has|\w*Metadata)|Array\.isArray|Boolean|String|Promise\.resolve|(Weak)?(Map|Set))\b/;
-
-type Run = Pick<RunOp, "how" | "label" | "fate"> & {
-  args?: Arguments;
-  awaited?: boolean;
-  /** Whether a function of a package, or an unknown one, is drawn too. */
-  isSure?: boolean;
-};
-
-export function mayBeFunction({ checker }: Project, expression: ts.Expression): boolean {
-  const node = unwrap(expression);
-  if (isLiteral(node)) return true;
-  const mayHoldOne =
-    ts.isIdentifier(node) ||
-    isAccess(node) ||
-    ts.isCallExpression(node) ||
-    ts.isConditionalExpression(node) ||
-    logicalOperator(node);
-  if (!mayHoldOne) return false;
-  const type = checker.getTypeAtLocation(node);
-  const parts = type.isUnion() ? type.types : [type];
-  return parts.some(
-    (part) =>
-      part.flags & ts.TypeFlags.Any || (part.flags & ts.TypeFlags.Object && part.getCallSignatures().length > 0),
-  );
-}
-
-/** The functions in an argument: itself, or those written in an object or a list. */
-export function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
-  const node = ts.isExpression(argument) ? unwrap(argument) : argument;
-  if (isFn(node)) return ts.isAccessor(node) ? [] : [node];
-  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => functionsIn(project, property));
-  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => functionsIn(project, element));
-  if (ts.isPropertyAssignment(node)) return functionsIn(project, node.initializer);
-  if (ts.isShorthandPropertyAssignment(node)) return functionsIn(project, node.name);
-  return ts.isExpression(node) && mayBeFunction(project, node) ? [node] : [];
-}
-
-function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
-  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, isSure } = run;
-  const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
-  const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
-  const more = { awaited, usesResult: false, isCallback: true, ...(isFn(node) && { name: "callback" }) };
-  return callOf(resolver, node as ts.Expression, callees, { node, frame, args }, more).map((call) => ({
-    kind: "run",
-    how,
-    label,
-    fate,
-    call,
-  }));
-}
-
-function runsIn(resolver: Resolver, nodes: readonly ts.Node[], frame: Frame, run: Run): RunOp[] {
-  return nodes
-    .flatMap((node) => functionsIn(resolver.project, node))
-    .flatMap((node) => runOf(resolver, node, frame, run));
-}
 
 export function resolveHandover(
   resolver: Resolver,
@@ -218,43 +144,4 @@ function fateOf(
     return invocationOf(access && /^(call|apply)$/.test(accessedName(access) ?? "") ? access : place) !== undefined;
   };
   return { called: places.some(isCalled) || (escapes && !isKept), kept: isKept };
-}
-
-/** An emitter of a package runs, at `emit`, the listeners that the project gave to that same object. */
-function listenersOf(resolver: Resolver, emit: Invocation, frame: Frame): RunOp[] {
-  const { tracer, project } = resolver;
-  const [event] = argumentsOf(emit);
-  const receiver = methodCall(emit)?.receiver;
-  if (!event || !receiver) return [];
-  const emitters = tracer
-    .valuesOf(receiver, frame)
-    .filter((value) => value.kind === "instance" || (value.kind === "external" && value.madeBy));
-  const args: Arguments = () => argumentItems(tracer, argumentsOf(emit).slice(1), frame);
-  const subscriptions = SUBSCRIBES.flatMap((name) => project.index().accesses.get(name) ?? []).flatMap(
-    (access) => (isAccess(access) && invocationOf(access)) || [],
-  );
-  const runs = subscriptions.flatMap((subscribe) => {
-    const [name, listener] = argumentsOf(subscribe);
-    const on = methodCall(subscribe)?.receiver;
-    if (!name || !listener || !on || emitters.length === 0) return [];
-    return framesAt(tracer, subscribe, frame, isThis(on) ? emitters : undefined).flatMap((run) => {
-      const isSameEmitter = tracer
-        .valuesOf(chainStart(on), run)
-        .some((value) => emitters.some((emitter) => mayBeSame(value, emitter)));
-      if (!isSameEmitter || !mayEqual(tracer.valuesOf(name, run), tracer.valuesOf(event, frame))) return [];
-      return runsIn(resolver, [listener], run, {
-        how: "callback",
-        label: `listener for ${print(event)}`,
-        fate: CALLED,
-        args,
-      });
-    });
-  });
-  return runs;
-}
-
-/** `on` returns its emitter, so subscriptions chain. */
-function chainStart(receiver: ts.Expression): ts.Expression {
-  const link = methodCall(unwrap(receiver));
-  return link && SUBSCRIBES.includes(link.name) ? chainStart(link.receiver) : receiver;
 }

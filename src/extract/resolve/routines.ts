@@ -6,13 +6,14 @@ import { idOf, ts } from "../compiler.js";
 import { lowerFunction } from "../lower/functions.js";
 import type { Lowered, Site } from "../lower/lowered.js";
 import type { Project } from "../project/project.js";
-import { unwrap, isAsync, isFn } from "../syntax/nodes.js";
+import { isAsync, isFn, unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 import { isWrittenOut } from "../values/expressions.js";
+import { mayBeSameRun, overlap } from "../values/identity.js";
 import { createTracer } from "../values/tracer.js";
-import { closure, type Tracer, isNothing, mayBeSameRun, overlap, type Frame, type Value } from "../values/value.js";
-import { functionsIn } from "./handovers.js";
+import { closure, isNothing, type Frame, type Tracer, type Value } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
+import { functionsIn } from "./runs.js";
 import { resolveSite } from "./sites.js";
 import { applyTags } from "./tags.js";
 

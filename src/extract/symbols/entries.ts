@@ -3,9 +3,9 @@ import { describeProblem } from "../../flow/analysis.js";
 import type { Code, Entry } from "../../flow/code.js";
 import { idOf, ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
-import { mayBeFunction } from "../resolve/handovers.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { createResolver } from "../resolve/routines.js";
+import { mayBeFunction } from "../resolve/runs.js";
 import { ownTarget, tagsOf } from "../resolve/targets.js";
 import { nameNode, nameOf } from "../syntax/names.js";
 import {

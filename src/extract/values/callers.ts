@@ -18,7 +18,8 @@ import { callbackArguments } from "./builtins.js";
 import { planCall, resultOf } from "./calls.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
-import { closure, isUnknown, mayBeSameRun, overlap, type Closure, type Frame, type Tracer } from "./value.js";
+import { mayBeSameRun, overlap } from "./identity.js";
+import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
 
 /** With more callers than this, a parameter's type says as much as its arguments do. */
 const MOST_CALLERS = 60;

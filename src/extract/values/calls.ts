@@ -6,7 +6,7 @@ import { argumentsOf, calleeOf, isAccess, methodCall, ownNodes, type Invocation 
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
-import { suppliedValues } from "./members.js";
+import { suppliedValues } from "./objects.js";
 import { foreignCallee } from "./types.js";
 import {
   collection,

@@ -2,14 +2,13 @@
 import { ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
 import { ADDERS, usesOf } from "../project/uses.js";
-import { type Access, accessedName, accessOn, argumentsOf, assignmentTo, invocationOf } from "../syntax/nodes.js";
+import { accessedName, accessOn, argumentsOf, assignmentTo, invocationOf, type Access } from "../syntax/nodes.js";
 import { framesAt } from "./frames.js";
+import { mayEqual, overlap } from "./identity.js";
 import {
   collection,
   isNothing,
   itemAt,
-  mayEqual,
-  overlap,
   UNKNOWN,
   UNKNOWN_ITEM,
   type Collection,

@@ -4,17 +4,17 @@ import { originOf } from "../project/packages.js";
 import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
 import {
-  isFn,
   accessedName,
   declaredName,
-  parametersOf,
   invocationOf,
   isAccess,
   isAssignment,
+  isFn,
   isInvocation,
   isLiteral,
   isThis,
   logicalOperator,
+  parametersOf,
   unwrap,
   type Access,
   type Fn,
@@ -22,6 +22,7 @@ import {
 import { resultOf } from "./calls.js";
 import { argumentItems, valuesUnder } from "./collections.js";
 import { frameOf, thisIn } from "./frames.js";
+import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
 import { literalNames } from "./types.js";
 import {
@@ -30,7 +31,6 @@ import {
   closure,
   collection,
   constant,
-  constantsOf,
   isNothing,
   itemAt,
   NOTHING,

@@ -235,18 +235,6 @@ export function orUnknown(values: Values): Values {
   return values.every(isNothing) ? [...values, UNKNOWN] : values;
 }
 
-/** The texts of these values, if each is a known constant. */
-export function constantsOf(values: Values): string[] | undefined {
-  const given = values.filter((value) => !isNothing(value));
-  const texts = given.flatMap((value) => (value.kind === "constant" ? [value.value!] : []));
-  return texts.length > 0 && texts.length === given.length ? texts : undefined;
-}
-
-export function mayEqual(a: Values, b: Values): boolean {
-  const [left, right] = [constantsOf(a), constantsOf(b)];
-  return !left || !right || left.some((text) => right.includes(text));
-}
-
 export function itemAt(items: readonly Item[], index: number): Values {
   const firstLoose = items.findIndex(({ isLoose }) => isLoose);
   if (firstLoose < 0 || index < firstLoose) return items[index]?.values() ?? [NOTHING];
@@ -256,24 +244,4 @@ export function itemAt(items: readonly Item[], index: number): Values {
 export function itemsFrom(items: readonly Item[], index: number): Item[] {
   const firstLoose = items.findIndex(({ isLoose }) => isLoose);
   return items.slice(firstLoose < 0 ? index : Math.min(index, firstLoose));
-}
-
-/** Whether two values may be one object when the code runs. */
-export function mayBeSame(a: Value, b: Value): boolean {
-  if (a.kind !== b.kind) return false;
-  if (a.kind === "instance" && b.kind === "instance" && !(a.args && b.args)) return a.of.node === b.of.node;
-  if (a.kind === "external" && b.kind === "external" && a.madeBy && b.madeBy) {
-    return a.madeBy.node === b.madeBy.node && mayBeSameRun(a.madeBy.frame, b.madeBy.frame);
-  }
-  return "frame" in a && "frame" in b ? a.node === b.node && mayBeSameRun(a.frame, b.frame) : a.key === b.key;
-}
-
-export function overlap(a: Values | undefined, b: Values | undefined): boolean {
-  return !a || !b || a.some((left) => b.some((right) => isUnknown(left) || isUnknown(right) || mayBeSame(left, right)));
-}
-
-export function mayBeSameRun(a: Frame | undefined, b: Frame | undefined): boolean {
-  if (a === b || !a || !b) return true;
-  if (a.scope !== b.scope || a.round !== b.round || !overlap(a.self, b.self)) return false;
-  return a.args && b.args ? a.call === b.call && mayBeSameRun(a.caller, b.caller) : mayBeSameRun(a.parent, b.parent);
 }

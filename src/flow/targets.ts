@@ -1,0 +1,39 @@
+// Which of a call's targets are drawn, and what their branches are called.
+import { LIMITS } from "../base/limits.js";
+import type { CallOp, Target } from "./code.js";
+import type { Expansion } from "./expansion.js";
+
+export function branchLabel(target: Target, all: Target[]): string {
+  if (target.form === "unknown") return "something else";
+  const isTelling = (owner: string | undefined): boolean =>
+    all.filter((other) => other.owners[0] === owner).length === 1;
+  if (target.form === "method" && isTelling(target.owners[0])) return target.owners[0]!;
+  return target.callee === "(anonymous)" ? `a function in ${target.lifeline.label}` : target.callee;
+}
+
+export function chooseTargets(state: Expansion, call: CallOp): Target[] {
+  const targets = bound(state, call) ?? call.targets;
+  if (targets.length <= LIMITS.targets) return targets;
+  const why = (): string =>
+    `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
+  return [{ ...call.declared(), why }];
+}
+
+/** The targets that the view's `bind` means. */
+function bound(state: Expansion, call: CallOp): Target[] | undefined {
+  const bindings = Object.entries(state.options.view.bind ?? {});
+  if (bindings.length === 0 || (call.onSelf && call.targets.length === 1)) return undefined;
+  const declared = call.declared();
+  for (const [type, meant] of bindings) {
+    if (!declared.owners.includes(type) && declared.callee !== type && call.name !== type) continue;
+    let targets = call.targets.filter(({ owners, callee }) => owners.includes(meant) || callee === meant);
+    if (targets.length === 0 && call.targets.some(({ form }) => form === "unknown")) {
+      const entries = [`${meant}.${declared.name}`, meant].map((symbol) => state.code.entry(symbol));
+      targets = entries.flatMap((entry) => ("target" in entry ? [entry.target] : [])).slice(0, 1);
+    }
+    if (targets.length === 0) continue;
+    state.options.use("bind", type);
+    return targets.map((target) => ({ ...target, why: () => `the view binds ${type} to ${meant}` }));
+  }
+  return undefined;
+}
