@@ -1,6 +1,5 @@
 // One run's questions to the compiler, with what the compiler saw on disk to answer them.
 import { once } from "../base/collections.js";
-import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/load.js";
 import { analyse } from "../extract/analyse.js";
 import type { Analysis } from "../flow/analysis.js";
@@ -27,18 +26,10 @@ export function openSession(config: Config, mayReuse: boolean): Session {
     return (latest = { stamp, disk, analysis: analyse(disk, config) });
   });
   return (name, args) => {
-    try {
-      const { analysis, disk } = load();
-      const answer = (analysis[name] as (...given: unknown[]) => unknown)(...args);
-      const seen = disk.seen.size > reported ? [...disk.seen].slice(reported) : [];
-      reported = disk.seen.size;
-      return { answer, seen };
-    } catch (error) {
-      if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
-      latest = undefined;
-      throw new SeqdocError(
-        "The sources nest too deeply for the compiler to follow. Leave the generated or extreme file out of `sources`.",
-      );
-    }
+    const { analysis, disk } = load();
+    const answer = (analysis[name] as (...given: unknown[]) => unknown)(...args);
+    const seen = disk.seen.size > reported ? [...disk.seen].slice(reported) : [];
+    reported = disk.seen.size;
+    return { answer, seen };
   };
 }

@@ -1,5 +1,5 @@
 // Everything that is no longer true on the pages. Only `permalinks` needs git.
-import { compareText } from "../base/collections.js";
+import { uniqueBy, compareText } from "../base/collections.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Linker } from "../links/linker.js";
 import { followPermalink } from "../links/permalinks.js";
@@ -52,7 +52,10 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
       );
     }
   }
-  return [...findings, ...misorderedLists(surveyed)];
+  const mistyped = page.mistypedLinks.map((line) =>
+    broken("link", at(line), 'Write a code link as `[words](# "code:symbol")`.'),
+  );
+  return [...findings, ...mistyped, ...misorderedLists(surveyed)];
 }
 
 export function unshownFlows({ pages, annotations }: Survey): Annotations["flows"] {
@@ -63,7 +66,7 @@ export function unshownFlows({ pages, annotations }: Survey): Annotations["flows
 }
 
 function stalePermalinks({ page }: SurveyedPage, linker: Linker): Finding[] {
-  return page.addresses.flatMap(({ url, line }) => {
+  return uniqueBy(page.addresses, ({ url, line }) => `${line} ${url}`).flatMap(({ url, line }) => {
     const where = { file: page.file, line };
     const followed = followPermalink(linker, url, where);
     return followed && "problem" in followed

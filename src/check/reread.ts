@@ -9,8 +9,9 @@ export interface Reread extends Site {
   message: string;
 }
 
-export async function paragraphsToReread({ pages }: Survey): Promise<Reread[]> {
-  const links = pages.flatMap(({ page, targets }) => targets.map((target) => ({ file: page.file, target })));
+/** The changes are those that `pages` need, and the lines are those of the pages as `refreshed`. */
+export async function paragraphsToReread({ pages }: Survey, refreshed: Survey): Promise<Reread[]> {
+  const links = refreshed.pages.flatMap(({ page, targets }) => targets.map((target) => ({ file: page.file, target })));
   const found: Reread[] = [];
   for (const { page, diagrams } of pages) {
     for (const diagram of diagrams) {

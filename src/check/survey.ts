@@ -4,7 +4,7 @@ import { SeqdocError, type Site } from "../base/error.js";
 import type { Cache } from "../cache/cache.js";
 import type { Config } from "../config/load.js";
 import type { View } from "../config/schema.js";
-import { diagramOf, type Diagram } from "../diagram/mermaid.js";
+import { isSameDiagram, diagramOf, type Diagram } from "../diagram/mermaid.js";
 import { describeProblem, type Annotations, type Found, type Traced, type WrittenCall } from "../flow/analysis.js";
 import { mergeViews } from "../flow/options.js";
 import { Linker, linksFile } from "../links/linker.js";
@@ -96,9 +96,14 @@ function choose(found: Found, page: Page, nearest: (string | undefined)[]): Foun
 
 async function drawRegion(config: Config, cache: Cache, page: Page, region: Region): Promise<Drawn | Problem> {
   const found = await cache.ask("find", region.symbol, "entry");
-  const match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
-  if (!match) return { problem: describeProblem(region.symbol, found) };
   const view = mergeViews(config.view, region.view);
+  let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
+  // With no link to go by, the diagram itself tells which was meant.
+  for (const each of match || !region.content?.mermaid ? [] : found.matches) {
+    const { flow } = await cache.ask("flow", each.symbol, view, false);
+    if (isSameDiagram(region.content!.mermaid!, diagramOf(flow).mermaid)) match ??= each;
+  }
+  if (!match) return { problem: describeProblem(region.symbol, found) };
   const traced = await cache.ask("flow", match.symbol, view, false);
   const [missing] = traced.unresolvedImports;
   if (missing) {

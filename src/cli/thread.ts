@@ -15,7 +15,7 @@ export interface Request {
 }
 
 export type Reply =
-  { answered: Answered } | { refused: { reason: string; file?: string; line?: number } } | { failed: unknown };
+  { answered: string } | { refused: { reason: string; file?: string; line?: number } } | { failed: unknown };
 
 export const startThread = once(() => {
   const worker = new Worker(new URL("./worker.js", import.meta.url), {
@@ -49,7 +49,7 @@ async function ask(request: Request): Promise<Answered> {
     );
   })) as [Reply];
   worker.unref();
-  if ("answered" in reply) return reply.answered;
+  if ("answered" in reply) return JSON.parse(reply.answered);
   if ("failed" in reply) throw reply.failed;
   const { reason, file, line } = reply.refused;
   throw new SeqdocError(reason, file === undefined ? undefined : { file, line });

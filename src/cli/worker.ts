@@ -10,7 +10,8 @@ parentPort!.on("message", async ({ open, name, args }: Request) => {
   let reply: Reply;
   try {
     if (open) session = openSession(...open);
-    reply = { answered: await session(name, args) };
+    // As text, since a deeply nested answer cannot be cloned.
+    reply = { answered: JSON.stringify(await session(name, args)) };
   } catch (error) {
     reply =
       error instanceof SeqdocError

@@ -40,25 +40,30 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     if (site) claimSiteFolder(config);
     const found = await survey(config, cache, onProgress);
     const created = await pagesForFlows(context, found);
-    const surveyed = { ...found, pages: [...found.pages, ...created] };
+    const pages = [...found.pages, ...created];
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);
 
     // All that can fail is worked out before anything is written.
-    const texts = await Promise.all(surveyed.pages.map(refresh));
-    const result = await report(surveyed);
-    const reread = await paragraphsToReread(found);
+    const refreshed: Survey = { ...found, pages: [] };
+    for (const each of pages) {
+      const text = await refresh(each);
+      refreshed.pages.push(text === each.page.text ? each : await surveyText(context, each.page.file, text));
+    }
+    const result = await report(refreshed);
+    const reread = await paragraphsToReread(found, refreshed);
     onProgress?.("making the site");
-    const rendered = site ? await (await import("../site/render.js")).renderSite(surveyed, cache) : undefined;
+    const rendered = site ? await (await import("../site/render.js")).renderSite(refreshed, cache) : undefined;
 
     const written: string[] = [];
-    for (const [index, each] of surveyed.pages.entries()) {
+    for (const [index, each] of pages.entries()) {
       const before = created.includes(each) ? undefined : each.page.text;
-      if (await saveRefreshed(context, each.page.file, before, texts[index]!, refresh)) written.push(each.page.file);
+      if (await saveRefreshed(context, each.page.file, before, refreshed.pages[index]!.page.text, refresh))
+        written.push(each.page.file);
     }
     if (site) await syncFolder(path.resolve(config.root, site), rendered!.files);
     return {
       ...result,
-      findings: result.findings.filter(({ mendable }) => !mendable),
+
       warnings: [...result.warnings, ...pinWarnings(found, options), ...(rendered?.warnings ?? [])],
       written,
       reread,

@@ -16,12 +16,16 @@ export interface CheckResult {
   checked: { pages: number; diagrams: number; links: number };
 }
 
+const EMPTY = "No page has a diagram or a code link yet. Add `<!-- seqdoc yourFunction -->` to one.";
+
 /** Reports what is stale. It changes no page. */
 export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return inProject(options, async ({ config, cache, onProgress }) => {
     if (options.permalinks && !config.repository)
       throw new SeqdocError("Checking permalinks needs a `repository`, in seqdoc.yaml or package.json.");
-    return report(await survey(config, cache, onProgress), options);
+    const surveyed = await survey(config, cache, onProgress);
+    if (isEmpty(surveyed)) throw new SeqdocError(`There is nothing to check. ${EMPTY}`);
+    return report(surveyed, options);
   });
 }
 
@@ -41,8 +45,17 @@ export async function report(surveyed: Survey, options: Pick<CheckOptions, "perm
         ),
   );
   const findings = await findAll(surveyed, options);
-  if (checked.diagrams + checked.links + findings.length === 0 && !options.permalinks) {
-    warnings.push("No page has a diagram or a code link yet. Add `<!-- seqdoc yourFunction -->` to one.");
-  }
+  if (isEmpty(surveyed)) warnings.push(EMPTY);
   return { findings, warnings, checked };
+}
+
+/** A gate that could never fail would only give false comfort. */
+function isEmpty({ config, pages, annotations, linker }: Survey): boolean {
+  const isPermalink = ({ url }: { url: string }): boolean =>
+    linker.host !== undefined && url.toLowerCase().startsWith(`${linker.host.web.toLowerCase()}/`);
+  const hasClaims = pages.some(
+    ({ page }) =>
+      page.regions.length + page.links.length + page.mistypedLinks.length > 0 || page.addresses.some(isPermalink),
+  );
+  return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
 }

@@ -1,3 +1,4 @@
+import { SeqdocError } from "../base/error.js";
 import { Cache, type CacheOptions } from "../cache/cache.js";
 import { loadConfig, type Config } from "../config/load.js";
 
@@ -29,7 +30,10 @@ export async function inProject<Result>(
     onProgress: options.onProgress,
     openSession: options.openSession,
   });
-  const result = await work({ config, cache, onProgress: options.onProgress });
+  const result = await work({ config, cache, onProgress: options.onProgress }).catch((error: unknown) => {
+    if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
+    throw new SeqdocError("A source or a page nests too deeply to be followed. Leave it out of `sources` or `pages`.");
+  });
   await cache.save();
   return result;
 }

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
+import { folderInRepository } from "../base/files.js";
 import { shippedFile } from "../base/package.js";
 import { pageForFlow, surveyPage } from "../check/survey.js";
-import { CONFIG_FILE } from "../config/load.js";
+import { CONFIG_FILE, type Config } from "../config/load.js";
 import { Linker } from "../links/linker.js";
 import { findPages, pageSource, readPage, savePage } from "../pages/store.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
@@ -16,19 +17,26 @@ export interface InitResult {
   workflow: string;
 }
 
-/** Writes the config and a first page, where there are none. */
-export function init(options: ProjectOptions = {}): Promise<InitResult> {
+const EXAMPLE = "src/example.ts";
+
+/** Writes the config and a first page, where there are none. A project with no code gets an example to draw. */
+export async function init(options: ProjectOptions = {}): Promise<InitResult> {
+  const written: string[] = [];
+  const create = async ({ root }: Config, file: string, text: string): Promise<void> => {
+    if (!fs.existsSync(path.join(root, file)) && (await savePage(root, file, undefined, text))) written.push(file);
+  };
+  await inProject(options, async ({ config, cache }) => {
+    await cache.ask("annotations");
+    const hasCode = cache.sourceFiles().some((file) => /(?<!\.d)\.[cm]?[jt]sx?$/.test(file));
+    if (!hasCode) await create(config, EXAMPLE, await scaffold(config, "example.ts.eta", {}));
+  });
   return inProject(options, async (context) => {
     const { config } = context;
-    const files = [
-      await firstPage(context),
-      { file: CONFIG_FILE, text: await scaffold(config, "seqdoc.yaml.eta", { title: JSON.stringify(config.title) }) },
-    ];
-    const written: string[] = [];
-    for (const each of files) {
-      const isNew = each && !fs.existsSync(path.join(config.root, each.file));
-      if (isNew && (await savePage(config.root, each.file, undefined, each.text))) written.push(each.file);
-    }
+    const page = await firstPage(context);
+    if (page) await create(config, page.file, page.text);
+    // Written down, the project's place in its repository is known in a copy that has no `.git` too.
+    const directory = config.directory ?? folderInRepository(config.root);
+    await create(config, CONFIG_FILE, await scaffold(config, "seqdoc.yaml.eta", { title: config.title, directory }));
     return { written, workflow: fs.readFileSync(shippedFile("templates/workflow.yml"), "utf8") };
   });
 }

@@ -8,7 +8,7 @@ const wordsByKey = z.record(z.string(), words);
 
 export const viewSchema = z
   .strictObject({
-    depth: z.int().min(1).describe("Levels of calls shown. At 1, only the entry's own calls."),
+    depth: z.int().min(1, "expected 1 or more").describe("Levels of calls shown. At 1, only the entry's own calls."),
     detail: z.enum(["all", "main", "annotated"]).describe("Which calls are shown."),
     hide: list.describe("Calls to leave out, by name, class, package or path."),
     leaf: list.describe("Calls to draw without their inside."),

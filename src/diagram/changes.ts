@@ -149,6 +149,8 @@ function differenceOf(old: Item, now: Item): string | undefined {
   const onlyIn = (a: Item, b: Item): string =>
     a.conditions.filter((each) => !b.conditions.includes(each)).join(" and ");
   const [was, is] = [onlyIn(old, now), onlyIn(now, old)];
+  if (was === `${is} ends it early`) return `${is} and goes on, where it used to leave`;
+  if (is === `${was} ends it early`) return `${was} and then leaves, skipping the rest`;
   if (was || is) return is && was ? `${is}, not ${was}` : is ? `only ${is}` : `not only ${was}`;
   if (old.line.kind !== "message" || now.line.kind !== "message") return undefined;
   if (old.line.times !== now.line.times) return `${now.line.times ?? 1} times in a row, not ${old.line.times ?? 1}`;

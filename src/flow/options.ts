@@ -109,7 +109,7 @@ export class Options {
 
 function loosely(condition: string): string {
   return oneLine(condition)
-    .replace(/^(while|for each|for await|case) /, "")
+    .replace(/^((once, then )?while|for each|case) /, "")
     .replace(/['`]/g, '"')
     .replace(/[ ()]/g, "");
 }

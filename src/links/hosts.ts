@@ -24,7 +24,9 @@ function parseRepository(address: string): Repository | undefined {
     .replace(/^(?=[\w-]+(\.[\w-]+)+\/)/, "https://");
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const path = url?.pathname.replace(/\/(-|tree|blob)\/.*/, "").replace(/^\/+|(\.git)?\/*$/g, "");
-  if (!url?.hostname || !path) return undefined;
+  // An address with a scheme such as ssh may have a host that the web would refuse, and a password that lost its place.
+  if (!url || !path || !/^[\w.-]+$/.test(url.hostname) || !URL.canParse(`https://${url.hostname}`) || /[@:]/.test(path))
+    return undefined;
   const origin = url.protocol.startsWith("http") ? url.origin : `https://${url.hostname.replace(/^(alt)?ssh\./, "")}`;
   return { web: `${origin.toLowerCase().replace("//www.", "//")}/${path.replace(/[()]/g, encodeCharacter)}`, path };
 }

@@ -35,7 +35,7 @@ export function followPermalink(linker: Linker, url: string, where: Site): Follo
   if (now === undefined) return { problem: `points at ${place.path}, which is gone` };
   if (place.line === undefined) return { url: host.address({ ref: base, path }) + query };
 
-  const lines = mapLines(then, now);
+  const lines = mapLines(then, now, { indentationCounts: true });
   const count = Math.max(1, Number(last ?? place.line) - place.line + 1);
   const start = lines.get(place.line);
   const isWhole =

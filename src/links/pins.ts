@@ -30,9 +30,10 @@ export function findPinBase(git: Git, repository: Repository, base: string | und
 /** Two files that differ by more lines than this are taken to share none, since comparing them is quadratic. */
 const MOST_EDITS = 5000;
 
-/** For each line of `from` that `to` also has, its number there. Indentation and line endings do not count. */
-export function mapLines(from: string, to: string): Map<number, number> {
-  const lines = (text: string): string[] => splitLines(text).map((line) => line.trim());
+/** For each line of `from` that `to` also has, its number there. Line endings never count. */
+export function mapLines(from: string, to: string, { indentationCounts = false } = {}): Map<number, number> {
+  const lines = (text: string): string[] =>
+    splitLines(text).map((line) => (indentationCounts ? line.trimEnd() : line.trim()));
   const mapped = new Map<number, number>();
   let [fromLine, toLine] = [1, 1];
   for (const { count, added, removed } of diffArrays(lines(from), lines(to), { maxEditLength: MOST_EDITS }) ?? []) {

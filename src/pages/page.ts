@@ -25,6 +25,8 @@ export interface Parsed {
   prose: { text: string; line: number }[];
   /** Other links with an absolute address. The span is the address. */
   addresses: (Span & { url: string; line: number })[];
+  /** The lines of links that look meant as code links, but are not written as one. */
+  mistypedLinks: number[];
   /** Merge conflicts between addresses of code links. Removing the spans keeps one side. */
   conflicts: { line: number; drop: Span[] }[];
 }

@@ -1,5 +1,6 @@
 import type { Definition, Link, Nodes } from "mdast";
 import { toString } from "mdast-util-to-string";
+import { uniqueBy } from "../base/collections.js";
 import { SeqdocError, type Site } from "../base/error.js";
 import { withoutBom } from "../base/files.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
@@ -23,7 +24,15 @@ export function parsePage(file: string, source: string): Parsed {
   };
   const located = findRegions(page);
   const regions = located.map((region) => withContent(page, original, region, conflicts));
-  const parsed: Parsed = { regions, links: [], numberedLists: [], prose: [], addresses: [], conflicts: [] };
+  const parsed: Parsed = {
+    regions,
+    links: [],
+    numberedLists: [],
+    prose: [],
+    addresses: [],
+    mistypedLinks: [],
+    conflicts: [],
+  };
   const code = collect(page, parsed);
   for (const conflict of conflicts) {
     if ([...located.flatMap(({ body }) => body ?? []), ...code].some((span) => holds(span, conflict))) continue;
@@ -37,7 +46,8 @@ export function parsePage(file: string, source: string): Parsed {
     }
     parsed.conflicts.push({ line: where.line, drop: spansBeside(conflict, "ours") });
   }
-  return parsed;
+  // An image or a tag inside a link is part of that link's text too.
+  return { ...parsed, addresses: uniqueBy(parsed.addresses, ({ start }) => start) };
 }
 
 function holds(outer: Span, inner: Span): boolean {
@@ -91,9 +101,23 @@ function collect(page: PageText, parsed: Parsed): Span[] {
         line: lineOf(node),
         paragraphLine: lineOf(paragraph),
       });
-    } else if (node.url.startsWith("http") && source.includes(node.url)) {
-      const at = start + source.lastIndexOf(node.url);
-      parsed.addresses.push({ url: node.url, start: at, end: at + node.url.length, line: lineOf(node) });
+    } else if ([node.url, node.title ?? ""].some((text) => /^["']?code:/i.test(text)))
+      parsed.mistypedLinks.push(lineOf(node));
+    else collectAddresses(node);
+  }
+
+  /** Each address written in a link or in HTML. A link's text may repeat it. */
+  function collectAddresses(node: Nodes): void {
+    const { start, end } = spanOf(node);
+    for (const { 0: url, index } of page.text
+      .slice(start, end)
+      .matchAll(/https?:\/\/(?:[^\s"'<>()[\]]|\([^\s()]*\))+/g)) {
+      parsed.addresses.push({
+        url,
+        start: start + index,
+        end: start + index + url.length,
+        line: page.siteAt(start + index).line,
+      });
     }
   }
 
@@ -103,6 +127,7 @@ function collect(page: PageText, parsed: Parsed): Span[] {
     const region = parsed.regions[nextRegion];
     if (region && holds(region, span)) return;
     if (node.type === "code") code.push(span);
+    if (node.type === "html") collectAddresses(node);
     if (node.type === "text") parsed.prose.push({ text: node.value, line: lineOf(node) });
     if (node.type === "link" || node.type === "definition")
       collectLink(node, node.type === "link" ? paragraph : node, item);

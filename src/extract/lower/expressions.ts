@@ -3,7 +3,7 @@ import { ts } from "../compiler.js";
 import { isAccess, isAssignment, isFn, isInvocation, logicalOperator, unwrap } from "../syntax/nodes.js";
 import { operandsOf, print } from "../syntax/print.js";
 import { lowerChain } from "./chains.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
@@ -43,6 +43,7 @@ function lowerBinary(state: Lowering, node: ts.BinaryExpression): Lowered[] {
   const operator = logicalOperator(node);
   if (!operator) return operands.flatMap((operand) => state.expression(operand));
   const lowered = operands.map((operand) => state.expression(operand));
+  requireNesting(state, node, lowered.filter((steps) => steps.length > 0).length);
   let rest: Lowered[] = [];
   // Operands with nothing to run join the condition of the next one that has.
   for (let index = operands.length - 1; index > 0;) {

@@ -30,7 +30,16 @@ function lowerTested(state: Lowering, node: TestedLoop): Lowered[] {
   const [head, tail] = ts.isDoStatement(node)
     ? [[], test]
     : [test, state.expression(ts.isForStatement(node) ? node.incrementor : undefined)];
-  return [...before, loop(state, node, condition ? `while ${print(condition)}` : "forever", head, tail)];
+  return [
+    ...before,
+    loop(
+      state,
+      node,
+      condition ? `${ts.isDoStatement(node) ? "once, then " : ""}while ${print(condition)}` : "forever",
+      head,
+      tail,
+    ),
+  ];
 }
 
 function lowerForEach(state: Lowering, node: ts.ForOfStatement | ts.ForInStatement): Lowered[] {

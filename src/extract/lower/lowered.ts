@@ -1,4 +1,6 @@
 // A function's control flow, with callees that are still expressions. It is the same for every caller.
+import { SeqdocError } from "../../base/error.js";
+import { LIMITS } from "../../base/limits.js";
 import type { HopOp, NoteOp, RunOp, Tags } from "../../flow/code.js";
 import type { Block, Exit } from "../../flow/model.js";
 import type { ts } from "../compiler.js";
@@ -70,4 +72,13 @@ export interface Lowering {
   expression(node: ts.Expression | undefined): Lowered[];
   statement(node: ts.Statement | undefined): Lowered[];
   statements(nodes: readonly ts.Statement[]): Lowered[];
+}
+
+/** Refuses code whose blocks, with `more` of them at `node`, nest past the limit. */
+export function requireNesting({ nesting, project }: Lowering, node: ts.Node, more = 0): void {
+  if (nesting + more <= LIMITS.nesting) return;
+  throw new SeqdocError(
+    `Blocks or conditions nest more than ${LIMITS.nesting} deep here, which is over the limit.`,
+    project.siteOf(node),
+  );
 }

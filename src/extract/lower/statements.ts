@@ -1,11 +1,9 @@
-import { SeqdocError } from "../../base/error.js";
-import { LIMITS } from "../../base/limits.js";
 import { attempt, block, OTHERWISE, type Exit } from "../../flow/model.js";
 import { ts } from "../compiler.js";
 import { print } from "../syntax/print.js";
 import { implicitCall } from "./expressions.js";
 import { lowerLoop } from "./loops.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { annotate, lowerBody } from "./notes.js";
 import { lowerDeclarations, lowerPattern } from "./patterns.js";
 import { lowerSwitch } from "./switches.js";
@@ -35,12 +33,8 @@ function disposalsOf(state: Lowering, node: ts.Statement): Lowered[] {
 export function lowerStatement(state: Lowering, node: ts.Statement): Lowered[] {
   const isElseIf = ts.isIfStatement(node.parent) && node.parent.elseStatement === node;
   const level = Number(!isElseIf && !(ts.isBlock(node) && !ts.isBlock(node.parent)));
-  if ((state.nesting += level) > LIMITS.nesting) {
-    throw new SeqdocError(
-      `Blocks nest more than ${LIMITS.nesting} deep here, which is over the limit.`,
-      state.project.siteOf(node),
-    );
-  }
+  state.nesting += level;
+  requireNesting(state, node);
   const steps = annotate(state, node, lowerBare(state, node));
   state.nesting -= level;
   return steps;

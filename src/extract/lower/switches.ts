@@ -1,4 +1,4 @@
-import { block, OTHERWISE, type Block, type Branch } from "../../flow/model.js";
+import { choice, block, OTHERWISE, type Block, type Branch } from "../../flow/model.js";
 import { ts } from "../compiler.js";
 import { unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
@@ -14,6 +14,24 @@ interface Arm {
   test: Lowered[];
 }
 
+/** An arm repeats the arms that it falls into, which is quadratic in a long run of them. */
+const MOST_REPEATED = 500;
+
+/** Each clause once, as something that may run. It allows more than the code does, but no less. */
+function lowerInOrder(state: Lowering, node: ts.SwitchStatement, id: string): Lowered[] {
+  const { clauses } = node.caseBlock;
+  const tests = clauses
+    .filter(ts.isCaseClause)
+    .map(({ expression }) => choice("no case above matches", state.expression(expression)));
+  const bodies = clauses.map((clause) =>
+    choice(
+      `it reaches ${ts.isCaseClause(clause) ? `case ${print(clause.expression)}` : "default"}`,
+      lowerBody(state, clause),
+    ),
+  );
+  return [...state.expression(node.expression), ...tests, block<Lowered>("scope", "", bodies, id)];
+}
+
 export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[] {
   const id = state.newId();
   state.exits.set(node, { break: id });
@@ -21,10 +39,12 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
   const arms: Arm[] = [];
   let otherwise: Branch<Lowered> = { label: OTHERWISE, steps: [] };
   let fallsInto: Lowered[] = [];
+  let repeated = 0;
   let below: ts.CaseOrDefaultClause | undefined;
   for (const clause of node.caseBlock.clauses.toReversed()) {
     const own = [...notesOn(state, clause, "on"), ...lowerBody(state, clause)];
     const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
+    if (own.length > 0 && (repeated += steps.length - own.length) > MOST_REPEATED) return lowerInOrder(state, node, id);
     const words = state.project.annotation(clause, "when")?.text;
     const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
     const sharesArm = own.length === 0 && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
@@ -48,8 +68,8 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
   let steps = otherwise.steps;
   for (const { test, cases, words, steps: armSteps } of arms) {
     branches = [{ label: words ?? subject + cases.join(" or "), steps: armSteps }, ...branches];
-    const choice: Block<Lowered> = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches };
-    steps = [...test, choice];
+    const among: Block<Lowered> = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches };
+    steps = [...test, among];
     if (test.length > 0) branches = [{ label: OTHERWISE, steps }];
   }
   return [...state.expression(node.expression), block("scope", "", steps, id)];

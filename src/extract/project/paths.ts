@@ -5,6 +5,7 @@ import { remember } from "../../base/collections.js";
 import { foldersUp, relativePath, toPosix } from "../../base/files.js";
 import type { Disk } from "../../cache/disk.js";
 import type { Config } from "../../config/load.js";
+import { createIgnoreTest } from "./ignored.js";
 import type { Unit } from "./units.js";
 
 const TEST_FILE =
@@ -16,6 +17,8 @@ export interface Paths {
   /** The path that users see: relative to the root, and through a source's `root` where that is a link. */
   shown(file: string): string;
   isTest(file: string): boolean;
+  /** Whether git ignores it, and the config does not ask for it by name. */
+  isIgnored(file: string): boolean;
   /** Whether it lies in a source of the project, not in a package. */
   isOwn(file: string): boolean;
   /** The name that the config gives to a file which is not to be opened. */
@@ -35,6 +38,7 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
     return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
   });
   const shownPaths = new Map<string, string>();
+  const isIgnored = createIgnoreTest(disk, config.root);
   const tests = new Map<string, boolean>();
 
   function shown(file: string): string {
@@ -55,6 +59,8 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
     shown,
     isTest: (file) =>
       remember(tests, file, () => [TEST_FILE, TEST_FOLDER].some((pattern) => pattern.test(withinUnit(file)))),
+    isIgnored: (file) =>
+      !trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`)) && isIgnored(file),
     isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),
     externalName: (file) => externals.find(({ matches }) => matches(shown(file)))?.name,
     packageOf(file) {

@@ -63,7 +63,9 @@ export function loadProgram(disk: Disk, config: Config): Loaded {
     resolveModuleNameLiterals: (literals, importer) =>
       literals.map(({ text }) => ({ resolvedModule: resolve(text, importer) })),
   };
-  const rootNames = [...new Set(units.flatMap(({ files }) => files))].filter((file) => !paths.isTest(file));
+  const rootNames = [...new Set(units.flatMap(({ files }) => files))].filter(
+    (file) => !paths.isTest(file) && !paths.isIgnored(file),
+  );
   const program = ts.createProgram({ rootNames, options: mergeOptions(units), host });
   parsedBefore = parsed;
   return { program, paths, resolves: (specifier, importer) => resolve(specifier, importer) !== undefined };

@@ -1,6 +1,6 @@
 // Prints an expression from its syntax alone, so that no formatter changes a label.
 import { ts } from "../compiler.js";
-import { logicalOperator, nameText, unwrap } from "./nodes.js";
+import { isLiteral, logicalOperator, nameText, unwrap } from "./nodes.js";
 
 const LOOSEST_FIRST = [
   "??",
@@ -73,19 +73,32 @@ function printBare(node: ts.Expression, inner: (node: ts.Expression, within?: nu
   if (ts.isPostfixUnaryExpression(node)) return inner(node.operand, UNARY) + ts.tokenToString(node.operator);
   if (ts.isConditionalExpression(node))
     return `${inner(node.condition, 0)} ? ${inner(node.whenTrue)} : ${inner(node.whenFalse)}`;
-  if (ts.isObjectLiteralExpression(node)) return "{…}";
+  if (ts.isObjectLiteralExpression(node))
+    return `{ ${node.properties.map((property) => printLoosely(property, inner)).join(", ")} }`;
   if (ts.isMetaProperty(node)) return `${ts.tokenToString(node.keywordToken)}.${node.name.text}`;
   if (ts.isTemplateExpression(node)) {
     const spans = node.templateSpans.map(({ expression, literal }) => `\${${inner(expression)}}${literal.text}`);
     return `\`${node.head.text}${spans.join("")}\``;
   }
-  if (ts.isArrowFunction(node) && !ts.isBlock(node.body)) {
-    return `(${node.parameters.map(({ name }) => printBinding(name)).join(", ")}) => ${inner(node.body)}`;
+  if (isLiteral(node)) {
+    const body = ts.isBlock(node.body) ? `{ ${printLoosely(node.body, inner)} }` : inner(node.body);
+    return `(${node.parameters.map(({ name }) => printBinding(name)).join(", ")}) => ${body}`;
   }
   if (!ts.isBinaryExpression(node)) return ts.tokenToString(node.kind) ?? "…";
   const level = precedenceOf(node);
   if (level >= 0 && logicalOperator(node)) return printChain(operandsOf(node), operatorOf(node), inner);
   return `${inner(node.left, level)} ${operatorOf(node)} ${inner(node.right, level + 1)}`;
+}
+
+/** Statements and properties inside a condition: enough of them for a change to show. */
+function printLoosely(node: ts.Node, inner: (node: ts.Expression) => string): string {
+  const parts: string[] = ts.isReturnStatement(node) ? ["return"] : ts.isIfStatement(node) ? ["if"] : [];
+  ts.forEachChild(node, (child) => {
+    const key = ts.isPropertyAssignment(node) && child === node.name ? nameText(child) : undefined;
+    if (key !== undefined) parts.push(`${key}:`);
+    else if (!ts.isTypeNode(child)) parts.push(ts.isExpression(child) ? inner(child) : printLoosely(child, inner));
+  });
+  return parts.filter(Boolean).join(" ");
 }
 
 function printChain(
