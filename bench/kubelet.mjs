@@ -45,7 +45,7 @@ export function kubeletProject() {
 }
 
 export async function benchKubelet(rounds) {
-  const cwd = kubeletProject();
+  const [cwd, other] = [kubeletProject(), kubeletProject()];
   const outside = scratchFolder({
     "browser.json": JSON.stringify({
       executablePath: findBrowser({ root: cwd }),
@@ -53,9 +53,14 @@ export async function benchKubelet(rounds) {
     }),
   });
   const seqdoc = (...args) => ({ cwd, args: [CLI, ...args] });
+  const mermaidCli = path.join(REPOSITORY, "node_modules/@mermaid-js/mermaid-cli/src/cli.js");
+  const mermaid = (...flags) => ({
+    cwd: outside,
+    args: [mermaidCli, "-i", `${cwd}/content/guide.md`, "-o", "out.md", "-p", "browser.json", ...flags],
+  });
   const typedoc = path.join(import.meta.dirname, "node_modules");
   const api = `const { trace } = await import("${pathToFileURL(path.join(REPOSITORY, "dist/index.js"))}");
-    for (const entry of ${JSON.stringify(ENTRIES)}) await trace(entry, { cache: false });`;
+    for (const entry of ${JSON.stringify(ENTRIES)}) await trace(entry);`;
   runOnce(seqdoc("build"));
   const times = sideBySide(
     {
@@ -76,18 +81,8 @@ export async function benchKubelet(rounds) {
           "{path}#L{line}",
         ],
       },
-      mermaid: {
-        cwd: outside,
-        args: [
-          path.join(REPOSITORY, "node_modules/@mermaid-js/mermaid-cli/src/cli.js"),
-          "-i",
-          `${cwd}/content/guide.md`,
-          "-o",
-          "out.md",
-          "-p",
-          "browser.json",
-        ],
-      },
+      mermaid: mermaid(),
+      mermaidPng: mermaid("-e", "png", "-s", "2"),
       coldBuild: {
         ...seqdoc("build", "--no-cache"),
         before: () => fs.rmSync(path.join(cwd, "site"), { recursive: true }),
@@ -102,7 +97,11 @@ export async function benchKubelet(rounds) {
       diff: seqdoc("diff", "HEAD", "--no-cache"),
       svg: seqdoc("export", "--out", `${outside}/svg`),
       png: seqdoc("export", "--format", "png", "--out", `${outside}/png`),
-      api: { cwd, args: ["--input-type=module", "-e", api] },
+      api: {
+        cwd: other,
+        args: ["--input-type=module", "-e", api],
+        before: () => fs.rmSync(path.join(other, "node_modules/.cache"), { recursive: true }),
+      },
     },
     rounds,
   );
@@ -125,8 +124,8 @@ export async function benchKubelet(rounds) {
   row("`list --no-cache`", "list", "bare ts-morph", ["bare"]);
   row("`diff --no-cache`", "diff", "bare ts-morph", ["bare"]);
   row("`export`, SVG", "svg", "mermaid-cli", ["mermaid"]);
-  row("`export`, PNG", "png", "mermaid-cli", ["mermaid"]);
-  row("API: eight `trace` calls with no cache", "api", "bare ts-morph", ["bare"]);
+  row("`export`, PNG", "png", "mermaid-cli to PNG", ["mermaidPng"]);
+  row("API: eight `trace` calls, from an empty cache", "api", "bare ts-morph", ["bare"]);
 }
 
 async function timeServe(cwd) {

@@ -63,7 +63,6 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     if (site) await syncFolder(path.resolve(config.root, site), rendered!.files);
     return {
       ...result,
-
       warnings: [...result.warnings, ...pinWarnings(found, options), ...(rendered?.warnings ?? [])],
       written,
       reread,

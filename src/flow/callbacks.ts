@@ -51,7 +51,7 @@ function runSteps(state: Expansion, call: CallOp, place: Place): Step[] {
   if (target.tags.hide || target.tags.leaf) return [];
   const inner = { ...writer, target, height: place.height + 1, outer: place };
   const body = simplify(state.steps([...target.routine!.defaults(), ...target.routine!.body()], inner));
-  return target.routine!.isAsync && !call.awaited ? detach(body) : body;
+  return !call.awaited && (call.rejects || target.returnsPromise()) ? detach(body) : body;
 }
 
 export function isFull(state: Expansion, place: Place): boolean {

@@ -70,7 +70,7 @@ function treat({ options, entry }: Expansion, call: CallOp, target: Target, plac
   const isOnTrial = to !== undefined && !place.arrived && !isDestination;
   const isWritersOwn = writerOf(target, place) !== undefined || entry.wrapped.includes(target.id);
   return {
-    isLeftOut: isHidden || (detail === "main" && !isNamed && !isOnTrial && !isWritersOwn && isMinor(call)),
+    isLeftOut: isHidden || (detail === "main" && !isNamed && !isOnTrial && !isWritersOwn && isMinor(call, place)),
     isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
     isLeaf,
     isExpanded,
@@ -139,7 +139,7 @@ function hasOwnLifeline(target: Target, place: Place): boolean {
 
 /** Calling a declared function by its own name says nothing of where it was handed over. */
 function ranAsValue(call: CallOp, target: Target): boolean {
-  return target.writer !== undefined || call.name !== target.name || call.isCallback === true;
+  return target.writer !== undefined || call.isByName?.() !== true;
 }
 
 function callStep(state: Expansion, call: CallOp, inner: Place, words: Words): Call {
@@ -165,7 +165,8 @@ function callStep(state: Expansion, call: CallOp, inner: Place, words: Words): C
 }
 
 function defaultLabel(call: CallOp, target: Target): string {
-  if (target.form === "constructor") return call.onSelf ? "super" : `new ${target.owners[0]}`;
+  if (target.form === "constructor" && call.onSelf) return "super";
+  if (call.isOnSuper) return `super.${call.name}`;
   return target.label ?? (target.callee === "(anonymous)" ? call.name : target.name);
 }
 
@@ -187,7 +188,7 @@ function open(state: Expansion, step: Call, inner: Place, { isLeaf, isExpanded }
   const context = isSearch ? `${depth && inner.level} ${inner.arrived} ${routine.contextKey()}` : "";
   if (state.barren.has(context)) return true;
   const body = expandBody(state, inner);
-  step.steps = step.async && routine.isAsync ? detach(body) : body;
+  step.steps = step.async ? detach(body) : body;
   if (isSearch && allSteps(body).every(({ kind }) => kind !== "call" && kind !== "note")) {
     state.barren.add(context);
     step.steps = [];

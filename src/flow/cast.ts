@@ -66,11 +66,12 @@ export class Cast {
     const lifelines = [...new Set([...first, ...listed, ...shown])]
       .filter((id) => shown.has(id))
       .map((id) => this.#lifelines.get(id)!);
-    const byLabel = groupBy(lifelines, ({ label }) => label);
-    return lifelines.map(({ id, label, longLabel }) => ({
-      id,
-      label: byLabel.get(label)!.length > 1 ? (longLabel ?? label) : label,
-    }));
+    const names = [(each: Lifeline) => each.label, (each: Lifeline) => each.longLabel ?? each.label];
+    const uses = names.map((nameOf) => groupBy(lifelines, nameOf));
+    return lifelines.map((each) => {
+      const distinct = names.map((nameOf) => nameOf(each)).find((name, index) => uses[index]!.get(name)!.length === 1);
+      return { id: each.id, label: distinct ?? (each.longLabel ? each.id : each.label) };
+    });
   }
 }
 

@@ -74,11 +74,14 @@ export interface CallOp {
   onSelf: boolean;
   /** Whether it is made on an object that the caller made or was given back, not on a collaborator. */
   isOnLocal?(): boolean;
+  isOnSuper?: boolean;
   hasArguments?: boolean;
+  /** Whether what the callee throws goes into a promise, as in an executor. */
+  rejects?: boolean;
   awaited: boolean;
   usesResult: boolean;
-  /** Whether the callee was handed over as a value, and is not called here in the source. */
-  isCallback?: boolean;
+  /** Whether the source names the function itself, not something that holds it. */
+  isByName?(): boolean;
   tags: Tags;
   /** Shared by the calls of one chain, `a().b().c()`. */
   chain?: string;

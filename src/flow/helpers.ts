@@ -1,17 +1,18 @@
 // Decides what `detail: main` leaves out.
+import { writerOf } from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
+import type { Place } from "./expansion.js";
 
 /** A helper makes at most this many calls, counting those within them. */
 const HELPER_CALLS = 3;
 
 const LOGGER =
   /^(log|logger|logging|debug|pino|winston|bunyan|consola|loglevel|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
-const LOG_METHOD = /^(log|trace|debug|verbose|info|warn|warning|error|fatal|child)$/;
 const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocolors)\b/;
 
 /** A choice among targets is shown whole or not at all. */
-export function isMinor(call: CallOp): boolean {
-  const major = call.targets.filter((target) => callsWithin(call, target, HELPER_CALLS) > HELPER_CALLS);
+export function isMinor(call: CallOp, place: Place): boolean {
+  const major = call.targets.filter((target) => callsWithin(call, target, place, HELPER_CALLS) > HELPER_CALLS);
   // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
   const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
   return major.length === 0 || isOutvoted;
@@ -23,9 +24,9 @@ function isQuestion(call: CallOp, target: Target): boolean {
 }
 
 /** How many calls a minor call makes. More than `allowance` means that it is not minor. */
-function callsWithin(call: CallOp, target: Target, allowance: number): number {
+function callsWithin(call: CallOp, target: Target, place: Place, allowance: number): number {
   if (call.tags.label ?? target.tags.label) return Infinity;
-  if (target.form === "accessor" || isLogging(call, target) || UTILITY_PACKAGE.test(target.lifeline.label)) return 0;
+  if (target.form === "accessor" || isLogging(target) || UTILITY_PACKAGE.test(target.lifeline.label)) return 0;
   if (!target.routine || isMessage(call, target)) return Infinity;
   let count = 0;
   for (const inner of target.routine.calls()) {
@@ -34,8 +35,8 @@ function callsWithin(call: CallOp, target: Target, allowance: number): number {
     if (inner.name === target.name && target.routine.isExpression && inner.targets.some(({ id }) => id === target.id))
       continue;
     // A literal that it was given stays in the diagram without it.
-    const ownTargets = inner.targets.filter(({ writer }) => !writer || writer === target.id);
-    count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, allowance - count)));
+    const ownTargets = inner.targets.filter((each) => !each.writer || !writerOf(each, place));
+    count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, place, allowance - count)));
   }
   return count;
 }
@@ -48,8 +49,7 @@ function isMessage(call: CallOp, target: Target): boolean {
   return !onlyAsks || target.returnsPromise();
 }
 
-function isLogging(call: CallOp, target: Target): boolean {
+function isLogging(target: Target): boolean {
   if ([target.lifeline.label, ...target.owners].some((name) => LOGGER.test(name))) return true;
-  if (target.form === "function") return /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/.test(target.name);
-  return LOG_METHOD.test(target.name) && /\blog(ger)?\./i.test(call.name + target.callee);
+  return target.form === "function" && /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/.test(target.name);
 }

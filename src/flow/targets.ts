@@ -8,7 +8,11 @@ export function branchLabel(target: Target, all: Target[]): string {
   const isTelling = (owner: string | undefined): boolean =>
     all.filter((other) => other.owners[0] === owner).length === 1;
   if (target.form === "method" && isTelling(target.owners[0])) return target.owners[0]!;
-  return target.callee === "(anonymous)" ? `a function in ${target.lifeline.label}` : target.callee;
+  const namesakes = all.filter(({ callee }) => callee === target.callee);
+  if (namesakes.length === 1 && target.callee !== "(anonymous)") return target.callee;
+  const neighbours = namesakes.filter(({ lifeline }) => lifeline.label === target.lifeline.label);
+  const ordinal = neighbours.length > 1 ? ` ${neighbours.indexOf(target) + 1}` : "";
+  return `${target.callee === "(anonymous)" ? "function" : target.callee}${ordinal} in ${target.lifeline.label}`;
 }
 
 export function chooseTargets(state: Expansion, call: CallOp): Target[] {

@@ -1,5 +1,7 @@
 // Puts the whole site together in memory. Prose, diagrams and excerpts come from the cache where they can, and the
 // rest is cheap, so every run sees today's templates, images and addresses.
+import fs from "node:fs";
+import path from "node:path";
 import type { Site } from "../base/error.js";
 import type { Cache } from "../cache/cache.js";
 import type { Survey } from "../check/survey.js";
@@ -66,7 +68,9 @@ export async function renderSite(survey: Survey, cache: Cache): Promise<{ files:
 
 async function sitePages({ config, pages }: Survey, cache: Cache, warnings: string[]): Promise<SitePage[]> {
   const inside = pages.filter(({ page: { file } }) => {
-    const isInside = fileInProject(config.root, file) !== undefined;
+    // A page that this build creates is not on disk yet.
+    const isNew = !fs.existsSync(path.join(config.root, file)) && !file.startsWith("../");
+    const isInside = isNew || fileInProject(config.root, file) !== undefined;
     if (!isInside) warnings.push(`${file}: This page is outside the project, so it is not in the site.`);
     return isInside;
   });

@@ -1,4 +1,4 @@
-// an optional hook that is given runs, and one that is not draws nothing
+// exact: an optional hook that is given runs, and one that is not draws nothing
 function before() {}
 function work() {}
 function run(hooks: { before?: () => void; after?: () => void }, done?: () => void) {

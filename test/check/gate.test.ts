@@ -281,6 +281,15 @@ describe("permalinks written by hand", () => {
     );
   });
 
+  test("one in HTML is followed too, as is a link's text that repeats its address", async () => {
+    const { repository, head } = await withPermalinks();
+    const [moved, changed] = repository.read("README.md").match(/https[^)>]+/g);
+    repository.write({ "README.md": `[${moved}](${moved})\n\n<a href="${changed}">it</a>\n` });
+    expect((await check({ root: repository.root, permalinks: true })).findings).toMatchObject([{ line: 3 }]);
+    await repository.build({ repin: true });
+    expect(repository.read("README.md").split(`${head}/moved.go#L3-L4`)).toHaveLength(3);
+  });
+
   test("they cannot be checked without the history", async () => {
     const { repository } = await withPermalinks();
     await expect(repository.clone("shallow", "--depth=1").findings({ permalinks: true })).rejects.toThrow(

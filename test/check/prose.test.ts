@@ -87,3 +87,15 @@ test("the file that a page already links breaks a tie", async () => {
     { file: "docs/new.md", message: expect.stringContaining("ambiguous") },
   ]);
 });
+
+test("a mistyped code link is a finding, at its line in the page as `build` wrote it", async () => {
+  const project = makeProject({ "main.ts": SOURCE, "README.md": "<!-- seqdoc load -->\n\n[it](code:load)" });
+  const { findings } = await build({ root: project.root, site: false });
+  expect(findings).toMatchObject([{ rule: "link", line: project.read("README.md").split("\n").length }]);
+});
+
+test("with no link to break a tie, the diagram does", async () => {
+  const project = makeProject({ "main.ts": SOURCE, "README.md": "<!-- seqdoc load { steps: none } -->" });
+  await build({ root: project.root, site: false });
+  expect((await check({ root: project.write({ "a.ts": "export function load() {}" }).root })).findings).toEqual([]);
+});

@@ -33,6 +33,12 @@ test("a renamed entry is exit 1, with the page, the line and the near match, in 
 
 test.each([
   [["check"], {}, "There are no pages"],
+  [["check"], { "README.md": "# Only words" }, "There is nothing to check"],
+  [
+    ["trace", "all"],
+    { "all.ts": `function a(): any {}\nfunction all() { return ${"a() && ".repeat(2000)} 1; }` },
+    "all.ts:2: Blocks or conditions nest",
+  ],
   [["trace", "nothing"], {}, "`nothing` is not in the code"],
   [["trace", "placeOrder", "--depth", "deep"], {}, "Bad value for `depth`"],
   [["trace", "placeOrder", "--format", "gif"], {}, "Allowed choices"],
@@ -107,4 +113,11 @@ test("`list` gives annotated flows first, and takes a pattern", () => {
   });
   expect(project.seqdoc("list").stdout).toMatch(/^refund +shop.ts:7 +Giving money back\nplaceOrder +shop.ts:3\n$/);
   expect(project.seqdoc("list", "*order").stdout).toMatch(/^placeOrder +shop.ts:3\n$/);
+});
+
+test("`init` in a project with no code writes an example to draw", () => {
+  const project = makeProject({ "tsconfig.json": undefined });
+  expect(project.seqdoc("init").status).toBe(0);
+  expect(project.read("content/place-order.md")).toContain("p_example_ts->>p_Stock: reserve");
+  expect(project.seqdoc("check").status).toBe(0);
 });

@@ -171,3 +171,42 @@ test("a factory's object is named by the type that it is written as", async () =
   expect(arrowsOf((await traceOf(source)).flow).at(-1)).toBe("main.ts → Queue: add");
   expect(await sketchOf(source, { hide: ["Queue"] })).toBe("makeQueue");
 });
+
+test("a method under several wrapping decorators is no small helper, and stays on its object", async () => {
+  const source = `function pass(method: any, _context: unknown) { return function (this: unknown) { return method.call(this); }; }
+    async function save() {}
+    class Page { @pass @pass flush() { void save(); } close() { this.flush(); } }`;
+  const { flow } = await traceOf(source, { detail: "main" }, "Page.close");
+  expect(arrowsOf(flow)).toEqual([
+    "Page → Page: flush",
+    "Page → Page: method",
+    "Page → Page: flush",
+    "Page → main.ts: save",
+  ]);
+});
+
+test("an inherited constructor and a call of `super` are labelled as written", async () => {
+  const source = `class Base { constructor() {} close() {} } class Heir extends Base { close() { super.close(); } }
+    export function main() { new Heir().close(); }`;
+  expect(arrowsOf((await traceOf(source)).flow)).toEqual([
+    "main.ts → Heir: new Heir",
+    "main.ts → Heir: close",
+    "Heir → Heir: super.close",
+  ]);
+});
+
+test("a call is asynchronous only if it always gives a promise, and so is one returned from a `try`", async () => {
+  const source = `function parse(): number | Promise<number> { return 1; } async function load() {} function close() {}
+    export function main() { parse(); try { return load(); } finally { close(); } }`;
+  expect(await sketchOf(source)).toBe("parse try[try: load!async | finally: close]");
+});
+
+test("the project's own function is not a package's for having passed through it", async () => {
+  const files = {
+    "node_modules/react/index.d.ts":
+      "export function useRef<T>(value: T): { current: T }; export function useCallback<T>(fn: T, inputs: unknown[]): T;",
+    "main.ts": `import { useCallback, useRef } from "react"; function audit() {}
+      export function main() { const ref = useRef(audit); const save = useCallback(() => ref.current(), []); save(); }`,
+  };
+  expect(await sketchOf(files)).toBe("useRef!external useCallback!external (anonymous)(audit)");
+});

@@ -134,3 +134,16 @@ test("a source saved with CRLF, a byte-order mark or as UTF-16 gives the same fl
     expect((await traceOf({ "main.ts": saved })).flow).toEqual(flow);
   }
 });
+
+test("a file that git ignores is read only if it is imported", async () => {
+  const implementation = (name) =>
+    `import type { Store } from "../main"; export class ${name} implements Store { save() {} }`;
+  const files = {
+    ".gitignore": "scratch\ngenerated/\n",
+    "main.ts":
+      'import "./generated/client"; export interface Store { save(): void } export function main(store: Store) { store.save(); }',
+    "scratch/try.ts": implementation("Trial"),
+    "generated/client.ts": implementation("Client"),
+  };
+  expect(await sketchOf(files)).toBe("Client.save");
+});

@@ -47,3 +47,10 @@ test.each([
 ])("the unknown symbol %s suggests %s", async (symbol, near) => {
   await expect(sketchOf(files, {}, symbol)).rejects.toThrow(near);
 });
+
+test("a route is its own last function, never one from earlier in its chain", async () => {
+  const source = `import { gone } from "./gone"; declare const app: any; function a() {} function b() {} function list() { a(); } function create() { b(); }
+    app.get("/a", list).put("/a", [list, create]).post("/a", list, gone);`;
+  expect(await sketchOf(source, {}, "put(/a)")).toBe("b");
+  await expect(sketchOf(source, {}, "post(/a)")).rejects.toThrow("is not in the code");
+});

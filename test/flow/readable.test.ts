@@ -52,6 +52,14 @@ test("a long condition is shortened, and kept whole in a comment", async () => {
   expect(comment).toBe(`%% ${condition}`);
 });
 
+test.each([
+  ["do { a(); } while (x);", "while (x) { a(); }"],
+  ["if (x.some((z) => { return z > 1; })) a();", "if (x.some((z) => { return z < 1; })) a();"],
+  ["if (x({ all: true })) a();", "if (x({ all: false })) a();"],
+])("%s is not drawn as %s", async (one, other) => {
+  expect(await bodyOf(one)).not.toBe(await bodyOf(other));
+});
+
 test("formatting changes no label", async () => {
   const plain = await bodyOf('if (x === "a" && y.n > 1000 && y.some((z) => z)) a();');
   expect(await bodyOf("if ( ((x as string)==='a') && /* why */ (y!.n>1_000 &&\n y.some(z => (z),)) ) { a() }")).toBe(

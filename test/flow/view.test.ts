@@ -140,3 +140,11 @@ test("1,000 nested blocks are refused with their file", async () => {
   const source = `function a() {} function main(x: boolean) { ${"if (x) {".repeat(1000)} a(); ${"}".repeat(1000)} }`;
   await expect(traceOf(source)).rejects.toThrow(/^main.ts(:1)?: .*nest/);
 });
+
+test("a switch that falls through 2,000 cases draws each once", async () => {
+  const cases = Array.from({ length: 2000 }, (_, at) => `case ${at}: a();`).join("\n");
+  const { flow } = await traceOf(`function a() {} function main(x: number) { switch (x) { ${cases} } }`, {
+    detail: "all",
+  });
+  expect(allCalls(flow.steps)).toHaveLength(2000);
+});

@@ -3,6 +3,7 @@ import { ts } from "../compiler.js";
 import { mayBeAccessor } from "../project/heritage.js";
 import { importedBy } from "../project/packages.js";
 import {
+  isCallOf,
   accessedName,
   argumentsOf,
   isAccess,
@@ -66,6 +67,8 @@ function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
     ? state.expression(call.template)
     : argumentsOf(call).flatMap((argument) => state.expression(argument));
   const callee = innerOf(call);
+  if (isCallOf(call, "Promise", "reject") && isAwaited(state.project, call))
+    return [...given, { kind: "exit", how: "throw" }];
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return [...given, { kind: "inherit", at: call }];
   if (callee.kind === ts.SyntaxKind.ImportKeyword || importedBy(call)) return given;
   if (!isLiteral(callee) || callee.asteriskToken) return [...given, { kind: "invoke", node: call }];

@@ -2,7 +2,17 @@ import { attempt, block } from "../../flow/model.js";
 import { ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
-import { accessOn, invocationOf, logicalOperator, methodCall, nameText, unwrap, wrapped } from "../syntax/nodes.js";
+import {
+  isCallOf,
+  isFn,
+  accessOn,
+  invocationOf,
+  logicalOperator,
+  methodCall,
+  nameText,
+  unwrap,
+  wrapped,
+} from "../syntax/nodes.js";
 import { writtenName } from "../syntax/names.js";
 import type { Handover, Lowered, Lowering } from "./lowered.js";
 
@@ -19,7 +29,7 @@ export function isPromiseMethod(project: Project, call: ts.Node): boolean {
   );
 }
 
-function combinatorName(call: ts.Node): string | undefined {
+export function combinatorName(call: ts.Node): string | undefined {
   const method = methodCall(call);
   return method && nameText(method.receiver) === "Promise" && /^(all|allSettled|race|any)$/.test(method.name)
     ? method.name
@@ -30,6 +40,8 @@ function combinatorName(call: ts.Node): string | undefined {
 export function isAwaited(project: Project, expression: ts.Node): boolean {
   const node = wrapped(expression);
   const { parent } = node;
+  // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
+  if (ts.isReturnStatement(parent) && isInTry(parent)) return false;
   if (
     ts.isAwaitExpression(parent) ||
     ts.isReturnStatement(parent) ||
@@ -40,10 +52,20 @@ export function isAwaited(project: Project, expression: ts.Node): boolean {
   if (ts.isForOfStatement(parent)) return true;
   const passesOn =
     ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
-  if (passesOn || logicalOperator(parent) || combinatorName(parent)) return isAwaited(project, parent);
+  if (passesOn || logicalOperator(parent) || combinatorName(parent) || isCallOf(parent, "Promise", "resolve"))
+    return isAwaited(project, parent);
   const access = accessOn(node);
   const next = access && invocationOf(access);
   return next && isPromiseMethod(project, next) ? isAwaited(project, next) : access !== undefined;
+}
+
+function isInTry(node: ts.Node): boolean {
+  const outer = ts.findAncestor(
+    node,
+    (each) =>
+      isFn(each) || (ts.isTryStatement(each.parent ?? each) && (each.parent as ts.TryStatement).tryBlock === each),
+  );
+  return outer !== undefined && !isFn(outer);
 }
 
 /** `before` is what the chain does up to this link. */

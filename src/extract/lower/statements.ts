@@ -1,7 +1,6 @@
 import { attempt, block, OTHERWISE, type Exit } from "../../flow/model.js";
 import { ts } from "../compiler.js";
 import { print } from "../syntax/print.js";
-import { implicitCall } from "./expressions.js";
 import { lowerLoop } from "./loops.js";
 import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { annotate, lowerBody } from "./notes.js";
@@ -27,7 +26,9 @@ function disposalsOf(state: Lowering, node: ts.Statement): Lowered[] {
   const names = [...(isAsync ? ["[Symbol.asyncDispose]"] : []), "[Symbol.dispose]"];
   return node.declarationList.declarations
     .toReversed()
-    .flatMap(({ name, initializer }) => (initializer ? implicitCall(state, initializer, names, name) : []));
+    .flatMap(({ name, initializer }) =>
+      initializer ? [{ kind: "implicit", receiver: initializer, names, at: name } as const] : [],
+    );
 }
 
 export function lowerStatement(state: Lowering, node: ts.Statement): Lowered[] {

@@ -2,11 +2,12 @@
 import type { RunOp, Target } from "../../flow/code.js";
 import { ts } from "../compiler.js";
 import type { Handover } from "../lower/lowered.js";
-import { isAwaited } from "../lower/promises.js";
+import { combinatorName, isAwaited } from "../lower/promises.js";
 import type { Project } from "../project/project.js";
 import { ADDERS, usesOf } from "../project/uses.js";
 import { writtenName } from "../syntax/names.js";
 import {
+  wrapped,
   accessedName,
   accessOn,
   argumentsOf,
@@ -27,7 +28,8 @@ import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
 
 /** These only look at a function, or let go of it. */
-const NEVER_CALLS = /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe)$/;
+const NEVER_CALLS =
+  /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe|promisify|useRef|useCallback|createContext)$/;
 const NEVER_CALLING_BUILTINS =
   /^(console|Object|Reflect\.(get|set|has|\w*Metadata)|Array\.isArray|Boolean|String|Promise\.resolve|(Weak)?(Map|Set))\b/;
 
@@ -61,7 +63,7 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
     return [];
   const given = argumentsOf(call);
   const args = callbackArguments(resolver.tracer, call, frame, callees);
-  const first = (run: Pick<Run, "how" | "label" | "awaited">, at = 0): RunOp[] =>
+  const first = (run: Pick<Run, "how" | "label" | "awaited" | "rejects">, at = 0): RunOp[] =>
     given[at] && mayBeFunction(resolver.project, given[at])
       ? runOf(resolver, unwrap(given[at]), frame, {
           ...run,
@@ -70,27 +72,27 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
           isSure: !ts.isIdentifier(given[at]) || at === 0,
         })
       : [];
-  if (builtin === "Promise") return first({ how: "inline", label: "" });
+  if (builtin === "Promise")
+    return first({ how: "inline", label: "", awaited: isAwaited(resolver.project, call), rejects: true });
   if (builtin !== undefined && TIMERS.test(name)) return first({ how: "callback", label: `callback from ${name}` });
   if (builtin !== undefined && (ITERATES.test(name) || ITERATING_FUNCTIONS.test(builtin))) {
     const list = ITERATES.test(name) ? methodCall(call)?.receiver : given[0];
-    const label = `${name} over ${list ? print(list).replace(/\.\w+\(.*$/, "") : "items"}`;
-    return first(
-      { how: "loop", label, awaited: isAwaited(resolver.project, call) },
-      Number(!ITERATES.test(name) || name.startsWith("replace")),
-    );
+    const together = combinatorName(wrapped(call).parent);
+    const label = `${name} over ${list ? print(list).replace(/\.\w+\(.*$/, "") : "items"}${together ? ", in parallel" : ""}`;
+    const awaited = isAwaited(resolver.project, call) && together !== "allSettled" && together !== "any";
+    return first({ how: "loop", label, awaited }, Number(!ITERATES.test(name) || name.startsWith("replace")));
   }
   const isKept = builtin === undefined ? SUBSCRIBES.includes(name) : ADDERS.has(name);
   const label = `callback from ${callLabel(call)}`;
   const run: Run = { how: "callback", label, fate: isKept ? KEPT : CALLED, args };
-  const wrapped = callees.flatMap((callee) =>
+  const inside = callees.flatMap((callee) =>
     callee.kind === "external" && callee.madeBy
       ? runsIn(resolver, argumentsOf(callee.madeBy.node), callee.madeBy.frame, { ...run, args: undefined })
       : [],
   );
   return [
     ...runsIn(resolver, given, frame, run),
-    ...wrapped,
+    ...inside,
     ...(name === "emit" ? listenersOf(resolver, call, frame) : []),
   ];
 }

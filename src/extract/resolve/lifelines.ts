@@ -24,8 +24,9 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   if (named) return namedLifeline(named);
   const classes = new Set(self.map((value) => (value.kind === "instance" ? value.of.node : undefined)));
   const declaring = ownerOf(fn);
-  const owner =
-    (declaring && ts.isClassLike(declaring) && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
+  // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
+  const isOnInstance = declaring ? ts.isClassLike(declaring) : ts.isFunctionExpression(fn);
+  const owner = (isOnInstance && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
   if (owner && ownerName(owner) !== undefined) return lifelineOfType(project, owner, ownerName(owner)!);
   const outer = scopeOf(fn);
   return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);

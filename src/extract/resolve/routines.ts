@@ -8,7 +8,7 @@ import type { Lowered, Site } from "../lower/lowered.js";
 import type { Project } from "../project/project.js";
 import { isAsync, isFn, unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
-import { isWrittenOut } from "../values/expressions.js";
+import { isWrittenOut } from "../values/given.js";
 import { mayBeSameRun, overlap } from "../values/identity.js";
 import { createTracer } from "../values/tracer.js";
 import { closure, isNothing, type Frame, type Tracer, type Value } from "../values/value.js";

@@ -14,6 +14,7 @@ export const KEPT = { called: false, kept: true };
 export type Run = Pick<RunOp, "how" | "label" | "fate"> & {
   args?: Arguments;
   awaited?: boolean;
+  rejects?: boolean;
   /** Whether a function of a package, or an unknown one, is drawn too. */
   isSure?: boolean;
 };
@@ -48,10 +49,10 @@ export function functionsIn(project: Project, argument: ts.Node): (ts.Expression
 }
 
 export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
-  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, isSure } = run;
+  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure } = run;
   const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
   const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
-  const more = { awaited, usesResult: false, isCallback: true, ...(isFn(node) && { name: "callback" }) };
+  const more = { awaited, rejects, usesResult: false, ...(isFn(node) && { name: "callback" }) };
   return callOf(resolver, node as ts.Expression, callees, { node, frame, args }, more).map((call) => ({
     kind: "run",
     how,

@@ -10,6 +10,7 @@ import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
 import { nameNode } from "../syntax/names.js";
 import {
+  isFn,
   isInvocation,
   scopeOf,
   argumentsOf,
@@ -64,6 +65,8 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
     {
       onSelf: isAccess(callee) && isThis(callee.expression),
       isOnLocal: () => isAccess(callee) && isLocalObject(resolver.project, callee.expression),
+      isOnSuper: isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword,
+      isByName: () => isFunctionDeclaration(declarationOf(resolver.project, callee)),
       hasArguments: given.length > 0,
       awaited: isAwaited(resolver.project, node),
       usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
@@ -75,6 +78,11 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
   );
   const isBuiltin = callees.some(({ kind }) => kind === "builtin");
   return calls.length === 0 && isBuiltin ? foreignRuns(resolver, node, frame, callees) : calls;
+}
+
+function isFunctionDeclaration(declaration: ts.Node | undefined): boolean {
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  return value !== undefined && isFn(value);
 }
 
 function isLocalObject(project: Project, receiver: ts.Expression): boolean {

@@ -42,8 +42,10 @@ export function tagsOf(project: Project, node: ts.Node | undefined): Tags {
   return tags;
 }
 
+/** A value that is only sometimes a promise does not make its call asynchronous. */
 export function isPromiseType(type: ts.Type): boolean {
-  return (type.isUnion() ? type.types : [type]).some((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
+  const given = type.getNonNullableType();
+  return (given.isUnion() ? given.types : [given]).every((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
 }
 
 /** @param scope A function, or a class with no constructor of its own. */
@@ -125,7 +127,10 @@ export function closureTargets(resolver: Resolver, closures: Closure[], { node, 
 export function constructorTarget(resolver: Resolver, instance: Instance, below?: ts.Node): Target | undefined {
   const frames = constructorFrames(resolver.tracer, instance);
   for (const frame of frames.slice(frames.findIndex(({ scope }) => scope === below) + 1)) {
-    const target = ownTarget(resolver, frame.scope, [instance], () => frame);
+    const target = {
+      ...ownTarget(resolver, frame.scope, [instance], () => frame),
+      label: `new ${ownerName(instance.of.node)}`,
+    };
     if (isFn(frame.scope) || target.tags.label) return target;
     for (const call of target.routine!.calls()) if (!(call.onSelf && call.name === "super")) return target;
   }

@@ -9,6 +9,7 @@ import { mayBeFunction } from "../resolve/runs.js";
 import { ownTarget, tagsOf } from "../resolve/targets.js";
 import { nameNode, nameOf } from "../syntax/names.js";
 import {
+  declaredName,
   argumentsOf,
   calleeOf,
   isAccess,
@@ -64,7 +65,8 @@ function functionIn(tracer: Tracer, expression: ts.Expression): Held | undefined
     !ts.isSourceFile(frame.scope) &&
     !ts.isClassElement(node.parent) &&
     !ts.isObjectLiteralElement(node.parent) &&
-    !isInvocation(node.parent);
+    !isInvocation(node.parent) &&
+    !ts.isArrayLiteralExpression(node.parent);
   const isBuiltin =
     maker &&
     isInvocation(maker) &&
@@ -72,22 +74,27 @@ function functionIn(tracer: Tracer, expression: ts.Expression): Held | undefined
   return isData || isBuiltin ? undefined : inner;
 }
 
+/** Only the last counts: an earlier function in the call or its chain is middleware, or another route's. */
 function lastFunctionGiven(tracer: Tracer, call: ts.Expression): Held | undefined {
   for (
     let link = call;
     isInvocation(link) || isAccess(link);
     link = isAccess(link) ? unwrap(link.expression) : calleeOf(link)
   ) {
-    for (const argument of isInvocation(link) ? argumentsOf(link).toReversed() : []) {
-      const options = unwrap(argument);
-      const handler = ts.isObjectLiteralExpression(options)
-        ? options.properties.find((each) => /^(handler|resolve|run)$/.test(nameOf(each)?.name ?? ""))
-        : undefined;
-      const held = handler ? heldFunction(tracer, handler) : functionIn(tracer, argument);
-      if (held) return held;
-    }
+    const last = (isInvocation(link) ? argumentsOf(link) : [])
+      .flatMap((argument) => handlersIn(tracer.project, argument))
+      .at(-1);
+    if (last) return ts.isExpression(last) ? functionIn(tracer, last) : heldFunction(tracer, last);
   }
   return undefined;
+}
+
+function handlersIn(project: Project, argument: ts.Expression): ts.Node[] {
+  const node = unwrap(argument);
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => handlersIn(project, element));
+  if (ts.isObjectLiteralExpression(node))
+    return node.properties.filter((each) => /^(handler|resolve|run)$/.test(declaredName(each) ?? ""));
+  return mayBeFunction(project, node) ? [node] : [];
 }
 
 export function isEntry(project: Project, node: ts.Node): boolean {

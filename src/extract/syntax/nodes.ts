@@ -221,3 +221,9 @@ export function isWritten(target: ts.Node): boolean {
     (ts.isForOfStatement(node.parent) || ts.isForInStatement(node.parent)) && node.parent.initializer === node;
   return isLoopVariable || assignmentTo(node) !== undefined;
 }
+
+/** Whether `node` is written `owner.name(…)`. */
+export function isCallOf(node: ts.Node, owner: string, name: string): boolean {
+  const method = methodCall(node);
+  return method?.name === name && nameText(method.receiver) === owner;
+}

@@ -128,6 +128,17 @@ function methodResult(tracer: Tracer, call: Invocation, frame: Frame, args: Argu
       ]);
     case "map":
       return list(() => [{ values: results, isLoose: true }]);
+    case "flat":
+      return list(() => [
+        {
+          values: () =>
+            flattened(
+              tracer,
+              items().flatMap((item) => item.values()),
+            ),
+          isLoose: true,
+        },
+      ]);
     case "flatMap":
       return list(() => [{ values: () => flattened(tracer, results()), isLoose: true }]);
     case "set":

@@ -2,12 +2,13 @@
 import { ts } from "../compiler.js";
 import { importedBy, originOfImport } from "../project/packages.js";
 import { declarationOf } from "../project/references.js";
+import { writtenName } from "../syntax/names.js";
 import { argumentsOf, calleeOf, isAccess, methodCall, ownNodes, type Invocation } from "../syntax/nodes.js";
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
 import { suppliedValues } from "./objects.js";
-import { foreignCallee } from "./types.js";
+import { ownCallee, foreignCallee } from "./types.js";
 import {
   collection,
   foreign,
@@ -28,6 +29,9 @@ import {
   type Values,
 } from "./value.js";
 import { loose, symbolValues } from "./variables.js";
+
+/** These give back the function that they are given. */
+const REACT_PASSES_ON = /^(useCallback|memo|forwardRef)$/;
 
 export interface Plan {
   /** The expression that names the function: of `f.call(x)`, `f`. */
@@ -65,6 +69,10 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   const present = traced.filter((value) => value.kind !== "constant");
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
   const callable = present.map(asCallee);
+  const isOpaque = (value: Value): boolean =>
+    isUnknown(value) || (value.kind === "external" && !value.madeBy && isAccess(node));
+  const typedAs = callable.every(isOpaque) ? ownCallee(tracer, node) : undefined;
+  if (typedAs) return [typedAs];
   if (callable.length > 0 && !callable.some(isUnknown)) return union(callable);
   const known = callable.filter((value) => !isUnknown(value));
   const member = isAccess(node) ? declarationOf(project, node) : undefined;
@@ -102,6 +110,8 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
           { kind: "instance", key: `new ${placeKey(call, frame)} ${callee.key}`, of: callee, node: call, frame, args },
         ];
       case "external":
+        if (callee.origin.package === "react" && REACT_PASSES_ON.test(writtenName(calleeOf(call))))
+          return itemAt(args(), 0);
         return [
           { ...callee, participant: undefined, madeBy: { node: call, frame }, key: `made ${placeKey(call, frame)}` },
         ];

@@ -1,6 +1,7 @@
 // Inheritance and construction.
 import { groupBy } from "../../base/collections.js";
 import { ts } from "../compiler.js";
+import type { Project } from "../project/project.js";
 import {
   baseExpression,
   constructorOf,
@@ -45,7 +46,10 @@ export function membersNamed(
     const real = all.filter(
       (member) => (isFn(member) || !ts.isFunctionLike(member)) && !hasModifier(member, ts.SyntaxKind.AbstractKeyword),
     );
-    return groupBy(real, (member) => `${isStatic(member)} ${declaredName(member)}`);
+    return groupBy(
+      real,
+      (member) => `${isStatic(member)} ${wellKnownName(tracer.project, member) ?? declaredName(member)}`,
+    );
   });
   return byName.get(`${wantsStatic} ${name}`) ?? [];
 }
@@ -74,4 +78,15 @@ export function constructorFrames(tracer: Tracer, instance: Instance): Frame[] {
 
 export function classOfScope(scope: ts.Node): ts.ClassLikeDeclaration | undefined {
   return ts.isClassLike(scope) ? scope : ts.isConstructorDeclaration(scope) ? scope.parent : undefined;
+}
+
+/** `[Symbol.dispose]` for a member whose key is a constant that holds that symbol. */
+function wellKnownName(project: Project, { name }: ts.NamedDeclaration): string | undefined {
+  const symbol =
+    name && ts.isComputedPropertyName(name)
+      ? project.checker.getTypeAtLocation(name.expression).getSymbol()
+      : undefined;
+  return symbol?.valueDeclaration && declaredName(symbol.valueDeclaration.parent) === "SymbolConstructor"
+    ? `[Symbol.${symbol.name}]`
+    : undefined;
 }

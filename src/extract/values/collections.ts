@@ -2,10 +2,20 @@
 import { ts } from "../compiler.js";
 import type { Project } from "../project/project.js";
 import { ADDERS, usesOf } from "../project/uses.js";
-import { accessedName, accessOn, argumentsOf, assignmentTo, invocationOf, type Access } from "../syntax/nodes.js";
+import {
+  isCallOf,
+  isInvocation,
+  accessedName,
+  accessOn,
+  argumentsOf,
+  assignmentTo,
+  invocationOf,
+  type Access,
+} from "../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import { mayEqual, overlap } from "./identity.js";
 import {
+  orUnknown,
   collection,
   isNothing,
   itemAt,
@@ -122,14 +132,18 @@ function writeAt(
   }
   if (container.kind === "object") {
     const { parent } = place;
-    const isAssigned =
-      ts.isCallExpression(parent) && parent.arguments[0] === place && parent.expression.getText() === "Object.assign";
-    return isAssigned
-      ? (frame) =>
-          parent.arguments
-            .slice(1)
-            .flatMap((source) => tracer.valuesOf(source, frame).flatMap((value) => tracer.properties(value)))
-      : undefined;
+    const [target, ...rest] = isInvocation(parent) ? argumentsOf(parent) : [];
+    if (target !== place) return undefined;
+    const given = (frame: Frame): Values[] => rest.map((argument) => tracer.valuesOf(argument, frame));
+    if (isCallOf(parent, "Object", "assign"))
+      return (frame) =>
+        given(frame)
+          .flat()
+          .flatMap((source) => tracer.properties(source));
+    if (!isCallOf(parent, "Object", "defineProperty")) return undefined;
+    return (frame) => [
+      { key: () => given(frame)[0] ?? [], values: () => orUnknown(tracer.read(given(frame)[1] ?? [], "value")) },
+    ];
   }
   const call = access && invocationOf(access);
   const first = access && ADDERS.get(accessedName(access) ?? "");

@@ -14,14 +14,15 @@ import {
   isLiteral,
   isThis,
   logicalOperator,
-  parametersOf,
   unwrap,
   type Access,
   type Fn,
 } from "../syntax/nodes.js";
 import { resultOf } from "./calls.js";
+import { lineageOf, membersNamed } from "./classes.js";
 import { argumentItems, valuesUnder } from "./collections.js";
-import { frameOf, thisIn } from "./frames.js";
+import { thisIn } from "./frames.js";
+import { isWrittenOut } from "./given.js";
 import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
 import { literalNames } from "./types.js";
@@ -38,6 +39,7 @@ import {
   UNKNOWN,
   type Frame,
   type Tracer,
+  type Value,
   type Values,
 } from "./value.js";
 import { identifierValues } from "./variables.js";
@@ -64,37 +66,13 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   if (operator) {
     const left = of(node.left);
     // Storage may be empty before its first write, but an argument that was given is there.
-    const isGiven =
-      ts.isIdentifier(unwrap(node.left)) && left.length === 1 && isWrittenOut(tracer, unwrap(node.left), frame);
+    const isGiven = left.length === 1 && isWrittenOut(tracer, node.left, frame);
     return isGiven ? left : [...left.filter((value) => !isNothing(value)), ...of(node.right)];
   }
   const isPlain =
     node.operatorToken.kind === ts.SyntaxKind.CommaToken ||
     (isAssignment(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken);
   return isPlain ? of(node.right) : [UNKNOWN];
-}
-
-/** Whether `node` is a parameter whose argument, in this run, is a function or an object written at the call. */
-export function isWrittenOut(tracer: Tracer, node: ts.Expression, frame: Frame): boolean {
-  const parameter = ts.isIdentifier(node) ? declarationOf(tracer.project, node) : undefined;
-  if (!parameter || !ts.isParameter(parameter)) return false;
-  const items =
-    frameOf(tracer, parameter, frame)
-      .args?.()
-      .slice(0, parametersOf(parameter.parent).indexOf(parameter) + 1) ?? [];
-  const given =
-    items.length > parametersOf(parameter.parent).indexOf(parameter) && !items.some(({ isLoose }) => isLoose)
-      ? items.at(-1)?.node
-      : undefined;
-  if (!given) return false;
-  const argument = unwrap(given);
-  const named = ts.isIdentifier(argument) ? declarationOf(tracer.project, argument) : undefined;
-  return (
-    isLiteral(argument) ||
-    ts.isNewExpression(argument) ||
-    ts.isObjectLiteralExpression(argument) ||
-    (named !== undefined && ts.isFunctionDeclaration(named))
-  );
 }
 
 export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Values {
@@ -110,7 +88,13 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       self.kind === "instance" || self.kind === "class" ? classMember(tracer, self, name, above) : [UNKNOWN],
     );
   }
-  if (ts.isPropertyAccessExpression(node)) return tracer.read(receivers, node.name.text, node);
+  if (ts.isPropertyAccessExpression(node)) {
+    const isShared =
+      ts.isPrivateIdentifier(node.name) && (tracer.project.index().members.get(node.name.text)?.length ?? 0) > 1;
+    return isShared
+      ? receivers.flatMap((receiver) => privateMember(tracer, receiver, node))
+      : tracer.read(receivers, node.name.text, node);
+  }
   const keys = name === undefined ? tracer.valuesOf(node.argumentExpression, frame) : [constant(name)];
   const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
   return receivers.flatMap((receiver) => {
@@ -156,4 +140,20 @@ function isOnlyMethod(project: Project, node: Access): boolean {
     ts.isClassLike(member.parent) &&
     declaredHeirs(project, member.parent).length === 1
   );
+}
+
+/** A `#name` is its own class's, even where an heir has one too. */
+function privateMember(tracer: Tracer, receiver: Value, node: ts.PropertyAccessExpression): Values {
+  const name = node.name.text;
+  const classes = receiver.kind === "instance" ? lineageOf(tracer, receiver.of).classes.map((each) => each.node) : [];
+  const heirs = classes.slice(
+    0,
+    Math.max(
+      0,
+      classes.findIndex((each) => each === declarationOf(tracer.project, node)?.parent),
+    ),
+  );
+  const isShadowed =
+    receiver.kind === "instance" && heirs.some((heir) => membersNamed(tracer, heir, name, false).length > 0);
+  return isShadowed ? classMember(tracer, receiver, name, heirs.at(-1)) : tracer.read([receiver], name, node);
 }

@@ -7,6 +7,7 @@ import { decorated } from "./decorators.js";
 import { frameFor } from "./frames.js";
 import { objectMember } from "./objects.js";
 import {
+  anyInstance,
   builtin,
   closure,
   isNothing,
@@ -24,13 +25,13 @@ import {
   type Values,
 } from "./value.js";
 import { asDeclared, globalValue, symbolValues } from "./variables.js";
-import { boundTo, gotten, writtenTo } from "./writes.js";
+import { assignedInBulk, boundTo, gotten, writtenTo } from "./writes.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {
     case "instance":
     case "class":
-      return classMember(tracer, value, name);
+      return value.kind === "class" && name === "prototype" ? [anyInstance(value)] : classMember(tracer, value, name);
     case "object":
       return objectMember(tracer, value, name);
     case "closure":
@@ -101,7 +102,9 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
     return gotten(tracer, withSelf(closure(method as Closure["node"], found!.frame), [value]));
 
   const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
-  const written = above ? [] : boundTo(writtenTo(tracer, value, name, frames), value);
+  const written = above
+    ? []
+    : boundTo([...writtenTo(tracer, value, name, frames), ...assignedInBulk(tracer, value, name, frames)], value);
   if (method) {
     const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
     return [...own.map((each) => withSelf(each as Closure, [value])), ...written.filter((each) => !isUnknown(each))];

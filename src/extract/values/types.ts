@@ -10,10 +10,11 @@ import {
 } from "../project/heritage.js";
 import { originOf } from "../project/packages.js";
 import type { Project } from "../project/project.js";
-import { valueDeclaration } from "../project/references.js";
-import { holderOf, invocationOf, isAccess, isStatic } from "../syntax/nodes.js";
+import { declarationOf, valueDeclaration } from "../project/references.js";
+import { declaredName, isFn, isParameterBinding, holderOf, invocationOf, isAccess, isStatic } from "../syntax/nodes.js";
 import { frameAt } from "./frames.js";
 import {
+  closure,
   anyInstance,
   builtin,
   classValue,
@@ -96,7 +97,13 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   const { project } = tracer;
   const property =
     name.startsWith("[") || name.startsWith("#")
-      ? type.getProperties().find((each) => project.checker.symbolToString(each) === name)
+      ? type
+          .getProperties()
+          .find(
+            (each) =>
+              project.checker.symbolToString(each) === name ||
+              each.name.startsWith(name.replace(/^\[Symbol\.(.*)\]$/, "__@$1@")),
+          )
       : project.checker.getPropertyOfType(type, name);
   const member =
     valueDeclaration(property) ??
@@ -129,6 +136,12 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
       ? declaredHeirs(project, holder).filter((heir) => isConcrete(project, heir))
       : [];
   const found = isData ? heirs : implementationsOf(project, type, member as ts.Declaration);
+  if (
+    found.length === 0 &&
+    !isData &&
+    ancestorsOf(project, holder).some((base) => project.isLib(base) && /Map|Set|Array/.test(declaredName(base) ?? ""))
+  )
+    return [builtin()];
   if (found.length === 0) return [isData ? UNKNOWN : { ...UNKNOWN, byType: true }];
   return found.map((each) => ({
     ...(ts.isClassLike(each)
@@ -141,7 +154,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
 /** The names that an index may be, if its type is a union of literals. */
 export function literalNames({ checker }: Project, index: ts.Expression): string[] | undefined {
   const type = checker.getTypeAtLocation(index);
-  if (type.flags & ts.TypeFlags.UniqueESSymbol) return [`[${type.symbol.name}]`];
+  if (type.flags & ts.TypeFlags.UniqueESSymbol) return [`[${type.symbol.name}]`, `[Symbol.${type.symbol.name}]`];
   const parts = partsOf(checker.getBaseConstraintOfType(type) ?? type);
   return parts.every((part) => part.isStringLiteral() || part.isNumberLiteral())
     ? parts.map((part) => String((part as ts.LiteralType).value))
@@ -157,4 +170,16 @@ export function foreignCallee(project: Project, callee: ts.Expression): Value | 
   return project.isLib(declaration) && ts.isTypeAliasDeclaration(ts.findAncestor(declaration, ts.isStatement)!)
     ? undefined
     : foreign(originOf(project, declaration));
+}
+
+/** A value that went through a package, or that could not be traced, may still have the very type of one function. */
+export function ownCallee(tracer: Tracer, callee: ts.Expression): Value | undefined {
+  const { project } = tracer;
+  const fn = valueDeclaration(project.checker.getTypeAtLocation(callee).getNonNullableType().getSymbol());
+  if (!fn || !isFn(fn) || !project.isOwn(fn) || ts.isMethodDeclaration(fn)) return undefined;
+  // A parameter or a field takes the type of its default, whatever it is then given.
+  const holder = declarationOf(project, callee);
+  return holder && (isParameterBinding(holder) || ts.isPropertyDeclaration(holder))
+    ? undefined
+    : closure(fn, frameAt(tracer, fn));
 }

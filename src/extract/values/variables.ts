@@ -53,6 +53,10 @@ export function globalValue(name: string): Value {
 
 export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Frame): Values {
   if (node.text === "undefined") return [NOTHING];
+  if (node.text === "arguments")
+    return [
+      collection(node, frame, (ts.isArrowFunction(frame.scope) ? undefined : frame.args) ?? (() => [UNKNOWN_ITEM])),
+    ];
   const symbol = localSymbol(tracer.project, node);
   if (symbol?.declarations?.length) return symbolValues(tracer, symbol, frame);
   return [GLOBAL_PACKAGES.has(node.text) || HOST_GLOBALS.test(node.text) ? globalValue(node.text) : UNKNOWN];

@@ -3,10 +3,21 @@ import { groupBy, remember } from "../../base/collections.js";
 import { ts } from "../compiler.js";
 import { ancestorsOf, contextualMember } from "../project/heritage.js";
 import { declarationOf } from "../project/references.js";
-import { declaredName, holderOf, isThis, scopeOf, unwrap, type Access } from "../syntax/nodes.js";
+import {
+  argumentsOf,
+  invocationOf,
+  isCallOf,
+  declaredName,
+  holderOf,
+  isThis,
+  scopeOf,
+  unwrap,
+  type Access,
+} from "../syntax/nodes.js";
 import { frameAt, framesAt } from "./frames.js";
 import { mayBeSame } from "./identity.js";
 import {
+  isNothing,
   isUnknown,
   withSelf,
   type ClassValue,
@@ -94,4 +105,30 @@ function mayWrite(tracer: Tracer, write: Access, frame: Frame, owner: Owner): bo
   if (owner.kind === "object" && contextualMember(project, owner.node, declaredName(member) ?? "") === member)
     return true;
   return ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node).includes(holderOf(member));
+}
+
+/** What `Object.assign(this, …)` in an instance's own classes puts under `name`. */
+export function assignedInBulk(tracer: Tracer, owner: Instance | ClassValue, name: string, building: Frame[]): Values {
+  const { project } = tracer;
+  const byClass = project.memo("assignsToThis", "", () => {
+    const calls = (project.index().accesses.get("assign") ?? []).flatMap((access) => invocationOf(access) ?? []);
+    const onThis = calls.filter(
+      (call) => isCallOf(call, "Object", "assign") && argumentsOf(call)[0] && isThis(argumentsOf(call)[0]!),
+    );
+    return groupBy(onThis, (call): ts.Node | undefined => ts.findAncestor(call, ts.isClassLike));
+  });
+  if (owner.kind === "class" || byClass.size === 0) return [];
+  return ancestorsOf(project, owner.of.node)
+    .flatMap((type) => byClass.get(type) ?? [])
+    .flatMap((call) => {
+      const built = building.find(({ scope }) => scope === scopeOf(call));
+      const runs = built ? [built] : framesAt(tracer, call, owner.frame, [owner]);
+      return runs.flatMap((run) =>
+        argumentsOf(call)
+          .slice(1)
+          .flatMap((source) => tracer.valuesOf(source, run)),
+      );
+    })
+    .flatMap((source) => tracer.read([source], name))
+    .filter((value) => !isNothing(value));
 }
