@@ -7,3 +7,5 @@ export function shippedFile(name: string): string {
 }
 
 export const VERSION: string = JSON.parse(fs.readFileSync(shippedFile("package.json"), "utf8")).version;
+
+export const CONFIG_FILE = "seqdoc.yaml";

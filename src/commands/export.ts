@@ -84,6 +84,7 @@ async function draw(pictures: Picture[], format: ExportFormat, config: Config): 
   }
   const { findBrowser, withBrowser } = await import("../diagram/browser.js");
   return withBrowser(findBrowser(config), async (drawInBrowser) => {
+    // One at a time: a screenshot of a tab in the background can stall for minutes.
     const contents = [];
     for (const { mermaid } of pictures) contents.push(await drawInBrowser(mermaid, format));
     return contents;

@@ -3,10 +3,9 @@ import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
+import { CONFIG_FILE } from "../base/package.js";
 import { configSchema, type Settings } from "./schema.js";
 import { readYaml } from "./yaml.js";
-
-export const CONFIG_FILE = "seqdoc.yaml";
 
 type Defaulted = "title" | "pages" | "newPages" | "site" | "excerpts" | "external" | "view" | "terms";
 

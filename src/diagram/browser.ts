@@ -3,7 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { Launcher } from "chrome-launcher";
 import { SeqdocError } from "../base/error.js";
-import { CONFIG_FILE, type Config } from "../config/load.js";
+import { CONFIG_FILE } from "../base/package.js";
+import type { Config } from "../config/load.js";
 import { COLOURS } from "./colours.js";
 
 /** A local picture needs no network, so the browser is kept from its own. */

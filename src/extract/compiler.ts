@@ -1,4 +1,4 @@
-import { Project, ts } from "ts-morph";
+import { Project, ts } from "#compiler";
 import { once } from "../base/collections.js";
 
 export { ts };

@@ -6,8 +6,8 @@ import { Eta } from "eta";
 import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { oneLine } from "../base/words.js";
-import { shippedFile } from "../base/package.js";
-import { CONFIG_FILE, type Config } from "../config/load.js";
+import { CONFIG_FILE, shippedFile } from "../base/package.js";
+import type { Config } from "../config/load.js";
 import { OWN_FOLDER, type SiteFiles } from "./names.js";
 import { fileInProject } from "./project-files.js";
 

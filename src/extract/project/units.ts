@@ -2,8 +2,9 @@
 import path from "node:path";
 import { SeqdocError } from "../../base/error.js";
 import { isInside, relativePath, toPosix } from "../../base/files.js";
+import { CONFIG_FILE } from "../../base/package.js";
 import type { Disk } from "../../cache/disk.js";
-import { CONFIG_FILE, type Config } from "../../config/load.js";
+import type { Config } from "../../config/load.js";
 import type { Source } from "../../config/schema.js";
 import { matchFiles, ts } from "../compiler.js";
 
