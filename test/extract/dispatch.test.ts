@@ -210,3 +210,16 @@ test("the project's own function is not a package's for having passed through it
   };
   expect(await sketchOf(files)).toBe("useRef!external useCallback!external (anonymous)(audit)");
 });
+
+test("where a check rules out all that was traced, the type decides", async () => {
+  const source = `class Clock { now() {} } const values = new Map<string, unknown>([["name", {}]]);
+    function clockOf(key: string) { const found = values.get(key); if (found instanceof Clock) return found; throw new Error(); }
+    export function main(key: string) { clockOf(key).now(); }`;
+  expect(await sketchOf(source, { depth: 1 })).toBe("clockOf Clock.now");
+});
+
+test("a method that is keyed by a symbol has no unknown twin", async () => {
+  const source =
+    "const source = Symbol(); class Channel { [source]() {} } export function main(channel: Channel) { channel[source](); }";
+  expect(await sketchOf(source)).toBe("Channel.[source]");
+});

@@ -3,7 +3,15 @@ import { ts } from "../compiler.js";
 import { importedBy, originOfImport } from "../project/packages.js";
 import { declarationOf } from "../project/references.js";
 import { writtenName } from "../syntax/names.js";
-import { argumentsOf, calleeOf, isAccess, methodCall, ownNodes, type Invocation } from "../syntax/nodes.js";
+import {
+  accessedName,
+  argumentsOf,
+  calleeOf,
+  isAccess,
+  methodCall,
+  ownNodes,
+  type Invocation,
+} from "../syntax/nodes.js";
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
@@ -68,7 +76,9 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
   const present = traced.filter((value) => value.kind !== "constant");
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
-  const callable = present.map(asCallee);
+  // What was traced has no such method, so a cast or a check stands in between, and the type knows better.
+  const name = present.length === 0 && isAccess(node) ? accessedName(node) : undefined;
+  const callable = (name === undefined ? present : tracer.read([UNKNOWN], name, node)).map(asCallee);
   const isOpaque = (value: Value): boolean =>
     isUnknown(value) || (value.kind === "external" && !value.madeBy && isAccess(node));
   const typedAs = callable.every(isOpaque) ? ownCallee(tracer, node) : undefined;

@@ -46,10 +46,7 @@ export function membersNamed(
     const real = all.filter(
       (member) => (isFn(member) || !ts.isFunctionLike(member)) && !hasModifier(member, ts.SyntaxKind.AbstractKeyword),
     );
-    return groupBy(
-      real,
-      (member) => `${isStatic(member)} ${wellKnownName(tracer.project, member) ?? declaredName(member)}`,
-    );
+    return groupBy(real, (member) => `${isStatic(member)} ${memberName(tracer.project, member)}`);
   });
   return byName.get(`${wantsStatic} ${name}`) ?? [];
 }
@@ -80,13 +77,19 @@ export function classOfScope(scope: ts.Node): ts.ClassLikeDeclaration | undefine
   return ts.isClassLike(scope) ? scope : ts.isConstructorDeclaration(scope) ? scope.parent : undefined;
 }
 
-/** `[Symbol.dispose]` for a member whose key is a constant that holds that symbol. */
-function wellKnownName(project: Project, { name }: ts.NamedDeclaration): string | undefined {
-  const symbol =
-    name && ts.isComputedPropertyName(name)
-      ? project.checker.getTypeAtLocation(name.expression).getSymbol()
+/** What a member that is keyed by this symbol is called: `[Symbol.dispose]`, even through an alias, or `[own]`. */
+export function symbolKeyName(type: ts.Type): string | undefined {
+  if (!(type.flags & ts.TypeFlags.UniqueESSymbol)) return undefined;
+  const { name, valueDeclaration } = type.symbol;
+  return valueDeclaration && declaredName(valueDeclaration.parent) === "SymbolConstructor"
+    ? `[Symbol.${name}]`
+    : `[${name}]`;
+}
+
+function memberName({ checker }: Project, member: ts.NamedDeclaration): string | undefined {
+  const key =
+    member.name && ts.isComputedPropertyName(member.name)
+      ? checker.getTypeAtLocation(member.name.expression)
       : undefined;
-  return symbol?.valueDeclaration && declaredName(symbol.valueDeclaration.parent) === "SymbolConstructor"
-    ? `[Symbol.${symbol.name}]`
-    : undefined;
+  return (key && symbolKeyName(key)) ?? declaredName(member);
 }

@@ -12,6 +12,7 @@ import { originOf } from "../project/packages.js";
 import type { Project } from "../project/project.js";
 import { declarationOf, valueDeclaration } from "../project/references.js";
 import { declaredName, isFn, isParameterBinding, holderOf, invocationOf, isAccess, isStatic } from "../syntax/nodes.js";
+import { symbolKeyName } from "./classes.js";
 import { frameAt } from "./frames.js";
 import {
   closure,
@@ -154,7 +155,8 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
 /** The names that an index may be, if its type is a union of literals. */
 export function literalNames({ checker }: Project, index: ts.Expression): string[] | undefined {
   const type = checker.getTypeAtLocation(index);
-  if (type.flags & ts.TypeFlags.UniqueESSymbol) return [`[${type.symbol.name}]`, `[Symbol.${type.symbol.name}]`];
+  const keyed = symbolKeyName(type);
+  if (keyed) return [keyed];
   const parts = partsOf(checker.getBaseConstraintOfType(type) ?? type);
   return parts.every((part) => part.isStringLiteral() || part.isNumberLiteral())
     ? parts.map((part) => String((part as ts.LiteralType).value))
