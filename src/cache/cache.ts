@@ -9,7 +9,7 @@ import { VERSION } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import type { Analysis } from "../flow/analysis.js";
 import { diskFor, stampOf } from "./disk.js";
-import type { Session } from "./session.js";
+import type { Inquiry } from "./inquiry.js";
 
 interface Stored {
   stamp: string;
@@ -22,7 +22,7 @@ export interface CacheOptions {
   isEnabled: boolean;
   onProgress?(doing: string): void;
   /** Default: the compiler runs on this thread. */
-  openSession?(config: Config, mayReuse: boolean): Session;
+  openInquiry?(config: Config, mayReuse: boolean): Inquiry;
 }
 
 export class Cache {
@@ -53,9 +53,9 @@ export class Cache {
     return this.#stored.answers;
   });
 
-  readonly #session = once(async () => {
+  readonly #inquiry = once(async () => {
     this.options.onProgress?.("reading the sources");
-    const open = this.options.openSession ?? (await import("./session.js")).openSession;
+    const open = this.options.openInquiry ?? (await import("./inquiry.js")).openInquiry;
     return open(this.config, this.options.isEnabled);
   });
 
@@ -67,7 +67,7 @@ export class Cache {
     const key = JSON.stringify([name, args]);
     const answers = this.#answers();
     if (!(key in answers)) {
-      const { answer, seen } = await (await this.#session())(name, args);
+      const { answer, seen } = await (await this.#inquiry())(name, args);
       answers[key] = answer;
       this.#note(seen);
       this.#isDirty = true;

@@ -8,7 +8,7 @@ export async function run(flags: CommonFlags): Promise<number> {
   print(workflow);
   tell(
     written.length > 0
-      ? `Wrote ${written.join(" and ")}.`
+      ? `Wrote ${new Intl.ListFormat("en").format(written)}.`
       : "There is a config and a page with a diagram already, so nothing was written.",
   );
   tell("Next: `seqdoc list` finds more entries, `seqdoc build` refreshes the pages, and `seqdoc serve` shows them.");

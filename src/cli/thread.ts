@@ -4,13 +4,13 @@ import { once as nextEvent } from "node:events";
 import { Worker } from "node:worker_threads";
 import { once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import type { Answered, Session } from "../cache/session.js";
+import type { Answered, Inquiry } from "../cache/inquiry.js";
 import type { Config } from "../config/load.js";
 
 export interface Request {
-  /** Given with a session's first question. */
+  /** Given with an inquiry's first question. */
   open?: [Config, boolean];
-  name: Parameters<Session>[0];
+  name: Parameters<Inquiry>[0];
   args: unknown[];
 }
 
@@ -27,7 +27,7 @@ export const startThread = once(() => {
 
 let queue: Promise<unknown> = Promise.resolve();
 
-export function openThreadSession(config: Config, mayReuse: boolean): Session {
+export function openThreadInquiry(config: Config, mayReuse: boolean): Inquiry {
   let open: Request["open"] = [config, mayReuse];
   return (name, args) => {
     const request = { open, name, args };

@@ -1,17 +1,17 @@
 // The other end of `thread.ts`.
 import { parentPort } from "node:worker_threads";
 import { SeqdocError } from "../base/error.js";
-import { openSession, type Session } from "../cache/session.js";
+import { openInquiry, type Inquiry } from "../cache/inquiry.js";
 import type { Reply, Request } from "./thread.js";
 
-let session: Session;
+let inquiry: Inquiry;
 
 parentPort!.on("message", async ({ open, name, args }: Request) => {
   let reply: Reply;
   try {
-    if (open) session = openSession(...open);
+    if (open) inquiry = openInquiry(...open);
     // As text, since a deeply nested answer cannot be cloned.
-    reply = { answered: JSON.stringify(await session(name, args)) };
+    reply = { answered: JSON.stringify(await inquiry(name, args)) };
   } catch (error) {
     reply =
       error instanceof SeqdocError

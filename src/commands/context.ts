@@ -10,7 +10,7 @@ export interface ProjectOptions {
   /** Told what is being worked on. */
   onProgress?(doing: string): void;
   /** @internal */
-  openSession?: CacheOptions["openSession"];
+  openInquiry?: CacheOptions["openInquiry"];
 }
 
 export interface Context {
@@ -28,7 +28,7 @@ export async function inProject<Result>(
   const cache = new Cache(config, {
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,
-    openSession: options.openSession,
+    openInquiry: options.openInquiry,
   });
   const result = await work({ config, cache, onProgress: options.onProgress }).catch((error: unknown) => {
     if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;

@@ -34,8 +34,11 @@ function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
 function simplifyBlock(source: Block, idleAfter: Idle): Step[] {
   if (source.kind === "loop" || source.kind === "callback") return simplifyRepeat(source, idleAfter);
   const leavesBlock: Idle = ({ how, target }) => how === "break" && target !== undefined && target === source.id;
+  // An exit in `finally` replaces the one that is under way, so it matters even at the end.
+  const overriding =
+    source.kind === "try" ? source.branches.find(({ label }) => label === "finally")?.steps : undefined;
   const { id, ...result } = mapBranches(source, (steps) =>
-    sequence(steps, (exit) => leavesBlock(exit) || idleAfter(exit)),
+    sequence(steps, steps === overriding ? NONE : (exit) => leavesBlock(exit) || idleAfter(exit)),
   );
   const inner = result.branches.flatMap(({ steps }) => steps);
   if (inner.length === 0) return [];

@@ -11,12 +11,12 @@ export interface Answered {
   seen: [string, string][];
 }
 
-export type Session = (name: keyof Analysis, args: unknown[]) => Answered | Promise<Answered>;
+export type Inquiry = (name: keyof Analysis, args: unknown[]) => Answered | Promise<Answered>;
 
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
 let latest: { stamp: string; disk: Disk; analysis: Analysis } | undefined;
 
-export function openSession(config: Config, mayReuse: boolean): Session {
+export function openInquiry(config: Config, mayReuse: boolean): Inquiry {
   let reported = 0;
   const load = once(() => {
     const stamp = stampOf(config);
