@@ -3,7 +3,7 @@ import { didYouMean, nearMatches, oneLine } from "../base/words.js";
 import type { Change } from "../diagram/changes.js";
 import { messagesOf, type Message } from "../diagram/drawing.js";
 import { isSameDiagram, parseMermaid } from "../diagram/mermaid.js";
-import { keysOf } from "../flow/options.js";
+import { ownKeys } from "../flow/options.js";
 import type { Linker } from "../links/linker.js";
 import type { Page, Region } from "../pages/page.js";
 import { broken, stale, type Finding } from "./finding.js";
@@ -77,13 +77,12 @@ export async function staleParts(page: Page, region: Region, drawn: Drawn, linke
 
 /** Options of the region itself that match nothing. The defaults hold for every diagram, so they may. */
 export function staleOptions(page: Page, region: Region, { unusedKeys, lostHops, drawing, flow }: Drawn): Finding[] {
-  const own = keysOf(region.view);
   const names = [
     ...messagesOf(drawing).flatMap(({ callee = "" }) => [callee, callee.replace(/.*\./, "")]),
     ...flow.participants.map(({ label }) => label),
   ];
   const conditions = drawing.lines.flatMap((line) => ("keyword" in line ? [line.label] : []));
-  const unused = own.filter(({ option, key }) => unusedKeys.some((each) => each.option === option && each.key === key));
+  const unused = ownKeys(region.view, unusedKeys);
   const where = { file: page.file, line: region.line };
   return [
     ...unused.map(({ option, key }) => {

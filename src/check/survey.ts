@@ -70,7 +70,12 @@ export async function survey(config: Config, cache: Cache, onProgress?: (doing: 
   return { config, linker, pages, annotations };
 }
 
-export async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
+/** Surveys a page that has this text, whatever is on disk. */
+export async function surveyText(config: Config, cache: Cache, file: string, text: string): Promise<SurveyedPage> {
+  return surveyPage(config, cache, await readPage(cache, file, text));
+}
+
+async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
   const surveyed: SurveyedPage = { page, diagrams: [], targets: [] };
   for (const region of page.regions)
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });

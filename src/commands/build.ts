@@ -1,11 +1,10 @@
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { plural } from "../base/words.js";
-
 import { unshownFlows } from "../check/findings.js";
 import { paragraphsToReread, type Reread } from "../check/reread.js";
-import { pageForFlow, survey, surveyPage, type Survey, type SurveyedPage } from "../check/survey.js";
-import { pageSource, readPage, savePage } from "../pages/store.js";
+import { pageForFlow, survey, surveyText, type Survey, type SurveyedPage } from "../check/survey.js";
+import { pageSource, savePage } from "../pages/store.js";
 import { claimSiteFolder, syncFolder } from "../site/folder.js";
 import { report, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
@@ -47,7 +46,9 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const refreshed: Survey = { ...found, pages: [] };
     for (const each of pages) {
       const text = await refresh(each);
-      refreshed.pages.push(text === each.page.text ? each : await surveyText(context, each.page.file, text));
+      refreshed.pages.push(
+        text === each.page.text ? each : await surveyText(context.config, context.cache, each.page.file, text),
+      );
     }
     const result = await report(refreshed);
     const reread = await paragraphsToReread(found, refreshed);
@@ -71,10 +72,6 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
   });
 }
 
-async function surveyText({ config, cache }: Context, file: string, text: string): Promise<SurveyedPage> {
-  return surveyPage(config, cache, await readPage(cache, file, text));
-}
-
 /** A new page for each annotated flow that none shows. */
 function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]> {
   const { config } = context;
@@ -84,7 +81,12 @@ function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]>
     unshownFlows(found)
       .filter(isFree)
       .map(async ({ id, title, description }) =>
-        surveyText(context, pageForFlow(config, id), await newPage(config, id, title || id, description)),
+        surveyText(
+          context.config,
+          context.cache,
+          pageForFlow(config, id),
+          await newPage(config, id, title || id, description),
+        ),
       ),
   );
 }
@@ -102,7 +104,7 @@ async function saveRefreshed(
     if (await savePage(root, file, before, after)) return true;
     if (attempt === ATTEMPTS)
       throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
-    const saved = await surveyText(context, file, pageSource(root, file));
+    const saved = await surveyText(context.config, context.cache, file, pageSource(root, file));
     [before, after] = [saved.page.text, await refresh(saved)];
   }
   return false;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { folderInRepository } from "../base/files.js";
 import { CONFIG_FILE, shippedFile } from "../base/package.js";
-import { pageForFlow, surveyPage } from "../check/survey.js";
+import { pageForFlow, surveyText } from "../check/survey.js";
 import type { Config } from "../config/load.js";
 import { Linker } from "../links/linker.js";
 import { findPages, pageSource, readPage, savePage } from "../pages/store.js";
@@ -60,6 +60,6 @@ async function firstPage({ config, cache }: Context): Promise<{ file: string; te
   const description =
     flow?.description ??
     `This page follows [\`${name}\`](# "code:${symbol}") from start to end. Write your own account around the diagram.`;
-  const page = await readPage(cache, file, await newPage(config, symbol, flow?.title || name, description));
-  return { file, text: await refreshedText(await surveyPage(config, cache, page), new Linker(config), false) };
+  const page = await surveyText(config, cache, file, await newPage(config, symbol, flow?.title || name, description));
+  return { file, text: await refreshedText(page, new Linker(config), false) };
 }

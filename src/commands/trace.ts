@@ -7,7 +7,7 @@ import { toText } from "../diagram/text.js";
 import { describeProblem } from "../flow/analysis.js";
 import type { Cut } from "../flow/fit.js";
 import type { Flow } from "../flow/model.js";
-import { keysOf, mergeViews } from "../flow/options.js";
+import { mergeViews, ownKeys } from "../flow/options.js";
 import { inProject, type ProjectOptions } from "./context.js";
 import { limitWarnings } from "./warnings.js";
 
@@ -45,9 +45,7 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
   const diagram = format === "mermaid" || format === "svg" ? diagramOf(flow) : undefined;
   let output = diagram?.mermaid ?? (format === "json" ? JSON.stringify(flow, undefined, 2) : toText(flow));
   if (format === "svg") output = await (await import("../diagram/svg.js")).renderSvg(output);
-  const unused = keysOf(own).filter(({ option, key }) =>
-    unusedKeys.some((each) => each.option === option && each.key === key),
-  );
+  const unused = ownKeys(own, unusedKeys);
   const warnings = [
     ...limitWarnings(symbol, { hitLimit, isTruncated: diagram?.isTruncated }),
     ...unused.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),

@@ -39,6 +39,11 @@ export function keysOf(view: View): OptionKey[] {
   return keys.flatMap(([option, names]) => names.map((key) => ({ option, key })));
 }
 
+/** Those of `keys` that `view` itself gives, as opposed to the defaults under it. */
+export function ownKeys(view: View, keys: OptionKey[]): OptionKey[] {
+  return keysOf(view).filter(({ option, key }) => keys.some((each) => each.option === option && each.key === key));
+}
+
 /** Answers what a view says about a call, and remembers which of its keys matched. */
 export class Options {
   readonly #used = new Set<string>();

@@ -59,6 +59,11 @@ function heirsByBase(project: Project, name: string): Map<ts.Node, ts.Node[]> {
   });
 }
 
+/** The members of a union. Unlike `partsOf`, it keeps an intersection whole. */
+export function alternativesOf(type: ts.Type): ts.Type[] {
+  return type.isUnion() ? type.types : [type];
+}
+
 export function partsOf(type: ts.Type): ts.Type[] {
   return type.isUnionOrIntersection() ? type.types.flatMap(partsOf) : [type];
 }
@@ -103,7 +108,7 @@ export function isPassedAsValue(use: ts.Node): boolean {
 
 export function isConcrete(project: Project, node: ts.Node): node is ts.ClassLikeDeclaration {
   if (!ts.isClassLike(node) || hasModifier(node, ts.SyntaxKind.AbstractKeyword) || !project.isOwn(node)) return false;
-  return !hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !project.paths.isTest(node.getSourceFile().fileName);
+  return !hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !project.isInTest(node);
 }
 
 /** What may supply `member` on a value of `type`: declared heritage first, then structural matches. */
@@ -128,7 +133,7 @@ function findImplementations(project: Project, type: ts.Type, member: ts.Declara
   if (ts.isClassLike(holder) && classes.length > 0) return classes;
 
   const suppliers = (project.index().members.get(name) ?? [])
-    .filter((each) => !isStatic(each) && !project.paths.isTest(each.getSourceFile().fileName))
+    .filter((each) => !isStatic(each) && !project.isInTest(each))
     .map(holderOf);
   const literals = suppliers.filter(ts.isObjectLiteralExpression);
   const declared = [...classes, ...literals.filter((literal) => contextualMember(project, literal, name) === member)];

@@ -65,6 +65,10 @@ export class Project {
     return !isInModule && !ts.isClassLike(node.parent ?? node);
   }
 
+  isInTest(node: ts.Node): boolean {
+    return this.paths.isTest(node.getSourceFile().fileName);
+  }
+
   isLib(node: ts.Node): boolean {
     return node.getSourceFile().fileName.startsWith(`${LIB_FOLDER}/`);
   }

@@ -7,16 +7,14 @@ import type { Project } from "../project/project.js";
 import { ADDERS, usesOf } from "../project/uses.js";
 import { writtenName } from "../syntax/names.js";
 import {
-  wrapped,
-  accessedName,
-  accessOn,
   argumentsOf,
   calleeOf,
+  callRunning,
   declaredName,
-  invocationOf,
   methodCall,
   parametersOf,
   unwrap,
+  wrapped,
   type Invocation,
 } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
@@ -141,9 +139,5 @@ function fateOf(
   if (!parameter) return { called: false, kept: target.form === "constructor" };
   if (parameter.dotDotDotToken) return KEPT;
   const { places, escapes, isKept } = usesOf(project, parameter, { pastStores: false });
-  const isCalled = (place: ts.Node): boolean => {
-    const access = accessOn(place);
-    return invocationOf(access && /^(call|apply)$/.test(accessedName(access) ?? "") ? access : place) !== undefined;
-  };
-  return { called: places.some(isCalled) || (escapes && !isKept), kept: isKept };
+  return { called: places.some(callRunning) || (escapes && !isKept), kept: isKept };
 }

@@ -5,6 +5,7 @@ import { choice, mapBranches } from "../../flow/model.js";
 import { idOf, ts } from "../compiler.js";
 import { lowerFunction } from "../lower/functions.js";
 import type { Lowered, Site } from "../lower/lowered.js";
+import { alternativesOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { isAsync, isFn, unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
@@ -103,7 +104,7 @@ function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame): Lower
     if (!given || (type && type.flags & ts.TypeFlags.Undefined && given.values().every(isNothing)))
       return [...whenMissing, ...pattern];
     const mayBeMissing = ts.TypeFlags.Undefined | ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.TypeParameter;
-    return !type || (type.isUnion() ? type.types : [type]).some(({ flags }) => flags & mayBeMissing) ? maybe : pattern;
+    return !type || alternativesOf(type).some(({ flags }) => flags & mayBeMissing) ? maybe : pattern;
   });
 }
 

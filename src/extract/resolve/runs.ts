@@ -1,6 +1,7 @@
 // Finds the functions in an argument, and makes the op that runs each.
 import type { RunOp } from "../../flow/code.js";
 import { ts } from "../compiler.js";
+import { alternativesOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { isAccess, isFn, isLiteral, logicalOperator, unwrap, type Fn } from "../syntax/nodes.js";
 import { calleesOf } from "../values/calls.js";
@@ -30,7 +31,7 @@ export function mayBeFunction({ checker }: Project, expression: ts.Expression): 
     logicalOperator(node);
   if (!mayHoldOne) return false;
   const type = checker.getTypeAtLocation(node);
-  const parts = type.isUnion() ? type.types : [type];
+  const parts = alternativesOf(type);
   return parts.some(
     (part) =>
       part.flags & ts.TypeFlags.Any || (part.flags & ts.TypeFlags.Object && part.getCallSignatures().length > 0),

@@ -2,7 +2,7 @@
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
 import type { Tags, Target } from "../../flow/code.js";
 import { idOf, ts } from "../compiler.js";
-import { ancestorsOf } from "../project/heritage.js";
+import { alternativesOf, ancestorsOf } from "../project/heritage.js";
 import type { Project } from "../project/project.js";
 import { ANONYMOUS, joinName, nameOf, ownerName } from "../syntax/names.js";
 import { declaredName, isAsync, isFn, isLiteral, isStatic, scopeOf } from "../syntax/nodes.js";
@@ -45,7 +45,7 @@ export function tagsOf(project: Project, node: ts.Node | undefined): Tags {
 /** A value that is only sometimes a promise does not make its call asynchronous. */
 export function isPromiseType(type: ts.Type): boolean {
   const given = type.getNonNullableType();
-  return (given.isUnion() ? given.types : [given]).every((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
+  return alternativesOf(given).every((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
 }
 
 /** @param scope A function, or a class with no constructor of its own. */

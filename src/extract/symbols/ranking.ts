@@ -27,9 +27,7 @@ const LANGUAGE_METHODS = new Set(
 
 export function suggestEntries(project: Project): Suggestion[] {
   const flowNodes = new Set([...annotatedFlows(project).values()].map(({ node }) => node));
-  const candidates = everythingNamed(project).filter(
-    ({ node }) => mayBeEntry(node) && !project.paths.isTest(node.getSourceFile().fileName),
-  );
+  const candidates = everythingNamed(project).filter(({ node }) => mayBeEntry(node) && !project.isInTest(node));
   const byWord = groupBy(candidates, ({ name }) => name.slice(name.lastIndexOf(".") + 1));
   const byName = groupBy(candidates, ({ name }) => name);
   const called = new Map(candidates.map((each) => [each, calledNames(each.node)]));

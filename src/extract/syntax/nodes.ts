@@ -64,6 +64,12 @@ export function invocationOf(node: ts.Node): Invocation | undefined {
   return isInvocation(parent) && calleeOf(parent) === unwrap(node as ts.Expression) ? parent : undefined;
 }
 
+/** The call that runs the function `node`: directly, or through `call` or `apply`. */
+export function callRunning(node: ts.Node): Invocation | undefined {
+  const access = accessOn(node);
+  return invocationOf(access && /^(call|apply)$/.test(accessedName(access) ?? "") ? access : node);
+}
+
 /** The access whose receiver is `node`. */
 export function accessOn(node: ts.Node): Access | undefined {
   const outer = wrapped(node);

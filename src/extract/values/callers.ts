@@ -5,15 +5,7 @@ import type { Project } from "../project/project.js";
 import { referencesTo } from "../project/references.js";
 import { usesOf } from "../project/uses.js";
 import { holderOfValue } from "../syntax/names.js";
-import {
-  accessedName,
-  accessOn,
-  invocationOf,
-  isInvocation,
-  isLiteral,
-  wrapped,
-  type Invocation,
-} from "../syntax/nodes.js";
+import { callRunning, invocationOf, isInvocation, isLiteral, wrapped, type Invocation } from "../syntax/nodes.js";
 import { callbackArguments } from "./builtins.js";
 import { planCall, resultOf } from "./calls.js";
 import { classOfScope, constructorFrames } from "./classes.js";
@@ -68,25 +60,18 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
   return [enter(tracer, fn, call, frame.parent, callbackArguments(tracer, call, frame.parent, callees))];
 }
 
-function isInTest(project: Project, node: ts.Node): boolean {
-  return project.paths.isTest(node.getSourceFile().fileName);
-}
-
 function callsOf(project: Project, fn: ts.Node): Callers {
   return project.memo("callers", fn, () => {
     const { places, escapes } = usesOf(project, fn);
-    const calls = places.flatMap((place) => {
-      const access = accessOn(place);
-      return invocationOf(access && /^(call|apply)$/.test(accessedName(access) ?? "") ? access : place) ?? [];
-    });
-    return { calls: calls.filter((call) => !isInTest(project, call)), isOpen: escapes };
+    const calls = places.flatMap((place) => callRunning(place) ?? []);
+    return { calls: calls.filter((call) => !project.isInTest(call)), isOpen: escapes };
   });
 }
 
 /** @param isExact Whether only instances of this very class count, not those of its heirs. */
 function constructionsOf(project: Project, type: ts.ClassLikeDeclaration, isExact: boolean): Callers {
   const uses = referencesTo(project, ts.isClassExpression(type) ? (holderOfValue(type) ?? type) : type).filter(
-    (use) => !isInTest(project, use),
+    (use) => !project.isInTest(use),
   );
   const isExtended = (use: ts.Node): boolean => ts.isHeritageClause(wrapped(use).parent);
   return {

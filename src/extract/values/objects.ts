@@ -113,7 +113,7 @@ function assignedNames(project: Project, literal: ts.Node): string[] {
 export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
   const { project } = tracer;
   const name = declaredName(member) ?? "";
-  const isInProduct = (node: ts.Node): boolean => !project.paths.isTest(node.getSourceFile().fileName);
+  const isInProduct = (node: ts.Node): boolean => !project.isInTest(node);
   const writes = (project.index().writes.get(name) ?? []).filter(
     (write) => isInProduct(write) && declarationOf(project, write) === member,
   );

@@ -1,24 +1,25 @@
 // Where a value cannot be traced, its type says what it may be.
 import { ts } from "../compiler.js";
 import {
-  declaredHeirs,
-  isConcrete,
+  alternativesOf,
   ancestorsOf,
   declarationsOfType,
+  declaredHeirs,
   implementationsOf,
+  isConcrete,
   partsOf,
 } from "../project/heritage.js";
 import { originOf } from "../project/packages.js";
 import type { Project } from "../project/project.js";
 import { declarationOf, valueDeclaration } from "../project/references.js";
-import { declaredName, isFn, isParameterBinding, holderOf, invocationOf, isAccess, isStatic } from "../syntax/nodes.js";
+import { declaredName, holderOf, invocationOf, isAccess, isFn, isParameterBinding, isStatic } from "../syntax/nodes.js";
 import { symbolKeyName } from "./classes.js";
 import { frameAt } from "./frames.js";
 import {
-  closure,
   anyInstance,
   builtin,
   classValue,
+  closure,
   foreign,
   isNothing,
   isUnknown,
@@ -56,7 +57,7 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
   const type = receiverType(tracer.project, at, isReceiver);
   const known = narrowed(tracer.project, objects, type, name);
   const vague = known.length === 0 && !given.some(isVague) ? [UNKNOWN] : given.filter(isVague);
-  const parts = type.isUnion() ? type.types : [type];
+  const parts = alternativesOf(type);
   const typed = vague.flatMap((value) =>
     parts
       .flatMap((part) => byType(tracer, value, part, name, at))
