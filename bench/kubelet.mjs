@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { findBrowser } from "../dist/diagram/browser.js";
+import { findBrowser } from "../dist/formats/browser.js";
 import { CLI, median, report, REPOSITORY, runOnce, scratchFolder, sideBySide } from "./measure.mjs";
 
 const KUBELET = "src/cluster/kubelet/kubelet.ts";

@@ -3,14 +3,14 @@
 //   node bench/sweep.mjs [package...] [--unknown]     --unknown lists the calls with no known target
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { diskFor } from "../dist/cache/disk.js";
+import { diskFor } from "../dist/project/disk.js";
 import { loadConfig } from "../dist/config/load.js";
-import { diagramOf } from "../dist/diagram/mermaid.js";
-import { renderSvg } from "../dist/diagram/svg.js";
-import { Project } from "../dist/extract/project/project.js";
-import { codeFor } from "../dist/extract/symbols/entries.js";
-import { everythingNamed, findSymbol } from "../dist/extract/symbols/lookup.js";
-import { isEntry } from "../dist/extract/symbols/entries.js";
+import { diagramOf } from "../dist/formats/mermaid.js";
+import { renderSvg } from "../dist/formats/svg.js";
+import { Project } from "../dist/project/project.js";
+import { codeFor } from "../dist/dispatch/symbols/entries.js";
+import { everythingNamed, findSymbol } from "../dist/dispatch/symbols/lookup.js";
+import { isEntry } from "../dist/dispatch/symbols/entries.js";
 import { expandFlow } from "../dist/flow/expand.js";
 import { chooseCut } from "../dist/flow/fit.js";
 import { allCalls } from "../dist/flow/model.js";

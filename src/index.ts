@@ -1,4 +1,4 @@
-export { SeqdocError, type Site } from "./base/error.js";
+export { SeqdocError, type SourceLocation, type SourceLocation as Site } from "./base/error.js";
 export type { Finding } from "./check/finding.js";
 export { build, type BuildOptions, type BuildResult } from "./commands/build.js";
 export { check, type CheckOptions, type CheckResult } from "./commands/check.js";
@@ -9,5 +9,5 @@ export { init, type InitResult } from "./commands/init.js";
 export { list, type ListOptions, type ListResult } from "./commands/list.js";
 export { serve, type ServeOptions, type Serving } from "./commands/serve.js";
 export { trace, type FlowFormat, type TraceOptions, type TraceResult } from "./commands/trace.js";
-export type { View } from "./config/schema.js";
+export type { View } from "./config/view.js";
 export type { Block, Branch, Call, Exit, Flow, Note, Participant, Step } from "./flow/model.js";

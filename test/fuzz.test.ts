@@ -2,12 +2,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SeqdocError } from "../src/base/error.js";
-import { diskFor } from "../src/cache/disk.js";
+import { diskFor } from "../src/project/disk.js";
 import { loadConfig } from "../src/config/load.js";
 import { describeChanges, drawChanges } from "../src/diagram/changes.js";
-import { fitForMermaid, parseMermaid } from "../src/diagram/mermaid.js";
-import { analyse } from "../src/extract/analyse.js";
-import { parseComment } from "../src/extract/annotations/comment.js";
+import { fitForMermaid, parseMermaid } from "../src/formats/mermaid.js";
+import { analyse } from "../src/engine/analyse.js";
+import { parseComment } from "../src/syntax/annotations/comment.js";
 import { hostFor } from "../src/links/hosts.js";
 import { parsePage } from "../src/pages/parse.js";
 import { makeProject } from "./support/project.js";

@@ -1,5 +1,5 @@
 /** A place in a file. Paths are relative to the project's root and use `/`. */
-export interface Site {
+export interface SourceLocation {
   file: string;
   line: number;
 }

@@ -1,13 +1,13 @@
 // Compares a region with today's flow.
 import { didYouMean, nearMatches, oneLine } from "../base/words.js";
 import type { Change } from "../diagram/changes.js";
-import { messagesOf, type Message } from "../diagram/drawing.js";
-import { isSameDiagram, parseMermaid } from "../diagram/mermaid.js";
+import { messagesOf, titlesOf, type Message } from "../diagram/drawing.js";
+import { isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import { ownKeys } from "../flow/options.js";
 import type { Linker } from "../links/linker.js";
 import type { Page, Region } from "../pages/page.js";
 import { broken, stale, type Finding } from "./finding.js";
-import type { Drawn } from "./survey.js";
+import type { Drawn } from "./draw-region.js";
 
 /** More changes than this in one diagram are counted, not listed. */
 const MOST_CHANGES = 8;
@@ -81,7 +81,7 @@ export function staleOptions(page: Page, region: Region, { unusedKeys, lostHops,
     ...messagesOf(drawing).flatMap(({ callee = "" }) => [callee, callee.replace(/.*\./, "")]),
     ...flow.participants.map(({ label }) => label),
   ];
-  const conditions = drawing.lines.flatMap((line) => ("keyword" in line ? [line.label] : []));
+  const conditions = titlesOf(drawing);
   const unused = ownKeys(region.view, unusedKeys);
   const where = { file: page.file, line: region.line };
   return [

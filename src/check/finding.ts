@@ -1,4 +1,4 @@
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 
 export type Rule = "diagram" | "link" | "symbol" | "option" | "order" | "term" | "flow" | "permalink" | "conflict";
 
@@ -10,13 +10,13 @@ export interface Finding {
   /** What is wrong, and what to do. */
   message: string;
   /** The line of code behind it. */
-  source?: Site;
+  source?: SourceLocation;
   /** Whether `seqdoc build` mends it. */
   mendable: boolean;
 }
 
 /** Something that `build` mends. */
-export function stale(rule: Rule, where: Site, what: string, source?: Site): Finding {
+export function stale(rule: Rule, where: SourceLocation, what: string, source?: SourceLocation): Finding {
   const behind = source ? ` (${source.file}:${source.line})` : "";
   return {
     rule,
@@ -28,6 +28,6 @@ export function stale(rule: Rule, where: Site, what: string, source?: Site): Fin
 }
 
 /** Something that only the author can mend. */
-export function broken(rule: Rule, where: Site, message: string, source?: Site): Finding {
+export function broken(rule: Rule, where: SourceLocation, message: string, source?: SourceLocation): Finding {
   return { rule, ...where, message, ...(source && { source }), mendable: false };
 }

@@ -1,6 +1,6 @@
 // Checks what the author wrote: the order of numbered lists, and terms.
 import { groupBy } from "../base/collections.js";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { lineAt } from "../base/files.js";
 import type { WrittenCall } from "../flow/analysis.js";
 import type { Page } from "../pages/page.js";
@@ -37,7 +37,7 @@ export function misorderedLists({ page, targets }: SurveyedPage): Finding[] {
 }
 
 /** The author's words on a page, with those that its options put in diagrams. */
-export function wordsOf({ file, prose, regions }: Page): { text: string; site: Site }[] {
+export function wordsOf({ file, prose, regions }: Page): { text: string; site: SourceLocation }[] {
   const inOptions = regions.flatMap(({ view, line }) => {
     const words = [view.labels, view.replies, view.notes, view.when].flatMap((byKey) => Object.values(byKey ?? {}));
     const labels = (view.participants ?? []).flatMap((entry) =>
@@ -57,7 +57,7 @@ function wholeWords(phrase: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}_]|\\w[./#])${words}(?![\\p{L}\\p{N}_(]|[./]#?\\w)`, "gu");
 }
 
-export function wrongTerms(terms: Record<string, string>, texts: { text: string; site: Site }[]): Finding[] {
+export function wrongTerms(terms: Record<string, string>, texts: { text: string; site: SourceLocation }[]): Finding[] {
   return Object.entries(terms).flatMap(([wrong, right]) => {
     const [wrongPattern, rightPattern] = [wholeWords(wrong), wholeWords(right)];
     return texts.flatMap(({ text, site }) => {

@@ -1,11 +1,11 @@
 // Finds the paragraphs whose words a changed diagram may have made untrue.
 import { uniqueBy } from "../base/collections.js";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { Message } from "../diagram/drawing.js";
 import { changesIn } from "./diagrams.js";
 import type { Survey, SurveyedPage } from "./survey.js";
 
-export interface Reread extends Site {
+export interface Reread extends SourceLocation {
   message: string;
 }
 
@@ -34,7 +34,7 @@ export async function paragraphsToReread({ pages }: Survey, refreshed: Survey): 
 
 /** A link to the call itself counts on any page. One to its callee counts only beside the diagram. */
 function linksStep(target: SurveyedPage["targets"][number], step: Message, isOnSamePage: boolean): boolean {
-  const isAt = (site: Site | undefined): boolean =>
+  const isAt = (site: SourceLocation | undefined): boolean =>
     "site" in target && site?.file === target.site.file && site.line === target.site.line;
   if (step.site) return isAt(step.site) || (isOnSamePage && isAt(step.declaration));
   // Of a call that is gone, only the label is left.

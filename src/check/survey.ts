@@ -1,16 +1,15 @@
 // What the code says today about everything that the pages show. `build`, `check`, `diff` and the site all start here.
 import path from "node:path";
-import { SeqdocError, type Site } from "../base/error.js";
-import type { Cache } from "../cache/cache.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
+import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/load.js";
-import type { View } from "../config/schema.js";
-import { isSameDiagram, diagramOf, type Diagram } from "../diagram/mermaid.js";
-import { describeProblem, type Annotations, type Found, type Traced, type WrittenCall } from "../flow/analysis.js";
-import { mergeViews } from "../flow/options.js";
-import { Linker, linksFile } from "../links/linker.js";
+import { describeProblem, type Annotations, type WrittenCall } from "../flow/analysis.js";
+import { Linker } from "../links/linker.js";
 import type { CodeLink, Page, Region } from "../pages/page.js";
 import { findPages, pageSource, readPage } from "../pages/store.js";
-import { findCall } from "./calls.js";
+import { choose, type Problem } from "./choose-symbol.js";
+import { drawRegion, type Drawn } from "./draw-region.js";
+import { findCall } from "./find-call.js";
 
 export interface Survey {
   config: Config;
@@ -27,18 +26,8 @@ export interface SurveyedPage {
   targets: ({ link: CodeLink } & (LinkTarget | Problem))[];
 }
 
-export interface Problem {
-  problem: string;
-}
-
-export interface Drawn extends Traced, Diagram {
-  /** The region's options on top of the defaults. */
-  view: View;
-  flowId?: string;
-}
-
 export interface LinkTarget {
-  site: Site;
+  site: SourceLocation;
   /** A symbol that names only the declaration, or the function that makes the call. */
   symbol: string;
   call?: WrittenCall & { index: number };
@@ -81,41 +70,6 @@ async function surveyPage(config: Config, cache: Cache, page: Page): Promise<Sur
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });
   for (const link of page.links) surveyed.targets.push({ link, ...(await locate(cache, page, link)) });
   return surveyed;
-}
-
-/** Of several matches, the one whose file the page already links: by the nearest address that tells them apart. */
-function choose(found: Found, page: Page, nearest: (string | undefined)[]): Found["matches"][number] | undefined {
-  if (found.matches.length < 2) return found.matches[0];
-  const linked = (urls: (string | undefined)[]): Found["matches"] => {
-    const matches = found.matches.filter(({ site }) => urls.some((url) => url && linksFile(url, site.file, page.file)));
-    // `b/a.ts` also ends in `a.ts`.
-    return matches.filter(({ site }) => !matches.some((other) => other.site.file.endsWith(`/${site.file}`)));
-  };
-  const everywhere = [...page.links, ...page.regions.flatMap(({ content }) => content?.steps ?? [])].map(
-    ({ url }) => url,
-  );
-  const [match, rival] =
-    [...nearest.map((url) => linked([url])), linked(everywhere)].find((matches) => matches.length > 0) ?? [];
-  return rival ? undefined : match;
-}
-
-async function drawRegion(config: Config, cache: Cache, page: Page, region: Region): Promise<Drawn | Problem> {
-  const found = await cache.ask("find", region.symbol, "entry");
-  const view = mergeViews(config.view, region.view);
-  let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
-  // With no link to go by, the diagram itself tells which was meant.
-  for (const each of match || !region.content?.mermaid ? [] : found.matches) {
-    const { flow } = await cache.ask("flow", each.symbol, view, false);
-    if (isSameDiagram(region.content!.mermaid!, diagramOf(flow).mermaid)) match ??= each;
-  }
-  if (!match) return { problem: describeProblem(region.symbol, found) };
-  const traced = await cache.ask("flow", match.symbol, view, false);
-  const [missing] = traced.unresolvedImports;
-  if (missing) {
-    const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. Install the dependencies, or generate the file.`;
-    throw new SeqdocError(reason, missing.site);
-  }
-  return { ...traced, ...diagramOf(traced.flow), view, flowId: match.flowId };
 }
 
 async function locate(cache: Cache, page: Page, link: CodeLink): Promise<LinkTarget | Problem> {

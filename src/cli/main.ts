@@ -21,7 +21,7 @@ function command(
     .option("--no-cache", "neither read nor write the cache")
     .action(async (...args) => {
       // With no cache the compiler is sure to be needed, so it starts to load at once.
-      if (!args.at(-2).cache) (await import("./thread.js")).startThread();
+      if (!args.at(-2).cache) (await import("../engine/thread.js")).startThread();
       process.exitCode = await (await load()).run(...(args as never[]));
     });
 }

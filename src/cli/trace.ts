@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { SeqdocError } from "../base/error.js";
 import { trace, type FlowFormat } from "../commands/trace.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 

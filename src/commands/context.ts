@@ -1,5 +1,5 @@
 import { SeqdocError } from "../base/error.js";
-import { Cache, type CacheOptions } from "../cache/cache.js";
+import { Cache, type CacheOptions } from "../engine/cache.js";
 import { loadConfig, type Config } from "../config/load.js";
 
 export interface ProjectOptions {
@@ -10,7 +10,7 @@ export interface ProjectOptions {
   /** Told what is being worked on. */
   onProgress?(doing: string): void;
   /** @internal */
-  openInquiry?: CacheOptions["openInquiry"];
+  openClient?: CacheOptions["openClient"];
 }
 
 export interface Context {
@@ -28,7 +28,7 @@ export async function inProject<Result>(
   const cache = new Cache(config, {
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,
-    openInquiry: options.openInquiry,
+    openClient: options.openClient,
   });
   const result = await work({ config, cache, onProgress: options.onProgress }).catch((error: unknown) => {
     if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;

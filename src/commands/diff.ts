@@ -3,7 +3,7 @@ import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
 import { describeChanges, drawChanges } from "../diagram/changes.js";
-import { fitForMermaid, isSameDiagram, parseMermaid } from "../diagram/mermaid.js";
+import { fitForMermaid, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import type { Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { escapeMarkdown } from "../pages/write.js";

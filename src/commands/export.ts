@@ -79,10 +79,10 @@ async function traced(symbols: string[], { root, cache, onProgress }: ProjectOpt
 
 async function draw(pictures: Picture[], format: ExportFormat, config: Config): Promise<(string | Uint8Array)[]> {
   if (format === "svg") {
-    const { renderSvg } = await import("../diagram/svg.js");
+    const { renderSvg } = await import("../formats/svg.js");
     return Promise.all(pictures.map(({ mermaid }) => renderSvg(mermaid)));
   }
-  const { findBrowser, withBrowser } = await import("../diagram/browser.js");
+  const { findBrowser, withBrowser } = await import("../formats/browser.js");
   return withBrowser(findBrowser(config), async (drawInBrowser) => {
     // One at a time: a screenshot of a tab in the background can stall for minutes.
     const contents = [];

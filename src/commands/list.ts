@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { Suggestion } from "../flow/analysis.js";
 import { inProject, type ProjectOptions } from "./context.js";
 
@@ -9,7 +9,7 @@ export interface ListOptions extends ProjectOptions {
 }
 
 export interface ListResult {
-  flows: { id: string; title: string; symbol: string; site: Site }[];
+  flows: { id: string; title: string; symbol: string; site: SourceLocation }[];
   /** The best first. */
   entries: Suggestion[];
 }

@@ -2,7 +2,8 @@
 import { groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { listedMessages, staleParts } from "../check/diagrams.js";
-import type { Drawn, SurveyedPage } from "../check/survey.js";
+import type { Drawn } from "../check/draw-region.js";
+import type { SurveyedPage } from "../check/survey.js";
 import type { Linker } from "../links/linker.js";
 import { followPermalink } from "../links/permalinks.js";
 import { applyEdits, type Edit, type Page, type Region } from "../pages/page.js";

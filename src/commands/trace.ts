@@ -1,9 +1,9 @@
 import { uniqueBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { viewSchema, type View } from "../config/schema.js";
+import { viewSchema, type View } from "../config/view.js";
 import { validate } from "../config/yaml.js";
-import { diagramOf } from "../diagram/mermaid.js";
-import { toText } from "../diagram/text.js";
+import { diagramOf } from "../formats/mermaid.js";
+import { toText } from "../formats/text.js";
 import { describeProblem } from "../flow/analysis.js";
 import type { Cut } from "../flow/fit.js";
 import type { Flow } from "../flow/model.js";
@@ -44,7 +44,7 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
   const { format = "mermaid" } = options;
   const diagram = format === "mermaid" || format === "svg" ? diagramOf(flow) : undefined;
   let output = diagram?.mermaid ?? (format === "json" ? JSON.stringify(flow, undefined, 2) : toText(flow));
-  if (format === "svg") output = await (await import("../diagram/svg.js")).renderSvg(output);
+  if (format === "svg") output = await (await import("../formats/svg.js")).renderSvg(output);
   const unused = ownKeys(own, unusedKeys);
   const warnings = [
     ...limitWarnings(symbol, { hitLimit, isTruncated: diagram?.isTruncated }),

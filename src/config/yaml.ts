@@ -1,10 +1,14 @@
 import { closest } from "fastest-levenshtein";
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from "yaml";
 import * as z from "zod";
-import { SeqdocError, type Site } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 
 /** Parses YAML that begins at `start` and holds it to `schema`. The first fault is an error with its line. */
-export function readYaml<Schema extends z.ZodType>(text: string, schema: Schema, start: Site): z.output<Schema> {
+export function readYaml<Schema extends z.ZodType>(
+  text: string,
+  schema: Schema,
+  start: SourceLocation,
+): z.output<Schema> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const errorAt = (offset: number, reason: string): SeqdocError =>

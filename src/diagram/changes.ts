@@ -1,6 +1,6 @@
 // Says in words how a diagram differs from an earlier one, and draws the difference.
 import { diffArrays } from "diff";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { Drawing, Line, Message } from "./drawing.js";
 
 export interface Change {
@@ -9,7 +9,7 @@ export interface Change {
   /** The messages that it is about. */
   steps: Message[];
   /** The call that changed, or the nearest one. */
-  site?: Site;
+  site?: SourceLocation;
 }
 
 /** A message, a note or an early exit, with what it stands in. */
@@ -136,7 +136,7 @@ export function describeChanges(before: Drawing, after: Drawing): Change[] {
 }
 
 /** The site of today's call at a position, or of the nearest one in the same function. */
-function siteNear(pairs: Aligned, at: number): Site | undefined {
+function siteNear(pairs: Aligned, at: number): SourceLocation | undefined {
   const { old, now } = pairs[at]!;
   const caller = (now ?? old)!.parent?.key;
   const near = [...pairs.slice(at), ...pairs.slice(0, at).toReversed()].flatMap((each) =>

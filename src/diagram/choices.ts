@@ -1,5 +1,5 @@
 // Says a choice in as few boxes as keep its meaning.
-import { allOf, OTHERWISE, type Block, type Branch, type Exit, type Step } from "../flow/model.js";
+import { allOf, type Block, type Branch, type Exit, type Step } from "../flow/model.js";
 
 /** A choice that does nothing but leave, in one way, when any of its conditions holds. */
 export interface Guard {
@@ -19,8 +19,8 @@ export function guardOf(step: Step | undefined): Guard | undefined {
   if (step?.kind !== "choice" || step.form || step.id) return undefined;
   const guards: Guard[] = [];
   const passed: string[] = [];
-  for (const { label, steps } of step.branches) {
-    const reached = label === OTHERWISE ? passed : [...passed, label];
+  for (const { label, role, condition, steps } of step.branches) {
+    const reached = role === "otherwise" && !condition ? passed : [...passed, label];
     for (const inner of steps) {
       const guard = inner.kind === "exit" ? { conditions: [], exit: inner } : guardOf(inner);
       if (!guard) return undefined;
@@ -72,7 +72,7 @@ export function worthDrawing({ branches, form }: Block): Branch[] {
   if (form === "select" || form === "dispatch") return branches;
   const shown = branches.slice(0, branches.findLastIndex(hasSteps) + 1);
   const last = shown.at(-1);
-  if (form === "switch" && last?.label !== OTHERWISE) return shown.filter(hasSteps);
+  if (form === "switch" && last?.role !== "otherwise") return shown.filter(hasSteps);
   const merged: Branch[] = [];
   for (const branch of shown) {
     const previous = merged.at(-1);
@@ -83,5 +83,10 @@ export function worthDrawing({ branches, form }: Block): Branch[] {
   if (merged.length !== 2 || hasSteps(merged[0]!)) return merged;
   const [skipped, taken] = merged as [Branch, Branch];
   const otherwise = negated(skipped.label);
-  return [{ ...taken, label: taken.label === OTHERWISE ? otherwise : everyOf([otherwise, taken.label]) }];
+  return [
+    {
+      steps: taken.steps,
+      label: taken.role === "otherwise" && !taken.condition ? otherwise : everyOf([otherwise, taken.label]),
+    },
+  ];
 }

@@ -3,7 +3,6 @@ import { plural } from "../base/words.js";
 import {
   ACTOR_ID,
   allCalls,
-  OTHERWISE,
   type Block,
   type Branch,
   type Call,
@@ -87,11 +86,11 @@ export function draw(flow: Flow): Drawing {
   }
 
   function drawBox(keyword: string, divider: string, branches: Branch[], at: string): void {
-    for (const [index, { label, steps }] of branches.entries()) {
+    for (const [index, { label, role, condition, steps }] of branches.entries()) {
       lines.push(
         index === 0
           ? { kind: "box", keyword, label }
-          : { kind: "section", keyword: divider, label: label === OTHERWISE ? "" : label },
+          : { kind: "section", keyword: divider, label: role === "otherwise" && !condition ? "" : label },
       );
       const before = lines.length;
       drawSteps(keyword === "break" && endsPlainly(steps) ? steps.slice(0, -1) : steps, at);
@@ -110,7 +109,7 @@ export function draw(flow: Flow): Drawing {
     else {
       // Without its empty `catch`, a `throw` would seem to skip what follows the block.
       const stopsThrow = !isAlone && ownExits(first.steps).some(({ how }) => how === "throw");
-      const handlers = rest.filter((handler) => hasSteps(handler) || (stopsThrow && handler.label === "catch"));
+      const handlers = rest.filter((handler) => hasSteps(handler) || (stopsThrow && handler.role === "catch"));
       if (handlers.length > 0) drawBox("critical", "option", [first, ...handlers], at);
       else drawSteps(first.steps, at);
     }

@@ -1,5 +1,5 @@
 // A flow's readable form: what is drawn, line by line.
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 
 export interface Drawing {
   participants: { id: string; label: string; isActor?: boolean }[];
@@ -23,8 +23,8 @@ export interface Message {
   times?: number;
   /** These are known when it is drawn from code, and not when it is read back from a page. */
   callee?: string;
-  site?: Site;
-  declaration?: Site;
+  site?: SourceLocation;
+  declaration?: SourceLocation;
 }
 
 export interface NoteLine {
@@ -47,4 +47,24 @@ export function messagesOf({ lines }: Drawing): Message[] {
 
 export function lifelinesOf(line: Line): string[] {
   return line.kind === "message" ? [line.from, line.to] : line.kind === "note" ? line.over : [];
+}
+
+/** The messages in order. A reply's code is the call that it answers. */
+export function withReplySites({ lines }: Drawing): Message[] {
+  const calls: Message[][] = [[]];
+  return lines.flatMap((line) => {
+    if (line.kind === "activate") calls.push([]);
+    if (line.kind === "deactivate") calls.pop();
+    if (line.kind !== "message") return [];
+    const beside = calls.at(-1)!;
+    if (line.arrow === "reply")
+      return { ...line, site: beside.findLast(({ from, to }) => from === line.to && to === line.from)?.site };
+    beside.push(line);
+    return line;
+  });
+}
+
+/** The titles of its boxes. */
+export function titlesOf({ lines }: Drawing): string[] {
+  return lines.flatMap((line) => ("keyword" in line ? [line.label] : []));
 }

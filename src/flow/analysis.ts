@@ -1,7 +1,7 @@
 // The questions that the commands ask of the code. Questions and answers are plain data, so they can be cached.
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import type { Expanded } from "./expand.js";
 import type { Cut } from "./fit.js";
 
@@ -17,7 +17,7 @@ export interface Analysis {
 }
 
 export interface Found {
-  matches: { symbol: string; site: Site; flowId?: string }[];
+  matches: { symbol: string; site: SourceLocation; flowId?: string }[];
   /** What was perhaps meant, where nothing matches. */
   near: string[];
 }
@@ -31,20 +31,20 @@ export interface WrittenCall {
   name: string;
   /** The whole callee, such as `this.store.save`. */
   path: string;
-  site: Site;
+  site: SourceLocation;
   /** For each choice around the call, the branch that it is in. Calls in different branches have no order. */
   branches: Record<string, number>;
 }
 
 export interface Annotations {
-  flows: { id: string; title: string; symbol: string; description: string; site: Site }[];
+  flows: { id: string; title: string; symbol: string; description: string; site: SourceLocation }[];
   /** The words that annotations put in diagrams. */
-  texts: { text: string; site: Site }[];
+  texts: { text: string; site: SourceLocation }[];
 }
 
 export interface Suggestion {
   symbol: string;
-  site: Site;
+  site: SourceLocation;
   /** How many of the project's own functions it calls. */
   calls: number;
 }

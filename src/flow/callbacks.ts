@@ -1,6 +1,6 @@
 // Puts a callback where it runs.
 import type { CallOp, RunOp, Target } from "./code.js";
-import type { Expansion, Place } from "./expansion.js";
+import type { Expansion, StackFrame } from "./expansion.js";
 import { attempt, allSteps, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
 import { mapExits, simplify } from "./simplify.js";
 import { LIMITS } from "../base/limits.js";
@@ -21,49 +21,49 @@ export function detach(steps: Step[]): Step[] {
   return throws ? [attempt({ try: steps, catch: [] })] : steps;
 }
 
-export function writerOf(target: Target, place: Place | undefined): Place | undefined {
-  while (place && place.target.id !== target.writer) place = place.outer;
-  return place;
+export function writerOf(target: Target, frame: StackFrame | undefined): StackFrame | undefined {
+  while (frame && frame.target.id !== target.writer) frame = frame.outer;
+  return frame;
 }
 
-export function isRecursion(target: Target, place: Place | undefined): boolean {
-  for (; place; place = place.outer) {
-    if (place.target.id === target.id && target.routine!.repeats(place.target.routine!)) return true;
+export function isRecursion(target: Target, frame: StackFrame | undefined): boolean {
+  for (; frame; frame = frame.outer) {
+    if (frame.target.id === target.id && target.routine!.repeats(frame.target.routine!)) return true;
   }
   return false;
 }
 
-export function expandRun(state: Expansion, run: RunOp, place: Place): Block {
+export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
   const kind = run.how === "inline" ? "scope" : run.how;
   const label = state.options.condition(run.label);
-  return inBlock(state, kind, label, runSteps(state, run.call, place));
+  return inBlock(state, kind, label, runSteps(state, run.call, frame));
 }
 
 /** An unnamed literal's body stands directly. Any other function is drawn as a call. */
-function runSteps(state: Expansion, call: CallOp, place: Place): Step[] {
+function runSteps(state: Expansion, call: CallOp, frame: StackFrame): Step[] {
   const [target, ...others] = call.targets;
-  const writer = target?.writer === undefined ? undefined : writerOf(target, place);
+  const writer = target?.writer === undefined ? undefined : writerOf(target, frame);
   const isPlain = target?.routine && others.length === 0 && !target.routine.isGenerator && !target.tags.label;
-  if (!isPlain || !writer || target.callee !== "(anonymous)" || isRecursion(target, place) || isFull(state, place)) {
-    return state.call(call, place);
+  if (!isPlain || !writer || target.callee !== "(anonymous)" || isRecursion(target, frame) || isFull(state, frame)) {
+    return state.call(call, frame);
   }
   state.ranAt.set(target.id, ++state.visited);
   if (target.tags.hide || target.tags.leaf) return [];
-  const inner = { ...writer, target, height: place.height + 1, outer: place };
+  const inner = { ...writer, target, height: frame.height + 1, outer: frame };
   const body = simplify(state.steps([...target.routine!.defaults(), ...target.routine!.body()], inner));
   return !call.awaited && (call.rejects || target.returnsPromise()) ? detach(body) : body;
 }
 
-export function isFull(state: Expansion, place: Place): boolean {
-  const full = state.shown >= state.stepLimit || state.visited >= LIMITS.visits || place.height >= LIMITS.callDepth;
+export function isFull(state: Expansion, frame: StackFrame): boolean {
+  const full = state.shown >= state.stepLimit || state.visited >= LIMITS.visits || frame.height >= LIMITS.callDepth;
   state.hitLimit ||= full;
   return full;
 }
 
 /** A callback that may yet be seen to run. Its place is held, and `settleStored` decides. */
-export function storeRun(state: Expansion, run: RunOp, place: Place, since: number): Block {
+export function storeRun(state: Expansion, run: RunOp, frame: StackFrame, since: number): Block {
   const ranBefore = run.call.targets.map(({ id }) => [id, state.ranAt.get(id) ?? 0] as const);
-  const held = expandRun(state, run, place);
+  const held = expandRun(state, run, frame);
   for (const [id, at] of ranBefore) state.ranAt.set(id, at);
   state.stored.push({ block: held, ids: ranBefore.map(([id]) => id), since });
   return held;
@@ -84,13 +84,13 @@ export function settleStored(state: Expansion): void {
 }
 
 /** A chain such as `select().case(a, f).case(b, g)`, as one choice among its callbacks. */
-export function expandSelect(state: Expansion, chain: CallOp[], place: Place): Block {
+export function expandSelect(state: Expansion, chain: CallOp[], frame: StackFrame): Block {
   const branches = chain.flatMap((call): Branch[] => {
     const runs = call.targets.slice(0, 1).flatMap((target) => call.handovers(target));
     if (runs.length === 0) return [];
     const label = state.options.condition(call.firstArgument() || call.name);
     const inline = (run: RunOp): Block =>
-      expandRun(state, { ...run, how: "inline", call: { ...run.call, awaited: true } }, place);
+      expandRun(state, { ...run, how: "inline", call: { ...run.call, awaited: true } }, frame);
     return [{ label, steps: runs.map(inline) }];
   });
   return { kind: "choice", form: "select", branches };

@@ -1,5 +1,5 @@
-// What a flow needs to know of the code. `src/extract` provides it, one function at a time and only when asked.
-import type { Site } from "../base/error.js";
+// What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
+import type { SourceLocation } from "../base/error.js";
 import type { Block, Exit } from "./model.js";
 
 export interface Lifeline {
@@ -33,13 +33,13 @@ export interface Target {
   form: "function" | "method" | "constructor" | "accessor" | "external" | "unknown";
   lifeline: Lifeline;
   tags: Tags;
-  declaration?: Site;
+  declaration?: SourceLocation;
   returnsPromise(): boolean;
   why(): string;
   /** For a function literal, the id of the function that wrote it. */
   writer?: string;
   /** The import that would say what this is, if it resolved. */
-  unresolvedImport?: { specifier: string; site: Site };
+  unresolvedImport?: { specifier: string; site: SourceLocation };
   routine?: Routine;
 }
 
@@ -66,7 +66,7 @@ export interface CallOp {
   kind: "call";
   /** The callee's name as written. */
   name: string;
-  site: Site;
+  site: SourceLocation;
   targets: Target[];
   /** The call as its declared type has it, marked unknown. */
   declared(): Target;
@@ -104,21 +104,21 @@ export interface RunOp {
 export interface HopOp {
   kind: "hop";
   symbol: string;
-  site: Site;
+  site: SourceLocation;
 }
 
 export interface NoteOp {
   kind: "note";
   text: string;
   over: string[];
-  site: Site;
+  site: SourceLocation;
 }
 
 export interface Entry {
   symbol: string;
   /** Its short name, for an actor's message. */
   label: string;
-  site: Site;
+  site: SourceLocation;
   target: Target;
   /** The ids of the functions that a wrapped entry wraps. They count as the entry's own code. */
   wrapped: string[];

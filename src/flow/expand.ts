@@ -1,13 +1,13 @@
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
-import { expandBody, expandCall } from "./calls.js";
-import { Cast } from "./cast.js";
+import { expandBody, expandCall } from "./expand-call.js";
+import { Participants } from "./participants.js";
 import type { CallOp, Code, Entry, Op } from "./code.js";
-import type { Expansion, Place } from "./expansion.js";
+import type { Expansion, StackFrame } from "./expansion.js";
 import { expandHop } from "./hops.js";
-import { allCalls, allSteps, type Flow, type Note, type Step } from "./model.js";
+import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
 import { keysOf, Options, type OptionKey } from "./options.js";
 import { simplify } from "./simplify.js";
 
@@ -18,7 +18,7 @@ export interface Expanded {
   unusedKeys: OptionKey[];
   /** Why hops of the view's `calls` could not be drawn. */
   lostHops: string[];
-  unresolvedImports: { specifier: string; site: Site }[];
+  unresolvedImports: { specifier: string; site: SourceLocation }[];
 }
 
 export interface Limits {
@@ -31,16 +31,16 @@ export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits 
   const state = startExpansion(code, entry, view, limits);
   const { target } = entry;
   const actor = view.actor ?? target.tags.actor;
-  if (actor) state.cast.addActor(actor);
-  const place: Place = { target, lifeline: state.cast.idFor(target), level: 0, height: 0, arrived: false };
+  if (actor) state.participants.addActor(actor);
+  const frame: StackFrame = { target, lifeline: state.participants.idFor(target), level: 0, height: 0, arrived: false };
   const asCalled = { name: target.name } as CallOp;
   const words = actor ? state.options.wordsFor(asCalled, target) : {};
-  const body = [...state.steps(target.routine!.defaults(), place), ...expandBody(state, place)];
+  const body = [...state.steps(target.routine!.defaults(), frame), ...expandBody(state, frame)];
   settleStored(state);
   const steps = simplify(withoutDropped(state, body));
   for (const step of allSteps(steps)) {
     const over = step.kind === "note" ? state.spans.get(step)?.over : undefined;
-    if (over?.length) (step as Note).over = over.map((name) => state.cast.idNamed(name));
+    if (over?.length) (step as Note).over = over.map((name) => state.participants.idNamed(name));
   }
   const reply = words.replies ?? target.tags.reply;
   const flow: Flow = {
@@ -48,9 +48,9 @@ export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits 
     label: words.labels ?? target.tags.label ?? entry.label,
     ...(reply !== undefined && { reply }),
     site: entry.site,
-    owner: place.lifeline,
+    owner: frame.lifeline,
     ...(actor && { actor }),
-    participants: state.cast.participants(place.lifeline, steps),
+    participants: state.participants.inOrder(frame.lifeline, steps),
     steps,
   };
   return {
@@ -68,7 +68,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): E
     code,
     entry,
     options,
-    cast: new Cast(options),
+    participants: new Participants(options),
     explain: limits.explain ?? false,
     stepLimit: limits.stepLimit ?? LIMITS.steps,
     shown: 0,
@@ -78,49 +78,49 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): E
     ranAt: new Map(),
     stored: [],
     dropped: new Set(),
-    barren: new Set(),
+    emptyContexts: new Set(),
     leading: new Set(),
     spans: new Map(),
     unresolvedImports: new Map(),
     lostHops: new Map(),
-    steps: (ops, place) => expandOps(state, ops, place),
-    call: (call, place) => expandCall(state, call, place),
+    steps: (ops, frame) => expandOps(state, ops, frame),
+    call: (call, frame) => expandCall(state, call, frame),
   };
   return state;
 }
 
-function expandOps(state: Expansion, ops: Op[], place: Place): Step[] {
+function expandOps(state: Expansion, ops: Op[], frame: StackFrame): Step[] {
   const calls = state.options.view.choice ? ops.filter((op) => op.kind === "call") : [];
   const isSelect = (call: CallOp): boolean =>
     call.targets.some((target) => state.options.lists("choice", call, target));
   const selects = new Set(calls.filter(isSelect).map(({ chain }) => chain));
   return ops.flatMap((op) => {
-    if (op.kind !== "call" || !op.chain || !selects.has(op.chain)) return expandOp(state, op, place);
+    if (op.kind !== "call" || !op.chain || !selects.has(op.chain)) return expandOp(state, op, frame);
     const chain = calls.filter((call) => call.chain === op.chain);
-    return op === chain.at(-1) ? [expandSelect(state, chain, place)] : [];
+    return op === chain.at(-1) ? [expandSelect(state, chain, frame)] : [];
   });
 }
 
-function expandOp(state: Expansion, op: Op, place: Place): Step[] {
+function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
   switch (op.kind) {
     case "call":
-      return expandCall(state, op, place);
+      return expandCall(state, op, frame);
     case "run":
-      return [op.fate.called ? expandRun(state, op, place) : storeRun(state, op, place, state.visited)];
+      return [op.fate.called ? expandRun(state, op, frame) : storeRun(state, op, frame, state.visited)];
     case "hop":
-      return expandHop(state, op, place);
+      return expandHop(state, op, frame);
     case "exit":
       return [op];
     case "note": {
-      const note: Note = { kind: "note", text: op.text, over: [place.lifeline] };
+      const note: Note = { kind: "note", text: op.text, over: [frame.lifeline] };
       state.spans.set(note, op);
       return [note];
     }
     default: {
-      const branches = op.branches.map(({ label, steps }) => ({
-        label: state.options.condition(label),
-        steps: withoutBareThrow(state, expandOps(state, steps, place)),
-      }));
+      const branches = op.branches.map((branch) => {
+        const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label));
+        return { ...head, steps: withoutBareThrow(state, expandOps(state, branch.steps, frame)) };
+      });
       return [{ ...op, branches }];
     }
   }

@@ -1,11 +1,11 @@
 // The state of one flow while it is expanded, passed openly to the functions that do the work.
-import type { Cast } from "./cast.js";
+import type { Participants } from "./participants.js";
 import type { CallOp, Code, Entry, NoteOp, Op, Target } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { Options } from "./options.js";
 
 /** A function whose body is being expanded. */
-export interface Place {
+export interface StackFrame {
   target: Target;
   lifeline: string;
   /** How many levels of calls lie above its own calls. The entry's is 0. */
@@ -14,7 +14,7 @@ export interface Place {
   height: number;
   /** Whether it lies inside the callee that the view's `to` names. */
   arrived: boolean;
-  outer?: Place;
+  outer?: StackFrame;
 }
 
 /** A callback that was stored. Its block stays only if nothing after `since` is seen to run it. */
@@ -28,7 +28,7 @@ export interface Expansion {
   code: Code;
   entry: Entry;
   options: Options;
-  cast: Cast;
+  participants: Participants;
   explain: boolean;
   /** Past this many shown calls, the rest is folded. */
   stepLimit: number;
@@ -42,13 +42,13 @@ export interface Expansion {
   /** The ids of blocks that turned out not to be needed. */
   dropped: Set<string>;
   /** Contexts that were searched and show nothing. */
-  barren: Set<string>;
+  emptyContexts: Set<string>;
   /** The calls that lead to the view's `to`. */
   leading: Set<Call>;
   spans: Map<Note, NoteOp>;
   unresolvedImports: Map<Call, NonNullable<Target["unresolvedImport"]>>;
   /** The hops of the view's `calls` that name no function. */
   lostHops: Map<string, string>;
-  steps(ops: Op[], place: Place): Step[];
-  call(call: CallOp, place: Place): Step[];
+  steps(ops: Op[], frame: StackFrame): Step[];
+  call(call: CallOp, frame: StackFrame): Step[];
 }

@@ -1,7 +1,7 @@
 // Cuts a flow that is too large to read.
 import { remember } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import type { Code, Entry } from "./code.js";
 import { expandFlow } from "./expand.js";
 import { allCalls, allSteps, type Flow } from "./model.js";

@@ -1,7 +1,7 @@
 // Decides what `detail: main` leaves out.
 import { writerOf } from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
-import type { Place } from "./expansion.js";
+import type { StackFrame } from "./expansion.js";
 
 /** A helper makes at most this many calls, counting those within them. */
 const HELPER_CALLS = 3;
@@ -11,8 +11,8 @@ const LOGGER =
 const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocolors)\b/;
 
 /** A choice among targets is shown whole or not at all. */
-export function isMinor(call: CallOp, place: Place): boolean {
-  const major = call.targets.filter((target) => callsWithin(call, target, place, HELPER_CALLS) > HELPER_CALLS);
+export function isMinor(call: CallOp, frame: StackFrame): boolean {
+  const major = call.targets.filter((target) => callsWithin(call, target, frame, HELPER_CALLS) > HELPER_CALLS);
   // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
   const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
   return major.length === 0 || isOutvoted;
@@ -24,7 +24,7 @@ function isQuestion(call: CallOp, target: Target): boolean {
 }
 
 /** How many calls a minor call makes. More than `allowance` means that it is not minor. */
-function callsWithin(call: CallOp, target: Target, place: Place, allowance: number): number {
+function callsWithin(call: CallOp, target: Target, frame: StackFrame, allowance: number): number {
   if (call.tags.label ?? target.tags.label) return Infinity;
   if (target.form === "accessor" || isLogging(target) || UTILITY_PACKAGE.test(target.lifeline.label)) return 0;
   if (!target.routine || isMessage(call, target)) return Infinity;
@@ -35,8 +35,8 @@ function callsWithin(call: CallOp, target: Target, place: Place, allowance: numb
     if (inner.name === target.name && target.routine.isExpression && inner.targets.some(({ id }) => id === target.id))
       continue;
     // A literal that it was given stays in the diagram without it.
-    const ownTargets = inner.targets.filter((each) => !each.writer || !writerOf(each, place));
-    count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, place, allowance - count)));
+    const ownTargets = inner.targets.filter((each) => !each.writer || !writerOf(each, frame));
+    count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, frame, allowance - count)));
   }
   return count;
 }

@@ -1,10 +1,10 @@
 // A hop is a call that the code cannot show, declared by `@seq call` or by the view's `calls`.
 import { SeqdocError } from "../base/error.js";
 import type { CallOp, HopOp } from "./code.js";
-import type { Expansion, Place } from "./expansion.js";
+import type { Expansion, StackFrame } from "./expansion.js";
 import type { Step } from "./model.js";
 
-export function expandHop(state: Expansion, { symbol, site }: HopOp, place: Place, isFromView = false): Step[] {
+export function expandHop(state: Expansion, { symbol, site }: HopOp, frame: StackFrame, isFromView = false): Step[] {
   const entry = state.code.entry(symbol);
   if ("problem" in entry) {
     if (!isFromView) throw new SeqdocError(`\`@seq call\`: ${entry.problem}`, site);
@@ -25,5 +25,5 @@ export function expandHop(state: Expansion, { symbol, site }: HopOp, place: Plac
     firstArgument: () => "",
     handovers: () => [],
   };
-  return state.call(call, place);
+  return state.call(call, frame);
 }

@@ -1,4 +1,5 @@
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
+import { words, type Condition } from "./conditions.js";
 
 /** What a function does, after a view is applied. The model is exact; a diagram is its readable form. */
 export interface Flow {
@@ -7,7 +8,7 @@ export interface Flow {
   label: string;
   reply?: string;
   /** The entry's declaration. */
-  site: Site;
+  site: SourceLocation;
   /** The id of the participant that runs the entry. */
   owner: string;
   actor?: string;
@@ -18,6 +19,16 @@ export interface Flow {
 export interface Participant {
   id: string;
   label: string;
+  /** `system` lies outside the process, and `around` holds what a framework runs around the entry. */
+  role?: "system" | "around";
+}
+
+/** What a call does to a system outside the process. */
+export interface Effect {
+  system: string;
+  action: "read" | "write" | "send";
+  /** What it is about, where that is a constant. */
+  subject?: string;
 }
 
 export type Step = Call | Block | Exit | Note;
@@ -31,9 +42,14 @@ export interface Call {
   label: string;
   reply?: string;
   /** The callee's name at the call. */
-  site: Site;
+  site: SourceLocation;
   /** Where the callee is declared, if in the project. */
-  declaration?: Site;
+  declaration?: SourceLocation;
+  effect?: Effect;
+  /** Set where a library makes the call: around the entry, or on the far side of a hop. */
+  via?: "around" | "hop";
+  /** Whether it is there to stop the flow, and does nothing else. */
+  guard?: true;
   async?: true;
   external?: true;
   recursive?: true;
@@ -53,7 +69,10 @@ export interface Block<Inner = Step> {
 }
 
 export interface Branch<Inner = Step> {
+  /** For people. What the branch means is in its `role` and its `condition`. */
   label: string;
+  role?: "otherwise" | "try" | "catch" | "finally";
+  condition?: Condition;
   steps: Inner[];
 }
 
@@ -63,6 +82,8 @@ export interface Exit {
   target?: string;
   /** The keyword in the source, where `how` differs from it. */
   written?: string;
+  /** The name of what is thrown. */
+  thrown?: string;
 }
 
 export interface Note {
@@ -71,26 +92,36 @@ export interface Note {
   over: string[];
 }
 
-/** The label of the branch that runs when no other does. */
-export const OTHERWISE = "else";
-
 export const ACTOR_ID = "actor";
 
 export function block<Inner>(kind: Block["kind"], label: string, steps: Inner[], id?: string): Block<Inner> {
   return { kind, ...(id && { id }), branches: [{ label, steps }] };
 }
 
-export function choice<Inner>(label: string, steps: Inner[], otherwise: Inner[] = []): Block<Inner> {
-  const branches = [
-    { label, steps },
-    { label: OTHERWISE, steps: otherwise },
-  ];
-  return { kind: "choice", branches };
+/** The branch that runs when no other does. */
+export function otherwise<Inner>(steps: Inner[]): Branch<Inner> {
+  return { label: "else", role: "otherwise", steps };
+}
+
+export function choice<Inner>(
+  when: Pick<Branch, "label" | "condition"> | string,
+  steps: Inner[],
+  other: Inner[] = [],
+): Block<Inner> {
+  return {
+    kind: "choice",
+    branches: [{ ...(typeof when === "string" ? { label: when } : when), steps }, otherwise(other)],
+  };
 }
 
 export function attempt<Inner>(parts: { try: Inner[]; catch?: Inner[]; finally?: Inner[] }): Block<Inner> {
-  const given = Object.entries(parts).filter(([, steps]) => steps);
-  return { kind: "try", branches: given.map(([label, steps]) => ({ label, steps })) };
+  const roles = (["try", "catch", "finally"] as const).filter((role) => parts[role]);
+  return { kind: "try", branches: roles.map((role) => ({ label: role, role, steps: parts[role]! })) };
+}
+
+/** The branch with somebody's words in place of its own. Its role stays. */
+export function reworded<Inner>(branch: Branch<Inner>, text: string | undefined): Branch<Inner> {
+  return text === undefined || text === branch.label ? branch : { ...branch, label: text, condition: words(text) };
 }
 
 export function mapBranches<From, To>(source: Block<From>, change: (steps: From[]) => To[]): Block<To> {

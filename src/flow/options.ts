@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import type { CallOp, Target } from "./code.js";
 
 type ListOption = "hide" | "leaf" | "expand" | "choice";

@@ -1,5 +1,5 @@
 // Removes from a flow what makes no difference to the calls that it allows.
-import { allSteps, mapBranches, OTHERWISE, type Block, type Exit, type Step } from "./model.js";
+import { allSteps, mapBranches, type Block, type Exit, type Step } from "./model.js";
 
 /** The exits that would skip nothing at some point. */
 type Idle = (exit: Exit) => boolean;
@@ -35,8 +35,7 @@ function simplifyBlock(source: Block, idleAfter: Idle): Step[] {
   if (source.kind === "loop" || source.kind === "callback") return simplifyRepeat(source, idleAfter);
   const leavesBlock: Idle = ({ how, target }) => how === "break" && target !== undefined && target === source.id;
   // An exit in `finally` replaces the one that is under way, so it matters even at the end.
-  const overriding =
-    source.kind === "try" ? source.branches.find(({ label }) => label === "finally")?.steps : undefined;
+  const overriding = source.kind === "try" ? source.branches.find(({ role }) => role === "finally")?.steps : undefined;
   const { id, ...result } = mapBranches(source, (steps) =>
     sequence(steps, steps === overriding ? NONE : (exit) => leavesBlock(exit) || idleAfter(exit)),
   );
@@ -70,7 +69,7 @@ function dropLeadingTest(steps: Step[]): Step[] {
 function simplifyTry(source: Block): Step[] {
   const [tried, ...handlers] = source.branches;
   const isQuiet = handlers.every(({ steps }) => steps.length === 0);
-  const catches = handlers.some(({ label }) => label === "catch");
+  const catches = handlers.some(({ role }) => role === "catch");
   if (isQuiet && !catches) return tried!.steps;
   const showsNothing = allSteps(tried!.steps).every((step) => "branches" in step || isThrow(step));
   return isQuiet && showsNothing ? [] : [source];
@@ -83,7 +82,7 @@ function isThrow(step: Step): boolean {
 function joinElseIf(source: Block): Block {
   const last = source.branches.at(-1)!;
   const [inner, ...rest] = last.steps;
-  if (last.label !== OTHERWISE || rest.length > 0 || inner?.kind !== "choice") return source;
+  if (last.role !== "otherwise" || last.condition || rest.length > 0 || inner?.kind !== "choice") return source;
   if (inner.id || inner.form || source.form) return source;
   return { ...source, branches: [...source.branches.slice(0, -1), ...inner.branches] };
 }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { once, remember } from "../base/collections.js";
-import { SeqdocError, type Site } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { decodeSource, folderInRepository, relativePath } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import { readManifest, type Config } from "../config/load.js";
@@ -69,7 +69,7 @@ export class Linker {
     return this.host && isCommitted ? { host: this.host, path: inRepository, isOwn: true } : undefined;
   }
 
-  isCurrent(url: string, site: Site, page: string): boolean {
+  isCurrent(url: string, site: SourceLocation, page: string): boolean {
     const home = this.#homeOf(site.file);
     if (!home?.isOwn) return decodePath(url) === decodePath(this.address(site, page));
     const place = home.host.parse(url);
@@ -86,7 +86,7 @@ export class Linker {
   }
 
   /** The address to write in `page`. A current `previous` one is kept where there is no pin base to move it to. */
-  address(site: Site, page: string, previous?: string): string {
+  address(site: SourceLocation, page: string, previous?: string): string {
     const home = this.#homeOf(site.file);
     if (!home) return `${encodePath(path.posix.relative(path.posix.dirname(page), site.file))}#L${site.line}`;
     if (!home.isOwn)
@@ -99,7 +99,7 @@ export class Linker {
   }
 
   /** The address of today's line, for a file that is not committed, such as a page of the site. */
-  addressToday(site: Site, page: string): string {
+  addressToday(site: SourceLocation, page: string): string {
     const home = this.#homeOf(site.file);
     if (!home) return this.address(site, page);
     const base = home.isOwn ? this.pinBase() : undefined;

@@ -1,5 +1,5 @@
 // Follows a permalink that somebody wrote by hand from its commit to the pin base.
-import { SeqdocError, type Site } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 import type { Linker } from "./linker.js";
 import { mapLines } from "./pins.js";
 
@@ -9,7 +9,7 @@ export type Followed = { problem: string } | { url: string };
 const RANGE_END = /(?<=#(?:L|lines-)\d+)(?:C\d+)?(?:(-L?|:)(\d+)(?:C\d+)?)?$/;
 
 /** Gives nothing for an address that is not a permalink into this repository. */
-export function followPermalink(linker: Linker, url: string, where: Site): Followed | undefined {
+export function followPermalink(linker: Linker, url: string, where: SourceLocation): Followed | undefined {
   const { git, host } = linker;
   const [, separator, last] = RANGE_END.exec(url) ?? [];
   const query = /\?plain=1(?=#|$)/.exec(url)?.[0] ?? "";

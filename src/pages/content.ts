@@ -1,7 +1,7 @@
 // Reads what lies between a region's markers, and refuses anything that seqdoc would not have written.
 import type { ListItem, RootContent } from "mdast";
 import { toString } from "mdast-util-to-string";
-import { SeqdocError, type Site } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { splitLines } from "../base/files.js";
 import { MARKS } from "../diagram/drawing.js";
 import { parseMarkdown } from "./markdown.js";
@@ -19,7 +19,7 @@ export function withoutPrefix(text: string, prefix: string): string {
 }
 
 /** @param start The line on which `text` begins. */
-export function readContent(text: string, start: Site): Omit<Content, "hasConflict"> {
+export function readContent(text: string, start: SourceLocation): Omit<Content, "hasConflict"> {
   let isFolded = false;
   const bare = text.replace(/^[ \t]*(<\/?details>|(<details>\s*)?<summary>\s*Steps\s*<\/summary>)[ \t]*$/gm, (tags) => {
     isFolded = true;

@@ -1,5 +1,5 @@
 // A page as seqdoc sees it: plain data, with offsets into the text as it is on disk.
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 
 export interface Span {
   start: number;

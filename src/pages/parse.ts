@@ -1,7 +1,7 @@
 import type { Definition, Link, Nodes } from "mdast";
 import { toString } from "mdast-util-to-string";
 import { uniqueBy } from "../base/collections.js";
-import { SeqdocError, type Site } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { withoutBom } from "../base/files.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
@@ -54,7 +54,7 @@ function holds(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-function locator(file: string, text: string): (offset: number) => Site {
+function locator(file: string, text: string): (offset: number) => SourceLocation {
   const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length)];
   return (offset) => {
     let [low, high] = [0, starts.length];

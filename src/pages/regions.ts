@@ -1,10 +1,10 @@
 // Finds the markers of a page and pairs them.
 import type { Root } from "mdast";
 import { visit } from "unist-util-visit";
-import { SeqdocError, type Site } from "../base/error.js";
-import { viewSchema } from "../config/schema.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
+import { viewSchema } from "../config/view.js";
 import { readYaml } from "../config/yaml.js";
-import { looksGenerated } from "../diagram/mermaid.js";
+import { looksGenerated } from "../formats/mermaid.js";
 import { withoutPrefix } from "./content.js";
 import { spanOf } from "./markdown.js";
 import type { Region, Span } from "./page.js";
@@ -19,7 +19,7 @@ export interface PageText {
   text: string;
   tree: Root;
   isMdx: boolean;
-  siteAt(offset: number): Site;
+  siteAt(offset: number): SourceLocation;
 }
 
 export interface Located extends Omit<Region, "content"> {
@@ -99,7 +99,7 @@ export function findRegions(page: PageText): Located[] {
   });
 }
 
-function prefixOf(text: string, marker: Marker, where: Site): string {
+function prefixOf(text: string, marker: Marker, where: SourceLocation): string {
   const before = text.slice(text.lastIndexOf("\n", marker.start) + 1, marker.start).replace(/^.*\r/s, "");
   const after = /[ \t]*(.?)/y;
   after.lastIndex = marker.end;

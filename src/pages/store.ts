@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { uniqueBy } from "../base/collections.js";
 import { readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import type { Cache } from "../cache/cache.js";
+import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/load.js";
 import type { Page } from "./page.js";
 

@@ -1,6 +1,6 @@
 // The text that seqdoc puts in a page.
 import { oneLine } from "../base/words.js";
-import type { View } from "../config/schema.js";
+import type { View } from "../config/view.js";
 import type { Mark } from "../diagram/drawing.js";
 import type { Cut } from "../flow/fit.js";
 import { isMdx, type Edit, type ListedStep, type Page, type Region } from "./page.js";

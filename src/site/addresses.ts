@@ -2,15 +2,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../base/collections.js";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { folderInRepository, hashOf, relativePath } from "../base/files.js";
-import type { Cache } from "../cache/cache.js";
+import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
 import { readManifest } from "../config/load.js";
 import { linkedSites, type SitePage } from "./model.js";
 
 /** @param output The file of the site that holds the link. */
-export type AddressOf = (site: Site, output: string) => string;
+export type AddressOf = (site: SourceLocation, output: string) => string;
 
 export async function codeAddresses(survey: Survey, pages: SitePage[], cache: Cache): Promise<AddressOf> {
   const { config, linker } = survey;

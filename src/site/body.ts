@@ -1,15 +1,15 @@
 // Fills the slots of a page's prose: diagrams, links and images.
 import { htmlEscape } from "escape-goat";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
-import type { Cache } from "../cache/cache.js";
+import type { Cache } from "../engine/cache.js";
 import type { AddressOf } from "./addresses.js";
 import type { PageStep, SitePage } from "./model.js";
 import { fillSlots, type Slot } from "./prose/model.js";
 import type { References } from "./references.js";
 import type { Templates } from "./templates.js";
 
-export interface Workshop {
+export interface RenderContext {
   cache: Cache;
   templates: Templates;
   references: References;
@@ -18,15 +18,15 @@ export interface Workshop {
 
 export async function renderBody(
   page: SitePage,
-  { cache, templates, references, addressOf }: Workshop,
+  { cache, templates, references, addressOf }: RenderContext,
 ): Promise<string> {
   /** The attributes of a link to code. The script finds the excerpt by them. */
-  const codeLink = (site: Site): string =>
+  const codeLink = (site: SourceLocation): string =>
     htmlEscape` href="${addressOf(site, page.output)}" data-file="${site.file}" data-line="${site.line}"`;
 
   function draw(mermaid: string, id: string): Promise<{ svg: string } | { problem: string }> {
     return cache.derived(`site diagram ${page.page.file} ${id}`, mermaid, async () => {
-      const { renderInlineSvg } = await import("../diagram/svg.js");
+      const { renderInlineSvg } = await import("../formats/svg.js");
       return renderInlineSvg(mermaid, `${id}-picture`).then(
         (svg) => ({ svg }),
         (error: Error) => ({ problem: oneLine(error.message) }),

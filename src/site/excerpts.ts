@@ -1,9 +1,9 @@
 // The lines of source around the places that a page links.
 import fs from "node:fs";
 import { compareText, groupBy, remember } from "../base/collections.js";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import { decodeSource, splitLines } from "../base/files.js";
-import type { Cache } from "../cache/cache.js";
+import type { Cache } from "../engine/cache.js";
 import { linkedSites, type SitePage } from "./model.js";
 import { fileInProject } from "./project-files.js";
 
@@ -47,7 +47,7 @@ export function excerptReader(root: string, cache: Cache): (page: SitePage) => P
 }
 
 /** Ranges that touch are one. */
-function rangesAround(sites: Site[], lines: string[]): { first: number; last: number }[] {
+function rangesAround(sites: SourceLocation[], lines: string[]): { first: number; last: number }[] {
   const ranges: { first: number; last: number }[] = [];
   for (const { line } of sites.toSorted((a, b) => a.line - b.line)) {
     if (line > lines.length) break;

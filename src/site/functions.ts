@@ -1,6 +1,6 @@
 // The index that tells which flows pass through a function.
 import { compareText, remember } from "../base/collections.js";
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { PageFlow, PageStep, SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
@@ -9,7 +9,7 @@ export interface IndexedFunction {
   id: string;
   name: string;
   /** Absent for a function of a package. */
-  declaration?: Site;
+  declaration?: SourceLocation;
   uses: { page: SitePage; flow: PageFlow; isEntry: boolean; steps: PageStep[] }[];
 }
 
@@ -18,7 +18,11 @@ export function indexFunctions(pages: SitePage[], annotations: Annotations): Ind
   const found = new Map<string, Omit<IndexedFunction, "id">>();
   for (const page of pages) {
     for (const flow of page.flows.filter((each) => each !== undefined)) {
-      const useOf = (name: string, declaration: Site | undefined, lifeline = ""): IndexedFunction["uses"][number] => {
+      const useOf = (
+        name: string,
+        declaration: SourceLocation | undefined,
+        lifeline = "",
+      ): IndexedFunction["uses"][number] => {
         // Equal names in two files, or in two packages, are two functions.
         const key = `${name.toLowerCase()}\0${name}\0${declaration?.file ?? lifeline}`;
         const { uses } = remember(found, key, () => ({ name, declaration, uses: [] }));

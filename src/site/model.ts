@@ -1,4 +1,4 @@
-import type { Site } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { SurveyedPage } from "../check/survey.js";
 import type { Prose } from "./prose/model.js";
 
@@ -15,7 +15,7 @@ export interface SitePage extends SurveyedPage {
 export interface PageFlow {
   id: string;
   entry: string;
-  site: Site;
+  site: SourceLocation;
   steps: PageStep[];
 }
 
@@ -28,12 +28,12 @@ export interface PageStep {
   to: string;
   mark?: string;
   callee?: string;
-  site?: Site;
-  declaration?: Site;
+  site?: SourceLocation;
+  declaration?: SourceLocation;
 }
 
 /** The lines that the page's arrows and code links lead to. */
-export function linkedSites({ flows, targets }: SitePage): Site[] {
+export function linkedSites({ flows, targets }: SitePage): SourceLocation[] {
   const steps = flows.flatMap((flow) => flow?.steps ?? []);
   return [...steps, ...targets].flatMap((each) => ("site" in each && each.site) || []);
 }

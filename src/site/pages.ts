@@ -1,9 +1,10 @@
 // From what the survey found on a page to what the site needs of it.
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import type { Cache } from "../cache/cache.js";
-import type { Drawn, SurveyedPage } from "../check/survey.js";
-import type { Drawing, Message } from "../diagram/drawing.js";
+import type { Cache } from "../engine/cache.js";
+import type { Drawn } from "../check/draw-region.js";
+import type { SurveyedPage } from "../check/survey.js";
+import { withReplySites } from "../diagram/drawing.js";
 import { isMdx } from "../pages/page.js";
 import type { PageFlow, SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
@@ -47,21 +48,6 @@ function pageFlow({ flow, drawing }: Drawn, id: string): PageFlow {
     declaration,
   }));
   return { id, entry: flow.entry, site: flow.site, steps };
-}
-
-/** The messages in order. A reply's code is the call that it answers. */
-function withReplySites({ lines }: Drawing): Message[] {
-  const calls: Message[][] = [[]];
-  return lines.flatMap((line) => {
-    if (line.kind === "activate") calls.push([]);
-    if (line.kind === "deactivate") calls.pop();
-    if (line.kind !== "message") return [];
-    const beside = calls.at(-1)!;
-    if (line.arrow === "reply")
-      return { ...line, site: beside.findLast(({ from, to }) => from === line.to && to === line.from)?.site };
-    beside.push(line);
-    return line;
-  });
 }
 
 export function titleFromName(name: string): string {

@@ -2,8 +2,8 @@
 // rest is cheap, so every run sees today's templates, images and addresses.
 import fs from "node:fs";
 import path from "node:path";
-import type { Site } from "../base/error.js";
-import type { Cache } from "../cache/cache.js";
+import type { SourceLocation } from "../base/error.js";
+import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
 import { codeAddresses } from "./addresses.js";
 import { renderBody } from "./body.js";
@@ -59,7 +59,7 @@ export async function renderSite(survey: Survey, cache: Cache): Promise<{ files:
   const body = templates.fill("functions", {
     functions,
     href: (to: string) => hrefBetween(FUNCTIONS, to),
-    addressOf: (site: Site) => addressOf(site, FUNCTIONS),
+    addressOf: (site: SourceLocation) => addressOf(site, FUNCTIONS),
   });
   addPage(FUNCTIONS, 0, { title: "Functions", needsHeading: true, body });
   files.set(`${OWN_FOLDER}/search-data.js`, searchData(pages, functions));

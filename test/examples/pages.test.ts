@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
-import { diagramOf, isSameDiagram, parseMermaid } from "../../src/diagram/mermaid.js";
+import { diagramOf, isSameDiagram, parseMermaid } from "../../src/formats/mermaid.js";
 import { allCalls } from "../../src/flow/model.js";
 import { build, check } from "../../src/index.js";
 import { makeProject, REPOSITORY } from "../support/project.js";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
-import { Cache } from "../../src/cache/cache.js";
+import { Cache } from "../../src/engine/cache.js";
 import { loadConfig } from "../../src/config/load.js";
 import { allCalls } from "../../src/flow/model.js";
 import { isPath } from "../support/paths.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/base/limits.js";
 import { messagesOf } from "../../src/diagram/drawing.js";
-import { diagramOf } from "../../src/diagram/mermaid.js";
+import { diagramOf } from "../../src/formats/mermaid.js";
 import { allCalls, allSteps } from "../../src/flow/model.js";
 import { guideRegions, loadPort } from "./port.js";
 

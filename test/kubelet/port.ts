@@ -1,9 +1,9 @@
 // The kubelet port as seqdoc sees it, and the diagrams that the guide asks for.
 import fs from "node:fs";
 import path from "node:path";
-import { Disk } from "../../src/cache/disk.js";
+import { Disk } from "../../src/project/disk.js";
 import { loadConfig } from "../../src/config/load.js";
-import { analyse } from "../../src/extract/analyse.js";
+import { analyse } from "../../src/engine/analyse.js";
 import { mergeViews } from "../../src/flow/options.js";
 import { parsePage } from "../../src/pages/parse.js";
 import { REPOSITORY } from "../support/project.js";

@@ -1,7 +1,7 @@
 // One real Chromium for all the tests of a file.
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
-import { BROWSER_FLAGS, findBrowser } from "../../src/diagram/browser.js";
+import { BROWSER_FLAGS, findBrowser } from "../../src/formats/browser.js";
 
 function locate() {
   try {

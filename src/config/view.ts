@@ -1,0 +1,38 @@
+import * as z from "zod";
+
+export const text = z.string().min(1);
+/** YAML reads `404` or `true` as other types; where words are meant, they are words. */
+export const words = z.union([text, z.number().transform(String), z.boolean().transform(String)]);
+export const list = z.union([z.array(text), text.transform((one) => [one])]);
+export const wordsByKey = z.record(z.string(), words);
+
+export const viewSchema = z
+  .strictObject({
+    depth: z.int().min(1, "expected 1 or more").describe("Levels of calls shown. At 1, only the entry's own calls."),
+    detail: z.enum(["all", "main", "annotated"]).describe("Which calls are shown."),
+    hide: list.describe("Calls to leave out, by name, class, package or path."),
+    leaf: list.describe("Calls to draw without their inside."),
+    expand: list.describe("Calls to open past the depth."),
+    to: text.describe("Show only the paths that lead to this callee."),
+    participants: z
+      .array(z.union([text, z.strictObject({ label: words, of: list.optional() })]))
+      .describe("The order and labels of lifelines, and what merges into one."),
+    labels: wordsByKey.describe("Words for a call, by callee."),
+    replies: wordsByKey.describe("The answer to a call, by callee."),
+    notes: wordsByKey.describe("A note after a call, by callee."),
+    when: wordsByKey.describe("Words for a condition, by its source."),
+    bind: z.record(z.string(), text).describe("The implementation meant, by declared type."),
+    calls: z.record(z.string(), text).describe("A hop that the code cannot show, drawn after that call."),
+    choice: list.describe("A chain of these calls is one choice among its callbacks."),
+    actor: words.describe("Who sends the first message."),
+    steps: z.enum(["folded", "open", "none"]).describe("How a page shows the list of steps."),
+  })
+  .partial();
+
+/** Calls that belong together in a project's own job system. */
+export const hopSchema = z.strictObject({
+  send: text.describe("The function that is given a constant key."),
+  receive: text.describe("The function whose object, call or decorator holds the same key."),
+});
+
+export type View = z.output<typeof viewSchema>;

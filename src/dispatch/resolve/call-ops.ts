@@ -1,0 +1,88 @@
+// Makes the op for one call, given what its callee may be.
+import { once } from "../../base/collections.js";
+import type { CallOp, Target } from "../../flow/code.js";
+import type { ts } from "../../syntax/compiler.js";
+import { declarationOf } from "../../project/references.js";
+import { nameNode, writtenName } from "../../syntax/names.js";
+import { argumentsOf, isAccess } from "../../syntax/nodes.js";
+import { lineageOf } from "../values/classes.js";
+import { placeKey, type External, type Instance, type Values } from "../values/value.js";
+import { declaredTarget, externalTarget } from "./foreign.js";
+import type { Resolver } from "./resolver.js";
+import { closureTargets, constructorTarget, inFixedOrder, tagsOf, type Calling } from "./targets.js";
+
+export function callOp(
+  resolver: Resolver,
+  at: ts.Node,
+  name: string,
+  targets: Target[],
+  more: Partial<CallOp> = {},
+): CallOp[] {
+  if (targets.length === 0) return [];
+  return [
+    {
+      kind: "call",
+      name,
+      site: resolver.project.siteOf(at),
+      targets: inFixedOrder(targets),
+      declared: () => ({ ...targets[0]!, form: "unknown", routine: undefined, declaration: undefined }),
+      onSelf: false,
+      awaited: true,
+      usesResult: true,
+      tags: {},
+      firstArgument: () => "",
+      handovers: () => [],
+      ...more,
+    },
+  ];
+}
+
+/** The call of `callee`, whose values are `callees`. Built-ins are not drawn, so there may be none. */
+export function callOf(
+  resolver: Resolver,
+  callee: ts.Expression,
+  callees: Values,
+  calling: Calling,
+  more: Partial<CallOp>,
+): CallOp[] {
+  const { project, tracer } = resolver;
+  const declared = once(() => {
+    const receivers =
+      isAccess(callee) && project.annotations.size > 0 ? tracer.valuesOf(callee.expression, calling.frame) : [];
+    return declaredTarget(project, callee, receivers[0]?.participant);
+  });
+  const targets = closureTargets(
+    resolver,
+    callees.filter((value) => value.kind === "closure"),
+    calling,
+  );
+  for (const value of callees) {
+    if (value.kind === "external") targets.push(externalTarget(project, unwrapped(resolver, value), callee));
+    if (value.kind === "unknown") targets.push(declared());
+    if (value.kind !== "class") continue;
+    const instance: Instance = {
+      kind: "instance",
+      key: `new ${placeKey(calling.node, calling.frame)} ${value.key}`,
+      of: value,
+      ...calling,
+    };
+    const { root } = lineageOf(tracer, value);
+    const own =
+      constructorTarget(resolver, instance) ??
+      (root?.kind === "external" ? externalTarget(project, root, callee) : undefined);
+    if (own) targets.push(own);
+  }
+  // What an interface says of its method holds for each implementation that does not say otherwise.
+  const signature = project.annotations.size > 0 && isAccess(callee) ? declarationOf(project, callee) : undefined;
+  const inherited = tagsOf(project, signature);
+  const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
+  return callOp(resolver, nameNode(callee), writtenName(callee), tagged, { declared, ...more });
+}
+
+/** `promisify(execFile)` is still `execFile`. */
+function unwrapped({ tracer }: Resolver, value: External): External {
+  const [wrappedFn] =
+    value.madeBy && writtenName(value.madeBy.node) === "promisify()" ? argumentsOf(value.madeBy.node) : [];
+  const inner = wrappedFn ? tracer.valuesOf(wrappedFn, value.madeBy!.frame) : [];
+  return inner.find((each) => each.kind === "external") ?? value;
+}

@@ -1,0 +1,86 @@
+import path from "node:path";
+import { namedLifeline } from "../../flow/participants.js";
+import type { Lifeline } from "../../flow/code.js";
+import { ts } from "../../syntax/compiler.js";
+import { ancestorsOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
+import { nameOf, ownerName } from "../../syntax/names.js";
+import { declaredName, wrapped, isFn, isFunctionLiteral, scopeOf } from "../../syntax/nodes.js";
+import type { Values } from "../values/value.js";
+
+/** The class or object literal that a function is a member of. */
+export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {
+  const member = isFn(fn) && ts.isExpression(fn) ? ts.findAncestor(fn.parent, (outer) => !ts.isExpression(outer)) : fn;
+  const owner = ts.isClassLike(fn) ? fn : member?.parent;
+  return owner && (ts.isClassLike(owner) || ts.isObjectLiteralExpression(owner)) ? owner : undefined;
+}
+
+/** Where a function runs: on its object, or else on the lifeline of the code around it. */
+export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Lifeline {
+  const own = ts.isClassLike(fn) ? undefined : participantOn(project, fn);
+  const passedAs = new Set(self.map(({ participant }) => participant));
+  const named = own ?? (passedAs.size === 1 ? [...passedAs][0] : undefined);
+  if (named) return namedLifeline(named);
+  const classes = new Set(self.map((value) => (value.kind === "instance" ? value.of.node : undefined)));
+  const declaring = ownerOf(fn);
+  // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
+  const isOnInstance = declaring ? ts.isClassLike(declaring) : ts.isFunctionExpression(fn);
+  const owner = (isOnInstance && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
+  if (owner && ownerName(owner) !== undefined) return lifelineOfType(project, owner, ownerName(owner)!);
+  const outer = scopeOf(fn);
+  return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);
+}
+
+/** A function literal that is wrapped, or handed to a route, is also named by the statement or property around it. */
+function participantOn(project: Project, fn: ts.Node): string | undefined {
+  const around = isFunctionLiteral(fn) ? ts.findAncestor(fn, (outer) => !ts.isExpression(outer)) : undefined;
+  return (project.annotation(fn, "participant") ?? (around && project.annotation(around, "participant")))?.text;
+}
+
+export function lifelineOfType(project: Project, type: ts.Node, name: string): Lifeline {
+  const file = type.getSourceFile();
+  const annotated = project.annotations.size === 0 ? [] : [...ancestorsOf(project, type), ...makersOf(type), file];
+  const named = annotated.map((each) => project.annotation(each, "participant")).find(Boolean);
+  if (named) return namedLifeline(named.text);
+  const shown = project.paths.shown(file.fileName);
+  const declared = ts.isSourceFile(scopeOf(type)) ? undefined : declaredTypeName(project, type);
+  if (declared) return { id: `${shown}#${name}`, label: declared, longLabel: `${declared} (${name})`, kind: "object" };
+  const label = name === "default" ? path.posix.basename(shown) : name;
+  return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
+}
+
+/** The project's own type that an object literal is written as. For a factory's object, it says more than the factory's name. */
+export function declaredTypeName(project: Project, literal: ts.Node): string | undefined {
+  if (!ts.isObjectLiteralExpression(literal)) return undefined;
+  const { parent } = wrapped(literal);
+  const holder = ts.isReturnStatement(parent) ? scopeOf(literal) : parent;
+  const written = ts.isVariableDeclaration(holder) || isFn(holder) ? holder.type : undefined;
+  const declaration = written && ts.isTypeReferenceNode(written) ? declarationOf(project, written.typeName) : undefined;
+  return declaration && project.isOwnTypes(declaration) && !ts.isTypeParameterDeclaration(declaration)
+    ? declaredName(declaration)
+    : undefined;
+}
+
+/** The function that makes an object literal speaks for it, as does the alias of an object type. */
+function makersOf(type: ts.Node): ts.Node[] {
+  if (ts.isTypeLiteralNode(type) && ts.isTypeAliasDeclaration(type.parent)) return [type.parent];
+  return ts.isObjectLiteralExpression(type) && nameOf(scopeOf(type)) ? [scopeOf(type)] : [];
+}
+
+function lifelineOfFile(project: Project, file: ts.SourceFile): Lifeline {
+  const named = project.annotation(file, "participant");
+  if (named) return namedLifeline(named.text);
+  const shown = project.paths.shown(file.fileName);
+  const segments = /(^|\/)(index|route|page|mod)\.[^/]+$/.test(shown) ? 2 : 1;
+  return {
+    id: shown,
+    label: lastSegments(shown, segments),
+    longLabel: lastSegments(shown, segments + 1),
+    kind: "module",
+  };
+}
+
+function lastSegments(file: string, count: number): string {
+  return file.split("/").slice(-count).join("/");
+}

@@ -1,0 +1,14 @@
+import type { Routine, Target } from "../../flow/code.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import type { Frame, Tracer } from "../values/value.js";
+
+/** The state of resolving one flow's calls. */
+export interface Resolver {
+  project: Project;
+  tracer: Tracer;
+  /** @param enter Gives the frame, when it is first needed. */
+  routine(scope: ts.Node, enter: () => Frame): Routine;
+  /** The function or class behind one of the project's own targets. */
+  scopeOf(target: Target): ts.Node;
+}

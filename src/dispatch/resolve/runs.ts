@@ -1,0 +1,70 @@
+// Finds the functions in an argument, and makes the op that runs each.
+import type { RunOp } from "../../flow/code.js";
+import { ts } from "../../syntax/compiler.js";
+import { alternativesOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { isAccess, isFn, isFunctionLiteral, logicalOperator, unwrap, type Fn } from "../../syntax/nodes.js";
+import { calleesOf } from "../values/callees.js";
+import { closure, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";
+import { callOf } from "./call-ops.js";
+import type { Resolver } from "./resolver.js";
+
+export const CALLED = { called: true, kept: false };
+export const KEPT = { called: false, kept: true };
+
+export type Run = Pick<RunOp, "how" | "label" | "fate"> & {
+  args?: Arguments;
+  awaited?: boolean;
+  rejects?: boolean;
+  /** Whether a function of a package, or an unknown one, is drawn too. */
+  isSure?: boolean;
+};
+
+export function mayBeFunction({ checker }: Project, expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (isFunctionLiteral(node)) return true;
+  const mayHoldOne =
+    ts.isIdentifier(node) ||
+    isAccess(node) ||
+    ts.isCallExpression(node) ||
+    ts.isConditionalExpression(node) ||
+    logicalOperator(node);
+  if (!mayHoldOne) return false;
+  const type = checker.getTypeAtLocation(node);
+  const parts = alternativesOf(type);
+  return parts.some(
+    (part) =>
+      part.flags & ts.TypeFlags.Any || (part.flags & ts.TypeFlags.Object && part.getCallSignatures().length > 0),
+  );
+}
+
+/** The functions in an argument: itself, or those written in an object or a list. */
+export function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
+  const node = ts.isExpression(argument) ? unwrap(argument) : argument;
+  if (isFn(node)) return ts.isAccessor(node) ? [] : [node];
+  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => functionsIn(project, property));
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => functionsIn(project, element));
+  if (ts.isPropertyAssignment(node)) return functionsIn(project, node.initializer);
+  if (ts.isShorthandPropertyAssignment(node)) return functionsIn(project, node.name);
+  return ts.isExpression(node) && mayBeFunction(project, node) ? [node] : [];
+}
+
+export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
+  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure } = run;
+  const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
+  const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
+  const more = { awaited, rejects, usesResult: false, ...(isFn(node) && { name: "callback" }) };
+  return callOf(resolver, node as ts.Expression, callees, { node, frame, args }, more).map((call) => ({
+    kind: "run",
+    how,
+    label,
+    fate,
+    call,
+  }));
+}
+
+export function runsIn(resolver: Resolver, nodes: readonly ts.Node[], frame: Frame, run: Run): RunOp[] {
+  return nodes
+    .flatMap((node) => functionsIn(resolver.project, node))
+    .flatMap((node) => runOf(resolver, node, frame, run));
+}

@@ -1,0 +1,140 @@
+// Says what each site of a lowered function runs, in one frame.
+import type { CallOp, Op } from "../../flow/code.js";
+import { choice } from "../../flow/model.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { chainRoot } from "../../summary/chains.js";
+import type { Accessor, Implicit, Inherit, CallSite } from "../../summary/lowered.js";
+import { isAwaited } from "../../summary/promises.js";
+import { partsOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
+import { nameNode } from "../../syntax/names.js";
+import {
+  isFn,
+  isInvocation,
+  scopeOf,
+  argumentsOf,
+  assignmentTo,
+  calleeOf,
+  isAccess,
+  isThis,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
+import { planCall } from "../values/callees.js";
+import { argumentItems } from "../values/collections.js";
+import { thisIn } from "../values/frames.js";
+import { accessorsOf } from "../values/members.js";
+import { knownReceivers } from "../values/types.js";
+import { builtin, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";
+import { callOf, callOp } from "./call-ops.js";
+import { foreignRuns, ownRuns, resolveHandover } from "./handovers.js";
+import type { Resolver } from "./resolver.js";
+import { closureTargets, constructorTarget } from "./targets.js";
+
+export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
+  switch (site.kind) {
+    case "invoke":
+      return resolveInvocation(resolver, site.node, frame);
+    case "handover":
+      return resolveHandover(resolver, site, frame);
+    case "implicit":
+      return resolveImplicit(resolver, site, frame);
+    case "inherit":
+      return resolveInherit(resolver, site, frame);
+    default:
+      return resolveAccessor(resolver, site, frame);
+  }
+}
+
+function chainOf(node: ts.Expression): string {
+  return String(idOf(chainRoot(unwrap(node))));
+}
+
+function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): Op[] {
+  const { callee, callees, args } = planCall(resolver.tracer, node, frame);
+  const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
+  const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
+  const calls = callOf(
+    resolver,
+    callee,
+    callees,
+    { node, frame, args },
+    {
+      onSelf: isAccess(callee) && isThis(callee.expression),
+      isOnLocal: () => isAccess(callee) && isLocalObject(resolver.project, callee.expression),
+      isOnSuper: isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword,
+      isByName: () => isFunctionDeclaration(declarationOf(resolver.project, callee)),
+      hasArguments: given.length > 0,
+      awaited: isAwaited(resolver.project, node),
+      usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
+      chain: chainOf(node),
+      firstArgument: () => (given.length > 1 ? print(given[0]!) : ""),
+      handovers: (target) =>
+        target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
+    },
+  );
+  const isBuiltin = callees.some(({ kind }) => kind === "builtin");
+  return calls.length === 0 && isBuiltin ? foreignRuns(resolver, node, frame, callees) : calls;
+}
+
+function isFunctionDeclaration(declaration: ts.Node | undefined): boolean {
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  return value !== undefined && isFn(value);
+}
+
+function isLocalObject(project: Project, receiver: ts.Expression): boolean {
+  const node = unwrap(receiver);
+  const variable = ts.isIdentifier(node) ? declarationOf(project, node) : undefined;
+  if (!variable || !ts.isVariableDeclaration(variable) || scopeOf(variable) !== scopeOf(node))
+    return isInvocation(node);
+  return !variable.initializer || !isAccess(unwrap(variable.initializer));
+}
+
+function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, frame: Frame): CallOp[] {
+  const { tracer, project } = resolver;
+  const type = project.checker.getTypeAtLocation(receiver).getNonNullableType();
+  const isPlain = (part: ts.Type): boolean =>
+    /^(Readonly)?(Array|Map|Set|Promise)$|^(Array|Map|Set)Iterator$/.test(part.getSymbol()?.name ?? "") ||
+    project.checker.isTupleType(part) ||
+    !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Any | ts.TypeFlags.Instantiable));
+  if (partsOf(type).every(isPlain)) return [];
+  for (const name of names) {
+    const receivers = knownReceivers(tracer, tracer.receivers(receiver, frame), name, receiver, true);
+    const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
+    const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
+    const targets = closureTargets(resolver, methods, { node: at, frame, args });
+    if (targets.length > 0)
+      return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver) });
+  }
+  return [];
+}
+
+function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): Op[] {
+  const { tracer } = resolver;
+  const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
+  const traced = receiver ? tracer.receivers(receiver, frame) : tracer.declared(node.parent.parent, frame);
+  const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
+  const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
+  const found = knownReceivers(tracer, traced, name, node).map((value) =>
+    accessorsOf(tracer, value, name, wanted, above),
+  );
+  const accessors = found.flat();
+  const assigned = kind === "set" ? assignmentTo(node)?.right : undefined;
+  const args: Arguments = () => (assigned ? argumentItems(tracer, [assigned], frame) : [UNKNOWN_ITEM]);
+  const targets = closureTargets(resolver, accessors, { node, frame, args }).map((target) => ({
+    ...target,
+    label: `${kind} ${name}`,
+  }));
+  const calls = callOp(resolver, nameNode(node), name, targets, { onSelf: receiver !== undefined && isThis(receiver) });
+  const mayBePlain = calls.length > 0 && found.some((each) => each.length === 0);
+  return mayBePlain ? [choice(`${name} is an accessor`, calls)] : calls;
+}
+
+function resolveInherit(resolver: Resolver, { at }: Inherit, frame: Frame): CallOp[] {
+  const [instance] = thisIn(resolver.tracer, frame);
+  const target = instance?.kind === "instance" ? constructorTarget(resolver, instance, frame.scope) : undefined;
+  return callOp(resolver, at, "super", target ? [target] : [], { onSelf: true });
+}

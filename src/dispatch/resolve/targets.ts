@@ -1,0 +1,148 @@
+// From the values that a callee may have to the targets that a flow draws.
+import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
+import type { Tags, Target } from "../../flow/code.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { alternativesOf, ancestorsOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { ANONYMOUS, joinName, nameOf, ownerName } from "../../syntax/names.js";
+import { declaredName, isAsync, isFn, isFunctionLiteral, isStatic, scopeOf } from "../../syntax/nodes.js";
+import { constructorFrames } from "../values/classes.js";
+import { enter, frameAt } from "../values/frames.js";
+import {
+  closure,
+  union,
+  withSelf,
+  type Arguments,
+  type Closure,
+  type Frame,
+  type Instance,
+  type Values,
+} from "../values/value.js";
+import { declaredTypeName, lifelineOf, ownerOf } from "./lifelines.js";
+import type { Resolver } from "./resolver.js";
+import { LIMITS } from "../../base/limits.js";
+
+export interface Calling {
+  node: ts.Node;
+  frame: Frame;
+  args: Arguments;
+}
+
+export function tagsOf(project: Project, node: ts.Node | undefined): Tags {
+  const tags: Tags = {};
+  if (!node || project.annotations.size === 0) return tags;
+  const owner = ownerOf(node) ?? (ts.isTypeElement(node) ? node.parent : undefined);
+  for (const word of ["label", "reply", "actor"] as const) {
+    const found = project.annotation(node, word);
+    if (found) tags[word] = found.text;
+  }
+  for (const word of ["hide", "leaf"] as const) {
+    if (project.annotation(node, word) ?? (owner && project.annotation(owner, word))) tags[word] = true;
+  }
+  return tags;
+}
+
+/** A value that is only sometimes a promise does not make its call asynchronous. */
+export function isPromiseType(type: ts.Type): boolean {
+  const given = type.getNonNullableType();
+  return alternativesOf(given).every((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
+}
+
+/** @param scope A function, or a class with no constructor of its own. */
+export function ownTarget(
+  resolver: Resolver,
+  scope: ts.Node,
+  self: Values | undefined,
+  enterFrame: () => Frame,
+): Target {
+  const { project } = resolver;
+  const name = ts.isClassLike(scope) ? { owner: ownerName(scope), name: "constructor" } : nameOf(scope);
+  const lifeline = lifelineOf(project, scope, self);
+  const writer =
+    isFunctionLiteral(scope) || (ownerOf(scope) && ts.isObjectLiteralExpression(scope.parent))
+      ? scopeOf(scope)
+      : undefined;
+  const isWrittenInFunction =
+    writer && isFn(writer) && isFunctionLiteral(scope) && !ts.isPropertyDeclaration(scope.parent);
+  const owner = ownerOf(scope);
+  const classes = (self ?? []).flatMap((value) => (value.kind === "instance" ? [value.of.node] : []));
+  const types = owner && ts.isClassLike(owner) ? [owner, ...classes].flatMap((each) => ancestorsOf(project, each)) : [];
+  return {
+    id: String(idOf(scope)),
+    callee: name ? joinName(name) : ANONYMOUS,
+    name: name?.name ?? ANONYMOUS,
+    owners: [
+      ...new Set(
+        [name?.owner, owner && declaredTypeName(project, owner), ...types.map(declaredName)].filter(
+          (each) => each !== undefined,
+        ),
+      ),
+    ],
+    form: formOf(scope, name?.owner !== undefined),
+    lifeline,
+    tags: tagsOf(project, scope),
+    declaration: project.siteOf((scope as ts.NamedDeclaration).name ?? scope),
+    returnsPromise: () => returnsPromise(project, scope),
+    why: () => whyOwn(project, self),
+    ...(isWrittenInFunction && { writer: String(idOf(writer)) }),
+    routine: resolver.routine(scope, once(enterFrame)),
+  };
+}
+
+function formOf(scope: ts.Node, hasOwner: boolean): Target["form"] {
+  if (ts.isClassLike(scope) || ts.isConstructorDeclaration(scope)) return "constructor";
+  if (ts.isAccessor(scope)) return "accessor";
+  return hasOwner && !isStatic(scope) ? "method" : "function";
+}
+
+function returnsPromise({ checker }: Project, scope: ts.Node): boolean {
+  if (!isFn(scope) || scope.asteriskToken) return false;
+  const signature = isAsync(scope) ? undefined : checker.getSignatureFromDeclaration(scope);
+  return !signature || isPromiseType(signature.getReturnType());
+}
+
+function whyOwn(project: Project, self: Values | undefined): string {
+  const [receiver] = self ?? [];
+  if (receiver?.kind !== "instance" && receiver?.kind !== "object") return "the callee's value is this function";
+  const { file, line } = project.siteOf(receiver.node);
+  if (receiver.byType) return `the receiver could not be traced, and its type allows the one at ${file}:${line}`;
+  if (receiver.kind === "instance" && !receiver.args)
+    return `the receiver is an instance of the class at ${file}:${line}`;
+  return `the receiver is the object made at ${file}:${line}`;
+}
+
+/** One target for each function. Receivers are merged; closures from a few different runs stay apart. */
+export function closureTargets(resolver: Resolver, closures: Closure[], { node, frame, args }: Calling): Target[] {
+  const byFunction = groupBy(closures, (fn) => `${idOf(fn.node)} ${fn.self?.[0]?.participant}`);
+  return [...byFunction.values()].flatMap((same) => {
+    const runs = [...groupBy(same, (fn) => (fn.bound ? fn.key : fn.frame.id)).values()];
+    const isTooMany = runs.length > 1 && runs.length + byFunction.size - 1 > LIMITS.targets;
+    return (isTooMany ? [same] : runs).map((group) => {
+      const first = isTooMany ? closure(group[0].node, frameAt(resolver.tracer, group[0].node)) : group[0];
+      const self = group.every((fn) => fn.self) ? union(group.flatMap((fn) => fn.self!)) : undefined;
+      const fn = self ? withSelf(first, self) : first;
+      return ownTarget(resolver, fn.node, fn.self, () => enter(resolver.tracer, fn, node, frame, args));
+    });
+  });
+}
+
+/** The first constructor after `below` that has code to run. */
+export function constructorTarget(resolver: Resolver, instance: Instance, below?: ts.Node): Target | undefined {
+  const frames = constructorFrames(resolver.tracer, instance);
+  for (const frame of frames.slice(frames.findIndex(({ scope }) => scope === below) + 1)) {
+    const target = {
+      ...ownTarget(resolver, frame.scope, [instance], () => frame),
+      label: `new ${ownerName(instance.of.node)}`,
+    };
+    if (isFn(frame.scope) || target.tags.label) return target;
+    for (const call of target.routine!.calls()) if (!(call.onSelf && call.name === "super")) return target;
+  }
+  return undefined;
+}
+
+/** By name, so that moving code about changes no diagram. */
+export function inFixedOrder(targets: Target[]): Target[] {
+  const key = ({ form, callee, lifeline }: Target): string => `${Number(form === "unknown")} ${callee} ${lifeline.id}`;
+  const distinct = uniqueBy(targets, (target) => target.routine ?? key(target));
+  return distinct.toSorted((a, b) => compareText(key(a), key(b)));
+}

@@ -1,0 +1,175 @@
+// What a call runs, and what it gives back.
+import { ts } from "../../syntax/compiler.js";
+import { originOfImport } from "./origins.js";
+import { declarationOf } from "../../project/references.js";
+import { writtenName } from "../../syntax/names.js";
+import {
+  accessedName,
+  argumentsOf,
+  calleeOf,
+  importedBy,
+  isAccess,
+  methodCall,
+  ownNodes,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { builtinResult } from "./builtins.js";
+import { argumentItems, itemsOfAll } from "./collections.js";
+import { enter } from "./frames.js";
+import { suppliedValues } from "./objects.js";
+import { ownCallee, foreignCallee } from "./types.js";
+import {
+  collection,
+  foreign,
+  isNothing,
+  isUnknown,
+  itemAt,
+  itemsFrom,
+  NOTHING,
+  placeKey,
+  union,
+  UNKNOWN,
+  withSelf,
+  type Arguments,
+  type Closure,
+  type Frame,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+import { loose, symbolValues } from "./variables.js";
+
+/** These give back the function that they are given. */
+const REACT_PASSES_ON = /^(useCallback|memo|forwardRef)$/;
+
+export interface Plan {
+  /** The expression that names the function: of `f.call(x)`, `f`. */
+  callee: ts.Expression;
+  callees: Values;
+  args: Arguments;
+}
+
+export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
+  const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
+  const method = methodCall(call);
+  if (method && (method.name === "call" || method.name === "apply") && isFunctionMethod(tracer, method.access)) {
+    const self = itemAt(args(), 0);
+    const callees = calleesOf(tracer, method.receiver, frame).map((each) =>
+      each.kind === "closure" && !ts.isArrowFunction(each.node) ? withSelf(each, self) : each,
+    );
+    return {
+      callee: method.receiver,
+      callees,
+      args: method.name === "call" ? () => itemsFrom(args(), 1) : () => itemsOfAll(tracer, itemAt(args(), 1)),
+    };
+  }
+  return { callee: calleeOf(call), callees: calleesOf(tracer, calleeOf(call), frame), args };
+}
+
+function isFunctionMethod({ project }: Tracer, access: ts.Node): boolean {
+  const declaration = declarationOf(project, access);
+  return !declaration || (project.isLib(declaration) && ts.isInterfaceDeclaration(declaration.parent));
+}
+
+/** What an expression may be, as something to call. It is empty where the function is known to be absent. */
+export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
+  const { project } = tracer;
+  const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
+  const present = traced.filter((value) => value.kind !== "constant");
+  if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
+  // What was traced has no such method, so a cast or a check stands in between, and the type knows better.
+  const name = present.length === 0 && isAccess(node) ? accessedName(node) : undefined;
+  const callable = (name === undefined ? present : tracer.read([UNKNOWN], name, node)).map(asCallee);
+  const isOpaque = (value: Value): boolean =>
+    isUnknown(value) || (value.kind === "external" && !value.madeBy && isAccess(node));
+  const typedAs = callable.every(isOpaque) ? ownCallee(tracer, node) : undefined;
+  if (typedAs) return [typedAs];
+  if (callable.length > 0 && !callable.some(isUnknown)) return union(callable);
+  const known = callable.filter((value) => !isUnknown(value));
+  const member = isAccess(node) ? declarationOf(project, node) : undefined;
+  const isProperty = member && project.isOwnTypes(member) && !ts.isFunctionLike(member);
+  const supplied = isProperty ? suppliedValues(tracer, member).filter((value) => value.kind !== "constant") : [];
+  if (supplied.length > 0) return union([...known, ...supplied.map(asCallee)]);
+  const hasOnlyBuiltins = known.every(({ kind }) => kind === "builtin");
+  return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
+}
+
+function asCallee(value: Value): Value {
+  return ["closure", "class", "external", "builtin"].includes(value.kind) ? value : UNKNOWN;
+}
+
+function mayBeAbsent({ project }: Tracer, node: ts.Expression): boolean {
+  const declaration = declarationOf(project, node);
+  if (!declaration || !isAccess(node)) return true;
+  const type = project.checker.getTypeAtLocation(declaration);
+  return type !== type.getNonNullableType() || (declaration as ts.PropertySignature).questionToken !== undefined;
+}
+
+export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values {
+  const specifier = importedBy(call);
+  if (specifier) return moduleValues(tracer, specifier);
+  const method = methodCall(call);
+  if (method?.name === "bind" && isFunctionMethod(tracer, method.access))
+    return boundFunctions(tracer, call, method.receiver, frame);
+  const { callees, args } = planCall(tracer, call, frame);
+  return callees.flatMap((callee): Values => {
+    switch (callee.kind) {
+      case "closure":
+        return ts.isNewExpression(call) ? [UNKNOWN] : tracer.returned(callee, call, frame, args);
+      case "class":
+        return [
+          { kind: "instance", key: `new ${placeKey(call, frame)} ${callee.key}`, of: callee, node: call, frame, args },
+        ];
+      case "external":
+        if (callee.origin.package === "react" && REACT_PASSES_ON.test(writtenName(calleeOf(call))))
+          return itemAt(args(), 0);
+        return [
+          { ...callee, participant: undefined, madeBy: { node: call, frame }, key: `made ${placeKey(call, frame)}` },
+        ];
+      case "builtin":
+        return builtinResult(tracer, call, frame, callee.name);
+      default:
+        return [UNKNOWN];
+    }
+  });
+}
+
+function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): Values {
+  const symbol = tracer.project.checker.getSymbolAtLocation(specifier);
+  const origin = originOfImport(tracer.project, specifier);
+  return origin || !symbol ? [foreign(origin ?? {}, !symbol)] : symbolValues(tracer, symbol, tracer.top);
+}
+
+function boundFunctions(tracer: Tracer, call: Invocation, fn: ts.Expression, frame: Frame): Values {
+  const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
+  return calleesOf(tracer, fn, frame).map((callee): Value => {
+    if (callee.kind !== "closure") return callee;
+    const { key, ...rest } = withSelf(callee, itemAt(args(), 0));
+    return {
+      ...rest,
+      key: `${key} bound ${placeKey(call, frame)}`,
+      bound: () => [...(callee.bound?.() ?? []), ...itemsFrom(args(), 1)],
+    };
+  });
+}
+
+/** A promise counts as the value that it settles with. */
+export function returnedValues(tracer: Tracer, fn: Closure, call: ts.Node, caller: Frame, args: Arguments): Values {
+  const frame = enter(tracer, fn, call, caller, args);
+  const { body, asteriskToken } = fn.node;
+  if (asteriskToken) {
+    const yielded = (): ReturnType<Arguments> =>
+      ownNodes(body, ts.isYieldExpression).flatMap(({ expression, asteriskToken: delegates }) => {
+        if (!expression) return [];
+        return delegates
+          ? itemsOfAll(tracer, tracer.valuesOf(expression, frame))
+          : argumentItems(tracer, [expression], frame);
+      });
+    return [collection(body, frame, () => yielded().map(loose))];
+  }
+  if (!ts.isBlock(body)) return tracer.valuesOf(body, frame);
+  const returns = tracer.project.memo("returns", body, () => ownNodes(body, ts.isReturnStatement));
+  return returns.length > 0
+    ? returns.flatMap(({ expression }) => (expression ? tracer.valuesOf(expression, frame) : [NOTHING]))
+    : [NOTHING];
+}

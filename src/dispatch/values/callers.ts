@@ -1,0 +1,88 @@
+// Finds the callers of a function whose caller the flow does not say.
+import { ts } from "../../syntax/compiler.js";
+import { isPassedAsValue } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { referencesTo } from "../../project/references.js";
+import { usesOf } from "./uses.js";
+import { holderOfValue } from "../../syntax/names.js";
+import {
+  callRunning,
+  invocationOf,
+  isInvocation,
+  isFunctionLiteral,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { callbackArguments } from "./builtins.js";
+import { planCall, resultOf } from "./callees.js";
+import { classOfScope, constructorFrames } from "./classes.js";
+import { enter, frameAt } from "./frames.js";
+import { mayBeSameRun, overlap } from "./identity.js";
+import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
+
+/** With more callers than this, a parameter's type says as much as its arguments do. */
+const MOST_CALLERS = 60;
+
+interface Callers {
+  calls: Invocation[];
+  /** Whether it may also be called from where seqdoc cannot see. */
+  isOpen: boolean;
+}
+
+export function runsOf(tracer: Tracer, frame: Frame): readonly Frame[] {
+  const { scope, self } = frame;
+  const instance = classOfScope(scope) && self?.length === 1 && self[0]!.kind === "instance" ? self[0]! : undefined;
+  const made = instance?.kind === "instance" ? instance.of.node : classOfScope(scope);
+  const { calls, isOpen } = made
+    ? constructionsOf(tracer.project, made, instance !== undefined)
+    : callsOf(tracer.project, scope);
+  const handedOver = isFunctionLiteral(scope) ? runsAsCallback(tracer, frame) : undefined;
+  if (handedOver) return handedOver;
+  if (calls.length > MOST_CALLERS) return [frame];
+  const runs = calls.flatMap((call) => {
+    const caller = frameAt(tracer, call, frame);
+    if (made) {
+      const instances = resultOf(tracer, call, caller).filter((value) => value.kind === "instance");
+      return instances.flatMap((each) => constructorFrames(tracer, each)).filter((run) => run.scope === scope);
+    }
+    const { callees, args } = planCall(tracer, call, caller);
+    const own = callees.filter((callee): callee is Closure => callee.kind === "closure" && callee.node === scope);
+    const fitting = own.filter((callee) => mayBeSameRun(callee.frame, frame.parent) && overlap(callee.self, self));
+    if (own.length === 0 && callees.some(isUnknown)) return [frame];
+    return fitting.map((callee) => enter(tracer, callee, call, caller, args));
+  });
+  // The entry runs for the flow's own caller too, who is none of these.
+  const isEntryElsewhere =
+    scope === tracer.entry?.scope && (frame !== tracer.entry || runs.every((run) => run.caller === frame));
+  return [...new Set(isOpen || calls.length === 0 || isEntryElsewhere ? [...runs, frame] : runs)];
+}
+
+/** The run of a literal that is given straight to a built-in or a package. */
+function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
+  const call = wrapped(frame.scope).parent;
+  if (!isInvocation(call) || invocationOf(frame.scope) || !frame.parent) return undefined;
+  const { callees } = planCall(tracer, call, frame.parent);
+  if (!callees.every(({ kind }) => kind === "builtin" || kind === "external")) return undefined;
+  const fn = closure(frame.scope as Closure["node"], frame.parent);
+  return [enter(tracer, fn, call, frame.parent, callbackArguments(tracer, call, frame.parent, callees))];
+}
+
+function callsOf(project: Project, fn: ts.Node): Callers {
+  return project.memo("callers", fn, () => {
+    const { places, escapes } = usesOf(project, fn);
+    const calls = places.flatMap((place) => callRunning(place) ?? []);
+    return { calls: calls.filter((call) => !project.isInTest(call)), isOpen: escapes };
+  });
+}
+
+/** @param isExact Whether only instances of this very class count, not those of its heirs. */
+function constructionsOf(project: Project, type: ts.ClassLikeDeclaration, isExact: boolean): Callers {
+  const uses = referencesTo(project, ts.isClassExpression(type) ? (holderOfValue(type) ?? type) : type).filter(
+    (use) => !project.isInTest(use),
+  );
+  const isExtended = (use: ts.Node): boolean => ts.isHeritageClause(wrapped(use).parent);
+  return {
+    calls: uses.flatMap((use) => invocationOf(use) ?? []),
+    isOpen: uses.some((use) => isPassedAsValue(use) || (!isExact && isExtended(use))),
+  };
+}

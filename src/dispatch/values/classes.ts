@@ -1,0 +1,95 @@
+// Inheritance and construction.
+import { groupBy } from "../../base/collections.js";
+import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import {
+  baseExpression,
+  constructorOf,
+  declaredName,
+  hasModifier,
+  isFn,
+  isParameterProperty,
+  isStatic,
+  ownNodes,
+} from "../../syntax/nodes.js";
+import { argumentItems } from "./collections.js";
+import { frameFor } from "./frames.js";
+import type { ClassValue, Frame, Instance, Tracer, Value } from "./value.js";
+
+export interface Lineage {
+  /** The class itself first. */
+  classes: ClassValue[];
+  /** The base at which the project's own classes end, if there is one. */
+  root?: Value;
+}
+
+export function lineageOf(tracer: Tracer, type: ClassValue): Lineage {
+  const classes = [type];
+  for (const each of classes) {
+    const base = baseExpression(each.node);
+    const [value] = base ? tracer.valuesOf(base, each.frame) : [];
+    if (value?.kind !== "class") return { classes, root: value };
+    if (!classes.some(({ key }) => key === value.key) && classes.length < 50) classes.push(value);
+  }
+  return { classes };
+}
+
+/** The members of one class that have this name and exist when the code runs. */
+export function membersNamed(
+  tracer: Tracer,
+  type: ts.ClassLikeDeclaration,
+  name: string,
+  wantsStatic: boolean,
+): ts.Declaration[] {
+  const byName = tracer.project.memo("classMembers", type, () => {
+    const all = [...type.members, ...(constructorOf(type)?.parameters.filter(isParameterProperty) ?? [])];
+    const real = all.filter(
+      (member) => (isFn(member) || !ts.isFunctionLike(member)) && !hasModifier(member, ts.SyntaxKind.AbstractKeyword),
+    );
+    return groupBy(real, (member) => `${isStatic(member)} ${memberName(tracer.project, member)}`);
+  });
+  return byName.get(`${wantsStatic} ${name}`) ?? [];
+}
+
+function isSuperCall(node: ts.Node): node is ts.CallExpression {
+  return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
+}
+
+/** The frame of each constructor that builds `instance`, in the order of its lineage. */
+export function constructorFrames(tracer: Tracer, instance: Instance): Frame[] {
+  const frames: Frame[] = [];
+  const self = [instance];
+  let entered: Pick<Frame, "args" | "call" | "caller"> = instance.args
+    ? { args: instance.args, call: instance.node, caller: instance.frame }
+    : {};
+  for (const type of lineageOf(tracer, instance.of).classes) {
+    const own = constructorOf(type.node);
+    const frame = frameFor(tracer, { scope: own ?? type.node, parent: type.frame, self, ...entered });
+    frames.push(frame);
+    const superCall = own && tracer.project.memo("superCall", own, () => ownNodes(own, isSuperCall)[0]);
+    if (superCall)
+      entered = { args: () => argumentItems(tracer, superCall.arguments, frame), call: superCall, caller: frame };
+  }
+  return frames;
+}
+
+export function classOfScope(scope: ts.Node): ts.ClassLikeDeclaration | undefined {
+  return ts.isClassLike(scope) ? scope : ts.isConstructorDeclaration(scope) ? scope.parent : undefined;
+}
+
+/** What a member that is keyed by this symbol is called: `[Symbol.dispose]`, even through an alias, or `[own]`. */
+export function symbolKeyName(type: ts.Type): string | undefined {
+  if (!(type.flags & ts.TypeFlags.UniqueESSymbol)) return undefined;
+  const { name, valueDeclaration } = type.symbol;
+  return valueDeclaration && declaredName(valueDeclaration.parent) === "SymbolConstructor"
+    ? `[Symbol.${name}]`
+    : `[${name}]`;
+}
+
+function memberName({ checker }: Project, member: ts.NamedDeclaration): string | undefined {
+  const key =
+    member.name && ts.isComputedPropertyName(member.name)
+      ? checker.getTypeAtLocation(member.name.expression)
+      : undefined;
+  return (key && symbolKeyName(key)) ?? declaredName(member);
+}

@@ -1,0 +1,155 @@
+// A collection is the union of its elements: those that it starts with, and those that are put in.
+import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import { ADDERS, usesOf } from "./uses.js";
+import {
+  isCallOf,
+  isInvocation,
+  accessedName,
+  accessOn,
+  argumentsOf,
+  assignmentTo,
+  invocationOf,
+  type Access,
+} from "../../syntax/nodes.js";
+import { framesAt } from "./frames.js";
+import { mayEqual, overlap } from "./identity.js";
+import {
+  orUnknown,
+  collection,
+  isNothing,
+  itemAt,
+  UNKNOWN,
+  UNKNOWN_ITEM,
+  type Collection,
+  type Frame,
+  type Item,
+  type ObjectValue,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+import { assignedValues, loose } from "./variables.js";
+
+const REORDERS = /^(sort|reverse|shift|pop|splice|unshift)$/;
+
+export function argumentItems(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Item[] {
+  return nodes.flatMap((node): readonly Item[] => {
+    if (!ts.isSpreadElement(node)) return [{ node, values: () => tracer.valuesOf(node, frame) }];
+    return itemsOfAll(tracer, tracer.valuesOf(node.expression, frame));
+  });
+}
+
+/** Positions hold only where there is one source. */
+export function itemsOfAll(tracer: Tracer, sources: Values): Item[] {
+  const items = sources.flatMap((source) => tracer.items(source));
+  return sources.length > 1 ? items.map(loose) : items;
+}
+
+/** What iterating over a value gives. */
+export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
+  if (isNothing(value)) return [];
+  if (value.kind === "collection")
+    return value.isMap ? pairsOf(value, entriesOf(tracer, value)) : entriesOf(tracer, value);
+  if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
+  const iterators = ["[Symbol.iterator]", "[Symbol.asyncIterator]"]
+    .flatMap((name) => tracer.read([value], name))
+    .flatMap((method) => (method.kind === "closure" ? tracer.returned(method, value.node, value.frame, () => []) : []));
+  const lists = iterators.filter(({ kind }) => kind === "collection");
+  return lists.length > 0 ? itemsOfAll(tracer, lists) : [UNKNOWN_ITEM];
+}
+
+export function pairsOf({ node, frame }: Pick<Collection, "node" | "frame">, entries: readonly Item[]): Item[] {
+  return entries.map((entry, index) => {
+    const pair = [{ values: entry.key ?? (() => [UNKNOWN]) }, { values: entry.values }];
+    return { values: () => [collection(node, frame, () => pair, { tag: `pair ${index}` })], isLoose: true };
+  });
+}
+
+export function entriesFromPairs(tracer: Tracer, pairs: readonly Item[]): Item[] {
+  return pairs
+    .flatMap((item) => item.values())
+    .map((pair) => ({
+      key: () => itemAt(tracer.items(pair), 0),
+      values: () => itemAt(tracer.items(pair), 1),
+      isLoose: true,
+    }));
+}
+
+export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
+  return tracer.query(
+    `entries ${list.key}`,
+    () => {
+      if (list.key.includes(" pair ")) return list.initial();
+      return [
+        ...(isReordered(tracer.project, list.node) ? list.initial().map(loose) : list.initial()),
+        ...addedTo(tracer, list),
+      ];
+    },
+    [UNKNOWN_ITEM],
+  );
+}
+
+function isReordered(project: Project, list: ts.Node): boolean {
+  const reorders = (access: Access | undefined): unknown =>
+    access && (REORDERS.test(accessedName(access) ?? "") || assignmentTo(access));
+  return project.memo("isReordered", list, () => usesOf(project, list).places.map(accessOn).some(reorders));
+}
+
+export function valuesUnder(entries: readonly Item[], keys: Values): Values {
+  return entries.filter((entry) => !entry.key || mayEqual(entry.key(), keys)).flatMap((entry) => entry.values());
+}
+
+/** What `push`, `add`, `set`, `Object.assign` and `x[key] = …` put into a collection or an object. */
+export function addedTo(tracer: Tracer, container: Collection | ObjectValue): Item[] {
+  const { project } = tracer;
+  const places = project.memo("additions", container.node, () =>
+    usesOf(project, container.node).places.filter((place) => writeAt(tracer, place as ts.Expression, container)),
+  );
+  return places.flatMap((place) => {
+    const write = writeAt(tracer, place as ts.Expression, container)!;
+    const runs = framesAt(tracer, place, container.frame).filter((run) => {
+      const written = tracer.valuesOf(place as ts.Expression, run);
+      return written.length === 0 || overlap(written, [container]);
+    });
+    return runs.flatMap(write).map(loose);
+  });
+}
+
+function writeAt(
+  tracer: Tracer,
+  place: ts.Expression,
+  container: Collection | ObjectValue,
+): ((frame: Frame) => Item[]) | undefined {
+  const access = accessOn(place);
+  if (access && ts.isElementAccessExpression(access) && assignmentTo(access)) {
+    return (frame) => [
+      {
+        key: () => tracer.valuesOf(access.argumentExpression, frame),
+        values: () => assignedValues(tracer, access, frame),
+      },
+    ];
+  }
+  if (container.kind === "object") {
+    const { parent } = place;
+    const [target, ...rest] = isInvocation(parent) ? argumentsOf(parent) : [];
+    if (target !== place) return undefined;
+    const given = (frame: Frame): Values[] => rest.map((argument) => tracer.valuesOf(argument, frame));
+    if (isCallOf(parent, "Object", "assign"))
+      return (frame) =>
+        given(frame)
+          .flat()
+          .flatMap((source) => tracer.properties(source));
+    if (!isCallOf(parent, "Object", "defineProperty")) return undefined;
+    return (frame) => [
+      { key: () => given(frame)[0] ?? [], values: () => orUnknown(tracer.read(given(frame)[1] ?? [], "value")) },
+    ];
+  }
+  const call = access && invocationOf(access);
+  const first = access && ADDERS.get(accessedName(access) ?? "");
+  if (!call || first === undefined) return undefined;
+  return (frame) => {
+    const args = argumentItems(tracer, argumentsOf(call), frame);
+    return container.isMap ? [{ key: () => itemAt(args, 0), values: () => itemAt(args, 1) }] : args.slice(first);
+  };
+}

@@ -1,0 +1,159 @@
+import { ts } from "../../syntax/compiler.js";
+import { declaredHeirs } from "../../project/heritage.js";
+import { originOf } from "./origins.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
+import {
+  accessedName,
+  declaredName,
+  invocationOf,
+  isAccess,
+  isAssignment,
+  isFn,
+  isInvocation,
+  isFunctionLiteral,
+  isThis,
+  logicalOperator,
+  unwrap,
+  type Access,
+  type Fn,
+} from "../../syntax/nodes.js";
+import { resultOf } from "./callees.js";
+import { lineageOf, membersNamed } from "./classes.js";
+import { argumentItems, valuesUnder } from "./collections.js";
+import { thisIn } from "./frames.js";
+import { isWrittenOut } from "./given.js";
+import { constantsOf } from "./identity.js";
+import { classMember } from "./members.js";
+import { literalNames } from "./types.js";
+import {
+  builtin,
+  classValue,
+  closure,
+  collection,
+  constant,
+  isNothing,
+  itemAt,
+  NOTHING,
+  objectValue,
+  UNKNOWN,
+  type Frame,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+import { identifierValues } from "./variables.js";
+
+export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
+  const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);
+  if (ts.isIdentifier(node)) return identifierValues(tracer, node, frame);
+  if (isAccess(node)) return accessedValues(tracer, node, frame);
+  if (isThis(node)) return thisIn(tracer, frame);
+  if (isInvocation(node)) return resultOf(tracer, node, frame);
+  if (isFunctionLiteral(node)) return [closure(node as Fn, frame)];
+  if (ts.isObjectLiteralExpression(node)) return [objectValue(node, frame)];
+  if (ts.isArrayLiteralExpression(node))
+    return [collection(node, frame, () => argumentItems(tracer, node.elements, frame))];
+  if (ts.isClassExpression(node)) return [classValue(node, frame)];
+  if (ts.isStringLiteralLike(node) || ts.isNumericLiteral(node)) return [constant(node.text)];
+  if (ts.isAwaitExpression(node)) return of(node.expression);
+  if (ts.isConditionalExpression(node)) return [...of(node.whenTrue), ...of(node.whenFalse)];
+  if (node.kind === ts.SyntaxKind.NullKeyword || ts.isVoidExpression(node) || ts.isOmittedExpression(node))
+    return [NOTHING];
+  if (!ts.isBinaryExpression(node)) return [UNKNOWN];
+  const operator = logicalOperator(node);
+  if (operator === "&&") return [NOTHING, ...of(node.right)];
+  if (operator) {
+    const left = of(node.left);
+    // Storage may be empty before its first write, but an argument that was given is there.
+    const isGiven = left.length === 1 && isWrittenOut(tracer, node.left, frame);
+    return isGiven ? left : [...left.filter((value) => !isNothing(value)), ...of(node.right)];
+  }
+  const isPlain =
+    node.operatorToken.kind === ts.SyntaxKind.CommaToken ||
+    (isAssignment(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken);
+  return isPlain ? of(node.right) : [UNKNOWN];
+}
+
+export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Values {
+  const name = accessedName(node);
+  if (name !== undefined && isLanguageMethod(tracer, node, name)) return [builtin()];
+  const receivers =
+    name === undefined
+      ? tracer.valuesOf(node.expression, frame)
+      : tracer.receivers(node.expression, frame, isOnlyMethod(tracer.project, node));
+  if (name !== undefined && unwrap(node.expression).kind === ts.SyntaxKind.SuperKeyword) {
+    const above = ts.findAncestor(node, ts.isClassLike);
+    return receivers.flatMap((self) =>
+      self.kind === "instance" || self.kind === "class" ? classMember(tracer, self, name, above) : [UNKNOWN],
+    );
+  }
+  if (ts.isPropertyAccessExpression(node)) {
+    const isShared =
+      ts.isPrivateIdentifier(node.name) && (tracer.project.index().members.get(node.name.text)?.length ?? 0) > 1;
+    return isShared
+      ? receivers.flatMap((receiver) => privateMember(tracer, receiver, node))
+      : tracer.read(receivers, node.name.text, node);
+  }
+  const keys = name === undefined ? tracer.valuesOf(node.argumentExpression, frame) : [constant(name)];
+  const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
+  return receivers.flatMap((receiver) => {
+    // An object literal works out its keys, and a symbol's value is not known.
+    if (receiver.kind === "object" && names?.[0]?.startsWith("[") && name === undefined) {
+      return tracer
+        .properties(receiver)
+        .filter((item) => !constantsOf(item.key?.() ?? []))
+        .flatMap((item) => item.values());
+    }
+    if (receiver.kind !== "collection")
+      return names
+        ? names.flatMap((each) => tracer.read([receiver], each, node))
+        : valuesUnder(tracer.properties(receiver), keys);
+    const items = tracer.items(receiver);
+    return names?.every((each) => /^\d+$/.test(each))
+      ? names.flatMap((each) => itemAt(items, Number(each)))
+      : items.flatMap((item) => item.values());
+  });
+}
+
+/** Most calls are to methods of strings, arrays and maps. Their types say so faster than their values would. */
+function isLanguageMethod({ project }: Tracer, node: Access, name: string): boolean {
+  const member = invocationOf(node) && !isThis(node.expression) ? declarationOf(project, node) : undefined;
+  if (!member || project.isOwnTypes(member) || originOf(project, member).package !== undefined) return false;
+  // A static method is known by its path, and a function on `window` by its name.
+  const holder = declaredName(member.parent) ?? "";
+  if (/^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/.test(holder) || !ts.isFunctionLike(member)) return false;
+  const isConcrete =
+    ts.isClassLike(member.parent) ||
+    /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$/.test(holder);
+  const { members, heirs } = project.index();
+  const overrides = ({ parent }: ts.Node): boolean =>
+    (parent.parent as ts.ClassDeclaration).members.some((each) => declaredName(each) === name);
+  return !members.has(name) || (isConcrete && !heirs.get(holder)?.some(overrides));
+}
+
+function isOnlyMethod(project: Project, node: Access): boolean {
+  const member = invocationOf(node) && !isThis(node.expression) ? declarationOf(project, node) : undefined;
+  return (
+    member !== undefined &&
+    isFn(member) &&
+    ts.isClassLike(member.parent) &&
+    declaredHeirs(project, member.parent).length === 1
+  );
+}
+
+/** A `#name` is its own class's, even where an heir has one too. */
+function privateMember(tracer: Tracer, receiver: Value, node: ts.PropertyAccessExpression): Values {
+  const name = node.name.text;
+  const classes = receiver.kind === "instance" ? lineageOf(tracer, receiver.of).classes.map((each) => each.node) : [];
+  const heirs = classes.slice(
+    0,
+    Math.max(
+      0,
+      classes.findIndex((each) => each === declarationOf(tracer.project, node)?.parent),
+    ),
+  );
+  const isShadowed =
+    receiver.kind === "instance" && heirs.some((heir) => membersNamed(tracer, heir, name, false).length > 0);
+  return isShadowed ? classMember(tracer, receiver, name, heirs.at(-1)) : tracer.read([receiver], name, node);
+}

@@ -1,0 +1,110 @@
+import { remember } from "../../base/collections.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { ancestorsOf, declaredHeirs, isConcrete } from "../../project/heritage.js";
+import { isStatic, scopeOf } from "../../syntax/nodes.js";
+import {
+  anyInstance,
+  classValue,
+  keyOf,
+  objectValue,
+  UNKNOWN,
+  type Arguments,
+  type Closure,
+  type Frame,
+  type Tracer,
+  type Values,
+} from "./value.js";
+
+/** How often one call may recur in a chain of callers before the chain is cut. */
+const MOST_REPEATS = 12;
+
+export function frameFor(tracer: Tracer, parts: Omit<Frame, "id">, tag = ""): Frame {
+  const { scope, parent, self, args, call, caller } = parts;
+  const key = `${idOf(scope)} ${parent?.id} ${call && idOf(call)} ${caller?.id} ${args && "args"} ${keyOf(self)} ${tag}`;
+  return remember(tracer.frames, key, () => ({ ...parts, id: tracer.frames.size + 1 }));
+}
+
+/** The frame of `fn` when `call` runs it. */
+export function enter(tracer: Tracer, fn: Closure, call: ts.Node, caller: Frame, given: Arguments): Frame {
+  const { node: scope, frame: parent, self, bound } = fn;
+  let repeats = 0;
+  for (let above: Frame | undefined = caller; above; above = above.caller) {
+    if (above.call === call && above.scope === scope) repeats += above.parent === parent ? MOST_REPEATS / 3 : 1;
+  }
+  if (repeats >= MOST_REPEATS) return frameFor(tracer, { scope, parent: frameAt(tracer, scope) });
+  const args = bound ? () => [...bound(), ...given()] : given;
+  return frameFor(tracer, { scope, parent, self, args, call, caller }, bound && fn.key);
+}
+
+/** The frame that holds a declaration, seen from `frame`. */
+export function frameOf(tracer: Tracer, declaration: ts.Node, frame: Frame): Frame {
+  const scope = scopeOf(declaration);
+  if (ts.isSourceFile(scope)) return tracer.top;
+  for (let outer: Frame | undefined = frame; outer; outer = outer.parent) if (outer.scope === scope) return outer;
+  return frameAt(tracer, declaration, frame);
+}
+
+/** A frame in which `node` may run: one that `near` came from, or else one for any caller. */
+export function frameAt(
+  tracer: Tracer,
+  node: ts.Node,
+  near?: Frame,
+  self: Values | undefined = near && selfOf(near),
+): Frame {
+  const scope = scopeOf(node);
+  if (ts.isSourceFile(scope)) return tracer.top;
+  const starts = [near, ...(self ?? []).map((value) => ("frame" in value ? value.frame : undefined))];
+  for (let caller of starts) {
+    for (; caller; caller = caller.caller) {
+      for (let outer: Frame | undefined = caller; outer; outer = outer.parent) if (outer.scope === scope) return outer;
+    }
+  }
+  const owner = ts.isClassLike(scope) ? scope : scope.parent;
+  const fitting = self?.filter((value) =>
+    value.kind === "instance"
+      ? !isStatic(scope) && ancestorsOf(tracer.project, value.of.node).includes(owner)
+      : value.kind === "object" && value.node === owner,
+  );
+  return frameFor(tracer, {
+    scope,
+    parent: frameAt(tracer, scope, near, self),
+    self: fitting?.length ? fitting : undefined,
+  });
+}
+
+/** The frames in which `node` may run, one for each caller where the callers are known. */
+export function framesAt(tracer: Tracer, node: ts.Node, near?: Frame, self?: Values): readonly Frame[] {
+  const frame = frameAt(tracer, node, near, self);
+  const takesArguments = ts.isFunctionLike(frame.scope) && frame.scope.parameters.length > 0;
+  return frame.args || !takesArguments ? [frame] : tracer.runsOf(frame);
+}
+
+function withThis(frame: Frame): Frame {
+  while (ts.isArrowFunction(frame.scope) && frame.parent) frame = frame.parent;
+  return frame;
+}
+
+function selfOf(frame: Frame): Values | undefined {
+  return withThis(frame).self;
+}
+
+/** What `this` may be. */
+export function thisIn(tracer: Tracer, frame: Frame): Values {
+  const { self, scope, parent = tracer.top } = withThis(frame);
+  if (self) return self;
+  const owner = ts.isClassLike(scope) ? scope : scope.parent;
+  if (owner && ts.isObjectLiteralExpression(owner)) return [objectValue(owner, parent)];
+  if (!owner || !ts.isClassLike(owner)) return [UNKNOWN];
+  if (isStatic(scope)) return [classValue(owner, parent)];
+  const classes = declaredHeirs(tracer.project, owner).filter((heir) => isConcrete(tracer.project, heir));
+  const heirs = classes.filter((heir) => heir === owner || extendsClass(tracer, heir, owner));
+  return (heirs.length > 0 ? heirs : [owner]).map((heir) =>
+    anyInstance(classValue(heir, heir === owner ? parent : frameAt(tracer, heir))),
+  );
+}
+
+/** `implements` also names classes, but passes on no methods. */
+function extendsClass({ project }: Tracer, heir: ts.ClassLikeDeclaration, base: ts.Node): boolean {
+  const implemented = heir.heritageClauses?.every(({ token }) => token === ts.SyntaxKind.ImplementsKeyword);
+  return !implemented && ancestorsOf(project, heir).includes(base);
+}

@@ -1,0 +1,134 @@
+// A property is what its object declares, and what is written to it.
+import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import { declaredName, isFn } from "../../syntax/nodes.js";
+import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
+import { decorated } from "./decorators.js";
+import { frameFor } from "./frames.js";
+import { objectMember } from "./objects.js";
+import {
+  anyInstance,
+  builtin,
+  closure,
+  isNothing,
+  isUnknown,
+  NOTHING,
+  orUnknown,
+  UNKNOWN,
+  withSelf,
+  type ClassValue,
+  type Closure,
+  type Frame,
+  type Instance,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+import { asDeclared, globalValue, symbolValues } from "./variables.js";
+import { assignedInBulk, boundTo, getterResult, writtenTo } from "./writes.js";
+
+export function memberOf(tracer: Tracer, value: Value, name: string): Values {
+  switch (value.kind) {
+    case "instance":
+    case "class":
+      return value.kind === "class" && name === "prototype" ? [anyInstance(value)] : classMember(tracer, value, name);
+    case "object":
+      return objectMember(tracer, value, name);
+    case "closure":
+      return orUnknown(writtenTo(tracer, value, name, []));
+    case "descriptor":
+      return name === "value" ? value.method : [UNKNOWN];
+    case "module": {
+      const { checker } = tracer.project;
+      const exported =
+        checker.tryGetMemberInModuleExports(name, value.symbol) ??
+        checker.getTypeOfSymbol(value.symbol).getProperty(name);
+      return exported ? symbolValues(tracer, exported, tracer.top) : [UNKNOWN];
+    }
+    case "builtin":
+      return [
+        /^(globalThis|global|window)$/.test(value.name)
+          ? globalValue(name)
+          : builtin(value.name && `${value.name}.${name}`),
+      ];
+    case "external":
+      return [{ ...value, madeBy: undefined, key: `${value.key}.` }];
+    case "unknown":
+      return [UNKNOWN];
+    default:
+      return isNothing(value) ? [] : [builtin()];
+  }
+}
+
+/** The getter or setter that an access to `name` runs. `above` skips that class and its heirs, as `super` does. */
+export function accessorsOf(
+  tracer: Tracer,
+  value: Value,
+  name: string,
+  kind: ts.SyntaxKind,
+  above?: ts.Node,
+): Closure[] {
+  let found: { members: readonly ts.Node[]; frame: Frame } | undefined;
+  if (value.kind === "object")
+    found = { members: value.node.properties.filter((each) => declaredName(each) === name), frame: value.frame };
+  else if (value.kind === "instance" || value.kind === "class") found = declaringClass(tracer, value, name, above);
+  return (found?.members ?? [])
+    .filter(isFn)
+    .filter((member) => member.kind === kind)
+    .map((member) => withSelf(closure(member, found!.frame), [value]));
+}
+
+function declaringClass(
+  tracer: Tracer,
+  value: Instance | ClassValue,
+  name: string,
+  above?: ts.Node,
+): { members: ts.Declaration[]; frame: Frame; index: number } | undefined {
+  const { classes } = lineageOf(tracer, value.kind === "class" ? value : value.of);
+  const start = classes.findIndex(({ node }) => node === above) + 1;
+  for (const [index, { node, frame }] of classes.entries()) {
+    const members = index < start ? [] : membersNamed(tracer, node, name, value.kind === "class");
+    const real = members.filter((member) => !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Ambient));
+    if (real.length > 0) return { members: real, frame, index };
+  }
+  return undefined;
+}
+
+export function classMember(tracer: Tracer, value: Instance | ClassValue, name: string, above?: ts.Node): Values {
+  const { classes, root } = lineageOf(tracer, value.kind === "class" ? value : value.of);
+  const found = declaringClass(tracer, value, name, above);
+  const method = found?.members.find((member) => isFn(member) && !ts.isSetAccessor(member));
+  if (method && ts.isGetAccessor(method))
+    return getterResult(tracer, withSelf(closure(method as Closure["node"], found!.frame), [value]));
+
+  const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
+  const written = above
+    ? []
+    : boundTo([...writtenTo(tracer, value, name, frames), ...assignedInBulk(tracer, value, name, frames)], value);
+  if (method) {
+    const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
+    return [...own.map((each) => withSelf(each as Closure, [value])), ...written.filter((each) => !isUnknown(each))];
+  }
+  const field = found?.members[0];
+  if (!field) {
+    if (written.length > 0) return written;
+    return root && mayInherit(tracer.project, value, root, name) ? memberOf(tracer, root, name) : [NOTHING];
+  }
+  const frame = frames[found.index] ?? frameFor(tracer, { scope: field, parent: found.frame, self: [value] });
+  const initializer = (field as ts.PropertyDeclaration).initializer;
+  const isFinal = ts.isParameter(field) || initializer;
+  const inherited =
+    !isFinal && found.index + 1 < classes.length ? classMember(tracer, value, name, classes[found.index]!.node) : [];
+  const initial = ts.isParameter(field)
+    ? tracer.declared(field, frame)
+    : initializer
+      ? tracer.valuesOf(initializer, frame)
+      : inherited;
+  return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** A base in a package has only the members that its types declare. */
+function mayInherit({ checker }: Project, value: Instance | ClassValue, root: Value, name: string): boolean {
+  if (value.kind === "class" || root.kind !== "external" || root.untyped || name.startsWith("[")) return true;
+  return checker.getTypeAtLocation(value.of.node).getProperty(name) !== undefined;
+}

@@ -1,0 +1,140 @@
+// The properties of object literals.
+import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import { usesOf } from "./uses.js";
+import { contextualMember } from "../../project/heritage.js";
+import { declarationOf } from "../../project/references.js";
+import { accessOn, assignmentTo, declaredName, isFn, wrapped } from "../../syntax/nodes.js";
+import { addedTo, valuesUnder } from "./collections.js";
+import { frameAt } from "./frames.js";
+import {
+  closure,
+  constant,
+  isNothing,
+  isUnknown,
+  NOTHING,
+  objectValue,
+  UNKNOWN,
+  UNKNOWN_ITEM,
+  withSelf,
+  type Item,
+  type ObjectValue,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+import { asDeclared, assignedValues, symbolValues } from "./variables.js";
+import { boundTo, getterResult, writtenTo } from "./writes.js";
+
+export function objectMember(tracer: Tracer, object: ObjectValue, name: string): Values {
+  const found: Value[] = [];
+  let isSettled = false;
+  for (const property of object.node.properties.toReversed()) {
+    const declared = declaredName(property);
+    if (declared === name && !ts.isSetAccessor(property)) {
+      found.push(...asDeclared(tracer, property, propertyValues(tracer, object, property)));
+      isSettled = true;
+    } else if (ts.isSpreadAssignment(property)) {
+      const spread = tracer
+        .valuesOf(property.expression, object.frame)
+        .flatMap((source) => (isNothing(source) ? [NOTHING] : tracer.read([source], name)));
+      found.push(...spread.filter((value) => !isNothing(value)));
+      isSettled = spread.length > 0 && !spread.some((value) => isNothing(value) || isUnknown(value));
+    } else if (declared === undefined) {
+      found.push(...valuesUnder([propertyItem(tracer, object, property)], [constant(name)]));
+    }
+    if (isSettled) break;
+  }
+  // Following an object to its computed writes is dear, and only a table of functions or an open record has them.
+  const isTable = isSettled
+    ? found.some(({ kind }) => kind === "closure")
+    : !contextualMember(tracer.project, object.node, name);
+  const added = isTable ? valuesUnder(addedTo(tracer, object), [constant(name)]) : [];
+  const all = [...found, ...boundTo([...writtenTo(tracer, object, name, []), ...added], object)];
+  if (all.length > 0) return all;
+  return wrapped(object.node) === object.node ? [NOTHING] : [UNKNOWN];
+}
+
+function propertyValues(tracer: Tracer, object: ObjectValue, property: ts.ObjectLiteralElementLike): Values {
+  if (isFn(property)) {
+    const method = withSelf(closure(property, object.frame), [object]);
+    return ts.isGetAccessor(property) ? getterResult(tracer, method) : [method];
+  }
+  const value = ts.isPropertyAssignment(property) ? property.initializer : (property.name as ts.Expression);
+  return boundTo(tracer.valuesOf(value, object.frame), object);
+}
+
+function propertyItem(tracer: Tracer, object: ObjectValue, property: ts.ObjectLiteralElementLike): Item {
+  const name = declaredName(property);
+  const key = (): Values =>
+    name === undefined
+      ? tracer.valuesOf((property.name as ts.ComputedPropertyName).expression, object.frame)
+      : [constant(name)];
+  return {
+    key,
+    values: () => (name === undefined ? propertyValues(tracer, object, property) : tracer.read([object], name)),
+    isLoose: true,
+  };
+}
+
+export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
+  if (value.kind === "module") {
+    const exported = tracer.project.checker.getExportsOfModule(value.symbol);
+    return exported.map((symbol) => ({
+      key: () => [constant(symbol.name)],
+      values: () => symbolValues(tracer, symbol, tracer.top),
+      isLoose: true,
+    }));
+  }
+  if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
+  const declared = value.node.properties.flatMap((property) =>
+    ts.isSpreadAssignment(property)
+      ? tracer.valuesOf(property.expression, value.frame).flatMap((source) => tracer.properties(source))
+      : [propertyItem(tracer, value, property)],
+  );
+  const assigned = tracer.project
+    .memo("assignedNames", value.node, () => assignedNames(tracer.project, value.node))
+    .map((name) => ({
+      key: () => [constant(name)],
+      values: () => tracer.read([value], name),
+      isLoose: true,
+    }));
+  return [...declared, ...assigned, ...addedTo(tracer, value)];
+}
+
+function assignedNames(project: Project, literal: ts.Node): string[] {
+  return usesOf(project, literal).places.flatMap((place) => {
+    const access = accessOn(place);
+    return access && ts.isPropertyAccessExpression(access) && assignmentTo(access) ? [access.name.text] : [];
+  });
+}
+
+/** All that the project puts in a property of this declaration, whichever object has it. */
+export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
+  const { project } = tracer;
+  const name = declaredName(member) ?? "";
+  const isInProduct = (node: ts.Node): boolean => !project.isInTest(node);
+  const writes = (project.index().writes.get(name) ?? []).filter(
+    (write) => isInProduct(write) && declarationOf(project, write) === member,
+  );
+  const written = writes.flatMap((write) => assignedValues(tracer, write, frameAt(tracer, write)));
+  if (!ts.isTypeElement(member)) {
+    const initializer = ts.isParameter(member) ? undefined : (member as ts.PropertyDeclaration).initializer;
+    return [
+      ...written,
+      ...(initializer
+        ? tracer.valuesOf(initializer, frameAt(tracer, initializer))
+        : ts.isParameter(member)
+          ? [UNKNOWN]
+          : []),
+    ];
+  }
+  const literals = (project.index().members.get(name) ?? []).filter(isInProduct).flatMap((property) => {
+    const { parent } = property;
+    const supplies = ts.isObjectLiteralExpression(parent) && contextualMember(project, parent, name) === member;
+    return supplies
+      ? propertyValues(tracer, objectValue(parent, frameAt(tracer, parent)), property as ts.ObjectLiteralElementLike)
+      : [];
+  });
+  return [...written, ...literals];
+}

@@ -1,0 +1,92 @@
+// Tells the language's own built-ins from packages, and names the packages.
+import { isBuiltin } from "node:module";
+import type { SourceLocation } from "../../base/error.js";
+import { ts } from "../../syntax/compiler.js";
+import { importedBy } from "../../syntax/nodes.js";
+import type { Project } from "../../project/project.js";
+import { valueDeclaration } from "../../project/references.js";
+
+/** Packages that only hold another's types or generated code. */
+const BETTER_KNOWN_AS: Record<string, string> = {
+  "express-serve-static-core": "express",
+  ".prisma/client": "@prisma/client",
+  ".prisma": "@prisma/client",
+  "pg-pool": "pg",
+};
+
+/** Modules of Node.js whose contents read as part of the language. */
+const LIKE_THE_LANGUAGE = /^(node:(buffer|console|timers|url|perf_hooks)|buffer|undici-types|tslib)$/;
+
+export interface Origin {
+  /** Absent for the language's own built-ins. */
+  package?: string;
+  unresolved?: { specifier: string; site: SourceLocation };
+}
+
+function named(name: string): Origin {
+  return LIKE_THE_LANGUAGE.test(name) ? {} : { package: BETTER_KNOWN_AS[name] ?? name };
+}
+
+function packageOfSpecifier(specifier: string): string {
+  if (isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, "").split("/")[0]}`;
+  return /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0] ?? specifier;
+}
+
+/** Where a declaration outside the project's own code comes from. */
+export function originOf(project: Project, declaration: ts.Node): Origin {
+  const { fileName } = declaration.getSourceFile();
+  if (project.isLib(declaration)) return {};
+  const configured = project.paths.externalName(fileName);
+  if (configured) return { package: configured };
+  const holder = ts.findAncestor(
+    declaration,
+    (node): node is ts.ModuleDeclaration => ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name),
+  );
+  const name = project.paths.packageOf(fileName);
+  if (name !== "node")
+    return named(holder && project.paths.isOwn(fileName) ? packageOfSpecifier(holder.name.text) : name);
+  return holder && !/\/web-globals\//.test(fileName) ? named(packageOfSpecifier(holder.name.text)) : {};
+}
+
+/** The origin of what `specifier` imports, unless it is the project's own code. */
+export function originOfImport(project: Project, specifier: ts.StringLiteralLike): Origin | undefined {
+  const module = valueDeclaration(project.checker.getSymbolAtLocation(specifier));
+  if (module && project.isOwn(module) && ts.isSourceFile(module)) return undefined;
+  if (isBuiltin(specifier.text)) return named(packageOfSpecifier(specifier.text));
+  const file = module?.getSourceFile().fileName;
+  if (module && ts.isSourceFile(module) && project.paths.isOwn(file!)) return originOf(project, module);
+  const origin = named(packageOfSpecifier(specifier.text));
+  if (module || project.resolves(specifier.text, specifier.getSourceFile().fileName)) return origin;
+  return { ...origin, unresolved: { specifier: specifier.text, site: project.siteOf(specifier) } };
+}
+
+/** The origin of an imported name, through any barrels, unless it is the project's own code. */
+export function originOfAlias(project: Project, symbol: ts.Symbol | undefined): Origin | undefined {
+  const visited = new Set<ts.Symbol>();
+  for (
+    ;
+    symbol && symbol.flags & ts.SymbolFlags.Alias && !visited.has(symbol);
+    symbol = project.checker.getImmediateAliasedSymbol(symbol)
+  ) {
+    visited.add(symbol);
+    const specifier = specifierOf(symbol.declarations?.[0]);
+    const origin = specifier && originOfImport(project, specifier);
+    if (origin) return origin;
+  }
+  return undefined;
+}
+
+function specifierOf(alias: ts.Node | undefined): ts.StringLiteralLike | undefined {
+  const statement = ts.findAncestor(alias, (node) => ts.isStatement(node) || ts.isVariableDeclaration(node));
+  let specifier: ts.Node | undefined;
+  if (!statement) return undefined;
+  if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) specifier = statement.moduleSpecifier;
+  else if (ts.isImportEqualsDeclaration(statement))
+    specifier = (statement.moduleReference as ts.ExternalModuleReference).expression;
+  else if (ts.isVariableDeclaration(statement)) {
+    let value = statement.initializer;
+    while (value && ts.isPropertyAccessExpression(value)) value = value.expression;
+    specifier = value && importedBy(value);
+  }
+  return specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
+}

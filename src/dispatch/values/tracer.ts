@@ -1,0 +1,116 @@
+// The one mechanism for dispatch: `valuesOf(expression, frame)`.
+import { remember } from "../../base/collections.js";
+import { idOf, type ts } from "../../syntax/compiler.js";
+import type { Project } from "../../project/project.js";
+import { unwrap } from "../../syntax/nodes.js";
+import { runsOf } from "./callers.js";
+import { returnedValues } from "./callees.js";
+import { iteratedItems } from "./collections.js";
+import { accessedValues, evaluate } from "./expressions.js";
+import { frameOf } from "./frames.js";
+import { memberOf } from "./members.js";
+import { propertiesOf } from "./objects.js";
+import { knownReceivers } from "./types.js";
+import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values } from "./value.js";
+import { declaredValues } from "./variables.js";
+
+/** The work that one question may take before its answer is "unknown". */
+const MOST_STEPS = 5000;
+const MOST_STEPS_FOR_RECEIVER = 1200;
+/** Where its type leaves one target, a receiver is traced only to tell which object it is. */
+const MOST_STEPS_FOR_IDENTITY = 300;
+const MOST_DEPTH = 400;
+/** How many callers deep a value is followed backwards, when the flow does not say who calls. */
+const MOST_CALLER_HOPS = 5;
+
+const SPENT = new Error("This question has used up its steps.");
+
+export function createTracer(project: Project): Tracer {
+  const answers = new Map<string, readonly unknown[]>();
+  let working = new Map<string, readonly unknown[]>();
+  let stepsLeft = 0;
+  let depth = 0;
+  let hops = 0;
+
+  // Only whole answers outlive a question. Partial ones would make an answer depend on what was asked before it.
+  function query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps = MOST_STEPS): readonly T[] {
+    if (depth > 0) return depth < MOST_DEPTH ? step(key, compute) : giveUp;
+    return remember(answers, key, () => {
+      working = new Map();
+      stepsLeft = steps;
+      try {
+        return step(key, compute);
+      } catch (error) {
+        if (error !== SPENT) throw error;
+        return giveUp;
+      }
+    }) as readonly T[];
+  }
+
+  function step<T>(key: string, compute: () => readonly T[]): readonly T[] {
+    let answer = working.get(key);
+    if (!answer) {
+      working.set(key, []);
+      depth++;
+      try {
+        answer = compute();
+      } finally {
+        depth--;
+      }
+      working.set(key, answer);
+    }
+    // Whoever asked goes through every value of the answer, so each counts.
+    stepsLeft -= Math.max(1, answer.length);
+    if (stepsLeft < 0 && depth > 0) throw SPENT;
+    return answer as readonly T[];
+  }
+
+  const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
+
+  function afterHops(count: number, compute: () => Values): Values {
+    const before = hops;
+    hops += count;
+    try {
+      return compute();
+    } finally {
+      hops = before;
+    }
+  }
+
+  const tracer: Tracer = {
+    project,
+    top: { id: 0, scope: project.files[0] as ts.Node, args: () => [] },
+    frames: new Map(),
+    query,
+    valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),
+    receivers(node, frame, isTypeEnough) {
+      const compute = (): Values => tracer.valuesOf(node, frame);
+      const steps = isTypeEnough ? MOST_STEPS_FOR_IDENTITY : MOST_STEPS_FOR_RECEIVER;
+      return depth > 0 ? compute() : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
+    },
+    fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
+    accessed: (node, frame) =>
+      depth === 0 ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
+    declared(declaration, from) {
+      const frame = frameOf(tracer, declaration, from);
+      const compute = (): Values => declaredValues(tracer, declaration, frame);
+      const asksCallers = !frame.args && declaration.parent === frame.scope;
+      return values(
+        `declared ${placeKey(declaration, frame)}`,
+        asksCallers ? () => (hops < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
+      );
+    },
+    read(receivers, name, at) {
+      const known = at ? knownReceivers(tracer, receivers, name, at) : receivers;
+      return known.flatMap((value) =>
+        values(`member ${name} of ${value.key} ${value.byType}`, () => memberOf(tracer, value, name)),
+      );
+    },
+    returned: (fn, call, frame, args) =>
+      values(`result ${fn.key} ${idOf(call)} ${frame.id}`, () => returnedValues(tracer, fn, call, frame, args)),
+    items: (value) => query(`items ${value.key}`, () => iteratedItems(tracer, value), [UNKNOWN_ITEM]),
+    properties: (value) => query(`properties ${value.key}`, () => propertiesOf(tracer, value), [UNKNOWN_ITEM]),
+    runsOf: (frame) => query(`runs ${frame.id}`, () => runsOf(tracer, frame), [frame]),
+  };
+  return tracer;
+}

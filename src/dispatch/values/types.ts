@@ -1,0 +1,196 @@
+// Where a value cannot be traced, its type says what it may be.
+import { ts } from "../../syntax/compiler.js";
+import {
+  alternativesOf,
+  ancestorsOf,
+  declarationsOfType,
+  declaredHeirs,
+  implementationsOf,
+  isConcrete,
+  partsOf,
+} from "../../project/heritage.js";
+import { originOf } from "./origins.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf, valueDeclaration } from "../../project/references.js";
+import {
+  declaredName,
+  holderOf,
+  invocationOf,
+  isAccess,
+  isFn,
+  isParameterBinding,
+  isStatic,
+} from "../../syntax/nodes.js";
+import { symbolKeyName } from "./classes.js";
+import { frameAt } from "./frames.js";
+import {
+  anyInstance,
+  builtin,
+  classValue,
+  closure,
+  foreign,
+  isNothing,
+  isUnknown,
+  objectValue,
+  union,
+  UNKNOWN,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+
+const BUILTIN_METHODS = new Set(
+  [Array, String, Promise, Object, Function, Date].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+);
+
+/** The type of the object that an access or a pattern reads from, or else of the node itself. */
+function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): ts.Type {
+  const node = isReceiver ? at : isAccess(at) ? at.expression : at.parent;
+  return checker.getApparentType(checker.getTypeAtLocation(node).getNonNullableType());
+}
+
+/**
+ * The receivers of `name`, with the unknown ones replaced by what their type allows.
+ * @param isReceiver Whether `at` is the receiver itself, not an access or a pattern.
+ */
+export function knownReceivers(tracer: Tracer, traced: Values, name: string, at: ts.Node, isReceiver = false): Values {
+  const given = traced.filter((value) => !isNothing(value));
+  const isVague = (value: Value): boolean => isUnknown(value) || value.kind === "external";
+  const objects = given.filter((value) => !isVague(value));
+  const isSettled =
+    objects.length === 1 &&
+    given.length === 1 &&
+    (objects[0]!.kind !== "instance" || hasMember(tracer.project, objects[0]!.of.node, name));
+  if (isSettled || (given.length === 0 && traced.length > 0)) return given;
+  const type = receiverType(tracer.project, at, isReceiver);
+  const known = narrowed(tracer.project, objects, type, name);
+  const vague = known.length === 0 && !given.some(isVague) ? [UNKNOWN] : given.filter(isVague);
+  const parts = alternativesOf(type);
+  const typed = vague.flatMap((value) =>
+    parts
+      .flatMap((part) => byType(tracer, value, part, name, at))
+      .map((each) =>
+        value.participant
+          ? { ...each, participant: value.participant, key: `${each.key} as ${value.participant}` }
+          : each,
+      ),
+  );
+  // A type with no implementation of its own is satisfied by the objects that were traced.
+  return union([...known, ...typed.filter((value) => !value.byType || !isUnknown(value) || known.length === 0)]);
+}
+
+function hasMember(project: Project, type: ts.Node, name: string): boolean {
+  const holders = project.memo("holders", name, () => new Set(project.index().members.get(name)?.map(holderOf)));
+  return ancestorsOf(project, type).some((each) => holders.has(each) || !project.isOwn(each));
+}
+
+/** Drops what the type rules out: after a check such as `instanceof`, or where a cast picks one value of many. */
+function narrowed(project: Project, values: Values, type: ts.Type, name: string): Values {
+  const property = type.getProperty(name);
+  if (!property) return values;
+  const classes = partsOf(type).map((part) => part.getSymbol()?.valueDeclaration);
+  const isOfClass = (value: Value): boolean =>
+    value.kind === "instance" && classes.some((each) => ancestorsOf(project, value.of.node).includes(each!));
+  const isClassType = classes.every((each) => each && ts.isClassLike(each));
+  if (isClassType && values.some(isOfClass))
+    return values.filter((value) => value.kind === "object" || isOfClass(value));
+  const member = valueDeclaration(property);
+  if (property.flags & ts.SymbolFlags.Optional || !member || !project.isOwn(member)) return values;
+  return values.filter((value) =>
+    value.kind === "instance"
+      ? hasMember(project, value.of.node, name) || isOfClass(value)
+      : value.kind !== "constant" && value.kind !== "collection",
+  );
+}
+
+function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: ts.Node): Values {
+  const { project } = tracer;
+  const property =
+    name.startsWith("[") || name.startsWith("#")
+      ? type
+          .getProperties()
+          .find(
+            (each) =>
+              project.checker.symbolToString(each) === name ||
+              each.name.startsWith(name.replace(/^\[Symbol\.(.*)\]$/, "__@$1@")),
+          )
+      : project.checker.getPropertyOfType(type, name);
+  const member =
+    valueDeclaration(property) ??
+    (property && declarationsOfType(type).find((each) => !project.isOwnTypes(each) && !project.isLib(each)));
+  if (!member) {
+    const isLanguage =
+      BUILTIN_METHODS.has(name) &&
+      (vague.kind === "external"
+        ? vague.madeBy !== undefined || !invocationOf(at) || vague.key.endsWith(".") || !vague.untyped
+        : !project.index().members.has(name));
+    if (isLanguage) return [builtin()];
+    return [vague.kind === "external" && (vague.untyped || property) ? vague : UNKNOWN];
+  }
+  if (!project.isOwnTypes(member)) {
+    const origin = originOf(project, member);
+    const isInherited = vague.kind === "external" && origin.package?.startsWith("node:");
+    return [
+      vague.kind === "external" && (isInherited || origin.package === vague.origin.package) ? vague : foreign(origin),
+    ];
+  }
+  const holder = holderOf(member);
+  if (ts.isClassLike(holder) && isStatic(member))
+    return [{ ...classValue(holder, frameAt(tracer, holder)), byType: true }];
+  // Data may come from anywhere. Of the project's objects it is looked for only in getters that declare the type.
+  const isData =
+    ts.isTypeElement(member) &&
+    project.checker.getTypeOfSymbol(property!).getNonNullableType().getCallSignatures().length === 0;
+  const heirs =
+    isData && project.index().accessors.has(name)
+      ? declaredHeirs(project, holder).filter((heir) => isConcrete(project, heir))
+      : [];
+  const found = isData ? heirs : implementationsOf(project, type, member as ts.Declaration);
+  if (
+    found.length === 0 &&
+    !isData &&
+    ancestorsOf(project, holder).some((base) => project.isLib(base) && /Map|Set|Array/.test(declaredName(base) ?? ""))
+  )
+    return [builtin()];
+  if (found.length === 0) return [isData ? UNKNOWN : { ...UNKNOWN, byType: true }];
+  return found.map((each) => ({
+    ...(ts.isClassLike(each)
+      ? anyInstance(classValue(each, frameAt(tracer, each)))
+      : objectValue(each, frameAt(tracer, each))),
+    byType: true,
+  }));
+}
+
+/** The names that an index may be, if its type is a union of literals. */
+export function literalNames({ checker }: Project, index: ts.Expression): string[] | undefined {
+  const type = checker.getTypeAtLocation(index);
+  const keyed = symbolKeyName(type);
+  if (keyed) return [keyed];
+  const parts = partsOf(checker.getBaseConstraintOfType(type) ?? type);
+  return parts.every((part) => part.isStringLiteral() || part.isNumberLiteral())
+    ? parts.map((part) => String((part as ts.LiteralType).value))
+    : undefined;
+}
+
+/** What a callee that could not be traced is, if a package or the language declares its type. */
+export function foreignCallee(project: Project, callee: ts.Expression): Value | undefined {
+  const type = project.checker.getTypeAtLocation(callee).getNonNullableType();
+  const declaration = [...type.getCallSignatures(), ...type.getConstructSignatures()][0]?.declaration;
+  if (!declaration || project.isOwnTypes(declaration)) return undefined;
+  // The language's `(...args) => R`, as in a mapped type, says nothing of whose function it is.
+  return project.isLib(declaration) && ts.isTypeAliasDeclaration(ts.findAncestor(declaration, ts.isStatement)!)
+    ? undefined
+    : foreign(originOf(project, declaration));
+}
+
+/** A value that went through a package, or that could not be traced, may still have the very type of one function. */
+export function ownCallee(tracer: Tracer, callee: ts.Expression): Value | undefined {
+  const { project } = tracer;
+  const fn = valueDeclaration(project.checker.getTypeAtLocation(callee).getNonNullableType().getSymbol());
+  if (!fn || !isFn(fn) || !project.isOwn(fn) || ts.isMethodDeclaration(fn)) return undefined;
+  // A parameter or a field takes the type of its default, whatever it is then given.
+  const holder = declarationOf(project, callee);
+  return holder && (isParameterBinding(holder) || ts.isPropertyDeclaration(holder))
+    ? undefined
+    : closure(fn, frameAt(tracer, fn));
+}

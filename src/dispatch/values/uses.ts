@@ -1,0 +1,213 @@
+// Follows a value forwards from where it is made, by symbols alone, to everything that is done with it.
+import { ts } from "../../syntax/compiler.js";
+import {
+  accessedName,
+  accessOn,
+  argumentsOf,
+  assignmentTo,
+  calleeOf,
+  constructorOf,
+  declaredName,
+  holderOf,
+  invocationOf,
+  isAccess,
+  isAssignment,
+  isFn,
+  isInvocation,
+  isParameterProperty,
+  logicalOperator,
+  methodCall,
+  parametersOf,
+  scopeOf,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { declaredHeirs, contextualMember } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { accessesByDeclaration, declarationOf, referencesTo } from "../../project/references.js";
+
+/** The methods that put an argument into a collection, with the index of the first such argument. */
+export const ADDERS = new Map([
+  ["push", 0],
+  ["unshift", 0],
+  ["add", 0],
+  ["set", 1],
+  ["splice", 2],
+]);
+
+const MOST_PLACES = 2000;
+
+export interface Uses {
+  /** The expressions that may have the value. */
+  places: ts.Node[];
+  /** Whether it reaches code that cannot be seen. */
+  escapes: boolean;
+  /** Whether it is put in a property or a collection. */
+  isKept: boolean;
+}
+
+/** One step: the nodes that get the value next. A declaration stands for all its references. */
+interface Move {
+  to?: ts.Node[];
+  escapes?: boolean;
+  isKept?: boolean;
+}
+
+/** @param start An expression, or the declaration of a function, parameter or variable. */
+export function usesOf(project: Project, start: ts.Node, { pastStores = true } = {}): Uses {
+  return project.memo(pastStores ? "uses" : "usesUntilKept", start, () => {
+    const reached = new Set([start]);
+    const uses: Uses = { places: [], escapes: false, isKept: false };
+    for (const node of reached) {
+      const isPlace = ts.isExpression(node);
+      if (isPlace) uses.places.push(node);
+      const move = isPlace
+        ? moveFrom(project, node)
+        : { to: readersOf(project, node), isKept: isParameterProperty(node) };
+      uses.escapes ||= move.escapes === true || reached.size > MOST_PLACES;
+      uses.isKept ||= move.isKept === true;
+      if (reached.size > MOST_PLACES) break;
+      if (pastStores || !move.isKept || !isPlace) for (const next of move.to ?? []) reached.add(next);
+      if (pastStores && isParameterProperty(node)) for (const next of memberReaders(project, node)) reached.add(next);
+    }
+    return uses;
+  });
+}
+
+function readersOf(project: Project, declaration: ts.Node): ts.Node[] {
+  if (ts.isClassElement(declaration) || ts.isObjectLiteralElement(declaration) || ts.isTypeElement(declaration)) {
+    return memberReaders(project, declaration);
+  }
+  return referencesTo(project, declaration);
+}
+
+/** The accesses that may read a member: directly, or through a type that its holder stands in for. */
+function memberReaders(project: Project, member: ts.Node): ts.Node[] {
+  const name = declaredName(member);
+  const holder = holderOf(member);
+  if (name === undefined) return [];
+  const contextual = ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, name) : undefined;
+  if (!isFn(member))
+    return [member, contextual].flatMap(
+      (each) => (each && accessesByDeclaration(project, member).get(each as ts.Declaration)) ?? [],
+    );
+  const standsInFor = (declared: ts.Declaration): boolean => {
+    if (declared === member || declared === contextual) return true;
+
+    return ts.isTypeElement(declared)
+      ? project.isOwn(declared)
+      : declaredHeirs(project, holderOf(declared)).includes(holder);
+  };
+  return [...accessesByDeclaration(project, member)].flatMap(([declared, uses]) =>
+    declared && standsInFor(declared) ? uses : [],
+  );
+}
+
+function moveFrom(project: Project, expression: ts.Node): Move {
+  const node = wrapped(expression);
+  const { parent } = node;
+  if (ts.isAwaitExpression(parent) || (ts.isConditionalExpression(parent) && parent.condition !== node))
+    return { to: [parent] };
+  if (isAssignment(parent)) {
+    if (parent.left === node) return logicalOperator(parent) ? { to: [parent] } : {};
+    const move = moveInto(project, unwrap(parent.left));
+    return { ...move, to: [...(move.to ?? []), parent] };
+  }
+  if (logicalOperator(parent))
+    return logicalOperator(parent) === "&&" && (parent as ts.BinaryExpression).left === node ? {} : { to: [parent] };
+  if (ts.isVariableDeclaration(parent) || ts.isParameter(parent) || ts.isBindingElement(parent))
+    return { to: [parent] };
+  if (ts.isPropertyDeclaration(parent) || ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) {
+    return {
+      to: [parent],
+      isKept: true,
+      escapes:
+        isFn(expression) &&
+        isInvocation(wrapped(parent.parent).parent ?? parent) &&
+        !calledFunction(project, wrapped(parent.parent).parent as Invocation),
+    };
+  }
+  if (ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node)) {
+    return { to: directCalls(project, scopeOf(node)), isKept: true };
+  }
+  if (isInvocation(parent) && !invocationOf(node)) return moveAsArgument(project, parent, node);
+  const access = accessOn(node);
+  if (access && accessedName(access) === "bind") return { to: [invocationOf(access) ?? access] };
+  if (
+    ts.isArrayLiteralExpression(parent) ||
+    ts.isSpreadElement(parent) ||
+    ts.isJsxExpression(parent) ||
+    ts.isYieldExpression(parent)
+  ) {
+    return { escapes: true, isKept: true };
+  }
+  return {};
+}
+
+function moveInto(project: Project, target: ts.Expression): Move {
+  const declaration = declarationOf(project, target);
+  if (!isAccess(target)) return { to: declaration ? [declaration] : [] };
+  if (!declaration || accessedName(target) === undefined)
+    return { to: elementReads(project, target.expression), isKept: true, escapes: true };
+  if (!project.isOwn(declaration)) return { isKept: true, escapes: true };
+  return { to: accessesByDeclaration(project, declaration).get(declaration), isKept: true };
+}
+
+function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): Move {
+  const index = argumentsOf(call).indexOf(argument as ts.Expression);
+  const fn = calledFunction(project, call);
+  const parameter = fn && parametersOf(fn)[index];
+  if (parameter) return parameter.dotDotDotToken ? { escapes: true } : { to: [parameter] };
+  if (fn && !parametersOf(fn).at(-1)?.dotDotDotToken) return {};
+  const method = methodCall(call);
+  if (method && index >= (ADDERS.get(method.name) ?? Infinity) && isDeclaredByLib(project, method.access)) {
+    return { to: elementReads(project, method.receiver), isKept: true };
+  }
+  if (method && /^(delete|has|indexOf|includes)$/.test(method.name) && isDeclaredByLib(project, method.access))
+    return {};
+  return { escapes: true };
+}
+
+function isDeclaredByLib(project: Project, node: ts.Node): boolean {
+  const declaration = declarationOf(project, node);
+  return declaration !== undefined && project.isLib(declaration);
+}
+
+/** The function that the types say a call runs, if it has a body. */
+function calledFunction(project: Project, call: Invocation): ts.Node | undefined {
+  const declaration = declarationOf(project, calleeOf(call));
+  if (!declaration || !project.isOwn(declaration)) return undefined;
+  if (ts.isClassLike(declaration)) return constructorOf(declaration);
+  const initializer = (declaration as ts.VariableDeclaration).initializer;
+  return [declaration, initializer && !ts.isParameter(declaration) && unwrap(initializer)].find(
+    (node): node is ts.Declaration => !!node && isFn(node),
+  );
+}
+
+/** The calls that name `fn` itself. A getter is called by reading it. */
+function directCalls(project: Project, fn: ts.Node): ts.Node[] {
+  const { parent } = wrapped(fn);
+  const holder = ts.isExpression(fn) ? parent : fn;
+  if (isInvocation(holder)) return [holder];
+  const readers = declaredName(holder) === undefined ? [] : readersOf(project, holder);
+  return ts.isGetAccessor(fn) ? readers : readers.flatMap((reader) => invocationOf(reader) ?? []);
+}
+
+/** `map.get(key)` and `table[key]`, wherever the variable or field that `container` names is read. */
+function elementReads(project: Project, container: ts.Expression): ts.Node[] {
+  const declaration = declarationOf(project, unwrap(container));
+  const readers = declaration
+    ? [
+        ...readersOf(project, declaration),
+        ...(isParameterProperty(declaration) ? memberReaders(project, declaration) : []),
+      ]
+    : [];
+  return readers.flatMap((reader): ts.Node[] => {
+    const access = ts.isExpression(reader) ? accessOn(reader) : undefined;
+    if (!access) return [];
+    if (ts.isElementAccessExpression(access))
+      return assignmentTo(access) && !logicalOperator(assignmentTo(access)!) ? [] : [access];
+    return access.name.text === "get" ? [invocationOf(access) ?? access] : [];
+  });
+}

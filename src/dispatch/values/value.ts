@@ -1,0 +1,247 @@
+// What an expression may be when the code runs.
+import { uniqueBy } from "../../base/collections.js";
+import { idOf, type ts } from "../../syntax/compiler.js";
+import type { Origin } from "./origins.js";
+import type { Project } from "../../project/project.js";
+import type { Access, Fn, Invocation } from "../../syntax/nodes.js";
+
+interface Common {
+  /** Equal for equal values. */
+  key: string;
+  /** The lifeline given by an annotated field or parameter that it passed through. */
+  participant?: string;
+  /** Set where the value was not traced, but is one that its type allows. */
+  byType?: true;
+}
+
+export interface Closure extends Common {
+  kind: "closure";
+  node: Fn;
+  /** The frame that defined it. */
+  frame: Frame;
+  self?: Values;
+  /** Set by `bind`, after which `self` no longer follows the receiver. */
+  bound?: Arguments;
+}
+
+export interface ClassValue extends Common {
+  kind: "class";
+  node: ts.ClassLikeDeclaration;
+  frame: Frame;
+}
+
+export interface Instance extends Common {
+  kind: "instance";
+  of: ClassValue;
+  /** Its `new`, or its class where it stands for any instance. */
+  node: ts.Node;
+  frame: Frame;
+  args?: Arguments;
+}
+
+export interface ObjectValue extends Common {
+  kind: "object";
+  node: ts.ObjectLiteralExpression;
+  frame: Frame;
+}
+
+/** An array, set, map or generator. */
+export interface Collection extends Common {
+  kind: "collection";
+  node: ts.Node;
+  frame: Frame;
+  isMap: boolean;
+  /** What it starts with. */
+  initial: Arguments;
+}
+
+/** What a legacy decorator is given for its method. */
+export interface Descriptor extends Common {
+  kind: "descriptor";
+  method: Values;
+}
+
+export interface Module extends Common {
+  kind: "module";
+  symbol: ts.Symbol;
+}
+
+export interface External extends Common {
+  kind: "external";
+  origin: Origin & { package: string };
+  /** Without types, all that comes out of a package is taken to be the package's. */
+  untyped: boolean;
+  /** The call that returned it, whose function arguments it may wrap. */
+  madeBy?: { node: Invocation; frame: Frame };
+}
+
+export interface Builtin extends Common {
+  kind: "builtin";
+  /** The path from a global, such as `Object.values`, where there is one. */
+  name: string;
+}
+
+export interface Constant extends Common {
+  kind: "constant";
+  value: string | undefined;
+}
+
+export interface Unknown extends Common {
+  kind: "unknown";
+}
+
+export type Value =
+  | Closure
+  | ClassValue
+  | Instance
+  | ObjectValue
+  | Collection
+  | Descriptor
+  | Module
+  | External
+  | Builtin
+  | Constant
+  | Unknown;
+export type Values = readonly Value[];
+
+/** An argument or an element. Nothing is worked out until it is asked for. */
+export interface Item {
+  values(): Values;
+  key?(): Values;
+  /** The expression, where the item is written out. */
+  node?: ts.Expression;
+  /** Set where it stands for any number of items, so that positions after it are not known. */
+  isLoose?: boolean;
+}
+
+export type Arguments = () => Item[];
+
+/** One run of a function. It binds parameters and `this`, so that two callers of one wrapper never mix. */
+export interface Frame {
+  id: number;
+  scope: ts.Node;
+  /** The frame of the code around it. */
+  parent?: Frame;
+  self?: Values;
+  /** Absent where the frame stands for a run by any caller. */
+  args?: Arguments;
+  call?: ts.Node;
+  caller?: Frame;
+  /** Tells apart the steps of one `reduce`. */
+  round?: number;
+}
+
+/** The state of value tracing for one flow, and the steps that its parts call each other through. */
+export interface Tracer {
+  project: Project;
+  top: Frame;
+  /** The function whose flow this is. Anyone may call it. */
+  entry?: Frame;
+  frames: Map<string, Frame>;
+  /** Works out `compute` once for a question. A cycle gives nothing, and too much work gives `giveUp`. */
+  query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[];
+  valuesOf(node: ts.Expression, frame: Frame): Values;
+  /** As `valuesOf`, but it gives up sooner, since a receiver's type can fill in. */
+  receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
+  declared(declaration: ts.Node, frame: Frame): Values;
+  /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
+  accessed(node: Access, frame: Frame): Values;
+  /** What `name` may be on these receivers. `at` is the access or pattern, whose type fills in for unknown ones. */
+  read(receivers: Values, name: string, at?: ts.Node): Values;
+  returned(fn: Closure, call: ts.Node, frame: Frame, args: Arguments): Values;
+  /** What iterating over a value gives. */
+  items(value: Value): readonly Item[];
+  /** The properties of an object, with their names as keys. */
+  properties(value: Value): readonly Item[];
+  /** The runs that a frame without a known caller stands for. It is among them if some caller cannot be seen. */
+  runsOf(frame: Frame): readonly Frame[];
+  /** Works out `compute` without asking who the callers of its callers are. */
+  fromNearestCallers(compute: () => Values): Values;
+}
+
+export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };
+export const NOTHING: Constant = { kind: "constant", key: "undefined", value: undefined };
+export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], isLoose: true };
+
+export function constant(value: string): Constant {
+  return { kind: "constant", key: `"${value}`, value };
+}
+
+export function builtin(name = ""): Builtin {
+  return { kind: "builtin", key: `builtin ${name}`, name };
+}
+
+export function foreign(origin: Origin, untyped = false): External | Builtin {
+  if (origin.package === undefined) return builtin();
+  return {
+    kind: "external",
+    key: `package ${origin.package} ${untyped}`,
+    origin: { ...origin, package: origin.package },
+    untyped,
+  };
+}
+
+export function placeKey(node: ts.Node, frame: Frame): string {
+  return `${idOf(node)}@${frame.id}`;
+}
+
+export function closure(node: Fn, frame: Frame): Closure {
+  return { kind: "closure", key: placeKey(node, frame), node, frame };
+}
+
+export function withSelf(fn: Closure, self: Values): Closure {
+  return fn.bound ? fn : { ...fn, self, key: `${placeKey(fn.node, fn.frame)}(${keyOf(self)})` };
+}
+
+export function classValue(node: ts.ClassLikeDeclaration, frame: Frame): ClassValue {
+  return { kind: "class", key: `class ${placeKey(node, frame)}`, node, frame };
+}
+
+export function anyInstance(of: ClassValue): Instance {
+  return { kind: "instance", key: `any ${of.key}`, of, node: of.node, frame: of.frame };
+}
+
+export function objectValue(node: ts.ObjectLiteralExpression, frame: Frame): ObjectValue {
+  return { kind: "object", key: placeKey(node, frame), node, frame };
+}
+
+export function collection(
+  node: ts.Node,
+  frame: Frame,
+  initial: Arguments,
+  { isMap = false, tag = "" } = {},
+): Collection {
+  return { kind: "collection", key: `list ${placeKey(node, frame)} ${tag}`, node, frame, isMap, initial };
+}
+
+export function keyOf(values: Values | undefined): string {
+  return values?.map(({ key }) => key).join() ?? "";
+}
+
+export function union(values: Values): Values {
+  return values.length > 1 ? uniqueBy(values, ({ key }) => key) : values;
+}
+
+export function isNothing(value: Value): boolean {
+  return value.kind === "constant" && value.value === undefined;
+}
+
+export function isUnknown(value: Value): boolean {
+  return value.kind === "unknown";
+}
+
+/** Storage in which no value was found has one that could not be traced. */
+export function orUnknown(values: Values): Values {
+  return values.every(isNothing) ? [...values, UNKNOWN] : values;
+}
+
+export function itemAt(items: readonly Item[], index: number): Values {
+  const firstLoose = items.findIndex(({ isLoose }) => isLoose);
+  if (firstLoose < 0 || index < firstLoose) return items[index]?.values() ?? [NOTHING];
+  return items.slice(firstLoose).flatMap((item) => item.values());
+}
+
+export function itemsFrom(items: readonly Item[], index: number): Item[] {
+  const firstLoose = items.findIndex(({ isLoose }) => isLoose);
+  return items.slice(firstLoose < 0 ? index : Math.min(index, firstLoose));
+}

@@ -1,0 +1,214 @@
+// A variable is the union of its writes.
+import { ts } from "../../syntax/compiler.js";
+import { partsOf } from "../../project/heritage.js";
+import { originOf, originOfAlias, type Origin } from "./origins.js";
+import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
+import {
+  declaredName,
+  isParameterBinding,
+  isWritten,
+  assignmentTo,
+  hasModifier,
+  isAssignment,
+  isFn,
+  logicalOperator,
+  nameText,
+  parametersOf,
+  wrapped,
+} from "../../syntax/nodes.js";
+import { frameOf, framesAt } from "./frames.js";
+import {
+  builtin,
+  classValue,
+  closure,
+  collection,
+  constant,
+  foreign,
+  isNothing,
+  itemAt,
+  itemsFrom,
+  NOTHING,
+  orUnknown,
+  UNKNOWN,
+  UNKNOWN_ITEM,
+  type Frame,
+  type Item,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
+
+const GLOBAL_PACKAGES = new Map([
+  ["fetch", "fetch"],
+  ["process", "node:process"],
+]);
+/** Globals of Node.js and browsers, which the types at hand may not declare. */
+const HOST_GLOBALS =
+  /^(console|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|Buffer|URL|URLSearchParams|Text(En|De)coder|AbortController|AbortSignal|performance|crypto|require|globalThis|global|window|document|Re(quest|sponse)|Headers|atob|btoa)$/;
+
+export function globalValue(name: string): Value {
+  const known = GLOBAL_PACKAGES.get(name);
+  return known ? foreign({ package: known }, true) : builtin(name);
+}
+
+export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Frame): Values {
+  if (node.text === "undefined") return [NOTHING];
+  if (node.text === "arguments")
+    return [
+      collection(node, frame, (ts.isArrowFunction(frame.scope) ? undefined : frame.args) ?? (() => [UNKNOWN_ITEM])),
+    ];
+  const symbol = localSymbol(tracer.project, node);
+  if (symbol?.declarations?.length) return symbolValues(tracer, symbol, frame);
+  return [GLOBAL_PACKAGES.has(node.text) || HOST_GLOBALS.test(node.text) ? globalValue(node.text) : UNKNOWN];
+}
+
+export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Values {
+  const { project } = tracer;
+  const symbol = resolveAlias(project, alias);
+  const declaration = valueDeclaration(symbol);
+  if (declaration && project.isOwn(declaration)) {
+    project.requireValidSyntax(declaration.getSourceFile());
+    const isModule =
+      ts.isSourceFile(declaration) || ts.isModuleDeclaration(declaration) || ts.isEnumDeclaration(declaration);
+    return isModule
+      ? [{ kind: "module", key: `module ${declaration.getSourceFile().fileName} ${symbol.name}`, symbol }]
+      : tracer.declared(declaration, frame);
+  }
+  const imported = originOfAlias(project, alias);
+  if (imported) return [foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body))];
+  if (!declaration) return [UNKNOWN];
+  const origin = originOf(project, declaration);
+  if (origin.package === undefined) return [globalValue(symbol.name)];
+  return [project.isOwnTypes(declaration) ? UNKNOWN : foreign(origin)];
+}
+
+export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame): Values {
+  const frame = frameOf(tracer, declaration, from);
+  if (isFn(declaration)) return [closure(declaration, frame)];
+  if (hasModifier(declaration, ts.SyntaxKind.DeclareKeyword)) return [UNKNOWN];
+  if (ts.isClassLike(declaration)) return [classValue(declaration, frame)];
+  if (ts.isEnumMember(declaration)) return [constant(String(tracer.project.checker.getConstantValue(declaration)))];
+  if (ts.isExportAssignment(declaration)) return tracer.valuesOf(declaration.expression, frame);
+  if (ts.isPropertyAssignment(declaration)) return tracer.valuesOf(declaration.initializer, frame);
+  if (ts.isShorthandPropertyAssignment(declaration)) return tracer.valuesOf(declaration.name, frame);
+  const assignment = isAssignment(declaration) ? declaration : assignmentTo(declaration);
+  if (assignment) return tracer.valuesOf(assignment.right, frame);
+  if (ts.isExpression(declaration)) return tracer.valuesOf(declaration, frame);
+  if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration) && !ts.isBindingElement(declaration))
+    return [UNKNOWN];
+
+  const isConstant = !isParameterBinding(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
+  const written = isConstant || !ts.isIdentifier(declaration.name) ? [] : writtenValues(tracer, declaration, frame);
+  const values = [...initialValues(tracer, declaration, frame), ...written];
+  const mayBeUnset = ts.isVariableDeclaration(declaration) && !isConstant;
+  return asDeclared(tracer, declaration, mayBeUnset || values.length === 0 ? orUnknown(values) : values);
+}
+
+function initialValues(
+  tracer: Tracer,
+  declaration: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
+  frame: Frame,
+): Values {
+  const fallback = (): Values => (declaration.initializer ? tracer.valuesOf(declaration.initializer, frame) : []);
+  if (ts.isVariableDeclaration(declaration)) {
+    const loop = declaration.parent.parent;
+    if (ts.isForOfStatement(loop)) return elementsOf(tracer, tracer.valuesOf(loop.expression, frame));
+    return ts.isForInStatement(loop) || ts.isCatchClause(declaration.parent) ? [UNKNOWN] : fallback();
+  }
+  const given = ts.isParameter(declaration)
+    ? parameterValues(tracer, declaration, frame)
+    : boundValues(tracer, declaration, frame);
+  const mayBeMissing = given.some((value) => isNothing(value) || value.kind === "unknown");
+  return declaration.initializer && mayBeMissing
+    ? [...given.filter((value) => !isNothing(value)), ...fallback()]
+    : given;
+}
+
+function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, frame: Frame): Values {
+  const index = parametersOf(parameter.parent).indexOf(parameter);
+  const given = (runs: readonly Frame[]): Values =>
+    runs.flatMap((run): Values => {
+      const args = run.args ?? (() => [UNKNOWN_ITEM]);
+      return parameter.dotDotDotToken
+        ? [collection(parameter, run, () => itemsFrom(args(), index))]
+        : itemAt(args(), index);
+    });
+  if (frame !== tracer.entry || !isPublic(frame.scope)) return given(frame.args ? [frame] : tracer.runsOf(frame));
+  // A public entry may be given anything of its type, and its callback is its caller's business.
+  // The objects that its callers make are added, since they may fit an interface without saying so.
+  const isShape = (type: ts.Type): boolean =>
+    !type.isClass() && (type.flags & ts.TypeFlags.Object) !== 0 && type.getCallSignatures().length === 0;
+  const mayFit = partsOf(tracer.project.checker.getTypeAtLocation(parameter)).some(isShape);
+  const passed = mayFit ? tracer.fromNearestCallers(() => given(tracer.runsOf(frame))) : [];
+  return [UNKNOWN, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
+}
+
+function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): Values {
+  const pattern = element.parent;
+  const sources = tracer.declared(pattern.parent, frame);
+  if (ts.isObjectBindingPattern(pattern)) {
+    if (element.dotDotDotToken) return sources;
+    const name = nameText(element.propertyName ?? element.name);
+    return name === undefined ? [UNKNOWN] : tracer.read(sources, name, element);
+  }
+  const index = pattern.elements.indexOf(element);
+  if (!element.dotDotDotToken) return sources.flatMap((source) => itemAt(tracer.items(source), index));
+  return [
+    collection(element, frame, () => sources.flatMap((source) => itemsFrom(tracer.items(source), index).map(loose))),
+  ];
+}
+
+export function loose(item: Item): Item {
+  return { ...item, isLoose: true };
+}
+
+export function elementsOf(tracer: Tracer, sources: Values): Values {
+  return sources.flatMap((source) => tracer.items(source)).flatMap((item) => item.values());
+}
+
+function writtenValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Values {
+  return referencesTo(tracer.project, declaration).flatMap((use) => {
+    if (!isWritten(use)) return [];
+    return framesAt(tracer, use, frame).flatMap((run) => assignedValues(tracer, use, run));
+  });
+}
+
+/** The value that a write puts in `target`. */
+export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): Values {
+  const { parent } = wrapped(target);
+  if (ts.isArrayLiteralExpression(parent)) {
+    const index = parent.elements.indexOf(wrapped(target) as ts.Expression);
+    return assignedValues(tracer, parent, frame).flatMap((source) => itemAt(tracer.items(source), index));
+  }
+  const key = ts.isObjectLiteralElement(parent) ? nameText(parent.name) : undefined;
+  if (key !== undefined) return tracer.read(assignedValues(tracer, parent.parent, frame), key);
+  const assignment = assignmentTo(target);
+  const isPlain =
+    assignment && (assignment.operatorToken.kind === ts.SyntaxKind.EqualsToken || logicalOperator(assignment));
+  return isPlain ? tracer.valuesOf(assignment.right, frame) : [UNKNOWN];
+}
+
+/** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
+export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values): Values {
+  const participant = tracer.project.annotation(declaration, "participant")?.text;
+  const origin = values.includes(UNKNOWN)
+    ? undeclaredOrigin(tracer, (declaration as ts.ParameterDeclaration).type)
+    : undefined;
+  const known = origin ? values.map((value) => (value === UNKNOWN ? foreign(origin, true) : value)) : values;
+  if (!participant) return known;
+  return known.map((value) =>
+    value.kind === "closure" ? value : { ...value, participant, key: `${value.key} as ${participant}` },
+  );
+}
+
+function undeclaredOrigin({ project }: Tracer, type: ts.TypeNode | undefined): Origin | undefined {
+  let name = type && [type, ...(ts.isUnionTypeNode(type) ? type.types : [])].find(ts.isTypeReferenceNode)?.typeName;
+  while (name && ts.isQualifiedName(name)) name = name.left;
+  const alias = name && project.checker.resolveName(name.text, name, ts.SymbolFlags.All, false);
+  return alias && !resolveAlias(project, alias).declarations?.length ? originOfAlias(project, alias) : undefined;
+}
+
+function isPublic(fn: ts.Node): boolean {
+  if (ts.isFunctionDeclaration(fn)) return ts.isSourceFile(fn.parent) && hasModifier(fn, ts.SyntaxKind.ExportKeyword);
+  return !hasModifier(fn, ts.SyntaxKind.PrivateKeyword) && !declaredName(fn)?.startsWith("#");
+}

@@ -1,0 +1,73 @@
+import { SeqdocError } from "../base/error.js";
+import type { Disk } from "../project/disk.js";
+import type { Config } from "../config/load.js";
+import type { Analysis, Annotations } from "../flow/analysis.js";
+import { expandFlow } from "../flow/expand.js";
+import { chooseCut } from "../flow/fit.js";
+import { splitComment } from "../syntax/annotations/comment.js";
+import { ts } from "../syntax/compiler.js";
+import { Project } from "../project/project.js";
+import { writtenCalls } from "../dispatch/symbols/call-list.js";
+import { anchorOf, codeFor, isEntry } from "../dispatch/symbols/entries.js";
+import { annotatedFlows, findSymbol, suggestSymbols } from "../dispatch/symbols/lookup.js";
+import { suggestEntries } from "../dispatch/symbols/ranking.js";
+import { joinName, nameOf } from "../syntax/names.js";
+
+/** Loads the sources and answers from them. */
+export function analyse(disk: Disk, config: Config): Analysis {
+  const project = new Project(disk, config);
+  const flows = annotatedFlows(project);
+  const flowIds = new Map([...flows.values()].map(({ node, name }) => [node, name]));
+  return {
+    find(symbol, kind) {
+      const accept = (node: ts.Node): boolean => kind === "declaration" || isEntry(project, node);
+      const matches = findSymbol(project, symbol, accept);
+      for (const { node } of matches) project.requireValidSyntax(node.getSourceFile());
+      return {
+        matches: matches.map((match) => ({
+          symbol: match.symbol,
+          site: project.siteOf(anchorOf(match.node)),
+          flowId: flowIds.get(match.node),
+        })),
+        near: matches.length === 0 ? suggestSymbols(project, symbol, accept) : [],
+      };
+    },
+    flow(symbol, view, explain) {
+      const code = codeFor(project);
+      const entry = code.entry(symbol);
+      if ("problem" in entry) throw new SeqdocError(entry.problem);
+      const cut = chooseCut(code, entry, view);
+      return { ...expandFlow(code, entry, { ...view, ...cut }, { explain }), cut };
+    },
+    calls: (symbol) => findSymbol(project, symbol, () => true).flatMap(({ node }) => writtenCalls(project, node)),
+    annotations: () => listAnnotations(project),
+    suggestions: () => suggestEntries(project),
+  };
+}
+
+function listAnnotations(project: Project): Annotations {
+  const flows = [...annotatedFlows(project).values()].map(({ node, name: id, title, file, line }) => {
+    if (!isEntry(project, node))
+      throw new SeqdocError("`@seq flow` must stand on a function, or on something that holds one.", { file, line });
+    const name = nameOf(node);
+    return { id, title, symbol: name ? joinName(name) : id, description: descriptionOf(node), site: { file, line } };
+  });
+  const all = [...project.annotations.values()].flatMap(({ on, atEnd }) => [...on.values(), ...atEnd.values()].flat());
+  const texts = all.flatMap(({ word, text, site }) =>
+    word === "call" ? [] : [{ text: word === "flow" ? text.replace(/^\S+ ?/, "") : text, site }],
+  );
+  return { flows, texts };
+}
+
+/** The prose of the JSDoc comment on a node or its statement, without tags. */
+function descriptionOf(node: ts.Node): string {
+  const { text } = node.getSourceFile();
+  const commented = ts.findAncestor(node, (outer) => text.slice(outer.pos, outer.getStart()).includes("@seq")) ?? node;
+  const comments = (ts.getLeadingCommentRanges(text, commented.pos) ?? []).map(({ pos, end }) => text.slice(pos, end));
+  const bare = splitComment(comments.findLast((comment) => comment.startsWith("/**")) ?? "").prose;
+  const firstTag = bare.findIndex((line) => line.startsWith("@"));
+  return bare
+    .slice(0, firstTag < 0 ? undefined : firstTag)
+    .join("\n")
+    .trim();
+}

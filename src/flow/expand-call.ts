@@ -1,0 +1,210 @@
+// Turns one call of the source into steps, as the view asks.
+import { uniqueBy } from "../base/collections.js";
+import { haveRunSince, detach, expandRun, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
+import type { CallOp, Target } from "./code.js";
+import type { Expansion, StackFrame } from "./expansion.js";
+import { isMinor } from "./helpers.js";
+import { expandHop } from "./hops.js";
+import { allCalls, allSteps, type Call, type Step } from "./model.js";
+import type { Words } from "./options.js";
+import { simplify } from "./simplify.js";
+import { branchLabel, chooseTargets } from "./targets.js";
+
+export function expandCall(state: Expansion, call: CallOp, frame: StackFrame): Step[] {
+  const targets = chooseTargets(state, call);
+  const startedAt = state.visited;
+  const words = targets.map((target) => state.options.wordsFor(call, target));
+  const results = targets.map((target, index) => reach(state, call, target, frame, words[index]!));
+  const each = results.map(({ steps }, index) => ({ label: branchLabel(targets[index]!, targets), steps }));
+  const branches = each.length > 1 ? uniqueBy(each, ({ steps }) => JSON.stringify(steps).replace(/"s\d+"/g, "")) : each;
+  const steps: Step[] = branches.length === 1 ? branches[0]!.steps : [{ kind: "choice", form: "dispatch", branches }];
+
+  const handovers = targets.flatMap((target, index) =>
+    call.handovers(target).map((run) => ({ run, opened: results[index]!.opened })),
+  );
+  const handedOver = new Set<string>();
+  for (const { run, opened } of handovers.toSorted((a, b) => Number(a.opened) - Number(b.opened))) {
+    const key = run.call.targets.map(({ id }) => id).join();
+    if (handedOver.has(key)) continue;
+    handedOver.add(key);
+    const since = run.fate.called && run.fate.kept ? state.visited : startedAt;
+    if (!opened && run.fate.called) steps.push(expandRun(state, run, frame));
+    else if (
+      !haveRunSince(
+        state,
+        run.call.targets.map(({ id }) => id),
+        since,
+      )
+    )
+      steps.push(storeRun(state, run, frame, since));
+  }
+  return steps;
+}
+
+interface Reached {
+  steps: Step[];
+  /** Whether the callee's body was looked into, so that the callbacks which it runs stand there. */
+  opened: boolean;
+}
+
+/** What the view and the annotations make of one call to one target. */
+interface Treatment {
+  isLeftOut: boolean;
+  /** A call that is looked into but not drawn leaves its inside in its frame. */
+  isDrawn: boolean;
+  isLeaf: boolean;
+  isExpanded: boolean;
+  isDestination: boolean;
+  /** Whether it is shown only if it leads to the view's `to`. */
+  mustReachTarget: boolean;
+}
+
+function treat(
+  { options, entry }: Expansion,
+  call: CallOp,
+  target: Target,
+  frame: StackFrame,
+  words: Words,
+): Treatment {
+  const { detail, to } = options.view;
+  const tags = { ...target.tags, ...call.tags };
+  const isDestination = options.isDestination(call, target);
+  const isExpanded = options.lists("expand", call, target);
+  const isLeaf = options.lists("leaf", call, target) || tags.leaf === true;
+  const isHidden = options.lists("hide", call, target) || tags.hide === true;
+  const isNamed = isDestination || isExpanded || Object.keys(words).length > 0;
+  const mustReachTarget = to !== undefined && !frame.arrived && !isDestination;
+  const isWritersOwn = writerOf(target, frame) !== undefined || entry.wrapped.includes(target.id);
+  return {
+    isLeftOut: isHidden || (detail === "main" && !isNamed && !mustReachTarget && !isWritersOwn && isMinor(call, frame)),
+    isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
+    isLeaf,
+    isExpanded,
+    isDestination,
+    mustReachTarget,
+  };
+}
+
+/** Where the callee's body runs. A literal keeps the level and the lifeline of the function that wrote it. */
+function frameFor(
+  state: Expansion,
+  call: CallOp,
+  target: Target,
+  outer: StackFrame,
+  { isDrawn, isDestination }: Treatment,
+): StackFrame {
+  const writer = writerOf(target, outer);
+  const staysOnLifeline =
+    (call.onSelf && !hasOwnLifeline(target, outer)) || (!isDrawn && target.lifeline.kind === "module");
+  return {
+    target,
+    lifeline: writer?.lifeline ?? (staysOnLifeline ? outer.lifeline : state.participants.idFor(target)),
+    level: writer?.level ?? (state.entry.wrapped.includes(target.id) ? 0 : outer.level + Number(isDrawn)),
+    height: outer.height + 1,
+    arrived: outer.arrived || isDestination,
+    outer,
+  };
+}
+
+function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame, words: Words): Reached {
+  state.visited++;
+  const treatment = treat(state, call, target, frame, words);
+  const { isDrawn, mustReachTarget } = treatment;
+  const hop = (): Step[] =>
+    words.calls === undefined
+      ? []
+      : expandHop(state, { kind: "hop", symbol: words.calls, site: call.site }, frame, true);
+  if (treatment.isLeftOut) return { steps: hop(), opened: false };
+
+  const inner = frameFor(state, call, target, frame, treatment);
+  const defaults = target.routine ? state.steps(target.routine.defaults(), frame) : [];
+  const step = callStep(state, call, inner, words);
+  if (isDrawn && !mustReachTarget) state.shown++;
+  const opened = open(state, step, inner, treatment);
+  if ((opened || isDrawn) && ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
+  const after = hop();
+  if (mustReachTarget) {
+    if (!allCalls(step.steps).some((each) => state.leading.has(each))) return { steps: after, opened };
+    state.shown++;
+  }
+  state.leading.add(step);
+  if (!isDrawn) return { steps: [...defaults, inBlock(state, "scope", "", step.steps)], opened };
+  if (words.notes !== undefined) {
+    const holder = step.steps.length > 0 ? step.steps : after;
+    holder.unshift({ kind: "note", text: words.notes, over: [...new Set([step.from, step.to])] });
+  }
+  return { steps: [...defaults, step, ...after], opened };
+}
+
+/** A method stays on its object's lifeline, unless an annotation gives it another. */
+function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
+  return (
+    target.form === "function" || (target.lifeline.kind === "named" && target.lifeline.id !== frame.target.lifeline.id)
+  );
+}
+
+/** Calling a declared function by its own name says nothing of where it was handed over. */
+function ranAsValue(call: CallOp, target: Target): boolean {
+  return target.writer !== undefined || call.isByName?.() !== true;
+}
+
+function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Words): Call {
+  const { target } = inner;
+  const reply = words.replies ?? call.tags.reply ?? target.tags.reply;
+  const step: Call = {
+    kind: "call",
+    callee: target.callee,
+    from: inner.outer!.lifeline,
+    to: inner.lifeline,
+    label: words.labels ?? call.tags.label ?? target.tags.label ?? defaultLabel(call, target),
+    ...(reply !== undefined && { reply }),
+    site: call.site,
+    ...(target.declaration && { declaration: target.declaration }),
+    ...(!call.awaited && target.returnsPromise() && { async: true }),
+    ...(target.form === "external" && { external: true }),
+    ...(target.form === "unknown" && { unknown: true }),
+    ...(state.explain && { why: target.why() }),
+    steps: [],
+  };
+  if (target.unresolvedImport) state.unresolvedImports.set(step, target.unresolvedImport);
+  return step;
+}
+
+function defaultLabel(call: CallOp, target: Target): string {
+  if (target.form === "constructor" && call.onSelf) return "super";
+  if (call.isOnSuper) return `super.${call.name}`;
+  return target.label ?? (target.callee === "(anonymous)" ? call.name : target.name);
+}
+
+/** Fills in the callee's body, or marks why it is not shown. */
+function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpanded }: Treatment): boolean {
+  const { routine } = inner.target;
+  if (!routine || isLeaf) return false;
+  if (isRecursion(inner.target, inner.outer)) {
+    step.recursive = true;
+    return true;
+  }
+  const { to, detail, depth } = state.options.view;
+  if ((!isExpanded && inner.level >= (depth ?? Infinity)) || isFull(state, inner.outer!)) {
+    const [firstCall] = routine.calls();
+    if (firstCall) step.folded = true;
+    return false;
+  }
+  const isSearch = (to !== undefined && !inner.arrived) || detail === "annotated";
+  const context = isSearch ? `${depth && inner.level} ${inner.arrived} ${routine.contextKey()}` : "";
+  if (state.emptyContexts.has(context)) return true;
+  const body = expandBody(state, inner);
+  step.steps = step.async ? detach(body) : body;
+  if (isSearch && allSteps(body).every(({ kind }) => kind !== "call" && kind !== "note")) {
+    state.emptyContexts.add(context);
+    step.steps = [];
+  }
+  return true;
+}
+
+export function expandBody(state: Expansion, frame: StackFrame): Step[] {
+  const routine = frame.target.routine!;
+  const body = state.steps(routine.body(), frame);
+  const isLazy = routine.isGenerator && frame.outer !== undefined;
+  return simplify(isLazy ? [inBlock(state, "callback", `as ${frame.target.name} is iterated`, body)] : body);
+}

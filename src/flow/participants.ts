@@ -1,0 +1,80 @@
+import { groupBy, remember } from "../base/collections.js";
+import type { Lifeline, Target } from "./code.js";
+import { ACTOR_ID, allSteps, type Participant, type Step } from "./model.js";
+import type { Options } from "./options.js";
+
+/** The lifelines of one flow, merged, named and ordered as its view asks. */
+export class Participants {
+  readonly #lifelines = new Map<string, Lifeline>();
+  /** The lifeline that each name in a note or an option may mean. */
+  readonly #byName = new Map<string, string>();
+  readonly #listed: { label: string; of: string[] }[];
+
+  constructor(private readonly options: Options) {
+    this.#listed = (options.view.participants ?? []).map((entry) =>
+      typeof entry === "string" ? { label: entry, of: [entry] } : { label: entry.label, of: entry.of ?? [entry.label] },
+    );
+  }
+
+  /** The id of the lifeline that runs `target`. */
+  idFor(target: Target): string {
+    const lifeline = this.#listedFor(target) ?? target.lifeline;
+    this.#lifelines.set(lifeline.id, lifeline);
+    for (const name of [lifeline.label, target.lifeline.label, target.owners[0]]) {
+      if (name) remember(this.#byName, name, () => lifeline.id);
+    }
+    return lifeline.id;
+  }
+
+  #listedFor(target: Target): Lifeline | undefined {
+    const tests = [(key: string) => key === target.lifeline.label, (key: string) => this.options.covers(key, target)];
+    for (const matches of tests) {
+      const entry = this.#listed.find(({ of }) => of.some(matches));
+      if (!entry) continue;
+      for (const key of entry.of.filter(matches)) this.options.use("participants", key);
+      return namedLifeline(entry.label);
+    }
+    return undefined;
+  }
+
+  addActor(label: string): void {
+    this.#lifelines.set(ACTOR_ID, { id: ACTOR_ID, label, kind: "named" });
+    this.#byName.set(label, ACTOR_ID);
+    this.options.use("participants", label);
+  }
+
+  /** The id for a name in a note. A name that no call has reached gets a lifeline of its own. */
+  idNamed(name: string): string {
+    const lifeline = namedLifeline(name);
+    const id = this.#byName.get(name) ?? lifeline.id;
+    remember(this.#lifelines, id, () => lifeline);
+    this.options.use("participants", name);
+    return id;
+  }
+
+  /** The actor, those that the view lists, then the rest as their first message comes. Notes change no order. */
+  inOrder(owner: string, steps: Step[]): Participant[] {
+    const flat = allSteps(steps);
+    const shown = new Set([
+      ...(this.#lifelines.has(ACTOR_ID) ? [ACTOR_ID] : []),
+      owner,
+      ...flat.flatMap((step) => (step.kind === "call" ? [step.from, step.to] : [])),
+      ...flat.flatMap((step) => (step.kind === "note" ? step.over : [])),
+    ]);
+    const listed = this.#listed.map(({ label }) => namedLifeline(label).id);
+    const first = listed.includes(owner) ? [ACTOR_ID] : [ACTOR_ID, owner];
+    const lifelines = [...new Set([...first, ...listed, ...shown])]
+      .filter((id) => shown.has(id))
+      .map((id) => this.#lifelines.get(id)!);
+    const names = [(each: Lifeline) => each.label, (each: Lifeline) => each.longLabel ?? each.label];
+    const uses = names.map((nameOf) => groupBy(lifelines, nameOf));
+    return lifelines.map((each) => {
+      const distinct = names.map((nameOf) => nameOf(each)).find((name, index) => uses[index]!.get(name)!.length === 1);
+      return { id: each.id, label: distinct ?? (each.longLabel ? each.id : each.label) };
+    });
+  }
+}
+
+export function namedLifeline(label: string): Lifeline {
+  return { id: `@${label}`, label, kind: "named" };
+}

@@ -1,0 +1,178 @@
+// Which of the project's classes and objects can stand behind a type.
+import { remember } from "../base/collections.js";
+import { ts } from "../syntax/compiler.js";
+import { nameOf } from "../syntax/names.js";
+import { declaredName, hasModifier, holderOf, invocationOf, isStatic, unwrap, wrapped } from "../syntax/nodes.js";
+import type { Project } from "./project.js";
+import { declarationOf, localSymbol, namesFor, referencesTo, resolveAlias, valueDeclaration } from "./references.js";
+
+export type Implementation = ts.ClassLikeDeclaration | ts.ObjectLiteralExpression;
+
+/** The declarations of the types that a class or interface extends or implements, directly. */
+function directBases(project: Project, type: ts.Node): ts.Node[] {
+  return project.memo("bases", type, () => {
+    const clauses = ts.isClassLike(type) || ts.isInterfaceDeclaration(type) ? (type.heritageClauses ?? []) : [];
+    return clauses
+      .flatMap(({ types }) => types)
+      .flatMap((base) => {
+        const symbol = localSymbol(project, unwrap(base.expression));
+        const named = (symbol && resolveAlias(project, symbol).declarations) ?? [];
+        const isPlain = named.some((each) => ts.isClassLike(each) || ts.isInterfaceDeclaration(each));
+        return isPlain ? named : [...named, ...declarationsOfType(project.checker.getTypeAtLocation(base))];
+      });
+  });
+}
+
+/** `type`, and every type that it declares itself to be. */
+export function ancestorsOf(project: Project, type: ts.Node): ts.Node[] {
+  return project.memo("ancestors", type, () => {
+    const all = new Set([type]);
+    for (const each of all) for (const base of directBases(project, each)) all.add(base);
+    return [...all];
+  });
+}
+
+/** `type`, and every class and interface that declares itself to be one. */
+export function declaredHeirs(project: Project, type: ts.Node): ts.Node[] {
+  return project.memo("heirs", type, () => {
+    const all = new Set([type]);
+    for (const each of all) {
+      const name = ts.isTypeLiteralNode(each) ? declaredName(each.parent) : (declaredName(each) ?? nameOf(each)?.name);
+      const isDefault = hasModifier(each, ts.SyntaxKind.DefaultKeyword);
+      // A base that is a call, as with mixins, is indexed under no name.
+      for (const candidate of namesFor(project, ["", ...(name ? [name] : []), ...(isDefault ? ["default"] : [])])) {
+        for (const heir of heirsByBase(project, candidate).get(each) ?? []) all.add(heir);
+      }
+    }
+    return [...all];
+  });
+}
+
+function heirsByBase(project: Project, name: string): Map<ts.Node, ts.Node[]> {
+  return project.memo("heirsByBase", name, () => {
+    const heirs = new Map<ts.Node, ts.Node[]>();
+    for (const { parent } of project.index().heirs.get(name) ?? []) {
+      for (const base of directBases(project, parent.parent))
+        heirs.set(base, [...(heirs.get(base) ?? []), parent.parent]);
+    }
+    return heirs;
+  });
+}
+
+/** The members of a union. Unlike `partsOf`, it keeps an intersection whole. */
+export function alternativesOf(type: ts.Type): ts.Type[] {
+  return type.isUnion() ? type.types : [type];
+}
+
+export function partsOf(type: ts.Type): ts.Type[] {
+  return type.isUnionOrIntersection() ? type.types.flatMap(partsOf) : [type];
+}
+
+export function declarationsOfType(type: ts.Type): ts.Node[] {
+  return partsOf(type).flatMap((part) => part.getSymbol()?.declarations ?? []);
+}
+
+/** The member of the expected type that a property of an object literal supplies. */
+export function contextualMember(
+  project: Project,
+  literal: ts.ObjectLiteralExpression,
+  name: string,
+): ts.Declaration | undefined {
+  const expected = project.memo("contextualType", literal, () => project.checker.getContextualType(literal));
+  return (
+    expected &&
+    partsOf(expected)
+      .map((part) => valueDeclaration(part.getProperty(name)))
+      .find(Boolean)
+  );
+}
+
+function isInstantiated(project: Project, type: ts.ClassLikeDeclaration): boolean {
+  return (
+    !ts.isClassDeclaration(type) || referencesTo(project, type).some((use) => invocationOf(use) ?? isPassedAsValue(use))
+  );
+}
+
+/** Whether a class is handed to code that may construct it. */
+export function isPassedAsValue(use: ts.Node): boolean {
+  const { parent } = wrapped(use);
+  if (
+    invocationOf(use) ||
+    ts.isHeritageClause(parent) ||
+    ts.isExportAssignment(parent) ||
+    ts.isPropertyAccessExpression(parent)
+  )
+    return false;
+  return !ts.isBinaryExpression(parent) || parent.operatorToken.kind !== ts.SyntaxKind.InstanceOfKeyword;
+}
+
+export function isConcrete(project: Project, node: ts.Node): node is ts.ClassLikeDeclaration {
+  if (!ts.isClassLike(node) || hasModifier(node, ts.SyntaxKind.AbstractKeyword) || !project.isOwn(node)) return false;
+  return !hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !project.isInTest(node);
+}
+
+/** What may supply `member` on a value of `type`: declared heritage first, then structural matches. */
+export function implementationsOf(project: Project, type: ts.Type, member: ts.Declaration): Implementation[] {
+  const byMember = project.memo("implementations", type, () => new Map<ts.Node, Implementation[]>());
+  return remember(byMember, member, () => {
+    const all = findImplementations(project, type, member);
+    const real = all.filter((each) => !/^(Fake|Mock|Stub)[A-Z]/.test(declaredName(each) ?? ""));
+    return real.length > 0 ? real : all;
+  });
+}
+
+function findImplementations(project: Project, type: ts.Type, member: ts.Declaration): Implementation[] {
+  const name = declaredName(member) ?? "";
+  const holder = holderOf(member);
+  if (ts.isObjectLiteralExpression(holder)) return [holder];
+  // The type at the call may be narrower than the one that declares the member.
+  const narrower = declarationsOfType(type).filter((each) => ancestorsOf(project, each).includes(holder));
+  const classes = (narrower.length > 0 ? narrower : [holder])
+    .flatMap((each) => declaredHeirs(project, each))
+    .filter((each) => isConcrete(project, each));
+  if (ts.isClassLike(holder) && classes.length > 0) return classes;
+
+  const suppliers = (project.index().members.get(name) ?? [])
+    .filter((each) => !isStatic(each) && !project.isInTest(each))
+    .map(holderOf);
+  const literals = suppliers.filter(ts.isObjectLiteralExpression);
+  const declared = [...classes, ...literals.filter((literal) => contextualMember(project, literal, name) === member)];
+  if (declared.length > 0) return declared;
+  const made = suppliers
+    .filter(ts.isClassLike)
+    .flatMap((each) => declaredHeirs(project, each))
+    .filter((each) => isConcrete(project, each))
+    .filter((each) => isInstantiated(project, each));
+  const named = literals.filter((literal) => !project.checker.getContextualType(literal));
+  return [...new Set([...made, ...named])].filter((candidate) => fitsStructurally(project, candidate, type));
+}
+
+function fitsStructurally({ checker }: Project, candidate: Implementation, wanted: ts.Type): boolean {
+  const own = checker.getTypeAtLocation(candidate);
+  const type = ts.isClassExpression(candidate) ? checker.getDeclaredTypeOfSymbol(own.symbol) : own;
+  if (checker.isTypeAssignableTo(type, wanted)) return true;
+  // With generics erased, what is left to compare is the names of the members.
+  const isGeneric = [candidate, ...declarationsOfType(wanted)].some(
+    (each) => (each as ts.ClassLikeDeclaration).typeParameters,
+  );
+  const required = wanted.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+  return isGeneric && required.every((property) => type.getProperty(property.name));
+}
+
+/** Whether an access or a pattern may run a getter or setter. Most read plain data, which is not worth tracing. */
+export function mayBeAccessor(project: Project, access: ts.Node, name: string): boolean {
+  const accessors = project.index().accessors.get(name);
+  if (!accessors) return false;
+  const member = declarationOf(project, access);
+  if (!member) return true;
+  return project.memo("mayBeAccessor", member, () => {
+    if (ts.isAccessor(member) || project.isLib(member)) return ts.isAccessor(member) && project.isOwn(member);
+    const holder = holderOf(member);
+    return accessors.some(({ parent }) => {
+      const heirs = ts.isClassLike(parent) ? declaredHeirs(project, parent) : [];
+      if (heirs.some((heir) => ancestorsOf(project, heir).includes(holder))) return true;
+      if (!ts.isTypeElement(member) || !(ts.isClassLike(parent) || ts.isObjectLiteralExpression(parent))) return false;
+      return fitsStructurally(project, parent, project.checker.getTypeAtLocation(holder));
+    });
+  });
+}

@@ -1,0 +1,73 @@
+// What a file is, as told by its path.
+import path from "node:path";
+import picomatch from "picomatch";
+import { remember } from "../base/collections.js";
+import { foldersUp, relativePath, toPosix } from "../base/files.js";
+import type { Disk } from "./disk.js";
+import type { Config } from "../config/load.js";
+import { createIgnoreTest } from "./ignored.js";
+import type { Unit } from "./units.js";
+
+const TEST_FILE =
+  /[.-](test|spec|e2e|mocks?|fakes?|stories|bench)\.[cm]?[jt]sx?$|(^|\/)(__(tests|mocks|fixtures)__|mocks|fakes|test-?(utils|helpers))[/.]/;
+/** Deeper down, a folder named `test` may be a route or a feature. */
+const TEST_FOLDER = /^(src\/|(packages|apps|libs)\/[^/]+\/(src\/)?)?(tests?|spec|e2e|testing|fixtures|cypress)\//;
+
+export interface Paths {
+  /** The path that users see: relative to the root, and through a source's `root` where that is a link. */
+  shown(file: string): string;
+  isTest(file: string): boolean;
+  /** Whether git ignores it, and the config does not ask for it by name. */
+  isIgnored(file: string): boolean;
+  /** Whether it lies in a source of the project, not in a package. */
+  isOwn(file: string): boolean;
+  /** The name that the config gives to a file which is not to be opened. */
+  externalName(file: string): string | undefined;
+  /** The package that holds a file which is not the project's own. */
+  packageOf(file: string): string;
+}
+
+export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
+  const trees = (config.sources ?? []).flatMap(({ root }) => {
+    const given = root && toPosix(path.resolve(config.root, root));
+    return given ? [{ given, real: disk.realPath(given) }] : [];
+  });
+  const folders = new Set([toPosix(config.root), ...units.map(({ folder }) => folder)]);
+  const externals = Object.entries(config.external).map(([pattern, name]) => {
+    const glob = pattern.replace(/^\.\/|\/$/g, "");
+    return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
+  });
+  const shownPaths = new Map<string, string>();
+  const isIgnored = createIgnoreTest(disk, config.root);
+  const tests = new Map<string, boolean>();
+
+  function shown(file: string): string {
+    return remember(shownPaths, file, () => {
+      const tree = trees.find(({ real }) => file.startsWith(`${real}/`));
+      return relativePath(config.root, tree ? tree.given + file.slice(tree.real.length) : file);
+    });
+  }
+
+  /** The path from the nearest unit's folder. */
+  function withinUnit(file: string): string {
+    for (const folder of foldersUp(path.posix.dirname(file)))
+      if (folders.has(folder)) return file.slice(folder.length + 1);
+    return shown(file);
+  }
+
+  return {
+    shown,
+    isTest: (file) =>
+      remember(tests, file, () => [TEST_FILE, TEST_FOLDER].some((pattern) => pattern.test(withinUnit(file)))),
+    isIgnored: (file) =>
+      !trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`)) && isIgnored(file),
+    isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),
+    externalName: (file) => externals.find(({ matches }) => matches(shown(file)))?.name,
+    packageOf(file) {
+      const name =
+        /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ??
+        path.posix.basename(file).replace(/\.d\.[cm]?ts$/, "");
+      return name.replace(/^@types\/(?:(.+)__)?/, (_all, scope) => (scope ? `@${scope}/` : ""));
+    },
+  };
+}

@@ -1,0 +1,80 @@
+// Calls and property accesses: left to right, arguments before their call.
+import { ts } from "../syntax/compiler.js";
+import { mayBeAccessor } from "../project/heritage.js";
+import {
+  importedBy,
+  isCallOf,
+  accessedName,
+  argumentsOf,
+  isAccess,
+  isAsync,
+  isInvocation,
+  isFunctionLiteral,
+  unwrap,
+  type Access,
+  type Invocation,
+} from "../syntax/nodes.js";
+import type { Lowered, Lowering } from "./lowered.js";
+import { annotatePart } from "./notes.js";
+import { isAwaited, isPromiseMethod, lowerCombinator, lowerPromiseMethod } from "./promises.js";
+
+function innerOf(link: Access | Invocation): ts.Expression {
+  return unwrap(ts.isTaggedTemplateExpression(link) ? link.tag : link.expression);
+}
+
+export function chainRoot(node: ts.Expression): ts.Expression {
+  while (isAccess(node) || isInvocation(node)) node = innerOf(node);
+  return node;
+}
+
+export function lowerChain(state: Lowering, outermost: Access | Invocation): Lowered[] {
+  const links: (Access | Invocation)[] = [];
+  let root: ts.Expression = outermost;
+  for (; isAccess(root) || isInvocation(root); root = innerOf(root)) links.push(root);
+  const all = state.expression(root);
+  let steps = all;
+  for (const link of links.toReversed()) {
+    if ("questionDotToken" in link && link.questionDotToken) {
+      const skipped: Lowered[] = [];
+      steps.push({ kind: "optional", test: innerOf(link), steps: skipped });
+      steps = skipped;
+    }
+    if (isAccess(link)) steps.push(...lowerKey(state, link), ...accessorSite(state, "get", link, accessedName(link)));
+    else if (ts.isCallExpression(link) && isPromiseMethod(state.project, link))
+      steps.push(...lowerPromiseMethod(state, link, steps.splice(0)));
+    else steps.push(...annotateLink(state, link, lowerInvocation(state, link)));
+  }
+  return all;
+}
+
+function annotateLink(state: Lowering, call: Invocation, steps: Lowered[]): Lowered[] {
+  const callee = innerOf(call);
+  return ts.isPropertyAccessExpression(callee) ? annotatePart(state, callee.name, steps) : steps;
+}
+
+export function lowerKey(state: Lowering, access: Access): Lowered[] {
+  return ts.isElementAccessExpression(access) ? state.expression(access.argumentExpression) : [];
+}
+
+export function accessorSite(state: Lowering, kind: "get" | "set", node: ts.Node, name: string | undefined): Lowered[] {
+  return name !== undefined && mayBeAccessor(state.project, node, name) ? [{ kind, node, name }] : [];
+}
+
+function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
+  const together = ts.isCallExpression(call) ? lowerCombinator(state, call) : undefined;
+  if (together) return together;
+  const given = ts.isTaggedTemplateExpression(call)
+    ? state.expression(call.template)
+    : argumentsOf(call).flatMap((argument) => state.expression(argument));
+  const callee = innerOf(call);
+  if (isCallOf(call, "Promise", "reject") && isAwaited(state.project, call))
+    return [...given, { kind: "exit", how: "throw" }];
+  if (callee.kind === ts.SyntaxKind.SuperKeyword) return [...given, { kind: "inherit", at: call }];
+  if (callee.kind === ts.SyntaxKind.ImportKeyword || importedBy(call)) return given;
+  if (!isFunctionLiteral(callee) || callee.asteriskToken) return [...given, { kind: "invoke", node: call }];
+  const isDetached = isAsync(callee) && !isAwaited(state.project, call);
+  return [
+    ...given,
+    { kind: "handover", node: callee, call, how: isDetached ? "callback" : "inline", label: "in the background" },
+  ];
+}

@@ -1,0 +1,92 @@
+// Destructuring, and assignment.
+import { not, type Condition } from "../flow/conditions.js";
+import { choice } from "../flow/model.js";
+import { ts } from "../syntax/compiler.js";
+import { conditionOf, termOf } from "../syntax/conditions.js";
+import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap } from "../syntax/nodes.js";
+import { print, printBinding, printNegated, printOperand } from "../syntax/print.js";
+import { accessorSite, lowerKey } from "./chains.js";
+import type { Lowered, Lowering } from "./lowered.js";
+
+export function lowerName(state: Lowering, name: ts.PropertyName | undefined): Lowered[] {
+  return name && ts.isComputedPropertyName(name) ? state.expression(name.expression) : [];
+}
+
+function lowerDefault(state: Lowering, name: string, initializer: ts.Expression | undefined): Lowered[] {
+  return initializer ? [choice(`no ${name} is given`, state.expression(initializer))] : [];
+}
+
+export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[] {
+  if (ts.isIdentifier(pattern)) return [];
+  return pattern.elements.flatMap((element) => {
+    if (!ts.isBindingElement(element)) return [];
+    const name = ts.isObjectBindingPattern(pattern) ? nameText(element.propertyName ?? element.name) : undefined;
+    return [
+      ...lowerName(state, element.propertyName),
+      ...accessorSite(state, "get", element, name),
+      ...lowerDefault(state, printBinding(element.name), element.initializer),
+      ...lowerPattern(state, element.name),
+    ];
+  });
+}
+
+export function lowerDeclarations(state: Lowering, declarations: readonly ts.VariableDeclaration[]): Lowered[] {
+  return declarations.flatMap(({ initializer, name }) => [
+    ...state.expression(initializer),
+    ...lowerPattern(state, name),
+  ]);
+}
+
+/** When the right side of `&&`, `||` or `??` runs. */
+export function runsRightWhen(operator: string, left: ts.Expression): { label: string; condition: Condition } {
+  if (operator === "&&") return { label: print(left), condition: conditionOf(left) };
+  if (operator === "||") return { label: printNegated(left), condition: not(conditionOf(left)) };
+  const condition: Condition = { kind: "compare", left: termOf(left), operator: "==", right: { text: "null" } };
+  return { label: `${printOperand(left)} == null`, condition };
+}
+
+/** An assignment to `target`, or with no `assignment`, a `++` or `--`. */
+export function lowerWrite(state: Lowering, written: ts.Expression, assignment?: ts.BinaryExpression): Lowered[] {
+  const target = unwrap(written);
+  const value = state.expression(assignment?.right);
+  if (ts.isArrayLiteralExpression(target) || ts.isObjectLiteralExpression(target))
+    return [...value, ...lowerTargets(state, target)];
+  const access = isAccess(target) ? target : undefined;
+  const place = access ? [...state.expression(access.expression), ...lowerKey(state, access)] : [];
+  const site = (kind: "get" | "set"): Lowered[] =>
+    access ? accessorSite(state, kind, access, accessedName(access)) : [];
+  const read = assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken ? [] : site("get");
+  const stored: Lowered[] =
+    access && assignment
+      ? [
+          {
+            kind: "handover",
+            node: assignment.right,
+            how: "callback",
+            label: `callback in ${accessedName(access) ?? print(access)}`,
+            isStored: true,
+          },
+        ]
+      : [];
+  const write = [...value, ...site("set"), ...stored];
+  const operator = assignment && logicalOperator(assignment);
+  return [...place, ...read, ...(operator ? [choice(runsRightWhen(operator, target), write)] : write)];
+}
+
+/** The left side of `[a, b = c()] = …` or `({ a: this.b } = …)`. */
+function lowerTargets(state: Lowering, node: ts.Node): Lowered[] {
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => lowerTargets(state, element));
+  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => lowerTargets(state, property));
+  if (ts.isPropertyAssignment(node)) return [...lowerName(state, node.name), ...lowerTargets(state, node.initializer)];
+  if (ts.isShorthandPropertyAssignment(node))
+    return lowerDefault(state, node.name.text, node.objectAssignmentInitializer);
+  if (ts.isSpreadElement(node) || ts.isSpreadAssignment(node)) return lowerTargets(state, node.expression);
+  if (isAssignment(node))
+    return [...lowerDefault(state, print(node.left), node.right), ...lowerTargets(state, node.left)];
+  if (!isAccess(node)) return [];
+  return [
+    ...state.expression(node.expression),
+    ...lowerKey(state, node),
+    ...accessorSite(state, "set", node, accessedName(node)),
+  ];
+}

@@ -1,0 +1,83 @@
+import { join, type Condition } from "../flow/conditions.js";
+import { choice, block, otherwise, reworded, type Block, type Branch } from "../flow/model.js";
+import { ts } from "../syntax/compiler.js";
+import { conditionOf, termOf } from "../syntax/conditions.js";
+import { unwrap } from "../syntax/nodes.js";
+import { print } from "../syntax/print.js";
+import type { Lowered, Lowering } from "./lowered.js";
+import { lowerBody, notesOn } from "./notes.js";
+
+interface Arm {
+  cases: ts.Expression[];
+  /** What an annotation says in place of the cases. */
+  words?: string;
+  steps: Lowered[];
+  /** What runs to find out whether this arm is taken. */
+  test: Lowered[];
+}
+
+/** An arm repeats the arms that it falls into, which is quadratic in a long run of them. */
+const MOST_REPEATED = 500;
+
+/** Each clause once, as something that may run. It allows more than the code does, but no less. */
+function lowerInOrder(state: Lowering, node: ts.SwitchStatement, id: string): Lowered[] {
+  const { clauses } = node.caseBlock;
+  const tests = clauses
+    .filter(ts.isCaseClause)
+    .map(({ expression }) => choice("no case above matches", state.expression(expression)));
+  const bodies = clauses.map((clause) =>
+    choice(
+      `it reaches ${ts.isCaseClause(clause) ? `case ${print(clause.expression)}` : "default"}`,
+      lowerBody(state, clause),
+    ),
+  );
+  return [...state.expression(node.expression), ...tests, block<Lowered>("scope", "", bodies, id)];
+}
+
+export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[] {
+  const id = state.newId();
+  state.exits.set(node, { break: id });
+  const isOnTrue = unwrap(node.expression).kind === ts.SyntaxKind.TrueKeyword;
+  const arms: Arm[] = [];
+  let fallback: Branch<Lowered> = otherwise([]);
+  let fallsInto: Lowered[] = [];
+  let repeated = 0;
+  let below: ts.CaseOrDefaultClause | undefined;
+  for (const clause of node.caseBlock.clauses.toReversed()) {
+    const own = [...notesOn(state, clause, "on"), ...lowerBody(state, clause)];
+    const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
+    if (own.length > 0 && (repeated += steps.length - own.length) > MOST_REPEATED) return lowerInOrder(state, node, id);
+    const words = state.project.annotation(clause, "when")?.text;
+    const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
+    const sharesArm = own.length === 0 && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
+    if (ts.isDefaultClause(clause)) fallback = reworded(otherwise(steps), words);
+    else {
+      const shared = sharesArm ? arms.pop() : undefined;
+      arms.push({
+        cases: [clause.expression, ...(shared?.cases ?? [])],
+        words: words ?? shared?.words,
+        steps,
+        test,
+      });
+    }
+    fallsInto = steps;
+    below = clause;
+  }
+
+  // A case whose test makes a call splits the choice, since the call runs only if the cases above it failed.
+  const subject = isOnTrue ? "" : `${print(node.expression)} is `;
+  const matches = (value: ts.Expression): Condition =>
+    isOnTrue
+      ? conditionOf(value)
+      : { kind: "compare", left: termOf(node.expression), operator: "===", right: termOf(value) };
+  let branches = [fallback];
+  let steps = fallback.steps;
+  for (const { test, cases, words, steps: armSteps } of arms) {
+    const label = subject + cases.map((each) => print(each)).join(" or ");
+    branches = [reworded({ label, condition: join("any", cases.map(matches)), steps: armSteps }, words), ...branches];
+    const among: Block<Lowered> = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches };
+    steps = [...test, among];
+    if (test.length > 0) branches = [otherwise(steps)];
+  }
+  return [...state.expression(node.expression), block("scope", "", steps, id)];
+}

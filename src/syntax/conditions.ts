@@ -1,0 +1,27 @@
+// Reads an expression as a condition.
+import { join, not, type Condition, type Term } from "../flow/conditions.js";
+import { ts } from "./compiler.js";
+import { isAssignment, logicalOperator, unwrap } from "./nodes.js";
+import { operandsOf, print } from "./print.js";
+
+const COMPARISONS = new Set(["===", "!==", "==", "!=", "<", ">", "<=", ">=", "in", "instanceof"]);
+
+export function conditionOf(expression: ts.Expression): Condition {
+  const node = unwrap(expression);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
+    return not(conditionOf(node.operand));
+  if (!ts.isBinaryExpression(node) || isAssignment(node as ts.Node)) return { kind: "test", term: termOf(node) };
+  const logical = logicalOperator(node);
+  if (logical === "&&" || logical === "||")
+    return join(logical === "&&" ? "all" : "any", operandsOf(node).map(conditionOf));
+  const operator = ts.tokenToString(node.operatorToken.kind)!;
+  return COMPARISONS.has(operator)
+    ? { kind: "compare", left: termOf(node.left), operator, right: termOf(node.right) }
+    : { kind: "test", term: termOf(node) };
+}
+
+export function termOf(expression: ts.Expression): Term {
+  const node = unwrap(expression);
+  const isLoose = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
+  return { text: print(node), ...(isLoose && { isLoose }) };
+}

@@ -1,0 +1,131 @@
+// Prints an expression from its syntax alone, so that no formatter changes a label.
+import { ts } from "./compiler.js";
+import { isFunctionLiteral, logicalOperator, nameText, unwrap } from "./nodes.js";
+
+const LOOSEST_FIRST = [
+  "??",
+  "||",
+  "&&",
+  "|",
+  "^",
+  "&",
+  "== != === !==",
+  "< > <= >= in instanceof",
+  "<< >> >>>",
+  "+ -",
+  "* / %",
+  "**",
+];
+const UNARY = LOOSEST_FIRST.length;
+const TIGHTEST = UNARY + 1;
+const OPPOSITES: Record<string, string> = { "===": "!==", "!==": "===", "==": "!=", "!=": "==" };
+const DEEPEST = 100;
+
+function operatorOf(node: ts.BinaryExpression): string {
+  return ts.tokenToString(node.operatorToken.kind)!;
+}
+
+function precedenceOf(node: ts.Expression): number {
+  if (ts.isBinaryExpression(node))
+    return LOOSEST_FIRST.findIndex((level) => level.split(" ").includes(operatorOf(node)));
+  if (ts.isConditionalExpression(node) || ts.isArrowFunction(node)) return -1;
+  return ts.isPrefixUnaryExpression(node) || ts.isAwaitExpression(node) || ts.isTypeOfExpression(node)
+    ? UNARY
+    : TIGHTEST;
+}
+
+/** `a && (b && c)` and `a && b && c` are one chain: formatters turn the first into the second. */
+export function operandsOf(node: ts.BinaryExpression): ts.Expression[] {
+  const operands: ts.Expression[] = [];
+  const pending: ts.Expression[] = [node];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const inner = unwrap(next);
+    if (ts.isBinaryExpression(inner) && inner.operatorToken.kind === node.operatorToken.kind)
+      pending.push(inner.right, inner.left);
+    else operands.push(inner);
+  }
+  return operands;
+}
+
+export function print(expression: ts.Expression, within = -1, depth = 0): string {
+  const node = unwrap(expression);
+  const text = depth > DEEPEST ? "…" : printBare(node, (inner, level = -1) => print(inner, level, depth + 1));
+  return precedenceOf(node) < within ? `(${text})` : text;
+}
+
+function printBare(node: ts.Expression, inner: (node: ts.Expression, within?: number) => string): string {
+  const list = (items: readonly ts.Expression[] = []): string => items.map((item) => inner(item)).join(", ");
+  if (ts.isMemberName(node) || ts.isNumericLiteral(node) || ts.isBigIntLiteral(node)) return node.text;
+  if (ts.isStringLiteralLike(node)) return JSON.stringify(node.text);
+  if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w+$/, (flags) => [...flags].toSorted().join(""));
+  if (ts.isPropertyAccessExpression(node))
+    return `${inner(node.expression, TIGHTEST)}${node.questionDotToken ? "?." : "."}${node.name.text}`;
+  if (ts.isElementAccessExpression(node))
+    return `${inner(node.expression, TIGHTEST)}${node.questionDotToken ? "?." : ""}[${inner(node.argumentExpression)}]`;
+  if (ts.isCallExpression(node))
+    return `${inner(node.expression, TIGHTEST)}${node.questionDotToken ? "?." : ""}(${list(node.arguments)})`;
+  if (ts.isNewExpression(node)) return `new ${inner(node.expression, TIGHTEST)}(${list(node.arguments)})`;
+  if (ts.isArrayLiteralExpression(node)) return `[${list(node.elements)}]`;
+  if (ts.isSpreadElement(node)) return `...${inner(node.expression)}`;
+  if (ts.isAwaitExpression(node)) return `await ${inner(node.expression, UNARY)}`;
+  if (ts.isTypeOfExpression(node)) return `typeof ${inner(node.expression, UNARY)}`;
+  if (ts.isPrefixUnaryExpression(node)) return ts.tokenToString(node.operator) + inner(node.operand, UNARY);
+  if (ts.isPostfixUnaryExpression(node)) return inner(node.operand, UNARY) + ts.tokenToString(node.operator);
+  if (ts.isConditionalExpression(node))
+    return `${inner(node.condition, 0)} ? ${inner(node.whenTrue)} : ${inner(node.whenFalse)}`;
+  if (ts.isObjectLiteralExpression(node))
+    return `{ ${node.properties.map((property) => printLoosely(property, inner)).join(", ")} }`;
+  if (ts.isMetaProperty(node)) return `${ts.tokenToString(node.keywordToken)}.${node.name.text}`;
+  if (ts.isTemplateExpression(node)) {
+    const spans = node.templateSpans.map(({ expression, literal }) => `\${${inner(expression)}}${literal.text}`);
+    return `\`${node.head.text}${spans.join("")}\``;
+  }
+  if (isFunctionLiteral(node)) {
+    const body = ts.isBlock(node.body) ? `{ ${printLoosely(node.body, inner)} }` : inner(node.body);
+    return `(${node.parameters.map(({ name }) => printBinding(name)).join(", ")}) => ${body}`;
+  }
+  if (!ts.isBinaryExpression(node)) return ts.tokenToString(node.kind) ?? "…";
+  const level = precedenceOf(node);
+  if (level >= 0 && logicalOperator(node)) return printChain(operandsOf(node), operatorOf(node), inner);
+  return `${inner(node.left, level)} ${operatorOf(node)} ${inner(node.right, level + 1)}`;
+}
+
+/** Statements and properties inside a condition: enough of them for a change to show. */
+function printLoosely(node: ts.Node, inner: (node: ts.Expression) => string): string {
+  const parts: string[] = ts.isReturnStatement(node) ? ["return"] : ts.isIfStatement(node) ? ["if"] : [];
+  ts.forEachChild(node, (child) => {
+    const key = ts.isPropertyAssignment(node) && child === node.name ? nameText(child) : undefined;
+    if (key !== undefined) parts.push(`${key}:`);
+    else if (!ts.isTypeNode(child)) parts.push(ts.isExpression(child) ? inner(child) : printLoosely(child, inner));
+  });
+  return parts.filter(Boolean).join(" ");
+}
+
+function printChain(
+  operands: ts.Expression[],
+  operator: string,
+  inner: (node: ts.Expression, within?: number) => string = print,
+): string {
+  const level = operands.length > 1 ? LOOSEST_FIRST.indexOf("&&") + 1 : -1;
+  return operands.map((operand) => inner(operand, level)).join(` ${operator} `);
+}
+
+export function printNegated(expression: ts.Expression): string {
+  const node = unwrap(expression);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) return print(node.operand);
+  const opposite = ts.isBinaryExpression(node) ? OPPOSITES[operatorOf(node)] : undefined;
+  if (!opposite || !ts.isBinaryExpression(node)) return `!${print(node, UNARY)}`;
+  return `${print(node.left, precedenceOf(node))} ${opposite} ${print(node.right, precedenceOf(node) + 1)}`;
+}
+
+export function printOperand(expression: ts.Expression): string {
+  return print(expression, UNARY);
+}
+
+export function printBinding(name: ts.BindingName): string {
+  if (ts.isIdentifier(name)) return name.text;
+  const names = name.elements.map((element) =>
+    ts.isBindingElement(element) ? (nameText(element.propertyName) ?? printBinding(element.name)) : "",
+  );
+  return ts.isObjectBindingPattern(name) ? `{ ${names.join(", ")} }` : `[${names.join(", ")}]`;
+}
