@@ -18,35 +18,60 @@ export function claimSiteFolder({ root, site }: Config): void {
   const folder = path.resolve(root, site || "");
   if (!fs.lstatSync(folder, { throwIfNoEntry: false })) return;
   const names = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : undefined;
-  // A build that was killed may have left only the manifest's temporary file.
+  // A build that was killed may have left only its staging folder.
   if (names?.some((name) => name.startsWith(MANIFEST)) || names?.every((name) => PLACEHOLDERS.has(name))) return;
   throw new SeqdocError(
     `\`${site}\` ${names ? "holds files that seqdoc did not write" : "is not a folder"}. Set \`site\` in seqdoc.yaml to another folder, or run \`seqdoc build --no-site\`.`,
   );
 }
 
-/** Makes the folder hold `files`. What is already right is not touched. */
-export async function syncFolder(named: string, files: SiteFiles): Promise<void> {
+/**
+ * Makes the folder hold `files`. What is already right is not touched.
+ * @param beforeChanging Runs when all that needs room on the disk is written, and the old site is still whole.
+ */
+export async function syncFolder(named: string, files: SiteFiles, beforeChanging?: () => Promise<void>): Promise<void> {
   fs.mkdirSync(named, { recursive: true });
   const folder = fs.realpathSync(named);
-  const wanted = [...files].map(([name, content]): Entry => [name, hashOf(content)]);
-  const stale = readManifest(folder).filter(([name]) => !files.has(name));
-  // The manifest goes first, so that a build which stops at any point leaves a folder that the next one knows.
-  await writeManifest(folder, [...wanted, ...stale]);
-  for (const entry of stale) removeIfOurs(folder, entry);
-  for (const [name, hash] of wanted) {
-    const file = path.join(folder, name);
-    if (hashOnDisk(file) === hash) continue;
-    if (!isReachedDirectly(file))
-      throw new SeqdocError(`A link in the site's folder is in the way of ${name}. Remove the link.`);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    // Writing in place would follow a link.
-    fs.rmSync(file, { force: true });
-    fs.writeFileSync(file, files.get(name)!);
+  removeLeftovers(folder);
+  const hashes = [...files].map(([name, content]): Entry => [name, hashOf(content)]);
+  const changed = [[MANIFEST, manifestOf(hashes)] as const, ...files].filter(
+    ([name, content]) => hashOnDisk(path.join(folder, name)) !== hashOf(content),
+  );
+  if (!fs.lstatSync(path.join(folder, ".nojekyll"), { throwIfNoEntry: false })) changed.push([".nojekyll", ""]);
+  if (changed.length === 0) return beforeChanging?.();
+
+  const blocked = changed.find(([name]) => !isReachedDirectly(path.join(folder, name)));
+  if (blocked) throw new SeqdocError(`A link in the site's folder is in the way of ${blocked[0]}. Remove the link.`);
+  const staging = fs.mkdtempSync(path.join(folder, `${MANIFEST}.${process.pid}.`));
+  try {
+    for (const [name, content] of changed) fs.writeFileSync(withFolders(staging, name), content);
+    await beforeChanging?.();
+    // Old files go, then the manifest comes, then the new files. So wherever a build is killed, the manifest has
+    // the hash of each file that is there, and the next build can remove it.
+    for (const entry of readManifest(folder)) if (!files.has(entry[0])) removeIfOurs(folder, entry);
+    for (const [name] of changed) if (name !== MANIFEST) fs.rmSync(path.join(folder, name), { force: true });
+    for (const [name] of changed) fs.renameSync(path.join(staging, name), withFolders(folder, name));
+  } finally {
+    fs.rmSync(staging, { recursive: true, force: true });
   }
-  if (!fs.lstatSync(path.join(folder, ".nojekyll"), { throwIfNoEntry: false }))
-    fs.writeFileSync(path.join(folder, ".nojekyll"), "");
-  await writeManifest(folder, wanted);
+}
+
+/** The path of `name` in `top`, with the folders above it made. */
+function withFolders(top: string, name: string): string {
+  const file = path.join(top, name);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  return file;
+}
+
+/** Removes the staging folders of builds that were killed. */
+function removeLeftovers(folder: string): void {
+  for (const name of fs.readdirSync(folder).filter((each) => each.startsWith(`${MANIFEST}.`))) {
+    try {
+      process.kill(Number.parseInt(name.slice(MANIFEST.length + 1)), 0);
+    } catch {
+      fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+    }
+  }
 }
 
 function removeIfOurs(folder: string, [name, hash]: Entry): void {
@@ -83,12 +108,7 @@ function readManifest(folder: string): Entry[] {
   }
 }
 
-async function writeManifest(folder: string, entries: Entry[]): Promise<void> {
-  const file = path.join(folder, MANIFEST);
+function manifestOf(entries: Entry[]): string {
   const sorted = entries.toSorted(([a], [b]) => compareText(a, b));
-  const json = `${JSON.stringify(Object.fromEntries(sorted), undefined, 2)}\n`;
-  if (hashOnDisk(file) === hashOf(json)) return;
-  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) fs.rmSync(file);
-  const { default: writeAtomically } = await import("write-file-atomic");
-  writeAtomically.sync(file, json, { fsync: false });
+  return `${JSON.stringify(Object.fromEntries(sorted), undefined, 2)}\n`;
 }
