@@ -19,8 +19,8 @@ export function diskFor({ root, site }: Config): Disk {
 }
 
 /** The settings that answers about the code depend on. */
-export function stampOf({ root, sources, external, hops, site }: Config): string {
-  return JSON.stringify([root, sources, external, hops, site]);
+export function stampOf({ root, directory, sources, external, hops, site }: Config): string {
+  return JSON.stringify([root, directory, sources, external, hops, site]);
 }
 
 export class Disk {
@@ -29,7 +29,7 @@ export class Disk {
 
   /** @param ignored Folders that seqdoc itself writes to. */
   constructor(
-    private readonly root: string,
+    readonly root: string,
     private readonly ignored: string[],
   ) {}
 

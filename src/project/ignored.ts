@@ -1,26 +1,38 @@
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { remember } from "../base/collections.js";
-import { foldersUp, isInside, relativePath } from "../base/files.js";
+import { folderInRepository, isInside, relativePath, toPosix } from "../base/files.js";
+import type { Config } from "../config/load.js";
 import type { Disk } from "./disk.js";
 
-/** Whether a `.gitignore` at or under `root` leaves a file out. Such a file is on one machine and not on the next. */
-export function createIgnoreTest(disk: Disk, root: string): (file: string) => boolean {
+/** The top of the project's repository, which `directory` tells where there is no `.git`. */
+export function repositoryTop({ root, directory = folderInRepository(root) ?? "" }: Config): string {
+  const names = directory.split("/").filter((name) => name !== "" && name !== ".");
+  return toPosix(path.resolve(root, ...names.map(() => "..")));
+}
+
+/**
+ * Whether a `.gitignore` in the repository leaves out a file, or a folder given with a final `/`. Such a file is on
+ * one machine and not on the next.
+ */
+export function createIgnoreTest(disk: Disk, config: Config): (file: string) => boolean {
+  const root = toPosix(config.root);
+  const top = repositoryTop(config);
   const rules = new Map<string, { folder: string; patterns: Ignore }[]>();
   const rulesFor = (folder: string): { folder: string; patterns: Ignore }[] =>
     remember(rules, folder, () => {
-      if (!isInside(root, folder)) return [];
-      const text = disk.read(path.join(folder, ".gitignore"));
-      const [, parent] = foldersUp(folder);
+      if (!isInside(top, folder)) return [];
+      const text = disk.read(path.posix.join(folder, ".gitignore"));
+      const patterns = text && ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+      // A project in an ignored folder is no part of that repository.
+      const disowns = patterns && root.startsWith(`${folder}/`) && patterns.ignores(`${relativePath(folder, root)}/`);
       return [
-        ...(text ? [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : []),
-        ...(parent ? rulesFor(parent) : []),
+        ...(patterns && !disowns ? [{ folder, patterns }] : []),
+        ...(folder === top ? [] : rulesFor(path.posix.dirname(folder))),
       ];
     });
-  return (file) => {
-    const verdicts = rulesFor(path.dirname(file)).map(({ folder, patterns }) =>
-      patterns.test(relativePath(folder, file)),
-    );
-    return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
-  };
+  return (file) =>
+    rulesFor(path.posix.dirname(file))
+      .map(({ folder, patterns }) => patterns.test(file.slice(folder.length).replace(/^\//, "")))
+      .find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
 }

@@ -1,88 +1,134 @@
 // Resolves imports to sources, the same whether or not a workspace is installed or built.
 import path from "node:path";
+import satisfies from "semver/functions/satisfies.js";
+import validRange from "semver/ranges/valid.js";
 import { remember } from "../base/collections.js";
-import type { Disk } from "./disk.js";
 import { ts } from "../syntax/compiler.js";
-import type { Unit } from "./units.js";
+import { createOutputs } from "./built.js";
+import type { Disk } from "./disk.js";
+import type { Unit } from "./tsconfig.js";
+import { readManifest, throughLinks, type Manifest, type Workspace } from "./workspaces.js";
 
-const OUTPUT = /(\.d)?\.[cm]?[jt]sx?$/;
-const SOURCE_EXTENSIONS = [".ts", ".tsx", ".mts", ".cts"];
-/** Where bundlers put what they build, when no tsconfig.json says. */
-const USUAL_OUTPUT = /^\/(dist|lib|build|out)(\/(esm|es|cjs|mjs|types|src))?(?=\/)/;
+/** How a module is asked for. A static import is one of the other two, by the format of its file. */
+export type ImportKind = "static" | "import" | "require";
 
-type Resolver = (specifier: string, importer: string) => ts.ResolvedModuleFull | undefined;
-
-export function createResolver(disk: Disk, units: Unit[], workspaces: Map<string, string>): Resolver {
-  const packages = [...workspaces.values()];
-  const outputs = units.flatMap(({ folder, options }) =>
-    [options.outDir, options.declarationDir].flatMap((output) =>
-      output && output !== folder ? [{ output, sources: [options.rootDir ?? `${folder}/src`, folder] }] : [],
-    ),
-  );
-
-  function linked(file: string): string {
-    const [, name, rest] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)(.*)$/.exec(file) ?? [];
-    return workspaces.has(name ?? "") ? workspaces.get(name!)! + rest : file;
-  }
-
-  function sourceOf(file: string): string | undefined {
-    if (!OUTPUT.test(file)) return undefined;
-    const stem = file.replace(OUTPUT, "");
-    const declared = outputs
-      .filter(({ output }) => stem.startsWith(`${output}/`))
-      .flatMap(({ output, sources }) => sources.map((folder) => folder + stem.slice(output.length)));
-    const usual = packages
-      .filter((folder) => stem.startsWith(`${folder}/`) && USUAL_OUTPUT.test(stem.slice(folder.length)))
-      .flatMap((folder) =>
-        ["/src", ""].map((sources) => folder + stem.slice(folder.length).replace(USUAL_OUTPUT, sources)),
-      );
-    const beside = file.endsWith(".d.ts") && !file.includes("/node_modules/") ? [stem] : [];
-    const candidates = [...declared, ...usual, ...beside].flatMap((each) => SOURCE_EXTENSIONS.map((end) => each + end));
-    return candidates.find((candidate) => disk.isFile(candidate));
-  }
-
-  const exists = new Map<string, boolean>();
-  const host: ts.ModuleResolutionHost = {
-    fileExists: (file) =>
-      remember(exists, file, () => sourceOf(linked(file)) !== undefined || disk.isFile(linked(file))),
-    readFile: (file) => disk.read(linked(file)),
-    realpath: (file) => disk.realPath(linked(file)),
-    directoryExists: (folder) =>
-      packages.length > 0 ||
-      outputs.some(({ output }) => `${folder}/`.startsWith(`${output}/`) || output.startsWith(`${folder}/`)) ||
-      remember(exists, `${folder}/`, () => disk.isFolder(folder)),
-  };
-
-  const unitOfFile = new Map(units.toReversed().flatMap((unit) => unit.files.map((file) => [file, unit] as const)));
-  const nearestFirst = units.toSorted((a, b) => b.folder.length - a.folder.length);
-  const unitOf = (file: string): Unit | undefined =>
-    unitOfFile.get(file) ?? nearestFirst.find(({ folder }) => file.startsWith(`${folder}/`));
-  const attempts = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
-
-  return (specifier, importer) => {
-    const unit = importer.includes("/node_modules/") && !unitOfFile.has(importer) ? undefined : unitOf(importer);
-    // The bundler's rules accept what any of the others do, but for a path that `exports` hides.
-    const ways = remember(attempts, unit, () =>
-      [true, false].map((resolvePackageJsonExports) => {
-        const options = { ...unit?.options, ...LENIENT, resolvePackageJsonExports };
-        return { options, cache: ts.createModuleResolutionCache("/", (name) => name, options) };
-      }),
-    );
-    for (const { options, cache } of ways) {
-      const found = ts.resolveModuleName(specifier, importer, options, host, cache).resolvedModule;
-      if (!found) continue;
-      const file = linked(found.resolvedFileName);
-      const source = sourceOf(file);
-      if (!source)
-        return { ...found, resolvedFileName: file, isExternalLibraryImport: file.includes("/node_modules/") };
-      return { resolvedFileName: source, extension: path.extname(source), isExternalLibraryImport: false };
-    }
-    return undefined;
-  };
-}
+export type Resolver = (specifier: string, importer: string, kind?: ImportKind) => string | undefined;
 
 export const LENIENT: ts.CompilerOptions = {
   module: ts.ModuleKind.Preserve,
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   resolveJsonModule: false,
+  allowJs: true,
 };
+
+export function createResolver(
+  disk: Disk,
+  units: Unit[],
+  workspaces: Map<string, Workspace>,
+  isIgnored: (file: string) => boolean,
+): Resolver {
+  const packages = [...workspaces.values()].map(({ folder }) => folder);
+  const outputs = createOutputs(disk, units, packages, isIgnored);
+
+  const manifests = new Map<string, Manifest>();
+  const manifestFor = (folder: string): Manifest =>
+    remember(manifests, folder, () => {
+      const parent = path.posix.dirname(folder);
+      return (
+        readManifest(disk, path.posix.join(folder, "package.json")) ?? (parent === folder ? {} : manifestFor(parent))
+      );
+    });
+
+  const unitOfFile = new Map(units.toReversed().flatMap((unit) => unit.files.map((file) => [file, unit] as const)));
+  const nearestFirst = units.toSorted((a, b) => b.folder.length - a.folder.length);
+  const unitOf = (file: string): Unit | undefined =>
+    unitOfFile.get(file) ??
+    (file.includes("/node_modules/") ? undefined : nearestFirst.find(({ folder }) => file.startsWith(`${folder}/`)));
+
+  /** The compiler's own resolution, on a disk where the workspace packages are linked or where they are not. */
+  function createLookup(links: Map<string, Workspace>) {
+    const linked = (file: string): string => throughLinks(links, file);
+    const exists = new Map<string, boolean>();
+    const host: ts.ModuleResolutionHost = {
+      fileExists: (file) =>
+        remember(exists, file, () => disk.isFile(linked(file)) || outputs.sourceOf(linked(file)) !== undefined),
+      readFile: (file) => disk.read(linked(file)),
+      realpath: (file) => disk.realPath(linked(file)),
+      directoryExists: (folder) =>
+        remember(
+          exists,
+          `${folder}/`,
+          () =>
+            (links.size > 0 && /\/node_modules(\/@[^/]+)?\/?$/.test(folder)) ||
+            outputs.holds(`${linked(folder)}/`) ||
+            disk.isFolder(linked(folder)),
+        ),
+    };
+    const attempts = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
+
+    return (specifier: string, importer: string, unit: Unit | undefined, mode: ts.ResolutionMode) => {
+      // The bundler's rules accept what any of the others do, but for a path that `exports` hides.
+      const ways = remember(attempts, unit, () =>
+        [true, false].map((resolvePackageJsonExports) => {
+          const customConditions = conditionsOf(unit?.options ?? {});
+          const options = { ...unit?.options, ...LENIENT, customConditions, resolvePackageJsonExports };
+          return { options, cache: ts.createModuleResolutionCache("/", (name) => name, options) };
+        }),
+      );
+      const otherMode = mode === ts.ModuleKind.CommonJS ? ts.ModuleKind.ESNext : ts.ModuleKind.CommonJS;
+      for (const [{ options, cache }, as] of [
+        [ways[0]!, mode],
+        [ways[0]!, otherMode],
+        [ways[1]!, mode],
+      ] as const) {
+        const found = ts.resolveModuleName(specifier, importer, options, host, cache, undefined, as).resolvedModule;
+        if (found) return outputs.sourceOf(linked(found.resolvedFileName)) ?? linked(found.resolvedFileName);
+      }
+      return undefined;
+    };
+  }
+  const inWorkspace = createLookup(workspaces);
+  const inRegistry = createLookup(new Map());
+
+  return (specifier, importer, kind = "static") => {
+    const unit = unitOf(importer);
+    const manifest = manifestFor(path.posix.dirname(importer));
+    const isRequired = kind === "static" ? isCommonJs(importer, unit?.options ?? {}, manifest) : kind === "require";
+    const mode = isRequired ? ts.ModuleKind.CommonJS : ts.ModuleKind.ESNext;
+    const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const workspace = workspaces.get(name);
+    if (workspace && !accepts(manifest, name, workspace)) return inRegistry(specifier, importer, unit, mode);
+    const found = inWorkspace(specifier, importer, unit, mode);
+    if (!workspace || (found && !outputs.holds(found))) return found;
+    // A bundle is named as its author likes, so only the import tells which source it is made from.
+    const {
+      folder,
+      manifest: { source },
+    } = workspace;
+    const entries = [...(source && !subpath ? [`/${source}`] : []), `/src${subpath}`, `/source${subpath}`];
+    const lastResort = found ? [] : [subpath || "/index"];
+    return (
+      [...entries, ...lastResort].map((entry) => inWorkspace(folder + entry, importer, unit, mode)).find(Boolean) ??
+      found
+    );
+  };
+}
+
+/** Node.js runs the code, unless its tsconfig says that a bundler does. */
+function conditionsOf({ module, moduleResolution, customConditions = [] }: ts.CompilerOptions): string[] {
+  const isBundled = moduleResolution === ts.ModuleResolutionKind.Bundler || module === ts.ModuleKind.Preserve;
+  return isBundled && module !== ts.ModuleKind.CommonJS ? customConditions : ["node", ...customConditions];
+}
+
+function isCommonJs(file: string, { module }: ts.CompilerOptions, manifest: Manifest): boolean {
+  if (/\.[cm][jt]s$/.test(file)) return /\.c.s$/.test(file);
+  const followsNode = module !== undefined && module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
+  return followsNode ? manifest.type !== "module" : module === ts.ModuleKind.CommonJS;
+}
+
+/** Whether a package manager would link the workspace's own package, and not install a published version. */
+function accepts(dependent: Manifest, name: string, { manifest: { version } }: Workspace): boolean {
+  const range = dependent.dependencies?.[name] ?? dependent.devDependencies?.[name];
+  if (typeof range !== "string" || !version) return true;
+  return validRange(range) ? satisfies(version, range, { includePrerelease: true }) : !range.startsWith("npm:");
+}

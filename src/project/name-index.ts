@@ -7,6 +7,8 @@ import {
   declaredName,
   isParameterProperty,
   nameText,
+  isAccess,
+  unwrap,
   walk,
   type Access,
 } from "../syntax/nodes.js";
@@ -16,6 +18,8 @@ export interface NameIndex {
   identifiers: Map<string, ts.Identifier[]>;
   /** Reads and writes of a property, and the patterns that take it. */
   accesses: Map<string, (Access | ts.BindingElement)[]>;
+  /** Calls that are written `name(…)` or `receiver.name(…)`. */
+  calls: Map<string, ts.CallExpression[]>;
   /** Assignments to a property. */
   writes: Map<string, Access[]>;
   /** Members of classes and object literals. */
@@ -33,6 +37,7 @@ export function indexNames(files: readonly ts.SourceFile[]): NameIndex {
   const index: NameIndex = {
     identifiers: new Map(),
     accesses: new Map(),
+    calls: new Map(),
     writes: new Map(),
     members: new Map(),
     renames: new Map(),
@@ -61,6 +66,15 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
       add(index.accesses, accessedName(node as Access), node as Access);
       if (isWritten(node)) add(index.writes, accessedName(node as Access), node as Access);
       return true;
+    case ts.SyntaxKind.CallExpression: {
+      const callee = unwrap((node as ts.CallExpression).expression);
+      add(
+        index.calls,
+        isAccess(callee) ? accessedName(callee) : ts.isIdentifier(callee) ? callee.text : undefined,
+        node as ts.CallExpression,
+      );
+      return true;
+    }
     case ts.SyntaxKind.BindingElement: {
       const element = node as ts.BindingElement;
       if (ts.isObjectBindingPattern(node.parent))

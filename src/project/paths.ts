@@ -5,13 +5,16 @@ import { remember } from "../base/collections.js";
 import { foldersUp, relativePath, toPosix } from "../base/files.js";
 import type { Disk } from "./disk.js";
 import type { Config } from "../config/load.js";
-import { createIgnoreTest } from "./ignored.js";
-import type { Unit } from "./units.js";
+import type { Unit } from "./tsconfig.js";
 
 const TEST_FILE =
   /[.-](test|spec|e2e|mocks?|fakes?|stories|bench)\.[cm]?[jt]sx?$|(^|\/)(__(tests|mocks|fixtures)__|mocks|fakes|test-?(utils|helpers))[/.]/;
 /** Deeper down, a folder named `test` may be a route or a feature. */
 const TEST_FOLDER = /^(src\/|(packages|apps|libs)\/[^/]+\/(src\/)?)?(tests?|spec|e2e|testing|fixtures|cypress)\//;
+
+export function isTestPath(relative: string): boolean {
+  return TEST_FILE.test(relative) || TEST_FOLDER.test(relative);
+}
 
 export interface Paths {
   /** The path that users see: relative to the root, and through a source's `root` where that is a link. */
@@ -27,7 +30,7 @@ export interface Paths {
   packageOf(file: string): string;
 }
 
-export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
+export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored: (file: string) => boolean): Paths {
   const trees = (config.sources ?? []).flatMap(({ root }) => {
     const given = root && toPosix(path.resolve(config.root, root));
     return given ? [{ given, real: disk.realPath(given) }] : [];
@@ -38,7 +41,6 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
     return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
   });
   const shownPaths = new Map<string, string>();
-  const isIgnored = createIgnoreTest(disk, config.root);
   const tests = new Map<string, boolean>();
 
   function shown(file: string): string {
@@ -57,8 +59,7 @@ export function createPaths(disk: Disk, config: Config, units: Unit[]): Paths {
 
   return {
     shown,
-    isTest: (file) =>
-      remember(tests, file, () => [TEST_FILE, TEST_FOLDER].some((pattern) => pattern.test(withinUnit(file)))),
+    isTest: (file) => remember(tests, file, () => isTestPath(withinUnit(file))),
     isIgnored: (file) =>
       !trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`)) && isIgnored(file),
     isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),

@@ -5,9 +5,11 @@ import type { Disk } from "./disk.js";
 import type { Config } from "../config/load.js";
 import { LIB_FOLDER, readLib, ts } from "../syntax/compiler.js";
 import { SeqdocError } from "../base/error.js";
-import { createResolver, LENIENT } from "./modules.js";
+import { createResolver, LENIENT, type ImportKind } from "./modules.js";
 import { createPaths, type Paths } from "./paths.js";
-import { findUnits, type Unit } from "./units.js";
+import type { Unit } from "./tsconfig.js";
+import { findUnits } from "./units.js";
+import { createIgnoreTest } from "./ignored.js";
 import { findWorkspaces } from "./workspaces.js";
 
 export interface Loaded {
@@ -21,10 +23,11 @@ export interface Loaded {
 let parsedBefore = new Map<string, ts.SourceFile>();
 
 export function loadProgram(disk: Disk, config: Config): Loaded {
-  const workspaces = findWorkspaces(disk, config.root);
-  const units = findUnits(disk, config, workspaces);
-  const paths = createPaths(disk, config, units);
-  const resolve = createResolver(disk, units, workspaces);
+  const workspaces = findWorkspaces(disk);
+  const isIgnored = createIgnoreTest(disk, config);
+  const units = findUnits(disk, config, workspaces, isIgnored);
+  const paths = createPaths(disk, config, units, isIgnored);
+  const resolve = createResolver(disk, units, workspaces, isIgnored);
   const parsed = new Map<string, ts.SourceFile>();
 
   function getSourceFile(
@@ -61,7 +64,16 @@ export function loadProgram(disk: Disk, config: Config): Loaded {
     readFile: (file) => disk.read(file),
     realpath: (file) => disk.realPath(file),
     resolveModuleNameLiterals: (literals, importer) =>
-      literals.map(({ text }) => ({ resolvedModule: resolve(text, importer) })),
+      literals.map((literal) => {
+        const file = resolve(literal.text, importer, kindOfImport(literal));
+        const extension = /(\.d)?\.\w+$/.exec(file ?? "")?.[0] ?? "";
+        return {
+          resolvedModule:
+            file === undefined
+              ? undefined
+              : { resolvedFileName: file, extension, isExternalLibraryImport: !paths.isOwn(file) },
+        };
+      }),
   };
   const rootNames = [...new Set(units.flatMap(({ files }) => files))].filter(
     (file) => !paths.isTest(file) && !paths.isIgnored(file),
@@ -69,6 +81,12 @@ export function loadProgram(disk: Disk, config: Config): Loaded {
   const program = ts.createProgram({ rootNames, options: mergeOptions(units), host });
   parsedBefore = parsed;
   return { program, paths, resolves: (specifier, importer) => resolve(specifier, importer) !== undefined };
+}
+
+function kindOfImport({ parent }: ts.StringLiteralLike): ImportKind {
+  if (parent && ts.isCallExpression(parent))
+    return parent.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : "require";
+  return parent && ts.isExternalModuleReference(parent) ? "require" : "static";
 }
 
 function mergeOptions(units: Unit[]): ts.CompilerOptions {
@@ -81,7 +99,6 @@ function mergeOptions(units: Unit[]): ts.CompilerOptions {
     lib: ["lib.esnext.d.ts", ...new Set(libs)],
     types: [...new Set(all.flatMap(({ types }) => types ?? ["node"]))].filter((name) => name !== "*"),
     typeRoots: [...new Set(typeRoots)],
-    allowJs: all.some(({ allowJs }) => allowJs),
     jsx: ts.JsxEmit.Preserve,
     moduleDetection: ts.ModuleDetectionKind.Auto,
     strict: true,

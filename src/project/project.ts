@@ -49,6 +49,19 @@ export class Project {
     return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
   }
 
+  /** The project's own files that import or require a package, or a path in it. */
+  filesImporting(packageName: string): ts.SourceFile[] {
+    return this.memo("importers", packageName, () =>
+      this.files.filter(
+        ({ text }) =>
+          text.includes(packageName) &&
+          ts
+            .preProcessFile(text, true, true)
+            .importedFiles.some(({ fileName }) => `${fileName}/`.startsWith(`${packageName}/`)),
+      ),
+    );
+  }
+
   isOwn(node: ts.Node): boolean {
     return this.#own.has(node.getSourceFile());
   }

@@ -3,72 +3,62 @@ import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { isInside, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
-import type { Disk } from "./disk.js";
 import type { Config } from "../config/load.js";
 import type { Source } from "../config/schema.js";
-import { matchFiles, ts } from "../syntax/compiler.js";
+import type { Disk } from "./disk.js";
+import { isTestPath } from "./paths.js";
+import { createTsconfigReader, type Unit } from "./tsconfig.js";
+import type { Workspace } from "./workspaces.js";
 
-/** One tsconfig.json, or one folder that has none. */
-export interface Unit {
-  folder: string;
-  options: ts.CompilerOptions;
-  files: string[];
-}
+const BUILT = ["dist", "build", "out", "coverage"];
 
-const BUILT = ["dist", "build", "out", "coverage", "*.min.js"].map((name) => `**/${name}`);
+type Patterns = Pick<Source, "include" | "exclude"> & { files?: never[]; references?: never[] };
 
-/** "Cannot read file" and "File not found": a base that is missing would change what imports mean. */
-const MISSING_BASE = new Set([5083, 6053, 18000]);
-
-export function findUnits(disk: Disk, config: Config, workspaces: Map<string, string>): Unit[] {
+export function findUnits(
+  disk: Disk,
+  config: Config,
+  workspaces: Map<string, Workspace>,
+  isIgnored: (file: string) => boolean,
+): Unit[] {
   const root = toPosix(config.root);
   const units: Unit[] = [];
   const visited = new Set<string>();
-  const host: ts.ParseConfigHost = {
-    useCaseSensitiveFileNames: true,
-    fileExists: (file) => disk.isFile(file),
-    readFile: (file) => disk.read(file),
-    readDirectory: (folder, extensions, excludes, includes, depth) =>
-      matchFiles(
-        folder,
-        extensions,
-        excludes,
-        includes,
-        true,
-        root,
-        depth,
-        (each) => disk.list(each),
-        (each) => disk.realPath(each),
-      ),
-  };
+  const reader = createTsconfigReader(disk, workspaces);
+  const firstIn = (folder: string, ...names: string[]): string | undefined =>
+    names.map((name) => `${folder}/${name}`).find((file) => disk.isFile(file));
+  const tsconfigIn = (folder: string): string | undefined => firstIn(folder, "tsconfig.json", "jsconfig.json");
 
-  function add(folder: string, json: object, file?: string): void {
-    const parsed = ts.parseJsonConfigFileContent(json, host, folder, undefined, file);
-    const fault = parsed.errors.find(({ code, file: source }) => MISSING_BASE.has(code) || (source && code < 2000));
-    if (fault) throw configError(root, fault, file ?? CONFIG_FILE);
-    units.push({ folder, options: parsed.options, files: parsed.fileNames });
-    for (const reference of parsed.projectReferences ?? []) addTsconfig(ts.resolveProjectReferencePath(reference));
-  }
-
-  function addTsconfig(file: string, overrides: object = {}): void {
+  function addTsconfig(file: string, overrides: Patterns = {}): void {
     const key = file + JSON.stringify(overrides);
     if (visited.has(key)) return;
     visited.add(key);
-    const text = disk.read(file);
-    if (text === undefined) throw new SeqdocError("There is no such file.", { file: relativePath(root, file) });
-    const { config: json, error } = ts.parseConfigFileTextToJson(file, text);
-    if (error) throw configError(root, error, file);
-    add(path.posix.dirname(file), { ...json, ...overrides }, file);
+    const unit = reader.read(file, overrides);
+    units.push(unit);
+    for (const reference of unit.references) {
+      if (disk.isFile(reference)) addTsconfig(reference);
+      else unit.missing.push(relativePath(root, reference));
+    }
   }
 
-  function addFolder(
-    folder: string,
-    patterns: Pick<Source, "include" | "exclude"> & { files?: never[]; references?: never[] } = {},
-  ): void {
-    const own = ["tsconfig.json", "jsconfig.json"].map((name) => `${folder}/${name}`).find((file) => disk.isFile(file));
+  function addFolder(folder: string, patterns: Patterns = {}): void {
+    const own = tsconfigIn(folder);
     if (own) return addTsconfig(own, patterns);
-    const exclude = patterns.exclude ?? (patterns.include ? [] : BUILT);
-    add(folder, { compilerOptions: { allowJs: true }, ...patterns, exclude });
+    if (!patterns.include && !patterns.exclude) addNested(folder);
+    const exclude = patterns.exclude ?? (patterns.include ? [] : [...BUILT, "*.min.js"].map((name) => `**/${name}`));
+    // A workspace package with no tsconfig is compiled by the one above it.
+    const base = [folder, root].map((each) => firstIn(each, "tsconfig.json", "tsconfig.base.json")).find(Boolean);
+    units.push(reader.forFolder(folder, base, { ...patterns, exclude }));
+  }
+
+  function addNested(parent: string): void {
+    for (const name of disk.list(parent).directories) {
+      const folder = `${parent}/${name}`;
+      if (name.startsWith(".") || BUILT.includes(name) || isIgnored(`${folder}/`)) continue;
+      if (isTestPath(`${relativePath(root, folder)}/`) || disk.realPath(folder) !== folder) continue;
+      const own = tsconfigIn(folder);
+      if (own) unlessBroken(() => addTsconfig(own));
+      else addNested(folder);
+    }
   }
 
   for (const { tsconfig, root: tree, include, exclude } of config.sources ?? []) {
@@ -82,23 +72,22 @@ export function findUnits(disk: Disk, config: Config, workspaces: Map<string, st
     else addFolder(folder, patterns);
   }
   if (!config.sources) {
-    for (const folder of workspaces.values()) if (isInside(root, folder)) addFolder(folder);
+    for (const { folder } of workspaces.values()) if (folder !== root && isInside(root, folder)) addFolder(folder);
     addFolder(root);
   }
-  for (const folder of workspaces.values()) {
+  for (const { folder } of workspaces.values()) {
     // A package beside the project is read only as far as it is imported, and only its options matter.
     if (units.some((unit) => unit.folder === folder)) continue;
-    try {
-      addFolder(folder, { include: [], files: [], references: [] });
-    } catch (error) {
-      if (!(error instanceof SeqdocError)) throw error;
-    }
+    unlessBroken(() => addFolder(folder, { include: [], files: [], references: [] }));
   }
   return units;
 }
 
-function configError(root: string, { file, start, messageText }: ts.Diagnostic, fallback: string): SeqdocError {
-  const line = file && start !== undefined ? file.getLineAndCharacterOfPosition(start).line + 1 : undefined;
-  const reason = ts.flattenDiagnosticMessageText(messageText, " ").replaceAll(`${root}/`, "");
-  return new SeqdocError(reason, { file: relativePath(root, path.resolve(root, file?.fileName ?? fallback)), line });
+/** A tsconfig that nothing names may be a template, or belong to code that no flow reaches. */
+function unlessBroken(add: () => void): void {
+  try {
+    add();
+  } catch (error) {
+    if (!(error instanceof SeqdocError)) throw error;
+  }
 }

@@ -1,28 +1,80 @@
 import path from "node:path";
+import picomatch from "picomatch";
 import { parse } from "yaml";
 import { SeqdocError } from "../base/error.js";
 import { foldersUp, relativePath, toPosix } from "../base/files.js";
 import type { Disk } from "./disk.js";
 
-/** The folder of each package in the npm, Yarn or pnpm workspace that holds `root`, by package name. */
-export function findWorkspaces(disk: Disk, root: string): Map<string, string> {
-  const read = (file: string): Record<string, unknown> => {
-    const text = disk.read(file) ?? "{}";
-    try {
-      return (file.endsWith(".json") ? JSON.parse(text) : parse(text)) ?? {};
-    } catch (error) {
-      throw new SeqdocError((error as Error).message.split("\n")[0]!, { file: relativePath(root, file) });
-    }
-  };
-  for (const folder of foldersUp(root)) {
-    const declared =
-      read(path.join(folder, "pnpm-workspace.yaml")).packages ?? read(path.join(folder, "package.json")).workspaces;
-    const patterns = Array.isArray(declared) ? declared : (declared as { packages?: unknown } | undefined)?.packages;
-    if (!Array.isArray(patterns)) continue;
-    const manifests = disk.glob(
-      JSON.stringify([folder, patterns.map((pattern) => `${String(pattern).replace(/\/$/, "")}/package.json`)]),
-    );
-    return new Map(manifests.map((file) => [String(read(file).name ?? file), toPosix(path.dirname(file))]));
+/** What seqdoc reads of a package.json or a pnpm-workspace.yaml. */
+export interface Manifest {
+  name?: string;
+  version?: string;
+  type?: string;
+  source?: string;
+  workspaces?: string[] | { packages?: string[] };
+  packages?: string[];
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+export interface Workspace {
+  folder: string;
+  manifest: Manifest;
+}
+
+export function readManifest(disk: Disk, file: string): Manifest | undefined {
+  const text = disk.read(file);
+  try {
+    return text === undefined ? undefined : ((file.endsWith(".json") ? JSON.parse(text) : parse(text)) ?? {});
+  } catch (error) {
+    throw new SeqdocError((error as Error).message.split("\n")[0]!, { file: relativePath(disk.root, file) });
   }
-  return new Map();
+}
+
+/** The packages of the npm, Yarn or pnpm workspace that holds the project, by name. */
+export function findWorkspaces(disk: Disk): Map<string, Workspace> {
+  const all = new Map<string, Workspace>();
+  for (const top of foldersUp(disk.root)) {
+    const members = membersOf(disk, toPosix(top));
+    // Yarn lets a workspace have workspaces, so one further up counts if it holds what was found so far.
+    if (all.size > 0 && ![...members.keys()].some((folder) => all.has(folder))) continue;
+    for (const [folder, manifest] of members) all.set(folder, { folder, manifest });
+  }
+  return new Map([...all.values()].map((each) => [String(each.manifest.name ?? each.folder), each]));
+}
+
+function membersOf(disk: Disk, top: string): Map<string, Manifest> {
+  const members = new Map<string, Manifest>();
+  const holders = new Set([top]);
+  for (const holder of holders) {
+    for (const folder of declaredFolders(disk, holder)) {
+      members.set(folder, readManifest(disk, `${folder}/package.json`) ?? {});
+      holders.add(folder);
+    }
+  }
+  return members;
+}
+
+function declaredFolders(disk: Disk, folder: string): string[] {
+  const declared =
+    readManifest(disk, `${folder}/pnpm-workspace.yaml`)?.packages ??
+    readManifest(disk, `${folder}/package.json`)?.workspaces;
+  const list = Array.isArray(declared) ? declared : declared?.packages;
+  if (!Array.isArray(list)) return [];
+  const rules = list.map((pattern) => ({
+    includes: !String(pattern).startsWith("!"),
+    glob: path.posix.join(String(pattern).replace(/^!/, ""), "package.json"),
+  }));
+  const globs = rules.filter(({ includes }) => includes).map(({ glob }) => glob);
+  // The last pattern that matches decides, so one may include again what a `!` left out.
+  return disk
+    .glob(JSON.stringify([folder, globs]))
+    .filter((file) => rules.findLast(({ glob }) => picomatch.isMatch(relativePath(folder, file), glob))?.includes)
+    .map((file) => path.posix.dirname(file));
+}
+
+/** Where a path in node_modules would lead once the workspace is installed. */
+export function throughLinks(workspaces: Map<string, Workspace>, file: string): string {
+  const [, name = "", rest] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)(.*)$/.exec(file) ?? [];
+  return workspaces.has(name) ? workspaces.get(name)!.folder + rest : file;
 }

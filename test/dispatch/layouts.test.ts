@@ -19,11 +19,8 @@ test("`paths` from an extended tsconfig with comments and a byte-order mark", as
   expect(await sketchOf(files)).toBe("save(write)");
 });
 
-test("a tsconfig that is broken, or whose base is missing, is an error with its file", async () => {
+test("a tsconfig that is broken is an error with its file", async () => {
   await expect(sketchOf({ "tsconfig.json": '{\n"include": [src] oops' })).rejects.toThrow(/^tsconfig.json:2: /);
-  await expect(sketchOf({ "tsconfig.json": '{ "extends": "./gone.json" }', "main.ts": "" })).rejects.toThrow(
-    /gone.json/,
-  );
 });
 
 test("project references, with an import of the built output", async () => {

@@ -1,0 +1,53 @@
+// Leads from what a build writes back to its source, whether or not it has been built.
+import type { Disk } from "./disk.js";
+import type { Unit } from "./tsconfig.js";
+
+const OUTPUT = /(\.d)?\.[cm]?[jt]sx?$/;
+const TYPESCRIPT = [".ts", ".tsx", ".mts", ".cts"];
+const JAVASCRIPT = [".js", ".jsx", ".mjs", ".cjs"];
+/** Where bundlers put what they build, when no tsconfig.json says. */
+const USUAL_OUTPUT = /^\/(dist|lib|build|out)(\/(esm|es|cjs|mjs|types|src))?(?=\/)/;
+
+export interface Outputs {
+  /** Whether a build may write a file here. */
+  holds(file: string): boolean;
+  sourceOf(file: string): string | undefined;
+}
+
+export function createOutputs(
+  disk: Disk,
+  units: Unit[],
+  packages: string[],
+  isIgnored: (file: string) => boolean,
+): Outputs {
+  const declared = units.flatMap(({ folder, options }) =>
+    [options.outDir, options.declarationDir].flatMap((output) =>
+      output && output !== folder ? [{ output, sources: [options.rootDir ?? `${folder}/src`, folder] }] : [],
+    ),
+  );
+  const sourceStems = (stem: string): string[] => [
+    ...declared
+      .filter(({ output }) => stem.startsWith(`${output}/`))
+      .flatMap(({ output, sources }) => sources.map((folder) => folder + stem.slice(output.length))),
+    ...packages
+      .filter((folder) => stem.startsWith(`${folder}/`) && USUAL_OUTPUT.test(stem.slice(folder.length)))
+      .flatMap((folder) =>
+        ["/src", ""].map((sources) => folder + stem.slice(folder.length).replace(USUAL_OUTPUT, sources)),
+      ),
+  ];
+  const first = (stems: string[], extensions: string[]): string | undefined =>
+    stems.flatMap((stem) => extensions.map((end) => stem + end)).find((file) => disk.isFile(file));
+
+  return {
+    holds: (file) => sourceStems(file).length > 0,
+    sourceOf(file) {
+      if (!OUTPUT.test(file)) return undefined;
+      const stem = file.replace(OUTPUT, "");
+      const beside = /\.d\.[cm]?ts$/.test(file) && !file.includes("/node_modules/") ? [stem] : [];
+      const typed = first([...sourceStems(stem), ...beside], TYPESCRIPT);
+      // Declarations beside JavaScript that is checked in are written by hand, and must not hide it.
+      const plain = typed ? undefined : first(beside, JAVASCRIPT);
+      return typed ?? (plain && !isIgnored(plain) ? plain : undefined);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// Reads a tsconfig as the compiler does, also where its bases are not installed or generated yet.
+import path from "node:path";
+import { SeqdocError } from "../base/error.js";
+import { relativePath, toPosix } from "../base/files.js";
+import { CONFIG_FILE } from "../base/package.js";
+import { matchFiles, ts } from "../syntax/compiler.js";
+import type { Disk } from "./disk.js";
+import { throughLinks, type Workspace } from "./workspaces.js";
+
+/** One tsconfig.json, or one folder that has none. */
+export interface Unit {
+  folder: string;
+  /** The tsconfig. */
+  file: string | undefined;
+  options: ts.CompilerOptions;
+  files: string[];
+  references: string[];
+  /** The tsconfigs that it extends or refers to, and that are not there. */
+  missing: string[];
+}
+
+export interface TsconfigReader {
+  read(file: string, overrides: object): Unit;
+  /** A folder with no tsconfig, which takes only its options from `base`. */
+  forFolder(folder: string, base: string | undefined, patterns: object): Unit;
+}
+
+/** "Cannot read file" and "File not found". */
+const MISSING_BASE = new Set([5083, 6053]);
+const CIRCULAR_BASE = 18000;
+
+/** The aliases that a framework writes into a tsconfig of its own on the first build. */
+const GENERATED_ALIASES: Record<string, Record<string, string[]>> = {
+  ".svelte-kit": { $lib: ["../src/lib"], "$lib/*": ["../src/lib/*"] },
+  ".nuxt": { "~/*": ["../app/*", "../*"], "@/*": ["../app/*", "../*"], "~~/*": ["../*"], "@@/*": ["../*"] },
+};
+
+export function createTsconfigReader(disk: Disk, workspaces: Map<string, Workspace>): TsconfigReader {
+  const root = toPosix(disk.root);
+  const linked = (file: string): string => throughLinks(workspaces, file);
+  const bases = new Map<string, ts.ExtendedConfigCacheEntry>();
+  const host: ts.ParseConfigHost = {
+    useCaseSensitiveFileNames: true,
+    fileExists: (file) => disk.isFile(linked(file)),
+    readFile: (file) => disk.read(linked(file)),
+    realpath: (file) => disk.realPath(linked(file)),
+    readDirectory: (folder, extensions, excludes, includes, depth) =>
+      matchFiles(
+        folder,
+        extensions,
+        excludes,
+        includes,
+        true,
+        root,
+        depth,
+        (each) => disk.list(each),
+        (each) => disk.realPath(each),
+      ),
+  };
+
+  function parse(folder: string, json: object, file?: string): Unit {
+    const parsed = ts.parseJsonConfigFileContent(json, host, folder, undefined, file, undefined, undefined, bases);
+    const fault = parsed.errors.find(({ code, file: source }) => code === CIRCULAR_BASE || (source && code < 2000));
+    if (fault) throw configError(root, fault, file ?? CONFIG_FILE);
+    const missing = parsed.errors
+      .filter(({ code }) => MISSING_BASE.has(code))
+      .map(({ messageText }) => /'(.*)'/.exec(ts.flattenDiagnosticMessageText(messageText, " "))![1]!);
+    const generated = missing.map((base) => path.posix.resolve(folder, base, ".."));
+    const standIns = generated.flatMap((pathsBasePath) => {
+      const paths = GENERATED_ALIASES[path.posix.basename(pathsBasePath)];
+      return paths ? [{ paths, pathsBasePath }] : [];
+    });
+    return {
+      folder,
+      file,
+      options: { ...standIns[0], ...parsed.options },
+      files: parsed.fileNames,
+      references: (parsed.projectReferences ?? []).map((each) => ts.resolveProjectReferencePath(each)),
+      missing: missing.map((base) => (path.isAbsolute(base) ? relativePath(root, base) : base)),
+    };
+  }
+
+  return {
+    read(file, overrides) {
+      const text = disk.read(file);
+      if (text === undefined) throw new SeqdocError("There is no such file.", { file: relativePath(root, file) });
+      const { config: json, error } = ts.parseConfigFileTextToJson(file, text);
+      if (error) throw configError(root, error, file);
+      return parse(path.posix.dirname(file), { ...json, ...overrides }, file);
+    },
+    forFolder(folder, base, patterns) {
+      const compilerOptions = { allowJs: true, outDir: null, declarationDir: null };
+      return parse(folder, { extends: base, compilerOptions, include: ["**/*"], files: [], ...patterns });
+    },
+  };
+}
+
+function configError(root: string, { file, start, messageText }: ts.Diagnostic, fallback: string): SeqdocError {
+  const line = file && start !== undefined ? file.getLineAndCharacterOfPosition(start).line + 1 : undefined;
+  const reason = ts.flattenDiagnosticMessageText(messageText, " ").replaceAll(`${root}/`, "");
+  return new SeqdocError(reason, { file: relativePath(root, path.resolve(root, file?.fileName ?? fallback)), line });
+}
