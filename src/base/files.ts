@@ -36,15 +36,16 @@ export function hashOf(content: string | Uint8Array): string {
 export function readText(root: string, file: string, limit: number): string {
   const native = path.resolve(root, file);
   if (fs.statSync(native).size > limit) throw tooLarge(file, limit);
-  const bytes = fs.readFileSync(native);
+  return decodeStrictly(fs.readFileSync(native), file, "utf-8");
+}
+
+function decodeStrictly(bytes: Uint8Array, file: string, encoding: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    const lossy = bytes.toString();
-    throw new SeqdocError("This file is not UTF-8. Save it as UTF-8.", {
-      file,
-      line: lineAt(lossy, lossy.indexOf("\uFFFD")),
-    });
+    const lossy = new TextDecoder(encoding).decode(bytes);
+    const line = lineAt(lossy, lossy.indexOf("\uFFFD"));
+    throw new SeqdocError("This file is not UTF-8. Save it as UTF-8.", { file, line });
   }
 }
 
@@ -64,7 +65,11 @@ export function lineAt(text: string, offset: number): number {
   return splitLines(text.slice(0, offset)).length;
 }
 
-/** The compiler reads UTF-16 where a byte-order mark says so, and UTF-8 otherwise. */
-export function decodeSource(bytes: Uint8Array): string {
-  return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8").decode(bytes);
+/**
+ * The compiler reads UTF-16 where a byte-order mark says so, and UTF-8 otherwise.
+ * @param file Given for a file whose words may reach a page: bad bytes are then an error that names it.
+ */
+export function decodeSource(bytes: Uint8Array, file?: string): string {
+  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  return file ? withoutBom(decodeStrictly(bytes, file, encoding)) : new TextDecoder(encoding).decode(bytes);
 }

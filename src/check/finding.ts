@@ -1,6 +1,7 @@
 import type { SourceLocation } from "../base/error.js";
 
-export type Rule = "diagram" | "link" | "symbol" | "option" | "order" | "term" | "flow" | "permalink" | "conflict";
+export type Rule =
+  "diagram" | "link" | "symbol" | "option" | "order" | "term" | "flow" | "permalink" | "conflict" | "sketch";
 
 export interface Finding {
   rule: Rule;

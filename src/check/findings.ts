@@ -3,9 +3,10 @@ import { uniqueBy, compareText } from "../base/collections.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Linker } from "../links/linker.js";
 import { followPermalink } from "../links/permalinks.js";
-import { staleOptions, staleParts } from "./diagrams.js";
+import { staleOptions } from "./diagrams.js";
 import { broken, stale, type Finding } from "./finding.js";
 import { misorderedLists, wordsOf, wrongTerms } from "./prose.js";
+import { staleRegion } from "./steps.js";
 import { pageForFlow, type Survey, type SurveyedPage } from "./survey.js";
 
 export async function findAll(survey: Survey, { permalinks = false } = {}): Promise<Finding[]> {
@@ -36,7 +37,7 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
   for (const diagram of diagrams) {
     const { region } = diagram;
     if ("problem" in diagram) findings.push(broken("symbol", at(region.line), diagram.problem));
-    else findings.push(...(await staleParts(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
+    else findings.push(...(await staleRegion(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
   }
   for (const target of targets) {
     const { line, url, reference } = target.link;

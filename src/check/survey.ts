@@ -1,6 +1,6 @@
 // What the code says today about everything that the pages show. `build`, `check`, `diff` and the site all start here.
 import path from "node:path";
-import { SeqdocError, type SourceLocation } from "../base/error.js";
+import type { SourceLocation } from "../base/error.js";
 import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/load.js";
 import { describeProblem, type Annotations, type WrittenCall } from "../flow/analysis.js";
@@ -46,11 +46,6 @@ export async function survey(config: Config, cache: Cache, onProgress?: (doing: 
     config,
     annotations.flows.map(({ id }) => pageForFlow(config, id)),
   );
-  if (files.length === 0 && annotations.flows.length === 0) {
-    throw new SeqdocError(
-      `There are no pages: nothing matches ${config.pages.join(" or ")}. Run \`seqdoc init\` to write a first one.`,
-    );
-  }
   const pages: SurveyedPage[] = [];
   for (const page of await read(files)) {
     onProgress?.(`page ${pages.length + 1} of ${files.length}: ${page.file}`);

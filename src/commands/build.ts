@@ -6,7 +6,7 @@ import { paragraphsToReread, type Reread } from "../check/reread.js";
 import { pageForFlow, survey, surveyText, type Survey, type SurveyedPage } from "../check/survey.js";
 import { pageSource, savePage } from "../pages/store.js";
 import { claimSiteFolder, syncFolder } from "../site/folder.js";
-import { report, type CheckResult } from "./check.js";
+import { report, requirePages, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { refreshedText } from "./refresh.js";
 import { newPage } from "./scaffold.js";
@@ -38,6 +38,7 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const site = options.site === false ? undefined : config.site || undefined;
     if (site) claimSiteFolder(config);
     const found = await survey(config, cache, onProgress);
+    requirePages(found);
     const created = await pagesForFlows(context, found);
     const pages = [...found.pages, ...created];
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);

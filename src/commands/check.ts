@@ -24,6 +24,7 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
     if (options.permalinks && !config.repository)
       throw new SeqdocError("Checking permalinks needs a `repository`, in seqdoc.yaml or package.json.");
     const surveyed = await survey(config, cache, onProgress);
+    requirePages(surveyed);
     if (isEmpty(surveyed)) throw new SeqdocError(`There is nothing to check. ${EMPTY}`);
     return report(surveyed, options);
   });
@@ -49,13 +50,22 @@ export async function report(surveyed: Survey, options: Pick<CheckOptions, "perm
   return { findings, warnings, checked };
 }
 
+export function requirePages({ config, pages, annotations }: Survey): void {
+  if (pages.length + annotations.flows.length > 0) return;
+  throw new SeqdocError(
+    `There are no pages: nothing matches ${config.pages.join(" or ")}. Run \`seqdoc init\` to write a first one.`,
+  );
+}
+
 /** A gate that could never fail would only give false comfort. */
 function isEmpty({ config, pages, annotations, linker }: Survey): boolean {
   const isPermalink = ({ url }: { url: string }): boolean =>
     linker.host !== undefined && url.toLowerCase().startsWith(`${linker.host.web.toLowerCase()}/`);
   const hasClaims = pages.some(
     ({ page }) =>
-      page.regions.length + page.links.length + page.mistypedLinks.length > 0 || page.addresses.some(isPermalink),
+      page.regions.length + page.links.length + page.mistypedLinks.length > 0 ||
+      page.fences.some(({ isSketch }) => isSketch) ||
+      page.addresses.some(isPermalink),
   );
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
 }

@@ -1,7 +1,7 @@
 // Works out the new text of a page. What is current is left as it is, unless it is to be repinned.
 import { groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
-import { listedMessages, staleParts } from "../check/diagrams.js";
+import { listedMessages, staleRegion } from "../check/steps.js";
 import type { Drawn } from "../check/draw-region.js";
 import type { SurveyedPage } from "../check/survey.js";
 import type { Linker } from "../links/linker.js";
@@ -17,7 +17,7 @@ export async function refreshedText(
   const edits: Edit[] = page.conflicts.flatMap(({ drop }) => drop.map((span) => ({ ...span, text: "" })));
   for (const diagram of diagrams) {
     if ("problem" in diagram) continue;
-    const isStale = (await staleParts(page, diagram.region, diagram, linker)).length > 0;
+    const isStale = (await staleRegion(page, diagram.region, diagram, linker)).length > 0;
     if (isStale || repin) edits.push(...redraw(page, diagram.region, diagram, linker, isStale));
   }
   for (const target of targets) {

@@ -1,29 +1,65 @@
 import { spawnSync } from "node:child_process";
 import { remember } from "../base/collections.js";
-import { decodeSource } from "../base/files.js";
+import { SeqdocError } from "../base/error.js";
+import { decodeSource, folderInRepository, splitLines } from "../base/files.js";
+
+interface Answer {
+  /** Absent if git failed. */
+  output?: string;
+  reason: string;
+}
 
 /** Read-only questions to git. Each gives nothing if git, the repository or the object is missing. */
 export class Git {
-  readonly #answers = new Map<string, string | undefined>();
+  readonly #answers = new Map<string, Answer>();
+  readonly #env = { ...process.env };
 
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    { isSubmodule = false } = {},
+  ) {
+    // git sets these for a hook. With them, it would take any folder for the top of that hook's repository.
+    if (folderInRepository(folder) !== undefined)
+      for (const name of ["GIT_DIR", "GIT_WORK_TREE"]) delete this.#env[name];
+    if (isSubmodule) delete this.#env.GIT_INDEX_FILE;
+  }
+
+  #ask(args: string[], input?: string): Answer {
+    return remember(this.#answers, JSON.stringify([args, input]), () => {
+      if (args.some((each) => each.includes("\0"))) return { reason: "" };
+      const options = { cwd: this.folder, env: this.#env, input, maxBuffer: 2 ** 28 };
+      const { status, stdout, stderr, error } = spawnSync("git", args, options);
+      const reason = status === null ? `it could not be run (${error?.message})` : stderr.toString();
+      return { output: status === 0 ? decodeSource(stdout) : undefined, reason };
+    });
+  }
 
   #run(...args: string[]): string | undefined {
-    return remember(this.#answers, args.join("\0"), () => {
-      const { status, stdout } = spawnSync("git", args, {
-        cwd: this.folder,
-        maxBuffer: 2 ** 28,
-        stdio: ["ignore", "pipe", "ignore"],
-      });
-      return status === 0 ? decodeSource(stdout) : undefined;
-    });
+    return this.#ask(args).output;
+  }
+
+  #list(args: string[], input?: string): string[] {
+    return this.#ask(args, input).output?.split("\0").filter(Boolean) ?? [];
+  }
+
+  /** Why git answers nothing here, as a sentence with its own words. */
+  problem(): string | undefined {
+    const { output, reason } = this.#ask(["rev-parse", "--git-dir"]);
+    const words = splitLines(reason.replace(/^fatal: /, "")).map((line) => line.trim());
+    return output === undefined ? `git failed: ${words.filter(Boolean).join("; ")}` : undefined;
   }
 
   /** The hash that a user's name for a commit stands for. The other methods take only such hashes. */
   commit(name: string): string | undefined {
-    return name.includes("\0")
-      ? undefined
-      : this.#run("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`)?.trim();
+    return this.#run("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`)?.trim();
+  }
+
+  requireCommit(name: string): string {
+    const commit = this.commit(name);
+    if (commit) return commit;
+    throw new SeqdocError(
+      this.problem() ?? `git knows no commit \`${name}\` here. In a shallow clone, fetch it first.`,
+    );
   }
 
   mergeBase(a: string, b: string): string | undefined {
@@ -32,18 +68,22 @@ export class Git {
 
   /** @param path From the repository's top, or with `./`, from this folder. */
   show(commit: string, path: string): string | undefined {
-    return path.includes("\0") ? undefined : this.#run("cat-file", "blob", `${commit}:${path}`);
+    return this.#run("cat-file", "blob", `${commit}:${path}`);
   }
 
   /** The files under this folder at a commit. */
   files(commit: string): string[] {
-    return this.#run("ls-tree", "-r", "-z", "--name-only", commit)?.split("\0").filter(Boolean) ?? [];
+    return this.#list(["ls-tree", "-r", "-z", "--name-only", commit]);
+  }
+
+  /** Those of `files` that git ignores, by private rules too. A tracked file is never one. */
+  ignored(files: string[]): string[] {
+    return this.#list(["check-ignore", "-z", "--stdin"], files.join("\0"));
   }
 
   /** The path at `to` of the file that had `path` at `from`. */
   renamed(from: string, to: string, path: string): string {
-    const fields =
-      this.#run("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to)?.split("\0") ?? [];
+    const fields = this.#list(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to]);
     const index = fields.findIndex((field, at) => at % 3 === 1 && field === path);
     return index < 0 ? path : fields[index + 1]!;
   }

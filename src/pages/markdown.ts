@@ -3,11 +3,15 @@ import remarkFrontmatter from "remark-frontmatter";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
+import { admonitionSyntax, admonitionTree } from "./admonitions.js";
 import type { Span } from "./page.js";
 
-const markdown = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter, ["yaml", "toml"]);
+const common = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter, ["yaml", "toml"]);
+const markdown = common()
+  .data("micromarkExtensions", [admonitionSyntax])
+  .data("fromMarkdownExtensions", [admonitionTree]);
 // In MDX, indentation is not code and a tag does not swallow the lines after it.
-const mdx = markdown().data("micromarkExtensions", [{ disable: { null: ["codeIndented", "htmlFlow"] } }]);
+const mdx = common().data("micromarkExtensions", [{ disable: { null: ["codeIndented", "htmlFlow"] } }]);
 
 /** The parser does not count a byte-order mark, so `text` must have none. */
 export function parseMarkdown(text: string, isMdx: boolean): Root {

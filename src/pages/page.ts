@@ -14,10 +14,16 @@ export interface Page extends Parsed {
   /** From the project's root. */
   file: string;
   text: string;
+  /** False for a page that was found by its markers, outside `pages`. It is checked, but is not in the site. */
+  isPublished: boolean;
 }
 
 export interface Parsed {
+  /** Whether it was read as MDX, as a `.md` page with an MDX marker is too. */
+  isMdx: boolean;
   regions: Region[];
+  /** The sequence diagrams that the author drew. */
+  fences: Fence[];
   links: CodeLink[];
   /** For each numbered list, for each item, the indexes of its code links. */
   numberedLists: number[][][];
@@ -43,6 +49,16 @@ export interface Region extends Span {
   prefix: string;
   /** Absent until the first build. */
   content?: Content;
+}
+
+/** A Mermaid fence outside every region. */
+export interface Fence extends Span {
+  /** Without the fence, and without what a list item or a block quote puts before each line. */
+  mermaid: string;
+  /** The line of the opening fence. Line `n` of `mermaid`, counted from 1, is at `line + n`. */
+  line: number;
+  /** Whether it has a `%% seqdoc` comment, in any letter case. */
+  isSketch: boolean;
 }
 
 export interface Content {

@@ -1,8 +1,9 @@
 import type { Definition, Link, Nodes } from "mdast";
 import { toString } from "mdast-util-to-string";
+import { location } from "vfile-location";
 import { uniqueBy } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import { withoutBom } from "../base/files.js";
+import { splitLines, withoutBom } from "../base/files.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
 import { parseMarkdown, spanOf } from "./markdown.js";
@@ -10,6 +11,9 @@ import { isMdx, type Parsed, type Region, type Span } from "./page.js";
 import { findRegions, type Located, type PageText } from "./regions.js";
 
 const CODE_ADDRESS = /(?<=\]\(\s*|\]:\s*)(<[^>\n]*>|\S+)(?=[\s>]+["'(]code:)/dg;
+
+const SEQUENCE = /^[ \t]*sequenceDiagram\b/m;
+const SKETCH = /%%[^\S\n]*seqdoc\b/i;
 
 /** Offsets in the result do not count a byte-order mark. */
 export function parsePage(file: string, source: string): Parsed {
@@ -25,7 +29,9 @@ export function parsePage(file: string, source: string): Parsed {
   const located = findRegions(page);
   const regions = located.map((region) => withContent(page, original, region, conflicts));
   const parsed: Parsed = {
+    isMdx: page.isMdx,
     regions,
+    fences: [],
     links: [],
     numberedLists: [],
     prose: [],
@@ -55,16 +61,8 @@ function holds(outer: Span, inner: Span): boolean {
 }
 
 function locator(file: string, text: string): (offset: number) => SourceLocation {
-  const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length)];
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (starts[middle]! <= offset) low = middle;
-      else high = middle;
-    }
-    return { file, line: low + 1 };
-  };
+  const { toPoint } = location(text);
+  return (offset) => ({ file, line: toPoint(offset)!.line });
 }
 
 function withContent(page: PageText, original: string, { body, ...region }: Located, conflicts: Conflict[]): Region {
@@ -127,6 +125,13 @@ function collect(page: PageText, parsed: Parsed): Span[] {
     const region = parsed.regions[nextRegion];
     if (region && holds(region, span)) return;
     if (node.type === "code") code.push(span);
+    if (node.type === "code" && node.lang?.toLowerCase() === "mermaid" && SEQUENCE.test(node.value))
+      parsed.fences.push({
+        ...span,
+        mermaid: splitLines(node.value).join("\n"),
+        line: lineOf(node),
+        isSketch: SKETCH.test(node.value),
+      });
     if (node.type === "html") collectAddresses(node);
     if (node.type === "text") parsed.prose.push({ text: node.value, line: lineOf(node) });
     if (node.type === "link" || node.type === "definition")

@@ -26,7 +26,7 @@ export async function readPage(cache: Cache, file: string, source: string): Prom
   const parsed = await cache.derived(`page ${file}`, source, async () =>
     (await import("./parse.js")).parsePage(file, source),
   );
-  return { file, text: withoutBom(source), ...parsed };
+  return { file, text: withoutBom(source), isPublished: true, ...parsed };
 }
 
 export function pageSource(root: string, file: string): string {
