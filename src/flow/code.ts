@@ -1,6 +1,7 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import type { Block, Exit } from "./model.js";
+import type { Block, Effect, Exit } from "./model.js";
+import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
   id: string;
@@ -34,6 +35,11 @@ export interface Target {
   lifeline: Lifeline;
   tags: Tags;
   declaration?: SourceLocation;
+  effect?: Effect;
+  /** Whether a model says that nobody would draw it. */
+  isNoise?: true;
+  /** Whether it is a link of a chain, whose last call stands for all. */
+  isLink?: true;
   returnsPromise(): boolean;
   why(): string;
   /** For a function literal, the id of the function that wrote it. */
@@ -54,6 +60,7 @@ export interface Routine {
   calls(): Iterable<CallOp>;
   /** Whether this is `outer` again, with nothing new to run. */
   repeats(outer: Routine): boolean;
+  traits(): Traits;
   isGenerator: boolean;
   isAsync: boolean;
   /** Whether it only works out one expression and returns it. */
@@ -82,6 +89,9 @@ export interface CallOp {
   usesResult: boolean;
   /** Whether the source names the function itself, not something that holds it. */
   isByName?(): boolean;
+  usage?(): Usage;
+  /** The constant that `target` is given and passes on to say what an effect is about. */
+  subject?(target: Target): string | undefined;
   tags: Tags;
   /** Shared by the calls of one chain, `a().b().c()`. */
   chain?: string;

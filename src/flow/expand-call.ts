@@ -52,6 +52,7 @@ interface Treatment {
   isLeftOut: boolean;
   /** A call that is looked into but not drawn leaves its inside in its frame. */
   isDrawn: boolean;
+  isNamed: boolean;
   isLeaf: boolean;
   isExpanded: boolean;
   isDestination: boolean;
@@ -76,8 +77,12 @@ function treat(
   const mustReachTarget = to !== undefined && !frame.arrived && !isDestination;
   const isWritersOwn = writerOf(target, frame) !== undefined || entry.wrapped.includes(target.id);
   return {
-    isLeftOut: isHidden || (detail === "main" && !isNamed && !mustReachTarget && !isWritersOwn && isMinor(call, frame)),
+    isLeftOut:
+      isHidden ||
+      (target.isLink && !isNamed) ||
+      (detail === "main" && !isNamed && !mustReachTarget && !isWritersOwn && isMinor(call, frame)),
     isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
+    isNamed: isNamed || (tags.label ?? tags.reply) !== undefined,
     isLeaf,
     isExpanded,
     isDestination,
@@ -120,7 +125,11 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   const defaults = target.routine ? state.steps(target.routine.defaults(), frame) : [];
   const step = callStep(state, call, inner, words);
   if (isDrawn && !mustReachTarget) state.shown++;
-  const opened = open(state, step, inner, treatment);
+  let opened = false;
+  const look = (): void => void (opened = open(state, step, inner, treatment));
+  const { isNamed, isExpanded } = treatment;
+  if (state.explorer) state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded }, look);
+  else look();
   if ((opened || isDrawn) && ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
   const after = hop();
   if (mustReachTarget) {
@@ -160,6 +169,7 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
     ...(reply !== undefined && { reply }),
     site: call.site,
     ...(target.declaration && { declaration: target.declaration }),
+    ...(target.effect && { effect: target.effect }),
     ...(!call.awaited && target.returnsPromise() && { async: true }),
     ...(target.form === "external" && { external: true }),
     ...(target.form === "unknown" && { unknown: true }),
@@ -173,7 +183,9 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
 function defaultLabel(call: CallOp, target: Target): string {
   if (target.form === "constructor" && call.onSelf) return "super";
   if (call.isOnSuper) return `super.${call.name}`;
-  return target.label ?? (target.callee === "(anonymous)" ? call.name : target.name);
+  const label = target.label ?? (target.callee === "(anonymous)" ? call.name : target.name);
+  const subject = call.subject?.(target);
+  return subject ? `${label} ${subject}` : label;
 }
 
 /** Fills in the callee's body, or marks why it is not shown. */

@@ -10,6 +10,7 @@ import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
 import { keysOf, Options, type OptionKey } from "./options.js";
 import { simplify } from "./simplify.js";
+import type { Explorer } from "./story/facts.js";
 
 export interface Expanded {
   flow: Flow;
@@ -24,6 +25,7 @@ export interface Expanded {
 export interface Limits {
   stepLimit?: number;
   explain?: boolean;
+  explorer?: Explorer;
 }
 
 /** The flow of `entry`, with only what `view` shows. Nothing else is looked at. */
@@ -70,6 +72,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): E
     options,
     participants: new Participants(options),
     explain: limits.explain ?? false,
+    explorer: limits.explorer,
     stepLimit: limits.stepLimit ?? LIMITS.steps,
     shown: 0,
     visited: 0,

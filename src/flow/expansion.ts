@@ -3,6 +3,7 @@ import type { Participants } from "./participants.js";
 import type { CallOp, Code, Entry, NoteOp, Op, Target } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { Options } from "./options.js";
+import type { Explorer } from "./story/facts.js";
 
 /** A function whose body is being expanded. */
 export interface StackFrame {
@@ -30,6 +31,8 @@ export interface Expansion {
   options: Options;
   participants: Participants;
   explain: boolean;
+  /** Set while a story looks for its calls. */
+  explorer?: Explorer;
   /** Past this many shown calls, the rest is folded. */
   stepLimit: number;
   shown: number;

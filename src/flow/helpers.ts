@@ -6,9 +6,7 @@ import type { StackFrame } from "./expansion.js";
 /** A helper makes at most this many calls, counting those within them. */
 const HELPER_CALLS = 3;
 
-const LOGGER =
-  /^(log|logger|logging|debug|pino|winston|bunyan|consola|loglevel|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
-const UTILITY_PACKAGE = /^(node:(path|util|assert|os)|lodash|ramda|chalk|picocolors)\b/;
+const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
 
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {
@@ -26,7 +24,7 @@ function isQuestion(call: CallOp, target: Target): boolean {
 /** How many calls a minor call makes. More than `allowance` means that it is not minor. */
 function callsWithin(call: CallOp, target: Target, frame: StackFrame, allowance: number): number {
   if (call.tags.label ?? target.tags.label) return Infinity;
-  if (target.form === "accessor" || isLogging(target) || UTILITY_PACKAGE.test(target.lifeline.label)) return 0;
+  if (target.form === "accessor" || isLogging(target) || target.isNoise || target.isLink) return 0;
   if (!target.routine || isMessage(call, target)) return Infinity;
   let count = 0;
   for (const inner of target.routine.calls()) {

@@ -12,6 +12,10 @@ export interface Flow {
   /** The id of the participant that runs the entry. */
   owner: string;
   actor?: string;
+  /** Whether one note may stand for all the guards of a function or a block, to save room. */
+  mergesGuards?: true;
+  /** The choices that made it a story, as lines for a page to keep. */
+  record?: string[];
   participants: Participant[];
   steps: Step[];
 }

@@ -8,6 +8,7 @@ export class Participants {
   readonly #lifelines = new Map<string, Lifeline>();
   /** The lifeline that each name in a note or an option may mean. */
   readonly #byName = new Map<string, string>();
+  readonly #systems = new Set<string>();
   readonly #listed: { label: string; of: string[] }[];
 
   constructor(private readonly options: Options) {
@@ -20,6 +21,7 @@ export class Participants {
   idFor(target: Target): string {
     const lifeline = this.#listedFor(target) ?? target.lifeline;
     this.#lifelines.set(lifeline.id, lifeline);
+    if (target.effect) this.#systems.add(lifeline.id);
     for (const name of [lifeline.label, target.lifeline.label, target.owners[0]]) {
       if (name) remember(this.#byName, name, () => lifeline.id);
     }
@@ -70,7 +72,11 @@ export class Participants {
     const uses = names.map((nameOf) => groupBy(lifelines, nameOf));
     return lifelines.map((each) => {
       const distinct = names.map((nameOf) => nameOf(each)).find((name, index) => uses[index]!.get(name)!.length === 1);
-      return { id: each.id, label: distinct ?? (each.longLabel ? each.id : each.label) };
+      return {
+        id: each.id,
+        label: distinct ?? (each.longLabel ? each.id : each.label),
+        ...(this.#systems.has(each.id) && { role: "system" as const }),
+      };
     });
   }
 }

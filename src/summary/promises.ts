@@ -3,6 +3,8 @@ import { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
 import { declarationOf } from "../project/references.js";
 import {
+  accessedName,
+  isAsync,
   isCallOf,
   isFn,
   accessOn,
@@ -121,4 +123,24 @@ export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lower
     return { label, steps: survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
   });
   return [{ kind: "parallel", branches }];
+}
+
+/** Whether the code shows that a value is a promise: it is awaited, returned by an async function, or given `.then`. */
+export function isPromised(expression: ts.Node): boolean {
+  const node = wrapped(expression);
+  const { parent } = node;
+  if (ts.isAwaitExpression(parent)) return true;
+  if (ts.isForOfStatement(parent)) return parent.awaitModifier !== undefined;
+  if (ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node)) {
+    const fn = ts.findAncestor(parent, isFn);
+    if (!fn) return false;
+    const isDeclared = fn.type && ts.isTypeReferenceNode(fn.type) && nameText(fn.type.typeName) === "Promise";
+    const caller = wrapped(fn).parent;
+    return isAsync(fn) || isDeclared || (methodCall(caller)?.name === "map" && isPromised(caller));
+  }
+  if (combinatorName(parent)) return true;
+  if (ts.isArrayLiteralExpression(parent)) return combinatorName(wrapped(parent).parent) !== undefined;
+  if (ts.isConditionalExpression(parent)) return parent.condition !== node && isPromised(parent);
+  const access = accessOn(node);
+  return access !== undefined && /^(then|catch|finally)$/.test(accessedName(access) ?? "");
 }

@@ -40,10 +40,9 @@ test("an Express route reads route → service → repository → database", asy
   }).install("express", "@types");
   const arrows = async (symbol, view) => arrowsOf((await trace(symbol, { root, view })).flow);
   expect(await arrows("orders.ts#post(/orders)")).toEqual([
-    "orders.ts → express: status",
     "orders.ts → OrderService: place",
     "OrderService → OrderRepository: insert",
-    "OrderRepository → pg: query",
+    "OrderRepository → database: insert",
     "orders.ts → express: json",
   ]);
   expect(await arrows("get(/orders/:id)", { depth: 1 })).toEqual([
@@ -92,7 +91,7 @@ test("a NestJS controller reaches its injected services", async () => {
   expect(arrowsOf(flow)).toEqual([
     "CatController → CatService: adopt",
     "CatService → CatRepository: insert",
-    "CatRepository → pg: query",
+    "CatRepository → database: insert",
     "CatService → @nestjs/common: new NotFoundException",
   ]);
   expect((await list({ root })).entries[0].symbol).toBe("CatController.create");
@@ -130,10 +129,10 @@ test.each([
       }`,
   }).install(...packages);
   expect(arrowsOf((await trace("main", { root })).flow)).toEqual([
-    "main.ts → node:fs: readFile",
-    "main.ts → fetch: fetch",
-    "main.ts → node:child_process: run",
-    "main.ts → node:fs: writeFileSync",
+    "main.ts → files: readFile",
+    "main.ts → HTTP: GET a",
+    "main.ts → shell: exec ls",
+    "main.ts → files: writeFileSync",
     "main.ts → node:process: exit",
   ]);
 });

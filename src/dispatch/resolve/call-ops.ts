@@ -4,10 +4,11 @@ import type { CallOp, Target } from "../../flow/code.js";
 import type { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../project/references.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { argumentsOf, isAccess } from "../../syntax/nodes.js";
+import { isAccess } from "../../syntax/nodes.js";
 import { lineageOf } from "../values/classes.js";
-import { placeKey, type External, type Instance, type Values } from "../values/value.js";
-import { declaredTarget, externalTarget } from "./foreign.js";
+import { placeKey, type Instance, type Values } from "../values/value.js";
+import { libraryTarget } from "../libraries/targets.js";
+import { declaredTarget } from "./foreign.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget, inFixedOrder, tagsOf, type Calling } from "./targets.js";
 
@@ -57,7 +58,7 @@ export function callOf(
     calling,
   );
   for (const value of callees) {
-    if (value.kind === "external") targets.push(externalTarget(project, unwrapped(resolver, value), callee));
+    if (value.kind === "external") targets.push(libraryTarget(tracer, value, callee, calling.frame));
     if (value.kind === "unknown") targets.push(declared());
     if (value.kind !== "class") continue;
     const instance: Instance = {
@@ -69,7 +70,7 @@ export function callOf(
     const { root } = lineageOf(tracer, value);
     const own =
       constructorTarget(resolver, instance) ??
-      (root?.kind === "external" ? externalTarget(project, root, callee) : undefined);
+      (root?.kind === "external" ? libraryTarget(tracer, root, callee, calling.frame) : undefined);
     if (own) targets.push(own);
   }
   // What an interface says of its method holds for each implementation that does not say otherwise.
@@ -77,12 +78,4 @@ export function callOf(
   const inherited = tagsOf(project, signature);
   const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
   return callOp(resolver, nameNode(callee), writtenName(callee), tagged, { declared, ...more });
-}
-
-/** `promisify(execFile)` is still `execFile`. */
-function unwrapped({ tracer }: Resolver, value: External): External {
-  const [wrappedFn] =
-    value.madeBy && writtenName(value.madeBy.node) === "promisify()" ? argumentsOf(value.madeBy.node) : [];
-  const inner = wrappedFn ? tracer.valuesOf(wrappedFn, value.madeBy!.frame) : [];
-  return inner.find((each) => each.kind === "external") ?? value;
 }

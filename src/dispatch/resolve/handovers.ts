@@ -2,7 +2,7 @@
 import type { RunOp, Target } from "../../flow/code.js";
 import { ts } from "../../syntax/compiler.js";
 import type { Handover } from "../../summary/lowered.js";
-import { combinatorName, isAwaited } from "../../summary/promises.js";
+import { combinatorName, isAwaited, isPromised } from "../../summary/promises.js";
 import type { Project } from "../../project/project.js";
 import { ADDERS, usesOf } from "../values/uses.js";
 import { writtenName } from "../../syntax/names.js";
@@ -18,6 +18,9 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import type { Timing } from "../../libraries/model.js";
+import { rowFor } from "../../libraries/rows.js";
+import { libraryCall } from "../libraries/expression.js";
 import { callbackArguments, ITERATES, ITERATING_FUNCTIONS, TIMERS } from "../values/builtins.js";
 import { argumentItems } from "../values/collections.js";
 import type { Frame, Values } from "../values/value.js";
@@ -26,8 +29,7 @@ import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
 
 /** These only look at a function, or let go of it. */
-const NEVER_CALLS =
-  /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe|promisify|useRef|useCallback|createContext)$/;
+const NEVER_CALLS = /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe)$/;
 const NEVER_CALLING_BUILTINS =
   /^(console|Object|Reflect\.(get|set|has|\w*Metadata)|Array\.isArray|Boolean|String|Promise\.resolve|(Weak)?(Map|Set))\b/;
 
@@ -57,7 +59,14 @@ export function resolveHandover(
 export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values): RunOp[] {
   const name = writtenName(calleeOf(call));
   const builtin = callees.find((callee) => callee.kind === "builtin")?.name;
-  if (NEVER_CALLS.test(name) || (NEVER_CALLING_BUILTINS.test(builtin ?? "") && !ITERATING_FUNCTIONS.test(builtin!)))
+  const library = callees.find((callee) => callee.kind === "external");
+  const timing = library && rowFor(libraryCall(resolver.tracer, library, call, frame))?.row.callback;
+  if (timing === "never") return [];
+  if (timing && timing !== "later") return modelledRuns(resolver, call, frame, callees, timing);
+  if (
+    (!library && NEVER_CALLS.test(name)) ||
+    (NEVER_CALLING_BUILTINS.test(builtin ?? "") && !ITERATING_FUNCTIONS.test(builtin!))
+  )
     return [];
   const given = argumentsOf(call);
   const args = callbackArguments(resolver.tracer, call, frame, callees);
@@ -93,6 +102,20 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
     ...inside,
     ...(name === "emit" ? listenersOf(resolver, call, frame) : []),
   ];
+}
+
+function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values, timing: Timing): RunOp[] {
+  const args = callbackArguments(resolver.tracer, call, frame, callees);
+  const awaited = timing !== "stored" && (isAwaited(resolver.project, call) || !isPromised(call));
+  const how = timing === "now" ? "inline" : timing === "each" ? "loop" : "callback";
+  const label = timing === "each" ? `${writtenName(calleeOf(call))} over items` : `callback from ${callLabel(call)}`;
+  return runsIn(resolver, argumentsOf(call), frame, {
+    how,
+    label,
+    fate: timing === "stored" ? KEPT : CALLED,
+    args,
+    awaited,
+  });
 }
 
 /** `on("paid")` says more than `on`. */

@@ -10,6 +10,7 @@ import type { Project } from "../../project/project.js";
 import { isAsync, isFn, unwrap } from "../../syntax/nodes.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { print } from "../../syntax/print.js";
+import { traitsOf } from "../facts/traits.js";
 import { isWrittenOut } from "../values/given.js";
 import { mayBeSameRun, overlap } from "../values/identity.js";
 import { createTracer } from "../values/tracer.js";
@@ -35,6 +36,7 @@ export function createResolver(project: Project): Resolver {
         body: () => resolveAll(lowered().body, frame),
         calls: () => callsIn(lowered().body, frame),
         repeats: (outer) => repeats(resolver.tracer, frame(), known.get(outer)!.frame()),
+        traits: () => traitsOf(project, scope),
         isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
         isAsync: isAsync(scope),
         isExpression:

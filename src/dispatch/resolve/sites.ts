@@ -23,6 +23,8 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { passedSubject } from "../facts/subjects.js";
+import { usageOf } from "../facts/usage.js";
 import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";
 import { thisIn } from "../values/frames.js";
@@ -70,6 +72,8 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
       hasArguments: given.length > 0,
       awaited: isAwaited(resolver.project, node),
       usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
+      usage: () => usageOf(node),
+      subject: (target) => passedSubject(resolver, node, frame, target),
       chain: chainOf(node),
       firstArgument: () => (given.length > 1 ? print(given[0]!) : ""),
       handovers: (target) =>

@@ -1,6 +1,7 @@
 // What the language's own functions do with the functions and objects that pass through them.
 import { argumentsOf, calleeOf, methodCall, nameText, type Invocation } from "../../syntax/nodes.js";
 import { argumentItems, entriesFromPairs, entriesOf, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
+import { libraryCallbackArguments } from "../libraries/results.js";
 import { frameFor } from "./frames.js";
 import {
   NOTHING,
@@ -31,8 +32,8 @@ export function callbackArguments(tracer: Tracer, call: Invocation, frame: Frame
   const receivers = (): Values => tracer.valuesOf(method!.receiver, frame);
   const own: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
   const name = nameText(calleeOf(call)) ?? "";
-  const untyped = callees.find((callee) => callee.kind === "external" && callee.untyped);
-  if (untyped?.kind === "external") return () => [{ values: () => [{ ...untyped, madeBy: undefined }], isLoose: true }];
+  const library = callees.find((callee) => callee.kind === "external");
+  if (library) return () => libraryCallbackArguments(tracer, library, call, frame);
   if (name === "Promise") return () => [{ values: () => [builtin()], isLoose: true }];
   if (TIMERS.test(name)) return () => itemsFrom(own(), name === "setImmediate" ? 1 : 2);
   if (method?.name === "then") return () => [{ values: receivers }];

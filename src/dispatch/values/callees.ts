@@ -2,7 +2,6 @@
 import { ts } from "../../syntax/compiler.js";
 import { originOfImport } from "./origins.js";
 import { declarationOf } from "../../project/references.js";
-import { writtenName } from "../../syntax/names.js";
 import {
   accessedName,
   argumentsOf,
@@ -15,12 +14,13 @@ import {
 } from "../../syntax/nodes.js";
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll } from "./collections.js";
+import { libraryResult } from "../libraries/results.js";
+import { foreign } from "./externals.js";
 import { enter } from "./frames.js";
 import { suppliedValues } from "./objects.js";
 import { ownCallee, foreignCallee } from "./types.js";
 import {
   collection,
-  foreign,
   isNothing,
   isUnknown,
   itemAt,
@@ -38,9 +38,6 @@ import {
   type Values,
 } from "./value.js";
 import { loose, symbolValues } from "./variables.js";
-
-/** These give back the function that they are given. */
-const REACT_PASSES_ON = /^(useCallback|memo|forwardRef)$/;
 
 export interface Plan {
   /** The expression that names the function: of `f.call(x)`, `f`. */
@@ -121,11 +118,7 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
           { kind: "instance", key: `new ${placeKey(call, frame)} ${callee.key}`, of: callee, node: call, frame, args },
         ];
       case "external":
-        if (callee.origin.package === "react" && REACT_PASSES_ON.test(writtenName(calleeOf(call))))
-          return itemAt(args(), 0);
-        return [
-          { ...callee, participant: undefined, madeBy: { node: call, frame }, key: `made ${placeKey(call, frame)}` },
-        ];
+        return libraryResult(tracer, callee, call, frame);
       case "builtin":
         return builtinResult(tracer, call, frame, callee.name);
       default:

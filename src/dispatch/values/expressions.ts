@@ -18,6 +18,7 @@ import {
   type Access,
   type Fn,
 } from "../../syntax/nodes.js";
+import { orAnnotated } from "./annotated.js";
 import { resultOf } from "./callees.js";
 import { lineageOf, membersNamed } from "./classes.js";
 import { argumentItems, valuesUnder } from "./collections.js";
@@ -25,7 +26,8 @@ import { thisIn } from "./frames.js";
 import { isWrittenOut } from "./given.js";
 import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
-import { literalNames } from "./types.js";
+import { joinedText } from "./texts.js";
+import { BUILTIN_METHODS, literalNames } from "./types.js";
 import {
   builtin,
   classValue,
@@ -60,7 +62,9 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   if (ts.isConditionalExpression(node)) return [...of(node.whenTrue), ...of(node.whenFalse)];
   if (node.kind === ts.SyntaxKind.NullKeyword || ts.isVoidExpression(node) || ts.isOmittedExpression(node))
     return [NOTHING];
+  if (ts.isTemplateExpression(node)) return [joinedText(node, frame)];
   if (!ts.isBinaryExpression(node)) return [UNKNOWN];
+  if (node.operatorToken.kind === ts.SyntaxKind.PlusToken) return [joinedText(node, frame)];
   const operator = logicalOperator(node);
   if (operator === "&&") return [NOTHING, ...of(node.right)];
   if (operator) {
@@ -77,7 +81,8 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
 
 export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Values {
   const name = accessedName(node);
-  if (name !== undefined && isLanguageMethod(tracer, node, name)) return [builtin()];
+  if (name !== undefined && isLanguageMethod(tracer, node, name) && !mayBeOfPackage(tracer, node, name))
+    return [builtin()];
   const receivers =
     name === undefined
       ? tracer.valuesOf(node.expression, frame)
@@ -114,6 +119,11 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       ? names.flatMap((each) => itemAt(items, Number(each)))
       : items.flatMap((item) => item.values());
   });
+}
+
+/** Without its types, a package's `headers.get` is the package's. So it is with them. */
+function mayBeOfPackage(tracer: Tracer, node: Access, name: string): boolean {
+  return !BUILTIN_METHODS.has(name) && orAnnotated(tracer, node.expression, [UNKNOWN])[0] !== UNKNOWN;
 }
 
 /** Most calls are to methods of strings, arrays and maps. Their types say so faster than their values would. */

@@ -1,9 +1,9 @@
 // A property is what its object declares, and what is written to it.
 import { ts } from "../../syntax/compiler.js";
-import type { Project } from "../../project/project.js";
 import { declaredName, isFn } from "../../syntax/nodes.js";
 import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
 import { decorated } from "./decorators.js";
+import { extend } from "./externals.js";
 import { frameFor } from "./frames.js";
 import { objectMember } from "./objects.js";
 import {
@@ -52,7 +52,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
           : builtin(value.name && `${value.name}.${name}`),
       ];
     case "external":
-      return [{ ...value, madeBy: undefined, key: `${value.key}.` }];
+      return [extend(value, { kind: "member", name })];
     case "unknown":
       return [UNKNOWN];
     default:
@@ -112,7 +112,11 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   const field = found?.members[0];
   if (!field) {
     if (written.length > 0) return written;
-    return root && mayInherit(tracer.project, value, root, name) ? memberOf(tracer, root, name) : [NOTHING];
+    if (!root) return [NOTHING];
+    if (root.kind !== "external") return memberOf(tracer, root, name);
+    return name === "then" || name.startsWith("[")
+      ? [NOTHING]
+      : memberOf(tracer, extend(root, { kind: "heir", value }), name);
   }
   const frame = frames[found.index] ?? frameFor(tracer, { scope: field, parent: found.frame, self: [value] });
   const initializer = (field as ts.PropertyDeclaration).initializer;
@@ -125,10 +129,4 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
-}
-
-/** A base in a package has only the members that its types declare. */
-function mayInherit({ checker }: Project, value: Instance | ClassValue, root: Value, name: string): boolean {
-  if (value.kind === "class" || root.kind !== "external" || root.untyped || name.startsWith("[")) return true;
-  return checker.getTypeAtLocation(value.of.node).getProperty(name) !== undefined;
 }

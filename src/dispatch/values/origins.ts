@@ -1,8 +1,9 @@
 // Tells the language's own built-ins from packages, and names the packages.
 import { isBuiltin } from "node:module";
 import type { SourceLocation } from "../../base/error.js";
+import { LIBRARIES } from "../../libraries/index.js";
 import { ts } from "../../syntax/compiler.js";
-import { importedBy } from "../../syntax/nodes.js";
+import { importedBy, nameText } from "../../syntax/nodes.js";
 import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
 
@@ -20,6 +21,8 @@ const LIKE_THE_LANGUAGE = /^(node:(buffer|console|timers|url|perf_hooks)|buffer|
 export interface Origin {
   /** Absent for the language's own built-ins. */
   package?: string;
+  /** The export, and the members of it, that an import names. */
+  names?: string[];
   unresolved?: { specifier: string; site: SourceLocation };
 }
 
@@ -69,11 +72,54 @@ export function originOfAlias(project: Project, symbol: ts.Symbol | undefined): 
     symbol = project.checker.getImmediateAliasedSymbol(symbol)
   ) {
     visited.add(symbol);
-    const specifier = specifierOf(symbol.declarations?.[0]);
-    const origin = specifier && originOfImport(project, specifier);
-    if (origin) return origin;
+    const [alias] = symbol.declarations ?? [];
+    const specifier = specifierOf(alias);
+    if (!specifier) continue;
+    const names = importedNames(alias!);
+    const origin =
+      generatorOf(project, specifier, names[0]) ??
+      originOfImport(project, specifier) ??
+      originBehindStar(project, specifier, names[0]);
+    if (origin) return { ...origin, names };
   }
   return undefined;
+}
+
+function importedNames(alias: ts.Node): string[] {
+  if (ts.isImportSpecifier(alias) || ts.isExportSpecifier(alias) || ts.isBindingElement(alias))
+    return [nameText(alias.propertyName ?? alias.name) ?? ""];
+  const value = ts.isVariableDeclaration(alias) ? alias.initializer : undefined;
+  return value && ts.isPropertyAccessExpression(value) ? [value.name.text] : [];
+}
+
+function moduleOf(project: Project, specifier: ts.StringLiteralLike): ts.SourceFile | undefined {
+  return project.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
+}
+
+/** A generated client is its package's, whether it is there or not. */
+function generatorOf(project: Project, specifier: ts.StringLiteralLike, name = ""): Origin | undefined {
+  const library = LIBRARIES.find(({ generated }) => generated?.exports.includes(name));
+  if (!library) return undefined;
+  const file = moduleOf(project, specifier);
+  const isGenerated = !file || file.isDeclarationFile || file.text.includes(library.generated!.signature);
+  return isGenerated ? { package: library.packages[0] } : undefined;
+}
+
+/** A name that a barrel of the project does not declare comes from a package that it passes on whole. */
+function originBehindStar(
+  project: Project,
+  specifier: ts.StringLiteralLike,
+  name: string | undefined,
+): Origin | undefined {
+  const file = moduleOf(project, specifier);
+  const stars = [...(file?.statements ?? [])].filter(ts.isExportDeclaration).filter(({ exportClause }) => !exportClause);
+  if (name === undefined || stars.length === 0) return undefined;
+  if (project.checker.tryGetMemberInModuleExports(name, project.checker.getSymbolAtLocation(specifier)!))
+    return undefined;
+  return stars
+    .map(({ moduleSpecifier }) => moduleSpecifier as ts.StringLiteralLike)
+    .map((inner) => generatorOf(project, inner, name) ?? originOfImport(project, inner))
+    .find((origin) => origin?.unresolved || origin?.package);
 }
 
 function specifierOf(alias: ts.Node | undefined): ts.StringLiteralLike | undefined {

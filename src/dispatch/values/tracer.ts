@@ -3,6 +3,7 @@ import { remember } from "../../base/collections.js";
 import { idOf, type ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { unwrap } from "../../syntax/nodes.js";
+import { orAnnotated } from "./annotated.js";
 import { runsOf } from "./callers.js";
 import { returnedValues } from "./callees.js";
 import { iteratedItems } from "./collections.js";
@@ -86,7 +87,9 @@ export function createTracer(project: Project): Tracer {
     receivers(node, frame, isTypeEnough) {
       const compute = (): Values => tracer.valuesOf(node, frame);
       const steps = isTypeEnough ? MOST_STEPS_FOR_IDENTITY : MOST_STEPS_FOR_RECEIVER;
-      return depth > 0 ? compute() : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
+      const traced =
+        depth > 0 ? compute() : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
+      return orAnnotated(tracer, node, traced);
     },
     fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
     accessed: (node, frame) =>

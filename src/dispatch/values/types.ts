@@ -13,6 +13,8 @@ import { originOf } from "./origins.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, valueDeclaration } from "../../project/references.js";
 import {
+  argumentsOf,
+  wrapped,
   declaredName,
   holderOf,
   invocationOf,
@@ -21,26 +23,31 @@ import {
   isParameterBinding,
   isStatic,
 } from "../../syntax/nodes.js";
+import { isModelledMethod } from "../../libraries/describe.js";
+import { libraryCall } from "../libraries/expression.js";
 import { symbolKeyName } from "./classes.js";
+import { extend, foreign } from "./externals.js";
 import { frameAt } from "./frames.js";
 import {
   anyInstance,
   builtin,
   classValue,
   closure,
-  foreign,
   isNothing,
   isUnknown,
   objectValue,
   union,
   UNKNOWN,
+  type External,
   type Tracer,
   type Value,
   type Values,
 } from "./value.js";
 
-const BUILTIN_METHODS = new Set(
-  [Array, String, Promise, Object, Function, Date].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+export const BUILTIN_METHODS = new Set(
+  [Array, String, Number, RegExp, Promise, Object, Function, Date].flatMap(({ prototype }) =>
+    Object.getOwnPropertyNames(prototype),
+  ),
 );
 
 /** The type of the object that an access or a pattern reads from, or else of the node itself. */
@@ -118,21 +125,14 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   const member =
     valueDeclaration(property) ??
     (property && declarationsOfType(type).find((each) => !project.isOwnTypes(each) && !project.isLib(each)));
-  if (!member) {
-    const isLanguage =
-      BUILTIN_METHODS.has(name) &&
-      (vague.kind === "external"
-        ? vague.madeBy !== undefined || !invocationOf(at) || vague.key.endsWith(".") || !vague.untyped
-        : !project.index().members.has(name));
-    if (isLanguage) return [builtin()];
-    return [vague.kind === "external" && (vague.untyped || property) ? vague : UNKNOWN];
-  }
-  if (!project.isOwnTypes(member)) {
-    const origin = originOf(project, member);
-    const isInherited = vague.kind === "external" && origin.package?.startsWith("node:");
-    return [
-      vague.kind === "external" && (isInherited || origin.package === vague.origin.package) ? vague : foreign(origin),
-    ];
+  const isOwn = member !== undefined && project.isOwnTypes(member);
+  if (vague.kind === "external" && (!isOwn || isOnlyDeclared(project, member)))
+    return [orBuiltin(tracer, vague, name, at)];
+  if (!member) return [BUILTIN_METHODS.has(name) && !project.index().members.has(name) ? builtin() : UNKNOWN];
+  if (!isOwn) {
+    const owner = declaredName(holderOf(member));
+    const value = foreign({ ...originOf(project, member), names: owner ? [owner] : [] });
+    return [value.kind === "external" ? extend(value, { kind: "type" }) : value];
   }
   const holder = holderOf(member);
   if (ts.isClassLike(holder) && isStatic(member))
@@ -159,6 +159,29 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
       : objectValue(each, frameAt(tracer, each))),
     byType: true,
   }));
+}
+
+/** Whether the project only describes a member of a package's object, and supplies none of that name. */
+function isOnlyDeclared(project: Project, member: ts.Node): boolean {
+  return ts.isTypeElement(member) && !project.index().members.has(declaredName(member) ?? "");
+}
+
+/** What a package gives may be a plain list or string, so a method that those have is taken to be theirs. */
+function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): Value {
+  const node = BUILTIN_METHODS.has(name) ? invocationOf(at) : undefined;
+  if (!node || /^(then|catch|finally)$/.test(name)) return node ? builtin() : value;
+  const call = libraryCall(tracer, extend(value, { kind: "member", name }), node, tracer.top);
+  const last = value.path.at(-1);
+  const isClient =
+    !last || last.kind === "type" || last.kind === "heir" || (last.kind === "member" && value.path.length === 1);
+  const takesCallback = argumentsOf(node).some((argument) => isFn(argument));
+  return isClient || isModelledMethod(call) || (call.isPromised && !takesCallback && isAwaitedAtOnce(node))
+    ? value
+    : builtin();
+}
+
+function isAwaitedAtOnce(node: ts.Node): boolean {
+  return ts.isAwaitExpression(wrapped(node).parent);
 }
 
 /** The names that an index may be, if its type is a union of literals. */

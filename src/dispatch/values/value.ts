@@ -66,11 +66,22 @@ export interface Module extends Common {
   symbol: ts.Symbol;
 }
 
+export type Link =
+  | { kind: "member"; name: string }
+  | { kind: "call"; node: Invocation; frame: Frame; callee?: External }
+  /** A parameter of a function that the call before it was given. */
+  | { kind: "parameter"; index: number }
+  /** Any value of a type. `declaration` has the annotation that names it. */
+  | { kind: "type"; node?: ts.TypeReferenceNode; declaration?: ts.Node }
+  | { kind: "heir"; value: Instance | ClassValue };
+
 export interface External extends Common {
   kind: "external";
   origin: Origin & { package: string };
-  /** Without types, all that comes out of a package is taken to be the package's. */
+  /** Whether the package's types are missing. */
   untyped: boolean;
+  /** The way to it from the package. */
+  path: readonly Link[];
   /** The call that returned it, whose function arguments it may wrap. */
   madeBy?: { node: Invocation; frame: Frame };
 }
@@ -88,6 +99,8 @@ export interface Constant extends Common {
 
 export interface Unknown extends Common {
   kind: "unknown";
+  /** Set for a string that is put together from parts. */
+  parts?: { node: ts.TemplateExpression | ts.BinaryExpression; frame: Frame };
 }
 
 export type Value =
@@ -169,16 +182,6 @@ export function constant(value: string): Constant {
 
 export function builtin(name = ""): Builtin {
   return { kind: "builtin", key: `builtin ${name}`, name };
-}
-
-export function foreign(origin: Origin, untyped = false): External | Builtin {
-  if (origin.package === undefined) return builtin();
-  return {
-    kind: "external",
-    key: `package ${origin.package} ${untyped}`,
-    origin: { ...origin, package: origin.package },
-    untyped,
-  };
 }
 
 export function placeKey(node: ts.Node, frame: Frame): string {

@@ -1,7 +1,7 @@
 // A variable is the union of its writes.
 import { ts } from "../../syntax/compiler.js";
 import { partsOf } from "../../project/heritage.js";
-import { originOf, originOfAlias, type Origin } from "./origins.js";
+import { originOf, originOfAlias } from "./origins.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
 import {
   declaredName,
@@ -11,11 +11,14 @@ import {
   hasModifier,
   isAssignment,
   isFn,
+  isInvocation,
   logicalOperator,
   nameText,
   parametersOf,
   wrapped,
 } from "../../syntax/nodes.js";
+import { orAnnotated } from "./annotated.js";
+import { foreign } from "./externals.js";
 import { frameOf, framesAt } from "./frames.js";
 import {
   builtin,
@@ -23,7 +26,6 @@ import {
   closure,
   collection,
   constant,
-  foreign,
   isNothing,
   itemAt,
   itemsFrom,
@@ -66,6 +68,8 @@ export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Va
   const { project } = tracer;
   const symbol = resolveAlias(project, alias);
   const declaration = valueDeclaration(symbol);
+  const imported = originOfAlias(project, alias);
+  if (imported) return [foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body))];
   if (declaration && project.isOwn(declaration)) {
     project.requireValidSyntax(declaration.getSourceFile());
     const isModule =
@@ -74,12 +78,10 @@ export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Va
       ? [{ kind: "module", key: `module ${declaration.getSourceFile().fileName} ${symbol.name}`, symbol }]
       : tracer.declared(declaration, frame);
   }
-  const imported = originOfAlias(project, alias);
-  if (imported) return [foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body))];
   if (!declaration) return [UNKNOWN];
   const origin = originOf(project, declaration);
   if (origin.package === undefined) return [globalValue(symbol.name)];
-  return [project.isOwnTypes(declaration) ? UNKNOWN : foreign(origin)];
+  return [project.isOwnTypes(declaration) ? UNKNOWN : foreign({ ...origin, names: [symbol.name] })];
 }
 
 export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame): Values {
@@ -133,7 +135,9 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
         ? [collection(parameter, run, () => itemsFrom(args(), index))]
         : itemAt(args(), index);
     });
-  if (frame !== tracer.entry || !isPublic(frame.scope)) return given(frame.args ? [frame] : tracer.runsOf(frame));
+  const isHandedOver = isInvocation(wrapped(frame.scope).parent);
+  if (frame !== tracer.entry || isHandedOver || !isPublic(frame.scope))
+    return given(frame.args ? [frame] : tracer.runsOf(frame));
   // A public entry may be given anything of its type, and its callback is its caller's business.
   // The objects that its callers make are added, since they may fit an interface without saying so.
   const isShape = (type: ts.Type): boolean =>
@@ -191,21 +195,11 @@ export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): V
 /** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
 export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values): Values {
   const participant = tracer.project.annotation(declaration, "participant")?.text;
-  const origin = values.includes(UNKNOWN)
-    ? undeclaredOrigin(tracer, (declaration as ts.ParameterDeclaration).type)
-    : undefined;
-  const known = origin ? values.map((value) => (value === UNKNOWN ? foreign(origin, true) : value)) : values;
+  const known = orAnnotated(tracer, declaration, values);
   if (!participant) return known;
   return known.map((value) =>
     value.kind === "closure" ? value : { ...value, participant, key: `${value.key} as ${participant}` },
   );
-}
-
-function undeclaredOrigin({ project }: Tracer, type: ts.TypeNode | undefined): Origin | undefined {
-  let name = type && [type, ...(ts.isUnionTypeNode(type) ? type.types : [])].find(ts.isTypeReferenceNode)?.typeName;
-  while (name && ts.isQualifiedName(name)) name = name.left;
-  const alias = name && project.checker.resolveName(name.text, name, ts.SymbolFlags.All, false);
-  return alias && !resolveAlias(project, alias).declarations?.length ? originOfAlias(project, alias) : undefined;
 }
 
 function isPublic(fn: ts.Node): boolean {

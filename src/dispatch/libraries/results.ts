@@ -1,0 +1,25 @@
+// What a call into a package gives back, and what it gives to its callbacks.
+import { rowFor } from "../../libraries/rows.js";
+import type { Invocation } from "../../syntax/nodes.js";
+import { extend } from "../values/externals.js";
+import type { External, Frame, Item, Tracer, Values } from "../values/value.js";
+import { itemOf, libraryCall, sourceOf } from "./expression.js";
+
+/** No callback of a package is known to take more. */
+const PARAMETERS = [0, 1, 2, 3, 4];
+
+export function libraryResult(tracer: Tracer, callee: External, node: Invocation, frame: Frame): Values {
+  const call = libraryCall(tracer, callee, node, frame);
+  const modelled = rowFor(call)?.row.returns?.(call);
+  const values = modelled ? sourceOf(modelled).values() : [];
+  return values.length > 0 ? values : [extend(callee, { kind: "call", node, frame, callee })];
+}
+
+export function libraryCallbackArguments(tracer: Tracer, callee: External, node: Invocation, frame: Frame): Item[] {
+  const call = libraryCall(tracer, callee, node, frame);
+  const called = extend(callee, { kind: "call", node, frame, callee });
+  return (
+    rowFor(call)?.row.gives?.(call)?.map(itemOf) ??
+    PARAMETERS.map((index) => ({ values: () => [extend(called, { kind: "parameter", index })] }))
+  );
+}

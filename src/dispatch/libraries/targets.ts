@@ -1,0 +1,119 @@
+// The target of a call into a package: an effect on a system, noise, or a link of a chain.
+import type { Lifeline, Target } from "../../flow/code.js";
+import { namedLifeline } from "../../flow/participants.js";
+import type { LibraryCall } from "../../libraries/code.js";
+import { describeChain, type Description } from "../../libraries/describe.js";
+import { librariesOf, rowFor } from "../../libraries/rows.js";
+import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import { joinName, nameOf, writtenName } from "../../syntax/names.js";
+import {
+  accessOn,
+  argumentsOf,
+  isFn,
+  calleeOf,
+  invocationOf,
+  isAccess,
+  isInvocation,
+  isThis,
+  unwrap,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { planCall } from "../values/callees.js";
+import type { External, Frame, Link, Tracer } from "../values/value.js";
+import { libraryCall } from "./expression.js";
+
+/** @param written The expression that names the function. It is not called there where it is only handed over. */
+export function libraryTarget(tracer: Tracer, value: External, written: ts.Expression, frame: Frame): Target {
+  const { config } = tracer.project;
+  const { package: name, unresolved } = value.origin;
+  const node = invocationOf(written);
+  const chain = node ? chainEndingAt(tracer, value, node, frame) : [];
+  const described: Partial<Description> = node ? describeChain(chain) : {};
+  const { call, subject } = described;
+  const method =
+    call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
+  const isNew = call?.isNew === true;
+  const declared = config.external[name] ?? (Object.values(config.external).includes(name) ? name : undefined);
+  const action = described.action ?? (declared && !described.isNoise && !isNew ? "send" : undefined);
+  const system = declared ?? ((action && described.system) || name);
+  const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
+  const owners = ownersOf(tracer, value, written);
+  const word = described.label ?? (isNew ? `new ${method}` : call && rowFor(call) ? method : withGroup(value, method));
+  return {
+    id: `${name} ${method}`,
+    callee: isNew ? `${method}.constructor` : joinName({ owner: owners[0], name: method }),
+    name: method,
+    label: subject ? `${word} ${subject}` : word,
+    owners: [...owners, name],
+    form: unresolved && name.startsWith(".") ? "unknown" : "external",
+    lifeline: value.participant ? namedLifeline(value.participant) : lifeline,
+    tags: {},
+    returnsPromise: () => Boolean(chain.at(-1)?.isPromised || (described.action && !described.isSync)),
+    why: () => `it belongs to ${name}`,
+    ...(action && { effect: { system, action, ...(subject && { subject }) } }),
+    ...(described.isNoise && { isNoise: true }),
+    ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
+    ...(unresolved && (name.startsWith(".") || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
+  };
+}
+
+/** A container gives back what its types say. So if it was told of the project's classes, the method may be one of theirs. */
+function hangsOnTypes(tracer: Tracer, { origin, path }: External, method: string): boolean {
+  const isToldOfClass = (link: Link, index: number): boolean => {
+    if (link.kind === "type") return index < path.length - 2 && link.node?.typeArguments !== undefined;
+    if (link.kind !== "call" || ts.isNewExpression(link.node)) return false;
+    const given = argumentsOf(link.node).flatMap((argument) => tracer.valuesOf(argument, link.frame));
+    return link.node.typeArguments !== undefined || given.some(({ kind }) => kind === "class");
+  };
+  const isOwnMethod = (): boolean =>
+    (tracer.project.index().members.get(method) ?? []).some((member) => isFn(member) && ts.isClassLike(member.parent));
+  return librariesOf(origin.package).length === 0 && path.some(isToldOfClass) && isOwnMethod();
+}
+
+/** The calls that are written in a row up to `node`. */
+function chainEndingAt(tracer: Tracer, callee: External, node: Invocation, frame: Frame): LibraryCall[] {
+  let inner = calleeOf(node);
+  while (isAccess(inner)) inner = unwrap(inner.expression);
+  const link = callee.path.findLast((each) => each.kind === "call");
+  const before = link?.callee && link.node === inner ? chainEndingAt(tracer, link.callee, link.node, frame) : [];
+  return [...before, libraryCall(tracer, callee, node, frame)];
+}
+
+/** Whether the next call of its chain goes to the same package, and so speaks for it. */
+function isContinued(tracer: Tracer, { origin }: External, node: Invocation, frame: Frame): boolean {
+  let outer: ts.Node = node;
+  for (let access = accessOn(outer); access; access = accessOn(outer)) outer = access;
+  const next = invocationOf(outer);
+  const callees = next ? planCall(tracer, next, frame).callees : [];
+  return (
+    callees.length > 0 &&
+    callees.every(
+      (callee) =>
+        callee.kind === "external" &&
+        callee.origin.package === origin.package &&
+        callee.path.some((link) => link.kind === "call" && link.node === node),
+    )
+  );
+}
+
+/** In `stripe.refunds.create`, `refunds` is the package's too, and says what is created. */
+function withGroup({ path }: External, method: string): string {
+  const [group, last] = path.length > 2 ? path.slice(-2) : [];
+  return group?.kind === "member" && last?.kind === "member" && last.name === method
+    ? `${group.name}.${method}`
+    : method;
+}
+
+/** The first does not hang on the package's types. The others only let options name the call. */
+function ownersOf({ project }: Tracer, { path }: External, written: ts.Expression): string[] {
+  const receiver = isAccess(written) ? unwrap(written.expression) : undefined;
+  if (!receiver) return [];
+  const [type, made] = path.slice(-3);
+  const isInstance =
+    made && (made.kind === "type" || made.kind === "heir" || (made.kind === "call" && ts.isNewExpression(made.node)));
+  const own = isInstance && type?.kind === "member" ? type.name : undefined;
+  const named = isInvocation(receiver) || isThis(receiver) ? undefined : writtenName(receiver);
+  const member = (own ?? named) === undefined ? undefined : declarationOf(project, written);
+  return [...new Set([own, named, member && nameOf(member)?.owner].filter((each) => each !== undefined))];
+}

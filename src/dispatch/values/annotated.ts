@@ -1,0 +1,103 @@
+// Where a value cannot be traced, a type annotation may still name the package that it comes from.
+import type { Project } from "../../project/project.js";
+import { declarationOf, localSymbol, resolveAlias } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessedName, calleeOf, isAccess, isInvocation } from "../../syntax/nodes.js";
+import { extend, foreign } from "./externals.js";
+import { originOfAlias } from "./origins.js";
+import { UNKNOWN, type External, type Tracer, type Values } from "./value.js";
+
+const MOST_STEPS = 12;
+/** These say of their first argument what is still true for a model. */
+const PASSES_ON = /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit|InstanceType)$/;
+
+/** Replaces what is unknown with the package that the annotations of `node` name. */
+export function orAnnotated(tracer: Tracer, node: ts.Node, values: Values): Values {
+  const known = values.includes(UNKNOWN) ? annotatedValue(tracer, node, MOST_STEPS) : undefined;
+  return known ? values.map((value) => (value === UNKNOWN ? known : value)) : values;
+}
+
+function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number): External | undefined {
+  if (!node || steps === 0) return undefined;
+  const { project } = tracer;
+  const inner = (next: ts.Node | undefined): External | undefined => annotatedValue(tracer, next, steps - 1);
+  const declared = (use: ts.Node): ts.Node | undefined => {
+    const declaration = declarationOf(project, use);
+    return declaration && project.isOwnTypes(declaration) ? declaration : undefined;
+  };
+  const member = (owner: External | undefined, name: string | undefined): External | undefined =>
+    owner && name !== undefined ? extend(owner, { kind: "member", name }) : undefined;
+  if (ts.isAssertionExpression(node)) return valueOfType(tracer, node.type, node, steps) ?? inner(node.expression);
+  if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isAwaitExpression(node))
+    return inner(node.expression);
+  if (ts.isIdentifier(node)) return imported(project, node) ?? inner(declared(node));
+  if (isAccess(node)) return member(inner(node.expression), accessedName(node)) ?? inner(declared(node));
+  if (isInvocation(node)) {
+    const fn = declared(calleeOf(node));
+    const signature = fn && ts.isVariableDeclaration(fn) ? fn.initializer : fn;
+    if (signature && ts.isFunctionLike(signature)) return valueOfType(tracer, signature.type, signature, steps);
+    const callee = inner(calleeOf(node));
+    return callee && extend(callee, { kind: "call", node, frame: tracer.top });
+  }
+  if (ts.isBindingElement(node)) {
+    const name = node.propertyName ?? node.name;
+    const property = declared(node);
+    if (property && property !== node) return inner(property);
+    return ts.isIdentifier(name) ? member(inner(node.parent.parent), name.text) : undefined;
+  }
+  if (ts.isFunctionLike(node) && !ts.isGetAccessor(node)) return undefined;
+  const { type, initializer } = node as ts.VariableDeclaration;
+  return type ? valueOfType(tracer, type, node, steps) : ts.isParameter(node) ? undefined : inner(initializer);
+}
+
+function imported(project: Project, name: ts.Identifier): External | undefined {
+  const alias = localSymbol(project, name);
+  return alias && packageValue(project, alias);
+}
+
+function packageValue(project: Project, alias: ts.Symbol): External | undefined {
+  const origin = originOfAlias(project, alias);
+  const value = origin && foreign(origin, !resolveAlias(project, alias).declarations?.length);
+  return value?.kind === "external" ? value : undefined;
+}
+
+function valueOfType(
+  tracer: Tracer,
+  type: ts.TypeNode | undefined,
+  declaration: ts.Node,
+  steps: number,
+): External | undefined {
+  if (!type || steps <= 0) return undefined;
+  const inner = (next: ts.TypeNode | undefined): External | undefined =>
+    valueOfType(tracer, next, declaration, steps - 1);
+  if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) return type.types.map(inner).find(Boolean);
+  if (ts.isParenthesizedTypeNode(type)) return inner(type.type);
+  if (ts.isTypeQueryNode(type))
+    return ts.isIdentifier(type.exprName) ? firstExternal(tracer.valuesOf(type.exprName, tracer.top)) : undefined;
+  if (!ts.isTypeReferenceNode(type)) return undefined;
+  const names: string[] = [];
+  let root = type.typeName;
+  for (; ts.isQualifiedName(root); root = root.left) names.unshift(root.right.text);
+  const { project } = tracer;
+  const alias = project.checker.resolveName(root.text, root, ts.SymbolFlags.All, false);
+  const owner = alias && packageValue(project, alias);
+  if (owner) {
+    const named = names.reduce((value, name) => extend(value, { kind: "member", name }), owner);
+    return extend(named, { kind: "type", node: type, declaration });
+  }
+  const [argument] = type.typeArguments ?? [];
+  if (PASSES_ON.test(root.text)) return inner(argument);
+  if (root.text === "ReturnType" && argument && ts.isTypeQueryNode(argument) && ts.isIdentifier(argument.exprName)) {
+    const results = tracer.valuesOf(argument.exprName, tracer.top).flatMap((fn) => {
+      if (fn.kind === "external") return [extend(fn, { kind: "type", node: type, declaration })];
+      return fn.kind === "closure" ? tracer.returned(fn, type, tracer.top, () => []) : [];
+    });
+    return firstExternal(results);
+  }
+  const aliased = alias && resolveAlias(project, alias).declarations?.find(ts.isTypeAliasDeclaration);
+  return aliased && project.isOwnTypes(aliased) ? inner(aliased.type) : undefined;
+}
+
+function firstExternal(values: Values): External | undefined {
+  return values.find((value) => value.kind === "external");
+}

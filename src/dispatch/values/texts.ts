@@ -1,0 +1,52 @@
+// Strings that are put together from parts.
+import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
+import { argumentsOf, isInvocation, unwrap } from "../../syntax/nodes.js";
+import { operandsOf } from "../../syntax/print.js";
+import { isNothing, placeKey, type Frame, type Tracer, type Unknown, type Value, type Values } from "./value.js";
+
+export interface Template {
+  /** With `:name` for each part that is not constant. */
+  text: string;
+  isConstant: boolean;
+}
+
+const MOST_NESTING = 5;
+
+/** The value of a template literal or a sum. Its parts are traced only if its text is asked for. */
+export function joinedText(node: ts.TemplateExpression | ts.BinaryExpression, frame: Frame): Unknown {
+  return { kind: "unknown", key: `text ${placeKey(node, frame)}`, parts: { node, frame } };
+}
+
+/** The one text that all of `values` have. */
+export function templateOf(tracer: Tracer, values: Values, nesting = 0): Template | undefined {
+  const [first, ...others] = values.filter((value) => !isNothing(value)).map((value) => textOf(tracer, value, nesting));
+  return others.every((other) => other?.text === first?.text) ? first : undefined;
+}
+
+function textOf(tracer: Tracer, value: Value, nesting: number): Template | undefined {
+  if (value.kind === "constant") return { text: String(value.value), isConstant: true };
+  if (value.kind !== "unknown" || !value.parts || nesting > MOST_NESTING) return undefined;
+  const { node, frame } = value.parts;
+  const part = (expression: ts.Expression): Template =>
+    templateOf(tracer, tracer.valuesOf(expression, frame), nesting + 1) ?? {
+      text: `:${holeName(expression)}`,
+      isConstant: false,
+    };
+  const fixed = (text: string): Template => ({ text, isConstant: true });
+  const parts = ts.isBinaryExpression(node)
+    ? operandsOf(node).map(part)
+    : [
+        fixed(node.head.text),
+        ...node.templateSpans.flatMap((span) => [part(span.expression), fixed(span.literal.text)]),
+      ];
+  return { text: parts.map(({ text }) => text).join(""), isConstant: parts.every(({ isConstant }) => isConstant) };
+}
+
+/** `id` for `order.id` and for `encodeURIComponent(id)`. */
+function holeName(expression: ts.Expression): string {
+  const node = unwrap(expression);
+  const [argument] = isInvocation(node) ? argumentsOf(node) : [];
+  if (argument && !ts.isLiteralExpression(argument)) return holeName(argument);
+  return /^[\w$]+/.exec(writtenName(node))?.[0] ?? "value";
+}

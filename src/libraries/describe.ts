@@ -1,0 +1,53 @@
+// Says what a chain of calls into a package amounts to: one arrow, with its verb and its subject.
+import type { Effect } from "../flow/model.js";
+import type { LibraryCall } from "./code.js";
+import type { Action } from "./model.js";
+import { isResult, librariesOf, methodsOf, rowFor } from "./rows.js";
+import { describeUnmodelled } from "./unmodelled.js";
+
+export interface Description {
+  /** The call of the chain that names the arrow. */
+  call: LibraryCall;
+  /** The word before the subject, where that is not the call's name. */
+  label?: string;
+  subject?: string;
+  action?: Action;
+  system?: Effect["system"];
+  isSync?: boolean;
+  isNoise?: boolean;
+}
+
+/** @param chain The calls that are written in a row on one value. The last is the outermost. */
+export function describeChain(chain: LibraryCall[]): Description {
+  const last = chain.at(-1)!;
+  const executes = chain.some((call) => rowFor(call)?.row.executes);
+  // A query may be built over several statements, so its verb is looked for on the whole way to it.
+  const candidates = (executes ? [...last.receiver.calls, last] : chain).flatMap((call) => {
+    const { library, row } = rowFor(call) ?? {};
+    const action = (typeof row?.effect === "function" ? row.effect(call) : row?.effect) ?? (executes && row?.verb);
+    return library && row && action ? [{ call, library, row, action }] : [];
+  });
+  const main = candidates.findLast(({ action }) => action !== "read") ?? candidates.at(-1);
+  if (main) {
+    const { call, library, row, action } = main;
+    const subjects = [call, ...chain.toReversed()].map((each) => rowFor(each)?.row.subject?.(each));
+    return {
+      call,
+      action,
+      label: row.label?.(call),
+      subject: subjects.find(Boolean),
+      system: row.system?.(call) ?? library.system,
+      isSync: row.isSync,
+    };
+  }
+  const row = rowFor(last)?.row;
+  if (row?.noise || row?.verb || (!row && isResult(last.receiver))) return { call: last, isNoise: true };
+  if (row && !executes) return { call: last, label: row.label?.(last), subject: row.subject?.(last) };
+  return { ...describeUnmodelled(chain), system: librariesOf(last.receiver.package)[0]?.system };
+}
+
+/** Whether a model names this very method. Else a name such as `find` may be a method of a list. */
+export function isModelledMethod(call: LibraryCall): boolean {
+  const row = rowFor(call)?.row;
+  return row !== undefined && methodsOf(row).has(call.name);
+}

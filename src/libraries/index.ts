@@ -1,0 +1,19 @@
+import { DATABASES } from "./databases/index.js";
+import { FRONT_ENDS } from "./frontend/index.js";
+import { LANGUAGE } from "./language/index.js";
+import type { Library } from "./model.js";
+import { NOISE } from "./noise/index.js";
+import { OUTGOING } from "./outgoing/index.js";
+import { QUEUES } from "./queues/index.js";
+import { SERVERS } from "./servers/index.js";
+
+/** Where several models name one package, the first with a row for a call counts. */
+export const LIBRARIES: Library[] = [
+  ...QUEUES,
+  ...SERVERS,
+  ...DATABASES,
+  ...OUTGOING,
+  ...FRONT_ENDS,
+  ...LANGUAGE,
+  ...NOISE,
+];

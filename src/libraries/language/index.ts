@@ -1,0 +1,3 @@
+import type { Library } from "../model.js";
+
+export const LANGUAGE: Library[] = [];

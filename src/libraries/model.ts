@@ -1,0 +1,70 @@
+// What a library model can say. Most models are a few rows.
+import type { Effect } from "../flow/model.js";
+import type { Expression, LibraryCall } from "./code.js";
+
+export type Action = Effect["action"];
+
+export interface Library {
+  name: string;
+  family: "Servers" | "Databases" | "Queues and events" | "Outgoing" | "Front ends" | "Noise" | "Language";
+  /** A name that ends in `*` stands for all that begin so. */
+  packages: string[];
+  /** The lifeline of its effects. Default: the package's name. */
+  system?: string;
+  /** Code that it writes into the project, known by what that exports and by a text that it holds. */
+  generated?: { exports: string[]; signature: string };
+  /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
+  rows: Row[];
+}
+
+/** When a function that is given to a library runs. */
+export type Timing =
+  /** Once, before the call ends. */
+  | "now"
+  /** For each item, before the call ends. */
+  | "each"
+  /** When and as often as the library decides. */
+  | "later"
+  /** When another call, which the flow may hold, sets it off. */
+  | "stored"
+  | "never";
+
+export interface Row {
+  /** Names, separated by spaces. `()` is a call of the package itself or of what it returned, and `*` is any call. */
+  methods: string;
+  /** What the path to the receiver must match, such as `PrismaClient().order`. */
+  on?: RegExp;
+  /** The row is for what an effect gave back, such as a row of a table. Other rows never are. */
+  onResult?: true;
+  when?(call: LibraryCall): boolean;
+
+  /** It reaches a system outside the process. */
+  effect?: Action | ((call: LibraryCall) => Action | undefined);
+  /** It says what a query will do, once a call that `executes` sends it. */
+  verb?: Action;
+  executes?: true;
+  /** The effect is over when the call returns. */
+  isSync?: true;
+  /** What the effect is about, where that is a constant. */
+  subject?(call: LibraryCall): string | undefined;
+  /** The word before the subject. Default: the method's name. */
+  label?(call: LibraryCall): string | undefined;
+  system?(call: LibraryCall): string | undefined;
+
+  /** Nobody would draw it. */
+  noise?: true;
+  /** Default: "later". */
+  callback?: Timing;
+  /** What its callbacks are given. Default: values of the same package. */
+  gives?(call: LibraryCall): Expression[] | undefined;
+  /** What it gives back. Default: a value of the same package. */
+  returns?(call: LibraryCall): Expression | undefined;
+}
+
+export function firstConstant(call: LibraryCall): string | undefined {
+  return call.argument(0).constant();
+}
+
+export function firstArgument(call: LibraryCall): Expression {
+  return call.argument(0);
+}

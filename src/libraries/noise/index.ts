@@ -1,0 +1,11 @@
+import { dates } from "./dates.js";
+import { ids } from "./ids.js";
+import { loggers } from "./loggers.js";
+import { paths } from "./paths.js";
+import { schemas } from "./schemas.js";
+import { terminal } from "./terminal.js";
+import { tracing } from "./tracing.js";
+import { utilities } from "./utilities.js";
+import type { Library } from "../model.js";
+
+export const NOISE: Library[] = [loggers, terminal, dates, paths, ids, tracing, utilities, schemas];

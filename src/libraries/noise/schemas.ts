@@ -1,0 +1,19 @@
+import type { Library } from "../model.js";
+
+export const schemas: Library = {
+  name: "Schemas",
+  family: "Noise",
+  packages: [
+    "zod",
+    "valibot",
+    "yup",
+    "joi",
+    "ajv",
+    "arktype",
+    "superstruct",
+    "class-validator",
+    "validator",
+    "@sinclair/typebox",
+  ],
+  rows: [{ methods: "*", noise: true }],
+};

@@ -1,0 +1,32 @@
+import { firstArgument, type Library } from "../model.js";
+
+export const utilities: Library = {
+  name: "Utility belts",
+  family: "Noise",
+  packages: [
+    "lodash",
+    "lodash-es",
+    "lodash.*",
+    "es-toolkit",
+    "ramda",
+    "remeda",
+    "radash",
+    "underscore",
+    "node:util",
+    "node:assert",
+    "invariant",
+    "tiny-invariant",
+    "clsx",
+    "classnames",
+    "tailwind-merge",
+    "http-status-codes",
+    "class-transformer",
+    "fast-deep-equal",
+    "deepmerge",
+  ],
+  rows: [
+    { methods: "promisify callbackify deprecate memoize once", noise: true, callback: "never", returns: firstArgument },
+    { methods: "debounce throttle defer delay", noise: true },
+    { methods: "*", noise: true, callback: "each" },
+  ],
+};

@@ -1,0 +1,9 @@
+import { axios } from "./axios.js";
+import { fetch } from "./fetch.js";
+import { fs } from "./fs.js";
+import { got } from "./got.js";
+import { nodemailer } from "./nodemailer.js";
+import { processes } from "./processes.js";
+import type { Library } from "../model.js";
+
+export const OUTGOING: Library[] = [fetch, axios, got, nodemailer, fs, processes];

@@ -1,0 +1,32 @@
+import type { LibraryCall } from "../code.js";
+import type { Library } from "../model.js";
+
+/** The program and its subcommand, as in `git push`. Later words may be secrets. */
+function commandOf(call: LibraryCall): string | undefined {
+  const [program, inLine] = call.argument(0).template()?.trim().split(/\s+/) ?? [];
+  if (!program || !/^[\w./-]+$/.test(program)) return undefined;
+  const first = inLine ?? call.argument(1).elements()[0]?.constant();
+  return first && /^[a-z][a-z-]{1,19}$/.test(first) ? `${program} ${first}` : program;
+}
+
+export const processes: Library = {
+  name: "node:child_process and execa",
+  family: "Outgoing",
+  packages: ["node:child_process", "execa", "tinyexec", "cross-spawn"],
+  system: "shell",
+  rows: [
+    {
+      methods: "exec execFile execa execaCommand execaNode $ x ()",
+      when: (call) => call.argument(0).isGiven(),
+      effect: "send",
+      subject: commandOf,
+    },
+    {
+      methods: "spawn fork execSync execFileSync spawnSync execaSync execaCommandSync xSync sync",
+      effect: "send",
+      isSync: true,
+      subject: commandOf,
+    },
+    { methods: "kill", onResult: true, effect: "send", isSync: true },
+  ],
+};

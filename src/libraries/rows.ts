@@ -1,0 +1,50 @@
+// Finds the model and the row that speak for a call.
+import { remember } from "../base/collections.js";
+import type { LibraryCall, PackageValue } from "./code.js";
+import { LIBRARIES } from "./index.js";
+import type { Library, Row } from "./model.js";
+
+const byPackage = new Map<string, Library[]>();
+const methodSets = new Map<Row, Set<string>>();
+const rowsOfCalls = new WeakMap<LibraryCall, Modelled | undefined>();
+
+export interface Modelled {
+  library: Library;
+  row: Row;
+}
+
+export function librariesOf(name: string): Library[] {
+  const fits = (pattern: string): boolean =>
+    pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : pattern === name;
+  return remember(byPackage, name, () => LIBRARIES.filter(({ packages }) => packages.some(fits)));
+}
+
+export function methodsOf(row: Row): Set<string> {
+  return remember(methodSets, row, () => new Set(row.methods.trim().split(/\s+/)));
+}
+
+export function rowFor(call: LibraryCall): Modelled | undefined {
+  return remember(rowsOfCalls, call, () => {
+    const fits = (row: Row): boolean =>
+      (methodsOf(row).has(call.name) || row.methods === "*") &&
+      (row.on?.test(call.receiver.path) ?? true) &&
+      Boolean(row.onResult) === isResult(call.receiver) &&
+      (row.when?.(call) ?? true);
+    for (const library of librariesOf(call.receiver.package)) {
+      const row = library.rows.find(fits);
+      if (row) return { library, row };
+    }
+    return undefined;
+  });
+}
+
+/** Whether a value is, or is part of, what a finished effect gave back. */
+export function isResult({ calls, path }: PackageValue): boolean {
+  if (/#\d+(\.[^.()]+)*$/.test(path)) return false;
+  const isEffect = (call: LibraryCall): boolean => {
+    const row = rowFor(call)?.row;
+    return Boolean(row?.effect ?? row?.executes);
+  };
+  const last = calls.findLastIndex(isEffect);
+  return last >= 0 && calls.slice(last).some((call) => call.isPromised || rowFor(call)?.row.isSync);
+}
