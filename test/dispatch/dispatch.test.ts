@@ -126,15 +126,15 @@ test("type errors do not stop a run, but a syntax error that the flow needs does
   );
 });
 
-test("an import that does not resolve is a warning in `trace`, also when only a type comes from it", async () => {
-  const { warnings, flow } = await traceOf(
-    'import { charge } from "gone";\nimport type { Db } from "lost";\nexport function main(db: Db) { charge(); db.query(); }',
-  );
-  expect(warnings).toEqual([
-    expect.stringMatching(/^main.ts:1: .*"gone"/),
-    expect.stringMatching(/^main.ts:2: .*"lost"/),
-  ]);
-  expect(arrowsOf(flow)).toEqual(["main.ts → gone: charge", "main.ts → lost: query"]);
+test("a missing package is a warning only where a target hangs on its types", async () => {
+  const { warnings, flow } = await traceOf(`import { charge } from "gone";
+    import type { Db } from "lost";
+    import { container } from "injector";
+    class Mailer { send() {} }
+    export function main(db: Db) { charge(); db.query(); container.resolve(Mailer).send(); }`);
+  expect(warnings).toContainEqual(expect.stringMatching(/^main.ts:3: .*"injector"/));
+  expect(warnings.filter((warning) => /^main.ts:[12]:/.test(warning))).toEqual([]);
+  expect(arrowsOf(flow).slice(0, 2)).toEqual(["main.ts → gone: charge", "main.ts → lost: query"]);
 });
 
 test("the site of a call is its callee's name", async () => {

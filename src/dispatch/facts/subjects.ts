@@ -7,7 +7,12 @@ import type { Frame } from "../values/value.js";
 
 const MOST_LEVELS = 3;
 
-export function passedSubject({ tracer }: Resolver, call: Invocation, frame: Frame, target: Target): string | undefined {
+export function passedSubject(
+  { tracer }: Resolver,
+  call: Invocation,
+  frame: Frame,
+  target: Target,
+): string | undefined {
   const given = argumentsOf(call).flatMap(
     (node) => expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame }).constant() ?? [],
   );
@@ -16,6 +21,9 @@ export function passedSubject({ tracer }: Resolver, call: Invocation, frame: Fra
 
 function isSubjectWithin(routine: Routine, text: string, levels: number): boolean {
   return [...routine.calls()].some(({ targets }) =>
-    targets.some(({ effect, routine: inner }) => effect?.subject === text || (inner && levels > 1 && isSubjectWithin(inner, text, levels - 1))),
+    targets.some(
+      ({ effect, routine: inner }) =>
+        effect?.subject === text || (inner && levels > 1 && isSubjectWithin(inner, text, levels - 1)),
+    ),
   );
 }

@@ -54,7 +54,8 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     ...(action && { effect: { system, action, ...(subject && { subject }) } }),
     ...(described.isNoise && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
-    ...(unresolved && (name.startsWith(".") || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
+    ...(unresolved &&
+      (name.startsWith(".") || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
   };
 }
 

@@ -112,7 +112,9 @@ function originBehindStar(
   name: string | undefined,
 ): Origin | undefined {
   const file = moduleOf(project, specifier);
-  const stars = [...(file?.statements ?? [])].filter(ts.isExportDeclaration).filter(({ exportClause }) => !exportClause);
+  const stars = [...(file?.statements ?? [])]
+    .filter(ts.isExportDeclaration)
+    .filter(({ exportClause }) => !exportClause);
   if (name === undefined || stars.length === 0) return undefined;
   if (project.checker.tryGetMemberInModuleExports(name, project.checker.getSymbolAtLocation(specifier)!))
     return undefined;
