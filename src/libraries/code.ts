@@ -24,8 +24,12 @@ export interface Expression {
   returned(...args: Expression[]): Expression;
   /** The values of packages that it may be. */
   origins(): PackageValue[];
-  /** The decorators of packages that stand on it. */
+  /** The decorators of packages that stand on it, top first, with those that the project's own decorators apply. */
   decorators(): LibraryCall[];
+  /** For a class or an instance, its methods, with those that it inherits. */
+  methods(): Expression[];
+  /** For a function its parameters, and for a class those of its constructor. */
+  parameters(): Expression[];
   /** Whether the two may be one object when the code runs. */
   mayBe(other: Expression): boolean;
 }
@@ -54,4 +58,20 @@ export interface LibraryCall {
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;
   location(): SourceLocation;
+}
+
+/** Looks through the whole project, less its tests. Names are separated by spaces. Rare names are the quickest. */
+export interface Search {
+  /** The calls and `new`s of these methods or exports of the packages, once for each run of the function that makes them. */
+  calls(packages: string[], names: string): LibraryCall[];
+  /** What these decorators of the packages stand on. */
+  decorated(packages: string[], names: string): Decorated[];
+}
+
+export interface Decorated {
+  decorator: LibraryCall;
+  /** A class, or a method, field or parameter of any instance of `owner`. */
+  declaration: Expression;
+  /** The class itself, or the one that has the member. */
+  owner: Expression;
 }

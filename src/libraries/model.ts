@@ -51,6 +51,9 @@ export interface Row {
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
 
+  /** It is a decorator that applies the decorators that it is given. */
+  composes?: true;
+
   /** Nobody would draw it. */
   noise?: true;
   /** Default: "later". */

@@ -1,22 +1,41 @@
 // Shows traced values to library models, as the expressions and calls of `libraries/code.ts`.
-import { once, remember } from "../../base/collections.js";
+import { once, remember, uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, PackageValue } from "../../libraries/code.js";
+import { rowFor } from "../../libraries/rows.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, ownerName, writtenName } from "../../syntax/names.js";
-import { argumentsOf, calleeOf, isAccess, isInvocation, unwrap, type Invocation } from "../../syntax/nodes.js";
+import {
+  argumentsOf,
+  calleeOf,
+  constructorOf,
+  declaredName,
+  isFn,
+  isStatic,
+  ownNodes,
+  parametersOf,
+  isAccess,
+  isInvocation,
+  unwrap,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
 import { pathText } from "../values/externals.js";
+import { enter, frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
 import { templateOf } from "../values/texts.js";
 import {
   anyInstance,
+  classValue,
   isNothing,
   NOTHING,
+  UNKNOWN_ITEM,
   type External,
   type Frame,
   type Item,
   type Tracer,
+  type Value,
   type Values,
 } from "../values/value.js";
 
@@ -44,6 +63,10 @@ export function expression(tracer: Tracer, source: Source): Expression {
   const values = once(source.values);
   const derived = (change: (from: Values) => Values, written?: ts.Node): Expression =>
     expression(tracer, { values: () => change(values()), node: written, frame });
+  const declarations = (): ts.Node[] =>
+    node && ts.canHaveDecorators(node)
+      ? [node]
+      : values().flatMap((each) => (each.kind === "instance" ? each.of.node : "node" in each ? each.node : []));
   const shown: Expression = {
     isGiven: () => values().some((value) => !isNothing(value)),
     constant() {
@@ -54,7 +77,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
     name() {
       const type = values().find((value) => value.kind === "class" || value.kind === "instance");
       if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);
-      return node && ts.isExpression(node) ? nameOfGiver(node) : undefined;
+      return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
     },
     property: (name) => derived((from) => tracer.read(from, name), writtenProperty(node, name)),
     elements: () =>
@@ -71,15 +94,23 @@ export function expression(tracer: Tracer, source: Source): Expression {
         ),
       ),
     origins: () => values().flatMap((value) => (value.kind === "external" ? [packageValue(tracer, value)] : [])),
-    decorators() {
-      const declarations =
-        node && ts.canHaveDecorators(node) ? [node] : values().flatMap((each) => ("node" in each ? each.node : []));
-      return declarations
+    decorators: () =>
+      declarations()
         .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
-        .flatMap((decorator) =>
-          isInvocation(decorator.expression) ? libraryCallsAt(tracer, decorator.expression, tracer.top) : [],
-        );
-    },
+        .flatMap((decorator) => decoratorCalls(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator)),
+    methods: () =>
+      values().flatMap((value) => {
+        const type = value.kind === "instance" ? value.of : value.kind === "class" ? value : undefined;
+        if (!type) return [];
+        const members = lineageOf(tracer, type).classes.flatMap((each) => [...each.node.members]);
+        const methods = members.filter((each) => ts.isMethodDeclaration(each) && isFn(each) && !isStatic(each));
+        const self = value.kind === "instance" ? value : anyInstance(type);
+        return uniqueBy(methods, declaredName).map((method) => declaredExpression(tracer, method, self));
+      }),
+    parameters: () =>
+      declarations()
+        .flatMap((each) => parametersOf((ts.isClassLike(each) && constructorOf(each)) || each))
+        .map((parameter) => declaredExpression(tracer, parameter)),
     mayBe: (other) =>
       values().some((a) =>
         sourceOf(other)
@@ -89,6 +120,39 @@ export function expression(tracer: Tracer, source: Source): Expression {
   };
   sources.set(shown, { ...source, values });
   return shown;
+}
+
+/** A class, a parameter, or a member as `self` has it. By default that is any instance of its class. */
+export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value): Expression {
+  const frame = frameAt(tracer, node);
+  const values = (): Values => {
+    if (!ts.isClassElement(node) || !ts.isClassLike(node.parent)) return tracer.declared(node, frame);
+    const type = classValue(node.parent, frameAt(tracer, node.parent));
+    return tracer.read([isStatic(node) ? type : (self ?? anyInstance(type))], declaredName(node) ?? "");
+  };
+  return expression(tracer, { values, node, frame });
+}
+
+/** The packages' decorators that `decorators` are, or apply. */
+function decoratorCalls(tracer: Tracer, decorators: Values, at: ts.Node): LibraryCall[] {
+  return decorators.flatMap((value) => {
+    if (value.kind === "closure") {
+      // The project's own decorator applies another by calling it: `UseGuards(Guard)(target, key, descriptor)`.
+      const frame = enter(tracer, value, at, tracer.top, () => [UNKNOWN_ITEM]);
+      const applied = ownNodes(value.node.body, ts.isCallExpression)
+        .filter((call) => call.arguments.length > 0 && !isAccess(calleeOf(call)))
+        .flatMap((call) => tracer.valuesOf(calleeOf(call), frame));
+      return decoratorCalls(
+        tracer,
+        applied.filter(({ kind }) => kind === "external"),
+        at,
+      );
+    }
+    if (value.kind !== "external" || value.path.at(-1)?.kind !== "call") return [];
+    const call = packageValue(tracer, value).calls.at(-1)!;
+    if (!rowFor(call)?.row.composes) return [call];
+    return call.arguments.flatMap((argument) => decoratorCalls(tracer, sourceOf(argument).values(), at));
+  });
 }
 
 function nameOfGiver(written: ts.Expression): string | undefined {
