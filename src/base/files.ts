@@ -28,6 +28,15 @@ export function folderInRepository(folder: string): string | undefined {
   return top && relativePath(top, folder);
 }
 
+/** Whether the process that left a temporary file is gone. */
+export function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "EPERM";
+  }
+}
+
 export function hashOf(content: string | Uint8Array): string {
   return createHash("sha1").update(content).digest("base64url");
 }

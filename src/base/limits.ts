@@ -17,4 +17,8 @@ export const LIMITS = {
   diagramCharacters: 48_000,
   sourceBytes: 20 * 2 ** 20,
   pageBytes: 2 * 2 ** 20,
+  /** A larger page than `pageBytes` is searched for a marker, and with none is left out. */
+  searchedBytes: 100 * 2 ** 20,
+  /** Line breaks and markup characters in one paragraph, list item or quote. */
+  blockMarkup: 10_000,
 } as const;

@@ -1,7 +1,18 @@
 import type { SourceLocation } from "../base/error.js";
 
 export type Rule =
-  "diagram" | "link" | "symbol" | "option" | "order" | "term" | "flow" | "permalink" | "conflict" | "sketch";
+  | "diagram"
+  | "link"
+  | "symbol"
+  | "option"
+  | "order"
+  | "term"
+  | "flow"
+  | "permalink"
+  | "conflict"
+  | "sketch"
+  | "marker"
+  | "staged";
 
 export interface Finding {
   rule: Rule;

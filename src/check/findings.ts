@@ -53,9 +53,7 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
       );
     }
   }
-  const mistyped = page.mistypedLinks.map((line) =>
-    broken("link", at(line), 'Write a code link as `[words](# "code:symbol")`.'),
-  );
+  const mistyped = page.nearMisses.map(({ rule, line, message }) => broken(rule, at(line), message));
   return [...findings, ...mistyped, ...misorderedLists(surveyed)];
 }
 

@@ -26,8 +26,8 @@ export function misorderedLists({ page, targets }: SurveyedPage): Finding[] {
           .slice(0, position)
           .find((above) => above.call.index > call.index && !haveNoOrder(above.call, call));
         if (!passed) continue;
-        const [caller, name] = link.reference.split(/ ?> ?(?=[^>]*$)/);
-        const above = passed.link.reference.replace(/.*> ?/, "");
+        const { symbol: caller, call: name } = link;
+        const above = passed.link.call;
         const message = `This list has \`${above}\` before \`${name}\`, but \`${caller}\` calls \`${name}\` first (${call.site.file}:${call.site.line}). Reorder the list.`;
         return [broken("order", { file: page.file, line: link.line }, message, call.site)];
       }

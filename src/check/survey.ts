@@ -1,4 +1,5 @@
 // What the code says today about everything that the pages show. `build`, `check`, `diff` and the site all start here.
+import fs from "node:fs";
 import path from "node:path";
 import type { SourceLocation } from "../base/error.js";
 import type { Cache } from "../engine/cache.js";
@@ -6,7 +7,7 @@ import type { Config } from "../config/load.js";
 import { describeProblem, type Annotations, type WrittenCall } from "../flow/analysis.js";
 import { Linker } from "../links/linker.js";
 import type { CodeLink, Page, Region } from "../pages/page.js";
-import { findPages, pageSource, readPage } from "../pages/store.js";
+import { readPage, readPages, type ReadOptions } from "../pages/store.js";
 import { choose, type Problem } from "./choose-symbol.js";
 import { drawRegion, type Drawn } from "./draw-region.js";
 import { findCall } from "./find-call.js";
@@ -16,6 +17,8 @@ export interface Survey {
   linker: Linker;
   pages: SurveyedPage[];
   annotations: Annotations;
+  /** About files that were left out. */
+  warnings: string[];
 }
 
 export interface SurveyedPage {
@@ -37,26 +40,37 @@ export function pageForFlow({ newPages }: Config, id: string): string {
   return path.posix.join(newPages, `${id}.md`);
 }
 
-export async function survey(config: Config, cache: Cache, onProgress?: (doing: string) => void): Promise<Survey> {
+export async function survey(
+  config: Config,
+  cache: Cache,
+  onProgress?: (doing: string) => void,
+  { isThorough }: Pick<ReadOptions, "isThorough"> = {},
+): Promise<Survey> {
   const linker = new Linker(config);
-  const read = (files: string[]): Promise<Page[]> =>
-    Promise.all(files.map((file) => readPage(cache, file, pageSource(config.root, file))));
-  const [annotations] = await Promise.all([cache.ask("annotations"), read(findPages(config))]);
-  const files = findPages(
-    config,
-    annotations.flows.map(({ id }) => pageForFlow(config, id)),
-  );
+  // The pages are parsed while the compiler loads.
+  const [annotations, first] = await Promise.all([cache.ask("annotations"), readPages(config, cache, { isThorough })]);
+  const more = annotations.flows
+    .map(({ id }) => pageForFlow(config, id))
+    .filter((file) => fs.existsSync(path.join(config.root, file)));
+  const isRead = (file: string): boolean => first.pages.some((page) => page.file === file && page.isPublished);
+  const read = more.every(isRead) ? first : await readPages(config, cache, { more, isThorough });
   const pages: SurveyedPage[] = [];
-  for (const page of await read(files)) {
-    onProgress?.(`page ${pages.length + 1} of ${files.length}: ${page.file}`);
+  for (const page of read.pages) {
+    onProgress?.(`page ${pages.length + 1} of ${read.pages.length}: ${page.file}`);
     pages.push(await surveyPage(config, cache, page));
   }
-  return { config, linker, pages, annotations };
+  return { config, linker, pages, annotations, warnings: read.warnings };
 }
 
 /** Surveys a page that has this text, whatever is on disk. */
-export async function surveyText(config: Config, cache: Cache, file: string, text: string): Promise<SurveyedPage> {
-  return surveyPage(config, cache, await readPage(cache, file, text));
+export async function surveyText(
+  config: Config,
+  cache: Cache,
+  file: string,
+  text: string,
+  isPublished = true,
+): Promise<SurveyedPage> {
+  return surveyPage(config, cache, { ...(await readPage(cache, file, text)), isPublished });
 }
 
 async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
@@ -68,7 +82,7 @@ async function surveyPage(config: Config, cache: Cache, page: Page): Promise<Sur
 }
 
 async function locate(cache: Cache, page: Page, link: CodeLink): Promise<LinkTarget | Problem> {
-  const [symbol = "", callName] = link.reference.split(/ ?> ?(?![^(]*\))/);
+  const { symbol, call: callName } = link;
   const found = await cache.ask("find", symbol, "declaration");
   const match = choose(found, page, [link.url]);
   if (!match) return { problem: describeProblem(symbol, found) };

@@ -4,10 +4,12 @@ import { plural } from "../base/words.js";
 import { unshownFlows } from "../check/findings.js";
 import { paragraphsToReread, type Reread } from "../check/reread.js";
 import { pageForFlow, survey, surveyText, type Survey, type SurveyedPage } from "../check/survey.js";
-import { pageSource, savePage } from "../pages/store.js";
+import { removeLeftovers, savePage, stagePage, type StagedPage } from "../pages/save.js";
+import { pageSource } from "../pages/store.js";
 import { claimSiteFolder, syncFolder } from "../site/folder.js";
 import { report, requirePages, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
+import { refuseLeaks } from "./publishing.js";
 import { refreshedText } from "./refresh.js";
 import { newPage } from "./scaffold.js";
 
@@ -16,6 +18,8 @@ export interface BuildOptions extends ProjectOptions {
   site?: boolean;
   /** Whether to move every link to the pin base. */
   repin?: boolean;
+  /** The files that a hook passes. All pages are refreshed in any case. */
+  files?: string[];
 }
 
 /** Its `findings` are those that `build` cannot mend. */
@@ -28,6 +32,13 @@ export interface BuildResult extends CheckResult {
   site?: string;
 }
 
+interface Change {
+  file: string;
+  /** Absent for a new page. */
+  before?: string;
+  after: string;
+}
+
 /** How often a page that is saved during the build is read again. */
 const ATTEMPTS = 5;
 
@@ -37,32 +48,35 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const { config, cache, onProgress } = context;
     const site = options.site === false ? undefined : config.site || undefined;
     if (site) claimSiteFolder(config);
-    const found = await survey(config, cache, onProgress);
+    const found = await survey(config, cache, onProgress, { isThorough: options.repin });
     requirePages(found);
     const created = await pagesForFlows(context, found);
-    const pages = [...found.pages, ...created];
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);
 
     // All that can fail is worked out before anything is written.
     const refreshed: Survey = { ...found, pages: [] };
-    for (const each of pages) {
-      const text = await refresh(each);
-      refreshed.pages.push(
-        text === each.page.text ? each : await surveyText(context.config, context.cache, each.page.file, text),
-      );
+    const changes: Change[] = [];
+    for (const each of [...found.pages, ...created]) {
+      const { file, text, isPublished } = each.page;
+      const change = { file, before: created.includes(each) ? undefined : text, after: await refresh(each) };
+      if (change.after !== change.before) changes.push(change);
+      const again = change.after === text ? each : await surveyText(config, cache, file, change.after, isPublished);
+      requireDrawn(each, again);
+      refreshed.pages.push(again);
     }
-    const result = await report(refreshed);
+    refuseLeaks(refreshed);
+    const result = await report(refreshed, { files: options.files });
     const reread = await paragraphsToReread(found, refreshed);
     onProgress?.("making the site");
     const rendered = site ? await (await import("../site/render.js")).renderSite(refreshed, cache) : undefined;
 
-    const written: string[] = [];
-    for (const [index, each] of pages.entries()) {
-      const before = created.includes(each) ? undefined : each.page.text;
-      if (await saveRefreshed(context, each.page.file, before, refreshed.pages[index]!.page.text, refresh))
-        written.push(each.page.file);
-    }
-    if (site) await syncFolder(path.resolve(config.root, site), rendered!.files);
+    removeLeftovers(
+      config.root,
+      refreshed.pages.map(({ page }) => page.file),
+    );
+    const written = await saveAll(context, changes, refresh, (savePages) =>
+      site ? syncFolder(path.resolve(config.root, site), rendered!.files, savePages) : savePages(),
+    );
     return {
       ...result,
       warnings: [...result.warnings, ...pinWarnings(found, options), ...(rendered?.warnings ?? [])],
@@ -71,6 +85,14 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
       site,
     };
   });
+}
+
+/** A diagram that is not read back as one would be written again by every build. */
+function requireDrawn({ page, diagrams }: SurveyedPage, again: SurveyedPage): void {
+  const lost = diagrams.find((diagram, index) => !("problem" in diagram) && !again.page.regions[index]?.content);
+  if (!lost) return;
+  const reason = "This marker is indented so far that its diagram would be read as code. Indent it less.";
+  throw new SeqdocError(reason, { file: page.file, line: lost.region.line });
 }
 
 /** A new page for each annotated flow that none shows. */
@@ -92,23 +114,52 @@ function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]>
   );
 }
 
-/** Saves a page if it changed. If the author saved it meanwhile, their text is refreshed instead. */
-async function saveRefreshed(
+/**
+ * Stages every page before any is replaced, and gives those that were.
+ * @param around Writes what else is to be written, and saves the pages when that can no longer run out of room.
+ */
+async function saveAll(
   context: Context,
+  changes: Change[],
+  refresh: (page: SurveyedPage) => Promise<string>,
+  around: (savePages: () => Promise<void>) => Promise<void>,
+): Promise<string[]> {
+  const staged: StagedPage[] = [];
+  const written: string[] = [];
+  try {
+    for (const { file, before, after } of changes) staged.push(stagePage(context.config.root, file, before, after));
+    await around(async () => {
+      for (const [index, { file }] of changes.entries())
+        if (staged[index]!.commit() || (await refreshAgain(context, file, refresh))) written.push(file);
+    });
+    return written;
+  } catch (error) {
+    if (!(error instanceof SeqdocError) && !(error instanceof Error && "syscall" in error)) throw error;
+    const state = written.length > 0 ? `Already updated: ${written.join(", ")}.` : "No page was changed.";
+    if (error instanceof SeqdocError)
+      throw new SeqdocError(
+        `${error.reason} ${state}`,
+        error.file ? { file: error.file, line: error.line } : undefined,
+      );
+    throw new SeqdocError(`Writing failed: ${error.message}. ${state}`);
+  } finally {
+    for (const each of staged) each.discard();
+  }
+}
+
+/** For a page that the author saved during the build: their text is refreshed instead. */
+async function refreshAgain(
+  { config, cache }: Context,
   file: string,
-  before: string | undefined,
-  after: string,
   refresh: (page: SurveyedPage) => Promise<string>,
 ): Promise<boolean> {
-  const { root } = context.config;
-  for (let attempt = 0; after !== before; attempt++) {
-    if (await savePage(root, file, before, after)) return true;
-    if (attempt === ATTEMPTS)
-      throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
-    const saved = await surveyText(context.config, context.cache, file, pageSource(root, file));
-    [before, after] = [saved.page.text, await refresh(saved)];
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const saved = await surveyText(config, cache, file, pageSource(config.root, file));
+    const after = await refresh(saved);
+    if (after === saved.page.text) return false;
+    if (savePage(config.root, file, saved.page.text, after)) return true;
   }
-  return false;
+  throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
 }
 
 function pinWarnings({ linker, config }: Survey, { repin }: BuildOptions): string[] {

@@ -1,18 +1,28 @@
 import { SeqdocError } from "../base/error.js";
+import { plural } from "../base/words.js";
 import type { Finding } from "../check/finding.js";
 import { findAll } from "../check/findings.js";
 import { survey, type Survey } from "../check/survey.js";
+import { readPermalink } from "../links/permalinks.js";
+import { holdsClaims } from "../pages/page.js";
 import { inProject, type ProjectOptions } from "./context.js";
+import { acceptFiles, unstagedPages } from "./hooks.js";
 import { limitWarnings } from "./warnings.js";
 
 export interface CheckOptions extends ProjectOptions {
-  /** Whether to follow hand-written permalinks through git too. */
+  /** Whether to check hand-written links into the repository too, which needs git. */
   permalinks?: boolean;
+  /** Whether a page that differs from git's index is a finding. */
+  staged?: boolean;
+  /** The files that a hook passes. All pages are checked in any case. */
+  files?: string[];
 }
 
 export interface CheckResult {
   findings: Finding[];
   warnings: string[];
+  /** Advice, about nothing that is wrong. */
+  hints: string[];
   checked: { pages: number; diagrams: number; links: number };
 }
 
@@ -23,14 +33,15 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return inProject(options, async ({ config, cache, onProgress }) => {
     if (options.permalinks && !config.repository)
       throw new SeqdocError("Checking permalinks needs a `repository`, in seqdoc.yaml or package.json.");
-    const surveyed = await survey(config, cache, onProgress);
+    const surveyed = await survey(config, cache, onProgress, { isThorough: options.permalinks });
     requirePages(surveyed);
-    if (isEmpty(surveyed)) throw new SeqdocError(`There is nothing to check. ${EMPTY}`);
+    if (isEmpty(surveyed, options))
+      throw new SeqdocError(["There is nothing to check.", EMPTY, ...sketchHints(surveyed)].join(" "));
     return report(surveyed, options);
   });
 }
 
-export async function report(surveyed: Survey, options: Pick<CheckOptions, "permalinks"> = {}): Promise<CheckResult> {
+export async function report(surveyed: Survey, options: CheckOptions = {}): Promise<CheckResult> {
   const { pages } = surveyed;
   const diagrams = pages.flatMap(({ page, diagrams: own }) => own.map((diagram) => ({ page, diagram })));
   const checked = {
@@ -38,34 +49,40 @@ export async function report(surveyed: Survey, options: Pick<CheckOptions, "perm
     diagrams: diagrams.length,
     links: pages.flatMap(({ targets }) => targets).length,
   };
-  const warnings = diagrams.flatMap(({ page, diagram }) =>
+  const limits = diagrams.flatMap(({ page, diagram }) =>
     "problem" in diagram
       ? []
       : limitWarnings(diagram.region.symbol, diagram).map(
           (warning) => `${page.file}:${diagram.region.line}: ${warning}`,
         ),
   );
-  const findings = await findAll(surveyed, options);
-  if (isEmpty(surveyed)) warnings.push(EMPTY);
-  return { findings, warnings, checked };
+  const warnings = [...surveyed.warnings, ...acceptFiles(surveyed, options.files), ...limits];
+  if (isEmpty(surveyed, options)) warnings.push(EMPTY);
+  const findings = [...(await findAll(surveyed, options)), ...(options.staged ? unstagedPages(surveyed) : [])];
+  return { findings, warnings, hints: sketchHints(surveyed), checked };
 }
 
-export function requirePages({ config, pages, annotations }: Survey): void {
+export function requirePages({ config, pages, annotations, warnings }: Survey): void {
   if (pages.length + annotations.flows.length > 0) return;
-  throw new SeqdocError(
-    `There are no pages: nothing matches ${config.pages.join(" or ")}. Run \`seqdoc init\` to write a first one.`,
-  );
+  const none = `There are no pages: nothing matches ${config.pages.join(" or ")}. Run \`seqdoc init\` to write a first one.`;
+  throw new SeqdocError(warnings[0] ? `There are no pages. ${warnings[0]}` : none);
 }
 
 /** A gate that could never fail would only give false comfort. */
-function isEmpty({ config, pages, annotations, linker }: Survey): boolean {
-  const isPermalink = ({ url }: { url: string }): boolean =>
-    linker.host !== undefined && url.toLowerCase().startsWith(`${linker.host.web.toLowerCase()}/`);
+function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }: CheckOptions): boolean {
   const hasClaims = pages.some(
-    ({ page }) =>
-      page.regions.length + page.links.length + page.mistypedLinks.length > 0 ||
-      page.fences.some(({ isSketch }) => isSketch) ||
-      page.addresses.some(isPermalink),
+    ({ page }) => holdsClaims(page) || (permalinks && page.addresses.some(({ url }) => readPermalink(linker, url))),
   );
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
+}
+
+function sketchHints({ pages }: Survey): string[] {
+  const [first, ...others] = pages.flatMap(({ page }) =>
+    page.fences.filter(({ isSketch }) => !isSketch).map(({ line }) => `${page.file}:${line}`),
+  );
+  if (!first) return [];
+  const more = others.length > 0 ? `, nor ${others.length > 1 ? "are" : "is"} ${plural(others.length, "other")}` : "";
+  return [
+    `The hand-drawn sequence diagram at ${first} is not checked${more}. Add \`%% seqdoc <symbol>\` to make one a sketch.`,
+  ];
 }

@@ -12,6 +12,8 @@ type Defaulted = "title" | "pages" | "newPages" | "site" | "excerpts" | "externa
 export interface Config extends Omit<Settings, Defaulted>, Required<Pick<Settings, Defaulted>> {
   /** The project's folder, as a real absolute path. */
   root: string;
+  /** With no `pages` in the config, Markdown files elsewhere in the project are searched for markers. */
+  searchesPages: boolean;
 }
 
 interface Manifest {
@@ -32,6 +34,7 @@ export function loadConfig(folder: string): Config {
     repository: settings.repository ?? (published?.url || undefined),
     directory: settings.directory ?? published?.directory,
     pages: settings.pages ?? ["README.md", "{docs,content}/**/*.{md,mdx}"],
+    searchesPages: settings.pages === undefined,
     newPages: settings.newPages ?? "content",
     site: settings.site ?? "site",
     excerpts: settings.excerpts ?? false,

@@ -81,6 +81,12 @@ export class Git {
     return this.#list(["check-ignore", "-z", "--stdin"], files.join("\0"));
   }
 
+  /** Those of `files` that differ from the index or are not in it, ignored ones aside. */
+  unstaged(files: string[]): string[] {
+    const options = ["-z", "--modified", "--others", "--exclude-standard", "--deduplicate"];
+    return files.length > 0 ? this.#list(["--literal-pathspecs", "ls-files", ...options, "--", ...files]) : [];
+  }
+
   /** The path at `to` of the file that had `path` at `from`. */
   renamed(from: string, to: string, path: string): string {
     const fields = this.#list(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to]);

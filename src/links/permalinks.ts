@@ -1,5 +1,6 @@
 // Follows a permalink that somebody wrote by hand from its commit to the pin base.
 import { SeqdocError, type SourceLocation } from "../base/error.js";
+import type { Place } from "./hosts.js";
 import type { Linker } from "./linker.js";
 import { mapLines } from "./pins.js";
 
@@ -7,6 +8,10 @@ export type Followed = { problem: string } | { url: string };
 
 /** The end of a range of lines on GitHub, GitLab or Bitbucket, with GitHub's columns. */
 const RANGE_END = /(?<=#(?:L|lines-)\d+)(?:C\d+)?(?:(-L?|:)(\d+)(?:C\d+)?)?$/;
+
+export function readPermalink({ host }: Linker, url: string): Place | undefined {
+  return host?.parse(url.replace(RANGE_END, "").replace("?plain=1", ""));
+}
 
 /** Gives nothing for an address that is not a permalink into this repository. */
 export function followPermalink(linker: Linker, url: string, where: SourceLocation): Followed | undefined {

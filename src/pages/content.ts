@@ -4,8 +4,12 @@ import { toString } from "mdast-util-to-string";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { splitLines } from "../base/files.js";
 import { MARKS } from "../diagram/drawing.js";
+import { looksGenerated } from "../formats/mermaid.js";
 import { parseMarkdown } from "./markdown.js";
 import type { Content, ListedStep } from "./page.js";
+
+export const NOT_OURS =
+  "This is inside a diagram's region, where `build` would overwrite it. Move it out, or put back the marker that is missing.";
 
 /** Takes from each line what a list item or a block quote puts before it. */
 export function withoutPrefix(text: string, prefix: string): string {
@@ -26,12 +30,16 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
     return tags.replace(/[^\n]/g, "");
   });
   const nodes = parseMarkdown(`\n${bare}`, false).children;
-  const refuse = (node: RootContent): never => {
-    const reason =
-      "This is inside a diagram's region, where `build` would overwrite it. Move it out, or put back the marker that is missing.";
-    throw new SeqdocError(reason, { file: start.file, line: start.line + node.position!.start.line - 2 });
+  const lineOf = (node: RootContent): number => start.line + node.position!.start.line - 2;
+  const refuse = (node: RootContent, reason = NOT_OURS): never => {
+    throw new SeqdocError(reason, { file: start.file, line: lineOf(node) });
   };
   const fence = nodes[0]?.type === "code" && nodes[0].lang === "mermaid" ? nodes[0] : undefined;
+  if (fence?.value.trim() && !looksGenerated(fence.value)) {
+    const reason =
+      "seqdoc did not draw this diagram, and `build` would overwrite it. Move it out from between the markers, or remove them and add `%% seqdoc <symbol>` to it to have it checked as a sketch.";
+    refuse(fence, reason);
+  }
   const [list, extra] = nodes.slice(fence ? 1 : 0);
   if (list && (list.type !== "list" || list.ordered)) refuse(list);
   const steps = list?.type === "list" ? list.children.map((item) => readStep(item) ?? refuse(item)) : [];

@@ -5,6 +5,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { admonitionSyntax, admonitionTree } from "./admonitions.js";
 import type { Span } from "./page.js";
+import { parseInPieces } from "./pieces.js";
 
 const common = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter, ["yaml", "toml"]);
 const markdown = common()
@@ -14,8 +15,8 @@ const markdown = common()
 const mdx = common().data("micromarkExtensions", [{ disable: { null: ["codeIndented", "htmlFlow"] } }]);
 
 /** The parser does not count a byte-order mark, so `text` must have none. */
-export function parseMarkdown(text: string, isMdx: boolean): Root {
-  return (isMdx ? mdx : markdown).parse(text);
+export function parseMarkdown(text: string, isMdx: boolean, file?: string): Root {
+  return parseInPieces(text, (piece) => (isMdx ? mdx : markdown).parse(piece), file);
 }
 
 export function spanOf({ position }: Nodes): Span {

@@ -31,10 +31,18 @@ export interface Parsed {
   prose: { text: string; line: number }[];
   /** Other links with an absolute address. The span is the address. */
   addresses: (Span & { url: string; line: number })[];
-  /** The lines of links that look meant as code links, but are not written as one. */
-  mistypedLinks: number[];
+  /** Other links and images with a relative address. */
+  relativeLinks: { url: string; line: number }[];
+  nearMisses: NearMiss[];
   /** Merge conflicts between addresses of code links. Removing the spans keeps one side. */
   conflicts: { line: number; drop: Span[] }[];
+}
+
+/** Something that looks meant as a marker or a code link, but is not written as one. */
+export interface NearMiss {
+  rule: "marker" | "link";
+  line: number;
+  message: string;
 }
 
 /** From the start of the opening comment to the end of the closing one, or of the opening one if it stands alone. */
@@ -45,6 +53,8 @@ export interface Region extends Span {
   /** The options in the opening comment. It is empty, right after the symbol, if there are none. */
   options: Span;
   openingEnd: number;
+  /** Whether its markers are MDX comments, not HTML ones. */
+  isMdxComment: boolean;
   /** What each line starts with inside a list item or a block quote. */
   prefix: string;
   /** Absent until the first build. */
@@ -76,8 +86,14 @@ export interface ListedStep {
 
 /** The span is the address. */
 export interface CodeLink extends Span {
-  /** What follows `code:`. */
+  /** What follows `code:`, without the fingerprint. It is `symbol`, or `symbol > call`. */
   reference: string;
+  symbol: string;
+  call?: string;
+  /** What the link named when `build` wrote its address. */
+  fingerprint?: string;
+  /** The end of the title, which `build` may rewrite: a call's `@2`, and the fingerprint. */
+  tail: Span;
   url: string;
   line: number;
   /** Where the paragraph that holds it begins. */
@@ -85,7 +101,17 @@ export interface CodeLink extends Span {
 }
 
 export function isMdx(file: string): boolean {
-  return file.endsWith(".mdx");
+  return /\.mdx$/i.test(file);
+}
+
+export function nothingFound(asMdx: boolean): Parsed {
+  const claims = { regions: [], fences: [], links: [], nearMisses: [], conflicts: [] };
+  return { isMdx: asMdx, ...claims, numberedLists: [], prose: [], addresses: [], relativeLinks: [] };
+}
+
+/** Whether it says anything about the code that `check` could hold against it. */
+export function holdsClaims({ regions, links, nearMisses, fences }: Parsed): boolean {
+  return regions.length + links.length + nearMisses.length > 0 || fences.some(({ isSketch }) => isSketch);
 }
 
 /** Pages are changed by splicing, so every other byte stays as it is. */

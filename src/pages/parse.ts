@@ -4,14 +4,16 @@ import { location } from "vfile-location";
 import { uniqueBy } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { splitLines, withoutBom } from "../base/files.js";
+import { mistypedLinks, readCodeLink, withoutGenerated } from "./code-links.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
 import { parseMarkdown, spanOf } from "./markdown.js";
-import { isMdx, type Parsed, type Region, type Span } from "./page.js";
-import { findRegions, type Located, type PageText } from "./regions.js";
+import { findMarkers, type PageText } from "./markers.js";
+import { isMdx, nothingFound, type Parsed, type Region, type Span } from "./page.js";
+import { findRegions, type Located } from "./regions.js";
 
-const CODE_ADDRESS = /(?<=\]\(\s*|\]:\s*)(<[^>\n]*>|\S+)(?=[\s>]+["'(]code:)/dg;
-
+const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u2060\uFEFF]/g;
+const MDX_MARKER = /\{\s*\/\*+[\s/]*seqdoc/i;
 const SEQUENCE = /^[ \t]*sequenceDiagram\b/m;
 const SKETCH = /%%[^\S\n]*seqdoc\b/i;
 
@@ -19,31 +21,19 @@ const SKETCH = /%%[^\S\n]*seqdoc\b/i;
 export function parsePage(file: string, source: string): Parsed {
   const original = withoutBom(source);
   const conflicts = findConflicts(original);
-  const text = keepSide(original, conflicts, "ours");
-  const page: PageText = {
-    text,
-    tree: parseMarkdown(text, isMdx(file)),
-    isMdx: isMdx(file),
-    siteAt: locator(file, original),
-  };
-  const located = findRegions(page);
+  const { page, markers, nearMisses } = readMarkers(
+    file,
+    keepSide(original, conflicts, "ours"),
+    locator(file, original),
+  );
+  const located = findRegions(page, markers);
   const regions = located.map((region) => withContent(page, original, region, conflicts));
-  const parsed: Parsed = {
-    isMdx: page.isMdx,
-    regions,
-    fences: [],
-    links: [],
-    numberedLists: [],
-    prose: [],
-    addresses: [],
-    mistypedLinks: [],
-    conflicts: [],
-  };
+  const parsed: Parsed = { ...nothingFound(page.isMdx), regions, nearMisses };
   const code = collect(page, parsed);
   for (const conflict of conflicts) {
     if ([...located.flatMap(({ body }) => body ?? []), ...code].some((span) => holds(span, conflict))) continue;
     const where = page.siteAt(conflict.ours.start);
-    const words = ({ start, end }: Span): string => original.slice(start, end).replace(CODE_ADDRESS, "");
+    const words = ({ start, end }: Span): string => withoutGenerated(original.slice(start, end));
     if (words(conflict.ours) !== words(conflict.theirs)) {
       throw new SeqdocError(
         "This merge conflict is in text that you wrote. Resolve it, then run `seqdoc build`.",
@@ -54,6 +44,21 @@ export function parsePage(file: string, source: string): Parsed {
   }
   // An image or a tag inside a link is part of that link's text too.
   return { ...parsed, addresses: uniqueBy(parsed.addresses, ({ start }) => start) };
+}
+
+/** Docusaurus compiles a `.md` page as MDX, so one with an MDX marker is read that way. */
+function readMarkers(
+  file: string,
+  source: string,
+  siteAt: PageText["siteAt"],
+): { page: PageText } & ReturnType<typeof findMarkers> {
+  const text = source.replace(ODD_SPACE, " ");
+  const readAs = (asMdx: boolean): ReturnType<typeof readMarkers> => {
+    const page = { text, tree: parseMarkdown(source, asMdx, file), isMdx: asMdx, siteAt };
+    return { page, ...findMarkers(page) };
+  };
+  const asMdx = isMdx(file) || MDX_MARKER.test(text) ? readAs(true) : undefined;
+  return asMdx && (isMdx(file) || asMdx.markers.some(({ isMdxComment }) => isMdxComment)) ? asMdx : readAs(false);
 }
 
 function holds(outer: Span, inner: Span): boolean {
@@ -82,26 +87,17 @@ function collect(page: PageText, parsed: Parsed): Span[] {
   let nextRegion = 0;
 
   function collectLink(node: Link | Definition, paragraph: Nodes, item: number[] | undefined): void {
-    const { start, end } = spanOf(node);
-    const source = page.text.slice(start, end);
-    const reference = node.title?.startsWith("code:")
-      ? node.title.slice("code:".length).replace(/\s+/g, " ").trim()
-      : undefined;
-    const [from, to] =
-      (reference === undefined ? undefined : [...source.matchAll(CODE_ADDRESS)].at(-1)?.indices?.[1]) ?? [];
-    if (from !== undefined) {
-      item?.push(parsed.links.length);
-      parsed.links.push({
-        reference: reference!,
-        url: node.url,
-        start: start + from,
-        end: start + to!,
-        line: lineOf(node),
-        paragraphLine: lineOf(paragraph),
-      });
-    } else if ([node.url, node.title ?? ""].some((text) => /^["']?code:/i.test(text)))
-      parsed.mistypedLinks.push(lineOf(node));
-    else collectAddresses(node);
+    const link = readCodeLink(page, node);
+    if (!link) return collectOther(node);
+    item?.push(parsed.links.length);
+    parsed.links.push({ ...link, paragraphLine: lineOf(paragraph) });
+  }
+
+  function collectOther(node: Nodes): void {
+    parsed.nearMisses.push(...mistypedLinks(page, node));
+    if (node.type === "html" || node.type === "link" || node.type === "definition") collectAddresses(node);
+    if ("url" in node && !/^([a-z][a-z\d+.-]*:|[/#]|$)/i.test(node.url))
+      parsed.relativeLinks.push({ url: node.url, line: lineOf(node) });
   }
 
   /** Each address written in a link or in HTML. A link's text may repeat it. */
@@ -132,13 +128,13 @@ function collect(page: PageText, parsed: Parsed): Span[] {
         line: lineOf(node),
         isSketch: SKETCH.test(node.value),
       });
-    if (node.type === "html") collectAddresses(node);
     if (node.type === "text") parsed.prose.push({ text: node.value, line: lineOf(node) });
     if (node.type === "link" || node.type === "definition")
       collectLink(node, node.type === "link" ? paragraph : node, item);
+    else collectOther(node);
     const showsSymbol =
       node.type === "link" &&
-      [node.url, node.title ?? ""].some((each) => each.replace(/^code:(.*#)?/, "") === toString(node));
+      [node.url, node.title ?? ""].some((each) => each.replace(/^code:(.*#)?| ~\S+$/g, "") === toString(node));
     const isModuleLine =
       page.isMdx && node.type === "paragraph" && /^(import|export) /.test(page.text.slice(span.start, span.start + 7));
     if (!("children" in node) || showsSymbol || isModuleLine) return;

@@ -1,5 +1,4 @@
-// Finds the markers of a page and pairs them.
-import type { Root } from "mdast";
+// Pairs the markers of a page.
 import { visit } from "unist-util-visit";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { viewSchema } from "../config/view.js";
@@ -7,65 +6,15 @@ import { readYaml } from "../config/yaml.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { withoutPrefix } from "./content.js";
 import { spanOf } from "./markdown.js";
+import type { Marker, PageText } from "./markers.js";
 import type { Region, Span } from "./page.js";
-
-interface Marker extends Span {
-  isClosing: boolean;
-  /** What stands after the word `seqdoc`. */
-  inside: Span;
-}
-
-export interface PageText {
-  text: string;
-  tree: Root;
-  isMdx: boolean;
-  siteAt(offset: number): SourceLocation;
-}
 
 export interface Located extends Omit<Region, "content"> {
   /** Between the markers, if there are two. */
   body?: Span;
 }
 
-function findMarkers({ text, tree, isMdx, siteAt }: PageText): Marker[] {
-  const searched: Span[] = [];
-  visit(tree, (node) => {
-    if (node.type === "html" && !isMdx) searched.push(spanOf(node));
-    if (isMdx && /^(code|inlineCode|yaml|toml)$/.test(node.type)) searched.push(spanOf(node));
-  });
-  // In MDX a marker is plain text to the parser, so all that is not code is searched.
-  const gaps = [...searched, { start: text.length, end: text.length }].map(({ start }, index) => ({
-    start: searched[index - 1]?.end ?? 0,
-    end: start,
-  }));
-  const [open, close] = isMdx ? ["{/*", "*/}"] : ["<!--", "-->"];
-  const markers: Marker[] = [];
-  let from = 0;
-  for (const span of isMdx ? gaps : searched) {
-    const part = text.slice(span.start, span.end);
-    if (/^\s*<(pre|script|style|textarea)\b/i.test(part) && !isMdx) continue;
-    for (let at = part.indexOf(open); at >= 0; at = part.indexOf(open, at + 1)) {
-      const start = span.start + at;
-      if (start < from) continue;
-      const end = text.indexOf(close, start + open.length);
-      const head = /^\s*(\/?)seqdoc(?=\s|$)/.exec(text.slice(start + open.length, end < 0 ? undefined : end));
-      const runsOn = end < 0 || (head && text.slice(start + open.length, end).includes(open));
-      if (head && runsOn) throw new SeqdocError(`This marker is never closed with \`${close}\`.`, siteAt(start));
-      from = end < 0 ? text.length : end + close.length;
-      if (head)
-        markers.push({
-          start,
-          end: from,
-          isClosing: head[1] === "/",
-          inside: { start: start + open.length + head[0].length, end },
-        });
-    }
-  }
-  return markers;
-}
-
-export function findRegions(page: PageText): Located[] {
-  const markers = findMarkers(page);
+export function findRegions(page: PageText, markers: Marker[]): Located[] {
   const fences = new Set<number>();
   visit(page.tree, "code", (node) => void (looksGenerated(node.value) && fences.add(spanOf(node).start)));
   return markers.flatMap((marker, index): Located[] => {
@@ -82,6 +31,7 @@ export function findRegions(page: PageText): Located[] {
       ...readOpening(page, marker, prefix),
       start: marker.start,
       openingEnd: marker.end,
+      isMdxComment: marker.isMdxComment,
       line: where.line,
       prefix,
     };

@@ -1,27 +1,68 @@
-// Finds, reads and saves pages.
+// Reads pages.
 import fs from "node:fs";
 import path from "node:path";
-import { globSync } from "tinyglobby";
-import { uniqueBy } from "../base/collections.js";
-import { readText, withoutBom } from "../base/files.js";
+import { compareText } from "../base/collections.js";
+import { SeqdocError } from "../base/error.js";
+import { decodeSource, readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/load.js";
-import type { Page } from "./page.js";
+import type { Cache } from "../engine/cache.js";
+import { findMarkdown, findPages, MARKDOWN, realPath, strayLink } from "./find.js";
+import { holdsClaims, isMdx, nothingFound, type Page } from "./page.js";
 
-export function findPages({ root, pages }: Config, more: string[] = []): string[] {
-  const found = globSync(pages, { cwd: root, ignore: "**/node_modules" }).filter((file) =>
-    /\.(md|mdx|markdown)$/i.test(file),
-  );
-  const files = [...found, ...more.filter((file) => fs.existsSync(path.join(root, file)))];
-  // Of several paths to one page, the one that goes through no link is where its relative links work.
-  const real = new Map(files.map((file) => [file, fs.realpathSync(path.join(root, file))]));
-  const isDirect = (file: string): boolean => real.get(file) === path.join(root, file);
-  const ordered = files.toSorted().toSorted((a, b) => Number(isDirect(b)) - Number(isDirect(a)));
-  return uniqueBy(ordered, (file) => real.get(file)).toSorted();
+export { findPages };
+export { savePage } from "./save.js";
+
+/** True of any text that has a marker, a code link, a near miss or a sequence diagram. The parser is slow. */
+const MAY_HOLD_CLAIMS = /[-–—*_%/("'][\s\u200B>]*seqdoc|[("'“”„‘’«#]\s*code\s?:|sequenceDiagram/i;
+
+export interface ReadOptions {
+  /** Further files that are pages if they exist. */
+  more?: string[];
+  /** Whether the ordinary links of pages with no marker are needed too. */
+  isThorough?: boolean;
 }
 
-/** `text` has no byte-order mark; `savePage` puts it back. */
+/** The pages, and a warning for each file that was left out. One that holds a marker is never left out. */
+export async function readPages(
+  config: Config,
+  cache: Cache,
+  { more, isThorough }: ReadOptions = {},
+): Promise<{ pages: Page[]; warnings: string[] }> {
+  const { root } = config;
+  const listed = new Set(findPages(config, more));
+  const real = new Set([...listed].map((file) => realPath(path.join(root, file))));
+  const others = config.searchesPages ? findMarkdown(config).filter((file) => !real.has(path.join(root, file))) : [];
+  const hasTerms = Object.keys(config.terms).length > 0;
+  const pages: Page[] = [];
+  const warnings: string[] = [];
+  for (const file of [...listed, ...others].toSorted(compareText)) {
+    const isPublished = listed.has(file);
+    try {
+      const stray = isPublished && strayLink(root, file);
+      if (stray) throw new SeqdocError(`${stray}, so it cannot be a page.`, { file });
+      const source = pageSource(root, file);
+      const needsParsing = (isPublished && (isThorough || hasTerms)) || MAY_HOLD_CLAIMS.test(source);
+      const page = needsParsing
+        ? await readPage(cache, file, source)
+        : { file, text: withoutBom(source), ...nothingFound(isMdx(file)) };
+      if (isPublished || holdsClaims(page)) pages.push({ ...page, isPublished });
+    } catch (error) {
+      if (!(error instanceof SeqdocError) || holdsMarker(root, file)) throw error;
+      if (isPublished) warnings.push(`${error.message} It has no marker, and is left out.`);
+    }
+  }
+  return { pages, warnings };
+}
+
+/** Looks in a file that cannot be read as a page for a marker, a sketch or a code link. */
+export function holdsMarker(root: string, file: string): boolean {
+  const native = realPath(path.resolve(root, file));
+  if (!MARKDOWN.test(native) || fs.statSync(native).size > LIMITS.searchedBytes) return MARKDOWN.test(native);
+  return /(<!--|\/\*|%%)[-*\s/]*seqdoc\b|\s["'(]code:/i.test(decodeSource(fs.readFileSync(native)));
+}
+
+/** `text` has no byte-order mark; saving puts it back. */
 export async function readPage(cache: Cache, file: string, source: string): Promise<Page> {
   const parsed = await cache.derived(`page ${file}`, source, async () =>
     (await import("./parse.js")).parsePage(file, source),
@@ -31,25 +72,4 @@ export async function readPage(cache: Cache, file: string, source: string): Prom
 
 export function pageSource(root: string, file: string): string {
   return readText(root, file, LIMITS.pageBytes);
-}
-
-/**
- * Replaces a page atomically, unless it no longer holds `before`. With no `before`, the page must not exist.
- * @returns Whether the page now holds `after`.
- */
-export async function savePage(
-  root: string,
-  file: string,
-  before: string | undefined,
-  after: string,
-): Promise<boolean> {
-  const { default: writeAtomically } = await import("write-file-atomic");
-  const native = path.join(root, file);
-  const onDisk = fs.existsSync(native) ? pageSource(root, file) : undefined;
-  const text = onDisk && withoutBom(onDisk);
-  if (text !== before) return text === after;
-  fs.mkdirSync(path.dirname(native), { recursive: true });
-  // Waiting for the disk would widen the moment in which a save by the author could be overwritten.
-  writeAtomically.sync(native, (onDisk === text ? "" : "\uFEFF") + after, { fsync: false });
-  return true;
 }

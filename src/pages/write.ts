@@ -3,7 +3,7 @@ import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Mark } from "../diagram/drawing.js";
 import type { Cut } from "../flow/fit.js";
-import { isMdx, type Edit, type ListedStep, type Page, type Region } from "./page.js";
+import type { Edit, ListedStep, Page, Region } from "./page.js";
 
 /** Keeps text from being read as Markdown, HTML, MDX or math. */
 export function escapeMarkdown(text: string): string {
@@ -37,7 +37,7 @@ export function writeRegion(
     "```",
     "",
     ...(items.length > 0 ? [...list, ""] : []),
-    isMdx(page.file) ? "{/* /seqdoc */}" : "<!-- /seqdoc -->",
+    region.isMdxComment ? "{/* /seqdoc */}" : "<!-- /seqdoc -->",
   ];
   const lineBreak = lineBreakOf(page, region);
   return {
@@ -59,6 +59,7 @@ export function writeCut(page: Page, region: Region, cut: Cut): Edit[] {
   if (brace)
     return [insert(start + brace.length, ` ${pairs.join(", ")}${Object.keys(region.view).length > 0 ? "," : " "}`)];
   const indent = /^[ \t]*[\r\n]+(?:[ \t>]*[\r\n]+)*([ \t>]*)/.exec(written)?.[1] ?? region.prefix;
-  if (isMdx(page.file) && !/[\r\n]/.test(written)) return [insert(start, ` { ${pairs.join(", ")},`), insert(end, " }")];
+  if (region.isMdxComment && !/[\r\n]/.test(written))
+    return [insert(start, ` { ${pairs.join(", ")},`), insert(end, " }")];
   return [insert(end, pairs.map((pair) => lineBreakOf(page, region) + indent + pair).join(""))];
 }

@@ -271,7 +271,7 @@ describe("permalinks written by hand", () => {
 
   test("only those whose lines changed are reported, and only those that moved are repinned", async () => {
     const { repository, head } = await withPermalinks();
-    expect(await repository.findings()).toEqual([]);
+    await expect(repository.findings()).rejects.toThrow("There is nothing to check");
     expect((await check({ root: repository.root, permalinks: true })).findings).toMatchObject([
       { rule: "permalink", line: 3 },
     ]);

@@ -1,0 +1,35 @@
+// What `check` and `build` do for a pre-commit hook.
+import fs from "node:fs";
+import path from "node:path";
+import { SeqdocError } from "../base/error.js";
+import { relativePath } from "../base/files.js";
+import { broken, type Finding } from "../check/finding.js";
+import type { Survey } from "../check/survey.js";
+import { realPath } from "../pages/find.js";
+import { holdsClaims } from "../pages/page.js";
+import { holdsMarker } from "../pages/store.js";
+
+/** Any source may change any page, so the files that a hook names narrow nothing. Gives warnings about them. */
+export function acceptFiles({ config: { root }, pages }: Survey, files: string[] = []): string[] {
+  const checked = new Set(files.length > 0 ? pages.map(({ page }) => realPath(path.resolve(root, page.file))) : []);
+  return files.flatMap((given) => {
+    const native = realPath(path.resolve(root, given));
+    const stats = fs.statSync(native, { throwIfNoEntry: false });
+    if (!stats) throw new SeqdocError("There is no such file.", { file: given });
+    return stats.isFile() && !checked.has(native) && holdsMarker(root, native)
+      ? [`${relativePath(root, native)}: This file is not among the \`pages\`, so its markers are not checked.`]
+      : [];
+  });
+}
+
+/** A page that is current on disk is of no use if the commit holds another. */
+export function unstagedPages({ pages, linker: { git } }: Survey): Finding[] {
+  const problem = git.problem();
+  if (problem) throw new SeqdocError(`\`--staged\` needs git, but ${problem}`);
+  const files = pages.filter(({ page }) => holdsClaims(page)).map(({ page }) => page.file);
+  return git
+    .unstaged(files)
+    .map((file) =>
+      broken("staged", { file, line: 1 }, "This page has changes that are not staged. Run `git add` on it."),
+    );
+}

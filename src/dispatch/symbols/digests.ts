@@ -1,0 +1,72 @@
+// Digests of code, for the fingerprints of code links. They are made of tokens, so that no formatter, comment or
+// release of the compiler changes one, and they leave out the bodies of functions.
+import { hashOf } from "../../base/files.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, isAssignment, isFn, logicalOperator, unwrap, type Invocation } from "../../syntax/nodes.js";
+
+/** Formatters add and remove these, and `export` says nothing of a value. */
+const UNSAID = new Set(["(", ")", ",", ";", "export", "declare"]);
+
+/** For a constant, a type, an enum or a member of one. A function, a class and a route have none. */
+export function valueDigest(node: ts.Node): { digest: string; lastLine: number } | undefined {
+  const held = isAssignment(node)
+    ? node.right
+    : ts.isExportAssignment(node)
+      ? node.expression
+      : (node as ts.VariableDeclaration).initializer;
+  const isCode = (each: ts.Node): boolean => ts.isFunctionLike(each) || ts.isClassLike(each);
+  if (isCode(node) || ts.isCallExpression(node) || ts.isModuleDeclaration(node) || (held && isCode(unwrap(held))))
+    return undefined;
+  return { digest: digestOf([node]), lastLine: node.getSourceFile().getLineAndCharacterOfPosition(node.end).line + 1 };
+}
+
+export function callDigests(call: Invocation): { given: string; condition: string } {
+  return { given: digestOf(argumentsOf(call)), condition: conditionAround(call) };
+}
+
+function conditionAround(call: ts.Node): string {
+  for (let node = call; node.parent && !isFn(node); node = node.parent) {
+    const { parent } = node;
+    if (ts.isIfStatement(parent) && node !== parent.expression)
+      return `${node === parent.thenStatement} ${digestOf([parent.expression])}`;
+    if (ts.isCaseClause(parent)) return digestOf([parent.expression]);
+    if (ts.isCatchClause(parent)) return "catch";
+    if (ts.isIterationStatement(parent, false)) return "loop";
+  }
+  return "";
+}
+
+function digestOf(nodes: readonly ts.Node[]): string {
+  const tokens: string[] = [];
+  const pending: (ts.Node | string)[] = nodes.toReversed();
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const parts = typeof next === "string" ? next : partsOf(next);
+    if (typeof parts !== "string") for (const part of parts.toReversed()) pending.push(part);
+    else if (!UNSAID.has(parts)) tokens.push(parts);
+  }
+  return hashOf(tokens.join(" "));
+}
+
+function partsOf(node: ts.Node): string | readonly (ts.Node | string)[] {
+  if (ts.isJSDoc(node)) return [];
+  if (isFn(node) || ts.isClassLike(node)) return node.name ? [node.name] : "function";
+  const isKey = (node.parent as ts.NamedDeclaration).name === node;
+  if (ts.isMemberName(node) || (isKey && ts.isLiteralExpression(node))) return `.${node.text}`;
+  if (ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) return JSON.stringify(node.text);
+  if (ts.isJsxText(node)) return node.text.split(/\s+/).filter(Boolean);
+  if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w+$/, (flags) => [...flags].toSorted().join(""));
+  if (ts.isLiteralExpression(node)) return node.text;
+  // A long union gains a `|` before its first member.
+  if (ts.isUnionTypeNode(node) && node.types.length === 1) return node.types;
+  if (ts.isUnionTypeNode(node)) return ["{|", ...node.types, "|}"];
+  if (ts.isToken(node)) return ts.tokenToString(node.kind) ?? "";
+  return isGroup(node) ? ["{(", ...node.getChildren(), ")}"] : node.getChildren();
+}
+
+/** What brackets would have told. A formatter turns `a && (b && c)` into `a && b && c`. */
+function isGroup(node: ts.Node): boolean {
+  if (!ts.isBinaryExpression(node)) return ts.isCallExpression(node);
+  const outer = ts.findAncestor(node.parent, (each) => !ts.isParenthesizedExpression(each))!;
+  const goesOn = ts.isBinaryExpression(outer) && outer.operatorToken.kind === node.operatorToken.kind;
+  return !(goesOn && logicalOperator(node));
+}
