@@ -1,6 +1,6 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import type { Block, Effect, Exit } from "./model.js";
+import type { Block, Call, Effect, Exit } from "./model.js";
 import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
@@ -47,6 +47,8 @@ export interface Target {
   /** The import that would say what this is, if it resolved. */
   unresolvedImport?: { specifier: string; site: SourceLocation };
   routine?: Routine;
+  /** What a library runs within this call, or reaches by it. */
+  inside?(): Op[];
 }
 
 /** A function's body, in the context of one call. */
@@ -77,6 +79,9 @@ export interface CallOp {
   targets: Target[];
   /** The call as its declared type has it, marked unknown. */
   declared(): Target;
+  via?: Call["via"];
+  /** Who makes the call, where that is not the function in which it stands. */
+  from?: Lifeline;
   /** Whether it is made on `this` or `super`. */
   onSelf: boolean;
   /** Whether it is made on an object that the caller made or was given back, not on a collaborator. */

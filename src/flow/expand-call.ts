@@ -82,7 +82,7 @@ function treat(
       (target.isLink && !isNamed) ||
       (detail === "main" && !isNamed && !mustReachTarget && !isWritersOwn && isMinor(call, frame)),
     isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
-    isNamed: isNamed || (tags.label ?? tags.reply) !== undefined,
+    isNamed,
     isLeaf,
     isExpanded,
     isDestination,
@@ -163,13 +163,22 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
   const step: Call = {
     kind: "call",
     callee: target.callee,
-    from: inner.outer!.lifeline,
+    from: call.from
+      ? state.participants.idFor({
+          ...target,
+          lifeline: call.from,
+          owners: [],
+          declaration: undefined,
+          effect: undefined,
+        })
+      : inner.outer!.lifeline,
     to: inner.lifeline,
     label: words.labels ?? call.tags.label ?? target.tags.label ?? defaultLabel(call, target),
     ...(reply !== undefined && { reply }),
     site: call.site,
     ...(target.declaration && { declaration: target.declaration }),
     ...(target.effect && { effect: target.effect }),
+    ...(call.via && { via: call.via }),
     ...(!call.awaited && target.returnsPromise() && { async: true }),
     ...(target.form === "external" && { external: true }),
     ...(target.form === "unknown" && { unknown: true }),

@@ -15,6 +15,8 @@ export function mayEqual(a: Values, b: Values): boolean {
 
 /** Whether two values may be one object when the code runs. */
 export function mayBeSame(a: Value, b: Value): boolean {
+  if (a.kind === "record") return a.rest.some((each) => mayBeSame(each, b));
+  if (b.kind === "record") return mayBeSame(b, a);
   if (a.kind !== b.kind) return false;
   if (a.kind === "instance" && b.kind === "instance" && !(a.args && b.args)) return a.of.node === b.of.node;
   if (a.kind === "external" && b.kind === "external" && a.madeBy && b.madeBy) {

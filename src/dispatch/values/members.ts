@@ -38,6 +38,8 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
       return orUnknown(writtenTo(tracer, value, name, []));
     case "descriptor":
       return name === "value" ? value.method : [UNKNOWN];
+    case "record":
+      return Object.hasOwn(value.known, name) ? value.known[name]! : tracer.read(value.rest, name);
     case "module": {
       const { checker } = tracer.project;
       const exported =

@@ -25,6 +25,7 @@ import {
 } from "./value.js";
 import { asDeclared, assignedValues, symbolValues } from "./variables.js";
 import { boundTo, getterResult, writtenTo } from "./writes.js";
+import { constantsOf } from "./identity.js";
 
 export function objectMember(tracer: Tracer, object: ObjectValue, name: string): Values {
   const found: Value[] = [];
@@ -85,6 +86,15 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
       values: () => symbolValues(tracer, symbol, tracer.top),
       isLoose: true,
     }));
+  }
+  if (value.kind === "record") {
+    const isKnown = ({ key }: Item): boolean =>
+      constantsOf(key?.() ?? [])?.every((name) => Object.hasOwn(value.known, name)) ?? false;
+    const known = Object.entries(value.known).filter(([, values]) => !values.every(isNothing));
+    return [
+      ...known.map(([name, values]) => ({ key: () => [constant(name)], values: () => values, isLoose: true })),
+      ...value.rest.flatMap((each) => tracer.properties(each)).filter((item) => !isKnown(item)),
+    ];
   }
   if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
   const declared = value.node.properties.flatMap((property) =>

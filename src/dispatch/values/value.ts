@@ -61,6 +61,13 @@ export interface Descriptor extends Common {
   method: Values;
 }
 
+/** An object with some known properties. All others are those of `rest`. */
+export interface RecordValue extends Common {
+  kind: "record";
+  known: Record<string, Values>;
+  rest: Values;
+}
+
 export interface Module extends Common {
   kind: "module";
   symbol: ts.Symbol;
@@ -110,6 +117,7 @@ export type Value =
   | ObjectValue
   | Collection
   | Descriptor
+  | RecordValue
   | Module
   | External
   | Builtin
@@ -215,6 +223,11 @@ export function collection(
   { isMap = false, tag = "" } = {},
 ): Collection {
   return { kind: "collection", key: `list ${placeKey(node, frame)} ${tag}`, node, frame, isMap, initial };
+}
+
+export function record(known: Record<string, Values>, rest: Values): RecordValue {
+  const parts = Object.entries(known).map(([name, values]) => `${name}:${keyOf(values)}`);
+  return { kind: "record", key: `{${parts.join(";")};${keyOf(rest)}}`, known, rest };
 }
 
 export function keyOf(values: Values | undefined): string {

@@ -38,6 +38,7 @@ import {
   type Tracer,
   type Value,
   type Values,
+  record,
 } from "./value.js";
 
 const GLOBAL_PACKAGES = new Map([
@@ -151,12 +152,21 @@ function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): 
   const pattern = element.parent;
   const sources = tracer.declared(pattern.parent, frame);
   if (ts.isObjectBindingPattern(pattern)) {
-    if (element.dotDotDotToken) return sources;
+    if (element.dotDotDotToken) {
+      const names = pattern.elements.slice(0, -1).flatMap((each) => nameText(each.propertyName ?? each.name) ?? []);
+      const taken = Object.fromEntries(names.map((name) => [name, [NOTHING]]));
+      return sources.map((source) =>
+        source.kind === "object" || source.kind === "record" ? record(taken, [source]) : source,
+      );
+    }
     const name = nameText(element.propertyName ?? element.name);
     return name === undefined ? [UNKNOWN] : tracer.read(sources, name, element);
   }
   const index = pattern.elements.indexOf(element);
-  if (!element.dotDotDotToken) return sources.flatMap((source) => itemAt(tracer.items(source), index));
+  if (!element.dotDotDotToken)
+    return sources.flatMap((source) =>
+      source.kind === "external" ? tracer.read([source], String(index)) : itemAt(tracer.items(source), index),
+    );
   return [
     collection(element, frame, () => sources.flatMap((source) => itemsFrom(tracer.items(source), index).map(loose))),
   ];
