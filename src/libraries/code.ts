@@ -54,6 +54,8 @@ export interface LibraryCall {
   arguments: Expression[];
   /** One that is not there is not given. */
   argument(index: number): Expression;
+  /** The package's value that it gives to its callbacks at this place. */
+  parameter(index: number): Expression;
   isNew: boolean;
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;

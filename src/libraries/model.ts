@@ -1,6 +1,7 @@
 // What a library model can say. Most models are a few rows.
 import type { Effect } from "../flow/model.js";
-import type { Expression, LibraryCall } from "./code.js";
+import type { Expression, LibraryCall, Search } from "./code.js";
+import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
 
@@ -58,6 +59,8 @@ export interface Row {
   noise?: true;
   /** Default: "later". */
   callback?: Timing;
+  /** What it runs of the project, or reaches by a key. These are calls from the library's lifeline. */
+  runs?(call: LibraryCall, search: Search): Script;
   /** What its callbacks are given. Default: values of the same package. */
   gives?(call: LibraryCall): Expression[] | undefined;
   /** What it gives back. Default: a value of the same package. */

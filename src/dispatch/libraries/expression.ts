@@ -21,7 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
-import { pathText } from "../values/externals.js";
+import { extend, pathText } from "../values/externals.js";
 import { enter, frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
 import { templateOf } from "../values/texts.js";
@@ -210,6 +210,10 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
         return given();
       },
       argument: (index: number) => given()[index] ?? expression(tracer, { values: () => [NOTHING], frame }),
+      parameter(index: number) {
+        const called = extend(callee, { kind: "call", node, frame, callee });
+        return expression(tracer, { values: () => [extend(called, { kind: "parameter", index })], frame });
+      },
       isNew: ts.isNewExpression(node),
       isPromised: isPromised(node),
       location: () => tracer.project.siteOf(nameNode(calleeOf(node))),
