@@ -30,6 +30,7 @@ test("the examples in the manual do what it says", () => {
     for (const { lang, meta, value } of fencesOf(page)) {
       const [, file, from] = /^file=(\S+)(?: from="(.*)")?$/.exec(meta) ?? [];
       if (file) project.write({ [file]: `${from ? project.read(file).split(from)[0] : ""}${value}\n` });
+      else if (meta === "skip") continue;
       else if (meta === "output") expect(printed).toContain(value);
       else if (meta === "config") expect(readYaml(value, configSchema, { file: page, line: 1 })).not.toEqual({});
       else if (meta === "run") {
@@ -41,7 +42,7 @@ test("the examples in the manual do what it says", () => {
         printed = result.stdout;
       } else {
         expect(lang, `an example in ${page} that is not run`).toBe("sh");
-        for (const [, command, status = 0] of value.matchAll(/^npx seqdoc (.*?)(?: # exits (\d))?$/gm)) {
+        for (const [, command, status = 0] of value.matchAll(/^npx (?:--no )?seqdoc (.*?)(?: # exits (\d))?$/gm)) {
           const result = project.seqdoc(...command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")));
           expect(result, command).toMatchObject({
             status: Number(status),

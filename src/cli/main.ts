@@ -65,11 +65,17 @@ command(
 command("init", "write seqdoc.yaml and a first page, and print the CI workflow", () => import("./init.js"));
 
 command("build", "refresh the pages in place, then write the site", () => import("./build.js"))
+  .allowExcessArguments()
+  .usage("[options] [files...]")
+  .option("--refit", "choose each story afresh")
   .option("--no-site", "skip the site")
   .option("--repin", "move every link forward to the pin base");
 
 command("check", "report what is stale, and change no page", () => import("./check.js"))
   .addOption(format("text", "json", "github"))
+  .allowExcessArguments()
+  .usage("[options] [files...]")
+  .option("--staged", "also fail where a page differs from git's index, for a pre-commit hook")
   .option("--permalinks", "also follow hand-written permalinks through git");
 
 command("diff <git-ref>", "print how the documented flows changed since a ref, as Markdown", () => import("./diff.js"));
@@ -84,8 +90,12 @@ command("export [symbols...]", "write the pages' diagrams, or the flows named, a
   .addOption(format("svg", "png", "pdf"))
   .option("--out <folder>", "where to write them (default: diagrams)");
 
-// A reader that stops early, as `head` does, is no error.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader that stops early, as `head` does, is no error.
+  if (error.code === "EPIPE") process.exit();
+  tell(`error: The output could not be written: ${error.message}`);
+  process.exit(2);
+});
 
 try {
   await program.parseAsync();

@@ -10,6 +10,9 @@ export const viewSchema = z
   .strictObject({
     depth: z.int().min(1, "expected 1 or more").describe("Levels of calls shown. At 1, only the entry's own calls."),
     detail: z.enum(["all", "main", "annotated"]).describe("Which calls are shown."),
+    given: z
+      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .describe("Values for parameters or conditions, by their source."),
     hide: list.describe("Calls to leave out, by name, class, package or path."),
     leaf: list.describe("Calls to draw without their inside."),
     expand: list.describe("Calls to open past the depth."),
