@@ -1,3 +1,5 @@
+import { plural } from "../base/words.js";
+import { REPORTERS } from "../check/reporters.js";
 import { serve } from "../commands/serve.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
@@ -7,10 +9,12 @@ export async function run(flags: CommonFlags & { port?: string }): Promise<numbe
   const { url } = await serve({
     ...projectOptions(flags),
     port: flags.port === undefined ? undefined : Number(flags.port),
-    onRefresh({ error, warnings }) {
+    onRefresh({ error, findings, warnings }) {
       warn(warnings.filter((warning) => !told.includes(warning)));
       told = warnings;
-      tell(error ? `error: ${error}` : "The site is up to date.");
+      if (error) tell(`error: ${error}`);
+      else if (findings.length === 0) tell("The site is up to date.");
+      else tell(`${REPORTERS.text(findings)}\nThe site is refreshed, with ${plural(findings.length, "finding")}.`);
     },
   });
   print(`Serving on ${url}`);

@@ -1,14 +1,24 @@
 import { SeqdocError } from "../base/error.js";
+import type { Finding } from "../check/finding.js";
+import { findAll } from "../check/findings.js";
+import { REPORTERS } from "../check/reporters.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
-import { renderSite } from "../site/render.js";
-import { inProject, type ProjectOptions } from "./context.js";
+import { renderSite, type Site } from "../site/render.js";
+import { inProject, type Context, type ProjectOptions } from "./context.js";
 
 export interface ServeOptions extends ProjectOptions {
   /** 0 takes any that is free. Default: 4680. */
   port?: number;
   /** Told whenever the site, or what is wrong with it, has changed. */
-  onRefresh?(state: { error?: string; warnings: string[] }): void;
+  onRefresh?(state: ServeState): void;
+}
+
+export interface ServeState {
+  error?: string;
+  /** Those that `build` would not mend. */
+  findings: Finding[];
+  warnings: string[];
 }
 
 export interface Serving {
@@ -27,23 +37,26 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   ]);
   const initial = loadConfig(options.root ?? process.cwd());
   const server = await startServer(port);
-  // A first run from the cache would leave loading the compiler to the first edit. That run reports any error.
-  await inProject({ ...options, cache: false }, ({ config, cache }) => survey(config, cache)).catch(() => {});
   const watcher = await watchProject(initial, async (alsoWatch) => {
-    try {
-      await inProject(options, async ({ config, cache, onProgress }) => {
-        try {
-          const surveyed = await survey({ ...config, excerpts: true }, cache, onProgress);
-          const { files, warnings } = await renderSite(surveyed, cache);
-          if (server.show(files)) onRefresh?.({ warnings });
-        } finally {
-          alsoWatch(cache.sourceFiles());
-        }
-      });
-    } catch (failure) {
-      const error = (failure as Error).message;
-      if (server.showError(error)) onRefresh?.({ error, warnings: [] });
-    }
+    const state: ServeState = { findings: [], warnings: [] };
+    const render = async ({ config, cache, onProgress }: Context): Promise<Site> => {
+      try {
+        const surveyed = await survey({ ...config, excerpts: true }, cache, onProgress);
+        const site = await renderSite(surveyed, cache, { isServed: true });
+        state.findings = (await findAll(surveyed)).filter(({ mendable }) => !mendable);
+        state.warnings = site.warnings;
+        return site;
+      } finally {
+        alsoWatch(cache.sourceFiles());
+      }
+    };
+    const hasChanged = await server.refresh(() =>
+      inProject(options, render).then(
+        (site) => ({ site, findings: state.findings.map((finding) => REPORTERS.text([finding])) }),
+        ({ message }: Error) => ({ error: (state.error = message), findings: [] }),
+      ),
+    );
+    if (hasChanged) onRefresh?.(state);
   });
   return { url: server.url, close: () => watcher.close().then(server.close) };
 }

@@ -4,7 +4,9 @@ import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import type { Cache } from "../engine/cache.js";
 import type { AddressOf } from "./addresses.js";
-import type { PageStep, SitePage } from "./model.js";
+import { figureHtml, type Offer, type Step } from "./figure.js";
+import type { PageFlow, SitePage } from "./model.js";
+import type { OffersOf } from "./offers.js";
 import { fillSlots, type Slot } from "./prose/model.js";
 import type { References } from "./references.js";
 import type { Templates } from "./templates.js";
@@ -14,60 +16,32 @@ export interface RenderContext {
   templates: Templates;
   references: References;
   addressOf: AddressOf;
+  offersOf: OffersOf;
 }
 
-export async function renderBody(
-  page: SitePage,
-  { cache, templates, references, addressOf }: RenderContext,
-): Promise<string> {
-  /** The attributes of a link to code. The script finds the excerpt by them. */
-  const codeLink = (site: SourceLocation): string =>
-    htmlEscape` href="${addressOf(site, page.output)}" data-file="${site.file}" data-line="${site.line}"`;
+export async function renderBody(page: SitePage, context: RenderContext): Promise<string> {
+  const { cache, templates, references, addressOf, offersOf } = context;
 
-  function draw(mermaid: string, id: string): Promise<{ svg: string } | { problem: string }> {
-    return cache.derived(`site diagram ${page.page.file} ${id}`, mermaid, async () => {
-      const { renderInlineSvg } = await import("../formats/svg.js");
-      return renderInlineSvg(mermaid, `${id}-picture`).then(
-        (svg) => ({ svg }),
-        (error: Error) => ({ problem: oneLine(error.message) }),
-      );
-    });
-  }
-
-  async function flowFigure(index: number): Promise<string> {
-    const diagram = page.diagrams[index];
-    if (!diagram) return "";
-    if ("problem" in diagram) return templates.fill("problem", diagram);
-    const { id, entry, site, steps } = page.flows[index]!;
-    const drawn = await draw(diagram.mermaid, id);
-    if ("problem" in drawn) return undrawable(diagram.mermaid, drawn.problem, 1);
-    const linked = steps.map((step) => ({ ...step, link: step.site ? codeLink(step.site) : ` href="#${step.id}"` }));
-    return templates.fill("figure", {
-      id,
-      width: widthOf(drawn.svg),
-      svg: withLinks(drawn.svg, entry, linked),
-      flow: { entry, link: codeLink(site), steps: linked, list: diagram.view.steps ?? "folded" },
-    });
-  }
-
-  async function sketchFigure(mermaid: string, line: number, id: string): Promise<string> {
-    const drawn = await draw(mermaid, id);
-    if ("problem" in drawn) return undrawable(mermaid, drawn.problem, line);
-    const svg = drawn.svg.replace("<svg ", '<svg aria-label="Sequence diagram" ');
-    return templates.fill("figure", { id, width: widthOf(svg), svg });
-  }
-
-  function undrawable(source: string, reason: string, line: number): string {
-    page.warn(line, `This diagram cannot be drawn: ${reason}`);
-    return templates.fill("problem", { problem: reason, source });
+  async function figure(id: string, mermaid: string, line: number, flow?: PageFlow): Promise<string> {
+    const drawn = await drawSvg(cache, page.output, id, mermaid);
+    if ("problem" in drawn) {
+      page.warn(line, `This diagram cannot be drawn: ${drawn.problem}`);
+      return templates.fill("problem", { ...drawn, source: mermaid });
+    }
+    if (!flow) return figureHtml(templates, id, drawn.svg);
+    return flowFigure(context, flow, drawn.svg, (step) => offersOf(step, flow, page.output));
   }
 
   function fill(slot: Slot, index: number): Promise<string> | string {
     switch (slot.kind) {
-      case "flow":
-        return flowFigure(slot.index);
+      case "flow": {
+        const flow = page.flows[slot.index];
+        const diagram = page.diagrams[slot.index];
+        if (flow) return figure(flow.id, flow.mermaid, 1, flow);
+        return diagram ? templates.fill("problem", diagram) : "";
+      }
       case "sketch":
-        return sketchFigure(slot.mermaid, slot.line, `sketch-${index}`);
+        return figure(`sketch-${index}`, slot.mermaid, slot.line);
       case "link":
         return references.link(page, slot);
       case "image":
@@ -75,7 +49,9 @@ export async function renderBody(
       case "code link": {
         const target = page.targets[slot.index];
         if (!target || "problem" in target) return htmlEscape` class="dead" title="${target?.problem ?? ""}"`;
-        return htmlEscape` class="code-link" title="${target.link.reference}"` + codeLink(target.site);
+        const id = `code-link-${index}`;
+        const attributes = htmlEscape` class="code-link" id="${id}" title="${target.link.reference}"`;
+        return attributes + codeLink(addressOf, target.site, id);
       }
     }
   }
@@ -85,19 +61,43 @@ export async function renderBody(
   return fillSlots(page.prose.html, fillings);
 }
 
-function widthOf(svg: string): number {
-  return Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1]));
+export function drawSvg(
+  cache: Cache,
+  output: string,
+  id: string,
+  mermaid: string,
+): Promise<{ svg: string } | { problem: string }> {
+  return cache.derived(`site diagram ${output} ${id}`, mermaid, async () => {
+    const { renderInlineSvg } = await import("../formats/svg.js");
+    try {
+      return { svg: await renderInlineSvg(mermaid, `${id}-picture`) };
+    } catch (error) {
+      return { problem: oneLine((error as Error).message) };
+    }
+  });
 }
 
-/** Makes each arrow a link. Mermaid writes the messages in order, each as one group with no other inside. */
-function withLinks(svg: string, entry: string, steps: (PageStep & { link: string })[]): string {
-  let next = 0;
-  return svg
-    .replace('role="img"', () => htmlEscape`role="group" aria-label="Sequence diagram of ${entry}"`)
-    .replace(/ data-(id|ast)="[^"]*"(?=[^<>]*>)/g, "")
-    .replace(/<g class="message".*?<\/g>/gs, (group) => {
-      const { id, number, label, from, to, link } = steps[next++]!;
-      const opening = htmlEscape`<a class="step" id="${id}" aria-label="${number}. ${label}, from ${from} to ${to}"`;
-      return `${opening}${link}>${group}</a>`;
-    });
+export function flowFigure(
+  { templates, addressOf }: RenderContext,
+  flow: PageFlow,
+  svg: string,
+  offersOf: (step: Step) => Offer[],
+): string {
+  const steps = flow.steps.map((step) => ({
+    ...step,
+    link: codeLink(addressOf, step.site, step.id),
+    declarationLink: step.declaration && codeLink(addressOf, step.declaration, step.id),
+    offers: offersOf(step),
+  }));
+  const link = addressOf(flow.site) && codeLink(addressOf, flow.site, flow.id);
+  return figureHtml(templates, flow.id, svg, { ...flow, link, steps });
+}
+
+/**
+ * The attributes of a link to code, by which the script finds its excerpt. Where the code has no address, the link
+ * leads to `anchor`, and the panel shows the place.
+ */
+function codeLink(addressOf: AddressOf, site: SourceLocation | undefined, anchor: string): string {
+  const href = htmlEscape` href="${(site && addressOf(site)) ?? `#${anchor}`}"`;
+  return href + (site ? htmlEscape` data-file="${site.file}" data-line="${site.line}"` : "");
 }

@@ -4,12 +4,12 @@ import { compareText, groupBy, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { decodeSource, splitLines } from "../base/files.js";
 import type { Cache } from "../engine/cache.js";
-import { linkedSites, type SitePage } from "./model.js";
 import { fileInProject } from "./project-files.js";
 
 const LINES_BEFORE = 7;
 const LINES_AFTER = 11;
 const LONGEST_LINE = 240;
+const LONGEST_LINKED_LINE = 4000;
 
 export interface Excerpt {
   file: string;
@@ -19,24 +19,30 @@ export interface Excerpt {
 }
 
 /** Gives a function that reads each source once, however many pages show it. */
-export function excerptReader(root: string, cache: Cache): (page: SitePage) => Promise<Excerpt[]> {
+export function excerptReader(
+  root: string,
+  cache: Cache,
+  hidden: Set<string>,
+): (output: string, sites: SourceLocation[]) => Promise<Excerpt[]> {
   const sources = new Map<string, string[]>();
   const linesOf = (file: string): string[] =>
     remember(sources, file, () => {
-      const real = fileInProject(root, file);
+      const real = hidden.has(file) ? undefined : fileInProject(root, file);
       return real ? splitLines(decodeSource(fs.readFileSync(real)).trimEnd()) : [];
     });
-  return async (page) => {
+  return async (output, linked) => {
     const excerpts: Excerpt[] = [];
-    const byFile = [...groupBy(linkedSites(page), ({ file }) => file)].toSorted(([a], [b]) => compareText(a, b));
+    const byFile = [...groupBy(linked, ({ file }) => file)].toSorted(([a], [b]) => compareText(a, b));
     for (const [file, sites] of byFile) {
       const lines = linesOf(file);
       for (const [index, { first, last }] of rangesAround(sites, lines).entries()) {
         const code = lines
           .slice(first - 1, last)
-          .map(shorten)
+          .map((line, at) =>
+            shorten(line, sites.some((site) => site.line === first + at) ? LONGEST_LINKED_LINE : LONGEST_LINE),
+          )
           .join("\n");
-        const html = await cache.derived(`site excerpt ${page.page.file} ${file} ${index}`, code, async () =>
+        const html = await cache.derived(`site excerpt ${output} ${file} ${index}`, code, async () =>
           (await import("./highlight.js")).highlight(code, "typescript"),
         );
         excerpts.push({ file, first, last, html });
@@ -62,6 +68,6 @@ function rangesAround(sites: SourceLocation[], lines: string[]): { first: number
   return ranges;
 }
 
-function shorten(line: string): string {
-  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+function shorten(line: string, longest: number): string {
+  return line.length > longest ? `${line.slice(0, longest)}…` : line;
 }

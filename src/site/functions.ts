@@ -2,7 +2,8 @@
 import { compareText, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Annotations } from "../flow/analysis.js";
-import type { PageFlow, PageStep, SitePage } from "./model.js";
+import type { Step } from "./figure.js";
+import { flowsOf, type PageFlow, type SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
 
 export interface IndexedFunction {
@@ -10,14 +11,14 @@ export interface IndexedFunction {
   name: string;
   /** Absent for a function of a package. */
   declaration?: SourceLocation;
-  uses: { page: SitePage; flow: PageFlow; isEntry: boolean; steps: PageStep[] }[];
+  uses: { page: SitePage; flow: PageFlow; isEntry: boolean; steps: Step[] }[];
 }
 
 export function indexFunctions(pages: SitePage[], annotations: Annotations): IndexedFunction[] {
   const annotated = new Map(annotations.flows.map(({ id, symbol }) => [id, symbol]));
   const found = new Map<string, Omit<IndexedFunction, "id">>();
   for (const page of pages) {
-    for (const flow of page.flows.filter((each) => each !== undefined)) {
+    for (const flow of flowsOf(page)) {
       const useOf = (
         name: string,
         declaration: SourceLocation | undefined,

@@ -1,5 +1,7 @@
 import type { SourceLocation } from "../base/error.js";
 import type { SurveyedPage } from "../check/survey.js";
+import type { View } from "../config/view.js";
+import type { Step } from "./figure.js";
 import type { Prose } from "./prose/model.js";
 
 export interface SitePage extends SurveyedPage {
@@ -16,24 +18,26 @@ export interface PageFlow {
   id: string;
   entry: string;
   site: SourceLocation;
-  steps: PageStep[];
+  mermaid: string;
+  steps: Step[];
+  /** Its notes and whole conditions, each with the step that it stands at. */
+  remarks: { text: string; step: Step | undefined }[];
+  /** What draws it: a symbol that names only its entry, and the options in its marker. */
+  symbol: string;
+  view: View;
+  list: NonNullable<View["steps"]>;
 }
 
-export interface PageStep {
-  id: string;
-  number: number;
-  label: string;
-  /** The labels of its lifelines. */
-  from: string;
-  to: string;
-  mark?: string;
-  callee?: string;
-  site?: SourceLocation;
-  declaration?: SourceLocation;
+export function flowsOf({ flows }: SitePage): PageFlow[] {
+  return flows.filter((flow) => flow !== undefined);
+}
+
+/** The lines that the flow's arrows lead to: each call, and its callee. */
+export function sitesOf({ steps }: PageFlow): SourceLocation[] {
+  return steps.flatMap(({ site, declaration }) => [site ?? [], declaration ?? []].flat());
 }
 
 /** The lines that the page's arrows and code links lead to. */
-export function linkedSites({ flows, targets }: SitePage): SourceLocation[] {
-  const steps = flows.flatMap((flow) => flow?.steps ?? []);
-  return [...steps, ...targets].flatMap((each) => ("site" in each && each.site) || []);
+export function linkedSites(page: SitePage): SourceLocation[] {
+  return [...flowsOf(page).flatMap(sitesOf), ...page.targets.flatMap((each) => ("site" in each ? each.site : []))];
 }

@@ -1,6 +1,7 @@
 // What the site's files and anchors are called, and how one file addresses another.
 import path from "node:path";
 import GithubSlugger from "github-slugger";
+import type { SourceLocation } from "../base/error.js";
 import { encodePath } from "../links/hosts.js";
 
 /** Content by path within the site. */
@@ -35,6 +36,11 @@ export function outputNames(pages: string[]): Map<string, string> {
 /** Relative, so that the site works from `file://` and under any path. */
 export function hrefBetween(from: string, to: string): string {
   return encodePath(path.posix.relative(`/${path.posix.dirname(from)}`, `/${to}`));
+}
+
+/** A symbol for the function that is declared there. */
+export function symbolAt({ file, line }: SourceLocation): string {
+  return `${file}:${line}`;
 }
 
 /** Gives each symbol a name that is safe as an anchor and as a file's name, and that it has not given before. */

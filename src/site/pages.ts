@@ -1,53 +1,86 @@
 // From what the survey found on a page to what the site needs of it.
+import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import type { Cache } from "../engine/cache.js";
 import type { Drawn } from "../check/draw-region.js";
-import type { SurveyedPage } from "../check/survey.js";
-import { withReplySites } from "../diagram/drawing.js";
-import { isMdx } from "../pages/page.js";
+import type { Survey, SurveyedPage } from "../check/survey.js";
+import type { View } from "../config/view.js";
+import type { Cache } from "../engine/cache.js";
+import { splitSymbol } from "../flow/options.js";
+import type { Page } from "../pages/page.js";
+import { stepsOf } from "./figure.js";
+import { ignoredAmong } from "./ignored.js";
 import type { PageFlow, SitePage } from "./model.js";
-import { symbolNamer } from "./names.js";
-import { proseSource } from "./prose/source.js";
+import { outputNames, symbolNamer } from "./names.js";
+import { fileInProject } from "./project-files.js";
+import type { Prose } from "./prose/model.js";
+import { lineInPage, proseSource } from "./prose/source.js";
 
-export async function sitePage(
-  surveyed: SurveyedPage,
-  output: string,
+/** `withheld` names the pages that are private or drafts. */
+export async function sitePages(
+  { config, pages }: Survey,
   cache: Cache,
   warnings: string[],
-): Promise<SitePage> {
-  const { file } = surveyed.page;
-  const { markdown, lineInPage } = proseSource(surveyed.page);
-  const prose = await cache.derived(`site prose ${file}`, markdown, async () => {
+): Promise<{ published: SitePage[]; withheld: Set<string> }> {
+  const withheld = ignoredAmong(
+    config,
+    pages.map(({ page }) => page.file),
+  );
+  const kept: [SurveyedPage, Prose][] = [];
+  for (const surveyed of pages.filter(({ page }) => page.isPublished && !withheld.has(page.file))) {
+    const { file } = surveyed.page;
+    // A page that this build creates is not on disk yet.
+    const isNew = !fs.existsSync(path.join(config.root, file)) && !file.startsWith("../");
+    const prose = isNew || fileInProject(config.root, file) ? await proseOf(surveyed.page, cache) : undefined;
+    if (!prose) warnings.push(`${file}: This page is outside the project, so it is not in the site.`);
+    else if (prose.isDraft) withheld.add(file);
+    else kept.push([surveyed, prose]);
+  }
+  const outputs = outputNames(kept.map(([{ page }]) => page.file));
+  const published = kept.map(([each, prose]) => sitePage(each, prose, outputs.get(each.page.file)!, warnings));
+  return { published, withheld };
+}
+
+function proseOf(page: Page, cache: Cache): Promise<Prose> {
+  const { file, isMdx } = page;
+  const markdown = proseSource(page);
+  return cache.derived(`site prose ${file}`, markdown, async () => {
     const { renderProse } = await import("./prose/render.js");
-    return renderProse(markdown, isMdx(file)).catch((error) => {
+    return renderProse(markdown, isMdx).catch((error) => {
       throw error instanceof RangeError ? new SeqdocError("This page nests too deeply to be shown.", { file }) : error;
     });
   });
-  const warn = (line: number, message: string): void => void warnings.push(`${file}:${lineInPage(line)}: ${message}`);
+}
+
+function sitePage(surveyed: SurveyedPage, prose: Prose, output: string, warnings: string[]): SitePage {
+  const { page } = surveyed;
+  const warn = (line: number, message: string): void =>
+    void warnings.push(`${page.file}:${lineInPage(page, line)}: ${message}`);
   for (const { line, message } of prose.problems) warn(line, message);
   const nameOf = symbolNamer();
   const flows = surveyed.diagrams.map((diagram) =>
-    "problem" in diagram ? undefined : pageFlow(diagram, `flow-${nameOf(diagram.region.symbol)}`),
+    "problem" in diagram ? undefined : pageFlow(diagram, diagram.region, `flow-${nameOf(diagram.region.symbol)}`),
   );
-  return { ...surveyed, output, title: prose.title || titleFromName(path.posix.parse(file).name), prose, flows, warn };
+  const title = prose.title || titleFromName(path.posix.parse(page.file).name);
+  return { ...surveyed, output, title, prose, flows, warn };
 }
 
-function pageFlow({ flow, drawing }: Drawn, id: string): PageFlow {
-  const lifelines = new Map(drawing.participants.map((participant) => [participant.id, participant.label]));
-  const steps = withReplySites(drawing).map(({ label, from, to, mark, callee, site, declaration }, index) => ({
-    // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
-    id: `${id}-step-${index + 1}`,
-    number: index + 1,
-    label,
-    from: lifelines.get(from) ?? from,
-    to: lifelines.get(to) ?? to,
-    mark,
-    callee,
-    site,
-    declaration,
-  }));
-  return { id, entry: flow.entry, site: flow.site, steps };
+export function pageFlow(
+  { flow, drawing, mermaid, view }: Pick<Drawn, "flow" | "drawing" | "mermaid" | "view">,
+  marker: { symbol: string; view: View },
+  id: string,
+): PageFlow {
+  const steps = stepsOf(drawing, id);
+  return {
+    id,
+    entry: flow.entry,
+    site: flow.site,
+    mermaid,
+    steps,
+    remarks: [],
+    symbol: `${flow.site.file}#${splitSymbol(marker.symbol).name}`, view: marker.view,
+    list: view.steps ?? "folded",
+  };
 }
 
 export function titleFromName(name: string): string {

@@ -5,7 +5,7 @@ import { htmlEscape } from "escape-goat";
 import { remember } from "../base/collections.js";
 import { decodePath } from "../links/hosts.js";
 import type { AddressOf } from "./addresses.js";
-import type { SitePage } from "./model.js";
+import { flowsOf, type SitePage } from "./model.js";
 import { HOME, hrefBetween, type SiteFiles } from "./names.js";
 import { readImage } from "./project-files.js";
 import type { Slot } from "./prose/model.js";
@@ -22,6 +22,8 @@ export class References {
     private readonly root: string,
     pages: SitePage[],
     private readonly addressOf: AddressOf,
+    /** Files that the site must neither hold nor link. */
+    private readonly hidden: Set<string>,
   ) {
     for (const page of pages) {
       const { file } = page.page;
@@ -32,10 +34,15 @@ export class References {
     for (const page of pages) this.#pages.set(page.page.file, page);
   }
 
-  /** The attributes of a link. A dead one has no address. */
+  /** The attributes of a link. One that would be dead has no address. */
   link(from: SitePage, { url, line }: Extract<Slot, { kind: "link" }>): string {
+    const { file } = locate(from, url);
     const href = ABSOLUTE.test(url) ? url : this.#resolve(from, url, line);
-    return href === undefined ? ' class="dead"' : htmlEscape` href="${href}"`;
+    if (href !== undefined) return htmlEscape` href="${href}"`;
+    if (this.hidden.has(file)) return "";
+    if (fs.existsSync(path.join(this.root, file))) return htmlEscape` title="${file}"`;
+    from.warn(line, `The link to ${decodePath(url)} is dead: there is no such file.`);
+    return ' class="dead"';
   }
 
   image(from: SitePage, { url, line, alt, attributes, isLinked }: Extract<Slot, { kind: "image" }>): string {
@@ -46,7 +53,10 @@ export class References {
       return isLinked ? htmlEscape(alt || url) : htmlEscape`<a href="${url}">${alt || url}</a>`;
     const { file } = locate(from, url);
     if (this.#copy(file)) return tag(hrefBetween(from.output, file));
-    from.warn(line, `The image ${decodePath(url)} is not an image file inside the project.`);
+    const reason = this.hidden.has(file)
+      ? "is ignored by git, so it is not in the site"
+      : "is not an image file inside the project";
+    from.warn(line, `The image ${decodePath(url)} ${reason}.`);
     return htmlEscape(alt);
   }
 
@@ -60,27 +70,32 @@ export class References {
       return (page === from && hash ? "" : hrefBetween(from.output, page.output)) + hash;
     }
     if (this.#copy(file)) return hrefBetween(from.output, file);
-    if (fs.existsSync(path.join(this.root, file))) {
-      const first = /^#L(\d+)/.exec(hash)?.[1];
-      const address = this.addressOf({ file, line: Number(first ?? 1) }, from.output);
-      return first ? address : address.replace(/#.*/, "") + hash;
-    }
-    from.warn(line, `The link to ${decodePath(url)} is dead: there is no such file.`);
-    return undefined;
+    if (this.hidden.has(file) || !fs.existsSync(path.join(this.root, file))) return undefined;
+    const first = /^#L(\d+)/.exec(hash)?.[1];
+    const address = this.addressOf({ file, line: Number(first ?? 1) });
+    return first || !address ? address : address.replace(/#.*/, "") + hash;
   }
 
   #anchorsOf(page: SitePage): Set<string> {
     return remember(this.#anchors, page, () => {
-      const drawn = page.flows.flatMap((flow) => (flow ? [flow, ...flow.steps] : []));
+      const drawn = flowsOf(page).flatMap((flow) => [flow, ...flow.steps]);
       return new Set([...page.prose.anchors, ...drawn.map(({ id }) => id)]);
     });
   }
 
   #copy(file: string): boolean {
+    if (this.hidden.has(file)) return false;
     const image = this.images.get(file) ?? readImage(this.root, file);
     if (image) this.images.set(file, image);
     return image !== undefined;
   }
+}
+
+/** The files of the project that a page's links and images name. */
+export function referencedFiles(page: SitePage): string[] {
+  return page.prose.slots.flatMap((slot) =>
+    "url" in slot && !ABSOLUTE.test(slot.url) ? locate(page, slot.url).file : [],
+  );
 }
 
 /** As on GitHub, a leading `/` is the project's root. */

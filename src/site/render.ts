@@ -1,81 +1,98 @@
 // Puts the whole site together in memory. Prose, diagrams and excerpts come from the cache where they can, and the
 // rest is cheap, so every run sees today's templates, images and addresses.
-import fs from "node:fs";
-import path from "node:path";
 import type { SourceLocation } from "../base/error.js";
-import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
+import type { Config } from "../config/load.js";
+import type { Cache } from "../engine/cache.js";
 import { codeAddresses } from "./addresses.js";
-import { renderBody } from "./body.js";
-import { excerptReader } from "./excerpts.js";
-import { indexFunctions } from "./functions.js";
-import type { SitePage } from "./model.js";
-import { CONTENTS, FUNCTIONS, HOME, hrefBetween, outputNames, OWN_FOLDER, type SiteFiles } from "./names.js";
+import { renderBody, type RenderContext } from "./body.js";
+import { excerptReader, type Excerpt } from "./excerpts.js";
+import { indexFunctions, type IndexedFunction } from "./functions.js";
+import { ignoredAmong } from "./ignored.js";
+import { linkedSites, type SitePage } from "./model.js";
+import { CONTENTS, FUNCTIONS, HOME, hrefBetween, type SiteFiles } from "./names.js";
 import { linksFrom, sidebarAround, tableOfContents } from "./navigation.js";
-import { sitePage } from "./pages.js";
-import { fileInProject } from "./project-files.js";
-import { References } from "./references.js";
-import { searchData } from "./search.js";
+import { diagramOffers, withStories, type OffersOf } from "./offers.js";
+import { sitePages } from "./pages.js";
+import { referencedFiles, References } from "./references.js";
+import { SEARCH_DATA, searchData } from "./search.js";
 import { loadTemplates } from "./templates.js";
 
-export async function renderSite(survey: Survey, cache: Cache): Promise<{ files: SiteFiles; warnings: string[] }> {
+export interface Site {
+  files: SiteFiles;
+  warnings: string[];
+  /** The rest is what `serve` makes more pages with. */
+  config: Config;
+  context: RenderContext;
+  pages: SitePage[];
+  functions: IndexedFunction[];
+  diagramOffers: OffersOf;
+  excerptsAt(output: string, sites: SourceLocation[]): Promise<Excerpt[]>;
+  /** A whole page. Its `position` in the table of contents chooses the part that the sidebar shows. */
+  layout(output: string, data: object, position?: number): string;
+}
+
+export async function renderSite(survey: Survey, cache: Cache, { isServed = false } = {}): Promise<Site> {
   const { config, linker } = survey;
   const warnings: string[] = [];
   const templates = loadTemplates(config);
-  const entries = tableOfContents(await sitePages(survey, cache, warnings));
+  const { published, withheld } = await sitePages(survey, cache, warnings);
+  const entries = tableOfContents(published);
   const pages = entries.flatMap(({ page }) => page ?? []);
   const functions = indexFunctions(pages, survey.annotations);
   const addressOf = await codeAddresses(survey, pages, cache);
-  const references = new References(config.root, pages, addressOf);
-  const excerptsOf = excerptReader(config.root, cache);
+  const sources = config.excerpts && !isServed ? pages.flatMap(linkedSites).map(({ file }) => file) : [];
+  // A package's sources are ignored, but they are not private.
+  const own = sources.filter((file) => !file.includes("node_modules/"));
+  const hidden = new Set([...withheld, ...ignoredAmong(config, [...pages.flatMap(referencedFiles), ...own])]);
+  const references = new References(config.root, pages, addressOf, hidden);
+  const excerptsAt = excerptReader(config.root, cache, hidden);
+  const offers = diagramOffers(pages);
+  const context = { cache, templates, references, addressOf, offersOf: isServed ? withStories(offers) : offers };
   const files: SiteFiles = new Map(templates.assets);
 
-  function addPage(output: string, position: number, data: object): void {
+  function layout(output: string, data: object, position = 0): string {
     const sidebar = linksFrom(output, sidebarAround(entries, position));
-    const site = { title: config.title, repository: linker.host?.web, hasFunctions: functions.length > 0 };
+    const site = { title: config.title, repository: linker.host?.web, hasFunctions: functions.length > 0, isServed };
     const href = (to: string): string => hrefBetween(output, to);
-    files.set(output, templates.fill("layout", { site, output, href, sidebar, headings: [], excerpts: [], ...data }));
+    return templates.fill("layout", { site, output, href, sidebar, headings: [], excerpts: [], ...data });
   }
 
   let count = 0;
   for (const [position, { page }] of entries.entries()) {
     if (!page) continue;
-    const { title, prose } = page;
-    addPage(page.output, position, {
+    const { title, prose, output } = page;
+    const data = {
       title,
       description: prose.description,
       needsHeading: !prose.hasTopHeading,
-      body: await renderBody(page, { cache, templates, references, addressOf }),
+      body: await renderBody(page, context),
       headings: prose.sections.filter(({ depth }) => depth === 2 || depth === 3),
-      excerpts: config.excerpts ? await excerptsOf(page) : [],
+      excerpts: config.excerpts ? await excerptsAt(output, linkedSites(page)) : [],
       previous: pages[count - 1],
       next: pages[++count],
-    });
+    };
+    files.set(output, layout(output, data, position));
   }
   for (const output of files.has(HOME) ? [CONTENTS] : [CONTENTS, HOME]) {
     const body = templates.fill("contents", { entries: linksFrom(output, entries) });
-    addPage(output, 0, { title: output === HOME ? config.title : "All pages", needsHeading: true, body });
+    files.set(
+      output,
+      layout(output, { title: output === HOME ? config.title : "All pages", needsHeading: true, body }),
+    );
   }
-  const body = templates.fill("functions", {
+  const body = templates.fill("functions", { functions, href: (to: string) => hrefBetween(FUNCTIONS, to), addressOf });
+  files.set(FUNCTIONS, layout(FUNCTIONS, { title: "Functions", needsHeading: true, body }));
+  files.set(SEARCH_DATA, searchData(pages, functions));
+  return {
+    files: new Map([...references.images, ...files]),
+    warnings,
+    config,
+    context,
+    pages,
     functions,
-    href: (to: string) => hrefBetween(FUNCTIONS, to),
-    addressOf: (site: SourceLocation) => addressOf(site, FUNCTIONS),
-  });
-  addPage(FUNCTIONS, 0, { title: "Functions", needsHeading: true, body });
-  files.set(`${OWN_FOLDER}/search-data.js`, searchData(pages, functions));
-  return { files: new Map([...references.images, ...files]), warnings };
-}
-
-async function sitePages({ config, pages }: Survey, cache: Cache, warnings: string[]): Promise<SitePage[]> {
-  const inside = pages.filter(({ page: { file } }) => {
-    // A page that this build creates is not on disk yet.
-    const isNew = !fs.existsSync(path.join(config.root, file)) && !file.startsWith("../");
-    const isInside = isNew || fileInProject(config.root, file) !== undefined;
-    if (!isInside) warnings.push(`${file}: This page is outside the project, so it is not in the site.`);
-    return isInside;
-  });
-  const outputs = outputNames(inside.map(({ page }) => page.file));
-  const made: SitePage[] = [];
-  for (const surveyed of inside) made.push(await sitePage(surveyed, outputs.get(surveyed.page.file)!, cache, warnings));
-  return made;
+    diagramOffers: offers,
+    excerptsAt,
+    layout,
+  };
 }

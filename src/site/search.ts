@@ -2,11 +2,13 @@
 import { plural } from "../base/words.js";
 import { encodePath } from "../links/hosts.js";
 import type { IndexedFunction } from "./functions.js";
-import type { SitePage } from "./model.js";
-import { FUNCTIONS } from "./names.js";
+import { flowsOf, type SitePage } from "./model.js";
+import { FUNCTIONS, OWN_FOLDER } from "./names.js";
+
+export const SEARCH_DATA = `${OWN_FOLDER}/search-data.js`;
 
 interface Found {
-  kind: "page" | "step" | "function";
+  kind: "page" | "step" | "function" | "story";
   /** From the site's top. */
   href: string;
   title: string;
@@ -15,12 +17,13 @@ interface Found {
 }
 
 /** A script, since a page from `file://` cannot fetch. */
-export function searchData(pages: SitePage[], functions: IndexedFunction[]): string {
-  const found = [...pages.flatMap(onPage), ...functions.map(ofFunction)];
+export function searchData(pages: SitePage[], functions: IndexedFunction[], more: Found[] = []): string {
+  const found = [...pages.flatMap(onPage), ...functions.map(ofFunction), ...more];
   return `window.seqdocSearchData = ${JSON.stringify(found).replaceAll("<", "\\u003c")};\n`;
 }
 
-function onPage({ output, title: pageTitle, prose, flows }: SitePage): Found[] {
+function onPage(page: SitePage): Found[] {
+  const { output, title: pageTitle, prose } = page;
   const address = (id: string): string => encodePath(output) + (id && `#${id}`);
   const sections = prose.sections
     .filter(({ depth, text }) => depth > 0 || text || !prose.hasTopHeading)
@@ -28,13 +31,17 @@ function onPage({ output, title: pageTitle, prose, flows }: SitePage): Found[] {
       const isTop = depth <= 1;
       return { kind: "page", href: address(id), title: title || pageTitle, where: isTop ? "" : pageTitle, text };
     });
-  const steps = flows.flatMap((flow) =>
-    (flow?.steps ?? []).map(({ id, number, label, from, to }): Found => ({
+  const steps = flowsOf(page).flatMap(({ id: flowId, entry, steps: own, remarks }) =>
+    [...own.map((step) => ({ step, text: step.label })), ...remarks].map(({ step, text }): Found => ({
       kind: "step",
-      href: address(id),
-      title: label,
-      where: `${pageTitle} › ${flow!.entry}, step ${number}`,
-      text: `${from} → ${to}`,
+      href: address(step?.id ?? flowId),
+      title: text,
+      where: `${pageTitle} › ${entry}${step ? `, step ${step.number}` : ""}`,
+      // A step that has words of its own is still found by its function's name.
+      text:
+        step && text === step.label
+          ? `${step.from} → ${step.to}${step.callee && !step.callee.endsWith(text) ? ` · ${step.callee}` : ""}`
+          : "",
     })),
   );
   return [...sections, ...steps];

@@ -1,41 +1,60 @@
 // Answers from memory alone, so no address can reach a file on disk.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
-import { htmlEscape } from "escape-goat";
 import { lookup } from "mrmime";
 import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
 import { decodePath } from "../links/hosts.js";
-import { HOME, OWN_FOLDER, type SiteFiles } from "./names.js";
+import { answerFor, type Answer } from "./explore/explorer.js";
+import { HOME, OWN_FOLDER } from "./names.js";
+import type { Site } from "./render.js";
+import { loadTemplates } from "./templates.js";
 
 const EVENTS = `/${OWN_FOLDER}/events`;
 
 /** Any other name is a foreign site that has pointed its DNS at this machine. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
+/** What a refresh gave. An error is shown on top of the last good site. */
+export interface State {
+  site?: Site;
+  error?: string;
+  findings: string[];
+}
+
 export interface Server {
   url: string;
-  /** These two give whether anything changed. An error is shown on top of the last good site. */
-  show(files: SiteFiles): boolean;
-  showError(message: string): boolean;
+  /** Runs a refresh, during which requests wait. Gives whether the pages, or what is wrong with them, changed. */
+  refresh(work: () => Promise<State>): Promise<boolean>;
   close(): Promise<void>;
 }
 
 export async function startServer(port: number): Promise<Server> {
   const listeners = new Set<http.ServerResponse>();
-  let files: SiteFiles = new Map();
-  let error: string | undefined;
-  let version = "";
+  const templates = loadTemplates({ root: "." });
+  let state: State = { findings: [] };
+  /** A page reloads when the site differs. A story may differ after any refresh, so it reloads after each. */
+  const versions = { site: "", code: "" };
+  let finishFirst: () => void;
+  let ready: Promise<unknown> = new Promise<void>((resolve) => (finishFirst = resolve));
 
-  function publish(): boolean {
-    const before = version;
-    version = hashOf(JSON.stringify([error, [...files].map(([name, content]) => [name, hashOf(content)])]));
-    for (const listener of listeners) listener.write(`data: ${version}\n\n`);
-    return version !== before;
+  async function refresh(work: () => Promise<State>): Promise<boolean> {
+    state = { site: state.site, ...(await work()) };
+    const { site, error, findings } = state;
+    const before = versions.site;
+    const hashes = [...(site?.files ?? [])].map(([name, content]) => [name, hashOf(content)]);
+    Object.assign(versions, { site: hashOf(JSON.stringify([error, findings, hashes])), code: randomUUID() });
+    for (const listener of listeners) listener.write(`data: ${JSON.stringify(versions)}\n\n`);
+    finishFirst();
+    return versions.site !== before;
   }
 
-  function answer({ url = "/", headers, method }: http.IncomingMessage, response: http.ServerResponse): void {
+  async function answer(
+    { url = "/", headers, method }: http.IncomingMessage,
+    response: http.ServerResponse,
+  ): Promise<unknown> {
     const send = (status: number, type: string): http.ServerResponse =>
       response.writeHead(status, {
         "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type,
@@ -44,38 +63,44 @@ export async function startServer(port: number): Promise<Server> {
         // The search data is a script, which any site could otherwise load.
         "cross-origin-resource-policy": "same-origin",
       });
-    const address = url.replace(/\?.*/s, "");
-    const name = decodePath(address.slice(1)).replace(/(?<=^|\/)$/, HOME);
-    const content = files.get(name);
-    if (!LOOPBACK_HOST.test(headers.host ?? "")) send(403, "text/plain").end("Open this site as localhost.\n");
-    else if (method !== "GET" && method !== "HEAD") send(405, "text/plain").end();
-    else if (address === EVENTS) {
+    if (!LOOPBACK_HOST.test(headers.host ?? "")) return send(403, "text/plain").end("Open this site as localhost.\n");
+    if (method !== "GET" && method !== "HEAD") return send(405, "text/plain").end();
+    await ready;
+    const [, address = "", query] = /^([^?]*)(.*)$/s.exec(url)!;
+    if (address === EVENTS) {
       listeners.add(response.on("close", () => listeners.delete(response)));
-      send(200, "text/event-stream").write(`data: ${version}\n\n`);
-    } else if (content !== undefined && !name.endsWith(".html"))
-      send(200, lookup(name) ?? "application/octet-stream").end(content);
-    else {
-      const status = content !== undefined ? 200 : error ? 500 : 404;
-      send(status, "text/html").end(withReload(content?.toString() ?? NO_PAGE, version, error));
+      return send(200, "text/event-stream").write(`data: ${JSON.stringify(versions)}\n\n`);
     }
+    const name = decodePath(address.slice(1)).replace(/(?<=^|\/)$/, HOME);
+    const { site, ...problems } = state;
+    const follows = site?.files.has(name) && site.pages.length > 0 ? "site" : "code";
+    const live = { ...problems, events: EVENTS, follows, version: versions[follows] };
+    let found: Answer | undefined;
+    try {
+      found = site && (await answerFor(site, name, new URLSearchParams(query)));
+    } catch (error) {
+      live.error = String(error);
+    }
+    if (found && !name.endsWith(".html"))
+      return send(found.status, lookup(name) ?? "application/octet-stream").end(found.content);
+    const { status, content } = found ?? { status: live.error ? 500 : 404, content: NO_PAGE };
+    return send(status, "text/html").end(
+      content + templates.fill("live", { ...live, script: templates.read("live.js") }),
+    );
   }
 
   // A long refresh must not make idle connections time out under a request that is waiting.
-  const server = http.createServer({ keepAliveTimeout: 120_000 }, answer).listen(port, "127.0.0.1");
+  // A story's address holds the whole trail to it.
+  const server = http
+    .createServer({ keepAliveTimeout: 120_000, maxHeaderSize: 2 ** 20 }, answer)
+    .listen(port, "127.0.0.1");
   await once(server, "listening").catch(({ code }) => {
     const reason = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
     throw new SeqdocError(`Port ${port} ${reason}. Choose another with --port.`);
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    show(next) {
-      [files, error] = [next, undefined];
-      return publish();
-    },
-    showError(message) {
-      error = message;
-      return publish();
-    },
+    refresh: (work) => (ready = refresh(work)),
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
@@ -85,21 +110,3 @@ export async function startServer(port: number): Promise<Server> {
 
 const NO_PAGE = `<!doctype html><html lang="en"><title>No such page</title><link rel="icon" href="data:,">
 <main><p>There is no page here. <a href="/">Go to the first page</a>.</p></main>`;
-
-/** A browser allows few connections to one server, so a hidden tab gives up its own. */
-function withReload(html: string, version: string, error: string | undefined): string {
-  const banner = error
-    ? `<div class="serve-error" role="alert"><strong>seqdoc cannot refresh the site.</strong><pre>${htmlEscape(error)}</pre></div>`
-    : "";
-  return `${html}${banner}<script data-served>{
-  let events;
-  const listen = () => {
-    events?.close();
-    if (document.hidden) return;
-    events = new EventSource("${EVENTS}");
-    events.onmessage = ({ data }) => data === "${version}" || location.reload();
-  };
-  document.addEventListener("visibilitychange", listen);
-  listen();
-}</script>`;
-}

@@ -11,14 +11,18 @@ import type { Config } from "../config/load.js";
 import { OWN_FOLDER, type SiteFiles } from "./names.js";
 import { fileInProject } from "./project-files.js";
 
+/** Only `serve` and the plugins use these, and put them in the page itself. */
+const NOT_ASSETS = ["live.js", "host.css"];
+
 export interface Templates {
   /** Fills in `<name>.html.eta`. */
   fill(name: string, data: object): string;
+  read(name: string): string;
   /** Styles, scripts and the icon. */
   assets: SiteFiles;
 }
 
-export function loadTemplates({ root, templates }: Config): Templates {
+export function loadTemplates({ root, templates }: Pick<Config, "root" | "templates">): Templates {
   if (templates && !fs.existsSync(path.resolve(root, templates)))
     throw new SeqdocError(`\`templates\` names ${templates}, which does not exist.`, { file: CONFIG_FILE });
   const ownName = (name: string): string => path.posix.join(templates ?? "", "site", name);
@@ -32,9 +36,12 @@ export function loadTemplates({ root, templates }: Config): Templates {
 
   const eta = new Eta({ autoTrim: false });
   const compiled = new Map<string, ReturnType<Eta["compile"]>>();
-  const assetNames = fs.readdirSync(shippedFile("templates/site")).filter((name) => !name.endsWith(".eta"));
+  const assetNames = fs
+    .readdirSync(shippedFile("templates/site"))
+    .filter((name) => !name.endsWith(".eta") && !NOT_ASSETS.includes(name));
   const searchLibrary = path.join(createRequire(import.meta.url).resolve("minisearch"), "../../umd/index.js");
   return {
+    read,
     fill(name, data) {
       const file = `${name}.html.eta`;
       try {

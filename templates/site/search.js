@@ -1,13 +1,17 @@
 // Search. Its library and data are loaded on first use, as scripts, since a page from file:// cannot fetch.
 {
-  const MOST_RESULTS = 30;
-  const WEIGHTS = { page: 2, function: 1, step: 0.6 };
+  const BATCH = 40;
+  /** So many of each kind come first, so that one kind cannot crowd out the others. */
+  const BEST_OF_KIND = 2;
   const here = document.currentScript.src;
   const dialog = document.querySelector("dialog.search");
   const input = dialog.querySelector("input");
   const results = dialog.querySelector(".results");
   const status = dialog.querySelector("[role=status]");
+  const retry = dialog.querySelector(".retry") ?? document.createElement("button");
   let loading;
+  /** The results that are not listed yet. */
+  let unlisted = [];
 
   const element = (tag, properties, ...children) => {
     const made = Object.assign(document.createElement(tag), properties);
@@ -21,28 +25,49 @@
     );
 
   const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const partsOf = (word) => word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u);
+  const squeezed = (text) => wordsOf(text).join("").toLowerCase();
 
   const loadIndex = async () => {
     await Promise.all([load("minisearch.js"), load("search-data.js")]);
     const index = new window.MiniSearch({
       fields: ["title", "text"],
-      // `setPodStatus` is also found by `pod status`.
+      // `setPodStatus` is also found by `pod status`, `PodStatus` and `podstatus`.
       tokenize: (text) =>
-        wordsOf(text).flatMap((word) => [
-          ...new Set([word, ...word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u)]),
-        ]),
+        wordsOf(text)
+          .map(partsOf)
+          .flatMap((parts) => [...new Set(parts.flatMap((part, at) => [part, parts.slice(at).join("")]))]),
       searchOptions: {
-        tokenize: wordsOf,
+        tokenize: (text) => wordsOf(text).flatMap(partsOf),
         prefix: true,
         weights: { prefix: 0.8, fuzzy: 0.3 },
-        fuzzy: (term) => (term.length > 4 ? 1 : 0),
         combineWith: "AND",
         boost: { title: 4 },
-        boostDocument: (id) => WEIGHTS[window.seqdocSearchData[id].kind],
       },
     });
-    index.addAll(window.seqdocSearchData.map((found, id) => ({ ...found, id })));
+    await index.addAllAsync(
+      window.seqdocSearchData.map((found, id) => ({ ...found, id })),
+      { chunkSize: 2000 },
+    );
     return index;
+  };
+
+  const find = (index, query) => {
+    // Only a word that is nowhere is taken for a slip. Two letters that changed places are two edits.
+    const fuzzy = (term) => (term.length < 4 || index.search(term).length > 0 ? 0 : term.length > 4 ? 2 : 1);
+    const phrase = squeezed(query);
+    const boostOf = ({ title, text }) =>
+      squeezed(title) === phrase ? 9 : squeezed(title + text).includes(phrase) ? 4 : 1;
+    const counts = {};
+    const found = index
+      .search(query, { fuzzy })
+      .map((each) => ({ ...each, score: each.score * boostOf(window.seqdocSearchData[each.id]) }))
+      .sort((a, b) => b.score - a.score);
+    for (const each of found) {
+      const { kind } = window.seqdocSearchData[each.id];
+      each.isBest = (counts[kind] = (counts[kind] ?? 0) + 1) <= BEST_OF_KIND;
+    }
+    return found.sort((a, b) => b.isBest - a.isBest);
   };
 
   const resultFor = ({ id, terms }) => {
@@ -50,7 +75,8 @@
     // Terms hold only letters and digits.
     const pattern = new RegExp(`(${terms.toSorted((a, b) => b.length - a.length).join("|")})`, "i");
     const marked = (words) => words.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
-    const start = Math.max(0, text.search(pattern) - 30);
+    const phrase = text.search(new RegExp(wordsOf(input.value).join(".?"), "i"));
+    const start = Math.max(0, (phrase < 0 ? text.search(pattern) : phrase) - 30);
     const around = (start > 0 ? "…" : "") + text.slice(start, start + 160);
     return element(
       "a",
@@ -67,12 +93,25 @@
     chosen?.scrollIntoView({ block: "nearest" });
   };
 
+  const listMore = () => results.append(...unlisted.splice(0, BATCH).map(resultFor));
+
   const search = async () => {
-    const found = (await (loading ??= loadIndex())).search(input.value);
-    results.replaceChildren(...found.slice(0, MOST_RESULTS).map(resultFor));
-    results.hidden = found.length === 0;
-    input.ariaExpanded = found.length > 0;
-    const count = found.length === 1 ? "1 result" : `${found.length || "No"} results`;
+    retry.hidden = true;
+    if (!loading) status.textContent = "Loading the index…";
+    const index = await (loading ??= loadIndex()).catch(() => undefined);
+    if (!index) {
+      loading = undefined;
+      status.textContent = "The index could not be loaded.";
+      retry.hidden = false;
+      return;
+    }
+    unlisted = find(index, input.value);
+    const { length } = unlisted;
+    results.replaceChildren();
+    listMore();
+    results.hidden = length === 0;
+    input.ariaExpanded = length > 0;
+    const count = length === 1 ? "1 result" : `${length || "No"} results`;
     status.textContent = input.value.trim() ? count : "↑ ↓ to choose, Enter to open, Esc to close";
     select(results.firstElementChild);
   };
@@ -91,10 +130,20 @@
     open();
   });
   input.addEventListener("input", search);
+  retry.addEventListener("click", () => {
+    input.focus();
+    void search();
+  });
+  results.addEventListener("scroll", () => {
+    if (results.scrollTop + 2 * results.clientHeight > results.scrollHeight) listMore();
+  });
   input.addEventListener("keydown", (event) => {
     const chosen = results.querySelector("[aria-selected=true]");
     const action = {
-      ArrowDown: () => select(chosen?.nextElementSibling ?? results.firstElementChild),
+      ArrowDown() {
+        if (!chosen?.nextElementSibling) listMore();
+        select(chosen?.nextElementSibling ?? results.firstElementChild);
+      },
       ArrowUp: () => select(chosen?.previousElementSibling ?? results.lastElementChild),
       Enter: () => chosen?.click(),
       Escape: () => dialog.close(),

@@ -1,13 +1,24 @@
-// The menu, the page's outline, buttons that copy code, and the filter of the function index.
+// The menu, the page's outline, buttons that copy code, and the filter of an index.
 {
   const menu = document.querySelector(".menu");
   const sidebar = document.querySelector(".sidebar");
-  const showMenu = (isOpen) => menu.setAttribute("aria-expanded", document.body.classList.toggle("menu-open", isOpen));
+  const current = sidebar.querySelector("[aria-current]");
+  const scrollToCurrent = () => (sidebar.scrollTop = (current?.offsetTop ?? 0) - sidebar.clientHeight * 0.7);
+  const showMenu = (isOpen) => {
+    menu.ariaExpanded = document.body.classList.toggle("menu-open", isOpen);
+    if (!isOpen) return;
+    scrollToCurrent();
+    (current ?? sidebar.querySelector("a")).focus({ preventScroll: true });
+  };
   addEventListener("click", ({ target }) => {
     if (!sidebar.contains(target)) showMenu(menu.contains(target) && menu.ariaExpanded !== "true");
   });
-  addEventListener("keydown", ({ key }) => key === "Escape" && showMenu(false));
-  sidebar.scrollTop = (sidebar.querySelector("[aria-current]")?.offsetTop ?? 0) - sidebar.clientHeight * 0.7;
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || menu.ariaExpanded !== "true") return;
+    showMenu(false);
+    menu.focus();
+  });
+  scrollToCurrent();
 }
 
 {
@@ -47,8 +58,19 @@ for (const block of navigator.clipboard ? document.querySelectorAll(".code") : [
   block.append(button);
 }
 
-document.querySelector(".filter")?.addEventListener("input", ({ target }) => {
-  const wanted = target.value.trim().toLowerCase();
-  for (const name of document.querySelectorAll(".functions dt"))
-    name.parentElement.hidden = !name.textContent.toLowerCase().includes(wanted);
-});
+// The filter is kept in the address, so that Back finds it again.
+for (const filter of document.querySelectorAll(".filter")) {
+  const apply = () => {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    for (const name of document.querySelectorAll(".functions dt"))
+      name.parentElement.hidden = !words.every((word) => name.textContent.toLowerCase().includes(word));
+    const isEmpty = filter.value && !document.querySelector(".functions > :not([hidden])");
+    document.querySelector(".unmatched").textContent = isEmpty ? `Nothing here matches “${filter.value}”.` : "";
+  };
+  filter.addEventListener("input", () => {
+    history.replaceState(null, "", filter.value ? `?filter=${encodeURIComponent(filter.value)}` : location.pathname);
+    apply();
+  });
+  filter.value = new URLSearchParams(location.search).get("filter") ?? "";
+  apply();
+}

@@ -19,6 +19,8 @@
 
   apply();
   system.addEventListener("change", () => apply());
+  // The choice may be made on a later page, which Back leaves without a load, or in another tab.
+  for (const type of ["pageshow", "storage"]) addEventListener(type, () => apply());
   addEventListener("DOMContentLoaded", () => {
     apply();
     document.querySelector("button.theme")?.addEventListener("click", () => {

@@ -1,85 +1,134 @@
-// Walking through a flow: choosing a step by pointer, keyboard or address, and showing its source in the panel.
+// Walking through a flow: choosing a step by pointer, keyboard or address, and showing it in the panel.
 {
-  const panel = document.querySelector(".panel");
+  const button = (attributes, path) =>
+    `<button ${attributes}><svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="${path}"/></svg></button>`;
+  const panel = Object.assign(document.createElement("section"), { className: "panel", ariaLabel: "Chosen step" });
+  panel.innerHTML = `<div class="panel-head">
+      <div aria-live="polite"><p class="panel-count"></p><p class="panel-title"></p></div>
+      ${button('class="tool" data-move="-1" aria-label="Previous step" title="Previous step (←)"', "M5 12.5l5-5 5 5")}
+      ${button('class="tool" data-move="1" aria-label="Next step" title="Next step (→)"', "M5 7.5l5 5 5-5")}
+      ${button('class="tool panel-close" aria-label="Close" title="Close (Esc)"', "M5 5l10 10M15 5L5 15")}
+    </div>
+    <p class="panel-when"></p>
+    <div class="panel-offers"></div>
+    <a class="panel-place"></a>
+    <div class="panel-source" tabindex="0" role="group" aria-label="Source">
+      <div><pre class="numbers" aria-hidden="true"></pre><pre><code></code></pre><mark></mark></div>
+    </div>
+    <div class="panel-steps"></div>`;
   const part = (name) => panel.querySelector(`.panel-${name}`);
-  const excerpts = [...document.querySelectorAll("template.excerpt")];
-  const isServed = document.querySelector("script[data-served]") !== null;
+  const boxOf = (element) => element.getBoundingClientRect();
   /** The arrow or the code link that the panel shows. */
   let chosen;
 
   const arrowsOf = (figure) => [...figure.querySelectorAll(".step")];
   const arrowFor = (element) =>
-    element.closest(".step") ?? document.getElementById(element.closest("[data-step]")?.dataset.step ?? "");
+    element.closest(".flow .step") ?? document.getElementById(element.closest("[data-step]")?.dataset.step ?? " ");
   const itemsFor = (arrow) => document.querySelectorAll(`[data-step="${CSS.escape(arrow.id)}"]`);
+  const canOpen = (arrow) => arrow.matches(".folded") && itemsFor(arrow)[0].nextElementSibling;
   const excerptFor = ({ dataset: { file, line } }) =>
-    excerpts.find(({ dataset }) => dataset.file === file && +dataset.first <= +line && +line <= +dataset.last);
+    [...document.querySelectorAll("template.excerpt")].find(
+      ({ dataset }) => dataset.file === file && +dataset.first <= +line && +line <= +dataset.last,
+    );
+  /** A link to code that is published nowhere leads only to itself. */
+  const addressOf = (link) => link.getAttribute("href")?.match(/^[^#].*/)?.[0];
+  // A doc site's router keeps its own state in the history.
+  const setAddress = (hash) => history.replaceState(history.state, "", location.pathname + location.search + hash);
 
   const mark = (name, element) => {
-    for (const marked of document.querySelectorAll(`.${name}`)) marked.classList.remove(name);
+    for (const marked of document.querySelectorAll(`:is(.flow *, .code-link).${name}`)) marked.classList.remove(name);
     for (const each of element ? [element, ...itemsFor(element)] : []) each.classList.add(name);
   };
 
   /** The panel changes the page's width, which must not move what the reader is looking at. */
   const setWalking = (isOn, anchor) => {
-    const before = anchor.getBoundingClientRect().top;
+    const before = boxOf(anchor).top;
+    const figure = anchor.closest(".flow");
     document.body.classList.toggle("walking", isOn);
-    document.body.style.setProperty("--chosen-width", anchor.closest(".flow")?.style.getPropertyValue("--width") ?? "");
-    panel.hidden = !isOn;
-    scrollBy(0, anchor.getBoundingClientRect().top - before);
+    document.body.style.setProperty("--chosen-width", figure?.style.getPropertyValue("--width") ?? "");
+    if (!isOn) panel.remove();
+    else if (panel.parentElement !== (figure ?? document.body)) (figure ?? document.body).append(panel);
+    (anchor.closest(".full-screen") ?? window).scrollBy({ top: boxOf(anchor).top - before, behavior: "instant" });
   };
 
-  const showSource = (link) => {
-    const { file, line } = link.dataset;
-    const href = link.getAttribute("href");
-    part("place").textContent = file ? `${file.replace(/^.+(?=(\/[^/]+){3}$)/, "…")}:${line}` : "";
-    part("place").title = file ?? "";
-    // The server has no source files for a relative link to open.
-    if (file && !(isServed && href.startsWith("."))) part("place").href = href;
-    else part("place").removeAttribute("href");
-
-    const excerpt = excerptFor(link);
+  /** Marks the link's line in its excerpt, and scrolls to `name` on that line. */
+  const showExcerpt = (excerpt, line, name) => {
     const source = part("source");
-    source.hidden = !excerpt;
-    if (!excerpt) return;
     const [first, last] = [+excerpt.dataset.first, +excerpt.dataset.last];
-    source.querySelector(".numbers").textContent = Array.from({ length: last - first + 1 }, (_, at) => first + at).join(
-      "\n",
-    );
+    const numbers = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+    source.querySelector(".numbers").textContent = numbers.join("\n");
     source.querySelector("code").replaceChildren(excerpt.content.cloneNode(true));
     source.style.setProperty("--marked", line - first);
-    source.scrollTo(0, source.querySelector("mark").offsetTop - source.clientHeight * 0.36);
+    const lines = excerpt.content.textContent.replaceAll("\t", "  ").split("\n");
+    const text = lines[line - first];
+    const end = name && text.includes(name) ? text.indexOf(name) + name.length : text.search(/\S|$/);
+    const character = boxOf(source.querySelector("code")).width / Math.max(1, ...lines.map(({ length }) => length));
+    source.scrollTo(
+      (end + 20) * character - source.clientWidth,
+      source.querySelector("mark").offsetTop - source.clientHeight * 0.36,
+    );
+  };
+
+  const showCode = (link, callee) => {
+    const { file, line } = link.dataset;
+    const href = addressOf(link);
+    const place = part("place");
+    place.textContent = file ? `${file.replace(/^.+(?=(\/[^/]+){3}$)/, "…")}:${line}` : href ? "Open the code" : "";
+    place.title = file ?? "";
+    if (href) place.href = href;
+    else place.removeAttribute("href");
+    const excerpt = excerptFor(link);
+    part("source").hidden = !excerpt;
+    if (excerpt) showExcerpt(excerpt, line, callee?.split(".").at(-1));
+  };
+
+  /** The whole heading of each box around an arrow. A shortened one has all of it in a title. */
+  const conditionsOf = (arrow) =>
+    [...arrow.ownerSVGElement.querySelectorAll(".fragment")].flatMap((box) => {
+      const { top } = boxOf(arrow);
+      if (boxOf(box).top > top || boxOf(box).bottom < top) return [];
+      const section = [...box.querySelectorAll(".loopSection")].findLast((each) => boxOf(each).top < top);
+      const heading = (section ?? box).querySelector(":scope > :is(.loopText, .sectionTitle)");
+      const parts = heading?.querySelector("title") ? [heading.querySelector("title")] : (heading?.childNodes ?? []);
+      const words = [...parts].map((each) => each.textContent).join(" ");
+      const keyword = box.querySelector(".labelText").textContent;
+      return `${section && keyword === "alt" ? "else" : keyword} ${words.replace(/^\[(.*)\]$/, "$1")}`;
+    });
+
+  const showStep = (arrow) => {
+    const arrows = arrowsOf(arrow.closest(".flow"));
+    const index = arrows.indexOf(arrow);
+    const [item] = itemsFor(arrow);
+    part("count").textContent = `Step ${index + 1} of ${arrows.length} · ${item.querySelector("small").textContent}`;
+    part("title").textContent = item.querySelector("span").textContent;
+    part("when").textContent = conditionsOf(arrow).join("\n");
+    part("offers").innerHTML = item.nextElementSibling?.innerHTML ?? "";
+    for (const each of panel.querySelectorAll("[data-move]"))
+      each.disabled = !arrows[index + Number(each.dataset.move)];
+    for (const each of arrows) each.tabIndex = each === arrow ? 0 : -1;
+    showCode(arrow, item.dataset.callee);
+    part("steps").querySelector(".chosen").scrollIntoView({ block: "nearest" });
+    setAddress(`#${arrow.id}`);
+    arrow.dispatchEvent(new Event("reveal", { bubbles: true }));
   };
 
   const choose = (link) => {
     const figure = link.closest(".flow");
-    const arrows = figure ? arrowsOf(figure) : [];
-    const index = arrows.indexOf(link);
     if (figure !== chosen?.closest(".flow"))
       part("steps").replaceChildren(figure?.querySelector(".steps ol").cloneNode(true) ?? "");
     chosen = link;
     setWalking(true, link);
     mark("chosen", link);
-    const item = part("steps").querySelector(".chosen");
-    part("count").textContent = item
-      ? `Step ${index + 1} of ${arrows.length} · ${item.querySelector("small").textContent}`
-      : "Source";
-    part("title").textContent = item?.querySelector("span").textContent ?? link.title;
-    for (const button of panel.querySelectorAll("[data-move]")) {
-      button.hidden = !figure;
-      button.disabled = !arrows[index + Number(button.dataset.move)];
-    }
-    showSource(link);
-    if (!figure) return;
-    for (const arrow of arrows) arrow.tabIndex = arrow === link ? 0 : -1;
-    history.replaceState(null, "", `#${link.id}`);
-    item.scrollIntoView({ block: "nearest" });
-    link.scrollIntoView({ block: "nearest", inline: "nearest" });
+    for (const each of panel.querySelectorAll("[data-move], .panel-when, .panel-offers")) each.hidden = !figure;
+    if (figure) return showStep(link);
+    part("count").textContent = "Source";
+    part("title").textContent = link.title;
+    showCode(link, link.title.split(/[ >#]/).at(-1));
   };
 
-  const walkTo = (arrow) => {
-    if (!arrow) return;
-    choose(arrow);
-    arrow.focus({ preventScroll: true });
+  const walkTo = (link) => {
+    choose(link);
+    link.focus({ preventScroll: true });
   };
 
   const neighbour = (arrow, distance) => {
@@ -92,20 +141,8 @@
     mark("chosen");
     chosen.focus({ preventScroll: true });
     chosen = undefined;
-    history.replaceState(null, "", location.pathname + location.search);
+    setAddress("");
   };
-
-  // An arrow is a thin line, so each gets a box to point at. All are measured before any is changed.
-  const allArrows = arrowsOf(document);
-  for (const [index, { x, y, width, height }] of allArrows.map((arrow) => arrow.getBBox()).entries()) {
-    const arrow = allArrows[index];
-    const box = document.createElementNS(arrow.namespaceURI, "rect");
-    for (const [name, value] of Object.entries({ x: x - 5, y: y - 3, width: width + 10, height: height + 6 }))
-      box.setAttribute(name, value);
-    arrow.prepend(box);
-    // A diagram is one stop for Tab, and the arrow keys move within it.
-    arrow.tabIndex = arrow.previousElementSibling ? -1 : 0;
-  }
 
   for (const type of ["pointerover", "focusin"])
     document.addEventListener(type, ({ target }) => mark("lit", arrowFor(target)));
@@ -113,43 +150,77 @@
   document.addEventListener("click", (event) => {
     const { target } = event;
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    if (target.closest(".walk")) return walkTo(target.closest(".flow").querySelector(".step"));
-    if (target.closest("[data-move]"))
-      return choose(neighbour(chosen, Number(target.closest("[data-move]").dataset.move)));
+    if (target.closest(".flow .walk")) return walkTo(target.closest(".flow").querySelector(".step"));
     if (target.closest(".panel-close")) return close();
-    const link = arrowFor(target) ?? target.closest(".code-link[href]");
-    // A link opens its code when there is nothing to show here, or when it is already shown.
-    const opensCode = link === chosen ? part("place").href : !chosen && link?.dataset.file && !excerptFor(link);
-    if (!link || opensCode) return;
-    if (link.matches(".code-link") && !excerptFor(link)) return;
+    // After a pointer's click Enter is for the step. After a key's, it presses the button again.
+    const move = target.closest(".panel [data-move]");
+    if (move) return (event.detail > 0 ? walkTo : choose)(neighbour(chosen, Number(move.dataset.move)));
+    const declaration = target.closest(".panel .declaration");
+    if (declaration && (excerptFor(declaration) || !addressOf(declaration))) {
+      event.preventDefault();
+      return showCode(declaration.classList.toggle("shown") ? declaration : chosen, itemsFor(chosen)[0].dataset.callee);
+    }
+    const link = arrowFor(target) ?? target.closest(".code-link[data-file]");
+    if (!link) return;
+    // A link opens its code when it is already shown, or when the panel has nothing to add.
+    const hasMore = excerptFor(link) || (link.matches(".step") && (chosen?.isConnected || canOpen(link)));
+    if (addressOf(link) && (link === chosen || !hasMore)) return;
     event.preventDefault();
-    if (link.matches(".step") && !panel.contains(target)) walkTo(link);
-    else choose(link);
+    walkTo(link);
   });
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, dialog")) return;
-    if (key === "Escape" && chosen) return close();
-    const focused = target.closest(".step");
-    const from = focused ?? (chosen?.matches(".step") && !target.closest(".panel-source, pre") ? chosen : undefined);
+    if (!chosen?.isConnected) chosen = undefined;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.isContentEditable || target.closest("input, textarea, select, dialog:not(.screen)")) return;
+    const focused = target.closest(".flow .step");
+    const from = focused ?? (chosen?.matches(".step") ? chosen : undefined);
     const distance = {
-      ArrowRight: 1,
-      ArrowLeft: -1,
       j: 1,
       k: -1,
+      // In code, these keys scroll.
+      ...(!target.closest(".panel-source, pre") && { ArrowRight: 1, ArrowLeft: -1 }),
       ...(focused && { ArrowDown: 1, ArrowUp: -1, End: Infinity, Home: -Infinity }),
     }[key];
-    if (!from || !distance) return;
+    const offer = chosen && part("offers").querySelector(`:not([hidden]) > [aria-keyshortcuts="${CSS.escape(key)}"]`);
+    if (from && distance) walkTo(neighbour(from, from === chosen ? distance : 0));
+    else if (chosen && key === "Escape") close();
+    else if (chosen && key === "Enter" && !target.closest("a, button, summary")) part("place").click();
+    else if (offer) offer.click();
+    else return;
     event.preventDefault();
-    walkTo(neighbour(from, from === chosen ? distance : 0));
   });
 
-  const followAddress = () => {
-    const arrow = allArrows.find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
+  const followAddress = (within) => {
+    const arrow = arrowsOf(within).find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
+    if (!arrow) return;
     walkTo(arrow);
-    arrow?.scrollIntoView({ block: "center", inline: "nearest" });
+    arrow.scrollIntoView({ block: "center", behavior: "instant" });
+    arrow.dispatchEvent(new Event("reveal", { bubbles: true }));
   };
-  addEventListener("hashchange", followAddress);
-  followAddress();
+  document.addEventListener("choose", ({ target }) => walkTo(target));
+  addEventListener("hashchange", () => followAddress(document));
+
+  // An arrow is a thin line, so each gets a box to point at. A figure in a closed tab cannot be measured yet.
+  const shown = new ResizeObserver((entries) => {
+    for (const { target } of entries.filter(({ contentRect }) => contentRect.width > 0)) {
+      shown.unobserve(target);
+      for (const [arrow, { x, y, width, height }] of arrowsOf(target).map((each) => [each, each.getBBox()])) {
+        const box = document.createElementNS(arrow.namespaceURI, "rect");
+        for (const [name, value] of Object.entries({ x: x - 5, y: y - 3, width: width + 10, height: height + 6 }))
+          box.setAttribute(name, value);
+        arrow.prepend(box);
+      }
+    }
+  });
+
+  const setUp = (figure) => {
+    shown.observe(figure);
+    // A diagram is one stop for Tab, and the arrow keys move within it.
+    for (const [index, arrow] of arrowsOf(figure).entries()) arrow.tabIndex = index === 0 ? 0 : -1;
+    followAddress(figure);
+  };
+  document.querySelectorAll("figure.flow.ready").forEach(setUp);
+  document.addEventListener("figure-ready", ({ target }) => setUp(target));
 }

@@ -65,7 +65,7 @@ describeInBrowser("the site", (open) => {
       await page.locator(".panel mark").boundingBox(),
     ];
     expect(lines[Math.round((mark.y - code.y) / mark.height)]).toContain("bank.chargeCard()");
-    expect(await page.getAttribute(".panel-place", "href")).toBe("../../src/shop.ts#L10");
+    expect(await page.locator(".panel-place:not([href])").textContent()).toBe("src/shop.ts:10");
     await page.click(".code-link");
     expect(await page.textContent(".panel-title")).toBe("checkout > chargeCard");
   });
@@ -194,12 +194,14 @@ describeInBrowser("the site", (open) => {
     project.edit("src/shop.ts", /chargeCard/g, "takeCash");
     await page.locator(".step.chosen").getByText("takeCash").waitFor();
     project.edit("src/shop.ts", "if (!isPaid)", "if (!isPaid");
-    expect(await page.getByRole("alert").textContent()).toContain("src/shop.ts:10");
+    await page.getByRole("alert").getByText("src/shop.ts:10").waitFor();
     project.edit("src/shop.ts", "if (!isPaid", "if (isPaid)");
+    await page.getByRole("alert").getByText("`checkout` does not call `chargeCard`").waitFor();
+    project.edit("docs/checkout.md", "chargeCard", "takeCash");
+    await page.getByRole("alert").waitFor({ state: "detached" });
     await page.locator(".loopText").getByText("[isPaid]").waitFor();
     await page.keyboard.press("/");
     await page.keyboard.type("takeCash");
     await page.getByRole("option").first().waitFor();
-    expect(await page.getByRole("alert").count()).toBe(0);
   });
 });

@@ -4,7 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { build } from "../../src/commands/build.js";
-import { CLI, makeProject, temporaryFolder } from "../support/project.js";
+import { CLI, makeProject, projectAt, temporaryFolder } from "../support/project.js";
 import { filesIn, PIXEL, SHOP } from "./shop.js";
 
 async function built(files) {
@@ -17,8 +17,8 @@ const sidebarOf = (html) =>
   [.../class="sidebar".*?<\/nav>/s.exec(html)[0].matchAll(/>([^<>\n]+)</g)].map(([, title]) => title);
 
 test("Markdown becomes HTML with diagrams, links and images that need no script", async () => {
-  const { site, warnings } = await built();
-  expect(warnings).toEqual([]);
+  const { site, warnings } = await built({ "seqdoc.yaml": "repository: https://github.com/acme/shop\n" });
+  expect(warnings.filter((warning) => !warning.includes("--repin"))).toEqual([]);
   expect(Object.keys(site)).toEqual(expect.arrayContaining([".nojekyll", "index.html", "docs/dot.png"]));
   for (const part of [
     '<a href="docs/checkout.html#the-flow">paying</a>',
@@ -32,11 +32,11 @@ test("Markdown becomes HTML with diagrams, links and images that need no script"
   const checkout = site["docs/checkout.html"];
   const arrows = [...checkout.matchAll(/<a class="step" id="([^"]*)"[^>]* href="([^"]*)"/g)];
   expect(arrows.map(([, id, href]) => `${id} ${href}`)).toEqual([
-    "flow-checkout-step-1 ../../src/shop.ts#L9",
-    "flow-checkout-step-2 ../../src/shop.ts#L10",
-    "flow-checkout-step-3 ../../src/shop.ts#L11",
+    "flow-checkout-step-1 https://github.com/acme/shop/blob/HEAD/src/shop.ts#L9",
+    "flow-checkout-step-2 https://github.com/acme/shop/blob/HEAD/src/shop.ts#L10",
+    "flow-checkout-step-3 https://github.com/acme/shop/blob/HEAD/src/shop.ts#L11",
   ]);
-  expect(checkout).toMatch(/class="code-link"[^>]* href="..\/..\/src\/shop.ts#L10"/);
+  expect(checkout).toMatch(/class="code-link"[^>]* href="https:[^"]*src\/shop.ts#L10"/);
   expect(checkout).toMatch(/rel="prev" href="..\/index.html".*rel="next" href="cancel.html"/s);
 });
 
@@ -50,7 +50,7 @@ export function ask() {
   outer();
 }`,
   });
-  expect(site["content/asking.html"]).toMatch(/aria-label="3\. done[^>]*ask\.ts#L6"/);
+  expect(site["content/asking.html"]).toMatch(/aria-label="3\. done[^>]*ask\.ts" data-line="6"/);
   expect(site["_seqdoc/functions.html"]).toContain("<code>ask</code>");
 });
 
@@ -114,7 +114,66 @@ sequenceDiagram
     expect.stringContaining(`docs/cancel.md:${line + 2}: This diagram cannot be drawn`),
   ]);
   expect(site["docs/cancel.html"]).toContain("`gone` is not in the code");
-  expect(site["docs/cancel.html"]).toContain('<a href="../../src/shop.ts#L3">code</a>');
+  expect(site["docs/cancel.html"]).toContain('<a title="src/shop.ts">code</a>');
+});
+
+test("with no repository, every link leads to a file and an anchor of the site", async () => {
+  const { site } = await built({
+    "docs/more.md": "[source](../src/shop.ts#L3) [folder](../src) [config](/seqdoc.yaml)",
+  });
+  const links = Object.entries(site).flatMap(([name, html]) =>
+    name.endsWith(".html")
+      ? [...html.matchAll(/ href="([^"]*)"/g)].map(([, href]) => new URL(href, `https://x/y/${name}`))
+      : [],
+  );
+  const isLive = ({ pathname, hash }) => site[pathname.slice(3)]?.includes(hash && ` id="${hash.slice(1)}"`);
+  expect(links.length).toBeGreaterThan(100);
+  expect(links.filter((link) => !isLive(link)).map(String)).toEqual([]);
+});
+
+test.each([
+  [".gitignore, with no git", false, ".gitignore"],
+  [".gitignore", true, ".gitignore"],
+  ["git's private excludes", true, ".git/info/exclude"],
+])("drafts, and what is ignored by %s, stay out of the site", async (_name, hasGit, rules) => {
+  const project = makeProject({
+    ...SHOP,
+    "seqdoc.yaml": "excerpts: true\n",
+    "docs/private/incident.md": "# Hush-hush\n\n![](graph.png)",
+    "docs/private/graph.png": "hush-hush",
+    "docs/draft.md": "---\ndraft: true\n---\n# Hush-hush\n\n<!-- seqdoc gone -->\n",
+    "docs/toml.md": "+++\ndraft = true\n+++\n# Hush-hush",
+    "docs/more.md":
+      "![](private/graph.png) ![](alias.png) [a](private/incident.md) [b](draft.md) [c](private/graph.png)",
+  });
+  fs.symlinkSync(path.join(project.root, "docs/private/graph.png"), path.join(project.root, "docs/alias.png"));
+  if (hasGit) spawnSync("git", ["init"], { cwd: project.root });
+  project.write({ [rules]: "private/\n" });
+  const { findings, warnings } = await build({ root: project.root });
+  expect(JSON.stringify(filesIn(project))).not.toMatch(/hush-hush|incident|draft\.(md|html)/i);
+  expect(warnings).toContain("docs/more.md:1: The image alias.png is ignored by git, so it is not in the site.");
+  expect(findings).toMatchObject([{ file: "docs/draft.md", rule: "symbol" }]);
+});
+
+test("a project in a folder that an outer repository ignores has its site", async () => {
+  const outer = makeProject({ ".gitignore": "scratch\n" });
+  spawnSync("git", ["init"], { cwd: outer.root });
+  const project = projectAt(path.join(outer.root, "scratch"), SHOP);
+  await build({ root: project.root });
+  expect(Object.keys(filesIn(project))).toEqual(expect.arrayContaining(["docs/cancel.html", "docs/dot.png"]));
+});
+
+test("MkDocs' admonitions and tabs keep their titles and their diagrams", async () => {
+  const { site } = await built({
+    "docs/cancel.md":
+      '??? danger "Take <care>"\n\n    <!-- seqdoc cancel -->\n\n!!! note\n    Plain.\n\n=== "npm"\n    Run it.\n',
+  });
+  const html = site["docs/cancel.html"];
+  expect(html).toMatch(
+    /<details class="alert caution"><summary class="alert-title">Take &#x3C;care><\/summary>\s*<figure/,
+  );
+  expect(html).toMatch(/<div class="alert note"><p class="alert-title">Note<\/p>\s*<p>Plain/);
+  expect(html).toMatch(/<details class="alert tab" open><summary class="alert-title">npm</);
 });
 
 test("a page that nests without end is one clear error", async () => {

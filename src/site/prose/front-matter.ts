@@ -5,11 +5,15 @@ import type { Prose } from "./model.js";
 /** Other tools keep their own keys here, so only those that the site knows are read. */
 export function readFrontMatter({
   children: [first],
-}: Root): Pick<Prose, "title" | "order" | "description" | "problems"> {
-  if (first?.type !== "yaml") return { problems: [] };
+}: Root): Pick<Prose, "title" | "order" | "description" | "isDraft" | "problems"> {
+  // The text decides, so that a draft whose front matter is TOML, or is not valid, stays a draft.
+  const text = first && /^(yaml|toml)$/.test(first.type) && "value" in first ? first.value : "";
+  const isDraft = /^(["']?)draft\1\s*[:=]\s*["']?(true|yes|on)\b/im.test(text);
+  if (first?.type !== "yaml") return { isDraft, problems: [] };
   const document = parseDocument(first.value, { prettyErrors: false });
   const [error] = document.errors;
-  if (error) return { problems: [{ line: 1, message: `The front matter is not valid YAML: ${error.message}.` }] };
+  if (error)
+    return { isDraft, problems: [{ line: 1, message: `The front matter is not valid YAML: ${error.message}.` }] };
   const words = (key: string): string | undefined => {
     const value = document.get(key);
     return typeof value === "string" || typeof value === "number" ? String(value) || undefined : undefined;
@@ -19,6 +23,7 @@ export function readFrontMatter({
     title: words("title"),
     description: words("description"),
     order: Number.isFinite(order) ? order : undefined,
+    isDraft: isDraft || document.get("draft") === true,
     problems: [],
   };
 }

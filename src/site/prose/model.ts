@@ -7,6 +7,7 @@ export interface Prose {
   title?: string;
   order?: number;
   description?: string;
+  isDraft: boolean;
   hasTopHeading: boolean;
   sections: Section[];
   /** Every id that an address can name. */

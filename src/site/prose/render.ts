@@ -7,6 +7,7 @@ import { visit } from "unist-util-visit";
 import { VFile } from "vfile";
 import { parseMarkdown } from "../../pages/markdown.js";
 import { readFrontMatter } from "./front-matter.js";
+import { admonition, ADMONITION_CLASSES } from "./admonitions.js";
 import { markAlerts } from "./alerts.js";
 import { dropComments } from "./comments.js";
 import type { Prose } from "./model.js";
@@ -17,6 +18,15 @@ import { cutSlots } from "./slots.js";
 const ALLOWED = {
   ...defaultSchema,
   clobber: [],
+  attributes: {
+    ...defaultSchema.attributes,
+    ...Object.fromEntries(
+      ["div", "p", "details", "summary"].map((tag) => [
+        tag,
+        [["className", ...ADMONITION_CLASSES] as [string, ...string[]]],
+      ]),
+    ),
+  },
   strip: ["script", "style"],
   protocols: { ...defaultSchema.protocols, src: ["http", "https", "data"] },
   tagNames: defaultSchema.tagNames!.filter((name) => name !== "source"),
@@ -46,7 +56,7 @@ export async function renderProse(markdown: string, isMdx: boolean): Promise<Pro
 async function toHtmlTree(parsed: Root, markdown: string): Promise<ReturnType<typeof toHast>> {
   let hasTags = false;
   visit(parsed, "html", () => void (hasTags = true));
-  const tree = toHast(parsed, { allowDangerousHtml: true });
+  const tree = toHast(parsed, { allowDangerousHtml: true, handlers: { admonition } });
   // Without the file, the nodes would lose the lines that warnings name.
   return hasTags ? (await import("hast-util-raw")).raw(tree, { file: new VFile(markdown) }) : tree;
 }

@@ -1,20 +1,14 @@
 // A page's Markdown without what `build` writes into it, so that refreshing a page does not change its prose.
 import { splitLines } from "../../base/files.js";
-import { applyEdits, isMdx, type Page } from "../../pages/page.js";
+import { applyEdits, type Page } from "../../pages/page.js";
 import { CODE_ADDRESS, FLOW_FENCE } from "./model.js";
 
 const LINES_OF_STAND_IN = 4;
 
-export interface ProseSource {
-  markdown: string;
-  /** The line in the page of a line in `markdown`. */
-  lineInPage(line: number): number;
-}
-
-export function proseSource({ file, text, regions, links, conflicts }: Page): ProseSource {
-  const comment = isMdx(file) ? "{/* */}" : "<!-- -->";
+export function proseSource({ text, isMdx, regions, links, conflicts }: Page): string {
+  const comment = isMdx ? "{/* */}" : "<!-- -->";
   const dropped = conflicts.flatMap(({ drop }) => drop);
-  const markdown = applyEdits(text, [
+  return applyEdits(text, [
     ...regions.map(({ start, end, prefix }, index) => ({
       start,
       end,
@@ -23,11 +17,13 @@ export function proseSource({ file, text, regions, links, conflicts }: Page): Pr
     ...links.map(({ start, end }, index) => ({ start, end, text: CODE_ADDRESS + index })),
     ...dropped.map((span) => ({ ...span, text: "" })),
   ]);
-  const lineInPage = (line: number): number =>
-    regions.reduce(
-      (at, { start, end, line: first }) =>
-        at > first ? at + splitLines(text.slice(start, end)).length - LINES_OF_STAND_IN : at,
-      line,
-    );
-  return { markdown, lineInPage };
+}
+
+/** The line in the page of a line in its `proseSource`. */
+export function lineInPage({ text, regions }: Page, line: number): number {
+  return regions.reduce(
+    (at, { start, end, line: first }) =>
+      at > first ? at + splitLines(text.slice(start, end)).length - LINES_OF_STAND_IN : at,
+    line,
+  );
 }

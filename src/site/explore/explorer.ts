@@ -1,0 +1,56 @@
+// What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
+import { SeqdocError } from "../../base/error.js";
+import { splitSymbol } from "../../flow/options.js";
+import { HOME } from "../names.js";
+import type { Site } from "../render.js";
+import { SEARCH_DATA, searchData } from "../search.js";
+import { ENTRIES, STORY, storyAddress } from "./addresses.js";
+import { storyPage } from "./story.js";
+
+export interface Answer {
+  status: number;
+  content: string | Buffer;
+}
+
+export async function answerFor(site: Site, name: string, query: URLSearchParams): Promise<Answer | undefined> {
+  try {
+    const content = await contentOf(site, name, query);
+    return content === undefined ? undefined : { status: 200, content };
+  } catch (error) {
+    if (!(error instanceof SeqdocError)) throw error;
+    const body = site.context.templates.fill("problem", { problem: error.message });
+    return { status: 404, content: site.layout(STORY, { title: "No story", needsHeading: true, body }) };
+  }
+}
+
+async function contentOf(site: Site, name: string, query: URLSearchParams): Promise<string | Buffer | undefined> {
+  if (name === STORY) return storyPage(site, query);
+  if (name === SEARCH_DATA) return searchAll(site);
+  if (name === ENTRIES || (name === HOME && site.pages.length === 0)) return entriesPage(site, name);
+  return site.files.get(name);
+}
+
+async function entriesPage({ context: { cache, templates }, layout }: Site, output: string): Promise<string> {
+  const found = [...(await cache.ask("annotations")).flows, ...(await cache.ask("suggestions"))];
+  const entries = found.map(({ symbol, site }) => ({
+    name: splitSymbol(symbol).name,
+    href: storyAddress({ symbol }),
+    site,
+  }));
+  return layout(output, {
+    title: "Explore the code",
+    needsHeading: true,
+    body: templates.fill("entries", { entries }),
+  });
+}
+
+async function searchAll({ context: { cache }, pages, functions }: Site): Promise<string> {
+  const stories = (await cache.ask("suggestions")).map(({ symbol, site }) => ({
+    kind: "story" as const,
+    href: storyAddress({ symbol }).slice(1),
+    title: splitSymbol(symbol).name,
+    where: `${site.file}:${site.line}`,
+    text: "",
+  }));
+  return searchData(pages, functions, stories);
+}

@@ -1,0 +1,66 @@
+// A diagram as HTML. The site and the doc-site plugins both draw with it.
+import { htmlEscape } from "escape-goat";
+import type { View } from "../config/view.js";
+import { withReplySites, type Drawing, type Message } from "../diagram/drawing.js";
+import type { Templates } from "./templates.js";
+
+/** An arrow with a number and an address. Its `from` and `to` are the labels of its lifelines. */
+export interface Step extends Pick<Message, "label" | "from" | "to" | "mark" | "callee" | "site" | "declaration"> {
+  id: string;
+  number: number;
+  /** Whether its inside is drawn. */
+  isOpen?: boolean;
+}
+
+/** Somewhere that the panel offers to go from a step, by a click or by a key. */
+export interface Offer {
+  words: string;
+  href: string;
+  key: string;
+}
+
+export interface FigureFlow {
+  entry: string;
+  /** Like the other links here, the attributes of an `a`. */
+  link?: string;
+  steps: (Step & { link: string; declarationLink?: string; offers?: Offer[] })[];
+  list: NonNullable<View["steps"]>;
+}
+
+export function stepsOf(drawing: Drawing, figureId: string): Step[] {
+  const lifelines = new Map(drawing.participants.map(({ id, label }) => [id, label]));
+  return withReplySites(drawing).map((message, index) => ({
+    ...message,
+    // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
+    id: `${figureId}-step-${index + 1}`,
+    number: index + 1,
+    from: lifelines.get(message.from) ?? message.from,
+    to: lifelines.get(message.to) ?? message.to,
+  }));
+}
+
+/** @param flow Absent for a diagram that is only a picture. */
+export function figureHtml(templates: Templates, id: string, svg: string, flow?: FigureFlow): string {
+  return templates.fill("figure", {
+    id,
+    width: Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1])),
+    svg: flow ? withLinks(svg, flow) : svg.replace("<svg ", '<svg aria-label="Sequence diagram" '),
+    flow,
+  });
+}
+
+/** Makes each arrow a link. Mermaid writes the messages in order, each as one group with no other inside. */
+function withLinks(svg: string, { entry, steps }: FigureFlow): string {
+  let next = 0;
+  return svg
+    .replace('role="img"', () => htmlEscape`role="group" aria-label="Sequence diagram of ${entry}"`)
+    .replace(/ data-(id|ast)="[^"]*"(?=[^<>]*>)/g, "")
+    .replace(/<g class="message".*?<\/g>/gs, (group) => {
+      const step = steps[next++];
+      if (!step) return group;
+      const { id, number, label, from, to, mark, link } = step;
+      const name = `${number}. ${label}, from ${from} to ${to}`;
+      const opening = htmlEscape`<a class="step${mark === "folded" ? " folded" : ""}" id="${id}" aria-label="${name}"`;
+      return `${opening}${link}>${group}</a>`;
+    });
+}
