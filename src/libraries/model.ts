@@ -52,6 +52,8 @@ export interface Row {
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
 
+  /** It is a middleware's `next`, which runs the rest of the request. */
+  isNext?: true;
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 
