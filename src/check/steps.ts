@@ -14,7 +14,7 @@ export function listedMessages({ drawing, view }: Drawn): Message[] {
 
 /** All that `build` would mend in a region. */
 export async function staleRegion(page: Page, region: Region, drawn: Drawn, linker: Linker): Promise<Finding[]> {
-  const inDiagram = await staleParts(page, region, drawn, linker);
+  const inDiagram = await staleParts(page, region, drawn);
   return inDiagram.length > 0 ? inDiagram : staleSteps(page, region, drawn, linker);
 }
 

@@ -2,7 +2,9 @@ import picomatch from "picomatch";
 import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
-import { describeChanges, drawChanges } from "../diagram/changes.js";
+import { compare } from "../diagram/changes.js";
+import { drawChanges } from "../diagram/draw-changes.js";
+import { sentencesOf } from "../diagram/sentences.js";
 import { fitForMermaid, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import type { Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
@@ -19,8 +21,7 @@ export interface DiffResult {
 export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffResult> {
   return inProject(options, async ({ config, cache, onProgress }) => {
     const today = await survey(config, cache, onProgress);
-    const commit = today.linker.git.commit(ref);
-    if (!commit) throw new SeqdocError(`git knows no commit \`${ref}\` here. In a shallow clone, fetch it first.`);
+    const commit = today.linker.git.requireCommit(ref);
     const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
     const current = today.pages.flatMap(({ page, diagrams }) =>
       diagrams.map((diagram) => ({ file: page.file, diagram })),
@@ -42,9 +43,10 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
       if (before === undefined) return [`${head}\n\nThis flow is newly documented.\n\n${fence(diagram.mermaid)}`];
       if (isSameDiagram(before, diagram.mermaid)) return [];
       const old = parseMermaid(before);
-      const changes = describeChanges(old, diagram.drawing).map(({ words }) => `- It ${asMarkdown(words)}.`);
+      const comparison = compare(old, diagram.drawing);
+      const changes = sentencesOf(comparison).map(({ words }) => `- It ${asMarkdown(words)}.`);
       return [
-        `${head}\n\n${changes.join("\n") || "- Its lifelines or boxes changed."}\n\n${fence(fitForMermaid(drawChanges(old, diagram.drawing)).mermaid)}`,
+        `${head}\n\n${changes.join("\n") || "- Its lifelines or boxes changed."}\n\n${fence(fitForMermaid(drawChanges(old, diagram.drawing, comparison, diagram.flow.owner)).mermaid)}`,
       ];
     });
     for (const { file, region } of [...unclaimed.values()].flat())
@@ -59,7 +61,7 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
 }
 
 function regionsAt(
-  { config, linker: { git }, annotations }: Survey,
+  { config, linker: { git }, annotations, pages }: Survey,
   commit: string,
 ): { file: string; region: Region }[] {
   const patterns = config.pages.map((pattern) => pattern.replace(/^(!?)\.\//, "$1"));
@@ -67,14 +69,18 @@ function regionsAt(
     .filter((pattern) => !pattern.startsWith("!"))
     .flatMap((pattern) => [pattern, `${pattern}/**`]);
   const ignore = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
-  const isPage = picomatch([...wanted, ...annotations.flows.map(({ id }) => pageForFlow(config, id))], { ignore });
+  const isPage = picomatch([...wanted, ...annotations.flows.map(({ id }) => pageForFlow(config, id))], {
+    ignore,
+    nocase: true,
+  });
+  const today = new Set(pages.map(({ page }) => page.file));
   return git
     .files(commit)
-    .filter((file) => isPage(file) && /\.(mdx?|markdown)$/i.test(file))
+    .filter((file) => (isPage(file) || today.has(file)) && /\.(mdx?|markdown)$/i.test(file))
     .flatMap((file) => {
       const text = git.show(commit, `./${file}`) ?? "";
       try {
-        return text.includes("seqdoc") ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
+        return /seqdoc/i.test(text) ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
       } catch (error) {
         // A page that was broken then is no fault of today's change.
         if (error instanceof SeqdocError) return [];

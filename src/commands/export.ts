@@ -6,11 +6,13 @@ import { relativePath } from "../base/files.js";
 import { broken, type Finding } from "../check/finding.js";
 import { survey } from "../check/survey.js";
 import { loadConfig, type Config } from "../config/load.js";
+import type { Flow } from "../flow/model.js";
+import { FORMATS, type ExportFormat } from "../formats/table.js";
 import { symbolNamer } from "../site/names.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { trace } from "./trace.js";
 
-export type ExportFormat = "svg" | "png" | "pdf";
+export type { ExportFormat };
 
 export interface ExportOptions extends ProjectOptions {
   /** The flows to draw. Default: every diagram on the pages. */
@@ -30,6 +32,7 @@ export interface ExportResult {
 
 interface Picture {
   symbol: string;
+  flow: Flow;
   mermaid: string;
 }
 
@@ -43,9 +46,10 @@ export async function exportDiagrams(options: ExportOptions = {}): Promise<Expor
   const contents = await draw(pictures, format, config);
   const folder = path.resolve(config.root, out);
   fs.mkdirSync(folder, { recursive: true });
+  const extension = format === "png" || format === "pdf" ? format : FORMATS[format].extension;
   const nameOf = symbolNamer();
   const written = pictures.map(({ symbol }, index) => {
-    const file = path.join(folder, `${nameOf(symbol)}.${format}`);
+    const file = path.join(folder, `${nameOf(symbol)}.${extension}`);
     fs.writeFileSync(file, contents[index]!);
     return relativePath(config.root, file);
   });
@@ -59,29 +63,27 @@ async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> 
     for (const { region, ...diagram } of diagrams) {
       if ("problem" in diagram)
         findings.push(broken("symbol", { file: page.file, line: region.line }, diagram.problem));
-      else pictures.push({ symbol: region.symbol, mermaid: diagram.mermaid });
+      else pictures.push({ symbol: region.symbol, flow: diagram.flow, mermaid: diagram.mermaid });
     }
   }
   if (pictures.length + findings.length === 0)
     throw new SeqdocError("No page has a diagram. Name a function, as in `seqdoc export Class.method`.");
-  return { pictures: uniqueBy(pictures, (picture) => JSON.stringify(picture)), findings, warnings: [] };
+  return { pictures: uniqueBy(pictures, ({ symbol, mermaid }) => `${symbol}\n${mermaid}`), findings, warnings: [] };
 }
 
 async function traced(symbols: string[], { root, cache, onProgress }: ProjectOptions): Promise<Chosen> {
   const chosen: Chosen = { pictures: [], findings: [], warnings: [] };
   for (const symbol of new Set(symbols)) {
-    const { output, warnings } = await trace(symbol, { root, cache, onProgress });
-    chosen.pictures.push({ symbol, mermaid: output });
+    const { flow, output, warnings } = await trace(symbol, { root, cache, onProgress });
+    chosen.pictures.push({ symbol, flow, mermaid: output });
     chosen.warnings.push(...warnings);
   }
   return chosen;
 }
 
 async function draw(pictures: Picture[], format: ExportFormat, config: Config): Promise<(string | Uint8Array)[]> {
-  if (format === "svg") {
-    const { renderSvg } = await import("../formats/svg.js");
-    return Promise.all(pictures.map(({ mermaid }) => renderSvg(mermaid)));
-  }
+  if (format !== "png" && format !== "pdf")
+    return Promise.all(pictures.map(async ({ flow }) => (await FORMATS[format].write(flow)).output));
   const { findBrowser, withBrowser } = await import("../formats/browser.js");
   return withBrowser(findBrowser(config), async (drawInBrowser) => {
     // One at a time: a screenshot of a tab in the background can stall for minutes.

@@ -1,202 +1,208 @@
-// Says in words how a diagram differs from an earlier one, and draws the difference.
+// What changed in the code between two drawings, as data. It must hold of the code, however either was drawn.
 import { diffArrays } from "diff";
-import type { SourceLocation } from "../base/error.js";
-import type { Drawing, Line, Message } from "./drawing.js";
+import { groupBy } from "../base/collections.js";
+import type { Drawing, Message } from "./drawing.js";
+import { haveNoOrder, nameOf, onlyAround, place, withInside, type Placed, type Within } from "./placed.js";
 
-export interface Change {
-  /** A sentence without its subject, the entry: "now calls `a` before `b`". */
-  words: string;
-  /** The messages that it is about. */
-  steps: Message[];
-  /** The call that changed, or the nearest one. */
-  site?: SourceLocation;
+export type Change =
+  /** `others` counts the equal steps that its function has on the other side. `isIndirect`: it may run deeper there. */
+  | { kind: "added" | "removed"; step: Placed; others: number; isIndirect: boolean }
+  /** `first` used to come after `second`. One of them is `step`. */
+  | { kind: "reordered"; step: Placed; old: Placed; first: Placed; second: Placed }
+  | { kind: "conditions"; step: Placed; old: Placed; gained: Within[]; lost: Within[] }
+  /** What is now another: the function that makes the call, its receiver, its name, and so on. */
+  | { kind: "caller" | "receiver" | "name" | "waiting" | "target" | "action" | "parallel"; step: Placed; old: Placed }
+  | { kind: "lifeline"; from: string; to: string; step?: undefined };
+
+export interface Comparison {
+  changes: Change[];
+  /** For each step that is gone, the step of today that now follows its place, and the call that holds that place. */
+  gaps: Map<Placed, { next?: Placed; parent?: Placed }>;
 }
 
-/** A message, a note or an early exit, with what it stands in. */
-interface Item {
-  key: string;
-  line: Line;
-  /** What it is called in a sentence. */
-  name: string;
-  conditions: string[];
-  /** The call whose inside it is. */
-  parent?: Item;
-}
+export function compare(before: Drawing, after: Drawing): Comparison {
+  const [oldSteps, newSteps] = [place(before), place(after)];
+  const renamed = renamedLifelines(before, after, oldSteps, newSteps);
+  const changes: Change[] = [...renamed].map(([from, to]) => ({ kind: "lifeline", from, to }));
+  const gaps: Comparison["gaps"] = new Map();
+  const [added, removed]: [Placed[], Placed[]] = [[], []];
+  /** For each added or removed step, how many equal ones its function has on the other side. */
+  const others = new Map<Placed, number>();
 
-const EXIT = /^(return|throw|break|continue)$/;
+  const keyOf = (step: Placed): string => `${nameOf(step)}\n${renamed.get(step.receiver!) ?? step.receiver ?? ""}`;
+  const placeOf = (step: Placed): string => `${keyOf(step)}\n${step.within.flatMap(({ facts }) => facts).join()}`;
+  const bodyOf = (step: Placed): string | undefined => withInside(step.inside).map(nameOf).join("\n") || undefined;
 
-function quote(text: string): string {
-  return `\`${text.replaceAll("`", "'")}\``;
-}
-
-function itemsOf({ participants, lines }: Drawing): Item[] {
-  const labels = new Map(participants.map(({ id, label }) => [id, label]));
-  const items: Item[] = [];
-  const boxes: { keyword: string; first: string; words: string }[] = [];
-  const callers: (Item | undefined)[] = [];
-  for (const line of lines) {
-    const parent = callers.at(-1);
-    const conditions = boxes.map(({ words }) => words);
-    if (line.kind === "box")
-      boxes.push({ keyword: line.keyword, first: line.label, words: boxWords(line.keyword, line.label) });
-    else if (line.kind === "section") {
-      const box = boxes.at(-1);
-      if (box)
-        box.words =
-          line.label || box.keyword !== "alt" ? boxWords(box.keyword, line.label) : `unless ${quote(box.first)}`;
-    } else if (line.kind === "end") boxes.pop();
-    else if (line.kind === "activate") callers.push(items.at(-1));
-    else if (line.kind === "deactivate") callers.pop();
-    else if (line.kind === "note" && line.text !== "no calls")
-      items.push({ key: `note ${line.text}`, line, name: quote(line.text), conditions, parent });
-    else if (line.kind === "message") {
-      const inside = parent ? ` inside ${shortName(parent)}` : "";
-      const key = [line.arrow === "reply", labels.get(line.from), labels.get(line.to), line.label, inside].join(" ");
-      const receiver =
-        line.from === line.to ? "" : ` ${line.arrow === "reply" ? "to" : "on"} ${labels.get(line.to) ?? line.to}`;
-      items.push({ key, line, name: quote(line.label) + receiver + inside, conditions, parent });
+  function compareSteps(olds: Placed[], news: Placed[], parent?: Placed): void {
+    const oldOf = pair(olds, news, [placeOf, keyOf, nameOf, bodyOf]);
+    const kept = news.filter((step) => oldOf.has(step));
+    const newOf = new Map(kept.map((step) => [oldOf.get(step)!, step]));
+    const [oldCounts, newCounts] = [groupBy(olds, keyOf), groupBy(news, keyOf)];
+    const countOf = (counts: typeof oldCounts, step: Placed): number => counts.get(keyOf(step))?.length ?? 0;
+    changes.push(
+      ...reordered(
+        olds.flatMap((old) => newOf.get(old) ?? []),
+        kept,
+        oldOf,
+      ),
+    );
+    for (const step of kept) {
+      const old = oldOf.get(step)!;
+      if (nameOf(old) !== nameOf(step)) changes.push({ kind: "name", step, old });
+      else if (keyOf(old) !== keyOf(step)) changes.push({ kind: "receiver", step, old });
+      // With more or fewer equal steps, there is no telling which was which.
+      const [gained, lost] = [onlyAround(step, old), onlyAround(old, step)];
+      if (gained.length + lost.length > 0 && countOf(oldCounts, step) === countOf(newCounts, step))
+        changes.push({ kind: "conditions", step, old, gained, lost });
+      if (isBeside(step, kept) !== isBeside(old, [...newOf.keys()])) changes.push({ kind: "parallel", step, old });
+      compareCalls(old, step);
+    }
+    for (const step of unpaired(news, (each) => oldOf.has(each))) {
+      added.push(step);
+      others.set(step, countOf(oldCounts, step));
+    }
+    for (const old of unpaired(olds, (each) => newOf.has(each))) {
+      removed.push(old);
+      others.set(old, countOf(newCounts, old));
+    }
+    let next: Placed | undefined;
+    for (const old of olds.toReversed()) {
+      next = newOf.get(old) ?? next;
+      if (!newOf.has(old)) gaps.set(old, { next, parent });
     }
   }
-  return items;
-}
 
-function boxWords(keyword: string, label: string): string {
-  if (keyword === "par") return "in parallel";
-  if (keyword === "loop") return `in the loop ${quote(label)}`;
-  if (keyword === "critical" || label.startsWith("callback ")) return `in ${quote(label)}`;
-  return keyword === "break" ? `when ${quote(label)} ends it early` : `when ${quote(label)}`;
-}
-
-function verbPhrase({ line, name }: Item): string {
-  if (line.kind === "message") return `${line.arrow === "reply" ? "replies" : "calls"} ${name}`;
-  return line.kind === "note" && EXIT.test(line.text) ? `leaves by ${name}` : `has the note ${name}`;
-}
-
-function shortName({ line, name }: Item): string {
-  return line.kind === "message" ? quote(line.label) : name;
-}
-
-type Aligned = { old?: Item; now?: Item }[];
-
-function align(before: Drawing, after: Drawing): Aligned {
-  const [old, now] = [itemsOf(before), itemsOf(after)];
-  let [oldAt, nowAt] = [0, 0];
-  return diffArrays(
-    old.map(({ key }) => key),
-    now.map(({ key }) => key),
-  ).flatMap(({ value, added, removed }) =>
-    value.map(() => ({ old: added ? undefined : old[oldAt++], now: removed ? undefined : now[nowAt++] })),
-  );
-}
-
-export function describeChanges(before: Drawing, after: Drawing): Change[] {
-  const pairs = align(before, after);
-  const gone = pairs.filter(({ now }) => !now);
-  const changes: (Change | undefined)[] = [];
-  /** A call's inside comes and goes with it, and a changed condition holds for all calls under it: each is said once. */
-  const saidFor = new Map<Item | string | undefined, Change>();
-
-  function say(at: number, item: Item, words: string, topic: Item | string, other?: Item): void {
-    const steps = [item, other].flatMap((each) => (each?.line.kind === "message" ? [each.line] : []));
-    const earlier = saidFor.get(topic) ?? saidFor.get(item.parent);
-    earlier?.steps.push(...steps);
-    saidFor.set(topic, earlier ?? (changes[at] = { words, steps, site: siteNear(pairs, at) }));
+  function compareCalls(old: Placed, step: Placed): void {
+    const [was, is] = [old.item, step.item];
+    if (was.kind !== "message" || is.kind !== "message") return;
+    if (was.arrow !== is.arrow) changes.push({ kind: "waiting", step, old });
+    if ((was.mark === "unknown") !== (is.mark === "unknown")) changes.push({ kind: "target", step, old });
+    else if (actionOf(was) && actionOf(is) && was.role !== is.role) changes.push({ kind: "action", step, old });
+    // What a folded call holds is not known.
+    if (!isClosed(was) && !isClosed(is)) compareSteps(old.inside, step.inside, step);
   }
 
-  for (const [at, { old, now }] of pairs.entries()) {
-    if (!now) continue;
-    const movedFrom = old ? undefined : gone.find((each) => each.old!.key === now.key);
-    const difference = old && differenceOf(old, now);
-    if (movedFrom) {
-      gone.splice(gone.indexOf(movedFrom), 1);
-      const isEarlier = pairs.indexOf(movedFrom) > at;
-      const beside = isEarlier ? pairs.slice(at) : pairs.slice(0, at).toReversed();
-      const passed = beside.find((each) => each.old && each.now && each.now.parent === now.parent)?.now;
-      const [first, second] = isEarlier || !passed ? [now, passed] : [passed, now];
-      const verb = first.line.kind === "message" ? `calls ${shortName(first)}` : verbPhrase(first);
-      say(at, now, `now ${verb} ${second ? `before ${shortName(second)}` : "in another place"}`, now, passed);
-    } else if (!old) {
-      say(
-        at,
-        now,
-        `now ${[verbPhrase(now), ...now.conditions.slice(-1)].join(" ").replace(/ ends it early$/, "")}`,
-        now,
-      );
-    } else if (difference) {
-      say(
-        at,
-        now,
-        `now ${verbPhrase(now)} ${difference}`,
-        old.conditions.join() === now.conditions.join() ? `${at}` : difference,
-      );
+  compareSteps(oldSteps, newSteps);
+
+  const [come, gone] = [withInside(added), withInside(removed)];
+  const isCall = (step: Placed): boolean => step.item.kind === "message";
+  const moved = pair(gone, come, [(step) => (isCall(step) ? keyOf(step) : placeOf(step))]);
+  for (const [step, old] of moved) {
+    const isCarried = step.parent && old.parent && nameOf(step.parent) === nameOf(old.parent);
+    if (!isCarried) changes.push({ kind: "caller", step, old });
+  }
+  const settled = new Set([...moved].flat());
+  for (const [kind, steps, opposite, unseen] of [
+    ["removed", gone, newSteps, come],
+    ["added", come, oldSteps, gone],
+  ] as const) {
+    const known = new Set(withInside(opposite).map(keyOf));
+    const mayHold = unseen.some(({ item }) => item.kind === "message" && isClosed(item));
+    for (const step of steps) {
+      // A call's inside comes and goes with it, but an effect or a guard there is worth its own words.
+      if (settled.has(step) || !(others.has(step) || (step.item.kind === "message" && step.item.role))) continue;
+      changes.push({ kind, step, others: others.get(step) ?? 0, isIndirect: mayHold || known.has(keyOf(step)) });
     }
   }
-  for (const pair of gone) say(pairs.indexOf(pair), pair.old!, `no longer ${verbPhrase(pair.old!)}`, pair.old!);
-  return changes.filter((each) => each !== undefined);
+  return { changes, gaps };
 }
 
-/** The site of today's call at a position, or of the nearest one in the same function. */
-function siteNear(pairs: Aligned, at: number): SourceLocation | undefined {
-  const { old, now } = pairs[at]!;
-  const caller = (now ?? old)!.parent?.key;
-  const near = [...pairs.slice(at), ...pairs.slice(0, at).toReversed()].flatMap((each) =>
-    each.now?.line.kind === "message" && each.now.parent?.key === caller ? [each.now.line] : [],
-  );
-  return near.find(({ site }) => site)?.site;
+function actionOf({ role }: Message): boolean {
+  return role !== undefined && role !== "guard";
 }
 
-function differenceOf(old: Item, now: Item): string | undefined {
-  const onlyIn = (a: Item, b: Item): string =>
-    a.conditions.filter((each) => !b.conditions.includes(each)).join(" and ");
-  const [was, is] = [onlyIn(old, now), onlyIn(now, old)];
-  if (was === `${is} ends it early`) return `${is} and goes on, where it used to leave`;
-  if (is === `${was} ends it early`) return `${was} and then leaves, skipping the rest`;
-  if (was || is) return is && was ? `${is}, not ${was}` : is ? `only ${is}` : `not only ${was}`;
-  if (old.line.kind !== "message" || now.line.kind !== "message") return undefined;
-  if (old.line.times !== now.line.times) return `${now.line.times ?? 1} times in a row, not ${old.line.times ?? 1}`;
-  if (old.line.arrow !== now.line.arrow)
-    return now.line.arrow === "async" ? "without waiting for it" : "and waits for it";
-  return (old.line.mark === "unknown") === (now.line.mark === "unknown")
-    ? undefined
-    : `with ${now.line.mark === "unknown" ? "no" : "a"} known target`;
+function isClosed({ mark }: Message): boolean {
+  return mark === "folded" || mark === "recursive" || mark === "unknown";
 }
 
-/** Today's drawing, with added messages on green and removed ones, crossed, on red. */
-export function drawChanges(before: Drawing, after: Drawing): Drawing {
-  const participants = [...after.participants];
-  const idFor = (oldId: string): string => {
-    const old = before.participants.find(({ id }) => id === oldId) ?? { id: oldId, label: oldId };
-    if (!participants.some(({ label }) => label === old.label)) participants.push({ ...old, id: `gone ${oldId}` });
-    return participants.find(({ label }) => label === old.label)!.id;
+/** For today's steps, the old ones that they are. Each key in turn pairs what the keys before it left. */
+function pair(olds: Placed[], news: Placed[], keys: ((step: Placed) => string | undefined)[]): Map<Placed, Placed> {
+  const oldOf = new Map<Placed, Placed>();
+  const taken = new Set<Placed>();
+  const link = (step: Placed, old: Placed | undefined): void => {
+    if (!old) return;
+    oldOf.set(step, old);
+    taken.add(old);
   };
-  const shaded = (colour: string, message: Message): Line[] => [
-    { kind: "box", keyword: "rect", label: `rgba(${colour}, 0.2)` },
-    message,
-    { kind: "end" },
-  ];
-  const replacements = new Map<Line, Line[]>();
-  let removed: Line[] = [];
-  for (const { old, now } of align(before, after)) {
-    if (now) {
-      const isNew = now.line.kind === "message" && (!old || differenceOf(old, now));
-      const label = now.line.kind === "message" ? `${old ? "changed" : "added"} · ${now.line.label}` : "";
-      replacements.set(now.line, [
-        ...removed,
-        ...(isNew ? shaded("46, 160, 67", { ...(now.line as Message), label }) : [now.line]),
-      ]);
-      removed = [];
-    } else if (old?.line.kind === "message") {
-      const { from, to, label } = old.line;
-      removed.push(
-        ...shaded("248, 81, 73", {
-          kind: "message",
-          from: idFor(from),
-          to: idFor(to),
-          arrow: "gone",
-          label: `removed · ${label}`,
-        }),
-      );
-    }
+  let [oldAt, newAt] = [0, 0];
+  // In order first, so that of several equal steps the right one is left over.
+  for (const { count, added, removed } of diffOf(olds.map(keys[0]!), news.map(keys[0]!))) {
+    if (!added && !removed) for (let at = 0; at < count; at++) link(news[newAt + at]!, olds[oldAt + at]);
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
   }
-  return { participants, lines: [...after.lines.flatMap((line) => replacements.get(line) ?? [line]), ...removed] };
+  for (const key of keys) {
+    const left = groupBy(
+      olds.filter((old) => !taken.has(old)),
+      key,
+    );
+    left.delete(undefined);
+    for (const step of news) if (!oldOf.has(step)) link(step, left.get(key(step))?.shift());
+  }
+  return oldOf;
+}
+
+/** Past so many edits, nothing counts as having stayed in its place. A diff takes their square in time. */
+function diffOf<T>(olds: T[], news: T[]): { value: T[]; count: number; added: boolean; removed: boolean }[] {
+  return diffArrays(olds, news, { maxEditLength: 1000 }) ?? [];
+}
+
+/** The steps with no partner, but for the stops that were only not drawn on the other side. */
+function unpaired(steps: Placed[], isPaired: (step: Placed) => boolean): Placed[] {
+  const lastPaired = steps.findLastIndex(isPaired);
+  return steps.filter((step, index) => {
+    const { item, within } = step;
+    if (isPaired(step) || item.kind !== "stop") return !isPaired(step);
+    // A throw that is passed on, like a return, is drawn only where it skips something.
+    const isPassedOn = !item.thrown && within.some(({ box, index: at }) => box.type === "try" && at > 0);
+    const skipsNewSteps = index > lastPaired && steps.slice(index).some((each) => each.item.kind !== "stop");
+    return !isPassedOn && (item.verb === "throws" || !skipsNewSteps);
+  });
+}
+
+function reordered(oldOrder: Placed[], newOrder: Placed[], oldOf: Map<Placed, Placed>): Change[] {
+  const oldIndex = new Map(oldOrder.map((step, index) => [step, index]));
+  return diffOf(oldOrder, newOrder)
+    .flatMap(({ value, added }) => (added ? value : []))
+    .flatMap((step): Change[] => {
+      const [old, at] = [oldOf.get(step)!, newOrder.indexOf(step)];
+      const wasPassed = (other: Placed, side: number): boolean =>
+        side * (oldIndex.get(step)! - oldIndex.get(other)!) > 0 &&
+        nameOf(other) !== nameOf(step) &&
+        !haveNoOrder(step, other) &&
+        !haveNoOrder(old, oldOf.get(other)!);
+      const later = newOrder.slice(at + 1).find((other) => wasPassed(other, 1));
+      const earlier = newOrder.slice(0, at).findLast((other) => wasPassed(other, -1));
+      if (later) return [{ kind: "reordered", step, old, first: step, second: later }];
+      return earlier ? [{ kind: "reordered", step, old, first: earlier, second: step }] : [];
+    });
+}
+
+/** Whether it runs at the same time as one of `others`. */
+function isBeside(step: Placed, others: Placed[]): boolean {
+  return step.within.some(
+    ({ box, index }) =>
+      box.type === "parallel" &&
+      others.some(({ within }) => within.some((each) => each.box === box && each.index !== index)),
+  );
+}
+
+/** A lifeline that is gone was renamed if a new one receives most of its calls. */
+function renamedLifelines(before: Drawing, after: Drawing, olds: Placed[], news: Placed[]): Map<string, string> {
+  const onlyIn = (drawing: Drawing, other: Drawing, steps: Placed[]): { label: string; calls: Set<string> }[] => {
+    const received = groupBy(withInside(steps), ({ item }) => (item.kind === "message" ? item.to : undefined));
+    return drawing.participants
+      .filter(({ label }) => !other.participants.some((each) => each.label === label))
+      .map(({ id, label }) => ({ label, calls: new Set(received.get(id)?.map(nameOf)) }));
+  };
+  const come = onlyIn(after, before, news);
+  const renamed = new Map<string, string>();
+  for (const { label, calls } of onlyIn(before, after, olds)) {
+    const at = come.findIndex((each) => {
+      const shared = [...calls].filter((call) => each.calls.has(call)).length;
+      return 2 * shared > calls.size || calls.size + each.calls.size === 0;
+    });
+    if (at >= 0) renamed.set(label, come.splice(at, 1)[0]!.label);
+  }
+  return renamed;
 }

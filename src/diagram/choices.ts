@@ -1,92 +1,119 @@
 // Says a choice in as few boxes as keep its meaning.
-import { allOf, type Block, type Branch, type Exit, type Step } from "../flow/model.js";
+import { casesOf, join, not, words, type Condition } from "../flow/conditions.js";
+import type { Block, Branch } from "../flow/model.js";
+import { box, type Item, type Section } from "./drawing.js";
+import type { ShapeOf } from "./shapes.js";
+import { alwaysStops, areStops, under } from "./stops.js";
 
-/** A choice that does nothing but leave, in one way, when any of its conditions holds. */
-export interface Guard {
-  conditions: string[];
-  exit: Exit;
+/** A branch and what it draws. */
+export interface Arm extends Omit<Branch, "steps"> {
+  items: Item[];
 }
 
-export function hasSteps({ steps }: Branch): boolean {
-  return steps.length > 0;
-}
+const OTHERWISE = words("otherwise");
 
-export function isSameExit(a: Exit, b: Exit): boolean {
-  return a.how === b.how && a.target === b.target && a.written === b.written;
-}
+export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): Item[] {
+  const isComplete = form === "dispatch" || branches.at(-1)!.role === "otherwise";
+  const isAlike = ({ items, condition }: Arm): boolean =>
+    condition?.kind !== "words" && shapeOf(items) === shapeOf(branches[0]!.items);
+  if (isComplete && branches.every(isAlike)) return branches[0]!.items;
+  if (form === "select") return asBox(branches.map(({ label, items }) => ({ title: words(label), items })));
 
-export function guardOf(step: Step | undefined): Guard | undefined {
-  if (step?.kind !== "choice" || step.form || step.id) return undefined;
-  const guards: Guard[] = [];
-  const passed: string[] = [];
-  for (const { label, role, condition, steps } of step.branches) {
-    const reached = role === "otherwise" && !condition ? passed : [...passed, label];
-    for (const inner of steps) {
-      const guard = inner.kind === "exit" ? { conditions: [], exit: inner } : guardOf(inner);
-      if (!guard) return undefined;
-      const all = guard.conditions.length > 0 ? [...reached, anyOf(guard.conditions)] : reached;
-      // A choice that leaves on every branch guards nothing.
-      if (all.length === 0) return undefined;
-      guards.push({ conditions: [everyOf(all)], exit: guard.exit });
+  const arms = joinAlike(
+    branches.map((arm) => ({ ...arm, condition: testOf(arm, form) })),
+    shapeOf,
+  );
+  const drawnCount = arms.filter(({ items }) => !areStops(items)).length;
+  const before: Item[] = [];
+  const sections: Section[] = [];
+  /** The tests of the arms that have no section and do not always stop. */
+  const skipped: Condition[] = [];
+  /** Those, and the tests of the arms that have a section. */
+  const passed: Condition[] = [];
+  const given = (earlier: Condition[], { condition, role }: Arm): Condition[] => {
+    if (role === "otherwise") return condition ? [condition] : earlier.map(not);
+    return [...earlier.filter((test) => !form && !excludes(test, condition!)).map(not), condition!];
+  };
+  let hasGap = !isComplete;
+  for (const arm of arms) {
+    const { items, condition, role } = arm;
+    if (areStops(items) && (items.length === 0 || sections.length === 0 || drawnCount === 1)) {
+      before.push(...items.map((stop) => under(given(passed, arm), stop)));
+      if (alwaysStops(items)) continue;
+      hasGap = true;
+      if (condition) skipped.push(condition);
+    } else {
+      const tests = given(skipped, arm);
+      const title = tests.length > 0 ? join("all", tests) : OTHERWISE;
+      sections.push({ title, items, ...(role === "otherwise" && skipped.length === 0 && { role }) });
     }
-    if (steps[0]?.kind !== "exit") passed.push(negated(label));
+    if (condition) passed.push(condition);
   }
-  const exit = guards[0]?.exit;
-  if (!exit || !guards.every((guard) => isSameExit(guard.exit, exit))) return undefined;
-  return { conditions: guards.flatMap(({ conditions }) => conditions), exit };
+  // Where every other arm has stopped, the one that is left is certain.
+  return [...before, ...(sections.length === 1 && !hasGap ? sections[0]!.items : asBox(sections))];
 }
 
-/** Whether somebody chose these words in place of the source. */
-function isWords(condition: string): boolean {
-  return /^[\w'-]+(,? [\w'-]+)+$/.test(condition) && !/\b(await|typeof|instanceof)\b|^\w+ in \w+$/.test(condition);
+function testOf({ label, role, condition }: Arm, form: Block["form"]): Condition | undefined {
+  if (!condition) return role === "otherwise" ? undefined : words(label);
+  const cases = form === "switch" ? casesOf(condition) : undefined;
+  if (!cases) return condition;
+  return join(
+    "any",
+    cases.values.map((right) => ({ kind: "compare", left: cases.subject, operator: "is", right })),
+  );
 }
 
-export function anyOf(conditions: string[]): string {
-  return [...new Set(conditions)].join(conditions.some(isWords) ? ", or " : " || ");
+/** Arms in a row that draw the same are one. */
+function joinAlike(arms: Arm[], shapeOf: ShapeOf): Arm[] {
+  const joined: Arm[] = [];
+  for (const arm of arms) {
+    const last = joined.at(-1);
+    if (last && arm.role !== "otherwise" && shapeOf(last.items) === shapeOf(arm.items))
+      last.condition = join("any", [last.condition!, arm.condition!]);
+    else joined.push(arm);
+  }
+  return joined;
 }
 
-function everyOf(conditions: string[]): string {
-  return conditions.every(isWords) && !conditions.some((each) => each.includes(" or "))
-    ? conditions.join(" and ")
-    : allOf(conditions);
+/** Whether the two cannot both hold, as they match one subject with different constants. */
+function excludes(a: Condition, b: Condition): boolean {
+  const [first, second] = [casesOf(a), casesOf(b)];
+  if (!first || first.subject.text !== second?.subject.text) return false;
+  const values = [...first.values, ...second.values];
+  return values.every(({ isConstant }) => isConstant) && new Set(values.map(({ text }) => text)).size === values.length;
 }
 
-function negated(condition: string): string {
-  if (isWords(condition) && !/ (and|or) /.test(condition)) return `not ${condition}`;
-  if (/^!?[\w.#?]+$/.test(condition)) return condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
-  const [, left, sign, right] = /^([\w.#?]+) ([=!])== ([\w.#?]+|"[^"]*")$/.exec(condition) ?? [];
-  return sign ? `${left} ${sign === "=" ? "!" : "="}== ${right}` : `not (${condition})`;
+function asBox(sections: Section[]): Item[] {
+  const [only, other] = sections;
+  if (!only) return [];
+  return other ? [{ kind: "box", type: "choice", sections }] : optional(only.title, only.items);
 }
 
 /** An `if` that holds nothing but another is one box. */
-export function joinNested(outer: Branch): Branch {
-  const [inner, ...rest] = outer.steps;
-  const [branch, other] = inner?.kind === "choice" && !inner.form && rest.length === 0 ? worthDrawing(inner) : [];
-  if (!branch || other) return outer;
-  const { label, steps } = joinNested(branch);
-  return { label: everyOf([outer.label, label]), steps };
+export function optional(title: Condition, items: Item[]): Item[] {
+  if (areStops(items)) return items.map((stop) => under([title], stop));
+  const [inner, other] = items;
+  if (inner?.kind !== "box" || other || (inner.type !== "optional" && inner.type !== "guard"))
+    return [box(alwaysStops(items) ? "guard" : "optional", title, items)];
+  const [section] = inner.sections as [Section];
+  return [box(inner.type, join("all", [title, section.title]), section.items)];
 }
 
-/** An empty branch stays only where leaving it out would change what the others mean. */
-export function worthDrawing({ branches, form }: Block): Branch[] {
-  if (form === "select" || form === "dispatch") return branches;
-  const shown = branches.slice(0, branches.findLastIndex(hasSteps) + 1);
-  const last = shown.at(-1);
-  if (form === "switch" && last?.role !== "otherwise") return shown.filter(hasSteps);
-  const merged: Branch[] = [];
-  for (const branch of shown) {
-    const previous = merged.at(-1);
-    if (previous && !hasSteps(previous) && !hasSteps(branch))
-      merged.splice(-1, 1, { label: anyOf([previous.label, branch.label]), steps: [] });
-    else merged.push(branch);
-  }
-  if (merged.length !== 2 || hasSteps(merged[0]!)) return merged;
-  const [skipped, taken] = merged as [Branch, Branch];
-  const otherwise = negated(skipped.label);
-  return [
-    {
-      steps: taken.steps,
-      label: taken.role === "otherwise" && !taken.condition ? otherwise : everyOf([otherwise, taken.label]),
-    },
-  ];
+/**
+ * The items of a block whose stops only skip the rest of it, with that rest as a branch. Such a stop would otherwise
+ * seem to skip what follows the block too.
+ */
+export function withoutSkips(items: Item[], target: string): Item[] {
+  const isSkip = (item: Item | undefined): boolean => item?.kind === "stop" && item.target === target && !item.loop;
+  const at = items.findIndex((item) =>
+    item.kind === "box" ? item.type === "guard" && isSkip(item.sections[0]!.items.at(-1)) : isSkip(item),
+  );
+  const skip = items[at];
+  if (skip?.kind !== "stop" && skip?.kind !== "box") return items;
+  const [before, rest] = [items.slice(0, at), withoutSkips(items.slice(at + 1), target)];
+  if (skip.kind === "stop") return [...before, ...(skip.when ? optional(not(skip.when), rest) : [])];
+  const [{ title, items: taken }] = skip.sections as [Section];
+  const first = { title, items: withoutSkips(taken, target) };
+  const others: Section[] = rest.length > 0 ? [{ title: OTHERWISE, role: "otherwise", items: rest }] : [];
+  return [...before, ...asBox([first, ...others])];
 }

@@ -1,178 +1,177 @@
-import { remember } from "../base/collections.js";
-import { plural } from "../base/words.js";
-import {
-  ACTOR_ID,
-  allCalls,
-  type Block,
-  type Branch,
-  type Call,
-  type Exit,
-  type Flow,
-  type Step,
-} from "../flow/model.js";
-import { ownExits } from "../flow/simplify.js";
-import { anyOf, guardOf, hasSteps, isSameExit, joinNested, worthDrawing } from "./choices.js";
-import { lifelinesOf, type Drawing, type Line, type Message } from "./drawing.js";
+// Turns a flow's steps into messages, boxes and stops, with no box that says nothing.
+import { oneLine } from "../base/words.js";
+import { words, type Condition } from "../flow/conditions.js";
+import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
+import { sourceTitle } from "./captions.js";
+import { drawChoice, optional, withoutSkips, type Arm } from "./choices.js";
+import { box, type Drawing, type Item, type Message, type Section, type Stop } from "./drawing.js";
+import { finish } from "./finish.js";
+import { shapes, type ShapeOf } from "./shapes.js";
+import { areStops, escaping, ownStops, throwsFrom } from "./stops.js";
 
-/** Fewer repeats than this are easier to read written out. */
-const LEAST_REPEATS = 3;
+const VERB_OF: Record<string, Stop["verb"]> = {
+  return: "returns",
+  throw: "throws",
+  break: "breaks",
+  continue: "continues",
+};
 
 export function draw(flow: Flow): Drawing {
-  const lines: Line[] = [];
-  const drawnBodies = new Set<string>();
-  const shapes = new Map<Step, number>();
-  const shapeIds = new Map<string, number>();
-
-  /** Equal for steps that would be drawn alike. */
-  function shapeOf(step: Step): number {
-    return remember(shapes, step, () => {
-      const inner = (steps: Step[]): string => steps.map(shapeOf).join();
-      let shape: unknown = step.kind === "exit" ? exitWord(step) : step;
-      if (step.kind === "call")
-        shape = [step.callee, step.from, step.to, step.label, step.reply, step.async, inner(step.steps)];
-      else if ("branches" in step) shape = [step.kind, step.branches.map(({ label, steps }) => [label, inner(steps)])];
-      return remember(shapeIds, JSON.stringify(shape), () => shapeIds.size);
-    });
-  }
-
-  function drawSteps(steps: Step[], at: string): void {
-    for (let index = 0; index < steps.length; index++) {
-      const step = steps[index]!;
-      if (step.kind === "call") {
-        let times = 1;
-        while (steps[index + times] && shapeOf(steps[index + times]!) === shapeOf(step)) times++;
-        if (times >= LEAST_REPEATS) index += times - 1;
-        drawCall(step, times >= LEAST_REPEATS ? times : undefined);
-      } else if (step.kind === "note") lines.push({ kind: "note", over: step.over, text: step.text });
-      else if (step.kind === "exit") lines.push({ kind: "note", over: [at], text: exitWord(step) });
-      else {
-        const guard = guardOf(step);
-        if (!guard) {
-          drawBlock(step, at, steps.length === 1);
-          continue;
-        }
-        // Guards in a row that leave in the same way are one box.
-        for (let next; (next = guardOf(steps[index + 1])) && isSameExit(guard.exit, next.exit); index++)
-          guard.conditions.push(...next.conditions);
-        drawBox("break", "", [{ label: anyOf(guard.conditions), steps: [guard.exit] }], at);
-      }
-    }
-  }
-
-  function drawCall(call: Call, times: number | undefined): void {
-    const { from, to, label, callee, site, declaration } = call;
-    const body = `${callee} ${call.steps.map(shapeOf).join()}`;
-    const isRepeat = drawnBodies.has(body) && allCalls(call.steps).length >= LEAST_REPEATS;
-    drawnBodies.add(body);
-    const mark = isRepeat ? "as above" : (["unknown", "recursive", "folded"] as const).find((each) => call[each]);
-    lines.push({
-      kind: "message",
-      from,
-      to,
-      arrow: call.async ? "async" : "call",
-      label,
-      mark,
-      times,
-      callee,
-      site,
-      declaration,
-    });
-    if (call.steps.length > 0 && !isRepeat) {
-      lines.push({ kind: "activate", id: to });
-      drawSteps(call.steps, to);
-      lines.push({ kind: "deactivate", id: to });
-    }
-    if (call.reply !== undefined) lines.push(replyTo(call, call.reply));
-  }
-
-  function drawBox(keyword: string, divider: string, branches: Branch[], at: string): void {
-    for (const [index, { label, role, condition, steps }] of branches.entries()) {
-      lines.push(
-        index === 0
-          ? { kind: "box", keyword, label }
-          : { kind: "section", keyword: divider, label: role === "otherwise" && !condition ? "" : label },
-      );
-      const before = lines.length;
-      drawSteps(keyword === "break" && endsPlainly(steps) ? steps.slice(0, -1) : steps, at);
-      if (lines.length === before) lines.push({ kind: "note", over: [at], text: "no calls" });
-    }
-    lines.push({ kind: "end" });
-  }
-
-  function drawBlock(block: Block, at: string, isAlone: boolean): void {
-    const [first, ...rest] = block.branches as [Branch, ...Branch[]];
-    if (block.kind === "scope") drawSteps(first.steps, at);
-    else if (block.kind === "loop") drawBox("loop", "", [first], at);
-    else if (block.kind === "callback") drawBox("opt", "", [first], at);
-    else if (block.kind === "parallel") drawBox("par", "and", block.branches, at);
-    else if (block.kind === "choice") drawChoice(block, at);
-    else {
-      // Without its empty `catch`, a `throw` would seem to skip what follows the block.
-      const stopsThrow = !isAlone && ownExits(first.steps).some(({ how }) => how === "throw");
-      const handlers = rest.filter((handler) => hasSteps(handler) || (stopsThrow && handler.role === "catch"));
-      if (handlers.length > 0) drawBox("critical", "option", [first, ...handlers], at);
-      else drawSteps(first.steps, at);
-    }
-  }
-
-  function drawChoice(block: Block, at: string): void {
-    // The loop's label already says when it ends.
-    if (block.form === "test") return;
-    const branches = worthDrawing(block);
-    const [only] = branches;
-    if (!only || branches.length > 1) return drawBox("alt", "else", branches, at);
-    const joined = joinNested(only);
-    drawBox(joined.steps.at(-1)?.kind === "exit" ? "break" : "opt", "", [joined], at);
-  }
-
+  const shapeOf = shapes();
   const entry = { from: ACTOR_ID, to: flow.owner };
-  if (flow.actor)
-    lines.push({
-      kind: "message",
-      ...entry,
-      arrow: "call",
-      label: flow.label,
-      callee: flow.entry,
-      site: flow.site,
-      declaration: flow.site,
-    });
-  drawSteps(flow.steps, flow.owner);
-  if (flow.actor && flow.reply !== undefined) lines.push(replyTo(entry, flow.reply));
-  if (lines.length === 0) lines.push({ kind: "note", over: [flow.owner], text: "no calls" });
-  return { participants: flow.participants.map((each) => ({ ...each, isActor: each.id === ACTOR_ID })), lines };
-}
-
-function replyTo({ from, to }: { from: string; to: string }, text: string): Message {
-  return { kind: "message", from: to, to: from, arrow: "reply", label: text || "result" };
-}
-
-export function exitWord(exit: Exit): string {
-  return exit.written ?? exit.how;
-}
-
-/** In a `break` box that shows calls and no other way out, a plain return goes without saying. */
-function endsPlainly(steps: Step[]): boolean {
-  const exits = ownExits(steps);
-  return steps.length > 1 && exits.length === 1 && exitWord(exits[0]!) === "return";
-}
-
-/** Drops the lines after `keep` and closes what is open, with a note that says how much is gone. */
-export function truncate(drawing: Drawing, keep: number): Drawing {
-  const lines = drawing.lines.slice(0, keep);
-  while (lines.length > 0 && lines.at(-1)!.kind !== "message") lines.pop();
-  const gone = drawing.lines.slice(lines.length).filter(({ kind }) => kind === "message").length;
-  const closers: Line[] = [];
-  for (const line of lines) {
-    if (line.kind === "box") closers.push({ kind: "end" });
-    else if (line.kind === "activate") closers.push({ kind: "deactivate", id: line.id });
-    else if (line.kind === "end" || line.kind === "deactivate") closers.pop();
-  }
-  const used = new Set(lines.flatMap(lifelinesOf));
-  const participants = drawing.participants.filter(({ id }, index) => index === 0 || used.has(id));
-  const note: Line = {
-    kind: "note",
-    over: [participants[0]!.id],
-    text: `${plural(gone, "more message")} folded: too many to draw`,
+  const { label, site, actor, reply } = flow;
+  const start: Message = {
+    kind: "message",
+    ...entry,
+    arrow: "call",
+    label: oneLine(label ?? ""),
+    callee: flow.entry,
+    site,
+    declaration: site,
+    inside: [],
   };
-  return { participants, lines: [...lines, ...closers.toReversed(), note] };
+  const body = drawSteps(flow.steps, true, shapeOf);
+  const items = actor ? [start, ...body, ...replyTo(entry, reply)] : body;
+  return {
+    participants: flow.participants.map(({ id, label: name }) => ({
+      id,
+      label: oneLine(name),
+      isActor: id === ACTOR_ID,
+    })),
+    record: flow.record ?? [],
+    items: finish(items, flow.owner, shapeOf, flow.mergesGuards ?? false),
+  };
+}
+
+/** @param isLast Whether its function, or its round of a loop, ends after these steps. */
+function drawSteps(steps: Step[], isLast: boolean, shapeOf: ShapeOf): Item[] {
+  return steps.flatMap((step, index): Item[] => {
+    if (step.kind === "call") return drawCall(step, shapeOf);
+    if (step.kind === "note") return [{ kind: "note", over: step.over, lines: [oneLine(step.text)] }];
+    if (step.kind === "exit") return [stopOf(step)];
+    return drawBlock(step, isLast && index === steps.length - 1, shapeOf);
+  });
+}
+
+function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
+  const { from, to, callee, site, declaration, via } = call;
+  const message: Message = {
+    kind: "message",
+    from,
+    to,
+    arrow: call.async ? "async" : "call",
+    label: oneLine(call.label),
+    mark: (["unknown", "recursive", "folded"] as const).find((each) => call[each]),
+    role: call.guard ? "guard" : call.effect?.action,
+    subject: call.effect?.subject,
+    via,
+    inside: drawSteps(call.async ? undetached(call.steps) : call.steps, true, shapeOf),
+    callee,
+    site,
+    declaration,
+  };
+  return [message, ...replyTo(call, call.reply)];
+}
+
+/** The open arrowhead already says that a throw does not reach the caller. */
+function undetached(steps: Step[]): Step[] {
+  const [only, other] = steps;
+  return only?.kind === "try" && !other && only.branches.slice(1).every((each) => each.steps.length === 0)
+    ? only.branches[0]!.steps
+    : steps;
+}
+
+function replyTo({ from, to }: { from: string; to: string }, text: string | undefined): Message[] {
+  if (text === undefined) return [];
+  return [{ kind: "message", from: to, to: from, arrow: "reply", label: oneLine(text) || "result", inside: [] }];
+}
+
+function stopOf({ how, written, thrown, target }: Exit): Stop {
+  return { kind: "stop", verb: VERB_OF[written ?? how] ?? "exits", thrown, target };
+}
+
+function drawBlock(block: Block, isLast: boolean, shapeOf: ShapeOf): Item[] {
+  // The loop's title already says when it ends.
+  if (block.form === "test") return [];
+  const repeats = block.kind === "loop" || block.kind === "callback";
+  const arms = block.branches.map(({ steps, ...head }): Arm => {
+    return { ...head, items: drawSteps(steps, repeats || (isLast && block.kind !== "try"), shapeOf) };
+  });
+  const [first] = arms as [Arm];
+  if (block.kind === "loop") return drawLoop(first, block.id);
+  if (block.kind === "callback") return areStops(first.items) ? [] : [box("callback", titleOf(first), first.items)];
+  let { items } = first;
+  if (block.kind === "choice") items = drawChoice(block, arms, shapeOf);
+  else if (block.kind === "try") items = drawTry(arms);
+  else if (block.kind === "parallel") items = drawParallel(arms);
+  return block.id && !isLast ? enclose(items, block.id) : items;
+}
+
+function titleOf({ label, condition }: Arm): Condition {
+  return condition ?? sourceTitle(label);
+}
+
+function drawLoop(arm: Arm, id: string | undefined): Item[] {
+  const isHeld = ({ verb, target }: Stop): boolean =>
+    target ? target === id : verb === "breaks" || verb === "continues";
+  const { items } = arm;
+  if (areStops(items))
+    return escaping(items, isHeld).map((stop) => ({ ...stop, when: stop.when ?? words("any"), loop: titleOf(arm) }));
+  // A callback's `return` ends one round, and not the function around the loop.
+  for (const stop of ownStops(items)) if (isHeld(stop) && stop.verb === "returns") stop.verb = "continues";
+  return [box("loop", titleOf(arm), items)];
+}
+
+/** Shows where the stops that leave only this block lead. */
+function enclose(items: Item[], id: string): Item[] {
+  const rest = withoutSkips(items, id);
+  const skips = ownStops(rest).filter(({ target }) => target === id);
+  if (skips.length === 0) return rest;
+  if (areStops(rest)) return escaping(rest, ({ target }) => target === id);
+  for (const stop of skips) stop.verb = "breaks";
+  return [box("try", words("block"), rest)];
+}
+
+function drawParallel(arms: Arm[]): Item[] {
+  const sections = arms
+    .filter(({ items }) => !areStops(items))
+    .map((arm) => ({ title: titleOf(arm), items: arm.items }));
+  const stops = arms.flatMap(({ items }) => (areStops(items) ? items : []));
+  return [
+    ...(sections.length > 1 ? [{ kind: "box", type: "parallel", sections } as const] : (sections[0]?.items ?? [])),
+    ...stops,
+  ];
+}
+
+function drawTry([tried, ...handlers]: Arm[]): Item[] {
+  const { items } = tried!;
+  const caught = handlers.find(({ role }) => role === "catch");
+  const last = handlers.find(({ role }) => role === "finally")?.items ?? [];
+  const [only, other] = caught?.items ?? [];
+  const passesOn = only?.kind === "stop" && only.verb === "throws" && !only.thrown && !only.when;
+  const isQuiet = !caught || passesOn || !only;
+  const swallows = caught !== undefined && !only;
+  const onError = caught?.condition ?? words("an error is caught");
+
+  if (items.length === 0) return [...(isQuiet ? [] : optional(onError, caught.items)), ...last];
+  if (last.length === 0 && isQuiet) {
+    if (!swallows || throwsFrom(items).length === 0) return items;
+    if (areStops(items)) return escaping(items, ({ verb }) => verb === "throws");
+  }
+  const [call, next] = items;
+  if (last.length === 0 && call?.kind === "message" && !next && call.inside.length === 0)
+    if (only?.kind === "stop" && !only.when && !other)
+      return [call, { ...only, when: caught!.condition ?? words(`${call.label} fails`) }];
+
+  const isSilent = swallows && !caught.condition;
+  const first: Section = isSilent
+    ? { title: words("try, and catch errors"), role: "catch", items }
+    : { title: titleOf(tried!), items };
+  const shown = handlers.filter((arm) => (arm === caught ? !isSilent && !passesOn : arm.items.length > 0));
+  const sections = shown.map((arm): Section => ({
+    title: titleOf(arm),
+    items: arm.items,
+    ...(arm === caught && { role: "catch" }),
+  }));
+  return [{ kind: "box", type: "try", sections: [first, ...sections] }];
 }

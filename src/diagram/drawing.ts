@@ -1,12 +1,22 @@
-// A flow's readable form: what is drawn, line by line.
+// A flow's readable form. It is a tree that knows no format: a box holds its sections, and a call its inside.
 import type { SourceLocation } from "../base/error.js";
+import type { Condition } from "../flow/conditions.js";
+import type { Call, Effect } from "../flow/model.js";
 
 export interface Drawing {
-  participants: { id: string; label: string; isActor?: boolean }[];
-  lines: Line[];
+  participants: Lifeline[];
+  /** Lines that a page keeps with the diagram. They are not drawn, and not compared. */
+  record: string[];
+  items: Item[];
 }
 
-export type Line = Message | NoteLine | BoxLine | { kind: "end" } | { kind: "activate" | "deactivate"; id: string };
+export interface Lifeline {
+  id: string;
+  label: string;
+  isActor?: boolean;
+}
+
+export type Item = Message | Note | Stop | Box;
 
 export const MARKS = ["folded", "recursive", "unknown", "as above"] as const;
 
@@ -21,50 +31,112 @@ export interface Message {
   mark?: Mark;
   /** How many equal calls in a row it stands for, if several. */
   times?: number;
+  /** What the call is for, if it is an effect or a guard. */
+  role?: Effect["action"] | "guard";
+  /** What an effect is about. */
+  subject?: string;
+  via?: Call["via"];
+  inside: Item[];
   /** These are known when it is drawn from code, and not when it is read back from a page. */
   callee?: string;
   site?: SourceLocation;
   declaration?: SourceLocation;
 }
 
-export interface NoteLine {
+export interface Note {
   kind: "note";
   over: string[];
-  text: string;
+  lines: string[];
+  /** Whether it tells of the stops that follow it, and so says nothing of its own. */
+  isSummary?: boolean;
 }
 
-/** Opens a box, or its next section. */
-export interface BoxLine {
-  kind: "box" | "section";
-  keyword: string;
-  label: string;
+export const VERBS = ["throws", "exits", "returns", "continues", "breaks"] as const;
+
+/** A way out, at the place where it is taken. It is not drawn: a note or a box's title tells of it. */
+export interface Stop {
+  kind: "stop";
+  verb: (typeof VERBS)[number];
+  thrown?: string;
+  /** Absent if it is always taken. */
+  when?: Condition;
+  /** The title of a loop that does nothing else than test for it. */
+  loop?: Condition;
+  /** The id of the flow's block that it leaves, if that is less than its function. */
+  target?: string;
+}
+
+export interface Box {
+  kind: "box";
+  /** A `guard` is an `optional` that ends with a stop. `added` and `removed` shade a difference. */
+  type: "choice" | "optional" | "guard" | "callback" | "loop" | "parallel" | "try" | "added" | "removed";
+  sections: Section[];
+}
+
+export interface Section {
+  title: Condition;
+  /** What is drawn for the title, where that is not all of it. */
+  short?: string;
+  role?: "otherwise" | "catch";
+  items: Item[];
+}
+
+export function box(type: Box["type"], title: Condition, items: Item[]): Box {
+  return { kind: "box", type, sections: [{ title, items }] };
+}
+
+/** "As above" means the last inside that was drawn for a message with the same key. */
+export function arrowKey({ to, label }: Message): string {
+  return `${to} ${label}`;
+}
+
+export function childrenOf(item: Item): Item[] {
+  return item.kind === "message" ? item.inside : item.kind === "box" ? item.sections.flatMap(({ items }) => items) : [];
+}
+
+/** Every item, in order, with those inside boxes and calls. */
+export function allItems(items: Item[], found: Item[] = []): Item[] {
+  for (const item of items) {
+    found.push(item);
+    allItems(childrenOf(item), found);
+  }
+  return found;
 }
 
 /** The messages in the order of their numbers. */
-export function messagesOf({ lines }: Drawing): Message[] {
-  return lines.filter((line) => line.kind === "message");
+export function messagesOf({ items }: Pick<Drawing, "items">): Message[] {
+  return allItems(items).filter((item) => item.kind === "message");
 }
 
-export function lifelinesOf(line: Line): string[] {
-  return line.kind === "message" ? [line.from, line.to] : line.kind === "note" ? line.over : [];
+export function lifelinesOf(item: Item): string[] {
+  return item.kind === "message" ? [item.from, item.to] : item.kind === "note" ? item.over : [];
 }
 
 /** The messages in order. A reply's code is the call that it answers. */
-export function withReplySites({ lines }: Drawing): Message[] {
-  const calls: Message[][] = [[]];
-  return lines.flatMap((line) => {
-    if (line.kind === "activate") calls.push([]);
-    if (line.kind === "deactivate") calls.pop();
-    if (line.kind !== "message") return [];
-    const beside = calls.at(-1)!;
-    if (line.arrow === "reply")
-      return { ...line, site: beside.findLast(({ from, to }) => from === line.to && to === line.from)?.site };
-    beside.push(line);
-    return line;
-  });
+export function withReplySites({ items }: Drawing): (Message & { isOpen: boolean })[] {
+  const walk = (siblings: Item[]): (Message & { isOpen: boolean })[] =>
+    siblings.flatMap((item, index) => {
+      if (item.kind !== "message") return walk(childrenOf(item));
+      // The entry's own message is the first, and its steps stand between it and its reply.
+      const call = [siblings[index - 1], siblings[0]].find((each) => item.arrow === "reply" && isAnswered(each, item));
+      return [
+        { ...item, site: ((call as Message) ?? item).site, isOpen: item.inside.length > 0 },
+        ...walk(item.inside),
+      ];
+    });
+  return walk(items);
 }
 
-/** The titles of its boxes. */
-export function titlesOf({ lines }: Drawing): string[] {
-  return lines.flatMap((line) => ("keyword" in line ? [line.label] : []));
+function isAnswered(call: Item | undefined, reply: Message): boolean {
+  return call?.kind === "message" && call.from === reply.to && call.to === reply.from;
+}
+
+/** What a story's budget counts. Replies are no part of it, and a note counts as a box. */
+export function sizeOf({ participants, items }: Drawing): { messages: number; lifelines: number; boxes: number } {
+  const all = allItems(items);
+  return {
+    messages: all.filter((item) => item.kind === "message" && item.arrow !== "reply").length,
+    lifelines: participants.length,
+    boxes: all.filter(({ kind }) => kind === "box" || kind === "note").length,
+  };
 }

@@ -11,11 +11,25 @@ export type Condition =
 /** An expression that is not taken apart. */
 export interface Term {
   text: string;
+  /** The same in fewer characters, where `text` has parts that a reader can do without. */
+  short?: string;
+  /** The name of the function that it calls, if it is a call. */
+  call?: string;
   /** Whether it needs brackets beside an operator, as `a ? b : c` does. */
   isLoose?: true;
+  /** Whether it is a literal or an enum's member, and so differs from every other. */
+  isConstant?: true;
 }
 
-const OPPOSITES: Record<string, string> = { "===": "!==", "!==": "===", "==": "!=", "!=": "==" };
+/** `is` stands for a `case` of a `switch`. */
+export const OPPOSITES: Record<string, string> = {
+  "===": "!==",
+  "!==": "===",
+  "==": "!=",
+  "!=": "==",
+  is: "is not",
+  "is not": "is",
+};
 
 export function words(text: string): Condition {
   return { kind: "words", text };
@@ -32,6 +46,30 @@ export function join(kind: "all" | "any", conditions: Condition[]): Condition {
   return of.length === 1 ? of[0]! : { kind, of };
 }
 
+export function mapTerms(condition: Condition, change: (term: Term) => Term): Condition {
+  switch (condition.kind) {
+    case "words":
+      return condition;
+    case "test":
+      return { ...condition, term: change(condition.term) };
+    case "compare":
+      return { ...condition, left: change(condition.left), right: change(condition.right) };
+    case "not":
+      return { ...condition, of: mapTerms(condition.of, change) };
+    default:
+      return { ...condition, of: condition.of.map((each) => mapTerms(each, change)) };
+  }
+}
+
+/** The values that one subject is matched with, as in `kind === "a" || kind === "b"`. */
+export function casesOf(condition: Condition): { subject: Term; values: Term[] } | undefined {
+  const parts = condition.kind === "any" ? condition.of : [condition];
+  const matches = parts.filter((part) => part.kind === "compare").filter(({ operator }) => /^(===|is)$/.test(operator));
+  const subject = matches[0]?.left;
+  if (!subject || matches.length < parts.length || matches.some(({ left }) => left.text !== subject.text)) return;
+  return { subject, values: matches.map(({ right }) => right) };
+}
+
 export function printCondition(condition: Condition): string {
   switch (condition.kind) {
     case "words":
@@ -41,14 +79,27 @@ export function printCondition(condition: Condition): string {
     case "compare":
       return `${printTerm(condition.left)} ${condition.operator} ${printTerm(condition.right)}`;
     case "not":
-      if (condition.of.kind === "words") return `not ${condition.of.text}`;
-      return condition.of.kind === "test" ? `!${printTerm(condition.of.term)}` : `!(${printCondition(condition.of)})`;
+      if (isProse(condition)) return `not ${printOperand(condition.of)}`;
+      if (condition.of.kind === "test") return `!${printTerm(condition.of.term)}`;
+      return printCases(condition.of, "is not") ?? `!(${printCondition(condition.of)})`;
     default: {
-      const isProse = condition.of.some(({ kind }) => kind === "words");
-      const joint = condition.kind === "all" ? (isProse ? " and " : " && ") : isProse ? ", or " : " || ";
-      return condition.of.map(printOperand).join(joint);
+      const [inWords, inCode] = condition.kind === "all" ? [" and ", " && "] : [", or ", " || "];
+      return printCases(condition, "is") ?? condition.of.map(printOperand).join(isProse(condition) ? inWords : inCode);
     }
   }
+}
+
+function isProse(condition: Condition): boolean {
+  if (condition.kind === "not") return isProse(condition.of);
+  return condition.kind === "words" || ("of" in condition && condition.of.some(isProse));
+}
+
+/** Several cases of a `switch` name their subject once. */
+function printCases(condition: Condition, verb: string): string | undefined {
+  const isSwitch =
+    condition.kind === "any" && condition.of.every((each) => "operator" in each && each.operator === "is");
+  const cases = isSwitch ? casesOf(condition) : undefined;
+  return cases && `${printTerm(cases.subject)} ${verb} ${cases.values.map(printTerm).join(" or ")}`;
 }
 
 function printTerm({ text, isLoose }: Term): string {
@@ -57,7 +108,10 @@ function printTerm({ text, isLoose }: Term): string {
 
 function printOperand(condition: Condition): string {
   if (condition.kind === "test") return printTerm(condition.term);
-  return condition.kind === "all" || condition.kind === "any"
-    ? `(${printCondition(condition)})`
-    : printCondition(condition);
+  const text = printCondition(condition);
+  const isLoose =
+    condition.kind === "words"
+      ? / (or|and|\|\||&&|\?) /.test(text)
+      : condition.kind === "all" || condition.kind === "any";
+  return isLoose ? `(${text})` : text;
 }

@@ -33,7 +33,6 @@ export function fit(mermaid: string): Fitted {
   };
 }
 
-/** A break after a dot may be inside a name, where a space would be wrong. */
 function unbroken(label: string): string {
-  return label.replace(/<br\/>$/, "").replace(/(?<!\.)<br\/>/g, " ");
+  return label.replace(/<br\/>$/, "").replaceAll("<br/>", " ");
 }

@@ -1,53 +1,89 @@
-// Text as Mermaid needs it: short, broken into lines, and unable to act as syntax.
-import { oneLine } from "../base/words.js";
+// Text as Mermaid needs it: broken into lines, and unable to act as syntax.
 
-const LONGEST_CONDITION = 60;
+/** Both break a line. Only the first stands for a space, so that the text can be read back. */
+const AT_SPACE = "<br/>";
+const IN_WORD = "<br>";
 
+/** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
 export function escapeLabel(text: string): string {
-  return text.replace(/[#;%<>&$`"\\:ﬂ¶]/g, (character) => `#${character.codePointAt(0)};`);
+  return text.replace(/[#;%<>&$`"\\:ﬂ¶]|\{(?=\{)/g, entity);
+}
+
+/** A comment is not drawn, so it needs fewer escapes and stays easy to read in a diff. */
+export function escapeComment(text: string): string {
+  return text.replace(/[%\p{Cc}\u2028\u2029]|#(?=\d+;)|<(?=[\w/!?])|\{(?=[{#])/gu, entity);
+}
+
+function entity(character: string): string {
+  return `#${character.codePointAt(0)};`;
 }
 
 export function unescapeLabel(text: string): string {
   return text
-    .replaceAll("<br/>", " ")
+    .replaceAll(AT_SPACE, " ")
+    .replaceAll(IN_WORD, "")
     .replace(/#(\d{1,5});/g, (_entity, code) => String.fromCodePoint(Number(code)))
     .trim();
 }
 
 /** Breaks at spaces. Mermaid's own wrapping would cut through the escapes. */
 export function formatLabel(text: string, width: number): string {
-  const words = oneLine(text).split(" ");
-  const lines = breakLines(words, width);
-  // Lines of even length leave no word alone on the last.
-  const even = breakLines(words, Math.ceil(words.join(" ").length / lines.length) + 4);
-  return (even.length === lines.length ? even : lines).map(escapeLabel).join("<br/>");
+  return wrap(text.split(/(?= )/), width);
 }
 
-function breakLines(words: string[], width: number): string[] {
+/** Also breaks a long name or path, after a dot, a slash or a hyphen. */
+export function formatName(text: string, width: number): string {
+  return wrap(
+    text
+      .split(/(?= )/)
+      .flatMap((word) => (word.length > width + 4 ? word.split(/(?<=\w{3}\??[./-])(?=[\w#]{3})/) : word)),
+    width,
+  );
+}
+
+export function formatLines(lines: string[], width: number): string {
+  return lines.map((line) => formatName(line, width)).join(AT_SPACE);
+}
+
+/** @param parts What must not be broken, each with the space before it if it has one. */
+function wrap(parts: string[], width: number): string {
+  const lines = breakLines(parts, width);
+  // Lines of even length leave no word alone on the last.
+  const even = breakLines(parts, Math.ceil(parts.join("").length / lines.length) + 4);
+  return joinLines(even.length === lines.length ? even : lines);
+}
+
+function breakLines(parts: string[], width: number): string[] {
   const lines: string[] = [];
-  for (const word of words) {
+  for (const part of parts) {
     const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(word);
+    if (last !== undefined && last.trimStart().length + part.length <= width) lines[lines.length - 1] += part;
+    else lines.push(part);
   }
   return lines;
 }
 
+function joinLines(lines: string[]): string {
+  const joint = (line: string, index: number): string => (index === 0 ? "" : line.startsWith(" ") ? AT_SPACE : IN_WORD);
+  return lines.map((line, index) => joint(line, index) + escapeLabel(line.trimStart())).join("");
+}
+
 /**
- * Breaks a box's label to fit a box that is `span` lifelines wide. Mermaid 11 wraps a label that has no line break
- * by itself, and then cuts words and escapes in two, so a label that it might wrap gets a break in any case.
+ * Breaks a box's title to fit a box that is `span` lifelines wide. Mermaid 11 wraps a title that has no line break
+ * by itself, and then cuts words and escapes in two, so a title that it might cut gets a break in any case.
  */
-export function formatCondition(text: string, span: number): string {
-  const width = span < 2 ? 18 : 20 * span;
-  const breakable = text.replace(/\S+/g, (word) =>
-    word.length > width + 4 ? word.replace(/(?<=\w{5}\??\.)(?=[\w#]{4})/g, " ") : word,
-  );
-  const label = formatLabel(breakable, width).replace(/(?<=\w\.) (?=[\w#])/g, (space) =>
-    breakable === text ? space : "",
-  );
-  const mayBeCut = label.split(" ").some((word) => widthOf(word) > Math.max(74, 200 * span - 70));
-  if (label.includes("<br/>") || !mayBeCut) return label;
-  return label.includes(" ") ? label.replace(/ (?=\S*$)/, "<br/>") : `${label}<br/>`;
+export function formatTitle(text: string, span: number, isCondition: boolean): string {
+  const title = formatName(text, span < 2 ? 20 : 40);
+  const mayBeCut = title.split(" ").some((word) => widthOf(word) > (span < 1 ? 74 : span < 2 ? 130 : 330));
+  if (title.includes("<br") || !mayBeCut) return title;
+  const middle = (pattern: RegExp): number | undefined =>
+    [...text.matchAll(pattern)]
+      .map(({ index }) => index)
+      .toSorted((a, b) => Math.abs(a - text.length / 2) - Math.abs(b - text.length / 2))[0];
+  const at = middle(/ /g) ?? middle(/(?<=\w\.)(?=[\w#])/g);
+  if (at === undefined && isCondition) return `if${AT_SPACE}${title}`;
+  const cut = at ?? middle(/(?<=[a-z_])(?=[A-Z])/g) ?? middle(/(?<=.)(?=.)/gu)!;
+  return joinLines([text.slice(0, cut), text.slice(cut)]);
 }
 
 /** Roughly, in pixels. Mermaid 11 measures an escape in an inner form, which is longer. */
@@ -55,23 +91,4 @@ function widthOf(word: string): number {
   const pixels = (letter: string): number =>
     /[fijlrt.,!|()[\]']/.test(letter) ? 4.5 : /[^ -~]|[mwMW@]/.test(letter) ? 15 : /[A-Z]/.test(letter) ? 11.5 : 9;
   return [...word.replace(/#\d+;/g, "#######")].reduce((sum, letter) => sum + pixels(letter), 0);
-}
-
-/** Long source loses its arguments, then its `this.`, then its end. Words that somebody chose are left whole. */
-export function shortenCondition(condition: string): string {
-  if (!/[()=!&|<>]|\w\.\w/.test(condition)) return condition;
-  const cuts = [
-    (text: string) => text.replace(/^for each .*? of (?=.)/, "for each of "),
-    (text: string) => text.replace(/(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\))+\)/g, "(…)"),
-    (text: string) => text.replace(/\b(this\.|await )/g, ""),
-    (text: string) =>
-      text.replace(/(?<![\w"./])(?:[\w#]+\??\.){2,}(?=[\w#])/g, (path) => /[\w#]+\??\.$/.exec(path)![0]),
-    (text: string) => text.replace(/(?<![\w"./])\w{6,}\??\.(?=\w{4,}(?![\w(]))(?!length|size)/g, "…"),
-    (text: string) =>
-      `${[...text]
-        .slice(0, LONGEST_CONDITION - 1)
-        .join("")
-        .replace(/(?<=.{24}) \S*$/, " ")}…`,
-  ];
-  return cuts.reduce((text, cut) => (text.length > LONGEST_CONDITION ? cut(text.slice(0, 1000)) : text), condition);
 }

@@ -1,23 +1,45 @@
-// Writes a drawing as Mermaid text, and reads that text back.
+// Writes a drawing as Mermaid text, and reads that text back. What is drawn short stands whole in a comment below it.
 import { splitLines } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import { oneLine } from "../base/words.js";
-import type { Flow } from "../flow/model.js";
-import { draw, truncate } from "../diagram/draw.js";
+import { abbreviates, stopText, wholeText } from "../diagram/captions.js";
+import { draw } from "../diagram/draw.js";
 import {
+  allItems,
   lifelinesOf,
   MARKS,
-  type BoxLine,
+  VERBS,
+  type Box,
   type Drawing,
-  type Line,
+  type Item,
   type Mark,
   type Message,
+  type Section,
+  type Stop,
 } from "../diagram/drawing.js";
-import { formatCondition, escapeLabel, formatLabel, shortenCondition, unescapeLabel } from "./labels.js";
+import { meaningOf } from "../diagram/meaning.js";
+import { truncate } from "../diagram/truncate.js";
+import { words } from "../flow/conditions.js";
+import type { Flow } from "../flow/model.js";
+import { namesOf, suffixOf } from "./notation.js";
+import { escapeComment, formatLabel, formatLines, formatName, formatTitle, unescapeLabel } from "./labels.js";
 
-const ARROWS = { call: "->>", async: "-)", reply: "-->>", gone: "--x" } as const;
-const FOLDED = " …";
+const ARROWS: Record<Message["arrow"], string> = { call: "->>", async: "-)", reply: "-->>", gone: "--x" };
+
+/** The keyword that opens each type of box, and the one that starts its next section. */
+const KEYWORDS: Record<Box["type"], [string, string?]> = {
+  choice: ["alt", "else"],
+  optional: ["opt"],
+  guard: ["break"],
+  callback: ["opt"],
+  loop: ["loop"],
+  parallel: ["par", "and"],
+  try: ["critical", "option"],
+  added: ["rect rgba(46, 160, 67, 0.2)"],
+  removed: ["rect rgba(248, 81, 73, 0.2)"],
+};
+
 const DEEPEST_INDENT = 12;
+const LONGEST_COMMENT = 2000;
 
 export interface Diagram {
   drawing: Drawing;
@@ -33,155 +55,185 @@ export function diagramOf(flow: Flow): Diagram {
 export function fitForMermaid(whole: Drawing): Diagram {
   let drawing = whole;
   let mermaid = toMermaid(whole);
-  for (
-    let keep = whole.lines.length;
-    mermaid.length > LIMITS.diagramCharacters && keep > 0;
-    mermaid = toMermaid(drawing)
-  ) {
+  for (let keep = allItems(whole.items).length; mermaid.length > LIMITS.diagramCharacters && keep > 0;) {
     keep = Math.floor((0.98 * keep * LIMITS.diagramCharacters) / mermaid.length);
     drawing = truncate(whole, keep);
+    mermaid = toMermaid(drawing);
   }
   return { drawing, mermaid, isTruncated: drawing !== whole };
 }
 
-/** Ids are made from labels, so that a new lifeline changes no other line. The prefix keeps them from being keywords. */
-function mermaidIds({ participants }: Drawing): Map<string, string> {
-  const taken = new Set<string>();
-  return new Map(
-    participants.map(({ id, label }) => {
-      const stem = `p_${label.replace(/\W+/g, "_").slice(0, 30)}`;
-      let name = stem;
-      for (let count = 2; taken.has(name); count++) name = stem + count;
-      taken.add(name);
-      return [id, name];
-    }),
-  );
-}
-
 function toMermaid(drawing: Drawing): string {
-  const ids = mermaidIds(drawing);
-  const text = ["sequenceDiagram", "  autonumber"];
-  for (const { id, label, isActor } of drawing.participants) {
-    text.push(`  ${isActor ? "actor" : "participant"} ${ids.get(id)} as ${formatLabel(label, 20)}`);
-  }
-  const spans = spansOf(drawing);
-  let depth = 1;
-  for (const line of drawing.lines) {
-    if (line.kind === "end") depth--;
-    const indent = "  ".repeat(Math.min(DEEPEST_INDENT, depth - Number(line.kind === "section")));
-    text.push(...printLine(line, ids, spans.get(line) ?? 0).map((each) => (indent + each).trimEnd()));
-    if (line.kind === "box") depth++;
-  }
-  return text.join("\n");
-}
+  const ids = namesOf(drawing);
+  const columns = [...ids.keys()];
+  const lines = ["sequenceDiagram"];
+  const add = (depth: number, line: string): void =>
+    void lines.push(("  ".repeat(Math.min(depth, DEEPEST_INDENT)) + line).trimEnd());
+  const comment = (depth: number, text: string): void => add(depth, `%% ${escapeComment(text)}`);
 
-function printLine(line: Line, ids: Map<string, string>, span: number): string[] {
-  switch (line.kind) {
-    case "message":
-      return [
-        `${ids.get(line.from)}${ARROWS[line.arrow]}${ids.get(line.to)}: ${formatLabel(line.label, 40)}${suffixOf(line)}`,
-      ];
-    case "note": {
-      const order = [...ids.keys()];
-      const [first, ...others] = line.over.toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
-      const ends = [first!, ...others.slice(-1)].map((id) => ids.get(id));
-      return [`Note over ${ends.join(",")}: ${formatLabel(line.text, ends.length > 1 ? 48 : 28)}`];
-    }
-    case "box":
-    case "section":
-      return printBox(line, span);
-    case "end":
-      return ["end"];
-    default:
-      return [`${line.kind} ${ids.get(line.id)}`];
-  }
-}
-
-function suffixOf({ times, mark }: Message): string {
-  return (times ? ` ×${times}` : "") + (mark === "folded" ? FOLDED : mark ? ` (${mark})` : "");
-}
-
-/** A shortened condition is followed by a comment with all of it, so that a change to any part shows. */
-function printBox({ keyword, label }: BoxLine, span: number): string[] {
-  if (keyword === "rect") return [`rect ${label}`];
-  const whole = oneLine(label);
-  const shown = formatCondition(shortenCondition(whole), span);
-  return [
-    `${keyword} ${shown}`,
-    ...(unescapeLabel(shown) === whole ? [] : [`%% ${escapeLabel(whole.slice(0, 2000))}`]),
-  ];
-}
-
-/** For each line that opens a box or a section, how many gaps between lifelines the box is wide. */
-function spansOf({ participants, lines }: Drawing): Map<Line, number> {
-  const columns = new Map(participants.map(({ id }, index) => [id, index]));
-  const spans = new Map<Line, number>();
-  const open: { heads: Line[]; left: number; right: number }[] = [];
-  const widen = (left: number, right: number): void => {
-    const box = open.at(-1);
-    if (box) Object.assign(box, { left: Math.min(box.left, left), right: Math.max(box.right, right) });
+  /** The first and the last of these lifelines, from left to right. */
+  const ends = (lifelines: string[]): number[] => {
+    const sorted = [...new Set(lifelines)].map((id) => columns.indexOf(id)).toSorted((a, b) => a - b);
+    return sorted.filter((_, index) => index === 0 || index === sorted.length - 1);
   };
-  for (const line of lines) {
-    if (line.kind === "box") open.push({ heads: [line], left: Infinity, right: 0 });
-    else if (line.kind === "section") open.at(-1)!.heads.push(line);
-    else if (line.kind === "end") {
-      const { heads, left, right } = open.pop()!;
-      for (const head of heads) spans.set(head, right - left);
-      widen(left, right);
+
+  function writeItems(items: Item[], depth: number): void {
+    for (const [index, item] of items.entries()) {
+      if (item.kind === "message") writeMessage(item, depth);
+      else if (item.kind === "box") writeBox(item, depth);
+      else if (item.kind === "note") {
+        const over = ends(item.over).map((column) => ids.get(columns[column]!));
+        add(
+          depth,
+          `Note over ${over.join(",")}: ${formatLines(item.lines, over.length > 1 || item.isSummary ? 48 : 28)}`,
+        );
+      } else {
+        const [above, text] = [items[index - 1], stopText(item)];
+        const isTold = above?.kind === "note" && above.isSummary && above.lines.join(" ") === text;
+        if (!isTold || items[index + 1]?.kind === "stop") comment(depth, text.slice(0, LONGEST_COMMENT));
+      }
     }
-    for (const id of lifelinesOf(line)) widen(columns.get(id)!, columns.get(id)!);
   }
-  return spans;
+
+  function writeMessage(message: Message, depth: number): void {
+    const { from, to, arrow, label, role, via, inside } = message;
+    // To Mermaid, a `#` starts a comment. So what a call is for takes no line of its own.
+    const tags = [role, via].flatMap((tag) => (tag ? [` #${tag}`] : [])).join("");
+    add(depth, `${ids.get(from)}${ARROWS[arrow]}${ids.get(to)}: ${formatLabel(label, 40)}${suffixOf(message)}${tags}`);
+    if (inside.length === 0) return;
+    add(depth, `activate ${ids.get(to)}`);
+    writeItems(inside, depth);
+    add(depth, `deactivate ${ids.get(to)}`);
+  }
+
+  function writeBox(box: Box, depth: number): void {
+    const [left = 0, right = left] = ends(allItems([box]).flatMap(lifelinesOf));
+    const isCondition = box.type === "choice" || box.type === "optional" || box.type === "guard";
+    for (const [index, { title, short, items }] of box.sections.entries()) {
+      const whole = wholeText(title).slice(0, LONGEST_COMMENT);
+      const shown = formatTitle(short ?? whole, right - left, isCondition);
+      add(depth, `${KEYWORDS[box.type][Math.min(index, 1)]} ${shown}`);
+      if (unescapeLabel(shown) !== whole) comment(depth, whole);
+      writeItems(items, depth + 1);
+    }
+    add(depth, "end");
+  }
+
+  add(1, "autonumber");
+  for (const { id, label, isActor } of drawing.participants)
+    add(1, `${isActor ? "actor" : "participant"} ${ids.get(id)} as ${formatName(label, 20)}`);
+  for (const line of drawing.record) comment(1, line);
+  writeItems(drawing.items, 1);
+  return lines.join("\n");
 }
 
-/** Whether two texts draw the same. A fold mark tells of code that is not shown, so it is no reason to fail. */
+/** Whether two texts mean the same, however their words are shortened or wrapped. */
 export function isSameDiagram(a: string, b: string): boolean {
-  const bare = (text: string): string =>
-    splitLines(text)
-      .map((line) => line.trim().replace(/^(\w+-\S+: .*) …$/, "$1"))
-      .filter(Boolean)
-      .join("\n");
-  return bare(a) === bare(b);
+  return (
+    a === b || (looksGenerated(a) === looksGenerated(b) && meaningOf(parseMermaid(a)) === meaningOf(parseMermaid(b)))
+  );
 }
 
 export function looksGenerated(mermaid: string): boolean {
   return /^\s*sequenceDiagram\s+autonumber\s+(participant|actor) p_/.test(mermaid);
 }
 
-/** Reads back what `toMermaid` writes. Other lines are passed over. */
+/** Reads back what `toMermaid` writes. Any other line is kept as a note, so that it counts as a difference. */
 export function parseMermaid(text: string): Drawing {
-  const drawing: Drawing = { participants: [], lines: [] };
+  const drawing: Drawing = { participants: [], record: [], items: [] };
+  const open: { items: Item[]; box?: Box }[] = [{ items: drawing.items }];
+  /** The section that the line above opened. */
+  let untitled: Section | undefined;
   for (const line of splitLines(text).map((each) => each.trim())) {
-    const [, word = "", rest = ""] = /^(\S*) ?(.*)$/.exec(line) ?? [];
-    const [, from, arrow, to, label] = /^(\w+) ?(-->>|->>|-\)) ?(\w+) ?: ?(.*)$/.exec(line) ?? [];
-    const [, subject = "", words = ""] = /^(?:over )?([\w, ]+?)(?: as |: ?)(.*)$/.exec(rest) ?? [];
-    const last = drawing.lines.at(-1);
-    if (label !== undefined) drawing.lines.push(parseMessage(from!, arrow!, to!, label));
-    else if (word === "participant" || word === "actor")
-      drawing.participants.push({ id: subject, label: unescapeLabel(words), isActor: word === "actor" });
-    else if (word === "Note")
-      drawing.lines.push({ kind: "note", over: subject.split(","), text: unescapeLabel(words) });
-    else if (word === "activate" || word === "deactivate") drawing.lines.push({ kind: word, id: rest });
-    else if (word === "end") drawing.lines.push({ kind: "end" });
-    else if (/^(alt|opt|loop|par|critical|break)$/.test(word))
-      drawing.lines.push({ kind: "box", keyword: word, label: unescapeLabel(rest) });
-    else if (/^(else|and|option)$/.test(word))
-      drawing.lines.push({ kind: "section", keyword: word, label: unescapeLabel(rest) });
-    else if (word === "%%" && last && "keyword" in last) last.label = unescapeLabel(rest);
+    if (line === "" || line === "sequenceDiagram" || line === "autonumber") continue;
+    const [, word = "", rest = ""] = /^(%%|\S*) *(.*)$/s.exec(line)!;
+    const [, subject, caption = ""] = /^(?:over )?([\w,]+)(?: as |: ?)(.*)$/.exec(rest) ?? [];
+    const { items, box } = open.at(-1)!;
+    const [last, above] = [items.at(-1), untitled];
+    const type = (Object.keys(KEYWORDS) as Box["type"][]).find((each) => KEYWORDS[each][0] === word);
+    const message = parseMessage(line);
+    untitled = undefined;
+    if (message) items.push(message);
+    else if (word === "%%") {
+      const whole = unescapeLabel(rest);
+      if (above) Object.assign(above, withWholeTitle(above, whole));
+      else if (drawing.items.length === 0) drawing.record.push(whole);
+      else addStop(items, whole);
+    } else if (subject && (word === "participant" || word === "actor"))
+      drawing.participants.push({ id: subject, label: unescapeLabel(caption), isActor: word === "actor" });
+    else if (subject && word === "Note")
+      items.push({ kind: "note", over: subject.split(","), lines: [unescapeLabel(caption)] });
+    else if (word === "activate" && last?.kind === "message" && last.to === rest) open.push({ items: last.inside });
+    else if (open.length > 1 && word === (box ? "end" : "deactivate")) open.pop();
+    else if (type && open.length < 2 * (LIMITS.nesting + LIMITS.callDepth)) {
+      untitled = { title: words(unescapeLabel(rest)), items: [] };
+      const opened: Box = { kind: "box", type, sections: [untitled] };
+      items.push(opened);
+      open.push({ items: untitled.items, box: opened });
+    } else if (box && word === KEYWORDS[box.type][1]) {
+      untitled = { title: words(unescapeLabel(rest) || "otherwise"), items: [] };
+      box.sections.push(untitled);
+      open.splice(-1, 1, { items: untitled.items, box });
+    } else items.push({ kind: "note", over: [], lines: [line] });
   }
+  addToldStops(drawing.items);
   return drawing;
 }
 
-function parseMessage(from: string, arrow: string, to: string, text: string): Message {
-  const [, label = "", times, folded, mark] =
-    new RegExp(`^(.*?)(?: ×(\\d+))?(?:(${FOLDED})| \\((${MARKS.join("|")})\\))?$`).exec(text) ?? [];
+function parseMessage(line: string): Message | undefined {
+  const [, from, arrow, to, text] = /^(\w+) ?(-->>|->>|-\)) ?(\w+) ?: ?(.*)$/.exec(line) ?? [];
+  if (text === undefined) return undefined;
+  const [, label = "", times, folded, mark, role, via] = MESSAGE.exec(text)!;
   return {
     kind: "message",
-    from,
-    to,
+    from: from!,
+    to: to!,
     arrow: (Object.keys(ARROWS) as Message["arrow"][]).find((each) => ARROWS[each] === arrow)!,
     label: unescapeLabel(label),
     mark: folded ? "folded" : (mark as Mark | undefined),
     times: times ? Number(times) : undefined,
+    role: role as Message["role"],
+    subject: role ? / (.+)/.exec(unescapeLabel(label))?.[1] : undefined,
+    via: via as Message["via"],
+    inside: [],
   };
+}
+
+const MESSAGE = new RegExp(
+  `^(.*?)(?: ×(\\d+))?(?:( …)| \\((${MARKS.join("|")})\\))?(?: #(read|write|send|guard))?(?: #(around|hop))?$`,
+);
+
+const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`);
+
+/** The comment does not count if the title above it was edited to say something else. */
+function withWholeTitle({ title }: Section, whole: string): Partial<Section> {
+  const short = wholeText(title);
+  return abbreviates(short.replace(/, then \w+( \S+)?$/, ""), whole) ? { title: words(whole), short } : {};
+}
+
+function parseStop(text: string): Stop | undefined {
+  const [, verb, thrown, when] = STOP.exec(text) ?? [];
+  return verb ? { kind: "stop", verb: verb as Stop["verb"], thrown, when: when ? words(when) : undefined } : undefined;
+}
+
+function addStop(items: Item[], text: string): void {
+  const stop = parseStop(text);
+  if (stop) items.push(stop);
+}
+
+/** Marks the notes that tell of stops. One that says all of its stop has no comment, and gives the stop itself. */
+function addToldStops(items: Item[]): void {
+  const told = items.flatMap((item) => (item.kind === "stop" ? [stopText(item)] : [])).join("\n");
+  for (let index = items.length - 1; index >= 0; index--) {
+    const item = items[index]!;
+    if (item.kind === "message") addToldStops(item.inside);
+    else if (item.kind === "box") for (const section of item.sections) addToldStops(section.items);
+    else if (item.kind === "note") {
+      const text = item.lines.join(" ");
+      const isAboveStop = items[index + 1]?.kind === "stop";
+      const stop = isAboveStop ? undefined : parseStop(text);
+      if (stop) items.splice(index + 1, 0, stop);
+      item.isSummary = stop !== undefined || text === "no calls" || (isAboveStop && abbreviates(text, told));
+    }
+  }
 }

@@ -23,11 +23,12 @@ const SPACING = {
 /** Mermaid measures text as these, which all have the same widths. */
 const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';
 
-const renderer = once(async () => {
+const renderer = once(() => {
   const mermaid = createMermaid();
-  await mermaid.registerPlugins([sequence]);
+  // Drawing must not wait, as markdown-it cannot. This registers at once, and this theme needs no loading.
+  void mermaid.registerPlugins([sequence]);
   mermaid.initialize({
-    theme: "base",
+    theme: "redux",
     look: "classic",
     themeVariables: {
       ...COLOURS,
@@ -36,6 +37,10 @@ const renderer = once(async () => {
       dropShadow: "none",
       strokeWidth: 1,
       actorRadius: 6,
+      actorGlyphBand: 0,
+      messageEndGap: 0,
+      labelBoxExtraHeight: 0,
+      actorFooterPadding: 0,
     },
     sequence: SPACING,
     // Image viewers and editors do not know CSS variables.
@@ -44,21 +49,25 @@ const renderer = once(async () => {
   return mermaid;
 });
 
-async function draw(mermaid: string, id: string, mirrorActors: boolean): Promise<string> {
+function draw(mermaid: string, id: string, mirrorActors: boolean): string {
   const { text, ...spacing } = fit(mermaid);
-  const { svg } = await (await renderer()).render(id, text, { config: { sequence: { ...spacing, mirrorActors } } });
+  const { svg } = renderer().renderSync(text, { id, config: { sequence: { ...spacing, mirrorActors } } });
   return polish(svg, spacing.labelBoxWidth);
 }
 
 /** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */
-export async function renderSvg(mermaid: string): Promise<string> {
-  return (await draw(mermaid, "seqdoc", true)).replace(
+export function renderSvg(mermaid: string): string {
+  return draw(mermaid, "seqdoc", true).replace(
     /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,
     '$&<rect x="$1" y="$2" width="$3" height="$4" fill="#fff"/>',
   );
 }
 
 /** Draws Mermaid text for a web page, which keeps the lifelines' names in view by itself. */
-export function renderInlineSvg(mermaid: string, id: string): Promise<string> {
+export function inlineSvg(mermaid: string, id: string): string {
   return draw(mermaid, id, false);
+}
+
+export async function renderInlineSvg(mermaid: string, id: string): Promise<string> {
+  return inlineSvg(mermaid, id);
 }

@@ -1,7 +1,6 @@
 // A flow as an indented outline, for a terminal. Nothing is shortened.
 import { oneLine } from "../base/words.js";
 import type { Block, Call, Flow, Step } from "../flow/model.js";
-import { exitWord } from "../diagram/draw.js";
 
 const HEADS = { choice: "when", loop: "loop", parallel: "together", callback: "", try: "", scope: "" };
 
@@ -37,7 +36,7 @@ export function toText(flow: Flow): string {
   function write(steps: Step[], depth: number): void {
     for (const step of steps) {
       if (step.kind === "call") writeCall(step, depth);
-      else if (step.kind === "exit") add(depth, exitWord(step));
+      else if (step.kind === "exit") add(depth, oneLine(`${step.written ?? step.how} ${step.thrown ?? ""}`));
       else if (step.kind === "note") add(depth, `note: ${oneLine(step.text)}`);
       else writeBlock(step, depth);
     }

@@ -1,8 +1,9 @@
 // Reads an expression as a condition.
 import { join, not, type Condition, type Term } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { isAssignment, logicalOperator, unwrap } from "./nodes.js";
-import { operandsOf, print } from "./print.js";
+import { accessedName, calleeOf, isAccess, isAssignment, logicalOperator, unwrap } from "./nodes.js";
+import { operandsOf, print, printShort } from "./print.js";
+import { isSecret } from "./secrets.js";
 
 const COMPARISONS = new Set(["===", "!==", "==", "!=", "<", ">", "<=", ">=", "in", "instanceof"]);
 
@@ -22,6 +23,20 @@ export function conditionOf(expression: ts.Expression): Condition {
 
 export function termOf(expression: ts.Expression): Term {
   const node = unwrap(expression);
+  const [text, short] = [print(node), printShort(node)];
+  const value = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
+  const call = ts.isCallExpression(value) ? lastName(calleeOf(value)) : undefined;
   const isLoose = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
-  return { text: print(node), ...(isLoose && { isLoose }) };
+  const isConstant = (ts.isLiteralExpression(node) && !isSecret(node)) || /^[A-Z]\w*\.[A-Z]\w*$/.test(text);
+  return {
+    text,
+    ...(short !== text && { short }),
+    ...(call && { call }),
+    ...(isLoose && { isLoose }),
+    ...(isConstant && { isConstant }),
+  };
+}
+
+function lastName(node: ts.Expression): string | undefined {
+  return ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
 }

@@ -1,6 +1,8 @@
 // Prints an expression from its syntax alone, so that no formatter changes a label.
+import { OPPOSITES } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { isFunctionLiteral, logicalOperator, nameText, unwrap } from "./nodes.js";
+import { isFunctionLiteral, isThis, logicalOperator, nameText, unwrap } from "./nodes.js";
+import { isSecret } from "./secrets.js";
 
 const LOOSEST_FIRST = [
   "??",
@@ -18,8 +20,15 @@ const LOOSEST_FIRST = [
 ];
 const UNARY = LOOSEST_FIRST.length;
 const TIGHTEST = UNARY + 1;
-const OPPOSITES: Record<string, string> = { "===": "!==", "!==": "===", "==": "!=", "!=": "==" };
 const DEEPEST = 100;
+
+/** In a short form, the most characters that a string, a list of arguments or a list of elements keeps. */
+const LONGEST_STRING = 28;
+const LONGEST_LIST = 16;
+/** A short form that is longer than this loses its inner parts. */
+const LONGEST_SHORT = 44;
+
+type Inner = (node: ts.Expression, within?: number) => string;
 
 function operatorOf(node: ts.BinaryExpression): string {
   return ts.tokenToString(node.operatorToken.kind)!;
@@ -47,15 +56,50 @@ export function operandsOf(node: ts.BinaryExpression): ts.Expression[] {
   return operands;
 }
 
-export function print(expression: ts.Expression, within = -1, depth = 0): string {
-  const node = unwrap(expression);
-  const text = depth > DEEPEST ? "…" : printBare(node, (inner, level = -1) => print(inner, level, depth + 1));
-  return precedenceOf(node) < within ? `(${text})` : text;
+export function print(expression: ts.Expression, within = -1): string {
+  return printWith(printBare, expression, within, DEEPEST);
 }
 
-function printBare(node: ts.Expression, inner: (node: ts.Expression, within?: number) => string): string {
+/** Without what a reader can do without: `this.`, `await`, the start of a long path, and long arguments. */
+export function printShort(expression: ts.Expression): string {
+  let text = printWith(printBriefly, expression, -1, DEEPEST);
+  for (let depth = 4; depth > 1 && text.length > LONGEST_SHORT; depth--)
+    text = printWith(printBriefly, expression, -1, depth);
+  return text;
+}
+
+function printWith(style: typeof printBare, expression: ts.Expression, within: number, depth: number): string {
+  const node = unwrap(expression);
+  if (depth < 0 && !ts.isIdentifier(node) && !ts.isLiteralExpression(node)) return "…";
+  const text = style(node, (inner, level = -1) => printWith(style, inner, level, depth - 1));
+  return precedenceOf(node) < within && !(ts.isAwaitExpression(node) && style === printBriefly) ? `(${text})` : text;
+}
+
+function printBriefly(node: ts.Expression, inner: Inner): string {
+  const list = (items: readonly ts.Expression[]): string => {
+    const text = items.map((item) => inner(item)).join(", ");
+    return text.length > LONGEST_LIST ? "…" : text;
+  };
+  if (ts.isAwaitExpression(node)) return inner(node.expression, UNARY);
+  if (isFunctionLiteral(node) || ts.isObjectLiteralExpression(node)) return "…";
+  if (ts.isCallExpression(node)) return `${inner(node.expression, TIGHTEST)}(${list(node.arguments)})`;
+  if (ts.isArrayLiteralExpression(node)) return `[${list(node.elements)}]`;
+  if (ts.isPropertyAccessExpression(node)) {
+    const owner = unwrap(node.expression);
+    if (isThis(owner)) return node.name.text;
+    if (ts.isPropertyAccessExpression(owner)) return `${owner.name.text}.${node.name.text}`;
+  }
+  const text = printBare(node, inner);
+  const isText = ts.isLiteralExpression(node) || ts.isTemplateExpression(node);
+  return isText && text.length > LONGEST_STRING
+    ? `${[...text].slice(0, LONGEST_STRING - 8).join("")}…${text[0]}`
+    : text;
+}
+
+function printBare(node: ts.Expression, inner: Inner): string {
   const list = (items: readonly ts.Expression[] = []): string => items.map((item) => inner(item)).join(", ");
   if (ts.isMemberName(node) || ts.isNumericLiteral(node) || ts.isBigIntLiteral(node)) return node.text;
+  if (isSecret(node)) return '"…"';
   if (ts.isStringLiteralLike(node)) return JSON.stringify(node.text);
   if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w+$/, (flags) => [...flags].toSorted().join(""));
   if (ts.isPropertyAccessExpression(node))
@@ -101,11 +145,7 @@ function printLoosely(node: ts.Node, inner: (node: ts.Expression) => string): st
   return parts.filter(Boolean).join(" ");
 }
 
-function printChain(
-  operands: ts.Expression[],
-  operator: string,
-  inner: (node: ts.Expression, within?: number) => string = print,
-): string {
+function printChain(operands: ts.Expression[], operator: string, inner: Inner = print): string {
   const level = operands.length > 1 ? LOOSEST_FIRST.indexOf("&&") + 1 : -1;
   return operands.map((operand) => inner(operand, level)).join(` ${operator} `);
 }

@@ -1,48 +1,102 @@
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { draw } from "../../src/diagram/draw.js";
-import { attempt, block, choice } from "../../src/flow/model.js";
+import { sizeOf } from "../../src/diagram/drawing.js";
+import { diagramOf, isSameDiagram, parseMermaid } from "../../src/formats/mermaid.js";
+import { flowsOf, seen } from "./support.js";
 
-const call = (label) => ({ kind: "call", callee: label, from: "a", to: "a", label, steps: [] });
-const exit = (how) => ({ kind: "exit", how });
+const CASES = [
+  // Guards
+  ["if (!p) throw new NotFound(); a();", "[throws NotFound if !p]; a"],
+  ["if (p ? q : r) return; if (list) return; a();", "[returns if (p ? q : r) || list]; a"],
+  ["if (p) throw new NotFound(); if (q) return; a();", "[throws NotFound if p returns if q]; a"],
+  ["if (p) { if (q) return; } else if (r) return; a();", "[returns if (p && q) || (!p && r)]; a"],
+  ["if (p) { a(); } else throw new Denied(); b();", "[throws Denied if !p]; a; b"],
+  ["if (p) { a(); return; } b();", "break p; a; end; b"],
+  ["if (p) { a(); throw new Denied(); } b();", "break p; a; [throws Denied]; end; b"],
+  [
+    "for (const x of list) { if (p) continue; if (x) throw new Denied(); } a();",
+    "[throws Denied if !p && x (for each x of list)]; a",
+  ],
+  ["list.forEach((x) => { if (x) return; a(); }); b();", "loop forEach over list; [continues if x]; a; end; b"],
+  ["(() => { if (p) return; a(); })(); b();", "opt !p; a; end; b"],
+  [
+    'switch (kind) { case "x": if (p) break; a(); break; default: b(); } c();',
+    'critical block; alt kind is "x"; [breaks if p]; a; else otherwise; b; end; end; c',
+  ],
+  // Choices
+  ["if (p) a(); else b();", "alt p; a; else otherwise; b; end"],
+  ["if (p) a(); else a();", "a"],
+  ["if (p) a(); else if (q) a();", "opt p || q; a; end"],
+  ["if (p) a(); else if (q) {} else b();", "alt p; a; else !q; b; end"],
+  ['if (kind === "x") {} else if (kind === "y") a();', 'opt kind === "y"; a; end'],
+  ['switch (kind) { case "x": case "y": break; default: a(); }', 'opt kind is not "x" or "y"; a; end'],
+  ["if (p) { if (q || r) a(); }", "opt p && (q || r); a; end"],
+  // try
+  [
+    "try { a(); if (p) throw q; b(); } catch (error) { console.log(error); } c();",
+    "critical try, and catch errors; a; [throws if p]; b; end; c",
+  ],
+  ["try { check(); } catch {}", "critical try, and catch errors; check; [throws Denied if q]; end"],
+  ["try { a(); } catch {} b();", "a; b"],
+  ["try { a(); b(); } catch (error) { throw error; } c();", "a; b; c"],
+  ["try { a(); } catch { throw new Denied(); } c();", "a; [throws Denied if a fails]; c"],
+  ["try { JSON.parse(p); } catch { a(); } c();", "opt an error is caught; a; end; c"],
+  ["try { a(); } catch { b(); } finally { c(); }", "critical try; a; option catch; b; option finally; c; end"],
+  // Conditions
+  ["if (!(await a(p.first, p.second))) return; b();", "a; [returns if !a]; b"],
+  [
+    'if (p.status.phase === "Succeeded" || p.status.phase === "Failed") a();',
+    'opt status.phase is "Succeeded" or "Failed"; a; end',
+  ],
+  ["if (p.spec.containers.some((each) => each.restartPolicy === q.policy)) a();", "opt containers.some(…); a; end"],
+  [
+    "if (p.isScheduledHere && p.hasAllItsVolumes && p.hasAllItsImages && p.isAdmitted) a();",
+    "opt p.isScheduledHere && p.hasAllItsVolumes && …; a; end",
+  ],
+];
 
-function drawn(...steps) {
-  const { lines } = draw({ owner: "a", participants: [{ id: "a", label: "a" }], steps });
-  return lines.map(({ kind, keyword, label, text }) => (keyword ? `${keyword} ${label}` : (label ?? text ?? kind)));
-}
+const GUARDED =
+  "if (p) return; a(); for (const x of list) if (x) throw new Denied(); b(); if (r) { c(); throw new Denied(); } d();";
+const OTHERS = [
+  GUARDED,
+  "try { a(); throw p; } catch {} c();",
+  "if (p) { if (q) {} else return; } if (r) return; a();",
+];
+const flowOf = flowsOf([...OTHERS, ...CASES.map(([body]) => body)], "function check() { if (q) throw new Denied(); }");
 
-test("a choice that only returns is one box with the guard before it", () => {
-  const nested = choice("started", [choice('kind === "x"', [exit("return")])], [choice("late", [exit("return")])]);
-  expect(drawn(choice("!pod", [exit("return")]), nested, call("probe"))).toEqual([
-    'break !pod || started && kind === "x" || !started && late',
-    "return",
-    "end",
-    "probe",
-  ]);
+const flows = [];
+beforeAll(async () => {
+  for (const at of [...OTHERS, ...CASES].keys()) flows.push(await flowOf(at));
+  flows.push(await flowOf(1, { when: { catch: "on failure" } }));
+  flows.push(await flowOf(2, { when: { p: "an error", q: "a missing pod", r: "too late" } }));
 });
 
-test("guards that leave different loops stay apart", () => {
-  const guards = [choice("a", [exit("continue")]), choice("b", [{ ...exit("continue"), target: "outer" }])];
-  expect(drawn(block("loop", "each", [...guards, call("work")]))).toEqual(
-    expect.arrayContaining(["break a", "break b"]),
-  );
+test.each(CASES.map((each, at) => [...each, at]))("%s", (_body, expected, at) => {
+  expect(seen(flows[OTHERS.length + at])).toBe(expected);
 });
 
-test("chosen words are joined and negated as words", () => {
-  const failed = choice("an error", [choice("a missing pod", [], [exit("return")])]);
-  expect(drawn(failed, choice("too late", [exit("return")]), call("work"))[0]).toBe(
-    "break an error and not a missing pod, or too late",
-  );
+test("words change nothing else, and are joined and negated as words", () => {
+  expect(seen(flows.at(-2))).toBe("critical try; a; [throws]; option on failure; [no calls]; end; c");
+  expect(seen(flows.at(-1))).toBe("[returns if an error and not a missing pod returns if too late]; a");
 });
 
-test("an empty catch is drawn where it stops a throw", () => {
-  const after = call("after");
-  expect(drawn(attempt({ try: [choice("bad", [exit("throw")]), call("work")], catch: [] }), after)).toContain(
-    "option catch",
-  );
-  expect(drawn(attempt({ try: [call("work")], catch: [] }), after)).toEqual(["work", "after"]);
+test("merged guards are one note that keeps their order, and mean the same", () => {
+  const merged = { ...flows[0], mergesGuards: true };
+  expect(seen(merged)).toBe("[stops if p or later if x]; a; b; break r, then throws Denied; c; end; d");
+  expect(sizeOf(draw(merged))).toEqual({ messages: 4, lifelines: 1, boxes: 2 });
+  expect(isSameDiagram(diagramOf(merged).mermaid, diagramOf(flows[0]).mermaid)).toBe(true);
 });
 
-test("a return is written out in a box that has another exit", () => {
-  expect(drawn(choice("err", [call("report"), exit("return")]), call("work"))).not.toContain("return");
-  expect(drawn(choice("err", [choice("gone", [exit("continue")]), exit("return")]), call("work"))).toContain("return");
+test("a page is compared by meaning: not by its wrapping, its short forms or its record", () => {
+  const { mermaid } = diagramOf({ ...flows[OTHERS.length + CASES.length - 1], record: ["open a", "100% {{ x }}"] });
+  expect(parseMermaid(mermaid).record).toEqual(["open a", "100% {{ x }}"]);
+  const edited = (from, to) => {
+    expect(mermaid).toMatch(from);
+    return isSameDiagram(mermaid, mermaid.replace(from, to));
+  };
+  expect(edited(/opt .*/, "opt isScheduledHere<br/>and …")).toBe(true);
+  expect(edited("%% open a", "%% open b")).toBe(true);
+  expect(edited("isAdmitted", "isRejected")).toBe(false);
+  expect(edited(/opt .*/, "opt the pod is fine")).toBe(false);
+  expect(edited("  end", "  end\n  p_main_ts->p_main_ts: by hand")).toBe(false);
 });

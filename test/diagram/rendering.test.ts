@@ -8,8 +8,9 @@ import { visit } from "unist-util-visit";
 import { expect, test } from "vitest";
 import { oneLine } from "../../src/base/words.js";
 import { trace } from "../../src/commands/trace.js";
-import { shortenCondition } from "../../src/formats/labels.js";
-import { fitForMermaid } from "../../src/formats/mermaid.js";
+import { box } from "../../src/diagram/drawing.js";
+import { words } from "../../src/flow/conditions.js";
+import { fitForMermaid, parseMermaid } from "../../src/formats/mermaid.js";
 import { renderSvg } from "../../src/formats/svg.js";
 import { parseMarkdown } from "../../src/pages/markdown.js";
 import { describeInBrowser } from "../support/browser.js";
@@ -24,14 +25,14 @@ const tight = (text) => text.replace(/[\s\u200B]/g, "");
 
 const PIECES = [
   ..."#;%<>&$`\"'\\:{}[]()*_~|-+=@!?,./ﬂ°¶ß§éЖ中😀 \t\n",
-  ..."<br/> <b> </script> &amp; &#35; #59; %% %%{init:{}}%% $$x$$ **a** ->> wrap: end Note fa:fa-car \\n style x".split(
+  ..."<br/> <br> {{x}} long.dotted.path.name <b> </script> &amp; &#35; #59; %% %%{init:{}}%% $$x$$ **a** ->> wrap: end Note fa:fa-car \\n style x".split(
     " ",
   ),
 ];
 const label = fc
   .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 9 })
-  .map((pieces) => pieces.join(""))
-  .filter((text) => text.trim() !== "");
+  .map((pieces) => oneLine(pieces.join("")))
+  .filter((text) => text !== "");
 
 describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
   async function renderers() {
@@ -92,12 +93,27 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
             { id: "a", label: who },
             { id: "b", label: "B" },
           ],
-          lines: [
-            { kind: "box", keyword: "opt", label: when },
-            { kind: "message", from: "a", to: isSelf ? "a" : "b", arrow: "call", label: what },
-            { kind: "end" },
-            { kind: "note", over: isSelf ? ["a"] : ["a", "b"], text: note },
+          record: [note],
+          items: [
+            box("callback", words(when), [
+              {
+                kind: "message",
+                from: "a",
+                to: isSelf ? "a" : "b",
+                arrow: "call",
+                label: what,
+                role: "write",
+                inside: [],
+              },
+            ]),
+            { kind: "note", over: isSelf ? ["a"] : ["a", "b"], lines: [note] },
           ],
+        });
+        expect(mermaid).not.toMatch(/\{[{%]/);
+        expect(parseMermaid(mermaid)).toMatchObject({
+          participants: [{ label: who }, {}],
+          record: [note],
+          items: [{ sections: [{ title: words(when), items: [{ label: what, role: "write" }] }] }, { lines: [note] }],
         });
         for (const render of [eleven, own]) {
           expect(await render(mermaid), `${render.name}: ${mermaid}`).toEqual({
@@ -105,7 +121,7 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
             lifelines: expect.stringContaining(tight(who)),
             messages: tight(what),
             notes: tight(note),
-            conditions: `[${tight(shortenCondition(oneLine(when)))}]`,
+            conditions: `[${tight(when)}]`,
           });
         }
       },

@@ -1,0 +1,142 @@
+// The words of titles and stops: whole, and short enough to read.
+import { uniqueBy } from "../base/collections.js";
+import { oneLine } from "../base/words.js";
+import { casesOf, join, mapTerms, printCondition, type Condition, type Term } from "../flow/conditions.js";
+import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
+
+/** A condition of up to this many characters is left as it is written. */
+const SHORT_ENOUGH = 36;
+/** Past this many, its last operands go. */
+const LONGEST = 56;
+/** A note tells of this many stops, and counts the others. */
+const MOST_LINES = 4;
+
+const MORE: Term = { text: "…" };
+
+export function wholeText(condition: Condition): string {
+  return oneLine(printCondition(condition));
+}
+
+/**
+ * Shortens by meaning: first each term, then the number of operands. Words that somebody chose are left whole.
+ * @param drawn The calls whose arrows stand just above. Their names alone stand for their results.
+ */
+export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set()): string {
+  const named = mapTerms(condition, (term) => (term.call && drawn.has(term.call) ? { text: term.call } : term));
+  if (wholeText(named).length <= SHORT_ENOUGH) return wholeText(named);
+  const short = asCases(mapTerms(named, (term) => ({ ...term, text: term.short ?? term.text })));
+  let text = wholeText(short);
+  for (let most = 6; most > 0 && text.length > LONGEST; most--) text = wholeText(withFirst(short, most));
+  return text;
+}
+
+/** `kind === "a" || kind === "b"` reads as `kind is "a" or "b"`. */
+function asCases(condition: Condition): Condition {
+  if (condition.kind === "not") return { ...condition, of: asCases(condition.of) };
+  if (condition.kind !== "all" && condition.kind !== "any") return condition;
+  const cases = casesOf(condition);
+  if (!cases) return { ...condition, of: condition.of.map(asCases) };
+  return join(
+    "any",
+    cases.values.map((right) => ({ kind: "compare", left: cases.subject, operator: "is", right })),
+  );
+}
+
+/** Keeps the first `most` operands of each list, and marks that there are more. */
+function withFirst(condition: Condition, most: number): Condition {
+  if (condition.kind === "not") return { ...condition, of: withFirst(condition.of, most) };
+  if (condition.kind !== "all" && condition.kind !== "any") return condition;
+  const kept = condition.of
+    .filter((each, index) => index < most || each.kind === "words")
+    .map((each) => withFirst(each, most));
+  if (kept.length === condition.of.length) return { ...condition, of: kept };
+  const [first] = kept;
+  const more: Condition =
+    first?.kind === "compare" && casesOf(condition) ? { ...first, right: MORE } : { kind: "test", term: MORE };
+  return { ...condition, of: [...kept, more] };
+}
+
+/** The title of a loop or a callback, which the flow has only as text: "for each line of order.lines". */
+export function sourceTitle(label: string): Condition {
+  const cuts = [
+    (text: string) => text.replace(/\b(this\.|await )/g, ""),
+    (text: string) => text.replace(/^for each [[{].*?[\]}] (of|in) /, "for each $1 "),
+    (text: string) => text.replace(/(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){16,}\)/g, "(…)"),
+    (text: string) => text.replace(/(?<![\w"./])(?:[\w#]+\??\.)+(?=[\w#]+\??\.[\w#])/g, ""),
+    (text: string) => text.replace(/\[[^\]]{16,}(\]|$)/, "[…]"),
+    (text: string) => text.replace(/^(.{16,}?) (&&|\|\||\?\??) .*/, "$1 $2 …"),
+    (text: string) => text.replace(/^(.{1,56})(?=[ .(]).+/, "$1 …"),
+  ];
+  const short = cuts.reduce(
+    (text, cut, index) => (text.length > (index < 4 ? SHORT_ENOUGH : LONGEST) ? cut(text) : text),
+    oneLine(label).slice(0, 500),
+  );
+  return { kind: "test", term: { text: label, short } };
+}
+
+/** "throws NotFound" */
+export function stopVerb({ verb, thrown }: Pick<Stop, "verb" | "thrown">): string {
+  return thrown ? `${verb} ${oneLine(thrown)}` : verb;
+}
+
+/** "throws NotFound if !customer" */
+export function stopText(stop: Stop, print: (condition: Condition) => string = wholeText): string {
+  return stopVerb(stop) + (stop.when ? ` if ${print(stop.when)}` : "") + (stop.loop ? ` (${print(stop.loop)})` : "");
+}
+
+/** The lines of the note for stops in a row. Those that leave in the same way share a line while it stays short. */
+export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
+  const print = (condition: Condition): string => shortText(condition, drawn);
+  const joined: Stop[] = [];
+  for (const stop of stops) {
+    const last = joined.at(-1);
+    const isAlike = last?.when && stop.when && !last.loop && !stop.loop && stopVerb(last) === stopVerb(stop);
+    const when = isAlike ? join("any", [last.when!, stop.when!]) : undefined;
+    if (when && wholeText(when).length <= SHORT_ENOUGH) joined.splice(-1, 1, { ...stop, when });
+    else joined.push(stop);
+  }
+  const lines = joined.map((stop, index) => `${index > 0 && !stop.when ? "otherwise " : ""}${stopText(stop, print)}`);
+  const shown = uniqueBy(lines, (line) => line);
+  if (shown.length <= MOST_LINES) return shown;
+  const last = stops.at(-1)!.when ? [] : shown.slice(-1);
+  const first = shown.slice(0, MOST_LINES - 1 - last.length);
+  return [...first, `and stops in ${shown.length - first.length - last.length} more cases`, ...last];
+}
+
+/** The lines of one note for stops that have calls between them. Only `first` are tested where the note stands. */
+export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<string>): string[] {
+  const list = (stops: Stop[]): string => {
+    const conditions = [...new Set(stops.map(({ when }) => shortText(when!, drawn)))];
+    const count = conditions.findIndex((_, index) => conditions.slice(0, index + 1).join().length > LONGEST);
+    const shown = count < 0 ? conditions : conditions.slice(0, Math.max(1, count));
+    const more = conditions.length - shown.length;
+    return [...shown, ...(more > 0 ? [`in ${more} more ${more > 1 ? "cases" : "case"}`] : [])].join(", or ");
+  };
+  return [`stops if ${list(first)}`, `or later if ${list(later)}`];
+}
+
+/** The words that the short forms add to those of the conditions. */
+const JOINING_WORDS = /^(if|is|not|and|or|then|otherwise|later|stops|in|more|cases?|\d+)$/;
+
+/** Whether `short` may be a short form of `whole`. It is not once somebody has put other words in it. */
+export function abbreviates(short: string, whole: string): boolean {
+  return (short.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => JOINING_WORDS.test(word) || whole.includes(word));
+}
+
+/** Each note and each whole title, with the index of the first message in its box, or of the last one before it. */
+export function wordsOf({ items }: Drawing): { text: string; kind: "note" | "condition"; message: number }[] {
+  let seen = 0;
+  const note = (text: string): ReturnType<typeof wordsOf> => [{ text, kind: "note", message: Math.max(0, seen - 1) }];
+  const walk = (item: Item): ReturnType<typeof wordsOf> => {
+    if (item.kind === "note") return item.isSummary ? [] : note(item.lines.join(" "));
+    if (item.kind === "stop") return note(stopText(item));
+    if (item.kind === "box")
+      return item.sections.flatMap((section) => [
+        { text: wholeText(section.title), kind: "condition" as const, message: seen },
+        ...section.items.flatMap(walk),
+      ]);
+    seen++;
+    return childrenOf(item).flatMap(walk);
+  };
+  return items.flatMap(walk);
+}

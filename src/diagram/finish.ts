@@ -1,0 +1,104 @@
+// The last pass over a drawing: folds what repeats, shortens titles, and gives stops their notes.
+import { mergedLines, noteLines, shortText, stopVerb, wholeText } from "./captions.js";
+import {
+  arrowKey,
+  messagesOf,
+  type Box,
+  type Item,
+  type Message,
+  type Note,
+  type Section,
+  type Stop,
+} from "./drawing.js";
+import type { ShapeOf } from "./shapes.js";
+import { alwaysStops, ownStops } from "./stops.js";
+
+/** Fewer repeats than this are easier to read written out. */
+const LEAST_REPEATS = 3;
+
+/** A condition's own calls are among this many items above it. */
+const NEAR = 3;
+
+/** @param mergesGuards Whether room is so short that one note stands for all the guards of a function or a box. */
+export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuards: boolean): Item[] {
+  /** For each arrow, the inside that it was last drawn with. That is what "as above" means. */
+  const lastInside = new Map<string, string>();
+
+  /** @param isTold Whether the box around the items already tells of the stop that ends them. */
+  function finishItems(items: Item[], at: string, isTold = false): Item[] {
+    const finished: Item[] = [];
+    const end = items.length - Number(isTold);
+    const isGuard = (item: Item): item is Stop => item.kind === "stop" && item.when !== undefined;
+    let merged = false;
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index]!;
+      const drawn = (): Set<string> => namesOf(items.slice(Math.max(0, index - NEAR), index));
+      if (item.kind === "message") {
+        const times = repeatsAt(items, index);
+        finished.push(finishMessage(item, times));
+        index += (times - 1) * callAt(items, index).length;
+      } else if (item.kind === "box") finished.push(finishBox(item, at, drawn()));
+      else if (item.kind === "note" || index >= end || (merged && item.when)) finished.push(item);
+      else {
+        const row = [item];
+        for (let next = index + 1; next < end && items[next]!.kind === "stop"; next++) row.push(items[next] as Stop);
+        const later: Stop[] = mergesGuards && item.when ? items.slice(index + row.length).filter(isGuard) : [];
+        merged = later.length > 0;
+        const lines = merged ? mergedLines(row, later, drawn()) : noteLines(row, drawn());
+        finished.push({ kind: "note", over: [at], lines, isSummary: true }, ...row);
+        index += row.length - 1;
+      }
+    }
+    return finished.length > 0 ? finished : [nothing(at)];
+  }
+
+  function repeatsAt(items: Item[], index: number): number {
+    const call = callAt(items, index);
+    let times = 1;
+    while (shapeOf(callAt(items, index + times * call.length)) === shapeOf(call)) times++;
+    return times >= LEAST_REPEATS ? times : 1;
+  }
+
+  function finishMessage(message: Message, times: number): Message {
+    const counted = times > 1 ? { ...message, times } : message;
+    if (message.inside.length === 0) return counted;
+    const [arrow, shape] = [arrowKey(message), shapeOf(message.inside)];
+    if (lastInside.get(arrow) === shape && messagesOf({ items: message.inside }).length >= LEAST_REPEATS)
+      return { ...counted, mark: "as above", inside: [] };
+    const inside = finishItems(message.inside, message.to);
+    lastInside.set(arrow, shape);
+    return { ...counted, inside };
+  }
+
+  function finishBox(box: Box, at: string, drawn: Set<string>): Box {
+    const sections = box.sections.map((section): Section => {
+      const last = alwaysStops(section.items) && section.items.length > 1 ? (section.items.at(-1) as Stop) : undefined;
+      // A guard's box is left at its end, so a plain return there goes without saying.
+      const isPlain = box.type === "guard" && last?.verb === "returns" && ownStops(section.items).length === 1;
+      const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
+      const title = shortText(section.title, drawn);
+      const short = isInTitle ? `${title}, then ${stopVerb(last)}` : title;
+      const items = finishItems(section.items, at, isPlain || isInTitle);
+      return { ...section, items, ...(short !== wholeText(section.title) && { short }) };
+    });
+    return { ...box, sections };
+  }
+
+  return finishItems(all, owner);
+}
+
+/** The item at `index`, with its reply. */
+function callAt(items: Item[], index: number): Item[] {
+  const next = items[index + 1];
+  return items.slice(index, index + (next?.kind === "message" && next.arrow === "reply" ? 2 : 1));
+}
+
+function namesOf(items: Item[]): Set<string> {
+  const near = items.flatMap((item) => (item.kind === "box" ? item.sections[0]!.items.slice(-NEAR) : [item]));
+  return new Set(near.flatMap((item) => (item.kind === "message" ? [item.label] : [])));
+}
+
+/** No format draws an empty section well. */
+function nothing(at: string): Note {
+  return { kind: "note", over: [at], lines: ["no calls"], isSummary: true };
+}

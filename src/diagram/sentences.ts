@@ -1,0 +1,149 @@
+// Words each change as a sentence about the code.
+import { groupBy } from "../base/collections.js";
+import type { SourceLocation } from "../base/error.js";
+import { wholeText } from "./captions.js";
+import type { Change, Comparison } from "./changes.js";
+import type { Message } from "./drawing.js";
+import { withInside, type Placed, type Within } from "./placed.js";
+
+export interface Sentence {
+  /** Without its subject, the entry: "now calls `a` before `b`". */
+  words: string;
+  /** The messages that it is about. */
+  steps: Message[];
+  /** The call that changed, or the nearest one. */
+  site?: SourceLocation;
+}
+
+/** Guards and effects come first. A condition that changed for several calls is said once. */
+export function sentencesOf({ changes, gaps }: Comparison): Sentence[] {
+  const topicOf = (change: Change): string =>
+    change.kind === "conditions"
+      ? differenceOf(change) + insideOf(change.step)
+      : change.kind === "parallel"
+        ? `parallel${insideOf(change.step)}`
+        : wordsFor(change);
+  const topics = groupBy(
+    changes.toSorted((a, b) => rankOf(a) - rankOf(b)),
+    topicOf,
+  );
+  return [...topics.values()].map((same) => {
+    const [first] = same;
+    const { next, parent } = gaps.get(first.step!) ?? { parent: first.step?.parent };
+    const near = [first.step, next, ...(parent?.inside ?? []), parent];
+    return {
+      words: wordsFor(first),
+      steps: messagesIn(same.flatMap(stepsOf)),
+      site: messagesIn(near).find(({ site }) => site)?.site,
+    };
+  });
+}
+
+function rankOf({ step }: Change): number {
+  if (step?.item.kind !== "message") return step?.item.kind === "stop" ? 2 : 4;
+  const { role, via } = step.item;
+  return role === "guard" || via === "around" ? 0 : role === "read" ? 3 : role ? 1 : 4;
+}
+
+function stepsOf(change: Change): Placed[] {
+  if (change.kind === "reordered") return [change.first, change.second];
+  if (change.kind === "added" || change.kind === "removed") return withInside([change.step]);
+  return change.kind === "lifeline" ? [] : [change.step, ...(change.kind === "name" ? [change.old] : [])];
+}
+
+function messagesIn(steps: (Placed | undefined)[]): Message[] {
+  return steps.flatMap((step) => (step?.item.kind === "message" ? [step.item] : []));
+}
+
+function wordsFor(change: Change): string {
+  if (change.kind === "lifeline") return `has ${quote(change.from)} renamed to ${quote(change.to)}, or replaced by it`;
+  const { step } = change;
+  const does = verbPhrase(step) + insideOf(step);
+  switch (change.kind) {
+    case "added":
+    case "removed": {
+      const { kind, others, isIndirect } = change;
+      const isStop = step.item.kind === "stop";
+      const where = whereOf(step, isStop || others > 0);
+      const directly = isIndirect && !step.parent && !isStop && others === 0 ? " directly" : "";
+      if (others > 0 && !where) return `now ${does} ${kind === "added" ? "more" : "less"} often`;
+      if (kind === "added") return `now ${others > 0 && !isStop ? "also " : ""}${does}${directly}${where}`;
+      return `no longer ${does}${directly}${isStop || others > 0 ? where : ""}`;
+    }
+    case "reordered": {
+      const { first, second } = change;
+      const verb = first.item.kind === "message" ? `calls ${nameIn(first)}` : verbPhrase(first) + whereOf(first, true);
+      return `now ${verb} before ${nameIn(second)}${insideOf(step)}`;
+    }
+    case "conditions":
+      return `now ${does} ${differenceOf(change)}`;
+    case "caller":
+      return `now ${verbPhrase(step)}${step.item.kind === "stop" ? whereOf(step, true) : ""}${insideOf(step) || " directly"}, not${insideOf(change.old) || " directly"}`;
+    case "receiver":
+      return `now ${does}, not on ${change.old.receiver ?? "the caller itself"}`;
+    case "name":
+      return `has ${nameIn(change.old)} renamed to ${nameIn(step)}${insideOf(step)}, or replaced by it`;
+    case "waiting":
+      return `now ${does} ${(step.item as Message).arrow === "async" ? "without waiting for it" : "and waits for it"}`;
+    case "target":
+      return `now ${does} with ${(step.item as Message).mark === "unknown" ? "no" : "a"} known target`;
+    case "action":
+      return `now ${does}, which was a ${(change.old.item as Message).role}`;
+    case "parallel":
+      return `now ${does} ${step.within.some(({ box }) => box.type === "parallel") ? "in parallel with" : "in turn with"} other calls`;
+  }
+}
+
+function verbPhrase({ item, receiver }: Placed): string {
+  if (item.kind === "note") return `has the note ${quote(item.lines.join(" "))}`;
+  if (item.kind === "stop") return item.thrown ? `${item.verb} ${quote(item.thrown)}` : STOPS[item.verb];
+  const { label, role, via, arrow, subject } = item;
+  const [on, to] = receiver ? [` on ${receiver}`, ` to ${receiver}`] : ["", ""];
+  if (arrow === "reply") return `replies ${quote(label)}${to}`;
+  if (role === "guard" || via === "around") return `passes ${quote(label)}`;
+  if (role === "send") return `sends ${quote(label)}${to}`;
+  if (!role) return `calls ${quote(label)}${on}`;
+  if (subject) return `${role}s ${quote(subject)} with ${quote(label)}${on}`;
+  return `${role}s${receiver ? ` ${role === "read" ? "from" : "to"} ${receiver}` : ""} with ${quote(label)}`;
+}
+
+const STOPS = {
+  throws: "throws",
+  exits: "exits",
+  returns: "returns early",
+  continues: "skips the rest of a round",
+  breaks: "breaks off",
+};
+
+function nameIn(step: Placed): string {
+  const { item } = step;
+  return item.kind === "message" ? quote(item.label) : `it ${verbPhrase(step)}${whereOf(step, true)}`;
+}
+
+function insideOf({ parent }: Placed): string {
+  return parent ? ` inside ${nameIn(parent)}` : "";
+}
+
+/** The conditions of a step: all of them, or the nearest. */
+function whereOf({ within }: Placed, isWhole: boolean): string {
+  const around = within.filter(({ facts }) => facts.length > 0).slice(isWhole ? 0 : -1);
+  return around.length > 0 ? ` ${listOf(around)}` : "";
+}
+
+function differenceOf({ gained, lost }: { gained: Within[]; lost: Within[] }): string {
+  const [is, was] = [listOf(gained), listOf(lost)];
+  return is && was ? `${is}, not ${was}` : is ? `only ${is}` : `not only ${was}`;
+}
+
+function listOf(around: Within[]): string {
+  const phrases = around.map(({ box: { type, sections }, index, isOtherwise }) => {
+    const titles = sections.map(({ title }) => quote(wholeText(title)));
+    if (isOtherwise) return `unless ${titles.slice(0, index).join(" or ")}`;
+    return `${type === "loop" ? "in the loop" : type === "try" ? "in" : "when"} ${titles[index]}`;
+  });
+  return phrases.join(" and ");
+}
+
+function quote(text: string): string {
+  return `\`${text.replaceAll("`", "'")}\``;
+}
