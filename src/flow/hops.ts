@@ -1,8 +1,11 @@
-// A hop is a call that the code cannot show, declared by `@seq call` or by the view's `calls`.
+// A hop is a call that the code cannot show. A library model finds it, or `@seq call` or the view's `calls` declares it.
 import { SeqdocError } from "../base/error.js";
-import type { CallOp, HopOp } from "./code.js";
+import { detach, isFull } from "./callbacks.js";
+import type { CallOp, HopOp, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import type { Step } from "./model.js";
+import { mapBranches, type Call, type Step } from "./model.js";
+import { Options, splitOrdinal } from "./options.js";
+import { simplify } from "./simplify.js";
 
 export function expandHop(state: Expansion, { symbol, site }: HopOp, frame: StackFrame, isFromView = false): Step[] {
   const entry = state.code.entry(symbol);
@@ -18,6 +21,7 @@ export function expandHop(state: Expansion, { symbol, site }: HopOp, frame: Stac
     site,
     targets: [target],
     declared: () => target,
+    via: "hop",
     onSelf: false,
     awaited: false,
     usesResult: false,
@@ -26,4 +30,55 @@ export function expandHop(state: Expansion, { symbol, site }: HopOp, frame: Stac
     handovers: () => [],
   };
   return state.call(call, frame);
+}
+
+/** Fills in what a library runs within a call, or reaches by it. */
+export function openInside(state: Expansion, step: Call, frame: StackFrame, isExpanded: boolean): void {
+  const ops = withoutDeclared(state, frame.target.inside!(), frame);
+  if (ops.length === 0) return;
+  if ((!isExpanded && frame.level >= (state.options.view.depth ?? Infinity)) || isFull(state, frame.outer!)) {
+    step.folded = true;
+    return;
+  }
+  const steps = simplify(state.steps(ops, frame));
+  if (leavesOf(ops).some((op) => op.kind === "call" && op.rejects)) keepThrowsInside(steps);
+  step.steps = step.async ? detach(steps) : steps;
+}
+
+function leavesOf(ops: Op[]): Op[] {
+  return ops.flatMap((op) => ("branches" in op ? op.branches.flatMap(({ steps }) => leavesOf(steps)) : [op]));
+}
+
+/** What the far side of a hop throws ends there. */
+function keepThrowsInside(steps: Step[]): void {
+  for (const step of steps) {
+    if ("branches" in step) for (const branch of step.branches) keepThrowsInside(branch.steps);
+    else if (step.kind === "call" && step.via === "hop" && !step.async) step.steps = detach(step.steps);
+  }
+}
+
+/** A receiver that the author has declared is drawn where the author put it, and not again. */
+function withoutDeclared(state: Expansion, ops: Op[], frame: StackFrame): Op[] {
+  if (!leavesOf(ops).some((op) => op.kind === "call" && op.via === "hop")) return ops;
+  const declared = declaredAround(state, frame).flatMap((symbol) => {
+    const entry = state.code.entry(symbol);
+    return "target" in entry ? [entry.target.id, ...entry.wrapped] : [];
+  });
+  const without = (list: Op[]): Op[] =>
+    list.flatMap((op): Op[] => {
+      if ("branches" in op) return [mapBranches(op, without)];
+      return op.kind === "call" && op.via === "hop" && op.targets.some(({ id }) => declared.includes(id)) ? [] : [op];
+    });
+  return without(ops);
+}
+
+/** The symbols of the hops that are declared for this call, or in or for any function that it stands in. */
+function declaredAround(state: Expansion, frame: StackFrame | undefined): string[] {
+  if (!frame) return [];
+  const { target, outer } = frame;
+  const inView = Object.entries(state.options.view.calls ?? {})
+    .filter(([key]) => new Options({ to: splitOrdinal(key).name }).isDestination(target as never, target))
+    .map(([, symbol]) => symbol);
+  const inCode = leavesOf(target.routine?.body() ?? []).flatMap((op) => (op.kind === "hop" ? [op.symbol] : []));
+  return [...inView, ...inCode, ...declaredAround(state, outer)];
 }

@@ -16,6 +16,8 @@ export interface Expression {
   elements(): Expression[];
   /** Whether it may be a function of the project. */
   isFunction(): boolean;
+  /** Whether it may be an object, an instance or a list of the project. */
+  isObject(): boolean;
   /** For a class of the project, any instance of it. */
   instance(): Expression;
   /** For an instance of the project, its class. */

@@ -2,8 +2,10 @@
 import type { Block, Exit } from "../flow/model.js";
 import type { Expression } from "./code.js";
 
-/** An expression, a constant, or an object that the library makes of such, as a job is made of its name and its data. */
-export type Given = Expression | string | { fields: Record<string, Given | undefined> };
+export type Script = (Run | RouteRun | ProcedureRun | Block<Script[number]> | Exit)[];
+
+/** An expression, a constant, or an object of one of the package's types with some fields known, such as a job's name. */
+export type Given = Expression | string | { type: string; fields: Record<string, Given | undefined> };
 
 export interface Run {
   kind: "run";
@@ -21,4 +23,17 @@ export interface Run {
   isCaught?: true;
 }
 
-export type Script = (Run | Block<Script[number]> | Exit)[];
+/** The project's own route for a request. */
+export interface RouteRun {
+  kind: "route";
+  method: string;
+  path: string;
+  /** An address that is not constant stands before the path. */
+  hasUnknownBase: boolean;
+}
+
+/** The project's own procedure at a path of its router. */
+export interface ProcedureRun {
+  kind: "procedure";
+  path: string[];
+}

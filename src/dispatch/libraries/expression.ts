@@ -85,6 +85,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
         : [shown],
     isFunction: () => values().some(({ kind }) => kind === "closure"),
+    isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
     instance: () => derived((from) => from.map((each) => (each.kind === "class" ? anyInstance(each) : each)), node),
     class: () => derived((from) => from.map((each) => (each.kind === "instance" ? each.of : each)), node),
     returned: (...args) =>

@@ -1,4 +1,9 @@
-import { react } from "./react.js";
 import type { Library } from "../model.js";
+import { react } from "./react.js";
+import { reactHookForm } from "./react-hook-form.js";
+import { reactQueryAuth } from "./react-query-auth.js";
+import { tanstackQuery } from "./tanstack-query.js";
+import { trpcClient } from "./trpc.js";
+import { zustand } from "./zustand.js";
 
-export const FRONT_ENDS: Library[] = [react];
+export const FRONT_ENDS: Library[] = [react, reactHookForm, tanstackQuery, reactQueryAuth, zustand, trpcClient];

@@ -1,0 +1,149 @@
+// The config's `hops`: a job system of the project's own, whose sends and receivers hold the same constant key.
+import type { Target } from "../../flow/code.js";
+import { Options } from "../../flow/options.js";
+import type { Expression } from "../../libraries/code.js";
+import type { Script } from "../../libraries/runs.js";
+import { ts } from "../../syntax/compiler.js";
+import { nameOf, writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  declaredName,
+  isInvocation,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import type { Resolver } from "../resolve/resolver.js";
+import { frameAt, framesAt } from "../values/frames.js";
+import { objectValue, type Frame, type Tracer } from "../values/value.js";
+import { declaredExpression, expression } from "./expression.js";
+
+/** The properties that hold the key, where it is given in an object. The first that is there counts. */
+const KEY_NAMES = ["name", "type", "event", "topic", "job", "task", "kind", "key", "id"];
+
+interface Receiver {
+  fn: Expression;
+  keys: (string | undefined)[];
+}
+
+export function configuredHop(
+  { tracer, project }: Resolver,
+  target: Target,
+  node: Invocation,
+  frame: Frame,
+): { target: Target; script(): Script } | undefined {
+  const hops = (project.config.hops ?? []).filter(({ send }) =>
+    new Options({ to: send }).isDestination(target as never, target),
+  );
+  if (hops.length === 0) return undefined;
+  const given = argumentsOf(node).map((argument) => written(tracer, argument, frame));
+  const key = given[0] && keyIn(given[0]);
+  return {
+    // What the send does inside is the job system's business, as it is with a package.
+    target: {
+      ...target,
+      routine: undefined,
+      label: key === undefined ? target.name : `${target.name} ${key}`,
+      effect: { system: target.lifeline.label, action: "send", ...(key !== undefined && { subject: key }) },
+    },
+    script: () =>
+      (key === undefined ? [] : hops).flatMap(({ receive }) =>
+        receiversNamed(tracer, receive)
+          .filter(({ keys }) => keys.includes(key))
+          .map(({ fn }) => ({ kind: "run", functions: [fn], name: lastPart(receive), how: "later", isHop: true })),
+      ),
+  };
+}
+
+function written(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
+  return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
+}
+
+function lastPart(name: string): string {
+  return name.split(".").at(-1)!;
+}
+
+function keyIn(given: Expression): string | undefined {
+  if (!given.isObject()) return given.constant();
+  return KEY_NAMES.map((name) => given.property(name))
+    .find((property) => property.isGiven())
+    ?.constant();
+}
+
+/** The constants that an expression is, lists, or has in the objects that are written in it. */
+function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Receiver["keys"] {
+  return nodes.flatMap((each) => {
+    const node = ts.isExpression(each) ? unwrap(each) : each;
+    if (ts.isObjectLiteralExpression(node)) return keysIn(tracer, node.properties, frame);
+    if (ts.isShorthandPropertyAssignment(node)) return keysIn(tracer, [node.name], frame);
+    if (ts.isPropertyAssignment(node) || ts.isPropertyDeclaration(node))
+      return node.initializer ? keysIn(tracer, [node.initializer], frame) : [];
+    if (ts.isDecorator(node))
+      return isInvocation(node.expression) ? keysIn(tracer, argumentsOf(node.expression), frame) : [];
+    return ts.isExpression(node) ? written(tracer, node, frame).elements().map(keyIn) : [];
+  });
+}
+
+function decoratorsOf(node: ts.Node): readonly ts.Decorator[] {
+  return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
+}
+
+/** `receive` names a member, a function that is given a key and a callback, or a decorator. */
+function receiversNamed(tracer: Tracer, receive: string): Receiver[] {
+  const { project } = tracer;
+  const name = lastPart(receive);
+  const isInProduct = (node: ts.Node): boolean => !project.isInTest(node);
+  return project.memo(`receivers ${receive}`, tracer, () => [
+    ...(project.index().members.get(name) ?? []).filter(isInProduct).flatMap((member) => heldBy(tracer, member)),
+    ...(project.index().calls.get(name) ?? [])
+      .filter(isInProduct)
+      .flatMap((call) => registeredBy(tracer, call, receive)),
+  ]);
+}
+
+function heldBy(tracer: Tracer, member: ts.Declaration): Receiver[] {
+  const { parent: owner } = member;
+  if (ts.isClassLike(owner)) {
+    const holders = [
+      ...decoratorsOf(member),
+      ...decoratorsOf(owner),
+      ...owner.members.filter(ts.isPropertyDeclaration),
+    ];
+    const keys = holders.flatMap((holder) => keysIn(tracer, [holder], frameAt(tracer, holder)));
+    return [{ fn: declaredExpression(tracer, member), keys }];
+  }
+  if (!ts.isObjectLiteralExpression(owner)) return [];
+  const around = wrapped(owner).parent;
+  return framesAt(tracer, owner).map((frame) => ({
+    fn: expression(tracer, { values: () => [objectValue(owner, frame)], frame }).property(declaredName(member)!),
+    keys: [
+      ...keysIn(tracer, isInvocation(around) ? argumentsOf(around) : [owner], frame),
+      // In a table of jobs, the key is the property's name.
+      ...(ts.isPropertyAssignment(around) ? [tableKey(tracer, around, frame)] : []),
+    ],
+  }));
+}
+
+function tableKey(tracer: Tracer, property: ts.PropertyAssignment, frame: Frame): string | undefined {
+  const { name } = property;
+  return ts.isComputedPropertyName(name) ? written(tracer, name.expression, frame).constant() : declaredName(property);
+}
+
+function registeredBy(tracer: Tracer, call: ts.CallExpression, receive: string): Receiver[] {
+  if (ts.isDecorator(call.parent))
+    return [{ fn: declaredExpression(tracer, call.parent.parent), keys: keysIn(tracer, call.arguments, tracer.top) }];
+  return framesAt(tracer, call).flatMap((frame) => {
+    const fn = call.arguments.map((argument) => written(tracer, argument, frame)).findLast((each) => each.isFunction());
+    return fn && isCallOf(tracer, call, frame, receive) ? [{ fn, keys: keysIn(tracer, call.arguments, frame) }] : [];
+  });
+}
+
+/** An owner in `receive` is the class or object that declares the function, or the receiver as it is written. */
+function isCallOf(tracer: Tracer, call: ts.CallExpression, frame: Frame, receive: string): boolean {
+  const owner = receive.split(".").at(-2);
+  const callee = calleeOf(call);
+  if (owner === undefined || (ts.isPropertyAccessExpression(callee) && writtenName(callee.expression) === owner))
+    return true;
+  return tracer.valuesOf(callee, frame).some((fn) => fn.kind === "closure" && nameOf(fn.node)?.owner === owner);
+}

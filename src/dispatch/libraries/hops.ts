@@ -1,0 +1,69 @@
+// Gives a call that sends something its inside: the functions of the project that it runs, or reaches by a key.
+import { once, uniqueBy } from "../../base/collections.js";
+import type { CallOp, Op, Target } from "../../flow/code.js";
+import type { LibraryCall } from "../../libraries/code.js";
+import { rowFor } from "../../libraries/rows.js";
+import { nameNode } from "../../syntax/names.js";
+import { calleeOf, type Invocation } from "../../syntax/nodes.js";
+import type { Resolver } from "../resolve/resolver.js";
+import type { Frame, Values } from "../values/value.js";
+import { configuredHop } from "./configured-hops.js";
+import { libraryCall } from "./expression.js";
+import { opsOf, type Sender } from "./scripts.js";
+import { searchIn } from "./search.js";
+
+export function withHops(
+  resolver: Resolver,
+  calls: CallOp[],
+  node: Invocation,
+  frame: Frame,
+  callees: Values,
+): CallOp[] {
+  return calls.map((call) => {
+    const sender = { node: nameNode(calleeOf(node)), frame, isAwaited: call.awaited };
+    const withInside = (target: Target): Target => {
+      const configured = configuredHop(resolver, target, node, frame);
+      if (configured) {
+        const inside = once(() => opsOf(resolver, configured.script(), { ...sender, package: "" }));
+        return { ...configured.target, inside };
+      }
+      const sends = target.effect && !target.routine ? sendsOf(resolver, target, node, frame, callees) : [];
+      return sends.length === 0 ? target : { ...target, inside: once(() => insideOf(resolver, sends, sender)) };
+    };
+    return { ...call, targets: call.targets.map(withInside) };
+  });
+}
+
+/** The call of its chain that names the target, for each value that the receiver may be. */
+function sendsOf({ tracer }: Resolver, target: Target, node: Invocation, frame: Frame, callees: Values): LibraryCall[] {
+  return callees.flatMap((callee) => {
+    if (callee.kind !== "external" || !target.owners.includes(callee.origin.package)) return [];
+    const last = libraryCall(tracer, callee, node, frame);
+    const isSend = (call: LibraryCall): boolean =>
+      (call.name === target.name || call.name === "()") && rowFor(call)?.row.runs !== undefined;
+    return [...last.receiver.calls, last].findLast(isSend) ?? [];
+  });
+}
+
+function insideOf(resolver: Resolver, sends: LibraryCall[], sender: Omit<Sender, "package">): Op[] {
+  const search = searchIn(resolver.tracer);
+  const each = sends.map((send) =>
+    opsOf(resolver, rowFor(send)!.row.runs!(send, search), { ...sender, package: send.receiver.package }),
+  );
+  const branches = uniqueBy(each, (ops) =>
+    targetsIn(ops)
+      .map(({ id }) => id)
+      .join(),
+  ).map((steps) => ({
+    label: targetsIn(steps)[0]?.callee ?? "something else",
+    steps,
+  }));
+  return branches.length === 1 ? branches[0]!.steps : [{ kind: "choice", form: "dispatch", branches }];
+}
+
+function targetsIn(ops: Op[]): Target[] {
+  return ops.flatMap((op) => {
+    if (op.kind === "call") return op.targets;
+    return "branches" in op ? op.branches.flatMap(({ steps }) => targetsIn(steps)) : [];
+  });
+}
