@@ -3,7 +3,7 @@
 //   node bench/sweep.mjs [package...] [--unknown]     --unknown lists the calls with no known target
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { diskFor } from "../dist/project/disk.js";
+import { Sources } from "../dist/project/sources.js";
 import { loadConfig } from "../dist/config/load.js";
 import { diagramOf } from "../dist/formats/mermaid.js";
 import { renderSvg } from "../dist/formats/svg.js";
@@ -20,7 +20,7 @@ const root = path.resolve(import.meta.dirname, "..");
 
 for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", "rxjs", "zod", "puppeteer"]) {
   const sources = [{ root: path.resolve(root, "node_modules", name), include: ["src/**/*.ts"] }];
-  const project = new Project(diskFor(loadConfig(root)), { ...loadConfig(root), sources, view: {} });
+  const project = new Project(new Sources({ ...loadConfig(root), sources, view: {} }));
   const accept = (node) => isEntry(project, node);
   const named = everythingNamed(project).filter(({ node }) => accept(node));
   const symbols = new Set(

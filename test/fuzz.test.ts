@@ -2,7 +2,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SeqdocError } from "../src/base/error.js";
-import { diskFor } from "../src/project/disk.js";
+import { Project } from "../src/project/project.js";
+import { Sources } from "../src/project/sources.js";
 import { loadConfig } from "../src/config/load.js";
 import { describeChanges, drawChanges } from "../src/diagram/changes.js";
 import { fitForMermaid, parseMermaid } from "../src/formats/mermaid.js";
@@ -73,7 +74,7 @@ test.each(["a.md", "a.mdx"])("markers in %s", (file) => {
 
 test("symbols", () => {
   const { root } = makeProject({ "a.ts": "export class A { b() {} #c() {} }" });
-  const analysis = analyse(diskFor(loadConfig(root)), loadConfig(root));
+  const analysis = analyse(new Project(new Sources(loadConfig(root))));
   fuzz(
     madeOf("a.ts", "#", "A", ".", "b", "#c", "(", ")", "[", "]", "@", "1", "/", "\n", "__proto__", "constructor"),
     (symbol) => {

@@ -30,10 +30,14 @@ export async function inProject<Result>(
     onProgress: options.onProgress,
     openClient: options.openClient,
   });
-  const result = await work({ config, cache, onProgress: options.onProgress }).catch((error: unknown) => {
+  try {
+    const result = await work({ config, cache, onProgress: options.onProgress });
+    await cache.save();
+    return result;
+  } catch (error) {
     if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
     throw new SeqdocError("A source or a page nests too deeply to be followed. Leave it out of `sources` or `pages`.");
-  });
-  await cache.save();
-  return result;
+  } finally {
+    await cache.close();
+  }
 }

@@ -6,7 +6,8 @@ import { CONFIG_FILE, shippedFile } from "../base/package.js";
 import { pageForFlow, surveyText } from "../check/survey.js";
 import type { Config } from "../config/load.js";
 import { Linker } from "../links/linker.js";
-import { findPages, pageSource, readPage, savePage } from "../pages/store.js";
+import { savePage } from "../pages/save.js";
+import { readPages } from "../pages/store.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { refreshedText } from "./refresh.js";
 import { newPage, scaffold } from "./scaffold.js";
@@ -23,7 +24,7 @@ const EXAMPLE = "src/example.ts";
 export async function init(options: ProjectOptions = {}): Promise<InitResult> {
   const written: string[] = [];
   const create = async ({ root }: Config, file: string, text: string): Promise<void> => {
-    if (!fs.existsSync(path.join(root, file)) && (await savePage(root, file, undefined, text))) written.push(file);
+    if (!fs.existsSync(path.join(root, file)) && savePage(root, file, undefined, text)) written.push(file);
   };
   await inProject(options, async ({ config, cache }) => {
     await cache.ask("annotations");
@@ -42,9 +43,7 @@ export async function init(options: ProjectOptions = {}): Promise<InitResult> {
 }
 
 async function firstPage({ config, cache }: Context): Promise<{ file: string; text: string } | undefined> {
-  for (const file of findPages(config)) {
-    if ((await readPage(cache, file, pageSource(config.root, file))).regions.length > 0) return undefined;
-  }
+  if ((await readPages(config, cache)).pages.some(({ regions }) => regions.length > 0)) return undefined;
   const [flow] = (await cache.ask("annotations")).flows;
   const symbol = flow?.id ?? (await cache.ask("suggestions"))[0]?.symbol;
   if (!symbol)

@@ -1,21 +1,18 @@
 import { SeqdocError } from "../base/error.js";
-import type { Disk } from "../project/disk.js";
-import type { Config } from "../config/load.js";
 import type { Analysis, Annotations } from "../flow/analysis.js";
 import { expandFlow } from "../flow/expand.js";
 import { chooseCut } from "../flow/fit.js";
 import { splitComment } from "../syntax/annotations/comment.js";
 import { ts } from "../syntax/compiler.js";
-import { Project } from "../project/project.js";
+import type { Project } from "../project/project.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
 import { anchorOf, codeFor, isEntry } from "../dispatch/symbols/entries.js";
 import { annotatedFlows, findSymbol, suggestSymbols } from "../dispatch/symbols/lookup.js";
 import { suggestEntries } from "../dispatch/symbols/ranking.js";
 import { joinName, nameOf } from "../syntax/names.js";
 
-/** Loads the sources and answers from them. */
-export function analyse(disk: Disk, config: Config): Analysis {
-  const project = new Project(disk, config);
+/** Answers from the sources. */
+export function analyse(project: Project): Analysis {
   const flows = annotatedFlows(project);
   const flowIds = new Map([...flows.values()].map(({ node, name }) => [node, name]));
   return {

@@ -1,20 +1,20 @@
-// Keeps answers between runs. An answer about the code is used only while every file that the compiler looked at,
-// or looked for, is as it was.
+// Keeps answers between runs. An answer about the code is used only while all that it read, or looked for, is as it
+// was.
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { once } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
-import { VERSION } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import type { Analysis } from "../flow/analysis.js";
-import { diskFor, stampOf } from "../project/disk.js";
+import { diskFor, type Disk } from "../project/disk.js";
+import { createStaleTest, filesRead, refresh, type Reads, type Snapshot } from "../project/snapshot.js";
 import type { AnalysisClient } from "./client.js";
+import { buildId, stampOf } from "./stamp.js";
 
 interface Stored {
   stamp: string;
-  seen: [string, string][];
-  answers: Record<string, unknown>;
+  snapshot?: Snapshot;
+  answers: Record<string, { answer: unknown; reads: Reads }>;
   derived: Record<string, { input: string; value: unknown }>;
 }
 
@@ -22,42 +22,57 @@ export interface CacheOptions {
   isEnabled: boolean;
   onProgress?(doing: string): void;
   /** Default: the compiler runs on this thread. */
-  openClient?(config: Config, mayReuse: boolean): AnalysisClient;
+  openClient?(config: Config, mayReuse: boolean): AnalysisClient | Promise<AnalysisClient>;
 }
 
 export class Cache {
   readonly #file: string | undefined;
   readonly #stored: Stored;
-  readonly #seen = new Map<string, string>();
   #isDirty = false;
-  /** Set if a file changed while this run was at work, which leaves answers of two states side by side. */
-  #isMixed = false;
+  /** Set once the compiler has answered, which may have read more than the snapshot holds. */
+  #hasAsked = false;
+  #opened: AnalysisClient | undefined;
+  #sourceFiles: string[] = [];
 
   constructor(
     private readonly config: Config,
     private readonly options: CacheOptions,
   ) {
-    const { root } = config;
-    // The build's own time tells two builds of one version apart.
-    const stamp = JSON.stringify([VERSION, fs.statSync(fileURLToPath(import.meta.url)).mtimeMs, stampOf(config)]);
-    this.#file = options.isEnabled
-      ? path.join(root, "node_modules", ".cache", "seqdoc", `${hashOf(root)}.json`)
-      : undefined;
+    this.#file = options.isEnabled ? path.join(config.root, "node_modules/.cache/seqdoc/cache.json") : undefined;
+    const stamp = options.isEnabled ? buildId() + stampOf(config) : "";
     const stored = this.#read();
-    this.#stored = stored?.stamp === stamp ? stored : { stamp, seen: [], answers: {}, derived: {} };
+    this.#stored = stored?.stamp === stamp ? stored : { stamp, answers: {}, derived: {} };
   }
 
-  readonly #answers = once(() => {
-    if (diskFor(this.config).agreesWith(this.#stored.seen)) this.#note(this.#stored.seen);
-    else this.#stored.answers = {};
-    return this.#stored.answers;
+  /** Drops the answers that the changes since the last run may have undone. */
+  readonly #validate = once(async () => {
+    const { snapshot } = this.#stored;
+    if (!snapshot) return;
+    const disk = diskFor(this.config);
+    const now = refresh(snapshot, disk);
+    if (now) this.#advance(now, disk);
+    else await this.#client();
   });
 
   readonly #client = once(async () => {
     this.options.onProgress?.("reading the sources");
     const open = this.options.openClient ?? (await import("./client.js")).openClient;
-    return open(this.config, this.options.isEnabled);
+    const client = await open(this.config, this.options.isEnabled);
+    this.#opened = client;
+    this.#sourceFiles = await client.files();
+    const { snapshot } = this.#stored;
+    if (snapshot) this.#advance(await client.snapshot(snapshot), diskFor(this.config));
+    return client;
   });
+
+  #advance(now: Snapshot, disk: Disk): void {
+    const { snapshot: before = now, answers } = this.#stored;
+    if (now === before) return;
+    const isStale = createStaleTest(before, now, disk);
+    for (const [key, { reads }] of Object.entries(answers)) if (isStale(reads)) delete answers[key];
+    this.#stored.snapshot = now;
+    this.#isDirty = true;
+  }
 
   /** Asks a question about the code. The compiler is loaded only if the answer is not known. */
   async ask<Name extends keyof Analysis>(
@@ -65,21 +80,15 @@ export class Cache {
     ...args: Parameters<Analysis[Name]>
   ): Promise<ReturnType<Analysis[Name]>> {
     const key = JSON.stringify([name, args]);
-    const answers = this.#answers();
+    const { answers } = this.#stored;
+    await this.#validate();
     if (!(key in answers)) {
-      const { answer, seen } = await (await this.#client())(name, args);
-      answers[key] = answer;
-      this.#note(seen);
-      this.#isDirty = true;
+      const client = await this.#client();
+      if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
+      answers[key] = await client.ask(name, args);
+      this.#isDirty = this.#hasAsked = true;
     }
-    return answers[key] as ReturnType<Analysis[Name]>;
-  }
-
-  #note(seen: [string, string][]): void {
-    for (const [question, answer] of seen) {
-      this.#isMixed ||= !question.startsWith("list ") && (this.#seen.get(question) ?? answer) !== answer;
-      if (!this.#seen.has(question)) this.#seen.set(question, answer);
-    }
+    return answers[key]!.answer as ReturnType<Analysis[Name]>;
   }
 
   /** Plain data that depends on nothing but `input`. One value is kept for each name. */
@@ -94,15 +103,15 @@ export class Cache {
 
   /** The files that the answers rest on. */
   sourceFiles(): string[] {
-    return [...new Map([...this.#stored.seen, ...this.#seen])].flatMap(([question, answer]) =>
-      question.startsWith("read ") && answer ? [question.slice(5)] : [],
-    );
+    const { snapshot } = this.#stored;
+    const stored = snapshot ? filesRead(Object.keys(snapshot.files), snapshot.probes) : [];
+    return [...new Set([...stored, ...this.#sourceFiles])].map((file) => path.resolve(this.config.root, file));
   }
 
   async save(): Promise<void> {
-    if (!this.#file || !this.#isDirty || this.#isMixed) return;
-    const answers = this.#answers();
-    const json = JSON.stringify({ ...this.#stored, answers, seen: [...this.#seen] });
+    if (!this.#file || !this.#isDirty) return;
+    if (this.#hasAsked) this.#stored.snapshot = await this.#opened!.snapshot();
+    const json = JSON.stringify(this.#stored);
     const { default: writeAtomically } = await import("write-file-atomic");
     try {
       fs.mkdirSync(path.dirname(this.#file), { recursive: true });
@@ -111,6 +120,10 @@ export class Cache {
     } catch {
       // A cache that cannot be written costs only time.
     }
+  }
+
+  async close(): Promise<void> {
+    await this.#opened?.close();
   }
 
   #read(): Stored | undefined {

@@ -1,22 +1,23 @@
 // The other end of `thread.ts`.
 import { parentPort } from "node:worker_threads";
-import { SeqdocError } from "../base/error.js";
-import { openClient, type AnalysisClient } from "./client.js";
-import type { Reply, Request } from "./thread.js";
+import { createBirpc } from "birpc";
+import { openClient, type Session } from "./client.js";
+import { channelOver } from "./messages.js";
 
-let client: AnalysisClient;
+const sessions = new Map<number, Session>();
+let opened = 0;
 
-parentPort!.on("message", async ({ open, name, args }: Request) => {
-  let reply: Reply;
-  try {
-    if (open) client = openClient(...open);
-    // As text, since a deeply nested answer cannot be cloned.
-    reply = { answered: JSON.stringify(await client(name, args)) };
-  } catch (error) {
-    reply =
-      error instanceof SeqdocError
-        ? { refused: { reason: error.reason, file: error.file, line: error.line } }
-        : { failed: error };
-  }
-  parentPort!.postMessage(reply);
-});
+const remote = {
+  open(...args: Parameters<typeof openClient>): number {
+    sessions.set(++opened, openClient(...args));
+    return opened;
+  },
+  ask: (id: number, ...args: Parameters<Session["ask"]>) => sessions.get(id)!.ask(...args),
+  files: (id: number) => sessions.get(id)!.files(),
+  snapshot: (id: number, ...args: Parameters<Session["snapshot"]>) => sessions.get(id)!.snapshot(...args),
+  close: (id: number) => void sessions.delete(id),
+};
+
+export type Remote = typeof remote;
+
+createBirpc(remote, channelOver(parentPort!));

@@ -1,31 +1,43 @@
-// Every look that the compiler takes at the disk goes through here, so that a later run can tell, without the
-// compiler, whether it would see the same.
+// Every look at the disk goes through here, so that a later run can tell, without the compiler, whether it would see
+// the same. One Disk gives one answer to each question, however the files change meanwhile.
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
-import { decodeSource as decode, hashOf, relativePath, tooLarge } from "../base/files.js";
+import { remember } from "../base/collections.js";
+import { decodeSource, hashOf, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import type { Config } from "../config/load.js";
 
 const SOURCE_NAME = /\.[cm]?[jt]sx?$/;
+/** A file this new may be written again within the same tick of the file system's clock. */
+const SETTLED_MS = 2000;
 
-export interface Listing {
+interface Listing {
   files: string[];
   directories: string[];
 }
 
-export function diskFor({ root, site }: Config): Disk {
-  return new Disk(root, site ? [path.resolve(root, site)] : []);
+export interface SourceText {
+  text: string;
+  /** See `signatureOf`. */
+  signature: string;
 }
 
-/** The settings that answers about the code depend on. */
-export function stampOf({ root, directory, sources, external, hops, site }: Config): string {
-  return JSON.stringify([root, directory, sources, external, hops, site]);
+type Method = "read" | "isFile" | "isFolder" | "realPath" | "list" | "glob";
+
+/** A question and its answer. Paths are relative to the root, so that it holds for a copy of the project too. */
+export type Probe = [method: Method, subject: string, answer: string, patterns?: string[]];
+
+export function diskFor({ root, site }: Config): Disk {
+  return new Disk(toPosix(root), site ? [toPosix(path.resolve(root, site))] : []);
 }
 
 export class Disk {
-  /** A digest of each answer, by question. */
-  readonly seen = new Map<string, string>();
+  readonly probes: Probe[] = [];
+  /** The files that were read as code. They are not probes: a change to one matters only to what has read it. */
+  readonly sources = new Map<string, SourceText | undefined>();
+  readonly #answers = new Map<string, unknown>();
+  readonly #folders = new Map<string, Map<string, fs.Dirent | fs.Stats | undefined>>();
 
   /** @param ignored Folders that seqdoc itself writes to. */
   constructor(
@@ -33,84 +45,136 @@ export class Disk {
     private readonly ignored: string[],
   ) {}
 
+  relative(file: string): string {
+    return file.startsWith(`${this.root}/`) ? file.slice(this.root.length + 1) : relativePath(this.root, file);
+  }
+
+  absolute(file: string): string {
+    return /^(\.|$|\w:)/.test(file) ? toPosix(path.resolve(this.root, file)) : `${this.root}/${file}`;
+  }
+
+  source(file: string): string | undefined {
+    return remember(this.sources, file, () => this.#load(file))?.text;
+  }
+
   read(file: string): string | undefined {
-    const stats = statOf(file);
-    if (stats && stats.size > LIMITS.sourceBytes) throw tooLarge(relativePath(this.root, file), LIMITS.sourceBytes);
-    const bytes = stats?.isFile() ? fs.readFileSync(file) : undefined;
-    this.seen.set(`read ${file}`, bytes ? hashOf(bytes) : "");
-    return this.isReplaying ? undefined : bytes && decode(bytes);
+    const load = (): string | undefined => (this.#entry(file) ? this.#load(file)?.text : undefined);
+    return this.#probe("read", file, load, (text) => (text === undefined ? "" : hashOf(text)));
   }
 
   isFile(file: string): boolean {
-    return this.#note("isFile", file, statOf(file)?.isFile() ?? false);
+    return this.#probe("isFile", file, () => this.#entry(file)?.isFile() ?? false, String);
   }
 
   isFolder(folder: string): boolean {
     // The cache may create this folder, which must not look like a change.
-    if (path.resolve(folder) === path.join(this.root, "node_modules")) return true;
-    return this.#note("isFolder", folder, statOf(folder)?.isDirectory() ?? false);
+    if (folder === `${this.root}/node_modules`) return true;
+    return this.#probe("isFolder", folder, () => statOf(folder)?.isDirectory() ?? false, String);
   }
 
   realPath(file: string): string {
-    return this.#note("realPath", file, statOf(file) ? fs.realpathSync.native(file).replaceAll("\\", "/") : file);
+    const find = (): string => (statOf(file) ? toPosix(fs.realpathSync.native(file)) : file);
+    return this.#probe("realPath", file, find, (real) => this.relative(real));
   }
 
   /** The sources and folders in `folder`. */
   list(folder: string): Listing {
-    const listing: Listing = { files: [], directories: [] };
-    for (const entry of statOf(folder)?.isDirectory() ? fs.readdirSync(folder, { withFileTypes: true }) : []) {
-      const full = path.resolve(folder, entry.name);
-      if (entry.name.startsWith(".git") || entry.name === "node_modules" || this.ignored.includes(full)) continue;
-      const stats = entry.isSymbolicLink() ? statOf(full) : entry;
-      if (stats?.isDirectory()) listing.directories.push(entry.name);
-      else if (stats && SOURCE_NAME.test(entry.name)) listing.files.push(entry.name);
-    }
-    return this.#note("list", folder, { files: listing.files.toSorted(), directories: listing.directories.toSorted() });
-  }
-
-  /** @param query `[folder, patterns]` as JSON. */
-  glob(query: string): string[] {
-    const [cwd, patterns] = JSON.parse(query) as [string, string[]];
-    return this.#note("glob", query, globSync(patterns, { cwd, absolute: true, ignore: "**/node_modules" }).toSorted());
-  }
-
-  private isReplaying = false;
-
-  /** Whether each question still has the answer that `seen` recorded. */
-  agreesWith(seen: [string, string][]): boolean {
-    const replay = new Disk(this.root, this.ignored);
-    replay.isReplaying = true;
-    return seen.every(([question, answer]) => {
-      const method = question.slice(0, question.indexOf(" ")) as
-        "read" | "isFile" | "isFolder" | "realPath" | "list" | "glob";
-      const subject = question.slice(method.length + 1);
-      replay[method](subject);
-      const now = replay.seen.get(question)!;
-      return (
-        now === answer || (method === "list" && replay.#listsSameSources(subject, JSON.parse(answer), JSON.parse(now)))
+    const find = (): Listing => {
+      const entries = [...this.#entries(folder)].filter(
+        ([name]) => !name.startsWith(".git") && name !== "node_modules" && !this.ignored.includes(`${folder}/${name}`),
       );
+      return {
+        files: entries.flatMap(([name, entry]) => (entry?.isFile() && SOURCE_NAME.test(name) ? [name] : [])).sort(),
+        directories: entries.flatMap(([name, entry]) => (entry?.isDirectory() ? [name] : [])).sort(),
+      };
+    };
+    return this.#probe("list", folder, find, JSON.stringify);
+  }
+
+  glob(cwd: string, patterns: string[]): string[] {
+    const find = (): string[] => globSync(patterns, { cwd, ignore: "**/node_modules" }).sort();
+    return this.#probe("glob", cwd, find, JSON.stringify, patterns);
+  }
+
+  /** Whether each question, which must be new to this Disk, still has the same answer. */
+  agreesWith(probes: Probe[]): boolean {
+    return probes.every(([method, subject, before, patterns = []]) => {
+      const asked = this.probes.length;
+      this[method](this.absolute(subject), patterns);
+      const now = this.probes[asked]?.[2] ?? before;
+      return now === before || (method === "list" && listsSameSources(this.absolute(subject), before, now));
     });
   }
 
-  /** A new folder with no sources in it, such as one for pages, changes nothing. */
-  #listsSameSources(folder: string, before: Listing, now: Listing): boolean {
-    const added = now.directories.filter((name) => !before.directories.includes(name));
-    const sourcesIn = (name: string): string[] =>
-      globSync("**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}", { cwd: path.join(folder, name), ignore: "**/node_modules" });
-    return now.files.join("/") === before.files.join("/") && added.every((name) => sourcesIn(name).length === 0);
+  #probe<Answer>(
+    method: Method,
+    subject: string,
+    find: () => Answer,
+    digest: (answer: Answer) => string,
+    ...patterns: [string[]] | []
+  ): Answer {
+    return remember(this.#answers, `${method} ${subject} ${patterns}`, () => {
+      const answer = find();
+      this.probes.push([method, this.relative(subject), digest(answer), ...patterns]);
+      return answer;
+    }) as Answer;
   }
 
-  #note<Answer>(method: string, subject: string, answer: Answer): Answer {
-    this.seen.set(`${method} ${subject}`, JSON.stringify(answer));
-    return answer;
+  #load(file: string): SourceText | undefined {
+    const stats = statOf(file);
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > LIMITS.sourceBytes) throw tooLarge(this.relative(file), LIMITS.sourceBytes);
+    return { text: decodeSource(fs.readFileSync(file)), signature: signatureOf(stats) };
+  }
+
+  /** Resolving an import tries many names in one folder, so the folder is listed once. */
+  #entry(file: string): fs.Dirent | fs.Stats | undefined {
+    return this.#entries(path.posix.dirname(file)).get(path.posix.basename(file));
+  }
+
+  #entries(folder: string): Map<string, fs.Dirent | fs.Stats | undefined> {
+    return remember(this.#folders, folder, () => {
+      const entries = statOf(folder)?.isDirectory() ? readFolder(folder) : [];
+      return new Map(
+        entries.map((each) => [each.name, each.isSymbolicLink() ? statOf(`${folder}/${each.name}`) : each]),
+      );
+    });
   }
 }
 
+/** A new folder with no sources in it, such as one for pages, changes nothing. */
+function listsSameSources(folder: string, ...answers: [before: string, now: string]): boolean {
+  const [before, now] = answers.map((answer) => JSON.parse(answer)) as [Listing, Listing];
+  const added = now.directories.filter((name) => !before.directories.includes(name));
+  const sourcesIn = (name: string): string[] =>
+    globSync(["**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}", "**/[jt]sconfig.json"], {
+      cwd: path.join(folder, name),
+      ignore: "**/node_modules",
+      dot: true,
+    });
+  return now.files.join("/") === before.files.join("/") && added.every((name) => sourcesIn(name).length === 0);
+}
+
+/** Text that is the same only while the file's content is, or empty. No program can set a file's `ctime`. */
+export function signatureOf(stats: fs.Stats | undefined): string {
+  if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return "";
+  return `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`;
+}
+
 /** A path through a file or a loop of links names nothing. */
-function statOf(file: string): fs.Stats | undefined {
+export function statOf(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+/** A folder above the project, or a database's volume in it, may be closed to this user. */
+function readFolder(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }

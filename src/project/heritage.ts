@@ -38,9 +38,8 @@ export function declaredHeirs(project: Project, type: ts.Node): ts.Node[] {
     const all = new Set([type]);
     for (const each of all) {
       const name = ts.isTypeLiteralNode(each) ? declaredName(each.parent) : (declaredName(each) ?? nameOf(each)?.name);
-      const isDefault = hasModifier(each, ts.SyntaxKind.DefaultKeyword);
       // A base that is a call, as with mixins, is indexed under no name.
-      for (const candidate of namesFor(project, ["", ...(name ? [name] : []), ...(isDefault ? ["default"] : [])])) {
+      for (const candidate of ["", ...namesFor(project, name ? [name] : [], each)]) {
         for (const heir of heirsByBase(project, candidate).get(each) ?? []) all.add(heir);
       }
     }

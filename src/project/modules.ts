@@ -6,11 +6,9 @@ import { remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import { createOutputs } from "./built.js";
 import type { Disk } from "./disk.js";
+import type { ImportKind } from "./scan.js";
 import type { Unit } from "./tsconfig.js";
 import { readManifest, throughLinks, type Manifest, type Workspace } from "./workspaces.js";
-
-/** How a module is asked for. A static import is one of the other two, by the format of its file. */
-export type ImportKind = "static" | "import" | "require";
 
 export type Resolver = (specifier: string, importer: string, kind?: ImportKind) => string | undefined;
 
@@ -90,11 +88,30 @@ export function createResolver(
   const inWorkspace = createLookup(workspaces);
   const inRegistry = createLookup(new Map());
 
+  const answers = new Map<Unit | undefined, Map<Manifest, Map<string, string | undefined>>>();
   return (specifier, importer, kind = "static") => {
     const unit = unitOf(importer);
-    const manifest = manifestFor(path.posix.dirname(importer));
+    const folder = path.posix.dirname(importer);
+    const manifest = manifestFor(folder);
     const isRequired = kind === "static" ? isCommonJs(importer, unit?.options ?? {}, manifest) : kind === "require";
     const mode = isRequired ? ts.ModuleKind.CommonJS : ts.ModuleKind.ESNext;
+    // Within one package and one unit, a name means the same from every file.
+    const known = remember(
+      remember(answers, unit, () => new Map()),
+      manifest,
+      () => new Map(),
+    );
+    const key = `${mode} ${specifier.startsWith(".") ? path.posix.join(folder, specifier) : specifier}`;
+    return remember(known, key, () => resolve(specifier, importer, unit, mode));
+  };
+
+  function resolve(
+    specifier: string,
+    importer: string,
+    unit: Unit | undefined,
+    mode: ts.ResolutionMode,
+  ): string | undefined {
+    const manifest = manifestFor(path.posix.dirname(importer));
     const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const workspace = workspaces.get(name);
     if (workspace && !accepts(manifest, name, workspace)) return inRegistry(specifier, importer, unit, mode);
@@ -111,7 +128,7 @@ export function createResolver(
       [...entries, ...lastResort].map((entry) => inWorkspace(folder + entry, importer, unit, mode)).find(Boolean) ??
       found
     );
-  };
+  }
 }
 
 /** Node.js runs the code, unless its tsconfig says that a bundler does. */

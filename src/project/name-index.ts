@@ -1,4 +1,4 @@
-// Where each name is used. One pass, by name only: the checker confirms a use when it is needed.
+// Where each name is used in a file. It goes by the name only: the checker confirms a use when it is needed.
 import { remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import {
@@ -7,53 +7,76 @@ import {
   declaredName,
   isParameterProperty,
   nameText,
+  importedBy,
   isAccess,
   unwrap,
   walk,
   type Access,
 } from "../syntax/nodes.js";
+import { packageNameOf } from "./scan.js";
 
-export interface NameIndex {
+/** What each kind of look-up finds. */
+export interface Found {
   /** Identifiers that are not the name after a dot. */
-  identifiers: Map<string, ts.Identifier[]>;
+  identifiers: ts.Identifier;
   /** Reads and writes of a property, and the patterns that take it. */
-  accesses: Map<string, (Access | ts.BindingElement)[]>;
+  accesses: Access | ts.BindingElement;
   /** Calls that are written `name(…)` or `receiver.name(…)`. */
-  calls: Map<string, ts.CallExpression[]>;
+  calls: ts.CallExpression;
   /** Assignments to a property. */
-  writes: Map<string, Access[]>;
+  writes: Access;
   /** Members of classes and object literals. */
-  members: Map<string, ts.Declaration[]>;
-  /** The other names that imports and exports give to a name. */
-  renames: Map<string, string[]>;
+  members: ts.Declaration;
+  /** Imports and exports that give a name another. */
+  renames: ts.ImportOrExportSpecifier;
   /** The classes and interfaces that extend or implement a type of this name. */
-  heirs: Map<string, ts.ExpressionWithTypeArguments[]>;
+  heirs: ts.ExpressionWithTypeArguments;
   /** Functions, variables, types and the members of types. */
-  declarations: Map<string, ts.Node[]>;
-  accessors: Map<string, ts.AccessorDeclaration[]>;
+  declarations: ts.Node;
+  /** The specifiers that import a package, or a path in it. */
+  imports: ts.StringLiteralLike;
+  accessors: ts.AccessorDeclaration;
 }
 
-export function indexNames(files: readonly ts.SourceFile[]): NameIndex {
-  const index: NameIndex = {
-    identifiers: new Map(),
-    accesses: new Map(),
-    calls: new Map(),
-    writes: new Map(),
-    members: new Map(),
-    renames: new Map(),
-    heirs: new Map(),
-    declarations: new Map(),
-    accessors: new Map(),
+export type NameIndex = {
+  [Kind in keyof Found]: {
+    get(name: string): Found[Kind][] | undefined;
+    has(name: string): boolean;
+    /** This reads every file. */
+    keys(): Iterable<string>;
   };
-  for (const file of files) walk(file, (node) => indexNode(index, node));
-  return index;
+};
+
+export type FileIndex = { [Kind in keyof Found]: Map<string, Found[Kind][]> };
+
+export const KINDS = [
+  "identifiers",
+  "accesses",
+  "calls",
+  "writes",
+  "members",
+  "renames",
+  "heirs",
+  "declarations",
+  "imports",
+  "accessors",
+] as const;
+
+const indexes = new WeakMap<ts.SourceFile, FileIndex>();
+
+export function indexOf(file: ts.SourceFile): FileIndex {
+  return remember(indexes, file, () => {
+    const index = Object.fromEntries(KINDS.map((kind) => [kind, new Map()])) as FileIndex;
+    walk(file, (node) => indexNode(index, node));
+    return index;
+  });
 }
 
 function add<T>(map: Map<string, T[]>, name: string | undefined, item: T): void {
   if (name !== undefined) remember(map, name, () => []).push(item);
 }
 
-function indexNode(index: NameIndex, node: ts.Node): boolean {
+function indexNode(index: FileIndex, node: ts.Node): boolean {
   switch (node.kind) {
     case ts.SyntaxKind.Identifier: {
       const isName =
@@ -66,6 +89,18 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
       add(index.accesses, accessedName(node as Access), node as Access);
       if (isWritten(node)) add(index.writes, accessedName(node as Access), node as Access);
       return true;
+    case ts.SyntaxKind.StringLiteral:
+    case ts.SyntaxKind.NoSubstitutionTemplateLiteral: {
+      const literal = node as ts.StringLiteralLike;
+      const { parent } = node;
+      const isImported =
+        ts.isImportDeclaration(parent) ||
+        ts.isExportDeclaration(parent) ||
+        ts.isExternalModuleReference(parent) ||
+        importedBy(parent) === node;
+      if (isImported) add(index.imports, packageNameOf(literal.text), literal);
+      return false;
+    }
     case ts.SyntaxKind.CallExpression: {
       const callee = unwrap((node as ts.CallExpression).expression);
       add(
@@ -83,13 +118,10 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
     }
     case ts.SyntaxKind.ImportSpecifier:
     case ts.SyntaxKind.ExportSpecifier: {
-      const { propertyName, name } = node as ts.ImportOrExportSpecifier;
-      add(index.renames, propertyName?.text, name.text);
+      const specifier = node as ts.ImportOrExportSpecifier;
+      add(index.renames, specifier.propertyName?.text, specifier);
       return false;
     }
-    case ts.SyntaxKind.ImportClause:
-      add(index.renames, declaredName(node) && "default", declaredName(node)!);
-      return true;
     case ts.SyntaxKind.ExpressionWithTypeArguments: {
       const { expression } = node as ts.ExpressionWithTypeArguments;
       const name = ts.isPropertyAccessExpression(expression) ? expression.name : expression;
@@ -106,7 +138,7 @@ function indexNode(index: NameIndex, node: ts.Node): boolean {
     case ts.SyntaxKind.MethodSignature:
     case ts.SyntaxKind.PropertySignature:
     case ts.SyntaxKind.ExportAssignment:
-      add(index.declarations, declaredName(node) ?? "default", node);
+      add(index.declarations, (node as ts.NamedDeclaration).name ? declaredName(node) : "default", node);
       return true;
     case ts.SyntaxKind.Constructor:
       add(index.declarations, "constructor", node);

@@ -1,60 +1,62 @@
-// Loads all sources as one program, so that a declaration is the same object from every package.
+// One type checker for all sources, so that a declaration is the same object from every package. It starts with the
+// globals alone. Any other file is parsed when a look-up may match it or the checker follows an import to it.
 import { remember } from "../base/collections.js";
-import { relativePath, toPosix } from "../base/files.js";
-import type { Disk } from "./disk.js";
-import type { Config } from "../config/load.js";
-import { LIB_FOLDER, readLib, ts } from "../syntax/compiler.js";
 import { SeqdocError } from "../base/error.js";
-import { createResolver, LENIENT, type ImportKind } from "./modules.js";
-import { createPaths, type Paths } from "./paths.js";
+import { bindFile, isModuleFile, LIB_FOLDER, parseFile, readLib, resolveLazily, ts } from "../syntax/compiler.js";
+import type { Disk } from "./disk.js";
+import { isReadable, type Layout } from "./layout.js";
+import { LENIENT } from "./modules.js";
+import type { ImportKind } from "./scan.js";
 import type { Unit } from "./tsconfig.js";
-import { findUnits } from "./units.js";
-import { createIgnoreTest } from "./ignored.js";
-import { findWorkspaces } from "./workspaces.js";
 
-export interface Loaded {
-  program: ts.Program;
-  paths: Paths;
-  /** Whether the import resolved to a file, with or without types. */
-  resolves(specifier: string, importer: string): boolean;
+export interface Program {
+  checker: ts.TypeChecker;
+  options: ts.CompilerOptions;
+  /** The files that every answer of the checker may rest on, but for the language's own. */
+  globals: ts.SourceFile[];
+  /** The language's own declarations come first. */
+  firstFile: ts.SourceFile;
+  parse(file: string): ts.SourceFile | undefined;
+  /** Must come before the checker is asked about a node of the file. */
+  bind(file: ts.SourceFile): void;
 }
 
 /** Parsed files outlive a program, so that a process which loads again parses only what changed. */
 let parsedBefore = new Map<string, ts.SourceFile>();
 
-export function loadProgram(disk: Disk, config: Config): Loaded {
-  const workspaces = findWorkspaces(disk);
-  const isIgnored = createIgnoreTest(disk, config);
-  const units = findUnits(disk, config, workspaces, isIgnored);
-  const paths = createPaths(disk, config, units, isIgnored);
-  const resolve = createResolver(disk, units, workspaces, isIgnored);
-  const parsed = new Map<string, ts.SourceFile>();
+/** @param follow Resolves an import that the checker follows. */
+export function createProgram(disk: Disk, layout: Layout, follow: Layout["resolve"]): Program {
+  const options = mergeOptions(layout.units);
+  const kept = new Set(layout.files);
+  const parsed = new Map<string, ts.SourceFile | undefined>();
+  const reusable = parsedBefore;
+  parsedBefore = new Map([...reusable].filter(([file]) => kept.has(file) || file.startsWith(`${LIB_FOLDER}/`)));
+  const forNext = parsedBefore;
 
-  function getSourceFile(
-    file: string,
-    options: ts.ScriptTarget | ts.CreateSourceFileOptions,
-  ): ts.SourceFile | undefined {
-    const text = file.startsWith(`${LIB_FOLDER}/`) ? readLib(file) : disk.read(file);
-    if (text === undefined) return undefined;
-    return remember(parsed, file, () => {
-      const before = parsedBefore.get(file);
-      try {
-        return before?.text === text ? before : ts.createSourceFile(file, text, options);
-      } catch (error) {
-        if (!(error instanceof RangeError)) throw error;
-        throw new SeqdocError("This file nests too deeply for the compiler.", {
-          file: relativePath(config.root, file),
-        });
-      }
+  const parse = (file: string): ts.SourceFile | undefined =>
+    remember(parsed, file, () => {
+      const text = file.startsWith(`${LIB_FOLDER}/`) ? readLib(file) : disk.source(file);
+      if (text === undefined) return undefined;
+      const before = reusable.get(file);
+      const source = before?.text === text ? before : parseWithinLimits(file, text);
+      forNext.set(file, source);
+      return source;
     });
+
+  function parseWithinLimits(file: string, text: string): ts.SourceFile {
+    try {
+      return parseFile(file, text, options);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      throw new SeqdocError("This file nests too deeply for the compiler.", { file: disk.relative(file) });
+    }
   }
 
   const host: ts.CompilerHost = {
-    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
-    getSourceFile,
+    getSourceFile: parse,
     getDefaultLibLocation: () => LIB_FOLDER,
     getDefaultLibFileName: () => `${LIB_FOLDER}/lib.esnext.full.d.ts`,
-    getCurrentDirectory: () => toPosix(config.root),
+    getCurrentDirectory: () => disk.root,
     getCanonicalFileName: (file) => file,
     useCaseSensitiveFileNames: () => true,
     getNewLine: () => "\n",
@@ -63,27 +65,26 @@ export function loadProgram(disk: Disk, config: Config): Loaded {
     directoryExists: (folder) => disk.isFolder(folder),
     readFile: (file) => disk.read(file),
     realpath: (file) => disk.realPath(file),
-    resolveModuleNameLiterals: (literals, importer) =>
-      literals.map((literal) => {
-        const file = resolve(literal.text, importer, kindOfImport(literal));
-        const extension = /(\.d)?\.\w+$/.exec(file ?? "")?.[0] ?? "";
-        return {
-          resolvedModule:
-            file === undefined
-              ? undefined
-              : { resolvedFileName: file, extension, isExternalLibraryImport: !paths.isOwn(file) },
-        };
-      }),
+    resolveModuleNameLiterals: (literals) => literals.map(() => ({ resolvedModule: undefined })),
   };
-  const rootNames = [...new Set(units.flatMap(({ files }) => files))].filter(
-    (file) => !paths.isTest(file) && !paths.isIgnored(file),
-  );
-  const program = ts.createProgram({ rootNames, options: mergeOptions(units), host });
-  parsedBefore = parsed;
-  return { program, paths, resolves: (specifier, importer) => resolve(specifier, importer) !== undefined };
+  // With no root file, a program would load no libs.
+  const rootNames = [`${LIB_FOLDER}/lib.es5.d.ts`, ...layout.globals];
+  const program = ts.createProgram({ rootNames, options, host });
+  const bind = (file: ts.SourceFile): void => bindFile(file, options);
+  resolveLazily(program, (specifier, importer, literal) => {
+    const file = follow(specifier, importer.fileName, kindOfImport(literal));
+    const source = file !== undefined && isReadable(layout.paths, file) ? parse(file) : undefined;
+    if (source) bind(source);
+    return source;
+  });
+  const checker = program.getTypeChecker();
+  const files = program.getSourceFiles();
+  const globals = files.filter((file) => !file.fileName.startsWith(`${LIB_FOLDER}/`) && !isModuleFile(file));
+  return { checker, options, globals, firstFile: files[0]!, parse, bind };
 }
 
-function kindOfImport({ parent }: ts.StringLiteralLike): ImportKind {
+export function kindOfImport(literal: ts.StringLiteralLike | undefined): ImportKind {
+  const parent = literal?.parent;
   if (parent && ts.isCallExpression(parent))
     return parent.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : "require";
   return parent && ts.isExternalModuleReference(parent) ? "require" : "static";

@@ -1,47 +1,171 @@
 import { once, remember } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import type { Disk } from "./disk.js";
 import type { Config } from "../config/load.js";
 import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
 import { isFn, isFunctionLiteral } from "../syntax/nodes.js";
-import { indexNames, type NameIndex } from "./name-index.js";
+import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
-import { loadProgram, type Loaded } from "./program.js";
+import type { Lookup } from "./scan.js";
+import type { Reads } from "./snapshot.js";
+import type { Sources } from "./sources.js";
 
-/** The sources, and what holds for them whichever flow is asked for. */
+/**
+ * The sources as one question sees them. Every node comes from a look-up here or from the checker, so what these were
+ * asked is all that the answer rests on.
+ */
 export class Project {
+  readonly config: Config;
   readonly checker: ts.TypeChecker;
   readonly paths: Paths;
-  readonly resolves: Loaded["resolves"];
-  /** The project's own code: no declaration files, packages, or files that the config declares external. */
-  readonly files: ts.SourceFile[];
-  readonly index: () => NameIndex = once(() => indexNames(this.files));
-  readonly annotations = new Map<ts.SourceFile, FileAnnotations>();
-  readonly #own: Set<ts.SourceFile>;
+  /** Stands for code that runs outside any function of the project. */
+  readonly globalScope: ts.SourceFile;
+  readonly #sources: Sources;
   readonly #memos = new Map<string, Map<unknown, unknown>>();
+  readonly #read = new Set<string>();
+  readonly #typed = new Set<ts.SourceFile>();
+  readonly #lookups = new Map<string, Lookup>();
+  #readsEverything = false;
 
-  constructor(
-    disk: Disk,
-    readonly config: Config,
-  ) {
-    const { program, paths, resolves } = loadProgram(disk, config);
-    this.paths = paths;
-    this.resolves = resolves;
-    this.checker = program.getTypeChecker();
-    this.files = program
-      .getSourceFiles()
-      .filter(
-        ({ isDeclarationFile, fileName }) =>
-          !isDeclarationFile && paths.isOwn(fileName) && !paths.externalName(fileName),
-      );
-    this.#own = new Set(this.files);
-    for (const file of this.files) {
-      const found = readAnnotations(file, paths.shown(file.fileName));
-      if (found.on.size + found.atEnd.size > 0) this.annotations.set(file, found);
-    }
+  constructor(sources: Sources) {
+    this.#sources = sources;
+    this.config = sources.config;
+    this.paths = sources.layout.paths;
+    this.globalScope = sources.program.firstFile;
+    this.checker = watchNodes(sources.program.checker, (node) => this.#type(node.getSourceFile()));
+  }
+
+  reads(): Reads {
+    const relative = (file: string): string => this.#sources.disk.relative(file);
+    if (this.#readsEverything) return { files: [], typed: [], lookups: [], isEverything: true };
+    return {
+      files: [...this.#read].map(relative),
+      typed: [...this.#typed].map(({ fileName }) => relative(fileName)),
+      lookups: [...this.#lookups.values()],
+      isEverything: false,
+    };
+  }
+
+  /** All of the project's own code. This parses every file, so no flow should need it. */
+  get files(): ts.SourceFile[] {
+    this.#readsEverything = true;
+    return this.memo("files", "", () => this.#parse(this.#sources.own));
+  }
+
+  readonly index: () => NameIndex = once(() => {
+    const entries = KINDS.map((kind) => [
+      kind,
+      {
+        get: (name: string) => this.#find(kind, name),
+        has: (name: string) => this.memo(`has ${kind}`, name, () => this.#has(kind, name)),
+        keys: () => this.#whole(kind).keys(),
+      },
+    ]);
+    return Object.fromEntries(entries);
+  });
+
+  /** What a look-up finds in one file. */
+  findIn<Kind extends keyof Found>(file: ts.SourceFile, kind: Kind, name: string): Found[Kind][] {
+    return (this.isOwn(file) && (indexOf(file) as FileIndex)[kind].get(name)) || [];
+  }
+
+  /** The project's own files that import or require a package, or a path in it. */
+  filesImporting(packageName: string): ts.SourceFile[] {
+    return [
+      ...new Set(
+        this.index()
+          .imports.get(packageName)
+          ?.map((specifier) => specifier.getSourceFile()),
+      ),
+    ];
+  }
+
+  /** The project's own files that may import one of its files. */
+  importersOf(file: ts.SourceFile): ts.SourceFile[] {
+    const importers = this.#sources.importersOf(file.fileName);
+    for (const each of [file.fileName, ...importers]) this.#read.add(each);
+    return this.#parse(importers);
+  }
+
+  /** Whether the import leads to a file, with or without types. */
+  resolves(specifier: string, importer: string): boolean {
+    return this.targetOf(specifier, importer) !== undefined;
+  }
+
+  targetOf(specifier: string, importer: string): string | undefined {
+    this.#read.add(importer);
+    return this.#sources.follow(specifier, importer);
+  }
+
+  /** The annotations of all files. `size` is only for telling whether there are any, and reads no file. */
+  get annotations(): { size: number; values(): FileAnnotations[] } {
+    return this.memo("annotations", "", () => {
+      const size = this.#sources.candidates(["annotations", ""]).length;
+      if (size === 0) this.#candidates(["annotations", ""]);
+      return { size, values: () => this.annotationsMentioning("") };
+    });
+  }
+
+  /** The annotations of the files that hold some text. */
+  annotationsMentioning(text: string): FileAnnotations[] {
+    const files = this.#candidates(["annotations", text]);
+    for (const file of files) this.#read.add(file);
+    return this.#parse(files).map((file) => this.#annotationsOf(file));
+  }
+
+  #annotationsOf(file: ts.SourceFile): FileAnnotations {
+    return this.memo("annotationsOf", file, () => readAnnotations(file, this.paths.shown(file.fileName)));
+  }
+
+  #find<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] | undefined {
+    if (this.#readsEverything) return this.#whole(kind).get(name);
+    return this.memo(`all ${kind}`, name, () => {
+      const found = this.#candidates([kind, name]).flatMap((file) => this.#foundIn(file, kind, name));
+      return found.length > 0 ? found : undefined;
+    });
+  }
+
+  /** One match settles it, whatever the other files hold. */
+  #has(kind: keyof Found, name: string): boolean {
+    const isFound = this.#sources.candidates([kind, name]).some((file) => this.#foundIn(file, kind, name).length > 0);
+    if (!isFound) this.#candidates([kind, name]);
+    return isFound;
+  }
+
+  #foundIn<Kind extends keyof Found>(file: string, kind: Kind, name: string): Found[Kind][] {
+    const found = this.#parse([file]).flatMap((source) => this.findIn(source, kind, name));
+    if (found.length > 0) this.#read.add(file);
+    return found;
+  }
+
+  #whole<Kind extends keyof Found>(kind: Kind): Map<string, Found[Kind][]> {
+    return this.memo("whole", kind, () => {
+      const all = new Map<string, Found[Kind][]>();
+      for (const file of this.files) {
+        for (const [name, found] of indexOf(file)[kind]) {
+          const list = remember(all, name, () => []);
+          for (const each of found) list.push(each);
+        }
+      }
+      return all;
+    });
+  }
+
+  #candidates(lookup: Lookup): string[] {
+    this.#lookups.set(lookup.join(" "), lookup);
+    return this.#sources.candidates(lookup);
+  }
+
+  #parse(files: string[]): ts.SourceFile[] {
+    return files.flatMap((file) => this.#sources.program.parse(file) ?? []);
+  }
+
+  #type(file: ts.SourceFile): void {
+    if (this.#typed.has(file)) return;
+    this.#typed.add(file);
+    this.#sources.program.bind(file);
   }
 
   /** Works out a fact about `key` once. */
@@ -49,21 +173,8 @@ export class Project {
     return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
   }
 
-  /** The project's own files that import or require a package, or a path in it. */
-  filesImporting(packageName: string): ts.SourceFile[] {
-    return this.memo("importers", packageName, () =>
-      this.files.filter(
-        ({ text }) =>
-          text.includes(packageName) &&
-          ts
-            .preProcessFile(text, true, true)
-            .importedFiles.some(({ fileName }) => `${fileName}/`.startsWith(`${packageName}/`)),
-      ),
-    );
-  }
-
   isOwn(node: ts.Node): boolean {
-    return this.#own.has(node.getSourceFile());
+    return this.#sources.isOwn(node.getSourceFile().fileName);
   }
 
   /** Whether it is declared by the project, in code or in a declaration file that describes no module. */
@@ -104,7 +215,10 @@ export class Project {
   }
 
   annotationsOn(node: ts.Node, where: keyof FileAnnotations = "on"): Annotation[] {
-    return (this.annotations.size > 0 && this.annotations.get(node.getSourceFile())?.[where].get(node)) || [];
+    return (
+      (this.annotations.size > 0 && this.isOwn(node) && this.#annotationsOf(node.getSourceFile())[where].get(node)) ||
+      []
+    );
   }
 
   /** An annotation on a declaration, on what holds it, or on one of its overloads. */
@@ -125,4 +239,16 @@ export class Project {
       .flatMap((each) => this.annotationsOn(each))
       .find((each) => each.word === word);
   }
+}
+
+/** The checker, with `onNode` told of each node that it is given. */
+function watchNodes(checker: ts.TypeChecker, onNode: (node: ts.Node) => void): ts.TypeChecker {
+  const methods = new Map<keyof ts.TypeChecker, unknown>();
+  return new Proxy(checker, {
+    get: (_target, name: keyof ts.TypeChecker) =>
+      remember(methods, name, () => (...args: ts.Node[]) => {
+        for (const each of args) if (each?.pos !== undefined) onNode(each);
+        return (checker[name] as (...given: unknown[]) => unknown)(...args);
+      }),
+  });
 }

@@ -48,36 +48,93 @@ export function referencesTo(project: Project, declaration: ts.Node): ts.Node[] 
   return project.memo("references", declaration, () => {
     const name = declaredName(declaration);
     const file = declaration.getSourceFile();
-    const isLocal = ts.findAncestor(declaration.parent, (outer) => isFn(outer)) !== undefined;
-    if (isLocal)
-      return (identifiersByFile(project, name ?? "").get(file) ?? []).filter((use) =>
-        isUseOf(project, use, declaration),
-      );
-    const isDefault =
-      hasModifier(declaration, ts.SyntaxKind.DefaultKeyword) ||
-      file.statements.some((each) => ts.isExportAssignment(each) && nameText(each.expression) === name);
-    const names = namesFor(project, [...(name ? [name] : []), ...(isDefault ? ["default"] : [])]);
-    return names.flatMap((each) => usesByDeclaration(project, each).get(declaration as ts.Declaration) ?? []);
+    const scope = ts.findAncestor(declaration.parent, isFn);
+    if (scope) {
+      const isUse = (use: ts.Node): boolean =>
+        use.pos >= scope.pos &&
+        use.end <= scope.end &&
+        (localSymbol(project, use)?.declarations?.includes(declaration as ts.Declaration) ?? false);
+      return project.findIn(file, "identifiers", name ?? "").filter(isUse);
+    }
+    if (name && !leavesItsFile(project, declaration, name))
+      return project.findIn(file, "identifiers", name).filter((use) => declarationOf(project, use) === declaration);
+    return namesFor(project, name ? [name] : [], declaration).flatMap(
+      (each) => usesByDeclaration(project, each).get(declaration as ts.Declaration) ?? [],
+    );
   });
 }
 
-/** `names`, and all that imports and exports rename them to. */
-export function namesFor(project: Project, names: string[]): string[] {
-  const all = new Set(names);
-  for (const name of all) for (const other of project.index().renames.get(name) ?? []) all.add(other);
-  return [...all];
-}
-
-function isUseOf(project: Project, use: ts.Node, declaration: ts.Node): boolean {
-  const scope = ts.findAncestor(declaration.parent, isFn)!;
-  if (use.pos < scope.pos || use.end > scope.end) return false;
-  return localSymbol(project, use)?.declarations?.includes(declaration as ts.Declaration) ?? false;
-}
-
-function identifiersByFile(project: Project, name: string): Map<ts.SourceFile, ts.Identifier[]> {
-  return project.memo("identifiersByFile", name, () =>
-    groupBy(project.index().identifiers.get(name) ?? [], (use) => use.getSourceFile()),
+/** Whether another file may name a declaration that is in no function. */
+function leavesItsFile(project: Project, declaration: ts.Node, name: string): boolean {
+  const file = declaration.getSourceFile();
+  if (!ts.isExternalModule(file) || ts.findAncestor(declaration, ts.isModuleDeclaration)) return true;
+  if (ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Export) return true;
+  return (
+    exportedNames(file, name).length > 0 ||
+    project.findIn(file, "identifiers", "exports").length > 0 ||
+    project.findIn(file, "identifiers", "module").length > 0
   );
+}
+
+/** What `export { name as other }`, `export default name` and `export = name` call a name of the file. */
+function exportedNames(file: ts.SourceFile, name: string | undefined): string[] {
+  return file.statements.flatMap((statement) => {
+    if (ts.isExportAssignment(statement)) return nameText(statement.expression) === name ? ["default"] : [];
+    const clause = ts.isExportDeclaration(statement) ? statement.exportClause : undefined;
+    const elements = clause && ts.isNamedExports(clause) ? clause.elements : [];
+    return elements.filter((each) => (each.propertyName ?? each.name).text === name).map((each) => each.name.text);
+  });
+}
+
+/** The `given` names of a declaration, and all that imports and exports rename them to. */
+export function namesFor(project: Project, given: string[], declaration?: ts.Node): string[] {
+  const names = new Set(given);
+  // Nearly every file has a default import, so a default export is followed through the files that import it.
+  const exporters = new Set<ts.SourceFile>();
+  const exportAsDefault = (exporter: ts.SourceFile): void => {
+    if (exporters.has(exporter)) return;
+    exporters.add(exporter);
+    names.add("default");
+    for (const importer of project.importersOf(exporter)) {
+      for (const alias of defaultImportsOf(project, importer, exporter)) {
+        if (alias === "default" || exportedNames(importer, alias).includes("default")) exportAsDefault(importer);
+        names.add(alias);
+      }
+    }
+  };
+  if (declaration) {
+    const file = declaration.getSourceFile();
+    const isDefault =
+      hasModifier(declaration, ts.SyntaxKind.DefaultKeyword) || exportedNames(file, given[0]).includes("default");
+    if (isDefault) exportAsDefault(file);
+  }
+  for (const each of names) {
+    for (const rename of (each !== "default" && project.index().renames.get(each)) || []) {
+      if (rename.name.text === "default") exportAsDefault(rename.getSourceFile());
+      else names.add(rename.name.text);
+    }
+  }
+  return [...names];
+}
+
+/** The names under which `importer` imports, or passes on, the default export of `exporter`. */
+function defaultImportsOf(project: Project, importer: ts.SourceFile, exporter: ts.SourceFile): string[] {
+  return importer.statements.flatMap((statement) => {
+    if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) return [];
+    const clause = ts.isImportDeclaration(statement) ? statement.importClause : undefined;
+    const list = ts.isImportDeclaration(statement) ? clause?.namedBindings : statement.exportClause;
+    const elements: readonly ts.ImportOrExportSpecifier[] = list && "elements" in list ? list.elements : [];
+    const aliases = [
+      ...(clause?.name ? [clause.name] : []),
+      ...elements.filter((each) => (each.propertyName ?? each.name).text === "default").map((each) => each.name),
+    ];
+    const specifier = nameText(statement.moduleSpecifier);
+    const isFromExporter =
+      aliases.length > 0 &&
+      specifier !== undefined &&
+      project.targetOf(specifier, importer.fileName) === exporter.fileName;
+    return isFromExporter ? aliases.map(({ text }) => text) : [];
+  });
 }
 
 function usesByDeclaration(project: Project, name: string): Map<ts.Declaration | undefined, ts.Node[]> {
@@ -89,7 +146,10 @@ function usesByDeclaration(project: Project, name: string): Map<ts.Declaration |
       const holder = declarationOf(project, access.expression);
       return holder !== undefined && (ts.isSourceFile(holder) || ts.isModuleDeclaration(holder));
     };
-    const uses = [...(identifiers.get(name) ?? []), ...(accesses.get(name) ?? []).filter(isOnNamespace)];
+    const uses = [
+      ...((name !== "default" && identifiers.get(name)) || []),
+      ...(accesses.get(name) ?? []).filter(isOnNamespace),
+    ];
     return groupBy(uses, (use) => declarationOf(project, use));
   });
 }
@@ -100,11 +160,9 @@ export function accessesByDeclaration(
   member: ts.Node,
 ): Map<ts.Declaration | undefined, (Access | ts.BindingElement)[]> {
   const name = declaredName(member) ?? "";
-  const all = project.index().accesses.get(name) ?? [];
-  const byDeclaration = (uses: typeof all): ReturnType<typeof accessesByDeclaration> =>
+  const byDeclaration = (uses: (Access | ts.BindingElement)[] = []): ReturnType<typeof accessesByDeclaration> =>
     groupBy(uses, (use) => declarationOf(project, use));
-  if (!name.startsWith("#") && !hasModifier(member, ts.SyntaxKind.PrivateKeyword))
-    return project.memo("accesses", name, () => byDeclaration(all));
-  const byFile = project.memo("accessesByFile", name, () => groupBy(all, (use) => use.getSourceFile()));
-  return byDeclaration(byFile.get(member.getSourceFile()) ?? []);
+  if (name.startsWith("#") || hasModifier(member, ts.SyntaxKind.PrivateKeyword))
+    return byDeclaration(project.findIn(member.getSourceFile(), "accesses", name));
+  return project.memo("accesses by declaration", name, () => byDeclaration(project.index().accesses.get(name)));
 }

@@ -68,9 +68,9 @@ function declaredFolders(disk: Disk, folder: string): string[] {
   const globs = rules.filter(({ includes }) => includes).map(({ glob }) => glob);
   // The last pattern that matches decides, so one may include again what a `!` left out.
   return disk
-    .glob(JSON.stringify([folder, globs]))
-    .filter((file) => rules.findLast(({ glob }) => picomatch.isMatch(relativePath(folder, file), glob))?.includes)
-    .map((file) => path.posix.dirname(file));
+    .glob(folder, globs)
+    .filter((file) => rules.findLast(({ glob }) => picomatch.isMatch(file, glob))?.includes)
+    .map((file) => path.posix.join(folder, file, ".."));
 }
 
 /** Where a path in node_modules would lead once the workspace is installed. */

@@ -26,10 +26,67 @@ interface Internals {
     realPath: (file: string) => string,
   ): string[];
   getNodeId(node: ts.Node): number;
+  bindSourceFile(file: ts.SourceFile, options: ts.CompilerOptions): void;
+  getSetExternalModuleIndicator(options: ts.CompilerOptions): (file: ts.SourceFile) => void;
 }
 
-export const { matchFiles, getNodeId: idOf } = ts as unknown as Internals;
+const internals = ts as unknown as Internals;
+
+export const { matchFiles, getNodeId: idOf, bindSourceFile: bindFile } = internals;
 
 export function syntaxErrorsOf(file: ts.SourceFile): readonly ts.DiagnosticWithLocation[] {
   return (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+}
+
+interface InternalFile extends ts.SourceFile {
+  path: string;
+  resolvedPath: string;
+  commonJsModuleIndicator?: ts.Node;
+  jsGlobalAugmentations?: unknown;
+  moduleAugmentations?: ts.Node[];
+  symbol?: ts.Symbol;
+}
+
+/** Parses a file as a program would. Nodes of a file with code know their parents. */
+export function parseFile(file: string, text: string, options: ts.CompilerOptions): ts.SourceFile {
+  const how = {
+    languageVersion: ts.ScriptTarget.ESNext,
+    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+    setExternalModuleIndicator: internals.getSetExternalModuleIndicator(options),
+  };
+  const source = ts.createSourceFile(file, text, how, !/\.d\.[cm]?ts$/.test(file)) as InternalFile;
+  source.path = source.resolvedPath = file;
+  return source;
+}
+
+/** Whether a bound file matters only to those that import it. */
+export function isModuleFile(file: ts.SourceFile): boolean {
+  const { commonJsModuleIndicator, jsGlobalAugmentations, moduleAugmentations, symbol } = file as InternalFile;
+  const addsToOthers = jsGlobalAugmentations ?? symbol?.globalExports ?? moduleAugmentations?.[0];
+  return (ts.isExternalModule(file) || commonJsModuleIndicator !== undefined) && !addsToOthers;
+}
+
+/**
+ * Has the checker of `program` ask `load` for a module when it follows an import, where a program would have loaded
+ * them all beforehand. `load` gives a bound file. This rests on how the checker uses its host, which is not public.
+ */
+export function resolveLazily(
+  program: ts.Program,
+  load: (specifier: string, importer: ts.SourceFile, literal?: ts.StringLiteralLike) => ts.SourceFile | undefined,
+): void {
+  const loaded = new Map<string, ts.SourceFile>();
+  const { getModeForUsageLocation } = program;
+  // The checker asks for the mode of an import just before it asks for its module.
+  let usage: ts.StringLiteralLike | undefined;
+  Object.assign(program, {
+    getModeForUsageLocation: (file: ts.SourceFile, literal: ts.StringLiteralLike) =>
+      getModeForUsageLocation(file, (usage = literal)),
+    getResolvedModule(importer: ts.SourceFile, specifier: string) {
+      const file = load(specifier, importer, usage?.text === specifier ? usage : undefined);
+      if (!file) return undefined;
+      loaded.set(file.fileName, file);
+      return { resolvedModule: { resolvedFileName: file.fileName, extension: ts.Extension.Ts } };
+    },
+    getSourceFile: (file: string) => loaded.get(file),
+  });
 }

@@ -1,7 +1,8 @@
 // SEQDOC_PROGRAMS=10000 runs this at length, and SEQDOC_SEED says where to start.
 import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { diskFor } from "../../src/project/disk.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
 import { loadConfig } from "../../src/config/load.js";
 import { analyse } from "../../src/engine/analyse.js";
 import { isPath } from "../support/paths.js";
@@ -22,7 +23,7 @@ afterEach(() => vi.restoreAllMocks());
 test.each(starts)("every run of the programs from seed %i is a path through the flow", async (start) => {
   const seeds = Array.from({ length: BATCH }, (_, index) => start + index);
   const { root } = makeProject(Object.fromEntries(seeds.map((seed) => [`p${seed}.ts`, randomProgram(seed)])));
-  const analysis = analyse(diskFor(loadConfig(root)), loadConfig(root));
+  const analysis = analyse(new Project(new Sources(loadConfig(root))));
   const faults = [];
   let held = 0;
   for (const seed of seeds) {

@@ -6,13 +6,13 @@ import { makeProject, TSCONFIG } from "../support/project.js";
 
 const FILES = {
   "src/main.ts":
-    'import { send } from "mail"; import { a } from "@/a"; export interface Store { save(): void }\nexport function main(store: Store) { store.save(); send(); a(); }',
+    'import { Either } from "mail"; import { a } from "@/a"; export interface Store { save(): void }\nclass A { go() {} } class B { go() {} } export function main(store: Store, one: Either<A, B>) { store.save(); one.go(); a(); send(); }\nimport { send } from "mail";',
   "src/disk.ts": 'import type { Store } from "./main"; export class Disk implements Store { save() {} }',
   "src/a.ts": "function one() {} function two() {} export function a() { one(); }",
   "other/a.ts": "export function a() {}",
   "base.json": '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
   "tsconfig.json": JSON.stringify({ extends: "./base.json", ...JSON.parse(TSCONFIG) }),
-  "node_modules/mail/index.d.ts": "export function send(): void;",
+  "node_modules/mail/index.d.ts": "export function send(): void; export type Either<A, B> = A;",
 };
 
 async function answer(root, cache = true) {
@@ -51,7 +51,7 @@ test.each([
   ],
   ["a deleted file", (project) => project.write({ "src/disk.ts": undefined })],
   ["a changed base of the tsconfig", (project) => project.edit("base.json", "src", "other")],
-  ["a changed dependency", (project) => project.edit("node_modules/mail/index.d.ts", "void", "Promise<void>")],
+  ["a changed dependency", (project) => project.edit("node_modules/mail/index.d.ts", "= A", "= B")],
   ["a changed config", (project) => project.write({ "seqdoc.yaml": "external: { mail: Post }" })],
 ])("%s changes the answer as it does without the cache", async (_name, change) => {
   const project = makeProject(FILES);

@@ -1,7 +1,8 @@
 // The kubelet port as seqdoc sees it, and the diagrams that the guide asks for.
 import fs from "node:fs";
 import path from "node:path";
-import { Disk } from "../../src/project/disk.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
 import { loadConfig } from "../../src/config/load.js";
 import { analyse } from "../../src/engine/analyse.js";
 import { mergeViews } from "../../src/flow/options.js";
@@ -21,6 +22,6 @@ export const guideRegions = fs
 export function loadPort() {
   const config = loadConfig(REPOSITORY);
   const sources = config.sources.filter(({ root }) => root === PORT);
-  const analysis = analyse(new Disk(config.root, []), { ...config, sources });
+  const analysis = analyse(new Project(new Sources({ ...config, sources })));
   return (symbol, view = {}) => analysis.flow(symbol, mergeViews(config.view, view), false).flow;
 }

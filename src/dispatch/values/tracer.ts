@@ -80,7 +80,7 @@ export function createTracer(project: Project): Tracer {
 
   const tracer: Tracer = {
     project,
-    top: { id: 0, scope: project.files[0] as ts.Node, args: () => [] },
+    top: { id: 0, scope: project.globalScope, args: () => [] },
     frames: new Map(),
     query,
     valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),

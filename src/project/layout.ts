@@ -1,0 +1,67 @@
+// Which files are the project's own and what they import, found without parsing them.
+import { compareText, remember } from "../base/collections.js";
+import type { Config } from "../config/load.js";
+import { ts } from "../syntax/compiler.js";
+import type { Disk } from "./disk.js";
+import { createIgnoreTest } from "./ignored.js";
+import { createResolver, type Resolver } from "./modules.js";
+import { createPaths, type Paths } from "./paths.js";
+import { importsIn, mayDeclareGlobals } from "./scan.js";
+import type { Unit } from "./tsconfig.js";
+import { findUnits } from "./units.js";
+import { findWorkspaces } from "./workspaces.js";
+
+export interface Layout {
+  units: Unit[];
+  paths: Paths;
+  resolve: Resolver;
+  /** The files that the tsconfigs name, less tests and what git ignores, and all of the project that they import. */
+  files: string[];
+  /** Those of `files`, and of the packages' entries that they import, which may matter without being imported. */
+  globals: string[];
+  /** The files that may import each of `files`. */
+  importers: Map<string, string[]>;
+}
+
+/** Whether the compiler can read it. Of a package it reads only the types. */
+export function isReadable(paths: Paths, file: string): boolean {
+  return /\.[cm]?tsx?$/.test(file) || (/\.[cm]?jsx?$/.test(file) && paths.isOwn(file));
+}
+
+export function findLayout(disk: Disk, config: Config): Layout {
+  const workspaces = findWorkspaces(disk);
+  const isIgnored = createIgnoreTest(disk, config);
+  const units = findUnits(disk, config, workspaces, isIgnored);
+  const paths = createPaths(disk, config, units, isIgnored);
+  const resolve = createResolver(disk, units, workspaces, isIgnored);
+  const named = [...new Set(units.flatMap(({ files }) => files))];
+  const files = new Set(
+    named.filter((file) => isReadable(paths, file) && !paths.isTest(file) && !paths.isIgnored(file)),
+  );
+  const packageEntries = new Set<string>();
+  const importers = new Map<string, string[]>();
+
+  // An import in a comment or a string must not bring a file in.
+  const scanned = new Map<string, string[]>();
+  const reallyImports = (file: string, specifier: string): boolean =>
+    remember(scanned, file, () =>
+      ts.preProcessFile(disk.read(file) ?? "", true, true).importedFiles.map(({ fileName }) => fileName),
+    ).includes(specifier);
+
+  for (const file of files) {
+    for (const { specifier, kind } of importsIn(disk.source(file) ?? "")) {
+      const target = resolve(specifier, file, kind);
+      if (target === undefined || !isReadable(paths, target)) continue;
+      if (!files.has(target) && !paths.isOwn(target)) packageEntries.add(target);
+      else if (files.has(target) || reallyImports(file, specifier)) {
+        files.add(target);
+        remember(importers, target, () => []).push(file);
+      }
+    }
+  }
+  const sorted = [...files].sort(compareText);
+  const globals = [...sorted, ...[...packageEntries].sort(compareText)].filter((file) =>
+    mayDeclareGlobals(file, disk.source(file) ?? ""),
+  );
+  return { units, paths, resolve, files: sorted, globals, importers };
+}

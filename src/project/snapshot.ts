@@ -1,0 +1,103 @@
+// What the answers about a project rest on, as plain data, and which of them a change undoes. It needs no compiler.
+import { groupBy } from "../base/collections.js";
+import { hashOf } from "../base/files.js";
+import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
+import { importsIn, matcherFor, mayDeclareGlobals, type ImportKind, type Lookup } from "./scan.js";
+
+/** `outline` covers all that a file's text adds to the layout. */
+type FileState = [signature: string, content: string, outline: string];
+
+export type FollowedImport = [importer: string, specifier: string, kind: ImportKind, target: string | null];
+
+/** All paths are relative to the root. */
+export interface Snapshot {
+  /** A digest of what holds for every file: the compiler's options, the units, and which files are global. */
+  setup: string;
+  probes: Probe[];
+  files: Record<string, FileState>;
+  /** The files in which look-ups search. */
+  searched: string[];
+  globals: string[];
+  /** The imports that the checker followed. */
+  imports: FollowedImport[];
+  /** A digest of who imports a file, where that was asked. */
+  importers: Record<string, string>;
+}
+
+/** What one answer read. */
+export interface Reads {
+  files: string[];
+  /** The files that the checker was asked about. Its answers rest on what they import too. */
+  typed: string[];
+  /** Those that found nothing too, since a new match in any file would change the answer. */
+  lookups: Lookup[];
+  isEverything: boolean;
+}
+
+export function stateOf(file: string, { text, signature }: SourceText): FileState {
+  const content = hashOf(text);
+  return [signature, content, mayDeclareGlobals(file, text) ? content : hashOf(JSON.stringify(importsIn(text)))];
+}
+
+/** The snapshot as the disk is now, or nothing if the layout may have changed, which only the compiler can tell. */
+export function refresh(before: Snapshot, disk: Disk): Snapshot | undefined {
+  if (!disk.agreesWith(before.probes)) return undefined;
+  const changed: Snapshot["files"] = {};
+  for (const [name, state] of Object.entries(before.files)) {
+    const file = disk.absolute(name);
+    if (state[0] !== "" && state[0] === signatureOf(statOf(file))) continue;
+    if (disk.source(file) === undefined) return undefined;
+    const source = disk.sources.get(file)!;
+    const now: FileState =
+      hashOf(source.text) === state[1] ? [source.signature, state[1], state[2]] : stateOf(file, source);
+    if (now[2] !== state[2]) return undefined;
+    if (now.join() !== state.join()) changed[name] = now;
+  }
+  return Object.keys(changed).length === 0 ? before : { ...before, files: { ...before.files, ...changed } };
+}
+
+/** The files that exist and were read, as code or as settings. */
+export function filesRead(sources: string[], probes: Probe[]): string[] {
+  return [...sources, ...probes.flatMap(([method, file, answer]) => (method === "read" && answer ? [file] : []))];
+}
+
+export function changedFiles(before: Snapshot, now: Snapshot): string[] {
+  return Object.keys(before.files).filter((file) => before.files[file]![1] !== now.files[file]?.[1]);
+}
+
+/** Tells which answers of `before` may be different in `now`. */
+export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (reads: Reads) => boolean {
+  if (before.setup !== now.setup) return () => true;
+  const [wasSearched, isSearched] = [new Set(before.searched), new Set(now.searched)];
+  const followed = new Set(now.imports.map(String));
+  const edited = new Set([
+    ...changedFiles(before, now),
+    ...before.searched.filter((file) => !isSearched.has(file)),
+    ...now.searched.filter((file) => !wasSearched.has(file)),
+  ]);
+  const changed = new Set([
+    ...edited,
+    ...before.imports.filter((each) => !followed.has(String(each))).map(([importer]) => importer),
+    ...Object.keys(before.importers).filter((file) => before.importers[file] !== now.importers[file]),
+  ]);
+  if (changed.size === 0) return () => false;
+
+  const importsOf = groupBy(before.imports, ([, , , target]) => target);
+  const retyped = new Set(changed);
+  for (const file of retyped) for (const [importer] of importsOf.get(file) ?? []) retyped.add(importer);
+  if (before.globals.some((file) => retyped.has(file))) return () => true;
+
+  const texts: string[] = [];
+  for (const file of edited) {
+    if (!isSearched.has(file)) continue;
+    const text = disk.source(disk.absolute(file));
+    // It has changed yet again.
+    if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
+    texts.push(text);
+  }
+  return ({ files, typed, lookups, isEverything }) =>
+    isEverything ||
+    files.some((file) => changed.has(file)) ||
+    typed.some((file) => retyped.has(file)) ||
+    lookups.some((lookup) => texts.some(matcherFor(lookup)));
+}

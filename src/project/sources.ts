@@ -1,0 +1,102 @@
+// The code in one state of the disk, with all that is worth keeping from one question to the next.
+import { compareText, once, remember } from "../base/collections.js";
+import { hashOf } from "../base/files.js";
+import type { Config } from "../config/load.js";
+import { diskFor, type Disk } from "./disk.js";
+import { findLayout, type Layout } from "./layout.js";
+import { createProgram, type Program } from "./program.js";
+import { matcherFor, wordOf, type ImportKind, type Lookup } from "./scan.js";
+import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
+import { indexWords } from "./words.js";
+
+export class Sources {
+  readonly disk: Disk;
+  readonly layout: Layout;
+  readonly program: Program;
+  /** The project's own code: no declaration files, packages, or files that the config declares external. */
+  readonly own: string[];
+  readonly #own: Set<string>;
+  readonly #followed = new Map<string, FollowedImport>();
+  readonly #askedImporters = new Set<string>();
+  readonly #candidates = new Map<string, string[]>();
+  readonly #states = new Map<string, Snapshot["files"][string]>();
+  readonly #holding = once(() => indexWords(this.own.map((file) => this.disk.source(file) ?? "")));
+
+  constructor(readonly config: Config) {
+    this.disk = diskFor(config);
+    this.layout = findLayout(this.disk, config);
+    this.program = createProgram(this.disk, this.layout, this.follow.bind(this));
+    const { files, paths } = this.layout;
+    // A `/// <reference>` may bring in a script that no tsconfig names.
+    const all = new Set([...files, ...this.program.globals.map(({ fileName }) => fileName)]);
+    this.own = [...all].filter(
+      (file) => !/\.d\.([cm]?ts|\w+\.ts)$/.test(file) && paths.isOwn(file) && !paths.externalName(file),
+    );
+    this.#own = new Set(this.own);
+  }
+
+  isOwn(file: string): boolean {
+    return this.#own.has(file);
+  }
+
+  /** The own files in which a look-up may find something. */
+  candidates(lookup: Lookup): string[] {
+    return remember(this.#candidates, lookup.join(" "), () => {
+      const word = wordOf(lookup);
+      const matches = matcherFor(lookup);
+      const holders = word === undefined ? this.own : this.#holding()(word).map((index) => this.own[index]!);
+      return holders.filter((file) => matches(this.disk.source(file) ?? ""));
+    });
+  }
+
+  /** Resolves an import on which an answer rests. */
+  follow(specifier: string, importer: string, kind: ImportKind = "static"): string | undefined {
+    const target = this.layout.resolve(specifier, importer, kind);
+    remember(this.#followed, `${kind} ${specifier} ${importer}`, (): FollowedImport => [
+      this.disk.relative(importer),
+      specifier,
+      kind,
+      target === undefined ? null : this.disk.relative(target),
+    ]);
+    return target;
+  }
+
+  importersOf(file: string): string[] {
+    this.#askedImporters.add(file);
+    return [...new Set(this.layout.importers.get(file))].filter((each) => this.isOwn(each)).sort(compareText);
+  }
+
+  /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */
+  revisit({ files, imports, importers }: Snapshot): void {
+    const { disk } = this;
+    for (const file of Object.keys(files)) disk.source(disk.absolute(file));
+    for (const file of Object.keys(importers)) this.importersOf(disk.absolute(file));
+    for (const [importer, specifier, kind] of imports) {
+      const file = disk.absolute(importer);
+      if (this.#stateOf(file)?.[1] === files[importer]?.[1]) this.follow(specifier, file, kind);
+    }
+  }
+
+  snapshot(): Snapshot {
+    const { disk, layout, program } = this;
+    const relative = (files: string[]): string[] => files.map((file) => disk.relative(file));
+    const globals = relative(program.globals.map(({ fileName }) => fileName));
+    const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
+    return {
+      setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
+      probes: [...disk.probes],
+      files: Object.fromEntries(files.map((file) => [disk.relative(file), this.#stateOf(file)!])),
+      searched: relative(this.own),
+      globals,
+      imports: [...this.#followed.values()],
+      importers: Object.fromEntries(
+        [...this.#askedImporters].map((file) => [disk.relative(file), hashOf(relative(this.importersOf(file)).join())]),
+      ),
+    };
+  }
+
+  #stateOf(file: string): Snapshot["files"][string] | undefined {
+    const source = this.disk.sources.get(file);
+    return source && remember(this.#states, file, () => stateOf(file, source));
+  }
+}
