@@ -79,7 +79,7 @@ export class Cache {
     name: Name,
     ...args: Parameters<Analysis[Name]>
   ): Promise<ReturnType<Analysis[Name]>> {
-    const key = JSON.stringify([name, args]);
+    const key = keyOf(name, args);
     const { answers } = this.#stored;
     await this.#validate();
     if (!(key in answers)) {
@@ -89,6 +89,19 @@ export class Cache {
       this.#isDirty = this.#hasAsked = true;
     }
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
+  }
+
+  /** Keeps the answer to `asked` for `args` too, where the caller knows that both have the same. */
+  alias<Name extends keyof Analysis>(
+    name: Name,
+    args: Parameters<Analysis[Name]>,
+    asked: Parameters<Analysis[Name]>,
+  ): void {
+    const { answers } = this.#stored;
+    const known = answers[keyOf(name, asked)];
+    if (!known || keyOf(name, args) in answers) return;
+    answers[keyOf(name, args)] = known;
+    this.#isDirty = true;
   }
 
   /** Plain data that depends on nothing but `input`. One value is kept for each name. */
@@ -134,4 +147,8 @@ export class Cache {
       return undefined;
     }
   }
+}
+
+function keyOf(name: keyof Analysis, args: unknown[]): string {
+  return JSON.stringify([name, args]);
 }

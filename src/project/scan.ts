@@ -101,7 +101,7 @@ export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
 
 const NUMERIC_KEY = /(?<![\w$.])\d[\w.]*(?=["'`]?\s*[\]:(=])/g;
 const OPENING = /(?<=(\[[\s(]*))/y;
-const CLOSING = /(?:\s+as const)?[\s)]*\]/y;
+const CLOSING = /(?:\s+(?:as|satisfies)\s[^\]]*)?[\s)]*\]/y;
 const ENDS_ITEM = /\s*[,)}]/y;
 
 const STICKY = Object.fromEntries(

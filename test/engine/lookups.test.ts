@@ -12,7 +12,7 @@ const ODD = `
 import first, { a1 as b1, "a2" as b2, a3 /* why */ as b3 } from "@scope/pkg/deep"; export { a4 as default } from"npm:other@^2";
 import c1 = require( /* old */ 'older'); const c2 = await import(\`lazy\`);
 x. // chained
-  d1; x?.d2; x["d3"]; x[("d4")]; x[\`d5\`]; x[1e3]; x[Symbol.iterator]; x.größe; x["a-b"];
+  d1; x?.d2; x["d3"]; x[("d4")]; x["d6" as never]; x[\`d5\`]; x[1e3]; x[Symbol.iterator]; x.größe; x["a-b"];
 const { e1, e2: e3, e4 = 1, "e5": e6, ["e7"]: e8, /* last */ e9 /* one */ } = x, e10 = 1, e11;
 f1(); x.f2<T>(); x.f3?.(); x.f4!(); (x.f5 as any)(); x["f6"](); f7 /* now */ (); (f8)(); [...f9];
 x.g1 = 1; x.g2 ??= 1; x.g3++; --x.y().g4; [x.g5, x.g6 = 1, ...x.g7] = y; ({ k: x.g8, l: [x.g9] } = y); x.g10 >>>= 1;
