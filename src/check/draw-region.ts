@@ -2,34 +2,63 @@
 import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/load.js";
 import type { View } from "../config/view.js";
+import { messagesOf, type Drawing } from "../diagram/drawing.js";
 import type { Cache } from "../engine/cache.js";
-import { describeProblem, type Traced } from "../flow/analysis.js";
-import { mergeViews } from "../flow/options.js";
-import { diagramOf, isSameDiagram, type Diagram } from "../formats/mermaid.js";
+import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
+import { isStory, mergeViews } from "../flow/options.js";
+import type { Told } from "../flow/story/record.js";
+import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
 import type { Page, Region } from "../pages/page.js";
 import { choose, type Problem } from "./choose-symbol.js";
+import { wordOmission } from "./omissions.js";
 
 export interface Drawn extends Traced, Diagram {
   /** The region's options on top of the defaults. */
   view: View;
   flowId?: string;
+  cut: object;
+  /** What has changed in the story's record, which the arrows do not show. Each lacks its subject, the entry. */
+  storyChanges: string[];
 }
 
-export async function drawRegion(config: Config, cache: Cache, page: Page, region: Region): Promise<Drawn | Problem> {
+export async function drawRegion(
+  config: Config & { refit?: boolean },
+  cache: Cache,
+  page: Page,
+  region: Region,
+): Promise<Drawn | Problem> {
   const found = await cache.ask("find", region.symbol, "entry");
   const view = mergeViews(config.view, region.view);
+  const held = region.content?.mermaid;
+  const told = held === undefined || !isStory(view) ? undefined : toldIn(parseMermaid(held));
   let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
   // With no link to go by, the diagram itself tells which was meant.
   for (const each of match || !region.content?.mermaid ? [] : found.matches) {
-    const { flow } = await cache.ask("flow", each.symbol, view, false);
+    const { flow } = await cache.ask("flow", each.symbol, view, false, told);
     if (isSameDiagram(region.content!.mermaid!, diagramOf(flow).mermaid)) match ??= each;
   }
   if (!match) return { problem: describeProblem(region.symbol, found) };
-  const traced = await cache.ask("flow", match.symbol, view, false);
+  const asked: Parameters<Analysis["flow"]> = [match.symbol, view, false, config.refit ? undefined : told];
+  const traced = await cache.ask("flow", ...asked);
   const [missing] = traced.unresolvedImports;
   if (missing) {
     const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. Install the dependencies, or generate the file.`;
     throw new SeqdocError(reason, missing.site);
   }
-  return { ...traced, ...diagramOf(traced.flow), view, flowId: match.flowId };
+  const isRefitted = config.refit && told && told.record.join("\n") !== traced.flow.record?.join("\n");
+  const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : traced.omissions.map(wordOmission);
+  const diagram = diagramOf(traced.flow);
+  // The page that `build` writes will ask again, and has this very answer.
+  if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
+    cache.alias("flow", [match.symbol, view, false, toldIn(parseMermaid(diagram.mermaid))], asked);
+  return { ...traced, ...diagram, cut: {}, view, flowId: match.flowId, storyChanges };
+}
+
+function toldIn(drawing: Drawing): Told {
+  const messages = messagesOf(drawing);
+  return {
+    record: drawing.record,
+    labels: messages.map(({ label }) => label),
+    hasFolds: messages.some(({ mark }) => mark === "folded"),
+  };
 }

@@ -3,6 +3,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { SeqdocError } from "../base/error.js";
 import { VERSION } from "../base/package.js";
+import { EXPORT_FORMATS, TRACE_FORMATS } from "../formats/table.js";
 import { tell } from "./terminal.js";
 
 const program = new Command("seqdoc")
@@ -35,13 +36,17 @@ function repeatable(flags: string, description: string): Option {
 }
 
 command("trace <symbol>", "print one flow", () => import("./trace.js"))
-  .addOption(format("mermaid", "text", "json", "svg"))
-  .option("--why", "say why each call goes to its target (as text, unless --format json)")
+  .addOption(format(...TRACE_FORMATS))
+  .option("--why", "say why each call goes to its target, and why one is left out (as text, unless --format json)")
   .option("--depth <levels>", "levels of calls shown")
-  .addOption(new Option("--detail <detail>", "which calls are shown").choices(["all", "main", "annotated"]))
+  .addOption(new Option("--detail <detail>", "which calls are shown").choices(["story", "all", "main", "annotated"]))
+  .option("--budget <messages>", "the most messages of a story (default: 25)")
+  .addOption(repeatable("--given <source=value>", "a value for a parameter or a condition"))
+  .addOption(new Option("--errors <shown>", "with false, only the path that succeeds").choices(["true", "false"]))
+  .option("--no-errors", "the same as --errors false")
   .addOption(repeatable("--hide <names>", "leave out these calls, classes or paths"))
   .addOption(repeatable("--leaf <names>", "draw these without their inside"))
-  .addOption(repeatable("--expand <names>", "open these past the depth"))
+  .addOption(repeatable("--expand <names>", "open these calls"))
   .option("--to <symbol>", "only the paths that lead there")
   .addOption(repeatable("--participants <list>", "the order and labels of lifelines"))
   .addOption(repeatable("--labels <callee=words>", "words for a call"))
@@ -87,7 +92,7 @@ command(
 ).option("--port <number>", "the port to listen on; 0 for any that is free (default: 4680)");
 
 command("export [symbols...]", "write the pages' diagrams, or the flows named, as files", () => import("./export.js"))
-  .addOption(format("svg", "png", "pdf"))
+  .addOption(format(...EXPORT_FORMATS))
   .option("--out <folder>", "where to write them (default: diagrams)");
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

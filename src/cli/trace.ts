@@ -9,11 +9,16 @@ interface Flags extends CommonFlags, Record<string, unknown> {
   format: FlowFormat;
   why?: boolean;
   depth?: string;
+  budget?: string;
+  errors?: string | boolean;
 }
 
 const LISTS = new Set(["hide", "leaf", "expand", "choice", "participants"]);
 
-export async function run(symbol: string, { format, why, cache, depth, ...rest }: Flags): Promise<number> {
+export async function run(
+  symbol: string,
+  { format, why, cache, depth, budget, errors, ...rest }: Flags,
+): Promise<number> {
   const entries = Object.entries(rest).map(([option, given]) => {
     if (!Array.isArray(given)) return [option, given];
     return [
@@ -23,7 +28,12 @@ export async function run(symbol: string, { format, why, cache, depth, ...rest }
         : Object.assign({}, ...given.map((text) => readPairs(option, text))),
     ];
   });
-  const view: View = { ...Object.fromEntries(entries), ...(depth !== undefined && { depth: Number(depth) }) };
+  const view: View = {
+    ...Object.fromEntries(entries),
+    ...(depth !== undefined && { depth: Number(depth) }),
+    ...(budget !== undefined && { budget: Number(budget) }),
+    ...(errors !== undefined && { errors: String(errors) === "true" }),
+  };
   const result = await trace(symbol, {
     ...projectOptions({ cache }),
     view,
@@ -32,8 +42,8 @@ export async function run(symbol: string, { format, why, cache, depth, ...rest }
   });
   print(result.output);
   warn(result.warnings);
-  const cut = Object.entries(result.cut).map(([option, value]) => `--${option} ${value}`);
-  if (cut.length > 0) tell(`Cut to fit with ${cut.join(" ")}. Give --depth or --detail to see more.`);
+  if (!why && result.cut.detail)
+    tell("This is the story. --why says what it leaves out; --expand, --budget and --detail show more.");
   return 0;
 }
 
@@ -55,7 +65,10 @@ function readList(option: string, text: string): unknown {
 /** `key=words`, `key: words` or YAML. An `=` that is part of an operator belongs to the key. */
 function readPairs(option: string, text: string): unknown {
   const [, key, words] = /^(?!\{)(.+?)(?<![=!<>])=(?![=>])(.*)$/s.exec(text) ?? [];
-  const pairs = key && !key.includes(": ") ? { [key.trim()]: words!.trim() } : readFlowYaml(option, text);
+  // `--given dryRun=false` means the value, as it does in YAML.
+  const value =
+    option === "given" && /^\s*(true|false|-?\d+)\s*$/.test(words ?? "") ? JSON.parse(words!) : words?.trim();
+  const pairs = key && !key.includes(": ") ? { [key.trim()]: value } : readFlowYaml(option, text);
   if (typeof pairs !== "object" || pairs === null)
     throw new SeqdocError(`--${option} takes \`key=value\`, not \`${text}\`.`);
   return pairs;

@@ -2,22 +2,20 @@ import { uniqueBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { viewSchema, type View } from "../config/view.js";
 import { validate } from "../config/yaml.js";
-import { diagramOf } from "../formats/mermaid.js";
-import { toText } from "../formats/text.js";
 import { describeProblem } from "../flow/analysis.js";
-import type { Cut } from "../flow/fit.js";
 import type { Flow } from "../flow/model.js";
 import { mergeViews, ownKeys } from "../flow/options.js";
+import { FORMATS, type FlowFormat, type Written } from "../formats/table.js";
 import { inProject, type ProjectOptions } from "./context.js";
 import { limitWarnings } from "./warnings.js";
 
-export type FlowFormat = "mermaid" | "text" | "json" | "svg";
+export type { FlowFormat };
 
 export interface TraceOptions extends ProjectOptions {
   view?: View;
   /** Default: "mermaid". */
   format?: FlowFormat;
-  /** Whether each call says why it goes to its target. */
+  /** Whether each call says why it goes to its target, and a story why it leaves a call out. */
   why?: boolean;
 }
 
@@ -25,15 +23,15 @@ export interface TraceResult {
   flow: Flow;
   /** The flow in the format that was asked for. */
   output: string;
-  /** What was added to the view to make the flow fit. */
-  cut: Cut;
+  /** How the flow was made to fit: `{ detail: "story" }` where it is not drawn whole. */
+  cut: Pick<View, "depth" | "detail">;
   warnings: string[];
 }
 
 /** The flow of one function. */
 export async function trace(symbol: string, options: TraceOptions = {}): Promise<TraceResult> {
   const own = validate(options.view ?? {}, viewSchema);
-  const { flow, cut, hitLimit, unusedKeys, lostHops, unresolvedImports } = await inProject(
+  const { flow, isCut, hitLimit, unusedKeys, lostHops, unresolvedImports } = await inProject(
     options,
     async ({ config, cache }) => {
       const found = await cache.ask("find", symbol, "entry");
@@ -41,13 +39,10 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
       return cache.ask("flow", found.matches[0]!.symbol, mergeViews(config.view, own), options.why ?? false);
     },
   );
-  const { format = "mermaid" } = options;
-  const diagram = format === "mermaid" || format === "svg" ? diagramOf(flow) : undefined;
-  let output = diagram?.mermaid ?? (format === "json" ? JSON.stringify(flow, undefined, 2) : toText(flow));
-  if (format === "svg") output = await (await import("../formats/svg.js")).renderSvg(output);
+  const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow);
   const unused = ownKeys(own, unusedKeys);
   const warnings = [
-    ...limitWarnings(symbol, { hitLimit, isTruncated: diagram?.isTruncated }),
+    ...limitWarnings(symbol, { hitLimit, isTruncated }),
     ...unused.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
     ...lostHops,
     ...uniqueBy(unresolvedImports, ({ specifier }) => specifier).map(
@@ -55,5 +50,5 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
         `${site.file}:${site.line}: The import of "${specifier}" does not resolve, so its calls may be drawn wrongly.`,
     ),
   ];
-  return { flow, output, cut, warnings };
+  return { flow, output, cut: isCut ? { detail: "story" } : {}, warnings };
 }

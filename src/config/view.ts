@@ -9,10 +9,15 @@ export const wordsByKey = z.record(z.string(), words);
 export const viewSchema = z
   .strictObject({
     depth: z.int().min(1, "expected 1 or more").describe("Levels of calls shown. At 1, only the entry's own calls."),
-    detail: z.enum(["all", "main", "annotated"]).describe("Which calls are shown."),
+    detail: z.enum(["story", "all", "main", "annotated"]).describe("Which calls are shown."),
+    budget: z
+      .int()
+      .min(1, "expected 1 or more")
+      .describe("The most messages of a story. Its lifelines and boxes follow."),
     given: z
       .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
       .describe("Values for parameters or conditions, by their source."),
+    errors: z.boolean().describe("With false, only the path that succeeds."),
     hide: list.describe("Calls to leave out, by name, class, package or path."),
     leaf: list.describe("Calls to draw without their inside."),
     expand: list.describe("Calls to open past the depth."),

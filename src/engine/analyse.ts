@@ -1,15 +1,14 @@
 import { SeqdocError } from "../base/error.js";
 import type { Analysis, Annotations } from "../flow/analysis.js";
-import { expandFlow } from "../flow/expand.js";
-import { chooseCut } from "../flow/fit.js";
 import { splitComment } from "../syntax/annotations/comment.js";
 import { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
-import { anchorOf, codeFor, isEntry } from "../dispatch/symbols/entries.js";
+import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
 import { annotatedFlows, findSymbol, suggestSymbols } from "../dispatch/symbols/lookup.js";
 import { suggestEntries } from "../dispatch/symbols/ranking.js";
 import { joinName, nameOf } from "../syntax/names.js";
+import { flowOf } from "./flow-of.js";
 
 /** Answers from the sources. */
 export function analyse(project: Project): Analysis {
@@ -29,13 +28,7 @@ export function analyse(project: Project): Analysis {
         near: matches.length === 0 ? suggestSymbols(project, symbol, accept) : [],
       };
     },
-    flow(symbol, view, explain) {
-      const code = codeFor(project);
-      const entry = code.entry(symbol);
-      if ("problem" in entry) throw new SeqdocError(entry.problem);
-      const cut = chooseCut(code, entry, view);
-      return { ...expandFlow(code, entry, { ...view, ...cut }, { explain }), cut };
-    },
+    flow: (...args) => flowOf(project, ...args),
     calls: (symbol) => findSymbol(project, symbol, () => true).flatMap(({ node }) => writtenCalls(project, node)),
     annotations: () => listAnnotations(project),
     suggestions: () => suggestEntries(project),

@@ -2,14 +2,14 @@
 import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
-import type { Expanded } from "./expand.js";
-import type { Cut } from "./fit.js";
+import type { Told } from "./story/record.js";
+import type { Story } from "./story/tell.js";
 
 export interface Analysis {
   /** What a symbol may name: any declaration, or only a function that has a flow. */
   find(symbol: string, kind: "entry" | "declaration"): Found;
   /** The symbol must name exactly one entry. */
-  flow(symbol: string, view: View, explain: boolean): Traced;
+  flow(symbol: string, view: View, explain: boolean, told?: Told): Traced;
   /** The symbol must name exactly one declaration. */
   calls(symbol: string): WrittenCall[];
   annotations(): Annotations;
@@ -22,10 +22,7 @@ export interface Found {
   near: string[];
 }
 
-export interface Traced extends Expanded {
-  /** What was added to the view to make the flow fit. */
-  cut: Cut;
-}
+export type Traced = Story;
 
 export interface WrittenCall {
   name: string;

@@ -1,15 +1,19 @@
 // Decides what `detail: main` leaves out.
 import { writerOf } from "./callbacks.js";
-import type { CallOp, Target } from "./code.js";
+import type { CallOp, Op, Target } from "./code.js";
 import type { StackFrame } from "./expansion.js";
 
 /** A helper makes at most this many calls, counting those within them. */
 const HELPER_CALLS = 3;
 
+/** A function with more statements than this does more than guard. */
+const GUARD_STATEMENTS = 25;
+
 const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
 
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {
+  if (frame.level === 0 && call.targets.some((target) => isGuardCall(call, target))) return false;
   const major = call.targets.filter((target) => callsWithin(call, target, frame, HELPER_CALLS) > HELPER_CALLS);
   // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
   const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
@@ -47,7 +51,22 @@ function isMessage(call: CallOp, target: Target): boolean {
   return !onlyAsks || target.returnsPromise();
 }
 
-function isLogging(target: Target): boolean {
+/** Whether a call is there to stop the flow: it may throw, and its caller gets nothing new from it. */
+export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2): boolean {
+  if (!routine || form === "constructor" || form === "accessor") return false;
+  const traits = routine.traits();
+  if (traits.changesState || traits.statements > GUARD_STATEMENTS || (call.usesResult && !traits.returnsNothingNew))
+    return false;
+  const throws = (ops: Op[]): boolean =>
+    ops.some((op) => {
+      if (op.kind === "exit") return op.how === "throw";
+      if (op.kind === "call") return levels > 0 && op.targets.some((target) => isGuardCall(op, target, levels - 1));
+      return "branches" in op && op.kind !== "try" && op.branches.some(({ steps }) => throws(steps));
+    });
+  return throws(routine.body());
+}
+
+export function isLogging(target: Target): boolean {
   if ([target.lifeline.label, ...target.owners].some((name) => LOGGER.test(name))) return true;
   return target.form === "function" && /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/.test(target.name);
 }

@@ -16,8 +16,16 @@ export interface Flow {
   mergesGuards?: true;
   /** The choices that made it a story, as lines for a page to keep. */
   record?: string[];
+  /** The calls that a story leaves out. Only given when asked for. */
+  leftOut?: LeftOut[];
   participants: Participant[];
   steps: Step[];
+}
+
+export interface LeftOut {
+  label: string;
+  site: SourceLocation;
+  why: string;
 }
 
 export interface Participant {

@@ -26,6 +26,11 @@ export function mergeViews(defaults: View, own: View): View {
   return merged as View;
 }
 
+/** With a `depth` or another `detail`, calls are chosen by those. */
+export function isStory({ depth, detail = "story" }: View): boolean {
+  return depth === undefined && detail === "story";
+}
+
 /** Every key of `view` that should match something in the flow. */
 export function keysOf(view: View): OptionKey[] {
   const lists = (["hide", "leaf", "expand", "choice"] as const).map((option) => [option, view[option] ?? []] as const);
@@ -104,7 +109,9 @@ export class Options {
   /** The words for a branch or loop. A key may differ from the source in spacing, quotes and a leading keyword. */
   condition(label: string): string {
     for (const [key, words] of Object.entries(this.view.when ?? {})) {
-      if (loosely(key) !== loosely(label)) continue;
+      // A secret is not drawn, but a key may still spell it.
+      const unmasked = label.includes('"…"') && withoutStrings(loosely(key)) === withoutStrings(loosely(label));
+      if (loosely(key) !== loosely(label) && !unmasked) continue;
       this.use("when", key);
       return words;
     }
@@ -119,6 +126,10 @@ function loosely(condition: string): string {
     .replace(/[ ()]/g, "");
 }
 
+function withoutStrings(condition: string): string {
+  return condition.replace(/"[^"]*"/g, "");
+}
+
 export function splitOrdinal(key: string): { name: string; ordinal?: number } {
   const [, name, ordinal] = /^(.+)@(\d+)$/.exec(key) ?? [];
   return name ? { name, ordinal: Number(ordinal) } : { name: key };
@@ -130,7 +141,7 @@ export function splitSymbol(symbol: string): { file?: string; name: string } {
   return file ? { file: file.replaceAll("\\", "/").replace(/^\.\//, ""), name: name! } : { name: symbol };
 }
 
-function namesCall(key: string, call: Pick<CallOp, "name">, target: Target): boolean {
+export function namesCall(key: string, call: Pick<CallOp, "name">, target: Target): boolean {
   const { file, name } = splitSymbol(key);
   if (file && !`/${target.declaration?.file}`.endsWith(`/${file}`)) return false;
   if (name === target.callee || name === target.name || name === call.name) return true;

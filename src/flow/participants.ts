@@ -3,12 +3,16 @@ import type { Lifeline, Target } from "./code.js";
 import { ACTOR_ID, allSteps, type Participant, type Step } from "./model.js";
 import type { Options } from "./options.js";
 
+/** All that a framework runs around the entry shares this lifeline. */
+export const AROUND: Lifeline = { id: "around", label: "guards", kind: "named" };
+
 /** The lifelines of one flow, merged, named and ordered as its view asks. */
 export class Participants {
   readonly #lifelines = new Map<string, Lifeline>();
   /** The lifeline that each name in a note or an option may mean. */
   readonly #byName = new Map<string, string>();
   readonly #systems = new Set<string>();
+  #actorSystem: string | undefined;
   readonly #listed: { label: string; of: string[] }[];
 
   constructor(private readonly options: Options) {
@@ -19,6 +23,7 @@ export class Participants {
 
   /** The id of the lifeline that runs `target`. */
   idFor(target: Target): string {
+    if (target.effect && target.effect.system === this.#actorSystem) return ACTOR_ID;
     const lifeline = this.#listedFor(target) ?? target.lifeline;
     this.#lifelines.set(lifeline.id, lifeline);
     if (target.effect) this.#systems.add(lifeline.id);
@@ -39,7 +44,9 @@ export class Participants {
     return undefined;
   }
 
-  addActor(label: string): void {
+  /** @param system Effects on this system go to the actor, as a route's response does. */
+  addActor(label: string, system?: string): void {
+    this.#actorSystem = system;
     this.#lifelines.set(ACTOR_ID, { id: ACTOR_ID, label, kind: "named" });
     this.#byName.set(label, ACTOR_ID);
     this.options.use("participants", label);
@@ -76,6 +83,7 @@ export class Participants {
         id: each.id,
         label: distinct ?? (each.longLabel ? each.id : each.label),
         ...(this.#systems.has(each.id) && { role: "system" as const }),
+        ...(each.id === AROUND.id && { role: "around" as const }),
       };
     });
   }

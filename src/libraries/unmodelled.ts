@@ -9,7 +9,8 @@ const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Int
 
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
-  if (!last.isPromised) return { call: last };
+  // By the convention of React, `useThing` only hands something out.
+  if (!last.isPromised) return { call: last, isNoise: /^use[A-Z]/.test(last.name) };
   const write = chain.find(({ name }) => WRITES.test(name));
   const read = chain.find(({ name }) => READS.test(name));
   const table = chain.length > 1 ? chain.find(({ name }) => PICKS_TABLE.test(name)) : undefined;

@@ -2,14 +2,16 @@
 import type { Traits } from "../../flow/story/facts.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, isThis, isWritten, unwrap, walk } from "../../syntax/nodes.js";
+import { isAccess, isFn, isThis, isWritten, unwrap, walk } from "../../syntax/nodes.js";
 
 export function traitsOf(project: Project, fn: ts.Node): Traits {
   return project.memo("traits", fn, () => {
-    const traits: Traits = { statements: 0, changesState: false };
+    const traits: Traits = { statements: 0, changesState: false, returnsNothingNew: isFn(fn) && ts.isBlock(fn.body) };
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
+      if (ts.isReturnStatement(node) && node.expression)
+        traits.returnsNothingNew &&= isAtHand(unwrap(node.expression), fn);
       return true;
     });
     return traits;
@@ -18,4 +20,12 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
 
 function rootOf(node: ts.Expression): ts.Expression {
   return isAccess(node) ? rootOf(unwrap(node.expression)) : node;
+}
+
+function isAtHand(node: ts.Expression, fn: ts.Node): boolean {
+  const root = rootOf(node);
+  if (isThis(root) || root.kind === ts.SyntaxKind.TrueKeyword) return true;
+  return (
+    ts.isIdentifier(root) && (fn as ts.SignatureDeclaration).parameters.some(({ name }) => name.getText() === root.text)
+  );
 }

@@ -52,6 +52,7 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     returnsPromise: () => Boolean(chain.at(-1)?.isPromised || (described.action && !described.isSync)),
     why: () => `it belongs to ${name}`,
     ...(action && { effect: { system, action, ...(subject && { subject }) } }),
+    ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(described.isNoise && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
     ...(unresolved &&
@@ -101,7 +102,7 @@ function isContinued(tracer: Tracer, { origin }: External, node: Invocation, fra
 /** In `stripe.refunds.create`, `refunds` is the package's too, and says what is created. */
 function withGroup({ path }: External, method: string): string {
   const [group, last] = path.length > 2 ? path.slice(-2) : [];
-  return group?.kind === "member" && last?.kind === "member" && last.name === method
+  return group?.kind === "member" && !/^\d/.test(group.name) && last?.kind === "member" && last.name === method
     ? `${group.name}.${method}`
     : method;
 }

@@ -9,14 +9,15 @@ export interface Usage {
   /** The calls in whose arguments it stands. */
   argumentOf: number[];
   isThrown: boolean;
-  /** Whether an `if` tests it. */
-  isTested: boolean;
+  isPromised: boolean;
 }
 
 export interface Traits {
   statements: number;
   /** Whether it assigns to a field of its object. */
   changesState: boolean;
+  /** Whether all that it returns is what it had already: nothing, a variable or a property. */
+  returnsNothingNew: boolean;
 }
 
 export interface Facts {
@@ -27,10 +28,17 @@ export interface Facts {
   /** Whether the view names it, so that it must be shown. */
   isNamed: boolean;
   isExpanded: boolean;
+  /** Set under the one arrow that stands for all implementations of a method. */
+  isImplementation?: true;
 }
 
 /** Steers a flow's expansion, and is told of each call. */
 export interface Explorer {
   /** Asked before a call's inside is expanded. `look` does that, and need not be called. */
   visit(step: Call, facts: Facts, look: () => void): void;
+}
+
+/** Whether an annotation gives it a label or a reply. */
+export function hasWords({ call, target }: Facts): boolean {
+  return (call.tags.label ?? call.tags.reply ?? target.tags.label ?? target.tags.reply) !== undefined;
 }

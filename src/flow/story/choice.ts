@@ -1,0 +1,47 @@
+// What a story shows of each call.
+import type { Beat } from "./tree.js";
+
+export type Showing =
+  /** Its arrow alone. */
+  | "folded"
+  /** Its arrow and what is shown of its inside. */
+  | "open"
+  /** What is shown of its inside, as if its caller made those calls. */
+  | "through";
+
+export interface Choice {
+  /** By the key of a call. One that is absent is left out. */
+  calls: Map<string, Showing>;
+  /** The folder that each merged lifeline joins. */
+  merged: Map<string, string>;
+  mergesGuards: boolean;
+}
+
+export interface Size {
+  messages: number;
+  lifelines: number;
+  /** Boxes and notes together. */
+  boxes: number;
+}
+
+export function isWithin(size: Size, budget: Size): boolean {
+  return size.messages <= budget.messages && size.lifelines <= budget.lifelines && size.boxes <= budget.boxes;
+}
+
+export function isOpen({ calls }: Choice, { key }: Beat): boolean {
+  return calls.get(key) === "open" || calls.get(key) === "through";
+}
+
+/** The calls of the entry and of each function that is open. */
+export function inView(choice: Choice, beats: Beat[]): Beat[] {
+  return beats.flatMap((beat) => [beat, ...(isOpen(choice, beat) ? inView(choice, beat.children) : [])]);
+}
+
+/** Shows a call, and opens the way to it. @param goesThrough Whether a call on that way may do without its arrow. */
+export function show({ calls }: Choice, beat: Beat, goesThrough: (outer: Beat) => boolean): void {
+  calls.set(beat.key, calls.has(beat.key) && calls.get(beat.key) !== "folded" ? "open" : "folded");
+  for (let outer = beat.parent; outer; outer = outer.parent) {
+    const before = calls.get(outer.key);
+    calls.set(outer.key, before === "through" || (!before && goesThrough(outer)) ? "through" : "open");
+  }
+}

@@ -1,0 +1,120 @@
+// Chooses a story's calls: the weightiest first, for as long as the diagram keeps to its budget.
+import { isWithin, show, type Choice, type Size } from "./choice.js";
+import { canGoThrough } from "./prune.js";
+import { acts, ancestorsOf, type Beat, type Tree } from "./tree.js";
+import { weigh } from "./weigh.js";
+
+/** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
+const LEAST_SCORE = 2.3;
+/** After so many calls in a row that do not fit, the diagram is taken to be full. */
+const MOST_MISSES = 40;
+
+export interface Fitting {
+  budget: Size;
+  /** The size of the diagram that a choice gives. It merges lifelines in the choice as far as the budget needs. */
+  measure(choice: Choice): Size;
+}
+
+/** Every call but noise. @param opensHelpers Whether the inside of what only computes is shown too. */
+export function chooseWhole(
+  { top }: Tree,
+  opensHelpers: boolean,
+  wasDrawn: (beat: Beat) => boolean = () => false,
+): Choice {
+  const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards: false };
+  const add = (beat: Beat): void => {
+    const isKept = wasDrawn(beat);
+    if (beat.kind === "noise" && !isKept) return;
+    const isShut = beat.kind === "hop" || beat.kind === "around" || beat.kind === "noise";
+    const opens = isShut ? isKept && beat.children.some(wasDrawn) : opensHelpers || beat.kind !== "computes";
+    const isUnseen = beat.kind === "inline" && !isKept && !opensHelpers;
+    if (choice.calls.get(beat.key) !== "open")
+      choice.calls.set(beat.key, isUnseen ? "through" : opens ? "open" : "folded");
+    if (opens) beat.children.forEach(add);
+  };
+  top.forEach(add);
+  return choice;
+}
+
+export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choice: Choice; tooLarge: Set<string> } {
+  const weights = weigh(tree);
+  const goesThrough = (beat: Beat): boolean =>
+    (weights.get(beat)!.isThin || beat.facts.isImplementation === true) && canGoThrough(beat);
+  // A function that is shown at several places is weighed by the best of them.
+  const candidates = tree.all
+    .filter(
+      (beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weights.get(beat)!.score >= leastScore(tree),
+    )
+    .toSorted((a, b) => weights.get(b)!.score - weights.get(a)!.score);
+
+  function fill(mergesGuards: boolean): { choice: Choice; tooLarge: Set<string>; lacksBoxes: boolean } {
+    let choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
+    for (const beat of tree.all.filter(isEntryGuard)) show(choice, beat, goesThrough);
+    let size = measure(choice);
+    const tooLarge = new Set<string>();
+    let [misses, lacksBoxes] = [0, size.boxes > budget.boxes];
+    for (const beat of candidates) {
+      const path = [...ancestorsOf(beat), beat];
+      if (path.some(({ key }) => tooLarge.has(key)) || misses > MOST_MISSES) {
+        if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
+        continue;
+      }
+      const next = { ...choice, calls: new Map(choice.calls) };
+      show(next, beat, goesThrough);
+      if (path.every(({ key }) => next.calls.get(key) === choice.calls.get(key))) continue;
+      const grown = measure(next);
+      // What the entry's own guards already pass is no reason to show nothing else.
+      const room = {
+        messages: Math.max(budget.messages, size.messages),
+        lifelines: Math.max(budget.lifelines, size.lifelines),
+        boxes: Math.max(budget.boxes, size.boxes),
+      };
+      if (isWithin(grown, room)) [choice, size, misses] = [next, grown, 0];
+      else {
+        misses++;
+        lacksBoxes ||= grown.boxes > budget.boxes && grown.messages <= budget.messages;
+        if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
+      }
+    }
+    return { choice, tooLarge, lacksBoxes };
+  }
+
+  const roomy = fill(false);
+  return roomy.lacksBoxes ? fill(true) : roomy;
+}
+
+/** Where nothing acts, the helpers are the story. */
+function leastScore({ top }: Tree): number {
+  return top.some(acts) ? LEAST_SCORE : 0.5;
+}
+
+export function isEntryGuard(beat: Beat): boolean {
+  return (
+    (beat.kind === "guard" || beat.step.guard === true) &&
+    ancestorsOf(beat).every(({ kind, facts }) => kind === "inline" || facts.frame.level === 0)
+  );
+}
+
+/** Adds what the view names, past the budget if need be. */
+export function showNamed(tree: Tree, choice: Choice, showsEvery: boolean): Choice {
+  const named: Choice = { ...choice, calls: new Map(choice.calls) };
+  const isInline = (beat: Beat): boolean => beat.kind === "inline";
+  const isReached = (beat: Beat): boolean => [...ancestorsOf(beat), beat].every(({ key }) => named.calls.has(key));
+  const expand = (beat: Beat): void => {
+    for (const child of beat.children.filter(({ kind }) => kind !== "noise")) {
+      if (isInline(child) || child.facts.isImplementation) expand(child);
+      if (!isInline(child)) show(named, child, isInline);
+    }
+  };
+  const wanted = tree.all.filter(({ facts }) => facts.isNamed);
+  const shallowestFirst = wanted.toSorted((a, b) => ancestorsOf(a).length - ancestorsOf(b).length);
+  const reached = new Set(wanted.filter(isReached).map(({ name }) => name));
+  for (const beat of shallowestFirst) {
+    const isInView = !beat.parent || (isReached(beat.parent) && named.calls.get(beat.parent.key) !== "folded");
+    if (!showsEvery && !isInView && reached.has(beat.name)) continue;
+    reached.add(beat.name);
+    show(named, beat, isInline);
+    if (beat.facts.isExpanded) expand(beat);
+  }
+  return named;
+}

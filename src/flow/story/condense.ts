@@ -1,0 +1,129 @@
+// Says in one arrow what the code says in many branches.
+import { groupBy } from "../../base/collections.js";
+import { choice, mapBranches, type Block, type Call, type Participant, type Step } from "../model.js";
+import { ownExits } from "../simplify.js";
+import type { Facts } from "./facts.js";
+import { acts, type Beat, type Tree } from "./tree.js";
+
+/** Fewer cases than this are easier to read one by one. */
+const LEAST_CASES = 4;
+
+/** Adds to `facts` and `participants` what it makes. */
+export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
+  function within(inner: Step[]): Step[] {
+    return inner.flatMap((step): Step[] => {
+      if (step.kind === "call") return [copy(step, { steps: within(step.steps) })];
+      if (!("branches" in step)) return [step];
+      return (step.kind === "choice" && (oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
+    });
+  }
+
+  function copy(step: Call, changes: Partial<Call>, more: Partial<Facts> = {}): Call {
+    const made = { ...step, ...changes };
+    facts.set(made, { ...facts.get(step)!, ...more });
+    return made;
+  }
+
+  /** The implementations of one method are one call of the type that declares it. */
+  function oneMethod(block: Block): Step[] | undefined {
+    const calls = block.branches.flatMap(({ steps: [only, more] }) => (only?.kind === "call" && !more ? [only] : []));
+    const [first] = calls;
+    if (block.form !== "dispatch" || !first || calls.length < block.branches.length) return undefined;
+    const own = facts.get(first)!;
+    const declared = own.call.declared();
+    if (calls.some((call) => call.label !== first.label || call.via || call.effect) || !own.target.routine)
+      return undefined;
+    const { id, label } = declared.lifeline;
+    const to = own.call.onSelf ? first.from : id;
+    if (!participants.some((each) => each.id === to)) participants.push({ id, label });
+    const inside = mapBranches(block, ([call]) => [
+      copy(call as Call, { from: to, steps: within((call as Call).steps) }, { isImplementation: true }),
+    ]);
+    const target = { ...own.target, callee: declared.callee, lifeline: declared.lifeline };
+    return [
+      copy(
+        first,
+        { to, callee: declared.callee, declaration: undefined, folded: undefined, steps: [inside] },
+        { target },
+      ),
+    ];
+  }
+
+  /** Cases that only differ in which handler they call are one arrow, followed by the calls that those share. */
+  function oneHandler(block: Block): Step[] | undefined {
+    const cases = block.branches.map(({ steps: inner }) =>
+      inner.flatMap((step) => (step.kind === "call" && acts(beats.get(step)!) ? [beats.get(step)!] : [])),
+    );
+    const isPlain = block.branches.every(({ steps: inner }) => inner.every((step) => !("branches" in step)));
+    const handlers = cases.flat().filter(({ kind }) => kind !== "guard");
+    const [first] = handlers;
+    if (!first || !isPlain || handlers.length < LEAST_CASES || cases.some((calls) => calls.length > 1))
+      return undefined;
+    if (
+      handlers.some(
+        ({ step, facts: own }) => step.to !== first.step.to || step.via || !own.target.routine || own.isNamed,
+      )
+    )
+      return undefined;
+    const ends = block.branches
+      .filter((_branch, at) => handlers.includes(cases[at]![0]!))
+      .map(({ steps: inner }) => ownExits(inner)[0]);
+    if (ends.some((end) => end?.how !== ends[0]?.how || end?.target !== ends[0]?.target)) return undefined;
+
+    const label = sharedLabel(handlers.map(({ step }) => step.label));
+    const target = { ...first.facts.target, callee: label };
+    const arrow = copy(
+      first.step,
+      { label, callee: label, declaration: undefined, folded: true, steps: sharedCalls(handlers) },
+      { target },
+    );
+    const others = block.branches.filter((_branch, at) => !handlers.includes(cases[at]![0]!));
+    const taken = { label: "one of its cases", steps: [arrow, ...(ends[0] ? [ends[0]] : [])] };
+    if (others.length === 0) return block.id ? [{ ...block, branches: [taken] }] : taken.steps;
+    return [
+      {
+        ...block,
+        form: "switch",
+        branches: [taken, ...others.map((branch) => ({ ...branch, steps: within(branch.steps) }))],
+      },
+    ];
+  }
+
+  function sharedCalls(handlers: Beat[]): Step[] {
+    const byName = groupBy(
+      handlers.flatMap(({ children }) => children.filter(acts)),
+      ({ name }) => name,
+    );
+    return [...byName.values()].flatMap((same) => {
+      const callers = new Set(same.map(({ parent }) => parent)).size;
+      if (2 * callers <= handlers.length) return [];
+      const fullest = same.reduce((best, each) => (each.children.length > best.children.length ? each : best));
+      const isCertain =
+        callers === handlers.length &&
+        same.every(
+          ({ blocks, parent }) =>
+            blocks.length === 0 && ownExits(parent!.step.steps).every(({ how }) => how === "throw"),
+        );
+      return isCertain ? within([fullest.step]) : [choice("in most cases", within([fullest.step]))];
+    });
+  }
+
+  return within(steps);
+}
+
+/** `handle…Event` for `handleUserEvent` and `handleTeamEvent`. */
+function sharedLabel(labels: string[]): string {
+  const [first, ...others] = labels.toSorted().map((label) => label.split(/(?=[A-Z_ ])/)) as [string[], ...string[][]];
+  const common = (pick: (parts: string[], at: number) => string | undefined): number => {
+    const differs = first.findIndex((_part, at) => others.some((parts) => pick(parts, at) !== pick(first, at)));
+    return differs < 0 ? first.length : differs;
+  };
+  const start = common((parts, at) => parts[at]);
+  if (start === first.length && others.every(({ length }) => length === start)) return first.join("");
+  const end = Math.min(
+    first.length - start,
+    common((parts, at) => parts.at(-1 - at)),
+  );
+  if (start + end === 0) return `${first.join("")} or the like`;
+  return `${first.slice(0, start).join("")}…${first.slice(first.length - end).join("")}`;
+}

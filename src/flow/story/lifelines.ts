@@ -1,0 +1,155 @@
+// A story's lifelines are parties: a class, a system, a module, or a folder that several have merged into.
+import { compareText, groupBy, remember } from "../../base/collections.js";
+import { allCalls, allSteps, mapBranches, type Flow, type Participant, type Step } from "../model.js";
+import type { Tree } from "./tree.js";
+
+/** Names that say nothing without the file or the folder. */
+const NAMELESS = /^(index|route|page|mod|main)$|^(object|default|prototype|exports|module)$/;
+/** Folders that say nothing without the one above. */
+const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
+
+export interface Lifelines {
+  /** Every lifeline that the explored flow has. */
+  participants: Participant[];
+  /** The file behind each lifeline that the author has not named. */
+  files: Map<string, string>;
+}
+
+export function lifelinesOf(flow: Flow, { all }: Tree): Lifelines {
+  const files = new Map<string, string>();
+  for (const { step, facts } of all) {
+    const { declaration, lifeline } = facts.target;
+    if (declaration && lifeline.id === step.to && lifeline.kind !== "named")
+      remember(files, step.to, () => declaration.file);
+  }
+  if (!flow.owner.startsWith("@")) remember(files, flow.owner, () => flow.site.file);
+  return { files, participants: flow.participants };
+}
+
+function folderLabel(folder: string): string {
+  const parts = folder.split("/").filter(Boolean);
+  return parts.findLast((part) => !PLAIN_FOLDER.test(part)) ?? parts.at(-1) ?? "project";
+}
+
+function folderOf(file: string): string {
+  return file.replace(/\/?[^/]*$/, "");
+}
+
+/** Its own name, without what told it from lifelines that are not shown. */
+function partyLabel({ id, label }: Participant, file: string | undefined): string {
+  if (file === undefined) return label;
+  const base = file.replace(/^.*\//, "");
+  const own = id.includes("#") ? label.replace(/ \(.*\)$|^.*#/, "") : base;
+  const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");
+  const named = NAMELESS.test(own) || own.endsWith(".prototype") ? base : own;
+  return NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) ? folderLabel(folderOf(file)) : named;
+}
+
+/** The flow with these steps, on the lifelines that they use. */
+export function withLifelines(
+  flow: Flow,
+  steps: Step[],
+  { participants, files }: Lifelines,
+  merged: Map<string, string>,
+): Flow {
+  const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id))]));
+  const idOf = (id: string): string => (merged.has(id) ? `${merged.get(id)}/` : id);
+  const moved = (inner: Step[]): Step[] =>
+    inner.map((step) => {
+      if (step.kind === "note") return { ...step, over: [...new Set(step.over.map(idOf))] };
+      if (step.kind !== "call") return "branches" in step ? mapBranches(step, moved) : step;
+      const label =
+        merged.has(step.to) && step.to !== step.from ? withOwner(labels.get(step.to)!, step.label) : step.label;
+      return { ...step, from: idOf(step.from), to: idOf(step.to), label, steps: moved(step.steps) };
+    });
+  const shown = merged.size > 0 ? moved(steps) : steps;
+  const used = new Set([
+    ...allCalls(shown).flatMap(({ from, to }) => [from, to]),
+    ...allSteps(shown).flatMap((step) => (step.kind === "note" ? step.over : [])),
+  ]);
+  // The actor, the entry's own and those that the view lists come first, as they do in any flow.
+  const lastFixed = participants.findLastIndex(({ id }) => id === flow.owner);
+  const listed = participants.filter(
+    ({ id }, at) =>
+      id === flow.owner ||
+      (at < lastFixed && !files.has(id)) ||
+      (id.startsWith("@") && at <= lastListed(participants, lastFixed)),
+  );
+  const ids = [
+    ...new Set([
+      ...listed.map(({ id }) => id).filter((id) => used.has(id) || id === flow.owner || id === participants[0]!.id),
+      ...used,
+    ]),
+  ];
+  const parties = ids.map((id): Participant => {
+    const known = participants.find((each) => each.id === id);
+    return known ? { ...known, label: labels.get(id)! } : { id, label: folderLabel(id) };
+  });
+  return { ...flow, steps: shown, participants: toldApart(parties, files) };
+}
+
+function lastListed(participants: Participant[], from: number): number {
+  const after = participants.findIndex(({ id }, at) => at > from && !id.startsWith("@"));
+  return after < 0 ? participants.length : after - 1;
+}
+
+function toldApart(parties: Participant[], files: Map<string, string>): Participant[] {
+  const uses = groupBy(parties, ({ label }) => label);
+  return parties.map((party) => {
+    const place = files.get(party.id) ?? (party.id.endsWith("/") ? party.id : undefined);
+    if (uses.get(party.label)!.length === 1 || place === undefined) return party;
+    const folders = folderOf(place)
+      .split("/")
+      .filter((part) => part !== party.label && !PLAIN_FOLDER.test(part));
+    return { ...party, label: folders.length > 0 ? `${party.label} (${folders.at(-1)})` : party.label };
+  });
+}
+
+/** A file that is named after its function adds nothing to the function's name. */
+function withOwner(owner: string, label: string): string {
+  const stem = owner.replace(/\.[cm]?[jt]sx?$/, "");
+  const bare = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
+  return bare(label).includes(bare(stem)) ? label : `${stem}.${label}`;
+}
+
+/** Merges the least busy lifelines into the nearest folder that two share, until at most `most` are left. */
+export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): Map<string, string> {
+  const merged = new Map<string, string>();
+  const calls = allCalls(flow.steps);
+  const busy = (id: string): number =>
+    calls.filter(({ from, to }) => from === id || to === id).length + (id.includes("#") ? 1.5 : 0);
+  let groups = flow.participants
+    .filter(({ id }) => files.has(id) && id !== flow.owner)
+    .map(({ id }) => ({ ids: [id], folder: folderOf(files.get(id)!), busy: busy(id) }));
+  for (let count = flow.participants.length; count > most && groups.length > 1; count--) {
+    const pairs = groups.flatMap((a, at) =>
+      groups.slice(at + 1).map((b) => {
+        const folder = commonFolder(a.folder, b.folder);
+        const lost = depthOf(a.folder) + depthOf(b.folder) - 2 * depthOf(folder);
+        const cost = (group: typeof a): number => (group.ids.length > 1 ? 0 : group.busy);
+        return { a, b, folder, cost: cost(a) + cost(b) + 0.7 * lost + (folder ? 0 : 10) };
+      }),
+    );
+    const { a, b, folder } = pairs.toSorted((x, y) => x.cost - y.cost || compareText(x.folder, y.folder))[0]!;
+    const joined = groups.filter(
+      (group) => group === a || group === b || (group.ids.length > 1 && group.folder === folder),
+    );
+    count -= joined.length - 2;
+    groups = [
+      ...groups.filter((group) => !joined.includes(group)),
+      { ids: joined.flatMap(({ ids }) => ids), folder, busy: 0 },
+    ];
+  }
+  for (const { ids, folder } of groups) for (const id of ids.length > 1 ? ids : []) merged.set(id, folder);
+  return merged;
+}
+
+function depthOf(folder: string): number {
+  return folder ? folder.split("/").length : 0;
+}
+
+function commonFolder(a: string, b: string): string {
+  const [left, right] = [a.split("/"), b.split("/")];
+  const differs = left.findIndex((part, at) => part !== right[at]);
+  return differs < 0 ? a : left.slice(0, differs).join("/");
+}

@@ -1,0 +1,105 @@
+// The steps that a choice leaves of an explored flow.
+import { block as blockOf, otherwise, type Block, type Call, type Step } from "../model.js";
+import { mapExits, ownExits, simplify } from "../simplify.js";
+import type { Choice } from "./choice.js";
+import type { Beat, Tree } from "./tree.js";
+
+export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
+  let scopes = 0;
+
+  /** @param from The lifeline that makes these calls, where the function that wrote them is gone through. */
+  function within(inner: Step[], from?: { was: string; is: string }): Step[] {
+    const moved = (id: string): string => (id === from?.was ? from.is : id);
+    return inner.flatMap((step): Step[] => {
+      if (step.kind === "call") return call(beats.get(step)!, moved(step.from));
+      if (step.kind === "note") return [{ ...step, over: [...new Set(step.over.map(moved))] }];
+      if (step.kind === "exit") return [step];
+      const branches = step.branches.map((branch) => ({ ...branch, steps: within(branch.steps, from) }));
+      return [withoutEmptyTargets({ ...step, branches })];
+    });
+  }
+
+  function call(beat: Beat, from: string): Step[] {
+    const { step } = beat;
+    const showing = choice.calls.get(beat.key);
+    if (!showing) return [];
+    const marked = { ...step, from, ...(beat.kind === "guard" && { guard: true as const }) };
+    const folded: Call = { ...marked, steps: viewNotes(beat), ...(hidesCalls(beat) && { folded: true }) };
+    if (showing === "folded") return [folded];
+    if (showing === "open") {
+      const inside = simplify(within(step.steps));
+      return [inside.length > 0 ? { ...marked, steps: inside } : folded];
+    }
+    const isInline = beat.kind === "inline";
+    const inside = within(step.steps, isInline ? undefined : { was: step.to, is: from });
+    // A function that is not drawn may throw, as a folded one may.
+    const body = simplify(withoutEarlyReturns(simplify(isInline ? inside : withoutBareThrows(inside))));
+    if (ownExits(body).every(({ how }) => how !== "return")) return body;
+    const id = `t${++scopes}`;
+    const left = mapExits(body, (exit) => [
+      exit.how === "return" ? { ...exit, how: "break", target: id, written: "return" } : exit,
+    ]);
+    return [blockOf("scope", "", left, id)];
+  }
+
+  return simplify(within(steps));
+}
+
+/** The view's note on a call stands first inside it. */
+function viewNotes({ step, facts }: Beat): Step[] {
+  const [first] = step.steps;
+  return facts.isNamed && first?.kind === "note" ? [first] : [];
+}
+
+function hidesCalls({ children }: Beat): boolean {
+  return children.some(({ kind }) => kind !== "noise");
+}
+
+/** A target or a case of a select that shows nothing still makes calls, so it must not read as one that makes none. */
+function withoutEmptyTargets(block: Block): Block {
+  if (block.form !== "dispatch" && block.form !== "select") return block;
+  const shown = block.branches.filter(({ steps }) => simplify(steps).length > 0);
+  return shown.length === block.branches.length
+    ? block
+    : { ...block, form: "switch", branches: [...shown, otherwise([])] };
+}
+
+function withoutBareThrows(steps: Step[]): Step[] {
+  return steps.flatMap((step): Step[] => {
+    if (step.kind !== "choice") return [step];
+    const branches = step.branches.map((branch) => {
+      const inner = withoutBareThrows(branch.steps);
+      return {
+        ...branch,
+        steps:
+          mapExits(inner, () => []).length === 0 && ownExits(inner).every(({ how }) => how === "throw") ? [] : inner,
+      };
+    });
+    return [{ ...step, branches }];
+  });
+}
+
+/** Moves what follows a branch that returns into the other branch, so that no `return` is left to draw. */
+function withoutEarlyReturns(steps: Step[]): Step[] {
+  const returns = (inner: Step[]): boolean => inner.at(-1)?.kind === "exit";
+  const at = steps.findIndex(
+    (step) =>
+      step.kind === "choice" && !step.id && step.branches.filter((branch) => !returns(branch.steps)).length === 1,
+  );
+  if (at < 0) return steps;
+  const choice = steps[at] as Block;
+  const rest = steps.slice(at + 1);
+  const branches = choice.branches.map((branch) => ({
+    ...branch,
+    steps: withoutEarlyReturns(returns(branch.steps) ? branch.steps : [...branch.steps, ...rest]),
+  }));
+  return [...steps.slice(0, at), { ...choice, branches }];
+}
+
+/** Whether its inside can stand in its caller's place with no `return` that would seem to be the caller's. */
+export function canGoThrough(beat: Beat): boolean {
+  return (
+    beat.kind === "inline" ||
+    (!beat.step.async && ownExits(simplify(withoutEarlyReturns(beat.step.steps))).every(({ how }) => how !== "return"))
+  );
+}

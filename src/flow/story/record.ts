@@ -1,0 +1,160 @@
+// A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
+import { compareText, groupBy } from "../../base/collections.js";
+import { inView, isOpen, type Choice, type Showing } from "./choice.js";
+import { canGoThrough } from "./prune.js";
+import { acts, keyOf, type Beat, type Tree } from "./tree.js";
+
+/** What a page holds of a story. */
+export interface Told {
+  record: string[];
+  /** The labels of its arrows. */
+  labels: string[];
+  /** Whether one of them is folded. */
+  hasFolds: boolean;
+}
+
+export interface Record {
+  /** `all` is whole, with the inside of its helpers. A number is the budget that it was cut to. */
+  extent: "whole" | "all" | number;
+  mergesGuards: boolean;
+  opened: Map<string, Showing>;
+  /** The calls of open functions that were left out. */
+  omitted: Map<string, { kind: string; times: number }>;
+  merged: Map<string, string>;
+}
+
+/** An effect or a guard that was left out, and whose count in the code has changed. */
+export interface Omission {
+  caller: string;
+  name: string;
+  kind: string;
+  before: number;
+  now: number;
+}
+
+const WATCHED = new Set(["write", "send", "read", "guard", "around"]);
+
+export function printRecord({ extent, mergesGuards, opened, omitted, merged }: Record): string[] {
+  const lines = [
+    ...[...opened].map(([key, showing]) => `${showing} ${key}`),
+    ...[...omitted].map(([key, { kind, times }]) => `omit ${kind} ${key}${times > 1 ? ` ×${times}` : ""}`),
+    ...[...merged].map(([id, folder]) => `merge ${id} into ${folder}/`),
+  ];
+  const head =
+    typeof extent === "number" ? `story cut to ${extent}${mergesGuards ? ", guards merged" : ""}` : `story ${extent}`;
+  return [head, ...lines.toSorted(compareText)];
+}
+
+export function parseRecord(lines: string[]): Record | undefined {
+  const [, whole, budget, guards] =
+    lines.map((line) => /^story (?:(whole|all)|cut to (\d+)(, guards merged)?)$/.exec(line)).find(Boolean) ?? [];
+  if (!whole && !budget) return undefined;
+  const record: Record = {
+    extent: (whole as "whole" | "all" | undefined) ?? Number(budget),
+    mergesGuards: guards !== undefined,
+    opened: new Map(),
+    omitted: new Map(),
+    merged: new Map(),
+  };
+  for (const line of lines) {
+    const [, showing, opened] = /^(open|through) (.+)$/.exec(line) ?? [];
+    const [, kind, omitted, times = 1] = /^omit (\w+) (.+?)(?: ×(\d+))?$/.exec(line) ?? [];
+    const [, id, folder] = /^merge (.+) into (.*)\/$/.exec(line) ?? [];
+    if (opened) record.opened.set(opened, showing as Showing);
+    if (omitted) record.omitted.set(omitted, { kind: kind!, times: Number(times) });
+    if (id) record.merged.set(id, folder!);
+  }
+  return record;
+}
+
+/** Whether a page has an arrow with a call's label, also where that says whose the call is. */
+export function drawnIn(labels: string[]): (beat: Beat) => boolean {
+  const known = new Set(
+    labels.flatMap((label) => [label, ...[...label.matchAll(/\./g)].map(({ index }) => label.slice(index + 1))]),
+  );
+  return ({ step }) => known.has(step.label);
+}
+
+/** How many places in the code these calls stand for. */
+function timesOf(beats: Beat[]): number {
+  return new Set(beats.map(({ facts }) => facts.call.usage?.().id)).size;
+}
+
+export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (beat: Beat) => boolean): Record {
+  const record: Record = {
+    extent: budget,
+    mergesGuards: choice.mergesGuards,
+    opened: new Map(),
+    omitted: new Map(),
+    merged: choice.merged,
+  };
+  for (const [key, same] of groupBy(inView(choice, tree.top), (beat) => beat.key)) {
+    const [beat] = same;
+    const kind = WATCHED.has(beat.kind) ? beat.kind : "call";
+    if (isOpen(choice, beat)) record.opened.set(key, choice.calls.get(key)!);
+    else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each)))
+      record.omitted.set(key, { kind, times: kind === "call" ? 1 : timesOf(same) });
+  }
+  return record;
+}
+
+/** The choice that a record makes of today's code. A new call in an open function appears, unless it only computes. */
+export function followRecord(
+  tree: Tree,
+  record: Record,
+  wasDrawn: (beat: Beat) => boolean,
+): { choice: Choice; omissions: Omission[] } {
+  const choice: Choice = { calls: new Map(), merged: record.merged, mergesGuards: record.mergesGuards };
+  const omissions = new Map<string, Omission>();
+  const recorded = groupBy(
+    [...record.opened.keys(), ...record.omitted.keys()].map((key) => key.split(/ > (?!.* > )/)),
+    (parts) => (parts.length > 1 ? parts[0]! : ""),
+  );
+
+  /** @param caller What the record calls the function that makes these calls. */
+  function follow(beats: Beat[], caller: string): void {
+    const byName = groupBy(beats, ({ name }) => name);
+    const gone = (recorded.get(caller) ?? []).map((parts) => parts.at(-1)!).filter((name) => !byName.has(name));
+    for (const [name, same] of byName) {
+      const [beat] = same;
+      const isKnown = (each: string): boolean =>
+        record.opened.has(keyOf(caller, each)) || record.omitted.has(keyOf(caller, each));
+      const formerName = isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller);
+      const key = keyOf(caller, formerName ?? name);
+      const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
+      const omitted = record.omitted.get(key);
+      if (omitted) note(caller, formerName ?? name, timesOf(same));
+      else if (showing) {
+        choice.calls.set(beat.key, showing === "through" && canGoThrough(beat) ? "through" : "open");
+        follow(
+          same.flatMap(({ children }) => children),
+          formerName ?? name,
+        );
+      } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(beat.key))
+        choice.calls.set(beat.key, "folded");
+    }
+    for (const name of gone) note(caller, name, 0);
+  }
+
+  /** A function of the project that is new where another has gone is taken to be that one, renamed. */
+  function takeFormerName(beat: Beat, gone: string[], caller: string): string | undefined {
+    if (!beat.facts.target.routine) return undefined;
+    const fits = (name: string): boolean => {
+      const omitted = record.omitted.get(keyOf(caller, name));
+      // Only the class of a call that is still drawn can have been renamed.
+      if (wasDrawn(beat)) return !omitted && name.replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
+      return !omitted || (omitted.kind === "call" && !WATCHED.has(beat.kind));
+    };
+    const at = gone.findIndex(fits);
+    return at < 0 ? undefined : gone.splice(at, 1)[0];
+  }
+
+  function note(caller: string, name: string, now: number): void {
+    const key = keyOf(caller, name);
+    const { kind = "", times: before = 0 } = record.omitted.get(key) ?? {};
+    if (WATCHED.has(kind) && now !== before) omissions.set(key, { caller, name, kind, before, now });
+  }
+
+  follow(tree.top, "");
+  return { choice, omissions: [...omissions.values()] };
+}

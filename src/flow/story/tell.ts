@@ -1,0 +1,165 @@
+// The story: the diagram that the code's author would draw on a whiteboard.
+import { uniqueBy } from "../../base/collections.js";
+import type { View } from "../../config/view.js";
+import type { Expanded } from "../expand.js";
+import { allCalls, type Flow, type LeftOut } from "../model.js";
+import { withoutFailures } from "../success.js";
+import { inView, isWithin, type Choice, type Size } from "./choice.js";
+import { chooseByWeight, chooseWhole, showNamed } from "./choose.js";
+import { condense } from "./condense.js";
+import type { Explored } from "./explore.js";
+import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
+import { prune } from "./prune.js";
+import {
+  drawnIn,
+  followRecord,
+  parseRecord,
+  printRecord,
+  recordOf,
+  type Omission,
+  type Record,
+  type Told,
+} from "./record.js";
+import { treeOf, type Beat, type Tree } from "./tree.js";
+
+const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15 };
+
+export interface Story extends Expanded {
+  isCut: boolean;
+  /** Whether it has grown to twice its budget since it was chosen. */
+  isOvergrown: boolean;
+  omissions: Omission[];
+}
+
+export interface Telling {
+  /** What the page holds already. With none, the story is chosen afresh. */
+  told?: Told;
+  explain: boolean;
+  sizeOf(flow: Flow): Size;
+}
+
+/** One arrangement of the explored steps, and the flow that each choice makes of it. */
+interface Draft {
+  tree: Tree;
+  flowOf(choice: Choice): Flow;
+  merge(choice: Choice, most: number): Choice["merged"];
+}
+
+interface Chosen {
+  draft: Draft;
+  choice: Choice;
+  record: Record;
+  omissions?: Omission[];
+  tooLarge?: Set<string>;
+}
+
+export function tellStory({ facts, ...explored }: Explored, view: View, { told, explain, sizeOf }: Telling): Story {
+  const budget = budgetOf(view);
+  const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
+  const draftOf = (flow: Flow): Draft => {
+    const tree = treeOf(flow.steps, facts);
+    const lifelines = lifelinesOf(flow, tree);
+    const flowWith = (choice: Choice, merged: Choice["merged"]): Flow => ({
+      ...succeeding(withLifelines(flow, prune(flow.steps, tree, choice), lifelines, merged)),
+      ...(choice.mergesGuards && { mergesGuards: true }),
+    });
+    return {
+      tree,
+      flowOf: (choice) => flowWith(choice, choice.merged),
+      merge: (choice, most) => mergeLifelines(flowWith(choice, new Map()), lifelines, most),
+    };
+  };
+  const source = succeeding(explored.flow);
+  const plain = draftOf(source);
+  const condensed = (): Draft => {
+    const participants = [...source.participants];
+    return draftOf({ ...source, participants, steps: condense(source.steps, plain.tree, facts, participants) });
+  };
+  const wasDrawn = drawnIn(told?.labels ?? []);
+
+  function whole(extent: "whole" | "all", merged: Choice["merged"] = new Map()): Chosen {
+    const record = { extent, mergesGuards: false, opened: new Map(), omitted: new Map(), merged };
+    return {
+      draft: plain,
+      record,
+      choice: { ...chooseWhole(plain.tree, extent === "all", extent === "all" ? wasDrawn : undefined), merged },
+    };
+  }
+
+  function recorded(): Chosen | undefined {
+    const record = told && parseRecord(told.record);
+    if (record && typeof record.extent !== "number") return whole(record.extent, record.merged);
+    if (record?.extent === budget.messages) {
+      const draft = condensed();
+      const { choice, omissions } = followRecord(draft.tree, record, wasDrawn);
+      return { draft, choice, omissions, record: cutRecord(draft, choice) };
+    }
+    if (record || !told || told.hasFolds) return undefined;
+    // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
+    const chosen = whole("all");
+    return inView(chosen.choice, plain.tree.top).length <= 2 * told.labels.length + budget.messages
+      ? chosen
+      : undefined;
+  }
+
+  function cutRecord(draft: Draft, choice: Choice): Record {
+    const shown = draft.flowOf(showNamed(draft.tree, choice, view.to !== undefined));
+    const labels = [shown.label, ...allCalls(shown.steps).flatMap(({ label, reply }) => [label, reply ?? label])];
+    return recordOf(draft.tree, choice, budget.messages, drawnIn(labels));
+  }
+
+  function afresh(): Chosen {
+    const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
+    const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
+    const isComplete = shown.every(
+      ({ step, kind }) => !step.folded || kind === "computes" || kind === "hop" || kind === "around",
+    );
+    if (isComplete && shown.length <= 3 * budget.messages && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget))
+      return chosen;
+    const draft = condensed();
+    const measure = (choice: Choice): Size => {
+      choice.merged = draft.merge(choice, budget.lifelines);
+      return sizeOf(draft.flowOf(choice));
+    };
+    const { choice, tooLarge } = chooseByWeight(draft.tree, { budget, measure });
+    return { draft, choice, tooLarge, record: cutRecord(draft, choice) };
+  }
+
+  const kept = recorded();
+  const { draft, choice, record, omissions = [], tooLarge } = kept ?? afresh();
+  const named = showNamed(draft.tree, choice, view.to !== undefined);
+  const flow: Flow = { ...draft.flowOf(named), record: printRecord(record) };
+  if (explain) flow.leftOut = leftOut(draft.tree, named, tooLarge);
+  const sites = new Set(allCalls(flow.steps).map(({ site }) => site));
+  return {
+    ...explored,
+    flow,
+    hitLimit: false,
+    unresolvedImports: uniqueBy(
+      draft.tree.all
+        .filter(({ step }) => sites.has(step.site))
+        .flatMap(({ facts: own }) => own.target.unresolvedImport ?? []),
+      ({ specifier }) => specifier,
+    ),
+    isCut: typeof record.extent === "number",
+    isOvergrown: kept !== undefined && sizeOf(draft.flowOf(choice)).messages >= 2 * budget.messages,
+    omissions,
+  };
+}
+
+function budgetOf({ budget: messages = BUDGET.messages }: View): Size {
+  const scaled = (count: number): number => Math.max(2, Math.round((count * messages) / BUDGET.messages));
+  return { messages, lifelines: scaled(BUDGET.lifelines), boxes: scaled(BUDGET.boxes) };
+}
+
+function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefined): LeftOut[] {
+  const reasonFor = ({ key, kind }: Beat): string => {
+    if (choice.calls.has(key)) return "it only passes a call on";
+    if (kind === "noise") return "it is noise, such as logging, an accessor or an error to throw";
+    if (tooLarge?.has(key)) return "the budget has no room for it";
+    return kind === "computes" ? "it only computes" : "it lies too far from the entry's main steps";
+  };
+  return inView(choice, top)
+    .filter(({ key, kind }) => kind !== "inline" && (choice.calls.get(key) ?? "through") === "through")
+    .map((beat) => ({ label: beat.step.label, site: beat.step.site, why: reasonFor(beat) }));
+}

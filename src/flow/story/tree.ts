@@ -1,0 +1,153 @@
+// The calls of an explored flow as a tree, each with its kind.
+import { isLogging, isGuardCall } from "../helpers.js";
+import type { Block, Call, Step } from "../model.js";
+import { hasWords, type Facts } from "./facts.js";
+
+export type Kind =
+  | "write"
+  | "send"
+  | "read"
+  | "guard"
+  /** A library runs it, around the entry or past a hop. */
+  | "around"
+  | "hop"
+  /** It has an effect somewhere inside. */
+  | "leads"
+  /** It tells a collaborator to act, or is waited for. */
+  | "command"
+  /** A function literal of a caller, which is that caller's own code. */
+  | "inline"
+  | "computes"
+  | "noise";
+
+export interface Beat {
+  step: Call;
+  facts: Facts;
+  kind: Kind;
+  /** What the record calls it. */
+  name: string;
+  /** Equal for all calls of one thing from one function. A story treats those alike. */
+  key: string;
+  parent?: Beat;
+  children: Beat[];
+  /** The blocks between it and its parent, with the branch that it is in. */
+  blocks: { block: Block; branch: number }[];
+  hasEffect: boolean;
+}
+
+export interface Tree {
+  /** The entry's own calls. */
+  top: Beat[];
+  /** Each call before those inside it. */
+  all: Beat[];
+  beats: Map<Call, Beat>;
+}
+
+export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
+  const all: Beat[] = [];
+
+  function collect(inner: Step[], parent: Beat | undefined, blocks: Beat["blocks"]): Beat[] {
+    return inner.flatMap((step): Beat[] => {
+      if ("branches" in step)
+        return step.branches.flatMap((each, branch) =>
+          collect(each.steps, parent, [...blocks, { block: step, branch }]),
+        );
+      if (step.kind !== "call") return [];
+      const own = facts.get(step)!;
+      const name = nameOf(step, own);
+      const key = keyOf(parent?.name ?? "", name);
+      const beat: Beat = {
+        step,
+        facts: own,
+        kind: "computes",
+        name,
+        key,
+        parent,
+        children: [],
+        blocks,
+        hasEffect: false,
+      };
+      all.push(beat);
+      beat.children = children(step.steps, beat);
+      beat.hasEffect = step.effect !== undefined || beat.children.some(({ hasEffect }) => hasEffect);
+      beat.kind = kindOf(beat);
+      return [beat];
+    });
+  }
+
+  function children(inner: Step[], parent: Beat | undefined): Beat[] {
+    const beats = collect(inner, parent, []);
+    const noise = new Set(
+      beats
+        .filter(({ facts: { target } }) => isLogging(target) || target.isNoise)
+        .filter(({ facts: { call } }) => !call.usesResult)
+        .map((beat) => beat.facts.call.usage?.().id),
+    );
+    // What only words a line of the log is as little to a reader as that line.
+    for (const beat of noise.size > 0 ? beats : [])
+      if (!beat.hasEffect && beat.facts.call.usage?.().argumentOf.some((id) => noise.has(id))) beat.kind = "noise";
+    return beats;
+  }
+
+  const top = children(steps, undefined);
+  return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
+}
+
+export function keyOf(caller: string, name: string): string {
+  return caller ? `${caller} > ${name}` : name;
+}
+
+/** It holds no words of the view's, so that rewording a call changes no choice. */
+function nameOf(step: Call, { call, target }: Facts): string {
+  if (target.effect) return target.label ?? target.name;
+  const subject = call.subject?.(target);
+  const name = target.callee.startsWith("(") ? (target.label ?? call.name) : step.callee;
+  return subject ? `${name} ${subject}` : name;
+}
+
+function kindOf({ step, facts, children, hasEffect }: Beat): Kind {
+  const { call, target, frame } = facts;
+  if (step.via === "hop") return "hop";
+  if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
+  if (target.isNoise && !hasEffect) return "noise";
+  if (step.via === "around") return "around";
+  if (step.effect) return step.effect.action;
+  if (isLogging(target)) return "noise";
+  if (target.routine && frame.level <= frame.outer!.level && isUnnamed(facts)) return "inline";
+  if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
+  if (hasEffect) return "leads";
+  if (target.form === "accessor" || call.usage?.().isThrown) return "noise";
+  if (target.form === "constructor" || target.form === "external") return "computes";
+  return isCommand(facts, children) ? "command" : "computes";
+}
+
+/** A literal that a wrapper is given has only the name of the wrapper's parameter. */
+function isUnnamed({ target, frame }: Facts): boolean {
+  return target.callee.startsWith("(") || (frame.level === 0 && target.writer === undefined);
+}
+
+function changesSomething({ kind, children }: Beat): boolean {
+  return kind === "write" || kind === "send" || children.some(changesSomething);
+}
+
+function isCommand({ call, target }: Facts, children: Beat[]): boolean {
+  if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
+    return true;
+  if (call.isOnLocal?.()) return false;
+  if (!call.usesResult) return true;
+  const isOnCollaborator = target.form === "method" && !call.onSelf;
+  if (isOnCollaborator && target.routine?.traits().changesState) return true;
+  return children.some(
+    ({ kind, facts }) => kind === "command" && (facts.target.form === "method" || facts.target.routine?.isAsync),
+  );
+}
+
+/** Whether it does more than compute. */
+export function acts(beat: Beat): boolean {
+  if (beat.kind === "inline") return beat.children.some(acts);
+  return beat.kind !== "computes" && beat.kind !== "noise";
+}
+
+export function ancestorsOf(beat: Beat): Beat[] {
+  return beat.parent ? [...ancestorsOf(beat.parent), beat.parent] : [];
+}

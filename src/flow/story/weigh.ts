@@ -1,0 +1,115 @@
+// How much each call matters to a reader: by what it does, and by how far it lies from the entry's main steps.
+import { hasWords } from "./facts.js";
+import { acts, type Beat, type Kind, type Tree } from "./tree.js";
+
+const WEIGHTS: Record<Kind, number> = {
+  write: 10,
+  send: 10,
+  around: 9,
+  hop: 9,
+  guard: 8,
+  read: 7,
+  leads: 0,
+  command: 6,
+  inline: 0,
+  computes: 0,
+  noise: 0,
+};
+
+/** A computation of this many statements is a step of the work, and no helper. */
+const LARGE_COMPUTATION = 30;
+
+export interface Weight {
+  score: number;
+  /** Whether it only passes a call on, so that a story may go through it without its arrow. */
+  isThin: boolean;
+}
+
+export function weigh({ top, all }: Tree): Map<Beat, Weight> {
+  const own = new Map<Beat, number>();
+  for (const beat of all.toReversed()) own.set(beat, ownWeight(beat, own));
+  const weights = new Map<Beat, Weight>();
+
+  /** @param attention How much of the reader's attention is left at this depth. */
+  function share(beats: Beat[], attention: number, isTop: boolean): void {
+    const breadth = new Set(beats.filter(isStep).map(({ name }) => name)).size;
+    for (const beat of beats) {
+      const here = attention * likelihood(beat);
+      const isThin = passesOn(beat);
+      const arrow = isThin && !isTop ? 0.7 : 1;
+      weights.set(beat, { score: own.get(beat)! * here * arrow, isThin });
+      share(beat.children, here * inside(beat, breadth, isThin), isTop && beat.kind === "inline");
+    }
+  }
+
+  share(top, 1, true);
+  return weights;
+}
+
+function ownWeight(beat: Beat, known: Map<Beat, number>): number {
+  const { kind, children, facts, step } = beat;
+  if (hasWords(facts)) return WEIGHTS.write;
+  if (kind === "leads" || kind === "inline") {
+    const best = children.reduce((most, child) => Math.max(most, known.get(child)!), 0);
+    return kind === "inline" ? best : Math.max(best, WEIGHTS.read);
+  }
+  if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
+  if (kind === "command")
+    return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
+  if (kind !== "computes") return WEIGHTS[kind];
+  if (step.external)
+    return facts.target.name === facts.target.name.toLowerCase() && !facts.call.isOnLocal?.() ? 2.6 : 2;
+  if (facts.target.form === "constructor") return 0;
+  const size = sizeOf(beat, new Set());
+  const isAsked = facts.target.form === "method" && !facts.call.onSelf && !facts.call.isOnLocal?.();
+  return size >= LARGE_COMPUTATION ? 4.5 : isAsked && size > 2 ? 3 : 1;
+}
+
+function sizeOf({ facts: { target }, children }: Beat, counted: Set<string>): number {
+  if (!target.routine || counted.has(target.id)) return 0;
+  counted.add(target.id);
+  return children.reduce((sum, child) => sum + sizeOf(child, counted), target.routine.traits().statements);
+}
+
+/** Whether it is one of its caller's steps, as a guard around the entry and the response are not. */
+function isStep(beat: Beat): boolean {
+  return acts(beat) && beat.kind !== "around" && beat.kind !== "guard" && beat.step.effect?.system !== "client";
+}
+
+function passesOn(beat: Beat): boolean {
+  if (beat.kind === "inline") return true;
+  if (beat.kind !== "leads" && beat.kind !== "command") return false;
+  const steps = new Set(beat.children.filter(acts).map(({ name }) => name));
+  return (steps.size === 1 && (beat.facts.target.routine?.traits().statements ?? Infinity) <= 8) || isWrapper(beat);
+}
+
+/** Whether it runs a function that a caller above it wrote. */
+function isWrapper({ children, facts }: Beat): boolean {
+  const runsIt = (child: Beat, levels: number): boolean =>
+    (child.kind === "inline" && acts(child) && child.facts.frame.level < facts.frame.level) ||
+    (levels > 0 && child.children.some((inner) => runsIt(inner, levels - 1)));
+  return children.some((child) => runsIt(child, 1));
+}
+
+/** Calls on a path that fails, or that is seldom taken, weigh less. */
+function likelihood({ blocks, kind }: Beat): number {
+  const factors = blocks.map(({ block, branch }): number => {
+    const { role, steps } = block.branches[branch]!;
+    const last = steps.at(-1);
+    if (role === "catch" || (last?.kind === "exit" && last.how === "throw")) return 0.55;
+    if (block.kind === "callback") return 0.85;
+    return block.kind === "choice" && block.form !== "dispatch" ? 0.92 : 1;
+  });
+  const product = factors.reduce((all, factor) => all * factor, 1);
+  return kind === "around" ? Math.max(product, 0.5) : Math.max(product, 0.4);
+}
+
+/** The share of a call's attention that its inside gets. The only step of a function gets nearly all. */
+function inside(beat: Beat, breadth: number, isThin: boolean): number {
+  if (beat.kind === "inline") return 1;
+  if (beat.kind === "hop" || beat.kind === "around" || beat.kind === "noise") return 0;
+  if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
+  if (isWrapper(beat)) return 1;
+  const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.72 : 0.58;
+  return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
+}
