@@ -67,7 +67,3 @@ export function renderSvg(mermaid: string): string {
 export function inlineSvg(mermaid: string, id: string): string {
   return draw(mermaid, id, false);
 }
-
-export async function renderInlineSvg(mermaid: string, id: string): Promise<string> {
-  return inlineSvg(mermaid, id);
-}

@@ -8,6 +8,7 @@ import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
 import { readManifest } from "../config/load.js";
 import type { Linker } from "../links/linker.js";
+import { isWebAddress } from "./names.js";
 import { flowsOf, linkedSites, type SitePage } from "./model.js";
 
 /** Code has no address unless its repository is known: a relative link would be dead wherever the site is hosted. */
@@ -20,7 +21,7 @@ export async function codeAddresses(survey: Survey, pages: SitePage[], cache: Ca
 
 function addressOf(linker: Linker, site: SourceLocation): string | undefined {
   const address = linker.addressToday(site, ".");
-  return /^https?:\/\//.test(address) ? address : undefined;
+  return isWebAddress(address) ? address : undefined;
 }
 
 /** Comparing a file with the pin base takes a run of git, so the answers are kept. They are by file, then by line. */

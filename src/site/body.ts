@@ -68,9 +68,9 @@ export function drawSvg(
   mermaid: string,
 ): Promise<{ svg: string } | { problem: string }> {
   return cache.derived(`site diagram ${output} ${id}`, mermaid, async () => {
-    const { renderInlineSvg } = await import("../formats/svg.js");
+    const { inlineSvg } = await import("../formats/svg.js");
     try {
-      return { svg: await renderInlineSvg(mermaid, `${id}-picture`) };
+      return { svg: inlineSvg(mermaid, `${id}-picture`) };
     } catch (error) {
       return { problem: oneLine((error as Error).message) };
     }

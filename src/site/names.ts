@@ -38,6 +38,10 @@ export function hrefBetween(from: string, to: string): string {
   return encodePath(path.posix.relative(`/${path.posix.dirname(from)}`, `/${to}`));
 }
 
+export function isWebAddress(address: string): boolean {
+  return /^https?:\/\//i.test(address);
+}
+
 /** A symbol for the function that is declared there. */
 export function symbolAt({ file, line }: SourceLocation): string {
   return `${file}:${line}`;

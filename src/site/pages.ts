@@ -5,6 +5,7 @@ import { SeqdocError } from "../base/error.js";
 import type { Drawn } from "../check/draw-region.js";
 import type { Survey, SurveyedPage } from "../check/survey.js";
 import type { View } from "../config/view.js";
+import { wordsOf } from "../diagram/captions.js";
 import type { Cache } from "../engine/cache.js";
 import { splitSymbol } from "../flow/options.js";
 import type { Page } from "../pages/page.js";
@@ -77,8 +78,9 @@ export function pageFlow(
     site: flow.site,
     mermaid,
     steps,
-    remarks: [],
-    symbol: `${flow.site.file}#${splitSymbol(marker.symbol).name}`, view: marker.view,
+    remarks: wordsOf(drawing).map(({ text, message }) => ({ text, step: steps[message] })),
+    symbol: `${flow.site.file}#${splitSymbol(marker.symbol).name}`,
+    view: marker.view,
     list: view.steps ?? "folded",
   };
 }

@@ -1,0 +1,82 @@
+// Draws a page's diagrams for another doc site. It goes by the page alone: no config, no compiler and no browser.
+import { htmlEscape } from "escape-goat";
+import { once } from "../base/collections.js";
+import { SeqdocError } from "../base/error.js";
+import { oneLine } from "../base/words.js";
+import { messagesOf } from "../diagram/drawing.js";
+import { parseMermaid } from "../formats/mermaid.js";
+import { inlineSvg } from "../formats/svg.js";
+import type { Fence, Region, Span } from "../pages/page.js";
+import { parsePage } from "../pages/parse.js";
+import { figureHtml, stepsOf, type FigureFlow } from "../site/figure.js";
+import { isWebAddress, symbolNamer } from "../site/names.js";
+import { loadTemplates } from "../site/templates.js";
+
+/** The span is the text of the page that the figure takes the place of. */
+export interface Figure extends Span {
+  html: string;
+}
+
+/** The first class scopes the styles. The others keep Starlight's styles and VitePress's router out. */
+export const WRAPPER_CLASSES = "seqdoc not-content vp-raw";
+
+const templates = once(() => loadTemplates({ root: "." }));
+
+export const styles = once(() => `.seqdoc {\n${templates().read("flow.css")}}\n${templates().read("host.css")}`);
+
+/** Each page with a figure brings it, and it runs once, where there is a browser. */
+export const script = once(
+  () =>
+    `if (typeof document !== "undefined" && !window.seqdocFigures) {\nwindow.seqdocFigures = true;\n${templates().read("figure.js")}${templates().read("walk.js")}}`,
+);
+
+export function assetsHtml(): string {
+  return `<style>${styles()}</style><script type="module">${script()}</script>`;
+}
+
+/** A figure for each region that `build` has filled, and for each sketch, in the page's order. */
+export function figuresIn(file: string, text: string): Figure[] {
+  if (!/seqdoc/i.test(text)) return [];
+  const { regions, fences } = parsePage(file, text);
+  const nameOf = symbolNamer();
+  const draw = ({ start, end, line }: Region | Fence, id: string, mermaid: string, flow?: FigureFlow): Figure => {
+    try {
+      return { start, end, html: figureHtml(templates(), id, inlineSvg(mermaid, `${id}-picture`), flow) };
+    } catch (error) {
+      throw new SeqdocError(`This diagram cannot be drawn: ${oneLine((error as Error).message)}`, { file, line });
+    }
+  };
+  const flows = regions.flatMap((region) => {
+    const id = `flow-${nameOf(region.symbol)}`;
+    const mermaid = region.content?.mermaid;
+    return mermaid === undefined ? [] : draw(region, id, mermaid, flowOf(region, mermaid, id));
+  });
+  const sketches = fences
+    .filter(({ isSketch }) => isSketch)
+    .map((fence, index) => draw(fence, `sketch-${index + 1}`, fence.mermaid));
+  return [...flows, ...sketches].toSorted((a, b) => a.start - b.start);
+}
+
+function flowOf({ symbol, content }: Region, mermaid: string, id: string): FigureFlow {
+  const { steps: listed, isFolded } = content!;
+  const drawing = parseMermaid(mermaid);
+  // Here a call's place is its item in the list, so that a reply gets the link of the call that it answers.
+  for (const [index, message] of messagesOf(drawing).entries()) message.site = { file: "", line: index };
+  const steps = stepsOf(drawing, id).map((step) => {
+    const url = step.site && listed[step.site.line]?.url;
+    return { ...step, link: htmlEscape` href="${url && isWebAddress(url) ? url : `#${step.id}`}"` };
+  });
+  return { entry: symbol, steps, list: listed.length === 0 ? "none" : isFolded ? "folded" : "open" };
+}
+
+/**
+ * How a doc site shows a link, if it is a code link: by its symbol alone, and with no relative address, which would be
+ * dead there or would make the site publish the source file.
+ */
+export function shownCodeLink(
+  url: string,
+  title: string | null | undefined,
+): { url?: string; title: string } | undefined {
+  const reference = /^code:\s*(.*?)(?: ~[\da-z.]+)?$/s.exec(title ?? "")?.[1];
+  return reference === undefined ? undefined : { url: isWebAddress(url) ? url : undefined, title: reference };
+}
