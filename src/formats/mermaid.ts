@@ -63,13 +63,22 @@ export function fitForMermaid(whole: Drawing): Diagram {
   return { drawing, mermaid, isTruncated: drawing !== whole };
 }
 
-function toMermaid(drawing: Drawing): string {
-  const ids = namesOf(drawing);
+/** What a sketch has in place of the comments that a page is compared by. */
+export interface SketchStyle {
+  ids: Map<string, string>;
+  heading: string;
+  tieOf(message: Message): string | undefined;
+}
+
+export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
+  const ids = sketch?.ids ?? namesOf(drawing);
   const columns = [...ids.keys()];
   const lines = ["sequenceDiagram"];
   const add = (depth: number, line: string): void =>
     void lines.push(("  ".repeat(Math.min(depth, DEEPEST_INDENT)) + line).trimEnd());
-  const comment = (depth: number, text: string): void => add(depth, `%% ${escapeComment(text)}`);
+  const comment = (depth: number, text: string): void => {
+    if (!sketch) add(depth, `%% ${escapeComment(text)}`);
+  };
 
   /** The first and the last of these lifelines, from left to right. */
   const ends = (lifelines: string[]): number[] => {
@@ -97,8 +106,10 @@ function toMermaid(drawing: Drawing): string {
 
   function writeMessage(message: Message, depth: number): void {
     const { from, to, arrow, label, role, via, inside } = message;
+    const tie = sketch?.tieOf(message);
+    if (tie) add(depth, `%% code: ${escapeComment(tie)}`);
     // To Mermaid, a `#` starts a comment. So what a call is for takes no line of its own.
-    const tags = [role, via].flatMap((tag) => (tag ? [` #${tag}`] : [])).join("");
+    const tags = [role, via].flatMap((tag) => (tag && !sketch ? [` #${tag}`] : [])).join("");
     add(depth, `${ids.get(from)}${ARROWS[arrow]}${ids.get(to)}: ${formatLabel(label, 40)}${suffixOf(message)}${tags}`);
     if (inside.length === 0) return;
     add(depth, `activate ${ids.get(to)}`);
@@ -119,9 +130,11 @@ function toMermaid(drawing: Drawing): string {
     add(depth, "end");
   }
 
-  add(1, "autonumber");
-  for (const { id, label, isActor } of drawing.participants)
-    add(1, `${isActor ? "actor" : "participant"} ${ids.get(id)} as ${formatName(label, 20)}`);
+  add(1, sketch ? `%% seqdoc ${escapeComment(sketch.heading)}` : "autonumber");
+  for (const { id, label, isActor } of drawing.participants) {
+    const alias = ids.get(id) === label ? "" : ` as ${formatName(label, 20)}`;
+    add(1, `${isActor ? "actor" : "participant"} ${ids.get(id)}${alias}`);
+  }
   for (const line of drawing.record) comment(1, line);
   writeItems(drawing.items, 1);
   return lines.join("\n");

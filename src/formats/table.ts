@@ -29,6 +29,7 @@ export const FORMATS = {
     extension: "puml",
     write: async (flow) => ({ output: (await import("./plantuml.js")).toPlantUml(flow) }),
   },
+  sketch: { write: async (flow) => ({ output: (await import("./sketch.js")).toSketch(flow) }) },
 } satisfies Record<string, Format>;
 
 export type FlowFormat = keyof typeof FORMATS;

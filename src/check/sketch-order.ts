@@ -1,0 +1,65 @@
+// Holds the order of a sketch's tied arrows against the runs of a flow.
+import type { Call } from "../flow/model.js";
+import type { Runs } from "../diagram/runs.js";
+import type { Arrow, Part } from "../formats/read-sketch.js";
+
+export interface Disorder {
+  arrow: Arrow;
+  /** The tied arrow above it that it cannot follow. */
+  above: Arrow;
+  /** Whether the code has the two the other way round. */
+  isReversed: boolean;
+}
+
+export interface Ordered {
+  /** For each tied arrow, those of its calls that fit its place. */
+  placed: Map<Arrow, Call[]>;
+  disorders: Disorder[];
+}
+
+/** Where a reader of the sketch may be. */
+interface Position {
+  /** The calls that the last tied arrow may stand for. Absent while no arrow need have been passed. */
+  calls?: Call[];
+  /** The tied arrows that lead here, in boxes or not. */
+  above: Arrow[];
+}
+
+/**
+ * Arrows in a row must be calls of one run. One in a box need not be in the same run as what follows the box, since
+ * people draw a failure as an `opt` and leave out that it returns. But the code must not have the two reversed.
+ */
+export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, runs: Runs): Ordered {
+  const ordered: Ordered = { placed: new Map(), disorders: [] };
+  const later = new Map<Arrow, Set<Call>>();
+
+  function pass(arrow: Arrow, { calls, above }: Position): Position {
+    const all = matches.get(arrow) ?? [];
+    if (all.length === 0) return { calls, above };
+    const [possible, followers] = [calls && runs.after(calls), runs.after(all)];
+    const fitting = all.filter((call) => possible?.has(call) ?? true);
+    const isReversed = (other: Arrow): boolean =>
+      !all.some((call) => later.get(other)!.has(call)) &&
+      ordered.placed.get(other)!.some((call) => followers.has(call));
+    const reversed = above.findLast(isReversed);
+    if (reversed || fitting.length === 0)
+      ordered.disorders.push({ arrow, above: reversed ?? above.at(-1)!, isReversed: reversed !== undefined });
+    const placed = fitting.length > 0 ? fitting : all;
+    ordered.placed.set(arrow, placed);
+    later.set(arrow, runs.after(placed));
+    // One arrow in the wrong place is one finding, so what follows it starts afresh.
+    return reversed || fitting.length === 0 ? { above: [] } : { calls: placed, above: [...above, arrow] };
+  }
+
+  function walk(inOrder: Part[], start: Position): Position {
+    return inOrder.reduce((at, part): Position => {
+      if (part.kind === "arrow") return pass(part, at);
+      const ends = [at, ...part.sections.map((section) => walk(section, at))];
+      const calls = ends.every((end) => end.calls) ? [...new Set(ends.flatMap((end) => end.calls!))] : undefined;
+      return { calls, above: [...new Set(ends.flatMap((end) => end.above))] };
+    }, start);
+  }
+
+  walk(parts, { above: [] });
+  return ordered;
+}
