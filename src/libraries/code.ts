@@ -22,6 +22,10 @@ export interface Expression {
   instance(): Expression;
   /** For an instance of the project, its class. */
   class(): Expression;
+  /** A list of any number of it. */
+  list(): Expression;
+  /** The static methods of a class of the project, those that it inherits first. */
+  staticMethods(): Expression[];
   /** What calling it gives. */
   returned(...args: Expression[]): Expression;
   /** The values of packages that it may be. */
@@ -62,12 +66,25 @@ export interface LibraryCall {
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;
   location(): SourceLocation;
+  destination(): Destination;
+}
+
+/** What becomes of the value that a call's chain gives. */
+export interface Destination {
+  /** The names of the calls that follow in the chain. */
+  links: string[];
+  /** The name of the call whose argument it is. */
+  passedTo?: string;
+  /** Whether it is waited for or returned, at once or by the variable that holds it. */
+  isHandedOn: boolean;
 }
 
 /** Looks through the whole project, less its tests. Names are separated by spaces. Rare names are the quickest. */
 export interface Search {
   /** The calls and `new`s of these methods or exports of the packages, once for each run of the function that makes them. */
   calls(packages: string[], names: string): LibraryCall[];
+  /** The assignments to a property of this name on a value of the packages. */
+  assignments(packages: string[], name: string): { receiver: PackageValue; value: Expression }[];
   /** What these decorators of the packages stand on. */
   decorated(packages: string[], names: string): Decorated[];
 }

@@ -1,6 +1,6 @@
 // What a library model can say. Most models are a few rows.
 import type { Effect } from "../flow/model.js";
-import type { Expression, LibraryCall, Search } from "./code.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "./code.js";
 import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
@@ -16,6 +16,8 @@ export interface Library {
   generated?: { exports: string[]; signature: string };
   /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
   rows: Row[];
+  /** The project's functions that the package puts on one of its values under this name. */
+  members?(owner: PackageValue, name: string, search: Search): Expression[];
 }
 
 /** When a function that is given to a library runs. */
@@ -46,6 +48,8 @@ export interface Row {
   executes?: true;
   /** The effect is over when the call returns. */
   isSync?: true;
+  /** It starts only when somebody waits for it, so it never runs beside its caller. */
+  isLazy?: true;
   /** What the effect is about, where that is a constant. */
   subject?(call: LibraryCall): string | undefined;
   /** The word before the subject. Default: the method's name. */

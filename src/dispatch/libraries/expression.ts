@@ -28,6 +28,8 @@ import { templateOf } from "../values/texts.js";
 import {
   anyInstance,
   classValue,
+  collection,
+  keyOf,
   isNothing,
   NOTHING,
   UNKNOWN_ITEM,
@@ -38,6 +40,7 @@ import {
   type Value,
   type Values,
 } from "../values/value.js";
+import { destinationOf } from "./destination.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
 export interface Source {
@@ -88,6 +91,22 @@ export function expression(tracer: Tracer, source: Source): Expression {
     isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
     instance: () => derived((from) => from.map((each) => (each.kind === "class" ? anyInstance(each) : each)), node),
     class: () => derived((from) => from.map((each) => (each.kind === "instance" ? each.of : each)), node),
+    list: () =>
+      derived((from) =>
+        from.flatMap((item) =>
+          "node" in item
+            ? collection(item.node, frame, () => [{ values: () => [item], isLoose: true }], { tag: keyOf([item]) })
+            : [],
+        ),
+      ),
+    staticMethods: () =>
+      values().flatMap((type) => {
+        const classes = type.kind === "class" ? lineageOf(tracer, type).classes.toReversed() : [];
+        const members = classes.flatMap((each) => each.node.members.filter(ts.isMethodDeclaration));
+        return uniqueBy(members.filter(isStatic), declaredName).map((method) =>
+          derived(() => tracer.read([type], declaredName(method) ?? ""), method),
+        );
+      }),
     returned: (...args) =>
       derived((from) =>
         from.flatMap((fn) =>
@@ -169,7 +188,7 @@ function writtenProperty(object: ts.Node | undefined, name: string): ts.Node | u
   return property && (ts.isPropertyAssignment(property) ? property.initializer : property.name);
 }
 
-function packageValue(tracer: Tracer, value: External): PackageValue {
+export function packageValue(tracer: Tracer, value: External): PackageValue {
   return remember(packageValues, value, () => {
     const shown: PackageValue = { package: value.origin.package, path: pathText(value.path), calls: [] };
     for (const [index, link] of value.path.entries()) {
@@ -217,6 +236,7 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       },
       isNew: ts.isNewExpression(node),
       isPromised: isPromised(node),
+      destination: () => destinationOf(node),
       location: () => tracer.project.siteOf(nameNode(calleeOf(node))),
     };
   });

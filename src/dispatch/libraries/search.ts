@@ -4,10 +4,10 @@ import type { Decorated, LibraryCall, Search } from "../../libraries/code.js";
 import type { Project } from "../../project/project.js";
 import { namesFor, referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
-import { declaredName, invocationOf, type Invocation } from "../../syntax/nodes.js";
-import { framesAt } from "../values/frames.js";
+import { assignmentTo, declaredName, invocationOf, type Invocation } from "../../syntax/nodes.js";
+import { frameAt, framesAt } from "../values/frames.js";
 import type { Tracer } from "../values/value.js";
-import { declaredExpression, libraryCallsAt } from "./expression.js";
+import { declaredExpression, expression, libraryCallsAt } from "./expression.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
@@ -33,6 +33,16 @@ export function searchIn(tracer: Tracer): Search {
         .flatMap((node) => framesAt(tracer, node).flatMap((frame) => libraryCallsAt(tracer, node, frame)))
         .filter(fits),
     ),
+    assignments: (packages, name) =>
+      (project.index().writes.get(name) ?? []).flatMap((access) => {
+        const node = assignmentTo(access)?.right;
+        if (!node || project.isInTest(access)) return [];
+        const frame = frameAt(tracer, access);
+        const value = expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
+        return expression(tracer, { values: () => tracer.valuesOf(access.expression, frame), frame })
+          .origins()
+          .flatMap((receiver) => (packages.includes(receiver.package) ? [{ receiver, value }] : []));
+      }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));
       return [...new Set(decorators.map(({ parent }) => parent))].flatMap((node): Decorated[] => {
