@@ -1,5 +1,5 @@
 // Builds a small site with each generator and this checkout's plugins, then reads it in Chromium.
-// Usage: node run.mjs [--keep] [vitepress|docusaurus|starlight|markdownlint ...]. With --keep, .work keeps the sites and screenshots.
+// Usage: node run.mjs [--keep] [names in TRIALS]. With --keep, the sites and screenshots stay in .work.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -132,14 +132,26 @@ async function trySite(name) {
   }
 }
 
+/** Vue evaluates `{{ }}` in a page, so this is tried without the plugin too. */
+function tryPlainVitePress() {
+  const folder = builtPages(false);
+  run("vitepress build", folder);
+  const text = fs.readFileSync(path.join(folder, ".vitepress/dist/checkout.html"), "utf8").replace(/<[^>]*>/g, "");
+  assert.doesNotMatch(text, /render 42/);
+  console.log("vitepress with no plugin: passed.");
+}
+
+const TRIALS = {
+  ...Object.fromEntries(Object.keys(SITES).map((name) => [name, trySite])),
+  plain: tryPlainVitePress,
+  markdownlint: () => run("markdownlint-cli2 --config ../../../.markdownlint.jsonc *.md", builtPages(false)),
+};
+
 const { values, positionals } = parseArgs({ options: { keep: { type: "boolean" } }, allowPositionals: true });
 fs.rmSync(WORK, { recursive: true, force: true });
 fs.mkdirSync(WORK);
 // A copy, as a user would install it. Bundlers treat a linked package as the site's own source.
 fs.rmSync(path.join(HERE, "node_modules/seqdoc"), { recursive: true, force: true });
 run("npm install --no-save --install-links --ignore-scripts --no-audit --no-fund ../..", HERE);
-for (const name of positionals.length > 0 ? positionals : [...Object.keys(SITES), "markdownlint"]) {
-  if (name === "markdownlint") run("markdownlint-cli2 --config ../../../.markdownlint.jsonc *.md", builtPages(false));
-  else await trySite(name);
-}
+for (const name of positionals.length > 0 ? positionals : Object.keys(TRIALS)) await TRIALS[name](name);
 if (!values.keep) fs.rmSync(WORK, { recursive: true });
