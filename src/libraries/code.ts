@@ -26,6 +26,8 @@ export interface Expression {
   list(): Expression;
   /** The static methods of a class of the project, those that it inherits first. */
   staticMethods(): Expression[];
+  /** The classes that are the type arguments of what a class of the project extends. */
+  baseTypeArguments(): Expression[];
   /** What calling it gives. */
   returned(...args: Expression[]): Expression;
   /** The values of packages that it may be. */

@@ -107,6 +107,10 @@ export function expression(tracer: Tracer, source: Source): Expression {
           derived(() => tracer.read([type], declaredName(method) ?? ""), method),
         );
       }),
+    baseTypeArguments: () =>
+      declarations()
+        .filter(ts.isClassLike)
+        .flatMap((type) => classesIn(tracer, type.heritageClauses?.[0]?.types[0]?.typeArguments)),
     returned: (...args) =>
       derived((from) =>
         from.flatMap((fn) =>
@@ -188,6 +192,18 @@ function writtenProperty(object: ts.Node | undefined, name: string): ts.Node | u
   return property && (ts.isPropertyAssignment(property) ? property.initializer : property.name);
 }
 
+/** The classes that types name. */
+function classesIn(tracer: Tracer, types: readonly ts.TypeNode[] = []): Expression[] {
+  return types.map((type) => {
+    const name = ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
+    return expression(tracer, {
+      values: () => (name ? tracer.valuesOf(name, tracer.top) : [NOTHING]),
+      node: name,
+      frame: tracer.top,
+    });
+  });
+}
+
 export function packageValue(tracer: Tracer, value: External): PackageValue {
   return remember(packageValues, value, () => {
     const shown: PackageValue = { package: value.origin.package, path: pathText(value.path), calls: [] };
@@ -198,16 +214,8 @@ export function packageValue(tracer: Tracer, value: External): PackageValue {
         );
       else if (link.kind === "heir") shown.heir = expression(tracer, { values: () => [link.value], frame: tracer.top });
       else if (link.kind === "type" && link.declaration) {
-        const classes = (link.node?.typeArguments ?? []).map((type) => {
-          const name = ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
-          return expression(tracer, {
-            values: () => (name ? tracer.valuesOf(name, tracer.top) : [NOTHING]),
-            node: name,
-            frame: tracer.top,
-          });
-        });
         const declaration = expression(tracer, { values: () => [value], node: link.declaration, frame: tracer.top });
-        shown.annotated = { declaration, typeArguments: classes };
+        shown.annotated = { declaration, typeArguments: classesIn(tracer, link.node?.typeArguments) };
       }
     }
     return shown;
