@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { surveySketch } from "../../src/check/sketches.js";
+import { inProject } from "../../src/commands/context.js";
+import { trace } from "../../src/index.js";
+import { parsePage } from "../../src/pages/parse.js";
+import { makeProject } from "../support/project.js";
+
+const SHOP = {
+  "shop.ts": `import { PrismaClient } from "@prisma/client";
+const prisma = new PrismaClient();
+class Store { save() {} }
+class Stock { reserve() { one(); } }
+const stock = new Stock(), cache = new Store(), disk = new Store();
+function one() { two(); } function two() { three(); } function three() { deepest(); } function deepest() {}
+function charge() {} function refund() {} function ship() {} function left() {} function right() {} function tick() {}
+function pack() {} function label() {}
+export async function placeOrder(order) {
+  stock.reserve();
+  setTimeout(tick);
+  charge();
+  if (order.failed) { refund(); return; }
+  await Promise.all([left(), right()]);
+  for (const line of order.lines) { pack(); label(); }
+  await prisma.order.create({});
+  await prisma.invoice.create({});
+  cache.save();
+  ship();
+}`,
+};
+
+/** Each line with no space is an arrow labelled as that call. `=tie` is a tied arrow. */
+function fence(body, options = "") {
+  const lines = body.split("; ").flatMap((line) => {
+    if (line.startsWith("=")) return [`%% code: ${line.slice(1)}`, "A->>B: words"];
+    return /^(?!end$|else$|and$)\S+$/.test(line) ? `A->>B: ${line}()` : line;
+  });
+  return ["```mermaid", "sequenceDiagram", `%% seqdoc placeOrder ${options}`, ...lines, "```"].join("\n");
+}
+
+function survey(root, fences) {
+  const text = fences.join("\n\n");
+  const page = { ...parsePage("page.md", text), file: "page.md", text };
+  return inProject({ root, cache: false }, async ({ config, cache }) => {
+    const sketches = [];
+    for (const each of page.fences) sketches.push(await surveySketch(config, cache, page, each));
+    return sketches;
+  });
+}
+
+const TRUE = [
+  "placeOrder; Customer->>A: clicks Buy (twice); =reserve; charge; ship",
+  "Stock.reserve; deepest; cache.save",
+  "stock.reserve; =create order; prisma.invoice.create",
+  "right; left; pack; label; pack",
+  "charge; ship; tick",
+  "charge; opt it fails; refund; end; ship",
+  "alt fine; ship; else; refund; end",
+  "par at once; ship; and; charge; end",
+  "charge; %% code: -; B-->>A: Ok(paid); %% Code : ship; ; %% a comment; A-)B: go",
+];
+
+const FALSE = [
+  ["=reserveAll; charge", 4, "tied to `reserveAll`, which `placeOrder` does not call. The nearest call is `reserve` (shop.ts:10)"],
+  ["reserve; deepest; =gone; ship", 6, "The nearest call is `"],
+  ["disk.save", 3, "tied to `disk.save`"],
+  ["Stock.save", 3, "tied to `Stock.save`"],
+  ["=create customer", 4, "The nearest call is `create order`"],
+  ["charge; reserve; ship", 4, "has `reserve` after `charge`, but `placeOrder` calls `reserve` first (shop.ts:10)"],
+  ["opt later; ship; end; charge", 6, "calls `charge` first"],
+  ["refund; ship", 4, "has `ship` after `refund`, but no run of `placeOrder` does"],
+  ["charge; charge", 4, "does not call it again"],
+  ["tick; reserve", 4, "calls `reserve` first"],
+  ["A->>B: pays", 2, "No arrow of this sketch is tied"],
+  ["charge; %% code: ship; Note over A: ships", 4, "has no arrow on the line below"],
+  ["charge; A->>B: ships %% code: ship", 4, "on a line of its own"],
+  ["charge; A=>B ship", 4, "Mermaid cannot draw this"],
+];
+
+test("a sketch's tied arrows are calls of the flow, in an order that some run has", async () => {
+  const { root } = makeProject(SHOP);
+  const sketches = await survey(root, [...TRUE, ...FALSE.map(([body]) => body)].map((body) => fence(body)));
+  const found = sketches.map(({ fence: { line }, findings }) => findings.map((each) => [each.line - line, each.message]));
+  for (const [at, body] of TRUE.entries()) expect.soft(found[at], body).toEqual([]);
+  for (const [at, [body, line, words]] of FALSE.entries())
+    expect.soft(found[TRUE.length + at], body).toEqual([[line, expect.stringContaining(words)]]);
+  expect(sketches[0].arrows.map(({ label, site }) => [label, site?.line])).toEqual([
+    ["placeOrder()", 9],
+    ["clicks Buy (twice)", undefined],
+    ["words", 10],
+    ["charge()", 12],
+    ["ship()", 19],
+  ]);
+});
+
+test("`complete` finds a write with no arrow, and a printed sketch is complete and true", async () => {
+  const { root } = makeProject(SHOP);
+  const { output } = await trace("placeOrder", { root, cache: false, format: "sketch", view: { detail: "all" } });
+  expect(output).toContain("  %% code: reserve\n  shop_ts->>Stock: reserve\n");
+  const printed = `\`\`\`mermaid\n${output.replace("seqdoc placeOrder", "$& { complete: true }")}\n\`\`\``;
+  const [whole, partial, vague] = await survey(root, [printed, fence("=create order", "complete: true"), fence("create", "{ complete: true }")]);
+  expect(whole.findings).toEqual([]);
+  for (const { findings } of [partial, vague])
+    expect(findings).toMatchObject([{ rule: "sketch", message: expect.stringContaining("writes to database with `create invoice` (shop.ts:17)") }]);
+  await expect(survey(root, [fence("charge", "{ compleet: true }")])).rejects.toThrow("Did you mean `complete`?");
+});
