@@ -40,6 +40,8 @@ export interface Target {
   isNoise?: true;
   /** Whether it is a link of a chain, whose last call stands for all. */
   isLink?: true;
+  /** Whether it is a middleware's `next`, which runs the rest of the request. */
+  isNext?: true;
   returnsPromise(): boolean;
   why(): string;
   /** For a function literal, the id of the function that wrote it. */
@@ -69,7 +71,13 @@ export interface Routine {
   isExpression: boolean;
 }
 
-export type Op = CallOp | RunOp | HopOp | NoteOp | Exit | Block<Op>;
+export type Op = CallOp | RunOp | HopOp | NoteOp | RuledOutOp | Exit | Block<Op>;
+
+/** Code that constants keep from running here. It is not drawn, but a view's keys may name it. */
+export interface RuledOutOp {
+  kind: "ruledOut";
+  ops(): Op[];
+}
 
 export interface CallOp {
   kind: "call";
@@ -80,6 +88,7 @@ export interface CallOp {
   /** The call as its declared type has it, marked unknown. */
   declared(): Target;
   via?: Call["via"];
+  guard?: true;
   /** Who makes the call, where that is not the function in which it stands. */
   from?: Lifeline;
   /** Whether it is made on `this` or `super`. */
@@ -137,9 +146,13 @@ export interface Entry {
   target: Target;
   /** The ids of the functions that a wrapped entry wraps. They count as the entry's own code. */
   wrapped: string[];
+  /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
+  actor?: string;
 }
 
 export interface Code {
+  /** The keys of the view's `given` that have matched an expression so far. */
+  usedGiven?: ReadonlySet<string>;
   /** The one function that `symbol` names, or else why there is none. */
   entry(symbol: string): Entry | { problem: string };
 }

@@ -4,7 +4,7 @@ import { haveRunSince, detach, expandRun, inBlock, isFull, isRecursion, storeRun
 import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { isMinor } from "./helpers.js";
-import { expandHop } from "./hops.js";
+import { expandHop, openInside } from "./hops.js";
 import { allCalls, allSteps, type Call, type Step } from "./model.js";
 import type { Words } from "./options.js";
 import { simplify } from "./simplify.js";
@@ -178,6 +178,7 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
     site: call.site,
     ...(target.declaration && { declaration: target.declaration }),
     ...(target.effect && { effect: target.effect }),
+    ...(call.guard && { guard: true }),
     ...(call.via && { via: call.via }),
     ...(!call.awaited && target.returnsPromise() && { async: true }),
     ...(target.form === "external" && { external: true }),
@@ -200,6 +201,7 @@ function defaultLabel(call: CallOp, target: Target): string {
 /** Fills in the callee's body, or marks why it is not shown. */
 function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpanded }: Treatment): boolean {
   const { routine } = inner.target;
+  if (inner.target.inside && !isLeaf) openInside(state, step, inner, isExpanded);
   if (!routine || isLeaf) return false;
   if (isRecursion(inner.target, inner.outer)) {
     step.recursive = true;

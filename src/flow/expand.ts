@@ -4,11 +4,11 @@ import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
 import { expandBody, expandCall } from "./expand-call.js";
 import { Participants } from "./participants.js";
-import type { CallOp, Code, Entry, Op } from "./code.js";
+import type { CallOp, Code, Entry, Op, RuledOutOp } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
-import { keysOf, Options, type OptionKey } from "./options.js";
+import { keysOf, Options, type OptionKey, splitOrdinal } from "./options.js";
 import { simplify } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
 
@@ -32,14 +32,14 @@ export interface Limits {
 export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits = {}): Expanded {
   const state = startExpansion(code, entry, view, limits);
   const { target } = entry;
-  const actor = view.actor ?? target.tags.actor;
-  if (actor) state.participants.addActor(actor);
+  const actor = view.actor ?? target.tags.actor ?? entry.actor;
+  if (actor) state.participants.addActor(actor, entry.actor);
   const frame: StackFrame = { target, lifeline: state.participants.idFor(target), level: 0, height: 0, arrived: false };
   const asCalled = { name: target.name } as CallOp;
   const words = actor ? state.options.wordsFor(asCalled, target) : {};
   const body = [...state.steps(target.routine!.defaults(), frame), ...expandBody(state, frame)];
   settleStored(state);
-  const steps = simplify(withoutDropped(state, body));
+  const steps = [...givenNote(view, frame.lifeline), ...simplify(withoutDropped(state, body))];
   for (const step of allSteps(steps)) {
     const over = step.kind === "note" ? state.spans.get(step)?.over : undefined;
     if (over?.length) (step as Note).over = over.map((name) => state.participants.idNamed(name));
@@ -58,14 +58,13 @@ export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits 
   return {
     flow,
     hitLimit: state.hitLimit,
-    unusedKeys: keysOf(view).filter((key) => !state.options.isUsed(key)),
+    unusedKeys: unusedKeys(state),
     lostHops: [...state.lostHops.values()],
     unresolvedImports: allCalls(steps).flatMap((call) => state.unresolvedImports.get(call) ?? []),
   };
 }
 
-function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): Expansion {
-  const options = new Options(view);
+function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, options = new Options(view)): Expansion {
   const state: Expansion = {
     code,
     entry,
@@ -86,6 +85,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits): E
     spans: new Map(),
     unresolvedImports: new Map(),
     lostHops: new Map(),
+    ruledOut: [],
     steps: (ops, frame) => expandOps(state, ops, frame),
     call: (call, frame) => expandCall(state, call, frame),
   };
@@ -114,6 +114,8 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       return expandHop(state, op, frame);
     case "exit":
       return [op];
+    case "ruledOut":
+      return passOver(state, op, frame);
     case "note": {
       const note: Note = { kind: "note", text: op.text, over: [frame.lifeline] };
       state.spans.set(note, op);
@@ -124,9 +126,41 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
         const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label));
         return { ...head, steps: withoutBareThrow(state, expandOps(state, branch.steps, frame)) };
       });
-      return [{ ...op, branches }];
+      const isDecided = op.kind === "choice" && branches.length === 1;
+      return isDecided ? branches[0]!.steps : [{ ...op, branches }];
     }
   }
+}
+
+/** Enough to find what a key names, and little enough that code which never runs costs little. */
+const RULED_OUT_STEPS = 200;
+
+/** A key that names ruled-out code is no mistake, and `save@2` counts the calls there too, so that it keeps its meaning. */
+function passOver(state: Expansion, op: RuledOutOp, frame: StackFrame): Step[] {
+  const { code, entry, options, ruledOut } = state;
+  const match = (): void => {
+    const apart = startExpansion(code, entry, options.view, { stepLimit: RULED_OUT_STEPS }, options);
+    apart.ruledOut = ruledOut;
+    expandOps(apart, op.ops(), frame);
+  };
+  if (keysOf(options.view).some(({ key }) => splitOrdinal(key).ordinal !== undefined)) match();
+  else ruledOut.push(match);
+  return [];
+}
+
+function unusedKeys({ code, options, ruledOut }: Expansion): OptionKey[] {
+  const isUsed = (each: OptionKey): boolean =>
+    options.isUsed(each) || (each.option === "given" && code.usedGiven?.has(each.key) === true);
+  const unused = (): OptionKey[] => keysOf(options.view).filter((key) => !isUsed(key));
+  for (let next = 0; next < Math.min(ruledOut.length, RULED_OUT_STEPS) && unused().length > 0; next++)
+    ruledOut[next]!();
+  return unused();
+}
+
+/** States the scenario that the view picks. */
+function givenNote({ given = {} }: View, over: string): Step[] {
+  const values = Object.entries(given).map(([source, value]) => (value === true ? source : `${source} is ${value}`));
+  return values.length > 0 ? [{ kind: "note", text: `given ${values.join(", ")}`, over: [over] }] : [];
 }
 
 /** A view of the labelled steps, or of the paths to one callee, leaves out a check that only throws. */

@@ -52,6 +52,8 @@ export interface Expansion {
   unresolvedImports: Map<Call, NonNullable<Target["unresolvedImport"]>>;
   /** The hops of the view's `calls` that name no function. */
   lostHops: Map<string, string>;
+  /** For each piece of code that was ruled out, the work of matching the view's keys against it. */
+  ruledOut: (() => void)[];
   steps(ops: Op[], frame: StackFrame): Step[];
   call(call: CallOp, frame: StackFrame): Step[];
 }

@@ -1,11 +1,9 @@
-import { join } from "../flow/conditions.js";
-import { allOf, choice } from "../flow/model.js";
+import { join, printCondition } from "../flow/conditions.js";
 import { ts } from "../syntax/compiler.js";
-import { conditionOf } from "../syntax/conditions.js";
 import { isAccess, isAssignment, isFn, isInvocation, logicalOperator, unwrap } from "../syntax/nodes.js";
-import { operandsOf, print } from "../syntax/print.js";
+import { operandsOf } from "../syntax/print.js";
 import { lowerChain } from "./chains.js";
-import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
+import { requireNesting, type Lowered, type Lowering, choiceOn, whenTruthy, type When } from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
@@ -15,8 +13,8 @@ export function lowerExpression(state: Lowering, expression: ts.Expression): Low
   if (isAssignment(node)) return lowerWrite(state, node.left, node);
   if (ts.isBinaryExpression(node)) return lowerBinary(state, node as ts.BinaryExpression);
   if (ts.isConditionalExpression(node)) {
-    const branches = choice(
-      { label: print(node.condition), condition: conditionOf(node.condition) },
+    const branches = choiceOn(
+      whenTruthy(node.condition),
       state.expression(node.whenTrue),
       state.expression(node.whenFalse),
     );
@@ -57,24 +55,19 @@ function lowerBinary(state: Lowering, node: ts.BinaryExpression): Lowered[] {
     let start = index - 1;
     while (start > 0 && lowered[start]!.length === 0) start--;
     const conditions = operands.slice(start, index).map((operand) => runsRightWhen(operator, operand));
-    rest =
-      steps.length > 0
-        ? [
-            choice(
-              {
-                label: allOf(conditions.map(({ label }) => label)),
-                condition: join(
-                  "all",
-                  conditions.map(({ condition }) => condition),
-                ),
-              },
-              steps,
-            ),
-          ]
-        : [];
+    rest = steps.length > 0 ? [choiceOn(whenAll(conditions), steps)] : [];
     index = start;
   }
   return [...lowered[0]!, ...rest];
+}
+
+function whenAll(parts: Required<When>[]): When {
+  if (parts.length === 1) return parts[0]!;
+  const condition = join(
+    "all",
+    parts.map((each) => each.condition),
+  );
+  return { label: printCondition(condition), condition, test: { kind: "all", of: parts.map(({ test }) => test) } };
 }
 
 /** Literals, templates and JSX: each part, in source order. */

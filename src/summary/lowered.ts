@@ -2,12 +2,40 @@
 import { SeqdocError } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
 import type { HopOp, NoteOp, RunOp, Tags } from "../flow/code.js";
-import type { Block, Exit } from "../flow/model.js";
+import { type Block, type Exit, choice } from "../flow/model.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
 import type { Invocation } from "../syntax/nodes.js";
+import type { Condition } from "../flow/conditions.js";
+import { conditionOf } from "../syntax/conditions.js";
+import { print } from "../syntax/print.js";
 
-export type Lowered = CallSite | Tagged | Optional | Block<Lowered> | Exit | NoteOp | HopOp;
+export type Lowered = CallSite | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp;
+
+export interface LoweredBlock extends Block<Lowered> {
+  /** For a choice: when each branch is taken, if none before it was. */
+  tests?: Test[];
+}
+
+export type Test =
+  | { kind: "truthy" | "nullish"; node: ts.Expression }
+  | { kind: "equal"; left: ts.Expression; right: ts.Expression }
+  /** Whether a default is needed. */
+  | { kind: "missing"; node: ts.BindingElement | ts.ParameterDeclaration }
+  | { kind: "not"; of: Test }
+  | { kind: "all" | "any"; of: Test[] };
+
+/** Where a statement that may write or return a value stands. */
+export interface Mark {
+  kind: "mark";
+  node: ts.ExpressionStatement | ts.ReturnStatement;
+}
+
+/** What cannot run in one frame. Only pruning makes these. */
+export interface RuledOut {
+  kind: "ruledOut";
+  steps: Lowered[];
+}
 
 /** Something that may run a function. */
 export type CallSite = Invoke | Implicit | Accessor | Handover | Inherit;
@@ -60,6 +88,8 @@ export interface Optional {
   kind: "optional";
   test: ts.Expression;
   steps: Lowered[];
+  /** Set by pruning where `test` is sure to be there. */
+  isSure?: boolean;
 }
 
 /** The state of lowering one function, and the steps that its parts call each other through. */
@@ -81,4 +111,30 @@ export function requireNesting({ nesting, project }: Lowering, node: ts.Node, mo
     `Blocks or conditions nest more than ${LIMITS.nesting} deep here, which is over the limit.`,
     project.siteOf(node),
   );
+}
+
+/** When a branch is taken, for a reader and for tracing. */
+export interface When {
+  label: string;
+  condition?: Condition;
+  test: Test;
+}
+
+export function choiceOn({ test, ...when }: When, steps: Lowered[], other: Lowered[] = []): LoweredBlock {
+  return { ...choice(when, steps, other), tests: [test] };
+}
+
+export function whenTruthy(node: ts.Expression): Required<When> {
+  return { label: print(node), condition: conditionOf(node), test: { kind: "truthy", node } };
+}
+
+/** These steps, and those within the ones that it `enters`. */
+export function allLowered(steps: Lowered[], enters = (_step: Lowered) => true, found: Lowered[] = []): Lowered[] {
+  for (const step of steps) {
+    found.push(step);
+    if (!enters(step)) continue;
+    if ("steps" in step) allLowered(step.steps, enters, found);
+    else if ("branches" in step) for (const branch of step.branches) allLowered(branch.steps, enters, found);
+  }
+  return found;
 }

@@ -2,18 +2,24 @@
 import { not, type Condition } from "../flow/conditions.js";
 import { choice } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
-import { conditionOf, termOf } from "../syntax/conditions.js";
+import { termOf } from "../syntax/conditions.js";
 import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap } from "../syntax/nodes.js";
 import { print, printBinding, printNegated, printOperand } from "../syntax/print.js";
 import { accessorSite, lowerKey } from "./chains.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import { type Lowered, type Lowering, choiceOn, whenTruthy, type When, type Test } from "./lowered.js";
 
 export function lowerName(state: Lowering, name: ts.PropertyName | undefined): Lowered[] {
   return name && ts.isComputedPropertyName(name) ? state.expression(name.expression) : [];
 }
 
-function lowerDefault(state: Lowering, name: string, initializer: ts.Expression | undefined): Lowered[] {
-  return initializer ? [choice(`no ${name} is given`, state.expression(initializer))] : [];
+function lowerDefault(
+  state: Lowering,
+  name: string,
+  initializer: ts.Expression | undefined,
+  tests?: Test[],
+): Lowered[] {
+  const steps = state.expression(initializer);
+  return steps.length > 0 ? [{ ...choice(`no ${name} is given`, steps), tests }] : [];
 }
 
 export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[] {
@@ -24,7 +30,7 @@ export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[
     return [
       ...lowerName(state, element.propertyName),
       ...accessorSite(state, "get", element, name),
-      ...lowerDefault(state, printBinding(element.name), element.initializer),
+      ...lowerDefault(state, printBinding(element.name), element.initializer, [{ kind: "missing", node: element }]),
       ...lowerPattern(state, element.name),
     ];
   });
@@ -38,11 +44,13 @@ export function lowerDeclarations(state: Lowering, declarations: readonly ts.Var
 }
 
 /** When the right side of `&&`, `||` or `??` runs. */
-export function runsRightWhen(operator: string, left: ts.Expression): { label: string; condition: Condition } {
-  if (operator === "&&") return { label: print(left), condition: conditionOf(left) };
-  if (operator === "||") return { label: printNegated(left), condition: not(conditionOf(left)) };
+export function runsRightWhen(operator: string, left: ts.Expression): Required<When> {
+  const truthy = whenTruthy(left);
+  if (operator === "&&") return truthy;
+  if (operator === "||")
+    return { label: printNegated(left), condition: not(truthy.condition), test: { kind: "not", of: truthy.test } };
   const condition: Condition = { kind: "compare", left: termOf(left), operator: "==", right: { text: "null" } };
-  return { label: `${printOperand(left)} == null`, condition };
+  return { label: `${printOperand(left)} == null`, condition, test: { kind: "nullish", node: left } };
 }
 
 /** An assignment to `target`, or with no `assignment`, a `++` or `--`. */
@@ -70,7 +78,7 @@ export function lowerWrite(state: Lowering, written: ts.Expression, assignment?:
       : [];
   const write = [...value, ...site("set"), ...stored];
   const operator = assignment && logicalOperator(assignment);
-  return [...place, ...read, ...(operator ? [choice(runsRightWhen(operator, target), write)] : write)];
+  return [...place, ...read, ...(operator ? [choiceOn(runsRightWhen(operator, target), write)] : write)];
 }
 
 /** The left side of `[a, b = c()] = …` or `({ a: this.b } = …)`. */

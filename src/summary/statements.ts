@@ -44,9 +44,10 @@ export function lowerStatement(state: Lowering, node: ts.Statement): Lowered[] {
 }
 
 function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
-  if (ts.isExpressionStatement(node)) return state.expression(node.expression);
+  if (ts.isExpressionStatement(node)) return [...state.expression(node.expression), { kind: "mark", node }];
   if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
-  if (ts.isReturnStatement(node)) return [...state.expression(node.expression), { kind: "exit", how: "return" }];
+  if (ts.isReturnStatement(node))
+    return [...state.expression(node.expression), { kind: "mark", node }, { kind: "exit", how: "return" }];
   if (ts.isThrowStatement(node))
     return [...state.expression(node.expression), { kind: "exit", how: "throw", thrown: thrownName(node.expression) }];
   if (ts.isBlock(node)) return lowerBody(state, node);
@@ -84,7 +85,7 @@ function lowerIf(state: Lowering, { expression, thenStatement, elseStatement }: 
     ),
     reworded(otherwise(state.statement(elseStatement)), wordsOn(elseStatement)),
   ];
-  return [...test, { kind: "choice", branches }];
+  return [...test, { kind: "choice", branches, tests: [{ kind: "truthy", node: expression }] }];
 }
 
 function jump(state: Lowering, node: ts.BreakOrContinueStatement): Exit {

@@ -1,10 +1,10 @@
 import { join, type Condition } from "../flow/conditions.js";
-import { choice, block, otherwise, reworded, type Block, type Branch } from "../flow/model.js";
+import { choice, block, otherwise, reworded, type Branch } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { conditionOf, termOf } from "../syntax/conditions.js";
 import { unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import type { Lowered, Lowering, Test } from "./lowered.js";
 import { lowerBody, notesOn } from "./notes.js";
 
 interface Arm {
@@ -46,10 +46,11 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
   for (const clause of node.caseBlock.clauses.toReversed()) {
     const own = [...notesOn(state, clause, "on"), ...lowerBody(state, clause)];
     const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
+    const isEmpty = own.every(({ kind }) => kind === "mark");
     if (own.length > 0 && (repeated += steps.length - own.length) > MOST_REPEATED) return lowerInOrder(state, node, id);
     const words = state.project.annotation(clause, "when")?.text;
     const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
-    const sharesArm = own.length === 0 && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
+    const sharesArm = isEmpty && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
     if (ts.isDefaultClause(clause)) fallback = reworded(otherwise(steps), words);
     else {
       const shared = sharesArm ? arms.pop() : undefined;
@@ -70,14 +71,18 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
     isOnTrue
       ? conditionOf(value)
       : { kind: "compare", left: termOf(node.expression), operator: "===", right: termOf(value) };
+  const testOf = (value: ts.Expression): Test =>
+    isOnTrue ? { kind: "truthy", node: value } : { kind: "equal", left: node.expression, right: value };
+  let tests: Test[] = [];
   let branches = [fallback];
   let steps = fallback.steps;
   for (const { test, cases, words, steps: armSteps } of arms) {
     const label = subject + cases.map((each) => print(each)).join(" or ");
     branches = [reworded({ label, condition: join("any", cases.map(matches)), steps: armSteps }, words), ...branches];
-    const among: Block<Lowered> = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches };
+    tests = [{ kind: "any", of: cases.map(testOf) }, ...tests];
+    const among: Lowered = { kind: "choice", ...(!isOnTrue && { form: "switch" }), branches, tests };
     steps = [...test, among];
-    if (test.length > 0) branches = [otherwise(steps)];
+    if (test.length > 0) [branches, tests] = [[otherwise(steps)], []];
   }
   return [...state.expression(node.expression), block("scope", "", steps, id)];
 }

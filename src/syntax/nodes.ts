@@ -240,3 +240,9 @@ export function importedBy(node: ts.Node): ts.StringLiteralLike | undefined {
   const imports = node.expression.kind === ts.SyntaxKind.ImportKeyword || nameText(node.expression) === "require";
   return imports && node.arguments[0] && ts.isStringLiteralLike(node.arguments[0]) ? node.arguments[0] : undefined;
 }
+
+/** `a` for `a.b[c].d`. */
+export function rootOf(node: ts.Expression): ts.Expression {
+  while (isAccess(node)) node = unwrap(node.expression);
+  return node;
+}

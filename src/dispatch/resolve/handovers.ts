@@ -4,7 +4,7 @@ import { ts } from "../../syntax/compiler.js";
 import type { Handover } from "../../summary/lowered.js";
 import { combinatorName, isAwaited, isPromised } from "../../summary/promises.js";
 import type { Project } from "../../project/project.js";
-import { ADDERS, usesOf } from "../values/uses.js";
+import { usesOf } from "../values/uses.js";
 import { writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
@@ -27,6 +27,7 @@ import type { Frame, Values } from "../values/value.js";
 import { listenersOf, SUBSCRIBES } from "./emitters.js";
 import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
+import { ADDERS } from "../../libraries/language/collections.js";
 
 /** These only look at a function, or let go of it. */
 const NEVER_CALLS = /^(bind|has|delete|includes|indexOf|lastIndexOf|concat|off|remove(Event)?Listener|unsubscribe)$/;
@@ -161,6 +162,6 @@ function fateOf(
   }
   if (!parameter) return { called: false, kept: target.form === "constructor" };
   if (parameter.dotDotDotToken) return KEPT;
-  const { places, escapes, isKept } = usesOf(project, parameter, { pastStores: false });
-  return { called: places.some(callRunning) || (escapes && !isKept), kept: isKept };
+  const { places, escapesAt, isKept } = usesOf(project, parameter, { pastStores: false });
+  return { called: places.some(callRunning) || (escapesAt.length > 0 && !isKept), kept: isKept };
 }

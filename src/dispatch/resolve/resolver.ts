@@ -9,6 +9,8 @@ export interface Resolver {
   tracer: Tracer;
   /** @param enter Gives the frame, when it is first needed. */
   routine(scope: ts.Node, enter: () => Frame): Routine;
+  /** The frame in which one of the project's own targets runs. */
+  frameOf(target: Pick<Target, "routine">): Frame;
   /** The function or class behind one of the project's own targets. */
   scopeOf(target: Target): ts.Node;
 }

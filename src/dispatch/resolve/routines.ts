@@ -2,40 +2,41 @@
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
-import { idOf, ts } from "../../syntax/compiler.js";
+import { ts } from "../../syntax/compiler.js";
 import { lowerFunction } from "../../summary/functions.js";
-import type { Lowered, CallSite } from "../../summary/lowered.js";
+import { type Lowered, type CallSite, choiceOn, type Test } from "../../summary/lowered.js";
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { isAsync, isFn, unwrap } from "../../syntax/nodes.js";
+import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { print } from "../../syntax/print.js";
 import { traitsOf } from "../facts/traits.js";
-import { isWrittenOut } from "../values/given.js";
-import { mayBeSameRun, overlap } from "../values/identity.js";
 import { createTracer } from "../values/tracer.js";
-import { closure, isNothing, type Frame, type Tracer, type Value } from "../values/value.js";
+import type { Frame, Given } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
-import { functionsIn } from "./runs.js";
 import { resolveSite } from "./sites.js";
 import { applyTags } from "./tags.js";
+import { prune } from "../values/reachable.js";
+import { contextKey, repeats } from "./recursion.js";
 
-export function createResolver(project: Project): Resolver {
+export function createResolver(project: Project, given?: Given): Resolver {
   const known = new WeakMap<Routine, { scope: ts.Node; frame: () => Frame }>();
   const resolved = new Map<Frame, Map<CallSite, Op[]>>();
   const resolver: Resolver = {
     project,
-    tracer: createTracer(project),
+    tracer: createTracer(project, given),
+    frameOf: ({ routine }) => known.get(routine!)!.frame(),
     scopeOf: (target) => known.get(target.routine!)!.scope,
     routine(scope, frame) {
-      const lowered = (): ReturnType<typeof lowerFunction> => lowerFunction(project, scope);
+      const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
+      const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
-        contextKey: once(() => contextKey(frame())),
+        contextKey: once(() => contextKey(resolver.tracer, frame())),
         defaults: () =>
-          isFn(scope) && scope.parameters.length > 0 ? resolveAll(defaultsOf(project, scope, frame), frame) : [],
-        body: () => resolveAll(lowered().body, frame),
-        calls: () => callsIn(lowered().body, frame),
-        repeats: (outer) => repeats(resolver.tracer, frame(), known.get(outer)!.frame()),
+          isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
+        body: () => resolveAll(body(), frame),
+        calls: () => callsIn(body(), frame),
+        repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
         isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
         isAsync: isAsync(scope),
@@ -51,7 +52,12 @@ export function createResolver(project: Project): Resolver {
 
   function resolveAll(steps: Lowered[], frame: () => Frame): Op[] {
     return steps.flatMap((step): Op[] => {
-      if ("branches" in step) return [mapBranches(step, (inner) => resolveAll(inner, frame))];
+      if ("branches" in step) {
+        const { tests: _tests, ...block } = step;
+        return [mapBranches(block, (inner) => resolveAll(inner, frame))];
+      }
+      if (step.kind === "mark") return [];
+      if (step.kind === "ruledOut") return [{ kind: "ruledOut", ops: () => resolveAll(step.steps, frame) }];
       if (step.kind === "exit" || step.kind === "note" || step.kind === "hop") return [step];
       if (step.kind === "tagged") return applyTags(resolveAll(step.steps, frame), step.tags);
       if (step.kind !== "optional")
@@ -61,7 +67,7 @@ export function createResolver(project: Project): Resolver {
           () => resolveSite(resolver, step, frame()),
         );
       const inner = resolveAll(step.steps, frame);
-      return inner.length === 0 || isWrittenOut(resolver.tracer, step.test, frame())
+      return inner.length === 0 || step.isSure
         ? inner
         : [choice({ label: print(step.test), condition: conditionOf(step.test) }, inner)];
     });
@@ -97,39 +103,15 @@ function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame): Lower
   if (!isFn(scope) || !scope.parameters.some(hasCode)) return [];
   return lowerFunction(project, scope).parameters.flatMap(({ name, whenMissing, pattern }, index) => {
     if (whenMissing.length === 0) return pattern;
-    const items = frame()
-      .args?.()
-      .slice(0, index + 1);
-    const maybe = [choice(`no ${name} is given`, whenMissing), ...pattern];
-    if (!items || items.some(({ isLoose }) => isLoose)) return maybe;
-    const given = items[index];
-    const type = given?.node && project.checker.getTypeAtLocation(given.node);
-    if (!given || (type && type.flags & ts.TypeFlags.Undefined && given.values().every(isNothing)))
-      return [...whenMissing, ...pattern];
+    const items =
+      frame()
+        .args?.()
+        .slice(0, index + 1) ?? [];
+    const given = items.some(({ isLoose }) => isLoose) ? undefined : items[index]?.node;
     const mayBeMissing = ts.TypeFlags.Undefined | ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.TypeParameter;
-    return !type || alternativesOf(type).some(({ flags }) => flags & mayBeMissing) ? maybe : pattern;
+    if (given && !alternativesOf(project.checker.getTypeAtLocation(given)).some(({ flags }) => flags & mayBeMissing))
+      return pattern;
+    const test: Test = { kind: "missing", node: parametersOf(scope)[index]! };
+    return [choiceOn({ label: `no ${name} is given`, test }, whenMissing), ...pattern];
   });
-}
-
-function functionArguments(tracer: Tracer, { args, caller }: Frame): ts.Node[] {
-  const values = (args?.() ?? []).flatMap((item) => {
-    const written = item.node && functionsIn(tracer.project, item.node);
-    if (!written || written[0] === unwrap(item.node!)) return item.values();
-    return written.flatMap((node) => (isFn(node) ? [closure(node, tracer.top)] : tracer.valuesOf(node, caller!)));
-  });
-  return values.flatMap((value) => (value.kind === "closure" ? [value.node] : []));
-}
-
-/** The same function is not recursion where it is another object's, another wrapper's, or has a new callback. */
-function repeats(tracer: Tracer, inner: Frame, outer: Frame): boolean {
-  if (!overlap(inner.self, outer.self) || !mayBeSameRun(inner.parent, outer.parent)) return false;
-  const before = functionArguments(tracer, outer);
-  return functionArguments(tracer, inner).every((fn) => before.includes(fn));
-}
-
-function contextKey({ scope, parent, self = [], args }: Frame): string {
-  const origin = (value: Value): string =>
-    value.kind === "closure" ? value.key : "node" in value ? `${idOf(value.node)}${value.participant ?? ""}` : "";
-  const given = (args?.() ?? []).map((item) => item.values().map(origin).join());
-  return `${idOf(scope)} ${parent?.id} ${self.map(origin).join()} ${given.join(";")}`;
 }

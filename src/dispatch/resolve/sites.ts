@@ -35,13 +35,15 @@ import { callOf, callOp } from "./call-ops.js";
 import { foreignRuns, ownRuns, resolveHandover } from "./handovers.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget } from "./targets.js";
+import { startedByEvent } from "../libraries/events.js";
+import { withHops } from "../libraries/hops.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
     case "invoke":
       return resolveInvocation(resolver, site.node, frame);
     case "handover":
-      return resolveHandover(resolver, site, frame);
+      return startedByEvent(resolveHandover(resolver, site, frame), site.node);
     case "implicit":
       return resolveImplicit(resolver, site, frame);
     case "inherit":
@@ -81,7 +83,9 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
     },
   );
   const isBuiltin = callees.some(({ kind }) => kind === "builtin");
-  return calls.length === 0 && isBuiltin ? foreignRuns(resolver, node, frame, callees) : calls;
+  return calls.length === 0 && isBuiltin
+    ? foreignRuns(resolver, node, frame, callees)
+    : withHops(resolver, calls, node, frame, callees);
 }
 
 function isFunctionDeclaration(declaration: ts.Node | undefined): boolean {

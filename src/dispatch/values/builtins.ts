@@ -17,8 +17,11 @@ import {
   type Item,
   type Tracer,
   type Values,
+  placeKey,
+  constant,
 } from "./value.js";
 import { elementsOf, loose } from "./variables.js";
+import { stepAt } from "./walks.js";
 
 /** Methods that call their function at once, for each element. */
 export const ITERATES =
@@ -69,6 +72,10 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, na
     case "WeakSet":
     case "Promise.all":
       return list(() => itemsOfAll(tracer, first()));
+    case "Symbol":
+      return [{ kind: "symbol", key: `symbol ${placeKey(call, frame)}`, node: call, frame }];
+    case "Symbol.for":
+      return first().map((name) => (name.kind === "constant" ? constant(`Symbol(${name.value})`) : UNKNOWN));
     case "Array":
       return list(() => []);
     case "Array.from":
@@ -104,9 +111,12 @@ function methodResult(tracer: Tracer, call: Invocation, frame: Frame, args: Argu
       const found = valuesUnder(items(), itemAt(args(), 0));
       return found.length === 0 && items().length > 0 ? [NOTHING] : found;
     }
+    case "shift": {
+      const step = stepAt(tracer, call, frame);
+      return step ? itemAt(step.items, step.index) : items().flatMap((item) => item.values());
+    }
     case "at":
     case "pop":
-    case "shift":
     case "find":
     case "findLast":
       return items().flatMap((item) => item.values());

@@ -13,7 +13,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { builtinResult } from "./builtins.js";
-import { argumentItems, itemsOfAll } from "./collections.js";
+import { argumentItems, itemsOfAll, directArguments } from "./collections.js";
 import { libraryResult } from "../libraries/results.js";
 import { foreign } from "./externals.js";
 import { enter } from "./frames.js";
@@ -47,7 +47,7 @@ export interface Plan {
 }
 
 export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
-  const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
+  const args = directArguments(tracer, argumentsOf(call), frame);
   const method = methodCall(call);
   if (method && (method.name === "call" || method.name === "apply") && isFunctionMethod(tracer, method.access)) {
     const self = itemAt(args(), 0);
@@ -162,7 +162,8 @@ export function returnedValues(tracer: Tracer, fn: Closure, call: ts.Node, calle
   }
   if (!ts.isBlock(body)) return tracer.valuesOf(body, frame);
   const returns = tracer.project.memo("returns", body, () => ownNodes(body, ts.isReturnStatement));
-  return returns.length > 0
-    ? returns.flatMap(({ expression }) => (expression ? tracer.valuesOf(expression, frame) : [NOTHING]))
+  const live = returns.length > 1 ? returns.filter((each) => !tracer.isRuledOut(each, frame)) : returns;
+  return live.length > 0
+    ? live.flatMap(({ expression }) => (expression ? tracer.valuesOf(expression, frame) : [NOTHING]))
     : [NOTHING];
 }

@@ -69,9 +69,9 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
 
 function callsOf(project: Project, fn: ts.Node): Callers {
   return project.memo("callers", fn, () => {
-    const { places, escapes } = usesOf(project, fn);
+    const { places, escapesAt } = usesOf(project, fn);
     const calls = places.flatMap((place) => callRunning(place) ?? []);
-    return { calls: calls.filter((call) => !project.isInTest(call)), isOpen: escapes };
+    return { calls: calls.filter((call) => !project.isInTest(call)), isOpen: escapesAt.length > 0 };
   });
 }
 

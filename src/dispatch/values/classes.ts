@@ -12,7 +12,7 @@ import {
   isStatic,
   ownNodes,
 } from "../../syntax/nodes.js";
-import { argumentItems } from "./collections.js";
+import { directArguments } from "./collections.js";
 import { frameFor } from "./frames.js";
 import type { ClassValue, Frame, Instance, Tracer, Value } from "./value.js";
 
@@ -68,7 +68,7 @@ export function constructorFrames(tracer: Tracer, instance: Instance): Frame[] {
     frames.push(frame);
     const superCall = own && tracer.project.memo("superCall", own, () => ownNodes(own, isSuperCall)[0]);
     if (superCall)
-      entered = { args: () => argumentItems(tracer, superCall.arguments, frame), call: superCall, caller: frame };
+      entered = { args: directArguments(tracer, superCall.arguments, frame), call: superCall, caller: frame };
   }
   return frames;
 }

@@ -1,7 +1,7 @@
 // A collection is the union of its elements: those that it starts with, and those that are put in.
 import { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
-import { ADDERS, usesOf } from "./uses.js";
+import { usesOf } from "./uses.js";
 import {
   isCallOf,
   isInvocation,
@@ -28,16 +28,22 @@ import {
   type Tracer,
   type Value,
   type Values,
+  type Arguments,
+  type Moment,
 } from "./value.js";
 import { assignedValues, loose } from "./variables.js";
-
-const REORDERS = /^(sort|reverse|shift|pop|splice|unshift)$/;
+import { ADDERS, REORDERS } from "../../libraries/language/collections.js";
 
 export function argumentItems(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Item[] {
   return nodes.flatMap((node): readonly Item[] => {
-    if (!ts.isSpreadElement(node)) return [{ node, values: () => tracer.valuesOf(node, frame) }];
+    if (!ts.isSpreadElement(node))
+      return [{ node, values: () => tracer.valuesOf(node, frame), certain: () => tracer.certain(node, frame) }];
     return itemsOfAll(tracer, tracer.valuesOf(node.expression, frame));
   });
+}
+
+export function directArguments(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Arguments {
+  return Object.assign(() => argumentItems(tracer, nodes, frame), { isDirect: true as const });
 }
 
 /** Positions hold only where there is one source. */
@@ -92,7 +98,7 @@ export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
 
 function isReordered(project: Project, list: ts.Node): boolean {
   const reorders = (access: Access | undefined): unknown =>
-    access && (REORDERS.test(accessedName(access) ?? "") || assignmentTo(access));
+    access && (REORDERS.has(accessedName(access) ?? "") || assignmentTo(access));
   return project.memo("isReordered", list, () => usesOf(project, list).places.map(accessOn).some(reorders));
 }
 
@@ -102,17 +108,36 @@ export function valuesUnder(entries: readonly Item[], keys: Values): Values {
 
 /** What `push`, `add`, `set`, `Object.assign` and `x[key] = …` put into a collection or an object. */
 export function addedTo(tracer: Tracer, container: Collection | ObjectValue): Item[] {
+  return additionsTo(tracer, container).flatMap(({ items }) => items.map(loose));
+}
+
+interface Addition {
+  moment: Moment;
+  items: Item[];
+  /** Whether it may be made to another container instead. */
+  isShared: boolean;
+}
+
+export function additionsTo(tracer: Tracer, container: Collection | ObjectValue): Addition[] {
   const { project } = tracer;
   const places = project.memo("additions", container.node, () =>
     usesOf(project, container.node).places.filter((place) => writeAt(tracer, place as ts.Expression, container)),
   );
   return places.flatMap((place) => {
     const write = writeAt(tracer, place as ts.Expression, container)!;
-    const runs = framesAt(tracer, place, container.frame).filter((run) => {
-      const written = tracer.valuesOf(place as ts.Expression, run);
-      return written.length === 0 || overlap(written, [container]);
+    const access = accessOn(place);
+    const node = (access && invocationOf(access)) ?? place;
+    return framesAt(tracer, place, container.frame).flatMap((frame) => {
+      const written = tracer.valuesOf(place as ts.Expression, frame);
+      if ((written.length > 0 && !overlap(written, [container])) || tracer.isRuledOut(place, frame)) return [];
+      return [
+        {
+          moment: { node, frame },
+          items: write(frame),
+          isShared: written.filter((each) => !isNothing(each)).length !== 1,
+        },
+      ];
     });
-    return runs.flatMap(write).map(loose);
   });
 }
 

@@ -23,7 +23,7 @@ import { resultOf } from "./callees.js";
 import { lineageOf, membersNamed } from "./classes.js";
 import { argumentItems, valuesUnder } from "./collections.js";
 import { thisIn } from "./frames.js";
-import { isWrittenOut } from "./given.js";
+import { givenFor } from "./given.js";
 import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
 import { joinedText } from "./texts.js";
@@ -43,11 +43,16 @@ import {
   type Tracer,
   type Value,
   type Values,
+  primitive,
 } from "./value.js";
 import { identifierValues } from "./variables.js";
+import { runsRight, truthOf } from "./truth.js";
+import { stepAt } from "./walks.js";
 
 export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);
+  const given = givenFor(tracer, node) && tracer.certain(node, frame);
+  if (given?.kind === "primitive" && typeof given.value === "string") return [constant(given.value)];
   if (ts.isIdentifier(node)) return identifierValues(tracer, node, frame);
   if (isAccess(node)) return accessedValues(tracer, node, frame);
   if (isThis(node)) return thisIn(tracer, frame);
@@ -59,19 +64,21 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   if (ts.isClassExpression(node)) return [classValue(node, frame)];
   if (ts.isStringLiteralLike(node) || ts.isNumericLiteral(node)) return [constant(node.text)];
   if (ts.isAwaitExpression(node)) return of(node.expression);
-  if (ts.isConditionalExpression(node)) return [...of(node.whenTrue), ...of(node.whenFalse)];
+  if (ts.isConditionalExpression(node)) {
+    const truth = truthOf(tracer, node.condition, frame);
+    return [...(truth === false ? [] : of(node.whenTrue)), ...(truth === true ? [] : of(node.whenFalse))];
+  }
   if (node.kind === ts.SyntaxKind.NullKeyword || ts.isVoidExpression(node) || ts.isOmittedExpression(node))
     return [NOTHING];
   if (ts.isTemplateExpression(node)) return [joinedText(node, frame)];
   if (!ts.isBinaryExpression(node)) return [UNKNOWN];
   if (node.operatorToken.kind === ts.SyntaxKind.PlusToken) return [joinedText(node, frame)];
   const operator = logicalOperator(node);
-  if (operator === "&&") return [NOTHING, ...of(node.right)];
   if (operator) {
-    const left = of(node.left);
-    // Storage may be empty before its first write, but an argument that was given is there.
-    const isGiven = left.length === 1 && isWrittenOut(tracer, node.left, frame);
-    return isGiven ? left : [...left.filter((value) => !isNothing(value)), ...of(node.right)];
+    const isRight = isAssignment(node as ts.Node) ? undefined : runsRight(tracer, node, frame);
+    if (isRight) return of(node.right);
+    const left = operator === "&&" ? [NOTHING] : of(node.left).filter((value) => !isNothing(value));
+    return isRight === false ? left : [...left, ...of(node.right)];
   }
   const isPlain =
     node.operatorToken.kind === ts.SyntaxKind.CommaToken ||
@@ -100,7 +107,9 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       ? receivers.flatMap((receiver) => privateMember(tracer, receiver, node))
       : tracer.read(receivers, node.name.text, node);
   }
-  const keys = name === undefined ? tracer.valuesOf(node.argumentExpression, frame) : [constant(name)];
+  const key = name === undefined ? tracer.certain(node.argumentExpression, frame) : primitive(name);
+  const keys =
+    key?.kind === "primitive" ? [constant(String(key.value))] : tracer.valuesOf(node.argumentExpression, frame);
   const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
   return receivers.flatMap((receiver) => {
     // An object literal works out its keys, and a symbol's value is not known.
@@ -115,7 +124,9 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
         ? names.flatMap((each) => tracer.read([receiver], each, node))
         : valuesUnder(tracer.properties(receiver), keys);
     const items = tracer.items(receiver);
-    return names?.every((each) => /^\d+$/.test(each))
+    const step = items.some(({ isLoose }) => isLoose) ? stepAt(tracer, node, frame) : undefined;
+    if (step) return itemAt(step.items, step.index);
+    return names?.every((each) => /^-?\d+$/.test(each))
       ? names.flatMap((each) => itemAt(items, Number(each)))
       : items.flatMap((item) => item.values());
   });

@@ -17,6 +17,7 @@ import {
 
 /** How often one call may recur in a chain of callers before the chain is cut. */
 const MOST_REPEATS = 12;
+const MOST_CALLERS_IN_WALK = 100;
 
 export function frameFor(tracer: Tracer, parts: Omit<Frame, "id">, tag = ""): Frame {
   const { scope, parent, self, args, call, caller } = parts;
@@ -27,12 +28,19 @@ export function frameFor(tracer: Tracer, parts: Omit<Frame, "id">, tag = ""): Fr
 /** The frame of `fn` when `call` runs it. */
 export function enter(tracer: Tracer, fn: Closure, call: ts.Node, caller: Frame, given: Arguments): Frame {
   const { node: scope, frame: parent, self, bound } = fn;
-  let repeats = 0;
-  for (let above: Frame | undefined = caller; above; above = above.caller) {
-    if (above.call === call && above.scope === scope) repeats += above.parent === parent ? MOST_REPEATS / 3 : 1;
-  }
-  if (repeats >= MOST_REPEATS) return frameFor(tracer, { scope, parent: frameAt(tracer, scope) });
   const args = bound ? () => [...bound(), ...given()] : given;
+  const chain: Frame[] = [];
+  for (let above: Frame | undefined = caller; above; above = above.caller) chain.push(above);
+  const isTooOften = (runs: Frame[]): boolean =>
+    runs
+      .filter((run) => run.call === call && run.scope === scope)
+      .reduce((sum, run) => sum + (run.parent === parent ? MOST_REPEATS / 3 : 1), 0) >= MOST_REPEATS;
+  if (isTooOften(chain)) {
+    // A walk down a known list comes to an end by itself, so only what has recurred since its last step counts.
+    const step = chain.length < MOST_CALLERS_IN_WALK ? chain.findIndex((run) => tracer.isWalking(run)) : -1;
+    if (step < 0 || isTooOften(chain.slice(0, step)))
+      return frameFor(tracer, { scope, parent: frameAt(tracer, scope) });
+  }
   return frameFor(tracer, { scope, parent, self, args, call, caller }, bound && fn.key);
 }
 

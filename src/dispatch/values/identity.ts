@@ -8,9 +8,15 @@ export function constantsOf(values: Values): string[] | undefined {
   return texts.length > 0 && texts.length === given.length ? texts : undefined;
 }
 
+/** Whether two keys may be equal. A class, a symbol or any other object of the project is equal only to itself. */
 export function mayEqual(a: Values, b: Values): boolean {
-  const [left, right] = [constantsOf(a), constantsOf(b)];
-  return !left || !right || left.some((text) => right.includes(text));
+  const [left, right] = [a, b].map((values) => values.filter((value) => !isNothing(value))) as [Value[], Value[]];
+  const isKnown = (values: Values): boolean =>
+    values.length > 0 && values.every((value) => value.kind === "constant" || "node" in value);
+  if (!isKnown(left) || !isKnown(right)) return true;
+  const areEqual = (x: Value, y: Value): boolean =>
+    x.kind === "constant" && y.kind === "constant" ? x.value === y.value : x.byType || y.byType || mayBeSame(x, y);
+  return left.some((x) => right.some((y) => areEqual(x, y)));
 }
 
 /** Whether two values may be one object when the code runs. */

@@ -23,9 +23,11 @@ import {
   type Tracer,
   type Value,
   type Values,
+  type Module,
 } from "./value.js";
 import { asDeclared, globalValue, symbolValues } from "./variables.js";
 import { assignedInBulk, boundTo, getterResult, writtenTo } from "./writes.js";
+import type { Project } from "../../project/project.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {
@@ -41,10 +43,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
     case "record":
       return Object.hasOwn(value.known, name) ? value.known[name]! : tracer.read(value.rest, name);
     case "module": {
-      const { checker } = tracer.project;
-      const exported =
-        checker.tryGetMemberInModuleExports(name, value.symbol) ??
-        checker.getTypeOfSymbol(value.symbol).getProperty(name);
+      const exported = exportOf(tracer.project, value, name);
       return exported ? symbolValues(tracer, exported, tracer.top) : [UNKNOWN];
     }
     case "builtin":
@@ -60,6 +59,10 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
     default:
       return isNothing(value) ? [] : [builtin()];
   }
+}
+
+export function exportOf({ checker }: Project, { symbol }: Module, name: string): ts.Symbol | undefined {
+  return checker.tryGetMemberInModuleExports(name, symbol) ?? checker.getTypeOfSymbol(symbol).getProperty(name);
 }
 
 /** The getter or setter that an access to `name` runs. `above` skips that class and its heirs, as `super` does. */
@@ -80,7 +83,7 @@ export function accessorsOf(
     .map((member) => withSelf(closure(member, found!.frame), [value]));
 }
 
-function declaringClass(
+export function declaringClass(
   tracer: Tracer,
   value: Instance | ClassValue,
   name: string,

@@ -1,8 +1,8 @@
 // The one mechanism for dispatch: `valuesOf(expression, frame)`.
 import { remember } from "../../base/collections.js";
-import { idOf, type ts } from "../../syntax/compiler.js";
+import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
-import { unwrap } from "../../syntax/nodes.js";
+import { unwrap, isFn } from "../../syntax/nodes.js";
 import { orAnnotated } from "./annotated.js";
 import { runsOf } from "./callers.js";
 import { returnedValues } from "./callees.js";
@@ -12,8 +12,13 @@ import { frameOf } from "./frames.js";
 import { memberOf } from "./members.js";
 import { propertiesOf } from "./objects.js";
 import { knownReceivers } from "./types.js";
-import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values } from "./value.js";
+import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values, keyOf, type Given } from "./value.js";
 import { declaredValues } from "./variables.js";
+import { certainValue } from "./certain.js";
+import { suppliedValue } from "./certain-storage.js";
+import { ruledOutStatements } from "./reachable.js";
+import { isWalking } from "./walks.js";
+import { sequenceOf } from "./sequences.js";
 
 /** The work that one question may take before its answer is "unknown". */
 const MOST_STEPS = 5000;
@@ -26,7 +31,7 @@ const MOST_CALLER_HOPS = 5;
 
 const SPENT = new Error("This question has used up its steps.");
 
-export function createTracer(project: Project): Tracer {
+export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
   const answers = new Map<string, readonly unknown[]>();
   let working = new Map<string, readonly unknown[]>();
   let stepsLeft = 0;
@@ -68,6 +73,11 @@ export function createTracer(project: Project): Tracer {
 
   const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
 
+  /** A question that may have no answer, as it has none in a cycle or past the limit. */
+  function maybe<T>(key: string, compute: () => T | undefined): T | undefined {
+    return query(key, () => [compute()], [])[0];
+  }
+
   function afterHops(count: number, compute: () => Values): Values {
     const before = hops;
     hops += count;
@@ -82,6 +92,7 @@ export function createTracer(project: Project): Tracer {
     project,
     top: { id: 0, scope: project.globalScope, args: () => [] },
     frames: new Map(),
+    given,
     query,
     valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),
     receivers(node, frame, isTypeEnough) {
@@ -111,6 +122,18 @@ export function createTracer(project: Project): Tracer {
     },
     returned: (fn, call, frame, args) =>
       values(`result ${fn.key} ${idOf(call)} ${frame.id}`, () => returnedValues(tracer, fn, call, frame, args)),
+    certain: (node, frame) =>
+      maybe(`certain ${placeKey(unwrap(node), frame)}`, () => certainValue(tracer, unwrap(node), frame)),
+    supplied: (node, frame) => maybe(`supplied ${placeKey(node, frame)}`, () => suppliedValue(tracer, node, frame)),
+    isRuledOut(node, frame) {
+      const statement = ts.findAncestor(node, (outer) => ts.isStatement(outer) || isFn(outer));
+      if (!statement || !isFn(frame.scope) || (frame.scope.body as ts.Block).statements?.[0] === statement)
+        return false;
+      return maybe(`ruled out ${frame.id}`, () => new Set(ruledOutStatements(tracer, frame)))?.has(statement) ?? false;
+    },
+    isWalking: (frame) => maybe(`walking ${frame.id}`, () => frame.args && isWalking(tracer, frame)) ?? false,
+    sequence: (lists, at) =>
+      maybe(`sequence ${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
     items: (value) => query(`items ${value.key}`, () => iteratedItems(tracer, value), [UNKNOWN_ITEM]),
     properties: (value) => query(`properties ${value.key}`, () => propertiesOf(tracer, value), [UNKNOWN_ITEM]),
     runsOf: (frame) => query(`runs ${frame.id}`, () => runsOf(tracer, frame), [frame]),

@@ -26,23 +26,15 @@ import {
 import { declaredHeirs, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { accessesByDeclaration, declarationOf, referencesTo } from "../../project/references.js";
-
-/** The methods that put an argument into a collection, with the index of the first such argument. */
-export const ADDERS = new Map([
-  ["push", 0],
-  ["unshift", 0],
-  ["add", 0],
-  ["set", 1],
-  ["splice", 2],
-]);
+import { ADDERS } from "../../libraries/language/collections.js";
 
 const MOST_PLACES = 2000;
 
 export interface Uses {
   /** The expressions that may have the value. */
   places: ts.Node[];
-  /** Whether it reaches code that cannot be seen. */
-  escapes: boolean;
+  /** Where it reaches code that cannot be seen. */
+  escapesAt: ts.Node[];
   /** Whether it is put in a property or a collection. */
   isKept: boolean;
 }
@@ -58,14 +50,14 @@ interface Move {
 export function usesOf(project: Project, start: ts.Node, { pastStores = true } = {}): Uses {
   return project.memo(pastStores ? "uses" : "usesUntilKept", start, () => {
     const reached = new Set([start]);
-    const uses: Uses = { places: [], escapes: false, isKept: false };
+    const uses: Uses = { places: [], escapesAt: [], isKept: false };
     for (const node of reached) {
       const isPlace = ts.isExpression(node);
       if (isPlace) uses.places.push(node);
       const move = isPlace
         ? moveFrom(project, node)
         : { to: readersOf(project, node), isKept: isParameterProperty(node) };
-      uses.escapes ||= move.escapes === true || reached.size > MOST_PLACES;
+      if (move.escapes || reached.size > MOST_PLACES) uses.escapesAt.push(node);
       uses.isKept ||= move.isKept === true;
       if (reached.size > MOST_PLACES) break;
       if (pastStores || !move.isKept || !isPlace) for (const next of move.to ?? []) reached.add(next);

@@ -68,6 +68,12 @@ export interface RecordValue extends Common {
   rest: Values;
 }
 
+export interface SymbolValue extends Common {
+  kind: "symbol";
+  node: ts.Node;
+  frame: Frame;
+}
+
 export interface Module extends Common {
   kind: "module";
   symbol: ts.Symbol;
@@ -117,6 +123,7 @@ export type Value =
   | ObjectValue
   | Collection
   | Descriptor
+  | SymbolValue
   | RecordValue
   | Module
   | External
@@ -125,17 +132,43 @@ export type Value =
   | Unknown;
 export type Values = readonly Value[];
 
+export type Primitive = string | number | boolean | null | undefined;
+
+/** The one value that an expression is sure to have. `Values` only say what it may be. */
+export type Certain =
+  | { kind: "primitive"; key: string; value: Primitive }
+  /** An object of which nothing more is known. */
+  | { kind: "opaque"; key: string }
+  /** What has properties that the view's `given` states. */
+  | { kind: "given"; key: string; path: string }
+  | Value;
+
+export type Binding = ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement;
+
+/** A point in one run of a function. */
+export interface Moment {
+  node: ts.Node;
+  frame: Frame;
+}
+
 /** An argument or an element. Nothing is worked out until it is asked for. */
 export interface Item {
   values(): Values;
   key?(): Values;
+  certain?(): Certain | undefined;
   /** The expression, where the item is written out. */
   node?: ts.Expression;
   /** Set where it stands for any number of items, so that positions after it are not known. */
   isLoose?: boolean;
+  /** Set for an element of a sequence that was added under a condition. */
+  isOptional?: boolean;
 }
 
-export type Arguments = () => Item[];
+export interface Arguments {
+  (): Item[];
+  /** Set where a call in the source runs the function itself and gives it these, as no callback's are. */
+  isDirect?: true;
+}
 
 /** One run of a function. It binds parameters and `this`, so that two callers of one wrapper never mix. */
 export interface Frame {
@@ -152,6 +185,13 @@ export interface Frame {
   round?: number;
 }
 
+/** The values that a view states, by their source. */
+export interface Given {
+  values: Record<string, string | number | boolean>;
+  /** The keys that have matched an expression. */
+  used: Set<string>;
+}
+
 /** The state of value tracing for one flow, and the steps that its parts call each other through. */
 export interface Tracer {
   project: Project;
@@ -159,6 +199,7 @@ export interface Tracer {
   /** The function whose flow this is. Anyone may call it. */
   entry?: Frame;
   frames: Map<string, Frame>;
+  given: Given;
   /** Works out `compute` once for a question. A cycle gives nothing, and too much work gives `giveUp`. */
   query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[];
   valuesOf(node: ts.Expression, frame: Frame): Values;
@@ -170,6 +211,15 @@ export interface Tracer {
   /** What `name` may be on these receivers. `at` is the access or pattern, whose type fills in for unknown ones. */
   read(receivers: Values, name: string, at?: ts.Node): Values;
   returned(fn: Closure, call: ts.Node, frame: Frame, args: Arguments): Values;
+  certain(node: ts.Expression, frame: Frame): Certain | undefined;
+  /** What a parameter or a name in a pattern is sure to be given, before its default. */
+  supplied(declaration: ts.ParameterDeclaration | ts.BindingElement, frame: Frame): Certain | undefined;
+  /** Whether the constants of this run keep the statement around `node` from running. */
+  isRuledOut(node: ts.Node, frame: Frame): boolean;
+  /** Whether this run is one step of a walk down a known list, so that calling it again is no recursion. */
+  isWalking(frame: Frame): boolean;
+  /** The elements of a list at one moment, if their number and order are known. */
+  sequence(lists: Values, at: Moment): readonly Item[] | undefined;
   /** What iterating over a value gives. */
   items(value: Value): readonly Item[];
   /** The properties of an object, with their names as keys. */
@@ -186,6 +236,17 @@ export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], isLoose: true };
 
 export function constant(value: string): Constant {
   return { kind: "constant", key: `"${value}`, value };
+}
+
+export function primitive(value: Primitive): Certain {
+  return { kind: "primitive", key: `${typeof value} ${value}`, value };
+}
+
+/** What is certain of an argument. A model's record is, since the model made it for this call. */
+export function certainItem(item: Item): Certain | undefined {
+  if (item.certain) return item.certain();
+  const values = item.values();
+  return values.length === 1 && values[0]!.kind === "record" ? values[0] : undefined;
 }
 
 export function builtin(name = ""): Builtin {
@@ -223,6 +284,10 @@ export function collection(
   { isMap = false, tag = "" } = {},
 ): Collection {
   return { kind: "collection", key: `list ${placeKey(node, frame)} ${tag}`, node, frame, isMap, initial };
+}
+
+export function moduleValue(symbol: ts.Symbol, declaration: ts.Node): Module {
+  return { kind: "module", key: `module ${declaration.getSourceFile().fileName} ${symbol.name}`, symbol };
 }
 
 export function record(known: Record<string, Values>, rest: Values): RecordValue {

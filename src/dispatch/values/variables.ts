@@ -39,6 +39,7 @@ import {
   type Value,
   type Values,
   record,
+  moduleValue,
 } from "./value.js";
 
 const GLOBAL_PACKAGES = new Map([
@@ -75,9 +76,7 @@ export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Va
     project.requireValidSyntax(declaration.getSourceFile());
     const isModule =
       ts.isSourceFile(declaration) || ts.isModuleDeclaration(declaration) || ts.isEnumDeclaration(declaration);
-    return isModule
-      ? [{ kind: "module", key: `module ${declaration.getSourceFile().fileName} ${symbol.name}`, symbol }]
-      : tracer.declared(declaration, frame);
+    return isModule ? [moduleValue(symbol, declaration)] : tracer.declared(declaration, frame);
   }
   if (!declaration) return [UNKNOWN];
   const origin = originOf(project, declaration);
@@ -183,7 +182,9 @@ export function elementsOf(tracer: Tracer, sources: Values): Values {
 function writtenValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Values {
   return referencesTo(tracer.project, declaration).flatMap((use) => {
     if (!isWritten(use)) return [];
-    return framesAt(tracer, use, frame).flatMap((run) => assignedValues(tracer, use, run));
+    return framesAt(tracer, use, frame).flatMap((run) =>
+      tracer.isRuledOut(use, run) ? [] : assignedValues(tracer, use, run),
+    );
   });
 }
 

@@ -61,7 +61,7 @@ export function writtenTo(tracer: Tracer, owner: Owner, name: string, building: 
 }
 
 /** The writes to this name that the types do not rule out. */
-function candidateWrites({ project }: Tracer, owner: Owner, name: string): Access[] {
+export function candidateWrites({ project }: Tracer, owner: Owner, name: string): Access[] {
   const byHolder = project.memo("writes", name, () =>
     groupBy(project.index().writes.get(name) ?? [], (write): ts.Node | undefined => {
       const declaration = isThis(write.expression)

@@ -1,0 +1,185 @@
+// The certain values of variables, parameters and properties: those that nothing writes to again.
+import { valueDeclaration, resolveAlias } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  argumentsOf,
+  assignmentTo,
+  declaredName,
+  isFn,
+  isInvocation,
+  isParameterBinding,
+  isThis,
+  isWritten,
+  nameText,
+  parametersOf,
+  scopeOf,
+  walk,
+} from "../../syntax/nodes.js";
+import { constructorFrames } from "./classes.js";
+import { frameOf } from "./frames.js";
+import { givenAt } from "./given.js";
+import { declaringClass, exportOf } from "./members.js";
+import { isNullish, isUndefined } from "./truth.js";
+import { mayChange } from "./mutation.js";
+import {
+  certainItem,
+  closure,
+  moduleValue,
+  primitive,
+  withSelf,
+  type Certain,
+  type ClassValue,
+  type Frame,
+  type Instance,
+  type ObjectValue,
+  type Tracer,
+} from "./value.js";
+import { isCounted } from "./walks.js";
+import { assignedInBulk, candidateWrites } from "./writes.js";
+
+export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Frame): Certain | undefined {
+  const { project } = tracer;
+  if (
+    !project.isOwn(declaration) ||
+    ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient
+  )
+    return undefined;
+  if (ts.isEnumMember(declaration)) {
+    const value = project.checker.getConstantValue(declaration);
+    return value === undefined ? undefined : primitive(value);
+  }
+  if (ts.isSourceFile(declaration) || ts.isEnumDeclaration(declaration) || ts.isModuleDeclaration(declaration)) {
+    const symbol = project.checker.getSymbolAtLocation(ts.isSourceFile(declaration) ? declaration : declaration.name);
+    return symbol && moduleValue(symbol, declaration);
+  }
+  if (isFn(declaration) || ts.isClassLike(declaration)) return tracer.declared(declaration, from)[0];
+  if (ts.isExportAssignment(declaration)) return tracer.certain(declaration.expression, tracer.top);
+  if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration) && !ts.isBindingElement(declaration))
+    return undefined;
+  const isFixed = isParameterBinding(declaration)
+    ? !writtenNames(tracer, scopeOf(declaration)).has(declaredName(declaration))
+    : (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped) === ts.NodeFlags.Const;
+  if (!isFixed) return undefined;
+  const frame = frameOf(tracer, declaration, from);
+  const initial = (): Certain | undefined => declaration.initializer && tracer.certain(declaration.initializer, frame);
+  if (ts.isVariableDeclaration(declaration)) return initial();
+  const supplied = tracer.supplied(declaration, frame);
+  const value = supplied && isUndefined(supplied) && declaration.initializer ? initial() : supplied;
+  const isNumber = value?.kind === "primitive" && typeof value.value === "number";
+  return isNumber && isCounted(tracer, declaration, frame) ? undefined : value;
+}
+
+function writtenNames({ project }: Tracer, fn: ts.Node): Set<string | undefined> {
+  return project.memo("writtenNames", fn, () => {
+    const names = new Set<string | undefined>();
+    walk(fn, (node) => {
+      if (ts.isIdentifier(node) && isWritten(node)) names.add(node.text);
+      return true;
+    });
+    return names;
+  });
+}
+
+export function suppliedValue(
+  tracer: Tracer,
+  declaration: ts.ParameterDeclaration | ts.BindingElement,
+  frame: Frame,
+): Certain | undefined {
+  if (ts.isBindingElement(declaration)) {
+    const name = nameText(declaration.propertyName ?? declaration.name);
+    if (name === undefined || declaration.dotDotDotToken || !ts.isObjectBindingPattern(declaration.parent))
+      return undefined;
+    const source = certainDeclared(tracer, declaration.parent.parent, frame);
+    return source && certainMember(tracer, source, name);
+  }
+  const { args, call } = frame;
+  if (!args) return undefined;
+  if (declaration.dotDotDotToken) {
+    const lists = tracer.declared(declaration, frame);
+    return args.isDirect && lists.length === 1 ? lists[0] : undefined;
+  }
+  const index = parametersOf(declaration.parent).indexOf(declaration);
+  const items = args().slice(0, index + 1);
+  if (items.some(({ isLoose }) => isLoose)) return undefined;
+  if (items[index]) return certainItem(items[index]);
+  // A library may pass more than its model says, and a spread list may hold more than was traced.
+  const isComplete = args.isDirect && call && isInvocation(call) && !argumentsOf(call).some(ts.isSpreadElement);
+  return isComplete ? primitive(undefined) : undefined;
+}
+
+export function certainMember(tracer: Tracer, owner: Certain, name: string): Certain | undefined {
+  switch (owner.kind) {
+    case "given":
+      return givenAt(tracer, `${owner.path}.${name}`);
+    case "module": {
+      const exported = exportOf(tracer.project, owner, name);
+      const declaration = exported && valueDeclaration(resolveAlias(tracer.project, exported));
+      return declaration && certainDeclared(tracer, declaration, tracer.top);
+    }
+    case "record": {
+      const [value, ...others] = Object.hasOwn(owner.known, name) ? owner.known[name]! : [];
+      if (others.length > 0) return undefined;
+      return value?.kind === "constant" ? primitive(value.value) : value?.kind === "record" ? value : undefined;
+    }
+    case "object": {
+      const value = name in Object.prototype ? undefined : writtenProperty(tracer, owner, name);
+      return value && !mayChange(tracer, owner, name, isNullish(value)!) ? value : undefined;
+    }
+    case "instance":
+    case "class":
+      return classMember(tracer, owner, name);
+    default:
+      return undefined;
+  }
+}
+
+function writtenProperty(tracer: Tracer, object: ObjectValue, name: string): Certain | undefined {
+  for (const property of object.node.properties.toReversed()) {
+    if (ts.isSpreadAssignment(property)) {
+      const source = tracer.certain(property.expression, object.frame);
+      if (source?.kind === "primitive") continue;
+      const value = source?.kind === "object" ? certainMember(tracer, source, name) : undefined;
+      if (!value || !isUndefined(value)) return value;
+      // A property that is written as `undefined` hides those before it, and one that is absent does not.
+      if ((source as ObjectValue).node.properties.some((each) => (declaredName(each) ?? name) === name))
+        return undefined;
+      continue;
+    }
+    const key = ts.isComputedPropertyName(property.name)
+      ? tracer.certain(property.name.expression, object.frame)
+      : primitive(declaredName(property));
+    if (key?.kind !== "primitive" || key.value === "__proto__") return undefined;
+    if (String(key.value) !== name) continue;
+    if (ts.isPropertyAssignment(property)) return tracer.certain(property.initializer, object.frame);
+    if (ts.isShorthandPropertyAssignment(property)) return tracer.certain(property.name, object.frame);
+    return ts.isMethodDeclaration(property) && isFn(property)
+      ? withSelf(closure(property, object.frame), [object])
+      : undefined;
+  }
+  return primitive(undefined);
+}
+
+const CLOSED = ts.ModifierFlags.Readonly | ts.ModifierFlags.Private | ts.ModifierFlags.Protected;
+
+/** A method, or a field that only its own class may set and that it sets once, as it is built. */
+function classMember(tracer: Tracer, owner: Instance | ClassValue, name: string): Certain | undefined {
+  const found = declaringClass(tracer, owner, name);
+  const [member] = found?.members ?? [];
+  if (!found || !member || ts.isAccessor(member) || ts.getDecorators(member as ts.HasDecorators)?.length)
+    return undefined;
+  if (!isFn(member) && !(ts.getCombinedModifierFlags(member) & CLOSED) && !name.startsWith("#")) return undefined;
+  const frames = owner.kind === "instance" ? constructorFrames(tracer, owner) : [];
+  const [write, ...others] = candidateWrites(tracer, owner, name);
+  if (others.length > 0 || assignedInBulk(tracer, owner, name, frames).length > 0) return undefined;
+  if (isFn(member)) return write ? undefined : withSelf(closure(member, found.frame), [owner]);
+  const frame = frames[found.index] ?? found.frame;
+  const { initializer } = member as ts.PropertyDeclaration;
+  if (ts.isParameter(member)) return write ? undefined : certainDeclared(tracer, member, frame);
+  if (!write) return initializer && tracer.certain(initializer, frame);
+  const assignment = assignmentTo(write);
+  const isBuiltOnce =
+    assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+    isThis(write.expression) &&
+    assignment.parent.parent.parent === frame.scope;
+  return isBuiltOnce && !initializer ? tracer.certain(assignment.right, frame) : undefined;
+}

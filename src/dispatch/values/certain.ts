@@ -1,0 +1,194 @@
+// The one value that an expression is sure to have in a frame. Where there is any doubt, there is none.
+import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  accessedName,
+  calleeOf,
+  isAccess,
+  isAssignment,
+  isAsync,
+  isFunctionLiteral,
+  isParameterBinding,
+  isStatic,
+  logicalOperator,
+  methodCall,
+  nameText,
+  rootOf,
+  wrapped,
+  type Access,
+  isCallOf,
+  type Fn,
+} from "../../syntax/nodes.js";
+import { certainDeclared, certainMember } from "./certain-storage.js";
+import { lineageOf } from "./classes.js";
+import { directArguments } from "./collections.js";
+import { enter, frameFor, thisIn } from "./frames.js";
+import { givenFor } from "./given.js";
+import { allLive, alwaysExits, prunedBody } from "./reachable.js";
+import { areEqual, isNullish, negated, runsRight, truthOf, type Truth } from "./truth.js";
+import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
+import { counterValue } from "./walks.js";
+
+const KEYWORDS = new Map([
+  [ts.SyntaxKind.TrueKeyword, true],
+  [ts.SyntaxKind.FalseKeyword, false],
+  [ts.SyntaxKind.NullKeyword, null],
+]);
+
+const NUMERIC: Record<string, (a: number, b: number) => number | boolean> = {
+  "<": (a, b) => a < b,
+  ">": (a, b) => a > b,
+  "<=": (a, b) => a <= b,
+  ">=": (a, b) => a >= b,
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+};
+
+export function certainValue(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | undefined {
+  const given = givenFor(tracer, node);
+  if (!given) return computed(tracer, node, frame);
+  // A caller's constant argument says more than a name that the view happens to share with it.
+  const declaration = ts.isIdentifier(rootOf(node)) ? declarationOf(tracer.project, rootOf(node)) : undefined;
+  return (declaration && isParameterBinding(declaration) && computed(tracer, node, frame)) || given;
+}
+
+function decided(truth: Truth): Certain | undefined {
+  return truth === undefined ? undefined : primitive(truth);
+}
+
+function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | undefined {
+  const of = (inner: ts.Expression): Certain | undefined => tracer.certain(inner, frame);
+  if (ts.isStringLiteralLike(node)) return primitive(node.text);
+  if (ts.isNumericLiteral(node)) return primitive(Number(node.text));
+  if (KEYWORDS.has(node.kind)) return primitive(KEYWORDS.get(node.kind));
+  if (ts.isVoidExpression(node) || nameText(node) === "undefined") return primitive(undefined);
+  if (ts.isIdentifier(node)) {
+    const declaration = declarationOf(tracer.project, node);
+    return declaration && (certainDeclared(tracer, declaration, frame) ?? counterValue(tracer, node, frame));
+  }
+  if (isAccess(node)) return accessed(tracer, node, frame);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) {
+    const [self, ...others] = thisIn(tracer, frame);
+    const isExact = self?.kind === "instance" ? self.args : self?.kind === "class" && frame.self;
+    return others.length === 0 && isExact && !self!.byType ? self : undefined;
+  }
+  if (isFunctionLiteral(node) || ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node))
+    return tracer.valuesOf(node, frame)[0];
+  if (ts.isNewExpression(node)) {
+    const made = of(node.expression)?.kind === "class" ? tracer.valuesOf(node, frame) : [];
+    return made.length === 1 && made[0]!.kind === "instance" ? made[0] : { kind: "opaque", key: placeKey(node, frame) };
+  }
+  if (ts.isCallExpression(node)) return result(tracer, node, frame);
+  if (ts.isAwaitExpression(node)) {
+    const value = of(node.expression);
+    return value?.kind === "primitive" ? value : undefined;
+  }
+  if (ts.isConditionalExpression(node)) {
+    const truth = truthOf(tracer, node.condition, frame);
+    return truth === undefined ? undefined : of(truth ? node.whenTrue : node.whenFalse);
+  }
+  if (ts.isTypeOfExpression(node)) return typeName(of(node.expression));
+  if (ts.isPostfixUnaryExpression(node)) return counterValue(tracer, node, frame);
+  if (ts.isPrefixUnaryExpression(node)) {
+    if (node.operator === ts.SyntaxKind.ExclamationToken) return decided(negated(truthOf(tracer, node.operand, frame)));
+    const isNegative = node.operator === ts.SyntaxKind.MinusToken && ts.isNumericLiteral(node.operand);
+    return isNegative ? primitive(-Number(nameText(node.operand))) : counterValue(tracer, node, frame);
+  }
+  return ts.isBinaryExpression(node) && !isAssignment(node as ts.Node) ? binary(tracer, node, frame) : undefined;
+}
+
+function typeName(value: Certain | undefined): Certain | undefined {
+  if (value?.kind === "primitive") return primitive(typeof value.value);
+  if (value?.kind === "closure" || value?.kind === "class") return primitive("function");
+  return value && "node" in value ? primitive("object") : undefined;
+}
+
+function binary(tracer: Tracer, node: ts.BinaryExpression, frame: Frame): Certain | undefined {
+  const operator = ts.tokenToString(node.operatorToken.kind)!;
+  if (logicalOperator(node)) {
+    const isRight = runsRight(tracer, node, frame);
+    return isRight === undefined ? undefined : tracer.certain(isRight ? node.right : node.left, frame);
+  }
+  const [left, right] = [tracer.certain(node.left, frame), tracer.certain(node.right, frame)];
+  if (/^[=!]==?$/.test(operator)) {
+    let equal = areEqual(tracer, node.left, node.right, frame);
+    // `==` converts, so it is decided only for one type, or against `null`.
+    if (operator.length === 2 && equal === false) {
+      if (isNullish(left) || isNullish(right)) equal = isNullish(left) && isNullish(right);
+      else if (typeName(left)?.key !== typeName(right)?.key) equal = undefined;
+    }
+    return decided(operator.startsWith("!") ? negated(equal) : equal);
+  }
+  if (operator === "instanceof" && right?.kind === "class") {
+    if (left?.kind !== "instance") return left?.kind === "primitive" ? primitive(false) : undefined;
+    const { classes, root } = lineageOf(tracer, left.of);
+    return decided(classes.some((each) => each.node === right.node) || (root ? undefined : false));
+  }
+  if (left?.kind !== "primitive" || right?.kind !== "primitive") return undefined;
+  const isNumeric = typeof left.value === "number" && typeof right.value === "number" && operator in NUMERIC;
+  return isNumeric ? primitive(NUMERIC[operator]!(left.value as number, right.value as number)) : undefined;
+}
+
+function accessed(tracer: Tracer, node: Access, frame: Frame): Certain | undefined {
+  const receiver = tracer.certain(node.expression, frame);
+  if (receiver && isNullish(receiver)) return ts.isOptionalChain(node) ? primitive(undefined) : undefined;
+  const key = ts.isElementAccessExpression(node) ? tracer.certain(node.argumentExpression, frame) : undefined;
+  const name = accessedName(node) ?? (key?.kind === "primitive" ? String(key.value) : undefined);
+  if (name === undefined) return undefined;
+  if (receiver?.kind !== "collection") return receiver && certainMember(tracer, receiver, name);
+  const items = elements(tracer, node.expression, frame);
+  if (name === "length") return items && primitive(items.length);
+  if (!items || !/^\d+$/.test(name)) return undefined;
+  return Number(name) < items.length ? certainItem(items[Number(name)]!) : primitive(undefined);
+}
+
+function elements(tracer: Tracer, node: ts.Expression, frame: Frame): ReturnType<Tracer["sequence"]> {
+  const list = tracer.certain(node, frame);
+  const items = list?.kind === "collection" ? tracer.sequence([list], { node, frame }) : undefined;
+  return items?.some(({ isOptional }) => isOptional) ? undefined : items;
+}
+
+function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
+  const [first] = call.arguments;
+  const own = tracer.certain(calleeOf(call), frame);
+  if (own?.kind !== "closure") return first && builtinResult(tracer, call, first, frame);
+  if (own.node.asteriskToken || (isAsync(own.node) && !ts.isAwaitExpression(wrapped(call).parent))) return undefined;
+  const args = directArguments(tracer, call.arguments, frame);
+  const isNamedConstant = isStatic(own.node) && !first;
+  if (!isNamedConstant && !args().some((item) => !item.isLoose && certainItem(item))) return undefined;
+  const run = enter(tracer, own, call, frame, args);
+  const value = run.args && returnedBy(tracer, run);
+  if (!value || isNamedConstant)
+    return value?.kind === "primitive" && typeof value.value !== "string" ? undefined : value;
+  // What a function gives whatever its arguments are is most often a stand-in, and its callers' checks are meant.
+  return returnedBy(tracer, frameFor(tracer, { ...run, args: () => [UNKNOWN_ITEM] }, "any arguments"))
+    ? undefined
+    : value;
+}
+
+function builtinResult(
+  tracer: Tracer,
+  call: ts.CallExpression,
+  first: ts.Expression,
+  frame: Frame,
+): Certain | undefined {
+  if (isCallOf(call, "Object", "freeze")) return tracer.certain(first, frame);
+  const method = methodCall(call);
+  const wanted = method?.name === "includes" ? tracer.certain(first, frame) : undefined;
+  const listed = wanted?.kind === "primitive" ? elements(tracer, method!.receiver, frame)?.map(certainItem) : undefined;
+  return listed?.every(Boolean) ? primitive(listed.some((each) => each!.key === wanted!.key)) : undefined;
+}
+
+function returnedBy(tracer: Tracer, run: Frame): Certain | undefined {
+  const { body } = run.scope as Fn;
+  if (!ts.isBlock(body)) return tracer.certain(body, run);
+  const steps = prunedBody(tracer, run);
+  const returns = allLive(steps).flatMap((step) =>
+    step.kind === "mark" && ts.isReturnStatement(step.node) ? [step.node] : [],
+  );
+  const [value, ...others] = [
+    ...returns.map(({ expression }) => (expression ? tracer.certain(expression, run) : primitive(undefined))),
+    ...(alwaysExits(steps) ? [] : [primitive(undefined)]),
+  ];
+  return others.every((other) => other?.key === value?.key) ? value : undefined;
+}

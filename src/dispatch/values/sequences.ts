@@ -1,0 +1,73 @@
+// A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
+import { ADDS_FIRST, ADDS_LAST, COPIES, REORDERS } from "../../libraries/language/collections.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessedName, accessOn, argumentsOf, isWritten, methodCall } from "../../syntax/nodes.js";
+import { additionsTo, argumentItems } from "./collections.js";
+import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
+import { isOnlyShown } from "./mutation.js";
+import { usesOf } from "./uses.js";
+import {
+  isNothing,
+  type Collection,
+  type Item,
+  type Moment,
+  type Tracer,
+  type Values,
+  keyOf,
+  UNKNOWN_ITEM,
+} from "./value.js";
+
+const LONGEST = 24;
+
+/** @param at Where the list is read. What that itself does to the list does not count. */
+export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly Item[] | undefined {
+  const [list, ...others] = lists.filter((value) => !isNothing(value));
+  if (list?.kind !== "collection" || others.length > 0 || list.isMap || isRearranged(tracer, list, at.node))
+    return undefined;
+  const items = initialItems(tracer, list);
+  const additions = items && inOrderOfMoments(additionsTo(tracer, list));
+  if (!items || !additions) return undefined;
+  for (const { moment, items: added, isShared } of additions) {
+    const frequency = frequencyOf(moment, list) ?? frequencyOf(moment, at);
+    const method = methodCall(moment.node)?.name ?? "";
+    if (!frequency || added.some(({ isLoose }) => isLoose) || !(ADDS_LAST.has(method) || ADDS_FIRST.has(method)))
+      return undefined;
+    if ((compareMoments(moment, at) ?? 0) > 0) {
+      // What comes after one reading may come before the next.
+      if (frequencyOf(at, list) === undefined) return undefined;
+      continue;
+    }
+    const marked = added.map((item) => ({ ...item, isOptional: frequency === "maybe" || isShared }));
+    items.splice(ADDS_FIRST.has(method) ? 0 : items.length, 0, ...marked);
+  }
+  // A list that is made empty is there to be filled, even where nothing was seen to fill it.
+  const isUnfilled = items.length === 0 && !ts.isParameter(list.node);
+  const mayRepeat =
+    ts.isNewExpression(list.node) && new Set(items.map((item) => keyOf(item.values()))).size < items.length;
+  return isUnfilled || mayRepeat || items.length > LONGEST ? undefined : items;
+}
+
+function isRearranged({ project }: Tracer, list: Collection, except: ts.Node): boolean {
+  const { places, escapesAt } = usesOf(project, list.node);
+  const rearranges = (place: ts.Node): boolean => {
+    const access = place === except ? undefined : accessOn(place);
+    const name = (access && accessedName(access)) ?? "";
+    return access !== undefined && (isWritten(access) || (REORDERS.has(name) && !ADDS_FIRST.has(name)));
+  };
+  return !escapesAt.every(isOnlyShown) || places.some(rearranges);
+}
+
+function initialItems(tracer: Tracer, list: Collection): Item[] | undefined {
+  const { node, frame } = list;
+  const copied = (source: ts.Expression): readonly Item[] | undefined =>
+    tracer.sequence(tracer.valuesOf(source, frame), { node: source, frame });
+  const method = methodCall(node);
+  const isCopy = method && COPIES.has(method.name) && argumentsOf(node as ts.CallExpression).length === 0;
+  const parts = ts.isArrayLiteralExpression(node)
+    ? node.elements.map((each) =>
+        ts.isSpreadElement(each) ? copied(each.expression) : argumentItems(tracer, [each], frame),
+      )
+    : [isCopy ? copied(method.receiver) : list.initial()];
+  const items = parts.flatMap((part) => part ?? [UNKNOWN_ITEM]);
+  return items.some(({ isLoose }) => isLoose) ? undefined : items;
+}
