@@ -21,7 +21,7 @@ export function sketch(steps) {
 /** @param files The text of `main.ts`, or texts by path. */
 export async function traceOf(files, view = {}, symbol = "main", more = {}) {
   const { root } = makeProject(typeof files === "string" ? { "main.ts": files } : files);
-  return trace(symbol, { root, cache: false, view, ...more });
+  return trace(symbol, { root, cache: false, view: view.depth ? view : { detail: "all", ...view }, ...more });
 }
 
 export async function sketchOf(files, view = {}, symbol = "main") {

@@ -53,17 +53,18 @@ export function watchProgram(entryFile) {
   let entered = [];
 
   function load(file = entryFile, modules = new Map()) {
-    if (modules.has(file)) return modules.get(file);
-    if (!compiled.has(file)) compiled.set(file, new Function("exports", "require", "$enter", compile(file, watched)));
+    if (modules.has(file)) return modules.get(file).exports;
+    if (!compiled.has(file))
+      compiled.set(file, new Function("module", "exports", "require", "$enter", compile(file, watched)));
     const requireFrom = (specifier) => {
       if (!specifier.startsWith(".")) return createRequire(import.meta.url)(specifier);
       const stem = path.resolve(path.dirname(file), specifier.replace(/\.[jt]s$/, ""));
       return load([`${stem}.ts`, `${stem}/index.ts`].find(fs.existsSync), modules);
     };
-    const exports = {};
-    modules.set(file, exports);
-    compiled.get(file)(exports, requireFrom, (name) => void entered.push(name));
-    return exports;
+    const module = { exports: {} };
+    modules.set(file, module);
+    compiled.get(file)(module, module.exports, requireFrom, (name) => void entered.push(name));
+    return module.exports;
   }
 
   async function during(work) {

@@ -28,6 +28,7 @@ import {
 import { asDeclared, globalValue, symbolValues } from "./variables.js";
 import { assignedInBulk, boundTo, getterResult, writtenTo } from "./writes.js";
 import type { Project } from "../../project/project.js";
+import { addedMembers } from "../libraries/members.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {
@@ -53,7 +54,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
           : builtin(value.name && `${value.name}.${name}`),
       ];
     case "external":
-      return [extend(value, { kind: "member", name })];
+      return addedMembers(tracer, value, name) ?? [extend(value, { kind: "member", name })];
     case "unknown":
       return [UNKNOWN];
     default:
