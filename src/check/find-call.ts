@@ -2,6 +2,11 @@ import { didYouMean, nearMatches } from "../base/words.js";
 import type { WrittenCall } from "../flow/analysis.js";
 import { splitOrdinal } from "../flow/options.js";
 
+/** The indexes of the calls that `save` or `store.save` may mean. */
+export function callsNamed(calls: WrittenCall[], name: string): number[] {
+  return calls.flatMap((call, index) => (call.name === name || `.${call.path}`.endsWith(`.${name}`) ? [index] : []));
+}
+
 /** The call that `save`, `save@2` or `store.save` means among those that `caller` makes. */
 export function findCall(
   calls: WrittenCall[],
@@ -9,9 +14,7 @@ export function findCall(
   wanted: string,
 ): (WrittenCall & { index: number }) | { problem: string } {
   const { name, ordinal } = splitOrdinal(wanted);
-  const matches = calls
-    .map((call, index) => ({ ...call, index }))
-    .filter((call) => call.name === name || `.${call.path}`.endsWith(`.${name}`));
+  const matches = callsNamed(calls, name).map((index) => ({ ...calls[index]!, index }));
   if (matches.length === 0) {
     return {
       problem: `\`${caller}\` does not call \`${name}\`.${didYouMean(

@@ -1,10 +1,11 @@
 // Everything that is no longer true on the pages. Only `permalinks` needs git.
-import { uniqueBy, compareText } from "../base/collections.js";
+import { compareText } from "../base/collections.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Linker } from "../links/linker.js";
-import { followPermalink } from "../links/permalinks.js";
+import { staleLink } from "./code-links.js";
 import { staleOptions } from "./diagrams.js";
 import { broken, stale, type Finding } from "./finding.js";
+import { stalePermalinks } from "./permalinks.js";
 import { misorderedLists, wordsOf, wrongTerms } from "./prose.js";
 import { staleRegion } from "./steps.js";
 import { pageForFlow, type Survey, type SurveyedPage } from "./survey.js";
@@ -23,13 +24,13 @@ export async function findAll(survey: Survey, { permalinks = false } = {}): Prom
         `No page shows the flow \`${id}\`, and ${file} is taken. Add \`<!-- seqdoc ${id} -->\` to a page, then run \`seqdoc build\`.`,
       );
     }),
-    ...(permalinks ? pages.flatMap((page) => stalePermalinks(page, linker)) : []),
+    ...(permalinks ? pages.flatMap(({ page }) => stalePermalinks(linker, page)) : []),
   ];
   return findings.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }
 
 async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Finding[]> {
-  const { page, diagrams, targets } = surveyed;
+  const { page, diagrams, sketches, targets } = surveyed;
   const at = (line: number): { file: string; line: number } => ({ file: page.file, line });
   const findings = page.conflicts.map(({ line }) =>
     stale("conflict", at(line), "The addresses of code links have a merge conflict here"),
@@ -40,21 +41,13 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
     else findings.push(...(await staleRegion(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
   }
   for (const target of targets) {
-    const { line, url, reference } = target.link;
-    if ("problem" in target) findings.push(broken("symbol", at(line), target.problem));
-    else if (!linker.isCurrent(url, target.site, page.file)) {
-      findings.push(
-        stale(
-          "link",
-          at(line),
-          `The link to \`${reference}\` ${url === "#" ? "has no address yet" : "is not where the code now is"}`,
-          target.site,
-        ),
-      );
-    }
+    const { link } = target;
+    const finding =
+      "problem" in target ? broken("symbol", at(link.line), target.problem) : staleLink(page, link, target, linker);
+    if (finding) findings.push(finding);
   }
   const mistyped = page.nearMisses.map(({ rule, line, message }) => broken(rule, at(line), message));
-  return [...findings, ...mistyped, ...misorderedLists(surveyed)];
+  return [...findings, ...sketches.flatMap((sketch) => sketch.findings), ...mistyped, ...misorderedLists(surveyed)];
 }
 
 export function unshownFlows({ pages, annotations }: Survey): Annotations["flows"] {
@@ -62,20 +55,4 @@ export function unshownFlows({ pages, annotations }: Survey): Annotations["flows
     pages.flatMap(({ diagrams }) => diagrams.map((diagram) => ("problem" in diagram ? undefined : diagram.flowId))),
   );
   return annotations.flows.filter(({ id }) => !shown.has(id));
-}
-
-function stalePermalinks({ page }: SurveyedPage, linker: Linker): Finding[] {
-  return uniqueBy(page.addresses, ({ url, line }) => `${line} ${url}`).flatMap(({ url, line }) => {
-    const where = { file: page.file, line };
-    const followed = followPermalink(linker, url, where);
-    return followed && "problem" in followed
-      ? [
-          broken(
-            "permalink",
-            where,
-            `This permalink ${followed.problem}. Reread the text around it, and link today's lines.`,
-          ),
-        ]
-      : [];
-  });
 }

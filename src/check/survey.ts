@@ -1,16 +1,16 @@
 // What the code says today about everything that the pages show. `build`, `check`, `diff` and the site all start here.
 import fs from "node:fs";
 import path from "node:path";
-import type { SourceLocation } from "../base/error.js";
 import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/load.js";
-import { describeProblem, type Annotations, type WrittenCall } from "../flow/analysis.js";
+import type { Annotations } from "../flow/analysis.js";
 import { Linker } from "../links/linker.js";
 import type { CodeLink, Page, Region } from "../pages/page.js";
 import { readPage, readPages, type ReadOptions } from "../pages/store.js";
-import { choose, type Problem } from "./choose-symbol.js";
+import type { Problem } from "./choose-symbol.js";
+import { locate, type LinkTarget } from "./code-links.js";
 import { drawRegion, type Drawn } from "./draw-region.js";
-import { findCall } from "./find-call.js";
+import { surveySketch, type SurveyedSketch } from "./sketches.js";
 
 export interface Survey {
   config: Config;
@@ -25,15 +25,9 @@ export interface SurveyedPage {
   page: Page;
   /** One for each of the page's regions, in order. */
   diagrams: ({ region: Region } & (Drawn | Problem))[];
+  sketches: SurveyedSketch[];
   /** One for each of the page's code links, in order. */
   targets: ({ link: CodeLink } & (LinkTarget | Problem))[];
-}
-
-export interface LinkTarget {
-  site: SourceLocation;
-  /** A symbol that names only the declaration, or the function that makes the call. */
-  symbol: string;
-  call?: WrittenCall & { index: number };
 }
 
 export function pageForFlow({ newPages }: Config, id: string): string {
@@ -74,19 +68,11 @@ export async function surveyText(
 }
 
 async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
-  const surveyed: SurveyedPage = { page, diagrams: [], targets: [] };
+  const surveyed: SurveyedPage = { page, diagrams: [], sketches: [], targets: [] };
   for (const region of page.regions)
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });
+  for (const fence of page.fences.filter(({ isSketch }) => isSketch))
+    surveyed.sketches.push(await surveySketch(config, cache, page, fence));
   for (const link of page.links) surveyed.targets.push({ link, ...(await locate(cache, page, link)) });
   return surveyed;
-}
-
-async function locate(cache: Cache, page: Page, link: CodeLink): Promise<LinkTarget | Problem> {
-  const { symbol, call: callName } = link;
-  const found = await cache.ask("find", symbol, "declaration");
-  const match = choose(found, page, [link.url]);
-  if (!match) return { problem: describeProblem(symbol, found) };
-  if (callName === undefined) return { site: match.site, symbol: match.symbol };
-  const call = findCall(await cache.ask("calls", match.symbol), symbol, callName);
-  return "problem" in call ? call : { site: call.site, symbol: match.symbol, call };
 }

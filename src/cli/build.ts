@@ -5,11 +5,15 @@ import { build } from "../commands/build.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
-export async function run(flags: CommonFlags & { site: boolean; repin?: boolean }, command: Command): Promise<number> {
+export async function run(
+  flags: CommonFlags & { site: boolean; repin?: boolean; refit?: boolean },
+  command: Command,
+): Promise<number> {
   const { findings, warnings, written, reread, site, checked } = await build({
     ...projectOptions(flags),
     site: flags.site,
     repin: flags.repin,
+    refit: flags.refit,
     files: command.args,
   });
   for (const file of written) print(`updated ${file}`);

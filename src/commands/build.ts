@@ -18,6 +18,8 @@ export interface BuildOptions extends ProjectOptions {
   site?: boolean;
   /** Whether to move every link to the pin base. */
   repin?: boolean;
+  /** Whether to choose every story afresh. */
+  refit?: boolean;
   /** The files that a hook passes. All pages are refreshed in any case. */
   files?: string[];
 }
@@ -48,13 +50,13 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const { config, cache, onProgress } = context;
     const site = options.site === false ? undefined : config.site || undefined;
     if (site) claimSiteFolder(config);
-    const found = await survey(config, cache, onProgress, { isThorough: options.repin });
+    const found = await survey({ ...config, refit: options.refit }, cache, onProgress, { isThorough: options.repin });
     requirePages(found);
     const created = await pagesForFlows(context, found);
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);
 
     // All that can fail is worked out before anything is written.
-    const refreshed: Survey = { ...found, pages: [] };
+    const refreshed: Survey = { ...found, config, pages: [] };
     const changes: Change[] = [];
     for (const each of [...found.pages, ...created]) {
       const { file, text, isPublished } = each.page;
@@ -66,7 +68,7 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     }
     refuseLeaks(refreshed);
     const result = await report(refreshed, { files: options.files });
-    const reread = await paragraphsToReread(found, refreshed);
+    const reread = [...(await paragraphsToReread(found, refreshed)), ...changedValues(found, refreshed)];
     onProgress?.("making the site");
     const rendered = site ? await (await import("../site/render.js")).renderSite(refreshed, cache) : undefined;
 
@@ -85,6 +87,17 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
       site,
     };
   });
+}
+
+/** The paragraphs that link a constant, a type or an enum whose change this build accepts. */
+function changedValues({ pages }: Survey, refreshed: Survey): Reread[] {
+  return pages.flatMap(({ page: { file }, targets }, at) =>
+    targets.flatMap((target, index) => {
+      if ("problem" in target || target.drift !== "changed") return [];
+      const { paragraphLine: line, reference } = refreshed.pages[at]!.page.links[index]!;
+      return [{ file, line, message: `This paragraph links \`${reference}\`, which has changed.` }];
+    }),
+  );
 }
 
 /** A diagram that is not read back as one would be written again by every build. */
@@ -172,8 +185,10 @@ function pinWarnings({ linker, config }: Survey, { repin }: BuildOptions): strin
     return [
       `${subject}, since the line is not on the base branch yet. After it is merged, run \`seqdoc build --repin\`.`,
     ];
+  const problem = linker.git.problem();
+  if (problem) return [`${subject}, since ${problem}`];
   const remedy = config.base
-    ? `Fetch \`${config.base}\``
+    ? `Fetch ${config.base.map((name) => `\`${name}\``).join(" or ")}`
     : `Add and fetch a remote for ${linker.host.web}, or set \`base\` in seqdoc.yaml`;
   return [`${subject}, since there is no base branch to pin on. ${remedy}, then run \`seqdoc build --repin\`.`];
 }

@@ -23,6 +23,7 @@ export interface CheckResult {
   warnings: string[];
   /** Advice, about nothing that is wrong. */
   hints: string[];
+  /** Sketches count as diagrams. */
   checked: { pages: number; diagrams: number; links: number };
 }
 
@@ -46,7 +47,7 @@ export async function report(surveyed: Survey, options: CheckOptions = {}): Prom
   const diagrams = pages.flatMap(({ page, diagrams: own }) => own.map((diagram) => ({ page, diagram })));
   const checked = {
     pages: pages.length,
-    diagrams: diagrams.length,
+    diagrams: diagrams.length + pages.flatMap(({ sketches }) => sketches).length,
     links: pages.flatMap(({ targets }) => targets).length,
   };
   const limits = diagrams.flatMap(({ page, diagram }) =>
@@ -71,7 +72,9 @@ export function requirePages({ config, pages, annotations, warnings }: Survey): 
 /** A gate that could never fail would only give false comfort. */
 function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }: CheckOptions): boolean {
   const hasClaims = pages.some(
-    ({ page }) => holdsClaims(page) || (permalinks && page.addresses.some(({ url }) => readPermalink(linker, url))),
+    ({ page }) =>
+      holdsClaims(page) ||
+      (permalinks && page.addresses.some(({ url }) => readPermalink(linker, url)?.isOnBranch === false)),
   );
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
 }
@@ -83,6 +86,6 @@ function sketchHints({ pages }: Survey): string[] {
   if (!first) return [];
   const more = others.length > 0 ? `, nor ${others.length > 1 ? "are" : "is"} ${plural(others.length, "other")}` : "";
   return [
-    `The hand-drawn sequence diagram at ${first} is not checked${more}. Add \`%% seqdoc <symbol>\` to make one a sketch.`,
+    `The hand-drawn sequence diagram at ${first} is not checked${more}. Add \`%% seqdoc <symbol>\` to have it checked: see "Keep the diagrams you have" in the manual.`,
   ];
 }

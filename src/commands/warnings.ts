@@ -3,7 +3,7 @@ import { LIMITS } from "../base/limits.js";
 /** What a reader should know about a flow that a limit cut short. */
 export function limitWarnings(
   symbol: string,
-  { hitLimit, isTruncated }: { hitLimit: boolean; isTruncated?: boolean },
+  { hitLimit, isTruncated, isOvergrown }: { hitLimit: boolean; isTruncated?: boolean; isOvergrown?: boolean },
 ): string[] {
   const advice = "Narrow it with `depth`, `detail`, `hide` or `to`.";
   const steps = LIMITS.steps.toLocaleString("en");
@@ -14,5 +14,8 @@ export function limitWarnings(
         ]
       : []),
     ...(isTruncated ? [`The diagram of \`${symbol}\` is too long for Mermaid, so its end is folded. ${advice}`] : []),
+    ...(isOvergrown
+      ? [`The story of \`${symbol}\` has grown to twice its budget. Run \`seqdoc build --refit\` to choose it afresh.`]
+      : []),
   ];
 }

@@ -14,6 +14,8 @@ export interface Config extends Omit<Settings, Defaulted>, Required<Pick<Setting
   root: string;
   /** With no `pages` in the config, Markdown files elsewhere in the project are searched for markers. */
   searchesPages: boolean;
+  /** Whether stories are chosen afresh, whatever their pages record. Only `build --refit` sets it. */
+  refit?: boolean;
 }
 
 interface Manifest {

@@ -25,7 +25,7 @@ export const configSchema = z
     repository: text.describe('Where links point. Default: "repository" in package.json.'),
     directory: z.string().describe("The project's folder within its repository."),
     linkTemplate,
-    base: text.describe("The branch that links are pinned on."),
+    base: list.describe("The branches that links are pinned on, by name or pattern. The nearest is taken."),
     pages: list.describe("Patterns of the Markdown pages."),
     newPages: text.describe("Where a page is created for an annotated flow."),
     site: z.union([text, z.literal(false)]).describe("The site's folder, or false for none."),

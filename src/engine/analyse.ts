@@ -4,6 +4,7 @@ import { splitComment } from "../syntax/annotations/comment.js";
 import { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
+import { valueDigest } from "../dispatch/symbols/digests.js";
 import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
 import { annotatedFlows, findSymbol, suggestSymbols } from "../dispatch/symbols/lookup.js";
 import { suggestEntries } from "../dispatch/symbols/ranking.js";
@@ -24,6 +25,7 @@ export function analyse(project: Project): Analysis {
           symbol: match.symbol,
           site: project.siteOf(anchorOf(match.node)),
           flowId: flowIds.get(match.node),
+          value: kind === "declaration" ? valueDigest(match.node) : undefined,
         })),
         near: matches.length === 0 ? suggestSymbols(project, symbol, accept) : [],
       };

@@ -17,7 +17,13 @@ export interface Analysis {
 }
 
 export interface Found {
-  matches: { symbol: string; site: SourceLocation; flowId?: string }[];
+  matches: {
+    symbol: string;
+    site: SourceLocation;
+    flowId?: string;
+    /** For a constant, a type or an enum: a digest of it, and where it ends. */
+    value?: { digest: string; lastLine: number };
+  }[];
   /** What was perhaps meant, where nothing matches. */
   near: string[];
 }
@@ -31,6 +37,8 @@ export interface WrittenCall {
   site: SourceLocation;
   /** For each choice around the call, the branch that it is in. Calls in different branches have no order. */
   branches: Record<string, number>;
+  /** Of its arguments and of the condition around it. They tell calls of one name apart. */
+  digests: { given: string; condition: string };
 }
 
 export interface Annotations {

@@ -87,11 +87,46 @@ export class Git {
     return files.length > 0 ? this.#list(["--literal-pathspecs", "ls-files", ...options, "--", ...files]) : [];
   }
 
-  /** The path at `to` of the file that had `path` at `from`. */
-  renamed(from: string, to: string, path: string): string {
-    const fields = this.#list(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to]);
-    const index = fields.findIndex((field, at) => at % 3 === 1 && field === path);
-    return index < 0 ? path : fields[index + 1]!;
+  /** Whether a commit has a file or a folder. */
+  has(commit: string, path: string): boolean {
+    return this.#run("cat-file", "-e", `${commit}:${path}`) !== undefined;
+  }
+
+  /** The files of a commit that a later one, or else the working tree, has moved or lost. */
+  changes(from: string, to?: string): { renamed: Map<string, string>; deleted: string[] } {
+    const options = ["-z", "-M", "--diff-filter=RD", "--name-status"];
+    const fields = this.#list(to ? ["diff-tree", "-r", ...options, from, to] : ["diff-index", ...options, from]);
+    const changes = { renamed: new Map<string, string>(), deleted: [] as string[] };
+    for (let at = 0; at < fields.length; at += fields[at] === "D" ? 2 : 3) {
+      if (fields[at] === "D") changes.deleted.push(fields[at + 1]!);
+      else changes.renamed.set(fields[at + 1]!, fields[at + 2]!);
+    }
+    return changes;
+  }
+
+  /** The commit that the index holds for a submodule. */
+  recorded(path: string): string | undefined {
+    return this.#run("rev-parse", "--verify", "--quiet", `:0:${path}`)?.trim();
+  }
+
+  /** The full names of local and remote branches, each with the one that it stands for, if any. */
+  branches(): Map<string, string | undefined> {
+    const lines = this.#run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes") ?? "";
+    return new Map([...lines.matchAll(/^(\S+) (\S+)?/gm)].map(([, name, target]) => [name!, target]));
+  }
+
+  /** Empty for a name that is no ref. */
+  fullName(name: string): string | undefined {
+    return this.#run("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name)?.trim();
+  }
+
+  /** The branch that is checked out and the one that it tracks, without a remote. */
+  currentBranches(): string[] {
+    return ["HEAD", "@{upstream}"].flatMap((name) => shortName(this.fullName(name) ?? "") ?? []);
+  }
+
+  commitsSince(commit: string): number {
+    return Number(this.#run("rev-list", "--count", `${commit}..HEAD`));
   }
 
   remotes(): { name: string; url: string }[] {
@@ -102,4 +137,9 @@ export class Git {
   isShallow(): boolean {
     return this.#run("rev-parse", "--is-shallow-repository")?.trim() !== "false";
   }
+}
+
+/** The name of a branch on its host. */
+export function shortName(ref: string): string | undefined {
+  return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(ref)?.[1];
 }

@@ -1,8 +1,7 @@
 // Repository addresses, and the addresses of lines in them.
 import { unescape } from "node:querystring";
+import hostedGitInfo from "hosted-git-info";
 import { SeqdocError } from "../base/error.js";
-
-const SHORTHANDS: Record<string, string> = { github: "github.com", gitlab: "gitlab.com", bitbucket: "bitbucket.org" };
 
 export interface Repository {
   /** Its web page. It never holds credentials. */
@@ -13,17 +12,11 @@ export interface Repository {
 
 /** Takes any form that package.json or git allows. */
 function parseRepository(address: string): Repository | undefined {
-  const text = address
-    .trim()
-    .replace(/^git\+/, "")
-    .replace(
-      /^(?:(github|gitlab|bitbucket):|(?=[\w-]+\/[\w.-]+(#.*)?$))/,
-      (_all, host = "github") => `https://${SHORTHANDS[host]}/`,
-    )
-    .replace(/^(?:ssh:\/\/)?(?![a-z+]+:\/\/)((?:[^/]+@)?[\w.-]+):(?!\d+\/)/, "ssh://$1/")
-    .replace(/^(?=[\w-]+(\.[\w-]+)+\/)/, "https://");
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  const path = url?.pathname.replace(/\/(-|tree|blob)\/.*/, "").replace(/^\/+|(\.git)?\/*$/g, "");
+  // The page of a folder or a file in it names the repository too.
+  const text = address.trim().replace(/(?<=[^/:]\/[^/]+\/[^/]+)\/(-|tree|blob)\/.*/, "");
+  const hosted = hostedGitInfo.fromUrl(text);
+  const url = urlOf(hosted?.user ? `https://${hosted.domain}/${hosted.user}/${hosted.project}` : text);
+  const path = url?.pathname.replace(/^\/+|(\.git)?\/*$/g, "");
   // An address with a scheme such as ssh may have a host that the web would refuse, and a password that lost its place.
   if (!url || !path || !/^[\w.-]+$/.test(url.hostname) || !URL.canParse(`https://${url.hostname}`) || /[@:]/.test(path))
     return undefined;
@@ -31,16 +24,30 @@ function parseRepository(address: string): Repository | undefined {
   return { web: `${origin.toLowerCase().replace("//www.", "//")}/${path.replace(/[()]/g, encodeCharacter)}`, path };
 }
 
+/** npm's library knows only the public hosts. A company's own has a URL, `user@host:path`, or `host/path`. */
+function urlOf(address: string): URL | undefined {
+  const text = address
+    .replace(/^git\+/, "")
+    .replace(/^(?![a-z+]+:\/\/)([^/]+@[\w.-]+):/, "ssh://$1/")
+    .replace(/^(?:ssh:\/\/)?(?![a-z+]+:\/\/)((?:[^/]+@)?[\w.-]+):(?!\d+\/)/, "ssh://$1/")
+    .replace(/^(?=[\w-]+(\.[\w-]+)+\/)/, "https://");
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
 export interface Place {
   ref: string;
   path: string;
   line?: number;
+  /** The path that the file has today, where that is another. */
+  moved?: string;
 }
 
 export interface Host extends Repository {
   address(place: Place): string;
-  /** Reads an address at a commit or at `HEAD`. */
-  parse(url: string): Place | undefined;
+  /** Reads an address at a commit, or on a branch. */
+  parse(url: string, isBranch?: (ref: string) => boolean): Place | undefined;
+  /** The form of its addresses. */
+  template: string;
 }
 
 export function hostFor(address: string, ownTemplate: string | undefined, file: string): Host {
@@ -54,27 +61,65 @@ export function hostFor(address: string, ownTemplate: string | undefined, file: 
       { file },
     );
   }
+  return hostWith(repository, template);
+}
+
+/** The host of a submodule, whose address may be relative to `outer`, or on the same server. */
+export function knownHost(address: string, outer: Host): Host | undefined {
+  const repository = parseRepository(/^\.\.?\//.test(address) ? new URL(address, `${outer.web}/`).href : address);
+  if (!repository) return undefined;
+  const isBeside =
+    new URL(repository.web).hostname === new URL(outer.web).hostname && outer.template.includes(outer.path);
+  const template = isBeside
+    ? outer.template.replace(`/${outer.path}`, () => `/${repository.path}`)
+    : templateFor(repository.web);
+  return template ? hostWith(repository, template) : undefined;
+}
+
+/** A branch's name may have slashes, as a path has. */
+const MOST_SLASHES = 3;
+
+function hostWith(repository: Repository, template: string): Host {
   const linePart = /[#&?][^#&?]*\{line\}.*$|.\{line\}.*$/.exec(template)?.[0] ?? "";
   const filePart = template.slice(0, template.length - linePart.length);
-  const toPattern = (part: string): string =>
+  const toPattern = (part: string, slashes: number): string =>
     part
       .replace(/[.*+?^$()|[\]\\]/g, "\\$&")
-      .replace("{ref}", "(?<ref>[0-9a-f]{7,64}|HEAD)")
+      .replace("{ref}", `(?<ref>[^/?#&]+${"/[^/?#&]+".repeat(slashes)})`)
       .replace("{path}", "(?<path>[^#?]+?)")
       .replace("{line}", "(?<line>\\d+)")
-      .replace(/(?<!\])\{/g, "\\{");
-  const pattern = new RegExp(`^${toPattern(filePart)}(?:${toPattern(linePart)})?$`, "i");
+      .replaceAll("{", "\\{");
+  const patterns = Array.from(
+    { length: MOST_SLASHES + 1 },
+    (_, slashes) => new RegExp(`^${toPattern(filePart, slashes)}(?:${toPattern(linePart, slashes)})?$`, "i"),
+  );
   return {
     ...repository,
-    address: ({ ref, path, line }) =>
-      (line === undefined ? filePart : template).replace(/\{(ref|path|line)\}/g, (_all, name) =>
+    template,
+    address({ ref, path, line, moved }) {
+      const url = (line === undefined ? filePart : template).replace(/\{(ref|path|line)\}/g, (_all, name) =>
         name === "line" ? String(line) : encodePath(name === "ref" ? ref : path),
-      ),
-    parse(url) {
-      const { ref, path, line } = pattern.exec(url)?.groups ?? {};
-      return ref && path ? { ref, path: decodePath(path), line: line ? Number(line) : undefined } : undefined;
+      );
+      return moved
+        ? url.replace(/^[^#]*/, (front) => `${front}${front.includes("?") ? "&" : "?"}moved=${encodePath(moved)}`)
+        : url;
+    },
+    parse(written, isBranch = (ref) => ref === "HEAD") {
+      const { url, moved } = splitMoved(written);
+      for (const pattern of patterns) {
+        const { ref, path, line } = pattern.exec(url)?.groups ?? {};
+        if (ref && path && (/^[0-9a-f]{7,64}$/i.test(ref) || isBranch(decodePath(ref))))
+          return { ref: decodePath(ref), path: decodePath(path), line: line ? Number(line) : undefined, moved };
+      }
+      return undefined;
     },
   };
+}
+
+/** Hosts ignore the parameter that holds a moved file's path. */
+export function splitMoved(url: string): { url: string; moved?: string } {
+  const [parameter, moved] = /[?&]moved=([^#&]+)/.exec(url) ?? [];
+  return parameter ? { url: url.replace(parameter, ""), moved: decodePath(moved!) } : { url };
 }
 
 function templateFor(web: string): string | undefined {

@@ -3,45 +3,83 @@ import fs from "node:fs";
 import path from "node:path";
 import { once, remember } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import { decodeSource, folderInRepository, relativePath } from "../base/files.js";
+import { folderInRepository, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import { readManifest, type Config } from "../config/load.js";
 import type { Source } from "../config/schema.js";
+import { diskFor } from "../project/disk.js";
+import { createIgnoreTest, repositoryTop } from "../project/ignored.js";
+import { Checkout } from "./checkout.js";
 import { Git } from "./git.js";
-import { decodePath, encodePath, hostFor, type Host } from "./hosts.js";
-import { findPinBase, mapLines } from "./pins.js";
+import { decodePath, encodePath, hostFor, knownHost, splitMoved, type Host, type Place } from "./hosts.js";
+import { mapRange } from "./lines.js";
+import { findPinBase, isBaseBranch } from "./pins.js";
+import { submoduleFinder, type Submodule } from "./submodules.js";
+
+/** What a link opens. With `lastLine`, it must show all of those lines as they are today. */
+export interface Target extends SourceLocation {
+  lastLine?: number;
+}
 
 /** Where a file is published. */
-interface Home {
+interface Published {
   host: Host;
   path: string;
+  /** For a source that is a copy of a release. */
   ref?: string;
-  /** Whether it is this project's own repository. */
-  isOwn: boolean;
+  /** For a file of the project's own repository or of a submodule, whose links are pinned. */
+  checkout?: Checkout;
 }
+
+type Home = Published | "relative" | "none";
+
+/** The address of a code link that leads nowhere. */
+export const NO_ADDRESS = "#";
 
 export class Linker {
   readonly git: Git;
   readonly host: Host | undefined;
-  readonly pinBase = once(() => this.host && findPinBase(this.git, this.host, this.config.base));
+  readonly checkout: Checkout;
   /** How many links were written without a line, for want of a commit that has it. */
   unpinned = 0;
   /** The project's folder in its repository, unless there is no way to know. */
   readonly #directory: string | undefined;
-  readonly #trees: (Omit<Home, "isOwn"> & { folder: string })[];
-  readonly #baseLines = new Map<string, Map<number, number>>();
+  readonly #trees: (Published & { folder: string })[];
+  readonly #homes = new Map<string, Home>();
+  readonly #submodules = new Map<string, Omit<Published, "path"> | undefined>();
+  readonly #submoduleOf: (file: string) => Submodule | undefined;
+  readonly #isIgnored: (file: string) => boolean;
 
-  constructor(private readonly config: Config) {
-    const { root, repository, linkTemplate, sources = [] } = config;
-    this.git = new Git(root);
-    this.host = repository
+  constructor(readonly config: Config) {
+    const { root, repository, linkTemplate, sources = [], base } = config;
+    const git = new Git(root);
+    const host = repository
       ? hostFor(repository, linkTemplate, fs.existsSync(path.join(root, CONFIG_FILE)) ? CONFIG_FILE : "package.json")
       : undefined;
+    const top = repositoryTop(config);
+    this.git = git;
+    this.host = host;
+    this.checkout = new Checkout(
+      git,
+      top,
+      once(() => host && findPinBase(git, host, base)),
+    );
     this.#directory = config.directory ?? folderInRepository(root);
     this.#trees = sources.flatMap((source) => this.#treeOf(source));
+    this.#submoduleOf = submoduleFinder(top);
+    this.#isIgnored = createIgnoreTest(diskFor(config), config);
   }
 
-  #treeOf(source: Source): (Omit<Home, "isOwn"> & { folder: string })[] {
+  pinBase(): string | undefined {
+    return this.checkout.pinBase()?.commit;
+  }
+
+  /** Whether a `.gitignore` leaves out a file, given from the project's root. */
+  isIgnored(file: string): boolean {
+    return this.#isIgnored(toPosix(path.resolve(this.config.root, file)));
+  }
+
+  #treeOf(source: Source): (Published & { folder: string })[] {
     if (!source.repository && !source.ref) return [];
     const folder = relativePath(
       this.config.root,
@@ -59,67 +97,128 @@ export class Linker {
     ];
   }
 
-  #homeOf(file: string): Home | undefined {
-    const tree = this.#trees.find(({ folder }) => folder === "" || file.startsWith(`${folder}/`));
-    if (tree)
-      return { ...tree, path: path.posix.join(tree.path, path.posix.relative(tree.folder, file)), isOwn: false };
-    const inRepository = path.posix.join(this.#directory ?? "", file);
-    const isCommitted =
-      !/(^|\/)node_modules\//.test(file) && (this.#directory === undefined || !inRepository.startsWith("../"));
-    return this.host && isCommitted ? { host: this.host, path: inRepository, isOwn: true } : undefined;
+  #homeOf(file: string): Home {
+    return remember(this.#homes, file, () => {
+      const tree = this.#trees.find(({ folder }) => folder === "" || file.startsWith(`${folder}/`));
+      if (tree) return { ...tree, path: path.posix.join(tree.path, path.posix.relative(tree.folder, file)) };
+      if (this.isIgnored(file)) return "none";
+      const inRepository = path.posix.join(this.#directory ?? "", file);
+      const isOutside = this.#directory !== undefined && inRepository.startsWith("../");
+      if (!this.host || isOutside || /(^|\/)node_modules\//.test(file)) return "relative";
+      const native = path.resolve(this.config.root, file);
+      const submodule = this.#submoduleOf(native);
+      if (!submodule) return { host: this.host, path: inRepository, checkout: this.checkout };
+      const home = this.#homeOfSubmodule(submodule);
+      return home ? { ...home, path: relativePath(submodule.folder, native) } : "none";
+    });
+  }
+
+  /** Its links are pinned on the commit that the outer repository records, which has to be published. */
+  #homeOfSubmodule({ folder, parent, url }: Submodule): Omit<Published, "path"> | undefined {
+    return remember(this.#submodules, folder, () => {
+      const around = this.#submoduleOf(path.join(parent, ".gitmodules"));
+      const outer = around ? this.#homeOfSubmodule(around) : { host: this.host!, checkout: this.checkout };
+      const host = outer && knownHost(url, outer.host);
+      const pinBase = once(() => {
+        const commit = outer!.checkout!.git.recorded(relativePath(parent, folder));
+        return commit ? { commit, branch: "HEAD" } : undefined;
+      });
+      return host && { host, checkout: new Checkout(new Git(folder, { isSubmodule: true }), folder, pinBase) };
+    });
+  }
+
+  /** An ignored file has none: no other copy of the project holds it. */
+  hasAddress(file: string): boolean {
+    return this.#homeOf(file) !== "none";
   }
 
   isCurrent(url: string, site: SourceLocation, page: string): boolean {
     const home = this.#homeOf(site.file);
-    if (!home?.isOwn) return decodePath(url) === decodePath(this.address(site, page));
-    const place = home.host.parse(url);
-    if (!place || (place.ref === "HEAD") !== (place.line === undefined)) return false;
-    if (place.path === home.path || this.#directory !== undefined) return place.path === home.path;
+    if (typeof home === "string" || !home.checkout) return decodePath(url) === decodePath(this.address(site, page));
+    const place = this.#read(home, url);
+    return place !== undefined && this.#isPathOf(home, place.moved ?? place.path);
+  }
+
+  /** Reads what `address` writes: a line at a commit, or a whole file on a branch. */
+  #read({ host }: Published, url: string): Place | undefined {
+    const isBranch = (ref: string): boolean => ref === "HEAD" || isBaseBranch(ref, this.config.base);
+    const place = host.parse(url, isBranch);
+    return place && isBranch(place.ref) === (place.line === undefined) ? place : undefined;
+  }
+
+  #isPathOf(home: Published, linked: string): boolean {
+    if (linked === home.path || this.#directory !== undefined || home.checkout !== this.checkout)
+      return linked === home.path;
     // With no `.git`, the folders before the path may be the project's place in its repository.
     const tail = home.path.replace(/^(\.\.\/)+/, "");
-    const [first] = place.path.slice(0, -tail.length).split("/");
+    const [first] = linked.slice(0, -tail.length).split("/");
     const isPlaceOfProject =
       tail !== home.path ||
       `${this.config.root}/`.includes(`/${first}/`) ||
       !fs.existsSync(path.join(this.config.root, first!));
-    return place.path.endsWith(`/${tail}`) && isPlaceOfProject;
+    return linked.endsWith(`/${tail}`) && isPlaceOfProject;
   }
 
-  /** The address to write in `page`. A current `previous` one is kept where there is no pin base to move it to. */
-  address(site: SourceLocation, page: string, previous?: string): string {
-    const home = this.#homeOf(site.file);
-    if (!home) return `${encodePath(path.posix.relative(path.posix.dirname(page), site.file))}#L${site.line}`;
-    if (!home.isOwn)
-      return home.host.address({ path: home.path, ref: home.ref ?? "HEAD", line: home.ref ? site.line : undefined });
-    const base = this.pinBase();
-    if (!base && previous && this.isCurrent(previous, site, page)) return previous;
-    const line = base ? this.#linesAtBase(site.file, base).get(site.line) : undefined;
-    if (!base || !line) this.unpinned++;
-    return home.host.address({ path: home.path, ref: line ? base! : "HEAD", line });
+  /**
+   * The address that goes on opening what `previous` opened, in a file that may have moved since. There is none if
+   * git shows that to be another line than the target.
+   */
+  kept(previous: string, target: Target, page: string): string | undefined {
+    const home = this.#homeOf(target.file);
+    const isCurrent = this.isCurrent(previous, target, page);
+    if (typeof home === "string" || !home.checkout) return isCurrent ? previous : undefined;
+    const { host, checkout } = home;
+    const place = this.#read(home, previous);
+    if (place?.line === undefined) return isCurrent ? previous : undefined;
+    if (!isCurrent && checkout.pathAt(place.ref, home.path) !== place.path) return undefined;
+    const lines = checkout.linesAt(place.ref, place.path, home.path);
+    const then = lines && mapRange(lines, target.line, target.lastLine);
+    // A line that has no counterpart on either side was edited, as when a call's arguments change.
+    const wasEdited = (): boolean => !target.lastLine && ![...lines!.values()].includes(place.line!);
+    if (lines && (then === undefined ? !wasEdited() : then !== place.line)) return undefined;
+    return isCurrent ? previous : host.address({ ...place, moved: place.path === home.path ? undefined : home.path });
+  }
+
+  /** The address to write in `page`. Where the pin base lacks the line, a `previous` one that has it is kept. */
+  address(target: Target, page: string, previous?: string): string {
+    const home = this.#homeOf(target.file);
+    if (home === "none") return NO_ADDRESS;
+    if (home === "relative")
+      return `${encodePath(path.posix.relative(path.posix.dirname(page), target.file))}#L${target.line}`;
+    const { host, checkout, ref } = home;
+    if (!checkout) return host.address({ path: home.path, ref: ref ?? "HEAD", line: ref ? target.line : undefined });
+    const pinned = placeAtBase(checkout, home.path, target);
+    if (pinned) return host.address(pinned);
+    const base = checkout.pinBase();
+    const kept = previous && this.kept(previous, target, page);
+    if (kept && (!base || this.#read(home, kept)!.line !== undefined)) return kept;
+    this.unpinned++;
+    return host.address({ path: home.path, ref: base?.branch ?? "HEAD" });
   }
 
   /** The address of today's line, for a file that is not committed, such as a page of the site. */
   addressToday(site: SourceLocation, page: string): string {
     const home = this.#homeOf(site.file);
-    if (!home) return this.address(site, page);
-    const base = home.isOwn ? this.pinBase() : undefined;
-    const isThere = base && this.#linesAtBase(site.file, base).get(site.line) === site.line;
-    return home.host.address({ path: home.path, ref: home.ref ?? (isThere ? base : "HEAD"), line: site.line });
+    if (typeof home === "string") return this.address(site, page);
+    const pinned = home.checkout && placeAtBase(home.checkout, home.path, site);
+    const isThere = pinned && pinned.line === site.line && !pinned.moved;
+    const ref = home.ref ?? (isThere ? pinned.ref : (home.checkout?.pinBase()?.branch ?? "HEAD"));
+    return home.host.address({ path: home.path, ref, line: site.line });
   }
+}
 
-  #linesAtBase(file: string, base: string): Map<number, number> {
-    return remember(this.#baseLines, file, () => {
-      const then = this.git.show(base, `./${file}`);
-      return then === undefined
-        ? new Map()
-        : mapLines(decodeSource(fs.readFileSync(path.join(this.config.root, file))), then);
-    });
-  }
+function placeAtBase(checkout: Checkout, file: string, { line, lastLine }: Target): Place | undefined {
+  const ref = checkout.pinBase()?.commit;
+  const earlier = ref && checkout.pathAt(ref, file);
+  const then = earlier && mapRange(checkout.linesAt(ref, earlier, file)!, line, lastLine);
+  return then ? { ref, path: earlier, line: then, moved: earlier === file ? undefined : file } : undefined;
 }
 
 /** Whether an address, of any kind, is a link to `file`. */
 export function linksFile(url: string, file: string, page: string): boolean {
+  const { moved } = splitMoved(url);
   const target = decodePath(url.replace(/#.*/, ""));
   if (!target.includes("://")) return path.posix.join(path.posix.dirname(page), target) === file;
-  return target.replace(/\?.*/, "").endsWith(`/${file.replace(/^.*node_modules\/(@[^/]+\/)?[^/]+\/|^(\.\.\/)+/, "")}`);
+  const linked = moved ? `/${moved}` : target.replace(/\?.*/, "");
+  return linked.endsWith(`/${file.replace(/^.*node_modules\/(@[^/]+\/)?[^/]+\/|^(\.\.\/)+/, "")}`);
 }

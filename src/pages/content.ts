@@ -6,10 +6,7 @@ import { splitLines } from "../base/files.js";
 import { MARKS } from "../diagram/drawing.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { parseMarkdown } from "./markdown.js";
-import type { Content, ListedStep } from "./page.js";
-
-export const NOT_OURS =
-  "This is inside a diagram's region, where `build` would overwrite it. Move it out, or put back the marker that is missing.";
+import { NOT_OURS, type Content, type ListedStep } from "./page.js";
 
 /** Takes from each line what a list item or a block quote puts before it. */
 export function withoutPrefix(text: string, prefix: string): string {
@@ -40,30 +37,33 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
       "seqdoc did not draw this diagram, and `build` would overwrite it. Move it out from between the markers, or remove them and add `%% seqdoc <symbol>` to it to have it checked as a sketch.";
     refuse(fence, reason);
   }
-  const [list, extra] = nodes.slice(fence ? 1 : 0);
-  if (list && (list.type !== "list" || list.ordered)) refuse(list);
-  const steps = list?.type === "list" ? list.children.map((item) => readStep(item) ?? refuse(item)) : [];
-  if (extra) refuse(extra);
+  // A merge with a page of an earlier release may leave a list of each kind.
+  const lists = nodes.slice(fence ? 1 : 0).map((node) => (node.type === "list" ? node : refuse(node)));
+  const steps = lists.flatMap(({ children, ordered }) =>
+    children.map((item) => ({ ...(readStep(item, !ordered) ?? refuse(item)), line: lineOf(item) })),
+  );
   // A fence that lost its end would swallow whatever follows it.
   if (
     fence &&
     !/\n\s*(```|~~~)[`~]*\s*$/.test(`\n${bare}`.slice(fence.position!.start.offset, fence.position!.end.offset))
   )
     refuse(fence);
-  return { mermaid: fence?.value, steps, isFolded };
+  return { mermaid: fence?.value, steps, isFolded, isBulleted: lists.some(({ ordered }) => !ordered) };
 }
 
-function readStep({ children: [paragraph, more] }: ListItem): ListedStep | undefined {
+/** Earlier releases wrote bullets, each with its number in bold. */
+function readStep({ children: [paragraph, more] }: ListItem, isBullet: boolean): Omit<ListedStep, "line"> | undefined {
   if (paragraph?.type !== "paragraph" || more) return undefined;
-  const [number, label, mark, extra] = paragraph.children.filter(
+  const parts = paragraph.children.filter(
     (part) => part.type !== "break" && (part.type !== "text" || part.value.trim()),
   );
-  if (number?.type !== "strong" || !/^\d+$/.test(toString(number)) || extra) return undefined;
+  const number = isBullet ? parts.shift() : undefined;
+  const [label, mark, extra] = parts;
+  if (extra || (isBullet && !(number?.type === "strong" && /^\d+$/.test(toString(number))))) return undefined;
   if (mark && !(mark.type === "emphasis" && MARKS.some((each) => each === toString(mark)))) return undefined;
-  if (label?.type !== "link" && label?.type !== "emphasis") return undefined;
+  if (label?.type === "link" ? label.title : label?.type !== "emphasis") return undefined;
   return {
-    number: Number(toString(number)),
-    label: toString(label).replace(/\s+/g, " "),
-    url: label.type === "link" ? label.url : undefined,
+    label: toString(label).replace(/\s+/g, " ").replaceAll("{\u2060", "{"),
+    url: label?.type === "link" ? label.url : undefined,
   };
 }

@@ -50,8 +50,6 @@ export interface Region extends Span {
   symbol: string;
   view: View;
   line: number;
-  /** The options in the opening comment. It is empty, right after the symbol, if there are none. */
-  options: Span;
   openingEnd: number;
   /** Whether its markers are MDX comments, not HTML ones. */
   isMdxComment: boolean;
@@ -71,17 +69,22 @@ export interface Fence extends Span {
   isSketch: boolean;
 }
 
+export const NOT_OURS =
+  "This is inside a diagram's region, where `build` would overwrite it. Move it out, or put back the marker that is missing.";
+
 export interface Content {
   mermaid?: string;
   steps: ListedStep[];
   isFolded: boolean;
+  /** Whether the list is as earlier releases wrote it. */
+  isBulleted: boolean;
   hasConflict: boolean;
 }
 
 export interface ListedStep {
-  number: number;
   label: string;
   url?: string;
+  line: number;
 }
 
 /** The span is the address. */

@@ -12,7 +12,7 @@ import { findMarkers, type PageText } from "./markers.js";
 import { isMdx, nothingFound, type Parsed, type Region, type Span } from "./page.js";
 import { findRegions, type Located } from "./regions.js";
 
-const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u2060\uFEFF]/g;
+const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\uFEFF]/g;
 const MDX_MARKER = /\{\s*\/\*+[\s/]*seqdoc/i;
 const SEQUENCE = /^[ \t]*sequenceDiagram\b/m;
 const SKETCH = /%%[^\S\n]*seqdoc\b/i;

@@ -59,11 +59,7 @@ function prefixOf(text: string, marker: Marker, where: SourceLocation): string {
   return before.replace(/[^\t>]/g, " ");
 }
 
-function readOpening(
-  page: PageText,
-  { inside, start }: Marker,
-  prefix: string,
-): Pick<Region, "symbol" | "view" | "options"> {
+function readOpening(page: PageText, { inside, start }: Marker, prefix: string): Pick<Region, "symbol" | "view"> {
   const written = page.text.slice(inside.start, inside.end);
   const [head = "", symbol] = /^[\s>]*((?:\S|[^\S\r\n]+(?![\s{]|\w+:(?:\s|$)|$))*)/.exec(written) ?? [];
   if (!symbol || /^(\{|\w+:(\s|$))/.test(symbol))
@@ -72,9 +68,5 @@ function readOpening(
       page.siteAt(start),
     );
   const yaml = withoutPrefix(written.slice(head.length), prefix).replace(/^[ \t]+/, "");
-  const options = {
-    start: inside.start + head.length,
-    end: inside.start + head.length + written.slice(head.length).replace(/\s[\s>]*$/, "").length,
-  };
-  return { symbol, view: readYaml(yaml, viewSchema, page.siteAt(options.start)), options };
+  return { symbol, view: readYaml(yaml, viewSchema, page.siteAt(inside.start + head.length)) };
 }

@@ -10,9 +10,6 @@ import type { Cache } from "../engine/cache.js";
 import { findMarkdown, findPages, MARKDOWN, realPath, strayLink } from "./find.js";
 import { holdsClaims, isMdx, nothingFound, type Page } from "./page.js";
 
-export { findPages };
-export { savePage } from "./save.js";
-
 /** True of any text that has a marker, a code link, a near miss or a sequence diagram. The parser is slow. */
 const MAY_HOLD_CLAIMS = /[-–—*_%/("'][\s\u200B>]*seqdoc|[("'“”„‘’«#]\s*code\s?:|sequenceDiagram/i;
 

@@ -2,13 +2,19 @@
 import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Mark } from "../diagram/drawing.js";
-import type { Cut } from "../flow/fit.js";
-import type { Edit, ListedStep, Page, Region } from "./page.js";
+import type { Edit, Page, Region } from "./page.js";
 
-/** Keeps text from being read as Markdown, HTML, MDX or math. */
+export interface NewStep {
+  label: string;
+  url?: string;
+  mark?: Mark;
+}
+
+/** Keeps text from being read as Markdown, HTML, MDX, math or a template's `{{ … }}`. */
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
     .replace(/[\\`*[\]<>{}&|~$]/g, "\\$&")
+    .replace(/\{(?=\\\{)/g, "{&#8288;")
     .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "&#95;"); // In MDX, Prettier mangles `\_` beside emphasis.
 }
 
@@ -18,16 +24,11 @@ function lineBreakOf({ text }: Page, region: Region): string {
   return next.exec(text)?.[0] ?? /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-export function writeRegion(
-  page: Page,
-  region: Region,
-  mermaid: string,
-  steps: (ListedStep & { mark?: Mark })[],
-  style: View["steps"],
-): Edit {
-  const items = steps.map(({ number, label, url, mark }) => {
+export function writeRegion(page: Page, region: Region, mermaid: string, steps: NewStep[], style: View["steps"]): Edit {
+  // The renderer numbers the items, so a new step changes no other line.
+  const items = steps.map(({ label, url, mark }) => {
     const text = url ? `[${escapeMarkdown(label)}](${url})` : `_${escapeMarkdown(label)}_`;
-    return `- **${number}** ${text}${mark ? ` _${mark}_` : ""}`;
+    return `1. ${text}${mark ? ` _${mark}_` : ""}`;
   });
   const list = style === "open" ? items : ["<details>", "<summary>Steps</summary>", "", ...items, "", "</details>"];
   const lines = [
@@ -45,21 +46,4 @@ export function writeRegion(
     end: region.end,
     text: lines.map((line) => lineBreak + (region.prefix + line).trimEnd()).join(""),
   };
-}
-
-/** Adds options to the opening comment, in the style of those that are there. */
-export function writeCut(page: Page, region: Region, cut: Cut): Edit[] {
-  const pairs = Object.entries(cut).map(([key, value]) => `${key}: ${value}`);
-  if (pairs.length === 0) return [];
-  const { start, end } = region.options;
-  const written = page.text.slice(start, end);
-  const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
-  if (written === "") return [insert(start, ` { ${pairs.join(", ")} }`)];
-  const brace = /^[\s>]*\{/.exec(written)?.[0];
-  if (brace)
-    return [insert(start + brace.length, ` ${pairs.join(", ")}${Object.keys(region.view).length > 0 ? "," : " "}`)];
-  const indent = /^[ \t]*[\r\n]+(?:[ \t>]*[\r\n]+)*([ \t>]*)/.exec(written)?.[1] ?? region.prefix;
-  if (region.isMdxComment && !/[\r\n]/.test(written))
-    return [insert(start, ` { ${pairs.join(", ")},`), insert(end, " }")];
-  return [insert(end, pairs.map((pair) => lineBreakOf(page, region) + indent + pair).join(""))];
 }

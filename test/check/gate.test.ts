@@ -162,10 +162,10 @@ describe("loud", () => {
       '`order` now calls `charge` when `paid && kind === "card"`, not when `!paid && kind === "card"` (src/shop.ts:7)',
     ],
     ["src/shop.ts", "  save();", "  if (paid) save();", "`order` now calls `save` on store.ts only when `paid`"],
-    ["src/shop.ts", "  save();", "  if (paid) return;\n  save();", "`order` now leaves by `return` when `paid`"],
+    ["src/shop.ts", "  save();", "  if (paid) return;\n  save();", "`order` now returns early when `paid`"],
     ["docs/shop.md", ": reserve", ": release", "`order` no longer calls `release`"],
     ["docs/shop.md", "as shop.ts", "as Shop", "`order` "],
-    ["docs/shop.md", "**1** [reserve]", "**1** [release]", "The list of steps does not match"],
+    ["docs/shop.md", "1. [reserve]", "1. [release]", "The list of steps does not match"],
     ["package.json", "acme/shop", "acme/store", "is not where the code now is"],
   ])("in %s, %j becoming %j", async (file, from, to, message) => {
     const repository = await published();

@@ -22,6 +22,15 @@ test.each([
 test.each([
   ["git@gitlab.com:acme/tools/shop.git", undefined, `https://gitlab.com/acme/tools/shop/-/blob/0123abc/${PATH}#L7`],
   ["https://gitlab.example.com:8443/a/b", undefined, `https://gitlab.example.com:8443/a/b/-/blob/0123abc/${PATH}#L7`],
+  ["git@github.com:123/cli.git", undefined, `https://github.com/123/cli/blob/0123abc/${PATH}#L7`],
+  ["git@gitlab.example.com:123/cli.git", undefined, `https://gitlab.example.com/123/cli/-/blob/0123abc/${PATH}#L7`],
+  ["https://gitlab.com/a/b/c/-/tree/main", undefined, `https://gitlab.com/a/b/c/-/blob/0123abc/${PATH}#L7`],
+  ["https://github.com/acme/tree/", undefined, `https://github.com/acme/tree/blob/0123abc/${PATH}#L7`],
+  [
+    "https://bitbucket.org/acme/shop/src/main/",
+    undefined,
+    `https://bitbucket.org/acme/shop/src/0123abc/${PATH}#lines-7`,
+  ],
   ["bitbucket:acme/shop", undefined, `https://bitbucket.org/acme/shop/src/0123abc/${PATH}#lines-7`],
   [
     "git@code.example.com:a/b",
@@ -32,6 +41,8 @@ test.each([
   const host = hostFor(address, template, "");
   expect(host.address(PLACE)).toBe(url);
   expect(host.parse(url)).toEqual(PLACE);
+  const moved = { ...PLACE, moved: "a&b/c.ts" };
+  expect(host.parse(host.address(moved))).toEqual(moved);
   expect(host.parse(host.address({ ref: "HEAD", path: PLACE.path }))).toEqual({ ref: "HEAD", path: PLACE.path });
 });
 

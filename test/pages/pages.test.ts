@@ -10,7 +10,7 @@ import { CLI, makeProject } from "../support/project.js";
 const SOURCE = `function a() {} function _b$() {}
 export function main(x: boolean) {
   a();
-  // @seq label <b>*1* & {2} | [3] \`4\` ~5~ \\ www.example.com
+  // @seq label <b>*1* & {2} | [3] \`4\` ~5~ {{ 6 }} \\ www.example.com
   // @seq reply _done_
   if (x) _b$();
 }`;
@@ -92,21 +92,6 @@ describe.each([
 });
 
 test.each([
-  ["<!-- seqdoc big -->", "<!-- seqdoc big { detail: main } -->"],
-  ["<!-- seqdoc big {} -->", "<!-- seqdoc big { detail: main } -->"],
-  ["<!-- seqdoc big { actor: me } -->", "<!-- seqdoc big { detail: main, actor: me } -->"],
-  ["<!-- seqdoc big\n  actor: me # who\n-->", "<!-- seqdoc big\n  actor: me # who\n  detail: main\n-->"],
-  ["> <!-- seqdoc big\n> actor: me\n> -->", "> <!-- seqdoc big\n> actor: me\n> detail: main\n> -->"],
-])("the cut is written into %j", async (page, written) => {
-  const project = withPage(page, "README.md", {
-    "big.ts": `function t() {} async function w() {} async function big() { await w(); ${"t();".repeat(50)} }`,
-  });
-  await project.build();
-  expect(project.read("README.md").slice(0, written.length)).toBe(written);
-  expect(await project.findings()).toEqual([]);
-});
-
-test.each([
   ["\n<!-- seqdoc main\ndepht: 2\n-->", "README.md:3: Unknown key `depht`. Did you mean `depth`?"],
   ["<!-- seqdoc main { depth: 0 } -->", "README.md:1: Bad value for `depth`"],
   ["<!-- seqdoc main { hide: [a } -->", "README.md:1: This is not valid YAML"],
@@ -178,7 +163,10 @@ describe("no prose is lost", () => {
     );
     expect(code).not.toBe(0);
     expect(project.read("README.md")).toBe(page);
+    const leftovers = () => fs.readdirSync(project.root).filter((name) => name.endsWith(".tmp"));
+    expect(leftovers()).toHaveLength(1);
     expect((await project.build()).written).toEqual(["README.md"]);
+    expect(leftovers()).toEqual([]);
   });
 
   test("when a page is a symbolic link", async () => {

@@ -51,7 +51,7 @@ export function makeRepository(files, { folder = "." } = {}) {
 export function linksOf(repository, page) {
   const links = repository
     .read(page)
-    .matchAll(/\[([^\]]+)\]\(https:\/\/github.com\/acme\/shop\/blob\/(\w+)\/([^#) ]+)(?:#L(\d+))?/g);
+    .matchAll(/\[([^\]]+)\]\(https:\/\/github.com\/acme\/shop\/blob\/(\w+)\/([^?#) ]+)[^#) ]*(?:#L(\d+))?/g);
   const files = new Map();
   return [...links].map(([, label, ref, file, line]) => {
     const object = `${ref}:${decodeURIComponent(file)}`;

@@ -5,6 +5,7 @@ import type { Project } from "../../project/project.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
 import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { callDigests } from "./digests.js";
 
 export function writtenCalls(project: Project, root: ts.Node): WrittenCall[] {
   const calls: WrittenCall[] = [];
@@ -39,6 +40,7 @@ export function writtenCalls(project: Project, root: ts.Node): WrittenCall[] {
       path: print(callee).replace(/\?\./g, "."),
       site: project.siteOf(nameNode(callee)),
       branches,
+      digests: callDigests(call),
     });
     for (const literal of given.filter((argument) => isFn(unwrap(argument)))) visit(literal, branches);
   }

@@ -1,0 +1,83 @@
+// What a code link knows of what it named. None of it needs git.
+import { format } from "prettier";
+import { expect, test } from "vitest";
+import { checkoutAt } from "../support/git.js";
+import { makeProject } from "../support/project.js";
+
+const HEAD = "function save(_x?: unknown) {}\nfunction a() {}\nfunction b() {}\nfunction c() {}\n";
+const program = (body) => `${HEAD}export function run(x: boolean) {\n${body.replaceAll("; ", ";\n")}\n}\n`;
+
+/** One project for all cases: each has a file and a link of its own. */
+async function afterEdits(cases, sourceOf, referenceOf) {
+  const sources = (side) => Object.fromEntries(cases.map((each, at) => [`f${at}.ts`, sourceOf(each[side])]));
+  const page = cases.map((each, at) => `[it](# "code:f${at}.ts#${referenceOf(each)}")\n`).join("\n");
+  const project = checkoutAt(
+    makeProject({ "seqdoc.yaml": "repository: acme/shop", "README.md": page, ...sources(0) }).root,
+  );
+  expect((await project.build()).findings).toEqual([]);
+  return project.write(sources(1));
+}
+
+test("a link to a call follows that call, or says that it cannot", async () => {
+  const cases = [
+    // Before, after, as written, and as it must then be written.
+    ["save(1); a(); save(2)", "save(0); save(1); a(); save(2)", "save@2", "save@3"],
+    ["save(1); a(); save(2)", "save(1); a(); save(2); save(3)", "save@2", "save@2"],
+    ["save(1); a(); save(2)", "save(1); a(); save(20)", "save@2", "save@2"],
+    ["save(1); a(); save(2)", "save(10); b(); save(20)", "save@2", "save@2"],
+    ["save(1); a(); save(2)", "save(2); a(); save(1)", "save@2", "save@1"],
+    ["save(1); a(); save(2)", "a(); save(2)", "save@2", "save"],
+    ["save(1); a(); save(2)", "save(0); save(1); a(); save(20)", "save@2", "save@3"],
+    ["save(1); save(2); save(3)", "save(2); save(3); save(4)", "save@2", "save@1"],
+    ["save(); a(); save(); b()", "save(); c(); save(); a(); save(); b()", "save@2", "save@3"],
+    ["save(); a(); save(); b()", "a(); save(); b(); save(); c()", "save@2", "save@1"],
+    ["save(); a(); save(); b()", "save(); a(); if (x) save(); b()", "save@2", "save@2"],
+    ["save(); a(); save(); b()", "save(); a(); save(1); b()", "save@2", "save@2"],
+    ["a(); save(1)", "save(0); a(); save(1)", "save", "save@2"],
+    ["save(1); save(2); save(3)", "save(1); save(3)", "save@2", undefined],
+    ["save(1); save(2)", "save(0); save(1)", "save@2", undefined],
+    ["save(); a(); save(); b()", "save(); a(); save(); save(); b()", "save@2", undefined],
+  ];
+  const project = await afterEdits(cases, program, ([, , call]) => `run > ${call}`);
+  const loud = cases.filter(([, , from, to]) => from !== to);
+  expect(await project.findings()).toEqual(
+    loud.map(([, , from, to]) => expect.stringContaining(to ? `as \`${from}\` is now \`${to}\`` : "cannot tell")),
+  );
+  expect((await project.build()).findings).toHaveLength(3);
+  expect(project.read("README.md").match(/(?<=> )\S+/g)).toEqual(cases.map(([, , from, to]) => to ?? from));
+  project.write({ "README.md": project.read("README.md").replace(/ ~[\w.]+/g, "") });
+  expect((await project.build()).findings).toEqual([]);
+  expect(await project.findings()).toEqual([]);
+});
+
+test("a constant, a type or an enum that changes is a finding, which `build` accepts", async () => {
+  const changed = [
+    ["const X = 3", "const X = 10"],
+    ["const X = (1 + 2) * 3", "const X = 1 + 2 * 3"],
+    ['const X = { a: "b" }', "const X = { a: b }"],
+    ["const X = { a() {} }", "const X = { b() {} }"],
+    ["enum X { A, B }", "enum X { B, A }"],
+    ["type X = (1 | 2)[]", "type X = 1 | 2[]"],
+    ["interface X { a: 1 }", "interface X { a?: 1 }"],
+  ];
+  const long = `const X = { 'a': [0XFF, 1.50, x => x], b: a && (b && c), c: new Map, d: \`a\${1}\` as | 'first one' | 'second one' }`;
+  const same = [
+    [long, await format(`/** A comment. */ export ${long}`, { parser: "typescript", printWidth: 10 })],
+    ["type X = 'first one' | { a: 1, b: 2 }", 'export type X =\r\n  | "first one"\r\n  | { /** Doc. */ a: 1; b: 2; };'],
+    ["function X() { return 1 }", "function X() { return 2 }"],
+    ["const X = () => 1", "const X = () => 2"],
+    ["const X = { a() { return 1 } }", "const X = { a() { return 2 } }"],
+    ["class X { a = 1 }", "class X { a = 2 }"],
+  ];
+  const project = await afterEdits(
+    [...changed, ...same],
+    (source) => `${source}\nexport {};`,
+    () => "X",
+  );
+  expect(await project.findings()).toEqual(
+    changed.map((_, at) => expect.stringMatching(`^\`f${at}.ts#X\` has changed since this paragraph`)),
+  );
+  const { findings, reread } = await project.build();
+  expect([findings, reread.map(({ line }) => line)]).toEqual([[], changed.map((_, at) => 2 * at + 1)]);
+  expect(await project.findings()).toEqual([]);
+});
