@@ -5,10 +5,11 @@ import { SeqdocError } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { messagesOf } from "../diagram/drawing.js";
 import { parseMermaid } from "../formats/mermaid.js";
+import { arrowsIn, readSketch } from "../formats/read-sketch.js";
 import { inlineSvg } from "../formats/svg.js";
 import type { Fence, Region, Span } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
-import { figureHtml, stepsOf, type FigureFlow } from "../site/figure.js";
+import { figureHtml, numbered, stepsOf, type FigureFlow, type Step } from "../site/figure.js";
 import { isWebAddress, symbolNamer } from "../site/names.js";
 import { loadTemplates } from "../site/templates.js";
 
@@ -51,9 +52,14 @@ export function figuresIn(file: string, text: string): Figure[] {
     const mermaid = region.content?.mermaid;
     return mermaid === undefined ? [] : draw(region, id, mermaid, flowOf(region, mermaid, id));
   });
-  const sketches = fences
-    .filter(({ isSketch }) => isSketch)
-    .map((fence, index) => draw(fence, `sketch-${index + 1}`, fence.mermaid));
+  const sketches = fences.flatMap((fence) => {
+    if (!fence.isSketch) return [];
+    const { heading, parts } = readSketch(fence.mermaid);
+    const entry = heading?.text.replace(/\s+(\{|\w+:\s).*/, "") || "Sketch";
+    const id = `sketch-${nameOf(entry)}`;
+    const steps = numbered(arrowsIn(parts), id).map((step) => linked(step));
+    return draw(fence, id, fence.mermaid, { entry, steps, list: "folded" });
+  });
   return [...flows, ...sketches].toSorted((a, b) => a.start - b.start);
 }
 
@@ -62,11 +68,12 @@ function flowOf({ symbol, content }: Region, mermaid: string, id: string): Figur
   const drawing = parseMermaid(mermaid);
   // Here a call's place is its item in the list, so that a reply gets the link of the call that it answers.
   for (const [index, message] of messagesOf(drawing).entries()) message.site = { file: "", line: index };
-  const steps = stepsOf(drawing, id).map((step) => {
-    const url = step.site && listed[step.site.line]?.url;
-    return { ...step, link: htmlEscape` href="${url && isWebAddress(url) ? url : `#${step.id}`}"` };
-  });
+  const steps = stepsOf(drawing, id).map((step) => linked(step, step.site && listed[step.site.line]?.url));
   return { entry: symbol, steps, list: listed.length === 0 ? "none" : isFolded ? "folded" : "open" };
+}
+
+function linked(step: Step, url = ""): FigureFlow["steps"][number] {
+  return { ...step, link: htmlEscape` href="${isWebAddress(url) ? url : `#${step.id}`}"` };
 }
 
 /**

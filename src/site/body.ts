@@ -8,6 +8,7 @@ import { figureHtml, type Offer, type Step } from "./figure.js";
 import type { PageFlow, SitePage } from "./model.js";
 import type { OffersOf } from "./offers.js";
 import { fillSlots, type Slot } from "./prose/model.js";
+import { lineInPage } from "./prose/source.js";
 import type { References } from "./references.js";
 import type { Templates } from "./templates.js";
 
@@ -40,8 +41,10 @@ export async function renderBody(page: SitePage, context: RenderContext): Promis
         if (flow) return figure(flow.id, flow.mermaid, 1, flow);
         return diagram ? templates.fill("problem", diagram) : "";
       }
-      case "sketch":
-        return figure(`sketch-${index}`, slot.mermaid, slot.line);
+      case "sketch": {
+        const flow = page.sketchFlows.get(lineInPage(page.page, slot.line));
+        return figure(flow?.id ?? `diagram-${index}`, slot.mermaid, slot.line, flow);
+      }
       case "link":
         return references.link(page, slot);
       case "image":

@@ -29,14 +29,14 @@ export interface FigureFlow {
 
 export function stepsOf(drawing: Drawing, figureId: string): Step[] {
   const lifelines = new Map(drawing.participants.map(({ id, label }) => [id, label]));
-  return withReplySites(drawing).map((message, index) => ({
-    ...message,
-    // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
-    id: `${figureId}-step-${index + 1}`,
-    number: index + 1,
-    from: lifelines.get(message.from) ?? message.from,
-    to: lifelines.get(message.to) ?? message.to,
-  }));
+  const labelOf = (id: string): string => lifelines.get(id) ?? id;
+  const arrows = withReplySites(drawing).map((each) => ({ ...each, from: labelOf(each.from), to: labelOf(each.to) }));
+  return numbered(arrows, figureId);
+}
+
+export function numbered(arrows: Omit<Step, "id" | "number">[], figureId: string): Step[] {
+  // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
+  return arrows.map((arrow, index) => ({ ...arrow, id: `${figureId}-step-${index + 1}`, number: index + 1 }));
 }
 
 /** @param flow Absent for a diagram that is only a picture. */

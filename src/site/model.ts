@@ -11,6 +11,8 @@ export interface SitePage extends SurveyedPage {
   prose: Prose;
   /** One for each of its regions that can be drawn, at the region's index. */
   flows: (PageFlow | undefined)[];
+  /** One for each of its sketches that names a function, by the line of its fence. */
+  sketchFlows: Map<number, PageFlow>;
   warn(line: number, message: string): void;
 }
 
@@ -28,8 +30,8 @@ export interface PageFlow {
   list: NonNullable<View["steps"]>;
 }
 
-export function flowsOf({ flows }: SitePage): PageFlow[] {
-  return flows.filter((flow) => flow !== undefined);
+export function flowsOf({ flows, sketchFlows }: SitePage): PageFlow[] {
+  return [...flows.filter((flow) => flow !== undefined), ...sketchFlows.values()];
 }
 
 /** The lines that the flow's arrows lead to: each call, and its callee. */

@@ -1,15 +1,16 @@
 // From what the survey found on a page to what the site needs of it.
 import fs from "node:fs";
 import path from "node:path";
-import { SeqdocError } from "../base/error.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
 import type { Drawn } from "../check/draw-region.js";
+import type { SurveyedSketch } from "../check/sketches.js";
 import type { Survey, SurveyedPage } from "../check/survey.js";
 import type { View } from "../config/view.js";
 import { wordsOf } from "../diagram/captions.js";
 import type { Cache } from "../engine/cache.js";
 import { splitSymbol } from "../flow/options.js";
 import type { Page } from "../pages/page.js";
-import { stepsOf } from "./figure.js";
+import { numbered, stepsOf } from "./figure.js";
 import { ignoredAmong } from "./ignored.js";
 import type { PageFlow, SitePage } from "./model.js";
 import { outputNames, symbolNamer } from "./names.js";
@@ -62,8 +63,13 @@ function sitePage(surveyed: SurveyedPage, prose: Prose, output: string, warnings
   const flows = surveyed.diagrams.map((diagram) =>
     "problem" in diagram ? undefined : pageFlow(diagram, diagram.region, `flow-${nameOf(diagram.region.symbol)}`),
   );
+  const sketchFlows = new Map(
+    surveyed.sketches.flatMap(({ entry, ...sketch }) =>
+      entry ? [[sketch.fence.line, sketchFlow(sketch, entry, `sketch-${nameOf(entry.symbol)}`)]] : [],
+    ),
+  );
   const title = prose.title || titleFromName(path.posix.parse(page.file).name);
-  return { ...surveyed, output, title, prose, flows, warn };
+  return { ...surveyed, output, title, prose, flows, sketchFlows, warn };
 }
 
 export function pageFlow(
@@ -79,10 +85,27 @@ export function pageFlow(
     mermaid,
     steps,
     remarks: wordsOf(drawing).map(({ text, message }) => ({ text, step: steps[message] })),
-    symbol: `${flow.site.file}#${splitSymbol(marker.symbol).name}`,
+    symbol: symbolIn(flow.site, marker.symbol),
     view: marker.view,
     list: view.steps ?? "folded",
   };
+}
+
+/** Every arrow is a step, so that a walk tells the whole sketch. Only a tied one has code. */
+function sketchFlow(
+  { fence, arrows }: SurveyedSketch,
+  { symbol, site }: NonNullable<SurveyedSketch["entry"]>,
+  id: string,
+): PageFlow {
+  const { mermaid } = fence;
+  const steps = numbered(arrows, id);
+  const entry = splitSymbol(symbol).name;
+  return { id, entry, site, mermaid, steps, remarks: [], symbol: symbolIn(site, symbol), view: {}, list: "folded" };
+}
+
+/** A page's links may tell which of several functions its symbol means. Elsewhere the file must. */
+function symbolIn({ file }: SourceLocation, symbol: string): string {
+  return `${file}#${splitSymbol(symbol).name}`;
 }
 
 export function titleFromName(name: string): string {

@@ -1,5 +1,6 @@
 // Search. Its library and data are loaded on first use, as scripts, since a page from file:// cannot fetch.
 {
+  const WEIGHTS = { page: 3, step: 1, function: 0.8, story: 1 };
   const BATCH = 40;
   /** So many of each kind come first, so that one kind cannot crowd out the others. */
   const BEST_OF_KIND = 2;
@@ -56,8 +57,8 @@
     // Only a word that is nowhere is taken for a slip. Two letters that changed places are two edits.
     const fuzzy = (term) => (term.length < 4 || index.search(term).length > 0 ? 0 : term.length > 4 ? 2 : 1);
     const phrase = squeezed(query);
-    const boostOf = ({ title, text }) =>
-      squeezed(title) === phrase ? 9 : squeezed(title + text).includes(phrase) ? 4 : 1;
+    const boostOf = ({ kind, title, text }) =>
+      WEIGHTS[kind] * (squeezed(title) === phrase ? 9 : squeezed(title + text).includes(phrase) ? 4 : 1);
     const counts = {};
     const found = index
       .search(query, { fuzzy })

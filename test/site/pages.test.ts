@@ -176,6 +176,28 @@ test("MkDocs' admonitions and tabs keep their titles and their diagrams", async 
   expect(html).toMatch(/<details class="alert tab" open><summary class="alert-title">npm</);
 });
 
+test("a sketch's arrows are steps, and the tied ones link their calls", async () => {
+  const { site } = await built({
+    "docs/cancel.md": `<!-- seqdoc cancel -->
+
+\`\`\`mermaid
+sequenceDiagram
+  %% seqdoc checkout
+  Buyer->>Shop: clicks Buy
+  %% code: reserve
+  Shop->>Stock: hold the goods
+\`\`\`
+`,
+  });
+  const arrows = site["docs/cancel.html"].match(/<a class="step" id="sketch-checkout[^>]*>/g);
+  expect(arrows).toEqual([
+    expect.not.stringContaining("data-file"),
+    expect.stringMatching(/"2\. hold the goods, from Shop to Stock".* data-file="src\/shop.ts" data-line="9"/),
+  ]);
+  expect(site["_seqdoc/search-data.js"]).toContain("cancel.html#sketch-checkout-step-2");
+  expect(site["_seqdoc/functions.html"]).toContain("cancel.html#sketch-checkout-step-2");
+});
+
 test("a page that nests without end is one clear error", async () => {
   await expect(built({ "docs/x.md": "<div>".repeat(9000) })).rejects.toThrow("docs/x.md: This page nests too deeply");
 });

@@ -66,6 +66,7 @@ describe.each(Object.entries(RENDERERS))("%s", (_name, render) => {
       "<script",
       "<summary>",
       "<summary>",
+      "<summary>",
       "language-mermaid",
     ]);
     expect(render(`\uFEFF${text.replaceAll("\n", "\r\n")}`).match(/<figure/g)).toHaveLength(3);
