@@ -1,5 +1,5 @@
-// One real Chromium for all the tests of a file.
-import { chromium } from "playwright-core";
+// One real browser for all the tests of a file: Chromium, or the Firefox whose path is in SEQDOC_FIREFOX.
+import { chromium, firefox } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { BROWSER_FLAGS, findBrowser } from "../../src/formats/browser.js";
 
@@ -22,7 +22,9 @@ export function describeInBrowser(name, define) {
   describe.skipIf(!executablePath)(name, () => {
     let browser;
     beforeAll(async () => {
-      browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
+      browser = await (process.env.SEQDOC_FIREFOX
+        ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.SEQDOC_FIREFOX })
+        : chromium.launch({ executablePath, args: BROWSER_FLAGS }));
     });
     afterAll(() => browser?.close());
     define(async (url, options = {}) => {
