@@ -8,8 +8,9 @@ import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
 import { readManifest } from "../config/load.js";
 import type { Linker } from "../links/linker.js";
-import { isWebAddress } from "./names.js";
+import { repositoryTop } from "../project/ignored.js";
 import { flowsOf, linkedSites, type SitePage } from "./model.js";
+import { isWebAddress } from "./names.js";
 
 /** Code has no address unless its repository is known: a relative link would be dead wherever the site is hosted. */
 export type AddressOf = (site: SourceLocation) => string | undefined;
@@ -31,19 +32,26 @@ async function pinnedAddresses(
   cache: Cache,
 ): Promise<Map<string, Record<number, string | undefined>>> {
   const known = new Map<string, Record<number, string | undefined>>();
-  const base = linker.pinBase();
+  const base = linker.checkout.pinBase();
   if (!base) return known;
   const { root, repository, directory, linkTemplate, sources = [] } = config;
   const releases = sources.map(
     (source) => source.ref && readManifest(root, source.root ?? path.dirname(source.tsconfig!)),
   );
+  // A submodule's links follow the commit that HEAD records for it.
+  const head = fs.existsSync(path.join(repositoryTop(config), ".gitmodules")) && linker.git.commit("HEAD");
   const setting = hashOf(
-    JSON.stringify([base, repository, directory, linkTemplate, sources, releases, folderInRepository(root)]),
+    JSON.stringify([base, head, repository, directory, linkTemplate, sources, releases, folderInRepository(root)]),
   );
   const entries = pages.flatMap(flowsOf).map(({ site }) => site);
   for (const [file, sites] of groupBy([...pages.flatMap(linkedSites), ...entries], (site) => site.file)) {
     const lines = [...new Set(sites.map(({ line }) => line))];
-    const input = [setting, hashOf(fs.readFileSync(path.resolve(root, file))), ...lines].join();
+    const input = [
+      setting,
+      linker.hasAddress(file),
+      hashOf(fs.readFileSync(path.resolve(root, file))),
+      ...lines,
+    ].join();
     const compute = (): Record<number, string | undefined> =>
       Object.fromEntries(lines.map((line) => [line, addressOf(linker, { file, line })]));
     known.set(file, await cache.derived(`site addresses ${file}`, input, compute));

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { compareText } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { hashOf, isInside } from "../base/files.js";
+import { hasEnded, hashOf, isInside } from "../base/files.js";
 import type { Config } from "../config/load.js";
 import type { SiteFiles } from "./names.js";
 
@@ -65,12 +65,9 @@ function withFolders(top: string, name: string): string {
 
 /** Removes the staging folders of builds that were killed. */
 function removeLeftovers(folder: string): void {
-  for (const name of fs.readdirSync(folder).filter((each) => each.startsWith(`${MANIFEST}.`))) {
-    try {
-      process.kill(Number.parseInt(name.slice(MANIFEST.length + 1)), 0);
-    } catch {
+  for (const name of fs.readdirSync(folder)) {
+    if (name.startsWith(`${MANIFEST}.`) && hasEnded(Number.parseInt(name.slice(MANIFEST.length + 1))))
       fs.rmSync(path.join(folder, name), { recursive: true, force: true });
-    }
   }
 }
 

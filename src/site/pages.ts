@@ -20,12 +20,13 @@ import { lineInPage, proseSource } from "./prose/source.js";
 
 /** `withheld` names the pages that are private or drafts. */
 export async function sitePages(
-  { config, pages }: Survey,
+  survey: Survey,
   cache: Cache,
   warnings: string[],
 ): Promise<{ published: SitePage[]; withheld: Set<string> }> {
+  const { config, pages } = survey;
   const withheld = ignoredAmong(
-    config,
+    survey,
     pages.map(({ page }) => page.file),
   );
   const kept: [SurveyedPage, Prose][] = [];

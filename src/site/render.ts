@@ -42,9 +42,7 @@ export async function renderSite(survey: Survey, cache: Cache, { isServed = fals
   const functions = indexFunctions(pages, survey.annotations);
   const addressOf = await codeAddresses(survey, pages, cache);
   const sources = config.excerpts && !isServed ? pages.flatMap(linkedSites).map(({ file }) => file) : [];
-  // A package's sources are ignored, but they are not private.
-  const own = sources.filter((file) => !file.includes("node_modules/"));
-  const hidden = new Set([...withheld, ...ignoredAmong(config, [...pages.flatMap(referencedFiles), ...own])]);
+  const hidden = new Set([...withheld, ...ignoredAmong(survey, [...pages.flatMap(referencedFiles), ...sources])]);
   const references = new References(config.root, pages, addressOf, hidden);
   const excerptsAt = excerptReader(config.root, cache, hidden);
   const offers = diagramOffers(pages);
