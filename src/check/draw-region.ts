@@ -5,6 +5,7 @@ import type { View } from "../config/view.js";
 import { messagesOf, type Drawing } from "../diagram/drawing.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
+import type { Flow } from "../flow/model.js";
 import { isStory, mergeViews } from "../flow/options.js";
 import type { Told } from "../flow/story/record.js";
 import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
@@ -19,6 +20,8 @@ export interface Drawn extends Traced, Diagram {
   cut: object;
   /** What has changed in the story's record, which the arrows do not show. Each lacks its subject, the entry. */
   storyChanges: string[];
+  /** The flow with every call down to a depth, whatever the view leaves out. */
+  uncut(depth: number): Promise<Flow>;
 }
 
 export async function drawRegion(
@@ -45,13 +48,16 @@ export async function drawRegion(
     const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. Install the dependencies, or generate the file.`;
     throw new SeqdocError(reason, missing.site);
   }
+  const { hide: _hide, leaf: _leaf, to: _to, given: _given, errors: _errors, ...words } = view;
+  const uncut = async (depth: number): Promise<Flow> =>
+    (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth }, false)).flow;
   const isRefitted = config.refit && told && told.record.join("\n") !== traced.flow.record?.join("\n");
   const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : traced.omissions.map(wordOmission);
   const diagram = diagramOf(traced.flow);
   // The page that `build` writes will ask again, and has this very answer.
   if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, false, toldIn(parseMermaid(diagram.mermaid))], asked);
-  return { ...traced, ...diagram, cut: {}, view, flowId: match.flowId, storyChanges };
+  return { ...traced, ...diagram, cut: {}, uncut, view, flowId: match.flowId, storyChanges };
 }
 
 function toldIn(drawing: Drawing): Told {

@@ -37,7 +37,7 @@ export function describeChain(chain: LibraryCall[]): Description {
       label: row.label?.(call),
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
-      isSync: row.isSync,
+      isSync: row.isSync ?? row.isLazy,
     };
   }
   const row = rowFor(last)?.row;

@@ -38,13 +38,12 @@ export function chooseWhole(
 
 export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choice: Choice; tooLarge: Set<string> } {
   const weights = weigh(tree);
+  const least = leastScore(tree);
   const goesThrough = (beat: Beat): boolean =>
     (weights.get(beat)!.isThin || beat.facts.isImplementation === true) && canGoThrough(beat);
   // A function that is shown at several places is weighed by the best of them.
   const candidates = tree.all
-    .filter(
-      (beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weights.get(beat)!.score >= leastScore(tree),
-    )
+    .filter((beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weights.get(beat)!.score >= least)
     .toSorted((a, b) => weights.get(b)!.score - weights.get(a)!.score);
 
   function fill(mergesGuards: boolean): { choice: Choice; tooLarge: Set<string>; lacksBoxes: boolean } {
@@ -69,6 +68,11 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
         lifelines: Math.max(budget.lifelines, size.lifelines),
         boxes: Math.max(budget.boxes, size.boxes),
       };
+      if (
+        weights.get(beat)!.score <
+        priceOf(size, grown, budget, next.merged.size - choice.merged.size) * (least / LEAST_SCORE)
+      )
+        continue;
       if (isWithin(grown, room)) [choice, size, misses] = [next, grown, 0];
       else {
         misses++;
@@ -81,6 +85,15 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
 
   const roomy = fill(false);
   return roomy.lacksBoxes ? fill(true) : roomy;
+}
+
+/** The fuller a diagram is, the more a call must weigh to earn the arrows, boxes and lifelines that it adds. */
+function priceOf(before: Size, after: Size, budget: Size, merges: number): number {
+  const fullness = Math.max(0, after.messages / budget.messages - 0.4);
+  const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
+  const extra =
+    0.25 * Math.max(0, more("messages") - 1) + 0.3 * more("boxes") + 0.2 * more("lifelines") + 0.3 * Math.sign(merges);
+  return LEAST_SCORE + 2.2 * fullness + Math.min(extra, 2) * (0.4 + fullness);
 }
 
 /** Where nothing acts, the helpers are the story. */

@@ -1,6 +1,6 @@
 // Says in one arrow what the code says in many branches.
 import { groupBy } from "../../base/collections.js";
-import { choice, mapBranches, type Block, type Call, type Participant, type Step } from "../model.js";
+import { choice, mapBranches, type Block, type Branch, type Call, type Participant, type Step } from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
 import { acts, type Beat, type Tree } from "./tree.js";
@@ -51,42 +51,32 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
 
   /** Cases that only differ in which handler they call are one arrow, followed by the calls that those share. */
   function oneHandler(block: Block): Step[] | undefined {
-    const cases = block.branches.map(({ steps: inner }) =>
-      inner.flatMap((step) => (step.kind === "call" && acts(beats.get(step)!) ? [beats.get(step)!] : [])),
+    const handlerOf = ({ steps: inner }: Branch): Beat | undefined => {
+      const [only, more] = inner.flatMap((step) => (step.kind === "call" ? beats.get(step)! : [])).filter(acts);
+      const isPlain = !more && inner.every((step) => !("branches" in step));
+      return isPlain && only?.facts.target.routine && only.kind !== "guard" && !only.step.via && !only.facts.isNamed
+        ? only
+        : undefined;
+    };
+    const alike = groupBy(block.branches.filter(handlerOf), (branch) =>
+      JSON.stringify([handlerOf(branch)!.step.to, ownExits(branch.steps)]),
     );
-    const isPlain = block.branches.every(({ steps: inner }) => inner.every((step) => !("branches" in step)));
-    const handlers = cases.flat().filter(({ kind }) => kind !== "guard");
-    const [first] = handlers;
-    if (!first || !isPlain || handlers.length < LEAST_CASES || cases.some((calls) => calls.length > 1))
-      return undefined;
-    if (
-      handlers.some(
-        ({ step, facts: own }) => step.to !== first.step.to || step.via || !own.target.routine || own.isNamed,
-      )
-    )
-      return undefined;
-    const ends = block.branches
-      .filter((_branch, at) => handlers.includes(cases[at]![0]!))
-      .map(({ steps: inner }) => ownExits(inner)[0]);
-    if (ends.some((end) => end?.how !== ends[0]?.how || end?.target !== ends[0]?.target)) return undefined;
-
+    const [cases] = [...alike.values()].toSorted((a, b) => b.length - a.length);
+    if (!cases || cases.length < LEAST_CASES) return undefined;
+    const handlers = cases.map((branch) => handlerOf(branch)!);
+    const first = handlers[0]!;
     const label = sharedLabel(handlers.map(({ step }) => step.label));
     const target = { ...first.facts.target, callee: label };
     const arrow = copy(
       first.step,
       { label, callee: label, declaration: undefined, folded: true, steps: sharedCalls(handlers) },
-      { target },
+      { target, standsForCases: true },
     );
-    const others = block.branches.filter((_branch, at) => !handlers.includes(cases[at]![0]!));
-    const taken = { label: "one of its cases", steps: [arrow, ...(ends[0] ? [ends[0]] : [])] };
-    if (others.length === 0) return block.id ? [{ ...block, branches: [taken] }] : taken.steps;
-    return [
-      {
-        ...block,
-        form: "switch",
-        branches: [taken, ...others.map((branch) => ({ ...branch, steps: within(branch.steps) }))],
-      },
-    ];
+    const others = block.branches.filter((branch) => !cases.includes(branch));
+    const taken = { label: "it is one of the handled cases", steps: [arrow, ...ownExits(cases[0].steps)] };
+    if (others.length === 0 && !block.id) return taken.steps;
+    const rest = others.map((branch) => ({ ...branch, steps: within(branch.steps) }));
+    return [{ ...block, form: "switch", branches: [taken, ...rest] }];
   }
 
   function sharedCalls(handlers: Beat[]): Step[] {

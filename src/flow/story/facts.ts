@@ -30,6 +30,8 @@ export interface Facts {
   isExpanded: boolean;
   /** Set under the one arrow that stands for all implementations of a method. */
   isImplementation?: true;
+  /** Set on the one arrow that stands for the handlers of many cases. */
+  standsForCases?: true;
 }
 
 /** Steers a flow's expansion, and is told of each call. */

@@ -105,11 +105,11 @@ function toldApart(parties: Participant[], files: Map<string, string>): Particip
   });
 }
 
-/** A file that is named after its function adds nothing to the function's name. */
+/** A file whose name is all in the function's, as `put-file.ts` is in `putPdfFile`, adds nothing to it. */
 function withOwner(owner: string, label: string): string {
-  const stem = owner.replace(/\.[cm]?[jt]sx?$/, "");
-  const bare = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
-  return bare(label).includes(bare(stem)) ? label : `${stem}.${label}`;
+  const stem = owner.replace(/\..*/, "");
+  const words = stem.toLowerCase().split(/[^a-z\d]+/);
+  return words.every((word) => label.toLowerCase().includes(word)) ? label : `${stem}.${label}`;
 }
 
 /** Merges the least busy lifelines into the nearest folder that two share, until at most `most` are left. */
@@ -127,7 +127,12 @@ export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): 
         const folder = commonFolder(a.folder, b.folder);
         const lost = depthOf(a.folder) + depthOf(b.folder) - 2 * depthOf(folder);
         const cost = (group: typeof a): number => (group.ids.length > 1 ? 0 : group.busy);
-        return { a, b, folder, cost: cost(a) + cost(b) + 0.7 * lost + (folder ? 0 : 10) };
+        return {
+          a,
+          b,
+          folder,
+          cost: cost(a) + cost(b) + 0.7 * lost + (/^$|(^|\/)(packages|apps|libs)$/.test(folder) ? 10 : 0),
+        };
       }),
     );
     const { a, b, folder } = pairs.toSorted((x, y) => x.cost - y.cost || compareText(x.folder, y.folder))[0]!;

@@ -2,7 +2,7 @@
 import { compareText, groupBy } from "../../base/collections.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
-import { acts, keyOf, type Beat, type Tree } from "./tree.js";
+import { acts, EARLY, keyOf, type Beat, type Tree } from "./tree.js";
 
 /** What a page holds of a story. */
 export interface Told {
@@ -28,6 +28,8 @@ export interface Omission {
   caller: string;
   name: string;
   kind: string;
+  /** Whether it is on a path that leaves early. */
+  isEarly: boolean;
   before: number;
   now: number;
 }
@@ -75,6 +77,10 @@ export function drawnIn(labels: string[]): (beat: Beat) => boolean {
   return ({ step }) => known.has(step.label);
 }
 
+function withoutEarly(name: string): string {
+  return name.endsWith(EARLY) ? name.slice(0, -EARLY.length) : name;
+}
+
 /** How many places in the code these calls stand for. */
 function timesOf(beats: Beat[]): number {
   return new Set(beats.map(({ facts }) => facts.call.usage?.().id)).size;
@@ -113,46 +119,47 @@ export function followRecord(
 
   /** @param caller What the record calls the function that makes these calls. */
   function follow(beats: Beat[], caller: string): void {
-    const byName = groupBy(beats, ({ name }) => name);
+    const byName = groupBy(beats, ({ name, key }) => (key.endsWith(EARLY) ? name + EARLY : name));
     const gone = (recorded.get(caller) ?? []).map((parts) => parts.at(-1)!).filter((name) => !byName.has(name));
+    const isKnown = (name: string): boolean =>
+      record.opened.has(keyOf(caller, name)) || record.omitted.has(keyOf(caller, name));
     for (const [name, same] of byName) {
       const [beat] = same;
-      const isKnown = (each: string): boolean =>
-        record.opened.has(keyOf(caller, each)) || record.omitted.has(keyOf(caller, each));
-      const formerName = isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller);
-      const key = keyOf(caller, formerName ?? name);
+      const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller)) ?? name;
+      const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
-      const omitted = record.omitted.get(key);
-      if (omitted) note(caller, formerName ?? name, timesOf(same));
+      if (record.omitted.has(key)) compare(caller, recordedName, timesOf(same));
       else if (showing) {
         choice.calls.set(beat.key, showing === "through" && canGoThrough(beat) ? "through" : "open");
         follow(
           same.flatMap(({ children }) => children),
-          formerName ?? name,
+          withoutEarly(recordedName),
         );
       } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(beat.key))
         choice.calls.set(beat.key, "folded");
     }
-    for (const name of gone) note(caller, name, 0);
+    for (const name of gone) compare(caller, name, 0);
   }
 
-  /** A function of the project that is new where another has gone is taken to be that one, renamed. */
+  /** A call that is new where another has gone is taken to be that one: renamed, or moved onto or off an early path. */
   function takeFormerName(beat: Beat, gone: string[], caller: string): string | undefined {
-    if (!beat.facts.target.routine) return undefined;
-    const fits = (name: string): boolean => {
+    const isRenamed = (name: string): boolean => {
       const omitted = record.omitted.get(keyOf(caller, name));
       // Only the class of a call that is still drawn can have been renamed.
-      if (wasDrawn(beat)) return !omitted && name.replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
+      if (wasDrawn(beat)) return !omitted && withoutEarly(name).replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
       return !omitted || (omitted.kind === "call" && !WATCHED.has(beat.kind));
     };
-    const at = gone.findIndex(fits);
+    const moved = gone.findIndex((name) => withoutEarly(name) === beat.name);
+    const at = moved >= 0 || !beat.facts.target.routine ? moved : gone.findIndex(isRenamed);
     return at < 0 ? undefined : gone.splice(at, 1)[0];
   }
 
-  function note(caller: string, name: string, now: number): void {
+  function compare(caller: string, name: string, now: number): void {
     const key = keyOf(caller, name);
     const { kind = "", times: before = 0 } = record.omitted.get(key) ?? {};
-    if (WATCHED.has(kind) && now !== before) omissions.set(key, { caller, name, kind, before, now });
+    const isEarly = name.endsWith(EARLY);
+    if (WATCHED.has(kind) && now !== before)
+      omissions.set(key, { caller, name: withoutEarly(name), kind, isEarly, before, now });
   }
 
   follow(tree.top, "");

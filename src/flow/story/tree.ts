@@ -33,6 +33,8 @@ export interface Beat {
   /** The blocks between it and its parent, with the branch that it is in. */
   blocks: { block: Block; branch: number }[];
   hasEffect: boolean;
+  /** Whether it is a function of the project that says what an effect is about, and so stands for that effect. */
+  hasSubject: boolean;
 }
 
 export interface Tree {
@@ -55,7 +57,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
       if (step.kind !== "call") return [];
       const own = facts.get(step)!;
       const name = nameOf(step, own);
-      const key = keyOf(parent?.name ?? "", name);
+      const key = keyOf(parent?.name ?? "", name) + (blocks.some(leavesEarly) ? EARLY : "");
       const beat: Beat = {
         step,
         facts: own,
@@ -66,6 +68,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         children: [],
         blocks,
         hasEffect: false,
+        hasSubject: own.call.subject?.(own.target) !== undefined,
       };
       all.push(beat);
       beat.children = children(step.steps, beat);
@@ -93,6 +96,16 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
 }
 
+/** Ends the key of a call on a path that leaves early, which a story may leave out and still show the others. */
+export const EARLY = " (early)";
+
+export function leavesEarly({ block, branch }: Beat["blocks"][number]): boolean {
+  const { role, steps } = block.branches[branch]!;
+  const last = steps.at(-1);
+  if (role === "catch") return true;
+  return block.kind === "choice" && !block.form && last?.kind === "exit" && last.how !== "break";
+}
+
 export function keyOf(caller: string, name: string): string {
   return caller ? `${caller} > ${name}` : name;
 }
@@ -117,7 +130,8 @@ function kindOf({ step, facts, children, hasEffect }: Beat): Kind {
   if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
   if (target.form === "accessor" || call.usage?.().isThrown) return "noise";
-  if (target.form === "constructor" || target.form === "external") return "computes";
+  if (target.form === "constructor") return "computes";
+  if (target.form === "external") return call.usesResult ? "computes" : "command";
   return isCommand(facts, children) ? "command" : "computes";
 }
 

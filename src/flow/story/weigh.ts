@@ -1,6 +1,6 @@
 // How much each call matters to a reader: by what it does, and by how far it lies from the entry's main steps.
 import { hasWords } from "./facts.js";
-import { acts, type Beat, type Kind, type Tree } from "./tree.js";
+import { acts, leavesEarly, type Beat, type Kind, type Tree } from "./tree.js";
 
 const WEIGHTS: Record<Kind, number> = {
   write: 10,
@@ -17,7 +17,7 @@ const WEIGHTS: Record<Kind, number> = {
 };
 
 /** A computation of this many statements is a step of the work, and no helper. */
-const LARGE_COMPUTATION = 30;
+const LARGE_COMPUTATION = 60;
 
 export interface Weight {
   score: number;
@@ -38,7 +38,11 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
       const isThin = passesOn(beat);
       const arrow = isThin && !isTop ? 0.7 : 1;
       weights.set(beat, { score: own.get(beat)! * here * arrow, isThin });
-      share(beat.children, here * inside(beat, breadth, isThin), isTop && beat.kind === "inline");
+      share(
+        beat.children,
+        here * inside(beat, breadth, isThin) * (beat.blocks.some(leavesEarly) ? 0.6 : 1),
+        isTop && beat.kind === "inline",
+      );
     }
   }
 
@@ -49,6 +53,7 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
 function ownWeight(beat: Beat, known: Map<Beat, number>): number {
   const { kind, children, facts, step } = beat;
   if (hasWords(facts)) return WEIGHTS.write;
+  if (kind === "leads" && beat.hasSubject) return WEIGHTS.send;
   if (kind === "leads" || kind === "inline") {
     const best = children.reduce((most, child) => Math.max(most, known.get(child)!), 0);
     return kind === "inline" ? best : Math.max(best, WEIGHTS.read);
@@ -57,12 +62,14 @@ function ownWeight(beat: Beat, known: Map<Beat, number>): number {
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
   if (kind !== "computes") return WEIGHTS[kind];
+  const isOfCollaborator = !facts.call.onSelf && !facts.call.isOnLocal?.();
   if (step.external)
-    return facts.target.name === facts.target.name.toLowerCase() && !facts.call.isOnLocal?.() ? 2.6 : 2;
+    return facts.call.hasArguments && isOfCollaborator && !step.callee.endsWith(".constructor") ? 3 : 2;
   if (facts.target.form === "constructor") return 0;
   const size = sizeOf(beat, new Set());
-  const isAsked = facts.target.form === "method" && !facts.call.onSelf && !facts.call.isOnLocal?.();
-  return size >= LARGE_COMPUTATION ? 4.5 : isAsked && size > 2 ? 3 : 1;
+  const isMethod = facts.target.form === "method";
+  if (size >= (isMethod ? LARGE_COMPUTATION / 2 : LARGE_COMPUTATION)) return 5;
+  return isMethod && isOfCollaborator && size > 1 ? 3.6 : 1;
 }
 
 function sizeOf({ facts: { target }, children }: Beat, counted: Set<string>): number {
@@ -78,7 +85,7 @@ function isStep(beat: Beat): boolean {
 
 function passesOn(beat: Beat): boolean {
   if (beat.kind === "inline") return true;
-  if (beat.kind !== "leads" && beat.kind !== "command") return false;
+  if ((beat.kind !== "leads" && beat.kind !== "command") || beat.hasSubject || beat.facts.standsForCases) return false;
   const steps = new Set(beat.children.filter(acts).map(({ name }) => name));
   return (steps.size === 1 && (beat.facts.target.routine?.traits().statements ?? Infinity) <= 8) || isWrapper(beat);
 }
@@ -97,6 +104,7 @@ function likelihood({ blocks, kind }: Beat): number {
     const { role, steps } = block.branches[branch]!;
     const last = steps.at(-1);
     if (role === "catch" || (last?.kind === "exit" && last.how === "throw")) return 0.55;
+    if (leavesEarly({ block, branch })) return 0.75;
     if (block.kind === "callback") return 0.85;
     return block.kind === "choice" && block.form !== "dispatch" ? 0.92 : 1;
   });
@@ -110,6 +118,8 @@ function inside(beat: Beat, breadth: number, isThin: boolean): number {
   if (beat.kind === "hop" || beat.kind === "around" || beat.kind === "noise") return 0;
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
   if (isWrapper(beat)) return 1;
+  if (beat.hasSubject) return 0.25;
+  if (beat.facts.isImplementation) return 0.85;
   const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.72 : 0.58;
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }

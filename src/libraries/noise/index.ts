@@ -3,9 +3,24 @@ import { ids } from "./ids.js";
 import { loggers } from "./loggers.js";
 import { paths } from "./paths.js";
 import { schemas } from "./schemas.js";
+import { prompts } from "./prompts.js";
+import { settings } from "./settings.js";
+import { translations } from "./translations.js";
 import { terminal } from "./terminal.js";
 import { tracing } from "./tracing.js";
 import { utilities } from "./utilities.js";
 import type { Library } from "../model.js";
 
-export const NOISE: Library[] = [loggers, terminal, dates, paths, ids, tracing, utilities, schemas];
+export const NOISE: Library[] = [
+  loggers,
+  terminal,
+  dates,
+  paths,
+  ids,
+  tracing,
+  utilities,
+  schemas,
+  settings,
+  translations,
+  prompts,
+];

@@ -23,9 +23,11 @@ export const utilities: Library = {
     "class-transformer",
     "fast-deep-equal",
     "deepmerge",
+    "ts-pattern",
   ],
   rows: [
     { methods: "promisify callbackify deprecate memoize once", noise: true, callback: "never", returns: firstArgument },
+    { methods: "with when otherwise", noise: true },
     { methods: "debounce throttle defer delay", noise: true },
     { methods: "*", noise: true, callback: "each" },
   ],

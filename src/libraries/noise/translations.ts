@@ -1,0 +1,8 @@
+import type { Library } from "../model.js";
+
+export const translations: Library = {
+  name: "Translations",
+  family: "Noise",
+  packages: ["i18next", "react-i18next", "nestjs-i18n", "next-intl", "react-intl", "@lingui/*", "@formatjs/*"],
+  rows: [{ methods: "*", noise: true }],
+};
