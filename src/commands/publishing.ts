@@ -7,7 +7,7 @@ import type { Survey } from "../check/survey.js";
 import type { Page } from "../pages/page.js";
 
 /** Docusaurus copies every file that a page links by a relative address into its public site. */
-export function refuseLeaks({ config, pages }: Survey): void {
+export function refuseLeaks({ config, pages }: Pick<Survey, "config" | "pages">): void {
   if (config.repository) return;
   const linking = pages.map(({ page }) => page).filter(linksRelatively);
   if (linking.length === 0) return;

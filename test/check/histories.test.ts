@@ -33,13 +33,13 @@ const flowOf = ({ main, inner }) =>
   main.map(({ name, when }) => [name, when, name === "inner" ? inner.map((call) => [call.name, call.when]) : []]);
 
 const CALL =
-  /^`main` (?<head>now|now also|no longer) calls `(?<name>\w+)`(?: before `(?<other>\w+)`)?(?: inside `(?<parent>\w+)`)?(?<direct> directly)?(?<rest>.*)$/;
+  /^`main` (?<head>now|now also|no longer) (?:calls|(?<some>makes (?:one|some) of its calls of)) `(?<name>\w+)`(?: before `(?<other>\w+)`)?(?: inside `(?<parent>\w+)`)?(?<direct> directly)?(?<rest>.*)$/;
 
 /** Whether a finding's sentence is true of the two programs. A form that is not known here is not. */
 function isTrue(sentence, before, after) {
   const [, from, to, within] =
     /^`main` has `(\w+)` renamed to `(\w+)`(?: inside `(\w+)`)?, or replaced by it$/.exec(sentence) ?? [];
-  const { head, name = from, other, parent = within ?? "main", direct, rest } = CALL.exec(sentence)?.groups ?? {};
+  const { head, some, name = from, other, parent = within ?? "main", direct, rest } = CALL.exec(sentence)?.groups ?? {};
   const count = (program, { called = name, inside = parent, ...only } = {}) =>
     program[inside].filter((call) => call.name === called && (!("when" in only) || call.when === only.when)).length;
   const grew = (query) => count(after, query) > count(before, query);
@@ -62,15 +62,16 @@ function isTrue(sentence, before, after) {
     "now also  when ``": () => count(before) > 0 && grew({ when: one }),
     "now  more often": () => grew(),
     "now  less often": () => shrank(),
-    "now  only when ``": () => moved(one, undefined) && count(after, { when: one }) === count(after),
+    "now  only when ``": () => moved(one, undefined) && (some || count(after, { when: one }) === count(after)),
     "now  not only when ``": () => moved(undefined, one),
-    "now  when ``, not when ``": () => moved(one, two) && count(after, { when: two }) === 0,
-    "now , not inside ``": () => grew() && count(after, { inside: one }) * count(after, { called: one }) === 0,
-    "now , not directly": () => grew() && count(after, { inside: "main" }) === 0,
+    "now  when ``, not when ``": () => moved(one, two) && (some || count(after, { when: two }) === 0),
+    "now , not inside ``": () =>
+      grew() && (some || count(after, { inside: one }) * count(after, { called: one }) === 0),
+    "now , not directly": () => grew() && (some || count(after, { inside: "main" }) === 0),
     "no longer ": () => reaches(before) && !reaches(after),
     "no longer  when ``": () => count(before, { when: one }) > 0 && count(after, { when: one }) === 0,
   };
-  return forms[`${head} ${rest.replace(/`\w+`/g, "``")}`]?.() ?? false;
+  return Boolean(forms[`${head} ${rest.replace(/`\w+`/g, "``")}`]?.());
 }
 
 test.each(seeds)("the gate is never wrong in history %i", async (seed) => {
