@@ -1,8 +1,10 @@
 // Compares a region with today's flow.
 import { didYouMean, nearMatches } from "../base/words.js";
+import type { Comparison } from "../diagram/changes.js";
+import type { Drawing } from "../diagram/drawing.js";
 import type { Sentence } from "../diagram/sentences.js";
 import { allCalls, allSteps } from "../flow/model.js";
-import { isSameDiagram, parseMermaid } from "../formats/mermaid.js";
+import { hasOldNotation, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import { ownKeys } from "../flow/options.js";
 import type { Page, Region } from "../pages/page.js";
 import { broken, stale, type Finding } from "./finding.js";
@@ -11,13 +13,26 @@ import type { Drawn } from "./draw-region.js";
 /** More changes than this in one diagram are counted, not listed. */
 const MOST_CHANGES = 8;
 
-export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sentence[]> {
-  if (content?.mermaid === undefined || isSameDiagram(content.mermaid, drawn.mermaid)) return [];
+/** How today's flow differs from an earlier diagram of it. */
+export async function compareWith(
+  mermaid: string,
+  drawn: Drawn,
+): Promise<Comparison & { before: Drawing; sentences: Sentence[] }> {
   const [{ compare }, { sentencesOf }] = await Promise.all([
     import("../diagram/changes.js"),
     import("../diagram/sentences.js"),
   ]);
-  return sentencesOf(compare(parseMermaid(content.mermaid), drawn.drawing));
+  const before = parseMermaid(mermaid);
+  const comparison = compare(before, drawn.drawing);
+  return { ...comparison, before, sentences: sentencesOf(comparison) };
+}
+
+export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sentence[]> {
+  const mermaid = content?.mermaid;
+  if (mermaid === undefined) return [];
+  const inStory = drawn.storyChanges.map((words) => ({ words, steps: [] }));
+  if (isSameDiagram(mermaid, drawn.mermaid)) return inStory;
+  return hasOldNotation(mermaid) ? [] : [...inStory, ...(await compareWith(mermaid, drawn)).sentences];
 }
 
 /** What `build` would mend in a region's diagram. */
@@ -28,8 +43,9 @@ export async function staleParts(page: Page, region: Region, drawn: Drawn): Prom
   const finding = (words: string, site = drawn.flow.site): Finding => stale("diagram", where, words, site);
   if (content?.hasConflict) return [stale("conflict", where, `The diagram of ${entry} has a merge conflict`)];
   if (content?.mermaid === undefined) return [finding(`${entry} has no diagram yet`)];
-  if (isSameDiagram(content.mermaid, drawn.mermaid)) return [];
   const changes = await changesIn(region, drawn);
+  if (changes.length === 0 && isSameDiagram(content.mermaid, drawn.mermaid)) return [];
+  if (hasOldNotation(content.mermaid)) return [finding(`The diagram of ${entry} was drawn by an earlier seqdoc`)];
   if (changes.length === 0)
     return [finding(`The diagram of ${entry} differs in its lifelines or boxes from what the code gives`)];
   const listed = changes.slice(0, MOST_CHANGES).map(({ words, site }) => finding(`${entry} ${words}`, site));

@@ -2,6 +2,8 @@
 import { uniqueBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Message } from "../diagram/drawing.js";
+import { isNamedBy, readTie } from "../diagram/ties.js";
+import { splitSymbol } from "../flow/options.js";
 import { changesIn } from "./diagrams.js";
 import type { Survey, SurveyedPage } from "./survey.js";
 
@@ -37,10 +39,7 @@ function linksStep(target: SurveyedPage["targets"][number], step: Message, isOnS
   const isAt = (site: SourceLocation | undefined): boolean =>
     "site" in target && site?.file === target.site.file && site.line === target.site.line;
   if (step.site) return isAt(step.site) || (isOnSamePage && isAt(step.declaration));
-  // Of a call that is gone, only the label is left.
-  const name = target.link.reference
-    .replace(/@\d+$/, "")
-    .split(/[#.> ]/)
-    .at(-1);
-  return name === step.label && (isOnSamePage || "problem" in target);
+  // Of a call that is gone, only the label is left: its name, and perhaps a subject.
+  const { symbol, call = splitSymbol(symbol).name } = target.link;
+  return isNamedBy(readTie(call), { ...step, callee: "" }) && (isOnSamePage || "problem" in target);
 }

@@ -1,11 +1,11 @@
 import picomatch from "picomatch";
 import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
+import { compareWith } from "../check/diagrams.js";
+import { drawRegion, type Drawn } from "../check/draw-region.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
-import { compare } from "../diagram/changes.js";
 import { drawChanges } from "../diagram/draw-changes.js";
-import { sentencesOf } from "../diagram/sentences.js";
-import { fitForMermaid, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
+import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
 import type { Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { escapeMarkdown } from "../pages/write.js";
@@ -23,32 +23,25 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
     const today = await survey(config, cache, onProgress);
     const commit = today.linker.git.requireCommit(ref);
     const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
-    const current = today.pages.flatMap(({ page, diagrams }) =>
-      diagrams.map((diagram) => ({ file: page.file, diagram })),
-    );
+    const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
     // A region is first matched on its own page, and only then looked for on others, in case it moved.
     const earlier = new Map<unknown, Region>();
     for (const isSamePage of [true, false]) {
       for (const each of current.filter((entry) => !earlier.has(entry))) {
         const candidates = unclaimed.get(each.diagram.region.symbol) ?? [];
-        const at = candidates.findIndex(({ file }) => !isSamePage || file === each.file);
+        const at = candidates.findIndex(({ file }) => !isSamePage || file === each.page.file);
         if (at >= 0) earlier.set(each, candidates.splice(at, 1)[0]!.region);
       }
     }
-    const sections = current.flatMap((each) => {
-      const { file, diagram } = each;
-      const before = earlier.get(each)?.content?.mermaid;
-      const head = heading(diagram.region.symbol, file);
-      if ("problem" in diagram) return [`${head}\n\n${asMarkdown(diagram.problem)}`];
-      if (before === undefined) return [`${head}\n\nThis flow is newly documented.\n\n${fence(diagram.mermaid)}`];
-      if (isSameDiagram(before, diagram.mermaid)) return [];
-      const old = parseMermaid(before);
-      const comparison = compare(old, diagram.drawing);
-      const changes = sentencesOf(comparison).map(({ words }) => `- It ${asMarkdown(words)}.`);
-      return [
-        `${head}\n\n${changes.join("\n") || "- Its lifelines or boxes changed."}\n\n${fence(fitForMermaid(drawChanges(old, diagram.drawing, comparison, diagram.flow.owner)).mermaid)}`,
-      ];
-    });
+    const sections: string[] = [];
+    for (const each of current) {
+      const { page, diagram } = each;
+      const content = earlier.get(each)?.content;
+      // A story is told as it was chosen then, so that choosing it afresh is no change.
+      const drawn = content ? await drawRegion(config, cache, page, { ...diagram.region, content }) : diagram;
+      const body = "problem" in drawn ? asMarkdown(drawn.problem) : await describe(content?.mermaid, drawn);
+      if (body) sections.push(`${heading(diagram.region.symbol, page.file)}\n\n${body}`);
+    }
     for (const { file, region } of [...unclaimed.values()].flat())
       sections.push(`${heading(region.symbol, file)}\n\nThis flow is no longer documented.`);
     const since = `since ${escapeMarkdown(ref)}`;
@@ -58,6 +51,18 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
         : `No documented flow has changed ${since}.`;
     return { markdown, changed: sections.length };
   });
+}
+
+async function describe(before: string | undefined, drawn: Drawn): Promise<string | undefined> {
+  if (before === undefined) return `This flow is newly documented.\n\n${fence(drawn.mermaid)}`;
+  const list = (sentences: string[]): string => sentences.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
+  if (isSameDiagram(before, drawn.mermaid)) return list(drawn.storyChanges) || undefined;
+  if (hasOldNotation(before))
+    return `It was drawn by an earlier seqdoc, so only today's flow is shown.\n\n${fence(drawn.mermaid)}`;
+  const comparison = await compareWith(before, drawn);
+  const changes = list([...drawn.storyChanges, ...comparison.sentences.map(({ words }) => words)]);
+  const { mermaid } = fitForMermaid(drawChanges(comparison.before, drawn.drawing, comparison, drawn.flow.owner));
+  return `${changes || "- Its lifelines or boxes changed."}\n\n${fence(mermaid)}`;
 }
 
 function regionsAt(

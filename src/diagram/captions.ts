@@ -1,7 +1,7 @@
 // The words of titles and stops: whole, and short enough to read.
 import { uniqueBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
-import { casesOf, join, mapTerms, printCondition, type Condition, type Term } from "../flow/conditions.js";
+import { asCases, casesOf, join, mapTerms, printCondition, type Condition, type Term } from "../flow/conditions.js";
 import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 
 /** A condition of up to this many characters is left as it is written. */
@@ -24,22 +24,18 @@ export function wholeText(condition: Condition): string {
 export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set()): string {
   const named = mapTerms(condition, (term) => (term.call && drawn.has(term.call) ? { text: term.call } : term));
   if (wholeText(named).length <= SHORT_ENOUGH) return wholeText(named);
-  const short = asCases(mapTerms(named, (term) => ({ ...term, text: term.short ?? term.text })));
+  const short = withCases(mapTerms(named, (term) => ({ ...term, text: term.short ?? term.text })));
   let text = wholeText(short);
   for (let most = 6; most > 0 && text.length > LONGEST; most--) text = wholeText(withFirst(short, most));
   return text;
 }
 
 /** `kind === "a" || kind === "b"` reads as `kind is "a" or "b"`. */
-function asCases(condition: Condition): Condition {
-  if (condition.kind === "not") return { ...condition, of: asCases(condition.of) };
+function withCases(condition: Condition): Condition {
+  if (condition.kind === "not") return { ...condition, of: withCases(condition.of) };
   if (condition.kind !== "all" && condition.kind !== "any") return condition;
-  const cases = casesOf(condition);
-  if (!cases) return { ...condition, of: condition.of.map(asCases) };
-  return join(
-    "any",
-    cases.values.map((right) => ({ kind: "compare", left: cases.subject, operator: "is", right })),
-  );
+  const isAmongConstants = casesOf(condition)?.values.every(({ isConstant }) => isConstant);
+  return isAmongConstants ? asCases(condition) : { ...condition, of: condition.of.map(withCases) };
 }
 
 /** Keeps the first `most` operands of each list, and marks that there are more. */
@@ -52,7 +48,9 @@ function withFirst(condition: Condition, most: number): Condition {
   if (kept.length === condition.of.length) return { ...condition, of: kept };
   const [first] = kept;
   const more: Condition =
-    first?.kind === "compare" && casesOf(condition) ? { ...first, right: MORE } : { kind: "test", term: MORE };
+    first?.kind === "compare" && first.operator === "is" && casesOf(condition)
+      ? { ...first, right: MORE }
+      : { kind: "test", term: MORE };
   return { ...condition, of: [...kept, more] };
 }
 

@@ -3,6 +3,7 @@ import { diffArrays } from "diff";
 import { groupBy } from "../base/collections.js";
 import type { Drawing, Message } from "./drawing.js";
 import { haveNoOrder, nameOf, onlyAround, place, withInside, type Placed, type Within } from "./placed.js";
+import { ownName } from "./ties.js";
 
 export type Change =
   /** `others` counts the equal steps that its function has on the other side. `isIndirect`: it may run deeper there. */
@@ -12,12 +13,22 @@ export type Change =
   | { kind: "conditions"; step: Placed; old: Placed; gained: Within[]; lost: Within[] }
   /** What is now another: the function that makes the call, its receiver, its name, and so on. */
   | { kind: "caller" | "receiver" | "name" | "waiting" | "target" | "action" | "parallel"; step: Placed; old: Placed }
+  /** The diagram has lost a call that the code still makes. */
+  | { kind: "undrawn"; step: Placed }
   | { kind: "lifeline"; from: string; to: string; step?: undefined };
 
 export interface Comparison {
   changes: Change[];
-  /** For each step that is gone, the step of today that now follows its place, and the call that holds that place. */
-  gaps: Map<Placed, { next?: Placed; parent?: Placed }>;
+  /** For each step that is gone, where it stood among today's. */
+  gaps: Map<Placed, Gap>;
+  /** The steps, old or new, whose function has others of the same name. What changed for one may not hold for all. */
+  repeated: Set<Placed>;
+}
+
+export interface Gap {
+  previous?: Placed;
+  next?: Placed;
+  parent?: Placed;
 }
 
 export function compare(before: Drawing, after: Drawing): Comparison {
@@ -25,6 +36,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
   const renamed = renamedLifelines(before, after, oldSteps, newSteps);
   const changes: Change[] = [...renamed].map(([from, to]) => ({ kind: "lifeline", from, to }));
   const gaps: Comparison["gaps"] = new Map();
+  const repeated = new Set<Placed>();
   const [added, removed]: [Placed[], Placed[]] = [[], []];
   /** For each added or removed step, how many equal ones its function has on the other side. */
   const others = new Map<Placed, number>();
@@ -34,14 +46,17 @@ export function compare(before: Drawing, after: Drawing): Comparison {
   const bodyOf = (step: Placed): string | undefined => withInside(step.inside).map(nameOf).join("\n") || undefined;
 
   function compareSteps(olds: Placed[], news: Placed[], parent?: Placed): void {
-    const oldOf = pair(olds, news, [placeOf, keyOf, nameOf, bodyOf]);
+    const oldOf = pair(olds, news, [placeOf, keyOf, nameOf, calleeOf, bodyOf]);
     const kept = news.filter((step) => oldOf.has(step));
     const newOf = new Map(kept.map((step) => [oldOf.get(step)!, step]));
     const [oldCounts, newCounts] = [groupBy(olds, keyOf), groupBy(news, keyOf)];
     const countOf = (counts: typeof oldCounts, step: Placed): number => counts.get(keyOf(step))?.length ?? 0;
+    for (const same of [...groupBy(olds, nameOf).values(), ...groupBy(news, nameOf).values()])
+      if (same.length > 1) for (const step of same) repeated.add(step);
+    const keptOlds = olds.filter((old) => newOf.has(old));
     changes.push(
       ...reordered(
-        olds.flatMap((old) => newOf.get(old) ?? []),
+        keptOlds.map((old) => newOf.get(old)!),
         kept,
         oldOf,
       ),
@@ -54,7 +69,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
       const [gained, lost] = [onlyAround(step, old), onlyAround(old, step)];
       if (gained.length + lost.length > 0 && countOf(oldCounts, step) === countOf(newCounts, step))
         changes.push({ kind: "conditions", step, old, gained, lost });
-      if (isBeside(step, kept) !== isBeside(old, [...newOf.keys()])) changes.push({ kind: "parallel", step, old });
+      if (isBeside(step, kept) !== isBeside(old, keptOlds)) changes.push({ kind: "parallel", step, old });
       compareCalls(old, step);
     }
     for (const step of unpaired(news, (each) => oldOf.has(each))) {
@@ -65,10 +80,12 @@ export function compare(before: Drawing, after: Drawing): Comparison {
       removed.push(old);
       others.set(old, countOf(newCounts, old));
     }
-    let next: Placed | undefined;
-    for (const old of olds.toReversed()) {
-      next = newOf.get(old) ?? next;
-      if (!newOf.has(old)) gaps.set(old, { next, parent });
+    let gap: Gap = { parent };
+    for (const old of olds) {
+      const step = newOf.get(old);
+      gap.next = step;
+      if (step) gap = { previous: step, parent };
+      else gaps.set(old, gap);
     }
   }
 
@@ -77,7 +94,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
     if (was.kind !== "message" || is.kind !== "message") return;
     if (was.arrow !== is.arrow) changes.push({ kind: "waiting", step, old });
     if ((was.mark === "unknown") !== (is.mark === "unknown")) changes.push({ kind: "target", step, old });
-    else if (actionOf(was) && actionOf(is) && was.role !== is.role) changes.push({ kind: "action", step, old });
+    else if (isEffect(was) && isEffect(is) && was.role !== is.role) changes.push({ kind: "action", step, old });
     // What a folded call holds is not known.
     if (!isClosed(was) && !isClosed(is)) compareSteps(old.inside, step.inside, step);
   }
@@ -104,10 +121,16 @@ export function compare(before: Drawing, after: Drawing): Comparison {
       changes.push({ kind, step, others: others.get(step) ?? 0, isIndirect: mayHold || known.has(keyOf(step)) });
     }
   }
-  return { changes, gaps };
+  return { changes, gaps, repeated };
 }
 
-function actionOf({ role }: Message): boolean {
+/** Pairs a call that was given words with what it was before. A page has only the label. */
+function calleeOf({ item, receiver }: Placed): string | undefined {
+  const isPlain = item.kind === "message" && item.arrow !== "reply" && !item.subject;
+  return isPlain ? `${item.callee ? ownName(item.callee) : item.label}\n${receiver}` : undefined;
+}
+
+function isEffect({ role }: Message): boolean {
   return role !== undefined && role !== "guard";
 }
 

@@ -1,7 +1,8 @@
 // Says a choice in as few boxes as keep its meaning.
-import { casesOf, join, not, words, type Condition } from "../flow/conditions.js";
+import { asCases, casesOf, join, not, termsOf, words, type Condition } from "../flow/conditions.js";
 import type { Block, Branch } from "../flow/model.js";
-import { box, type Item, type Section } from "./drawing.js";
+import { wholeText } from "./captions.js";
+import { box, type Item, type Section, type Stop } from "./drawing.js";
 import type { ShapeOf } from "./shapes.js";
 import { alwaysStops, areStops, under } from "./stops.js";
 
@@ -55,12 +56,7 @@ export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): 
 
 function testOf({ label, role, condition }: Arm, form: Block["form"]): Condition | undefined {
   if (!condition) return role === "otherwise" ? undefined : words(label);
-  const cases = form === "switch" ? casesOf(condition) : undefined;
-  if (!cases) return condition;
-  return join(
-    "any",
-    cases.values.map((right) => ({ kind: "compare", left: cases.subject, operator: "is", right })),
-  );
+  return form === "switch" ? asCases(condition) : condition;
 }
 
 /** Arms in a row that draw the same are one. */
@@ -116,4 +112,33 @@ export function withoutSkips(items: Item[], target: string): Item[] {
   const first = { title, items: withoutSkips(taken, target) };
   const others: Section[] = rest.length > 0 ? [{ title: OTHERWISE, role: "otherwise", items: rest }] : [];
   return [...before, ...asBox([first, ...others])];
+}
+
+/**
+ * `a && check()` gives a box for the call, and then a step with the whole condition. That step goes into the box,
+ * so that the first part of the condition is said once.
+ */
+export function withSharedTests(items: Item[]): Item[] {
+  const joined: Item[] = [];
+  for (const item of items) {
+    const last = joined.at(-1);
+    const section = last?.kind === "box" && last.type === "optional" ? last.sections[0]! : undefined;
+    const rest = section && restOf(item, section);
+    if (rest) section.items = withSharedTests([...section.items, rest]);
+    else joined.push(item);
+  }
+  return joined;
+}
+
+/** The item without the tests that `section` has made, if all that the section draws are calls of its other tests. */
+function restOf(item: Item, { title, items }: Section): Item | undefined {
+  const isOptional = item.kind === "box" && (item.type === "optional" || item.type === "guard");
+  const test = isOptional ? item.sections[0]!.title : item.kind === "stop" && !item.loop ? item.when : undefined;
+  const made = title.kind === "all" ? title.of.length : 1;
+  if (test?.kind !== "all" || test.of.length <= made) return undefined;
+  if (wholeText(join("all", test.of.slice(0, made))) !== wholeText(title)) return undefined;
+  const rest = join("all", test.of.slice(made));
+  const calls = new Set(termsOf(rest).map(({ call }) => call));
+  if (!items.every((each) => each.kind === "message" && calls.has(each.label))) return undefined;
+  return item.kind === "box" ? box(item.type, rest, item.sections[0]!.items) : { ...(item as Stop), when: rest };
 }

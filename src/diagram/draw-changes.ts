@@ -2,13 +2,19 @@
 import { remember } from "../base/collections.js";
 import { plural } from "../base/words.js";
 import { words } from "../flow/conditions.js";
-import { shortText, stopText } from "./captions.js";
-import type { Comparison } from "./changes.js";
+import { shortText, stopText, wholeText } from "./captions.js";
+import type { Comparison, Gap } from "./changes.js";
 import { allItems, box, childrenOf, lifelinesOf, messagesOf, type Drawing, type Item } from "./drawing.js";
-import type { Placed } from "./placed.js";
+import type { Placed, Within } from "./placed.js";
 
 /** How many steps that did not change are drawn on each side of one that did. */
 const CONTEXT = 2;
+
+/** A step that is gone, and the boxes around it that are gone with it. */
+interface Gone {
+  item: Placed["item"];
+  around: Within[];
+}
 
 export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: Comparison, owner: string): Drawing {
   const participants = [...after.participants];
@@ -21,14 +27,18 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
   };
 
   const verdicts = new Map<Item, string>();
-  /** What is gone, by the item that now follows it, or by the list at whose end it stood. */
-  const gone = new Map<Item | Item[], Set<Placed["item"]>>();
+  /** What is gone, by the item that it now stands above or below, or by the empty list that held it. */
+  const gone = { above: new Map<Item | Item[], Gone[]>(), below: new Map<Item | Item[], Gone[]>() };
   for (const { kind, step } of changes) {
     const gap = step && gaps.get(step);
-    const holder = gap?.parent?.item.kind === "message" ? gap.parent.item.inside : after.items;
-    if (gap) remember(gone, gap.next?.item ?? holder, () => new Set()).add(step.item);
-    else if (step && kind !== "removed") verdicts.set(step.item, kind === "added" ? kind : "changed");
+    if (gap) {
+      const { side, anchor, around } = anchorOf(step, gap, after);
+      const listed = remember(gone[side], anchor, () => []);
+      if (!listed.some(({ item }) => item === step.item)) listed.push({ item: step.item, around });
+    } else if (step && kind !== "removed" && kind !== "undrawn")
+      verdicts.set(step.item, kind === "added" ? kind : "changed");
   }
+  const rank = new Map(allItems(before.items).map((item, index) => [item, index]));
 
   const shaded = new Set<Item>();
   function shade(item: Placed["item"], verdict: string, at: string): Item {
@@ -44,30 +54,69 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
     return box(isGone ? "removed" : "added", words(""), [drawn]);
   }
 
+  function drawGone(listed: Gone[] = [], at: string): Item[] {
+    return listed
+      .toSorted((a, b) => rank.get(a.item)! - rank.get(b.item)!)
+      .map(({ item, around }) =>
+        around.reduceRight(
+          (inner, { box: { type, sections }, index }) => {
+            const section = { ...sections[index]!, items: [inner] };
+            return { kind: "box", type: type === "choice" ? "optional" : type, sections: [section] };
+          },
+          shade(item, "removed", at),
+        ),
+      );
+  }
+
+  function markItem(item: Item, at: string): Item[] {
+    if (item.kind === "box")
+      return [{ ...item, sections: item.sections.map((each) => ({ ...each, items: mark(each.items, at) })) }];
+    if (item.kind === "note" && item.isSummary) return [];
+    if (verdicts.has(item)) return [shade(item, verdicts.get(item)!, at)];
+    if (item.kind === "stop") return [{ kind: "note", over: [at], lines: [stopText(item, shortText)] }];
+    return [item.kind === "message" ? { ...item, inside: mark(item.inside, item.to) } : item];
+  }
+
   function mark(items: Item[], at: string): Item[] {
-    const goneAt = (place: Item | Item[]): Item[] =>
-      [...(gone.get(place) ?? [])].map((each) => shade(each, "removed", at));
-    const marked = items.flatMap((item): Item[] => {
-      if (item.kind === "box")
-        return [{ ...item, sections: item.sections.map((each) => ({ ...each, items: mark(each.items, at) })) }];
-      if (item.kind === "note" && item.isSummary) return [];
-      const verdict = verdicts.get(item);
-      if (verdict) return [...goneAt(item), shade(item, verdict, at)];
-      if (item.kind === "stop")
-        return [...goneAt(item), { kind: "note", over: [at], lines: [stopText(item, shortText)] }];
-      return [...goneAt(item), item.kind === "message" ? { ...item, inside: mark(item.inside, item.to) } : item];
-    });
-    return [...marked, ...goneAt(items)];
+    const marked = items.flatMap((item) => [
+      ...drawGone(gone.above.get(item), at),
+      ...markItem(item, at),
+      ...drawGone(gone.below.get(item), at),
+    ]);
+    return [...drawGone(gone.above.get(items), at), ...marked];
   }
 
   const marked = mark(after.items, owner);
-  const items = shaded.size > 0 ? around(marked, shaded, owner) : after.items;
+  const items = shaded.size > 0 ? keepNear(marked, shaded, owner) : after.items;
   const used = new Set(allItems(items).flatMap(lifelinesOf));
   return { participants: participants.filter(({ id }) => used.has(id)), record: [], items };
 }
 
+/** Places a step that is gone beside the neighbour that shares most of its boxes, and outside that one's other boxes. */
+function anchorOf(
+  step: Placed,
+  { previous, next, parent }: Gap,
+  after: Drawing,
+): { side: "above" | "below"; anchor: Item | Item[]; around: Within[] } {
+  const boxesOf = ({ item, within }: Placed): Within[] =>
+    item.kind === "stop" && item.when ? within.slice(0, -1) : within;
+  const titleOf = (each: Within | undefined): string | undefined =>
+    each && wholeText(each.box.sections[each.index]!.title);
+  const own = boxesOf(step);
+  const shared = (other: Placed | undefined): number => {
+    const differs = other ? own.findIndex((each, at) => titleOf(each) !== titleOf(boxesOf(other)[at])) : 0;
+    return differs < 0 ? own.length : differs;
+  };
+  const depth = Math.max(shared(previous), shared(next));
+  const around = own.slice(depth);
+  const isBelow = previous !== undefined && shared(previous) === depth;
+  const beside = isBelow ? previous : depth > 0 ? next : undefined;
+  if (beside) return { side: isBelow ? "below" : "above", anchor: boxesOf(beside)[depth]?.box ?? beside.item, around };
+  return { side: "above", anchor: parent?.item.kind === "message" ? parent.item.inside : after.items, around };
+}
+
 /** Keeps the changed items, those near them, and the calls and boxes that hold any of these. */
-function around(all: Item[], changed: Set<Item>, owner: string): Item[] {
+function keepNear(all: Item[], changed: Set<Item>, owner: string): Item[] {
   const steps = allItems(all).filter(({ kind }) => kind !== "box");
   const near = new Set(
     steps.flatMap((step, at) => (changed.has(step) ? steps.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1) : [])),

@@ -3,7 +3,7 @@ import { oneLine } from "../base/words.js";
 import { words, type Condition } from "../flow/conditions.js";
 import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
 import { sourceTitle } from "./captions.js";
-import { drawChoice, optional, withoutSkips, type Arm } from "./choices.js";
+import { drawChoice, optional, withoutSkips, withSharedTests, type Arm } from "./choices.js";
 import { box, type Drawing, type Item, type Message, type Section, type Stop } from "./drawing.js";
 import { finish } from "./finish.js";
 import { shapes, type ShapeOf } from "./shapes.js";
@@ -45,12 +45,13 @@ export function draw(flow: Flow): Drawing {
 
 /** @param isLast Whether its function, or its round of a loop, ends after these steps. */
 function drawSteps(steps: Step[], isLast: boolean, shapeOf: ShapeOf): Item[] {
-  return steps.flatMap((step, index): Item[] => {
+  const items = steps.flatMap((step, index): Item[] => {
     if (step.kind === "call") return drawCall(step, shapeOf);
     if (step.kind === "note") return [{ kind: "note", over: step.over, lines: [oneLine(step.text)] }];
     if (step.kind === "exit") return [stopOf(step)];
     return drawBlock(step, isLast && index === steps.length - 1, shapeOf);
   });
+  return withSharedTests(items);
 }
 
 function drawCall(call: Call, shapeOf: ShapeOf): Message[] {

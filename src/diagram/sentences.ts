@@ -16,7 +16,9 @@ export interface Sentence {
 }
 
 /** Guards and effects come first. A condition that changed for several calls is said once. */
-export function sentencesOf({ changes, gaps }: Comparison): Sentence[] {
+export function sentencesOf({ changes, gaps, repeated }: Comparison): Sentence[] {
+  const wordsFor = (change: Change): string =>
+    wordChange(change, "old" in change && (repeated.has(change.step) || repeated.has(change.old)));
   const topicOf = (change: Change): string =>
     change.kind === "conditions"
       ? differenceOf(change) + insideOf(change.step)
@@ -29,8 +31,8 @@ export function sentencesOf({ changes, gaps }: Comparison): Sentence[] {
   );
   return [...topics.values()].map((same) => {
     const [first] = same;
-    const { next, parent } = gaps.get(first.step!) ?? { parent: first.step?.parent };
-    const near = [first.step, next, ...(parent?.inside ?? []), parent];
+    const { previous, next, parent } = gaps.get(first.step!) ?? { parent: first.step?.parent };
+    const near = [first.step, next, previous, ...(parent?.inside ?? []), parent];
     return {
       words: wordsFor(first),
       steps: messagesIn(same.flatMap(stepsOf)),
@@ -55,10 +57,15 @@ function messagesIn(steps: (Placed | undefined)[]): Message[] {
   return steps.flatMap((step) => (step?.item.kind === "message" ? [step.item] : []));
 }
 
-function wordsFor(change: Change): string {
+/** @param isOneOfSeveral Whether the function makes the same call elsewhere too. */
+function wordChange(change: Change, isOneOfSeveral: boolean): string {
   if (change.kind === "lifeline") return `has ${quote(change.from)} renamed to ${quote(change.to)}, or replaced by it`;
   const { step } = change;
-  const does = verbPhrase(step) + insideOf(step);
+  const isOneCall = isOneOfSeveral && step.item.kind === "message";
+  const verb = isOneCall
+    ? `makes one of its calls of ${nameIn(step)}${step.receiver ? ` on ${step.receiver}` : ""}`
+    : verbPhrase(step);
+  const does = verb + insideOf(step);
   switch (change.kind) {
     case "added":
     case "removed": {
@@ -70,15 +77,18 @@ function wordsFor(change: Change): string {
       if (kind === "added") return `now ${others > 0 && !isStop ? "also " : ""}${does}${directly}${where}`;
       return `no longer ${does}${directly}${isStop || others > 0 ? where : ""}`;
     }
+    case "undrawn":
+      return `still ${does}, but its diagram no longer shows that`;
     case "reordered": {
       const { first, second } = change;
-      const verb = first.item.kind === "message" ? `calls ${nameIn(first)}` : verbPhrase(first) + whereOf(first, true);
-      return `now ${verb} before ${nameIn(second)}${insideOf(step)}`;
+      const firstly =
+        first.item.kind === "message" ? `calls ${nameIn(first)}` : verbPhrase(first) + whereOf(first, true);
+      return `now ${firstly} before ${nameIn(second)}${insideOf(step)}`;
     }
     case "conditions":
       return `now ${does} ${differenceOf(change)}`;
     case "caller":
-      return `now ${verbPhrase(step)}${step.item.kind === "stop" ? whereOf(step, true) : ""}${insideOf(step) || " directly"}, not${insideOf(change.old) || " directly"}`;
+      return `now ${verb}${step.item.kind === "stop" ? whereOf(step, true) : ""}${insideOf(step) || " directly"}, not${insideOf(change.old) || " directly"}`;
     case "receiver":
       return `now ${does}, not on ${change.old.receiver ?? "the caller itself"}`;
     case "name":

@@ -26,7 +26,10 @@ export function readTie(written: string): Tie {
 }
 
 /** Whether the call has the tie's name and subject. Its receiver is left to `hasReceiver`. */
-export function isNamedBy({ text, name, subject }: Tie, { callee, label, effect }: Call): boolean {
+export function isNamedBy(
+  { text, name, subject }: Tie,
+  { callee, label, effect }: Pick<Call, "callee" | "label" | "effect">,
+): boolean {
   if (label === text) return true;
   const [, first = "", rest] = /^((?:new )?\S*)(?: (.*))?$/.exec(label)!;
   const isNamed = name === ownName(callee) || name === ownName(first);

@@ -61,6 +61,12 @@ export function mapTerms(condition: Condition, change: (term: Term) => Term): Co
   }
 }
 
+export function termsOf(condition: Condition): Term[] {
+  const terms: Term[] = [];
+  mapTerms(condition, (term) => terms[terms.push(term) - 1]!);
+  return terms;
+}
+
 /** The values that one subject is matched with, as in `kind === "a" || kind === "b"`. */
 export function casesOf(condition: Condition): { subject: Term; values: Term[] } | undefined {
   const parts = condition.kind === "any" ? condition.of : [condition];
@@ -68,6 +74,17 @@ export function casesOf(condition: Condition): { subject: Term; values: Term[] }
   const subject = matches[0]?.left;
   if (!subject || matches.length < parts.length || matches.some(({ left }) => left.text !== subject.text)) return;
   return { subject, values: matches.map(({ right }) => right) };
+}
+
+/** The same test, as the cases of a `switch`: `kind is "a" or "b"`. */
+export function asCases(condition: Condition): Condition {
+  const { subject: left, values } = casesOf(condition) ?? {};
+  return left
+    ? join(
+        "any",
+        values!.map((right) => ({ kind: "compare", left, operator: "is", right })),
+      )
+    : condition;
 }
 
 export function printCondition(condition: Condition): string {

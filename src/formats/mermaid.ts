@@ -17,6 +17,7 @@ import {
   type Stop,
 } from "../diagram/drawing.js";
 import { meaningOf } from "../diagram/meaning.js";
+import { alwaysStops } from "../diagram/stops.js";
 import { truncate } from "../diagram/truncate.js";
 import { words } from "../flow/conditions.js";
 import type { Flow } from "../flow/model.js";
@@ -149,6 +150,14 @@ export function isSameDiagram(a: string, b: string): boolean {
 
 export function looksGenerated(mermaid: string): boolean {
   return /^\s*sequenceDiagram\s+autonumber\s+(participant|actor) p_/.test(mermaid);
+}
+
+/** Whether it draws a guard or an `else` as seqdoc once did. What differs then says nothing of the code. */
+export function hasOldNotation(mermaid: string): boolean {
+  const isOld = (item: Item): boolean =>
+    item.kind === "box" && item.type === "guard" && !alwaysStops(item.sections[0]!.items);
+  const hasOldLine = /^[ \t]*(else|Note over \w+: (return|throw|break|continue))[ \t]*$/m.test(mermaid);
+  return hasOldLine || allItems(parseMermaid(mermaid).items).some(isOld);
 }
 
 /** Reads back what `toMermaid` writes. Any other line is kept as a note, so that it counts as a difference. */

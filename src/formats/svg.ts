@@ -4,6 +4,7 @@ import { once } from "../base/collections.js";
 import { COLOURS } from "./colours.js";
 import { fit } from "./fitting.js";
 import { polish } from "./polish.js";
+import { withTooltips } from "./tooltips.js";
 
 /** Tighter than Mermaid's defaults, so that ten lifelines fit a laptop's screen. */
 const SPACING = {
@@ -52,7 +53,7 @@ const renderer = once(() => {
 function draw(mermaid: string, id: string, mirrorActors: boolean): string {
   const { text, ...spacing } = fit(mermaid);
   const { svg } = renderer().renderSync(text, { id, config: { sequence: { ...spacing, mirrorActors } } });
-  return polish(svg, spacing.labelBoxWidth);
+  return withTooltips(polish(svg, spacing.labelBoxWidth), mermaid);
 }
 
 /** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */

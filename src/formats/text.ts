@@ -43,5 +43,8 @@ export function toText(flow: Flow): string {
   }
 
   write(flow.steps, 1);
+  if (flow.leftOut?.length) add(0, "left out:");
+  for (const { label, site, why } of flow.leftOut ?? [])
+    add(1, `${oneLine(label)}  ${site.file}:${site.line}  ${oneLine(why)}`);
   return lines.join("\n");
 }

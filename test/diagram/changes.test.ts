@@ -23,22 +23,53 @@ const EDITS = [
   ["stock.hold(); stock.free();", "depot.hold(); stock.free();", "now calls `hold` on Depot, not on Stock"],
   ["a(); b();", "a(); helper();", "now calls `b` inside `helper`, not directly", "now calls `helper`"],
   ["b(); helper();", "helper();", "no longer calls `b` directly"],
+  ["a(); b(); a();", "a(); b(); if (p) a();", "now makes one of its calls of `a` only when `p`"],
   ["a(); b();", "b(); a();", "now calls `b` before `a`"],
   ["if (p) a(); else b();", "if (!p) b(); else a(); c();", "now calls `c`"],
   ["a(); b();", "if (p) { a(); b(); }", "now calls `a` only when `p`"],
-  ["if (p) a(); else a();", "if (p) { a(); b(); } else a();", "now calls `b` when `p`", "now also calls `a` unless `p`"],
+  [
+    "if (p) a(); else a();",
+    "if (p) { a(); b(); } else a();",
+    "now calls `b` when `p`",
+    "now also calls `a` unless `p`",
+  ],
   ["if (p) { a(); return; }", "if (p) { a(); return; } b();", "now calls `b`"],
   ["if (p) throw new Denied(); else b();", "if (p) { a(); throw new Denied(); } else b();", "now calls `a` when `p`"],
-  ["try { a(); b(); } catch (error) { throw error; }", "try { a(); b(); } catch (error) { c(); throw error; }", "now calls `c` in `catch`"],
+  [
+    "try { a(); b(); } catch (error) { throw error; }",
+    "try { a(); b(); } catch (error) { c(); throw error; }",
+    "now calls `c` in `catch`",
+  ],
   ["if (p) return; if (q) throw new Denied(); a();", "if (p) return; a();", "no longer throws `Denied` when `q`"],
   ["if (p) return; a();", "if (!p) return; a();", "now returns early when `!p`, not when `p`"],
-  ["if (p) throw new Denied(); a();", "a(); if (p) throw new Denied();", "now calls `a` before it throws `Denied` when `p`"],
-  ["a();", "a(); b(); await bill();", "now writes `invoice` with `create invoice` on database inside `bill`", "now calls `b`", "now calls `bill`"],
-  ["a(); await prisma.order.create({});", "b();", "no longer writes `order` with `create order` on database", "no longer calls `a`", "now calls `b`"],
+  [
+    "if (p) throw new Denied(); a();",
+    "a(); if (p) throw new Denied();",
+    "now calls `a` before it throws `Denied` when `p`",
+  ],
+  [
+    "a();",
+    "a(); b(); await bill();",
+    "now writes `invoice` with `create invoice` on database inside `bill`",
+    "now calls `b`",
+    "now calls `bill`",
+  ],
+  [
+    "a(); await prisma.order.create({});",
+    "b();",
+    "no longer writes `order` with `create order` on database",
+    "no longer calls `a`",
+    "now calls `b`",
+  ],
   ["await bill();", "bill();", "now calls `bill` without waiting for it"],
 ];
 
-const LONG = ["a(); b(); c(); d(); if (p) { e(); f(); } g(); three(); a();", "a(); b(); c(); d(); if (p) { helper(); f(); } g(); three(); a();"];
+const LONG = [
+  "a(); b(); c(); d(); if (p) { e(); f(); } g(); three(); a();",
+  "a(); b(); c(); d(); if (p) { helper(); f(); } g(); three(); a();",
+  "a(); if (p) { b(); c(); } if (q) d(); e();",
+  "if (p) b(); e();",
+];
 const flowOf = flowsOf([...LONG, ...EDITS.flatMap((edit) => edit.slice(0, 2))], MORE);
 
 function changed(before, after) {
@@ -50,21 +81,33 @@ function changed(before, after) {
   };
 }
 
-test.each(EDITS.map(([before, after, ...words], at) => [before, after, words, at]))("%s → %s", async (_a, _b, words, at) => {
-  const [before, after] = [await flowOf(2 + 2 * at), await flowOf(3 + 2 * at)];
-  expect(changed(before, after).words).toEqual(words);
-  expect(changed({ ...before, mergesGuards: true }, after).words).toEqual(words);
-});
+test.each(EDITS.map(([before, after, ...words], at) => [before, after, words, at]))(
+  "%s → %s",
+  async (_a, _b, words, at) => {
+    const [before, after] = [await flowOf(LONG.length + 2 * at), await flowOf(LONG.length + 2 * at + 1)];
+    expect(changed(before, after).words).toEqual(words);
+    expect(changed({ ...before, mergesGuards: true }, after).words).toEqual(words);
+  },
+);
 
 test("a guard that is gone comes first, and the page alone tells that it was one", async () => {
   const before = await flowOf(0);
-  Object.assign(allCalls(before.steps).find(({ label }) => label === "e"), { guard: true });
+  Object.assign(
+    allCalls(before.steps).find(({ label }) => label === "e"),
+    { guard: true },
+  );
   expect(changed(before, await flowOf(1)).words).toEqual(["no longer passes `e`", "now calls `helper` when `p`"]);
 });
 
 test("a difference is drawn with a few arrows around it", async () => {
   expect(changed(await flowOf(0), await flowOf(1)).drawn).toBe(
     "[… 2 more calls]; c; d; opt p; removed · e; end; added · helper; b; end; f; end; [… 6 more calls]",
+  );
+});
+
+test("a call that is gone is drawn in the boxes that it stood in, and in no others", async () => {
+  expect(changed(await flowOf(2), await flowOf(3)).drawn).toBe(
+    "removed · a; end; opt p; b; removed · c; end; end; opt q; removed · d; end; end; e",
   );
 });
 

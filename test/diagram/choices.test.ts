@@ -43,6 +43,9 @@ const CASES = [
   ["try { JSON.parse(p); } catch { a(); } c();", "opt an error is caught; a; end; c"],
   ["try { a(); } catch { b(); } finally { c(); }", "critical try; a; option catch; b; option finally; c; end"],
   // Conditions
+  ["if (p && !a(q) && r) b();", "opt p; a; opt !a && r; b; end; end"],
+  ["if (p && a()) return; b();", "opt p; a; [returns if a]; end; b"],
+  ["if (p) a(); if (p && q) b();", "opt p; a; end; opt p && q; b; end"],
   ["if (!(await a(p.first, p.second))) return; b();", "a; [returns if !a]; b"],
   [
     'if (p.status.phase === "Succeeded" || p.status.phase === "Failed") a();',

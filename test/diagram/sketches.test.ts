@@ -60,7 +60,11 @@ const TRUE = [
 ];
 
 const FALSE = [
-  ["=reserveAll; charge", 4, "tied to `reserveAll`, which `placeOrder` does not call. The nearest call is `reserve` (shop.ts:10)"],
+  [
+    "=reserveAll; charge",
+    4,
+    "tied to `reserveAll`, which `placeOrder` does not call. The nearest call is `reserve` (shop.ts:10)",
+  ],
   ["reserve; deepest; =gone; ship", 6, "The nearest call is `"],
   ["disk.save", 3, "tied to `disk.save`"],
   ["Stock.save", 3, "tied to `Stock.save`"],
@@ -78,8 +82,13 @@ const FALSE = [
 
 test("a sketch's tied arrows are calls of the flow, in an order that some run has", async () => {
   const { root } = makeProject(SHOP);
-  const sketches = await survey(root, [...TRUE, ...FALSE.map(([body]) => body)].map((body) => fence(body)));
-  const found = sketches.map(({ fence: { line }, findings }) => findings.map((each) => [each.line - line, each.message]));
+  const sketches = await survey(
+    root,
+    [...TRUE, ...FALSE.map(([body]) => body)].map((body) => fence(body)),
+  );
+  const found = sketches.map(({ fence: { line }, findings }) =>
+    findings.map((each) => [each.line - line, each.message]),
+  );
   for (const [at, body] of TRUE.entries()) expect.soft(found[at], body).toEqual([]);
   for (const [at, [body, line, words]] of FALSE.entries())
     expect.soft(found[TRUE.length + at], body).toEqual([[line, expect.stringContaining(words)]]);
@@ -97,9 +106,15 @@ test("`complete` finds a write with no arrow, and a printed sketch is complete a
   const { output } = await trace("placeOrder", { root, cache: false, format: "sketch", view: { detail: "all" } });
   expect(output).toContain("  %% code: reserve\n  shop_ts->>Stock: reserve\n");
   const printed = `\`\`\`mermaid\n${output.replace("seqdoc placeOrder", "$& { complete: true }")}\n\`\`\``;
-  const [whole, partial, vague] = await survey(root, [printed, fence("=create order", "complete: true"), fence("create", "{ complete: true }")]);
+  const [whole, partial, vague] = await survey(root, [
+    printed,
+    fence("=create order", "complete: true"),
+    fence("create", "{ complete: true }"),
+  ]);
   expect(whole.findings).toEqual([]);
   for (const { findings } of [partial, vague])
-    expect(findings).toMatchObject([{ rule: "sketch", message: expect.stringContaining("writes to database with `create invoice` (shop.ts:17)") }]);
+    expect(findings).toMatchObject([
+      { rule: "sketch", message: expect.stringContaining("writes to database with `create invoice` (shop.ts:17)") },
+    ]);
   await expect(survey(root, [fence("charge", "{ compleet: true }")])).rejects.toThrow("Did you mean `complete`?");
 });
