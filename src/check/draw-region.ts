@@ -17,19 +17,13 @@ export interface Drawn extends Traced, Diagram {
   /** The region's options on top of the defaults. */
   view: View;
   flowId?: string;
-  cut: object;
   /** What has changed in the story's record, which the arrows do not show. Each lacks its subject, the entry. */
   storyChanges: string[];
   /** The flow with every call down to a depth, whatever the view leaves out. */
   uncut(depth: number): Promise<Flow>;
 }
 
-export async function drawRegion(
-  config: Config & { refit?: boolean },
-  cache: Cache,
-  page: Page,
-  region: Region,
-): Promise<Drawn | Problem> {
+export async function drawRegion(config: Config, cache: Cache, page: Page, region: Region): Promise<Drawn | Problem> {
   const found = await cache.ask("find", region.symbol, "entry");
   const view = mergeViews(config.view, region.view);
   const held = region.content?.mermaid;
@@ -57,7 +51,7 @@ export async function drawRegion(
   // The page that `build` writes will ask again, and has this very answer.
   if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, false, toldIn(parseMermaid(diagram.mermaid))], asked);
-  return { ...traced, ...diagram, cut: {}, uncut, view, flowId: match.flowId, storyChanges };
+  return { ...traced, ...diagram, uncut, view, flowId: match.flowId, storyChanges };
 }
 
 function toldIn(drawing: Drawing): Told {

@@ -4,6 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
+import { childrenOf } from "../../src/diagram/drawing.js";
+import { printCondition } from "../../src/flow/conditions.js";
 import { diagramOf, isSameDiagram, parseMermaid } from "../../src/formats/mermaid.js";
 import { allCalls } from "../../src/flow/model.js";
 import { build, check } from "../../src/index.js";
@@ -105,15 +107,23 @@ const KUBEADM = {
 };
 
 function outlineOf(command) {
-  const { participants, lines } = parseMermaid(diagramsIn(`content/kubeadm/${command}.md`)[0]);
+  const { participants, items } = parseMermaid(diagramsIn(`content/kubeadm/${command}.md`)[0]);
   const names = Object.fromEntries(participants.map(({ id, label }) => [id, PARTICIPANTS[label]]));
-  const outline = lines
-    .filter(({ kind }) => !kind.endsWith("activate"))
-    .map(({ kind, from, arrow, to, over, keyword, label, text }) => {
-      if (kind === "message") return [`${names[from]} ${{ call: "->", reply: "-->" }[arrow]} ${names[to]}`, label];
-      if (kind === "note") return [`note ${over.map((id) => names[id]).join(" ")}`, text];
-      return [keyword ?? kind, label ?? ""];
-    });
+  const linesOf = (item) => {
+    const inside = childrenOf(item).flatMap(linesOf);
+    if (item.kind === "box")
+      return [
+        [item.type === "optional" ? "opt" : item.type, printCondition(item.sections[0].title)],
+        ...inside,
+        ["end", ""],
+      ];
+    if (item.kind === "note") return [[`note ${item.over.map((id) => names[id]).join(" ")}`, item.lines.join(" ")]];
+    return [
+      [`${names[item.from]} ${{ call: "->", reply: "-->" }[item.arrow]} ${names[item.to]}`, item.label],
+      ...inside,
+    ];
+  };
+  const outline = items.flatMap(linesOf);
   return { participants: Object.values(names).join(" "), lines: outline };
 }
 

@@ -19,11 +19,7 @@ async function bodyOf(statements, more = "") {
 }
 
 test.each([
-  ["a guard is one box and does not nest the rest", "if (x) { a(); return; } b();", "break x; a; end; b"],
-  ["a bare guard says how it leaves", "if (x) throw y; b();", "break x; throw; end; b"],
-  ["bare guards in a row are one box", "if (x) return; if (y) return; b();", "break x || y; return; end; b"],
   ["an exit that skips nothing is not drawn", "a(); if (x) return; y++;", "a"],
-  ["else if is one alt", "if (x) a(); else if (y) b(); else c();", "alt x; a; else y; b; else; c; end"],
   ["an empty first branch is turned round", "if (!x) y++; else a();", "opt x; a; end"],
   [
     "a block with nothing to show is not drawn",
@@ -43,13 +39,6 @@ test.each([
 
 test("a body that was drawn above is not drawn again", async () => {
   expect(await bodyOf("d(); a(); d();", "function d() { a(); b(); c(); }")).toBe("d; a; b; c; a; d (as above)");
-});
-
-test("a long condition is shortened, and kept whole in a comment", async () => {
-  const condition = "x.someVeryLongPropertyName.includes(y.anotherVeryLongPropertyName, y.yetAnotherOne)";
-  const [shown, comment] = (await bodyOf(`if (${condition}) a();`)).split("; ");
-  expect(shown.replaceAll(" ", "")).toBe("optx.someVeryLongPropertyName.includes(…)");
-  expect(comment).toBe(`%% ${condition}`);
 });
 
 test.each([

@@ -112,17 +112,6 @@ const tree = (width, depth) =>
     }).join("\n"),
   ).join("\n");
 
-test("a flow of 40 messages is whole, and a larger one is cut first by detail, then by depth", async () => {
-  const calls = (count) =>
-    `function tiny() {} async function a() {} async function main() { await a(); ${"tiny();".repeat(count - 1)} }`;
-  expect((await traceOf(calls(40))).cut).toEqual({});
-  expect((await traceOf(calls(41))).cut).toEqual({ detail: "main" });
-  const { cut, flow } = await traceOf(tree(4, 5), {}, "f0_0");
-  expect(cut).toEqual({ detail: "main", depth: 2 });
-  expect(allCalls(flow.steps)).toHaveLength(20);
-  expect((await traceOf(tree(4, 5), { depth: 3 }, "f0_0")).cut).toEqual({});
-});
-
 test("a tree that doubles at each of 60 levels is folded at 10,000 steps, with a warning", async () => {
   const { flow, warnings } = await traceOf(tree(2, 60), { depth: 99 }, "f0_0", { format: "json" });
   expect(allCalls(flow.steps).length).toBeLessThan(10_100);

@@ -1,0 +1,106 @@
+// A story is chosen once. After that, a change shows only where it happens.
+import { expect, test } from "vitest";
+import { build, check } from "../../src/index.js";
+import { randomProgram } from "../support/programs.js";
+import { makeProject } from "../support/project.js";
+
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("\n");
+const CONFIG = "repository: https://github.com/acme/shop\nsite: false\n";
+
+const LARGE = `import { PrismaClient } from "@prisma/client"; import pino from "pino";
+const db = new PrismaClient(); const log = pino();
+function requireAdmin(user: { admin: boolean }) { if (!user.admin) throw new Error(); }
+function colour(text: string) { return text; }
+function total(n: number) { return round(n) + 1; }
+function round(n: number) { return n; }
+async function notify() {}
+async function place() {
+  log.info("placing");
+  const sum = total(1);
+  ${times(12, (at) => `await db.r${at}.findMany();`)}
+  ${times(20, (at) => `await db.w${at}.create({ sum });`)}
+}
+export async function main(user: { admin: boolean }) {
+  requireAdmin(user);
+  await place();
+}`;
+
+async function built(source, marker = "<!-- seqdoc main -->") {
+  const project = makeProject({ "seqdoc.yaml": CONFIG, "main.ts": source, "README.md": `${marker}\n` });
+  const options = { root: project.root, cache: false };
+  await build(options);
+  return Object.assign(project, {
+    build: (more) => build({ ...options, ...more }),
+    findings: async () => (await check(options)).findings.map(({ message }) => message),
+    arrows: () => [...project.read("README.md").matchAll(/->>\w+: ([^#…\n]*\w)/g)].map(([, label]) => label),
+  });
+}
+
+test("an edit to what a story leaves out fails nothing", async () => {
+  const project = await built(LARGE);
+  expect(project.arrows()).not.toContain("findMany r11");
+  project.edit("main.ts", 'log.info("placing")', 'log.info(colour("placing"))');
+  project.edit("main.ts", "round(n) + 1", "n + 1");
+  project.edit("main.ts", "total(1);", "total(1) + round(2);");
+  expect(await project.findings()).toEqual([]);
+  expect((await project.build()).written).toEqual([]);
+});
+
+test.each([
+  ["requireAdmin(user);", "", /no longer .*`requireAdmin`/],
+  ["await db.r11.findMany();", "", /no longer calls `findMany r11` inside `place`, which the diagram leaves out/],
+  ["await db.r11.findMany();", "$& $&", /now calls `findMany r11` inside `place` in 2 places, not 1/],
+])("replacing %s with '%s' is one finding", async (from, to, finding) => {
+  const project = (await built(LARGE)).edit("main.ts", from, to);
+  expect(await project.findings()).toEqual([expect.stringMatching(finding)]);
+  await project.build();
+  expect(await project.findings()).toEqual([]);
+});
+
+test("a new call appears and moves nothing else, until `refit` chooses afresh", async () => {
+  const project = await built(LARGE);
+  const before = project.arrows();
+  await project.edit("main.ts", "const sum", "await notify(); const sum").build();
+  expect(project.arrows()).toEqual(before.toSpliced(2, 0, "notify"));
+  await project.build({ refit: true });
+  expect(project.arrows()).toEqual(before);
+  expect(await project.findings()).toEqual([]);
+});
+
+test("an open function that is renamed stays open, with the same inside", async () => {
+  const project = await built(LARGE);
+  const before = project.arrows();
+  await project.edit("main.ts", /\bplace\(/g, "submit(").build();
+  expect(project.arrows()).toEqual(before.with(1, "submit"));
+});
+
+test("a whole flow stays whole, with a warning at twice its budget", async () => {
+  const project = await built("function a() { return 1; }\nexport function main() { a(); /* more */ }");
+  project.edit(
+    "main.ts",
+    "/* more */ }",
+    `const n = ${times(60, (at) => `b${at}() +`)} 0; }\n${times(60, (at) => `function b${at}() { return 1; }`)}`,
+  );
+  expect((await project.build()).warnings).toContainEqual(expect.stringContaining("twice its budget"));
+  expect(project.arrows()).toHaveLength(61);
+});
+
+test("a region whose `depth` is taken away is chosen afresh, and so is one whose `budget` changes", async () => {
+  const project = await built(LARGE, "<!-- seqdoc main { depth: 1 } -->");
+  await project.edit("README.md", "{ depth: 1 }", "").build();
+  expect(project.arrows().length).toBeLessThanOrEqual(25);
+  await project.edit("README.md", "seqdoc main", "seqdoc main { budget: 40 }").build();
+  expect(project.arrows()).toContain("findMany r11");
+});
+
+test("the record of a random program's story gives that story again", async () => {
+  const seeds = Array.from({ length: Number(process.env.SEQDOC_STORIES ?? 12) }, (_, seed) => seed);
+  const { root, read } = makeProject({
+    "seqdoc.yaml": CONFIG,
+    ...Object.fromEntries(seeds.map((seed) => [`p${seed}.ts`, randomProgram(seed)])),
+    "README.md": seeds.map((seed) => `<!-- seqdoc p${seed}.ts#main { budget: ${6 + (seed % 12)} } -->\n`).join("\n"),
+  });
+  await build({ root, cache: false });
+  expect(read("README.md").match(/story cut/g).length).toBeGreaterThan(seeds.length / 3);
+  expect((await check({ root, cache: false })).findings).toEqual([]);
+});
