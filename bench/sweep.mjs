@@ -12,7 +12,7 @@ import { codeFor } from "../dist/dispatch/symbols/entries.js";
 import { everythingNamed, findSymbol } from "../dist/dispatch/symbols/lookup.js";
 import { isEntry } from "../dist/dispatch/symbols/entries.js";
 import { expandFlow } from "../dist/flow/expand.js";
-import { chooseCut } from "../dist/flow/fit.js";
+import { flowOf } from "../dist/engine/flow-of.js";
 import { allCalls } from "../dist/flow/model.js";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { unknown: { type: "boolean" } } });
@@ -41,7 +41,7 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
         const key = `${call.site.file}:${call.site.line} ${call.label}`;
         if (!call.external && !sites.get(key)?.unknown) sites.set(key, call);
       }
-      await renderSvg(diagramOf(expandFlow(code, entry, chooseCut(code, entry, {})).flow).mermaid);
+      await renderSvg(diagramOf(flowOf(project, symbol, {}, false).flow).mermaid);
     } catch (error) {
       failures.push(`${symbol}: ${error.stack.split("\n").slice(0, 4).join(" ")}`);
     }

@@ -12,21 +12,21 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # for `diff` and for pinned links; `check` needs no history
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
       - run: npm ci
       - name: Say how the flows changed
         if: github.event_name == 'pull_request'
-        run: npx seqdoc diff "origin/$GITHUB_BASE_REF" >> "$GITHUB_STEP_SUMMARY"
-      - run: npx seqdoc check --format github
+        run: npx --no -- seqdoc diff "origin/$GITHUB_BASE_REF" >> "$GITHUB_STEP_SUMMARY"
+      - run: npx --no -- seqdoc check --format github
       - if: github.event_name == 'push'
-        run: npx seqdoc build
+        run: npx --no -- seqdoc build
       - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v3
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -44,4 +44,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

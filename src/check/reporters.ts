@@ -1,14 +1,43 @@
 import path from "node:path";
-import { folderInRepository } from "../base/files.js";
+import { folderInRepository, hashOf } from "../base/files.js";
 import { oneLine } from "../base/words.js";
 import type { Finding } from "./finding.js";
 
+/** GitHub shows no more error annotations for one step, and no summary at all of one that writes more bytes. */
+const MOST_ANNOTATIONS = 10;
+const MOST_SUMMARY_BYTES = 2 ** 20;
+
 export const REPORTERS = {
-  text: (findings: Finding[]): string =>
-    findings.map(({ file, line, message, rule }) => oneLine(`${file}:${line}: ${message} [${rule}]`)).join("\n"),
+  text,
   json: (findings: Finding[]): string => JSON.stringify({ findings }, undefined, 2),
-  github: (findings: Finding[]): string => findings.map(annotation).join("\n"),
+  github,
 };
+
+function text(findings: Finding[]): string {
+  return findings.map(({ file, line, message, rule }) => oneLine(`${file}:${line}: ${message} [${rule}]`)).join("\n");
+}
+
+function github(findings: Finding[]): string {
+  if (findings.length <= MOST_ANNOTATIONS) return findings.map(annotation).join("\n");
+  const rest = findings.slice(MOST_ANNOTATIONS - 1);
+  // The runner must not take a finding's words for a command.
+  const token = hashOf(text(rest));
+  return [
+    ...findings.slice(0, MOST_ANNOTATIONS - 1).map(annotation),
+    `::error title=seqdoc::${rest.length} more findings are in the log of this step.`,
+    `::stop-commands::${token}`,
+    text(rest),
+    `::${token}::`,
+  ].join("\n");
+}
+
+/** In GitHub Actions, leaves out the last sections of Markdown that a step's summary has no room for. */
+export function fitSummary(markdown: string): string {
+  const note = "\n\nThe rest does not fit here. Run `seqdoc diff` to see it.";
+  if (!process.env.GITHUB_STEP_SUMMARY || Buffer.byteLength(markdown) < MOST_SUMMARY_BYTES) return markdown;
+  const fitting = Buffer.from(markdown).toString("utf8", 0, MOST_SUMMARY_BYTES - 2 * note.length);
+  return fitting.slice(0, Math.max(fitting.lastIndexOf("\n### "), fitting.indexOf("\n"))).trimEnd() + note;
+}
 
 function annotation({ file, line, rule, message }: Finding): string {
   const escape = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);

@@ -9,6 +9,8 @@ export interface ProjectOptions {
   cache?: boolean;
   /** Told what is being worked on. */
   onProgress?(doing: string): void;
+  /** @internal In place of the one on disk. */
+  config?: Config;
   /** @internal */
   openClient?: CacheOptions["openClient"];
 }
@@ -24,7 +26,7 @@ export async function inProject<Result>(
   options: ProjectOptions,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const config = loadConfig(options.root ?? process.cwd());
+  const config = options.config ?? loadConfig(options.root ?? process.cwd());
   const cache = new Cache(config, {
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,

@@ -1,64 +1,175 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import { folderInRepository } from "../base/files.js";
-import { CONFIG_FILE, shippedFile } from "../base/package.js";
+import { folderInRepository, foldersUp, isInside, relativePath } from "../base/files.js";
+import { CONFIG_FILE } from "../base/package.js";
 import { pageForFlow, surveyText } from "../check/survey.js";
-import type { Config } from "../config/load.js";
+import { loadConfig, readManifest, type Config } from "../config/load.js";
+import { allCalls } from "../flow/model.js";
+import { Git } from "../links/git.js";
+import { hostFor } from "../links/hosts.js";
 import { Linker } from "../links/linker.js";
+import { defaultBranch } from "../links/pins.js";
 import { savePage } from "../pages/save.js";
 import { readPages } from "../pages/store.js";
+import { repositoryTop } from "../project/ignored.js";
+import { claimSiteFolder } from "../site/folder.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
+import { refuseLeaks } from "./publishing.js";
 import { refreshedText } from "./refresh.js";
 import { newPage, scaffold } from "./scaffold.js";
+import { workflowFor } from "./workflow.js";
 
 export interface InitResult {
   written: string[];
   /** A GitHub Actions workflow to copy. */
   workflow: string;
+  /** What was chosen for the project, which its author should check. */
+  notes: string[];
+  warnings: string[];
 }
 
 const EXAMPLE = "src/example.ts";
+/** How many of the best entries are tried for one that shows enough. */
+const MOST_TRIED = 6;
+const ENOUGH_CALLS = 6;
 
 /** Writes the config and a first page, where there are none. A project with no code gets an example to draw. */
 export async function init(options: ProjectOptions = {}): Promise<InitResult> {
+  const found = loadConfig(options.root ?? process.cwd());
+  const git = new Git(found.root);
+  const isNew = !fs.existsSync(path.join(found.root, CONFIG_FILE));
+  const { config, notes } = isNew ? proposeConfig(found, git) : { config: found, notes: [] };
   const written: string[] = [];
-  const create = async ({ root }: Config, file: string, text: string): Promise<void> => {
-    if (!fs.existsSync(path.join(root, file)) && savePage(root, file, undefined, text)) written.push(file);
+  const create = (file: string, text: string): void => {
+    if (!fs.existsSync(path.join(config.root, file)) && savePage(config.root, file, undefined, text))
+      written.push(file);
   };
-  await inProject(options, async ({ config, cache }) => {
+  await inProject({ ...options, config }, async ({ cache }) => {
     await cache.ask("annotations");
     const hasCode = cache.sourceFiles().some((file) => /(?<!\.d)\.[cm]?[jt]sx?$/.test(file));
-    if (!hasCode) await create(config, EXAMPLE, await scaffold(config, "example.ts.eta", {}));
+    if (!hasCode) create(EXAMPLE, await scaffold(config, "example.ts.eta", {}));
   });
-  return inProject(options, async (context) => {
-    const { config } = context;
+  const warnings = await inProject({ ...options, config }, async (context) => {
     const page = await firstPage(context);
-    if (page) await create(config, page.file, page.text);
-    // Written down, the project's place in its repository is known in a copy that has no `.git` too.
-    const directory = config.directory ?? folderInRepository(config.root);
-    await create(config, CONFIG_FILE, await scaffold(config, "seqdoc.yaml.eta", { title: config.title, directory }));
-    return { written, workflow: fs.readFileSync(shippedFile("templates/workflow.yml"), "utf8") };
+    if (page) create(page.file, page.text);
+    create(CONFIG_FILE, await scaffold(config, "seqdoc.yaml.eta", config));
+    return [...(await context.cache.warnings()), ...(page?.warnings ?? [])];
   });
+  const branch =
+    remotesOf(git)
+      .map(({ name }) => defaultBranch(git, name))
+      .find(Boolean) ?? "main";
+  return { written, workflow: await workflowFor(config, branch), notes, warnings };
 }
 
-async function firstPage({ config, cache }: Context): Promise<{ file: string; text: string } | undefined> {
+/** Once written down, these are the same in a fork, and in a copy that has no `.git`. */
+function proposeConfig(found: Config, git: Git): { config: Config; notes: string[] } {
+  const { repository, source } = findRepository(found, git) ?? {};
+  let site = "site";
+  for (let tried = 1; !isFree({ ...found, site }); tried++) site = `seqdoc-site${tried > 1 ? `-${tried}` : ""}`;
+  const notes = [
+    repository
+      ? `Set \`repository\` to ${repository}, from ${source}. Code links point there, so correct it if that is a fork.`
+      : "Found no `repository` on GitHub, GitLab or Bitbucket, so links are relative and moved lines fail `check`. Set it in seqdoc.yaml.",
+    ...(site === "site" ? [] : [`\`site\` is taken, so the site goes to \`${site}\`.`]),
+  ];
+  return {
+    config: { ...found, repository, site, directory: found.directory ?? folderInRepository(found.root) },
+    notes,
+  };
+}
+
+function findRepository(config: Config, git: Git): { repository: string; source: string } | undefined {
+  const folders = [...foldersUp(config.root)].filter((folder) => isInside(repositoryTop(config), folder));
+  const inManifests = folders.map((folder) => {
+    const relative = relativePath(config.root, folder);
+    const { repository } = readManifest(config.root, relative);
+    const url = typeof repository === "string" ? repository : repository?.url;
+    return { url, source: path.posix.join(relative, "package.json") };
+  });
+  const inRemotes = remotesOf(git).map(({ name, url }) => ({ url, source: `the remote \`${name}\`` }));
+  for (const { url, source } of [...inManifests, ...inRemotes]) {
+    // The web address, since a remote's may hold a token.
+    const repository = url && attempt(() => hostFor(url, undefined, source).web);
+    if (typeof repository === "string" && repository) return { repository, source };
+  }
+  return undefined;
+}
+
+/** In a fork, `upstream` is the project's home. */
+function remotesOf(git: Git): { name: string; url: string }[] {
+  const rank = ({ name }: { name: string }): number => ["origin", "upstream"].indexOf(name);
+  return git.remotes().toSorted((a, b) => rank(b) - rank(a));
+}
+
+function isFree(config: Config): boolean {
+  return !(attempt(() => claimSiteFolder(config)) instanceof SeqdocError);
+}
+
+function attempt<Result>(work: () => Result): Result | SeqdocError {
+  try {
+    return work();
+  } catch (error) {
+    return asRefusal(error);
+  }
+}
+
+function asRefusal(error: unknown): SeqdocError {
+  if (error instanceof SeqdocError) return error;
+  throw error;
+}
+
+interface Draft {
+  file: string;
+  /** The page before its diagram is drawn. */
+  text: string;
+}
+
+async function firstPage(context: Context): Promise<{ file: string; text: string; warnings: string[] } | undefined> {
+  const { config, cache } = context;
   if ((await readPages(config, cache)).pages.some(({ regions }) => regions.length > 0)) return undefined;
-  const [flow] = (await cache.ask("annotations")).flows;
-  const symbol = flow?.id ?? (await cache.ask("suggestions"))[0]?.symbol;
-  if (!symbol)
+  const drafts = await draftPages(context);
+  const tried = [];
+  for (const draft of drafts) {
+    const page = await surveyText(config, cache, draft.file, draft.text).catch(asRefusal);
+    const [diagram] = page instanceof SeqdocError ? [] : page.diagrams;
+    const calls = diagram && "flow" in diagram ? allCalls(diagram.flow.steps).length : -1;
+    tried.push({ draft, page, calls });
+    if (calls >= ENOUGH_CALLS) break;
+  }
+  const [best] = tried.toSorted((a, b) => b.calls - a.calls);
+  if (!best)
     throw new SeqdocError(
       "Found no function that calls another, so there is nothing to draw. Run seqdoc in your project's root.",
     );
-  const name = symbol.replace(/^.*\.[cm]?[jt]sx?#/, "");
-  const slug = name
-    .replace(/(?<=[a-z])(?=[A-Z])|[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "")
-    .toLowerCase();
-  const file = pageForFlow(config, flow?.id ?? slug);
-  const description =
-    flow?.description ??
-    `This page follows [\`${name}\`](# "code:${symbol}") from start to end. Write your own account around the diagram.`;
-  const page = await surveyText(config, cache, file, await newPage(config, symbol, flow?.title || name, description));
-  return { file, text: await refreshedText(page, new Linker(config), false) };
+  const { draft, page } = best;
+  const undrawn = ({ message }: SeqdocError) => ({ ...draft, warnings: [`The diagram is not drawn yet. ${message}`] });
+  if (page instanceof SeqdocError) return undrawn(page);
+  const text = await refreshedText(page, new Linker(config), false);
+  const drawn = await surveyText(config, cache, draft.file, text);
+  const leak = attempt(() => refuseLeaks({ config, pages: [drawn] }));
+  return leak ? undrawn(leak) : { file: draft.file, text, warnings: [] };
+}
+
+/** A page for the first annotated flow, or else for each of the best entries. */
+async function draftPages({ config, cache }: Context): Promise<Draft[]> {
+  const [flow] = (await cache.ask("annotations")).flows;
+  const symbols = flow ? [flow.id] : (await cache.ask("suggestions")).slice(0, MOST_TRIED).map(({ symbol }) => symbol);
+  return Promise.all(
+    symbols.map(async (symbol) => {
+      const name = symbol.replace(/^.*\.[cm]?[jt]sx?#/, "");
+      const slug = name
+        .replace(/(?<=[a-z])(?=[A-Z])|[^\p{L}\p{N}]+/gu, "-")
+        .replace(/^-|-$/g, "")
+        .toLowerCase();
+      const description =
+        flow?.description ??
+        `This page follows [\`${name}\`](# "code:${symbol}") from start to end. Write your own account around the diagram.`;
+      return {
+        file: pageForFlow(config, flow?.id ?? slug),
+        text: await newPage(config, symbol, flow?.title || name, description),
+      };
+    }),
+  );
 }

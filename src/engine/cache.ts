@@ -8,7 +8,7 @@ import type { Config } from "../config/load.js";
 import type { Analysis } from "../flow/analysis.js";
 import { diskFor, type Disk } from "../project/disk.js";
 import { createStaleTest, filesRead, refresh, type Reads, type Snapshot } from "../project/snapshot.js";
-import type { AnalysisClient } from "./client.js";
+import type { AnalysisClient, Session } from "./client.js";
 import { buildId, stampOf } from "./stamp.js";
 
 interface Stored {
@@ -32,7 +32,7 @@ export class Cache {
   /** Set once the compiler has answered, which may have read more than the snapshot holds. */
   #hasAsked = false;
   #opened: AnalysisClient | undefined;
-  #sourceFiles: string[] = [];
+  #status: ReturnType<Session["status"]> | undefined;
 
   constructor(
     private readonly config: Config,
@@ -59,7 +59,7 @@ export class Cache {
     const open = this.options.openClient ?? (await import("./client.js")).openClient;
     const client = await open(this.config, this.options.isEnabled);
     this.#opened = client;
-    this.#sourceFiles = await client.files();
+    this.#status = await client.status();
     const { snapshot } = this.#stored;
     if (snapshot) this.#advance(await client.snapshot(snapshot), diskFor(this.config));
     return client;
@@ -114,11 +114,21 @@ export class Cache {
     return this.#stored.derived[name].value as Value;
   }
 
+  /** At most one line, about packages that are not installed and tsconfigs that are not found. */
+  async warnings(): Promise<string[]> {
+    await this.#validate();
+    if (!this.#stored.snapshot) await this.#client();
+    const { warning } = this.#status ?? this.#stored.snapshot!;
+    return warning ? [warning] : [];
+  }
+
   /** The files that the answers rest on. */
   sourceFiles(): string[] {
     const { snapshot } = this.#stored;
     const stored = snapshot ? filesRead(Object.keys(snapshot.files), snapshot.probes) : [];
-    return [...new Set([...stored, ...this.#sourceFiles])].map((file) => path.resolve(this.config.root, file));
+    return [...new Set([...stored, ...(this.#status?.files ?? [])])].map((file) =>
+      path.resolve(this.config.root, file),
+    );
   }
 
   async save(): Promise<void> {

@@ -13,8 +13,8 @@ export interface Session {
   ask(name: keyof Analysis, args: unknown[]): { answer: unknown; reads: Reads };
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
-  /** The files read so far. */
-  files(): string[];
+  /** The files read so far, and what is missing. */
+  status(): { files: string[]; warning: string | undefined };
   close(): void;
 }
 
@@ -44,7 +44,10 @@ export function openClient(config: Config, mayReuse: boolean): Session {
       if (earlier) sources.revisit(earlier);
       return sources.snapshot();
     },
-    files: () => filesRead([...sources.disk.sources.keys()], sources.disk.probes),
+    status: () => ({
+      files: filesRead([...sources.disk.sources.keys()], sources.disk.probes),
+      warning: sources.layout.warning,
+    }),
     close() {},
   };
 }

@@ -15,7 +15,7 @@ export function stampOf({ root, directory = folderInRepository(root), sources, e
     .flatMap((folder) => READ_FROM_ABOVE.map((name) => path.join(folder, name)))
     .filter((file) => fs.existsSync(file))
     .map((file) => relativePath(root, file));
-  return JSON.stringify([directory, sources, external, hops, site, above]);
+  return JSON.stringify([directory, sources, external, hops, site, above, process.versions.pnp]);
 }
 
 /** Tells two builds of one version of seqdoc apart, but not two installs of one build. */

@@ -42,7 +42,7 @@ export async function openThreadClient(config: Config, mayReuse: boolean): Promi
   const id = await onThread((remote) => remote.open(config, mayReuse));
   return {
     ask: (name, args) => onThread((remote) => remote.ask(id, name, args)),
-    files: () => onThread((remote) => remote.files(id)),
+    status: () => onThread((remote) => remote.status(id)),
     snapshot: (earlier) => onThread((remote) => remote.snapshot(id, earlier)),
     close: () => onThread((remote) => remote.close(id)),
   };

@@ -13,7 +13,7 @@ const remote = {
     return opened;
   },
   ask: (id: number, ...args: Parameters<Session["ask"]>) => sessions.get(id)!.ask(...args),
-  files: (id: number) => sessions.get(id)!.files(),
+  status: (id: number) => sessions.get(id)!.status(),
   snapshot: (id: number, ...args: Parameters<Session["snapshot"]>) => sessions.get(id)!.snapshot(...args),
   close: (id: number) => void sessions.delete(id),
 };

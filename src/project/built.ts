@@ -44,9 +44,12 @@ export function createOutputs(
       if (!OUTPUT.test(file)) return undefined;
       const stem = file.replace(OUTPUT, "");
       const beside = /\.d\.[cm]?ts$/.test(file) && !file.includes("/node_modules/") ? [stem] : [];
-      const typed = first([...sourceStems(stem), ...beside], TYPESCRIPT);
+      const stems = sourceStems(stem);
+      const typed = first([...stems, ...beside], TYPESCRIPT);
       // Declarations beside JavaScript that is checked in are written by hand, and must not hide it.
-      const plain = typed ? undefined : first(beside, JAVASCRIPT);
+      const plain = typed
+        ? undefined
+        : first([...stems.filter((each) => each.includes("/src/")), ...beside], JAVASCRIPT);
       return typed ?? (plain && !isIgnored(plain) ? plain : undefined);
     },
   };

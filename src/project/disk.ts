@@ -7,8 +7,11 @@ import { remember } from "../base/collections.js";
 import { decodeSource, hashOf, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import type { Config } from "../config/load.js";
+import { TSCONFIG, UNREAD } from "./scan.js";
 
-const SOURCE_NAME = /\.[cm]?[jt]sx?$/;
+const LISTED = [/\.[cm]?[jt]sx?$/, UNREAD, TSCONFIG];
+/** Marks a folder as a site that seqdoc wrote. */
+export const SITE_MANIFEST = ".seqdoc-site.json";
 /** A file this new may be written again within the same tick of the file system's clock. */
 const SETTLED_MS = 2000;
 
@@ -23,13 +26,14 @@ export interface SourceText {
   signature: string;
 }
 
-type Method = "read" | "isFile" | "isFolder" | "realPath" | "list" | "glob";
+type Method = "read" | "isFile" | "isFolder" | "isLink" | "realPath" | "list" | "glob";
 
 /** A question and its answer. Paths are relative to the root, so that it holds for a copy of the project too. */
 export type Probe = [method: Method, subject: string, answer: string, patterns?: string[]];
 
 export function diskFor({ root, site }: Config): Disk {
-  return new Disk(toPosix(root), site ? [toPosix(path.resolve(root, site))] : []);
+  const isWritten = site && fs.existsSync(path.resolve(root, site, SITE_MANIFEST));
+  return new Disk(toPosix(root), isWritten ? [toPosix(path.resolve(root, site))] : []);
 }
 
 export class Disk {
@@ -57,6 +61,11 @@ export class Disk {
     return remember(this.sources, file, () => this.#load(file))?.text;
   }
 
+  /** Refuses a source that is neither UTF-8 nor UTF-16. */
+  requireUnicode(file: string, shown: string): void {
+    decodeSource(fs.readFileSync(file), shown);
+  }
+
   read(file: string): string | undefined {
     const load = (): string | undefined => (this.#entry(file) ? this.#load(file)?.text : undefined);
     return this.#probe("read", file, load, (text) => (text === undefined ? "" : hashOf(text)));
@@ -72,19 +81,23 @@ export class Disk {
     return this.#probe("isFolder", folder, () => statOf(folder)?.isDirectory() ?? false, String);
   }
 
+  isLink(file: string): boolean {
+    return this.#probe("isLink", file, () => this.#entry(file) instanceof fs.Stats, String);
+  }
+
   realPath(file: string): string {
     const find = (): string => (statOf(file) ? toPosix(fs.realpathSync.native(file)) : file);
     return this.#probe("realPath", file, find, (real) => this.relative(real));
   }
 
-  /** The sources and folders in `folder`. */
+  /** The sources, tsconfigs and folders in `folder`. */
   list(folder: string): Listing {
     const find = (): Listing => {
       const entries = [...this.#entries(folder)].filter(
         ([name]) => !name.startsWith(".git") && name !== "node_modules" && !this.ignored.includes(`${folder}/${name}`),
       );
       return {
-        files: entries.flatMap(([name, entry]) => (entry?.isFile() && SOURCE_NAME.test(name) ? [name] : [])).sort(),
+        files: entries.flatMap(([name, entry]) => (entry?.isFile() && isListed(name) ? [name] : [])).sort(),
         directories: entries.flatMap(([name, entry]) => (entry?.isDirectory() ? [name] : [])).sort(),
       };
     };
@@ -142,16 +155,18 @@ export class Disk {
   }
 }
 
+function isListed(name: string): boolean {
+  return LISTED.some((pattern) => pattern.test(name));
+}
+
 /** A new folder with no sources in it, such as one for pages, changes nothing. */
 function listsSameSources(folder: string, ...answers: [before: string, now: string]): boolean {
   const [before, now] = answers.map((answer) => JSON.parse(answer)) as [Listing, Listing];
   const added = now.directories.filter((name) => !before.directories.includes(name));
   const sourcesIn = (name: string): string[] =>
-    globSync(["**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}", "**/[jt]sconfig.json"], {
-      cwd: path.join(folder, name),
-      ignore: "**/node_modules",
-      dot: true,
-    });
+    globSync("**", { cwd: path.join(folder, name), ignore: "**/node_modules", dot: true }).filter((file) =>
+      isListed(path.basename(file)),
+    );
   return now.files.join("/") === before.files.join("/") && added.every((name) => sourcesIn(name).length === 0);
 }
 

@@ -3,10 +3,11 @@ import { compareText, remember } from "../base/collections.js";
 import type { Config } from "../config/load.js";
 import { ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
+import { describeGaps, isNotInstalled } from "./gaps.js";
 import { createIgnoreTest } from "./ignored.js";
-import { createResolver, type Resolver } from "./modules.js";
+import { createModules, type Modules } from "./modules.js";
 import { createPaths, type Paths } from "./paths.js";
-import { importsIn, mayDeclareGlobals } from "./scan.js";
+import { importsIn, mayDeclareGlobals, packageNameOf } from "./scan.js";
 import type { Unit } from "./tsconfig.js";
 import { findUnits } from "./units.js";
 import { findWorkspaces } from "./workspaces.js";
@@ -14,13 +15,15 @@ import { findWorkspaces } from "./workspaces.js";
 export interface Layout {
   units: Unit[];
   paths: Paths;
-  resolve: Resolver;
+  modules: Modules;
   /** The files that the tsconfigs name, less tests and what git ignores, and all of the project that they import. */
   files: string[];
   /** Those of `files`, and of the packages' entries that they import, which may matter without being imported. */
   globals: string[];
   /** The files that may import each of `files`. */
   importers: Map<string, string[]>;
+  /** What is not installed or not found, in one line. */
+  warning: string | undefined;
 }
 
 /** Whether the compiler can read it. Of a package it reads only the types. */
@@ -31,14 +34,22 @@ export function isReadable(paths: Paths, file: string): boolean {
 export function findLayout(disk: Disk, config: Config): Layout {
   const workspaces = findWorkspaces(disk);
   const isIgnored = createIgnoreTest(disk, config);
-  const units = findUnits(disk, config, workspaces, isIgnored);
-  const paths = createPaths(disk, config, units, isIgnored);
-  const resolve = createResolver(disk, units, workspaces, isIgnored);
-  const named = [...new Set(units.flatMap(({ files }) => files))];
+  const found = findUnits(disk, config, workspaces, isIgnored);
+  const { units } = found;
+  const paths = createPaths(
+    disk,
+    config,
+    units.filter(({ isRead }) => isRead),
+    isIgnored,
+  );
+  const modules = createModules(disk, units, workspaces, isIgnored);
+  const named = [...new Set(units.flatMap(({ files, isRead }) => (isRead ? files : [])))];
   const files = new Set(
     named.filter((file) => isReadable(paths, file) && !paths.isTest(file) && !paths.isIgnored(file)),
   );
   const packageEntries = new Set<string>();
+  /** How often each package that is not installed is imported. */
+  const missing = new Map<string, number>();
   const importers = new Map<string, string[]>();
 
   // An import in a comment or a string must not bring a file in.
@@ -50,7 +61,10 @@ export function findLayout(disk: Disk, config: Config): Layout {
 
   for (const file of files) {
     for (const { specifier, kind } of importsIn(disk.source(file) ?? "")) {
-      const target = resolve(specifier, file, kind);
+      const target = modules.resolve(specifier, file, kind);
+      const name = target === undefined ? packageNameOf(specifier) : undefined;
+      if (name && (missing.has(name) || isNotInstalled(disk, modules, specifier, file)))
+        missing.set(name, (missing.get(name) ?? 0) + 1);
       if (target === undefined || !isReadable(paths, target)) continue;
       if (!files.has(target) && !paths.isOwn(target)) packageEntries.add(target);
       else if (files.has(target) || reallyImports(file, specifier)) {
@@ -63,5 +77,14 @@ export function findLayout(disk: Disk, config: Config): Layout {
   const globals = [...sorted, ...[...packageEntries].sort(compareText)].filter((file) =>
     mayDeclareGlobals(file, disk.source(file) ?? ""),
   );
-  return { units, paths, resolve, files: sorted, globals, importers };
+  const packages = [...missing].sort(([, a], [, b]) => b - a).map(([name]) => name);
+  return {
+    units: units.filter(({ isRead }) => isRead),
+    paths,
+    modules,
+    files: sorted,
+    globals,
+    importers,
+    warning: describeGaps(found, packages, files.size),
+  };
 }

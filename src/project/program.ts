@@ -1,11 +1,22 @@
 // One type checker for all sources, so that a declaration is the same object from every package. It starts with the
 // globals alone. Any other file is parsed when a look-up may match it or the checker follows an import to it.
+import path from "node:path";
 import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { bindFile, isModuleFile, LIB_FOLDER, parseFile, readLib, resolveLazily, ts } from "../syntax/compiler.js";
+import {
+  addExports,
+  bindFile,
+  isModuleFile,
+  LIB_FOLDER,
+  parseFile,
+  readLib,
+  resolveLazily,
+  ts,
+} from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
 import { isReadable, type Layout } from "./layout.js";
-import { LENIENT } from "./modules.js";
+import type { Modules } from "./modules.js";
+import { LENIENT } from "./resolution.js";
 import type { ImportKind } from "./scan.js";
 import type { Unit } from "./tsconfig.js";
 
@@ -25,7 +36,7 @@ export interface Program {
 let parsedBefore = new Map<string, ts.SourceFile>();
 
 /** @param follow Resolves an import that the checker follows. */
-export function createProgram(disk: Disk, layout: Layout, follow: Layout["resolve"]): Program {
+export function createProgram(disk: Disk, layout: Layout, follow: Modules["resolve"]): Program {
   const options = mergeOptions(layout.units);
   const kept = new Set(layout.files);
   const parsed = new Map<string, ts.SourceFile | undefined>();
@@ -61,20 +72,33 @@ export function createProgram(disk: Disk, layout: Layout, follow: Layout["resolv
     useCaseSensitiveFileNames: () => true,
     getNewLine: () => "\n",
     writeFile: () => {},
-    fileExists: (file) => disk.isFile(file),
-    directoryExists: (folder) => disk.isFolder(folder),
-    readFile: (file) => disk.read(file),
-    realpath: (file) => disk.realPath(file),
+    ...layout.modules.host,
     resolveModuleNameLiterals: (literals) => literals.map(() => ({ resolvedModule: undefined })),
   };
   // With no root file, a program would load no libs.
   const rootNames = [`${LIB_FOLDER}/lib.es5.d.ts`, ...layout.globals];
   const program = ts.createProgram({ rootNames, options, host });
   const bind = (file: ts.SourceFile): void => bindFile(file, options);
+  const described = new Set<ts.SourceFile>();
+
+  /** JavaScript stands for the declarations written beside it, so it must export their types too. */
+  function addTypesBeside(file: ts.SourceFile): void {
+    const name = file.fileName.replace(/\.([cm]?)jsx?$/, ".d.$1ts");
+    if (name === file.fileName || described.has(file)) return;
+    described.add(file);
+    const types = follow(`./${path.posix.basename(name)}`, file.fileName, "types") && parse(name);
+    if (!types) return;
+    bind(types);
+    forNext.delete(file.fileName);
+    addExports(file, types);
+  }
+
   resolveLazily(program, (specifier, importer, literal) => {
     const file = follow(specifier, importer.fileName, kindOfImport(literal));
     const source = file !== undefined && isReadable(layout.paths, file) ? parse(file) : undefined;
-    if (source) bind(source);
+    if (!source) return undefined;
+    bind(source);
+    addTypesBeside(source);
     return source;
   });
   const checker = program.getTypeChecker();
@@ -83,7 +107,7 @@ export function createProgram(disk: Disk, layout: Layout, follow: Layout["resolv
   return { checker, options, globals, firstFile: files[0]!, parse, bind };
 }
 
-export function kindOfImport(literal: ts.StringLiteralLike | undefined): ImportKind {
+function kindOfImport(literal: ts.StringLiteralLike | undefined): ImportKind {
   const parent = literal?.parent;
   if (parent && ts.isCallExpression(parent))
     return parent.expression.kind === ts.SyntaxKind.ImportKeyword ? "import" : "require";

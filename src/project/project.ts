@@ -5,7 +5,8 @@ import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
-import { isFn, isFunctionLiteral } from "../syntax/nodes.js";
+import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
+import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
 import type { Lookup } from "./scan.js";
@@ -92,6 +93,11 @@ export class Project {
   /** Whether the import leads to a file, with or without types. */
   resolves(specifier: string, importer: string): boolean {
     return this.targetOf(specifier, importer) !== undefined;
+  }
+
+  /** Why the import leads to no file, if it does not. */
+  whyUnresolved(specifier: string, importer: string): Unresolved | undefined {
+    return this.resolves(specifier, importer) ? undefined : this.#sources.explain(specifier, importer);
   }
 
   targetOf(specifier: string, importer: string): string | undefined {
@@ -208,6 +214,8 @@ export class Project {
   /** What the parser made of a broken file is a guess, and a guess must not be drawn. */
   requireValidSyntax(file: ts.SourceFile): void {
     const [error] = syntaxErrorsOf(file);
+    if (this.memo("isGarbled", file, () => isGarbled(file)))
+      this.#sources.disk.requireUnicode(file.fileName, this.paths.shown(file.fileName));
     if (!error) return;
     const line = file.getLineAndCharacterOfPosition(error.start).line + 1;
     const reason = `Syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`;
@@ -251,4 +259,16 @@ function watchNodes(checker: ts.TypeChecker, onNode: (node: ts.Node) => void): t
         return (checker[name] as (...given: unknown[]) => unknown)(...args);
       }),
   });
+}
+
+/** Whether bytes that are not UTF-8 may stand in its code. In a comment they do no harm. */
+function isGarbled(file: ts.SourceFile): boolean {
+  if (!file.text.includes("\uFFFD")) return false;
+  let isFound = syntaxErrorsOf(file).length > 0;
+  walk(
+    file,
+    (node) =>
+      !(isFound ||= (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) && node.text.includes("\uFFFD")),
+  );
+  return isFound || /@seq.*\uFFFD/.test(file.text);
 }

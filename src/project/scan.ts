@@ -1,7 +1,12 @@
 // What can be told of a file from its text, with no parser. Each test may say yes wrongly, but never no.
 
-/** How a module is asked for. A static import is one of the other two, by the format of its file. */
-export type ImportKind = "static" | "import" | "require";
+/** How a module is asked for. A static import is one of the next two, by the format of its file. `types` asks
+ * for the declaration file of exactly that path. */
+export type ImportKind = "static" | "import" | "require" | "types";
+
+/** Files that hold code which seqdoc does not read. */
+export const UNREAD = /\.(vue|svelte|astro)$/;
+export const TSCONFIG = /^[jt]sconfig\.json$/;
 
 /** Space and comments. */
 const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*[\r\n])*`;
@@ -17,9 +22,9 @@ export function importsIn(text: string): { specifier: string; kind: ImportKind }
   }));
 }
 
-/** The package of `@scope/name/path`, `node:fs/promises` or Deno's `npm:name@^1`. A relative path has none. */
+/** The package of `@scope/name/path`, `node:fs/promises` or Deno's `npm:name@^1` and URLs. A relative path has none. */
 export function packageNameOf(specifier: string): string | undefined {
-  return /^(?:(?:npm|jsr):\/?)?((?:@[^/]+\/)?[^./@][^/@]*)/.exec(specifier)?.[1];
+  return /^(?:(?:npm|jsr):\/?|https?:\/\/[^/]+\/(?:x\/|npm\/)?)?((?:@[^/]+\/)?[^./@][^/@]*)/.exec(specifier)?.[1];
 }
 
 /** Whether it may be a script, or add to the globals or to another module. */

@@ -2,17 +2,19 @@
 import { groupBy } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
+import type { Unresolved } from "./gaps.js";
 import { importsIn, matcherFor, mayDeclareGlobals, type ImportKind, type Lookup } from "./scan.js";
 
 /** `outline` covers all that a file's text adds to the layout. */
 type FileState = [signature: string, content: string, outline: string];
 
-export type FollowedImport = [importer: string, specifier: string, kind: ImportKind, target: string | null];
+export type FollowedImport = [importer: string, specifier: string, kind: ImportKind, target: string | Unresolved];
 
 /** All paths are relative to the root. */
 export interface Snapshot {
   /** A digest of what holds for every file: the compiler's options, the units, and which files are global. */
   setup: string;
+  warning: string | undefined;
   probes: Probe[];
   files: Record<string, FileState>;
   /** The files in which look-ups search. */
@@ -69,7 +71,7 @@ export function changedFiles(before: Snapshot, now: Snapshot): string[] {
 export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (reads: Reads) => boolean {
   if (before.setup !== now.setup) return () => true;
   const [wasSearched, isSearched] = [new Set(before.searched), new Set(now.searched)];
-  const followed = new Set(now.imports.map(String));
+  const followed = new Set(now.imports.map((each) => JSON.stringify(each)));
   const edited = new Set([
     ...changedFiles(before, now),
     ...before.searched.filter((file) => !isSearched.has(file)),
@@ -77,7 +79,7 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   ]);
   const changed = new Set([
     ...edited,
-    ...before.imports.filter((each) => !followed.has(String(each))).map(([importer]) => importer),
+    ...before.imports.filter((each) => !followed.has(JSON.stringify(each))).map(([importer]) => importer),
     ...Object.keys(before.importers).filter((file) => before.importers[file] !== now.importers[file]),
   ]);
   if (changed.size === 0) return () => false;

@@ -3,6 +3,7 @@ import { compareText, once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import type { Config } from "../config/load.js";
 import { diskFor, type Disk } from "./disk.js";
+import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { findLayout, type Layout } from "./layout.js";
 import { createProgram, type Program } from "./program.js";
 import { matcherFor, wordOf, type ImportKind, type Lookup } from "./scan.js";
@@ -51,14 +52,18 @@ export class Sources {
 
   /** Resolves an import on which an answer rests. */
   follow(specifier: string, importer: string, kind: ImportKind = "static"): string | undefined {
-    const target = this.layout.resolve(specifier, importer, kind);
+    const target = this.layout.modules.resolve(specifier, importer, kind);
     remember(this.#followed, `${kind} ${specifier} ${importer}`, (): FollowedImport => [
       this.disk.relative(importer),
       specifier,
       kind,
-      target === undefined ? null : this.disk.relative(target),
+      target === undefined ? this.explain(specifier, importer) : this.disk.relative(target),
     ]);
     return target;
+  }
+
+  explain(specifier: string, importer: string): Unresolved {
+    return explainUnresolved(this.disk, this.layout.modules, specifier, importer);
   }
 
   importersOf(file: string): string[] {
@@ -84,6 +89,7 @@ export class Sources {
     const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
     return {
       setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
+      warning: layout.warning,
       probes: [...disk.probes],
       files: Object.fromEntries(files.map((file) => [disk.relative(file), this.#stateOf(file)!])),
       searched: relative(this.own),

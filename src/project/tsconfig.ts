@@ -1,11 +1,11 @@
 // Reads a tsconfig as the compiler does, also where its bases are not installed or generated yet.
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import { relativePath, toPosix } from "../base/files.js";
+import { relativePath } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import { matchFiles, ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
-import { throughLinks, type Workspace } from "./workspaces.js";
+import type { Links } from "./links.js";
 
 /** One tsconfig.json, or one folder that has none. */
 export interface Unit {
@@ -14,6 +14,8 @@ export interface Unit {
   file: string | undefined;
   options: ts.CompilerOptions;
   files: string[];
+  /** Whether its files are read even if nothing imports them. */
+  isRead: boolean;
   references: string[];
   /** The tsconfigs that it extends or refers to, and that are not there. */
   missing: string[];
@@ -35,9 +37,8 @@ const GENERATED_ALIASES: Record<string, Record<string, string[]>> = {
   ".nuxt": { "~/*": ["../app/*", "../*"], "@/*": ["../app/*", "../*"], "~~/*": ["../*"], "@@/*": ["../*"] },
 };
 
-export function createTsconfigReader(disk: Disk, workspaces: Map<string, Workspace>): TsconfigReader {
-  const root = toPosix(disk.root);
-  const linked = (file: string): string => throughLinks(workspaces, file);
+export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader {
+  const root = disk.root;
   const bases = new Map<string, ts.ExtendedConfigCacheEntry>();
   const host: ts.ParseConfigHost = {
     useCaseSensitiveFileNames: true,
@@ -75,6 +76,7 @@ export function createTsconfigReader(disk: Disk, workspaces: Map<string, Workspa
       file,
       options: { ...standIns[0], ...parsed.options },
       files: parsed.fileNames,
+      isRead: true,
       references: (parsed.projectReferences ?? []).map((each) => ts.resolveProjectReferencePath(each)),
       missing: missing.map((base) => (path.isAbsolute(base) ? relativePath(root, base) : base)),
     };
@@ -82,10 +84,8 @@ export function createTsconfigReader(disk: Disk, workspaces: Map<string, Workspa
 
   return {
     read(file, overrides) {
-      const text = disk.read(file);
-      if (text === undefined) throw new SeqdocError("There is no such file.", { file: relativePath(root, file) });
-      const { config: json, error } = ts.parseConfigFileTextToJson(file, text);
-      if (error) throw configError(root, error, file);
+      const json = readJsonc(disk, file);
+      if (!json) throw new SeqdocError("There is no such file.", { file: relativePath(root, file) });
       return parse(path.posix.dirname(file), { ...json, ...overrides }, file);
     },
     forFolder(folder, base, patterns) {
@@ -93,6 +93,15 @@ export function createTsconfigReader(disk: Disk, workspaces: Map<string, Workspa
       return parse(folder, { extends: base, compilerOptions, include: ["**/*"], files: [], ...patterns });
     },
   };
+}
+
+/** Reads JSON that may have comments. */
+export function readJsonc(disk: Disk, file: string): object | undefined {
+  const text = disk.read(file);
+  if (text === undefined) return undefined;
+  const { config, error } = ts.parseConfigFileTextToJson(file, text);
+  if (error) throw configError(disk.root, error, file);
+  return config;
 }
 
 function configError(root: string, { file, start, messageText }: ts.Diagnostic, fallback: string): SeqdocError {

@@ -6,7 +6,9 @@ import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import type { Source } from "../config/schema.js";
 import type { Disk } from "./disk.js";
+import { createLinks } from "./links.js";
 import { isTestPath } from "./paths.js";
+import { TSCONFIG, UNREAD } from "./scan.js";
 import { createTsconfigReader, type Unit } from "./tsconfig.js";
 import type { Workspace } from "./workspaces.js";
 
@@ -14,50 +16,74 @@ const BUILT = ["dist", "build", "out", "coverage"];
 
 type Patterns = Pick<Source, "include" | "exclude"> & { files?: never[]; references?: never[] };
 
+export interface FoundUnits {
+  units: Unit[];
+  /** What is wrong with each tsconfig that was passed over. */
+  skipped: string[];
+  /** Files whose code seqdoc cannot read. */
+  unread: string[];
+}
+
 export function findUnits(
   disk: Disk,
   config: Config,
   workspaces: Map<string, Workspace>,
   isIgnored: (file: string) => boolean,
-): Unit[] {
+): FoundUnits {
   const root = toPosix(config.root);
   const units: Unit[] = [];
+  const skipped: string[] = [];
+  const unread: string[] = [];
+  const searched = new Set<string>();
   const visited = new Set<string>();
-  const reader = createTsconfigReader(disk, workspaces);
+  const reader = createTsconfigReader(disk, createLinks(disk, workspaces));
   const firstIn = (folder: string, ...names: string[]): string | undefined =>
     names.map((name) => `${folder}/${name}`).find((file) => disk.isFile(file));
   const tsconfigIn = (folder: string): string | undefined => firstIn(folder, "tsconfig.json", "jsconfig.json");
 
-  function addTsconfig(file: string, overrides: Patterns = {}): void {
+  function addTsconfig(file: string, overrides: Patterns = {}, isRead = true): void {
     const key = file + JSON.stringify(overrides);
     if (visited.has(key)) return;
     visited.add(key);
-    const unit = reader.read(file, overrides);
+    const unit = { ...reader.read(file, overrides), isRead };
     units.push(unit);
     for (const reference of unit.references) {
-      if (disk.isFile(reference)) addTsconfig(reference);
+      if (disk.isFile(reference)) addTsconfig(reference, {}, isRead);
       else unit.missing.push(relativePath(root, reference));
     }
   }
 
   function addFolder(folder: string, patterns: Patterns = {}): void {
     const own = tsconfigIn(folder);
+    if (!patterns.include && !patterns.exclude) searched.add(folder);
     if (own) return addTsconfig(own, patterns);
-    if (!patterns.include && !patterns.exclude) addNested(folder);
     const exclude = patterns.exclude ?? (patterns.include ? [] : [...BUILT, "*.min.js"].map((name) => `**/${name}`));
     // A workspace package with no tsconfig is compiled by the one above it.
     const base = [folder, root].map((each) => firstIn(each, "tsconfig.json", "tsconfig.base.json")).find(Boolean);
     units.push(reader.forFolder(folder, base, { ...patterns, exclude }));
   }
 
-  function addNested(parent: string): void {
-    for (const name of disk.list(parent).directories) {
+  /** Below a tsconfig, another only gives options to the files that are read anyway: it may be an example's. */
+  function addNested(parent: string, isRead: boolean): void {
+    const { files, directories } = disk.list(parent);
+    unread.push(...files.filter((name) => UNREAD.test(name)));
+    for (const name of directories) {
       const folder = `${parent}/${name}`;
-      if (name.startsWith(".") || BUILT.includes(name) || isIgnored(`${folder}/`)) continue;
-      if (isTestPath(`${relativePath(root, folder)}/`) || disk.realPath(folder) !== folder) continue;
-      const own = tsconfigIn(folder);
-      if (own) unlessBroken(() => addTsconfig(own));
-      else addNested(folder);
+      if (name.startsWith(".") || BUILT.includes(name) || searched.has(folder) || isIgnored(`${folder}/`)) continue;
+      if (isTestPath(`${disk.relative(folder)}/`) || disk.isLink(folder)) continue;
+      const own = disk.list(folder).files.find((file) => TSCONFIG.test(file));
+      if (own) unlessBroken(() => addTsconfig(tsconfigIn(folder)!, {}, isRead), isRead);
+      addNested(folder, isRead && !own);
+    }
+  }
+
+  /** A tsconfig that nothing names may be a template, or belong to code that no flow reaches. */
+  function unlessBroken(add: () => void, isWorthTelling: boolean): void {
+    try {
+      add();
+    } catch (error) {
+      if (!(error instanceof SeqdocError)) throw error;
+      if (isWorthTelling) skipped.push(error.message);
     }
   }
 
@@ -75,19 +101,16 @@ export function findUnits(
     for (const { folder } of workspaces.values()) if (folder !== root && isInside(root, folder)) addFolder(folder);
     addFolder(root);
   }
+  for (const folder of searched) {
+    // A tsconfig that names no file, as at the top of many monorepos, leaves that to the ones below.
+    const isCovered =
+      tsconfigIn(folder) && units.some((unit) => unit.isRead && unit.files[0]?.startsWith(`${folder}/`));
+    addNested(folder, !isCovered);
+  }
   for (const { folder } of workspaces.values()) {
     // A package beside the project is read only as far as it is imported, and only its options matter.
     if (units.some((unit) => unit.folder === folder)) continue;
-    unlessBroken(() => addFolder(folder, { include: [], files: [], references: [] }));
+    unlessBroken(() => addFolder(folder, { include: [], files: [], references: [] }), false);
   }
-  return units;
-}
-
-/** A tsconfig that nothing names may be a template, or belong to code that no flow reaches. */
-function unlessBroken(add: () => void): void {
-  try {
-    add();
-  } catch (error) {
-    if (!(error instanceof SeqdocError)) throw error;
-  }
+  return { units, skipped, unread };
 }

@@ -72,9 +72,3 @@ function declaredFolders(disk: Disk, folder: string): string[] {
     .filter((file) => rules.findLast(({ glob }) => picomatch.isMatch(file, glob))?.includes)
     .map((file) => path.posix.join(folder, file, ".."));
 }
-
-/** Where a path in node_modules would lead once the workspace is installed. */
-export function throughLinks(workspaces: Map<string, Workspace>, file: string): string {
-  const [, name = "", rest] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)(.*)$/.exec(file) ?? [];
-  return workspaces.has(name) ? workspaces.get(name)!.folder + rest : file;
-}

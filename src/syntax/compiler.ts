@@ -59,6 +59,15 @@ export function parseFile(file: string, text: string, options: ts.CompilerOption
   return source;
 }
 
+/** Has a bound module also export what another does, where it has nothing of that name. */
+export function addExports(file: ts.SourceFile, other: ts.SourceFile): void {
+  const exports = (file as InternalFile).symbol?.exports;
+  (other as InternalFile).symbol?.exports?.forEach((symbol, name) => {
+    if (!(symbol.flags & (ts.SymbolFlags.Value | ts.SymbolFlags.Alias)) && !exports?.has(name))
+      exports?.set(name, symbol);
+  });
+}
+
 /** Whether a bound file matters only to those that import it. */
 export function isModuleFile(file: ts.SourceFile): boolean {
   const { commonJsModuleIndicator, jsGlobalAugmentations, moduleAugmentations, symbol } = file as InternalFile;

@@ -1,7 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.js";
 import { trace } from "../../src/index.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
 import { arrowsOf, sketch, sketchOf, traceOf } from "../support/flows.js";
 import { makeProject } from "../support/project.js";
 
@@ -90,7 +93,7 @@ test(".tsx, .mts and .cts", async () => {
     "a.mts": "export function a() {}",
     "b.cts": "export function b() {}",
   };
-  expect(await sketchOf(files)).toBe("a callback[callback from onClick: b]");
+  expect(await sketchOf(files)).toBe("a callback[callback from onClick: onClick(b)]");
 });
 
 test("JavaScript, with CommonJS too, and no tsconfig at all", async () => {
@@ -143,4 +146,214 @@ test("a file that git ignores is read only if it is imported", async () => {
     "generated/client.ts": implementation("Client"),
   };
   expect(await sketchOf(files)).toBe("Client.save");
+});
+
+const TSCONFIG = json({ compilerOptions: options });
+const callsSave = (from) => `import { save } from "${from}"; export function main() { save(); }`;
+const withOptions = (more) => json({ compilerOptions: { ...options, ...more } });
+const ALIAS = { paths: { "~/*": ["./src/*"] } };
+const MAIL = (manifest) => ({
+  "package.json": json({ workspaces: ["packages/*"] }),
+  "packages/mail/package.json": json({ name: "@acme/mail", version: "2.0.0", ...manifest }),
+});
+
+test.each([
+  [
+    "a base in a workspace package",
+    {
+      "package.json": json({ workspaces: ["tools/*"] }),
+      "tools/config/package.json": json({ name: "@acme/config" }),
+      "tools/config/base.json": withOptions({ paths: { "~/*": ["../../src/*"] } }),
+      "tsconfig.json": json({ extends: "@acme/config/base.json" }),
+    },
+  ],
+  [
+    "a base that is not installed",
+    { "tsconfig.json": json({ extends: "@tsconfig/node22", compilerOptions: { ...options, ...ALIAS } }) },
+  ],
+  [
+    "a base that a framework has not generated yet",
+    {
+      "tsconfig.json": json({ extends: "./.svelte-kit/tsconfig.json", compilerOptions: options }),
+      "src/lib/save.ts": SAVE,
+      "src/main.ts": callsSave("$lib/save"),
+    },
+  ],
+  ["only tsconfig.base.json", { "tsconfig.json": undefined, "tsconfig.base.json": withOptions(ALIAS) }],
+  ...[undefined, json({ files: [] }), TSCONFIG].map((top) => [
+    `a nested tsconfig below ${top}`,
+    { "tsconfig.json": top, "src/tsconfig.json": withOptions({ paths: { "~/*": ["./*"] } }) },
+  ]),
+  ...[
+    [{}, "node"],
+    [{ module: "nodenext" }, "require"],
+    [{ moduleResolution: "bundler" }, "default"],
+  ].map(([more, condition]) => [
+    `the ${condition} condition`,
+    {
+      "tsconfig.json": withOptions(more),
+      "package.json": json({
+        imports: { "#save": { require: "./src/require.js", node: "./src/node.js", default: "./src/default.js" } },
+      }),
+      ...Object.fromEntries(
+        ["require", "node", "default"].map((name) => [`src/${name}.ts`, "export function save() {}"]),
+      ),
+      [`src/${condition}.ts`]: SAVE,
+      "src/main.ts": callsSave("#save"),
+    },
+  ]),
+  ...[{}, { "packages/mail/dist/acme-mail.cjs.js": "exports.save = () => {};" }].map((built) => [
+    `a workspace package with a bundle, and ${Object.keys(built).length} built files`,
+    {
+      ...MAIL({ main: "dist/acme-mail.cjs.js" }),
+      ...built,
+      "packages/mail/src/index.ts": SAVE,
+      "src/main.ts": callsSave("@acme/mail"),
+    },
+  ]),
+  [
+    "nested workspaces, and a pattern that includes again",
+    {
+      "package.json": json({ workspaces: ["packages/*", "!packages/old-*", "packages/old-tools"] }),
+      "packages/old-tools/package.json": json({ name: "tools", workspaces: ["*"] }),
+      "packages/old-tools/db/package.json": json({ name: "db", main: "save.ts" }),
+      "packages/old-tools/db/save.ts": SAVE,
+      "src/main.ts": callsSave("db"),
+    },
+  ],
+  [
+    "Deno's import map",
+    { "deno.jsonc": '{ /* map */ "imports": { "~/": "./src/" } }', "src/main.ts": callsSave("~/save.ts") },
+  ],
+  [
+    "a member of a Deno workspace",
+    {
+      "deno.json": json({ workspace: ["./db"] }),
+      "db/deno.json": json({ name: "@acme/db", exports: "./mod.ts" }),
+      "db/mod.ts": SAVE,
+      "src/main.ts": callsSave("@acme/db"),
+    },
+  ],
+  [
+    "`moduleSuffixes`",
+    {
+      "tsconfig.json": withOptions({ moduleSuffixes: [".ios", ""] }),
+      "src/vault.ios.ts": SAVE,
+      "src/main.ts": callsSave("./vault"),
+    },
+  ],
+])("an import leads to the project's own code with %s", async (_name, files) => {
+  expect(await sketchOf({ "src/main.ts": callsSave("~/save"), "src/save.ts": SAVE, ...files })).toBe("save(write)");
+});
+
+test("a dependency on a version that the workspace's own does not satisfy is the package", async () => {
+  const sketchWith = (range) =>
+    sketchOf({
+      ...MAIL({ main: "index.ts" }),
+      "packages/mail/index.ts": SAVE,
+      "packages/app/package.json": json({ name: "app", dependencies: { "@acme/mail": range } }),
+      "packages/app/main.ts": callsSave("@acme/mail"),
+    });
+  expect(await sketchWith("^2.0.0")).toBe("save(write)");
+  expect(await sketchWith("^1.4.0")).not.toContain("write");
+});
+
+test("declarations beside JavaScript hide nothing, and keep their types", async () => {
+  const files = {
+    "fare.js": SAVE,
+    "fare.d.ts": "export function save(): void; export interface Meter { start(): void }",
+    "main.ts": `import { save, type Meter } from "./fare"; class Taxi implements Meter { start() {} }
+      export function main(meter: Meter) { save(); meter.start(); }`,
+  };
+  expect(await sketchOf(files)).toBe("save(write) Taxi.start");
+});
+
+test("a .gitignore above the project counts, up to the repository's top", async () => {
+  const implementation = (name) => `export class ${name} implements Store { save() {} }`;
+  const { root } = makeProject({
+    ".gitignore": "kept.ts",
+    "repository/.gitignore": "scratch.ts",
+    "repository/app/seqdoc.yaml": "directory: app",
+    "repository/app/tsconfig.json": TSCONFIG,
+    "repository/app/main.ts": "interface Store { save(): void } function main(store: Store) { store.save(); }",
+    "repository/app/scratch.ts": implementation("Trial"),
+    "repository/app/kept.ts": implementation("Disk"),
+  });
+  const { flow } = await trace("main", { root: path.join(root, "repository/app"), cache: false });
+  expect(sketch(flow.steps)).toBe("Disk.save");
+});
+
+test("an ignored file counts if code imports it, but not if a comment does", async () => {
+  const sketchWith = (line) =>
+    sketchOf({
+      "main.ts": `${line}\nexport interface Store { save(): void } export function main(store: Store) { store.save(); }`,
+      ".gitignore": "local.ts",
+      "local.ts": 'import type { Store } from "./main"; export class Local implements Store { save() {} }',
+    });
+  expect(await sketchWith('import "./local";')).toBe("Local.save");
+  expect(await sketchWith('// import "./local";')).not.toContain("Local");
+});
+
+test("what a package declares globally holds in a file that does not import it", async () => {
+  const files = {
+    "node_modules/kit/index.d.ts": "export {}; declare global { type First<A, B> = A }",
+    "setup.ts": 'import "kit";',
+    "main.ts": "class A { go() {} } class B { go() {} } export function main(one: First<A, B>) { one.go(); }",
+  };
+  expect(await sketchOf(files)).toBe("A.go");
+});
+
+test("a default export is followed under any name, through a barrel", async () => {
+  const files = {
+    "main.ts":
+      "export default abstract class Job { abstract run(): void } export function main(job: Job) { job.run(); }",
+    "barrel.ts": 'export { default } from "./main";',
+    "outer.ts": 'import inner from "./barrel"; export { inner as start };',
+    "use.ts": 'import { start as Base } from "./outer"; export class Mail extends Base { run() {} }',
+  };
+  expect(await sketchOf(files)).toBe("Mail.run");
+});
+
+test("bytes that are not UTF-8 are refused in code, and harmless in a comment", async () => {
+  const latin = (text) => ({
+    "main.ts": Buffer.from(`${SAVE}\nexport function main(a) { ${text} save(); }`, "latin1"),
+  });
+  expect(await sketchOf(latin("/* é */"))).toBe("save(write)");
+  await expect(sketchOf(latin('if (a === "é")'))).rejects.toThrow("main.ts:2: This file is not UTF-8");
+});
+
+describe("what is missing", () => {
+  const open = (files) => {
+    const config = loadConfig(makeProject(files).root);
+    const sources = new Sources(config);
+    return {
+      warning: sources.layout.warning,
+      why: (specifier) => new Project(sources).whyUnresolved(specifier, `${config.root}/main.ts`),
+    };
+  };
+
+  test("is said in one line", () => {
+    const { warning } = open({
+      "tsconfig.json": json({ extends: "@tsconfig/node22", compilerOptions: options }),
+      "package.json": json({ dependencies: { stripe: "1", styles: "1", unused: "1" } }),
+      "node_modules/styles/all.css": "",
+      "main.ts": 'import "stripe"; import "styles/all.css";',
+      "App.vue": "",
+    });
+    expect(warning).toMatch(/^Not installed: `stripe`\. .* `@tsconfig\/node22`\. \.vue files are not read\.$/);
+    expect(open({ "main.ts": 'import "node:fs";' }).warning).toBeUndefined();
+  });
+
+  test("comes with what to do", () => {
+    const { why } = open({
+      "deno.json": json({ imports: { hono: "jsr:@hono/hono@^4" } }),
+      "vault.ios.ts": "",
+      "vault.android.ts": "",
+    });
+    expect(why("./vault")).toEqual({ isOwn: true, advice: expect.stringContaining("`moduleSuffixes`") });
+    expect(why("./App.vue").advice).toContain("does not read .vue files");
+    expect(why("@/gone").isOwn).toBe(true);
+    expect(why("stripe/lib")).toEqual({ isOwn: false, advice: "Install `stripe`." });
+    expect([why("hono"), why("npm:stripe@^14")]).toEqual([undefined, undefined]);
+  });
 });

@@ -32,7 +32,12 @@ function cacheFile({ root }) {
 test("an unchanged run does not load the compiler, even after a page or the site changes", async () => {
   const project = makeProject({ ...FILES, "node_modules/mail/index.d.ts": undefined });
   const { output } = await answer(project.root);
-  project.write({ "README.md": "New.", "site/assets/site.js": "", "docs/new.md": "New." });
+  project.write({
+    "README.md": "New.",
+    "site/assets/site.js": "",
+    "site/.seqdoc-site.json": "{}",
+    "docs/new.md": "New.",
+  });
   expect(await answer(project.root)).toEqual({ output, loadedCompiler: false });
 });
 

@@ -1,0 +1,82 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test, vi } from "vitest";
+import { parse } from "yaml";
+import { fitSummary, REPORTERS } from "../../src/check/reporters.js";
+import { workflowFor } from "../../src/commands/workflow.js";
+import { loadConfig } from "../../src/config/load.js";
+import { build, check, init } from "../../src/index.js";
+import { makeProject, REPOSITORY, TSCONFIG } from "../support/project.js";
+
+const MAIN = "function save() {} export async function main() { save(); }";
+
+test("`init` fits a package of a monorepo, on a fresh clone", async () => {
+  const project = makeProject({
+    "pnpm-lock.yaml": "lockfileVersion: '9.0'",
+    "apps/api/package.json": JSON.stringify({ name: "api", dependencies: { stripe: "1" } }),
+    "apps/api/tsconfig.json": TSCONFIG,
+    "apps/api/main.ts": `import "stripe"; ${MAIN}`,
+    "apps/api/site/index.html": "Ours.",
+  });
+  const git = (line) => execFileSync("git", line.split(" "), { cwd: project.root, stdio: "ignore" });
+  git("init --initial-branch=develop");
+  git("-c user.name=A -c user.email=a@example.com commit --allow-empty -m start");
+  git("remote add origin https://someone:token@github.com/acme/shop.git");
+  git("update-ref refs/remotes/origin/develop HEAD");
+  const root = path.join(project.root, "apps/api");
+  const { workflow, notes, warnings } = await init({ root });
+
+  expect(parse(project.read("apps/api/seqdoc.yaml"))).toEqual({
+    title: "api",
+    repository: "https://github.com/acme/shop",
+    directory: "apps/api",
+    site: "seqdoc-site",
+  });
+  expect(notes[0]).toContain("https://github.com/acme/shop, from the remote `origin`");
+  expect(warnings).toEqual([expect.stringContaining("Not installed: `stripe`")]);
+  const { on, defaults, jobs } = parse(workflow);
+  expect([on.push.branches, defaults.run["working-directory"]]).toEqual([["develop"], "apps/api"]);
+  expect(jobs.check.steps).toContainEqual({ run: "pnpm install --frozen-lockfile", "working-directory": "." });
+  expect(jobs.check.steps.at(-1).with.path).toBe("apps/api/seqdoc-site");
+  expect(jobs.repin.steps).toContainEqual({ run: "pnpm exec seqdoc build --repin --no-site" });
+  expect((await check({ root })).findings).toEqual([]);
+  expect((await build({ root, site: false })).written).toEqual([]);
+});
+
+test.each([
+  [{}, "npm install", "npx --no -- seqdoc"],
+  [{ "package-lock.json": "{}" }, "npm ci", "npx --no -- seqdoc"],
+  [{ "yarn.lock": "# yarn lockfile v1" }, "yarn install --frozen-lockfile", "yarn --silent seqdoc"],
+  [{ "yarn.lock": "\n__metadata:\n  version: 8" }, "yarn install --immutable", "yarn seqdoc"],
+  [{ "bun.lock": "{}" }, "bun install --frozen-lockfile", "bun run --silent seqdoc"],
+])("the workflow for %j", async (files, install, run) => {
+  const { jobs } = parse(await workflowFor(loadConfig(makeProject(files).root), "main"));
+  expect(jobs.check.steps).toEqual(expect.arrayContaining([{ run: install }, { run: `${run} check --format github` }]));
+});
+
+test("this repository uses the workflow that `init` prints", async () => {
+  const own = fs.readFileSync(path.join(REPOSITORY, ".github/workflows/seqdoc.yml"), "utf8");
+  expect(own).toBe(await workflowFor(loadConfig(REPOSITORY), "main"));
+});
+
+test("GitHub gets no more annotations than it shows, and the log gets every finding", () => {
+  const findings = Array.from({ length: 25 }, (_, at) => ({
+    file: "a.md",
+    line: at + 1,
+    rule: "link",
+    message: `Gone ${at}.`,
+  }));
+  const output = REPORTERS.github(findings);
+  expect(output.match(/^::error/gm)).toHaveLength(10);
+  expect(findings.filter(({ message }) => !output.includes(message))).toEqual([]);
+});
+
+test("a summary that is too large loses whole sections", () => {
+  const markdown = `## Flows\n${`\n### A flow\n\n\`\`\`mermaid\n${"é".repeat(100_000)}\n\`\`\`\n`.repeat(7)}`;
+  vi.stubEnv("GITHUB_STEP_SUMMARY", "summary.md");
+  const fitted = fitSummary(markdown);
+  vi.unstubAllEnvs();
+  expect(Buffer.byteLength(fitted)).toBeLessThan(2 ** 20);
+  expect(fitted.match(/```/g)).toHaveLength(10);
+});
