@@ -34,6 +34,8 @@ export interface Expression {
   origins(): PackageValue[];
   /** The decorators of packages that stand on it, top first, with those that the project's own decorators apply. */
   decorators(): LibraryCall[];
+  /** The names of those that are written with no call: `@BeforeSave`. */
+  bareDecorators(): string[];
   /** For a class or an instance, its methods, with those that it inherits. */
   methods(): Expression[];
   /** For a function its parameters, and for a class those of its constructor. */
@@ -77,8 +79,9 @@ export interface Destination {
   links: string[];
   /** The name of the call whose argument it is. */
   passedTo?: string;
-  /** Whether it is waited for or returned, at once or by the variable that holds it. */
-  isHandedOn: boolean;
+  /** These two hold for the variable that it is put in, too. */
+  isWaitedFor: boolean;
+  isReturned: boolean;
 }
 
 /** Looks through the whole project, less its tests. Names are separated by spaces. Rare names are the quickest. */

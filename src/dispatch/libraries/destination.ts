@@ -13,10 +13,12 @@ export function destinationOf(call: ts.Node): Destination {
     return { ...further, links: [writtenName(access), ...further.links] };
   }
   const taker = ts.findAncestor(wrapped(call).parent, (outer) => !holdsValue(outer));
+  const places = [call, ...usesOfHolder(call)];
   return {
     links: [],
     passedTo: taker && isInvocation(taker) ? writtenName(calleeOf(taker)) : undefined,
-    isHandedOn: isHandedOn(call) || usesOfHolder(call).some(isHandedOn),
+    isWaitedFor: places.some(isPromised),
+    isReturned: places.some(isReturned),
   };
 }
 
@@ -24,9 +26,9 @@ function holdsValue(node: ts.Node): boolean {
   return ts.isArrayLiteralExpression(node) || ts.isTemplateSpan(node) || ts.isTemplateExpression(node);
 }
 
-function isHandedOn(node: ts.Node): boolean {
+function isReturned(node: ts.Node): boolean {
   const { parent } = wrapped(node);
-  return isPromised(node) || ts.isReturnStatement(parent) || isFn(parent);
+  return ts.isReturnStatement(parent) || isFn(parent);
 }
 
 function usesOfHolder(value: ts.Node): ts.Node[] {

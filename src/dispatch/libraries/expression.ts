@@ -122,6 +122,11 @@ export function expression(tracer: Tracer, source: Source): Expression {
       declarations()
         .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
         .flatMap((decorator) => decoratorCalls(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator)),
+    bareDecorators: () =>
+      declarations()
+        .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+        .flatMap((decorator) => tracer.valuesOf(decorator.expression, tracer.top))
+        .flatMap((value) => (value.kind === "external" && !value.madeBy ? [pathText(value.path)] : [])),
     methods: () =>
       values().flatMap((value) => {
         const type = value.kind === "instance" ? value.of : value.kind === "class" ? value : undefined;

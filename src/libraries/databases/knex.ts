@@ -1,15 +1,33 @@
 import type { LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, Row } from "../model.js";
+import { isSent, withoutAlias } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
+const WRITES = "insert batchInsert update upsert del delete increment decrement truncate";
+const READS = "select first pluck count countDistinct min max sum sumDistinct avg avgDistinct distinct";
+const VERBS = new Set(`${WRITES} ${READS}`.split(" "));
+
 function tableOf(call: LibraryCall): string | undefined {
-  const picks = [...call.receiver.calls, call].filter(({ name }) => /^(\(\)|from|into|table)$/.test(name));
-  return picks.map((each) => each.argument(0).constant()?.split(" ")[0]).findLast(Boolean);
+  const picks = [...call.receiver.calls, call].filter(({ name }) => /^(\(\)|from|into|table|batchInsert)$/.test(name));
+  return picks.map((each) => withoutAlias(each.argument(0))).findLast(Boolean);
 }
 
-function isBareQuery(call: LibraryCall): boolean {
-  return tableOf(call) !== undefined && !/\b(select|first|pluck|count)\(/.test(call.receiver.path);
+/** A builder is one query, however many verbs it is told. Its clone is another. */
+function hasVerb({ receiver: { calls } }: LibraryCall): boolean {
+  return calls.slice(calls.findLastIndex(({ name }) => name === "clone") + 1).some(({ name }) => VERBS.has(name));
 }
+
+/** A builder with no verb selects. One that only names its table is returned to be built on. */
+function isBareQuery(call: LibraryCall): boolean {
+  const { links, isWaitedFor, isReturned } = call.destination();
+  const isLast = call.isPromised || (links.length === 0 && (isWaitedFor || (isReturned && call.name !== "()")));
+  return isLast && !hasVerb(call) && !links.some((name) => VERBS.has(name)) && tableOf(call) !== undefined;
+}
+
+/** The builder that `where` or `join` gives to a callback is part of that query. */
+const OWN_QUERY = /^(?!.*(?<!transaction\(\))\.#\d)/;
+
+const query = { on: OWN_QUERY, isLazy: true, subject: tableOf } satisfies Partial<Row>;
 
 export const knex: Library = {
   name: "Knex",
@@ -17,19 +35,23 @@ export const knex: Library = {
   packages: ["knex"],
   system: "database",
   rows: [
-    { methods: "insert update upsert del delete increment decrement truncate", effect: "write", subject: tableOf },
-    { methods: "select first pluck count countDistinct min max sum avg distinct", effect: "read", subject: tableOf },
-    { methods: "from into table", noise: true, subject: tableOf },
-    sqlRow("raw", { when: ({ isPromised }) => isPromised }),
-    { methods: "transaction", callback: "now", noise: true },
-    // A builder that is awaited with no verb selects.
+    { ...query, methods: WRITES, when: isSent, effect: "write" },
+    { ...query, methods: READS, when: (call) => isSent(call) && !hasVerb(call), effect: "read" },
     {
-      methods: "*",
-      when: (call) => call.isPromised && isBareQuery(call),
-      effect: "read",
-      label: () => "select",
-      subject: tableOf,
+      ...sqlRow("raw"),
+      when: (call) => isSent(call) && (call.destination().isWaitedFor || call.destination().isReturned),
+      isLazy: true,
     },
+    { methods: "transaction", callback: "now", noise: true },
+    { methods: "commit rollback", effect: "write" },
+    {
+      methods: "createTable alterTable dropTable dropTableIfExists renameTable",
+      effect: "write",
+      callback: "now",
+      subject: (call) => call.argument(0).constant(),
+    },
+    { ...query, methods: "*", when: isBareQuery, effect: "read", label: () => "select", callback: "now" },
+    { methods: "from into table", noise: true, subject: tableOf },
     { methods: "join where", noise: true, callback: "now" },
     { methods: "*", noise: true, callback: "now" },
   ],

@@ -1,10 +1,10 @@
 import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
-import { sqlRow } from "./sql.js";
+import { withoutAlias } from "./queries.js";
+import { sqlBefore, sqlRow } from "./sql.js";
 
-/** `person` for `person as p`. */
 function tableOf(call: LibraryCall): string | undefined {
-  return call.argument(0).constant()?.split(" ")[0];
+  return withoutAlias(call.argument(0));
 }
 
 export const kysely: Library = {
@@ -14,16 +14,19 @@ export const kysely: Library = {
   system: "database",
   rows: [
     { methods: "selectFrom", verb: "read", subject: tableOf },
+    { methods: "selectNoFrom", verb: "read" },
     { methods: "insertInto replaceInto mergeInto updateTable deleteFrom", verb: "write", subject: tableOf },
+    { methods: "createTable alterTable dropTable commit rollback", verb: "write", subject: tableOf },
     {
       methods: "execute",
-      on: /(transaction|connection|setIsolationLevel|setAccessMode)\(\)$/,
+      on: /([tT]ransaction|connection|setIsolationLevel|setAccessMode)\(\)$/,
       callback: "now",
       noise: true,
     },
+    { ...sqlRow("execute", sqlBefore), on: /^sql(\.raw)?\(\)$/ },
     { methods: "execute executeTakeFirst executeTakeFirstOrThrow stream", executes: true },
-    sqlRow("sql", { effect: undefined, verb: "write" }),
-    { methods: "values where set select", noise: true, callback: "now" },
+    sqlRow("executeQuery"),
+    { methods: "values where set select with", noise: true, callback: "now" },
     { methods: "*", noise: true, callback: "now" },
   ],
 };

@@ -1,30 +1,107 @@
-import type { LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Library, Row } from "../model.js";
+import type { Script } from "../runs.js";
+import { hook } from "./queries.js";
+
+const PACKAGES = ["mongoose", "@nestjs/mongoose"];
+const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct aggregate";
+const WRITES = `updateOne updateMany replaceOne deleteOne deleteMany
+  findOneAndUpdate findOneAndReplace findOneAndDelete findByIdAndUpdate findByIdAndDelete`;
+
+/** Whether a value is a document, and not the model or a query. */
+const DOCUMENT = /^(Hydrated)?Document\(\)|\.(find(One|ById)\w*|create|insertOne|save|hydrate)\(\)|[mM]odel\(\)\(\)/;
+
+/** The schema that a value belongs to is the first call on the way to it, as in `new Schema(…).methods`. */
+function isOfSchema({ calls: [made] }: PackageValue, schema: LibraryCall): boolean {
+  const [a, b] = [made?.location(), schema.location()];
+  return a?.file === b.file && a.line === b.line;
+}
+
+function nameOfModel({ calls, path, annotated, heir }: PackageValue): string | undefined {
+  const made = calls.find(({ name }) => name === "model" || name === "createForClass")?.argument(0);
+  const type = annotated?.typeArguments[0] ?? heir;
+  return made?.constant() ?? made?.name() ?? /\bmodels\.(\w+)/.exec(path)?.[1] ?? type?.name();
+}
 
 function modelName({ receiver }: LibraryCall): string | undefined {
-  const made = receiver.calls.find(({ name }) => name === "model");
-  return made?.argument(0).constant() ?? receiver.annotated?.typeArguments[0]?.name();
+  return nameOfModel(receiver);
 }
+
+/** The call that made the schema of a model, a query or a document. */
+function schemaOf(value: PackageValue, search: Search): LibraryCall | undefined {
+  const model = nameOfModel(value);
+  if (model === undefined) return undefined;
+  const schemaGiven = (call: LibraryCall): LibraryCall[] => call.argument(1).origins()[0]?.calls ?? [];
+  const [given] = value.calls.filter(({ name }) => name === "model").flatMap(schemaGiven);
+  const isNamed = (call: LibraryCall): boolean => (call.argument(0).constant() ?? call.argument(0).name()) === model;
+  return (
+    given ??
+    search.calls(PACKAGES, "model").filter(isNamed).flatMap(schemaGiven)[0] ??
+    search.calls(PACKAGES, "createForClass").find(isNamed)
+  );
+}
+
+/** A schema is given its `methods` and `statics` in its options, by assignment or by a call. */
+function membersOf(owner: PackageValue, name: string, search: Search): Expression[] {
+  const schema = schemaOf(owner, search);
+  if (!schema) return [];
+  const [table, adder] = DOCUMENT.test(owner.path) ? ["methods", "method"] : ["statics", "static"];
+  const assigned = (key: string, to: string): Expression[] =>
+    search
+      .assignments(PACKAGES, key)
+      .filter(({ receiver }) => receiver.path.endsWith(to) && isOfSchema(receiver, schema))
+      .map(({ value }) => value);
+  const added = search.calls(PACKAGES, adder).filter(({ receiver }) => isOfSchema(receiver, schema));
+  const tables = [
+    schema.argument(1).property(table),
+    ...assigned(table, ")"),
+    ...added.map((call) => call.argument(0)),
+  ];
+  return [
+    ...tables.map((each) => each.property(name)),
+    ...assigned(name, `.${table}`),
+    ...added.filter((call) => call.argument(0).constant() === name).map((call) => call.argument(1)),
+  ];
+}
+
+/** The names by which middleware is given for a call, in the order in which they run. */
+function operationsOf({ name }: LibraryCall): string[] {
+  if (/^(save|create|insertOne)$/.test(name)) return ["validate", "save"];
+  return [name === "exists" ? "findOne" : name.replace("ById", "One")];
+}
+
+function middleware(call: LibraryCall, search: Search): Script {
+  const schema = schemaOf(call.receiver, search);
+  const added = schema ? search.calls(PACKAGES, "pre post").filter(({ receiver }) => isOfSchema(receiver, schema)) : [];
+  return operationsOf(call).flatMap((operation) =>
+    added
+      .filter((each) =>
+        each
+          .argument(0)
+          .elements()
+          .some((name) => name.constant() === operation),
+      )
+      .map((each) => hook(each.arguments.at(-1)!, `${each.name} ${operation}`, each.parameter(0))),
+  );
+}
+
+const querying = { subject: modelName, runs: middleware } satisfies Partial<Row>;
 
 export const mongoose: Library = {
   name: "Mongoose",
   family: "Databases",
-  packages: ["mongoose"],
+  packages: PACKAGES,
   system: "database",
+  members: membersOf,
   rows: [
-    {
-      methods: "find findOne findById countDocuments estimatedDocumentCount exists distinct aggregate",
-      effect: "read",
-      subject: modelName,
-    },
-    {
-      methods:
-        "create save insertOne insertMany bulkSave bulkWrite updateOne updateMany replaceOne deleteOne deleteMany findOneAndUpdate findOneAndReplace findOneAndDelete findByIdAndUpdate findByIdAndDelete",
-      effect: "write",
-      subject: modelName,
-    },
-    { methods: "save updateOne replaceOne deleteOne", onResult: true, effect: "write", subject: modelName },
+    { ...querying, methods: READS, effect: "read", isLazy: true },
+    { ...querying, methods: "create save insertOne insertMany bulkSave bulkWrite", effect: "write" },
+    { ...querying, methods: WRITES, effect: "write", isLazy: true },
+    { ...querying, methods: "save updateOne replaceOne deleteOne", onResult: true, effect: "write" },
+    { methods: "populate", onResult: true, effect: "read", subject: (call) => call.argument(0).constant() },
     { methods: "transaction withTransaction", callback: "now", noise: true },
+    { methods: "commitTransaction abortTransaction", effect: "write" },
+    { methods: "Schema pre post method static", noise: true, callback: "never" },
     { methods: "sort slice", noise: true },
     { methods: "*", noise: true },
   ],

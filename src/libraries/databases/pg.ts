@@ -1,15 +1,40 @@
+import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
-import { sqlRow } from "./sql.js";
+import { isSent } from "./queries.js";
+import { sqlRow, statementIn } from "./sql.js";
+
+/** A tag also makes fragments for other queries, and a call of the package with an address makes the client. */
+function isQuery(call: LibraryCall): boolean {
+  return statementIn(call.argument(0)) ? isSent(call) : call.isPromised && call.receiver.path !== "";
+}
 
 export const pg: Library = {
-  name: "pg and SQL tags",
+  name: "pg, mysql2 and SQL tags",
   family: "Databases",
-  packages: ["pg", "postgres", "@vercel/postgres", "@neondatabase/serverless", "mysql2", "slonik"],
+  packages: [
+    "pg",
+    "pg-promise",
+    "postgres",
+    "@vercel/postgres",
+    "@neondatabase/serverless",
+    "mysql2",
+    "mysql",
+    "slonik",
+  ],
   system: "database",
   rows: [
-    sqlRow("query execute unsafe"),
-    sqlRow("() sql", { when: ({ isPromised }) => isPromised }),
-    { methods: "begin transaction", callback: "now", noise: true },
-    { methods: "Pool Client () sql connect getConnection release createPool neon", noise: true },
+    // Slonik's tag only makes the statement.
+    { methods: "*", on: /^sql\b/, when: ({ receiver }) => receiver.package === "slonik", noise: true },
+    sqlRow(
+      "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists",
+    ),
+    { ...sqlRow("() sql"), when: isQuery, isLazy: true },
+    { methods: "begin transaction savepoint tx task", callback: "now", noise: true },
+    { methods: "beginTransaction commit rollback", effect: "write" },
+    {
+      methods:
+        "Pool Client () sql json array connect reserve getConnection release end createPool createConnection promise neon",
+      noise: true,
+    },
   ],
 };

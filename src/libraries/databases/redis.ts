@@ -1,38 +1,41 @@
 import type { LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, Row } from "../model.js";
 
-const READS = new Set(
-  "get mget exists ttl pttl keys scan hget hmget hgetall hexists hkeys hlen llen lrange lindex smembers sismember scard zrange zrangebyscore zscore zcard zcount xrange xread".split(
-    " ",
-  ),
-);
-const WRITES = new Set(
-  "set setex psetex setnx mset getdel del unlink expire pexpire persist incr incrby decr decrby hset hmset hdel hincrby lpush rpush lpop rpop lrem ltrim sadd srem zadd zrem zincrby zremrangebyscore xadd eval evalsha".split(
-    " ",
-  ),
-);
-
-/** One client writes `hGetAll` and another `hgetall`. */
-function commandOf({ name }: LibraryCall): string {
-  return name.toLowerCase();
-}
+const READS = `get mget getrange getbit strlen bitcount exists type ttl pttl keys scan hget hmget hgetall hexists hkeys hvals
+  hlen hscan llen lrange lindex lpos smembers sismember smismember srandmember scard sinter sunion sdiff sscan zrange
+  zrevrange zrangebyscore zrevrangebyscore zrank zrevrank zscore zcard zcount zscan xrange xrevrange xread xlen pfcount
+  geopos geodist geosearch`;
+const WRITES = `set setex psetex setnx setbit mset msetnx getset getdel getex append del unlink rename expire pexpire expireat
+  pexpireat persist incr incrby incrbyfloat decr decrby hset hsetnx hmset hdel hincrby hincrbyfloat lpush rpush lpop rpop
+  blpop brpop lmove blmove rpoplpush lset lrem ltrim sadd srem spop smove zadd zrem zincrby zpopmin zpopmax
+  zremrangebyscore zremrangebyrank xadd xack xdel xtrim pfadd geoadd flushdb flushall`;
 
 /** The fixed start of the key: `session` for `session:${id}`. */
 function keyOf(call: LibraryCall): string | undefined {
-  if (call.name.startsWith("eval")) return undefined;
   const key = call.argument(0);
   return key.constant() ?? (/^[\w.-]+/.exec(key.template() ?? "")?.[0].replace(/[._-]$/, "") || undefined);
+}
+
+/** One client writes `hGetAll` and another `hgetall`. */
+function commands(names: string, effect: Row["effect"]): Row[] {
+  const known = new Set(names.split(/\s+/));
+  const isKnown = ({ name }: LibraryCall): boolean => known.has(name.toLowerCase().replace(/buffer$/, ""));
+  return [
+    { methods: names, effect, subject: keyOf },
+    { methods: "*", when: isKnown, effect, subject: keyOf },
+  ];
 }
 
 export const redis: Library = {
   name: "Redis",
   family: "Databases",
-  packages: ["ioredis", "redis", "@redis/client", "@upstash/redis"],
+  packages: ["ioredis", "iovalkey", "redis", "@redis/client", "@upstash/redis", "@vercel/kv"],
   system: "redis",
   rows: [
-    { methods: "*", when: (call) => READS.has(commandOf(call)), effect: "read", subject: keyOf },
-    { methods: "*", when: (call) => WRITES.has(commandOf(call)), effect: "write", subject: keyOf },
+    ...commands(READS, "read"),
+    ...commands(WRITES, "write"),
+    { methods: "eval evalsha evalSha", effect: "write" },
     { methods: "publish", effect: "send", subject: keyOf },
-    { methods: "Redis Cluster () createClient createCluster duplicate multi pipeline exec", noise: true },
+    { methods: "Redis Cluster () createClient createCluster duplicate connect quit multi pipeline exec", noise: true },
   ],
 };

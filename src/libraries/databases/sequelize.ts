@@ -1,44 +1,130 @@
-import type { Expression, LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import { choice } from "../../flow/model.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Library, Row } from "../model.js";
+import type { Script } from "../runs.js";
+import { hook } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
-const WRITES = "save update destroy restore increment decrement upsert bulkCreate findOrCreate findCreateFind truncate";
+const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
+
+/** A model is a class of the project, or else what `define` gave. */
+function nameOfModel({ heir, calls, path }: PackageValue): string | undefined {
+  const defined = calls.find(({ name }) => /^(define|model)$/.test(name));
+  return heir?.name() ?? defined?.argument(0).constant() ?? /\.models\.(\w+)/.exec(path)?.[1];
+}
 
 function modelName({ receiver }: LibraryCall): string | undefined {
-  return (
-    receiver.heir?.name() ??
-    receiver.calls
-      .find(({ name }) => /^(define|model)$/.test(name))
-      ?.argument(0)
-      .constant()
-  );
+  return nameOfModel(receiver);
 }
 
 function instanceOf({ receiver }: LibraryCall): Expression | undefined {
   return receiver.heir?.instance();
 }
 
+/** Hooks are given by decorator, in the model's options, or by a call on the model. `names` run as one list. */
+function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script {
+  const { heir, calls } = call.receiver;
+  const model = modelName(call);
+  const isOfModel = ({ receiver }: LibraryCall): boolean => model !== undefined && nameOfModel(receiver) === model;
+  const isWanted = (name = ""): boolean => names.some((each) => each.toLowerCase() === name.toLowerCase());
+  const options = [
+    ...search
+      .calls(PACKAGES, "init")
+      .filter(isOfModel)
+      .map((init) => init.argument(1)),
+    ...calls.filter(({ name }) => name === "define").map((define) => define.argument(2)),
+  ];
+  const functions = [
+    ...options.flatMap((each) => names.map((name) => each.property("hooks").property(name))),
+    ...(heir?.class().staticMethods() ?? []).filter((fn) =>
+      [...fn.bareDecorators(), ...fn.decorators().map(({ name }) => name)].some(isWanted),
+    ),
+    ...search
+      .calls(PACKAGES, `addHook ${names.join(" ")}`)
+      .filter((added) => isOfModel(added) && (added.name !== "addHook" || isWanted(added.argument(0).constant())))
+      .flatMap((added) => added.arguments.slice(-1)),
+  ];
+  const instance = names[0]!.includes("Bulk") ? undefined : instanceOf(call);
+  return functions.map((fn) => (instance ? hook(fn, names[0]!, instance, call.parameter(1)) : hook(fn, names[0]!)));
+}
+
+/** The hooks before and after one kind of change. Those of `save` run for a creation and for an update. */
+function hooksAround(event: string): NonNullable<Row["runs"]> {
+  return (call, search) => {
+    if (call.arguments.some((options) => options.property("hooks").constant() === "false")) return [];
+    const isSaved = event === "Create" || event === "Update";
+    const validation = isSaved || event === "Upsert" ? [["beforeValidate"], ["afterValidate"]] : [];
+    const change = ["before", "after"].map((when) => [when + event, ...(isSaved ? [`${when}Save`] : [])]);
+    return [...validation, ...change].flatMap((names) => hooksNamed(call, search, names));
+  };
+}
+
+function isOnRow({ receiver }: LibraryCall): boolean {
+  return receiver.heir ? receiver.heir.isObject() : /\.(find\w+|create|build)\(\)/.test(receiver.path);
+}
+
+const reading = { effect: "read", subject: modelName } satisfies Partial<Row>;
+const writing = { effect: "write", subject: modelName } satisfies Partial<Row>;
+
+/** These are also methods of the rows that a model with no class gives back. */
+const ON_ROWS: Row[] = [
+  { ...reading, methods: "reload", returns: instanceOf },
+  {
+    ...writing,
+    methods: "save",
+    returns: instanceOf,
+    runs: (...given) => [choice("it is new", hooksAround("Create")(...given), hooksAround("Update")(...given))],
+  },
+  {
+    ...writing,
+    methods: "update destroy restore",
+    returns: (call) => (isOnRow(call) ? instanceOf(call) : undefined),
+    runs(call, search) {
+      const event = call.name.replace(/^./, (first) => first.toUpperCase());
+      return hooksAround(isOnRow(call) ? event : `Bulk${event}`)(call, search);
+    },
+  },
+  { ...writing, methods: "increment decrement" },
+  // An association's methods are `getPosts()`, or `$get("posts")` with decorators.
+  ...(["read", "write"] as const).map((effect): Row => ({
+    methods: "*",
+    when: (call) =>
+      (effect === "read"
+        ? /^(\$(get|count|has)$|(get|count|has)[A-Z])/
+        : /^(\$(set|add|create|remove)$|(set|add|create|remove)[A-Z])/
+      ).test(call.name) &&
+      isOnRow(call) &&
+      (call.isPromised || call.name.startsWith("$")),
+    effect,
+    subject: (call) => (call.name.startsWith("$") ? call.argument(0).constant() : undefined),
+  })),
+];
+
 export const sequelize: Library = {
   name: "Sequelize",
   family: "Databases",
-  packages: ["sequelize", "sequelize-typescript", "@sequelize/core"],
+  packages: PACKAGES,
   system: "database",
   rows: [
-    { methods: "findByPk findOne", effect: "read", subject: modelName, returns: instanceOf },
+    { ...reading, methods: "findByPk findOne", returns: instanceOf },
+    { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list() },
+    { ...reading, methods: "findAndCountAll count min max sum aggregate findOrBuild describe" },
+    { ...writing, methods: "create", returns: instanceOf, runs: hooksAround("Create") },
     {
-      methods: "findAll findAndCountAll count min max sum aggregate reload findOrBuild",
-      effect: "read",
-      subject: modelName,
+      ...writing,
+      methods: "findOrCreate findCreateFind",
+      runs: (...given) => [choice("none is found", hooksAround("Create")(...given))],
     },
-    { methods: "create", effect: "write", subject: modelName, returns: instanceOf },
-    { methods: WRITES, effect: "write", subject: modelName },
-    { methods: WRITES, onResult: true, effect: "write", subject: modelName },
+    { ...writing, methods: "upsert", runs: hooksAround("Upsert") },
+    { ...writing, methods: "bulkCreate", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("BulkCreate") },
+    { ...writing, methods: "truncate drop sync" },
+    ...ON_ROWS.flatMap((row): Row[] => [row, { ...row, onResult: true }]),
     { methods: "build", noise: true, returns: instanceOf },
-    { methods: "scope unscoped schema", noise: true, returns: ({ receiver }) => receiver.heir },
+    { methods: "scope unscoped schema set", noise: true, returns: ({ receiver }) => receiver.heir },
     sqlRow("query"),
     { methods: "transaction", callback: "now", noise: true },
-    { methods: "*", when: ({ name }) => /^\$(get|count|has)$/.test(name), effect: "read", subject: modelName },
-    { methods: "*", when: ({ name }) => /^\$(set|add|create|remove)$/.test(name), effect: "write", subject: modelName },
+    { methods: "commit rollback", effect: "write" },
+    { methods: "init define addHook", noise: true, callback: "never" },
     { methods: "*", noise: true },
   ],
 };

@@ -1,5 +1,8 @@
+import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, Row } from "../model.js";
+import type { Script } from "../runs.js";
+import { hook } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const BUILDER = /QueryBuilder\(\)/;
@@ -7,53 +10,121 @@ const BUILDER = /QueryBuilder\(\)/;
 /** A repository is of one entity, and a manager is told which with each call. */
 function entityOf(call: LibraryCall): Expression | undefined {
   const { annotated, heir, calls, path } = call.receiver;
-  const picked = calls.findLast(({ name }) => name.endsWith("Repository"))?.argument(0);
+  const given = call.argument(0).elements()[0];
+  const named = given && /^[A-Z]/.test(given.name() ?? "") ? given.class() : undefined;
+  if (/\.manager\b(?!.*Repository\(\))/.test(path) || /^(from|into)$/.test(call.name)) return named;
+  const picked = calls.findLast(({ name }) => /^get\w*Repository$/.test(name))?.argument(0);
   if (picked) return picked;
   if (path.startsWith("BaseEntity")) return heir?.class();
-  if (/Repository\(\)(?!\.manager)/.test(path)) return annotated?.typeArguments[0];
-  const given = call.argument(0);
-  return /^[A-Z]/.test(given.name() ?? "") ? given.class() : undefined;
+  if (!/Repository\(\)/.test(path)) return named;
+  const injected = annotated?.declaration.decorators().find(({ name }) => name === "InjectRepository");
+  return injected?.argument(0) ?? annotated?.typeArguments[0] ?? heir?.baseTypeArguments()[0];
+}
+
+/** A builder's entity is the last that it was told. */
+function entityBuilt(call: LibraryCall): Expression | undefined {
+  const told = [...call.receiver.calls, call].filter(({ name }) =>
+    /^(createQueryBuilder|from|into|update)$/.test(name),
+  );
+  return told.map(entityOf).findLast(Boolean);
 }
 
 function entityName(call: LibraryCall): string | undefined {
-  return entityOf(call)?.name();
+  const table = /^(from|into|update)$/.test(call.name) && BUILDER.test(call.receiver.path);
+  return (table ? call.argument(0).constant() : undefined) ?? entityOf(call)?.name();
 }
+
+function instanceOf(call: LibraryCall): Expression | undefined {
+  return entityOf(call)?.instance();
+}
+
+/** The entity's methods that have these decorators, in this order. */
+function listeners(call: LibraryCall, ...decorators: string[]): Script {
+  const methods = instanceOf(call)?.methods() ?? [];
+  return decorators.flatMap((wanted) =>
+    methods.filter((fn) => fn.decorators().some(({ name }) => name === wanted)).map((fn) => hook(fn, wanted)),
+  );
+}
+
+function listenersAround(call: LibraryCall, event: string): Script {
+  return listeners(call, `Before${event}`, `After${event}`);
+}
+
+const reading = { effect: "read", subject: entityName } satisfies Partial<Row>;
+const loading: Partial<Row> = { ...reading, runs: (call) => [choice("a row is found", listeners(call, "AfterLoad"))] };
+const writing = { effect: "write", subject: entityName } satisfies Partial<Row>;
 
 export const typeorm: Library = {
   name: "TypeORM",
   family: "Databases",
   packages: ["typeorm"],
   system: "database",
+  members: ({ calls }, name) => (calls.at(-1)?.name === "extend" ? [calls.at(-1)!.argument(0).property(name)] : []),
   rows: [
-    { methods: "createQueryBuilder", verb: "read", label: () => "select", subject: entityName },
-    { methods: "insert update delete softDelete restore", on: BUILDER, verb: "write", subject: entityName },
+    {
+      methods: "createQueryBuilder",
+      verb: "read",
+      label: () => "select",
+      subject: entityName,
+    },
+    {
+      methods: "insert update delete softDelete restore",
+      on: BUILDER,
+      verb: "write",
+      subject: (call) => entityName(call) ?? entityBuilt(call)?.name(),
+    },
+    {
+      methods: "set add remove addAndRemove",
+      on: /\.relation\(\)/,
+      effect: "write",
+      subject: (call) => entityBuilt(call)?.name(),
+    },
+    { methods: "values", on: BUILDER, noise: true },
     { methods: "from into", on: BUILDER, noise: true, subject: entityName },
+    { methods: "getOne getOneOrFail", on: BUILDER, executes: true, returns: (call) => entityBuilt(call)?.instance() },
+    { methods: "getMany", on: BUILDER, executes: true, returns: (call) => entityBuilt(call)?.instance().list() },
     {
       methods:
-        "execute getOne getOneOrFail getMany getManyAndCount getCount getExists getRawOne getRawMany getRawAndEntities stream",
+        "execute getManyAndCount getCount getExists getRawOne getRawMany getRawAndEntities stream loadOne loadMany",
       on: BUILDER,
       executes: true,
     },
+    { ...loading, methods: "findOne findOneBy findOneOrFail findOneByOrFail preload reload", returns: instanceOf },
     {
-      methods: "findOne findOneBy findOneOrFail findOneByOrFail preload",
-      effect: "read",
-      subject: entityName,
-      returns: (call) => entityOf(call)?.instance(),
+      ...loading,
+      methods: "find findBy findTrees findRoots findDescendants findAncestors",
+      returns: (call) => instanceOf(call)?.list(),
+    },
+    { ...loading, methods: "findAndCount findAndCountBy findDescendantsTree findAncestorsTree" },
+    {
+      ...reading,
+      methods: "count countBy countDescendants countAncestors exists existsBy sum average minimum maximum",
     },
     {
-      methods: "find findBy findAndCount findAndCountBy count countBy exists existsBy sum average minimum maximum",
-      effect: "read",
-      subject: entityName,
+      ...writing,
+      methods: "save",
+      returns: (call) => (call.argument(0).isObject() ? call.argument(0) : instanceOf(call)),
+      runs: (call) => [choice("it is new", listenersAround(call, "Insert"), listenersAround(call, "Update"))],
     },
     {
-      methods:
-        "save insert update upsert delete remove softDelete softRemove restore recover increment decrement clear",
-      effect: "write",
-      subject: entityName,
+      ...writing,
+      methods: "remove softRemove recover",
+      runs: (call) =>
+        listenersAround(
+          call,
+          call.name.replace(/^./, (first) => first.toUpperCase()),
+        ),
     },
-    sqlRow("query"),
-    { methods: "create merge", noise: true, returns: (call) => entityOf(call)?.instance() },
+    {
+      ...writing,
+      methods: "insert update updateAll upsert delete deleteAll softDelete restore increment decrement clear",
+    },
+    sqlRow("query sql"),
+    { methods: "create merge", noise: true, returns: instanceOf },
     { methods: "transaction", callback: "now", noise: true },
+    { methods: "startTransaction commitTransaction rollbackTransaction runMigrations synchronize", effect: "write" },
+    { methods: "extend", noise: true, callback: "never" },
+    { methods: "withRepository", noise: true, returns: (call) => call.argument(0) },
     { methods: "*", noise: true },
   ],
 };

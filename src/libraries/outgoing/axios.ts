@@ -1,5 +1,18 @@
 import type { Library } from "../model.js";
-import { clientOption, methodIn, requestRow, withBase } from "./http.js";
+import { methodIn, requestRow, urlOf } from "./http.js";
+
+const REQUESTS = [
+  requestRow("get head options delete post put patch query postForm putForm patchForm", (call) => ({
+    method: call.name.replace("Form", "").toUpperCase(),
+    url: urlOf(call, call.argument(0), call.argument(/^(p|query)/.test(call.name) ? 2 : 1), "baseURL"),
+  })),
+  requestRow("() request", (call) => {
+    const [first, second] = [call.argument(0), call.argument(1)];
+    const [url, options] =
+      first.template() !== undefined || second.isGiven() ? [first, second] : [first.property("url"), first];
+    return { method: methodIn(options), url: urlOf(call, url, options, "baseURL") };
+  }),
+];
 
 export const axios: Library = {
   name: "axios",
@@ -7,18 +20,11 @@ export const axios: Library = {
   packages: ["axios", "@nestjs/axios"],
   system: "HTTP",
   rows: [
-    requestRow("get head options delete post put patch postForm putForm patchForm", (call) => ({
-      method: call.name.replace("Form", "").toUpperCase(),
-      url: withBase(clientOption(call, "baseURL"), call.argument(0).template()),
-    })),
-    requestRow("() request", (call) => {
-      const url = call.argument(0).template();
-      const options = call.argument(url === undefined ? 0 : 1);
-      return {
-        method: methodIn(options),
-        url: withBase(clientOption(call, "baseURL"), url ?? options.property("url").template()),
-      };
-    }),
+    // These are the headers and the like, whose `get` and `delete` send nothing.
+    { methods: "*", on: /\b(headers|defaults|interceptors|AxiosHeaders)\b/, noise: true },
+    // NestJS gives an observable, which sends when it is subscribed to.
+    ...REQUESTS.map((row) => ({ ...row, on: /^HttpService\(\)$/, isLazy: true as const })),
+    ...REQUESTS,
     { methods: "*", noise: true },
   ],
 };

@@ -1,16 +1,18 @@
 import type { Library } from "../model.js";
-import { methodIn, requestRow } from "./http.js";
+import { methodIn, requestRow, urlOf } from "./http.js";
 
 export const fetch: Library = {
   name: "fetch",
   family: "Outgoing",
-  packages: ["fetch", "node-fetch", "cross-fetch", "undici", "ofetch"],
+  packages: ["fetch", "node-fetch", "cross-fetch", "isomorphic-fetch", "undici", "ofetch"],
   system: "HTTP",
   rows: [
-    requestRow("() fetch request ofetch", (call) => ({
-      method: methodIn(call.argument(1)),
-      url: call.argument(0).template(),
-    })),
+    requestRow("() fetch request ofetch $fetch", (call) => {
+      const [url, options] = [call.argument(0), call.argument(1)];
+      // What is no text may be a `Request`, which has a method of its own.
+      const mayBeRequest = url.template() === undefined && !options.property("method").isGiven();
+      return { method: mayBeRequest ? undefined : methodIn(options), url: urlOf(call, url, options, "baseURL") };
+    }),
     { methods: "*", noise: true },
   ],
 };

@@ -1,5 +1,5 @@
 import type { Library } from "../model.js";
-import { clientOption, methodIn, requestRow, withBase } from "./http.js";
+import { methodIn, requestRow, urlOf } from "./http.js";
 
 export const got: Library = {
   name: "got and ky",
@@ -7,10 +7,15 @@ export const got: Library = {
   packages: ["got", "ky"],
   system: "HTTP",
   rows: [
-    requestRow("() got get head delete post put patch", (call) => ({
-      method: /^(\(\)|got)$/.test(call.name) ? methodIn(call.argument(1)) : call.name.toUpperCase(),
-      url: withBase(clientOption(call, "prefixUrl"), call.argument(0).template()),
-    })),
+    { methods: "*", on: /\bheaders\b/, noise: true },
+    requestRow("() got stream paginate get head delete post put patch", (call) => {
+      const first = call.argument(0);
+      const [url, options] = first.isObject() ? [first.property("url"), first] : [first, call.argument(1)];
+      return {
+        method: /^(\(\)|got|stream|paginate)$/.test(call.name) ? methodIn(options) : call.name.toUpperCase(),
+        url: urlOf(call, url, options, "prefixUrl"),
+      };
+    }),
     { methods: "*", noise: true },
   ],
 };

@@ -1,6 +1,8 @@
 // What the clients of HTTP share.
-import type { Expression, LibraryCall } from "../code.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Row } from "../model.js";
+import type { Script } from "../runs.js";
+import { parseUrl, withBase, withoutTokens } from "./urls.js";
 
 export interface Request {
   /** Absent where it is not constant. */
@@ -9,40 +11,50 @@ export interface Request {
   url?: string;
 }
 
-/** Long, and with a digit or in mixed case: more like a key than a word. */
-const TOKEN = /^(?=.*\d)[\w:=+~.-]{16,}$|^(?=.*\d)(?=.*[A-Z])\w{9,}$|^(?=(.*[a-z][A-Z]){4})[\w-]{20,}$|^[A-Z]{20,}$/;
-
-/** An address without its credentials, its query, and what looks like a token. */
-export function splitUrl(url: string): { host?: string; path?: string } {
-  const [, authority, rest = ""] = /^(?:[a-z]+:)?\/\/([^/?#]*)(.*)$/is.exec(url) ?? [];
-  // A base address that is not constant stands before the first slash.
-  const path = (authority === undefined ? url.replace(/^:[\w$]+/, "") : rest).replace(/[?#].*/s, "");
-  const host = authority?.replace(/^.*@/s, "").replace(/:\d+$/, "");
-  const parts = path.split("/").map((part) => (!part.startsWith(":") && TOKEN.test(part) ? "…" : part));
-  return { host: host && /^[\w.-]+$/.test(host) ? host : undefined, path: parts.join("/") || undefined };
-}
-
 export function methodIn(options: Expression): string | undefined {
   const method = options.property("method");
   return options.isGiven() && method.isGiven() ? method.constant()?.toUpperCase() : "GET";
 }
 
-export function withBase(base: string | undefined, url: string | undefined): string | undefined {
-  if (!base || url === undefined || /^([a-z]+:)?\/\//i.test(url)) return url;
-  return `${base.replace(/\/$/, "")}/${url.replace(/^\//, "")}`;
+function baseIn(option: Expression): string {
+  return option.template() ?? ":base";
 }
 
-/** The nearest value of an option that the client was made with. */
-export function clientOption({ receiver }: LibraryCall, name: string): string | undefined {
-  return receiver.calls.map((made) => made.argument(0).property(name).template()).findLast(Boolean);
+/** The address after the base that the request's options give, or else those of its client. */
+export function urlOf(
+  call: LibraryCall,
+  url: Expression,
+  options: Expression | undefined,
+  baseName: string,
+): string | undefined {
+  const clients = call.receiver.calls.filter(({ name }) => /^(create|extend)$/.test(name));
+  // Options that cannot be traced are seldom there to change the base of one request.
+  const given = [...clients.map((made) => made.argument(0)), ...(options?.isObject() ? [options] : [])];
+  const base = given.map((each) => each.property(baseName)).findLast((each) => each.isGiven());
+  return withBase(base && baseIn(base), url.template());
+}
+
+/** A client that NestJS injects, or that only a type names, was given its base somewhere else. */
+function defaultBase({ receiver }: LibraryCall, search: Search): string | undefined {
+  const assigned = search.assignments([receiver.package], "baseURL")[0]?.value;
+  return assigned ? baseIn(assigned) : receiver.annotated && ":base";
+}
+
+function ownRoute(call: LibraryCall, { method, url }: Request, search: Search): Script {
+  if (method === undefined || url === undefined) return [];
+  const { server, path } = parseUrl(url.startsWith("/") ? withBase(defaultBase(call, search), url)! : url);
+  if (server === "other" || !path.startsWith("/")) return [];
+  return [{ kind: "route", method, path, hasUnknownBase: server === "unknown" }];
 }
 
 export function requestRow(methods: string, requestOf: (call: LibraryCall) => Request): Row {
+  const address = (call: LibraryCall): ReturnType<typeof parseUrl> => parseUrl(requestOf(call).url ?? "");
   return {
     methods,
-    effect: (call) => (/^(GET|HEAD|OPTIONS)$/.test(requestOf(call).method ?? "") ? "read" : "send"),
+    effect: (call) => (/^(GET|HEAD|OPTIONS|QUERY)$/.test(requestOf(call).method ?? "") ? "read" : "send"),
     label: (call) => requestOf(call).method,
-    subject: (call) => splitUrl(requestOf(call).url ?? "").path,
-    system: (call) => splitUrl(requestOf(call).url ?? "").host,
+    subject: (call) => withoutTokens(address(call).path) || undefined,
+    system: (call) => address(call).host,
+    runs: (call, search) => ownRoute(call, requestOf(call), search),
   };
 }

@@ -1,12 +1,14 @@
 import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
 
+const SUBCOMMAND = /^[a-z][a-z-]{1,19}$/;
+
 /** The program and its subcommand, as in `git push`. Later words may be secrets. */
 function commandOf(call: LibraryCall): string | undefined {
   const [program, inLine] = call.argument(0).template()?.trim().split(/\s+/) ?? [];
   if (!program || !/^[\w./-]+$/.test(program)) return undefined;
   const first = inLine ?? call.argument(1).elements()[0]?.constant();
-  return first && /^[a-z][a-z-]{1,19}$/.test(first) ? `${program} ${first}` : program;
+  return first && SUBCOMMAND.test(first) ? `${program} ${first}` : program;
 }
 
 export const processes: Library = {
@@ -15,10 +17,13 @@ export const processes: Library = {
   packages: ["node:child_process", "execa", "tinyexec", "cross-spawn"],
   system: "shell",
   rows: [
+    // With options alone, execa gives a function that has them.
+    { methods: "execa execaSync $ ()", when: (call) => call.argument(0).isObject(), noise: true },
     {
       methods: "exec execFile execa execaCommand execaNode $ x ()",
       when: (call) => call.argument(0).isGiven(),
       effect: "send",
+      label: ({ name, receiver }) => (name === "()" ? receiver.calls[0]?.name.replace("()", "exec") : undefined),
       subject: commandOf,
     },
     {

@@ -1,0 +1,23 @@
+// What the project keeps on the global object, as it does with a client that must outlive a reload.
+import { framesAt } from "./frames.js";
+import { NOTHING, type Tracer, type Value, type Values } from "./value.js";
+import { assignedValues, globalValue } from "./variables.js";
+
+export function isGlobalObject(value: Value): boolean {
+  return value.kind === "builtin" && /^(globalThis|global|window)$/.test(value.name);
+}
+
+export function globalMember(tracer: Tracer, name: string): Values {
+  const { project } = tracer;
+  const host = globalValue(name);
+  // A polyfill stands for what the host has.
+  if (host.kind === "external") return [host];
+  const written = (project.index().writes.get(name) ?? [])
+    .filter((write) => !project.isInTest(write))
+    .flatMap((write) =>
+      framesAt(tracer, write).flatMap((run) =>
+        tracer.valuesOf(write.expression, run).some(isGlobalObject) ? [assignedValues(tracer, write, run)] : [],
+      ),
+    );
+  return written.length > 0 ? [NOTHING, ...written.flat()] : [host];
+}

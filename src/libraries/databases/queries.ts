@@ -1,0 +1,29 @@
+// What the models of databases share.
+import type { Expression, LibraryCall } from "../code.js";
+import type { Row } from "../model.js";
+import type { Run } from "../runs.js";
+
+/** These calls put a query inside another. */
+const TAKES_SUBQUERY =
+  /^(as|sql|raw|select|from|with\w*|union\w*|intersect\w*|except\w*|\w*[wW]here\w*|\w*[jJ]oin\w*|(not)?[eE]xists|(in|notIn)Array|eq|ne|[gl]te?)$/;
+
+/** Whether a builder's query goes to the database by itself, and is no part of another and not only printed. */
+export function isSent(call: LibraryCall): boolean {
+  const { links, passedTo } = call.destination();
+  return (
+    !links.some((name) => /^(as|toSQL|toQuery|toString|prepare)$/.test(name)) && !TAKES_SUBQUERY.test(passedTo ?? "")
+  );
+}
+
+/** `person` for `person as p`. */
+export function withoutAlias(table: Expression): string | undefined {
+  return table.constant()?.split(" ")[0];
+}
+
+/** A function of the project that the library runs before or after a query. */
+export function hook(fn: Expression, name: string, ...given: Expression[]): Run {
+  return { kind: "run", functions: [fn], name, arguments: given.length > 0 ? given : undefined, how: "awaited" };
+}
+
+/** A call that no row knows is an effect if it is waited for, as in a package with no model. */
+export const NOT_WAITED_FOR: Row = { methods: "*", when: ({ isPromised }) => !isPromised, noise: true };

@@ -1,0 +1,9 @@
+import type { Library } from "../model.js";
+
+/** Projects keep their database's client in it, so that a reload makes no second one. */
+export const remember: Library = {
+  name: "remember",
+  family: "Noise",
+  packages: ["@epic-web/remember"],
+  rows: [{ methods: "remember", noise: true, returns: (call) => call.argument(1).returned() }],
+};
