@@ -7,6 +7,8 @@ export interface Expression {
   isGiven(): boolean;
   /** Its value, if that is one known string or number. */
   constant(): string | undefined;
+  /** Whether it is written as `false`. */
+  isFalse(): boolean;
   /** Its text, with `:name` for each part that is not constant: `/loans/:id`. */
   template(): string | undefined;
   /** What the source calls it: the class that it is, or else the variable, property or factory that gives it. */

@@ -76,6 +76,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       const template = templateOf(tracer, values());
       return template?.isConstant ? template.text : undefined;
     },
+    isFalse: () => node !== undefined && ts.isExpression(node) && unwrap(node).kind === ts.SyntaxKind.FalseKeyword,
     template: () => templateOf(tracer, values())?.text,
     name() {
       const type = values().find((value) => value.kind === "class" || value.kind === "instance");

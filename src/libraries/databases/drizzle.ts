@@ -9,7 +9,7 @@ const DATABASE = /^(?!.*\.(select\w*|insert|update|delete)\(\))/;
 /** The name in `pgTable("users", …)`, or else that of the variable. */
 function sqlName(table: Expression): string | undefined {
   const made = table.origins()[0]?.calls.findLast(({ name }) => /([tT]able|[vV]iew|^alias|^\(\))$/.test(name));
-  return made && /^alias/.test(made.name) ? sqlName(made.argument(0)) : (made?.argument(0).constant() ?? table.name());
+  return made?.name.startsWith("alias") ? sqlName(made.argument(0)) : (made?.argument(0).constant() ?? table.name());
 }
 
 function tableGiven(call: LibraryCall): string | undefined {

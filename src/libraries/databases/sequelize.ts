@@ -51,7 +51,7 @@ function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script 
 /** The hooks before and after one kind of change. Those of `save` run for a creation and for an update. */
 function hooksAround(event: string): NonNullable<Row["runs"]> {
   return (call, search) => {
-    if (call.arguments.some((options) => options.property("hooks").constant() === "false")) return [];
+    if (call.arguments.some((options) => options.property("hooks").isFalse())) return [];
     const isSaved = event === "Create" || event === "Update";
     const validation = isSaved || event === "Upsert" ? [["beforeValidate"], ["afterValidate"]] : [];
     const change = ["before", "after"].map((when) => [when + event, ...(isSaved ? [`${when}Save`] : [])]);

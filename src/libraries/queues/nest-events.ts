@@ -6,7 +6,7 @@ import type { Run, Script } from "../runs.js";
 const NEST_EVENTS = ["@nestjs/event-emitter"];
 
 function isOn(option: Expression): boolean {
-  return option.isGiven() && option.constant() !== "false";
+  return option.isGiven() && !option.isFalse();
 }
 
 /** A name may be given as a list of its parts. */
@@ -45,7 +45,7 @@ function runListeners(emit: LibraryCall, search: Search): Script {
     arguments: emit.arguments.slice(1),
     how: emit.name === "emitAsync" ? "awaited" : isOn(option(listener, "async")) ? "later" : "started",
     isHop: true,
-    ...(option(listener, "suppressErrors").constant() !== "false" && { isCaught: true }),
+    ...(!option(listener, "suppressErrors").isFalse() && { isCaught: true }),
   });
   // Each class subscribes its methods from the top, but the order of the classes is that of NestJS's modules.
   const isPrepended = (listener: Decorated): boolean => isOn(option(listener, "prependListener"));
