@@ -14,6 +14,8 @@ export interface Expression {
   /** What the source calls it: the class that it is, or else the variable, property or factory that gives it. */
   name(): string | undefined;
   property(name: string): Expression;
+  /** What this attribute is given, wherever JSX renders this value of a package or a member of it. */
+  attribute(name: string): Expression;
   /** The items of a list, or else the expression itself. */
   elements(): Expression[];
   /** Whether it may be a function of the project. */

@@ -40,6 +40,7 @@ import {
   type Value,
   type Values,
 } from "../values/value.js";
+import { attributeValues } from "./attributes.js";
 import { destinationOf } from "./destination.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
@@ -84,6 +85,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
     },
     property: (name) => derived((from) => tracer.read(from, name), writtenProperty(node, name)),
+    attribute: (name) => derived((from) => attributeValues(tracer, from, name)),
     elements: () =>
       values().some(({ kind }) => kind === "collection")
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())

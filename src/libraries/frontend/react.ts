@@ -7,6 +7,7 @@ export const react: Library = {
   rows: [
     { methods: "useCallback useEffectEvent memo forwardRef", noise: true, callback: "never", returns: firstArgument },
     { methods: "useMemo", noise: true, returns: (call) => call.argument(0).returned() },
+    { methods: "useContext use", noise: true, returns: (call) => call.argument(0).attribute("value") },
     { methods: "useRef createContext", noise: true, callback: "never" },
     { methods: "startTransition", noise: true, callback: "now" },
     // The second of the pair that `useTransition` gives is `startTransition`.
