@@ -1,10 +1,13 @@
 import { plural } from "../base/words.js";
 import { REPORTERS } from "../check/reporters.js";
 import { serve } from "../commands/serve.js";
+import { startThread } from "../engine/thread.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
 export async function run(flags: CommonFlags & { port?: string }): Promise<number> {
+  // A first run from the cache would leave loading the compiler to the first edit or story.
+  startThread();
   let told: string[] = [];
   const { url } = await serve({
     ...projectOptions(flags),

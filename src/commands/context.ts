@@ -13,6 +13,8 @@ export interface ProjectOptions {
   config?: Config;
   /** @internal */
   openClient?: CacheOptions["openClient"];
+  /** @internal Whether the caller asks more of the cache, and closes it, after work that succeeds. */
+  keepOpen?: boolean;
 }
 
 export interface Context {
@@ -35,11 +37,11 @@ export async function inProject<Result>(
   try {
     const result = await work({ config, cache, onProgress: options.onProgress });
     await cache.save();
+    if (!options.keepOpen) await cache.close();
     return result;
   } catch (error) {
+    await cache.close();
     if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
     throw new SeqdocError("A source or a page nests too deeply to be followed. Leave it out of `sources` or `pages`.");
-  } finally {
-    await cache.close();
   }
 }

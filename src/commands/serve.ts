@@ -4,6 +4,7 @@ import { findAll } from "../check/findings.js";
 import { REPORTERS } from "../check/reporters.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
+import type { Cache } from "../engine/cache.js";
 import { renderSite, type Site } from "../site/render.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 
@@ -37,26 +38,38 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   ]);
   const initial = loadConfig(options.root ?? process.cwd());
   const server = await startServer(port);
+  /** Stories are drawn from the cache of the last good refresh. */
+  let current: Cache | undefined;
   const watcher = await watchProject(initial, async (alsoWatch) => {
-    const state: ServeState = { findings: [], warnings: [] };
-    const render = async ({ config, cache, onProgress }: Context): Promise<Site> => {
+    let state: ServeState = { findings: [], warnings: [] };
+    const hasChanged = await server.refresh(async () => {
       try {
-        const surveyed = await survey({ ...config, excerpts: true }, cache, onProgress);
-        const site = await renderSite(surveyed, cache, { isServed: true });
-        state.findings = (await findAll(surveyed)).filter(({ mendable }) => !mendable);
-        state.warnings = site.warnings;
-        return site;
-      } finally {
-        alsoWatch(cache.sourceFiles());
+        const { site, findings } = await inProject({ ...options, keepOpen: true }, (context) =>
+          render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
+        );
+        await current?.close();
+        current = site.context.cache;
+        state = { findings, warnings: [...site.warnings, ...(await current.warnings())] };
+        return { site, findings: findings.map((finding) => REPORTERS.text([finding])) };
+      } catch (failure) {
+        state.error = (failure as Error).message;
+        return { error: state.error, findings: [] };
       }
-    };
-    const hasChanged = await server.refresh(() =>
-      inProject(options, render).then(
-        (site) => ({ site, findings: state.findings.map((finding) => REPORTERS.text([finding])) }),
-        ({ message }: Error) => ({ error: (state.error = message), findings: [] }),
-      ),
-    );
+    });
     if (hasChanged) onRefresh?.(state);
   });
-  return { url: server.url, close: () => watcher.close().then(server.close) };
+  return {
+    url: server.url,
+    async close() {
+      await watcher.close();
+      await server.close();
+      await current?.close();
+    },
+  };
+}
+
+async function render({ config, cache, onProgress }: Context): Promise<{ site: Site; findings: Finding[] }> {
+  const surveyed = await survey({ ...config, excerpts: true }, cache, onProgress);
+  const site = await renderSite(surveyed, cache, { isServed: true });
+  return { site, findings: (await findAll(surveyed)).filter(({ mendable }) => !mendable) };
 }

@@ -5,9 +5,9 @@ import { compareText } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { hasEnded, hashOf, isInside } from "../base/files.js";
 import type { Config } from "../config/load.js";
+import { SITE_MANIFEST as MANIFEST } from "../project/disk.js";
 import type { SiteFiles } from "./names.js";
 
-const MANIFEST = ".seqdoc-site.json";
 const PLACEHOLDERS = new Set([".nojekyll", ".gitkeep", ".gitignore"]);
 
 /** A name, and the hash of what seqdoc wrote there. */

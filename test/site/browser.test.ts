@@ -19,7 +19,7 @@ const MORE = {
   "seqdoc.yaml": "title: Shop\nexcerpts: true\n",
   "src/wide.ts": `${numbers.map((n) => `class Department${n} { static go${n}() {} }`).join("\n")}
 export function wide() { ${numbers.map((n) => `Department${n % 9}.go${n % 9}();`).join("\n")} }`,
-  "docs/wide.md": "# Wide\n\n<!-- seqdoc wide -->\n",
+  "docs/wide.md": "# Wide\n\n<!-- seqdoc wide { detail: all } -->\n",
   [`src/${MARKUP_NAME}.ts`]: `function inner() {}
 export function risky(text: string) {
   // @seq note ${MARKUP}

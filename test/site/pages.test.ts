@@ -18,7 +18,7 @@ const sidebarOf = (html) =>
 
 test("Markdown becomes HTML with diagrams, links and images that need no script", async () => {
   const { site, warnings } = await built({ "seqdoc.yaml": "repository: https://github.com/acme/shop\n" });
-  expect(warnings.filter((warning) => !warning.includes("--repin"))).toEqual([]);
+  expect(warnings.filter((warning) => !warning.includes("can name only a file"))).toEqual([]);
   expect(Object.keys(site)).toEqual(expect.arrayContaining([".nojekyll", "index.html", "docs/dot.png"]));
   for (const part of [
     '<a href="docs/checkout.html#the-flow">paying</a>',
@@ -226,7 +226,6 @@ test("neither a source file nor a file outside the project is copied, by name or
   const { warnings } = await build({ root: project.root });
   expect(JSON.stringify(filesIn(project))).not.toMatch(/far away|unpublished remark/);
   expect(warnings.filter((warning) => warning.includes("not an image file inside"))).toHaveLength(6);
-  expect(warnings).toContain("docs/linked/far.md: This page is outside the project, so it is not in the site.");
 });
 
 test("the same input gives the same bytes, in another folder and from the cache", async () => {

@@ -22,8 +22,8 @@ function setPodStatus(disk: Disk) { // the declaration
 }
 export function sync(manager: Manager, disk: Disk, pod: any) {
 ${numbers.map((n) => `  ${n % 5 === 0 ? `if (pod.is${n}) ` : ""}manager.readPodStatus${n}();`).join("\n")}
-  // @seq note the quince is ripe
   if (${LONG_CONDITION}) setPodStatus(disk);
+  // @seq note the quince is ripe
 }`,
   "README.md": `# Pods\n\nThe pod status is kept on disk.\n\n| ${"Unbreakable | ".repeat(9)}\n|${"-|".repeat(9)}\n`,
   "docs/sync.md":

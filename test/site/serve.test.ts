@@ -3,12 +3,13 @@ import http from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../../src/commands/serve.js";
+import { startServer } from "../../src/site/server.js";
 import { makeProject } from "../support/project.js";
 import { SHOP } from "./shop.js";
 
-async function served(files) {
+async function served(files, onRefresh) {
   const project = makeProject({ ...SHOP, ...files });
-  const { url, close } = await serve({ root: project.root, port: 0 });
+  const { url, close } = await serve({ root: project.root, port: 0, onRefresh });
   onTestFinished(close);
   // `fetch` would tidy the path and the Host header.
   async function get(path, headers = {}) {
@@ -53,6 +54,54 @@ test("it follows sources in an installed package", async () => {
   });
   project.edit("node_modules/far/far.ts", "one();", "one(); two();");
   await shows("/docs/far.html").toContain("flow-far-step-2");
+});
+
+test("a request that comes while it starts waits for the site", async () => {
+  const server = await startServer(0);
+  onTestFinished(server.close);
+  const answer = fetch(server.url);
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  await server.refresh(async () => ({ error: "the first refresh", findings: [] }));
+  expect(await (await answer).text()).toContain("the first refresh");
+});
+
+test("it tells of findings that `build` would not mend, in the page and to its caller", async () => {
+  const states = [];
+  const { get } = await served({ "docs/cancel.md": "<!-- seqdoc cancle -->\n" }, (state) => states.push(state));
+  expect(states[0].findings).toMatchObject([{ file: "docs/cancel.md", rule: "symbol" }]);
+  expect((await get("/")).body).toMatch(/role="alert".*docs\/cancel.md:1: `cancle` is not in the code/s);
+});
+
+test("with no pages it lists the entries, and any function opens as a story that follows the code", async () => {
+  const { project, get, shows } = await served({
+    "README.md": undefined,
+    docs: undefined,
+    "src/jobs.ts":
+      "function pack() {}\nfunction each(run: () => void) { run(); }\nexport function ship() {\n  each(() => {\n    pack();\n  });\n}\n",
+  });
+  const [, first] = /<dt><a href="([^"]*)"><code>checkout/.exec((await get("/")).body);
+  expect((await get(first)).body).toMatch(/story-step-3.*&lt;!-- seqdoc checkout --&gt;.*unpublished remark/s);
+  expect((await get("/_seqdoc/search-data.js")).body).toContain('"title":"Bank.chargeCard"');
+  expect((await get("/_seqdoc/story.html?symbol=src/jobs.ts:4")).body).toMatch(/id="story-step-1" aria-label="1. pack/);
+  project.edit("src/shop.ts", /chargeCard/g, "takeCash");
+  await shows(first).toContain("2. takeCash");
+});
+
+test("a story's address is checked, and cannot put a link or markup in the page", async () => {
+  const { get } = await served();
+  const story = (query) => get(`/_seqdoc/story.html?${new URLSearchParams(query)}`);
+  expect(await story({ symbol: "<i>" })).toEqual({
+    status: 404,
+    body: expect.stringContaining("`&lt;i&gt;` is not in"),
+  });
+  expect(await story({ symbol: "cancel", view: "{ dept: 1 }" })).toEqual({
+    status: 404,
+    body: expect.stringContaining("depth"),
+  });
+  for (const from of ["javascript:alert(1)", "//example.org/index.html", "/\\example.org"])
+    expect(
+      /class="trail".*?>(.*?)<\/nav>/s.exec((await story({ symbol: "cancel", from })).body)[1].match(/<a /g),
+    ).toHaveLength(1);
 });
 
 test("a port that is taken, or is no port, is one clear error", async () => {
