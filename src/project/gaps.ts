@@ -85,9 +85,8 @@ export function describeGaps(
   // A few components in a docs site are not worth a warning on every run.
   const extensions = unread.length * 10 > fileCount ? [...new Set(unread.map((file) => path.extname(file)))] : [];
   const sentences = [
-    packages.length > 0 &&
-      `Not installed: ${some(packages)}. A call that only a package's types could tell is drawn as unknown.`,
-    bases.length > 0 && `Not found, so an alias from there may not resolve: ${some(bases)}.`,
+    packages.length > 0 && `Not installed: ${some(packages)}. Few calls need their types.`,
+    bases.length > 0 && `Not found, so aliases may be missing: ${some(bases)}.`,
     skipped.length > 0 && `Passed over ${plural(skipped.length, "broken tsconfig")} (${skipped[0]}).`,
     extensions.length > 0 && `${extensions.join(" and ")} files are not read.`,
   ];

@@ -6,6 +6,7 @@ import { SeqdocError } from "../base/error.js";
 import {
   addExports,
   bindFile,
+  forProgram,
   isModuleFile,
   LIB_FOLDER,
   parseFile,
@@ -64,7 +65,7 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
   }
 
   const host: ts.CompilerHost = {
-    getSourceFile: parse,
+    getSourceFile: (file) => forProgram(parse(file)),
     getDefaultLibLocation: () => LIB_FOLDER,
     getDefaultLibFileName: () => `${LIB_FOLDER}/lib.esnext.full.d.ts`,
     getCurrentDirectory: () => disk.root,

@@ -23,8 +23,8 @@ export interface Unit {
 
 export interface TsconfigReader {
   read(file: string, overrides: object): Unit;
-  /** A folder with no tsconfig, which takes only its options from `base`. */
-  forFolder(folder: string, base: string | undefined, patterns: object): Unit;
+  /** A folder with no tsconfig, which takes only its options from `bases`. */
+  forFolder(folder: string, bases: string[], patterns: object): Unit;
 }
 
 /** "Cannot read file" and "File not found". */
@@ -34,7 +34,13 @@ const CIRCULAR_BASE = 18000;
 /** The aliases that a framework writes into a tsconfig of its own on the first build. */
 const GENERATED_ALIASES: Record<string, Record<string, string[]>> = {
   ".svelte-kit": { $lib: ["../src/lib"], "$lib/*": ["../src/lib/*"] },
-  ".nuxt": { "~/*": ["../app/*", "../*"], "@/*": ["../app/*", "../*"], "~~/*": ["../*"], "@@/*": ["../*"] },
+  ".nuxt": {
+    "~/*": ["../app/*", "../*"],
+    "@/*": ["../app/*", "../*"],
+    "~~/*": ["../*"],
+    "@@/*": ["../*"],
+    "#shared/*": ["../shared/*"],
+  },
 };
 
 export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader {
@@ -88,9 +94,9 @@ export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader 
       if (!json) throw new SeqdocError("There is no such file.", { file: relativePath(root, file) });
       return parse(path.posix.dirname(file), { ...json, ...overrides }, file);
     },
-    forFolder(folder, base, patterns) {
+    forFolder(folder, extended, patterns) {
       const compilerOptions = { allowJs: true, outDir: null, declarationDir: null };
-      return parse(folder, { extends: base, compilerOptions, include: ["**/*"], files: [], ...patterns });
+      return parse(folder, { extends: extended, compilerOptions, include: ["**/*"], files: [], ...patterns });
     },
   };
 }

@@ -56,11 +56,15 @@ export function findUnits(
   function addFolder(folder: string, patterns: Patterns = {}): void {
     const own = tsconfigIn(folder);
     if (!patterns.include && !patterns.exclude) searched.add(folder);
-    if (own) return addTsconfig(own, patterns);
+    if (own) addTsconfig(own, patterns);
+    // A framework may generate the tsconfigs that name the files. Until it has, all of them are read.
+    const absent =
+      units.find(({ file }) => file && file === own)?.references.filter((file) => !disk.isFile(file)) ?? [];
+    if (own && absent.length === 0) return;
     const exclude = patterns.exclude ?? (patterns.include ? [] : [...BUILT, "*.min.js"].map((name) => `**/${name}`));
     // A workspace package with no tsconfig is compiled by the one above it.
     const base = [folder, root].map((each) => firstIn(each, "tsconfig.json", "tsconfig.base.json")).find(Boolean);
-    units.push(reader.forFolder(folder, base, { ...patterns, exclude }));
+    units.push(reader.forFolder(folder, [...(base ? [base] : []), ...absent], { ...patterns, exclude }));
   }
 
   /** Below a tsconfig, another only gives options to the files that are read anyway: it may be an example's. */

@@ -32,7 +32,7 @@ interface Internals {
 
 const internals = ts as unknown as Internals;
 
-export const { matchFiles, getNodeId: idOf, bindSourceFile: bindFile } = internals;
+export const { matchFiles, getNodeId: idOf } = internals;
 
 export function syntaxErrorsOf(file: ts.SourceFile): readonly ts.DiagnosticWithLocation[] {
   return (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
@@ -44,6 +44,7 @@ interface InternalFile extends ts.SourceFile {
   commonJsModuleIndicator?: ts.Node;
   jsGlobalAugmentations?: unknown;
   moduleAugmentations?: ts.Node[];
+  imports?: ts.Node[];
   symbol?: ts.Symbol;
 }
 
@@ -57,6 +58,17 @@ export function parseFile(file: string, text: string, options: ts.CompilerOption
   const source = ts.createSourceFile(file, text, how, !/\.d\.[cm]?ts$/.test(file)) as InternalFile;
   source.path = source.resolvedPath = file;
   return source;
+}
+
+/** Readies a file for the checker, which also reads the list of imports that a program leaves on it. */
+export function bindFile(file: ts.SourceFile, options: ts.CompilerOptions): void {
+  (file as InternalFile).imports ??= [];
+  internals.bindSourceFile(file, options);
+}
+
+/** A program takes a file that has a list of imports to be one whose augmentations it has collected. */
+export function forProgram(file: ts.SourceFile | undefined): ts.SourceFile | undefined {
+  return file && Object.assign(file, { imports: undefined });
 }
 
 /** Has a bound module also export what another does, where it has nothing of that name. */

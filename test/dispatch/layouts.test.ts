@@ -89,7 +89,7 @@ describe.each([
 test(".tsx, .mts and .cts", async () => {
   const files = {
     "main.tsx":
-      'import { a } from "./a.mjs"; import b = require("./b.cjs"); export function main() { return <p title={a()} onClick={() => b.b()} />; }',
+      '/** @jsxImportSource kit */ import { a } from "./a.mjs"; import b = require("./b.cjs"); export function main() { return <p title={a()} onClick={() => b.b()} />; }',
     "a.mts": "export function a() {}",
     "b.cts": "export function b() {}",
   };
@@ -177,6 +177,17 @@ test.each([
       "tsconfig.json": json({ extends: "./.svelte-kit/tsconfig.json", compilerOptions: options }),
       "src/lib/save.ts": SAVE,
       "src/main.ts": callsSave("$lib/save"),
+    },
+  ],
+  [
+    "references that a framework has not generated yet",
+    {
+      "tsconfig.json": json({
+        files: [],
+        references: [{ path: "./.nuxt/tsconfig.app.json" }],
+        compilerOptions: options,
+      }),
+      "app/save.ts": SAVE,
     },
   ],
   ["only tsconfig.base.json", { "tsconfig.json": undefined, "tsconfig.base.json": withOptions(ALIAS) }],
