@@ -19,6 +19,8 @@ export const LIMITS = {
   pageBytes: 2 * 2 ** 20,
   /** A larger page than `pageBytes` is searched for a marker, and with none is left out. */
   searchedBytes: 100 * 2 ** 20,
-  /** Line breaks and markup characters in one paragraph, list item or quote. */
+  /** Line breaks and markup characters, which are what a page costs to parse. */
+  pageMarkup: 150_000,
+  /** The same in one paragraph, list item or quote. */
   blockMarkup: 10_000,
 } as const;

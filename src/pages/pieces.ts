@@ -8,17 +8,30 @@ import { oneLine } from "../base/words.js";
 
 type Point = NonNullable<Root["position"]>["start"];
 
-const PIECE = 16_000;
+/** A page up to this length is parsed in one. */
+const SHORT = 32_000;
+const PIECE = 2000;
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?:.*\r?\n)*?\1[ \t]*\r?\n/;
 const LABEL = /\[((?:[^[\]\\]|\\.){1,999})\]/g;
-const DEFINITION = new RegExp(String.raw`^[ \t>]*(?:[-*+] +)?${LABEL.source}:`, "gm");
+const DEFINITION = new RegExp(
+  String.raw`^[ \t>]*(?:[-*+] +)?${LABEL.source}:(?:(?<=\[\^.*)|\s*(?:<.*>|\S+)[ \t]*(?:["'(]|$))`,
+  "gm",
+);
 const MARKUP = /[\n|*`[\]<&~]|\b_|_\b/g;
 
 /** Each piece starts at the last block, list item or table row of the one before, which may have been cut short. */
 export function parseInPieces(text: string, parse: (text: string) => Root, file?: string): Root {
-  if (text.length <= PIECE) return parse(text);
+  if (text.length <= SHORT) return parse(text);
+  const limit = (what: string, part: string, most: number, line?: number): void => {
+    if ((part.match(MARKUP)?.length ?? 0) <= most) return;
+    const reason = `This ${what} is over the limit of ${most.toLocaleString("en")} line breaks and markup characters. Split it.`;
+    throw new SeqdocError(reason, file === undefined ? undefined : { file, line });
+  };
+  limit("page", text, LIMITS.pageMarkup);
   const definitionsFor = definer(text);
-  const blocks: RootContent[] = [];
-  let start = { offset: 0, line: 1 };
+  const front = FRONT_MATTER.exec(text)?.[0] ?? "";
+  const blocks = parse(front).children;
+  let start = { offset: front.length, line: lineAt(front, Infinity) };
   /** Set while a list or a table goes on. A table's rows need its head again. */
   let open: { head: string } | undefined;
   for (let size = PIECE; ;) {
@@ -31,10 +44,8 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
     const from =
       parts && parts.length > (last!.type === "table" && !(open && nodes.length === 1) ? 2 : 1) ? parts : nodes;
     if (end < text.length && from.length < 2) {
-      if (last && !/^(code|html)$/.test(last.type) && (piece.match(MARKUP)?.length ?? 0) > LIMITS.blockMarkup) {
-        const reason = `This paragraph, list item or quote is over the limit of ${LIMITS.blockMarkup.toLocaleString("en")} lines and markup characters. Split it.`;
-        throw new SeqdocError(reason, file === undefined ? undefined : { file, line: start.line });
-      }
+      if (last && !/^(code|html)$/.test(last.type))
+        limit("paragraph, list item or quote", piece, LIMITS.blockMarkup, start.line);
       size *= 2;
       continue;
     }
@@ -44,15 +55,15 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
     blocks.push(...nodes);
     if (!next) return { type: "root", children: blocks };
     const head =
-      last!.type === "table" ? /^.*\r?\n.*\r?\n/.exec(text.slice(lineStart(text, last!.position!.start)))?.[0] : "";
+      last!.type === "table" ? /^(.*(\r\n?|\n)){2}/.exec(text.slice(lineStart(last!.position!.start)))?.[0] : "";
     open = from === nodes ? undefined : isSameBlock ? open : { head: head ?? "" };
-    start = { offset: lineStart(text, next), line: next.line };
+    start = { offset: lineStart(next), line: next.line };
     size = PIECE;
   }
 }
 
-function lineStart(text: string, { offset }: { offset?: number }): number {
-  return text.lastIndexOf("\n", offset!) + 1;
+function lineStart({ offset, column }: Point): number {
+  return offset! - column + 1;
 }
 
 function partsOf(node: RootContent | undefined): RootContent[] | undefined {
@@ -84,21 +95,13 @@ function parsePiece(
   definitions: string,
   head: string,
 ): RootContent[] {
-  // Front matter must come first in the page, and nothing else may be taken for it.
-  const front = (start.offset === 0 && /^(---|\+\+\+)[ \t]*\r?\n(?:.*\r?\n)*?\1[ \t]*\r?\n/.exec(piece)?.[0]) || "";
-  const added = `${definitions}***\n`;
-  const offset = start.offset - added.length - head.length;
-  const line = start.line - lineAt(added + head, Infinity);
-  const tree = parse(added + head + piece.slice(front.length));
-  tree.children.splice(0, tree.children.findIndex(({ type }) => type === "thematicBreak") + 1);
-  const skipped = { offset: offset + front.length, line: line + lineAt(front, Infinity) - 1 };
+  // The rule marks where the piece begins, and keeps its first line from being taken for front matter.
+  const added = `${definitions}***\n${head}`;
+  const [offset, line] = [start.offset - added.length, start.line - lineAt(added, Infinity)];
+  const move = (point: Point): Point => ({ ...point, offset: point.offset! + offset, line: point.line + line });
+  const tree = parse(added + piece);
   visit(tree, (node) => {
-    const move = (point: Point): Point => ({
-      ...point,
-      offset: point.offset! + skipped.offset,
-      line: point.line + skipped.line,
-    });
     if (node.position) node.position = { start: move(node.position.start), end: move(node.position.end) };
   });
-  return [...parse(front).children, ...tree.children];
+  return tree.children.slice(tree.children.findIndex(({ type }) => type === "thematicBreak") + 1);
 }

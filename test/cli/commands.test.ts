@@ -7,7 +7,7 @@ const SOURCE =
 test("`init` writes a config and a page with a real diagram, and overwrites nothing", () => {
   const project = makeProject({ "src/shop.ts": SOURCE });
   const { status, stdout } = project.seqdoc("init");
-  expect([status, stdout]).toEqual([0, expect.stringContaining("npx seqdoc check --format github")]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("npx --no -- seqdoc check")]);
   expect(project.read("content/place-order.md")).toContain("p_shop_ts->>p_shop_ts: reserve");
   expect(project.seqdoc("check").status).toBe(0);
   project.write({ "seqdoc.yaml": "title: Mine\n", "content/place-order.md": "Mine." });

@@ -220,8 +220,11 @@ describe("a long page", () => {
     expect(longest).toBeLessThan(text.length / 2);
   });
 
-  test("is refused where one block cannot be split", () => {
-    expect(() => parseMarkdown(`# A\n\n${"`a` ``b`` \n".repeat(50_000)}`, false, "a.md")).toThrow(
+  test("is refused past its limit, or where one block cannot be split", () => {
+    expect(() => parseMarkdown("| a | b |\n".repeat(150_000), false, "a.md")).toThrow(
+      "a.md: This page is over the limit",
+    );
+    expect(() => parseMarkdown(`# A\n\n${"`a` ``b`` \n".repeat(10_000)}`, false, "a.md")).toThrow(
       /^a.md:3: .* over the limit/,
     );
   });
