@@ -8,6 +8,6 @@ export function addedMembers(tracer: Tracer, owner: External, name: string): Val
   const found = librariesOf(owner.origin.package)
     .flatMap((library) => library.members?.(packageValue(tracer, owner), name, searchIn(tracer)) ?? [])
     .flatMap((member) => sourceOf(member).values())
-    .flatMap((value) => (value.kind === "closure" ? [withSelf(value, [owner])] : []));
+    .map((value) => (value.kind === "closure" ? withSelf(value, [owner]) : value));
   return found.length > 0 ? found : undefined;
 }

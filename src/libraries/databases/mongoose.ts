@@ -61,7 +61,7 @@ function membersOf(owner: PackageValue, name: string, search: Search): Expressio
     ...tables.map((each) => each.property(name)),
     ...assigned(name, `.${table}`),
     ...added.filter((call) => call.argument(0).constant() === name).map((call) => call.argument(1)),
-  ];
+  ].filter((member) => member.isFunction());
 }
 
 /** The names by which middleware is given for a call, in the order in which they run. */

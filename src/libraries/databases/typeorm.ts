@@ -59,7 +59,10 @@ export const typeorm: Library = {
   family: "Databases",
   packages: ["typeorm"],
   system: "database",
-  members: ({ calls }, name) => (calls.at(-1)?.name === "extend" ? [calls.at(-1)!.argument(0).property(name)] : []),
+  members: ({ calls }, name) =>
+    calls.at(-1)?.name === "extend"
+      ? [calls.at(-1)!.argument(0).property(name)].filter((each) => each.isFunction())
+      : [],
   rows: [
     {
       methods: "createQueryBuilder",

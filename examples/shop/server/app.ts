@@ -1,0 +1,6 @@
+import express from "express";
+import { orderRoutes } from "./routes.js";
+
+export const app = express();
+
+app.use("/api/orders", orderRoutes);
