@@ -140,6 +140,9 @@ function indexNode(index: FileIndex, node: ts.Node): boolean {
     case ts.SyntaxKind.ExportAssignment:
       add(index.declarations, (node as ts.NamedDeclaration).name ? declaredName(node) : "default", node);
       return true;
+    case ts.SyntaxKind.FunctionExpression:
+      add(index.declarations, declaredName(node), node);
+      return true;
     case ts.SyntaxKind.Constructor:
       add(index.declarations, "constructor", node);
       return true;

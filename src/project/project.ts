@@ -28,6 +28,7 @@ export class Project {
   readonly #read = new Set<string>();
   readonly #typed = new Set<ts.SourceFile>();
   readonly #lookups = new Map<string, Lookup>();
+  #readsPaths = false;
   #readsEverything = false;
 
   constructor(sources: Sources) {
@@ -40,12 +41,12 @@ export class Project {
 
   reads(): Reads {
     const relative = (file: string): string => this.#sources.disk.relative(file);
-    if (this.#readsEverything) return { files: [], typed: [], lookups: [], isEverything: true };
+    if (this.#readsEverything) return { files: [], typed: [], lookups: [], scope: "everything" };
     return {
       files: [...this.#read].map(relative),
       typed: [...this.#typed].map(({ fileName }) => relative(fileName)),
       lookups: [...this.#lookups.values()],
-      isEverything: false,
+      scope: this.#readsPaths ? "paths" : undefined,
     };
   }
 
@@ -81,6 +82,14 @@ export class Project {
           ?.map((specifier) => specifier.getSourceFile()),
       ),
     ];
+  }
+
+  /** The project's own files whose shown path matches. */
+  filesAt(pattern: RegExp): ts.SourceFile[] {
+    this.#readsPaths = true;
+    const files = this.#sources.own.filter((file) => this.paths.shown(file).search(pattern) >= 0);
+    for (const file of files) this.#read.add(file);
+    return this.#parse(files);
   }
 
   /** The project's own files that may import one of its files. */

@@ -33,7 +33,8 @@ export interface Reads {
   typed: string[];
   /** Those that found nothing too, since a new match in any file would change the answer. */
   lookups: Lookup[];
-  isEverything: boolean;
+  /** Whether it went through the paths of all files, or through their content too. */
+  scope: "paths" | "everything" | undefined;
 }
 
 export function stateOf(file: string, { text, signature }: SourceText): FileState {
@@ -72,11 +73,11 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   if (before.setup !== now.setup) return () => true;
   const [wasSearched, isSearched] = [new Set(before.searched), new Set(now.searched)];
   const followed = new Set(now.imports.map((each) => JSON.stringify(each)));
-  const edited = new Set([
-    ...changedFiles(before, now),
+  const movedFiles = [
     ...before.searched.filter((file) => !isSearched.has(file)),
     ...now.searched.filter((file) => !wasSearched.has(file)),
-  ]);
+  ];
+  const edited = new Set([...changedFiles(before, now), ...movedFiles]);
   const changed = new Set([
     ...edited,
     ...before.imports.filter((each) => !followed.has(JSON.stringify(each))).map(([importer]) => importer),
@@ -97,8 +98,9 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
     if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
     texts.push(text);
   }
-  return ({ files, typed, lookups, isEverything }) =>
-    isEverything ||
+  return ({ files, typed, lookups, scope }) =>
+    scope === "everything" ||
+    (scope === "paths" && movedFiles.length > 0) ||
     files.some((file) => changed.has(file)) ||
     typed.some((file) => retyped.has(file)) ||
     lookups.some((lookup) => texts.some(matcherFor(lookup)));
