@@ -4,6 +4,7 @@ excerpts: true
 sources:
   - tsconfig: tsconfig.json
   - tsconfig: examples/tsconfig.json
+  - tsconfig: examples/shop/tsconfig.json
   - root: node_modules/@ngrok/webernetes
     include: ["src/**/*.ts"]
     repository: https://github.com/ngrok/webernetes

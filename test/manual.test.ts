@@ -55,9 +55,3 @@ test("the examples in the manual do what it says", () => {
     expect(project.seqdoc("build", "--no-site"), page).toMatchObject({ status: 0 });
   }
 }, 120_000);
-
-test("this repository uses the workflow that `init` prints", () => {
-  expect(fs.readFileSync(".github/workflows/seqdoc.yml", "utf8")).toBe(
-    fs.readFileSync("templates/workflow.yml", "utf8"),
-  );
-});

@@ -31,17 +31,24 @@ export interface TraceResult {
 /** The flow of one function. */
 export async function trace(symbol: string, options: TraceOptions = {}): Promise<TraceResult> {
   const own = validate(options.view ?? {}, viewSchema);
-  const { flow, isCut, hitLimit, unusedKeys, lostHops, unresolvedImports } = await inProject(
+  const { flow, isCut, hitLimit, unusedKeys, lostHops, unresolvedImports, missing } = await inProject(
     options,
     async ({ config, cache }) => {
       const found = await cache.ask("find", symbol, "entry");
       if (found.matches.length !== 1) throw new SeqdocError(describeProblem(symbol, found));
-      return cache.ask("flow", found.matches[0]!.symbol, mergeViews(config.view, own), options.why ?? false);
+      const traced = await cache.ask(
+        "flow",
+        found.matches[0]!.symbol,
+        mergeViews(config.view, own),
+        options.why ?? false,
+      );
+      return { ...traced, missing: await cache.warnings() };
     },
   );
   const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow);
   const unused = ownKeys(own, unusedKeys);
   const warnings = [
+    ...missing,
     ...limitWarnings(symbol, { hitLimit, isTruncated }),
     ...unused.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
     ...lostHops,

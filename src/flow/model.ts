@@ -153,9 +153,3 @@ export function allSteps(steps: Step[], found: Step[] = []): Step[] {
 export function allCalls(steps: Step[]): Call[] {
   return allSteps(steps).filter((step) => step.kind === "call");
 }
-
-/** The condition that all of these hold. */
-export function allOf(conditions: string[]): string {
-  const isLoose = (condition: string): boolean => conditions.length > 1 && / (\|\||\?\??|or) /.test(condition);
-  return conditions.map((each) => (isLoose(each) ? `(${each})` : each)).join(" && ");
-}

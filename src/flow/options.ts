@@ -34,7 +34,7 @@ export function isStory({ depth, detail = "story" }: View): boolean {
 /** Every key of `view` that should match something in the flow. */
 export function keysOf(view: View): OptionKey[] {
   const lists = (["hide", "leaf", "expand", "choice"] as const).map((option) => [option, view[option] ?? []] as const);
-  const maps = (["labels", "replies", "notes", "calls", "when", "bind"] as const).map(
+  const maps = (["labels", "replies", "notes", "calls", "when", "bind", "given"] as const).map(
     (option) => [option, Object.keys(view[option] ?? {})] as const,
   );
   const lifelines = (view.participants ?? []).flatMap((entry) =>

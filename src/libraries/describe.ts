@@ -15,6 +15,8 @@ export interface Description {
   system?: Effect["system"];
   isSync?: boolean;
   isNoise?: boolean;
+  /** Whether it is an effect only because it is awaited. */
+  isPresumed?: boolean;
 }
 
 /** @param chain The calls that are written in a row on one value. The last is the outermost. */

@@ -3,7 +3,7 @@ import type { LibraryCall } from "./code.js";
 import type { Description } from "./describe.js";
 
 const READS = /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe)(?![a-z])/;
-const WRITES = /^(insert|update|upsert|delete|remove|create|save|set|add|put|patch|replace|write)(?![a-z])/;
+const WRITES = /^(insert|update|upsert|delete|remove|create|save|set|add|put|patch|replace|write|apply)(?![a-z])/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
 
@@ -16,6 +16,13 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   const table = chain.length > 1 ? chain.find(({ name }) => PICKS_TABLE.test(name)) : undefined;
   // With no table, the first links make an object, as `createTransport` does, and the last says what is done.
   const call = (table && (write ?? read)) ?? last;
-  const action = WRITES.test(call.name) ? "write" : READS.test(call.name) ? "read" : "send";
-  return { call, action, subject: table?.argument(0).constant() };
+  const verb = call.name.replace(/^./, (first) => first.toLowerCase());
+  const action = WRITES.test(verb) ? "write" : READS.test(verb) ? "read" : "send";
+  return { call, action, isPresumed: !table, subject: table?.argument(0).constant() ?? kindOf(chain) };
+}
+
+/** `Pod` in `client(Pod).list()`: a chain that starts from a class is about that class. */
+function kindOf([first, second]: LibraryCall[]): string | undefined {
+  const name = second && !first!.isNew && first!.arguments.length === 1 ? first!.argument(0).name() : undefined;
+  return name && /^[A-Z]+[a-z][A-Za-z\d]*$/.test(name) ? name : undefined;
 }

@@ -2,14 +2,24 @@
 import type { Traits } from "../../flow/story/facts.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, isFn, isThis, isWritten, unwrap, walk } from "../../syntax/nodes.js";
+import { isAccess, isFn, isThis, isWritten, parametersOf, unwrap, walk } from "../../syntax/nodes.js";
 
 export function traitsOf(project: Project, fn: ts.Node): Traits {
   return project.memo("traits", fn, () => {
-    const traits: Traits = { statements: 0, changesState: false, returnsNothingNew: isFn(fn) && ts.isBlock(fn.body) };
+    const traits: Traits = {
+      statements: 0,
+      changesState: false,
+      prints: false,
+      isGivenText: parametersOf(fn).some(
+        ({ type, dotDotDotToken }) => dotDotDotToken ?? type?.kind === ts.SyntaxKind.StringKeyword,
+      ),
+      reportsFailure: isFn(fn) && /^\w*Error \| (undefined|null|void)$/.test(fn.type?.getText() ?? ""),
+      returnsNothingNew: isFn(fn) && ts.isBlock(fn.body),
+    };
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
+      traits.prints ||= ts.isIdentifier(node) && node.text === "console";
       if (ts.isReturnStatement(node) && node.expression)
         traits.returnsNothingNew &&= isAtHand(unwrap(node.expression), fn);
       return true;

@@ -1,6 +1,8 @@
 // What a story shows of each call.
 import type { Beat } from "./tree.js";
 
+const FEW_RECEIVERS = 2;
+
 export type Showing =
   /** Its arrow alone. */
   | "folded"
@@ -40,6 +42,12 @@ export function inView(choice: Choice, beats: Beat[]): Beat[] {
 /** Shows a call, and opens the way to it. @param goesThrough Whether a call on that way may do without its arrow. */
 export function show({ calls }: Choice, beat: Beat, goesThrough: (outer: Beat) => boolean): void {
   calls.set(beat.key, calls.has(beat.key) && calls.get(beat.key) !== "folded" ? "open" : "folded");
+  // A send is half a story without who gets it.
+  const receivers = beat.children.filter(({ kind }) => kind === "hop");
+  for (const { key } of receivers.length <= FEW_RECEIVERS ? receivers : []) {
+    calls.set(beat.key, "open");
+    if (!calls.has(key)) calls.set(key, "folded");
+  }
   for (let outer = beat.parent; outer; outer = outer.parent) {
     const before = calls.get(outer.key);
     calls.set(outer.key, before === "through" || (!before && goesThrough(outer)) ? "through" : "open");

@@ -1,9 +1,20 @@
 // Says in one arrow what the code says in many branches.
-import { groupBy } from "../../base/collections.js";
-import { choice, mapBranches, type Block, type Branch, type Call, type Participant, type Step } from "../model.js";
+import { groupBy, once } from "../../base/collections.js";
+import {
+  allCalls,
+  attempt,
+  block as blockOf,
+  choice,
+  mapBranches,
+  type Block,
+  type Branch,
+  type Call,
+  type Participant,
+  type Step,
+} from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
-import { acts, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, callbacksOf, type Beat, type Tree } from "./tree.js";
 
 /** Fewer cases than this are easier to read one by one. */
 const LEAST_CASES = 4;
@@ -12,7 +23,7 @@ const LEAST_CASES = 4;
 export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
   function within(inner: Step[]): Step[] {
     return inner.flatMap((step): Step[] => {
-      if (step.kind === "call") return [copy(step, { steps: within(step.steps) })];
+      if (step.kind === "call") return [copy(step, { steps: oneCallback(beats.get(step)!) ?? within(step.steps) })];
       if (!("branches" in step)) return [step];
       return (step.kind === "choice" && (oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
     });
@@ -22,6 +33,26 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     const made = { ...step, ...changes };
     facts.set(made, { ...facts.get(step)!, ...more });
     return made;
+  }
+
+  /** Of a wrapper that does nothing else of note, only its callback is kept, and whether that is sure to run. */
+  function oneCallback(wrapper: Beat): Step[] | undefined {
+    const callbacks = callbacksOf(wrapper);
+    const [callback] = callbacks;
+    const matters = (beat: Beat): boolean =>
+      !callbacks.includes(beat) &&
+      (beat.step.effect !== undefined || beat.facts.isNamed || beat.children.some(matters));
+    if (!callback || callbacks.some(({ facts: own }) => own.target.id !== callback.facts.target.id) || matters(wrapper))
+      return undefined;
+    const run = copy(callback.step, { from: wrapper.step.to, steps: within(callback.step.steps) });
+    const isCaught = callbacks.some((each) =>
+      [each, ...ancestorsOf(each).slice(ancestorsOf(wrapper).length + 1)].some(({ blocks }) =>
+        blocks.some(({ block }) => swallows(block)),
+      ),
+    );
+    const steps = isCaught ? [attempt<Step>({ try: [run], catch: [] })] : [run];
+    const isSure = runsOnce(wrapper.step.steps, new Set(callbacks.map(({ step }) => step))) === true;
+    return isSure ? steps : [blockOf<Step>("callback", `callback from ${wrapper.step.label}`, steps)];
   }
 
   /** The implementations of one method are one call of the type that declares it. */
@@ -99,6 +130,28 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   }
 
   return within(steps);
+}
+
+function swallows({ branches }: Block): boolean {
+  const last = branches.find(({ role }) => role === "catch")?.steps.at(-1);
+  return branches.some(({ role }) => role === "catch") && !(last?.kind === "exit" && last.how === "throw");
+}
+
+/** True if every path that does not throw makes one of `calls`, false if it cannot be said, and undefined if none does yet. */
+function runsOnce(steps: Step[], calls: Set<Call>): boolean | undefined {
+  for (const [at, step] of steps.entries()) {
+    if (step.kind === "exit") return step.how === "throw";
+    if (step.kind === "note") continue;
+    if (step.kind === "call" && calls.has(step)) return true;
+    const holds = allCalls([step]).some((call) => calls.has(call));
+    if (!holds && (step.kind === "call" || ownExits([step]).every(({ how }) => how === "throw"))) continue;
+    if (step.kind === "call") return runsOnce(step.steps, calls) ?? false;
+    if (step.kind === "loop" || step.kind === "callback") return false;
+    const ways = step.kind === "choice" ? step.branches : step.branches.slice(0, 1);
+    const rest = once(() => runsOnce(steps.slice(at + 1), calls));
+    return ways.every((way) => runsOnce(way.steps, calls) ?? rest());
+  }
+  return undefined;
 }
 
 /** `handle…Event` for `handleUserEvent` and `handleTeamEvent`. */

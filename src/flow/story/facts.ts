@@ -18,6 +18,12 @@ export interface Traits {
   changesState: boolean;
   /** Whether all that it returns is what it had already: nothing, a variable or a property. */
   returnsNothingNew: boolean;
+  /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
+  reportsFailure: boolean;
+  /** Whether it writes to the console. */
+  prints: boolean;
+  /** Whether a parameter is declared to be a string, or to take all arguments. */
+  isGivenText: boolean;
 }
 
 export interface Facts {

@@ -8,6 +8,8 @@ const NAMELESS = /^(index|route|page|mod|main)$|^(object|default|prototype|expor
 /** Folders that say nothing without the one above. */
 const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
 
+const WORKSPACES = /^(packages|apps|libs)$/;
+
 export interface Lifelines {
   /** Every lifeline that the explored flow has. */
   participants: Participant[];
@@ -28,7 +30,11 @@ export function lifelinesOf(flow: Flow, { all }: Tree): Lifelines {
 
 function folderLabel(folder: string): string {
   const parts = folder.split("/").filter(Boolean);
-  return parts.findLast((part) => !PLAIN_FOLDER.test(part)) ?? parts.at(-1) ?? "project";
+  return (
+    parts.findLast((part, at) => !PLAIN_FOLDER.test(part) || WORKSPACES.test(parts[at - 1] ?? "")) ??
+    parts.at(-1) ??
+    "project"
+  );
 }
 
 function folderOf(file: string): string {
@@ -131,7 +137,7 @@ export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): 
           a,
           b,
           folder,
-          cost: cost(a) + cost(b) + 0.7 * lost + (/^$|(^|\/)(packages|apps|libs)$/.test(folder) ? 10 : 0),
+          cost: cost(a) + cost(b) + 0.7 * lost + (!folder || WORKSPACES.test(folderLabel(folder)) ? 10 : 0),
         };
       }),
     );

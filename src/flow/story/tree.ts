@@ -56,14 +56,12 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         );
       if (step.kind !== "call") return [];
       const own = facts.get(step)!;
-      const name = nameOf(step, own);
-      const key = keyOf(parent?.name ?? "", name) + (blocks.some(leavesEarly) ? EARLY : "");
       const beat: Beat = {
         step,
         facts: own,
         kind: "computes",
-        name,
-        key,
+        name: nameOf(step, own),
+        key: "",
         parent,
         children: [],
         blocks,
@@ -93,6 +91,13 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   }
 
   const top = children(steps, undefined);
+  for (const beat of all) {
+    // One wrapper may run many callbacks, each a different step of the story.
+    const [callback] = beat.kind === "inline" ? [beat] : callbacksOf(beat);
+    const first = callback?.children.find(acts);
+    if (first) beat.name += `(${first.name})`;
+    beat.key = keyOf(beat.parent?.name ?? "", beat.name) + (beat.blocks.some(leavesEarly) ? EARLY : "");
+  }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
 }
 
@@ -126,18 +131,47 @@ function kindOf({ step, facts, children, hasEffect }: Beat): Kind {
   if (step.via === "around") return "around";
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
-  if (target.routine && frame.level <= frame.outer!.level && isUnnamed(facts)) return "inline";
+  if (target.routine && isInline(facts)) return "inline";
   if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
+  if (!call.usesResult && onlyLogs(facts, children)) return "noise";
   if (target.form === "accessor" || call.usage?.().isThrown) return "noise";
   if (target.form === "constructor") return "computes";
   if (target.form === "external") return call.usesResult ? "computes" : "command";
   return isCommand(facts, children) ? "command" : "computes";
 }
 
-/** A literal that a wrapper is given has only the name of the wrapper's parameter. */
-function isUnnamed({ target, frame }: Facts): boolean {
-  return target.callee.startsWith("(") || (frame.level === 0 && target.writer === undefined);
+/** A literal keeps the level of the function that wrote it. One that its writer calls by name is a call like any other. */
+function isInline({ target, frame }: Facts): boolean {
+  const outer = frame.outer!;
+  if (frame.level > outer.level) return false;
+  return (
+    target.callee.startsWith("(") ||
+    target.writer === undefined ||
+    (frame.level < outer.level && outer.target.routine !== undefined)
+  );
+}
+
+/** The literals of a caller above it that a wrapper runs. */
+export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
+  const within = (beats: Beat[], levels: number): Beat[] =>
+    beats.flatMap((beat) => {
+      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level) return acts(beat) ? [beat] : [];
+      return levels > 0 ? within(beat.children, levels - 1) : [];
+    });
+  return kind === "inline" || !facts.target.routine ? [] : within(children, 2);
+}
+
+/** A few lines around a logger are a logger. */
+function onlyLogs({ target }: Facts, children: Beat[]): boolean {
+  const traits = target.routine?.traits();
+  if (!traits || traits.statements > 4 || traits.changesState || target.routine!.isAsync || children.some(acts))
+    return false;
+  return (
+    traits.isGivenText &&
+    (traits.prints ||
+      children.some(({ facts }) => isLogging(facts.target) || (facts.target.isNoise && !facts.call.usesResult)))
+  );
 }
 
 function changesSomething({ kind, children }: Beat): boolean {
@@ -149,8 +183,9 @@ function isCommand({ call, target }: Facts, children: Beat[]): boolean {
     return true;
   if (call.isOnLocal?.()) return false;
   if (!call.usesResult) return true;
+  const traits = target.routine?.traits();
   const isOnCollaborator = target.form === "method" && !call.onSelf;
-  if (isOnCollaborator && target.routine?.traits().changesState) return true;
+  if (isOnCollaborator && (traits?.changesState || traits?.reportsFailure)) return true;
   return children.some(
     ({ kind, facts }) => kind === "command" && (facts.target.form === "method" || facts.target.routine?.isAsync),
   );

@@ -1,6 +1,7 @@
 // How much each call matters to a reader: by what it does, and by how far it lies from the entry's main steps.
+import { groupBy } from "../../base/collections.js";
 import { hasWords } from "./facts.js";
-import { acts, leavesEarly, type Beat, type Kind, type Tree } from "./tree.js";
+import { acts, callbacksOf, leavesEarly, type Beat, type Kind, type Tree } from "./tree.js";
 
 const WEIGHTS: Record<Kind, number> = {
   write: 10,
@@ -33,10 +34,16 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
   /** @param attention How much of the reader's attention is left at this depth. */
   function share(beats: Beat[], attention: number, isTop: boolean): void {
     const breadth = new Set(beats.filter(isStep).map(({ name }) => name)).size;
+    const times = groupBy(
+      beats.filter(({ blocks }) => !blocks.some(leavesEarly)),
+      ({ name }) => name,
+    );
     for (const beat of beats) {
-      const here = attention * likelihood(beat);
+      const here = attention * likelihood(beat) * (isQuery(beat) ? 0.4 : 1);
       const isThin = passesOn(beat);
-      const arrow = isThin && !isTop ? 0.7 : 1;
+      // What is called all over a function, and has no effect of its own, is a tool and no step.
+      const repeats = beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.name)?.length ?? 0) - 1);
+      const arrow = (isWrapper(beat) ? 0.35 : isThin && !isTop ? 0.7 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
       weights.set(beat, { score: own.get(beat)! * here * arrow, isThin });
       share(
         beat.children,
@@ -61,6 +68,7 @@ function ownWeight(beat: Beat, known: Map<Beat, number>): number {
   if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
+  if ((facts.target as { isPresumed?: true }).isPresumed) return kind === "write" ? 7.5 : 6.5;
   if (kind !== "computes") return WEIGHTS[kind];
   const isOfCollaborator = !facts.call.onSelf && !facts.call.isOnLocal?.();
   if (step.external)
@@ -90,12 +98,14 @@ function passesOn(beat: Beat): boolean {
   return (steps.size === 1 && (beat.facts.target.routine?.traits().statements ?? Infinity) <= 8) || isWrapper(beat);
 }
 
-/** Whether it runs a function that a caller above it wrote. */
-function isWrapper({ children, facts }: Beat): boolean {
-  const runsIt = (child: Beat, levels: number): boolean =>
-    (child.kind === "inline" && acts(child) && child.facts.frame.level < facts.frame.level) ||
-    (levels > 0 && child.children.some((inner) => runsIt(inner, levels - 1)));
-  return children.some((child) => runsIt(child, 1));
+function isWrapper(beat: Beat): boolean {
+  return callbacksOf(beat).length > 0;
+}
+
+/** A function that answers at once, and reaches a system on the way, mostly fills a cache. */
+function isQuery({ kind, hasSubject, facts: { call, target } }: Beat): boolean {
+  const isSync = target.routine !== undefined && !target.routine.isAsync && !target.returnsPromise();
+  return kind === "leads" && isSync && call.usesResult && !hasSubject && !call.hasArguments;
 }
 
 /** Calls on a path that fails, or that is seldom taken, weigh less. */
@@ -119,7 +129,8 @@ function inside(beat: Beat, breadth: number, isThin: boolean): number {
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
   if (isWrapper(beat)) return 1;
   if (beat.hasSubject) return 0.25;
-  if (beat.facts.isImplementation) return 0.85;
+  if (beat.facts.isImplementation)
+    return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.85 : 0.5;
   const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.72 : 0.58;
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }

@@ -1,11 +1,13 @@
 import { dates } from "./dates.js";
 import { ids } from "./ids.js";
+import { limiters } from "./limiters.js";
 import { loggers } from "./loggers.js";
 import { paths } from "./paths.js";
 import { schemas } from "./schemas.js";
 import { prompts } from "./prompts.js";
 import { settings } from "./settings.js";
 import { translations } from "./translations.js";
+import { streams } from "./streams.js";
 import { terminal } from "./terminal.js";
 import { tracing } from "./tracing.js";
 import { utilities } from "./utilities.js";
@@ -21,6 +23,8 @@ export const NOISE: Library[] = [
   utilities,
   schemas,
   settings,
+  streams,
+  limiters,
   translations,
   prompts,
 ];

@@ -1,0 +1,22 @@
+import type { Library } from "../model.js";
+
+/** These only decide when, or how often, the project's own function runs. */
+export const limiters: Library = {
+  name: "Locks, limits and retries",
+  family: "Noise",
+  packages: [
+    "async-mutex",
+    "async-lock",
+    "p-limit",
+    "p-queue",
+    "p-retry",
+    "async-retry",
+    "p-map",
+    "p-timeout",
+    "delay",
+  ],
+  rows: [
+    { methods: "runExclusive acquire add", noise: true, callback: "now" },
+    { methods: "*", noise: true },
+  ],
+};
