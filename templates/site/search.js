@@ -9,7 +9,6 @@
   const input = dialog.querySelector("input");
   const results = dialog.querySelector(".results");
   const status = dialog.querySelector("[role=status]");
-  const retry = dialog.querySelector(".retry") ?? document.createElement("button");
   let loading;
   /** The results that are not listed yet. */
   let unlisted = [];
@@ -97,13 +96,12 @@
   const listMore = () => results.append(...unlisted.splice(0, BATCH).map(resultFor));
 
   const search = async () => {
-    retry.hidden = true;
     if (!loading) status.textContent = "Loading the index…";
     const index = await (loading ??= loadIndex()).catch(() => undefined);
     if (!index) {
       loading = undefined;
-      status.textContent = "The index could not be loaded.";
-      retry.hidden = false;
+      const retry = element("button", { className: "retry", onclick: open }, "Try again");
+      status.replaceChildren("The index could not be loaded. ", retry);
       return;
     }
     unlisted = find(index, input.value);
@@ -119,6 +117,7 @@
 
   const open = () => {
     dialog.showModal();
+    input.focus();
     input.select();
     void search();
   };
@@ -131,10 +130,6 @@
     open();
   });
   input.addEventListener("input", search);
-  retry.addEventListener("click", () => {
-    input.focus();
-    void search();
-  });
   results.addEventListener("scroll", () => {
     if (results.scrollTop + 2 * results.clientHeight > results.scrollHeight) listMore();
   });

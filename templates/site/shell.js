@@ -60,12 +60,14 @@ for (const block of navigator.clipboard ? document.querySelectorAll(".code") : [
 
 // The filter is kept in the address, so that Back finds it again.
 for (const filter of document.querySelectorAll(".filter")) {
+  const unmatched = Object.assign(document.createElement("p"), { className: "unmatched", role: "status" });
+  filter.after(unmatched);
   const apply = () => {
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const name of document.querySelectorAll(".functions dt"))
       name.parentElement.hidden = !words.every((word) => name.textContent.toLowerCase().includes(word));
     const isEmpty = filter.value && !document.querySelector(".functions > :not([hidden])");
-    document.querySelector(".unmatched").textContent = isEmpty ? `Nothing here matches “${filter.value}”.` : "";
+    unmatched.textContent = isEmpty ? `Nothing here matches “${filter.value}”.` : "";
   };
   filter.addEventListener("input", () => {
     history.replaceState(null, "", filter.value ? `?filter=${encodeURIComponent(filter.value)}` : location.pathname);
