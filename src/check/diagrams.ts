@@ -18,12 +18,14 @@ export async function compareWith(
   mermaid: string,
   drawn: Drawn,
 ): Promise<Comparison & { before: Drawing; sentences: Sentence[] }> {
-  const [{ compare }, { sentencesOf }] = await Promise.all([
+  const [{ compare }, { sentencesOf }, { withUndrawn }] = await Promise.all([
     import("../diagram/changes.js"),
     import("../diagram/sentences.js"),
+    import("../diagram/undrawn.js"),
   ]);
   const before = parseMermaid(mermaid);
   const comparison = compare(before, drawn.drawing);
+  comparison.changes = await withUndrawn(comparison.changes, drawn.uncut);
   return { ...comparison, before, sentences: sentencesOf(comparison) };
 }
 

@@ -8,6 +8,8 @@ import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 const SHORT_ENOUGH = 36;
 /** Past this many, its last operands go. */
 const LONGEST = 56;
+/** A list of merged guards names as many as fit in this, and counts the others. */
+const MERGED_LIST = 28;
 /** A note tells of this many stops, and counts the others. */
 const MOST_LINES = 4;
 
@@ -105,10 +107,10 @@ export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
 export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<string>): string[] {
   const list = (stops: Stop[]): string => {
     const conditions = [...new Set(stops.map(({ when }) => shortText(when!, drawn)))];
-    const count = conditions.findIndex((_, index) => conditions.slice(0, index + 1).join().length > LONGEST);
+    const count = conditions.findIndex((_, index) => conditions.slice(0, index + 1).join(", or ").length > MERGED_LIST);
     const shown = count < 0 ? conditions : conditions.slice(0, Math.max(1, count));
     const more = conditions.length - shown.length;
-    return [...shown, ...(more > 0 ? [`in ${more} more ${more > 1 ? "cases" : "case"}`] : [])].join(", or ");
+    return shown.join(", or ") + (more > 0 ? ` (or ${more} more)` : "");
   };
   return [`stops if ${list(first)}`, `or later if ${list(later)}`];
 }

@@ -27,13 +27,13 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
   };
 
   const verdicts = new Map<Item, string>();
-  /** What is gone, by the item that it now stands above or below, or by the empty list that held it. */
-  const gone = { above: new Map<Item | Item[], Gone[]>(), below: new Map<Item | Item[], Gone[]>() };
+  /** What is gone, by the item that it now stands below, or by the list that it stands first in. */
+  const gone = new Map<Item | Item[], Gone[]>();
   for (const { kind, step } of changes) {
     const gap = step && gaps.get(step);
     if (gap) {
-      const { side, anchor, around } = anchorOf(step, gap, after);
-      const listed = remember(gone[side], anchor, () => []);
+      const { anchor, around } = anchorOf(step, gap, after);
+      const listed = remember(gone, anchor, () => []);
       if (!listed.some(({ item }) => item === step.item)) listed.push({ item: step.item, around });
     } else if (step && kind !== "removed" && kind !== "undrawn")
       verdicts.set(step.item, kind === "added" ? kind : "changed");
@@ -79,11 +79,10 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
 
   function mark(items: Item[], at: string): Item[] {
     const marked = items.flatMap((item) => [
-      ...drawGone(gone.above.get(item), at),
       ...markItem(item, at),
-      ...drawGone(gone.below.get(item), at),
+      ...drawGone(gone.get(item), at),
     ]);
-    return [...drawGone(gone.above.get(items), at), ...marked];
+    return [...drawGone(gone.get(items), at), ...marked];
   }
 
   const marked = mark(after.items, owner);
@@ -97,7 +96,7 @@ function anchorOf(
   step: Placed,
   { previous, next, parent }: Gap,
   after: Drawing,
-): { side: "above" | "below"; anchor: Item | Item[]; around: Within[] } {
+): { anchor: Item | Item[]; around: Within[] } {
   const boxesOf = ({ item, within }: Placed): Within[] =>
     item.kind === "stop" && item.when ? within.slice(0, -1) : within;
   const titleOf = (each: Within | undefined): string | undefined =>
@@ -109,10 +108,10 @@ function anchorOf(
   };
   const depth = Math.max(shared(previous), shared(next));
   const around = own.slice(depth);
-  const isBelow = previous !== undefined && shared(previous) === depth;
-  const beside = isBelow ? previous : depth > 0 ? next : undefined;
-  if (beside) return { side: isBelow ? "below" : "above", anchor: boxesOf(beside)[depth]?.box ?? beside.item, around };
-  return { side: "above", anchor: parent?.item.kind === "message" ? parent.item.inside : after.items, around };
+  if (previous && shared(previous) === depth) return { anchor: boxesOf(previous)[depth]?.box ?? previous.item, around };
+  const section = next && boxesOf(next)[depth - 1];
+  const inside = parent?.item.kind === "message" ? parent.item.inside : after.items;
+  return { anchor: section ? section.box.sections[section.index]!.items : inside, around };
 }
 
 /** Keeps the changed items, those near them, and the calls and boxes that hold any of these. */

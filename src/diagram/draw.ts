@@ -104,7 +104,7 @@ function drawBlock(block: Block, isLast: boolean, shapeOf: ShapeOf): Item[] {
   let { items } = first;
   if (block.kind === "choice") items = drawChoice(block, arms, shapeOf);
   else if (block.kind === "try") items = drawTry(arms);
-  else if (block.kind === "parallel") items = drawParallel(arms);
+  else if (block.kind === "parallel") items = drawParallel(arms, shapeOf);
   return block.id && !isLast ? enclose(items, block.id) : items;
 }
 
@@ -133,15 +133,13 @@ function enclose(items: Item[], id: string): Item[] {
   return [box("try", words("block"), rest)];
 }
 
-function drawParallel(arms: Arm[]): Item[] {
-  const sections = arms
-    .filter(({ items }) => !areStops(items))
-    .map((arm) => ({ title: titleOf(arm), items: arm.items }));
+function drawParallel(arms: Arm[], shapeOf: ShapeOf): Item[] {
+  const sections = arms.filter(({ items }) => !areStops(items)).map((arm) => ({ title: titleOf(arm), items: arm.items }));
   const stops = arms.flatMap(({ items }) => (areStops(items) ? items : []));
-  return [
-    ...(sections.length > 1 ? [{ kind: "box", type: "parallel", sections } as const] : (sections[0]?.items ?? [])),
-    ...stops,
-  ];
+  // Equal calls have no order to get wrong.
+  const hasOrder = sections.some(({ items }) => shapeOf(items) !== shapeOf(sections[0]!.items.slice(0, 1)));
+  if (sections.length > 1 && hasOrder) return [{ kind: "box", type: "parallel", sections }, ...stops];
+  return [...sections.flatMap(({ items }) => items), ...stops];
 }
 
 function drawTry([tried, ...handlers]: Arm[]): Item[] {

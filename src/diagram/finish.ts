@@ -74,7 +74,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
     const sections = box.sections.map((section): Section => {
       const last = alwaysStops(section.items) && section.items.length > 1 ? (section.items.at(-1) as Stop) : undefined;
       // A guard's box is left at its end, so a plain return there goes without saying.
-      const isPlain = box.type === "guard" && last?.verb === "returns" && ownStops(section.items).length === 1;
+      const isPlain = box.type === "guard" && last?.verb === "returns" && ownStops(section.items).every(({ target }) => target === last.target);
       const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
       const title = shortText(section.title, drawn);
       const short = isInTitle ? `${title}, then ${stopVerb(last)}` : title;

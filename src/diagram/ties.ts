@@ -41,5 +41,5 @@ export function hasReceiver({ text, receiver }: Tie, call: Call, lifeline: strin
   if (!receiver || call.label === text) return true;
   const last = receiver.split(".").at(-1)!.toLowerCase();
   const owners = [call.callee.split(".").at(-2), call.label.split(" ")[0]!.split(".").at(-2), call.effect?.subject];
-  return [...owners, lifeline].some((owner) => owner?.toLowerCase() === last);
+  return [...owners, lifeline.replace(/\.[cm]?[jt]sx?$/, "")].some((owner) => owner?.toLowerCase() === last);
 }

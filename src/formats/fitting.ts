@@ -1,5 +1,6 @@
 // Mermaid text is broken into lines for version 11 and its wide spacing. This fits it to seqdoc's own, tighter SVG.
 import { unescapeLabel } from "./labels.js";
+import { TIGHT_SPACING } from "./mermaid.js";
 
 const BOX_LABEL = /(?<=^[ \t]*(?:alt|else|opt|loop|par|and|critical|option|break) ).*/gm;
 const SPANNING_NOTE = /^([ \t]*Note over \w+,\w+:) (?!:?(?:no)?wrap:)(.*)/gm;
@@ -24,7 +25,7 @@ export function fit(mermaid: string): Fitted {
     .reduce((most, word) => Math.max(most, word.length), 18);
   const lifelines = mermaid.match(/^\s*(participant|actor) /gm)?.length || 2;
   return {
-    text: mermaid
+    text: mermaid.replace(TIGHT_SPACING, "")
       .replace(BOX_LABEL, unbroken)
       .replace(SPANNING_NOTE, (_line, head, words) => `${head}wrap: ${unbroken(words)}`),
     labelBoxWidth: Math.min(longestWord, 36) * CHARACTER,

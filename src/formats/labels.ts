@@ -4,6 +4,8 @@
 const AT_SPACE = "<br/>";
 const IN_WORD = "<br>";
 
+const HUMP = /(?<=[a-z_])(?=[A-Z])/g;
+
 /** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
 export function escapeLabel(text: string): string {
   return text.replace(/[#;%<>&$`"\\:ﬂ¶]|\{(?=\{)/g, entity);
@@ -31,18 +33,18 @@ export function formatLabel(text: string, width: number): string {
   return wrap(text.split(/(?= )/), width);
 }
 
-/** Also breaks a long name or path, after a dot, a slash or a hyphen. */
+/** Also breaks a long name or path: after a dot, a slash or a hyphen, or else between its words. */
 export function formatName(text: string, width: number): string {
-  return wrap(
-    text
-      .split(/(?= )/)
-      .flatMap((word) => (word.length > width + 4 ? word.split(/(?<=\w{3}\??[./-])(?=[\w#]{3})/) : word)),
-    width,
-  );
+  const split = (at: RegExp) => (part: string) => (part.length > width + 4 ? part.split(at) : part);
+  return wrap(text.split(/(?= )/).flatMap(split(/(?<=\w{3}\??[./-])(?=[\w#]{3})/)).flatMap(split(HUMP)), width);
 }
 
+/** A line that is too long breaks before its condition first. */
 export function formatLines(lines: string[], width: number): string {
-  return lines.map((line) => formatName(line, width)).join(AT_SPACE);
+  return lines
+    .flatMap((line) => (line.length > width ? line.split(/(?<=^throws \S+) (?=if )/) : line))
+    .map((line) => formatName(line, width))
+    .join(AT_SPACE);
 }
 
 /** @param parts What must not be broken, each with the space before it if it has one. */
@@ -73,8 +75,8 @@ function joinLines(lines: string[]): string {
  * by itself, and then cuts words and escapes in two, so a title that it might cut gets a break in any case.
  */
 export function formatTitle(text: string, span: number, isCondition: boolean): string {
-  const title = formatName(text, span < 2 ? 20 : 40);
-  const mayBeCut = title.split(" ").some((word) => widthOf(word) > (span < 1 ? 74 : span < 2 ? 130 : 330));
+  const title = formatName(text, span < 2 ? 20 : 36);
+  const mayBeCut = title.split(" ").some((word) => widthOf(word) > (span < 2 ? 74 : 210));
   if (title.includes("<br") || !mayBeCut) return title;
   const middle = (pattern: RegExp): number | undefined =>
     [...text.matchAll(pattern)]
@@ -82,7 +84,7 @@ export function formatTitle(text: string, span: number, isCondition: boolean): s
       .toSorted((a, b) => Math.abs(a - text.length / 2) - Math.abs(b - text.length / 2))[0];
   const at = middle(/ /g) ?? middle(/(?<=\w\.)(?=[\w#])/g);
   if (at === undefined && isCondition) return `if${AT_SPACE}${title}`;
-  const cut = at ?? middle(/(?<=[a-z_])(?=[A-Z])/g) ?? middle(/(?<=.)(?=.)/gu)!;
+  const cut = at ?? middle(HUMP) ?? middle(/(?<=.)(?=.)/gu)!;
   return joinLines([text.slice(0, cut), text.slice(cut)]);
 }
 

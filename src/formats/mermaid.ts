@@ -39,6 +39,14 @@ const KEYWORDS: Record<Box["type"], [string, string?]> = {
   removed: ["rect rgba(248, 81, 73, 0.2)"],
 };
 
+/**
+ * A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. This
+ * keeps a box around one lifeline as wide as it was, since Mermaid cuts a title to fit its box.
+ */
+export const TIGHT_SPACING =
+  '%%{init: {"sequence": {"width": 140, "height": 44, "actorMargin": 6, "boxMargin": 8, "wrapPadding": 4, "diagramMarginX": 12}}}%%';
+const MANY_LIFELINES = 5;
+
 const DEEPEST_INDENT = 12;
 const LONGEST_COMMENT = 2000;
 
@@ -95,7 +103,7 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
         const over = ends(item.over).map((column) => ids.get(columns[column]!));
         add(
           depth,
-          `Note over ${over.join(",")}: ${formatLines(item.lines, over.length > 1 || item.isSummary ? 48 : 28)}`,
+          `Note over ${over.join(",")}: ${formatLines(item.lines, over.length > 1 || item.isSummary ? 44 : 28)}`,
         );
       } else {
         const [above, text] = [items[index - 1], stopText(item)];
@@ -123,7 +131,7 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
     const isCondition = box.type === "choice" || box.type === "optional" || box.type === "guard";
     for (const [index, { title, short, items }] of box.sections.entries()) {
       const whole = wholeText(title).slice(0, LONGEST_COMMENT);
-      const shown = formatTitle(short ?? whole, right - left, isCondition);
+      const shown = formatTitle(short ?? whole, right - left, isCondition && title.kind !== "words");
       add(depth, `${KEYWORDS[box.type][Math.min(index, 1)]} ${shown}`);
       if (unescapeLabel(shown) !== whole) comment(depth, whole);
       writeItems(items, depth + 1);
@@ -137,6 +145,7 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
     add(1, `${isActor ? "actor" : "participant"} ${ids.get(id)}${alias}`);
   }
   for (const line of drawing.record) comment(1, line);
+  if (columns.length >= MANY_LIFELINES) add(1, TIGHT_SPACING);
   writeItems(drawing.items, 1);
   return lines.join("\n");
 }
@@ -167,7 +176,7 @@ export function parseMermaid(text: string): Drawing {
   /** The section that the line above opened. */
   let untitled: Section | undefined;
   for (const line of splitLines(text).map((each) => each.trim())) {
-    if (line === "" || line === "sequenceDiagram" || line === "autonumber") continue;
+    if (line === "" || line === "sequenceDiagram" || line === "autonumber" || line.startsWith(TIGHT_SPACING.slice(0, 20))) continue;
     const [, word = "", rest = ""] = /^(%%|\S*) *(.*)$/s.exec(line)!;
     const [, subject, caption = ""] = /^(?:over )?([\w,]+)(?: as |: ?)(.*)$/.exec(rest) ?? [];
     const { items, box } = open.at(-1)!;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { compareWith } from "../../src/check/diagrams.js";
 import { compare } from "../../src/diagram/changes.js";
 import { drawChanges } from "../../src/diagram/draw-changes.js";
 import { sentencesOf } from "../../src/diagram/sentences.js";
@@ -109,6 +110,17 @@ test("a call that is gone is drawn in the boxes that it stood in, and in no othe
   expect(changed(await flowOf(2), await flowOf(3)).drawn).toBe(
     "removed · a; end; opt p; b; removed · c; end; end; opt q; removed · d; end; end; e",
   );
+});
+
+test("a call that only left the picture is not said to be gone", async () => {
+  const wordsAfter = async (at, view) => {
+    const uncut = (depth) => flowOf(at, { depth });
+    const { sentences } = await compareWith(diagramOf(await flowOf(2)).mermaid, { ...diagramOf(await flowOf(at, view)), uncut });
+    return sentences.map(({ words }) => words);
+  };
+  expect(await wordsAfter(2, { hide: ["d"] })).toEqual(["still calls `d`, but its diagram no longer shows that"]);
+  expect(await wordsAfter(2, { labels: { d: "deliver it" } })).toEqual(["has `d` renamed to `deliver it`, or replaced by it"]);
+  expect(await wordsAfter(3, {})).toEqual(["a", "c", "d"].map((name) => `no longer calls \`${name}\``));
 });
 
 test("one new call is one new line", async () => {
