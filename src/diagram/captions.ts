@@ -1,5 +1,4 @@
 // The words of titles and stops: whole, and short enough to read.
-import { uniqueBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { asCases, casesOf, join, mapTerms, printCondition, type Condition, type Term } from "../flow/conditions.js";
 import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
@@ -58,25 +57,28 @@ function withFirst(condition: Condition, most: number): Condition {
 
 /** The title of a loop or a callback, which the flow has only as text: "for each line of order.lines". */
 export function sourceTitle(label: string): Condition {
-  const cuts = [
-    (text: string) => text.replace(/\b(this\.|await )/g, ""),
-    (text: string) => text.replace(/^for each [[{].*?[\]}] (of|in) /, "for each $1 "),
-    (text: string) => text.replace(/(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){16,}\)/g, "(…)"),
-    (text: string) => text.replace(/(?<![\w"./])(?:[\w#]+\??\.)+(?=[\w#]+\??\.[\w#])/g, ""),
-    (text: string) => text.replace(/\[[^\]]{16,}(\]|$)/, "[…]"),
-    (text: string) => text.replace(/^(.{16,}?) (&&|\|\||\?\??) .*/, "$1 $2 …"),
-    (text: string) => text.replace(/^(.{1,56})(?=[ .(]).+/, "$1 …"),
-  ];
-  const short = cuts.reduce(
-    (text, cut, index) => (text.length > (index < 4 ? SHORT_ENOUGH : LONGEST) ? cut(text) : text),
+  const short = SOURCE_CUTS.reduce(
+    (text, [longest, from, to]) => (text.length > longest ? text.replace(from, to) : text),
     oneLine(label).slice(0, 500),
   );
   return { kind: "test", term: { text: label, short } };
 }
 
+/** In turn, what a title loses while it is longer than the number. */
+const SOURCE_CUTS: [number, RegExp, string][] = [
+  [SHORT_ENOUGH, /\b(this\.|await )/g, ""],
+  [SHORT_ENOUGH, /(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){20,}\)/g, "(…)"],
+  [SHORT_ENOUGH, /(?<![\w"./])(?:[\w#]+\??\.)+(?=[\w#]+\??\.[\w#])/g, ""],
+  [SHORT_ENOUGH, /(?<![\w"./])\w{11,}\??\.(?=\w{11,}(?![\w(]))/g, ""],
+  [SHORT_ENOUGH, /^for each .*? (of|in) /, "for each $1 "],
+  [LONGEST, /\[[^\]]{16,}(\]|$)/, "[…]"],
+  [LONGEST, /^(.{16,}?) (&&|\|\||\?\?) .*/, "$1 $2 …"],
+  [LONGEST, /^(.{1,56})(?=[ .(]).+/, "$1 …"],
+];
+
 /** "throws NotFound" */
-export function stopVerb({ verb, thrown }: Pick<Stop, "verb" | "thrown">): string {
-  return thrown ? `${verb} ${oneLine(thrown)}` : verb;
+export function stopVerb({ verb, what }: Pick<Stop, "verb" | "what">): string {
+  return what ? `${verb} ${oneLine(what)}` : verb;
 }
 
 /** "throws NotFound if !customer" */
@@ -95,15 +97,19 @@ export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
     if (when && wholeText(when).length <= SHORT_ENOUGH) joined.splice(-1, 1, { ...stop, when });
     else joined.push(stop);
   }
-  const lines = joined.map((stop, index) => `${index > 0 && !stop.when ? "otherwise " : ""}${stopText(stop, print)}`);
-  const shown = uniqueBy(lines, (line) => line);
+  const lines = joined.map((stop, index) => {
+    const line = stopText(stop, print);
+    if (!stop.when) return index > 0 ? `otherwise ${line}` : line;
+    return line.length > LONGEST ? stopText({ ...stop, loop: undefined }, print) : line;
+  });
+  const shown = [...new Set(lines)];
   if (shown.length <= MOST_LINES) return shown;
   const last = stops.at(-1)!.when ? [] : shown.slice(-1);
   const first = shown.slice(0, MOST_LINES - 1 - last.length);
   return [...first, `and stops in ${shown.length - first.length - last.length} more cases`, ...last];
 }
 
-/** The lines of one note for stops that have calls between them. Only `first` are tested where the note stands. */
+/** The lines of one note for several guards. Only `first` are tested where the note stands. */
 export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<string>): string[] {
   const list = (stops: Stop[]): string => {
     const conditions = [...new Set(stops.map(({ when }) => shortText(when!, drawn)))];
@@ -112,7 +118,7 @@ export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<str
     const more = conditions.length - shown.length;
     return shown.join(", or ") + (more > 0 ? ` (or ${more} more)` : "");
   };
-  return [`stops if ${list(first)}`, `or later if ${list(later)}`];
+  return [`stops if ${list(first)}`, ...(later.length > 0 ? [`or later if ${list(later)}`] : [])];
 }
 
 /** The words that the short forms add to those of the conditions. */

@@ -177,7 +177,7 @@ function unpaired(steps: Placed[], isPaired: (step: Placed) => boolean): Placed[
     const { item, within } = step;
     if (isPaired(step) || item.kind !== "stop") return !isPaired(step);
     // A throw that is passed on, like a return, is drawn only where it skips something.
-    const isPassedOn = !item.thrown && within.some(({ box, index: at }) => box.type === "try" && at > 0);
+    const isPassedOn = !item.what && within.some(({ box, index: at }) => box.type === "try" && at > 0);
     const skipsNewSteps = index > lastPaired && steps.slice(index).some((each) => each.item.kind !== "stop");
     return !isPassedOn && (item.verb === "throws" || !skipsNewSteps);
   });

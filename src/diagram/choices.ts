@@ -1,7 +1,7 @@
 // Says a choice in as few boxes as keep its meaning.
 import { asCases, casesOf, join, not, termsOf, words, type Condition } from "../flow/conditions.js";
 import type { Block, Branch } from "../flow/model.js";
-import { wholeText } from "./captions.js";
+import { sourceTitle, wholeText } from "./captions.js";
 import { box, type Item, type Section, type Stop } from "./drawing.js";
 import type { ShapeOf } from "./shapes.js";
 import { alwaysStops, areStops, under } from "./stops.js";
@@ -9,6 +9,10 @@ import { alwaysStops, areStops, under } from "./stops.js";
 /** A branch and what it draws. */
 export interface Arm extends Omit<Branch, "steps"> {
   items: Item[];
+}
+
+export function titleOf({ label, condition }: Arm): Condition {
+  return condition ?? sourceTitle(label);
 }
 
 const OTHERWISE = words("otherwise");
@@ -46,6 +50,8 @@ export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): 
     } else {
       const tests = given(skipped, arm);
       const title = tests.length > 0 ? join("all", tests) : OTHERWISE;
+      // Words that somebody gave an `else` are always shown.
+      hasGap ||= role === "otherwise" && condition !== undefined;
       sections.push({ title, items, ...(role === "otherwise" && skipped.length === 0 && { role }) });
     }
     if (condition) passed.push(condition);

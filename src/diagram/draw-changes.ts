@@ -78,10 +78,7 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
   }
 
   function mark(items: Item[], at: string): Item[] {
-    const marked = items.flatMap((item) => [
-      ...markItem(item, at),
-      ...drawGone(gone.get(item), at),
-    ]);
+    const marked = items.flatMap((item) => [...markItem(item, at), ...drawGone(gone.get(item), at)]);
     return [...drawGone(gone.get(items), at), ...marked];
   }
 

@@ -1,13 +1,13 @@
 // Turns a flow's steps into messages, boxes and stops, with no box that says nothing.
 import { oneLine } from "../base/words.js";
-import { words, type Condition } from "../flow/conditions.js";
+import { words } from "../flow/conditions.js";
 import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
-import { sourceTitle } from "./captions.js";
-import { drawChoice, optional, withoutSkips, withSharedTests, type Arm } from "./choices.js";
-import { box, type Drawing, type Item, type Message, type Section, type Stop } from "./drawing.js";
+import { drawChoice, titleOf, withoutSkips, withSharedTests, type Arm } from "./choices.js";
+import { box, childrenOf, type Drawing, type Item, type Message, type Stop } from "./drawing.js";
 import { finish } from "./finish.js";
 import { shapes, type ShapeOf } from "./shapes.js";
-import { areStops, escaping, ownStops, throwsFrom } from "./stops.js";
+import { areStops, escaping, ownStops, stopsInLoops } from "./stops.js";
+import { drawTry } from "./tries.js";
 
 const VERB_OF: Record<string, Stop["verb"]> = {
   return: "returns",
@@ -15,6 +15,8 @@ const VERB_OF: Record<string, Stop["verb"]> = {
   break: "breaks",
   continue: "continues",
 };
+
+const OUTER_LOOP = "the outer loop";
 
 export function draw(flow: Flow): Drawing {
   const shapeOf = shapes();
@@ -30,7 +32,7 @@ export function draw(flow: Flow): Drawing {
     declaration: site,
     inside: [],
   };
-  const body = drawSteps(flow.steps, true, shapeOf);
+  const body = drawSteps(flow.steps, "returns", shapeOf);
   const items = actor ? [start, ...body, ...replyTo(entry, reply)] : body;
   return {
     participants: flow.participants.map(({ id, label: name }) => ({
@@ -43,13 +45,15 @@ export function draw(flow: Flow): Drawing {
   };
 }
 
-/** @param isLast Whether its function, or its round of a loop, ends after these steps. */
-function drawSteps(steps: Step[], isLast: boolean, shapeOf: ShapeOf): Item[] {
+/** What happens after some steps, if that is the end of their function or of their round of a loop. */
+type Ending = "returns" | "continues" | undefined;
+
+function drawSteps(steps: Step[], ending: Ending, shapeOf: ShapeOf): Item[] {
   const items = steps.flatMap((step, index): Item[] => {
     if (step.kind === "call") return drawCall(step, shapeOf);
     if (step.kind === "note") return [{ kind: "note", over: step.over, lines: [oneLine(step.text)] }];
     if (step.kind === "exit") return [stopOf(step)];
-    return drawBlock(step, isLast && index === steps.length - 1, shapeOf);
+    return drawBlock(step, index === steps.length - 1 ? ending : undefined, shapeOf);
   });
   return withSharedTests(items);
 }
@@ -66,7 +70,7 @@ function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
     role: call.guard ? "guard" : call.effect?.action,
     subject: call.effect?.subject,
     via,
-    inside: drawSteps(call.async ? undetached(call.steps) : call.steps, true, shapeOf),
+    inside: drawSteps(call.async ? undetached(call.steps) : call.steps, "returns", shapeOf),
     callee,
     site,
     declaration,
@@ -74,7 +78,7 @@ function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
   return [message, ...replyTo(call, call.reply)];
 }
 
-/** The open arrowhead already says that a throw does not reach the caller. */
+/** An open arrowhead, or a callback's box, already says that a throw does not reach the caller. */
 function undetached(steps: Step[]): Step[] {
   const [only, other] = steps;
   return only?.kind === "try" && !other && only.branches.slice(1).every((each) => each.steps.length === 0)
@@ -88,15 +92,16 @@ function replyTo({ from, to }: { from: string; to: string }, text: string | unde
 }
 
 function stopOf({ how, written, thrown, target }: Exit): Stop {
-  return { kind: "stop", verb: VERB_OF[written ?? how] ?? "exits", thrown, target };
+  return { kind: "stop", verb: VERB_OF[written ?? how] ?? "exits", what: thrown, target };
 }
 
-function drawBlock(block: Block, isLast: boolean, shapeOf: ShapeOf): Item[] {
+function drawBlock(block: Block, ending: Ending, shapeOf: ShapeOf): Item[] {
   // The loop's title already says when it ends.
   if (block.form === "test") return [];
-  const repeats = block.kind === "loop" || block.kind === "callback";
-  const arms = block.branches.map(({ steps, ...head }): Arm => {
-    return { ...head, items: drawSteps(steps, repeats || (isLast && block.kind !== "try"), shapeOf) };
+  const { kind, branches } = block;
+  const inner = kind === "loop" ? "continues" : kind === "callback" ? "returns" : kind === "try" ? undefined : ending;
+  const arms = branches.map(({ steps, ...head }): Arm => {
+    return { ...head, items: drawSteps(kind === "callback" ? undetached(steps) : steps, inner, shapeOf) };
   });
   const [first] = arms as [Arm];
   if (block.kind === "loop") return drawLoop(first, block.id);
@@ -105,11 +110,7 @@ function drawBlock(block: Block, isLast: boolean, shapeOf: ShapeOf): Item[] {
   if (block.kind === "choice") items = drawChoice(block, arms, shapeOf);
   else if (block.kind === "try") items = drawTry(arms);
   else if (block.kind === "parallel") items = drawParallel(arms, shapeOf);
-  return block.id && !isLast ? enclose(items, block.id) : items;
-}
-
-function titleOf({ label, condition }: Arm): Condition {
-  return condition ?? sourceTitle(label);
+  return block.id ? enclose(items, block.id, ending) : items;
 }
 
 function drawLoop(arm: Arm, id: string | undefined): Item[] {
@@ -120,57 +121,41 @@ function drawLoop(arm: Arm, id: string | undefined): Item[] {
     return escaping(items, isHeld).map((stop) => ({ ...stop, when: stop.when ?? words("any"), loop: titleOf(arm) }));
   // A callback's `return` ends one round, and not the function around the loop.
   for (const stop of ownStops(items)) if (isHeld(stop) && stop.verb === "returns") stop.verb = "continues";
+  for (const stop of stopsInLoops(items)) if (stop.target && isHeld(stop)) stop.what = OUTER_LOOP;
   return [box("loop", titleOf(arm), items)];
 }
 
 /** Shows where the stops that leave only this block lead. */
-function enclose(items: Item[], id: string): Item[] {
+function enclose(items: Item[], id: string, ending: Ending): Item[] {
+  const isSkip = ({ target }: Stop): boolean => target === id;
+  const reword = (stops: Stop[], how: Partial<Stop>): void => {
+    for (const stop of stops.filter(isSkip)) Object.assign(stop, how);
+  };
+  if (ending === "returns" || (ending && !stopsInLoops(items).some(isSkip))) {
+    reword(ownStops(items), { verb: ending, target: undefined });
+    return items;
+  }
   const rest = withoutSkips(items, id);
-  const skips = ownStops(rest).filter(({ target }) => target === id);
-  if (skips.length === 0) return rest;
-  if (areStops(rest)) return escaping(rest, ({ target }) => target === id);
-  for (const stop of skips) stop.verb = "breaks";
+  if (!ownStops(rest).some(isSkip)) return rest;
+  if (areStops(rest)) return escaping(rest, isSkip);
+  const [only, other] = rest;
+  // To leave a block that is one loop is to leave that loop.
+  if (only?.kind === "box" && only.type === "loop" && !other) {
+    reword(ownStops(rest), { verb: "breaks" });
+    reword(stopsInLoops(childrenOf(only)), { what: OUTER_LOOP });
+    return rest;
+  }
+  reword(ownStops(rest), { verb: "breaks", what: "the block" });
   return [box("try", words("block"), rest)];
 }
 
 function drawParallel(arms: Arm[], shapeOf: ShapeOf): Item[] {
-  const sections = arms.filter(({ items }) => !areStops(items)).map((arm) => ({ title: titleOf(arm), items: arm.items }));
+  const sections = arms
+    .filter(({ items }) => !areStops(items))
+    .map((arm) => ({ title: titleOf(arm), items: arm.items }));
   const stops = arms.flatMap(({ items }) => (areStops(items) ? items : []));
   // Equal calls have no order to get wrong.
   const hasOrder = sections.some(({ items }) => shapeOf(items) !== shapeOf(sections[0]!.items.slice(0, 1)));
   if (sections.length > 1 && hasOrder) return [{ kind: "box", type: "parallel", sections }, ...stops];
   return [...sections.flatMap(({ items }) => items), ...stops];
-}
-
-function drawTry([tried, ...handlers]: Arm[]): Item[] {
-  const { items } = tried!;
-  const caught = handlers.find(({ role }) => role === "catch");
-  const last = handlers.find(({ role }) => role === "finally")?.items ?? [];
-  const [only, other] = caught?.items ?? [];
-  const passesOn = only?.kind === "stop" && only.verb === "throws" && !only.thrown && !only.when;
-  const isQuiet = !caught || passesOn || !only;
-  const swallows = caught !== undefined && !only;
-  const onError = caught?.condition ?? words("an error is caught");
-
-  if (items.length === 0) return [...(isQuiet ? [] : optional(onError, caught.items)), ...last];
-  if (last.length === 0 && isQuiet) {
-    if (!swallows || throwsFrom(items).length === 0) return items;
-    if (areStops(items)) return escaping(items, ({ verb }) => verb === "throws");
-  }
-  const [call, next] = items;
-  if (last.length === 0 && call?.kind === "message" && !next && call.inside.length === 0)
-    if (only?.kind === "stop" && !only.when && !other)
-      return [call, { ...only, when: caught!.condition ?? words(`${call.label} fails`) }];
-
-  const isSilent = swallows && !caught.condition;
-  const first: Section = isSilent
-    ? { title: words("try, and catch errors"), role: "catch", items }
-    : { title: titleOf(tried!), items };
-  const shown = handlers.filter((arm) => (arm === caught ? !isSilent && !passesOn : arm.items.length > 0));
-  const sections = shown.map((arm): Section => ({
-    title: titleOf(arm),
-    items: arm.items,
-    ...(arm === caught && { role: "catch" }),
-  }));
-  return [{ kind: "box", type: "try", sections: [first, ...sections] }];
 }

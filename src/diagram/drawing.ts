@@ -57,7 +57,8 @@ export const VERBS = ["throws", "exits", "returns", "continues", "breaks"] as co
 export interface Stop {
   kind: "stop";
   verb: (typeof VERBS)[number];
-  thrown?: string;
+  /** What it throws, or which block it leaves if that is not the nearest loop. */
+  what?: string;
   /** Absent if it is always taken. */
   when?: Condition;
   /** The title of a loop that does nothing else than test for it. */

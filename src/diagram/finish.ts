@@ -42,9 +42,11 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
       else {
         const row = [item];
         for (let next = index + 1; next < end && items[next]!.kind === "stop"; next++) row.push(items[next] as Stop);
-        const later: Stop[] = mergesGuards && item.when ? items.slice(index + row.length).filter(isGuard) : [];
-        merged = later.length > 0;
-        const lines = merged ? mergedLines(row, later, drawn()) : noteLines(row, drawn());
+        const mayMerge = mergesGuards && row.every(isGuard);
+        const later: Stop[] = mayMerge ? items.slice(index + row.length).filter(isGuard) : [];
+        merged ||= later.length > 0;
+        let lines = noteLines(row, drawn());
+        if (later.length > 0 || (mayMerge && lines.length > 2)) lines = mergedLines(row, later, drawn());
         finished.push({ kind: "note", over: [at], lines, isSummary: true }, ...row);
         index += row.length - 1;
       }
@@ -62,7 +64,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   function finishMessage(message: Message, times: number): Message {
     const counted = times > 1 ? { ...message, times } : message;
     if (message.inside.length === 0) return counted;
-    const [arrow, shape] = [arrowKey(message), shapeOf(message.inside)];
+    const [arrow, shape] = [arrowKey(message), shapeOf([message])];
     if (lastInside.get(arrow) === shape && messagesOf({ items: message.inside }).length >= LEAST_REPEATS)
       return { ...counted, mark: "as above", inside: [] };
     const inside = finishItems(message.inside, message.to);
@@ -74,7 +76,10 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
     const sections = box.sections.map((section): Section => {
       const last = alwaysStops(section.items) && section.items.length > 1 ? (section.items.at(-1) as Stop) : undefined;
       // A guard's box is left at its end, so a plain return there goes without saying.
-      const isPlain = box.type === "guard" && last?.verb === "returns" && ownStops(section.items).every(({ target }) => target === last.target);
+      const isPlain =
+        box.type === "guard" &&
+        last?.verb === "returns" &&
+        ownStops(section.items).every(({ target }) => target === last.target);
       const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
       const title = shortText(section.title, drawn);
       const short = isInTitle ? `${title}, then ${stopVerb(last)}` : title;

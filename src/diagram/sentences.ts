@@ -106,7 +106,8 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
 
 function verbPhrase({ item, receiver }: Placed): string {
   if (item.kind === "note") return `has the note ${quote(item.lines.join(" "))}`;
-  if (item.kind === "stop") return item.thrown ? `${item.verb} ${quote(item.thrown)}` : STOPS[item.verb];
+  if (item.kind === "stop")
+    return item.what && item.verb === "throws" ? `${item.verb} ${quote(item.what)}` : STOPS[item.verb];
   const { label, role, via, arrow, subject } = item;
   const [on, to] = receiver ? [` on ${receiver}`, ` to ${receiver}`] : ["", ""];
   if (arrow === "reply") return `replies ${quote(label)}${to}`;

@@ -37,6 +37,12 @@ export function ownStops(items: Item[]): Stop[] {
   );
 }
 
+export function stopsInLoops(items: Item[]): Stop[] {
+  return items.flatMap((item) =>
+    item.kind === "box" ? (item.type === "loop" ? ownStops([item]) : stopsInLoops(childrenOf(item))) : [],
+  );
+}
+
 /** The throws that the drawing shows to leave these items. */
 export function throwsFrom(items: Item[]): Stop[] {
   return items.flatMap((item) => {

@@ -25,7 +25,8 @@ export function fit(mermaid: string): Fitted {
     .reduce((most, word) => Math.max(most, word.length), 18);
   const lifelines = mermaid.match(/^\s*(participant|actor) /gm)?.length || 2;
   return {
-    text: mermaid.replace(TIGHT_SPACING, "")
+    text: mermaid
+      .replace(TIGHT_SPACING, "")
       .replace(BOX_LABEL, unbroken)
       .replace(SPANNING_NOTE, (_line, head, words) => `${head}wrap: ${unbroken(words)}`),
     labelBoxWidth: Math.min(longestWord, 36) * CHARACTER,

@@ -36,7 +36,13 @@ export function formatLabel(text: string, width: number): string {
 /** Also breaks a long name or path: after a dot, a slash or a hyphen, or else between its words. */
 export function formatName(text: string, width: number): string {
   const split = (at: RegExp) => (part: string) => (part.length > width + 4 ? part.split(at) : part);
-  return wrap(text.split(/(?= )/).flatMap(split(/(?<=\w{3}\??[./-])(?=[\w#]{3})/)).flatMap(split(HUMP)), width);
+  return wrap(
+    text
+      .split(/(?= )/)
+      .flatMap(split(/(?<=\w{3}\??[./-])(?=[\w#]{3})/))
+      .flatMap(split(HUMP)),
+    width,
+  );
 }
 
 /** A line that is too long breaks before its condition first. */
@@ -75,7 +81,7 @@ function joinLines(lines: string[]): string {
  * by itself, and then cuts words and escapes in two, so a title that it might cut gets a break in any case.
  */
 export function formatTitle(text: string, span: number, isCondition: boolean): string {
-  const title = formatName(text, span < 2 ? 20 : 36);
+  const title = formatName(text, span < 2 ? 17 : 36);
   const mayBeCut = title.split(" ").some((word) => widthOf(word) > (span < 2 ? 74 : 210));
   if (title.includes("<br") || !mayBeCut) return title;
   const middle = (pattern: RegExp): number | undefined =>

@@ -176,7 +176,13 @@ export function parseMermaid(text: string): Drawing {
   /** The section that the line above opened. */
   let untitled: Section | undefined;
   for (const line of splitLines(text).map((each) => each.trim())) {
-    if (line === "" || line === "sequenceDiagram" || line === "autonumber" || line.startsWith(TIGHT_SPACING.slice(0, 20))) continue;
+    if (
+      line === "" ||
+      line === "sequenceDiagram" ||
+      line === "autonumber" ||
+      line.startsWith(TIGHT_SPACING.slice(0, 20))
+    )
+      continue;
     const [, word = "", rest = ""] = /^(%%|\S*) *(.*)$/s.exec(line)!;
     const [, subject, caption = ""] = /^(?:over )?([\w,]+)(?: as |: ?)(.*)$/.exec(rest) ?? [];
     const { items, box } = open.at(-1)!;
@@ -239,12 +245,12 @@ const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`
 /** The comment does not count if the title above it was edited to say something else. */
 function withWholeTitle({ title }: Section, whole: string): Partial<Section> {
   const short = wholeText(title);
-  return abbreviates(short.replace(/, then \w+( \S+)?$/, ""), whole) ? { title: words(whole), short } : {};
+  return abbreviates(short.replace(/, then [^,]*$/, ""), whole) ? { title: words(whole), short } : {};
 }
 
 function parseStop(text: string): Stop | undefined {
-  const [, verb, thrown, when] = STOP.exec(text) ?? [];
-  return verb ? { kind: "stop", verb: verb as Stop["verb"], thrown, when: when ? words(when) : undefined } : undefined;
+  const [, verb, what, when] = STOP.exec(text) ?? [];
+  return verb ? { kind: "stop", verb: verb as Stop["verb"], what, when: when ? words(when) : undefined } : undefined;
 }
 
 function addStop(items: Item[], text: string): void {

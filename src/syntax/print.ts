@@ -1,7 +1,7 @@
 // Prints an expression from its syntax alone, so that no formatter changes a label.
 import { OPPOSITES } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { isFunctionLiteral, isThis, logicalOperator, nameText, unwrap } from "./nodes.js";
+import { invocationOf, isFunctionLiteral, isThis, logicalOperator, nameText, unwrap } from "./nodes.js";
 import { isSecret } from "./secrets.js";
 
 const LOOSEST_FIRST = [
@@ -25,6 +25,7 @@ const DEEPEST = 100;
 /** In a short form, the most characters that a string, a list of arguments or a list of elements keeps. */
 const LONGEST_STRING = 28;
 const LONGEST_LIST = 16;
+const TELLING_NAME = 11;
 /** A short form that is longer than this loses its inner parts. */
 const LONGEST_SHORT = 44;
 
@@ -87,6 +88,10 @@ function printBriefly(node: ts.Expression, inner: Inner): string {
   if (ts.isPropertyAccessExpression(node)) {
     const owner = unwrap(node.expression);
     if (isThis(owner)) return node.name.text;
+    const ownerName = ts.isPropertyAccessExpression(owner) ? owner.name : owner;
+    // A long name says enough by itself, unless it is a method's.
+    const isTelling = node.name.text.length >= TELLING_NAME && !invocationOf(node);
+    if (isTelling && ts.isMemberName(ownerName) && ownerName.text.length >= TELLING_NAME) return node.name.text;
     if (ts.isPropertyAccessExpression(owner)) return `${owner.name.text}.${node.name.text}`;
   }
   const text = printBare(node, inner);

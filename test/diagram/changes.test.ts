@@ -115,11 +115,16 @@ test("a call that is gone is drawn in the boxes that it stood in, and in no othe
 test("a call that only left the picture is not said to be gone", async () => {
   const wordsAfter = async (at, view) => {
     const uncut = (depth) => flowOf(at, { depth });
-    const { sentences } = await compareWith(diagramOf(await flowOf(2)).mermaid, { ...diagramOf(await flowOf(at, view)), uncut });
+    const { sentences } = await compareWith(diagramOf(await flowOf(2)).mermaid, {
+      ...diagramOf(await flowOf(at, view)),
+      uncut,
+    });
     return sentences.map(({ words }) => words);
   };
   expect(await wordsAfter(2, { hide: ["d"] })).toEqual(["still calls `d`, but its diagram no longer shows that"]);
-  expect(await wordsAfter(2, { labels: { d: "deliver it" } })).toEqual(["has `d` renamed to `deliver it`, or replaced by it"]);
+  expect(await wordsAfter(2, { labels: { d: "deliver it" } })).toEqual([
+    "has `d` renamed to `deliver it`, or replaced by it",
+  ]);
   expect(await wordsAfter(3, {})).toEqual(["a", "c", "d"].map((name) => `no longer calls \`${name}\``));
 });
 

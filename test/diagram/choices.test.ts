@@ -21,7 +21,11 @@ const CASES = [
   ["(() => { if (p) return; a(); })(); b();", "opt !p; a; end; b"],
   [
     'switch (kind) { case "x": if (p) break; a(); break; default: b(); } c();',
-    'critical block; alt kind is "x"; [breaks if p]; a; else otherwise; b; end; end; c',
+    'critical block; alt kind is "x"; [breaks the block if p]; a; else otherwise; b; end; end; c',
+  ],
+  [
+    "all: for (const x of list) { for (const y of x) { if (y) continue all; if (p) break all; a(); } b(); } c();",
+    "loop for each x of list; loop for each y of x; [continues the outer loop if y breaks the outer loop if p]; a; end; b; end; c",
   ],
   // Choices
   ["if (p) a(); else b();", "alt p; a; else otherwise; b; end"],

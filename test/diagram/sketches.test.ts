@@ -1,9 +1,11 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { surveySketch } from "../../src/check/sketches.js";
 import { inProject } from "../../src/commands/context.js";
 import { trace } from "../../src/index.js";
 import { parsePage } from "../../src/pages/parse.js";
-import { makeProject } from "../support/project.js";
+import { makeProject, REPOSITORY } from "../support/project.js";
 
 const SHOP = {
   "shop.ts": `import { PrismaClient } from "@prisma/client";
@@ -117,4 +119,26 @@ test("`complete` finds a write with no arrow, and a printed sketch is complete a
       { rule: "sketch", message: expect.stringContaining("writes to database with `create invoice` (shop.ts:17)") },
     ]);
   await expect(survey(root, [fence("charge", "{ compleet: true }")])).rejects.toThrow("Did you mean `complete`?");
+});
+
+test("the manual's sketch is true, and catches the changes that the manual says", async () => {
+  const manual = fs.readFileSync(path.join(REPOSITORY, "docs/sketches.md"), "utf8");
+  const [shown, drawn] = manual.match(/```mermaid\n.*?```/gs);
+  expect(shown).toBe(drawn);
+  const [reordered, renamed] = [...manual.matchAll(/```text\n(.*)/g)].map(([, line]) => line);
+  const project = makeProject({});
+  fs.cpSync(path.join(REPOSITORY, "examples/kubeadm"), path.join(project.root, "kubeadm"), { recursive: true });
+  fs.cpSync(path.join(REPOSITORY, "examples/coded-error.ts"), path.join(project.root, "coded-error.ts"));
+  const messages = async () => (await survey(project.root, [drawn]))[0].findings.map(({ message }) => message);
+  expect(await messages()).toEqual([]);
+  const source = project.read("kubeadm/kubeadm.ts");
+  project.edit(
+    "kubeadm/kubeadm.ts",
+    /( +\/\/ @seq when this is a control plane node\n.*\n) +return (this.deleteC.*\n)/,
+    "$2$1",
+  );
+  expect(await messages()).toEqual([expect.stringContaining(reordered)]);
+  project.write({ "kubeadm/kubeadm.ts": source.replace(".removeEndpoint(", ".dropEndpoint(") });
+  project.edit("kubeadm/config-maps.ts", "removeEndpoint(", "dropEndpoint(");
+  expect(await messages()).toEqual([expect.stringContaining(renamed)]);
 });
