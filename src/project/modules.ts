@@ -88,7 +88,8 @@ export function createModules(
     const unit = unitOf(importer);
     const folder = path.posix.dirname(importer);
     const manifest = manifestFor(folder);
-    const isRequired = kind === "static" ? isCommonJs(importer, unit?.options ?? {}, manifest) : kind === "require";
+    const isRequired =
+      kind === "static" ? importsByRequire(importer, unit?.options ?? {}, manifest) : kind === "require";
     const isRelative = /^\.\.?(\/|$)/.test(written);
     const specifier = isRelative ? written : mapImport(written, folder);
     // Within one package and one unit, a name means the same from every file. `.` and `..` mean only a folder.
@@ -104,7 +105,7 @@ export function createModules(
   return { host: linked.host, resolve, unitOf, manifestFor };
 }
 
-function isCommonJs(file: string, { module }: ts.CompilerOptions, manifest: Manifest): boolean {
+function importsByRequire(file: string, { module }: ts.CompilerOptions, manifest: Manifest): boolean {
   if (/\.[cm][jt]s$/.test(file)) return /\.c.s$/.test(file);
   const followsNode = module !== undefined && module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
   return followsNode ? manifest.type !== "module" : module === ts.ModuleKind.CommonJS;

@@ -18,7 +18,7 @@ import type { Disk } from "./disk.js";
 import { isReadable, type Layout } from "./layout.js";
 import type { Modules } from "./modules.js";
 import { LENIENT } from "./resolution.js";
-import type { ImportKind } from "./scan.js";
+import { ES_MODULE, isCommonJs, type ImportKind } from "./scan.js";
 import type { Unit } from "./tsconfig.js";
 
 export interface Program {
@@ -57,7 +57,9 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
 
   function parseWithinLimits(file: string, text: string): ts.SourceFile {
     try {
-      return parseFile(file, text, options);
+      // The compiler knows CommonJS only in JavaScript, and would take such TypeScript for a script.
+      const isModule = /\.tsx?$/.test(file) && !ES_MODULE.test(text) && isCommonJs(file, text);
+      return parseFile(file, text, isModule ? { ...options, moduleDetection: ts.ModuleDetectionKind.Force } : options);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       throw new SeqdocError("This file nests too deeply for the compiler.", { file: disk.relative(file) });

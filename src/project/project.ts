@@ -9,7 +9,7 @@ import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
 import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
-import type { Lookup } from "./scan.js";
+import type { ImportKind, Lookup } from "./scan.js";
 import type { Reads } from "./snapshot.js";
 import type { Sources } from "./sources.js";
 
@@ -109,9 +109,17 @@ export class Project {
     return this.resolves(specifier, importer) ? undefined : this.#sources.explain(specifier, importer);
   }
 
-  targetOf(specifier: string, importer: string): string | undefined {
+  /** The project's own file that `require(specifier)` loads. The checker does not follow that in TypeScript. */
+  requiredFile(specifier: ts.StringLiteralLike): ts.SourceFile | undefined {
+    const file = this.targetOf(specifier.text, specifier.getSourceFile().fileName, "require");
+    if (file === undefined) return undefined;
+    this.#read.add(file);
+    return this.#sources.isOwn(file) ? this.#parse([file])[0] : undefined;
+  }
+
+  targetOf(specifier: string, importer: string, kind?: ImportKind): string | undefined {
     this.#read.add(importer);
-    return this.#sources.follow(specifier, importer);
+    return this.#sources.follow(specifier, importer, kind);
   }
 
   /** The annotations of all files. `size` is only for telling whether there are any, and reads no file. */

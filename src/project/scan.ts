@@ -27,10 +27,19 @@ export function packageNameOf(specifier: string): string | undefined {
   return /^(?:(?:npm|jsr):\/?|https?:\/\/[^/]+\/(?:x\/|npm\/)?)?((?:@[^/]+\/)?[^./@][^/@]*)/.exec(specifier)?.[1];
 }
 
+export const ES_MODULE = /^(import\s.*["'{]|export\s)/m;
+
+/** Whether it is code that Node.js gives a scope of its own. */
+export function isCommonJs(file: string, text: string): boolean {
+  return (
+    !/\.d\.[cm]?ts$/.test(file) &&
+    /^(?![ \t]*(\/\/|\/?\*)).*?((?<![.\w$])require\(["']|\bmodule\.exports\b|(?<![.\w$])exports\.\w+\s*=)/m.test(text)
+  );
+}
+
 /** Whether it may be a script, or add to the globals or to another module. */
 export function mayDeclareGlobals(file: string, text: string): boolean {
-  const isModule =
-    /^(import\s.*["'{]|export\s)/m.test(text) || (/\.[cm]?jsx?$/.test(file) && /\brequire\(|\bexports[. ]/.test(text));
+  const isModule = ES_MODULE.test(text) || isCommonJs(file, text);
   return !isModule || /declare\s+(global\b|module\s*["'])|\/\/\/\s*<reference\s|export as namespace/.test(text);
 }
 
