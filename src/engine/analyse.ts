@@ -13,8 +13,6 @@ import { flowOf } from "./flow-of.js";
 
 /** Answers from the sources. */
 export function analyse(project: Project): Analysis {
-  const flows = annotatedFlows(project);
-  const flowIds = new Map([...flows.values()].map(({ node, name }) => [node, name]));
   return {
     find(symbol, kind) {
       const accept = (node: ts.Node): boolean => kind === "declaration" || isEntry(project, node);
@@ -24,7 +22,7 @@ export function analyse(project: Project): Analysis {
         matches: matches.map((match) => ({
           symbol: match.symbol,
           site: project.siteOf(anchorOf(match.node)),
-          flowId: flowIds.get(match.node),
+          flowId: flowIdOf(project, match.node),
           value: kind === "declaration" ? valueDigest(match.node) : undefined,
         })),
         near: matches.length === 0 ? suggestSymbols(project, symbol, accept) : [],
@@ -35,6 +33,13 @@ export function analyse(project: Project): Analysis {
     annotations: () => listAnnotations(project),
     suggestions: () => suggestEntries(project),
   };
+}
+
+/** It looks at no other file, so an edit to another's annotations leaves the answer in the cache. */
+function flowIdOf(project: Project, node: ts.Node): string | undefined {
+  const onStatement = ts.isExpression(node) ? project.annotationsOn(node.parent) : [];
+  const tag = project.annotation(node, "flow") ?? onStatement.find(({ word }) => word === "flow");
+  return tag?.text.split(" ")[0];
 }
 
 function listAnnotations(project: Project): Annotations {

@@ -43,13 +43,15 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
     const parts = partsOf(last);
     const from =
       parts && parts.length > (last!.type === "table" && !(open && nodes.length === 1) ? 2 : 1) ? parts : nodes;
-    if (end < text.length && from.length < 2) {
+    // A heading that is underlined starts where the definitions just above it do.
+    const cut = from.findIndex(({ position }) => position!.start.offset! >= from.at(-1)!.position!.start.offset!);
+    if (end < text.length && cut < 1) {
       if (last && !/^(code|html)$/.test(last.type))
         limit("paragraph, list item or quote", piece, LIMITS.blockMarkup, start.line);
       size *= 2;
       continue;
     }
-    const next = end < text.length ? from.pop()!.position!.start : undefined;
+    const next = end < text.length ? from.splice(cut)[0]!.position!.start : undefined;
     const isSameBlock = open !== undefined && nodes[0] === last;
     if (open) join(blocks.at(-1)!, nodes.shift()!);
     blocks.push(...nodes);

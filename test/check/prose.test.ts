@@ -77,6 +77,25 @@ test("an annotated flow with no page is a finding, and `build` creates the page 
   expect((await check({ root: project.root })).findings).toEqual([]);
 });
 
+test("a region shows an annotated flow by its id or by its symbol, wherever the tag stands", async () => {
+  const source = `declare const app: any;
+/** @seq flow one */ export const first = () => {};
+// @seq flow two
+app.get("/", () => {});
+export class C { /** @seq flow three */ third() {} }
+export const o = { /** @seq flow four */ fourth: () => {} };`;
+  for (const symbols of [
+    ["one", "two", "three", "four"],
+    ["first", "get(/)", "C.third", "o.fourth"],
+  ]) {
+    const { root } = makeProject({
+      "main.ts": source,
+      "README.md": symbols.map((each) => `<!-- seqdoc ${each} -->\n\n`).join(""),
+    });
+    expect(await build({ root, site: false })).toMatchObject({ written: ["README.md"], findings: [] });
+  }
+});
+
 test("the file that a page already links breaks a tie", async () => {
   const project = makeProject({ "main.ts": SOURCE, "README.md": `${link("open")}\n\n<!-- seqdoc load -->` });
   await build({ root: project.root, site: false });

@@ -74,14 +74,15 @@ test("`build` replaces only what it wrote", async () => {
   const project = projectWith({ "README.md": MARKER });
   await project.build();
   const built = project.read("README.md");
-  for (const [from, to, line] of [
-    [/autonumber[^`]*/, "Alice->>Bob: mine\n", 3],
-    ["1. _done_", "1. _done_\n1. _my own words_", 16],
-    ["1. _done_", "1. _my own words_", 15],
-    ["1. _done_", "1. _done_\n- **3** _my own words_", 16],
-    ["1. _done_", "1. _done_\n1. [see also](main.ts#L1)", 16],
+  for (const [from, to] of [
+    [/autonumber[^`]*/, "Alice->>Bob: mine\n"],
+    ["1. _done_", "1. _done_\n1. _my own words_"],
+    ["1. _done_", "1. _my own words_"],
+    ["1. _done_", "1. _done_\n- **3** _my own words_"],
+    ["1. _done_", "1. _done_\n1. [see also](main.ts#L1)"],
   ]) {
     const edited = project.write({ "README.md": built }).edit("README.md", from, to).read("README.md");
+    const line = edited.split("\n").findIndex((each) => /own words|see also/.test(each)) + 1 || 3;
     await expect(project.build(), to).rejects.toMatchObject({
       line,
       message: expect.stringContaining("would overwrite it"),
@@ -210,7 +211,8 @@ describe("a long page", () => {
       rows(200, (at) => `- item ${at} [ref] ${filler}\n${at === 150 ? "\n" : ""}`),
       `| a | b |\n|---|--:|\n${rows(200, (at) => `| ${at}[^1] | ${filler} |\n`)}`,
       `\`\`\`\n${rows(200, () => `- ${filler}\n\n`)}\`\`\`\n`,
-      rows(100, (at) => `Heading ${at}\n---\n\n${filler}\n\n---\n\n`),
+      rows(100, (at) => `[d${at}]: u\nHeading ${at}\n---\n\n${filler}\n\n---\n\n`),
+      `[e]: u\nHeading\n===\n${"\n".repeat(3000)}`,
       "[REF]: https://example.com\n\n[^1]: A note.\n",
     ].join("\n");
     const whole = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter);
