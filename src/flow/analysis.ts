@@ -58,6 +58,9 @@ export function describeProblem(
   symbol: string,
   { matches, near }: { matches: { symbol: string }[]; near: string[] },
 ): string {
+  const [, unread] = /\.(vue|svelte|astro)(#|:\d+$|$)/.exec(symbol) ?? [];
+  if (matches.length === 0 && unread)
+    return `\`${symbol}\` cannot be drawn: seqdoc does not read \`.${unread}\` files. Start from a function in a \`.ts\` or \`.js\` file.`;
   if (matches.length === 0) return `\`${symbol}\` is not in the code.${didYouMean(near)}`;
   return `\`${symbol}\` is ambiguous. Write one of: ${matches.map((match) => `\`${match.symbol}\``).join(", ")}.`;
 }

@@ -1,10 +1,13 @@
 // The project's code, as a model sees it. Nothing is worked out until it is asked for, and nothing needs a package's types.
 import type { SourceLocation } from "../base/error.js";
+import type { Condition } from "../flow/conditions.js";
 
 /** An expression or a declaration, in the run that reached it. */
 export interface Expression {
   /** False for an argument or a property that is known to be absent. */
   isGiven(): boolean;
+  /** Whether something is known of its value. */
+  isKnown(): boolean;
   /** Its value, if that is one known string or number. */
   constant(): string | undefined;
   /** Whether it is written as `false`. */
@@ -44,6 +47,12 @@ export interface Expression {
   methods(): Expression[];
   /** For a function its parameters, and for a class those of its constructor. */
   parameters(): Expression[];
+  /** For a class or an instance, its class and then those of the project that this extends. */
+  lineage(): Expression[];
+  /** For a parameter or a field, the class that its annotation names. */
+  type(): Expression;
+  /** The class in whose text or decorators it is written. */
+  within(): Expression;
   /** Whether the two may be one object when the code runs. */
   mayBe(other: Expression): boolean;
 }
@@ -59,6 +68,8 @@ export interface PackageValue {
   heir?: Expression;
   /** The field or parameter whose type annotation names it, and the classes that are that type's arguments. */
   annotated?: { declaration: Expression; typeArguments: Expression[] };
+  /** Whether both ways start from one object: the result of one first call, or one parameter. */
+  isOfSameObject(other: PackageValue): boolean;
 }
 
 export interface LibraryCall {
@@ -75,6 +86,20 @@ export interface LibraryCall {
   isPromised: boolean;
   location(): SourceLocation;
   destination(): Destination;
+  /** The value that it is called on. */
+  self(): Expression;
+  /** What the source calls the function. */
+  writtenName(): string;
+  /** Its arguments, once for each item where a loop takes them from the items of a list. */
+  rounds(): Expression[][];
+  /** Below zero if it runs before `other`, and zero if it is that call. Undefined where that is not known. */
+  order(other: LibraryCall): number | undefined;
+  /** What must hold for its function to make it, beyond what must for `other`. */
+  conditionBeside(other?: LibraryCall): Condition | undefined;
+  /** The constant or property that holds what its chain gives. */
+  heldAs(): string | undefined;
+  /** The keys under which what it gives is nested in objects, the outermost first. */
+  keyPaths(): string[][];
 }
 
 /** What becomes of the value that a call's chain gives. */
@@ -96,6 +121,22 @@ export interface Search {
   assignments(packages: string[], name: string): { receiver: PackageValue; value: Expression }[];
   /** What these decorators of the packages stand on. */
   decorated(packages: string[], names: string): Decorated[];
+  /** The arguments of all calls of this name, on whatever they are made. */
+  arguments(name: string): Expression[][];
+  /** The object literals that have this key, and under it the same class, constant or text as `token`. */
+  objects(key: string, token?: Expression): Expression[];
+  /** What the files export whose paths match. */
+  exports(files: RegExp): Exported[];
+  /** A value of which nothing is known, so that the project's own types speak for it. */
+  unknown: Expression;
+}
+
+export interface Exported {
+  file: string;
+  name: string;
+  value: Expression;
+  /** Such as `use server`, at the top of the file or of the function. */
+  directives: string[];
 }
 
 export interface Decorated {

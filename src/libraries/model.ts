@@ -1,6 +1,7 @@
 // What a library model can say. Most models are a few rows.
 import type { Effect } from "../flow/model.js";
-import type { Expression, LibraryCall, PackageValue, Search } from "./code.js";
+import type { Exported, Expression, LibraryCall, PackageValue, Search } from "./code.js";
+import type { ExportedEntry, Registers } from "./entries.js";
 import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
@@ -16,8 +17,20 @@ export interface Library {
   generated?: { exports: string[]; signature: string };
   /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
   rows: Row[];
-  /** The project's functions that the package puts on one of its values under this name. */
+  /** The project's functions and objects that the package puts on one of its values under this name. */
   members?(owner: PackageValue, name: string, search: Search): Expression[];
+  /** What it injects for a field, or a parameter of a constructor, in a class with a decorator. */
+  injects?(declaration: Expression, search: Search): Expression[];
+  /** The method that gives the function that it is handed a value of this type. */
+  plugins?: { method: string; type: string };
+  /** Entries that it finds by their files. `routes` matches the paths of those that may hold a route, and the others hold `directive`. */
+  exported?: {
+    routes: RegExp;
+    directive: string;
+    entryOf(exported: Exported, search: Search): ExportedEntry | undefined;
+  };
+  /** The paths of its own middleware that nobody would draw. */
+  plumbing?: RegExp;
 }
 
 /** When a function that is given to a library runs. */
@@ -56,8 +69,12 @@ export interface Row {
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
 
+  /** It is a call or a decorator that registers an entry. */
+  entry?: Registers;
   /** It is a middleware's `next`, which runs the rest of the request. */
   isNext?: true;
+  /** It never returns. */
+  throws?: true;
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 

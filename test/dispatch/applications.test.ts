@@ -43,13 +43,12 @@ test("an Express route reads route → service → repository → database", asy
     "orders.ts → OrderService: place",
     "OrderService → OrderRepository: insert",
     "OrderRepository → database: insert",
-    "orders.ts → express: json",
+    "orders.ts → client: json",
   ]);
   expect(await arrows("get(/orders/:id)", { depth: 1 })).toEqual([
     "orders.ts → orders.ts: handler",
     "orders.ts → OrderService: place",
-    "orders.ts → express: json",
-    "orders.ts → express: next",
+    "orders.ts → client: json",
   ]);
   expect(
     (await list({ root })).entries
@@ -92,7 +91,6 @@ test("a NestJS controller reaches its injected services", async () => {
     "CatController → CatService: adopt",
     "CatService → CatRepository: insert",
     "CatRepository → database: insert",
-    "CatService → @nestjs/common: new NotFoundException",
   ]);
   expect((await list({ root })).entries[0].symbol).toBe("CatController.create");
 });

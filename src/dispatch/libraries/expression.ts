@@ -21,7 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
-import { extend, pathText } from "../values/externals.js";
+import { extend, foreign, pathText } from "../values/externals.js";
 import { enter, frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
 import { templateOf } from "../values/texts.js";
@@ -31,6 +31,7 @@ import {
   collection,
   keyOf,
   isNothing,
+  isUnknown,
   NOTHING,
   UNKNOWN_ITEM,
   type External,
@@ -42,6 +43,7 @@ import {
 } from "../values/value.js";
 import { attributeValues } from "./attributes.js";
 import { destinationOf } from "./destination.js";
+import { conditionBeside, heldAs, keyPathsOf, orderOf, roundsOf, startTogether, type Place } from "./places.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
 export interface Source {
@@ -52,10 +54,16 @@ export interface Source {
 
 const sources = new WeakMap<Expression, Source>();
 const packageValues = new WeakMap<External, PackageValue>();
+const externals = new WeakMap<PackageValue, External>();
+const places = new WeakMap<LibraryCall, Place>();
 const callsByCallee = new WeakMap<External, Map<string, LibraryCall>>();
 
 export function sourceOf(shown: Expression): Source {
   return sources.get(shown)!;
+}
+
+export function placeOf(call: LibraryCall): Place {
+  return places.get(call)!;
 }
 
 export function itemOf(shown: Expression): Item {
@@ -73,6 +81,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       : values().flatMap((each) => (each.kind === "instance" ? each.of.node : "node" in each ? each.node : []));
   const shown: Expression = {
     isGiven: () => values().some((value) => !isNothing(value)),
+    isKnown: () => values().some((value) => !isNothing(value) && !isUnknown(value)),
     constant() {
       const template = templateOf(tracer, values());
       return template?.isConstant ? template.text : undefined;
@@ -143,6 +152,16 @@ export function expression(tracer: Tracer, source: Source): Expression {
       declarations()
         .flatMap((each) => parametersOf((ts.isClassLike(each) && constructorOf(each)) || each))
         .map((parameter) => declaredExpression(tracer, parameter)),
+    lineage: () =>
+      sourceOf(shown.class())
+        .values()
+        .flatMap((type) => (type.kind === "class" ? lineageOf(tracer, type).classes : []))
+        .map((type) => derived(() => [type])),
+    type: () => classesIn(tracer, [(node as ts.ParameterDeclaration | undefined)?.type])[0]!,
+    within() {
+      const type = ts.findAncestor(node?.parent, ts.isClassLike);
+      return type ? declaredExpression(tracer, type) : derived(() => [NOTHING]);
+    },
     mayBe: (other) =>
       values().some((a) =>
         sourceOf(other)
@@ -174,16 +193,13 @@ function decoratorCalls(tracer: Tracer, decorators: Values, at: ts.Node): Librar
       const applied = ownNodes(value.node.body, ts.isCallExpression)
         .filter((call) => call.arguments.length > 0 && !isAccess(calleeOf(call)))
         .flatMap((call) => tracer.valuesOf(calleeOf(call), frame));
-      return decoratorCalls(
-        tracer,
-        applied.filter(({ kind }) => kind === "external"),
-        at,
-      );
+      return decoratorCalls(tracer, applied.filter(({ kind }) => kind === "external").toReversed(), at);
     }
     if (value.kind !== "external" || value.path.at(-1)?.kind !== "call") return [];
     const call = packageValue(tracer, value).calls.at(-1)!;
     if (!rowFor(call)?.row.composes) return [call];
-    return call.arguments.flatMap((argument) => decoratorCalls(tracer, sourceOf(argument).values(), at));
+    // Decorators that are written out are applied from the bottom, and those in a list from its start.
+    return call.arguments.toReversed().flatMap((argument) => decoratorCalls(tracer, sourceOf(argument).values(), at));
   });
 }
 
@@ -200,10 +216,15 @@ function writtenProperty(object: ts.Node | undefined, name: string): ts.Node | u
   return property && (ts.isPropertyAssignment(property) ? property.initializer : property.name);
 }
 
+/** Any value of a package's type. */
+export function valueOfType(packageName: string, type: string, declaration?: ts.Node): Value {
+  return extend(foreign({ package: packageName, names: [type] }) as External, { kind: "type", declaration });
+}
+
 /** The classes that types name. */
-function classesIn(tracer: Tracer, types: readonly ts.TypeNode[] = []): Expression[] {
+function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefined)[] = []): Expression[] {
   return types.map((type) => {
-    const name = ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
+    const name = type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
     return expression(tracer, {
       values: () => (name ? tracer.valuesOf(name, tracer.top) : [NOTHING]),
       node: name,
@@ -214,7 +235,13 @@ function classesIn(tracer: Tracer, types: readonly ts.TypeNode[] = []): Expressi
 
 export function packageValue(tracer: Tracer, value: External): PackageValue {
   return remember(packageValues, value, () => {
-    const shown: PackageValue = { package: value.origin.package, path: pathText(value.path), calls: [] };
+    const shown: PackageValue = {
+      package: value.origin.package,
+      path: pathText(value.path),
+      calls: [],
+      isOfSameObject: (other) => startTogether(value, externals.get(other)!),
+    };
+    externals.set(shown, value);
     for (const [index, link] of value.path.entries()) {
       if (link.kind === "call")
         shown.calls.push(
@@ -239,9 +266,11 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
     const given = once(() =>
       argumentItems(tracer, argumentsOf(node), frame).map((item) => expression(tracer, { ...item, frame })),
     );
-    return {
+    const receiver = isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee;
+    const place = { node, frame };
+    const call: LibraryCall = {
       name: isNamed ? last.name : "()",
-      receiver: packageValue(tracer, isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee),
+      receiver: packageValue(tracer, receiver),
       get arguments() {
         return given();
       },
@@ -254,7 +283,21 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       isPromised: isPromised(node),
       destination: () => destinationOf(node),
       location: () => tracer.project.siteOf(nameNode(calleeOf(node))),
+      self: () => expression(tracer, { values: () => [receiver], frame }),
+      writtenName: () => writtenName(calleeOf(node)),
+      rounds: once(
+        () =>
+          roundsOf(tracer, place)?.map((items) => items.map((item) => expression(tracer, { ...item, frame }))) ?? [
+            given(),
+          ],
+      ),
+      order: (other) => orderOf(tracer, place, placeOf(other)),
+      conditionBeside: (other) => conditionBeside(node, other && placeOf(other).node),
+      heldAs: () => heldAs(node),
+      keyPaths: () => keyPathsOf(tracer.project, node),
     };
+    places.set(call, place);
+    return call;
   });
 }
 

@@ -1,20 +1,36 @@
 // Finds, for a model, the places in the whole project where its package is used.
 import { remember } from "../../base/collections.js";
-import type { Decorated, LibraryCall, Search } from "../../libraries/code.js";
+import type { Decorated, Exported, Expression, LibraryCall, Search } from "../../libraries/code.js";
 import type { Project } from "../../project/project.js";
-import { namesFor, referencesTo } from "../../project/references.js";
+import { declarationOf, namesFor, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
-import { assignmentTo, declaredName, invocationOf, type Invocation } from "../../syntax/nodes.js";
+import {
+  argumentsOf,
+  assignmentTo,
+  declaredName,
+  invocationOf,
+  isFn,
+  unwrap,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import { frameAt, framesAt } from "../values/frames.js";
-import type { Tracer } from "../values/value.js";
-import { declaredExpression, expression, libraryCallsAt } from "./expression.js";
+import { UNKNOWN, type Tracer } from "../values/value.js";
+import { declaredExpression, expression, libraryCallsAt, sourceOf } from "./expression.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
 
 export function searchIn(tracer: Tracer): Search {
+  return tracer.project.memo("search", tracer, () => startSearch(tracer));
+}
+
+function startSearch(tracer: Tracer): Search {
   const { project } = tracer;
-  const answers = project.memo("searches", tracer, () => new Map<string, unknown[]>());
+  const answers = new Map<string, unknown[]>();
+  const written = (node: ts.Expression): Expression => {
+    const frame = frameAt(tracer, node);
+    return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
+  };
   const asked =
     <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean) => T[]) =>
     (packages: string[], names: string): T[] =>
@@ -37,12 +53,24 @@ export function searchIn(tracer: Tracer): Search {
       (project.index().writes.get(name) ?? []).flatMap((access) => {
         const node = assignmentTo(access)?.right;
         if (!node || project.isInTest(access)) return [];
-        const frame = frameAt(tracer, access);
-        const value = expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
-        return expression(tracer, { values: () => tracer.valuesOf(access.expression, frame), frame })
+        const value = written(node);
+        return written(access.expression)
           .origins()
           .flatMap((receiver) => (packages.includes(receiver.package) ? [{ receiver, value }] : []));
       }),
+    arguments: (name) => invocationsNamed(project, name).map((node) => argumentsOf(node).map(written)),
+    objects(key, token) {
+      const node = token && sourceOf(token).node;
+      const wanted = node && ts.isExpression(node) ? identityOf(project, node) : undefined;
+      const fits = (member: ts.Node): boolean =>
+        !token ||
+        (wanted !== undefined && ts.isPropertyAssignment(member) && identityOf(project, member.initializer) === wanted);
+      return (project.index().members.get(key) ?? [])
+        .filter((member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member) && fits(member))
+        .map((member) => written(member.parent as ts.Expression));
+    },
+    exports: (files) => filesAt(project, files).flatMap((file) => exportsOf(tracer, file)),
+    unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));
       return [...new Set(decorators.map(({ parent }) => parent))].flatMap((node): Decorated[] => {
@@ -58,7 +86,41 @@ export function searchIn(tracer: Tracer): Search {
   };
 }
 
-function invocationsNamed(project: Project, name: string): Invocation[] {
+/** The text of a constant, or else the declaration that a name stands for. Neither needs a value to be traced. */
+function identityOf(project: Project, expression: ts.Expression): string | ts.Node | undefined {
+  const node = unwrap(expression);
+  if (ts.isStringLiteralLike(node)) return node.text;
+  const declaration = declarationOf(project, node);
+  if (!declaration || !project.isOwn(declaration)) return undefined;
+  const held = (declaration as ts.VariableDeclaration).initializer;
+  return held && ts.isStringLiteralLike(unwrap(held)) ? identityOf(project, held) : declaration;
+}
+
+export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
+  const { project } = tracer;
+  const module = project.checker.getSymbolAtLocation(file);
+  if (!module || project.isInTest(file)) return [];
+  return project.checker.getExportsOfModule(module).flatMap((symbol) => {
+    const node = valueDeclaration(resolveAlias(project, symbol));
+    if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
+    const value = expression(tracer, {
+      values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
+      node,
+      frame: tracer.top,
+    });
+    const body = node && isFn(node) && ts.isBlock(node.body) ? node.body : undefined;
+    const directives = [file, body].flatMap((holder) => directivesOf(holder));
+    return [{ file: project.paths.shown(file.fileName), name: symbol.name, value, directives }];
+  });
+}
+
+export function directivesOf(holder: ts.SourceFile | ts.Block | undefined): string[] {
+  return (holder?.statements.slice(0, 2) ?? []).flatMap((each) =>
+    ts.isExpressionStatement(each) && ts.isStringLiteral(each.expression) ? [each.expression.text] : [],
+  );
+}
+
+export function invocationsNamed(project: Project, name: string): Invocation[] {
   const index = project.index();
   const found = namesFor(project, [name]).flatMap((each): Invocation[] => {
     if (!/^[A-Z]/.test(each)) return index.calls.get(each) ?? [];
@@ -77,4 +139,8 @@ function decoratorsUsing(project: Project, node: ts.Node, wrappers = 0): ts.Deco
   );
   if (!holder || ts.isClassLike(holder) || !declaredName(holder) || wrappers === MOST_WRAPPERS) return [];
   return referencesTo(project, holder).flatMap((use) => decoratorsUsing(project, use, wrappers + 1));
+}
+
+export function filesAt(project: Project, pattern: RegExp): ts.SourceFile[] {
+  return project.files.filter(({ fileName }) => pattern.test(project.paths.shown(fileName)));
 }

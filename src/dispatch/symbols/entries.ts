@@ -1,8 +1,13 @@
 // From a named piece of syntax to the function whose flow is drawn.
+import type { View } from "../../config/view.js";
 import { describeProblem } from "../../flow/analysis.js";
 import type { Code, Entry } from "../../flow/code.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
+import { argumentsFor, withLayers } from "../libraries/around.js";
+import { sourceOf } from "../libraries/expression.js";
+import { registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
+import { handlersOf } from "../libraries/routes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { createResolver } from "../resolve/routines.js";
 import { mayBeFunction } from "../resolve/runs.js";
@@ -23,7 +28,7 @@ import {
 import { calleesOf } from "../values/callees.js";
 import { frameAt, frameFor, thisIn } from "../values/frames.js";
 import { closure, type Closure, type Tracer } from "../values/value.js";
-import { findSymbol, suggestSymbols, type Match } from "./lookup.js";
+import { findSymbol, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
 
 /** The expression that a variable, property, assignment or route holds. */
 export function heldValue(node: ts.Node): ts.Expression | undefined {
@@ -48,13 +53,33 @@ function heldFunction(tracer: Tracer, node: ts.Node): Held | undefined {
   if (isFn(node)) return { fn: closure(node, frameAt(tracer, node)), wrapped: [] };
   const value = heldValue(node);
   if (!value) return undefined;
+  const [registered] = isInvocation(value) ? registeredBy(tracer, value) : [];
+  if (registered) return handlerOf(tracer, registered);
   // A call that is named for itself is a route, and stands for its handler, not for its result.
   return value === node && isInvocation(value) ? lastFunctionGiven(tracer, value) : functionIn(tracer, value);
 }
 
-function functionIn(tracer: Tracer, expression: ts.Expression): Held | undefined {
+function handlerOf(tracer: Tracer, { handler }: Registration): Held | undefined {
+  const { node, frame, values } = sourceOf(handler);
+  const isInFrame = node && ts.isExpression(node) && scopeOf(node) === frame.scope;
+  const written = node && ts.isExpression(node) ? functionIn(tracer, node, isInFrame ? frame : undefined) : undefined;
+  const handlers = handlersOf(tracer, values());
+  if (written && (handlers.length === 0 || handlers.some((fn) => fn.node === written.fn.node))) return written;
+  return handlers[0] && { fn: handlers[0], wrapped: [] };
+}
+
+/** A function that does nothing but return another stands for that one. */
+function innermost(tracer: Tracer, fn: Closure): Closure {
+  const { body } = fn.node;
+  const [only, ...others] = ts.isBlock(body) ? body.statements : [];
+  const result = ts.isBlock(body) ? only && others.length === 0 && ts.isReturnStatement(only) && only.expression : body;
+  const inner = result && unwrap(result);
+  if (!inner || !isFunctionLiteral(inner)) return fn;
+  return innermost(tracer, closure(inner, frameFor(tracer, { scope: fn.node, parent: fn.frame, self: fn.self })));
+}
+
+function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(tracer, expression)): Held | undefined {
   const node = unwrap(expression);
-  const frame = frameAt(tracer, node);
   const values = isFunctionLiteral(node) || mayBeFunction(tracer.project, node) ? calleesOf(tracer, node, frame) : [];
   const made = values.flatMap((value) => (value.kind === "external" && value.madeBy ? [value.madeBy.node] : []))[0];
   const fn = values.find((value) => value.kind === "closure");
@@ -98,9 +123,7 @@ function handlersIn(project: Project, argument: ts.Expression): ts.Node[] {
 }
 
 export function isEntry(project: Project, node: ts.Node): boolean {
-  return (
-    isFn(node) || project.memo("isEntry", node, () => heldFunction(createResolver(project).tracer, node) !== undefined)
-  );
+  return isFn(node) || project.memo("isEntry", node, () => heldFunction(sharedTracer(project), node) !== undefined);
 }
 
 /** The part of a declaration that a link should open. */
@@ -112,7 +135,12 @@ export function anchorOf(node: ts.Node): ts.Node {
 function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
-  const { fn, wrapped } = heldFunction(tracer, node)!;
+  const held = heldFunction(tracer, node)!;
+  const fn = innermost(tracer, held.fn);
+  const ways = registrationsOf(tracer, node, isFn(node) ? node : heldValue(node)).flatMap((registration) =>
+    registration.starts().map((start) => ({ registration, start })),
+  );
+  const { registration, start } = ways.find((way) => way.start.label === name) ?? ways[0] ?? {};
   const anyRun = frameFor(tracer, { scope: fn.node, parent: fn.frame, self: fn.self });
   // Heirs that override a method never run it.
   const method = ts.isMethodDeclaration(fn.node) && ts.isClassLike(fn.node.parent) ? nameOf(fn.node)?.name : undefined;
@@ -121,33 +149,36 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
         tracer.read([self], method).some((each) => each.kind === "closure" && each.node === fn.node),
       )
     : [];
-  const frame = frameFor(
-    tracer,
-    { scope: fn.node, parent: fn.frame, self: heirs.length > 0 ? heirs : fn.self },
-    "entry",
-  );
-  tracer.entry ??= frame;
-  const target = ownTarget(resolver, fn.node, fn.self, () => frame);
+  const run = { scope: fn.node, parent: fn.frame, self: heirs.length > 0 ? heirs : fn.self };
+  const byAnyone = frameFor(tracer, run, "entry");
+  tracer.entry ??= byAnyone;
+  const signature = registration?.signature;
+  const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
+  const own = ownTarget(resolver, fn.node, fn.self, () => frame);
+  const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
-  const isWrapper = wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
+  const isWrapper = held.wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
   return {
     symbol: name,
-    label: nameOf(node)?.name ?? name,
+    label: start?.label ?? nameOf(node)?.name ?? name,
+    ...(registration?.actor && { actor: registration.actor }),
     site: project.siteOf(anchorOf(node)),
     target: {
       ...target,
-      tags: { ...target.tags, ...tagsOf(project, statement) },
+      tags: { ...tagsOf(project, held.fn.node), ...target.tags, ...tagsOf(project, statement) },
       ...(isWrapper && { writer: undefined }),
     },
-    wrapped: wrapped.map((each) => String(idOf(each))),
+    wrapped: held.wrapped.map((each) => String(idOf(each))),
   };
 }
 
 /** The code as one flow sees it. The first entry that is asked for is the flow's own. */
-export function codeFor(project: Project): Code {
-  const resolver = createResolver(project);
+export function codeFor(project: Project, values: View["given"] = {}): Code {
+  const usedGiven = new Set<string>();
+  const resolver = createResolver(project, { values, used: usedGiven });
   const accept = (node: ts.Node): boolean => isEntry(project, node);
   return {
+    usedGiven,
     entry(symbol) {
       const matches = findSymbol(project, symbol, accept);
       if (matches.length === 1) return entryOf(resolver, matches[0]!);

@@ -1,13 +1,19 @@
 // Finds what a symbol, as users write it, names.
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
-import { SeqdocError } from "../../base/error.js";
+import { SeqdocError, type SourceLocation } from "../../base/error.js";
 import { nearMatches } from "../../base/words.js";
 import { splitOrdinal, splitSymbol } from "../../flow/options.js";
 import { ts } from "../../syntax/compiler.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { joinName, nameOf, routeName } from "../../syntax/names.js";
-import { isAssignment, assignmentTo, hasModifier, invocationOf, isFn, scopeOf } from "../../syntax/nodes.js";
+import { holderOfValue, joinName, nameOf, routeName } from "../../syntax/names.js";
+import { isAssignment, assignmentTo, hasModifier, invocationOf, isFn, scopeOf, walk } from "../../syntax/nodes.js";
+import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
+import { filesAt } from "../libraries/search.js";
+import { createTracer } from "../values/tracer.js";
+import type { Tracer } from "../values/value.js";
+
+const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
 
 export interface Named {
   node: ts.Node;
@@ -25,10 +31,16 @@ export interface AnnotatedFlow extends Named {
   line: number;
 }
 
-export function annotatedFlows(project: Project): Map<string, AnnotatedFlow> {
-  return project.memo("flows", "", () => {
+/** For questions about symbols. A flow has a tracer of its own. */
+export function sharedTracer(project: Project): Tracer {
+  return project.memo("tracer", "", () => createTracer(project));
+}
+
+/** @param mentioning Only files that hold this text are read. */
+export function annotatedFlows(project: Project, mentioning = ""): Map<string, AnnotatedFlow> {
+  return project.memo("flows", mentioning, () => {
     const flows = new Map<string, AnnotatedFlow>();
-    for (const [node, annotations] of [...project.annotations.values()].flatMap(({ on }) => [...on])) {
+    for (const [node, annotations] of project.annotationsMentioning(mentioning).flatMap(({ on }) => [...on])) {
       for (const { text, site } of annotations.filter(({ word }) => word === "flow")) {
         const [name = "", ...title] = text.split(" ");
         if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(name))
@@ -53,7 +65,7 @@ function namedBy(project: Project, word: string): Named[] {
   return project.memo("named", word, () => {
     const { declarations, members, writes, accesses, identifiers } = project.index();
     const named = (node: ts.Node, name: string | undefined): Named[] =>
-      name === undefined ? [] : [{ node, name, file: project.paths.shown(node.getSourceFile().fileName) }];
+      name === undefined ? [] : [asNamed(project, node, name)];
     const assignments = (writes.get(word === "default" ? "exports" : word) ?? []).flatMap(
       (access) => assignmentTo(access) ?? [],
     );
@@ -62,6 +74,8 @@ function namedBy(project: Project, word: string): Named[] {
       ...(members.get(word) ?? []),
       ...assignments.filter((each) => ts.isSourceFile(scopeOf(each))),
     ];
+    const isHeldElsewhere = (node: ts.Node): boolean =>
+      ts.isFunctionExpression(node) && holderOfValue(node) !== undefined;
     const isOverload = (node: ts.Node): boolean =>
       ts.isFunctionLike(node) &&
       !isFn(node) &&
@@ -72,7 +86,7 @@ function namedBy(project: Project, word: string): Named[] {
     );
     return [
       ...declared
-        .filter((node) => !isOverload(node))
+        .filter((node) => !isOverload(node) && !isHeldElsewhere(node))
         .flatMap((node) => named(node, nameOf(node) && joinName(nameOf(node)!))),
       ...calls.filter(ts.isCallExpression).flatMap((call) => named(call, routeName(call))),
     ];
@@ -91,7 +105,20 @@ function lastWord(name: string): string {
   return /^([^(]+)\(.*\)$/s.exec(name)?.[1] ?? /(\[.*\]|[^.]*)$/.exec(name)![1]!;
 }
 
+function asNamed(project: Project, node: ts.Node, name: string): Named {
+  return { node, name, file: project.paths.shown(node.getSourceFile().fileName) };
+}
+
+function namedRoutes(project: Project, routes: Route[]): Named[] {
+  return routes.map(({ registration, start }) => asNamed(project, registration.node, start.label!));
+}
+
 function withName(project: Project, name: string): Named[] {
+  const [, method, path] = REQUEST.exec(name) ?? [];
+  if (method && path) {
+    const routes = routesNamed(sharedTracer(project), method.toUpperCase(), path);
+    return uniqueBy(namedRoutes(project, routes), ({ node }) => node);
+  }
   const all = namedBy(project, lastWord(name));
   const exact = all.filter((each) => each.name === name);
   if (exact.length > 0 || !name.includes(".")) return exact;
@@ -105,7 +132,8 @@ function withName(project: Project, name: string): Named[] {
 
 /** `module.exports = { name }` or `exports.name = name`, which only pass on what is declared elsewhere. */
 function isExportOf(node: ts.Node): boolean {
-  return ts.isShorthandPropertyAssignment(node) || (isAssignment(node) && ts.isIdentifier(node.right));
+  const value = isAssignment(node) ? node.right : ts.isPropertyAssignment(node) ? node.initializer : undefined;
+  return ts.isShorthandPropertyAssignment(node) || (value !== undefined && ts.isIdentifier(value));
 }
 
 function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
@@ -113,10 +141,49 @@ function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
   return better.length > 0 ? better : items;
 }
 
+/** The function that is declared at a line, under its usual symbol where it has one. */
+function atLine(project: Project, symbol: string, path: string, line: number): Match[] {
+  const pattern = new RegExp(`^${path.replace(/^\.\//, "").replace(/[^\w/]/g, "\\$&")}$`);
+  const found: ts.Node[] = [];
+  for (const file of filesAt(project, pattern)) {
+    walk(file, (node) => {
+      if (isFn(node) && project.siteOf(node.name ?? node).line === line) found.push(node);
+      return true;
+    });
+  }
+  return found.slice(0, 1).map((fn) => {
+    const name = nameOf(fn) && joinName(nameOf(fn)!);
+    const isIt = ({ node }: Named): boolean => node === fn || node === holderOfValue(fn);
+    const usual = name ? findSymbol(project, `${path}#${name}`, () => true).find(isIt) : undefined;
+    return usual ?? { ...asNamed(project, fn, name ?? "callback"), symbol };
+  });
+}
+
+/** Every function and method that has a name, outside tests. */
+export function namedFunctions(project: Project): { symbol: string; site: SourceLocation }[] {
+  return project.files
+    .filter((file) => !project.isInTest(file))
+    .flatMap((file) => {
+      const found: { name: string; site: SourceLocation }[] = [];
+      walk(file, (node) => {
+        const name = isFn(node) && nameOf(node);
+        if (name) found.push({ name: joinName(name), site: project.siteOf(node.name ?? node) });
+        return true;
+      });
+      const byName = groupBy(found, ({ name }) => name);
+      return found.map(({ name, site }) => ({
+        symbol: byName.get(name)!.length === 1 ? `${site.file}#${name}` : `${site.file}:${site.line}`,
+        site,
+      }));
+    });
+}
+
 export function findSymbol(project: Project, symbol: string, accept: (node: ts.Node) => boolean): Match[] {
+  const [, path, line] = /^([^#]+\.[cm]?[jt]sx?):(\d+)$/.exec(symbol) ?? [];
+  if (path) return atLine(project, symbol, path, Number(line));
   const { file, name: numbered } = splitSymbol(symbol);
   const { name, ordinal } = splitOrdinal(numbered);
-  const flow = annotatedFlows(project).get(name);
+  const flow = annotatedFlows(project, name).get(name);
   const inFile = (each: Named): boolean => !file || `/${each.file}`.endsWith(`/${file}`);
   const found = flow && inFile(flow) ? [flow] : withName(project, name).filter(inFile);
   const near = preferring(found, (each) => each.file === file).filter(({ node }) => accept(node));
@@ -151,6 +218,11 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
 /** What an unknown symbol may have meant. */
 export function suggestSymbols(project: Project, symbol: string, accept: (node: ts.Node) => boolean): string[] {
   const { file, name } = splitSymbol(symbol);
+  if (REQUEST.test(name)) {
+    const routes = namedRoutes(project, routesTaking(sharedTracer(project))).map((route) => route.name);
+    const ends = routes.filter((route) => route.endsWith(name.replace(/^\S+\s+/, "")));
+    return [...new Set([...ends, ...nearMatches(name, routes)])].slice(0, 3);
+  }
   // A symbol may be missing only because its file does not parse.
   for (const source of project.files) if (source.text.includes(lastWord(name))) project.requireValidSyntax(source);
   const moved = file ? findSymbol(project, name, accept).map((match) => match.symbol) : [];

@@ -1,3 +1,24 @@
 import type { Library } from "../model.js";
+import { commandLines, schedulers } from "./commands.js";
+import { express } from "./express.js";
+import { fastify } from "./fastify.js";
+import { hono } from "./hono.js";
+import { koa } from "./koa.js";
+import { nest } from "./nest.js";
+import { next } from "./next.js";
+import { plumbing, rxjs } from "./plumbing.js";
+import { trpc } from "./trpc.js";
 
-export const SERVERS: Library[] = [];
+export const SERVERS: Library[] = [
+  express,
+  koa,
+  fastify,
+  hono,
+  nest,
+  next,
+  trpc,
+  commandLines,
+  schedulers,
+  plumbing,
+  rxjs,
+];

@@ -1,0 +1,337 @@
+// Cuts a middleware in two at its call of `next`, so that the rest of the request can stand between the halves.
+import type { CallOp, Op, RunOp, Target } from "../../flow/code.js";
+import {
+  attempt,
+  block,
+  choice,
+  mapBranches,
+  otherwise,
+  type Block,
+  type Branch,
+  type Exit,
+} from "../../flow/model.js";
+import type { Resolver } from "../resolve/resolver.js";
+import type { Frame, Value } from "../values/value.js";
+
+/** How some steps may end: by calling `next`, by an exit before that, or by going on, perhaps with `next` left to a callback. */
+export type Outcome = "next" | "return" | "throw" | "on" | "pending";
+
+/** What runs once `next` is over, and the handlers of the `try` that holds both. */
+export interface Stage {
+  steps: Op[];
+  catch?: Op[];
+  finally?: Op[];
+}
+
+export interface Halves {
+  before: Op[];
+  outcomes: Set<Outcome>;
+  /** The innermost `try` first. The last has no handlers. */
+  stages: Stage[];
+}
+
+/** How the function goes on from one of its calls of `next`. */
+interface Resumption {
+  /** The branch that makes this call. */
+  head?: Omit<Branch<Op>, "steps">;
+  stages: Stage[];
+  isAwaited: boolean;
+}
+
+interface Cut {
+  before: Op[];
+  outcomes: Set<Outcome>;
+  resumptions: Resumption[];
+}
+
+export interface Cutting {
+  resolver: Resolver;
+  /** The parameter that is `next`, or holds it. */
+  next?: Value;
+  nextTakesError?: boolean;
+  newId(): string;
+}
+
+interface Position extends Cutting {
+  /** The functions that are open, the middleware first. */
+  frames: Frame[];
+  /** Whether the code has come here through a test or a `catch`. */
+  isInBranch: boolean;
+}
+
+const MOST_DEPTH = 6;
+export const RETURN: Exit = { kind: "exit", how: "return" };
+export const THROW: Exit = { kind: "exit", how: "throw" };
+
+export function cutAtNext(cutting: Cutting, target: Target): Halves {
+  const frames = [cutting.resolver.frameOf(target)];
+  const { before, outcomes, resumptions } = cutSteps({ ...cutting, frames, isInBranch: false }, target.routine!.body());
+  return { before, outcomes, stages: merged(resumptions)?.stages ?? [{ steps: [] }] };
+}
+
+/** The same function, with other steps. */
+export function withBody(resolver: Resolver, target: Target, body: () => Op[]): Target {
+  const routine = resolver.routine(resolver.scopeOf(target), () => resolver.frameOf(target));
+  return { ...target, routine: Object.assign(routine, { body, calls: () => callsAmong(body()), isExpression: false }) };
+}
+
+export function callsAmong(ops: Op[]): CallOp[] {
+  return ops.flatMap((op) => {
+    if ("branches" in op) return op.branches.flatMap(({ steps }) => callsAmong(steps));
+    return op.kind === "call" ? [op] : op.kind === "run" ? [op.call] : [];
+  });
+}
+
+/** Stands steps in a block of their own, so that a `return` leaves only that. */
+export function scoped(ops: Op[], id: string): Op[] {
+  const change = (steps: Op[]): Op[] =>
+    steps.map((op) => {
+      if (op.kind === "exit" && op.how === "return") return { ...op, how: "break", target: id, written: "return" };
+      return "branches" in op ? mapBranches(op, change) : op;
+    });
+  return hasExit(ops, "return") ? [block("scope", "", change(ops), id)] : ops;
+}
+
+export function hasExit(ops: Op[], how: Exit["how"]): boolean {
+  return ops.some((op) =>
+    "branches" in op ? op.branches.some(({ steps }) => hasExit(steps, how)) : op.kind === "exit" && op.how === how,
+  );
+}
+
+export function doesSomething(ops: Op[] = []): boolean {
+  return callsAmong(ops).length > 0 || hasExit(ops, "throw");
+}
+
+function endsInExit(ops: Op[]): boolean {
+  return ops.some(({ kind }) => kind === "exit");
+}
+
+function cutSteps(at: Position, ops: Op[]): Cut {
+  const all: Cut = { before: [], outcomes: new Set(), resumptions: [] };
+  for (const [index, op] of ops.entries()) {
+    const { before, outcomes, resumptions } = cutOp(at, op, ops[index + 1]);
+    const rest = resumptions.length > 0 ? withoutNext(ops.slice(index + 1)) : [];
+    all.before.push(...before);
+    all.resumptions.push(...resumptions.map((each) => followedBy(each, rest)));
+    if (outcomes.delete("pending")) {
+      all.before.push(...ops.slice(index + 1));
+      return { ...all, outcomes: new Set([...all.outcomes, ...outcomes]) };
+    }
+    for (const outcome of outcomes) if (outcome !== "on") all.outcomes.add(outcome);
+    if (!outcomes.has("on")) return all;
+  }
+  all.outcomes.add("on");
+  return all;
+}
+
+function withoutNext(ops: Op[]): Op[] {
+  return ops.flatMap((op): Op[] => {
+    if ("branches" in op) return [mapBranches(op, withoutNext)];
+    return op.kind === "call" && op.targets.every(({ isNext }) => isNext) ? [] : [op];
+  });
+}
+
+function followedBy(resumption: Resumption, rest: Op[]): Resumption {
+  const stages = resumption.stages.map((stage) => ({ ...stage }));
+  // Past a `try` that returns, only its `catch` goes on.
+  const returning = stages.findIndex(({ steps }) => endsInExit(steps));
+  const open = returning < 0 ? stages.at(-1)! : stages.slice(returning).findLast((stage) => stage.catch);
+  if (returning >= 0 && open?.catch && !endsInExit(open.catch)) open.catch = [...open.catch, ...rest];
+  if (returning < 0 && rest.length > 0) {
+    const mayHaveLeft = stages
+      .slice(0, -1)
+      .some((stage) => hasExit([...stage.steps, ...(stage.catch ?? [])], "return"));
+    open!.steps = [
+      ...open!.steps,
+      ...(mayHaveLeft && !open!.steps.length ? [choice("it has not returned", rest)] : rest),
+    ];
+  }
+  return { ...resumption, stages };
+}
+
+function plain(op: Op, ...outcomes: Outcome[]): Cut {
+  return { before: [op], outcomes: new Set(outcomes), resumptions: [] };
+}
+
+function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
+  if (op.kind === "exit") return plain(op, op.how === "return" || op.how === "throw" ? op.how : "on");
+  if (op.kind === "call") return op.targets.some(({ isNext }) => isNext) ? cutNext(at, op, following) : cutCall(at, op);
+  if (op.kind === "run") {
+    const inner = cutRun(at, op);
+    return inner ? afterCall(inner.run, [inner], op.how === "inline") : plain(op, "on");
+  }
+  if (!("branches" in op)) return plain(op, "on");
+  return op.kind === "try" ? cutTry(at, op) : cutBlock(at, op);
+}
+
+function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
+  const passed = { before: [RETURN], resumptions: [{ stages: [{ steps: [] }], isAwaited: call.awaited }] };
+  if (!at.nextTakesError || call.hasArguments === false) return { ...passed, outcomes: new Set(["next"]) };
+  const isLast = following === undefined || following.kind === "exit";
+  if (at.isInBranch && isLast) return plain(THROW, "throw");
+  // Nothing shows whether what it is given is an error or nothing.
+  const maybe = choice<Op>("it passes an error", [THROW]);
+  return isLast
+    ? { ...passed, before: [maybe, RETURN], outcomes: new Set(["throw", "next"]) }
+    : plain(maybe, "throw", "on");
+}
+
+function cutBlock(at: Position, source: Block<Op>): Cut {
+  const isChoice = source.kind === "choice";
+  const cuts = source.branches.map(({ steps }) => cutSteps({ ...at, isInBranch: at.isInBranch || isChoice }, steps));
+  const outcomes = new Set(cuts.flatMap((cut) => [...cut.outcomes]));
+  const isTotal = isChoice
+    ? source.form === "dispatch" || source.branches.at(-1)?.role === "otherwise"
+    : source.kind === "scope";
+  if (!isTotal) outcomes.add("on");
+  const resumptions = source.branches.flatMap(({ steps: _steps, ...head }, index) =>
+    cuts[index]!.resumptions.map((each) => (isChoice && head.role !== "otherwise" ? { ...each, head } : each)),
+  );
+  const branches = source.branches.map((branch, index) => ({ ...branch, steps: cuts[index]!.before }));
+  // What follows `next` may leave this block, which is not there after the cut.
+  const inBlock = (steps: Op[]): Op[] =>
+    source.kind === "scope" || !hasExit(steps, "break") ? steps : [block("scope", "", steps, source.id)];
+  const kept = resumptions.map((each) => ({
+    ...each,
+    stages: each.stages.map((stage) => ({ ...stage, steps: inBlock(stage.steps) })),
+  }));
+  return { before: [{ ...source, branches }], outcomes, resumptions: kept };
+}
+
+function cutTry(at: Position, source: Block<Op>): Cut {
+  const part = (role: Branch["role"]): Op[] | undefined => source.branches.find((each) => each.role === role)?.steps;
+  const [caught, last] = [part("catch"), part("finally")];
+  const tried = cutSteps(at, part("try")!);
+  const handled = caught && cutSteps({ ...at, isInBranch: true }, caught);
+  const closing = last && cutSteps(at, last);
+  const outcomes = new Set([...tried.outcomes].filter((each) => each !== "throw" || !handled));
+  const inside = merged(tried.resumptions);
+  const mayFail = !inside || doesSomething(tried.before);
+  for (const outcome of (mayFail && handled?.outcomes) || []) outcomes.add(outcome);
+  if (closing?.resumptions.length) {
+    const before = [attempt({ try: tried.before, catch: handled?.before, finally: closing.before })];
+    return { ...closing, before };
+  }
+  const resumptions = (handled?.resumptions ?? []).map((each) => followedBy(each, last ?? []));
+  if (inside) {
+    const handlers = { catch: inside.isAwaited && caught ? withoutNext(caught) : undefined, finally: last };
+    const stages = [...inside.stages.slice(0, -1), { ...inside.stages.at(-1)!, ...handlers }, { steps: [] }];
+    resumptions.unshift({ ...inside, stages });
+  }
+  const unpassed = resumptions.length > 0 && last ? [choice("it has not called next", last)] : last;
+  const mayLeave = mayFail || outcomes.size > 1;
+  const before = mayLeave ? [attempt({ try: tried.before, catch: handled?.before, finally: unpassed })] : tried.before;
+  return { before, outcomes, resumptions };
+}
+
+/** One way to go on that stands for all: at each stage a choice among them. */
+function merged(all: Resumption[]): Resumption | undefined {
+  if (all.length <= 1) return all[0];
+  const depth = Math.max(...all.map(({ stages }) => stages.length));
+  const stages = Array.from({ length: depth }, (_, index): Stage => {
+    const each = all.map(({ stages: own }) => own[index - depth + own.length]);
+    const slot = (key: keyof Stage, absent: Op[]): Op[] | undefined => {
+      const lists = each.map((stage) => stage?.[key]);
+      const some = lists.filter((steps) => steps !== undefined);
+      if (some.length === 0 || (key === "steps" && !some.some(doesSomething)))
+        return some.find(endsInExit) && some.every(endsInExit) ? [RETURN] : undefined;
+      const [first] = lists;
+      if (first && lists.every((steps) => steps?.length === first.length && steps.every((op, at) => op === first[at])))
+        return first;
+      const branches = all.map(({ head }, at): Branch<Op> => {
+        const steps = lists[at] ?? absent;
+        return at === all.length - 1 ? otherwise(steps) : { label: "it called next early", ...head, steps };
+      });
+      return [{ kind: "choice", branches }];
+    };
+    return { steps: slot("steps", []) ?? [], catch: slot("catch", [THROW]), finally: slot("finally", []) };
+  });
+  return { stages, isAwaited: all.some(({ isAwaited }) => isAwaited) };
+}
+
+/** Whether a function can reach `next`: it is given it, or is written in one that can, or is given such a one. */
+function canReachNext(at: Position, frame: Frame): boolean {
+  const isInside = (inner: Frame | undefined): boolean =>
+    inner !== undefined && (at.frames.includes(inner) || isInside(inner.parent));
+  const holdsNext = (value: Value): boolean =>
+    value.kind === "closure"
+      ? isInside(value.frame)
+      : value.key === at.next?.key || value.key === `${at.next?.key}.next`;
+  return isInside(frame.parent) || (frame.args?.() ?? []).some((item) => item.values().some(holdsNext));
+}
+
+interface Inner extends Omit<Cut, "before"> {
+  target: Target;
+}
+
+/** A function that the middleware runs, where that calls `next`. */
+function cutTarget(at: Position, target: Target): Inner | undefined {
+  if (!target.routine || at.frames.length > MOST_DEPTH) return undefined;
+  const frame = at.resolver.frameOf(target);
+  if (at.frames.some(({ scope }) => scope === frame.scope) || !canReachNext(at, frame)) return undefined;
+  const { before, outcomes, resumptions } = cutSteps({ ...at, frames: [...at.frames, frame] }, target.routine.body());
+  const inside = merged(resumptions);
+  if (!inside && !(at.nextTakesError && outcomes.has("throw"))) return undefined;
+  // Its second half stands in that of the middleware, where its `return` must leave only itself.
+  const own = (steps: Op[] | undefined): Op[] | undefined => steps && scoped(steps, at.newId());
+  const stages = inside?.stages.map((stage) => ({
+    steps: own(stage.steps)!,
+    catch: own(stage.catch),
+    finally: own(stage.finally),
+  }));
+  return {
+    target: withBody(at.resolver, target, () => before),
+    outcomes: new Set([...outcomes].map((each) => (each === "return" ? "on" : each))),
+    resumptions: inside ? [{ ...inside, head: undefined, stages: stages! }] : [],
+  };
+}
+
+function cutRun(at: Position, run: RunOp): (Omit<Cut, "before"> & { run: RunOp }) | undefined {
+  const { call } = run;
+  if (call.targets.some(({ isNext }) => isNext)) {
+    // `.catch(next)` is only called with an error.
+    if (at.nextTakesError) return undefined;
+    return { ...cutNext(at, call, undefined), run };
+  }
+  const cuts = call.targets.map((target) => cutTarget(at, target));
+  const inner = cuts.find(Boolean);
+  const targets = call.targets.map((target, index) => cuts[index]?.target ?? target);
+  return inner && { ...inner, run: { ...run, call: { ...call, targets } } };
+}
+
+function cutCall(at: Position, call: CallOp): Cut {
+  const cuts = call.targets.map((target) => {
+    const runs = call.handovers(target).map((run) => ({ run, cut: cutRun(at, run) }));
+    const own = cutTarget(at, target);
+    const handed = runs.find(({ cut }) => cut?.resumptions.length);
+    const waits = own !== undefined || call.awaited || handed?.run.how === "inline";
+    const isChanged = own !== undefined || runs.some(({ cut }) => cut);
+    return { target: own?.target ?? target, runs, inner: own ?? handed?.cut, waits, isChanged };
+  });
+  if (!cuts.some(({ isChanged }) => isChanged)) return plain(call, "on");
+  const changed: CallOp = {
+    ...call,
+    targets: cuts.map(({ target }) => target),
+    handovers: ({ id }) =>
+      cuts.find(({ target }) => target.id === id)?.runs.map(({ run, cut }) => cut?.run ?? run) ?? [],
+  };
+  const inners = cuts.map(({ inner }) => inner ?? plain(call, "on"));
+  return afterCall(
+    changed,
+    inners,
+    cuts.some(({ waits }) => waits),
+  );
+}
+
+/** @param waits Whether the steps that follow wait for the call. Else they run before `next` does. */
+function afterCall(op: Op, inners: Omit<Cut, "before">[], waits: boolean): Cut {
+  const outcomes = new Set(inners.flatMap((inner) => [...inner.outcomes]));
+  const resumptions = inners.flatMap((inner) => inner.resumptions);
+  if (resumptions.length === 0) return { before: [op], outcomes: outcomes.add("on"), resumptions };
+  if (waits) {
+    const exit = outcomes.has("on") ? choice<Op>("it has called next", [RETURN]) : RETURN;
+    return { before: [op, exit], outcomes, resumptions };
+  }
+  const ended = resumptions.map((each) => followedBy(each, [RETURN]));
+  return { before: [op], outcomes: outcomes.has("on") ? outcomes : outcomes.add("pending"), resumptions: ended };
+}

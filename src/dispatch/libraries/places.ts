@@ -1,0 +1,156 @@
+// Where a call into a package stands: before or after another, under which condition, in which loop, and held by what.
+import { join, not, type Condition } from "../../flow/conditions.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf, referencesTo } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import { conditionOf } from "../../syntax/conditions.js";
+import { holderOfValue } from "../../syntax/names.js";
+import {
+  accessedName,
+  accessOn,
+  argumentsOf,
+  declaredName,
+  invocationOf,
+  isAccess,
+  isFn,
+  isInvocation,
+  logicalOperator,
+  nameText,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { mayBeSame, mayBeSameRun } from "../values/identity.js";
+import type { External, Frame, Item, Link, Tracer } from "../values/value.js";
+
+export interface Place {
+  node: Invocation;
+  frame: Frame;
+}
+
+const MOST_NESTING = 12;
+
+/** A callback's parameter is an object of its own. */
+function startOf({ path }: External): { link?: Link; parameter?: number } {
+  const at = path.findLastIndex(({ kind }) => kind === "parameter");
+  const last = path[at];
+  return last?.kind === "parameter"
+    ? { link: path[at - 1], parameter: last.index }
+    : { link: path.find(({ kind }) => kind !== "member") };
+}
+
+export function startTogether(one: External, other: External): boolean {
+  const [{ link: a, parameter }, { link: b, parameter: otherParameter }] = [startOf(one), startOf(other)];
+  if (!a || !b || parameter !== otherParameter) return false;
+  if (a.kind === "call" && b.kind === "call") return a.node === b.node && mayBeSameRun(a.frame, b.frame);
+  if (a.kind === "heir" && b.kind === "heir") return mayBeSame(a.value, b.value);
+  return a.kind === "type" && b.kind === "type" && a.declaration !== undefined && a.declaration === b.declaration;
+}
+
+/** The calls that lead to a place, the outermost first, as far as they are known. */
+function stackOf(tracer: Tracer, place: Place): ts.Node[] {
+  const stack: ts.Node[] = [place.node];
+  for (let { frame } = place; frame !== tracer.top && stack.length < MOST_NESTING;) {
+    const runs = frame.call ? [frame] : tracer.runsOf(frame).filter(({ call }) => call);
+    const run = runs.every(({ call }) => call === runs[0]!.call) ? runs[0] : undefined;
+    // A function that is written in place runs no sooner than that.
+    const next = run?.caller ?? (ts.isExpression(frame.scope) ? frame.parent : undefined);
+    if (!next) break;
+    stack.unshift(run?.call ?? frame.scope);
+    frame = next;
+  }
+  return stack;
+}
+
+export function orderOf(tracer: Tracer, one: Place, other: Place): number | undefined {
+  const scopeAround = (node: ts.Node): ts.Node => ts.findAncestor(node.parent, isFn) ?? node.getSourceFile();
+  // A call ends after its arguments and after the calls before it in its chain.
+  if (one.node !== other.node && scopeAround(one.node) === scopeAround(other.node) && one.frame === other.frame)
+    return one.node.end - other.node.end;
+  if (one.node === other.node && mayBeSameRun(one.frame, other.frame)) return 0;
+  const [left, right] = [stackOf(tracer, one), stackOf(tracer, other)];
+  for (const a of left) {
+    const b = right.find((each) => scopeAround(each) === scopeAround(a));
+    if (b && a !== b) return a.end - b.end;
+  }
+  const [a, b] = [left[0]!, right[0]!];
+  const isLoadedFor = (first: ts.Node, second: ts.Node): boolean =>
+    ts.isSourceFile(scopeAround(first)) &&
+    (first.getSourceFile() === second.getSourceFile() ||
+      imports(tracer.project, second.getSourceFile(), first.getSourceFile()));
+  return isLoadedFor(a, b) ? -1 : isLoadedFor(b, a) ? 1 : undefined;
+}
+
+function imports(project: Project, importer: ts.SourceFile, file: ts.SourceFile): boolean {
+  return importer.statements
+    .filter(ts.isImportDeclaration)
+    .some(({ moduleSpecifier }) => project.targetOf(nameText(moduleSpecifier)!, importer.fileName) === file.fileName);
+}
+
+export function conditionBeside(call: ts.Node, other: ts.Node | undefined): Condition | undefined {
+  const conditions: Condition[] = [];
+  const holdsOther = (node: ts.Node): boolean => ts.findAncestor(other, (each) => each === node) !== undefined;
+  for (let node = call; node.parent && !isFn(node) && !holdsOther(node); node = node.parent) {
+    const { parent } = node;
+    if (ts.isIfStatement(parent) || ts.isConditionalExpression(parent)) {
+      const [test, first] = ts.isIfStatement(parent)
+        ? [parent.expression, parent.thenStatement]
+        : [parent.condition, parent.whenTrue];
+      if (node !== test) conditions.unshift(node === first ? conditionOf(test) : not(conditionOf(test)));
+    } else if (ts.isBinaryExpression(parent) && node === parent.right && logicalOperator(parent)) {
+      const test = conditionOf(parent.left);
+      conditions.unshift(logicalOperator(parent) === "&&" ? test : not(test));
+    }
+  }
+  return conditions.length > 0 ? join("all", conditions) : undefined;
+}
+
+/** In `use(each.path, each.router)`, a path belongs to the router of its own item. */
+export function roundsOf(tracer: Tracer, { node, frame }: Place): Item[][] | undefined {
+  const { project } = tracer;
+  const parts = argumentsOf(node).map((argument) => {
+    const given = unwrap(argument);
+    const variable = isAccess(given) ? unwrap(given.expression) : given;
+    const declaration = ts.isIdentifier(variable) ? declarationOf(project, variable) : undefined;
+    if (isAccess(given)) return { argument, item: declaration, key: accessedName(given) };
+    const element = declaration && ts.isBindingElement(declaration) ? declaration : undefined;
+    return { argument, item: element?.parent.parent, key: element && nameText(element.propertyName ?? element.name) };
+  });
+  const item = parts[0]?.item;
+  if (!item || !project.isOwn(item) || parts.filter((part) => part.item === item && part.key).length < 2)
+    return undefined;
+  const objects = tracer.declared(item, frame);
+  if (objects.length < 2 || objects.some(({ kind }) => kind !== "object" && kind !== "instance")) return undefined;
+  return objects.map((object) =>
+    parts.map(({ argument, item: source, key }) => ({
+      node: argument,
+      values: () => (source === item && key ? tracer.read([object], key) : tracer.valuesOf(argument, frame)),
+    })),
+  );
+}
+
+export function heldAs(call: Invocation): string | undefined {
+  let last: ts.Node = call;
+  for (let next; (next = accessOn(last) ?? invocationOf(last));) last = next;
+  const holder = holderOfValue(last);
+  return holder && declaredName(holder);
+}
+
+/** It follows a value through constants and exports, and an object also through the call that it is given to. */
+export function keyPathsOf(project: Project, value: ts.Node, depth = 0): string[][] {
+  const { parent } = wrapped(value);
+  const outwards = (node: ts.Node): string[][] =>
+    depth < 3 * MOST_NESTING ? keyPathsOf(project, node, depth + 1) : [];
+  if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) {
+    const key = declaredName(parent);
+    const outer = outwards(parent.parent);
+    return key === undefined ? [] : (outer.length > 0 ? outer : [[]]).map((keys) => [...keys, key]);
+  }
+  if (ts.isSpreadAssignment(parent)) return outwards(parent.parent);
+  if (isInvocation(parent) && !invocationOf(value))
+    return ts.isObjectLiteralExpression(value) || /merge/i.test(parent.getChildAt(0).getText()) ? outwards(parent) : [];
+  const isHolder = ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent);
+  const uses = isHolder ? referencesTo(project, parent).filter((use) => !project.isInTest(use)) : [];
+  // An adapter's options hold the whole router.
+  return uses.flatMap(outwards).filter((keys) => keys.join() !== "router");
+}

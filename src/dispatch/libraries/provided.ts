@@ -1,0 +1,47 @@
+// What a library hands to the project's code where no caller can be seen: an injected provider, or a plugin's instance.
+import { LIBRARIES } from "../../libraries/index.js";
+import type { Library } from "../../libraries/model.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
+import { isNothing, UNKNOWN, type Tracer, type Values } from "../values/value.js";
+import { declaredExpression, sourceOf, valueOfType } from "./expression.js";
+import { searchIn } from "./search.js";
+
+/** Replaces what is unknown of a parameter or a field. */
+export function orProvided(tracer: Tracer, declaration: ts.Node, values: Values): Values {
+  if (!values.includes(UNKNOWN)) return values;
+  const provided = isInjectable(declaration)
+    ? inUse(tracer, "injects")
+        .flatMap((library) => library.injects!(declaredExpression(tracer, declaration), searchIn(tracer)))
+        .flatMap((each) => sourceOf(each).values())
+    : pluginInstances(tracer, declaration);
+  return provided.every(isNothing) ? values : [...values.filter((value) => value !== UNKNOWN), ...provided];
+}
+
+function inUse({ project }: Tracer, ability: keyof Library): Library[] {
+  return LIBRARIES.filter((library) => library[ability] && project.index().imports.has(library.packages[0]!));
+}
+
+function isInjectable(declaration: ts.Node): boolean {
+  const hasDecorator = (node: ts.Node): boolean => ts.canHaveDecorators(node) && ts.getDecorators(node) !== undefined;
+  if (ts.isPropertyDeclaration(declaration)) return hasDecorator(declaration) && hasDecorator(holderOf(declaration));
+  const isOfConstructor = ts.isParameter(declaration) && ts.isConstructorDeclaration(declaration.parent);
+  return isOfConstructor && (hasDecorator(declaration) || hasDecorator(declaration.parent.parent));
+}
+
+function pluginInstances(tracer: Tracer, declaration: ts.Node): Values {
+  const fn = declaration.parent;
+  if (!ts.isParameter(declaration) || declaration.type || parametersOf(fn)[0] !== declaration) return [];
+  const isIt = (values: Values): boolean =>
+    values.some((value) => {
+      if (value.kind === "module") return isIt(tracer.read([value], "default"));
+      if (value.kind !== "external") return value.kind === "closure" && value.node === fn;
+      const [wrapped] = value.madeBy ? argumentsOf(value.madeBy.node) : [];
+      return wrapped !== undefined && isIt(tracer.valuesOf(wrapped, value.madeBy!.frame));
+    });
+  return inUse(tracer, "plugins").flatMap(({ packages, plugins }) => {
+    const given = searchIn(tracer).arguments(plugins!.method);
+    const isPlugin = given.some(([first]) => first && isIt(sourceOf(first).values()));
+    return isPlugin ? [valueOfType(packages[0]!, plugins!.type, declaration)] : [];
+  });
+}

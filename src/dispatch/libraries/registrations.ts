@@ -1,0 +1,180 @@
+// Finds the entries that libraries are given: the one that a piece of code is, or all in the project.
+import { once, uniqueBy } from "../../base/collections.js";
+import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
+import type { ExportedEntry, Registers, Start } from "../../libraries/entries.js";
+import { LIBRARIES } from "../../libraries/index.js";
+import { methodsOf, rowFor } from "../../libraries/rows.js";
+import { ts } from "../../syntax/compiler.js";
+import { holderOfValue, writtenName } from "../../syntax/names.js";
+import {
+  accessOn,
+  argumentsOf,
+  calleeOf,
+  invocationOf,
+  isAccess,
+  isFn,
+  isInvocation,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { framesAt } from "../values/frames.js";
+import { usesOf } from "../values/uses.js";
+import type { Tracer } from "../values/value.js";
+import { declaredExpression, libraryCallsAt, sourceOf } from "./expression.js";
+import { exportsOf, filesAt, invocationsNamed, searchIn } from "./search.js";
+
+export interface Registration extends ExportedEntry {
+  /** The call that registers it, or the declaration that is decorated or exported. */
+  node: ts.Node;
+  handler: Expression;
+}
+
+const REGISTERING = LIBRARIES.flatMap(({ packages, rows }) =>
+  rows.flatMap((row) => (row.entry ? [{ packages, entry: row.entry, names: [...methodsOf(row)] }] : [])),
+);
+const NAMES = new Set(REGISTERING.flatMap(({ names }) => names));
+/** How many calls may wrap a handler on its way to the one that registers it. */
+const MOST_WRAPPERS = 4;
+
+function registration(
+  tracer: Tracer,
+  entry: Registers,
+  call: LibraryCall,
+  node: ts.Node,
+  handler: Expression,
+  decorated?: Decorated,
+): Registration {
+  const starts = (): Start[] => entry.starts?.(call, searchIn(tracer), decorated) ?? [{ label: entry.label?.(call) }];
+  return { ...entry, node, handler, starts: once(() => uniqueBy(starts(), ({ label }) => label)) };
+}
+
+/** What a call registers, in each run of its function. */
+export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
+  if (!mayRegister(node)) return [];
+  const calls = framesAt(tracer, node).flatMap((frame) => libraryCallsAt(tracer, node, frame));
+  // An annotation only fills in for callers that cannot be seen.
+  const made = calls.filter(({ receiver }) => !receiver.annotated);
+  return (made.length > 0 ? made : calls).flatMap((call) => {
+    const entry = rowFor(call)?.row.entry;
+    const handler =
+      entry && (entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction()));
+    return handler?.isGiven() ? [registration(tracer, entry!, call, node, handler)] : [];
+  });
+}
+
+/** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
+function mayRegister(node: Invocation): boolean {
+  const callee = calleeOf(node);
+  const name = writtenName(callee);
+  const given = argumentsOf(node).map(unwrap);
+  if (!NAMES.has(name) || given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
+  const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
+  return given.length > 1 || isChained || isFn(given[0]!) || !/^(get|delete)$/.test(name);
+}
+
+function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {
+  const { decorator, declaration, owner } = decorated;
+  const entry = rowFor(decorator)?.row.entry;
+  const isClass = ts.isClassLike(sourceOf(declaration).node!);
+  if (!entry || isClass !== (entry.method !== undefined)) return [];
+  const handler = isClass ? owner.methods().find((method) => method.name() === entry.method) : declaration;
+  return handler ? [registration(tracer, entry, decorator, sourceOf(handler).node!, handler, decorated)] : [];
+}
+
+function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
+  const { project } = tracer;
+  const path = project.paths.shown(file.fileName);
+  return LIBRARIES.flatMap(({ exported }) =>
+    exported && (exported.routes.test(path) || file.text.includes(exported.directive))
+      ? exportsOf(tracer, file).flatMap((each): Registration[] => {
+          const entry = exported.entryOf(each, searchIn(tracer));
+          const { node } = sourceOf(each.value);
+          return entry && node && project.isOwn(node) ? [{ ...entry, node, handler: each.value }] : [];
+        })
+      : [],
+  );
+}
+
+/** @param declaration A function, or what holds one. */
+export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
+  const own = held && isInvocation(held) ? registeredBy(tracer, held) : [];
+  if (own.length > 0 || (held === declaration && !isFn(declaration))) return own;
+  const found = [
+    ...decorationsOf(tracer, declaration),
+    ...exportedFrom(tracer, declaration.getSourceFile()).filter(({ node }) => node === declaration),
+  ];
+  if (found.length > 0) return found;
+  const isWrittenIn = (place: ts.Node, { handler }: Registration): boolean => {
+    const { node, values } = sourceOf(handler);
+    const fn = held ?? declaration;
+    return (
+      ts.findAncestor(place, (each) => each === node) !== undefined ||
+      values().some((value) => value.kind === "closure" && value.node === fn)
+    );
+  };
+  const start =
+    isFn(declaration) && ts.isExpression(declaration) ? (holderOfValue(declaration) ?? declaration) : declaration;
+  const places =
+    ts.isExportAssignment(start) || ts.isBinaryExpression(start) ? [] : usesOf(tracer.project, start).places;
+  const all = (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
+    .filter((place) => !tracer.project.isInTest(place))
+    .flatMap((place) =>
+      callsGiven(place).flatMap((call) => registeredBy(tracer, call).filter((each) => isWrittenIn(place, each))),
+    );
+  // A function that serves several routes is drawn for itself, since each has its own middleware.
+  return all.every(({ node }) => node === all[0]!.node) ? all : [];
+}
+
+function decorationsOf(tracer: Tracer, member: ts.Node): Registration[] {
+  const type = member.parent;
+  if (!ts.isClassElement(member) || !ts.isClassLike(type)) return [];
+  const owner = declaredExpression(tracer, type);
+  return [declaredExpression(tracer, member), owner]
+    .flatMap((declaration) => declaration.decorators().map((decorator) => ({ decorator, declaration, owner })))
+    .flatMap((decorated) => decoratedBy(tracer, decorated))
+    .filter(({ node }) => node === member);
+}
+
+/** The calls that may register an entry and have `place` in an argument: plainly, in a list or an object, bound or wrapped. */
+function callsGiven(place: ts.Node): Invocation[] {
+  const calls: Invocation[] = [];
+  const access = ts.isExpression(place) ? accessOn(place) : undefined;
+  if (invocationOf(place) || access) return [];
+  for (let node = wrapped(place); calls.length < MOST_WRAPPERS; node = wrapped(node.parent)) {
+    const { parent } = node;
+    if (isInvocation(parent) && !invocationOf(node)) calls.push(parent);
+    else if (
+      !ts.isArrayLiteralExpression(parent) &&
+      !ts.isObjectLiteralExpression(parent) &&
+      !ts.isObjectLiteralElement(parent)
+    )
+      break;
+  }
+  return calls;
+}
+
+/** @param wanted Whether to look for those that a call or decorator of this name registers. */
+export function allRegistrations(tracer: Tracer, wanted: (entry: Registers, name: string) => boolean): Registration[] {
+  const { project } = tracer;
+  const inUse = REGISTERING.filter(({ packages }) => packages.some((name) => project.index().imports.has(name)));
+  const searches = inUse.flatMap(({ packages, entry, names }) =>
+    names.filter((name) => wanted(entry, name)).map((name) => ({ packages, name })),
+  );
+  return [
+    ...[...new Set(searches.flatMap(({ name }) => invocationsNamed(project, name)))].flatMap((node) =>
+      registeredBy(tracer, node),
+    ),
+    ...uniqueBy(searches, ({ packages, name }) => `${packages[0]} ${name}`)
+      .flatMap(({ packages, name }) => (/^[A-Z]/.test(name) ? searchIn(tracer).decorated(packages, name) : []))
+      .flatMap((decorated) => decoratedBy(tracer, decorated)),
+  ];
+}
+
+export function exportedRegistrations(tracer: Tracer, files?: readonly ts.SourceFile[]): Registration[] {
+  const routeFiles = (): ts.SourceFile[] =>
+    LIBRARIES.flatMap(({ exported }) =>
+      exported && tracer.project.index().imports.has("next") ? filesAt(tracer.project, exported.routes) : [],
+    );
+  return (files ?? routeFiles()).flatMap((file) => exportedFrom(tracer, file));
+}

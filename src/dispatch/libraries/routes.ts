@@ -1,0 +1,131 @@
+// The project's own routes and procedures, for a request that names one.
+import { remember } from "../../base/collections.js";
+import type { Target } from "../../flow/code.js";
+import type { Start } from "../../libraries/entries.js";
+import { ANY_METHOD, closeness, HTTP_METHODS, joinPaths, UNKNOWN_PART } from "../../libraries/servers/paths.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, isInvocation } from "../../syntax/nodes.js";
+import type { Resolver } from "../resolve/resolver.js";
+import { closureTargets } from "../resolve/targets.js";
+import { frameAt } from "../values/frames.js";
+import { UNKNOWN_ITEM, type Closure, type Tracer, type Values } from "../values/value.js";
+import { argumentsFor, withLayers } from "./around.js";
+import { sourceOf } from "./expression.js";
+import { allRegistrations, exportedRegistrations, registeredBy, type Registration } from "./registrations.js";
+
+export interface Route {
+  registration: Registration;
+  start: Start & Required<Pick<Start, "request">>;
+}
+
+const METHODS = HTTP_METHODS.toUpperCase().split(" ");
+
+function routesOf(registrations: Registration[]): Route[] {
+  return registrations.flatMap((registration) =>
+    registration
+      .starts()
+      .flatMap(({ request, ...start }) => (request ? [{ registration, start: { ...start, request } }] : [])),
+  );
+}
+
+/** The routes that take a method. Without one, all. */
+export function routesTaking(tracer: Tracer, method?: string): Route[] {
+  const known = tracer.project.memo("routes", tracer, () => new Map<string | undefined, Route[]>());
+  return remember(known, method, () => {
+    const mayTake = (name: string): boolean =>
+      !method || name.toUpperCase() === method || !METHODS.includes(name.toUpperCase());
+    const registrations = allRegistrations(
+      tracer,
+      ({ kind }, name) => kind === "route" && mayTake(name) && !/^(query|mutation|subscription)$/.test(name),
+    );
+    return routesOf([...registrations, ...exportedRegistrations(tracer)]).filter(
+      ({ start: { request } }) =>
+        request.path.startsWith("/") && (!method || [method, ANY_METHOD].includes(request.method)),
+    );
+  });
+}
+
+/** The routes that fit a path most closely. */
+function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] {
+  const scores = routes.map(({ start: { request } }) => fit(request.path) - (request.method === ANY_METHOD ? 0.05 : 0));
+  const best = Math.max(0, ...scores);
+  return routes.filter((_, index) => scores[index] === best);
+}
+
+/** The routes that a name such as `POST /api/orders` means. Parameters may be named otherwise, and fill in what is not known. */
+export function routesNamed(tracer: Tracer, method: string, path: string): Route[] {
+  const routes = routesTaking(tracer, method);
+  const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
+  const shape = (each: string): string => each.replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");
+  const fits = (route: string): boolean => {
+    const [start, ...others] = shape(route).split(`/${UNKNOWN_PART}`) as [string, ...string[]];
+    const wanted = shape(joinPaths(path));
+    return others.length === 0
+      ? wanted === start
+      : others.length === 1 && wanted.startsWith(start) && wanted.endsWith(others[0]!) && others[0] !== "";
+  };
+  return exact.length > 0
+    ? exact
+    : closestRoutes(routes, (route) =>
+        fits(route) ? shape(route).replace(`/${UNKNOWN_PART}`, "").length + Number(!route.includes(UNKNOWN_PART)) : -1,
+      );
+}
+
+/**
+ * The handler of a request, with what runs around it. A request that several routes fit equally has none.
+ * @param hasUnknownBase Whether an address that is not constant, and may end in a prefix, stands before the path.
+ */
+export function routeTargets(resolver: Resolver, method: string, path: string, hasUnknownBase = false): Target[] {
+  // A route that takes every path, as a page that is not found does, tells nothing of the request.
+  const routes = routesTaking(resolver.tracer, method).filter(
+    ({ start }) => /\/[^:*…{/]/.test(start.request.path) || path === "/",
+  );
+  let found = closestRoutes(routes, (route) => closeness(route, path));
+  if (found.length === 0 && hasUnknownBase) found = closestRoutes(routes, (route) => suffixCloseness(route, path));
+  return new Set(found.map(({ registration }) => registration.node)).size === 1 ? targetsOf(resolver, found[0]!) : [];
+}
+
+/** The end of a route must hold a name of the path's, not only parameters. */
+function suffixCloseness(route: string, path: string): number {
+  const parts = route.split("/").filter(Boolean);
+  const tail = parts.slice(-path.split("/").filter(Boolean).length);
+  return /^[^:*]/.test(tail[0] ?? ":") ? closeness(joinPaths(UNKNOWN_PART, ...tail), path) : -1;
+}
+
+/** The procedure at a path of a router, such as `["loans", "renew"]`, with its middleware. */
+export function procedureTargets(resolver: Resolver, path: string[]): Target[] {
+  const { tracer, project } = resolver;
+  const members = (project.index().members.get(path.at(-1) ?? "") ?? []).filter(
+    (member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member),
+  );
+  const registrations = members
+    .flatMap((member) => tracer.declared(member, frameAt(tracer, member)))
+    .flatMap((value) => (value.kind === "external" && value.madeBy ? registeredBy(tracer, value.madeBy.node) : []));
+  const found = routesOf(registrations).filter(({ start }) => start.request.path === path.join("."));
+  return new Set(found.map(({ registration }) => registration.node)).size === 1 ? targetsOf(resolver, found[0]!) : [];
+}
+
+/** A function that a package made of the project's stands for that one. */
+export function handlersOf(tracer: Tracer, values: Values, depth = 0): Closure[] {
+  return values.flatMap((value) => {
+    if (value.kind === "closure") return [value];
+    const made = value.kind === "external" && depth < 3 ? value.madeBy : undefined;
+    if (!made || !isInvocation(made.node)) return [];
+    const given = argumentsOf(made.node).map((each) =>
+      handlersOf(tracer, tracer.valuesOf(each, made.frame), depth + 1),
+    );
+    return given.findLast((closures) => closures.length > 0) ?? [];
+  });
+}
+
+function targetsOf(resolver: Resolver, { registration, start }: Route): Target[] {
+  const { node, handler, signature } = registration;
+  const { values, frame } = sourceOf(handler);
+  const items = signature ? argumentsFor(signature) : [UNKNOWN_ITEM];
+  return closureTargets(resolver, handlersOf(resolver.tracer, values()), { node, frame, args: () => items }).map(
+    (target) => ({
+      ...withLayers(resolver, target, start.layers?.() ?? [], node, signature),
+      writer: undefined,
+    }),
+  );
+}

@@ -1,0 +1,77 @@
+// The functions that a library calls of its own accord, and what it runs around them.
+import type { Condition } from "../flow/conditions.js";
+import type { Decorated, Expression, LibraryCall, Search } from "./code.js";
+
+export type EntryKind = "route" | "job" | "listener" | "command";
+
+/** What a row says of a call or a decorator that registers an entry. */
+export interface Registers {
+  kind: EntryKind;
+  /** Who starts it. */
+  actor?: string;
+  /** What the actor says. Default: the entry's name. */
+  label?(call: LibraryCall): string | undefined;
+  /** Default: the decorated method, or the last function that the call is given. */
+  handler?(call: LibraryCall): Expression | undefined;
+  /** For the decorator of a class, the method that is called. */
+  method?: string;
+  signature?: Signature;
+  /** In place of `label`: the ways to start it, the usual one first. */
+  starts?(call: LibraryCall, search: Search, decorated?: Decorated): Start[];
+}
+
+/** An entry that a library finds by the file that exports it. */
+export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature"> {
+  starts(): Start[];
+}
+
+export interface Start {
+  label?: string;
+  /** `path` is whole, with `…` for a part that is not known. A procedure's is like `loans.renew`. */
+  request?: { method: string; path: string };
+  /** The outermost first. */
+  layers?(): Layer[];
+}
+
+/** What a library gives to a function. */
+export interface Signature {
+  package: string;
+  /** The package's type for each parameter. The rest are not known. */
+  parameters: (string | undefined)[];
+  /** The parameter that is `next`, or holds it. */
+  next?: number;
+  /** Whether an argument to `next` is an error. */
+  nextTakesError?: true;
+}
+
+/** A function of the project, or a package's own middleware. */
+export interface Hook {
+  handler: Expression;
+  /** Default: the function's own name, or else that of the constant or factory that gives it. */
+  name?: string;
+  /** Its name where it has none of these. */
+  unnamed?: string;
+  signature?: Signature;
+  /** Set where it does not always run. */
+  when?: Condition;
+}
+
+export type Layer =
+  | (Hook & {
+      /** It runs the inner layers by calling `next`. */
+      kind: "middleware";
+      /** Whether what those throw comes out of `next`. Else the error is handled first, and `next` returns. */
+      seesErrors?: true;
+    })
+  | (Hook & {
+      kind: "before";
+      /** How it refuses a request other than by throwing: by sending the response, or by a result for which the library throws. */
+      refuses?: "sending" | { thrown: string };
+    })
+  | (Hook & { kind: "after" })
+  | {
+      kind: "catch";
+      /** Which run: each until one does not call `next`, all, or the first whose `when` holds. */
+      runs: "until handled" | "all" | "first";
+      hooks: Hook[];
+    };

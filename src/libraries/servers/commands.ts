@@ -1,0 +1,79 @@
+// The libraries that run a function for a command line, or at set times.
+import type { LibraryCall } from "../code.js";
+import type { Registers } from "../entries.js";
+import { firstConstant, type Library } from "../model.js";
+
+/** `deploy` for `deploy <target> [region]`. */
+function commandName(usage: string | undefined): string | undefined {
+  return usage?.replace(/\s*[<[].*|^\$0\s*/s, "") || undefined;
+}
+
+function command(more: Pick<Registers, "label" | "handler">): Registers {
+  return { kind: "command", actor: "user", ...more };
+}
+
+/** The commands on the way to an `action`, which may lie inside each other. */
+function wordsBefore({ receiver }: LibraryCall): string | undefined {
+  const named = receiver.calls.filter(({ name }) => /^(command|Command|createCommand)$/.test(name));
+  return named.flatMap((call) => commandName(firstConstant(call)) ?? []).join(" ") || undefined;
+}
+
+export const commandLines: Library = {
+  name: "Commander, cac, sade, yargs and citty",
+  family: "Servers",
+  packages: ["commander", "@commander-js/extra-typings", "cac", "sade", "yargs", "citty"],
+  rows: [
+    {
+      methods: "action",
+      entry: command({
+        // Each `command` of sade's begins a new one, on the same object.
+        label: (call) =>
+          call.receiver.package === "sade"
+            ? commandName(
+                call.receiver.calls
+                  .findLast(({ name }) => name === "command")
+                  ?.argument(0)
+                  .constant(),
+              )
+            : wordsBefore(call),
+      }),
+    },
+    {
+      methods: "command",
+      when: ({ receiver }) => receiver.package === "yargs",
+      entry: command({
+        handler: (call) => (call.arguments.length === 1 ? call.argument(0).property("handler") : call.argument(3)),
+        label: (call) =>
+          commandName(
+            (call.arguments.length === 1 ? call.argument(0).property("command") : call.argument(0))
+              .elements()[0]
+              ?.constant(),
+          ),
+      }),
+    },
+    {
+      methods: "defineCommand",
+      entry: command({
+        handler: (call) => call.argument(0).property("run"),
+        label: (call) => call.argument(0).property("meta").property("name").constant(),
+      }),
+    },
+  ],
+};
+
+export const schedulers: Library = {
+  name: "node-cron, node-schedule, cron and croner",
+  family: "Servers",
+  packages: ["node-cron", "node-schedule", "cron", "croner"],
+  rows: [
+    {
+      methods: "schedule scheduleJob CronJob Cron",
+      entry: {
+        kind: "job",
+        actor: "scheduler",
+        label: (call) => firstConstant(call) && `cron ${firstConstant(call)}`,
+        handler: (call) => call.arguments.find((each) => each.isFunction()),
+      },
+    },
+  ],
+};

@@ -1,0 +1,75 @@
+import type { Expression, LibraryCall, PackageValue } from "../code.js";
+import type { Signature } from "../entries.js";
+import { firstArgument, type Library } from "../model.js";
+import { HTTP_METHODS, pathsIn } from "./paths.js";
+import { cookieRow, responseRow } from "./responses.js";
+import { routeEntry, splitPath, type Dialect } from "./routers.js";
+
+const ROUTER = /^(Router|Express|Application|IRouter)?\(\)(\.\w+\(\))*$/;
+const APP = /^(Express|Application)?\(\)/;
+const RESPONSE = /(^Response\(\)|^Request\(\)\.res|ErrorRequestHandler\(\)\.#2|(?<!Error\w+\(\))\.#1)(\.\w+\(\))*$/;
+const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
+const NEXT = /^NextFunction\(\)$|\.#[23]$/;
+
+export const EXPRESS: Signature = {
+  package: "express",
+  parameters: ["Request", "Response", "NextFunction"],
+  next: 2,
+  nextTakesError: true,
+};
+
+function routeBefore({ receiver }: LibraryCall): LibraryCall | undefined {
+  return receiver.calls.findLast(({ name }) => name === "route");
+}
+
+function isRouter({ package: name, path }: PackageValue): boolean {
+  return (name === "express" || name === "express-promise-router") && ROUTER.test(path);
+}
+
+const dialect: Dialect = {
+  packages: ["express", "express-promise-router"],
+  signature: EXPRESS,
+  parameterSignature: EXPRESS,
+  adders: "use all",
+  read(call, given) {
+    if (!isRouter(call.receiver)) return undefined;
+    if (call.name === "use") return { paths: ["/"], ...splitPath(given), isPrefix: true };
+    const route = routeBefore(call);
+    return { paths: pathsIn(route?.argument(0) ?? call.argument(0)), handlers: route ? given : given.slice(1) };
+  },
+  methodsOf: (call) => [call.name],
+  mounted: (handler) => handler.origins().flatMap((router) => (isRouter(router) ? [{ router }] : [])),
+  isApp: (router) => router.package === "express" && APP.test(router.path),
+  errorHook: (handler: Expression) =>
+    handler.isFunction() && handler.parameters().length === 4
+      ? { handler, signature: { package: "express", parameters: [undefined, ...EXPRESS.parameters], next: 3 } }
+      : undefined,
+};
+
+export const express: Library = {
+  name: "Express",
+  family: "Servers",
+  packages: [...dialect.packages, "express-async-handler"],
+  plumbing: /^(json|urlencoded|raw|text|static)\(\)$/,
+  rows: [
+    {
+      methods: "()",
+      when: ({ receiver }) => receiver.package === "express-async-handler",
+      noise: true,
+      callback: "never",
+      returns: firstArgument,
+    },
+    {
+      methods: `${HTTP_METHODS} all`,
+      on: ROUTER,
+      // With one argument, `get` reads a setting.
+      when: (call) => call.arguments.length > 1 || routeBefore(call) !== undefined,
+      entry: routeEntry(dialect),
+    },
+    { methods: "()", on: NEXT, noise: true, isNext: true },
+    responseRow("json jsonp send sendStatus sendFile download redirect render end write", RESPONSE),
+    cookieRow("cookie clearCookie", RESPONSE),
+    { methods: "*", on: RESPONSE, noise: true },
+    { methods: "get header is accepts acceptsLanguages acceptsEncodings range", on: REQUEST, noise: true },
+  ],
+};

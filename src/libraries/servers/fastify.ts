@@ -1,0 +1,173 @@
+import { words } from "../../flow/conditions.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
+import type { Library } from "../model.js";
+import { HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
+import { CLIENT, cookieRow, responseRow } from "./responses.js";
+import { callsOn } from "./routers.js";
+
+const PACKAGES = ["fastify", "fastify-plugin", "@fastify/type-provider-typebox", "fastify-type-provider-zod"];
+const ROOT = /^([fF]astify)?\(\)(\.\w+\(\))*$/;
+const INSTANCE =
+  /(^([fF]astify|FastifyInstance)?\(\)|(register|FastifyPlugin\w*|^fastifyPlugin|^)\(\)\.#0|^FastifyRequest\(\)\.server)(\.\w+\(\))*$/;
+const REPLY = /(^FastifyReply\(\)|\.#1)(\.\w+\(\))*$/;
+/** Plugins that check every request of the instance that registers them. */
+const GUARDS = ["@fastify/rate-limit", "@fastify/bearer-auth", "@fastify/under-pressure"];
+const MOST_NESTING = 12;
+
+const HANDLER: Signature = { package: "fastify", parameters: ["FastifyRequest", "FastifyReply"] };
+const BEFORE = ["onRequest", "preParsing", "preValidation", "preHandler"];
+/** These are given a payload or an error before `done`. */
+const TAKES_MORE = ["preParsing", "preSerialization", "onSend", "onError"];
+
+interface Plugin {
+  call: LibraryCall;
+  /** What its function is given. */
+  instances: PackageValue[];
+  /** `fastify-plugin` makes it work on the instance that registers it. */
+  isShared: boolean;
+}
+
+/** An instance, and the plugins inside it down to the one that has the route. */
+interface Way {
+  root: PackageValue;
+  plugins: Plugin[];
+}
+
+interface Named extends Hook {
+  stage: string;
+}
+
+function pluginOf(call: LibraryCall): Plugin {
+  const given = call.argument(0);
+  const exported = given.isFunction() || given.origins().length > 0 ? given : given.property("default");
+  const wrapper = exported.origins().find((origin) => origin.package === "fastify-plugin")?.calls[0];
+  const fn = wrapper?.argument(0) ?? exported;
+  const instances = fn.isFunction() ? (fn.parameters()[0]?.origins() ?? []) : [];
+  return { call, instances, isShared: wrapper !== undefined };
+}
+
+function waysTo(way: Way, search: Search): Way[] {
+  const outer = search
+    .calls(PACKAGES, "register")
+    .map(pluginOf)
+    .filter(({ instances }) => way.plugins.length < MOST_NESTING && instances.some(way.root.isOfSameObject));
+  return outer.length === 0
+    ? [way]
+    : outer.flatMap((plugin) => waysTo({ root: plugin.call.receiver, plugins: [plugin, ...way.plugins] }, search));
+}
+
+/** A hook also goes to the plugins that are already there, so its place among their hooks is the time when it is added. */
+function hooksOn(instance: PackageValue, [next, ...below]: Plugin[], search: Search, depth = 0): Named[] {
+  const calls = callsOn(instance, search, PACKAGES, "addHook register setErrorHandler");
+  const inside = (plugin: Plugin, rest: Plugin[]): Named[] =>
+    depth < MOST_NESTING && plugin.instances[0] ? hooksOn(plugin.instances[0], rest, search, depth + 1) : [];
+  const inner = next ? inside(next, below) : [];
+  const handlesErrors = ({ stage }: Named): boolean => stage === "setErrorHandler";
+  return calls
+    .toSorted((a, b) => a.order(b) ?? 0)
+    .flatMap((call): Named[] => {
+      if (next && call.order(next.call) === 0) return inner;
+      return hooksAddedBy(call, (plugin) => inside(plugin, []))
+        .filter((hook) => !(handlesErrors(hook) && inner.some(handlesErrors)))
+        .map((hook) => ({ ...hook, when: whenAll(call.conditionBeside(next?.call), hook.when) }));
+    });
+}
+
+function hooksAddedBy(call: LibraryCall, inside: (plugin: Plugin) => Named[]): Named[] {
+  const [first, second] = [call.argument(0), call.argument(1)];
+  if (call.name === "addHook") return [{ stage: first.constant() ?? "", handler: second }];
+  if (call.name === "setErrorHandler") return [{ stage: call.name, handler: first }];
+  const isGuard = first.origins().some((origin) => GUARDS.includes(origin.package));
+  if (isGuard && !second.property("global").isGiven()) return [{ stage: "onRequest", handler: first }];
+  const plugin = pluginOf(call);
+  return plugin.isShared ? inside(plugin) : [];
+}
+
+function optionsOf(call: LibraryCall): Expression {
+  if (call.name === "route") return call.argument(0);
+  return call.argument(call.argument(1).isFunction() ? 3 : 1);
+}
+
+function layersOf(call: LibraryCall, { root, plugins }: Way, search: Search): Layer[] {
+  const added = hooksOn(root, plugins, search);
+  const own = (option: string): Hook[] =>
+    optionsOf(call)
+      .property(option)
+      .elements()
+      .flatMap((handler) => (handler.isFunction() || handler.origins().length > 0 ? [{ handler }] : []));
+  const hooks = (stage: string): Hook[] => {
+    const parameters = [...HANDLER.parameters, ...(TAKES_MORE.includes(stage) ? [undefined] : []), "Done"];
+    const signature: Signature = { ...HANDLER, parameters, next: parameters.length - 1, nextTakesError: true };
+    return [...added.filter((hook) => hook.stage === stage), ...own(stage)].map((hook) => ({
+      ...hook,
+      signature,
+      unnamed: stage,
+    }));
+  };
+  const after = (stage: string, condition?: string): Layer[] =>
+    hooks(stage)
+      .toReversed()
+      .map((hook) => ({ ...hook, kind: "after", when: whenAll(hook.when, condition ? words(condition) : undefined) }));
+  const before = (hook: Hook): Layer =>
+    hook.handler.parameters().length > hook.signature!.next!
+      ? { ...hook, kind: "middleware" }
+      : { ...hook, kind: "before", refuses: "sending" };
+
+  const handlers = [...added.filter(({ stage }) => stage === "setErrorHandler"), ...own("errorHandler")].slice(-1);
+  const signature = { ...HANDLER, parameters: [undefined, ...HANDLER.parameters] };
+  const catching = [...hooks("onError"), ...handlers.map((hook) => ({ ...hook, signature, unnamed: "errorHandler" }))];
+  const closing = [...after("onResponse"), ...after("onSend")];
+  return [
+    ...closing,
+    ...(catching.length + closing.length > 0 ? [{ kind: "catch", runs: "all", hooks: catching } as const] : []),
+    ...after("preSerialization", "the payload is an object"),
+    ...BEFORE.flatMap(hooks).map(before),
+  ];
+}
+
+function startsOf(call: LibraryCall, search: Search): Start[] {
+  const options = call.argument(0);
+  const methods = call.name === "route" ? pathsIn(options.property("method")) : [call.name];
+  const url = options.property(options.property("url").isGiven() ? "url" : "path");
+  return waysTo({ root: call.receiver, plugins: [] }, search).flatMap((way) => {
+    const prefixes = way.plugins.flatMap((plugin) => {
+      const prefix = plugin.call.argument(1).property("prefix");
+      return !plugin.isShared && prefix.isGiven() ? pathsIn(prefix) : [];
+    });
+    const isRoot = way.root.package === "fastify" && ROOT.test(way.root.path);
+    const path = joinPaths(isRoot ? "" : UNKNOWN_PART, ...prefixes, ...pathsIn(call.name === "route" ? url : options));
+    return methods.map((method) => requestStart(method, path, () => layersOf(call, way, search)));
+  });
+}
+
+const route: Registers = {
+  kind: "route",
+  actor: CLIENT,
+  signature: HANDLER,
+  handler(call) {
+    const last = call.arguments.at(-1);
+    return last?.isObject() ? last.property("handler") : last;
+  },
+  starts: startsOf,
+};
+
+export const fastify: Library = {
+  name: "Fastify",
+  family: "Servers",
+  packages: PACKAGES,
+  plugins: { method: "register", type: "FastifyInstance" },
+  members(owner, name, search) {
+    const adder = /^FastifyRequest\(\)$/.test(owner.path) ? "decorateRequest" : INSTANCE.test(owner.path) && "decorate";
+    const given = adder ? search.arguments(adder) : [];
+    return given.flatMap(([key, value]) => (key?.constant() === name && value?.isGiven() ? [value] : []));
+  },
+  rows: [
+    { methods: `${HTTP_METHODS} all route`, on: INSTANCE, entry: route },
+    { methods: "()", on: /^Done\(\)$/, noise: true, isNext: true },
+    responseRow("send redirect callNotFound sendFile view", REPLY),
+    cookieRow("setCookie cookie clearCookie", REPLY),
+    { methods: "*", on: REPLY, noise: true },
+    { methods: "*", on: /\.(log|httpErrors)$/, noise: true },
+  ],
+};

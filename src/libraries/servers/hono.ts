@@ -1,0 +1,64 @@
+import type { LibraryCall, PackageValue } from "../code.js";
+import { firstArgument, type Library } from "../model.js";
+import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
+import { responseRow } from "./responses.js";
+import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
+
+const PACKAGES = ["hono"];
+const APP = /^(Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
+const CONTEXT = /(^Context\(\)|\.#[01])$/;
+const ROUTES = `${HTTP_METHODS} all`.split(" ");
+
+function isApp({ package: name, path }: PackageValue): boolean {
+  return name === "hono" && APP.test(path);
+}
+
+/** A route with no path has that of the call before it. */
+function lastPaths({ receiver }: LibraryCall): string[] {
+  const given = receiver.calls.filter(({ name }) => name === "use" || ROUTES.includes(name));
+  return given.map((call) => splitPath(call.arguments).paths).findLast(Boolean) ?? ["/"];
+}
+
+const dialect: Dialect = {
+  packages: PACKAGES,
+  signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
+  adders: "use route all",
+  read(call, given) {
+    if (!isApp(call.receiver)) return undefined;
+    const bases = call.receiver.calls.flatMap((each) => (each.name === "basePath" ? pathsIn(each.argument(0)) : []));
+    const { paths = call.name === "use" ? ["*"] : lastPaths(call), handlers } = splitPath(
+      given.slice(Number(call.name === "on")),
+    );
+    return { paths: paths.map((path) => joinPaths(...bases, path)), handlers, isPrefix: call.name === "route" };
+  },
+  methodsOf: (call) => (call.name === "on" ? pathsIn(call.argument(0)) : [call.name]),
+  mounted: (handler) => handler.origins().flatMap((router) => (isApp(router) ? [{ router }] : [])),
+  isApp,
+  combined: (made) => (/^(every|createHandlers)$/.test(made.name) ? made.arguments : undefined),
+  errorHooks: (router, search) =>
+    callsOn(router, search, PACKAGES, "onError")
+      .slice(-1)
+      .map((call) => ({
+        handler: call.argument(0),
+        name: "onError",
+        signature: { package: "hono", parameters: [undefined, "Context"] },
+      })),
+};
+
+export const hono: Library = {
+  name: "Hono",
+  family: "Servers",
+  packages: PACKAGES,
+  plumbing:
+    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector)\(\)$/,
+  rows: [
+    { methods: `${ROUTES.join(" ")} on`, on: APP, entry: routeEntry(dialect) },
+    { methods: "createMiddleware", noise: true, callback: "never", returns: firstArgument },
+    { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
+    responseRow("json text html body redirect notFound render newResponse", CONTEXT),
+    { ...responseRow("setCookie setSignedCookie deleteCookie", /^$/), subject: (call) => call.argument(1).constant() },
+    { methods: "get set status header", on: CONTEXT, noise: true },
+    { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res)\b/, noise: true },
+    { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },
+  ],
+};

@@ -1,0 +1,176 @@
+// What a NestJS application adds to all of its routes: a prefix, a version, middleware and global enhancers.
+import { once } from "../../base/collections.js";
+import { not, type Condition } from "../../flow/conditions.js";
+import type { Decorated, Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Hook, Layer } from "../entries.js";
+import { EXPRESS } from "./express.js";
+import { COMMON, CORE, decoratorsNamed, listed, modulesUnder, provided } from "./nest-modules.js";
+import { anyOf, ANY_METHOD, covers, joinPaths, pathsIn, whenAll } from "./paths.js";
+import { splitPath } from "./routers.js";
+
+const APPLICATION = [...CORE, ...COMMON, "@nestjs/platform-express", "@nestjs/platform-fastify"];
+
+export interface Application {
+  /** The calls of its methods, in order. */
+  calls(names: string): LibraryCall[];
+  /** Those of `found` that are written in its modules, in the order of the modules. */
+  own<T>(found: T[], written: (each: T) => Expression): T[];
+}
+
+/** A route as its controller declares it. */
+export interface Route {
+  method: string;
+  /** Without the application's prefix and version. */
+  path: string;
+  controller: Expression;
+}
+
+/** The application that serves a controller. Where none is seen to start, every module counts. */
+export function applicationOf(controller: Expression, search: Search): Application {
+  const all = search
+    .calls(CORE, "create")
+    .filter(({ receiver }) => receiver.path === "NestFactory")
+    .map((call) => ({ call, modules: once(() => modulesUnder(call.argument(0))) }));
+  const serves = ({ modules }: (typeof all)[number]): boolean =>
+    modules().some((module) => listed(module, "controllers").some((each) => each.mayBe(controller)));
+  const started = all.length === 1 ? all[0] : all.find(serves);
+  const isIts = ({ calls: [first] }: PackageValue): boolean =>
+    first ? started?.call.order(first) === 0 : all.length <= 1;
+  return {
+    calls: (names) =>
+      search
+        .calls(APPLICATION, names)
+        .filter(({ receiver }) => /(NestFactory\.create|Application)\(\)(\.\w+\(\))*$/.test(receiver.path))
+        .filter(({ receiver }) => isIts(receiver))
+        .toSorted((a, b) => a.order(b) ?? 0),
+    own(found, written) {
+      const placed = found.map((each) => {
+        const holder = written(each).within();
+        if (!started || decoratorsNamed(holder, "Module").length === 0) return { each, place: Infinity };
+        const isRoot = holder.mayBe(started.call.argument(0));
+        return { each, place: isRoot ? 0 : started.modules().findIndex((module) => module.mayBe(holder)) };
+      });
+      return placed
+        .filter(({ place }) => place >= 0)
+        .toSorted((a, b) => a.place - b.place || 0)
+        .map(({ each }) => each);
+    },
+  };
+}
+
+/** Those that a provider such as `APP_GUARD` binds come before those that `useGlobalGuards` is given. */
+export function globalHooks(application: Application, search: Search, token: string, method: string): Hook[] {
+  const providers = search
+    .objects("provide")
+    .filter((provider) => provider.property("provide").name() === token)
+    .filter((provider) => provider.property("provide").origins().length > 0);
+  return [
+    ...application
+      .own(providers, (provider) => provider)
+      .flatMap((provider) => provided(provider, search).map((handler) => ({ handler }))),
+    ...application
+      .calls(method)
+      .flatMap((call) => call.arguments.map((handler) => ({ handler, when: call.conditionBeside() }))),
+  ];
+}
+
+/** The paths of a method, under its controller and the module that `RouterModule` gives a path. */
+export function declaredPaths({ decorator, owner }: Decorated, search: Search): string[] {
+  const paths = (given: Expression | undefined): string[] => (given?.isGiven() ? pathsIn(given) : [""]);
+  const options = decoratorsNamed(owner, "Controller")[0]?.argument(0);
+  const bases = paths(isOptions(options) ? options!.property("path") : options);
+  const routers = search.calls(CORE, "register").filter(({ receiver }) => receiver.path === "RouterModule");
+  const prefix = routers.map((call) => modulePath(call.argument(0), owner)).find(Boolean) ?? "";
+  return bases.flatMap((base) => paths(decorator.argument(0)).map((path) => joinPaths(prefix, base, path)));
+}
+
+function isOptions(given: Expression | undefined): boolean {
+  return given !== undefined && given.isObject() && given.elements()[0] === given;
+}
+
+function modulePath(routes: Expression, controller: Expression): string | undefined {
+  for (const route of routes.elements().filter((each) => each.isKnown())) {
+    const [module, path] = isOptions(route)
+      ? [route.property("module"), pathsIn(route.property("path"))[0]!]
+      : [route, "/"];
+    if (listed(module, "controllers").some((each) => each.mayBe(controller))) return path;
+    const inner = isOptions(route) ? modulePath(route.property("children"), controller) : undefined;
+    if (inner !== undefined) return joinPaths(path, inner);
+  }
+  return undefined;
+}
+
+export function wholePaths(application: Application, route: Route, method: Expression): string[] {
+  const [prefixed] = application.calls("setGlobalPrefix");
+  const excluded = prefixed?.argument(1).property("exclude").elements() ?? [];
+  const hasPrefix =
+    prefixed &&
+    anyOf(excluded.filter((each) => each.template() ?? each.isObject()).map((each) => takes(each, route, false))) !==
+      true;
+  const prefix = hasPrefix ? pathsIn(prefixed.argument(0))[0]! : "";
+  return versionsOf(application, route.controller, method).map((version) => joinPaths(prefix, version, route.path));
+}
+
+function versionsOf(application: Application, controller: Expression, method: Expression): string[] {
+  const [enabled] = application.calls("enableVersioning");
+  const options = enabled?.argument(0);
+  if (!options || (options.isGiven() && options.property("type").name() !== "URI")) return [""];
+  const declared = decoratorsNamed(controller, "Controller")[0]?.argument(0);
+  const version = [
+    decoratorsNamed(method, "Version")[0]?.argument(0),
+    isOptions(declared) ? declared!.property("version") : undefined,
+    options.property("defaultVersion"),
+  ].find((each) => each?.isGiven());
+  const prefix = options.property("prefix");
+  const word = prefix.isGiven() ? (prefix.constant() ?? "").replace(/^false$/, "") : "v";
+  return (version?.elements() ?? [undefined]).map((each) =>
+    !each || each.name() === "VERSION_NEUTRAL" ? "" : each.constant() ? word + each.constant() : pathsIn(each)[0]!,
+  );
+}
+
+/** Whether a controller, a path or `{ path, method }` takes the route. */
+function takes(given: Expression, route: Route, isPrefix: boolean): boolean | Condition {
+  if (decoratorsNamed(given, "Controller").length > 0) return given.mayBe(route.controller);
+  if (!isOptions(given)) return covers(pathsIn(given)[0]!, route.path, isPrefix);
+  const method = given.property("method").name() ?? ANY_METHOD;
+  const isAny = method === ANY_METHOD;
+  return (
+    (isAny || method === route.method) && covers(pathsIn(given.property("path"))[0]!, route.path, isPrefix && isAny)
+  );
+}
+
+/** What `app.use` adds runs before what the modules apply. */
+export function middlewareOf(application: Application, route: Route, whole: string, search: Search): Layer[] {
+  const global = application.calls("use").flatMap((call) => {
+    const { paths = ["/"], handlers } = splitPath(call.arguments);
+    const fits = anyOf(paths.map((path) => covers(path, whole, true)));
+    return fits ? handlers.map((handler) => ({ handler, when: whenAll(call.conditionBeside(), fits) })) : [];
+  });
+  const chains = search.calls(COMMON, "forRoutes").toSorted((a, b) => a.order(b) ?? 0);
+  const applied = application
+    .own(chains, (call) => call.argument(0))
+    .flatMap((call): Hook[] => {
+      const given = (name: string): Expression[] =>
+        [...call.receiver.calls, call]
+          .slice(call.receiver.calls.findLastIndex((each) => each.name === "apply"))
+          .flatMap((each) => (each.name === name ? each.arguments : []))
+          .flatMap((each) => each.elements());
+      const fits = anyOf(given("forRoutes").map((each) => takes(each, route, true)));
+      const excluded = anyOf(given("exclude").map((each) => takes(each, route, false)));
+      if (!fits || excluded === true) return [];
+      const when = whenAll(call.conditionBeside(), fits, excluded ? not(excluded) : undefined);
+      return given("apply").map((handler) => ({
+        when,
+        ...(handler.isFunction() ? { handler } : methodOf(handler, "use")),
+      }));
+    });
+  return [...global, ...applied]
+    .flatMap((hook) => hook.handler.elements().map((handler) => ({ ...hook, handler })))
+    .map((hook) => ({ ...hook, kind: "middleware", signature: EXPRESS }));
+}
+
+/** A class of the project is called by a method, and named for itself. That of a package is taken whole. */
+export function methodOf(given: Expression, method: string): Hook {
+  const isOfPackage = given.origins().length > 0 || !given.isKnown();
+  return isOfPackage ? { handler: given } : { handler: given.instance().property(method), name: given.name() };
+}

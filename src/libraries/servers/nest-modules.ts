@@ -1,0 +1,78 @@
+// NestJS's modules and providers: which value a token stands for, and which modules make up an application.
+import type { Expression, LibraryCall, Search } from "../code.js";
+
+export const COMMON = ["@nestjs/common"];
+export const CORE = ["@nestjs/core"];
+
+const MOST_ALIASES = 5;
+
+/** The decorators of this name on a declaration, in the order in which they are applied. */
+export function decoratorsNamed(declaration: Expression, name: string): LibraryCall[] {
+  return declaration
+    .decorators()
+    .filter((call) => call.name === name && COMMON.includes(call.receiver.package))
+    .toReversed();
+}
+
+/** Its `imports`, `providers` or `controllers`. A dynamic module is an object with the same keys. */
+export function listed(module: Expression, key: string): Expression[] {
+  const holders = [module, ...decoratorsNamed(module, "Module").map((call) => call.argument(0))];
+  return holders
+    .flatMap((holder) => holder.property(key).elements())
+    .filter((each) => each.isGiven())
+    .map(withoutForwardRef);
+}
+
+function withoutForwardRef(given: Expression): Expression {
+  const made = given.origins()[0]?.calls[0];
+  return made?.name === "forwardRef" ? made.argument(0).returned() : given;
+}
+
+/** A module and all that it imports, in the order in which NestJS reads them. */
+export function modulesUnder(root: Expression, found: Expression[] = []): Expression[] {
+  if (root.origins().length > 0 || found.some((each) => each.mayBe(root))) return found;
+  found.push(root);
+  const dynamic = root.isObject() ? [root.property("module")] : [];
+  for (const inner of [...dynamic, ...listed(root, "imports")].filter((each) => each.isKnown()))
+    modulesUnder(inner, found);
+  return found;
+}
+
+/** What a provider object gives. */
+export function provided(provider: Expression, search: Search, aliases = 0): Expression[] {
+  const resolve = (token: Expression): Expression[] => {
+    const bound = aliases < MOST_ALIASES ? search.objects("provide", token) : [];
+    return bound.length > 0 ? bound.flatMap((each) => provided(each, search, aliases + 1)) : [token.instance()];
+  };
+  const [type, value, factory, existing] = ["useClass", "useValue", "useFactory", "useExisting"].map((key) =>
+    provider.property(key),
+  ) as [Expression, Expression, Expression, Expression];
+  if (type.isGiven()) return [type.instance()];
+  if (existing.isGiven()) return resolve(existing);
+  if (!factory.isGiven()) return [value];
+  const tokens = provider.property("inject").elements();
+  return [factory.returned(...tokens.map((token) => resolve(token)[0]!))];
+}
+
+/** What is injected for a parameter of a constructor, or for a field. None where no provider object binds its token. */
+export function injected(declaration: Expression, search: Search): Expression[] {
+  const given = decoratorsNamed(declaration, "Inject")[0]?.argument(0);
+  const token = given?.isGiven() ? withoutForwardRef(given) : declaration.type();
+  const providers = search.objects("provide", token);
+  if (providers.length === 0) return given && token.methods().length > 0 ? [token.instance()] : [];
+
+  // A module's own binding comes before those of the modules that it imports.
+  const consumer = declaration.within();
+  const modules = search.decorated(COMMON, "Module").map(({ owner }) => owner);
+  const has = (module: Expression, wanted: Expression): boolean =>
+    [...listed(module, "providers"), ...listed(module, "controllers")].some((each) => each.mayBe(wanted));
+  const boundIn = (some: Expression[]): Expression[] =>
+    [...providers, token].filter((each) => some.some((module) => has(module, each)));
+  const homes = modules.filter((module) => has(module, consumer));
+  const nearest = [homes, homes.flatMap((home) => listed(home, "imports"))]
+    .map(boundIn)
+    .find((each) => each.length > 0);
+  return (nearest ?? [...providers, ...boundIn(modules).filter((each) => each === token)]).flatMap((each) =>
+    each === token ? [token.instance()] : provided(each, search),
+  );
+}

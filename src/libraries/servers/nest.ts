@@ -1,0 +1,209 @@
+// The order is that of NestJS's request lifecycle: middleware, guards, interceptors, pipes, the handler, and filters for what is thrown.
+import { uniqueBy } from "../../base/collections.js";
+import { words } from "../../flow/conditions.js";
+import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
+import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
+import { firstConstant, type Library } from "../model.js";
+import {
+  applicationOf,
+  declaredPaths,
+  globalHooks,
+  methodOf,
+  middlewareOf,
+  wholePaths,
+  type Application,
+} from "./nest-application.js";
+import { COMMON, CORE, decoratorsNamed, injected } from "./nest-modules.js";
+import { requestStart } from "./paths.js";
+import { CLIENT, cookieRow, responseRow } from "./responses.js";
+
+const ENHANCERS = {
+  Guards: { token: "APP_GUARD", method: "canActivate" },
+  Interceptors: { token: "APP_INTERCEPTOR", method: "intercept" },
+  Pipes: { token: "APP_PIPE", method: "transform" },
+  Filters: { token: "APP_FILTER", method: "catch" },
+};
+/** The decorators of the parameters that pipes see. */
+const PIPED = /^(Body|RawBody|Query|Param|UploadedFiles?|Args|Payload|MessageBody|\(\))$/;
+const RESPONSE = /\.getResponse\(\)(\.\w+\(\))*$/;
+
+function signature(parameters: Signature["parameters"], next?: number): Signature {
+  return { package: "@nestjs/common", parameters, next };
+}
+
+/** Global ones first, then those of the class and of the classes that it extends, then the method's. */
+function enhancers(
+  kind: keyof typeof ENHANCERS,
+  { declaration, owner }: Decorated,
+  search: Search,
+  application?: Application,
+): Hook[] {
+  const global = application ? globalHooks(application, search, ENHANCERS[kind].token, `useGlobal${kind}`) : [];
+  const declared = [...owner.lineage().toReversed(), declaration]
+    .flatMap((each) => decoratorsNamed(each, `Use${kind}`))
+    .flatMap((call) => call.arguments.map((handler) => ({ handler })));
+  return [...global, ...declared];
+}
+
+function pipesOf(method: Expression, shared: Hook[]): Layer[] {
+  const piped = method
+    .parameters()
+    .toReversed()
+    .flatMap((parameter) => parameter.decorators().filter(({ name }) => PIPED.test(name)));
+  const factories = piped.flatMap(({ receiver: { calls } }, index) =>
+    calls[0]?.name === "createParamDecorator" ? [{ factory: calls[0].argument(0), call: piped[index]! }] : [],
+  );
+  const isPipe = (given: Expression): boolean =>
+    given.origins().length > 0 || given.instance().property("transform").isFunction();
+  const lists = piped.map((call) => [...shared, ...call.arguments.filter(isPipe).map((handler) => ({ handler }))]);
+  // The parameters go through their pipes side by side, the last one first.
+  const rounds = Array.from({ length: Math.max(0, ...lists.map(({ length }) => length)) }, (_, round) =>
+    lists.flatMap((list) => list[round] ?? []),
+  );
+  const pipes = uniqueBy(rounds.flat(), (hook) => (hook.handler.origins().length > 0 ? hook.handler : {}));
+  return [
+    ...factories.map(({ factory, call }): Layer => {
+      const given = signature([undefined, "ExecutionContext"]);
+      return { kind: "before", handler: factory, name: call.writtenName(), signature: given };
+    }),
+    ...pipes.map((hook): Layer => ({ kind: "before", ...hook, ...methodOf(hook.handler, "transform") })),
+  ];
+}
+
+/** The nearest filter whose `@Catch` takes the error runs, and no other. */
+function filtersOf(hooks: Hook[]): Layer[] {
+  const tried = hooks.toReversed().map(({ handler, when }) => {
+    const types = decoratorsNamed(handler, "Catch").flatMap((call) => call.arguments.map((type) => type.name()));
+    return {
+      ...methodOf(handler, "catch"),
+      signature: signature([undefined, "ArgumentsHost"]),
+      when: types.length > 0 ? words(`the error is ${types.join(" or ")}`) : when,
+    };
+  });
+  return tried.length > 0 ? [{ kind: "catch", runs: "first", hooks: tried }] : [];
+}
+
+function layersOf(decorated: Decorated, search: Search, application?: Application, middleware: Layer[] = []): Layer[] {
+  const hooks = (kind: keyof typeof ENHANCERS): Hook[] => enhancers(kind, decorated, search, application);
+  const called = (kind: keyof typeof ENHANCERS): Hook[] =>
+    hooks(kind).map((hook) => ({ ...hook, ...methodOf(hook.handler, ENHANCERS[kind].method) }));
+  const context = signature(["ExecutionContext"]);
+  const global = application ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
+  const filters = filtersOf(hooks("Filters"));
+  // What middleware throws meets only the global filters.
+  const areAllGlobal = global.length === hooks("Filters").length;
+  const ownMiddleware = middleware.some((layer) => "handler" in layer && layer.handler.isFunction());
+  return [
+    ...(areAllGlobal ? filters : ownMiddleware ? filtersOf(global) : []),
+    ...middleware,
+    ...(areAllGlobal ? [] : filters),
+    ...called("Guards").map((hook): Layer => ({
+      ...hook,
+      kind: "before",
+      signature: context,
+      refuses: { thrown: "ForbiddenException" },
+    })),
+    ...called("Interceptors").map((hook): Layer => ({
+      ...hook,
+      kind: "middleware",
+      seesErrors: true,
+      signature: signature(["ExecutionContext", "CallHandler"], 1),
+    })),
+    ...pipesOf(decorated.declaration, hooks("Pipes")),
+  ];
+}
+
+/** A class with no `@Controller` has its routes served by those that extend it. */
+function controllersOf({ owner }: Decorated, search: Search): Expression[] {
+  if (decoratorsNamed(owner, "Controller").length > 0) return [owner];
+  const all = search.decorated(COMMON, "Controller").map((each) => each.owner);
+  return all.filter((controller) => controller.lineage().some((base) => base.mayBe(owner)));
+}
+
+function routeStarts(call: LibraryCall, search: Search, declared: Decorated): Start[] {
+  const method = call.name === "Sse" ? "GET" : call.name.toUpperCase();
+  return controllersOf(declared, search).flatMap((controller) => {
+    const decorated = { ...declared, owner: controller };
+    const application = applicationOf(controller, search);
+    return declaredPaths(decorated, search).flatMap((path) => {
+      const route = { method, path, controller };
+      return wholePaths(application, route, declared.declaration).map((whole) =>
+        requestStart(method, whole, () =>
+          layersOf(decorated, search, application, middlewareOf(application, route, whole, search)),
+        ),
+      );
+    });
+  });
+}
+
+/** A handler that is no route of HTTP, but has guards and their like. */
+function handlerEntry(kind: Registers["kind"], actor: string, hasGlobals: boolean): Registers {
+  return {
+    kind,
+    actor,
+    starts(call, search, decorated) {
+      if (!decorated) return [];
+      const name = firstConstant(call) ?? decorated.declaration.name();
+      const label = kind === "route" ? `${call.name.toLowerCase()} ${name}` : name;
+      const application = (): Application | undefined =>
+        hasGlobals ? applicationOf(decorated.owner, search) : undefined;
+      return [{ label, layers: () => layersOf(decorated, search, application()) }];
+    },
+  };
+}
+
+export const nest: Library = {
+  name: "NestJS",
+  family: "Servers",
+  packages: [
+    ...COMMON,
+    ...CORE,
+    ...["passport", "config", "schedule", "graphql", "microservices", "websockets"].map((name) => `@nestjs/${name}`),
+  ],
+  plumbing: /^(ValidationPipe|Parse\w+Pipe|DefaultValuePipe|ClassSerializerInterceptor)\b/,
+  injects: injected,
+  rows: [
+    {
+      methods: "Get Post Put Patch Delete Head Options All Sse",
+      entry: {
+        kind: "route",
+        actor: CLIENT,
+        starts: (call, search, decorated) => (decorated ? routeStarts(call, search, decorated) : []),
+      },
+    },
+    {
+      methods: "Query Mutation",
+      when: ({ receiver }) => receiver.package === "@nestjs/graphql",
+      entry: handlerEntry("route", CLIENT, true),
+    },
+    { methods: "MessagePattern EventPattern", entry: handlerEntry("listener", "broker", false) },
+    { methods: "SubscribeMessage", entry: handlerEntry("listener", CLIENT, false) },
+    {
+      methods: "Cron Interval Timeout",
+      entry: {
+        kind: "job",
+        actor: "scheduler",
+        label: (call) => `${call.name.toLowerCase()} ${scheduleOf(call)}`.trim(),
+      },
+    },
+    { methods: "applyDecorators", composes: true, noise: true },
+    { methods: "AuthGuard", subject: firstConstant },
+    { methods: "handle", on: /^CallHandler\(\)$/, isNext: true, noise: true },
+    responseRow("json send sendStatus redirect end", RESPONSE),
+    cookieRow("cookie setCookie clearCookie", RESPONSE),
+    {
+      methods: "get resolve",
+      on: /(NestFactory\.create\w*|Application\w*|^ModuleRef)\(\)$/,
+      noise: true,
+      returns: (call) => (call.argument(0).methods().length > 0 ? call.argument(0).instance() : undefined),
+    },
+    { methods: "*", on: /^(Logger|Reflector|ConfigService|CallHandler|Gql\w+)\b/, noise: true },
+    { methods: "*", on: /^(ExecutionContext|ArgumentsHost)\(\)(?!.*\.user\b)/, noise: true },
+    { methods: "*", on: /Exception\(\)$/, noise: true },
+    { methods: "*", when: ({ name }) => /Exception$|^Logger$/.test(name), noise: true },
+  ],
+};
+
+function scheduleOf(call: LibraryCall): string {
+  return firstConstant(call) ?? call.argument(0).name() ?? "";
+}

@@ -1,0 +1,21 @@
+import type { Library } from "../model.js";
+
+/** Middleware that parses, decorates, checks a shape or logs. Nobody draws it among the guards. */
+export const plumbing: Library = {
+  name: "Plumbing of servers",
+  family: "Noise",
+  packages: `body-parser cookie-parser cors helmet compression morgan serve-static serve-favicon method-override
+    response-time multer hpp express-validator celebrate express-winston express-useragent express-mongo-sanitize
+    koa-body koa-bodyparser @koa/bodyparser @koa/cors @koa/multer koa-helmet koa-compress
+    koa-logger koa-json koa-static koa-etag koa-conditional-get koa-useragent koa-pino-logger @hono/zod-validator
+    @hono/valibot-validator http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
+  rows: [{ methods: "*", noise: true }],
+};
+
+/** NestJS's interceptors are written with it. Its operators only say what will happen to a value. */
+export const rxjs: Library = {
+  name: "RxJS",
+  family: "Noise",
+  packages: ["rxjs"],
+  rows: [{ methods: "*", noise: true }],
+};

@@ -1,0 +1,229 @@
+// What Express, Koa and Hono share: routers that run their middleware in the order in which it was added, and that are mounted on others.
+import { remember } from "../../base/collections.js";
+import { words, type Condition } from "../../flow/conditions.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
+import { anyOf, covers, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
+import { CLIENT } from "./responses.js";
+
+/** What one call adds to its router. */
+export interface Addition {
+  /** From the router's mount point. */
+  paths: string[];
+  handlers: Expression[];
+  /** Whether it also takes all that lies under its paths. */
+  isPrefix?: boolean;
+}
+
+export interface Mounted {
+  router: PackageValue;
+  prefix?: string;
+  /** Whether its middleware runs only for its own routes. */
+  keepsToItself?: boolean;
+}
+
+/** What tells one package's routers from another's. */
+export interface Dialect {
+  packages: string[];
+  signature: Signature;
+  seesErrors?: true;
+  /** The methods that add middleware or mount a router. */
+  adders: string;
+  /** @param given The call's arguments. */
+  read(call: LibraryCall, given: Expression[], search: Search): Addition | undefined;
+  /** For a route, the methods of HTTP that it takes. */
+  methodsOf(call: LibraryCall): string[];
+  /** The routers that a handler stands for, where `parent` is given it. */
+  mounted(handler: Expression, parent: PackageValue): Mounted[];
+  /** Whether requests come to it without another router in front. */
+  isApp(router: PackageValue): boolean;
+  /** The middleware that a package's function made into one. */
+  combined?(made: LibraryCall): Expression[] | undefined;
+  /** A handler that takes only errors, and those of what was added before it. */
+  errorHook?(handler: Expression): Hook | undefined;
+  /** What handles the errors of the whole router. */
+  errorHooks?(router: PackageValue, search: Search): Hook[];
+  /** What the function that `param` adds is given. */
+  parameterSignature?: Signature;
+}
+
+interface Added extends Addition {
+  call: LibraryCall;
+}
+
+/** Where a route or a router stands among what its router was given. */
+interface Position {
+  added: Added;
+  /** Its place among the handlers of `added`. */
+  index: number;
+  /** The route's path from this router's mount point. */
+  path: string;
+}
+
+const MOST_MOUNTS = 12;
+/** What these give is text, never middleware. */
+const SETTINGS = ["node:process", "config", "@nestjs/config", "convict", "nconf"];
+
+const additionsByDialect = new WeakMap<Search, Map<Dialect, Added[]>>();
+
+/** Tells a leading path from the handlers, where the path may be left out. */
+export function splitPath(given: Expression[]): { paths?: string[]; handlers: Expression[] } {
+  const [first, ...rest] = given;
+  const isHandler = (each: Expression): boolean =>
+    each.isFunction() || !each.isGiven() || each.origins().some((origin) => !SETTINGS.includes(origin.package));
+  const items = first?.elements() ?? [];
+  const isPath = items.length > 0 && (rest.length > 0 || first!.template() !== undefined) && !items.some(isHandler);
+  return isPath ? { paths: pathsIn(first!), handlers: rest } : { handlers: given };
+}
+
+/** The calls of these methods on one router. */
+export function callsOn(router: PackageValue, search: Search, packages: string[], names: string): LibraryCall[] {
+  return search.calls(packages, names).filter((call) => call.receiver.isOfSameObject(router));
+}
+
+export function routeEntry(dialect: Dialect, handlersOf = (call: LibraryCall) => call.arguments): Registers {
+  return {
+    kind: "route",
+    actor: CLIENT,
+    signature: dialect.signature,
+    handler(call) {
+      const last = flattened(dialect, handlersOf(call)).findLast((each) => !dialect.errorHook?.(each));
+      return last && last.template() === undefined && dialect.mounted(last, call.receiver).length === 0
+        ? last
+        : undefined;
+    },
+    starts: (call, search) => read(dialect, call, search).flatMap((added) => startsOf(dialect, added, search)),
+  };
+}
+
+function flattened(dialect: Dialect, handlers: Expression[]): Expression[] {
+  return handlers
+    .flatMap((each) => each.elements())
+    .filter((each) => each.isGiven())
+    .flatMap((each) => {
+      const made = each.origins()[0]?.calls.at(-1);
+      const parts = made && dialect.combined?.(made);
+      return parts ? flattened(dialect, parts) : [each];
+    });
+}
+
+function read(dialect: Dialect, call: LibraryCall, search: Search): Added[] {
+  return call.rounds().flatMap((given) => {
+    const addition = dialect.read(call, given, search);
+    return addition ? [{ ...addition, call, handlers: flattened(dialect, addition.handlers) }] : [];
+  });
+}
+
+function allAdditions(dialect: Dialect, search: Search): Added[] {
+  return remember(
+    remember(additionsByDialect, search, () => new Map()),
+    dialect,
+    () => search.calls(dialect.packages, dialect.adders).flatMap((call) => read(dialect, call, search)),
+  );
+}
+
+function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
+  const index = added.handlers.findLastIndex((each) => !dialect.errorHook?.(each));
+  return added.paths
+    .flatMap((path) => waysTo(dialect, search, [{ added, index, path }]))
+    .flatMap((way) => {
+      const [{ added: first, path }] = way as [Position];
+      const whole = joinPaths(dialect.isApp(first.call.receiver) ? "" : UNKNOWN_PART, path);
+      const layers = (): Layer[] => way.flatMap((at) => layersAt(dialect, search, at, at === way.at(-1)));
+      return dialect.methodsOf(added.call).map((method) => requestStart(method, whole, layers));
+    });
+}
+
+/** Lengthens a way through routers, the outermost first, until it begins at one that is mounted nowhere. */
+function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][] {
+  const [{ added: inner, path }] = way as [Position];
+  const mounts = allAdditions(dialect, search)
+    .filter((added) => way.length < MOST_MOUNTS && way.every((at) => at.added !== added))
+    .flatMap((added) =>
+      added.handlers.flatMap((handler, index) =>
+        dialect
+          .mounted(handler, added.call.receiver)
+          .filter(({ router }) => router.isOfSameObject(inner.call.receiver))
+          .slice(0, 1)
+          .flatMap(({ prefix = "" }) => added.paths.map((at) => ({ added, index, path: joinPaths(at, prefix, path) }))),
+      ),
+    );
+  return mounts.length === 0 ? [way] : mounts.flatMap((mount) => waysTo(dialect, search, [mount, ...way]));
+}
+
+function additionsOn(dialect: Dialect, search: Search, router: PackageValue): Added[] {
+  return allAdditions(dialect, search)
+    .filter(({ call }) => call.receiver.isOfSameObject(router))
+    .toSorted((a, b) => a.call.order(b.call) ?? 0);
+}
+
+function layersAt(dialect: Dialect, search: Search, { added, index, path }: Position, isRoute: boolean): Layer[] {
+  const router = added.call.receiver;
+  const [before, after]: [Hook[], Hook[]] = [[], []];
+  const all = additionsOn(dialect, search, router);
+  for (const other of all) {
+    // The rounds of a loop are one call.
+    const order = other.call === added.call ? all.indexOf(other) - all.indexOf(added) : other.call.order(added.call);
+    if (other === added || (order === 0 && !all.includes(added))) continue;
+    const doubt = order === undefined ? words("it was added in time") : undefined;
+    const hooks = hooksFor(dialect, search, other, path, whenAll(doubt, other.call.conditionBeside(added.call)), []);
+    if (order === undefined || order < 0) before.push(...hooks);
+    if (order === undefined || order > 0) after.push(...hooks);
+  }
+  const own = (handlers: Expression[]): Hook[] =>
+    hooksFor(dialect, search, { ...added, handlers, paths: [""], isPrefix: true }, path, undefined, []);
+  if (isRoute) before.push(...parameterHooks(dialect, search, router, path));
+  before.push(...own(added.handlers.slice(0, index)));
+  after.unshift(...own(added.handlers.slice(index + 1)));
+
+  const catching = [
+    ...after.flatMap(({ handler, when }) => {
+      const hook = dialect.errorHook?.(handler);
+      return hook ? [{ ...hook, when }] : [];
+    }),
+    ...(dialect.errorHooks?.(router, search) ?? []),
+  ];
+  const { seesErrors, signature } = dialect;
+  return [
+    ...(catching.length > 0 ? [{ kind: "catch", runs: "until handled", hooks: catching } as const] : []),
+    ...before
+      .filter(({ handler }) => !dialect.errorHook?.(handler))
+      .map((hook): Layer => ({ kind: "middleware", signature, seesErrors, ...hook })),
+  ];
+}
+
+/** The middleware of an addition that a request for `path` meets. A router that has no route for it still runs its own. */
+function hooksFor(
+  dialect: Dialect,
+  search: Search,
+  added: Added,
+  path: string,
+  outer: Condition | undefined,
+  above: LibraryCall[],
+): Hook[] {
+  const fits = anyOf(added.paths.map((each) => covers(each, path, added.isPrefix === true)));
+  if (!fits || above.includes(added.call)) return [];
+  return added.handlers.flatMap((handler): Hook[] => {
+    const [mounted] = dialect.mounted(handler, added.call.receiver);
+    if (!mounted) return [{ handler, when: whenAll(outer, fits) }];
+    if (mounted.keepsToItself) return [];
+    return additionsOn(dialect, search, mounted.router)
+      .flatMap((inner) => {
+        const paths = added.paths.flatMap((at) => inner.paths.map((each) => joinPaths(at, mounted.prefix ?? "", each)));
+        const when = whenAll(outer, inner.call.conditionBeside(added.call));
+        return hooksFor(dialect, search, { ...inner, paths }, path, when, [...above, added.call]);
+      })
+      .filter((hook) => !dialect.errorHook?.(hook.handler));
+  });
+}
+
+function parameterHooks(dialect: Dialect, search: Search, router: PackageValue, path: string): Hook[] {
+  const names = [...path.matchAll(/:(\w+)/g)].map(([, name]) => name);
+  const { parameterSignature: signature, packages } = dialect;
+  const calls = signature && names.length > 0 ? callsOn(router, search, packages, "param") : [];
+  return names.flatMap((name) =>
+    calls
+      .filter((call) => pathsIn(call.argument(0)).includes(name!))
+      .map((call) => ({ handler: call.argument(1), signature })),
+  );
+}

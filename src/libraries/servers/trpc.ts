@@ -1,0 +1,71 @@
+import type { Expression, LibraryCall, Search } from "../code.js";
+import type { Layer, Signature } from "../entries.js";
+import { firstArgument, type Library } from "../model.js";
+import { CLIENT } from "./responses.js";
+
+const PACKAGES = ["@trpc/server"];
+const OPTIONS = /^Options\(\)$|\.#0$/;
+const SIGNATURE: Signature = { package: "@trpc/server", parameters: ["Options"], next: 0 };
+
+/** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
+function functionsOf(given: Expression): Layer[] {
+  const [made] = given.origins().filter((origin) => PACKAGES.includes(origin.package));
+  const links = made?.calls.filter(({ name }) => /(^m|M)iddleware$|pipe$/.test(name));
+  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE }];
+  return links.flatMap((link) =>
+    functionsOf(link.argument(0)).map((layer) => ({ unnamed: link.heldAs() ?? given.name(), ...layer })),
+  );
+}
+
+/** Each link of the chain that built a procedure adds its middleware after that of the links before it. */
+function layersOf(chain: LibraryCall[]): Layer[] {
+  return chain.flatMap((call): Layer[] => {
+    const given = call.argument(0);
+    if (call.name.endsWith("concat")) return layersOf(given.origins()[0]?.calls ?? []);
+    if (call.name === "input" && given.isFunction()) return [{ kind: "before", handler: given, unnamed: "input" }];
+    return call.name === "use" ? functionsOf(given).map((layer) => ({ unnamed: call.heldAs(), ...layer })) : [];
+  });
+}
+
+/** What the adapters' `createContext` gives, and what a caller on the server is made with. */
+function contexts(search: Search): Expression[] {
+  return [
+    ...search.objects("createContext").map((options) => options.property("createContext")),
+    ...search.calls(PACKAGES, "createCaller").map(firstArgument),
+  ].map((given) => (given.isFunction() ? given.returned() : given));
+}
+
+export const trpc: Library = {
+  name: "tRPC",
+  family: "Servers",
+  packages: PACKAGES,
+  members(owner, name, search) {
+    if (!OPTIONS.test(owner.path) || (name !== "ctx" && name !== "input")) return [];
+    const known = name === "ctx" ? contexts(search).filter((context) => context.isObject()) : [];
+    return known.length > 0 ? known : [search.unknown];
+  },
+  rows: [
+    {
+      methods: "query mutation subscription",
+      on: /\.procedure\b/,
+      entry: {
+        kind: "route",
+        actor: CLIENT,
+        signature: SIGNATURE,
+        handler: firstArgument,
+        starts(call) {
+          const layers = (): Layer[] => layersOf(call.receiver.calls);
+          const paths = call.keyPaths().map((keys) => keys.join("."));
+          const starts = paths.map((path) => ({
+            label: `${call.name} ${path}`,
+            request: { method: call.name, path },
+            layers,
+          }));
+          return starts.length > 0 ? starts : [{ layers }];
+        },
+      },
+    },
+    { methods: "next", on: OPTIONS, isNext: true, noise: true },
+    { methods: "TRPCError getRawInput", noise: true },
+  ],
+};
