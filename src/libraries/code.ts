@@ -23,6 +23,8 @@ export interface Expression {
   elements(): Expression[];
   /** Whether it may be a function of the project. */
   isFunction(): boolean;
+  /** Whether it may be a class of the project. */
+  isClass(): boolean;
   /** Whether it may be an object, an instance or a list of the project. */
   isObject(): boolean;
   /** For a class of the project, any instance of it. */
@@ -81,6 +83,8 @@ export interface LibraryCall {
   argument(index: number): Expression;
   /** The package's value that it gives to its callbacks at this place. */
   parameter(index: number): Expression;
+  /** The classes that are its type arguments. */
+  typeArguments: Expression[];
   isNew: boolean;
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;

@@ -100,6 +100,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
         : [shown],
     isFunction: () => values().some(({ kind }) => kind === "closure"),
+    isClass: () => values().some(({ kind }) => kind === "class"),
     isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
     instance: () => derived((from) => from.map((each) => (each.kind === "class" ? anyInstance(each) : each)), node),
     class: () => derived((from) => from.map((each) => (each.kind === "instance" ? each.of : each)), node),
@@ -279,6 +280,7 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
         const called = extend(callee, { kind: "call", node, frame, callee });
         return expression(tracer, { values: () => [extend(called, { kind: "parameter", index })], frame });
       },
+      typeArguments: classesIn(tracer, node.typeArguments),
       isNew: ts.isNewExpression(node),
       isPromised: isPromised(node),
       destination: () => destinationOf(node),

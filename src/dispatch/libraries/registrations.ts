@@ -22,7 +22,7 @@ import { framesAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
 import { declaredExpression, libraryCallsAt, sourceOf } from "./expression.js";
-import { exportsOf, filesAt, invocationsNamed, searchIn } from "./search.js";
+import { exportsOf, invocationsNamed, searchIn } from "./search.js";
 
 export interface Registration extends ExportedEntry {
   /** The call that registers it, or the declaration that is decorated or exported. */
@@ -173,8 +173,6 @@ export function allRegistrations(tracer: Tracer, wanted: (entry: Registers, name
 
 export function exportedRegistrations(tracer: Tracer, files?: readonly ts.SourceFile[]): Registration[] {
   const routeFiles = (): ts.SourceFile[] =>
-    LIBRARIES.flatMap(({ exported }) =>
-      exported && tracer.project.index().imports.has("next") ? filesAt(tracer.project, exported.routes) : [],
-    );
+    LIBRARIES.flatMap(({ exported }) => (exported ? tracer.project.filesAt(exported.routes) : []));
   return (files ?? routeFiles()).flatMap((file) => exportedFrom(tracer, file));
 }

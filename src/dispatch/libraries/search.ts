@@ -69,7 +69,7 @@ function startSearch(tracer: Tracer): Search {
         .filter((member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member) && fits(member))
         .map((member) => written(member.parent as ts.Expression));
     },
-    exports: (files) => filesAt(project, files).flatMap((file) => exportsOf(tracer, file)),
+    exports: (files) => project.filesAt(files).flatMap((file) => exportsOf(tracer, file)),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));
@@ -139,8 +139,4 @@ function decoratorsUsing(project: Project, node: ts.Node, wrappers = 0): ts.Deco
   );
   if (!holder || ts.isClassLike(holder) || !declaredName(holder) || wrappers === MOST_WRAPPERS) return [];
   return referencesTo(project, holder).flatMap((use) => decoratorsUsing(project, use, wrappers + 1));
-}
-
-export function filesAt(project: Project, pattern: RegExp): ts.SourceFile[] {
-  return project.files.filter(({ fileName }) => pattern.test(project.paths.shown(fileName)));
 }

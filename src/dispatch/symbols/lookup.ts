@@ -9,7 +9,6 @@ import type { Project } from "../../project/project.js";
 import { holderOfValue, joinName, nameOf, routeName } from "../../syntax/names.js";
 import { isAssignment, assignmentTo, hasModifier, invocationOf, isFn, scopeOf, walk } from "../../syntax/nodes.js";
 import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
-import { filesAt } from "../libraries/search.js";
 import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
 
@@ -145,7 +144,7 @@ function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
 function atLine(project: Project, symbol: string, path: string, line: number): Match[] {
   const pattern = new RegExp(`^${path.replace(/^\.\//, "").replace(/[^\w/]/g, "\\$&")}$`);
   const found: ts.Node[] = [];
-  for (const file of filesAt(project, pattern)) {
+  for (const file of project.filesAt(pattern)) {
     walk(file, (node) => {
       if (isFn(node) && project.siteOf(node.name ?? node).line === line) found.push(node);
       return true;

@@ -59,7 +59,7 @@ export function injected(declaration: Expression, search: Search): Expression[] 
   const given = decoratorsNamed(declaration, "Inject")[0]?.argument(0);
   const token = given?.isGiven() ? withoutForwardRef(given) : declaration.type();
   const providers = search.objects("provide", token);
-  if (providers.length === 0) return given && token.methods().length > 0 ? [token.instance()] : [];
+  if (providers.length === 0) return given && token.isClass() ? [token.instance()] : [];
 
   // A module's own binding comes before those of the modules that it imports.
   const consumer = declaration.within();

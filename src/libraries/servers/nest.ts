@@ -195,7 +195,7 @@ export const nest: Library = {
       methods: "get resolve",
       on: /(NestFactory\.create\w*|Application\w*|^ModuleRef)\(\)$/,
       noise: true,
-      returns: (call) => (call.argument(0).methods().length > 0 ? call.argument(0).instance() : undefined),
+      returns: (call) => (call.argument(0).isClass() ? call.argument(0).instance() : undefined),
     },
     { methods: "*", on: /^(Logger|Reflector|ConfigService|CallHandler|Gql\w+)\b/, noise: true },
     { methods: "*", on: /^(ExecutionContext|ArgumentsHost)\(\)(?!.*\.user\b)/, noise: true },
