@@ -88,8 +88,9 @@
       const { top } = boxOf(arrow);
       if (boxOf(box).top > top || boxOf(box).bottom < top) return [];
       const section = [...box.querySelectorAll(".loopSection")].findLast((each) => boxOf(each).top < top);
-      const heading = (section ?? box).querySelector(":scope > :is(.loopText, .sectionTitle)");
-      const parts = heading?.querySelector("title") ? [heading.querySelector("title")] : (heading?.childNodes ?? []);
+      const heading = (section ?? box).querySelector(section ? ".sectionTitle" : ".loopText");
+      const whole = heading?.parentElement.querySelector(":scope > title");
+      const parts = whole ? [whole] : (heading?.childNodes ?? []);
       const words = [...parts].map((each) => each.textContent).join(" ");
       const keyword = box.querySelector(".labelText").textContent;
       return `${section && keyword === "alt" ? "else" : keyword} ${words.replace(/^\[(.*)\]$/, "$1")}`;
@@ -199,6 +200,8 @@
     arrow.scrollIntoView({ block: "center", behavior: "instant" });
     arrow.dispatchEvent(new Event("reveal", { bubbles: true }));
   };
+  // The browser makes its own jump to the address, which may come last.
+  addEventListener("load", () => chosen?.dispatchEvent(new Event("reveal", { bubbles: true })));
   document.addEventListener("choose", ({ target }) => walkTo(target));
   addEventListener("hashchange", () => followAddress(document));
 

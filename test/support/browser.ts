@@ -17,12 +17,15 @@ const executablePath = locate();
 
 export const hasBrowser = executablePath !== undefined;
 
+/** Firefox's driver can neither turn scripts off nor set the system's theme. */
+export const isFirefox = Boolean(process.env.SEQDOC_FIREFOX);
+
 /** `define` is given a function that opens a page. A console error or a remote request in it fails the test. */
 export function describeInBrowser(name, define) {
   describe.skipIf(!executablePath)(name, () => {
     let browser;
     beforeAll(async () => {
-      browser = await (process.env.SEQDOC_FIREFOX
+      browser = await (isFirefox
         ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.SEQDOC_FIREFOX })
         : chromium.launch({ executablePath, args: BROWSER_FLAGS }));
     });
