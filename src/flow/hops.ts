@@ -3,8 +3,8 @@ import { SeqdocError } from "../base/error.js";
 import { detach, isFull } from "./callbacks.js";
 import type { CallOp, HopOp, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { mapBranches, type Call, type Step } from "./model.js";
-import { Options, splitOrdinal } from "./options.js";
+import { allCalls, mapBranches, type Call, type Step } from "./model.js";
+import { namesCall, splitOrdinal } from "./options.js";
 import { simplify } from "./simplify.js";
 
 export function expandHop(state: Expansion, { symbol, site }: HopOp, frame: StackFrame, isFromView = false): Step[] {
@@ -41,12 +41,23 @@ export function openInside(state: Expansion, step: Call, frame: StackFrame, isEx
     return;
   }
   const steps = simplify(state.steps(ops, frame));
-  if (leavesOf(ops).some((op) => op.kind === "call" && op.rejects)) keepThrowsInside(steps);
+  const calls = leavesOf(ops).filter((op) => op.kind === "call");
+  if (calls.some(({ rejects }) => rejects)) keepThrowsInside(steps);
+  if (calls.some(({ usesResult }) => usesResult)) answerTo(step, steps);
   step.steps = step.async ? detach(steps) : steps;
 }
 
 function leavesOf(ops: Op[]): Op[] {
   return ops.flatMap((op) => ("branches" in op ? op.branches.flatMap(({ steps }) => leavesOf(steps)) : [op]));
+}
+
+/** The client of the project's own route is the system that brought it the request. */
+function answerTo(request: Call, steps: Step[]): void {
+  for (const call of allCalls(steps)) {
+    if (call.effect?.system !== "client") continue;
+    call.to = request.to;
+    call.effect = { ...call.effect, system: request.effect!.system };
+  }
 }
 
 /** What the far side of a hop throws ends there. */
@@ -77,7 +88,7 @@ function declaredAround(state: Expansion, frame: StackFrame | undefined): string
   if (!frame) return [];
   const { target, outer } = frame;
   const inView = Object.entries(state.options.view.calls ?? {})
-    .filter(([key]) => new Options({ to: splitOrdinal(key).name }).isDestination(target as never, target))
+    .filter(([key]) => namesCall(splitOrdinal(key).name, target, target))
     .map(([, symbol]) => symbol);
   const inCode = leavesOf(target.routine?.body() ?? []).flatMap((op) => (op.kind === "hop" ? [op.symbol] : []));
   return [...inView, ...inCode, ...declaredAround(state, outer)];

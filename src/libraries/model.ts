@@ -63,6 +63,8 @@ export interface Row {
   isSync?: true;
   /** It starts only when somebody waits for it, so it never runs beside its caller. */
   isLazy?: true;
+  /** It gives no promise for its effect, so a function that returns its result does not wait. */
+  isDetached?: true;
   /** What the effect is about, where that is a constant. */
   subject?(call: LibraryCall): string | undefined;
   /** The word before the subject. Default: the method's name. */

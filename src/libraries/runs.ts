@@ -19,8 +19,10 @@ export interface Run {
   how: "awaited" | "started" | "later";
   /** It was found by a key, and not handed to this call. */
   isHop?: true;
+  /** It runs before or after every query of some kind. */
+  isHook?: true;
   /** What it throws does not come back to the caller. */
-  isCaught?: true;
+  isCaught?: boolean;
 }
 
 /** The project's own route for a request. */

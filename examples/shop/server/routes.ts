@@ -1,4 +1,4 @@
-import { json, Router } from "express";
+import { Router } from "express";
 import { requireCustomer } from "./auth.js";
 import { OrderService } from "./orders.js";
 
@@ -6,7 +6,7 @@ const orders = new OrderService();
 
 export const orderRoutes = Router();
 
-orderRoutes.use(json(), requireCustomer);
+orderRoutes.use(requireCustomer);
 
 orderRoutes.get("/", async (_request, response) => {
   response.json(await orders.list(response.locals.customerId));

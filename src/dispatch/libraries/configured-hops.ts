@@ -1,6 +1,6 @@
 // The config's `hops`: a job system of the project's own, whose sends and receivers hold the same constant key.
 import type { Target } from "../../flow/code.js";
-import { Options } from "../../flow/options.js";
+import { namesCall } from "../../flow/options.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Script } from "../../libraries/runs.js";
 import { ts } from "../../syntax/compiler.js";
@@ -33,9 +33,7 @@ export function configuredHop(
   node: Invocation,
   frame: Frame,
 ): { target: Target; script(): Script } | undefined {
-  const hops = (project.config.hops ?? []).filter(({ send }) =>
-    new Options({ to: send }).isDestination(target as never, target),
-  );
+  const hops = (project.config.hops ?? []).filter(({ send }) => namesCall(send, target, target));
   if (hops.length === 0) return undefined;
   const given = argumentsOf(node).map((argument) => written(tracer, argument, frame));
   const key = given[0] && keyIn(given[0]);

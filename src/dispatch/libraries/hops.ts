@@ -6,7 +6,7 @@ import { rowFor } from "../../libraries/rows.js";
 import { nameNode } from "../../syntax/names.js";
 import { calleeOf, type Invocation } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
-import type { Frame, Values } from "../values/value.js";
+import type { Frame, Value, Values } from "../values/value.js";
 import { configuredHop } from "./configured-hops.js";
 import { libraryCall } from "./expression.js";
 import { opsOf, type Sender } from "./scripts.js";
@@ -20,7 +20,7 @@ export function withHops(
   callees: Values,
 ): CallOp[] {
   return calls.map((call) => {
-    const sender = { node: nameNode(calleeOf(node)), frame, isAwaited: call.awaited };
+    const sender = { node: nameNode(calleeOf(node)), frame };
     const withInside = (target: Target): Target => {
       const configured = configuredHop(resolver, target, node, frame);
       if (configured) {
@@ -30,7 +30,9 @@ export function withHops(
       const sends = target.effect && !target.routine ? sendsOf(resolver, target, node, frame, callees) : [];
       return sends.length === 0 ? target : { ...target, inside: once(() => insideOf(resolver, sends, sender)) };
     };
-    return { ...call, targets: call.targets.map(withInside) };
+    const isDetached = (callee: Value): boolean =>
+      callee.kind === "external" && rowFor(libraryCall(resolver.tracer, callee, node, frame))?.row.isDetached === true;
+    return { ...call, awaited: call.awaited && !callees.every(isDetached), targets: call.targets.map(withInside) };
   });
 }
 

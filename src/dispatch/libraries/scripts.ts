@@ -1,13 +1,12 @@
 // Turns what a model says that a call runs into the ops of a flow.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { mapBranches } from "../../flow/model.js";
-import type { Given, Run, Script } from "../../libraries/runs.js";
+import type { Given, ProcedureRun, RouteRun, Run, Script } from "../../libraries/runs.js";
 import { ts } from "../../syntax/compiler.js";
 import { callOp } from "../resolve/call-ops.js";
 import { declaredTarget } from "../resolve/foreign.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
-import { extend, foreign } from "../values/externals.js";
 import { frameFor } from "../values/frames.js";
 import {
   constant,
@@ -16,12 +15,13 @@ import {
   record,
   UNKNOWN,
   UNKNOWN_ITEM,
-  type Closure,
   type Frame,
   type Item,
   type Values,
 } from "../values/value.js";
+import { argumentsFor } from "./around.js";
 import { sourceOf } from "./expression.js";
+import { handlersOf, procedureTargets, routeTargets } from "./routes.js";
 
 /** The call whose script it is. */
 export interface Sender {
@@ -29,17 +29,36 @@ export interface Sender {
   node: ts.Node;
   frame: Frame;
   package: string;
-  isAwaited: boolean;
 }
 
 export function opsOf(resolver: Resolver, script: Script, sender: Sender): Op[] {
   return script.flatMap((step): Op[] => {
     if (step.kind === "exit") return [step];
     if (step.kind === "run") return callTo(resolver, step, runTargets(resolver, step, sender), sender);
-    if (step.kind === "route" || step.kind === "procedure") return [];
+    if (step.kind === "route" || step.kind === "procedure") return request(resolver, step, sender);
     const block = mapBranches(step, (inner) => opsOf(resolver, inner, sender));
     return block.branches.some(({ steps }) => steps.some(({ kind }) => kind !== "exit")) ? [block] : [];
   });
+}
+
+/** What a route throws becomes its response. What a procedure throws, its client throws again. */
+function request(resolver: Resolver, step: RouteRun | ProcedureRun, sender: Sender): CallOp[] {
+  const isRoute = step.kind === "route";
+  const targets = isRoute ? routesFor(resolver, step, sender) : procedureTargets(resolver, step.path);
+  const name = isRoute ? "handler" : step.path.at(-1)!;
+  const run = { kind: "run", name, how: "awaited", isHop: true, isCaught: isRoute } as const;
+  return callTo(resolver, run, targets, sender).map((call) => ({ ...call, usesResult: true }));
+}
+
+/** A front end asks its own server, wherever that is. A server that asks an address from its settings asks another. */
+function routesFor(resolver: Resolver, { method, path, hasUnknownBase }: RouteRun, { node, frame }: Sender): Target[] {
+  const isFrontEnd = (run: Frame | undefined): boolean =>
+    run !== undefined && (hasJsx(run.call ?? node) || isFrontEnd(run.caller));
+  return hasUnknownBase && !isFrontEnd(frame) ? [] : routeTargets(resolver, method, path, hasUnknownBase);
+}
+
+function hasJsx(node: ts.Node): boolean {
+  return /\.[jt]sx$/.test(node.getSourceFile().fileName);
 }
 
 function callTo(resolver: Resolver, run: Omit<Run, "functions">, targets: Target[], { node }: Sender): CallOp[] {
@@ -49,11 +68,12 @@ function callTo(resolver: Resolver, run: Omit<Run, "functions">, targets: Target
     usesResult: false,
     rejects: run.isCaught,
     ...(run.isHop && { via: "hop" }),
+    ...(run.isHook && { via: "hook" as never }),
   });
   return calls.map((call) => ({
     ...call,
     // No line of the project makes this call, so its link opens the receiver.
-    site: (run.isHop && targets.length === 1 && targets[0]!.declaration) || call.site,
+    site: (targets.length === 1 && targets[0]!.declaration) || call.site,
     targets: call.targets.map((target) => ({
       ...target,
       ...(isLater && { returnsPromise: () => true }),
@@ -65,7 +85,7 @@ function callTo(resolver: Resolver, run: Omit<Run, "functions">, targets: Target
 function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   const { tracer, project } = resolver;
   const sources = run.functions.map(sourceOf);
-  const closures = sources.flatMap((source) => functionsAmong(resolver, source.values()));
+  const closures = sources.flatMap((source) => handlersOf(tracer, source.values()));
   const items = run.arguments?.map((given): Item => ({ values: () => valuesOf(given, sender) })) ?? [UNKNOWN_ITEM];
   // One call may send several jobs to one function, and each is a run of its own.
   const made = items.filter((_, index) => isMade(run.arguments?.[index])).flatMap((item) => item.values());
@@ -78,17 +98,6 @@ function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   return [...closureTargets(resolver, closures, { node: sender.node, frame, args: () => items }), ...unknown];
 }
 
-/** A function that a package made of the project's, as a tracer's wrapper is, stands for that one. */
-function functionsAmong({ tracer }: Resolver, values: Values): Closure[] {
-  return values
-    .flatMap((value) => {
-      const made = value.kind === "external" && value.path.at(-1)?.kind === "call" ? value.madeBy : undefined;
-      const last = made && ts.isCallExpression(made.node) ? made.node.arguments.at(-1) : undefined;
-      return last ? tracer.valuesOf(last, made!.frame) : [value];
-    })
-    .filter((value) => value.kind === "closure");
-}
-
 function isMade(given: Given | undefined): given is Extract<Given, { fields: unknown }> {
   return typeof given === "object" && "fields" in given;
 }
@@ -97,7 +106,7 @@ function valuesOf(given: Given | undefined, sender: Sender): Values {
   if (given === undefined) return [UNKNOWN];
   if (typeof given === "string") return [constant(given)];
   if (!isMade(given)) return sourceOf(given).values();
-  const type = foreign({ package: sender.package, names: [given.type] });
+  const [ofType] = argumentsFor({ package: sender.package, parameters: [given.type] });
   const fields = Object.entries(given.fields).map(([name, field]) => [name, valuesOf(field, sender)]);
-  return [record(Object.fromEntries(fields), [type.kind === "external" ? extend(type, { kind: "type" }) : type])];
+  return [record(Object.fromEntries(fields), ofType!.values())];
 }

@@ -22,7 +22,14 @@ export function withoutAlias(table: Expression): string | undefined {
 
 /** A function of the project that the library runs before or after a query. */
 export function hook(fn: Expression, name: string, ...given: Expression[]): Run {
-  return { kind: "run", functions: [fn], name, arguments: given.length > 0 ? given : undefined, how: "awaited" };
+  return {
+    kind: "run",
+    functions: [fn],
+    name,
+    arguments: given.length > 0 ? given : undefined,
+    how: "awaited",
+    isHook: true,
+  };
 }
 
 /** A call that no row knows is an effect if it is waited for, as in a package with no model. */

@@ -7,10 +7,16 @@ import { sqlRow } from "./sql.js";
 
 const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
 
+/** The class or the instance of the project that a value is. `this.sequelize.models.tag` only starts from one. */
+function ownerOf({ heir, path }: PackageValue): Expression | undefined {
+  return /\.sequelize\b/.test(path) ? undefined : heir;
+}
+
 /** A model is a class of the project, or else what `define` gave. */
-function nameOfModel({ heir, calls, path }: PackageValue): string | undefined {
+function nameOfModel(value: PackageValue): string | undefined {
+  const { calls, path } = value;
   const defined = calls.find(({ name }) => /^(define|model)$/.test(name));
-  return heir?.name() ?? defined?.argument(0).constant() ?? /\.models\.(\w+)/.exec(path)?.[1];
+  return /\.models\.(\w+)/.exec(path)?.[1] ?? defined?.argument(0).constant() ?? ownerOf(value)?.name();
 }
 
 function modelName({ receiver }: LibraryCall): string | undefined {
@@ -18,12 +24,12 @@ function modelName({ receiver }: LibraryCall): string | undefined {
 }
 
 function instanceOf({ receiver }: LibraryCall): Expression | undefined {
-  return receiver.heir?.instance();
+  return ownerOf(receiver)?.instance();
 }
 
 /** Hooks are given by decorator, in the model's options, or by a call on the model. `names` run as one list. */
 function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script {
-  const { heir, calls } = call.receiver;
+  const { calls } = call.receiver;
   const model = modelName(call);
   const isOfModel = ({ receiver }: LibraryCall): boolean => model !== undefined && nameOfModel(receiver) === model;
   const isWanted = (name = ""): boolean => names.some((each) => each.toLowerCase() === name.toLowerCase());
@@ -36,7 +42,7 @@ function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script 
   ];
   const functions = [
     ...options.flatMap((each) => names.map((name) => each.property("hooks").property(name))),
-    ...(heir?.class().staticMethods() ?? []).filter((fn) =>
+    ...(ownerOf(call.receiver)?.class().staticMethods() ?? []).filter((fn) =>
       [...fn.bareDecorators(), ...fn.decorators().map(({ name }) => name)].some(isWanted),
     ),
     ...search

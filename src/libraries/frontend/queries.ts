@@ -1,6 +1,7 @@
 // The order in which TanStack Query runs a mutation's functions. Other libraries are built on it.
 import { attempt } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
+import type { Row } from "../model.js";
 import type { Run, Script } from "../runs.js";
 
 export const QUERY_CACHE = "query cache";
@@ -31,5 +32,14 @@ export function mutation(call: LibraryCall, options: Expression, perform: Script
       ...(has(options, "onError") && { catch: [runOption(options, "onError"), ...rethrow] }),
       ...(has(options, "onSettled") && { finally: [runOption(options, "onSettled")] }),
     }),
+  ];
+}
+
+/** A hook's `mutate` gives nothing back. Its `mutateAsync`, and an observer's `mutate`, give a promise. */
+export function mutateRows(row: Omit<Row, "methods">): Row[] {
+  const mutating = { ...row, effect: "send", callback: "never" } as const;
+  return [
+    { ...mutating, methods: "mutate", when: ({ receiver }) => !receiver.calls[0]?.isNew, isDetached: true },
+    { ...mutating, methods: "mutate mutateAsync" },
   ];
 }

@@ -2,7 +2,7 @@ import { block } from "../../flow/model.js";
 import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
 import type { Script } from "../runs.js";
-import { mutation, QUERY_CACHE, runOption } from "./queries.js";
+import { mutateRows, mutation, QUERY_CACHE, runOption } from "./queries.js";
 
 /** `useLogin` is a mutation around the `loginFn` that `configureAuth` was given, and so on. */
 function runMutation(call: LibraryCall): Script {
@@ -18,7 +18,7 @@ export const reactQueryAuth: Library = {
   packages: ["react-query-auth"],
   system: QUERY_CACHE,
   rows: [
-    { methods: "mutate mutateAsync", effect: "send", callback: "never", runs: runMutation },
+    ...mutateRows({ runs: runMutation }),
     {
       methods: "useUser",
       effect: "read",

@@ -2,7 +2,7 @@ import { block, choice } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
 import { firstArgument, type Library, type Row } from "../model.js";
 import type { Script } from "../runs.js";
-import { mutation, QUERY_CACHE, runOption } from "./queries.js";
+import { mutateRows, mutation, QUERY_CACHE, runOption } from "./queries.js";
 import { procedureBehind } from "./trpc.js";
 
 const MUTATION_MAKERS = /^(useMutation|createMutation|injectMutation|MutationObserver)$/;
@@ -65,7 +65,7 @@ export const tanstackQuery: Library = {
   ],
   system: QUERY_CACHE,
   rows: [
-    { methods: "mutate mutateAsync", effect: "send", callback: "never", runs: runMutation },
+    ...mutateRows({ runs: runMutation }),
     {
       ...onCache,
       methods: `fetchQuery fetchInfiniteQuery prefetchQuery prefetchInfiniteQuery ensureQueryData

@@ -2,7 +2,7 @@ import { block } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
 import type { Library, Row } from "../model.js";
 import type { ProcedureRun } from "../runs.js";
-import { mutation, QUERY_CACHE } from "./queries.js";
+import { mutateRows, mutation, QUERY_CACHE } from "./queries.js";
 
 /** The members between the client and its method are the procedure's path: `post.create`. */
 function procedureOf({ receiver }: LibraryCall): ProcedureRun {
@@ -35,14 +35,11 @@ export const trpcClient: Library = {
   packages: ["@trpc/client", "@trpc/react-query", "@trpc/next", "@trpc/tanstack-react-query"],
   system: "tRPC",
   rows: [
-    {
-      methods: "mutate mutateAsync",
+    ...mutateRows({
       on: /\.useMutation\(\)$/,
-      effect: "send",
-      callback: "never",
       subject: (call) => pathOf(hookOf(call)),
       runs: (call) => mutation(call, hookOf(call).argument(0), [procedureOf(hookOf(call))]),
-    },
+    }),
     { ...onProcedure, methods: "mutate", effect: "send", runs: (call) => [procedureOf(call)] },
     {
       ...onProcedure,

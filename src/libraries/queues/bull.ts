@@ -1,22 +1,28 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { addRow, JOB_ENTRY, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 
 /** Bull's own name for a job that was given none. */
 const UNNAMED = "__default__";
+
+/** `process(name?, concurrency?, handler)` */
+function nameProcessed(call: LibraryCall): string | undefined {
+  const first = call.argument(0).constant();
+  // A concurrency that is not constant cannot be told from a name that is not.
+  return call.arguments.length === 1 || (call.arguments.length === 2 && /^\d+$/.test(first ?? "")) ? UNNAMED : first;
+}
+
+function shownName(name: string | undefined): string | undefined {
+  return name === UNNAMED || name === "*" ? undefined : name;
+}
 
 /** The processors of a queue, with the name of the jobs that each takes. */
 function processorsOf(queue: string, search: Search): { name?: string; fn: Expression }[] {
   const registered = search
     .calls(["bull"], "process")
     .filter(({ receiver }) => queueName(receiver) === queue)
-    .map((call) => {
-      // `process(name?, concurrency?, handler)`
-      const first = call.argument(0).constant();
-      const isUnnamed = call.arguments.length === 1 || (call.arguments.length === 2 && /^\d+$/.test(first ?? ""));
-      return { name: isUnnamed ? UNNAMED : first, fn: call.argument(call.arguments.length - 1) };
-    });
+    .map((call) => ({ name: nameProcessed(call), fn: call.argument(call.arguments.length - 1) }));
   const decorated = search
     .decorated(["@nestjs/bull"], "Processor")
     .filter(({ decorator }) => nameGiven(decorator, "default") === queue)
@@ -65,6 +71,11 @@ export const bull: Library = {
       ...adding,
       subject: (call) => (adding.subject!(call) === UNNAMED ? queueName(call.receiver) : adding.subject!(call)),
     },
+    {
+      methods: "process",
+      entry: { ...JOB_ENTRY, label: (call) => shownName(nameProcessed(call)) ?? queueName(call.receiver) },
+    },
+    { methods: "Process", entry: { ...JOB_ENTRY, label: (call) => shownName(nameGiven(call, UNNAMED)) } },
     ...MANAGING_ROWS,
     { methods: "()", noise: true },
   ],

@@ -50,6 +50,8 @@ export function addRow(
   };
 }
 
+export const JOB_ENTRY = { kind: "job", actor: "queue" } as const;
+
 const JOB = /^(Sandboxed)?Job\(\)$|#0$/;
 
 export const MANAGING_ROWS: Row[] = [

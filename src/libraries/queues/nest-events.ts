@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, Row } from "../model.js";
 import type { Run, Script } from "../runs.js";
 
 const NEST_EVENTS = ["@nestjs/event-emitter"];
@@ -45,7 +45,7 @@ function runListeners(emit: LibraryCall, search: Search): Script {
     arguments: emit.arguments.slice(1),
     how: emit.name === "emitAsync" ? "awaited" : isOn(option(listener, "async")) ? "later" : "started",
     isHop: true,
-    ...(!option(listener, "suppressErrors").isFalse() && { isCaught: true }),
+    isCaught: !option(listener, "suppressErrors").isFalse(),
   });
   // Each class subscribes its methods from the top, but the order of the classes is that of NestJS's modules.
   const isPrepended = (listener: Decorated): boolean => isOn(option(listener, "prependListener"));
@@ -57,17 +57,22 @@ function runListeners(emit: LibraryCall, search: Search): Script {
   return [...listeners.filter(isPrepended).toReversed().map(run), { kind: "parallel", branches }];
 }
 
+const emitting: Omit<Row, "methods"> = {
+  // An emitter that the project made itself is not the one that NestJS injects and subscribes to.
+  when: ({ receiver }) => receiver.annotated !== undefined,
+  effect: "send",
+  subject: (call) => eventName(call.argument(0)),
+  runs: runListeners,
+};
+
 export const nestEvents: Library = {
   name: "NestJS's events",
   family: "Queues and events",
   packages: [...NEST_EVENTS, "eventemitter2"],
   system: "events",
-  rows: [{ methods: "emit", isSync: true as const }, { methods: "emitAsync" }].map((row) => ({
-    ...row,
-    // An emitter that the project made itself is not the one that NestJS injects and subscribes to.
-    when: ({ receiver }) => receiver.annotated !== undefined,
-    effect: "send",
-    subject: (call) => eventName(call.argument(0)),
-    runs: runListeners,
-  })),
+  rows: [
+    { ...emitting, methods: "emit", isSync: true },
+    { ...emitting, methods: "emitAsync" },
+    { methods: "OnEvent", entry: { kind: "listener", actor: "events", label: (call) => eventName(call.argument(0)) } },
+  ],
 };
