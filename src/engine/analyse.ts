@@ -6,7 +6,7 @@ import type { Project } from "../project/project.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
 import { valueDigest } from "../dispatch/symbols/digests.js";
 import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
-import { annotatedFlows, findSymbol, suggestSymbols } from "../dispatch/symbols/lookup.js";
+import { annotatedFlows, findSymbol, namedFunctions, suggestSymbols } from "../dispatch/symbols/lookup.js";
 import { suggestEntries } from "../dispatch/symbols/ranking.js";
 import { joinName, nameOf } from "../syntax/names.js";
 import { flowOf } from "./flow-of.js";
@@ -31,6 +31,7 @@ export function analyse(project: Project): Analysis {
     flow: (...args) => flowOf(project, ...args),
     calls: (symbol) => findSymbol(project, symbol, () => true).flatMap(({ node }) => writtenCalls(project, node)),
     annotations: () => listAnnotations(project),
+    functions: () => namedFunctions(project),
     suggestions: () => suggestEntries(project),
   };
 }

@@ -14,7 +14,7 @@ import { withoutFailures } from "../flow/success.js";
 import type { Project } from "../project/project.js";
 
 export function flowOf(project: Project, symbol: string, view: View, explain: boolean, told?: Told): Traced {
-  const code = codeFor(project);
+  const code = codeFor(project, view.given);
   const entry = code.entry(symbol);
   if ("problem" in entry) throw new SeqdocError(entry.problem);
   if (isStory(view))

@@ -13,6 +13,8 @@ export interface Analysis {
   /** The symbol must name exactly one declaration. */
   calls(symbol: string): WrittenCall[];
   annotations(): Annotations;
+  /** Every named function outside tests. */
+  functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
 }
 

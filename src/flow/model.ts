@@ -58,8 +58,8 @@ export interface Call {
   /** Where the callee is declared, if in the project. */
   declaration?: SourceLocation;
   effect?: Effect;
-  /** Set where a library makes the call: around the entry, or on the far side of a hop. */
-  via?: "around" | "hop";
+  /** Set where a library makes the call: around the entry, on the far side of a hop, or before or after a query. */
+  via?: "around" | "hop" | "hook";
   /** Whether it is there to stop the flow, and does nothing else. */
   guard?: true;
   async?: true;

@@ -25,7 +25,7 @@ export function chooseWhole(
   const add = (beat: Beat): void => {
     const isKept = wasDrawn(beat);
     if (beat.kind === "noise" && !isKept) return;
-    const isShut = beat.kind === "hop" || beat.kind === "around" || beat.kind === "noise";
+    const isShut = beat.step.via !== undefined || beat.kind === "noise";
     const opens = isShut ? isKept && beat.children.some(wasDrawn) : opensHelpers || beat.kind !== "computes";
     const isUnseen = beat.kind === "inline" && !isKept && !opensHelpers;
     if (choice.calls.get(beat.key) !== "open")

@@ -8,14 +8,16 @@ import { allCalls, type Call } from "../model.js";
 import type { Explorer, Facts } from "./facts.js";
 
 /** How many calls are looked at inside one call, by how deep it stands. */
-const ALLOWANCES = [900, 450, 250, 150, 100, 60, 40, 20];
-/** Code that waits for nothing seldom reaches a system, so it is followed only this far. */
+const ALLOWANCES = [350, 200, 120, 80, 50, 35, 20, 10];
+/** Code that waits for nothing seldom reaches a system, so it is followed less far. */
 const SYNC_LEVELS = 3;
-const SYNC_ALLOWANCE = 60;
-/** A helper with more calls than this, and no effect, is looked into only once. */
-const SMALL_HELPER = 8;
-const GLANCE = 40;
-const MOST_CALLS = 8000;
+const SYNC_ALLOWANCE = 40;
+/** Enough to tell whether what a library runs has an effect. */
+const GLANCE = 12;
+/** Past this many calls a flow is not drawn whole, so a large function need not be looked into again and again. */
+const SMALL_FLOW = 250;
+const SMALL_FUNCTION = 6;
+const MOST_CALLS = 5000;
 
 export interface Explored extends Expanded {
   facts: Map<Call, Facts>;
@@ -39,18 +41,29 @@ export function explore(code: Code, entry: Entry, view: View, explain: boolean):
   return { ...(unused.length < first.unusedKeys.length ? run(leading) : first), unusedKeys: unused };
 }
 
+interface Room {
+  /** The count of visited calls at which no more is opened. */
+  end: number;
+  depth: number;
+  syncLevels: number;
+}
+
 /** @param wanted The functions that are opened in any case. */
 function withAllowances(found: Map<Call, Facts>, wanted: Set<string>, hasDestination: boolean): Explorer {
-  const computing = new Set<string>();
+  const earlier = new Map<string, { step: Call; depth: number }>();
   let visited = 0;
-  let effects = 0;
-  let outer = { end: MOST_CALLS, depth: 0, syncLevels: 0 };
-  /** Enough to tell whether a page that was drawn whole has it open. */
-  function glance(look: () => void): void {
-    const before = outer;
-    outer = { end: visited + GLANCE, depth: 3, syncLevels: 0 };
-    look();
-    outer = before;
+  let room: Room = { end: MOST_CALLS, depth: 0, syncLevels: 0 };
+
+  function roomFor(step: Call, { call, target, frame }: Facts): Room | undefined {
+    // A literal is its writer's own code.
+    if (frame.level <= frame.outer!.level && !step.via) return room;
+    const depth = room.depth + 1;
+    const syncLevels = waits(target) ? 0 : room.syncLevels + 1;
+    const isMainStep = depth <= 2 && visited < MOST_CALLS;
+    if (syncLevels > SYNC_LEVELS || depth > ALLOWANCES.length || (visited >= room.end && !isMainStep)) return undefined;
+    if (step.via) return { end: visited + GLANCE, depth: Math.max(depth, 3), syncLevels };
+    const allowance = Math.min(ALLOWANCES[depth - 1]!, syncLevels > 0 && call.usesResult ? SYNC_ALLOWANCE : Infinity);
+    return { end: Math.min(visited + allowance, isMainStep ? Infinity : room.end), depth, syncLevels };
   }
 
   return {
@@ -58,32 +71,24 @@ function withAllowances(found: Map<Call, Facts>, wanted: Set<string>, hasDestina
       const { target, frame, isExpanded } = facts;
       found.set(step, facts);
       visited++;
-      if (target.effect) effects++;
       if (!target.routine) return look();
-      if (step.via === "hop" && !isExpanded && !wanted.has(target.id) && !hasDestination) return glance(look);
       const isAskedFor = isExpanded || wanted.has(target.id) || (hasDestination && !frame.arrived);
-      const isInline = facts.frame.level <= facts.frame.outer!.level;
-      const isSync = !isInline && !waits(target);
-      const inner = {
-        depth: outer.depth + Number(!isInline),
-        syncLevels: isSync ? outer.syncLevels + 1 : isInline ? outer.syncLevels : 0,
-      };
-      const allowance = ALLOWANCES[inner.depth - 1] ?? (inner.depth === 0 ? MOST_CALLS : 0);
-      const hasRoom = allowance > 0 && inner.syncLevels <= SYNC_LEVELS && (visited < outer.end || inner.depth <= 2);
-      if (!isAskedFor && (!hasRoom || computing.has(target.id) || isLogging(target))) {
+      const twin = visited > SMALL_FLOW && !isAskedFor ? earlier.get(target.id) : undefined;
+      if (twin && twin.depth <= room.depth) facts.twin = twin.step;
+      const inner = isAskedFor
+        ? { end: visited + ALLOWANCES[0]!, depth: 1, syncLevels: 0 }
+        : !facts.twin && !isLogging(target) && roomFor(step, facts);
+      if (!inner) {
         const [firstCall] = target.routine.calls();
         if (firstCall) step.folded = true;
         return;
       }
-      const before = { outer, visited, effects };
-      const own = isSync && facts.call.usesResult ? Math.min(allowance, SYNC_ALLOWANCE) : allowance;
-      outer = isAskedFor
-        ? { end: visited + ALLOWANCES[0]!, depth: 1, syncLevels: 0 }
-        : { ...inner, end: isInline ? outer.end : Math.min(visited + own, inner.depth <= 2 ? Infinity : outer.end) };
+      const before = { room, visited };
+      room = inner;
       look();
-      outer = before.outer;
-      const isLarge = visited - before.visited > SMALL_HELPER;
-      if (isSync && isLarge && effects === before.effects && !runsCallback(step, found)) computing.add(target.id);
+      room = before.room;
+      if (visited - before.visited > SMALL_FUNCTION && !step.via && !target.writer && !runsCallback(step, facts, found))
+        earlier.set(target.id, { step, depth: room.depth });
       // Asking for more must not leave less for the rest.
       if (isAskedFor) visited = before.visited;
     },
@@ -94,8 +99,8 @@ function waits({ routine, returnsPromise }: Target): boolean {
   return routine!.isAsync || routine!.isGenerator || returnsPromise();
 }
 
-function runsCallback(step: Call, facts: Map<Call, Facts>): boolean {
-  return allCalls(step.steps).some((inner) => facts.get(inner)?.target.writer !== undefined);
+function runsCallback(step: Call, { frame }: Facts, facts: Map<Call, Facts>): boolean {
+  return allCalls(step.steps).some((inner) => facts.get(inner)!.frame.level < frame.level);
 }
 
 /** Opens each function once, and gathers those that lead to a call which the view names. */

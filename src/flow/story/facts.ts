@@ -34,6 +34,8 @@ export interface Facts {
   /** Whether the view names it, so that it must be shown. */
   isNamed: boolean;
   isExpanded: boolean;
+  /** An earlier call of the same function, which was looked into in place of this one. */
+  twin?: Call;
   /** Set under the one arrow that stands for all implementations of a method. */
   isImplementation?: true;
   /** Set on the one arrow that stands for the handlers of many cases. */

@@ -107,6 +107,12 @@ function toldApart(parties: Participant[], files: Map<string, string>): Particip
     const folders = folderOf(place)
       .split("/")
       .filter((part) => part !== party.label && !PLAIN_FOLDER.test(part));
+    if (party.id.endsWith("/"))
+      return {
+        ...party,
+        label: `${party.label}/${uses.get(party.label)!.filter(({ id }) => id.endsWith("/")).length > 1 && folders.length > 0 ? ` (${folders.at(-1)})` : ""}`,
+      };
+    if (uses.get(party.label)!.every((other) => other === party || other.id.endsWith("/"))) return party;
     return { ...party, label: folders.length > 0 ? `${party.label} (${folders.at(-1)})` : party.label };
   });
 }

@@ -111,9 +111,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   function afresh(): Chosen {
     const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
-    const isComplete = shown.every(
-      ({ step, kind }) => !step.folded || kind === "computes" || kind === "hop" || kind === "around",
-    );
+    const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
     if (isComplete && shown.length <= 3 * budget.messages && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget))
       return chosen;
     const draft = condensed();

@@ -8,9 +8,10 @@ export type Kind =
   | "send"
   | "read"
   | "guard"
-  /** A library runs it, around the entry or past a hop. */
+  /** A library runs it, around the entry, past a hop, or before or after a query. */
   | "around"
   | "hop"
+  | "hook"
   /** It has an effect somewhere inside. */
   | "leads"
   /** It tells a collaborator to act, or is waited for. */
@@ -30,6 +31,8 @@ export interface Beat {
   key: string;
   parent?: Beat;
   children: Beat[];
+  /** The call whose inside tells of this one's, which was not looked into. */
+  twin?: Beat;
   /** The blocks between it and its parent, with the branch that it is in. */
   blocks: { block: Block; branch: number }[];
   hasEffect: boolean;
@@ -47,6 +50,7 @@ export interface Tree {
 
 export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   const all: Beat[] = [];
+  const byFunction = new Map<string, Beat>();
 
   function collect(inner: Step[], parent: Beat | undefined, blocks: Beat["blocks"]): Beat[] {
     return inner.flatMap((step): Beat[] => {
@@ -70,7 +74,10 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
       };
       all.push(beat);
       beat.children = children(step.steps, beat);
-      beat.hasEffect = step.effect !== undefined || beat.children.some(({ hasEffect }) => hasEffect);
+      beat.twin = own.twin && byFunction.get(own.target.id);
+      if (beat.children.length > 0) byFunction.set(own.target.id, beat);
+      beat.hasEffect =
+        step.effect !== undefined || beat.twin?.hasEffect || beat.children.some(({ hasEffect }) => hasEffect);
       beat.kind = kindOf(beat);
       return [beat];
     });
@@ -123,10 +130,13 @@ function nameOf(step: Call, { call, target }: Facts): string {
   return subject ? `${name} ${subject}` : name;
 }
 
-function kindOf({ step, facts, children, hasEffect }: Beat): Kind {
-  const { call, target, frame } = facts;
+function kindOf(beat: Beat): Kind {
+  const { step, facts, hasEffect } = beat;
+  const { children } = beat.twin ?? beat;
+  const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
+  if (step.via === "hook") return "hook";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return "around";
   if (step.effect) return step.effect.action;
@@ -174,8 +184,8 @@ function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   );
 }
 
-function changesSomething({ kind, children }: Beat): boolean {
-  return kind === "write" || kind === "send" || children.some(changesSomething);
+function changesSomething({ kind, children, twin }: Beat): boolean {
+  return kind === "write" || kind === "send" || (twin?.children ?? children).some(changesSomething);
 }
 
 function isCommand({ call, target }: Facts, children: Beat[]): boolean {

@@ -1,5 +1,5 @@
 // How much each call matters to a reader: by what it does, and by how far it lies from the entry's main steps.
-import { groupBy } from "../../base/collections.js";
+import { groupBy, remember } from "../../base/collections.js";
 import { hasWords } from "./facts.js";
 import { acts, callbacksOf, leavesEarly, type Beat, type Kind, type Tree } from "./tree.js";
 
@@ -8,6 +8,7 @@ const WEIGHTS: Record<Kind, number> = {
   send: 10,
   around: 9,
   hop: 9,
+  hook: 4,
   guard: 8,
   read: 7,
   leads: 0,
@@ -27,8 +28,8 @@ export interface Weight {
 }
 
 export function weigh({ top, all }: Tree): Map<Beat, Weight> {
-  const own = new Map<Beat, number>();
-  for (const beat of all.toReversed()) own.set(beat, ownWeight(beat, own));
+  const known = new Map<Beat, number>();
+  const own = (beat: Beat): number => remember(known, beat, () => ownWeight(beat, own));
   const weights = new Map<Beat, Weight>();
 
   /** @param attention How much of the reader's attention is left at this depth. */
@@ -44,7 +45,7 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
       // What is called all over a function, and has no effect of its own, is a tool and no step.
       const repeats = beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.name)?.length ?? 0) - 1);
       const arrow = (isWrapper(beat) ? 0.35 : isThin && !isTop ? 0.7 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
-      weights.set(beat, { score: own.get(beat)! * here * arrow, isThin });
+      weights.set(beat, { score: own(beat) * here * arrow, isThin });
       share(
         beat.children,
         here * inside(beat, breadth, isThin) * (beat.blocks.some(leavesEarly) ? 0.6 : 1),
@@ -57,14 +58,16 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
   return weights;
 }
 
-function ownWeight(beat: Beat, known: Map<Beat, number>): number {
-  const { kind, children, facts, step } = beat;
+function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
+  const { kind, facts, step } = beat;
+  const { children } = beat.twin ?? beat;
   if (hasWords(facts)) return WEIGHTS.write;
   if (kind === "leads" && beat.hasSubject) return WEIGHTS.send;
   if (kind === "leads" || kind === "inline") {
-    const best = children.reduce((most, child) => Math.max(most, known.get(child)!), 0);
+    const best = children.reduce((most, child) => Math.max(most, weightOf(child)), 0);
     return kind === "inline" ? best : Math.max(best, WEIGHTS.read);
   }
+  if (kind === "around" && !step.guard) return beat.hasEffect ? 6 : 3.5;
   if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
@@ -74,7 +77,7 @@ function ownWeight(beat: Beat, known: Map<Beat, number>): number {
   if (step.external)
     return facts.call.hasArguments && isOfCollaborator && !step.callee.endsWith(".constructor") ? 3 : 2;
   if (facts.target.form === "constructor") return 0;
-  const size = sizeOf(beat, new Set());
+  const size = sizeOf(beat.twin ?? beat, new Set());
   const isMethod = facts.target.form === "method";
   if (size >= (isMethod ? LARGE_COMPUTATION / 2 : LARGE_COMPUTATION)) return 5;
   return isMethod && isOfCollaborator && size > 1 ? 3.6 : 1;
@@ -125,7 +128,7 @@ function likelihood({ blocks, kind }: Beat): number {
 /** The share of a call's attention that its inside gets. The only step of a function gets nearly all. */
 function inside(beat: Beat, breadth: number, isThin: boolean): number {
   if (beat.kind === "inline") return 1;
-  if (beat.kind === "hop" || beat.kind === "around" || beat.kind === "noise") return 0;
+  if (beat.step.via || beat.kind === "noise") return 0;
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
   if (isWrapper(beat)) return 1;
   if (beat.hasSubject) return 0.25;

@@ -1,3 +1,4 @@
+import { containers } from "./containers.js";
 import { dates } from "./dates.js";
 import { ids } from "./ids.js";
 import { limiters } from "./limiters.js";
@@ -23,6 +24,7 @@ export const NOISE: Library[] = [
   utilities,
   schemas,
   settings,
+  containers,
   streams,
   limiters,
   translations,
