@@ -22,9 +22,14 @@ export function* foldersUp(folder: string): Generator<string> {
   if (path.dirname(folder) !== folder) yield* foldersUp(path.dirname(folder));
 }
 
-/** The path of `folder` from the top of the git repository that holds it. It needs no git. */
+/** The top of the git repository that holds `folder`. It needs no git. */
+export function gitTop(folder: string): string | undefined {
+  return [...foldersUp(folder)].find((each) => fs.existsSync(path.join(each, ".git")));
+}
+
+/** The path of `folder` from that top. */
 export function folderInRepository(folder: string): string | undefined {
-  const top = [...foldersUp(folder)].find((each) => fs.existsSync(path.join(each, ".git")));
+  const top = gitTop(folder);
   return top && relativePath(top, folder);
 }
 

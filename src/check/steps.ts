@@ -11,6 +11,9 @@ import { staleParts } from "./diagrams.js";
 import type { Drawn } from "./draw-region.js";
 import { stale, type Finding } from "./finding.js";
 
+/** What may be read from a fence as a mark, though it is part of the label. */
+const ENDING = /(×\d+)?(…|\(\w+\))?$/;
+
 /** The messages that the list shows. One has a `site` only if it gets a link. */
 function listedMessages({ drawing, view }: Drawn, linker: Linker): Pick<Message, "label" | "mark" | "site">[] {
   return (view.steps === "none" ? [] : messagesOf(drawing)).map(({ label, mark, site }) => ({
@@ -35,7 +38,7 @@ export async function staleRegion(page: Page, region: Region, drawn: Drawn, link
  */
 function foreignStep({ mermaid = "", steps, hasConflict }: Content, { drawing }: Drawn): ListedStep | undefined {
   const arrows = messagesOf(parseMermaid(mermaid));
-  const bare = ({ label }: { label: string }): string => label.replace(/\s/g, "");
+  const bare = ({ label }: { label: string }): string => label.replace(/\s/g, "").replace(ENDING, "");
   const known = new Set([...arrows, ...messagesOf(drawing)].map(bare));
   const hasRoom = steps.length <= arrows.length || hasConflict;
   const linksCode = ({ url = "" }: ListedStep): boolean => /\.[cm]?[jt]sx?([?#&]|$)/.test(url);

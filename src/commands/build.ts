@@ -4,13 +4,13 @@ import { plural } from "../base/words.js";
 import { unshownFlows } from "../check/findings.js";
 import { paragraphsToReread, type Reread } from "../check/reread.js";
 import { pageForFlow, survey, surveyText, type Survey, type SurveyedPage } from "../check/survey.js";
-import { removeLeftovers, savePage, stagePage, type StagedPage } from "../pages/save.js";
-import { pageSource } from "../pages/store.js";
+import { removeLeftovers } from "../pages/save.js";
 import { claimSiteFolder, syncFolder } from "../site/folder.js";
 import { report, requirePages, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { refuseLeaks } from "./publishing.js";
 import { refreshedText } from "./refresh.js";
+import { saveAll, type Change } from "./save-all.js";
 import { newPage } from "./scaffold.js";
 
 export interface BuildOptions extends ProjectOptions {
@@ -33,16 +33,6 @@ export interface BuildResult extends CheckResult {
   /** The site's folder, if it was written. */
   site?: string;
 }
-
-interface Change {
-  file: string;
-  /** Absent for a new page. */
-  before?: string;
-  after: string;
-}
-
-/** How often a page that is saved during the build is read again. */
-const ATTEMPTS = 5;
 
 /** Refreshes the pages in place, then writes the site. */
 export function build(options: BuildOptions = {}): Promise<BuildResult> {
@@ -125,54 +115,6 @@ function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]>
         ),
       ),
   );
-}
-
-/**
- * Stages every page before any is replaced, and gives those that were.
- * @param around Writes what else is to be written, and saves the pages when that can no longer run out of room.
- */
-async function saveAll(
-  context: Context,
-  changes: Change[],
-  refresh: (page: SurveyedPage) => Promise<string>,
-  around: (savePages: () => Promise<void>) => Promise<void>,
-): Promise<string[]> {
-  const staged: StagedPage[] = [];
-  const written: string[] = [];
-  try {
-    for (const { file, before, after } of changes) staged.push(stagePage(context.config.root, file, before, after));
-    await around(async () => {
-      for (const [index, { file }] of changes.entries())
-        if (staged[index]!.commit() || (await refreshAgain(context, file, refresh))) written.push(file);
-    });
-    return written;
-  } catch (error) {
-    if (!(error instanceof SeqdocError) && !(error instanceof Error && "syscall" in error)) throw error;
-    const state = written.length > 0 ? `Already updated: ${written.join(", ")}.` : "No page was changed.";
-    if (error instanceof SeqdocError)
-      throw new SeqdocError(
-        `${error.reason} ${state}`,
-        error.file ? { file: error.file, line: error.line } : undefined,
-      );
-    throw new SeqdocError(`Writing failed: ${error.message}. ${state}`);
-  } finally {
-    for (const each of staged) each.discard();
-  }
-}
-
-/** For a page that the author saved during the build: their text is refreshed instead. */
-async function refreshAgain(
-  { config, cache }: Context,
-  file: string,
-  refresh: (page: SurveyedPage) => Promise<string>,
-): Promise<boolean> {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const saved = await surveyText(config, cache, file, pageSource(config.root, file));
-    const after = await refresh(saved);
-    if (after === saved.page.text) return false;
-    if (savePage(config.root, file, saved.page.text, after)) return true;
-  }
-  throw new SeqdocError("This page keeps changing while seqdoc writes it. Run `seqdoc build` again.", { file });
 }
 
 function pinWarnings({ linker, config }: Survey, { repin }: BuildOptions): string[] {

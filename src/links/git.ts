@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { decodeSource, folderInRepository, splitLines } from "../base/files.js";
+import { decodeSource, gitTop, splitLines } from "../base/files.js";
 
 interface Answer {
   /** Absent if git failed. */
@@ -19,8 +19,7 @@ export class Git {
     { isSubmodule = false } = {},
   ) {
     // git sets these for a hook. With them, it would take any folder for the top of that hook's repository.
-    if (folderInRepository(folder) !== undefined)
-      for (const name of ["GIT_DIR", "GIT_WORK_TREE"]) delete this.#env[name];
+    if (gitTop(folder)) for (const name of ["GIT_DIR", "GIT_WORK_TREE"]) delete this.#env[name];
     if (isSubmodule) delete this.#env.GIT_INDEX_FILE;
   }
 

@@ -11,7 +11,8 @@ import { createIgnoreTest } from "../project/ignored.js";
 
 export const MARKDOWN = /\.(md|mdx|markdown)$/i;
 
-const NEVER = /^(node_modules|\.git|__(tests|mocks|fixtures|snapshots)__|fixtures|testdata)$/;
+/** In `versioned_docs`, Docusaurus keeps the pages of past releases, which today's code says nothing about. */
+const NEVER = /^(node_modules|\.git|versioned_docs|__(tests|mocks|fixtures|snapshots)__|fixtures|testdata)$/;
 /** Deeper down, as in `docs/testing`, such a name is a topic. */
 const TEST_FOLDER = /^(tests?|spec|e2e|cypress)$/;
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import { hasEnded, readText, withoutBom } from "../base/files.js";
+import { gitTop, hasEnded, isInside, readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import { realPath, strayLink } from "./find.js";
 
@@ -20,6 +20,10 @@ export function stagePage(root: string, file: string, before: string | undefined
   const stray = strayLink(root, file);
   if (stray) throw new SeqdocError(`${stray}, so seqdoc does not write it.`, { file });
   const native = realPath(path.resolve(root, file));
+  // The config may name pages beside the project in its repository, but none beyond that.
+  const top = gitTop(root) ?? root;
+  if (!isInside(top, native))
+    throw new SeqdocError("This page is outside the project's repository, so seqdoc does not write it.", { file });
   const stats = fs.statSync(native, { throwIfNoEntry: false });
   if (stats && !(stats.mode & 0o200))
     throw new SeqdocError("This page needs to change, but is read-only. Make it writable.", { file });

@@ -56,7 +56,7 @@ export async function readPages(
 export function holdsMarker(root: string, file: string): boolean {
   const native = realPath(path.resolve(root, file));
   if (!MARKDOWN.test(native) || fs.statSync(native).size > LIMITS.searchedBytes) return MARKDOWN.test(native);
-  return /(<!--|\/\*|%%)[-*\s/]*seqdoc\b|\s["'(]code:/i.test(decodeSource(fs.readFileSync(native)));
+  return /(<!--|\/\*|%%)[-*\s\u200B>/]*seqdoc\b|\s["'(]code:/i.test(decodeSource(fs.readFileSync(native)));
 }
 
 /** `text` has no byte-order mark; saving puts it back. */

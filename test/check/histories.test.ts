@@ -1,6 +1,6 @@
 // Plays random histories. SEQDOC_HISTORIES sets how many. The program is kept as data, which is the truth that
 // findings and links are held to, by means that share nothing with seqdoc.
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { linksOf, makeRepository } from "../support/git.js";
 import { seeded } from "../support/programs.js";
@@ -40,8 +40,11 @@ function isTrue(sentence, before, after) {
   const [, from, to, within] =
     /^`main` has `(\w+)` renamed to `(\w+)`(?: inside `(\w+)`)?, or replaced by it$/.exec(sentence) ?? [];
   const { head, some, name = from, other, parent = within ?? "main", direct, rest } = CALL.exec(sentence)?.groups ?? {};
+  const callsIn = (program, caller) =>
+    caller === "main" || program.main.some((call) => call.name === caller) ? program[caller] : [];
   const count = (program, { called = name, inside = parent, ...only } = {}) =>
-    program[inside].filter((call) => call.name === called && (!("when" in only) || call.when === only.when)).length;
+    callsIn(program, inside).filter((call) => call.name === called && (!("when" in only) || call.when === only.when))
+      .length;
   const grew = (query) => count(after, query) > count(before, query);
   const shrank = (query) => count(after, query) < count(before, query);
   const reaches = (program) =>
@@ -73,6 +76,9 @@ function isTrue(sentence, before, after) {
   };
   return Boolean(forms[`${head} ${rest.replace(/`\w+`/g, "``")}`]?.());
 }
+
+const held = { sentences: 0, links: 0 };
+afterAll(() => expect(Math.min(held.sentences, held.links)).toBeGreaterThan(seeds.length));
 
 test.each(seeds)("the gate is never wrong in history %i", async (seed) => {
   const random = seeded(seed);
@@ -149,6 +155,7 @@ test.each(seeds)("the gate is never wrong in history %i", async (seed) => {
     expect(sentences.length > 0, history).toBe(JSON.stringify(flowOf(built)) !== JSON.stringify(flowOf(program)));
     for (const sentence of sentences)
       expect.soft(isTrue(sentence, built, program), `${sentence}\n${history}`).toBe(true);
+    held.sentences += sentences.length;
     if (findings.length > 0) continue;
 
     expect((await repository.build()).written).toEqual([]);
@@ -159,6 +166,7 @@ test.each(seeds)("the gate is never wrong in history %i", async (seed) => {
     for (const { label, ref, opens } of linksOf(repository, "README.md").filter((link) => link.ref !== "HEAD")) {
       expect(opens).toContain(named[label] ?? `${label}(`);
       expect(published).toContain(ref);
+      held.links++;
     }
   }
   const withGit = await repository.findings();

@@ -91,6 +91,23 @@ test("`build` replaces only what it wrote", async () => {
   }
 });
 
+test("a reply that changes is seqdoc's own, whatever its words", async () => {
+  const project = projectWith({ "README.md": MARKER });
+  const odd = [
+    "a (unknown)",
+    "b ×2",
+    "c …",
+    "d #write",
+    "<e> & {{ f }}; `g`: 100%",
+    "very long ".repeat(40),
+    "x".repeat(300),
+    "done",
+  ];
+  for (const words of odd) {
+    expect((await project.edit("main.ts", /reply .*/, `reply ${words}`).build()).findings, words).toEqual([]);
+  }
+});
+
 describe("which files are pages", () => {
   const elsewhere = {
     "README.md": "# Words",
@@ -100,6 +117,7 @@ describe("which files are pages", () => {
     "notes/plain.md": "The word seqdoc, and `<!-- seqdoc order -->` in code.",
     ".gitignore": "out/\n",
     "out/c.md": MARKER,
+    "website/versioned_docs/version-1/a.md": MARKER,
     "test/d.md": MARKER,
     "src/__fixtures__/e.md": MARKER,
     "examples/one/seqdoc.yaml": "",
@@ -114,7 +132,7 @@ describe("which files are pages", () => {
   });
 
   test("with `pages`, the author's list stands, and a hook's file outside it gets a warning", async () => {
-    const project = projectWith({ ...elsewhere, "seqdoc.yaml": "pages: website/**" });
+    const project = projectWith({ ...elsewhere, "seqdoc.yaml": "pages: website/docs/**" });
     const files = ["main.ts", "website/docs/a.md", "test/d.md"].map((file) => path.join(project.root, file));
     expect(await project.build({ files })).toMatchObject({
       written: ["website/docs/a.md"],
@@ -172,6 +190,16 @@ describe("no page changes", () => {
       "content/new.md: It is a link",
     );
     expect(fs.readdirSync(outside)).toEqual([]);
+  });
+
+  test("when the config names one outside the repository", async () => {
+    const outside = temporaryFolder();
+    fs.writeFileSync(path.join(outside, "a.md"), MARKER);
+    const config = `pages: [README.md, ../${path.basename(outside)}/a.md]`;
+    await expectRefusal(
+      projectWith({ "README.md": MARKER, "seqdoc.yaml": config }),
+      "outside the project's repository",
+    );
   });
 
   test("when one is read-only", async () => {
