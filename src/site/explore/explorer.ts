@@ -1,7 +1,8 @@
 // What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
+import { uniqueBy } from "../../base/collections.js";
 import { SeqdocError } from "../../base/error.js";
 import { splitSymbol } from "../../flow/options.js";
-import { HOME } from "../names.js";
+import { HOME, symbolAt } from "../names.js";
 import type { Site } from "../render.js";
 import { SEARCH_DATA, searchData } from "../search.js";
 import { ENTRIES, STORY, storyAddress } from "./addresses.js";
@@ -45,11 +46,12 @@ async function entriesPage({ context: { cache, templates }, layout }: Site, outp
 }
 
 async function searchAll({ context: { cache }, pages, functions }: Site): Promise<string> {
-  const stories = (await cache.ask("suggestions")).map(({ symbol, site }) => ({
+  const all = [...(await cache.ask("suggestions")), ...(await cache.ask("functions"))];
+  const stories = uniqueBy(all, ({ site }) => symbolAt(site)).map(({ symbol, site }) => ({
     kind: "story" as const,
     href: storyAddress({ symbol }).slice(1),
     title: splitSymbol(symbol).name,
-    where: `${site.file}:${site.line}`,
+    where: symbolAt(site),
     text: "",
   }));
   return searchData(pages, functions, stories);
