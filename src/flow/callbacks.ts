@@ -1,5 +1,5 @@
 // Puts a callback where it runs.
-import type { CallOp, RunOp, Target } from "./code.js";
+import type { CallOp, RunOp, Target, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { attempt, allSteps, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
 import { mapExits, simplify } from "./simplify.js";
@@ -36,22 +36,30 @@ export function isRecursion(target: Target, frame: StackFrame | undefined): bool
 export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
   const kind = run.how === "inline" ? "scope" : run.how;
   const label = state.options.condition(run.label);
-  return inBlock(state, kind, label, runSteps(state, run.call, frame));
+  return inBlock(state, kind, label, runSteps(state, run, frame));
 }
 
 /** An unnamed literal's body stands directly. Any other function is drawn as a call. */
-function runSteps(state: Expansion, call: CallOp, frame: StackFrame): Step[] {
+function runSteps(state: Expansion, { call, isDropped }: RunOp, frame: StackFrame): Step[] {
   const [target, ...others] = call.targets;
   const writer = target?.writer === undefined ? undefined : writerOf(target, frame);
   const isPlain = target?.routine && others.length === 0 && !target.routine.isGenerator && !target.tags.label;
-  if (!isPlain || !writer || target.callee !== "(anonymous)" || isRecursion(target, frame) || isFull(state, frame)) {
+  if (!isPlain || !writer || !target.isAnonymous || isRecursion(target, frame) || isFull(state, frame)) {
     return state.call(call, frame);
   }
   state.ranAt.set(target.id, ++state.visited);
   if (target.tags.hide || target.tags.leaf) return [];
   const inner = { ...writer, target, height: frame.height + 1, outer: frame };
-  const body = simplify(state.steps([...target.routine!.defaults(), ...target.routine!.body()], inner));
+  const ops = [...target.routine!.defaults(), ...target.routine!.body()];
+  const body = simplify(state.steps(isDropped ? withoutLastWait(ops) : ops, inner));
   return !call.awaited && (call.rejects || target.returnsPromise()) ? detach(body) : body;
+}
+
+/** Nothing waits for the last call of a function that nothing waits for. */
+function withoutLastWait(ops: Op[]): Op[] {
+  const index = ops.findLastIndex(({ kind }) => kind !== "exit");
+  const last = ops[index];
+  return last?.kind === "call" ? ops.with(index, { ...last, awaited: false }) : ops;
 }
 
 export function isFull(state: Expansion, frame: StackFrame): boolean {

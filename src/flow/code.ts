@@ -20,6 +20,15 @@ export interface Tags {
   leaf?: boolean;
 }
 
+export interface UnresolvedImport {
+  specifier: string;
+  site: SourceLocation;
+  /** Whether it is meant to lead to the project's own code, and not to a package. */
+  isOwn: boolean;
+  /** What to do about it, as a sentence. */
+  advice: string;
+}
+
 /** Where a call may go. */
 export interface Target {
   /** The same for every call of one function. */
@@ -40,6 +49,14 @@ export interface Target {
   isNoise?: true;
   /** Whether it is a link of a chain, whose last call stands for all. */
   isLink?: true;
+  /** Whether it is an effect only because it is awaited: its package has no model. */
+  isPresumed?: true;
+  /** Whether it is a function literal that nothing names. */
+  isAnonymous?: boolean;
+  /** Set on a generator whose `yield`s run the body of the loop over it. */
+  isConsumed?: true;
+  /** For a function that was made to wrap others: what made it, and those. */
+  wraps?(): { maker: Target; targets(): Target[] } | undefined;
   /** Whether it is a middleware's `next`, which runs the rest of the request. */
   isNext?: true;
   returnsPromise(): boolean;
@@ -47,7 +64,7 @@ export interface Target {
   /** For a function literal, the id of the function that wrote it. */
   writer?: string;
   /** The import that would say what this is, if it resolved. */
-  unresolvedImport?: { specifier: string; site: SourceLocation };
+  unresolvedImport?: UnresolvedImport;
   routine?: Routine;
   /** What a library runs within this call, or reaches by it. */
   inside?(): Op[];
@@ -71,7 +88,12 @@ export interface Routine {
   isExpression: boolean;
 }
 
-export type Op = CallOp | RunOp | HopOp | NoteOp | RuledOutOp | Exit | Block<Op>;
+export type Op = CallOp | RunOp | HopOp | NoteOp | YieldOp | RuledOutOp | Exit | Block<Op>;
+
+/** Where a generator hands a value to the loop that iterates over it. */
+export interface YieldOp {
+  kind: "yield";
+}
 
 /** Code that constants keep from running here. It is not drawn, but a view's keys may name it. */
 export interface RuledOutOp {
@@ -101,6 +123,10 @@ export interface CallOp {
   rejects?: boolean;
   awaited: boolean;
   usesResult: boolean;
+  /** Whether the next loop iterates over what it gives. */
+  isIterated?: true;
+  /** Whether it runs a function literal that is written in its place. */
+  isLiteral?: true;
   /** Whether the source names the function itself, not something that holds it. */
   isByName?(): boolean;
   usage?(): Usage;
@@ -120,6 +146,8 @@ export interface RunOp {
   how: "inline" | "loop" | "callback";
   label: string;
   call: CallOp;
+  /** Set where an async function is started and its promise is dropped. */
+  isDropped?: true;
   /** What its receiver does with it. One that is only kept may be seen to run later in the flow. */
   fate: { called: boolean; kept: boolean };
 }

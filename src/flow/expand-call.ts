@@ -193,7 +193,7 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
 function defaultLabel(call: CallOp, target: Target): string {
   if (target.form === "constructor" && call.onSelf) return "super";
   if (call.isOnSuper) return `super.${call.name}`;
-  const label = target.label ?? (target.callee === "(anonymous)" ? call.name : target.name);
+  const label = target.label ?? (target.isAnonymous ? call.name : target.name);
   const subject = call.subject?.(target);
   return subject ? `${label} ${subject}` : label;
 }
@@ -228,6 +228,8 @@ function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpan
 export function expandBody(state: Expansion, frame: StackFrame): Step[] {
   const routine = frame.target.routine!;
   const body = state.steps(routine.body(), frame);
-  const isLazy = routine.isGenerator && frame.outer !== undefined;
-  return simplify(isLazy ? [inBlock(state, "callback", `as ${frame.target.name} is iterated`, body)] : body);
+  if (!routine.isGenerator || !frame.outer) return simplify(body);
+  return simplify([
+    inBlock(state, frame.target.isConsumed ? "scope" : "callback", `as ${frame.target.name} is iterated`, body),
+  ]);
 }

@@ -1,16 +1,16 @@
-import type { SourceLocation } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
 import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
 import { expandBody, expandCall } from "./expand-call.js";
 import { Participants } from "./participants.js";
-import type { CallOp, Code, Entry, Op, RuledOutOp } from "./code.js";
+import type { CallOp, Code, Entry, Op, RuledOutOp, UnresolvedImport } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
 import { keysOf, Options, type OptionKey, splitOrdinal } from "./options.js";
-import { simplify } from "./simplify.js";
+import { simplify, ownExits } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
+import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 
 export interface Expanded {
   flow: Flow;
@@ -19,7 +19,7 @@ export interface Expanded {
   unusedKeys: OptionKey[];
   /** Why hops of the view's `calls` could not be drawn. */
   lostHops: string[];
-  unresolvedImports: { specifier: string; site: SourceLocation }[];
+  unresolvedImports: UnresolvedImport[];
 }
 
 export interface Limits {
@@ -85,6 +85,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, op
     spans: new Map(),
     unresolvedImports: new Map(),
     lostHops: new Map(),
+    yields: new Map(),
     ruledOut: [],
     steps: (ops, frame) => expandOps(state, ops, frame),
     call: (call, frame) => expandCall(state, call, frame),
@@ -97,11 +98,35 @@ function expandOps(state: Expansion, ops: Op[], frame: StackFrame): Step[] {
   const isSelect = (call: CallOp): boolean =>
     call.targets.some((target) => state.options.lists("choice", call, target));
   const selects = new Set(calls.filter(isSelect).map(({ chain }) => chain));
-  return ops.flatMap((op) => {
-    if (op.kind !== "call" || !op.chain || !selects.has(op.chain)) return expandOp(state, op, frame);
-    const chain = calls.filter((call) => call.chain === op.chain);
-    return op === chain.at(-1) ? [expandSelect(state, chain, frame)] : [];
-  });
+  const steps: Step[] = [];
+  for (let index = 0; index < ops.length; index++) {
+    const [op, next] = [ops[index]!, ops[index + 1]];
+    let expanded: Step[];
+    if (op.kind === "call" && op.chain && selects.has(op.chain)) {
+      const chain = calls.filter((call) => call.chain === op.chain);
+      expanded = op === chain.at(-1) ? [expandSelect(state, chain, frame)] : [];
+    } else if (op.kind === "call" && next?.kind === "loop" && isIteratedGenerator(op)) {
+      expanded = expandIteration(state, op, next, frame);
+      index++;
+    } else expanded = expandOp(state, op, frame);
+    for (const step of expanded) steps.push(step);
+    if (op.kind === "exit" && index + 1 < ops.length) {
+      passOver(state, { kind: "ruledOut", ops: () => ops.slice(index + 1) }, frame);
+      break;
+    }
+  }
+  return withOneThrow(steps);
+}
+
+/** After a call that never returns, the flow throws. Where the callee is seen to, that says it once, and says what. */
+function withOneThrow(steps: Step[]): Step[] {
+  const [call, exit] = steps.slice(-2);
+  if (call?.kind !== "call" || exit?.kind !== "exit" || exit.how !== "throw" || exit.thrown) return steps;
+  const inner = call.steps.at(-1);
+  if (inner?.kind !== "exit" || inner.how !== "throw" || ownExits(call.steps).some(({ how }) => how === "return"))
+    return steps;
+  call.steps.pop();
+  return steps.with(-1, inner);
 }
 
 function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
@@ -114,6 +139,8 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       return expandHop(state, op, frame);
     case "exit":
       return [op];
+    case "yield":
+      return expandYield(state, frame);
     case "ruledOut":
       return passOver(state, op, frame);
     case "note": {

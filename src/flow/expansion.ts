@@ -1,6 +1,6 @@
 // The state of one flow while it is expanded, passed openly to the functions that do the work.
 import type { Participants } from "./participants.js";
-import type { CallOp, Code, Entry, NoteOp, Op, Target } from "./code.js";
+import type { CallOp, Code, Entry, NoteOp, Op, Target, UnresolvedImport } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { Options } from "./options.js";
 import type { Explorer } from "./story/facts.js";
@@ -49,9 +49,11 @@ export interface Expansion {
   /** The calls that lead to the view's `to`. */
   leading: Set<Call>;
   spans: Map<Note, NoteOp>;
-  unresolvedImports: Map<Call, NonNullable<Target["unresolvedImport"]>>;
+  unresolvedImports: Map<Call, UnresolvedImport>;
   /** The hops of the view's `calls` that name no function. */
   lostHops: Map<string, string>;
+  /** The steps that hold the place of a loop's body, with the generator that yields there. */
+  yields: Map<Step, Target>;
   /** For each piece of code that was ruled out, the work of matching the view's keys against it. */
   ruledOut: (() => void)[];
   steps(ops: Op[], frame: StackFrame): Step[];

@@ -25,6 +25,7 @@ function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
       continue;
     }
     const simplified = "branches" in step ? simplifyBlock(step, idle) : [step];
+    if (simplified.at(-1)?.kind === "exit") kept.length = 0;
     for (const each of simplified.toReversed()) kept.push(each);
     if (simplified.length > 0) idle = NONE;
   }

@@ -9,18 +9,27 @@ export function branchLabel(target: Target, all: Target[]): string {
     all.filter((other) => other.owners[0] === owner).length === 1;
   if (target.form === "method" && isTelling(target.owners[0])) return target.owners[0]!;
   const namesakes = all.filter(({ callee }) => callee === target.callee);
-  if (namesakes.length === 1 && target.callee !== "(anonymous)") return target.callee;
+  if (namesakes.length === 1 && !target.isAnonymous) return target.callee;
   const neighbours = namesakes.filter(({ lifeline }) => lifeline.label === target.lifeline.label);
   const ordinal = neighbours.length > 1 ? ` ${neighbours.indexOf(target) + 1}` : "";
-  return `${target.callee === "(anonymous)" ? "function" : target.callee}${ordinal} in ${target.lifeline.label}`;
+  return `${target.isAnonymous ? "function" : target.callee}${ordinal} in ${target.lifeline.label}`;
 }
 
 export function chooseTargets(state: Expansion, call: CallOp): Target[] {
-  const targets = bound(state, call) ?? call.targets;
+  const targets = (bound(state, call) ?? call.targets).flatMap((target) => unwrapped(state, call, target));
   if (targets.length <= LIMITS.targets) return targets;
   const why = (): string =>
     `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
   return [{ ...call.declared(), why }];
+}
+
+/** A wrapper that is hidden, or whose maker is, leaves the functions that it wraps in its place. */
+function unwrapped(state: Expansion, call: CallOp, target: Target): Target[] {
+  const isHidden = (each: Target): boolean =>
+    each.tags.hide === true || state.options.lists("hide", { ...call, name: each.name }, each);
+  const wrapping = target.wraps?.();
+  const targets = wrapping && (isHidden(target) || isHidden(wrapping.maker)) ? wrapping.targets() : [];
+  return targets.length === 0 ? [target] : targets.flatMap((inner) => unwrapped(state, call, inner));
 }
 
 /** The targets that the view's `bind` means. */

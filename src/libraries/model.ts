@@ -77,6 +77,8 @@ export interface Row {
   isNext?: true;
   /** It never returns. */
   throws?: true;
+  /** It ends the process. */
+  exits?: true;
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 

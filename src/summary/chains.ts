@@ -1,9 +1,7 @@
 // Calls and property accesses: left to right, arguments before their call.
 import { ts } from "../syntax/compiler.js";
-import { mayBeAccessor } from "../project/heritage.js";
 import {
   importedBy,
-  isCallOf,
   accessedName,
   argumentsOf,
   isAccess,
@@ -17,6 +15,7 @@ import {
 import type { Lowered, Lowering } from "./lowered.js";
 import { annotatePart } from "./notes.js";
 import { isAwaited, isPromiseMethod, lowerCombinator, lowerPromiseMethod } from "./promises.js";
+import { builtinAsWritten } from "./builtins.js";
 
 function innerOf(link: Access | Invocation): ts.Expression {
   return unwrap(ts.isTaggedTemplateExpression(link) ? link.tag : link.expression);
@@ -39,8 +38,8 @@ export function lowerChain(state: Lowering, outermost: Access | Invocation): Low
       steps.push({ kind: "optional", test: innerOf(link), steps: skipped });
       steps = skipped;
     }
-    if (isAccess(link)) steps.push(...lowerKey(state, link), ...accessorSite(state, "get", link, accessedName(link)));
-    else if (ts.isCallExpression(link) && isPromiseMethod(state.project, link))
+    if (isAccess(link)) steps.push(...lowerKey(state, link), ...accessorSite("get", link, accessedName(link)));
+    else if (ts.isCallExpression(link) && isPromiseMethod(link))
       steps.push(...lowerPromiseMethod(state, link, steps.splice(0)));
     else steps.push(...annotateLink(state, link, lowerInvocation(state, link)));
   }
@@ -56,8 +55,8 @@ export function lowerKey(state: Lowering, access: Access): Lowered[] {
   return ts.isElementAccessExpression(access) ? state.expression(access.argumentExpression) : [];
 }
 
-export function accessorSite(state: Lowering, kind: "get" | "set", node: ts.Node, name: string | undefined): Lowered[] {
-  return name !== undefined && mayBeAccessor(state.project, node, name) ? [{ kind, node, name }] : [];
+export function accessorSite(kind: "get" | "set", node: ts.Node, name: string | undefined): Lowered[] {
+  return name !== undefined ? [{ kind, node, name }] : [];
 }
 
 function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
@@ -67,12 +66,12 @@ function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
     ? state.expression(call.template)
     : argumentsOf(call).flatMap((argument) => state.expression(argument));
   const callee = innerOf(call);
-  if (isCallOf(call, "Promise", "reject") && isAwaited(state.project, call))
+  if (builtinAsWritten(call).result === "rejection" && isAwaited(call))
     return [...given, { kind: "exit", how: "throw" }];
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return [...given, { kind: "inherit", at: call }];
   if (callee.kind === ts.SyntaxKind.ImportKeyword || importedBy(call)) return given;
   if (!isFunctionLiteral(callee) || callee.asteriskToken) return [...given, { kind: "invoke", node: call }];
-  const isDetached = isAsync(callee) && !isAwaited(state.project, call);
+  const isDetached = isAsync(callee) && !isAwaited(call);
   return [
     ...given,
     { kind: "handover", node: callee, call, how: isDetached ? "callback" : "inline", label: "in the background" },

@@ -1,10 +1,20 @@
 import { join, printCondition } from "../flow/conditions.js";
 import { ts } from "../syntax/compiler.js";
 import { isAccess, isAssignment, isFn, isInvocation, logicalOperator, unwrap } from "../syntax/nodes.js";
-import { operandsOf } from "../syntax/print.js";
+import { operandsOf, print } from "../syntax/print.js";
 import { lowerChain } from "./chains.js";
-import { requireNesting, type Lowered, type Lowering, choiceOn, whenTruthy, type When } from "./lowered.js";
+import {
+  requireNesting,
+  type Lowered,
+  type Lowering,
+  choiceOn,
+  whenTruthy,
+  type When,
+  onlyReads,
+  type Implicit,
+} from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
+import { block } from "../flow/model.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
   const node = unwrap(expression);
@@ -25,37 +35,61 @@ export function lowerExpression(state: Lowering, expression: ts.Expression): Low
     return writes ? lowerWrite(state, node.operand) : state.expression(node.operand);
   }
   if (ts.isAwaitExpression(node))
-    return [...state.expression(node.expression), ...implicitCall(state, node.expression, ["then"])];
+    return [
+      ...state.expression(node.expression),
+      implicitCall(node.expression, ["then"]),
+      ...(state.deferred.get(node) ?? []),
+    ];
   if (ts.isSpreadElement(node))
-    return [...state.expression(node.expression), ...implicitCall(state, node.expression, ["[Symbol.iterator]"])];
+    return [...state.expression(node.expression), implicitCall(node.expression, [ITERATOR])];
+  if (ts.isYieldExpression(node)) {
+    if (!node.asteriskToken || !node.expression) return [...state.expression(node.expression), { kind: "yield" }];
+    const loop = block<Lowered>("loop", `for each of ${print(node.expression)}`, [{ kind: "yield" }], state.newId());
+    return [...lowerIterated(state, node.expression, [ASYNC_ITERATOR, ITERATOR]), loop];
+  }
   return lowerParts(state, node);
 }
 
-/** A call that the language makes, if the project has any method of that name. */
-export function implicitCall(
-  state: Lowering,
-  receiver: ts.Expression,
-  names: string[],
-  at: ts.Node = receiver,
-): Lowered[] {
-  const declared = names.filter((name) => state.project.index().members.has(name));
-  return declared.length > 0 ? [{ kind: "implicit", receiver, names: declared, at }] : [];
+export const ITERATOR = "[Symbol.iterator]";
+export const ASYNC_ITERATOR = "[Symbol.asyncIterator]";
+
+/** A call that the language makes, if the value has a method of one of these names. */
+function implicitCall(receiver: ts.Expression, names: string[]): Implicit {
+  return { kind: "implicit", receiver, names, at: receiver };
 }
+
+/** What runs to start iterating over `list`. */
+export function lowerIterated(state: Lowering, list: ts.Expression, names: string[]): Lowered[] {
+  const steps = state
+    .expression(list)
+    .map((step) =>
+      step.kind === "invoke" && step.node === unwrap(list) ? { ...step, isIterated: true as const } : step,
+    );
+  return [...steps, { ...implicitCall(list, names), isIterated: true }];
+}
+
+/** How many operands before one that only reads properties are named in its condition. */
+const MOST_NAMED = 4;
 
 function lowerBinary(state: Lowering, node: ts.BinaryExpression): Lowered[] {
   const operands = operandsOf(node);
   const operator = logicalOperator(node);
   if (!operator) return operands.flatMap((operand) => state.expression(operand));
   const lowered = operands.map((operand) => state.expression(operand));
-  requireNesting(state, node, lowered.filter((steps) => steps.length > 0).length);
+  requireNesting(state, node, lowered.filter((steps) => !onlyReads(steps)).length);
+  const after = (start: number, end: number, steps: Lowered[]): Lowered[] =>
+    steps.length > 0
+      ? [choiceOn(whenAll(operands.slice(start, end).map((each) => runsRightWhen(operator, each))), steps)]
+      : [];
   let rest: Lowered[] = [];
-  // Operands with nothing to run join the condition of the next one that has.
+  // Operands that make no call join the condition of the next one that does.
   for (let index = operands.length - 1; index > 0;) {
-    const steps = [...lowered[index]!, ...rest];
     let start = index - 1;
-    while (start > 0 && lowered[start]!.length === 0) start--;
-    const conditions = operands.slice(start, index).map((operand) => runsRightWhen(operator, operand));
-    rest = steps.length > 0 ? [choiceOn(whenAll(conditions), steps)] : [];
+    while (start > 0 && onlyReads(lowered[start]!)) start--;
+    const reads = lowered
+      .slice(start + 1, index)
+      .flatMap((steps, nth) => after(start + Math.max(0, nth - MOST_NAMED), start + nth + 1, steps));
+    rest = [...reads, ...after(start, index, [...lowered[index]!, ...rest])];
     index = start;
   }
   return [...lowered[0]!, ...rest];

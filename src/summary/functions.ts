@@ -1,10 +1,9 @@
 import { ts } from "../syntax/compiler.js";
-import type { Project } from "../project/project.js";
 import { baseExpression, isFn, isStatic, parametersOf } from "../syntax/nodes.js";
 import { printBinding } from "../syntax/print.js";
 import { mapBranches } from "../flow/model.js";
 import { lowerExpression } from "./expressions.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import type { Lowered, Lowering, Annotated } from "./lowered.js";
 import { annotatePart } from "./notes.js";
 import { lowerPattern } from "./patterns.js";
 import { lowerStatement, lowerStatements } from "./statements.js";
@@ -15,7 +14,7 @@ export interface LoweredFunction {
 }
 
 /** @param scope A function, or a class with no constructor of its own. */
-export function lowerFunction(project: Project, scope: ts.Node): LoweredFunction {
+export function lowerFunction(project: Annotated, scope: ts.Node): LoweredFunction {
   return project.memo("lowered", scope, () => {
     project.requireValidSyntax(scope.getSourceFile());
     const state = startLowering(project);
@@ -50,12 +49,13 @@ function withFields(state: Lowering, type: ts.ClassLikeDeclaration, body: Lowere
   return afterBase(body ?? [{ kind: "inherit", at: base }]);
 }
 
-function startLowering(project: Project): Lowering {
+function startLowering(project: Annotated): Lowering {
   let ids = 0;
   const state: Lowering = {
     project,
     nesting: 0,
     exits: new Map(),
+    deferred: new Map(),
     newId: () => `b${++ids}`,
     expression: (node) => (node ? annotatePart(state, node, lowerExpression(state, node)) : []),
     statement: (node) => (node ? lowerStatement(state, node) : []),

@@ -1,9 +1,9 @@
 import { block, choice } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
-import { logicalOperator, unwrap } from "../syntax/nodes.js";
+import { logicalOperator, unwrap, isWritten, nameText, ownNodes } from "../syntax/nodes.js";
 import { print, printBinding, printNegated } from "../syntax/print.js";
-import { implicitCall } from "./expressions.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import { ASYNC_ITERATOR, ITERATOR, lowerIterated } from "./expressions.js";
+import type { Lowered, Lowering, LoweredBlock } from "./lowered.js";
 import { lowerDeclarations, lowerPattern } from "./patterns.js";
 
 export function lowerLoop(state: Lowering, node: ts.IterationStatement): Lowered[] {
@@ -23,43 +23,65 @@ function lowerTested(state: Lowering, node: TestedLoop): Lowered[] {
       ? lowerDeclarations(state, start.declarations)
       : state.expression(start);
   const tested = state.expression(condition);
-  const test: Lowered[] =
-    tested.length > 0
-      ? [...tested, { ...choice<Lowered>(printNegated(condition!), [{ kind: "exit", how: "break" }]), form: "test" }]
-      : [];
+  const leave = (): Lowered => ({
+    ...choice<Lowered>(printNegated(condition!), [{ kind: "exit", how: "break" }]),
+    form: "test",
+  });
+  const test: Lowered[] = tested.length > 0 ? [{ ...block("scope", "", [...tested, leave()]), form: "test" }] : [];
   const [head, tail] = ts.isDoStatement(node)
     ? [[], test]
     : [test, state.expression(ts.isForStatement(node) ? node.incrementor : undefined)];
+  const label = condition ? `${ts.isDoStatement(node) ? "once, then " : ""}while ${print(condition)}` : "forever";
   return [
     ...before,
-    loop(
-      state,
-      node,
-      condition ? `${ts.isDoStatement(node) ? "once, then " : ""}while ${print(condition)}` : "forever",
-      head,
-      tail,
-    ),
+    { ...loop(state, node, label, head, tail), each: ts.isForStatement(node) ? indexedList(node) : undefined },
   ];
+}
+
+/** The list of `for (let i = 0; i < list.length; i++)`. */
+function indexedList(statement: ts.ForStatement): LoweredBlock["each"] {
+  const { initializer, condition, incrementor } = statement;
+  const variable = initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
+  const name = nameText(variable?.name);
+  if (
+    !variable ||
+    nameText(variable.initializer) !== "0" ||
+    !condition ||
+    !ts.isBinaryExpression(condition) ||
+    !incrementor
+  )
+    return undefined;
+  const list = ts.isPropertyAccessExpression(condition.right) ? condition.right.expression : undefined;
+  const takesEach =
+    list &&
+    print(condition) === `${name} < ${print(list)}.length` &&
+    [`${name}++`, `++${name}`, `${name} += 1`].includes(print(incrementor));
+  const skips = (): boolean =>
+    ownNodes(statement.statement, ts.isIdentifier).some((use) => use.text === name && isWritten(use));
+  return takesEach && !skips() ? { statement, variable, list, isIndex: true } : undefined;
 }
 
 function lowerForEach(state: Lowering, node: ts.ForOfStatement | ts.ForInStatement): Lowered[] {
   const { initializer, expression } = node;
-  const pattern = ts.isVariableDeclarationList(initializer) ? initializer.declarations[0]?.name : undefined;
+  const declaration = ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
+  const pattern = declaration?.name;
   const variable = pattern ? printBinding(pattern) : print(initializer as ts.Expression);
   const label = `for each ${variable} ${ts.isForOfStatement(node) ? "of" : "in"} ${print(withoutFallback(expression))}`;
-  const names = ts.isForOfStatement(node)
-    ? [...(node.awaitModifier ? ["[Symbol.asyncIterator]"] : []), "[Symbol.iterator]"]
-    : [];
-  const head = pattern ? lowerPattern(state, pattern) : [];
-  return [
-    ...state.expression(expression),
-    ...implicitCall(state, expression, names),
-    loop(state, node, label, head, []),
-  ];
+  const repeated = (): LoweredBlock => loop(state, node, label, pattern ? lowerPattern(state, pattern) : [], []);
+  if (!ts.isForOfStatement(node)) return [...state.expression(expression), repeated()];
+  const start = lowerIterated(state, expression, [...(node.awaitModifier ? [ASYNC_ITERATOR] : []), ITERATOR]);
+  const each = declaration && { statement: node, variable: declaration, list: expression, isIndex: false };
+  return [...start, { ...repeated(), each }];
 }
 
 /** Where something runs after the body, `continue` must not skip it, so it leaves a scope around the body. */
-function loop(state: Lowering, node: ts.IterationStatement, label: string, head: Lowered[], tail: Lowered[]): Lowered {
+function loop(
+  state: Lowering,
+  node: ts.IterationStatement,
+  label: string,
+  head: Lowered[],
+  tail: Lowered[],
+): LoweredBlock {
   const exits = { break: state.newId(), continue: tail.length > 0 ? state.newId() : undefined };
   state.exits.set(node, exits);
   const body = state.statement(node.statement);

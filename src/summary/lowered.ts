@@ -1,7 +1,7 @@
 // A function's control flow, with callees that are still expressions. It is the same for every caller.
 import { SeqdocError } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
-import type { HopOp, NoteOp, RunOp, Tags } from "../flow/code.js";
+import type { HopOp, NoteOp, RunOp, Tags, YieldOp } from "../flow/code.js";
 import { type Block, type Exit, choice } from "../flow/model.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
@@ -10,11 +10,13 @@ import type { Condition } from "../flow/conditions.js";
 import { conditionOf } from "../syntax/conditions.js";
 import { print } from "../syntax/print.js";
 
-export type Lowered = CallSite | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp;
+export type Lowered = CallSite | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp | YieldOp;
 
 export interface LoweredBlock extends Block<Lowered> {
   /** For a choice: when each branch is taken, if none before it was. */
   tests?: Test[];
+  /** For a loop that takes each element of a list, or each index, in turn. */
+  each?: { statement: ts.IterationStatement; variable: ts.VariableDeclaration; list: ts.Expression; isIndex: boolean };
 }
 
 export type Test =
@@ -43,6 +45,8 @@ export type CallSite = Invoke | Implicit | Accessor | Handover | Inherit;
 export interface Invoke {
   kind: "invoke";
   node: Invocation;
+  /** Whether the loop that comes next iterates over what it gives. */
+  isIterated?: true;
 }
 
 /** A method that the language calls: to iterate, to dispose, or to await. */
@@ -50,6 +54,7 @@ export interface Implicit {
   kind: "implicit";
   receiver: ts.Expression;
   names: string[];
+  isIterated?: true;
   at: ts.Node;
 }
 
@@ -92,12 +97,17 @@ export interface Optional {
   isSure?: boolean;
 }
 
+/** All that lowering may ask of a project: it needs one file's syntax and annotations, and no types. */
+export type Annotated = Pick<Project, "annotationsOn" | "annotations" | "siteOf" | "memo" | "requireValidSyntax">;
+
 /** The state of lowering one function, and the steps that its parts call each other through. */
 export interface Lowering {
-  project: Project;
+  project: Annotated;
   nesting: number;
   /** The id of the block that each statement's `break` leaves, and of the scope that its `continue` leaves. */
   exits: Map<ts.Node, { break: string; continue?: string }>;
+  /** The callbacks that run while each `await` waits. */
+  deferred: Map<ts.Node, Lowered[]>;
   newId(): string;
   expression(node: ts.Expression | undefined): Lowered[];
   statement(node: ts.Statement | undefined): Lowered[];
@@ -111,6 +121,11 @@ export function requireNesting({ nesting, project }: Lowering, node: ts.Node, mo
     `Blocks or conditions nest more than ${LIMITS.nesting} deep here, which is over the limit.`,
     project.siteOf(node),
   );
+}
+
+/** Whether these steps only read properties. Most such reads run no code, so they should not shape a flow. */
+export function onlyReads(steps: Lowered[]): boolean {
+  return allLowered(steps).every(({ kind }) => ["get", "mark", "optional", "choice"].includes(kind));
 }
 
 /** When a branch is taken, for a reader and for tracing. */

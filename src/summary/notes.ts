@@ -21,6 +21,11 @@ export function lowerBody(state: Lowering, node: ts.Block | ts.CaseOrDefaultClau
   return steps.toSpliced(end, 0, ...notesOn(state, node, "atEnd"));
 }
 
+/** What an annotation says in place of a branch's condition. */
+export function wordsFor(state: Lowering, node: ts.Node): string | undefined {
+  return state.project.annotationsOn(node).find(({ word }) => word === "when")?.text;
+}
+
 export function annotate(state: Lowering, node: ts.Statement, lowered: Lowered[]): Lowered[] {
   const annotations = state.project.annotationsOn(node);
   if (annotations.length === 0) return lowered;

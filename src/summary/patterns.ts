@@ -7,6 +7,7 @@ import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap
 import { print, printBinding, printNegated, printOperand } from "../syntax/print.js";
 import { accessorSite, lowerKey } from "./chains.js";
 import { type Lowered, type Lowering, choiceOn, whenTruthy, type When, type Test } from "./lowered.js";
+import { deferCallbacks } from "./promises.js";
 
 export function lowerName(state: Lowering, name: ts.PropertyName | undefined): Lowered[] {
   return name && ts.isComputedPropertyName(name) ? state.expression(name.expression) : [];
@@ -29,7 +30,7 @@ export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[
     const name = ts.isObjectBindingPattern(pattern) ? nameText(element.propertyName ?? element.name) : undefined;
     return [
       ...lowerName(state, element.propertyName),
-      ...accessorSite(state, "get", element, name),
+      ...accessorSite("get", element, name),
       ...lowerDefault(state, printBinding(element.name), element.initializer, [{ kind: "missing", node: element }]),
       ...lowerPattern(state, element.name),
     ];
@@ -37,9 +38,9 @@ export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[
 }
 
 export function lowerDeclarations(state: Lowering, declarations: readonly ts.VariableDeclaration[]): Lowered[] {
-  return declarations.flatMap(({ initializer, name }) => [
-    ...state.expression(initializer),
-    ...lowerPattern(state, name),
+  return declarations.flatMap((declaration) => [
+    ...deferCallbacks(state, declaration, state.expression(declaration.initializer)),
+    ...lowerPattern(state, declaration.name),
   ]);
 }
 
@@ -61,8 +62,7 @@ export function lowerWrite(state: Lowering, written: ts.Expression, assignment?:
     return [...value, ...lowerTargets(state, target)];
   const access = isAccess(target) ? target : undefined;
   const place = access ? [...state.expression(access.expression), ...lowerKey(state, access)] : [];
-  const site = (kind: "get" | "set"): Lowered[] =>
-    access ? accessorSite(state, kind, access, accessedName(access)) : [];
+  const site = (kind: "get" | "set"): Lowered[] => (access ? accessorSite(kind, access, accessedName(access)) : []);
   const read = assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken ? [] : site("get");
   const stored: Lowered[] =
     access && assignment
@@ -95,6 +95,6 @@ function lowerTargets(state: Lowering, node: ts.Node): Lowered[] {
   return [
     ...state.expression(node.expression),
     ...lowerKey(state, node),
-    ...accessorSite(state, "set", node, accessedName(node)),
+    ...accessorSite("set", node, accessedName(node)),
   ];
 }

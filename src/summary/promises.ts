@@ -1,45 +1,43 @@
+// Waiting for promises, and the functions that are handed to them.
 import { attempt, block } from "../flow/model.js";
+import { PROMISE_TYPES } from "../libraries/language/promises.js";
 import { ts } from "../syntax/compiler.js";
-import type { Project } from "../project/project.js";
-import { declarationOf } from "../project/references.js";
 import {
-  accessedName,
-  isAsync,
-  isCallOf,
-  isFn,
   accessOn,
+  calleeOf,
   invocationOf,
+  isAsync,
+  isFn,
+  isInvocation,
   logicalOperator,
   methodCall,
   nameText,
+  ownNodes,
+  rootOf,
   unwrap,
   wrapped,
+  isSkippable,
 } from "../syntax/nodes.js";
 import { writtenName } from "../syntax/names.js";
+import { builtinAsWritten } from "./builtins.js";
 import type { Handover, Lowered, Lowering } from "./lowered.js";
 
-export function isPromiseMethod(project: Project, call: ts.Node): boolean {
-  const method = methodCall(call);
-  if (!method || !/^(then|catch|finally)$/.test(method.name)) return false;
-  const declaration = declarationOf(project, method.access);
-  return (
-    !declaration ||
-    (!project.isOwn(declaration) &&
-      /Promise|Thenable|Bluebird|Chainable|Query/.test(
-        nameText((declaration.parent as ts.NamedDeclaration).name) ?? "",
-      ))
-  );
+/** Whether it is written as `.then(…)`, `.catch(…)` or `.finally(…)`. */
+export function isPromiseMethod(call: ts.Node): boolean {
+  return methodCall(call) !== undefined && builtinAsWritten(call).settles !== undefined;
 }
 
-export function combinatorName(call: ts.Node): string | undefined {
-  const method = methodCall(call);
-  return method && nameText(method.receiver) === "Promise" && /^(all|allSettled|race|any)$/.test(method.name)
-    ? method.name
-    : undefined;
+/** Whether it is written as `new Promise(…)`, or as a call of a function of `Promise`. */
+export function makesPromise(call: ts.Node): boolean {
+  return isInvocation(call) && PROMISE_TYPES.includes(nameText(rootOf(calleeOf(call))) ?? "");
+}
+
+export function isPromiseAnnotation(type: ts.TypeNode | undefined): boolean {
+  return type !== undefined && ts.isTypeReferenceNode(type) && PROMISE_TYPES.includes(nameText(type.typeName) ?? "");
 }
 
 /** Whether the code waits for this value before it goes on, or hands it to its own caller to wait for. */
-export function isAwaited(project: Project, expression: ts.Node): boolean {
+export function isAwaited(expression: ts.Node): boolean {
   const node = wrapped(expression);
   const { parent } = node;
   // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
@@ -54,11 +52,11 @@ export function isAwaited(project: Project, expression: ts.Node): boolean {
   if (ts.isForOfStatement(parent)) return true;
   const passesOn =
     ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
-  if (passesOn || logicalOperator(parent) || combinatorName(parent) || isCallOf(parent, "Promise", "resolve"))
-    return isAwaited(project, parent);
+  if (passesOn || logicalOperator(parent) || (ts.isCallExpression(parent) && makesPromise(parent)))
+    return isAwaited(parent);
   const access = accessOn(node);
   const next = access && invocationOf(access);
-  return next && isPromiseMethod(project, next) ? isAwaited(project, next) : access !== undefined;
+  return next && isPromiseMethod(next) ? isAwaited(next) : access !== undefined;
 }
 
 function isInTry(node: ts.Node): boolean {
@@ -72,8 +70,9 @@ function isInTry(node: ts.Node): boolean {
 
 /** `before` is what the chain does up to this link. */
 export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, before: Lowered[]): Lowered[] {
-  const { name, receiver } = methodCall(call)!;
-  const waits = isAwaited(state.project, call);
+  const { receiver } = methodCall(call)!;
+  const { settles } = builtinAsWritten(call);
+  const waits = isAwaited(call);
   const label = `after ${writtenName(receiver).replace(/\(\)$/, "")}`;
   const [first, second] = call.arguments.map((node): Handover => ({
     kind: "handover",
@@ -83,11 +82,12 @@ export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, bef
     label,
   }));
   const given = call.arguments.flatMap((argument) => state.expression(argument));
-  if (!first) return before;
-  const tried = beforeCallbacks(before, given, receiver);
+  // The project may have a method of this name itself.
+  const tried = beforeCallbacks(before, [...given, { kind: "invoke", node: call }], receiver);
+  if (!first) return tried;
   if (!waits) return [...tried, first, ...(second ? [second] : [])];
-  if (name === "catch") return [attempt({ try: tried, catch: [first] })];
-  if (name === "finally") return [attempt({ try: tried, finally: [first] })];
+  if (settles === "catch") return [attempt({ try: tried, catch: [first] })];
+  if (settles === "finally") return [attempt({ try: tried, finally: [first] })];
   if (!second) return [...tried, first];
   const id = state.newId();
   const leave: Lowered = { kind: "exit", how: "break", target: id, written: "return" };
@@ -100,7 +100,7 @@ function beforeCallbacks(steps: Lowered[], given: Lowered[], receiver: ts.Expres
     step.kind === "handover"
       ? step.call?.getStart() === unwrap(receiver).getStart() && !!methodCall(step.call)
       : "branches" in step && step.branches.some((branch) => branch.steps.some(isOfChain));
-  const index = given.length === 0 ? -1 : steps.findIndex(isOfChain);
+  const index = steps.findIndex(isOfChain);
   const step = steps[index];
   if (!step) return [...steps, ...given];
   if (!("branches" in step)) return steps.toSpliced(index, 0, ...given);
@@ -111,16 +111,61 @@ function beforeCallbacks(steps: Lowered[], given: Lowered[], receiver: ts.Expres
   });
 }
 
+/**
+ * In `const p = load().then(parse); spin(); await p`, `parse` cannot run before the function next waits. This takes
+ * such callbacks out of a declaration's steps, and leaves them for that `await`.
+ */
+export function deferCallbacks(
+  state: Lowering,
+  { name, initializer, parent }: ts.VariableDeclaration,
+  steps: Lowered[],
+): Lowered[] {
+  const chain = initializer && unwrap(initializer);
+  const statements = (parent.parent.parent as ts.Block).statements ?? [];
+  if (!chain || !isPromiseMethod(chain)) return steps;
+  const wait = firstWait(statements.slice(statements.indexOf(parent.parent as ts.Statement) + 1));
+  if (!wait) return steps;
+  const callbacks = steps.filter(
+    (step): step is Handover =>
+      step.kind === "handover" && step.call?.getStart() === chain.getStart() && isPromiseMethod(step.call),
+  );
+  const isWaitedFor = ownNodes(wait, ts.isIdentifier).some(({ text }) => text === nameText(name));
+  const isSure =
+    isWaitedFor &&
+    callbacks.every(
+      ({ call }) => builtinAsWritten(call!).settles !== "catch" && (call as ts.CallExpression).arguments.length === 1,
+    );
+  state.deferred.set(wait, [
+    ...(state.deferred.get(wait) ?? []),
+    ...callbacks.map((step) => (isSure ? { ...step, how: "inline" as const } : step)),
+  ]);
+  return steps.filter((step) => !callbacks.includes(step as Handover));
+}
+
+/** The first `await` of these statements that every run which gets so far comes to. */
+function firstWait(statements: readonly ts.Statement[]): ts.AwaitExpression | undefined {
+  for (const statement of statements) {
+    const waits = isFn(statement) ? [] : ownNodes(statement, ts.isAwaitExpression).toSorted((a, b) => a.end - b.end);
+    const isCertain = (wait: ts.Node): boolean =>
+      ts.findAncestor(
+        wait,
+        (inner) => inner === statement || (isSkippable(inner) && inner !== (statement as ts.TryStatement).tryBlock),
+      ) === statement;
+    const wait = waits.find(isCertain);
+    if (wait) return wait;
+  }
+  return undefined;
+}
+
 /** `Promise.all([a(), b()])` and its kin. */
 export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lowered[] | undefined {
-  const name = combinatorName(call);
+  const { combines } = builtinAsWritten(call);
   const list = call.arguments[0] && unwrap(call.arguments[0]);
-  if (!name || !list || !ts.isArrayLiteralExpression(list)) return undefined;
-  const label = name === "race" || name === "any" ? "first to finish" : "";
+  if (!combines || !list || !ts.isArrayLiteralExpression(list)) return undefined;
+  const label = combines.isRace ? "first to finish" : "";
   const branches = list.elements.map((element) => {
     const steps = state.expression(element);
-    const survivesFailure = name === "allSettled" || name === "any";
-    return { label, steps: survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
+    return { label, steps: combines.survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
   });
   return [{ kind: "parallel", branches }];
 }
@@ -134,13 +179,16 @@ export function isPromised(expression: ts.Node): boolean {
   if (ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node)) {
     const fn = ts.findAncestor(parent, isFn);
     if (!fn) return false;
-    const isDeclared = fn.type && ts.isTypeReferenceNode(fn.type) && nameText(fn.type.typeName) === "Promise";
     const caller = wrapped(fn).parent;
-    return isAsync(fn) || isDeclared || (methodCall(caller)?.name === "map" && isPromised(caller));
+    return (
+      isAsync(fn) ||
+      isPromiseAnnotation(fn.type) ||
+      (builtinAsWritten(caller).result === "mapped" && isPromised(caller))
+    );
   }
-  if (combinatorName(parent)) return true;
-  if (ts.isArrayLiteralExpression(parent)) return combinatorName(wrapped(parent).parent) !== undefined;
+  if (builtinAsWritten(parent).combines) return true;
+  if (ts.isArrayLiteralExpression(parent)) return builtinAsWritten(wrapped(parent).parent).combines !== undefined;
   if (ts.isConditionalExpression(parent)) return parent.condition !== node && isPromised(parent);
   const access = accessOn(node);
-  return access !== undefined && /^(then|catch|finally)$/.test(accessedName(access) ?? "");
+  return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);
 }

@@ -5,7 +5,7 @@ import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
 import { lowerLoop } from "./loops.js";
 import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
-import { annotate, lowerBody } from "./notes.js";
+import { annotate, lowerBody, wordsFor } from "./notes.js";
 import { lowerDeclarations, lowerPattern } from "./patterns.js";
 import { lowerSwitch } from "./switches.js";
 
@@ -74,9 +74,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
 
 function lowerIf(state: Lowering, { expression, thenStatement, elseStatement }: ts.IfStatement): Lowered[] {
   const wordsOn = (node: ts.Node | undefined): string | undefined =>
-    node && !ts.isIfStatement(node) && !ts.isIterationStatement(node, false)
-      ? state.project.annotation(node, "when")?.text
-      : undefined;
+    node && !ts.isIfStatement(node) && !ts.isIterationStatement(node, false) ? wordsFor(state, node) : undefined;
   const test = state.expression(expression);
   const branches = [
     reworded(

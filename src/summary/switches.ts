@@ -4,8 +4,8 @@ import { ts } from "../syntax/compiler.js";
 import { conditionOf, termOf } from "../syntax/conditions.js";
 import { unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
-import type { Lowered, Lowering, Test } from "./lowered.js";
-import { lowerBody, notesOn } from "./notes.js";
+import { type Lowered, type Lowering, type Test, onlyReads } from "./lowered.js";
+import { lowerBody, notesOn, wordsFor } from "./notes.js";
 
 interface Arm {
   cases: ts.Expression[];
@@ -41,15 +41,18 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
   const arms: Arm[] = [];
   let fallback: Branch<Lowered> = otherwise([]);
   let fallsInto: Lowered[] = [];
+  const reads: Lowered[] = [];
   let repeated = 0;
   let below: ts.CaseOrDefaultClause | undefined;
   for (const clause of node.caseBlock.clauses.toReversed()) {
     const own = [...notesOn(state, clause, "on"), ...lowerBody(state, clause)];
     const steps = own.at(-1)?.kind === "exit" ? own : [...own, ...fallsInto];
-    const isEmpty = own.every(({ kind }) => kind === "mark");
+    const isEmpty = onlyReads(own);
     if (own.length > 0 && (repeated += steps.length - own.length) > MOST_REPEATED) return lowerInOrder(state, node, id);
-    const words = state.project.annotation(clause, "when")?.text;
-    const test = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
+    const words = wordsFor(state, clause);
+    const tested = ts.isCaseClause(clause) ? state.expression(clause.expression) : [];
+    const test = onlyReads(tested) ? [] : tested;
+    if (test !== tested && tested.length > 0) reads.unshift(choice("no case above matches", tested));
     const sharesArm = isEmpty && below && ts.isCaseClause(below) && arms.at(-1)!.test.length === 0;
     if (ts.isDefaultClause(clause)) fallback = reworded(otherwise(steps), words);
     else {
@@ -84,5 +87,5 @@ export function lowerSwitch(state: Lowering, node: ts.SwitchStatement): Lowered[
     steps = [...test, among];
     if (test.length > 0) [branches, tests] = [[otherwise(steps)], []];
   }
-  return [...state.expression(node.expression), block("scope", "", steps, id)];
+  return [...state.expression(node.expression), ...reads, block("scope", "", steps, id)];
 }

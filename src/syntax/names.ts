@@ -49,7 +49,8 @@ export function nameOf(node: ts.Node): Name | undefined {
   if (isAssignment(node)) return assignedName(node);
   if (isFunctionLiteral(node) || ts.isClassExpression(node)) {
     const holder = holderOfValue(node);
-    return (holder && nameOf(holder)) ?? (node.name && { name: node.name.text });
+    const [held, own] = [holder && nameOf(holder), node.name && { name: node.name.text }];
+    return held?.name === "default" ? (own ?? held) : (held ?? own);
   }
   const key = (node as ts.NamedDeclaration).name;
   const name = key && ts.isComputedPropertyName(key) ? (nameText(key) ?? `[${print(key.expression)}]`) : nameText(key);
@@ -87,6 +88,11 @@ export function ownerName(owner: ts.ClassLikeDeclaration | ts.ObjectLiteralExpre
   for (let scope = scopeOf(owner); !ts.isSourceFile(scope); scope = scopeOf(scope)) {
     const name = nameOf(scope)?.name;
     if (name) return name;
+    // A store is made as `const useCart = create(() => ({…}))`.
+    let made = scope;
+    while (isInvocation(wrapped(made).parent)) made = wrapped(made).parent;
+    const store = ts.isSourceFile(scopeOf(made)) ? holderOfValue(made) : undefined;
+    if (store && nameOf(store)) return nameOf(store)!.name;
   }
   return "object";
 }

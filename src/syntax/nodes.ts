@@ -64,10 +64,10 @@ export function invocationOf(node: ts.Node): Invocation | undefined {
   return isInvocation(parent) && calleeOf(parent) === unwrap(node as ts.Expression) ? parent : undefined;
 }
 
-/** The call that runs the function `node`: directly, or through `call` or `apply`. */
-export function callRunning(node: ts.Node): Invocation | undefined {
+/** The call of a method of `node`. */
+export function callOn(node: ts.Node): Invocation | undefined {
   const access = accessOn(node);
-  return invocationOf(access && /^(call|apply)$/.test(accessedName(access) ?? "") ? access : node);
+  return access && invocationOf(access);
 }
 
 /** The access whose receiver is `node`. */
@@ -228,21 +228,41 @@ export function isWritten(target: ts.Node): boolean {
   return isLoopVariable || assignmentTo(node) !== undefined;
 }
 
-/** Whether `node` is written `owner.name(…)`. */
-export function isCallOf(node: ts.Node, owner: string, name: string): boolean {
-  const method = methodCall(node);
-  return method?.name === name && nameText(method.receiver) === owner;
+/** Whether the node may not run, or may not run to its end, although the one around it does. */
+export function isSkippable(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isIfStatement(parent)) return node !== parent.expression;
+  if (ts.isConditionalExpression(parent)) return node !== parent.condition;
+  if (ts.isIterationStatement(parent, false)) return node === parent.statement;
+  if (logicalOperator(parent)) return node === (parent as ts.BinaryExpression).right;
+  return ts.isCaseBlock(parent) || ts.isTryStatement(parent) || ts.isOptionalChain(node);
+}
+
+export function isWithin(node: ts.Node, outer: ts.Node): boolean {
+  return ts.findAncestor(node, (each) => each === outer) !== undefined;
+}
+
+/** `import(…)` or `require(…)`. */
+export function isImport(node: ts.Node): boolean {
+  return (
+    ts.isCallExpression(node) &&
+    (node.expression.kind === ts.SyntaxKind.ImportKeyword || nameText(node.expression) === "require")
+  );
 }
 
 /** The specifier of `import("…")` or `require("…")`. */
 export function importedBy(node: ts.Node): ts.StringLiteralLike | undefined {
-  if (!ts.isCallExpression(node)) return undefined;
-  const imports = node.expression.kind === ts.SyntaxKind.ImportKeyword || nameText(node.expression) === "require";
-  return imports && node.arguments[0] && ts.isStringLiteralLike(node.arguments[0]) ? node.arguments[0] : undefined;
+  const [specifier] = isImport(node) ? (node as ts.CallExpression).arguments : [];
+  return specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
 }
 
 /** `a` for `a.b[c].d`. */
 export function rootOf(node: ts.Expression): ts.Expression {
   while (isAccess(node)) node = unwrap(node.expression);
   return node;
+}
+
+export function isReturned(expression: ts.Node): boolean {
+  const { parent } = wrapped(expression);
+  return ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
 }

@@ -4,11 +4,11 @@ import type { CallOp, Target } from "../../flow/code.js";
 import type { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../project/references.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { isAccess } from "../../syntax/nodes.js";
+import { isAccess, argumentsOf, calleeOf } from "../../syntax/nodes.js";
 import { lineageOf } from "../values/classes.js";
-import { placeKey, type Instance, type Values } from "../values/value.js";
+import { placeKey, type Instance, type Values, UNSEEN, type External } from "../values/value.js";
 import { libraryTarget } from "../libraries/targets.js";
-import { declaredTarget } from "./foreign.js";
+import { declaredTarget, unseenTarget } from "./foreign.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget, inFixedOrder, tagsOf, type Calling } from "./targets.js";
 
@@ -58,8 +58,10 @@ export function callOf(
     calling,
   );
   for (const value of callees) {
-    if (value.kind === "external") targets.push(libraryTarget(tracer, value, callee, calling.frame));
-    if (value.kind === "unknown") targets.push(declared());
+    if (value.kind === "external")
+      targets.push(withWrapped(resolver, libraryTarget(tracer, value, callee, calling.frame), value, calling));
+    if (value.kind === "unknown")
+      targets.push(value === UNSEEN ? unseenTarget(project, callee, declared()) : declared());
     if (value.kind !== "class") continue;
     const instance: Instance = {
       kind: "instance",
@@ -78,4 +80,18 @@ export function callOf(
   const inherited = tagsOf(project, signature);
   const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
   return callOp(resolver, nameNode(callee), writtenName(callee), tagged, { declared, ...more });
+}
+
+/** What a package makes of the project's functions wraps them. */
+function withWrapped(resolver: Resolver, target: Target, { madeBy }: External, calling: Calling): Target {
+  if (!madeBy) return target;
+  const targets = (): Target[] => {
+    const given = argumentsOf(madeBy.node).flatMap((node) => resolver.tracer.valuesOf(node, madeBy.frame));
+    return closureTargets(
+      resolver,
+      given.filter((value) => value.kind === "closure"),
+      calling,
+    );
+  };
+  return { ...target, wraps: () => ({ maker: { ...target, name: writtenName(calleeOf(madeBy.node)) }, targets }) };
 }

@@ -1,60 +1,96 @@
-// The emitters of Node.js and of packages, whose code cannot be traced.
-import type { RunOp } from "../../flow/code.js";
-import { ts } from "../../syntax/compiler.js";
-import {
-  argumentsOf,
-  invocationOf,
-  isAccess,
-  isThis,
-  methodCall,
-  unwrap,
-  type Invocation,
-} from "../../syntax/nodes.js";
-import { print } from "../../syntax/print.js";
+// An emitter runs, at `emit`, the listeners that the project gave to that same object, in their order.
+import { once } from "../../base/collections.js";
+import type { CallOp, Op, Target } from "../../flow/code.js";
+import { block, choice } from "../../flow/model.js";
+import { emitters, EMITS, EVENTS, HANDLER, WILDCARDS } from "../../libraries/language/emitters.js";
+import type { Script } from "../../libraries/runs.js";
+import { nameNode } from "../../syntax/names.js";
+import { argumentsOf, calleeOf, methodCall, type Invocation } from "../../syntax/nodes.js";
+import { expression } from "../libraries/expression.js";
+import { opsOf } from "../libraries/scripts.js";
 import { argumentItems } from "../values/collections.js";
-import { framesAt } from "../values/frames.js";
-import { mayBeSame, mayEqual } from "../values/identity.js";
-import type { Arguments, Frame } from "../values/value.js";
+import { constantsOf } from "../values/identity.js";
+import { emittersOf, eventOf, listenersAt, type Listener } from "../values/listeners.js";
+import type { Frame, Values } from "../values/value.js";
+import { callOp } from "./call-ops.js";
 import type { Resolver } from "./resolver.js";
-import { CALLED, runsIn } from "./runs.js";
 
-export const SUBSCRIBES = ["on", "once", "addListener", "prependListener", "prependOnceListener", "addEventListener"];
-
-/** An emitter of a package runs, at `emit`, the listeners that the project gave to that same object. */
-export function listenersOf(resolver: Resolver, emit: Invocation, frame: Frame): RunOp[] {
-  const { tracer, project } = resolver;
-  const [event] = argumentsOf(emit);
-  const receiver = methodCall(emit)?.receiver;
-  if (!event || !receiver) return [];
-  const emitters = tracer
-    .valuesOf(receiver, frame)
-    .filter((value) => value.kind === "instance" || (value.kind === "external" && value.madeBy));
-  const args: Arguments = () => argumentItems(tracer, argumentsOf(emit).slice(1), frame);
-  const subscriptions = SUBSCRIBES.flatMap((name) => project.index().accesses.get(name) ?? []).flatMap(
-    (access) => (isAccess(access) && invocationOf(access)) || [],
-  );
-  const runs = subscriptions.flatMap((subscribe) => {
-    const [name, listener] = argumentsOf(subscribe);
-    const on = methodCall(subscribe)?.receiver;
-    if (!name || !listener || !on || emitters.length === 0) return [];
-    return framesAt(tracer, subscribe, frame, isThis(on) ? emitters : undefined).flatMap((run) => {
-      const isSameEmitter = tracer
-        .valuesOf(chainStart(on), run)
-        .some((value) => emitters.some((emitter) => mayBeSame(value, emitter)));
-      if (!isSameEmitter || !mayEqual(tracer.valuesOf(name, run), tracer.valuesOf(event, frame))) return [];
-      return runsIn(resolver, [listener], run, {
-        how: "callback",
-        label: `listener for ${print(event)}`,
-        fate: CALLED,
-        args,
-      });
-    });
-  });
-  return runs;
+export function withListeners(
+  resolver: Resolver,
+  calls: CallOp[],
+  node: Invocation,
+  frame: Frame,
+  callees: Values,
+): CallOp[] {
+  const name = methodCall(node)?.name ?? "";
+  if (!Object.hasOwn(EMITS, name)) return calls;
+  const isOfLanguage =
+    calls.length === 0 && EMITS[name]!.nameIn !== undefined && callees.some(({ kind }) => kind === "builtin");
+  const sends = isOfLanguage ? dispatchOf(resolver, node, frame, name) : calls;
+  const withInside = (target: Target, isAwaited: boolean): Target => {
+    const from = isOfLanguage ? "" : emitters.packages.find((each) => target.effect && target.owners.includes(each));
+    if (from === undefined) return target;
+    const sender = { node: nameNode(calleeOf(node)), frame, package: from, isAwaited };
+    const isWaitedFor = isAwaited && target.returnsPromise();
+    const own = (): Op[] => opsOf(resolver, scriptOf(resolver, node, frame, WILDCARDS[from], isWaitedFor), sender);
+    return { ...target, inside: once(() => [...(target.inside?.() ?? []), ...own()]) };
+  };
+  return sends.map((call) => ({ ...call, targets: call.targets.map((target) => withInside(target, call.awaited)) }));
 }
 
-/** `on` returns its emitter, so subscriptions chain. */
-function chainStart(receiver: ts.Expression): ts.Expression {
-  const link = methodCall(unwrap(receiver));
-  return link && SUBSCRIBES.includes(link.name) ? chainStart(link.receiver) : receiver;
+/** The language's own calls are not drawn, but this one sends an event, if its object is one that can be told apart. */
+function dispatchOf(resolver: Resolver, node: Invocation, frame: Frame, name: string): CallOp[] {
+  const { tracer } = resolver;
+  if (emittersOf(tracer, { node, frame }).length === 0) return [];
+  const [subject, other] = constantsOf(eventOf(tracer, { node, frame })) ?? [];
+  const effect = { system: EVENTS, action: "send" as const, ...(subject && !other && { subject }) };
+  const target: Target = {
+    id: `${EVENTS} ${name}`,
+    callee: name,
+    name,
+    label: effect.subject ? `${name} ${effect.subject}` : name,
+    owners: [EVENTS],
+    form: "external",
+    lifeline: { id: `package:${EVENTS}`, label: EVENTS, kind: "package" },
+    tags: {},
+    effect,
+    returnsPromise: () => false,
+    why: () => "it sends an event to the listeners of its object",
+  };
+  return callOp(resolver, nameNode(calleeOf(node)), name, [target]);
+}
+
+function scriptOf(
+  { tracer }: Resolver,
+  node: Invocation,
+  frame: Frame,
+  wildcard: string | undefined,
+  isWaitedFor: boolean,
+): Script {
+  const { nameIn } = EMITS[methodCall(node)!.name]!;
+  const given = argumentItems(tracer, argumentsOf(node), frame).map((item) => expression(tracer, { ...item, frame }));
+  const run = ({ fn, frame: at, frequency, isWildcard, isOnce }: Listener): Script[number] => {
+    const values = (): Values =>
+      tracer
+        .valuesOf(fn, at)
+        .flatMap((each) =>
+          nameIn && (each.kind === "instance" || each.kind === "object") ? tracer.read([each], HANDLER) : each,
+        );
+    const step: Script[number] = {
+      kind: "run",
+      functions: [expression(tracer, { values, node: fn, frame: at })],
+      name: "listener",
+      arguments: given.slice(Number(!nameIn && !isWildcard)),
+      how: isWaitedFor ? "awaited" : "started",
+      isHop: true,
+      // An `EventTarget` reports what a listener throws, and goes on.
+      ...(nameIn && { isCaught: true }),
+    };
+    if (frequency === "repeatedly") return block("loop", "for each listener", [step]);
+    return frequency === "once" ? step : choice(isOnce ? "the first time" : "it listens", [step]);
+  };
+  const { listeners, isOrdered } = listenersAt(tracer, { node, frame }, wildcard);
+  return isOrdered
+    ? listeners.map(run)
+    : [{ kind: "parallel", branches: listeners.map((each) => ({ label: "in any order", steps: [run(each)] })) }];
 }

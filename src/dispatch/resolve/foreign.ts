@@ -2,14 +2,15 @@
 import { namedLifeline } from "../../flow/participants.js";
 import type { Lifeline, Target } from "../../flow/code.js";
 import { ts } from "../../syntax/compiler.js";
-import { ancestorsOf } from "../../project/heritage.js";
+import { ancestorsOf, implementationsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { joinName, nameOf, writtenName } from "../../syntax/names.js";
 import { isParameterBinding, declaredName, holderOf, invocationOf, isAccess } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { lifelineOfType } from "./lifelines.js";
-import { isPromiseType, tagsOf } from "./targets.js";
+import { tagsOf } from "./targets.js";
+import { isPromiseType } from "./endings.js";
 
 function returnsPromise({ checker }: Project, callee: ts.Expression): boolean {
   const call = invocationOf(callee);
@@ -47,4 +48,17 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
       return `no value was traced for \`${print(callee)}\`, and its type names no function`;
     },
   };
+}
+
+/** A call of code that is loaded or made while the program runs. What its type allows is only a hint. */
+export function unseenTarget(project: Project, callee: ts.Expression, declared: Target): Target {
+  const why = (): string => {
+    const member = isAccess(callee) ? declarationOf(project, callee) : undefined;
+    const type = isAccess(callee) ? project.checker.getTypeAtLocation(callee.expression) : undefined;
+    const candidates = member && type && project.isOwnTypes(member) ? implementationsOf(project, type, member) : [];
+    const files = [...new Set(candidates.map((each) => project.siteOf(each).file))].toSorted();
+    const hint = files.length > 0 ? `; its type allows those in ${files.join(", ")}` : "";
+    return `\`${print(callee)}\` comes from a module or a proxy that is chosen while the program runs${hint}`;
+  };
+  return { ...declared, why };
 }

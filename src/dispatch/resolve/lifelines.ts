@@ -6,8 +6,9 @@ import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { nameOf, ownerName } from "../../syntax/names.js";
-import { declaredName, wrapped, isFn, isFunctionLiteral, scopeOf } from "../../syntax/nodes.js";
+import { declaredName, wrapped, isFn, isFunctionLiteral, scopeOf, isInvocation } from "../../syntax/nodes.js";
 import type { Values } from "../values/value.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 /** The class or object literal that a function is a member of. */
 export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {
@@ -22,14 +23,30 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   const passedAs = new Set(self.map(({ participant }) => participant));
   const named = own ?? (passedAs.size === 1 ? [...passedAs][0] : undefined);
   if (named) return namedLifeline(named);
+  const builders = new Set(self.map((value) => (value.kind === "derived" ? value.builder?.fn.node : undefined)));
+  const builder = builders.size === 1 ? [...builders][0] : undefined;
+  if (builder && nameOf(builder)) return lifelineOfType(project, builder, nameOf(builder)!.name);
   const classes = new Set(self.map((value) => (value.kind === "instance" ? value.of.node : undefined)));
   const declaring = ownerOf(fn);
   // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
   const isOnInstance = declaring ? ts.isClassLike(declaring) : ts.isFunctionExpression(fn);
   const owner = (isOnInstance && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
-  if (owner && ownerName(owner) !== undefined) return lifelineOfType(project, owner, ownerName(owner)!);
+  if (owner && ownerName(owner) !== undefined && !isOptions(owner))
+    return lifelineOfType(project, owner, ownerName(owner)!);
   const outer = scopeOf(fn);
   return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);
+}
+
+/** An object that a function writes as an argument only groups callbacks. */
+function isOptions(owner: ts.Node): boolean {
+  let outer = wrapped(owner).parent;
+  while (ts.isPropertyAssignment(outer)) outer = wrapped(outer.parent).parent;
+  return (
+    ts.isObjectLiteralExpression(owner) &&
+    isInvocation(outer) &&
+    !ts.isSourceFile(scopeOf(owner)) &&
+    !builtinAsWritten(outer).result
+  );
 }
 
 /** A function literal that is wrapped, or handed to a route, is also named by the statement or property around it. */

@@ -2,6 +2,7 @@ import type { Routine, Target } from "../../flow/code.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import type { Frame, Tracer } from "../values/value.js";
+import type { Invocation } from "../../syntax/nodes.js";
 
 /** The state of resolving one flow's calls. */
 export interface Resolver {
@@ -11,6 +12,8 @@ export interface Resolver {
   routine(scope: ts.Node, enter: () => Frame): Routine;
   /** The frame in which one of the project's own targets runs. */
   frameOf(target: Pick<Target, "routine">): Frame;
+  /** Where one call may go. */
+  targetsAt(call: Invocation, frame: Frame): Target[];
   /** The function or class behind one of the project's own targets. */
   scopeOf(target: Target): ts.Node;
 }

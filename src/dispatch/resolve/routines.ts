@@ -4,7 +4,14 @@ import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
 import { ts } from "../../syntax/compiler.js";
 import { lowerFunction } from "../../summary/functions.js";
-import { type Lowered, type CallSite, choiceOn, type Test } from "../../summary/lowered.js";
+import {
+  type Lowered,
+  type CallSite,
+  choiceOn,
+  type Test,
+  onlyReads,
+  type LoweredBlock,
+} from "../../summary/lowered.js";
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
@@ -12,12 +19,14 @@ import { conditionOf } from "../../syntax/conditions.js";
 import { print } from "../../syntax/print.js";
 import { traitsOf } from "../facts/traits.js";
 import { createTracer } from "../values/tracer.js";
-import type { Frame, Given } from "../values/value.js";
+import { type Frame, type Given, constant, primitive } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 import { resolveSite } from "./sites.js";
-import { applyTags } from "./tags.js";
+import { applyTags, makesCall } from "./tags.js";
 import { prune } from "../values/reachable.js";
 import { contextKey, repeats } from "./recursion.js";
+import { roundFor, roundsOver, unrolled } from "./rounds.js";
+import { roundOf } from "../values/frames.js";
 
 export function createResolver(project: Project, given?: Given): Resolver {
   const known = new WeakMap<Routine, { scope: ts.Node; frame: () => Frame }>();
@@ -26,6 +35,8 @@ export function createResolver(project: Project, given?: Given): Resolver {
     project,
     tracer: createTracer(project, given),
     frameOf: ({ routine }) => known.get(routine!)!.frame(),
+    targetsAt: (node, frame) =>
+      resolveSite(resolver, { kind: "invoke", node }, frame).flatMap((op) => (op.kind === "call" ? op.targets : [])),
     scopeOf: (target) => known.get(target.routine!)!.scope,
     routine(scope, frame) {
       const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
@@ -53,12 +64,11 @@ export function createResolver(project: Project, given?: Given): Resolver {
   function resolveAll(steps: Lowered[], frame: () => Frame): Op[] {
     return steps.flatMap((step): Op[] => {
       if ("branches" in step) {
-        const { tests: _tests, ...block } = step;
-        return [mapBranches(block, (inner) => resolveAll(inner, frame))];
+        return resolveBlock(step, frame);
       }
       if (step.kind === "mark") return [];
       if (step.kind === "ruledOut") return [{ kind: "ruledOut", ops: () => resolveAll(step.steps, frame) }];
-      if (step.kind === "exit" || step.kind === "note" || step.kind === "hop") return [step];
+      if (step.kind === "exit" || step.kind === "yield" || step.kind === "note" || step.kind === "hop") return [step];
       if (step.kind === "tagged") return applyTags(resolveAll(step.steps, frame), step.tags);
       if (step.kind !== "optional")
         return remember(
@@ -73,9 +83,30 @@ export function createResolver(project: Project, given?: Given): Resolver {
     });
   }
 
+  function resolveBlock({ tests: _tests, each, ...block }: LoweredBlock, frame: () => Frame): Op[] {
+    const { tracer } = resolver;
+    const body = block.branches[0]!.steps;
+    const items = each && !onlyReads(body) ? roundsOver(tracer, each.list, frame()) : undefined;
+    if (each && items) {
+      const rounds = items.map((element, index) => {
+        const item = each.isIndex
+          ? { values: () => [constant(String(index))], certain: () => primitive(index) }
+          : element;
+        const round = once(() => roundOf(tracer, each.statement, frame(), index, { variable: each.variable, item }));
+        return roundFor(element, resolveAll(prune(tracer, body, round), round));
+      });
+      if (!each.isIndex || !items.some(({ isOptional }) => isOptional)) return unrolled(block, rounds);
+    }
+    if (block.kind !== "scope" || block.form !== "test")
+      return [mapBranches(block, (inner) => resolveAll(inner, frame))];
+    // A loop's test matters only where it makes a call.
+    const tested = resolveAll(body, frame);
+    return makesCall(tested) ? tested : [];
+  }
+
   function* callsIn(steps: Lowered[], frame: () => Frame): Generator<CallOp> {
     for (const step of steps) {
-      if ("branches" in step) for (const branch of step.branches) yield* callsIn(branch.steps, frame);
+      if ("branches" in step && !step.each) for (const branch of step.branches) yield* callsIn(branch.steps, frame);
       else if (step.kind === "optional") yield* callsIn(step.steps, frame);
       else yield* callsOfOps(resolveAll([step], frame));
     }
@@ -91,7 +122,7 @@ function* callsOfOps(ops: Op[]): Generator<CallOp> {
     else if (op.kind === "run") {
       // A literal is part of the function that wrote it.
       for (const target of op.call.targets)
-        yield* target.writer && op.call.name === "callback" ? target.routine!.calls() : [op.call];
+        yield* target.writer && op.call.isLiteral ? target.routine!.calls() : [op.call];
     }
   }
 }

@@ -12,7 +12,7 @@ import type { Resolver } from "./resolver.js";
 export const CALLED = { called: true, kept: false };
 export const KEPT = { called: false, kept: true };
 
-export type Run = Pick<RunOp, "how" | "label" | "fate"> & {
+export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped"> & {
   args?: Arguments;
   awaited?: boolean;
   rejects?: boolean;
@@ -50,16 +50,22 @@ export function functionsIn(project: Project, argument: ts.Node): (ts.Expression
 }
 
 export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
-  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure } = run;
+  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure, isDropped } = run;
   const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
   const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
-  const more = { awaited, rejects, usesResult: false, ...(isFn(node) && { name: "callback" }) };
+  const more = {
+    awaited,
+    rejects,
+    usesResult: false,
+    ...(isFn(node) && { name: "callback", isLiteral: true as const }),
+  };
   return callOf(resolver, node as ts.Expression, callees, { node, frame, args }, more).map((call) => ({
     kind: "run",
     how,
     label,
     fate,
     call,
+    isDropped,
   }));
 }
 

@@ -3,9 +3,9 @@ import type { CallOp, Op } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { chainRoot } from "../../summary/chains.js";
-import type { Accessor, Implicit, Inherit, CallSite } from "../../summary/lowered.js";
-import { isAwaited } from "../../summary/promises.js";
-import { partsOf } from "../../project/heritage.js";
+import type { Accessor, Implicit, Inherit, CallSite, Invoke } from "../../summary/lowered.js";
+import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
+import { partsOf, mayBeAccessor } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { nameNode } from "../../syntax/names.js";
@@ -20,7 +20,8 @@ import {
   isThis,
   unwrap,
   wrapped,
-  type Invocation,
+  accessedName,
+  type Access,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { passedSubject } from "../facts/subjects.js";
@@ -30,18 +31,23 @@ import { argumentItems } from "../values/collections.js";
 import { thisIn } from "../values/frames.js";
 import { accessorsOf } from "../values/members.js";
 import { knownReceivers } from "../values/types.js";
-import { builtin, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";
+import { builtin, UNKNOWN_ITEM, type Arguments, type Frame, type Values } from "../values/value.js";
 import { callOf, callOp } from "./call-ops.js";
-import { foreignRuns, ownRuns, resolveHandover } from "./handovers.js";
+import { foreignRuns, ownRuns, resolveHandover, builtinOps, isOwnMethod } from "./handovers.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget } from "./targets.js";
 import { startedByEvent } from "../libraries/events.js";
 import { withHops } from "../libraries/hops.js";
+import { withListeners } from "./emitters.js";
+import { endingOf } from "./endings.js";
+import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
+import { HOOKS } from "../../libraries/language/objects.js";
+import { trapArguments, trapsOf } from "../values/prototypes.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
     case "invoke":
-      return resolveInvocation(resolver, site.node, frame);
+      return resolveInvocation(resolver, site, frame);
     case "handover":
       return startedByEvent(resolveHandover(resolver, site, frame), site.node);
     case "implicit":
@@ -57,7 +63,8 @@ function chainOf(node: ts.Expression): string {
   return String(idOf(chainRoot(unwrap(node))));
 }
 
-function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): Op[] {
+function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
+  if (isPromiseMethod(node) && !isOwnMethod(resolver.project, node)) return [];
   const { callee, callees, args } = planCall(resolver.tracer, node, frame);
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
   const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
@@ -72,7 +79,8 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
       isOnSuper: isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword,
       isByName: () => isFunctionDeclaration(declarationOf(resolver.project, callee)),
       hasArguments: given.length > 0,
-      awaited: isAwaited(resolver.project, node),
+      awaited: isAwaited(node),
+      isIterated,
       usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
       usage: () => usageOf(node),
       subject: (target) => passedSubject(resolver, node, frame, target),
@@ -82,10 +90,10 @@ function resolveInvocation(resolver: Resolver, node: Invocation, frame: Frame): 
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
   );
-  const isBuiltin = callees.some(({ kind }) => kind === "builtin");
-  return calls.length === 0 && isBuiltin
-    ? foreignRuns(resolver, node, frame, callees)
-    : withHops(resolver, calls, node, frame, callees);
+  const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
+  if (sends.length === 0)
+    return callees.some(({ kind }) => kind === "builtin") ? builtinOps(resolver, node, frame, callees) : [];
+  return [...trapCalls(resolver, callee, callees, frame), ...sends, ...endingOf(resolver.tracer, node, frame, callees)];
 }
 
 function isFunctionDeclaration(declaration: ts.Node | undefined): boolean {
@@ -101,11 +109,35 @@ function isLocalObject(project: Project, receiver: ts.Expression): boolean {
   return !variable.initializer || !isAccess(unwrap(variable.initializer));
 }
 
-function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, frame: Frame): CallOp[] {
+/** The `get` trap that reading a method of a proxy runs. */
+function trapCalls(resolver: Resolver, callee: ts.Expression, callees: Values, frame: Frame): CallOp[] {
+  const { tracer } = resolver;
+  const name = isAccess(callee) ? accessedName(callee) : undefined;
+  const mayBeTrapped = name !== undefined && callees.some(({ kind }) => kind === "closure" || kind === "unknown");
+  const proxies = !mayBeTrapped ? [] : tracer.receivers((callee as Access).expression, frame, true);
+  const targets = proxies.flatMap((proxy) => {
+    if (proxy.kind !== "proxy") return [];
+    const traps = trapsOf(tracer, proxy, HOOKS.get).filter((trap) => trap.kind === "closure");
+    return closureTargets(resolver, traps, { node: callee, frame, args: trapArguments(proxy, name!) });
+  });
+  const working = targets.filter(({ routine }) => !routine!.calls()[Symbol.iterator]().next().done);
+  return callOp(
+    resolver,
+    nameNode(callee),
+    HOOKS.get,
+    working.map((target) => ({ ...target, label: `get ${name}` })),
+  );
+}
+
+function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame): CallOp[] {
   const { tracer, project } = resolver;
+  const { receiver, at, isIterated } = site;
+  // A symbol for disposing may be declared under another name, and `using` is rare.
+  const names = at === receiver ? site.names.filter((name) => project.index().members.has(name)) : site.names;
+  if (names.length === 0) return [];
   const type = project.checker.getTypeAtLocation(receiver).getNonNullableType();
   const isPlain = (part: ts.Type): boolean =>
-    /^(Readonly)?(Array|Map|Set|Promise)$|^(Array|Map|Set)Iterator$/.test(part.getSymbol()?.name ?? "") ||
+    CONCRETE_TYPES.test(part.getSymbol()?.name ?? "") ||
     project.checker.isTupleType(part) ||
     !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Any | ts.TypeFlags.Instantiable));
   if (partsOf(type).every(isPlain)) return [];
@@ -115,13 +147,14 @@ function resolveImplicit(resolver: Resolver, { receiver, names, at }: Implicit, 
     const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
     const targets = closureTargets(resolver, methods, { node: at, frame, args });
     if (targets.length > 0)
-      return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver) });
+      return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver), isIterated });
   }
   return [];
 }
 
 function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): Op[] {
-  const { tracer } = resolver;
+  const { tracer, project } = resolver;
+  if (!mayBeAccessor(project, node, name)) return [];
   const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
   const traced = receiver ? tracer.receivers(receiver, frame) : tracer.declared(node.parent.parent, frame);
   const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;

@@ -4,11 +4,15 @@ import { mapBranches, reworded } from "../../flow/model.js";
 import type { Tagged } from "../../summary/lowered.js";
 
 export function applyTags(ops: Op[], { hide, leaf, when, ...words }: Tagged["tags"]): Op[] {
-  if (hide) return [];
+  if (hide) return ops.filter(({ kind }) => kind === "yield");
   const worded =
     Object.keys(words).length > 0 ? onMainCall(ops, (call) => ({ ...call, tags: { ...call.tags, ...words } })) : ops;
   const closed = leaf ? asLeaves(worded) : worded;
   return when === undefined ? closed : withCondition(closed, when);
+}
+
+export function makesCall(ops: Op[]): boolean {
+  return ops.some(hasCall);
 }
 
 function hasCall(op: Op): boolean {
@@ -45,7 +49,12 @@ function asLeaves(ops: Op[]): Op[] {
 
 function withCondition(ops: Op[], label: string): Op[] {
   const index = ops.findLastIndex(
-    (op) => op.kind === "run" || op.kind === "call" || ("branches" in op && op.kind !== "try"),
+    (op) =>
+      op.kind === "run" ||
+      op.kind === "call" ||
+      ("branches" in op &&
+        op.kind !== "try" &&
+        (op.branches.some(({ steps }) => steps.length > 0) || op === ops.at(-1))),
   );
   const op = ops[index];
   if (op?.kind === "run") return ops.with(index, { ...op, label });

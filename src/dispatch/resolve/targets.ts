@@ -2,10 +2,19 @@
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
 import type { Tags, Target } from "../../flow/code.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { alternativesOf, ancestorsOf } from "../../project/heritage.js";
+import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { ANONYMOUS, joinName, nameOf, ownerName } from "../../syntax/names.js";
-import { declaredName, isAsync, isFn, isFunctionLiteral, isStatic, scopeOf } from "../../syntax/nodes.js";
+import {
+  declaredName,
+  isFn,
+  isFunctionLiteral,
+  isStatic,
+  scopeOf,
+  isWithin,
+  parametersOf,
+  isReturned,
+} from "../../syntax/nodes.js";
 import { constructorFrames } from "../values/classes.js";
 import { enter, frameAt } from "../values/frames.js";
 import {
@@ -21,6 +30,8 @@ import {
 import { declaredTypeName, lifelineOf, ownerOf } from "./lifelines.js";
 import type { Resolver } from "./resolver.js";
 import { LIMITS } from "../../base/limits.js";
+import { returnsPromise } from "./endings.js";
+import { referencesTo } from "../../project/references.js";
 
 export interface Calling {
   node: ts.Node;
@@ -42,12 +53,6 @@ export function tagsOf(project: Project, node: ts.Node | undefined): Tags {
   return tags;
 }
 
-/** A value that is only sometimes a promise does not make its call asynchronous. */
-export function isPromiseType(type: ts.Type): boolean {
-  const given = type.getNonNullableType();
-  return alternativesOf(given).every((part) => /Promise/.test(part.getSymbol()?.name ?? ""));
-}
-
 /** @param scope A function, or a class with no constructor of its own. */
 export function ownTarget(
   resolver: Resolver,
@@ -57,6 +62,7 @@ export function ownTarget(
 ): Target {
   const { project } = resolver;
   const name = ts.isClassLike(scope) ? { owner: ownerName(scope), name: "constructor" } : nameOf(scope);
+  const frame = once(enterFrame);
   const lifeline = lifelineOf(project, scope, self);
   const writer =
     isFunctionLiteral(scope) || (ownerOf(scope) && ts.isObjectLiteralExpression(scope.parent))
@@ -78,14 +84,15 @@ export function ownTarget(
         ),
       ),
     ],
+    isAnonymous: !name,
     form: formOf(scope, name?.owner !== undefined),
     lifeline,
     tags: tagsOf(project, scope),
     declaration: project.siteOf((scope as ts.NamedDeclaration).name ?? scope),
-    returnsPromise: () => returnsPromise(project, scope),
+    returnsPromise: once(() => returnsPromise(resolver, scope, frame)),
     why: () => whyOwn(project, self),
     ...(isWrittenInFunction && { writer: String(idOf(writer)) }),
-    routine: resolver.routine(scope, once(enterFrame)),
+    routine: resolver.routine(scope, frame),
   };
 }
 
@@ -93,12 +100,6 @@ function formOf(scope: ts.Node, hasOwner: boolean): Target["form"] {
   if (ts.isClassLike(scope) || ts.isConstructorDeclaration(scope)) return "constructor";
   if (ts.isAccessor(scope)) return "accessor";
   return hasOwner && !isStatic(scope) ? "method" : "function";
-}
-
-function returnsPromise({ checker }: Project, scope: ts.Node): boolean {
-  if (!isFn(scope) || scope.asteriskToken) return false;
-  const signature = isAsync(scope) ? undefined : checker.getSignatureFromDeclaration(scope);
-  return !signature || isPromiseType(signature.getReturnType());
 }
 
 function whyOwn(project: Project, self: Values | undefined): string {
@@ -121,9 +122,33 @@ export function closureTargets(resolver: Resolver, closures: Closure[], { node, 
       const first = isTooMany ? closure(group[0].node, frameAt(resolver.tracer, group[0].node)) : group[0];
       const self = group.every((fn) => fn.self) ? union(group.flatMap((fn) => fn.self!)) : undefined;
       const fn = self ? withSelf(first, self) : first;
-      return ownTarget(resolver, fn.node, fn.self, () => enter(resolver.tracer, fn, node, frame, args));
+      const target = ownTarget(resolver, fn.node, fn.self, () => enter(resolver.tracer, fn, node, frame, args));
+      return { ...target, wraps: () => wrappedBy(resolver, fn, { node, frame, args }) };
     });
   });
+}
+
+/** The functions that the maker of `fn` was given, and that `fn` uses. */
+function wrappedBy(resolver: Resolver, fn: Closure, calling: Calling): ReturnType<NonNullable<Target["wraps"]>> {
+  const { project, tracer } = resolver;
+  const { scope, args, self } = fn.frame;
+  if (!args || !isFn(scope) || !isFunctionLiteral(fn.node)) return undefined;
+  const targets = (): Target[] => {
+    const used = parametersOf(scope).filter((parameter) =>
+      referencesTo(project, parameter).some((use) => isWithin(use, fn.node)),
+    );
+    const given = used
+      .flatMap((parameter) => tracer.declared(parameter, fn.frame))
+      .filter((value) => value.kind === "closure");
+    return closureTargets(
+      resolver,
+      given.filter(({ key }) => key !== fn.key),
+      calling,
+    );
+  };
+  let maker: ts.Node = fn.node;
+  while (!nameOf(maker) && isReturned(maker)) maker = scopeOf(maker);
+  return maker === fn.node ? undefined : { maker: ownTarget(resolver, maker, self, () => fn.frame), targets };
 }
 
 /** The first constructor after `below` that has code to run. */

@@ -2,7 +2,16 @@
 import type { Project } from "../../project/project.js";
 import { declarationOf, localSymbol, resolveAlias } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessedName, calleeOf, isAccess, isInvocation } from "../../syntax/nodes.js";
+import {
+  accessedName,
+  calleeOf,
+  isAccess,
+  isInvocation,
+  isFunctionLiteral,
+  isReturned,
+  parametersOf,
+  scopeOf,
+} from "../../syntax/nodes.js";
 import { extend, foreign } from "./externals.js";
 import { originOfAlias } from "./origins.js";
 import { UNKNOWN, type External, type Tracer, type Values } from "./value.js";
@@ -47,7 +56,19 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   }
   if (ts.isFunctionLike(node) && !ts.isGetAccessor(node)) return undefined;
   const { type, initializer } = node as ts.VariableDeclaration;
-  return type ? valueOfType(tracer, type, node, steps) : ts.isParameter(node) ? undefined : inner(initializer);
+  if (type) return valueOfType(tracer, type, node, steps);
+  return ts.isParameter(node) ? callbackParameter(tracer, node, steps) : inner(initializer);
+}
+
+/** In `const plugin: Plugin = (app) => …`, the annotation of what holds or returns the function says what `app` is. */
+function callbackParameter(tracer: Tracer, parameter: ts.ParameterDeclaration, steps: number): External | undefined {
+  const fn = parameter.parent;
+  if (!isFunctionLiteral(fn)) return undefined;
+  const holder = isReturned(fn)
+    ? scopeOf(fn)
+    : (ts.findAncestor(fn.parent, (outer) => !ts.isParenthesizedExpression(outer)) as ts.Node);
+  const whole = valueOfType(tracer, (holder as ts.VariableDeclaration).type, holder, steps - 1);
+  return whole && extend(whole, { kind: "parameter", index: parametersOf(fn).indexOf(parameter) });
 }
 
 function imported(project: Project, name: ts.Identifier): External | undefined {

@@ -1,15 +1,26 @@
-// What the language's own functions do with the functions and objects that pass through them.
-import { argumentsOf, calleeOf, methodCall, nameText, type Invocation } from "../../syntax/nodes.js";
-import { argumentItems, entriesFromPairs, entriesOf, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
+// What the language's own functions do with the values that pass through them, as their models say.
+import type { Builtin, Callback } from "../../libraries/language/builtin.js";
+import { builtinNamed } from "../../libraries/language/index.js";
+import { HOOKS } from "../../libraries/language/objects.js";
+import { builtinAsWritten, callRunning } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, isFn, methodCall, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { libraryCallbackArguments } from "../libraries/results.js";
-import { frameFor } from "./frames.js";
+import { argumentItems, entriesFromPairs, entriesOf, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
+import { frameFor, framesAt } from "./frames.js";
+import { constantsOf } from "./identity.js";
+import { joinedText } from "./texts.js";
+import { usesOf } from "./uses.js";
 import {
-  NOTHING,
   builtin,
   collection,
+  constant,
   isNothing,
   itemAt,
   itemsFrom,
+  NOTHING,
+  placeKey,
+  record,
   UNKNOWN,
   UNKNOWN_ITEM,
   type Arguments,
@@ -17,33 +28,41 @@ import {
   type Item,
   type Tracer,
   type Values,
-  placeKey,
-  constant,
 } from "./value.js";
 import { elementsOf, loose } from "./variables.js";
 import { stepAt } from "./walks.js";
 
-/** Methods that call their function at once, for each element. */
-export const ITERATES =
-  /^(forEach|map|flatMap|filter|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted|replace(All)?)$/;
-export const ITERATING_FUNCTIONS = /^(Array\.from(Async)?|(Object|Map)\.groupBy|JSON\.(parse|stringify))$/;
-export const TIMERS = /^(setTimeout|setInterval|setImmediate|queueMicrotask|requestAnimationFrame)$/;
+/** The model of the built-in among `callees`. With none among them, the call's spelling decides. */
+export function modelOf(call: Invocation, callees: Values): Omit<Builtin, "names"> {
+  const path = callees.find((callee) => callee.kind === "builtin")?.name;
+  return path ? builtinNamed(path, methodCall(call)?.name) : builtinAsWritten(call);
+}
+
+export function callbackOf({ callback }: Pick<Builtin, "callback">): Callback | undefined {
+  return typeof callback === "object" ? callback : undefined;
+}
 
 /** The arguments that a built-in or a package gives to a callback of `call`. */
-export function callbackArguments(tracer: Tracer, call: Invocation, frame: Frame, callees: Values): Arguments {
+export function callbackArguments(
+  tracer: Tracer,
+  call: Invocation,
+  frame: Frame,
+  callees: Values,
+  element?: Item,
+): Arguments {
+  const library = callees.find((callee) => callee.kind === "external");
+  if (library) return () => libraryCallbackArguments(tracer, library, call, frame);
+  const model = modelOf(call, callees);
+  const { when, gives } = callbackOf(model) ?? {};
   const method = methodCall(call);
   const receivers = (): Values => tracer.valuesOf(method!.receiver, frame);
   const own: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
-  const name = nameText(calleeOf(call)) ?? "";
-  const library = callees.find((callee) => callee.kind === "external");
-  if (library) return () => libraryCallbackArguments(tracer, library, call, frame);
-  if (name === "Promise") return () => [{ values: () => [builtin()], isLoose: true }];
-  if (TIMERS.test(name)) return () => itemsFrom(own(), name === "setImmediate" ? 1 : 2);
-  if (method?.name === "then") return () => [{ values: receivers }];
-  if (!method || !ITERATES.test(method.name)) return () => [UNKNOWN_ITEM];
-  const element: Item = { values: () => contents(tracer, receivers()).flatMap((item) => item.values()) };
-  if (!method.name.startsWith("reduce"))
-    return () => (/sort/i.test(method.name) ? [element, element] : [element, UNKNOWN_ITEM]);
+  if (when === "executor") return () => [{ values: () => [builtin()], isLoose: true }];
+  if (typeof gives === "object") return () => itemsFrom(own(), gives.from);
+  if (method && model.settles === "then") return () => [{ values: receivers }];
+  if (!method || !gives) return () => [UNKNOWN_ITEM];
+  element ??= { values: () => contents(tracer, receivers()).flatMap((item) => item.values()) };
+  if (gives !== "fold") return () => [element, gives === "pair" ? element : UNKNOWN_ITEM];
   return () => [
     { values: () => [...(own()[1] ?? element).values(), ...tracer.valuesOf(call, frame)] },
     element,
@@ -59,110 +78,138 @@ function contents(tracer: Tracer, sources: Values): readonly Item[] {
   return sources.length > 1 ? items.map(loose) : items;
 }
 
-export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, name: string): Values {
+export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, callee: Values): Values {
+  const model = modelOf(call, callee);
   const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
   const first = (): Values => itemAt(args(), 0);
   const list = (items: Arguments, isMap = false): Values => [collection(call, frame, items, { isMap })];
   const properties = (): Item[] => first().flatMap((value) => tracer.properties(value));
-  switch (name) {
-    case "Map":
-    case "WeakMap":
-      return list(() => entriesFromPairs(tracer, itemsOfAll(tracer, first())), true);
-    case "Set":
-    case "WeakSet":
-    case "Promise.all":
-      return list(() => itemsOfAll(tracer, first()));
-    case "Symbol":
-      return [{ kind: "symbol", key: `symbol ${placeKey(call, frame)}`, node: call, frame }];
-    case "Symbol.for":
-      return first().map((name) => (name.kind === "constant" ? constant(`Symbol(${name.value})`) : UNKNOWN));
-    case "Array":
-      return list(() => []);
-    case "Array.from":
-      return list(() => (args().length > 1 ? [UNKNOWN_ITEM] : itemsOfAll(tracer, first())));
-    case "Object.values":
-      return list(() => properties().map(({ values }) => ({ values, isLoose: true })));
-    case "Object.entries":
-      return list(() => pairsOf({ node: call, frame }, properties()));
-    case "Object.freeze":
-    case "Object.seal":
-    case "Promise.resolve":
-    case "Object.assign":
+  const property = (): Values =>
+    constantsOf(itemAt(args(), 1))?.flatMap((name) => tracer.read(first(), name)) ?? [UNKNOWN];
+  const made = { key: `${model.result} ${placeKey(call, frame)}`, node: call, frame };
+  switch (model.result) {
+    case "first":
       return first();
-    case "Promise.race":
-    case "Promise.any":
+    case "emptyList":
+      return list(() => []);
+    case "listOfFirst":
+      return list(() => (args().length > 1 ? [UNKNOWN_ITEM] : itemsOfAll(tracer, first())));
+    case "mapOfFirst":
+      return list(() => entriesFromPairs(tracer, itemsOfAll(tracer, first())), true);
+    case "valuesOfFirst":
+      return list(() => properties().map(({ values }) => ({ values, isLoose: true })));
+    case "entriesOfFirst":
+      return list(() => pairsOf({ node: call, frame }, properties()));
+    case "elementOfFirst":
       return elementsOf(tracer, first());
+    case "propertyOfFirst":
+      return property();
+    case "descriptorOfFirst":
+      return [record({ [HOOKS.value]: property() }, [])];
+    case "heirOfFirst":
+      return [{ kind: "derived", ...made, prototypes: first }];
+    case "proxyOfFirst":
+      return [{ kind: "proxy", ...made, target: first(), handler: itemAt(args(), 1) }];
+    case "textOfFirst":
+      return textsAmong(first());
+    case "address":
+      return [ts.isNewExpression(call) ? joinedText(call, frame) : UNKNOWN];
+    case "event":
+      return [record({ type: first(), detail: tracer.read(itemAt(args(), 1), "detail") }, [UNKNOWN])];
+    case "promise":
+      return resolvedValues(tracer, call, frame);
+    case "identity":
+      return [{ kind: "identity", ...made }];
+    case "namedSymbol":
+      return first().map((name) => (name.kind === "constant" ? constant(`Symbol(${name.value})`) : UNKNOWN));
     default:
-      return methodResult(tracer, call, frame, args);
+      return methodResult(tracer, call, frame, args, model);
   }
 }
 
-function methodResult(tracer: Tracer, call: Invocation, frame: Frame, args: Arguments): Values {
+function textsAmong(values: Values): Values {
+  return values.map((value) =>
+    value.kind === "unknown" || (value.kind === "constant" && !isNothing(value)) ? value : UNKNOWN,
+  );
+}
+
+/** What the executor of a new promise gives to `resolve`. */
+function resolvedValues(tracer: Tracer, call: Invocation, frame: Frame): Values {
+  const [executor] = argumentsOf(call).map(unwrap);
+  const [resolve] = executor && isFn(executor) ? parametersOf(executor) : [];
+  if (!resolve) return [UNKNOWN];
+  const { places, escapesAt } = usesOf(tracer.project, resolve);
+  const given = places
+    .flatMap((place) => callRunning(place) ?? [])
+    .flatMap((use) =>
+      framesAt(tracer, use, frame).flatMap((run) => itemAt(argumentItems(tracer, argumentsOf(use), run), 0)),
+    );
+  return escapesAt.length > 0 || given.length === 0 ? [...given, UNKNOWN] : given;
+}
+
+function methodResult(
+  tracer: Tracer,
+  call: Invocation,
+  frame: Frame,
+  args: Arguments,
+  model: Omit<Builtin, "names">,
+): Values {
   const method = methodCall(call);
   if (!method) return [UNKNOWN];
   const receivers = (): Values => tracer.valuesOf(method.receiver, frame).filter((value) => !isNothing(value));
   const list = (items: () => readonly Item[]): Values => [collection(call, frame, () => [...items()])];
   const items = (): readonly Item[] => contents(tracer, receivers());
+  const elements = (): Values => items().flatMap((item) => item.values());
+  const inOrder = (): readonly Item[] => {
+    const known = items().some(({ isLoose }) => isLoose)
+      ? tracer.sequence(receivers(), { node: unwrap(method.receiver), frame })
+      : undefined;
+    return known && !known.some(({ isOptional }) => isOptional) ? known : items();
+  };
   const called = (given: Arguments, at: Frame = frame): Values =>
     itemAt(args(), 0).flatMap((fn) => (fn.kind === "closure" ? tracer.returned(fn, call, at, given) : [UNKNOWN]));
   const results = (): Values => called(callbackArguments(tracer, call, frame, []));
-  switch (method.name) {
-    case "get": {
+  switch (model.result) {
+    case "receiver":
+      return receivers();
+    case "text":
+      return args().length > 0 ? [UNKNOWN] : textsAmong(receivers());
+    case "lookup": {
       const found = valuesUnder(items(), itemAt(args(), 0));
       return found.length === 0 && items().length > 0 ? [NOTHING] : found;
     }
-    case "shift": {
+    case "firstElement": {
       const step = stepAt(tracer, call, frame);
-      return step ? itemAt(step.items, step.index) : items().flatMap((item) => item.values());
+      return step ? itemAt(step.items, step.index) : elements();
     }
-    case "at":
-    case "pop":
-    case "find":
-    case "findLast":
-      return items().flatMap((item) => item.values());
-    case "values":
-    case "filter":
-    case "slice":
-    case "splice":
-    case "sort":
-    case "toSorted":
-      return list(() => items().map(({ values }) => ({ values, isLoose: true })));
-    case "reverse":
-    case "toReversed":
-      return list(() => items().toReversed());
+    case "element":
+      return elements();
+    case "copy":
+    case "selection": {
+      const isWhole = model.result === "copy" && args().length === 0;
+      return list(() => items().map(({ values, isLoose }) => ({ values, isLoose: isLoose || !isWhole })));
+    }
+    case "reversed":
+      return list(() => inOrder().toReversed());
     case "entries":
       return list(() => pairsOf({ node: call, frame }, items()));
-    case "concat":
+    case "joined":
       return list(() => [
         ...items(),
         { values: () => args().flatMap((item) => flattened(tracer, item.values())), isLoose: true },
       ]);
-    case "map":
-      return list(() => [{ values: results, isLoose: true }]);
     case "flat":
-      return list(() => [
-        {
-          values: () =>
-            flattened(
-              tracer,
-              items().flatMap((item) => item.values()),
-            ),
-          isLoose: true,
-        },
-      ]);
-    case "flatMap":
+      return list(() => [{ values: () => flattened(tracer, elements()), isLoose: true }]);
+    case "mapped":
+      return list(() => [{ values: results, isLoose: true }]);
+    case "flatMapped":
       return list(() => [{ values: () => flattened(tracer, results()), isLoose: true }]);
-    case "set":
-    case "add":
-    case "finally":
-      return receivers();
     case "then":
       return args().length > 1 ? [...results(), UNKNOWN] : results();
     case "catch":
       return [...receivers(), ...called(() => [UNKNOWN_ITEM])];
-    case "reduce":
-    case "reduceRight": {
-      const steps = [...(method.name === "reduce" ? items() : items().toReversed())];
+    case "folded": {
+      const steps = callbackOf(model)!.order === "forwards" ? [...inOrder()] : inOrder().toReversed();
       const start = args()[1] ?? steps.shift();
       if (!start || [start, ...steps].some(({ isLoose }) => isLoose)) return [...(start?.values() ?? []), ...results()];
       // A list that is written out is folded step by step, so that a stack of wrappers keeps its order.

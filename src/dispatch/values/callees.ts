@@ -1,6 +1,5 @@
 // What a call runs, and what it gives back.
 import { ts } from "../../syntax/compiler.js";
-import { originOfImport } from "./origins.js";
 import { declarationOf } from "../../project/references.js";
 import {
   accessedName,
@@ -11,11 +10,16 @@ import {
   methodCall,
   ownNodes,
   type Invocation,
+  invocationOf,
+  isFn,
+  isImport,
+  isSkippable,
+  isThis,
+  unwrap,
 } from "../../syntax/nodes.js";
 import { builtinResult } from "./builtins.js";
 import { argumentItems, itemsOfAll, directArguments } from "./collections.js";
 import { libraryResult } from "../libraries/results.js";
-import { foreign } from "./externals.js";
 import { enter } from "./frames.js";
 import { suppliedValues } from "./objects.js";
 import { ownCallee, foreignCallee } from "./types.js";
@@ -32,12 +36,19 @@ import {
   withSelf,
   type Arguments,
   type Closure,
+  type External,
   type Frame,
   type Tracer,
   type Value,
   type Values,
+  UNSEEN,
 } from "./value.js";
-import { loose, symbolValues } from "./variables.js";
+import { loose } from "./variables.js";
+import { builtBy, proxyCallees } from "./prototypes.js";
+import { moduleValues } from "./modules.js";
+import { isNullish } from "./truth.js";
+import { print } from "../../syntax/print.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 export interface Plan {
   /** The expression that names the function: of `f.call(x)`, `f`. */
@@ -49,7 +60,8 @@ export interface Plan {
 export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
   const args = directArguments(tracer, argumentsOf(call), frame);
   const method = methodCall(call);
-  if (method && (method.name === "call" || method.name === "apply") && isFunctionMethod(tracer, method.access)) {
+  const { invokes } = builtinAsWritten(call);
+  if (method && invokes && isFunctionMethod(tracer, call, frame)) {
     const self = itemAt(args(), 0);
     const callees = calleesOf(tracer, method.receiver, frame).map((each) =>
       each.kind === "closure" && !ts.isArrowFunction(each.node) ? withSelf(each, self) : each,
@@ -57,22 +69,42 @@ export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
     return {
       callee: method.receiver,
       callees,
-      args: method.name === "call" ? () => itemsFrom(args(), 1) : () => itemsOfAll(tracer, itemAt(args(), 1)),
+      args: invokes === "arguments" ? () => itemsFrom(args(), 1) : () => itemsOfAll(tracer, itemAt(args(), 1)),
     };
   }
-  return { callee: calleeOf(call), callees: calleesOf(tracer, calleeOf(call), frame), args };
+  const callees = calleesOf(tracer, calleeOf(call), frame).map((each) =>
+    each.kind === "closure" && ts.isNewExpression(call)
+      ? withSelf(each, [builtBy(tracer, each, call, frame, args)])
+      : each,
+  );
+  return { callee: calleeOf(call), callees, args };
 }
 
-function isFunctionMethod({ project }: Tracer, access: ts.Node): boolean {
+/** Whether `f.call(…)`, `f.apply(…)` or `f.bind(…)` is the language's, and not a method that only has the name. */
+export function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+  const { project } = tracer;
+  const { receiver, access } = methodCall(call)!;
+  const receivers = tracer.receivers(receiver, frame);
+  if (receivers.length > 0 && receivers.every(({ kind }) => kind === "external")) {
+    // The first argument of the language's is a `this`, which is nothing or something that the receiver is read from.
+    const [self] = argumentsOf(call).map(unwrap);
+    return (
+      !self || isThis(self) || isNullish(tracer.certain(self, frame)) || print(receiver).startsWith(`${print(self)}.`)
+    );
+  }
   const declaration = declarationOf(project, access);
-  return !declaration || (project.isLib(declaration) && ts.isInterfaceDeclaration(declaration.parent));
+  if (!declaration) return !receivers.some(({ kind }) => kind === "instance" || kind === "object");
+  return project.isLib(declaration) && ts.isInterfaceDeclaration(declaration.parent);
 }
 
 /** What an expression may be, as something to call. It is empty where the function is known to be absent. */
 export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const { project } = tracer;
   const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
-  const present = traced.filter((value) => value.kind !== "constant");
+  const present = traced
+    .filter((value) => value.kind !== "constant" && !isKnownBetter(value, traced))
+    .flatMap((value) => (value.kind === "proxy" ? proxyCallees(tracer, value) : value));
+  if (present.includes(UNSEEN)) return union(present.map((value) => (isUnknown(value) ? UNSEEN : asCallee(value))));
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
   // What was traced has no such method, so a cast or a check stands in between, and the type knows better.
   const name = present.length === 0 && isAccess(node) ? accessedName(node) : undefined;
@@ -91,13 +123,33 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
 }
 
+/** In `query = query.where(…)`, only its type says what the inner `query` is. The variable's first value says more. */
+function isKnownBetter(value: Value, others: Values): boolean {
+  const isTyped = ({ path }: External): boolean => path.some((link) => link.kind === "type" && !link.declaration);
+  return (
+    value.kind === "external" &&
+    isTyped(value) &&
+    others.some(
+      (other) => other.kind === "external" && other.origin.package === value.origin.package && !isTyped(other),
+    )
+  );
+}
+
 function asCallee(value: Value): Value {
   return ["closure", "class", "external", "builtin"].includes(value.kind) ? value : UNKNOWN;
 }
 
 function mayBeAbsent({ project }: Tracer, node: ts.Expression): boolean {
   const declaration = declarationOf(project, node);
-  if (!declaration || !isAccess(node)) return true;
+  if (!isAccess(node) || accessedName(node) === undefined) return true;
+  // A method that no type declares may have been added in a way that was not seen, unless the code doubts it too.
+  if (!declaration)
+    return (
+      !invocationOf(node) ||
+      ts.findAncestor(node, (inner) =>
+        isFn(inner) || !inner.parent ? "quit" : isSkippable(inner) && !ts.isTryStatement(inner.parent),
+      ) !== undefined
+    );
   const type = project.checker.getTypeAtLocation(declaration);
   return type !== type.getNonNullableType() || (declaration as ts.PropertySignature).questionToken !== undefined;
 }
@@ -106,13 +158,14 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
   const specifier = importedBy(call);
   if (specifier) return moduleValues(tracer, specifier);
   const method = methodCall(call);
-  if (method?.name === "bind" && isFunctionMethod(tracer, method.access))
+  if (isImport(call)) return [UNSEEN];
+  if (method && builtinAsWritten(call).result === "bound" && isFunctionMethod(tracer, call, frame))
     return boundFunctions(tracer, call, method.receiver, frame);
   const { callees, args } = planCall(tracer, call, frame);
   return callees.flatMap((callee): Values => {
     switch (callee.kind) {
       case "closure":
-        return ts.isNewExpression(call) ? [UNKNOWN] : tracer.returned(callee, call, frame, args);
+        return ts.isNewExpression(call) ? (callee.self ?? [UNKNOWN]) : tracer.returned(callee, call, frame, args);
       case "class":
         return [
           { kind: "instance", key: `new ${placeKey(call, frame)} ${callee.key}`, of: callee, node: call, frame, args },
@@ -120,17 +173,11 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
       case "external":
         return libraryResult(tracer, callee, call, frame);
       case "builtin":
-        return builtinResult(tracer, call, frame, callee.name);
+        return builtinResult(tracer, call, frame, [callee]);
       default:
-        return [UNKNOWN];
+        return [callee === UNSEEN ? UNSEEN : UNKNOWN];
     }
   });
-}
-
-function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): Values {
-  const symbol = tracer.project.checker.getSymbolAtLocation(specifier);
-  const origin = originOfImport(tracer.project, specifier);
-  return origin || !symbol ? [foreign(origin ?? {}, !symbol)] : symbolValues(tracer, symbol, tracer.top);
 }
 
 function boundFunctions(tracer: Tracer, call: Invocation, fn: ts.Expression, frame: Frame): Values {

@@ -5,20 +5,14 @@ import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
 import { usesOf } from "./uses.js";
 import { holderOfValue } from "../../syntax/names.js";
-import {
-  callRunning,
-  invocationOf,
-  isInvocation,
-  isFunctionLiteral,
-  wrapped,
-  type Invocation,
-} from "../../syntax/nodes.js";
+import { invocationOf, isInvocation, isFunctionLiteral, wrapped, type Invocation } from "../../syntax/nodes.js";
 import { callbackArguments } from "./builtins.js";
 import { planCall, resultOf } from "./callees.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
 import { mayBeSameRun, overlap } from "./identity.js";
 import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
+import { callRunning } from "../../summary/builtins.js";
 
 /** With more callers than this, a parameter's type says as much as its arguments do. */
 const MOST_CALLERS = 60;

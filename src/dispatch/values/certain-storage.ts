@@ -15,7 +15,7 @@ import {
   scopeOf,
   walk,
 } from "../../syntax/nodes.js";
-import { constructorFrames } from "./classes.js";
+import { buildingFrames } from "./classes.js";
 import { frameOf } from "./frames.js";
 import { givenAt } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
@@ -35,7 +35,7 @@ import {
   type Tracer,
 } from "./value.js";
 import { isCounted } from "./walks.js";
-import { assignedInBulk, candidateWrites } from "./writes.js";
+import { bulkWrites, candidateWrites } from "./writes.js";
 
 export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Frame): Certain | undefined {
   const { project } = tracer;
@@ -59,8 +59,10 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Fram
   const isFixed = isParameterBinding(declaration)
     ? !writtenNames(tracer, scopeOf(declaration)).has(declaredName(declaration))
     : (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped) === ts.NodeFlags.Const;
-  if (!isFixed) return undefined;
   const frame = frameOf(tracer, declaration, from);
+  if (frame.loop?.variable === declaration && (isFixed || ts.isForStatement(frame.scope)))
+    return certainItem(frame.loop.item);
+  if (!isFixed) return undefined;
   const initial = (): Certain | undefined => declaration.initializer && tracer.certain(declaration.initializer, frame);
   if (ts.isVariableDeclaration(declaration)) return initial();
   const supplied = tracer.supplied(declaration, frame);
@@ -168,9 +170,9 @@ function classMember(tracer: Tracer, owner: Instance | ClassValue, name: string)
   if (!found || !member || ts.isAccessor(member) || ts.getDecorators(member as ts.HasDecorators)?.length)
     return undefined;
   if (!isFn(member) && !(ts.getCombinedModifierFlags(member) & CLOSED) && !name.startsWith("#")) return undefined;
-  const frames = owner.kind === "instance" ? constructorFrames(tracer, owner) : [];
+  const frames = buildingFrames(tracer, owner);
   const [write, ...others] = candidateWrites(tracer, owner, name);
-  if (others.length > 0 || assignedInBulk(tracer, owner, name, frames).length > 0) return undefined;
+  if (others.length > 0 || bulkWrites(tracer, owner, name, frames).length > 0) return undefined;
   if (isFn(member)) return write ? undefined : withSelf(closure(member, found.frame), [owner]);
   const frame = frames[found.index] ?? found.frame;
   const { initializer } = member as ts.PropertyDeclaration;

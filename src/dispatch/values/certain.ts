@@ -16,7 +16,6 @@ import {
   rootOf,
   wrapped,
   type Access,
-  isCallOf,
   type Fn,
 } from "../../syntax/nodes.js";
 import { certainDeclared, certainMember } from "./certain-storage.js";
@@ -27,7 +26,9 @@ import { givenFor } from "./given.js";
 import { allLive, alwaysExits, prunedBody } from "./reachable.js";
 import { areEqual, isNullish, negated, runsRight, truthOf, type Truth } from "./truth.js";
 import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
-import { counterValue } from "./walks.js";
+import { counterValue, stepAt } from "./walks.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { makesPromise } from "../../summary/promises.js";
 
 const KEYWORDS = new Map([
   [ts.SyntaxKind.TrueKeyword, true],
@@ -150,6 +151,9 @@ function elements(tracer: Tracer, node: ts.Expression, frame: Frame): ReturnType
 
 function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
   const [first] = call.arguments;
+  const step =
+    methodCall(call) && builtinAsWritten(call).result === "firstElement" ? stepAt(tracer, call, frame) : undefined;
+  if (step) return step.index < step.items.length ? certainItem(step.items[step.index]!) : primitive(undefined);
   const own = tracer.certain(calleeOf(call), frame);
   if (own?.kind !== "closure") return first && builtinResult(tracer, call, first, frame);
   if (own.node.asteriskToken || (isAsync(own.node) && !ts.isAwaitExpression(wrapped(call).parent))) return undefined;
@@ -172,9 +176,10 @@ function builtinResult(
   first: ts.Expression,
   frame: Frame,
 ): Certain | undefined {
-  if (isCallOf(call, "Object", "freeze")) return tracer.certain(first, frame);
+  const { result: kind, changes } = builtinAsWritten(call);
+  if (kind === "first" && !changes && !makesPromise(call)) return tracer.certain(first, frame);
   const method = methodCall(call);
-  const wanted = method?.name === "includes" ? tracer.certain(first, frame) : undefined;
+  const wanted = method && kind === "isIncluded" ? tracer.certain(first, frame) : undefined;
   const listed = wanted?.kind === "primitive" ? elements(tracer, method!.receiver, frame)?.map(certainItem) : undefined;
   return listed?.every(Boolean) ? primitive(listed.some((each) => each!.key === wanted!.key)) : undefined;
 }

@@ -11,10 +11,22 @@ import {
   isParameterProperty,
   isStatic,
   ownNodes,
+  isThis,
+  methodCall,
 } from "../../syntax/nodes.js";
-import { directArguments } from "./collections.js";
-import { frameFor } from "./frames.js";
-import type { ClassValue, Frame, Instance, Tracer, Value } from "./value.js";
+import { directArguments, argumentItems, itemsOfAll } from "./collections.js";
+import { frameFor, enter } from "./frames.js";
+import {
+  type ClassValue,
+  type Frame,
+  type Instance,
+  type Tracer,
+  type Value,
+  itemAt,
+  withSelf,
+  type Item,
+} from "./value.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 export interface Lineage {
   /** The class itself first. */
@@ -51,7 +63,7 @@ export function membersNamed(
   return byName.get(`${wantsStatic} ${name}`) ?? [];
 }
 
-function isSuperCall(node: ts.Node): node is ts.CallExpression {
+export function isSuperCall(node: ts.Node): node is ts.CallExpression {
   return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
 }
 
@@ -69,6 +81,26 @@ export function constructorFrames(tracer: Tracer, instance: Instance): Frame[] {
     const superCall = own && tracer.project.memo("superCall", own, () => ownNodes(own, isSuperCall)[0]);
     if (superCall)
       entered = { args: directArguments(tracer, superCall.arguments, frame), call: superCall, caller: frame };
+  }
+  return frames;
+}
+
+/** The frames of the constructors that build a value, whether they are a class's or plain functions. */
+export function buildingFrames(tracer: Tracer, value: Value): Frame[] {
+  if (value.kind === "instance") return constructorFrames(tracer, value);
+  if (value.kind !== "derived" || !value.builder) return [];
+  const frames = [enter(tracer, withSelf(value.builder.fn, [value]), value.node, value.frame, value.builder.args)];
+  // A base runs as `Base.call(this, …)`.
+  for (const frame of frames) {
+    for (const call of ownNodes(frame.scope, ts.isCallExpression)) {
+      const { invokes } = builtinAsWritten(call);
+      const [self, ...rest] = call.arguments;
+      const [base] = invokes && self && isThis(self) ? tracer.valuesOf(methodCall(call)?.receiver ?? self, frame) : [];
+      if (base?.kind !== "closure" || frames.some(({ scope }) => scope === base.node)) continue;
+      const given = (): Item[] => argumentItems(tracer, rest, frame);
+      const args = invokes === "list" ? () => itemsOfAll(tracer, itemAt(given(), 0)) : given;
+      frames.push(enter(tracer, withSelf(base, [value]), call, frame, args));
+    }
   }
   return frames;
 }

@@ -3,14 +3,15 @@ import { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { usesOf } from "./uses.js";
 import {
-  isCallOf,
   isInvocation,
-  accessedName,
   accessOn,
   argumentsOf,
   assignmentTo,
   invocationOf,
   type Access,
+  unwrap,
+  wrapped,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import { mayEqual, overlap } from "./identity.js";
@@ -32,7 +33,9 @@ import {
   type Moment,
 } from "./value.js";
 import { assignedValues, loose } from "./variables.js";
-import { ADDERS, REORDERS } from "../../libraries/language/collections.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ASYNC_ITERATOR, ITERATOR } from "../../summary/expressions.js";
+import { HOOKS } from "../../libraries/language/objects.js";
 
 export function argumentItems(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Item[] {
   return nodes.flatMap((node): readonly Item[] => {
@@ -58,7 +61,7 @@ export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
   if (value.kind === "collection")
     return value.isMap ? pairsOf(value, entriesOf(tracer, value)) : entriesOf(tracer, value);
   if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
-  const iterators = ["[Symbol.iterator]", "[Symbol.asyncIterator]"]
+  const iterators = [ITERATOR, ASYNC_ITERATOR]
     .flatMap((name) => tracer.read([value], name))
     .flatMap((method) => (method.kind === "closure" ? tracer.returned(method, value.node, value.frame, () => []) : []));
   const lists = iterators.filter(({ kind }) => kind === "collection");
@@ -68,7 +71,10 @@ export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
 export function pairsOf({ node, frame }: Pick<Collection, "node" | "frame">, entries: readonly Item[]): Item[] {
   return entries.map((entry, index) => {
     const pair = [{ values: entry.key ?? (() => [UNKNOWN]) }, { values: entry.values }];
-    return { values: () => [collection(node, frame, () => pair, { tag: `pair ${index}` })], isLoose: true };
+    return {
+      values: () => [collection(node, frame, () => pair, { isPair: true, tag: `pair ${index}` })],
+      isLoose: true,
+    };
   });
 }
 
@@ -86,7 +92,7 @@ export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
   return tracer.query(
     `entries ${list.key}`,
     () => {
-      if (list.key.includes(" pair ")) return list.initial();
+      if (list.isPair) return list.initial();
       return [
         ...(isReordered(tracer.project, list.node) ? list.initial().map(loose) : list.initial()),
         ...addedTo(tracer, list),
@@ -98,7 +104,10 @@ export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
 
 function isReordered(project: Project, list: ts.Node): boolean {
   const reorders = (access: Access | undefined): unknown =>
-    access && (REORDERS.has(accessedName(access) ?? "") || assignmentTo(access));
+    // What reorders a list as it is made gives that order as its result.
+    access &&
+    unwrap(access.expression) !== list &&
+    (builtinAsWritten(invocationOf(access) ?? access).reorders || assignmentTo(access));
   return project.memo("isReordered", list, () => usesOf(project, list).places.map(accessOn).some(reorders));
 }
 
@@ -156,25 +165,42 @@ function writeAt(
     ];
   }
   if (container.kind === "object") {
-    const { parent } = place;
-    const [target, ...rest] = isInvocation(parent) ? argumentsOf(parent) : [];
-    if (target !== place) return undefined;
-    const given = (frame: Frame): Values[] => rest.map((argument) => tracer.valuesOf(argument, frame));
-    if (isCallOf(parent, "Object", "assign"))
-      return (frame) =>
-        given(frame)
-          .flat()
-          .flatMap((source) => tracer.properties(source));
-    if (!isCallOf(parent, "Object", "defineProperty")) return undefined;
-    return (frame) => [
-      { key: () => given(frame)[0] ?? [], values: () => orUnknown(tracer.read(given(frame)[1] ?? [], "value")) },
-    ];
+    const { parent } = wrapped(place);
+    const isChanged = isInvocation(parent) && argumentsOf(parent)[0] === wrapped(place) && isBulkWrite(parent);
+    return isChanged ? (frame) => bulkItems(tracer, parent, frame) : undefined;
   }
   const call = access && invocationOf(access);
-  const first = access && ADDERS.get(accessedName(access) ?? "");
+  const first = call && builtinAsWritten(call).adds?.from;
   if (!call || first === undefined) return undefined;
   return (frame) => {
     const args = argumentItems(tracer, argumentsOf(call), frame);
     return container.isMap ? [{ key: () => itemAt(args, 0), values: () => itemAt(args, 1) }] : args.slice(first);
   };
+}
+
+/** Whether a call is written as one that puts properties on its first argument, as `Object.assign` does. */
+export function isBulkWrite(call: ts.Node): boolean {
+  return ["assigns", "defines", "definesEach", "sets"].includes(builtinAsWritten(call).changes ?? "");
+}
+
+/** The properties that such a call puts there. */
+export function bulkItems(tracer: Tracer, call: Invocation, frame: Frame): Item[] {
+  const sources = argumentItems(tracer, argumentsOf(call), frame).slice(1);
+  const { changes } = builtinAsWritten(call);
+  const [key = UNKNOWN_ITEM, given = UNKNOWN_ITEM] = sources;
+  const items =
+    changes === "defines" || changes === "sets"
+      ? [{ key: key.values, values: given.values }]
+      : sources.flatMap((source) => source.values()).flatMap((source) => tracer.properties(source));
+  if (changes === "assigns" || changes === "sets") return items;
+  return items.map((item) => ({ key: item.key, values: () => orUnknown(describedValues(tracer, item.values())) }));
+}
+
+/** What reading a property with one of these descriptors gives. */
+export function describedValues(tracer: Tracer, descriptors: Values): Values {
+  const getters = tracer.read(descriptors, HOOKS.get).filter((value) => value.kind === "closure");
+  return [
+    ...tracer.read(descriptors, HOOKS.value),
+    ...getters.flatMap((fn) => tracer.returned(fn, fn.node, fn.frame, () => [])),
+  ].filter((value) => !isNothing(value));
 }

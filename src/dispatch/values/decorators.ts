@@ -1,9 +1,28 @@
 // A decorator of the project's own may put a wrapper in its method's place. Those of packages are taken to add metadata.
 import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../project/references.js";
-import { accessedName, isAccess, isAssignment, ownNodes, parametersOf, unwrap } from "../../syntax/nodes.js";
+import {
+  accessedName,
+  isAccess,
+  isAssignment,
+  ownNodes,
+  parametersOf,
+  unwrap,
+  declaredName,
+} from "../../syntax/nodes.js";
 import { enter } from "./frames.js";
-import { keyOf, UNKNOWN_ITEM, type Arguments, type Closure, type Tracer, type Values } from "./value.js";
+import {
+  UNKNOWN_ITEM,
+  type Arguments,
+  type Closure,
+  type Tracer,
+  type Values,
+  constant,
+  record,
+  UNKNOWN,
+} from "./value.js";
+import { describedValues } from "./collections.js";
+import { HOOKS } from "../../libraries/language/objects.js";
 
 export function decorated(tracer: Tracer, method: Closure): Values {
   const decorators = (ts.canHaveDecorators(method.node) && ts.getDecorators(method.node)) || [];
@@ -17,24 +36,34 @@ export function decorated(tracer: Tracer, method: Closure): Values {
   );
 }
 
-function replacements(tracer: Tracer, decorator: Closure, at: ts.Node, { frame }: Closure, inner: Values): Closure[] {
+function replacements(
+  tracer: Tracer,
+  decorator: Closure,
+  at: ts.Node,
+  { frame, node }: Closure,
+  inner: Values,
+): Closure[] {
   const descriptor = parametersOf(decorator.node)[2];
   const isFunction = (value: Values[number]): value is Closure => value.kind === "closure";
   if (!descriptor)
     return tracer.returned(decorator, at, frame, () => [{ values: () => inner }, UNKNOWN_ITEM]).filter(isFunction);
 
-  // With `experimentalDecorators`, the wrapper is assigned to the descriptor's `value`.
+  // With `experimentalDecorators`, the wrapper is the `value` of the descriptor that is returned, or is assigned to it.
+  const name = declaredName(node);
   const args: Arguments = () => [
     { values: UNKNOWN_ITEM.values },
-    { values: UNKNOWN_ITEM.values },
-    { values: () => [{ kind: "descriptor", key: `descriptor ${keyOf(inner)}`, method: inner }] },
+    { values: () => [name === undefined ? UNKNOWN : constant(name)] },
+    { values: () => [record({ [HOOKS.value]: inner }, [])] },
   ];
+  const returned = tracer.returned(decorator, at, frame, args).filter(({ kind }) => kind === "object");
+  const given = describedValues(tracer, returned).filter(isFunction);
+  if (given.some((fn) => !inner.includes(fn))) return given;
   const run = enter(tracer, decorator, at, frame, args);
   return ownNodes(decorator.node.body, isAssignment)
     .filter(
       ({ left }) =>
         isAccess(left) &&
-        accessedName(left) === "value" &&
+        accessedName(left) === HOOKS.value &&
         declarationOf(tracer.project, unwrap(left.expression)) === descriptor,
     )
     .flatMap(({ right }) => tracer.valuesOf(right, run))

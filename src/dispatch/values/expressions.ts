@@ -27,7 +27,7 @@ import { givenFor } from "./given.js";
 import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
 import { joinedText } from "./texts.js";
-import { BUILTIN_METHODS, literalNames } from "./types.js";
+import { literalNames } from "./types.js";
 import {
   builtin,
   classValue,
@@ -48,11 +48,16 @@ import {
 import { identifierValues } from "./variables.js";
 import { runsRight, truthOf } from "./truth.js";
 import { stepAt } from "./walks.js";
+import { BUILTIN_METHODS, CONCRETE_TYPES, NAMESPACE_TYPES } from "../../libraries/language/globals.js";
+import { latestMember } from "./writes.js";
+import { exportsAt } from "./modules.js";
 
 export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);
   const given = givenFor(tracer, node) && tracer.certain(node, frame);
   if (given?.kind === "primitive" && typeof given.value === "string") return [constant(given.value)];
+  const exported = exportsAt(tracer, node);
+  if (exported) return exported;
   if (ts.isIdentifier(node)) return identifierValues(tracer, node, frame);
   if (isAccess(node)) return accessedValues(tracer, node, frame);
   if (isThis(node)) return thisIn(tracer, frame);
@@ -105,7 +110,7 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       ts.isPrivateIdentifier(node.name) && (tracer.project.index().members.get(node.name.text)?.length ?? 0) > 1;
     return isShared
       ? receivers.flatMap((receiver) => privateMember(tracer, receiver, node))
-      : tracer.read(receivers, node.name.text, node);
+      : latestMember(tracer, receivers, node, frame);
   }
   const key = name === undefined ? tracer.certain(node.argumentExpression, frame) : primitive(name);
   const keys =
@@ -143,10 +148,8 @@ function isLanguageMethod({ project }: Tracer, node: Access, name: string): bool
   if (!member || project.isOwnTypes(member) || originOf(project, member).package !== undefined) return false;
   // A static method is known by its path, and a function on `window` by its name.
   const holder = declaredName(member.parent) ?? "";
-  if (/^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/.test(holder) || !ts.isFunctionLike(member)) return false;
-  const isConcrete =
-    ts.isClassLike(member.parent) ||
-    /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$/.test(holder);
+  if (NAMESPACE_TYPES.test(holder) || !ts.isFunctionLike(member)) return false;
+  const isConcrete = ts.isClassLike(member.parent) || CONCRETE_TYPES.test(holder);
   const { members, heirs } = project.index();
   const overrides = ({ parent }: ts.Node): boolean =>
     (parent.parent as ts.ClassDeclaration).members.some((each) => declaredName(each) === name);

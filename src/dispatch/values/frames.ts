@@ -1,7 +1,7 @@
 import { remember } from "../../base/collections.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { ancestorsOf, declaredHeirs, isConcrete } from "../../project/heritage.js";
-import { isStatic, scopeOf } from "../../syntax/nodes.js";
+import { isStatic, scopeOf, isWithin } from "../../syntax/nodes.js";
 import {
   anyInstance,
   classValue,
@@ -47,9 +47,16 @@ export function enter(tracer: Tracer, fn: Closure, call: ts.Node, caller: Frame,
 /** The frame that holds a declaration, seen from `frame`. */
 export function frameOf(tracer: Tracer, declaration: ts.Node, frame: Frame): Frame {
   const scope = scopeOf(declaration);
-  if (ts.isSourceFile(scope)) return tracer.top;
-  for (let outer: Frame | undefined = frame; outer; outer = outer.parent) if (outer.scope === scope) return outer;
+  for (let outer: Frame | undefined = frame; outer; outer = outer.parent) {
+    const isInRound = outer.loop?.variable && scopeOf(outer.scope) === scope && isWithin(declaration, outer.scope);
+    if (isInRound || (outer.scope === scope && !ts.isSourceFile(scope))) return outer;
+  }
   return frameAt(tracer, declaration, frame);
+}
+
+/** The frame of one round of a loop over a known list. */
+export function roundOf(tracer: Tracer, scope: ts.Node, frame: Frame, index: number, loop: Frame["loop"]): Frame {
+  return frameFor(tracer, { scope, parent: frame, caller: frame, loop }, `round ${index}`);
 }
 
 /** A frame in which `node` may run: one that `near` came from, or else one for any caller. */
@@ -87,8 +94,9 @@ export function framesAt(tracer: Tracer, node: ts.Node, near?: Frame, self?: Val
   return frame.args || !takesArguments ? [frame] : tracer.runsOf(frame);
 }
 
-function withThis(frame: Frame): Frame {
-  while (ts.isArrowFunction(frame.scope) && frame.parent) frame = frame.parent;
+/** The run that gives `this` and `arguments` their meaning. */
+export function withThis(frame: Frame): Frame {
+  while ((frame.loop || ts.isArrowFunction(frame.scope)) && frame.parent) frame = frame.parent;
   return frame;
 }
 

@@ -1,10 +1,11 @@
 // What the project keeps on the global object, as it does with a client that must outlive a reload.
 import { framesAt } from "./frames.js";
-import { NOTHING, type Tracer, type Value, type Values } from "./value.js";
+import { NOTHING, type Tracer, type Value, type Values, UNKNOWN } from "./value.js";
 import { assignedValues, globalValue } from "./variables.js";
+import { GLOBAL_OBJECTS, HOST_GLOBALS } from "../../libraries/language/globals.js";
 
 export function isGlobalObject(value: Value): boolean {
-  return value.kind === "builtin" && /^(globalThis|global|window)$/.test(value.name);
+  return value.kind === "builtin" && GLOBAL_OBJECTS.has(value.name);
 }
 
 export function globalMember(tracer: Tracer, name: string): Values {
@@ -19,5 +20,5 @@ export function globalMember(tracer: Tracer, name: string): Values {
         tracer.valuesOf(write.expression, run).some(isGlobalObject) ? [assignedValues(tracer, write, run)] : [],
       ),
     );
-  return written.length > 0 ? [NOTHING, ...written.flat()] : [host];
+  return written.length > 0 ? [NOTHING, ...written.flat()] : [HOST_GLOBALS.has(name) ? host : UNKNOWN];
 }

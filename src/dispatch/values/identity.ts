@@ -8,12 +8,14 @@ export function constantsOf(values: Values): string[] | undefined {
   return texts.length > 0 && texts.length === given.length ? texts : undefined;
 }
 
+export function isKnownKey(values: Values): boolean {
+  return values.length > 0 && values.every((value) => value.kind === "constant" || "node" in value);
+}
+
 /** Whether two keys may be equal. A class, a symbol or any other object of the project is equal only to itself. */
 export function mayEqual(a: Values, b: Values): boolean {
-  const [left, right] = [a, b].map((values) => values.filter((value) => !isNothing(value))) as [Value[], Value[]];
-  const isKnown = (values: Values): boolean =>
-    values.length > 0 && values.every((value) => value.kind === "constant" || "node" in value);
-  if (!isKnown(left) || !isKnown(right)) return true;
+  const [left, right] = [a.filter((value) => !isNothing(value)), b.filter((value) => !isNothing(value))];
+  if (!isKnownKey(left) || !isKnownKey(right)) return true;
   const areEqual = (x: Value, y: Value): boolean =>
     x.kind === "constant" && y.kind === "constant" ? x.value === y.value : x.byType || y.byType || mayBeSame(x, y);
   return left.some((x) => right.some((y) => areEqual(x, y)));
@@ -37,6 +39,7 @@ export function overlap(a: Values | undefined, b: Values | undefined): boolean {
 
 export function mayBeSameRun(a: Frame | undefined, b: Frame | undefined): boolean {
   if (a === b || !a || !b) return true;
+  if (a.loop || b.loop) return mayBeSameRun(a.loop ? a.parent : a, b.loop ? b.parent : b);
   if (a.scope !== b.scope || a.round !== b.round || !overlap(a.self, b.self)) return false;
   return a.args && b.args ? a.call === b.call && mayBeSameRun(a.caller, b.caller) : mayBeSameRun(a.parent, b.parent);
 }

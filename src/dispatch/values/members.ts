@@ -24,46 +24,55 @@ import {
   type Value,
   type Values,
   type Module,
+  UNSEEN,
 } from "./value.js";
-import { asDeclared, globalValue, symbolValues } from "./variables.js";
-import { assignedInBulk, boundTo, getterResult, writtenTo } from "./writes.js";
+import { asDeclared, symbolValues } from "./variables.js";
+import { boundTo, getterResult, writtenTo, unbound } from "./writes.js";
 import type { Project } from "../../project/project.js";
 import { addedMembers } from "../libraries/members.js";
+import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
+import { WHOLE_ADDRESS } from "../../libraries/language/objects.js";
+import { assignedExport } from "./modules.js";
+import { globalMember, isGlobalObject } from "./globals.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {
     case "instance":
     case "class":
+      if (name === "constructor" && value.kind === "instance") return [{ ...value.of, byType: value.byType }];
       return value.kind === "class" && name === "prototype" ? [anyInstance(value)] : classMember(tracer, value, name);
     case "object":
       return objectMember(tracer, value, name);
-    case "closure":
-      return orUnknown(writtenTo(tracer, value, name, []));
-    case "descriptor":
-      return name === "value" ? value.method : [UNKNOWN];
+    case "closure": {
+      const written = writtenTo(tracer, value, name);
+      return name === "prototype" && written.length === 0 ? [prototypeOf(tracer, value)] : orUnknown(written);
+    }
+    case "derived":
+      return derivedMember(tracer, value, name);
+    case "proxy":
+      return proxyMember(tracer, value, name);
     case "record":
       return Object.hasOwn(value.known, name) ? value.known[name]! : tracer.read(value.rest, name);
     case "module": {
+      if (value.file) return assignedExport(tracer, value.file, name);
       const exported = exportOf(tracer.project, value, name);
       return exported ? symbolValues(tracer, exported, tracer.top) : [UNKNOWN];
     }
     case "builtin":
-      return [
-        /^(globalThis|global|window)$/.test(value.name)
-          ? globalValue(name)
-          : builtin(value.name && `${value.name}.${name}`),
-      ];
+      return isGlobalObject(value) ? globalMember(tracer, name) : [builtin(value.name && `${value.name}.${name}`)];
     case "external":
       return addedMembers(tracer, value, name) ?? [extend(value, { kind: "member", name })];
     case "unknown":
-      return [UNKNOWN];
+      return [value === UNSEEN || (value.parts && name === WHOLE_ADDRESS) ? value : UNKNOWN];
     default:
       return isNothing(value) ? [] : [builtin()];
   }
 }
 
 export function exportOf({ checker }: Project, { symbol }: Module, name: string): ts.Symbol | undefined {
-  return checker.tryGetMemberInModuleExports(name, symbol) ?? checker.getTypeOfSymbol(symbol).getProperty(name);
+  return (
+    symbol && (checker.tryGetMemberInModuleExports(name, symbol) ?? checker.getTypeOfSymbol(symbol).getProperty(name))
+  );
 }
 
 /** The getter or setter that an access to `name` runs. `above` skips that class and its heirs, as `super` does. */
@@ -108,17 +117,23 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
     return getterResult(tracer, withSelf(closure(method as Closure["node"], found!.frame), [value]));
 
   const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
-  const written = above
-    ? []
-    : boundTo([...writtenTo(tracer, value, name, frames), ...assignedInBulk(tracer, value, name, frames)], value);
+  const written = above ? [] : boundTo(writtenTo(tracer, value, name), value);
   if (method) {
     const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
-    return [...own.map((each) => withSelf(each as Closure, [value])), ...written.filter((each) => !isUnknown(each))];
+    return [
+      ...own.map((each) => (each.kind === "closure" ? withSelf(each, [value]) : each)),
+      ...written.filter((each) => !isUnknown(each)),
+    ];
   }
   const field = found?.members[0];
   if (!field) {
     if (written.length > 0) return written;
     if (!root) return [NOTHING];
+    if (root.kind === "closure")
+      return boundTo(
+        tracer.read(value.kind === "class" ? [root] : tracer.read([root], "prototype"), name).map(unbound),
+        value,
+      );
     if (root.kind !== "external") return memberOf(tracer, root, name);
     return name === "then" || name.startsWith("[")
       ? [NOTHING]

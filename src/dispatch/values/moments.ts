@@ -1,6 +1,6 @@
 // The order in which two points of the code run, where the calls that lead to them show it.
 import { ts } from "../../syntax/compiler.js";
-import { isFn, logicalOperator, ownNodes } from "../../syntax/nodes.js";
+import { isFn, ownNodes, isSkippable } from "../../syntax/nodes.js";
 import { mayBeSameRun } from "./identity.js";
 import type { Moment } from "./value.js";
 
@@ -28,6 +28,11 @@ function meeting(a: Moment, b: Moment): { trail: Moment[]; other: ts.Node } | un
   return undefined;
 }
 
+/** Whether both lie within one run of some function, or of one module. */
+export function isTied(a: Moment, b: Moment): boolean {
+  return meeting(a, b) !== undefined;
+}
+
 /** Negative where `a` comes first. A module's own statements come before what is called later. */
 export function compareMoments(a: Moment, b: Moment): number | undefined {
   const met = meeting(a, b);
@@ -35,11 +40,23 @@ export function compareMoments(a: Moment, b: Moment): number | undefined {
   return Number(isTopLevel(trailOf(b).at(-1)!)) - Number(isTopLevel(trailOf(a).at(-1)!)) || undefined;
 }
 
-/** How often `moment` comes for each time that `anchor` does. Nothing where it may repeat, or is not tied to `anchor`. */
-export function frequencyOf(moment: Moment, anchor: Moment): "once" | "maybe" | undefined {
-  const whole = trailOf(moment);
-  const { trail, other } = meeting(moment, anchor) ?? { trail: isTopLevel(whole.at(-1)!) ? whole : [] };
-  if (trail.length === 0 || trail.slice(0, -1).some(({ frame }) => !frame.args?.isDirect)) return undefined;
+export type Frequency = "once" | "maybe" | "repeatedly";
+
+/** How often `moment` comes for each time that `anchor` does. Nothing where the calls that lead to them do not tie them. */
+export function frequencyOf(moment: Moment, anchor: Moment): Frequency | undefined {
+  const met = meeting(moment, anchor);
+  if (met) return frequencyAlong(met.trail, met.other);
+  return isTopLevel(trailOf(moment).at(-1)!) ? ownFrequencyOf(moment) : undefined;
+}
+
+/** How often `moment` comes for each run of the outermost function that is known to lead to it. */
+export function ownFrequencyOf(moment: Moment): Frequency {
+  return frequencyAlong(trailOf(moment));
+}
+
+/** @param other A node beside the end of the trail. What the two have in common does not count. */
+function frequencyAlong(trail: Moment[], other?: ts.Node): Frequency {
+  if (trail.slice(0, -1).some(({ frame }) => !frame.args?.isDirect)) return "repeatedly";
   let isCertain = true;
   for (const [index, { node }] of trail.entries()) {
     const shared = index === trail.length - 1 ? other : undefined;
@@ -47,7 +64,8 @@ export function frequencyOf(moment: Moment, anchor: Moment): "once" | "maybe" | 
       shared !== undefined && outer.pos <= shared.pos && shared.end <= outer.end;
     let inner = node;
     for (; inner.parent && !isFn(inner) && !holdsAnchor(inner); inner = inner.parent) {
-      if (ts.isIterationStatement(inner.parent, false) && !holdsAnchor(inner)) return undefined;
+      const isStart = ts.isForOfStatement(inner.parent) && inner.parent.expression === inner;
+      if (ts.isIterationStatement(inner.parent, false) && !isStart) return "repeatedly";
       isCertain &&= !isSkippable(inner);
     }
     const isPassed = (exit: ts.Node): boolean =>
@@ -55,15 +73,6 @@ export function frequencyOf(moment: Moment, anchor: Moment): "once" | "maybe" | 
     isCertain &&= !ownNodes(inner, ts.isReturnStatement).some((exit) => exit.end <= node.pos && !isPassed(exit));
   }
   return isCertain ? "once" : "maybe";
-}
-
-/** Whether the node may not run although the one around it does. */
-function isSkippable(node: ts.Node): boolean {
-  const { parent } = node;
-  if (ts.isIfStatement(parent)) return node !== parent.expression;
-  if (ts.isConditionalExpression(parent)) return node !== parent.condition;
-  if (logicalOperator(parent)) return node === (parent as ts.BinaryExpression).right;
-  return ts.isCaseBlock(parent) || ts.isTryStatement(parent) || ts.isOptionalChain(node);
 }
 
 /** The items in the order in which they run, if that is known for each two. */

@@ -1,20 +1,19 @@
 // Whether an object literal may be changed after it is made.
-import { CHANGES_FIRST_ARGUMENT, READS_ARGUMENTS } from "../../libraries/language/objects.js";
 import { ts } from "../../syntax/compiler.js";
-import { writtenName } from "../../syntax/names.js";
 import {
   accessedName,
   accessOn,
   argumentsOf,
-  calleeOf,
   isFn,
   isInvocation,
   isWritten,
   wrapped,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { usesOf } from "./uses.js";
 import type { ObjectValue, Tracer } from "./value.js";
 import { writtenTo } from "./writes.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 /** @param isEmpty Whether the property is absent or null. Code that cannot be seen may fill such a one in. */
 export function mayChange(tracer: Tracer, object: ObjectValue, name: string, isEmpty: boolean): boolean {
@@ -22,7 +21,7 @@ export function mayChange(tracer: Tracer, object: ObjectValue, name: string, isE
   if (places.some((place) => changesAt(place, name))) return true;
   if (isEmpty && escapesAt.some((place) => !isOnlyShown(place))) return true;
   const isSeenWhole = escapesAt.length === 0 && !isKept && !object.node.properties.some(isFn);
-  return !isSeenWhole && writtenTo(tracer, object, name, []).length > 0;
+  return !isSeenWhole && writtenTo(tracer, object, name).length > 0;
 }
 
 function changesAt(place: ts.Node, name: string): boolean {
@@ -32,15 +31,16 @@ function changesAt(place: ts.Node, name: string): boolean {
       (accessedName(access) ?? name) === name && (isWritten(access) || ts.isDeleteExpression(wrapped(access).parent))
     );
   const call = wrapped(place).parent;
-  return (
-    isInvocation(call) &&
-    argumentsOf(call)[0] === wrapped(place) &&
-    CHANGES_FIRST_ARGUMENT.has(writtenName(calleeOf(call)))
-  );
+  return isInvocation(call) && argumentsOf(call)[0] === wrapped(place) && mayChangeFirst(call);
+}
+
+function mayChangeFirst(call: Invocation): boolean {
+  const { changes, adds } = builtinAsWritten(call);
+  return changes !== undefined || (adds !== undefined && argumentsOf(call).length > 2);
 }
 
 /** Whether a value that goes out of sight is only copied, printed or logged there. */
 export function isOnlyShown(place: ts.Node): boolean {
   const { parent } = wrapped(place);
-  return ts.isSpreadElement(parent) || (isInvocation(parent) && READS_ARGUMENTS.has(writtenName(calleeOf(parent))));
+  return ts.isSpreadElement(parent) || builtinAsWritten(parent).onlyReads === true;
 }

@@ -46,12 +46,12 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string):
     }
     if (isSettled) break;
   }
-  // Following an object to its computed writes is dear, and only a table of functions or an open record has them.
+  // Searching for `obj[key] = …` is slow, and only a table of functions or an open record has them.
   const isTable = isSettled
     ? found.some(({ kind }) => kind === "closure")
     : !contextualMember(tracer.project, object.node, name);
   const added = isTable ? valuesUnder(addedTo(tracer, object), [constant(name)]) : [];
-  const all = [...found, ...boundTo([...writtenTo(tracer, object, name, []), ...added], object)];
+  const all = [...found, ...boundTo([...writtenTo(tracer, object, name), ...added], object)];
   if (all.length > 0) return all;
   return wrapped(object.node) === object.node ? [NOTHING] : [UNKNOWN];
 }
@@ -80,6 +80,7 @@ function propertyItem(tracer: Tracer, object: ObjectValue, property: ts.ObjectLi
 
 export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
   if (value.kind === "module") {
+    if (!value.symbol) return [UNKNOWN_ITEM];
     const exported = tracer.project.checker.getExportsOfModule(value.symbol);
     return exported.map((symbol) => ({
       key: () => [constant(symbol.name)],

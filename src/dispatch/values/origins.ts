@@ -1,11 +1,12 @@
 // Tells the language's own built-ins from packages, and names the packages.
 import { isBuiltin } from "node:module";
-import type { SourceLocation } from "../../base/error.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { ts } from "../../syntax/compiler.js";
 import { importedBy, nameText } from "../../syntax/nodes.js";
 import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
+import { packageNameOf } from "../../project/scan.js";
+import type { UnresolvedImport } from "../../flow/code.js";
 
 /** Packages that only hold another's types or generated code. */
 const BETTER_KNOWN_AS: Record<string, string> = {
@@ -23,7 +24,7 @@ export interface Origin {
   package?: string;
   /** The export, and the members of it, that an import names. */
   names?: string[];
-  unresolved?: { specifier: string; site: SourceLocation };
+  unresolved?: UnresolvedImport;
 }
 
 function named(name: string): Origin {
@@ -32,7 +33,7 @@ function named(name: string): Origin {
 
 function packageOfSpecifier(specifier: string): string {
   if (isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, "").split("/")[0]}`;
-  return /^(@[^/]+\/)?[^./][^/]*/.exec(specifier)?.[0] ?? specifier;
+  return packageNameOf(specifier) ?? specifier;
 }
 
 /** Where a declaration outside the project's own code comes from. */
@@ -59,8 +60,10 @@ export function originOfImport(project: Project, specifier: ts.StringLiteralLike
   const file = module?.getSourceFile().fileName;
   if (module && ts.isSourceFile(module) && project.paths.isOwn(file!)) return originOf(project, module);
   const origin = named(packageOfSpecifier(specifier.text));
-  if (module || project.resolves(specifier.text, specifier.getSourceFile().fileName)) return origin;
-  return { ...origin, unresolved: { specifier: specifier.text, site: project.siteOf(specifier) } };
+  const why = module ? undefined : project.whyUnresolved(specifier.text, specifier.getSourceFile().fileName);
+  return why
+    ? { ...origin, unresolved: { ...why, specifier: specifier.text, site: project.siteOf(specifier) } }
+    : origin;
 }
 
 /** The origin of an imported name, through any barrels, unless it is the project's own code. */

@@ -38,7 +38,11 @@ function pruneStep(tracer: Tracer, step: Lowered, frame: () => Frame): Lowered[]
     const some = branches.filter((branch, index) => !isLive(branch, index) && index < first === isBefore);
     return some.length > 0 ? [ruledOut([{ kind: "choice", branches: some }])] : [];
   };
-  return [...dead(true), mapBranches({ ...step, branches: branches.filter(isLive) }, inner), ...dead(false)];
+  return [
+    ...dead(true),
+    { ...mapBranches({ ...step, branches: branches.filter(isLive) }, inner), tests: tests.filter(isLive) },
+    ...dead(false),
+  ];
 }
 
 /** The steps that can run, with those within them. */

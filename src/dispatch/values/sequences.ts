@@ -1,7 +1,6 @@
 // A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
-import { ADDS_FIRST, ADDS_LAST, COPIES, REORDERS } from "../../libraries/language/collections.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessedName, accessOn, argumentsOf, isWritten, methodCall } from "../../syntax/nodes.js";
+import { accessOn, argumentsOf, isWritten, methodCall, callOn } from "../../syntax/nodes.js";
 import { additionsTo, argumentItems } from "./collections.js";
 import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
 import { isOnlyShown } from "./mutation.js";
@@ -16,6 +15,7 @@ import {
   keyOf,
   UNKNOWN_ITEM,
 } from "./value.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 const LONGEST = 24;
 
@@ -29,16 +29,15 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
   if (!items || !additions) return undefined;
   for (const { moment, items: added, isShared } of additions) {
     const frequency = frequencyOf(moment, list) ?? frequencyOf(moment, at);
-    const method = methodCall(moment.node)?.name ?? "";
-    if (!frequency || added.some(({ isLoose }) => isLoose) || !(ADDS_LAST.has(method) || ADDS_FIRST.has(method)))
-      return undefined;
+    const place = builtinAsWritten(moment.node).adds?.place;
+    if (!frequency || frequency === "repeatedly" || added.some(({ isLoose }) => isLoose) || !place) return undefined;
     if ((compareMoments(moment, at) ?? 0) > 0) {
       // What comes after one reading may come before the next.
-      if (frequencyOf(at, list) === undefined) return undefined;
+      if ((frequencyOf(at, list) ?? "repeatedly") === "repeatedly") return undefined;
       continue;
     }
     const marked = added.map((item) => ({ ...item, isOptional: frequency === "maybe" || isShared }));
-    items.splice(ADDS_FIRST.has(method) ? 0 : items.length, 0, ...marked);
+    items.splice(place === "first" ? 0 : items.length, 0, ...marked);
   }
   // A list that is made empty is there to be filled, even where nothing was seen to fill it.
   const isUnfilled = items.length === 0 && !ts.isParameter(list.node);
@@ -51,8 +50,8 @@ function isRearranged({ project }: Tracer, list: Collection, except: ts.Node): b
   const { places, escapesAt } = usesOf(project, list.node);
   const rearranges = (place: ts.Node): boolean => {
     const access = place === except ? undefined : accessOn(place);
-    const name = (access && accessedName(access)) ?? "";
-    return access !== undefined && (isWritten(access) || (REORDERS.has(name) && !ADDS_FIRST.has(name)));
+    const { reorders, adds } = builtinAsWritten(callOn(place) ?? place);
+    return access !== undefined && (isWritten(access) || (reorders === true && !adds?.place));
   };
   return !escapesAt.every(isOnlyShown) || places.some(rearranges);
 }
@@ -62,7 +61,8 @@ function initialItems(tracer: Tracer, list: Collection): Item[] | undefined {
   const copied = (source: ts.Expression): readonly Item[] | undefined =>
     tracer.sequence(tracer.valuesOf(source, frame), { node: source, frame });
   const method = methodCall(node);
-  const isCopy = method && COPIES.has(method.name) && argumentsOf(node as ts.CallExpression).length === 0;
+  const isCopy =
+    method && builtinAsWritten(node).result === "copy" && argumentsOf(node as ts.CallExpression).length === 0;
   const parts = ts.isArrayLiteralExpression(node)
     ? node.elements.map((each) =>
         ts.isSpreadElement(each) ? copied(each.expression) : argumentItems(tracer, [each], frame),

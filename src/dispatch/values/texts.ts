@@ -13,8 +13,8 @@ export interface Template {
 
 const MOST_NESTING = 5;
 
-/** The value of a template literal or a sum. Its parts are traced only if its text is asked for. */
-export function joinedText(node: ts.TemplateExpression | ts.BinaryExpression, frame: Frame): Unknown {
+/** The value of a template literal, a sum or a `new URL`. Its parts are traced only if its text is asked for. */
+export function joinedText(node: NonNullable<Unknown["parts"]>["node"], frame: Frame): Unknown {
   return { kind: "unknown", key: `text ${placeKey(node, frame)}`, parts: { node, frame } };
 }
 
@@ -34,6 +34,7 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
       isConstant: false,
     };
   const fixed = (text: string): Template => ({ text, isConstant: true });
+  if (ts.isNewExpression(node)) return addressOf(argumentsOf(node).map(part));
   const parts = ts.isBinaryExpression(node)
     ? operandsOf(node).map(part)
     : [
@@ -41,6 +42,17 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
         ...node.templateSpans.flatMap((span) => [part(span.expression), fixed(span.literal.text)]),
       ];
   return { text: parts.map(({ text }) => text).join(""), isConstant: parts.every(({ isConstant }) => isConstant) };
+}
+
+/** `new URL(path, base)`. */
+function addressOf([path, base]: Template[]): Template | undefined {
+  if (!path || !base || /^\w+:\/\//.test(path.text)) return path;
+  const origin = /^\w+:\/\/[^/]*|^:[\w$]+/.exec(base.text)?.[0] ?? base.text;
+  const folder = base.text.slice(origin.length).replace(/[^/]*$/, "") || "/";
+  return {
+    text: origin + (path.text.startsWith("/") ? "" : folder) + path.text,
+    isConstant: path.isConstant && base.isConstant,
+  };
 }
 
 /** `id` for `order.id` and for `encodeURIComponent(id)`. */

@@ -19,6 +19,7 @@ import { suppliedValue } from "./certain-storage.js";
 import { ruledOutStatements } from "./reachable.js";
 import { isWalking } from "./walks.js";
 import { sequenceOf } from "./sequences.js";
+import { orProvided } from "../libraries/provided.js";
 
 /** The work that one question may take before its answer is "unknown". */
 const MOST_STEPS = 5000;
@@ -134,6 +135,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     isWalking: (frame) => maybe(`walking ${frame.id}`, () => frame.args && isWalking(tracer, frame)) ?? false,
     sequence: (lists, at) =>
       maybe(`sequence ${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
+    orProvided: (declaration, known) => orProvided(tracer, declaration, known),
     items: (value) => query(`items ${value.key}`, () => iteratedItems(tracer, value), [UNKNOWN_ITEM]),
     properties: (value) => query(`properties ${value.key}`, () => propertiesOf(tracer, value), [UNKNOWN_ITEM]),
     runsOf: (frame) => query(`runs ${frame.id}`, () => runsOf(tracer, frame), [frame]),

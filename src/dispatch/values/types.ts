@@ -24,8 +24,10 @@ import {
   isStatic,
 } from "../../syntax/nodes.js";
 import { isModelledMethod } from "../../libraries/describe.js";
+import { librariesOf } from "../../libraries/rows.js";
+import { addedMembers } from "../libraries/members.js";
 import { libraryCall } from "../libraries/expression.js";
-import { symbolKeyName } from "./classes.js";
+import { lineageOf, symbolKeyName } from "./classes.js";
 import { extend, foreign } from "./externals.js";
 import { frameAt } from "./frames.js";
 import {
@@ -42,13 +44,10 @@ import {
   type Tracer,
   type Value,
   type Values,
+  UNSEEN,
 } from "./value.js";
-
-export const BUILTIN_METHODS = new Set(
-  [Array, String, Number, RegExp, Promise, Object, Function, Date].flatMap(({ prototype }) =>
-    Object.getOwnPropertyNames(prototype),
-  ),
-);
+import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
+import { isPromiseMethod } from "../../summary/promises.js";
 
 /** The type of the object that an access or a pattern reads from, or else of the node itself. */
 function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): ts.Type {
@@ -62,7 +61,7 @@ function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): t
  */
 export function knownReceivers(tracer: Tracer, traced: Values, name: string, at: ts.Node, isReceiver = false): Values {
   const given = traced.filter((value) => !isNothing(value));
-  const isVague = (value: Value): boolean => isUnknown(value) || value.kind === "external";
+  const isVague = (value: Value): boolean => (isUnknown(value) && value !== UNSEEN) || value.kind === "external";
   const objects = given.filter((value) => !isVague(value));
   const isSettled =
     objects.length === 1 &&
@@ -126,8 +125,13 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     valueDeclaration(property) ??
     (property && declarationsOfType(type).find((each) => !project.isOwnTypes(each) && !project.isLib(each)));
   const isOwn = member !== undefined && project.isOwnTypes(member);
-  if (vague.kind === "external" && (!isOwn || isOnlyDeclared(project, member)))
+  if (
+    vague.kind === "external" &&
+    (!isOwn || isOnlyDeclared(project, member) || isMirror(vague, type) || addedMembers(tracer, vague, name))
+  )
     return [orBuiltin(tracer, vague, name, at)];
+  const heir = member ? undefined : heirOfPackage(tracer, type);
+  if (heir) return [heir];
   if (!member) return [BUILTIN_METHODS.has(name) && !project.index().members.has(name) ? builtin() : UNKNOWN];
   if (!isOwn) {
     const owner = declaredName(holderOf(member));
@@ -149,7 +153,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   if (
     found.length === 0 &&
     !isData &&
-    ancestorsOf(project, holder).some((base) => project.isLib(base) && /Map|Set|Array/.test(declaredName(base) ?? ""))
+    ancestorsOf(project, holder).some((base) => project.isLib(base) && COLLECTION_TYPES.test(declaredName(base) ?? ""))
   )
     return [builtin()];
   if (found.length === 0) return [isData ? UNKNOWN : { ...UNKNOWN, byType: true }];
@@ -161,6 +165,20 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   }));
 }
 
+/** A package's mapped type takes its names from the project's schema or router, and its values from the package. */
+function isMirror({ origin }: External, type: ts.Type): boolean {
+  return ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0 && librariesOf(origin.package).length > 0;
+}
+
+/** Without a package's types, a class that extends one of its classes seems to lack what it inherits. */
+function heirOfPackage(tracer: Tracer, type: ts.Type): Value | undefined {
+  const node = type.getSymbol()?.valueDeclaration;
+  if (!node || !ts.isClassLike(node) || !tracer.project.isOwn(node) || type.getConstructSignatures().length > 0)
+    return undefined;
+  const own = classValue(node, frameAt(tracer, node));
+  return lineageOf(tracer, own).root?.kind === "external" ? { ...anyInstance(own), byType: true } : undefined;
+}
+
 /** Whether the project only describes a member of a package's object, and supplies none of that name. */
 function isOnlyDeclared(project: Project, member: ts.Node): boolean {
   return ts.isTypeElement(member) && !project.index().members.has(declaredName(member) ?? "");
@@ -169,7 +187,7 @@ function isOnlyDeclared(project: Project, member: ts.Node): boolean {
 /** What a package gives may be a plain list or string, so a method that those have is taken to be theirs. */
 function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): Value {
   const node = BUILTIN_METHODS.has(name) ? invocationOf(at) : undefined;
-  if (!node || /^(then|catch|finally)$/.test(name)) return node ? builtin() : value;
+  if (!node || isPromiseMethod(node)) return node ? builtin() : value;
   const call = libraryCall(tracer, extend(value, { kind: "member", name }), node, tracer.top);
   const last = value.path.at(-1);
   const isClient =

@@ -26,7 +26,7 @@ import {
 import { declaredHeirs, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { accessesByDeclaration, declarationOf, referencesTo } from "../../project/references.js";
-import { ADDERS } from "../../libraries/language/collections.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 const MOST_PLACES = 2000;
 
@@ -125,7 +125,8 @@ function moveFrom(project: Project, expression: ts.Node): Move {
   }
   if (isInvocation(parent) && !invocationOf(node)) return moveAsArgument(project, parent, node);
   const access = accessOn(node);
-  if (access && accessedName(access) === "bind") return { to: [invocationOf(access) ?? access] };
+  const call = access && invocationOf(access);
+  if (call && builtinAsWritten(call).result === "bound") return { to: [call] };
   if (
     ts.isArrayLiteralExpression(parent) ||
     ts.isSpreadElement(parent) ||
@@ -153,11 +154,12 @@ function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): 
   if (parameter) return parameter.dotDotDotToken ? { escapes: true } : { to: [parameter] };
   if (fn && !parametersOf(fn).at(-1)?.dotDotDotToken) return {};
   const method = methodCall(call);
-  if (method && index >= (ADDERS.get(method.name) ?? Infinity) && isDeclaredByLib(project, method.access)) {
+  const { adds, onlyReads, result } = builtinAsWritten(call);
+  if (result === "first" && index === 0) return { to: [call] };
+  if (method && index >= (adds?.from ?? Infinity) && isDeclaredByLib(project, method.access)) {
     return { to: elementReads(project, method.receiver), isKept: true };
   }
-  if (method && /^(delete|has|indexOf|includes)$/.test(method.name) && isDeclaredByLib(project, method.access))
-    return {};
+  if (method && onlyReads && !result && isDeclaredByLib(project, method.access)) return {};
   return { escapes: true };
 }
 
@@ -200,6 +202,6 @@ function elementReads(project: Project, container: ts.Expression): ts.Node[] {
     if (!access) return [];
     if (ts.isElementAccessExpression(access))
       return assignmentTo(access) && !logicalOperator(assignmentTo(access)!) ? [] : [access];
-    return access.name.text === "get" ? [invocationOf(access) ?? access] : [];
+    return builtinAsWritten(invocationOf(access) ?? access).result === "lookup" ? [invocationOf(access)!] : [];
   });
 }

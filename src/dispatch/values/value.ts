@@ -51,14 +51,27 @@ export interface Collection extends Common {
   node: ts.Node;
   frame: Frame;
   isMap: boolean;
+  /** Set for a key and its value, which nothing is added to. */
+  isPair: boolean;
   /** What it starts with. */
   initial: Arguments;
 }
 
-/** What a legacy decorator is given for its method. */
-export interface Descriptor extends Common {
-  kind: "descriptor";
-  method: Values;
+/** An object that `new` makes with a plain function or that `Object.create` makes, or such a function's `prototype`. */
+export interface Derived extends Common {
+  kind: "derived";
+  node: ts.Node;
+  frame: Frame;
+  prototypes(): Values;
+  builder?: { fn: Closure; args: Arguments };
+}
+
+export interface ProxyValue extends Common {
+  kind: "proxy";
+  node: ts.Node;
+  frame: Frame;
+  target: Values;
+  handler: Values;
 }
 
 /** An object with some known properties. All others are those of `rest`. */
@@ -68,15 +81,18 @@ export interface RecordValue extends Common {
   rest: Values;
 }
 
-export interface SymbolValue extends Common {
-  kind: "symbol";
+/** A value of the language that is known only by where it was made, such as a symbol. */
+export interface Identity extends Common {
+  kind: "identity";
   node: ts.Node;
   frame: Frame;
 }
 
 export interface Module extends Common {
   kind: "module";
-  symbol: ts.Symbol;
+  symbol?: ts.Symbol;
+  /** Set in place of `symbol` for a file that assigns to `exports`. */
+  file?: ts.SourceFile;
 }
 
 export type Link =
@@ -113,7 +129,7 @@ export interface Constant extends Common {
 export interface Unknown extends Common {
   kind: "unknown";
   /** Set for a string that is put together from parts. */
-  parts?: { node: ts.TemplateExpression | ts.BinaryExpression; frame: Frame };
+  parts?: { node: ts.TemplateExpression | ts.BinaryExpression | ts.NewExpression; frame: Frame };
 }
 
 export type Value =
@@ -122,8 +138,9 @@ export type Value =
   | Instance
   | ObjectValue
   | Collection
-  | Descriptor
-  | SymbolValue
+  | Derived
+  | ProxyValue
+  | Identity
   | RecordValue
   | Module
   | External
@@ -183,6 +200,8 @@ export interface Frame {
   caller?: Frame;
   /** Tells apart the steps of one `reduce`. */
   round?: number;
+  /** Set for one round of a loop over a known list. Its scope is the loop, and its parent the run that has the loop. */
+  loop?: { variable?: ts.Node; item: Item };
 }
 
 /** The values that a view states, by their source. */
@@ -220,6 +239,8 @@ export interface Tracer {
   isWalking(frame: Frame): boolean;
   /** The elements of a list at one moment, if their number and order are known. */
   sequence(lists: Values, at: Moment): readonly Item[] | undefined;
+  /** Adds to a declaration's values what a framework injects there. */
+  orProvided(declaration: ts.Node, values: Values): Values;
   /** What iterating over a value gives. */
   items(value: Value): readonly Item[];
   /** The properties of an object, with their names as keys. */
@@ -231,6 +252,8 @@ export interface Tracer {
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };
+/** What comes from code that cannot be seen, so that no type says what it is. */
+export const UNSEEN: Unknown = { kind: "unknown", key: "unseen" };
 export const NOTHING: Constant = { kind: "constant", key: "undefined", value: undefined };
 export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], isLoose: true };
 
@@ -281,13 +304,26 @@ export function collection(
   node: ts.Node,
   frame: Frame,
   initial: Arguments,
-  { isMap = false, tag = "" } = {},
+  { isMap = false, isPair = false, tag = "" } = {},
 ): Collection {
-  return { kind: "collection", key: `list ${placeKey(node, frame)} ${tag}`, node, frame, isMap, initial };
+  return {
+    kind: "collection",
+    key: `list ${placeKey(node, frame)} ${tag}`,
+    node,
+    frame,
+    isMap,
+    isPair,
+    initial,
+  };
 }
 
-export function moduleValue(symbol: ts.Symbol, declaration: ts.Node): Module {
-  return { kind: "module", key: `module ${declaration.getSourceFile().fileName} ${symbol.name}`, symbol };
+export function moduleValue(symbol: ts.Symbol | undefined, declaration: ts.Node): Module {
+  return {
+    kind: "module",
+    key: `module ${idOf(declaration)}`,
+    symbol,
+    ...(!symbol && { file: declaration.getSourceFile() }),
+  };
 }
 
 export function record(known: Record<string, Values>, rest: Values): RecordValue {

@@ -19,7 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 import { orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
-import { frameOf, framesAt } from "./frames.js";
+import { frameOf, framesAt, withThis } from "./frames.js";
 import {
   builtin,
   classValue,
@@ -41,14 +41,7 @@ import {
   record,
   moduleValue,
 } from "./value.js";
-
-const GLOBAL_PACKAGES = new Map([
-  ["fetch", "fetch"],
-  ["process", "node:process"],
-]);
-/** Globals of Node.js and browsers, which the types at hand may not declare. */
-const HOST_GLOBALS =
-  /^(console|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|Buffer|URL|URLSearchParams|Text(En|De)coder|AbortController|AbortSignal|performance|crypto|require|globalThis|global|window|document|Re(quest|sponse)|Headers|atob|btoa)$/;
+import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 
 export function globalValue(name: string): Value {
   const known = GLOBAL_PACKAGES.get(name);
@@ -57,13 +50,10 @@ export function globalValue(name: string): Value {
 
 export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Frame): Values {
   if (node.text === "undefined") return [NOTHING];
-  if (node.text === "arguments")
-    return [
-      collection(node, frame, (ts.isArrowFunction(frame.scope) ? undefined : frame.args) ?? (() => [UNKNOWN_ITEM])),
-    ];
+  if (node.text === "arguments") return [collection(node, frame, withThis(frame).args ?? (() => [UNKNOWN_ITEM]))];
   const symbol = localSymbol(tracer.project, node);
   if (symbol?.declarations?.length) return symbolValues(tracer, symbol, frame);
-  return [GLOBAL_PACKAGES.has(node.text) || HOST_GLOBALS.test(node.text) ? globalValue(node.text) : UNKNOWN];
+  return [HOST_GLOBALS.has(node.text) ? globalValue(node.text) : UNKNOWN];
 }
 
 export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Values {
@@ -112,6 +102,7 @@ function initialValues(
   frame: Frame,
 ): Values {
   const fallback = (): Values => (declaration.initializer ? tracer.valuesOf(declaration.initializer, frame) : []);
+  if (frame.loop?.variable === declaration) return frame.loop.item.values();
   if (ts.isVariableDeclaration(declaration)) {
     const loop = declaration.parent.parent;
     if (ts.isForOfStatement(loop)) return elementsOf(tracer, tracer.valuesOf(loop.expression, frame));
@@ -206,7 +197,7 @@ export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): V
 /** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
 export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values): Values {
   const participant = tracer.project.annotation(declaration, "participant")?.text;
-  const known = orAnnotated(tracer, declaration, values);
+  const known = orAnnotated(tracer, declaration, tracer.orProvided(declaration, values));
   if (!participant) return known;
   return known.map((value) =>
     value.kind === "closure" ? value : { ...value, participant, key: `${value.key} as ${participant}` },

@@ -1,5 +1,4 @@
 // A function that takes one element of a list and calls itself for the next, as the `next` of middleware does.
-import { TAKES_FIRST } from "../../libraries/language/collections.js";
 import { declarationOf, referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
@@ -15,13 +14,11 @@ import {
   unwrap,
   walk,
   wrapped,
+  isWithin,
 } from "../../syntax/nodes.js";
 import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 import { isUndefined } from "./truth.js";
-
-function isWithin(node: ts.Node, outer: ts.Node): boolean {
-  return ts.findAncestor(node, (each) => each === outer) !== undefined;
-}
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 function isInLoop(node: ts.Node): boolean {
   return !isFn(ts.findAncestor(node, (outer) => isFn(outer) || ts.isIterationStatement(outer, false)) ?? node);
@@ -92,7 +89,7 @@ export function stepAt(
 
 function isRead(node: ts.Node): node is ts.Expression {
   if (ts.isElementAccessExpression(node)) return !ts.isLiteralExpression(node.argumentExpression);
-  return TAKES_FIRST.has(methodCall(node)?.name ?? "");
+  return methodCall(node) !== undefined && builtinAsWritten(node).result === "firstElement";
 }
 
 export function isWalking(tracer: Tracer, frame: Frame): boolean {

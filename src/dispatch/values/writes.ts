@@ -5,14 +5,21 @@ import { ancestorsOf, contextualMember } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
 import {
   argumentsOf,
-  invocationOf,
-  isCallOf,
   declaredName,
   holderOf,
   isThis,
   scopeOf,
   unwrap,
   type Access,
+  accessedName,
+  assignmentTo,
+  isAccess,
+  isFn,
+  isWithin,
+  nameText,
+  type Invocation,
+  walk,
+  type Fn,
 } from "../../syntax/nodes.js";
 import { frameAt, framesAt } from "./frames.js";
 import { mayBeSame } from "./identity.js";
@@ -28,36 +35,135 @@ import {
   type Tracer,
   type Value,
   type Values,
+  constant,
+  keyOf,
+  type Derived,
+  type Moment,
+  closure,
 } from "./value.js";
 import { assignedValues } from "./variables.js";
+import { nameOf } from "../../syntax/names.js";
+import { buildingFrames, lineageOf } from "./classes.js";
+import { argumentItems, bulkItems, isBulkWrite, valuesUnder } from "./collections.js";
+import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { builtinNames } from "../../libraries/language/index.js";
+import type { Project } from "../../project/project.js";
 
 export function getterResult(tracer: Tracer, getter: Closure): Values {
   return tracer.returned(getter, getter.node, getter.frame, () => []);
 }
 
+/** A method that is copied or inherited runs on its new object. */
+export function unbound(value: Value): Value {
+  return value.kind === "closure" && !value.bound ? closure(value.node, value.frame) : value;
+}
+
 /** A `function` that is read from an object is called on it. One that was already read from another keeps that. */
 export function boundTo(values: Values, receiver: Value): Values {
   return values.map((value) =>
-    value.kind === "closure" && !value.self && !ts.isArrowFunction(value.node) && ts.isExpression(value.node)
-      ? withSelf(value, [receiver])
-      : value,
+    value.kind === "closure" && !value.self && usesThis(value.node) ? withSelf(value, [receiver]) : value,
   );
 }
 
-type Owner = Instance | ClassValue | ObjectValue | Closure;
+function usesThis(fn: Fn): boolean {
+  if (!ts.isFunctionDeclaration(fn)) return !ts.isArrowFunction(fn);
+  let isUsed = false;
+  walk(fn, (node) => !(isUsed ||= node.kind === ts.SyntaxKind.ThisKeyword));
+  return isUsed;
+}
 
-/** What is assigned to `owner.name` anywhere. `building` has the frames of an instance's constructors. */
-export function writtenTo(tracer: Tracer, owner: Owner, name: string, building: Frame[]): Values {
-  return candidateWrites(tracer, owner, name).flatMap((write) => {
-    const built = building.find(({ scope }) => scope === scopeOf(write));
-    if (built && isThis(write.expression)) return assignedValues(tracer, write, built);
-    const isOwnWrite = isThis(write.expression);
-    const near = building.find(({ scope }) => ts.findAncestor(write, (outer) => outer === scope)) ?? owner.frame;
-    const self = isOwnWrite ? [owner] : undefined;
-    if (!isOwnWrite && !mayWrite(tracer, write, frameAt(tracer, write, near), owner)) return [];
-    const runs = framesAt(tracer, write, near, self).filter((run) => isOwnWrite || mayWrite(tracer, write, run, owner));
-    return runs.flatMap((run) => assignedValues(tracer, write, run));
-  });
+export type Owner = Instance | ClassValue | ObjectValue | Closure | Derived;
+
+interface Write {
+  moment: Moment;
+  values(): Values;
+  /** Whether it is sure to be made to this owner, and to no other. */
+  isExact: boolean;
+}
+
+/** What is assigned to `owner.name` anywhere. */
+export function writtenTo(tracer: Tracer, owner: Owner, name: string): Values {
+  return writesTo(tracer, owner, name).flatMap((write) => write.values());
+}
+
+function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
+  const building = buildingFrames(tracer, owner);
+  const assignments = candidateWrites(tracer, owner, name).flatMap((write) =>
+    runsWriting(tracer, write.expression, owner, building, write).map((frame): Write => ({
+      moment: { node: assignmentTo(write) ?? write, frame },
+      values: () => assignedValues(tracer, write, frame),
+      isExact:
+        assignmentTo(write)?.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+        isOnly(tracer, write.expression, frame, owner),
+    })),
+  );
+  return [...assignments, ...bulkWrites(tracer, owner, name, building)];
+}
+
+function isOnly(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owner): boolean {
+  return keyOf(tracer.valuesOf(target, frame)) === owner.key;
+}
+
+/**
+ * The runs in which `target` may be `owner`.
+ * @param building The frames of the owner's constructors.
+ */
+function runsWriting(
+  tracer: Tracer,
+  target: ts.Expression,
+  owner: Owner,
+  building: Frame[],
+  access?: Access,
+): readonly Frame[] {
+  const built = building.find(({ scope }) => scope === scopeOf(target));
+  const enclosing = building.find(({ scope }) => isWithin(target, scope));
+  const near = enclosing ?? owner.frame;
+  const isLive = (run: Frame): boolean => !tracer.isRuledOut(target, run);
+  if (isThis(target)) {
+    if (built) return [built].filter(isLive);
+    const isOwnCode = owner.kind !== "derived" || enclosing || isMethodOf(tracer, target, owner);
+    return isOwnCode ? framesAt(tracer, target, near, [owner]) : [];
+  }
+  const writes = (run: Frame): boolean => mayWrite(tracer, target, run, owner, access);
+  return writes(frameAt(tracer, target, near)) ? framesAt(tracer, target, near).filter(writes).filter(isLive) : [];
+}
+
+/** Whether the function whose `this` that is was put on the object's prototype. */
+function isMethodOf(tracer: Tracer, self: ts.Node, owner: Derived): boolean {
+  const method = ts.findAncestor(self, (outer) => isFn(outer) && !ts.isArrowFunction(outer));
+  const name = method && nameOf(method)?.name;
+  return (
+    name !== undefined &&
+    tracer.read(owner.prototypes(), name).some((each) => each.kind === "closure" && each.node === method)
+  );
+}
+
+/** What `receiver.name` may be at this point, where a write that is sure to come before it has replaced a function. */
+export function latestMember(
+  tracer: Tracer,
+  receivers: Values,
+  node: ts.PropertyAccessExpression,
+  frame: Frame,
+): Values {
+  const all = tracer.read(receivers, node.name.text, node);
+  const [owner, other] = receivers;
+  const isOneObject =
+    !other && !owner?.byType && (owner?.kind === "object" || (owner?.kind === "instance" && owner.args));
+  if (!isOneObject || all.filter(({ kind }) => kind === "closure").length < 2) return all;
+  const at = { node, frame };
+  const writes = writesTo(tracer, owner, node.name.text);
+  const isBefore = (write: Write, moment: Moment): boolean => (compareMoments(write.moment, moment) ?? 0) < 0;
+  const isOnce = ({ moment }: Write): boolean => (frequencyOf(moment, at) ?? frequencyOf(moment, owner)) === "once";
+  const last = inOrderOfMoments(writes.filter((write) => write.isExact && isOnce(write) && isBefore(write, at)))?.at(
+    -1,
+  );
+  if (!last) return all;
+  const remaining = writes.filter((write) => !(isBefore(write, last.moment) && isOnce(write)));
+  return boundTo(
+    remaining.flatMap((write) => write.values()),
+    owner,
+  );
 }
 
 /** The writes to this name that the types do not rule out. */
@@ -77,7 +183,7 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   const madeAs = owner.kind === "instance" ? owner.of.node : owner.node;
   const mayReach = (write: Access): boolean => {
     const member = declarationOf(project, write);
-    if (!member || holders.includes(holderOf(member))) return true;
+    if (!member || owner.kind === "derived" || holders.includes(holderOf(member))) return true;
     if (owner.kind === "object" && contextualMember(project, owner.node, name) === member) return true;
     const { checker } = project;
     return checker.isTypeAssignableTo(
@@ -95,40 +201,73 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   return [...holders.flatMap((holder) => byHolder.get(holder) ?? []), ...others];
 }
 
-function mayWrite(tracer: Tracer, write: Access, frame: Frame, owner: Owner): boolean {
-  const receivers = tracer.valuesOf(unwrap(write.expression), frame);
-  if (receivers.some((receiver) => mayBeSame(receiver, owner))) return true;
-  if (receivers.length > 0 && !receivers.some(isUnknown)) return false;
+function mayWrite(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owner, access?: Access): boolean {
+  const receivers = tracer.valuesOf(target, frame);
+  if (receivers.some((receiver) => mayBeSame(receiver, owner) || isPrototypeOf(tracer, receiver, owner))) return true;
+  if (!access || (receivers.length > 0 && !receivers.some(isUnknown))) return false;
   const { project } = tracer;
-  const member = declarationOf(project, write);
+  const member = declarationOf(project, access);
   if (!member) return false;
   if (owner.kind === "object" && contextualMember(project, owner.node, declaredName(member) ?? "") === member)
     return true;
   return ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node).includes(holderOf(member));
 }
 
-/** What `Object.assign(this, …)` in an instance's own classes puts under `name`. */
-export function assignedInBulk(tracer: Tracer, owner: Instance | ClassValue, name: string, building: Frame[]): Values {
+/** A class's prototype stands for any instance of it, and so for one of an heir too. */
+function isPrototypeOf(tracer: Tracer, value: Value, owner: Owner): boolean {
+  if (value.kind !== "instance" || value.args || owner.kind !== "instance") return false;
+  return lineageOf(tracer, owner.of).classes.some(({ node }) => node === value.of.node);
+}
+
+/** What `Object.assign` and its kin put under `name`. Those on an object literal are found from the literal. */
+export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building: Frame[]): Write[] {
   const { project } = tracer;
-  const byClass = project.memo("assignsToThis", "", () => {
-    const calls = (project.index().accesses.get("assign") ?? []).flatMap((access) => invocationOf(access) ?? []);
-    const onThis = calls.filter(
-      (call) => isCallOf(call, "Object", "assign") && argumentsOf(call)[0] && isThis(argumentsOf(call)[0]!),
+  const classes = owner.kind === "instance" ? ancestorsOf(project, owner.of.node) : [];
+  const mayConcern = (call: Invocation): boolean => {
+    const [target, ...sources] = argumentsOf(call).map(unwrap) as [ts.Expression];
+    if (isThis(target)) return owner.kind === "derived" || classes.includes(ts.findAncestor(call, ts.isClassLike)!);
+    // Tracing the target of every such call is slow, so it must spell the name out or be a prototype.
+    const spells = (source: ts.Expression): boolean =>
+      nameText(source) === name ||
+      (ts.isObjectLiteralExpression(source) && source.properties.some((each) => declaredName(each) === name));
+    return (
+      (owner.kind !== "object" && isAccess(target) && accessedName(target) === "prototype") || sources.some(spells)
     );
-    return groupBy(onThis, (call): ts.Node | undefined => ts.findAncestor(call, ts.isClassLike));
-  });
-  if (owner.kind === "class" || byClass.size === 0) return [];
-  return ancestorsOf(project, owner.of.node)
-    .flatMap((type) => byClass.get(type) ?? [])
+  };
+  return callsChanging(project, isBulkWrite)
+    .filter(mayConcern)
     .flatMap((call) => {
-      const built = building.find(({ scope }) => scope === scopeOf(call));
-      const runs = built ? [built] : framesAt(tracer, call, owner.frame, [owner]);
-      return runs.flatMap((run) =>
-        argumentsOf(call)
-          .slice(1)
-          .flatMap((source) => tracer.valuesOf(source, run)),
-      );
-    })
-    .flatMap((source) => tracer.read([source], name))
-    .filter((value) => !isNothing(value));
+      const target = argumentsOf(call)[0]!;
+      return runsWriting(tracer, target, owner, building).flatMap((frame): Write[] => {
+        const values = bulkValues(tracer, call, frame, name);
+        const isThere = values.length > 0 && values.every(({ kind }) => kind === "closure");
+        const given = values.filter((value) => !isNothing(value)).map(unbound);
+        return given.length > 0
+          ? [
+              {
+                moment: { node: call, frame },
+                values: () => given,
+                isExact: isThere && isOnly(tracer, target, frame, owner),
+              },
+            ]
+          : [];
+      });
+    });
+}
+
+function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string): Values {
+  if (builtinAsWritten(call).changes !== "assigns")
+    return valuesUnder(bulkItems(tracer, call, frame), [constant(name)]);
+  const sources = argumentItems(tracer, argumentsOf(call), frame).slice(1);
+  const each = sources.map((source) => tracer.read(source.values(), name)).filter((values) => !values.every(isNothing));
+  return each.flat();
+}
+
+/** The project's calls of the built-ins that change an object, as far as `accept` takes them. */
+export function callsChanging(project: Project, accept: (call: ts.Node) => boolean): Invocation[] {
+  return project.memo("callsChanging", accept, () =>
+    builtinNames(({ changes }) => changes && changes !== "other" && changes !== "sets")
+      .flatMap((name) => project.index().calls.get(name) ?? [])
+      .filter((call) => call.arguments.length > 1 && accept(call) && !project.isInTest(call)),
+  );
 }

@@ -1,19 +1,53 @@
-// What the methods of arrays, sets and maps do to their elements.
-import { names } from "./objects.js";
+import type { Builtin, Callback } from "./builtin.js";
 
-/** The methods that put an argument into a collection, with the index of the first such argument. */
-export const ADDERS = new Map([
-  ["push", 0],
-  ["unshift", 0],
-  ["add", 0],
-  ["set", 1],
-  ["splice", 2],
-]);
+const EACH: Callback = { when: "each", gives: "element", order: "forwards" };
+const SEARCH: Callback = { ...EACH, stopsEarly: true };
+const BACKWARDS: Callback = { ...SEARCH, order: "backwards" };
+const FOLD: Callback = { ...EACH, gives: "fold", keepsPromises: true };
+const COMPARE: Callback = { when: "each", gives: "pair" };
+const OVER_ARGUMENT: Callback = { when: "each", at: 1, isOverArgument: true, keepsPromises: true };
 
-export const ADDS_LAST = names("push add");
-export const ADDS_FIRST = names("unshift");
-export const TAKES_FIRST = names("shift");
-/** These move or remove elements. */
-export const REORDERS = names("sort reverse shift pop splice unshift fill copyWithin delete clear");
-/** With no argument, these give the same elements in the same order. */
-export const COPIES = names("slice values concat");
+export const COLLECTIONS: Builtin[] = [
+  { names: "Map WeakMap", callback: "never", result: "mapOfFirst" },
+  { names: "Set WeakSet", callback: "never", result: "listOfFirst" },
+  { names: "Array", result: "emptyList" },
+  { names: "Array.isArray", callback: "never", onlyReads: true },
+  { names: "Array.from Array.fromAsync", callback: OVER_ARGUMENT, result: "listOfFirst", onlyReads: true },
+  { names: "Object.groupBy Map.groupBy", callback: OVER_ARGUMENT },
+  { names: "JSON.parse JSON.stringify", callback: OVER_ARGUMENT, onlyReads: true },
+
+  { names: ".forEach", callback: EACH },
+  { names: ".map", callback: { ...EACH, keepsPromises: true }, result: "mapped" },
+  { names: ".flatMap", callback: { ...EACH, keepsPromises: true }, result: "flatMapped" },
+  { names: ".filter", callback: EACH, result: "selection" },
+  { names: ".some .every .findIndex", callback: SEARCH },
+  { names: ".find", callback: SEARCH, result: "element" },
+  { names: ".findLastIndex", callback: BACKWARDS },
+  { names: ".findLast", callback: BACKWARDS, result: "element" },
+  { names: ".reduce", callback: FOLD, result: "folded" },
+  { names: ".reduceRight", callback: { ...FOLD, order: "backwards" }, result: "folded" },
+  { names: ".sort", callback: COMPARE, result: "selection", reorders: true },
+  { names: ".toSorted", callback: COMPARE, result: "selection" },
+  { names: ".replace .replaceAll", callback: { when: "each", at: 1 } },
+
+  { names: ".push", callback: "stored", adds: { from: 0, place: "last" } },
+  { names: ".add", callback: "stored", adds: { from: 0, place: "last" }, result: "receiver" },
+  { names: ".unshift", callback: "stored", adds: { from: 0, place: "first" }, reorders: true },
+  { names: ".set", callback: "stored", adds: { from: 1 }, result: "receiver" },
+  { names: ".splice", callback: "stored", adds: { from: 2 }, result: "selection", reorders: true },
+  { names: ".shift", result: "firstElement", reorders: true },
+  { names: ".pop", result: "element", reorders: true },
+  { names: ".reverse", result: "reversed", reorders: true },
+  { names: ".fill .copyWithin .clear", reorders: true },
+  { names: ".delete", callback: "never", onlyReads: true, reorders: true },
+
+  { names: ".has .indexOf .lastIndexOf", callback: "never", onlyReads: true },
+  { names: ".includes", callback: "never", onlyReads: true, result: "isIncluded" },
+  { names: ".get", result: "lookup" },
+  { names: ".at", result: "element" },
+  { names: ".slice .values", result: "copy" },
+  { names: ".toReversed", result: "reversed" },
+  { names: ".entries", result: "entries" },
+  { names: ".concat", callback: "never", result: "joined" },
+  { names: ".flat", result: "flat" },
+];

@@ -1,3 +1,30 @@
 import type { Library } from "../model.js";
+import type { Builtin } from "./builtin.js";
+import { COLLECTIONS } from "./collections.js";
+import { emitters, EVENT_TARGETS } from "./emitters.js";
+import { nodeProcess } from "./globals.js";
+import { OBJECTS } from "./objects.js";
+import { PROMISES } from "./promises.js";
 
-export const LANGUAGE: Library[] = [];
+export const LANGUAGE: Library[] = [emitters, nodeProcess];
+
+const BUILTINS = new Map(
+  [...COLLECTIONS, ...OBJECTS, ...PROMISES, ...EVENT_TARGETS].flatMap((row) =>
+    row.names.split(" ").map((name) => [name, row] as const),
+  ),
+);
+
+const UNMODELLED: Builtin = { names: "" };
+
+/**
+ * @param path The way from a global, such as `Object.assign`, where that is known.
+ * @param method The name after the dot, where the call has one.
+ */
+export function builtinNamed(path: string, method?: string): Builtin {
+  return BUILTINS.get(path) ?? BUILTINS.get(`${path.split(".")[0]}.*`) ?? BUILTINS.get(`.${method}`) ?? UNMODELLED;
+}
+
+/** The last names of the built-ins that `accept`, to look their calls up by. */
+export function builtinNames(accept: (row: Builtin) => unknown): string[] {
+  return [...new Set([...BUILTINS].filter(([, row]) => accept(row)).map(([name]) => name.split(".").at(-1)!))];
+}

@@ -1,13 +1,44 @@
-// What functions of the language, and those of packages that follow its names, do to the objects that they are given.
+import type { Builtin } from "./builtin.js";
 
-export function names(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
-}
+export const OBJECTS: Builtin[] = [
+  { names: "Object.freeze Object.seal", callback: "never", result: "first", onlyReads: true },
+  { names: "Object.assign", callback: "never", result: "first", changes: "assigns" },
+  { names: "Object.defineProperty Reflect.defineProperty", callback: "never", result: "first", changes: "defines" },
+  { names: "Object.defineProperties", callback: "never", result: "first", changes: "definesEach" },
+  { names: "Object.setPrototypeOf", callback: "never", result: "first", changes: "setsPrototype" },
+  { names: "Object.create", callback: "never", result: "heirOfFirst" },
+  { names: "Object.values", callback: "never", result: "valuesOfFirst", onlyReads: true },
+  { names: "Object.entries", callback: "never", result: "entriesOfFirst", onlyReads: true },
+  { names: "Object.getOwnPropertyDescriptor", callback: "never", result: "descriptorOfFirst", onlyReads: true },
+  { names: "Object.* Boolean console.* structuredClone", callback: "never", onlyReads: true },
+  { names: "Reflect.get", callback: "never", result: "propertyOfFirst", onlyReads: true },
+  { names: "Reflect.set", callback: "never", changes: "sets" },
+  { names: "Reflect.deleteProperty", callback: "never", changes: "other" },
+  {
+    names:
+      "Reflect.has Reflect.getMetadata Reflect.getOwnMetadata Reflect.hasMetadata Reflect.hasOwnMetadata Reflect.defineMetadata",
+    callback: "never",
+  },
+  { names: "Proxy", callback: "never", result: "proxyOfFirst" },
+  { names: "Symbol", result: "identity" },
+  { names: "Symbol.for", result: "namedSymbol" },
 
-export const CHANGES_FIRST_ARGUMENT = names(
-  "assign assignIn defineProperty defineProperties deleteProperty setPrototypeOf set unset merge mergeWith defaults defaultsDeep extend",
-);
+  { names: "String", callback: "never", result: "textOfFirst", onlyReads: true },
+  { names: "URL", result: "address" },
+  { names: ".toString", result: "text" },
 
-export const READS_ARGUMENTS = names(
-  "log trace debug info warn error stringify keys values entries freeze isArray from structuredClone String",
-);
+  { names: ".bind", callback: "never", result: "bound" },
+  { names: ".call", invokes: "arguments" },
+  { names: ".apply", invokes: "list" },
+
+  // Packages whose functions follow these names, such as node:util, lodash and loggers, do the same with what they are given.
+  { names: ".inherits", callback: "never", changes: "inherits" },
+  { names: ".assign .assignIn .merge .mergeWith .defaults .defaultsDeep .extend .unset", changes: "other" },
+  { names: ".log .trace .debug .info .warn .error", onlyReads: true },
+];
+
+/** The properties of a descriptor, and the traps of a proxy, that hold code. */
+export const HOOKS = { value: "value", get: "get", apply: "apply" };
+
+/** The property of a `URL` that is its whole text. */
+export const WHOLE_ADDRESS = "href";

@@ -1,0 +1,99 @@
+// Calls that do not come back, and calls whose result is a promise.
+import type { Exit } from "../../flow/model.js";
+import { PROMISE_TYPES } from "../../libraries/language/promises.js";
+import { rowFor } from "../../libraries/rows.js";
+import { alternativesOf } from "../../project/heritage.js";
+import { declarationOf } from "../../project/references.js";
+import { isAwaited, isPromiseAnnotation, isPromiseMethod, makesPromise } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  calleeOf,
+  isAsync,
+  isFn,
+  isFunctionLiteral,
+  isInvocation,
+  ownNodes,
+  unwrap,
+  type Invocation,
+  isAccess,
+} from "../../syntax/nodes.js";
+import { libraryCall } from "../libraries/expression.js";
+import type { Frame, Tracer, Value, Values } from "../values/value.js";
+import type { Resolver } from "./resolver.js";
+
+/** How many functions that only pass on a result are looked through. */
+const MOST_LEVELS = 4;
+
+const THROWS: Exit = { kind: "exit", how: "throw" };
+/** It has a target that no block has, since no `catch` stops it. */
+const EXITS: Exit = { kind: "exit", how: "throw", target: "process", written: "exit" };
+
+/** How the caller ends after a call, if none of its callees returns. */
+export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees: Values): Exit[] {
+  const ending = (callee: Value): Exit | undefined => {
+    if (callee.kind === "closure") return neverReturns(callee.node, call) ? THROWS : undefined;
+    if (callee.kind === "unknown")
+      return ts.isIdentifier(calleeOf(call)) && neverReturns(declarationOf(tracer.project, calleeOf(call)), call)
+        ? THROWS
+        : undefined;
+    const row = callee.kind === "external" ? rowFor(libraryCall(tracer, callee, call, frame))?.row : undefined;
+    return row?.exits ? EXITS : row?.throws ? THROWS : undefined;
+  };
+  const [first, ...others] = callees.map(ending);
+  // In `throw fail()`, the statement says it.
+  const isSaid = ts.isThrowStatement(call.parent);
+  return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [first] : [];
+}
+
+/** Whether the types that are written say `never`, or would be inferred to. */
+function neverReturns(declaration: ts.Node | undefined, call: Invocation): boolean {
+  if (!declaration) return false;
+  const { type } = declaration as ts.SignatureDeclaration;
+  if (!ts.isFunctionLike(declaration))
+    return type !== undefined && ts.isFunctionTypeNode(type) && neverReturns(type, call);
+  const isPromise = isAsync(declaration) || isPromiseAnnotation(type);
+  if ((isPromise && !isAwaited(call)) || (declaration as ts.FunctionDeclaration).asteriskToken) return false;
+  if (type)
+    return (isPromise ? (type as ts.TypeReferenceNode).typeArguments?.[0] : type)?.kind === ts.SyntaxKind.NeverKeyword;
+  if (!isFunctionLiteral(declaration) || !ts.isBlock(declaration.body)) return false;
+  const last = declaration.body.statements.at(-1);
+  return last !== undefined && ts.isThrowStatement(last) && ownNodes(declaration, ts.isReturnStatement).length === 0;
+}
+
+/** A value that is only sometimes a promise does not make its call asynchronous. */
+export function isPromiseType(type: ts.Type): boolean {
+  const isPromise = (part: ts.Type): boolean =>
+    PROMISE_TYPES.includes(part.getSymbol()?.name ?? "") || (part.getBaseTypes() ?? []).some(isPromise);
+  return alternativesOf(type.getNonNullableType()).every(isPromise);
+}
+
+/** A package's types are not asked, so that the answer is the same where they are missing. */
+export function returnsPromise(resolver: Resolver, scope: ts.Node, frame: () => Frame): boolean {
+  const { project } = resolver;
+  const isAsked = project.memo("askedForPromise", resolver, () => new Set<ts.Node>());
+  if (!isFn(scope) || scope.asteriskToken) return false;
+  if (isAsync(scope) || isPromiseAnnotation(scope.type)) return true;
+  const { type, body } = scope;
+  if (type)
+    return (
+      (ts.isTypeReferenceNode(type) || ts.isUnionTypeNode(type)) &&
+      isPromiseType(project.checker.getTypeFromTypeNode(type))
+    );
+  const returned = ts.isBlock(body)
+    ? ownNodes(body, ts.isReturnStatement).flatMap(({ expression }) => expression ?? [])
+    : [body];
+  const isPromise = (expression: ts.Expression): boolean => {
+    const node = unwrap(expression);
+    if (ts.isConditionalExpression(node)) return isPromise(node.whenTrue) && isPromise(node.whenFalse);
+    if (makesPromise(node) || isPromiseMethod(node)) return true;
+    if (!isInvocation(node))
+      return (ts.isIdentifier(node) || isAccess(node)) && isPromiseType(project.checker.getTypeAtLocation(node));
+    const targets = ts.isNewExpression(node) ? [] : resolver.targetsAt(node, frame());
+    return targets.length > 0 && targets.every((target) => target.returnsPromise());
+  };
+  if (returned.length === 0 || isAsked.has(scope) || isAsked.size >= MOST_LEVELS) return false;
+  isAsked.add(scope);
+  const answer = returned.every(isPromise);
+  isAsked.delete(scope);
+  return answer;
+}

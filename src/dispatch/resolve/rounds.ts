@@ -1,0 +1,61 @@
+// A loop over a known list of functions, or of objects with code of their own, runs each once and in order.
+import { choice, type Block, block, mapBranches } from "../../flow/model.js";
+import type { Op } from "../../flow/code.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { isFn, unwrap } from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
+import type { Frame, Item, Tracer, Value } from "../values/value.js";
+
+/** The elements of `list`, if drawing a round for each says more than a loop would. */
+export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): readonly Item[] | undefined {
+  const lists = tracer.receivers(list, frame, true);
+  if (!lists.some(({ kind }) => kind === "collection")) return undefined;
+  const items = tracer.sequence(lists, { node: unwrap(list), frame });
+  if (!items || items.length === 0) return items;
+  const values = items.map((item) => item.values());
+  if (values.flat().every(({ kind }) => kind === "closure")) return items;
+  const codes = values.map((each) => each.map((value) => codeOf(tracer, value)).join(""));
+  return new Set(codes).size > 1 && codes.every(Boolean) ? items : undefined;
+}
+
+/** Equal for two values that run the same code, and empty for data. */
+function codeOf(tracer: Tracer, value: Value): string {
+  const functions = (items: readonly Item[]): string =>
+    items
+      .flatMap((item) => item.values())
+      .map((each) => (each.kind === "closure" ? `${idOf(each.node)} ` : ""))
+      .join("");
+  if (value.kind === "closure" || value.kind === "class") return `${idOf(value.node)} `;
+  if (value.kind === "instance") return `${idOf(value.of.node)} `;
+  return value.kind === "object"
+    ? functions(tracer.properties(value))
+    : value.kind === "collection"
+      ? functions(tracer.items(value))
+      : "";
+}
+
+/** One round, which is optional where its element was added under a condition. */
+export function roundFor(item: Item, ops: Op[]): Op[] {
+  const name = item.node && !isFn(unwrap(item.node)) ? print(item.node) : "it";
+  return item.isOptional ? [choice(`${name} was added`, ops)] : ops;
+}
+
+/** The rounds in place of their loop. `break` leaves them all, and `continue` leaves one. */
+export function unrolled({ id, branches }: Block<unknown>, rounds: Op[][]): Op[] {
+  const next = `${id}n`;
+  const redirect = (ops: Op[]): Op[] =>
+    ops.map((op) => {
+      if ("branches" in op) return mapBranches(op, redirect);
+      return op.kind === "exit" && op.how === "continue" && op.target === id
+        ? { ...op, how: "break", target: next, written: "continue" }
+        : op;
+    });
+  return [
+    block(
+      "scope",
+      branches[0]!.label,
+      rounds.map((ops) => block("scope", "", redirect(ops), next)),
+      id,
+    ),
+  ];
+}

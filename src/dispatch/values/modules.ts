@@ -1,0 +1,54 @@
+// What `import()` and `require` give. The checker does not read CommonJS in a TypeScript file, so that is done here.
+import { ts } from "../../syntax/compiler.js";
+import { isAccess, accessedName, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
+import { foreign } from "./externals.js";
+import { originOfImport } from "./origins.js";
+import { moduleValue, UNKNOWN, type Tracer, type Values } from "./value.js";
+import { symbolValues } from "./variables.js";
+
+export function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): Values {
+  const { project } = tracer;
+  const known = project.checker.getSymbolAtLocation(specifier);
+  const file = known ? undefined : project.requiredFile(specifier);
+  if (!file) {
+    const origin = originOfImport(project, specifier);
+    return origin || !known ? [foreign(origin ?? {}, !known)] : symbolValues(tracer, known, tracer.top);
+  }
+  const symbol = project.checker.getSymbolAtLocation(file);
+  if (!symbol || isCommonJs(file)) return ownExports(tracer, file);
+  return symbolValues(tracer, symbol.exports?.get(ts.InternalSymbolName.ExportEquals) ?? symbol, tracer.top);
+}
+
+function isCommonJs(file: ts.SourceFile): boolean {
+  return assignments(file).some(({ left }) => isExports(left) || (isAccess(left) && isExports(left.expression)));
+}
+
+function assignments(file: ts.SourceFile): ts.BinaryExpression[] {
+  return ownNodes(file, isAssignment);
+}
+
+/** `exports` or `module.exports`. */
+function isExports(expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  return isAccess(node)
+    ? accessedName(node) === "exports" && nameText(node.expression) === "module"
+    : ts.isIdentifier(node) && node.text === "exports";
+}
+
+/** What `node` is, if it is the `exports` of a TypeScript file. */
+export function exportsAt(tracer: Tracer, node: ts.Expression): Values | undefined {
+  const file = isExports(node) ? node.getSourceFile() : undefined;
+  return file && !(file.flags & ts.NodeFlags.JavaScriptFile) && isCommonJs(file) ? ownExports(tracer, file) : undefined;
+}
+
+function ownExports(tracer: Tracer, file: ts.SourceFile): Values {
+  const whole = assignments(file).findLast(({ left }) => isExports(left));
+  return whole ? tracer.valuesOf(whole.right, tracer.top) : [moduleValue(undefined, file)];
+}
+
+export function assignedExport(tracer: Tracer, file: ts.SourceFile, name: string): Values {
+  const own = assignments(file).filter(
+    ({ left }) => isAccess(left) && accessedName(left) === name && isExports(left.expression),
+  );
+  return own.length > 0 ? own.flatMap(({ right }) => tracer.valuesOf(right, tracer.top)) : [UNKNOWN];
+}

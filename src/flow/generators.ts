@@ -1,0 +1,55 @@
+// A generator and the loop over it take turns: the loop's body runs at each `yield`.
+import { remember } from "../base/collections.js";
+import type { CallOp, Op } from "./code.js";
+import type { Expansion, StackFrame } from "./expansion.js";
+import { allSteps, block, mapBranches, type Block, type Step } from "./model.js";
+import { mapExits } from "./simplify.js";
+
+export function isIteratedGenerator({ isIterated, targets }: CallOp): boolean {
+  return isIterated === true && targets.length === 1 && targets[0]!.routine?.isGenerator === true;
+}
+
+/** A note holds the place, since simplifying keeps notes. */
+export function expandYield(state: Expansion, { target }: StackFrame): Step[] {
+  if (!target.isConsumed) return [];
+  const place: Step = { kind: "note", text: "", over: [] };
+  state.yields.set(place, target);
+  return [place];
+}
+
+export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>, frame: StackFrame): Step[] {
+  const generator = { ...call.targets[0]!, isConsumed: true as const };
+  const started = state.call({ ...call, targets: [generator] }, frame);
+  const isYield = (step: Step): boolean => state.yields.get(step)?.routine === generator.routine;
+  if (!allSteps(started).some(isYield)) return [...started, ...state.steps([loop], frame)];
+
+  // The generator's steps stand after its call, not in it, so that the body stays in the function that wrote it.
+  const steps = started.flatMap((step) =>
+    step.kind === "call" && allSteps(step.steps).some(isYield) ? [step, ...step.steps.splice(0)] : [step],
+  );
+  const newId = (): string => `s${++state.blockIds}`;
+  const whole = newId();
+  const round = (): Step => {
+    const id = newId();
+    const body = mapExits(state.steps(loop.branches[0]!.steps, frame), (exit) => {
+      if (exit.target !== loop.id) return [exit];
+      return [
+        exit.how === "break" ? { ...exit, target: whole } : { ...exit, how: "break", target: id, written: "continue" },
+      ];
+    });
+    return block("scope", "", body, id);
+  };
+  // The generator's blocks get new ids, or they would catch the body's exits.
+  const ids = new Map<string, string>();
+  const held = new Set(state.stored.map(({ block: { id } }) => id));
+  const renamed = (id: string): string => (held.has(id) ? id : remember(ids, id, newId));
+  const fill = (list: Step[]): Step[] =>
+    list.map((step) => {
+      if (step.kind === "exit")
+        return step.target && step.how !== "throw" ? { ...step, target: renamed(step.target) } : step;
+      if ("branches" in step) return { ...mapBranches(step, fill), ...(step.id && { id: renamed(step.id) }) };
+      return isYield(step) ? round() : step;
+    });
+  state.options.condition(loop.branches[0]!.label);
+  return [block("scope", "", fill(steps), whole)];
+}

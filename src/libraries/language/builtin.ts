@@ -1,0 +1,82 @@
+// What a model can say of a function of the language itself. Such calls are not drawn, but values pass through them.
+
+export interface Builtin {
+  /** Separated by spaces: paths from a global, as `Object.assign` and `console.*`, or methods of any value, as `.map`. */
+  names: string;
+  /** Default: it may call any function that it is given, at any time. */
+  callback?: "never" | "stored" | Callback;
+  /** Default: something that is not known. */
+  result?: Result;
+  /** It puts its arguments, from this one on, into its receiver. */
+  adds?: { from: number; place?: "first" | "last" };
+  /** It moves or removes elements of its receiver. */
+  reorders?: true;
+  /** How it changes its first argument. */
+  changes?: "assigns" | "defines" | "definesEach" | "sets" | "inherits" | "setsPrototype" | "other";
+  /** It only looks at its arguments. */
+  onlyReads?: true;
+  /** It waits for a list of promises: for all of them or the first, and through a failure or not. */
+  combines?: { isRace: boolean; survivesFailure: boolean };
+  /** It hands a function to a promise, as this part of a `try`. */
+  settles?: "then" | "catch" | "finally";
+  /** It runs its receiver, a function, with the arguments after the first or with those in a list. */
+  invokes?: "arguments" | "list";
+}
+
+export interface Callback {
+  /** "each" runs it for the items of a list, "executor" once to settle a new promise, and "later" in another task. */
+  when: "each" | "executor" | "later";
+  /** Which argument it is. Default: the first. */
+  at?: number;
+  /** An element, two of them, the result so far and an element, or the call's own arguments from an index on. */
+  gives?: "element" | "pair" | "fold" | { from: number };
+  /** The list is the first argument, and not the receiver. */
+  isOverArgument?: true;
+  /** The order in which it takes the elements, where that is fixed. */
+  order?: "forwards" | "backwards";
+  /** It may stop before the last element. */
+  stopsEarly?: true;
+  /** It gives the callback's promises back, for its caller to wait for. */
+  keepsPromises?: true;
+}
+
+export type Result =
+  // Made from the arguments.
+  | "first"
+  | "rejection"
+  | "emptyList"
+  | "listOfFirst"
+  | "mapOfFirst"
+  | "valuesOfFirst"
+  | "entriesOfFirst"
+  | "elementOfFirst"
+  | "propertyOfFirst"
+  | "descriptorOfFirst"
+  | "heirOfFirst"
+  | "proxyOfFirst"
+  | "textOfFirst"
+  | "address"
+  | "event"
+  | "promise"
+  | "identity"
+  | "namedSymbol"
+  // Made from the receiver.
+  | "receiver"
+  | "text"
+  | "bound"
+  | "lookup"
+  | "isIncluded"
+  | "element"
+  | "firstElement"
+  | "copy"
+  | "selection"
+  | "reversed"
+  | "entries"
+  | "joined"
+  | "flat"
+  // Made by the callback.
+  | "mapped"
+  | "flatMapped"
+  | "folded"
+  | "then"
+  | "catch";

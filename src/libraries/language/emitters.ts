@@ -1,0 +1,68 @@
+// Objects that run, for an event, the listeners that were given to them for it.
+import { firstConstant, type Library } from "../model.js";
+import type { Builtin } from "./builtin.js";
+
+export const EVENTS = "events";
+
+/** The methods that add a listener. Each takes the event and the listener. */
+export const SUBSCRIBES: Record<string, { isOnce?: true; isFirst?: true }> = {
+  on: {},
+  addListener: {},
+  addEventListener: {},
+  once: { isOnce: true },
+  prependListener: { isFirst: true },
+  prependOnceListener: { isOnce: true, isFirst: true },
+};
+
+/** The option of `addEventListener` that makes it add a listener for one event. */
+export const ONCE_OPTION = "once";
+
+/** The methods that remove one listener, or with no listener all of an event, or with no event all. */
+export const UNSUBSCRIBES = ["off", "removeListener", "removeEventListener", "removeAllListeners", "clearListeners"];
+
+/** The methods that send an event. They are given its name and its data, or an object that has its name. */
+export const EMITS: Record<string, { nameIn?: string }> = {
+  emit: {},
+  emitAsync: {},
+  emitSerial: {},
+  dispatchEvent: { nameIn: "type" },
+};
+
+/** The method that runs where a listener is an object. */
+export const HANDLER = "handleEvent";
+
+/** The packages that run the listeners for `*` after those of each event, and give them its name first. */
+export const WILDCARDS: Record<string, string> = { mitt: "*" };
+
+export const EVENT_TARGETS: Builtin[] = [
+  { names: "EventTarget", result: "identity" },
+  { names: "Event CustomEvent", callback: "never", result: "event" },
+  { names: ".addEventListener", callback: "stored" },
+  { names: ".removeEventListener .removeListener .off .unsubscribe", callback: "never" },
+];
+
+export const emitters: Library = {
+  name: "EventEmitter and its kin",
+  family: "Queues and events",
+  packages: ["node:events", "eventemitter2", "eventemitter3", "mitt", "emittery", "tiny-emitter", "tiny-typed-emitter"],
+  system: EVENTS,
+  rows: [
+    {
+      methods: "emit",
+      when: (call) => call.receiver.package !== "emittery",
+      effect: "send",
+      isSync: true,
+      subject: firstConstant,
+      callback: "never",
+    },
+    { methods: "emit emitAsync emitSerial", effect: "send", subject: firstConstant, callback: "never" },
+    // The module's own `on` and `once` wait for an event.
+    { methods: Object.keys(SUBSCRIBES).join(" "), on: /\(\)/, noise: true, callback: "stored" },
+    {
+      methods: `${UNSUBSCRIBES.join(" ")} setMaxListeners listenerCount listeners eventNames`,
+      noise: true,
+      callback: "never",
+    },
+    { methods: "() EventEmitter EventEmitter2 Emittery TypedEmitter", noise: true, callback: "never" },
+  ],
+};

@@ -1,0 +1,43 @@
+// What is there without an import.
+import type { Library } from "../model.js";
+
+/** The globals that are drawn as packages. */
+export const GLOBAL_PACKAGES = new Map([
+  ["fetch", "fetch"],
+  ["process", "node:process"],
+]);
+
+/** Each of these has every global as a property. */
+export const GLOBAL_OBJECTS = new Set(["globalThis", "global", "window"]);
+
+/** Globals of Node.js and browsers, which the types at hand may not declare. */
+export const HOST_GLOBALS = new Set([
+  ...GLOBAL_PACKAGES.keys(),
+  ...GLOBAL_OBJECTS,
+  ...`console setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate queueMicrotask structuredClone
+    Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal performance crypto require document
+    Request Response Headers atob btoa EventTarget Event CustomEvent`.split(/\s+/),
+]);
+
+/** The names that a value of no known type is taken to have from the language. */
+export const BUILTIN_METHODS = new Set(
+  [Array, String, Number, RegExp, Promise, Object, Function, Date].flatMap(({ prototype }) =>
+    Object.getOwnPropertyNames(prototype),
+  ),
+);
+
+/** The types whose members are known by their path from a global, and not as methods of a value. */
+export const NAMESPACE_TYPES = /^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/;
+
+/** The types that describe one class of the language, and not whatever has their shape. */
+export const CONCRETE_TYPES =
+  /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$|^(Array|Map|Set)Iterator$/;
+
+export const COLLECTION_TYPES = /Map|Set|Array/;
+
+export const nodeProcess: Library = {
+  name: "node:process",
+  family: "Language",
+  packages: ["node:process"],
+  rows: [{ methods: "exit abort", on: /^$/, exits: true }],
+};

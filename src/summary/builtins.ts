@@ -1,0 +1,30 @@
+// Which built-in a call is, as far as its spelling says.
+import type { Builtin } from "../libraries/language/builtin.js";
+import { builtinNamed } from "../libraries/language/index.js";
+import { ts } from "../syntax/compiler.js";
+import {
+  calleeOf,
+  isInvocation,
+  methodCall,
+  nameText,
+  unwrap,
+  callOn,
+  invocationOf,
+  type Invocation,
+} from "../syntax/nodes.js";
+
+export function builtinAsWritten(node: ts.Node): Omit<Builtin, "names"> {
+  if (!isInvocation(node)) return {};
+  const method = methodCall(node);
+  const name = (each: ts.Expression): string => (ts.isIdentifier(each) && nameText(each)) || "";
+  // A function that is imported from a package has the name that it would have as the package's method.
+  return method
+    ? builtinNamed(`${name(unwrap(method.receiver))}.${method.name}`, method.name)
+    : builtinNamed(name(calleeOf(node)), name(calleeOf(node)));
+}
+
+/** The call that runs the function `node`: directly, or through `call` or `apply`. */
+export function callRunning(node: ts.Node): Invocation | undefined {
+  const call = callOn(node);
+  return call && builtinAsWritten(call).invokes ? call : invocationOf(node);
+}

@@ -1,0 +1,144 @@
+// What a run cannot show: marks, words, and code that only a package would run.
+import { expect, test } from "vitest";
+import { arrowsOf, sketch, sketchOf, traceOf } from "../support/flows.js";
+
+const STEPS = "function a() {} function b() {} function c() {}";
+
+test("a counted retry is drawn once, with the branch that a later attempt takes", async () => {
+  const source = `${STEPS} function retry(attempt: number) { if (attempt > 3) return b(); a(); retry(attempt + 1); }
+    export function main() { retry(0); }`;
+  expect(await sketchOf(source)).toBe("retry(choice[attempt > 3: b return] a retry!recursive)");
+});
+
+test("recursion whose constants change nothing is not drawn twice", async () => {
+  const source = `${STEPS} function walk(isRoot: boolean) { a(); walk(false); } export function main() { walk(true); }`;
+  expect(await sketchOf(source)).toBe("walk(a walk!recursive)");
+});
+
+test("a check on what a stand-in returns stays", async () => {
+  const source = `${STEPS} function find(id: string) { return { id }; } function isOpen() { return true; }
+    export function main() { if (!find("1")) a(); if (isOpen()) b(); }`;
+  expect(await sketchOf(source)).toBe('find choice[!find("1"): a] isOpen choice[isOpen(): b]');
+});
+
+const SCENARIOS = `${STEPS} enum Level { Low = "low", High = "high" }
+  const handlers = { create: a, remove: b };
+  function route({ name }: { name: "create" | "remove" }) { handlers[name](); }
+  export function main(event: { name: "create" | "remove" }, dryRun: boolean, level: Level, size: number) {
+    route(event); if (!dryRun) c(); if (level === Level.High) a(); if (size !== 1) b();
+  }`;
+
+test("`given` picks a scenario by parameters and conditions, and a note states it", async () => {
+  const given = { "event.name": "remove", dryRun: false, level: "Level.High", "size === 1": true };
+  expect(await sketchOf(SCENARIOS, { given })).toBe(
+    '"given event.name is remove, dryRun is false, level is Level.High, size === 1" route(b) c a',
+  );
+});
+
+test("a `given` key that matches nothing is reported", async () => {
+  const { warnings } = await traceOf(SCENARIOS, { given: { dryRun: true, dryRn: true } });
+  expect(warnings.join()).toMatch(/`dryRn`/);
+  expect(warnings).toHaveLength(1);
+});
+
+test("keys that name ruled-out code are no mistake, and an ordinal still counts the calls there", async () => {
+  const source = `${STEPS} function deep() { c(); } function run(dry: boolean) { if (dry) { deep(); a(); } a(); }
+    export function main() { run(false); }`;
+  const named = await traceOf(source, { when: { dry: "a trial" }, hide: ["c"] });
+  expect([sketch(named.flow.steps), named.warnings]).toEqual(["run(a)", []]);
+  expect(arrowsOf((await traceOf(source, { labels: { "a@2": "second" } })).flow)).toContain(
+    "main.ts → main.ts: second",
+  );
+});
+
+test("a loop over data stays a loop", async () => {
+  const source = `function save(_id: unknown) {} class Row {}
+    export function main() { for (const id of [1, 2]) save(id); [new Row(), new Row()].forEach(save); }`;
+  expect(await sketchOf(source)).toBe(
+    "loop[for each id of [1, 2]: save] loop[forEach over [new Row(), new Row()]: save]",
+  );
+});
+
+test("a package's `delete` and `bind` run their callbacks, and a function's `bind` does not", async () => {
+  const source = `import app from "server"; import ldap from "ldap"; ${STEPS}
+    export function main(other: any) { app.delete("/o", a); ldap.bind("dn", b); other.delete("/o", c); a.bind(null, b); }`;
+  expect(await sketchOf(source)).toBe(
+    'app.delete!external callback[callback from delete("/o"): a] ldap.bind!external callback[callback from bind("dn"): b] ' +
+      'other.delete!unknown callback[callback from delete("/o"): c]',
+  );
+});
+
+test("only a promise makes a call asynchronous, whatever its type is called", async () => {
+  const source = `class DeliveryPromise { day = 1 } async function send() {}
+    function promise(): DeliveryPromise { return new DeliveryPromise(); } function inferred() { return promise(); }
+    function passes() { return send(); } export function main() { promise(); inferred(); passes(); }`;
+  expect(await sketchOf(source)).toBe("promise inferred(promise) passes!async(send)");
+});
+
+test("an async callback of forEach is not awaited", async () => {
+  const source = `${STEPS} async function remove(_id: string) {}
+    export function main(ids: string[]) { ids.forEach(async (id) => { await remove(id); }); a(); }`;
+  expect(await sketchOf(source)).toBe("callback[forEach over ids, not awaited: remove!async] a");
+});
+
+test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
+  const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();
+    bus.on("*", c); bus.on("order.paid", b); bus.on("order.sent", a);
+    export function main() { bus.emit("order.paid"); }`;
+  const { flow } = await traceOf(source);
+  expect(arrowsOf(flow)).toEqual(["main.ts → events: emit order.paid", "events → main.ts: b", "events → main.ts: c"]);
+  expect(flow.steps[0]).toMatchObject({ effect: { action: "send" }, steps: [{ via: "hop" }, { via: "hop" }] });
+});
+
+test("a listener that is removed does not run, and one that may be is optional", async () => {
+  const source = `import { EventEmitter } from "node:events"; ${STEPS} const bus = new EventEmitter();
+    bus.on("x", a).on("x", b).once("x", c); bus.off("x", a);
+    export function main(quiet: boolean) { if (quiet) bus.off("x", b); bus.emit("x"); }`;
+  expect(await sketchOf(source)).toMatch(/emit!external\(choice\[it listens: b\] choice\[the first time: c\]\)$/);
+});
+
+test("a decorator may return a descriptor with its wrapper", async () => {
+  const source = `${STEPS} function logged(_t: object, _k: string, descriptor: PropertyDescriptor) {
+      return { ...descriptor, value(...args: unknown[]) { a(); return descriptor.value.apply(this, args); } }; }
+    class Shop { @logged buy() { b(); } } export function main() { new Shop().buy(); }`;
+  expect(await sketchOf(source)).toBe("logged.value(a Shop.buy(b))");
+});
+
+test("a module that is chosen while the program runs is unknown, with a hint", async () => {
+  const files = {
+    "plugin.ts": "export interface Plugin { start(): void } export default { start() {} } satisfies Plugin;",
+    "main.ts": `import type { Plugin } from "./plugin";
+      export async function main(name: string) { ((await import(name)).default as Plugin).start(); }`,
+  };
+  const { flow } = await traceOf(files, {}, "main", { why: true });
+  expect(flow.steps).toMatchObject([{ unknown: true, why: expect.stringContaining("those in plugin.ts") }]);
+});
+
+test("a hidden wrapper leaves the function that it wraps, once", async () => {
+  const source = `function charge() {} function span() {}
+    function traced(fn: () => void) { return () => { span(); fn(); }; }
+    export function main(tracing: boolean) { const f = tracing ? traced(charge) : charge; f(); }`;
+  expect(await sketchOf(source, { hide: ["traced"] })).toBe("charge");
+  expect(await sketchOf(source.replace("function traced", "// @seq hide\nfunction traced"))).toBe("charge");
+});
+
+test("nothing follows process.exit or a call that returns never", async () => {
+  const source = `${STEPS} declare function abort(): never;
+    export function main(x: boolean, y: boolean) { if (x) { process.exit(1); a(); } if (y) abort(); b(); }`;
+  expect(await sketchOf(source)).toBe("choice[x: process.exit!external exit] choice[y: abort!unknown throw] b");
+});
+
+test("a method that was not seen to be added, or that a proxy makes up, is marked and not dropped", async () => {
+  const source = `class Till { open() {} } declare function make(key: unknown): () => void;
+    export function main() { (new Till() as any).ring(); new Proxy(new Till(), { get: (_t, key) => (globalThis as any).x[key] }).open(); }`;
+  expect(await sketchOf(source)).toMatch(/^\S*ring!unknown Till.open!unknown$/);
+});
+
+test("a required function keeps its own name", async () => {
+  const files = {
+    "a.ts": "module.exports = function place() {};",
+    "b.ts": "function ship() {} module.exports = { send: ship };",
+    "main.ts": 'const a = require("./a"); const { send } = require("./b"); export function main() { a(); send(); }',
+  };
+  expect(await sketchOf(files)).toBe("place ship");
+});
