@@ -138,7 +138,7 @@ describe("where a comment belongs", () => {
     ["the body of a one-line loop that it trails", "while (a()) b(); // @seq label again", "loop while a(): | >a | >when !a(): | >>break | >again"],
     ["the link of a chain that it trails", "items\n.filter(() => a()) // @seq when all\n.concat(b());", "loop all: | >a | b"],
     ["the block that it opens, for `when`", "if (flag) { // @seq when it rains\na(); }", "when it rains: | >a"],
-    ["the case that it is indented in", "switch (1 as number) {\ncase 1:\n  a();\n  break;\n  // @seq note one\n// @seq note two\ncase 2:\n  b();\n}", "when 1 is 1: | >a | >note: one | else when 1 is 2: | >note: two | >b"],
+    ["the case that it is indented in", "switch (flag as any) {\ncase 1:\n  a();\n  break;\n  // @seq note one\n// @seq note two\ncase 2:\n  b();\n}", "when flag is 1: | >a | >note: one | else when flag is 2: | >note: two | >b"],
   ])("%s", async (_name, body, expected) => {
     expect(await outline(inMain(body) + HELPERS)).toBe(expected);
   });

@@ -36,7 +36,7 @@ import { callOf, callOp } from "./call-ops.js";
 import { foreignRuns, ownRuns, resolveHandover, builtinOps, isOwnMethod } from "./handovers.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget } from "./targets.js";
-import { startedByEvent } from "../libraries/events.js";
+import { resolveEventHandler } from "../libraries/events.js";
 import { withHops } from "../libraries/hops.js";
 import { withListeners } from "./emitters.js";
 import { endingOf } from "./endings.js";
@@ -49,7 +49,7 @@ export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): O
     case "invoke":
       return resolveInvocation(resolver, site, frame);
     case "handover":
-      return startedByEvent(resolveHandover(resolver, site, frame), site.node);
+      return resolveEventHandler(resolver, site, frame) ?? resolveHandover(resolver, site, frame);
     case "implicit":
       return resolveImplicit(resolver, site, frame);
     case "inherit":
