@@ -1,0 +1,99 @@
+import fs from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { trace } from "../../src/index.js";
+import { makeProject, temporaryFolder, TSCONFIG } from "../support/project.js";
+
+const store = (name) => `import type { Store } from "./store"; export class ${name} implements Store { save() {} }`;
+
+/** Each file has a few versions, and starts as its first. `undefined` is no file. */
+const VERSIONS = {
+  "src/order.ts": ["", "audit();"].map(
+    (more) => `import { bus } from "./bus"; import { hooks } from "./hooks"; import { audit } from "@/barrel";
+      import type { Store } from "./store"; import type { Context } from "./context"; import Job from "./job";
+      export function order(store: Store, context: Context, job: Job, held: Held) {
+        store.save(); bus.emit("paid"); hooks.after(); context.sender.send(); job.run(); held.send(); audit(); ${more}
+      }`,
+  ),
+  "src/report.ts": ["", "draw();"].map((more) => `function draw() {} export function report() { draw(); ${more} }`),
+  "src/routes.ts": [
+    `import { app } from "./app"; function list() {} app.get("/orders", () => { list(); });`,
+  ],
+  "src/app.ts": ['import express from "express"; export const app = express(); import "./routes";'],
+  "src/middleware.ts": [undefined, 'import { app } from "./app"; function auth() {} app.use(auth);'],
+  "src/store.ts": ["", "/** @seq participant Vault */\n"].map((note) => `${note}export interface Store { save(): void }`),
+  "src/disk.ts": [store("Disk"), undefined],
+  "src/cloud.ts": [undefined, store("Cloud"), 'import type { Store } from "./store"; export class Cloud {}'],
+  "src/bus.ts": ['import { EventEmitter } from "node:events"; export const bus = new EventEmitter();'],
+  "src/listener.ts": ["", 'function mail() {} bus.on("paid", mail);'].map((code) => `import { bus } from "./bus"; ${code}`),
+  "src/hooks.ts": ["export const hooks = { after() {} }; export function register(hook) { hooks.after = hook; }"],
+  "src/caller.ts": ["", "function count() {} register(count);", "function tally() {} hooks.after = tally;"].map(
+    (code) => `import { hooks, register } from "./hooks"; ${code}`,
+  ),
+  "src/context.ts": ['import type { Sender } from "./sender"; export interface Context { sender: Sender }'],
+  "src/sender.ts": ["Mail", "Text"].map((name) => `export type { ${name} as Sender } from "./senders";`),
+  "src/senders.ts": ["export class Mail { send() {} } export class Text { send() {} }"],
+  "src/globals.ts": ["Mail", "Text"].map((name) => `type Held = import("./senders").${name};`),
+  "src/job.ts": ["export default abstract class Job { abstract run(): void }"],
+  "src/nightly.ts": ["export {};", 'import Base from "./job"; export class Nightly extends Base { run() {} }'],
+  "src/barrel.ts": ["", "\n"].map((gap) => `${gap}export * from "./audit";`),
+  "src/audit.ts": [undefined, "export function audit() {}"],
+  "src/audit/index.ts": ["", "\n"].map((gap) => `${gap}function log() {} export function audit() { log(); }`),
+  "other/barrel.ts": ["export function audit() {}"],
+  "src/unread.ts": ["", "// A comment.\n"].map((comment) => `${comment}export function unread() {}`),
+  "base.json": ["src", "other"].map((folder) => JSON.stringify({ compilerOptions: { paths: { "@/*": [`./${folder}/*`] } } })),
+  "tsconfig.json": [JSON.stringify({ extends: "./base.json", ...JSON.parse(TSCONFIG) })],
+  ".gitignore": [undefined, "disk.ts"],
+};
+const FIRST = Object.fromEntries(Object.entries(VERSIONS).map(([file, [text]]) => [file, text]));
+const EDITS = Object.entries(VERSIONS).flatMap(([file, texts]) => (texts.length > 1 ? texts.map((text) => ({ [file]: text })) : []));
+const ENTRIES = ["order", "report", "get(/orders)"];
+
+async function run(root, cache = true, entries = ENTRIES) {
+  const doings = [];
+  const results = {};
+  for (const entry of entries) {
+    const options = { root, cache, view: { detail: "all" }, onProgress: (doing) => doings.push(doing) };
+    const { flow, warnings } = await trace(entry, options);
+    results[entry] = { flow, warnings };
+  }
+  return { results, doings: [...new Set(doings)] };
+}
+
+const fresh = async (root) => (await run(root, false, ENTRIES.toReversed())).results;
+
+test("after each single edit, and after random ones, the cache changes no answer", async () => {
+  const project = makeProject(FIRST);
+  const singles = EDITS.filter((edit) => Object.entries(edit).every(([file, text]) => FIRST[file] !== text));
+  const first = (await run(project.root)).results;
+  const withoutEffect = [];
+  for (const edit of singles) {
+    const { results } = await run(project.write(edit).root);
+    expect(results, JSON.stringify(edit)).toEqual(await fresh(project.root));
+    const [file] = Object.keys(edit);
+    if (JSON.stringify(results) === JSON.stringify(first)) withoutEffect.push(file);
+    expect((await run(project.write({ [file]: FIRST[file] }).root)).results).toEqual(first);
+  }
+  // The others are edits that a stale answer would have missed.
+  expect(withoutEffect).toEqual(["src/cloud.ts", "src/barrel.ts", "src/unread.ts"]);
+
+  const batches = fc.array(fc.constantFrom(...EDITS), { minLength: 1, maxLength: 4 });
+  for (const edits of fc.sample(batches, { seed: 17, numRuns: Number(process.env.SEQDOC_RUNS ?? 12) })) {
+    project.write(Object.assign({}, ...edits));
+    expect((await run(project.root)).results, JSON.stringify(edits)).toEqual(await fresh(project.root));
+  }
+}, 120_000);
+
+test("only a flow that read the edit is traced again, in a copy of the project too", async () => {
+  const project = makeProject(FIRST);
+  await run(project.root);
+  const copy = temporaryFolder();
+  fs.cpSync(project.root, copy, { recursive: true });
+  expect((await run(copy)).doings).toEqual([]);
+  expect((await run(project.edit("src/unread.ts", "{}", "{ return 1; }").root)).doings).toEqual([]);
+  expect((await run(project.write({ "src/new.ts": 'import "./store";' }).root)).doings).toEqual(["reading the sources"]);
+  expect((await run(project.edit("src/report.ts", "draw();", "draw(); draw();").root)).doings).toEqual([
+    "reading the sources",
+    "tracing src/report.ts#report",
+  ]);
+});
