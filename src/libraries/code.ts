@@ -121,6 +121,8 @@ export interface Destination {
 export interface Search {
   /** The calls and `new`s of these methods or exports of the packages, once for each run of the function that makes them. */
   calls(packages: string[], names: string): LibraryCall[];
+  /** The same for a name that is common, such as `create`, and so only in the files that import the packages. */
+  callsBesideImport(packages: string[], names: string): LibraryCall[];
   /** The assignments to a property of this name on a value of the packages. */
   assignments(packages: string[], name: string): { receiver: PackageValue; value: Expression }[];
   /** What these decorators of the packages stand on. */

@@ -14,7 +14,7 @@ function watchedName(fn) {
   return (statement === fn ? fn : fn.parent).name?.text;
 }
 
-function compile(file, watched) {
+function compile(file, watched, options) {
   const { factory } = ts;
   const watch = (context) => (source) => {
     const visit = (node) => {
@@ -38,7 +38,7 @@ function compile(file, watched) {
     };
     return visit(source);
   };
-  const compilerOptions = { target: "ES2022", module: "CommonJS" };
+  const compilerOptions = { target: "ES2022", module: "CommonJS", ...options };
   return ts.transpileModule(fs.readFileSync(file, "utf8"), { compilerOptions, transformers: { before: [watch] } })
     .outputText;
 }
@@ -47,7 +47,7 @@ function compile(file, watched) {
  * Loads `entryFile` and what it imports. `load()` gives its exports, from a fresh copy of every module.
  * `during(work)` gives the watched functions that `work` entered, and what it threw, if anything.
  */
-export function watchProgram(entryFile) {
+export function watchProgram(entryFile, options = {}) {
   const watched = new Set();
   const compiled = new Map();
   let entered = [];
@@ -55,9 +55,9 @@ export function watchProgram(entryFile) {
   function load(file = entryFile, modules = new Map()) {
     if (modules.has(file)) return modules.get(file).exports;
     if (!compiled.has(file))
-      compiled.set(file, new Function("module", "exports", "require", "$enter", compile(file, watched)));
+      compiled.set(file, new Function("module", "exports", "require", "$enter", compile(file, watched, options)));
     const requireFrom = (specifier) => {
-      if (!specifier.startsWith(".")) return createRequire(import.meta.url)(specifier);
+      if (!specifier.startsWith(".")) return createRequire(file)(specifier);
       const stem = path.resolve(path.dirname(file), specifier.replace(/\.[jt]s$/, ""));
       return load([`${stem}.ts`, `${stem}/index.ts`].find(fs.existsSync), modules);
     };

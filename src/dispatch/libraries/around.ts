@@ -202,7 +202,7 @@ function responds(layout: Layout, target: Target, depth: number): boolean {
 
 /** It throws, or calls something that does and has no use for its result. A package's own is taken to. */
 function mayThrow({ resolver }: Layout, target: Target, cut: Halves | undefined): boolean {
-  if (!cut) return !target.isNoise;
+  if (!cut) return target.form === "external" && !target.isNoise;
   const throws = (inner: Target): boolean =>
     inner.routine ? ownNodes(resolver.scopeOf(inner), ts.isThrowStatement).length > 0 : inner.name === "assert";
   return cut.outcomes.has("throw") || uncaught(cut.before).some((call) => call.targets.some(throws));

@@ -10,8 +10,13 @@ import {
   type Branch,
   type Exit,
 } from "../../flow/model.js";
+import { rowFor } from "../../libraries/rows.js";
+import { ts } from "../../syntax/compiler.js";
+import { nameNode, writtenName } from "../../syntax/names.js";
+import { calleeOf, ownNodes } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
+import { libraryCallsAt } from "./expression.js";
 
 /** How some steps may end: by calling `next`, by an exit before that, or by going on, perhaps with `next` left to a callback. */
 export type Outcome = "next" | "return" | "throw" | "on" | "pending";
@@ -155,6 +160,10 @@ function plain(op: Op, ...outcomes: Outcome[]): Cut {
 
 function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   if (op.kind === "exit") return plain(op, op.how === "return" || op.how === "throw" ? op.how : "on");
+  if (op.kind === "call" && runsNextAtOnce(at, op)) {
+    const { before, ...passed } = cutNext(at, { ...op, hasArguments: false }, following);
+    return { ...passed, before: [op, ...before] };
+  }
   if (op.kind === "call") return op.targets.some(({ isNext }) => isNext) ? cutNext(at, op, following) : cutCall(at, op);
   if (op.kind === "run") {
     const inner = cutRun(at, op);
@@ -162,6 +171,19 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   }
   if (!("branches" in op)) return plain(op, "on");
   return op.kind === "try" ? cutTry(at, op) : cutBlock(at, op);
+}
+
+/** As in `storage.run(store, next)`. */
+function runsNextAtOnce({ resolver: { tracer, project }, frames, next }: Position, { name, site }: CallOp): boolean {
+  const frame = frames.at(-1)!;
+  const isNext = (node: ts.Expression): boolean =>
+    ts.isIdentifier(node) && tracer.valuesOf(node, frame).some(({ key }) => key === next?.key);
+  return ownNodes(frame.scope, ts.isCallExpression)
+    .filter(
+      (node) => writtenName(calleeOf(node)) === name && project.siteOf(nameNode(calleeOf(node))).line === site.line,
+    )
+    .filter((node) => node.arguments.some(isNext))
+    .some((node) => libraryCallsAt(tracer, node, frame).some((call) => rowFor(call)?.row.callback === "now"));
 }
 
 function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
@@ -288,11 +310,6 @@ function cutTarget(at: Position, target: Target): Inner | undefined {
 
 function cutRun(at: Position, run: RunOp): (Omit<Cut, "before"> & { run: RunOp }) | undefined {
   const { call } = run;
-  if (call.targets.some(({ isNext }) => isNext)) {
-    // `.catch(next)` is only called with an error.
-    if (at.nextTakesError) return undefined;
-    return { ...cutNext(at, call, undefined), run };
-  }
   const cuts = call.targets.map((target) => cutTarget(at, target));
   const inner = cuts.find(Boolean);
   const targets = call.targets.map((target, index) => cuts[index]?.target ?? target);

@@ -18,11 +18,10 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { framesAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
-import { declaredExpression, libraryCallsAt, sourceOf } from "./expression.js";
-import { exportsOf, invocationsNamed, searchIn } from "./search.js";
+import { declaredExpression, sourceOf } from "./expression.js";
+import { callsInEachRun, exportsOf, invocationsNamed, searchIn } from "./search.js";
 
 export interface Registration extends ExportedEntry {
   /** The call that registers it, or the declaration that is decorated or exported. */
@@ -52,7 +51,7 @@ function registration(
 /** What a call registers, in each run of its function. */
 export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
   if (!mayRegister(node)) return [];
-  const calls = framesAt(tracer, node).flatMap((frame) => libraryCallsAt(tracer, node, frame));
+  const calls = callsInEachRun(tracer, node, (call) => rowFor(call)?.row.entry !== undefined);
   // An annotation only fills in for callers that cannot be seen.
   const made = calls.filter(({ receiver }) => !receiver.annotated);
   return (made.length > 0 ? made : calls).flatMap((call) => {

@@ -14,7 +14,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { frameAt, framesAt } from "../values/frames.js";
-import { UNKNOWN, type Tracer } from "../values/value.js";
+import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
 import { declaredExpression, expression, libraryCallsAt, sourceOf } from "./expression.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
@@ -32,22 +32,26 @@ function startSearch(tracer: Tracer): Search {
     return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
   };
   const asked =
-    <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean) => T[]) =>
+    <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean, packages: string[]) => T[]) =>
     (packages: string[], names: string): T[] =>
       names.split(/\s+/).flatMap(
         (name) =>
           remember(answers, `${kind} ${name} ${packages}`, () =>
             // Node.js and the browser have globals, which no file imports.
             packages.some((each) => each.startsWith("node:") || project.filesImporting(each).length > 0)
-              ? find(name, (call) => call.name === name && packages.includes(call.receiver.package))
+              ? find(name, (call) => call.name === name && packages.includes(call.receiver.package), packages)
               : [],
           ) as T[],
       );
   return {
     calls: asked("calls", (name, fits) =>
-      invocationsNamed(project, name)
-        .flatMap((node) => framesAt(tracer, node).flatMap((frame) => libraryCallsAt(tracer, node, frame)))
-        .filter(fits),
+      invocationsNamed(project, name).flatMap((node) => callsInEachRun(tracer, node, fits)),
+    ),
+    callsBesideImport: asked("near", (name, fits, packages) =>
+      [...new Set(packages.flatMap((each) => project.filesImporting(each)))]
+        .filter((file) => !project.isInTest(file))
+        .flatMap((file) => project.findIn(file, "calls", name))
+        .flatMap((node) => callsInEachRun(tracer, node, fits)),
     ),
     assignments: (packages, name) =>
       (project.index().writes.get(name) ?? []).flatMap((access) => {
@@ -84,6 +88,12 @@ function startSearch(tracer: Tracer): Search {
       });
     }),
   };
+}
+
+/** Looking for the callers of a function is slow, so it waits until the call is known to fit. */
+export function callsInEachRun(tracer: Tracer, node: Invocation, fits: (call: LibraryCall) => boolean): LibraryCall[] {
+  const callsIn = (frame: Frame): LibraryCall[] => libraryCallsAt(tracer, node, frame).filter(fits);
+  return callsIn(frameAt(tracer, node)).length > 0 ? framesAt(tracer, node).flatMap(callsIn) : [];
 }
 
 /** The text of a constant, or else the declaration that a name stands for. Neither needs a value to be traced. */

@@ -10,6 +10,8 @@ const APP = /^(Express|Application)?\(\)/;
 const RESPONSE = /(^Response\(\)|^Request\(\)\.res|ErrorRequestHandler\(\)\.#2|(?<!Error\w+\(\))\.#1)(\.\w+\(\))*$/;
 const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
 const NEXT = /^NextFunction\(\)$|\.#[23]$/;
+/** The rest of a request, such as `user`, is what middleware put there. */
+const OWN_MEMBERS = /^(app|res|body|cookies|headers?|params|query|get|is|accepts\w*|range|on|pipe|log)$/;
 
 export const EXPRESS: Signature = {
   package: "express",
@@ -30,7 +32,7 @@ const dialect: Dialect = {
   packages: ["express", "express-promise-router"],
   signature: EXPRESS,
   parameterSignature: EXPRESS,
-  adders: "use all",
+  adders: "use",
   read(call, given) {
     if (!isRouter(call.receiver)) return undefined;
     if (call.name === "use") return { paths: ["/"], ...splitPath(given), isPrefix: true };
@@ -51,6 +53,8 @@ export const express: Library = {
   family: "Servers",
   packages: [...dialect.packages, "express-async-handler"],
   plumbing: /^(json|urlencoded|raw|text|static)\(\)$/,
+  members: (owner, name, search) =>
+    name === "locals" || (owner.path === "Request()" && !OWN_MEMBERS.test(name)) ? [search.unknown] : [],
   rows: [
     {
       methods: "()",

@@ -22,7 +22,7 @@ function lastPaths({ receiver }: LibraryCall): string[] {
 const dialect: Dialect = {
   packages: PACKAGES,
   signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
-  adders: "use route all",
+  adders: "use route",
   read(call, given) {
     if (!isApp(call.receiver)) return undefined;
     const bases = call.receiver.calls.flatMap((each) => (each.name === "basePath" ? pathsIn(each.argument(0)) : []));
@@ -51,13 +51,16 @@ export const hono: Library = {
   packages: PACKAGES,
   plumbing:
     /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector)\(\)$/,
+  members: (owner, name, search) => (CONTEXT.test(owner.path) && name === "var" ? [search.unknown] : []),
   rows: [
     { methods: `${ROUTES.join(" ")} on`, on: APP, entry: routeEntry(dialect) },
     { methods: "createMiddleware", noise: true, callback: "never", returns: firstArgument },
     { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
     responseRow("json text html body redirect notFound render newResponse", CONTEXT),
     { ...responseRow("setCookie setSignedCookie deleteCookie", /^$/), subject: (call) => call.argument(1).constant() },
-    { methods: "get set status header", on: CONTEXT, noise: true },
+    // It gives what the project put there.
+    { methods: "get", on: CONTEXT, noise: true, returns: (call) => call.self().property("var") },
+    { methods: "set status header", on: CONTEXT, noise: true },
     { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res)\b/, noise: true },
     { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },
   ],

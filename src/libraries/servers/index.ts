@@ -6,19 +6,7 @@ import { hono } from "./hono.js";
 import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
-import { plumbing, rxjs } from "./plumbing.js";
+import { plumbing } from "./plumbing.js";
 import { trpc } from "./trpc.js";
 
-export const SERVERS: Library[] = [
-  express,
-  koa,
-  fastify,
-  hono,
-  nest,
-  next,
-  trpc,
-  commandLines,
-  schedulers,
-  plumbing,
-  rxjs,
-];
+export const SERVERS: Library[] = [express, koa, fastify, hono, nest, next, trpc, commandLines, schedulers, plumbing];

@@ -8,6 +8,9 @@ const ROUTERS = ["@koa/router", "koa-router"];
 const PACKAGES = ["koa", ...ROUTERS];
 const MADE = /^(Router)?\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(Context\(\)|\.#0)(\.(request|response))?$/;
+/** The rest of a context, `state` above all, is what the project put there. */
+const OWN_MEMBERS =
+  /^(req(uest)?|res(ponse)?|cookies|headers?|params|query|redirect|back|attachment|throw|assert|get|set|append|remove|vary|is|accepts\w*)$/;
 
 function isRouter({ package: name, path }: PackageValue): boolean {
   return ROUTERS.includes(name) && MADE.test(path);
@@ -26,11 +29,6 @@ function prefixOf(router: PackageValue, search: Search): string {
 function mounted(handler: Expression, parent: PackageValue): Mounted[] {
   return handler.origins().flatMap((origin): Mounted[] => {
     const made = origin.calls.at(-1);
-    if (origin.package === "koa-mount" && made) {
-      const prefix = made.arguments.length > 1 ? pathsIn(made.argument(0))[0] : "";
-      const inner = made.arguments.at(-1);
-      return (inner ? mounted(inner, parent) : []).map((each) => ({ ...each, prefix }));
-    }
     if (isApp(origin)) return [{ router: origin }];
     // A router that is given to another is copied into it, middleware and all.
     const isRoutes = isRouter(origin) && (made?.name === "routes" || made?.name === "middleware");
@@ -43,9 +41,12 @@ const dialect: Dialect = {
   signature: { package: "koa", parameters: ["Context", "Next"], next: 1 },
   parameterSignature: { package: "koa", parameters: [undefined, "Context", "Next"], next: 2 },
   seesErrors: true,
-  adders: "use all",
+  adders: "use",
   read(call, given, search) {
-    if (isApp(call.receiver)) return { paths: ["/"], handlers: given, isPrefix: true };
+    if (isApp(call.receiver)) {
+      const mount = given[0]?.origins().find((origin) => origin.package === "koa-mount")?.calls[0];
+      return { paths: ["/"], ...splitPath(mount?.arguments ?? given), isPrefix: true };
+    }
     if (!isRouter(call.receiver)) return undefined;
     // A route may have a name before its path.
     const isNamed = call.name !== "use" && given[1]?.template() !== undefined && call.name !== "register";
@@ -60,6 +61,7 @@ const dialect: Dialect = {
   methodsOf: (call: LibraryCall) =>
     call.name === "register" ? pathsIn(call.argument(1)) : [call.name === "del" ? "delete" : call.name],
   mounted,
+  isRouter: (handler) => handler.name() === "routes",
   isApp,
   combined: (made) => (made.receiver.package === "koa-compose" ? made.arguments : undefined),
 };
@@ -69,6 +71,7 @@ export const koa: Library = {
   family: "Servers",
   packages: [...PACKAGES, "koa-mount", "koa-compose"],
   plumbing: /\.allowedMethods\(\)$/,
+  members: (owner, name, search) => (owner.path === "Context()" && !OWN_MEMBERS.test(name) ? [search.unknown] : []),
   rows: [
     { methods: `${HTTP_METHODS} del all`, on: MADE, entry: routeEntry(dialect) },
     { methods: "register", on: MADE, entry: routeEntry(dialect, (call) => [call.argument(2)]) },

@@ -28,14 +28,15 @@ export interface Route {
 /** The application that serves a controller. Where none is seen to start, every module counts. */
 export function applicationOf(controller: Expression, search: Search): Application {
   const all = search
-    .calls(CORE, "create")
+    .callsBesideImport(CORE, "create")
     .filter(({ receiver }) => receiver.path === "NestFactory")
     .map((call) => ({ call, modules: once(() => modulesUnder(call.argument(0))) }));
   const serves = ({ modules }: (typeof all)[number]): boolean =>
     modules().some((module) => listed(module, "controllers").some((each) => each.mayBe(controller)));
-  const started = all.length === 1 ? all[0] : all.find(serves);
+  const isAlone = all.every(({ call }) => call.argument(0).mayBe(all[0]!.call.argument(0)));
+  const started = isAlone ? all[0] : all.find(serves);
   const isIts = ({ calls: [first] }: PackageValue): boolean =>
-    first ? started?.call.order(first) === 0 : all.length <= 1;
+    first ? started?.call.argument(0).mayBe(first.argument(0)) === true : isAlone;
   return {
     calls: (names) =>
       search
@@ -79,7 +80,7 @@ export function declaredPaths({ decorator, owner }: Decorated, search: Search): 
   const paths = (given: Expression | undefined): string[] => (given?.isGiven() ? pathsIn(given) : [""]);
   const options = decoratorsNamed(owner, "Controller")[0]?.argument(0);
   const bases = paths(isOptions(options) ? options!.property("path") : options);
-  const routers = search.calls(CORE, "register").filter(({ receiver }) => receiver.path === "RouterModule");
+  const routers = search.callsBesideImport(CORE, "register").filter(({ receiver }) => receiver.path === "RouterModule");
   const prefix = routers.map((call) => modulePath(call.argument(0), owner)).find(Boolean) ?? "";
   return bases.flatMap((base) => paths(decorator.argument(0)).map((path) => joinPaths(prefix, base, path)));
 }
@@ -150,9 +151,14 @@ export function middlewareOf(application: Application, route: Route, whole: stri
   const applied = application
     .own(chains, (call) => call.argument(0))
     .flatMap((call): Hook[] => {
+      // Without the package's types, `consumer.apply(…)` reads as a call of `consumer` itself.
+      const links = [...call.receiver.calls, call].map((each) => ({
+        ...each,
+        name: each.name === "()" ? "apply" : each.name,
+      }));
       const given = (name: string): Expression[] =>
-        [...call.receiver.calls, call]
-          .slice(call.receiver.calls.findLastIndex((each) => each.name === "apply"))
+        links
+          .slice(links.findLastIndex((each) => each.name === "apply"))
           .flatMap((each) => (each.name === name ? each.arguments : []))
           .flatMap((each) => each.elements());
       const fits = anyOf(given("forRoutes").map((each) => takes(each, route, true)));

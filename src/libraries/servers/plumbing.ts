@@ -8,14 +8,6 @@ export const plumbing: Library = {
     response-time multer hpp express-validator celebrate express-winston express-useragent express-mongo-sanitize
     koa-body koa-bodyparser @koa/bodyparser @koa/cors @koa/multer koa-helmet koa-compress
     koa-logger koa-json koa-static koa-etag koa-conditional-get koa-useragent koa-pino-logger @hono/zod-validator
-    @hono/valibot-validator http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
-  rows: [{ methods: "*", noise: true }],
-};
-
-/** NestJS's interceptors are written with it. Its operators only say what will happen to a value. */
-export const rxjs: Library = {
-  name: "RxJS",
-  family: "Noise",
-  packages: ["rxjs"],
+    @hono/valibot-validator @hono/standard-validator http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
   rows: [{ methods: "*", noise: true }],
 };

@@ -17,7 +17,6 @@ export interface Addition {
 
 export interface Mounted {
   router: PackageValue;
-  prefix?: string;
   /** Whether its middleware runs only for its own routes. */
   keepsToItself?: boolean;
 }
@@ -27,7 +26,7 @@ export interface Dialect {
   packages: string[];
   signature: Signature;
   seesErrors?: true;
-  /** The methods that add middleware or mount a router. */
+  /** The methods that add middleware or mount a router, beside `all`. */
   adders: string;
   /** @param given The call's arguments. */
   read(call: LibraryCall, given: Expression[], search: Search): Addition | undefined;
@@ -35,6 +34,8 @@ export interface Dialect {
   methodsOf(call: LibraryCall): string[];
   /** The routers that a handler stands for, where `parent` is given it. */
   mounted(handler: Expression, parent: PackageValue): Mounted[];
+  /** Whether a handler is written as a router, where it cannot be traced to one. */
+  isRouter?(handler: Expression): boolean;
   /** Whether requests come to it without another router in front. */
   isApp(router: PackageValue): boolean;
   /** The middleware that a package's function made into one. */
@@ -118,7 +119,10 @@ function allAdditions(dialect: Dialect, search: Search): Added[] {
   return remember(
     remember(additionsByDialect, search, () => new Map()),
     dialect,
-    () => search.calls(dialect.packages, dialect.adders).flatMap((call) => read(dialect, call, search)),
+    () =>
+      [...search.calls(dialect.packages, dialect.adders), ...search.callsBesideImport(dialect.packages, "all")].flatMap(
+        (call) => read(dialect, call, search),
+      ),
   );
 }
 
@@ -141,11 +145,9 @@ function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][]
     .filter((added) => way.length < MOST_MOUNTS && way.every((at) => at.added !== added))
     .flatMap((added) =>
       added.handlers.flatMap((handler, index) =>
-        dialect
-          .mounted(handler, added.call.receiver)
-          .filter(({ router }) => router.isOfSameObject(inner.call.receiver))
-          .slice(0, 1)
-          .flatMap(({ prefix = "" }) => added.paths.map((at) => ({ added, index, path: joinPaths(at, prefix, path) }))),
+        dialect.mounted(handler, added.call.receiver).some(({ router }) => router.isOfSameObject(inner.call.receiver))
+          ? added.paths.map((prefix) => ({ added, index, path: joinPaths(prefix, path) }))
+          : [],
       ),
     );
   return mounts.length === 0 ? [way] : mounts.flatMap((mount) => waysTo(dialect, search, [mount, ...way]));
@@ -205,11 +207,11 @@ function hooksFor(
   if (!fits || above.includes(added.call)) return [];
   return added.handlers.flatMap((handler): Hook[] => {
     const [mounted] = dialect.mounted(handler, added.call.receiver);
-    if (!mounted) return [{ handler, when: whenAll(outer, fits) }];
+    if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits) }];
     if (mounted.keepsToItself) return [];
     return additionsOn(dialect, search, mounted.router)
       .flatMap((inner) => {
-        const paths = added.paths.flatMap((at) => inner.paths.map((each) => joinPaths(at, mounted.prefix ?? "", each)));
+        const paths = added.paths.flatMap((at) => inner.paths.map((each) => joinPaths(at, each)));
         const when = whenAll(outer, inner.call.conditionBeside(added.call));
         return hooksFor(dialect, search, { ...inner, paths }, path, when, [...above, added.call]);
       })

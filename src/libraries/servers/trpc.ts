@@ -8,13 +8,11 @@ const OPTIONS = /^Options\(\)$|\.#0$/;
 const SIGNATURE: Signature = { package: "@trpc/server", parameters: ["Options"], next: 0 };
 
 /** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
-function functionsOf(given: Expression): Layer[] {
-  const [made] = given.origins().filter((origin) => PACKAGES.includes(origin.package));
+function functionsOf(given: Expression, unnamed: string | undefined): Layer[] {
+  const made = given.origins().find((origin) => PACKAGES.includes(origin.package));
   const links = made?.calls.filter(({ name }) => /(^m|M)iddleware$|pipe$/.test(name));
-  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE }];
-  return links.flatMap((link) =>
-    functionsOf(link.argument(0)).map((layer) => ({ unnamed: link.heldAs() ?? given.name(), ...layer })),
-  );
+  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, unnamed }];
+  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? unnamed));
 }
 
 /** Each link of the chain that built a procedure adds its middleware after that of the links before it. */
@@ -23,7 +21,7 @@ function layersOf(chain: LibraryCall[]): Layer[] {
     const given = call.argument(0);
     if (call.name.endsWith("concat")) return layersOf(given.origins()[0]?.calls ?? []);
     if (call.name === "input" && given.isFunction()) return [{ kind: "before", handler: given, unnamed: "input" }];
-    return call.name === "use" ? functionsOf(given).map((layer) => ({ unnamed: call.heldAs(), ...layer })) : [];
+    return call.name === "use" ? functionsOf(given, call.heldAs()) : [];
   });
 }
 

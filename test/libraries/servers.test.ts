@@ -1,0 +1,139 @@
+// Each fixture runs on its real package, on loopback, and what it enters is held against its flows.
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
+import { trace } from "../../src/index.js";
+import { arrowsOf } from "../support/flows.js";
+import { isPath } from "../support/paths.js";
+import { makeProject } from "../support/project.js";
+import { watchProgram } from "../support/record.js";
+
+const OPTIONS = { experimentalDecorators: true, emitDecoratorMetadata: true, esModuleInterop: true };
+const TSCONFIG = JSON.stringify({
+  compilerOptions: { ...OPTIONS, strict: true, lib: ["esnext"], types: [], moduleResolution: "bundler" },
+});
+
+/** For each route its usual run, and its arrows to the guards and to the client. A `!` marks a guard. */
+const SERVERS = {
+  express: {
+    "PUT /api/loans/:id": {
+      run: "timed verify loadLoan hasRole check save",
+      arrows: `express.json; timed; middleware!; loadLoan; requireRole!; sendStatus; caught!; cookie seen; json;
+        translate; report; sendStatus`,
+    },
+    "GET /api/shelves/archive": { run: "timed hasRole note", unreached: ["translate", "report"] },
+    "POST /api/cards": { run: "timed hasRole save", handler: "Cards.issue", unreached: ["translate", "report"] },
+  },
+  koa: {
+    "PUT /api/v1/loans/:id": {
+      run: "stored errors open shared signedIn inTransaction begin save commit close",
+      arrows: `stored; errors; shared; signedIn!; transaction; set seen; redirect; transaction, after next;
+        errors, after next; errors, after next`,
+    },
+  },
+  hono: {
+    "PUT /api/loans/:id": {
+      run: "open isMember save count close",
+      arrows: `cors; middleware; signedIn!; text; setCookie seen; json; onError; text; signedIn, after next; onError;
+        text; middleware, after next; onError; text`,
+    },
+  },
+  fastify: {
+    "PUT /api/loans/:id": {
+      run: "first late signedIn validated parsed Store.save stamp logged",
+      arrows: `first; late; signedIn!; send; validated; parsed; send; errorHandler; send; stamp; logged`,
+    },
+    "POST /api/cards": { run: "first late parsed signedIn stamp logged", unreached: ["unused"] },
+  },
+  nest: {
+    "PUT /api/v2/library/loans/:id": {
+      run: `stamp Tenant.use Provided.canActivate Global.canActivate Inherited.canActivate SignedIn.canActivate
+        Roles.canActivate Last.canActivate Audit.intercept findUser Trim.transform Trim.transform ParseId.transform
+        Loans.renew DiskStore.save Relay.send Mail.send Mail.send Text.send audit`,
+      handler: "LoansController.renew",
+      arrows: `stamp; Tenant; Provided!; Global!; Inherited!; SignedIn!; Roles!; Last!; Audit; User; Trim; Trim; ParseId;
+        Audit, after next; NotFound; json; Fallback; sendStatus; Fallback; sendStatus`,
+    },
+  },
+  trpc: {
+    renew: {
+      request: "POST /library.loans.renew",
+      run: "open count isMember parseId Store.save close",
+      arrows: `timed; publicProcedure; protectedProcedure!; parseId; timed, after next`,
+    },
+  },
+};
+
+/** One that succeeds, one that fails in the handler, one that is refused, and one with no role. */
+const REQUESTS = [
+  { id: "7", role: "member" },
+  { id: "0", role: "member" },
+  { id: "7", role: "guest" },
+  { id: "7", role: "" },
+];
+
+async function recordRuns(program, port, route) {
+  const [method, address] = route.split(" ");
+  const runs = [];
+  for (const { id, role } of REQUESTS) {
+    const { calls, error } = await program.during(async () => {
+      const headers = { "x-role": role, "content-type": "application/json", connection: "close" };
+      const body = method === "GET" ? undefined : address.includes(".") ? `"${id}"` : "{}";
+      const url = `http://127.0.0.1:${port}${address.replace(":id", id)}`;
+      await (await fetch(url, { method, headers, body, redirect: "manual" })).text();
+      // A hook may run after the response is sent.
+      await pause(5);
+    });
+    if (error) throw error;
+    runs.push(calls);
+  }
+  return runs;
+}
+
+function projectOf(folder, isInstalled) {
+  const files = fs.readdirSync(folder).map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]);
+  const { root } = makeProject({ ...Object.fromEntries(files), "tsconfig.json": TSCONFIG });
+  if (isInstalled) fs.symlinkSync(path.join(import.meta.dirname, "node_modules"), path.join(root, "node_modules"));
+  return root;
+}
+
+function outerArrows({ steps }) {
+  return allCalls(steps)
+    .filter(({ via, to }) => via === "around" || to === "actor")
+    .map(({ label, guard }) => label + (guard ? "!" : ""))
+    .join("; ");
+}
+
+describe.each(Object.entries(SERVERS))("%s", (name, routes) => {
+  it("has every real run as a path, and draws nothing that does not run", async () => {
+    const folder = path.join(import.meta.dirname, "fixtures/servers", name);
+    const program = watchProgram(path.join(folder, "main.ts"), OPTIONS);
+    const server = await program.load().start();
+    onTestFinished(() => void server.close());
+    if (!server.listening) await once(server, "listening");
+    const [bare, installed] = [projectOf(folder, false), projectOf(folder, true)];
+
+    for (const [symbol, { run, arrows, handler, request = symbol, unreached = [] }] of Object.entries(routes)) {
+      const all = await recordRuns(program, server.address().port, request);
+      const runs = all.map((calls) => calls.filter((each) => each !== handler));
+      expect.soft(runs[0]).toEqual(run.split(/\s+/));
+
+      const flowIn = async (root) =>
+        (await trace(symbol, { root, cache: false, view: { detail: "all", depth: 9 } })).flow;
+      const flow = await flowIn(bare);
+      expect
+        .soft(flow)
+        .toMatchObject({ actor: "client", label: symbol === request ? symbol : "mutation library.loans.renew" });
+      expect.soft(runs.filter((each) => !isPath(flow.steps, each, program.watched))).toEqual([]);
+      const drawn = allCalls(flow.steps).flatMap(({ callee }) => (program.watched.has(callee) ? [callee] : []));
+      expect.soft(drawn.filter((callee) => !runs.flat().includes(callee))).toEqual(unreached);
+      expect.soft(isPath(flow.steps, runs[0].toReversed(), program.watched)).toBe(false);
+      if (arrows === undefined) continue;
+      expect.soft(outerArrows(flow)).toBe(arrows.replace(/\s+/g, " "));
+      expect.soft(arrowsOf(await flowIn(installed))).toEqual(arrowsOf(flow));
+    }
+  });
+});
