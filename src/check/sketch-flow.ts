@@ -8,42 +8,84 @@ import { Runs } from "../diagram/runs.js";
 import { arrowsIn, type Arrow, type Part } from "../formats/read-sketch.js";
 import { checkOrder, type Ordered } from "./sketch-order.js";
 
-/** Most sketches tie nothing deeper than this, and the whole of a large flow is slow to find. */
-const SHALLOW = 3;
+/** Most sketches tie nothing deeper than this. */
+const SHALLOW = 2;
+/** A flow with more calls than this is not opened further: each level takes several times as long as the last. */
+const MOST_CALLS = 300;
+/** Room enough for a story to show every effect that it finds. */
+const WIDE_BUDGET = 200;
 
 export interface Held extends Ordered, Traced {
   /** The entry itself, and then every call of the flow. */
   calls: Call[];
   /** The tied arrows whose calls the flow does not make. */
   missing: Arrow[];
+  /** Whether the whole flow was looked at. */
+  isWhole: boolean;
+}
+
+/** Whether some of the flow was not looked into. */
+function hasFolds({ steps }: Flow): boolean {
+  return allCalls(steps).some(({ folded }) => folded);
 }
 
 export async function holdSketch(cache: Cache, symbol: string, view: View, parts: Part[]): Promise<Held> {
   const ties = new Map(arrowsIn(parts).flatMap((arrow) => (arrow.tie ? [[arrow, readTie(arrow.tie)] as const] : [])));
-  const ask = (more: View): Promise<Traced> => cache.ask("flow", symbol, { ...view, ...more }, false);
 
-  async function hold(traced: Traced): Promise<Held> {
+  async function hold(traced: Traced & { isStory?: true }): Promise<Held> {
     const entry = asCall(traced.flow);
     const calls = allCalls([entry]);
     const matches = new Map<Arrow, Call[]>();
     for (const [arrow, tie] of ties) matches.set(arrow, await callsFor(cache, tie, calls, traced.flow));
     const missing = [...ties.keys()].filter((arrow) => matches.get(arrow)!.length === 0);
-    return { ...traced, ...checkOrder(parts, matches, new Runs(entry)), calls, missing };
+    return {
+      ...traced,
+      ...checkOrder(parts, matches, new Runs(entry)),
+      calls,
+      missing,
+      isWhole: !traced.isStory && !hasFolds(traced.flow),
+    };
   }
 
-  if (view.depth !== undefined) return hold(await ask({}));
-  const shallow = await hold(await ask({ depth: SHALLOW }));
+  // `save@2` counts calls, so it needs the fullest flow. Any other tie is true as soon as one view bears it out.
   const isCounted = [...ties.values()].some(({ ordinal }) => ordinal !== undefined);
-  if (shallow.missing.length + shallow.disorders.length === 0 && !isCounted) return shallow;
-  const whole = await ask({});
-  if (!whole.hitLimit) return hold(whole);
-  // The whole is too large, so only the calls that lead to a tie are opened.
-  const expand = new Set(view.expand);
-  for (const arrow of [...shallow.missing, ...shallow.disorders.map((each) => each.arrow)]) {
-    const { flow } = await ask({ to: ties.get(arrow)!.name });
-    for (const { callee, steps } of allCalls(flow.steps)) if (steps.length > 0) expand.add(callee);
+  const names = [...ties.values()].map(({ name }) => name);
+  const faultsOf = ({ missing, disorders }: Held): number => missing.length * ties.size + disorders.length;
+  let best: Held | undefined;
+  for await (const traced of viewsOf(cache, symbol, view, names)) {
+    if (traced.isStory && isCounted) continue;
+    const held = await hold(traced);
+    if (!best || isCounted || faultsOf(held) <= faultsOf(best)) best = held;
+    if (faultsOf(best) === 0 && !isCounted) break;
   }
-  return hold(await ask({ depth: SHALLOW, expand: [...expand] }));
+  return best!;
+}
+
+/** Every write and send of the flow. In one too large to open whole, those that a story can find. */
+export async function effectsOf(cache: Cache, symbol: string, view: View): Promise<Call[]> {
+  let calls: Call[] = [];
+  for await (const { flow } of viewsOf(cache, symbol, view, [])) calls = [...calls, ...allCalls(flow.steps)];
+  return calls.filter(({ effect }) => effect && effect.action !== "read");
+}
+
+/** Ever more of the flow: level by level while it stays small, and then its story, which goes deep where things happen. */
+async function* viewsOf(
+  cache: Cache,
+  symbol: string,
+  view: View,
+  names: string[],
+): AsyncGenerator<Traced & { isStory?: true }> {
+  const ask = (more: View): Promise<Traced> => cache.ask("flow", symbol, { ...view, ...more }, false);
+  if (view.depth !== undefined || view.detail !== undefined) return yield await ask({ detail: view.detail ?? "all" });
+  for (let depth = SHALLOW, size = 0; size <= MOST_CALLS; depth += size < MOST_CALLS / 10 ? depth : 1) {
+    const traced = await ask({ detail: "all", depth });
+    yield traced;
+    if (!hasFolds(traced.flow)) return;
+    size = traced.hitLimit ? Infinity : allCalls(traced.flow.steps).length;
+  }
+  // A story shows every call that has words, and a reply leaves its label as it is.
+  const replies = Object.fromEntries(names.map((name) => [name, name]));
+  yield { ...(await ask({ detail: "story", budget: WIDE_BUDGET, replies })), isStory: true };
 }
 
 function asCall({ entry, label, owner, site, steps }: Flow): Call {

@@ -1,4 +1,5 @@
 // Holds the order of a sketch's tied arrows against the runs of a flow.
+import { once } from "../base/collections.js";
 import type { Call } from "../flow/model.js";
 import type { Runs } from "../diagram/runs.js";
 import type { Arrow, Part } from "../formats/read-sketch.js";
@@ -36,15 +37,16 @@ export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, runs: Run
   function pass(arrow: Arrow, { calls, above }: Position): Position {
     const all = matches.get(arrow) ?? [];
     if (all.length === 0) return { calls, above };
-    const [possible, followers] = [calls && runs.after(calls), runs.after(all)];
+    const possible = calls && runs.after(calls);
     const fitting = all.filter((call) => possible?.has(call) ?? true);
+    const placed = fitting.length > 0 ? fitting : all;
+    const followers = once(() => placed.map((call) => runs.after([call])));
     const isReversed = (other: Arrow): boolean =>
       !all.some((call) => later.get(other)!.has(call)) &&
-      ordered.placed.get(other)!.some((call) => followers.has(call));
+      followers().every((after) => ordered.placed.get(other)!.every((call) => after.has(call)));
     const reversed = above.findLast(isReversed);
     if (reversed || fitting.length === 0)
       ordered.disorders.push({ arrow, above: reversed ?? above.at(-1)!, isReversed: reversed !== undefined });
-    const placed = fitting.length > 0 ? fitting : all;
     ordered.placed.set(arrow, placed);
     later.set(arrow, runs.after(placed));
     // One arrow in the wrong place is one finding, so what follows it starts afresh.

@@ -4,12 +4,12 @@ import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { nearMatches } from "../base/words.js";
 import type { Config } from "../config/load.js";
-import { viewSchema, type View } from "../config/view.js";
+import { viewSchema } from "../config/view.js";
 import { readYaml } from "../config/yaml.js";
 import { isNamedBy, ownName, readTie } from "../diagram/ties.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem } from "../flow/analysis.js";
-import { allCalls, type Call } from "../flow/model.js";
+import { type Call } from "../flow/model.js";
 import { mergeViews, ownKeys } from "../flow/options.js";
 import type { Arrow } from "../formats/read-sketch.js";
 import type { Fence, Page } from "../pages/page.js";
@@ -34,7 +34,7 @@ interface Fault {
 }
 
 export async function surveySketch(config: Config, cache: Cache, page: Page, fence: Fence): Promise<SurveyedSketch> {
-  const [{ readSketch, arrowsIn }, { holdSketch }] = await Promise.all([
+  const [{ readSketch, arrowsIn }, { holdSketch, effectsOf }] = await Promise.all([
     import("../formats/read-sketch.js"),
     import("./sketch-flow.js"),
   ]);
@@ -67,11 +67,21 @@ export async function surveySketch(config: Config, cache: Cache, page: Page, fen
   }
 
   // The defaults that leave calls out are meant for drawn diagrams. A sketch may tie any call.
-  const { hide, leaf, to: _to, depth: _depth, ...defaults } = config.view;
-  const view = mergeViews({ ...defaults, detail: "all" }, own);
+  const {
+    hide,
+    leaf,
+    to: _to,
+    depth: _depth,
+    detail: _detail,
+    errors: _errors,
+    given: _given,
+    ...defaults
+  } = config.view;
+  const view = mergeViews(defaults, own);
   const held = await holdSketch(cache, match.symbol, view, parts);
   // A key may name a call that lies deeper than the sketch needed to look.
-  const unused = held.calls.some(({ folded }) => folded) ? [] : ownKeys(own, held.unusedKeys);
+  const unused = held.isWhole ? ownKeys(own, held.unusedKeys) : [];
+  const effects = complete ? await effectsOf(cache, match.symbol, mergeViews({ hide, leaf }, view)) : [];
   const faults = [
     ...unused.map(({ option, key }) => ({
       line,
@@ -79,14 +89,12 @@ export async function surveySketch(config: Config, cache: Cache, page: Page, fen
     })),
     ...held.missing.map((arrow) => missingCall(symbol, arrow, arrows, held)),
     ...misordered(symbol, held),
-    ...(complete
-      ? await undrawnEffects(cache, match.symbol, mergeViews({ hide, leaf }, view), arrows, { line, symbol })
-      : []),
+    ...undrawnEffects(symbol, effects, arrows, line),
   ];
   return result(faults, entry, held);
 }
 
-function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, placed }: Held): Fault {
+function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, placed, isWhole }: Held): Fault {
   const tie = readTie(arrow.tie!);
   const tied = new Set([...placed.values()].flat());
   const free = calls.slice(1).filter((call) => !tied.has(call));
@@ -108,7 +116,7 @@ function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, pla
   const hint = nearest ? ` The nearest call is \`${nearest.label}\` (${placeOf(nearest)}).` : "";
   return {
     line: arrow.line,
-    message: `This arrow is tied to \`${arrow.tie}\`, which \`${symbol}\` does not call.${hint} Correct the arrow, or remove it.`,
+    message: `This arrow is tied to \`${arrow.tie}\`, which \`${symbol}\` does not call${isWhole ? "" : " as far as it was searched"}.${hint} Correct the arrow, or remove it.`,
     source: (nearest ?? calls[0]!).site,
   };
 }
@@ -130,23 +138,10 @@ function misordered(symbol: string, { disorders, placed }: Held): Fault[] {
 }
 
 /** One arrow stands for all the effects that have one system and one label, and for no others. */
-async function undrawnEffects(
-  cache: Cache,
-  entry: string,
-  view: View,
-  arrows: Arrow[],
-  { line, symbol }: { line: number; symbol: string },
-): Promise<Fault[]> {
-  const { flow, hitLimit } = await cache.ask("flow", entry, view, false);
-  if (hitLimit)
-    return [
-      {
-        line,
-        message: `The flow of \`${symbol}\` is too large to find all its writes and sends. Narrow it with \`depth\`, \`hide\` or \`leaf\`.`,
-      },
-    ];
-  const effects = allCalls(flow.steps).filter(({ effect }) => effect && effect.action !== "read");
-  const undrawn = new Set([...groupBy(effects, ({ to, label }) => `${to} ${label}`).values()].map(([first]) => first));
+function undrawnEffects(symbol: string, effects: Call[], arrows: Arrow[], line: number): Fault[] {
+  const undrawn = new Set(
+    [...groupBy(effects, ({ effect, label }) => `${effect!.system} ${label}`).values()].map(([first]) => first),
+  );
   const choices = arrows.flatMap(({ tie }) =>
     tie ? [[...undrawn].filter((call) => isNamedBy(readTie(tie), call))] : [],
   );

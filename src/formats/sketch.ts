@@ -11,9 +11,9 @@ import { callIn, NO_TIE } from "./read-sketch.js";
 const KEYWORD =
   /^(box|participant|actor|create|destroy|loop|rect|opt|alt|else|par|par_over|and|critical|option|break|end|left|right|links?|properties|details|over|note|(de)?activate|title|accTitle|accDescr|sequenceDiagram|autonumber|off|as|x.*)$/i;
 
-export function toSketch(flow: Flow): string {
+export function toSketch(flow: Flow, symbol = flow.entry): string {
   const { drawing } = fitForMermaid(draw(flow));
-  return toMermaid(drawing, { ids: plainNames(drawing), heading: flow.entry, tieOf });
+  return toMermaid(drawing, { ids: plainNames(drawing), heading: symbol, tieOf });
 }
 
 /** Names that are easy to type: the label itself where it can be one. */
@@ -29,6 +29,6 @@ function plainNames(drawing: Drawing): Map<string, string> {
 function tieOf({ arrow, label, callee = "", role, subject }: Message): string | undefined {
   if (arrow === "reply") return callIn(label) && NO_TIE;
   const name = ownName(callee);
-  const isNamed = name !== "(anonymous)" && !(role && role !== "guard") && !label.startsWith(`${name} `);
+  const isNamed = callIn(`${name}()`) === name && !(role && role !== "guard") && !label.startsWith(`${name} `);
   return isNamed ? [name, subject].filter(Boolean).join(" ") : label;
 }

@@ -11,7 +11,8 @@ export interface Written {
 interface Format {
   /** Of the files that `export` writes. A format with none is for `trace` alone. */
   extension?: string;
-  write(flow: Flow): Promise<Written>;
+  /** @param symbol The entry as it was asked for, which may have a path that `flow.entry` lacks. */
+  write(flow: Flow, symbol?: string): Promise<Written>;
 }
 
 export const FORMATS = {
@@ -29,7 +30,9 @@ export const FORMATS = {
     extension: "puml",
     write: async (flow) => ({ output: (await import("./plantuml.js")).toPlantUml(flow) }),
   },
-  sketch: { write: async (flow) => ({ output: (await import("./sketch.js")).toSketch(flow) }) },
+  sketch: {
+    write: async (flow, symbol?: string) => ({ output: (await import("./sketch.js")).toSketch(flow, symbol) }),
+  },
 } satisfies Record<string, Format>;
 
 export type FlowFormat = keyof typeof FORMATS;
