@@ -68,7 +68,7 @@ function callTo(resolver: Resolver, run: Omit<Run, "functions">, targets: Target
     usesResult: false,
     rejects: run.isCaught,
     ...(run.isHop && { via: "hop" }),
-    ...(run.isHook && { via: "hook" as never }),
+    ...(run.isHook && { via: "hook" }),
   });
   return calls.map((call) => ({
     ...call,

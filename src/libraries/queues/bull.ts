@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, JOB_ENTRY, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 
 /** Bull's own name for a job that was given none. */
 const UNNAMED = "__default__";
@@ -73,9 +73,9 @@ export const bull: Library = {
     },
     {
       methods: "process",
-      entry: { ...JOB_ENTRY, label: (call) => shownName(nameProcessed(call)) ?? queueName(call.receiver) },
+      entry: jobEntry((call) => shownName(nameProcessed(call)) ?? queueName(call.receiver)),
     },
-    { methods: "Process", entry: { ...JOB_ENTRY, label: (call) => shownName(nameGiven(call, UNNAMED)) } },
+    { methods: "Process", entry: jobEntry((call) => shownName(nameGiven(call, UNNAMED))) },
     ...MANAGING_ROWS,
     { methods: "()", noise: true },
   ],

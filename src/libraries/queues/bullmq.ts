@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, JOB_ENTRY, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 
 /** A flow nests no deeper than this in practice, and one that is built by recursion must end somewhere. */
 const MOST_FLOW_LEVELS = 5;
@@ -78,8 +78,8 @@ export const bullmq: Library = {
       },
       receive,
     ),
-    { methods: "Worker", entry: { ...JOB_ENTRY, label: queueOfWorker, handler: (call) => call.argument(1) } },
-    { methods: "Processor", entry: { ...JOB_ENTRY, label: (call) => nameGiven(call, "default"), method: "process" } },
+    { methods: "Worker", entry: { ...jobEntry(queueOfWorker), handler: (call) => call.argument(1) } },
+    { methods: "Processor", entry: { ...jobEntry((call) => nameGiven(call, "default")), method: "process" } },
     ...MANAGING_ROWS,
     { methods: "Queue FlowProducer QueueEvents WorkerHost", noise: true },
   ],

@@ -1,5 +1,6 @@
 // What Bull and BullMQ share, with and without NestJS.
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Registers } from "../entries.js";
 import type { Row } from "../model.js";
 import type { Run } from "../runs.js";
 
@@ -50,7 +51,10 @@ export function addRow(
   };
 }
 
-export const JOB_ENTRY = { kind: "job", actor: "queue" } as const;
+/** @param nameOf Gives the name of the jobs that a processor takes, or else of its queue. */
+export function jobEntry(nameOf: (call: LibraryCall) => string | undefined): Registers {
+  return { kind: "job", actor: "queue", label: (call) => nameOf(call)?.concat(" job") };
+}
 
 const JOB = /^(Sandboxed)?Job\(\)$|#0$/;
 
