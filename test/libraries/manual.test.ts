@@ -16,15 +16,19 @@ function code(names) {
 
 /** Noise is a list, since its many packages would pad every row of the table. */
 function listing() {
-  const rows = FAMILIES.flatMap(modelsOf).map(({ family, name, packages }) => `| ${family} | ${name} | ${code(packages)} |`);
+  const rows = FAMILIES.flatMap(modelsOf).map(
+    ({ family, name, packages }) => `| ${family} | ${name} | ${code(packages)} |`,
+  );
   const noise = modelsOf("Noise").map(({ name, packages }) => `- ${name}: ${code(packages)}`);
-  return ["", "| Family | Model | Packages |", "|-|-|-|", ...rows, "", "These are noise:", "", ...noise, "", ""].join("\n");
+  return ["", "| Family | Model | Packages |", "|-|-|-|", ...rows, "", "These are noise:", "", ...noise, "", ""].join(
+    "\n",
+  );
 }
 
 it("the manual lists every model (`vitest -u` renews it)", async () => {
   expect(LIBRARIES.filter(({ family }) => ![...FAMILIES, "Noise"].includes(family))).toEqual([]);
-  const page = fs
-    .readFileSync(PAGE, "utf8")
-    .replace(/(?<=<!-- models -->\n).*(?=<!-- \/models -->)/s, listing);
-  await expect(await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE })).toMatchFileSnapshot(`../../${PAGE}`);
+  const page = fs.readFileSync(PAGE, "utf8").replace(/(?<=<!-- models -->\n).*(?=<!-- \/models -->)/s, listing);
+  await expect(await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE })).toMatchFileSnapshot(
+    `../../${PAGE}`,
+  );
 });

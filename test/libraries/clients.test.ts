@@ -1,0 +1,53 @@
+// Databases and outgoing calls. In `fixtures/clients`, the comment above a function says what its flow must hold.
+import { describe, expect, it } from "vitest";
+import { parseStatement } from "../../src/libraries/databases/sql.js";
+import { parseUrl, withoutTokens } from "../../src/libraries/outgoing/urls.js";
+import { outline, traceExamples } from "./examples.js";
+
+it.each([false, true])("draws each client's effects (packages installed: %s)", async (isInstalled) => {
+  const { expected, drawn, calls } = await traceExamples("clients", { isInstalled });
+  expect(Object.keys(expected).length).toBeGreaterThan(40);
+  expect(drawn).toEqual(expected);
+  expect(JSON.stringify(calls)).not.toMatch(/secret|s3cret/);
+  // A query that is sent when it is waited for does not run beside its caller.
+  expect(outline(calls.filter((call) => call.effect?.system === "database" && call.async))).toBe("");
+});
+
+describe("an address", () => {
+  it.each([
+    ["https://user:secret@api.example/v1/items?key=secret#secret", "api.example", "/v1/items"],
+    ["https://user:se/cr#et@api.example/items", "api.example", "/items"],
+    ["https://:user::password@api.example:8443/items", "api.example", "/items"],
+    ["user:secret@api.example/items", undefined, "/items"],
+    ["https://api.example/items;jsessionid=secret", "api.example", "/items"],
+    ["https://api.example:8443/@team/page", "api.example", "/@team/page"],
+    ["https://chat.example/services/T0AB12CD3/B0EF45GH6/xoxbQrStUvWxYzAbCdEfGhIj", "chat.example", "/services/…/…/…"],
+    ["https://bots.example/bot123456:ABC-DEF1234ghIkl/sendMessage", "bots.example", "/…/sendMessage"],
+    ["https://api.example/hooks/3f2b8c1e-77aa-4c0d-9b1e-5d6f7a8b9c0d", "api.example", "/hooks/…"],
+    ["https://api.example/key=secret/deadbeefcafe", "api.example", "/…/…"],
+    ["https://k3y9d8f7a6s5d4f3g2h1.hooks.example/in", "….hooks.example", "/in"],
+    ["https://api.example/2024-01/oauth2/two-factor-setup-v2", "api.example", "/2024-01/oauth2/two-factor-setup-v2"],
+    ["http://localhost::port/loans/:id", undefined, "/loans/:id"],
+    [":base/loans", undefined, "/loans"],
+  ])("%s", (url, host, shown) => {
+    const address = parseUrl(url);
+    expect([address.host, withoutTokens(address.path)]).toEqual([host, shown]);
+  });
+});
+
+describe("a statement of SQL", () => {
+  it.each([
+    ['-- update users set\nSELECT \'delete from x\' FROM "public"."users" FOR UPDATE', "select public.users"],
+    ["select extract(year from born), (select 1 from pets) from people", "select people"],
+    ["with due as (select * from loans) select * from due", "select loans"],
+    ["with old as (delete from loans returning *) select * from old", "delete loans!"],
+    ["INSERT OR REPLACE INTO `loans`(id) VALUES (1)", "insert loans!"],
+    ["insert into loans values (1) on conflict (id) do update set id = 2", "insert loans!"],
+    ["update loans as l set due = 1", "update loans!"],
+    ["select * from :table", "select"],
+    ["create table loans (id int)", "create!"],
+  ])("%s", (sql, meaning) => {
+    const { verb, table, writes } = parseStatement(sql);
+    expect([verb, table].filter(Boolean).join(" ") + (writes ? "!" : "")).toBe(meaning);
+  });
+});
