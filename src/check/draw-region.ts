@@ -39,7 +39,7 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const traced = await cache.ask("flow", ...asked);
   const [missing] = traced.unresolvedImports;
   if (missing) {
-    const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. Install the dependencies, or generate the file.`;
+    const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. ${missing.advice}`;
     throw new SeqdocError(reason, missing.site);
   }
   const { hide: _hide, leaf: _leaf, to: _to, given: _given, errors: _errors, ...words } = view;

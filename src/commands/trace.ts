@@ -45,7 +45,7 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
       return { ...traced, missing: await cache.warnings() };
     },
   );
-  const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow);
+  const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow, symbol);
   const unused = ownKeys(own, unusedKeys);
   const warnings = [
     ...missing,
@@ -53,8 +53,8 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
     ...unused.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
     ...lostHops,
     ...uniqueBy(unresolvedImports, ({ specifier }) => specifier).map(
-      ({ specifier, site }) =>
-        `${site.file}:${site.line}: The import of "${specifier}" does not resolve, so its calls may be drawn wrongly.`,
+      ({ specifier, site, advice }) =>
+        `${site.file}:${site.line}: The import of "${specifier}" does not resolve, so its calls may be drawn wrongly. ${advice}`,
     ),
   ];
   return { flow, output, cut: isCut ? { detail: "story" } : {}, warnings };

@@ -46,7 +46,7 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     name: method,
     label: subject ? `${word} ${subject}` : word,
     owners: [...owners, name],
-    form: unresolved && name.startsWith(".") ? "unknown" : "external",
+    form: unresolved?.isOwn ? "unknown" : "external",
     lifeline: value.participant ? namedLifeline(value.participant) : lifeline,
     tags: {},
     returnsPromise: () => Boolean(chain.at(-1)?.isPromised || (described.action && !described.isSync)),
@@ -56,8 +56,7 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     ...(described.isPresumed && !declared && { isPresumed: true }),
     ...(described.isNoise && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
-    ...(unresolved &&
-      (name.startsWith(".") || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
+    ...(unresolved && (unresolved.isOwn || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
   };
 }
 

@@ -2,12 +2,15 @@
 import { isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, ancestorsOf, type Beat, type Tree } from "./tree.js";
-import { weigh } from "./weigh.js";
+import { nearestAround, weigh } from "./weigh.js";
 
 /** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
 const LEAST_SCORE = 2.3;
-/** After so many calls in a row that do not fit, the diagram is taken to be full. */
-const MOST_MISSES = 40;
+/** The fuller a diagram is, the more a call must weigh to get in. */
+const CROWDING = 1.6;
+/** Calls are taken in rounds, so that one which needs many boxes waits for those that need none. */
+const BARS = [7, 5.5, 4.2, 0];
+const MOST_CANDIDATES = 150;
 
 export interface Fitting {
   budget: Size;
@@ -44,40 +47,42 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
   // A function that is shown at several places is weighed by the best of them.
   const candidates = tree.all
     .filter((beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weights.get(beat)!.score >= least)
-    .toSorted((a, b) => weights.get(b)!.score - weights.get(a)!.score);
+    .toSorted((a, b) => weights.get(b)!.score - weights.get(a)!.score)
+    .slice(0, MOST_CANDIDATES);
 
   function fill(mergesGuards: boolean): { choice: Choice; tooLarge: Set<string>; lacksBoxes: boolean } {
     let choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
-    for (const beat of tree.all.filter(isEntryGuard)) show(choice, beat, goesThrough);
+    for (const beat of entryGuards(tree)) show(choice, beat, goesThrough);
     let size = measure(choice);
+    // What the entry's own guards already pass is no reason to show nothing else.
+    const room = {
+      ...budget,
+      boxes: Math.max(budget.boxes, size.boxes),
+      lifelines: Math.max(budget.lifelines, size.lifelines),
+    };
     const tooLarge = new Set<string>();
-    let [misses, lacksBoxes] = [0, size.boxes > budget.boxes];
-    for (const beat of candidates) {
-      const path = [...ancestorsOf(beat), beat];
-      if (path.some(({ key }) => tooLarge.has(key)) || misses > MOST_MISSES) {
-        if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
-        continue;
-      }
-      const next = { ...choice, calls: new Map(choice.calls) };
-      show(next, beat, goesThrough);
-      if (path.every(({ key }) => next.calls.get(key) === choice.calls.get(key))) continue;
-      const grown = measure(next);
-      // What the entry's own guards already pass is no reason to show nothing else.
-      const room = {
-        messages: Math.max(budget.messages, size.messages),
-        lifelines: Math.max(budget.lifelines, size.lifelines),
-        boxes: Math.max(budget.boxes, size.boxes),
-      };
-      if (
-        weights.get(beat)!.score <
-        priceOf(size, grown, budget, next.merged.size - choice.merged.size) * (least / LEAST_SCORE)
-      )
-        continue;
-      if (isWithin(grown, room)) [choice, size, misses] = [next, grown, 0];
-      else {
-        misses++;
-        lacksBoxes ||= grown.boxes > budget.boxes && grown.messages <= budget.messages;
-        if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
+    let lacksBoxes = size.boxes > budget.boxes;
+    for (const bar of BARS) {
+      for (const beat of candidates.filter((each) => weights.get(each)!.score >= bar)) {
+        const path = [...ancestorsOf(beat), beat];
+        if (size.messages >= budget.messages || path.some(({ key }) => tooLarge.has(key))) {
+          if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
+          continue;
+        }
+        const next = { ...choice, calls: new Map(choice.calls) };
+        show(next, beat, goesThrough);
+        if (path.every(({ key }) => next.calls.get(key) === choice.calls.get(key))) continue;
+        const grown = measure(next);
+        const fullness = Math.max(0, grown.messages / budget.messages - 0.4);
+        const worth =
+          weights.get(beat)!.score * (LEAST_SCORE / least) -
+          costOf(size, grown, next.merged.size > choice.merged.size) * (0.4 + Math.max(fullness, bar / 10));
+        if (worth < Math.max(bar, LEAST_SCORE + CROWDING * fullness)) continue;
+        if (isWithin(grown, room)) [choice, size] = [next, grown];
+        else {
+          lacksBoxes ||= grown.boxes > budget.boxes;
+          if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
+        }
       }
     }
     return { choice, tooLarge, lacksBoxes };
@@ -87,13 +92,13 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-/** The fuller a diagram is, the more a call must weigh to earn the arrows, boxes and lifelines that it adds. */
-function priceOf(before: Size, after: Size, budget: Size, merges: number): number {
-  const fullness = Math.max(0, after.messages / budget.messages - 0.4);
+/** What a call adds to a diagram beside its own arrow. */
+function costOf(before: Size, after: Size, merges: boolean): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
-  const extra =
-    0.25 * Math.max(0, more("messages") - 1) + 0.3 * more("boxes") + 0.2 * more("lifelines") + 0.3 * Math.sign(merges);
-  return LEAST_SCORE + 2.2 * fullness + Math.min(extra, 2) * (0.4 + fullness);
+  return Math.min(
+    2.5,
+    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + (merges ? 0.25 : 0),
+  );
 }
 
 /** Where nothing acts, the helpers are the story. */
@@ -101,11 +106,13 @@ function leastScore({ top }: Tree): number {
   return top.some(acts) ? LEAST_SCORE : 0.5;
 }
 
-export function isEntryGuard(beat: Beat): boolean {
-  return (
-    (beat.kind === "guard" || beat.step.guard === true) &&
-    ancestorsOf(beat).every(({ kind, facts }) => kind === "inline" || facts.frame.level === 0)
-  );
+function entryGuards({ top, all }: Tree): Beat[] {
+  const isInEntry = (beat: Beat): boolean =>
+    ancestorsOf(beat).every(({ kind, facts, step }) => kind === "inline" || (facts.frame.level === 0 && !step.via));
+  return [
+    ...nearestAround(top).filter(({ step }) => step.guard),
+    ...all.filter((beat) => beat.kind === "guard" && isInEntry(beat)),
+  ];
 }
 
 /** Adds what the view names, past the budget if need be. */

@@ -22,7 +22,8 @@ const LEAST_CASES = 4;
 /** Adds to `facts` and `participants` what it makes. */
 export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
   function within(inner: Step[]): Step[] {
-    return inner.flatMap((step): Step[] => {
+    return inner.flatMap((step, at): Step[] => {
+      if (isStopOfGuard(step, inner[at - 1])) return [];
       if (step.kind === "call") return [copy(step, { steps: oneCallback(beats.get(step)!) ?? within(step.steps) })];
       if (!("branches" in step)) return [step];
       return (step.kind === "choice" && (oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
@@ -130,6 +131,16 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   }
 
   return within(steps);
+}
+
+/** That a guard around the entry may stop the request goes without saying. */
+function isStopOfGuard(step: Step, before: Step | undefined): boolean {
+  const followsGuard = before?.kind === "call" && before.via === "around" && before.guard === true;
+  return (
+    followsGuard &&
+    step.kind === "choice" &&
+    step.branches.every(({ steps, condition }) => !condition && steps.every(({ kind }) => kind === "exit"))
+  );
 }
 
 function swallows({ branches }: Block): boolean {

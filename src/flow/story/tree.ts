@@ -126,7 +126,7 @@ export function keyOf(caller: string, name: string): string {
 function nameOf(step: Call, { call, target }: Facts): string {
   if (target.effect) return target.label ?? target.name;
   const subject = call.subject?.(target);
-  const name = target.callee.startsWith("(") ? (target.label ?? call.name) : step.callee;
+  const name = target.isAnonymous ? (target.label ?? call.name) : step.callee;
   return subject ? `${name} ${subject}` : name;
 }
 
@@ -156,7 +156,7 @@ function isInline({ target, frame }: Facts): boolean {
   const outer = frame.outer!;
   if (frame.level > outer.level) return false;
   return (
-    target.callee.startsWith("(") ||
+    target.isAnonymous ||
     target.writer === undefined ||
     (frame.level < outer.level && outer.target.routine !== undefined)
   );

@@ -1,5 +1,6 @@
 // How much each call matters to a reader: by what it does, and by how far it lies from the entry's main steps.
 import { groupBy, remember } from "../../base/collections.js";
+import { ACTOR_ID } from "../model.js";
 import { hasWords } from "./facts.js";
 import { acts, callbacksOf, leavesEarly, type Beat, type Kind, type Tree } from "./tree.js";
 
@@ -21,6 +22,10 @@ const WEIGHTS: Record<Kind, number> = {
 /** A computation of this many statements is a step of the work, and no helper. */
 const LARGE_COMPUTATION = 60;
 
+/** With more attention than this, a call is one of the main steps. */
+const MAIN = 0.7;
+const NEAREST_AROUND = 5;
+
 export interface Weight {
   score: number;
   /** Whether it only passes a call on, so that a story may go through it without its arrow. */
@@ -34,13 +39,18 @@ export function weigh({ top, all }: Tree): Map<Beat, Weight> {
 
   /** @param attention How much of the reader's attention is left at this depth. */
   function share(beats: Beat[], attention: number, isTop: boolean): void {
-    const breadth = new Set(beats.filter(isStep).map(({ name }) => name)).size;
+    const breadth = breadthOf(beats.filter(isStep), 0);
+    const nearest = nearestAround(beats);
     const times = groupBy(
       beats.filter(({ blocks }) => !blocks.some(leavesEarly)),
       ({ name }) => name,
     );
     for (const beat of beats) {
-      const here = attention * likelihood(beat) * (isQuery(beat) ? 0.4 : 1);
+      const here =
+        attention *
+        Math.max(likelihood(beat), attention > MAIN ? 0.62 : 0.45) *
+        (beat.kind === "around" && !nearest.includes(beat) ? 0.4 : 1) *
+        (isQuery(beat) ? 0.4 : 1);
       const isThin = passesOn(beat);
       // What is called all over a function, and has no effect of its own, is a tool and no step.
       const repeats = beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.name)?.length ?? 0) - 1);
@@ -67,11 +77,11 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
     const best = children.reduce((most, child) => Math.max(most, weightOf(child)), 0);
     return kind === "inline" ? best : Math.max(best, WEIGHTS.read);
   }
-  if (kind === "around" && !step.guard) return beat.hasEffect ? 6 : 3.5;
+  if (kind === "around" && !step.guard) return beat.hasEffect ? 7 : 4;
   if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
-  if ((facts.target as { isPresumed?: true }).isPresumed) return kind === "write" ? 7.5 : 6.5;
+  if (facts.target.isPresumed) return kind === "write" ? 7.5 : 6.5;
   if (kind !== "computes") return WEIGHTS[kind];
   const isOfCollaborator = !facts.call.onSelf && !facts.call.isOnLocal?.();
   if (step.external)
@@ -91,7 +101,33 @@ function sizeOf({ facts: { target }, children }: Beat, counted: Set<string>): nu
 
 /** Whether it is one of its caller's steps, as a guard around the entry and the response are not. */
 function isStep(beat: Beat): boolean {
-  return acts(beat) && beat.kind !== "around" && beat.kind !== "guard" && beat.step.effect?.system !== "client";
+  return (
+    acts(beat) &&
+    beat.kind !== "around" &&
+    beat.kind !== "guard" &&
+    beat.step.to !== ACTOR_ID &&
+    !beat.blocks.some(leavesEarly)
+  );
+}
+
+/** The most different steps on one path. The branches of a choice do not vie for attention. */
+function breadthOf(steps: Beat[], depth: number): number {
+  const forkOf = ({ blocks }: Beat): Beat["blocks"][number] | undefined =>
+    blocks.filter(({ block }) => block.kind === "choice")[depth];
+  return [...groupBy(steps, (beat) => forkOf(beat)?.block)].reduce((sum, [choice, within]) => {
+    if (!choice) return sum + new Set(within.map(({ name }) => name)).size;
+    const branches = [...groupBy(within, (beat) => forkOf(beat)!.branch).values()];
+    return sum + Math.max(...branches.map((branch) => breadthOf(branch, depth + 1)));
+  }, 0);
+}
+
+/** What stands nearest the handler is the route's own. The rest is the same for the whole application. */
+export function nearestAround(beats: Beat[]): Beat[] {
+  const firstOwn = beats.findIndex(({ kind, step }) => kind !== "around" && !step.via);
+  return beats
+    .slice(0, firstOwn < 0 ? undefined : firstOwn)
+    .filter(({ kind }) => kind === "around")
+    .slice(-NEAREST_AROUND);
 }
 
 function passesOn(beat: Beat): boolean {
@@ -112,7 +148,7 @@ function isQuery({ kind, hasSubject, facts: { call, target } }: Beat): boolean {
 }
 
 /** Calls on a path that fails, or that is seldom taken, weigh less. */
-function likelihood({ blocks, kind }: Beat): number {
+function likelihood({ blocks }: Beat): number {
   const factors = blocks.map(({ block, branch }): number => {
     const { role, steps } = block.branches[branch]!;
     const last = steps.at(-1);
@@ -121,8 +157,7 @@ function likelihood({ blocks, kind }: Beat): number {
     if (block.kind === "callback") return 0.85;
     return block.kind === "choice" && block.form !== "dispatch" ? 0.92 : 1;
   });
-  const product = factors.reduce((all, factor) => all * factor, 1);
-  return kind === "around" ? Math.max(product, 0.5) : Math.max(product, 0.4);
+  return factors.reduce((all, factor) => all * factor, 1);
 }
 
 /** The share of a call's attention that its inside gets. The only step of a function gets nearly all. */
@@ -134,6 +169,6 @@ function inside(beat: Beat, breadth: number, isThin: boolean): number {
   if (beat.hasSubject) return 0.25;
   if (beat.facts.isImplementation)
     return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.85 : 0.5;
-  const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.72 : 0.58;
+  const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.7 : 0.55;
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }
