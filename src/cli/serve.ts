@@ -2,6 +2,7 @@ import { plural } from "../base/words.js";
 import { REPORTERS } from "../check/reporters.js";
 import { serve } from "../commands/serve.js";
 import { startThread } from "../engine/thread.js";
+import { ENTRIES } from "../site/explore/addresses.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
@@ -21,5 +22,6 @@ export async function run(flags: CommonFlags & { port?: string }): Promise<numbe
     },
   });
   print(`Serving on ${url}`);
+  tell(`To open any function as a diagram: ${url}${ENTRIES}`);
   return 0;
 }

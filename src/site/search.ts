@@ -16,9 +16,12 @@ interface Found {
   text: string;
 }
 
+export function searchData(pages: SitePage[], functions: IndexedFunction[]): string {
+  return searchScript([...pages.flatMap(onPage), ...functions.map(ofFunction)]);
+}
+
 /** A script, since a page from `file://` cannot fetch. */
-export function searchData(pages: SitePage[], functions: IndexedFunction[], more: Found[] = []): string {
-  const found = [...pages.flatMap(onPage), ...functions.map(ofFunction), ...more];
+export function searchScript(found: Found[]): string {
   return `window.seqdocSearchData = ${JSON.stringify(found).replaceAll("<", "\\u003c")};\n`;
 }
 

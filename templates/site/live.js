@@ -55,6 +55,22 @@
     if (target.closest("[aria-keyshortcuts=e]") && !(ctrlKey || metaKey || shiftKey)) saveView();
   });
 
+  // Once the reader rests on a folded step, what it opens is drawn ahead of the click.
+  let drawing = Promise.resolve();
+  let timer;
+  const drawAhead = (arrow) => {
+    for (const key of ["o", "e"]) {
+      drawing = drawing.then(() => {
+        const offer = arrow.matches(".chosen") && document.querySelector(`.panel [aria-keyshortcuts=${key}]`);
+        return offer && fetch(offer.href, { method: "HEAD" }).catch(() => {});
+      });
+    }
+  };
+  addEventListener("reveal", ({ target }) => {
+    clearTimeout(timer);
+    if (target.matches(".folded")) timer = setTimeout(drawAhead, 300, target);
+  });
+
   const reload = () => {
     saveView();
     // The browser must not go back to the old step's number or the old place.

@@ -10,6 +10,8 @@
   const results = dialog.querySelector(".results");
   const status = dialog.querySelector("[role=status]");
   let loading;
+  /** All that the index holds, by id. */
+  const entries = [];
   /** The results that are not listed yet. */
   let unlisted = [];
 
@@ -28,6 +30,22 @@
   const partsOf = (word) => word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u);
   const squeezed = (text) => wordsOf(text).join("").toLowerCase();
 
+  const addLoaded = (index) =>
+    index.addAllAsync(
+      window.seqdocSearchData.map((found) => ({ ...found, id: entries.push(found) - 1 })),
+      { chunkSize: 2000 },
+    );
+
+  /** Under `serve`, the code's own functions come later than the pages. */
+  const loadMore = async (index) => {
+    await load(window.seqdocMoreToSearch).then(
+      () => addLoaded(index),
+      () => {},
+    );
+    window.seqdocMoreToSearch = undefined;
+    await search(results.querySelector("[aria-selected=true]")?.id);
+  };
+
   const loadIndex = async () => {
     await Promise.all([load("minisearch.js"), load("search-data.js")]);
     const index = new window.MiniSearch({
@@ -45,10 +63,8 @@
         boost: { title: 4 },
       },
     });
-    await index.addAllAsync(
-      window.seqdocSearchData.map((found, id) => ({ ...found, id })),
-      { chunkSize: 2000 },
-    );
+    await addLoaded(index);
+    if (window.seqdocMoreToSearch) void loadMore(index);
     return index;
   };
 
@@ -61,17 +77,17 @@
     const counts = {};
     const found = index
       .search(query, { fuzzy })
-      .map((each) => ({ ...each, score: each.score * boostOf(window.seqdocSearchData[each.id]) }))
+      .map((each) => ({ ...each, score: each.score * boostOf(entries[each.id]) }))
       .sort((a, b) => b.score - a.score);
     for (const each of found) {
-      const { kind } = window.seqdocSearchData[each.id];
+      const { kind } = entries[each.id];
       each.isBest = (counts[kind] = (counts[kind] ?? 0) + 1) <= BEST_OF_KIND;
     }
     return found.sort((a, b) => b.isBest - a.isBest);
   };
 
   const resultFor = ({ id, terms }) => {
-    const { kind, href, title, where, text } = window.seqdocSearchData[id];
+    const { kind, href, title, where, text } = entries[id];
     // Terms hold only letters and digits.
     const pattern = new RegExp(`(${terms.toSorted((a, b) => b.length - a.length).join("|")})`, "i");
     const marked = (words) => words.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
@@ -95,7 +111,7 @@
 
   const listMore = () => results.append(...unlisted.splice(0, BATCH).map(resultFor));
 
-  const search = async () => {
+  const search = async (keptId) => {
     if (!loading) status.textContent = "Loading the index…";
     const index = await (loading ??= loadIndex()).catch(() => undefined);
     if (!index) {
@@ -112,7 +128,8 @@
     input.ariaExpanded = length > 0;
     const count = length === 1 ? "1 result" : `${length || "No"} results`;
     status.textContent = input.value.trim() ? count : "↑ ↓ to choose, Enter to open, Esc to close";
-    select(results.firstElementChild);
+    if (window.seqdocMoreToSearch) status.append(" · Still reading the code’s functions…");
+    select((keptId && document.getElementById(keptId)) || results.firstElementChild);
   };
 
   const open = () => {
@@ -129,7 +146,7 @@
     event.preventDefault();
     open();
   });
-  input.addEventListener("input", search);
+  input.addEventListener("input", () => search());
   results.addEventListener("scroll", () => {
     if (results.scrollTop + 2 * results.clientHeight > results.scrollHeight) listMore();
   });

@@ -181,7 +181,7 @@ describeInBrowser("reading", (open) => {
     await page.waitForSelector("#story-step-46.chosen");
     await page.keyboard.press("/");
     await page.keyboard.type("Disk.flush");
-    await page.getByRole("option").first().click();
+    await page.getByRole("option").filter({ hasText: "story" }).first().click();
     await marker.getByText("<!-- seqdoc Disk.flush -->").waitFor();
   });
 

@@ -81,7 +81,7 @@ test("with no pages it lists the entries, and any function opens as a story that
   });
   const [, first] = /<dt><a href="([^"]*)"><code>checkout/.exec((await get("/")).body);
   expect((await get(first)).body).toMatch(/story-step-3.*&lt;!-- seqdoc checkout --&gt;.*unpublished remark/s);
-  expect((await get("/_seqdoc/search-data.js")).body).toContain('"title":"Bank.chargeCard"');
+  expect((await get("/_seqdoc/search-stories.js")).body).toContain('"title":"Bank.chargeCard"');
   expect((await get("/_seqdoc/story.html?symbol=src/jobs.ts:4")).body).toMatch(/id="story-step-1" aria-label="1. pack/);
   project.edit("src/shop.ts", /chargeCard/g, "takeCash");
   await shows(first).toContain("2. takeCash");

@@ -2,11 +2,13 @@
 import { uniqueBy } from "../../base/collections.js";
 import { SeqdocError } from "../../base/error.js";
 import { splitSymbol } from "../../flow/options.js";
-import { HOME, symbolAt } from "../names.js";
+import { HOME, OWN_FOLDER, symbolAt } from "../names.js";
 import type { Site } from "../render.js";
-import { SEARCH_DATA, searchData } from "../search.js";
+import { SEARCH_DATA, searchScript } from "../search.js";
 import { ENTRIES, STORY, storyAddress } from "./addresses.js";
 import { storyPage } from "./story.js";
+
+const STORY_DATA = "search-stories.js";
 
 export interface Answer {
   status: number;
@@ -26,7 +28,9 @@ export async function answerFor(site: Site, name: string, query: URLSearchParams
 
 async function contentOf(site: Site, name: string, query: URLSearchParams): Promise<string | Buffer | undefined> {
   if (name === STORY) return storyPage(site, query);
-  if (name === SEARCH_DATA) return searchAll(site);
+  // Listing the functions reads every source, which a search of the pages must not wait for.
+  if (name === SEARCH_DATA) return `${site.files.get(name)}window.seqdocMoreToSearch = "${STORY_DATA}";\n`;
+  if (name === `${OWN_FOLDER}/${STORY_DATA}`) return storyData(site);
   if (name === ENTRIES || (name === HOME && site.pages.length === 0)) return entriesPage(site, name);
   return site.files.get(name);
 }
@@ -45,7 +49,7 @@ async function entriesPage({ context: { cache, templates }, layout }: Site, outp
   });
 }
 
-async function searchAll({ context: { cache }, pages, functions }: Site): Promise<string> {
+async function storyData({ context: { cache } }: Site): Promise<string> {
   const all = [...(await cache.ask("suggestions")), ...(await cache.ask("functions"))];
   const stories = uniqueBy(all, ({ site }) => symbolAt(site)).map(({ symbol, site }) => ({
     kind: "story" as const,
@@ -54,5 +58,5 @@ async function searchAll({ context: { cache }, pages, functions }: Site): Promis
     where: symbolAt(site),
     text: "",
   }));
-  return searchData(pages, functions, stories);
+  return searchScript(stories);
 }
