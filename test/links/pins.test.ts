@@ -136,6 +136,8 @@ test("links are pinned on `develop`, and in a hook of a linked worktree", async 
   onTestFinished(() => vi.unstubAllEnvs());
   expect((await tree.build()).warnings).toEqual([]);
   expect(opened(tree)).toContain("notify();");
+  git(path.join(repository.top, "tree"), "add", "app/README.md");
+  expect(await tree.findings({ staged: true })).toEqual([]);
 });
 
 test("git's own reason is given when it fails", async () => {
