@@ -1,5 +1,4 @@
 // The one mechanism for dispatch: `valuesOf(expression, frame)`.
-import { remember } from "../../base/collections.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { unwrap, isFn } from "../../syntax/nodes.js";
@@ -11,6 +10,7 @@ import { accessedValues, evaluate } from "./expressions.js";
 import { frameOf } from "./frames.js";
 import { memberOf } from "./members.js";
 import { propertiesOf } from "./objects.js";
+import { createQueries } from "./queries.js";
 import { knownReceivers } from "./types.js";
 import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values, keyOf, type Given } from "./value.js";
 import { declaredValues } from "./variables.js";
@@ -21,72 +21,19 @@ import { isWalking } from "./walks.js";
 import { sequenceOf } from "./sequences.js";
 import { orProvided } from "../libraries/provided.js";
 
-/** The work that one question may take before its answer is "unknown". */
-const MOST_STEPS = 5000;
 const MOST_STEPS_FOR_RECEIVER = 1200;
 /** Where its type leaves one target, a receiver is traced only to tell which object it is. */
 const MOST_STEPS_FOR_IDENTITY = 300;
-const MOST_DEPTH = 400;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_HOPS = 5;
 
-const SPENT = new Error("This question has used up its steps.");
-
 export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
-  const answers = new Map<string, readonly unknown[]>();
-  let working = new Map<string, readonly unknown[]>();
-  let stepsLeft = 0;
-  let depth = 0;
-  let hops = 0;
-
-  // Only whole answers outlive a question. Partial ones would make an answer depend on what was asked before it.
-  function query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps = MOST_STEPS): readonly T[] {
-    if (depth > 0) return depth < MOST_DEPTH ? step(key, compute) : giveUp;
-    return remember(answers, key, () => {
-      working = new Map();
-      stepsLeft = steps;
-      try {
-        return step(key, compute);
-      } catch (error) {
-        if (error !== SPENT) throw error;
-        return giveUp;
-      }
-    }) as readonly T[];
-  }
-
-  function step<T>(key: string, compute: () => readonly T[]): readonly T[] {
-    let answer = working.get(key);
-    if (!answer) {
-      working.set(key, []);
-      depth++;
-      try {
-        answer = compute();
-      } finally {
-        depth--;
-      }
-      working.set(key, answer);
-    }
-    // Whoever asked goes through every value of the answer, so each counts.
-    stepsLeft -= Math.max(1, answer.length);
-    if (stepsLeft < 0 && depth > 0) throw SPENT;
-    return answer as readonly T[];
-  }
-
+  const { query, isOutermost, hops, afterHops } = createQueries();
   const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
 
   /** A question that may have no answer, as it has none in a cycle or past the limit. */
   function maybe<T>(key: string, compute: () => T | undefined): T | undefined {
     return query(key, () => [compute()], [])[0];
-  }
-
-  function afterHops(count: number, compute: () => Values): Values {
-    const before = hops;
-    hops += count;
-    try {
-      return compute();
-    } finally {
-      hops = before;
-    }
   }
 
   const tracer: Tracer = {
@@ -99,20 +46,21 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     receivers(node, frame, isTypeEnough) {
       const compute = (): Values => tracer.valuesOf(node, frame);
       const steps = isTypeEnough ? MOST_STEPS_FOR_IDENTITY : MOST_STEPS_FOR_RECEIVER;
-      const traced =
-        depth > 0 ? compute() : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
+      const traced = !isOutermost()
+        ? compute()
+        : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
       return orAnnotated(tracer, node, traced);
     },
     fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
     accessed: (node, frame) =>
-      depth === 0 ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
+      isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
     declared(declaration, from) {
       const frame = frameOf(tracer, declaration, from);
       const compute = (): Values => declaredValues(tracer, declaration, frame);
       const asksCallers = !frame.args && declaration.parent === frame.scope;
       return values(
         `declared ${placeKey(declaration, frame)}`,
-        asksCallers ? () => (hops < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
+        asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
       );
     },
     read(receivers, name, at) {

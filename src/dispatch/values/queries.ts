@@ -1,0 +1,136 @@
+// Runs the tracer's queries within a budget of steps.
+//
+// Each outermost query starts afresh, since an answer that was cut short by a cycle or a limit must not leak into the
+// next. Most of its steps have been taken before, though. So each step records the queries that it made, and is
+// computed again only if one of those now has another answer. Answers and step counts are as if nothing were kept.
+import { remember } from "../../base/collections.js";
+
+/** The work that one question may take before its answer is "unknown". */
+const MOST_STEPS = 5000;
+const MOST_DEPTH = 400;
+
+const SPENT = new Error("This question has used up its steps.");
+
+type Answer = readonly unknown[];
+
+interface Query {
+  /** The outermost query in which it was last reached. */
+  round: number;
+  /** Its answer in that round, which is empty while it is being worked out. */
+  answer: Answer;
+  /** How it was last computed, for each count of hops. */
+  records: ({ answer: Answer; asked: Asked[] } | undefined)[];
+}
+
+interface Asked {
+  query: Query;
+  compute(): Answer;
+  giveUp: Answer;
+  hops: number;
+  answer: Answer;
+}
+
+export interface Queries {
+  query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps?: number): readonly T[];
+  isOutermost(): boolean;
+  /** How many callers deep the running query is. It is the only state that a query may depend on besides its key. */
+  hops(): number;
+  afterHops<T>(count: number, compute: () => T): T;
+}
+
+export function createQueries(): Queries {
+  const answers = new Map<string, Answer>();
+  const queries = new Map<string, Query>();
+  let round = 0;
+  let stepsLeft = 0;
+  let depth = 0;
+  let hops = 0;
+  /** What the running step has asked so far. */
+  let asked: Asked[] = [];
+
+  function step(query: Query, compute: () => Answer, giveUp: Answer): Answer {
+    if (depth >= MOST_DEPTH) return giveUp;
+    if (query.round !== round) {
+      query.round = round;
+      query.answer = [];
+      const outer = { asked, hops };
+      depth++;
+      try {
+        query.answer = replay(query) ?? record(query, compute);
+      } finally {
+        depth--;
+        ({ asked, hops } = outer);
+      }
+    }
+    // Whoever asked goes through every value of the answer, so each counts.
+    stepsLeft -= costOf(query.answer);
+    if (stepsLeft < 0 && depth > 0) throw SPENT;
+    return query.answer;
+  }
+
+  function replay(query: Query): Answer | undefined {
+    const own = hops;
+    const before = query.records[own];
+    let charged = 0;
+    for (const each of before?.asked ?? []) {
+      hops = each.hops;
+      const answer = step(each.query, each.compute, each.giveUp);
+      hops = own;
+      if (depth < MOST_DEPTH) charged += costOf(answer);
+      if (isSame(answer, each.answer)) continue;
+      // Computing it asks all these again.
+      stepsLeft += charged;
+      return undefined;
+    }
+    return before?.answer;
+  }
+
+  function record(query: Query, compute: () => Answer): Answer {
+    asked = [];
+    const answer = compute();
+    query.records[hops] = { answer, asked };
+    return answer;
+  }
+
+  function ask(key: string, compute: () => Answer, giveUp: Answer): Answer {
+    const query = remember(queries, key, () => ({ round: 0, answer: [], records: [] }));
+    const answer = step(query, compute, giveUp);
+    if (depth > 0) asked.push({ query, compute, giveUp, hops, answer });
+    return answer;
+  }
+
+  return {
+    query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps = MOST_STEPS) {
+      if (depth > 0) return ask(key, compute, giveUp) as readonly T[];
+      return remember(answers, key, () => {
+        round++;
+        stepsLeft = steps;
+        try {
+          return ask(key, compute, giveUp);
+        } catch (error) {
+          if (error !== SPENT) throw error;
+          return giveUp;
+        }
+      }) as readonly T[];
+    },
+    isOutermost: () => depth === 0,
+    hops: () => hops,
+    afterHops(count, compute) {
+      const before = hops;
+      hops += count;
+      try {
+        return compute();
+      } finally {
+        hops = before;
+      }
+    },
+  };
+}
+
+function costOf(answer: Answer): number {
+  return Math.max(1, answer.length);
+}
+
+function isSame(a: Answer, b: Answer): boolean {
+  return a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
+}
