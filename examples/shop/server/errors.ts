@@ -3,10 +3,6 @@ export class Unauthorized extends Error {
   status = 401;
 }
 
-export class PaymentDeclined extends Error {
-  status = 402;
-}
-
 export class EmptyCart extends Error {
   status = 409;
 }

@@ -1,8 +1,10 @@
 import type { Order } from "@prisma/client";
+import Stripe from "stripe";
 import { db } from "./db.js";
 import { EmptyCart } from "./errors.js";
-import { charge } from "./payments.js";
 import { MailJob, mailQueue } from "./queues.js";
+
+const stripe = new Stripe(process.env.STRIPE_KEY!);
 
 export class OrderService {
   list(customerId: string): Promise<Order[]> {
@@ -16,10 +18,15 @@ export class OrderService {
 
     const lines = cart.map(({ product, quantity }) => ({ name: product.name, cents: product.cents, quantity }));
     const cents = lines.reduce((sum, line) => sum + line.cents * line.quantity, 0);
-    const paymentId = await charge(card, cents);
+    const payment = await stripe.paymentIntents.create({
+      amount: cents,
+      currency: "eur",
+      payment_method: card,
+      confirm: true,
+    });
 
     const [order] = await db.$transaction([
-      db.order.create({ data: { customerId, cents, paymentId, lines: { create: lines } } }),
+      db.order.create({ data: { customerId, cents, paymentId: payment.id, lines: { create: lines } } }),
       db.cartItem.deleteMany({ where: { customerId } }),
     ]);
     await mailQueue.add(MailJob.Receipt, { orderId: order.id });
