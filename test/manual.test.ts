@@ -42,7 +42,7 @@ test("the examples in the manual do what it says", () => {
         printed = result.stdout;
       } else {
         expect(lang, `an example in ${page} that is not run`).toBe("sh");
-        for (const [, command, status = 0] of value.matchAll(/^npx (?:--no )?seqdoc (.*?)(?: # exits (\d))?$/gm)) {
+        for (const [, command, status = 0] of value.matchAll(/^npx (?:--no -- )?seqdoc (.*?)(?: # exits (\d))?$/gm)) {
           const result = project.seqdoc(...command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")));
           expect(result, command).toMatchObject({
             status: Number(status),

@@ -7,9 +7,16 @@ import { nearestAround, weigh } from "./weigh.js";
 /** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
 const LEAST_SCORE = 2.3;
 /** The fuller a diagram is, the more a call must weigh to get in. */
-const CROWDING = 1.6;
-/** Calls are taken in rounds, so that one which needs many boxes waits for those that need none. */
-const BARS = [7, 5.5, 4.2, 0];
+const CROWDING = 2.6;
+/** The main steps come first, and a call that needs many boxes waits for those that need none. */
+const ROUNDS = [
+  { bar: 5.5, onlyMain: true },
+  { bar: 3.2, onlyMain: true },
+  { bar: 6.5 },
+  { bar: 5.2 },
+  { bar: 4.2 },
+  { bar: 0 },
+];
 const MOST_CANDIDATES = 150;
 
 export interface Fitting {
@@ -62,8 +69,10 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
     };
     const tooLarge = new Set<string>();
     let lacksBoxes = size.boxes > budget.boxes;
-    for (const bar of BARS) {
-      for (const beat of candidates.filter((each) => weights.get(each)!.score >= bar)) {
+    for (const { bar, onlyMain } of ROUNDS) {
+      for (const beat of candidates.filter(
+        (each) => weights.get(each)!.score >= bar && (!onlyMain || weights.get(each)!.isMain),
+      )) {
         const path = [...ancestorsOf(beat), beat];
         if (size.messages >= budget.messages || path.some(({ key }) => tooLarge.has(key))) {
           if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
@@ -77,7 +86,7 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
         const worth =
           weights.get(beat)!.score * (LEAST_SCORE / least) -
           costOf(size, grown, next.merged.size > choice.merged.size) * (0.4 + Math.max(fullness, bar / 10));
-        if (worth < Math.max(bar, LEAST_SCORE + CROWDING * fullness)) continue;
+        if (worth < Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness)) continue;
         if (isWithin(grown, room)) [choice, size] = [next, grown];
         else {
           lacksBoxes ||= grown.boxes > budget.boxes;
@@ -96,7 +105,7 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
 function costOf(before: Size, after: Size, merges: boolean): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
   return Math.min(
-    2.5,
+    4,
     0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + (merges ? 0.25 : 0),
   );
 }

@@ -11,9 +11,9 @@ const WEIGHTS: Record<Kind, number> = {
   hop: 9,
   hook: 4,
   guard: 8,
-  read: 7,
+  read: 7.5,
   leads: 0,
-  command: 6,
+  command: 7,
   inline: 0,
   computes: 0,
   noise: 0,
@@ -22,49 +22,61 @@ const WEIGHTS: Record<Kind, number> = {
 /** A computation of this many statements is a step of the work, and no helper. */
 const LARGE_COMPUTATION = 60;
 
-/** With more attention than this, a call is one of the main steps. */
-const MAIN = 0.7;
 const NEAREST_AROUND = 5;
 
 export interface Weight {
   score: number;
   /** Whether it only passes a call on, so that a story may go through it without its arrow. */
   isThin: boolean;
+  /** Whether it is a step of the entry, or of the one function that a thin entry calls. */
+  isMain: boolean;
 }
 
-export function weigh({ top, all }: Tree): Map<Beat, Weight> {
+export function weigh({ top }: Tree): Map<Beat, Weight> {
   const known = new Map<Beat, number>();
   const own = (beat: Beat): number => remember(known, beat, () => ownWeight(beat, own));
   const weights = new Map<Beat, Weight>();
 
-  /** @param attention How much of the reader's attention is left at this depth. */
-  function share(beats: Beat[], attention: number, isTop: boolean): void {
-    const breadth = breadthOf(beats.filter(isStep), 0);
+  /**
+   * @param attention How much of the reader's attention is left at this depth.
+   * @param chance How likely the literal that holds these calls is to run, if they are in one.
+   */
+  function share(beats: Beat[], attention: number, chance: number, isMain: boolean): void {
+    const steps = beats.flatMap(ownSteps);
+    const breadth = breadthOf(beats.filter(isStep), 0) + steps.length - beats.filter(isStep).length;
+    const total = steps.reduce((sum, step) => sum + massOf(step), 0);
     const nearest = nearestAround(beats);
     const times = groupBy(
       beats.filter(({ blocks }) => !blocks.some(leavesEarly)),
       ({ name }) => name,
     );
     for (const beat of beats) {
-      const here =
-        attention *
-        Math.max(likelihood(beat), attention > MAIN ? 0.62 : 0.45) *
-        (beat.kind === "around" && !nearest.includes(beat) ? 0.4 : 1) *
-        (isQuery(beat) ? 0.4 : 1);
+      const likely = Math.max(chance * likelihood(beat), isMain ? 0.65 : 0.45);
+      const isFar = isQuery(beat) || (beat.kind === "around" && !nearest.includes(beat));
+      const here = attention * likely * (isFar ? 0.4 : 1);
       const isThin = passesOn(beat);
       // What is called all over a function, and has no effect of its own, is a tool and no step.
       const repeats = beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.name)?.length ?? 0) - 1);
-      const arrow = (isWrapper(beat) ? 0.35 : isThin && !isTop ? 0.7 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
-      weights.set(beat, { score: own(beat) * here * arrow, isThin });
-      share(
-        beat.children,
-        here * inside(beat, breadth, isThin) * (beat.blocks.some(leavesEarly) ? 0.6 : 1),
-        isTop && beat.kind === "inline",
-      );
+      const arrow = (isWrapper(beat) ? 0.35 : isThin && !isMain ? 0.75 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
+      weights.set(beat, { score: own(beat) * here * arrow, isThin, isMain });
+      if (beat.kind === "inline" || isWrapper(beat))
+        share(beat.children, attention * (steps.length > ownSteps(beat).length + 2 ? 0.9 : 1), likely, isMain);
+      else
+        share(
+          beat.children,
+          here * inside(beat, breadth, isThin, massOf(beat) / total) * (beat.blocks.some(leavesEarly) ? 0.65 : 1),
+          1,
+          isMain && steps.length === 1 && steps[0] === beat,
+        );
     }
   }
 
-  share(top, 1, true);
+  const masses = new Map<Beat, number>();
+  /** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */
+  const massOf = (beat: Beat): number =>
+    remember(masses, beat, () => 1 + beat.children.filter(acts).reduce((sum, child) => sum + massOf(child), 0) ** 0.8);
+
+  share(top, 1, 1, true);
   return weights;
 }
 
@@ -75,7 +87,7 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
   if (kind === "leads" && beat.hasSubject) return WEIGHTS.send;
   if (kind === "leads" || kind === "inline") {
     const best = children.reduce((most, child) => Math.max(most, weightOf(child)), 0);
-    return kind === "inline" ? best : Math.max(best, WEIGHTS.read);
+    return kind === "inline" ? best : Math.max(best, WEIGHTS.guard);
   }
   if (kind === "around" && !step.guard) return beat.hasEffect ? 7 : 4;
   if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
@@ -124,10 +136,14 @@ function breadthOf(steps: Beat[], depth: number): number {
 /** What stands nearest the handler is the route's own. The rest is the same for the whole application. */
 export function nearestAround(beats: Beat[]): Beat[] {
   const firstOwn = beats.findIndex(({ kind, step }) => kind !== "around" && !step.via);
-  return beats
-    .slice(0, firstOwn < 0 ? undefined : firstOwn)
-    .filter(({ kind }) => kind === "around")
-    .slice(-NEAREST_AROUND);
+  const before = beats.slice(0, firstOwn < 0 ? undefined : firstOwn).filter(({ kind }) => kind === "around");
+  return [...before.filter(({ step }) => step.guard).slice(-NEAREST_AROUND), ...before.slice(-3)];
+}
+
+/** The steps that a call stands for: itself, or those of the literal that it is or runs. */
+function ownSteps(beat: Beat): Beat[] {
+  if (beat.kind === "inline" || isWrapper(beat)) return beat.children.flatMap(ownSteps);
+  return isStep(beat) ? [beat] : [];
 }
 
 function passesOn(beat: Beat): boolean {
@@ -154,21 +170,22 @@ function likelihood({ blocks }: Beat): number {
     const last = steps.at(-1);
     if (role === "catch" || (last?.kind === "exit" && last.how === "throw")) return 0.55;
     if (leavesEarly({ block, branch })) return 0.75;
+    if (role === "finally") return 0.7;
     if (block.kind === "callback") return 0.85;
+    if (block.kind === "loop" || block.kind === "try") return 0.95;
     return block.kind === "choice" && block.form !== "dispatch" ? 0.92 : 1;
   });
   return factors.reduce((all, factor) => all * factor, 1);
 }
 
 /** The share of a call's attention that its inside gets. The only step of a function gets nearly all. */
-function inside(beat: Beat, breadth: number, isThin: boolean): number {
-  if (beat.kind === "inline") return 1;
+function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number): number {
   if (beat.step.via || beat.kind === "noise") return 0;
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
-  if (isWrapper(beat)) return 1;
   if (beat.hasSubject) return 0.25;
   if (beat.facts.isImplementation)
     return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.85 : 0.5;
-  const share = breadth <= 1 ? 0.95 : breadth === 2 ? 0.85 : breadth <= 4 ? 0.7 : 0.55;
+  const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
+  const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }
