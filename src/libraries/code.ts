@@ -37,6 +37,8 @@ export interface Expression {
   staticMethods(): Expression[];
   /** The classes that are the type arguments of what a class of the project extends. */
   baseTypeArguments(): Expression[];
+  /** For an instance that extends a class of a package, what that class's constructor is given. */
+  baseArguments(): Expression[];
   /** What calling it gives. */
   returned(...args: Expression[]): Expression;
   /** The values of packages that it may be. */

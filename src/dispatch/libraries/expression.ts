@@ -43,6 +43,7 @@ import {
 } from "../values/value.js";
 import { attributeValues } from "./attributes.js";
 import { destinationOf } from "./destination.js";
+import { baseArgumentsOf } from "./heirs.js";
 import { conditionBeside, heldAs, keyPathsOf, orderOf, roundsOf, startTogether, type Place } from "./places.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
@@ -120,6 +121,10 @@ export function expression(tracer: Tracer, source: Source): Expression {
           derived(() => tracer.read([type], declaredName(method) ?? ""), method),
         );
       }),
+    baseArguments: () =>
+      values()
+        .flatMap((value) => (value.kind === "instance" ? baseArgumentsOf(tracer, value) : []))
+        .map((item) => expression(tracer, { ...item, frame })),
     baseTypeArguments: () =>
       declarations()
         .filter(ts.isClassLike)

@@ -3,6 +3,7 @@ import type { CallOp, Op, Target } from "../../flow/code.js";
 import { mapBranches } from "../../flow/model.js";
 import type { Given, ProcedureRun, RouteRun, Run, Script } from "../../libraries/runs.js";
 import { ts } from "../../syntax/compiler.js";
+import { declaredName } from "../../syntax/nodes.js";
 import { callOp } from "../resolve/call-ops.js";
 import { declaredTarget } from "../resolve/foreign.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -17,6 +18,7 @@ import {
   UNKNOWN_ITEM,
   type Frame,
   type Item,
+  type Tracer,
   type Values,
 } from "../values/value.js";
 import { argumentsFor } from "./around.js";
@@ -86,7 +88,9 @@ function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   const { tracer, project } = resolver;
   const sources = run.functions.map(sourceOf);
   const closures = sources.flatMap((source) => handlersOf(tracer, source.values()));
-  const items = run.arguments?.map((given): Item => ({ values: () => valuesOf(given, sender) })) ?? [UNKNOWN_ITEM];
+  const items = run.arguments?.map((given): Item => ({ values: () => valuesOf(tracer, given, sender) })) ?? [
+    UNKNOWN_ITEM,
+  ];
   // One call may send several jobs to one function, and each is a run of its own.
   const made = items.filter((_, index) => isMade(run.arguments?.[index])).flatMap((item) => item.values());
   const { id: _id, ...parts } = sender.frame;
@@ -102,11 +106,29 @@ function isMade(given: Given | undefined): given is Extract<Given, { fields: unk
   return typeof given === "object" && "fields" in given;
 }
 
-function valuesOf(given: Given | undefined, sender: Sender): Values {
+function valuesOf(tracer: Tracer, given: Given | undefined, sender: Sender): Values {
   if (given === undefined) return [UNKNOWN];
   if (typeof given === "string") return [constant(given)];
   if (!isMade(given)) return sourceOf(given).values();
   const [ofType] = argumentsFor({ package: sender.package, parameters: [given.type] });
-  const fields = Object.entries(given.fields).map(([name, field]) => [name, valuesOf(field, sender)]);
+  const fields = Object.entries(given.fields).map(([name, field]) => [
+    name,
+    asSent(tracer, field) ?? valuesOf(tracer, field, sender),
+  ]);
   return [record(Object.fromEntries(fields), ofType!.values())];
+}
+
+/** The receiver gets a copy of an object that is written at the send, so the strings in it are certain. */
+function asSent({ project }: Tracer, given: Given | undefined): Values | undefined {
+  if (typeof given !== "object" || isMade(given)) return undefined;
+  const { node, values } = sourceOf(given);
+  if (!node || !ts.isObjectLiteralExpression(node)) return undefined;
+  const strings = node.properties.flatMap((property) => {
+    const name = declaredName(property);
+    const value = ts.isPropertyAssignment(property) ? property.initializer : property.name;
+    const isString = value && project.checker.getTypeAtLocation(value).flags & ts.TypeFlags.StringLike;
+    const text = name !== undefined && isString ? given.property(name).constant() : undefined;
+    return text === undefined ? [] : [[name, [constant(text)]]];
+  });
+  return [record(Object.fromEntries(strings), values())];
 }

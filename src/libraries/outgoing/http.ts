@@ -40,10 +40,17 @@ function defaultBase({ receiver }: LibraryCall, search: Search): string | undefi
   return assigned ? baseIn(assigned) : receiver.annotated && ":base";
 }
 
+/** Another service on this machine may have a route like the project's. */
+function isForAnotherPort(port: string, search: Search): boolean {
+  const ports = search.arguments("listen").map(([given]) => given?.constant() ?? given?.property("port").constant());
+  return ports.length > 0 && ports.every((each) => each !== undefined && each !== "0" && each !== port);
+}
+
 function ownRoute(call: LibraryCall, { method, url }: Request, search: Search): Script {
   if (method === undefined || url === undefined) return [];
-  const { server, path } = parseUrl(url.startsWith("/") ? withBase(defaultBase(call, search), url)! : url);
+  const { server, port, path } = parseUrl(url.startsWith("/") ? withBase(defaultBase(call, search), url)! : url);
   if (server === "other" || !path.startsWith("/")) return [];
+  if (port !== undefined && isForAnotherPort(port, search)) return [];
   return [{ kind: "route", method, path, hasUnknownBase: server === "unknown" }];
 }
 

@@ -2,6 +2,7 @@
 
 export interface Address {
   host?: string;
+  port?: string;
   /** Absent where the address names no server. It is "unknown" where the server is not constant. */
   server?: "loopback" | "other" | "unknown";
   path: string;
@@ -34,6 +35,7 @@ export function parseUrl(template: string): Address {
   const isLoopback = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(host);
   return {
     host: /^[\w.-]+$/.test(host) && !isLoopback ? withoutTokens(host, ".") : undefined,
+    port: /:(\d+)$/.exec(authority)?.[1],
     server: isLoopback ? "loopback" : /^:[\w$]+$/.test(host) ? "unknown" : "other",
     path: withoutQuery(path),
   };

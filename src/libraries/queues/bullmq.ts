@@ -6,8 +6,8 @@ import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type
 /** A flow nests no deeper than this in practice, and one that is built by recursion must end somewhere. */
 const MOST_FLOW_LEVELS = 5;
 
-function queueOfWorker(worker: LibraryCall): string | undefined {
-  const given = worker.argument(0);
+/** A worker is given its queue's name, often as `queue.name`. */
+function queueNamed(given: Expression): string | undefined {
   const queue = given.origins().find(({ path }) => path.endsWith(".name"));
   return queue ? queueName(queue) : given.constant();
 }
@@ -15,12 +15,15 @@ function queueOfWorker(worker: LibraryCall): string | undefined {
 /** A worker gets every job of its queue, and tells them apart by `job.name`. */
 function receive(job: Job, search: Search): Run {
   if (job.queue === undefined) return processJob(job, []);
-  const workers = search.calls(["bullmq"], "Worker").filter((worker) => queueOfWorker(worker) === job.queue);
+  const workers = search
+    .calls(["bullmq"], "Worker")
+    .flatMap((worker) => worker.rounds())
+    .filter(([queue]) => queue && queueNamed(queue) === job.queue);
   const hosts = search
     .decorated(["@nestjs/bullmq"], "Processor")
     .filter(({ decorator }) => nameGiven(decorator, "default") === job.queue);
   return processJob(job, [
-    ...workers.map((worker) => worker.argument(1)),
+    ...workers.flatMap((given) => given[1] ?? []),
     ...hosts.map(({ owner }) => owner.instance().property("process")),
   ]);
 }
@@ -78,7 +81,10 @@ export const bullmq: Library = {
       },
       receive,
     ),
-    { methods: "Worker", entry: { ...jobEntry(queueOfWorker), handler: (call) => call.argument(1) } },
+    {
+      methods: "Worker",
+      entry: { ...jobEntry((call) => queueNamed(call.argument(0))), handler: (call) => call.argument(1) },
+    },
     { methods: "Processor", entry: { ...jobEntry((call) => nameGiven(call, "default")), method: "process" } },
     ...MANAGING_ROWS,
     { methods: "Queue FlowProducer QueueEvents WorkerHost", noise: true },

@@ -19,9 +19,16 @@ export function nameGiven({ arguments: [given] }: LibraryCall, byDefault: string
 }
 
 /** The name that a queue was made with, or injected by. */
-export function queueName({ calls, annotated }: PackageValue): string | undefined {
-  const injected = annotated?.declaration.decorators().find(({ name }) => name === "InjectQueue");
-  return injected ? nameGiven(injected, "default") : calls[0]?.argument(0).constant();
+export function queueName({ calls, annotated, heir }: PackageValue): string | undefined {
+  const decorators = annotated?.declaration.decorators() ?? [];
+  const tokens = decorators.flatMap((decorator) =>
+    decorator
+      .argument(0)
+      .origins()
+      .flatMap((token) => token.calls),
+  );
+  const injected = [...decorators, ...tokens].find(({ name }) => name === "InjectQueue" || name === "getQueueToken");
+  return injected ? nameGiven(injected, "default") : (heir?.baseArguments() ?? calls[0]?.arguments)?.[0]?.constant();
 }
 
 /** One job goes to one worker, however many there are. */
