@@ -39,7 +39,7 @@ export function assetsHtml(): string {
 export function figuresIn(file: string, text: string): Figure[] {
   if (!/seqdoc/i.test(text)) return [];
   const { regions, fences } = parsePage(file, text);
-  const nameOf = symbolNamer();
+  const [nameOf, sketchNameOf] = [symbolNamer(), symbolNamer()];
   const draw = ({ start, end, line }: Region | Fence, id: string, mermaid: string, flow?: FigureFlow): Figure => {
     try {
       return { start, end, html: figureHtml(templates(), id, inlineSvg(mermaid, `${id}-picture`), flow) };
@@ -56,7 +56,7 @@ export function figuresIn(file: string, text: string): Figure[] {
     if (!fence.isSketch) return [];
     const { heading, parts } = readSketch(fence.mermaid);
     const entry = heading?.text.replace(/\s+(\{|\w+:\s).*/, "") || "Sketch";
-    const id = `sketch-${nameOf(entry)}`;
+    const id = `sketch-${sketchNameOf(entry)}`;
     const steps = numbered(arrowsIn(parts), id).map((step) => linked(step));
     return draw(fence, id, fence.mermaid, { entry, steps, list: "folded" });
   });

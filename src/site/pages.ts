@@ -60,13 +60,13 @@ function sitePage(surveyed: SurveyedPage, prose: Prose, output: string, warnings
   const warn = (line: number, message: string): void =>
     void warnings.push(`${page.file}:${lineInPage(page, line)}: ${message}`);
   for (const { line, message } of prose.problems) warn(line, message);
-  const nameOf = symbolNamer();
+  const [nameOf, sketchNameOf] = [symbolNamer(), symbolNamer()];
   const flows = surveyed.diagrams.map((diagram) =>
     "problem" in diagram ? undefined : pageFlow(diagram, diagram.region, `flow-${nameOf(diagram.region.symbol)}`),
   );
   const sketchFlows = new Map(
     surveyed.sketches.flatMap(({ entry, ...sketch }) =>
-      entry ? [[sketch.fence.line, sketchFlow(sketch, entry, `sketch-${nameOf(entry.symbol)}`)]] : [],
+      entry ? [[sketch.fence.line, sketchFlow(sketch, entry, `sketch-${sketchNameOf(entry.symbol)}`)]] : [],
     ),
   );
   const title = prose.title || titleFromName(path.posix.parse(page.file).name);

@@ -47,6 +47,7 @@ export class References {
 
   image(from: SitePage, { url, line, alt, attributes, isLinked }: Extract<Slot, { kind: "image" }>): string {
     const tag = (src: string): string => `${htmlEscape`<img src="${src}" alt="${alt}"`}${attributes}>`;
+    if (!url) return htmlEscape(alt);
     if (url.startsWith("data:image/")) return tag(url);
     // The site makes no remote request.
     if (/^(https?:)?\/\//i.test(url))

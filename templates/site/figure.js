@@ -66,7 +66,7 @@
       button.addEventListener("click", () => {
         const { width } = svg.viewBox.baseVal;
         const wanted = Math.max(boxOf(svg).width * button.dataset.zoom, Math.min(width / 2, canvas.clientWidth));
-        keepingView(() => figure.style.setProperty("--zoomed", `${Math.min(wanted, width * 3)}px`));
+        keepingView(() => figure.style.setProperty("--zoomed", `calc(var(--width) * ${Math.min(wanted / width, 3)})`));
       });
     }
 

@@ -104,7 +104,7 @@ async function read(page, url, name) {
   await page.screenshot({ path: path.join(WORK, `${name}-second.png`), fullPage: true });
   assert.ok(await page.evaluate(() => window.isSameLoad), "moving between pages needs no reload");
 
-  for (const address of ["checkout#flow-checkout-step-9", "cancel#flow-cancel-step-2"]) {
+  for (const address of ["checkout#flow-checkout-step-9", "cancel#sketch-cancel-step-2", "plain#flow-cancel-step-2"]) {
     await page.goto(`${url}/${address}`, { waitUntil: "networkidle" });
     assert.equal(await chosen(), address.split("#")[1]);
   }

@@ -19,6 +19,7 @@ export function cancel() {
 }
 `,
   "docs/index.md": "---\ntitle: Shop\n---\n",
+  "docs/plain.md": "---\ntitle: Plain\nmdx: { format: md }\n---\n\n<!-- seqdoc cancel -->\n",
   "docs/start.md": "---\ntitle: Start\n---\n\nThis page has no diagram.\n",
   "docs/checkout.md": `---
 title: Checkout
@@ -40,11 +41,15 @@ title: Cancel
 
   ${mdx ? "{/* seqdoc cancel */}" : "<!-- seqdoc cancel -->"}
 
+:::tip
+
 \`\`\`mermaid
 sequenceDiagram
   %% seqdoc cancel
   Buyer->>Shop: changes their mind
   Shop->>Stock: undo()
 \`\`\`
+
+:::
 `,
 });

@@ -77,12 +77,13 @@ test("with no pages it lists the entries, and any function opens as a story that
     "README.md": undefined,
     docs: undefined,
     "src/jobs.ts":
-      "function pack() {}\nfunction each(run: () => void) { run(); }\nexport function ship() {\n  each(() => {\n    pack();\n  });\n}\n",
+      "function pack() {}\nfunction each(run: () => void) { run(); }\nexport function ship() {\n  each(() => {\n    pack();\n  });\n}\nfunction first() {} function second() {}\n",
   });
   const [, first] = /<dt><a href="([^"]*)"><code>checkout/.exec((await get("/")).body);
   expect((await get(first)).body).toMatch(/story-step-3.*&lt;!-- seqdoc checkout --&gt;.*unpublished remark/s);
   expect((await get("/_seqdoc/search-stories.js")).body).toContain('"title":"Bank.chargeCard"');
   expect((await get("/_seqdoc/story.html?symbol=src/jobs.ts:4")).body).toMatch(/id="story-step-1" aria-label="1. pack/);
+  expect((await get("/_seqdoc/story.html?symbol=src/jobs.ts:8&callee=second")).body).toContain("seqdoc second --");
   project.edit("src/shop.ts", /chargeCard/g, "takeCash");
   await shows(first).toContain("2. takeCash");
 });

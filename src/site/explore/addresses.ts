@@ -10,13 +10,20 @@ export const STORY = `${OWN_FOLDER}/story.html`;
 
 export interface Story {
   symbol: string;
+  /** Tells apart the functions of one line, where the symbol is a line. */
+  callee?: string;
   view: View;
   /** The addresses that led here, each without its own trail. */
   trail: string[];
 }
 
-export function storyAddress({ symbol, view = {}, trail = [] }: Pick<Story, "symbol"> & Partial<Story>): string {
-  const query = new URLSearchParams({ symbol });
+export function storyAddress({
+  symbol,
+  callee,
+  view = {},
+  trail = [],
+}: Pick<Story, "symbol"> & Partial<Story>): string {
+  const query = new URLSearchParams({ symbol, ...(callee && { callee }) });
   if (Object.keys(view).length > 0) query.set("view", JSON.stringify(view));
   for (const from of trail) query.append("from", from);
   return `/${STORY}?${query}`;
@@ -25,6 +32,7 @@ export function storyAddress({ symbol, view = {}, trail = [] }: Pick<Story, "sym
 export function readStory(query: URLSearchParams): Story {
   return {
     symbol: query.get("symbol") ?? "",
+    callee: query.get("callee") ?? undefined,
     view: readYaml(query.get("view") ?? "", viewSchema, { file: "The address", line: 0 }),
     trail: query.getAll("from"),
   };
@@ -37,7 +45,7 @@ export function readStory(query: URLSearchParams): Story {
 export function storyOffers(step: Step, flow: PageFlow, story: Story, trail: string[]): Offer[] {
   const { callee, declaration, mark, isOpen } = step;
   if (!callee || !declaration || symbolAt(declaration) === symbolAt(flow.site)) return [];
-  const own = { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), trail }), key: "o" };
+  const own = { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee, trail }), key: "o" };
   if (mark !== "folded" && !isOpen) return [own];
   const view = isOpen ? moved(story.view, callee, "expand", "leaf") : moved(story.view, callee, "leaf", "expand");
   return [own, { words: isOpen ? "Fold" : "Open here", href: storyAddress({ ...story, view }), key: "e" }];

@@ -51,12 +51,14 @@ async function entriesPage({ context: { cache, templates }, layout }: Site, outp
 
 async function storyData({ context: { cache } }: Site): Promise<string> {
   const all = [...(await cache.ask("suggestions")), ...(await cache.ask("functions"))];
-  const stories = uniqueBy(all, ({ site }) => symbolAt(site)).map(({ symbol, site }) => ({
-    kind: "story" as const,
-    href: storyAddress({ symbol }).slice(1),
-    title: splitSymbol(symbol).name,
-    where: symbolAt(site),
-    text: "",
-  }));
+  const stories = uniqueBy(all, ({ symbol, site }) => symbolAt(site) + splitSymbol(symbol).name).map(
+    ({ symbol, site }) => ({
+      kind: "story" as const,
+      href: storyAddress({ symbol }).slice(1),
+      title: splitSymbol(symbol).name,
+      where: symbolAt(site),
+      text: "",
+    }),
+  );
   return searchScript(stories);
 }

@@ -16,13 +16,12 @@ import { ENTRIES, readStory, STORY, storyAddress, storyOffers } from "./addresse
 export async function storyPage(site: Site, query: URLSearchParams): Promise<string> {
   const { config, context } = site;
   const { cache, templates } = context;
-  const asked = readStory(query);
-  const found = await cache.ask("find", asked.symbol, "entry");
-  if (found.matches.length !== 1) throw new SeqdocError(describeProblem(asked.symbol, found));
+  const { callee, ...asked } = readStory(query);
+  const symbol = await entryFor(cache, asked.symbol, callee);
   // A name outlasts an edit, where the line that a link gave does not.
-  const story = { ...asked, symbol: await shortestSymbol(cache, found.matches[0]!.symbol) };
+  const story = { ...asked, symbol: await shortestSymbol(cache, symbol) };
   const view = mergeViews(config.view, story.view);
-  const traced = await cache.ask("flow", found.matches[0]!.symbol, view, false);
+  const traced = await cache.ask("flow", symbol, view, false);
   const flow = pageFlow({ ...traced, ...diagramOf(traced.flow), view }, story, "story");
   const drawn = await drawSvg(cache, STORY, flow.id, flow.mermaid);
   if ("problem" in drawn) throw new SeqdocError(`This diagram cannot be drawn: ${drawn.problem}`);
@@ -40,8 +39,18 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
   return site.layout(STORY, { title: flow.entry, body, excerpts: await site.excerptsAt(STORY, sitesOf(flow)) });
 }
 
+async function entryFor(cache: Cache, symbol: string, callee = ""): Promise<string> {
+  const found = await cache.ask("find", symbol, "entry");
+  const [match, second] = found.matches;
+  if (!match || second) throw new SeqdocError(describeProblem(symbol, found));
+  if (!/^[\w$.#]+$/.test(callee) || match.symbol.endsWith(callee.replace(/.*\./, ""))) return match.symbol;
+  const { matches } = await cache.ask("find", `${match.site.file}#${callee}`, "entry");
+  return (matches.find(({ site }) => site.line === match.site.line) ?? match).symbol;
+}
+
 async function shortestSymbol(cache: Cache, symbol: string): Promise<string> {
-  const { name } = splitSymbol(symbol);
+  const { file, name } = splitSymbol(symbol);
+  if (!file) return symbol;
   const { matches } = await cache.ask("find", name, "entry");
   return matches.length === 1 && matches[0]!.symbol === symbol ? name : symbol;
 }
