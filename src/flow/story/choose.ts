@@ -74,11 +74,16 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
         (each) => weights.get(each)!.score >= bar && (!onlyMain || weights.get(each)!.isMain),
       )) {
         const path = [...ancestorsOf(beat), beat];
-        if (size.messages >= budget.messages || path.some(({ key }) => tooLarge.has(key))) {
+        // With no room left, a layer that only passes this call on gives up its own arrow for it.
+        const isFull = size.messages >= budget.messages;
+        const layer =
+          isFull && beat.step.effect && path.slice(0, -1).findLast(({ key }) => choice.calls.get(key) === "folded");
+        if ((isFull && !(layer && goesThrough(layer))) || path.some(({ key }) => tooLarge.has(key))) {
           if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
           continue;
         }
         const next = { ...choice, calls: new Map(choice.calls) };
+        if (layer) next.calls.set(layer.key, "through");
         show(next, beat, goesThrough);
         if (path.every(({ key }) => next.calls.get(key) === choice.calls.get(key))) continue;
         const grown = measure(next);

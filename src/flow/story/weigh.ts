@@ -48,7 +48,7 @@ export function weigh({ top }: Tree): Map<Beat, Weight> {
     const nearest = nearestAround(beats);
     const times = groupBy(
       beats.filter(({ blocks }) => !blocks.some(leavesEarly)),
-      ({ name }) => name,
+      ({ facts }) => facts.target.id,
     );
     for (const beat of beats) {
       const likely = Math.max(chance * likelihood(beat), isMain ? 0.65 : 0.45);
@@ -56,7 +56,8 @@ export function weigh({ top }: Tree): Map<Beat, Weight> {
       const here = attention * likely * (isFar ? 0.4 : 1);
       const isThin = passesOn(beat);
       // What is called all over a function, and has no effect of its own, is a tool and no step.
-      const repeats = beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.name)?.length ?? 0) - 1);
+      const repeats =
+        beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.facts.target.id)?.length ?? 0) - 1);
       const arrow = (isWrapper(beat) ? 0.35 : isThin && !isMain ? 0.75 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
       weights.set(beat, { score: own(beat) * here * arrow, isThin, isMain });
       if (beat.kind === "inline" || isWrapper(beat))
