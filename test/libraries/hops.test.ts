@@ -37,6 +37,16 @@ describe("a job", () => {
     expect(outline(await drawn({ calls: { add: "deliver" } }))).toBe("send add receipt, hop deliver(write)");
   });
 
+  it("has its receiver folded in a story, until `expand` names it", async () => {
+    expect(outline(await drawn({ detail: "story" }))).toBe("send add receipt(hop deliver)");
+    expect(outline(await drawn({ detail: "story", expand: ["deliver"] }))).toBe("send add receipt(hop deliver(write))");
+  });
+
+  it("of the project's own system is refused where the config misspells it", async () => {
+    const files = { "main.ts": code, "seqdoc.yaml": "hops: [{ send: add, receive: handlr }]" };
+    await expect(traceOf(files)).rejects.toThrow("seqdoc.yaml: `handlr` under `hops` is not in the code.");
+  });
+
   it("has its receiver one level deeper", async () => {
     expect((await drawn({ depth: 1 })).at(-1)).toMatchObject({ label: "add receipt", folded: true, steps: [] });
     expect(outline(await drawn({ depth: 2 }))).toBe("send add receipt(hop deliver)");

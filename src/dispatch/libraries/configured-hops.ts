@@ -1,8 +1,11 @@
 // The config's `hops`: a job system of the project's own, whose sends and receivers hold the same constant key.
+import { SeqdocError } from "../../base/error.js";
+import { CONFIG_FILE } from "../../base/package.js";
 import type { Target } from "../../flow/code.js";
 import { namesCall } from "../../flow/options.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Script } from "../../libraries/runs.js";
+import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameOf, writtenName } from "../../syntax/names.js";
 import {
@@ -33,7 +36,7 @@ export function configuredHop(
   node: Invocation,
   frame: Frame,
 ): { target: Target; script(): Script } | undefined {
-  const hops = (project.config.hops ?? []).filter(({ send }) => namesCall(send, target, target));
+  const hops = checkedHops(project).filter(({ send }) => namesCall(send, target, target));
   if (hops.length === 0) return undefined;
   const given = argumentsOf(node).map((argument) => written(tracer, argument, frame));
   const key = given[0] && keyIn(given[0]);
@@ -54,12 +57,26 @@ export function configuredHop(
   };
 }
 
+/** A name that is misspelt would only leave its hops out, so it is an error. */
+function checkedHops(project: Project): NonNullable<Project["config"]["hops"]> {
+  return project.memo("hops", undefined, () => {
+    const { hops = [] } = project.config;
+    const isThere = (name: string): boolean => project.index().calls.has(name) || project.index().members.has(name);
+    const lost = hops.flatMap(({ send, receive }) => [send, receive]).find((name) => !isThere(lastPart(name)));
+    if (lost)
+      throw new SeqdocError(`\`${lost}\` under \`hops\` is not in the code. Correct it or remove it.`, {
+        file: CONFIG_FILE,
+      });
+    return hops;
+  });
+}
+
 function written(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
   return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
 }
 
 function lastPart(name: string): string {
-  return name.split(".").at(-1)!;
+  return name.split(/[.#]/).at(-1)!;
 }
 
 function keyIn(given: Expression): string | undefined {

@@ -1,4 +1,4 @@
-import type { Expression, LibraryCall, Search } from "../code.js";
+import type { Expression, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
 import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
