@@ -76,6 +76,14 @@ const SOURCE_CUTS: [number, RegExp, string][] = [
   [LONGEST, /^(.{1,56})(?=[ .(]).+/, "$1 …"],
 ];
 
+/** A title that has words before its condition, as in "catch if isMissing(error)". */
+export function introduced(intro: string, condition: Condition): Condition {
+  return {
+    kind: "test",
+    term: { text: `${intro} ${wholeText(condition)}`, short: `${intro} ${shortText(condition)}` },
+  };
+}
+
 /** "throws NotFound" */
 export function stopVerb({ verb, what }: Pick<Stop, "verb" | "what">): string {
   return what ? `${verb} ${oneLine(what)}` : verb;
@@ -100,7 +108,10 @@ export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
   const lines = joined.map((stop, index) => {
     const line = stopText(stop, print);
     if (!stop.when) return index > 0 ? `otherwise ${line}` : line;
-    return line.length > LONGEST ? stopText({ ...stop, loop: undefined }, print) : line;
+    const short = line.length > LONGEST ? stopText({ ...stop, loop: undefined }, print) : line;
+    return index > 0 && stopVerb(joined[index - 1]!) === stopVerb(stop)
+      ? `or${short.slice(stopVerb(stop).length)}`
+      : short;
   });
   const shown = [...new Set(lines)];
   if (shown.length <= MOST_LINES) return shown;

@@ -52,7 +52,7 @@ export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): 
       const title = tests.length > 0 ? join("all", tests) : OTHERWISE;
       // Words that somebody gave an `else` are always shown.
       hasGap ||= role === "otherwise" && condition !== undefined;
-      sections.push({ title, items, ...(role === "otherwise" && skipped.length === 0 && { role }) });
+      sections.push({ title, items, ...(role === "otherwise" && { role }) });
     }
     if (condition) passed.push(condition);
   }

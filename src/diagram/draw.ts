@@ -49,13 +49,21 @@ export function draw(flow: Flow): Drawing {
 type Ending = "returns" | "continues" | undefined;
 
 function drawSteps(steps: Step[], ending: Ending, shapeOf: ShapeOf): Item[] {
+  // What a framework runs after the entry does so however the entry returns.
+  const last = ending === "returns" ? steps.findLastIndex((step) => !isAround(step)) : steps.length - 1;
   const items = steps.flatMap((step, index): Item[] => {
     if (step.kind === "call") return drawCall(step, shapeOf);
     if (step.kind === "note") return [{ kind: "note", over: step.over, lines: [oneLine(step.text)] }];
     if (step.kind === "exit") return [stopOf(step)];
-    return drawBlock(step, index === steps.length - 1 ? ending : undefined, shapeOf);
+    return drawBlock(step, index >= last ? ending : undefined, shapeOf);
   });
   return withSharedTests(items);
+}
+
+function isAround(step: Step): boolean {
+  if (step.kind === "call") return step.via === "around";
+  const inner = "branches" in step ? step.branches.flatMap(({ steps }) => steps) : [];
+  return inner.length > 0 && inner.every(isAround);
 }
 
 function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
@@ -99,7 +107,7 @@ function drawBlock(block: Block, ending: Ending, shapeOf: ShapeOf): Item[] {
   // The loop's title already says when it ends.
   if (block.form === "test") return [];
   const { kind, branches } = block;
-  const inner = kind === "loop" ? "continues" : kind === "callback" ? "returns" : kind === "try" ? undefined : ending;
+  const inner = kind === "loop" ? "continues" : kind === "callback" ? "returns" : ending;
   const arms = branches.map(({ steps, ...head }): Arm => {
     return { ...head, items: drawSteps(kind === "callback" ? undetached(steps) : steps, inner, shapeOf) };
   });

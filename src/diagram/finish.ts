@@ -12,6 +12,7 @@ import {
 } from "./drawing.js";
 import type { ShapeOf } from "./shapes.js";
 import { alwaysStops, ownStops } from "./stops.js";
+import { ownName } from "./ties.js";
 
 /** Fewer repeats than this are easier to read written out. */
 const LEAST_REPEATS = 3;
@@ -81,7 +82,8 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
         last?.verb === "returns" &&
         ownStops(section.items).every(({ target }) => target === last.target);
       const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
-      const title = shortText(section.title, drawn);
+      const isNarrowed = section.role === "otherwise" && section.title.kind !== "words" && box.sections.length > 1;
+      const title = (isNarrowed ? "otherwise, if " : "") + shortText(section.title, drawn);
       const short = isInTitle ? `${title}, then ${stopVerb(last)}` : title;
       const items = finishItems(section.items, at, isPlain || isInTitle);
       return { ...section, items, ...(short !== wholeText(section.title) && { short }) };
@@ -100,7 +102,7 @@ function callAt(items: Item[], index: number): Item[] {
 
 function namesOf(items: Item[]): Set<string> {
   const near = items.flatMap((item) => (item.kind === "box" ? item.sections[0]!.items.slice(-NEAR) : [item]));
-  return new Set(near.flatMap((item) => (item.kind === "message" ? [item.label] : [])));
+  return new Set(near.flatMap((item) => (item.kind === "message" ? [item.label, ownName(item.callee ?? "")] : [])));
 }
 
 /** No format draws an empty section well. */

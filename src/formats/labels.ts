@@ -4,7 +4,7 @@
 const AT_SPACE = "<br/>";
 const IN_WORD = "<br>";
 
-const HUMP = /(?<=[a-z_])(?=[A-Z])/g;
+const HUMP = /(?<=[a-z\d_])(?=[A-Z])/g;
 
 /** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
 export function escapeLabel(text: string): string {
@@ -55,10 +55,11 @@ export function formatLines(lines: string[], width: number): string {
 
 /** @param parts What must not be broken, each with the space before it if it has one. */
 function wrap(parts: string[], width: number): string {
-  const lines = breakLines(parts, width);
+  const count = breakLines(parts, width).length;
   // Lines of even length leave no word alone on the last.
-  const even = breakLines(parts, Math.ceil(parts.join("").length / lines.length) + 4);
-  return joinLines(even.length === lines.length ? even : lines);
+  let even = count > 1 ? Math.floor(parts.join("").length / count) : width;
+  while (even < width && breakLines(parts, even).length > count) even++;
+  return joinLines(breakLines(parts, Math.min(even, width)));
 }
 
 function breakLines(parts: string[], width: number): string[] {

@@ -39,12 +39,8 @@ const KEYWORDS: Record<Box["type"], [string, string?]> = {
   removed: ["rect rgba(248, 81, 73, 0.2)"],
 };
 
-/**
- * A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. This
- * keeps a box around one lifeline as wide as it was, since Mermaid cuts a title to fit its box.
- */
-export const TIGHT_SPACING =
-  '%%{init: {"sequence": {"width": 140, "height": 44, "actorMargin": 6, "boxMargin": 8, "wrapPadding": 4, "diagramMarginX": 12}}}%%';
+/** A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. */
+export const TIGHT_SPACING = '%%{init: {"sequence": {"actorMargin": 6, "boxMargin": 8, "diagramMarginX": 12}}}%%';
 const MANY_LIFELINES = 5;
 
 const DEEPEST_INDENT = 12;

@@ -31,7 +31,7 @@ const CASES = [
   ["if (p) a(); else b();", "alt p; a; else otherwise; b; end"],
   ["if (p) a(); else a();", "a"],
   ["if (p) a(); else if (q) a();", "opt p || q; a; end"],
-  ["if (p) a(); else if (q) {} else b();", "alt p; a; else !q; b; end"],
+  ["if (p) a(); else if (q) {} else b();", "alt p; a; else otherwise, if !q; b; end"],
   ['if (kind === "x") {} else if (kind === "y") a();', 'opt kind === "y"; a; end'],
   ['switch (kind) { case "x": case "y": break; default: a(); }', 'opt kind is not "x" or "y"; a; end'],
   ["if (p) { if (q || r) a(); }", "opt p && (q || r); a; end"],
@@ -41,6 +41,8 @@ const CASES = [
     "critical try, and catch errors; a; [throws if p]; b; end; c",
   ],
   ["try { check(); } catch {}", "critical try, and catch errors; check; [throws Denied if q]; end"],
+  ["try { a(); b(); } catch (error) { if (!p) throw error; c(); }", "critical try; a; b; option catch if p; c; end"],
+  ["try { a(); b(); } catch (error) { if (!p) throw error; } c();", "a; b; c"],
   ["try { a(); } catch {} b();", "a; b"],
   ["try { a(); b(); } catch (error) { throw error; } c();", "a; b; c"],
   ["try { a(); } catch { throw new Denied(); } c();", "a; [throws Denied if a fails]; c"],
@@ -84,7 +86,7 @@ test.each(CASES.map((each, at) => [...each, at]))("%s", (_body, expected, at) =>
 
 test("words change nothing else, and are joined and negated as words", () => {
   expect(seen(flows.at(-2))).toBe("critical try; a; [throws]; option on failure; [no calls]; end; c");
-  expect(seen(flows.at(-1))).toBe("[returns if an error and not a missing pod returns if too late]; a");
+  expect(seen(flows.at(-1))).toBe("[returns if an error and not a missing pod or if too late]; a");
 });
 
 test("merged guards are one note that keeps their order, and mean the same", () => {
