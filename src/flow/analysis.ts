@@ -37,6 +37,8 @@ export interface WrittenCall {
   /** The whole callee, such as `this.store.save`. */
   path: string;
   site: SourceLocation;
+  /** Its place in the order in which the calls run. */
+  order: number;
   /** For each choice around the call, the branch that it is in. Calls in different branches have no order. */
   branches: Record<string, number>;
   /** Of its arguments and of the condition around it. They tell calls of one name apart. */

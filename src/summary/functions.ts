@@ -33,6 +33,11 @@ export function lowerFunction(project: Annotated, scope: ts.Node): LoweredFuncti
   });
 }
 
+/** An expression that stands in no function. */
+export function lowerValue(project: Annotated, node: ts.Expression): Lowered[] {
+  return startLowering(project).expression(node);
+}
+
 /** Fields are initialised when the base's constructor returns, or first if there is no base. */
 function withFields(state: Lowering, type: ts.ClassLikeDeclaration, body: Lowered[] | undefined): Lowered[] {
   const fields = type.members

@@ -167,7 +167,10 @@ export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lower
     const steps = state.expression(element);
     return { label, steps: combines.survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
   });
-  return [{ kind: "parallel", branches }];
+  return [
+    { kind: "parallel", branches },
+    { kind: "invoke", node: call },
+  ];
 }
 
 /** Whether the code shows that a value is a promise: it is awaited, returned by an async function, or given `.then`. */

@@ -266,3 +266,9 @@ export function isReturned(expression: ts.Node): boolean {
   const { parent } = wrapped(expression);
   return ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
 }
+
+/** Whether a loop of its own function lies around the node. */
+export function isInLoop(node: ts.Node): boolean {
+  const outer = ts.findAncestor(node, (each) => isFn(each) || ts.isIterationStatement(each, false));
+  return outer !== undefined && !isFn(outer);
+}

@@ -49,6 +49,7 @@ test("an Express route reads route → service → repository → database", asy
     "orders.ts → orders.ts: handler",
     "orders.ts → OrderService: place",
     "orders.ts → client: json",
+    "orders.ts → express: next",
   ]);
   expect(
     (await list({ root })).entries

@@ -1,6 +1,11 @@
 // What a run cannot show: marks, words, and code that only a package would run.
 import { expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.js";
+import { analyse } from "../../src/engine/analyse.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
 import { arrowsOf, sketch, sketchOf, traceOf } from "../support/flows.js";
+import { makeProject } from "../support/project.js";
 
 const STEPS = "function a() {} function b() {} function c() {}";
 
@@ -141,4 +146,51 @@ test("a required function keeps its own name", async () => {
     "main.ts": 'const a = require("./a"); const { send } = require("./b"); export function main() { a(); send(); }',
   };
   expect(await sketchOf(files)).toBe("place ship");
+});
+
+test("an inherited static method runs on the class that it is called on", async () => {
+  const source =
+    "class Model { static create() {} } class User extends Model {} export function main() { User.create(); }";
+  expect(arrowsOf((await traceOf(source)).flow)).toEqual(["main.ts → User: create"]);
+});
+
+test("a member that the project adds to a server's request has the type that it declares", async () => {
+  const source = `import type { FastifyRequest } from "fastify"; class Storage { move() {} }
+    declare module "fastify" { interface FastifyRequest { storage: Storage } }
+    export function main(request: FastifyRequest) { request.storage.move(); }`;
+  expect(await sketchOf(source)).toBe("Storage.move");
+});
+
+test("a client that is kept on a redeclared global is its package's", async () => {
+  const source = `import { Pool } from "pg"; declare const global: { pool: Pool };
+    const pool = global.pool || new Pool(); global.pool = pool; export async function main() { await pool.query("select 1"); }`;
+  expect(await sketchOf(source)).toBe("Pool.query!external");
+});
+
+test("a proxy's trap may fill its target as it is read", async () => {
+  const source = `${STEPS} const lazy: any = new Proxy({} as Record<string, Function>, { get(all, key: string) { all[key] ??= a; return all[key]; } });
+    export function main() { lazy.anything(); }`;
+  expect(await sketchOf(source)).toBe("a");
+});
+
+test("a CommonJS barrel passes on what its files export", async () => {
+  const files = {
+    "tsconfig.json": '{ "compilerOptions": { "allowJs": true, "types": [] } }',
+    "models/user.js":
+      'const mongoose = require("mongoose"); const User = mongoose.model("User", {}); module.exports = User;',
+    "models/index.js": 'module.exports.User = require("./user");',
+    "main.js":
+      'const { User } = require("./models"); const main = async () => { await User.create({}); }; module.exports = { main };',
+  };
+  expect(arrowsOf((await traceOf(files)).flow)).toEqual([expect.stringMatching(/database: create User/i)]);
+});
+
+test("calls are numbered as they are written, and ordered as they run", () => {
+  const { root } = makeProject({
+    "main.ts": `${STEPS} export function main() { const { x = a() } = b() as any; setTimeout(() => c()); a(); }`,
+  });
+  const calls = analyse(new Project(new Sources(loadConfig(root)))).calls("main");
+  expect(calls.map(({ name }) => name)).toEqual(["a", "b", "setTimeout", "c", "a"]);
+  const inMain = calls.filter(({ branches }) => branches.function === calls[0].branches.function);
+  expect(inMain.toSorted((x, y) => x.order - y.order).map(({ name }) => name)).toEqual(["b", "a", "setTimeout", "a"]);
 });

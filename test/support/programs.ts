@@ -59,6 +59,31 @@ class Framed implements Shape {
   get size() { return this.inner.size; }
 }
 function paint(shape: Shape) { return shape.draw(); }
+function flagged(options: { on?: boolean; kind?: string } = {}) { if (options.on) return a(); switch (options.kind) { case "x": b(); case "y": return c(); default: d(); } }
+function flipped(options: { on?: boolean }) { options.on = !options.on; return options; }
+function picked(kind: string, x: Fn, y: Fn) { let chosen = x; if (kind === "y") chosen = y; return kind === "z" ? b : chosen; }
+function job({ kind }: { kind: string }, fn: Fn) { if (kind === "batch") { a(); job({ kind: "one" }, fn); } else fn(); }
+function piped(...fns: Fn[]) { return () => fns.reduce<unknown>((_last, fn) => fn(), null); }
+function firstOf(fns: Fn[], at: number): unknown { return at < fns.length && (fns[at]!() || firstOf(fns, at + 1)); }
+function passing(fn: Fn) { return (next: Fn) => { if (fn()) next(); b(); }; }
+class App {
+  #stack: ((next: Fn) => unknown)[] = [];
+  use(each: (next: Fn) => unknown) { this.#stack.push(each); return this; }
+  run() { let index = 0; const next = () => { const each = this.#stack[index++]; if (each) each(next); }; next(); }
+}
+class Container {
+  #made = new Map<unknown, Fn>();
+  register(key: unknown, make: Fn) { this.#made.set(key, make); return this; }
+  resolve(key: unknown) { return this.#made.get(key)!(); }
+}
+const TOKEN = Symbol();
+class Model { static query() { a(); } save() { (this.constructor as typeof Model).query(); } }
+class User extends Model { static override query() { b(); } }
+function Task(this: any, fn: Fn) { this.fn = fn; }
+Task.prototype.run = function () { return this.fn(); };
+function fail(): never { c(); throw new Error(); }
+function* pages(fn: Fn) { try { do { fn(); yield 1; } while (${COIN}); } finally { b(); } }
+function* chapters(fn: Fn) { a(); yield* pages(fn); yield 2; }
 async function later(fn: Fn) { await null; return fn(); }
 async function quick() { return a(); }
 `;
@@ -118,6 +143,19 @@ export function randomProgram(seed) {
       () => `pair(${fn()})[${pick(0, 1)}]()`,
       () => `new Holder(${fn()}).run()`,
       () => `new Queue().add(${fn()}).drain()`,
+      () =>
+        `flagged(${pick("", "{ on: true }", '{ kind: "x" }', '{ ...{ kind: "y" }, on: false }', `{ on: ${COIN} }`, "flipped({})", "flipped({ on: true })")})`,
+      () => `picked("${pick("x", "y", "z")}", ${fn()}, ${fn()})()`,
+      () => `job({ kind: "${pick("batch", "one")}" }, ${fn()})`,
+      () => `piped(${fn()}, ${fn()})()`,
+      () => `[${fn()}, ${fn()}].${pick("forEach", "some", "every", "findLast")}((each) => each())`,
+      () => `firstOf([${fn()}, ${fn()}], 0)`,
+      () => `new App().use(passing(${fn()})).use(passing(${fn()})).run()`,
+      () => `new Container().register(Holder, ${fn()}).register(TOKEN, ${fn()}).resolve(${pick("Holder", "TOKEN")})`,
+      () => `new ${pick("Model", "User")}().save()`,
+      () => `new (Task as any)(${fn()}).run()`,
+      () => `Object.create({ run: ${fn()} }).run()`,
+      () => `new Proxy(new Holder(${fn()}), ${pick("{}", `{ get: () => ${fn()} }`)}).run()`,
       ...(shapes.length === 0
         ? []
         : [
@@ -129,7 +167,7 @@ export function randomProgram(seed) {
   }
 
   function exit({ inLoop, inSwitch, label }) {
-    const options = ["return;", `return ${expression(0)};`, "throw new Error();"];
+    const options = ["return;", `return ${expression(0)};`, "throw new Error();", "fail();"];
     if (inLoop) options.push("break;", "continue;");
     if (inSwitch) options.push("break;");
     if (label) options.push(`break ${label};`, `continue ${label};`);
@@ -149,6 +187,8 @@ export function randomProgram(seed) {
       () => `await later(${fn()}).then(${literal()}).${pick("catch", "finally")}(${literal()});`,
       () => `await later(${fn()}).then(${literal()}, ${literal()});`,
       () => `await Promise.all([quick(), quick()]);`,
+      () => `const ${name} = quick().then(${pick("a", "b", "c")}); b(); await ${name};`,
+      () => `(await new Promise<Fn>((resolve) => resolve(${fn()})))();`,
       () => `for await (const ${name} of d()) ${block({ inLoop: true })}`,
     ];
     return choose(
@@ -178,6 +218,16 @@ export function randomProgram(seed) {
         `const ${name}: Record<string, Fn> = {}; ${name}.x = ${fn()}; ${name}["y"] = ${fn()}; Object.values(${name}).forEach(now);`,
       () =>
         `const ${name} = ${pick("makeBus()", "new EventEmitter()")}; ${name}.on("x", ${fn()}); ${name}.on("y", ${fn()}); b(); ${name}.emit("${pick("x", "y")}");`,
+      () => {
+        const add = () =>
+          `${pick("", "", `if (${COIN}) `)}${name}.${pick("on", "once", "prependListener", "off")}("x", ${pick(...functions)});`;
+        return `const ${name} = new EventEmitter(); ${add()} ${add()} ${add()} ${name}.emit("x"); ${add()} ${pick("", `while (${COIN}) `)}${name}.emit("x");`;
+      },
+      () =>
+        `const ${name}: Fn[] = [${fn()}]; ${pick("", `if (${COIN}) `, `while (${COIN}) `)}${name}.${pick("push", "unshift")}(${fn()}); for (const each of ${name}) { if (each()) ${pick("continue", "break")}; ${statement(0, place)} }`,
+      () =>
+        `const ${name} = new Holder(a); ${pick("", `${name}.run(); `)}${pick("", `if (${COIN}) `)}Object.assign(${name}, { run: ${fn()} }); ${name}.run();`,
+      () => `for (const ${name} of ${pick("pages", "chapters")}(${fn()})) ${block({ inLoop: true })}`,
       () => `{ using ${name} = { [Symbol.dispose]() { b(); } }; ${statements(depth - 1, place)} }`,
       ...(shapes.length === 0 ? [] : [() => `new ${pick(...shapes)}().size = ${test()};`]),
       ...(place.isAsync ? asynchronous : []),

@@ -26,7 +26,9 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   const builders = new Set(self.map((value) => (value.kind === "derived" ? value.builder?.fn.node : undefined)));
   const builder = builders.size === 1 ? [...builders][0] : undefined;
   if (builder && nameOf(builder)) return lifelineOfType(project, builder, nameOf(builder)!.name);
-  const classes = new Set(self.map((value) => (value.kind === "instance" ? value.of.node : undefined)));
+  const classes = new Set(
+    self.map((value) => (value.kind === "instance" ? value.of.node : value.kind === "class" ? value.node : undefined)),
+  );
   const declaring = ownerOf(fn);
   // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
   const isOnInstance = declaring ? ts.isClassLike(declaring) : ts.isFunctionExpression(fn);

@@ -8,7 +8,7 @@ import type { Frame, Item, Tracer, Value } from "../values/value.js";
 
 /** The elements of `list`, if drawing a round for each says more than a loop would. */
 export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): readonly Item[] | undefined {
-  const lists = tracer.receivers(list, frame, true);
+  const lists = tracer.nearValues(list, frame);
   if (!lists.some(({ kind }) => kind === "collection")) return undefined;
   const items = tracer.sequence(lists, { node: unwrap(list), frame });
   if (!items || items.length === 0) return items;

@@ -43,6 +43,10 @@ import { endingOf } from "./endings.js";
 import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
 import { HOOKS } from "../../libraries/language/objects.js";
 import { trapArguments, trapsOf } from "../values/prototypes.js";
+import { builtinNames } from "../../libraries/language/index.js";
+import { makesCall } from "./tags.js";
+
+const PROXIES = builtinNames(({ result }) => result === "proxyOfFirst");
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
@@ -113,14 +117,17 @@ function isLocalObject(project: Project, receiver: ts.Expression): boolean {
 function trapCalls(resolver: Resolver, callee: ts.Expression, callees: Values, frame: Frame): CallOp[] {
   const { tracer } = resolver;
   const name = isAccess(callee) ? accessedName(callee) : undefined;
-  const mayBeTrapped = name !== undefined && callees.some(({ kind }) => kind === "closure" || kind === "unknown");
+  const mayBeTrapped =
+    name !== undefined &&
+    PROXIES.some((each) => resolver.project.index().identifiers.has(each)) &&
+    callees.some(({ kind }) => kind === "closure" || kind === "unknown");
   const proxies = !mayBeTrapped ? [] : tracer.receivers((callee as Access).expression, frame, true);
   const targets = proxies.flatMap((proxy) => {
     if (proxy.kind !== "proxy") return [];
     const traps = trapsOf(tracer, proxy, HOOKS.get).filter((trap) => trap.kind === "closure");
     return closureTargets(resolver, traps, { node: callee, frame, args: trapArguments(proxy, name!) });
   });
-  const working = targets.filter(({ routine }) => !routine!.calls()[Symbol.iterator]().next().done);
+  const working = targets.filter(({ routine }) => makesCall(routine!.body()));
   return callOp(
     resolver,
     nameNode(callee),
@@ -156,7 +163,7 @@ function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, fra
   const { tracer, project } = resolver;
   if (!mayBeAccessor(project, node, name)) return [];
   const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
-  const traced = receiver ? tracer.receivers(receiver, frame) : tracer.declared(node.parent.parent, frame);
+  const traced = receiver ? tracer.receivers(receiver, frame, true) : tracer.declared(node.parent.parent, frame);
   const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
   const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
   const found = knownReceivers(tracer, traced, name, node).map((value) =>

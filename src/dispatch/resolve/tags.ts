@@ -11,8 +11,13 @@ export function applyTags(ops: Op[], { hide, leaf, when, ...words }: Tagged["tag
   return when === undefined ? closed : withCondition(closed, when);
 }
 
+/** Whether these ops do more than store functions. */
 export function makesCall(ops: Op[]): boolean {
-  return ops.some(hasCall);
+  return ops.some((op) =>
+    "branches" in op
+      ? op.branches.some(({ steps }) => makesCall(steps))
+      : op.kind === "call" || (op.kind === "run" && op.fate.called),
+  );
 }
 
 function hasCall(op: Op): boolean {

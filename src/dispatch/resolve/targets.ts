@@ -115,9 +115,13 @@ function whyOwn(project: Project, self: Values | undefined): string {
 /** One target for each function. Receivers are merged; closures from a few different runs stay apart. */
 export function closureTargets(resolver: Resolver, closures: Closure[], { node, frame, args }: Calling): Target[] {
   const byFunction = groupBy(closures, (fn) => `${idOf(fn.node)} ${fn.self?.[0]?.participant}`);
+  const runsOf = (same: Closure[]): [Closure, ...Closure[]][] => [
+    ...groupBy(same, (fn) => (fn.bound ? fn.key : fn.frame.id)).values(),
+  ];
+  const count = [...byFunction.values()].flatMap(runsOf).length;
   return [...byFunction.values()].flatMap((same) => {
-    const runs = [...groupBy(same, (fn) => (fn.bound ? fn.key : fn.frame.id)).values()];
-    const isTooMany = runs.length > 1 && runs.length + byFunction.size - 1 > LIMITS.targets;
+    const runs = runsOf(same);
+    const isTooMany = runs.length > 1 && count > LIMITS.targets;
     return (isTooMany ? [same] : runs).map((group) => {
       const first = isTooMany ? closure(group[0].node, frameAt(resolver.tracer, group[0].node)) : group[0];
       const self = group.every((fn) => fn.self) ? union(group.flatMap((fn) => fn.self!)) : undefined;

@@ -1,51 +1,85 @@
-// The calls written in a function, in the order in which they run, for links to single calls.
+// The calls written in a function, for links to single calls.
 import type { WrittenCall } from "../../flow/analysis.js";
-import { ts } from "../../syntax/compiler.js";
+import { SUBSCRIBES } from "../../libraries/language/emitters.js";
 import type { Project } from "../../project/project.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { lowerFunction, lowerValue } from "../../summary/functions.js";
+import type { Lowered } from "../../summary/lowered.js";
+import { isPromiseMethod } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, walk, type Invocation } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callDigests } from "./digests.js";
 
-export function writtenCalls(project: Project, root: ts.Node): WrittenCall[] {
-  const calls: WrittenCall[] = [];
+type Place = Pick<WrittenCall, "order" | "branches">;
 
-  function visit(node: ts.Node | undefined, branches: Record<string, number>): void {
-    if (!node) return;
-    const inBranches = (parts: readonly (ts.Node | undefined)[]): void => {
-      const id = String(++choices);
-      for (const [index, part] of parts.entries()) visit(part, { ...branches, [id]: index });
-    };
-    if (isInvocation(node)) visitCall(node, branches);
-    else if (ts.isIfStatement(node) || ts.isConditionalExpression(node)) {
-      visit(ts.isIfStatement(node) ? node.expression : node.condition, branches);
-      inBranches(ts.isIfStatement(node) ? [node.thenStatement, node.elseStatement] : [node.whenTrue, node.whenFalse]);
-    } else if (ts.isCaseBlock(node)) inBranches(node.clauses);
-    else if (ts.isForStatement(node))
-      for (const part of [node.initializer, node.condition, node.statement, node.incrementor]) visit(part, branches);
-    else if (ts.isDecorator(node)) return;
-    else {
-      // A function that is only defined here may run at any time, so its calls have no order against the rest.
-      const isApart = isFn(node) && node !== root && node.parent !== root && !isInvocation(node.parent);
-      ts.forEachChild(node, (child) => visit(child, isApart ? { ...branches, function: node.pos } : branches));
+export function writtenCalls(project: Project, root: ts.Node): WrittenCall[] {
+  const places = placesIn(project, root);
+  return numbered(root).map((call) => ({
+    name: writtenName(calleeOf(call)),
+    path: print(calleeOf(call)).replace(/\?\./g, "."),
+    site: project.siteOf(nameNode(calleeOf(call))),
+    // A call that no run comes to has no order against the rest.
+    ...(places.get(call) ?? { order: 0, branches: { function: call.end } }),
+    digests: callDigests(call),
+  }));
+}
+
+/** The order that `save@2` counts in. Pages hold such numbers, so it must not follow changes to how flows are ordered. */
+function numbered(node: ts.Node | undefined, found: Invocation[] = []): Invocation[] {
+  if (!node || ts.isDecorator(node)) return found;
+  if (isInvocation(node)) {
+    const given = argumentsOf(node);
+    for (const part of [calleeOf(node), ...given.filter((argument) => !isFn(unwrap(argument)))]) numbered(part, found);
+    found.push(node);
+    for (const literal of given.filter((argument) => isFn(unwrap(argument)))) numbered(literal, found);
+  } else if (ts.isForStatement(node)) {
+    for (const part of [node.initializer, node.condition, node.statement, node.incrementor]) numbered(part, found);
+  } else ts.forEachChild(node, (child) => void numbered(child, found));
+  return found;
+}
+
+function placesIn(project: Project, root: ts.Node): Map<ts.Node, Place> {
+  const places = new Map<ts.Node, Place>();
+  const seen = new Set<ts.Node>();
+  let choices = 0;
+
+  function visitFunction(node: ts.Node, branches: Place["branches"]): void {
+    if (!isFn(node) || seen.has(node)) return;
+    seen.add(node);
+    const { parameters, body } = lowerFunction(project, node);
+    visit([...parameters.flatMap(({ whenMissing, pattern }) => [...whenMissing, ...pattern]), ...body], branches);
+  }
+
+  function visit(steps: Lowered[], branches: Place["branches"]): void {
+    for (const step of steps) {
+      const node = step.kind === "invoke" ? step.node : step.kind === "inherit" ? step.at : undefined;
+      if (node && !places.has(node)) places.set(node, { order: places.size, branches });
+      if (node && isInvocation(node) && !runsLater(node))
+        for (const each of argumentsOf(node)) visitFunction(unwrap(each), branches);
+      if (step.kind === "handover" && step.how === "inline") visitFunction(unwrap(step.node), branches);
+      if ("steps" in step) visit(step.steps, branches);
+      if (!("branches" in step)) continue;
+      const id = step.kind === "choice" ? String(++choices) : undefined;
+      for (const [index, branch] of step.branches.entries())
+        visit(branch.steps, id ? { ...branches, [id]: index } : branches);
     }
   }
 
-  function visitCall(call: Invocation, branches: Record<string, number>): void {
-    const callee = calleeOf(call);
-    const given = argumentsOf(call);
-    for (const part of [callee, ...given.filter((argument) => !isFn(unwrap(argument)))]) visit(part, branches);
-    calls.push({
-      name: writtenName(callee),
-      path: print(callee).replace(/\?\./g, "."),
-      site: project.siteOf(nameNode(callee)),
-      branches,
-      digests: callDigests(call),
-    });
-    for (const literal of given.filter((argument) => isFn(unwrap(argument)))) visit(literal, branches);
-  }
+  const value = ts.isExpression(root) ? root : (root as ts.VariableDeclaration).initializer;
+  if (value) visit(lowerValue(project, value), { function: -1 });
+  // Any other function may run at any time, so its calls have no order against the rest.
+  walk(root, (node) => {
+    visitFunction(node, { function: node.pos });
+    return true;
+  });
+  return places;
+}
 
-  let choices = 0;
-  visit(root, { function: -1 });
-  return calls;
+/** Whether the functions that a call is given do not run within it. Those of a promise have their own steps. */
+function runsLater(call: Invocation): boolean {
+  const { callback } = builtinAsWritten(call);
+  if (isPromiseMethod(call) || Object.hasOwn(SUBSCRIBES, writtenName(calleeOf(call)))) return true;
+  return typeof callback === "object" ? callback.when === "later" : callback === "stored";
 }

@@ -11,6 +11,7 @@ import {
   isReturned,
   parametersOf,
   scopeOf,
+  logicalOperator,
 } from "../../syntax/nodes.js";
 import { extend, foreign } from "./externals.js";
 import { originOfAlias } from "./origins.js";
@@ -39,6 +40,10 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   if (ts.isAssertionExpression(node)) return valueOfType(tracer, node.type, node, steps) ?? inner(node.expression);
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isAwaitExpression(node))
     return inner(node.expression);
+  if (ts.isBinaryExpression(node))
+    return logicalOperator(node)
+      ? (inner(node.right) ?? (logicalOperator(node) === "&&" ? undefined : inner(node.left)))
+      : undefined;
   if (ts.isIdentifier(node)) return imported(project, node) ?? inner(declared(node));
   if (isAccess(node)) return member(inner(node.expression), accessedName(node)) ?? inner(declared(node));
   if (isInvocation(node)) {

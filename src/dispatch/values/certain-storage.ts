@@ -167,6 +167,7 @@ const CLOSED = ts.ModifierFlags.Readonly | ts.ModifierFlags.Private | ts.Modifie
 function classMember(tracer: Tracer, owner: Instance | ClassValue, name: string): Certain | undefined {
   const found = declaringClass(tracer, owner, name);
   const [member] = found?.members ?? [];
+  if (!member && owner.kind === "class" && name === "name" && owner.node.name) return primitive(owner.node.name.text);
   if (!found || !member || ts.isAccessor(member) || ts.getDecorators(member as ts.HasDecorators)?.length)
     return undefined;
   if (!isFn(member) && !(ts.getCombinedModifierFlags(member) & CLOSED) && !name.startsWith("#")) return undefined;

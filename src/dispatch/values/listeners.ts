@@ -19,7 +19,7 @@ import { constantsOf, isKnownKey, mayBeSame, mayBeSameRun, mayEqual, overlap } f
 import { compareMoments, frequencyOf, inOrderOfMoments, ownFrequencyOf, type Frequency, isTied } from "./moments.js";
 import { certainMember } from "./certain-storage.js";
 import { isTruthy } from "./truth.js";
-import { constant, isNothing, itemAt, type Frame, type Tracer, type Values, UNKNOWN_ITEM } from "./value.js";
+import { constant, isNothing, itemAt, type Frame, type Tracer, type Values, UNKNOWN_ITEM, UNKNOWN } from "./value.js";
 
 /** A call of one of an emitter's methods, in one run. */
 interface Use {
@@ -53,7 +53,8 @@ function isChained(method: string): boolean {
 
 /** The name of the event that a call is about. */
 export function eventOf(tracer: Tracer, { node, frame }: Use): Values {
-  const first = itemAt(argumentItems(tracer, argumentsOf(node), frame), 0);
+  const [name] = argumentsOf(node);
+  const first = name && !ts.isSpreadElement(name) ? tracer.nearValues(name, frame) : [UNKNOWN];
   const property = EMITS[methodCall(node)!.name]?.nameIn;
   if (property === undefined) return first;
   return first.flatMap((event) => {

@@ -25,6 +25,7 @@ import {
   type Values,
   type Module,
   UNSEEN,
+  constant,
 } from "./value.js";
 import { asDeclared, symbolValues } from "./variables.js";
 import { boundTo, getterResult, writtenTo, unbound } from "./writes.js";
@@ -34,6 +35,7 @@ import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
 import { WHOLE_ADDRESS } from "../../libraries/language/objects.js";
 import { assignedExport } from "./modules.js";
 import { globalMember, isGlobalObject } from "./globals.js";
+import { augmentedMember } from "./augmentations.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {
@@ -61,7 +63,10 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
     case "builtin":
       return isGlobalObject(value) ? globalMember(tracer, name) : [builtin(value.name && `${value.name}.${name}`)];
     case "external":
-      return addedMembers(tracer, value, name) ?? [extend(value, { kind: "member", name })];
+      return (
+        addedMembers(tracer, value, name) ??
+        augmentedMember(tracer, value, name) ?? [extend(value, { kind: "member", name })]
+      );
     case "unknown":
       return [value === UNSEEN || (value.parts && name === WHOLE_ADDRESS) ? value : UNKNOWN];
     default:
@@ -128,6 +133,7 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   const field = found?.members[0];
   if (!field) {
     if (written.length > 0) return written;
+    if (value.kind === "class" && name === "name" && value.node.name) return [constant(value.node.name.text)];
     if (!root) return [NOTHING];
     if (root.kind === "closure")
       return boundTo(

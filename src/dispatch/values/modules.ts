@@ -9,14 +9,22 @@ import { symbolValues } from "./variables.js";
 export function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): Values {
   const { project } = tracer;
   const known = project.checker.getSymbolAtLocation(specifier);
+  const isRequired = (specifier.parent as ts.CallExpression).expression.kind !== ts.SyntaxKind.ImportKeyword;
   const file = known ? undefined : project.requiredFile(specifier);
   if (!file) {
     const origin = originOfImport(project, specifier);
-    return origin || !known ? [foreign(origin ?? {}, !known)] : symbolValues(tracer, known, tracer.top);
+    return origin || !known
+      ? [foreign(origin ?? {}, !known)]
+      : symbolValues(tracer, (isRequired && assignedModule(known)) || known, tracer.top);
   }
   const symbol = project.checker.getSymbolAtLocation(file);
   if (!symbol || isCommonJs(file)) return ownExports(tracer, file);
-  return symbolValues(tracer, symbol.exports?.get(ts.InternalSymbolName.ExportEquals) ?? symbol, tracer.top);
+  return symbolValues(tracer, assignedModule(symbol) ?? symbol, tracer.top);
+}
+
+/** What `export =` or `module.exports =` puts in a module's place. */
+function assignedModule(module: ts.Symbol): ts.Symbol | undefined {
+  return module.exports?.get(ts.InternalSymbolName.ExportEquals);
 }
 
 function isCommonJs(file: ts.SourceFile): boolean {

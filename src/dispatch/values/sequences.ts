@@ -1,6 +1,6 @@
 // A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, argumentsOf, isWritten, methodCall, callOn } from "../../syntax/nodes.js";
+import { accessOn, argumentsOf, isWritten, methodCall, callOn, isInLoop } from "../../syntax/nodes.js";
 import { additionsTo, argumentItems } from "./collections.js";
 import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
 import { isOnlyShown } from "./mutation.js";
@@ -25,6 +25,13 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
   if (list?.kind !== "collection" || others.length > 0 || list.isMap || isRearranged(tracer, list, at.node))
     return undefined;
   const items = initialItems(tracer, list);
+  // Finding who adds to a list is slow, and of no use where that is done in a loop.
+  if (
+    usesOf(tracer.project, list.node).places.some(
+      (place) => builtinAsWritten(callOn(place) ?? place).adds && isInLoop(place),
+    )
+  )
+    return undefined;
   const additions = items && inOrderOfMoments(additionsTo(tracer, list));
   if (!items || !additions) return undefined;
   for (const { moment, items: added, isShared } of additions) {

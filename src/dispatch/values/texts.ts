@@ -29,7 +29,7 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
   if (value.kind !== "unknown" || !value.parts || nesting > MOST_NESTING) return undefined;
   const { node, frame } = value.parts;
   const part = (expression: ts.Expression): Template =>
-    templateOf(tracer, tracer.valuesOf(expression, frame), nesting + 1) ?? {
+    templateOf(tracer, tracer.nearValues(expression, frame), nesting + 1) ?? {
       text: `:${holeName(expression)}`,
       isConstant: false,
     };

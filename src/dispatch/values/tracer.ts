@@ -24,6 +24,9 @@ import { orProvided } from "../libraries/provided.js";
 const MOST_STEPS_FOR_RECEIVER = 1200;
 /** Where its type leaves one target, a receiver is traced only to tell which object it is. */
 const MOST_STEPS_FOR_IDENTITY = 300;
+/** A constant is near at hand or not at all, and most expressions are none. */
+const MOST_STEPS_FOR_CONSTANT = 400;
+const MOST_STEPS_FOR_SEQUENCE = 1200;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_HOPS = 5;
 
@@ -32,8 +35,8 @@ export function createTracer(project: Project, given: Given = { values: {}, used
   const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
 
   /** A question that may have no answer, as it has none in a cycle or past the limit. */
-  function maybe<T>(key: string, compute: () => T | undefined): T | undefined {
-    return query(key, () => [compute()], [])[0];
+  function maybe<T>(key: string, compute: () => T | undefined, steps = MOST_STEPS_FOR_CONSTANT): T | undefined {
+    return query(key, () => [compute()], [], steps)[0];
   }
 
   const tracer: Tracer = {
@@ -51,6 +54,8 @@ export function createTracer(project: Project, given: Given = { values: {}, used
         : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
       return orAnnotated(tracer, node, traced);
     },
+    nearValues: (node, frame) =>
+      query(`near ${placeKey(node, frame)}`, () => tracer.valuesOf(node, frame), [UNKNOWN], MOST_STEPS_FOR_CONSTANT),
     fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
     accessed: (node, frame) =>
       isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
@@ -82,7 +87,11 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     },
     isWalking: (frame) => maybe(`walking ${frame.id}`, () => frame.args && isWalking(tracer, frame)) ?? false,
     sequence: (lists, at) =>
-      maybe(`sequence ${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
+      maybe(
+        `sequence ${keyOf(lists)} ${placeKey(at.node, at.frame)}`,
+        () => sequenceOf(tracer, lists, at),
+        MOST_STEPS_FOR_SEQUENCE,
+      ),
     orProvided: (declaration, known) => orProvided(tracer, declaration, known),
     items: (value) => query(`items ${value.key}`, () => iteratedItems(tracer, value), [UNKNOWN_ITEM]),
     properties: (value) => query(`properties ${value.key}`, () => propertiesOf(tracer, value), [UNKNOWN_ITEM]),

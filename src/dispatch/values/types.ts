@@ -48,6 +48,7 @@ import {
 } from "./value.js";
 import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
 import { isPromiseMethod } from "../../summary/promises.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 
 /** The type of the object that an access or a pattern reads from, or else of the node itself. */
 function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): ts.Type {
@@ -132,7 +133,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     return [orBuiltin(tracer, vague, name, at)];
   const heir = member ? undefined : heirOfPackage(tracer, type);
   if (heir) return [heir];
-  if (!member) return [BUILTIN_METHODS.has(name) && !project.index().members.has(name) ? builtin() : UNKNOWN];
+  if (!member) return [isLikelyBuiltin(project, name, at) ? builtin() : UNKNOWN];
   if (!isOwn) {
     const owner = declaredName(holderOf(member));
     const value = foreign({ ...originOf(project, member), names: owner ? [owner] : [] });
@@ -165,9 +166,21 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   }));
 }
 
+/** On a value of no known type, a method such as `map` or `trim` is the language's, unless the project has one like it. */
+function isLikelyBuiltin(project: Project, name: string, at: ts.Node): boolean {
+  if (!BUILTIN_METHODS.has(name)) return false;
+  const call = invocationOf(at);
+  if (call && builtinAsWritten(call).callback && argumentsOf(call).some(isFn)) return true;
+  return !project
+    .index()
+    .members.get(name)
+    ?.some((member) => isFn((member as ts.PropertyAssignment).initializer ?? member));
+}
+
 /** A package's mapped type takes its names from the project's schema or router, and its values from the package. */
 function isMirror({ origin }: External, type: ts.Type): boolean {
-  return ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0 && librariesOf(origin.package).length > 0;
+  const isMapped = (part: ts.Type): boolean => ((part as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0;
+  return partsOf(type).some(isMapped) && librariesOf(origin.package).length > 0;
 }
 
 /** Without a package's types, a class that extends one of its classes seems to lack what it inherits. */

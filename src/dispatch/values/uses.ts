@@ -156,6 +156,13 @@ function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): 
   const method = methodCall(call);
   const { adds, onlyReads, result } = builtinAsWritten(call);
   if (result === "first" && index === 0) return { to: [call] };
+  if (result === "proxyOfFirst" && index === 0) {
+    const handler = unwrap(argumentsOf(call)[1] ?? call);
+    const traps = ts.isObjectLiteralExpression(handler)
+      ? handler.properties.map((each) => (ts.isPropertyAssignment(each) ? each.initializer : each))
+      : [];
+    return { to: [call, ...traps.flatMap((trap) => parametersOf(trap).slice(0, 1))], escapes: true };
+  }
   if (method && index >= (adds?.from ?? Infinity) && isDeclaredByLib(project, method.access)) {
     return { to: elementReads(project, method.receiver), isKept: true };
   }

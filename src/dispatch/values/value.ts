@@ -224,6 +224,8 @@ export interface Tracer {
   valuesOf(node: ts.Expression, frame: Frame): Values;
   /** As `valuesOf`, but it gives up sooner, since a receiver's type can fill in. */
   receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
+  /** As `valuesOf`, but it gives up much sooner. It suits a search for a constant, such as a key or a subject. */
+  nearValues(node: ts.Expression, frame: Frame): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
   /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
   accessed(node: Access, frame: Frame): Values;

@@ -78,6 +78,13 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame
   const frame = frameOf(tracer, declaration, from);
   if (isFn(declaration)) return [closure(declaration, frame)];
   if (hasModifier(declaration, ts.SyntaxKind.DeclareKeyword)) return [UNKNOWN];
+  const name = declaredName(declaration) ?? "";
+  if (
+    HOST_GLOBALS.has(name) &&
+    ts.isVariableDeclaration(declaration) &&
+    hasModifier(declaration.parent.parent, ts.SyntaxKind.DeclareKeyword)
+  )
+    return [globalValue(name)];
   if (ts.isClassLike(declaration)) return [classValue(declaration, frame)];
   if (ts.isEnumMember(declaration)) return [constant(String(tracer.project.checker.getConstantValue(declaration)))];
   if (ts.isExportAssignment(declaration)) return tracer.valuesOf(declaration.expression, frame);

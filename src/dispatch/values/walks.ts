@@ -15,14 +15,11 @@ import {
   walk,
   wrapped,
   isWithin,
+  isInLoop,
 } from "../../syntax/nodes.js";
 import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 import { isUndefined } from "./truth.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-
-function isInLoop(node: ts.Node): boolean {
-  return !isFn(ts.findAncestor(node, (outer) => isFn(outer) || ts.isIterationStatement(outer, false)) ?? node);
-}
 
 /** How many runs of a function that is started once, and then only passes itself on, lie around this one. */
 function depthOf({ project }: Tracer, frame: Frame): number | undefined {

@@ -1,0 +1,44 @@
+// What the project says that it adds to a package's objects, as in `declare module "fastify" { interface … }`.
+import { librariesOf } from "../../libraries/rows.js";
+import { declaredHeirs, isConcrete } from "../../project/heritage.js";
+import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import { nameText } from "../../syntax/nodes.js";
+import { orAnnotated } from "./annotated.js";
+import { frameAt } from "./frames.js";
+import { anyInstance, classValue, UNKNOWN, type External, type Tracer, type Values } from "./value.js";
+
+/** What the declared type of such a member allows, whether the package is installed or not. */
+export function augmentedMember(tracer: Tracer, owner: External, name: string): Values | undefined {
+  const { project } = tracer;
+  const last = owner.path.at(-1)?.kind;
+  // Servers hand their request to the project's functions, and have it typed in this way.
+  const isRequest =
+    (last === "parameter" || last === "type") &&
+    librariesOf(owner.origin.package).some(({ family }) => family === "Servers");
+  const members = isRequest ? (project.index().declarations.get(name) ?? []).filter(ts.isPropertySignature) : [];
+  const values = members
+    .filter((member) => augments(member, owner.origin.package))
+    .flatMap((member): Values => {
+      const types = member.type && ts.isUnionTypeNode(member.type) ? member.type.types : [member.type];
+      const classes = types
+        .flatMap((type) => (type && ts.isTypeReferenceNode(type) && declarationOf(project, type.typeName)) || [])
+        .flatMap((declaration) => (project.isOwn(declaration) ? declaredHeirs(project, declaration) : []))
+        .filter((heir) => isConcrete(project, heir));
+      const own = classes.map((heir) => ({
+        ...anyInstance(classValue(heir, frameAt(tracer, heir))),
+        byType: true as const,
+      }));
+      return own.length > 0 ? own : orAnnotated(tracer, member, [UNKNOWN]).filter((value) => value !== UNKNOWN);
+    });
+  return values.length > 0 ? values : undefined;
+}
+
+/** In a module of the package's name or one that holds its types, or in a global namespace of that name. */
+function augments(member: ts.Node, name: string): boolean {
+  const holder = ts.findAncestor(member, ts.isModuleDeclaration);
+  const isInInterface = ts.isInterfaceDeclaration(member.parent);
+  return (
+    isInInterface && (nameText(holder?.name)?.toLowerCase().split(/[-/]/)[0] ?? "") === name.replace(/^@|[-/].*/g, "")
+  );
+}
