@@ -22,9 +22,14 @@ export function ignoredAmong({ config, linker }: Survey, files: string[]): Set<s
     const inTop = (native: string): string => `./${relativePath(top, native)}`;
     const project = top !== root && isInside(top, root) ? [inTop(root)] : [];
     const answers = new Set(git.ignored([...project, ...group.map(({ native }) => inTop(native))]));
-    // A project in an ignored folder is no part of that repository. Without git, `.gitignore` files decide.
-    const gitDecides = !project.some((each) => answers.has(each)) && (answers.size > 0 || git.commit("HEAD"));
-    return group.filter(({ native }) => (gitDecides ? answers.has(inTop(native)) : linker.isIgnored(native)));
+    // A project in an ignored folder is no part of that repository.
+    const isDisowned = project.some((each) => answers.has(each));
+    // Where git has no say, `.gitignore` files decide. Where it has, a file that it tracks is not ignored.
+    return group.filter(
+      ({ native }) =>
+        (!isDisowned && answers.has(inTop(native))) ||
+        (linker.isIgnored(native) && (isDisowned || !git.commit("HEAD"))),
+    );
   });
   return new Set(ignored.map(({ file }) => file));
 }

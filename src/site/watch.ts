@@ -5,7 +5,7 @@ import { isInside, relativePath } from "../base/files.js";
 import type { Config } from "../config/load.js";
 import { IMAGE_NAME } from "./project-files.js";
 
-const INPUT_NAME = /\.([cm]?[jt]sx?|json|ya?ml|mdx?|markdown|eta|css)$/i;
+const INPUT_NAME = /\.([cm]?[jt]sx?|json|ya?ml|mdx?|markdown|eta|css|gitignore)$/i;
 
 /** An editor's save is often several events. */
 const SETTLE_MS = 15;

@@ -1,6 +1,5 @@
 // The address of a story. It holds all that the page shows, so it can be kept, sent and reloaded.
-import { viewSchema, type View } from "../../config/view.js";
-import { readYaml } from "../../config/yaml.js";
+import type { View } from "../../config/view.js";
 import type { Offer, Step } from "../figure.js";
 import type { PageFlow } from "../model.js";
 import { OWN_FOLDER, symbolAt } from "../names.js";
@@ -27,15 +26,6 @@ export function storyAddress({
   if (Object.keys(view).length > 0) query.set("view", JSON.stringify(view));
   for (const from of trail) query.append("from", from);
   return `/${STORY}?${query}`;
-}
-
-export function readStory(query: URLSearchParams): Story {
-  return {
-    symbol: query.get("symbol") ?? "",
-    callee: query.get("callee") ?? undefined,
-    view: readYaml(query.get("view") ?? "", viewSchema, { file: "The address", line: 0 }),
-    trail: query.getAll("from"),
-  };
 }
 
 /**

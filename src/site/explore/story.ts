@@ -1,7 +1,8 @@
 // Any function's story, drawn when `serve` is asked for it.
 import { stringify } from "yaml";
 import { SeqdocError } from "../../base/error.js";
-import type { View } from "../../config/view.js";
+import { viewSchema, type View } from "../../config/view.js";
+import { readYaml } from "../../config/yaml.js";
 import type { Cache } from "../../engine/cache.js";
 import { describeProblem } from "../../flow/analysis.js";
 import { mergeViews, splitSymbol } from "../../flow/options.js";
@@ -11,7 +12,7 @@ import { drawSvg, flowFigure } from "../body.js";
 import { sitesOf } from "../model.js";
 import { pageFlow } from "../pages.js";
 import type { Site } from "../render.js";
-import { ENTRIES, readStory, STORY, storyAddress, storyOffers } from "./addresses.js";
+import { ENTRIES, STORY, storyAddress, storyOffers, type Story } from "./addresses.js";
 
 export async function storyPage(site: Site, query: URLSearchParams): Promise<string> {
   const { config, context } = site;
@@ -37,6 +38,15 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
     ]),
   });
   return site.layout(STORY, { title: flow.entry, body, excerpts: await site.excerptsAt(STORY, sitesOf(flow)) });
+}
+
+function readStory(query: URLSearchParams): Story {
+  return {
+    symbol: query.get("symbol") ?? "",
+    callee: query.get("callee") ?? undefined,
+    view: readYaml(query.get("view") ?? "", viewSchema, { file: "The address", line: 0 }),
+    trail: query.getAll("from"),
+  };
 }
 
 async function entryFor(cache: Cache, symbol: string, callee = ""): Promise<string> {
