@@ -50,7 +50,7 @@ function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script 
       .filter((added) => isOfModel(added) && (added.name !== "addHook" || isWanted(added.argument(0).constant())))
       .flatMap((added) => added.arguments.slice(-1)),
   ];
-  const instance = names[0]!.includes("Bulk") ? undefined : instanceOf(call);
+  const instance = /Bulk|Find/.test(names[0]!) ? undefined : instanceOf(call);
   return functions.map((fn) => (instance ? hook(fn, names[0]!, instance, call.parameter(1)) : hook(fn, names[0]!)));
 }
 
@@ -59,7 +59,7 @@ function hooksAround(event: string): NonNullable<Row["runs"]> {
   return (call, search) => {
     if (call.arguments.some((options) => options.property("hooks").isFalse())) return [];
     const isSaved = event === "Create" || event === "Update";
-    const validation = isSaved || event === "Upsert" ? [["beforeValidate"], ["afterValidate"]] : [];
+    const validation = /Update|Upsert|^Create/.test(event) ? [["beforeValidate"], ["afterValidate"]] : [];
     const change = ["before", "after"].map((when) => [when + event, ...(isSaved ? [`${when}Save`] : [])]);
     return [...validation, ...change].flatMap((names) => hooksNamed(call, search, names));
   };
@@ -112,8 +112,8 @@ export const sequelize: Library = {
   packages: PACKAGES,
   system: "database",
   rows: [
-    { ...reading, methods: "findByPk findOne", returns: instanceOf },
-    { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list() },
+    { ...reading, methods: "findByPk findOne", returns: instanceOf, runs: hooksAround("Find") },
+    { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("Find") },
     { ...reading, methods: "findAndCountAll count min max sum aggregate findOrBuild describe" },
     { ...writing, methods: "create", returns: instanceOf, runs: hooksAround("Create") },
     {

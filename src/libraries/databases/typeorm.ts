@@ -111,6 +111,13 @@ export const typeorm: Library = {
     },
     {
       ...writing,
+      methods: "insert",
+      // A plain object has no listeners.
+      runs: (call) =>
+        call.arguments.at(-1)?.mayBe(instanceOf(call) ?? call.self()) ? listenersAround(call, "Insert") : [],
+    },
+    {
+      ...writing,
       methods: "remove softRemove recover",
       runs: (call) =>
         listenersAround(
@@ -120,7 +127,7 @@ export const typeorm: Library = {
     },
     {
       ...writing,
-      methods: "insert update updateAll upsert delete deleteAll softDelete restore increment decrement clear",
+      methods: "update updateAll upsert delete deleteAll softDelete restore increment decrement clear",
     },
     sqlRow("query sql"),
     { methods: "create merge", noise: true, returns: instanceOf },
