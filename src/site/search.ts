@@ -1,6 +1,7 @@
 // What the search box looks through. It holds the pages' words and the diagrams' labels, and no source.
 import { plural } from "../base/words.js";
 import { encodePath } from "../links/hosts.js";
+import type { Step } from "./figure.js";
 import type { IndexedFunction } from "./functions.js";
 import { flowsOf, type SitePage } from "./model.js";
 import { FUNCTIONS, OWN_FOLDER } from "./names.js";
@@ -34,20 +35,25 @@ function onPage(page: SitePage): Found[] {
       const isTop = depth <= 1;
       return { kind: "page", href: address(id), title: title || pageTitle, where: isTop ? "" : pageTitle, text };
     });
-  const steps = flowsOf(page).flatMap(({ id: flowId, entry, steps: own, remarks }) =>
-    [...own.map((step) => ({ step, text: step.label })), ...remarks].map(({ step, text }): Found => ({
+  const steps = flowsOf(page).flatMap((flow) => {
+    const at = (step: Step | undefined, title: string, text = ""): Found => ({
       kind: "step",
-      href: address(step?.id ?? flowId),
-      title: text,
-      where: `${pageTitle} › ${entry}${step ? `, step ${step.number}` : ""}`,
-      // A step that has words of its own is still found by its function's name.
-      text:
-        step && text === step.label
-          ? `${step.from} → ${step.to}${step.callee && !step.callee.endsWith(text) ? ` · ${step.callee}` : ""}`
-          : "",
-    })),
-  );
+      href: address((step ?? flow).id),
+      title,
+      where: `${pageTitle} › ${flow.entry}${step ? `, step ${step.number}` : ""}`,
+      text,
+    });
+    return [
+      ...flow.steps.map((step) => at(step, step.label, describe(step))),
+      ...flow.remarks.map(({ step, text }) => at(step, text)),
+    ];
+  });
   return [...sections, ...steps];
+}
+
+/** A step that has words of its own is still found by its function's name. */
+function describe({ from, to, label, callee = label }: Step): string {
+  return `${from} → ${to}${callee.endsWith(label) ? "" : ` · ${callee}`}`;
 }
 
 function ofFunction({ id, name, uses }: IndexedFunction): Found {
