@@ -59,7 +59,7 @@ function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | und
           .map((each) => ({ option: declaredName(each), value: each.initializer }))
       : [{ option: undefined, value: node }];
     for (const { option, value } of parts) {
-      const text = mayBeKey(unwrap(value)) ? textOf(tracer, tracer.valuesOf(value, frame)) : undefined;
+      const text = mayBeKey(unwrap(value)) ? textOf(tracer, tracer.nearValues(value, frame)) : undefined;
       if (!text || !KEY.test(text)) continue;
       if (isCommand && EVENT_OPTION.test(option ?? "")) return text;
       if (passesOn({ tracer, text, isCommand }, call, frame, [index], MOST_LEVELS)) return text;
@@ -105,7 +105,7 @@ function usesAsKey(search: Search, { node: fn }: Closure, frame: Frame, position
   const { tracer, text, isCommand } = search;
   const holders = new Set(positions.flatMap((at) => namesIn(parametersOf(fn)[at]?.name)));
   const mentions = (node: ts.Node): boolean => namesIn(node).some((name) => holders.has(name));
-  const valuesAt = (node: ts.Expression): Values => tracer.valuesOf(node, frameAt(tracer, node, frame));
+  const valuesAt = (node: ts.Expression): Values => tracer.nearValues(node, frameAt(tracer, node, frame));
   const isTheKey = (node: ts.Expression): boolean => mentions(node) && textOf(tracer, valuesAt(node)) === text;
   const findsFunctions = (node: ts.Expression): boolean =>
     valuesAt(node).some(
