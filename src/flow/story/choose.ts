@@ -90,7 +90,7 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
         const fullness = Math.max(0, grown.messages / budget.messages - 0.4);
         const worth =
           weights.get(beat)!.score * (LEAST_SCORE / least) -
-          costOf(size, grown, next.merged.size > choice.merged.size) * (0.4 + Math.max(fullness, bar / 10));
+          costOf(size, grown, [...next.merged.keys()].filter((id) => !choice.merged.has(id))) * (0.4 + Math.max(fullness, bar / 10));
         if (worth < Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness)) continue;
         if (isWithin(grown, room)) [choice, size] = [next, grown];
         else {
@@ -106,12 +106,12 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-/** What a call adds to a diagram beside its own arrow. */
-function costOf(before: Size, after: Size, merges: boolean): number {
+/** What a call adds to a diagram beside its own arrow. A class that loses its lifeline costs more than a module. */
+function costOf(before: Size, after: Size, merged: string[]): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
   return Math.min(
     4,
-    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + (merges ? 0.25 : 0),
+    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + merged.reduce((sum, id) => sum + (id.includes("#") ? 1.2 : 0.35), 0),
   );
 }
 

@@ -10,6 +10,9 @@ const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
 
 const WORKSPACES = /^(packages|apps|libs)$/;
 
+/** A lifeline that makes this many calls is a main party, and never merges. */
+const MAIN_PARTY = 4;
+
 export interface Lifelines {
   /** Every lifeline that the explored flow has. */
   participants: Participant[];
@@ -131,7 +134,7 @@ export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): 
   const busy = (id: string): number =>
     calls.filter(({ from, to }) => from === id || to === id).length + (id.includes("#") ? 1.5 : 0);
   let groups = flow.participants
-    .filter(({ id }) => files.has(id) && id !== flow.owner)
+    .filter(({ id }) => files.has(id) && id !== flow.owner && calls.filter(({ from }) => from === id).length < MAIN_PARTY)
     .map(({ id }) => ({ ids: [id], folder: folderOf(files.get(id)!), busy: busy(id) }));
   for (let count = flow.participants.length; count > most && groups.length > 1; count--) {
     const pairs = groups.flatMap((a, at) =>

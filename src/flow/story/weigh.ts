@@ -185,7 +185,7 @@ function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number)
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
   if (beat.hasSubject) return 0.25;
   if (beat.facts.isImplementation)
-    return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.85 : 0.5;
+    return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.72 : 0.5;
   const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
   const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
