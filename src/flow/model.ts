@@ -31,8 +31,8 @@ export interface LeftOut {
 export interface Participant {
   id: string;
   label: string;
-  /** `system` lies outside the process, and `around` holds what a framework runs around the entry. */
-  role?: "system" | "around";
+  /** `system` lies outside the process, and `around` holds what a framework runs around the entry. An `actor` is a person. */
+  role?: "system" | "around" | "actor";
 }
 
 /** What a call does to a system outside the process. */

@@ -71,7 +71,11 @@ export class Participants {
       ...flat.flatMap((step) => (step.kind === "note" ? step.over : [])),
     ]);
     const listed = this.#listed.map(({ label }) => namedLifeline(label).id);
-    const first = listed.includes(owner) ? [ACTOR_ID] : [ACTOR_ID, owner];
+    // Who sends a click is called by nobody.
+    const calls = flat.filter((step) => step.kind === "call");
+    const called = new Set([owner, ACTOR_ID, ...calls.map(({ to }) => to)]);
+    const people = calls.filter(({ from, via }) => !called.has(from) && !via && from.startsWith("@")).map(({ from }) => from);
+    const first = [ACTOR_ID, ...people, ...(listed.includes(owner) ? [] : [owner])];
     const lifelines = [...new Set([...first, ...listed, ...shown])]
       .filter((id) => shown.has(id))
       .map((id) => this.#lifelines.get(id)!);
@@ -83,6 +87,7 @@ export class Participants {
         id: each.id,
         label: distinct ?? (each.longLabel ? each.id : each.label),
         ...(this.#systems.has(each.id) && { role: "system" as const }),
+        ...(people.includes(each.id) && { role: "actor" as const }),
         ...(each.id === AROUND.id && { role: "around" as const }),
       };
     });

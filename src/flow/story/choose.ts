@@ -111,7 +111,7 @@ function costOf(before: Size, after: Size, merged: string[]): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
   return Math.min(
     4,
-    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + merged.reduce((sum, id) => sum + (id.includes("#") ? 1.2 : 0.35), 0),
+    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), 0),
   );
 }
 

@@ -26,7 +26,7 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
       if (isStopOfGuard(step, inner[at - 1])) return [];
       if (step.kind === "call") return [copy(step, { steps: oneCallback(beats.get(step)!) ?? within(step.steps) })];
       if (!("branches" in step)) return [step];
-      return (step.kind === "choice" && (oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
+      return (step.kind === "choice" && (unwrapped(step) ?? oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
     });
   }
 
@@ -54,6 +54,17 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     const steps = isCaught ? [attempt<Step>({ try: [run], catch: [] })] : [run];
     const isSure = runsOnce(wrapper.step.steps, new Set(callbacks.map(({ step }) => step))) === true;
     return isSure ? steps : [blockOf<Step>("callback", `callback from ${wrapper.step.label}`, steps)];
+  }
+
+  /** A function, or a wrapper that only calls it, is that function. */
+  function unwrapped({ form, branches }: Block): Step[] | undefined {
+    const calls = form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => beats.get(step as Call))) : [];
+    const leadsTo = (beat: Beat | undefined, id: string): boolean => {
+      const inner = beat?.children.filter((child) => child.hasEffect || child.facts.target.id === id || child.kind === "inline") ?? [];
+      return beat?.facts.target.id === id || (inner.length > 0 && inner.every((child) => leadsTo(child, id)));
+    };
+    const plain = calls.find((beat) => beat?.facts.target.routine && calls.every((other) => leadsTo(other, beat.facts.target.id)));
+    return plain && new Set(calls.map((beat) => beat?.facts.target.id)).size > 1 ? within([plain.step]) : undefined;
   }
 
   /** The implementations of one method are one call of the type that declares it. */

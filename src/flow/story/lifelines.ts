@@ -1,6 +1,8 @@
 // A story's lifelines are parties: a class, a system, a module, or a folder that several have merged into.
 import { compareText, groupBy, remember } from "../../base/collections.js";
-import { allCalls, allSteps, mapBranches, type Flow, type Participant, type Step } from "../model.js";
+import type { View } from "../../config/view.js";
+import { namedLifeline } from "../participants.js";
+import { ACTOR_ID, allCalls, allSteps, mapBranches, type Flow, type Participant, type Step } from "../model.js";
 import type { Tree } from "./tree.js";
 
 /** Names that say nothing without the file or the folder. */
@@ -18,9 +20,11 @@ export interface Lifelines {
   participants: Participant[];
   /** The file behind each lifeline that the author has not named. */
   files: Map<string, string>;
+  /** Those that the view lists. */
+  listed: Set<string>;
 }
 
-export function lifelinesOf(flow: Flow, { all }: Tree): Lifelines {
+export function lifelinesOf(flow: Flow, { all }: Tree, view: View): Lifelines {
   const files = new Map<string, string>();
   for (const { step, facts } of all) {
     const { declaration, lifeline } = facts.target;
@@ -28,7 +32,8 @@ export function lifelinesOf(flow: Flow, { all }: Tree): Lifelines {
       remember(files, step.to, () => declaration.file);
   }
   if (!flow.owner.startsWith("@")) remember(files, flow.owner, () => flow.site.file);
-  return { files, participants: flow.participants };
+  const labels = (view.participants ?? []).map((entry) => (typeof entry === "string" ? entry : entry.label));
+  return { files, listed: new Set(labels.map((label) => namedLifeline(label).id)), participants: flow.participants };
 }
 
 function folderLabel(folder: string): string {
@@ -58,7 +63,7 @@ function partyLabel({ id, label }: Participant, file: string | undefined): strin
 export function withLifelines(
   flow: Flow,
   steps: Step[],
-  { participants, files }: Lifelines,
+  { participants, files, listed }: Lifelines,
   merged: Map<string, string>,
 ): Flow {
   const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id))]));
@@ -76,30 +81,20 @@ export function withLifelines(
     ...allCalls(shown).flatMap(({ from, to }) => [from, to]),
     ...allSteps(shown).flatMap((step) => (step.kind === "note" ? step.over : [])),
   ]);
-  // The actor, the entry's own and those that the view lists come first, as they do in any flow.
-  const lastFixed = participants.findLastIndex(({ id }) => id === flow.owner);
-  const listed = participants.filter(
-    ({ id }, at) =>
-      id === flow.owner ||
-      (at < lastFixed && !files.has(id)) ||
-      (id.startsWith("@") && at <= lastListed(participants, lastFixed)),
-  );
-  const ids = [
-    ...new Set([
-      ...listed.map(({ id }) => id).filter((id) => used.has(id) || id === flow.owner || id === participants[0]!.id),
-      ...used,
-    ]),
-  ];
+  const known = new Map(participants.map((each) => [each.id, each]));
+  // Those that the view lists keep its order. Systems stand last, so that no arrow crosses back over them.
+  const rank = (id: string): number => {
+    const { role } = known.get(id) ?? {};
+    if (id === ACTOR_ID || role === "actor") return 0;
+    if (id === flow.owner || listed.has(id)) return 1;
+    return role === "around" ? 2 : role === "system" ? 4 : 3;
+  };
+  const fixed = participants.map(({ id }) => id).filter((id) => rank(id) < 2 && (used.has(id) || id === flow.owner || id === ACTOR_ID));
+  const ids = [...new Set([...fixed, ...used])].toSorted((a, b) => rank(a) - rank(b));
   const parties = ids.map((id): Participant => {
-    const known = participants.find((each) => each.id === id);
-    return known ? { ...known, label: labels.get(id)! } : { id, label: folderLabel(id) };
+    return known.has(id) ? { ...known.get(id)!, label: labels.get(id)! } : { id, label: folderLabel(id) };
   });
   return { ...flow, steps: shown, participants: toldApart(parties, files) };
-}
-
-function lastListed(participants: Participant[], from: number): number {
-  const after = participants.findIndex(({ id }, at) => at > from && !id.startsWith("@"));
-  return after < 0 ? participants.length : after - 1;
 }
 
 function toldApart(parties: Participant[], files: Map<string, string>): Participant[] {

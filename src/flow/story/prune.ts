@@ -1,5 +1,5 @@
 // The steps that a choice leaves of an explored flow.
-import { block as blockOf, otherwise, type Block, type Call, type Step } from "../model.js";
+import { allCalls, block as blockOf, type Branch, otherwise, type Block, type Call, type Step } from "../model.js";
 import { mapExits, ownExits, simplify } from "../simplify.js";
 import type { Choice } from "./choice.js";
 import type { Beat, Tree } from "./tree.js";
@@ -15,7 +15,10 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
       if (step.kind === "note") return [{ ...step, over: [...new Set(step.over.map(moved))] }];
       if (step.kind === "exit") return [step];
       const branches = step.branches.map((branch) => ({ ...branch, steps: within(branch.steps, from) }));
-      return [withoutEmptyTargets({ ...step, branches })];
+      // What a library does with an error that leaves the entry is no part of the entry's story.
+      const isLibrarys = ({ role, steps: handlers }: Branch, at: number): boolean =>
+        role === "catch" && allCalls(handlers).length === 0 && allCalls(step.branches[at]!.steps)[0]?.via === "around";
+      return [withoutEmptyTargets({ ...step, branches: branches.filter((branch, at) => !isLibrarys(branch, at)) })];
     });
   }
 

@@ -58,7 +58,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);
-    const lifelines = lifelinesOf(flow, tree);
+    const lifelines = lifelinesOf(flow, tree, view);
     const flowWith = (choice: Choice, merged: Choice["merged"]): Flow => ({
       ...succeeding(withLifelines(flow, prune(flow.steps, tree, choice), lifelines, merged)),
       ...(choice.mergesGuards && { mergesGuards: true }),

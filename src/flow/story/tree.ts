@@ -1,6 +1,6 @@
 // The calls of an explored flow as a tree, each with its kind.
 import { isLogging, isGuardCall } from "../helpers.js";
-import type { Block, Call, Step } from "../model.js";
+import { ACTOR_ID, type Block, type Call, type Step } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
 export type Kind =
@@ -136,16 +136,16 @@ function kindOf(beat: Beat): Kind {
   const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
-  if (step.via === "hook") return "hook";
+  if (step.via === "hook") return hasEffect ? "hook" : "noise";
   if (target.isNoise && !hasEffect) return "noise";
-  if (step.via === "around") return "around";
+  if (step.via === "around") return onlyReportsError(beat) ? "noise" : "around";
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";
   if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
   if (!call.usesResult && onlyLogs(facts, children)) return "noise";
-  if (target.form === "accessor" || call.usage?.().isThrown) return "noise";
+  if (target.form === "accessor" || target.name.startsWith("[Symbol.") || call.usage?.().isThrown) return "noise";
   if (target.form === "constructor") return "computes";
   if (target.form === "external") return call.usesResult ? "computes" : "command";
   return isCommand(facts, children) ? "command" : "computes";
@@ -172,6 +172,12 @@ export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
   return kind === "inline" || !facts.target.routine ? [] : within(children, 2);
 }
 
+/** A handler of errors that only answers the client is the same for every route. */
+function onlyReportsError(beat: Beat): boolean {
+  const reachesSystem = ({ step, children }: Beat): boolean => (step.effect !== undefined && step.to !== ACTOR_ID) || children.some(reachesSystem);
+  return beat.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch") && !reachesSystem(beat);
+}
+
 /** A few lines around a logger are a logger. */
 function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   const traits = target.routine?.traits();
@@ -191,7 +197,7 @@ function changesSomething({ kind, children, twin }: Beat): boolean {
 function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
-  if (call.isOnLocal?.()) return false;
+  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments && !target.routine?.traits().reportsFailure)) return false;
   if (!call.usesResult) return true;
   const traits = target.routine?.traits();
   const isOnCollaborator = target.form === "method" && !call.onSelf;

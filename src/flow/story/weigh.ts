@@ -90,7 +90,7 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
     const best = children.reduce((most, child) => Math.max(most, weightOf(child)), 0);
     return kind === "inline" ? best : Math.max(best, WEIGHTS.guard);
   }
-  if (kind === "around" && !step.guard) return beat.hasEffect ? 7 : 4;
+  if (kind === "around" && !step.guard) return beat.hasEffect ? 7 : 3.4;
   if (kind === "guard" && !beat.hasEffect && beat.parent) return 5;
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
@@ -103,7 +103,7 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
   const size = sizeOf(beat.twin ?? beat, new Set());
   const isMethod = facts.target.form === "method";
   if (size >= (isMethod ? LARGE_COMPUTATION / 2 : LARGE_COMPUTATION)) return 5;
-  return isMethod && isOfCollaborator && size > 1 ? 3.6 : 1;
+  return isMethod && isOfCollaborator && size > (facts.call.hasArguments ? 1 : 2) ? 3.6 : 1;
 }
 
 function sizeOf({ facts: { target }, children }: Beat, counted: Set<string>): number {
@@ -184,7 +184,10 @@ function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number)
   if (beat.step.via || beat.kind === "noise") return 0;
   if (beat.kind === "computes" && !hasWords(beat.facts)) return 0.5;
   if (beat.hasSubject) return 0.25;
-  if (beat.facts.isImplementation)
+  if (beat.facts.isImplementation) {
+    const rivals = beat.parent!.children.filter(({ children }) => children.some(acts)).length;
+    return rivals <= 1 ? 0.92 : rivals <= 3 ? 0.72 : 0.5;
+  }
     return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.72 : 0.5;
   const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
   const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
