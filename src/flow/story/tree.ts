@@ -102,7 +102,8 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     // One wrapper may run many callbacks, each a different step of the story.
     const [callback] = beat.kind === "inline" ? [beat] : callbacksOf(beat);
     const first = callback?.children.find(acts);
-    if (first) beat.name += `(${first.name})`;
+    if (beat.kind === "noise") beat.name += " (noise)";
+    else if (first) beat.name += `(${first.name})`;
     beat.key = keyOf(beat.parent?.name ?? "", beat.name) + (beat.blocks.some(leavesEarly) ? EARLY : "");
   }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
@@ -174,7 +175,8 @@ export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
 
 /** A handler of errors that only answers the client is the same for every route. */
 function onlyReportsError(beat: Beat): boolean {
-  const reachesSystem = ({ step, children }: Beat): boolean => (step.effect !== undefined && step.to !== ACTOR_ID) || children.some(reachesSystem);
+  const reachesSystem = ({ step, children }: Beat): boolean =>
+    (step.effect !== undefined && step.to !== ACTOR_ID) || children.some(reachesSystem);
   return beat.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch") && !reachesSystem(beat);
 }
 
@@ -197,7 +199,8 @@ function changesSomething({ kind, children, twin }: Beat): boolean {
 function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
-  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments && !target.routine?.traits().reportsFailure)) return false;
+  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments && !target.routine?.traits().reportsFailure))
+    return false;
   if (!call.usesResult) return true;
   const traits = target.routine?.traits();
   const isOnCollaborator = target.form === "method" && !call.onSelf;

@@ -188,7 +188,6 @@ function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number)
     const rivals = beat.parent!.children.filter(({ children }) => children.some(acts)).length;
     return rivals <= 1 ? 0.92 : rivals <= 3 ? 0.72 : 0.5;
   }
-    return beat.facts.target.form === "method" && beat.parent!.children.length <= 3 ? 0.72 : 0.5;
   const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
   const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
