@@ -1,6 +1,6 @@
 // A handler in JSX is started by its event.
 import type { RunOp, Target } from "../../flow/code.js";
-import { namedLifeline } from "../../flow/participants.js";
+import { USER } from "../../flow/user.js";
 import type { Handover } from "../../summary/lowered.js";
 import { ts } from "../../syntax/compiler.js";
 import { unwrap } from "../../syntax/nodes.js";
@@ -30,7 +30,7 @@ export function resolveEventHandler(
     isElement || PASSED_ON.test(event)
       ? () => argumentsFor({ package: "react", parameters: ["SyntheticEvent"] })
       : undefined;
-  const from = USER_EVENTS.test(event) ? namedLifeline("user") : undefined;
+  const from = USER_EVENTS.test(event) ? USER : undefined;
   return runOf(resolver, unwrap(node), frame, { how, label, fate: CALLED, args }).map((run) => ({
     ...run,
     call: { ...run.call, from, targets: run.call.targets.map((target) => namedAfter(event, target)) },
