@@ -1,37 +1,73 @@
+import { groupBy } from "../base/collections.js";
+import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { list } from "../commands/list.js";
+import type { Suggestion } from "../flow/analysis.js";
 import { projectOptions, type CommonFlags } from "./project.js";
-import { print, tell } from "./terminal.js";
+import { print, tell, warn } from "./terminal.js";
 
 const BEST = 30;
+/** Each kind shows at least so many, where it has them. */
+const LEAST_OF_A_KIND = 5;
+const WIDEST_SYMBOL = 50;
+const HEADINGS: Record<Suggestion["kind"], string> = {
+  route: "Routes",
+  job: "Jobs",
+  listener: "Listeners",
+  command: "Commands",
+  function: "Functions",
+};
+
+interface Row {
+  heading: string;
+  name: string;
+  site: SourceLocation;
+  remark: string;
+}
 
 export async function run(
   pattern: string | undefined,
   flags: CommonFlags & { format: string; all?: boolean },
 ): Promise<number> {
-  const { flows, entries } = await list({ ...projectOptions(flags), pattern });
+  const { flows, entries, warnings } = await list({ ...projectOptions(flags), pattern });
+  warn(warnings);
   if (flags.format === "json") {
     print(JSON.stringify({ flows, entries }, undefined, 2));
     return 0;
   }
-  const shown = flags.all || pattern ? entries : entries.slice(0, BEST);
+  const shown = flags.all || pattern ? entries : bestOf(entries);
   const rows = [
-    ...flows.map(({ id, title, site }) => ({ name: id, site, remark: title || "annotated flow" })),
-    ...shown.map(({ symbol, site }) => ({ name: symbol, site, remark: "" })),
+    ...flows.map(({ id, title, site }) => ({ heading: "Annotated flows", name: id, site, remark: title })),
+    ...shown.map(({ kind, symbol, label, site }) => ({
+      heading: HEADINGS[kind],
+      name: symbol,
+      site,
+      remark: label && !symbol.endsWith(label) ? label : "",
+    })),
   ];
-  const width = Math.min(
-    50,
-    rows.reduce((most, { name }) => Math.max(most, name.length), 0),
-  );
-  print(
-    rows
-      .map(({ name, site, remark }) =>
-        `${oneLine(name).padEnd(width)}  ${oneLine(site.file)}:${site.line}  ${oneLine(remark)}`.trimEnd(),
-      )
-      .join("\n"),
-  );
+  print(table(rows));
   if (rows.length === 0) tell(pattern ? `Nothing matches \`${pattern}\`.` : "Found no function that calls another.");
   if (shown.length < entries.length)
     tell(`These are the best ${shown.length} of ${entries.length}. Give a pattern or --all for more.`);
   return 0;
+}
+
+/** The first kinds take the room that is left once each has its few. */
+function bestOf(entries: Suggestion[]): Suggestion[] {
+  const kinds = [...groupBy(entries, ({ kind }) => kind).values()];
+  const sure = kinds.flatMap((some) => some.slice(0, LEAST_OF_A_KIND));
+  const more = kinds.flatMap((some) => some.slice(LEAST_OF_A_KIND, BEST)).slice(0, BEST - sure.length);
+  const chosen = new Set([...sure, ...more]);
+  return entries.filter((entry) => chosen.has(entry));
+}
+
+function table(rows: Row[]): string {
+  const width = rows.reduce((most, { name }) => Math.max(most, Math.min(WIDEST_SYMBOL, name.length)), 0);
+  const line = ({ name, site, remark }: Row): string =>
+    `${oneLine(name).padEnd(width)}  ${oneLine(site.file)}:${site.line}  ${oneLine(remark)}`.trimEnd();
+  const groups = [...groupBy(rows, ({ heading }) => heading)];
+  const needsHeadings = rows.some(({ heading }) => heading !== HEADINGS.function);
+  return groups
+    .map(([heading, some]) => [...(needsHeadings ? [`${heading}:`] : []), ...some.map(line)].join("\n"))
+    .join("\n\n");
 }

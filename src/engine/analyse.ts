@@ -7,7 +7,7 @@ import { writtenCalls } from "../dispatch/symbols/call-list.js";
 import { valueDigest } from "../dispatch/symbols/digests.js";
 import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
 import { annotatedFlows, findSymbol, namedFunctions, suggestSymbols } from "../dispatch/symbols/lookup.js";
-import { suggestEntries } from "../dispatch/symbols/ranking.js";
+import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import { joinName, nameOf } from "../syntax/names.js";
 import { flowOf } from "./flow-of.js";
 

@@ -131,8 +131,8 @@ export interface Search {
   decorated(packages: string[], names: string): Decorated[];
   /** The arguments of all calls of this name, on whatever they are made. */
   arguments(name: string): Expression[][];
-  /** The object literals that have this key, and under it the same class, constant or text as `token`. */
-  objects(key: string, token?: Expression): Expression[];
+  /** The object literals that have this key, and under it the same class, constant or text as `token`, or the import of that name. */
+  objects(key: string, token?: Expression | string): Expression[];
   /** What the files export whose paths match. */
   exports(files: RegExp): Exported[];
   /** A value of which nothing is known, so that the project's own types speak for it. */

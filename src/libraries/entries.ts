@@ -1,12 +1,11 @@
 // The functions that a library calls of its own accord, and what it runs around them.
+import type { Suggestion } from "../flow/analysis.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "./code.js";
 
-export type EntryKind = "route" | "job" | "listener" | "command";
-
 /** What a row says of a call or a decorator that registers an entry. */
 export interface Registers {
-  kind: EntryKind;
+  kind: Exclude<Suggestion["kind"], "function">;
   /** Who starts it. */
   actor?: string;
   /** What the actor says. Default: the entry's name. */
@@ -47,7 +46,7 @@ export interface Signature {
 /** A function of the project, or a package's own middleware. */
 export interface Hook {
   handler: Expression;
-  /** Default: the function's own name, or else that of the constant or factory that gives it. */
+  /** Default: that of the factory or the constant that gives it, or else the function's own. */
   name?: string;
   /** Its name where it has none of these. */
   unnamed?: string;

@@ -252,11 +252,13 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const { values, node: written = at, frame } = sourceOf(hook.handler);
   const closures = values().filter((value) => value.kind === "closure");
   const items = argumentsFor(hook.signature);
-  const own = closureTargets(resolver, closures, { node: written, frame, args: () => items });
+  const found = closureTargets(resolver, closures, { node: written, frame, args: () => items });
   const [origin] = hook.handler.origins();
-  const ownName = closures.length === 1 ? functionName(closures[0]!.node) : undefined;
-  const name = hook.name ?? ownName ?? givenName(hook.handler) ?? hook.unnamed ?? "middleware";
-  const targets = own.length > 0 ? own : [foreignHook(name, origin)];
+  // What a factory gives is best known by the factory, which is what the route's author wrote.
+  const own = closures.length === 1 ? nameOf(closures[0]!.node)?.name.replace(/^default$/, "") || undefined : undefined;
+  const names = closures[0]?.frame.call ? [givenName(hook.handler), own] : [own, givenName(hook.handler)];
+  const name = [hook.name, ...names, hook.unnamed].find(Boolean) ?? "middleware";
+  const targets = found.length > 0 ? found : [foreignHook(name, origin)];
   return {
     name,
     cutting: cuttingFor(layout, hook.signature),
@@ -275,12 +277,6 @@ function calledFor(layout: Layout, hook: Hook): Called {
         ...(isGuard && !shown.every(({ isNoise }) => isNoise) && { guard: true }),
       }),
   };
-}
-
-/** A method of a class that is there for it, such as `use`, says less than the class does. */
-function functionName(fn: ts.Node): string | undefined {
-  const name = nameOf(fn);
-  return name?.name === "default" ? undefined : name?.name === "handler" ? undefined : name?.name;
 }
 
 /** `auth` for `auth()`, `passport.authenticate` for a call of that, and a list's name for a function that is written in it. */

@@ -170,8 +170,12 @@ export function allRegistrations(tracer: Tracer, wanted: (entry: Registers, name
   ];
 }
 
-export function exportedRegistrations(tracer: Tracer, files?: readonly ts.SourceFile[]): Registration[] {
-  const routeFiles = (): ts.SourceFile[] =>
-    LIBRARIES.flatMap(({ exported }) => (exported ? tracer.project.filesAt(exported.routes) : []));
-  return (files ?? routeFiles()).flatMap((file) => exportedFrom(tracer, file));
+/** @param options.directives Whether to look for those too that a directive marks, which reads every file. */
+export function exportedRegistrations(tracer: Tracer, { directives = false } = {}): Registration[] {
+  const files = LIBRARIES.flatMap(({ exported, packages }) => {
+    if (!exported) return [];
+    const isInUse = directives && tracer.project.index().imports.has(packages[0]!);
+    return tracer.project.filesAt(isInUse ? /./ : exported.routes);
+  });
+  return files.flatMap((file) => exportedFrom(tracer, file));
 }

@@ -64,6 +64,14 @@ function startSearch(tracer: Tracer): Search {
       }),
     arguments: (name) => invocationsNamed(project, name).map((node) => argumentsOf(node).map(written)),
     objects(key, token) {
+      if (typeof token === "string") {
+        return (project.index().identifiers.get(token) ?? [])
+          .map(({ parent }) => parent)
+          .filter(
+            (member) => ts.isPropertyAssignment(member) && declaredName(member) === key && !project.isInTest(member),
+          )
+          .map((member) => written(member.parent as ts.Expression));
+      }
       const node = token && sourceOf(token).node;
       const wanted = node && ts.isExpression(node) ? identityOf(project, node) : undefined;
       const fits = (member: ts.Node): boolean =>

@@ -26,9 +26,10 @@ import {
   unwrap,
 } from "../../syntax/nodes.js";
 import { calleesOf } from "../values/callees.js";
+import { decorated } from "../values/decorators.js";
 import { frameAt, frameFor, thisIn } from "../values/frames.js";
-import { closure, type Closure, type Tracer } from "../values/value.js";
-import { findSymbol, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
+import { closure, type Closure, type Tracer, type Values } from "../values/value.js";
+import { findSymbol, registeredName, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
 
 /** The expression that a variable, property, assignment or route holds. */
 export function heldValue(node: ts.Node): ts.Expression | undefined {
@@ -132,32 +133,41 @@ export function anchorOf(node: ts.Node): ts.Node {
   return isInvocation(node) ? nameNode(calleeOf(node)) : ((node as ts.NamedDeclaration).name ?? node);
 }
 
+/** What `this` may be in an entry. Heirs that override a method never run it. */
+function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
+  const method = ts.isMethodDeclaration(fn.node) && ts.isClassLike(fn.node.parent) ? nameOf(fn.node)?.name : undefined;
+  if (!method) return fn.self;
+  const runs = new Set<ts.Node>(decorated(tracer, fn).flatMap((each) => (each.kind === "closure" ? [each.node] : [])));
+  const heirs = thisIn(tracer, frameFor(tracer, { scope: fn.node, parent: fn.frame, self: fn.self })).filter((self) =>
+    tracer.read([self], method).some((each) => each.kind === "closure" && runs.has(each.node)),
+  );
+  return heirs.length > 0 ? heirs : fn.self;
+}
+
 function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
   const held = heldFunction(tracer, node)!;
-  const fn = innermost(tracer, held.fn);
+  const declared = innermost(tracer, held.fn);
   const ways = registrationsOf(tracer, node, isFn(node) ? node : heldValue(node)).flatMap((registration) =>
     registration.starts().map((start) => ({ registration, start })),
   );
-  const { registration, start } = ways.find((way) => way.start.label === name) ?? ways[0] ?? {};
-  const anyRun = frameFor(tracer, { scope: fn.node, parent: fn.frame, self: fn.self });
-  // Heirs that override a method never run it.
-  const method = ts.isMethodDeclaration(fn.node) && ts.isClassLike(fn.node.parent) ? nameOf(fn.node)?.name : undefined;
-  const heirs = method
-    ? thisIn(tracer, anyRun).filter((self) =>
-        tracer.read([self], method).some((each) => each.kind === "closure" && each.node === fn.node),
-      )
-    : [];
-  const run = { scope: fn.node, parent: fn.frame, self: heirs.length > 0 ? heirs : fn.self };
+  const { registration, start } =
+    ways.find((way) => registeredName(way.registration, way.start) === name) ?? ways[0] ?? {};
+  const self = receiversOf(tracer, declared);
+  // A decorator of the project's own may have put a wrapper in the method's place.
+  const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");
+  const fn = wrapper && others.length === 0 ? wrapper : declared;
+  const wrapped = fn.node === declared.node ? held.wrapped : [declared.node];
+  const run = { scope: fn.node, parent: fn.frame, self };
   const byAnyone = frameFor(tracer, run, "entry");
   tracer.entry ??= byAnyone;
   const signature = registration?.signature;
   const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
-  const own = ownTarget(resolver, fn.node, fn.self, () => frame);
+  const own = ownTarget(resolver, fn.node, fn.node === declared.node ? fn.self : self, () => frame);
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
-  const isWrapper = held.wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
+  const isWrapper = wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
   return {
     symbol: name,
     label: start?.label ?? nameOf(node)?.name ?? name,
@@ -168,7 +178,7 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
       tags: { ...tagsOf(project, held.fn.node), ...target.tags, ...tagsOf(project, statement) },
       ...(isWrapper && { writer: undefined }),
     },
-    wrapped: held.wrapped.map((each) => String(idOf(each))),
+    wrapped: wrapped.map((each) => String(idOf(each))),
   };
 }
 

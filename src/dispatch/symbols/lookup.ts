@@ -3,11 +3,23 @@ import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../../base/error.js";
 import { nearMatches } from "../../base/words.js";
 import { splitOrdinal, splitSymbol } from "../../flow/options.js";
+import type { Start } from "../../libraries/entries.js";
 import { ts } from "../../syntax/compiler.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { holderOfValue, joinName, nameOf, routeName } from "../../syntax/names.js";
-import { isAssignment, assignmentTo, hasModifier, invocationOf, isFn, scopeOf, walk } from "../../syntax/nodes.js";
+import { holderOfValue, joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
+import {
+  isAssignment,
+  assignmentTo,
+  calleeOf,
+  isInvocation,
+  hasModifier,
+  invocationOf,
+  isFn,
+  scopeOf,
+  walk,
+} from "../../syntax/nodes.js";
+import { allRegistrations, type Registration } from "../libraries/registrations.js";
 import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
 import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
@@ -92,7 +104,7 @@ function namedBy(project: Project, word: string): Named[] {
   });
 }
 
-export function everythingNamed(project: Project): Named[] {
+function everythingNamed(project: Project): Named[] {
   return project.memo("everything", "", () => {
     const { declarations, members, writes, accesses, identifiers } = project.index();
     const words = new Set([declarations, members, writes, accesses, identifiers].flatMap((map) => [...map.keys()]));
@@ -112,7 +124,19 @@ function namedRoutes(project: Project, routes: Route[]): Named[] {
   return routes.map(({ registration, start }) => asNamed(project, registration.node, start.label!));
 }
 
+/** `POST /api/orders` for a route, and `job receipt` or `command deploy` for the other kinds. */
+export function registeredName({ kind, node }: Registration, { label }: Start): string {
+  const words = label ?? (isInvocation(node) ? writtenName(calleeOf(node)) : nameOf(node)?.name);
+  return kind === "route" ? `${words}` : `${kind} ${words}`;
+}
+
 function withName(project: Project, name: string): Named[] {
+  const [, kind] = /^(job|listener|command) /.exec(name) ?? [];
+  if (kind) {
+    const registrations = allRegistrations(sharedTracer(project), (entry) => entry.kind === kind);
+    const fitting = registrations.filter((each) => each.starts().some((start) => registeredName(each, start) === name));
+    return uniqueBy(fitting, ({ node }) => node).map(({ node }) => asNamed(project, node, name));
+  }
   const [, method, path] = REQUEST.exec(name) ?? [];
   if (method && path) {
     const routes = routesNamed(sharedTracer(project), method.toUpperCase(), path);

@@ -40,7 +40,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
   return {
     calls: (names) =>
       search
-        .calls(APPLICATION, names)
+        .callsBesideImport(APPLICATION, names)
         .filter(({ receiver }) => /(NestFactory\.create|Application)\(\)(\.\w+\(\))*$/.test(receiver.path))
         .filter(({ receiver }) => isIts(receiver))
         .toSorted((a, b) => a.order(b) ?? 0),
@@ -61,10 +61,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
 
 /** Those that a provider such as `APP_GUARD` binds come before those that `useGlobalGuards` is given. */
 export function globalHooks(application: Application, search: Search, token: string, method: string): Hook[] {
-  const providers = search
-    .objects("provide")
-    .filter((provider) => provider.property("provide").name() === token)
-    .filter((provider) => provider.property("provide").origins().length > 0);
+  const providers = search.objects("provide", token);
   return [
     ...application
       .own(providers, (provider) => provider)
@@ -106,7 +103,7 @@ export function wholePaths(application: Application, route: Route, method: Expre
   const excluded = prefixed?.argument(1).property("exclude").elements() ?? [];
   const hasPrefix =
     prefixed &&
-    anyOf(excluded.filter((each) => each.template() ?? each.isObject()).map((each) => takes(each, route, false))) !==
+    anyOf(excluded.filter((each) => each.constant() ?? each.isObject()).map((each) => takes(each, route, false))) !==
       true;
   const prefix = hasPrefix ? pathsIn(prefixed.argument(0))[0]! : "";
   return versionsOf(application, route.controller, method).map((version) => joinPaths(prefix, version, route.path));

@@ -1,0 +1,192 @@
+// The functions that a team would want a diagram of: those that a library is given, and then the rest.
+import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
+import { ENTRY_KINDS, type Suggestion } from "../../flow/analysis.js";
+import { HTTP_METHODS } from "../../libraries/servers/paths.js";
+import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
+import { holderOfValue, joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  hasModifier,
+  isAccess,
+  isAssignment,
+  isFn,
+  isInvocation,
+  scopeOf,
+  unwrap,
+  walk,
+} from "../../syntax/nodes.js";
+import { sourceOf } from "../libraries/expression.js";
+import { allRegistrations, exportedRegistrations, type Registration } from "../libraries/registrations.js";
+import { handlersOf } from "../libraries/routes.js";
+import { anchorOf, heldValue } from "./entries.js";
+import { annotatedFlows, registeredName, sharedTracer } from "./lookup.js";
+import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
+
+interface Candidate {
+  node: ts.Node;
+  kind: Suggestion["kind"];
+  /** Its symbol, if nothing else has that. */
+  name: string;
+  label?: string;
+  fn: ts.Node;
+  calls: Calls;
+}
+
+type Named = Pick<Candidate, "node" | "name"> & { fn?: ts.Node };
+
+interface Declared extends Candidate, Ranked {}
+
+export function suggestEntries(project: Project): Suggestion[] {
+  const flowNodes = [...annotatedFlows(project).values()].map(({ node }) => node);
+  // These come first, since look-ups index the whole project once all its files are read.
+  const tracer = sharedTracer(project);
+  const registrations = [
+    ...allRegistrations(tracer, () => true),
+    ...exportedRegistrations(tracer, { directives: true }),
+  ];
+  const registered = registrations.flatMap((each) => candidatesOf(project, each));
+  const { declared, routeLike, namesakes } = survey(project);
+  const ranking = rank(declared);
+
+  const taken = new Set([...flowNodes, ...registered.flatMap(({ node, fn }) => [node, fn])]);
+  const others = declared.filter(
+    ({ node, fn, calls }) => !taken.has(node) && !taken.has(fn) && ranking.weight(calls) > 0,
+  );
+  // A framework that has no model still shows its routes by their shape.
+  const routes = registered.some(({ kind }) => kind === "route") ? [] : routeLike.filter(({ fn }) => !taken.has(fn));
+  const entries = [...registered, ...routes].filter(({ node }) => !flowNodes.includes(node));
+  const all = [
+    ...entries.map((each) => ({ each, score: ranking.weight(each.calls) })),
+    ...others.map((each) => ({
+      each,
+      score: ranking.weight(each.calls) * prominence(each, ranking.isCalled(each.word)),
+    })),
+  ];
+
+  const requests = entries.filter(({ node }) => isInvocation(node));
+  const byName = groupBy([...namesakes, ...requests], ({ name }) => name);
+  const suggestions = all.flatMap(({ each, score }) => {
+    const symbol = symbolOf(project, each, byName.get(each.name) ?? []);
+    const { kind, label, node, calls } = each;
+    const site = project.siteOf(anchorOf(node));
+    return symbol ? [{ score, symbol, kind, ...(label && { label }), site, calls: ranking.own(calls).length }] : [];
+  });
+  return uniqueBy(suggestions, ({ symbol }) => symbol)
+    .sort(
+      (a, b) =>
+        ENTRY_KINDS.indexOf(a.kind) - ENTRY_KINDS.indexOf(b.kind) ||
+        b.score - a.score ||
+        compareText(a.symbol, b.symbol),
+    )
+    .map(({ score: _score, ...suggestion }) => suggestion);
+}
+
+/** A function that nothing calls, or that has a decorator, is more likely to be called from outside. */
+function prominence({ node, name }: Declared, isCalled: boolean): number {
+  const isHidden = hasModifier(node, ts.SyntaxKind.PrivateKeyword) || /\.(#|constructor$)/.test(name);
+  const isDecorated = ts.canHaveDecorators(node) && ts.getDecorators(node) !== undefined;
+  return (isHidden ? 0.6 : 1) * (isCalled ? 1 : 1.5) * (isDecorated ? 1.5 : 1);
+}
+
+/** The shortest symbol that names it alone. */
+function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[]): string | undefined {
+  const others = namesakes.filter((each) => each.node !== node);
+  if (others.length === 0) return name;
+  const file = node.getSourceFile();
+  const symbol = `${project.paths.shown(file.fileName)}#${name}`;
+  const neighbours = others.filter((each) => each.node.getSourceFile() === file);
+  if (neighbours.length === 0) return symbol;
+  // Only types could tell whether the others are functions, and so count.
+  if (neighbours.some(({ fn }) => !fn)) return undefined;
+  return `${symbol}@${neighbours.filter((each) => each.node.pos < node.pos).length + 1}`;
+}
+
+function candidatesOf(project: Project, registration: Registration): Candidate[] {
+  const { node, kind, handler, starts } = registration;
+  const { node: written, values } = sourceOf(handler);
+  const handlers = handlersOf(sharedTracer(project), values()).map((fn) => fn.node);
+  const [start] = starts();
+  const [fn] = handlers;
+  if (!fn || !start) return [];
+  const calls = callsIn(...handlers, ...(written ? [written] : []));
+  // The function that a wrapper is given does the work.
+  const wrapped = written && isInvocation(written) ? argumentsOf(written).map(unwrap) : [];
+  for (const each of wrapped) if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), true);
+
+  const common = { kind, label: start.label, fn, calls };
+  const isProcedure = start.request !== undefined && !start.request.path.startsWith("/");
+  const declaration = !isInvocation(node) ? node : isProcedure ? holderOfValue(node) : undefined;
+  const name = declaration ? fullName(declaration) : registeredName(registration, start);
+  return name ? [{ ...common, node: declaration ?? node, name }] : [];
+}
+
+function fullName(node: ts.Node): string | undefined {
+  const name = nameOf(node);
+  return name && joinName(name);
+}
+
+/** One pass over every file. `namesakes` is all that a symbol may name, so that a name is only offered where it is enough. */
+function survey(project: Project): { declared: Declared[]; routeLike: Candidate[]; namesakes: Named[] } {
+  const found: ReturnType<typeof survey> = { declared: [], routeLike: [], namesakes: [] };
+  for (const file of project.files) {
+    const isTest = project.isInTest(file);
+    walk(file, (node) => {
+      const route = !isTest && ts.isCallExpression(node) ? asRoute(node) : undefined;
+      if (route) found.routeLike.push(route);
+      const name = mayHoldFunction(node) ? nameOf(node) : undefined;
+      if (!name) return !ts.isTypeNode(node);
+      const isMember = ts.isClassElement(node) || ts.isObjectLiteralElement(node);
+      const isOutermost = ts.isSourceFile(scopeOf(node));
+      const fn = functionHeldBy(node);
+      if (isMember || isOutermost) found.namesakes.push({ node, fn, name: joinName(name) });
+      if (fn && !isTest && !ts.isAccessor(node) && (isMember || isOutermost))
+        found.declared.push({
+          node,
+          fn,
+          kind: "function",
+          name: joinName(name),
+          word: name.name,
+          calls: callsIn(node),
+        });
+      return true;
+    });
+  }
+  return found;
+}
+
+function mayHoldFunction(node: ts.Node): boolean {
+  if (isFn(node)) return !ts.isExpression(node);
+  const holds =
+    ts.isVariableDeclaration(node) ||
+    ts.isPropertyDeclaration(node) ||
+    ts.isPropertyAssignment(node) ||
+    ts.isExportAssignment(node) ||
+    isAssignment(node);
+  const value = holds ? heldValue(node) : undefined;
+  return value !== undefined && (isFn(value) || isInvocation(value) || ts.isIdentifier(value) || isAccess(value));
+}
+
+/** The function that a declaration is or holds, or that is written last in the call that wraps it. */
+function functionHeldBy(node: ts.Node): ts.Node | undefined {
+  let value = isFn(node) ? node : heldValue(node);
+  while (value && ts.isCallExpression(value) && !isOfLanguage(calleeOf(value)))
+    value = value.arguments.length > 0 ? unwrap(value.arguments.at(-1)!) : undefined;
+  return value && isFn(value) ? value : undefined;
+}
+
+function isOfLanguage(callee: ts.Expression): boolean {
+  const owner = isAccess(callee) ? unwrap(callee.expression) : callee;
+  return (
+    (isAccess(callee) && LANGUAGE_METHODS.has(writtenName(callee))) ||
+    (ts.isIdentifier(owner) && owner.text in globalThis)
+  );
+}
+
+function asRoute(call: ts.CallExpression): Candidate | undefined {
+  const [path, fn] = [call.arguments[0], call.arguments.at(-1)];
+  if (!path || !ts.isStringLiteralLike(path) || !path.text.startsWith("/") || !isFn(fn!)) return undefined;
+  const isRoute = HTTP_METHODS.split(" ").includes(writtenName(calleeOf(call)));
+  return isRoute ? { node: call, kind: "route", name: routeName(call)!, fn, calls: callsIn(fn) } : undefined;
+}

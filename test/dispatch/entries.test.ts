@@ -1,0 +1,139 @@
+import { expect, test } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
+import { list, trace } from "../../src/index.js";
+import { arrowsOf, sketch, traceOf } from "../support/flows.js";
+import { makeProject, TSCONFIG } from "../support/project.js";
+
+const ALL = { detail: "all" };
+const labelsOf = ({ steps }) => allCalls(steps).map(({ label }) => label);
+
+const SHOP = {
+  "app.ts": `import express, { json } from "express";
+    import cron from "node-cron";
+    import { Command } from "commander";
+    import { auth, audit, place, sweep } from "./shop";
+    const app = express();
+    const orders = express.Router();
+    app.use(json());
+    if (process.env.AUDIT) app.use(audit);
+    app.get("/ping", (_req, res) => res.send("pong"));
+    app.use("/api/orders", orders);
+    app.use(["/v2/orders"], orders);
+    async function create(req, res) { res.json(await place(req.body)); }
+    orders.post("/", auth(), create);
+    const show = (_req, res) => res.json({});
+    orders.get("/:id", show);
+    orders.get("/:id/copy", auth(), show);
+    express.Router().delete("/loose", (_req, res) => res.end());
+    cron.schedule("0 3 * * *", () => sweep());
+    new Command().command("db").command("seed <count>").action(async () => { await place({}); });`,
+  "shop.ts": `import { Pool } from "pg";
+    const pool = new Pool();
+    export const auth = () => (req, res, next) => (req.get("token") ? next() : res.sendStatus(401));
+    export function audit(_req, _res, next) { next(); }
+    export async function place(order) { await pool.query("insert into orders values ($1)", [order]); }
+    export async function sweep() { await pool.query("delete from carts"); }`,
+};
+
+test("a route is named by its request, by its call or by its handler, and starts with the client", async () => {
+  for (const symbol of ["POST /api/orders", "post  /api/orders/", "app.ts#POST /api/orders", "post(/)", "create"]) {
+    const { flow } = await traceOf(SHOP, { detail: "story" }, symbol);
+    expect(flow).toMatchObject({ actor: "client", label: "POST /api/orders" });
+    expect(arrowsOf(flow)).toEqual(expect.arrayContaining(["app.ts → guards: auth", "app.ts → client: json"]));
+    expect(arrowsOf(flow)).not.toContain("app.ts → guards: json");
+    expect(flow.participants.find(({ label }) => label === "guards").role).toBe("around");
+  }
+});
+
+test("a view's actor takes the client's place, and its response", async () => {
+  const { flow } = await traceOf(SHOP, { ...ALL, actor: "Customer" }, "POST /v2/orders");
+  expect(flow.label).toBe("POST /v2/orders");
+  expect(arrowsOf(flow).at(-1)).toBe("app.ts → Customer: json");
+});
+
+test("middleware that is added under a condition, or that may stop the request, says so", async () => {
+  const { flow } = await traceOf(SHOP, { ...ALL, depth: 1 }, "GET /api/orders/{key}/copy");
+  expect(sketch(flow.steps)).toMatch(
+    /^json!external choice\[process.env.AUDIT: audit\] .* choice\[auth stops the request: return\]/,
+  );
+});
+
+test("a handler of several routes is drawn for itself, and an unmounted router has no known prefix", async () => {
+  expect((await traceOf(SHOP, ALL, "show")).flow.actor).toBeUndefined();
+  expect((await traceOf(SHOP, ALL, "DELETE /any/loose")).flow.label).toBe("DELETE /…/loose");
+  await expect(traceOf(SHOP, ALL, "POST /orders")).rejects.toThrow("Did you mean `POST /api/orders`");
+});
+
+test("list groups entries by kind, puts first what does most, and gives symbols that can be traced", async () => {
+  const { root } = makeProject(SHOP);
+  const { entries } = await list({ root, cache: false });
+  expect(entries[0].symbol).toBe("POST /api/orders");
+  expect(entries.filter(({ kind }) => kind !== "route").map(({ kind, symbol }) => `${kind}: ${symbol}`)).toEqual([
+    "job: job cron 0 3 * * *",
+    "command: command db seed",
+    "function: place",
+    "function: sweep",
+  ]);
+  const actors = [];
+  for (const { symbol } of entries) actors.push((await trace(symbol, { root, view: ALL })).flow.actor);
+  expect([...new Set(actors)]).toEqual(["client", "scheduler", "user", undefined]);
+});
+
+test("list numbers namesakes as a symbol does, and finds the routes of a framework that has no model", async () => {
+  const { root } = makeProject({
+    "a.ts": `import { server } from "other"; import { save } from "./b";
+      server.get("/a", () => save()); server.get("/a", async () => { await save(); });
+      export const run = () => save();`,
+    "b.ts": "export function save() {} export function run() { save(); }",
+  });
+  const symbols = (await list({ root, cache: false })).entries.map(({ symbol }) => symbol);
+  expect(symbols).toEqual(["a.ts#get(/a)@2", "a.ts#get(/a)@1", "a.ts#run", "b.ts#run"]);
+});
+
+test("an entry is the function that another only returns, and runs inside its own decorators", async () => {
+  const files = {
+    "tsconfig.json": TSCONFIG.replace('"strict"', '"experimentalDecorators":true,"strict"'),
+    "main.ts": `function load() {} function begin() {}
+      export const loader = (_client) => async () => { load(); };
+      export function auth() { begin(); return async function check() { load(); }; }
+      function transactional(_target, _key, descriptor) {
+        const method = descriptor.value;
+        descriptor.value = function (...args) { begin(); return method.apply(this, args); };
+      }
+      export class Shop { @transactional buy() { load(); } }
+      [1].forEach(() => load());`,
+  };
+  const drawn = async (symbol) => sketch((await traceOf(files, ALL, symbol)).flow.steps);
+  expect(await drawn("loader")).toBe("load");
+  expect(await drawn("check")).toBe("load");
+  expect(await drawn("Shop.buy")).toBe("begin Shop.buy(load)");
+  expect(await drawn("main.ts:9")).toBe("load");
+  await expect(drawn("App.vue#setup")).rejects.toThrow("does not read `.vue` files");
+});
+
+test("Next.js runs its middleware before the handlers that its matcher takes", async () => {
+  const files = {
+    "src/middleware.ts": `import { NextResponse } from "next/server";
+      export function middleware(request) {
+        if (!request.cookies.get("session")) return NextResponse.redirect("/login");
+        return NextResponse.next();
+      }
+      export const config = { matcher: ["/api/loans/:path*", "/((?!api|_next).*)"] };`,
+    "src/app/(library)/api/loans/[id]/route.ts": `import { NextResponse } from "next/server"; import { renew } from "../../../../loans";
+      const handler = async () => NextResponse.json(renew());
+      export { handler as PUT };`,
+    "src/app/api/health/route.ts": "function probe() {} export function GET() { probe(); }",
+    "src/pages/api/cards/index.ts": "export default function (_req, res) { res.status(200).json([]); }",
+    "src/app/loans.ts": "export function renew() {}",
+    "src/app/actions.ts": `"use server"; import { redirect } from "next/navigation"; import { renew } from "./loans";
+      export async function renewAll() { renew(); redirect("/"); renew(); }`,
+  };
+  const flowOf = async (symbol) => (await traceOf(files, { ...ALL, depth: 1 }, symbol)).flow;
+  const renewal = await flowOf("PUT /api/loans/:id");
+  expect(labelsOf(renewal)).toEqual(["middleware", "renew", "json"]);
+  expect(renewal.steps[0]).toMatchObject({ via: "around", guard: true });
+  expect(labelsOf(await flowOf("GET /api/health"))).toEqual(["probe"]);
+  expect(arrowsOf(await flowOf("GET /api/cards"))).toEqual(["cards/index.ts → client: json"]);
+  const action = await flowOf("renewAll");
+  expect([action.actor, ...labelsOf(action)]).toEqual(["client", "middleware", "renew", "redirect"]);
+});
