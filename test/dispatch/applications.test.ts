@@ -56,7 +56,7 @@ test("an Express route reads route → service → repository → database", asy
       .slice(0, 2)
       .map(({ symbol }) => symbol)
       .toSorted(),
-  ).toEqual(["get(/orders/:id)", "post(/orders)"]);
+  ).toEqual(["GET /orders/:id", "POST /orders"]);
 });
 
 test("a NestJS controller reaches its injected services", async () => {

@@ -8,13 +8,13 @@ const ALL = { detail: "all" };
 const labelsOf = ({ steps }) => allCalls(steps).map(({ label }) => label);
 
 const SHOP = {
-  "app.ts": `import express, { json } from "express";
+  "app.ts": `import express, { urlencoded } from "express";
     import cron from "node-cron";
     import { Command } from "commander";
     import { auth, audit, place, sweep } from "./shop";
     const app = express();
     const orders = express.Router();
-    app.use(json());
+    app.use(urlencoded());
     if (process.env.AUDIT) app.use(audit);
     app.get("/ping", (_req, res) => res.send("pong"));
     app.use("/api/orders", orders);
@@ -40,7 +40,7 @@ test("a route is named by its request, by its call or by its handler, and starts
     const { flow } = await traceOf(SHOP, { detail: "story" }, symbol);
     expect(flow).toMatchObject({ actor: "client", label: "POST /api/orders" });
     expect(arrowsOf(flow)).toEqual(expect.arrayContaining(["app.ts → guards: auth", "app.ts → client: json"]));
-    expect(arrowsOf(flow)).not.toContain("app.ts → guards: json");
+    expect(arrowsOf(flow)).not.toContain("app.ts → guards: urlencoded");
     expect(flow.participants.find(({ label }) => label === "guards").role).toBe("around");
   }
 });
@@ -54,7 +54,7 @@ test("a view's actor takes the client's place, and its response", async () => {
 test("middleware that is added under a condition, or that may stop the request, says so", async () => {
   const { flow } = await traceOf(SHOP, { ...ALL, depth: 1 }, "GET /api/orders/{key}/copy");
   expect(sketch(flow.steps)).toMatch(
-    /^json!external choice\[process.env.AUDIT: audit\] .* choice\[auth stops the request: return\]/,
+    /^urlencoded!external choice\[process.env.AUDIT: audit\] .* choice\[auth stops the request: return\]/,
   );
 });
 
@@ -71,8 +71,8 @@ test("list groups entries by kind, puts first what does most, and gives symbols 
   expect(entries.filter(({ kind }) => kind !== "route").map(({ kind, symbol }) => `${kind}: ${symbol}`)).toEqual([
     "job: job cron 0 3 * * *",
     "command: command db seed",
-    "function: place",
     "function: sweep",
+    "function: place",
   ]);
   const actors = [];
   for (const { symbol } of entries) actors.push((await trace(symbol, { root, view: ALL })).flow.actor);
@@ -136,4 +136,25 @@ test("Next.js runs its middleware before the handlers that its matcher takes", a
   expect(arrowsOf(await flowOf("GET /api/cards"))).toEqual(["cards/index.ts → client: json"]);
   const action = await flowOf("renewAll");
   expect([action.actor, ...labelsOf(action)]).toEqual(["client", "middleware", "renew", "redirect"]);
+});
+
+test("Fastify's autoload gives a route its folders' prefix and hooks", async () => {
+  const plugin = (body) => `import type { FastifyInstance } from "fastify";
+    export default async function (app: FastifyInstance) { ${body} }`;
+  const { flow } = await traceOf(
+    {
+      "app.ts": `import path from "node:path"; import autoload from "@fastify/autoload"; ${plugin(`
+        app.register(autoload, { dir: path.join(import.meta.dirname, "plugins") });
+        app.register(autoload, { dir: path.join(import.meta.dirname, "routes"), autoHooks: true, cascadeHooks: true, routeParams: true });`)}`,
+      "plugins/session.ts": `import fp from "fastify-plugin";
+        export default fp(async (app) => { app.addHook("onRequest", async function session() {}); });`,
+      "plugins/apart.ts": plugin('app.addHook("onRequest", async function apart() {});'),
+      "routes/api/autohooks.ts": plugin('app.addHook("onRequest", async function signedIn() {});'),
+      "routes/staff/autohooks.ts": plugin('app.addHook("onRequest", async function staff() {});'),
+      "routes/api/_id/index.ts": plugin('app.get("/due", async (_request, reply) => reply.send());'),
+    },
+    ALL,
+    "GET /api/:id/due",
+  );
+  expect([flow.label, ...labelsOf(flow)]).toEqual(["GET /api/:id/due", "session", "signedIn", "send"]);
 });

@@ -65,7 +65,7 @@ export function suggestEntries(project: Project): Suggestion[] {
     })),
   ];
 
-  const requests = entries.filter(({ node }) => isInvocation(node));
+  const requests = entries.filter(({ name }) => /[ (]/.test(name));
   const byName = groupBy([...namesakes, ...requests], ({ name }) => name);
   const suggestions = all.flatMap(({ each, score }) => {
     const symbol = symbolOf(project, each, byName.get(each.name) ?? []);
@@ -112,12 +112,14 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   if (!fn || !start) return [];
   const calls = callsIn(...handlers, ...(written ? [written] : []));
   // The function that a wrapper is given does the work.
-  const wrapped = written && isInvocation(written) ? argumentsOf(written).map(unwrap) : [];
-  for (const each of wrapped) if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), true);
+  const given = written && ts.isExpression(written) ? [written, ...(isInvocation(written) ? argumentsOf(written) : [])] : [];
+  for (const each of given.map(unwrap)) if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
 
   const common = { kind, label: start.label, fn, calls };
-  const isProcedure = start.request !== undefined && !start.request.path.startsWith("/");
-  const declaration = !isInvocation(node) ? node : isProcedure ? holderOfValue(node) : undefined;
+  const isRequest = start.request?.path.startsWith("/");
+  let declaration = isInvocation(node) ? undefined : node;
+  if (isRequest && !ts.isClassElement(node)) declaration = undefined;
+  else if (start.request && !isRequest) declaration = holderOfValue(node);
   const name = declaration ? fullName(declaration) : registeredName(registration, start);
   return name ? [{ ...common, node: declaration ?? node, name }] : [];
 }

@@ -2,6 +2,7 @@ import { words } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
 import type { Library } from "../model.js";
+import { pluginsOf, type Plugin } from "./fastify-plugins.js";
 import { HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { CLIENT, cookieRow, responseRow } from "./responses.js";
 import { callsOn } from "./routers.js";
@@ -20,14 +21,6 @@ const BEFORE = ["onRequest", "preParsing", "preValidation", "preHandler"];
 /** These are given a payload or an error before `done`. */
 const TAKES_MORE = ["preParsing", "preSerialization", "onSend", "onError"];
 
-interface Plugin {
-  call: LibraryCall;
-  /** What its function is given. */
-  instances: PackageValue[];
-  /** `fastify-plugin` makes it work on the instance that registers it. */
-  isShared: boolean;
-}
-
 /** An instance, and the plugins inside it down to the one that has the route. */
 interface Way {
   root: PackageValue;
@@ -38,19 +31,10 @@ interface Named extends Hook {
   stage: string;
 }
 
-function pluginOf(call: LibraryCall): Plugin {
-  const given = call.argument(0);
-  const exported = given.isFunction() || given.origins().length > 0 ? given : given.property("default");
-  const wrapper = exported.origins().find((origin) => origin.package === "fastify-plugin")?.calls[0];
-  const fn = wrapper?.argument(0) ?? exported;
-  const instances = fn.isFunction() ? (fn.parameters()[0]?.origins() ?? []) : [];
-  return { call, instances, isShared: wrapper !== undefined };
-}
-
 function waysTo(way: Way, search: Search): Way[] {
   const outer = search
     .calls(PACKAGES, "register")
-    .map(pluginOf)
+    .flatMap((call) => pluginsOf(call, search))
     .filter(({ instances }) => way.plugins.length < MOST_NESTING && instances.some(way.root.isOfSameObject));
   return outer.length === 0
     ? [way]
@@ -59,29 +43,28 @@ function waysTo(way: Way, search: Search): Way[] {
 
 /** A hook also goes to the plugins that are already there, so its place among their hooks is the time when it is added. */
 function hooksOn(instance: PackageValue, [next, ...below]: Plugin[], search: Search, depth = 0): Named[] {
-  const calls = callsOn(instance, search, PACKAGES, "addHook register setErrorHandler");
-  const inside = (plugin: Plugin, rest: Plugin[]): Named[] =>
-    depth < MOST_NESTING && plugin.instances[0] ? hooksOn(plugin.instances[0], rest, search, depth + 1) : [];
-  const inner = next ? inside(next, below) : [];
+  const inside = ({ instances: [given] }: Pick<Plugin, "instances">, rest: Plugin[] = []): Named[] =>
+    given && depth < MOST_NESTING ? hooksOn(given, rest, search, depth + 1) : [];
+  const inner = next ? [...next.before.flatMap((plugin) => inside(plugin)), ...inside(next, below)] : [];
   const handlesErrors = ({ stage }: Named): boolean => stage === "setErrorHandler";
-  return calls
+  const others = (call: LibraryCall, hooks: Named[]): Named[] =>
+    hooks
+      .filter((hook) => !(handlesErrors(hook) && inner.some(handlesErrors)))
+      .map((hook) => ({ ...hook, when: whenAll(call.conditionBeside(next?.call), hook.when) }));
+  return callsOn(instance, search, PACKAGES, "addHook register setErrorHandler")
     .toSorted((a, b) => a.order(b) ?? 0)
     .flatMap((call): Named[] => {
-      if (next && call.order(next.call) === 0) return inner;
-      return hooksAddedBy(call, (plugin) => inside(plugin, []))
-        .filter((hook) => !(handlesErrors(hook) && inner.some(handlesErrors)))
-        .map((hook) => ({ ...hook, when: whenAll(call.conditionBeside(next?.call), hook.when) }));
+      const [first, second] = [call.argument(0), call.argument(1)];
+      if (call.name === "addHook") return others(call, [{ stage: first.constant() ?? "", handler: second }]);
+      if (call.name === "setErrorHandler") return others(call, [{ stage: call.name, handler: first }]);
+      return pluginsOf(call, search).flatMap((plugin) => {
+        if (next && call.order(next.call) === 0 && plugin.given.mayBe(next.given)) return inner;
+        const isGuard = plugin.given.origins().some((origin) => GUARDS.includes(origin.package));
+        if (isGuard && second.property("global").constant() !== "false")
+          return others(call, [{ stage: "onRequest", handler: plugin.given, unnamed: plugin.given.origins()[0]!.package }]);
+        return plugin.isShared ? others(call, inside(plugin)) : [];
+      });
     });
-}
-
-function hooksAddedBy(call: LibraryCall, inside: (plugin: Plugin) => Named[]): Named[] {
-  const [first, second] = [call.argument(0), call.argument(1)];
-  if (call.name === "addHook") return [{ stage: first.constant() ?? "", handler: second }];
-  if (call.name === "setErrorHandler") return [{ stage: call.name, handler: first }];
-  const isGuard = first.origins().some((origin) => GUARDS.includes(origin.package));
-  if (isGuard && !second.property("global").isGiven()) return [{ stage: "onRequest", handler: first }];
-  const plugin = pluginOf(call);
-  return plugin.isShared ? inside(plugin) : [];
 }
 
 function optionsOf(call: LibraryCall): Expression {
@@ -100,9 +83,7 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, search: Search): La
     const parameters = [...HANDLER.parameters, ...(TAKES_MORE.includes(stage) ? [undefined] : []), "Done"];
     const signature: Signature = { ...HANDLER, parameters, next: parameters.length - 1, nextTakesError: true };
     return [...added.filter((hook) => hook.stage === stage), ...own(stage)].map((hook) => ({
-      ...hook,
-      signature,
-      unnamed: stage,
+      unnamed: stage, ...hook, signature,
     }));
   };
   const after = (stage: string, condition?: string): Layer[] =>
@@ -131,11 +112,9 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   const methods = call.name === "route" ? pathsIn(options.property("method")) : [call.name];
   const url = options.property(options.property("url").isGiven() ? "url" : "path");
   return waysTo({ root: call.receiver, plugins: [] }, search).flatMap((way) => {
-    const prefixes = way.plugins.flatMap((plugin) => {
-      const prefix = plugin.call.argument(1).property("prefix");
-      return !plugin.isShared && prefix.isGiven() ? pathsIn(prefix) : [];
-    });
-    const isRoot = way.root.package === "fastify" && ROOT.test(way.root.path);
+    const prefixes = way.plugins.map(({ prefix }) => prefix);
+    // Fastify's own command line starts the plugin that loads the others.
+    const isRoot = (way.root.package === "fastify" && ROOT.test(way.root.path)) || way.plugins[0]?.isLoaded;
     const path = joinPaths(isRoot ? "" : UNKNOWN_PART, ...prefixes, ...pathsIn(call.name === "route" ? url : options));
     return methods.map((method) => requestStart(method, path, () => layersOf(call, way, search)));
   });
@@ -167,6 +146,8 @@ export const fastify: Library = {
     { methods: "()", on: /^Done\(\)$/, noise: true, isNext: true },
     responseRow("send redirect callNotFound sendFile view", REPLY),
     cookieRow("setCookie cookie clearCookie", REPLY),
+    // These come from `@fastify/sensible`.
+    responseRow("badRequest unauthorized forbidden notFound conflict internalServerError", REPLY),
     { methods: "*", on: REPLY, noise: true },
     { methods: "*", on: /\.(log|httpErrors)$/, noise: true },
   ],

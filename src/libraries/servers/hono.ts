@@ -1,22 +1,35 @@
-import type { LibraryCall, PackageValue } from "../code.js";
+import type { Expression, LibraryCall, PackageValue } from "../code.js";
 import { firstArgument, type Library } from "../model.js";
 import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
 
-const PACKAGES = ["hono"];
-const APP = /^(Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
+const PACKAGES = ["hono", "@hono/zod-openapi"];
+const APP = /^((OpenAPI)?Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(^Context\(\)|\.#[01])$/;
 const ROUTES = `${HTTP_METHODS} all`.split(" ");
 
 function isApp({ package: name, path }: PackageValue): boolean {
-  return name === "hono" && APP.test(path);
+  return PACKAGES.includes(name) && APP.test(path);
 }
 
 /** A route with no path has that of the call before it. */
 function lastPaths({ receiver }: LibraryCall): string[] {
   const given = receiver.calls.filter(({ name }) => name === "use" || ROUTES.includes(name));
   return given.map((call) => splitPath(call.arguments).paths).findLast(Boolean) ?? ["/"];
+}
+
+/** `openapi` is given the route as an object, with `{id}` for a parameter. */
+function describedBy(call: LibraryCall): Expression {
+  const given = call.argument(0);
+  return given.origins()[0]?.calls[0]?.argument(0) ?? given;
+}
+
+function additionOf(call: LibraryCall, given: Expression[]): { paths?: string[]; handlers: Expression[] } {
+  if (call.name !== "openapi") return splitPath(given.slice(Number(call.name === "on")));
+  const route = describedBy(call);
+  const paths = pathsIn(route.property("path")).map((path) => path.replace(/\{(\w+)\}/g, ":$1"));
+  return { paths, handlers: [route.property("middleware"), call.argument(1)] };
 }
 
 const dialect: Dialect = {
@@ -26,12 +39,13 @@ const dialect: Dialect = {
   read(call, given) {
     if (!isApp(call.receiver)) return undefined;
     const bases = call.receiver.calls.flatMap((each) => (each.name === "basePath" ? pathsIn(each.argument(0)) : []));
-    const { paths = call.name === "use" ? ["*"] : lastPaths(call), handlers } = splitPath(
-      given.slice(Number(call.name === "on")),
-    );
+    const { paths = call.name === "use" ? ["*"] : lastPaths(call), handlers } = additionOf(call, given);
     return { paths: paths.map((path) => joinPaths(...bases, path)), handlers, isPrefix: call.name === "route" };
   },
-  methodsOf: (call) => (call.name === "on" ? pathsIn(call.argument(0)) : [call.name]),
+  methodsOf(call) {
+    if (call.name === "openapi") return pathsIn(describedBy(call).property("method"));
+    return call.name === "on" ? pathsIn(call.argument(0)) : [call.name];
+  },
   mounted: (handler) => handler.origins().flatMap((router) => (isApp(router) ? [{ router }] : [])),
   isApp,
   combined: (made) => (/^(every|createHandlers)$/.test(made.name) ? made.arguments : undefined),
@@ -54,6 +68,7 @@ export const hono: Library = {
   members: (owner, name, search) => (CONTEXT.test(owner.path) && name === "var" ? [search.unknown] : []),
   rows: [
     { methods: `${ROUTES.join(" ")} on`, on: APP, entry: routeEntry(dialect) },
+    { methods: "openapi", on: APP, entry: routeEntry(dialect, (call) => [call.argument(1)]) },
     { methods: "createMiddleware", noise: true, callback: "never", returns: firstArgument },
     { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
     responseRow("json text html body redirect notFound render newResponse", CONTEXT),
