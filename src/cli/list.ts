@@ -37,7 +37,12 @@ export async function run(
   }
   const shown = flags.all || pattern ? entries : bestOf(entries);
   const rows = [
-    ...flows.map(({ id, title, site }) => ({ heading: "Annotated flows", name: id, site, remark: title })),
+    ...flows.map(({ id, title, site }) => ({
+      heading: "Annotated flows",
+      name: id,
+      site,
+      remark: title || "annotated flow",
+    })),
     ...shown.map(({ kind, symbol, label, site }) => ({
       heading: HEADINGS[kind],
       name: symbol,
@@ -45,7 +50,12 @@ export async function run(
       remark: label && !symbol.endsWith(label) ? label : "",
     })),
   ];
-  print(table(rows));
+  print(
+    table(
+      rows,
+      shown.some(({ kind }) => kind !== "function"),
+    ),
+  );
   if (rows.length === 0) tell(pattern ? `Nothing matches \`${pattern}\`.` : "Found no function that calls another.");
   if (shown.length < entries.length)
     tell(`These are the best ${shown.length} of ${entries.length}. Give a pattern or --all for more.`);
@@ -61,13 +71,12 @@ function bestOf(entries: Suggestion[]): Suggestion[] {
   return entries.filter((entry) => chosen.has(entry));
 }
 
-function table(rows: Row[]): string {
+function table(rows: Row[], hasHeadings: boolean): string {
   const width = rows.reduce((most, { name }) => Math.max(most, Math.min(WIDEST_SYMBOL, name.length)), 0);
   const line = ({ name, site, remark }: Row): string =>
     `${oneLine(name).padEnd(width)}  ${oneLine(site.file)}:${site.line}  ${oneLine(remark)}`.trimEnd();
-  const groups = [...groupBy(rows, ({ heading }) => heading)];
-  const needsHeadings = rows.some(({ heading }) => heading !== HEADINGS.function);
-  return groups
-    .map(([heading, some]) => [...(needsHeadings ? [`${heading}:`] : []), ...some.map(line)].join("\n"))
+  if (!hasHeadings) return rows.map(line).join("\n");
+  return [...groupBy(rows, ({ heading }) => heading)]
+    .map(([heading, some]) => [`${heading}:`, ...some.map(line)].join("\n"))
     .join("\n\n");
 }

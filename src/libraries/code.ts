@@ -125,6 +125,8 @@ export interface Search {
   calls(packages: string[], names: string): LibraryCall[];
   /** The same for a name that is common, such as `create`, and so only in the files that import the packages. */
   callsBesideImport(packages: string[], names: string): LibraryCall[];
+  /** The calls of the same method on the same object that the file of `call` makes. */
+  callsLike(call: LibraryCall): LibraryCall[];
   /** The assignments to a property of this name on a value of the packages. */
   assignments(packages: string[], name: string): { receiver: PackageValue; value: Expression }[];
   /** What these decorators of the packages stand on. */

@@ -24,7 +24,7 @@ const SERVERS = {
       arrows: `express.json; timed; middleware!; loadLoan; requireRole!; sendStatus; caught!; cookie seen; json;
         translate; report; sendStatus`,
     },
-    "GET /api/shelves/archive": { run: "timed hasRole note", unreached: ["translate", "report"] },
+    "GET /api/shelves/archive": { run: "timed hasRole check note", unreached: ["translate", "report"] },
     "POST /api/cards": { run: "timed hasRole save", handler: "Cards.issue", unreached: ["translate", "report"] },
   },
   koa: {
@@ -36,8 +36,8 @@ const SERVERS = {
   },
   hono: {
     "PUT /api/loans/:id": {
-      run: "open isMember save count close",
-      arrows: `cors; middleware; signedIn!; text; setCookie seen; json; onError; text; signedIn, after next; onError;
+      run: "open isMember Store.save count close",
+      arrows: `cors; middleware; middleware; signedIn!; text; setCookie seen; json; onError; text; signedIn, after next; onError;
         text; middleware, after next; onError; text`,
     },
   },

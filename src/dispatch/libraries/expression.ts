@@ -273,7 +273,7 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       argumentItems(tracer, argumentsOf(node), frame).map((item) => expression(tracer, { ...item, frame })),
     );
     const receiver = isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee;
-    const place = { node, frame };
+    const place = { node, frame, maker: callee.path.find((link) => link.kind === "call")?.frame };
     const call: LibraryCall = {
       name: isNamed ? last.name : "()",
       receiver: packageValue(tracer, receiver),

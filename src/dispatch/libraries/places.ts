@@ -26,6 +26,8 @@ import type { External, Frame, Item, Link, Tracer } from "../values/value.js";
 export interface Place {
   node: Invocation;
   frame: Frame;
+  /** The run that made the object on which it is called. */
+  maker?: Frame;
 }
 
 const MOST_NESTING = 12;
@@ -48,10 +50,14 @@ export function startTogether(one: External, other: External): boolean {
 }
 
 /** The calls that lead to a place, the outermost first, as far as they are known. */
-function stackOf(tracer: Tracer, place: Place): ts.Node[] {
+function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
   const stack: ts.Node[] = [place.node];
+  // Of a factory's runs, the one counts that made the object.
+  const making: Frame[] = [];
+  for (let run = other.maker; run?.call; run = run.caller) making.push(run);
   for (let { frame } = place; frame !== tracer.top && stack.length < MOST_NESTING;) {
-    const runs = frame.call ? [frame] : tracer.runsOf(frame).filter(({ call }) => call);
+    const known = frame.call ? frame : making.find(({ scope }) => scope === frame.scope);
+    const runs = known ? [known] : tracer.runsOf(frame).filter(({ call }) => call);
     const run = runs.every(({ call }) => call === runs[0]!.call) ? runs[0] : undefined;
     // A function that is written in place runs no sooner than that.
     const next = run?.caller ?? (ts.isExpression(frame.scope) ? frame.parent : undefined);
@@ -68,7 +74,7 @@ export function orderOf(tracer: Tracer, one: Place, other: Place): number | unde
   if (one.node !== other.node && scopeAround(one.node) === scopeAround(other.node) && one.frame === other.frame)
     return one.node.end - other.node.end;
   if (one.node === other.node && mayBeSameRun(one.frame, other.frame)) return 0;
-  const [left, right] = [stackOf(tracer, one), stackOf(tracer, other)];
+  const [left, right] = [stackOf(tracer, one, other), stackOf(tracer, other, one)];
   for (const a of left) {
     const b = right.find((each) => scopeAround(each) === scopeAround(a));
     if (b && a !== b) return a.end - b.end;

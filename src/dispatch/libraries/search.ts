@@ -13,9 +13,10 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { frameAt, framesAt } from "../values/frames.js";
+import { frameAt } from "../values/frames.js";
 import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
-import { declaredExpression, expression, libraryCallsAt, sourceOf } from "./expression.js";
+import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf } from "./expression.js";
+import { framesPerHeir } from "./heirs.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
@@ -53,6 +54,14 @@ function startSearch(tracer: Tracer): Search {
         .flatMap((file) => project.findIn(file, "calls", name))
         .flatMap((node) => callsInEachRun(tracer, node, fits)),
     ),
+    callsLike(call) {
+      const file = placeOf(call).node.getSourceFile();
+      const isSame = (other: LibraryCall): boolean => other.name === call.name;
+      const all = remember(answers, `like ${call.name} ${file.fileName}`, () =>
+        project.findIn(file, "calls", call.name).flatMap((node) => callsInEachRun(tracer, node, isSame)),
+      );
+      return (all as LibraryCall[]).filter(({ receiver }) => receiver.isOfSameObject(call.receiver));
+    },
     assignments: (packages, name) =>
       (project.index().writes.get(name) ?? []).flatMap((access) => {
         const node = assignmentTo(access)?.right;
@@ -101,7 +110,7 @@ function startSearch(tracer: Tracer): Search {
 /** Looking for the callers of a function is slow, so it waits until the call is known to fit. */
 export function callsInEachRun(tracer: Tracer, node: Invocation, fits: (call: LibraryCall) => boolean): LibraryCall[] {
   const callsIn = (frame: Frame): LibraryCall[] => libraryCallsAt(tracer, node, frame).filter(fits);
-  return callsIn(frameAt(tracer, node)).length > 0 ? framesAt(tracer, node).flatMap(callsIn) : [];
+  return callsIn(frameAt(tracer, node)).length > 0 ? framesPerHeir(tracer, node).flatMap(callsIn) : [];
 }
 
 /** The text of a constant, or else the declaration that a name stands for. Neither needs a value to be traced. */

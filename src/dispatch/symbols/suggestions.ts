@@ -112,8 +112,10 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   if (!fn || !start) return [];
   const calls = callsIn(...handlers, ...(written ? [written] : []));
   // The function that a wrapper is given does the work.
-  const given = written && ts.isExpression(written) ? [written, ...(isInvocation(written) ? argumentsOf(written) : [])] : [];
-  for (const each of given.map(unwrap)) if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
+  const given =
+    written && ts.isExpression(written) ? [written, ...(isInvocation(written) ? argumentsOf(written) : [])] : [];
+  for (const each of given.map(unwrap))
+    if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
 
   const common = { kind, label: start.label, fn, calls };
   const isRequest = start.request?.path.startsWith("/");

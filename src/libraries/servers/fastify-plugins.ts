@@ -45,34 +45,40 @@ function folderOf(call: LibraryCall): string | undefined {
   const [, ...parts] = call.argument(1).property("dir").origins()[0]?.calls.at(-1)?.arguments ?? [];
   const names = parts.map((part) => part.constant());
   if (names.length === 0 || names.includes(undefined)) return undefined;
-  return decodeURI(new URL(`${names.join("/")}/`, `file:///${call.location().file}`).pathname).slice(1).replace(/\/+/g, "/");
+  return decodeURI(new URL(`${names.join("/")}/`, `file:///${call.location().file}`).pathname)
+    .slice(1)
+    .replace(/\/+/g, "/");
 }
 
 function loadedBy(call: LibraryCall, search: Search): Plugin[] {
   const folder = folderOf(call);
   if (folder === undefined) return [];
   const options = call.argument(1);
-  const isOn = (name: string): boolean => options.property(name).constant() === "true";
-  const isOff = (name: string): boolean => options.property(name).constant() === "false";
+  const isOn = (name: string): boolean => options.property(name).isGiven() && !isOff(name);
+  const isOff = (name: string): boolean => options.property(name).isFalse();
   const exports = search.exports(new RegExp(`^${folder.replace(/[^\w/]/g, "\\$&")}`));
   const files = exports.filter(({ name }) => name === "default").sort((a, b) => compareText(a.file, b.file));
   const holder = (file: string): string => file.slice(0, file.lastIndexOf("/") + 1);
 
   const prefixOf = ({ file }: Exported): string => {
     const own = exports.find((each) => each.file === file && each.name === "autoPrefix")?.value.constant();
-    const folders = isOff("dirNameRoutePrefix") || (own && !isOn("appendAutoPrefix")) ? "" : holder(file).slice(folder.length);
+    const folders =
+      isOff("dirNameRoutePrefix") || (own && !isOn("appendAutoPrefix")) ? "" : holder(file).slice(folder.length);
     const path = isOn("routeParams") ? folders.replace(/__|(?<=^|\/)_/g, ":") : folders;
     return joinPaths(options.property("options").property("prefix").constant() ?? "", path, own ?? "");
   };
   const hooksFor = ({ file }: Exported): Plugin[] =>
     files
       .filter((each) => isOn("autoHooks") && AUTO_HOOKS.test(each.file))
-      .filter((each) => (isOn("cascadeHooks") ? file.startsWith(holder(each.file)) : holder(file) === holder(each.file)))
+      .filter((each) =>
+        isOn("cascadeHooks") ? file.startsWith(holder(each.file)) : holder(file) === holder(each.file),
+      )
       .sort((a, b) => holder(a.file).length - holder(b.file).length)
       .map(({ value }) => pluginOf(call, value, ""));
   // An index file stands for the other files of its folder.
   const isLoaded = ({ file }: Exported): boolean =>
-    !AUTO_HOOKS.test(file) && (INDEX.test(file) || !files.some((each) => INDEX.test(each.file) && holder(each.file) === holder(file)));
+    !AUTO_HOOKS.test(file) &&
+    (INDEX.test(file) || !files.some((each) => INDEX.test(each.file) && holder(each.file) === holder(file)));
   return files.filter(isLoaded).map((each) => {
     const plugin = pluginOf(call, each.value, prefixOf(each));
     return { ...plugin, isShared: plugin.isShared || isOff("encapsulate"), isLoaded: true, before: hooksFor(each) };

@@ -60,8 +60,10 @@ function hooksOn(instance: PackageValue, [next, ...below]: Plugin[], search: Sea
       return pluginsOf(call, search).flatMap((plugin) => {
         if (next && call.order(next.call) === 0 && plugin.given.mayBe(next.given)) return inner;
         const isGuard = plugin.given.origins().some((origin) => GUARDS.includes(origin.package));
-        if (isGuard && second.property("global").constant() !== "false")
-          return others(call, [{ stage: "onRequest", handler: plugin.given, unnamed: plugin.given.origins()[0]!.package }]);
+        if (isGuard && !second.property("global").isFalse())
+          return others(call, [
+            { stage: "onRequest", handler: plugin.given, unnamed: plugin.given.origins()[0]!.package },
+          ]);
         return plugin.isShared ? others(call, inside(plugin)) : [];
       });
     });
@@ -83,7 +85,9 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, search: Search): La
     const parameters = [...HANDLER.parameters, ...(TAKES_MORE.includes(stage) ? [undefined] : []), "Done"];
     const signature: Signature = { ...HANDLER, parameters, next: parameters.length - 1, nextTakesError: true };
     return [...added.filter((hook) => hook.stage === stage), ...own(stage)].map((hook) => ({
-      unnamed: stage, ...hook, signature,
+      unnamed: stage,
+      ...hook,
+      signature,
     }));
   };
   const after = (stage: string, condition?: string): Layer[] =>

@@ -1,5 +1,5 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
-import { firstArgument, type Library } from "../model.js";
+import { firstArgument, firstConstant, type Library } from "../model.js";
 import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
@@ -65,7 +65,11 @@ export const hono: Library = {
   packages: PACKAGES,
   plumbing:
     /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector)\(\)$/,
-  members: (owner, name, search) => (CONTEXT.test(owner.path) && name === "var" ? [search.unknown] : []),
+  members(owner, name, search) {
+    if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];
+    const set = search.callsBesideImport(PACKAGES, "set").filter((call) => call.argument(0).constant() === name);
+    return set.length > 0 ? set.map((call) => call.argument(1)) : [search.unknown];
+  },
   rows: [
     { methods: `${ROUTES.join(" ")} on`, on: APP, entry: routeEntry(dialect) },
     { methods: "openapi", on: APP, entry: routeEntry(dialect, (call) => [call.argument(1)]) },
@@ -73,8 +77,16 @@ export const hono: Library = {
     { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
     responseRow("json text html body redirect notFound render newResponse", CONTEXT),
     { ...responseRow("setCookie setSignedCookie deleteCookie", /^$/), subject: (call) => call.argument(1).constant() },
-    // It gives what the project put there.
-    { methods: "get", on: CONTEXT, noise: true, returns: (call) => call.self().property("var") },
+    {
+      methods: "get",
+      on: CONTEXT,
+      noise: true,
+      returns: (call) =>
+        call
+          .self()
+          .property("var")
+          .property(firstConstant(call) ?? ""),
+    },
     { methods: "set status header", on: CONTEXT, noise: true },
     { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res)\b/, noise: true },
     { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },

@@ -6,7 +6,19 @@ import { hono } from "./hono.js";
 import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
-import { plumbing } from "./plumbing.js";
+import { passport, plumbing } from "./plumbing.js";
 import { trpc } from "./trpc.js";
 
-export const SERVERS: Library[] = [express, koa, fastify, hono, nest, next, trpc, commandLines, schedulers, plumbing];
+export const SERVERS: Library[] = [
+  express,
+  koa,
+  fastify,
+  hono,
+  nest,
+  next,
+  trpc,
+  commandLines,
+  schedulers,
+  passport,
+  plumbing,
+];

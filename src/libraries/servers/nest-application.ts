@@ -120,7 +120,7 @@ function versionsOf(application: Application, controller: Expression, method: Ex
     options.property("defaultVersion"),
   ].find((each) => each?.isGiven());
   const prefix = options.property("prefix");
-  const word = prefix.isGiven() ? (prefix.constant() ?? "").replace(/^false$/, "") : "v";
+  const word = prefix.isGiven() ? (prefix.constant() ?? "") : "v";
   return (version?.elements() ?? [undefined]).map((each) =>
     !each || each.name() === "VERSION_NEUTRAL" ? "" : each.constant() ? word + each.constant() : pathsIn(each)[0]!,
   );

@@ -126,7 +126,23 @@ function allAdditions(dialect: Dialect, search: Search): Added[] {
   );
 }
 
+/** The other routes that its router has for its method. */
+function routesBeside(dialect: Dialect, search: Search, { call }: Added): Added[] {
+  const others = call.name === "all" ? [] : search.callsLike(call).filter((other) => other.order(call) !== 0);
+  const isForMethod = (other: LibraryCall): boolean =>
+    dialect.methodsOf(other).join() === dialect.methodsOf(call).join();
+  return others.filter(isForMethod).flatMap((other) => read(dialect, other, search));
+}
+
+function takesNext({ signature }: Dialect, { handlers }: Added): boolean {
+  const last = handlers.at(-1);
+  return last !== undefined && (last.isFunction() ? last.parameters().length > signature.next! : last.isKnown());
+}
+
 function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
+  const isPassedOnTo = (other: Added): boolean =>
+    other.paths.join() === added.paths.join() && (added.call.order(other.call) ?? 0) < 0;
+  if (takesNext(dialect, added) && routesBeside(dialect, search, added).some(isPassedOnTo)) return [];
   const index = added.handlers.findLastIndex((each) => !dialect.errorHook?.(each));
   return added.paths
     .flatMap((path) => waysTo(dialect, search, [{ added, index, path }]))
@@ -154,15 +170,21 @@ function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][]
 }
 
 function additionsOn(dialect: Dialect, search: Search, router: PackageValue): Added[] {
-  return allAdditions(dialect, search)
-    .filter(({ call }) => call.receiver.isOfSameObject(router))
-    .toSorted((a, b) => a.call.order(b.call) ?? 0);
+  return inOrder(allAdditions(dialect, search).filter(({ call }) => call.receiver.isOfSameObject(router)));
+}
+
+function inOrder(additions: Added[]): Added[] {
+  return additions.toSorted((a, b) => a.call.order(b.call) ?? 0);
 }
 
 function layersAt(dialect: Dialect, search: Search, { added, index, path }: Position, isRoute: boolean): Layer[] {
   const router = added.call.receiver;
   const [before, after]: [Hook[], Hook[]] = [[], []];
-  const all = additionsOn(dialect, search, router);
+  // An earlier route that takes all of this one's requests is middleware to it.
+  const passing = (isRoute ? routesBeside(dialect, search, added) : []).filter(
+    (other) => other.paths.some((each) => covers(each, path, false) === true) && takesNext(dialect, other),
+  );
+  const all = inOrder([...additionsOn(dialect, search, router), ...passing]);
   for (const other of all) {
     // The rounds of a loop are one call.
     const order = other.call === added.call ? all.indexOf(other) - all.indexOf(added) : other.call.order(added.call);
