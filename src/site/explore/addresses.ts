@@ -34,11 +34,16 @@ export function storyAddress({
  */
 export function storyOffers(step: Step, flow: PageFlow, story: Story, trail: string[]): Offer[] {
   const { callee, declaration, mark, isOpen } = step;
-  if (!callee || !declaration || symbolAt(declaration) === symbolAt(flow.site)) return [];
-  const own = { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee, trail }), key: "o" };
-  if (mark !== "folded" && !isOpen) return [own];
-  const view = isOpen ? moved(story.view, callee, "expand", "leaf") : moved(story.view, callee, "leaf", "expand");
-  return [own, { words: isOpen ? "Fold" : "Open here", href: storyAddress({ ...story, view }), key: "e" }];
+  if (!callee || (declaration && symbolAt(declaration) === symbolAt(flow.site))) return [];
+  const offers: Offer[] = [];
+  // An arrow that stands for several implementations has no declaration, and opens only in place.
+  if (declaration)
+    offers.push({ words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee, trail }), key: "o" });
+  if (mark === "folded" || isOpen) {
+    const view = isOpen ? moved(story.view, callee, "expand", "leaf") : moved(story.view, callee, "leaf", "expand");
+    offers.push({ words: isOpen ? "Fold" : "Open here", href: storyAddress({ ...story, view }), key: "e" });
+  }
+  return offers;
 }
 
 /** Takes `key` out of the list that has it, or else adds it to the opposite list. */
