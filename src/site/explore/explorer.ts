@@ -36,11 +36,11 @@ async function contentOf(site: Site, name: string, query: URLSearchParams): Prom
 }
 
 async function entriesPage({ context: { cache, templates }, layout }: Site, output: string): Promise<string> {
-  const found = [...(await cache.ask("annotations")).flows, ...(await cache.ask("suggestions"))];
-  const entries = found.map(({ symbol, site }) => ({
+  const flows = (await cache.ask("annotations")).flows.map((flow) => ({ ...flow, kind: "flow", label: flow.title }));
+  const entries = [...flows, ...(await cache.ask("suggestions"))].map(({ symbol, ...entry }) => ({
+    ...entry,
     name: splitSymbol(symbol).name,
     href: storyAddress({ symbol }),
-    site,
   }));
   return layout(output, {
     title: "Explore the code",
