@@ -61,11 +61,11 @@ export async function holdSketch(cache: Cache, symbol: string, view: View, parts
   return best!;
 }
 
-/** Every write and send of the flow. In one too large to open whole, those that a story can find. */
+/** Every write and send of the flow, but for its response. In one too large to open whole, those that a story can find. */
 export async function effectsOf(cache: Cache, symbol: string, view: View): Promise<Call[]> {
   let calls: Call[] = [];
   for await (const { flow } of viewsOf(cache, symbol, view, [])) calls = [...calls, ...allCalls(flow.steps)];
-  return calls.filter(({ effect }) => effect && effect.action !== "read");
+  return calls.filter(({ effect, to }) => effect && effect.action !== "read" && to !== ACTOR_ID);
 }
 
 /** Ever more of the flow: level by level while it stays small, and then its story, which goes deep where things happen. */

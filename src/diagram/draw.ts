@@ -16,6 +16,9 @@ const VERB_OF: Record<string, Stop["verb"]> = {
   continue: "continues",
 };
 
+/** Each stop that skips the rest of a block nests that rest one box deeper. Past so many, one box holds the block. */
+const MOST_SKIPS = 6;
+
 const OUTER_LOOP = "the outer loop";
 
 export function draw(flow: Flow): Drawing {
@@ -143,7 +146,7 @@ function enclose(items: Item[], id: string, ending: Ending): Item[] {
     reword(ownStops(items), { verb: ending, target: undefined });
     return items;
   }
-  const rest = withoutSkips(items, id);
+  const rest = ownStops(items).filter(isSkip).length > MOST_SKIPS ? items : withoutSkips(items, id);
   if (!ownStops(rest).some(isSkip)) return rest;
   if (areStops(rest)) return escaping(rest, isSkip);
   const [only, other] = rest;

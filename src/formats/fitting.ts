@@ -35,6 +35,7 @@ export function fit(mermaid: string): Fitted {
   };
 }
 
+/** A break after a dot stays, as a long path has nowhere else to wrap. */
 function unbroken(label: string): string {
-  return label.replace(/<br\/>$/, "").replaceAll("<br/>", " ");
+  return label.replace(/<br\/>$|(?<!\.)<br>/g, "").replaceAll("<br/>", " ");
 }

@@ -7,7 +7,7 @@ const IN_WORD = "<br>";
 const HUMP = /(?<=[a-z\d_])(?=[A-Z])/g;
 
 /** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
-export function escapeLabel(text: string): string {
+function escapeLabel(text: string): string {
   return text.replace(/[#;%<>&$`"\\:ﬂ¶]|\{(?=\{)/g, entity);
 }
 

@@ -238,10 +238,12 @@ const MESSAGE = new RegExp(
 
 const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`);
 
-/** The comment does not count if the title above it was edited to say something else. */
+/** A title that was edited to say something else than its comment counts as well. */
 function withWholeTitle({ title }: Section, whole: string): Partial<Section> {
   const short = wholeText(title);
-  return abbreviates(short.replace(/, then [^,]*$/, ""), whole) ? { title: words(whole), short } : {};
+  return abbreviates(short.replace(/, then [^,]*$/, ""), whole)
+    ? { title: words(whole), short }
+    : { title: words(`${short} (${whole})`) };
 }
 
 function parseStop(text: string): Stop | undefined {

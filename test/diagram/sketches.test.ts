@@ -121,6 +121,19 @@ test("`complete` finds a write with no arrow, and a printed sketch is complete a
   await expect(survey(root, [fence("charge", "{ compleet: true }")])).rejects.toThrow("Did you mean `complete`?");
 });
 
+test("a sketch reaches around a route and past a hop, and `complete` asks for no response", async () => {
+  const root = path.join(REPOSITORY, "examples/shop");
+  const route = (body, options) => fence(body, options).replace("placeOrder", "post(/)");
+  const drawn = "requireCustomer; paymentIntents.create; =create order; =deleteMany cartItem; =add receipt";
+  const [all, short, reversed] = await survey(root, [
+    route(`${drawn}; sendMail`, "{ complete: true }"),
+    route(drawn, "{ complete: true, leaf: deliver }"),
+    route("sendMail; =create order"),
+  ]);
+  expect([all.findings, short.findings]).toEqual([[], []]);
+  expect(reversed.findings).toMatchObject([{ message: expect.stringContaining("calls `create order` first") }]);
+});
+
 test("the manual's sketch is true, and catches the changes that the manual says", async () => {
   const manual = fs.readFileSync(path.join(REPOSITORY, "docs/sketches.md"), "utf8");
   const [shown, drawn] = manual.match(/```mermaid\n.*?```/gs);
