@@ -1,6 +1,16 @@
 // The words of titles and stops: whole, and short enough to read.
+import { groupBy, uniqueBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
-import { asCases, casesOf, join, mapTerms, printCondition, type Condition, type Term } from "../flow/conditions.js";
+import {
+  asCases,
+  casesOf,
+  join,
+  mapTerms,
+  printCondition,
+  termsOf,
+  type Condition,
+  type Term,
+} from "../flow/conditions.js";
 import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 
 /** A condition of up to this many characters is left as it is written. */
@@ -22,13 +32,28 @@ export function wholeText(condition: Condition): string {
  * Shortens by meaning: first each term, then the number of operands. Words that somebody chose are left whole.
  * @param drawn The calls whose arrows stand just above. Their names alone stand for their results.
  */
-export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set()): string {
-  const named = mapTerms(condition, (term) => (term.call && drawn.has(term.call) ? { text: term.call } : term));
+export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set(), longest = LONGEST): string {
+  const named = withTexts(condition, ({ text, call }) =>
+    // In `result.error()`, the name alone would read as a variable.
+    call && drawn.has(call) && !/^\w+\.\w+\(\)$/.test(text) ? call : undefined,
+  );
   if (wholeText(named).length <= SHORT_ENOUGH) return wholeText(named);
-  const short = withCases(mapTerms(named, (term) => ({ ...term, text: term.short ?? term.text })));
+  const short = withCases(withTexts(named, (term) => term.short));
   let text = wholeText(short);
-  for (let most = 6; most > 0 && text.length > LONGEST; most--) text = wholeText(withFirst(short, most));
+  for (let most = 6; most > 0 && text.length > longest; most--) text = wholeText(withFirst(short, most));
   return text;
+}
+
+/** Gives terms other texts, but never the same one to two that differ. */
+function withTexts(condition: Condition, textOf: (term: Term) => string | undefined): Condition {
+  const alike = groupBy(
+    uniqueBy(termsOf(condition), ({ text }) => text),
+    (term) => textOf(term) ?? term.text,
+  );
+  return mapTerms(condition, (term) => {
+    const text = textOf(term);
+    return text !== undefined && alike.get(text)?.length === 1 ? { ...term, text, short: undefined } : term;
+  });
 }
 
 /** `kind === "a" || kind === "b"` reads as `kind is "a" or "b"`. */
@@ -39,12 +64,15 @@ function withCases(condition: Condition): Condition {
   return isAmongConstants ? asCases(condition) : { ...condition, of: condition.of.map(withCases) };
 }
 
-/** Keeps the first `most` operands of each list, and marks that there are more. */
+/** Keeps `most` operands of each list, and marks that there are more. */
 function withFirst(condition: Condition, most: number): Condition {
   if (condition.kind === "not") return { ...condition, of: withFirst(condition.of, most) };
   if (condition.kind !== "all" && condition.kind !== "any") return condition;
+  // That earlier branches were not taken says least.
+  const isMinor = (each: Condition): boolean => each.kind === "not" && each.of.kind !== "test";
+  const chosen = new Set(condition.of.toSorted((a, b) => Number(isMinor(a)) - Number(isMinor(b))).slice(0, most));
   const kept = condition.of
-    .filter((each, index) => index < most || each.kind === "words")
+    .filter((each) => chosen.has(each) || each.kind === "words")
     .map((each) => withFirst(each, most));
   if (kept.length === condition.of.length) return { ...condition, of: kept };
   const [first] = kept;

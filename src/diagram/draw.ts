@@ -38,10 +38,10 @@ export function draw(flow: Flow): Drawing {
   const body = drawSteps(flow.steps, "returns", shapeOf);
   const items = actor ? [start, ...body, ...replyTo(entry, reply)] : body;
   return {
-    participants: flow.participants.map(({ id, label: name }) => ({
+    participants: flow.participants.map(({ id, label: name, role }) => ({
       id,
       label: oneLine(name),
-      isActor: id === ACTOR_ID,
+      isActor: id === ACTOR_ID || role === "actor",
     })),
     record: flow.record ?? [],
     items: finish(items, flow.owner, shapeOf, flow.mergesGuards ?? false),

@@ -1,4 +1,5 @@
 // The last pass over a drawing: folds what repeats, shortens titles, and gives stops their notes.
+import { groupBy } from "../base/collections.js";
 import { mergedLines, noteLines, shortText, stopVerb, wholeText } from "./captions.js";
 import {
   arrowKey,
@@ -74,6 +75,13 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   }
 
   function finishBox(box: Box, at: string, drawn: Set<string>): Box {
+    // Sections whose titles would read alike keep all their operands.
+    const alike = groupBy(box.sections, ({ title }) => shortText(title, drawn));
+    const titles = new Map(
+      [...alike].flatMap(([text, same]) =>
+        same.map((each) => [each, same.length > 1 ? shortText(each.title, drawn, Infinity) : text]),
+      ),
+    );
     const sections = box.sections.map((section): Section => {
       const last = alwaysStops(section.items) && section.items.length > 1 ? (section.items.at(-1) as Stop) : undefined;
       // A guard's box is left at its end, so a plain return there goes without saying.
@@ -83,7 +91,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
         ownStops(section.items).every(({ target }) => target === last.target);
       const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
       const isNarrowed = section.role === "otherwise" && section.title.kind !== "words" && box.sections.length > 1;
-      const title = (isNarrowed ? "otherwise, if " : "") + shortText(section.title, drawn);
+      const title = (isNarrowed ? "otherwise, if " : "") + titles.get(section)!;
       const short = isInTitle ? `${title}, then ${stopVerb(last)}` : title;
       const items = finishItems(section.items, at, isPlain || isInTitle);
       return { ...section, items, ...(short !== wholeText(section.title) && { short }) };

@@ -1,5 +1,5 @@
 // Mermaid text is broken into lines for version 11 and its wide spacing. This fits it to seqdoc's own, tighter SVG.
-import { unescapeLabel } from "./labels.js";
+import { IF_LINE, unescapeLabel } from "./labels.js";
 import { TIGHT_SPACING } from "./mermaid.js";
 
 const BOX_LABEL = /(?<=^[ \t]*(?:alt|else|opt|loop|par|and|critical|option|break) ).*/gm;
@@ -37,5 +37,7 @@ export function fit(mermaid: string): Fitted {
 
 /** A break after a dot stays, as a long path has nowhere else to wrap. */
 function unbroken(label: string): string {
-  return label.replace(/<br\/>$|(?<!\.)<br>/g, "").replaceAll("<br/>", " ");
+  const bare =
+    label.startsWith(IF_LINE) && !/ |<br/.test(label.slice(IF_LINE.length)) ? label.slice(IF_LINE.length) : label;
+  return bare.replace(/<br\/>$|(?<!\.)<br>/g, "").replaceAll("<br/>", " ");
 }

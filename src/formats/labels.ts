@@ -4,6 +4,9 @@
 const AT_SPACE = "<br/>";
 const IN_WORD = "<br>";
 
+/** A first line that gives a condition of one word its break. */
+export const IF_LINE = `if${AT_SPACE}`;
+
 const HUMP = /(?<=[a-z\d_])(?=[A-Z])/g;
 
 /** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
@@ -89,9 +92,8 @@ export function formatTitle(text: string, span: number, isCondition: boolean): s
     [...text.matchAll(pattern)]
       .map(({ index }) => index)
       .toSorted((a, b) => Math.abs(a - text.length / 2) - Math.abs(b - text.length / 2))[0];
-  const at = middle(/ /g) ?? middle(/(?<=\w\.)(?=[\w#])/g);
-  if (at === undefined && isCondition) return `if${AT_SPACE}${title}`;
-  const cut = at ?? middle(HUMP) ?? middle(/(?<=.)(?=.)/gu)!;
+  if (isCondition && !text.includes(" ")) return IF_LINE + title;
+  const cut = middle(/ /g) ?? middle(/(?<=\w\.)(?=[\w#])/g) ?? middle(HUMP) ?? middle(/(?<=.)(?=.)/gu)!;
   return joinLines([text.slice(0, cut), text.slice(cut)]);
 }
 

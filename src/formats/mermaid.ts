@@ -233,7 +233,7 @@ function parseMessage(line: string): Message | undefined {
 }
 
 const MESSAGE = new RegExp(
-  `^(.*?)(?: ×(\\d+))?(?:( …)| \\((${MARKS.join("|")})\\))?(?: #(read|write|send|guard))?(?: #(around|hop))?$`,
+  `^(.*?)(?: ×(\\d+))?(?:( …)| \\((${MARKS.join("|")})\\))?(?: #(read|write|send|guard))?(?: #([a-z]+))?$`,
 );
 
 const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`);

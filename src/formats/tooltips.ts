@@ -10,7 +10,11 @@ const CAPTION = /<text class="(?:loopText|sectionTitle|noteText)".*?<\/text>/gs;
 
 export function withTooltips(svg: string, mermaid: string): string {
   const { items } = parseMermaid(mermaid);
-  const wholes = groupBy([...notesIn(items), ...allItems(items).flatMap(captionsOf)], ({ shown }) => tight(shown));
+  const captions = [...notesIn(items), ...allItems(items).flatMap(captionsOf)];
+  const wholes = groupBy(
+    captions.filter(({ shown, whole }) => shown !== whole && shown !== `[${whole}]`),
+    ({ shown }) => tight(shown),
+  );
   return svg.replace(CAPTION, (caption) => {
     const alike = wholes.get(tight(decodeXML(caption.replace(/<[^>]*>/g, ""))));
     const texts = [...new Set(alike?.map(({ whole }) => whole))];
@@ -26,7 +30,7 @@ interface Caption {
 function captionsOf(item: Item): Caption[] {
   if (item.kind !== "box") return notesIn(childrenOf(item));
   return item.sections.flatMap(({ title, short, items }) => [
-    ...(short === undefined ? [] : [{ shown: `[${short}]`, whole: wholeText(title) }]),
+    ...(short === undefined ? [] : [{ shown: `[${short.replace(/^if (?=\S+$)/, "")}]`, whole: wholeText(title) }]),
     ...notesIn(items),
   ]);
 }
@@ -38,9 +42,7 @@ function notesIn(items: Item[]): Caption[] {
     if (item.kind === "note" && item.isSummary) notes.push({ shown: item.lines.join(" "), whole: "" });
     else if (item.kind === "stop" && notes.length > 0) notes.at(-1)!.whole += `${stopText(item)}\n`;
   }
-  return notes
-    .map(({ shown, whole }) => ({ shown, whole: whole.trim() }))
-    .filter(({ shown, whole }) => whole && whole !== shown);
+  return notes.map(({ shown, whole }) => ({ shown, whole: whole.trim() })).filter(({ whole }) => whole);
 }
 
 /** Lines break in other places in the SVG, so white space is not compared. */

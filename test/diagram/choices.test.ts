@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { draw } from "../../src/diagram/draw.js";
 import { sizeOf } from "../../src/diagram/drawing.js";
 import { diagramOf, isSameDiagram, parseMermaid } from "../../src/formats/mermaid.js";
+import { renderSvg } from "../../src/formats/svg.js";
 import { flowsOf, seen } from "./support.js";
 
 const CASES = [
@@ -49,6 +50,14 @@ const CASES = [
   ["try { JSON.parse(p); } catch { a(); } c();", "opt an error is caught; a; end; c"],
   ["try { a(); } catch { b(); } finally { c(); }", "critical try; a; option catch; b; option finally; c; end"],
   // Conditions
+  [
+    "if (p.additions.pods.length === 0 && p.removals.pods.length === 0) a();",
+    "opt p.additions.pods.length === 0 && …; a; end",
+  ],
+  [
+    "if (p.wasCancelledByItsOwner || p.hasPassedItsDeadline) {} else if (q) a(); else if (r) b();",
+    "alt q && …; a; else r && …; b; end",
+  ],
   ["if (p && !a(q) && r) b();", "opt p; a; opt !a && r; b; end; end"],
   ["if (p && a()) return; b();", "opt p; a; [returns if a]; end; b"],
   ["if (p) a(); if (p && q) b();", "opt p; a; end; opt p && q; b; end"],
@@ -94,6 +103,11 @@ test("merged guards are one note that keeps their order, and mean the same", () 
   expect(seen(merged)).toBe("[stops if p or later if x]; a; b; break r, then throws Denied; c; end; d");
   expect(sizeOf(draw(merged))).toEqual({ messages: 4, lifelines: 1, boxes: 2 });
   expect(isSameDiagram(diagramOf(merged).mermaid, diagramOf(flows[0]).mermaid)).toBe(true);
+});
+
+test("a shortened title shows whole when it is pointed at", () => {
+  const svg = renderSvg(diagramOf(flows[OTHERS.length + CASES.length - 1]).mermaid);
+  expect(svg).toMatch(/<title>p.isScheduledHere &amp;&amp; .*p.isAdmitted<\/title><text class="loopText"/);
 });
 
 test("a page is compared by meaning: not by its wrapping, its short forms or its record", () => {
