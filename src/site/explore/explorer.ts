@@ -1,6 +1,7 @@
 // What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
 import { uniqueBy } from "../../base/collections.js";
 import { SeqdocError } from "../../base/error.js";
+import type { Suggestion } from "../../flow/analysis.js";
 import { splitSymbol } from "../../flow/options.js";
 import { HOME, OWN_FOLDER, symbolAt } from "../names.js";
 import type { Site } from "../render.js";
@@ -50,15 +51,17 @@ async function entriesPage({ context: { cache, templates }, layout }: Site, outp
 }
 
 async function storyData({ context: { cache } }: Site): Promise<string> {
-  const all = [...(await cache.ask("suggestions")), ...(await cache.ask("functions"))];
-  const stories = uniqueBy(all, ({ symbol, site }) => symbolAt(site) + splitSymbol(symbol).name).map(
-    ({ symbol, site }) => ({
-      kind: "story" as const,
-      href: storyAddress({ symbol }).slice(1),
-      title: splitSymbol(symbol).name,
-      where: symbolAt(site),
-      text: "",
-    }),
-  );
+  const all: Pick<Suggestion, "symbol" | "site" | "label">[] = [
+    ...(await cache.ask("suggestions")),
+    ...(await cache.ask("functions")),
+  ];
+  const unique = uniqueBy(all, ({ symbol, site }) => symbolAt(site) + splitSymbol(symbol).name);
+  const stories = unique.map(({ symbol, site, label = "" }) => ({
+    kind: "story" as const,
+    href: storyAddress({ symbol }).slice(1),
+    title: splitSymbol(symbol).name,
+    where: symbolAt(site),
+    text: label,
+  }));
   return searchScript(stories);
 }
