@@ -8,6 +8,8 @@ const HELPER_CALLS = 3;
 
 /** A function with more statements than this does more than guard. */
 const GUARD_STATEMENTS = 25;
+/** One that leaves the throwing to another has few. */
+const PASSING_STATEMENTS = 4;
 
 const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
 
@@ -60,7 +62,12 @@ export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2)
   const throws = (ops: Op[]): boolean =>
     ops.some((op) => {
       if (op.kind === "exit") return op.how === "throw";
-      if (op.kind === "call") return levels > 0 && op.targets.some((target) => isGuardCall(op, target, levels - 1));
+      if (op.kind === "call")
+        return (
+          levels > 0 &&
+          traits.statements <= PASSING_STATEMENTS &&
+          op.targets.some((target) => isGuardCall(op, target, levels - 1))
+        );
       return "branches" in op && op.kind !== "try" && op.branches.some(({ steps }) => throws(steps));
     });
   return throws(routine.body());

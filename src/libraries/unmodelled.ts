@@ -18,11 +18,22 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   const call = (table && (write ?? read)) ?? last;
   const verb = call.name.replace(/^./, (first) => first.toLowerCase());
   const action = WRITES.test(verb) ? "write" : READS.test(verb) ? "read" : "send";
-  return { call, action, isPresumed: !table, subject: table?.argument(0).constant() ?? kindOf(chain) };
+  return {
+    call,
+    action,
+    isPresumed: !table,
+    subject: table?.argument(0).constant() ?? kindOf(chain) ?? commandOf(last),
+  };
 }
 
 /** `Pod` in `client(Pod).list()`: a chain that starts from a class is about that class. */
 function kindOf([first, second]: LibraryCall[]): string | undefined {
   const name = second && !first!.isNew && first!.arguments.length === 1 ? first!.argument(0).name() : undefined;
   return name && /^[A-Z]+[a-z][A-Za-z\d]*$/.test(name) ? name : undefined;
+}
+
+/** `PutObjectCommand` in `client.send(new PutObjectCommand(…))`. */
+function commandOf(call: LibraryCall): string | undefined {
+  const made = call.arguments.length === 1 ? call.argument(0).origins()[0]?.calls.at(-1) : undefined;
+  return made?.isNew && made.name !== "()" ? made.name : undefined;
 }

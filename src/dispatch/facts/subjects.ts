@@ -17,6 +17,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { writtenName } from "../../syntax/names.js";
 import { libraryCall } from "../libraries/expression.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { planCall } from "../values/callees.js";
@@ -51,6 +52,10 @@ export function passedSubject(
 function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | undefined {
   const { parent } = wrapped(ts.isAwaitExpression(wrapped(call).parent) ? wrapped(call).parent : call);
   const isCommand = ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+  const [only, second] = argumentsOf(call);
+  // A bus that is given nothing but a new event goes by that event's class.
+  if (isCommand && methodCall(call) && only && !second && ts.isNewExpression(only) && isEventClass(tracer, only, frame))
+    return writtenName(only.expression);
   for (const [index, argument] of argumentsOf(call).entries()) {
     const node = unwrap(argument);
     const parts = ts.isObjectLiteralExpression(node)
@@ -66,6 +71,11 @@ function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | und
     }
   }
   return undefined;
+}
+
+function isEventClass(tracer: Tracer, made: ts.NewExpression, frame: Frame): boolean {
+  const isOwn = tracer.valuesOf(made.expression, frame).some(({ kind }) => kind === "class");
+  return isOwn && /(Event|Command|Message|Job)$/.test(writtenName(made.expression));
 }
 
 /** Only what is written as a constant is worth tracing: a text, or a name that starts with a capital. */

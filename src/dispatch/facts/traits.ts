@@ -2,13 +2,28 @@
 import type { Traits } from "../../flow/story/facts.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, isFn, isThis, isWritten, parametersOf, unwrap, walk } from "../../syntax/nodes.js";
+import { writtenName } from "../../syntax/names.js";
+import {
+  calleeOf,
+  isInvocation,
+  isAccess,
+  isFn,
+  isThis,
+  isWritten,
+  parametersOf,
+  unwrap,
+  walk,
+} from "../../syntax/nodes.js";
 
 export function traitsOf(project: Project, fn: ts.Node): Traits {
   return project.memo("traits", fn, () => {
     const traits: Traits = {
       statements: 0,
       changesState: false,
+      runsOnce:
+        isInvocation(fn.parent) &&
+        parametersOf(fn).length === 0 &&
+        /^(once|memoize\w*)$/.test(writtenName(calleeOf(fn.parent))),
       prints: false,
       isGivenText: parametersOf(fn).some(
         ({ type, dotDotDotToken }) => dotDotDotToken ?? type?.kind === ts.SyntaxKind.StringKeyword,

@@ -1,7 +1,7 @@
 // Chooses a story's calls: the weightiest first, for as long as the diagram keeps to its budget.
 import { isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
-import { acts, ancestorsOf, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, leavesEarly, type Beat, type Tree } from "./tree.js";
 import { nearestAround, weigh } from "./weigh.js";
 
 /** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
@@ -9,8 +9,9 @@ const LEAST_SCORE = 2.3;
 /** The fuller a diagram is, the more a call must weigh to get in. */
 const CROWDING = 2.6;
 /** The main steps come first, and a call that needs many boxes waits for those that need none. */
+const MAIN_BAR = 5.5;
 const ROUNDS = [
-  { bar: 5.5, onlyMain: true },
+  { bar: MAIN_BAR, onlyMain: true },
   { bar: 3.2, onlyMain: true },
   { bar: 6.5 },
   { bar: 5.2 },
@@ -90,8 +91,14 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
         const fullness = Math.max(0, grown.messages / budget.messages - 0.4);
         const worth =
           weights.get(beat)!.score * (LEAST_SCORE / least) -
-          costOf(size, grown, [...next.merged.keys()].filter((id) => !choice.merged.has(id))) * (0.4 + Math.max(fullness, bar / 10));
-        if (worth < Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness)) continue;
+          costOf(
+            size,
+            grown,
+            [...next.merged.keys()].filter((id) => !choice.merged.has(id)),
+          ) *
+            (0.4 + Math.max(fullness, bar / 10));
+        const isSeated = onlyMain && bar < MAIN_BAR && acts(beat) && !beat.blocks.some(leavesEarly);
+        if (!isSeated && worth < Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness)) continue;
         if (isWithin(grown, room)) [choice, size] = [next, grown];
         else {
           lacksBoxes ||= grown.boxes > budget.boxes;
@@ -111,7 +118,10 @@ function costOf(before: Size, after: Size, merged: string[]): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
   return Math.min(
     4,
-    0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines") + merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), 0),
+    0.25 * Math.max(0, more("messages") - 1) +
+      0.4 * more("boxes") +
+      0.15 * more("lifelines") +
+      merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), 0),
   );
 }
 

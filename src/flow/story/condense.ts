@@ -18,6 +18,8 @@ import { acts, ancestorsOf, callbacksOf, type Beat, type Tree } from "./tree.js"
 
 /** Fewer cases than this are easier to read one by one. */
 const LEAST_CASES = 4;
+/** Where their handlers share no call, it takes this many. */
+const MANY_CASES = 8;
 
 /** Adds to `facts` and `participants` what it makes. */
 export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
@@ -26,7 +28,11 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
       if (isStopOfGuard(step, inner[at - 1])) return [];
       if (step.kind === "call") return [copy(step, { steps: oneCallback(beats.get(step)!) ?? within(step.steps) })];
       if (!("branches" in step)) return [step];
-      return (step.kind === "choice" && (unwrapped(step) ?? oneMethod(step) ?? oneHandler(step))) || [mapBranches(step, within)];
+      return (
+        (step.kind === "choice" && (unwrapped(step) ?? oneMethod(step) ?? oneHandler(step))) || [
+          mapBranches(step, within),
+        ]
+      );
     });
   }
 
@@ -58,12 +64,17 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
 
   /** A function, or a wrapper that only calls it, is that function. */
   function unwrapped({ form, branches }: Block): Step[] | undefined {
-    const calls = form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => beats.get(step as Call))) : [];
+    const calls =
+      form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => beats.get(step as Call))) : [];
     const leadsTo = (beat: Beat | undefined, id: string): boolean => {
-      const inner = beat?.children.filter((child) => child.hasEffect || child.facts.target.id === id || child.kind === "inline") ?? [];
+      const inner =
+        beat?.children.filter((child) => child.hasEffect || child.facts.target.id === id || child.kind === "inline") ??
+        [];
       return beat?.facts.target.id === id || (inner.length > 0 && inner.every((child) => leadsTo(child, id)));
     };
-    const plain = calls.find((beat) => beat?.facts.target.routine && calls.every((other) => leadsTo(other, beat.facts.target.id)));
+    const plain = calls.find(
+      (beat) => beat?.facts.target.routine && calls.every((other) => leadsTo(other, beat.facts.target.id)),
+    );
     return plain && new Set(calls.map((beat) => beat?.facts.target.id)).size > 1 ? within([plain.step]) : undefined;
   }
 
@@ -108,11 +119,13 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     if (!cases || cases.length < LEAST_CASES) return undefined;
     const handlers = cases.map((branch) => handlerOf(branch)!);
     const first = handlers[0]!;
+    const shared = sharedCalls(handlers);
+    if (shared.length === 0 && cases.length < MANY_CASES) return undefined;
     const label = sharedLabel(handlers.map(({ step }) => step.label));
     const target = { ...first.facts.target, callee: label };
     const arrow = copy(
       first.step,
-      { label, callee: label, declaration: undefined, folded: true, steps: sharedCalls(handlers) },
+      { label, callee: label, declaration: undefined, folded: true, steps: shared },
       { target, standsForCases: true },
     );
     const others = block.branches.filter((branch) => !cases.includes(branch));

@@ -20,6 +20,8 @@ export interface Traits {
   returnsNothingNew: boolean;
   /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
   reportsFailure: boolean;
+  /** Whether it takes nothing and is wrapped so as to run once, as an initialiser is. */
+  runsOnce: boolean;
   /** Whether it writes to the console. */
   prints: boolean;
   /** Whether a parameter is declared to be a string, or to take all arguments. */

@@ -2,7 +2,7 @@
 import { allCalls, block as blockOf, type Branch, otherwise, type Block, type Call, type Step } from "../model.js";
 import { mapExits, ownExits, simplify } from "../simplify.js";
 import type { Choice } from "./choice.js";
-import type { Beat, Tree } from "./tree.js";
+import { acts, type Beat, type Tree } from "./tree.js";
 
 export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
   let scopes = 0;
@@ -31,7 +31,8 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
     if (showing === "folded") return [folded];
     if (showing === "open") {
       const inside = simplify(within(step.steps));
-      return [inside.length > 0 ? { ...marked, steps: inside } : folded];
+      const isPartial = beat.children.some((child) => acts(child) && !choice.calls.has(child.key));
+      return [inside.length > 0 ? { ...marked, steps: inside, ...(isPartial && { folded: true as const }) } : folded];
     }
     const isInline = beat.kind === "inline";
     const inside = within(step.steps, isInline ? undefined : { was: step.to, is: from });

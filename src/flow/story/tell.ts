@@ -4,6 +4,7 @@ import type { View } from "../../config/view.js";
 import type { Expanded } from "../expand.js";
 import { allCalls, type Flow, type LeftOut } from "../model.js";
 import { withoutFailures } from "../success.js";
+import { ledByUser } from "../user.js";
 import { inView, isWithin, type Choice, type Size } from "./choice.js";
 import { chooseByWeight, chooseWhole, showNamed } from "./choose.js";
 import { condense } from "./condense.js";
@@ -22,6 +23,7 @@ import {
 } from "./record.js";
 import { treeOf, type Beat, type Tree } from "./tree.js";
 
+const FEW_HELPERS = 2;
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15 };
 
 export interface Story extends Expanded {
@@ -60,7 +62,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     const tree = treeOf(flow.steps, facts);
     const lifelines = lifelinesOf(flow, tree, view);
     const flowWith = (choice: Choice, merged: Choice["merged"]): Flow => ({
-      ...succeeding(withLifelines(flow, prune(flow.steps, tree, choice), lifelines, merged)),
+      ...ledByUser(succeeding(withLifelines(flow, prune(flow.steps, tree, choice), lifelines, merged))),
       ...(choice.mergesGuards && { mergesGuards: true }),
     });
     return {
@@ -112,7 +114,15 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
     const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
-    if (isComplete && shown.length <= 3 * budget.messages && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget))
+    // Among effects, many helpers hide the story though they fit.
+    const helpers = chosen.record.extent === "all" ? [] : shown.filter(({ kind }) => kind === "computes");
+    const isClear = helpers.length <= FEW_HELPERS || helpers.every(({ parent }) => !parent);
+    if (
+      isComplete &&
+      isClear &&
+      shown.length <= 3 * budget.messages &&
+      isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)
+    )
       return chosen;
     const draft = condensed();
     const measure = (choice: Choice): Size => {

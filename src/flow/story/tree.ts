@@ -143,6 +143,9 @@ function kindOf(beat: Beat): Kind {
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";
+  // A lock around a computation is a computation.
+  const callbacks = hasEffect ? [] : callbacksOf(beat);
+  if (callbacks.length > 0 && !callbacks.some(acts)) return "computes";
   if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
   if (!call.usesResult && onlyLogs(facts, children)) return "noise";
@@ -167,7 +170,7 @@ function isInline({ target, frame }: Facts): boolean {
 export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
   const within = (beats: Beat[], levels: number): Beat[] =>
     beats.flatMap((beat) => {
-      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level) return acts(beat) ? [beat] : [];
+      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level) return [beat];
       return levels > 0 ? within(beat.children, levels - 1) : [];
     });
   return kind === "inline" || !facts.target.routine ? [] : within(children, 2);
@@ -192,15 +195,19 @@ function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   );
 }
 
-function changesSomething({ kind, children, twin }: Beat): boolean {
-  return kind === "write" || kind === "send" || (twin?.children ?? children).some(changesSomething);
+function changesSomething({ kind, children, twin, facts }: Beat): boolean {
+  return (
+    kind === "write" ||
+    kind === "send" ||
+    (kind === "command" && !facts.call.usesResult) ||
+    (twin?.children ?? children).some(changesSomething)
+  );
 }
 
 function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
-  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments && !target.routine?.traits().reportsFailure))
-    return false;
+  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments)) return false;
   if (!call.usesResult) return true;
   const traits = target.routine?.traits();
   const isOnCollaborator = target.form === "method" && !call.onSelf;

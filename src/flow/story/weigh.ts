@@ -57,7 +57,9 @@ export function weigh({ top }: Tree): Map<Beat, Weight> {
       const isThin = passesOn(beat);
       // What is called all over a function, and has no effect of its own, is a tool and no step.
       const repeats =
-        beat.step.effect || beat.hasSubject ? 1 : Math.max(1, (times.get(beat.facts.target.id)?.length ?? 0) - 1);
+        beat.step.effect || beat.hasSubject || beat.facts.call.usage?.().isPromised
+          ? 1
+          : Math.max(1, (times.get(beat.facts.target.id)?.length ?? 0) - 1);
       const arrow = (isWrapper(beat) ? 0.35 : isThin && !isMain ? 0.75 : 1) / repeats ** (beat.hasEffect ? 0.15 : 0.5);
       weights.set(beat, { score: own(beat) * here * arrow, isThin, isMain });
       if (beat.kind === "inline" || isWrapper(beat))
@@ -100,6 +102,8 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
   if (step.external)
     return facts.call.hasArguments && isOfCollaborator && !step.callee.endsWith(".constructor") ? 3 : 2;
   if (facts.target.form === "constructor") return 0;
+  // A few lines around a package, such as one that signs a token, are that package's step.
+  if (children.some((child) => child.step.external && child.kind !== "noise" && weightOf(child) > 2)) return 4.5;
   const size = sizeOf(beat.twin ?? beat, new Set());
   const isMethod = facts.target.form === "method";
   if (size >= (isMethod ? LARGE_COMPUTATION / 2 : LARGE_COMPUTATION)) return 5;
@@ -150,7 +154,11 @@ function ownSteps(beat: Beat): Beat[] {
 function passesOn(beat: Beat): boolean {
   if (beat.kind === "inline") return true;
   if ((beat.kind !== "leads" && beat.kind !== "command") || beat.hasSubject || beat.facts.standsForCases) return false;
-  const steps = new Set(beat.children.filter(acts).map(({ name }) => name));
+  const inner = beat.children.filter(acts);
+  // A method says better than its own private step what is done.
+  if (inner.some(({ facts, step }) => facts.call.onSelf && !step.effect) && !beat.facts.call.onSelf)
+    return isWrapper(beat);
+  const steps = new Set(inner.map(({ name }) => name));
   return (steps.size === 1 && (beat.facts.target.routine?.traits().statements ?? Infinity) <= 8) || isWrapper(beat);
 }
 
@@ -158,8 +166,9 @@ function isWrapper(beat: Beat): boolean {
   return callbacksOf(beat).length > 0;
 }
 
-/** A function that answers at once, and reaches a system on the way, mostly fills a cache. */
+/** A function that answers at once, and reaches a system on the way, mostly fills a cache. So does an initialiser. */
 function isQuery({ kind, hasSubject, facts: { call, target } }: Beat): boolean {
+  if (target.routine?.traits().runsOnce) return true;
   const isSync = target.routine !== undefined && !target.routine.isAsync && !target.returnsPromise();
   return kind === "leads" && isSync && call.usesResult && !hasSubject && !call.hasArguments;
 }
@@ -190,5 +199,6 @@ function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number)
   }
   const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
   const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
+  if (!beat.hasEffect && breadth > 2) return share * 0.88;
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }

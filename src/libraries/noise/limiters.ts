@@ -14,9 +14,17 @@ export const limiters: Library = {
     "p-map",
     "p-timeout",
     "delay",
+    "p-iteration",
+    "bluebird",
+    "async",
   ],
   rows: [
     { methods: "runExclusive acquire add", noise: true, callback: "now" },
+    {
+      methods: "forEach forEachSeries map mapSeries filter filterSeries each eachSeries",
+      noise: true,
+      callback: "each",
+    },
     { methods: "*", noise: true },
   ],
 };
