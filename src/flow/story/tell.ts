@@ -156,7 +156,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
 }
 
 function budgetOf({ budget: messages = BUDGET.messages }: View): Size {
-  const scaled = (count: number): number => Math.max(2, Math.round((count * messages) / BUDGET.messages));
+  const scaled = (count: number): number => Math.max(count, Math.round((count * messages) / BUDGET.messages));
   return { messages, lifelines: scaled(BUDGET.lifelines), boxes: scaled(BUDGET.boxes) };
 }
 
