@@ -1,7 +1,6 @@
 import { SeqdocError } from "../base/error.js";
 import type { Finding } from "../check/finding.js";
 import { findAll } from "../check/findings.js";
-import { REPORTERS } from "../check/reporters.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
 import type { Cache } from "../engine/cache.js";
@@ -50,7 +49,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
         await current?.close();
         current = site.context.cache;
         state = { findings, warnings: [...site.warnings, ...(await current.warnings())] };
-        return { site, findings: findings.map((finding) => REPORTERS.text([finding])) };
+        return { site, findings };
       } catch (failure) {
         state.error = (failure as Error).message;
         return { error: state.error, findings: [] };

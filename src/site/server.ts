@@ -6,6 +6,9 @@ import type { AddressInfo } from "node:net";
 import { lookup } from "mrmime";
 import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
+import { plural } from "../base/words.js";
+import type { Finding } from "../check/finding.js";
+import { REPORTERS } from "../check/reporters.js";
 import { decodePath } from "../links/hosts.js";
 import { answerFor, type Answer } from "./explore/explorer.js";
 import { HOME, OWN_FOLDER } from "./names.js";
@@ -21,7 +24,7 @@ const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 export interface State {
   site?: Site;
   error?: string;
-  findings: string[];
+  findings: Finding[];
 }
 
 export interface Server {
@@ -72,14 +75,25 @@ export async function startServer(port: number): Promise<Server> {
       return send(200, "text/event-stream").write(`data: ${JSON.stringify(versions)}\n\n`);
     }
     const name = decodePath(address.slice(1)).replace(/(?<=^|\/)$/, HOME);
-    const { site, ...problems } = state;
+    const { site, error, findings } = state;
     const follows = site?.files.has(name) && site.pages.length > 0 ? "site" : "code";
-    const live = { ...problems, events: EVENTS, follows, version: versions[follows] };
+    const { file } = site?.pages.find(({ output }) => output === name)?.page ?? {};
+    const live = {
+      error,
+      findings: findings.length > 0 && {
+        count: plural(findings.length, "finding"),
+        text: REPORTERS.text(findings),
+        isHere: findings.some((finding) => finding.file === file),
+      },
+      events: EVENTS,
+      follows,
+      version: versions[follows],
+    };
     let found: Answer | undefined;
     try {
       found = site && (await answerFor(site, name, new URLSearchParams(query)));
-    } catch (error) {
-      live.error = String(error);
+    } catch (failure) {
+      live.error = String(failure);
     }
     if (found && !name.endsWith(".html"))
       return send(found.status, lookup(name) ?? "application/octet-stream").end(found.content);

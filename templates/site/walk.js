@@ -63,8 +63,9 @@
     const text = lines[line - first];
     const end = name && text.includes(name) ? text.indexOf(name) + name.length : text.search(/\S|$/);
     const character = boxOf(source.querySelector("code")).width / Math.max(1, ...lines.map(({ length }) => length));
+    const nameEnd = source.querySelector(".numbers").offsetWidth + (end + 1) * character;
     source.scrollTo(
-      (end + 20) * character - source.clientWidth,
+      nameEnd < source.clientWidth ? 0 : nameEnd - source.clientWidth * 0.7,
       source.querySelector("mark").offsetTop - source.clientHeight * 0.36,
     );
   };

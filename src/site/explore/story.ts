@@ -14,6 +14,8 @@ import { pageFlow } from "../pages.js";
 import type { Site } from "../render.js";
 import { ENTRIES, STORY, storyAddress, storyOffers, type Story } from "./addresses.js";
 
+const ANONYMOUS = "(anonymous)";
+
 export async function storyPage(site: Site, query: URLSearchParams): Promise<string> {
   const { config, context } = site;
   const { cache, templates } = context;
@@ -49,11 +51,11 @@ function readStory(query: URLSearchParams): Story {
   };
 }
 
-async function entryFor(cache: Cache, symbol: string, callee = ""): Promise<string> {
+async function entryFor(cache: Cache, symbol: string, callee = ANONYMOUS): Promise<string> {
   const found = await cache.ask("find", symbol, "entry");
   const [match, second] = found.matches;
   if (!match || second) throw new SeqdocError(describeProblem(symbol, found));
-  if (!/^[\w$.#]+$/.test(callee) || match.symbol.endsWith(callee.replace(/.*\./, ""))) return match.symbol;
+  if (callee === ANONYMOUS || match.symbol.endsWith(callee.replace(/.*\./, ""))) return match.symbol;
   const { matches } = await cache.ask("find", `${match.site.file}#${callee}`, "entry");
   return (matches.find(({ site }) => site.line === match.site.line) ?? match).symbol;
 }
