@@ -30,8 +30,8 @@ const SERVERS = {
   koa: {
     "PUT /api/v1/loans/:id": {
       run: "stored errors open shared signedIn inTransaction begin save commit close",
-      arrows: `stored; errors; shared; signedIn!; transaction; set seen; redirect; transaction, after next;
-        errors, after next; errors, after next`,
+      arrows: `stored; errors; shared; signedIn!; transaction; cookies.set seen; redirect; transaction, after next;
+        errors, on error; errors, after next`,
     },
   },
   hono: {
@@ -136,4 +136,66 @@ describe.each(Object.entries(SERVERS))("%s", (name, routes) => {
       expect.soft(arrowsOf(await flowIn(installed))).toEqual(arrowsOf(flow));
     }
   });
+});
+
+/** Bodies of a middleware. `x` and `y` come from the request. */
+const SHAPES = {
+  koa: [
+    "if (x) return next(); a(); await next(); b();",
+    "if (x) { await next(); a(); } else if (y) { b(); } c();",
+    "try { a(); if (x) return; await next(); b(); } catch { c(); } d();",
+    "try { return await next(); } catch (error) { a(); if (x) throw error; } b();",
+    "if (x) return next(); try { await next(); } finally { a(); }",
+    "try { if (x) fail(); if (y) return; await next(); } finally { a(); }",
+    "try { if (x) fail(); } catch { a(); if (y) return next(); return; } await next(); b();",
+    "try { try { await next(); a(); } finally { b(); } } catch { c(); }",
+    "return next().then(a).catch(() => b());",
+    "await within(async () => { if (x) return; await next(); a(); }); b();",
+    "switch (x) { case true: await next(); a(); break; default: b(); } c();",
+  ],
+  express: [
+    "if (x) return next(new Error()); a(); next();",
+    "a(); next(x ? new Error() : undefined);",
+    "try { if (x) fail(); a(); next(); } catch (error) { b(); next(error); }",
+    "try { if (x) return next(new Error()); if (y) fail(); next(); } catch { a(); response.end(); }",
+    "await within(async () => a()); if (x) return response.end(); next(); b();",
+    "Promise.resolve().then(() => { a(); if (x) fail(); next(); }).catch(next);",
+  ],
+};
+const APPLICATIONS = {
+  koa: (bodies) => `import Koa from "koa"; import Router from "@koa/router"; const router = new Router();
+    ${bodies.map((body, index) => `router.get("/${index}", async (context, next) => { const x = !!context.query.x, y = !!context.query.y; ${body} }, (context) => { handle(context.query.z); context.body = ""; });`).join("\n")}
+    export const app = new Koa().use(router.routes()); app.silent = true;`,
+  express: (bodies) => `import express from "express"; export const app = express();
+    ${bodies.map((body, index) => `app.get("/${index}", async (request, response, next) => { const x = !!request.query.x, y = !!request.query.y; ${body} }, (request, response) => { handle(request.query.z); response.end(); });`).join("\n")}
+    app.use((_error, _request, response, _next) => { d(); response.end(); });`,
+};
+
+it.each(Object.entries(SHAPES))("%s's middleware is cut at `next` wherever that stands", async (name, bodies) => {
+  const { root } = makeProject({
+    "main.ts": `function a() {} function b() {} function c() {} function d() {} function fail() { throw new Error(); }
+      function handle(fails) { if (fails) throw new Error(); }
+      async function within(work) { await work(); c(); }
+      ${APPLICATIONS[name](bodies)}`,
+  });
+  const flows = [];
+  for (const index of bodies.keys())
+    flows.push(await trace(`GET /${index}`, { root, cache: false, view: { detail: "all", depth: 9 } }));
+  fs.symlinkSync(path.join(import.meta.dirname, "node_modules"), path.join(root, "node_modules"));
+  const program = watchProgram(path.join(root, "main.ts"), OPTIONS);
+  const server = program.load().app.listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const untrue = [];
+  for (const [index, { flow }] of flows.entries()) {
+    for (const flags of ["", "x", "y", "z", "xy", "xz", "yz", "xyz"]) {
+      const url = `http://127.0.0.1:${server.address().port}/${index}?${[...flags].map((flag) => `${flag}=1`).join("&")}`;
+      const { calls, error } = await program.during(async () => (await fetch(url)).text());
+      if (error || !isPath(flow.steps, calls, program.watched))
+        untrue.push(`${bodies[index]} [${flags}] ${error ?? calls}`);
+    }
+    if (isPath(flow.steps, ["handle", "handle"], program.watched))
+      untrue.push(`${bodies[index]} runs its handler twice`);
+  }
+  expect(untrue).toEqual([]);
 });

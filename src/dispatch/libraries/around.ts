@@ -1,11 +1,13 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
 import type { CallOp, Op, Target } from "../../flow/code.js";
-import { printCondition, type Condition } from "../../flow/conditions.js";
+import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { attempt, choice, otherwise, type Branch } from "../../flow/model.js";
 import { AROUND } from "../../flow/participants.js";
 import type { Expression, PackageValue } from "../../libraries/code.js";
 import type { Hook, Layer, Signature } from "../../libraries/entries.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
+import { whenAll } from "../../libraries/servers/paths.js";
+import { CLIENT } from "../../libraries/servers/responses.js";
 import { ts } from "../../syntax/compiler.js";
 import { ANONYMOUS, holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
 import {
@@ -33,6 +35,7 @@ import {
   withBody,
   type Cutting,
   type Halves,
+  type Stage,
 } from "./next-call.js";
 
 /** The callee of a middleware's second half, which is no new run of it. */
@@ -53,6 +56,12 @@ interface Called {
   targets: Target[];
   op(targets: Target[], isGuard?: boolean): Op[];
   cutting: Cutting;
+}
+
+/** A package's own middleware is not cut. */
+interface FirstHalf {
+  target: Target;
+  cut?: Halves;
 }
 
 export function argumentsFor(signature: Signature | undefined): Item[] {
@@ -100,38 +109,28 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   if (layer.kind === "before") return [...onlyIf(layer.when, before(layout, layer, called)), ...inner];
 
   const halves = called.targets.map((target) => firstHalf(called, target));
-  const mayStop = halves.some(({ cut }) => cut && (cut.outcomes.has("return") || cut.outcomes.has("on")));
+  const mayStop = halves.some(mayEnd);
   const isGuard = mayStop || halves.some(({ target, cut }) => mayThrow(layout, target, cut));
-  const first = [
-    ...called.op(
-      halves.map(({ target }) => target),
-      isGuard,
-    ),
-    ...(mayStop ? [stop(called)] : []),
+  const first = [...called.op(targetsOf(halves), isGuard), ...(mayStop ? [stop(called)] : [])];
+  // Where it is one of several functions, each one's second half may be missing.
+  const when = whenAll(layer.when, halves.length > 1 ? words(`${called.name} goes on`) : undefined);
+
+  const withStage = (below: Op[], target: Target, stage: Stage): Op[] => {
+    const half = (ops: Op[] | undefined, label: string): Op[] => onlyIf(when, secondHalf(called, target, label, ops));
+    const [after, last] = [half(stage.steps, "after next"), half(stage.finally, "after next")];
+    const isSeen = callsAmong([...after, ...last]).some(({ targets }) => !targets[0]!.isNoise);
+    const guarded = !layer.seesErrors && isSeen ? handledBy(layout, below, outer) : below;
+    const tried = after.length > 0 ? [...scoped(guarded, layout.newId()), ...after] : guarded;
+    const passesOn = when ? [choice<Op>(`${called.name} is not in use`, [THROW])] : [];
+    const caught = layer.seesErrors && stage.catch ? [...passesOn, ...half(stage.catch, "on error")] : undefined;
+    if (!caught && last.length === 0) return tried;
+    return [attempt({ try: tried, catch: caught, finally: last.length > 0 ? last : undefined })];
+  };
+  const stages = halves.flatMap(({ target, cut }) => (cut?.stages ?? []).map((stage) => ({ target, stage })));
+  return [
+    ...onlyIf(layer.when, first),
+    ...stages.reduce((below, each) => withStage(below, each.target, each.stage), inner),
   ];
-  const rest = halves.reduce((steps, { cut }, index) => {
-    const second = (ops: Op[] | undefined): Op[] => {
-      const calls = secondHalf(layout, called, called.targets[index]!, ops);
-      return onlyIf(
-        layer.when,
-        halves.length > 1 && calls.length > 0 ? [choice(`${called.name} is this function`, calls)] : calls,
-      );
-    };
-    return (cut?.stages ?? []).reduce((below, stage) => {
-      const after = second(stage.steps);
-      const last = second(stage.finally);
-      const caught = layer.seesErrors && stage.catch ? second(stage.catch) : undefined;
-      const isSeen = callsAmong([...after, ...last]).some(({ targets }) => !targets[0]!.isNoise);
-      const guarded = !layer.seesErrors && isSeen ? handledBy(layout, below, outer) : below;
-      const tried = after.length > 0 ? [...scoped(guarded, layout.newId()), ...after] : guarded;
-      if (!caught && last.length === 0) return tried;
-      const passesOn = caught && layer.when ? [choice<Op>(`${called.name} is not in use`, [THROW])] : [];
-      return [
-        attempt({ try: tried, catch: caught && [...passesOn, ...caught], finally: last.length > 0 ? last : undefined }),
-      ];
-    }, steps);
-  }, inner);
-  return [...onlyIf(layer.when, first), ...rest];
 }
 
 /** Where `next` never throws, an error is handled before the middleware goes on. */
@@ -149,19 +148,28 @@ function stop({ name }: Called): Op {
   return choice<Op>(`${name} stops the request`, [RETURN]);
 }
 
-function firstHalf({ cutting }: Called, target: Target): { target: Target; cut?: Halves } {
+/** Whether it may be over without having called `next`. */
+function mayEnd({ cut }: FirstHalf): boolean {
+  return cut !== undefined && (cut.outcomes.has("return") || cut.outcomes.has("on"));
+}
+
+function targetsOf(halves: FirstHalf[]): Target[] {
+  return halves.map(({ target }) => target);
+}
+
+function firstHalf({ cutting }: Called, target: Target): FirstHalf {
   if (!target.routine) return { target };
   const cut = cutAtNext(cutting, target);
   return { target: withBody(cutting.resolver, target, () => cut.before), cut };
 }
 
-function secondHalf({ resolver }: Layout, called: Called, target: Target, ops: Op[] = []): Op[] {
+function secondHalf(called: Called, target: Target, label: string, ops: Op[] = []): Op[] {
   if (!doesSomething(ops)) return [];
   const calls = callsAmong(ops);
   const isNoise = calls.length > 0 && calls.every((call) => isQuiet(call, 2));
-  const half = withBody(resolver, target, () => ops);
+  const half = withBody(called.cutting.resolver, target, () => ops);
   half.routine!.defaults = () => [];
-  return called.op([{ ...half, callee: AFTER_NEXT, label: `${called.name}, after next`, ...(isNoise && { isNoise }) }]);
+  return called.op([{ ...half, callee: AFTER_NEXT, label: `${called.name}, ${label}`, ...(isNoise && { isNoise }) }]);
 }
 
 /** Whether a call is noise, and is given no function that makes any other. */
@@ -192,7 +200,7 @@ function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>,
 }
 
 function responds(layout: Layout, target: Target, depth: number): boolean {
-  if (!target.routine) return target.effect?.system === "client" && target.effect.subject === undefined;
+  if (!target.routine) return target.effect?.system === CLIENT && target.effect.subject === undefined;
   const makesResponse = ownNodes(layout.resolver.scopeOf(target), isInvocation).some((node) =>
     /^Response\b/.test(calleeOf(node).getText()),
   );
@@ -220,7 +228,7 @@ function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
   const all = hooks.map((hook) => {
     const called = calledFor(layout, { unnamed: "error handler", ...hook });
     const halves = called.targets.map((target) => firstHalf(called, target));
-    return { when: hook.when, called, halves, ops: called.op(halves.map(({ target }) => target)) };
+    return { when: hook.when, called, halves, ops: called.op(targetsOf(halves)) };
   });
   if (runs === "all") return all.flatMap(({ when, ops }) => onlyIf(when, ops));
   if (runs === "first") {
@@ -233,14 +241,8 @@ function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
   }
   return all.reduceRight<Op[]>(
     (rest, { when, called, halves, ops }) => {
-      const outcomes = new Set(halves.flatMap(({ cut }) => [...(cut?.outcomes ?? [])]));
-      const mayHandle = outcomes.has("return") || outcomes.has("on");
-      const further = !outcomes.has("next")
-        ? []
-        : mayHandle
-          ? [choice(`${called.name} passes the error on`, rest)]
-          : rest;
-      const steps = [...ops, ...further];
+      const further = halves.some(mayEnd) ? [choice(`${called.name} passes the error on`, rest)] : rest;
+      const steps = [...ops, ...(halves.some(({ cut }) => cut?.outcomes.has("next")) ? further : [])];
       return when ? [choice({ label: printCondition(when), condition: when }, steps, rest)] : steps;
     },
     [THROW],
@@ -304,7 +306,7 @@ function foreignHook(name: string, origin: PackageValue | undefined): Target {
     librariesOf(origin.package).some(({ family, plumbing }) => family === "Noise" || plumbing?.test(origin.path));
   return {
     id: `around ${name}`,
-    callee: name,
+    callee: name.includes(".") ? name : origin ? `${origin.package}.${name}` : ANONYMOUS,
     name: name.slice(name.lastIndexOf(".") + 1),
     label: subject ? `${name} ${subject}` : name,
     owners: origin ? [origin.package] : [],

@@ -62,6 +62,8 @@ interface Position extends Cutting {
   frames: Frame[];
   /** Whether the code has come here through a test or a `catch`. */
   isInBranch: boolean;
+  /** Whether a `catch` of the function would keep a `throw` here from the library. */
+  isCaught?: boolean;
 }
 
 const MOST_DEPTH = 6;
@@ -189,6 +191,8 @@ function runsNextAtOnce({ resolver: { tracer, project }, frames, next }: Positio
 function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
   const passed = { before: [RETURN], resumptions: [{ stages: [{ steps: [] }], isAwaited: call.awaited }] };
   if (!at.nextTakesError || call.hasArguments === false) return { ...passed, outcomes: new Set(["next"]) };
+  // The error goes past the `catch`, as no `throw` does.
+  if (at.isCaught) return plain(call, "on");
   const isLast = following === undefined || following.kind === "exit";
   if (at.isInBranch && isLast) return plain(THROW, "throw");
   // Nothing shows whether what it is given is an error or nothing.
@@ -212,7 +216,7 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
   const branches = source.branches.map((branch, index) => ({ ...branch, steps: cuts[index]!.before }));
   // What follows `next` may leave this block, which is not there after the cut.
   const inBlock = (steps: Op[]): Op[] =>
-    source.kind === "scope" || !hasExit(steps, "break") ? steps : [block("scope", "", steps, source.id)];
+    source.id && hasExit(steps, "break") ? [block("scope", "", steps, source.id)] : steps;
   const kept = resumptions.map((each) => ({
     ...each,
     stages: each.stages.map((stage) => ({ ...stage, steps: inBlock(stage.steps) })),
@@ -223,8 +227,9 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
 function cutTry(at: Position, source: Block<Op>): Cut {
   const part = (role: Branch["role"]): Op[] | undefined => source.branches.find((each) => each.role === role)?.steps;
   const [caught, last] = [part("catch"), part("finally")];
-  const tried = cutSteps(at, part("try")!);
   const handled = caught && cutSteps({ ...at, isInBranch: true }, caught);
+  const swallows = handled && [...handled.outcomes].join() !== "throw";
+  const tried = cutSteps({ ...at, isCaught: at.isCaught || swallows }, part("try")!);
   const closing = last && cutSteps(at, last);
   const outcomes = new Set([...tried.outcomes].filter((each) => each !== "throw" || !handled));
   const inside = merged(tried.resumptions);

@@ -77,7 +77,7 @@ export const koa: Library = {
     { methods: "register", on: MADE, entry: routeEntry(dialect, (call) => [call.argument(2)]) },
     { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
     responseRow("redirect back attachment", CONTEXT),
-    cookieRow("set", /\.cookies$/),
+    { ...cookieRow("set", /\.cookies$/), label: () => "cookies.set" },
     { methods: "throw", on: CONTEXT, noise: true, throws: true },
     { methods: "get set append remove vary is accepts acceptsLanguages assert", on: CONTEXT, noise: true },
     { methods: "get", on: /\.cookies$/, noise: true },
