@@ -7,8 +7,10 @@ import { remember } from "../base/collections.js";
 import { decodeSource, hashOf, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import type { Config } from "../config/load.js";
-import { TSCONFIG, UNREAD } from "./scan.js";
 
+/** Files that hold code which seqdoc does not read. */
+export const UNREAD = /\.(vue|svelte|astro)$/;
+export const TSCONFIG = /^[jt]sconfig\.json$/;
 const LISTED = [/\.[cm]?[jt]sx?$/, UNREAD, TSCONFIG];
 /** Marks a folder as a site that seqdoc wrote. */
 export const SITE_MANIFEST = ".seqdoc-site.json";

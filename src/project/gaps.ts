@@ -1,10 +1,10 @@
 // What is not there: packages that are not installed, tsconfigs that are not found, and imports that lead nowhere.
 import path from "node:path";
-import { foldersUp } from "../base/files.js";
 import { plural } from "../base/words.js";
-import type { Disk } from "./disk.js";
 import type { Modules } from "./modules.js";
-import { packageNameOf, UNREAD } from "./scan.js";
+import { packageNameOf } from "./imports.js";
+import { UNREAD, type Disk } from "./disk.js";
+import { isInstalled } from "./resolution.js";
 import type { FoundUnits } from "./units.js";
 
 /** Why an import leads to no file. */
@@ -70,9 +70,9 @@ function isDeclared(disk: Disk, { manifestFor }: Modules, specifier: string, imp
 
 /** Whether an import that leads to no file is of a dependency that is not installed, and not of a style sheet in one. */
 export function isNotInstalled(disk: Disk, modules: Modules, specifier: string, importer: string): boolean {
-  const isIn = (folder: string): boolean =>
-    modules.host.directoryExists(path.posix.join(folder, "node_modules", packageNameOf(specifier)!));
-  return isDeclared(disk, modules, specifier, importer) && ![...foldersUp(path.posix.dirname(importer))].some(isIn);
+  return (
+    isDeclared(disk, modules, specifier, importer) && !isInstalled(modules.host, packageNameOf(specifier)!, importer)
+  );
 }
 
 /** All that is missing, in one line. */

@@ -1,10 +1,18 @@
 // Which of the project's classes and objects can stand behind a type.
-import { remember } from "../base/collections.js";
+import { compareText, remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import { nameOf } from "../syntax/names.js";
 import { declaredName, hasModifier, holderOf, invocationOf, isStatic, unwrap, wrapped } from "../syntax/nodes.js";
 import type { Project } from "./project.js";
-import { declarationOf, localSymbol, namesFor, referencesTo, resolveAlias, valueDeclaration } from "./references.js";
+import {
+  declarationOf,
+  localSymbol,
+  namesFor,
+  placeOf,
+  referencesTo,
+  resolveAlias,
+  valueDeclaration,
+} from "./references.js";
 
 export type Implementation = ts.ClassLikeDeclaration | ts.ObjectLiteralExpression;
 
@@ -60,11 +68,21 @@ function heirsByBase(project: Project, name: string): Map<ts.Node, ts.Node[]> {
 
 /** The members of a union. Unlike `partsOf`, it keeps an intersection whole. */
 export function alternativesOf(type: ts.Type): ts.Type[] {
-  return type.isUnion() ? type.types : [type];
+  // The checker orders them by when it first met each, which depends on what it was asked before.
+  const keyOf = (part: ts.Type): string =>
+    part.isIntersection()
+      ? part.types.map(keyOf).join()
+      : `${placeOf(part.getSymbol()?.declarations?.[0])} ${part.isStringLiteral() || part.isNumberLiteral() ? part.value : ""}`;
+  return type.isUnion()
+    ? remember(sortedUnions, type, () => type.types.toSorted((a, b) => compareText(keyOf(a), keyOf(b))))
+    : [type];
 }
 
+const sortedUnions = new WeakMap<ts.Type, ts.Type[]>();
+
 export function partsOf(type: ts.Type): ts.Type[] {
-  return type.isUnionOrIntersection() ? type.types.flatMap(partsOf) : [type];
+  if (type.isUnion()) return alternativesOf(type).flatMap(partsOf);
+  return type.isIntersection() ? type.types.flatMap(partsOf) : [type];
 }
 
 export function declarationsOfType(type: ts.Type): ts.Node[] {
@@ -131,12 +149,14 @@ function findImplementations(project: Project, type: ts.Type, member: ts.Declara
     .filter((each) => isConcrete(project, each));
   if (ts.isClassLike(holder) && classes.length > 0) return classes;
 
-  const suppliers = (project.index().members.get(name) ?? [])
-    .filter((each) => !isStatic(each) && !project.isInTest(each))
-    .map(holderOf);
+  const holdersOf = (members: ts.Declaration[] = []): ts.Node[] =>
+    members.filter((each) => !isStatic(each) && !project.isInTest(each)).map(holderOf);
+  const typed = holdersOf(project.findNear(member, "types", "members", name))
+    .filter(ts.isObjectLiteralExpression)
+    .filter((literal) => contextualMember(project, literal, name) === member);
+  if (classes.length + typed.length > 0) return [...classes, ...typed];
+  const suppliers = holdersOf(project.index().members.get(name));
   const literals = suppliers.filter(ts.isObjectLiteralExpression);
-  const declared = [...classes, ...literals.filter((literal) => contextualMember(project, literal, name) === member)];
-  if (declared.length > 0) return declared;
   const made = suppliers
     .filter(ts.isClassLike)
     .flatMap((each) => declaredHeirs(project, each))
@@ -167,9 +187,10 @@ export function mayBeAccessor(project: Project, access: ts.Node, name: string): 
   return project.memo("mayBeAccessor", member, () => {
     if (ts.isAccessor(member) || project.isLib(member)) return ts.isAccessor(member) && project.isOwn(member);
     const holder = holderOf(member);
+    const heirs = ts.isObjectLiteralExpression(holder) ? [] : declaredHeirs(project, holder);
+    const related = new Set(heirs.flatMap((heir) => ancestorsOf(project, heir)));
     return accessors.some(({ parent }) => {
-      const heirs = ts.isClassLike(parent) ? declaredHeirs(project, parent) : [];
-      if (heirs.some((heir) => ancestorsOf(project, heir).includes(holder))) return true;
+      if (related.has(parent) && ts.isClassLike(parent)) return true;
       if (!ts.isTypeElement(member) || !(ts.isClassLike(parent) || ts.isObjectLiteralExpression(parent))) return false;
       return fitsStructurally(project, parent, project.checker.getTypeAtLocation(holder));
     });

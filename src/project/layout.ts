@@ -7,7 +7,7 @@ import { describeGaps, isNotInstalled } from "./gaps.js";
 import { createIgnoreTest } from "./ignored.js";
 import { createModules, type Modules } from "./modules.js";
 import { createPaths, type Paths } from "./paths.js";
-import { importsIn, mayDeclareGlobals, packageNameOf } from "./scan.js";
+import { importsIn, mayDeclareGlobals, packageNameOf } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 import { findUnits } from "./units.js";
 import { findWorkspaces } from "./workspaces.js";

@@ -9,7 +9,7 @@ import { createImportMaps } from "./deno.js";
 import type { Disk } from "./disk.js";
 import { createLinks } from "./links.js";
 import { createResolution, type ResolutionHost } from "./resolution.js";
-import { packageNameOf, type ImportKind } from "./scan.js";
+import { packageNameOf, type ImportKind } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 import { readManifest, type Manifest, type Workspace } from "./workspaces.js";
 

@@ -13,7 +13,7 @@ import {
   walk,
   type Access,
 } from "../syntax/nodes.js";
-import { packageNameOf } from "./scan.js";
+import { packageNameOf } from "./imports.js";
 
 /** What each kind of look-up finds. */
 export interface Found {

@@ -18,7 +18,7 @@ import type { Disk } from "./disk.js";
 import { isReadable, type Layout } from "./layout.js";
 import type { Modules } from "./modules.js";
 import { LENIENT } from "./resolution.js";
-import { ES_MODULE, isCommonJs, type ImportKind } from "./scan.js";
+import { ES_MODULE, isCommonJs, type ImportKind } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 
 export interface Program {

@@ -9,7 +9,8 @@ import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
 import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
-import type { ImportKind, Lookup } from "./scan.js";
+import type { ImportKind } from "./imports.js";
+import type { Lookup, Within } from "./scan.js";
 import type { Reads } from "./snapshot.js";
 import type { Sources } from "./sources.js";
 
@@ -92,11 +93,28 @@ export class Project {
     return this.#parse(files);
   }
 
-  /** The project's own files that may import one of its files. */
-  importersOf(file: ts.SourceFile): ts.SourceFile[] {
-    const importers = this.#sources.importersOf(file.fileName);
-    for (const each of [file.fileName, ...importers]) this.#read.add(each);
-    return this.#parse(importers);
+  /** The project's own files that hold some text, as whole words. */
+  filesHolding(text: string): ts.SourceFile[] {
+    const files = this.#candidates(["text", text]);
+    for (const file of files) this.#read.add(file);
+    return this.#parse(files);
+  }
+
+  /**
+   * A look-up in the files that can name `declaration`, or in which a value can have a type with it. It parses fewer
+   * files than `index()`, and may give any of the other matches too.
+   */
+  findNear<Kind extends keyof Found>(declaration: ts.Node, reach: Within[0], kind: Kind, name: string): Found[Kind][] {
+    return this.#find(kind, name, this.#within(declaration.getSourceFile(), reach)) ?? [];
+  }
+
+  /** What other files may call the default export of a file. */
+  defaultNamesOf(file: ts.SourceFile): string[] {
+    return this.#candidates(["defaultNames", "", this.#within(file, "names")]);
+  }
+
+  #within({ fileName }: ts.SourceFile, reach: Within[0]): Within {
+    return [reach, this.#sources.disk.relative(fileName)];
   }
 
   /** Whether the import leads to a file, with or without types. */
@@ -106,7 +124,9 @@ export class Project {
 
   /** Why the import leads to no file, if it does not. */
   whyUnresolved(specifier: string, importer: string): Unresolved | undefined {
-    return this.resolves(specifier, importer) ? undefined : this.#sources.explain(specifier, importer);
+    return this.memo("whyUnresolved", `${specifier} ${importer}`, () =>
+      this.targetOf(specifier, importer) === undefined ? this.#sources.explain(specifier, importer) : undefined,
+    );
   }
 
   /** The project's own file that `require(specifier)` loads. The checker does not follow that in TypeScript. */
@@ -142,19 +162,21 @@ export class Project {
     return this.memo("annotationsOf", file, () => readAnnotations(file, this.paths.shown(file.fileName)));
   }
 
-  #find<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] | undefined {
-    if (this.#readsEverything) return this.#whole(kind).get(name);
-    return this.memo(`all ${kind}`, name, () => {
-      const found = this.#candidates([kind, name]).flatMap((file) => this.#foundIn(file, kind, name));
+  #find<Kind extends keyof Found>(kind: Kind, name: string, within?: Within): Found[Kind][] | undefined {
+    if (this.#readsEverything && !within) return this.#whole(kind).get(name);
+    return this.memo("found", `${kind} ${within} ${name}`, () => {
+      const found = this.#candidates(within ? [kind, name, within] : [kind, name]).flatMap((file) =>
+        this.#foundIn(file, kind, name),
+      );
       return found.length > 0 ? found : undefined;
     });
   }
 
   /** One match settles it, whatever the other files hold. */
   #has(kind: keyof Found, name: string): boolean {
-    const isFound = this.#sources.candidates([kind, name]).some((file) => this.#foundIn(file, kind, name).length > 0);
-    if (!isFound) this.#candidates([kind, name]);
-    return isFound;
+    for (const file of this.#sources.scan([kind, name])) if (this.#foundIn(file, kind, name).length > 0) return true;
+    this.#lookups.set(String([kind, name]), [kind, name]);
+    return false;
   }
 
   #foundIn<Kind extends keyof Found>(file: string, kind: Kind, name: string): Found[Kind][] {
@@ -177,7 +199,7 @@ export class Project {
   }
 
   #candidates(lookup: Lookup): string[] {
-    this.#lookups.set(lookup.join(" "), lookup);
+    this.#lookups.set(String(lookup), lookup);
     return this.#sources.candidates(lookup);
   }
 

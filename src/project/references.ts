@@ -1,6 +1,6 @@
 // From a name to its declaration, and back.
-import { groupBy } from "../base/collections.js";
-import { ts } from "../syntax/compiler.js";
+import { compareText, groupBy } from "../base/collections.js";
+import { isOfUnion, ts } from "../syntax/compiler.js";
 import { accessedName, declaredName, hasModifier, isFn, nameText, type Access } from "../syntax/nodes.js";
 import type { Project } from "./project.js";
 
@@ -22,7 +22,15 @@ export function resolveAlias({ checker }: Project, symbol: ts.Symbol): ts.Symbol
 
 /** The declaration that has the value: of overloads, the one with the body. */
 export function valueDeclaration(symbol: ts.Symbol | undefined): ts.Declaration | undefined {
-  return symbol?.declarations?.find(isFn) ?? symbol?.valueDeclaration ?? symbol?.declarations?.[0];
+  let declarations = symbol?.declarations;
+  // A member of a union has the declarations of its parts, in an order that depends on what was asked before.
+  if (symbol && isOfUnion(symbol)) declarations = declarations?.toSorted((a, b) => compareText(placeOf(a), placeOf(b)));
+  return declarations?.find(isFn) ?? symbol?.valueDeclaration ?? declarations?.[0];
+}
+
+/** Text by which nodes sort as they stand in the sources. */
+export function placeOf(node: ts.Node | undefined): string {
+  return node ? `${node.getSourceFile().fileName} ${String(node.pos).padStart(9)}` : "";
 }
 
 /** What the types say a name or an access refers to. */
@@ -58,9 +66,9 @@ export function referencesTo(project: Project, declaration: ts.Node): ts.Node[] 
     }
     if (name && !leavesItsFile(project, declaration, name))
       return project.findIn(file, "identifiers", name).filter((use) => declarationOf(project, use) === declaration);
-    return namesFor(project, name ? [name] : [], declaration).flatMap(
-      (each) => usesByDeclaration(project, each).get(declaration as ts.Declaration) ?? [],
-    );
+    return namesFor(project, name ? [name] : [], declaration)
+      .flatMap((each) => mentionsOf(project, declaration, each))
+      .filter((use) => declarationOf(project, use) === declaration);
   });
 }
 
@@ -89,18 +97,8 @@ function exportedNames(file: ts.SourceFile, name: string | undefined): string[] 
 /** The `given` names of a declaration, and all that imports and exports rename them to. */
 export function namesFor(project: Project, given: string[], declaration?: ts.Node): string[] {
   const names = new Set(given);
-  // Nearly every file has a default import, so a default export is followed through the files that import it.
-  const exporters = new Set<ts.SourceFile>();
-  const exportAsDefault = (exporter: ts.SourceFile): void => {
-    if (exporters.has(exporter)) return;
-    exporters.add(exporter);
-    names.add("default");
-    for (const importer of project.importersOf(exporter)) {
-      for (const alias of defaultImportsOf(project, importer, exporter)) {
-        if (alias === "default" || exportedNames(importer, alias).includes("default")) exportAsDefault(importer);
-        names.add(alias);
-      }
-    }
+  const exportAsDefault = (file: ts.SourceFile): void => {
+    for (const name of ["default", ...project.defaultNamesOf(file)]) names.add(name);
   };
   if (declaration) {
     const file = declaration.getSourceFile();
@@ -109,7 +107,11 @@ export function namesFor(project: Project, given: string[], declaration?: ts.Nod
     if (isDefault) exportAsDefault(file);
   }
   for (const each of names) {
-    for (const rename of (each !== "default" && project.index().renames.get(each)) || []) {
+    if (each === "default") continue;
+    const renames = declaration
+      ? project.findNear(declaration, "names", "renames", each)
+      : project.index().renames.get(each);
+    for (const rename of renames ?? []) {
       if (rename.name.text === "default") exportAsDefault(rename.getSourceFile());
       else names.add(rename.name.text);
     }
@@ -117,41 +119,32 @@ export function namesFor(project: Project, given: string[], declaration?: ts.Nod
   return [...names];
 }
 
-/** The names under which `importer` imports, or passes on, the default export of `exporter`. */
-function defaultImportsOf(project: Project, importer: ts.SourceFile, exporter: ts.SourceFile): string[] {
-  return importer.statements.flatMap((statement) => {
-    if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) return [];
-    const clause = ts.isImportDeclaration(statement) ? statement.importClause : undefined;
-    const list = ts.isImportDeclaration(statement) ? clause?.namedBindings : statement.exportClause;
-    const elements: readonly ts.ImportOrExportSpecifier[] = list && "elements" in list ? list.elements : [];
-    const aliases = [
-      ...(clause?.name ? [clause.name] : []),
-      ...elements.filter((each) => (each.propertyName ?? each.name).text === "default").map((each) => each.name),
-    ];
-    const specifier = nameText(statement.moduleSpecifier);
-    const isFromExporter =
-      aliases.length > 0 &&
-      specifier !== undefined &&
-      project.targetOf(specifier, importer.fileName) === exporter.fileName;
-    return isFromExporter ? aliases.map(({ text }) => text) : [];
+function mentionsOf(project: Project, declaration: ts.Node, name: string): ts.Node[] {
+  // Only a namespace gives a declaration out as a property, and telling that needs no types.
+  const isOnNamespace = (access: Access | ts.BindingElement): boolean => {
+    if (!ts.isPropertyAccessExpression(access) || !ts.isIdentifier(access.expression)) return false;
+    const holder = declarationOf(project, access.expression);
+    return holder !== undefined && (ts.isSourceFile(holder) || ts.isModuleDeclaration(holder));
+  };
+  return [
+    ...(name === "default" ? [] : project.findNear(declaration, "names", "identifiers", name)),
+    ...project.findNear(declaration, "names", "accesses", name).filter(isOnNamespace),
+  ];
+}
+
+/** The accesses and patterns that the types say mean this very member. */
+export function accessesOf(project: Project, member: ts.Node): (Access | ts.BindingElement)[] {
+  return project.memo("accessesOf", member, () => {
+    const name = declaredName(member) ?? "";
+    const all = isPrivate(member)
+      ? project.findIn(member.getSourceFile(), "accesses", name)
+      : project.findNear(member, "types", "accesses", name);
+    return all.filter((use) => declarationOf(project, use) === member);
   });
 }
 
-function usesByDeclaration(project: Project, name: string): Map<ts.Declaration | undefined, ts.Node[]> {
-  return project.memo("usesByDeclaration", name, () => {
-    const { identifiers, accesses } = project.index();
-    // Only a namespace gives a declaration out as a property, and telling that needs no types.
-    const isOnNamespace = (access: Access | ts.BindingElement): boolean => {
-      if (!ts.isPropertyAccessExpression(access) || !ts.isIdentifier(access.expression)) return false;
-      const holder = declarationOf(project, access.expression);
-      return holder !== undefined && (ts.isSourceFile(holder) || ts.isModuleDeclaration(holder));
-    };
-    const uses = [
-      ...((name !== "default" && identifiers.get(name)) || []),
-      ...(accesses.get(name) ?? []).filter(isOnNamespace),
-    ];
-    return groupBy(uses, (use) => declarationOf(project, use));
-  });
+function isPrivate(member: ts.Node): boolean {
+  return declaredName(member)?.startsWith("#") || hasModifier(member, ts.SyntaxKind.PrivateKeyword);
 }
 
 /** The accesses and patterns that may read a member, by the member that the types say they mean. */
@@ -162,7 +155,6 @@ export function accessesByDeclaration(
   const name = declaredName(member) ?? "";
   const byDeclaration = (uses: (Access | ts.BindingElement)[] = []): ReturnType<typeof accessesByDeclaration> =>
     groupBy(uses, (use) => declarationOf(project, use));
-  if (name.startsWith("#") || hasModifier(member, ts.SyntaxKind.PrivateKeyword))
-    return byDeclaration(project.findIn(member.getSourceFile(), "accesses", name));
+  if (isPrivate(member)) return byDeclaration(project.findIn(member.getSourceFile(), "accesses", name));
   return project.memo("accesses by declaration", name, () => byDeclaration(project.index().accesses.get(name)));
 }

@@ -1,8 +1,11 @@
 // The compiler's own module resolution, on a disk where links are in place and each build's output is its source.
+import path from "node:path";
 import { remember } from "../base/collections.js";
+import { foldersUp } from "../base/files.js";
 import { ts } from "../syntax/compiler.js";
 import type { Outputs } from "./built.js";
 import type { Disk } from "./disk.js";
+import { packageNameOf } from "./imports.js";
 import type { Links } from "./links.js";
 import type { Unit } from "./tsconfig.js";
 
@@ -47,6 +50,12 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
     unit: Unit | undefined,
     isRequired: boolean,
   ): string | undefined {
+    // Most imports are of this form, and the compiler takes many times as long to say the same.
+    if (/^\.\.?\/(.*\/)?[^./]+$/.test(specifier) && !unit?.options.moduleSuffixes) {
+      const stem = path.posix.join(importer, "..", specifier);
+      const file = [`${stem}.ts`, `${stem}.tsx`].find((each) => disk.isFile(each));
+      if (file && !outputs.holds(file)) return file;
+    }
     // The bundler's rules accept what any of the others do, but for a path that `exports` hides.
     const [exported, hidden] = remember(settings, unit, () =>
       [true, false].map((resolvePackageJsonExports) => {
@@ -60,11 +69,19 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
       return ts.resolveModuleName(specifier, importer, options, host, cache, undefined, mode).resolvedModule
         ?.resolvedFileName;
     };
-    const found =
-      attempt() ?? (specifier.startsWith(".") ? undefined : (attempt(exported, !isRequired) ?? attempt(hidden)));
+    const name = packageNameOf(specifier);
+    const mayHaveConditions = (): boolean =>
+      name !== undefined && (name.startsWith("#") || isInstalled(host, name, importer));
+    const found = attempt() ?? (mayHaveConditions() ? (attempt(exported, !isRequired) ?? attempt(hidden)) : undefined);
     return found && (outputs.sourceOf(linked(found)) ?? linked(found));
   }
   return { host, resolve };
+}
+
+export function isInstalled(host: ResolutionHost, name: string, importer: string): boolean {
+  return [...foldersUp(path.posix.dirname(importer))].some((folder) =>
+    host.directoryExists(path.posix.join(folder, "node_modules", name)),
+  );
 }
 
 /** Node.js runs the code, unless its tsconfig says that a bundler does. */

@@ -1,54 +1,24 @@
-// What can be told of a file from its text, with no parser. Each test may say yes wrongly, but never no.
+// Whether a look-up by name may find something in a text, told with no parser. It may say yes wrongly, but never no.
+import { GAP, importsIn, packageNameOf } from "./imports.js";
 
-/** How a module is asked for. A static import is one of the next two, by the format of its file. `types` asks
- * for the declaration file of exactly that path. */
-export type ImportKind = "static" | "import" | "require" | "types";
+/**
+ * A kind of look-up and the name that is looked up, in all files or in those that can know of one (see `Reach`).
+ * `text` finds the files that hold some text, and `defaultNames` is answered from the imports alone.
+ */
+export type Lookup = [
+  kind: keyof typeof CONTEXTS | "imports" | "annotations" | "text" | "defaultNames",
+  name: string,
+  within?: Within,
+];
 
-/** Files that hold code which seqdoc does not read. */
-export const UNREAD = /\.(vue|svelte|astro)$/;
-export const TSCONFIG = /^[jt]sconfig\.json$/;
-
-/** Space and comments. */
-const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*[\r\n])*`;
-const IMPORT = new RegExp(
-  String.raw`\b(from|import|require)${GAP}(\(${GAP})?["'\`]([^"'\`\s]+(?: [^"'\`\s]+)*)["'\`]`,
-  "g",
-);
-
-export function importsIn(text: string): { specifier: string; kind: ImportKind }[] {
-  return Array.from(text.matchAll(IMPORT), ([, keyword, isCall, specifier]) => ({
-    specifier: specifier!,
-    kind: isCall && keyword !== "from" ? (keyword as ImportKind) : "static",
-  }));
-}
-
-/** The package of `@scope/name/path`, `node:fs/promises` or Deno's `npm:name@^1` and URLs. A relative path has none. */
-export function packageNameOf(specifier: string): string | undefined {
-  return /^(?:(?:npm|jsr):\/?|https?:\/\/[^/]+\/(?:x\/|npm\/)?)?((?:@[^/]+\/)?[^./@][^/@]*)/.exec(specifier)?.[1];
-}
-
-export const ES_MODULE = /^(import\s.*["'{]|export\s)/m;
-
-/** Whether it is code that Node.js gives a scope of its own. */
-export function isCommonJs(file: string, text: string): boolean {
-  return (
-    !/\.d\.[cm]?ts$/.test(file) &&
-    /^(?![ \t]*(\/\/|\/?\*)).*?((?<![.\w$])require\(["']|\bmodule\.exports\b|(?<![.\w$])exports\.\w+\s*=)/m.test(text)
-  );
-}
-
-/** Whether it may be a script, or add to the globals or to another module. */
-export function mayDeclareGlobals(file: string, text: string): boolean {
-  const isModule = ES_MODULE.test(text) || isCommonJs(file, text);
-  return !isModule || /declare\s+(global\b|module\s*["'])|\/\/\/\s*<reference\s|export as namespace/.test(text);
-}
-
-/** A kind of look-up, and the name that is looked up. */
-export type Lookup = [kind: keyof typeof CONTEXTS | "imports" | "annotations", name: string];
+export type Within = [reach: "names" | "types", file: string];
 
 const MODIFIER = "public|private|protected|static|readonly|abstract|override|declare|async|accessor|get|set";
-const MEMBER_START = String.raw`(?:[{},;*)\r\n]|\b(?:${MODIFIER})|@[\w$.]+)${GAP}`;
+const AFTER_MODIFIER = String.raw`(?:\b(?:${MODIFIER})|@[\w$.]+)${GAP}`;
+const MEMBER_START = String.raw`(?:[{},;*)\r\n]${GAP}|${AFTER_MODIFIER})`;
 const MEMBER_END = String.raw`(?:${GAP}[(<:=,;})?!]|[ \t]*[\r\n/])`;
+/** A list of arguments that ends an expression, which the parameters of a method never do. */
+const ENDS_CALL = String.raw`\((?:[^()"'\`/]|"[^"\\\n]*"|'[^'\\\n]*'|\((?:[^()"'\`/]|\([^()"'\`/]*\))*\)){0,400}\)\s*[;.,)]`;
 /** After a dot, or at a key in brackets. */
 const ACCESS = String.raw`(?:\.${GAP}|(?=\[))`;
 const ASSIGNS = String.raw`(?:[-+*/%&|^?]{1,2}|<<|>>>?)?=(?![=>])`;
@@ -68,13 +38,16 @@ const CONTEXTS = {
     // In a pattern: `[a.name, b] = …`.
     [ACCESS, String.raw`!?${GAP}(?=[,\]}])[^;]{0,500}(?<=[\]}])\s*(?:=(?![=>])|of\b)`],
   ],
-  members: [[MEMBER_START, MEMBER_END]],
+  members: [
+    [String.raw`${MEMBER_START}(?!(?<=[\r\n][ \t]*\} )catch\b)`, `(?!${ENDS_CALL})${MEMBER_END}`],
+    [AFTER_MODIFIER, MEMBER_END],
+  ],
   declarations: [
     [String.raw`\b(?:function|class|interface|type|enum|const|let|var|using|catch${GAP}\()${GAP}`, ""],
     [MEMBER_START, MEMBER_END],
   ],
   accessors: [[String.raw`\b[gs]et${GAP}`, ""]],
-  renames: [["", String.raw`${GAP}as\b`]],
+  renames: [[String.raw`(?:[{,]|\btype)${GAP}`, String.raw`${GAP}as\b${GAP}[^\s,}]+${GAP}[,}]`]],
   heirs: [[String.raw`\b(?:extends|implements)\b(?:[^]{0,1000}[,.])?${GAP}`, ""]],
 } satisfies Record<string, [before: string, after: string][]>;
 
@@ -93,21 +66,20 @@ export function wordOf([kind, name]: Lookup): string | undefined {
 /** Tells the texts in which the look-up may find something. */
 export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
   if (kind === "annotations") return (text) => text.includes("@seq") && text.includes(name);
+  if (kind === "text") return (text) => text.includes(NEEDS_ESCAPES.test(name) ? "" : name);
+  if (kind === "defaultNames") return () => false;
   if (kind === "imports") return (text) => importsIn(text).some(({ specifier }) => packageNameOf(specifier) === name);
   if (kind === "heirs" && name === "") return (text) => UNNAMED_BASE.test(text);
   if (kind === "declarations" && name === "default") return (text) => /\bexport\s*(=|default\b)/.test(text);
   if (NEEDS_ESCAPES.test(name)) return (text) => text.includes("\\") || text.includes(name);
   if (name.startsWith("[")) return (text) => text.includes(wordOf([kind, name]) ?? "");
-  const isAt = (text: string, start: number, end: number): boolean => standsAs(kind, text, start, end);
+  const isNumber = String(Number(name)) === name;
+  const pattern = isNumber ? NUMERIC_KEY : new RegExp(`(?<![\\w$])${name.replace(/[^\w]/g, "\\$&")}(?![\\w$])`, "g");
   return (text) => {
-    if (/^\d/.test(name)) {
-      for (const { 0: number, index } of text.matchAll(NUMERIC_KEY))
-        if (String(Number(number.replaceAll("_", ""))) === name && isAt(text, index, index + number.length))
-          return true;
-      if (String(Number(name)) === name) return false;
-    }
-    for (let start = text.indexOf(name); start >= 0 && start < text.length; start = text.indexOf(name, start + 1)) {
-      if (isAt(text, start, start + name.length)) return true;
+    for (let match = matchAt(pattern, text, 0); match; match = matchAt(pattern, text, match.index + 1)) {
+      const { 0: written, index } = match;
+      if (isNumber && String(Number(written.replaceAll("_", ""))) !== name) continue;
+      if (standsAs(kind, text, index, index + written.length)) return true;
     }
     return false;
   };
@@ -127,7 +99,6 @@ const STICKY = Object.fromEntries(
 
 function standsAs(kind: keyof typeof CONTEXTS, text: string, start: number, end: number): boolean {
   const around = text.charAt(start - 1) + text.charAt(end);
-  if (/[\w$]/.test(around)) return false;
   const fits = (from: number, to: number): boolean =>
     STICKY[kind]!.some(([before, after]) => matchAt(after, text, to) && matchAt(before, text, from));
   const quotes = Number(/^["'`]{2}$/.test(around));

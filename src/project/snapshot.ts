@@ -3,7 +3,8 @@ import { groupBy } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
 import type { Unresolved } from "./gaps.js";
-import { importsIn, matcherFor, mayDeclareGlobals, type ImportKind, type Lookup } from "./scan.js";
+import { linkageOf, mayDeclareGlobals, type ImportKind } from "./imports.js";
+import { matcherFor, type Lookup } from "./scan.js";
 
 /** `outline` covers all that a file's text adds to the layout. */
 type FileState = [signature: string, content: string, outline: string];
@@ -22,8 +23,8 @@ export interface Snapshot {
   globals: string[];
   /** The imports that the checker followed. */
   imports: FollowedImport[];
-  /** A digest of who imports a file, where that was asked. */
-  importers: Record<string, string>;
+  /** A digest of the result of each look-up that goes by who imports a file. */
+  scoped: [Lookup, string][];
 }
 
 /** What one answer read. */
@@ -39,7 +40,7 @@ export interface Reads {
 
 export function stateOf(file: string, { text, signature }: SourceText): FileState {
   const content = hashOf(text);
-  return [signature, content, mayDeclareGlobals(file, text) ? content : hashOf(JSON.stringify(importsIn(text)))];
+  return [signature, content, mayDeclareGlobals(file, text) ? content : hashOf(linkageOf(text))];
 }
 
 /** The snapshot as the disk is now, or nothing if the layout may have changed, which only the compiler can tell. */
@@ -81,9 +82,12 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   const changed = new Set([
     ...edited,
     ...before.imports.filter((each) => !followed.has(JSON.stringify(each))).map(([importer]) => importer),
-    ...Object.keys(before.importers).filter((file) => before.importers[file] !== now.importers[file]),
   ]);
-  if (changed.size === 0) return () => false;
+  const results = new Set(now.scoped.map(String));
+  const rescoped = new Set(
+    before.scoped.filter((each) => !results.has(String(each))).map(([lookup]) => String(lookup)),
+  );
+  if (changed.size + rescoped.size === 0) return () => false;
 
   const importsOf = groupBy(before.imports, ([, , , target]) => target);
   const retyped = new Set(changed);
@@ -103,5 +107,5 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
     (scope === "paths" && movedFiles.length > 0) ||
     files.some((file) => changed.has(file)) ||
     typed.some((file) => retyped.has(file)) ||
-    lookups.some((lookup) => texts.some(matcherFor(lookup)));
+    lookups.some((lookup) => rescoped.has(String(lookup)) || texts.some(matcherFor(lookup)));
 }

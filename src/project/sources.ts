@@ -1,12 +1,14 @@
 // The code in one state of the disk, with all that is worth keeping from one question to the next.
-import { compareText, once, remember } from "../base/collections.js";
+import { once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import type { Config } from "../config/load.js";
 import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { findLayout, type Layout } from "./layout.js";
 import { createProgram, type Program } from "./program.js";
-import { matcherFor, wordOf, type ImportKind, type Lookup } from "./scan.js";
+import { createReach, type Reach } from "./reach.js";
+import { matcherFor, wordOf, type Lookup } from "./scan.js";
+import { type ImportKind } from "./imports.js";
 import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
 import { indexWords } from "./words.js";
 
@@ -17,8 +19,10 @@ export class Sources {
   /** The project's own code: no declaration files, packages, or files that the config declares external. */
   readonly own: string[];
   readonly #own: Set<string>;
-  readonly #followed = new Map<string, FollowedImport>();
-  readonly #askedImporters = new Set<string>();
+  readonly #targets = new Map<string, Map<string, string | undefined>>();
+  readonly #followed: FollowedImport[] = [];
+  readonly #reach: Reach;
+  readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
   readonly #states = new Map<string, Snapshot["files"][string]>();
   readonly #holding = once(() => indexWords(this.own.map((file) => this.disk.source(file) ?? "")));
@@ -34,48 +38,53 @@ export class Sources {
       (file) => !/\.d\.([cm]?ts|\w+\.ts)$/.test(file) && paths.isOwn(file) && !paths.externalName(file),
     );
     this.#own = new Set(this.own);
+    this.#reach = createReach(this.disk, this.layout, new Set(this.program.globals.map(({ fileName }) => fileName)));
   }
 
   isOwn(file: string): boolean {
     return this.#own.has(file);
   }
 
-  /** The own files in which a look-up may find something. */
+  /** The own files in which a look-up may find something, or the names that `defaultNames` finds. */
   candidates(lookup: Lookup): string[] {
-    return remember(this.#candidates, lookup.join(" "), () => {
-      const word = wordOf(lookup);
-      const matches = matcherFor(lookup);
-      const holders = word === undefined ? this.own : this.#holding()(word).map((index) => this.own[index]!);
-      return holders.filter((file) => matches(this.disk.source(file) ?? ""));
-    });
+    const [kind, name, within] = lookup;
+    if (!within) return remember(this.#candidates, String(lookup), () => [...this.scan(lookup)]);
+    return remember(this.#scoped, String(lookup), (): [Lookup, string[]] => {
+      const file = this.disk.absolute(within[1]);
+      if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
+      const reach = this.#reach[within[0]](file);
+      return [lookup, reach ? [...this.scan(lookup, reach)] : this.candidates([kind, name])];
+    })[1];
+  }
+
+  /** The candidates one by one, for a caller that may stop early. */
+  *scan(lookup: Lookup, reach?: Set<string>): Generator<string> {
+    const word = wordOf(lookup);
+    const matches = matcherFor(lookup);
+    const holders = word === undefined ? this.own : this.#holding()(word).map((index) => this.own[index]!);
+    for (const file of holders) if ((reach?.has(file) ?? true) && matches(this.disk.source(file) ?? "")) yield file;
   }
 
   /** Resolves an import on which an answer rests. */
   follow(specifier: string, importer: string, kind: ImportKind = "static"): string | undefined {
-    const target = this.layout.modules.resolve(specifier, importer, kind);
-    remember(this.#followed, `${kind} ${specifier} ${importer}`, (): FollowedImport => [
-      this.disk.relative(importer),
-      specifier,
-      kind,
-      target === undefined ? this.explain(specifier, importer) : this.disk.relative(target),
-    ]);
-    return target;
+    const byImport = remember(this.#targets, importer, () => new Map());
+    return remember(byImport, `${kind} ${specifier}`, () => {
+      const target = this.layout.modules.resolve(specifier, importer, kind);
+      const found = target === undefined ? this.explain(specifier, importer) : this.disk.relative(target);
+      this.#followed.push([this.disk.relative(importer), specifier, kind, found]);
+      return target;
+    });
   }
 
   explain(specifier: string, importer: string): Unresolved {
     return explainUnresolved(this.disk, this.layout.modules, specifier, importer);
   }
 
-  importersOf(file: string): string[] {
-    this.#askedImporters.add(file);
-    return [...new Set(this.layout.importers.get(file))].filter((each) => this.isOwn(each)).sort(compareText);
-  }
-
   /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */
-  revisit({ files, imports, importers }: Snapshot): void {
+  revisit({ files, imports, scoped }: Snapshot): void {
     const { disk } = this;
     for (const file of Object.keys(files)) disk.source(disk.absolute(file));
-    for (const file of Object.keys(importers)) this.importersOf(disk.absolute(file));
+    for (const [lookup] of scoped) this.candidates(lookup);
     for (const [importer, specifier, kind] of imports) {
       const file = disk.absolute(importer);
       if (this.#stateOf(file)?.[1] === files[importer]?.[1]) this.follow(specifier, file, kind);
@@ -94,10 +103,11 @@ export class Sources {
       files: Object.fromEntries(files.map((file) => [disk.relative(file), this.#stateOf(file)!])),
       searched: relative(this.own),
       globals,
-      imports: [...this.#followed.values()],
-      importers: Object.fromEntries(
-        [...this.#askedImporters].map((file) => [disk.relative(file), hashOf(relative(this.importersOf(file)).join())]),
-      ),
+      imports: [...this.#followed],
+      scoped: [...this.#scoped.values()].map(([lookup, found]) => [
+        lookup,
+        hashOf((lookup[0] === "defaultNames" ? found : relative(found)).join()),
+      ]),
     };
   }
 

@@ -5,10 +5,9 @@ import { isInside, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import type { Source } from "../config/schema.js";
-import type { Disk } from "./disk.js";
 import { createLinks } from "./links.js";
 import { isTestPath } from "./paths.js";
-import { TSCONFIG, UNREAD } from "./scan.js";
+import { TSCONFIG, UNREAD, type Disk } from "./disk.js";
 import { createTsconfigReader, type Unit } from "./tsconfig.js";
 import type { Workspace } from "./workspaces.js";
 

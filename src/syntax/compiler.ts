@@ -111,3 +111,11 @@ export function resolveLazily(
     getSourceFile: (file: string) => loaded.get(file),
   });
 }
+
+/** Whether it is the member that several parts of a union have in common. */
+export function isOfUnion(symbol: ts.Symbol): boolean {
+  return (
+    (symbol.declarations?.length ?? 0) > 1 &&
+    ((symbol as { links?: { containingType?: ts.Type } }).links?.containingType?.isUnion() ?? false)
+  );
+}

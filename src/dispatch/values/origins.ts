@@ -5,7 +5,7 @@ import { ts } from "../../syntax/compiler.js";
 import { importedBy, nameText } from "../../syntax/nodes.js";
 import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
-import { packageNameOf } from "../../project/scan.js";
+import { packageNameOf } from "../../project/imports.js";
 import type { UnresolvedImport } from "../../flow/code.js";
 
 /** Packages that only hold another's types or generated code. */
