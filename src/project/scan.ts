@@ -73,7 +73,7 @@ export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
   if (kind === "declarations" && name === "default") return (text) => /\bexport\s*(=|default\b)/.test(text);
   if (NEEDS_ESCAPES.test(name)) return (text) => text.includes("\\") || text.includes(name);
   if (name.startsWith("[")) return (text) => text.includes(wordOf([kind, name]) ?? "");
-  const isNumber = String(Number(name)) === name;
+  const isNumber = /^\d/.test(name) && String(Number(name)) === name;
   const pattern = isNumber ? NUMERIC_KEY : new RegExp(`(?<![\\w$])${name.replace(/[^\w]/g, "\\$&")}(?![\\w$])`, "g");
   return (text) => {
     for (let match = matchAt(pattern, text, 0); match; match = matchAt(pattern, text, match.index + 1)) {

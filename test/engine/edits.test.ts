@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { trace } from "../../src/index.js";
+import { inProject } from "../../src/commands/context.js";
 import { makeProject, temporaryFolder, TSCONFIG } from "../support/project.js";
 
 const store = (name) => `import type { Store } from "./store"; export class ${name} implements Store { save() {} }`;
@@ -16,16 +16,18 @@ const VERSIONS = {
       }`,
   ),
   "src/report.ts": ["", "draw();"].map((more) => `function draw() {} export function report() { draw(); ${more} }`),
-  "src/routes.ts": [
-    `import { app } from "./app"; function list() {} app.get("/orders", () => { list(); });`,
-  ],
+  "src/routes.ts": [`import { app } from "./app"; function list() {} app.get("/orders", () => { list(); });`],
   "src/app.ts": ['import express from "express"; export const app = express(); import "./routes";'],
   "src/middleware.ts": [undefined, 'import { app } from "./app"; function auth() {} app.use(auth);'],
-  "src/store.ts": ["", "/** @seq participant Vault */\n"].map((note) => `${note}export interface Store { save(): void }`),
+  "src/store.ts": ["", "/** @seq participant Vault */\n"].map(
+    (note) => `${note}export interface Store { save(): void }`,
+  ),
   "src/disk.ts": [store("Disk"), undefined],
   "src/cloud.ts": [undefined, store("Cloud"), 'import type { Store } from "./store"; export class Cloud {}'],
   "src/bus.ts": ['import { EventEmitter } from "node:events"; export const bus = new EventEmitter();'],
-  "src/listener.ts": ["", 'function mail() {} bus.on("paid", mail);'].map((code) => `import { bus } from "./bus"; ${code}`),
+  "src/listener.ts": ["", 'function mail() {} bus.on("paid", mail);'].map(
+    (code) => `import { bus } from "./bus"; ${code}`,
+  ),
   "src/hooks.ts": ["export const hooks = { after() {} }; export function register(hook) { hooks.after = hook; }"],
   "src/caller.ts": ["", "function count() {} register(count);", "function tally() {} hooks.after = tally;"].map(
     (code) => `import { hooks, register } from "./hooks"; ${code}`,
@@ -41,23 +43,31 @@ const VERSIONS = {
   "src/audit/index.ts": ["", "\n"].map((gap) => `${gap}function log() {} export function audit() { log(); }`),
   "other/barrel.ts": ["export function audit() {}"],
   "src/unread.ts": ["", "// A comment.\n"].map((comment) => `${comment}export function unread() {}`),
-  "base.json": ["src", "other"].map((folder) => JSON.stringify({ compilerOptions: { paths: { "@/*": [`./${folder}/*`] } } })),
+  "base.json": ["src", "other"].map((folder) =>
+    JSON.stringify({ compilerOptions: { paths: { "@/*": [`./${folder}/*`] } } }),
+  ),
   "tsconfig.json": [JSON.stringify({ extends: "./base.json", ...JSON.parse(TSCONFIG) })],
+  // Each of these lets a file that does not change see another that does not change.
+  "src/relay.ts": ["export function register(hook) {}", 'export { register } from "./hooks";'],
+  "src/far.ts": ['import { register } from "./relay"; function far() {} register(far);'],
+  "src/base.ts": ["export default class Other {}", 'export { default } from "./job";'],
+  "src/weekly.ts": ['import Any from "./base"; export class Weekly extends Any { run() {} }'],
   ".gitignore": [undefined, "disk.ts"],
 };
 const FIRST = Object.fromEntries(Object.entries(VERSIONS).map(([file, [text]]) => [file, text]));
-const EDITS = Object.entries(VERSIONS).flatMap(([file, texts]) => (texts.length > 1 ? texts.map((text) => ({ [file]: text })) : []));
+const EDITS = Object.entries(VERSIONS).flatMap(([file, texts]) =>
+  texts.length > 1 ? texts.map((text) => ({ [file]: text })) : [],
+);
 const ENTRIES = ["order", "report", "get(/orders)"];
 
 async function run(root, cache = true, entries = ENTRIES) {
   const doings = [];
   const results = {};
-  for (const entry of entries) {
-    const options = { root, cache, view: { detail: "all" }, onProgress: (doing) => doings.push(doing) };
-    const { flow, warnings } = await trace(entry, options);
-    results[entry] = { flow, warnings };
-  }
-  return { results, doings: [...new Set(doings)] };
+  await inProject({ root, cache, onProgress: (doing) => doings.push(doing) }, async (context) => {
+    for (const entry of entries) results[entry] = await context.cache.ask("flow", entry, { detail: "all" }, false);
+    results.warnings = await context.cache.warnings();
+  });
+  return { results, doings };
 }
 
 const fresh = async (root) => (await run(root, false, ENTRIES.toReversed())).results;
@@ -78,7 +88,7 @@ test("after each single edit, and after random ones, the cache changes no answer
   expect(withoutEffect).toEqual(["src/cloud.ts", "src/barrel.ts", "src/unread.ts"]);
 
   const batches = fc.array(fc.constantFrom(...EDITS), { minLength: 1, maxLength: 4 });
-  for (const edits of fc.sample(batches, { seed: 17, numRuns: Number(process.env.SEQDOC_RUNS ?? 12) })) {
+  for (const edits of fc.sample(batches, { seed: 17, numRuns: 15 })) {
     project.write(Object.assign({}, ...edits));
     expect((await run(project.root)).results, JSON.stringify(edits)).toEqual(await fresh(project.root));
   }
@@ -91,9 +101,11 @@ test("only a flow that read the edit is traced again, in a copy of the project t
   fs.cpSync(project.root, copy, { recursive: true });
   expect((await run(copy)).doings).toEqual([]);
   expect((await run(project.edit("src/unread.ts", "{}", "{ return 1; }").root)).doings).toEqual([]);
-  expect((await run(project.write({ "src/new.ts": 'import "./store";' }).root)).doings).toEqual(["reading the sources"]);
+  expect((await run(project.write({ "src/new.ts": 'import "./store";' }).root)).doings).toEqual([
+    "reading the sources",
+  ]);
   expect((await run(project.edit("src/report.ts", "draw();", "draw(); draw();").root)).doings).toEqual([
     "reading the sources",
-    "tracing src/report.ts#report",
+    "tracing report",
   ]);
 });
