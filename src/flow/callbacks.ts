@@ -51,15 +51,22 @@ function runSteps(state: Expansion, { call, isDropped }: RunOp, frame: StackFram
   if (target.tags.hide || target.tags.leaf) return [];
   const inner = { ...writer, target, height: frame.height + 1, outer: frame };
   const ops = [...target.routine!.defaults(), ...target.routine!.body()];
-  const body = simplify(state.steps(isDropped ? withoutLastWait(ops) : ops, inner));
+  const body = simplify(state.steps(isDropped ? splitAtWait(ops) : ops, inner));
   return !call.awaited && (call.rejects || target.returnsPromise()) ? detach(body) : body;
 }
 
-/** Nothing waits for the last call of a function that nothing waits for. */
-function withoutLastWait(ops: Op[]): Op[] {
-  const index = ops.findLastIndex(({ kind }) => kind !== "exit");
-  const last = ops[index];
-  return last?.kind === "call" ? ops.with(index, { ...last, awaited: false }) : ops;
+/** The caller of a function that nothing waits for goes on at its first `await`. The rest of it runs later. */
+function splitAtWait(ops: Op[]): Op[] {
+  const index = ops.findIndex(
+    (op) => op.kind === "call" && op.awaited && op.targets.every((target) => target.returnsPromise()),
+  );
+  const first = ops[index] as CallOp | undefined;
+  if (!first) return ops;
+  return [
+    ...ops.slice(0, index),
+    { ...first, awaited: false },
+    block("callback", `after ${first.name}`, ops.slice(index + 1)),
+  ];
 }
 
 export function isFull(state: Expansion, frame: StackFrame): boolean {

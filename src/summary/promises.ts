@@ -123,7 +123,7 @@ export function deferCallbacks(
   const chain = initializer && unwrap(initializer);
   const statements = (parent.parent.parent as ts.Block).statements ?? [];
   if (!chain || !isPromiseMethod(chain)) return steps;
-  const wait = firstWait(statements.slice(statements.indexOf(parent.parent as ts.Statement) + 1));
+  const wait = firstWait(statements.slice(statements.indexOf(parent.parent as ts.Statement) + 1), nameText(name));
   if (!wait) return steps;
   const callbacks = steps.filter(
     (step): step is Handover =>
@@ -142,9 +142,10 @@ export function deferCallbacks(
   return steps.filter((step) => !callbacks.includes(step as Handover));
 }
 
-/** The first `await` of these statements that every run which gets so far comes to. */
-function firstWait(statements: readonly ts.Statement[]): ts.AwaitExpression | undefined {
+/** The first `await` of these statements that no run passes by, or else the `return` of the promise `name`. */
+function firstWait(statements: readonly ts.Statement[], name: string | undefined): ts.Node | undefined {
   for (const statement of statements) {
+    if (ts.isReturnStatement(statement) && name && nameText(statement.expression) === name) return statement;
     const waits = isFn(statement) ? [] : ownNodes(statement, ts.isAwaitExpression).toSorted((a, b) => a.end - b.end);
     const isCertain = (wait: ts.Node): boolean =>
       ts.findAncestor(

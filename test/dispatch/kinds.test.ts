@@ -194,3 +194,10 @@ test("calls are numbered as they are written, and ordered as they run", () => {
   const inMain = calls.filter(({ branches }) => branches.function === calls[0].branches.function);
   expect(inMain.toSorted((x, y) => x.order - y.order).map(({ name }) => name)).toEqual(["b", "a", "setTimeout", "a"]);
 });
+
+test("a callback that a closed function is sure to run once is not optional", async () => {
+  const source = `${STEPS} async function locked(fn: () => unknown) { a(); try { return await fn(); } finally { a(); } }
+    function maybe(fn: () => void) { if (Math.random()) fn(); }
+    export async function main() { await locked(() => b()); maybe(() => c()); }`;
+  expect(await sketchOf(source, { hide: ["locked", "maybe"] })).toBe("b callback[callback from maybe: c]");
+});

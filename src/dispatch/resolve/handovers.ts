@@ -19,6 +19,9 @@ import {
   isFn,
   isReturned,
   scopeOf,
+  isSkippable,
+  ownNodes,
+  type Fn,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import type { Timing } from "../../libraries/model.js";
@@ -35,7 +38,7 @@ import { roundOf } from "../values/frames.js";
 import { SUBSCRIBES, UNSUBSCRIBES } from "../../libraries/language/emitters.js";
 import type { Callback } from "../../libraries/language/builtin.js";
 import { choice } from "../../flow/model.js";
-import { declarationOf } from "../../project/references.js";
+import { declarationOf, referencesTo } from "../../project/references.js";
 
 /** Whether a method that is named like a promise's is the project's own. */
 export function isOwnMethod(project: Project, call: Invocation): boolean {
@@ -187,9 +190,28 @@ export function ownRuns(
     functionsIn(project, argument).flatMap((node) => {
       const parameter = parameters[index] ?? parameters.find(({ dotDotDotToken }) => dotDotDotToken);
       const fate = fateOf(project, node, argument, parameter, target);
+      const sure = fate.called && !fate.kept && parameter && onlyCallOf(project, parameter);
+      if (sure && (isAwaited(call) || !target.returnsPromise())) {
+        const awaited = isAwaited(sure) && isAwaited(call);
+        return runOf(resolver, node, frame, { how: "inline", label, fate, awaited });
+      }
       return fate.called || fate.kept ? runOf(resolver, node, frame, { how: "callback", label, fate }) : [];
     }),
   );
+}
+
+/** The one call of a parameter, if every run of its function that does not throw makes it, and passes its throw on. */
+function onlyCallOf(project: Project, parameter: ts.ParameterDeclaration): ts.Node | undefined {
+  const [use, other] = referencesTo(project, parameter);
+  const call = use && !other ? callRunning(use) : undefined;
+  if (!call || scopeOf(call) !== parameter.parent || (parameter.parent as Fn).asteriskToken) return undefined;
+  const isUnsure = (node: ts.Node): boolean =>
+    ts.isTryStatement(node.parent) ? node.parent.catchClause !== undefined : isSkippable(node);
+  const isSkipped =
+    ts.findAncestor(call, (node) => (node === parameter.parent ? "quit" : isUnsure(node))) !== undefined;
+  return isSkipped || ownNodes(parameter.parent, ts.isReturnStatement).some(({ end }) => end <= call.pos)
+    ? undefined
+    : call;
 }
 
 function fateOf(

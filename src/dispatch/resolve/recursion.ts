@@ -45,8 +45,7 @@ function functionArguments(tracer: Tracer, { args, caller }: Frame): ts.Node[] {
 function constantsGiven(tracer: Tracer, frame: Frame): string[] {
   return parametersOf(frame.scope).map((parameter) => {
     const value = tracer.supplied(parameter, frame);
-    if (value?.kind === "primitive" && typeof value.value === "number" && isCounted(tracer, parameter, frame))
-      return "";
+    if (value?.kind === "primitive" && isCounted(tracer, parameter, frame)) return "";
     return value?.kind === "object" ? objectText(tracer, value) : shortText(value);
   });
 }

@@ -1,6 +1,6 @@
 // Says what each site of a lowered function runs, in one frame.
 import type { CallOp, Op } from "../../flow/code.js";
-import { choice } from "../../flow/model.js";
+import { choice, otherwise } from "../../flow/model.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { chainRoot } from "../../summary/chains.js";
 import type { Accessor, Implicit, Inherit, CallSite, Invoke } from "../../summary/lowered.js";
@@ -8,7 +8,7 @@ import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
 import { partsOf, mayBeAccessor } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import { nameNode } from "../../syntax/names.js";
+import { nameNode, writtenName } from "../../syntax/names.js";
 import {
   isFn,
   isInvocation,
@@ -22,6 +22,7 @@ import {
   wrapped,
   accessedName,
   type Access,
+  accessOn,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { passedSubject } from "../facts/subjects.js";
@@ -45,6 +46,7 @@ import { HOOKS } from "../../libraries/language/objects.js";
 import { trapArguments, trapsOf } from "../values/prototypes.js";
 import { builtinNames } from "../../libraries/language/index.js";
 import { makesCall } from "./tags.js";
+import { usesOf } from "../values/uses.js";
 
 const PROXIES = builtinNames(({ result }) => result === "proxyOfFirst");
 
@@ -55,7 +57,7 @@ export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): O
     case "handover":
       return resolveEventHandler(resolver, site, frame) ?? resolveHandover(resolver, site, frame);
     case "implicit":
-      return resolveImplicit(resolver, site, frame);
+      return [...startedGenerators(resolver, site, frame), ...resolveImplicit(resolver, site, frame)];
     case "inherit":
       return resolveInherit(resolver, site, frame);
     default:
@@ -70,6 +72,8 @@ function chainOf(node: ts.Expression): string {
 function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
   if (isPromiseMethod(node) && !isOwnMethod(resolver.project, node)) return [];
   const { callee, callees, args } = planCall(resolver.tracer, node, frame);
+  const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
+  if (isGenerator && !isIterated && startsAtLoop(resolver.project, node)) return [];
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
   const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
   const calls = callOf(
@@ -111,6 +115,34 @@ function isLocalObject(project: Project, receiver: ts.Expression): boolean {
   if (!variable || !ts.isVariableDeclaration(variable) || scopeOf(variable) !== scopeOf(node))
     return isInvocation(node);
   return !variable.initializer || !isAccess(unwrap(variable.initializer));
+}
+
+/** A generator runs nothing until it is iterated. If it only goes to one loop, by variables and parameters, its call stands there. */
+function startsAtLoop(project: Project, call: ts.Node): boolean {
+  const { places, escapesAt, isKept } = usesOf(project, call, { pastStores: false });
+  const isIterated = ({ parent }: ts.Node): boolean =>
+    ts.isForOfStatement(parent) || (ts.isYieldExpression(parent) && !!parent.asteriskToken);
+  const isOnlyPassed =
+    places.every((place) => !accessOn(place)) &&
+    (isKept ? escapesAt.length === 1 && isIterated(escapesAt[0]!) : escapesAt.length === 0);
+  return isOnlyPassed && places.filter(isIterated).length === 1 && !isIterated(wrapped(call));
+}
+
+function startedGenerators(resolver: Resolver, { receiver, isIterated }: Implicit, frame: Frame): Op[] {
+  const lists = isIterated && ts.isIdentifier(unwrap(receiver)) ? resolver.tracer.nearValues(receiver, frame) : [];
+  const branches = lists.flatMap((list) => {
+    const { scope, call, caller } = list.kind === "collection" ? list.frame : resolver.tracer.top;
+    const isGenerator = list.kind === "collection" && isFn(scope) && list.node === scope.body;
+    if (!isGenerator || !call || !caller || !isInvocation(call) || !startsAtLoop(resolver.project, call)) return [];
+    return [
+      {
+        label: writtenName(calleeOf(call)),
+        steps: resolveInvocation(resolver, { kind: "invoke", node: call, isIterated }, caller),
+      },
+    ];
+  });
+  if (branches.length === 0 || lists.length === 1) return branches[0]?.steps ?? [];
+  return [{ kind: "choice", branches: [...branches, ...(branches.length < lists.length ? [otherwise<Op>([])] : [])] }];
 }
 
 /** The `get` trap that reading a method of a proxy runs. */

@@ -28,6 +28,9 @@ import {
   type Item,
   type Tracer,
   type Values,
+  anyInstance,
+  certainItem,
+  primitive,
 } from "./value.js";
 import { elementsOf, loose } from "./variables.js";
 import { stepAt } from "./walks.js";
@@ -83,7 +86,8 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, ca
   const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
   const first = (): Values => itemAt(args(), 0);
   const list = (items: Arguments, isMap = false): Values => [collection(call, frame, items, { isMap })];
-  const properties = (): Item[] => first().flatMap((value) => tracer.properties(value));
+  const properties = (): Item[] =>
+    first().flatMap((value) => (first().length > 1 ? tracer.properties(value).map(loose) : tracer.properties(value)));
   const property = (): Values =>
     constantsOf(itemAt(args(), 1))?.flatMap((name) => tracer.read(first(), name)) ?? [UNKNOWN];
   const made = { key: `${model.result} ${placeKey(call, frame)}`, node: call, frame };
@@ -97,7 +101,7 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, ca
     case "mapOfFirst":
       return list(() => entriesFromPairs(tracer, itemsOfAll(tracer, first())), true);
     case "valuesOfFirst":
-      return list(() => properties().map(({ values }) => ({ values, isLoose: true })));
+      return list(() => properties().map(({ values, isLoose }) => ({ values, isLoose })));
     case "entriesOfFirst":
       return list(() => pairsOf({ node: call, frame }, properties()));
     case "elementOfFirst":
@@ -108,6 +112,10 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, ca
       return [record({ [HOOKS.value]: property() }, [])];
     case "heirOfFirst":
       return [{ kind: "derived", ...made, prototypes: first }];
+    case "prototypeOfFirst":
+      return first().flatMap((value) =>
+        value.kind === "instance" ? [anyInstance(value.of)] : value.kind === "derived" ? value.prototypes() : [UNKNOWN],
+      );
     case "proxyOfFirst":
       return [{ kind: "proxy", ...made, target: first(), handler: itemAt(args(), 1) }];
     case "textOfFirst":
@@ -185,19 +193,28 @@ function methodResult(
     case "element":
       return elements();
     case "copy":
-    case "selection": {
-      const isWhole = model.result === "copy" && args().length === 0;
-      return list(() => items().map(({ values, isLoose }) => ({ values, isLoose: isLoose || !isWhole })));
-    }
+    case "selection":
+      return list(() => {
+        const [from, to] = args();
+        const start = from ? certainItem(from) : primitive(0);
+        const isTail = model.result === "copy" && !to && start?.kind === "primitive" && Number(start.value) >= 0;
+        return isTail
+          ? itemsFrom(inOrder(), Number(start.value))
+          : items().map(({ values }) => ({ values, isLoose: true }));
+      });
     case "reversed":
       return list(() => inOrder().toReversed());
     case "entries":
       return list(() => pairsOf({ node: call, frame }, items()));
-    case "joined":
-      return list(() => [
-        ...items(),
-        { values: () => args().flatMap((item) => flattened(tracer, item.values())), isLoose: true },
-      ]);
+    case "joined": {
+      const parts = (item: Item): readonly Item[] => {
+        const [only, other] = item.values();
+        if (item.isLoose || other || !only || !("node" in only))
+          return [{ values: () => flattened(tracer, item.values()), isLoose: true }];
+        return only?.kind === "collection" ? tracer.items(only) : [item];
+      };
+      return list(() => [...items(), ...args().flatMap(parts)]);
+    }
     case "flat":
       return list(() => [{ values: () => flattened(tracer, elements()), isLoose: true }]);
     case "mapped":

@@ -20,7 +20,7 @@ import { frameOf } from "./frames.js";
 import { givenAt } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
 import { isNullish, isUndefined } from "./truth.js";
-import { mayChange } from "./mutation.js";
+import { mayChange, isChangedAt } from "./mutation.js";
 import {
   certainItem,
   closure,
@@ -67,8 +67,7 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Fram
   if (ts.isVariableDeclaration(declaration)) return initial();
   const supplied = tracer.supplied(declaration, frame);
   const value = supplied && isUndefined(supplied) && declaration.initializer ? initial() : supplied;
-  const isNumber = value?.kind === "primitive" && typeof value.value === "number";
-  return isNumber && isCounted(tracer, declaration, frame) ? undefined : value;
+  return value?.kind === "primitive" && isCounted(tracer, declaration, frame) ? undefined : value;
 }
 
 function writtenNames({ project }: Tracer, fn: ts.Node): Set<string | undefined> {
@@ -87,13 +86,7 @@ export function suppliedValue(
   declaration: ts.ParameterDeclaration | ts.BindingElement,
   frame: Frame,
 ): Certain | undefined {
-  if (ts.isBindingElement(declaration)) {
-    const name = nameText(declaration.propertyName ?? declaration.name);
-    if (name === undefined || declaration.dotDotDotToken || !ts.isObjectBindingPattern(declaration.parent))
-      return undefined;
-    const source = certainDeclared(tracer, declaration.parent.parent, frame);
-    return source && certainMember(tracer, source, name);
-  }
+  if (ts.isBindingElement(declaration)) return takenByPattern(tracer, declaration, frame);
   const { args, call } = frame;
   if (!args) return undefined;
   if (declaration.dotDotDotToken) {
@@ -109,6 +102,24 @@ export function suppliedValue(
   return isComplete ? primitive(undefined) : undefined;
 }
 
+function takenByPattern(tracer: Tracer, element: ts.BindingElement, frame: Frame): Certain | undefined {
+  const pattern = element.parent;
+  const source = certainDeclared(tracer, pattern.parent, frame);
+  if (!source) return undefined;
+  if (ts.isObjectBindingPattern(pattern)) {
+    const names = pattern.elements.map((each) => nameText(each.propertyName ?? each.name));
+    const name = names[pattern.elements.indexOf(element)];
+    if (!element.dotDotDotToken) return name === undefined ? undefined : certainMember(tracer, source, name);
+    const [rest, other] = source.kind === "object" && names.every(Boolean) ? tracer.declared(element, frame) : [];
+    return rest?.kind === "record" && !other && !isChangedAt(tracer, element) ? rest : undefined;
+  }
+  const items = source.kind === "collection" ? tracer.sequence([source], { node: pattern, frame }) : undefined;
+  if (!items || items.some(({ isOptional }) => isOptional)) return undefined;
+  if (element.dotDotDotToken) return tracer.declared(element, frame)[0];
+  const item = items[pattern.elements.indexOf(element)];
+  return item ? certainItem(item) : primitive(undefined);
+}
+
 export function certainMember(tracer: Tracer, owner: Certain, name: string): Certain | undefined {
   switch (owner.kind) {
     case "given":
@@ -119,7 +130,9 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
       return declaration && certainDeclared(tracer, declaration, tracer.top);
     }
     case "record": {
-      const [value, ...others] = Object.hasOwn(owner.known, name) ? owner.known[name]! : [];
+      const isCopy = owner.rest.length === 1 && owner.rest[0]!.kind === "object";
+      if (!Object.hasOwn(owner.known, name)) return isCopy ? certainMember(tracer, owner.rest[0]!, name) : undefined;
+      const [value, ...others] = owner.known[name]!;
       if (others.length > 0) return undefined;
       return value?.kind === "constant" ? primitive(value.value) : value?.kind === "record" ? value : undefined;
     }

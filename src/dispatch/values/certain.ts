@@ -17,6 +17,8 @@ import {
   wrapped,
   type Access,
   type Fn,
+  declaredName,
+  invocationOf,
 } from "../../syntax/nodes.js";
 import { certainDeclared, certainMember } from "./certain-storage.js";
 import { lineageOf } from "./classes.js";
@@ -24,7 +26,7 @@ import { directArguments } from "./collections.js";
 import { enter, frameFor, thisIn } from "./frames.js";
 import { givenFor } from "./given.js";
 import { allLive, alwaysExits, prunedBody } from "./reachable.js";
-import { areEqual, isNullish, negated, runsRight, truthOf, type Truth } from "./truth.js";
+import { areEqual, isNullish, negated, runsRight, truthOf, type Truth, isUndefined } from "./truth.js";
 import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
 import { counterValue, stepAt } from "./walks.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -88,6 +90,13 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
     const truth = truthOf(tracer, node.condition, frame);
     return truth === undefined ? undefined : of(truth ? node.whenTrue : node.whenFalse);
   }
+  if (ts.isTemplateExpression(node)) {
+    const parts = node.templateSpans.map(({ expression }) => of(expression));
+    const texts = parts.flatMap((part, index) =>
+      part?.kind === "primitive" ? [`${part.value}${node.templateSpans[index]!.literal.text}`] : [],
+    );
+    return texts.length === parts.length ? primitive(node.head.text + texts.join("")) : undefined;
+  }
   if (ts.isTypeOfExpression(node)) return typeName(of(node.expression));
   if (ts.isPostfixUnaryExpression(node)) return counterValue(tracer, node, frame);
   if (ts.isPrefixUnaryExpression(node)) {
@@ -125,7 +134,13 @@ function binary(tracer: Tracer, node: ts.BinaryExpression, frame: Frame): Certai
     const { classes, root } = lineageOf(tracer, left.of);
     return decided(classes.some((each) => each.node === right.node) || (root ? undefined : false));
   }
+  if (operator === "in" && left?.kind === "primitive" && right?.kind === "object") {
+    const member = certainMember(tracer, right, String(left.value));
+    const isWritten = right.node.properties.some((each) => (declaredName(each) ?? left.value) === left.value);
+    return decided(member && (!isUndefined(member) || (isWritten ? undefined : false)));
+  }
   if (left?.kind !== "primitive" || right?.kind !== "primitive") return undefined;
+  if (operator === "+" && typeof left.value === "string") return primitive(left.value + right.value);
   const isNumeric = typeof left.value === "number" && typeof right.value === "number" && operator in NUMERIC;
   return isNumeric ? primitive(NUMERIC[operator]!(left.value as number, right.value as number)) : undefined;
 }
@@ -155,13 +170,16 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
     methodCall(call) && builtinAsWritten(call).result === "firstElement" ? stepAt(tracer, call, frame) : undefined;
   if (step) return step.index < step.items.length ? certainItem(step.items[step.index]!) : primitive(undefined);
   const own = tracer.certain(calleeOf(call), frame);
-  if (own?.kind !== "closure") return first && builtinResult(tracer, call, first, frame);
+  if (own?.kind !== "closure") return builtinResult(tracer, call, frame);
   if (own.node.asteriskToken || (isAsync(own.node) && !ts.isAwaitExpression(wrapped(call).parent))) return undefined;
   const args = directArguments(tracer, call.arguments, frame);
   const isNamedConstant = isStatic(own.node) && !first;
-  if (!isNamedConstant && !args().some((item) => !item.isLoose && certainItem(item))) return undefined;
+  // An object that is made to be passed on, as an action's creator makes one, is as good as one written in its place.
+  const isCreator = ts.isCallExpression(wrapped(call).parent) && !invocationOf(call);
+  if (!isNamedConstant && !isCreator && !args().some((item) => !item.isLoose && certainItem(item))) return undefined;
   const run = enter(tracer, own, call, frame, args);
   const value = run.args && returnedBy(tracer, run);
+  if (isCreator && value?.kind === "object") return value;
   if (!value || isNamedConstant)
     return value?.kind === "primitive" && typeof value.value !== "string" ? undefined : value;
   // What a function gives whatever its arguments are is most often a stand-in, and its callers' checks are meant.
@@ -170,16 +188,29 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
     : value;
 }
 
-function builtinResult(
-  tracer: Tracer,
-  call: ts.CallExpression,
-  first: ts.Expression,
-  frame: Frame,
-): Certain | undefined {
-  const { result: kind, changes } = builtinAsWritten(call);
-  if (kind === "first" && !changes && !makesPromise(call)) return tracer.certain(first, frame);
+function builtinResult(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
+  const { result: kind, changes, computes } = builtinAsWritten(call);
+  const given = (): (Certain | undefined)[] => call.arguments.map((each) => tracer.certain(each, frame));
+  if (kind === "first") return changes || makesPromise(call) ? undefined : given()[0];
+  if (kind === "isFirstList") {
+    const [value] = given();
+    return value && ["collection", "primitive", "object"].includes(value.kind)
+      ? primitive(value.kind === "collection")
+      : undefined;
+  }
   const method = methodCall(call);
-  const wanted = method && kind === "isIncluded" ? tracer.certain(first, frame) : undefined;
+  const receiver = method && (computes || kind === "copy") ? tracer.certain(method.receiver, frame) : undefined;
+  if (receiver?.kind === "primitive" && typeof receiver.value === "string") {
+    const texts = given().flatMap((each) =>
+      each?.kind === "primitive" && typeof each.value === "string" ? [each.value] : [],
+    );
+    return computes && texts.length === call.arguments.length
+      ? primitive(computes(receiver.value, ...texts))
+      : undefined;
+  }
+  if (receiver?.kind !== "collection") return undefined;
+  if (kind === "copy") return tracer.valuesOf(call, frame).find((value) => value.kind === "collection");
+  const [wanted] = given();
   const listed = wanted?.kind === "primitive" ? elements(tracer, method!.receiver, frame)?.map(certainItem) : undefined;
   return listed?.every(Boolean) ? primitive(listed.some((each) => each!.key === wanted!.key)) : undefined;
 }

@@ -73,19 +73,19 @@ export function pairsOf({ node, frame }: Pick<Collection, "node" | "frame">, ent
     const pair = [{ values: entry.key ?? (() => [UNKNOWN]) }, { values: entry.values }];
     return {
       values: () => [collection(node, frame, () => pair, { isPair: true, tag: `pair ${index}` })],
-      isLoose: true,
+      isLoose: entry.isLoose,
     };
   });
 }
 
 export function entriesFromPairs(tracer: Tracer, pairs: readonly Item[]): Item[] {
-  return pairs
-    .flatMap((item) => item.values())
-    .map((pair) => ({
+  return pairs.flatMap((item) =>
+    item.values().map((pair, _, all) => ({
       key: () => itemAt(tracer.items(pair), 0),
       values: () => itemAt(tracer.items(pair), 1),
-      isLoose: true,
-    }));
+      isLoose: item.isLoose || all.length > 1,
+    })),
+  );
 }
 
 export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {

@@ -132,7 +132,8 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   }
   const field = found?.members[0];
   if (!field) {
-    if (written.length > 0) return written;
+    const mixedIn = value.kind === "instance" && written.every(isUnknown) ? mergedMember(tracer, value, name) : [];
+    if (mixedIn.length + written.length > 0) return mixedIn.length > 0 ? mixedIn : written;
     if (value.kind === "class" && name === "name" && value.node.name) return [constant(value.node.name.text)];
     if (!root) return [NOTHING];
     if (root.kind === "closure")
@@ -156,4 +157,20 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** `interface Duck extends Flyer {}` beside `class Duck` says which classes' methods are copied to it. */
+function mergedMember(tracer: Tracer, instance: Instance, name: string): Values {
+  const { project } = tracer;
+  const mixins = lineageOf(tracer, instance.of).classes.flatMap(({ node, frame }) =>
+    project
+      .findIn(node.getSourceFile(), "declarations", declaredName(node) ?? "")
+      .flatMap(
+        (each) =>
+          (ts.isInterfaceDeclaration(each) && each.parent === node.parent && each.heritageClauses?.[0]?.types) || [],
+      )
+      .flatMap(({ expression }) => tracer.valuesOf(expression, frame)),
+  );
+  const methods = mixins.flatMap((mixin) => (mixin.kind === "class" ? tracer.read([anyInstance(mixin)], name) : []));
+  return boundTo(methods.filter(({ kind }) => kind === "closure").map(unbound), instance);
 }

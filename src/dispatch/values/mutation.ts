@@ -24,11 +24,18 @@ export function mayChange(tracer: Tracer, object: ObjectValue, name: string, isE
   return !isSeenWhole && writtenTo(tracer, object, name).length > 0;
 }
 
-function changesAt(place: ts.Node, name: string): boolean {
+/** Whether any property of what this declaration holds may be changed. */
+export function isChangedAt({ project }: Tracer, declaration: ts.Node): boolean {
+  const { places, escapesAt, isKept } = usesOf(project, declaration);
+  return isKept || !escapesAt.every(isOnlyShown) || places.some((place) => changesAt(place));
+}
+
+function changesAt(place: ts.Node, name?: string): boolean {
   const access = accessOn(place);
   if (access)
     return (
-      (accessedName(access) ?? name) === name && (isWritten(access) || ts.isDeleteExpression(wrapped(access).parent))
+      (name === undefined || (accessedName(access) ?? name) === name) &&
+      (isWritten(access) || ts.isDeleteExpression(wrapped(access).parent))
     );
   const call = wrapped(place).parent;
   return isInvocation(call) && argumentsOf(call)[0] === wrapped(place) && mayChangeFirst(call);

@@ -23,7 +23,7 @@ import {
   type Value,
   type Values,
 } from "./value.js";
-import { asDeclared, assignedValues, symbolValues } from "./variables.js";
+import { asDeclared, assignedValues, symbolValues, loose } from "./variables.js";
 import { boundTo, getterResult, writtenTo } from "./writes.js";
 import { constantsOf } from "./identity.js";
 
@@ -74,7 +74,8 @@ function propertyItem(tracer: Tracer, object: ObjectValue, property: ts.ObjectLi
   return {
     key,
     values: () => (name === undefined ? propertyValues(tracer, object, property) : tracer.read([object], name)),
-    isLoose: true,
+    // Keys that are numbers come first, wherever they are written.
+    isLoose: name === undefined || /^\d+$/.test(name),
   };
 }
 
@@ -100,7 +101,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
   if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
   const declared = value.node.properties.flatMap((property) =>
     ts.isSpreadAssignment(property)
-      ? tracer.valuesOf(property.expression, value.frame).flatMap((source) => tracer.properties(source))
+      ? tracer.valuesOf(property.expression, value.frame).flatMap((source) => tracer.properties(source).map(loose))
       : [propertyItem(tracer, value, property)],
   );
   const assigned = tracer.project

@@ -7,6 +7,7 @@ import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
 import { packageNameOf } from "../../project/imports.js";
 import type { UnresolvedImport } from "../../flow/code.js";
+import { librariesOf } from "../../libraries/rows.js";
 
 /** Packages that only hold another's types or generated code. */
 const BETTER_KNOWN_AS: Record<string, string> = {
@@ -58,7 +59,9 @@ export function originOfImport(project: Project, specifier: ts.StringLiteralLike
   if (module && project.isOwn(module) && ts.isSourceFile(module)) return undefined;
   if (isBuiltin(specifier.text)) return named(packageOfSpecifier(specifier.text));
   const file = module?.getSourceFile().fileName;
-  if (module && ts.isSourceFile(module) && project.paths.isOwn(file!)) return originOf(project, module);
+  // A file that only adds to a package's types may stand under the package's name.
+  const isModelled = librariesOf(packageOfSpecifier(specifier.text)).length > 0;
+  if (module && ts.isSourceFile(module) && project.paths.isOwn(file!) && !isModelled) return originOf(project, module);
   const origin = named(packageOfSpecifier(specifier.text));
   const why = module ? undefined : project.whyUnresolved(specifier.text, specifier.getSourceFile().fileName);
   return why

@@ -1,7 +1,7 @@
 // A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, argumentsOf, isWritten, methodCall, callOn, isInLoop } from "../../syntax/nodes.js";
-import { additionsTo, argumentItems } from "./collections.js";
+import { accessOn, isWritten, callOn, isInLoop } from "../../syntax/nodes.js";
+import { additionsTo, argumentItems, pairsOf } from "./collections.js";
 import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
 import { isOnlyShown } from "./mutation.js";
 import { usesOf } from "./uses.js";
@@ -22,8 +22,7 @@ const LONGEST = 24;
 /** @param at Where the list is read. What that itself does to the list does not count. */
 export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly Item[] | undefined {
   const [list, ...others] = lists.filter((value) => !isNothing(value));
-  if (list?.kind !== "collection" || others.length > 0 || list.isMap || isRearranged(tracer, list, at.node))
-    return undefined;
+  if (list?.kind !== "collection" || others.length > 0 || isRearranged(tracer, list, at.node)) return undefined;
   const items = initialItems(tracer, list);
   // Finding who adds to a list is slow, and of no use where that is done in a loop.
   if (
@@ -47,7 +46,7 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
     items.splice(place === "first" ? 0 : items.length, 0, ...marked);
   }
   // A list that is made empty is there to be filled, even where nothing was seen to fill it.
-  const isUnfilled = items.length === 0 && !ts.isParameter(list.node);
+  const isUnfilled = items.length === 0 && (ts.isArrayLiteralExpression(list.node) || ts.isNewExpression(list.node));
   const mayRepeat =
     ts.isNewExpression(list.node) && new Set(items.map((item) => keyOf(item.values()))).size < items.length;
   return isUnfilled || mayRepeat || items.length > LONGEST ? undefined : items;
@@ -67,14 +66,11 @@ function initialItems(tracer: Tracer, list: Collection): Item[] | undefined {
   const { node, frame } = list;
   const copied = (source: ts.Expression): readonly Item[] | undefined =>
     tracer.sequence(tracer.valuesOf(source, frame), { node: source, frame });
-  const method = methodCall(node);
-  const isCopy =
-    method && builtinAsWritten(node).result === "copy" && argumentsOf(node as ts.CallExpression).length === 0;
   const parts = ts.isArrayLiteralExpression(node)
     ? node.elements.map((each) =>
         ts.isSpreadElement(each) ? copied(each.expression) : argumentItems(tracer, [each], frame),
       )
-    : [isCopy ? copied(method.receiver) : list.initial()];
+    : [list.isMap ? pairsOf(list, list.initial()) : list.initial()];
   const items = parts.flatMap((part) => part ?? [UNKNOWN_ITEM]);
   return items.some(({ isLoose }) => isLoose) ? undefined : items;
 }

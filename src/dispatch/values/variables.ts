@@ -40,6 +40,7 @@ import {
   type Values,
   record,
   moduleValue,
+  type ClassValue,
 } from "./value.js";
 import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 
@@ -85,7 +86,7 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame
     hasModifier(declaration.parent.parent, ts.SyntaxKind.DeclareKeyword)
   )
     return [globalValue(name)];
-  if (ts.isClassLike(declaration)) return [classValue(declaration, frame)];
+  if (ts.isClassLike(declaration)) return decoratedClass(tracer, classValue(declaration, frame));
   if (ts.isEnumMember(declaration)) return [constant(String(tracer.project.checker.getConstantValue(declaration)))];
   if (ts.isExportAssignment(declaration)) return tracer.valuesOf(declaration.expression, frame);
   if (ts.isPropertyAssignment(declaration)) return tracer.valuesOf(declaration.initializer, frame);
@@ -101,6 +102,24 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame
   const values = [...initialValues(tracer, declaration, frame), ...written];
   const mayBeUnset = ts.isVariableDeclaration(declaration) && !isConstant;
   return asDeclared(tracer, declaration, mayBeUnset || values.length === 0 ? orUnknown(values) : values);
+}
+
+/** A decorator of the project's own may put an heir in its class's place. */
+function decoratedClass(tracer: Tracer, type: ClassValue): Values {
+  return (ts.getDecorators(type.node) ?? []).reduceRight<Values>(
+    (inner, { expression }) => {
+      const heirs = tracer
+        .valuesOf(expression, type.frame)
+        .flatMap((fn) =>
+          fn.kind === "closure"
+            ? tracer.returned(fn, expression, type.frame, () => [{ values: () => inner }, UNKNOWN_ITEM])
+            : [],
+        )
+        .filter(({ kind }) => kind === "class");
+      return heirs.length > 0 ? heirs : inner;
+    },
+    [type],
+  );
 }
 
 function initialValues(
@@ -164,9 +183,8 @@ function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): 
     return sources.flatMap((source) =>
       source.kind === "external" ? tracer.read([source], String(index)) : itemAt(tracer.items(source), index),
     );
-  return [
-    collection(element, frame, () => sources.flatMap((source) => itemsFrom(tracer.items(source), index).map(loose))),
-  ];
+  const rest = (): Item[] => sources.flatMap((source) => itemsFrom(tracer.items(source), index));
+  return [collection(element, frame, () => (sources.length > 1 ? rest().map(loose) : rest()))];
 }
 
 export function loose(item: Item): Item {

@@ -16,6 +16,7 @@ import {
   wrapped,
   isWithin,
   isInLoop,
+  parametersOf,
 } from "../../syntax/nodes.js";
 import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 import { isUndefined } from "./truth.js";
@@ -91,6 +92,7 @@ function isRead(node: ts.Node): node is ts.Expression {
 
 export function isWalking(tracer: Tracer, frame: Frame): boolean {
   const { project } = tracer;
+  if (parametersOf(frame.scope).some((parameter) => isGivenOwnTail(tracer, parameter, frame))) return true;
   return project
     .memo("elementReads", frame.scope, () => ownNodes(frame.scope, isRead))
     .some((read) => {
@@ -108,6 +110,16 @@ export function isWalking(tracer: Tracer, frame: Frame): boolean {
       const step = stepAt(tracer, read, frame, isDefault ? tracer.certain(parameter.initializer!, frame) : supplied);
       return step !== undefined && step.index >= -1 && step.index <= step.items.length;
     });
+}
+
+/** Whether a function is given the rest of a known list that it was itself given. */
+function isGivenOwnTail(tracer: Tracer, parameter: ts.ParameterDeclaration, frame: Frame): boolean {
+  const list = frame.call && isWithin(frame.call, frame.scope) ? tracer.supplied(parameter, frame) : undefined;
+  if (list?.kind !== "collection" || list.frame.scope !== frame.scope || list.frame === frame) return false;
+  const length = (value: Certain | undefined): number | undefined =>
+    value?.kind === "collection" ? tracer.sequence([value], { node: parameter, frame })?.length : undefined;
+  const [now, before] = [length(list), length(tracer.supplied(parameter, list.frame))];
+  return now !== undefined && before !== undefined && now < before;
 }
 
 /** The names that a function passes on with something added or taken away. */

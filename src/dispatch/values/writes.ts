@@ -36,16 +36,16 @@ import {
   type Value,
   type Values,
   constant,
-  keyOf,
   type Derived,
   type Moment,
   closure,
+  NOTHING,
 } from "./value.js";
 import { assignedValues } from "./variables.js";
 import { nameOf } from "../../syntax/names.js";
-import { buildingFrames, lineageOf } from "./classes.js";
+import { buildingFrames, lineageOf, membersNamed } from "./classes.js";
 import { argumentItems, bulkItems, isBulkWrite, valuesUnder } from "./collections.js";
-import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
+import { compareMoments, frequencyOf, inOrderOfMoments, isTied, type Frequency } from "./moments.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { builtinNames } from "../../libraries/language/index.js";
 import type { Project } from "../../project/project.js";
@@ -95,14 +95,32 @@ function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
       values: () => assignedValues(tracer, write, frame),
       isExact:
         assignmentTo(write)?.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
-        isOnly(tracer, write.expression, frame, owner),
+        isOnly(tracer, write.expression, frame, owner, name),
     })),
   );
   return [...assignments, ...bulkWrites(tracer, owner, name, building)];
 }
 
-function isOnly(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owner): boolean {
-  return keyOf(tracer.valuesOf(target, frame)) === owner.key;
+/** Whether `target` is this very object, or the prototype that it takes `name` from. */
+function isOnly(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owner, name: string): boolean {
+  const [value, other] = tracer.valuesOf(target, frame);
+  if (!value || other) return false;
+  if (!isPrototype(target) || value.kind !== "instance" || owner.kind !== "instance")
+    return value.key === owner.key && !("of" in owner && !owner.args);
+  const { classes } = lineageOf(tracer, owner.of);
+  const heirs = classes.slice(
+    0,
+    Math.max(
+      0,
+      classes.findIndex(({ node }) => node === value.of.node),
+    ),
+  );
+  return heirs.every(({ node }) => membersNamed(tracer, node, name, false).length === 0);
+}
+
+function isPrototype(target: ts.Expression): boolean {
+  const node = unwrap(target);
+  return isAccess(node) && accessedName(node) === "prototype";
 }
 
 /**
@@ -148,21 +166,34 @@ export function latestMember(
 ): Values {
   const all = tracer.read(receivers, node.name.text, node);
   const [owner, other] = receivers;
-  const isOneObject =
-    !other && !owner?.byType && (owner?.kind === "object" || (owner?.kind === "instance" && owner.args));
-  if (!isOneObject || all.filter(({ kind }) => kind === "closure").length < 2) return all;
+  if (
+    other ||
+    (owner?.kind !== "object" && owner?.kind !== "instance") ||
+    all.filter(({ kind }) => kind === "closure").length < 2
+  )
+    return all;
   const at = { node, frame };
+  const isBefore = (a: Moment, b: Moment): boolean => (compareMoments(a, b) ?? 0) < 0;
+  const frequency = ({ moment }: Write): Frequency | undefined => frequencyOf(moment, at) ?? frequencyOf(moment, owner);
+  const isPast = (write: Write, moment: Moment): boolean =>
+    frequency(write) === "once" && isBefore(write.moment, moment);
+  // In `const original = client.send; client.send = wrapper`, the write is too late for the read.
+  const isToCome = ({ moment }: Write): boolean =>
+    isBefore(at, moment) &&
+    isTied(at, moment) &&
+    frequencyOf(at, moment) !== "repeatedly" &&
+    (frame === tracer.top || isTied(at, owner));
   const writes = writesTo(tracer, owner, node.name.text);
-  const isBefore = (write: Write, moment: Moment): boolean => (compareMoments(write.moment, moment) ?? 0) < 0;
-  const isOnce = ({ moment }: Write): boolean => (frequencyOf(moment, at) ?? frequencyOf(moment, owner)) === "once";
-  const last = inOrderOfMoments(writes.filter((write) => write.isExact && isOnce(write) && isBefore(write, at)))?.at(
-    -1,
-  );
-  if (!last) return all;
-  const remaining = writes.filter((write) => !(isBefore(write, last.moment) && isOnce(write)));
-  return boundTo(
-    remaining.flatMap((write) => write.values()),
-    owner,
+  const last = inOrderOfMoments(writes.filter((write) => write.isExact && isPast(write, at)))?.at(-1);
+  const valuesOf = (some: Write[]): Values =>
+    boundTo(
+      some.flatMap((write) => write.values()),
+      owner,
+    );
+  if (last) return valuesOf(writes.filter((write) => !isPast(write, last.moment) && !isToCome(write)));
+  const later = writes.filter(isToCome);
+  return all.filter(
+    (value) => value.kind !== "closure" || !later.some(({ moment }) => isWithin(value.node, moment.node)),
   );
 }
 
@@ -230,9 +261,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building:
     const spells = (source: ts.Expression): boolean =>
       nameText(source) === name ||
       (ts.isObjectLiteralExpression(source) && source.properties.some((each) => declaredName(each) === name));
-    return (
-      (owner.kind !== "object" && isAccess(target) && accessedName(target) === "prototype") || sources.some(spells)
-    );
+    return (owner.kind === "object" ? target === owner.node : isPrototype(target)) || sources.some(spells);
   };
   return callsChanging(project, isBulkWrite)
     .filter(mayConcern)
@@ -247,7 +276,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building:
               {
                 moment: { node: call, frame },
                 values: () => given,
-                isExact: isThere && isOnly(tracer, target, frame, owner),
+                isExact: isThere && isOnly(tracer, target, frame, owner, name),
               },
             ]
           : [];
@@ -259,8 +288,19 @@ function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string
   if (builtinAsWritten(call).changes !== "assigns")
     return valuesUnder(bulkItems(tracer, call, frame), [constant(name)]);
   const sources = argumentItems(tracer, argumentsOf(call), frame).slice(1);
-  const each = sources.map((source) => tracer.read(source.values(), name)).filter((values) => !values.every(isNothing));
-  return each.flat();
+  const found: Value[] = [];
+  for (const source of sources.toReversed()) {
+    const values = tracer.read(source.values(), name);
+    if (!values.every(isNothing)) found.push(...values);
+    // A later source that is sure to have it hides the earlier ones.
+    const isSure =
+      !source.isLoose &&
+      !source.values().some(isNothing) &&
+      values.length > 0 &&
+      values.every(({ kind }) => kind === "closure");
+    if (isSure) return found.filter((value) => !isNothing(value));
+  }
+  return found.length > 0 ? [NOTHING, ...found] : [];
 }
 
 /** The project's calls of the built-ins that change an object, as far as `accept` takes them. */

@@ -15,6 +15,8 @@ export interface Builtin {
   changes?: "assigns" | "defines" | "definesEach" | "sets" | "inherits" | "setsPrototype" | "other";
   /** It only looks at its arguments. */
   onlyReads?: true;
+  /** What it gives for a string and constant arguments. */
+  computes?(text: string, ...args: string[]): string | boolean;
   /** It waits for a list of promises: for all of them or the first, and through a failure or not. */
   combines?: { isRace: boolean; survivesFailure: boolean };
   /** It hands a function to a promise, as this part of a `try`. */
@@ -53,6 +55,8 @@ export type Result =
   | "propertyOfFirst"
   | "descriptorOfFirst"
   | "heirOfFirst"
+  | "prototypeOfFirst"
+  | "isFirstList"
   | "proxyOfFirst"
   | "textOfFirst"
   | "address"

@@ -11,7 +11,7 @@ export const COLLECTIONS: Builtin[] = [
   { names: "Map WeakMap", callback: "never", result: "mapOfFirst" },
   { names: "Set WeakSet", callback: "never", result: "listOfFirst" },
   { names: "Array", result: "emptyList" },
-  { names: "Array.isArray", callback: "never", onlyReads: true },
+  { names: "Array.isArray", callback: "never", result: "isFirstList", onlyReads: true },
   { names: "Array.from Array.fromAsync", callback: OVER_ARGUMENT, result: "listOfFirst", onlyReads: true },
   { names: "Object.groupBy Map.groupBy", callback: OVER_ARGUMENT },
   { names: "JSON.parse JSON.stringify", callback: OVER_ARGUMENT, onlyReads: true },
@@ -42,7 +42,13 @@ export const COLLECTIONS: Builtin[] = [
   { names: ".delete", callback: "never", onlyReads: true, reorders: true },
 
   { names: ".has .indexOf .lastIndexOf", callback: "never", onlyReads: true },
-  { names: ".includes", callback: "never", onlyReads: true, result: "isIncluded" },
+  {
+    names: ".includes",
+    callback: "never",
+    onlyReads: true,
+    result: "isIncluded",
+    computes: (text, part) => text.includes(part),
+  },
   { names: ".get", result: "lookup" },
   { names: ".at", result: "element" },
   { names: ".slice .values", result: "copy" },

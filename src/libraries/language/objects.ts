@@ -6,6 +6,7 @@ export const OBJECTS: Builtin[] = [
   { names: "Object.defineProperty Reflect.defineProperty", callback: "never", result: "first", changes: "defines" },
   { names: "Object.defineProperties", callback: "never", result: "first", changes: "definesEach" },
   { names: "Object.setPrototypeOf", callback: "never", result: "first", changes: "setsPrototype" },
+  { names: "Object.getPrototypeOf", callback: "never", result: "prototypeOfFirst", onlyReads: true },
   { names: "Object.create", callback: "never", result: "heirOfFirst" },
   { names: "Object.values", callback: "never", result: "valuesOfFirst", onlyReads: true },
   { names: "Object.entries", callback: "never", result: "entriesOfFirst", onlyReads: true },
@@ -26,6 +27,10 @@ export const OBJECTS: Builtin[] = [
   { names: "String", callback: "never", result: "textOfFirst", onlyReads: true },
   { names: "URL", result: "address" },
   { names: ".toString", result: "text" },
+  { names: ".startsWith", computes: (text, start) => text.startsWith(start) },
+  { names: ".endsWith", computes: (text, end) => text.endsWith(end) },
+  { names: ".toLowerCase", computes: (text) => text.toLowerCase() },
+  { names: ".toUpperCase", computes: (text) => text.toUpperCase() },
 
   { names: ".bind", callback: "never", result: "bound" },
   { names: ".call", invokes: "arguments" },
