@@ -13,6 +13,8 @@ export interface Run {
   functions: Expression[];
   /** What the library calls it, for a function that has no name of its own. */
   name: string;
+  /** What `this` is in it, where the library binds that. */
+  self?: Expression;
   /** Default: values that are not known. */
   arguments?: Given[];
   /** "started" runs at once, but its promise is not waited for. "later" runs in a task of its own. */

@@ -69,3 +69,16 @@ it("a worker or a listener is an entry that its system starts", async () => {
     "Listeners.paid": "events: order.paid",
   });
 });
+
+it("a story with one handler starts at the user, with no box", async () => {
+  const storyOf = async (attributes) => {
+    const code = `const buy = () => fetch("/buy"); export const main = () => <a ${attributes} />;`;
+    return (await traceOf({ "main.tsx": code }, { detail: "story" })).flow;
+  };
+  const { participants, steps } = await storyOf("onClick={buy}");
+  expect([participants[0].label, steps[0].label]).toEqual(["user", "onClick buy"]);
+  expect((await storyOf("onClick={buy} onKeyUp={buy}")).steps.map(({ kind }) => kind)).toEqual([
+    "callback",
+    "callback",
+  ]);
+});

@@ -16,6 +16,7 @@ import {
   record,
   UNKNOWN,
   UNKNOWN_ITEM,
+  withSelf,
   type Frame,
   type Item,
   type Tracer,
@@ -87,7 +88,9 @@ function callTo(resolver: Resolver, run: Omit<Run, "functions">, targets: Target
 function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   const { tracer, project } = resolver;
   const sources = run.functions.map(sourceOf);
-  const closures = sources.flatMap((source) => handlersOf(tracer, source.values()));
+  const closures = sources
+    .flatMap((source) => handlersOf(tracer, source.values()))
+    .map((fn) => (run.self ? withSelf(fn, sourceOf(run.self).values()) : fn));
   const items = run.arguments?.map((given): Item => ({ values: () => valuesOf(tracer, given, sender) })) ?? [
     UNKNOWN_ITEM,
   ];

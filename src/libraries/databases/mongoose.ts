@@ -81,7 +81,11 @@ function middleware(call: LibraryCall, search: Search): Script {
           .elements()
           .some((name) => name.constant() === operation),
       )
-      .map((each) => hook(each.arguments.at(-1)!, `${each.name} ${operation}`, each.parameter(0))),
+      .map((each) => ({
+        ...hook(each.arguments.at(-1)!, `${each.name} ${operation}`, each.parameter(0)),
+        // These run on the document, which is also what the call would give a callback.
+        ...(/^(validate|save)$/.test(operation) && { self: call.parameter(0) }),
+      })),
   );
 }
 
