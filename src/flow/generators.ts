@@ -3,7 +3,6 @@ import { remember } from "../base/collections.js";
 import type { CallOp, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { allSteps, block, mapBranches, type Block, type Step } from "./model.js";
-import { mapExits } from "./simplify.js";
 
 export function isIteratedGenerator({ isIterated, targets }: CallOp): boolean {
   return isIterated === true && targets.length === 1 && targets[0]!.routine?.isGenerator === true;
@@ -31,12 +30,16 @@ export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>,
   const whole = newId();
   const round = (): Step => {
     const id = newId();
-    const body = mapExits(state.steps(loop.branches[0]!.steps, frame), (exit) => {
-      if (exit.target !== loop.id) return [exit];
-      return [
-        exit.how === "break" ? { ...exit, target: whole } : { ...exit, how: "break", target: id, written: "continue" },
-      ];
-    });
+    const redirect = (list: Step[]): Step[] =>
+      list.map((step) => {
+        // A callback that stands in the body numbers its own blocks, and may use the loop's id again.
+        if ("branches" in step) return step.id === loop.id ? step : mapBranches(step, redirect);
+        if (step.kind !== "exit" || step.target !== loop.id) return step;
+        return step.how === "break"
+          ? { ...step, target: whole }
+          : { ...step, how: "break", target: id, written: "continue" };
+      });
+    const body = redirect(state.steps(loop.branches[0]!.steps, frame));
     return block("scope", "", body, id);
   };
   // The generator's blocks get new ids, or they would catch the body's exits.

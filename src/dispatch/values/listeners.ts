@@ -145,7 +145,12 @@ function listenerOf(
     ...uses(UNSUBSCRIBES).filter(removes),
     ...(isOnce ? uses(Object.keys(EMITS)).filter(isOtherEmit) : []),
   ].filter((other) => !isTooLate(other) && !(isBefore(other, use) && isTied(other, use)));
+  // `off` takes away one subscription, so of two of one function either may remain.
+  const hasTwin = (): boolean => uses(Object.keys(SUBSCRIBES)).filter(removes).length > 1;
+  const takesOne = ({ node }: Use): boolean =>
+    UNSUBSCRIBES.includes(methodCall(node)!.name) && argumentsOf(node).length > 1;
   const isSure = (other: Use): boolean =>
+    !(takesOne(other) && hasTwin()) &&
     isBefore(use, other) &&
     isBefore(other, emit) &&
     frequencyOf(other, emit) === "once" &&

@@ -126,9 +126,9 @@ export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
   const { project } = tracer;
   const name = declaredName(member) ?? "";
   const isInProduct = (node: ts.Node): boolean => !project.isInTest(node);
-  const writes = (project.index().writes.get(name) ?? []).filter(
-    (write) => isInProduct(write) && declarationOf(project, write) === member,
-  );
+  const writes = project
+    .findNear(member, "types", "writes", name)
+    .filter((write) => isInProduct(write) && declarationOf(project, write) === member);
   const written = writes.flatMap((write) => assignedValues(tracer, write, frameAt(tracer, write)));
   if (!ts.isTypeElement(member)) {
     const initializer = ts.isParameter(member) ? undefined : (member as ts.PropertyDeclaration).initializer;
@@ -141,12 +141,15 @@ export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
           : []),
     ];
   }
-  const literals = (project.index().members.get(name) ?? []).filter(isInProduct).flatMap((property) => {
-    const { parent } = property;
-    const supplies = ts.isObjectLiteralExpression(parent) && contextualMember(project, parent, name) === member;
-    return supplies
-      ? propertyValues(tracer, objectValue(parent, frameAt(tracer, parent)), property as ts.ObjectLiteralElementLike)
-      : [];
-  });
+  const literals = project
+    .findNear(member, "types", "members", name)
+    .filter(isInProduct)
+    .flatMap((property) => {
+      const { parent } = property;
+      const supplies = ts.isObjectLiteralExpression(parent) && contextualMember(project, parent, name) === member;
+      return supplies
+        ? propertyValues(tracer, objectValue(parent, frameAt(tracer, parent)), property as ts.ObjectLiteralElementLike)
+        : [];
+    });
   return [...written, ...literals];
 }

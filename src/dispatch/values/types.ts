@@ -87,8 +87,9 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
 }
 
 function hasMember(project: Project, type: ts.Node, name: string): boolean {
-  const holders = project.memo("holders", name, () => new Set(project.index().members.get(name)?.map(holderOf)));
-  return ancestorsOf(project, type).some((each) => holders.has(each) || !project.isOwn(each));
+  const declares = (holder: ts.Node): boolean =>
+    project.findIn(holder.getSourceFile(), "members", name).some((member) => holderOf(member) === holder);
+  return ancestorsOf(project, type).some((each) => !project.isOwn(each) || declares(each));
 }
 
 /** Drops what the type rules out: after a check such as `instanceof`, or where a cast picks one value of many. */

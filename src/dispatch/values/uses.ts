@@ -25,7 +25,7 @@ import {
 } from "../../syntax/nodes.js";
 import { declaredHeirs, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { accessesByDeclaration, declarationOf, referencesTo } from "../../project/references.js";
+import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 
 const MOST_PLACES = 2000;
@@ -80,10 +80,7 @@ function memberReaders(project: Project, member: ts.Node): ts.Node[] {
   const holder = holderOf(member);
   if (name === undefined) return [];
   const contextual = ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, name) : undefined;
-  if (!isFn(member))
-    return [member, contextual].flatMap(
-      (each) => (each && accessesByDeclaration(project, member).get(each as ts.Declaration)) ?? [],
-    );
+  if (!isFn(member)) return [member, contextual].flatMap((each) => (each ? accessesOf(project, each) : []));
   const standsInFor = (declared: ts.Declaration): boolean => {
     if (declared === member || declared === contextual) return true;
 
@@ -144,7 +141,7 @@ function moveInto(project: Project, target: ts.Expression): Move {
   if (!declaration || accessedName(target) === undefined)
     return { to: elementReads(project, target.expression), isKept: true, escapes: true };
   if (!project.isOwn(declaration)) return { isKept: true, escapes: true };
-  return { to: accessesByDeclaration(project, declaration).get(declaration), isKept: true };
+  return { to: accessesOf(project, declaration), isKept: true };
 }
 
 function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): Move {
