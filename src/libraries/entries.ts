@@ -15,6 +15,8 @@ export interface Registers {
   /** For the decorator of a class, the method that is called. */
   method?: string;
   signature?: Signature;
+  /** It is a route that no request of HTTP names. */
+  isProcedure?: true;
   /** In place of `label`: the ways to start it, the usual one first. */
   starts?(call: LibraryCall, search: Search, decorated?: Decorated): Start[];
 }

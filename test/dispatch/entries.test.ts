@@ -64,6 +64,10 @@ test("a handler of several routes is drawn for itself, and an unmounted router h
   await expect(traceOf(SHOP, ALL, "POST /orders")).rejects.toThrow("Did you mean `POST /api/orders`");
 });
 
+test("a line names its handler by the route", async () => {
+  expect((await traceOf(SHOP, ALL, "app.ts:9")).flow.entry).toBe("GET /ping");
+});
+
 test("list groups entries by kind, puts first what does most, and gives symbols that can be traced", async () => {
   const { root } = makeProject(SHOP);
   const { entries } = await list({ root, cache: false });
@@ -124,6 +128,7 @@ test("Next.js runs its middleware before the handlers that its matcher takes", a
       export { handler as PUT };`,
     "src/app/api/health/route.ts": "function probe() {} export function GET() { probe(); }",
     "src/pages/api/cards/index.ts": "export default function (_req, res) { res.status(200).json([]); }",
+    "src/app/layout.ts": "export default function Layout() {}",
     "src/app/loans.ts": "export function renew() {}",
     "src/app/actions.ts": `"use server"; import { redirect } from "next/navigation"; import { renew } from "./loans";
       export async function renewAll() { renew(); redirect("/"); renew(); }`,

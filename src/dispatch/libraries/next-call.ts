@@ -99,7 +99,7 @@ export function scoped(ops: Op[], id: string): Op[] {
   return hasExit(ops, "return") ? [block("scope", "", change(ops), id)] : ops;
 }
 
-export function hasExit(ops: Op[], how: Exit["how"]): boolean {
+function hasExit(ops: Op[], how: Exit["how"]): boolean {
   return ops.some((op) =>
     "branches" in op ? op.branches.some(({ steps }) => hasExit(steps, how)) : op.kind === "exit" && op.how === how,
   );

@@ -23,7 +23,7 @@ import type { Tracer } from "../values/value.js";
 import { declaredExpression, sourceOf } from "./expression.js";
 import { callsInEachRun, exportsOf, invocationsNamed, searchIn } from "./search.js";
 
-export interface Registration extends ExportedEntry {
+export interface Registration extends ExportedEntry, Pick<Registers, "isProcedure"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
   node: ts.Node;
   handler: Expression;

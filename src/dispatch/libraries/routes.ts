@@ -2,7 +2,14 @@
 import { remember } from "../../base/collections.js";
 import type { Target } from "../../flow/code.js";
 import type { Start } from "../../libraries/entries.js";
-import { ANY_METHOD, closeness, HTTP_METHODS, joinPaths, UNKNOWN_PART } from "../../libraries/servers/paths.js";
+import {
+  ANY_METHOD,
+  closeness,
+  HTTP_METHODS,
+  joinPaths,
+  likeness,
+  UNKNOWN_PART,
+} from "../../libraries/servers/paths.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, isInvocation } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -36,7 +43,7 @@ export function routesTaking(tracer: Tracer, method?: string): Route[] {
       !method || name.toUpperCase() === method || !METHODS.includes(name.toUpperCase());
     const registrations = allRegistrations(
       tracer,
-      ({ kind }, name) => kind === "route" && mayTake(name) && !/^(query|mutation|subscription)$/.test(name),
+      ({ kind, isProcedure }, name) => kind === "route" && !isProcedure && mayTake(name),
     );
     return routesOf([...registrations, ...exportedRegistrations(tracer)]).filter(
       ({ start: { request } }) =>
@@ -52,23 +59,11 @@ function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] 
   return routes.filter((_, index) => scores[index] === best);
 }
 
-/** The routes that a name such as `POST /api/orders` means. Parameters may be named otherwise, and fill in what is not known. */
+/** The routes that a name such as `POST /api/orders` means. */
 export function routesNamed(tracer: Tracer, method: string, path: string): Route[] {
   const routes = routesTaking(tracer, method);
   const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
-  const shape = (each: string): string => each.replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");
-  const fits = (route: string): boolean => {
-    const [start, ...others] = shape(route).split(`/${UNKNOWN_PART}`) as [string, ...string[]];
-    const wanted = shape(joinPaths(path));
-    return others.length === 0
-      ? wanted === start
-      : others.length === 1 && wanted.startsWith(start) && wanted.endsWith(others[0]!) && others[0] !== "";
-  };
-  return exact.length > 0
-    ? exact
-    : closestRoutes(routes, (route) =>
-        fits(route) ? shape(route).replace(`/${UNKNOWN_PART}`, "").length + Number(!route.includes(UNKNOWN_PART)) : -1,
-      );
+  return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
 }
 
 /**

@@ -141,7 +141,7 @@ export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   });
 }
 
-export function directivesOf(holder: ts.SourceFile | ts.Block | undefined): string[] {
+function directivesOf(holder: ts.SourceFile | ts.Block | undefined): string[] {
   return (holder?.statements.slice(0, 2) ?? []).flatMap((each) =>
     ts.isExpressionStatement(each) && ts.isStringLiteral(each.expression) ? [each.expression.text] : [],
   );

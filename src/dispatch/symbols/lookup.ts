@@ -19,7 +19,7 @@ import {
   scopeOf,
   walk,
 } from "../../syntax/nodes.js";
-import { allRegistrations, type Registration } from "../libraries/registrations.js";
+import { allRegistrations, registrationsOf, type Registration } from "../libraries/registrations.js";
 import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
 import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
@@ -130,6 +130,16 @@ export function registeredName({ kind, node }: Registration, { label }: Start): 
   return kind === "route" ? `${words}` : `${kind} ${words}`;
 }
 
+/** What an entry is best named by: its method or procedure where it is one, and else what starts it. */
+export function namedEntry(registration: Registration, start: Start): { node: ts.Node; name: string } | undefined {
+  const { node, isProcedure } = registration;
+  const isNamedByStart = isInvocation(node) ? !isProcedure : start.request !== undefined && !ts.isClassElement(node);
+  if (isNamedByStart) return { node, name: registeredName(registration, start) };
+  const declaration = isInvocation(node) ? holderOfValue(node) : node;
+  const name = declaration && nameOf(declaration);
+  return name && { node: declaration, name: joinName(name) };
+}
+
 function withName(project: Project, name: string): Named[] {
   const [, kind] = /^(job|listener|command) /.exec(name) ?? [];
   if (kind) {
@@ -176,8 +186,11 @@ function atLine(project: Project, symbol: string, path: string, line: number): M
   }
   return found.slice(0, 1).map((fn) => {
     const name = nameOf(fn) && joinName(nameOf(fn)!);
-    const isIt = ({ node }: Named): boolean => node === fn || node === holderOfValue(fn);
-    const usual = name ? findSymbol(project, `${path}#${name}`, () => true).find(isIt) : undefined;
+    const [registration] = name ? [] : registrationsOf(sharedTracer(project), fn, fn);
+    const [start] = registration?.starts() ?? [];
+    const named = registration && start ? namedEntry(registration, start) : name && { node: fn, name };
+    const isIt = ({ node }: Named): boolean => [fn, holderOfValue(fn), named && named.node].includes(node);
+    const usual = named ? findSymbol(project, `${path}#${named.name}`, () => true).find(isIt) : undefined;
     return usual ?? { ...asNamed(project, fn, name ?? "callback"), symbol };
   });
 }

@@ -4,7 +4,7 @@ import { ENTRY_KINDS, type Suggestion } from "../../flow/analysis.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { holderOfValue, joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
+import { joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -21,7 +21,7 @@ import { sourceOf } from "../libraries/expression.js";
 import { allRegistrations, exportedRegistrations, type Registration } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import { anchorOf, heldValue } from "./entries.js";
-import { annotatedFlows, registeredName, sharedTracer } from "./lookup.js";
+import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
 
 interface Candidate {
@@ -104,7 +104,7 @@ function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[
 }
 
 function candidatesOf(project: Project, registration: Registration): Candidate[] {
-  const { node, kind, handler, starts } = registration;
+  const { kind, handler, starts } = registration;
   const { node: written, values } = sourceOf(handler);
   const handlers = handlersOf(sharedTracer(project), values()).map((fn) => fn.node);
   const [start] = starts();
@@ -117,18 +117,8 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   for (const each of given.map(unwrap))
     if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
 
-  const common = { kind, label: start.label, fn, calls };
-  const isRequest = start.request?.path.startsWith("/");
-  let declaration = isInvocation(node) ? undefined : node;
-  if (isRequest && !ts.isClassElement(node)) declaration = undefined;
-  else if (start.request && !isRequest) declaration = holderOfValue(node);
-  const name = declaration ? fullName(declaration) : registeredName(registration, start);
-  return name ? [{ ...common, node: declaration ?? node, name }] : [];
-}
-
-function fullName(node: ts.Node): string | undefined {
-  const name = nameOf(node);
-  return name && joinName(name);
+  const named = namedEntry(registration, start);
+  return named ? [{ ...named, kind, label: start.label, fn, calls }] : [];
 }
 
 /** One pass over every file. `namesakes` is all that a symbol may name, so that a name is only offered where it is enough. */

@@ -10,6 +10,7 @@ import { CLIENT, cookieRow, responseRow } from "./responses.js";
 const ROUTE_HANDLER = /^(.*?\/)??app\/((?:[^/]+\/)*)route\.[jt]sx?$/;
 const API_ROUTE = /^(.*?\/)??pages\/(api\/.*?)(?:\/index)?\.[jt]sx?$/;
 const MIDDLEWARE = /^(.*\/)?(?:middleware|proxy)\.[jt]s$/;
+const ROOT_LAYOUT = /(^|\/)app\/([([][^/]*\/)*layout\.[jt]sx?$/;
 const ACTION = "use server";
 const REQUEST: Signature = { package: "next", parameters: ["NextRequest"] };
 const API: Signature = { package: "next", parameters: ["NextApiRequest", "NextApiResponse"] };
@@ -71,7 +72,7 @@ function entryOf({ file, name, directives }: Exported, search: Search): Exported
   if (api && name === "default") return route(ANY_METHOD, API, api);
   if (!directives.includes(ACTION)) return undefined;
   const isBeside = (folder: string): boolean =>
-    file.startsWith(folder) && !/(^|\/)(lib|utils|server|app)\/$/.test(folder);
+    file.startsWith(folder) && search.exports(ROOT_LAYOUT).some((layout) => layout.file.startsWith(`${folder}app/`));
   const layers = (): Layer[] => middlewareFor(isBeside, undefined, search);
   return { kind: "route", actor: CLIENT, starts: () => [{ layers }] };
 }

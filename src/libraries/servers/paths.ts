@@ -82,3 +82,12 @@ export function closeness(route: string, request: string): number {
   };
   return from(partsOf(route), partsOf(request));
 }
+
+/** As `closeness`, for a path that somebody typed to name a route. It may name parameters otherwise, and fill in what is not known. */
+export function likeness(route: string, typed: string): number {
+  const shape = (path: string): string => joinPaths(path).replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");
+  const [start = "", end, ...more] = shape(route).split(`/${UNKNOWN_PART}`);
+  const wanted = shape(typed);
+  if (end === undefined) return wanted === start ? wanted.length + 1 : -1;
+  return end && more.length === 0 && wanted.startsWith(start) && wanted.endsWith(end) ? start.length + end.length : -1;
+}

@@ -49,6 +49,7 @@ export const trpc: Library = {
       entry: {
         kind: "route",
         actor: CLIENT,
+        isProcedure: true,
         signature: SIGNATURE,
         handler: firstArgument,
         starts(call) {
