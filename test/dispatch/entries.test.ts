@@ -54,7 +54,7 @@ test("a view's actor takes the client's place, and its response", async () => {
 test("middleware that is added under a condition, or that may stop the request, says so", async () => {
   const { flow } = await traceOf(SHOP, { ...ALL, depth: 1 }, "GET /api/orders/{key}/copy");
   expect(sketch(flow.steps)).toMatch(
-    /^urlencoded!external choice\[process.env.AUDIT: audit\] .* choice\[auth stops the request: return\]/,
+    /^express.urlencoded!external choice\[process.env.AUDIT: audit\] .* choice\[auth stops the request: return\]/,
   );
 });
 

@@ -158,7 +158,7 @@ export const nest: Library = {
   packages: [
     ...COMMON,
     ...CORE,
-    ...["passport", "config", "schedule", "graphql", "microservices", "websockets"].map((name) => `@nestjs/${name}`),
+    ...["passport", "schedule", "graphql", "microservices", "websockets"].map((name) => `@nestjs/${name}`),
   ],
   plumbing: /^(ValidationPipe|Parse\w+Pipe|DefaultValuePipe|ClassSerializerInterceptor)\b/,
   injects: injected,
@@ -197,7 +197,7 @@ export const nest: Library = {
       noise: true,
       returns: (call) => (call.argument(0).isClass() ? call.argument(0).instance() : undefined),
     },
-    { methods: "*", on: /^(Logger|Reflector|ConfigService|CallHandler|Gql\w+)\b/, noise: true },
+    { methods: "*", on: /^(Logger|Reflector|CallHandler|Gql\w+)\b/, noise: true },
     { methods: "*", on: /^(ExecutionContext|ArgumentsHost)\(\)(?!.*\.user\b)/, noise: true },
     { methods: "*", on: /Exception\(\)$/, noise: true },
     { methods: "*", when: ({ name }) => /Exception$|^Logger$/.test(name), noise: true },
