@@ -202,6 +202,6 @@ describeInBrowser("the site", (open) => {
     await page.locator(".loopText").getByText("[isPaid]").waitFor();
     await page.keyboard.press("/");
     await page.keyboard.type("takeCash");
-    await page.getByRole("option").first().waitFor();
+    expect(await page.getByRole("option").first().textContent()).toContain("takeCash");
   });
 });

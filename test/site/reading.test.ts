@@ -136,10 +136,7 @@ describeInBrowser("reading", (open) => {
     await page.getByRole("status").getByText("Loading").waitFor();
     await page.evaluate(() => window.fail());
     await press(page, "Try again");
-    await page
-      .getByRole("status")
-      .getByText(/results?$/)
-      .waitFor();
+    expect(await page.getByRole("option").first().textContent()).toContain("Disk.flush");
   });
 
   test("the index keeps its filter and the theme on Back, and the sidebar is a few keys away", async () => {
