@@ -1,9 +1,9 @@
 // Puts a callback where it runs.
-import type { CallOp, RunOp, Target, Op } from "./code.js";
-import type { Expansion, StackFrame } from "./expansion.js";
-import { attempt, allSteps, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
-import { mapExits, simplify } from "./simplify.js";
 import { LIMITS } from "../base/limits.js";
+import type { CallOp, Op, RunOp, Target } from "./code.js";
+import type { Expansion, StackFrame } from "./expansion.js";
+import { allSteps, attempt, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
+import { mapExits, simplify } from "./simplify.js";
 
 /** Stands a body in a block of its own, so that its `return` leaves only that block. */
 export function inBlock(state: Expansion, kind: "scope" | "loop" | "callback", label: string, body: Step[]): Block {

@@ -1,6 +1,6 @@
 // Turns one call of the source into steps, as the view asks.
 import { uniqueBy } from "../base/collections.js";
-import { haveRunSince, detach, expandRun, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
+import { detach, expandRun, haveRunSince, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { isMinor } from "./helpers.js";

@@ -1,16 +1,16 @@
 import { LIMITS } from "../base/limits.js";
 import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
-import { expandBody, expandCall } from "./expand-call.js";
-import { Participants } from "./participants.js";
 import type { CallOp, Code, Entry, Op, RuledOutOp, UnresolvedImport } from "./code.js";
+import { expandBody, expandCall } from "./expand-call.js";
 import type { Expansion, StackFrame } from "./expansion.js";
+import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
-import { keysOf, Options, type OptionKey, splitOrdinal } from "./options.js";
-import { simplify, ownExits } from "./simplify.js";
+import { keysOf, Options, splitOrdinal, type OptionKey } from "./options.js";
+import { Participants } from "./participants.js";
+import { ownExits, simplify } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
-import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 
 export interface Expanded {
   flow: Flow;

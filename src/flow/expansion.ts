@@ -1,8 +1,8 @@
 // The state of one flow while it is expanded, passed openly to the functions that do the work.
-import type { Participants } from "./participants.js";
 import type { CallOp, Code, Entry, NoteOp, Op, Target, UnresolvedImport } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { Options } from "./options.js";
+import type { Participants } from "./participants.js";
 import type { Explorer } from "./story/facts.js";
 
 /** A function whose body is being expanded. */

@@ -4,12 +4,12 @@ import { builtinNamed } from "../libraries/language/index.js";
 import { ts } from "../syntax/compiler.js";
 import {
   calleeOf,
+  callOn,
+  invocationOf,
   isInvocation,
   methodCall,
   nameText,
   unwrap,
-  callOn,
-  invocationOf,
   type Invocation,
 } from "../syntax/nodes.js";
 

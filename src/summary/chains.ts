@@ -1,21 +1,21 @@
 // Calls and property accesses: left to right, arguments before their call.
 import { ts } from "../syntax/compiler.js";
 import {
-  importedBy,
   accessedName,
   argumentsOf,
+  importedBy,
   isAccess,
   isAsync,
-  isInvocation,
   isFunctionLiteral,
+  isInvocation,
   unwrap,
   type Access,
   type Invocation,
 } from "../syntax/nodes.js";
+import { builtinAsWritten } from "./builtins.js";
 import type { Lowered, Lowering } from "./lowered.js";
 import { annotatePart } from "./notes.js";
 import { isAwaited, isPromiseMethod, lowerCombinator, lowerPromiseMethod } from "./promises.js";
-import { builtinAsWritten } from "./builtins.js";
 
 function innerOf(link: Access | Invocation): ts.Expression {
   return unwrap(ts.isTaggedTemplateExpression(link) ? link.tag : link.expression);

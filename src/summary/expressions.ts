@@ -1,20 +1,20 @@
 import { join, printCondition } from "../flow/conditions.js";
+import { block } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { isAccess, isAssignment, isFn, isInvocation, logicalOperator, unwrap } from "../syntax/nodes.js";
 import { operandsOf, print } from "../syntax/print.js";
 import { lowerChain } from "./chains.js";
 import {
+  choiceOn,
+  onlyReads,
   requireNesting,
+  whenTruthy,
+  type Implicit,
   type Lowered,
   type Lowering,
-  choiceOn,
-  whenTruthy,
   type When,
-  onlyReads,
-  type Implicit,
 } from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
-import { block } from "../flow/model.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
   const node = unwrap(expression);

@@ -1,9 +1,9 @@
+import { mapBranches } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { baseExpression, isFn, isStatic, parametersOf } from "../syntax/nodes.js";
 import { printBinding } from "../syntax/print.js";
-import { mapBranches } from "../flow/model.js";
 import { lowerExpression } from "./expressions.js";
-import type { Lowered, Lowering, Annotated } from "./lowered.js";
+import type { Annotated, Lowered, Lowering } from "./lowered.js";
 import { annotatePart } from "./notes.js";
 import { lowerPattern } from "./patterns.js";
 import { lowerStatement, lowerStatements } from "./statements.js";

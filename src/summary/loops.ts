@@ -1,9 +1,9 @@
 import { block, choice } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
-import { logicalOperator, unwrap, isWritten, nameText, ownNodes } from "../syntax/nodes.js";
+import { isWritten, logicalOperator, nameText, ownNodes, unwrap } from "../syntax/nodes.js";
 import { print, printBinding, printNegated } from "../syntax/print.js";
 import { ASYNC_ITERATOR, ITERATOR, lowerIterated } from "./expressions.js";
-import type { Lowered, Lowering, LoweredBlock } from "./lowered.js";
+import type { Lowered, LoweredBlock, Lowering } from "./lowered.js";
 import { lowerDeclarations, lowerPattern } from "./patterns.js";
 
 export function lowerLoop(state: Lowering, node: ts.IterationStatement): Lowered[] {

@@ -2,12 +2,12 @@
 import { SeqdocError } from "../base/error.js";
 import { LIMITS } from "../base/limits.js";
 import type { HopOp, NoteOp, RunOp, Tags, YieldOp } from "../flow/code.js";
-import { type Block, type Exit, choice } from "../flow/model.js";
-import type { ts } from "../syntax/compiler.js";
-import type { Project } from "../project/project.js";
-import type { Invocation } from "../syntax/nodes.js";
 import type { Condition } from "../flow/conditions.js";
+import { choice, type Block, type Exit } from "../flow/model.js";
+import type { Project } from "../project/project.js";
+import type { ts } from "../syntax/compiler.js";
 import { conditionOf } from "../syntax/conditions.js";
+import type { Invocation } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 
 export type Lowered = CallSite | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp | YieldOp;

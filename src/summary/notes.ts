@@ -1,7 +1,7 @@
 // Annotations on statements and expressions.
-import { ts } from "../syntax/compiler.js";
 import type { Annotation } from "../syntax/annotations/comment.js";
 import type { FileAnnotations } from "../syntax/annotations/read.js";
+import { ts } from "../syntax/compiler.js";
 import type { Lowered, Lowering, Tagged } from "./lowered.js";
 
 /** The notes on a statement, or at the end of a block with the hops there. */

@@ -6,7 +6,7 @@ import { termOf } from "../syntax/conditions.js";
 import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap } from "../syntax/nodes.js";
 import { print, printBinding, printNegated, printOperand } from "../syntax/print.js";
 import { accessorSite, lowerKey } from "./chains.js";
-import { type Lowered, type Lowering, choiceOn, whenTruthy, type When, type Test } from "./lowered.js";
+import { choiceOn, whenTruthy, type Lowered, type Lowering, type Test, type When } from "./lowered.js";
 import { deferCallbacks } from "./promises.js";
 
 export function lowerName(state: Lowering, name: ts.PropertyName | undefined): Lowered[] {

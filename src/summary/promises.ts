@@ -2,6 +2,7 @@
 import { attempt, block } from "../flow/model.js";
 import { PROMISE_TYPES } from "../libraries/language/promises.js";
 import { ts } from "../syntax/compiler.js";
+import { writtenName } from "../syntax/names.js";
 import {
   accessOn,
   calleeOf,
@@ -9,6 +10,7 @@ import {
   isAsync,
   isFn,
   isInvocation,
+  isSkippable,
   logicalOperator,
   methodCall,
   nameText,
@@ -16,9 +18,7 @@ import {
   rootOf,
   unwrap,
   wrapped,
-  isSkippable,
 } from "../syntax/nodes.js";
-import { writtenName } from "../syntax/names.js";
 import { builtinAsWritten } from "./builtins.js";
 import type { Handover, Lowered, Lowering } from "./lowered.js";
 

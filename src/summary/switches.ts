@@ -1,10 +1,10 @@
 import { join, type Condition } from "../flow/conditions.js";
-import { choice, block, otherwise, reworded, type Branch } from "../flow/model.js";
+import { block, choice, otherwise, reworded, type Branch } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { conditionOf, termOf } from "../syntax/conditions.js";
 import { unwrap } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
-import { type Lowered, type Lowering, type Test, onlyReads } from "./lowered.js";
+import { onlyReads, type Lowered, type Lowering, type Test } from "./lowered.js";
 import { lowerBody, notesOn, wordsFor } from "./notes.js";
 
 interface Arm {

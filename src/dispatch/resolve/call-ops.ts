@@ -1,13 +1,13 @@
 // Makes the op for one call, given what its callee may be.
 import { once } from "../../base/collections.js";
 import type { CallOp, Target } from "../../flow/code.js";
-import type { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../project/references.js";
+import type { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { isAccess, argumentsOf, calleeOf } from "../../syntax/nodes.js";
-import { lineageOf } from "../values/classes.js";
-import { placeKey, type Instance, type Values, UNSEEN, type External } from "../values/value.js";
+import { argumentsOf, calleeOf, isAccess } from "../../syntax/nodes.js";
 import { libraryTarget } from "../libraries/targets.js";
+import { lineageOf } from "../values/classes.js";
+import { placeKey, UNSEEN, type External, type Instance, type Values } from "../values/value.js";
 import { declaredTarget, unseenTarget } from "./foreign.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget, inFixedOrder, tagsOf, type Calling } from "./targets.js";

@@ -2,7 +2,7 @@
 import { once } from "../../base/collections.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { block, choice } from "../../flow/model.js";
-import { emitters, EMITS, EVENTS, HANDLER, WILDCARDS } from "../../libraries/language/emitters.js";
+import { EMITS, emitters, EVENTS, HANDLER, WILDCARDS } from "../../libraries/language/emitters.js";
 import type { Script } from "../../libraries/runs.js";
 import { nameNode } from "../../syntax/names.js";
 import { argumentsOf, calleeOf, methodCall, type Invocation } from "../../syntax/nodes.js";

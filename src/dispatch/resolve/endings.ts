@@ -8,6 +8,7 @@ import { isAwaited, isPromiseAnnotation, isPromiseMethod, makesPromise } from ".
 import { ts } from "../../syntax/compiler.js";
 import {
   calleeOf,
+  isAccess,
   isAsync,
   isFn,
   isFunctionLiteral,
@@ -15,7 +16,6 @@ import {
   ownNodes,
   unwrap,
   type Invocation,
-  isAccess,
 } from "../../syntax/nodes.js";
 import { libraryCall } from "../libraries/expression.js";
 import type { Frame, Tracer, Value, Values } from "../values/value.js";

@@ -1,16 +1,16 @@
 // The target of a call that could not be followed.
-import { namedLifeline } from "../../flow/participants.js";
 import type { Lifeline, Target } from "../../flow/code.js";
-import { ts } from "../../syntax/compiler.js";
+import { namedLifeline } from "../../flow/participants.js";
 import { ancestorsOf, implementationsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
 import { joinName, nameOf, writtenName } from "../../syntax/names.js";
-import { isParameterBinding, declaredName, holderOf, invocationOf, isAccess } from "../../syntax/nodes.js";
+import { declaredName, holderOf, invocationOf, isAccess, isParameterBinding } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { isPromiseType } from "./endings.js";
 import { lifelineOfType } from "./lifelines.js";
 import { tagsOf } from "./targets.js";
-import { isPromiseType } from "./endings.js";
 
 function returnsPromise({ checker }: Project, callee: ts.Expression): boolean {
   const call = invocationOf(callee);

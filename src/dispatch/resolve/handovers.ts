@@ -1,44 +1,39 @@
 // What becomes of the functions that a call is given.
-import type { RunOp, Target, Op } from "../../flow/code.js";
-import { ts } from "../../syntax/compiler.js";
+import type { RunOp, Target } from "../../flow/code.js";
+import { SUBSCRIBES, UNSUBSCRIBES } from "../../libraries/language/emitters.js";
+import type { Timing } from "../../libraries/model.js";
+import { rowFor } from "../../libraries/rows.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf, referencesTo } from "../../project/references.js";
+import { callRunning } from "../../summary/builtins.js";
 import type { Handover } from "../../summary/lowered.js";
 import { isAwaited, isPromised, isPromiseMethod } from "../../summary/promises.js";
-import type { Project } from "../../project/project.js";
-import { usesOf } from "../values/uses.js";
+import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
   declaredName,
-  methodCall,
-  parametersOf,
-  unwrap,
-  wrapped,
-  type Invocation,
-  isAsync,
   isFn,
   isReturned,
-  scopeOf,
   isSkippable,
+  methodCall,
   ownNodes,
+  parametersOf,
+  scopeOf,
+  unwrap,
   type Fn,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
-import type { Timing } from "../../libraries/model.js";
-import { rowFor } from "../../libraries/rows.js";
 import { libraryCall } from "../libraries/expression.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { argumentItems } from "../values/collections.js";
-import type { Frame, Values, Item } from "../values/value.js";
+import { usesOf } from "../values/uses.js";
+import type { Frame, Values } from "../values/value.js";
+import { builtinRuns } from "./builtin-runs.js";
 import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
-import { roundFor, roundsOver } from "./rounds.js";
-import { builtinAsWritten, callRunning } from "../../summary/builtins.js";
-import { roundOf } from "../values/frames.js";
-import { SUBSCRIBES, UNSUBSCRIBES } from "../../libraries/language/emitters.js";
-import type { Callback } from "../../libraries/language/builtin.js";
-import { choice } from "../../flow/model.js";
-import { declarationOf, referencesTo } from "../../project/references.js";
 
 /** Whether a method that is named like a promise's is the project's own. */
 export function isOwnMethod(project: Project, call: Invocation): boolean {
@@ -89,69 +84,6 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
       : [],
   );
   return [...runsIn(resolver, argumentsOf(call), frame, run), ...inside];
-}
-
-/** @param element The one element that this run is for, where the list is known. */
-function builtinRuns(
-  resolver: Resolver,
-  call: Invocation,
-  frame: Frame,
-  callees: Values,
-  callback: Callback,
-  element?: Item,
-): RunOp[] {
-  const { when, at = 0, isOverArgument, keepsPromises } = callback;
-  const given = argumentsOf(call);
-  const fn = given[at] && unwrap(given[at]);
-  if (!fn || !mayBeFunction(resolver.project, fn)) return [];
-  const name = writtenName(calleeOf(call));
-  const args = callbackArguments(resolver.tracer, call, frame, callees, element);
-  const runs = (run: Omit<Run, "fate">): RunOp[] =>
-    runOf(resolver, fn, frame, { ...run, fate: CALLED, args, isSure: !ts.isIdentifier(fn) || at === 0 });
-  if (when === "executor") return runs({ how: "inline", label: "", awaited: isAwaited(call), rejects: true });
-  if (when === "later") return runs({ how: "callback", label: `callback from ${name}` });
-  const list = isOverArgument ? given[0] : methodCall(call)?.receiver;
-  const label = `${name} over ${list ? print(listBehind(list)) : "items"}`;
-  const { parent } = wrapped(call);
-  if (isAsync(fn) && (!keepsPromises || ts.isExpressionStatement(parent) || ts.isVoidExpression(parent)))
-    return runs({ how: "callback", label: `${label}, not awaited`, isDropped: true });
-  const { combines } = builtinAsWritten(parent);
-  const awaited = keepsPromises && isAwaited(call) && !combines?.survivesFailure;
-  return runs({ how: element ? "inline" : "loop", label: combines ? `${label}, in parallel` : label, awaited });
-}
-
-/** `orders` for `orders.filter(isOpen).slice(1)`. */
-function listBehind(list: ts.Expression): ts.Expression {
-  let found = list;
-  for (let link = methodCall(unwrap(list)); link; link = methodCall(unwrap(link.receiver))) found = link.receiver;
-  return found;
-}
-
-/** What a call of a built-in runs. Over a known list of functions, its callback runs once for each. */
-export function builtinOps(resolver: Resolver, call: Invocation, frame: Frame, callees: Values): Op[] {
-  const runs = foreignRuns(resolver, call, frame, callees);
-  const callback = callbackOf(modelOf(call, callees));
-  const list = methodCall(call)?.receiver;
-  const items =
-    runs[0]?.how === "loop" && callback?.order && list ? roundsOver(resolver.tracer, list, frame) : undefined;
-  if (!callback || !items) return runs;
-  // With no value to start from, a fold starts from the first element.
-  const taken = (callback.order === "backwards" ? items.toReversed() : items).slice(
-    Number(callback.gives === "fold" && argumentsOf(call).length === 1),
-  );
-  const rounds = taken.map((item, index) =>
-    roundFor(
-      item,
-      builtinRuns(resolver, call, roundOf(resolver.tracer, call, frame, index, { item }), callees, callback, item),
-    ),
-  );
-  if (builtinAsWritten(wrapped(call).parent).combines)
-    return [{ kind: "parallel", branches: rounds.map((steps) => ({ label: "", steps })) }];
-  if (!callback.stopsEarly) return rounds.flat();
-  return rounds.reduceRight(
-    (rest, round) => (rest.length > 0 ? [...round, choice(`${writtenName(calleeOf(call))} goes on`, rest)] : round),
-    [],
-  );
 }
 
 function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values, timing: Timing): RunOp[] {

@@ -1,14 +1,14 @@
 import path from "node:path";
-import { namedLifeline } from "../../flow/participants.js";
 import type { Lifeline } from "../../flow/code.js";
-import { ts } from "../../syntax/compiler.js";
+import { namedLifeline } from "../../flow/participants.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import { nameOf, ownerName } from "../../syntax/names.js";
-import { declaredName, wrapped, isFn, isFunctionLiteral, scopeOf, isInvocation } from "../../syntax/nodes.js";
-import type { Values } from "../values/value.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
+import { nameOf, ownerName } from "../../syntax/names.js";
+import { declaredName, isFn, isFunctionLiteral, isInvocation, scopeOf, wrapped } from "../../syntax/nodes.js";
+import type { Values } from "../values/value.js";
 
 /** The class or object literal that a function is a member of. */
 export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {

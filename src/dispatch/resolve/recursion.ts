@@ -1,12 +1,12 @@
 // Whether a run of a function has anything to show that another run of it does not.
 import type { Routine } from "../../flow/code.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { isFn, unwrap, parametersOf } from "../../syntax/nodes.js";
+import { isFn, parametersOf, unwrap } from "../../syntax/nodes.js";
 import { mayBeSameRun, overlap } from "../values/identity.js";
-import { closure, type Certain, type Frame, type Tracer, type Value, type ObjectValue } from "../values/value.js";
+import { closure, type Certain, type Frame, type ObjectValue, type Tracer, type Value } from "../values/value.js";
+import { isCounted } from "../values/walks.js";
 import type { Resolver } from "./resolver.js";
 import { functionsIn } from "./runs.js";
-import { isCounted } from "../values/walks.js";
 
 /** How far down constant arguments are followed, to see whether they make a difference. */
 const MOST_LEVELS = 3;

@@ -1,8 +1,8 @@
 import type { Routine, Target } from "../../flow/code.js";
-import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
-import type { Frame, Tracer } from "../values/value.js";
+import type { ts } from "../../syntax/compiler.js";
 import type { Invocation } from "../../syntax/nodes.js";
+import type { Frame, Tracer } from "../values/value.js";
 
 /** The state of resolving one flow's calls. */
 export interface Resolver {

@@ -1,6 +1,6 @@
 // A loop over a known list of functions, or of objects with code of their own, runs each once and in order.
-import { choice, type Block, block, mapBranches } from "../../flow/model.js";
 import type { Op } from "../../flow/code.js";
+import { block, choice, mapBranches, type Block } from "../../flow/model.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";

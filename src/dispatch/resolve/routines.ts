@@ -2,31 +2,31 @@
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
-import { ts } from "../../syntax/compiler.js";
-import { lowerFunction } from "../../summary/functions.js";
-import {
-  type Lowered,
-  type CallSite,
-  choiceOn,
-  type Test,
-  onlyReads,
-  type LoweredBlock,
-} from "../../summary/lowered.js";
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
+import { lowerFunction } from "../../summary/functions.js";
+import {
+  choiceOn,
+  onlyReads,
+  type CallSite,
+  type Lowered,
+  type LoweredBlock,
+  type Test,
+} from "../../summary/lowered.js";
+import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
+import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { traitsOf } from "../facts/traits.js";
+import { roundOf } from "../values/frames.js";
+import { prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
-import { type Frame, type Given, constant, primitive } from "../values/value.js";
+import { constant, primitive, type Frame, type Given } from "../values/value.js";
+import { contextKey, repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
+import { roundFor, roundsOver, unrolled } from "./rounds.js";
 import { resolveSite } from "./sites.js";
 import { applyTags, makesCall } from "./tags.js";
-import { prune } from "../values/reachable.js";
-import { contextKey, repeats } from "./recursion.js";
-import { roundFor, roundsOver, unrolled } from "./rounds.js";
-import { roundOf } from "../values/frames.js";
 
 export function createResolver(project: Project, given?: Given): Resolver {
   const known = new WeakMap<Routine, { scope: ts.Node; frame: () => Frame }>();

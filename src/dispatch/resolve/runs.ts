@@ -1,8 +1,8 @@
 // Finds the functions in an argument, and makes the op that runs each.
 import type { RunOp } from "../../flow/code.js";
-import { ts } from "../../syntax/compiler.js";
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
 import { isAccess, isFn, isFunctionLiteral, logicalOperator, unwrap, type Fn } from "../../syntax/nodes.js";
 import { calleesOf } from "../values/callees.js";
 import { closure, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";

@@ -1,54 +1,41 @@
 // Says what each site of a lowered function runs, in one frame.
 import type { CallOp, Op } from "../../flow/code.js";
-import { choice, otherwise } from "../../flow/model.js";
-import { idOf, ts } from "../../syntax/compiler.js";
-import { chainRoot } from "../../summary/chains.js";
-import type { Accessor, Implicit, Inherit, CallSite, Invoke } from "../../summary/lowered.js";
-import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
-import { partsOf, mayBeAccessor } from "../../project/heritage.js";
+import { otherwise } from "../../flow/model.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import { nameNode, writtenName } from "../../syntax/names.js";
+import type { CallSite, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
+import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
 import {
-  isFn,
-  isInvocation,
-  scopeOf,
+  accessOn,
   argumentsOf,
-  assignmentTo,
   calleeOf,
   isAccess,
+  isFn,
+  isInvocation,
   isThis,
+  scopeOf,
   unwrap,
   wrapped,
-  accessedName,
-  type Access,
-  accessOn,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { passedSubject } from "../facts/subjects.js";
 import { usageOf } from "../facts/usage.js";
-import { planCall } from "../values/callees.js";
-import { argumentItems } from "../values/collections.js";
-import { thisIn } from "../values/frames.js";
-import { accessorsOf } from "../values/members.js";
-import { knownReceivers } from "../values/types.js";
-import { builtin, UNKNOWN_ITEM, type Arguments, type Frame, type Values } from "../values/value.js";
-import { callOf, callOp } from "./call-ops.js";
-import { foreignRuns, ownRuns, resolveHandover, builtinOps, isOwnMethod } from "./handovers.js";
-import type { Resolver } from "./resolver.js";
-import { closureTargets, constructorTarget } from "./targets.js";
 import { resolveEventHandler } from "../libraries/events.js";
 import { withHops } from "../libraries/hops.js";
+import { planCall } from "../values/callees.js";
+import { thisIn } from "../values/frames.js";
+import { usesOf } from "../values/uses.js";
+import type { Frame } from "../values/value.js";
+import { inRounds } from "./builtin-runs.js";
+import { callOf, callOp } from "./call-ops.js";
 import { withListeners } from "./emitters.js";
 import { endingOf } from "./endings.js";
-import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
-import { HOOKS } from "../../libraries/language/objects.js";
-import { trapArguments, trapsOf } from "../values/prototypes.js";
-import { builtinNames } from "../../libraries/language/index.js";
-import { makesCall } from "./tags.js";
-import { usesOf } from "../values/uses.js";
-
-const PROXIES = builtinNames(({ result }) => result === "proxyOfFirst");
+import { foreignRuns, isOwnMethod, ownRuns, resolveHandover } from "./handovers.js";
+import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit.js";
+import type { Resolver } from "./resolver.js";
+import { constructorTarget } from "./targets.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
@@ -63,10 +50,6 @@ export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): O
     default:
       return resolveAccessor(resolver, site, frame);
   }
-}
-
-function chainOf(node: ts.Expression): string {
-  return String(idOf(chainRoot(unwrap(node))));
 }
 
 function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
@@ -99,8 +82,10 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
     },
   );
   const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
-  if (sends.length === 0)
-    return callees.some(({ kind }) => kind === "builtin") ? builtinOps(resolver, node, frame, callees) : [];
+  if (sends.length === 0) {
+    const isBuiltin = callees.some(({ kind }) => kind === "builtin");
+    return isBuiltin ? inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees)) : [];
+  }
   return [...trapCalls(resolver, callee, callees, frame), ...sends, ...endingOf(resolver.tracer, node, frame, callees)];
 }
 
@@ -143,74 +128,6 @@ function startedGenerators(resolver: Resolver, { receiver, isIterated }: Implici
   });
   if (branches.length === 0 || lists.length === 1) return branches[0]?.steps ?? [];
   return [{ kind: "choice", branches: [...branches, ...(branches.length < lists.length ? [otherwise<Op>([])] : [])] }];
-}
-
-/** The `get` trap that reading a method of a proxy runs. */
-function trapCalls(resolver: Resolver, callee: ts.Expression, callees: Values, frame: Frame): CallOp[] {
-  const { tracer } = resolver;
-  const name = isAccess(callee) ? accessedName(callee) : undefined;
-  const mayBeTrapped =
-    name !== undefined &&
-    PROXIES.some((each) => resolver.project.index().identifiers.has(each)) &&
-    callees.some(({ kind }) => kind === "closure" || kind === "unknown");
-  const proxies = !mayBeTrapped ? [] : tracer.receivers((callee as Access).expression, frame, true);
-  const targets = proxies.flatMap((proxy) => {
-    if (proxy.kind !== "proxy") return [];
-    const traps = trapsOf(tracer, proxy, HOOKS.get).filter((trap) => trap.kind === "closure");
-    return closureTargets(resolver, traps, { node: callee, frame, args: trapArguments(proxy, name!) });
-  });
-  const working = targets.filter(({ routine }) => makesCall(routine!.body()));
-  return callOp(
-    resolver,
-    nameNode(callee),
-    HOOKS.get,
-    working.map((target) => ({ ...target, label: `get ${name}` })),
-  );
-}
-
-function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame): CallOp[] {
-  const { tracer, project } = resolver;
-  const { receiver, at, isIterated } = site;
-  // A symbol for disposing may be declared under another name, and `using` is rare.
-  const names = at === receiver ? site.names.filter((name) => project.index().members.has(name)) : site.names;
-  if (names.length === 0) return [];
-  const type = project.checker.getTypeAtLocation(receiver).getNonNullableType();
-  const isPlain = (part: ts.Type): boolean =>
-    CONCRETE_TYPES.test(part.getSymbol()?.name ?? "") ||
-    project.checker.isTupleType(part) ||
-    !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Any | ts.TypeFlags.Instantiable));
-  if (partsOf(type).every(isPlain)) return [];
-  for (const name of names) {
-    const receivers = knownReceivers(tracer, tracer.receivers(receiver, frame), name, receiver, true);
-    const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
-    const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
-    const targets = closureTargets(resolver, methods, { node: at, frame, args });
-    if (targets.length > 0)
-      return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver), isIterated });
-  }
-  return [];
-}
-
-function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): Op[] {
-  const { tracer, project } = resolver;
-  if (!mayBeAccessor(project, node, name)) return [];
-  const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
-  const traced = receiver ? tracer.receivers(receiver, frame, true) : tracer.declared(node.parent.parent, frame);
-  const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;
-  const wanted = kind === "get" ? ts.SyntaxKind.GetAccessor : ts.SyntaxKind.SetAccessor;
-  const found = knownReceivers(tracer, traced, name, node).map((value) =>
-    accessorsOf(tracer, value, name, wanted, above),
-  );
-  const accessors = found.flat();
-  const assigned = kind === "set" ? assignmentTo(node)?.right : undefined;
-  const args: Arguments = () => (assigned ? argumentItems(tracer, [assigned], frame) : [UNKNOWN_ITEM]);
-  const targets = closureTargets(resolver, accessors, { node, frame, args }).map((target) => ({
-    ...target,
-    label: `${kind} ${name}`,
-  }));
-  const calls = callOp(resolver, nameNode(node), name, targets, { onSelf: receiver !== undefined && isThis(receiver) });
-  const mayBePlain = calls.length > 0 && found.some((each) => each.length === 0);
-  return mayBePlain ? [choice(`${name} is an accessor`, calls)] : calls;
 }
 
 function resolveInherit(resolver: Resolver, { at }: Inherit, frame: Frame): CallOp[] {

@@ -1,19 +1,21 @@
 // From the values that a callee may have to the targets that a flow draws.
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Tags, Target } from "../../flow/code.js";
-import { idOf, ts } from "../../syntax/compiler.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
+import { referencesTo } from "../../project/references.js";
+import { idOf, ts } from "../../syntax/compiler.js";
 import { ANONYMOUS, joinName, nameOf, ownerName } from "../../syntax/names.js";
 import {
   declaredName,
   isFn,
   isFunctionLiteral,
+  isReturned,
   isStatic,
-  scopeOf,
   isWithin,
   parametersOf,
-  isReturned,
+  scopeOf,
 } from "../../syntax/nodes.js";
 import { constructorFrames } from "../values/classes.js";
 import { enter, frameAt } from "../values/frames.js";
@@ -27,11 +29,9 @@ import {
   type Instance,
   type Values,
 } from "../values/value.js";
+import { returnsPromise } from "./endings.js";
 import { declaredTypeName, lifelineOf, ownerOf } from "./lifelines.js";
 import type { Resolver } from "./resolver.js";
-import { LIMITS } from "../../base/limits.js";
-import { returnsPromise } from "./endings.js";
-import { referencesTo } from "../../project/references.js";
 
 export interface Calling {
   node: ts.Node;
@@ -164,7 +164,8 @@ export function constructorTarget(resolver: Resolver, instance: Instance, below?
       label: `new ${ownerName(instance.of.node)}`,
     };
     if (isFn(frame.scope) || target.tags.label) return target;
-    for (const call of target.routine!.calls()) if (!(call.onSelf && call.name === "super")) return target;
+    for (const call of target.routine!.calls())
+      if (!(call.onSelf && call.targets[0]!.form === "constructor")) return target;
   }
   return undefined;
 }

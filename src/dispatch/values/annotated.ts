@@ -6,12 +6,12 @@ import {
   accessedName,
   calleeOf,
   isAccess,
-  isInvocation,
   isFunctionLiteral,
+  isInvocation,
   isReturned,
+  logicalOperator,
   parametersOf,
   scopeOf,
-  logicalOperator,
 } from "../../syntax/nodes.js";
 import { extend, foreign } from "./externals.js";
 import { originOfAlias } from "./origins.js";

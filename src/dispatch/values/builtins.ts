@@ -1,5 +1,6 @@
 // What the language's own functions do with the values that pass through them, as their models say.
 import type { Builtin, Callback } from "../../libraries/language/builtin.js";
+import { EVENT } from "../../libraries/language/emitters.js";
 import { builtinNamed } from "../../libraries/language/index.js";
 import { HOOKS } from "../../libraries/language/objects.js";
 import { builtinAsWritten, callRunning } from "../../summary/builtins.js";
@@ -12,7 +13,9 @@ import { constantsOf } from "./identity.js";
 import { joinedText } from "./texts.js";
 import { usesOf } from "./uses.js";
 import {
+  anyInstance,
   builtin,
+  certainItem,
   collection,
   constant,
   isNothing,
@@ -20,6 +23,7 @@ import {
   itemsFrom,
   NOTHING,
   placeKey,
+  primitive,
   record,
   UNKNOWN,
   UNKNOWN_ITEM,
@@ -28,9 +32,6 @@ import {
   type Item,
   type Tracer,
   type Values,
-  anyInstance,
-  certainItem,
-  primitive,
 } from "./value.js";
 import { elementsOf, loose } from "./variables.js";
 import { stepAt } from "./walks.js";
@@ -123,7 +124,7 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, ca
     case "address":
       return [ts.isNewExpression(call) ? joinedText(call, frame) : UNKNOWN];
     case "event":
-      return [record({ type: first(), detail: tracer.read(itemAt(args(), 1), "detail") }, [UNKNOWN])];
+      return [record({ [EVENT.name]: first(), [EVENT.data]: tracer.read(itemAt(args(), 1), EVENT.data) }, [UNKNOWN])];
     case "promise":
       return resolvedValues(tracer, call, frame);
     case "identity":

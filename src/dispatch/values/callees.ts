@@ -1,28 +1,33 @@
 // What a call runs, and what it gives back.
-import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
   argumentsOf,
   calleeOf,
   importedBy,
-  isAccess,
-  methodCall,
-  ownNodes,
-  type Invocation,
   invocationOf,
+  isAccess,
   isFn,
   isImport,
   isSkippable,
   isThis,
+  methodCall,
+  ownNodes,
   unwrap,
+  type Invocation,
 } from "../../syntax/nodes.js";
-import { builtinResult } from "./builtins.js";
-import { argumentItems, itemsOfAll, directArguments } from "./collections.js";
+import { print } from "../../syntax/print.js";
 import { libraryResult } from "../libraries/results.js";
+import { builtinResult } from "./builtins.js";
+import { argumentItems, directArguments, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
+import { moduleValues } from "./modules.js";
 import { suppliedValues } from "./objects.js";
-import { ownCallee, foreignCallee } from "./types.js";
+import { builtBy, proxyCallees } from "./prototypes.js";
+import { isNullish } from "./truth.js";
+import { foreignCallee, ownCallee } from "./types.js";
 import {
   collection,
   isNothing,
@@ -33,6 +38,7 @@ import {
   placeKey,
   union,
   UNKNOWN,
+  UNSEEN,
   withSelf,
   type Arguments,
   type Closure,
@@ -41,14 +47,8 @@ import {
   type Tracer,
   type Value,
   type Values,
-  UNSEEN,
 } from "./value.js";
 import { loose } from "./variables.js";
-import { builtBy, proxyCallees } from "./prototypes.js";
-import { moduleValues } from "./modules.js";
-import { isNullish } from "./truth.js";
-import { print } from "../../syntax/print.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
 
 export interface Plan {
   /** The expression that names the function: of `f.call(x)`, `f`. */
@@ -81,7 +81,7 @@ export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
 }
 
 /** Whether `f.call(…)`, `f.apply(…)` or `f.bind(…)` is the language's, and not a method that only has the name. */
-export function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boolean {
   const { project } = tracer;
   const { receiver, access } = methodCall(call)!;
   const receivers = tracer.receivers(receiver, frame);

@@ -1,18 +1,18 @@
 // Finds the callers of a function whose caller the flow does not say.
-import { ts } from "../../syntax/compiler.js";
 import { isPassedAsValue } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
-import { usesOf } from "./uses.js";
+import { callRunning } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
-import { invocationOf, isInvocation, isFunctionLiteral, wrapped, type Invocation } from "../../syntax/nodes.js";
+import { invocationOf, isFunctionLiteral, isInvocation, wrapped, type Invocation } from "../../syntax/nodes.js";
 import { callbackArguments } from "./builtins.js";
 import { planCall, resultOf } from "./callees.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
 import { mayBeSameRun, overlap } from "./identity.js";
+import { usesOf } from "./uses.js";
 import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
-import { callRunning } from "../../summary/builtins.js";
 
 /** With more callers than this, a parameter's type says as much as its arguments do. */
 const MOST_CALLERS = 60;

@@ -1,5 +1,5 @@
 // The certain values of variables, parameters and properties: those that nothing writes to again.
-import { valueDeclaration, resolveAlias } from "../../project/references.js";
+import { resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
@@ -19,8 +19,8 @@ import { buildingFrames } from "./classes.js";
 import { frameOf } from "./frames.js";
 import { givenAt } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
-import { isNullish, isUndefined } from "./truth.js";
-import { mayChange, isChangedAt } from "./mutation.js";
+import { isChangedAt, mayChange } from "./mutation.js";
+import { isUndefined } from "./truth.js";
 import {
   certainItem,
   closure,
@@ -138,7 +138,7 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
     }
     case "object": {
       const value = name in Object.prototype ? undefined : writtenProperty(tracer, owner, name);
-      return value && !mayChange(tracer, owner, name, isNullish(value)!) ? value : undefined;
+      return value && !mayChange(tracer, owner, name, value) ? value : undefined;
     }
     case "instance":
     case "class":

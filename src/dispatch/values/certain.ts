@@ -1,9 +1,13 @@
 // The one value that an expression is sure to have in a frame. Where there is any doubt, there is none.
 import { declarationOf } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { makesPromise } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
   calleeOf,
+  declaredName,
+  invocationOf,
   isAccess,
   isAssignment,
   isAsync,
@@ -17,8 +21,6 @@ import {
   wrapped,
   type Access,
   type Fn,
-  declaredName,
-  invocationOf,
 } from "../../syntax/nodes.js";
 import { certainDeclared, certainMember } from "./certain-storage.js";
 import { lineageOf } from "./classes.js";
@@ -26,11 +28,9 @@ import { directArguments } from "./collections.js";
 import { enter, frameFor, thisIn } from "./frames.js";
 import { givenFor } from "./given.js";
 import { allLive, alwaysExits, prunedBody } from "./reachable.js";
-import { areEqual, isNullish, negated, runsRight, truthOf, type Truth, isUndefined } from "./truth.js";
+import { areEqual, isNullish, isUndefined, negated, runsRight, truthOf, type Truth } from "./truth.js";
 import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
 import { counterValue, stepAt } from "./walks.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
-import { makesPromise } from "../../summary/promises.js";
 
 const KEYWORDS = new Map([
   [ts.SyntaxKind.TrueKeyword, true],

@@ -1,7 +1,8 @@
 // Inheritance and construction.
 import { groupBy } from "../../base/collections.js";
-import { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   baseExpression,
   constructorOf,
@@ -10,23 +11,22 @@ import {
   isFn,
   isParameterProperty,
   isStatic,
-  ownNodes,
   isThis,
   methodCall,
+  ownNodes,
 } from "../../syntax/nodes.js";
-import { directArguments, argumentItems, itemsOfAll } from "./collections.js";
-import { frameFor, enter } from "./frames.js";
+import { argumentItems, directArguments, itemsOfAll } from "./collections.js";
+import { enter, frameFor } from "./frames.js";
 import {
+  itemAt,
+  withSelf,
   type ClassValue,
   type Frame,
   type Instance,
+  type Item,
   type Tracer,
   type Value,
-  itemAt,
-  withSelf,
-  type Item,
 } from "./value.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
 
 export interface Lineage {
   /** The class itself first. */

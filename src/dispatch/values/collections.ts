@@ -1,41 +1,41 @@
 // A collection is the union of its elements: those that it starts with, and those that are put in.
-import { ts } from "../../syntax/compiler.js";
+import { HOOKS } from "../../libraries/language/objects.js";
 import type { Project } from "../../project/project.js";
-import { usesOf } from "./uses.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ASYNC_ITERATOR, ITERATOR } from "../../summary/expressions.js";
+import { ts } from "../../syntax/compiler.js";
 import {
-  isInvocation,
   accessOn,
   argumentsOf,
   assignmentTo,
   invocationOf,
-  type Access,
+  isInvocation,
   unwrap,
   wrapped,
+  type Access,
   type Invocation,
 } from "../../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import { mayEqual, overlap } from "./identity.js";
+import { usesOf } from "./uses.js";
 import {
-  orUnknown,
   collection,
   isNothing,
   itemAt,
+  orUnknown,
   UNKNOWN,
   UNKNOWN_ITEM,
+  type Arguments,
   type Collection,
   type Frame,
   type Item,
+  type Moment,
   type ObjectValue,
   type Tracer,
   type Value,
   type Values,
-  type Arguments,
-  type Moment,
 } from "./value.js";
 import { assignedValues, loose } from "./variables.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
-import { ASYNC_ITERATOR, ITERATOR } from "../../summary/expressions.js";
-import { HOOKS } from "../../libraries/language/objects.js";
 
 export function argumentItems(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Item[] {
   return nodes.flatMap((node): readonly Item[] => {

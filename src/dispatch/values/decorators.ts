@@ -1,28 +1,28 @@
 // A decorator of the project's own may put a wrapper in its method's place. Those of packages are taken to add metadata.
-import { ts } from "../../syntax/compiler.js";
+import { HOOKS } from "../../libraries/language/objects.js";
 import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
+  declaredName,
   isAccess,
   isAssignment,
   ownNodes,
   parametersOf,
   unwrap,
-  declaredName,
 } from "../../syntax/nodes.js";
+import { describedValues } from "./collections.js";
 import { enter } from "./frames.js";
 import {
+  constant,
+  record,
+  UNKNOWN,
   UNKNOWN_ITEM,
   type Arguments,
   type Closure,
   type Tracer,
   type Values,
-  constant,
-  record,
-  UNKNOWN,
 } from "./value.js";
-import { describedValues } from "./collections.js";
-import { HOOKS } from "../../libraries/language/objects.js";
 
 export function decorated(tracer: Tracer, method: Closure): Values {
   const decorators = (ts.canHaveDecorators(method.node) && ts.getDecorators(method.node)) || [];

@@ -1,8 +1,8 @@
-import { ts } from "../../syntax/compiler.js";
+import { BUILTIN_METHODS, CONCRETE_TYPES, NAMESPACE_TYPES } from "../../libraries/language/globals.js";
 import { declaredHeirs } from "../../project/heritage.js";
-import { originOf } from "./origins.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
   declaredName,
@@ -10,8 +10,8 @@ import {
   isAccess,
   isAssignment,
   isFn,
-  isInvocation,
   isFunctionLiteral,
+  isInvocation,
   isThis,
   logicalOperator,
   unwrap,
@@ -26,7 +26,11 @@ import { thisIn } from "./frames.js";
 import { givenFor } from "./given.js";
 import { constantsOf } from "./identity.js";
 import { classMember } from "./members.js";
+import { exportsAt } from "./modules.js";
+import { originOf } from "./origins.js";
+import { latestMember } from "./overwrites.js";
 import { joinedText } from "./texts.js";
+import { runsRight, truthOf } from "./truth.js";
 import { literalNames } from "./types.js";
 import {
   builtin,
@@ -38,19 +42,15 @@ import {
   itemAt,
   NOTHING,
   objectValue,
+  primitive,
   UNKNOWN,
   type Frame,
   type Tracer,
   type Value,
   type Values,
-  primitive,
 } from "./value.js";
 import { identifierValues } from "./variables.js";
-import { runsRight, truthOf } from "./truth.js";
 import { stepAt } from "./walks.js";
-import { BUILTIN_METHODS, CONCRETE_TYPES, NAMESPACE_TYPES } from "../../libraries/language/globals.js";
-import { latestMember } from "./writes.js";
-import { exportsAt } from "./modules.js";
 
 export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);

@@ -1,7 +1,7 @@
 import { remember } from "../../base/collections.js";
-import { idOf, ts } from "../../syntax/compiler.js";
 import { ancestorsOf, declaredHeirs, isConcrete } from "../../project/heritage.js";
-import { isStatic, scopeOf, isWithin } from "../../syntax/nodes.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { isStatic, isWithin, scopeOf } from "../../syntax/nodes.js";
 import {
   anyInstance,
   classValue,

@@ -1,8 +1,8 @@
 // What the project keeps on the global object, as it does with a client that must outlive a reload.
-import { framesAt } from "./frames.js";
-import { NOTHING, type Tracer, type Value, type Values, UNKNOWN } from "./value.js";
-import { assignedValues, globalValue } from "./variables.js";
 import { GLOBAL_OBJECTS, HOST_GLOBALS } from "../../libraries/language/globals.js";
+import { framesAt } from "./frames.js";
+import { NOTHING, UNKNOWN, type Tracer, type Value, type Values } from "./value.js";
+import { assignedValues, globalValue } from "./variables.js";
 
 export function isGlobalObject(value: Value): boolean {
   return value.kind === "builtin" && GLOBAL_OBJECTS.has(value.name);

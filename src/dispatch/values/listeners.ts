@@ -5,21 +5,21 @@ import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
   isThis,
-  methodCall,
-  unwrap,
-  type Invocation,
   isWithin,
+  methodCall,
   ownNodes,
   rootOf,
+  unwrap,
+  type Invocation,
 } from "../../syntax/nodes.js";
+import { certainMember } from "./certain-storage.js";
 import { buildingFrames, isSuperCall } from "./classes.js";
 import { argumentItems } from "./collections.js";
 import { framesAt } from "./frames.js";
 import { constantsOf, isKnownKey, mayBeSame, mayBeSameRun, mayEqual, overlap } from "./identity.js";
-import { compareMoments, frequencyOf, inOrderOfMoments, ownFrequencyOf, type Frequency, isTied } from "./moments.js";
-import { certainMember } from "./certain-storage.js";
+import { compareMoments, frequencyOf, inOrderOfMoments, isTied, ownFrequencyOf, type Frequency } from "./moments.js";
 import { isTruthy } from "./truth.js";
-import { constant, isNothing, itemAt, type Frame, type Tracer, type Values, UNKNOWN_ITEM, UNKNOWN } from "./value.js";
+import { constant, isNothing, itemAt, UNKNOWN, UNKNOWN_ITEM, type Frame, type Tracer, type Values } from "./value.js";
 
 /** A call of one of an emitter's methods, in one run. */
 interface Use {

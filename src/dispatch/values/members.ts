@@ -1,41 +1,41 @@
 // A property is what its object declares, and what is written to it.
+import { WHOLE_ADDRESS } from "../../libraries/language/objects.js";
+import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { declaredName, isFn } from "../../syntax/nodes.js";
+import { addedMembers } from "../libraries/members.js";
+import { augmentedMember } from "./augmentations.js";
 import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
 import { decorated } from "./decorators.js";
 import { extend } from "./externals.js";
 import { frameFor } from "./frames.js";
+import { globalMember, isGlobalObject } from "./globals.js";
+import { assignedExport } from "./modules.js";
 import { objectMember } from "./objects.js";
+import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
 import {
   anyInstance,
   builtin,
   closure,
+  constant,
   isNothing,
   isUnknown,
   NOTHING,
   orUnknown,
   UNKNOWN,
+  UNSEEN,
   withSelf,
   type ClassValue,
   type Closure,
   type Frame,
   type Instance,
+  type Module,
   type Tracer,
   type Value,
   type Values,
-  type Module,
-  UNSEEN,
-  constant,
 } from "./value.js";
 import { asDeclared, symbolValues } from "./variables.js";
-import { boundTo, getterResult, writtenTo, unbound } from "./writes.js";
-import type { Project } from "../../project/project.js";
-import { addedMembers } from "../libraries/members.js";
-import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
-import { WHOLE_ADDRESS } from "../../libraries/language/objects.js";
-import { assignedExport } from "./modules.js";
-import { globalMember, isGlobalObject } from "./globals.js";
-import { augmentedMember } from "./augmentations.js";
+import { boundTo, getterResult, unbound, writtenTo } from "./writes.js";
 
 export function memberOf(tracer: Tracer, value: Value, name: string): Values {
   switch (value.kind) {

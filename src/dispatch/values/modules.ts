@@ -1,6 +1,6 @@
 // What `import()` and `require` give. The checker does not read CommonJS in a TypeScript file, so that is done here.
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, accessedName, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
+import { accessedName, isAccess, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
 import { foreign } from "./externals.js";
 import { originOfImport } from "./origins.js";
 import { moduleValue, UNKNOWN, type Tracer, type Values } from "./value.js";

@@ -1,6 +1,6 @@
 // The order in which two points of the code run, where the calls that lead to them show it.
 import { ts } from "../../syntax/compiler.js";
-import { isFn, ownNodes, isSkippable } from "../../syntax/nodes.js";
+import { isFn, isSkippable, ownNodes } from "../../syntax/nodes.js";
 import { mayBeSameRun } from "./identity.js";
 import type { Moment } from "./value.js";
 

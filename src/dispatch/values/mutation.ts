@@ -1,4 +1,5 @@
 // Whether an object literal may be changed after it is made.
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
@@ -10,18 +11,32 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { frameAt } from "./frames.js";
+import { isNullish } from "./truth.js";
 import { usesOf } from "./uses.js";
-import type { ObjectValue, Tracer } from "./value.js";
-import { writtenTo } from "./writes.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
+import { isUnknown, type Certain, type ObjectValue, type Tracer } from "./value.js";
+import { candidateWrites, writtenTo } from "./writes.js";
 
-/** @param isEmpty Whether the property is absent or null. Code that cannot be seen may fill such a one in. */
-export function mayChange(tracer: Tracer, object: ObjectValue, name: string, isEmpty: boolean): boolean {
+/** @param value What the literal gives the property. */
+export function mayChange(tracer: Tracer, object: ObjectValue, name: string, value: Certain): boolean {
   const { places, escapesAt, isKept } = usesOf(tracer.project, object.node);
   if (places.some((place) => changesAt(place, name))) return true;
-  if (isEmpty && escapesAt.some((place) => !isOnlyShown(place))) return true;
+  // Code that cannot be seen may fill in what is absent, and flags and counts are made to be changed.
+  const isState = value.kind === "primitive" && typeof value.value !== "string";
+  if (isNullish(value) && escapesAt.some((place) => !isOnlyShown(place))) return true;
   const isSeenWhole = escapesAt.length === 0 && !isKept && !object.node.properties.some(isFn);
-  return !isSeenWhole && writtenTo(tracer, object, name).length > 0;
+  return (
+    !isSeenWhole &&
+    (writtenTo(tracer, object, name).length > 0 || (isState && mayBeWrittenUnseen(tracer, object, name)))
+  );
+}
+
+/** Whether a write that its type allows is made to something that could not be traced. */
+function mayBeWrittenUnseen(tracer: Tracer, object: ObjectValue, name: string): boolean {
+  return candidateWrites(tracer, object, name).some(
+    (write) =>
+      !tracer.project.isInTest(write) && tracer.valuesOf(write.expression, frameAt(tracer, write)).some(isUnknown),
+  );
 }
 
 /** Whether any property of what this declaration holds may be changed. */

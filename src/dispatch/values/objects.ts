@@ -1,12 +1,13 @@
 // The properties of object literals.
-import { ts } from "../../syntax/compiler.js";
-import type { Project } from "../../project/project.js";
-import { usesOf } from "./uses.js";
 import { contextualMember } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
 import { accessOn, assignmentTo, declaredName, isFn, wrapped } from "../../syntax/nodes.js";
 import { addedTo, valuesUnder } from "./collections.js";
 import { frameAt } from "./frames.js";
+import { constantsOf } from "./identity.js";
+import { usesOf } from "./uses.js";
 import {
   closure,
   constant,
@@ -23,9 +24,8 @@ import {
   type Value,
   type Values,
 } from "./value.js";
-import { asDeclared, assignedValues, symbolValues, loose } from "./variables.js";
+import { asDeclared, assignedValues, loose, symbolValues } from "./variables.js";
 import { boundTo, getterResult, writtenTo } from "./writes.js";
-import { constantsOf } from "./identity.js";
 
 export function objectMember(tracer: Tracer, object: ObjectValue, name: string): Values {
   const found: Value[] = [];

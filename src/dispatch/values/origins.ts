@@ -1,24 +1,14 @@
 // Tells the language's own built-ins from packages, and names the packages.
 import { isBuiltin } from "node:module";
+import type { UnresolvedImport } from "../../flow/code.js";
 import { LIBRARIES } from "../../libraries/index.js";
-import { ts } from "../../syntax/compiler.js";
-import { importedBy, nameText } from "../../syntax/nodes.js";
+import { BETTER_KNOWN_AS, LIKE_THE_LANGUAGE } from "../../libraries/language/globals.js";
+import { librariesOf } from "../../libraries/rows.js";
+import { packageNameOf } from "../../project/imports.js";
 import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
-import { packageNameOf } from "../../project/imports.js";
-import type { UnresolvedImport } from "../../flow/code.js";
-import { librariesOf } from "../../libraries/rows.js";
-
-/** Packages that only hold another's types or generated code. */
-const BETTER_KNOWN_AS: Record<string, string> = {
-  "express-serve-static-core": "express",
-  ".prisma/client": "@prisma/client",
-  ".prisma": "@prisma/client",
-  "pg-pool": "pg",
-};
-
-/** Modules of Node.js whose contents read as part of the language. */
-const LIKE_THE_LANGUAGE = /^(node:(buffer|console|timers|url|perf_hooks)|buffer|undici-types|tslib)$/;
+import { ts } from "../../syntax/compiler.js";
+import { importedBy, nameText } from "../../syntax/nodes.js";
 
 export interface Origin {
   /** Absent for the language's own built-ins. */

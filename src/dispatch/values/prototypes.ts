@@ -3,6 +3,7 @@ import { HOOKS } from "../../libraries/language/objects.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf } from "../../syntax/nodes.js";
+import { extend } from "./externals.js";
 import { frameAt, frameFor } from "./frames.js";
 import { mayBeSame } from "./identity.js";
 import {
@@ -10,6 +11,7 @@ import {
   isNothing,
   NOTHING,
   placeKey,
+  primitive,
   UNKNOWN,
   UNSEEN,
   type Arguments,
@@ -20,10 +22,8 @@ import {
   type Tracer,
   type Value,
   type Values,
-  primitive,
 } from "./value.js";
-import { boundTo, callsChanging, writtenTo, unbound } from "./writes.js";
-import { extend } from "./externals.js";
+import { boundTo, callsChanging, unbound, writtenTo } from "./writes.js";
 
 /** What `new fn(…)` makes. */
 export function builtBy(tracer: Tracer, fn: Closure, node: ts.Node, frame: Frame, args: Arguments): Derived {

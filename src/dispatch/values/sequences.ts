@@ -1,21 +1,21 @@
 // A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, isWritten, callOn, isInLoop } from "../../syntax/nodes.js";
+import { accessOn, callOn, isInLoop, isWritten } from "../../syntax/nodes.js";
 import { additionsTo, argumentItems, pairsOf } from "./collections.js";
 import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
 import { isOnlyShown } from "./mutation.js";
 import { usesOf } from "./uses.js";
 import {
   isNothing,
+  keyOf,
+  UNKNOWN_ITEM,
   type Collection,
   type Item,
   type Moment,
   type Tracer,
   type Values,
-  keyOf,
-  UNKNOWN_ITEM,
 } from "./value.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
 
 const LONGEST = 24;
 
@@ -24,13 +24,6 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
   const [list, ...others] = lists.filter((value) => !isNothing(value));
   if (list?.kind !== "collection" || others.length > 0 || isRearranged(tracer, list, at.node)) return undefined;
   const items = initialItems(tracer, list);
-  // Finding who adds to a list is slow, and of no use where that is done in a loop.
-  if (
-    usesOf(tracer.project, list.node).places.some(
-      (place) => builtinAsWritten(callOn(place) ?? place).adds && isInLoop(place),
-    )
-  )
-    return undefined;
   const additions = items && inOrderOfMoments(additionsTo(tracer, list));
   if (!items || !additions) return undefined;
   for (const { moment, items: added, isShared } of additions) {
@@ -52,12 +45,13 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
   return isUnfilled || mayRepeat || items.length > LONGEST ? undefined : items;
 }
 
+/** Whether the syntax alone shows that the order is not known. Finding who adds to a list is much slower. */
 function isRearranged({ project }: Tracer, list: Collection, except: ts.Node): boolean {
   const { places, escapesAt } = usesOf(project, list.node);
   const rearranges = (place: ts.Node): boolean => {
     const access = place === except ? undefined : accessOn(place);
     const { reorders, adds } = builtinAsWritten(callOn(place) ?? place);
-    return access !== undefined && (isWritten(access) || (reorders === true && !adds?.place));
+    return access !== undefined && (isWritten(access) || (adds ? !adds.place || isInLoop(place) : reorders === true));
   };
   return !escapesAt.every(isOnlyShown) || places.some(rearranges);
 }

@@ -1,25 +1,25 @@
 // The one mechanism for dispatch: `valuesOf(expression, frame)`.
-import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
-import { unwrap, isFn } from "../../syntax/nodes.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { isFn, unwrap } from "../../syntax/nodes.js";
+import { orProvided } from "../libraries/provided.js";
 import { orAnnotated } from "./annotated.js";
-import { runsOf } from "./callers.js";
 import { returnedValues } from "./callees.js";
+import { runsOf } from "./callers.js";
+import { suppliedValue } from "./certain-storage.js";
+import { certainValue } from "./certain.js";
 import { iteratedItems } from "./collections.js";
 import { accessedValues, evaluate } from "./expressions.js";
 import { frameOf } from "./frames.js";
 import { memberOf } from "./members.js";
 import { propertiesOf } from "./objects.js";
 import { createQueries } from "./queries.js";
-import { knownReceivers } from "./types.js";
-import { placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Tracer, type Values, keyOf, type Given } from "./value.js";
-import { declaredValues } from "./variables.js";
-import { certainValue } from "./certain.js";
-import { suppliedValue } from "./certain-storage.js";
 import { ruledOutStatements } from "./reachable.js";
-import { isWalking } from "./walks.js";
 import { sequenceOf } from "./sequences.js";
-import { orProvided } from "../libraries/provided.js";
+import { knownReceivers } from "./types.js";
+import { keyOf, placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Given, type Tracer, type Values } from "./value.js";
+import { declaredValues } from "./variables.js";
+import { isWalking } from "./walks.js";
 
 const MOST_STEPS_FOR_RECEIVER = 1200;
 /** Where its type leaves one target, a receiver is traced only to tell which object it is. */

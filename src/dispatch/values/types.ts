@@ -1,5 +1,7 @@
 // Where a value cannot be traced, its type says what it may be.
-import { ts } from "../../syntax/compiler.js";
+import { isModelledMethod } from "../../libraries/describe.js";
+import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
+import { librariesOf } from "../../libraries/rows.js";
 import {
   alternativesOf,
   ancestorsOf,
@@ -9,12 +11,13 @@ import {
   isConcrete,
   partsOf,
 } from "../../project/heritage.js";
-import { originOf } from "./origins.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, valueDeclaration } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { isPromiseMethod } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
-  wrapped,
   declaredName,
   holderOf,
   invocationOf,
@@ -22,14 +25,14 @@ import {
   isFn,
   isParameterBinding,
   isStatic,
+  wrapped,
 } from "../../syntax/nodes.js";
-import { isModelledMethod } from "../../libraries/describe.js";
-import { librariesOf } from "../../libraries/rows.js";
-import { addedMembers } from "../libraries/members.js";
 import { libraryCall } from "../libraries/expression.js";
+import { addedMembers } from "../libraries/members.js";
 import { lineageOf, symbolKeyName } from "./classes.js";
 import { extend, foreign } from "./externals.js";
 import { frameAt } from "./frames.js";
+import { originOf } from "./origins.js";
 import {
   anyInstance,
   builtin,
@@ -40,15 +43,12 @@ import {
   objectValue,
   union,
   UNKNOWN,
+  UNSEEN,
   type External,
   type Tracer,
   type Value,
   type Values,
-  UNSEEN,
 } from "./value.js";
-import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
-import { isPromiseMethod } from "../../summary/promises.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
 
 /** The type of the object that an access or a pattern reads from, or else of the node itself. */
 function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): ts.Type {

@@ -1,4 +1,8 @@
 // Follows a value forwards from where it is made, by symbols alone, to everything that is done with it.
+import { contextualMember, declaredHeirs } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
@@ -23,10 +27,6 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { declaredHeirs, contextualMember } from "../../project/heritage.js";
-import type { Project } from "../../project/project.js";
-import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
 
 const MOST_PLACES = 2000;
 

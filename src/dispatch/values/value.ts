@@ -1,9 +1,9 @@
 // What an expression may be when the code runs.
 import { uniqueBy } from "../../base/collections.js";
-import { idOf, type ts } from "../../syntax/compiler.js";
-import type { Origin } from "./origins.js";
 import type { Project } from "../../project/project.js";
+import { idOf, type ts } from "../../syntax/compiler.js";
 import type { Access, Fn, Invocation } from "../../syntax/nodes.js";
+import type { Origin } from "./origins.js";
 
 interface Common {
   /** Equal for equal values. */
@@ -159,8 +159,6 @@ export type Certain =
   /** What has properties that the view's `given` states. */
   | { kind: "given"; key: string; path: string }
   | Value;
-
-export type Binding = ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement;
 
 /** A point in one run of a function. */
 export interface Moment {

@@ -1,17 +1,17 @@
 // A variable is the union of its writes.
-import { ts } from "../../syntax/compiler.js";
+import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 import { partsOf } from "../../project/heritage.js";
-import { originOf, originOfAlias } from "./origins.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
 import {
-  declaredName,
-  isParameterBinding,
-  isWritten,
   assignmentTo,
+  declaredName,
   hasModifier,
   isAssignment,
   isFn,
   isInvocation,
+  isParameterBinding,
+  isWritten,
   logicalOperator,
   nameText,
   parametersOf,
@@ -20,6 +20,7 @@ import {
 import { orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
 import { frameOf, framesAt, withThis } from "./frames.js";
+import { originOf, originOfAlias } from "./origins.js";
 import {
   builtin,
   classValue,
@@ -29,20 +30,19 @@ import {
   isNothing,
   itemAt,
   itemsFrom,
+  moduleValue,
   NOTHING,
   orUnknown,
+  record,
   UNKNOWN,
   UNKNOWN_ITEM,
+  type ClassValue,
   type Frame,
   type Item,
   type Tracer,
   type Value,
   type Values,
-  record,
-  moduleValue,
-  type ClassValue,
 } from "./value.js";
-import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 
 export function globalValue(name: string): Value {
   const known = GLOBAL_PACKAGES.get(name);

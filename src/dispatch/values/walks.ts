@@ -1,26 +1,26 @@
 // A function that takes one element of a list and calls itself for the next, as the `next` of middleware does.
 import { declarationOf, referencesTo } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
 import {
   declaredName,
   invocationOf,
   isFn,
+  isInLoop,
+  isWithin,
   isWritten,
   methodCall,
   nameText,
   ownNodes,
+  parametersOf,
   scopeOf,
   unwrap,
   walk,
   wrapped,
-  isWithin,
-  isInLoop,
-  parametersOf,
 } from "../../syntax/nodes.js";
-import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 import { isUndefined } from "./truth.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
+import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 
 /** How many runs of a function that is started once, and then only passes itself on, lie around this one. */
 function depthOf({ project }: Tracer, frame: Frame): number | undefined {

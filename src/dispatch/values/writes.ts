@@ -1,54 +1,53 @@
 // What is assigned to a property, and how a function that is read from an object is bound to it.
 import { groupBy, remember } from "../../base/collections.js";
-import { ts } from "../../syntax/compiler.js";
+import { builtinNames } from "../../libraries/language/index.js";
 import { ancestorsOf, contextualMember } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
+import { nameOf } from "../../syntax/names.js";
 import {
+  accessedName,
   argumentsOf,
+  assignmentTo,
   declaredName,
   holderOf,
-  isThis,
-  scopeOf,
-  unwrap,
-  type Access,
-  accessedName,
-  assignmentTo,
   isAccess,
   isFn,
+  isThis,
   isWithin,
   nameText,
-  type Invocation,
+  scopeOf,
+  unwrap,
   walk,
+  type Access,
   type Fn,
+  type Invocation,
 } from "../../syntax/nodes.js";
+import { buildingFrames, lineageOf, membersNamed } from "./classes.js";
+import { argumentItems, bulkItems, isBulkWrite, valuesUnder } from "./collections.js";
 import { frameAt, framesAt } from "./frames.js";
 import { mayBeSame } from "./identity.js";
 import {
+  closure,
+  constant,
   isNothing,
   isUnknown,
+  NOTHING,
   withSelf,
   type ClassValue,
   type Closure,
+  type Derived,
   type Frame,
   type Instance,
+  type Moment,
   type ObjectValue,
   type Tracer,
   type Value,
   type Values,
-  constant,
-  type Derived,
-  type Moment,
-  closure,
-  NOTHING,
 } from "./value.js";
 import { assignedValues } from "./variables.js";
-import { nameOf } from "../../syntax/names.js";
-import { buildingFrames, lineageOf, membersNamed } from "./classes.js";
-import { argumentItems, bulkItems, isBulkWrite, valuesUnder } from "./collections.js";
-import { compareMoments, frequencyOf, inOrderOfMoments, isTied, type Frequency } from "./moments.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
-import { builtinNames } from "../../libraries/language/index.js";
-import type { Project } from "../../project/project.js";
 
 export function getterResult(tracer: Tracer, getter: Closure): Values {
   return tracer.returned(getter, getter.node, getter.frame, () => []);
@@ -75,11 +74,11 @@ function usesThis(fn: Fn): boolean {
 
 export type Owner = Instance | ClassValue | ObjectValue | Closure | Derived;
 
-interface Write {
+export interface Write {
   moment: Moment;
   values(): Values;
   /** Whether it is sure to be made to this owner, and to no other. */
-  isExact: boolean;
+  isExact(): boolean;
 }
 
 /** What is assigned to `owner.name` anywhere. */
@@ -87,13 +86,13 @@ export function writtenTo(tracer: Tracer, owner: Owner, name: string): Values {
   return writesTo(tracer, owner, name).flatMap((write) => write.values());
 }
 
-function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
+export function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
   const building = buildingFrames(tracer, owner);
   const assignments = candidateWrites(tracer, owner, name).flatMap((write) =>
     runsWriting(tracer, write.expression, owner, building, write).map((frame): Write => ({
       moment: { node: assignmentTo(write) ?? write, frame },
       values: () => assignedValues(tracer, write, frame),
-      isExact:
+      isExact: () =>
         assignmentTo(write)?.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
         isOnly(tracer, write.expression, frame, owner, name),
     })),
@@ -108,14 +107,8 @@ function isOnly(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owne
   if (!isPrototype(target) || value.kind !== "instance" || owner.kind !== "instance")
     return value.key === owner.key && !("of" in owner && !owner.args);
   const { classes } = lineageOf(tracer, owner.of);
-  const heirs = classes.slice(
-    0,
-    Math.max(
-      0,
-      classes.findIndex(({ node }) => node === value.of.node),
-    ),
-  );
-  return heirs.every(({ node }) => membersNamed(tracer, node, name, false).length === 0);
+  const level = classes.findIndex(({ node }) => node === value.of.node);
+  return classes.every(({ node }, index) => index >= level || membersNamed(tracer, node, name, false).length === 0);
 }
 
 function isPrototype(target: ts.Expression): boolean {
@@ -154,46 +147,6 @@ function isMethodOf(tracer: Tracer, self: ts.Node, owner: Derived): boolean {
   return (
     name !== undefined &&
     tracer.read(owner.prototypes(), name).some((each) => each.kind === "closure" && each.node === method)
-  );
-}
-
-/** What `receiver.name` may be at this point, where a write that is sure to come before it has replaced a function. */
-export function latestMember(
-  tracer: Tracer,
-  receivers: Values,
-  node: ts.PropertyAccessExpression,
-  frame: Frame,
-): Values {
-  const all = tracer.read(receivers, node.name.text, node);
-  const [owner, other] = receivers;
-  if (
-    other ||
-    (owner?.kind !== "object" && owner?.kind !== "instance") ||
-    all.filter(({ kind }) => kind === "closure").length < 2
-  )
-    return all;
-  const at = { node, frame };
-  const isBefore = (a: Moment, b: Moment): boolean => (compareMoments(a, b) ?? 0) < 0;
-  const frequency = ({ moment }: Write): Frequency | undefined => frequencyOf(moment, at) ?? frequencyOf(moment, owner);
-  const isPast = (write: Write, moment: Moment): boolean =>
-    frequency(write) === "once" && isBefore(write.moment, moment);
-  // In `const original = client.send; client.send = wrapper`, the write is too late for the read.
-  const isToCome = ({ moment }: Write): boolean =>
-    isBefore(at, moment) &&
-    isTied(at, moment) &&
-    frequencyOf(at, moment) !== "repeatedly" &&
-    (frame === tracer.top || isTied(at, owner));
-  const writes = writesTo(tracer, owner, node.name.text);
-  const last = inOrderOfMoments(writes.filter((write) => write.isExact && isPast(write, at)))?.at(-1);
-  const valuesOf = (some: Write[]): Values =>
-    boundTo(
-      some.flatMap((write) => write.values()),
-      owner,
-    );
-  if (last) return valuesOf(writes.filter((write) => !isPast(write, last.moment) && !isToCome(write)));
-  const later = writes.filter(isToCome);
-  return all.filter(
-    (value) => value.kind !== "closure" || !later.some(({ moment }) => isWithin(value.node, moment.node)),
   );
 }
 
@@ -271,15 +224,8 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building:
         const values = bulkValues(tracer, call, frame, name);
         const isThere = values.length > 0 && values.every(({ kind }) => kind === "closure");
         const given = values.filter((value) => !isNothing(value)).map(unbound);
-        return given.length > 0
-          ? [
-              {
-                moment: { node: call, frame },
-                values: () => given,
-                isExact: isThere && isOnly(tracer, target, frame, owner, name),
-              },
-            ]
-          : [];
+        const isExact = (): boolean => isThere && isOnly(tracer, target, frame, owner, name);
+        return given.length > 0 ? [{ moment: { node: call, frame }, values: () => given, isExact }] : [];
       });
     });
 }

@@ -20,12 +20,15 @@ export const ONCE_OPTION = "once";
 /** The methods that remove one listener, or with no listener all of an event, or with no event all. */
 export const UNSUBSCRIBES = ["off", "removeListener", "removeEventListener", "removeAllListeners", "clearListeners"];
 
+/** The properties of an `Event`. */
+export const EVENT = { name: "type", data: "detail" };
+
 /** The methods that send an event. They are given its name and its data, or an object that has its name. */
 export const EMITS: Record<string, { nameIn?: string }> = {
   emit: {},
   emitAsync: {},
   emitSerial: {},
-  dispatchEvent: { nameIn: "type" },
+  dispatchEvent: { nameIn: EVENT.name },
 };
 
 /** The method that runs where a listener is an object. */

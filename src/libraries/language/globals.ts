@@ -35,6 +35,17 @@ export const CONCRETE_TYPES =
 
 export const COLLECTION_TYPES = /Map|Set|Array/;
 
+/** Modules of Node.js whose contents read as part of the language. */
+export const LIKE_THE_LANGUAGE = /^(node:(buffer|console|timers|url|perf_hooks)|buffer|undici-types|tslib)$/;
+
+/** Packages that only hold another's types or generated code. */
+export const BETTER_KNOWN_AS: Record<string, string> = {
+  "express-serve-static-core": "express",
+  ".prisma/client": "@prisma/client",
+  ".prisma": "@prisma/client",
+  "pg-pool": "pg",
+};
+
 export const nodeProcess: Library = {
   name: "node:process",
   family: "Language",
