@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -22,6 +22,19 @@ export function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 }
 
+export function commitPages(cwd, pages) {
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd });
+  git("init", "--quiet");
+  git("add", "--force", pages);
+  git("commit", "--quiet", "-m", "pages");
+}
+
+export function bareLoad(cwd, file, sources = []) {
+  const list = path.join(scratchFolder({ "sources.json": JSON.stringify(sources) }), "sources.json");
+  return { cwd, args: [path.join(import.meta.dirname, "bare-ts-morph.mjs"), file, list] };
+}
+
 export function runOnce({ cwd, args, before, memory }) {
   before?.();
   const started = performance.now();
@@ -34,21 +47,28 @@ export function runOnce({ cwd, args, before, memory }) {
   return { seconds: (performance.now() - started) / 1000, megabytes: Number(output[3]) / 1024 };
 }
 
-/** Runs the jobs in turn, several times over, so that a busy moment touches them all. Gives each one's medians. */
-export function sideBySide(jobs, rounds) {
-  const results = Object.entries(jobs).map(([name, job]) => ({ name, job, runs: [] }));
-  for (let round = 0; round < rounds; round++) for (const { job, runs } of results) runs.push(runOnce(job));
-  const summary = (runs) => ({
-    seconds: median(runs.map((run) => run.seconds)),
-    megabytes: median(runs.map((run) => run.megabytes)),
-  });
-  return Object.fromEntries(results.map(({ name, runs }) => [name, summary(runs)]));
-}
-
-export function report(job, value, against, baseline, target, unit = "s") {
-  const figure = (number) => `${number.toFixed(unit === "s" ? 2 : 0)} ${unit}`;
-  const verdict = target === undefined ? "" : `${target}${value / baseline > target ? " (missed)" : ""}`;
-  console.log(
-    `| ${job} | ${figure(value)} | ${against}, ${figure(baseline)} | ${(value / baseline).toFixed(2)} | ${verdict} |`,
-  );
+/**
+ * Runs the jobs of the wanted rows in turn, several times over, so that a busy moment touches them all.
+ *
+ * A row is its words, a job, `[words, ...jobs]` to hold it against, a target for the ratio, and what is compared. A job
+ * is what `runOnce` takes, or a function that gives the same result.
+ */
+export async function table(title, { rounds, wanted }, allRows) {
+  const rows = allRows.filter(([words]) => wanted.test(words));
+  if (rows.length === 0) return;
+  const runs = new Map(rows.flatMap(([, job, [, ...others]]) => [job, ...others]).map((job) => [job, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [job, results] of runs) results.push(typeof job === "function" ? await job() : runOnce(job));
+  }
+  console.log(`\n### ${title}\n\n| Job | seqdoc | Against | Ratio | Target |\n|---|---|---|---|---|`);
+  for (const [words, job, [against, ...others], target, measure = "seconds"] of rows) {
+    const medianOf = (each) => median(runs.get(each).map((run) => run[measure]));
+    const figure = (number) => (measure === "seconds" ? `${number.toFixed(2)} s` : `${number.toFixed(0)} MB`);
+    const value = medianOf(job);
+    const baseline = others.reduce((sum, other) => sum + medianOf(other), 0);
+    const verdict = target === undefined ? "" : `${target}${value / baseline > target ? " (missed)" : ""}`;
+    console.log(
+      `| ${words} | ${figure(value)} | ${against}, ${figure(baseline)} | ${(value / baseline).toFixed(2)} | ${verdict} |`,
+    );
+  }
 }

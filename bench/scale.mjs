@@ -1,8 +1,7 @@
 // How time and memory grow with a project, and what a very large real package costs.
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { CLI, report, runOnce, scratchFolder, sideBySide } from "./measure.mjs";
+import { bareLoad, CLI, runOnce, scratchFolder, table } from "./measure.mjs";
 
 /** Modules of five files and one page each. All use the same method names, as real services do. */
 export function generatedProject(fileCount) {
@@ -39,37 +38,29 @@ export function generatedProject(fileCount) {
   return cwd;
 }
 
-export function benchScale(rounds) {
+export async function benchScale(options) {
   const [small, large] = [500, 5000].map(generatedProject);
-  for (const command of ["build", "check"]) {
-    const job = (cwd) => ({ cwd, args: [CLI, command, "--no-cache"], memory: true });
-    const times = sideBySide({ small: job(small), large: job(large) }, rounds);
-    report(
-      `\`${command} --no-cache\`, 5,000 files and 1,000 pages`,
-      times.large.seconds,
-      "a tenth of them",
-      times.small.seconds,
-      10,
-    );
-    report("Its memory", times.large.megabytes, "a tenth of them", times.small.megabytes, 10, "MB");
-  }
+  const rows = ["build", "check"].flatMap((command) => {
+    const [few, many] = [small, large].map((cwd) => ({ cwd, args: [CLI, command, "--no-cache"], memory: true }));
+    return [
+      [`\`${command} --no-cache\``, many, ["a tenth of them", few], 10],
+      [`Memory of \`${command}\``, many, ["a tenth of them", few], 10, "megabytes"],
+    ];
+  });
+  await table("5,000 generated files and 1,000 pages", options, rows);
 }
 
 /** @param folder An installed package that ships `src/`. */
-export function benchLarge(folder) {
-  const cwd = scratchFolder({
-    "seqdoc.yaml": JSON.stringify({ sources: [{ root: path.resolve(folder), include: ["src/**/*.ts"] }] }),
-  });
-  const heap = "--max-old-space-size=1536";
-  const { entries } = JSON.parse(
-    execFileSync(process.execPath, [heap, CLI, "list", "--format", "json", "--no-cache"], { cwd, maxBuffer: 2 ** 28 }),
-  );
-  const symbols = entries.slice(0, 8).map(({ symbol }) => symbol);
-  fs.writeFileSync(path.join(cwd, "README.md"), symbols.map((symbol) => `<!-- seqdoc ${symbol} -->\n`).join("\n"));
-  for (const args of [["list"], ["trace", symbols[0]], ["build"]]) {
-    const { seconds, megabytes } = runOnce({ cwd, args: [heap, CLI, ...args, "--no-cache"], memory: true });
-    console.log(
-      `${path.basename(folder)}: \`${args[0]}\` in a 1.5 GB heap takes ${seconds.toFixed(1)} s and ${megabytes.toFixed(0)} MB`,
-    );
-  }
+export async function benchLarge(folder, options) {
+  const compilerOptions = { target: "esnext", module: "preserve", strict: true, skipLibCheck: true };
+  const cwd = scratchFolder({ "tsconfig.json": JSON.stringify({ compilerOptions }) });
+  fs.cpSync(path.join(folder, "src"), path.join(cwd, "src"), { recursive: true });
+  const inSmallHeap = ({ args }) => ({ cwd, args: ["--max-old-space-size=1536", ...args], memory: true });
+  const list = inSmallHeap({ args: [CLI, "list", "--no-cache"] });
+  const bare = ["bare ts-morph", inSmallHeap(bareLoad(cwd, "src/index.ts"))];
+  const { name, version } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
+  await table(`\`${name}\` ${version}, in a 1.5 GB heap`, options, [
+    ["`list --no-cache`", list, bare, 1.5],
+    ["Memory of `list`", list, bare, undefined, "megabytes"],
+  ]);
 }

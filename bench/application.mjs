@@ -1,0 +1,81 @@
+// The commands on a real application, with its three best entries on a page, beside a bare load of it.
+import fs from "node:fs";
+import path from "node:path";
+import { loadConfig } from "../dist/config/load.js";
+import { check, list } from "../dist/index.js";
+import { diskFor } from "../dist/project/disk.js";
+import { createStaleTest, refresh } from "../dist/project/snapshot.js";
+import { Sources } from "../dist/project/sources.js";
+import { bareLoad, CLI, commitPages, runOnce, scratchFolder, table } from "./measure.mjs";
+
+const FLOWS = 3;
+const SAMPLED_FILES = 60;
+
+export async function benchApplication(folder, options) {
+  const isInstalled = fs.existsSync(path.join(folder, "node_modules"));
+  for (const withPackages of isInstalled ? [false, true] : [false])
+    await benchCopy(path.resolve(folder), withPackages, options);
+}
+
+/** Packages are linked one by one, so that the cache is written in the copy. */
+function copyOf(folder, withPackages) {
+  const copy = scratchFolder();
+  const filter = (from, to) => {
+    if (path.basename(from) !== "node_modules") return path.basename(from) !== ".git";
+    fs.mkdirSync(to, { recursive: true });
+    const names = withPackages ? fs.readdirSync(from).filter((name) => name !== ".cache") : [];
+    for (const name of names) fs.symlinkSync(path.join(from, name), path.join(to, name), "junction");
+    return false;
+  };
+  fs.cpSync(folder, copy, { recursive: true, filter });
+  return copy;
+}
+
+async function benchCopy(folder, withPackages, options) {
+  const cwd = copyOf(folder, withPackages);
+  const seqdoc = (...args) => ({ cwd, args: [CLI, ...args] });
+  fs.writeFileSync(path.join(cwd, "seqdoc.yaml"), "{ pages: [flows.md], site: flows-site, repository: acme/shop }");
+  const { own, disk } = new Sources(loadConfig(cwd));
+  const lines = own.reduce((sum, file) => sum + disk.source(file).split("\n").length, 0);
+  const entries = (await list({ root: cwd, cache: false })).entries.slice(0, FLOWS);
+  fs.writeFileSync(path.join(cwd, "flows.md"), entries.map(({ symbol }) => `<!-- seqdoc ${symbol} -->\n`).join("\n"));
+  runOnce(seqdoc("build"));
+  commitPages(cwd, "flows.md");
+  await check({ root: cwd });
+
+  const sample = own.filter((_file, index) => index % Math.ceil(own.length / SAMPLED_FILES) === 0);
+  const unread = sample.filter((file) => !undoesAnswers(cwd, file));
+  const afterEditing = (file) => ({ ...seqdoc("check"), before: () => addComment(path.resolve(cwd, file)) });
+  const bare = ["bare ts-morph", bareLoad(cwd, entries[0].site.file, own)];
+  const title = `${path.basename(folder)}, ${lines.toLocaleString("en")} lines, ${withPackages ? "with" : "without"} its packages`;
+  await table(title, options, [
+    ["`trace --no-cache`", seqdoc("trace", entries[0].symbol, "--no-cache"), bare, 0.5],
+    ["`check --no-cache`", seqdoc("check", "--no-cache"), bare, 0.5],
+    ["`list --no-cache`", seqdoc("list", "--no-cache"), bare],
+    ["`check` after an edit inside a flow", afterEditing(entries[0].site.file), bare],
+    ...unread.slice(0, 1).map((file) => ["`check` after an edit that no flow reads", afterEditing(file), bare, 0.15]),
+    ["`check`, nothing changed", seqdoc("check"), bare],
+    ["`build`, nothing changed", seqdoc("build"), bare],
+    ["`diff`, nothing changed", seqdoc("diff", "HEAD"), bare],
+    ["`export`, nothing changed", seqdoc("export", "--out", scratchFolder()), bare],
+  ]);
+  const names = entries.map(({ symbol }) => `\`${symbol}\``).join(", ");
+  console.log(`\nThe flows are ${names}. None reads ${unread.length} of ${sample.length} sampled files.`);
+}
+
+function addComment(file) {
+  fs.appendFileSync(file, "\n// An edit.\n");
+}
+
+function undoesAnswers(root, file) {
+  const { snapshot, answers } = JSON.parse(
+    fs.readFileSync(`${root}/node_modules/.cache/seqdoc/cache.json`, "utf8").split("\n")[1],
+  );
+  const bytes = fs.readFileSync(file);
+  addComment(file);
+  const disk = diskFor(loadConfig(root));
+  const now = refresh(snapshot, disk);
+  const isStale = now && createStaleTest(snapshot, now, disk);
+  fs.writeFileSync(file, bytes);
+  return !isStale || Object.values(answers).some(({ reads }) => isStale(reads));
+}
