@@ -54,3 +54,11 @@ test("a route is its own last function, never one from earlier in its chain", as
   expect(await sketchOf(source, {}, "put(/a)")).toBe("b");
   await expect(sketchOf(source, {}, "post(/a)")).rejects.toThrow("is not in the code");
 });
+
+test.each(["/v2/orders", "/:id(\\d+)/x", "/2fa", "/größe", "/a-b.c"])(
+  "the route of %s is found by its call",
+  async (path) => {
+    const source = `declare const app: any; function a() {} app.get(${JSON.stringify(path)}, () => a());`;
+    expect(await sketchOf(source, {}, `get(${path})`)).toBe("a");
+  },
+);

@@ -39,7 +39,7 @@ function startSearch(tracer: Tracer): Search {
         (name) =>
           remember(answers, `${kind} ${name} ${packages}`, () =>
             // Node.js and the browser have globals, which no file imports.
-            packages.some((each) => each.startsWith("node:") || project.filesImporting(each).length > 0)
+            packages.some((each) => each.startsWith("node:") || project.index().imports.has(each))
               ? find(name, (call) => call.name === name && packages.includes(call.receiver.package), packages)
               : [],
           ) as T[],

@@ -14,7 +14,6 @@ import {
   calleeOf,
   isInvocation,
   hasModifier,
-  invocationOf,
   isFn,
   scopeOf,
   walk,
@@ -71,10 +70,10 @@ function heldBy(node: ts.Node): ts.Node {
   return (ts.isExpressionStatement(node) || ts.isReturnStatement(node) ? node.expression : undefined) ?? node;
 }
 
-/** Everything whose last name is `word`. */
+/** Every declaration whose last name is `word`. */
 function namedBy(project: Project, word: string): Named[] {
   return project.memo("named", word, () => {
-    const { declarations, members, writes, accesses, identifiers } = project.index();
+    const { declarations, members, writes } = project.index();
     const named = (node: ts.Node, name: string | undefined): Named[] =>
       name === undefined ? [] : [asNamed(project, node, name)];
     const assignments = (writes.get(word === "default" ? "exports" : word) ?? []).flatMap(
@@ -92,23 +91,33 @@ function namedBy(project: Project, word: string): Named[] {
       !isFn(node) &&
       !ts.isMethodSignature(node) &&
       !hasModifier(node, ts.SyntaxKind.AbstractKeyword);
-    const calls = [...(accesses.get(word) ?? []), ...(identifiers.get(word) ?? [])].flatMap(
-      (use) => (ts.isExpression(use) && invocationOf(use)) || [],
-    );
-    return [
-      ...declared
-        .filter((node) => !isOverload(node) && !isHeldElsewhere(node))
-        .flatMap((node) => named(node, nameOf(node) && joinName(nameOf(node)!))),
-      ...calls.filter(ts.isCallExpression).flatMap((call) => named(call, routeName(call))),
-    ];
+    return declared
+      .filter((node) => !isOverload(node) && !isHeldElsewhere(node))
+      .flatMap((node) => named(node, nameOf(node) && joinName(nameOf(node)!)));
+  });
+}
+
+/** The calls of `word` that have a name such as `post(/orders)`. With `text`, only files that may hold that are read. */
+function callsNamed(project: Project, word: string, text = ""): Named[] {
+  // What follows a backslash is spelled otherwise in the source.
+  const [first] = /[A-Za-z_$][\w$]*/.exec(text.replace(/\\.*/s, "").replace(/(?<![\w$])\d[\w$]*/g, "")) ?? [];
+  const calls = first
+    ? project.filesHolding(first).flatMap((file) => project.findIn(file, "calls", word))
+    : (project.index().calls.get(word) ?? []);
+  return calls.flatMap((call) => {
+    const name = routeName(call);
+    return name === undefined ? [] : [asNamed(project, call, name)];
   });
 }
 
 function everythingNamed(project: Project): Named[] {
   return project.memo("everything", "", () => {
-    const { declarations, members, writes, accesses, identifiers } = project.index();
-    const words = new Set([declarations, members, writes, accesses, identifiers].flatMap((map) => [...map.keys()]));
-    return [...words].flatMap((word) => namedBy(project, word));
+    const { declarations, members, writes, calls } = project.index();
+    const words = new Set([declarations, members, writes].flatMap((map) => [...map.keys()]));
+    return [
+      ...[...words].flatMap((word) => namedBy(project, word)),
+      ...[...calls.keys()].flatMap((word) => callsNamed(project, word)),
+    ];
   });
 }
 
@@ -152,6 +161,8 @@ function withName(project: Project, name: string): Named[] {
     const routes = routesNamed(sharedTracer(project), method.toUpperCase(), path);
     return uniqueBy(namedRoutes(project, routes), ({ node }) => node);
   }
+  const [, word, text] = /^([^(]+)\((.*)\)$/s.exec(name) ?? [];
+  if (word) return callsNamed(project, word, text).filter((each) => each.name === name);
   const all = namedBy(project, lastWord(name));
   const exact = all.filter((each) => each.name === name);
   if (exact.length > 0 || !name.includes(".")) return exact;
@@ -264,7 +275,9 @@ export function suggestSymbols(project: Project, symbol: string, accept: (node: 
   const moved = file ? findSymbol(project, name, accept).map((match) => match.symbol) : [];
   const all = [...annotatedFlows(project).values(), ...everythingNamed(project)];
   const byName = groupBy(all, (each) => each.name);
-  const sameWord = namedBy(project, lastWord(name)).map((each) => each.name);
+  const sameWord = [...namedBy(project, lastWord(name)), ...callsNamed(project, lastWord(name))].map(
+    (each) => each.name,
+  );
   const members = [...byName.keys()].filter((each) => each.startsWith(`${name}.`));
   const near = [...nearMatches(name, byName.keys(), 40), ...sameWord, ...members].filter((each) =>
     byName.get(each)!.some(({ node }) => accept(node)),
