@@ -29,6 +29,8 @@ export interface Library {
     directive: string;
     entryOf(exported: Exported, search: Search): ExportedEntry | undefined;
   };
+  /** The method whose first argument names the entries that later calls of its chain register. */
+  namesChain?: string;
   /** The paths of its own middleware that nobody would draw. */
   plumbing?: RegExp;
 }

@@ -2,7 +2,6 @@
 import { ts } from "./compiler.js";
 import {
   accessedName,
-  argumentsOf,
   calleeOf,
   declaredName,
   hasModifier,
@@ -12,7 +11,6 @@ import {
   isInvocation,
   isFunctionLiteral,
   isParameterProperty,
-  methodCall,
   nameText,
   scopeOf,
   unwrap,
@@ -116,20 +114,6 @@ export function writtenName(expression: ts.Expression): string {
   if (isInvocation(node)) return `${writtenName(calleeOf(node))}()`;
   if (ts.isAwaitExpression(node)) return writtenName(node.expression);
   return nameText(node) ?? ts.tokenToString(node.kind) ?? "callback";
-}
-
-/** `post(/orders)` for `app.post("/orders", …)` and for `app.route("/orders").post(…)`. */
-export function routeName(call: ts.CallExpression): string | undefined {
-  const firstText = (each: ts.Node): string | undefined => {
-    const first = isInvocation(each) ? argumentsOf(each)[0] : undefined;
-    return first && ts.isStringLiteralLike(unwrap(first)) ? nameText(unwrap(first)) : undefined;
-  };
-  let text = call.arguments.length > 1 ? firstText(call) : undefined;
-  for (let link = methodCall(call); text === undefined && link; link = methodCall(unwrap(link.receiver))) {
-    if (/^(route|command)$/.test(methodCall(unwrap(link.receiver))?.name ?? ""))
-      text = firstText(unwrap(link.receiver));
-  }
-  return text === undefined ? undefined : `${writtenName(calleeOf(call))}(${text})`;
 }
 
 /** `NotFound` for `new NotFound(…)` and for `NotFound(…)`. A caught error that is thrown on has no name worth giving. */

@@ -7,7 +7,7 @@ import type { Start } from "../../libraries/entries.js";
 import { ts } from "../../syntax/compiler.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { holderOfValue, joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
+import { holderOfValue, joinName, nameOf, writtenName } from "../../syntax/names.js";
 import {
   isAssignment,
   assignmentTo,
@@ -22,6 +22,7 @@ import { allRegistrations, registrationsOf, type Registration } from "../librari
 import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
 import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
+import { routeName } from "./route-names.js";
 
 const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
 

@@ -4,7 +4,7 @@ import { ENTRY_KINDS, type Suggestion } from "../../flow/analysis.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { joinName, nameOf, routeName, writtenName } from "../../syntax/names.js";
+import { joinName, nameOf, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -23,6 +23,7 @@ import { handlersOf } from "../libraries/routes.js";
 import { anchorOf, heldValue } from "./entries.js";
 import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
+import { routeName } from "./route-names.js";
 
 interface Candidate {
   node: ts.Node;

@@ -22,6 +22,7 @@ export const commandLines: Library = {
   name: "Commander, cac, sade, yargs and citty",
   family: "Servers",
   packages: ["commander", "@commander-js/extra-typings", "cac", "sade", "yargs", "citty"],
+  namesChain: "command",
   rows: [
     {
       methods: "action",

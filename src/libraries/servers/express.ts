@@ -52,6 +52,7 @@ export const express: Library = {
   name: "Express",
   family: "Servers",
   packages: [...dialect.packages, "express-async-handler"],
+  namesChain: "route",
   plumbing: /^(json|urlencoded|raw|text|static)\(\)$/,
   members: (owner, name, search) =>
     name === "locals" || (owner.path === "Request()" && !OWN_MEMBERS.test(name)) ? [search.unknown] : [],
