@@ -7,6 +7,7 @@ import {
   calleeOf,
   isInvocation,
   isAccess,
+  methodCall,
   isFn,
   isThis,
   isWritten,
@@ -25,6 +26,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
         parametersOf(fn).length === 0 &&
         /^(once|memoize\w*)$/.test(writtenName(calleeOf(fn.parent))),
       prints: false,
+      commandsField: false,
       isGivenText: parametersOf(fn).some(
         ({ type, dotDotDotToken }) => dotDotDotToken ?? type?.kind === ts.SyntaxKind.StringKeyword,
       ),
@@ -34,6 +36,13 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
+      // A statement that calls a method of a field, as `this.queue.push(item)` does, is there to change it.
+      const receiver = ts.isExpressionStatement(node) ? methodCall(node.expression)?.receiver : undefined;
+      traits.commandsField ||=
+        receiver !== undefined &&
+        isAccess(receiver) &&
+        isThis(receiver.expression) &&
+        !/log/i.test(writtenName(receiver));
       traits.prints ||= ts.isIdentifier(node) && node.text === "console";
       if (ts.isReturnStatement(node) && node.expression)
         traits.returnsNothingNew &&= isAtHand(unwrap(node.expression), fn);

@@ -26,7 +26,8 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   function within(inner: Step[]): Step[] {
     return inner.flatMap((step, at): Step[] => {
       if (isStopOfGuard(step, inner[at - 1])) return [];
-      if (step.kind === "call") return [copy(step, { steps: oneCallback(beats.get(step)!) ?? within(step.steps) })];
+      if (step.kind === "call")
+        return [copy(step, oneCallback([beats.get(step)!], step.to) ?? { steps: within(step.steps) })];
       if (!("branches" in step)) return [step];
       return (
         (step.kind === "choice" && (unwrapped(step) ?? oneMethod(step) ?? oneHandler(step))) || [
@@ -42,24 +43,30 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     return made;
   }
 
-  /** Of a wrapper that does nothing else of note, only its callback is kept, and whether that is sure to run. */
-  function oneCallback(wrapper: Beat): Step[] | undefined {
-    const callbacks = callbacksOf(wrapper);
+  /** Of a wrapper, or of all implementations of one, only the callback is kept, and whether that is sure to run. */
+  function oneCallback(wrappers: Beat[], from: string): Partial<Call> | undefined {
+    const callbacks = wrappers.flatMap(callbacksOf);
     const [callback] = callbacks;
-    const matters = (beat: Beat): boolean =>
-      !callbacks.includes(beat) &&
-      (beat.step.effect !== undefined || beat.facts.isNamed || beat.children.some(matters));
-    if (!callback || callbacks.some(({ facts: own }) => own.target.id !== callback.facts.target.id) || matters(wrapper))
-      return undefined;
-    const run = copy(callback.step, { from: wrapper.step.to, steps: within(callback.step.steps) });
-    const isCaught = callbacks.some((each) =>
-      [each, ...ancestorsOf(each).slice(ancestorsOf(wrapper).length + 1)].some(({ blocks }) =>
-        blocks.some(({ block }) => swallows(block)),
-      ),
-    );
-    const steps = isCaught ? [attempt<Step>({ try: [run], catch: [] })] : [run];
-    const isSure = runsOnce(wrapper.step.steps, new Set(callbacks.map(({ step }) => step))) === true;
-    return isSure ? steps : [blockOf<Step>("callback", `callback from ${wrapper.step.label}`, steps)];
+    const holds =
+      (test: (beat: Beat) => boolean) =>
+      (beat: Beat): boolean =>
+        !callbacks.includes(beat) && (test(beat) || beat.children.some(holds(test)));
+    if (!callback || callbacks.some(({ facts: own }) => own.target.id !== callback.facts.target.id)) return undefined;
+    const hasEffects = wrappers.some(holds(({ step }) => step.effect !== undefined));
+    // Where the callback is the lesser part, the wrapper is a step like any other.
+    if (wrappers.some(holds(({ facts: own }) => own.isNamed)) || (hasEffects && !callback.hasEffect)) return undefined;
+    const run = copy(callback.step, { from, steps: within(callback.step.steps) });
+    const depth = ancestorsOf(wrappers[0]!).length + 1;
+    const blocks = callbacks
+      .flatMap((each) => [each, ...ancestorsOf(each).slice(depth)])
+      .flatMap((each) => each.blocks);
+    const steps = blocks.some(({ block }) => swallows(block)) ? [attempt<Step>({ try: [run], catch: [] })] : [run];
+    const runs = new Set(callbacks.map(({ step }) => step));
+    const isSure = wrappers.every(({ step }) => runsOnce(step.steps, runs));
+    return {
+      steps: isSure ? steps : [blockOf<Step>("callback", `callback from ${wrappers[0]!.step.label}`, steps)],
+      folded: hasEffects || undefined,
+    };
   }
 
   /** A function, or a wrapper that only calls it, is that function. */
@@ -97,7 +104,17 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     return [
       copy(
         first,
-        { to, callee: declared.callee, declaration: undefined, folded: undefined, steps: [inside] },
+        {
+          to,
+          callee: declared.callee,
+          declaration: undefined,
+          folded: undefined,
+          steps: [inside],
+          ...oneCallback(
+            calls.map((call) => beats.get(call)!),
+            to,
+          ),
+        },
         { target },
       ),
     ];

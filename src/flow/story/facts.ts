@@ -22,6 +22,8 @@ export interface Traits {
   reportsFailure: boolean;
   /** Whether it takes nothing and is wrapped so as to run once, as an initialiser is. */
   runsOnce: boolean;
+  /** Whether it tells one of its object's fields to act. */
+  commandsField: boolean;
   /** Whether it writes to the console. */
   prints: boolean;
   /** Whether a parameter is declared to be a string, or to take all arguments. */

@@ -173,7 +173,10 @@ export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
       if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level) return [beat];
       return levels > 0 ? within(beat.children, levels - 1) : [];
     });
-  return kind === "inline" || !facts.target.routine ? [] : within(children, 2);
+  const literals = kind === "inline" || !facts.target.routine ? [] : within(children, 2);
+  // One that it finds elsewhere, such as in a store that the caller filled earlier, does not make it a wrapper.
+  const given = literals.length > 0 ? facts.call.handovers(facts.target).flatMap(({ call }) => call.targets) : [];
+  return literals.filter((literal) => given.some(({ id }) => id === literal.facts.target.id));
 }
 
 /** A handler of errors that only answers the client is the same for every route. */
@@ -211,7 +214,7 @@ function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   if (!call.usesResult) return true;
   const traits = target.routine?.traits();
   const isOnCollaborator = target.form === "method" && !call.onSelf;
-  if (isOnCollaborator && (traits?.changesState || traits?.reportsFailure)) return true;
+  if (isOnCollaborator && (traits?.changesState || traits?.commandsField || traits?.reportsFailure)) return true;
   return children.some(
     ({ kind, facts }) => kind === "command" && (facts.target.form === "method" || facts.target.routine?.isAsync),
   );

@@ -22,6 +22,7 @@ const WEIGHTS: Record<Kind, number> = {
 /** A computation of this many statements is a step of the work, and no helper. */
 const LARGE_COMPUTATION = 60;
 
+const MANY_CALLERS = 5;
 const NEAREST_AROUND = 5;
 
 export interface Weight {
@@ -32,9 +33,15 @@ export interface Weight {
   isMain: boolean;
 }
 
-export function weigh({ top }: Tree): Map<Beat, Weight> {
+export function weigh({ top, all }: Tree): Map<Beat, Weight> {
   const known = new Map<Beat, number>();
   const own = (beat: Beat): number => remember(known, beat, () => ownWeight(beat, own));
+  const callers = groupBy(all, ({ facts }) => facts.target.id);
+  /** What many functions of a flow call is a tool that they share, and the step of none. */
+  const isShared = ({ facts, step, hasSubject }: Beat): boolean =>
+    !step.effect &&
+    !hasSubject &&
+    new Set(callers.get(facts.target.id)!.map(({ parent }) => parent?.name)).size >= MANY_CALLERS;
   const weights = new Map<Beat, Weight>();
 
   /**
@@ -53,7 +60,7 @@ export function weigh({ top }: Tree): Map<Beat, Weight> {
     for (const beat of beats) {
       const likely = Math.max(chance * likelihood(beat), isMain ? 0.65 : 0.45);
       const isFar = isQuery(beat) || (beat.kind === "around" && !nearest.includes(beat));
-      const here = attention * likely * (isFar ? 0.4 : 1);
+      const here = attention * likely * (isFar ? 0.4 : !isMain && isShared(beat) ? 0.75 : 1);
       const isThin = passesOn(beat);
       // What is called all over a function, and has no effect of its own, is a tool and no step.
       const repeats =
@@ -97,6 +104,8 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
   if (kind === "command")
     return step.unknown || facts.target.form === "method" || facts.target.routine?.isAsync ? WEIGHTS.command : 4.5;
   if (facts.target.isPresumed) return kind === "write" ? 7.5 : 6.5;
+  // An event that nothing in the project hears tells the reader little.
+  if (step.effect?.system === "events" && children.length === 0) return WEIGHTS.command;
   if (kind !== "computes") return WEIGHTS[kind];
   const isOfCollaborator = !facts.call.onSelf && !facts.call.isOnLocal?.();
   if (step.external)
@@ -107,7 +116,11 @@ function ownWeight(beat: Beat, weightOf: (inner: Beat) => number): number {
   const size = sizeOf(beat.twin ?? beat, new Set());
   const isMethod = facts.target.form === "method";
   if (size >= (isMethod ? LARGE_COMPUTATION / 2 : LARGE_COMPUTATION)) return 5;
-  return isMethod && isOfCollaborator && size > (facts.call.hasArguments ? 1 : 2) ? 3.6 : 1;
+  return isMethod && isOfCollaborator && size > (facts.call.hasArguments ? 1 : 2)
+    ? 3.6
+    : !beat.parent && size >= 6
+      ? 2.6
+      : 1;
 }
 
 function sizeOf({ facts: { target }, children }: Beat, counted: Set<string>): number {
@@ -199,6 +212,6 @@ function inside(beat: Beat, breadth: number, isThin: boolean, partOfAll: number)
   }
   const byBreadth = breadth <= 1 ? 0.95 : breadth === 2 ? 0.8 : breadth <= 4 ? 0.65 : 0.52;
   const share = Math.min(0.95, Math.max(byBreadth, 0.48 + Math.min(partOfAll || 0, 1) * 0.8));
-  if (!beat.hasEffect && breadth > 2) return share * 0.88;
+  if (!beat.hasEffect && breadth > 2) return share * (partOfAll > 0.25 ? 0.95 : 0.78);
   return beat.kind === "guard" ? share * 0.8 : isThin ? Math.sqrt(share) : share;
 }

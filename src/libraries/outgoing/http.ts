@@ -59,7 +59,11 @@ export function requestRow(methods: string, requestOf: (call: LibraryCall) => Re
   return {
     methods,
     effect: (call) => (/^(GET|HEAD|OPTIONS|QUERY)$/.test(requestOf(call).method ?? "") ? "read" : "send"),
-    label: (call) => requestOf(call).method,
+    label(call) {
+      const { method, url } = requestOf(call);
+      const isBare = call.name === "()" && call.receiver.package.includes("fetch") && !url?.includes("/");
+      return isBare && method ? `fetch ${method}` : method;
+    },
     subject: (call) => withoutTokens(address(call).path) || undefined,
     system: (call) => address(call).host,
     runs: (call, search) => ownRoute(call, requestOf(call), search),
