@@ -11,6 +11,17 @@ sources:
     ref: "@ngrok/webernetes@{version}"
 view:
   choice: [SelectBuilder.case]
+  # The kubelet port's plumbing: locks, contexts, clocks, events, and parts that do nothing.
+  hide:
+    - "**/webernetes/src/{go/sync/*,clock.ts}"
+    - Context
+    - ReadOnlyChannel
+    - EventRecorder
+    - recordContainerEvent
+    - PodSyncResult
+    - NoopPodStartupSLIObserver
+    - FakeInternalContainerLifecycle
+  leaf: [InProcessRuntimeService, CoreV1Api, Channel]
 terms:
   Kubelet: kubelet
   KubeProxy: kube-proxy

@@ -14,14 +14,17 @@ const GUIDE = path.join(REPOSITORY, "content/kubelet");
 
 export const PORT_SOURCE = path.join(REPOSITORY, PORT, "src");
 
+const config = loadConfig(REPOSITORY);
+
+/** Each with its whole view, which is the config's and its own. */
 export const guideRegions = fs
   .readdirSync(GUIDE)
-  .flatMap((page) => parsePage(page, fs.readFileSync(path.join(GUIDE, page), "utf8")).regions);
+  .flatMap((page) => parsePage(page, fs.readFileSync(path.join(GUIDE, page), "utf8")).regions)
+  .map(({ symbol, view }) => ({ symbol, view: mergeViews(config.view, view) }));
 
-/** Loads the port alone. The function that it gives traces a symbol, with a view on top of this repository's. */
+/** Loads the port alone. The function that it gives traces a symbol, and hides only what its view does. */
 export function loadPort() {
-  const config = loadConfig(REPOSITORY);
   const sources = config.sources.filter(({ root }) => root === PORT);
   const analysis = analyse(new Project(new Sources({ ...config, sources })));
-  return (symbol, view = {}) => analysis.flow(symbol, mergeViews(config.view, view), false).flow;
+  return (symbol, view = {}) => analysis.flow(symbol, { choice: config.view.choice, ...view }, false).flow;
 }
