@@ -58,7 +58,6 @@ const NEEDS_ESCAPES = /[\\"'\t\r\n]/;
 
 /** A word that a file must hold for the look-up to find anything there, if there is one. */
 export function wordOf([kind, name]: Lookup): string | undefined {
-  if (kind === "annotations" && !name) return "seq";
   if ((name === "default" && kind === "declarations") || /^\d/.test(name) || NEEDS_ESCAPES.test(name)) return undefined;
   return name.match(/[\w$]+/g)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }

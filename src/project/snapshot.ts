@@ -1,5 +1,5 @@
 // What the answers about a project rest on, as plain data, and which of them a change undoes. It needs no compiler.
-import { groupBy } from "../base/collections.js";
+import { groupBy, once } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
 import type { Unresolved } from "./gaps.js";
@@ -25,6 +25,8 @@ export interface Snapshot {
   imports: FollowedImport[];
   /** A digest of the result of each look-up that goes by who imports a file. */
   scoped: [Lookup, string][];
+  /** The files that each such look-up was limited to, by its `Within`, where they are few. */
+  reaches: Record<string, string[]>;
 }
 
 /** What one answer read. */
@@ -94,18 +96,23 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   for (const file of retyped) for (const [importer] of importsOf.get(file) ?? []) retyped.add(importer);
   if (before.globals.some((file) => retyped.has(file))) return () => true;
 
-  const texts: string[] = [];
+  const texts = new Map<string, string>();
   for (const file of edited) {
     if (!isSearched.has(file)) continue;
     const text = disk.source(disk.absolute(file));
     // It has changed yet again.
     if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
-    texts.push(text);
+    texts.set(file, text);
   }
+  const mayFindMore = (lookup: Lookup): boolean => {
+    const reach = now.reaches[String(lookup[2])];
+    const matches = once(() => matcherFor(lookup));
+    return [...texts].some(([file, text]) => (reach?.includes(file) ?? true) && matches()(text));
+  };
   return ({ files, typed, lookups, scope }) =>
     scope === "everything" ||
     (scope === "paths" && movedFiles.length > 0) ||
     files.some((file) => changed.has(file)) ||
     typed.some((file) => retyped.has(file)) ||
-    lookups.some((lookup) => rescoped.has(String(lookup)) || texts.some(matcherFor(lookup)));
+    lookups.some((lookup) => rescoped.has(String(lookup)) || mayFindMore(lookup));
 }

@@ -12,6 +12,9 @@ import { type ImportKind } from "./imports.js";
 import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
 import { indexWords } from "./words.js";
 
+/** A longer list would cost more to read back on each run than it saves. */
+const MOST_RECORDED = 100;
+
 export class Sources {
   readonly disk: Disk;
   readonly layout: Layout;
@@ -22,6 +25,7 @@ export class Sources {
   readonly #targets = new Map<string, Map<string, string | undefined>>();
   readonly #followed: FollowedImport[] = [];
   readonly #reach: Reach;
+  readonly #reaches = new Map<string, Set<string>>();
   readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
   readonly #states = new Map<string, Snapshot["files"][string]>();
@@ -53,6 +57,7 @@ export class Sources {
       const file = this.disk.absolute(within[1]);
       if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
       const reach = this.#reach[within[0]](file);
+      if (reach && reach.size <= MOST_RECORDED) this.#reaches.set(String(within), reach);
       return [lookup, reach ? [...this.scan(lookup, reach)] : this.candidates([kind, name])];
     })[1];
   }
@@ -104,6 +109,7 @@ export class Sources {
       searched: relative(this.own),
       globals,
       imports: [...this.#followed],
+      reaches: Object.fromEntries([...this.#reaches].map(([within, reach]) => [within, relative([...reach])])),
       scoped: [...this.#scoped.values()].map(([lookup, found]) => [
         lookup,
         hashOf((lookup[0] === "defaultNames" ? found : relative(found)).join()),
