@@ -201,3 +201,9 @@ test("a callback that a closed function is sure to run once is not optional", as
     export async function main() { await locked(() => b()); maybe(() => c()); }`;
   expect(await sketchOf(source, { hide: ["locked", "maybe"] })).toBe("b callback[callback from maybe: c]");
 });
+
+test("a flag in exported settings is no constant, unless they are declared so", async () => {
+  const source = `${STEPS} export const environment = { production: false }; export const flags = { beta: false } as const;
+    export function main() { if (environment.production) a(); if (flags.beta) b(); }`;
+  expect(await sketchOf(source)).toBe("choice[environment.production: a]");
+});

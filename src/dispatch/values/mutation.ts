@@ -23,12 +23,23 @@ export function mayChange(tracer: Tracer, object: ObjectValue, name: string, val
   if (places.some((place) => changesAt(place, name))) return true;
   // Code that cannot be seen may fill in what is absent, and flags and counts are made to be changed.
   const isState = value.kind === "primitive" && typeof value.value !== "string";
+  if (isState && isSettings(object.node)) return true;
   if (isNullish(value) && escapesAt.some((place) => !isOnlyShown(place))) return true;
   const isSeenWhole = escapesAt.length === 0 && !isKept && !object.node.properties.some(isFn);
   return (
     !isSeenWhole &&
     (writtenTo(tracer, object, name).length > 0 || (isState && mayBeWrittenUnseen(tracer, object, name)))
   );
+}
+
+/** An exported object that is not declared constant may be swapped by a build, as `environment.ts` is, or set by its users. */
+function isSettings(literal: ts.Node): boolean {
+  const holder = ts.findAncestor(
+    literal,
+    (node) => !ts.isObjectLiteralExpression(node) && !ts.isPropertyAssignment(node) && !ts.isSatisfiesExpression(node),
+  )!;
+  if (ts.isExportAssignment(holder)) return true;
+  return ts.isVariableDeclaration(holder) && (ts.getCombinedModifierFlags(holder) & ts.ModifierFlags.Export) !== 0;
 }
 
 /** Whether a write that its type allows is made to something that could not be traced. */
