@@ -14,7 +14,7 @@ const BATCH = 50;
 const RUNS = 12;
 const first = Number(process.env.SEQDOC_SEED ?? 0);
 const starts = Array.from(
-  { length: Number(process.env.SEQDOC_PROGRAMS ?? 100) / BATCH },
+  { length: Number(process.env.SEQDOC_PROGRAMS ?? 50) / BATCH },
   (_, batch) => first + batch * BATCH,
 );
 

@@ -173,6 +173,8 @@ export function constructorTarget(resolver: Resolver, instance: Instance, below?
 /** By name, so that moving code about changes no diagram. */
 export function inFixedOrder(targets: Target[]): Target[] {
   const key = ({ form, callee, lifeline }: Target): string => `${Number(form === "unknown")} ${callee} ${lifeline.id}`;
-  const distinct = uniqueBy(targets, (target) => target.routine ?? key(target));
-  return distinct.toSorted((a, b) => compareText(key(a), key(b)));
+  // Two ways to one function of a package draw the same arrow.
+  const arrow = (target: Target): string =>
+    target.form === "external" ? `${target.lifeline.id} ${target.id} ${target.label}` : key(target);
+  return uniqueBy(targets, (target) => target.routine ?? arrow(target)).toSorted((a, b) => compareText(key(a), key(b)));
 }
