@@ -59,8 +59,9 @@ export class Disk {
     return /^(\.|$|\w:)/.test(file) ? toPosix(path.resolve(this.root, file)) : `${this.root}/${file}`;
   }
 
+  /** One that is missing is a probe, since it may come. */
   source(file: string): string | undefined {
-    return remember(this.sources, file, () => this.#load(file))?.text;
+    return remember(this.sources, file, () => this.#load(file) ?? void this.isFile(file))?.text;
   }
 
   /** Refuses a source that is neither UTF-8 nor UTF-16. */

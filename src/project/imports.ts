@@ -1,7 +1,7 @@
 // What a file imports and whether it declares globals, told from its text with no parser. Each test may say yes wrongly, but never no.
 
 /** How a module is asked for. A static import is one of the next two, by the format of its file. `types` asks
- * for the declaration file of exactly that path. */
+ * for the declarations beside the importer, which is JavaScript. */
 export type ImportKind = "static" | "import" | "require" | "types";
 
 /** Space and comments. */

@@ -68,8 +68,10 @@ export function findLayout(disk: Disk, config: Config): Layout {
       if (target === undefined || !isReadable(paths, target)) continue;
       if (!files.has(target) && !paths.isOwn(target)) packageEntries.add(target);
       else if (files.has(target) || reallyImports(file, specifier)) {
-        files.add(target);
-        remember(importers, target, () => []).push(file);
+        for (const each of [target, modules.resolve("", target, "types") ?? []].flat()) {
+          files.add(each);
+          remember(importers, each, () => []).push(file);
+        }
       }
     }
   }

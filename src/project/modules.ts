@@ -81,10 +81,10 @@ export function createModules(
   const answers = new Map<Unit | undefined, Map<Manifest, Map<string, string | undefined>>>();
 
   function resolve(written: string, importer: string, kind: ImportKind = "static"): string | undefined {
-    if (kind === "types")
-      return disk.isFile(path.posix.join(importer, "..", written))
-        ? path.posix.join(importer, "..", written)
-        : undefined;
+    if (kind === "types") {
+      const types = importer.replace(/\.([cm]?)jsx?$/, ".d.$1ts");
+      return types !== importer && disk.isFile(types) ? types : undefined;
+    }
     const unit = unitOf(importer);
     const folder = path.posix.dirname(importer);
     const manifest = manifestFor(folder);

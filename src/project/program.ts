@@ -1,6 +1,5 @@
 // One type checker for all sources, so that a declaration is the same object from every package. It starts with the
 // globals alone. Any other file is parsed when a look-up may match it or the checker follows an import to it.
-import path from "node:path";
 import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import {
@@ -86,10 +85,10 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
 
   /** JavaScript stands for the declarations written beside it, so it must export their types too. */
   function addTypesBeside(file: ts.SourceFile): void {
-    const name = file.fileName.replace(/\.([cm]?)jsx?$/, ".d.$1ts");
-    if (name === file.fileName || described.has(file)) return;
+    if (!/\.[cm]?jsx?$/.test(file.fileName) || described.has(file)) return;
     described.add(file);
-    const types = follow(`./${path.posix.basename(name)}`, file.fileName, "types") && parse(name);
+    const name = follow("", file.fileName, "types");
+    const types = name && parse(name);
     if (!types) return;
     bind(types);
     forNext.delete(file.fileName);

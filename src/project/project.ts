@@ -117,11 +117,6 @@ export class Project {
     return [reach, this.#sources.disk.relative(fileName)];
   }
 
-  /** Whether the import leads to a file, with or without types. */
-  resolves(specifier: string, importer: string): boolean {
-    return this.targetOf(specifier, importer) !== undefined;
-  }
-
   /** Why the import leads to no file, if it does not. */
   whyUnresolved(specifier: string, importer: string): Unresolved | undefined {
     return this.memo("whyUnresolved", `${specifier} ${importer}`, () =>
@@ -137,6 +132,7 @@ export class Project {
     return this.#sources.isOwn(file) ? this.#parse([file])[0] : undefined;
   }
 
+  /** The file that an import leads to, with or without types. */
   targetOf(specifier: string, importer: string, kind?: ImportKind): string | undefined {
     this.#read.add(importer);
     return this.#sources.follow(specifier, importer, kind);

@@ -277,6 +277,8 @@ test("declarations beside JavaScript hide nothing, and keep their types", async 
       export function main(meter: Meter) { save(); meter.start(); }`,
   };
   expect(await sketchOf(files)).toBe("save(write) Taxi.start");
+  const cab = 'import type { Meter } from "./fare"; export const cab: Meter = { start() {} };';
+  expect(await sketchOf({ ...files, "cab.ts": cab })).toMatch(/cab\.start/);
 });
 
 test("a .gitignore above the project counts, up to the repository's top", async () => {

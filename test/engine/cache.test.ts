@@ -96,3 +96,13 @@ test("another version of seqdoc does not use this one's answers", async () => {
   ).trace("main", { root: project.root, onProgress: (doing) => doings.push(doing) });
   expect(doings).toContain("reading the sources");
 });
+
+test("a file that is referred to before it is generated counts once it is", async () => {
+  const project = makeProject({
+    "main.ts":
+      '/// <reference path=".generated/held.d.ts" />\nclass A { go() {} } class B { go() {} } function main(one: Held) { one.go(); }',
+  });
+  const before = await answer(project.root);
+  const after = await answer(project.write({ ".generated/held.d.ts": "type Held = B;" }).root);
+  expect([before.output, after.output].map((output) => output.includes("B.go"))).toEqual([false, true]);
+});
