@@ -106,7 +106,8 @@ test("a decorator may return a descriptor with its wrapper", async () => {
   const source = `${STEPS} function logged(_t: object, _k: string, descriptor: PropertyDescriptor) {
       return { ...descriptor, value(...args: unknown[]) { a(); return descriptor.value.apply(this, args); } }; }
     class Shop { @logged buy() { b(); } } export function main() { new Shop().buy(); }`;
-  expect(await sketchOf(source)).toBe("logged.value(a Shop.buy(b))");
+  const { flow } = await traceOf(source);
+  expect([sketch(flow.steps), arrowsOf(flow)[0]]).toEqual(["(anonymous)(a Shop.buy(b))", "main.ts → Shop: buy"]);
 });
 
 test("a module that is chosen while the program runs is unknown, with a hint", async () => {

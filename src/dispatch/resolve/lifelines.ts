@@ -31,7 +31,7 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   );
   const declaring = ownerOf(fn);
   // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
-  const isOnInstance = declaring ? ts.isClassLike(declaring) : ts.isFunctionExpression(fn);
+  const isOnInstance = declaring ? ts.isClassLike(declaring) || !ts.isArrowFunction(fn) : ts.isFunctionExpression(fn);
   const owner = (isOnInstance && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
   if (owner && ownerName(owner) !== undefined && !isOptions(owner))
     return lifelineOfType(project, owner, ownerName(owner)!);

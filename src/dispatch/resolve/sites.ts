@@ -8,7 +8,6 @@ import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
-  accessOn,
   argumentsOf,
   calleeOf,
   isAccess,
@@ -26,12 +25,12 @@ import { resolveEventHandler } from "../libraries/events.js";
 import { withHops } from "../libraries/hops.js";
 import { planCall } from "../values/callees.js";
 import { thisIn } from "../values/frames.js";
-import { usesOf } from "../values/uses.js";
 import type { Frame } from "../values/value.js";
 import { inRounds } from "./builtin-runs.js";
 import { callOf, callOp } from "./call-ops.js";
 import { withListeners } from "./emitters.js";
 import { endingOf } from "./endings.js";
+import { generatorCall, startsAtLoop } from "./generators.js";
 import { foreignRuns, isOwnMethod, ownRuns, resolveHandover } from "./handovers.js";
 import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit.js";
 import type { Resolver } from "./resolver.js";
@@ -56,7 +55,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
   if (isPromiseMethod(node) && !isOwnMethod(resolver.project, node)) return [];
   const { callee, callees, args } = planCall(resolver.tracer, node, frame);
   const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
-  if (isGenerator && !isIterated && startsAtLoop(resolver.project, node)) return [];
+  if (isGenerator && !isIterated && startsAtLoop(resolver.tracer, node, frame)) return [];
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
   const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
   const calls = callOf(
@@ -102,29 +101,14 @@ function isLocalObject(project: Project, receiver: ts.Expression): boolean {
   return !variable.initializer || !isAccess(unwrap(variable.initializer));
 }
 
-/** A generator runs nothing until it is iterated. If it only goes to one loop, by variables and parameters, its call stands there. */
-function startsAtLoop(project: Project, call: ts.Node): boolean {
-  const { places, escapesAt, isKept } = usesOf(project, call, { pastStores: false });
-  const isIterated = ({ parent }: ts.Node): boolean =>
-    ts.isForOfStatement(parent) || (ts.isYieldExpression(parent) && !!parent.asteriskToken);
-  const isOnlyPassed =
-    places.every((place) => !accessOn(place)) &&
-    (isKept ? escapesAt.length === 1 && isIterated(escapesAt[0]!) : escapesAt.length === 0);
-  return isOnlyPassed && places.filter(isIterated).length === 1 && !isIterated(wrapped(call));
-}
-
+/** The calls of the generators that were made elsewhere, and that start at this loop. */
 function startedGenerators(resolver: Resolver, { receiver, isIterated }: Implicit, frame: Frame): Op[] {
-  const lists = isIterated && ts.isIdentifier(unwrap(receiver)) ? resolver.tracer.nearValues(receiver, frame) : [];
+  const lists = isIterated ? resolver.tracer.nearValues(receiver, frame) : [];
   const branches = lists.flatMap((list) => {
-    const { scope, call, caller } = list.kind === "collection" ? list.frame : resolver.tracer.top;
-    const isGenerator = list.kind === "collection" && isFn(scope) && list.node === scope.body;
-    if (!isGenerator || !call || !caller || !isInvocation(call) || !startsAtLoop(resolver.project, call)) return [];
-    return [
-      {
-        label: writtenName(calleeOf(call)),
-        steps: resolveInvocation(resolver, { kind: "invoke", node: call, isIterated }, caller),
-      },
-    ];
+    const made = generatorCall(list);
+    if (!made || !startsAtLoop(resolver.tracer, made.node, made.frame)) return [];
+    const steps = resolveInvocation(resolver, { kind: "invoke", node: made.node, isIterated }, made.frame);
+    return [{ label: writtenName(calleeOf(made.node)), steps }];
   });
   if (branches.length === 0 || lists.length === 1) return branches[0]?.steps ?? [];
   return [{ kind: "choice", branches: [...branches, ...(branches.length < lists.length ? [otherwise<Op>([])] : [])] }];

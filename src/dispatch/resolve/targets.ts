@@ -2,6 +2,7 @@
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Tags, Target } from "../../flow/code.js";
+import { HOOKS } from "../../libraries/language/objects.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -61,7 +62,11 @@ export function ownTarget(
   enterFrame: () => Frame,
 ): Target {
   const { project } = resolver;
-  const name = ts.isClassLike(scope) ? { owner: ownerName(scope), name: "constructor" } : nameOf(scope);
+  const name = ts.isClassLike(scope)
+    ? { owner: ownerName(scope), name: "constructor" }
+    : isDescribed(scope, self)
+      ? undefined
+      : nameOf(scope);
   const frame = once(enterFrame);
   const lifeline = lifelineOf(project, scope, self);
   const writer =
@@ -94,6 +99,13 @@ export function ownTarget(
     ...(isWrittenInFunction && { writer: String(idOf(writer)) }),
     routine: resolver.routine(scope, frame),
   };
+}
+
+/** The `value` of a descriptor runs as a method of another object, under whatever name that has for it. */
+function isDescribed(fn: ts.Node, self: Values | undefined): boolean {
+  const holder = ownerOf(fn);
+  const isOnOther = self !== undefined && self.every((value) => "node" in value && value.node !== holder);
+  return isOnOther && holder !== undefined && ts.isObjectLiteralExpression(holder) && nameOf(fn)?.name === HOOKS.value;
 }
 
 function formOf(scope: ts.Node, hasOwner: boolean): Target["form"] {
