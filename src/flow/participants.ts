@@ -74,7 +74,9 @@ export class Participants {
     // Who sends a click is called by nobody.
     const calls = flat.filter((step) => step.kind === "call");
     const called = new Set([owner, ACTOR_ID, ...calls.map(({ to }) => to)]);
-    const people = calls.filter(({ from, via }) => !called.has(from) && !via && from.startsWith("@")).map(({ from }) => from);
+    const people = calls
+      .filter(({ from, via }) => !called.has(from) && !via && from.startsWith("@"))
+      .map(({ from }) => from);
     const first = [ACTOR_ID, ...people, ...(listed.includes(owner) ? [] : [owner])];
     const lifelines = [...new Set([...first, ...listed, ...shown])]
       .filter((id) => shown.has(id))

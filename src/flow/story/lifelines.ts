@@ -89,7 +89,9 @@ export function withLifelines(
     if (id === flow.owner || listed.has(id)) return 1;
     return role === "around" ? 2 : role === "system" ? 4 : 3;
   };
-  const fixed = participants.map(({ id }) => id).filter((id) => rank(id) < 2 && (used.has(id) || id === flow.owner || id === ACTOR_ID));
+  const fixed = participants
+    .map(({ id }) => id)
+    .filter((id) => rank(id) < 2 && (used.has(id) || id === flow.owner || id === ACTOR_ID));
   const ids = [...new Set([...fixed, ...used])].toSorted((a, b) => rank(a) - rank(b));
   const parties = ids.map((id): Participant => {
     return known.has(id) ? { ...known.get(id)!, label: labels.get(id)! } : { id, label: folderLabel(id) };
@@ -129,7 +131,9 @@ export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): 
   const busy = (id: string): number =>
     calls.filter(({ from, to }) => from === id || to === id).length + (id.includes("#") ? 1.5 : 0);
   let groups = flow.participants
-    .filter(({ id }) => files.has(id) && id !== flow.owner && calls.filter(({ from }) => from === id).length < MAIN_PARTY)
+    .filter(
+      ({ id }) => files.has(id) && id !== flow.owner && calls.filter(({ from }) => from === id).length < MAIN_PARTY,
+    )
     .map(({ id }) => ({ ids: [id], folder: folderOf(files.get(id)!), busy: busy(id) }));
   for (let count = flow.participants.length; count > most && groups.length > 1; count--) {
     const pairs = groups.flatMap((a, at) =>

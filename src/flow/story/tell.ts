@@ -21,9 +21,10 @@ import {
   type Record,
   type Told,
 } from "./record.js";
-import { treeOf, type Beat, type Tree } from "./tree.js";
+import { acts, treeOf, type Beat, type Tree } from "./tree.js";
 
-const FEW_HELPERS = 2;
+const HELPERS_AMONG_EFFECTS = 2;
+const HELPERS_AMONG_COMMANDS = 6;
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15 };
 
 export interface Story extends Expanded {
@@ -114,9 +115,10 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
     const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
-    // Among effects, many helpers hide the story though they fit.
-    const helpers = chosen.record.extent === "all" ? [] : shown.filter(({ kind }) => kind === "computes");
-    const isClear = helpers.length <= FEW_HELPERS || helpers.every(({ parent }) => !parent);
+    // Many helpers hide what acts, though they fit.
+    const helpers = shown.some(acts) ? shown.filter(({ kind }) => kind === "computes") : [];
+    const most = chosen.record.extent === "all" ? HELPERS_AMONG_COMMANDS : HELPERS_AMONG_EFFECTS;
+    const isClear = helpers.length <= most || helpers.every(({ parent }) => !parent);
     if (
       isComplete &&
       isClear &&
