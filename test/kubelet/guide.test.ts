@@ -48,7 +48,7 @@ describe("Kubelet.syncPod, with no options", () => {
 });
 
 test("Kubelet.syncLoopIteration is one choice among its channels, and reaches every handler", () => {
-  const { steps } = flowOf("Kubelet.syncLoopIteration");
+  const { steps } = flowOf("Kubelet.syncLoopIteration", { depth: 1, detail: "main" });
   expect(steps.map(({ kind }) => kind)).toEqual(["choice"]);
   const handlers = (branch) => calleesOf(branch.steps).filter((callee) => /\bhandle/.test(callee));
   expect(steps[0].branches.map((branch) => [branch.label, ...new Set(handlers(branch))])).toEqual([
