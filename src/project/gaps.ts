@@ -6,6 +6,7 @@ import { packageNameOf } from "./imports.js";
 import { UNREAD, type Disk } from "./disk.js";
 import { isInstalled } from "./resolution.js";
 import type { FoundUnits } from "./units.js";
+import { rangeOf } from "./workspaces.js";
 
 /** Why an import leads to no file. */
 export interface Unresolved {
@@ -64,7 +65,7 @@ function suffixesOf(disk: Disk, stem: string): string[] {
 function isDeclared(disk: Disk, { manifestFor }: Modules, specifier: string, importer: string): boolean {
   const name = packageNameOf(specifier) ?? "";
   return [manifestFor(path.posix.dirname(importer)), manifestFor(disk.root)].some(
-    ({ dependencies, devDependencies }) => (dependencies?.[name] ?? devDependencies?.[name]) !== undefined,
+    (manifest) => rangeOf(manifest, name) !== undefined,
   );
 }
 

@@ -11,7 +11,7 @@ import { createLinks } from "./links.js";
 import { createResolution, type ResolutionHost } from "./resolution.js";
 import { packageNameOf, type ImportKind } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
-import { readManifest, type Manifest, type Workspace } from "./workspaces.js";
+import { rangeOf, readManifest, type Manifest, type Workspace } from "./workspaces.js";
 
 export interface Modules {
   host: ResolutionHost;
@@ -64,14 +64,16 @@ export function createModules(
     const name = packageNameOf(specifier) ?? "";
     // A package that Deno has not put in node_modules is there all the same, with no types.
     if (REMOTE.test(specifier)) return `${disk.root}/node_modules/${name}`;
-    const workspace = workspaces.get(name);
+    const range = rangeOf(manifestFor(path.posix.dirname(importer)), name);
+    // pnpm lets a workspace package go by another name.
+    const alias = /^workspace:(@?[^@]+)@/.exec(range ?? "")?.[1];
+    const workspace = workspaces.get(alias ?? name);
+    const subpath = specifier.slice(name.length);
     if (!workspace) return attempt(specifier);
-    if (!accepts(manifestFor(path.posix.dirname(importer)), name, workspace))
-      return published.resolve(specifier, importer, unit, isRequired);
-    const found = attempt(specifier);
+    if (!accepts(range, workspace)) return published.resolve(specifier, importer, unit, isRequired);
+    const found = attempt((alias ?? name) + subpath);
     if (found && !(outputs.holds(found) && /\.([cm]?js|d\.[cm]?ts)$/.test(found))) return found;
     // A bundle is named as its author likes, so only the import tells which source it is made from.
-    const subpath = specifier.slice(name.length);
     const { source } = workspace.manifest;
     const entries = [...(source && !subpath ? [`/${source}`] : []), `/src${subpath}`, `/source${subpath}`];
     if (!found) entries.push(subpath || "/index");
@@ -112,8 +114,7 @@ function importsByRequire(file: string, { module }: ts.CompilerOptions, manifest
 }
 
 /** Whether a package manager would link the workspace's own package, and not install a published version. */
-function accepts(dependent: Manifest, name: string, { manifest: { version } }: Workspace): boolean {
-  const range = dependent.dependencies?.[name] ?? dependent.devDependencies?.[name];
-  if (typeof range !== "string" || !version) return true;
+function accepts(range: string | undefined, { manifest: { version } }: Workspace): boolean {
+  if (range === undefined || !version) return true;
   return validRange(range) ? satisfies(version, range, { includePrerelease: true }) : !range.startsWith("npm:");
 }

@@ -72,3 +72,9 @@ function declaredFolders(disk: Disk, folder: string): string[] {
     .filter((file) => rules.findLast(({ glob }) => picomatch.isMatch(file, glob))?.includes)
     .map((file) => path.posix.join(folder, file, ".."));
 }
+
+/** The version that a package asks for, if it depends on `name`. */
+export function rangeOf({ dependencies, devDependencies }: Manifest, name: string): string | undefined {
+  const range = dependencies?.[name] ?? devDependencies?.[name];
+  return typeof range === "string" ? range : undefined;
+}

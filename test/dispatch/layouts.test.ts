@@ -223,6 +223,15 @@ test.each([
     },
   ]),
   [
+    "a workspace package under another name",
+    {
+      ...MAIL({ main: "save.ts" }),
+      "package.json": json({ workspaces: ["packages/*"], dependencies: { post: "workspace:@acme/mail@*" } }),
+      "packages/mail/save.ts": SAVE,
+      "src/main.ts": callsSave("post"),
+    },
+  ],
+  [
     "nested workspaces, and a pattern that includes again",
     {
       "package.json": json({ workspaces: ["packages/*", "!packages/old-*", "packages/old-tools"] }),
