@@ -38,6 +38,8 @@ export function kubeletProject() {
     fs.cpSync(path.join(REPOSITORY, "node_modules", name), path.join(cwd, "node_modules", name), { recursive: true });
   runOnce({ cwd, args: [CLI, "build"] });
   commitPages(cwd, "content");
+  // Being in a repository is a change.
+  runOnce({ cwd, args: [CLI, "build"] });
   return cwd;
 }
 
