@@ -2,12 +2,11 @@
 import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/load.js";
 import type { View } from "../config/view.js";
-import { messagesOf, type Drawing } from "../diagram/drawing.js";
+import { toldIn } from "../diagram/told.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
 import { isStory, mergeViews } from "../flow/options.js";
-import type { Told } from "../flow/story/record.js";
 import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
 import type { Page, Region } from "../pages/page.js";
 import { choose, type Problem } from "./choose-symbol.js";
@@ -52,13 +51,4 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, false, toldIn(parseMermaid(diagram.mermaid))], asked);
   return { ...traced, ...diagram, uncut, view, flowId: match.flowId, storyChanges };
-}
-
-function toldIn(drawing: Drawing): Told {
-  const messages = messagesOf(drawing);
-  return {
-    record: drawing.record,
-    labels: messages.map(({ label }) => label),
-    hasFolds: messages.some(({ mark }) => mark === "folded"),
-  };
 }

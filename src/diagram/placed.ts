@@ -9,6 +9,8 @@ export interface Placed {
   item: Message | Note | Stop;
   /** The label of the lifeline that a message goes to, unless that is its sender's. */
   receiver?: string;
+  /** Whether it is the actor's message that starts the flow. */
+  isStart?: boolean;
   /** The sections that it stands in, within its function. A stop's own condition is the last. */
   within: Within[];
   /** What is known because no stop above it was taken. */
@@ -65,7 +67,8 @@ export function place({ participants, items: all }: Drawing): Placed[] {
       insides.set(item, item.mark === "as above" ? (lastInside.get(arrowKey(item)) ?? []) : item.inside);
     const receiver = item.from === item.to ? undefined : (labels.get(item.to) ?? item.to);
     const copies = Array.from({ length: Math.min(item.times ?? 1, Math.max(room, 1)) }, () => {
-      const placed: Placed = { ...here, item, receiver };
+      const isStart = item === all[0] && participants.some(({ id, isActor }) => isActor && id === item.from);
+      const placed: Placed = { ...here, item, isStart, receiver };
       room--;
       placed.inside = placeItems(insides.get(item)!, [], undefined, placed);
       return placed;

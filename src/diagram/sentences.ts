@@ -104,12 +104,13 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
   }
 }
 
-function verbPhrase({ item, receiver }: Placed): string {
+function verbPhrase({ item, receiver, isStart }: Placed): string {
   if (item.kind === "note") return `has the note ${quote(item.lines.join(" "))}`;
   if (item.kind === "stop")
     return item.what && item.verb === "throws" ? `${item.verb} ${quote(item.what)}` : STOPS[item.verb];
   const { label, role, via, arrow, subject } = item;
   const [on, to] = receiver ? [` on ${receiver}`, ` to ${receiver}`] : ["", ""];
+  if (isStart) return `starts with ${quote(label)}`;
   if (arrow === "reply") return `replies ${quote(label)}${to}`;
   if (role === "guard" || via === "around") return `passes ${quote(label)}`;
   if (role === "send") return `sends ${quote(label)}${to}`;

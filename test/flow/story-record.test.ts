@@ -74,6 +74,13 @@ test("an open function that is renamed stays open, with the same inside", async 
   expect(project.arrows()).toEqual(before.with(1, "submit"));
 });
 
+test("a route that moves says what it now starts with", async () => {
+  const source =
+    'import express from "express"; function save() {} export function main() { save(); } express().post("/orders", main);';
+  const project = (await built(source)).edit("main.ts", "/orders", "/purchases");
+  expect((await project.findings()).join()).toMatch(/starts with `POST \/purchases`/);
+});
+
 test("a whole flow stays whole, with a warning at twice its budget", async () => {
   const project = await built("function a() { return 1; }\nexport function main() { a(); /* more */ }");
   project.edit(

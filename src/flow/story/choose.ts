@@ -2,15 +2,15 @@
 import { isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, ancestorsOf, leavesEarly, type Beat, type Tree } from "./tree.js";
-import { nearestAround, weigh } from "./weigh.js";
+import { nearestAround, weigh, type Weight } from "./weigh.js";
 
 /** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
 const LEAST_SCORE = 2.3;
 /** The fuller a diagram is, the more a call must weigh to get in. */
 const CROWDING = 2.6;
-/** The main steps come first, and a call that needs many boxes waits for those that need none. */
 const MAIN_BAR = 5.5;
-const ROUNDS = [
+/** The main steps come first, and a call that needs many boxes waits for those that need none. */
+const ROUNDS: Round[] = [
   { bar: MAIN_BAR, onlyMain: true },
   { bar: 3.2, onlyMain: true },
   { bar: 6.5 },
@@ -20,93 +20,93 @@ const ROUNDS = [
 ];
 const MOST_CANDIDATES = 150;
 
+interface Round {
+  /** The least that a call must be worth. */
+  bar: number;
+  onlyMain?: boolean;
+}
+
 export interface Fitting {
   budget: Size;
   /** The size of the diagram that a choice gives. It merges lifelines in the choice as far as the budget needs. */
   measure(choice: Choice): Size;
 }
 
-/** Every call but noise. @param opensHelpers Whether the inside of what only computes is shown too. */
-export function chooseWhole(
-  { top }: Tree,
-  opensHelpers: boolean,
-  wasDrawn: (beat: Beat) => boolean = () => false,
-): Choice {
-  const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards: false };
-  const add = (beat: Beat): void => {
-    const isKept = wasDrawn(beat);
-    if (beat.kind === "noise" && !isKept) return;
-    const isShut = beat.step.via !== undefined || beat.kind === "noise";
-    const opens = isShut ? isKept && beat.children.some(wasDrawn) : opensHelpers || beat.kind !== "computes";
-    const isUnseen = beat.kind === "inline" && !isKept && !opensHelpers;
-    if (choice.calls.get(beat.key) !== "open")
-      choice.calls.set(beat.key, isUnseen ? "through" : opens ? "open" : "folded");
-    if (opens) beat.children.forEach(add);
-  };
-  top.forEach(add);
-  return choice;
+export interface Fitted {
+  choice: Choice;
+  /** The calls that weigh enough, and have no room. */
+  tooLarge: Set<string>;
 }
 
-export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choice: Choice; tooLarge: Set<string> } {
+interface State extends Fitted {
+  size: Size;
+  lacksBoxes: boolean;
+}
+
+export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted {
   const weights = weigh(tree);
+  const weightOf = (beat: Beat): Weight => weights.get(beat)!;
   const least = leastScore(tree);
   const goesThrough = (beat: Beat): boolean =>
-    (weights.get(beat)!.isThin || beat.facts.isImplementation === true) && canGoThrough(beat);
-  // A function that is shown at several places is weighed by the best of them.
-  const candidates = tree.all
-    .filter((beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weights.get(beat)!.score >= least)
-    .toSorted((a, b) => weights.get(b)!.score - weights.get(a)!.score)
-    .slice(0, MOST_CANDIDATES);
+    (weightOf(beat).isThin || beat.facts.isImplementation === true) && canGoThrough(beat);
+  const ranked = tree.all
+    .filter((beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weightOf(beat).score >= least)
+    .toSorted((a, b) => weightOf(b).score - weightOf(a).score);
+  const candidates = ranked.filter((beat, at) => at < MOST_CANDIDATES || weightOf(beat).isMain);
 
-  function fill(mergesGuards: boolean): { choice: Choice; tooLarge: Set<string>; lacksBoxes: boolean } {
-    let choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
-    for (const beat of entryGuards(tree)) show(choice, beat, goesThrough);
-    let size = measure(choice);
+  /** The choice with one more call, unless there is no arrow left for it. */
+  function withCall({ choice, size }: State, beat: Beat): Choice | undefined {
+    const next = { ...choice, calls: new Map(choice.calls) };
+    if (size.messages >= budget.messages) {
+      // A layer that only passes an effect on gives up its own arrow for it.
+      const layer = beat.step.effect && ancestorsOf(beat).findLast(({ key }) => choice.calls.get(key) === "folded");
+      if (!layer || !goesThrough(layer)) return undefined;
+      next.calls.set(layer.key, "through");
+    }
+    show(next, beat, goesThrough);
+    return next;
+  }
+
+  function isWorthIt(beat: Beat, { bar, onlyMain }: Round, cost: number, { messages }: Size): boolean {
+    if (onlyMain && bar < MAIN_BAR && acts(beat) && !beat.blocks.some(leavesEarly)) return true;
+    const fullness = Math.max(0, messages / budget.messages - 0.4);
+    const worth = weightOf(beat).score * (LEAST_SCORE / least) - cost * (0.4 + Math.max(fullness, bar / 10));
+    return worth >= Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness);
+  }
+
+  function offer(state: State, beat: Beat, round: Round): void {
+    const { choice, size, tooLarge } = state;
+    const keys = [...ancestorsOf(beat), beat].map(({ key }) => key);
+    const refuse = (): void => void (choice.calls.has(beat.key) || tooLarge.add(beat.key));
+    const next = keys.some((key) => tooLarge.has(key)) ? undefined : withCall(state, beat);
+    if (!next) return refuse();
+    if (keys.every((key) => next.calls.get(key) === choice.calls.get(key))) return;
+    const grown = measure(next);
+    const merged = [...next.merged.keys()].filter((id) => !choice.merged.has(id));
+    if (!isWorthIt(beat, round, costOf(size, grown, merged), grown)) return;
     // What the entry's own guards already pass is no reason to show nothing else.
     const room = {
       ...budget,
       boxes: Math.max(budget.boxes, size.boxes),
       lifelines: Math.max(budget.lifelines, size.lifelines),
     };
-    const tooLarge = new Set<string>();
-    let lacksBoxes = size.boxes > budget.boxes;
-    for (const { bar, onlyMain } of ROUNDS) {
-      for (const beat of candidates.filter(
-        (each) => weights.get(each)!.score >= bar && (!onlyMain || weights.get(each)!.isMain),
-      )) {
-        const path = [...ancestorsOf(beat), beat];
-        // With no room left, a layer that only passes this call on gives up its own arrow for it.
-        const isFull = size.messages >= budget.messages;
-        const layer =
-          isFull && beat.step.effect && path.slice(0, -1).findLast(({ key }) => choice.calls.get(key) === "folded");
-        if ((isFull && !(layer && goesThrough(layer))) || path.some(({ key }) => tooLarge.has(key))) {
-          if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
-          continue;
-        }
-        const next = { ...choice, calls: new Map(choice.calls) };
-        if (layer) next.calls.set(layer.key, "through");
-        show(next, beat, goesThrough);
-        if (path.every(({ key }) => next.calls.get(key) === choice.calls.get(key))) continue;
-        const grown = measure(next);
-        const fullness = Math.max(0, grown.messages / budget.messages - 0.4);
-        const worth =
-          weights.get(beat)!.score * (LEAST_SCORE / least) -
-          costOf(
-            size,
-            grown,
-            [...next.merged.keys()].filter((id) => !choice.merged.has(id)),
-          ) *
-            (0.4 + Math.max(fullness, bar / 10));
-        const isSeated = onlyMain && bar < MAIN_BAR && acts(beat) && !beat.blocks.some(leavesEarly);
-        if (!isSeated && worth < Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness)) continue;
-        if (isWithin(grown, room)) [choice, size] = [next, grown];
-        else {
-          lacksBoxes ||= grown.boxes > budget.boxes;
-          if (!choice.calls.has(beat.key)) tooLarge.add(beat.key);
-        }
+    if (isWithin(grown, room)) return void Object.assign(state, { choice: next, size: grown });
+    state.lacksBoxes ||= grown.boxes > budget.boxes;
+    refuse();
+  }
+
+  function fill(mergesGuards: boolean): State {
+    const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
+    for (const beat of entryGuards(tree)) show(choice, beat, goesThrough);
+    const size = measure(choice);
+    const state = { choice, size, tooLarge: new Set<string>(), lacksBoxes: size.boxes > budget.boxes };
+    for (const round of ROUNDS) {
+      for (const beat of candidates) {
+        const { score, isMain } = weightOf(beat);
+        if (score >= round.bar && (isMain || !round.onlyMain)) offer(state, beat, round);
       }
     }
-    return { choice, tooLarge, lacksBoxes };
+    return state;
   }
 
   const roomy = fill(false);
@@ -116,12 +116,10 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): { choi
 /** What a call adds to a diagram beside its own arrow. A class that loses its lifeline costs more than a module. */
 function costOf(before: Size, after: Size, merged: string[]): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
+  const drawn = 0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines");
   return Math.min(
     4,
-    0.25 * Math.max(0, more("messages") - 1) +
-      0.4 * more("boxes") +
-      0.15 * more("lifelines") +
-      merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), 0),
+    merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), drawn),
   );
 }
 
@@ -137,28 +135,4 @@ function entryGuards({ top, all }: Tree): Beat[] {
     ...nearestAround(top).filter(({ step }) => step.guard),
     ...all.filter((beat) => beat.kind === "guard" && isInEntry(beat)),
   ];
-}
-
-/** Adds what the view names, past the budget if need be. */
-export function showNamed(tree: Tree, choice: Choice, showsEvery: boolean): Choice {
-  const named: Choice = { ...choice, calls: new Map(choice.calls) };
-  const isInline = (beat: Beat): boolean => beat.kind === "inline";
-  const isReached = (beat: Beat): boolean => [...ancestorsOf(beat), beat].every(({ key }) => named.calls.has(key));
-  const expand = (beat: Beat): void => {
-    for (const child of beat.children.filter(({ kind }) => kind !== "noise")) {
-      if (isInline(child) || child.facts.isImplementation) expand(child);
-      if (!isInline(child)) show(named, child, isInline);
-    }
-  };
-  const wanted = tree.all.filter(({ facts }) => facts.isNamed);
-  const shallowestFirst = wanted.toSorted((a, b) => ancestorsOf(a).length - ancestorsOf(b).length);
-  const reached = new Set(wanted.filter(isReached).map(({ name }) => name));
-  for (const beat of shallowestFirst) {
-    const isInView = !beat.parent || (isReached(beat.parent) && named.calls.get(beat.parent.key) !== "folded");
-    if (!showsEvery && !isInView && reached.has(beat.name)) continue;
-    reached.add(beat.name);
-    show(named, beat, isInline);
-    if (beat.facts.isExpanded) expand(beat);
-  }
-  return named;
 }

@@ -77,16 +77,15 @@ export function withLifelines(
       return { ...step, from: idOf(step.from), to: idOf(step.to), label, steps: moved(step.steps) };
     });
   const shown = merged.size > 0 ? moved(steps) : steps;
-  const used = new Set([
-    ...allCalls(shown).flatMap(({ from, to }) => [from, to]),
-    ...allSteps(shown).flatMap((step) => (step.kind === "note" ? step.over : [])),
-  ]);
+  const called = new Set(allCalls(shown).flatMap(({ from, to }) => [from, to]));
+  const used = new Set([...called, ...allSteps(shown).flatMap((step) => (step.kind === "note" ? step.over : []))]);
   const known = new Map(participants.map((each) => [each.id, each]));
   // Those that the view lists keep its order. Systems stand last, so that no arrow crosses back over them.
   const rank = (id: string): number => {
     const { role } = known.get(id) ?? {};
     if (id === ACTOR_ID || role === "actor") return 0;
     if (id === flow.owner || listed.has(id)) return 1;
+    if (!called.has(id)) return 5;
     return role === "around" ? 2 : role === "system" ? 4 : 3;
   };
   const fixed = participants

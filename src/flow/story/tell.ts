@@ -6,10 +6,11 @@ import { allCalls, type Flow, type LeftOut } from "../model.js";
 import { withoutFailures } from "../success.js";
 import { ledByUser } from "../user.js";
 import { inView, isWithin, type Choice, type Size } from "./choice.js";
-import { chooseByWeight, chooseWhole, showNamed } from "./choose.js";
+import { chooseByWeight } from "./choose.js";
 import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
+import { showNamed } from "./named.js";
 import { prune } from "./prune.js";
 import {
   drawnIn,
@@ -21,10 +22,9 @@ import {
   type Record,
   type Told,
 } from "./record.js";
-import { acts, treeOf, type Beat, type Tree } from "./tree.js";
+import { treeOf, type Beat, type Tree } from "./tree.js";
+import { chooseWhole, readsWhole } from "./whole.js";
 
-const HELPERS_AMONG_EFFECTS = 2;
-const HELPERS_AMONG_COMMANDS = 6;
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15 };
 
 export interface Story extends Expanded {
@@ -114,18 +114,8 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   function afresh(): Chosen {
     const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
-    const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
-    // Many helpers hide what acts, though they fit.
-    const helpers = shown.some(acts) ? shown.filter(({ kind }) => kind === "computes") : [];
-    const most = chosen.record.extent === "all" ? HELPERS_AMONG_COMMANDS : HELPERS_AMONG_EFFECTS;
-    const isClear = helpers.length <= most || helpers.every(({ parent }) => !parent);
-    if (
-      isComplete &&
-      isClear &&
-      shown.length <= 3 * budget.messages &&
-      isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)
-    )
-      return chosen;
+    const mayFit = shown.length <= 3 * budget.messages && readsWhole(shown);
+    if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)) return chosen;
     const draft = condensed();
     const measure = (choice: Choice): Size => {
       choice.merged = draft.merge(choice, budget.lifelines);
