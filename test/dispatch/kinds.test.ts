@@ -20,6 +20,12 @@ test("recursion whose constants change nothing is not drawn twice", async () => 
   expect(await sketchOf(source)).toBe("walk(a walk!recursive)");
 });
 
+test("recursion that builds up a text is not drawn twice", async () => {
+  const source = `${STEPS} function walk(path: string) { if (path === "x") b(); a(); walk(\`\${path}x\`); }
+    export function main() { walk(""); }`;
+  expect(await sketchOf(source)).toBe('walk(choice[path === "x": b] a walk!recursive)');
+});
+
 test("a check on what a stand-in returns stays", async () => {
   const source = `${STEPS} function find(id: string) { return { id }; } function isOpen() { return true; }
     export function main() { if (!find("1")) a(); if (isOpen()) b(); }`;

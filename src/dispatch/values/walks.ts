@@ -2,7 +2,7 @@
 import { declarationOf, referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
-import { holderOfValue } from "../../syntax/names.js";
+import { holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
 import {
   declaredName,
   invocationOf,
@@ -129,6 +129,11 @@ function countedNames({ project }: Tracer, fn: ts.Node): Set<string | undefined>
     walk(fn, (node) => {
       const isSum = ts.isBinaryExpression(node) && /^[+-]$/.test(ts.tokenToString(node.operatorToken.kind)!);
       if (isSum && ts.isIdentifier(node.left) && !ts.isElementAccessExpression(node.parent)) names.add(node.left.text);
+      const isPassedOn =
+        ts.isTemplateSpan(node) &&
+        ts.isCallExpression(node.parent.parent) &&
+        writtenName(node.parent.parent.expression) === nameOf(fn)?.name;
+      if (isPassedOn) names.add(nameText(node.expression));
       return true;
     });
     return names;
