@@ -47,6 +47,8 @@ export interface Target {
   effect?: Effect;
   /** Whether a model says that nobody would draw it. */
   isNoise?: true;
+  /** A package's function that throws unless its argument holds. */
+  isAssertion?: true;
   /** Whether it is a link of a chain, whose last call stands for all. */
   isLink?: true;
   /** Whether it is an effect only because it is awaited: its package has no model. */

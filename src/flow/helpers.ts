@@ -15,7 +15,7 @@ const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)
 
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {
-  if (frame.level === 0 && call.targets.some((target) => isGuardCall(call, target))) return false;
+  if (frame.level === 0 && call.targets.some((target) => target.isAssertion || isGuardCall(call, target))) return false;
   const major = call.targets.filter((target) => callsWithin(call, target, frame, HELPER_CALLS) > HELPER_CALLS);
   // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
   const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
@@ -64,9 +64,10 @@ export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2)
       if (op.kind === "exit") return op.how === "throw";
       if (op.kind === "call")
         return (
-          levels > 0 &&
-          traits.statements <= PASSING_STATEMENTS &&
-          op.targets.some((target) => isGuardCall(op, target, levels - 1))
+          (traits.statements <= PASSING_STATEMENTS && op.targets.some(({ isAssertion }) => isAssertion)) ||
+          (levels > 0 &&
+            traits.statements <= PASSING_STATEMENTS &&
+            op.targets.some((target) => isGuardCall(op, target, levels - 1)))
         );
       return "branches" in op && op.kind !== "try" && op.branches.some(({ steps }) => throws(steps));
     });

@@ -1,5 +1,5 @@
 // `errors: false`: the path that succeeds.
-import { allCalls, allSteps, mapBranches, ACTOR_ID, type Branch, type Flow, type Step } from "./model.js";
+import { allCalls, allSteps, block, mapBranches, ACTOR_ID, type Branch, type Flow, type Step } from "./model.js";
 import { simplify } from "./simplify.js";
 
 export function withoutFailures(flow: Flow): Flow {
@@ -16,28 +16,46 @@ export function withoutFailures(flow: Flow): Flow {
   };
 }
 
-/** Calls stay the same objects, since a story knows them by that. */
-function succeeding(steps: Step[]): Step[] {
-  return steps.flatMap((step): Step[] => {
+/**
+ * Calls stay the same objects, since a story knows them by that.
+ * `returnSucceeds` says that the code after these steps throws, so to return early is the way to succeed.
+ */
+function succeeding(steps: Step[], returnSucceeds = false): Step[] {
+  const lastReturn = throws({ steps }) ? steps.findLastIndex(mayReturn) : -1;
+  if (lastReturn >= 0) return succeeding([...steps.slice(0, lastReturn), onlyReturning(steps[lastReturn]!)], true);
+  return steps.flatMap((step, at): Step[] => {
     if (step.kind === "call") return [Object.assign(step, { steps: simplify(succeeding(step.steps)) })];
     if (!("branches" in step)) return [step];
-    const block = mapBranches(step, succeeding);
-    const kept = block.branches.filter(
-      (branch) => branch.role !== "catch" && !(block.kind === "choice" && fails(branch)),
+    const isWayOut = returnSucceeds && at === steps.findLastIndex(mayReturn);
+    const mapped = mapBranches(step, (inner) => succeeding(inner, isWayOut));
+    const kept = mapped.branches.filter(
+      (branch) => branch.role !== "catch" && !(mapped.kind === "choice" && (isWayOut ? throws(branch) : fails(branch))),
     );
-    if (block.kind !== "choice") return [{ ...block, branches: kept }];
+    if (mapped.kind !== "choice") return [{ ...mapped, branches: kept }];
     // Where every branch leaves, none of them is early.
     if (kept.length === 0)
-      return [{ ...block, branches: block.branches.filter((branch) => !throws(branch)) }].filter(
+      return [{ ...mapped, branches: mapped.branches.filter((branch) => !throws(branch)) }].filter(
         ({ branches }) => branches.length > 0,
       );
-    return kept.length === 1 && kept.length < block.branches.length
-      ? [{ kind: "scope", ...(block.id && { id: block.id }), branches: [{ label: "", steps: kept[0]!.steps }] }]
-      : [{ ...block, branches: kept }];
+    return kept.length === 1 && kept.length < mapped.branches.length
+      ? [block("scope", "", kept[0]!.steps, mapped.id)]
+      : [{ ...mapped, branches: kept }];
   });
 }
 
-function throws({ steps }: Branch): boolean {
+function mayReturn(step: Step): boolean {
+  if (step.kind === "exit") return (step.written ?? step.how) === "return";
+  return "branches" in step && step.branches.some(({ role, steps }) => role !== "catch" && steps.some(mayReturn));
+}
+
+/** Of a choice before a `throw`, the branches that escape it. */
+function onlyReturning(step: Step): Step {
+  if (step.kind !== "choice") return step;
+  const branches = step.branches.filter(({ steps }) => steps.some(mayReturn));
+  return branches.length === 1 ? block("scope", "", branches[0]!.steps, step.id) : { ...step, branches };
+}
+
+function throws({ steps }: Pick<Branch, "steps">): boolean {
   const last = steps.at(-1);
   return last?.kind === "exit" && last.how === "throw";
 }

@@ -84,6 +84,8 @@ export interface Row {
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 
+  /** It throws unless its argument holds. In the entry it is a guard, and elsewhere noise. */
+  asserts?: true;
   /** Nobody would draw it. */
   noise?: true;
   /** Default: "later". */

@@ -137,3 +137,39 @@ test.each(["story", "all"])("`errors: false` leaves the path that succeeds, at d
   );
   expect(sketch(flow.steps)).toBe("a choice[z: b return] c");
 });
+
+test.each([
+  ["a(); if (x) return 1; undo(); throw new Error();", "a"],
+  ["if (y) return 0; if (x) { a(); return 1; } throw new Error();", "a"],
+  ["for (const each of [x, y].filter(Boolean)) { a(); if (each) return 1; } undo(); throw new Error();", "loop"],
+])("`errors: false` takes a return before a last `throw` for the success: %s", async (body, start) => {
+  const { flow } = await story(
+    `function a() {} function undo() {} export function main(x: boolean, y: boolean) { ${body} }`,
+    { detail: "all", errors: false },
+  );
+  expect(sketch(flow.steps)).toMatch(new RegExp(`^${start}`));
+  expect(sketch(flow.steps)).not.toMatch(/undo|throw/);
+});
+
+test.each(["story", "main"])("an assertion in the entry is a guard, at detail %s", async (detail) => {
+  const { flow } = await story(
+    `import assert from "node:assert"; import invariant from "tiny-invariant"; import { rm } from "node:fs/promises";
+    async function clear(path: string) { assert(path); await rm(path); }
+    export async function main(user: any) { assert(user.isAdmin); invariant(user.active); await clear("a"); }`,
+    { detail },
+  );
+  expect(sketch(flow.steps).match(/assert|invariant/g)).toEqual(["assert", "invariant"]);
+});
+
+test.each([
+  "await users.find({}).sort({}).toArray();",
+  "await users.find(query).sort(order).toArray();",
+  "return users.find({}).toArray();",
+])("a package's chain whose methods are named as a list's is one arrow: %s", async (statement) => {
+  const { flow } = await story(
+    `import { connect } from "some-db"; const users = connect().collection("users");
+    export async function main(query: any, order: any) { ${statement} }`,
+    { detail: "main" },
+  );
+  expect(arrowsOf(flow)).toEqual([expect.stringMatching(/→ some-db: toArray$/)]);
+});

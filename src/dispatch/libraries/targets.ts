@@ -53,6 +53,7 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     why: () => `it belongs to ${name}`,
     ...(action && { effect: { system, action, ...(subject && { subject }) } }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
+    ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
     ...(described.isPresumed && !declared && { isPresumed: true }),
     ...(described.isNoise && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),

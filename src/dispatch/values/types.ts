@@ -1,6 +1,7 @@
 // Where a value cannot be traced, its type says what it may be.
 import { isModelledMethod } from "../../libraries/describe.js";
 import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
+import { builtinNamed } from "../../libraries/language/index.js";
 import { librariesOf } from "../../libraries/rows.js";
 import {
   alternativesOf,
@@ -26,6 +27,9 @@ import {
   isParameterBinding,
   isStatic,
   wrapped,
+  accessOn,
+  unwrap,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { libraryCall } from "../libraries/expression.js";
 import { addedMembers } from "../libraries/members.js";
@@ -207,13 +211,24 @@ function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): 
   const isClient =
     !last || last.kind === "type" || last.kind === "heir" || (last.kind === "member" && value.path.length === 1);
   const takesCallback = argumentsOf(node).some((argument) => isFn(argument));
-  return isClient || isModelledMethod(call) || (call.isPromised && !takesCallback && isAwaitedAtOnce(node))
-    ? value
-    : builtin();
+  const isQuery = !takesCallback && (endsAwaited(node) || isGivenCriteria(node, name));
+  return isClient || isModelledMethod(call) || isQuery ? value : builtin();
 }
 
-function isAwaitedAtOnce(node: ts.Node): boolean {
-  return ts.isAwaitExpression(wrapped(node).parent);
+/** Whether it is awaited at once, or the chain of calls that it is a link of. */
+function endsAwaited(node: ts.Node): boolean {
+  const access = accessOn(node);
+  const next = access && invocationOf(access);
+  if (!next) return ts.isAwaitExpression(wrapped(node).parent);
+  return !argumentsOf(next).some((argument) => isFn(argument)) && endsAwaited(next);
+}
+
+/** A list's `find` or `sort` takes a function. One that is given an object is a query's. */
+function isGivenCriteria(node: Invocation, name: string): boolean {
+  const [first] = argumentsOf(node);
+  const { callback } = builtinNamed(name, name);
+  const wantsFunction = typeof callback === "object" && !callback.at;
+  return wantsFunction && first !== undefined && ts.isObjectLiteralExpression(unwrap(first));
 }
 
 /** The names that an index may be, if its type is a union of literals. */

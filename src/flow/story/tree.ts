@@ -138,6 +138,7 @@ function kindOf(beat: Beat): Kind {
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
   if (step.via === "hook") return hasEffect ? "hook" : "noise";
+  if (target.isAssertion && !beat.parent) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return onlyReportsError(beat) ? "noise" : "around";
   if (step.effect) return step.effect.action;

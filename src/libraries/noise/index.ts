@@ -11,7 +11,7 @@ import { translations } from "./translations.js";
 import { streams } from "./streams.js";
 import { terminal } from "./terminal.js";
 import { tracing } from "./tracing.js";
-import { utilities } from "./utilities.js";
+import { assertions, utilities } from "./utilities.js";
 import type { Library } from "../model.js";
 
 export const NOISE: Library[] = [
@@ -21,6 +21,7 @@ export const NOISE: Library[] = [
   paths,
   ids,
   tracing,
+  assertions,
   utilities,
   schemas,
   settings,

@@ -13,9 +13,6 @@ export const utilities: Library = {
     "radash",
     "underscore",
     "node:util",
-    "node:assert",
-    "invariant",
-    "tiny-invariant",
     "clsx",
     "classnames",
     "tailwind-merge",
@@ -31,4 +28,11 @@ export const utilities: Library = {
     { methods: "debounce throttle defer delay", noise: true },
     { methods: "*", noise: true, callback: "each" },
   ],
+};
+
+export const assertions: Library = {
+  name: "Assertions",
+  family: "Noise",
+  packages: ["node:assert", "invariant", "tiny-invariant"],
+  rows: [{ methods: "*", noise: true, asserts: true, callback: "each" }],
 };
