@@ -173,3 +173,11 @@ test.each([
   );
   expect(arrowsOf(flow)).toEqual([expect.stringMatching(/→ some-db: toArray$/)]);
 });
+
+test("what only words a line for the console is left out with that line", async () => {
+  const { flow } = await story(
+    `function total(order: any) { return order.a + order.b; } async function save() {}
+    export async function main(order: any) { console.log(\`total \${total(order)}\`); await save(); }`,
+  );
+  expect(sketch(flow.steps)).toBe("save");
+});

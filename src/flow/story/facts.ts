@@ -8,6 +8,8 @@ export interface Usage {
   id: number;
   /** The calls in whose arguments it stands. */
   argumentOf: number[];
+  /** Whether one of those is a method of `console`. */
+  isPrinted: boolean;
   isThrown: boolean;
   isPromised: boolean;
 }

@@ -92,8 +92,12 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         .map((beat) => beat.facts.call.usage?.().id),
     );
     // What only words a line of the log is as little to a reader as that line.
-    for (const beat of noise.size > 0 ? beats : [])
-      if (!beat.hasEffect && beat.facts.call.usage?.().argumentOf.some((id) => noise.has(id))) beat.kind = "noise";
+    for (const beat of beats) {
+      const usage = beat.hasEffect || !beat.facts.call.usesResult ? undefined : beat.facts.call.usage?.();
+      // A program may print the result of all its work, so only a small helper goes with a line for the console.
+      const isSmall = beat.kind === "computes" && beat.children.length <= 2;
+      if ((usage?.isPrinted && isSmall) || usage?.argumentOf.some((id) => noise.has(id))) beat.kind = "noise";
+    }
     return beats;
   }
 
