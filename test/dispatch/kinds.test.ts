@@ -46,6 +46,40 @@ test("`given` picks a scenario by parameters and conditions, and a note states i
   );
 });
 
+/** The calls of `a`, `b` and `c` that are left. */
+async function leftBy(given, source: string) {
+  const drawn = await sketchOf(`${STEPS} type Job = { state: string; parts: Job[] }; ${source}`, { given });
+  return drawn.match(/\b[abc]\b/g)?.join("");
+}
+
+const CHECK = `function check(job: Job) { if (job.state === "new") a(); else b(); }`;
+const TEST = `if (job.state === "new") a(); else b();`;
+
+test.each([
+  ["a parameter that it is passed to", "check(job);", "a"],
+  ["no other parameter of that name", "for (const part of job.parts) check(part);", "ab"],
+  ["no callback's parameter of that name", `job.parts.forEach((job) => { ${TEST} });`, "ab"],
+  ["a test before an assignment", `${TEST} job.state = "done";`, "a"],
+  ["no test after an assignment", `job.state = String(Math.random()); ${TEST}`, "ab"],
+  ["no callee's test after an assignment", "job.state = String(Math.random()); check(job);", "ab"],
+  ["no test after a callee's assignment", `finish(job); ${TEST}`, "ab"],
+  ["no test after `Object.assign`", `Object.assign(job, job.parts[0]); ${TEST}`, "ab"],
+  ["no test in a loop that assigns", `while (Math.random()) { ${TEST} job = job.parts[0]; }`, "ab"],
+])("`given` decides %s", async (_, body, left) => {
+  const source = `${CHECK} function finish(it: Job) { it.state = "done"; } export function main(job: Job) { ${body} }`;
+  expect(await leftBy({ "job.state": "new" }, source)).toBe(left);
+});
+
+test("a `given` condition follows its variable into a callee", async () => {
+  const source = `${CHECK} export function main(job: Job) { check(job); }`;
+  expect(await leftBy({ 'job.state === "new"': true }, source)).toBe("a");
+});
+
+test("a `given` number is text where the type is a string", async () => {
+  const source = `export function main(v: string, n: number) { if (v === "1") a(); else b(); if (n === 1) c(); }`;
+  expect(await leftBy({ v: 1, n: 1 }, source)).toBe("ac");
+});
+
 test("a `given` key that matches nothing is reported", async () => {
   const { warnings } = await traceOf(SCENARIOS, { given: { dryRun: true, dryRn: true } });
   expect(warnings.join()).toMatch(/`dryRn`/);

@@ -25,9 +25,16 @@ import { declaredExpression, expression } from "./expression.js";
 /** The properties that hold the key, where it is given in an object. The first that is there counts. */
 const KEY_NAMES = ["name", "type", "event", "topic", "job", "task", "kind", "key", "id"];
 
+const IDENTIFYING_NAMES = [...KEY_NAMES, "trigger", "triggers", "on"];
+
+interface Key {
+  text: string | undefined;
+  identifies: boolean;
+}
+
 interface Receiver {
   fn: Expression;
-  keys: (string | undefined)[];
+  keys: Key[];
 }
 
 export function configuredHop(
@@ -51,7 +58,7 @@ export function configuredHop(
     script: () =>
       (key === undefined ? [] : hops).flatMap(({ receive }) =>
         receiversNamed(tracer, receive)
-          .filter(({ keys }) => keys.includes(key))
+          .filter(({ keys }) => ownKeys(keys).some(({ text }) => text === key))
           .map(({ fn }) => ({ kind: "run", functions: [fn], name: lastPart(receive), how: "later", isHop: true })),
       ),
   };
@@ -87,17 +94,28 @@ function keyIn(given: Expression): string | undefined {
 }
 
 /** The constants that an expression is, lists, or has in the objects that are written in it. */
-function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Receiver["keys"] {
-  return nodes.flatMap((each) => {
+function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Key[] {
+  return nodes.flatMap((each): Key[] => {
     const node = ts.isExpression(each) ? unwrap(each) : each;
     if (ts.isObjectLiteralExpression(node)) return keysIn(tracer, node.properties, frame);
-    if (ts.isShorthandPropertyAssignment(node)) return keysIn(tracer, [node.name], frame);
-    if (ts.isPropertyAssignment(node) || ts.isPropertyDeclaration(node))
-      return node.initializer ? keysIn(tracer, [node.initializer], frame) : [];
+    if (ts.isShorthandPropertyAssignment(node) || ts.isPropertyAssignment(node) || ts.isPropertyDeclaration(node)) {
+      const value = ts.isShorthandPropertyAssignment(node) ? node.name : node.initializer;
+      if (!value) return [];
+      const keys = keysIn(tracer, [value], frame);
+      const identifies = IDENTIFYING_NAMES.includes(declaredName(node) ?? "");
+      return (identifies ? ownKeys(keys) : keys).map(({ text }) => ({ text, identifies }));
+    }
     if (ts.isDecorator(node))
       return isInvocation(node.expression) ? keysIn(tracer, argumentsOf(node.expression), frame) : [];
-    return ts.isExpression(node) ? written(tracer, node, frame).elements().map(keyIn) : [];
+    const texts = ts.isExpression(node) ? written(tracer, node, frame).elements().map(keyIn) : [];
+    return texts.map((text) => ({ text, identifies: text !== undefined }));
   });
+}
+
+/** Other constants, such as the name of the next job, count only where nothing identifies the receiver. */
+function ownKeys(keys: Key[]): Key[] {
+  const identifying = keys.filter(({ identifies }) => identifies);
+  return identifying.length > 0 ? identifying : keys;
 }
 
 function decoratorsOf(node: ts.Node): readonly ts.Decorator[] {
@@ -135,7 +153,7 @@ function heldBy(tracer: Tracer, member: ts.Declaration): Receiver[] {
     keys: [
       ...keysIn(tracer, isInvocation(around) ? argumentsOf(around) : [owner], frame),
       // In a table of jobs, the key is the property's name.
-      ...(ts.isPropertyAssignment(around) ? [tableKey(tracer, around, frame)] : []),
+      ...(ts.isPropertyAssignment(around) ? [{ text: tableKey(tracer, around, frame), identifies: true }] : []),
     ],
   }));
 }

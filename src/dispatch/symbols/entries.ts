@@ -162,6 +162,7 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const run = { scope: fn.node, parent: fn.frame, self };
   const byAnyone = frameFor(tracer, run, "entry");
   tracer.entry ??= byAnyone;
+  tracer.given.entry ??= declared.node;
   const signature = registration?.signature;
   const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
   const own = ownTarget(resolver, fn.node, fn.node === declared.node ? fn.self : self, () => frame);

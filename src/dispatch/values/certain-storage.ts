@@ -17,7 +17,7 @@ import {
 } from "../../syntax/nodes.js";
 import { buildingFrames } from "./classes.js";
 import { frameOf } from "./frames.js";
-import { givenAt } from "./given.js";
+import { givenMember } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
 import { isChangedAt, mayChange } from "./mutation.js";
 import { isUndefined } from "./truth.js";
@@ -109,6 +109,8 @@ function takenByPattern(tracer: Tracer, element: ts.BindingElement, frame: Frame
   if (ts.isObjectBindingPattern(pattern)) {
     const names = pattern.elements.map((each) => nameText(each.propertyName ?? each.name));
     const name = names[pattern.elements.indexOf(element)];
+    if (source.kind === "given" && name !== undefined && !element.dotDotDotToken)
+      return givenMember(tracer, source.path, name, pattern, { node: element, frame });
     if (!element.dotDotDotToken) return name === undefined ? undefined : certainMember(tracer, source, name);
     const [rest, other] = source.kind === "object" && names.every(Boolean) ? tracer.declared(element, frame) : [];
     return rest?.kind === "record" && !other && !isChangedAt(tracer, element) ? rest : undefined;
@@ -122,8 +124,6 @@ function takenByPattern(tracer: Tracer, element: ts.BindingElement, frame: Frame
 
 export function certainMember(tracer: Tracer, owner: Certain, name: string): Certain | undefined {
   switch (owner.kind) {
-    case "given":
-      return givenAt(tracer, `${owner.path}.${name}`);
     case "module": {
       const exported = exportOf(tracer.project, owner, name);
       const declaration = exported && valueDeclaration(resolveAlias(tracer.project, exported));

@@ -26,7 +26,7 @@ import { certainDeclared, certainMember } from "./certain-storage.js";
 import { lineageOf } from "./classes.js";
 import { directArguments } from "./collections.js";
 import { enter, frameFor, thisIn } from "./frames.js";
-import { givenFor } from "./given.js";
+import { givenFor, givenMember } from "./given.js";
 import { allLive, alwaysExits, prunedBody } from "./reachable.js";
 import { areEqual, isNullish, isUndefined, negated, runsRight, truthOf, type Truth } from "./truth.js";
 import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
@@ -48,7 +48,7 @@ const NUMERIC: Record<string, (a: number, b: number) => number | boolean> = {
 };
 
 export function certainValue(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | undefined {
-  const given = givenFor(tracer, node);
+  const given = givenFor(tracer, node, frame);
   if (!given) return computed(tracer, node, frame);
   // A caller's constant argument says more than a name that the view happens to share with it.
   const declaration = ts.isIdentifier(rootOf(node)) ? declarationOf(tracer.project, rootOf(node)) : undefined;
@@ -151,6 +151,7 @@ function accessed(tracer: Tracer, node: Access, frame: Frame): Certain | undefin
   const key = ts.isElementAccessExpression(node) ? tracer.certain(node.argumentExpression, frame) : undefined;
   const name = accessedName(node) ?? (key?.kind === "primitive" ? String(key.value) : undefined);
   if (name === undefined) return undefined;
+  if (receiver?.kind === "given") return givenMember(tracer, receiver.path, name, node.expression, { node, frame });
   if (receiver?.kind !== "collection") return receiver && certainMember(tracer, receiver, name);
   const items = elements(tracer, node.expression, frame);
   if (name === "length") return items && primitive(items.length);

@@ -54,7 +54,7 @@ import { stepAt } from "./walks.js";
 
 export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const of = (inner: ts.Expression): Values => tracer.valuesOf(inner, frame);
-  const given = givenFor(tracer, node) && tracer.certain(node, frame);
+  const given = givenFor(tracer, node, frame) && tracer.certain(node, frame);
   if (given?.kind === "primitive" && typeof given.value === "string") return [constant(given.value)];
   const exported = exportsAt(tracer, node);
   if (exported) return exported;

@@ -5,7 +5,7 @@ import { mayBeSameRun } from "./identity.js";
 import type { Moment } from "./value.js";
 
 /** The moment, then the call that it runs in, and so on outwards. */
-function trailOf(moment: Moment): Moment[] {
+export function trailOf(moment: Moment): Moment[] {
   const trail = [moment];
   for (let { frame } = moment; frame.caller; frame = frame.caller)
     if (frame.call) trail.push({ node: frame.call, frame: frame.caller });

@@ -78,7 +78,12 @@ export function runsRight(tracer: Tracer, node: ts.BinaryExpression, frame: Fram
 export function areEqual(tracer: Tracer, left: ts.Expression, right: ts.Expression, frame: Frame): Truth {
   const [a, b] = [tracer.certain(left, frame), tracer.certain(right, frame)];
   // A view may name an enum's member as the source does.
-  if (a?.kind === "primitive" && isAccess(unwrap(right)) && a.value === print(right) && givenFor(tracer, unwrap(left)))
+  if (
+    a?.kind === "primitive" &&
+    isAccess(unwrap(right)) &&
+    a.value === print(right) &&
+    givenFor(tracer, unwrap(left), frame)
+  )
     return true;
   if (!a || !b) return undefined;
   if (a.kind === "primitive" || b.kind === "primitive") return a.key === b.key;

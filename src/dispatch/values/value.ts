@@ -207,6 +207,8 @@ export interface Given {
   values: Record<string, string | number | boolean>;
   /** The keys that have matched an expression. */
   used: Set<string>;
+  /** The function whose variables the keys name first. */
+  entry?: Fn;
 }
 
 /** The state of value tracing for one flow, and the steps that its parts call each other through. */
