@@ -3,6 +3,7 @@ import { didYouMean, nearMatches } from "../base/words.js";
 import type { Comparison } from "../diagram/changes.js";
 import type { Drawing } from "../diagram/drawing.js";
 import type { Sentence } from "../diagram/sentences.js";
+import { toldIn } from "../diagram/told.js";
 import { allCalls, allSteps } from "../flow/model.js";
 import { hasOldNotation, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import { ownKeys } from "../flow/options.js";
@@ -18,14 +19,14 @@ export async function compareWith(
   mermaid: string,
   drawn: Drawn,
 ): Promise<Comparison & { before: Drawing; sentences: Sentence[] }> {
-  const [{ compare }, { sentencesOf }, { withUndrawn }] = await Promise.all([
+  const [{ compare }, { sentencesOf }, { withNewlyDrawn, withUndrawn }] = await Promise.all([
     import("../diagram/changes.js"),
     import("../diagram/sentences.js"),
     import("../diagram/undrawn.js"),
   ]);
   const before = parseMermaid(mermaid);
   const comparison = compare(before, drawn.drawing);
-  comparison.changes = await withUndrawn(comparison.changes, drawn.uncut);
+  comparison.changes = withNewlyDrawn(await withUndrawn(comparison, drawn.uncut), toldIn(before).record);
   return { ...comparison, before, sentences: sentencesOf(comparison) };
 }
 

@@ -10,7 +10,7 @@ import { isStory, mergeViews } from "../flow/options.js";
 import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
 import type { Page, Region } from "../pages/page.js";
 import { choose, type Problem } from "./choose-symbol.js";
-import { wordOmission } from "./omissions.js";
+import { wordOmissions } from "./omissions.js";
 
 export interface Drawn extends Traced, Diagram {
   /** The region's options on top of the defaults. */
@@ -45,7 +45,7 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const uncut = async (depth: number): Promise<Flow> =>
     (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth }, false)).flow;
   const isRefitted = config.refit && told && told.record.join("\n") !== traced.flow.record?.join("\n");
-  const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : traced.omissions.map(wordOmission);
+  const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : await wordOmissions(traced, uncut);
   const diagram = diagramOf(traced.flow);
   // The page that `build` writes will ask again, and has this very answer.
   if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)

@@ -24,7 +24,7 @@ export function misorderedLists({ page, targets }: SurveyedPage): Finding[] {
       for (const [position, { call, link }] of steps.entries()) {
         const passed = steps
           .slice(0, position)
-          .find((above) => above.call.index > call.index && !haveNoOrder(above.call, call));
+          .find((above) => above.call.order > call.order && !haveNoOrder(above.call, call));
         if (!passed) continue;
         const { symbol: caller, call: name } = link;
         const above = passed.link.call;

@@ -8,13 +8,15 @@ import { ownName } from "./ties.js";
 export type Change =
   /** `others` counts the equal steps that its function has on the other side. `isIndirect`: it may run deeper there. */
   | { kind: "added" | "removed"; step: Placed; others: number; isIndirect: boolean }
+  /** Its function no longer makes the call itself, but `helper` does. */
+  | { kind: "delegated"; step: Placed; helper: string }
   /** `first` used to come after `second`. One of them is `step`. */
   | { kind: "reordered"; step: Placed; old: Placed; first: Placed; second: Placed }
   | { kind: "conditions"; step: Placed; old: Placed; gained: Within[]; lost: Within[] }
   /** What is now another: the function that makes the call, its receiver, its name, and so on. */
   | { kind: "caller" | "receiver" | "name" | "waiting" | "target" | "action" | "parallel"; step: Placed; old: Placed }
-  /** The diagram has lost a call that the code still makes. */
-  | { kind: "undrawn"; step: Placed }
+  /** The diagram has lost a step that the code still has, or gained one that the code had before. */
+  | { kind: "undrawn" | "drawn"; step: Placed }
   | { kind: "lifeline"; from: string; to: string; step?: undefined };
 
 export interface Comparison {
@@ -95,8 +97,9 @@ export function compare(before: Drawing, after: Drawing): Comparison {
     if (was.arrow !== is.arrow) changes.push({ kind: "waiting", step, old });
     if ((was.mark === "unknown") !== (is.mark === "unknown")) changes.push({ kind: "target", step, old });
     else if (isEffect(was) && isEffect(is) && was.role !== is.role) changes.push({ kind: "action", step, old });
-    // What a folded call holds is not known.
-    if (!isClosed(was) && !isClosed(is)) compareSteps(old.inside, step.inside, step);
+    // What a closed call holds is not known. But one that showed only its checks closes when they go.
+    const hadOnlyChecks = is.mark === "folded" && old.inside.every(({ item }) => item.kind === "stop");
+    if (!isClosed(old) && (!isClosed(step) || hadOnlyChecks)) compareSteps(old.inside, step.inside, step);
   }
 
   compareSteps(oldSteps, newSteps);
@@ -105,7 +108,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
   const isCall = (step: Placed): boolean => step.item.kind === "message";
   const moved = pair(gone, come, [(step) => (isCall(step) ? keyOf(step) : placeOf(step))]);
   for (const [step, old] of moved) {
-    const isCarried = step.parent && old.parent && nameOf(step.parent) === nameOf(old.parent);
+    const isCarried = step.parent && old.parent && keyOf(step.parent) === keyOf(old.parent);
     if (!isCarried) changes.push({ kind: "caller", step, old });
   }
   const settled = new Set([...moved].flat());
@@ -114,7 +117,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
     ["added", come, oldSteps, gone],
   ] as const) {
     const known = new Set(withInside(opposite).map(keyOf));
-    const mayHold = unseen.some(({ item }) => item.kind === "message" && isClosed(item));
+    const mayHold = unseen.some(({ item }) => item.kind === "message" && hidesCalls(item));
     for (const step of steps) {
       // A call's inside comes and goes with it, but an effect or a guard there is worth its own words.
       if (settled.has(step) || !(others.has(step) || (step.item.kind === "message" && step.item.role))) continue;
@@ -134,7 +137,12 @@ function isEffect({ role }: Message): boolean {
   return role !== undefined && role !== "guard";
 }
 
-function isClosed({ mark }: Message): boolean {
+/** A call with a fold mark may still show a part of its inside. */
+function isClosed({ item, inside }: Placed): boolean {
+  return item.kind === "message" && hidesCalls(item) && inside.every((each) => each.item.kind === "note");
+}
+
+function hidesCalls({ mark }: Message): boolean {
   return mark === "folded" || mark === "recursive" || mark === "unknown";
 }
 
@@ -191,7 +199,7 @@ function reordered(oldOrder: Placed[], newOrder: Placed[], oldOf: Map<Placed, Pl
       const [old, at] = [oldOf.get(step)!, newOrder.indexOf(step)];
       const wasPassed = (other: Placed, side: number): boolean =>
         side * (oldIndex.get(step)! - oldIndex.get(other)!) > 0 &&
-        nameOf(other) !== nameOf(step) &&
+        (nameOf(other) !== nameOf(step) || other.receiver !== step.receiver) &&
         !haveNoOrder(step, other) &&
         !haveNoOrder(old, oldOf.get(other)!);
       const later = newOrder.slice(at + 1).find((other) => wasPassed(other, 1));

@@ -1,4 +1,5 @@
 // A drawing as a list of what each function does, and under which conditions. What was folded to save room is unfolded.
+import { groupBy } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { stopVerb, wholeText } from "./captions.js";
 import { arrowKey, type Box, type Drawing, type Item, type Message, type Note, type Stop } from "./drawing.js";
@@ -11,6 +12,8 @@ export interface Placed {
   receiver?: string;
   /** Whether it is the actor's message that starts the flow. */
   isStart?: boolean;
+  /** Its lifeline, where others receive a call of the same name. */
+  owner?: string;
   /** The sections that it stands in, within its function. A stop's own condition is the last. */
   within: Within[];
   /** What is known because no stop above it was taken. */
@@ -77,7 +80,12 @@ export function place({ participants, items: all }: Drawing): Placed[] {
     return copies;
   }
 
-  return placeItems(all, [], undefined);
+  const steps = placeItems(all, [], undefined);
+  const lifelineOf = ({ item }: Placed): string | undefined =>
+    item.kind === "message" ? labels.get(item.to) : undefined;
+  for (const same of groupBy(withInside(steps), nameOf).values())
+    if (new Set(same.map(lifelineOf)).size > 1) for (const step of same) step.owner = lifelineOf(step);
+  return steps;
 }
 
 function withinOf(box: Box, index: number): Within {

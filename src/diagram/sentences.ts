@@ -49,7 +49,8 @@ function rankOf({ step }: Change): number {
 
 function stepsOf(change: Change): Placed[] {
   if (change.kind === "reordered") return [change.first, change.second];
-  if (change.kind === "added" || change.kind === "removed") return withInside([change.step]);
+  if (change.kind === "added" || change.kind === "removed" || change.kind === "delegated")
+    return withInside([change.step]);
   return change.kind === "lifeline" ? [] : [change.step, ...(change.kind === "name" ? [change.old] : [])];
 }
 
@@ -77,13 +78,17 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
       if (kind === "added") return `now ${others > 0 && !isStop ? "also " : ""}${does}${directly}${where}`;
       return `no longer ${does}${directly}${isStop || others > 0 ? where : ""}`;
     }
+    case "delegated":
+      return `no longer ${verb} directly${insideOf(step)}, but does so through ${quote(change.helper)}`;
     case "undrawn":
       return `still ${does}, but its diagram no longer shows that`;
+    case "drawn":
+      return `still ${does}, and its diagram now shows that`;
     case "reordered": {
       const { first, second } = change;
       const firstly =
-        first.item.kind === "message" ? `calls ${nameIn(first)}` : verbPhrase(first) + whereOf(first, true);
-      return `now ${firstly} before ${nameIn(second)}${insideOf(step)}`;
+        first.item.kind === "message" ? `calls ${fullNameIn(first)}` : verbPhrase(first) + whereOf(first, true);
+      return `now ${firstly} before ${fullNameIn(second)}${insideOf(step)}`;
     }
     case "conditions":
       return `now ${does} ${differenceOf(change)}`;
@@ -132,8 +137,12 @@ function nameIn(step: Placed): string {
   return item.kind === "message" ? quote(item.label) : `it ${verbPhrase(step)}${whereOf(step, true)}`;
 }
 
+function fullNameIn(step: Placed): string {
+  return nameIn(step) + (step.owner ? ` on ${step.owner}` : "");
+}
+
 function insideOf({ parent }: Placed): string {
-  return parent ? ` inside ${nameIn(parent)}` : "";
+  return parent ? ` inside ${fullNameIn(parent)}` : "";
 }
 
 /** The conditions of a step: all of them, or the nearest. */

@@ -1,6 +1,9 @@
 // A call can leave a diagram and stay in the code: an option hides it, or a story no longer chooses it.
 import { allCalls, type Call, type Flow, type Step } from "../flow/model.js";
-import type { Change } from "./changes.js";
+import { ownExits } from "../flow/simplify.js";
+import { parseRecord } from "../flow/story/record.js";
+import { keyOf } from "../flow/story/tree.js";
+import type { Change, Comparison } from "./changes.js";
 import type { Placed } from "./placed.js";
 import { hasReceiver, isNamedBy, readTie } from "./ties.js";
 
@@ -11,8 +14,12 @@ const UNDRAWN_LEVELS = 2;
  * Tells the removed calls that the code still makes from those that are gone.
  * @param uncut Gives today's flow with every call, down to a depth.
  */
-export async function withUndrawn(changes: Change[], uncut: (depth: number) => Promise<Flow>): Promise<Change[]> {
-  const isGone = (change: Change): boolean => change.kind === "removed" && change.step.item.kind === "message";
+export async function withUndrawn(
+  { changes, gaps }: Comparison,
+  uncut: (depth: number) => Promise<Flow>,
+): Promise<Change[]> {
+  const isGone = (change: Change): boolean =>
+    change.kind === "removed" && (change.step.item.kind === "message" || isThrowInCall(change.step));
   const depths = changes.filter(isGone).map(({ step }) => depthOf(step));
   if (depths.length === 0) return changes;
   const { steps, participants } = await uncut(Math.max(...depths) + UNDRAWN_LEVELS);
@@ -35,16 +42,41 @@ export async function withUndrawn(changes: Change[], uncut: (depth: number) => P
     if (change.kind !== "removed" || !isGone(change)) return change;
     const { step, others } = change;
     const inside = insideOf(step.parent);
+    if (step.item.kind === "stop") {
+      const now = ownExits(inside).filter(({ how }) => how === "throw").length;
+      const isHidden =
+        gaps.get(step)?.parent?.inside.length === 0 && now >= step.parent!.inside.filter(isThrowInCall).length;
+      return isHidden ? { kind: "undrawn", step } : change;
+    }
     if (ownCalls(inside).filter((call) => isCallOf(step, call)).length > others) return { kind: "undrawn", step };
-    return allCalls(inside).some((call) => isCallOf(step, call)) ? { ...change, isIndirect: true } : change;
+    const helper = ownCalls(inside).find((own) => allCalls(own.steps).some((call) => isCallOf(step, call)));
+    return helper && others === 0 ? { kind: "delegated", step, helper: helper.label } : change;
   });
+}
+
+/** Tells the added calls that are new from those that the story's record had left out. */
+export function withNewlyDrawn(changes: Change[], record: string[]): Change[] {
+  const omitted = parseRecord(record)?.omitted;
+  const namesOf = ({ item }: Placed): string[] =>
+    item.kind === "message" ? [item.callee ?? item.label, item.label] : [];
+  return changes.map((change) => {
+    if (change.kind !== "added") return change;
+    const { step } = change;
+    const callers = step.parent ? namesOf(step.parent) : [""];
+    const wasLeftOut = callers.some((caller) => namesOf(step).some((name) => omitted?.has(keyOf(caller, name))));
+    return wasLeftOut ? { kind: "drawn", step } : change;
+  });
+}
+
+function isThrowInCall({ item, parent }: Placed): boolean {
+  return parent !== undefined && item.kind === "stop" && item.verb === "throws";
 }
 
 function depthOf(step: Placed | undefined): number {
   return step ? 1 + depthOf(step.parent) : 0;
 }
 
-function ownCalls(steps: Step[]): Call[] {
+export function ownCalls(steps: Step[]): Call[] {
   return steps.flatMap((step) =>
     step.kind === "call" ? [step] : "branches" in step ? step.branches.flatMap((branch) => ownCalls(branch.steps)) : [],
   );

@@ -49,7 +49,7 @@ export interface Target {
   isNoise?: true;
   /** A package's function that throws unless its argument holds. */
   isAssertion?: true;
-  /** Whether it is a link of a chain, whose last call stands for all. */
+  /** Whether it is drawn only where a view names it, like a link of a chain, whose last call stands for all. */
   isLink?: true;
   /** Whether it is an effect only because it is awaited: its package has no model. */
   isPresumed?: true;

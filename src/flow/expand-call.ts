@@ -3,7 +3,7 @@ import { uniqueBy } from "../base/collections.js";
 import { detach, expandRun, haveRunSince, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { isMinor } from "./helpers.js";
+import { isLogging, isMinor } from "./helpers.js";
 import { expandHop, openInside } from "./hops.js";
 import { allCalls, allSteps, type Call, type Step } from "./model.js";
 import type { Words } from "./options.js";
@@ -130,6 +130,11 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   const { isNamed, isExpanded } = treatment;
   if (state.explorer) state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded }, look);
   else look();
+  // A story does not look into logging, but `log@2` counts the calls there too.
+  if (state.explorer && !opened && step.folded && isLogging(target) && state.options.isCounting()) {
+    delete step.folded;
+    look();
+  }
   if ((opened || isDrawn) && ranAsValue(call, target)) state.ranAt.set(target.id, state.visited);
   const after = hop();
   if (mustReachTarget) {

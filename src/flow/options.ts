@@ -65,6 +65,11 @@ export class Options {
     return this.#used.has(`${option} ${key}`);
   }
 
+  /** Whether a key such as `save@2` has yet to meet its call. */
+  isCounting(): boolean {
+    return keysOf(this.view).some((each) => splitOrdinal(each.key).ordinal !== undefined && !this.isUsed(each));
+  }
+
   /** Whether a list option covers the call: by callee, owner, lifeline or path. */
   lists(option: ListOption, call: CallOp, target: Target): boolean {
     const matching = (this.view[option] ?? []).filter(

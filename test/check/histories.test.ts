@@ -72,6 +72,8 @@ function isTrue(sentence, before, after) {
       grew() && (some || count(after, { inside: one }) * count(after, { called: one }) === 0),
     "now , not directly": () => grew() && (some || count(after, { inside: "main" }) === 0),
     "no longer ": () => reaches(before) && !reaches(after),
+    "no longer , but does so through ``": () =>
+      count(before) > 0 && count(after) === 0 && count(after, { inside: one }) > 0,
     "no longer  when ``": () => count(before, { when: one }) > 0 && count(after, { when: one }) === 0,
   };
   return Boolean(forms[`${head} ${rest.replace(/`\w+`/g, "``")}`]?.());

@@ -38,6 +38,14 @@ test("a numbered list must follow the code, but branches have no order and bulle
   ]);
 });
 
+test("a numbered list follows the order of the run, not that of the source", async () => {
+  const more = {
+    "main.ts": "function a() {} function b(): any {}\nexport function load() { const { x = a() } = b(); }",
+  };
+  expect(await findingsOf(`1. ${link("b")}\n1. ${link("a")}`, more)).toEqual([]);
+  expect(await findingsOf(`1. ${link("a")}\n1. ${link("b")}`, more)).toEqual([expect.stringMatching(/^order /)]);
+});
+
 test("a region's option that matches nothing is a finding, and a default is not", async () => {
   const findings = await findingsOf("<!-- seqdoc load { labels: { reed: x }, calls: { open: gone } } -->", {
     "seqdoc.yaml": "view: { hide: [Logger] }",

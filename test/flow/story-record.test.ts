@@ -57,6 +57,54 @@ test.each([
   expect(await project.findings()).toEqual([]);
 });
 
+const ALIKE = `import { PrismaClient } from "@prisma/client";
+const db = new PrismaClient();
+${times(
+  9,
+  (at) => `class S${at} {
+  async run(u: any) { if (u.bad${at}) throw new Error(); await db.r${at}.findMany(); await this.save(); await db.x${at}.update({}); }
+  async save() { await db.w${at}.create({}); await db.v${at}.create({}); }
+}
+const s${at} = new S${at}();`,
+)}
+async function helper() { await db.x0.update({ }); }
+export async function main(u: any) { ${times(9, (at) => `await s${at}.run(u);`)} }`;
+
+test.each([
+  ["if (u.bad0) throw new Error();", "", ["no longer throws `Error` inside `run` on S0 when `u.bad0`"]],
+  [/(await s0.run.*)\n(.*)/, "$2 $1", ["now calls `run` on S1 before `run` on S0"]],
+  [
+    /save(\(\); await db.x0.*\n.*)save/,
+    "keep$1keep",
+    ["no longer calls `save` inside `run` on S0", "now calls `keep` inside `run` on S0"],
+  ],
+  [
+    "await db.x0.update({});",
+    "await helper();",
+    [
+      "no longer writes `x0` with `update x0` on database directly inside `run` on S0, but does so through `helper`",
+      "now calls `helper` on main.ts inside `run` on S0",
+    ],
+  ],
+])("among calls of one name that are drawn in part, replacing %s says what changed", async (from, to, words) => {
+  const project = (await built(ALIKE)).edit("main.ts", from, to);
+  expect(await project.findings()).toEqual(words.map((each) => expect.stringContaining(each)));
+});
+
+test("an effect that is left out, and moves into a helper, is not said to be gone", async () => {
+  const project = (await built(LARGE)).edit("main.ts", "await db.r11.findMany();", "await notify();");
+  project.edit("main.ts", "notify() {}", "notify() { await db.r11.findMany(); }");
+  expect(await project.findings()).toEqual([
+    expect.stringContaining("no longer calls `findMany r11` directly inside `place`, but does so through `notify`"),
+    expect.stringContaining("now calls `notify` inside `place`"),
+  ]);
+});
+
+test("a call that an option brings into the diagram is not said to be new", async () => {
+  const project = (await built(ALIKE)).edit("README.md", "seqdoc main", "seqdoc main { expand: [S0.run] }");
+  expect((await project.findings()).join()).not.toMatch(/now reads/);
+});
+
 test("a new call appears and moves nothing else, until `refit` chooses afresh", async () => {
   const project = await built(LARGE);
   const before = project.arrows();

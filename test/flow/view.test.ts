@@ -85,6 +85,18 @@ test("words for calls and conditions, an actor, and merged lifelines", async () 
   expect(output).toContain("p_backend-->>p_main_ts: queued");
 });
 
+test.each(["all", "story"])(
+  "`log@3` counts the undrawn calls of a `console` that the project declares, in %s",
+  async (detail) => {
+    const source = `declare const console: { log(text: string): void };
+    function log(text: string) { console.log(text); }
+    export function main() { log("start"); log("done"); }`;
+    const { flow, warnings } = await traceOf({ "main.ts": source }, { detail, labels: { "log@3": "finish" } });
+    expect(warnings).toEqual([]);
+    expect(allCalls(flow.steps).map(({ label }) => label)).toEqual(["log", "finish"]);
+  },
+);
+
 test("`calls` draws a hop after its call", async () => {
   expect(await sketchOf(SHOP, { hide: [...QUIET, "Lock", "save"], calls: { send: "worker" } })).toBe(
     "choice[!urgent: Mailer.send worker!async(Store.write)]",

@@ -1,15 +1,17 @@
 // Says what each site of a lowered function runs, in one frame.
 import type { CallOp, Op } from "../../flow/code.js";
 import { otherwise } from "../../flow/model.js";
+import { HOST_GLOBALS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import type { CallSite, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
 import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { writtenName } from "../../syntax/names.js";
+import { nameNode, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
+  hasModifier,
   isAccess,
   isFn,
   isInvocation,
@@ -30,6 +32,7 @@ import { inRounds } from "./builtin-runs.js";
 import { callOf, callOp } from "./call-ops.js";
 import { withListeners } from "./emitters.js";
 import { endingOf } from "./endings.js";
+import { declaredTarget } from "./foreign.js";
 import { generatorCall, startsAtLoop } from "./generators.js";
 import { foreignRuns, isOwnMethod, ownRuns, resolveHandover } from "./handovers.js";
 import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit.js";
@@ -83,9 +86,23 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
   const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
   if (sends.length === 0) {
     const isBuiltin = callees.some(({ kind }) => kind === "builtin");
-    return isBuiltin ? inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees)) : [];
+    if (!isBuiltin) return [];
+    const runs = inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees));
+    return [...declaredGlobalCall(resolver, callee), ...runs];
   }
   return [...trapCalls(resolver, callee, callees, frame), ...sends, ...endingOf(resolver.tracer, node, frame, callees)];
+}
+
+/** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */
+function declaredGlobalCall(resolver: Resolver, callee: ts.Expression): CallOp[] {
+  const { project } = resolver;
+  let root = callee;
+  while (isAccess(root)) root = unwrap(root.expression);
+  const variable = ts.isIdentifier(root) && HOST_GLOBALS.has(root.text) ? declarationOf(project, root) : undefined;
+  if (!variable || !ts.isVariableDeclaration(variable) || !project.isOwn(variable)) return [];
+  if (!hasModifier(variable.parent.parent, ts.SyntaxKind.DeclareKeyword)) return [];
+  const target = { ...declaredTarget(project, callee, undefined), isLink: true as const };
+  return callOp(resolver, nameNode(callee), writtenName(callee), [target]);
 }
 
 function isFunctionDeclaration(declaration: ts.Node | undefined): boolean {
