@@ -6,6 +6,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    // Loading the compiler afresh for each file would take a third of the run.
+    isolate: false,
+    unstubEnvs: true,
     expect: { requireAssertions: true },
   },
 });

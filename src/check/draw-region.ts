@@ -29,9 +29,11 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const told = held === undefined || !isStory(view) ? undefined : toldIn(parseMermaid(held));
   let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
   // With no link to go by, the diagram itself tells which was meant.
-  for (const each of match || !region.content?.mermaid ? [] : found.matches) {
-    const { flow } = await cache.ask("flow", each.symbol, view, false, told);
-    if (isSameDiagram(region.content!.mermaid!, diagramOf(flow).mermaid)) match ??= each;
+  if (!match && held) {
+    for (const candidate of found.matches) {
+      const { flow } = await cache.ask("flow", candidate.symbol, view, false, told);
+      if (isSameDiagram(held, diagramOf(flow).mermaid)) match ??= candidate;
+    }
   }
   if (!match) return { problem: describeProblem(region.symbol, found) };
   const asked: Parameters<Analysis["flow"]> = [match.symbol, view, false, config.refit ? undefined : told];

@@ -129,7 +129,7 @@ test.each([
   }).install(...packages);
   expect(arrowsOf((await trace("main", { root })).flow)).toEqual([
     "main.ts → files: readFile",
-    "main.ts → HTTP: GET a",
+    "main.ts → HTTP: fetch GET a",
     "main.ts → shell: exec ls",
     "main.ts → files: writeFileSync",
     "main.ts → node:process: exit",

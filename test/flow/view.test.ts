@@ -21,11 +21,15 @@ const SHOP = {
 };
 const QUIET = ["Logger", "trim", "size"];
 
-test("a literal keeps the depth of its writer, as a callback where its receiver is not opened", async () => {
+test("a literal keeps the depth of its writer, as a callback where its receiver may not run it", async () => {
   expect(await sketchOf(SHOP, { depth: 1, hide: QUIET })).toBe(
+    "Lock.withLock!folded Store.save!folded choice[!urgent: Mailer.send] Store.save!folded",
+  );
+  const unsure = { ...SHOP, "util/lock.ts": SHOP["util/lock.ts"].replace("await", "if (Math.random()) await") };
+  expect(await sketchOf(unsure, { depth: 1, hide: QUIET })).toBe(
     "Lock.withLock!folded callback[callback from withLock: Store.save!folded] choice[!urgent: Mailer.send] Store.save!folded",
   );
-  expect(await sketchOf(SHOP, { depth: 1, hide: [...QUIET, "util/**"] })).toMatch(
+  expect(await sketchOf(unsure, { depth: 1, hide: [...QUIET, "util/**"] })).toMatch(
     /^callback\[callback from withLock: Store.save!folded\] choice/,
   );
 });
