@@ -12,7 +12,9 @@ const FLOWS = 3;
 const SAMPLED_FILES = 60;
 
 export async function benchApplication(folder, options) {
-  const isInstalled = fs.existsSync(path.join(folder, "node_modules"));
+  const isInstalled =
+    fs.existsSync(path.join(folder, "node_modules")) &&
+    fs.readdirSync(path.join(folder, "node_modules")).some((name) => !name.startsWith("."));
   for (const withPackages of isInstalled ? [false, true] : [false])
     await benchCopy(path.resolve(folder), withPackages, options);
 }

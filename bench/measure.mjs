@@ -8,9 +8,12 @@ export const CLI = path.join(REPOSITORY, "dist/cli/main.js");
 const REPORT_MEMORY =
   "data:text/javascript,import{writeSync as w}from'node:fs';process.on('exit',()=>w(3,''+process.resourceUsage().maxRSS))";
 
+const scratchFolders = [];
+process.on("exit", () => scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+
 export function scratchFolder(files = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "seqdoc-bench-")));
-  process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   for (const [file, text] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
     fs.writeFileSync(path.join(folder, file), text);

@@ -9,8 +9,7 @@ import { diagramOf } from "../dist/formats/mermaid.js";
 import { renderSvg } from "../dist/formats/svg.js";
 import { Project } from "../dist/project/project.js";
 import { codeFor } from "../dist/dispatch/symbols/entries.js";
-import { everythingNamed, findSymbol } from "../dist/dispatch/symbols/lookup.js";
-import { isEntry } from "../dist/dispatch/symbols/entries.js";
+import { namedFunctions } from "../dist/dispatch/symbols/lookup.js";
 import { expandFlow } from "../dist/flow/expand.js";
 import { flowOf } from "../dist/engine/flow-of.js";
 import { allCalls } from "../dist/flow/model.js";
@@ -21,11 +20,7 @@ const root = path.resolve(import.meta.dirname, "..");
 for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", "rxjs", "zod", "puppeteer"]) {
   const sources = [{ root: path.resolve(root, "node_modules", name), include: ["src/**/*.ts"] }];
   const project = new Project(new Sources({ ...loadConfig(root), sources, view: {} }));
-  const accept = (node) => isEntry(project, node);
-  const named = everythingNamed(project).filter(({ node }) => accept(node));
-  const symbols = new Set(
-    named.flatMap((each) => findSymbol(project, `${each.file}#${each.name}`, accept).map(({ symbol }) => symbol)),
-  );
+  const symbols = new Set(namedFunctions(project).map(({ symbol }) => symbol));
   const sites = new Map();
   const failures = [];
   let slowest = { time: 0 };
@@ -36,6 +31,8 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
     try {
       const code = codeFor(project);
       const entry = code.entry(symbol);
+      // Such as the default value of a parameter, which no page can name.
+      if ("problem" in entry) continue;
       // Each call in the source counts once, as the function that makes it sees it: with no caller to go by.
       for (const call of allCalls(expandFlow(code, entry, { depth: 1, detail: "all" }, { explain: true }).flow.steps)) {
         const key = `${call.site.file}:${call.site.line} ${call.label}`;
