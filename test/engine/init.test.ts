@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { fitSummary, REPORTERS } from "../../src/check/reporters.js";
 import { workflowFor } from "../../src/commands/workflow.js";
 import { loadConfig } from "../../src/config/load.js";
-import { build, check, init } from "../../src/index.js";
+import { build, check, init, list } from "../../src/index.js";
 import { makeProject, REPOSITORY, TSCONFIG } from "../support/project.js";
 
 const MAIN = "function save() {} export async function main() { save(); }";
@@ -79,4 +79,13 @@ test("a summary that is too large loses whole sections", () => {
   vi.unstubAllEnvs();
   expect(Buffer.byteLength(fitted)).toBeLessThan(2 ** 20);
   expect(fitted.match(/```/g)).toHaveLength(10);
+});
+
+test("a script that was copied into `public` is suggested after the project's own code", async () => {
+  const { root } = makeProject({
+    "tsconfig.json": JSON.stringify({ compilerOptions: { allowJs: true } }),
+    "public/worker.js": `function a() {} function b() {} function c() {} export function copied() { a(); b(); c(); }`,
+    "src/main.ts": MAIN,
+  });
+  expect((await list({ root })).entries.map(({ symbol }) => symbol)).toEqual(["main", "copied"]);
 });

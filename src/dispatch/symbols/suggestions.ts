@@ -25,6 +25,9 @@ import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
 import { routeName } from "./route-names.js";
 
+/** Scripts in these folders are seldom the team's own. */
+const COPIED_IN = /(^|\/)(public|static|vendor|third[-_]party)\/.*\.[cm]?js$/;
+
 interface Candidate {
   node: ts.Node;
   kind: Suggestion["kind"];
@@ -77,6 +80,7 @@ export function suggestEntries(project: Project): Suggestion[] {
   return uniqueBy(suggestions, ({ symbol }) => symbol)
     .sort(
       (a, b) =>
+        Number(COPIED_IN.test(a.site.file)) - Number(COPIED_IN.test(b.site.file)) ||
         ENTRY_KINDS.indexOf(a.kind) - ENTRY_KINDS.indexOf(b.kind) ||
         b.score - a.score ||
         compareText(a.symbol, b.symbol),
