@@ -87,3 +87,12 @@ export function decodeSource(bytes: Uint8Array, file?: string): string {
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
   return file ? withoutBom(decodeStrictly(bytes, file, encoding)) : new TextDecoder(encoding).decode(bytes);
 }
+
+/** A folder that is closed to this user, such as a container's volume, holds nothing. */
+export function readFolder(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

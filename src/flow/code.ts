@@ -1,6 +1,6 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import type { Block, Call, Effect, Exit } from "./model.js";
+import { mapBranches, type Block, type Call, type Effect, type Exit } from "./model.js";
 import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
@@ -185,4 +185,11 @@ export interface Code {
   usedGiven?: ReadonlySet<string>;
   /** The one function that `symbol` names, or else why there is none. */
   entry(symbol: string): Entry | { problem: string };
+}
+
+export function withoutCalls(ops: Op[], isDropped: (call: CallOp) => boolean): Op[] {
+  return ops.flatMap((op): Op[] => {
+    if ("branches" in op) return [mapBranches(op, (inner) => withoutCalls(inner, isDropped))];
+    return op.kind === "call" && isDropped(op) ? [] : [op];
+  });
 }

@@ -64,10 +64,8 @@ export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2)
       if (op.kind === "exit") return op.how === "throw";
       if (op.kind === "call")
         return (
-          (traits.statements <= PASSING_STATEMENTS && op.targets.some(({ isAssertion }) => isAssertion)) ||
-          (levels > 0 &&
-            traits.statements <= PASSING_STATEMENTS &&
-            op.targets.some((target) => isGuardCall(op, target, levels - 1)))
+          traits.statements <= PASSING_STATEMENTS &&
+          op.targets.some((target) => target.isAssertion || (levels > 0 && isGuardCall(op, target, levels - 1)))
         );
       return "branches" in op && op.kind !== "try" && op.branches.some(({ steps }) => throws(steps));
     });

@@ -1,9 +1,9 @@
 // A hop is a call that the code cannot show. A library model finds it, or `@seq call` or the view's `calls` declares it.
 import { SeqdocError } from "../base/error.js";
 import { detach, isFull } from "./callbacks.js";
-import type { CallOp, HopOp, Op } from "./code.js";
+import { withoutCalls, type CallOp, type HopOp, type Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { allCalls, mapBranches, type Call, type Step } from "./model.js";
+import { allCalls, type Call, type Step } from "./model.js";
 import { namesCall, splitOrdinal } from "./options.js";
 import { simplify } from "./simplify.js";
 
@@ -75,12 +75,7 @@ function withoutDeclared(state: Expansion, ops: Op[], frame: StackFrame): Op[] {
     const entry = state.code.entry(symbol);
     return "target" in entry ? [entry.target.id, ...entry.wrapped] : [];
   });
-  const without = (list: Op[]): Op[] =>
-    list.flatMap((op): Op[] => {
-      if ("branches" in op) return [mapBranches(op, without)];
-      return op.kind === "call" && op.via === "hop" && op.targets.some(({ id }) => declared.includes(id)) ? [] : [op];
-    });
-  return without(ops);
+  return withoutCalls(ops, ({ via, targets }) => via === "hop" && targets.some(({ id }) => declared.includes(id)));
 }
 
 /** The symbols of the hops that are declared for this call, or in or for any function that it stands in. */

@@ -153,3 +153,12 @@ export function allSteps(steps: Step[], found: Step[] = []): Step[] {
 export function allCalls(steps: Step[]): Call[] {
   return allSteps(steps).filter((step) => step.kind === "call");
 }
+
+/** The lifelines that calls touch, in the order of those calls, and then those that only a note spans. */
+export function lifelinesUsed(steps: Step[]): Set<string> {
+  const flat = allSteps(steps);
+  return new Set([
+    ...flat.flatMap((step) => (step.kind === "call" ? [step.from, step.to] : [])),
+    ...flat.flatMap((step) => (step.kind === "note" ? step.over : [])),
+  ]);
+}

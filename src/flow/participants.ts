@@ -1,6 +1,6 @@
 import { groupBy, remember } from "../base/collections.js";
 import type { Lifeline, Target } from "./code.js";
-import { ACTOR_ID, allSteps, type Participant, type Step } from "./model.js";
+import { ACTOR_ID, allCalls, lifelinesUsed, type Participant, type Step } from "./model.js";
 import type { Options } from "./options.js";
 
 /** All that a framework runs around the entry shares this lifeline. */
@@ -63,16 +63,10 @@ export class Participants {
 
   /** The actor, those that the view lists, then the rest as their first message comes. Notes change no order. */
   inOrder(owner: string, steps: Step[]): Participant[] {
-    const flat = allSteps(steps);
-    const shown = new Set([
-      ...(this.#lifelines.has(ACTOR_ID) ? [ACTOR_ID] : []),
-      owner,
-      ...flat.flatMap((step) => (step.kind === "call" ? [step.from, step.to] : [])),
-      ...flat.flatMap((step) => (step.kind === "note" ? step.over : [])),
-    ]);
+    const shown = new Set([...(this.#lifelines.has(ACTOR_ID) ? [ACTOR_ID] : []), owner, ...lifelinesUsed(steps)]);
     const listed = this.#listed.map(({ label }) => namedLifeline(label).id);
     // Who sends a click is called by nobody.
-    const calls = flat.filter((step) => step.kind === "call");
+    const calls = allCalls(steps);
     const called = new Set([owner, ACTOR_ID, ...calls.map(({ to }) => to)]);
     const people = calls
       .filter(({ from, via }) => !called.has(from) && !via && from.startsWith("@"))

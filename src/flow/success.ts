@@ -1,14 +1,10 @@
 // `errors: false`: the path that succeeds.
-import { allCalls, allSteps, block, mapBranches, ACTOR_ID, type Branch, type Flow, type Step } from "./model.js";
+import { allCalls, block, lifelinesUsed, mapBranches, ACTOR_ID, type Branch, type Flow, type Step } from "./model.js";
 import { simplify } from "./simplify.js";
 
 export function withoutFailures(flow: Flow): Flow {
   const steps = simplify(succeeding(flow.steps));
-  const used = new Set(
-    allSteps(steps).flatMap((step) =>
-      step.kind === "call" ? [step.from, step.to] : step.kind === "note" ? step.over : [],
-    ),
-  );
+  const used = lifelinesUsed(steps);
   return {
     ...flow,
     steps,
@@ -21,12 +17,14 @@ export function withoutFailures(flow: Flow): Flow {
  * `returnSucceeds` says that the code after these steps throws, so to return early is the way to succeed.
  */
 function succeeding(steps: Step[], returnSucceeds = false): Step[] {
-  const lastReturn = throws({ steps }) ? steps.findLastIndex(mayReturn) : -1;
-  if (lastReturn >= 0) return succeeding([...steps.slice(0, lastReturn), onlyReturning(steps[lastReturn]!)], true);
+  const endsInThrow = throws({ steps });
+  const lastReturn = endsInThrow || returnSucceeds ? steps.findLastIndex(mayReturn) : -1;
+  if (endsInThrow && lastReturn >= 0)
+    return succeeding([...steps.slice(0, lastReturn), onlyReturning(steps[lastReturn]!)], true);
   return steps.flatMap((step, at): Step[] => {
     if (step.kind === "call") return [Object.assign(step, { steps: simplify(succeeding(step.steps)) })];
     if (!("branches" in step)) return [step];
-    const isWayOut = returnSucceeds && at === steps.findLastIndex(mayReturn);
+    const isWayOut = returnSucceeds && at === lastReturn;
     const mapped = mapBranches(step, (inner) => succeeding(inner, isWayOut));
     const kept = mapped.branches.filter(
       (branch) => branch.role !== "catch" && !(mapped.kind === "choice" && (isWayOut ? throws(branch) : fails(branch))),
@@ -63,6 +61,6 @@ function throws({ steps }: Pick<Branch, "steps">): boolean {
 /** To answer the client and return is to do nothing else. */
 function fails(branch: Branch): boolean {
   const last = branch.steps.at(-1);
-  const returns = last?.kind === "exit" && (last.written ?? last.how) === "return";
+  const returns = last?.kind === "exit" && mayReturn(last);
   return throws(branch) || (returns && allCalls(branch.steps).every(({ to }) => to === ACTOR_ID));
 }

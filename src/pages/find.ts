@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { uniqueBy } from "../base/collections.js";
-import { isInside, toPosix } from "../base/files.js";
+import { isInside, readFolder, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/load.js";
 import { diskFor } from "../project/disk.js";
@@ -34,7 +34,7 @@ export function findMarkdown(config: Config): string[] {
   const root = toPosix(config.root);
   const isIgnored = createIgnoreTest(diskFor(config), config);
   function* walk(folder: string, isPackageTop: boolean): Generator<string> {
-    const entries = entriesOf(path.join(root, folder));
+    const entries = readFolder(path.join(root, folder));
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
     if (folder && (has(CONFIG_FILE) || has(".git"))) return;
     const isTop = isPackageTop || has("package.json");
@@ -46,15 +46,6 @@ export function findMarkdown(config: Config): string[] {
     }
   }
   return [...walk("", true)];
-}
-
-/** A folder that may not be read, such as a container's volume, holds no pages. */
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** Why a path that leads through a symbolic link is no page, if it is none. The file need not exist. */

@@ -1,6 +1,7 @@
 // Finds the comments of a page that start with the word `seqdoc`.
 import type { Root } from "mdast";
 import { visit } from "unist-util-visit";
+import { matchAt } from "../base/words.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { spanOf } from "./markdown.js";
 import type { NearMiss, Span } from "./page.js";
@@ -67,11 +68,6 @@ function spoiledBy(opening: string): string {
   return opening.startsWith("{")
     ? "A formatter has taken this marker's `*` for emphasis. Write `{/* seqdoc symbol */}`, and have the page formatted as MDX."
     : "This is no marker. Write `<!-- seqdoc symbol -->`, with plain hyphens.";
-}
-
-function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(text);
 }
 
 function* openingsOutsideCode({

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { remember } from "../base/collections.js";
-import { decodeSource, hashOf, relativePath, tooLarge, toPosix } from "../base/files.js";
+import { decodeSource, hashOf, readFolder, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import type { Config } from "../config/load.js";
 
@@ -185,14 +185,5 @@ export function statOf(file: string): fs.Stats | undefined {
     return fs.statSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
-  }
-}
-
-/** A folder above the project, or a database's volume in it, may be closed to this user. */
-function readFolder(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }

@@ -1,4 +1,5 @@
 // Whether a look-up by name may find something in a text, told with no parser. It may say yes wrongly, but never no.
+import { matchAt } from "../base/words.js";
 import { GAP, importsIn, packageNameOf } from "./imports.js";
 
 /**
@@ -108,9 +109,4 @@ function standsAs(kind: keyof typeof CONTEXTS, text: string, start: number, end:
   const closing = matchAt(CLOSING, text, to)?.[0];
   const opening = closing && matchAt(OPENING, text, from)?.[1];
   return opening ? fits(from - opening.length, to + closing.length) : !matchAt(ENDS_ITEM, text, to) && fits(from, to);
-}
-
-function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
-  pattern.lastIndex = position;
-  return pattern.exec(text);
 }

@@ -20,7 +20,7 @@ import {
 import type { Resolver } from "../resolve/resolver.js";
 import { frameAt, framesAt } from "../values/frames.js";
 import { objectValue, type Frame, type Tracer } from "../values/value.js";
-import { declaredExpression, expression } from "./expression.js";
+import { declaredExpression, expression, writtenExpression } from "./expression.js";
 
 /** The properties that hold the key, where it is given in an object. The first that is there counts. */
 const KEY_NAMES = ["name", "type", "event", "topic", "job", "task", "kind", "key", "id"];
@@ -45,7 +45,7 @@ export function configuredHop(
 ): { target: Target; script(): Script } | undefined {
   const hops = checkedHops(project).filter(({ send }) => namesCall(send, target, target));
   if (hops.length === 0) return undefined;
-  const given = argumentsOf(node).map((argument) => written(tracer, argument, frame));
+  const given = argumentsOf(node).map((argument) => writtenExpression(tracer, argument, frame));
   const key = given[0] && keyIn(given[0]);
   return {
     // What the send does inside is the job system's business, as it is with a package.
@@ -78,10 +78,6 @@ function checkedHops(project: Project): NonNullable<Project["config"]["hops"]> {
   });
 }
 
-function written(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
-  return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
-}
-
 function lastPart(name: string): string {
   return name.split(/[.#]/).at(-1)!;
 }
@@ -107,7 +103,7 @@ function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Key[] 
     }
     if (ts.isDecorator(node))
       return isInvocation(node.expression) ? keysIn(tracer, argumentsOf(node.expression), frame) : [];
-    const texts = ts.isExpression(node) ? written(tracer, node, frame).elements().map(keyIn) : [];
+    const texts = ts.isExpression(node) ? writtenExpression(tracer, node, frame).elements().map(keyIn) : [];
     return texts.map((text) => ({ text, identifies: text !== undefined }));
   });
 }
@@ -160,14 +156,18 @@ function heldBy(tracer: Tracer, member: ts.Declaration): Receiver[] {
 
 function tableKey(tracer: Tracer, property: ts.PropertyAssignment, frame: Frame): string | undefined {
   const { name } = property;
-  return ts.isComputedPropertyName(name) ? written(tracer, name.expression, frame).constant() : declaredName(property);
+  return ts.isComputedPropertyName(name)
+    ? writtenExpression(tracer, name.expression, frame).constant()
+    : declaredName(property);
 }
 
 function registeredBy(tracer: Tracer, call: ts.CallExpression, receive: string): Receiver[] {
   if (ts.isDecorator(call.parent))
     return [{ fn: declaredExpression(tracer, call.parent.parent), keys: keysIn(tracer, call.arguments, tracer.top) }];
   return framesAt(tracer, call).flatMap((frame) => {
-    const fn = call.arguments.map((argument) => written(tracer, argument, frame)).findLast((each) => each.isFunction());
+    const fn = call.arguments
+      .map((argument) => writtenExpression(tracer, argument, frame))
+      .findLast((each) => each.isFunction());
     return fn && isCallOf(tracer, call, frame, receive) ? [{ fn, keys: keysIn(tracer, call.arguments, frame) }] : [];
   });
 }

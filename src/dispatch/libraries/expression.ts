@@ -63,6 +63,10 @@ export function sourceOf(shown: Expression): Source {
   return sources.get(shown)!;
 }
 
+export function writtenExpression(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
+  return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
+}
+
 export function placeOf(call: LibraryCall): Place {
   return places.get(call)!;
 }

@@ -1,5 +1,5 @@
 // Cuts a middleware in two at its call of `next`, so that the rest of the request can stand between the halves.
-import type { CallOp, Op, RunOp, Target } from "../../flow/code.js";
+import { withoutCalls, type CallOp, type Op, type RunOp, type Target } from "../../flow/code.js";
 import {
   attempt,
   block,
@@ -132,10 +132,7 @@ function cutSteps(at: Position, ops: Op[]): Cut {
 }
 
 function withoutNext(ops: Op[]): Op[] {
-  return ops.flatMap((op): Op[] => {
-    if ("branches" in op) return [mapBranches(op, withoutNext)];
-    return op.kind === "call" && op.targets.every(({ isNext }) => isNext) ? [] : [op];
-  });
+  return withoutCalls(ops, ({ targets }) => targets.every(({ isNext }) => isNext));
 }
 
 function followedBy(resumption: Resumption, rest: Op[]): Resumption {

@@ -15,7 +15,7 @@ import {
 } from "../../syntax/nodes.js";
 import { frameAt } from "../values/frames.js";
 import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
-import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf } from "./expression.js";
+import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf, writtenExpression } from "./expression.js";
 import { framesPerHeir } from "./heirs.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
@@ -28,10 +28,7 @@ export function searchIn(tracer: Tracer): Search {
 function startSearch(tracer: Tracer): Search {
   const { project } = tracer;
   const answers = new Map<string, unknown[]>();
-  const written = (node: ts.Expression): Expression => {
-    const frame = frameAt(tracer, node);
-    return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
-  };
+  const written = (node: ts.Expression): Expression => writtenExpression(tracer, node, frameAt(tracer, node));
   const asked =
     <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean, packages: string[]) => T[]) =>
     (packages: string[], names: string): T[] =>

@@ -2,7 +2,7 @@
 import { compareText, groupBy, remember } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import { namedLifeline } from "../participants.js";
-import { ACTOR_ID, allCalls, allSteps, mapBranches, type Flow, type Participant, type Step } from "../model.js";
+import { ACTOR_ID, allCalls, lifelinesUsed, mapBranches, type Flow, type Participant, type Step } from "../model.js";
 import type { Tree } from "./tree.js";
 
 /** Names that say nothing without the file or the folder. */
@@ -78,7 +78,7 @@ export function withLifelines(
     });
   const shown = merged.size > 0 ? moved(steps) : steps;
   const called = new Set(allCalls(shown).flatMap(({ from, to }) => [from, to]));
-  const used = new Set([...called, ...allSteps(shown).flatMap((step) => (step.kind === "note" ? step.over : []))]);
+  const used = lifelinesUsed(shown);
   const known = new Map(participants.map((each) => [each.id, each]));
   // Those that the view lists keep its order. Systems stand last, so that no arrow crosses back over them.
   const rank = (id: string): number => {
