@@ -25,7 +25,8 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
 }
 
 export function uniqueBy<V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const seen = new Set();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 /** Orders by code unit: a locale would make output differ between machines. */

@@ -47,22 +47,12 @@ export function declaredHeirs(project: Project, type: ts.Node): ts.Node[] {
     for (const each of all) {
       const name = ts.isTypeLiteralNode(each) ? declaredName(each.parent) : (declaredName(each) ?? nameOf(each)?.name);
       // A base that is a call, as with mixins, is indexed under no name.
-      for (const candidate of ["", ...namesFor(project, name ? [name] : [], each)]) {
-        for (const heir of heirsByBase(project, candidate).get(each) ?? []) all.add(heir);
-      }
+      const bases = ["", ...namesFor(project, name ? [name] : [], each)].flatMap((base) =>
+        project.findNear(each, "types", "heirs", base),
+      );
+      for (const { parent } of bases) if (directBases(project, parent.parent).includes(each)) all.add(parent.parent);
     }
     return [...all];
-  });
-}
-
-function heirsByBase(project: Project, name: string): Map<ts.Node, ts.Node[]> {
-  return project.memo("heirsByBase", name, () => {
-    const heirs = new Map<ts.Node, ts.Node[]>();
-    for (const { parent } of project.index().heirs.get(name) ?? []) {
-      for (const base of directBases(project, parent.parent))
-        heirs.set(base, [...(heirs.get(base) ?? []), parent.parent]);
-    }
-    return heirs;
   });
 }
 
@@ -180,8 +170,7 @@ function fitsStructurally({ checker }: Project, candidate: Implementation, wante
 
 /** Whether an access or a pattern may run a getter or setter. Most read plain data, which is not worth tracing. */
 export function mayBeAccessor(project: Project, access: ts.Node, name: string): boolean {
-  const accessors = project.index().accessors.get(name);
-  if (!accessors) return false;
+  if (!project.index().accessors.has(name)) return false;
   const member = declarationOf(project, access);
   if (!member) return true;
   return project.memo("mayBeAccessor", member, () => {
@@ -189,10 +178,15 @@ export function mayBeAccessor(project: Project, access: ts.Node, name: string): 
     const holder = holderOf(member);
     const heirs = ts.isObjectLiteralExpression(holder) ? [] : declaredHeirs(project, holder);
     const related = new Set(heirs.flatMap((heir) => ancestorsOf(project, heir)));
-    return accessors.some(({ parent }) => {
-      if (related.has(parent) && ts.isClassLike(parent)) return true;
-      if (!ts.isTypeElement(member) || !(ts.isClassLike(parent) || ts.isObjectLiteralExpression(parent))) return false;
-      return fitsStructurally(project, parent, project.checker.getTypeAtLocation(holder));
-    });
+    const declaresOne = (type: ts.Node): boolean =>
+      ts.isClassLike(type) &&
+      project.findIn(type.getSourceFile(), "accessors", name).some(({ parent }) => parent === type);
+    const fits = ({ parent }: ts.Node): boolean =>
+      (ts.isClassLike(parent) || ts.isObjectLiteralExpression(parent)) &&
+      fitsStructurally(project, parent, project.checker.getTypeAtLocation(holder));
+    return (
+      [...related].some(declaresOne) ||
+      (ts.isTypeElement(member) && project.someNear(member, "values", "accessors", name, fits))
+    );
   });
 }

@@ -28,6 +28,7 @@ export interface Program {
   /** The language's own declarations come first. */
   firstFile: ts.SourceFile;
   parse(file: string): ts.SourceFile | undefined;
+  isParsed(file: string): boolean;
   /** Must come before the checker is asked about a node of the file. */
   bind(file: ts.SourceFile): void;
 }
@@ -106,7 +107,7 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
   const checker = program.getTypeChecker();
   const files = program.getSourceFiles();
   const globals = files.filter((file) => !file.fileName.startsWith(`${LIB_FOLDER}/`) && !isModuleFile(file));
-  return { checker, options, globals, firstFile: files[0]!, parse, bind };
+  return { checker, options, globals, firstFile: files[0]!, parse, isParsed: (file) => parsed.has(file), bind };
 }
 
 function kindOfImport(literal: ts.StringLiteralLike | undefined): ImportKind {

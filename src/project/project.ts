@@ -10,7 +10,7 @@ import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
 import type { ImportKind } from "./imports.js";
-import type { Lookup, Within } from "./scan.js";
+import { mayRoute, type Lookup, type Within } from "./scan.js";
 import type { Reads } from "./snapshot.js";
 import type { Sources } from "./sources.js";
 
@@ -58,31 +58,24 @@ export class Project {
   }
 
   readonly index: () => NameIndex = once(() => {
-    const entries = KINDS.map((kind) => [
-      kind,
-      {
-        get: (name: string) => this.#find(kind, name),
-        has: (name: string) => this.memo(`has ${kind}`, name, () => this.#has(kind, name)),
-        keys: () => this.#whole(kind).keys(),
-      },
-    ]);
+    const entries = KINDS.map((kind) => {
+      const has = `has ${kind}`;
+      return [
+        kind,
+        {
+          get: (name: string) => this.#find(kind, name),
+          has: (name: string) => this.memo(has, name, () => this.#some([kind, name], () => true)),
+          some: (name: string, fits: (found: ts.Node) => boolean) => this.#some([kind, name], fits),
+          keys: () => this.#whole(kind).keys(),
+        },
+      ];
+    });
     return Object.fromEntries(entries);
   });
 
   /** What a look-up finds in one file. */
   findIn<Kind extends keyof Found>(file: ts.SourceFile, kind: Kind, name: string): Found[Kind][] {
     return (this.isOwn(file) && (indexOf(file) as FileIndex)[kind].get(name)) || [];
-  }
-
-  /** The project's own files that import or require a package, or a path in it. */
-  filesImporting(packageName: string): ts.SourceFile[] {
-    return [
-      ...new Set(
-        this.index()
-          .imports.get(packageName)
-          ?.map((specifier) => specifier.getSourceFile()),
-      ),
-    ];
   }
 
   /** The project's own files whose shown path matches. */
@@ -93,19 +86,59 @@ export class Project {
     return this.#parse(files);
   }
 
-  /** The project's own files that hold some text, as whole words. */
-  filesHolding(text: string): ts.SourceFile[] {
-    const files = this.#candidates(["text", text]);
-    for (const file of files) this.#read.add(file);
-    return this.#parse(files);
+  /** A look-up in the files that hold each of some words. */
+  findWith<Kind extends keyof Found>(words: string[], kind: Kind, name: string): Found[Kind][] {
+    const holders = words.map((word) => new Set(this.#candidates(["text", word])));
+    return this.#candidates([kind, name])
+      .filter((file) => holders.every((files) => files.has(file)))
+      .flatMap((file) => this.#foundIn(file, kind, name));
   }
 
   /**
-   * A look-up in the files that can name `declaration`, or in which a value can have a type with it. It parses fewer
+   * A look-up in the files that can name `declaration`, have a type with it, or get its values. It parses fewer
    * files than `index()`, and may give any of the other matches too.
    */
   findNear<Kind extends keyof Found>(declaration: ts.Node, reach: Within[0], kind: Kind, name: string): Found[Kind][] {
     return this.#find(kind, name, this.#within(declaration.getSourceFile(), reach)) ?? [];
+  }
+
+  /** Whether some match of `findNear` fits. It stops at the first, and takes them in no fixed order. */
+  someNear<Kind extends keyof Found>(
+    declaration: ts.Node,
+    reach: Within[0],
+    kind: Kind,
+    name: string,
+    fits: (found: Found[Kind]) => boolean,
+  ): boolean {
+    return this.#some([kind, name, this.#within(declaration.getSourceFile(), reach)], fits);
+  }
+
+  /** A look-up in the project's files that add to the globals or to a package's types. Every answer rests on those. */
+  findInGlobals<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] {
+    const files = this.memo("globals", "", () =>
+      this.#sources.program.globals.filter(({ fileName }) => this.paths.isOwn(fileName)),
+    );
+    return files.flatMap((file) => indexOf(file)[kind].get(name) ?? []);
+  }
+
+  /** The calls of a package's method in the files that import one of `packages`. */
+  callsBesideImport(packages: string[], method: string): ts.CallExpression[] {
+    const importers = packages.map((name) => ({ name, files: new Set(this.#candidates(["imports", name])) }));
+    return this.#candidates(["routes", method])
+      .filter((file) =>
+        importers.some(({ name, files }) => files.has(file) && this.#foundIn(file, "imports", name).length > 0),
+      )
+      .flatMap((file) => this.#foundIn(file, "calls", method));
+  }
+
+  /** The calls of a router's method, such as `post`, but for most of those that are written for another path. */
+  routeCalls(method: string, path: string): ts.CallExpression[] {
+    return this.#candidates(["routes", `${method} ${path}`])
+      .flatMap((file) => this.#foundIn(file, "calls", method))
+      .filter((call) => {
+        const { end } = call.expression;
+        return mayRoute(call.getSourceFile().text, end - method.length, end, path);
+      });
   }
 
   /** What other files may call the default export of a file. */
@@ -160,7 +193,7 @@ export class Project {
 
   #find<Kind extends keyof Found>(kind: Kind, name: string, within?: Within): Found[Kind][] | undefined {
     if (this.#readsEverything && !within) return this.#whole(kind).get(name);
-    return this.memo("found", `${kind} ${within} ${name}`, () => {
+    return this.memo("found", `${kind} ${within ?? ""} ${name}`, () => {
       const found = this.#candidates(within ? [kind, name, within] : [kind, name]).flatMap((file) =>
         this.#foundIn(file, kind, name),
       );
@@ -169,9 +202,11 @@ export class Project {
   }
 
   /** One match settles it, whatever the other files hold. */
-  #has(kind: keyof Found, name: string): boolean {
-    for (const file of this.#sources.scan([kind, name])) if (this.#foundIn(file, kind, name).length > 0) return true;
-    this.#lookups.set(String([kind, name]), [kind, name]);
+  #some<Kind extends keyof Found>(lookup: [Kind, string, Within?], fits: (found: Found[Kind]) => boolean): boolean {
+    const [kind, name] = lookup;
+    const files = this.#sources.cheapestFirst(this.#sources.candidates(lookup));
+    if (files.some((file) => this.#foundIn(file, kind, name).some(fits))) return true;
+    this.#candidates(lookup);
     return false;
   }
 

@@ -1,5 +1,5 @@
 // Which files can know of a file's declarations, told from the imports alone. A look-up need not parse the others.
-import { remember } from "../base/collections.js";
+import { once, remember } from "../base/collections.js";
 import type { Disk } from "./disk.js";
 import type { Layout } from "./layout.js";
 import { bindingsIn, type Binding } from "./imports.js";
@@ -9,6 +9,8 @@ export interface Reach {
   names(file: string): Set<string> | undefined;
   /** The files in which a value can have a type that `file` declares. All, if this gives nothing. */
   types(file: string): Set<string> | undefined;
+  /** The files that its values can get to: those that some file imports along with it. All, if this gives nothing. */
+  values(file: string): Set<string> | undefined;
   /** What files call the default export of `file`. It may hold a few names too many. */
   defaultNames(file: string): string[];
 }
@@ -39,7 +41,13 @@ export function createReach(disk: Disk, { importers, modules, files }: Layout, g
 
   const names = new Map<string, Set<string> | undefined>();
   const types = new Map<string, Set<string> | undefined>();
-  return {
+  const values = new Map<string, Set<string> | undefined>();
+  const imports = once(() => {
+    const all = new Map<string, string[]>();
+    for (const [target, some] of importers) for (const importer of some) remember(all, importer, () => []).push(target);
+    return all;
+  });
+  const reach: Reach = {
     names: (file) =>
       remember(names, file, () =>
         globals.has(file) || !known.has(file)
@@ -51,6 +59,13 @@ export function createReach(disk: Disk, { importers, modules, files }: Layout, g
         const all = closure(file, () => true);
         return !known.has(file) || [...globals].some((each) => all.has(each)) ? undefined : all;
       }),
+    values: (file) =>
+      remember(values, file, () => {
+        const above = reach.types(file);
+        const all = above && new Set([...above, ...globals]);
+        for (const each of all ?? []) for (const target of imports().get(each) ?? []) all!.add(target);
+        return all;
+      }),
     defaultNames(file) {
       const all = exportersOf(file).flatMap((exporter) =>
         (importers.get(exporter) ?? []).flatMap((importer) => bindingsOf(importer, exporter)),
@@ -58,4 +73,5 @@ export function createReach(disk: Disk, { importers, modules, files }: Layout, g
       return [...new Set(all.flatMap(({ defaultNames }) => defaultNames))];
     },
   };
+  return reach;
 }

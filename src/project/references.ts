@@ -72,6 +72,26 @@ export function referencesTo(project: Project, declaration: ts.Node): ts.Node[] 
   });
 }
 
+/** Whether more than `most` of the places that name a declaration fit. It parses only as many files as that takes. */
+export function isNamedMoreThan(
+  project: Project,
+  declaration: ts.Node,
+  most: number,
+  fits: (use: ts.Node) => boolean,
+): boolean {
+  const name = declaredName(declaration);
+  if (name === undefined || ts.findAncestor(declaration.parent, isFn) || !leavesItsFile(project, declaration, name))
+    return false;
+  let count = 0;
+  return project.someNear(
+    declaration,
+    "names",
+    "identifiers",
+    name,
+    (use) => fits(use) && declarationOf(project, use) === declaration && ++count > most,
+  );
+}
+
 /** Whether another file may name a declaration that is in no function. */
 function leavesItsFile(project: Project, declaration: ts.Node, name: string): boolean {
   const file = declaration.getSourceFile();
@@ -156,5 +176,5 @@ export function accessesByDeclaration(
   const byDeclaration = (uses: (Access | ts.BindingElement)[] = []): ReturnType<typeof accessesByDeclaration> =>
     groupBy(uses, (use) => declarationOf(project, use));
   if (isPrivate(member)) return byDeclaration(project.findIn(member.getSourceFile(), "accesses", name));
-  return project.memo("accesses by declaration", name, () => byDeclaration(project.index().accesses.get(name)));
+  return byDeclaration(project.findNear(member, "values", "accesses", name));
 }

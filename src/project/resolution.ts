@@ -44,18 +44,43 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
   };
   const settings = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
 
+  /** A path in a linked package that maps none of its paths. */
+  function inWorkspace(specifier: string): string | undefined {
+    const name = packageNameOf(specifier);
+    const folder = linked(`${disk.root}/node_modules/${name}`);
+    const isPlain =
+      name !== specifier &&
+      !folder.includes("/node_modules/") &&
+      !/"(exports|typesVersions)"/.test(disk.read(`${folder}/package.json`) ?? "");
+    return name && isPlain ? folder + specifier.slice(name.length) : undefined;
+  }
+
+  /** The path that the compiler tries first, where that is plain to see. */
+  function stemOf(specifier: string, importer: string, unit: Unit | undefined): string | undefined {
+    if (/^\.\.?\//.test(specifier)) return path.posix.join(importer, "..", specifier);
+    const { paths = {}, baseUrl, pathsBasePath } = unit?.options ?? {};
+    const [pattern, other] = Object.keys(paths).filter(
+      (each) => each === specifier || (each.includes("*") && specifier.startsWith(each.split("*")[0]!)),
+    );
+    if (pattern === undefined) return inWorkspace(specifier);
+    if (other !== undefined || !pattern.endsWith("*")) return undefined;
+    const target = paths[pattern]![0]?.replace("*", () => specifier.slice(pattern.length - 1));
+    return target && path.posix.resolve(String(baseUrl ?? pathsBasePath), target);
+  }
+
   function resolve(
     specifier: string,
     importer: string,
     unit: Unit | undefined,
     isRequired: boolean,
   ): string | undefined {
-    // Most imports are of this form, and the compiler takes many times as long to say the same.
-    if (/^\.\.?\/(.*\/)?[^./]+$/.test(specifier) && !unit?.options.moduleSuffixes) {
-      const stem = path.posix.join(importer, "..", specifier);
-      const file = [`${stem}.ts`, `${stem}.tsx`].find((each) => disk.isFile(each));
-      if (file && !outputs.holds(file)) return file;
-    }
+    // Most imports lead straight to a source, and the compiler takes many times as long to say so.
+    const stem =
+      /\/[^/]*\w$/.test(specifier) && !unit?.options.moduleSuffixes
+        ? stemOf(specifier, importer, unit)?.replace(/\.js$/, "")
+        : undefined;
+    const plain = stem && [`${stem}.ts`, `${stem}.tsx`].find((each) => disk.isFile(each));
+    if (plain && !outputs.holds(plain)) return plain;
     // The bundler's rules accept what any of the others do, but for a path that `exports` hides.
     const [exported, hidden] = remember(settings, unit, () =>
       [true, false].map((resolvePackageJsonExports) => {

@@ -1,18 +1,20 @@
 // Whether a look-up by name may find something in a text, told with no parser. It may say yes wrongly, but never no.
 import { matchAt } from "../base/words.js";
 import { GAP, importsIn, packageNameOf } from "./imports.js";
+import { isInWord } from "./words.js";
 
 /**
  * A kind of look-up and the name that is looked up, in all files or in those that can know of one (see `Reach`).
- * `text` finds the files that hold some text, and `defaultNames` is answered from the imports alone.
+ * `text` finds the files that hold some text, and `defaultNames` is answered from the imports alone. `routes` takes a
+ * package's method and perhaps a path, such as `post /orders`.
  */
 export type Lookup = [
-  kind: keyof typeof CONTEXTS | "imports" | "annotations" | "text" | "defaultNames",
+  kind: keyof typeof CONTEXTS | "imports" | "annotations" | "text" | "defaultNames" | "routes",
   name: string,
   within?: Within,
 ];
 
-export type Within = [reach: "names" | "types", file: string];
+export type Within = [reach: "names" | "types" | "values", file: string];
 
 const MODIFIER = "public|private|protected|static|readonly|abstract|override|declare|async|accessor|get|set";
 const AFTER_MODIFIER = String.raw`(?:\b(?:${MODIFIER})|@[\w$.]+)${GAP}`;
@@ -35,7 +37,7 @@ const CONTEXTS = {
   writes: [
     [ACCESS, String.raw`(?:${GAP}[!)])*${GAP}(?:${ASSIGNS}|\+\+|--|(?:of|in)\b)`],
     [ACCESS, String.raw`(?:${GAP}[!)])*${GAP}(?:as|satisfies)\b[^;]{0,300}\)${GAP}(?:${ASSIGNS}|\+\+|--)`],
-    [String.raw`(?:\+\+|--)[^;]{0,200}${ACCESS}`, ""],
+    [String.raw`(?:\+\+|--|\bdelete\b)[^;]{0,200}${ACCESS}`, ""],
     // In a pattern: `[a.name, b] = …`.
     [ACCESS, String.raw`!?${GAP}(?=[,\]}])[^;]{0,500}(?<=[\]}])\s*(?:=(?![=>])|of\b)`],
   ],
@@ -59,6 +61,7 @@ const NEEDS_ESCAPES = /[\\"'\t\r\n]/;
 
 /** A word that a file must hold for the look-up to find anything there, if there is one. */
 export function wordOf([kind, name]: Lookup): string | undefined {
+  if (kind === "routes") return name.split(" ")[0];
   if ((name === "default" && kind === "declarations") || /^\d/.test(name) || NEEDS_ESCAPES.test(name)) return undefined;
   return name.match(/[\w$]+/g)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
@@ -68,21 +71,46 @@ export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
   if (kind === "annotations") return (text) => text.includes("@seq") && text.includes(name);
   if (kind === "text") return (text) => text.includes(NEEDS_ESCAPES.test(name) ? "" : name);
   if (kind === "defaultNames") return () => false;
+  if (kind === "routes") {
+    const [method = "", ...path] = name.split(" ");
+    return (text) =>
+      someWord(
+        text,
+        method,
+        (start, end) => standsAs("calls", text, start, end) && mayRoute(text, start, end, path.join(" ")),
+      );
+  }
   if (kind === "imports") return (text) => importsIn(text).some(({ specifier }) => packageNameOf(specifier) === name);
   if (kind === "heirs" && name === "") return (text) => UNNAMED_BASE.test(text);
   if (kind === "declarations" && name === "default") return (text) => /\bexport\s*(=|default\b)/.test(text);
   if (NEEDS_ESCAPES.test(name)) return (text) => text.includes("\\") || text.includes(name);
   if (name.startsWith("[")) return (text) => text.includes(wordOf([kind, name]) ?? "");
-  const isNumber = /^\d/.test(name) && String(Number(name)) === name;
-  const pattern = isNumber ? NUMERIC_KEY : new RegExp(`(?<![\\w$])${name.replace(/[^\w]/g, "\\$&")}(?![\\w$])`, "g");
-  return (text) => {
-    for (let match = matchAt(pattern, text, 0); match; match = matchAt(pattern, text, match.index + 1)) {
-      const { 0: written, index } = match;
-      if (isNumber && String(Number(written.replaceAll("_", ""))) !== name) continue;
-      if (standsAs(kind, text, index, index + written.length)) return true;
-    }
-    return false;
-  };
+  if (/^\d/.test(name) && String(Number(name)) === name) {
+    return (text) =>
+      Array.from(text.matchAll(NUMERIC_KEY)).some(
+        ({ 0: written, index }) =>
+          String(Number(written.replaceAll("_", ""))) === name && standsAs(kind, text, index, index + written.length),
+      );
+  }
+  return (text) => someWord(text, name, (start, end) => standsAs(kind, text, start, end));
+}
+
+function someWord(text: string, word: string, fits: (start: number, end: number) => boolean): boolean {
+  for (let start = text.indexOf(word); start >= 0 && start < text.length; start = text.indexOf(word, start + 1)) {
+    const end = start + word.length;
+    if (!isInWord(text, start - 1) && !isInWord(text, end) && fits(start, end)) return true;
+  }
+  return false;
+}
+
+/** A first argument that is a path, or else a name that no path follows. */
+const WRITTEN_PATH = /\(\s*(["'`])(?:(\/[^"'`\\$]*)\1\s*,|([^"'`\\$]*)\1\s*,(?=\s*[a-z(]))/y;
+
+/** Whether the call whose name stands here may add a route that takes `path`, or any route if that is empty. */
+export function mayRoute(text: string, start: number, end: number, path: string): boolean {
+  const [, , absolute, written = absolute] = matchAt(WRITTEN_PATH, text, end) ?? [];
+  const last = written?.split("/").findLast((part) => /^[\w.-]+$/.test(part)) ?? "";
+  return (path === "" || path.includes(last)) && !text.endsWith("Promise.", start);
 }
 
 const NUMERIC_KEY = /(?<![\w$.])\d[\w.]*(?=["'`]?\s*[\]:(=])/g;

@@ -52,22 +52,29 @@ export class Sources {
   /** The own files in which a look-up may find something, or the names that `defaultNames` finds. */
   candidates(lookup: Lookup): string[] {
     const [kind, name, within] = lookup;
-    if (!within) return remember(this.#candidates, String(lookup), () => [...this.scan(lookup)]);
+    if (!within) return remember(this.#candidates, String(lookup), () => this.#scan(lookup));
     return remember(this.#scoped, String(lookup), (): [Lookup, string[]] => {
       const file = this.disk.absolute(within[1]);
       if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
       const reach = this.#reach[within[0]](file);
-      if (reach && reach.size <= MOST_RECORDED) this.#reaches.set(String(within), reach);
-      return [lookup, reach ? [...this.scan(lookup, reach)] : this.candidates([kind, name])];
+      if (!reach || reach.size > MOST_RECORDED)
+        return [lookup, this.candidates([kind, name]).filter((each) => reach?.has(each) ?? true)];
+      this.#reaches.set(String(within), reach);
+      return [lookup, this.#scan(lookup, reach)];
     })[1];
   }
 
-  /** The candidates one by one, for a caller that may stop early. */
-  *scan(lookup: Lookup, reach?: Set<string>): Generator<string> {
+  #scan(lookup: Lookup, reach?: Set<string>): string[] {
     const word = wordOf(lookup);
     const matches = matcherFor(lookup);
     const holders = word === undefined ? this.own : this.#holding()(word).map((index) => this.own[index]!);
-    for (const file of holders) if ((reach?.has(file) ?? true) && matches(this.disk.source(file) ?? "")) yield file;
+    return holders.filter((file) => (reach?.has(file) ?? true) && matches(this.disk.source(file) ?? ""));
+  }
+
+  /** For a search that may stop early: the files that are parsed already, and then the short ones. */
+  cheapestFirst(files: string[]): string[] {
+    const cost = (file: string): number => (this.program.isParsed(file) ? 0 : (this.disk.source(file)?.length ?? 0));
+    return files.toSorted((a, b) => cost(a) - cost(b));
   }
 
   /** Resolves an import on which an answer rests. */

@@ -13,6 +13,10 @@ import type { Workspace } from "./workspaces.js";
 
 const BUILT = ["dist", "build", "out", "coverage"];
 
+/** Folders of code that is no part of the product. */
+const ASIDE =
+  /^(.*[-_])?(examples?|samples?|demos?|templates?|playgrounds?|sandbox|bench(marks?)?|docs?|website|vendor|third[-_]party)$/i;
+
 type Patterns = Pick<Source, "include" | "exclude"> & { files?: never[]; references?: never[] };
 
 export interface FoundUnits {
@@ -66,8 +70,8 @@ export function findUnits(
     units.push(reader.forFolder(folder, [...(base ? [base] : []), ...absent], { ...patterns, exclude }));
   }
 
-  /** Below a tsconfig, another only gives options to the files that are read anyway: it may be an example's. */
-  function addNested(parent: string, isRead: boolean): void {
+  /** Below a tsconfig, that of an example only gives options to the files that are read anyway. */
+  function addNested(parent: string, isCovered: boolean, isAside = false): void {
     const { files, directories } = disk.list(parent);
     unread.push(...files.filter((name) => UNREAD.test(name)));
     for (const name of directories) {
@@ -75,8 +79,10 @@ export function findUnits(
       if (name.startsWith(".") || BUILT.includes(name) || searched.has(folder) || isIgnored(`${folder}/`)) continue;
       if (isTestPath(`${disk.relative(folder)}/`) || disk.isLink(folder)) continue;
       const own = disk.list(folder).files.find((file) => TSCONFIG.test(file));
-      if (own) unlessBroken(() => addTsconfig(tsconfigIn(folder)!, {}, isRead), isRead);
-      addNested(folder, isRead && !own);
+      const isBeside = isAside || ASIDE.test(name);
+      const isRead = !isCovered || (!isBeside && !config.sources);
+      if (own) unlessBroken(() => addTsconfig(tsconfigIn(folder)!, {}, isRead), !isCovered);
+      addNested(folder, isCovered || own !== undefined, isBeside);
     }
   }
 
@@ -107,8 +113,8 @@ export function findUnits(
   for (const folder of searched) {
     // A tsconfig that names no file, as at the top of many monorepos, leaves that to the ones below.
     const isCovered =
-      tsconfigIn(folder) && units.some((unit) => unit.isRead && unit.files[0]?.startsWith(`${folder}/`));
-    addNested(folder, !isCovered);
+      tsconfigIn(folder) !== undefined && units.some((unit) => unit.isRead && unit.files[0]?.startsWith(`${folder}/`));
+    addNested(folder, isCovered);
   }
   for (const { folder } of workspaces.values()) {
     // A package beside the project is read only as far as it is imported, and only its options matter.

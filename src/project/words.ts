@@ -5,6 +5,10 @@ const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w$]/.test(String.fromCharCode(code))),
 );
 
+export function isInWord(text: string, at: number): boolean {
+  return IS_WORD_CHARACTER[text.charCodeAt(at)] === 1;
+}
+
 /** Calls `visit` with a hash of each run of ASCII letters, digits, `_` and `$`. */
 function forEachWord(text: string, visit: (bucket: number) => void): void {
   let hash = 0;

@@ -210,10 +210,11 @@ export function isParameterBinding(declaration: ts.Node): boolean {
   );
 }
 
-/** Whether anything is assigned to `target`: plainly, by `++`, in a pattern, or as a loop's variable. */
+/** Whether `target` is deleted, or assigned to: plainly, by `++`, in a pattern, or as a loop's variable. */
 export function isWritten(target: ts.Node): boolean {
   let node = wrapped(target);
   const { parent } = node;
+  if (ts.isDeleteExpression(parent)) return true;
   if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
     return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
   }

@@ -64,6 +64,7 @@ test.each([
   ["no callee's test after an assignment", "job.state = String(Math.random()); check(job);", "ab"],
   ["no test after a callee's assignment", `finish(job); ${TEST}`, "ab"],
   ["no test after `Object.assign`", `Object.assign(job, job.parts[0]); ${TEST}`, "ab"],
+  ["no test after a `delete`", `delete job.state; ${TEST}`, "ab"],
   ["no test in a loop that assigns", `while (Math.random()) { ${TEST} job = job.parts[0]; }`, "ab"],
 ])("`given` decides %s", async (_, body, left) => {
   const source = `${CHECK} function finish(it: Job) { it.state = "done"; } export function main(job: Job) { ${body} }`;

@@ -17,7 +17,7 @@ const { e1, e2: e3, e4 = 1, "e5": e6, ["e7"]: e8, /* last */ e9 /* one */ } = x,
 f1(); x.f2<T>(); x.f3?.(); x.f4!(); (x.f5 as any)(); x["f6"](); f7 /* now */ (); (f8)(); [...f9];
 x.g1 = 1; x.g2 ??= 1; x.g3++; --x.y().g4; [x.g5, x.g6 = 1, ...x.g7] = y; ({ k: x.g8, l: [x.g9] } = y); x.g10 >>>= 1;
 (x.g11 as any) = 1; x.g12! = 1; for (x.g13 of y); for (x.g14 in y); x["g15"] = 1; x.g16 // next
-  = 1; for ([x.g17] of y); x.g18 **= 2; (<any>x.g19) = 1; ++x["g20"];
+  = 1; for ([x.g17] of y); x.g18 **= 2; (<any>x.g19) = 1; ++x["g20"]; delete x.y?.g21;
 abstract class H extends ns.H1<{ a: 1 }> implements H2<{ a: 1; b: 2 }>, H3 {
   h4
   h5?: 1; @mark h6 = 1; @mark() h7() {} static async *h8<T>() {} #h9; "h10"() {} ["h11"] = 1; [h12]() {} @ns.mark h13;

@@ -153,17 +153,22 @@ function callsGiven(place: ts.Node): Invocation[] {
   return calls;
 }
 
-/** @param wanted Whether to look for those that a call or decorator of this name registers. */
-export function allRegistrations(tracer: Tracer, wanted: (entry: Registers, name: string) => boolean): Registration[] {
+/**
+ * @param wanted Whether to look for those that a call or decorator of this name registers.
+ * @param callsOf Finds the calls of a name that are worth a look.
+ */
+export function allRegistrations(
+  tracer: Tracer,
+  wanted: (entry: Registers, name: string) => boolean,
+  callsOf = (name: string): Invocation[] => invocationsNamed(tracer.project, name),
+): Registration[] {
   const { project } = tracer;
   const inUse = REGISTERING.filter(({ packages }) => packages.some((name) => project.index().imports.has(name)));
   const searches = inUse.flatMap(({ packages, entry, names }) =>
     names.filter((name) => wanted(entry, name)).map((name) => ({ packages, name })),
   );
   return [
-    ...[...new Set(searches.flatMap(({ name }) => invocationsNamed(project, name)))].flatMap((node) =>
-      registeredBy(tracer, node),
-    ),
+    ...[...new Set(searches.flatMap(({ name }) => callsOf(name)))].flatMap((node) => registeredBy(tracer, node)),
     ...uniqueBy(searches, ({ packages, name }) => `${packages[0]} ${name}`)
       .flatMap(({ packages, name }) => (/^[A-Z]/.test(name) ? searchIn(tracer).decorated(packages, name) : []))
       .flatMap((decorated) => decoratedBy(tracer, decorated)),

@@ -19,6 +19,7 @@ import { UNKNOWN_ITEM, type Closure, type Tracer, type Values } from "../values/
 import { argumentsFor, withLayers } from "./around.js";
 import { sourceOf } from "./expression.js";
 import { allRegistrations, exportedRegistrations, registeredBy, type Registration } from "./registrations.js";
+import { invocationsNamed } from "./search.js";
 
 export interface Route {
   registration: Registration;
@@ -35,15 +36,20 @@ function routesOf(registrations: Registration[]): Route[] {
   );
 }
 
-/** The routes that take a method. Without one, all. */
-export function routesTaking(tracer: Tracer, method?: string): Route[] {
-  const known = tracer.project.memo("routes", tracer, () => new Map<string | undefined, Route[]>());
-  return remember(known, method, () => {
+/** The routes that take a method. Without one, all. With a path, it may leave out those that do not take it. */
+export function routesTaking(tracer: Tracer, method?: string, path?: string): Route[] {
+  const { project } = tracer;
+  const known = project.memo("routes", tracer, () => new Map<string, Route[]>());
+  return remember(known, `${method} ${path}`, () => {
     const mayTake = (name: string): boolean =>
       !method || name.toUpperCase() === method || !METHODS.includes(name.toUpperCase());
     const registrations = allRegistrations(
       tracer,
       ({ kind, isProcedure }, name) => kind === "route" && !isProcedure && mayTake(name),
+      (name) =>
+        path !== undefined && [method, ANY_METHOD].some((each) => each?.toLowerCase() === name)
+          ? project.routeCalls(name, path).filter((call) => !project.isInTest(call))
+          : invocationsNamed(project, name),
     );
     return routesOf([...registrations, ...exportedRegistrations(tracer)]).filter(
       ({ start: { request } }) =>
@@ -61,7 +67,7 @@ function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] 
 
 /** The routes that a name such as `POST /api/orders` means. */
 export function routesNamed(tracer: Tracer, method: string, path: string): Route[] {
-  const routes = routesTaking(tracer, method);
+  const routes = routesTaking(tracer, method, path);
   const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
   return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
 }
@@ -72,7 +78,7 @@ export function routesNamed(tracer: Tracer, method: string, path: string): Route
  */
 export function routeTargets(resolver: Resolver, method: string, path: string, hasUnknownBase = false): Target[] {
   // A route that takes every path, as a page that is not found does, tells nothing of the request.
-  const routes = routesTaking(resolver.tracer, method).filter(
+  const routes = routesTaking(resolver.tracer, method, path).filter(
     ({ start }) => /\/[^:*…{/]/.test(start.request.path) || path === "/",
   );
   let found = closestRoutes(routes, (route) => closeness(route, path));

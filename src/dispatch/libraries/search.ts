@@ -46,9 +46,9 @@ function startSearch(tracer: Tracer): Search {
       invocationsNamed(project, name).flatMap((node) => callsInEachRun(tracer, node, fits)),
     ),
     callsBesideImport: asked("near", (name, fits, packages) =>
-      [...new Set(packages.flatMap((each) => project.filesImporting(each)))]
-        .filter((file) => !project.isInTest(file))
-        .flatMap((file) => project.findIn(file, "calls", name))
+      project
+        .callsBesideImport(packages, name)
+        .filter((node) => !project.isInTest(node))
         .flatMap((node) => callsInEachRun(tracer, node, fits)),
     ),
     callsLike(call) {

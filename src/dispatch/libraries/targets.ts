@@ -66,11 +66,11 @@ function hangsOnTypes(tracer: Tracer, { origin, path }: External, method: string
   const isToldOfClass = (link: Link, index: number): boolean => {
     if (link.kind === "type") return index < path.length - 2 && link.node?.typeArguments !== undefined;
     if (link.kind !== "call" || ts.isNewExpression(link.node)) return false;
-    const given = argumentsOf(link.node).flatMap((argument) => tracer.valuesOf(argument, link.frame));
+    const given = argumentsOf(link.node).flatMap((argument) => tracer.nearValues(argument, link.frame));
     return link.node.typeArguments !== undefined || given.some(({ kind }) => kind === "class");
   };
   const isOwnMethod = (): boolean =>
-    (tracer.project.index().members.get(method) ?? []).some((member) => isFn(member) && ts.isClassLike(member.parent));
+    tracer.project.index().members.some(method, (member) => isFn(member) && ts.isClassLike(member.parent));
   return librariesOf(origin.package).length === 0 && path.some(isToldOfClass) && isOwnMethod();
 }
 

@@ -30,7 +30,7 @@ export function startsAtLoop(tracer: Tracer, call: Invocation, frame: Frame): bo
         : [];
     return given.some((value) => generatorCall(value)?.node === call);
   }
-  const { places, escapesAt, isKept } = usesOf(tracer.project, call, { pastStores: false });
+  const { places, escapesAt, isKept } = usesOf(tracer.project, call, "none");
   const isOnlyPassed =
     places.every((place) => !accessOn(place)) && escapesAt.every(isIterated) && (!isKept || escapesAt.length > 0);
   return isOnlyPassed && places.filter(isIterated).length === 1;

@@ -162,7 +162,7 @@ function fateOf(
   }
   if (!parameter) return { called: false, kept: target.form === "constructor" };
   if (parameter.dotDotDotToken) return KEPT;
-  const { places, escapesAt, isKept } = usesOf(project, parameter, { pastStores: false });
+  const { places, escapesAt, isKept } = usesOf(project, parameter, "none");
   // What a returned function does with it happens only when that one is called.
   const isDeferred = (place: ts.Node): boolean => {
     const outermost = ts.findAncestor(place, (outer) => isFn(outer) && scopeOf(outer) === parameter.parent);

@@ -1,16 +1,15 @@
 // The calls that the language makes where the source writes none: accessors, iterators, disposers and traps.
 import type { CallOp, Op } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
-import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
 import { builtinNames } from "../../libraries/language/index.js";
 import { HOOKS } from "../../libraries/language/objects.js";
-import { mayBeAccessor, partsOf } from "../../project/heritage.js";
 import { chainRoot } from "../../summary/chains.js";
 import type { Accessor, Implicit } from "../../summary/lowered.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { nameNode } from "../../syntax/names.js";
 import { accessedName, assignmentTo, isAccess, isThis, unwrap, type Access } from "../../syntax/nodes.js";
 import { argumentItems } from "../values/collections.js";
+import { isPlainData } from "../values/data.js";
 import { accessorsOf } from "../values/members.js";
 import { trapArguments, trapsOf } from "../values/prototypes.js";
 import { knownReceivers } from "../values/types.js";
@@ -54,13 +53,7 @@ export function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame
   const { receiver, at, isIterated } = site;
   // A symbol for disposing may be declared under another name, and `using` is rare.
   const names = at === receiver ? site.names.filter((name) => project.index().members.has(name)) : site.names;
-  if (names.length === 0) return [];
-  const type = project.checker.getTypeAtLocation(receiver).getNonNullableType();
-  const isPlain = (part: ts.Type): boolean =>
-    CONCRETE_TYPES.test(part.getSymbol()?.name ?? "") ||
-    project.checker.isTupleType(part) ||
-    !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Any | ts.TypeFlags.Instantiable));
-  if (partsOf(type).every(isPlain)) return [];
+  if (names.length === 0 || isPlainData(project, receiver)) return [];
   for (const name of names) {
     const receivers = knownReceivers(tracer, tracer.receivers(receiver, frame), name, receiver, true);
     const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
@@ -73,8 +66,7 @@ export function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame
 }
 
 export function resolveAccessor(resolver: Resolver, { kind, node, name }: Accessor, frame: Frame): Op[] {
-  const { tracer, project } = resolver;
-  if (!mayBeAccessor(project, node, name)) return [];
+  const { tracer } = resolver;
   const receiver = isAccess(node) ? unwrap(node.expression) : undefined;
   const traced = receiver ? tracer.receivers(receiver, frame, true) : tracer.declared(node.parent.parent, frame);
   const above = receiver?.kind === ts.SyntaxKind.SuperKeyword ? ts.findAncestor(node, ts.isClassLike) : undefined;

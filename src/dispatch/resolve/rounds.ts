@@ -4,10 +4,13 @@ import { block, choice, mapBranches, type Block } from "../../flow/model.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
-import type { Frame, Item, Tracer, Value } from "../values/value.js";
+import { mayHoldCode } from "../values/data.js";
+import type { Certain, Frame, Item, Tracer, Value } from "../values/value.js";
 
 /** The elements of `list`, if drawing a round for each says more than a loop would. */
 export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): readonly Item[] | undefined {
+  // Most loops are over plain data, and the type tells that far sooner than the values do.
+  if (!mayHoldCode(tracer.project, list) && !startsEmpty(tracer.certain(list, frame))) return undefined;
   const lists = tracer.nearValues(list, frame);
   if (!lists.some(({ kind }) => kind === "collection")) return undefined;
   const items = tracer.sequence(lists, { node: unwrap(list), frame });
@@ -16,6 +19,15 @@ export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): r
   if (values.flat().every(({ kind }) => kind === "closure")) return items;
   const codes = values.map((each) => each.map((value) => codeOf(tracer, value)).join(""));
   return new Set(codes).size > 1 && codes.every(Boolean) ? items : undefined;
+}
+
+function startsEmpty(list: Certain | undefined): boolean {
+  return (
+    list?.kind === "collection" &&
+    !ts.isArrayLiteralExpression(list.node) &&
+    !ts.isNewExpression(list.node) &&
+    list.initial().length === 0
+  );
 }
 
 /** Equal for two values that run the same code, and empty for data. */

@@ -2,7 +2,7 @@
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
-import { alternativesOf } from "../../project/heritage.js";
+import { alternativesOf, mayBeAccessor } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { lowerFunction } from "../../summary/functions.js";
 import {
@@ -67,6 +67,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
         return resolveBlock(step, frame);
       }
       if (step.kind === "mark") return [];
+      if ((step.kind === "get" || step.kind === "set") && !mayBeAccessor(project, step.node, step.name)) return [];
       if (step.kind === "ruledOut") return [{ kind: "ruledOut", ops: () => resolveAll(step.steps, frame) }];
       if (step.kind === "exit" || step.kind === "yield" || step.kind === "note" || step.kind === "hop") return [step];
       if (step.kind === "tagged") return applyTags(resolveAll(step.steps, frame), step.tags);

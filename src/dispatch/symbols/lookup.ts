@@ -101,10 +101,8 @@ function namedBy(project: Project, word: string): Named[] {
 /** The calls of `word` that have a name such as `post(/orders)`. With `text`, only files that may hold that are read. */
 function callsNamed(project: Project, word: string, text = ""): Named[] {
   // What follows a backslash is spelled otherwise in the source.
-  const [first] = /[A-Za-z_$][\w$]*/.exec(text.replace(/\\.*/s, "").replace(/(?<![\w$])\d[\w$]*/g, "")) ?? [];
-  const calls = first
-    ? project.filesHolding(first).flatMap((file) => project.findIn(file, "calls", word))
-    : (project.index().calls.get(word) ?? []);
+  const words = text.replace(/\\.*/s, "").match(/(?<![\w$])[A-Za-z_$][\w$]*/g);
+  const calls = words ? project.findWith(words, "calls", word) : (project.index().calls.get(word) ?? []);
   return calls.flatMap((call) => {
     const name = routeName(call);
     return name === undefined ? [] : [asNamed(project, call, name)];

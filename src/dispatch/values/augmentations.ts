@@ -16,14 +16,14 @@ export function augmentedMember(tracer: Tracer, owner: External, name: string): 
   const isRequest =
     (last === "parameter" || last === "type") &&
     librariesOf(owner.origin.package).some(({ family }) => family === "Servers");
-  const members = isRequest ? (project.index().declarations.get(name) ?? []).filter(ts.isPropertySignature) : [];
+  const members = isRequest ? project.findInGlobals("declarations", name).filter(ts.isPropertySignature) : [];
   const values = members
     .filter((member) => augments(member, owner.origin.package))
     .flatMap((member): Values => {
       const types = member.type && ts.isUnionTypeNode(member.type) ? member.type.types : [member.type];
       const classes = types
         .flatMap((type) => (type && ts.isTypeReferenceNode(type) && declarationOf(project, type.typeName)) || [])
-        .flatMap((declaration) => (project.isOwn(declaration) ? declaredHeirs(project, declaration) : []))
+        .flatMap((declaration) => (project.isOwnTypes(declaration) ? declaredHeirs(project, declaration) : []))
         .filter((heir) => isConcrete(project, heir));
       const own = classes.map((heir) => ({
         ...anyInstance(classValue(heir, frameAt(tracer, heir))),

@@ -7,7 +7,7 @@ import { builtinAsWritten, callRunning } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, isFn, methodCall, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { libraryCallbackArguments } from "../libraries/results.js";
-import { argumentItems, entriesFromPairs, entriesOf, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
+import { argumentItems, entriesFromPairs, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
 import { frameFor, framesAt } from "./frames.js";
 import { constantsOf } from "./identity.js";
 import { joinedText } from "./texts.js";
@@ -77,7 +77,7 @@ export function callbackArguments(
 /** The elements of lists, and the values of maps. */
 function contents(tracer: Tracer, sources: Values): readonly Item[] {
   const items = sources.flatMap((source) =>
-    source.kind === "collection" ? entriesOf(tracer, source) : tracer.items(source),
+    source.kind === "collection" ? tracer.entries(source) : tracer.items(source),
   );
   return sources.length > 1 ? items.map(loose) : items;
 }

@@ -1,7 +1,7 @@
 // Finds the callers of a function whose caller the flow does not say.
 import { isPassedAsValue } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { referencesTo } from "../../project/references.js";
+import { isNamedMoreThan, referencesTo } from "../../project/references.js";
 import { callRunning } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
@@ -27,11 +27,12 @@ export function runsOf(tracer: Tracer, frame: Frame): readonly Frame[] {
   const { scope, self } = frame;
   const instance = classOfScope(scope) && self?.length === 1 && self[0]!.kind === "instance" ? self[0]! : undefined;
   const made = instance?.kind === "instance" ? instance.of.node : classOfScope(scope);
+  const handedOver = isFunctionLiteral(scope) ? runsAsCallback(tracer, frame) : undefined;
+  if (handedOver) return handedOver;
+  if (isCalledOften(tracer.project, made ?? scope)) return [frame];
   const { calls, isOpen } = made
     ? constructionsOf(tracer.project, made, instance !== undefined)
     : callsOf(tracer.project, scope);
-  const handedOver = isFunctionLiteral(scope) ? runsAsCallback(tracer, frame) : undefined;
-  if (handedOver) return handedOver;
   if (calls.length > MOST_CALLERS) return [frame];
   const runs = calls.flatMap((call) => {
     const caller = frameAt(tracer, call, frame);
@@ -59,6 +60,15 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
   if (!callees.every(({ kind }) => kind === "builtin" || kind === "external")) return undefined;
   const fn = closure(frame.scope as Closure["node"], frame.parent);
   return [enter(tracer, fn, call, frame.parent, callbackArguments(tracer, call, frame.parent, callees))];
+}
+
+/** Tells most of those with too many callers, without finding them all. */
+function isCalledOften(project: Project, callee: ts.Node): boolean {
+  const named = ts.isExpression(callee) ? holderOfValue(callee) : callee;
+  if (!named || !(ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named) || ts.isClassDeclaration(named)))
+    return false;
+  const isCall = (use: ts.Node): boolean => invocationOf(use) !== undefined && !project.isInTest(use);
+  return project.memo("isCalledOften", named, () => isNamedMoreThan(project, named, MOST_CALLERS, isCall));
 }
 
 function callsOf(project: Project, fn: ts.Node): Callers {

@@ -16,7 +16,6 @@ import {
   walk,
 } from "../../syntax/nodes.js";
 import { buildingFrames } from "./classes.js";
-import { frameOf } from "./frames.js";
 import { givenMember } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
 import { isChangedAt, mayChange } from "./mutation.js";
@@ -37,13 +36,10 @@ import {
 import { isCounted } from "./walks.js";
 import { bulkWrites, candidateWrites } from "./writes.js";
 
-export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Frame): Certain | undefined {
+/** @param frame The frame that holds the declaration. */
+export function certainDeclared(tracer: Tracer, declaration: ts.Node, frame: Frame): Certain | undefined {
   const { project } = tracer;
-  if (
-    !project.isOwn(declaration) ||
-    ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient
-  )
-    return undefined;
+  if (ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient) return undefined;
   if (ts.isEnumMember(declaration)) {
     const value = project.checker.getConstantValue(declaration);
     return value === undefined ? undefined : primitive(value);
@@ -52,14 +48,13 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, from: Fram
     const symbol = project.checker.getSymbolAtLocation(ts.isSourceFile(declaration) ? declaration : declaration.name);
     return symbol && moduleValue(symbol, declaration);
   }
-  if (isFn(declaration) || ts.isClassLike(declaration)) return tracer.declared(declaration, from)[0];
+  if (isFn(declaration) || ts.isClassLike(declaration)) return tracer.declared(declaration, frame)[0];
   if (ts.isExportAssignment(declaration)) return tracer.certain(declaration.expression, tracer.top);
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration) && !ts.isBindingElement(declaration))
     return undefined;
   const isFixed = isParameterBinding(declaration)
     ? !writtenNames(tracer, scopeOf(declaration)).has(declaredName(declaration))
     : (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped) === ts.NodeFlags.Const;
-  const frame = frameOf(tracer, declaration, from);
   if (frame.loop?.variable === declaration && (isFixed || ts.isForStatement(frame.scope)))
     return certainItem(frame.loop.item);
   if (!isFixed) return undefined;
@@ -104,7 +99,7 @@ export function suppliedValue(
 
 function takenByPattern(tracer: Tracer, element: ts.BindingElement, frame: Frame): Certain | undefined {
   const pattern = element.parent;
-  const source = certainDeclared(tracer, pattern.parent, frame);
+  const source = tracer.certainDeclared(pattern.parent, frame);
   if (!source) return undefined;
   if (ts.isObjectBindingPattern(pattern)) {
     const names = pattern.elements.map((each) => nameText(each.propertyName ?? each.name));
@@ -127,7 +122,7 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
     case "module": {
       const exported = exportOf(tracer.project, owner, name);
       const declaration = exported && valueDeclaration(resolveAlias(tracer.project, exported));
-      return declaration && certainDeclared(tracer, declaration, tracer.top);
+      return declaration && tracer.certainDeclared(declaration, tracer.top);
     }
     case "record": {
       const isCopy = owner.rest.length === 1 && owner.rest[0]!.kind === "object";
@@ -184,13 +179,12 @@ function classMember(tracer: Tracer, owner: Instance | ClassValue, name: string)
   if (!found || !member || ts.isAccessor(member) || ts.getDecorators(member as ts.HasDecorators)?.length)
     return undefined;
   if (!isFn(member) && !(ts.getCombinedModifierFlags(member) & CLOSED) && !name.startsWith("#")) return undefined;
-  const frames = buildingFrames(tracer, owner);
   const [write, ...others] = candidateWrites(tracer, owner, name);
-  if (others.length > 0 || bulkWrites(tracer, owner, name, frames).length > 0) return undefined;
+  if (others.length > 0 || bulkWrites(tracer, owner, name).length > 0) return undefined;
   if (isFn(member)) return write ? undefined : withSelf(closure(member, found.frame), [owner]);
-  const frame = frames[found.index] ?? found.frame;
+  const frame = buildingFrames(tracer, owner)[found.index] ?? found.frame;
   const { initializer } = member as ts.PropertyDeclaration;
-  if (ts.isParameter(member)) return write ? undefined : certainDeclared(tracer, member, frame);
+  if (ts.isParameter(member)) return write ? undefined : tracer.certainDeclared(member, frame);
   if (!write) return initializer && tracer.certain(initializer, frame);
   const assignment = assignmentTo(write);
   const isBuiltOnce =

@@ -22,7 +22,7 @@ import {
   type Access,
   type Fn,
 } from "../../syntax/nodes.js";
-import { certainDeclared, certainMember } from "./certain-storage.js";
+import { certainMember } from "./certain-storage.js";
 import { lineageOf } from "./classes.js";
 import { directArguments } from "./collections.js";
 import { enter, frameFor, thisIn } from "./frames.js";
@@ -67,7 +67,7 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
   if (ts.isVoidExpression(node) || nameText(node) === "undefined") return primitive(undefined);
   if (ts.isIdentifier(node)) {
     const declaration = declarationOf(tracer.project, node);
-    return declaration && (certainDeclared(tracer, declaration, frame) ?? counterValue(tracer, node, frame));
+    return declaration && (tracer.certainDeclared(declaration, frame) ?? counterValue(tracer, node, frame));
   }
   if (isAccess(node)) return accessed(tracer, node, frame);
   if (node.kind === ts.SyntaxKind.ThisKeyword) {

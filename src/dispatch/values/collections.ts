@@ -17,7 +17,7 @@ import {
 } from "../../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import { mayEqual, overlap } from "./identity.js";
-import { usesOf } from "./uses.js";
+import { usesOfContainer } from "./uses.js";
 import {
   collection,
   isNothing,
@@ -58,8 +58,7 @@ export function itemsOfAll(tracer: Tracer, sources: Values): Item[] {
 /** What iterating over a value gives. */
 export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
   if (isNothing(value)) return [];
-  if (value.kind === "collection")
-    return value.isMap ? pairsOf(value, entriesOf(tracer, value)) : entriesOf(tracer, value);
+  if (value.kind === "collection") return value.isMap ? pairsOf(value, tracer.entries(value)) : tracer.entries(value);
   if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
   const iterators = [ITERATOR, ASYNC_ITERATOR]
     .flatMap((name) => tracer.read([value], name))
@@ -89,17 +88,11 @@ export function entriesFromPairs(tracer: Tracer, pairs: readonly Item[]): Item[]
 }
 
 export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
-  return tracer.query(
-    `entries ${list.key}`,
-    () => {
-      if (list.isPair) return list.initial();
-      return [
-        ...(isReordered(tracer.project, list.node) ? list.initial().map(loose) : list.initial()),
-        ...addedTo(tracer, list),
-      ];
-    },
-    [UNKNOWN_ITEM],
-  );
+  if (list.isPair) return list.initial();
+  return [
+    ...(isReordered(tracer.project, list.node) ? list.initial().map(loose) : list.initial()),
+    ...addedTo(tracer, list),
+  ];
 }
 
 function isReordered(project: Project, list: ts.Node): boolean {
@@ -108,7 +101,7 @@ function isReordered(project: Project, list: ts.Node): boolean {
     access &&
     unwrap(access.expression) !== list &&
     (builtinAsWritten(invocationOf(access) ?? access).reorders || assignmentTo(access));
-  return project.memo("isReordered", list, () => usesOf(project, list).places.map(accessOn).some(reorders));
+  return project.memo("isReordered", list, () => usesOfContainer(project, list).places.map(accessOn).some(reorders));
 }
 
 export function valuesUnder(entries: readonly Item[], keys: Values): Values {
@@ -130,7 +123,9 @@ interface Addition {
 export function additionsTo(tracer: Tracer, container: Collection | ObjectValue): Addition[] {
   const { project } = tracer;
   const places = project.memo("additions", container.node, () =>
-    usesOf(project, container.node).places.filter((place) => writeAt(tracer, place as ts.Expression, container)),
+    usesOfContainer(project, container.node).places.filter((place) =>
+      writeAt(tracer, place as ts.Expression, container),
+    ),
   );
   return places.flatMap((place) => {
     const write = writeAt(tracer, place as ts.Expression, container)!;

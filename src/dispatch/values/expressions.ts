@@ -153,7 +153,7 @@ function isLanguageMethod({ project }: Tracer, node: Access, name: string): bool
   const { members, heirs } = project.index();
   const overrides = ({ parent }: ts.Node): boolean =>
     (parent.parent as ts.ClassDeclaration).members.some((each) => declaredName(each) === name);
-  return !members.has(name) || (isConcrete && !heirs.get(holder)?.some(overrides));
+  return (isConcrete && !heirs.get(holder)?.some(overrides)) || !members.has(name);
 }
 
 function isOnlyMethod(project: Project, node: Access): boolean {

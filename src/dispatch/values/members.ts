@@ -6,6 +6,7 @@ import { declaredName, isFn } from "../../syntax/nodes.js";
 import { addedMembers } from "../libraries/members.js";
 import { augmentedMember } from "./augmentations.js";
 import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
+import { isPrimitive } from "./data.js";
 import { decorated } from "./decorators.js";
 import { extend } from "./externals.js";
 import { frameFor } from "./frames.js";
@@ -121,7 +122,8 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   if (method && ts.isGetAccessor(method))
     return getterResult(tracer, withSelf(closure(method as Closure["node"], found!.frame), [value]));
 
-  const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
+  if (found && isColumn(tracer.project, found.members[0]!, name))
+    return asDeclared(tracer, found.members[0]!, [UNKNOWN]);
   const written = above ? [] : boundTo(writtenTo(tracer, value, name), value);
   if (method) {
     const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
@@ -146,6 +148,7 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
       ? [NOTHING]
       : memberOf(tracer, extend(root, { kind: "heir", value }), name);
   }
+  const frames = value.kind === "instance" ? constructorFrames(tracer, value) : [];
   const frame = frames[found.index] ?? frameFor(tracer, { scope: field, parent: found.frame, self: [value] });
   const initializer = (field as ts.PropertyDeclaration).initializer;
   const isFinal = ts.isParameter(field) || initializer;
@@ -157,6 +160,15 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** A text or a number that its own class never sets, as in a row of a database. It holds data, so its writes are not searched for. */
+function isColumn(project: Project, field: ts.Node, name: string): boolean {
+  if (!ts.isPropertyDeclaration(field) || field.initializer || !field.type) return false;
+  const isClosed =
+    ts.getCombinedModifierFlags(field) &
+    (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Readonly | ts.ModifierFlags.Static);
+  return !isClosed && isPrimitive(project, field) && project.findIn(field.getSourceFile(), "writes", name).length === 0;
 }
 
 /** `interface Duck extends Flyer {}` beside `class Duck` says which classes' methods are copied to it. */

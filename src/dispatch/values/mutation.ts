@@ -13,13 +13,13 @@ import {
 } from "../../syntax/nodes.js";
 import { frameAt } from "./frames.js";
 import { isNullish } from "./truth.js";
-import { usesOf } from "./uses.js";
+import { usesOf, usesOfContainer } from "./uses.js";
 import { isUnknown, type Certain, type ObjectValue, type Tracer } from "./value.js";
 import { candidateWrites, writtenTo } from "./writes.js";
 
 /** @param value What the literal gives the property. */
 export function mayChange(tracer: Tracer, object: ObjectValue, name: string, value: Certain): boolean {
-  const { places, escapesAt, isKept } = usesOf(tracer.project, object.node);
+  const { places, escapesAt, isKept } = usesOfContainer(tracer.project, object.node);
   if (places.some((place) => changesAt(place, name))) return true;
   // Code that cannot be seen may fill in what is absent, and flags and counts are made to be changed.
   const isState = value.kind === "primitive" && typeof value.value !== "string";
@@ -58,11 +58,7 @@ export function isChangedAt({ project }: Tracer, declaration: ts.Node): boolean 
 
 function changesAt(place: ts.Node, name?: string): boolean {
   const access = accessOn(place);
-  if (access)
-    return (
-      (name === undefined || (accessedName(access) ?? name) === name) &&
-      (isWritten(access) || ts.isDeleteExpression(wrapped(access).parent))
-    );
+  if (access) return (name === undefined || (accessedName(access) ?? name) === name) && isWritten(access);
   const call = wrapped(place).parent;
   return isInvocation(call) && argumentsOf(call)[0] === wrapped(place) && mayChangeFirst(call);
 }

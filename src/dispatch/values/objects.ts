@@ -5,9 +5,10 @@ import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, assignmentTo, declaredName, isFn, wrapped } from "../../syntax/nodes.js";
 import { addedTo, valuesUnder } from "./collections.js";
+import { isPrimitive } from "./data.js";
 import { frameAt } from "./frames.js";
 import { constantsOf } from "./identity.js";
-import { usesOf } from "./uses.js";
+import { usesOfContainer } from "./uses.js";
 import {
   closure,
   constant,
@@ -44,6 +45,8 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string):
     } else if (declared === undefined) {
       found.push(...valuesUnder([propertyItem(tracer, object, property)], [constant(name)]));
     }
+    // Once a text or a number is unknown, its other values tell nothing.
+    if (isSettled && found.includes(UNKNOWN) && isPrimitive(tracer.project, property)) return found;
     if (isSettled) break;
   }
   // Searching for `obj[key] = …` is slow, and only a table of functions or an open record has them.
@@ -115,7 +118,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
 }
 
 function assignedNames(project: Project, literal: ts.Node): string[] {
-  return usesOf(project, literal).places.flatMap((place) => {
+  return usesOfContainer(project, literal).places.flatMap((place) => {
     const access = accessOn(place);
     return access && ts.isPropertyAccessExpression(access) && assignmentTo(access) ? [access.name.text] : [];
   });

@@ -13,13 +13,18 @@ const SPENT = new Error("This question has used up its steps.");
 
 type Answer = readonly unknown[];
 
+const NO_ANSWER: Answer = [];
+
 interface Query {
+  fee: number;
   /** The outermost query in which it was last reached. */
   round: number;
   /** Its answer in that round, which is empty while it is being worked out. */
   answer: Answer;
   /** How it was last computed, for each count of hops. */
   records: ({ answer: Answer; asked: Asked[] } | undefined)[];
+  /** Its answer as an outermost query. */
+  settled: Answer | undefined;
 }
 
 interface Asked {
@@ -30,8 +35,19 @@ interface Asked {
   answer: Answer;
 }
 
+/** Works out `compute` once for a key. A cycle gives nothing, and too much work gives `giveUp`. */
+export type Ask<T> = (key: string | number, compute: () => readonly T[], giveUp?: readonly T[]) => readonly T[];
+
+interface Limits {
+  /** What it may take as the outermost query. */
+  steps?: number;
+  /** What it costs to start. */
+  fee?: number;
+}
+
 export interface Queries {
-  query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps?: number): readonly T[];
+  /** A kind of query, with keys of its own. */
+  kind<T>(giveUp: readonly T[], limits?: Limits): Ask<T>;
   isOutermost(): boolean;
   /** How many callers deep the running query is. It is the only state that a query may depend on besides its key. */
   hops(): number;
@@ -39,8 +55,6 @@ export interface Queries {
 }
 
 export function createQueries(): Queries {
-  const answers = new Map<string, Answer>();
-  const queries = new Map<string, Query>();
   let round = 0;
   let stepsLeft = 0;
   let depth = 0;
@@ -51,16 +65,15 @@ export function createQueries(): Queries {
   function step(query: Query, compute: () => Answer, giveUp: Answer): Answer {
     if (depth >= MOST_DEPTH) return giveUp;
     if (query.round !== round) {
+      stepsLeft -= query.fee;
+      if (stepsLeft < 0) throw SPENT;
       query.round = round;
-      query.answer = [];
-      const outer = { asked, hops };
+      query.answer = NO_ANSWER;
+      const outer = asked;
       depth++;
-      try {
-        query.answer = replay(query) ?? record(query, compute);
-      } finally {
-        depth--;
-        ({ asked, hops } = outer);
-      }
+      query.answer = replay(query) ?? record(query, compute);
+      depth--;
+      asked = outer;
     }
     // Whoever asked goes through every value of the answer, so each counts.
     stepsLeft -= costOf(query.answer);
@@ -71,8 +84,9 @@ export function createQueries(): Queries {
   function replay(query: Query): Answer | undefined {
     const own = hops;
     const before = query.records[own];
+    if (!before) return undefined;
     let charged = 0;
-    for (const each of before?.asked ?? []) {
+    for (const each of before.asked) {
       hops = each.hops;
       const answer = step(each.query, each.compute, each.giveUp);
       hops = own;
@@ -82,7 +96,7 @@ export function createQueries(): Queries {
       stepsLeft += charged;
       return undefined;
     }
-    return before?.answer;
+    return before.answer;
   }
 
   function record(query: Query, compute: () => Answer): Answer {
@@ -92,26 +106,32 @@ export function createQueries(): Queries {
     return answer;
   }
 
-  function ask(key: string, compute: () => Answer, giveUp: Answer): Answer {
-    const query = remember(queries, key, () => ({ round: 0, answer: [], records: [] }));
-    const answer = step(query, compute, giveUp);
-    if (depth > 0) asked.push({ query, compute, giveUp, hops, answer });
-    return answer;
+  function outermost(query: Query, compute: () => Answer, giveUp: Answer, steps: number): Answer {
+    const before = hops;
+    round++;
+    stepsLeft = steps;
+    try {
+      return step(query, compute, giveUp);
+    } catch (error) {
+      if (error !== SPENT) throw error;
+      return giveUp;
+    } finally {
+      depth = 0;
+      hops = before;
+    }
   }
 
   return {
-    query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[], steps = MOST_STEPS) {
-      if (depth > 0) return ask(key, compute, giveUp) as readonly T[];
-      return remember(answers, key, () => {
-        round++;
-        stepsLeft = steps;
-        try {
-          return ask(key, compute, giveUp);
-        } catch (error) {
-          if (error !== SPENT) throw error;
-          return giveUp;
-        }
-      }) as readonly T[];
+    kind<T>(usually: readonly T[], { steps = MOST_STEPS, fee = 0 } = {}): Ask<T> {
+      const queries = new Map<string | number, Query>();
+      const newQuery = (): Query => ({ fee, round: 0, answer: NO_ANSWER, records: [], settled: undefined });
+      return (key, compute, giveUp = usually) => {
+        const query = remember(queries, key, newQuery);
+        if (depth === 0) return (query.settled ??= outermost(query, compute, giveUp, steps)) as readonly T[];
+        const answer = step(query, compute, giveUp);
+        asked.push({ query, compute, giveUp, hops, answer });
+        return answer as readonly T[];
+      };
     },
     isOutermost: () => depth === 0,
     hops: () => hops,

@@ -5,7 +5,7 @@ import { accessOn, callOn, isInLoop, isWritten } from "../../syntax/nodes.js";
 import { additionsTo, argumentItems, pairsOf } from "./collections.js";
 import { compareMoments, frequencyOf, inOrderOfMoments } from "./moments.js";
 import { isOnlyShown } from "./mutation.js";
-import { usesOf } from "./uses.js";
+import { usesOf, usesOfContainer, type Uses } from "./uses.js";
 import {
   isNothing,
   keyOf,
@@ -22,9 +22,13 @@ const LONGEST = 24;
 /** @param at Where the list is read. What that itself does to the list does not count. */
 export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly Item[] | undefined {
   const [list, ...others] = lists.filter((value) => !isNothing(value));
-  if (list?.kind !== "collection" || others.length > 0 || isRearranged(tracer, list, at.node)) return undefined;
-  const items = initialItems(tracer, list);
-  const additions = items && inOrderOfMoments(additionsTo(tracer, list));
+  if (list?.kind !== "collection" || others.length > 0) return undefined;
+  // Following a list through the properties that hold it is slow, so that comes last.
+  const items = isRearranged(usesOf(tracer.project, list.node, "none"), at.node)
+    ? undefined
+    : initialItems(tracer, list);
+  const isSettled = items && !isRearranged(usesOfContainer(tracer.project, list.node), at.node);
+  const additions = isSettled && inOrderOfMoments(additionsTo(tracer, list));
   if (!items || !additions) return undefined;
   for (const { moment, items: added, isShared } of additions) {
     const frequency = frequencyOf(moment, list) ?? frequencyOf(moment, at);
@@ -46,8 +50,7 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
 }
 
 /** Whether the syntax alone shows that the order is not known. Finding who adds to a list is much slower. */
-function isRearranged({ project }: Tracer, list: Collection, except: ts.Node): boolean {
-  const { places, escapesAt } = usesOf(project, list.node);
+function isRearranged({ places, escapesAt }: Uses, except: ts.Node): boolean {
   const rearranges = (place: ts.Node): boolean => {
     const access = place === except ? undefined : accessOn(place);
     const { reorders, adds } = builtinAsWritten(callOn(place) ?? place);

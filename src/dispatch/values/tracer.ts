@@ -1,4 +1,5 @@
 // The one mechanism for dispatch: `valuesOf(expression, frame)`.
+import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
@@ -6,18 +7,31 @@ import { orProvided } from "../libraries/provided.js";
 import { orAnnotated } from "./annotated.js";
 import { returnedValues } from "./callees.js";
 import { runsOf } from "./callers.js";
-import { suppliedValue } from "./certain-storage.js";
+import { certainDeclared, suppliedValue } from "./certain-storage.js";
 import { certainValue } from "./certain.js";
-import { iteratedItems } from "./collections.js";
+import { entriesOf, iteratedItems } from "./collections.js";
 import { accessedValues, evaluate } from "./expressions.js";
 import { frameOf } from "./frames.js";
 import { memberOf } from "./members.js";
 import { propertiesOf } from "./objects.js";
-import { createQueries } from "./queries.js";
+import { createQueries, type Ask } from "./queries.js";
 import { ruledOutStatements } from "./reachable.js";
 import { sequenceOf } from "./sequences.js";
 import { knownReceivers } from "./types.js";
-import { keyOf, placeKey, union, UNKNOWN, UNKNOWN_ITEM, type Given, type Tracer, type Values } from "./value.js";
+import {
+  keyOf,
+  placeKey,
+  union,
+  UNKNOWN,
+  UNKNOWN_ITEM,
+  type Certain,
+  type Frame,
+  type Given,
+  type Item,
+  type Tracer,
+  type Value,
+  type Values,
+} from "./value.js";
 import { declaredValues } from "./variables.js";
 import { isWalking } from "./walks.js";
 
@@ -27,75 +41,116 @@ const MOST_STEPS_FOR_IDENTITY = 300;
 /** A constant is near at hand or not at all, and most expressions are none. */
 const MOST_STEPS_FOR_CONSTANT = 400;
 const MOST_STEPS_FOR_SEQUENCE = 1200;
+/** A search of the whole project is no single step. */
+const STEPS_TO_FIND_CALLERS = 60;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_HOPS = 5;
 
+/** As `placeKey`, but a number is much quicker to make and to look up. */
+function keyAt(node: ts.Node, frame: Frame): number {
+  return idOf(node) * 2 ** 26 + frame.id;
+}
+
 export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
-  const { query, isOutermost, hops, afterHops } = createQueries();
-  const values = (key: string, compute: () => Values): Values => query(key, () => union(compute()), [UNKNOWN]);
+  const { kind, isOutermost, hops, afterHops } = createQueries();
+  const values = (steps?: number): Ask<Value> => kind<Value>([UNKNOWN], { steps });
+  const items = (): Ask<Item> => kind([UNKNOWN_ITEM]);
 
   /** A question that may have no answer, as it has none in a cycle or past the limit. */
-  function maybe<T>(key: string, compute: () => T | undefined, steps = MOST_STEPS_FOR_CONSTANT): T | undefined {
-    return query(key, () => [compute()], [], steps)[0];
+  function maybe<T>(
+    steps = MOST_STEPS_FOR_CONSTANT,
+  ): (key: string | number, compute: () => T | undefined) => T | undefined {
+    const ask = kind<T | undefined>([], { steps });
+    return (key, compute) => ask(key, () => [compute()])[0];
   }
+
+  const members = new Map<string, Ask<Value>>();
+  const ask = {
+    values: values(),
+    receivers: values(MOST_STEPS_FOR_RECEIVER),
+    identity: values(MOST_STEPS_FOR_IDENTITY),
+    near: values(MOST_STEPS_FOR_CONSTANT),
+    declared: values(),
+    member: (name: string) => remember(members, name, values),
+    result: values(),
+    certain: maybe<Certain>(),
+    certainDeclared: maybe<Certain>(),
+    supplied: maybe<Certain>(),
+    ruledOut: maybe<Set<ts.Node>>(),
+    walking: maybe<boolean>(),
+    sequence: maybe<readonly Item[]>(MOST_STEPS_FOR_SEQUENCE),
+    entries: items(),
+    items: items(),
+    properties: items(),
+    runs: kind<Frame>([], { fee: STEPS_TO_FIND_CALLERS }),
+  };
 
   const tracer: Tracer = {
     project,
     top: { id: 0, scope: project.globalScope, args: () => [] },
     frames: new Map(),
     given,
-    query,
-    valuesOf: (node, frame) => values(placeKey(unwrap(node), frame), () => evaluate(tracer, unwrap(node), frame)),
+    valuesOf(expression, frame) {
+      const node = unwrap(expression);
+      if (isLeaf(node)) return evaluate(tracer, node, frame);
+      return ask.values(keyAt(node, frame), () => union(evaluate(tracer, node, frame)));
+    },
     receivers(node, frame, isTypeEnough) {
       const compute = (): Values => tracer.valuesOf(node, frame);
-      const steps = isTypeEnough ? MOST_STEPS_FOR_IDENTITY : MOST_STEPS_FOR_RECEIVER;
-      const traced = !isOutermost()
-        ? compute()
-        : query(`receivers ${placeKey(node, frame)} ${steps}`, compute, [UNKNOWN], steps);
-      return orAnnotated(tracer, node, traced);
+      const within = isTypeEnough ? ask.identity : ask.receivers;
+      return orAnnotated(tracer, node, isOutermost() ? within(keyAt(node, frame), compute) : compute());
     },
-    nearValues: (node, frame) =>
-      query(`near ${placeKey(node, frame)}`, () => tracer.valuesOf(node, frame), [UNKNOWN], MOST_STEPS_FOR_CONSTANT),
+    nearValues: (node, frame) => ask.near(keyAt(node, frame), () => tracer.valuesOf(node, frame)),
     fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
     accessed: (node, frame) =>
       isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
     declared(declaration, from) {
       const frame = frameOf(tracer, declaration, from);
-      const compute = (): Values => declaredValues(tracer, declaration, frame);
+      const compute = (): Values => union(declaredValues(tracer, declaration, frame));
       const asksCallers = !frame.args && declaration.parent === frame.scope;
-      return values(
-        `declared ${placeKey(declaration, frame)}`,
+      return ask.declared(
+        keyAt(declaration, frame),
         asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
       );
     },
     read(receivers, name, at) {
       const known = at ? knownReceivers(tracer, receivers, name, at) : receivers;
-      return known.flatMap((value) =>
-        values(`member ${name} of ${value.key} ${value.byType}`, () => memberOf(tracer, value, name)),
-      );
+      const member = (value: Value): Values =>
+        ask.member(name)(value.byType ? `typed ${value.key}` : value.key, () => union(memberOf(tracer, value, name)));
+      return known.length === 1 ? member(known[0]!) : known.flatMap(member);
     },
     returned: (fn, call, frame, args) =>
-      values(`result ${fn.key} ${idOf(call)} ${frame.id}`, () => returnedValues(tracer, fn, call, frame, args)),
-    certain: (node, frame) =>
-      maybe(`certain ${placeKey(unwrap(node), frame)}`, () => certainValue(tracer, unwrap(node), frame)),
-    supplied: (node, frame) => maybe(`supplied ${placeKey(node, frame)}`, () => suppliedValue(tracer, node, frame)),
+      ask.result(`${fn.key} ${placeKey(call, frame)}`, () => union(returnedValues(tracer, fn, call, frame, args))),
+    certain(expression, frame) {
+      const node = unwrap(expression);
+      if (isLeaf(node)) return certainValue(tracer, node, frame);
+      return ask.certain(keyAt(node, frame), () => certainValue(tracer, node, frame));
+    },
+    certainDeclared(declaration, from) {
+      if (!project.isOwn(declaration)) return undefined;
+      const frame = frameOf(tracer, declaration, from);
+      return ask.certainDeclared(keyAt(declaration, frame), () => certainDeclared(tracer, declaration, frame));
+    },
+    supplied: (node, frame) => ask.supplied(keyAt(node, frame), () => suppliedValue(tracer, node, frame)),
     isRuledOut(node, frame) {
       const statement = ts.findAncestor(node, (outer) => ts.isStatement(outer) || isFn(outer));
       if (!statement || !isFn(frame.scope) || (frame.scope.body as ts.Block).statements?.[0] === statement)
         return false;
-      return maybe(`ruled out ${frame.id}`, () => new Set(ruledOutStatements(tracer, frame)))?.has(statement) ?? false;
+      return ask.ruledOut(frame.id, () => new Set(ruledOutStatements(tracer, frame)))?.has(statement) ?? false;
     },
-    isWalking: (frame) => maybe(`walking ${frame.id}`, () => frame.args && isWalking(tracer, frame)) ?? false,
+    isWalking: (frame) => ask.walking(frame.id, () => frame.args && isWalking(tracer, frame)) ?? false,
     sequence: (lists, at) =>
-      maybe(
-        `sequence ${keyOf(lists)} ${placeKey(at.node, at.frame)}`,
-        () => sequenceOf(tracer, lists, at),
-        MOST_STEPS_FOR_SEQUENCE,
-      ),
+      ask.sequence(`${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
     orProvided: (declaration, known) => orProvided(tracer, declaration, known),
-    items: (value) => query(`items ${value.key}`, () => iteratedItems(tracer, value), [UNKNOWN_ITEM]),
-    properties: (value) => query(`properties ${value.key}`, () => propertiesOf(tracer, value), [UNKNOWN_ITEM]),
-    runsOf: (frame) => query(`runs ${frame.id}`, () => runsOf(tracer, frame), [frame]),
+    entries: (list) => ask.entries(list.key, () => entriesOf(tracer, list)),
+    items: (value) => ask.items(value.key, () => iteratedItems(tracer, value)),
+    properties: (value) => ask.properties(value.key, () => propertiesOf(tracer, value)),
+    runsOf: (frame) => ask.runs(frame.id, () => runsOf(tracer, frame), [frame]),
   };
   return tracer;
+}
+
+/** It needs no query of its own: its value is at hand, or is that of its declaration, which has one. */
+function isLeaf(node: ts.Expression): boolean {
+  return node.kind <= ts.SyntaxKind.LastToken && !(ts.isIdentifier(node) && node.text === "exports");
 }

@@ -171,15 +171,13 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   }));
 }
 
-/** On a value of no known type, a method such as `map` or `trim` is the language's, unless the project has one like it. */
+/** On a value of no known type, a method such as `map` or `trim` is the language's, unless an object that can get there has one like it. */
 function isLikelyBuiltin(project: Project, name: string, at: ts.Node): boolean {
-  if (!BUILTIN_METHODS.has(name)) return false;
-  const call = invocationOf(at);
-  if (call && builtinAsWritten(call).callback && argumentsOf(call).some(isFn)) return true;
-  return !project
-    .index()
-    .members.get(name)
-    ?.some((member) => isFn((member as ts.PropertyAssignment).initializer ?? member));
+  const call = BUILTIN_METHODS.has(name) ? invocationOf(at) : undefined;
+  if (!call) return false;
+  if (builtinAsWritten(call).callback && argumentsOf(call).some(isFn)) return true;
+  const isMethod = (member: ts.Node): boolean => isFn((member as ts.PropertyAssignment).initializer ?? member);
+  return !project.memo("hasMethod", call, () => project.someNear(call, "values", "members", name, isMethod));
 }
 
 /** A package's mapped type takes its names from the project's schema or router, and its values from the package. */

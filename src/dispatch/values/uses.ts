@@ -19,7 +19,9 @@ import {
   isFn,
   isInvocation,
   isParameterProperty,
+  isThis,
   logicalOperator,
+  rootOf,
   methodCall,
   parametersOf,
   scopeOf,
@@ -27,6 +29,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { mayHoldCode } from "./data.js";
 
 const MOST_PLACES = 2000;
 
@@ -41,14 +44,17 @@ export interface Uses {
 
 /** One step: the nodes that get the value next. A declaration stands for all its references. */
 interface Move {
-  to?: ts.Node[];
+  to?(): ts.Node[];
   escapes?: boolean;
   isKept?: boolean;
 }
 
-/** @param start An expression, or the declaration of a function, parameter or variable. */
-export function usesOf(project: Project, start: ts.Node, { pastStores = true } = {}): Uses {
-  return project.memo(pastStores ? "uses" : "usesUntilKept", start, () => {
+/**
+ * @param start An expression, or the declaration of a function, parameter or variable.
+ * @param stores Which of the places that keep it are followed to their readers. `fields` are those of `this`.
+ */
+export function usesOf(project: Project, start: ts.Node, stores: "all" | "fields" | "none" = "all"): Uses {
+  return project.memo(`uses through ${stores}`, start, () => {
     const reached = new Set([start]);
     const uses: Uses = { places: [], escapesAt: [], isKept: false };
     for (const node of reached) {
@@ -56,15 +62,37 @@ export function usesOf(project: Project, start: ts.Node, { pastStores = true } =
       if (isPlace) uses.places.push(node);
       const move = isPlace
         ? moveFrom(project, node)
-        : { to: readersOf(project, node), isKept: isParameterProperty(node) };
+        : { to: () => readersOf(project, node), isKept: isParameterProperty(node) };
       if (move.escapes || reached.size > MOST_PLACES) uses.escapesAt.push(node);
       uses.isKept ||= move.isKept === true;
       if (reached.size > MOST_PLACES) break;
-      if (pastStores || !move.isKept || !isPlace) for (const next of move.to ?? []) reached.add(next);
-      if (pastStores && isParameterProperty(node)) for (const next of memberReaders(project, node)) reached.add(next);
+      const isFollowed = stores === "all" || !move.isKept || !isPlace || (stores === "fields" && isPutInField(node));
+      if (isFollowed) for (const next of move.to?.() ?? []) reached.add(next);
+      else if (stores === "fields") uses.escapesAt.push(node);
+      if (stores !== "none" && isParameterProperty(node))
+        for (const next of memberReaders(project, node)) reached.add(next);
     }
     return uses;
   });
+}
+
+/**
+ * The uses of a list or an object. One that a function makes of other data, as `rows.map(…)` and `{ id, name }` are,
+ * is a result and no registry. So is a list of plain data. Following each of those through the whole project would take
+ * most of a flow's time.
+ */
+export function usesOfContainer(project: Project, made: ts.Node): Uses {
+  const scope = scopeOf(made);
+  const isResult = (): boolean => {
+    if (ts.isArrayLiteralExpression(made)) return !mayHoldCode(project, made);
+    return ts.isObjectLiteralExpression(made) ? made.properties.length > 0 : ts.isCallExpression(made);
+  };
+  return usesOf(project, made, isFn(scope) && !ts.isConstructorDeclaration(scope) && isResult() ? "fields" : "all");
+}
+
+function isPutInField(value: ts.Node): boolean {
+  const { parent } = wrapped(value);
+  return ts.isPropertyDeclaration(parent) || (isAssignment(parent) && isThis(rootOf(unwrap(parent.left))));
 }
 
 function readersOf(project: Project, declaration: ts.Node): ts.Node[] {
@@ -97,19 +125,21 @@ function moveFrom(project: Project, expression: ts.Node): Move {
   const node = wrapped(expression);
   const { parent } = node;
   if (ts.isAwaitExpression(parent) || (ts.isConditionalExpression(parent) && parent.condition !== node))
-    return { to: [parent] };
+    return { to: () => [parent] };
   if (isAssignment(parent)) {
-    if (parent.left === node) return logicalOperator(parent) ? { to: [parent] } : {};
+    if (parent.left === node) return logicalOperator(parent) ? { to: () => [parent] } : {};
     const move = moveInto(project, unwrap(parent.left));
-    return { ...move, to: [...(move.to ?? []), parent] };
+    return { ...move, to: () => [...(move.to?.() ?? []), parent] };
   }
   if (logicalOperator(parent))
-    return logicalOperator(parent) === "&&" && (parent as ts.BinaryExpression).left === node ? {} : { to: [parent] };
+    return logicalOperator(parent) === "&&" && (parent as ts.BinaryExpression).left === node
+      ? {}
+      : { to: () => [parent] };
   if (ts.isVariableDeclaration(parent) || ts.isParameter(parent) || ts.isBindingElement(parent))
-    return { to: [parent] };
+    return { to: () => [parent] };
   if (ts.isPropertyDeclaration(parent) || ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) {
     return {
-      to: [parent],
+      to: () => [parent],
       isKept: true,
       escapes:
         isFn(expression) &&
@@ -118,12 +148,12 @@ function moveFrom(project: Project, expression: ts.Node): Move {
     };
   }
   if (ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node)) {
-    return { to: directCalls(project, scopeOf(node)), isKept: true };
+    return { to: () => directCalls(project, scopeOf(node)), isKept: true };
   }
   if (isInvocation(parent) && !invocationOf(node)) return moveAsArgument(project, parent, node);
   const access = accessOn(node);
   const call = access && invocationOf(access);
-  if (call && builtinAsWritten(call).result === "bound") return { to: [call] };
+  if (call && builtinAsWritten(call).result === "bound") return { to: () => [call] };
   if (
     ts.isArrayLiteralExpression(parent) ||
     ts.isSpreadElement(parent) ||
@@ -137,31 +167,31 @@ function moveFrom(project: Project, expression: ts.Node): Move {
 
 function moveInto(project: Project, target: ts.Expression): Move {
   const declaration = declarationOf(project, target);
-  if (!isAccess(target)) return { to: declaration ? [declaration] : [] };
+  if (!isAccess(target)) return { to: () => (declaration ? [declaration] : []) };
   if (!declaration || accessedName(target) === undefined)
-    return { to: elementReads(project, target.expression), isKept: true, escapes: true };
+    return { to: () => elementReads(project, target.expression), isKept: true, escapes: true };
   if (!project.isOwn(declaration)) return { isKept: true, escapes: true };
-  return { to: accessesOf(project, declaration), isKept: true };
+  return { to: () => accessesOf(project, declaration), isKept: true };
 }
 
 function moveAsArgument(project: Project, call: Invocation, argument: ts.Node): Move {
   const index = argumentsOf(call).indexOf(argument as ts.Expression);
   const fn = calledFunction(project, call);
   const parameter = fn && parametersOf(fn)[index];
-  if (parameter) return parameter.dotDotDotToken ? { escapes: true } : { to: [parameter] };
+  if (parameter) return parameter.dotDotDotToken ? { escapes: true } : { to: () => [parameter] };
   if (fn && !parametersOf(fn).at(-1)?.dotDotDotToken) return {};
   const method = methodCall(call);
   const { adds, onlyReads, result } = builtinAsWritten(call);
-  if (result === "first" && index === 0) return { to: [call] };
+  if (result === "first" && index === 0) return { to: () => [call] };
   if (result === "proxyOfFirst" && index === 0) {
     const handler = unwrap(argumentsOf(call)[1] ?? call);
     const traps = ts.isObjectLiteralExpression(handler)
       ? handler.properties.map((each) => (ts.isPropertyAssignment(each) ? each.initializer : each))
       : [];
-    return { to: [call, ...traps.flatMap((trap) => parametersOf(trap).slice(0, 1))], escapes: true };
+    return { to: () => [call, ...traps.flatMap((trap) => parametersOf(trap).slice(0, 1))], escapes: true };
   }
   if (method && index >= (adds?.from ?? Infinity) && isDeclaredByLib(project, method.access)) {
-    return { to: elementReads(project, method.receiver), isKept: true };
+    return { to: () => elementReads(project, method.receiver), isKept: true };
   }
   if (method && onlyReads && !result && isDeclaredByLib(project, method.access)) return {};
   return { escapes: true };

@@ -219,8 +219,6 @@ export interface Tracer {
   entry?: Frame;
   frames: Map<string, Frame>;
   given: Given;
-  /** Works out `compute` once for a question. A cycle gives nothing, and too much work gives `giveUp`. */
-  query<T>(key: string, compute: () => readonly T[], giveUp: readonly T[]): readonly T[];
   valuesOf(node: ts.Expression, frame: Frame): Values;
   /** As `valuesOf`, but it gives up sooner, since a receiver's type can fill in. */
   receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
@@ -233,6 +231,7 @@ export interface Tracer {
   read(receivers: Values, name: string, at?: ts.Node): Values;
   returned(fn: Closure, call: ts.Node, frame: Frame, args: Arguments): Values;
   certain(node: ts.Expression, frame: Frame): Certain | undefined;
+  certainDeclared(declaration: ts.Node, frame: Frame): Certain | undefined;
   /** What a parameter or a name in a pattern is sure to be given, before its default. */
   supplied(declaration: ts.ParameterDeclaration | ts.BindingElement, frame: Frame): Certain | undefined;
   /** Whether the constants of this run keep the statement around `node` from running. */
@@ -243,6 +242,8 @@ export interface Tracer {
   sequence(lists: Values, at: Moment): readonly Item[] | undefined;
   /** Adds to a declaration's values what a framework injects there. */
   orProvided(declaration: ts.Node, values: Values): Values;
+  /** What a collection starts with and is given. A map's have keys. */
+  entries(list: Collection): readonly Item[];
   /** What iterating over a value gives. */
   items(value: Value): readonly Item[];
   /** The properties of an object, with their names as keys. */

@@ -1,6 +1,7 @@
 // A variable is the union of its writes.
 import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 import { partsOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -19,7 +20,7 @@ import {
 } from "../../syntax/nodes.js";
 import { orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
-import { frameOf, framesAt, withThis } from "./frames.js";
+import { framesAt, withThis } from "./frames.js";
 import { originOf, originOfAlias } from "./origins.js";
 import {
   builtin,
@@ -58,25 +59,32 @@ export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Fra
 }
 
 export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Values {
-  const { project } = tracer;
+  const meaning = tracer.project.memo("meaning", alias, () => meaningOf(tracer.project, alias));
+  return "values" in meaning ? meaning.values : tracer.declared(meaning.declaration, frame);
+}
+
+/** A symbol's values where they are the same in every frame, or else the declaration that has them. */
+function meaningOf(project: Project, alias: ts.Symbol): { values: Values } | { declaration: ts.Node } {
   const symbol = resolveAlias(project, alias);
   const declaration = valueDeclaration(symbol);
+  const only = (value: Value): { values: Values } => ({ values: [value] });
   const imported = originOfAlias(project, alias);
-  if (imported) return [foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body))];
+  if (imported)
+    return only(foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body)));
   if (declaration && project.isOwn(declaration)) {
     project.requireValidSyntax(declaration.getSourceFile());
     const isModule =
       ts.isSourceFile(declaration) || ts.isModuleDeclaration(declaration) || ts.isEnumDeclaration(declaration);
-    return isModule ? [moduleValue(symbol, declaration)] : tracer.declared(declaration, frame);
+    return isModule ? only(moduleValue(symbol, declaration)) : { declaration };
   }
-  if (!declaration) return [UNKNOWN];
+  if (!declaration) return only(UNKNOWN);
   const origin = originOf(project, declaration);
-  if (origin.package === undefined) return [globalValue(symbol.name)];
-  return [project.isOwnTypes(declaration) ? UNKNOWN : foreign({ ...origin, names: [symbol.name] })];
+  if (origin.package === undefined) return only(globalValue(symbol.name));
+  return only(project.isOwnTypes(declaration) ? UNKNOWN : foreign({ ...origin, names: [symbol.name] }));
 }
 
-export function declaredValues(tracer: Tracer, declaration: ts.Node, from: Frame): Values {
-  const frame = frameOf(tracer, declaration, from);
+/** @param frame The frame that holds the declaration. */
+export function declaredValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Values {
   if (isFn(declaration)) return [closure(declaration, frame)];
   if (hasModifier(declaration, ts.SyntaxKind.DeclareKeyword)) return [UNKNOWN];
   const name = declaredName(declaration) ?? "";
@@ -207,6 +215,7 @@ function writtenValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Valu
 /** The value that a write puts in `target`. */
 export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): Values {
   const { parent } = wrapped(target);
+  if (ts.isDeleteExpression(parent)) return [];
   if (ts.isArrayLiteralExpression(parent)) {
     const index = parent.elements.indexOf(wrapped(target) as ts.Expression);
     return assignedValues(tracer, parent, frame).flatMap((source) => itemAt(tracer.items(source), index));

@@ -87,9 +87,8 @@ export function writtenTo(tracer: Tracer, owner: Owner, name: string): Values {
 }
 
 export function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
-  const building = buildingFrames(tracer, owner);
   const assignments = candidateWrites(tracer, owner, name).flatMap((write) =>
-    runsWriting(tracer, write.expression, owner, building, write).map((frame): Write => ({
+    runsWriting(tracer, write.expression, owner, write).map((frame): Write => ({
       moment: { node: assignmentTo(write) ?? write, frame },
       values: () => assignedValues(tracer, write, frame),
       isExact: () =>
@@ -97,7 +96,7 @@ export function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
         isOnly(tracer, write.expression, frame, owner, name),
     })),
   );
-  return [...assignments, ...bulkWrites(tracer, owner, name, building)];
+  return [...assignments, ...bulkWrites(tracer, owner, name)];
 }
 
 /** Whether `target` is this very object, or the prototype that it takes `name` from. */
@@ -116,17 +115,9 @@ function isPrototype(target: ts.Expression): boolean {
   return isAccess(node) && accessedName(node) === "prototype";
 }
 
-/**
- * The runs in which `target` may be `owner`.
- * @param building The frames of the owner's constructors.
- */
-function runsWriting(
-  tracer: Tracer,
-  target: ts.Expression,
-  owner: Owner,
-  building: Frame[],
-  access?: Access,
-): readonly Frame[] {
+/** The runs in which `target` may be `owner`. */
+function runsWriting(tracer: Tracer, target: ts.Expression, owner: Owner, access?: Access): readonly Frame[] {
+  const building = buildingFrames(tracer, owner);
   const built = building.find(({ scope }) => scope === scopeOf(target));
   const enclosing = building.find(({ scope }) => isWithin(target, scope));
   const near = enclosing ?? owner.frame;
@@ -152,37 +143,39 @@ function isMethodOf(tracer: Tracer, self: ts.Node, owner: Derived): boolean {
 
 /** The writes to this name that the types do not rule out. */
 export function candidateWrites({ project }: Tracer, owner: Owner, name: string): Access[] {
-  const byHolder = project.memo("writes", name, () =>
-    groupBy(project.index().writes.get(name) ?? [], (write): ts.Node | undefined => {
-      const declaration = isThis(write.expression)
-        ? ts.findAncestor(write, (outer) => ts.isClassElement(outer) || ts.isMethodDeclaration(outer))
-        : declarationOf(project, write);
-      const holder = declaration && holderOf(declaration);
-      return holder && (ts.isClassLike(holder) || (isThis(write.expression) && ts.isObjectLiteralExpression(holder)))
-        ? holder
-        : undefined;
-    }),
-  );
-  const holders = ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node);
   const madeAs = owner.kind === "instance" ? owner.of.node : owner.node;
-  const mayReach = (write: Access): boolean => {
-    const member = declarationOf(project, write);
-    if (!member || owner.kind === "derived" || holders.includes(holderOf(member))) return true;
-    if (owner.kind === "object" && contextualMember(project, owner.node, name) === member) return true;
-    const { checker } = project;
-    return checker.isTypeAssignableTo(
-      checker.getTypeAtLocation(madeAs),
-      checker.getTypeAtLocation(write.expression).getNonNullableType(),
+  const known = project.memo("candidateWrites", madeAs, () => new Map<string, Access[]>());
+  return remember(known, `${owner.kind} ${name}`, () => {
+    const byHolder = groupBy(project.findNear(madeAs, "values", "writes", name), (write) =>
+      holderWritten(project, write),
     );
-  };
-  const others = byHolder.has(undefined)
-    ? remember(
-        project.memo("writesOfOthers", madeAs, () => new Map<string, Access[]>()),
-        name,
-        () => byHolder.get(undefined)!.filter(mayReach),
-      )
-    : [];
-  return [...holders.flatMap((holder) => byHolder.get(holder) ?? []), ...others];
+    const holders = byHolder.size > 0 ? ancestorsOf(project, madeAs) : [];
+    const mayReach = (write: Access): boolean => {
+      const member = declarationOf(project, write);
+      if (!member || owner.kind === "derived" || holders.includes(holderOf(member))) return true;
+      if (owner.kind === "object" && contextualMember(project, owner.node, name) === member) return true;
+      const { checker } = project;
+      return checker.isTypeAssignableTo(
+        checker.getTypeAtLocation(madeAs),
+        checker.getTypeAtLocation(write.expression).getNonNullableType(),
+      );
+    };
+    return [
+      ...holders.flatMap((holder) => byHolder.get(holder) ?? []),
+      ...(byHolder.get(undefined)?.filter(mayReach) ?? []),
+    ];
+  });
+}
+
+/** The class, or the object with methods, that a write is sure to be made to. */
+function holderWritten(project: Project, write: Access): ts.Node | undefined {
+  const declaration = isThis(write.expression)
+    ? ts.findAncestor(write, (outer) => ts.isClassElement(outer) || ts.isMethodDeclaration(outer))
+    : declarationOf(project, write);
+  const holder = declaration && holderOf(declaration);
+  return holder && (ts.isClassLike(holder) || (isThis(write.expression) && ts.isObjectLiteralExpression(holder)))
+    ? holder
+    : undefined;
 }
 
 function mayWrite(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Owner, access?: Access): boolean {
@@ -204,7 +197,7 @@ function isPrototypeOf(tracer: Tracer, value: Value, owner: Owner): boolean {
 }
 
 /** What `Object.assign` and its kin put under `name`. Those on an object literal are found from the literal. */
-export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building: Frame[]): Write[] {
+export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] {
   const { project } = tracer;
   const classes = owner.kind === "instance" ? ancestorsOf(project, owner.of.node) : [];
   const mayConcern = (call: Invocation): boolean => {
@@ -216,18 +209,23 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string, building:
       (ts.isObjectLiteralExpression(source) && source.properties.some((each) => declaredName(each) === name));
     return (owner.kind === "object" ? target === owner.node : isPrototype(target)) || sources.some(spells);
   };
-  return callsChanging(project, isBulkWrite)
-    .filter(mayConcern)
-    .flatMap((call) => {
-      const target = argumentsOf(call)[0]!;
-      return runsWriting(tracer, target, owner, building).flatMap((frame): Write[] => {
-        const values = bulkValues(tracer, call, frame, name);
-        const isThere = values.length > 0 && values.every(({ kind }) => kind === "closure");
-        const given = values.filter((value) => !isNothing(value)).map(unbound);
-        const isExact = (): boolean => isThere && isOnly(tracer, target, frame, owner, name);
-        return given.length > 0 ? [{ moment: { node: call, frame }, values: () => given, isExact }] : [];
-      });
+  const byName = project.memo(
+    "bulkWrites",
+    owner.kind === "instance" ? owner.of.node : owner.node,
+    () => new Map<string, Invocation[]>(),
+  );
+  return remember(byName, `${owner.kind} ${name}`, () =>
+    callsChanging(project, isBulkWrite).filter(mayConcern),
+  ).flatMap((call) => {
+    const target = argumentsOf(call)[0]!;
+    return runsWriting(tracer, target, owner).flatMap((frame): Write[] => {
+      const values = bulkValues(tracer, call, frame, name);
+      const isThere = values.length > 0 && values.every(({ kind }) => kind === "closure");
+      const given = values.filter((value) => !isNothing(value)).map(unbound);
+      const isExact = (): boolean => isThere && isOnly(tracer, target, frame, owner, name);
+      return given.length > 0 ? [{ moment: { node: call, frame }, values: () => given, isExact }] : [];
     });
+  });
 }
 
 function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string): Values {

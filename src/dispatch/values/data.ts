@@ -1,0 +1,55 @@
+// Tells plain data by its type. Tracing data finds no code, and is most of what there is to trace.
+import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
+import { partsOf } from "../../project/heritage.js";
+import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
+
+const { TypeFlags } = ts;
+const PRIMITIVE =
+  TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BooleanLike | TypeFlags.VoidLike | TypeFlags.Null;
+const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable | TypeFlags.NonPrimitive;
+/** As in a list of pairs that each hold an object. */
+const MOST_LEVELS = 3;
+
+/** Whether its type allows only such values as texts and numbers. */
+export function isPrimitive(project: Project, node: ts.Node): boolean {
+  return project.memo("isPrimitive", node, () =>
+    partsOf(project.checker.getTypeAtLocation(node)).every(({ flags }) => flags & PRIMITIVE),
+  );
+}
+
+/** A primitive, or one of the language's own classes. */
+function isPlainType({ checker }: Project, type: ts.Type): boolean {
+  return (
+    CONCRETE_TYPES.test(type.getSymbol()?.name ?? "") ||
+    checker.isTupleType(type) ||
+    !(type.flags & (TypeFlags.Object | TypeFlags.Any | TypeFlags.Instantiable))
+  );
+}
+
+/** Whether its type says that waiting for it, or iterating over it, runs none of the project's code. */
+export function isPlainData(project: Project, node: ts.Expression): boolean {
+  return project.memo("isPlainData", node, () =>
+    partsOf(project.checker.getTypeAtLocation(node).getNonNullableType()).every((part) => isPlainType(project, part)),
+  );
+}
+
+/** Whether a list may hold functions, or objects that have some. An empty literal goes by the type that is expected of it. */
+export function mayHoldCode(project: Project, list: ts.Expression): boolean {
+  const { checker } = project;
+  const holds = (type: ts.Type, levels: number): boolean =>
+    partsOf(type).some((part) => {
+      if (!(part.flags & TypeFlags.Object)) return (part.flags & OPEN) !== 0;
+      if (part.getCallSignatures().length + part.getConstructSignatures().length > 0) return true;
+      if (levels === 0) return false;
+      if (isPlainType(project, part))
+        return checker.getTypeArguments(part as ts.TypeReference).some((inner) => holds(inner, levels - 1));
+      const members = part.getProperties();
+      return members.length === 0 || members.some((member) => holds(checker.getTypeOfSymbol(member), 0));
+    });
+  return project.memo("mayHoldCode", list, () => {
+    const isEmpty = ts.isArrayLiteralExpression(list) && list.elements.length === 0;
+    const type = isEmpty ? checker.getContextualType(list) : checker.getTypeAtLocation(list);
+    return !type || holds(type, MOST_LEVELS);
+  });
+}
