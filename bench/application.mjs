@@ -79,5 +79,5 @@ function undoesAnswers(root, file) {
   const now = refresh(snapshot, disk);
   const isStale = now && createStaleTest(snapshot, now, disk);
   fs.writeFileSync(file, bytes);
-  return !isStale || Object.values(answers).some(({ reads }) => isStale(reads));
+  return !isStale || Object.values(answers).some(({ reads }) => isStale(JSON.parse(reads)));
 }

@@ -1,6 +1,6 @@
 // Today's diagram for one region of a page.
 import { SeqdocError } from "../base/error.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { View } from "../config/view.js";
 import { toldIn } from "../diagram/told.js";
 import type { Cache } from "../engine/cache.js";

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { nearMatches } from "../base/words.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { viewSchema } from "../config/view.js";
 import { readYaml } from "../config/yaml.js";
 import { isNamedBy, ownName, readTie } from "../diagram/ties.js";

@@ -1,5 +1,5 @@
 // The list of steps under a diagram: whether it is current, and what it should be.
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import { SeqdocError } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { messagesOf, type Message } from "../diagram/drawing.js";

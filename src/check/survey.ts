@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Cache } from "../engine/cache.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Annotations } from "../flow/analysis.js";
 import { Linker } from "../links/linker.js";
 import type { CodeLink, Page, Region } from "../pages/page.js";
@@ -10,7 +10,7 @@ import { readPage, readPages, type ReadOptions } from "../pages/store.js";
 import type { Problem } from "./choose-symbol.js";
 import { locate, type LinkTarget } from "./code-links.js";
 import { drawRegion, type Drawn } from "./draw-region.js";
-import { surveySketch, type SurveyedSketch } from "./sketches.js";
+import type { SurveyedSketch } from "./sketches.js";
 
 export interface Survey {
   config: Config;
@@ -72,7 +72,7 @@ async function surveyPage(config: Config, cache: Cache, page: Page): Promise<Sur
   for (const region of page.regions)
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });
   for (const fence of page.fences.filter(({ isSketch }) => isSketch))
-    surveyed.sketches.push(await surveySketch(config, cache, page, fence));
+    surveyed.sketches.push(await (await import("./sketches.js")).surveySketch(config, cache, page, fence));
   for (const link of page.links) surveyed.targets.push({ link, ...(await locate(cache, page, link)) });
   return surveyed;
 }

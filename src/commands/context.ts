@@ -1,6 +1,9 @@
+import fs from "node:fs";
 import { SeqdocError } from "../base/error.js";
 import { Cache, type CacheOptions } from "../engine/cache.js";
-import { loadConfig, type Config } from "../config/load.js";
+import { configText, withDefaults, type Config } from "../config/config.js";
+import type { Settings } from "../config/schema.js";
+import { storeFor } from "../engine/store.js";
 
 export interface ProjectOptions {
   /** The project's folder. Default: the current one. */
@@ -13,6 +16,8 @@ export interface ProjectOptions {
   config?: Config;
   /** @internal */
   openClient?: CacheOptions["openClient"];
+  /** @internal */
+  mayWait?: CacheOptions["mayWait"];
   /** @internal Whether the caller asks more of the cache, and closes it, after work that succeeds. */
   keepOpen?: boolean;
 }
@@ -28,15 +33,17 @@ export async function inProject<Result>(
   options: ProjectOptions,
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const config = options.config ?? loadConfig(options.root ?? process.cwd());
+  const { config, keep } = options.config ? { config: options.config } : await configFor(options);
   const cache = new Cache(config, {
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,
     openClient: options.openClient,
+    mayWait: options.mayWait,
   });
   try {
     const result = await work({ config, cache, onProgress: options.onProgress });
     await cache.save();
+    await keep?.();
     if (!options.keepOpen) await cache.close();
     return result;
   } catch (error) {
@@ -44,4 +51,18 @@ export async function inProject<Result>(
     if (!(error instanceof RangeError) || !error.message.includes("call stack")) throw error;
     throw new SeqdocError("A source or a page nests too deeply to be followed. Leave it out of `sources` or `pages`.");
   }
+}
+
+/** Loading the parser and the schema would be a third of an unchanged run, so the settings are cached too. */
+async function configFor({
+  root: folder = process.cwd(),
+  cache = true,
+}: ProjectOptions): Promise<{ config: Config; keep?(): Promise<void> }> {
+  const root = fs.realpathSync(folder);
+  const text = configText(root);
+  const store = cache ? storeFor<Settings>(root, "settings", text) : undefined;
+  const known = store?.read();
+  if (known) return { config: withDefaults(root, known) };
+  const settings = (await import("../config/load.js")).parseSettings(text);
+  return { config: withDefaults(root, settings), keep: store && (() => store.write(settings)) };
 }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { shippedFile } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { escapeMarkdown } from "../pages/write.js";
 
 /** Fills in a file of `templates/`, or the user's own of that name. */

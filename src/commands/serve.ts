@@ -4,7 +4,10 @@ import { findAll } from "../check/findings.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
 import type { Cache } from "../engine/cache.js";
+import type { Flow } from "../flow/model.js";
+import { noteDrawnCode } from "../site/drawn-code.js";
 import { renderSite, type Site } from "../site/render.js";
+import type { Watching } from "../site/watch.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 
 export interface ServeOptions extends ProjectOptions {
@@ -39,23 +42,42 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const server = await startServer(port);
   /** Stories are drawn from the cache of the last good refresh. */
   let current: Cache | undefined;
-  const watcher = await watchProject(initial, async (alsoWatch) => {
-    let state: ServeState = { findings: [], warnings: [] };
+  let last: ServeState = { findings: [], warnings: [] };
+  let isUntouched: ProjectOptions["mayWait"];
+
+  /** @returns Whether some flows are still to be traced. */
+  async function refresh(
+    { alsoWatch }: Watching,
+    mayWait: ProjectOptions["mayWait"],
+    isUrgent: boolean,
+  ): Promise<boolean> {
+    let isProvisional = false;
     const hasChanged = await server.refresh(async () => {
       try {
-        const { site, findings } = await inProject({ ...options, keepOpen: true }, (context) =>
+        const { site, findings, flows } = await inProject({ ...options, keepOpen: true, mayWait }, (context) =>
           render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
         );
         await current?.close();
         current = site.context.cache;
-        state = { findings, warnings: [...site.warnings, ...(await current.warnings())] };
-        return { site, findings };
+        ({ isProvisional } = current);
+        if (!isProvisional) isUntouched = noteDrawnCode(site.config.root, flows);
+        last = {
+          findings: isProvisional ? last.findings : findings,
+          warnings: [...site.warnings, ...(await current.warnings())],
+        };
+        return { site, findings: last.findings };
       } catch (failure) {
-        state.error = (failure as Error).message;
-        return { error: state.error, findings: [] };
+        last = { error: (failure as Error).message, findings: [], warnings: [] };
+        return last;
       }
-    });
-    if (hasChanged) onRefresh?.(state);
+    }, isUrgent);
+    if (hasChanged) onRefresh?.(last);
+    return isProvisional;
+  }
+
+  // The flows that draw the edited code are shown first. The others follow, unless another edit comes in between.
+  const watcher = await watchProject(initial, async (watching) => {
+    if (await refresh(watching, isUntouched, true)) await refresh(watching, watching.isQueued, false);
   });
   return {
     url: server.url,
@@ -67,8 +89,15 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   };
 }
 
-async function render({ config, cache, onProgress }: Context): Promise<{ site: Site; findings: Finding[] }> {
+async function render({
+  config,
+  cache,
+  onProgress,
+}: Context): Promise<{ site: Site; findings: Finding[]; flows: Flow[] }> {
   const surveyed = await survey({ ...config, excerpts: true }, cache, onProgress);
   const site = await renderSite(surveyed, cache, { isServed: true });
-  return { site, findings: (await findAll(surveyed)).filter(({ mendable }) => !mendable) };
+  const flows = surveyed.pages.flatMap(({ diagrams }) =>
+    diagrams.flatMap((each) => ("flow" in each ? [each.flow] : [])),
+  );
+  return { site, flows, findings: (await findAll(surveyed)).filter(({ mendable }) => !mendable) };
 }

@@ -4,7 +4,7 @@ import path from "node:path";
 import { LOCKS } from "package-manager-detector/constants";
 import { detect } from "package-manager-detector/detect";
 import { foldersUp, isInside, relativePath } from "../base/files.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { repositoryTop } from "../project/ignored.js";
 import { scaffold } from "./scaffold.js";
 

@@ -1,69 +1,14 @@
 import fs from "node:fs";
-import path from "node:path";
-import { SeqdocError } from "../base/error.js";
-import { readText, withoutBom } from "../base/files.js";
-import { LIMITS } from "../base/limits.js";
 import { CONFIG_FILE } from "../base/package.js";
+import { configText, withDefaults, type Config } from "./config.js";
 import { configSchema, type Settings } from "./schema.js";
 import { readYaml } from "./yaml.js";
 
-type Defaulted = "title" | "pages" | "newPages" | "site" | "excerpts" | "external" | "view" | "terms";
-
-export interface Config extends Omit<Settings, Defaulted>, Required<Pick<Settings, Defaulted>> {
-  /** The project's folder, as a real absolute path. */
-  root: string;
-  /** With no `pages` in the config, Markdown files elsewhere in the project are searched for markers. */
-  searchesPages: boolean;
-  /** Whether stories are chosen afresh, whatever their pages record. Only `build --refit` sets it. */
-  refit?: boolean;
-}
-
-interface Manifest {
-  name?: string;
-  version?: string;
-  repository?: string | { url?: string; directory?: string };
+export function parseSettings(text: string): Settings {
+  return readYaml(text, configSchema, { file: CONFIG_FILE, line: 1 });
 }
 
 export function loadConfig(folder: string): Config {
   const root = fs.realpathSync(folder);
-  const settings = readSettings(root);
-  const manifest = readManifest(root, ".");
-  const published = typeof manifest.repository === "string" ? { url: manifest.repository } : manifest.repository;
-  return {
-    ...settings,
-    root,
-    title: settings.title ?? manifest.name ?? "Flows",
-    repository: settings.repository ?? (published?.url || undefined),
-    directory: settings.directory ?? published?.directory,
-    pages: settings.pages ?? ["README.md", "{docs,content}/**/*.{md,mdx}"],
-    searchesPages: settings.pages === undefined,
-    newPages: settings.newPages ?? "content",
-    site: settings.site ?? "site",
-    excerpts: settings.excerpts ?? false,
-    external: settings.external ?? {},
-    view: settings.view ?? {},
-    terms: settings.terms ?? {},
-  };
-}
-
-function readSettings(root: string): Settings {
-  if (fs.existsSync(path.join(root, CONFIG_FILE))) {
-    const text = withoutBom(readText(root, CONFIG_FILE, LIMITS.pageBytes));
-    return readYaml(text, configSchema, { file: CONFIG_FILE, line: 1 });
-  }
-  if (fs.existsSync(path.join(root, "seqdoc.yml"))) {
-    throw new SeqdocError(`Rename this file to ${CONFIG_FILE}.`, { file: "seqdoc.yml" });
-  }
-  return {};
-}
-
-export function readManifest(root: string, folder: string): Manifest {
-  const file = path.posix.join(folder, "package.json");
-  if (!fs.existsSync(path.resolve(root, file))) return {};
-  const text = withoutBom(readText(root, file, LIMITS.pageBytes));
-  try {
-    return JSON.parse(text) ?? {};
-  } catch (error) {
-    throw new SeqdocError(`This is not valid JSON: ${(error as Error).message}`, { file });
-  }
+  return withDefaults(root, parseSettings(configText(root)));
 }

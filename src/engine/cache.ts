@@ -1,34 +1,38 @@
 // Keeps answers between runs. An answer about the code is used only while all that it read, or looked for, is as it
 // was.
-import fs from "node:fs";
 import path from "node:path";
 import { once } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
-import type { Config } from "../config/load.js";
-import type { Analysis } from "../flow/analysis.js";
+import type { Config } from "../config/config.js";
+import type { Analysis, Traced } from "../flow/analysis.js";
+import type { Flow } from "../flow/model.js";
 import { diskFor, type Disk } from "../project/disk.js";
-import { createStaleTest, filesRead, refresh, type Reads, type Snapshot } from "../project/snapshot.js";
+import { createStaleTest, filesRead, refresh, type Snapshot } from "../project/snapshot.js";
 import type { AnalysisClient, Session } from "./client.js";
-import { buildId, stampOf } from "./stamp.js";
+import { stampOf } from "./stamp.js";
+import { storeFor, type Store } from "./store.js";
 
 interface Stored {
-  stamp: string;
   snapshot?: Snapshot;
-  answers: Record<string, { answer: unknown; reads: Reads }>;
+  /** `reads` is JSON, which an unchanged run need not parse. */
+  answers: Record<string, { answer: unknown; reads: string; isStale?: true }>;
   derived: Record<string, { input: string; value: unknown }>;
 }
 
 export interface CacheOptions {
   isEnabled: boolean;
   onProgress?(doing: string): void;
+  /** Whether a flow that an edit may have changed is given as it was, for now. */
+  mayWait?(before: Flow): boolean;
   /** Default: the compiler runs on this thread. */
   openClient?(config: Config, mayReuse: boolean): AnalysisClient | Promise<AnalysisClient>;
 }
 
 export class Cache {
-  readonly #file: string | undefined;
+  readonly #store: Store<Stored> | undefined;
   readonly #stored: Stored;
   #isDirty = false;
+  #isProvisional = false;
   /** Set once the compiler has answered, which may have read more than the snapshot holds. */
   #hasAsked = false;
   #opened: AnalysisClient | undefined;
@@ -38,13 +42,16 @@ export class Cache {
     private readonly config: Config,
     private readonly options: CacheOptions,
   ) {
-    this.#file = options.isEnabled ? path.join(config.root, "node_modules/.cache/seqdoc/cache.json") : undefined;
-    const stamp = options.isEnabled ? buildId() + stampOf(config) : "";
-    const stored = this.#read();
-    this.#stored = stored?.stamp === stamp ? stored : { stamp, answers: {}, derived: {} };
+    this.#store = options.isEnabled ? storeFor(config.root, "cache", stampOf(config)) : undefined;
+    this.#stored = this.#store?.read() ?? { answers: {}, derived: {} };
   }
 
-  /** Drops the answers that the changes since the last run may have undone. */
+  /** Whether some flow was given as it was before an edit. */
+  get isProvisional(): boolean {
+    return this.#isProvisional;
+  }
+
+  /** Marks the answers that the changes since the last run may have undone. */
   readonly #validate = once(async () => {
     const { snapshot } = this.#stored;
     if (!snapshot) return;
@@ -69,7 +76,7 @@ export class Cache {
     const { snapshot: before = now, answers } = this.#stored;
     if (now === before) return;
     const isStale = createStaleTest(before, now, disk);
-    for (const [key, { reads }] of Object.entries(answers)) if (isStale(reads)) delete answers[key];
+    for (const known of Object.values(answers)) if (isStale(JSON.parse(known.reads))) known.isStale = true;
     this.#stored.snapshot = now;
     this.#isDirty = true;
   }
@@ -82,10 +89,14 @@ export class Cache {
     const key = keyOf(name, args);
     const { answers } = this.#stored;
     await this.#validate();
-    if (!(key in answers)) {
+    const known = answers[key];
+    if (known?.isStale && name === "flow" && this.options.mayWait?.((known.answer as Traced).flow))
+      this.#isProvisional = true;
+    else if (!known || known.isStale) {
       const client = await this.#client();
       if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
-      answers[key] = await client.ask(name, args);
+      const { answer, reads } = await client.ask(name, args);
+      answers[key] = { answer, reads: JSON.stringify(reads) };
       this.#isDirty = this.#hasAsked = true;
     }
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
@@ -99,7 +110,8 @@ export class Cache {
   ): void {
     const { answers } = this.#stored;
     const known = answers[keyOf(name, asked)];
-    if (!known || keyOf(name, args) in answers) return;
+    const other = answers[keyOf(name, args)];
+    if (!known || (other && !other.isStale)) return;
     answers[keyOf(name, args)] = known;
     this.#isDirty = true;
   }
@@ -132,30 +144,15 @@ export class Cache {
   }
 
   async save(): Promise<void> {
-    if (!this.#file || !this.#isDirty) return;
+    if (!this.#store || !this.#isDirty) return;
     if (this.#hasAsked) this.#stored.snapshot = await this.#opened!.snapshot();
-    const json = JSON.stringify(this.#stored);
-    const { default: writeAtomically } = await import("write-file-atomic");
-    try {
-      fs.mkdirSync(path.dirname(this.#file), { recursive: true });
-      fs.writeFileSync(path.join(path.dirname(this.#file), ".gitignore"), "*\n");
-      writeAtomically.sync(this.#file, `${hashOf(json)}\n${json}`, { fsync: false });
-    } catch {
-      // A cache that cannot be written costs only time.
-    }
+    const { answers } = this.#stored;
+    for (const key of this.#isProvisional ? [] : Object.keys(answers)) if (answers[key]!.isStale) delete answers[key];
+    await this.#store.write(this.#stored);
   }
 
   async close(): Promise<void> {
     await this.#opened?.close();
-  }
-
-  #read(): Stored | undefined {
-    try {
-      const [digest, json = ""] = fs.readFileSync(this.#file!, "utf8").split("\n");
-      return digest === hashOf(json) ? JSON.parse(json) : undefined;
-    } catch {
-      return undefined;
-    }
   }
 }
 

@@ -1,5 +1,5 @@
 // The side of the engine that has the compiler.
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Analysis } from "../flow/analysis.js";
 import { diskFor } from "../project/disk.js";
 import { Project } from "../project/project.js";

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { once } from "../base/collections.js";
 import { folderInRepository, foldersUp, hashOf, relativePath } from "../base/files.js";
 import { VERSION } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 
 const READ_FROM_ABOVE = ["package.json", "pnpm-workspace.yaml", "deno.json", "deno.jsonc", "node_modules"];
 

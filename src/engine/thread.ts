@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { AnalysisClient } from "./client.js";
 import { channelOver } from "./messages.js";
 import type { Remote } from "./worker.js";

@@ -4,7 +4,7 @@ import path from "node:path";
 import { Launcher } from "chrome-launcher";
 import { SeqdocError } from "../base/error.js";
 import { CONFIG_FILE } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { COLOURS } from "./colours.js";
 
 /** A local picture needs no network, so the browser is kept from its own. */

@@ -1,5 +1,5 @@
 // Where the lines of one version of a file stand in another.
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import { splitLines } from "../base/files.js";
 
 /** Two files that differ by more lines than this are taken to share none, since comparing them is quadratic. */

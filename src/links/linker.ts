@@ -5,7 +5,7 @@ import { once, remember } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { folderInRepository, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
-import { readManifest, type Config } from "../config/load.js";
+import { readManifest, type Config } from "../config/config.js";
 import type { Source } from "../config/schema.js";
 import { diskFor } from "../project/disk.js";
 import { createIgnoreTest, repositoryTop } from "../project/ignored.js";

@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { uniqueBy } from "../base/collections.js";
 import { isInside, readFolder, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { diskFor } from "../project/disk.js";
 import { createIgnoreTest } from "../project/ignored.js";
 

@@ -5,7 +5,7 @@ import { compareText } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { decodeSource, readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { findMarkdown, findPages, MARKDOWN, realPath, strayLink } from "./find.js";
 import { holdsClaims, isMdx, nothingFound, type Page } from "./page.js";

@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 import { remember } from "../base/collections.js";
 import { decodeSource, hashOf, readFolder, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 
 /** Files that hold code which seqdoc does not read. */
 export const UNREAD = /\.(vue|svelte|astro)$/;

@@ -2,7 +2,7 @@ import path from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { remember } from "../base/collections.js";
 import { folderInRepository, isInside, relativePath, toPosix } from "../base/files.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Disk } from "./disk.js";
 
 /** The top of the project's repository, which `directory` tells where there is no `.git`. */

@@ -1,6 +1,6 @@
 // Which files are the project's own and what they import, found without parsing them.
 import { compareText, remember } from "../base/collections.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
 import { describeGaps, isNotInstalled } from "./gaps.js";

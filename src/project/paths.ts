@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
 import { foldersUp, relativePath, toPosix } from "../base/files.js";
 import type { Disk } from "./disk.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Unit } from "./tsconfig.js";
 
 const TEST_FILE =

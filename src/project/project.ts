@@ -1,6 +1,6 @@
 import { once, remember } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";

@@ -28,7 +28,7 @@ const ASSIGNS = String.raw`(?:[-+*/%&|^?]{1,2}|<<|>>>?)?=(?![=>])`;
 
 /** The places where a name stands for each kind of look-up, as what comes before it and what comes after. */
 const CONTEXTS = {
-  identifiers: [[String.raw`(?<![^.]\.)`, ""]],
+  identifiers: [[String.raw`(?<![^.]\.)`, `(?!["'])`]],
   accesses: [
     [ACCESS, ""],
     [`[{,]${GAP}`, `${GAP}[,}:=]`],

@@ -1,7 +1,7 @@
 // The code in one state of the disk, with all that is worth keeping from one question to the next.
 import { once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { findLayout, type Layout } from "./layout.js";

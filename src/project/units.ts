@@ -3,7 +3,7 @@ import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { isInside, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Source } from "../config/schema.js";
 import { createLinks } from "./links.js";
 import { isTestPath } from "./paths.js";

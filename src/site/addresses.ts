@@ -6,7 +6,7 @@ import type { SourceLocation } from "../base/error.js";
 import { folderInRepository, hashOf } from "../base/files.js";
 import type { Cache } from "../engine/cache.js";
 import type { Survey } from "../check/survey.js";
-import { readManifest } from "../config/load.js";
+import { readManifest } from "../config/config.js";
 import type { Linker } from "../links/linker.js";
 import { repositoryTop } from "../project/ignored.js";
 import { flowsOf, linkedSites, type SitePage } from "./model.js";

@@ -4,7 +4,7 @@ import path from "node:path";
 import { compareText } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { hasEnded, hashOf, isInside } from "../base/files.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { SITE_MANIFEST as MANIFEST } from "../project/disk.js";
 import type { SiteFiles } from "./names.js";
 

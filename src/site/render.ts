@@ -2,7 +2,7 @@
 // rest is cheap, so every run sees today's templates, images and addresses.
 import type { SourceLocation } from "../base/error.js";
 import type { Survey } from "../check/survey.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { codeAddresses } from "./addresses.js";
 import { renderBody, type RenderContext } from "./body.js";

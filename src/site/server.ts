@@ -29,8 +29,8 @@ export interface State {
 
 export interface Server {
   url: string;
-  /** Runs a refresh, during which requests wait. Gives whether the pages, or what is wrong with them, changed. */
-  refresh(work: () => Promise<State>): Promise<boolean>;
+  /** Gives whether the pages, or what is wrong with them, changed. Requests wait for a refresh that is urgent. */
+  refresh(work: () => Promise<State>, isUrgent?: boolean): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -114,7 +114,7 @@ export async function startServer(port: number): Promise<Server> {
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    refresh: (work) => (ready = refresh(work)),
+    refresh: (work, isUrgent = true) => (isUrgent ? (ready = refresh(work)) : refresh(work)),
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");

@@ -7,7 +7,7 @@ import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { CONFIG_FILE, shippedFile } from "../base/package.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { OWN_FOLDER, type SiteFiles } from "./names.js";
 import { fileInProject } from "./project-files.js";
 

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { watch, type FSWatcher } from "chokidar";
 import { isInside, relativePath } from "../base/files.js";
-import type { Config } from "../config/load.js";
+import type { Config } from "../config/config.js";
 import { IMAGE_NAME } from "./project-files.js";
 
 const INPUT_NAME = /\.([cm]?[jt]sx?|json|ya?ml|mdx?|markdown|eta|css|gitignore)$/i;
@@ -10,7 +10,13 @@ const INPUT_NAME = /\.([cm]?[jt]sx?|json|ya?ml|mdx?|markdown|eta|css|gitignore)$
 /** An editor's save is often several events. */
 const SETTLE_MS = 15;
 
-type Job = (alsoWatch: (files: string[]) => void) => Promise<void>;
+export interface Watching {
+  alsoWatch(files: string[]): void;
+  /** Whether this run's result is about to be replaced or dropped. */
+  isQueued(): boolean;
+}
+
+type Job = (watching: Watching) => Promise<void>;
 
 /** Resolves after the first run. Runs never overlap, and `job` must not fail. */
 export async function watchProject({ root, site }: Config, job: Job): Promise<{ close(): Promise<void> }> {
@@ -24,7 +30,7 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
     runs = runs.then(async () => {
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
       isQueued = false;
-      if (!isClosed) await job(alsoWatch);
+      if (!isClosed) await job({ alsoWatch, isQueued: () => isQueued || isClosed });
     });
   }
 

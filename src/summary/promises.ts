@@ -162,7 +162,7 @@ function firstWait(statements: readonly ts.Statement[], name: string | undefined
 export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lowered[] | undefined {
   const { combines } = builtinAsWritten(call);
   const list = call.arguments[0] && unwrap(call.arguments[0]);
-  if (!combines || !list || !ts.isArrayLiteralExpression(list)) return undefined;
+  if (!combines || !list || !ts.isArrayLiteralExpression(list) || list.elements.length === 0) return undefined;
   const label = combines.isRace ? "first to finish" : "";
   const branches = list.elements.map((element) => {
     const steps = state.expression(element);

@@ -203,6 +203,19 @@ test("a member that the project adds to a server's request has the type that it 
   expect(await sketchOf(source)).toBe("Storage.move");
 });
 
+test("a declaration file may add that member", async () => {
+  const files = {
+    "fastify.d.ts": `import type { Storage } from "./main";\ndeclare module "fastify" { interface FastifyRequest { storage: Storage } }`,
+    "main.ts": `import type { FastifyRequest } from "fastify"; export class Storage { move() {} }
+      export function main(request: FastifyRequest) { request.storage.move(); }`,
+  };
+  expect(await sketchOf(files)).toBe("Storage.move");
+});
+
+test("waiting for an empty list of promises draws nothing", async () => {
+  expect(await sketchOf(`${STEPS} export async function main() { await Promise.all([]); a(); }`)).toBe("a");
+});
+
 test("a client that is kept on a redeclared global is its package's", async () => {
   const source = `import { Pool } from "pg"; declare const global: { pool: Pool };
     const pool = global.pool || new Pool(); global.pool = pool; export async function main() { await pool.query("select 1"); }`;

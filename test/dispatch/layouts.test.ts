@@ -22,6 +22,17 @@ test("`paths` from an extended tsconfig with comments and a byte-order mark", as
   expect(await sketchOf(files)).toBe("save(write)");
 });
 
+test("a nested tsconfig that the top one leaves out is read, unless it is an example's", async () => {
+  const nested = (folder) => ({
+    "tsconfig.json": json({ compilerOptions: options, include: ["src"] }),
+    "src/page.ts": "export {};",
+    [`${folder}/tsconfig.json`]: json({ compilerOptions: options }),
+    [`${folder}/job.ts`]: `${SAVE} export function main() { save(); }`,
+  });
+  expect(await sketchOf(nested("server"))).toBe("save(write)");
+  await expect(sketchOf(nested("examples/server"))).rejects.toThrow("`main` is not in the code");
+});
+
 test("a tsconfig that is broken is an error with its file", async () => {
   await expect(sketchOf({ "tsconfig.json": '{\n"include": [src] oops' })).rejects.toThrow(/^tsconfig.json:2: /);
 });

@@ -17,6 +17,10 @@ const VERSIONS = {
   ),
   "src/report.ts": ["", "draw();"].map((more) => `function draw() {} export function report() { draw(); ${more} }`),
   "src/routes.ts": [`import { app } from "./app"; function list() {} app.get("/orders", () => { list(); });`],
+  "src/prefix.ts": [
+    undefined,
+    'import "express"; import { app } from "./app"; function first() {} app.all("/:any", (_q, _s, next) => { first(); next(); });',
+  ],
   "src/app.ts": ['import express from "express"; export const app = express(); import "./routes";'],
   "src/middleware.ts": [undefined, 'import { app } from "./app"; function auth() {} app.use(auth);'],
   "src/store.ts": ["", "/** @seq participant Vault */\n"].map(
@@ -52,6 +56,8 @@ const VERSIONS = {
   "src/far.ts": ['import { register } from "./relay"; function far() {} register(far);'],
   "src/base.ts": ["export default class Other {}", 'export { default } from "./job";'],
   "src/weekly.ts": ['import Any from "./base"; export class Weekly extends Any { run() {} }'],
+  "src/patch.ts": ["function patched() {} export function patch(target) { target.after = patched; }"],
+  "src/boot.ts": ["export {};", 'import { hooks } from "./hooks"; import { patch } from "./patch"; patch(hooks);'],
   ".gitignore": [undefined, "disk.ts"],
 };
 const FIRST = Object.fromEntries(Object.entries(VERSIONS).map(([file, [text]]) => [file, text]));

@@ -56,6 +56,24 @@ test("it follows sources in an installed package", async () => {
   await shows("/docs/far.html").toContain("flow-far-step-2");
 });
 
+test("after a save it shows the diagram that draws the edit, and then any other that changes", async () => {
+  const gap = "\n".repeat(40);
+  let refreshes = 0;
+  const { project, get, shows } = await served(
+    {
+      "src/jobs.ts": `export const hooks = { after() {} };${gap}export function far() { hooks.after(); }${gap}function mail() {}
+        export function near() { mail(); }`,
+      "docs/jobs.md": "<!-- seqdoc near -->\n\n<!-- seqdoc far -->\n",
+    },
+    () => refreshes++,
+  );
+  project.edit("src/jobs.ts", "mail(); }", "mail(); hooks.after = mail; mail(); }");
+  await shows("/docs/jobs.html").toContain("flow-far-step-2");
+  expect((await get("/docs/jobs.html")).body).toContain("flow-near-step-2");
+  // One at the start, and one for each diagram.
+  expect(refreshes).toBe(3);
+});
+
 test("a request that comes while it starts waits for the site", async () => {
   const server = await startServer(0);
   onTestFinished(server.close);

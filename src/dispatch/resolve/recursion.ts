@@ -6,7 +6,7 @@ import { mayBeSameRun, overlap } from "../values/identity.js";
 import { closure, type Certain, type Frame, type ObjectValue, type Tracer, type Value } from "../values/value.js";
 import { isCounted } from "../values/walks.js";
 import type { Resolver } from "./resolver.js";
-import { functionsIn } from "./runs.js";
+import { functionsIn, mayBeFunction } from "./runs.js";
 
 /** How far down constant arguments are followed, to see whether they make a difference. */
 const MOST_LEVELS = 3;
@@ -32,8 +32,12 @@ function isFurtherInWalk(tracer: Tracer, inner: Frame, outer: Frame): boolean {
   return false;
 }
 
-function functionArguments(tracer: Tracer, { args, caller }: Frame): ts.Node[] {
-  const values = (args?.() ?? []).flatMap((item) => {
+function functionArguments(tracer: Tracer, { scope, args, caller }: Frame): ts.Node[] {
+  const values = (args?.() ?? []).flatMap((item, index) => {
+    const { name, dotDotDotToken } = parametersOf(scope)[index] ?? {};
+    // What a walk over a tree of data is given is slow to trace, and is no function.
+    if (!item.node && name && ts.isIdentifier(name) && !dotDotDotToken && !mayBeFunction(tracer.project, name))
+      return [];
     const written = item.node && functionsIn(tracer.project, item.node);
     if (!written || written[0] === unwrap(item.node!)) return item.values();
     return written.flatMap((node) => (isFn(node) ? [closure(node, tracer.top)] : tracer.valuesOf(node, caller!)));

@@ -1,0 +1,38 @@
+// The files of the cache. One that is damaged, or that another build of seqdoc wrote, is as good as none.
+import fs from "node:fs";
+import path from "node:path";
+import { hashOf } from "../base/files.js";
+import { buildId } from "./stamp.js";
+
+export interface Store<Value> {
+  read(): Value | undefined;
+  write(value: Value): Promise<void>;
+}
+
+/** @param stamp What the value depends on. It is read only under the stamp that it was written under. */
+export function storeFor<Value>(root: string, name: string, stamp: string): Store<Value> {
+  const file = path.join(root, "node_modules/.cache/seqdoc", `${name}.json`);
+  const digestOf = (json: string | Buffer): string => hashOf(buildId() + stamp + hashOf(json));
+  return {
+    read() {
+      try {
+        const bytes = fs.readFileSync(file);
+        const json = bytes.subarray(bytes.indexOf("\n") + 1);
+        return String(bytes.subarray(0, bytes.indexOf("\n"))) === digestOf(json) ? JSON.parse(String(json)) : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    async write(value) {
+      const json = JSON.stringify(value);
+      const { default: writeAtomically } = await import("write-file-atomic");
+      try {
+        fs.mkdirSync(path.dirname(file), { recursive: true });
+        fs.writeFileSync(path.join(path.dirname(file), ".gitignore"), "*\n");
+        writeAtomically.sync(file, `${digestOf(json)}\n${json}`, { fsync: false });
+      } catch {
+        // A cache that cannot be written costs only time.
+      }
+    },
+  };
+}

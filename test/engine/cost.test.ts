@@ -1,0 +1,76 @@
+// What a flow has no need of is not parsed. Each project has many files like `far-1.ts`, which mention what the flow does.
+import { expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.js";
+import { analyse } from "../../src/engine/analyse.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
+import { sketch } from "../support/flows.js";
+import { makeProject } from "../support/project.js";
+
+const FAR_FILES = 80;
+
+function traced(main, far, symbol = "main") {
+  const files = Array.from({ length: FAR_FILES }, (_, index) => [`far-${index}.ts`, far.replaceAll("%", index)]);
+  const sources = new Sources(loadConfig(makeProject({ "main.ts": main, ...Object.fromEntries(files) }).root));
+  const { flow } = analyse(new Project(sources)).flow(symbol, { detail: "all" }, false);
+  const parsed = sources.own.filter((file) => /far-\d+\.ts$/.test(file) && sources.program.isParsed(file));
+  return { steps: sketch(flow.steps), parsed: parsed.length };
+}
+
+test.each([
+  [
+    "the writes of a program that shares no file with this one",
+    "const hooks = { after() {} }; export function main() { hooks.after(); }",
+    "export function set(target) { target.after = () => {}; }",
+    "hooks.after",
+  ],
+  [
+    "the readers of a list of data",
+    `export interface Page { rows: { id: string }[] } function show(id) {}
+      function load(): Page { return { rows: [] }; } export function main() { load().rows.forEach((row) => show(row.id)); }`,
+    'import type { Page } from "./main"; export const count = (page: Page) => page.rows.length;',
+    "load loop[forEach over load().rows: show]",
+  ],
+  [
+    "the writes of a row's column",
+    `export class User { name: string; } function greet(name) { name.shout(); } export function main() { greet(new User().name); }`,
+    'import { User } from "./main"; export function rename(user: User) { user.name = "%"; }',
+    "greet(name.shout!unknown)",
+  ],
+  [
+    "the classes that extend a namesake",
+    "export class Model { save() {} } export function main(model: Model) { model.save(); }",
+    "export class Model {} export class Own extends Model {}",
+    "Model.save",
+  ],
+])("it does not parse %s", (_name, main, far, steps) => {
+  expect(traced(main, far)).toEqual({ steps, parsed: 0 });
+});
+
+test("it does not parse the other routes to find one by its path", () => {
+  const main = `import express from "express"; export const app = express(); function place() {}
+    app.post("/orders/:id/place", () => { place(); });`;
+  const far = 'import { app } from "./main"; app.post("/orders/:id/other%", async () => { await Promise.all([]); });';
+  expect(traced(main, far, "POST /orders/{id}/place")).toEqual({ steps: "place", parsed: 0 });
+  expect(traced(main, far, "POST /orders/:id/other7")).toEqual({ steps: "", parsed: 1 });
+});
+
+test("it stops parsing a function's callers once they are too many to follow", () => {
+  const { steps, parsed } = traced(
+    "export class Failure { constructor(public retry: () => void) {} } export function main(it: Failure) { it.retry(); }",
+    'import { Failure } from "./main"; export const failure = new Failure(() => {});',
+  );
+  expect(steps).toBe("Failure.retry!unknown");
+  expect(parsed).toBeLessThan(FAR_FILES);
+});
+
+test("a list of functions is followed wherever it is kept", () => {
+  const main = `export interface Context { hooks: (() => void)[] } function create(): Context { return { hooks: [] }; }
+    export const context = create(); export function main() { for (const hook of context.hooks) hook(); }`;
+  const { root } = makeProject({
+    "main.ts": main,
+    "plugin.ts": 'import { context } from "./main"; function mail() {} context.hooks.push(mail);',
+  });
+  const { flow } = analyse(new Project(new Sources(loadConfig(root)))).flow("main", { detail: "all" }, false);
+  expect(sketch(flow.steps)).toContain("mail");
+});
