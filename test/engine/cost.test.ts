@@ -26,10 +26,10 @@ test.each([
   ],
   [
     "the readers of a list of data",
-    `export interface Page { rows: { id: string }[] } function show(id) {}
-      function load(): Page { return { rows: [] }; } export function main() { load().rows.forEach((row) => show(row.id)); }`,
+    `export interface Page { rows: { id: string }[] }
+      function load(): Page { return { rows: [] }; } export function main() { load().rows.forEach((row: any) => row.show()); }`,
     'import type { Page } from "./main"; export const count = (page: Page) => page.rows.length;',
-    "load loop[forEach over load().rows: show]",
+    "load loop[forEach over load().rows: row.show!unknown]",
   ],
   [
     "the writes of a row's column",
