@@ -50,7 +50,7 @@ export function findLayout(disk: Disk, config: Config): Layout {
   const packageEntries = new Set<string>();
   /** How often each package that is not installed is imported. */
   const missing = new Map<string, number>();
-  const importers = new Map<string, string[]>();
+  const importers = new Map([...files].map((file): [string, string[]] => [file, []]));
 
   // An import in a comment or a string must not bring a file in.
   const scanned = new Map<string, string[]>();

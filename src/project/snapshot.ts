@@ -1,10 +1,11 @@
 // What the answers about a project rest on, as plain data, and which of them a change undoes. It needs no compiler.
-import { groupBy, once } from "../base/collections.js";
+import { groupBy, once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
 import type { Unresolved } from "./gaps.js";
+import { closure, createGraph } from "./graph.js";
 import { linkageOf, mayDeclareGlobals, type ImportKind } from "./imports.js";
-import { matcherFor, type Lookup } from "./scan.js";
+import { matcherFor, type Lookup, type Within } from "./scan.js";
 
 /** `outline` covers all that a file's text adds to the layout. */
 type FileState = [signature: string, content: string, outline: string];
@@ -25,8 +26,8 @@ export interface Snapshot {
   imports: FollowedImport[];
   /** A digest of the result of each look-up that goes by who imports a file. */
   scoped: [Lookup, string][];
-  /** The files that each such look-up was limited to, by its `Within`, where they are few. */
-  reaches: Record<string, string[]>;
+  /** Each of the project's files, and those that import it, by their places in this list. */
+  importers: [file: string, importers: number[]][];
 }
 
 /** What one answer read. */
@@ -92,8 +93,7 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   if (changed.size + rescoped.size === 0) return () => false;
 
   const importsOf = groupBy(before.imports, ([, , , target]) => target);
-  const retyped = new Set(changed);
-  for (const file of retyped) for (const [importer] of importsOf.get(file) ?? []) retyped.add(importer);
+  const retyped = closure(changed, (file) => importsOf.get(file)?.map(([importer]) => importer));
   if (before.globals.some((file) => retyped.has(file))) return () => true;
 
   const texts = new Map<string, string>();
@@ -104,11 +104,21 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
     if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
     texts.set(file, text);
   }
-  const mayFindMore = (lookup: Lookup): boolean => {
-    const reach = now.reaches[String(lookup[2])];
-    const matches = once(() => matcherFor(lookup));
-    return [...texts].some(([file, text]) => (reach?.includes(file) ?? true) && matches()(text));
-  };
+  const graph = once(() =>
+    createGraph(
+      new Map(now.importers.map(([file, places]) => [file, places.map((place) => now.importers[place]![0])])),
+      now.globals,
+    ),
+  );
+  // A file that can name a declaration can have its type too.
+  const isInReach = (file: string, [reach, declaring]: Within): boolean =>
+    graph()[reach === "values" ? reach : "types"](declaring)?.has(file) ?? true;
+  const holding = new Map<string, string[]>();
+  const mayFindMore = ([kind, name, within]: Lookup): boolean =>
+    remember(holding, `${kind} ${name}`, () => {
+      const matches = matcherFor([kind, name]);
+      return [...texts].flatMap(([file, text]) => (matches(text) ? [file] : []));
+    }).some((file) => !within || isInReach(file, within));
   return ({ files, typed, lookups, scope }) =>
     scope === "everything" ||
     (scope === "paths" && movedFiles.length > 0) ||

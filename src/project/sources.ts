@@ -12,8 +12,8 @@ import { type ImportKind } from "./imports.js";
 import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
 import { indexWords } from "./words.js";
 
-/** A longer list would cost more to read back on each run than it saves. */
-const MOST_RECORDED = 100;
+/** To scan these few files is quicker than to scan all once, for every look-up of the name. */
+const FEW_FILES = 100;
 
 export class Sources {
   readonly disk: Disk;
@@ -25,7 +25,6 @@ export class Sources {
   readonly #targets = new Map<string, Map<string, string | undefined>>();
   readonly #followed: FollowedImport[] = [];
   readonly #reach: Reach;
-  readonly #reaches = new Map<string, Set<string>>();
   readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
   readonly #states = new Map<string, Snapshot["files"][string]>();
@@ -42,7 +41,11 @@ export class Sources {
       (file) => !/\.d\.([cm]?ts|\w+\.ts)$/.test(file) && paths.isOwn(file) && !paths.externalName(file),
     );
     this.#own = new Set(this.own);
-    this.#reach = createReach(this.disk, this.layout, new Set(this.program.globals.map(({ fileName }) => fileName)));
+    this.#reach = createReach(
+      this.disk,
+      this.layout,
+      this.program.globals.map(({ fileName }) => fileName),
+    );
   }
 
   isOwn(file: string): boolean {
@@ -56,11 +59,11 @@ export class Sources {
     return remember(this.#scoped, String(lookup), (): [Lookup, string[]] => {
       const file = this.disk.absolute(within[1]);
       if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
-      const reach = this.#reach[within[0]](file);
-      if (!reach || reach.size > MOST_RECORDED)
-        return [lookup, this.candidates([kind, name]).filter((each) => reach?.has(each) ?? true)];
-      this.#reaches.set(String(within), reach);
-      return [lookup, this.#scan(lookup, reach)];
+      const reach = once(() => this.#reach[within[0]](file));
+      // Values get to most files, so that reach is worked out only for a match in another file.
+      if (within[0] !== "values" && (reach()?.size ?? Infinity) <= FEW_FILES)
+        return [lookup, this.#scan(lookup, reach())];
+      return [lookup, this.candidates([kind, name]).filter((each) => each === file || (reach()?.has(each) ?? true))];
     })[1];
   }
 
@@ -108,6 +111,7 @@ export class Sources {
     const relative = (files: string[]): string[] => files.map((file) => disk.relative(file));
     const globals = relative(program.globals.map(({ fileName }) => fileName));
     const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
+    const places = new Map([...layout.importers.keys()].map((file, place) => [file, place]));
     return {
       setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
       warning: layout.warning,
@@ -116,7 +120,10 @@ export class Sources {
       searched: relative(this.own),
       globals,
       imports: [...this.#followed],
-      reaches: Object.fromEntries([...this.#reaches].map(([within, reach]) => [within, relative([...reach])])),
+      importers: [...layout.importers].map(([file, some]) => [
+        disk.relative(file),
+        some.map((each) => places.get(each)!),
+      ]),
       scoped: [...this.#scoped.values()].map(([lookup, found]) => [
         lookup,
         hashOf((lookup[0] === "defaultNames" ? found : relative(found)).join()),
