@@ -10,7 +10,7 @@ import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
 import type { ImportKind } from "./imports.js";
-import { mayRoute, type Lookup, type Within } from "./scan.js";
+import { matcherFor, mayRoute, type Lookup, type Within } from "./scan.js";
 import type { Reads } from "./snapshot.js";
 import type { Sources } from "./sources.js";
 
@@ -86,12 +86,16 @@ export class Project {
     return this.#parse(files);
   }
 
-  /** A look-up in the files that hold each of some words. */
+  /** A look-up in the files that hold each of some words, or in all if there are none. */
   findWith<Kind extends keyof Found>(words: string[], kind: Kind, name: string): Found[Kind][] {
-    const holders = words.map((word) => new Set(this.#candidates(["text", word])));
-    return this.#candidates([kind, name])
-      .filter((file) => holders.every((files) => files.has(file)))
-      .flatMap((file) => this.#foundIn(file, kind, name));
+    if (words.length === 0) return this.#find(kind, name) ?? [];
+    const count = (word: string): number => this.#sources.candidates(["text", word]).length;
+    const rarest = words.reduce((a, b) => (count(b) < count(a) ? b : a));
+    const matches = matcherFor([kind, name]);
+    return this.#candidates(["text", rarest]).flatMap((file) => {
+      const text = this.#sources.disk.source(file) ?? "";
+      return words.every((word) => text.includes(word)) && matches(text) ? this.#foundIn(file, kind, name) : [];
+    });
   }
 
   /**

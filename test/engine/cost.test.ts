@@ -55,6 +55,11 @@ test("it does not parse the other routes to find one by its path", () => {
   expect(traced(main, far, "POST /orders/:id/other7")).toEqual({ steps: "", parsed: 1 });
 });
 
+test("it does not parse the namesakes of a method to find it by its class", () => {
+  const main = "function step() {} export class Job { run() { step(); } }";
+  expect(traced(main, "export class Other% { run() {} }", "Job.run")).toEqual({ steps: "step", parsed: 0 });
+});
+
 test("it stops parsing a function's callers once they are too many to follow", () => {
   const { steps, parsed } = traced(
     "export class Failure { constructor(public retry: () => void) {} } export function main(it: Failure) { it.retry(); }",

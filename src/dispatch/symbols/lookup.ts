@@ -7,7 +7,7 @@ import type { Start } from "../../libraries/entries.js";
 import { ts } from "../../syntax/compiler.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { holderOfValue, joinName, nameOf, writtenName } from "../../syntax/names.js";
+import { holderOfValue, joinName, nameOf, ownerName, writtenName } from "../../syntax/names.js";
 import {
   isAssignment,
   assignmentTo,
@@ -71,18 +71,19 @@ function heldBy(node: ts.Node): ts.Node {
   return (ts.isExpressionStatement(node) || ts.isReturnStatement(node) ? node.expression : undefined) ?? node;
 }
 
-/** Every declaration whose last name is `word`. */
-function namedBy(project: Project, word: string): Named[] {
-  return project.memo("named", word, () => {
-    const { declarations, members, writes } = project.index();
+/** Every declaration whose last name is `word`. With `owner`, only files that may declare that are read. */
+function namedBy(project: Project, word: string, owner = ""): Named[] {
+  return project.memo("named", `${owner} ${word}`, () => {
+    // seqdoc makes up these two names.
+    const words = /^(?!(object|default)$)[A-Za-z_$][\w$]*$/.test(owner) ? [owner] : [];
     const named = (node: ts.Node, name: string | undefined): Named[] =>
       name === undefined ? [] : [asNamed(project, node, name)];
-    const assignments = (writes.get(word === "default" ? "exports" : word) ?? []).flatMap(
-      (access) => assignmentTo(access) ?? [],
-    );
+    const assignments = project
+      .findWith(words, "writes", word === "default" ? "exports" : word)
+      .flatMap((access) => assignmentTo(access) ?? []);
     const declared = [
-      ...(declarations.get(word) ?? []),
-      ...(members.get(word) ?? []),
+      ...project.findWith(words, "declarations", word),
+      ...project.findWith(words, "members", word),
       ...assignments.filter((each) => ts.isSourceFile(scopeOf(each))),
     ];
     const isHeldElsewhere = (node: ts.Node): boolean =>
@@ -102,8 +103,7 @@ function namedBy(project: Project, word: string): Named[] {
 function callsNamed(project: Project, word: string, text = ""): Named[] {
   // What follows a backslash is spelled otherwise in the source.
   const words = text.replace(/\\.*/s, "").match(/(?<![\w$])[A-Za-z_$][\w$]*/g);
-  const calls = words ? project.findWith(words, "calls", word) : (project.index().calls.get(word) ?? []);
-  return calls.flatMap((call) => {
+  return project.findWith(words ?? [], "calls", word).flatMap((call) => {
     const name = routeName(call);
     return name === undefined ? [] : [asNamed(project, call, name)];
   });
@@ -162,7 +162,8 @@ function withName(project: Project, name: string): Named[] {
   }
   const [, word, text] = /^([^(]+)\((.*)\)$/s.exec(name) ?? [];
   if (word) return callsNamed(project, word, text).filter((each) => each.name === name);
-  const all = namedBy(project, lastWord(name));
+  const last = lastWord(name);
+  const all = namedBy(project, last, name.slice(0, -last.length).split(".").at(-2));
   const exact = all.filter((each) => each.name === name);
   if (exact.length > 0 || !name.includes(".")) return exact;
   const nested = all.filter((each) => each.name.endsWith(`.${name}`));
@@ -170,7 +171,13 @@ function withName(project: Project, name: string): Named[] {
   // An inherited method may be named by the class that inherits it.
   const heirs = project.index().declarations.get(name.slice(0, name.lastIndexOf("."))) ?? [];
   const ancestors = heirs.filter(ts.isClassLike).flatMap((heir) => ancestorsOf(project, heir));
-  return ancestors.flatMap((type) => all.filter(({ node }) => node.parent === type && isFn(node))).slice(0, 1);
+  return ancestors
+    .flatMap((type) =>
+      namedBy(project, last, ts.isClassLike(type) ? ownerName(type) : undefined).filter(
+        ({ node }) => node.parent === type && isFn(node),
+      ),
+    )
+    .slice(0, 1);
 }
 
 /** `module.exports = { name }` or `exports.name = name`, which only pass on what is declared elsewhere. */
