@@ -49,8 +49,18 @@ export function functionsIn(project: Project, argument: ts.Node): (ts.Expression
   return ts.isExpression(node) && mayBeFunction(project, node) ? [node] : [];
 }
 
+/** Without the packages' types, most arguments may be functions for all that their type says. A short trace tells. */
+function isUntypedData({ project, tracer }: Resolver, node: ts.Node, frame: Frame): boolean {
+  return (
+    ts.isIdentifier(node) &&
+    (project.checker.getTypeAtLocation(node).flags & ts.TypeFlags.Any) !== 0 &&
+    !tracer.receivers(node, frame).some(({ kind }) => kind === "closure" || kind === "proxy")
+  );
+}
+
 export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
   const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure, isDropped } = run;
+  if (!isSure && isUntypedData(resolver, node, frame)) return [];
   const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
   const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
   const more = {

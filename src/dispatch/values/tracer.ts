@@ -40,6 +40,7 @@ const MOST_STEPS_FOR_RECEIVER = 1200;
 const MOST_STEPS_FOR_IDENTITY = 300;
 /** A constant is near at hand or not at all, and most expressions are none. */
 const MOST_STEPS_FOR_CONSTANT = 400;
+const MOST_STEPS_FOR_KEY = 800;
 const MOST_STEPS_FOR_SEQUENCE = 1200;
 /** A search of the whole project is no single step. */
 const STEPS_TO_FIND_CALLERS = 60;
@@ -69,7 +70,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     values: values(),
     receivers: values(MOST_STEPS_FOR_RECEIVER),
     identity: values(MOST_STEPS_FOR_IDENTITY),
-    near: values(MOST_STEPS_FOR_CONSTANT),
+    near: values(MOST_STEPS_FOR_KEY),
     declared: values(),
     member: (name: string) => remember(members, name, values),
     result: values(),
