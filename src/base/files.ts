@@ -33,8 +33,15 @@ export function folderInRepository(folder: string): string | undefined {
   return top && relativePath(top, folder);
 }
 
-/** Whether the process that left a temporary file is gone. */
-export function hasEnded(pid: number): boolean {
+/** Removes what killed processes left in a folder. The pattern's first group is the process's id. */
+export function removeAbandoned(folder: string, temporary: RegExp): void {
+  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
+    const pid = temporary.exec(name)?.[1];
+    if (pid && hasEnded(Number(pid))) fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  }
+}
+
+function hasEnded(pid: number): boolean {
   try {
     return !process.kill(pid, 0);
   } catch (error) {

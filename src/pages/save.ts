@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
-import { gitTop, hasEnded, isInside, readText, withoutBom } from "../base/files.js";
+import { gitTop, removeAbandoned, isInside, readText, withoutBom } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import { realPath, strayLink } from "./find.js";
 
@@ -59,10 +59,6 @@ export function savePage(root: string, file: string, before: string | undefined,
 
 /** Removes what a killed build left beside these pages. */
 export function removeLeftovers(root: string, files: string[]): void {
-  for (const folder of new Set(files.map((file) => path.dirname(realPath(path.resolve(root, file)))))) {
-    for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-      const pid = TEMPORARY.exec(name)?.[1];
-      if (pid && hasEnded(Number(pid))) fs.rmSync(path.join(folder, name), { force: true });
-    }
-  }
+  for (const folder of new Set(files.map((file) => path.dirname(realPath(path.resolve(root, file))))))
+    removeAbandoned(folder, TEMPORARY);
 }

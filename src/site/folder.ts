@@ -3,11 +3,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { compareText } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { hasEnded, hashOf, isInside } from "../base/files.js";
+import { removeAbandoned, hashOf, isInside } from "../base/files.js";
 import type { Config } from "../config/config.js";
 import { SITE_MANIFEST as MANIFEST } from "../project/disk.js";
 import type { SiteFiles } from "./names.js";
 
+const STAGING = /^\.seqdoc-site\.json\.(\d+)\./;
 const PLACEHOLDERS = new Set([".nojekyll", ".gitkeep", ".gitignore"]);
 
 /** A name, and the hash of what seqdoc wrote there. */
@@ -32,7 +33,7 @@ export function claimSiteFolder({ root, site }: Config): void {
 export async function syncFolder(named: string, files: SiteFiles, beforeChanging?: () => Promise<void>): Promise<void> {
   fs.mkdirSync(named, { recursive: true });
   const folder = fs.realpathSync(named);
-  removeLeftovers(folder);
+  removeAbandoned(folder, STAGING);
   const hashes = [...files].map(([name, content]): Entry => [name, hashOf(content)]);
   const changed = [[MANIFEST, manifestOf(hashes)] as const, ...files].filter(
     ([name, content]) => hashOnDisk(path.join(folder, name)) !== hashOf(content),
@@ -61,14 +62,6 @@ function withFolders(top: string, name: string): string {
   const file = path.join(top, name);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   return file;
-}
-
-/** Removes the staging folders of builds that were killed. */
-function removeLeftovers(folder: string): void {
-  for (const name of fs.readdirSync(folder)) {
-    if (name.startsWith(`${MANIFEST}.`) && hasEnded(Number.parseInt(name.slice(MANIFEST.length + 1))))
-      fs.rmSync(path.join(folder, name), { recursive: true, force: true });
-  }
 }
 
 function removeIfOurs(folder: string, [name, hash]: Entry): void {
