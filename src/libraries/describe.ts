@@ -34,9 +34,10 @@ export function describeChain(chain: LibraryCall[]): Description {
     const { call, library, row, action } = main;
     const subjects = [call, ...chain.toReversed()].map((each) => rowFor(each)?.row.subject?.(each));
     return {
-      call,
+      // A verb that the model words itself, as for `createQueryBuilder`, is no call that a reader looks for.
+      call: row.verb && row.label ? last : call,
       action,
-      label: row.label?.(call),
+      label: row.label?.(call) ?? (row.verb && row.label && call.name),
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
       isSync: row.isSync ?? row.isLazy,

@@ -105,3 +105,8 @@ export function firstConstant(call: LibraryCall): string | undefined {
 export function firstArgument(call: LibraryCall): Expression {
   return call.argument(0);
 }
+
+/** What the function that it runs gives back. */
+export function callbackResult(call: LibraryCall): Expression | undefined {
+  return call.arguments.findLast((each) => each.isFunction())?.returned(call.parameter(0));
+}

@@ -6,6 +6,8 @@ const READS = /^(get|list|find|read|retrieve|select|search|count|fetch|query|exi
 const WRITES = /^(insert|update|upsert|delete|remove|create|save|set|add|put|patch|replace|write|apply)(?![a-z])/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
+/** The call that starts a query in a builder. */
+export const QUERY_VERB = /^(select|insert|update|delete)(Distinct|From|Into|Table)?$/;
 
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;

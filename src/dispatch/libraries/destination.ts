@@ -3,7 +3,17 @@ import type { Destination } from "../../libraries/code.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { accessOn, calleeOf, invocationOf, isFn, isInvocation, scopeOf, walk, wrapped } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  calleeOf,
+  invocationOf,
+  isFn,
+  isInvocation,
+  isReturned,
+  scopeOf,
+  walk,
+  wrapped,
+} from "../../syntax/nodes.js";
 
 export function destinationOf(call: ts.Node): Destination {
   const access = accessOn(call);
@@ -24,11 +34,6 @@ export function destinationOf(call: ts.Node): Destination {
 
 function holdsValue(node: ts.Node): boolean {
   return ts.isArrayLiteralExpression(node) || ts.isTemplateSpan(node) || ts.isTemplateExpression(node);
-}
-
-function isReturned(node: ts.Node): boolean {
-  const { parent } = wrapped(node);
-  return ts.isReturnStatement(parent) || isFn(parent);
 }
 
 function usesOfHolder(value: ts.Node): ts.Node[] {

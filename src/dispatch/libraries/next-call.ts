@@ -181,8 +181,8 @@ function runsNextAtOnce({ resolver: { tracer, project }, frames, next }: Positio
     .filter(
       (node) => writtenName(calleeOf(node)) === name && project.siteOf(nameNode(calleeOf(node))).line === site.line,
     )
-    .filter((node) => node.arguments.some(isNext))
-    .some((node) => libraryCallsAt(tracer, node, frame).some((call) => rowFor(call)?.row.callback === "now"));
+    .filter((node) => libraryCallsAt(tracer, node, frame).some((call) => rowFor(call)?.row.callback === "now"))
+    .some((node) => node.arguments.some(isNext));
 }
 
 function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {

@@ -88,7 +88,10 @@ function isContinued(tracer: Tracer, { origin }: External, node: Invocation, fra
   let outer: ts.Node = node;
   for (let access = accessOn(outer); access; access = accessOn(outer)) outer = access;
   const next = invocationOf(outer);
-  const callees = next ? planCall(tracer, next, frame).callees : [];
+  // Where the chain may start from an unknown value too, that leaves the package's own links as they are.
+  const callees = next
+    ? planCall(tracer, next, frame).callees.filter(({ kind }) => kind !== "unknown" && kind !== "builtin")
+    : [];
   return (
     callees.length > 0 &&
     callees.every(

@@ -26,6 +26,7 @@ import { usageOf } from "../facts/usage.js";
 import { resolveEventHandler } from "../libraries/events.js";
 import { withHops } from "../libraries/hops.js";
 import { planCall } from "../values/callees.js";
+import { isPlainData } from "../values/data.js";
 import { thisIn } from "../values/frames.js";
 import type { Frame } from "../values/value.js";
 import { inRounds } from "./builtin-runs.js";
@@ -38,6 +39,7 @@ import { foreignRuns, isOwnMethod, ownRuns, resolveHandover } from "./handovers.
 import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit.js";
 import type { Resolver } from "./resolver.js";
 import { constructorTarget } from "./targets.js";
+import { asQueryLink } from "./untraced-queries.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
@@ -82,7 +84,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       handovers: (target) =>
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
-  );
+  ).map((call) => asQueryLink(call, node));
   const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
   if (sends.length === 0) {
     const isBuiltin = callees.some(({ kind }) => kind === "builtin");
@@ -120,7 +122,8 @@ function isLocalObject(project: Project, receiver: ts.Expression): boolean {
 
 /** The calls of the generators that were made elsewhere, and that start at this loop. */
 function startedGenerators(resolver: Resolver, { receiver, isIterated }: Implicit, frame: Frame): Op[] {
-  const lists = isIterated ? resolver.tracer.nearValues(receiver, frame) : [];
+  const lists =
+    isIterated && !isPlainData(resolver.project, receiver) ? resolver.tracer.nearValues(receiver, frame) : [];
   const branches = lists.flatMap((list) => {
     const made = generatorCall(list);
     if (!made || !startsAtLoop(resolver.tracer, made.node, made.frame)) return [];

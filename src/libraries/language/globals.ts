@@ -50,5 +50,8 @@ export const nodeProcess: Library = {
   name: "node:process",
   family: "Language",
   packages: ["node:process"],
-  rows: [{ methods: "exit abort", on: /^$/, exits: true }],
+  rows: [
+    { methods: "exit abort", on: /^$/, exits: true },
+    { methods: "cwd hrtime bigint uptime memoryUsage cpuUsage", noise: true },
+  ],
 };

@@ -9,6 +9,7 @@ export const ids: Library = {
     "cuid",
     "@paralleldrive/cuid2",
     "ulid",
+    "ulidx",
     "slugify",
     "node:crypto",
     "@noble/hashes",

@@ -1,5 +1,6 @@
 import { containers } from "./containers.js";
 import { dates } from "./dates.js";
+import { formats } from "./formats.js";
 import { ids } from "./ids.js";
 import { limiters } from "./limiters.js";
 import { loggers } from "./loggers.js";
@@ -11,7 +12,7 @@ import { translations } from "./translations.js";
 import { streams } from "./streams.js";
 import { terminal } from "./terminal.js";
 import { tracing } from "./tracing.js";
-import { assertions, utilities } from "./utilities.js";
+import { assertions, memoizers, utilities } from "./utilities.js";
 import type { Library } from "../model.js";
 
 export const NOISE: Library[] = [
@@ -23,6 +24,8 @@ export const NOISE: Library[] = [
   tracing,
   assertions,
   utilities,
+  memoizers,
+  formats,
   schemas,
   settings,
   containers,

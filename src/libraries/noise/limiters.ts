@@ -1,4 +1,4 @@
-import type { Library } from "../model.js";
+import { callbackResult, type Library } from "../model.js";
 
 /** These only decide when, or how often, the project's own function runs. */
 export const limiters: Library = {
@@ -19,7 +19,7 @@ export const limiters: Library = {
     "async",
   ],
   rows: [
-    { methods: "runExclusive acquire add", noise: true, callback: "now" },
+    { methods: "runExclusive acquire add", noise: true, callback: "now", returns: callbackResult },
     {
       methods: "forEach forEachSeries map mapSeries filter filterSeries each eachSeries",
       noise: true,

@@ -8,6 +8,7 @@ export const schemas: Library = {
     "valibot",
     "yup",
     "joi",
+    "io-ts",
     "ajv",
     "arktype",
     "superstruct",

@@ -16,6 +16,7 @@ export const terminal: Library = {
     "ora",
     "nanospinner",
     "cli-progress",
+    "progress",
     "cli-table3",
     "boxen",
     "log-symbols",

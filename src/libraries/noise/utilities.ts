@@ -21,6 +21,18 @@ export const utilities: Library = {
     "fast-deep-equal",
     "deepmerge",
     "ts-pattern",
+    "fp-ts",
+    "neverthrow",
+    "deep-equal",
+    "dequal",
+    "defu",
+    "immer",
+    "camelcase",
+    "change-case",
+    "pluralize",
+    "common-tags",
+    "dedent",
+    "serialize-error",
   ],
   rows: [
     { methods: "promisify callbackify deprecate memoize once", noise: true, callback: "never", returns: firstArgument },
@@ -28,6 +40,13 @@ export const utilities: Library = {
     { methods: "debounce throttle defer delay", noise: true },
     { methods: "*", noise: true, callback: "each" },
   ],
+};
+
+export const memoizers: Library = {
+  name: "Memoizers",
+  family: "Noise",
+  packages: ["memoizee", "fast-memoize", "micro-memoize", "memoize", "memoize-one", "mem", "p-memoize"],
+  rows: [{ methods: "()", on: /^$/, noise: true, callback: "never", returns: firstArgument }],
 };
 
 export const assertions: Library = {

@@ -1,0 +1,44 @@
+// A query on a client that could not be traced, such as `await tx.insert(users).values(…)`, is still one step.
+import type { CallOp, Target } from "../../flow/code.js";
+import { QUERY_VERB } from "../../libraries/unmodelled.js";
+import { isPromised, isPromiseMethod } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
+import { argumentsOf, callOn, isAccess, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
+
+/** Gives the query's first link the name of its table, and makes the other links noise. */
+export function asQueryLink(call: CallOp, node: Invocation): CallOp {
+  const isUnknown = ({ form }: Target): boolean => form === "unknown";
+  if (!call.targets.some(isUnknown)) return call;
+  const links = linksOf(node);
+  const start = links.findIndex((link) => QUERY_VERB.test(methodCall(link)?.name ?? ""));
+  const at = links.indexOf(node);
+  if (start < 0 || at < start || start === links.length - 1 || !isPromised(links.at(-1)!)) return call;
+  // Where the client may be a package's too, that one's arrow stands for the query.
+  if (at > start || !call.targets.every(isUnknown))
+    return { ...call, targets: call.targets.map((each) => (isUnknown(each) ? { ...each, isNoise: true } : each)) };
+  const table = links
+    .slice(start, start + 2)
+    .map(tableOf)
+    .find(Boolean);
+  return { ...call, subject: () => table, usage: () => ({ ...call.usage!(), isPromised: true }) };
+}
+
+/** The calls that are written in a row with this one, the first one first. */
+function linksOf(node: Invocation): Invocation[] {
+  const receiver = methodCall(node)?.receiver;
+  if (receiver && methodCall(unwrap(receiver))) return linksOf(unwrap(receiver) as Invocation);
+  const links = [node];
+  for (let next = callOn(node); next && !isPromiseMethod(next); next = callOn(next)) links.push(next);
+  return links;
+}
+
+function tableOf(link: Invocation): string | undefined {
+  const [only, other] = argumentsOf(link).map(unwrap);
+  if (!only || other) return undefined;
+  return ts.isStringLiteralLike(only)
+    ? /^[\w.]+$/.exec(only.text)?.[0]
+    : ts.isIdentifier(only) || isAccess(only)
+      ? writtenName(only)
+      : undefined;
+}
