@@ -2,6 +2,7 @@
 import type { SourceLocation } from "../base/error.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Call, Effect } from "../flow/model.js";
+import type { Size } from "../flow/story/choice.js";
 
 export interface Drawing {
   participants: Lifeline[];
@@ -82,6 +83,9 @@ export interface Section {
   items: Item[];
 }
 
+/** In pixels, on average, as Mermaid 11 draws them. */
+const HEIGHTS = { margins: 200, message: 36, selfMessage: 77, section: 51, note: 26, line: 20 };
+
 export function box(type: Box["type"], title: Condition, items: Item[]): Box {
   return { kind: "box", type, sections: [{ title, items }] };
 }
@@ -133,11 +137,18 @@ function isAnswered(call: Item | undefined, reply: Message): boolean {
 }
 
 /** What a story's budget counts. Replies are no part of it, and a note counts as a box. */
-export function sizeOf({ participants, items }: Drawing): { messages: number; lifelines: number; boxes: number } {
+export function sizeOf({ participants, items }: Drawing): Size {
   const all = allItems(items);
   return {
     messages: all.filter((item) => item.kind === "message" && item.arrow !== "reply").length,
     lifelines: participants.length,
     boxes: all.filter(({ kind }) => kind === "box" || kind === "note").length,
+    height: all.reduce((sum, item) => sum + heightOf(item), HEIGHTS.margins),
   };
+}
+
+function heightOf(item: Item): number {
+  if (item.kind === "message") return item.from === item.to ? HEIGHTS.selfMessage : HEIGHTS.message;
+  if (item.kind === "box") return item.sections.length * HEIGHTS.section;
+  return item.kind === "note" ? HEIGHTS.note + item.lines.length * HEIGHTS.line : 0;
 }

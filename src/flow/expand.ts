@@ -185,8 +185,9 @@ function unusedKeys({ code, options, ruledOut }: Expansion): OptionKey[] {
 }
 
 /** States the scenario that the view picks. */
-function givenNote({ given = {} }: View, over: string): Step[] {
+function givenNote({ given = {}, errors }: View, over: string): Step[] {
   const values = Object.entries(given).map(([source, value]) => (value === true ? source : `${source} is ${value}`));
+  if (errors === false) values.push("no errors");
   return values.length > 0 ? [{ kind: "note", text: `given ${values.join(", ")}`, over: [over] }] : [];
 }
 

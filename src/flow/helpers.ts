@@ -11,7 +11,7 @@ const GUARD_STATEMENTS = 25;
 /** One that leaves the throwing to another has few. */
 const PASSING_STATEMENTS = 4;
 
-const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$/;
+const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$|^Log(ging|Service)?$/;
 
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {

@@ -7,6 +7,9 @@ const IN_WORD = "<br>";
 /** A first line that gives a condition of one word its break. */
 export const IF_LINE = `if${AT_SPACE}`;
 
+/** A name may stand out of a narrow box a little, which reads better than a name in pieces. */
+const LONGEST_IN_TITLE = 32;
+
 const HUMP = /(?<=[a-z\d_])(?=[A-Z])/g;
 
 /** `{{` and `{%` are escaped too: VitePress and Jekyll would evaluate them. */
@@ -36,9 +39,12 @@ export function formatLabel(text: string, width: number): string {
   return wrap(text.split(/(?= )/), width);
 }
 
-/** Also breaks a long name or path: after a dot, a slash or a hyphen, or else between its words. */
-export function formatName(text: string, width: number): string {
-  const split = (at: RegExp) => (part: string) => (part.length > width + 4 ? part.split(at) : part);
+/**
+ * Also breaks a name or a path that is longer than `longest`: after a dot, a slash or a hyphen, or else between its
+ * words.
+ */
+export function formatName(text: string, width: number, longest = width + 4): string {
+  const split = (at: RegExp) => (part: string) => (part.length > longest ? part.split(at) : part);
   return wrap(
     text
       .split(/(?= )/)
@@ -85,7 +91,7 @@ function joinLines(lines: string[]): string {
  * by itself, and then cuts words and escapes in two, so a title that it might cut gets a break in any case.
  */
 export function formatTitle(text: string, span: number, isCondition: boolean): string {
-  const title = formatName(text, span < 2 ? 17 : 36);
+  const title = span < 2 ? formatName(text, 17, LONGEST_IN_TITLE) : formatName(text, 36);
   const mayBeCut = title.split(" ").some((word) => widthOf(word) > (span < 2 ? 74 : 210));
   if (title.includes("<br") || !mayBeCut) return title;
   const middle = (pattern: RegExp): number | undefined =>

@@ -101,7 +101,7 @@ test("words change nothing else, and are joined and negated as words", () => {
 test("merged guards are one note that keeps their order, and mean the same", () => {
   const merged = { ...flows[0], mergesGuards: true };
   expect(seen(merged)).toBe("[stops if p or later if x]; a; b; break r, then throws Denied; c; end; d");
-  expect(sizeOf(draw(merged))).toEqual({ messages: 4, lifelines: 1, boxes: 2 });
+  expect(sizeOf(draw(merged))).toMatchObject({ messages: 4, lifelines: 1, boxes: 2 });
   expect(isSameDiagram(diagramOf(merged).mermaid, diagramOf(flows[0]).mermaid)).toBe(true);
 });
 

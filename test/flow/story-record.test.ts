@@ -60,7 +60,7 @@ test.each([
 const ALIKE = `import { PrismaClient } from "@prisma/client";
 const db = new PrismaClient();
 ${times(
-  9,
+  8,
   (at) => `class S${at} {
   async run(u: any) { if (u.bad${at}) throw new Error(); await db.r${at}.findMany(); await this.save(); await db.x${at}.update({}); }
   async save() { await db.w${at}.create({}); await db.v${at}.create({}); }
@@ -68,16 +68,12 @@ ${times(
 const s${at} = new S${at}();`,
 )}
 async function helper() { await db.x0.update({ }); }
-export async function main(u: any) { ${times(9, (at) => `await s${at}.run(u);`)} }`;
+export async function main(u: any) { ${times(8, (at) => `await s${at}.run(u);`)} }`;
 
 test.each([
   ["if (u.bad0) throw new Error();", "", ["no longer throws `Error` inside `run` on S0 when `u.bad0`"]],
   [/(await s0.run.*)\n(.*)/, "$2 $1", ["now calls `run` on S1 before `run` on S0"]],
-  [
-    /save(\(\); await db.x0.*\n.*)save/,
-    "keep$1keep",
-    ["no longer calls `save` inside `run` on S0", "now calls `keep` inside `run` on S0"],
-  ],
+  [/save(\(\); await db.x0.*\n.*)save/, "keep$1keep", ["has `save` renamed to `keep` inside `run` on S0"]],
   [
     "await db.x0.update({});",
     "await helper();",

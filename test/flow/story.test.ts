@@ -135,7 +135,7 @@ test.each(["story", "all"])("`errors: false` leaves the path that succeeds, at d
     }`,
     { detail, errors: false },
   );
-  expect(sketch(flow.steps)).toBe("a choice[z: b return] c");
+  expect(sketch(flow.steps)).toBe('"given no errors" a choice[z: b return] c');
 });
 
 test.each([
@@ -147,7 +147,7 @@ test.each([
     `function a() {} function undo() {} export function main(x: boolean, y: boolean) { ${body} }`,
     { detail: "all", errors: false },
   );
-  expect(sketch(flow.steps)).toMatch(new RegExp(`^${start}`));
+  expect(sketch(flow.steps.slice(1))).toMatch(new RegExp(`^${start}`));
   expect(sketch(flow.steps)).not.toMatch(/undo|throw/);
 });
 

@@ -158,7 +158,7 @@ function picksFromList(comparison: ts.Node): boolean {
   return ts.isArrowFunction(parent) && isInvocation(parent.parent);
 }
 
-function namesIn(root: ts.Node | undefined): string[] {
+export function namesIn(root: ts.Node | undefined): string[] {
   const names: string[] = [];
   if (root)
     walk(root, (node) => {

@@ -1,6 +1,7 @@
 // What the text of a function shows of its kind, whoever calls it.
 import type { Traits } from "../../flow/story/facts.js";
 import type { Project } from "../../project/project.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
@@ -12,6 +13,7 @@ import {
   isThis,
   isWritten,
   parametersOf,
+  rootOf,
   unwrap,
   walk,
 } from "../../syntax/nodes.js";
@@ -36,6 +38,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
+      traits.changesState ||= changesOwnList(node);
       // A statement that calls a method of a field, as `this.queue.push(item)` does, is there to change it.
       const receiver = ts.isExpressionStatement(node) ? methodCall(node.expression)?.receiver : undefined;
       traits.commandsField ||=
@@ -52,8 +55,12 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
   });
 }
 
-function rootOf(node: ts.Expression): ts.Expression {
-  return isAccess(node) ? rootOf(unwrap(node.expression)) : node;
+/** As `this.waiting.push(item)` does. */
+function changesOwnList(node: ts.Node): boolean {
+  const receiver = methodCall(node)?.receiver;
+  if (!receiver || !isAccess(receiver) || !isThis(rootOf(receiver))) return false;
+  const { adds, reorders } = builtinAsWritten(node);
+  return adds?.place !== undefined || reorders === true;
 }
 
 function isAtHand(node: ts.Expression, fn: ts.Node): boolean {

@@ -2,7 +2,18 @@
 import type { Usage } from "../../flow/story/facts.js";
 import { isPromised } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { calleeOf, isAccess, isFn, isInvocation, type Invocation } from "../../syntax/nodes.js";
+import { writtenName } from "../../syntax/names.js";
+import { namesIn } from "./subjects.js";
+import {
+  calleeOf,
+  isAccess,
+  isFn,
+  isInvocation,
+  methodCall,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
 
 export function usageOf(call: Invocation): Usage {
   const usage: Usage = {
@@ -11,6 +22,8 @@ export function usageOf(call: Invocation): Usage {
     isPrinted: false,
     isThrown: false,
     isPromised: isPromised(call),
+    isTested: isTested(call),
+    receiver: receiverOf(call),
   };
   let inner: ts.Node = call;
   for (; !ts.isStatement(inner) && !isFn(inner) && inner.parent; inner = inner.parent) {
@@ -25,4 +38,23 @@ export function usageOf(call: Invocation): Usage {
 function isConsoleCall(call: Invocation): boolean {
   const callee = calleeOf(call);
   return isAccess(callee) && ts.isIdentifier(callee.expression) && callee.expression.text === "console";
+}
+
+function receiverOf(call: Invocation): string | undefined {
+  const written = methodCall(call)?.receiver;
+  const receiver = written && unwrap(written);
+  return receiver && (ts.isIdentifier(receiver) || ts.isPropertyAccessExpression(receiver))
+    ? writtenName(receiver).replace(/^[#_]/, "")
+    : undefined;
+}
+
+function isTested(call: Invocation): boolean {
+  const statement = ts.findAncestor(call, (outer) => ts.isStatement(outer) || isFn(outer));
+  if (!statement || !ts.isVariableStatement(statement)) return statement !== undefined && ts.isIfStatement(statement);
+  const holder = wrapped(ts.isAwaitExpression(wrapped(call).parent) ? wrapped(call).parent : call).parent;
+  const statements: readonly ts.Statement[] = (statement.parent as ts.Block).statements ?? [];
+  const next = statements[statements.indexOf(statement) + 1];
+  if (!ts.isVariableDeclaration(holder) || !next || !ts.isIfStatement(next)) return false;
+  const held = namesIn(holder.name);
+  return namesIn(next.expression).some((name) => held.includes(name));
 }

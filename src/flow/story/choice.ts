@@ -24,6 +24,8 @@ export interface Size {
   lifelines: number;
   /** Boxes and notes together. */
   boxes: number;
+  /** Roughly, in pixels. It only keeps a story that is cut from filling up. */
+  height: number;
 }
 
 export function isWithin(size: Size, budget: Size): boolean {

@@ -1,30 +1,24 @@
-// Chooses a story's calls: the weightiest first, for as long as the diagram keeps to its budget.
+// Chooses a story's calls: those that give most for their room first, for as long as the diagram keeps to its budget.
+import { remember } from "../../base/collections.js";
 import { isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
-import { acts, ancestorsOf, leavesEarly, type Beat, type Tree } from "./tree.js";
-import { nearestAround, weigh, type Weight } from "./weigh.js";
+import { aroundBefore, passesOn } from "./shape.js";
+import { ancestorsOf, hasEffects, type Beat, type Tree } from "./tree.js";
+import { weigh } from "./weigh.js";
 
-/** The budget is a cap and no aim, so what weighs less than this stays out even where there is room. */
-const LEAST_SCORE = 2.3;
-/** The fuller a diagram is, the more a call must weigh to get in. */
-const CROWDING = 2.6;
-const MAIN_BAR = 5.5;
-/** The main steps come first, and a call that needs many boxes waits for those that need none. */
-const ROUNDS: Round[] = [
-  { bar: MAIN_BAR, onlyMain: true },
-  { bar: 3.2, onlyMain: true },
-  { bar: 6.5 },
-  { bar: 5.2 },
-  { bar: 4.2 },
-  { bar: 0 },
-];
-const MOST_CANDIDATES = 150;
-
-interface Round {
-  /** The least that a call must be worth. */
-  bar: number;
-  onlyMain?: boolean;
-}
+/**
+ * In each round, a call gets in if it is worth this price for each arrow's room that it takes. The prices are shares
+ * of the weightiest call. The budget is a cap and no aim, so what is not worth the last stays out.
+ */
+const PRICES = [0.6, 0.36, 0.22, 0.13, 0.08, 0.05, 0.03, 0.017];
+/** With no effects to lead the way, what lies deep is more often plumbing. */
+const LEAST_WITHOUT_EFFECTS = 0.05;
+/** The room that a box or a note takes, in arrows. */
+const BOX = 0.25;
+/** An arrow like one that is drawn already tells this much. */
+const AGAIN = 0.1;
+const MOST_CANDIDATES = 120;
+const NEAREST_GUARDS = 5;
 
 export interface Fitting {
   budget: Size;
@@ -40,71 +34,72 @@ export interface Fitted {
 
 interface State extends Fitted {
   size: Size;
+  /** Whether shorter notes would make room. */
   lacksBoxes: boolean;
+  drawn: Set<string>;
 }
 
 export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted {
-  const weights = weigh(tree);
-  const weightOf = (beat: Beat): Weight => weights.get(beat)!;
-  const least = leastScore(tree);
+  const chances = weigh(tree);
+  const chanceOf = (beat: Beat): number => chances.get(beat) ?? 0;
+  const candidates = [...chances].toSorted(([, a], [, b]) => b - a).slice(0, MOST_CANDIDATES);
+  const prices = hasEffects(tree) ? PRICES : PRICES.filter((price) => price >= LEAST_WITHOUT_EFFECTS);
+  const thin = new Map<Beat, boolean>();
   const goesThrough = (beat: Beat): boolean =>
-    (weightOf(beat).isThin || beat.facts.isImplementation === true) && canGoThrough(beat);
-  const ranked = tree.all
-    .filter((beat) => beat.kind !== "inline" && !beat.facts.isImplementation && weightOf(beat).score >= least)
-    .toSorted((a, b) => weightOf(b).score - weightOf(a).score);
-  const candidates = ranked.filter((beat, at) => at < MOST_CANDIDATES || weightOf(beat).isMain);
+    remember(thin, beat, () => (passesOn(beat) || beat.facts.isImplementation === true) && canGoThrough(beat));
 
   /** The choice with one more call, unless there is no arrow left for it. */
   function withCall({ choice, size }: State, beat: Beat): Choice | undefined {
     const next = { ...choice, calls: new Map(choice.calls) };
     if (size.messages >= budget.messages) {
-      // A layer that only passes an effect on gives up its own arrow for it.
+      // A layer that only passes an effect on gives up its own arrow for it, unless it says much more.
       const layer = beat.step.effect && ancestorsOf(beat).findLast(({ key }) => choice.calls.get(key) === "folded");
       if (!layer || !goesThrough(layer)) return undefined;
+      const isItsWrite = beat.parent === layer && beat.kind === "write";
+      if (!isItsWrite && 2 * chanceOf(beat) < chanceOf(layer)) return undefined;
       next.calls.set(layer.key, "through");
     }
     show(next, beat, goesThrough);
     return next;
   }
 
-  function isWorthIt(beat: Beat, { bar, onlyMain }: Round, cost: number, { messages }: Size): boolean {
-    if (onlyMain && bar < MAIN_BAR && acts(beat) && !beat.blocks.some(leavesEarly)) return true;
-    const fullness = Math.max(0, messages / budget.messages - 0.4);
-    const worth = weightOf(beat).score * (LEAST_SCORE / least) - cost * (0.4 + Math.max(fullness, bar / 10));
-    return worth >= Math.max(bar, onlyMain ? 0 : LEAST_SCORE + CROWDING * fullness);
-  }
-
-  function offer(state: State, beat: Beat, round: Round): void {
-    const { choice, size, tooLarge } = state;
-    const keys = [...ancestorsOf(beat), beat].map(({ key }) => key);
-    const refuse = (): void => void (choice.calls.has(beat.key) || tooLarge.add(beat.key));
-    const next = keys.some((key) => tooLarge.has(key)) ? undefined : withCall(state, beat);
-    if (!next) return refuse();
-    if (keys.every((key) => next.calls.get(key) === choice.calls.get(key))) return;
+  function offer(state: State, beat: Beat, price: number): void {
+    const { choice, size, tooLarge, drawn } = state;
+    if (hasArrow(choice, beat)) return;
+    const way = [...ancestorsOf(beat), beat];
+    const isBlocked = way.some(({ key }) => tooLarge.has(key) && !choice.calls.has(key));
+    const next = isBlocked ? undefined : withCall(state, beat);
+    if (!next) return void tooLarge.add(beat.key);
+    const added = [...way, ...beat.children].filter((each) => hasArrow(next, each) && !hasArrow(choice, each));
+    const worth = added.reduce((sum, each) => sum + chanceOf(each) * (drawn.has(arrowOf(each)) ? AGAIN : 1), 0);
+    // Measuring is slow, and each arrow takes at least its own room.
+    if (worth < price * added.length) return;
     const grown = measure(next);
     const merged = [...next.merged.keys()].filter((id) => !choice.merged.has(id));
-    if (!isWorthIt(beat, round, costOf(size, grown, merged), grown)) return;
+    if (worth < price * roomTaken(size, grown, merged)) return;
     // What the entry's own guards already pass is no reason to show nothing else.
     const room = {
       ...budget,
       boxes: Math.max(budget.boxes, size.boxes),
       lifelines: Math.max(budget.lifelines, size.lifelines),
     };
-    if (isWithin(grown, room)) return void Object.assign(state, { choice: next, size: grown });
-    state.lacksBoxes ||= grown.boxes > budget.boxes;
-    refuse();
+    const isTooTall = grown.height > Math.max(budget.height, size.height);
+    if (isWithin(grown, room) && !isTooTall) {
+      for (const each of added) drawn.add(arrowOf(each));
+      return void Object.assign(state, { choice: next, size: grown });
+    }
+    state.lacksBoxes ||= grown.boxes > budget.boxes || isTooTall;
+    tooLarge.add(beat.key);
   }
 
   function fill(mergesGuards: boolean): State {
     const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
     for (const beat of entryGuards(tree)) show(choice, beat, goesThrough);
     const size = measure(choice);
-    const state = { choice, size, tooLarge: new Set<string>(), lacksBoxes: size.boxes > budget.boxes };
-    for (const round of ROUNDS) {
-      for (const beat of candidates) {
-        const { score, isMain } = weightOf(beat);
-        if (score >= round.bar && (isMain || !round.onlyMain)) offer(state, beat, round);
-      }
+    const state: State = { choice, size, tooLarge: new Set(), drawn: new Set(), lacksBoxes: size.boxes > budget.boxes };
+    for (const share of prices) {
+      const price = share * (candidates[0]?.[1] ?? 0);
+      for (const [beat, chance] of candidates) if (chance >= price) offer(state, beat, price);
     }
     return state;
   }
@@ -113,26 +108,27 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-/** What a call adds to a diagram beside its own arrow. A class that loses its lifeline costs more than a module. */
-function costOf(before: Size, after: Size, merged: string[]): number {
-  const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
-  const drawn = 0.25 * Math.max(0, more("messages") - 1) + 0.4 * more("boxes") + 0.15 * more("lifelines");
-  return Math.min(
-    4,
-    merged.reduce((sum, id) => sum + (id.includes("#") ? 1.4 : 0.2), drawn),
-  );
+function hasArrow({ calls }: Choice, { key }: Beat): boolean {
+  return (calls.get(key) ?? "through") !== "through";
 }
 
-/** Where nothing acts, the helpers are the story. */
-function leastScore({ top }: Tree): number {
-  return top.some(acts) ? LEAST_SCORE : 0.5;
+function arrowOf({ step }: Beat): string {
+  return `${step.to} ${step.label}`;
+}
+
+/** In arrows. A class that loses its lifeline counts as one. */
+function roomTaken(before: Size, after: Size, merged: string[]): number {
+  const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
+  return more("messages") + BOX * more("boxes") + merged.filter((id) => id.includes("#")).length;
 }
 
 function entryGuards({ top, all }: Tree): Beat[] {
   const isInEntry = (beat: Beat): boolean =>
     ancestorsOf(beat).every(({ kind, facts, step }) => kind === "inline" || (facts.frame.level === 0 && !step.via));
   return [
-    ...nearestAround(top).filter(({ step }) => step.guard),
+    ...aroundBefore(top)
+      .filter(({ step }) => step.guard)
+      .slice(-NEAREST_GUARDS),
     ...all.filter((beat) => beat.kind === "guard" && isInEntry(beat)),
   ];
 }

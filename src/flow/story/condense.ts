@@ -46,7 +46,8 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   /** Of a wrapper, or of all implementations of one, only the callback is kept, and whether that is sure to run. */
   function oneCallback(wrappers: Beat[], from: string): Partial<Call> | undefined {
     const callbacks = wrappers.flatMap(callbacksOf);
-    const [callback] = callbacks;
+    // What one run of it looks into, the others may not look into again.
+    const [callback] = callbacks.toSorted((a, b) => allCalls(b.step.steps).length - allCalls(a.step.steps).length);
     const holds =
       (test: (beat: Beat) => boolean) =>
       (beat: Beat): boolean =>

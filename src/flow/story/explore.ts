@@ -1,5 +1,6 @@
-// Expands a flow far enough to see where things happen. Each call has its own allowance, so that an edit inside one
-// changes nothing that is found inside another.
+// Expands a flow far enough to see where things happen. How far that is goes by the way to a call alone, so that an
+// edit inside one call changes nothing that is found inside another.
+import type { SourceLocation } from "../../base/error.js";
 import type { View } from "../../config/view.js";
 import type { Code, Entry, Target } from "../code.js";
 import { expandFlow, type Expanded } from "../expand.js";
@@ -7,13 +8,20 @@ import { isLogging } from "../helpers.js";
 import { allCalls, type Call } from "../model.js";
 import type { Explorer, Facts } from "./facts.js";
 
-/** How many calls are looked at inside one call, by how deep it stands. */
-const ALLOWANCES = [350, 200, 120, 80, 50, 35, 20, 10];
-/** Code that waits for nothing seldom reaches a system, so it is followed less far. */
-const SYNC_LEVELS = 3;
-const SYNC_ALLOWANCE = 40;
-/** Enough to tell whether what a library runs has an effect. */
-const GLANCE = 12;
+/** A function is looked into if it lies within this distance of the entry. Each unit halves a reader's attention. */
+const REACH = 7.5;
+const DISTANCES = {
+  toAnotherParty: 0.7,
+  /** A glance tells whether what a library runs has an effect. */
+  throughLibrary: 4,
+  /** For each doubling of the functions that a call may reach. */
+  amongTargets: 1.5,
+  /** Code that waits for nothing seldom reaches a system, and least of all where it gives a result. */
+  syncCommand: 1.2,
+  syncQuestion: 2.2,
+  /** The calls of a long function share the attention, down to this. */
+  widest: 2.8,
+};
 /** Past this many calls a flow is not drawn whole, so a large function need not be looked into again and again. */
 const SMALL_FLOW = 250;
 const SMALL_FUNCTION = 6;
@@ -28,7 +36,7 @@ export function explore(code: Code, entry: Entry, view: View, explain: boolean):
     expandFlow(code, entry, { ...options, detail: "all" }, { explain, explorer, stepLimit: Infinity });
   const run = (wanted: Set<string>): Explored => {
     const facts = new Map<Call, Facts>();
-    return { ...expand(withAllowances(facts, wanted, view.to !== undefined)), facts };
+    return { ...expand(withinReach(facts, wanted, view.to !== undefined)), facts };
   };
   const first = run(new Set());
   if (first.unusedKeys.length === 0) return first;
@@ -41,58 +49,67 @@ export function explore(code: Code, entry: Entry, view: View, explain: boolean):
   return { ...(unused.length < first.unusedKeys.length ? run(leading) : first), unusedKeys: unused };
 }
 
-interface Room {
-  /** The count of visited calls at which no more is opened. */
-  end: number;
-  depth: number;
-  syncLevels: number;
-}
-
 /** @param wanted The functions that are opened in any case. */
-function withAllowances(found: Map<Call, Facts>, wanted: Set<string>, hasDestination: boolean): Explorer {
-  const earlier = new Map<string, { step: Call; depth: number }>();
+function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestination: boolean): Explorer {
+  const earlier = new Map<string, { step: Call; distance: number }>();
   let visited = 0;
-  let room: Room = { end: MOST_CALLS, depth: 0, syncLevels: 0 };
+  /** By level, how far the calls of each open function lie from the entry. A literal has the level of its writer. */
+  const distances = [0];
 
-  function roomFor(step: Call, { call, target, frame }: Facts): Room | undefined {
-    // A literal is its writer's own code.
-    if (frame.level <= frame.outer!.level && !step.via) return room;
-    const depth = room.depth + 1;
-    const syncLevels = waits(target) ? 0 : room.syncLevels + 1;
-    const isMainStep = depth <= 2 && visited < MOST_CALLS;
-    if (syncLevels > SYNC_LEVELS || depth > ALLOWANCES.length || (visited >= room.end && !isMainStep)) return undefined;
-    if (step.via) return { end: visited + GLANCE, depth: Math.max(depth, 3), syncLevels };
-    const allowance = Math.min(ALLOWANCES[depth - 1]!, syncLevels > 0 && call.usesResult ? SYNC_ALLOWANCE : Infinity);
-    return { end: Math.min(visited + allowance, isMainStep ? Infinity : room.end), depth, syncLevels };
+  function twinOf(step: Call, { target, frame }: Facts, distance: number): Call | undefined {
+    const twin = visited > SMALL_FLOW ? earlier.get(target.id) : undefined;
+    // A wrapper may run a main step in several ways, and the story keeps any one of them.
+    const isRerun = frame.level <= 2 && isSameLocation(step.site, twin?.step.site);
+    return twin && twin.distance <= distance && !isRerun ? twin.step : undefined;
   }
 
   return {
     visit(step, facts, look) {
       const { target, frame, isExpanded } = facts;
+      const { routine } = target;
       found.set(step, facts);
       visited++;
-      if (!target.routine) return look();
       const isAskedFor = isExpanded || wanted.has(target.id) || (hasDestination && !frame.arrived);
-      const twin = visited > SMALL_FLOW && !isAskedFor ? earlier.get(target.id) : undefined;
-      if (twin && twin.depth <= room.depth) facts.twin = twin.step;
-      const inner = isAskedFor
-        ? { end: visited + ALLOWANCES[0]!, depth: 1, syncLevels: 0 }
-        : !facts.twin && !isLogging(target) && roomFor(step, facts);
-      if (!inner) {
-        const [firstCall] = target.routine.calls();
-        if (firstCall) step.folded = true;
-        return;
+      const isLiteral = frame.level <= frame.outer!.level && !step.via;
+      const distance = isAskedFor ? 0 : distances[frame.outer!.level]! + distanceOf(step, facts);
+      if (routine && !isAskedFor) {
+        facts.twin = twinOf(step, facts, distance);
+        if (facts.twin || isLogging(target) || (!isLiteral && (distance > REACH || visited > MOST_CALLS))) {
+          const [firstCall] = routine.calls();
+          if (firstCall) step.folded = true;
+          return;
+        }
       }
-      const before = { room, visited };
-      room = inner;
+      const before = { distance: distances[frame.level]!, visited };
+      if (!isLiteral) distances[frame.level] = distance + widthOf(target);
       look();
-      room = before.room;
-      if (visited - before.visited > SMALL_FUNCTION && !step.via && !target.writer && !runsCallback(step, facts, found))
-        earlier.set(target.id, { step, depth: room.depth });
+      distances[frame.level] = before.distance;
+      const isLarge = routine && visited - before.visited > SMALL_FUNCTION;
+      if (isLarge && !step.via && !target.writer && !runsCallback(step, facts, found))
+        earlier.set(target.id, { step, distance });
       // Asking for more must not leave less for the rest.
       if (isAskedFor) visited = before.visited;
     },
   };
+}
+
+/** How much further than its caller's other calls a callee lies. */
+function distanceOf({ from, to, via }: Call, { call, target }: Facts): number {
+  if (!target.routine) return 0;
+  return (
+    (from === to ? 0 : DISTANCES.toAnotherParty) +
+    (via ? DISTANCES.throughLibrary : 0) +
+    Math.log2(call.targets.length) * DISTANCES.amongTargets +
+    (waits(target) ? 0 : call.usesResult ? DISTANCES.syncQuestion : DISTANCES.syncCommand)
+  );
+}
+
+function widthOf({ routine }: Target): number {
+  return Math.min(DISTANCES.widest, Math.log2(1 + (routine?.traits().statements ?? 0) / SMALL_FUNCTION));
+}
+
+function isSameLocation(a: SourceLocation, b: SourceLocation | undefined): boolean {
+  return a.file === b?.file && a.line === b.line;
 }
 
 function waits({ routine, returnsPromise }: Target): boolean {

@@ -12,6 +12,10 @@ export interface Usage {
   isPrinted: boolean;
   isThrown: boolean;
   isPromised: boolean;
+  /** Whether a branch turns on it, at once or by the variable that holds it. */
+  isTested: boolean;
+  /** What the source calls the variable or the field whose method it is. */
+  receiver?: string;
 }
 
 export interface Traits {
@@ -42,6 +46,8 @@ export interface Facts {
   isExpanded: boolean;
   /** An earlier call of the same function, which was looked into in place of this one. */
   twin?: Call;
+  /** The object whose name its label has, to tell it from like calls on others. */
+  receiver?: string;
   /** Set under the one arrow that stands for all implementations of a method. */
   isImplementation?: true;
   /** Set on the one arrow that stands for the handlers of many cases. */

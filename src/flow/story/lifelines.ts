@@ -120,7 +120,9 @@ function toldApart(parties: Participant[], files: Map<string, string>): Particip
 function withOwner(owner: string, label: string): string {
   const stem = owner.replace(/\..*/, "");
   const words = stem.toLowerCase().split(/[^a-z\d]+/);
-  return words.every((word) => label.toLowerCase().includes(word)) ? label : `${stem}.${label}`;
+  return /^\w+\.\w/.test(label) || words.every((word) => label.toLowerCase().includes(word))
+    ? label
+    : `${stem}.${label}`;
 }
 
 /** Merges the least busy lifelines into the nearest folder that two share, until at most `most` are left. */

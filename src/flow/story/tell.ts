@@ -11,6 +11,7 @@ import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { showNamed } from "./named.js";
+import { nameReceivers } from "./receivers.js";
 import { prune } from "./prune.js";
 import {
   drawnIn,
@@ -22,10 +23,10 @@ import {
   type Record,
   type Told,
 } from "./record.js";
-import { treeOf, type Beat, type Tree } from "./tree.js";
+import { hasEffects, treeOf, type Beat, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
-const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15 };
+const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, height: 2100 };
 
 export interface Story extends Expanded {
   isCut: boolean;
@@ -58,6 +59,7 @@ interface Chosen {
 
 export function tellStory({ facts, ...explored }: Explored, view: View, { told, explain, sizeOf }: Telling): Story {
   const budget = budgetOf(view);
+  nameReceivers(facts);
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);
@@ -112,7 +114,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   }
 
   function afresh(): Chosen {
-    const chosen = whole(plain.tree.top.some(({ hasEffect }) => hasEffect) ? "whole" : "all");
+    const chosen = whole(hasEffects(plain.tree) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
     const mayFit = shown.length <= 3 * budget.messages && readsWhole(shown);
     if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)) return chosen;
@@ -149,7 +151,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
 
 function budgetOf({ budget: messages = BUDGET.messages }: View): Size {
   const scaled = (count: number): number => Math.max(count, Math.round((count * messages) / BUDGET.messages));
-  return { messages, lifelines: scaled(BUDGET.lifelines), boxes: scaled(BUDGET.boxes) };
+  return { messages, lifelines: scaled(BUDGET.lifelines), boxes: scaled(BUDGET.boxes), height: scaled(BUDGET.height) };
 }
 
 function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefined): LeftOut[] {

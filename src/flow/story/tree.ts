@@ -128,9 +128,9 @@ export function keyOf(caller: string, name: string): string {
 }
 
 /** It holds no words of the view's, so that rewording a call changes no choice. */
-function nameOf(step: Call, { call, target }: Facts): string {
+function nameOf(step: Call, { call, target, receiver }: Facts): string {
   if (target.effect) return target.label ?? target.name;
-  const subject = call.subject?.(target);
+  const subject = call.subject?.(target) ?? receiver;
   const name = target.isAnonymous ? (target.label ?? call.name) : step.callee;
   return subject ? `${name} ${subject}` : name;
 }
@@ -175,13 +175,20 @@ function isInline({ target, frame }: Facts): boolean {
 export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
   const within = (beats: Beat[], levels: number): Beat[] =>
     beats.flatMap((beat) => {
-      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level) return [beat];
+      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level)
+        return facts.target.routine!.isAsync && isOnlyTold(beat) ? [] : [beat];
       return levels > 0 ? within(beat.children, levels - 1) : [];
     });
   const literals = kind === "inline" || !facts.target.routine ? [] : within(children, 2);
   // One that it finds elsewhere, such as in a store that the caller filled earlier, does not make it a wrapper.
   const given = literals.length > 0 ? facts.call.handovers(facts.target).flatMap(({ call }) => call.targets) : [];
   return literals.filter((literal) => given.some(({ id }) => id === literal.facts.target.id));
+}
+
+/** Whether nothing waits for a callback or takes a result from it, as with one that is told of progress. */
+function isOnlyTold({ facts: { call, target } }: Beat): boolean {
+  if (call.usage) return !call.usesResult && !call.usage().isPromised;
+  return !target.routine!.isAsync && target.routine!.traits().returnsNothingNew;
 }
 
 /** A handler of errors that only answers the client is the same for every route. */
@@ -194,12 +201,16 @@ function onlyReportsError(beat: Beat): boolean {
 /** A few lines around a logger are a logger. */
 function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   const traits = target.routine?.traits();
-  if (!traits || traits.statements > 4 || traits.changesState || target.routine!.isAsync || children.some(acts))
-    return false;
+  if (!traits || traits.statements > 6 || traits.changesState || target.routine!.isAsync) return false;
+  // What it only hands to the logger, such as a function that colours the text, is no call of its own.
+  const written = children.filter(({ facts }) => facts.call.usage);
+  const logs = ({ kind, facts }: Beat): boolean =>
+    isLogging(facts.target) || (kind === "noise" && !facts.call.usesResult);
   return (
     traits.isGivenText &&
-    (traits.prints ||
-      children.some(({ facts }) => isLogging(facts.target) || (facts.target.isNoise && !facts.call.usesResult)))
+    !children.some((child) => child.hasEffect) &&
+    !written.some(acts) &&
+    (traits.prints || written.some(logs))
   );
 }
 
@@ -215,9 +226,11 @@ function changesSomething({ kind, children, twin, facts }: Beat): boolean {
 function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
-  if (call.isOnLocal?.() || (call.usesResult && !call.hasArguments)) return false;
-  if (!call.usesResult) return true;
+  if (call.isOnLocal?.()) return false;
   const traits = target.routine?.traits();
+  // As in `if (!this.tryLock())`, it acts and says whether that went well.
+  if (!call.usesResult || (traits?.changesState && call.usage?.().isTested)) return true;
+  if (!call.hasArguments) return false;
   const isOnCollaborator = target.form === "method" && !call.onSelf;
   if (isOnCollaborator && (traits?.changesState || traits?.commandsField || traits?.reportsFailure)) return true;
   return children.some(
@@ -229,6 +242,10 @@ function isCommand({ call, target }: Facts, children: Beat[]): boolean {
 export function acts(beat: Beat): boolean {
   if (beat.kind === "inline") return beat.children.some(acts);
   return beat.kind !== "computes" && beat.kind !== "noise";
+}
+
+export function hasEffects({ top }: Tree): boolean {
+  return top.some(({ hasEffect }) => hasEffect);
 }
 
 export function ancestorsOf(beat: Beat): Beat[] {

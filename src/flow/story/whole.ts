@@ -1,6 +1,6 @@
 // A flow that fits is drawn whole, less its noise.
 import type { Choice } from "./choice.js";
-import { acts, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, type Beat, type Tree } from "./tree.js";
 
 /** More helpers than this hide what acts, though they fit. */
 const HELPERS_AMONG_EFFECTS = 2;
@@ -30,7 +30,9 @@ export function chooseWhole(
 /** Whether these calls, which are all that a whole flow shows, leave nothing folded and are not crowded with helpers. */
 export function readsWhole(shown: Beat[]): boolean {
   const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
-  const helpers = shown.some(acts) ? shown.filter(({ kind }) => kind === "computes") : [];
+  const helpers = shown.some(acts)
+    ? shown.filter((beat) => [beat, ...ancestorsOf(beat)].some(({ kind }) => kind === "computes"))
+    : [];
   const most = shown.some(({ hasEffect }) => hasEffect) ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
   return isComplete && (helpers.length <= most || helpers.every(({ parent }) => !parent));
 }
