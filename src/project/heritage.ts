@@ -85,13 +85,23 @@ export function contextualMember(
   literal: ts.ObjectLiteralExpression,
   name: string,
 ): ts.Declaration | undefined {
-  const expected = project.memo("contextualType", literal, () => project.checker.getContextualType(literal));
+  const expected = project.memo("contextualType", literal, () =>
+    isPackageMetadata(project, literal) ? undefined : project.checker.getContextualType(literal),
+  );
   return (
     expected &&
     partsOf(expected)
       .map((part) => valueDeclaration(part.getProperty(name)))
       .find(Boolean)
   );
+}
+
+/** Asking for the type of a module's metadata would tie an answer to every class that it lists. */
+function isPackageMetadata(project: Project, literal: ts.Node): boolean {
+  const { parent: call } = wrapped(literal);
+  if (!ts.isCallExpression(call) || !ts.isDecorator(call.parent) || call.typeArguments) return false;
+  const decorator = declarationOf(project, call.expression);
+  return !decorator || !project.isOwnTypes(decorator);
 }
 
 function isInstantiated(project: Project, type: ts.ClassLikeDeclaration): boolean {

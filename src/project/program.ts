@@ -81,7 +81,11 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
   // With no root file, a program would load no libs.
   const rootNames = [`${LIB_FOLDER}/lib.es5.d.ts`, ...layout.globals];
   const program = ts.createProgram({ rootNames, options, host });
-  const bind = (file: ts.SourceFile): void => bindFile(file, options);
+  const bound = new Set<ts.SourceFile>();
+  const bind = (file: ts.SourceFile): void => {
+    if (!bound.has(file)) bindFile(file, options);
+    bound.add(file);
+  };
   const described = new Set<ts.SourceFile>();
 
   /** JavaScript stands for the declarations written beside it, so it must export their types too. */

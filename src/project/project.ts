@@ -6,6 +6,7 @@ import { readAnnotations, type FileAnnotations } from "../syntax/annotations/rea
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
 import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
+import { watchChecker } from "./checker.js";
 import type { Unresolved } from "./gaps.js";
 import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
 import type { Paths } from "./paths.js";
@@ -27,7 +28,7 @@ export class Project {
   readonly #sources: Sources;
   readonly #memos = new Map<string, Map<unknown, unknown>>();
   readonly #read = new Set<string>();
-  readonly #typed = new Set<ts.SourceFile>();
+  readonly #typed = new Set<string>();
   readonly #lookups = new Map<string, Lookup>();
   #readsPaths = false;
   #readsEverything = false;
@@ -37,7 +38,16 @@ export class Project {
     this.config = sources.config;
     this.paths = sources.layout.paths;
     this.globalScope = sources.program.firstFile;
-    this.checker = watchNodes(sources.program.checker, (node) => this.#type(node.getSourceFile()));
+    const { checker, bind } = sources.program;
+    const bindInto = (files: Set<string>) => (file: ts.SourceFile) => {
+      files.add(file.fileName);
+      bind(file);
+    };
+    this.checker = watchChecker(checker, {
+      onName: bindInto(this.#read),
+      onType: bindInto(this.#typed),
+      onImport: (specifier, { fileName }) => void this.#typed.add(sources.follow(specifier, fileName) ?? fileName),
+    });
   }
 
   reads(): Reads {
@@ -45,7 +55,7 @@ export class Project {
     if (this.#readsEverything) return { files: [], typed: [], lookups: [], scope: "everything" };
     return {
       files: [...this.#read].map(relative),
-      typed: [...this.#typed].map(({ fileName }) => relative(fileName)),
+      typed: [...this.#typed].map(relative),
       lookups: [...this.#lookups.values()],
       scope: this.#readsPaths ? "paths" : undefined,
     };
@@ -127,11 +137,11 @@ export class Project {
 
   /** The calls of a package's method in the files that import one of `packages`. */
   callsBesideImport(packages: string[], method: string): ts.CallExpression[] {
-    const importers = packages.map((name) => ({ name, files: new Set(this.#candidates(["imports", name])) }));
+    const imports = (file: string, name: string): boolean =>
+      matcherFor(["imports", name])(this.#sources.disk.source(file) ?? "") &&
+      this.#foundIn(file, "imports", name).length > 0;
     return this.#candidates(["routes", method])
-      .filter((file) =>
-        importers.some(({ name, files }) => files.has(file) && this.#foundIn(file, "imports", name).length > 0),
-      )
+      .filter((file) => packages.some((name) => imports(file, name)))
       .flatMap((file) => this.#foundIn(file, "calls", method));
   }
 
@@ -242,12 +252,6 @@ export class Project {
     return files.flatMap((file) => this.#sources.program.parse(file) ?? []);
   }
 
-  #type(file: ts.SourceFile): void {
-    if (this.#typed.has(file)) return;
-    this.#typed.add(file);
-    this.#sources.program.bind(file);
-  }
-
   /** Works out a fact about `key` once. */
   memo<K, V>(topic: string, key: K, make: () => V): V {
     return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
@@ -321,18 +325,6 @@ export class Project {
       .flatMap((each) => this.annotationsOn(each))
       .find((each) => each.word === word);
   }
-}
-
-/** The checker, with `onNode` told of each node that it is given. */
-function watchNodes(checker: ts.TypeChecker, onNode: (node: ts.Node) => void): ts.TypeChecker {
-  const methods = new Map<keyof ts.TypeChecker, unknown>();
-  return new Proxy(checker, {
-    get: (_target, name: keyof ts.TypeChecker) =>
-      remember(methods, name, () => (...args: ts.Node[]) => {
-        for (const each of args) if (each?.pos !== undefined) onNode(each);
-        return (checker[name] as (...given: unknown[]) => unknown)(...args);
-      }),
-  });
 }
 
 /** Whether bytes that are not UTF-8 may stand in its code. In a comment they do no harm. */

@@ -24,6 +24,8 @@ export interface Snapshot {
   globals: string[];
   /** The imports that the checker followed. */
   imports: FollowedImport[];
+  /** The places in `imports` of those that no type has needed. */
+  onlyNamed: number[];
   /** A digest of the result of each look-up that goes by who imports a file. */
   scoped: [Lookup, string][];
   /** Each of the project's files, and those that import it, by their places in this list. */
@@ -33,7 +35,7 @@ export interface Snapshot {
 /** What one answer read. */
 export interface Reads {
   files: string[];
-  /** The files that the checker was asked about. Its answers rest on what they import too. */
+  /** The files that the checker was asked for types or exports. Its answers rest on what they import too. */
   typed: string[];
   /** Those that found nothing too, since a new match in any file would change the answer. */
   lookups: Lookup[];
@@ -92,7 +94,11 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   );
   if (changed.size + rescoped.size === 0) return () => false;
 
-  const importsOf = groupBy(before.imports, ([, , , target]) => target);
+  const onlyNamed = new Set(before.onlyNamed);
+  const importsOf = groupBy(
+    before.imports.filter((_, place) => !onlyNamed.has(place)),
+    ([, , , target]) => target,
+  );
   const retyped = closure(changed, (file) => importsOf.get(file)?.map(([importer]) => importer));
   if (before.globals.some((file) => retyped.has(file))) return () => true;
 

@@ -2,6 +2,7 @@
 import { once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import type { Config } from "../config/config.js";
+import { isNeededByTypes } from "./checker.js";
 import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { findLayout, type Layout } from "./layout.js";
@@ -24,6 +25,8 @@ export class Sources {
   readonly #own: Set<string>;
   readonly #targets = new Map<string, Map<string, string | undefined>>();
   readonly #followed: FollowedImport[] = [];
+  /** The imports that the types of an earlier run needed. */
+  readonly #neededBefore = new Set<string>();
   readonly #reach: Reach;
   readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
@@ -96,13 +99,16 @@ export class Sources {
   }
 
   /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */
-  revisit({ files, imports, scoped }: Snapshot): void {
+  revisit({ files, imports, onlyNamed, scoped }: Snapshot): void {
     const { disk } = this;
     for (const file of Object.keys(files)) disk.source(disk.absolute(file));
     for (const [lookup] of scoped) this.candidates(lookup);
-    for (const [importer, specifier, kind] of imports) {
+    const unneeded = new Set(onlyNamed);
+    for (const [place, [importer, specifier, kind]] of imports.entries()) {
       const file = disk.absolute(importer);
-      if (this.#stateOf(file)?.[1] === files[importer]?.[1]) this.follow(specifier, file, kind);
+      if (this.#stateOf(file)?.[1] !== files[importer]?.[1]) continue;
+      this.follow(specifier, file, kind);
+      if (!unneeded.has(place)) this.#neededBefore.add(`${importer} ${specifier}`);
     }
   }
 
@@ -120,6 +126,7 @@ export class Sources {
       searched: relative(this.own),
       globals,
       imports: [...this.#followed],
+      onlyNamed: this.#onlyNamed(),
       importers: [...layout.importers].map(([file, some]) => [
         disk.relative(file),
         some.map((each) => places.get(each)!),
@@ -129,6 +136,21 @@ export class Sources {
         hashOf((lookup[0] === "defaultNames" ? found : relative(found)).join()),
       ]),
     };
+  }
+
+  #onlyNamed(): number[] {
+    const { disk, program } = this;
+    const tests = new Map<string, (specifier: string) => boolean>();
+    const isNeeded = (file: string, specifier: string): boolean =>
+      program.isParsed(file) && remember(tests, file, () => isNeededByTypes(program.parse(file)!))(specifier);
+    return this.#followed.flatMap(([importer, specifier, , target], place) => {
+      const isOwn = typeof target === "string" && this.isOwn(disk.absolute(target));
+      return isOwn &&
+        !this.#neededBefore.has(`${importer} ${specifier}`) &&
+        !isNeeded(disk.absolute(importer), specifier)
+        ? [place]
+        : [];
+    });
   }
 
   #stateOf(file: string): Snapshot["files"][string] | undefined {

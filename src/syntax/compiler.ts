@@ -46,6 +46,7 @@ interface InternalFile extends ts.SourceFile {
   moduleAugmentations?: ts.Node[];
   imports?: ts.Node[];
   symbol?: ts.Symbol;
+  locals?: ts.SymbolTable;
 }
 
 /** Parses a file as a program would. Nodes of a file with code know their parents. */
@@ -110,6 +111,14 @@ export function resolveLazily(
     },
     getSourceFile: (file: string) => loaded.get(file),
   });
+}
+
+/** The checker marks a symbol whenever it finds it by name. */
+type Marked = ts.Symbol & { isReferenced?: ts.SymbolFlags };
+
+/** What a bound module declares or imports under a name. */
+export function localNamed(file: ts.SourceFile, name: ts.Identifier): Marked | undefined {
+  return (file as InternalFile).locals?.get(name.escapedText);
 }
 
 /** Whether it is the member that several parts of a union have in common. */

@@ -115,3 +115,23 @@ test("only a flow that read the edit is traced again, in a copy of the project t
     "tracing report",
   ]);
 });
+
+test("a flow rests on an import that another flow followed only if some type needed it", async () => {
+  const project = makeProject({
+    "src/hub.ts": `import { send } from "./mail"; import type { Held } from "./held";
+      export function notify() { send(); } export class Hub { held: Held; }`,
+    "src/mail.ts": "export function send() {}",
+    "src/held.ts": 'export type { Disk as Held } from "./stores";',
+    "src/stores.ts": "export class Disk { save() {} } export class Cloud { save() {} }",
+    "src/keep.ts": 'import type { Hub } from "./hub"; export function keep(hub: Hub) { hub.held.save(); }',
+  });
+  const entries = ["notify", "keep"];
+  await run(project.root, true, entries);
+  // A process keeps the parsed files of its last project, and a new run of the command has none.
+  await run(makeProject({ "src/other.ts": "export function other() {}" }).root, false, ["other"]);
+  project.edit("src/mail.ts", "{}", "{ return; }");
+  expect((await run(project.root, true, entries)).doings).toEqual(["reading the sources", "tracing notify"]);
+  // That run's checker has not looked at `Held`, and `keep` still rests on it.
+  project.edit("src/held.ts", "Disk", "Cloud");
+  expect(JSON.stringify((await run(project.root, true, entries)).results.keep)).toContain("Cloud.save");
+});
