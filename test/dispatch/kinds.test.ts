@@ -212,6 +212,15 @@ test("a declaration file may add that member", async () => {
   expect(await sketchOf(files)).toBe("Storage.move");
 });
 
+test("a parameter whose place in a changed list is not known takes no other package's value than its type's", async () => {
+  const source = `import type { Job } from "bull"; import { Pool } from "pg";
+    const inject = (fn: Function, at: number) => (...args: unknown[]) => { args[at] = new Pool(); return fn(...args); };
+    const save = inject(async (id: unknown, pool: Pool) => { await pool.query("select 1"); }, Date.now());
+    export async function main(job: Job) { await save(job.data, null); }`;
+  const arrows = arrowsOf((await traceOf(source)).flow).filter((arrow) => /query|select/.test(arrow));
+  expect(arrows).toEqual([expect.stringContaining("→ database")]);
+});
+
 test("waiting for an empty list of promises draws nothing", async () => {
   expect(await sketchOf(`${STEPS} export async function main() { await Promise.all([]); a(); }`)).toBe("a");
 });

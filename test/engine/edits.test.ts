@@ -119,9 +119,9 @@ test("only a flow that read the edit is traced again, in a copy of the project t
 test("a flow rests on an import that another flow followed only if some type needed it", async () => {
   const project = makeProject({
     "src/hub.ts": `import { send } from "./mail"; import type { Held } from "./held";
-      export function notify() { send(); } export class Hub { held: Held; }`,
+      export function notify() { send(); } export class Hub { held: [Held][0]; }`,
     "src/mail.ts": "export function send() {}",
-    "src/held.ts": 'export type { Disk as Held } from "./stores";',
+    "src/held.ts": 'import type * as stores from "./stores"; export type Held = stores.Disk;',
     "src/stores.ts": "export class Disk { save() {} } export class Cloud { save() {} }",
     "src/keep.ts": 'import type { Hub } from "./hub"; export function keep(hub: Hub) { hub.held.save(); }',
   });

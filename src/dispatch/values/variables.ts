@@ -158,7 +158,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
       const args = run.args ?? (() => [UNKNOWN_ITEM]);
       return parameter.dotDotDotToken
         ? [collection(parameter, run, () => itemsFrom(args(), index))]
-        : itemAt(args(), index);
+        : argumentFor(tracer, parameter, args(), index);
     });
   const isHandedOver = isInvocation(wrapped(frame.scope).parent);
   if (frame !== tracer.entry || isHandedOver || !isPublic(frame.scope))
@@ -170,6 +170,17 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
   const mayFit = partsOf(tracer.project.checker.getTypeAtLocation(parameter)).some(isShape);
   const passed = mayFit ? tracer.fromNearestCallers(() => given(tracer.runsOf(frame))) : [];
   return [UNKNOWN, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
+}
+
+/** Where it is not known which argument a parameter takes, one from another package than its type names is not meant. */
+function argumentFor(tracer: Tracer, parameter: ts.ParameterDeclaration, items: Item[], index: number): Values {
+  const values = itemAt(items, index);
+  const isPlaced = items.length === 1 || !items.slice(0, index + 1).some(({ isLoose }) => isLoose);
+  const [typed] = isPlaced ? [] : orAnnotated(tracer, parameter, [UNKNOWN]);
+  if (typed?.kind !== "external") return values;
+  return values.map((value) =>
+    value.kind === "external" && value.origin.package !== typed.origin.package ? typed : value,
+  );
 }
 
 function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): Values {
