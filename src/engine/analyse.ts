@@ -50,7 +50,7 @@ function listAnnotations(project: Project): Annotations {
     const name = nameOf(node);
     return { id, title, symbol: name ? joinName(name) : id, description: descriptionOf(node), site: { file, line } };
   });
-  const all = [...project.annotations.values()].flatMap(({ on, atEnd }) => [...on.values(), ...atEnd.values()].flat());
+  const all = project.annotationsMentioning("").flatMap(({ on, atEnd }) => [...on.values(), ...atEnd.values()].flat());
   const texts = all.flatMap(({ word, text, site }) =>
     word === "call" ? [] : [{ text: word === "flow" ? text.replace(/^\S+ ?/, "") : text, site }],
   );

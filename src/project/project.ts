@@ -1,264 +1,24 @@
-import { once, remember } from "../base/collections.js";
+// What a node is to the project: whose code it is, where it stands, and what its annotations say.
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import type { Config } from "../config/config.js";
 import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
 import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
-import { watchChecker } from "./checker.js";
-import type { Unresolved } from "./gaps.js";
-import { indexOf, KINDS, type FileIndex, type Found, type NameIndex } from "./name-index.js";
-import type { Paths } from "./paths.js";
-import type { ImportKind } from "./imports.js";
-import { matcherFor, mayRoute, type Lookup, type Within } from "./scan.js";
-import type { Reads } from "./snapshot.js";
-import type { Sources } from "./sources.js";
+import { Lookups } from "./lookups.js";
 
-/**
- * The sources as one question sees them. Every node comes from a look-up here or from the checker, so what these were
- * asked is all that the answer rests on.
- */
-export class Project {
-  readonly config: Config;
-  readonly checker: ts.TypeChecker;
-  readonly paths: Paths;
-  /** Stands for code that runs outside any function of the project. */
-  readonly globalScope: ts.SourceFile;
-  readonly #sources: Sources;
-  readonly #memos = new Map<string, Map<unknown, unknown>>();
-  readonly #read = new Set<string>();
-  readonly #typed = new Set<string>();
-  readonly #lookups = new Map<string, Lookup>();
-  #readsPaths = false;
-  #readsEverything = false;
-
-  constructor(sources: Sources) {
-    this.#sources = sources;
-    this.config = sources.config;
-    this.paths = sources.layout.paths;
-    this.globalScope = sources.program.firstFile;
-    const { checker, bind } = sources.program;
-    const bindInto = (files: Set<string>) => (file: ts.SourceFile) => {
-      files.add(file.fileName);
-      bind(file);
-    };
-    this.checker = watchChecker(checker, {
-      onName: bindInto(this.#read),
-      onType: bindInto(this.#typed),
-      onImport: (specifier, { fileName }) => void this.#typed.add(sources.follow(specifier, fileName) ?? fileName),
-    });
-  }
-
-  reads(): Reads {
-    const relative = (file: string): string => this.#sources.disk.relative(file);
-    if (this.#readsEverything) return { files: [], typed: [], lookups: [], scope: "everything" };
-    return {
-      files: [...this.#read].map(relative),
-      typed: [...this.#typed].map(relative),
-      lookups: [...this.#lookups.values()],
-      scope: this.#readsPaths ? "paths" : undefined,
-    };
-  }
-
-  /** All of the project's own code. This parses every file, so no flow should need it. */
-  get files(): ts.SourceFile[] {
-    this.#readsEverything = true;
-    return this.memo("files", "", () => this.#parse(this.#sources.own));
-  }
-
-  readonly index: () => NameIndex = once(() => {
-    const entries = KINDS.map((kind) => {
-      const has = `has ${kind}`;
-      return [
-        kind,
-        {
-          get: (name: string) => this.#find(kind, name),
-          has: (name: string) => this.memo(has, name, () => this.#some([kind, name], () => true)),
-          some: (name: string, fits: (found: ts.Node) => boolean) => this.#some([kind, name], fits),
-          keys: () => this.#whole(kind).keys(),
-        },
-      ];
-    });
-    return Object.fromEntries(entries);
-  });
-
-  /** What a look-up finds in one file. */
-  findIn<Kind extends keyof Found>(file: ts.SourceFile, kind: Kind, name: string): Found[Kind][] {
-    return (this.isOwn(file) && (indexOf(file) as FileIndex)[kind].get(name)) || [];
-  }
-
-  /** The project's own files whose shown path matches. */
-  filesAt(pattern: RegExp): ts.SourceFile[] {
-    this.#readsPaths = true;
-    const files = this.#sources.own.filter((file) => this.paths.shown(file).search(pattern) >= 0);
-    for (const file of files) this.#read.add(file);
-    return this.#parse(files);
-  }
-
-  /** A look-up in the files that hold each of some words, or in all if there are none. */
-  findWith<Kind extends keyof Found>(words: string[], kind: Kind, name: string): Found[Kind][] {
-    if (words.length === 0) return this.#find(kind, name) ?? [];
-    const count = (word: string): number => this.#sources.candidates(["text", word]).length;
-    const rarest = words.reduce((a, b) => (count(b) < count(a) ? b : a));
-    const matches = matcherFor([kind, name]);
-    return this.#candidates(["text", rarest]).flatMap((file) => {
-      const text = this.#sources.disk.source(file) ?? "";
-      return words.every((word) => text.includes(word)) && matches(text) ? this.#foundIn(file, kind, name) : [];
-    });
-  }
-
-  /**
-   * A look-up in the files that can name `declaration`, have a type with it, or get its values. It parses fewer
-   * files than `index()`, and may give any of the other matches too.
-   */
-  findNear<Kind extends keyof Found>(declaration: ts.Node, reach: Within[0], kind: Kind, name: string): Found[Kind][] {
-    return this.#find(kind, name, this.#within(declaration.getSourceFile(), reach)) ?? [];
-  }
-
-  /** Whether some match of `findNear` fits. It stops at the first, and takes them in no fixed order. */
-  someNear<Kind extends keyof Found>(
-    declaration: ts.Node,
-    reach: Within[0],
-    kind: Kind,
-    name: string,
-    fits: (found: Found[Kind]) => boolean,
-  ): boolean {
-    return this.#some([kind, name, this.#within(declaration.getSourceFile(), reach)], fits);
-  }
-
-  /** A look-up in the project's files that add to the globals or to a package's types. Every answer rests on those. */
-  findInGlobals<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] {
-    const files = this.memo("globals", "", () =>
-      this.#sources.program.globals.filter(({ fileName }) => this.paths.isOwn(fileName)),
-    );
-    return files.flatMap((file) => indexOf(file)[kind].get(name) ?? []);
-  }
-
-  /** The calls of a package's method in the files that import one of `packages`. */
-  callsBesideImport(packages: string[], method: string): ts.CallExpression[] {
-    const imports = (file: string, name: string): boolean =>
-      matcherFor(["imports", name])(this.#sources.disk.source(file) ?? "") &&
-      this.#foundIn(file, "imports", name).length > 0;
-    return this.#candidates(["routes", method])
-      .filter((file) => packages.some((name) => imports(file, name)))
-      .flatMap((file) => this.#foundIn(file, "calls", method));
-  }
-
-  /** The calls of a router's method, such as `post`, but for most of those that are written for another path. */
-  routeCalls(method: string, path: string): ts.CallExpression[] {
-    return this.#candidates(["routes", `${method} ${path}`])
-      .flatMap((file) => this.#foundIn(file, "calls", method))
-      .filter((call) => {
-        const { end } = call.expression;
-        return mayRoute(call.getSourceFile().text, end - method.length, end, path);
-      });
-  }
-
-  /** What other files may call the default export of a file. */
-  defaultNamesOf(file: ts.SourceFile): string[] {
-    return this.#candidates(["defaultNames", "", this.#within(file, "names")]);
-  }
-
-  #within({ fileName }: ts.SourceFile, reach: Within[0]): Within {
-    return [reach, this.#sources.disk.relative(fileName)];
-  }
-
-  /** Why the import leads to no file, if it does not. */
-  whyUnresolved(specifier: string, importer: string): Unresolved | undefined {
-    return this.memo("whyUnresolved", `${specifier} ${importer}`, () =>
-      this.targetOf(specifier, importer) === undefined ? this.#sources.explain(specifier, importer) : undefined,
-    );
-  }
-
-  /** The project's own file that `require(specifier)` loads. The checker does not follow that in TypeScript. */
-  requiredFile(specifier: ts.StringLiteralLike): ts.SourceFile | undefined {
-    const file = this.targetOf(specifier.text, specifier.getSourceFile().fileName, "require");
-    if (file === undefined) return undefined;
-    this.#read.add(file);
-    return this.#sources.isOwn(file) ? this.#parse([file])[0] : undefined;
-  }
-
-  /** The file that an import leads to, with or without types. */
-  targetOf(specifier: string, importer: string, kind?: ImportKind): string | undefined {
-    this.#read.add(importer);
-    return this.#sources.follow(specifier, importer, kind);
-  }
-
-  /** The annotations of all files. `size` is only for telling whether there are any, and reads no file. */
-  get annotations(): { size: number; values(): FileAnnotations[] } {
-    return this.memo("annotations", "", () => {
-      const size = this.#sources.candidates(["annotations", ""]).length;
-      if (size === 0) this.#candidates(["annotations", ""]);
-      return { size, values: () => this.annotationsMentioning("") };
-    });
+export class Project extends Lookups {
+  get hasAnnotations(): boolean {
+    return this.memo("hasAnnotations", "", () => this.isAnnotated());
   }
 
   /** The annotations of the files that hold some text. */
   annotationsMentioning(text: string): FileAnnotations[] {
-    const files = this.#candidates(["annotations", text]);
-    for (const file of files) this.#read.add(file);
-    return this.#parse(files).map((file) => this.#annotationsOf(file));
+    return this.annotatedFiles(text).map((file) => this.#annotationsOf(file));
   }
 
   #annotationsOf(file: ts.SourceFile): FileAnnotations {
     return this.memo("annotationsOf", file, () => readAnnotations(file, this.paths.shown(file.fileName)));
-  }
-
-  #find<Kind extends keyof Found>(kind: Kind, name: string, within?: Within): Found[Kind][] | undefined {
-    if (this.#readsEverything && !within) return this.#whole(kind).get(name);
-    return this.memo("found", `${kind} ${within ?? ""} ${name}`, () => {
-      const found = this.#candidates(within ? [kind, name, within] : [kind, name]).flatMap((file) =>
-        this.#foundIn(file, kind, name),
-      );
-      return found.length > 0 ? found : undefined;
-    });
-  }
-
-  /** One match settles it, whatever the other files hold. */
-  #some<Kind extends keyof Found>(lookup: [Kind, string, Within?], fits: (found: Found[Kind]) => boolean): boolean {
-    const [kind, name] = lookup;
-    const files = this.#sources.cheapestFirst(this.#sources.candidates(lookup));
-    if (files.some((file) => this.#foundIn(file, kind, name).some(fits))) return true;
-    this.#candidates(lookup);
-    return false;
-  }
-
-  #foundIn<Kind extends keyof Found>(file: string, kind: Kind, name: string): Found[Kind][] {
-    const found = this.#parse([file]).flatMap((source) => this.findIn(source, kind, name));
-    if (found.length > 0) this.#read.add(file);
-    return found;
-  }
-
-  #whole<Kind extends keyof Found>(kind: Kind): Map<string, Found[Kind][]> {
-    return this.memo("whole", kind, () => {
-      const all = new Map<string, Found[Kind][]>();
-      for (const file of this.files) {
-        for (const [name, found] of indexOf(file)[kind]) {
-          const list = remember(all, name, () => []);
-          for (const each of found) list.push(each);
-        }
-      }
-      return all;
-    });
-  }
-
-  #candidates(lookup: Lookup): string[] {
-    this.#lookups.set(String(lookup), lookup);
-    return this.#sources.candidates(lookup);
-  }
-
-  #parse(files: string[]): ts.SourceFile[] {
-    return files.flatMap((file) => this.#sources.program.parse(file) ?? []);
-  }
-
-  /** Works out a fact about `key` once. */
-  memo<K, V>(topic: string, key: K, make: () => V): V {
-    return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
-  }
-
-  isOwn(node: ts.Node): boolean {
-    return this.#sources.isOwn(node.getSourceFile().fileName);
   }
 
   /** Whether it is declared by the project, in code or in a declaration file that describes no module. */
@@ -293,7 +53,7 @@ export class Project {
   requireValidSyntax(file: ts.SourceFile): void {
     const [error] = syntaxErrorsOf(file);
     if (this.memo("isGarbled", file, () => isGarbled(file)))
-      this.#sources.disk.requireUnicode(file.fileName, this.paths.shown(file.fileName));
+      this.sources.disk.requireUnicode(file.fileName, this.paths.shown(file.fileName));
     if (!error) return;
     const line = file.getLineAndCharacterOfPosition(error.start).line + 1;
     const reason = `Syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`;
@@ -302,14 +62,13 @@ export class Project {
 
   annotationsOn(node: ts.Node, where: keyof FileAnnotations = "on"): Annotation[] {
     return (
-      (this.annotations.size > 0 && this.isOwn(node) && this.#annotationsOf(node.getSourceFile())[where].get(node)) ||
-      []
+      (this.hasAnnotations && this.isOwn(node) && this.#annotationsOf(node.getSourceFile())[where].get(node)) || []
     );
   }
 
   /** An annotation on a declaration, on what holds it, or on one of its overloads. */
   annotation(node: ts.Node, word: Word): Annotation | undefined {
-    if (this.annotations.size === 0) return undefined;
+    if (!this.hasAnnotations) return undefined;
     const holder =
       (isFunctionLiteral(node) || ts.isObjectLiteralExpression(node) || ts.isClassExpression(node)
         ? holderOfValue(node)

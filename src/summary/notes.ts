@@ -47,7 +47,7 @@ export function annotate(state: Lowering, node: ts.Statement, lowered: Lowered[]
 
 /** The tags on a part of a statement: an argument, an element, a property's value, or the name of a call in a chain. */
 export function annotatePart({ project }: Lowering, node: ts.Node, steps: Lowered[]): Lowered[] {
-  if (steps.length === 0 || project.annotations.size === 0) return steps;
+  if (steps.length === 0 || !project.hasAnnotations) return steps;
   const annotations = [node, ...(ts.isPropertyAssignment(node.parent) ? [node.parent] : [])].flatMap((each) =>
     project.annotationsOn(each),
   );

@@ -49,7 +49,7 @@ export function callOf(
   const { project, tracer } = resolver;
   const declared = once(() => {
     const receivers =
-      isAccess(callee) && project.annotations.size > 0 ? tracer.valuesOf(callee.expression, calling.frame) : [];
+      isAccess(callee) && project.hasAnnotations ? tracer.valuesOf(callee.expression, calling.frame) : [];
     return declaredTarget(project, callee, receivers[0]?.participant);
   });
   const targets = closureTargets(
@@ -76,7 +76,7 @@ export function callOf(
     if (own) targets.push(own);
   }
   // What an interface says of its method holds for each implementation that does not say otherwise.
-  const signature = project.annotations.size > 0 && isAccess(callee) ? declarationOf(project, callee) : undefined;
+  const signature = project.hasAnnotations && isAccess(callee) ? declarationOf(project, callee) : undefined;
   const inherited = tagsOf(project, signature);
   const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
   return callOp(resolver, nameNode(callee), writtenName(callee), tagged, { declared, ...more });

@@ -59,7 +59,7 @@ function participantOn(project: Project, fn: ts.Node): string | undefined {
 
 export function lifelineOfType(project: Project, type: ts.Node, name: string): Lifeline {
   const file = type.getSourceFile();
-  const annotated = project.annotations.size === 0 ? [] : [...ancestorsOf(project, type), ...makersOf(type), file];
+  const annotated = !project.hasAnnotations ? [] : [...ancestorsOf(project, type), ...makersOf(type), file];
   const named = annotated.map((each) => project.annotation(each, "participant")).find(Boolean);
   if (named) return namedLifeline(named.text);
   const shown = project.paths.shown(file.fileName);

@@ -19,7 +19,7 @@ import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { traitsOf } from "../facts/traits.js";
 import { roundOf } from "../values/frames.js";
-import { prune } from "../values/reachable.js";
+import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { contextKey, repeats } from "./recursion.js";
@@ -46,7 +46,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
         body: () => resolveAll(body(), frame),
-        calls: () => callsIn(body(), frame),
+        calls: () => callsIn(liveSteps(resolver.tracer, lowerFunction(project, scope).body, frame), frame),
         repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
         isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
@@ -105,7 +105,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
     return makesCall(tested) ? tested : [];
   }
 
-  function* callsIn(steps: Lowered[], frame: () => Frame): Generator<CallOp> {
+  function* callsIn(steps: Iterable<Lowered>, frame: () => Frame): Generator<CallOp> {
     for (const step of steps) {
       if ("branches" in step && !step.each) for (const branch of step.branches) yield* callsIn(branch.steps, frame);
       else if (step.kind === "optional") yield* callsIn(step.steps, frame);

@@ -42,7 +42,7 @@ export interface Calling {
 
 export function tagsOf(project: Project, node: ts.Node | undefined): Tags {
   const tags: Tags = {};
-  if (!node || project.annotations.size === 0) return tags;
+  if (!node || !project.hasAnnotations) return tags;
   const owner = ownerOf(node) ?? (ts.isTypeElement(node) ? node.parent : undefined);
   for (const word of ["label", "reply", "actor"] as const) {
     const found = project.annotation(node, word);

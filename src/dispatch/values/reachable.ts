@@ -7,13 +7,16 @@ import { holds, isNullish } from "./truth.js";
 import type { Frame, Tracer } from "./value.js";
 
 export function prune(tracer: Tracer, steps: Lowered[], frame: () => Frame): Lowered[] {
-  const live: Lowered[] = [];
+  return [...liveSteps(tracer, steps, frame)];
+}
+
+/** As `prune`, but it decides no condition before its step is asked for. */
+export function* liveSteps(tracer: Tracer, steps: Lowered[], frame: () => Frame): Generator<Lowered> {
   for (const [index, step] of steps.entries()) {
     const pruned = pruneStep(tracer, step, frame);
-    for (const each of pruned) live.push(each);
-    if (index < steps.length - 1 && alwaysExits(pruned)) return [...live, ruledOut(steps.slice(index + 1))];
+    yield* pruned;
+    if (index < steps.length - 1 && alwaysExits(pruned)) return yield ruledOut(steps.slice(index + 1));
   }
-  return live;
 }
 
 function ruledOut(steps: Lowered[]): Lowered {
