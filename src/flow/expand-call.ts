@@ -150,8 +150,9 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   return { steps: [...defaults, step, ...after], opened };
 }
 
-/** A method stays on its object's lifeline, unless an annotation gives it another. */
+/** A method stays on its object's lifeline, unless an annotation gives it another, or it reads or writes a store. */
 function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
+  if (target.effect && target.effect.action !== "send") return true;
   return (
     target.form === "function" || (target.lifeline.kind === "named" && target.lifeline.id !== frame.target.lifeline.id)
   );

@@ -40,8 +40,7 @@ const KEYWORDS: Record<Box["type"], [string, string?]> = {
 };
 
 /** A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. */
-export const TIGHT_SPACING =
-  '%%{init: {"sequence": {"actorMargin": 6, "boxMargin": 6, "diagramMarginX": 12, "height": 50}}}%%';
+export const TIGHT_SPACING = '%%{init: {"sequence": {"actorMargin": 6, "boxMargin": 6, "diagramMarginX": 12}}}%%';
 const MANY_LIFELINES = 5;
 
 const DEEPEST_INDENT = 12;

@@ -37,7 +37,7 @@ export function describeChain(chain: LibraryCall[]): Description {
       // A verb that the model words itself, as for `createQueryBuilder`, is no call that a reader looks for.
       call: row.verb && row.label ? last : call,
       action,
-      label: row.label?.(call) ?? (row.verb && row.label && call.name),
+      label: row.label?.(call),
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
       isSync: row.isSync ?? row.isLazy,

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { draw } from "../../src/diagram/draw.js";
 import { sizeOf } from "../../src/diagram/drawing.js";
 import { allCalls } from "../../src/flow/model.js";
-import { traceOf } from "../support/flows.js";
+import { arrowsOf, traceOf } from "../support/flows.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("\n");
 const DB = 'import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();';
@@ -52,10 +52,12 @@ test("a query on a client that cannot be traced is one arrow, which says that it
   const flow = await flowOf(`const orders = {};
     export async function main(tx: any) {
       await tx.insert(orders).values({}).returning();
+      await tx.delete(tx.key).run();
       return tx.select().from(orders).where(1).limit(1);
     }`);
   expect(allCalls(flow.steps).map(({ label, unknown }) => [label, unknown])).toEqual([
     ["insert orders", true],
+    ["delete", true],
     ["select orders", true],
   ]);
 });
@@ -70,14 +72,14 @@ test("a query on a client that may be a package's is drawn once", async () => {
 });
 
 test("a command whose result is tested is a step", async () => {
-  const labels = await labelsOf(
-    `${HELPERS}
-    class Lock { held = false; take() { if (this.held) return false; this.held = true; return true; } }
-    const lock = new Lock(); async function work() {}
-    export async function main() { ${COMPUTE} const taken = lock.take(); if (taken) await work(); }`,
-    { budget: 3 },
-  );
-  expect(labels).toEqual(["take", "work"]);
+  const labels = await labelsOf(`${DB} ${HELPERS}
+    class Job {
+      held = false;
+      take() { if (this.held) return false; this.held = true; return true; }
+      async run() { ${COMPUTE} const taken = this.take(); if (taken) await db.job.create({}); }
+    }
+    export async function main(job: Job) { await job.run(); }`);
+  expect(labels).toEqual(["run", "take", "create job"]);
 });
 
 test("a method that may throw, and adds to its object's list, is no guard", async () => {
@@ -120,7 +122,7 @@ test.each([
   const labels = await labelsOf(
     `${DB} async function load() { await db.order.findMany(); } ${setup} export async function main() { ${body} }`,
   );
-  expect(labels.at(-1)).toBe("findMany order");
+  expect(labels).toEqual(["load", "findMany order"]);
 });
 
 test("a few lines around a function that only logs are noise", async () => {
@@ -139,4 +141,39 @@ test("a note says that `errors: false` picks a scenario", async () => {
     given: { x: true },
   });
   expect(flow.steps[0]).toMatchObject({ kind: "note", text: "given x, no errors" });
+});
+
+test("log lines do not change how far a story looks", async () => {
+  const chain = (lines) =>
+    times(9, (at) => `async function f${at}() { ${lines} await db.t${at}.create({}); await f${at + 1}(); }`);
+  const source = (lines) => `${DB} ${chain(lines)} async function f9() {} export async function main() { await f0(); }`;
+  const logged = await labelsOf(source(times(30, () => "console.log(1);")));
+  expect(logged).toEqual(await labelsOf(source("")));
+});
+
+test("a party that makes calls keeps its lifeline, rather than give it up for a lesser call", async () => {
+  const flow = await flowOf(`${HELPERS}
+    ${times(10, (at) => `class Store${at} { async put(n: number) {} } const store${at} = new Store${at}();`)}
+    ${times(10, (at) => `class Service${at} { async run(n: number) { await this.check(); await store${at}.put(n); } async check() { await fetch("https://a.example/c"); } } const s${at} = new Service${at}();`)}
+    export async function main() { await fetch("https://a.example/b"); ${COMPUTE} ${times(10, (at) => `await s${at}.run(1);`)} }`);
+  const labels = new Map(flow.participants.map(({ id, label }) => [id, label]));
+  const callers = allCalls(flow.steps).map(({ from }) => labels.get(from));
+  expect(callers.filter((label) => !/^(main\.ts|Service\d)$/.test(label))).toEqual([]);
+  expect(callers).toContainEqual(expect.stringMatching(/^Service/));
+});
+
+test("two parties never have one name", async () => {
+  const { participants } = await flowOf({
+    "events/index.ts": 'import { send } from "events-hub"; export async function publish() { await send(); }',
+    "events-hub/index.ts": 'import { publish } from "../events"; export async function relay() { await publish(); }',
+    "main.ts": 'import { relay } from "./events-hub"; export async function main() { await relay(); }',
+  });
+  expect(participants.map(({ label }) => label)).toEqual(["main.ts", "events-hub/", "events", "events-hub"]);
+});
+
+test("a model's own `this.save()` goes to the database", async () => {
+  const flow = await flowOf(`import { Model } from "sequelize";
+    class User extends Model { async touch() { await this.save(); } }
+    export async function main(user: User) { await user.touch(); }`);
+  expect(arrowsOf(flow).at(-1)).toBe("User → database: save User");
 });

@@ -22,6 +22,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
   return project.memo("traits", fn, () => {
     const traits: Traits = {
       statements: 0,
+      awaits: 0,
       changesState: false,
       runsOnce:
         isInvocation(fn.parent) &&
@@ -37,6 +38,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
     };
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
+      if (ts.isAwaitExpression(node)) traits.awaits++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
       traits.changesState ||= changesOwnList(node);
       // A statement that calls a method of a field, as `this.queue.push(item)` does, is there to change it.

@@ -3,7 +3,6 @@ import type { Usage } from "../../flow/story/facts.js";
 import { isPromised } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { namesIn } from "./subjects.js";
 import {
   calleeOf,
   isAccess,
@@ -14,6 +13,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { namesIn } from "./subjects.js";
 
 export function usageOf(call: Invocation): Usage {
   const usage: Usage = {

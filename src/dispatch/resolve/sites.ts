@@ -84,7 +84,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       handovers: (target) =>
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
-  ).map((call) => asQueryLink(call, node));
+  ).map((call) => asQueryLink(resolver.project, call, node));
   const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
   if (sends.length === 0) {
     const isBuiltin = callees.some(({ kind }) => kind === "builtin");

@@ -1,13 +1,15 @@
 // A query on a client that could not be traced, such as `await tx.insert(users).values(…)`, is still one step.
 import type { CallOp, Target } from "../../flow/code.js";
 import { QUERY_VERB } from "../../libraries/unmodelled.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
 import { isPromised, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { argumentsOf, callOn, isAccess, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { argumentsOf, callOn, isFn, methodCall, rootOf, unwrap, type Invocation } from "../../syntax/nodes.js";
 
 /** Gives the query's first link the name of its table, and makes the other links noise. */
-export function asQueryLink(call: CallOp, node: Invocation): CallOp {
+export function asQueryLink(project: Project, call: CallOp, node: Invocation): CallOp {
   const isUnknown = ({ form }: Target): boolean => form === "unknown";
   if (!call.targets.some(isUnknown)) return call;
   const links = linksOf(node);
@@ -17,10 +19,8 @@ export function asQueryLink(call: CallOp, node: Invocation): CallOp {
   // Where the client may be a package's too, that one's arrow stands for the query.
   if (at > start || !call.targets.every(isUnknown))
     return { ...call, targets: call.targets.map((each) => (isUnknown(each) ? { ...each, isNoise: true } : each)) };
-  const table = links
-    .slice(start, start + 2)
-    .map(tableOf)
-    .find(Boolean);
+  const from = links.find((link) => methodCall(link)?.name === "from");
+  const table = tableOf(project, from ?? node);
   return { ...call, subject: () => table, usage: () => ({ ...call.usage!(), isPromised: true }) };
 }
 
@@ -33,12 +33,11 @@ function linksOf(node: Invocation): Invocation[] {
   return links;
 }
 
-function tableOf(link: Invocation): string | undefined {
+/** A table is a constant: a name in quotes, or what a module declares. */
+function tableOf(project: Project, link: Invocation): string | undefined {
   const [only, other] = argumentsOf(link).map(unwrap);
   if (!only || other) return undefined;
-  return ts.isStringLiteralLike(only)
-    ? /^[\w.]+$/.exec(only.text)?.[0]
-    : ts.isIdentifier(only) || isAccess(only)
-      ? writtenName(only)
-      : undefined;
+  if (ts.isStringLiteralLike(only)) return /^[\w.]+$/.exec(only.text)?.[0];
+  const declaration = ts.isIdentifier(rootOf(only)) ? declarationOf(project, rootOf(only)) : undefined;
+  return declaration && !ts.findAncestor(declaration, isFn) ? writtenName(only) : undefined;
 }

@@ -1,6 +1,6 @@
 // Chooses a story's calls: those that give most for their room first, for as long as the diagram keeps to its budget.
 import { remember } from "../../base/collections.js";
-import { isWithin, show, type Choice, type Size } from "./choice.js";
+import { inView, isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { aroundBefore, passesOn } from "./shape.js";
 import { ancestorsOf, hasEffects, type Beat, type Tree } from "./tree.js";
@@ -15,6 +15,9 @@ const PRICES = [0.6, 0.36, 0.22, 0.13, 0.08, 0.05, 0.03, 0.017];
 const LEAST_WITHOUT_EFFECTS = 0.05;
 /** The room that a box or a note takes, in arrows. */
 const BOX = 0.25;
+/** What it costs, in arrows, that a class loses its lifeline, and that a party which makes calls does. */
+const MERGED_CLASS = 1;
+const MERGED_CALLER = 8;
 /** An arrow like one that is drawn already tells this much. */
 const AGAIN = 0.1;
 const MOST_CANDIDATES = 120;
@@ -75,8 +78,7 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted
     // Measuring is slow, and each arrow takes at least its own room.
     if (worth < price * added.length) return;
     const grown = measure(next);
-    const merged = [...next.merged.keys()].filter((id) => !choice.merged.has(id));
-    if (worth < price * roomTaken(size, grown, merged)) return;
+    if (worth < price * (roomTaken(size, grown) + Math.max(0, blurOf(tree, next) - blurOf(tree, choice)))) return;
     // What the entry's own guards already pass is no reason to show nothing else.
     const room = {
       ...budget,
@@ -116,10 +118,21 @@ function arrowOf({ step }: Beat): string {
   return `${step.to} ${step.label}`;
 }
 
-/** In arrows. A class that loses its lifeline counts as one. */
-function roomTaken(before: Size, after: Size, merged: string[]): number {
+/** In arrows. */
+function roomTaken(before: Size, after: Size): number {
   const more = (what: keyof Size): number => Math.max(0, after[what] - before[what]);
-  return more("messages") + BOX * more("boxes") + merged.filter((id) => id.includes("#")).length;
+  return more("messages") + BOX * more("boxes");
+}
+
+/** What merged lifelines cost a reader, in arrows. */
+function blurOf({ top }: Tree, choice: Choice): number {
+  if (choice.merged.size === 0) return 0;
+  const open = inView(choice, top).filter(({ key }) => choice.calls.get(key) === "open");
+  const callers = new Set(open.map(({ step }) => step.to));
+  return [...choice.merged.keys()].reduce(
+    (sum, id) => sum + (id.includes("#") ? MERGED_CLASS : 0) + (callers.has(id) ? MERGED_CALLER : 0),
+    0,
+  );
 }
 
 function entryGuards({ top, all }: Tree): Beat[] {

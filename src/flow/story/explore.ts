@@ -1,5 +1,5 @@
-// Expands a flow far enough to see where things happen. How far that is goes by the way to a call alone, so that an
-// edit inside one call changes nothing that is found inside another.
+// Expands a flow far enough to see where things happen. That goes by the way to a call alone, and by what the functions
+// on it wait for. So an edit inside one call, or a new log line, changes nothing that is found inside another.
 import type { SourceLocation } from "../../base/error.js";
 import type { View } from "../../config/view.js";
 import type { Code, Entry, Target } from "../code.js";
@@ -12,19 +12,18 @@ import type { Explorer, Facts } from "./facts.js";
 const REACH = 7.5;
 const DISTANCES = {
   toAnotherParty: 0.7,
+  /** Code that waits for nothing seldom reaches a system, so it is followed for three levels at most. */
+  sync: 2.5,
   /** A glance tells whether what a library runs has an effect. */
   throughLibrary: 4,
   /** For each doubling of the functions that a call may reach. */
   amongTargets: 1.5,
-  /** Code that waits for nothing seldom reaches a system, and least of all where it gives a result. */
-  syncCommand: 1.2,
-  syncQuestion: 2.2,
-  /** The calls of a long function share the attention, down to this. */
+  /** The steps of a function share the attention, down to this. */
   widest: 2.8,
 };
 /** Past this many calls a flow is not drawn whole, so a large function need not be looked into again and again. */
-const SMALL_FLOW = 250;
-const SMALL_FUNCTION = 6;
+const SMALL_FLOW = 150;
+const SMALL_FUNCTION = 4;
 const MOST_CALLS = 5000;
 
 export interface Explored extends Expanded {
@@ -68,7 +67,7 @@ function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestinatio
       const { target, frame, isExpanded } = facts;
       const { routine } = target;
       found.set(step, facts);
-      visited++;
+      if (!target.isNoise && !isLogging(target)) visited++;
       const isAskedFor = isExpanded || wanted.has(target.id) || (hasDestination && !frame.arrived);
       const isLiteral = frame.level <= frame.outer!.level && !step.via;
       const distance = isAskedFor ? 0 : distances[frame.outer!.level]! + distanceOf(step, facts);
@@ -97,15 +96,14 @@ function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestinatio
 function distanceOf({ from, to, via }: Call, { call, target }: Facts): number {
   if (!target.routine) return 0;
   return (
-    (from === to ? 0 : DISTANCES.toAnotherParty) +
+    (!waits(target) ? DISTANCES.sync : from === to ? 0 : DISTANCES.toAnotherParty) +
     (via ? DISTANCES.throughLibrary : 0) +
-    Math.log2(call.targets.length) * DISTANCES.amongTargets +
-    (waits(target) ? 0 : call.usesResult ? DISTANCES.syncQuestion : DISTANCES.syncCommand)
+    Math.log2(call.targets.length) * DISTANCES.amongTargets
   );
 }
 
 function widthOf({ routine }: Target): number {
-  return Math.min(DISTANCES.widest, Math.log2(1 + (routine?.traits().statements ?? 0) / SMALL_FUNCTION));
+  return Math.min(DISTANCES.widest, Math.log2(1 + (routine?.traits().awaits ?? 0) / 1.5));
 }
 
 function isSameLocation(a: SourceLocation, b: SourceLocation | undefined): boolean {

@@ -20,6 +20,7 @@ export interface Usage {
 
 export interface Traits {
   statements: number;
+  awaits: number;
   /** Whether it assigns to a field of its object. */
   changesState: boolean;
   /** Whether all that it returns is what it had already: nothing, a variable or a property. */

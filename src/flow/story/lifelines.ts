@@ -53,7 +53,7 @@ function folderOf(file: string): string {
 function partyLabel({ id, label }: Participant, file: string | undefined): string {
   if (file === undefined) return label;
   const base = file.replace(/^.*\//, "");
-  const own = id.includes("#") ? label.replace(/ \(.*\)$|^.*#/, "") : base;
+  const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
   const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");
   const named = NAMELESS.test(own) || own.endsWith(".prototype") ? base : own;
   return NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) ? folderLabel(folderOf(file)) : named;
@@ -112,7 +112,7 @@ function toldApart(parties: Participant[], files: Map<string, string>): Particip
         label: `${party.label}/${uses.get(party.label)!.filter(({ id }) => id.endsWith("/")).length > 1 && folders.length > 0 ? ` (${folders.at(-1)})` : ""}`,
       };
     if (uses.get(party.label)!.every((other) => other === party || other.id.endsWith("/"))) return party;
-    return { ...party, label: folders.length > 0 ? `${party.label} (${folders.at(-1)})` : party.label };
+    return { ...party, label: folders.length > 0 ? `${party.label} (${folders.at(-1)})` : `${party.label}/` };
   });
 }
 

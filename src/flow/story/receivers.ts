@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
-/** Makes `ensure` and `ensure` read `namespace.ensure` and `gateway.ensure`. */
+/** Makes `ensure` and `ensure` read `namespace.ensure` and `gateway.ensure`, for all the targets of each. */
 export function nameReceivers(found: Map<Call, Facts>): void {
   const methods = [...found].filter(
     ([step, facts]) =>

@@ -1,6 +1,6 @@
 // How likely a reader is to draw each call: by what it does, and by the calls that it lies within. No cue is a name.
 import { groupBy } from "../../base/collections.js";
-import type { Branch } from "../model.js";
+import { ACTOR_ID, type Branch } from "../model.js";
 import { hasWords } from "./facts.js";
 import {
   aroundBefore,
@@ -81,9 +81,11 @@ function ownCues(beat: Beat, repeats: number, survey: Survey): Cues<typeof OWN> 
   const { kind, step, facts } = beat;
   const { call, target } = facts;
   const usage = call.usage?.();
-  const { leavesEarly: _early, ...timing } = timingOf(beat);
+  const { leavesEarly: isEarly, ...timing } = timingOf(beat);
   const always = {
     ...timing,
+    // To answer the client and leave early is how a route fails.
+    fails: timing.fails || (isEarly && step.to === ACTOR_ID),
     flowSize: log2(1 + survey.acting),
     isCallback: beat.blocks.some(({ block }) => block.kind === "callback"),
     isArgument: usage && usage.argumentOf.length > 0,

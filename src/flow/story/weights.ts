@@ -25,7 +25,7 @@ export const OWN = {
   writesSoon: 0.7,
   waits: 1.2,
   callsPackage: 1.3,
-  wrapsPackage: 0.9,
+  wrapsPackage: 1.5,
   isUnknown: 0.5,
   decides: 0.8,
   fillsCache: -0.7,
