@@ -67,6 +67,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
         };
         return { site, findings: last.findings };
       } catch (failure) {
+        // A flow that was given as it was may be the cause.
+        isProvisional = mayWait !== undefined;
         last = { error: (failure as Error).message, findings: [], warnings: [] };
         return last;
       }

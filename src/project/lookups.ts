@@ -68,7 +68,6 @@ export class Lookups {
         {
           get: (name: string) => this.#find(kind, name),
           has: (name: string) => this.memo(has, name, () => this.#some([kind, name], () => true)),
-          some: (name: string, fits: (found: ts.Node) => boolean) => this.#some([kind, name], fits),
           keys: () => this.#whole(kind).keys(),
         },
       ];

@@ -42,8 +42,6 @@ export type NameIndex = {
   [Kind in keyof Found]: {
     get(name: string): Found[Kind][] | undefined;
     has(name: string): boolean;
-    /** It stops at the first that fits, and takes them in no fixed order. */
-    some(name: string, fits: (found: Found[Kind]) => boolean): boolean;
     /** This reads every file. */
     keys(): Iterable<string>;
   };

@@ -62,7 +62,8 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
     const [pattern, other] = Object.keys(paths).filter(
       (each) => each === specifier || (each.includes("*") && specifier.startsWith(each.split("*")[0]!)),
     );
-    if (pattern === undefined) return inWorkspace(specifier);
+    const isShadowed = (): boolean => baseUrl !== undefined && disk.isFolder(`${baseUrl}/${specifier.split("/")[0]}`);
+    if (pattern === undefined) return isShadowed() ? undefined : inWorkspace(specifier);
     if (other !== undefined || !pattern.endsWith("*")) return undefined;
     const target = paths[pattern]![0]?.replace("*", () => specifier.slice(pattern.length - 1));
     return target && path.posix.resolve(String(baseUrl ?? pathsBasePath), target);

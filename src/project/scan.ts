@@ -103,8 +103,8 @@ function someWord(text: string, word: string, fits: (start: number, end: number)
   return false;
 }
 
-/** A first argument that is a path, or else a name that no path follows. */
-const WRITTEN_PATH = /\(\s*(["'`])(?:(\/[^"'`\\$]*)\1\s*,|([^"'`\\$]*)\1\s*,(?=\s*[a-z(]))/y;
+/** A first argument that is a path: it starts with a slash, or a function or a call follows it. */
+const WRITTEN_PATH = /\(\s*(["'`])(?:(\/[^"'`\\$]*)\1\s*,|([^"'`\\$]*)\1\s*,(?=\s*(?:async\b|[\w$.]*\()))/y;
 
 /** Whether the call whose name stands here may add a route that takes `path`, or any route if that is empty. */
 export function mayRoute(text: string, start: number, end: number, path: string): boolean {

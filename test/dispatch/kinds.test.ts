@@ -221,6 +221,50 @@ test("a parameter whose place in a changed list is not known takes no other pack
   expect(arrows).toEqual([expect.stringContaining("→ database")]);
 });
 
+test.each([
+  [
+    "a table that a function returns",
+    "const make = (): Record<string, () => void> => ({ a }); const all = make(); all.b = b; const run = () => Object.values(all).forEach((f) => f());",
+  ],
+  [
+    "a list that a function derives",
+    "function make() { return [a].filter(Boolean); } const all = make(); all.push(b); const run = () => all.forEach((f) => f());",
+  ],
+  [
+    "an untyped list that a function derives",
+    "function make(x: any) { return [a as any].filter(x); } const all = make(0); all.push(b); const run = () => all.forEach((f) => f());",
+  ],
+  [
+    "a table in an object",
+    "const table = (): Record<string, () => void> => ({ a }); const app = { all: table() }; app.all.b = b; const run = () => Object.values(app.all).forEach((f) => f());",
+  ],
+  [
+    "a list deep in an object",
+    "function make() { return { routes: [{ steps: [a] }] }; } const app = make(); app.routes.push({ steps: [b] }); const run = () => app.routes.forEach(({ steps }) => steps.forEach((f) => f()));",
+  ],
+  [
+    "a table of constants",
+    "const flags = { on: false } as const; export function set(more: object) { Object.assign(flags, more); } const run = () => (flags.on ? b() : a());",
+  ],
+])("what is added later to %s is drawn", async (_, code) => {
+  expect(await sketchOf(`${STEPS} ${code} export function main() { run(); }`)).toMatch(/\bb\b/);
+});
+
+test("a text that is set on a new object in another file picks from a table", async () => {
+  const main = `import { Job } from "./job"; ${STEPS} const table = { a, b };
+    export function main() { const job = new Job(); job.kind = "b"; table[job.kind](); }`;
+  expect(await sketchOf({ "job.ts": "export class Job { kind!: string }", "main.ts": main })).toBe("b");
+});
+
+test("a method that is replaced by way of the global object needs no import", async () => {
+  const files = {
+    "main.ts":
+      "export const hooks = { start() {} }; (globalThis as any).hooks = hooks; export function main() { hooks.start(); }",
+    "plugin.ts": "export function early() {} (globalThis as any).hooks.start = early;",
+  };
+  expect(await sketchOf(files)).toContain("early");
+});
+
 test("waiting for an empty list of promises draws nothing", async () => {
   expect(await sketchOf(`${STEPS} export async function main() { await Promise.all([]); a(); }`)).toBe("a");
 });

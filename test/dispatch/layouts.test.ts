@@ -33,6 +33,18 @@ test("a nested tsconfig that the top one leaves out is read, unless it is an exa
   await expect(sketchOf(nested("examples/server"))).rejects.toThrow("`main` is not in the code");
 });
 
+test("a folder under `baseUrl` comes before a workspace package of its name", async () => {
+  const files = {
+    "package.json": json({ workspaces: ["packages/*"] }),
+    "tsconfig.json": json({ compilerOptions: { ...options, baseUrl: "src" } }),
+    "packages/db/package.json": json({ name: "db" }),
+    "packages/db/save.ts": "export function save() {}",
+    "src/db/save.ts": SAVE,
+    "src/main.ts": 'import { save } from "db/save"; export function main() { save(); }',
+  };
+  expect(await sketchOf(files)).toBe("save(write)");
+});
+
 test("a tsconfig that is broken is an error with its file", async () => {
   await expect(sketchOf({ "tsconfig.json": '{\n"include": [src] oops' })).rejects.toThrow(/^tsconfig.json:2: /);
 });

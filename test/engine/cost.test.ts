@@ -33,7 +33,7 @@ test.each([
   ],
   [
     "the writes of a row's column",
-    `export class User { name: string; } function greet(name) { name.shout(); } export function main() { greet(new User().name); }`,
+    `export class User { name: string; } function greet(name) { name.shout(); } export function main(user: User) { greet(user.name); }`,
     'import { User } from "./main"; export function rename(user: User) { user.name = "%"; }',
     "greet(name.shout!unknown)",
   ],
@@ -53,6 +53,12 @@ test("it does not parse the other routes to find one by its path", () => {
   const far = 'import { app } from "./main"; app.post("/orders/:id/other%", async () => { await Promise.all([]); });';
   expect(traced(main, far, "POST /orders/{id}/place")).toEqual({ steps: "place", parsed: 0 });
   expect(traced(main, far, "POST /orders/:id/other7")).toEqual({ steps: "", parsed: 1 });
+});
+
+test("a route whose first argument is its name is found by its path all the same", () => {
+  const main = `import Router from "@koa/router"; const router = new Router(); const pathOf = () => "/people"; function list() {}
+    router.get("users", pathOf(), () => { list(); });`;
+  expect(traced(main, "export {};", "GET /people").steps).toBe("list");
 });
 
 test("it does not parse the namesakes of a method to find it by its class", () => {

@@ -67,9 +67,13 @@ function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] 
 
 /** The routes that a name such as `POST /api/orders` means. */
 export function routesNamed(tracer: Tracer, method: string, path: string): Route[] {
-  const routes = routesTaking(tracer, method, path);
-  const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
-  return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
+  const among = (routes: Route[]): Route[] => {
+    const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
+    return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
+  };
+  const likely = among(routesTaking(tracer, method, path));
+  // What reads as a route's path may be its name.
+  return likely.length > 0 ? likely : among(routesTaking(tracer, method));
 }
 
 /**

@@ -70,7 +70,7 @@ function hangsOnTypes(tracer: Tracer, { origin, path }: External, method: string
     return link.node.typeArguments !== undefined || given.some(({ kind }) => kind === "class");
   };
   const isOwnMethod = (): boolean =>
-    tracer.project.index().members.some(method, (member) => isFn(member) && ts.isClassLike(member.parent));
+    (tracer.project.index().members.get(method) ?? []).some((member) => isFn(member) && ts.isClassLike(member.parent));
   return librariesOf(origin.package).length === 0 && path.some(isToldOfClass) && isOwnMethod();
 }
 

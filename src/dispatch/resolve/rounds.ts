@@ -10,7 +10,7 @@ import type { Certain, Frame, Item, Tracer, Value } from "../values/value.js";
 /** The elements of `list`, if drawing a round for each says more than a loop would. */
 export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): readonly Item[] | undefined {
   // Most loops are over plain data, and the type tells that far sooner than the values do.
-  if (!mayHoldCode(tracer.project, list) && !startsEmpty(tracer.certain(list, frame))) return undefined;
+  if (!mayHoldCode(tracer.project, list) && !isGivenEmpty(tracer.certain(list, frame))) return undefined;
   const lists = tracer.nearValues(list, frame);
   if (!lists.some(({ kind }) => kind === "collection")) return undefined;
   const items = tracer.sequence(lists, { node: unwrap(list), frame });
@@ -21,7 +21,8 @@ export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): r
   return new Set(codes).size > 1 && codes.every(Boolean) ? items : undefined;
 }
 
-function startsEmpty(list: Certain | undefined): boolean {
+/** As the rest of the arguments may be. A list that is written as empty is there to be filled. */
+function isGivenEmpty(list: Certain | undefined): boolean {
   return (
     list?.kind === "collection" &&
     !ts.isArrayLiteralExpression(list.node) &&

@@ -40,7 +40,7 @@ export function mayHoldCode(project: Project, list: ts.Expression): boolean {
   const holds = (type: ts.Type, levels: number): boolean =>
     partsOf(type).some((part) => {
       if (!(part.flags & TypeFlags.Object)) return (part.flags & OPEN) !== 0;
-      if (part.getCallSignatures().length + part.getConstructSignatures().length > 0) return true;
+      if (isCallable(part)) return true;
       if (levels === 0) return false;
       if (isPlainType(project, part))
         return checker.getTypeArguments(part as ts.TypeReference).some((inner) => holds(inner, levels - 1));
@@ -52,4 +52,31 @@ export function mayHoldCode(project: Project, list: ts.Expression): boolean {
     const type = isEmpty ? checker.getContextualType(list) : checker.getTypeAtLocation(list);
     return !type || holds(type, MOST_LEVELS);
   });
+}
+
+/** Whether the type of a list or a table, or the one that is expected of it, shows a function somewhere in its elements. */
+export function takesCode(project: Project, node: ts.Expression): boolean {
+  const { checker } = project;
+  const elements = (type: ts.Type): readonly ts.Type[] =>
+    isPlainType(project, type)
+      ? checker.getTypeArguments(type as ts.TypeReference)
+      : checker.getIndexInfosOfType(type).map((index) => index.type);
+  const inside = (type: ts.Type): readonly ts.Type[] => [
+    ...elements(type),
+    ...(isPlainType(project, type) ? [] : type.getProperties().map((member) => checker.getTypeOfSymbol(member))),
+  ];
+  const objectsAmong = (types: readonly (ts.Type | undefined)[]): ts.Type[] =>
+    types.flatMap((type) => (type ? partsOf(type) : [])).filter(({ flags }) => flags & TypeFlags.Object);
+  const shows = (type: ts.Type, levels: number): boolean =>
+    project.memo(
+      `showsCode ${levels}`,
+      type,
+      () => isCallable(type) || (levels > 0 && objectsAmong(inside(type)).some((inner) => shows(inner, levels - 1))),
+    );
+  const types = objectsAmong([checker.getTypeAtLocation(node), checker.getContextualType(node)]);
+  return objectsAmong(types.flatMap(elements)).some((type) => shows(type, MOST_LEVELS));
+}
+
+function isCallable(type: ts.Type): boolean {
+  return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
 }

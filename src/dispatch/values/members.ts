@@ -122,7 +122,8 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   if (method && ts.isGetAccessor(method))
     return getterResult(tracer, withSelf(closure(method as Closure["node"], found!.frame), [value]));
 
-  if (found && isColumn(tracer.project, found.members[0]!, name))
+  const isAnyInstance = value.kind === "instance" && !value.args;
+  if (found && isAnyInstance && isColumn(tracer.project, found.members[0]!, name))
     return asDeclared(tracer, found.members[0]!, [UNKNOWN]);
   const written = above ? [] : boundTo(writtenTo(tracer, value, name), value);
   if (method) {
@@ -166,8 +167,7 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
 function isColumn(project: Project, field: ts.Node, name: string): boolean {
   if (!ts.isPropertyDeclaration(field) || field.initializer || !field.type) return false;
   const isClosed =
-    ts.getCombinedModifierFlags(field) &
-    (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Readonly | ts.ModifierFlags.Static);
+    ts.getCombinedModifierFlags(field) & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Readonly);
   return !isClosed && isPrimitive(project, field) && project.findIn(field.getSourceFile(), "writes", name).length === 0;
 }
 

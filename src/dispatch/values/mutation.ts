@@ -8,7 +8,6 @@ import {
   isFn,
   isInvocation,
   isWritten,
-  scopeOf,
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
@@ -20,8 +19,6 @@ import { candidateWrites, writtenTo } from "./writes.js";
 
 /** @param value What the literal gives the property. */
 export function mayChange(tracer: Tracer, object: ObjectValue, name: string, value: Certain): boolean {
-  // Tables of constants are named all over a project, and their type forbids the writes that those places are searched for.
-  if (isDeclaredConstant(object.node)) return writtenTo(tracer, object, name).length > 0;
   const { places, escapesAt, isKept } = usesOfContainer(tracer.project, object.node);
   if (places.some((place) => changesAt(place, name))) return true;
   // Code that cannot be seen may fill in what is absent, and flags and counts are made to be changed.
@@ -35,22 +32,12 @@ export function mayChange(tracer: Tracer, object: ObjectValue, name: string, val
   );
 }
 
-/** What holds a literal, or the outermost of those that it lies in. */
-function holderOfLiteral(literal: ts.Node): ts.Node {
-  return ts.findAncestor(
+/** An exported object that is not declared constant may be swapped by a build, as `environment.ts` is, or set by its users. */
+function isSettings(literal: ts.Node): boolean {
+  const holder = ts.findAncestor(
     literal,
     (node) => !ts.isObjectLiteralExpression(node) && !ts.isPropertyAssignment(node) && !ts.isSatisfiesExpression(node),
   )!;
-}
-
-function isDeclaredConstant(literal: ts.Node): boolean {
-  const holder = holderOfLiteral(literal);
-  return ts.isAsExpression(holder) && ts.isConstTypeReference(holder.type) && ts.isSourceFile(scopeOf(literal));
-}
-
-/** An exported object that is not declared constant may be swapped by a build, as `environment.ts` is, or set by its users. */
-function isSettings(literal: ts.Node): boolean {
-  const holder = holderOfLiteral(literal);
   if (ts.isExportAssignment(holder)) return true;
   return ts.isVariableDeclaration(holder) && (ts.getCombinedModifierFlags(holder) & ts.ModifierFlags.Export) !== 0;
 }

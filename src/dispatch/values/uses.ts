@@ -4,6 +4,7 @@ import type { Project } from "../../project/project.js";
 import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
+import { holderOfValue } from "../../syntax/names.js";
 import {
   accessedName,
   accessOn,
@@ -19,6 +20,7 @@ import {
   isFn,
   isInvocation,
   isParameterProperty,
+  isReturned,
   isThis,
   logicalOperator,
   rootOf,
@@ -29,7 +31,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { mayHoldCode } from "./data.js";
+import { mayHoldCode, takesCode } from "./data.js";
 
 const MOST_PLACES = 2000;
 
@@ -40,6 +42,8 @@ export interface Uses {
   escapesAt: ts.Node[];
   /** Whether it is put in a property or a collection. */
   isKept: boolean;
+  /** Set where a near search left out the readers of such a property. */
+  isCut?: true;
 }
 
 /** One step: the nodes that get the value next. A declaration stands for all its references. */
@@ -51,9 +55,9 @@ interface Move {
 
 /**
  * @param start An expression, or the declaration of a function, parameter or variable.
- * @param stores Which of the places that keep it are followed to their readers. `fields` are those of `this`.
+ * @param stores Which of the places that keep it are followed to their readers. See `staysNear`.
  */
-export function usesOf(project: Project, start: ts.Node, stores: "all" | "fields" | "none" = "all"): Uses {
+export function usesOf(project: Project, start: ts.Node, stores: "all" | "near" | "none" = "all"): Uses {
   return project.memo(`uses through ${stores}`, start, () => {
     const reached = new Set([start]);
     const uses: Uses = { places: [], escapesAt: [], isKept: false };
@@ -66,9 +70,12 @@ export function usesOf(project: Project, start: ts.Node, stores: "all" | "fields
       if (move.escapes || reached.size > MOST_PLACES) uses.escapesAt.push(node);
       uses.isKept ||= move.isKept === true;
       if (reached.size > MOST_PLACES) break;
-      const isFollowed = stores === "all" || !move.isKept || !isPlace || (stores === "fields" && isPutInField(node));
+      const isFollowed = stores === "all" || !move.isKept || !isPlace || (stores === "near" && staysNear(node));
       if (isFollowed) for (const next of move.to?.() ?? []) reached.add(next);
-      else if (stores === "fields") uses.escapesAt.push(node);
+      else if (stores === "near" && move.to) {
+        uses.escapesAt.push(node);
+        uses.isCut = true;
+      }
       if (stores !== "none" && isParameterProperty(node))
         for (const next of memberReaders(project, node)) reached.add(next);
     }
@@ -77,21 +84,25 @@ export function usesOf(project: Project, start: ts.Node, stores: "all" | "fields
 }
 
 /**
- * The uses of a list or an object. One that a function makes of other data, as `rows.map(…)` and `{ id, name }` are,
- * is a result and no registry. So is a list of plain data. Following each of those through the whole project would take
- * most of a flow's time.
+ * The uses of a list or an object. Data that a function makes, as `rows.map(…)` and `{ id, name }` are, is not followed
+ * through the properties of other objects: their readers are all over a project, and finding them would take most of a
+ * flow's time.
  */
 export function usesOfContainer(project: Project, made: ts.Node): Uses {
   const scope = scopeOf(made);
-  const isResult = (): boolean => {
-    if (ts.isArrayLiteralExpression(made)) return !mayHoldCode(project, made);
-    return ts.isObjectLiteralExpression(made) ? made.properties.length > 0 : ts.isCallExpression(made);
-  };
-  return usesOf(project, made, isFn(scope) && !ts.isConstructorDeclaration(scope) && isResult() ? "fields" : "all");
+  const isFilled = ts.isObjectLiteralExpression(made) ? made.properties.length > 0 : ts.isCallExpression(made);
+  const isList = ts.isArrayLiteralExpression(made);
+  if (!(isFilled || isList) || !isFn(scope) || ts.isConstructorDeclaration(scope)) return usesOf(project, made);
+  const near = usesOf(project, made, "near");
+  const mayTakeCode = (): boolean =>
+    (isList && mayHoldCode(project, made)) || takesCode(project, made as ts.Expression);
+  return near.isCut && project.memo("mayTakeCode", made, mayTakeCode) ? usesOf(project, made) : near;
 }
 
-function isPutInField(value: ts.Node): boolean {
+/** Whether a value is put in a field of `this`, or returned by a function that is no property of an object. */
+function staysNear(value: ts.Node): boolean {
   const { parent } = wrapped(value);
+  if (isReturned(value)) return !ts.isObjectLiteralElement(holderOfValue(scopeOf(value)) ?? scopeOf(value));
   return ts.isPropertyDeclaration(parent) || (isAssignment(parent) && isThis(rootOf(unwrap(parent.left))));
 }
 

@@ -1,5 +1,6 @@
 // What is assigned to a property, and how a function that is read from an object is bound to it.
 import { groupBy, remember } from "../../base/collections.js";
+import { GLOBAL_OBJECTS } from "../../libraries/language/globals.js";
 import { builtinNames } from "../../libraries/language/index.js";
 import { ancestorsOf, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
@@ -146,9 +147,7 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   const madeAs = owner.kind === "instance" ? owner.of.node : owner.node;
   const known = project.memo("candidateWrites", madeAs, () => new Map<string, Access[]>());
   return remember(known, `${owner.kind} ${name}`, () => {
-    const byHolder = groupBy(project.findNear(madeAs, "values", "writes", name), (write) =>
-      holderWritten(project, write),
-    );
+    const byHolder = groupBy(writesInReach(project, madeAs, name), (write) => holderWritten(project, write));
     const holders = byHolder.size > 0 ? ancestorsOf(project, madeAs) : [];
     const mayReach = (write: Access): boolean => {
       const member = declarationOf(project, write);
@@ -165,6 +164,14 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
       ...(byHolder.get(undefined)?.filter(mayReach) ?? []),
     ];
   });
+}
+
+function writesInReach(project: Project, made: ts.Node, name: string): Access[] {
+  // What is put on the global object needs no import to get anywhere.
+  const mayBeGlobal = [...GLOBAL_OBJECTS].some(
+    (each) => project.findIn(made.getSourceFile(), "identifiers", each).length > 0,
+  );
+  return mayBeGlobal ? (project.index().writes.get(name) ?? []) : project.findNear(made, "values", "writes", name);
 }
 
 /** The class, or the object with methods, that a write is sure to be made to. */
