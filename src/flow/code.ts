@@ -113,6 +113,8 @@ export interface CallOp {
   declared(): Target;
   via?: Call["via"];
   guard?: true;
+  /** Whether a library runs it around the entry only to convert what comes in or goes out. */
+  converts?: true;
   /** Who makes the call, where that is not the function in which it stands. */
   from?: Lifeline;
   /** Whether it is made on `this` or `super`. */

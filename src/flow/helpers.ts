@@ -56,6 +56,8 @@ function isMessage(call: CallOp, target: Target): boolean {
 /** Whether a call is there to stop the flow: it may throw, and its caller gets nothing new from it. */
 export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2): boolean {
   if (!routine || form === "constructor" || form === "accessor") return false;
+  // `result.getValue()` throws only if it is misused.
+  if (form === "method" && call.usesResult && !call.hasArguments) return false;
   const traits = routine.traits();
   if (traits.changesState || traits.statements > GUARD_STATEMENTS || (call.usesResult && !traits.returnsNothingNew))
     return false;

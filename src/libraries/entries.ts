@@ -53,6 +53,8 @@ export interface Hook {
   /** Its name where it has none of these. */
   unnamed?: string;
   signature?: Signature;
+  /** Set where it is there to convert what comes in or goes out. It may throw, but does not say who may pass. */
+  converts?: true;
   /** Set where it does not always run. */
   when?: Condition;
 }

@@ -1,7 +1,7 @@
 // Holds the guide's flows against what the port does when it runs.
 import { expect, test } from "vitest";
 import { groupBy, uniqueBy } from "../../src/base/collections.js";
-import { allCalls } from "../../src/flow/model.js";
+import { allCalls, allSteps } from "../../src/flow/model.js";
 import { isPath } from "../support/paths.js";
 import { runCluster } from "./cluster.js";
 import { guideRegions, loadPort } from "./port.js";
@@ -15,13 +15,19 @@ const watched = new Set([...reported].filter((name) => !/^select$|^SelectBuilder
 
 const entries = guideRegions.map(({ symbol }) => symbol);
 
-/** The entries, and each callee whose inside a diagram shows. */
+/** A function that starts a task of its own mixes that task's calls with its own, which no one path has. */
+function hasBackgroundTask(name) {
+  return allSteps(ownSteps(name)).some(({ branches }) => branches?.[0].label === "in the background");
+}
+
+/** The entries, and each callee that ran and whose inside a diagram shows. */
 const drawn = new Set([
   ...entries,
   ...guideRegions
     .flatMap(({ symbol, view }) => allCalls(flowOf(symbol, view).steps))
     .filter(({ callee, steps }) => steps.length > 0 && watched.has(callee))
-    .map(({ callee }) => callee),
+    .map(({ callee }) => callee)
+    .filter((name) => distinctRuns(name).some(({ calls }) => calls.length > 0) && !hasBackgroundTask(name)),
 ]);
 
 function distinctRuns(name) {

@@ -3,28 +3,20 @@ import type { CallOp, Op, Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { attempt, choice, otherwise, type Branch } from "../../flow/model.js";
 import { AROUND } from "../../flow/participants.js";
-import type { Expression, PackageValue } from "../../libraries/code.js";
+import type { PackageValue } from "../../libraries/code.js";
 import type { Hook, Layer, Signature } from "../../libraries/entries.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { whenAll } from "../../libraries/servers/paths.js";
 import { CLIENT } from "../../libraries/servers/responses.js";
 import { ts } from "../../syntax/compiler.js";
-import { ANONYMOUS, holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
-import {
-  calleeOf,
-  declaredName,
-  isAccess,
-  isInvocation,
-  isThis,
-  ownNodes,
-  unwrap,
-  wrapped,
-} from "../../syntax/nodes.js";
+import { ANONYMOUS } from "../../syntax/names.js";
+import { calleeOf, isInvocation, ownNodes } from "../../syntax/nodes.js";
 import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
 import { sourceOf, valueOfType } from "./expression.js";
+import { hookName } from "./hook-names.js";
 import {
   callsAmong,
   cutAtNext,
@@ -256,10 +248,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const items = argumentsFor(hook.signature);
   const found = closureTargets(resolver, closures, { node: written, frame, args: () => items });
   const [origin] = hook.handler.origins();
-  // What a factory gives is best known by the factory, which is what the route's author wrote.
-  const own = closures.length === 1 ? nameOf(closures[0]!.node)?.name.replace(/^default$/, "") || undefined : undefined;
-  const names = closures[0]?.frame.call ? [givenName(hook.handler), own] : [own, givenName(hook.handler)];
-  const name = [hook.name, ...names, hook.unnamed].find(Boolean) ?? "middleware";
+  const name = hookName(hook, closures);
   const targets = found.length > 0 ? found : [foreignHook(name, origin)];
   return {
     name,
@@ -275,26 +264,11 @@ function calledFor(layout: Layout, hook: Hook): Called {
     op: (shown, isGuard) =>
       callOp(resolver, written, name, shown, {
         via: "around",
+        converts: hook.converts,
         usesResult: false,
         ...(isGuard && !shown.every(({ isNoise }) => isNoise) && { guard: true }),
       }),
   };
-}
-
-/** `auth` for `auth()`, `passport.authenticate` for a call of that, and a list's name for a function that is written in it. */
-function givenName(handler: Expression): string | undefined {
-  const { node } = sourceOf(handler);
-  if (!node || !ts.isExpression(node)) return undefined;
-  let giver = unwrap(node);
-  while (isInvocation(giver)) giver = calleeOf(giver);
-  if (ts.isIdentifier(giver)) return giver.text;
-  if (isAccess(giver)) {
-    const owner = unwrap(giver.expression);
-    return isThis(owner) || isInvocation(owner) ? writtenName(giver) : `${writtenName(owner)}.${writtenName(giver)}`;
-  }
-  const list = wrapped(node).parent;
-  const holder = ts.isArrayLiteralExpression(list) ? holderOfValue(list) : undefined;
-  return holder && declaredName(holder);
 }
 
 /** A package's own middleware, or one that could not be traced. */

@@ -55,10 +55,16 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
     ...(described.isPresumed && !declared && { isPresumed: true }),
-    ...(described.isNoise && { isNoise: true }),
+    ...((described.isNoise || (!node && isNoiseWhenCalled(tracer, value, written, frame))) && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
     ...(unresolved && (unresolved.isOwn || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
   };
+}
+
+/** As `next` is in `.catch(next)`. */
+function isNoiseWhenCalled(tracer: Tracer, value: External, written: ts.Expression, frame: Frame): boolean {
+  const given = ts.findAncestor(written, isInvocation);
+  return given !== undefined && describeChain([libraryCall(tracer, value, given, frame)]).isNoise === true;
 }
 
 /** A container gives back what its types say. So if it was told of the project's classes, the method may be one of theirs. */

@@ -9,6 +9,7 @@ import { sourceOf } from "../libraries/expression.js";
 import { registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import type { Resolver } from "../resolve/resolver.js";
+import { lifelineOf } from "../resolve/lifelines.js";
 import { createResolver } from "../resolve/routines.js";
 import { mayBeFunction } from "../resolve/runs.js";
 import { ownTarget, tagsOf } from "../resolve/targets.js";
@@ -178,6 +179,8 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
       ...target,
       tags: { ...tagsOf(project, held.fn.node), ...target.tags, ...tagsOf(project, statement) },
       ...(isWrapper && { writer: undefined }),
+      // A request goes to its handler, not to the file of a wrapper that all routes share.
+      ...(registration && held.wrapped.length > 0 && { lifeline: lifelineOf(project, held.wrapped.at(-1)!, self) }),
     },
     wrapped: wrapped.map((each) => String(idOf(each))),
   };

@@ -27,6 +27,21 @@ export function orAnnotated(tracer: Tracer, node: ts.Node, values: Values): Valu
   return known ? values.map((value) => (value === UNKNOWN ? known : value)) : values;
 }
 
+/** Replaces a doubtful value of one package with that of another which the type of `declaration` names. */
+export function asAnnotated(
+  tracer: Tracer,
+  declaration: ts.Node,
+  values: Values,
+  isDoubtful: (value: External) => boolean,
+): Values {
+  const { type } = declaration as ts.ParameterDeclaration;
+  return values.map((value) => {
+    if (value.kind !== "external" || !isDoubtful(value)) return value;
+    const typed = valueOfType(tracer, type, declaration, MOST_STEPS);
+    return typed && typed.origin.package !== value.origin.package ? typed : value;
+  });
+}
+
 function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number): External | undefined {
   if (!node || steps === 0) return undefined;
   const { project } = tracer;

@@ -1,5 +1,6 @@
 // A variable is the union of its writes.
 import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
+import { librariesOf } from "../../libraries/rows.js";
 import { partsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { localSymbol, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
@@ -18,7 +19,7 @@ import {
   parametersOf,
   wrapped,
 } from "../../syntax/nodes.js";
-import { orAnnotated } from "./annotated.js";
+import { asAnnotated, orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
 import { framesAt, withThis } from "./frames.js";
 import { originOf, originOfAlias } from "./origins.js";
@@ -38,6 +39,7 @@ import {
   UNKNOWN,
   UNKNOWN_ITEM,
   type ClassValue,
+  type External,
   type Frame,
   type Item,
   type Tracer,
@@ -176,11 +178,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
 function argumentFor(tracer: Tracer, parameter: ts.ParameterDeclaration, items: Item[], index: number): Values {
   const values = itemAt(items, index);
   const isPlaced = items.length === 1 || !items.slice(0, index + 1).some(({ isLoose }) => isLoose);
-  const [typed] = isPlaced ? [] : orAnnotated(tracer, parameter, [UNKNOWN]);
-  if (typed?.kind !== "external") return values;
-  return values.map((value) =>
-    value.kind === "external" && value.origin.package !== typed.origin.package ? typed : value,
-  );
+  return isPlaced ? values : asAnnotated(tracer, parameter, values, () => true);
 }
 
 function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): Values {
@@ -242,11 +240,20 @@ export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): V
 /** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
 export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values): Values {
   const participant = tracer.project.annotation(declaration, "participant")?.text;
-  const known = orAnnotated(tracer, declaration, tracer.orProvided(declaration, values));
+  const given = orAnnotated(tracer, declaration, tracer.orProvided(declaration, values));
+  const isInjected = ts.isParameter(declaration)
+    ? ts.isConstructorDeclaration(declaration.parent)
+    : ts.isPropertyDeclaration(declaration);
+  const known = isInjected ? asAnnotated(tracer, declaration, given, isFromContainer) : given;
   if (!participant) return known;
   return known.map((value) =>
     value.kind === "closure" ? value : { ...value, participant, key: `${value.key} as ${participant}` },
   );
+}
+
+/** A package with no model may only have passed the value on, as `container.get(token)` does. */
+function isFromContainer({ madeBy, origin }: External): boolean {
+  return madeBy !== undefined && !ts.isNewExpression(madeBy.node) && librariesOf(origin.package).length === 0;
 }
 
 function isPublic(fn: ts.Node): boolean {

@@ -140,7 +140,7 @@ function entryGuards({ top, all }: Tree): Beat[] {
     ancestorsOf(beat).every(({ kind, facts, step }) => kind === "inline" || (facts.frame.level === 0 && !step.via));
   return [
     ...aroundBefore(top)
-      .filter(({ step }) => step.guard)
+      .filter(({ step, facts }) => step.guard && !facts.call.converts)
       .slice(-NEAREST_GUARDS),
     ...all.filter((beat) => beat.kind === "guard" && isInEntry(beat)),
   ];

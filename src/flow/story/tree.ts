@@ -77,7 +77,9 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
       beat.twin = own.twin && byFunction.get(own.target.id);
       if (beat.children.length > 0) byFunction.set(own.target.id, beat);
       beat.hasEffect =
-        step.effect !== undefined || beat.twin?.hasEffect || beat.children.some(({ hasEffect }) => hasEffect);
+        step.effect !== undefined ||
+        beat.twin?.hasEffect ||
+        (beat.children.some(({ hasEffect }) => hasEffect) && !isFactory(beat));
       beat.kind = kindOf(beat);
       return [beat];
     });
@@ -111,6 +113,23 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     beat.key = keyOf(beat.parent?.name ?? "", beat.name) + (beat.blocks.some(leavesEarly) ? EARLY : "");
   }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
+}
+
+/** The outermost callback block between a call and its parent. */
+export function callbackOf({ blocks }: Beat): Block | undefined {
+  return blocks.find(({ block }) => block.kind === "callback")?.block;
+}
+
+/** Whether it only hands several functions over and returns what is made of them. Their effects are not its own. */
+function isFactory({ children, facts: { call, target } }: Beat): boolean {
+  const callbacks = new Set(children.filter(({ hasEffect }) => hasEffect).map(callbackOf));
+  return (
+    call.usesResult &&
+    callbacks.size > 1 &&
+    !callbacks.has(undefined) &&
+    !call.usage?.().isPromised &&
+    !target.returnsPromise()
+  );
 }
 
 /** Ends the key of a call on a path that leaves early, which a story may leave out and still show the others. */

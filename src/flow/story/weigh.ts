@@ -13,7 +13,7 @@ import {
   writesWithin,
   type Body,
 } from "./shape.js";
-import { acts, hasEffects, leavesEarly, type Beat, type Tree } from "./tree.js";
+import { acts, callbackOf, hasEffects, leavesEarly, type Beat, type Tree } from "./tree.js";
 import { INSIDE, KINDS, OWN } from "./weights.js";
 
 const { log2, max, min } = Math;
@@ -51,21 +51,37 @@ export function weigh(tree: Tree): Map<Beat, number> {
   /** @param above What the calls around these add to their log-odds. */
   function visit(beats: Beat[], body: Body, above: number): void {
     const namesakes = groupBy(beats, ({ name }) => name);
+    const handedOver = groupBy(beats, handoverOf);
     for (const beat of beats) {
+      // Of many functions that one call is given, few run.
+      const rivals =
+        handoverOf(beat) === undefined ? 0 : log2(new Set(handedOver.get(handoverOf(beat))!.map(callbackOf)).size);
       const { kind, step, facts, children } = beat;
       if (kind === "noise") continue;
       if (kind !== "inline" && hasWords(facts)) chances.set(beat, 1);
       else if (kind !== "inline" && isLevel(beat)) {
-        const odds = above + KINDS[kind] + sumOf(ownCues(beat, namesakes.get(beat.name)!.length, survey), OWN);
+        const odds =
+          above +
+          rivals * OWN.rivals +
+          KINDS[kind] +
+          sumOf(ownCues(beat, namesakes.get(beat.name)!.length, survey), OWN);
         chances.set(beat, max(1 / (1 + Math.exp(-odds)), sure.has(beat) ? MAIN_MESSAGE : 0));
       }
       if (step.via || children.length === 0) continue;
-      visit(children, isSeeThrough(beat) ? body : bodyOf(children), above + sumOf(insideCues(beat, body), INSIDE));
+      visit(
+        children,
+        isSeeThrough(beat) ? body : bodyOf(children),
+        above + rivals * OWN.rivals + sumOf(insideCues(beat, body), INSIDE),
+      );
     }
   }
 
   visit(top, main, 0);
   return chances;
+}
+
+function handoverOf(beat: Beat): string | undefined {
+  return callbackOf(beat)?.branches[0]!.label;
 }
 
 function sumOf<Weights extends Record<string, number>>(cues: Cues<Weights>, weights: Weights): number {
@@ -135,7 +151,7 @@ function consults(beat: Beat): boolean {
 function aroundCues(beat: Beat, before: Beat[]): Cues<typeof OWN> {
   const at = before.indexOf(beat);
   return {
-    guardsEntry: beat.step.guard,
+    guardsEntry: beat.step.guard && !beat.facts.call.converts,
     hasEffectAround: beat.hasEffect,
     followsEntry: at < 0,
     layersFromEntry: at < 0 ? 0 : log2(before.length - at),

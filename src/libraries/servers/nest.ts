@@ -64,9 +64,14 @@ function pipesOf(method: Expression, shared: Hook[]): Layer[] {
   return [
     ...factories.map(({ factory, call }): Layer => {
       const given = signature([undefined, "ExecutionContext"]);
-      return { kind: "before", handler: factory, name: call.writtenName(), signature: given };
+      return { kind: "before", handler: factory, name: call.writtenName(), signature: given, converts: true };
     }),
-    ...pipes.map((hook): Layer => ({ kind: "before", ...hook, ...methodOf(hook.handler, "transform") })),
+    ...pipes.map((hook): Layer => ({
+      kind: "before",
+      converts: true,
+      ...hook,
+      ...methodOf(hook.handler, "transform"),
+    })),
   ];
 }
 
@@ -107,6 +112,7 @@ function layersOf(decorated: Decorated, search: Search, application?: Applicatio
       ...hook,
       kind: "middleware",
       seesErrors: true,
+      converts: true,
       signature: signature(["ExecutionContext", "CallHandler"], 1),
     })),
     ...pipesOf(decorated.declaration, hooks("Pipes")),

@@ -1,0 +1,56 @@
+// Stories of routes, as applications write them.
+import { expect, test } from "vitest";
+import { arrowsOf, traceOf } from "../support/flows.js";
+
+const arrowsIn = async (files, symbol = "main") => arrowsOf((await traceOf(files, { detail: "story" }, symbol)).flow);
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("\n");
+const DB = 'import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();';
+/** More writes than a story has room for. */
+const WRITES = times(30, (at) => `await db.table${at}.create({});`);
+
+test("a wrapper that all handlers share names neither the route's lifeline nor its middleware", async () => {
+  const files = {
+    "wrap.ts": "export default (run) => (request, response, next) => { run(request, response, next).catch(next); };",
+    "sessions.ts": `${DB} import express from "express"; import wrap from "./wrap";
+      export default express.Router().use(wrap(async (request, response, next) => { await db.session.findFirst({}); next(); }));`,
+    "orders.ts": `${DB} import express from "express"; import wrap from "./wrap"; import sessions from "./sessions";
+      const app = express(); app.use(sessions); app.post("/orders", wrap(async (request, response) => { await db.order.create({}); }));`,
+  };
+  const arrows = await arrowsIn(files, "POST /orders");
+  expect(arrows).toContain("orders.ts → guards: sessions");
+  expect(arrows).toContain("orders.ts → database: create order");
+  expect(arrows.filter((arrow) => /wrap|next/.test(arrow))).toEqual([]);
+});
+
+test("pipes do not take the place of a route's guard", async () => {
+  const source = `${DB} import { Body, Controller, Post, UseGuards } from "@nestjs/common";
+    class Admins { canActivate() { return Math.random() > 0; } }
+    ${times(6, (at) => `class Pipe${at} { transform(value) { if (!value) throw new Error(); return value; } }`)}
+    @Controller() export class Orders {
+      @Post() @UseGuards(Admins) async place(@Body(${times(6, (at) => `Pipe${at},`)}) body) { ${WRITES} }
+    }`;
+  expect(await arrowsIn(source, "Orders.place")).toContain("Orders → guards: Admins");
+});
+
+test("a method that unwraps a result is no guard", async () => {
+  const source = `${DB} class Result { value = 1; getValue() { if (!this.value) throw new Error(); return this.value; } }
+    export async function main(result: Result) { const value = result.getValue(); ${WRITES} }`;
+  expect((await arrowsIn(source)).join()).not.toContain("getValue");
+});
+
+test("functions that a factory only hands over give way to those that are called", async () => {
+  const source = `${DB} import { bind } from "binder";
+    ${times(12, (at) => `async function unused${at}() { await db.other${at}.create({}); }`)}
+    function repository() { return bind({ ${times(12, (at) => `unused${at},`)} }); }
+    export async function main() { const store = repository(); ${times(20, (at) => `await db.table${at}.findFirst({});`)} }`;
+  const arrows = await arrowsIn(source);
+  expect(arrows.filter((arrow) => arrow.includes("findFirst"))).toHaveLength(20);
+  expect(arrows.join()).not.toContain("unused");
+});
+
+test("what a container gives to a constructor is of the package that its type names", async () => {
+  const source = `import { Container } from "some-container"; import type { Pool } from "pg";
+    class Store { constructor(private pool: Pool) {} async save() { await this.pool.query("insert into orders values (1)"); } }
+    const store = new Store(new Container().get("pool")); export async function main() { await store.save(); }`;
+  expect((await arrowsIn(source)).at(-1)).toMatch(/^Store → database: /);
+});
