@@ -1,6 +1,6 @@
 // Mermaid text is broken into lines for version 11 and its wide spacing. This fits it to seqdoc's own, tighter SVG.
 import { IF_LINE, unescapeLabel } from "./labels.js";
-import { TIGHT_SPACING } from "./mermaid.js";
+import { SPACING } from "./spacing.js";
 
 const BOX_LABEL = /(?<=^[ \t]*(?:alt|else|opt|loop|par|and|critical|option|break) ).*/gm;
 const SPANNING_NOTE = /^([ \t]*Note over \w+,\w+:) (?!:?(?:no)?wrap:)(.*)/gm;
@@ -26,7 +26,7 @@ export function fit(mermaid: string): Fitted {
   const lifelines = mermaid.match(/^\s*(participant|actor) /gm)?.length || 2;
   return {
     text: mermaid
-      .replace(TIGHT_SPACING, "")
+      .replace(SPACING, "")
       .replace(BOX_LABEL, unbroken)
       .replace(SPANNING_NOTE, (_line, head, words) => `${head}wrap: ${unbroken(words)}`),
     labelBoxWidth: Math.min(longestWord, 36) * CHARACTER,

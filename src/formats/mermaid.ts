@@ -22,6 +22,7 @@ import { truncate } from "../diagram/truncate.js";
 import { words } from "../flow/conditions.js";
 import type { Flow } from "../flow/model.js";
 import { namesOf, suffixOf } from "./notation.js";
+import { SPACING, spacingOf } from "./spacing.js";
 import { escapeComment, formatLabel, formatLines, formatName, formatTitle, unescapeLabel } from "./labels.js";
 
 const ARROWS: Record<Message["arrow"], string> = { call: "->>", async: "-)", reply: "-->>", gone: "--x" };
@@ -38,10 +39,6 @@ const KEYWORDS: Record<Box["type"], [string, string?]> = {
   added: ["rect rgba(46, 160, 67, 0.2)"],
   removed: ["rect rgba(248, 81, 73, 0.2)"],
 };
-
-/** A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. */
-export const TIGHT_SPACING = '%%{init: {"sequence": {"actorMargin": 6, "boxMargin": 6, "diagramMarginX": 12}}}%%';
-const MANY_LIFELINES = 5;
 
 const DEEPEST_INDENT = 12;
 const LONGEST_COMMENT = 2000;
@@ -141,7 +138,8 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
     add(1, `${isActor ? "actor" : "participant"} ${ids.get(id)}${alias}`);
   }
   for (const line of drawing.record) comment(1, line);
-  if (columns.length >= MANY_LIFELINES) add(1, TIGHT_SPACING);
+  const spacing = spacingOf(drawing);
+  if (spacing) add(1, spacing);
   writeItems(drawing.items, 1);
   return lines.join("\n");
 }
@@ -172,13 +170,7 @@ export function parseMermaid(text: string): Drawing {
   /** The section that the line above opened. */
   let untitled: Section | undefined;
   for (const line of splitLines(text).map((each) => each.trim())) {
-    if (
-      line === "" ||
-      line === "sequenceDiagram" ||
-      line === "autonumber" ||
-      line.startsWith(TIGHT_SPACING.slice(0, 20))
-    )
-      continue;
+    if (line === "" || line === "sequenceDiagram" || line === "autonumber" || line.search(SPACING) === 0) continue;
     const [, word = "", rest = ""] = /^(%%|\S*) *(.*)$/s.exec(line)!;
     const [, subject, caption = ""] = /^(?:over )?([\w,]+)(?: as |: ?)(.*)$/.exec(rest) ?? [];
     const { items, box } = open.at(-1)!;

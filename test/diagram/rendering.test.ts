@@ -64,6 +64,40 @@ describeInBrowser("Mermaid 11 and seqdoc's SVG", (open) => {
     };
   }
 
+  test("Mermaid 11 cuts off no self-arrow's label, and covers none with its number where there is room", async () => {
+    const page = await open("about:blank");
+    await page.addScriptTag({ path: MERMAID_11 });
+    const name = "restoreSpecsFromContainerLabels";
+    async function labelOn(owner) {
+      const classes = [..."ABCDE"].map(
+        (each) => `class ${each} { run() { ${each === owner ? `this.${name}();` : ""} } ${name}() {} }`,
+      );
+      const calls = [..."ABCDE"].map((each) => `new ${each}().run();`);
+      const { root } = makeProject({
+        "main.ts": `${classes.join("\n")} export function main() { ${calls.join(" ")} }`,
+      });
+      const { output } = await trace("main", { root, cache: false, format: "mermaid", view: { detail: "all" } });
+      return page.evaluate(
+        async ([source, text]) => {
+          document.body.innerHTML = (await mermaid.render("picture", source)).svg;
+          const boxes = (selector) => [...document.querySelectorAll(selector)];
+          const label = boxes(".messageText")
+            .find(({ textContent }) => textContent === text)
+            .getBoundingClientRect();
+          const covers = (number) =>
+            number.left < label.right && number.right > label.left && Math.abs(number.top - label.bottom) < 20;
+          return {
+            isWhole: label.right <= document.querySelector("svg").getBoundingClientRect().right,
+            isCovered: boxes(".sequenceNumber").some((each) => covers(each.getBoundingClientRect())),
+          };
+        },
+        [output, name],
+      );
+    }
+    expect(await labelOn("B")).toEqual({ isWhole: true, isCovered: false });
+    expect((await labelOn("E")).isWhole).toBe(true);
+  });
+
   test("every diagram in the repository renders", async () => {
     const { eleven } = await renderers();
     const fences = [];
