@@ -35,7 +35,7 @@ function repeatable(flags: string, description: string): Option {
   return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
 }
 
-command("trace <symbol>", "print one flow", () => import("./trace.js"))
+command("trace <symbol...>", "print one flow", () => import("./trace.js"))
   .addOption(format(...TRACE_FORMATS))
   .option("--why", "say why each call goes to its target, and why one is left out (as text, unless --format json)")
   .option("--depth <levels>", "levels of calls shown")

@@ -16,7 +16,7 @@ interface Flags extends CommonFlags, Record<string, unknown> {
 const LISTS = new Set(["hide", "leaf", "expand", "choice", "participants"]);
 
 export async function run(
-  symbol: string,
+  words: string[],
   { format, why, cache, depth, budget, errors, ...rest }: Flags,
 ): Promise<number> {
   const entries = Object.entries(rest).map(([option, given]) => {
@@ -34,7 +34,8 @@ export async function run(
     ...(budget !== undefined && { budget: Number(budget) }),
     ...(errors !== undefined && { errors: String(errors) === "true" }),
   };
-  const result = await trace(symbol, {
+  // A route is two words, and is often typed with no quotes.
+  const result = await trace(words.join(" "), {
     ...projectOptions({ cache }),
     view,
     why,

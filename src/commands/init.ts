@@ -60,7 +60,9 @@ export async function init(options: ProjectOptions = {}): Promise<InitResult> {
   const branch =
     remotesOf(git)
       .map(({ name }) => defaultBranch(git, name))
-      .find(Boolean) ?? "main";
+      .find(Boolean) ??
+    defaultBranch(git) ??
+    "main";
   return { written, workflow: await workflowFor(config, branch), notes, warnings };
 }
 

@@ -42,24 +42,29 @@ function remotesOf(git: Git, repository: Repository): string[] {
   return git.remotes().flatMap(({ name, url }) => (isOurs(url) ? [name] : []));
 }
 
+/** Where git keeps the branches of a remote, or with none the local ones. */
+function prefixOf(remote: string | undefined): string {
+  return remote === undefined ? "refs/heads/" : `refs/remotes/${remote}/`;
+}
+
 /** The refs that may be a remote's default branch, the likeliest first. */
-function defaults(git: Git, remote: string): string[] {
-  const prefix = `refs/remotes/${remote}/`;
+function defaults(git: Git, remote: string | undefined): string[] {
+  const prefix = prefixOf(remote);
   const branches = git.branches();
   const head = branches.get(`${prefix}HEAD`);
   const usual = USUAL.map((name) => prefix + name).filter((ref) => branches.has(ref));
   return head ? [head] : usual;
 }
 
-export function defaultBranch(git: Git, remote: string): string | undefined {
-  return defaults(git, remote)[0]?.slice(`refs/remotes/${remote}/`.length);
+export function defaultBranch(git: Git, remote?: string): string | undefined {
+  return defaults(git, remote)[0]?.slice(prefixOf(remote).length);
 }
 
 /** A pattern looks at the published branches first: a local one may be ahead of them. */
 function refsNamed(git: Git, remotes: string[], name: string): string[] {
   if (git.commit(name)) return [git.fullName(name) || name];
   const refs = [...git.branches().keys()];
-  const prefixes = [...remotes.map((remote) => `refs/remotes/${remote}/`), "refs/remotes/", "refs/heads/"];
+  const prefixes = [...remotes.map(prefixOf), "refs/remotes/", "refs/heads/"];
   return (
     prefixes
       .map((prefix) => refs.filter((ref) => picomatch.isMatch(ref, prefix + name)))

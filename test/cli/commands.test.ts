@@ -121,3 +121,8 @@ test("`init` in a project with no code writes an example to draw", () => {
   expect(project.read("content/place-order.md")).toContain("p_example_ts->>p_Stock: reserve");
   expect(project.seqdoc("check").status).toBe(0);
 });
+
+test("a route may be typed with no quotes", () => {
+  const project = makeProject({ "app.ts": 'import express from "express"; express().post("/orders", () => {});' });
+  expect(project.seqdoc("trace", "POST", "/orders", "--format", "text").stdout).toContain("POST /orders");
+});

@@ -44,6 +44,15 @@ test("`init` fits a package of a monorepo, on a fresh clone", async () => {
   expect((await build({ root, site: false })).written).toEqual([]);
 });
 
+test("with no remote, the workflow runs on the local default branch", async () => {
+  const { root } = makeProject({ "main.ts": MAIN });
+  const git = (line) => execFileSync("git", line.split(" "), { cwd: root, stdio: "ignore" });
+  git("init --initial-branch=master");
+  git("-c user.name=A -c user.email=a@example.com commit --allow-empty -m start");
+  git("checkout -b docs");
+  expect(parse((await init({ root })).workflow).on.push.branches).toEqual(["master"]);
+});
+
 test.each([
   [{}, "npm install", "npx --no -- seqdoc"],
   [{ "package-lock.json": "{}" }, "npm ci", "npx --no -- seqdoc"],

@@ -144,6 +144,19 @@ test("a region whose `depth` is taken away is chosen afresh, and so is one whose
   expect(project.arrows()).toContain("findMany r11");
 });
 
+test("a `budget` that is new cuts a story that was whole, and one that stays lets it grow", async () => {
+  const project = await built(
+    `import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+    export async function main() { ${times(8, (at) => `await db.t${at}.create({});`)} /* more */ }`,
+  );
+  await project.edit("README.md", "seqdoc main", "seqdoc main { budget: 4 }").build();
+  expect(project.arrows().length).toBeLessThanOrEqual(4);
+  await project.edit("README.md", "budget: 4", "budget: 9").build();
+  await project.edit("main.ts", "/* more */", "await db.a.create({}); await db.b.create({});").build();
+  expect(project.read("README.md")).toContain("story whole within 9");
+  expect(project.arrows()).toHaveLength(10);
+});
+
 test("the record of a random program's story gives that story again", async () => {
   const seeds = Array.from({ length: Number(process.env.SEQDOC_STORIES ?? 12) }, (_, seed) => seed);
   const { root, read } = makeProject({

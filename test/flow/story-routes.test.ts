@@ -1,5 +1,6 @@
 // Stories of routes, as applications write them.
 import { expect, test } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
 import { arrowsOf, traceOf } from "../support/flows.js";
 
 const arrowsIn = async (files, symbol = "main") => arrowsOf((await traceOf(files, { detail: "story" }, symbol)).flow);
@@ -53,4 +54,25 @@ test("what a container gives to a constructor is of the package that its type na
     class Store { constructor(private pool: Pool) {} async save() { await this.pool.query("insert into orders values (1)"); } }
     const store = new Store(new Container().get("pool")); export async function main() { await store.save(); }`;
   expect((await arrowsIn(source)).at(-1)).toMatch(/^Store → database: /);
+});
+
+test("an error made for `next` is noise, and a method that the application gave its responses is not", async () => {
+  const source = `${DB} import express from "express"; class ApiError extends Error { constructor(public code: number) { super(); } }
+    express().get("/user", async (request, response, next) => {
+      const user = await db.user.findFirst({});
+      if (!user) { const error = new ApiError(404); return next(error); }
+      response.vary("Accept");
+      response.success(user);
+    });`;
+  expect(await arrowsIn(source, "GET /user")).toEqual([
+    "main.ts → database: findFirst user",
+    "main.ts → express: success",
+  ]);
+});
+
+test("a password's hash is a step of a story, and no effect", async () => {
+  const source = `${DB} import bcrypt from "bcryptjs";
+    export async function main(text: string) { const hash = await bcrypt.hash(text, await bcrypt.genSalt()); ${times(24, (at) => `await db.table${at % 3}.create({ hash });`)} }`;
+  const calls = allCalls((await traceOf(source, { detail: "story" }, "main")).flow.steps);
+  expect(calls.filter(({ effect }) => !effect).map(({ label }) => label)).toEqual(["hash"]);
 });

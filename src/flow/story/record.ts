@@ -16,6 +16,8 @@ export interface Told {
 export interface Record {
   /** `all` is whole, with the inside of its helpers. A number is the budget that it was cut to. */
   extent: "whole" | "all" | number;
+  /** The view's own `budget`, if a story that is whole was chosen under one. */
+  within?: number;
   mergesGuards: boolean;
   opened: Map<string, Showing>;
   /** The calls of open functions that were left out. */
@@ -36,23 +38,28 @@ export interface Omission {
 
 const WATCHED = new Set(["write", "send", "read", "guard", "around"]);
 
-export function printRecord({ extent, mergesGuards, opened, omitted, merged }: Record): string[] {
+export function printRecord({ extent, within, mergesGuards, opened, omitted, merged }: Record): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
     ...[...omitted].map(([key, { kind, times }]) => `omit ${kind} ${key}${times > 1 ? ` ×${times}` : ""}`),
     ...[...merged].map(([id, folder]) => `merge ${id} into ${folder}/`),
   ];
   const head =
-    typeof extent === "number" ? `story cut to ${extent}${mergesGuards ? ", guards merged" : ""}` : `story ${extent}`;
+    typeof extent === "number"
+      ? `story cut to ${extent}${mergesGuards ? ", guards merged" : ""}`
+      : `story ${extent}${within ? ` within ${within}` : ""}`;
   return [head, ...lines.toSorted(compareText)];
 }
 
 export function parseRecord(lines: string[]): Record | undefined {
-  const [, whole, budget, guards] =
-    lines.map((line) => /^story (?:(whole|all)|cut to (\d+)(, guards merged)?)$/.exec(line)).find(Boolean) ?? [];
+  const [, whole, within, budget, guards] =
+    lines
+      .map((line) => /^story (?:(whole|all)(?: within (\d+))?|cut to (\d+)(, guards merged)?)$/.exec(line))
+      .find(Boolean) ?? [];
   if (!whole && !budget) return undefined;
   const record: Record = {
     extent: (whole as "whole" | "all" | undefined) ?? Number(budget),
+    within: within ? Number(within) : undefined,
     mergesGuards: guards !== undefined,
     opened: new Map(),
     omitted: new Map(),

@@ -83,7 +83,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   const wasDrawn = drawnIn(told?.labels ?? []);
 
   function whole(extent: "whole" | "all", merged: Choice["merged"] = new Map()): Chosen {
-    const record = { extent, mergesGuards: false, opened: new Map(), omitted: new Map(), merged };
+    const record = { extent, within: view.budget, mergesGuards: false, opened: new Map(), omitted: new Map(), merged };
     return {
       draft: plain,
       record,
@@ -93,13 +93,14 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
 
   function recorded(): Chosen | undefined {
     const record = told && parseRecord(told.record);
-    if (record && typeof record.extent !== "number") return whole(record.extent, record.merged);
+    if (record && typeof record.extent !== "number" && record.within === view.budget)
+      return whole(record.extent, record.merged);
     if (record?.extent === budget.messages) {
       const draft = condensed();
       const { choice, omissions } = followRecord(draft.tree, record, wasDrawn);
       return { draft, choice, omissions, record: cutRecord(draft, choice) };
     }
-    if (record || !told || told.hasFolds) return undefined;
+    if (record || !told || told.hasFolds || view.budget) return undefined;
     // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
     const chosen = whole("all");
     return inView(chosen.choice, plain.tree.top).length <= 2 * told.labels.length + budget.messages

@@ -174,8 +174,8 @@ function kindOf(beat: Beat): Kind {
   if (hasEffect) return "leads";
   if (!call.usesResult && onlyLogs(facts, children)) return "noise";
   if (target.form === "accessor" || target.name.startsWith("[Symbol.") || call.usage?.().isThrown) return "noise";
-  if (target.form === "constructor") return "computes";
-  if (target.form === "external") return call.usesResult ? "computes" : "command";
+  if (target.form === "constructor") return /(Error|Exception)$/.test(step.label) ? "noise" : "computes";
+  if (target.form === "external") return call.usesResult && !call.usage?.().isPromised ? "computes" : "command";
   return isCommand(facts, children) ? "command" : "computes";
 }
 

@@ -12,6 +12,13 @@ const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
 const NEXT = /^NextFunction\(\)$|\.#[23]$/;
 /** The rest of a request, such as `user`, is what middleware put there. */
 const OWN_MEMBERS = /^(app|res|body|cookies|headers?|params|query|get|is|accepts\w*|range|on|pipe|log)$/;
+/** Any other method of a response, such as `res.success`, is one that the application added, and is drawn. */
+const PREPARES = [
+  "status set header get append type contentType format vary links location attachment",
+  "setHeader setHeaders getHeader getHeaders getHeaderNames hasHeader removeHeader appendHeader addTrailers",
+  "writeHead writeContinue writeEarlyHints flushHeaders flush setTimeout cork uncork destroy",
+  "on once off emit addListener prependListener removeListener removeAllListeners",
+].join(" ");
 
 export const EXPRESS: Signature = {
   package: "express",
@@ -74,7 +81,7 @@ export const express: Library = {
     { methods: "()", on: NEXT, noise: true, isNext: true },
     responseRow("json jsonp send sendStatus sendFile download redirect render end write", RESPONSE),
     cookieRow("cookie clearCookie", RESPONSE),
-    { methods: "*", on: RESPONSE, noise: true },
+    { methods: PREPARES, on: RESPONSE, noise: true },
     { methods: "get header is accepts acceptsLanguages acceptsEncodings range", on: REQUEST, noise: true },
   ],
 };

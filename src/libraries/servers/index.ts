@@ -6,6 +6,7 @@ import { hono } from "./hono.js";
 import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
+import { passwords } from "./passwords.js";
 import { passport, plumbing } from "./plumbing.js";
 import { trpc } from "./trpc.js";
 
@@ -20,5 +21,6 @@ export const SERVERS: Library[] = [
   commandLines,
   schedulers,
   passport,
+  passwords,
   plumbing,
 ];
