@@ -1,8 +1,5 @@
 /** Limits count steps and bytes, never time, so that output is the same on every machine. */
 export const LIMITS = {
-  /** A flow with more messages is cut, unless the view gives a depth or a detail. */
-  readableMessages: 40,
-  readableLifelines: 10,
   /** More possible targets than this are one marked call. */
   targets: 5,
   /** Steps in one flow. The rest is folded. */

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/base/limits.js";
 import { messagesOf } from "../../src/diagram/drawing.js";
 import { diagramOf } from "../../src/formats/mermaid.js";
 import { allCalls, allSteps } from "../../src/flow/model.js";
@@ -77,7 +76,7 @@ test("the guide has at least eight diagrams", () => {
 test.each(guideRegions)("the diagram of $symbol is readable, and has no unknown call", ({ symbol, view }) => {
   const flow = flowOf(symbol, view);
   const { drawing } = diagramOf(flow);
-  expect(messagesOf(drawing).length).toBeLessThanOrEqual(LIMITS.readableMessages);
-  expect(drawing.participants.length).toBeLessThanOrEqual(LIMITS.readableLifelines);
+  expect(messagesOf(drawing).length).toBeLessThanOrEqual(40);
+  expect(drawing.participants.length).toBeLessThanOrEqual(10);
   expect(allSteps(flow.steps).filter(({ unknown }) => unknown)).toEqual([]);
 });
