@@ -1,8 +1,7 @@
 // Words what has changed among the effects and guards that a story leaves out.
 import { plural } from "../base/words.js";
-import { ownCalls } from "../diagram/undrawn.js";
 import type { Traced } from "../flow/analysis.js";
-import { allCalls, type Call, type Flow, type Step } from "../flow/model.js";
+import { allCalls, ownCalls, type Call, type Flow, type Step } from "../flow/model.js";
 import type { Omission } from "../flow/story/record.js";
 
 /** How far below what is drawn a call is looked for, in case it has moved into a helper. */

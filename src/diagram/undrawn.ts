@@ -1,5 +1,5 @@
 // A call can leave a diagram and stay in the code: an option hides it, or a story no longer chooses it.
-import { allCalls, type Call, type Flow, type Step } from "../flow/model.js";
+import { allCalls, ownCalls, type Call, type Flow, type Step } from "../flow/model.js";
 import { ownExits } from "../flow/simplify.js";
 import { parseRecord } from "../flow/story/record.js";
 import { keyOf } from "../flow/story/tree.js";
@@ -74,10 +74,4 @@ function isThrowInCall({ item, parent }: Placed): boolean {
 
 function depthOf(step: Placed | undefined): number {
   return step ? 1 + depthOf(step.parent) : 0;
-}
-
-export function ownCalls(steps: Step[]): Call[] {
-  return steps.flatMap((step) =>
-    step.kind === "call" ? [step] : "branches" in step ? step.branches.flatMap((branch) => ownCalls(branch.steps)) : [],
-  );
 }

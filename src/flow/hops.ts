@@ -3,7 +3,7 @@ import { SeqdocError } from "../base/error.js";
 import { detach, isFull } from "./callbacks.js";
 import { withoutCalls, type CallOp, type HopOp, type Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { allCalls, type Call, type Step } from "./model.js";
+import { allCalls, leavesOf, type Call, type Step } from "./model.js";
 import { namesCall, splitOrdinal } from "./options.js";
 import { simplify } from "./simplify.js";
 
@@ -45,10 +45,6 @@ export function openInside(state: Expansion, step: Call, frame: StackFrame, isEx
   if (calls.some(({ rejects }) => rejects)) keepThrowsInside(steps);
   if (calls.some(({ usesResult }) => usesResult)) answerTo(step, steps);
   step.steps = step.async ? detach(steps) : steps;
-}
-
-function leavesOf(ops: Op[]): Op[] {
-  return ops.flatMap((op) => ("branches" in op ? op.branches.flatMap(({ steps }) => leavesOf(steps)) : [op]));
 }
 
 /** The client of the project's own route is the system that brought it the request. */

@@ -105,6 +105,7 @@ export interface Note {
 }
 
 export const ACTOR_ID = "actor";
+export const ANONYMOUS = "(anonymous)";
 
 export function block<Inner>(kind: Block["kind"], label: string, steps: Inner[], id?: string): Block<Inner> {
   return { kind, ...(id && { id }), branches: [{ label, steps }] };
@@ -148,6 +149,22 @@ export function allSteps(steps: Step[], found: Step[] = []): Step[] {
     else if ("branches" in step) for (const branch of step.branches) allSteps(branch.steps, found);
   }
   return found;
+}
+
+/** One function's own steps, out of their blocks. */
+export function leavesOf<Inner extends object>(steps: Inner[]): Inner[] {
+  return steps.flatMap((step) =>
+    "branches" in step ? (step.branches as Branch<Inner>[]).flatMap((branch) => leavesOf(branch.steps)) : [step],
+  );
+}
+
+export function ownCalls(steps: Step[]): Call[] {
+  return leavesOf(steps).filter((step) => step.kind === "call");
+}
+
+export function endsInThrow(steps: Step[]): boolean {
+  const last = steps.at(-1);
+  return last?.kind === "exit" && last.how === "throw";
 }
 
 export function allCalls(steps: Step[]): Call[] {

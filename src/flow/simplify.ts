@@ -1,5 +1,5 @@
 // Removes from a flow what makes no difference to the calls that it allows.
-import { allSteps, mapBranches, type Block, type Exit, type Step } from "./model.js";
+import { allSteps, leavesOf, mapBranches, type Block, type Exit, type Step } from "./model.js";
 
 /** The exits that would skip nothing at some point. */
 type Idle = (exit: Exit) => boolean;
@@ -90,10 +90,7 @@ function joinElseIf(source: Block): Block {
 
 /** The exits of these steps, without those of the functions that they call. */
 export function ownExits(steps: Step[]): Exit[] {
-  return steps.flatMap((step) => {
-    if (step.kind === "exit") return [step];
-    return "branches" in step ? step.branches.flatMap((branch) => ownExits(branch.steps)) : [];
-  });
+  return leavesOf(steps).filter((step) => step.kind === "exit");
 }
 
 /** Replaces the exits of one function's steps, as needed to stand them in another's place. */

@@ -1,5 +1,15 @@
 // `errors: false`: the path that succeeds.
-import { allCalls, block, lifelinesUsed, mapBranches, ACTOR_ID, type Branch, type Flow, type Step } from "./model.js";
+import {
+  allCalls,
+  block,
+  endsInThrow,
+  lifelinesUsed,
+  mapBranches,
+  ACTOR_ID,
+  type Branch,
+  type Flow,
+  type Step,
+} from "./model.js";
 import { simplify } from "./simplify.js";
 
 export function withoutFailures(flow: Flow): Flow {
@@ -17,9 +27,9 @@ export function withoutFailures(flow: Flow): Flow {
  * `returnSucceeds` says that the code after these steps throws, so to return early is the way to succeed.
  */
 function succeeding(steps: Step[], returnSucceeds = false): Step[] {
-  const endsInThrow = throws({ steps });
-  const lastReturn = endsInThrow || returnSucceeds ? steps.findLastIndex(mayReturn) : -1;
-  if (endsInThrow && lastReturn >= 0)
+  const throws = endsInThrow(steps);
+  const lastReturn = throws || returnSucceeds ? steps.findLastIndex(mayReturn) : -1;
+  if (throws && lastReturn >= 0)
     return succeeding([...steps.slice(0, lastReturn), onlyReturning(steps[lastReturn]!)], true);
   return steps.flatMap((step, at): Step[] => {
     if (step.kind === "call") return [Object.assign(step, { steps: simplify(succeeding(step.steps)) })];
@@ -27,12 +37,14 @@ function succeeding(steps: Step[], returnSucceeds = false): Step[] {
     const isWayOut = returnSucceeds && at === lastReturn;
     const mapped = mapBranches(step, (inner) => succeeding(inner, isWayOut));
     const kept = mapped.branches.filter(
-      (branch) => branch.role !== "catch" && !(mapped.kind === "choice" && (isWayOut ? throws(branch) : fails(branch))),
+      (branch) =>
+        branch.role !== "catch" &&
+        !(mapped.kind === "choice" && (isWayOut ? endsInThrow(branch.steps) : fails(branch))),
     );
     if (mapped.kind !== "choice") return [{ ...mapped, branches: kept }];
     // Where every branch leaves, none of them is early.
     if (kept.length === 0)
-      return [{ ...mapped, branches: mapped.branches.filter((branch) => !throws(branch)) }].filter(
+      return [{ ...mapped, branches: mapped.branches.filter((branch) => !endsInThrow(branch.steps)) }].filter(
         ({ branches }) => branches.length > 0,
       );
     return kept.length === 1 && kept.length < mapped.branches.length
@@ -53,14 +65,9 @@ function onlyReturning(step: Step): Step {
   return branches.length === 1 ? block("scope", "", branches[0]!.steps, step.id) : { ...step, branches };
 }
 
-function throws({ steps }: Pick<Branch, "steps">): boolean {
-  const last = steps.at(-1);
-  return last?.kind === "exit" && last.how === "throw";
-}
-
 /** To answer the client and return is to do nothing else. */
 function fails(branch: Branch): boolean {
   const last = branch.steps.at(-1);
   const returns = last?.kind === "exit" && mayReturn(last);
-  return throws(branch) || (returns && allCalls(branch.steps).every(({ to }) => to === ACTOR_ID));
+  return endsInThrow(branch.steps) || (returns && allCalls(branch.steps).every(({ to }) => to === ACTOR_ID));
 }

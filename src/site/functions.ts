@@ -2,6 +2,7 @@
 import { compareText, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Annotations } from "../flow/analysis.js";
+import { ANONYMOUS } from "../flow/model.js";
 import type { Step } from "./figure.js";
 import { flowsOf, type PageFlow, type SitePage } from "./model.js";
 import { symbolNamer } from "./names.js";
@@ -34,7 +35,7 @@ export function indexFunctions(pages: SitePage[], annotations: Annotations): Ind
       const nameFor = (symbol: string): string => (symbol === flow.entry && annotated.get(symbol)) || symbol;
       useOf(nameFor(flow.entry), flow.site).isEntry = true;
       for (const step of flow.steps) {
-        if (step.callee && step.callee !== "(anonymous)")
+        if (step.callee && step.callee !== ANONYMOUS)
           useOf(nameFor(step.callee), step.declaration, step.to).steps.push(step);
       }
     }

@@ -18,8 +18,6 @@ import {
 } from "./nodes.js";
 import { print } from "./print.js";
 
-export const ANONYMOUS = "(anonymous)";
-
 export interface Name {
   /** The class or object that it is a member of. */
   owner?: string;

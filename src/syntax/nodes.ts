@@ -48,6 +48,17 @@ export function wrapped(node: ts.Node): ts.Node {
   return node;
 }
 
+/** What has a call's result: the `await` around it, or else the call. */
+export function resultOf(call: ts.Node): ts.Node {
+  const { parent } = wrapped(call);
+  return ts.isAwaitExpression(parent) ? parent : call;
+}
+
+export function isDiscarded(value: ts.Node): boolean {
+  const { parent } = wrapped(value);
+  return ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+}
+
 export function calleeOf(call: Invocation): ts.Expression {
   return unwrap(ts.isTaggedTemplateExpression(call) ? call.tag : call.expression);
 }

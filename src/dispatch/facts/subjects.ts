@@ -7,11 +7,13 @@ import {
   argumentsOf,
   declaredName,
   isAccess,
+  isDiscarded,
   isFn,
   isInvocation,
   isWritten,
   methodCall,
   parametersOf,
+  resultOf,
   unwrap,
   walk,
   wrapped,
@@ -50,8 +52,7 @@ export function passedSubject(
 }
 
 function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | undefined {
-  const { parent } = wrapped(ts.isAwaitExpression(wrapped(call).parent) ? wrapped(call).parent : call);
-  const isCommand = ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+  const isCommand = isDiscarded(resultOf(call));
   const [only, second] = argumentsOf(call);
   // A bus that is given nothing but a new event goes by that event's class.
   if (isCommand && methodCall(call) && only && !second && ts.isNewExpression(only) && isEventClass(tracer, only, frame))

@@ -9,6 +9,7 @@ import {
   isFn,
   isInvocation,
   methodCall,
+  resultOf,
   unwrap,
   wrapped,
   type Invocation,
@@ -51,7 +52,7 @@ function receiverOf(call: Invocation): string | undefined {
 function isTested(call: Invocation): boolean {
   const statement = ts.findAncestor(call, (outer) => ts.isStatement(outer) || isFn(outer));
   if (!statement || !ts.isVariableStatement(statement)) return statement !== undefined && ts.isIfStatement(statement);
-  const holder = wrapped(ts.isAwaitExpression(wrapped(call).parent) ? wrapped(call).parent : call).parent;
+  const holder = wrapped(resultOf(call)).parent;
   const statements: readonly ts.Statement[] = (statement.parent as ts.Block).statements ?? [];
   const next = statements[statements.indexOf(statement) + 1];
   if (!ts.isVariableDeclaration(holder) || !next || !ts.isIfStatement(next)) return false;

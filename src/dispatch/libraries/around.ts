@@ -1,7 +1,7 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
-import { attempt, choice, otherwise, type Branch } from "../../flow/model.js";
+import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/model.js";
 import { AROUND } from "../../flow/participants.js";
 import type { PackageValue } from "../../libraries/code.js";
 import type { Hook, Layer, Signature } from "../../libraries/entries.js";
@@ -9,7 +9,6 @@ import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { whenAll } from "../../libraries/servers/paths.js";
 import { CLIENT } from "../../libraries/servers/responses.js";
 import { ts } from "../../syntax/compiler.js";
-import { ANONYMOUS } from "../../syntax/names.js";
 import { calleeOf, isInvocation, ownNodes } from "../../syntax/nodes.js";
 import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";

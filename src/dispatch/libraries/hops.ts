@@ -1,6 +1,7 @@
 // Gives a call that sends something its inside: the functions of the project that it runs, or reaches by a key.
 import { once, uniqueBy } from "../../base/collections.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
+import { leavesOf } from "../../flow/model.js";
 import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { nameNode } from "../../syntax/names.js";
@@ -64,8 +65,5 @@ function insideOf(resolver: Resolver, sends: LibraryCall[], sender: Omit<Sender,
 }
 
 function targetsIn(ops: Op[]): Target[] {
-  return ops.flatMap((op) => {
-    if (op.kind === "call") return op.targets;
-    return "branches" in op ? op.branches.flatMap(({ steps }) => targetsIn(steps)) : [];
-  });
+  return leavesOf(ops).flatMap((op) => (op.kind === "call" ? op.targets : []));
 }

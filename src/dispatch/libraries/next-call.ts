@@ -4,6 +4,7 @@ import {
   attempt,
   block,
   choice,
+  leavesOf,
   mapBranches,
   otherwise,
   type Block,
@@ -83,10 +84,7 @@ export function withBody(resolver: Resolver, target: Target, body: () => Op[]): 
 }
 
 export function callsAmong(ops: Op[]): CallOp[] {
-  return ops.flatMap((op) => {
-    if ("branches" in op) return op.branches.flatMap(({ steps }) => callsAmong(steps));
-    return op.kind === "call" ? [op] : op.kind === "run" ? [op.call] : [];
-  });
+  return leavesOf(ops).flatMap((op) => (op.kind === "call" ? [op] : op.kind === "run" ? [op.call] : []));
 }
 
 /** Stands steps in a block of their own, so that a `return` leaves only that. */
@@ -100,9 +98,7 @@ export function scoped(ops: Op[], id: string): Op[] {
 }
 
 function hasExit(ops: Op[], how: Exit["how"]): boolean {
-  return ops.some((op) =>
-    "branches" in op ? op.branches.some(({ steps }) => hasExit(steps, how)) : op.kind === "exit" && op.how === how,
-  );
+  return leavesOf(ops).some((op) => op.kind === "exit" && op.how === how);
 }
 
 export function doesSomething(ops: Op[] = []): boolean {

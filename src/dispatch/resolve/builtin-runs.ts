@@ -6,7 +6,16 @@ import { builtinAsWritten } from "../../summary/builtins.js";
 import { isAwaited } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { argumentsOf, calleeOf, isAsync, methodCall, unwrap, wrapped, type Invocation } from "../../syntax/nodes.js";
+import {
+  argumentsOf,
+  calleeOf,
+  isAsync,
+  isDiscarded,
+  methodCall,
+  unwrap,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { roundOf } from "../values/frames.js";
@@ -36,10 +45,9 @@ export function builtinRuns(
   if (when === "later") return runs({ how: "callback", label: `callback from ${name}` });
   const list = isOverArgument ? given[0] : methodCall(call)?.receiver;
   const label = `${name} over ${list ? print(listBehind(list)) : "items"}`;
-  const { parent } = wrapped(call);
-  if (isAsync(fn) && (!keepsPromises || ts.isExpressionStatement(parent) || ts.isVoidExpression(parent)))
+  if (isAsync(fn) && (!keepsPromises || isDiscarded(call)))
     return runs({ how: "callback", label: `${label}, not awaited`, isDropped: true });
-  const { combines } = builtinAsWritten(parent);
+  const { combines } = builtinAsWritten(wrapped(call).parent);
   const awaited = keepsPromises && isAwaited(call) && !combines?.survivesFailure;
   return runs({ how: element ? "inline" : "loop", label: combines ? `${label}, in parallel` : label, awaited });
 }

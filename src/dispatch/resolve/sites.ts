@@ -13,12 +13,14 @@ import {
   calleeOf,
   hasModifier,
   isAccess,
+  isDiscarded,
   isFn,
   isInvocation,
   isThis,
+  resultOf,
+  rootOf,
   scopeOf,
   unwrap,
-  wrapped,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { passedSubject } from "../facts/subjects.js";
@@ -62,7 +64,6 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
   const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
   if (isGenerator && !isIterated && startsAtLoop(resolver.tracer, node, frame)) return [];
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
-  const { parent } = wrapped(ts.isAwaitExpression(wrapped(node).parent) ? wrapped(node).parent : node);
   const calls = callOf(
     resolver,
     callee,
@@ -76,7 +77,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       hasArguments: given.length > 0,
       awaited: isAwaited(node),
       isIterated,
-      usesResult: !ts.isExpressionStatement(parent) && !ts.isVoidExpression(parent),
+      usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
       subject: (target) => passedSubject(resolver, node, frame, target),
       chain: chainOf(node),
@@ -98,8 +99,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
 /** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */
 function declaredGlobalCall(resolver: Resolver, callee: ts.Expression): CallOp[] {
   const { project } = resolver;
-  let root = callee;
-  while (isAccess(root)) root = unwrap(root.expression);
+  const root = rootOf(callee);
   const variable = ts.isIdentifier(root) && HOST_GLOBALS.has(root.text) ? declarationOf(project, root) : undefined;
   if (!variable || !ts.isVariableDeclaration(variable) || !project.isOwn(variable)) return [];
   if (!hasModifier(variable.parent.parent, ts.SyntaxKind.DeclareKeyword)) return [];

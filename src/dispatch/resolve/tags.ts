@@ -1,6 +1,6 @@
 // Applies a statement's annotations to what it runs.
 import type { CallOp, Op } from "../../flow/code.js";
-import { mapBranches, reworded } from "../../flow/model.js";
+import { leavesOf, mapBranches, reworded } from "../../flow/model.js";
 import type { Tagged } from "../../summary/lowered.js";
 
 export function applyTags(ops: Op[], { hide, leaf, when, ...words }: Tagged["tags"]): Op[] {
@@ -13,19 +13,11 @@ export function applyTags(ops: Op[], { hide, leaf, when, ...words }: Tagged["tag
 
 /** Whether these ops do more than store functions. */
 export function makesCall(ops: Op[]): boolean {
-  return ops.some((op) =>
-    "branches" in op
-      ? op.branches.some(({ steps }) => makesCall(steps))
-      : op.kind === "call" || (op.kind === "run" && op.fate.called),
-  );
+  return leavesOf(ops).some((op) => op.kind === "call" || (op.kind === "run" && op.fate.called));
 }
 
 function hasCall(op: Op): boolean {
-  return (
-    op.kind === "call" ||
-    op.kind === "run" ||
-    ("branches" in op && op.branches.some(({ steps }) => steps.some(hasCall)))
-  );
+  return leavesOf([op]).some(({ kind }) => kind === "call" || kind === "run");
 }
 
 /** A statement's main call is its outermost, which runs last. */

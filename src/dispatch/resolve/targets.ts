@@ -2,12 +2,13 @@
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Tags, Target } from "../../flow/code.js";
+import { ANONYMOUS } from "../../flow/model.js";
 import { HOOKS } from "../../libraries/language/objects.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { ANONYMOUS, joinName, nameOf, ownerName } from "../../syntax/names.js";
+import { joinName, nameOf, ownerName } from "../../syntax/names.js";
 import {
   declaredName,
   isFn,

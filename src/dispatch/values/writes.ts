@@ -75,6 +75,10 @@ function usesThis(fn: Fn): boolean {
 
 export type Owner = Instance | ClassValue | ObjectValue | Closure | Derived;
 
+function nodeOf(owner: Owner): ts.Node {
+  return owner.kind === "instance" ? owner.of.node : owner.node;
+}
+
 export interface Write {
   moment: Moment;
   values(): Values;
@@ -144,7 +148,7 @@ function isMethodOf(tracer: Tracer, self: ts.Node, owner: Derived): boolean {
 
 /** The writes to this name that the types do not rule out. */
 export function candidateWrites({ project }: Tracer, owner: Owner, name: string): Access[] {
-  const madeAs = owner.kind === "instance" ? owner.of.node : owner.node;
+  const madeAs = nodeOf(owner);
   const known = project.memo("candidateWrites", madeAs, () => new Map<string, Access[]>());
   return remember(known, `${owner.kind} ${name}`, () => {
     const byHolder = groupBy(writesInReach(project, madeAs, name), (write) => holderWritten(project, write));
@@ -194,7 +198,7 @@ function mayWrite(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Ow
   if (!member) return false;
   if (owner.kind === "object" && contextualMember(project, owner.node, declaredName(member) ?? "") === member)
     return true;
-  return ancestorsOf(project, owner.kind === "instance" ? owner.of.node : owner.node).includes(holderOf(member));
+  return ancestorsOf(project, nodeOf(owner)).includes(holderOf(member));
 }
 
 /** A class's prototype stands for any instance of it, and so for one of an heir too. */
@@ -216,11 +220,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
       (ts.isObjectLiteralExpression(source) && source.properties.some((each) => declaredName(each) === name));
     return (owner.kind === "object" ? target === owner.node : isPrototype(target)) || sources.some(spells);
   };
-  const byName = project.memo(
-    "bulkWrites",
-    owner.kind === "instance" ? owner.of.node : owner.node,
-    () => new Map<string, Invocation[]>(),
-  );
+  const byName = project.memo("bulkWrites", nodeOf(owner), () => new Map<string, Invocation[]>());
   return remember(byName, `${owner.kind} ${name}`, () =>
     callsChanging(project, isBulkWrite).filter(mayConcern),
   ).flatMap((call) => {

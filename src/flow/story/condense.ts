@@ -5,6 +5,7 @@ import {
   attempt,
   block as blockOf,
   choice,
+  endsInThrow,
   mapBranches,
   type Block,
   type Branch,
@@ -186,8 +187,8 @@ function isStopOfGuard(step: Step, before: Step | undefined): boolean {
 }
 
 function swallows({ branches }: Block): boolean {
-  const last = branches.find(({ role }) => role === "catch")?.steps.at(-1);
-  return branches.some(({ role }) => role === "catch") && !(last?.kind === "exit" && last.how === "throw");
+  const handler = branches.find(({ role }) => role === "catch");
+  return handler !== undefined && !endsInThrow(handler.steps);
 }
 
 /** True if every path that does not throw makes one of `calls`, false if it cannot be said, and undefined if none does yet. */

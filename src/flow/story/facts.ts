@@ -65,3 +65,7 @@ export interface Explorer {
 export function hasWords({ call, target }: Facts): boolean {
   return (call.tags.label ?? call.tags.reply ?? target.tags.label ?? target.tags.reply) !== undefined;
 }
+
+export function isOnCollaborator({ call, target }: Facts): boolean {
+  return target.form === "method" && !call.onSelf && !call.isOnLocal?.();
+}

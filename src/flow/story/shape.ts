@@ -1,7 +1,7 @@
 // What lies inside a call: its steps, and how much there is to them.
 import { remember } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
-import { acts, callbacksOf, leavesEarly, type Beat } from "./tree.js";
+import { acts, callbacksOf, insideOf, leavesEarly, type Beat } from "./tree.js";
 
 /** A function with more statements than this does more than pass a call on. */
 const THIN = 8;
@@ -35,10 +35,6 @@ function stepsOf(beat: Beat): Beat[] {
 /** A literal, or a wrapper that runs one. */
 export function isSeeThrough(beat: Beat): boolean {
   return beat.kind === "inline" || callbacksOf(beat).length > 0;
-}
-
-export function insideOf(beat: Beat): Beat[] {
-  return (beat.twin ?? beat).children;
 }
 
 /** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */

@@ -1,7 +1,7 @@
 // The calls of an explored flow as a tree, each with its kind.
 import { isLogging, isGuardCall } from "../helpers.js";
 import { ACTOR_ID, type Block, type Call, type Step } from "../model.js";
-import { hasWords, type Facts } from "./facts.js";
+import { hasWords, isOnCollaborator, type Facts } from "./facts.js";
 
 export type Kind =
   | "write"
@@ -156,7 +156,7 @@ function nameOf(step: Call, { call, target, receiver }: Facts): string {
 
 function kindOf(beat: Beat): Kind {
   const { step, facts, hasEffect } = beat;
-  const { children } = beat.twin ?? beat;
+  const children = insideOf(beat);
   const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
@@ -233,16 +233,18 @@ function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   );
 }
 
-function changesSomething({ kind, children, twin, facts }: Beat): boolean {
+function changesSomething(beat: Beat): boolean {
+  const { kind, facts } = beat;
   return (
     kind === "write" ||
     kind === "send" ||
     (kind === "command" && !facts.call.usesResult) ||
-    (twin?.children ?? children).some(changesSomething)
+    insideOf(beat).some(changesSomething)
   );
 }
 
-function isCommand({ call, target }: Facts, children: Beat[]): boolean {
+function isCommand(own: Facts, children: Beat[]): boolean {
+  const { call, target } = own;
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
   if (call.isOnLocal?.()) return false;
@@ -250,8 +252,7 @@ function isCommand({ call, target }: Facts, children: Beat[]): boolean {
   // As in `if (!this.tryLock())`, it acts and says whether that went well.
   if (!call.usesResult || (traits?.changesState && call.usage?.().isTested)) return true;
   if (!call.hasArguments) return false;
-  const isOnCollaborator = target.form === "method" && !call.onSelf;
-  if (isOnCollaborator && (traits?.changesState || traits?.commandsField || traits?.reportsFailure)) return true;
+  if (isOnCollaborator(own) && (traits?.changesState || traits?.commandsField || traits?.reportsFailure)) return true;
   return children.some(
     ({ kind, facts }) => kind === "command" && (facts.target.form === "method" || facts.target.routine?.isAsync),
   );
@@ -265,6 +266,10 @@ export function acts(beat: Beat): boolean {
 
 export function hasEffects({ top }: Tree): boolean {
   return top.some(({ hasEffect }) => hasEffect);
+}
+
+export function insideOf(beat: Beat): Beat[] {
+  return (beat.twin ?? beat).children;
 }
 
 export function ancestorsOf(beat: Beat): Beat[] {

@@ -1,19 +1,9 @@
 // How likely a reader is to draw each call: by what it does, and by the calls that it lies within. No cue is a name.
 import { groupBy } from "../../base/collections.js";
-import { ACTOR_ID, type Branch } from "../model.js";
-import { hasWords } from "./facts.js";
-import {
-  aroundBefore,
-  insideOf,
-  isSeeThrough,
-  massOf,
-  passesOn,
-  bodyOf,
-  sizeOf,
-  writesWithin,
-  type Body,
-} from "./shape.js";
-import { acts, callbackOf, hasEffects, leavesEarly, type Beat, type Tree } from "./tree.js";
+import { endsInThrow, ACTOR_ID, type Branch } from "../model.js";
+import { hasWords, isOnCollaborator } from "./facts.js";
+import { aroundBefore, isSeeThrough, massOf, passesOn, bodyOf, sizeOf, writesWithin, type Body } from "./shape.js";
+import { acts, callbackOf, hasEffects, insideOf, leavesEarly, type Beat, type Tree } from "./tree.js";
 import { INSIDE, KINDS, OWN } from "./weights.js";
 
 const { log2, max, min } = Math;
@@ -127,7 +117,7 @@ function ownCues(beat: Beat, repeats: number, survey: Survey): Cues<typeof OWN> 
       writesSoon: writesWithin(beat, 2),
       wrapsPackage: !beat.hasEffect && insideOf(beat).some(givesToPackage),
       runsOnce: traits.runsOnce,
-      isOnCollaborator: isOnCollaborator(beat),
+      isOnCollaborator: isOnCollaborator(facts),
       commandsField: traits.commandsField,
       mass: log2(massOf(beat)),
       statements: log2(1 + traits.statements),
@@ -137,14 +127,10 @@ function ownCues(beat: Beat, repeats: number, survey: Survey): Cues<typeof OWN> 
   };
 }
 
-function isOnCollaborator({ facts: { call, target } }: Beat): boolean {
-  return target.form === "method" && !call.onSelf && !call.isOnLocal?.();
-}
-
 /** Whether its caller asks another object how to go on. */
 function consults(beat: Beat): boolean {
   const { call, target } = beat.facts;
-  return isOnCollaborator(beat) && !target.routine?.isExpression && call.usage?.().isTested === true;
+  return isOnCollaborator(beat.facts) && !target.routine?.isExpression && call.usage?.().isTested === true;
 }
 
 /** What stands nearest the handler is the route's own. The rest is the same for the whole application. */
@@ -195,8 +181,7 @@ function timingOf({ blocks }: Beat): { conditions: number; rivals: number; fails
 }
 
 function isFailure({ role, steps }: Branch): boolean {
-  const last = steps.at(-1);
-  return role === "catch" || (last?.kind === "exit" && last.how === "throw");
+  return role === "catch" || endsInThrow(steps);
 }
 
 /** A few lines around a package, such as those that sign a token, are that package's step. */

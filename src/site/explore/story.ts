@@ -5,6 +5,7 @@ import { viewSchema, type View } from "../../config/view.js";
 import { readYaml } from "../../config/yaml.js";
 import type { Cache } from "../../engine/cache.js";
 import { describeProblem } from "../../flow/analysis.js";
+import { ANONYMOUS } from "../../flow/model.js";
 import { mergeViews, splitSymbol } from "../../flow/options.js";
 import { diagramOf } from "../../formats/mermaid.js";
 import { decodePath } from "../../links/hosts.js";
@@ -13,8 +14,6 @@ import { sitesOf } from "../model.js";
 import { pageFlow } from "../pages.js";
 import type { Site } from "../render.js";
 import { ENTRIES, STORY, storyAddress, storyOffers, type Story } from "./addresses.js";
-
-const ANONYMOUS = "(anonymous)";
 
 export async function storyPage(site: Site, query: URLSearchParams): Promise<string> {
   const { config, context } = site;
