@@ -6,7 +6,6 @@ import type { Sentence } from "../diagram/sentences.js";
 import { toldIn } from "../diagram/told.js";
 import { allCalls, allSteps } from "../flow/model.js";
 import { hasOldNotation, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
-import { ownKeys } from "../flow/options.js";
 import type { Page, Region } from "../pages/page.js";
 import { broken, stale, type Finding } from "./finding.js";
 import type { Drawn } from "./draw-region.js";
@@ -65,10 +64,9 @@ export function staleOptions(page: Page, region: Region, { unusedKeys, lostHops,
   const conditions = allSteps(flow.steps).flatMap((step) =>
     "branches" in step ? step.branches.map(({ label }) => label) : [],
   );
-  const unused = ownKeys(region.view, unusedKeys);
   const where = { file: page.file, line: region.line };
   return [
-    ...unused.map(({ option, key }) => {
+    ...unusedKeys.map(({ option, key }) => {
       const hint =
         didYouMean(nearMatches(key, option === "when" ? conditions : names).filter((name) => name !== key)) ||
         " Correct it or remove it.";

@@ -2,11 +2,10 @@
 import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/config.js";
 import type { View } from "../config/view.js";
-import { toldIn } from "../diagram/told.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
-import { isStory, mergeViews } from "../flow/options.js";
+import { isStory, keysOf, mergeViews } from "../flow/options.js";
 import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
 import type { Page, Region } from "../pages/page.js";
 import { choose, type Problem } from "./choose-symbol.js";
@@ -26,17 +25,18 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const found = await cache.ask("find", region.symbol, "entry");
   const view = mergeViews(config.view, region.view);
   const held = region.content?.mermaid;
-  const told = held === undefined || !isStory(view) ? undefined : toldIn(parseMermaid(held));
+  const story = isStory(view) ? held : undefined;
+  const keys = keysOf(region.view);
   let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
   // With no link to go by, the diagram itself tells which was meant.
   if (!match && held) {
     for (const candidate of found.matches) {
-      const { flow } = await cache.ask("flow", candidate.symbol, view, false, told);
+      const { flow } = await cache.ask("flow", candidate.symbol, view, { keys, held: story });
       if (isSameDiagram(held, diagramOf(flow).mermaid)) match ??= candidate;
     }
   }
   if (!match) return { problem: describeProblem(region.symbol, found) };
-  const asked: Parameters<Analysis["flow"]> = [match.symbol, view, false, config.refit ? undefined : told];
+  const asked: Parameters<Analysis["flow"]> = [match.symbol, view, { keys, held: config.refit ? undefined : story }];
   const traced = await cache.ask("flow", ...asked);
   const [missing] = traced.unresolvedImports;
   if (missing) {
@@ -45,12 +45,12 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   }
   const { hide: _hide, leaf: _leaf, to: _to, given: _given, errors: _errors, ...words } = view;
   const uncut = async (depth: number): Promise<Flow> =>
-    (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth }, false)).flow;
-  const isRefitted = config.refit && told && told.record.join("\n") !== traced.flow.record?.join("\n");
+    (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth })).flow;
+  const isRefitted = config.refit && story && parseMermaid(story).record.join("\n") !== traced.flow.record?.join("\n");
   const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : await wordOmissions(traced, uncut);
   const diagram = diagramOf(traced.flow);
   // The page that `build` writes will ask again, and has this very answer.
   if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
-    cache.alias("flow", [match.symbol, view, false, toldIn(parseMermaid(diagram.mermaid))], asked);
+    cache.alias("flow", [match.symbol, view, { keys, held: diagram.mermaid }], asked);
   return { ...traced, ...diagram, uncut, view, flowId: match.flowId, storyChanges };
 }

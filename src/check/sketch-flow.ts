@@ -4,6 +4,7 @@ import { hasReceiver, isNamedBy, readTie, type Tie } from "../diagram/ties.js";
 import type { Cache } from "../engine/cache.js";
 import type { Traced } from "../flow/analysis.js";
 import { ACTOR_ID, allCalls, type Call, type Flow } from "../flow/model.js";
+import { isStory, type OptionKey } from "../flow/options.js";
 import { Runs } from "../diagram/runs.js";
 import { arrowsIn, type Arrow, type Part } from "../formats/read-sketch.js";
 import { checkOrder, type Ordered } from "./sketch-order.js";
@@ -29,7 +30,13 @@ function hasFolds({ steps }: Flow): boolean {
   return allCalls(steps).some(({ folded }) => folded);
 }
 
-export async function holdSketch(cache: Cache, symbol: string, view: View, parts: Part[]): Promise<Held> {
+export async function holdSketch(
+  cache: Cache,
+  symbol: string,
+  view: View,
+  parts: Part[],
+  keys: OptionKey[],
+): Promise<Held> {
   const ties = new Map(arrowsIn(parts).flatMap((arrow) => (arrow.tie ? [[arrow, readTie(arrow.tie)] as const] : [])));
 
   async function hold(traced: Traced & { isStory?: true }): Promise<Held> {
@@ -52,7 +59,7 @@ export async function holdSketch(cache: Cache, symbol: string, view: View, parts
   const names = [...ties.values()].map(({ name }) => name);
   const faultsOf = ({ missing, disorders }: Held): number => missing.length * ties.size + disorders.length;
   let best: Held | undefined;
-  for await (const traced of viewsOf(cache, symbol, view, names)) {
+  for await (const traced of viewsOf(cache, symbol, view, names, keys)) {
     if (traced.isStory && isCounted) continue;
     const held = await hold(traced);
     if (!best || isCounted || faultsOf(held) <= faultsOf(best)) best = held;
@@ -74,8 +81,10 @@ async function* viewsOf(
   symbol: string,
   view: View,
   names: string[],
+  keys?: OptionKey[],
 ): AsyncGenerator<Traced & { isStory?: true }> {
-  const ask = (more: View): Promise<Traced> => cache.ask("flow", symbol, { ...view, ...more }, false);
+  const ask = (more: View): Promise<Traced> =>
+    cache.ask("flow", symbol, { ...view, ...more }, isStory(more) ? {} : { keys });
   if (view.depth !== undefined || view.detail !== undefined) return yield await ask({ detail: view.detail ?? "all" });
   for (let depth = SHALLOW, size = 0; size <= MOST_CALLS; depth += size < MOST_CALLS / 10 ? depth : 1) {
     const traced = await ask({ detail: "all", depth });

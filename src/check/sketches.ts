@@ -10,7 +10,7 @@ import { isNamedBy, ownName, readTie } from "../diagram/ties.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem } from "../flow/analysis.js";
 import { type Call } from "../flow/model.js";
-import { mergeViews, ownKeys } from "../flow/options.js";
+import { keysOf, mergeViews } from "../flow/options.js";
 import type { Arrow } from "../formats/read-sketch.js";
 import type { Fence, Page } from "../pages/page.js";
 import { choose } from "./choose-symbol.js";
@@ -78,9 +78,9 @@ export async function surveySketch(config: Config, cache: Cache, page: Page, fen
     ...defaults
   } = config.view;
   const view = mergeViews(defaults, own);
-  const held = await holdSketch(cache, match.symbol, view, parts);
+  const held = await holdSketch(cache, match.symbol, view, parts, keysOf(own));
   // A key may name a call that lies deeper than the sketch needed to look.
-  const unused = held.isWhole ? ownKeys(own, held.unusedKeys) : [];
+  const unused = held.isWhole ? held.unusedKeys : [];
   const effects = complete ? await effectsOf(cache, match.symbol, mergeViews({ hide, leaf }, view)) : [];
   const faults = [
     ...unused.map(({ option, key }) => ({

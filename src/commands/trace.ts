@@ -4,7 +4,7 @@ import { viewSchema, type View } from "../config/view.js";
 import { validate } from "../config/yaml.js";
 import { describeProblem } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
-import { mergeViews, ownKeys } from "../flow/options.js";
+import { keysOf, mergeViews } from "../flow/options.js";
 import { FORMATS, type FlowFormat, type Written } from "../formats/table.js";
 import { inProject, type ProjectOptions } from "./context.js";
 import { limitWarnings } from "./warnings.js";
@@ -36,21 +36,18 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
     async ({ config, cache }) => {
       const found = await cache.ask("find", symbol, "entry");
       if (found.matches.length !== 1) throw new SeqdocError(describeProblem(symbol, found));
-      const traced = await cache.ask(
-        "flow",
-        found.matches[0]!.symbol,
-        mergeViews(config.view, own),
-        options.why ?? false,
-      );
+      const traced = await cache.ask("flow", found.matches[0]!.symbol, mergeViews(config.view, own), {
+        explain: options.why,
+        keys: keysOf(own),
+      });
       return { ...traced, missing: await cache.warnings() };
     },
   );
   const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow, symbol);
-  const unused = ownKeys(own, unusedKeys);
   const warnings = [
     ...missing,
     ...limitWarnings(symbol, { hitLimit, isTruncated }),
-    ...unused.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
+    ...unusedKeys.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
     ...lostHops,
     ...uniqueBy(unresolvedImports, ({ specifier }) => specifier).map(
       ({ specifier, site, advice }) =>

@@ -7,6 +7,7 @@ export function toldIn(drawing: Drawing): Told {
   return {
     record: drawing.record,
     labels: messages.map(({ label }) => label),
-    hasFolds: messages.some(({ mark }) => mark === "folded"),
+    folded: messages.filter(({ mark }) => mark === "folded").map(({ label }) => label),
+    guards: messages.filter(({ role }) => role === "guard").map(({ label }) => label),
   };
 }

@@ -5,34 +5,45 @@ import { draw } from "../diagram/draw.js";
 import { sizeOf } from "../diagram/drawing.js";
 import { toldIn } from "../diagram/told.js";
 import { codeFor } from "../dispatch/symbols/entries.js";
-import type { Traced } from "../flow/analysis.js";
+import type { Traced, Wishes } from "../flow/analysis.js";
 import type { Code, Entry } from "../flow/code.js";
 import { expandFlow } from "../flow/expand.js";
 import { isStory } from "../flow/options.js";
-import { explore } from "../flow/story/explore.js";
+import { skimming } from "../flow/story/skim.js";
+import { explore, type Narrowing } from "../flow/story/explore.js";
 import type { Told } from "../flow/story/record.js";
 import { tellStory } from "../flow/story/tell.js";
 import { withoutFailures } from "../flow/success.js";
+import { diagramOf, parseMermaid } from "../formats/mermaid.js";
 import type { Project } from "../project/project.js";
 
-export function flowOf(project: Project, symbol: string, view: View, explain: boolean, told?: Told): Traced {
+export function flowOf(project: Project, symbol: string, view: View, wishes: Wishes = {}): Traced {
   const code = codeFor(project, view.given);
   const entry = code.entry(symbol);
   if ("problem" in entry) throw new SeqdocError(entry.problem);
-  if (isStory(view)) return storyOf(code, entry, view, explain, told);
-  const expanded = expandFlow(code, entry, view, { explain });
+  if (isStory(view)) return storyOf(code, entry, view, wishes);
+  const expanded = expandFlow(code, entry, view, wishes);
   const flow = view.errors === false ? withoutFailures(expanded.flow) : expanded.flow;
   return { ...expanded, flow, isCut: false, isOvergrown: false, omissions: [] };
 }
 
-function storyOf(code: Code, entry: Entry, view: View, explain: boolean, told: Told | undefined): Traced {
-  const tell = (options: View, held?: Told): Traced =>
-    tellStory(explore(code, entry, options, explain), options, {
-      told: held,
+function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
+  const { explain = false, held } = wishes;
+  const tell = (options: View, told?: Told, narrow?: Narrowing): Traced =>
+    tellStory(explore(code, entry, options, wishes, narrow), options, {
+      told,
       explain,
       sizeOf: (flow) => sizeOf(draw(flow)),
     });
-  const { expand, ...plain } = view;
-  // A call that is opened is looked into further, and what is found there must push out nothing else.
-  return tell(view, told ?? (expand ? toldIn(draw(tell(plain).flow)) : undefined));
+  if (held === undefined) {
+    const { expand, ...plain } = view;
+    // A call that is opened is looked into further, and what is found there must push out nothing else.
+    return tell(view, expand && toldIn(draw(tell(plain).flow)));
+  }
+  const told = toldIn(parseMermaid(held));
+  const skim = skimming(told);
+  const skimmed = skim && tell(view, told, skim);
+  // A skim is true of the code too, but it knows less. So it can bear a page out, and never fault one.
+  const holds = skimmed?.omissions.length === 0 && diagramOf(skimmed.flow).mermaid === held;
+  return holds ? skimmed : tell(view, told);
 }

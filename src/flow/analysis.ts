@@ -2,20 +2,29 @@
 import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
-import type { Told } from "./story/record.js";
+import type { OptionKey } from "./options.js";
 import type { Story } from "./story/tell.js";
 
 export interface Analysis {
   /** What a symbol may name: any declaration, or only a function that has a flow. */
   find(symbol: string, kind: "entry" | "declaration"): Found;
   /** The symbol must name exactly one entry. */
-  flow(symbol: string, view: View, explain: boolean, told?: Told): Traced;
+  flow(symbol: string, view: View, wishes?: Wishes): Traced;
   /** The symbol must name exactly one declaration. */
   calls(symbol: string): WrittenCall[];
   annotations(): Annotations;
   /** Every named function outside tests. */
   functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
+}
+
+export interface Wishes {
+  /** Whether to say why each call goes to its target, and why one is left out. */
+  explain?: boolean;
+  /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
+  held?: string;
+  /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
+  keys?: OptionKey[];
 }
 
 export interface Found {

@@ -128,7 +128,8 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   let opened = false;
   const look = (): void => void (opened = open(state, step, inner, treatment));
   const { isNamed, isExpanded } = treatment;
-  if (state.explorer) state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded }, look);
+  if (state.explorer)
+    state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded }, look, state.isUsed);
   else look();
   // A story does not look into logging, but `log@2` counts the calls there too.
   if (state.explorer && !opened && step.folded && isLogging(target) && state.options.isCounting()) {

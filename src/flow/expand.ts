@@ -26,6 +26,8 @@ export interface Limits {
   stepLimit?: number;
   explain?: boolean;
   explorer?: Explorer;
+  /** Those to report in `unusedKeys`. */
+  keys?: OptionKey[];
 }
 
 /** The flow of `entry`, with only what `view` shows. Nothing else is looked at. */
@@ -58,7 +60,7 @@ export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits 
   return {
     flow,
     hitLimit: state.hitLimit,
-    unusedKeys: unusedKeys(state),
+    unusedKeys: unusedKeys(state, limits.keys ?? []),
     lostHops: [...state.lostHops.values()],
     unresolvedImports: allCalls(steps).flatMap((call) => state.unresolvedImports.get(call) ?? []),
   };
@@ -87,6 +89,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, op
     lostHops: new Map(),
     yields: new Map(),
     ruledOut: [],
+    isUsed: (each) => options.isUsed(each) || (each.option === "given" && code.usedGiven?.has(each.key) === true),
     steps: (ops, frame) => expandOps(state, ops, frame),
     call: (call, frame) => expandCall(state, call, frame),
   };
@@ -175,10 +178,9 @@ function passOver(state: Expansion, op: RuledOutOp, frame: StackFrame): Step[] {
   return [];
 }
 
-function unusedKeys({ code, options, ruledOut }: Expansion): OptionKey[] {
-  const isUsed = (each: OptionKey): boolean =>
-    options.isUsed(each) || (each.option === "given" && code.usedGiven?.has(each.key) === true);
-  const unused = (): OptionKey[] => keysOf(options.view).filter((key) => !isUsed(key));
+function unusedKeys(state: Expansion, keys: OptionKey[]): OptionKey[] {
+  const { ruledOut } = state;
+  const unused = (): OptionKey[] => keys.filter((key) => !state.isUsed(key));
   for (let next = 0; next < Math.min(ruledOut.length, RULED_OUT_STEPS) && unused().length > 0; next++)
     ruledOut[next]!();
   return unused();

@@ -1,7 +1,7 @@
 // The state of one flow while it is expanded, passed openly to the functions that do the work.
 import type { CallOp, Code, Entry, NoteOp, Op, Target, UnresolvedImport } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
-import type { Options } from "./options.js";
+import type { OptionKey, Options } from "./options.js";
 import type { Participants } from "./participants.js";
 import type { Explorer } from "./story/facts.js";
 
@@ -56,6 +56,8 @@ export interface Expansion {
   yields: Map<Step, Target>;
   /** For each piece of code that was ruled out, the work of matching the view's keys against it. */
   ruledOut: (() => void)[];
+  /** Whether a key of the view has matched something so far. */
+  isUsed(key: OptionKey): boolean;
   steps(ops: Op[], frame: StackFrame): Step[];
   call(call: CallOp, frame: StackFrame): Step[];
 }

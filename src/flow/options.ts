@@ -44,9 +44,9 @@ export function keysOf(view: View): OptionKey[] {
   return keys.flatMap(([option, names]) => names.map((key) => ({ option, key })));
 }
 
-/** Those of `keys` that `view` itself gives, as opposed to the defaults under it. */
-export function ownKeys(view: View, keys: OptionKey[]): OptionKey[] {
-  return keysOf(view).filter(({ option, key }) => keys.some((each) => each.option === option && each.key === key));
+/** Whether a story shows the call that this key names, wherever it lies. */
+export function namesStep({ option }: OptionKey): boolean {
+  return ["expand", "to", "labels", "replies", "notes", "calls"].includes(option);
 }
 
 /** Answers what a view says about a call, and remembers which of its keys matched. */

@@ -19,7 +19,7 @@ const load = (source) => new Cache(loadConfig(makeProject({ "m.ts": source }).ro
 
 /** The flow of `main` as an outline on one line: `|` parts the lines, and each `>` is a level of nesting. */
 async function outline(source, view = { depth: 1 }) {
-  const { flow } = await load(source).ask("flow", "main", view, false);
+  const { flow } = await load(source).ask("flow", "main", view);
   const lines = toText(flow)
     .replaceAll(/ \(folded\)| {2}m\.ts:\d+|m\.ts → m\.ts: /g, "")
     .split("\n");
@@ -170,7 +170,7 @@ describe("the words of a tag", () => {
 
 describe("lifelines", () => {
   async function flowOf(source, view = {}) {
-    return (await load(STYLES["//"](source)).ask("flow", "main", view, false)).flow;
+    return (await load(STYLES["//"](source)).ask("flow", "main", view)).flow;
   }
   const TWO = "«participant A»function a() {}«participant B»function b() {}";
 

@@ -4,6 +4,7 @@ import { loadConfig } from "../../src/config/load.js";
 import { analyse } from "../../src/engine/analyse.js";
 import { Project } from "../../src/project/project.js";
 import { Sources } from "../../src/project/sources.js";
+import { diagramOf } from "../../src/formats/mermaid.js";
 import { sketch } from "../support/flows.js";
 import { makeProject } from "../support/project.js";
 
@@ -12,7 +13,7 @@ const FAR_FILES = 80;
 function traced(main, far, symbol = "main") {
   const files = Array.from({ length: FAR_FILES }, (_, index) => [`far-${index}.ts`, far.replaceAll("%", index)]);
   const sources = new Sources(loadConfig(makeProject({ "main.ts": main, ...Object.fromEntries(files) }).root));
-  const { flow } = analyse(new Project(sources)).flow(symbol, { detail: "all" }, false);
+  const { flow } = analyse(new Project(sources)).flow(symbol, { detail: "all" });
   const parsed = sources.own.filter((file) => /far-\d+\.ts$/.test(file) && sources.program.isParsed(file));
   return { steps: sketch(flow.steps), parsed: parsed.length };
 }
@@ -84,4 +85,47 @@ test("a list of functions is followed wherever it is kept", () => {
   });
   const { flow } = analyse(new Project(new Sources(loadConfig(root)))).flow("main", { detail: "all" }, false);
   expect(sketch(flow.steps)).toContain("mail");
+});
+
+/** An entry with more steps than a story has room for. Below each lies a chain of files, `1-0.ts` to `6-0.ts`. */
+function storyOfSteps(view) {
+  const steps = Array.from({ length: 30 }, (_, at) => at);
+  const chain = (at) =>
+    [1, 2, 3, 4, 5, 6].map((level) => [
+      `${level}-${at}.ts`,
+      level === 1
+        ? `import { f2 } from "./2-${at}"; export async function step${at}() { ${"first(); ".repeat(5)} f2(); } function first() {}`
+        : `import { f${level + 1} } from "./${level + 1}-${at}"; export function f${level}() { ${"first(); ".repeat(5)} ${level < 6 ? `f${level + 1}();` : ""} } function first() {}`,
+    ]);
+  const { root } = makeProject({
+    "main.ts": `${steps.map((at) => `import { step${at} } from "./1-${at}";`).join("")}
+      export async function main() { ${steps.map((at) => `await step${at}();`).join("")} }`,
+    ...Object.fromEntries(steps.flatMap(chain)),
+  });
+  return (wishes) => {
+    const sources = new Sources(loadConfig(root));
+    const { flow, unusedKeys } = analyse(new Project(sources)).flow("main", view, wishes);
+    const parsed = (level) => steps.filter((at) => sources.program.isParsed(`${root}/${level}-${at}.ts`)).length;
+    return { mermaid: diagramOf(flow).mermaid, unusedKeys, parsed };
+  };
+}
+
+test("a story that a page holds is borne out with no look into its folded calls", () => {
+  const tell = storyOfSteps({});
+  const { mermaid, parsed } = tell();
+  const again = tell({ held: mermaid });
+  expect([parsed(3), again.parsed(3), again.mermaid]).toEqual([30, 0, mermaid]);
+  // A page that differs is held against the full story.
+  expect(tell({ held: mermaid.replace("autonumber", "") }).parsed(3)).toBe(30);
+});
+
+test("only a key that is asked after is searched for", () => {
+  const tell = storyOfSteps({ hide: ["absent"] });
+  const keys = [{ option: "hide", key: "absent" }];
+  expect([tell().parsed(6), tell({ keys }).parsed(6), tell({ keys }).unusedKeys]).toEqual([0, 30, keys]);
+});
+
+test("the search for a key ends where it is found", () => {
+  const { unusedKeys, parsed } = storyOfSteps({ hide: ["f6"] })({ keys: [{ option: "hide", key: "f6" }] });
+  expect([unusedKeys, parsed(6)]).toEqual([[], 1]);
 });

@@ -70,7 +70,7 @@ async function run(root, cache = true, entries = ENTRIES) {
   const doings = [];
   const results = {};
   await inProject({ root, cache, onProgress: (doing) => doings.push(doing) }, async (context) => {
-    for (const entry of entries) results[entry] = await context.cache.ask("flow", entry, { detail: "all" }, false);
+    for (const entry of entries) results[entry] = await context.cache.ask("flow", entry, { detail: "all" });
     results.warnings = await context.cache.warnings();
   });
   return { results, doings };

@@ -14,7 +14,7 @@ export const EXAMPLES = path.join(REPOSITORY, "examples");
 const code = new Cache(loadConfig(EXAMPLES), { isEnabled: false });
 
 export async function flowOf(symbol, view) {
-  return (await code.ask("flow", symbol, view, false)).flow;
+  return (await code.ask("flow", symbol, view)).flow;
 }
 
 export function readPage(file) {

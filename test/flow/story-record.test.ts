@@ -96,6 +96,11 @@ test("an effect that is left out, and moves into a helper, is not said to be gon
   ]);
 });
 
+test("a helper that is not drawn appears once it has an effect", async () => {
+  const project = (await built(LARGE)).edit("main.ts", "return round", "db.audit.create({}); $&");
+  expect(await project.findings()).toEqual([expect.stringContaining("`total`")]);
+});
+
 test("a call that an option brings into the diagram is not said to be new", async () => {
   const project = (await built(ALIKE)).edit("README.md", "seqdoc main", "seqdoc main { expand: [S0.run] }");
   expect((await project.findings()).join()).not.toMatch(/now reads/);

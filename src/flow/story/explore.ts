@@ -2,10 +2,12 @@
 // on it wait for. So an edit inside one call, or a new log line, changes nothing that is found inside another.
 import type { SourceLocation } from "../../base/error.js";
 import type { View } from "../../config/view.js";
+import type { Wishes } from "../analysis.js";
 import type { Code, Entry, Target } from "../code.js";
 import { expandFlow, type Expanded } from "../expand.js";
 import { isLogging } from "../helpers.js";
 import { allCalls, type Call } from "../model.js";
+import { keysOf, namesStep, type OptionKey } from "../options.js";
 import type { Explorer, Facts } from "./facts.js";
 
 /** A function is looked into if it lies within this distance of the entry. Each unit halves a reader's attention. */
@@ -30,22 +32,30 @@ export interface Explored extends Expanded {
   facts: Map<Call, Facts>;
 }
 
-export function explore(code: Code, entry: Entry, view: View, explain: boolean): Explored {
-  const expand = (explorer: Explorer, options = view): Expanded =>
-    expandFlow(code, entry, { ...options, detail: "all" }, { explain, explorer, stepLimit: Infinity });
-  const run = (wanted: Set<string>): Explored => {
+/** Has an explorer look into fewer calls. */
+export type Narrowing = (explorer: Explorer) => Explorer;
+
+export function explore(
+  code: Code,
+  entry: Entry,
+  view: View,
+  { explain, keys = [] }: Pick<Wishes, "explain" | "keys">,
+  narrow: Narrowing = (explorer) => explorer,
+): Explored {
+  const expand = (explorer: Explorer, sought: OptionKey[]): Expanded =>
+    expandFlow(code, entry, { ...view, detail: "all" }, { explain, explorer, stepLimit: Infinity, keys: sought });
+  const run = (wanted: Set<string>, sought: OptionKey[]): Explored => {
     const facts = new Map<Call, Facts>();
-    return { ...expand(withinReach(facts, wanted, view.to !== undefined)), facts };
+    return { ...expand(narrow(withinReach(facts, wanted, view.to !== undefined)), sought), facts };
   };
-  const first = run(new Set());
-  if (first.unusedKeys.length === 0) return first;
+  const first = run(new Set(), [...keys, ...keysOf(view).filter(namesStep)]);
+  const sought = first.unusedKeys;
+  if (sought.length === 0) return first;
   // A key may name what lies further in.
   const leading = new Set<string>();
-  const { unusedKeys } = expand(searchForNamed(leading));
-  const isStillUnused = (key: (typeof unusedKeys)[number]): boolean =>
-    unusedKeys.some((each) => each.option === key.option && each.key === key.key);
-  const unused = first.unusedKeys.filter(isStillUnused);
-  return { ...(unused.length < first.unusedKeys.length ? run(leading) : first), unusedKeys: unused };
+  const { unusedKeys } = expand(searchFor(sought, leading), sought);
+  const hasMore = sought.some((key) => namesStep(key) && !unusedKeys.includes(key));
+  return { ...(hasMore ? run(leading, []) : first), unusedKeys: keys.filter((key) => unusedKeys.includes(key)) };
 }
 
 /** @param wanted The functions that are opened in any case. */
@@ -119,12 +129,13 @@ function runsCallback(step: Call, { frame }: Facts, facts: Map<Call, Facts>): bo
 }
 
 /** Opens each function once, and gathers those that lead to a call which the view names. */
-function searchForNamed(leading: Set<string>): Explorer {
+function searchFor(keys: OptionKey[], leading: Set<string>): Explorer {
   const seen = new Set<string>();
+  const needsEveryWay = keys.some(namesStep);
   return {
-    visit(_step, { target, frame, isNamed }, look) {
+    visit(_step, { target, frame, isNamed }, look, isUsed) {
       for (let outer = frame.outer; isNamed && outer; outer = outer.outer) leading.add(outer.target.id);
-      if (seen.has(target.id) || seen.size > MOST_CALLS) return;
+      if (seen.has(target.id) || seen.size > MOST_CALLS || (!needsEveryWay && keys.every(isUsed))) return;
       seen.add(target.id);
       look();
     },

@@ -1,6 +1,7 @@
 // What a story knows of a call, beside the step that draws it.
 import type { CallOp, Target } from "../code.js";
 import type { StackFrame } from "../expansion.js";
+import type { OptionKey } from "../options.js";
 import type { Call } from "../model.js";
 
 /** What the caller does with the result. */
@@ -47,6 +48,8 @@ export interface Facts {
   isExpanded: boolean;
   /** An earlier call of the same function, which was looked into in place of this one. */
   twin?: Call;
+  /** Set on a call that was not looked into, since the page says that it acts. */
+  isKnownToAct?: true;
   /** The object whose name its label has, to tell it from like calls on others. */
   receiver?: string;
   /** Set under the one arrow that stands for all implementations of a method. */
@@ -58,7 +61,7 @@ export interface Facts {
 /** Steers a flow's expansion, and is told of each call. */
 export interface Explorer {
   /** Asked before a call's inside is expanded. `look` does that, and need not be called. */
-  visit(step: Call, facts: Facts, look: () => void): void;
+  visit(step: Call, facts: Facts, look: () => void, isUsed: (key: OptionKey) => boolean): void;
 }
 
 /** Whether an annotation gives it a label or a reply. */

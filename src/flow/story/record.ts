@@ -1,5 +1,6 @@
 // A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
 import { compareText, groupBy } from "../../base/collections.js";
+import type { Call } from "../model.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, EARLY, keyOf, type Beat, type Tree } from "./tree.js";
@@ -9,8 +10,9 @@ export interface Told {
   record: string[];
   /** The labels of its arrows. */
   labels: string[];
-  /** Whether one of them is folded. */
-  hasFolds: boolean;
+  /** The labels of those that are folded, and of the guards. */
+  folded: string[];
+  guards: string[];
 }
 
 export interface Record {
@@ -77,7 +79,7 @@ export function parseRecord(lines: string[]): Record | undefined {
 }
 
 /** Whether a page has an arrow with a call's label, also where that says whose the call is. */
-export function drawnIn(labels: string[]): (beat: Beat) => boolean {
+export function drawnIn(labels: string[]): (call: { step: Call }) => boolean {
   const known = new Set(
     labels.flatMap((label) => [label, ...[...label.matchAll(/\./g)].map(({ index }) => label.slice(index + 1))]),
   );

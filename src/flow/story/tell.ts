@@ -100,7 +100,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
       const { choice, omissions } = followRecord(draft.tree, record, wasDrawn);
       return { draft, choice, omissions, record: cutRecord(draft, choice) };
     }
-    if (record || !told || told.hasFolds || view.budget) return undefined;
+    if (record || !told || told.folded.length > 0 || view.budget) return undefined;
     // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
     const chosen = whole("all");
     return inView(chosen.choice, plain.tree.top).length <= 2 * told.labels.length + budget.messages

@@ -23,7 +23,7 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
   // A name outlasts an edit, where the line that a link gave does not.
   const story = { ...asked, symbol: await shortestSymbol(cache, symbol) };
   const view = mergeViews(config.view, story.view);
-  const traced = await cache.ask("flow", symbol, view, false);
+  const traced = await cache.ask("flow", symbol, view);
   const flow = pageFlow({ ...traced, ...diagramOf(traced.flow), view }, story, "story");
   const drawn = await drawSvg(cache, STORY, flow.id, flow.mermaid);
   if ("problem" in drawn) throw new SeqdocError(`This diagram cannot be drawn: ${drawn.problem}`);
