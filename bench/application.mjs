@@ -16,7 +16,7 @@ export async function benchApplication(folder, options) {
     fs.existsSync(path.join(folder, "node_modules")) &&
     fs.readdirSync(path.join(folder, "node_modules")).some((name) => !name.startsWith("."));
   for (const withPackages of isInstalled ? [false, true] : [false])
-    await benchCopy(path.resolve(folder), withPackages, options);
+    await benchCopy(fs.realpathSync(folder), withPackages, options);
 }
 
 /** Packages are linked one by one, so that the cache is written in the copy. */

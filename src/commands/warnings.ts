@@ -6,11 +6,10 @@ export function limitWarnings(
   { hitLimit, isTruncated, isOvergrown }: { hitLimit: boolean; isTruncated?: boolean; isOvergrown?: boolean },
 ): string[] {
   const advice = "Narrow it with `depth`, `detail`, `hide` or `to`.";
-  const steps = LIMITS.steps.toLocaleString("en");
   return [
     ...(hitLimit
       ? [
-          `\`${symbol}\` passes the limit of ${steps} steps or ${LIMITS.callDepth} levels, so the rest is folded. ${advice}`,
+          `\`${symbol}\` passes the limit of ${LIMITS.steps.toLocaleString("en")} steps or ${LIMITS.callDepth} levels, so the rest is folded. ${advice}`,
         ]
       : []),
     ...(isTruncated ? [`The diagram of \`${symbol}\` is too long for Mermaid, so its end is folded. ${advice}`] : []),

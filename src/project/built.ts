@@ -1,4 +1,5 @@
 // Leads from what a build writes back to its source, whether or not it has been built.
+import { remember } from "../base/collections.js";
 import type { Disk } from "./disk.js";
 import type { Unit } from "./tsconfig.js";
 
@@ -25,16 +26,23 @@ export function createOutputs(
       output && output !== folder ? [{ output, sources: [options.rootDir ?? `${folder}/src`, folder] }] : [],
     ),
   );
-  const sourceStems = (stem: string): string[] => [
-    ...declared
-      .filter(({ output }) => stem.startsWith(`${output}/`))
-      .flatMap(({ output, sources }) => sources.map((folder) => folder + stem.slice(output.length))),
-    ...packages
-      .filter((folder) => stem.startsWith(`${folder}/`) && USUAL_OUTPUT.test(stem.slice(folder.length)))
-      .flatMap((folder) =>
-        ["/src", ""].map((sources) => folder + stem.slice(folder.length).replace(USUAL_OUTPUT, sources)),
-      ),
-  ];
+  const folders = new Map<string, string[]>();
+  /** Both it and what it gives end in a slash. */
+  const sourceFolders = (built: string): string[] =>
+    remember(folders, built, () => [
+      ...declared
+        .filter(({ output }) => built.startsWith(`${output}/`))
+        .flatMap(({ output, sources }) => sources.map((folder) => folder + built.slice(output.length))),
+      ...packages
+        .filter((folder) => built.startsWith(`${folder}/`) && USUAL_OUTPUT.test(built.slice(folder.length)))
+        .flatMap((folder) =>
+          ["/src", ""].map((sources) => folder + built.slice(folder.length).replace(USUAL_OUTPUT, sources)),
+        ),
+    ]);
+  function sourceStems(stem: string): string[] {
+    const at = stem.lastIndexOf("/") + 1;
+    return sourceFolders(stem.slice(0, at)).map((folder) => folder + stem.slice(at));
+  }
   const first = (stems: string[], extensions: string[]): string | undefined =>
     stems.flatMap((stem) => extensions.map((end) => stem + end)).find((file) => disk.isFile(file));
 

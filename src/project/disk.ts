@@ -43,6 +43,7 @@ export class Disk {
   /** The files that were read as code. They are not probes: a change to one matters only to what has read it. */
   readonly sources = new Map<string, SourceText | undefined>();
   readonly #answers = new Map<string, unknown>();
+  readonly #listed = new Set<string>();
   readonly #folders = new Map<string, Map<string, fs.Dirent | fs.Stats | undefined>>();
 
   /** @param ignored Folders that seqdoc itself writes to. */
@@ -75,6 +76,9 @@ export class Disk {
   }
 
   isFile(file: string): boolean {
+    const [folder, name] = split(file);
+    // A listing answers for its sources, and is one probe for all of them.
+    if (this.#listed.has(folder) && isListed(name) && !name.startsWith(".git")) return this.#entry(file)?.isFile() ?? false;
     return this.#probe("isFile", file, () => this.#entry(file)?.isFile() ?? false, String);
   }
 
@@ -89,6 +93,9 @@ export class Disk {
   }
 
   realPath(file: string): string {
+    const [folder, name] = split(file);
+    if (file.startsWith(`${this.root}/`) && this.#entry(file) && !this.isLink(file))
+      return `${this.realPath(folder)}/${name}`;
     const find = (): string => (statOf(file) ? toPosix(fs.realpathSync.native(file)) : file);
     return this.#probe("realPath", file, find, (real) => this.relative(real));
   }
@@ -104,6 +111,7 @@ export class Disk {
         directories: entries.flatMap(([name, entry]) => (entry?.isDirectory() ? [name] : [])).sort(),
       };
     };
+    this.#listed.add(folder);
     return this.#probe("list", folder, find, JSON.stringify);
   }
 
@@ -145,7 +153,8 @@ export class Disk {
 
   /** Resolving an import tries many names in one folder, so the folder is listed once. */
   #entry(file: string): fs.Dirent | fs.Stats | undefined {
-    return this.#entries(path.posix.dirname(file)).get(path.posix.basename(file));
+    const [folder, name] = split(file);
+    return this.#entries(folder).get(name);
   }
 
   #entries(folder: string): Map<string, fs.Dirent | fs.Stats | undefined> {
@@ -156,6 +165,11 @@ export class Disk {
       );
     });
   }
+}
+
+function split(file: string): [folder: string, name: string] {
+  const at = file.lastIndexOf("/");
+  return [file.slice(0, at) || "/", file.slice(at + 1)];
 }
 
 function isListed(name: string): boolean {

@@ -36,13 +36,24 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
       remember(
         exists,
         `${folder}/`,
-        () =>
-          /\/node_modules(\/@[^/]+)?\/?$/.test(folder) ||
-          disk.isFolder(linked(folder)) ||
-          outputs.holds(`${linked(folder)}/`),
+        () => mayHoldLinks(folder) || disk.isFolder(linked(folder)) || outputs.holds(`${linked(folder)}/`),
       ),
   };
+  /** A link stands in any node_modules, and in one at the very top if there is none. Under Yarn's rules it goes by the folder. */
+  function mayHoldLinks(folder: string): boolean {
+    const [, issuer] = /^(.*)\/node_modules(\/@[^/]+)?\/?$/.exec(folder) ?? [];
+    return issuer !== undefined && (!issuer.includes("/") || "pnp" in process.versions || disk.isFolder(`${issuer}/node_modules`));
+  }
   const settings = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
+
+  const starts = new Map<string, string>();
+  /** A package is looked for in each folder above its importer, in many ways. Those with no packages can be skipped. */
+  const searchStart = (folder: string): string =>
+    remember(starts, folder, () => {
+      const parent = path.posix.dirname(folder);
+      const isStart = parent === folder || disk.isFile(`${folder}/package.json`) || disk.isFolder(`${folder}/node_modules`);
+      return isStart ? folder : searchStart(parent);
+    });
 
   /** A path in a linked package that maps none of its paths. */
   function inWorkspace(specifier: string): string | undefined {
@@ -90,14 +101,15 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
         return { options, cache: ts.createModuleResolutionCache("/", (name) => name, options) };
       }),
     );
+    const from = /^[./]/.test(specifier) ? importer : `${searchStart(path.posix.dirname(importer))}/index.ts`;
     const attempt = ({ options, cache } = exported!, requires = isRequired): string | undefined => {
       const mode = requires ? ts.ModuleKind.CommonJS : ts.ModuleKind.ESNext;
-      return ts.resolveModuleName(specifier, importer, options, host, cache, undefined, mode).resolvedModule
+      return ts.resolveModuleName(specifier, from, options, host, cache, undefined, mode).resolvedModule
         ?.resolvedFileName;
     };
     const name = packageNameOf(specifier);
     const mayHaveConditions = (): boolean =>
-      name !== undefined && (name.startsWith("#") || isInstalled(host, name, importer));
+      name !== undefined && (name.startsWith("#") || isInstalled(host, name, from));
     const found = attempt() ?? (mayHaveConditions() ? (attempt(exported, !isRequired) ?? attempt(hidden)) : undefined);
     return found && (outputs.sourceOf(linked(found)) ?? linked(found));
   }
