@@ -78,7 +78,8 @@ export class Disk {
   isFile(file: string): boolean {
     const [folder, name] = split(file);
     // A listing answers for its sources, and is one probe for all of them.
-    if (this.#listed.has(folder) && isListed(name) && !name.startsWith(".git")) return this.#entry(file)?.isFile() ?? false;
+    if (this.#listed.has(folder) && isListed(name) && !name.startsWith(".git"))
+      return this.#entry(file)?.isFile() ?? false;
     return this.#probe("isFile", file, () => this.#entry(file)?.isFile() ?? false, String);
   }
 

@@ -1,11 +1,16 @@
 // How far types and values can get along the imports. It needs no compiler, and no file's text.
 import { once, remember } from "../base/collections.js";
 
+export interface Files {
+  has(file: string): boolean;
+  size: number;
+}
+
 export interface Graph {
   /** The files in which a value can have a type that `file` declares. All, if this gives nothing. */
-  types(file: string): Set<string> | undefined;
+  types(file: string): Files | undefined;
   /** The files that its values can get to: those that some file imports along with it. All, if this gives nothing. */
-  values(file: string): Set<string> | undefined;
+  values(file: string): Files | undefined;
 }
 
 /** `start`, and all that `next` leads to from there. */
@@ -15,25 +20,50 @@ export function closure(start: Iterable<string>, next: (file: string) => string[
   return all;
 }
 
-/** @param importers For each file of the project, those that import it. */
-export function createGraph(importers: Map<string, string[]>, globals: string[]): Graph {
-  const imports = once(() => {
-    const all = new Map<string, string[]>();
-    for (const [target, some] of importers) for (const importer of some) remember(all, importer, () => []).push(target);
+/** Each of the project's files, and those that import it, by their places in this list. */
+export type Importers = [file: string, importers: number[]][];
+
+export function createGraph(importers: Importers, globals: string[]): Graph {
+  const places = new Map(importers.map(([file], place) => [file, place]));
+  const up = importers.map(([, some]) => some);
+  const down = once(() => {
+    const all = up.map((): number[] => []);
+    for (const [target, some] of up.entries()) for (const importer of some) all[importer]!.push(target);
     return all;
   });
-  const seenByAll = once(() => closure(globals, (file) => imports().get(file)));
-  const types = new Map<string, Set<string>>();
-  const values = new Map<string, Set<string>>();
-  const graph: Graph = {
-    types: (file) =>
-      importers.has(file) && !seenByAll().has(file)
-        ? remember(types, file, () => closure([file], (each) => importers.get(each)))
-        : undefined,
+
+  /** As `closure`. A flow asks for hundreds, each of thousands of files, so these go by numbers. */
+  function reached(start: number[], edges: number[][]): Files & { all: number[] } {
+    const isReached = new Uint8Array(up.length);
+    const all: number[] = [];
+    const add = (place: number): void => {
+      if (isReached[place] === 0) all.push(place);
+      isReached[place] = 1;
+    };
+    start.forEach(add);
+    for (let at = 0; at < all.length; at++) for (const place of edges[all[at]!]!) add(place);
+    return { all, size: all.length, has: (file) => isReached[places.get(file) ?? -1] === 1 };
+  }
+
+  const everywhere = globals.flatMap((file) => places.get(file) ?? []);
+  const seenByAll = once(() => reached(everywhere, down()));
+  const types = new Map<string, ReturnType<typeof reached>>();
+  const values = new Map<string, Files>();
+  const typesOf = (file: string): ReturnType<typeof reached> | undefined =>
+    places.has(file) && !seenByAll().has(file)
+      ? remember(types, file, () => reached([places.get(file)!], up))
+      : undefined;
+  return {
+    types: typesOf,
     values(file) {
-      const above = graph.types(file);
-      return above && remember(values, file, () => closure([...above, ...globals], (each) => imports().get(each)));
+      const above = typesOf(file);
+      const inProject = above && remember(values, file, () => reached([...above.all, ...everywhere], down()));
+      return inProject && { size: inProject.size, has: (each) => inProject.has(each) || globals.includes(each) };
     },
   };
-  return graph;
+}
+
+export function numbered(importers: Map<string, string[]>): Importers {
+  const places = new Map([...importers.keys()].map((file, place) => [file, place]));
+  return [...importers].map(([file, some]) => [file, some.map((each) => places.get(each)!)]);
 }

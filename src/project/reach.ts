@@ -1,7 +1,7 @@
 // Which files can know of a file's declarations, told from the imports alone. A look-up need not parse the others.
 import { remember } from "../base/collections.js";
 import type { Disk } from "./disk.js";
-import { closure, createGraph, type Graph } from "./graph.js";
+import { closure, createGraph, numbered, type Graph } from "./graph.js";
 import type { Layout } from "./layout.js";
 import { bindingsIn, type Binding } from "./imports.js";
 
@@ -30,7 +30,7 @@ export function createReach(disk: Disk, { importers, modules }: Layout, globals:
 
   const names = new Map<string, Set<string> | undefined>();
   return {
-    ...createGraph(importers, globals),
+    ...createGraph(numbered(importers), globals),
     names: (file) =>
       remember(names, file, () =>
         globals.includes(file) || !importers.has(file)

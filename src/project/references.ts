@@ -163,6 +163,22 @@ export function accessesOf(project: Project, member: ts.Node): (Access | ts.Bind
   });
 }
 
+/** As `isNamedMoreThan`, for the accesses that may read a member. */
+export function isAccessedMoreThan(
+  project: Project,
+  member: ts.Node,
+  most: number,
+  fits: (use: ts.Node) => boolean,
+): boolean {
+  const name = declaredName(member);
+  let count = 0;
+  return (
+    name !== undefined &&
+    !isPrivate(member) &&
+    project.someNear(member, "values", "accesses", name, (use) => fits(use) && ++count > most)
+  );
+}
+
 function isPrivate(member: ts.Node): boolean {
   return declaredName(member)?.startsWith("#") || hasModifier(member, ts.SyntaxKind.PrivateKeyword);
 }

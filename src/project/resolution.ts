@@ -42,7 +42,10 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
   /** A link stands in any node_modules, and in one at the very top if there is none. Under Yarn's rules it goes by the folder. */
   function mayHoldLinks(folder: string): boolean {
     const [, issuer] = /^(.*)\/node_modules(\/@[^/]+)?\/?$/.exec(folder) ?? [];
-    return issuer !== undefined && (!issuer.includes("/") || "pnp" in process.versions || disk.isFolder(`${issuer}/node_modules`));
+    return (
+      issuer !== undefined &&
+      (!issuer.includes("/") || "pnp" in process.versions || disk.isFolder(`${issuer}/node_modules`))
+    );
   }
   const settings = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
 
@@ -51,7 +54,8 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
   const searchStart = (folder: string): string =>
     remember(starts, folder, () => {
       const parent = path.posix.dirname(folder);
-      const isStart = parent === folder || disk.isFile(`${folder}/package.json`) || disk.isFolder(`${folder}/node_modules`);
+      const isStart =
+        parent === folder || disk.isFile(`${folder}/package.json`) || disk.isFolder(`${folder}/node_modules`);
       return isStart ? folder : searchStart(parent);
     });
 

@@ -66,17 +66,18 @@ export function wordOf([kind, name]: Lookup): string | undefined {
   return name.match(/[\w$]+/g)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
-/** Tells the texts in which the look-up may find something. */
-export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
+/** Tells the texts in which the look-up may find something. `places` are the offsets of its `wordOf`, if they are known. */
+export function matcherFor([kind, name]: Lookup): (text: string, places?: number[]) => boolean {
   if (kind === "annotations") return (text) => text.includes("@seq") && text.includes(name);
   if (kind === "text") return (text) => text.includes(NEEDS_ESCAPES.test(name) ? "" : name);
   if (kind === "defaultNames") return () => false;
   if (kind === "routes") {
     const [method = "", ...path] = name.split(" ");
-    return (text) =>
+    return (text, places) =>
       someWord(
         text,
         method,
+        places,
         (start, end) => standsAs("calls", text, start, end) && mayRoute(text, start, end, path.join(" ")),
       );
   }
@@ -92,10 +93,18 @@ export function matcherFor([kind, name]: Lookup): (text: string) => boolean {
           String(Number(written.replaceAll("_", ""))) === name && standsAs(kind, text, index, index + written.length),
       );
   }
-  return (text) => someWord(text, name, (start, end) => standsAs(kind, text, start, end));
+  const isWord = wordOf([kind, name]) === name;
+  return (text, places) =>
+    someWord(text, name, isWord ? places : undefined, (start, end) => standsAs(kind, text, start, end));
 }
 
-function someWord(text: string, word: string, fits: (start: number, end: number) => boolean): boolean {
+function someWord(
+  text: string,
+  word: string,
+  places: number[] | undefined,
+  fits: (start: number, end: number) => boolean,
+): boolean {
+  if (places) return places.some((start) => !isInWord(text, start + word.length) && fits(start, start + word.length));
   for (let start = text.indexOf(word); start >= 0 && start < text.length; start = text.indexOf(word, start + 1)) {
     const end = start + word.length;
     if (!isInWord(text, start - 1) && !isInWord(text, end) && fits(start, end)) return true;

@@ -3,7 +3,7 @@ import { groupBy, once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
 import type { Unresolved } from "./gaps.js";
-import { closure, createGraph } from "./graph.js";
+import { closure, createGraph, type Importers } from "./graph.js";
 import { linkageOf, mayDeclareGlobals, type ImportKind } from "./imports.js";
 import { matcherFor, type Lookup, type Within } from "./scan.js";
 
@@ -28,8 +28,7 @@ export interface Snapshot {
   onlyNamed: number[];
   /** A digest of the result of each look-up that goes by who imports a file. */
   scoped: [Lookup, string][];
-  /** Each of the project's files, and those that import it, by their places in this list. */
-  importers: [file: string, importers: number[]][];
+  importers: Importers;
 }
 
 /** What one answer read. */
@@ -110,12 +109,7 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
     if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
     texts.set(file, text);
   }
-  const graph = once(() =>
-    createGraph(
-      new Map(now.importers.map(([file, places]) => [file, places.map((place) => now.importers[place]![0])])),
-      now.globals,
-    ),
-  );
+  const graph = once(() => createGraph(now.importers, now.globals));
   // A file that can name a declaration can have its type too.
   const isInReach = (file: string, [reach, declaring]: Within): boolean =>
     graph()[reach === "values" ? reach : "types"](declaring)?.has(file) ?? true;

@@ -5,6 +5,7 @@ import type { Config } from "../config/config.js";
 import { isNeededByTypes } from "./checker.js";
 import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
+import { numbered, type Files } from "./graph.js";
 import { findLayout, type Layout } from "./layout.js";
 import { createProgram, type Program } from "./program.js";
 import { createReach, type Reach } from "./reach.js";
@@ -31,7 +32,7 @@ export class Sources {
   readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
   readonly #states = new Map<string, Snapshot["files"][string]>();
-  readonly #holding = once(() => indexWords(this.own.map((file) => this.disk.source(file) ?? "")));
+  readonly #placesOf = once(() => indexWords(this.own.map((file) => this.disk.source(file) ?? "")));
 
   constructor(readonly config: Config) {
     this.disk = diskFor(config);
@@ -70,11 +71,15 @@ export class Sources {
     })[1];
   }
 
-  #scan(lookup: Lookup, reach?: Set<string>): string[] {
+  #scan(lookup: Lookup, reach?: Files): string[] {
     const word = wordOf(lookup);
     const matches = matcherFor(lookup);
-    const holders = word === undefined ? this.own : this.#holding()(word).map((index) => this.own[index]!);
-    return holders.filter((file) => (reach?.has(file) ?? true) && matches(this.disk.source(file) ?? ""));
+    const holds = (file: string, places?: number[]): boolean =>
+      (reach?.has(file) ?? true) && matches(this.disk.source(file) ?? "", places);
+    if (word === undefined) return this.own.filter((file) => holds(file));
+    return [...this.#placesOf()(word)]
+      .filter(([index, places]) => holds(this.own[index]!, places))
+      .map(([index]) => this.own[index]!);
   }
 
   /** For a search that may stop early: the files that are parsed already, and then the short ones. */
@@ -117,7 +122,6 @@ export class Sources {
     const relative = (files: string[]): string[] => files.map((file) => disk.relative(file));
     const globals = relative(program.globals.map(({ fileName }) => fileName));
     const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
-    const places = new Map([...layout.importers.keys()].map((file, place) => [file, place]));
     return {
       setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
       warning: layout.warning,
@@ -127,10 +131,7 @@ export class Sources {
       globals,
       imports: [...this.#followed],
       onlyNamed: this.#onlyNamed(),
-      importers: [...layout.importers].map(([file, some]) => [
-        disk.relative(file),
-        some.map((each) => places.get(each)!),
-      ]),
+      importers: numbered(layout.importers).map(([file, places]) => [disk.relative(file), places]),
       scoped: [...this.#scoped.values()].map(([lookup, found]) => [
         lookup,
         hashOf((lookup[0] === "defaultNames" ? found : relative(found)).join()),

@@ -1,4 +1,5 @@
-// Which texts hold a word. One pass over all of them costs as much as searching them for twenty words.
+// Where each word stands in some texts. One pass over all of them costs as much as searching them for twenty words.
+import { remember } from "../base/collections.js";
 
 const BUCKETS = 2 ** 20;
 const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) =>
@@ -9,33 +10,46 @@ export function isInWord(text: string, at: number): boolean {
   return IS_WORD_CHARACTER[text.charCodeAt(at)] === 1;
 }
 
-/** Calls `visit` with a hash of each run of ASCII letters, digits, `_` and `$`. */
-function forEachWord(text: string, visit: (bucket: number) => void): void {
+/** Calls `visit` with a hash of each run of ASCII letters, digits, `_` and `$`, and with where it starts. The last comes first. */
+function forEachWord(text: string, visit: (bucket: number, start: number) => void): void {
   let hash = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
+  for (let at = text.length - 1; at >= -1; at--) {
+    const code = at >= 0 ? text.charCodeAt(at) : 0;
     if (code < 128 && IS_WORD_CHARACTER[code] === 1) hash = Math.imul(hash ^ code, 0x01_00_01_93) | 0x80_00_00_00;
     else if (hash !== 0) {
-      visit((hash ^ (hash >>> 15)) & (BUCKETS - 1));
+      visit((hash ^ (hash >>> 15)) & (BUCKETS - 1), at + 1);
       hash = 0;
     }
   }
 }
 
-/** @returns The indexes of the texts that may hold a word, in order. Words that share a hash add a few that do not. */
-export function indexWords(texts: string[]): (word: string) => number[] {
-  // Each bucket heads a linked list of pairs: a text's index, and the place of the next pair.
+/** @returns The offsets at which a word stands, by the index of each text that holds it, in order. */
+export function indexWords(texts: string[]): (word: string) => Map<number, number[]> {
+  // Each bucket heads a linked list of triples: a text's index, an offset, and the place of the next triple.
   const heads = new Int32Array(BUCKETS);
-  const pairs = [-1, 0];
+  let triples = new Int32Array(BUCKETS);
+  let size = 3;
   let current = 0;
-  const add = (bucket: number): void => {
-    if (pairs[heads[bucket]!] !== current) heads[bucket] = pairs.push(current, heads[bucket]!) - 2;
+  const add = (bucket: number, start: number): void => {
+    if (size + 3 > triples.length) {
+      const full = triples;
+      triples = new Int32Array(2 * full.length);
+      triples.set(full);
+    }
+    triples[size] = current;
+    triples[size + 1] = start;
+    triples[size + 2] = heads[bucket]!;
+    heads[bucket] = size;
+    size += 3;
   };
   for (current = texts.length - 1; current >= 0; current--) forEachWord(texts[current]!, add);
   return (word) => {
-    const found: number[] = [];
+    const found = new Map<number, number[]>();
     forEachWord(word, (bucket) => {
-      for (let at = heads[bucket]!; at !== 0; at = pairs[at + 1]!) found.push(pairs[at]!);
+      for (let at = heads[bucket]!; at !== 0; at = triples[at + 2]!) {
+        const [index, start] = [triples[at]!, triples[at + 1]!];
+        if (texts[index]!.startsWith(word, start)) remember(found, index, () => []).push(start);
+      }
     });
     return found;
   };

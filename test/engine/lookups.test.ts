@@ -36,7 +36,10 @@ function missedIn(file, text) {
   return KINDS.flatMap((kind) =>
     [...index[kind].keys()]
       .map((name) => [kind, name])
-      .filter((lookup) => !matcherFor(lookup)(text) || (wordOf(lookup) && holding(wordOf(lookup)).length === 0))
+      .filter((lookup) => {
+        const places = wordOf(lookup) && holding(wordOf(lookup)).get(0);
+        return !matcherFor(lookup)(text) || (wordOf(lookup) && !(places && matcherFor(lookup)(text, places)));
+      })
       .map((lookup) => `${file}: ${lookup.join(" ")}`),
   );
 }

@@ -4,6 +4,7 @@ import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js
 import type { ExportedEntry, Registers, Start } from "../../libraries/entries.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
+import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue, writtenName } from "../../syntax/names.js";
 import {
@@ -18,6 +19,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { isPrimitive } from "../values/data.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
 import { declaredExpression, sourceOf } from "./expression.js";
@@ -50,7 +52,7 @@ function registration(
 
 /** What a call registers, in each run of its function. */
 export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
-  if (!mayRegister(node)) return [];
+  if (!mayRegister(tracer.project, node)) return [];
   const calls = callsInEachRun(tracer, node, (call) => rowFor(call)?.row.entry !== undefined);
   // An annotation only fills in for callers that cannot be seen.
   const made = calls.filter(({ receiver }) => !receiver.annotated);
@@ -63,13 +65,14 @@ export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
 }
 
 /** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
-function mayRegister(node: Invocation): boolean {
+function mayRegister(project: Project, node: Invocation): boolean {
   const callee = calleeOf(node);
   const name = writtenName(callee);
   const given = argumentsOf(node).map(unwrap);
   if (!NAMES.has(name) || given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
   const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
-  return given.length > 1 || isChained || isFn(given[0]!) || !/^(get|delete)$/.test(name);
+  if (given.some(isFn) || !/^(get|delete)$/.test(name)) return true;
+  return (given.length > 1 || isChained) && !given.every((each) => isPrimitive(project, each));
 }
 
 function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {

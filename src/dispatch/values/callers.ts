@@ -1,7 +1,7 @@
 // Finds the callers of a function whose caller the flow does not say.
 import { isPassedAsValue } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { isNamedMoreThan, referencesTo } from "../../project/references.js";
+import { declarationOf, isAccessedMoreThan, isNamedMoreThan, referencesTo } from "../../project/references.js";
 import { callRunning } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
@@ -11,7 +11,7 @@ import { planCall, resultOf } from "./callees.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
 import { mayBeSameRun, overlap } from "./identity.js";
-import { usesOf } from "./uses.js";
+import { standsInFor, usesOf } from "./uses.js";
 import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
 
 /** With more callers than this, a parameter's type says as much as its arguments do. */
@@ -65,10 +65,14 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
 /** Tells most of those with too many callers, without finding them all. */
 function isCalledOften(project: Project, callee: ts.Node): boolean {
   const named = ts.isExpression(callee) ? holderOfValue(callee) : callee;
-  if (!named || !(ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named) || ts.isClassDeclaration(named)))
-    return false;
+  if (!named) return false;
   const isCall = (use: ts.Node): boolean => invocationOf(use) !== undefined && !project.isInTest(use);
-  return project.memo("isCalledOften", named, () => isNamedMoreThan(project, named, MOST_CALLERS, isCall));
+  return project.memo("isCalledOften", named, () => {
+    if (ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named) || ts.isClassDeclaration(named))
+      return isNamedMoreThan(project, named, MOST_CALLERS, isCall);
+    const callsIt = (use: ts.Node): boolean => isCall(use) && standsInFor(project, named, declarationOf(project, use));
+    return ts.isMethodDeclaration(named) && isAccessedMoreThan(project, named, MOST_CALLERS, callsIt);
+  });
 }
 
 function callsOf(project: Project, fn: ts.Node): Callers {

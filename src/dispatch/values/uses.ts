@@ -1,5 +1,5 @@
 // Follows a value forwards from where it is made, by symbols alone, to everything that is done with it.
-import { contextualMember, declaredHeirs } from "../../project/heritage.js";
+import { ancestorsOf, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -115,21 +115,26 @@ function readersOf(project: Project, declaration: ts.Node): ts.Node[] {
 
 /** The accesses that may read a member: directly, or through a type that its holder stands in for. */
 function memberReaders(project: Project, member: ts.Node): ts.Node[] {
-  const name = declaredName(member);
-  const holder = holderOf(member);
-  if (name === undefined) return [];
-  const contextual = ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, name) : undefined;
-  if (!isFn(member)) return [member, contextual].flatMap((each) => (each ? accessesOf(project, each) : []));
-  const standsInFor = (declared: ts.Declaration): boolean => {
-    if (declared === member || declared === contextual) return true;
-
-    return ts.isTypeElement(declared)
-      ? project.isOwn(declared)
-      : declaredHeirs(project, holderOf(declared)).includes(holder);
-  };
+  if (declaredName(member) === undefined) return [];
+  if (!isFn(member))
+    return [member, contextOf(project, member)].flatMap((each) => (each ? accessesOf(project, each) : []));
   return [...accessesByDeclaration(project, member)].flatMap(([declared, uses]) =>
-    declared && standsInFor(declared) ? uses : [],
+    standsInFor(project, member, declared) ? uses : [],
   );
+}
+
+function contextOf(project: Project, member: ts.Node): ts.Declaration | undefined {
+  const holder = holderOf(member);
+  return ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, declaredName(member)!) : undefined;
+}
+
+/** Whether an access that the types take for `declared` may read this method. */
+export function standsInFor(project: Project, method: ts.Node, declared: ts.Declaration | undefined): boolean {
+  if (!declared) return false;
+  if (declared === method || declared === contextOf(project, method)) return true;
+  return ts.isTypeElement(declared)
+    ? project.isOwn(declared)
+    : ancestorsOf(project, holderOf(method)).includes(holderOf(declared));
 }
 
 function moveFrom(project: Project, expression: ts.Node): Move {
