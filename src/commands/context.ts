@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { SeqdocError } from "../base/error.js";
-import { Cache, type CacheOptions } from "../engine/cache.js";
+import { Cache, type CacheOptions, type Haste } from "../engine/cache.js";
 import { configText, withDefaults, type Config } from "../config/config.js";
 import type { Settings } from "../config/schema.js";
 import { storeFor } from "../engine/store.js";
@@ -17,7 +17,7 @@ export interface ProjectOptions {
   /** @internal */
   openClient?: CacheOptions["openClient"];
   /** @internal */
-  mayWait?: CacheOptions["mayWait"];
+  haste?: Haste;
   /** @internal Whether the caller asks more of the cache, and closes it, after work that succeeds. */
   keepOpen?: boolean;
 }
@@ -38,7 +38,7 @@ export async function inProject<Result>(
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,
     openClient: options.openClient,
-    mayWait: options.mayWait,
+    haste: options.haste,
   });
   try {
     const result = await work({ config, cache, onProgress: options.onProgress });

@@ -3,7 +3,7 @@ import type { Finding } from "../check/finding.js";
 import { findAll } from "../check/findings.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
-import type { Cache } from "../engine/cache.js";
+import type { Cache, Haste } from "../engine/cache.js";
 import type { Flow } from "../flow/model.js";
 import { noteDrawnCode } from "../site/drawn-code.js";
 import { renderSite, type Site } from "../site/render.js";
@@ -43,18 +43,15 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   /** Stories are drawn from the cache of the last good refresh. */
   let current: Cache | undefined;
   let last: ServeState = { findings: [], warnings: [] };
-  let isUntouched: ProjectOptions["mayWait"];
+  let isWarm = false;
+  let isUntouched: Haste["mayWait"];
 
   /** @returns Whether some flows are still to be traced. */
-  async function refresh(
-    { alsoWatch }: Watching,
-    mayWait: ProjectOptions["mayWait"],
-    isUrgent: boolean,
-  ): Promise<boolean> {
+  async function refresh({ alsoWatch }: Watching, haste: Haste): Promise<boolean> {
     let isProvisional = false;
     const hasChanged = await server.refresh(async () => {
       try {
-        const { site, findings, flows } = await inProject({ ...options, keepOpen: true, mayWait }, (context) =>
+        const { site, findings, flows } = await inProject({ ...options, keepOpen: true, haste }, (context) =>
           render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
         );
         await current?.close();
@@ -68,18 +65,25 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
         return { site, findings: last.findings };
       } catch (failure) {
         // A flow that was given as it was may be the cause.
-        isProvisional = mayWait !== undefined;
+        isProvisional = (haste.mayWait ?? haste.signal) !== undefined;
         last = { error: (failure as Error).message, findings: [], warnings: [] };
         return last;
       }
-    }, isUrgent);
+    }, haste.signal === undefined);
     if (hasChanged) onRefresh?.(last);
     return isProvisional;
   }
 
   // The flows that draw the edited code are shown first. The others follow, unless another edit comes in between.
   const watcher = await watchProject(initial, async (watching) => {
-    if (await refresh(watching, isUntouched, true)) await refresh(watching, watching.isQueued, false);
+    const { signal } = watching;
+    if (await refresh(watching, { mayWait: isUntouched })) await refresh(watching, { signal });
+    // On this thread it would hold up the server. If it fails, so will the refresh that needs the compiler, and say why.
+    else if (options.openClient && !isWarm)
+      current?.warmUp(signal).then(
+        () => (isWarm = true),
+        () => {},
+      );
   });
   return {
     url: server.url,

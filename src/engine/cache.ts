@@ -12,6 +12,8 @@ import type { AnalysisClient, Session } from "./client.js";
 import { stampOf } from "./stamp.js";
 import { storeFor, type Store } from "./store.js";
 
+const WARM_UP_FLOWS = 8;
+
 interface Stored {
   snapshot?: Snapshot;
   /** `reads` is JSON, which an unchanged run need not parse. */
@@ -19,11 +21,18 @@ interface Stored {
   derived: Record<string, { input: string; value: unknown }>;
 }
 
+/** How a flow that an edit may have changed is given sooner, for now. */
+export interface Haste {
+  /** Whether it is given as it was. If not, a skim will do. */
+  mayWait?(before: Flow): boolean;
+  /** Once this aborts, all are given as they were. */
+  signal?: AbortSignal;
+}
+
 export interface CacheOptions {
   isEnabled: boolean;
   onProgress?(doing: string): void;
-  /** Whether a flow that an edit may have changed is given as it was, for now. */
-  mayWait?(before: Flow): boolean;
+  haste?: Haste;
   /** Default: the compiler runs on this thread. */
   openClient?(config: Config, mayReuse: boolean): AnalysisClient | Promise<AnalysisClient>;
 }
@@ -31,11 +40,13 @@ export interface CacheOptions {
 export class Cache {
   readonly #store: Store<Stored> | undefined;
   readonly #stored: Stored;
+  /** The flows that have been asked for. */
+  readonly #flows: unknown[][] = [];
   #isDirty = false;
   #isProvisional = false;
   /** Set once the compiler has answered, which may have read more than the snapshot holds. */
   #hasAsked = false;
-  #opened: AnalysisClient | undefined;
+  #opened: AnalysisClient | Promise<AnalysisClient> | undefined;
   #status: ReturnType<Session["status"]> | undefined;
 
   constructor(
@@ -46,7 +57,7 @@ export class Cache {
     this.#stored = this.#store?.read() ?? { answers: {}, derived: {} };
   }
 
-  /** Whether some flow was given as it was before an edit. */
+  /** Whether some flow was given in haste. */
   get isProvisional(): boolean {
     return this.#isProvisional;
   }
@@ -64,8 +75,7 @@ export class Cache {
   readonly #client = once(async () => {
     this.options.onProgress?.("reading the sources");
     const open = this.options.openClient ?? (await import("./client.js")).openClient;
-    const client = await open(this.config, this.options.isEnabled);
-    this.#opened = client;
+    const client = await (this.#opened = open(this.config, this.options.isEnabled));
     this.#status = await client.status();
     const { snapshot } = this.#stored;
     if (snapshot) this.#advance(await client.snapshot(snapshot), diskFor(this.config));
@@ -90,16 +100,39 @@ export class Cache {
     const { answers } = this.#stored;
     await this.#validate();
     const known = answers[key];
-    if (known?.isStale && name === "flow" && this.options.mayWait?.((known.answer as Traced).flow))
-      this.#isProvisional = true;
-    else if (!known || known.isStale) {
-      const client = await this.#client();
-      if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
-      const { answer, reads } = await client.ask(name, args);
-      answers[key] = { answer, reads: JSON.stringify(reads) };
-      this.#isDirty = this.#hasAsked = true;
-    }
+    if (name === "flow") this.#flows.push(args);
+    if (name === "flow" && known?.isStale) await this.#retrace(key, args as Parameters<Analysis["flow"]>);
+    else if (!known || known.isStale) await this.#work(key, name, args);
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
+  }
+
+  async #work(key: string, name: keyof Analysis, args: unknown[], signal?: AbortSignal): Promise<void> {
+    const client = await this.#client();
+    if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
+    const { answer, reads } = await client.ask(name, args, signal);
+    this.#stored.answers[key] = { answer, reads: JSON.stringify(reads) };
+    this.#isDirty = this.#hasAsked = true;
+  }
+
+  /** Traces a flow that an edit may have changed, as far as there is time for. It stays stale until that is done in full. */
+  async #retrace(key: string, [symbol, view, wishes]: Parameters<Analysis["flow"]>): Promise<void> {
+    const { answers } = this.#stored;
+    const { mayWait, signal } = this.options.haste ?? {};
+    if (!mayWait?.((answers[key]!.answer as Traced).flow)) {
+      await this.#work(key, "flow", [symbol, view, { ...wishes, isHasty: mayWait !== undefined }], signal).catch(
+        (error) => {
+          if (!signal?.aborted) throw error;
+        },
+      );
+    }
+    if ((answers[key]!.answer as Traced).isRough) answers[key]!.isStale = true;
+    this.#isProvisional ||= answers[key]!.isStale === true;
+  }
+
+  /** Has the compiler trace some of the flows that the cache gave, since it is twice as quick from then on. */
+  async warmUp(signal: AbortSignal): Promise<void> {
+    for (const args of this.#hasAsked ? [] : this.#flows.slice(0, WARM_UP_FLOWS))
+      await (await this.#client()).ask("flow", args, signal);
   }
 
   /** Keeps the answer to `asked` for `args` too, where the caller knows that both have the same. */
@@ -111,7 +144,7 @@ export class Cache {
     const { answers } = this.#stored;
     const known = answers[keyOf(name, asked)];
     const other = answers[keyOf(name, args)];
-    if (!known || (other && !other.isStale)) return;
+    if (!known || known.isStale || (other && !other.isStale)) return;
     answers[keyOf(name, args)] = known;
     this.#isDirty = true;
   }
@@ -145,14 +178,18 @@ export class Cache {
 
   async save(): Promise<void> {
     if (!this.#store || !this.#isDirty) return;
-    if (this.#hasAsked) this.#stored.snapshot = await this.#opened!.snapshot();
+    if (this.#hasAsked) this.#stored.snapshot = await (await this.#opened!).snapshot();
     const { answers } = this.#stored;
     for (const key of this.#isProvisional ? [] : Object.keys(answers)) if (answers[key]!.isStale) delete answers[key];
     await this.#store.write(this.#stored);
   }
 
   async close(): Promise<void> {
-    await this.#opened?.close();
+    // A client that failed to open has been reported.
+    await Promise.resolve(this.#opened).then(
+      (client) => client?.close(),
+      () => {},
+    );
   }
 }
 

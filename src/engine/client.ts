@@ -10,7 +10,8 @@ import { stampOf } from "./stamp.js";
 
 /** One run's questions, all about one state of the disk. */
 export interface Session {
-  ask(name: keyof Analysis, args: unknown[]): { answer: unknown; reads: Reads };
+  /** @param signal Only on a thread of its own can a question be aborted once it has begun. */
+  ask(name: keyof Analysis, args: unknown[], signal?: AbortSignal): { answer: unknown; reads: Reads };
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
   /** The files read so far, and what is missing. */
@@ -18,25 +19,24 @@ export interface Session {
   close(): void;
 }
 
-export type AnalysisClient = {
-  [Name in keyof Session]: (
-    ...args: Parameters<Session[Name]>
-  ) => ReturnType<Session[Name]> | Promise<ReturnType<Session[Name]>>;
-};
+type MaybeLater<Method extends (...args: never[]) => unknown> = (
+  ...args: Parameters<Method>
+) => ReturnType<Method> | Promise<ReturnType<Method>>;
+
+export type AnalysisClient = { [Name in keyof Session]: MaybeLater<Session[Name]> };
 
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
 let latest: { stamp: string; sources: Sources } | undefined;
 
 export function openClient(config: Config, mayReuse: boolean): Session {
   const stamp = config.root + stampOf(config);
-  if (!mayReuse || latest?.stamp !== stamp || !isCurrent(latest.sources)) {
-    latest = undefined;
-    latest = { stamp, sources: new Sources(config) };
-  }
-  const { sources } = latest;
+  const earlier = mayReuse && latest?.stamp === stamp ? latest.sources : undefined;
+  latest = undefined;
+  const sources = (earlier && caughtUp(earlier)) ?? new Sources(config);
+  latest = { stamp, sources };
   return {
-    ask(name, args) {
-      const project = new Project(sources);
+    ask(name, args, signal) {
+      const project = new Project(sources, signal && (() => signal.throwIfAborted()));
       const answer = (analyse(project)[name] as (...given: unknown[]) => unknown)(...args);
       return { answer, reads: project.reads() };
     },
@@ -52,8 +52,11 @@ export function openClient(config: Config, mayReuse: boolean): Session {
   };
 }
 
-function isCurrent(sources: Sources): boolean {
+/** The sources as the disk is now, unless their layout may have changed. */
+function caughtUp(sources: Sources): Sources | undefined {
   const before = sources.snapshot();
-  const now = refresh(before, diskFor(sources.config));
-  return now !== undefined && changedFiles(before, now).length === 0;
+  const disk = diskFor(sources.config);
+  const now = refresh(before, disk);
+  if (!now) return undefined;
+  return changedFiles(before, now).length === 0 ? sources : new Sources(sources.config, { sources, now: disk });
 }

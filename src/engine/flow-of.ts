@@ -45,5 +45,6 @@ function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
   const skimmed = skim && tell(view, told, skim);
   // A skim is true of the code too, but it knows less. So it can bear a page out, and never fault one.
   const holds = skimmed?.omissions.length === 0 && diagramOf(skimmed.flow).mermaid === held;
-  return holds ? skimmed : tell(view, told);
+  if (holds) return skimmed;
+  return skimmed && wishes.isHasty ? { ...skimmed, isRough: true } : tell(view, told);
 }

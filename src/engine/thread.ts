@@ -11,8 +11,13 @@ import type { Remote } from "./worker.js";
 
 const TOO_LARGE = "The sources do not fit in memory. Narrow `sources`, or raise --max-old-space-size in NODE_OPTIONS.";
 
+/** The ticket of the question to give up. A thread that is busy reads no messages. */
+const aborted = new Int32Array(new SharedArrayBuffer(4));
+let tickets = 0;
+
 export const startThread = once(() => {
   const worker = new Worker(new URL("./worker.js", import.meta.url), {
+    workerData: aborted,
     resourceLimits: { maxYoungGenerationSizeMb: 96 },
   });
   const remote = createBirpc<Remote>({}, channelOver(worker));
@@ -41,7 +46,15 @@ export async function openThreadClient(config: Config, mayReuse: boolean): Promi
   const onThread = startThread();
   const id = await onThread((remote) => remote.open(config, mayReuse));
   return {
-    ask: (name, args) => onThread((remote) => remote.ask(id, name, args)),
+    ask(name, args, signal) {
+      signal?.throwIfAborted();
+      const ticket = ++tickets;
+      const abort = (): void => void Atomics.store(aborted, 0, ticket);
+      signal?.addEventListener("abort", abort);
+      return onThread((remote) => remote.ask(id, name, args, ticket)).finally(() =>
+        signal?.removeEventListener("abort", abort),
+      );
+    },
     status: () => onThread((remote) => remote.status(id)),
     snapshot: (earlier) => onThread((remote) => remote.snapshot(id, earlier)),
     close: () => onThread((remote) => remote.close(id)),

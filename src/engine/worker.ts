@@ -1,18 +1,25 @@
 // The other end of `thread.ts`.
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import type { Analysis } from "../flow/analysis.js";
 import { openClient, type Session } from "./client.js";
 import { channelOver } from "./messages.js";
 
 const sessions = new Map<number, Session>();
 let opened = 0;
+const aborted: Int32Array = workerData;
 
 const remote = {
   open(...args: Parameters<typeof openClient>): number {
     sessions.set(++opened, openClient(...args));
     return opened;
   },
-  ask: (id: number, ...args: Parameters<Session["ask"]>) => sessions.get(id)!.ask(...args),
+  ask(id: number, name: keyof Analysis, args: unknown[], ticket: number) {
+    const throwIfAborted = (): void => {
+      if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
+    };
+    return sessions.get(id)!.ask(name, args, { throwIfAborted } as AbortSignal);
+  },
   status: (id: number) => sessions.get(id)!.status(),
   snapshot: (id: number, ...args: Parameters<Session["snapshot"]>) => sessions.get(id)!.snapshot(...args),
   close: (id: number) => void sessions.delete(id),

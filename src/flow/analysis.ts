@@ -23,6 +23,8 @@ export interface Wishes {
   explain?: boolean;
   /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
   held?: string;
+  /** Whether a skim of a held story will do for now, even where it differs from the page. */
+  isHasty?: boolean;
   /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
   keys?: OptionKey[];
 }
@@ -39,7 +41,10 @@ export interface Found {
   near: string[];
 }
 
-export type Traced = Story;
+export interface Traced extends Story {
+  /** Set on a skim that a full look may yet correct. */
+  isRough?: true;
+}
 
 export interface WrittenCall {
   name: string;

@@ -39,18 +39,36 @@ export function diskFor({ root, site }: Config): Disk {
 }
 
 export class Disk {
-  readonly probes: Probe[] = [];
+  readonly probes: Probe[];
   /** The files that were read as code. They are not probes: a change to one matters only to what has read it. */
   readonly sources = new Map<string, SourceText | undefined>();
-  readonly #answers = new Map<string, unknown>();
-  readonly #listed = new Set<string>();
-  readonly #folders = new Map<string, Map<string, fs.Dirent | fs.Stats | undefined>>();
+  readonly #answers: Map<string, unknown>;
+  readonly #listed: Set<string>;
+  readonly #folders: Map<string, Map<string, fs.Dirent | fs.Stats | undefined>>;
 
-  /** @param ignored Folders that seqdoc itself writes to. */
+  /**
+   * @param ignored Folders that seqdoc itself writes to.
+   * @param earlier A disk whose probes still hold. Both then keep one list of them.
+   */
   constructor(
     readonly root: string,
     private readonly ignored: string[],
-  ) {}
+    earlier?: Disk,
+  ) {
+    this.probes = earlier?.probes ?? [];
+    this.#answers = earlier ? earlier.#answers : new Map();
+    this.#listed = earlier ? earlier.#listed : new Set();
+    this.#folders = earlier ? earlier.#folders : new Map();
+  }
+
+  /** This disk, with the sources that `now` has read again. `now` must agree with its probes. */
+  withSourcesOf(now: Disk): Disk {
+    const next = new Disk(this.root, this.ignored, this);
+    for (const [file, source] of [...this.sources, ...now.sources]) next.sources.set(file, source);
+    // No probe has asked after a folder's other entries, which may have changed.
+    this.#folders.clear();
+    return next;
+  }
 
   relative(file: string): string {
     return file.startsWith(`${this.root}/`) ? file.slice(this.root.length + 1) : relativePath(this.root, file);

@@ -27,12 +27,17 @@ export class Lookups {
   #readsPaths = false;
   #readsEverything = false;
 
-  constructor(protected readonly sources: Sources) {
+  /** @param checkpoint Called often. What it throws ends the question, and harms nothing that outlives that. */
+  constructor(
+    protected readonly sources: Sources,
+    checkpoint?: () => void,
+  ) {
     this.config = sources.config;
     this.paths = sources.layout.paths;
     this.globalScope = sources.program.firstFile;
     const { checker, bind } = sources.program;
     const bindInto = (files: Set<string>) => (file: ts.SourceFile) => {
+      checkpoint?.();
       files.add(file.fileName);
       bind(file);
     };

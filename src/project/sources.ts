@@ -5,14 +5,14 @@ import type { Config } from "../config/config.js";
 import { isNeededByTypes } from "./checker.js";
 import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
-import { numbered, type Files } from "./graph.js";
+import { numbered } from "./graph.js";
 import { findLayout, type Layout } from "./layout.js";
 import { createProgram, type Program } from "./program.js";
 import { createReach, type Reach } from "./reach.js";
-import { matcherFor, wordOf, type Lookup } from "./scan.js";
+import type { Lookup } from "./scan.js";
+import { createScanner, type Scanner } from "./scanner.js";
 import { type ImportKind } from "./imports.js";
 import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
-import { indexWords } from "./words.js";
 
 /** To scan these few files is quicker than to scan all once, for every look-up of the name. */
 const FEW_FILES = 100;
@@ -31,25 +31,31 @@ export class Sources {
   readonly #reach: Reach;
   readonly #scoped = new Map<string, [Lookup, string[]]>();
   readonly #candidates = new Map<string, string[]>();
-  readonly #states = new Map<string, Snapshot["files"][string]>();
-  readonly #placesOf = once(() => indexWords(this.own.map((file) => this.disk.source(file) ?? "")));
+  readonly #states: Map<string, Snapshot["files"][string]>;
+  readonly #scanner: Scanner;
 
-  constructor(readonly config: Config) {
-    this.disk = diskFor(config);
-    this.layout = findLayout(this.disk, config);
+  /** @param before The same project before an edit that left its layout as it was, and the disk that told so. */
+  constructor(
+    readonly config: Config,
+    before?: { sources: Sources; now: Disk },
+  ) {
+    const earlier = before?.sources;
+    this.disk = before ? before.sources.disk.withSourcesOf(before.now) : diskFor(config);
+    this.layout = earlier?.layout ?? findLayout(this.disk, config);
     this.program = createProgram(this.disk, this.layout, this.follow.bind(this));
     const { files, paths } = this.layout;
+    const globals = this.program.globals.map(({ fileName }) => fileName);
     // A `/// <reference>` may bring in a script that no tsconfig names.
-    const all = new Set([...files, ...this.program.globals.map(({ fileName }) => fileName)]);
-    this.own = [...all].filter(
-      (file) => !/\.d\.([cm]?ts|\w+\.ts)$/.test(file) && paths.isOwn(file) && !paths.externalName(file),
-    );
+    this.own =
+      earlier?.own ??
+      [...new Set([...files, ...globals])].filter(
+        (file) => !/\.d\.([cm]?ts|\w+\.ts)$/.test(file) && paths.isOwn(file) && !paths.externalName(file),
+      );
     this.#own = new Set(this.own);
-    this.#reach = createReach(
-      this.disk,
-      this.layout,
-      this.program.globals.map(({ fileName }) => fileName),
-    );
+    const textOf = (file: string): string => this.disk.source(file) ?? "";
+    this.#scanner = earlier ? earlier.#scanner.after(textOf) : createScanner(this.own, textOf);
+    this.#reach = earlier ? earlier.#reach : createReach(this.disk, this.layout, globals);
+    this.#states = new Map(before ? [...before.sources.#states].filter(([file]) => !before.now.sources.has(file)) : []);
   }
 
   isOwn(file: string): boolean {
@@ -59,27 +65,16 @@ export class Sources {
   /** The own files in which a look-up may find something, or the names that `defaultNames` finds. */
   candidates(lookup: Lookup): string[] {
     const [kind, name, within] = lookup;
-    if (!within) return remember(this.#candidates, String(lookup), () => this.#scan(lookup));
+    if (!within) return remember(this.#candidates, String(lookup), () => this.#scanner.scan(lookup));
     return remember(this.#scoped, String(lookup), (): [Lookup, string[]] => {
       const file = this.disk.absolute(within[1]);
       if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
       const reach = once(() => this.#reach[within[0]](file));
       // Values get to most files, so that reach is worked out only for a match in another file.
       if (within[0] !== "values" && (reach()?.size ?? Infinity) <= FEW_FILES)
-        return [lookup, this.#scan(lookup, reach())];
+        return [lookup, this.#scanner.scan(lookup, reach())];
       return [lookup, this.candidates([kind, name]).filter((each) => each === file || (reach()?.has(each) ?? true))];
     })[1];
-  }
-
-  #scan(lookup: Lookup, reach?: Files): string[] {
-    const word = wordOf(lookup);
-    const matches = matcherFor(lookup);
-    const holds = (file: string, places?: number[]): boolean =>
-      (reach?.has(file) ?? true) && matches(this.disk.source(file) ?? "", places);
-    if (word === undefined) return this.own.filter((file) => holds(file));
-    return [...this.#placesOf()(word)]
-      .filter(([index, places]) => holds(this.own[index]!, places))
-      .map(([index]) => this.own[index]!);
   }
 
   /** For a search that may stop early: the files that are parsed already, and then the short ones. */

@@ -12,8 +12,8 @@ const SETTLE_MS = 15;
 
 export interface Watching {
   alsoWatch(files: string[]): void;
-  /** Whether this run's result is about to be replaced or dropped. */
-  isQueued(): boolean;
+  /** Aborts when this run's result is about to be replaced or dropped. */
+  signal: AbortSignal;
 }
 
 type Job = (watching: Watching) => Promise<void>;
@@ -23,14 +23,17 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
   let runs = Promise.resolve();
   let isQueued = false;
   let isClosed = false;
+  let latest = new AbortController();
 
   function schedule(): void {
     if (isQueued) return;
     isQueued = true;
+    latest.abort();
     runs = runs.then(async () => {
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
       isQueued = false;
-      if (!isClosed) await job({ alsoWatch, isQueued: () => isQueued || isClosed });
+      latest = new AbortController();
+      if (!isClosed) await job({ alsoWatch, signal: latest.signal });
     });
   }
 
@@ -75,6 +78,7 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
   return {
     async close() {
       isClosed = true;
+      latest.abort();
       await runs;
       await Promise.all([inside.close(), outside.close()]);
     },

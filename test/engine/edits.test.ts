@@ -2,6 +2,8 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { inProject } from "../../src/commands/context.js";
+import { loadConfig } from "../../src/config/load.js";
+import { diagramOf } from "../../src/formats/mermaid.js";
 import { makeProject, temporaryFolder, TSCONFIG } from "../support/project.js";
 
 const store = (name) => `import type { Store } from "./store"; export class ${name} implements Store { save() {} }`;
@@ -134,4 +136,35 @@ test("a flow rests on an import that another flow followed only if some type nee
   // That run's checker has not looked at `Held`, and `keep` still rests on it.
   project.edit("src/held.ts", "Disk", "Cloud");
   expect(JSON.stringify((await run(project.root, true, entries)).results.keep)).toContain("Cloud.save");
+});
+
+const STEPS = Array.from({ length: 40 }, (_, at) => `step${at}`);
+const LONG = `${STEPS.map((step) => `async function ${step}() { await inner(); }`).join("\n")}
+  async function inner() {} export async function main(isOn) { ${STEPS.map((step) => `await ${step}();`).join(" ")} }`;
+
+test("a story that is given in haste is traced in full by the next run", async () => {
+  const project = makeProject({ "main.ts": LONG });
+  const ask = (wishes, more) =>
+    inProject({ root: project.root, ...more }, async ({ cache }) => ({
+      ...(await cache.ask("flow", "main", {}, wishes)),
+      isProvisional: cache.isProvisional,
+    }));
+  const held = diagramOf((await ask()).flow).mermaid;
+  const before = await ask({ held });
+  project.edit("main.ts", "await step0();", "if (isOn) $&");
+  const aborted = await ask({ held }, { haste: { signal: AbortSignal.abort() } });
+  expect(aborted).toEqual({ ...before, isProvisional: true });
+  const rough = await ask({ held }, { haste: { mayWait: () => false } });
+  expect([rough.isProvisional, diagramOf(rough.flow).mermaid]).toEqual([true, expect.stringContaining("opt isOn")]);
+  expect(await ask({ held })).toEqual(await ask({ held }, { cache: false }));
+});
+
+test("a question to the compiler's thread can be given up, and the next is answered as ever", async () => {
+  const { openThreadClient } = await import("../../dist/engine/thread.js");
+  const client = await openThreadClient(loadConfig(makeProject({ "main.ts": LONG }).root), false);
+  const controller = new AbortController();
+  const asking = client.ask("flow", ["main", { depth: 1 }], controller.signal);
+  controller.abort();
+  await expect(asking).rejects.toThrow("aborted");
+  expect((await client.ask("flow", ["main", { depth: 1 }])).answer.flow.steps).toHaveLength(STEPS.length);
 });
