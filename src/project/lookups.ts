@@ -247,6 +247,11 @@ export class Lookups {
     return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
   }
 
+  /** As `memo`, for a fact that the text of a node settles. It holds for every question, since it reads nothing else. */
+  ofText<V>(topic: string, node: ts.Node, make: () => V): V {
+    return remember(remember(this.sources.textFacts, topic, () => new Map()) as Map<ts.Node, V>, node, make);
+  }
+
   isOwn(node: ts.Node): boolean {
     return this.sources.isOwn(node.getSourceFile().fileName);
   }

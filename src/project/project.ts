@@ -18,7 +18,7 @@ export class Project extends Lookups {
   }
 
   #annotationsOf(file: ts.SourceFile): FileAnnotations {
-    return this.memo("annotationsOf", file, () => readAnnotations(file, this.paths.shown(file.fileName)));
+    return this.ofText("annotationsOf", file, () => readAnnotations(file, this.paths.shown(file.fileName)));
   }
 
   /** Whether it is declared by the project, in code or in a declaration file that describes no module. */
@@ -52,7 +52,7 @@ export class Project extends Lookups {
   /** What the parser made of a broken file is a guess, and a guess must not be drawn. */
   requireValidSyntax(file: ts.SourceFile): void {
     const [error] = syntaxErrorsOf(file);
-    if (this.memo("isGarbled", file, () => isGarbled(file)))
+    if (this.ofText("isGarbled", file, () => isGarbled(file)))
       this.sources.disk.requireUnicode(file.fileName, this.paths.shown(file.fileName));
     if (!error) return;
     const line = file.getLineAndCharacterOfPosition(error.start).line + 1;

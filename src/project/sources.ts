@@ -23,6 +23,8 @@ export class Sources {
   readonly program: Program;
   /** The project's own code: no declaration files, packages, or files that the config declares external. */
   readonly own: string[];
+  /** See `Lookups.ofText`. */
+  readonly textFacts = new Map<string, Map<unknown, unknown>>();
   readonly #own: Set<string>;
   readonly #targets = new Map<string, Map<string, string | undefined>>();
   readonly #followed: FollowedImport[] = [];

@@ -15,7 +15,7 @@ export interface LoweredFunction {
 
 /** @param scope A function, or a class with no constructor of its own. */
 export function lowerFunction(project: Annotated, scope: ts.Node): LoweredFunction {
-  return project.memo("lowered", scope, () => {
+  return project.ofText("lowered", scope, () => {
     project.requireValidSyntax(scope.getSourceFile());
     const state = startLowering(project);
     const parameters = parametersOf(scope).map(({ name, initializer }) => ({

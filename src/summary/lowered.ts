@@ -98,7 +98,7 @@ export interface Optional {
 }
 
 /** All that lowering may ask of a project: it needs one file's syntax and annotations, and no types. */
-export type Annotated = Pick<Project, "annotationsOn" | "hasAnnotations" | "siteOf" | "memo" | "requireValidSyntax">;
+export type Annotated = Pick<Project, "annotationsOn" | "hasAnnotations" | "siteOf" | "ofText" | "requireValidSyntax">;
 
 /** The state of lowering one function, and the steps that its parts call each other through. */
 export interface Lowering {

@@ -19,7 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 
 export function traitsOf(project: Project, fn: ts.Node): Traits {
-  return project.memo("traits", fn, () => {
+  return project.ofText("traits", fn, () => {
     const traits: Traits = {
       statements: 0,
       awaits: 0,

@@ -208,7 +208,7 @@ export function returnedValues(tracer: Tracer, fn: Closure, call: ts.Node, calle
     return [collection(body, frame, () => yielded().map(loose))];
   }
   if (!ts.isBlock(body)) return tracer.valuesOf(body, frame);
-  const returns = tracer.project.memo("returns", body, () => ownNodes(body, ts.isReturnStatement));
+  const returns = tracer.project.ofText("returns", body, () => ownNodes(body, ts.isReturnStatement));
   const live = returns.length > 1 ? returns.filter((each) => !tracer.isRuledOut(each, frame)) : returns;
   return live.length > 0
     ? live.flatMap(({ expression }) => (expression ? tracer.valuesOf(expression, frame) : [NOTHING]))

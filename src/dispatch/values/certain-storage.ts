@@ -66,7 +66,7 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, frame: Fra
 }
 
 function writtenNames({ project }: Tracer, fn: ts.Node): Set<string | undefined> {
-  return project.memo("writtenNames", fn, () => {
+  return project.ofText("writtenNames", fn, () => {
     const names = new Set<string | undefined>();
     walk(fn, (node) => {
       if (ts.isIdentifier(node) && isWritten(node)) names.add(node.text);

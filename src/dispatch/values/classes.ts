@@ -78,7 +78,7 @@ export function constructorFrames(tracer: Tracer, instance: Instance): Frame[] {
     const own = constructorOf(type.node);
     const frame = frameFor(tracer, { scope: own ?? type.node, parent: type.frame, self, ...entered });
     frames.push(frame);
-    const superCall = own && tracer.project.memo("superCall", own, () => ownNodes(own, isSuperCall)[0]);
+    const superCall = own && tracer.project.ofText("superCall", own, () => ownNodes(own, isSuperCall)[0]);
     if (superCall)
       entered = { args: directArguments(tracer, superCall.arguments, frame), call: superCall, caller: frame };
   }

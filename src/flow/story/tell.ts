@@ -2,7 +2,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import type { Expanded } from "../expand.js";
-import { allCalls, type Flow, type LeftOut } from "../model.js";
+import { allCalls, type Flow, type Step, type LeftOut } from "../model.js";
 import { withoutFailures } from "../success.js";
 import { ledByUser } from "../user.js";
 import { inView, isWithin, type Choice, type Size } from "./choice.js";
@@ -46,7 +46,8 @@ export interface Telling {
 interface Draft {
   tree: Tree;
   flowOf(choice: Choice): Flow;
-  merge(choice: Choice, most: number): Choice["merged"];
+  /** As `flowOf`, but first it merges lifelines in the choice until at most so many are left. */
+  fitted(choice: Choice, most: number): Flow;
 }
 
 interface Chosen {
@@ -64,14 +65,19 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);
     const lifelines = lifelinesOf(flow, tree, view);
-    const flowWith = (choice: Choice, merged: Choice["merged"]): Flow => ({
-      ...ledByUser(succeeding(withLifelines(flow, prune(flow.steps, tree, choice), lifelines, merged))),
+    const flowWith = (steps: Step[], choice: Choice, merged = choice.merged): Flow => ({
+      ...ledByUser(succeeding(withLifelines(flow, steps, lifelines, merged))),
       ...(choice.mergesGuards && { mergesGuards: true }),
     });
     return {
       tree,
-      flowOf: (choice) => flowWith(choice, choice.merged),
-      merge: (choice, most) => mergeLifelines(flowWith(choice, new Map()), lifelines, most),
+      flowOf: (choice) => flowWith(prune(flow.steps, tree, choice), choice),
+      fitted(choice, most) {
+        const steps = prune(flow.steps, tree, choice);
+        const apart = flowWith(steps, choice, new Map());
+        choice.merged = mergeLifelines(apart, lifelines, most);
+        return choice.merged.size > 0 ? flowWith(steps, choice) : apart;
+      },
     };
   };
   const source = succeeding(explored.flow);
@@ -120,10 +126,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     const mayFit = shown.length <= 3 * budget.messages && readsWhole(shown);
     if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)) return chosen;
     const draft = condensed();
-    const measure = (choice: Choice): Size => {
-      choice.merged = draft.merge(choice, budget.lifelines);
-      return sizeOf(draft.flowOf(choice));
-    };
+    const measure = (choice: Choice): Size => sizeOf(draft.fitted(choice, budget.lifelines));
     const { choice, tooLarge } = chooseByWeight(draft.tree, { budget, measure });
     return { draft, choice, tooLarge, record: cutRecord(draft, choice) };
   }
