@@ -7,17 +7,23 @@ import type { Config } from "../config/config.js";
 import type { Analysis, Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
 import { diskFor, type Disk } from "../project/disk.js";
-import { createStaleTest, filesRead, refresh, type Snapshot } from "../project/snapshot.js";
+import { changedFiles, createStaleTest, filesRead, refresh, withParts, type Snapshot } from "../project/snapshot.js";
 import type { AnalysisClient, Session } from "./client.js";
 import { stampOf } from "./stamp.js";
 import { storeFor, type Store } from "./store.js";
 
 const WARM_UP_FLOWS = 8;
 
+interface Known {
+  answer: unknown;
+  /** JSON, which an unchanged run need not parse. */
+  reads: string;
+  isStale?: true;
+}
+
 interface Stored {
   snapshot?: Snapshot;
-  /** `reads` is JSON, which an unchanged run need not parse. */
-  answers: Record<string, { answer: unknown; reads: string; isStale?: true }>;
+  answers: Record<string, Known>;
   derived: Record<string, { input: string; value: unknown }>;
 }
 
@@ -68,25 +74,36 @@ export class Cache {
     if (!snapshot) return;
     const disk = diskFor(this.config);
     const now = refresh(snapshot, disk);
-    if (now) this.#advance(now, disk);
-    else await this.#client();
+    if (!now) return void (await this.#client());
+    // Where whole files leave a doubt, the parser can tell which of their functions have changed.
+    const edited = changedFiles(snapshot, now).filter((file) => snapshot.parts[file]);
+    if (edited.length === 0 || this.#undone(now, disk).length === 0) return this.#advance(now, disk);
+    const parts = await (await this.#open()).divide(edited.map((file) => [file, disk.source(disk.absolute(file))!]));
+    this.#advance(withParts(snapshot, now, parts), disk);
+  });
+
+  readonly #open = once(async () => {
+    const open = this.options.openClient ?? (await import("./client.js")).openClient;
+    return (this.#opened = open(this.config, this.options.isEnabled));
   });
 
   readonly #client = once(async () => {
     this.options.onProgress?.("reading the sources");
-    const open = this.options.openClient ?? (await import("./client.js")).openClient;
-    const client = await (this.#opened = open(this.config, this.options.isEnabled));
+    const client = await this.#open();
     this.#status = await client.status();
     const { snapshot } = this.#stored;
     if (snapshot) this.#advance(await client.snapshot(snapshot), diskFor(this.config));
     return client;
   });
 
+  #undone(now: Snapshot, disk: Disk): Known[] {
+    const isStale = createStaleTest(this.#stored.snapshot!, now, disk);
+    return Object.values(this.#stored.answers).filter((known) => !known.isStale && isStale(JSON.parse(known.reads)));
+  }
+
   #advance(now: Snapshot, disk: Disk): void {
-    const { snapshot: before = now, answers } = this.#stored;
-    if (now === before) return;
-    const isStale = createStaleTest(before, now, disk);
-    for (const known of Object.values(answers)) if (isStale(JSON.parse(known.reads))) known.isStale = true;
+    if (now === this.#stored.snapshot) return;
+    for (const known of this.#undone(now, disk)) known.isStale = true;
     this.#stored.snapshot = now;
     this.#isDirty = true;
   }

@@ -1,10 +1,12 @@
 // The side of the engine that has the compiler.
+import { once } from "../base/collections.js";
 import type { Config } from "../config/config.js";
 import type { Analysis } from "../flow/analysis.js";
 import { diskFor } from "../project/disk.js";
 import { Project } from "../project/project.js";
 import { changedFiles, filesRead, refresh, type Reads, type Snapshot } from "../project/snapshot.js";
 import { Sources } from "../project/sources.js";
+import { divide } from "../project/usage.js";
 import { analyse } from "./analyse.js";
 import { stampOf } from "./stamp.js";
 
@@ -14,6 +16,8 @@ export interface Session {
   ask(name: keyof Analysis, args: unknown[], signal?: AbortSignal): { answer: unknown; reads: Reads };
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
+  /** The parts of each of some texts, if it has any. Only this reads nothing from the disk. */
+  divide(texts: [file: string, text: string][]): Snapshot["parts"];
   /** The files read so far, and what is missing. */
   status(): { files: string[]; warning: string | undefined };
   close(): void;
@@ -29,25 +33,28 @@ export type AnalysisClient = { [Name in keyof Session]: MaybeLater<Session[Name]
 let latest: { stamp: string; sources: Sources } | undefined;
 
 export function openClient(config: Config, mayReuse: boolean): Session {
-  const stamp = config.root + stampOf(config);
-  const earlier = mayReuse && latest?.stamp === stamp ? latest.sources : undefined;
-  latest = undefined;
-  const sources = (earlier && caughtUp(earlier)) ?? new Sources(config);
-  latest = { stamp, sources };
+  const sources = once(() => {
+    const stamp = config.root + stampOf(config);
+    const earlier = mayReuse && latest?.stamp === stamp ? latest.sources : undefined;
+    latest = undefined;
+    latest = { stamp, sources: (earlier && caughtUp(earlier)) ?? new Sources(config) };
+    return latest.sources;
+  });
   return {
     ask(name, args, signal) {
-      const project = new Project(sources, signal && (() => signal.throwIfAborted()));
-      const answer = (analyse(project)[name] as (...given: unknown[]) => unknown)(...args);
-      return { answer, reads: project.reads() };
+      const project = new Project(sources(), signal && (() => signal.throwIfAborted()));
+      return project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
     },
     snapshot(earlier) {
-      if (earlier) sources.revisit(earlier);
-      return sources.snapshot();
+      if (earlier) sources().revisit(earlier);
+      return sources().snapshot();
     },
-    status: () => ({
-      files: filesRead([...sources.disk.sources.keys()], sources.disk.probes),
-      warning: sources.layout.warning,
-    }),
+    divide: (texts) =>
+      Object.fromEntries(texts.map(([file, text]) => [file, divide(file, text)]).filter(([, parts]) => parts)),
+    status() {
+      const { disk, layout } = sources();
+      return { files: filesRead([...disk.sources.keys()], disk.probes), warning: layout.warning };
+    },
     close() {},
   };
 }

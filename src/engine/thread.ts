@@ -55,6 +55,7 @@ export async function openThreadClient(config: Config, mayReuse: boolean): Promi
         signal?.removeEventListener("abort", abort),
       );
     },
+    divide: (texts) => onThread((remote) => remote.divide(id, texts)),
     status: () => onThread((remote) => remote.status(id)),
     snapshot: (earlier) => onThread((remote) => remote.snapshot(id, earlier)),
     close: () => onThread((remote) => remote.close(id)),

@@ -25,6 +25,7 @@ const remote = {
     };
     return sessions.get(id)!.ask(name, args, { throwIfAborted } as AbortSignal);
   },
+  divide: (id: number, ...args: Parameters<Session["divide"]>) => sessions.get(id)!.divide(...args),
   status: (id: number) => sessions.get(id)!.status(),
   snapshot: (id: number, ...args: Parameters<Session["snapshot"]>) => sessions.get(id)!.snapshot(...args),
   close: (id: number) => void sessions.delete(id),

@@ -23,7 +23,9 @@ export class Lookups {
   readonly #memos = new Map<string, Map<unknown, unknown>>();
   readonly #read = new Set<string>();
   readonly #typed = new Set<string>();
+  readonly #whole = new Set<string>();
   readonly #lookups = new Map<string, Lookup>();
+  readonly #settled = new Map<string, Lookup>();
   #readsPaths = false;
   #readsEverything = false;
 
@@ -50,11 +52,14 @@ export class Lookups {
 
   reads(): Reads {
     const relative = (file: string): string => this.sources.disk.relative(file);
-    if (this.#readsEverything) return { files: [], typed: [], lookups: [], scope: "everything" };
+    if (this.#readsEverything)
+      return { files: [], whole: [], typed: [], lookups: [], settled: [], scope: "everything" };
     return {
       files: [...this.#read].map(relative),
+      whole: [...this.#whole].map(relative),
       typed: [...this.#typed].map(relative),
       lookups: [...this.#lookups.values()],
+      settled: [...this.#settled.values()],
       scope: this.#readsPaths ? "paths" : undefined,
     };
   }
@@ -73,7 +78,7 @@ export class Lookups {
         {
           get: (name: string) => this.#find(kind, name),
           has: (name: string) => this.memo(has, name, () => this.#some([kind, name], () => true)),
-          keys: () => this.#whole(kind).keys(),
+          keys: () => this.#everywhere(kind).keys(),
         },
       ];
     });
@@ -82,14 +87,28 @@ export class Lookups {
 
   /** What a look-up finds in one file. */
   findIn<Kind extends keyof Found>(file: ts.SourceFile, kind: Kind, name: string): Found[Kind][] {
-    return (this.isOwn(file) && (indexOf(file) as FileIndex)[kind].get(name)) || [];
+    if (!this.isOwn(file)) return [];
+    this.sources.usage.addLookup(file, kind, name);
+    return (indexOf(file) as FileIndex)[kind].get(name) ?? [];
+  }
+
+  /** The identifiers of a name in one function. */
+  identifiersIn(scope: ts.Node, name: string): ts.Identifier[] {
+    const all = this.isOwn(scope) ? indexOf(scope.getSourceFile()).identifiers.get(name) : undefined;
+    this.sources.usage.addNode(scope);
+    return all?.filter(({ pos, end }) => pos >= scope.pos && end <= scope.end) ?? [];
+  }
+
+  /** Has the answer rest on all of a file, its comments and the numbers of its lines too. */
+  readWhole(file: string): void {
+    this.#whole.add(file);
   }
 
   /** The project's own files whose shown path matches. */
   filesAt(pattern: RegExp): ts.SourceFile[] {
     this.#readsPaths = true;
     const files = this.sources.own.filter((file) => this.paths.shown(file).search(pattern) >= 0);
-    for (const file of files) this.#read.add(file);
+    for (const file of files) this.readWhole(file);
     return this.#parse(files);
   }
 
@@ -101,6 +120,7 @@ export class Lookups {
     const matches = matcherFor([kind, name]);
     return this.#candidates(["text", rarest]).flatMap((file) => {
       const text = this.sources.disk.source(file) ?? "";
+      this.readWhole(file);
       return words.every((word) => text.includes(word)) && matches(text) ? this.#foundIn(file, kind, name) : [];
     });
   }
@@ -195,7 +215,7 @@ export class Lookups {
   }
 
   #find<Kind extends keyof Found>(kind: Kind, name: string, within?: Within): Found[Kind][] | undefined {
-    if (this.#readsEverything && !within) return this.#whole(kind).get(name);
+    if (this.#readsEverything && !within) return this.#everywhere(kind).get(name);
     return this.memo("found", `${kind} ${within ?? ""} ${name}`, () => {
       const found = this.#candidates(within ? [kind, name, within] : [kind, name]).flatMap((file) =>
         this.#foundIn(file, kind, name),
@@ -209,8 +229,8 @@ export class Lookups {
     const [kind, name, within] = lookup;
     const files = this.sources.cheapestFirst(this.sources.candidates(lookup));
     const isFound = files.some((file) => this.#foundIn(file, kind, name).some(fits));
-    // A change of imports may take the match out of reach.
-    if (!isFound || within) this.#candidates(lookup);
+    if (!isFound) this.#candidates(lookup);
+    else if (within) this.#settled.set(String(lookup), lookup);
     return isFound;
   }
 
@@ -220,8 +240,8 @@ export class Lookups {
     return found;
   }
 
-  #whole<Kind extends keyof Found>(kind: Kind): Map<string, Found[Kind][]> {
-    return this.memo("whole", kind, () => {
+  #everywhere<Kind extends keyof Found>(kind: Kind): Map<string, Found[Kind][]> {
+    return this.memo("everywhere", kind, () => {
       const all = new Map<string, Found[Kind][]>();
       for (const file of this.files) {
         for (const [name, found] of indexOf(file)[kind]) {

@@ -1,5 +1,6 @@
 // Where each name is used in a file. It goes by the name only: the checker confirms a use when it is needed.
 import { remember } from "../base/collections.js";
+import { watching } from "../syntax/bodies.js";
 import { ts } from "../syntax/compiler.js";
 import {
   accessedName,
@@ -67,7 +68,7 @@ const indexes = new WeakMap<ts.SourceFile, FileIndex>();
 export function indexOf(file: ts.SourceFile): FileIndex {
   return remember(indexes, file, () => {
     const index = Object.fromEntries(KINDS.map((kind) => [kind, new Map()])) as FileIndex;
-    walk(file, (node) => indexNode(index, node));
+    watching(undefined, () => walk(file, (node) => indexNode(index, node)));
     return index;
   });
 }

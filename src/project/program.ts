@@ -2,6 +2,7 @@
 // globals alone. Any other file is parsed when a look-up may match it or the checker follows an import to it.
 import { remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
+import { watching } from "../syntax/bodies.js";
 import {
   addExports,
   bindFile,
@@ -36,8 +37,16 @@ export interface Program {
 /** Parsed files outlive a program, so that a process which loads again parses only what changed. */
 let parsedBefore = new Map<string, ts.SourceFile>();
 
-/** @param follow Resolves an import that the checker follows. */
-export function createProgram(disk: Disk, layout: Layout, follow: Modules["resolve"]): Program {
+/**
+ * @param follow Resolves an import that the checker follows.
+ * @param onParse Told of each file when it is first needed.
+ */
+export function createProgram(
+  disk: Disk,
+  layout: Layout,
+  follow: Modules["resolve"],
+  onParse: (file: ts.SourceFile) => void,
+): Program {
   const options = mergeOptions(layout.units);
   const kept = new Set(layout.files);
   const parsed = new Map<string, ts.SourceFile | undefined>();
@@ -52,6 +61,7 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
       const before = reusable.get(file);
       const source = before?.text === text ? before : parseWithinLimits(file, text);
       forNext.set(file, source);
+      onParse(source);
       return source;
     });
 
@@ -83,7 +93,7 @@ export function createProgram(disk: Disk, layout: Layout, follow: Modules["resol
   const program = ts.createProgram({ rootNames, options, host });
   const bound = new Set<ts.SourceFile>();
   const bind = (file: ts.SourceFile): void => {
-    if (!bound.has(file)) bindFile(file, options);
+    if (!bound.has(file)) watching(undefined, () => bindFile(file, options));
     bound.add(file);
   };
   const described = new Set<ts.SourceFile>();

@@ -2,12 +2,29 @@
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
+import { watching } from "../syntax/bodies.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
 import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
+import type { Reads } from "./snapshot.js";
 import { Lookups } from "./lookups.js";
 
 export class Project extends Lookups {
+  /** The files whose lines have been counted. */
+  readonly #located = new Set<string>();
+
+  /** Works out the answer to one question, with all that it rests on. */
+  answer<Answer>(work: () => Answer): { answer: Answer; reads: Reads } {
+    const { usage } = this.sources;
+    const answer = watching((body) => usage.addNode(body), work);
+    const json = JSON.stringify(answer);
+    for (const file of this.#located)
+      if (json.includes(JSON.stringify(this.paths.shown(file)).slice(1, -1))) this.readWhole(file);
+    const reads = this.reads();
+    if (reads.scope !== "everything") usage.keep();
+    return { answer, reads };
+  }
+
   get hasAnnotations(): boolean {
     return this.memo("hasAnnotations", "", () => this.isAnnotated());
   }
@@ -43,6 +60,7 @@ export class Project extends Lookups {
 
   siteOf(node: ts.Node): SourceLocation {
     const file = node.getSourceFile();
+    this.#located.add(file.fileName);
     return {
       file: this.paths.shown(file.fileName),
       line: file.getLineAndCharacterOfPosition(node.getStart(file)).line + 1,

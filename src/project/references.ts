@@ -59,10 +59,8 @@ export function referencesTo(project: Project, declaration: ts.Node): ts.Node[] 
     const scope = ts.findAncestor(declaration.parent, isFn);
     if (scope) {
       const isUse = (use: ts.Node): boolean =>
-        use.pos >= scope.pos &&
-        use.end <= scope.end &&
-        (localSymbol(project, use)?.declarations?.includes(declaration as ts.Declaration) ?? false);
-      return project.findIn(file, "identifiers", name ?? "").filter(isUse);
+        localSymbol(project, use)?.declarations?.includes(declaration as ts.Declaration) ?? false;
+      return project.identifiersIn(scope, name ?? "").filter(isUse);
     }
     if (name && !leavesItsFile(project, declaration, name))
       return project.findIn(file, "identifiers", name).filter((use) => declarationOf(project, use) === declaration);

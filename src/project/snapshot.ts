@@ -5,6 +5,7 @@ import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./d
 import type { Unresolved } from "./gaps.js";
 import { closure, createGraph, type Importers } from "./graph.js";
 import { linkageOf, mayDeclareGlobals, type ImportKind } from "./imports.js";
+import { unusedChanges, withEarlier, type Parts } from "./parts.js";
 import { matcherFor, type Lookup, type Within } from "./scan.js";
 
 /** `outline` covers all that a file's text adds to the layout. */
@@ -19,6 +20,8 @@ export interface Snapshot {
   warning: string | undefined;
   probes: Probe[];
   files: Record<string, FileState>;
+  /** Of the files that were parsed, as far as they can be taken apart. */
+  parts: Record<string, Parts>;
   /** The files in which look-ups search. */
   searched: string[];
   globals: string[];
@@ -34,10 +37,14 @@ export interface Snapshot {
 /** What one answer read. */
 export interface Reads {
   files: string[];
+  /** Those in which a comment or a line's number matters too. */
+  whole: string[];
   /** The files that the checker was asked for types or exports. Its answers rest on what they import too. */
   typed: string[];
   /** Those that found nothing too, since a new match in any file would change the answer. */
   lookups: Lookup[];
+  /** Those that needed no more matches than they found. Only a change of imports can take those out of reach. */
+  settled: Lookup[];
   /** Whether it went through the paths of all files, or through their content too. */
   scope: "paths" | "everything" | undefined;
 }
@@ -73,6 +80,16 @@ export function changedFiles(before: Snapshot, now: Snapshot): string[] {
   return Object.keys(before.files).filter((file) => before.files[file]![1] !== now.files[file]?.[1]);
 }
 
+/** `now`, with the parts of files that have been edited since `before`. */
+export function withParts(before: Snapshot, now: Snapshot, edited: Snapshot["parts"]): Snapshot {
+  const parts = Object.entries(edited).map(([file, each]) => [file, withEarlier(each, partsIn(before, file))]);
+  return { ...now, parts: { ...now.parts, ...Object.fromEntries(parts) } };
+}
+
+export function partsIn({ parts, files }: Snapshot, file: string): Parts | undefined {
+  return parts[file]?.content === files[file]?.[1] ? parts[file] : undefined;
+}
+
 /** Tells which answers of `before` may be different in `now`. */
 export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (reads: Reads) => boolean {
   if (before.setup !== now.setup) return () => true;
@@ -83,15 +100,28 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
     ...now.searched.filter((file) => !wasSearched.has(file)),
   ];
   const edited = new Set([...changedFiles(before, now), ...movedFiles]);
-  const changed = new Set([
-    ...edited,
-    ...before.imports.filter((each) => !followed.has(JSON.stringify(each))).map(([importer]) => importer),
-  ]);
   const results = new Set(now.scoped.map(String));
   const rescoped = new Set(
     before.scoped.filter((each) => !results.has(String(each))).map(([lookup]) => String(lookup)),
   );
-  if (changed.size + rescoped.size === 0) return () => false;
+  const changed = new Set(
+    before.imports.filter((each) => !followed.has(JSON.stringify(each))).map(([importer]) => importer),
+  );
+  if (edited.size + changed.size + rescoped.size === 0) return () => false;
+
+  /** What is new in each file, in which a look-up may now find more. */
+  const texts = new Map<string, string>();
+  for (const file of edited) {
+    const text = isSearched.has(file) ? disk.source(disk.absolute(file)) : "";
+    // It has changed yet again.
+    if (text === undefined || (isSearched.has(file) && hashOf(text) !== now.files[file]?.[1])) return () => true;
+    const unused =
+      wasSearched.has(file) && isSearched.has(file)
+        ? unusedChanges(partsIn(before, file), partsIn(now, file), text)
+        : undefined;
+    if (unused === undefined) changed.add(file);
+    if (isSearched.has(file)) texts.set(file, unused ?? text);
+  }
 
   const onlyNamed = new Set(before.onlyNamed);
   const importsOf = groupBy(
@@ -101,14 +131,6 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   const retyped = closure(changed, (file) => importsOf.get(file)?.map(([importer]) => importer));
   if (before.globals.some((file) => retyped.has(file))) return () => true;
 
-  const texts = new Map<string, string>();
-  for (const file of edited) {
-    if (!isSearched.has(file)) continue;
-    const text = disk.source(disk.absolute(file));
-    // It has changed yet again.
-    if (text === undefined || hashOf(text) !== now.files[file]?.[1]) return () => true;
-    texts.set(file, text);
-  }
   const graph = once(() => createGraph(now.importers, now.globals));
   // A file that can name a declaration can have its type too.
   const isInReach = (file: string, [reach, declaring]: Within): boolean =>
@@ -119,10 +141,12 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
       const matches = matcherFor([kind, name]);
       return [...texts].flatMap(([file, text]) => (matches(text) ? [file] : []));
     }).some((file) => !within || isInReach(file, within));
-  return ({ files, typed, lookups, scope }) =>
+  return ({ files, whole, typed, lookups, settled, scope }) =>
     scope === "everything" ||
     (scope === "paths" && movedFiles.length > 0) ||
     files.some((file) => changed.has(file)) ||
+    whole.some((file) => edited.has(file) || changed.has(file)) ||
     typed.some((file) => retyped.has(file)) ||
+    settled.some((lookup) => rescoped.has(String(lookup))) ||
     lookups.some((lookup) => rescoped.has(String(lookup)) || mayFindMore(lookup));
 }

@@ -7,12 +7,14 @@ import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { numbered } from "./graph.js";
 import { findLayout, type Layout } from "./layout.js";
+import { withEarlier, type Parts } from "./parts.js";
 import { createProgram, type Program } from "./program.js";
 import { createReach, type Reach } from "./reach.js";
 import type { Lookup } from "./scan.js";
 import { createScanner, type Scanner } from "./scanner.js";
 import { type ImportKind } from "./imports.js";
-import { stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
+import { partsIn, stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
+import { divide, Usage } from "./usage.js";
 
 /** To scan these few files is quicker than to scan all once, for every look-up of the name. */
 const FEW_FILES = 100;
@@ -25,6 +27,9 @@ export class Sources {
   readonly own: string[];
   /** See `Lookups.ofText`. */
   readonly textFacts = new Map<string, Map<unknown, unknown>>();
+  readonly usage = new Usage();
+  /** What the answers of earlier runs used of each file. */
+  readonly #partsBefore = new Map<string, Parts>();
   readonly #own: Set<string>;
   readonly #targets = new Map<string, Map<string, string | undefined>>();
   readonly #followed: FollowedImport[] = [];
@@ -44,7 +49,7 @@ export class Sources {
     const earlier = before?.sources;
     this.disk = before ? before.sources.disk.withSourcesOf(before.now) : diskFor(config);
     this.layout = earlier?.layout ?? findLayout(this.disk, config);
-    this.program = createProgram(this.disk, this.layout, this.follow.bind(this));
+    this.program = createProgram(this.disk, this.layout, this.follow.bind(this), (file) => this.usage.addFile(file));
     const { files, paths } = this.layout;
     const globals = this.program.globals.map(({ fileName }) => fileName);
     // A `/// <reference>` may bring in a script that no tsconfig names.
@@ -101,14 +106,23 @@ export class Sources {
   }
 
   /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */
-  revisit({ files, imports, onlyNamed, scoped }: Snapshot): void {
+  revisit(earlier: Snapshot): void {
+    const { files, imports, onlyNamed, scoped } = earlier;
     const { disk } = this;
     for (const file of Object.keys(files)) disk.source(disk.absolute(file));
     for (const [lookup] of scoped) this.candidates(lookup);
+    for (const name of Object.keys(earlier.parts)) {
+      const [file, before] = [disk.absolute(name), partsIn(earlier, name)];
+      const text = disk.source(file);
+      if (!before || text === undefined) continue;
+      const now = this.#stateOf(file)![1] === before.content ? before : divide(file, text);
+      if (now?.skeleton === before.skeleton)
+        this.#partsBefore.set(file, withEarlier(withEarlier(now, before), this.#partsBefore.get(file)));
+    }
     const unneeded = new Set(onlyNamed);
     for (const [place, [importer, specifier, kind]] of imports.entries()) {
       const file = disk.absolute(importer);
-      if (this.#stateOf(file)?.[1] !== files[importer]?.[1]) continue;
+      if (this.#stateOf(file)?.[1] !== files[importer]?.[1] && !this.#partsBefore.has(file)) continue;
       this.follow(specifier, file, kind);
       if (!unneeded.has(place)) this.#neededBefore.add(`${importer} ${specifier}`);
     }
@@ -119,11 +133,14 @@ export class Sources {
     const relative = (files: string[]): string[] => files.map((file) => disk.relative(file));
     const globals = relative(program.globals.map(({ fileName }) => fileName));
     const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
+    const parts = new Map(this.#partsBefore);
+    for (const [file, used] of this.usage.parts()) parts.set(file, withEarlier(used, parts.get(file)));
     return {
       setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
       warning: layout.warning,
       probes: [...disk.probes],
       files: Object.fromEntries(files.map((file) => [disk.relative(file), this.#stateOf(file)!])),
+      parts: Object.fromEntries([...parts].map(([file, each]) => [disk.relative(file), each])),
       searched: relative(this.own),
       globals,
       imports: [...this.#followed],

@@ -97,6 +97,7 @@ function generatorOf(project: Project, specifier: ts.StringLiteralLike, name = "
   const library = LIBRARIES.find(({ generated }) => generated?.exports.includes(name));
   if (!library) return undefined;
   const file = moduleOf(project, specifier);
+  if (file) project.readWhole(file.fileName);
   const isGenerated = !file || file.isDeclarationFile || file.text.includes(library.generated!.signature);
   return isGenerated ? { package: library.packages[0] } : undefined;
 }
