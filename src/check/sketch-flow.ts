@@ -4,7 +4,7 @@ import { hasReceiver, isNamedBy, readTie, type Tie } from "../diagram/ties.js";
 import type { Cache } from "../engine/cache.js";
 import type { Traced } from "../flow/analysis.js";
 import { ACTOR_ID, allCalls, type Call, type Flow } from "../flow/model.js";
-import { isStory, type OptionKey } from "../flow/options.js";
+import type { OptionKey } from "../flow/options.js";
 import { Runs } from "../diagram/runs.js";
 import { arrowsIn, type Arrow, type Part } from "../formats/read-sketch.js";
 import { checkOrder, type Ordered } from "./sketch-order.js";
@@ -83,8 +83,7 @@ async function* viewsOf(
   names: string[],
   keys?: OptionKey[],
 ): AsyncGenerator<Traced & { isStory?: true }> {
-  const ask = (more: View): Promise<Traced> =>
-    cache.ask("flow", symbol, { ...view, ...more }, isStory(more) ? {} : { keys });
+  const ask = (more: View): Promise<Traced> => cache.ask("flow", symbol, { ...view, ...more }, { keys });
   if (view.depth !== undefined || view.detail !== undefined) return yield await ask({ detail: view.detail ?? "all" });
   for (let depth = SHALLOW, size = 0; size <= MOST_CALLS; depth += size < MOST_CALLS / 10 ? depth : 1) {
     const traced = await ask({ detail: "all", depth });
@@ -94,7 +93,10 @@ async function* viewsOf(
   }
   // A story shows every call that has words, and a reply leaves its label as it is.
   const replies = Object.fromEntries(names.map((name) => [name, name]));
-  yield { ...(await ask({ detail: "story", budget: WIDE_BUDGET, replies })), isStory: true };
+  yield {
+    ...(await cache.ask("flow", symbol, { ...view, detail: "story", budget: WIDE_BUDGET, replies })),
+    isStory: true,
+  };
 }
 
 function asCall({ entry, label, owner, site, steps }: Flow): Call {

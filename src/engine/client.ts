@@ -13,7 +13,11 @@ import { stampOf } from "./stamp.js";
 /** One run's questions, all about one state of the disk. */
 export interface Session {
   /** @param signal Only on a thread of its own can a question be aborted once it has begun. */
-  ask(name: keyof Analysis, args: unknown[], signal?: AbortSignal): { answer: unknown; reads: Reads };
+  ask(
+    name: keyof Analysis,
+    args: unknown[],
+    signal?: Pick<AbortSignal, "throwIfAborted">,
+  ): { answer: unknown; reads: Reads };
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
   /** The parts of each of some texts, if it has any. Only this reads nothing from the disk. */
@@ -23,11 +27,15 @@ export interface Session {
   close(): void;
 }
 
-type MaybeLater<Method extends (...args: never[]) => unknown> = (
-  ...args: Parameters<Method>
-) => ReturnType<Method> | Promise<ReturnType<Method>>;
+type MaybeLater<Result> = Result | Promise<Result>;
 
-export type AnalysisClient = { [Name in keyof Session]: MaybeLater<Session[Name]> };
+export type AnalysisClient = {
+  [Name in Exclude<keyof Session, "ask">]: (
+    ...args: Parameters<Session[Name]>
+  ) => MaybeLater<ReturnType<Session[Name]>>;
+} & {
+  ask(name: keyof Analysis, args: unknown[], signal?: AbortSignal): MaybeLater<ReturnType<Session["ask"]>>;
+};
 
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
 let latest: { stamp: string; sources: Sources } | undefined;

@@ -41,10 +41,11 @@ function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
     return tell(view, expand && toldIn(draw(tell(plain).flow)));
   }
   const told = toldIn(parseMermaid(held));
-  const skim = skimming(told);
+  const skim = skimming(told, view);
   const skimmed = skim && tell(view, told, skim);
   // A skim is true of the code too, but it knows less. So it can bear a page out, and never fault one.
-  const holds = skimmed?.omissions.length === 0 && diagramOf(skimmed.flow).mermaid === held;
+  const holds =
+    skimmed?.omissions.length === 0 && skimmed.unusedKeys.length === 0 && diagramOf(skimmed.flow).mermaid === held;
   if (holds) return skimmed;
   return skimmed && wishes.isHasty ? { ...skimmed, isRough: true } : tell(view, told);
 }

@@ -23,7 +23,7 @@ const remote = {
     const throwIfAborted = (): void => {
       if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
     };
-    return sessions.get(id)!.ask(name, args, { throwIfAborted } as AbortSignal);
+    return sessions.get(id)!.ask(name, args, { throwIfAborted });
   },
   divide: (id: number, ...args: Parameters<Session["divide"]>) => sessions.get(id)!.divide(...args),
   status: (id: number) => sessions.get(id)!.status(),

@@ -7,7 +7,7 @@ import type { Expansion, StackFrame } from "./expansion.js";
 import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
-import { keysOf, Options, splitOrdinal, type OptionKey } from "./options.js";
+import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
 import { ownExits, simplify } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
@@ -173,7 +173,7 @@ function passOver(state: Expansion, op: RuledOutOp, frame: StackFrame): Step[] {
     apart.ruledOut = ruledOut;
     expandOps(apart, op.ops(), frame);
   };
-  if (keysOf(options.view).some(({ key }) => splitOrdinal(key).ordinal !== undefined)) match();
+  if (hasOrdinals(options.view)) match();
   else ruledOut.push(match);
   return [];
 }

@@ -49,6 +49,10 @@ export function namesStep({ option }: OptionKey): boolean {
   return ["expand", "to", "labels", "replies", "notes", "calls"].includes(option);
 }
 
+export function hasOrdinals(view: View): boolean {
+  return keysOf(view).some(({ key }) => splitOrdinal(key).ordinal !== undefined);
+}
+
 /** Answers what a view says about a call, and remembers which of its keys matched. */
 export class Options {
   readonly #used = new Set<string>();

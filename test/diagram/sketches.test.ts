@@ -121,6 +121,11 @@ test("`complete` finds a write with no arrow, and a printed sketch is complete a
   await expect(survey(root, [fence("charge", "{ compleet: true }")])).rejects.toThrow("Did you mean `complete`?");
 });
 
+test.each(["all", "story"])("a key of a sketch that matches nothing is a finding, at `detail: %s`", async (detail) => {
+  const [{ findings }] = await survey(makeProject(SHOP).root, [fence("charge", `{ detail: ${detail}, hide: [nope] }`)]);
+  expect(findings).toMatchObject([{ message: expect.stringContaining("`nope` under `hide` matches nothing") }]);
+});
+
 test("a sketch reaches around a route and past a hop, and `complete` asks for no response", async () => {
   const root = path.join(REPOSITORY, "examples/shop");
   const route = (body, options) => fence(body, options).replace("placeOrder", "post(/)");

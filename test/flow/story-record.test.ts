@@ -173,3 +173,63 @@ test("the record of a random program's story gives that story again", async () =
   expect(read("README.md").match(/story cut/g).length).toBeGreaterThan(seeds.length / 3);
   expect((await check({ root, cache: false })).findings).toEqual([]);
 });
+
+const STEPS = `import fs from "node:fs/promises";
+${times(6, (at) => `async function step${at}(x) { ${times(5, (file) => `await fs.writeFile("${at}-${file}", x);`)} }`)}
+async function audit(x) { await fs.rm(x); } async function charge(x) { await fs.rm(x); }
+interface Store { put(x): Promise<void> }
+class A implements Store { async put(x) { await fs.rm(x); } } class B implements Store { async put(x) { await fs.rm(x); } }
+async function into(store: Store, x) { await store.put(x); }
+async function finish(x) { await fs.rm(x); await audit(x); await into(new A(), x); await into(new B(), x); }
+export async function main(x) { ${times(6, (at) => `await step${at}(x);`)} await finish(x); await charge(x); }`;
+const marker = (more = "") => `<!-- seqdoc main { budget: 8${more} } -->`;
+
+test.each([", expand: [audit]", ", labels: { audit: look over }"])(
+  "the new option%s shows a call that lies inside a folded one",
+  async (option) => {
+    const project = await built(STEPS, marker());
+    expect(project.read("README.md")).toContain("finish …");
+    expect(await project.edit("README.md", marker(), marker(option)).findings()).not.toEqual([]);
+  },
+);
+
+test("a key that matches only inside a folded call is no finding", async () => {
+  expect(await (await built(STEPS, marker(", hide: [B]"))).findings()).toEqual([]);
+});
+
+test("`name@2` counts the calls inside a folded one", async () => {
+  const source = STEPS.replace("await finish(x); await charge(x);", "await charge(x); await charge(x);");
+  const project = await built(source, marker(", labels: { charge@2: again }"));
+  expect(await project.edit("main.ts", "step2(x) {", "$& await charge(x);").findings()).not.toEqual([]);
+});
+
+test("a new way to the view's `to` appears, though its label is one that the page draws folded", async () => {
+  const source = `${STEPS.replace("function main", "function pay")}
+    class Wallet { async step1(x) { await pay(x); } } export async function main(x) { await pay(x); }`;
+  const project = await built(source, marker(", to: pay"));
+  project.edit("main.ts", "main(x) {", "$& await new Wallet().step1(x);");
+  expect(await project.findings()).toContainEqual(expect.stringContaining("now calls `step1` on Wallet"));
+});
+
+test("two open functions of one name each have their own calls", async () => {
+  const module = (table) => `import { db } from "./db"; export async function create() {
+    ${times(20, (at) => `await db.${table}${at}.findMany();`)} await db.${table}.create({}); await db.${table}.update({}); }`;
+  const project = makeProject({
+    "seqdoc.yaml": CONFIG,
+    "db.ts": 'import { PrismaClient } from "@prisma/client"; export const db = new PrismaClient();',
+    "cards.ts": module("card"),
+    "notes.ts": module("note"),
+    "main.ts": `import * as cards from "./cards"; import * as notes from "./notes";
+      export async function main() { await cards.create(); await notify(); }
+      async function notify() { await notes.create(); }`,
+    "README.md": "<!-- seqdoc main -->\n",
+  });
+  const options = { root: project.root, cache: false };
+  await build(options);
+  expect(project.read("README.md")).toMatch(/omit read create > findMany card[^]*omit read create > findMany note/);
+  expect((await check(options)).findings).toEqual([]);
+  project.edit("notes.ts", "await db.note19.findMany();", "");
+  expect((await check(options)).findings).toEqual([
+    expect.objectContaining({ message: expect.stringContaining("no longer calls `findMany note19`") }),
+  ]);
+});

@@ -76,3 +76,9 @@ test("a password's hash is a step of a story, and no effect", async () => {
   const calls = allCalls((await traceOf(source, { detail: "story" }, "main")).flow.steps);
   expect(calls.filter(({ effect }) => !effect).map(({ label }) => label)).toEqual(["hash"]);
 });
+
+test("a route that a function begins is found by its handler", async () => {
+  const source = `import express from "express"; const router = express.Router(); function auth(_q, _s, next) { next(); }
+    router.use(auth); function orders() { return router.route("/orders"); } export function main() {} orders().get(main);`;
+  expect((await arrowsIn(source)).join()).toContain("auth");
+});

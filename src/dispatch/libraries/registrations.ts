@@ -70,9 +70,7 @@ function mayRegister(project: Project, node: Invocation): boolean {
   const name = writtenName(callee);
   const given = argumentsOf(node).map(unwrap);
   if (!NAMES.has(name) || given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
-  // As in `route("/orders").get(list)`.
-  const link = isAccess(callee) ? unwrap(callee.expression) : undefined;
-  const isChained = link !== undefined && isInvocation(link) && argumentsOf(link).length > 0;
+  const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
   if (given.some(isFn) || !/^(get|delete)$/.test(name)) return true;
   return (given.length > 1 || isChained) && !given.every((each) => isPrimitive(project, each));
 }

@@ -1,5 +1,5 @@
 // A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
-import { compareText, groupBy } from "../../base/collections.js";
+import { compareText, groupBy, remember } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
@@ -86,6 +86,11 @@ export function drawnIn(labels: string[]): (call: { step: Call }) => boolean {
   return ({ step }) => known.has(step.label);
 }
 
+/** A key's caller, unless that is the entry, and its callee. */
+export function splitKey(key: string): string[] {
+  return key.split(/ > (?!.* > )/);
+}
+
 function withoutEarly(name: string): string {
   return name.endsWith(EARLY) ? name.slice(0, -EARLY.length) : name;
 }
@@ -119,17 +124,33 @@ export function followRecord(
   record: Record,
   wasDrawn: (beat: Beat) => boolean,
 ): { choice: Choice; omissions: Omission[] } {
+  // Two open functions may have one name, and then share the record's lines. What either of them has is not gone.
+  const { choice } = followOnce(tree, record, wasDrawn, () => true);
+  const present = new Set(inView(choice, tree.top).map(({ key }) => key));
+  return followOnce(tree, record, wasDrawn, (key) => present.has(key));
+}
+
+function followOnce(
+  tree: Tree,
+  record: Record,
+  wasDrawn: (beat: Beat) => boolean,
+  isPresent: (key: string) => boolean,
+): { choice: Choice; omissions: Omission[] } {
   const choice: Choice = { calls: new Map(), merged: record.merged, mergesGuards: record.mergesGuards };
-  const omissions = new Map<string, Omission>();
-  const recorded = groupBy(
-    [...record.opened.keys(), ...record.omitted.keys()].map((key) => key.split(/ > (?!.* > )/)),
-    (parts) => (parts.length > 1 ? parts[0]! : ""),
+  /** The calls that stand for each omitted key of an open function. */
+  const omitted = new Map<string, { caller: string; name: string; beats: Beat[] }>();
+  const omit = (caller: string, name: string, beats: Beat[]): void =>
+    void remember(omitted, keyOf(caller, name), () => ({ caller, name, beats: [] })).beats.push(...beats);
+  const recorded = groupBy([...record.opened.keys(), ...record.omitted.keys()].map(splitKey), (parts) =>
+    parts.length > 1 ? parts[0]! : "",
   );
 
   /** @param caller What the record calls the function that makes these calls. */
   function follow(beats: Beat[], caller: string): void {
     const byName = groupBy(beats, ({ name, key }) => (key.endsWith(EARLY) ? name + EARLY : name));
-    const gone = (recorded.get(caller) ?? []).map((parts) => parts.at(-1)!).filter((name) => !byName.has(name));
+    const gone = (recorded.get(caller) ?? [])
+      .map((parts) => parts.at(-1)!)
+      .filter((name) => !byName.has(name) && !isPresent(keyOf(caller, name)));
     const isKnown = (name: string): boolean =>
       record.opened.has(keyOf(caller, name)) || record.omitted.has(keyOf(caller, name));
     for (const [name, same] of byName) {
@@ -137,7 +158,7 @@ export function followRecord(
       const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller)) ?? name;
       const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
-      if (record.omitted.has(key)) compare(caller, recordedName, timesOf(same));
+      if (record.omitted.has(key)) omit(caller, recordedName, same);
       else if (showing) {
         choice.calls.set(beat.key, showing === "through" && canGoThrough(beat) ? "through" : "open");
         follow(
@@ -147,30 +168,31 @@ export function followRecord(
       } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(beat.key))
         choice.calls.set(beat.key, "folded");
     }
-    for (const name of gone) compare(caller, name, 0);
+    for (const name of gone) omit(caller, name, []);
   }
 
   /** A call that is new where another has gone is taken to be that one: renamed, or moved onto or off an early path. */
   function takeFormerName(beat: Beat, gone: string[], caller: string): string | undefined {
     const isRenamed = (name: string): boolean => {
-      const omitted = record.omitted.get(keyOf(caller, name));
+      const omission = record.omitted.get(keyOf(caller, name));
       // Only the class of a call that is still drawn can have been renamed.
-      if (wasDrawn(beat)) return !omitted && withoutEarly(name).replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
-      return !omitted || (omitted.kind === "call" && !WATCHED.has(beat.kind));
+      if (wasDrawn(beat))
+        return !omission && withoutEarly(name).replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
+      return !omission || (omission.kind === "call" && !WATCHED.has(beat.kind));
     };
     const moved = gone.findIndex((name) => withoutEarly(name) === beat.name);
     const at = moved >= 0 || !beat.facts.target.routine ? moved : gone.findIndex(isRenamed);
     return at < 0 ? undefined : gone.splice(at, 1)[0];
   }
 
-  function compare(caller: string, name: string, now: number): void {
-    const key = keyOf(caller, name);
-    const { kind = "", times: before = 0 } = record.omitted.get(key) ?? {};
-    const isEarly = name.endsWith(EARLY);
-    if (WATCHED.has(kind) && now !== before)
-      omissions.set(key, { caller, name: withoutEarly(name), kind, isEarly, before, now });
-  }
-
   follow(tree.top, "");
-  return { choice, omissions: [...omissions.values()] };
+  const omissions = [...omitted].flatMap(([key, { caller, name, beats }]): Omission[] => {
+    const { kind = "", times: before = 0 } = record.omitted.get(key) ?? {};
+    const now = timesOf(beats);
+    const isEarly = name.endsWith(EARLY);
+    return WATCHED.has(kind) && now !== before
+      ? [{ caller, name: withoutEarly(name), kind, isEarly, before, now }]
+      : [];
+  });
+  return { choice, omissions };
 }

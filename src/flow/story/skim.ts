@@ -1,16 +1,20 @@
 // What happens inside a call that a page draws folded, or leaves out, is nothing to that page. So to see that a story
 // still holds, it is enough to look into the functions that are open, and into the calls that the page does not know.
 import { groupBy } from "../../base/collections.js";
+import type { View } from "../../config/view.js";
 import { isGuardCall } from "../helpers.js";
 import type { Call } from "../model.js";
+import { hasOrdinals } from "../options.js";
 import type { Narrowing } from "./explore.js";
 import type { Facts } from "./facts.js";
-import { drawnIn, parseRecord, type Told } from "./record.js";
+import { drawnIn, parseRecord, splitKey, type Told } from "./record.js";
+import { nameOf } from "./tree.js";
 
 /** Passes by the calls that a page knows to act. A story that is whole has none. */
-export function skimming({ record: lines, labels, folded, guards }: Told): Narrowing | undefined {
+export function skimming({ record: lines, labels, folded, guards }: Told, view: View): Narrowing | undefined {
   const record = parseRecord(lines);
-  if (typeof record?.extent !== "number") return undefined;
+  // The ways to a callee, and the count in `save@2`, go through the calls that are folded.
+  if (typeof record?.extent !== "number" || view.to !== undefined || hasOrdinals(view)) return undefined;
   const opened = new Set([...record.opened.keys()].map((key) => functionsIn(key).at(-1)));
   const omitted = groupBy(record.omitted, ([key]) => functionsIn(key).join());
   const [isDrawn, isFolded, isGuard] = [drawnIn(labels), drawnIn(folded), drawnIn(guards)];
@@ -52,13 +56,11 @@ export function skimming({ record: lines, labels, folded, guards }: Told): Narro
 
 /** The caller and the callee of a record's key, without subjects and remarks. */
 function functionsIn(key: string): string[] {
-  return key.split(" > ").map(firstWord);
+  return splitKey(key).map(firstWord);
 }
 
-function functionOf({ call, target }: Facts): string {
-  return firstWord(
-    target.effect ? (target.label ?? target.name) : target.isAnonymous ? (target.label ?? call.name) : target.callee,
-  );
+function functionOf(facts: Facts): string {
+  return firstWord(nameOf(facts.target.callee, facts));
 }
 
 function firstWord(name: string): string {

@@ -64,7 +64,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         step,
         facts: own,
         kind: "computes",
-        name: nameOf(step, own),
+        name: nameOf(step.callee, own),
         key: "",
         parent,
         children: [],
@@ -148,10 +148,10 @@ export function keyOf(caller: string, name: string): string {
 }
 
 /** It holds no words of the view's, so that rewording a call changes no choice. */
-function nameOf(step: Call, { call, target, receiver }: Facts): string {
+export function nameOf(callee: string, { call, target, receiver }: Facts): string {
   if (target.effect) return target.label ?? target.name;
   const subject = call.subject?.(target) ?? receiver;
-  const name = target.isAnonymous ? (target.label ?? call.name) : step.callee;
+  const name = target.isAnonymous ? (target.label ?? call.name) : callee;
   return subject ? `${name} ${subject}` : name;
 }
 
