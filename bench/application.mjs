@@ -47,6 +47,12 @@ async function benchCopy(folder, withPackages, options) {
 
   const sample = own.filter((_file, index) => index % Math.ceil(own.length / SAMPLED_FILES) === 0);
   const unread = sample.filter((file) => !undoesAnswers(cwd, file));
+  const { snapshot, answers } = cacheOf(cwd);
+  const linked = Object.values(answers).flatMap(({ reads }) => JSON.parse(reads).whole);
+  const read = sample
+    .filter((file) => !unread.includes(file))
+    .map((file) => disk.relative(file))
+    .filter((file) => snapshot.parts[file] && !linked.includes(file));
   const afterEditing = (file) => ({ ...seqdoc("check"), before: () => addComment(path.resolve(cwd, file)) });
   const bare = ["bare ts-morph", bareLoad(cwd, entries[0].site.file, own)];
   const title = `${path.basename(folder)}, ${lines.toLocaleString("en")} lines, ${withPackages ? "with" : "without"} its packages`;
@@ -55,6 +61,9 @@ async function benchCopy(folder, withPackages, options) {
     ["`check --no-cache`", seqdoc("check", "--no-cache"), bare, 0.5],
     ["`list --no-cache`", seqdoc("list", "--no-cache"), bare],
     ["`check` after an edit inside a flow", afterEditing(entries[0].site.file), bare],
+    ...read
+      .slice(0, 1)
+      .map((file) => ["`check` after a comment in a file that is read, not drawn", afterEditing(file), bare]),
     ...unread.slice(0, 1).map((file) => ["`check` after an edit that no flow reads", afterEditing(file), bare, 0.15]),
     ["`check`, nothing changed", seqdoc("check"), bare],
     ["`build`, nothing changed", seqdoc("build"), bare],
@@ -69,10 +78,13 @@ function addComment(file) {
   fs.appendFileSync(file, "\n// An edit.\n");
 }
 
+function cacheOf(root) {
+  return JSON.parse(fs.readFileSync(`${root}/node_modules/.cache/seqdoc/cache.json`, "utf8").split("\n")[1]);
+}
+
+/** Whether the compiler would be loaded after an edit to the file. */
 function undoesAnswers(root, file) {
-  const { snapshot, answers } = JSON.parse(
-    fs.readFileSync(`${root}/node_modules/.cache/seqdoc/cache.json`, "utf8").split("\n")[1],
-  );
+  const { snapshot, answers } = cacheOf(root);
   const bytes = fs.readFileSync(file);
   addComment(file);
   const disk = diskFor(loadConfig(root));

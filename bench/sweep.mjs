@@ -38,7 +38,7 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
         const key = `${call.site.file}:${call.site.line} ${call.label}`;
         if (!call.external && !sites.get(key)?.unknown) sites.set(key, call);
       }
-      await renderSvg(diagramOf(flowOf(project, symbol, {}, false).flow).mermaid);
+      await renderSvg(diagramOf(flowOf(project, symbol, {}).flow).mermaid);
     } catch (error) {
       failures.push(`${symbol}: ${error.stack.split("\n").slice(0, 4).join(" ")}`);
     }

@@ -122,7 +122,8 @@ test("`complete` finds a write with no arrow, and a printed sketch is complete a
 });
 
 test.each(["all", "story"])("a key of a sketch that matches nothing is a finding, at `detail: %s`", async (detail) => {
-  const [{ findings }] = await survey(makeProject(SHOP).root, [fence("charge", `{ detail: ${detail}, hide: [nope] }`)]);
+  const sketch = fence("deepest", `{ detail: ${detail}, hide: [nope] }`).replace("placeOrder", "three");
+  const [{ findings }] = await survey(makeProject(SHOP).root, [sketch]);
   expect(findings).toMatchObject([{ message: expect.stringContaining("`nope` under `hide` matches nothing") }]);
 });
 
