@@ -40,7 +40,7 @@ export interface CacheOptions {
   onProgress?(doing: string): void;
   haste?: Haste;
   /** Default: the compiler runs on this thread. */
-  openClient?(config: Config, mayReuse: boolean): AnalysisClient | Promise<AnalysisClient>;
+  openClient?(config: Config, isCached: boolean): AnalysisClient | Promise<AnalysisClient>;
 }
 
 export class Cache {

@@ -40,12 +40,12 @@ export type AnalysisClient = {
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
 let latest: { stamp: string; sources: Sources } | undefined;
 
-export function openClient(config: Config, mayReuse: boolean): Session {
+export function openClient(config: Config, isCached: boolean): Session {
   const sources = once(() => {
     const stamp = config.root + stampOf(config);
-    const earlier = mayReuse && latest?.stamp === stamp ? latest.sources : undefined;
+    const earlier = isCached && latest?.stamp === stamp && latest.sources.usage ? latest.sources : undefined;
     latest = undefined;
-    latest = { stamp, sources: (earlier && caughtUp(earlier)) ?? new Sources(config) };
+    latest = { stamp, sources: (earlier && caughtUp(earlier)) ?? new Sources(config, isCached) };
     return latest.sources;
   });
   return {
@@ -73,5 +73,5 @@ function caughtUp(sources: Sources): Sources | undefined {
   const disk = diskFor(sources.config);
   const now = refresh(before, disk);
   if (!now) return undefined;
-  return changedFiles(before, now).length === 0 ? sources : new Sources(sources.config, { sources, now: disk });
+  return changedFiles(before, now).length === 0 ? sources : new Sources(sources.config, true, { sources, now: disk });
 }

@@ -42,9 +42,9 @@ export const startThread = once(() => {
   };
 });
 
-export async function openThreadClient(config: Config, mayReuse: boolean): Promise<AnalysisClient> {
+export async function openThreadClient(config: Config, isCached: boolean): Promise<AnalysisClient> {
   const onThread = startThread();
-  const id = await onThread((remote) => remote.open(config, mayReuse));
+  const id = await onThread((remote) => remote.open(config, isCached));
   return {
     ask(name, args, signal) {
       signal?.throwIfAborted();

@@ -88,14 +88,14 @@ export class Lookups {
   /** What a look-up finds in one file. */
   findIn<Kind extends keyof Found>(file: ts.SourceFile, kind: Kind, name: string): Found[Kind][] {
     if (!this.isOwn(file)) return [];
-    this.sources.usage.addLookup(file, kind, name);
+    this.sources.usage?.addLookup(file, kind, name);
     return (indexOf(file) as FileIndex)[kind].get(name) ?? [];
   }
 
   /** The identifiers of a name in one function. */
   identifiersIn(scope: ts.Node, name: string): ts.Identifier[] {
     const all = this.isOwn(scope) ? indexOf(scope.getSourceFile()).identifiers.get(name) : undefined;
-    this.sources.usage.addNode(scope);
+    this.sources.usage?.addNode(scope);
     return all?.filter(({ pos, end }) => pos >= scope.pos && end <= scope.end) ?? [];
   }
 

@@ -16,12 +16,12 @@ export class Project extends Lookups {
   /** Works out the answer to one question, with all that it rests on. */
   answer<Answer>(work: () => Answer): { answer: Answer; reads: Reads } {
     const { usage } = this.sources;
-    const answer = watching((body) => usage.addNode(body), work);
+    const answer = watching((body) => usage?.addNode(body), work);
     const json = JSON.stringify(answer);
     for (const file of this.#located)
       if (json.includes(JSON.stringify(this.paths.shown(file)).slice(1, -1))) this.readWhole(file);
     const reads = this.reads();
-    if (reads.scope !== "everything") usage.keep();
+    if (reads.scope !== "everything") usage?.keep();
     return { answer, reads };
   }
 

@@ -27,7 +27,8 @@ export class Sources {
   readonly own: string[];
   /** See `Lookups.ofText`. */
   readonly textFacts = new Map<string, Map<unknown, unknown>>();
-  readonly usage = new Usage();
+  /** Only where answers are cached. */
+  readonly usage: Usage | undefined;
   /** What the answers of earlier runs used of each file. */
   readonly #partsBefore = new Map<string, Parts>();
   readonly #own: Set<string>;
@@ -41,15 +42,20 @@ export class Sources {
   readonly #states: Map<string, Snapshot["files"][string]>;
   readonly #scanner: Scanner;
 
-  /** @param before The same project before an edit that left its layout as it was, and the disk that told so. */
+  /**
+   * @param isCached Whether to note which parts of each file are used.
+   * @param before The same project before an edit that left its layout as it was, and the disk that told so.
+   */
   constructor(
     readonly config: Config,
+    isCached = false,
     before?: { sources: Sources; now: Disk },
   ) {
     const earlier = before?.sources;
+    this.usage = isCached ? new Usage() : undefined;
     this.disk = before ? before.sources.disk.withSourcesOf(before.now) : diskFor(config);
     this.layout = earlier?.layout ?? findLayout(this.disk, config);
-    this.program = createProgram(this.disk, this.layout, this.follow.bind(this), (file) => this.usage.addFile(file));
+    this.program = createProgram(this.disk, this.layout, this.follow.bind(this), (file) => this.usage?.addFile(file));
     const { files, paths } = this.layout;
     const globals = this.program.globals.map(({ fileName }) => fileName);
     // A `/// <reference>` may bring in a script that no tsconfig names.
@@ -134,7 +140,7 @@ export class Sources {
     const globals = relative(program.globals.map(({ fileName }) => fileName));
     const files = [...disk.sources.keys()].filter((file) => this.#stateOf(file));
     const parts = new Map(this.#partsBefore);
-    for (const [file, used] of this.usage.parts()) parts.set(file, withEarlier(used, parts.get(file)));
+    for (const [file, used] of this.usage?.parts() ?? []) parts.set(file, withEarlier(used, parts.get(file)));
     return {
       setup: hashOf(JSON.stringify([program.options.lib, globals, relative(layout.units.map(({ folder }) => folder))])),
       warning: layout.warning,
