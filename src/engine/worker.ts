@@ -2,13 +2,16 @@
 import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { once } from "../base/collections.js";
 import type { Analysis } from "../flow/analysis.js";
 import { openClient, type Session } from "./client.js";
 import { channelOver } from "./messages.js";
 
-// Tracing runs thousands of functions for a few seconds. Without inlining, V8 optimises them so much sooner that a run takes
-// a seventh less time. The flag holds for the whole process, which is why only the command line sets it.
-setFlagsFromString("--no-turbo-inlining");
+/**
+ * Tracing runs thousands of functions for a few seconds. Without inlining, V8 optimises them so much sooner that a run takes a
+ * seventh less time. Parsing a whole project would take longer. The flag holds for the process, so the API does without.
+ */
+const tuneForTracing = once(() => setFlagsFromString("--no-turbo-inlining"));
 
 const sessions = new Map<number, Session>();
 let opened = 0;
@@ -20,6 +23,7 @@ const remote = {
     return opened;
   },
   ask(id: number, name: keyof Analysis, args: unknown[], ticket: number) {
+    if (name === "find" || name === "flow") tuneForTracing();
     const throwIfAborted = (): void => {
       if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
     };

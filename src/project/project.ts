@@ -17,12 +17,13 @@ export class Project extends Lookups {
   answer<Answer>(work: () => Answer): { answer: Answer; reads: Reads } {
     const { usage } = this.sources;
     const answer = watching((body) => usage?.addNode(body), work);
-    const json = JSON.stringify(answer);
-    for (const file of this.#located)
-      if (json.includes(JSON.stringify(this.paths.shown(file)).slice(1, -1))) this.readWhole(file);
-    const reads = this.reads();
-    if (reads.scope !== "everything") usage?.keep();
-    return { answer, reads };
+    if (usage && this.reads().scope !== "everything") {
+      const json = JSON.stringify(answer);
+      for (const file of this.#located)
+        if (json.includes(JSON.stringify(this.paths.shown(file)).slice(1, -1))) this.readWhole(file);
+      usage.keep();
+    }
+    return { answer, reads: this.reads() };
   }
 
   get hasAnnotations(): boolean {
