@@ -48,6 +48,16 @@ test.each([
   expect(traced(main, far)).toEqual({ steps, parsed: 0 });
 });
 
+test.each([
+  ["a descriptor's getter", 'import "./main";', 'Object.defineProperty(node, "size", { get: () => 1 })'],
+  ["a write in a program that shares no file with this one", "", "Object.assign(node, { get: () => 1 })"],
+])("%s, on an object that is hard to trace, leaves a method of that name known", (_name, imports, write) => {
+  const objects = Array.from({ length: 3000 }, () => "{}");
+  const main = "class Store { get() {} } export function main() { new Store().get(); }";
+  const far = `${imports} export function f%(at: number) { const node = [${objects}][at]; ${write}; }`;
+  expect(traced(main, far).steps).toBe("Store.get");
+});
+
 test("it does not parse the other routes to find one by its path", () => {
   const main = `import express from "express"; export const app = express(); function place() {}
     app.post("/orders/:id/place", () => { place(); });`;

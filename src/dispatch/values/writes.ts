@@ -3,15 +3,17 @@ import { groupBy, remember } from "../../base/collections.js";
 import { GLOBAL_OBJECTS } from "../../libraries/language/globals.js";
 import { builtinNames } from "../../libraries/language/index.js";
 import { ancestorsOf, contextualMember } from "../../project/heritage.js";
+import type { Found } from "../../project/name-index.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
-import { nameOf } from "../../syntax/names.js";
+import { nameOf, writtenName } from "../../syntax/names.js";
 import {
   accessedName,
   argumentsOf,
   assignmentTo,
+  calleeOf,
   declaredName,
   holderOf,
   isAccess,
@@ -151,7 +153,7 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   const madeAs = nodeOf(owner);
   const known = project.memo("candidateWrites", madeAs, () => new Map<string, Access[]>());
   return remember(known, `${owner.kind} ${name}`, () => {
-    const byHolder = groupBy(writesInReach(project, madeAs, name), (write) => holderWritten(project, write));
+    const byHolder = groupBy(inReach(project, madeAs, "writes", name), (write) => holderWritten(project, write));
     const holders = byHolder.size > 0 ? ancestorsOf(project, madeAs) : [];
     const mayReach = (write: Access): boolean => {
       const member = declarationOf(project, write);
@@ -170,12 +172,13 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   });
 }
 
-function writesInReach(project: Project, made: ts.Node, name: string): Access[] {
+/** A look-up in the files that what is made at `made` can get to. */
+function inReach<Kind extends keyof Found>(project: Project, made: ts.Node, kind: Kind, name: string): Found[Kind][] {
   // What is put on the global object needs no import to get anywhere.
   const mayBeGlobal = [...GLOBAL_OBJECTS].some(
     (each) => project.findIn(made.getSourceFile(), "identifiers", each).length > 0,
   );
-  return mayBeGlobal ? (project.index().writes.get(name) ?? []) : project.findNear(made, "values", "writes", name);
+  return mayBeGlobal ? (project.index()[kind].get(name) ?? []) : project.findNear(made, "values", kind, name);
 }
 
 /** The class, or the object with methods, that a write is sure to be made to. */
@@ -212,13 +215,12 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
   const { project } = tracer;
   const classes = owner.kind === "instance" ? ancestorsOf(project, owner.of.node) : [];
   const mayConcern = (call: Invocation): boolean => {
-    const [target, ...sources] = argumentsOf(call).map(unwrap) as [ts.Expression];
+    const target = unwrap(argumentsOf(call)[0]!);
     if (isThis(target)) return owner.kind === "derived" || classes.includes(ts.findAncestor(call, ts.isClassLike)!);
     // Tracing the target of every such call is slow, so it must spell the name out or be a prototype.
-    const spells = (source: ts.Expression): boolean =>
-      nameText(source) === name ||
-      (ts.isObjectLiteralExpression(source) && source.properties.some((each) => declaredName(each) === name));
-    return (owner.kind === "object" ? target === owner.node : isPrototype(target)) || sources.some(spells);
+    if (owner.kind === "object" ? target === owner.node : isPrototype(target)) return true;
+    const callsInReach = (): ts.Node[] => inReach(project, nodeOf(owner), "calls", writtenName(calleeOf(call)));
+    return spells(call, name) && callsInReach().includes(call);
   };
   const byName = project.memo("bulkWrites", nodeOf(owner), () => new Map<string, Invocation[]>());
   return remember(byName, `${owner.kind} ${name}`, () =>
@@ -233,6 +235,16 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
       return given.length > 0 ? [{ moment: { node: call, frame }, values: () => given, isExact }] : [];
     });
   });
+}
+
+/** The `get` or `value` of a descriptor is no name that is written to. */
+function spells(call: Invocation, name: string): boolean {
+  const sources = argumentsOf(call).slice(1).map(unwrap);
+  const { changes } = builtinAsWritten(call);
+  if (changes === "defines" || changes === "sets") return nameText(sources[0]!) === name;
+  return sources
+    .filter(ts.isObjectLiteralExpression)
+    .some(({ properties }) => properties.some((each) => declaredName(each) === name));
 }
 
 function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string): Values {
