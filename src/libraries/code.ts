@@ -1,5 +1,4 @@
 // The project's code, as a model sees it. Nothing is worked out until it is asked for, and nothing needs a package's types.
-import type { SourceLocation } from "../base/error.js";
 import type { Condition } from "../flow/conditions.js";
 
 /** An expression or a declaration, in the run that reached it. */
@@ -90,7 +89,10 @@ export interface LibraryCall {
   isNew: boolean;
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;
-  location(): SourceLocation;
+  /** The path of the file that it is written in. */
+  file(): string;
+  /** Whether both are one call of the source, in whatever run. */
+  isWrittenAs(other: LibraryCall): boolean;
   destination(): Destination;
   /** The value that it is called on. */
   self(): Expression;

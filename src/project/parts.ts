@@ -6,7 +6,7 @@ import { matcherFor, type Lookup } from "./scan.js";
 export interface Parts {
   /** The digest of the text that these are of. */
   content: string;
-  /** A digest of all but the bodies, and the comments between declarations. */
+  /** A digest of its imports, and of all else but the bodies and the comments between declarations. */
   skeleton: string;
   bodies: [digest: string, start: number, end: number][];
   /** The places in `bodies` of those that were looked into, or that a look-up found something in. */
@@ -32,7 +32,7 @@ export function unusedChanges(before: Parts | undefined, now: Parts | undefined,
   const changed = now.bodies
     .flatMap(([, start, end], place) => (isChanged(place) ? [text.slice(start, end)] : []))
     .join("\n");
-  return before.used.some(isChanged) || before.sought.some((lookup) => matcherFor(lookup)(changed))
-    ? undefined
-    : changed;
+  // A name that is spelled with an escape matches no look-up in the text.
+  const mayMatch = changed.includes("\\u") || before.sought.some((lookup) => matcherFor(lookup)(changed));
+  return mayMatch || before.used.some(isChanged) ? undefined : changed;
 }

@@ -4,7 +4,7 @@ import { groupBy, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { watchedBodies } from "../syntax/bodies.js";
 import { parseFile, syntaxErrorsOf, ts } from "../syntax/compiler.js";
-import { ES_MODULE, mayDeclareGlobals } from "./imports.js";
+import { ES_MODULE, linkageOf, mayDeclareGlobals } from "./imports.js";
 import { indexOf, type Found } from "./name-index.js";
 import type { Parts } from "./parts.js";
 
@@ -109,7 +109,7 @@ function piecesOf(file: ts.SourceFile): Pick<Parts, "content" | "skeleton" | "bo
   const pieces = cuts.map(([, end], at) => text.slice(end, cuts[at + 1]?.[0]));
   return {
     content: hashOf(text),
-    skeleton: hashOf(JSON.stringify(pieces)),
+    skeleton: hashOf(JSON.stringify([pieces, linkageOf(text)])),
     bodies: bodies.map(([start, end]) => [hashOf(text.slice(start, end)), start, end]),
   };
 }

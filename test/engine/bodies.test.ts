@@ -49,6 +49,7 @@ test.each([
   ["adds a listener", "parts.ts", "/* idle */", 'bus.on("paid", function mail() {});'],
   ["replaces a method", "parts.ts", "/* start */", "hooks.after = function patched() {};"],
   ["assigns a variable of its file", "parts.ts", "/* idle */", "sender = new Text();"],
+  ["assigns it under a name with an escape", "parts.ts", "/* idle */", "s\\u0065nder = new Text();"],
   ["changes a type that is inferred", "parts.ts", "new Disk()", "new Cloud()"],
   ["adds an annotation", "parts.ts", "export let sender", "/** @seq participant Post */ $&"],
   ["moves a line that is linked", "kit.ts", /^/, "// A note.\n"],
@@ -64,4 +65,18 @@ test("a syntax error in a function that nothing looked into is refused as with n
   const project = makeProject(FILES);
   await run(project.root);
   await expect(run(project.edit("parts.ts", "/* idle */", "const = ;").root)).rejects.toThrow("parts.ts:7");
+});
+
+test("an import that is added in a function that nothing looked into is seen", async () => {
+  const project = makeProject({
+    "main.ts": `import { app } from "./app"; import { limit } from "./guard";
+      app.get("/", function main() { if (limit) limit.toFixed(); });`,
+    "app.ts": 'import express from "express"; export const app = express();',
+    "guard.ts": `import { app } from "./app"; app.all("*", function guard(req, res, next) { next(); });
+      export const limit = 1; export function idle() { /* idle */ }`,
+  });
+  const before = await run(project.root);
+  const { flow } = await run(project.edit("guard.ts", "/* idle */", 'void import("express");').root);
+  expect(flow).not.toEqual(before.flow);
+  expect(flow).toEqual((await run(project.root, false)).flow);
 });

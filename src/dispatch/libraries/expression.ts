@@ -4,7 +4,7 @@ import type { Expression, LibraryCall, PackageValue } from "../../libraries/code
 import { rowFor } from "../../libraries/rows.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { nameNode, ownerName, writtenName } from "../../syntax/names.js";
+import { ownerName, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -293,7 +293,8 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       isNew: ts.isNewExpression(node),
       isPromised: isPromised(node),
       destination: () => destinationOf(node),
-      location: () => tracer.project.siteOf(nameNode(calleeOf(node))),
+      file: () => tracer.project.paths.shown(node.getSourceFile().fileName),
+      isWrittenAs: (other) => placeOf(other).node === node,
       self: () => expression(tracer, { values: () => [receiver], frame }),
       writtenName: () => writtenName(calleeOf(node)),
       rounds: once(

@@ -13,8 +13,7 @@ const DOCUMENT = /^(Hydrated)?Document\(\)|\.(find(One|ById)\w*|create|insertOne
 
 /** The schema that a value belongs to is the first call on the way to it, as in `new Schema(…).methods`. */
 function isOfSchema({ calls: [made] }: PackageValue, schema: LibraryCall): boolean {
-  const [a, b] = [made?.location(), schema.location()];
-  return a?.file === b.file && a.line === b.line;
+  return made?.isWrittenAs(schema) ?? false;
 }
 
 function nameOfModel({ calls, path, annotated, heir }: PackageValue): string | undefined {

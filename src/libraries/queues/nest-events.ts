@@ -51,7 +51,7 @@ function runListeners(emit: LibraryCall, search: Search): Script {
   const isPrepended = (listener: Decorated): boolean => isOn(option(listener, "prependListener"));
   const others = groupBy(
     listeners.filter((each) => !isPrepended(each)),
-    ({ owner, decorator }) => `${owner.name()} ${decorator.location().file}`,
+    ({ owner, decorator }) => `${owner.name()} ${decorator.file()}`,
   );
   const branches = [...others.keys()].toSorted().map((key) => ({ label: "", steps: others.get(key)!.map(run) }));
   return [...listeners.filter(isPrepended).toReversed().map(run), { kind: "parallel", branches }];

@@ -45,7 +45,7 @@ function folderOf(call: LibraryCall): string | undefined {
   const [, ...parts] = call.argument(1).property("dir").origins()[0]?.calls.at(-1)?.arguments ?? [];
   const names = parts.map((part) => part.constant());
   if (names.length === 0 || names.includes(undefined)) return undefined;
-  return decodeURI(new URL(`${names.join("/")}/`, `file:///${call.location().file}`).pathname)
+  return decodeURI(new URL(`${names.join("/")}/`, `file:///${call.file()}`).pathname)
     .slice(1)
     .replace(/\/+/g, "/");
 }
