@@ -172,9 +172,9 @@ export function isParameterProperty(node: ts.Node): node is ts.ParameterDeclarat
   return ts.isParameter(node) && ts.isParameterPropertyDeclaration(node, node.parent);
 }
 
-/** The class, interface or object literal that declares a member. */
+/** The class, interface or object literal that declares a member. A file, which declares `module.exports`, is its own. */
 export function holderOf(member: ts.Node): ts.Node {
-  return isParameterProperty(member) ? member.parent.parent : member.parent;
+  return isParameterProperty(member) ? member.parent.parent : (member.parent ?? member);
 }
 
 export function parametersOf(scope: ts.Node): readonly ts.ParameterDeclaration[] {

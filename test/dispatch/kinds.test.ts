@@ -315,3 +315,12 @@ test("a flag in exported settings is no constant, unless they are declared so", 
     export function main() { if (environment.production) a(); if (flags.beta) b(); }`;
   expect(await sketchOf(source)).toBe("choice[environment.production: a]");
 });
+
+test("a CommonJS export under the name of a method leaves that method known", async () => {
+  const files = {
+    "main.ts": 'import "./old"; class Job { stop() {} } export function main() { new Job().stop(); }',
+    "old.js": "module.exports.stop = require('native').stop;",
+    "package.json": '{ "type": "module" }',
+  };
+  expect(await sketchOf(files)).toBe("Job.stop");
+});
