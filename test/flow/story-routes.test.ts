@@ -82,3 +82,20 @@ test("a route that a function begins is found by its handler", async () => {
     router.use(auth); function orders() { return router.route("/orders"); } export function main() {} orders().get(main);`;
   expect((await arrowsIn(source)).join()).toContain("auth");
 });
+
+test("a middleware that may be one of several functions is one arrow, and has one second half", async () => {
+  const source = (body) => `${DB} import Koa from "koa"; import Router from "@koa/router";
+    function audit() {
+      if (process.env.FULL) return async (context, next) => { if (!context.user) throw new Error(); await next(); await db.visit.create({}); };
+      return async (context, next) => { if (!context.key) throw new Error(); await next(); await db.count.update({}); };
+    }
+    const router = new Router(); new Koa().use(audit()).use(router.routes());
+    router.post("/orders", async () => { ${body} });`;
+  const cut = await arrowsIn(source(WRITES), "POST /orders");
+  expect(cut.filter((arrow) => arrow.endsWith("guards: audit"))).toHaveLength(1);
+  const { flow } = await traceOf(source(""), { detail: "all" }, "POST /orders");
+  expect(flow.steps.map(({ branches }) => branches.map(({ steps }) => steps[0].label))).toEqual([
+    ["audit", "audit"],
+    ["audit, after next", "audit, after next"],
+  ]);
+});

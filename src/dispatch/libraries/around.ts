@@ -103,25 +103,32 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   const mayStop = halves.some(mayEnd);
   const isGuard = mayStop || halves.some(({ target, cut }) => mayThrow(layout, target, cut));
   const first = [...called.op(targetsOf(halves), isGuard), ...(mayStop ? [stop(called)] : [])];
-  // Where it is one of several functions, each one's second half may be missing.
-  const when = whenAll(layer.when, halves.length > 1 ? words(`${called.name} goes on`) : undefined);
 
-  const withStage = (below: Op[], target: Target, stage: Stage): Op[] => {
-    const half = (ops: Op[] | undefined, label: string): Op[] => onlyIf(when, secondHalf(called, target, label, ops));
-    const [after, last] = [half(stage.steps, "after next"), half(stage.finally, "after next")];
-    const isSeen = callsAmong([...after, ...last]).some(({ targets }) => !targets[0]!.isNoise);
+  /** @param level Counts stages from the outermost, which is 1. Only one of a hook's functions runs, so they share each. */
+  const withStage = (below: Op[], level: number): Op[] => {
+    const half = (part: keyof Stage, label: string): { ops: Op[]; when: Condition | undefined } => {
+      const targets = halves.flatMap(({ target, cut }) =>
+        secondHalf(called, target, label, cut?.stages.at(-level)?.[part]),
+      );
+      const isSure = halves.length === 1 || targets.length === halves.length;
+      const when = whenAll(layer.when, isSure ? undefined : words(`${called.name} goes on`));
+      return { ops: onlyIf(when, called.op(targets)), when };
+    };
+    const [after, last] = [half("steps", "after next").ops, half("finally", "after next").ops];
+    const isSeen = callsAmong([...after, ...last]).some(({ targets }) => targets.some(({ isNoise }) => !isNoise));
     const guarded = !layer.seesErrors && isSeen ? handledBy(layout, below, outer) : below;
     const tried = after.length > 0 ? [...scoped(guarded, layout.newId()), ...after] : guarded;
-    const passesOn = when ? [choice<Op>(`${called.name} is not in use`, [THROW])] : [];
-    const caught = layer.seesErrors && stage.catch ? [...passesOn, ...half(stage.catch, "on error")] : undefined;
+    const catches = layer.seesErrors && halves.some(({ cut }) => cut?.stages.at(-level)?.catch);
+    const { ops, when } = half("catch", "on error");
+    const caught = catches
+      ? [...(when ? [choice<Op>(`${called.name} is not in use`, [THROW])] : []), ...ops]
+      : undefined;
     if (!caught && last.length === 0) return tried;
     return [attempt({ try: tried, catch: caught, finally: last.length > 0 ? last : undefined })];
   };
-  const stages = halves.flatMap(({ target, cut }) => (cut?.stages ?? []).map((stage) => ({ target, stage })));
-  return [
-    ...onlyIf(layer.when, first),
-    ...stages.reduce((below, each) => withStage(below, each.target, each.stage), inner),
-  ];
+  const levels = Math.max(...halves.map(({ cut }) => cut?.stages.length ?? 0));
+  const outermostFirst = Array.from({ length: levels }, (_, at) => at + 1);
+  return [...onlyIf(layer.when, first), ...outermostFirst.reduceRight(withStage, inner)];
 }
 
 /** Where `next` never throws, an error is handled before the middleware goes on. */
@@ -154,13 +161,13 @@ function firstHalf({ cutting }: Called, target: Target): FirstHalf {
   return { target: withBody(cutting.resolver, target, () => cut.before), cut };
 }
 
-function secondHalf(called: Called, target: Target, label: string, ops: Op[] = []): Op[] {
+function secondHalf(called: Called, target: Target, label: string, ops: Op[] = []): Target[] {
   if (!doesSomething(ops)) return [];
   const calls = callsAmong(ops);
   const isNoise = calls.length > 0 && calls.every((call) => isQuiet(call, 2));
   const half = withBody(called.cutting.resolver, target, () => ops);
   half.routine!.defaults = () => [];
-  return called.op([{ ...half, callee: AFTER_NEXT, label: `${called.name}, ${label}`, ...(isNoise && { isNoise }) }]);
+  return [{ ...half, callee: AFTER_NEXT, label: `${called.name}, ${label}`, ...(isNoise && { isNoise }) }];
 }
 
 /** Whether a call is noise, and is given no function that makes any other. */

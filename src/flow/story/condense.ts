@@ -87,15 +87,16 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     return plain && new Set(calls.map((beat) => beat?.facts.target.id)).size > 1 ? within([plain.step]) : undefined;
   }
 
-  /** The implementations of one method are one call of the type that declares it. */
+  /** The implementations of one method are one call of the type that declares it, and those of a middleware one call of that. */
   function oneMethod(block: Block): Step[] | undefined {
     const calls = block.branches.flatMap(({ steps: [only, more] }) => (only?.kind === "call" && !more ? [only] : []));
     const [first] = calls;
     if (block.form !== "dispatch" || !first || calls.length < block.branches.length) return undefined;
     const own = facts.get(first)!;
     const declared = own.call.declared();
-    if (calls.some((call) => call.label !== first.label || call.via || call.effect) || !own.target.routine)
-      return undefined;
+    const differs = ({ label, via, effect }: Call): unknown =>
+      label !== first.label || effect || (via && via !== "around");
+    if (calls.some(differs) || !own.target.routine) return undefined;
     const { id, label } = declared.lifeline;
     const to = own.call.onSelf ? first.from : id;
     if (!participants.some((each) => each.id === to)) participants.push({ id, label });
