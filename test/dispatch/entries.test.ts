@@ -163,3 +163,29 @@ test("Fastify's autoload gives a route its folders' prefix and hooks", async () 
   );
   expect([flow.label, ...labelsOf(flow)]).toEqual(["GET /api/:id/due", "session", "signedIn", "send"]);
 });
+
+test("a handler that is taken out of an object by a pattern is an entry", async () => {
+  const { root } = makeProject({
+    "package.json": '{ "dependencies": { "next": "15" } }',
+    "app/own/route.ts": `function save() {} const handlers = { async PUT() { save(); } }; export const { PUT } = handlers;`,
+  });
+  const routes = (await list({ root })).entries.filter(({ kind }) => kind === "route").map(({ symbol }) => symbol);
+  expect(routes).toEqual(["PUT /own"]);
+  expect(labelsOf((await trace("PUT /own", { root, view: ALL })).flow)).toEqual(["save"]);
+});
+
+test("a helper that takes a route's path adds a route only for its callers", async () => {
+  const { root } = makeProject({
+    "main.ts": `import express from "express"; function save() {}
+      class Controller {
+        router = express.Router();
+        upload(path: string, run) { this.router.post(path, async () => { await run(); }); }
+        replace(path: string, run) { this.router.put(path, async () => { await run(); }); }
+      }
+      class Books extends Controller { constructor() { super(); this.replace("/cover", save); } }
+      express().use("/books", new Books().router);`,
+  });
+  const routes = (await list({ root })).entries.filter(({ kind }) => kind === "route").map(({ symbol }) => symbol);
+  expect(routes).toEqual(["PUT /books/cover"]);
+  await expect(trace("POST /books/7", { root })).rejects.toThrow("is not in the code");
+});

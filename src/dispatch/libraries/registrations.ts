@@ -5,6 +5,7 @@ import type { ExportedEntry, Registers, Start } from "../../libraries/entries.js
 import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue, writtenName } from "../../syntax/names.js";
 import {
@@ -19,6 +20,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { isUncalled } from "../values/callers.js";
 import { isPrimitive } from "../values/data.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
@@ -54,6 +56,8 @@ function registration(
 export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
   if (!mayRegister(tracer.project, node)) return [];
   const calls = callsInEachRun(tracer, node, (call) => rowFor(call)?.row.entry !== undefined);
+  if (calls.some((call) => rowFor(call)!.row.entry!.kind === "route") && isUnusedHelper(tracer.project, node))
+    return [];
   // An annotation only fills in for callers that cannot be seen.
   const made = calls.filter(({ receiver }) => !receiver.annotated);
   return (made.length > 0 ? made : calls).flatMap((call) => {
@@ -62,6 +66,14 @@ export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
       entry && (entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction()));
     return handler?.isGiven() ? [registration(tracer, entry!, call, node, handler)] : [];
   });
+}
+
+/** Whether it takes its path from a function that nothing calls. Such a route would stand for any request. */
+function isUnusedHelper(project: Project, node: Invocation): boolean {
+  const [path] = argumentsOf(node).map(unwrap);
+  const declaration = path && ts.isIdentifier(path) ? declarationOf(project, path) : undefined;
+  const fn = declaration && ts.isParameter(declaration) ? declaration.parent : undefined;
+  return fn !== undefined && !ts.isConstructorDeclaration(fn) && isUncalled(project, fn);
 }
 
 /** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */

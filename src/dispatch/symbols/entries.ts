@@ -53,6 +53,10 @@ interface Held {
 
 function heldFunction(tracer: Tracer, node: ts.Node): Held | undefined {
   if (isFn(node)) return { fn: closure(node, frameAt(tracer, node)), wrapped: [] };
+  if (ts.isBindingElement(node)) {
+    const [fn] = ts.isSourceFile(scopeOf(node)) ? handlersOf(tracer, tracer.declared(node, tracer.top)) : [];
+    return fn && { fn, wrapped: [] };
+  }
   const value = heldValue(node);
   if (!value) return undefined;
   const [registered] = isInvocation(value) ? registeredBy(tracer, value) : [];

@@ -272,7 +272,9 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
 export function suggestSymbols(project: Project, symbol: string, accept: (node: ts.Node) => boolean): string[] {
   const { file, name } = splitSymbol(symbol);
   if (REQUEST.test(name)) {
-    const routes = namedRoutes(project, routesTaking(sharedTracer(project))).map((route) => route.name);
+    const routes = namedRoutes(project, routesTaking(sharedTracer(project)))
+      .filter(({ node }) => accept(node))
+      .map((route) => route.name);
     const ends = routes.filter((route) => route.endsWith(name.replace(/^\S+\s+/, "")));
     return [...new Set([...ends, ...nearMatches(name, routes)])].slice(0, 3);
   }

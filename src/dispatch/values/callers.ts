@@ -75,6 +75,12 @@ function isCalledOften(project: Project, callee: ts.Node): boolean {
   });
 }
 
+export function isUncalled(project: Project, fn: ts.Node): boolean {
+  if (isCalledOften(project, fn)) return false;
+  const { calls, isOpen } = callsOf(project, fn);
+  return calls.length === 0 && !isOpen;
+}
+
 function callsOf(project: Project, fn: ts.Node): Callers {
   return project.memo("callers", fn, () => {
     const { places, escapesAt } = usesOf(project, fn);
