@@ -8,7 +8,7 @@ import { survey } from "../check/survey.js";
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import type { Flow } from "../flow/model.js";
-import { FORMATS, type ExportFormat } from "../formats/table.js";
+import { FORMATS, type ExportFormat, type FlowFormat } from "../formats/table.js";
 import { symbolNamer } from "../site/names.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { trace } from "./trace.js";
@@ -83,13 +83,9 @@ async function traced(symbols: string[], { root, cache, onProgress }: ProjectOpt
 }
 
 async function draw(pictures: Picture[], format: ExportFormat, config: Config): Promise<(string | Uint8Array)[]> {
-  if (format !== "png" && format !== "pdf")
-    return Promise.all(pictures.map(async ({ flow }) => (await FORMATS[format].write(flow)).output));
-  const { findBrowser, withBrowser } = await import("../formats/browser.js");
-  return withBrowser(findBrowser(config), async (drawInBrowser) => {
-    // One at a time: a screenshot of a tab in the background can stall for minutes.
-    const contents = [];
-    for (const { mermaid } of pictures) contents.push(await drawInBrowser(mermaid, format));
-    return contents;
-  });
+  const written = (as: FlowFormat): Promise<string[]> =>
+    Promise.all(pictures.map(async ({ flow }) => (await FORMATS[as].write(flow)).output));
+  if (format !== "png" && format !== "pdf") return written(format);
+  const { convertSvgs, findBrowser } = await import("../formats/browser.js");
+  return convertSvgs(findBrowser(config), await written("svg"), format);
 }

@@ -1,16 +1,13 @@
-// Draws with the Mermaid that GitHub runs, in the machine's own browser. Only PNG and PDF need it.
+// Turns an SVG into a PNG or a PDF, in the machine's own browser.
 import fs from "node:fs";
 import path from "node:path";
 import { Launcher } from "chrome-launcher";
 import { SeqdocError } from "../base/error.js";
 import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/config.js";
-import { COLOURS } from "./colours.js";
 
 /** A local picture needs no network, so the browser is kept from its own. */
 export const BROWSER_FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
-
-export type Draw = (mermaid: string, format: "svg" | "png" | "pdf") => Promise<Uint8Array>;
 
 export function findBrowser({ root, browser }: Pick<Config, "root" | "browser">): string {
   if (browser) {
@@ -30,19 +27,14 @@ export function findBrowser({ root, browser }: Pick<Config, "root" | "browser">)
   throw missing;
 }
 
-/** Starts one browser for all that `work` draws. */
-export async function withBrowser<Result>(
+export async function convertSvgs(
   executablePath: string,
-  work: (draw: Draw) => Promise<Result>,
-): Promise<Result> {
-  const [{ renderMermaid }, { launch }] = await Promise.all([
-    import("@mermaid-js/mermaid-cli"),
-    import("puppeteer"),
-  ]).catch((error) => {
+  svgs: string[],
+  format: "png" | "pdf",
+): Promise<Uint8Array[]> {
+  const { launch } = await import("puppeteer").catch((error) => {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
-    throw new SeqdocError(
-      "PNG and PDF need mermaid-cli. Run `npm install --save-dev @mermaid-js/mermaid-cli@11 puppeteer@npm:puppeteer-core@24`.",
-    );
+    throw new SeqdocError("PNG and PDF need Puppeteer. Run `npm install --save-dev puppeteer@npm:puppeteer-core@24`.");
   });
   // Chromium does not start as root with its sandbox.
   const args = [...BROWSER_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
@@ -50,18 +42,17 @@ export async function withBrowser<Result>(
     throw new SeqdocError(`The browser at ${executablePath} did not start: ${error.message.split("\n")[0]}`);
   });
   try {
-    return await work(async (mermaid, format) => {
-      const { data } = await renderMermaid(browser, mermaid, format, {
-        viewport: { width: 800, height: 600, deviceScaleFactor: 2 },
-        pdfFit: true,
-        mermaidConfig: {
-          theme: "base",
-          themeVariables: COLOURS,
-          sequence: { useMaxWidth: false },
-        },
-      });
-      return data;
-    });
+    // One tab for all: a screenshot of a tab in the background can stall for minutes.
+    const page = (await browser.pages())[0] ?? (await browser.newPage());
+    await page.setViewport({ width: 800, height: 600, deviceScaleFactor: 2 });
+    const pictures = [];
+    for (const svg of svgs) {
+      await page.setContent(`<style>body { margin: 0 } svg { display: block }</style>${svg}`);
+      const element = (await page.$("svg"))!;
+      const { width, height } = (await element.boundingBox())!;
+      pictures.push(await (format === "png" ? element.screenshot() : page.pdf({ width, height, pageRanges: "1" })));
+    }
+    return pictures;
   } finally {
     await browser.close();
   }

@@ -37,7 +37,7 @@ export const FORMATS = {
 
 export type FlowFormat = keyof typeof FORMATS;
 
-/** These are pictures of the Mermaid text that a browser takes. */
+/** A browser makes these of the SVG. */
 const BROWSER_FORMATS = ["png", "pdf"] as const;
 
 export type ExportFormat =

@@ -35,3 +35,18 @@ test.skipIf(!hasBrowser).each([
   expect(written).toEqual([`diagrams/checkout.${format}`]);
   expect(read(written[0]).slice(0, 4)).toContain(signature);
 });
+
+test.skipIf(!hasBrowser)("each PNG is the whole of its SVG, at twice the size", async () => {
+  const calls = "step(); other();".repeat(15);
+  const { root } = makeProject({
+    "main.ts": `function step() {} function other() {} export function short() { step(); } export function tall() { ${calls} }`,
+    "docs/a.md": "<!-- seqdoc tall { detail: all } -->\n\n<!-- seqdoc short { detail: all } -->\n",
+  });
+  const exported = async (format) =>
+    (await exportDiagrams({ root, format })).written.map((file) => fs.readFileSync(path.join(root, file)));
+  const sizes = (await exported("svg")).map((svg) => / width="(.*?)" height="(.*?)"/.exec(svg).slice(1).map(Number));
+  expect(sizes[0][1]).toBeGreaterThan(600);
+  expect((await exported("png")).map((png) => [png.readUInt32BE(16), png.readUInt32BE(20)])).toEqual(
+    sizes.map((size) => size.map((pixels) => expect.closeTo(2 * pixels, -0.7))),
+  );
+});
