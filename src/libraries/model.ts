@@ -23,9 +23,9 @@ export interface Library {
   injects?(declaration: Expression, search: Search): Expression[];
   /** The method that gives the function that it is handed a value of this type. */
   plugins?: { method: string; type: string };
-  /** Entries that it finds by their files. `routes` matches the paths of those that may hold a route, and the others hold `directive`. */
+  /** Entries that it finds by their files. A file that holds one has a route, or else holds `directive`. */
   exported?: {
-    routes: RegExp;
+    routeOf(file: string): string | undefined;
     directive: string;
     entryOf(exported: Exported, search: Search): ExportedEntry | undefined;
   };

@@ -104,10 +104,10 @@ export class Lookups {
     this.#whole.add(file);
   }
 
-  /** The project's own files whose shown path matches. */
-  filesAt(pattern: RegExp): ts.SourceFile[] {
+  /** The project's own files whose shown path fits. */
+  filesAt(fits: (path: string) => boolean): ts.SourceFile[] {
     this.#readsPaths = true;
-    const files = this.sources.own.filter((file) => this.paths.shown(file).search(pattern) >= 0);
+    const files = this.sources.own.filter((file) => fits(this.paths.shown(file)));
     for (const file of files) this.readWhole(file);
     return this.#parse(files);
   }

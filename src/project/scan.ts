@@ -118,8 +118,12 @@ const WRITTEN_PATH = /\(\s*(["'`])(?:(\/[^"'`\\$]*)\1\s*,|([^"'`\\$]*)\1\s*,(?=\
 /** Whether the call whose name stands here may add a route that takes `path`, or any route if that is empty. */
 export function mayRoute(text: string, start: number, end: number, path: string): boolean {
   const [, , absolute, written = absolute] = matchAt(WRITTEN_PATH, text, end) ?? [];
-  const last = written?.split("/").findLast((part) => /^[\w.-]+$/.test(part)) ?? "";
-  return (path === "" || path.includes(last)) && !text.endsWith("Promise.", start);
+  return mayTakePath(written ?? "", path) && !text.endsWith("Promise.", start);
+}
+
+/** Whether a route, or the end of one, may take `path`. Any does if that is empty. */
+export function mayTakePath(route: string, path: string): boolean {
+  return path === "" || path.includes(route.split("/").findLast((part) => /^[\w.-]+$/.test(part)) ?? "");
 }
 
 const NUMERIC_KEY = /(?<![\w$.])\d[\w.]*(?=["'`]?\s*[\]:(=])/g;

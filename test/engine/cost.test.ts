@@ -66,6 +66,16 @@ test("it does not parse the other routes to find one by its path", () => {
   expect(traced(main, far, "POST /orders/:id/other7")).toEqual({ steps: "", parsed: 1 });
 });
 
+test("it does not parse the other files of a Next.js application to find a route", () => {
+  const route = "export function GET() { save(); } function save() {}";
+  const names = ["orders/[id]", "(shop)/orders", "users", "users/[id]/orders/all"];
+  const { root } = makeProject(Object.fromEntries(names.map((name) => [`app/${name}/route.ts`, route])));
+  const sources = new Sources(loadConfig(root));
+  const { flow } = analyse(new Project(sources)).flow("GET /orders/{key}", { detail: "all" });
+  expect(flow.steps).toMatchObject([{ site: { file: "app/orders/[id]/route.ts" } }]);
+  expect(sources.own.filter((file) => file.includes("/users/") && sources.program.isParsed(file))).toEqual([]);
+});
+
 test("a route whose first argument is its name is found by its path all the same", () => {
   const main = `import Router from "@koa/router"; const router = new Router(); const pathOf = () => "/people"; function list() {}
     router.get("users", pathOf(), () => { list(); });`;

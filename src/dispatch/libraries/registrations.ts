@@ -6,6 +6,7 @@ import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
+import { mayTakePath } from "../../project/scan.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue, writtenName } from "../../syntax/names.js";
 import {
@@ -100,7 +101,7 @@ function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
   const { project } = tracer;
   const path = project.paths.shown(file.fileName);
   return LIBRARIES.flatMap(({ exported }) =>
-    exported && (exported.routes.test(path) || file.text.includes(exported.directive))
+    exported && (exported.routeOf(path) !== undefined || file.text.includes(exported.directive))
       ? exportsOf(tracer, file).flatMap((each): Registration[] => {
           const entry = exported.entryOf(each, searchIn(tracer));
           const { node } = sourceOf(each.value);
@@ -190,12 +191,18 @@ export function allRegistrations(
   ];
 }
 
-/** @param options.directives Whether to look for those too that a directive marks, which reads every file. */
-export function exportedRegistrations(tracer: Tracer, { directives = false } = {}): Registration[] {
+/**
+ * @param options.directives Whether to look for those too that a directive marks, which reads every file.
+ * @param options.path Routes that cannot take it may be left out.
+ */
+export function exportedRegistrations(tracer: Tracer, { directives = false, path = "" } = {}): Registration[] {
   const files = LIBRARIES.flatMap(({ exported, packages }) => {
     if (!exported) return [];
     const isInUse = directives && tracer.project.index().imports.has(packages[0]!);
-    return tracer.project.filesAt(isInUse ? /./ : exported.routes);
+    return tracer.project.filesAt((file) => {
+      const route = exported.routeOf(file);
+      return isInUse || (route !== undefined && mayTakePath(route, path));
+    });
   });
   return files.flatMap((file) => exportedFrom(tracer, file));
 }

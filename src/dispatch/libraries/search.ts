@@ -87,7 +87,7 @@ function startSearch(tracer: Tracer): Search {
         .filter((member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member) && fits(member))
         .map((member) => written(member.parent as ts.Expression));
     },
-    exports: (files) => project.filesAt(files).flatMap((file) => exportsOf(tracer, file)),
+    exports: (files) => project.filesAt((path) => files.test(path)).flatMap((file) => exportsOf(tracer, file)),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));

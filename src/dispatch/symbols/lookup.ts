@@ -193,9 +193,8 @@ function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
 
 /** The function that is declared at a line, under its usual symbol where it has one. */
 function atLine(project: Project, symbol: string, path: string, line: number): Match[] {
-  const pattern = new RegExp(`^${path.replace(/^\.\//, "").replace(/[^\w/]/g, "\\$&")}$`);
   const found: ts.Node[] = [];
-  for (const file of project.filesAt(pattern)) {
+  for (const file of project.filesAt((each) => each === path.replace(/^\.\//, ""))) {
     walk(file, (node) => {
       if (isFn(node) && project.siteOf(node.name ?? node).line === line) found.push(node);
       return true;

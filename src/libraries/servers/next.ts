@@ -20,6 +20,11 @@ function pathOf(folders: string): string {
   return joinPaths(...parts.map((part) => part.replace(/^\[+\.\.\.(.*?)\]+$/, "*$1").replace(/^\[(.*)\]$/, ":$1")));
 }
 
+function routeOf(file: string): string | undefined {
+  const [, , folders] = ROUTE_HANDLER.exec(file) ?? API_ROUTE.exec(file) ?? [];
+  return folders === undefined ? undefined : pathOf(folders);
+}
+
 /** A matcher is a path with `:name*` for its rest, or holds a regular expression. */
 function matches(matcher: Expression, path: string): boolean | Condition {
   const source = (matcher.isObject() ? matcher.property("source") : matcher).constant();
@@ -81,7 +86,7 @@ export const next: Library = {
   name: "Next.js",
   family: "Servers",
   packages: ["next"],
-  exported: { routes: new RegExp(`${ROUTE_HANDLER.source}|${API_ROUTE.source}`), directive: ACTION, entryOf },
+  exported: { routeOf, directive: ACTION, entryOf },
   rows: [
     responseRow("json redirect error", /^NextResponse$/),
     responseRow("NextResponse", /^$/),
