@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { hashOf } from "../base/files.js";
-import { buildId } from "./stamp.js";
+import { BUILD_ID } from "./build-id.js";
 
 export interface Store<Value> {
   read(): Value | undefined;
@@ -12,7 +12,7 @@ export interface Store<Value> {
 /** @param stamp What the value depends on. It is read only under the stamp that it was written under. */
 export function storeFor<Value>(root: string, name: string, stamp: string): Store<Value> {
   const file = path.join(root, "node_modules/.cache/seqdoc", `${name}.json`);
-  const digestOf = (json: string | Buffer): string => hashOf(buildId() + stamp + hashOf(json));
+  const digestOf = (json: string | Buffer): string => hashOf(BUILD_ID + stamp + hashOf(json));
   return {
     read() {
       try {
