@@ -189,3 +189,24 @@ test("a helper that takes a route's path adds a route only for its callers", asy
   expect(routes).toEqual(["PUT /books/cover"]);
   await expect(trace("POST /books/7", { root })).rejects.toThrow("is not in the code");
 });
+
+test("a helper that registers for several callers gives each its own handler", async () => {
+  const { root } = makeProject({
+    "mail.ts": "function send() {} export async function mail() { send(); }",
+    "sweep.ts": "function drop() {} export async function sweep() { drop(); }",
+    "main.ts": `import express from "express"; import { Worker } from "bullmq"; import { mail } from "./mail"; import { sweep } from "./sweep";
+      const app = express(); const timed = (run) => async () => { await run(); };
+      function work(name: string, run) { new Worker(name, timed(run)); }
+      function serve(path: string, run) { app.post(path, run); }
+      work("mail", mail); work("sweep", sweep); serve("/mail", mail); serve("/sweep", sweep);`,
+  });
+  const drawn = {};
+  for (const { symbol } of (await list({ root })).entries.filter(({ kind }) => kind !== "function"))
+    drawn[symbol] = arrowsOf((await trace(symbol, { root, view: ALL })).flow).join("; ");
+  expect(drawn).toEqual({
+    "POST /mail": "mail.ts → mail.ts: send",
+    "POST /sweep": "sweep.ts → sweep.ts: drop",
+    "job mail job": "mail.ts → mail.ts: mail; mail.ts → mail.ts: send",
+    "job sweep job": "sweep.ts → sweep.ts: sweep; sweep.ts → sweep.ts: drop",
+  });
+});

@@ -2,6 +2,7 @@
 import type { View } from "../../config/view.js";
 import { describeProblem } from "../../flow/analysis.js";
 import type { Code, Entry } from "../../flow/code.js";
+import type { Start } from "../../libraries/entries.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
@@ -29,7 +30,7 @@ import {
 import { calleesOf } from "../values/callees.js";
 import { decorated } from "../values/decorators.js";
 import { frameAt, frameFor, thisIn } from "../values/frames.js";
-import { closure, type Closure, type Tracer, type Values } from "../values/value.js";
+import { closure, type Closure, type Frame, type Tracer, type Values } from "../values/value.js";
 import { findSymbol, registeredName, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
 
 /** The expression that a variable, property, assignment or route holds. */
@@ -51,7 +52,8 @@ interface Held {
   wrapped: ts.Node[];
 }
 
-function heldFunction(tracer: Tracer, node: ts.Node): Held | undefined {
+/** @param name Tells which is meant, where one call registers something for each caller of its function. */
+function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | undefined {
   if (isFn(node)) return { fn: closure(node, frameAt(tracer, node)), wrapped: [] };
   if (ts.isBindingElement(node)) {
     const [fn] = ts.isSourceFile(scopeOf(node)) ? handlersOf(tracer, tracer.declared(node, tracer.top)) : [];
@@ -59,10 +61,21 @@ function heldFunction(tracer: Tracer, node: ts.Node): Held | undefined {
   }
   const value = heldValue(node);
   if (!value) return undefined;
-  const [registered] = isInvocation(value) ? registeredBy(tracer, value) : [];
-  if (registered) return handlerOf(tracer, registered);
+  const registered = isInvocation(value) ? registeredBy(tracer, value) : [];
+  if (registered[0]) return handlerOf(tracer, wayNamed(registered, name)?.registration ?? registered[0]);
   // A call that is named for itself is a route, and stands for its handler, not for its result.
   return value === node && isInvocation(value) ? lastFunctionGiven(tracer, value) : functionIn(tracer, value);
+}
+
+/** The way to start one of them that has this name, or else the first. */
+function wayNamed(
+  registrations: Registration[],
+  name?: string,
+): { registration: Registration; start: Start } | undefined {
+  const ways = (name === undefined ? [] : registrations).flatMap((registration) =>
+    registration.starts().map((start) => ({ registration, start })),
+  );
+  return ways.find(({ registration, start }) => registeredName(registration, start) === name) ?? ways[0];
 }
 
 function handlerOf(tracer: Tracer, { handler }: Registration): Held | undefined {
@@ -87,10 +100,14 @@ function innermost(tracer: Tracer, fn: Closure): Closure {
 function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(tracer, expression)): Held | undefined {
   const node = unwrap(expression);
   const values = isFunctionLiteral(node) || mayBeFunction(tracer.project, node) ? calleesOf(tracer, node, frame) : [];
-  const made = values.flatMap((value) => (value.kind === "external" && value.madeBy ? [value.madeBy.node] : []))[0];
+  const [made] = values.flatMap((value) => (value.kind === "external" && value.madeBy ? [value.madeBy] : []));
   const fn = values.find((value) => value.kind === "closure");
-  const maker = isInvocation(node) ? node : (made ?? fn?.frame.call);
-  const inner = maker && isInvocation(maker) ? lastFunctionGiven(tracer, maker) : undefined;
+  const [maker, making] = isInvocation(node)
+    ? [node, frame]
+    : made
+      ? [made.node, made.frame]
+      : [fn?.frame.call, fn?.frame.caller];
+  const inner = maker && isInvocation(maker) ? lastFunctionGiven(tracer, maker, making) : undefined;
   if (fn) return { fn, wrapped: inner ? [inner.fn.node, ...inner.wrapped] : [] };
   const isData =
     !ts.isSourceFile(frame.scope) &&
@@ -106,7 +123,7 @@ function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(t
 }
 
 /** Only the last counts: an earlier function in the call or its chain is middleware, or another route's. */
-function lastFunctionGiven(tracer: Tracer, call: ts.Expression): Held | undefined {
+function lastFunctionGiven(tracer: Tracer, call: ts.Expression, near?: Frame): Held | undefined {
   for (
     let link = call;
     isInvocation(link) || isAccess(link);
@@ -115,7 +132,8 @@ function lastFunctionGiven(tracer: Tracer, call: ts.Expression): Held | undefine
     const last = (isInvocation(link) ? argumentsOf(link) : [])
       .flatMap((argument) => handlersIn(tracer.project, argument))
       .at(-1);
-    if (last) return ts.isExpression(last) ? functionIn(tracer, last) : heldFunction(tracer, last);
+    if (last)
+      return ts.isExpression(last) ? functionIn(tracer, last, frameAt(tracer, last, near)) : heldFunction(tracer, last);
   }
   return undefined;
 }
@@ -152,13 +170,10 @@ function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
 function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
-  const held = heldFunction(tracer, node)!;
+  const held = heldFunction(tracer, node, name)!;
   const declared = innermost(tracer, held.fn);
-  const ways = registrationsOf(tracer, node, isFn(node) ? node : heldValue(node)).flatMap((registration) =>
-    registration.starts().map((start) => ({ registration, start })),
-  );
   const { registration, start } =
-    ways.find((way) => registeredName(way.registration, way.start) === name) ?? ways[0] ?? {};
+    wayNamed(registrationsOf(tracer, node, isFn(node) ? node : heldValue(node)), name) ?? {};
   const self = receiversOf(tracer, declared);
   // A decorator of the project's own may have put a wrapper in the method's place.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");
