@@ -210,7 +210,10 @@ function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): 
     !last || last.kind === "type" || last.kind === "heir" || (last.kind === "member" && value.path.length === 1);
   const takesCallback = argumentsOf(node).some((argument) => isFn(argument));
   const isQuery = !takesCallback && (endsAwaited(node) || isGivenCriteria(node, name));
-  return isClient || isModelledMethod(call) || isQuery ? value : builtin();
+  // A driver's own callback takes an error and a result.
+  const [first] = argumentsOf(node);
+  const isOfList = last?.kind === "member" && first !== undefined && isFn(first) && first.parameters.length === 1;
+  return isClient || (isModelledMethod(call) && !isOfList) || isQuery ? value : builtin();
 }
 
 /** Whether it is awaited at once, or the chain of calls that it is a link of. */
