@@ -98,8 +98,8 @@ export interface LibraryCall {
   self(): Expression;
   /** What the source calls the function. */
   writtenName(): string;
-  /** Its arguments, once for each item where a loop takes them from the items of a list. */
-  rounds(): Expression[][];
+  /** It, once for each item where a loop takes its arguments from the items of a list. */
+  rounds(): LibraryCall[];
   /** Below zero if it runs before `other`, and zero if it is that call. Undefined where that is not known. */
   order(other: LibraryCall): number | undefined;
   /** What must hold for its function to make it, beyond what must for `other`. */

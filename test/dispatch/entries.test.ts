@@ -210,3 +210,24 @@ test("a helper that registers for several callers gives each its own handler", a
     "job sweep job": "sweep.ts → sweep.ts: sweep; sweep.ts → sweep.ts: drop",
   });
 });
+
+test.each([
+  ["express", "server()", "for (const { path, run } of TABLE) app.post(path, run);"],
+  [
+    "express",
+    "server()",
+    "for (const [path, run] of Object.entries({ '/mail': mail, '/sweep': sweep })) app.post(path, run);",
+  ],
+  ["@koa/router", "new server()", "TABLE.forEach((each) => app.post(each.path, each.run));"],
+  [
+    "fastify",
+    "server()",
+    "for (const [path, run] of [['/mail', mail], ['/sweep', sweep]] as const) app.post(path, run);",
+  ],
+])("each row of a table is a route of its own: %s, %s, %s", async (name, made, loop) => {
+  const source = `import server from "${name}"; const app = ${made}; function send() {} function drop() {}
+    function mail() { send(); } function sweep() { drop(); }
+    const TABLE = [{ path: "/mail", run: mail }, { path: "/sweep", run: sweep }]; ${loop}`;
+  expect(labelsOf((await traceOf(source, ALL, "POST /mail")).flow)).toEqual(["send"]);
+  expect(labelsOf((await traceOf(source, ALL, "POST /sweep")).flow)).toEqual(["drop"]);
+});

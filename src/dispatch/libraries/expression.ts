@@ -297,17 +297,19 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       isWrittenAs: (other) => placeOf(other).node === node,
       self: () => expression(tracer, { values: () => [receiver], frame }),
       writtenName: () => writtenName(calleeOf(node)),
-      rounds: once(
-        () =>
-          roundsOf(tracer, place)?.map((items) => items.map((item) => expression(tracer, { ...item, frame }))) ?? [
-            given(),
-          ],
-      ),
+      rounds: once(() => roundsOf(tracer, place)?.map(withArguments) ?? [call]),
       order: (other) => orderOf(tracer, place, placeOf(other)),
       conditionBeside: (other) => conditionBeside(node, other && placeOf(other).node),
       heldAs: () => heldAs(node),
       keyPaths: () => keyPathsOf(tracer.project, node),
     };
+    function withArguments(items: Item[]): LibraryCall {
+      const own = items.map((item) => expression(tracer, { ...item, frame }));
+      const argument = (index: number): Expression => own[index] ?? call.argument(index);
+      const round: LibraryCall = { ...call, arguments: own, argument, rounds: () => [round] };
+      places.set(round, place);
+      return round;
+    }
     places.set(call, place);
     return call;
   });

@@ -21,7 +21,16 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { mayBeSame, mayBeSameRun } from "../values/identity.js";
-import type { External, Frame, Item, Link, Tracer } from "../values/value.js";
+import {
+  itemAt,
+  type External,
+  type Frame,
+  type Item,
+  type Link,
+  type Tracer,
+  type Value,
+  type Values,
+} from "../values/value.js";
 
 export interface Place {
   node: Invocation;
@@ -120,19 +129,30 @@ export function roundsOf(tracer: Tracer, { node, frame }: Place): Item[][] | und
     const declaration = ts.isIdentifier(variable) ? declarationOf(project, variable) : undefined;
     if (isAccess(given)) return { argument, item: declaration, key: accessedName(given) };
     const element = declaration && ts.isBindingElement(declaration) ? declaration : undefined;
-    return { argument, item: element?.parent.parent, key: element && nameText(element.propertyName ?? element.name) };
+    return { argument, item: element?.parent.parent, key: element && keyOf(element) };
   });
   const item = parts[0]?.item;
   if (!item || !project.isOwn(item) || parts.filter((part) => part.item === item && part.key).length < 2)
     return undefined;
   const objects = tracer.declared(item, frame);
-  if (objects.length < 2 || objects.some(({ kind }) => kind !== "object" && kind !== "instance")) return undefined;
+  if (objects.length < 2 || objects.some(({ kind }) => !["object", "instance", "collection"].includes(kind)))
+    return undefined;
+  const read = (object: Value, key: string): Values =>
+    object.kind === "collection" && /^\d+$/.test(key)
+      ? itemAt(tracer.items(object), Number(key))
+      : tracer.read([object], key);
   return objects.map((object) =>
     parts.map(({ argument, item: source, key }) => ({
       node: argument,
-      values: () => (source === item && key ? tracer.read([object], key) : tracer.valuesOf(argument, frame)),
+      values: () => (source === item && key ? read(object, key) : tracer.valuesOf(argument, frame)),
     })),
   );
+}
+
+function keyOf(element: ts.BindingElement): string | undefined {
+  const { parent, propertyName = element.name, dotDotDotToken } = element;
+  if (dotDotDotToken) return undefined;
+  return ts.isArrayBindingPattern(parent) ? String(parent.elements.indexOf(element)) : nameText(propertyName);
 }
 
 export function heldAs(call: Invocation): string | undefined {

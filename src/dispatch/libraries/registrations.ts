@@ -61,12 +61,14 @@ export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
     return [];
   // An annotation only fills in for callers that cannot be seen.
   const made = calls.filter(({ receiver }) => !receiver.annotated);
-  return (made.length > 0 ? made : calls).flatMap((call) => {
-    const entry = rowFor(call)?.row.entry;
-    const handler =
-      entry && (entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction()));
-    return handler?.isGiven() ? [registration(tracer, entry!, call, node, handler)] : [];
-  });
+  return (made.length > 0 ? made : calls)
+    .flatMap((call) => call.rounds())
+    .flatMap((call) => {
+      const entry = rowFor(call)?.row.entry;
+      const handler =
+        entry && (entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction()));
+      return handler?.isGiven() ? [registration(tracer, entry!, call, node, handler)] : [];
+    });
 }
 
 /** Whether it takes its path from a function that nothing calls. Such a route would stand for any request. */

@@ -18,12 +18,12 @@ function receive(job: Job, search: Search): Run {
   const workers = search
     .calls(["bullmq"], "Worker")
     .flatMap((worker) => worker.rounds())
-    .filter(([queue]) => queue && queueNamed(queue) === job.queue);
+    .filter((worker) => queueNamed(worker.argument(0)) === job.queue);
   const hosts = search
     .decorated(["@nestjs/bullmq"], "Processor")
     .filter(({ decorator }) => nameGiven(decorator, "default") === job.queue);
   return processJob(job, [
-    ...workers.flatMap((given) => given[1] ?? []),
+    ...workers.flatMap((worker) => worker.arguments[1] ?? []),
     ...hosts.map(({ owner }) => owner.instance().property("process")),
   ]);
 }

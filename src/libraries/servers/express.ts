@@ -40,7 +40,8 @@ const dialect: Dialect = {
   signature: EXPRESS,
   parameterSignature: EXPRESS,
   adders: "use",
-  read(call, given) {
+  read(call) {
+    const given = call.arguments;
     if (!isRouter(call.receiver)) return undefined;
     if (call.name === "use") return { paths: ["/"], ...splitPath(given), isPrefix: true };
     const route = routeBefore(call);

@@ -25,7 +25,8 @@ function describedBy(call: LibraryCall): Expression {
   return given.origins()[0]?.calls[0]?.argument(0) ?? given;
 }
 
-function additionOf(call: LibraryCall, given: Expression[]): { paths?: string[]; handlers: Expression[] } {
+function additionOf(call: LibraryCall): { paths?: string[]; handlers: Expression[] } {
+  const given = call.arguments;
   if (call.name !== "openapi") return splitPath(given.slice(Number(call.name === "on")));
   const route = describedBy(call);
   const paths = pathsIn(route.property("path")).map((path) => path.replace(/\{(\w+)\}/g, ":$1"));
@@ -36,10 +37,10 @@ const dialect: Dialect = {
   packages: PACKAGES,
   signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
   adders: "use route",
-  read(call, given) {
+  read(call) {
     if (!isApp(call.receiver)) return undefined;
     const bases = call.receiver.calls.flatMap((each) => (each.name === "basePath" ? pathsIn(each.argument(0)) : []));
-    const { paths = call.name === "use" ? ["*"] : lastPaths(call), handlers } = additionOf(call, given);
+    const { paths = call.name === "use" ? ["*"] : lastPaths(call), handlers } = additionOf(call);
     return { paths: paths.map((path) => joinPaths(...bases, path)), handlers, isPrefix: call.name === "route" };
   },
   methodsOf(call) {

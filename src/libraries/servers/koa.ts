@@ -42,7 +42,8 @@ const dialect: Dialect = {
   parameterSignature: { package: "koa", parameters: [undefined, "Context", "Next"], next: 2 },
   seesErrors: true,
   adders: "use",
-  read(call, given, search) {
+  read(call, search) {
+    const given = call.arguments;
     if (isApp(call.receiver)) {
       const mount = given[0]?.origins().find((origin) => origin.package === "koa-mount")?.calls[0];
       return { paths: ["/"], ...splitPath(mount?.arguments ?? given), isPrefix: true };

@@ -28,8 +28,7 @@ export interface Dialect {
   seesErrors?: true;
   /** The methods that add middleware or mount a router, beside `all`. */
   adders: string;
-  /** @param given The call's arguments. */
-  read(call: LibraryCall, given: Expression[], search: Search): Addition | undefined;
+  read(call: LibraryCall, search: Search): Addition | undefined;
   /** For a route, the methods of HTTP that it takes. */
   methodsOf(call: LibraryCall): string[];
   /** The routers that a handler stands for, where `parent` is given it. */
@@ -109,8 +108,8 @@ function flattened(dialect: Dialect, handlers: Expression[]): Expression[] {
 }
 
 function read(dialect: Dialect, call: LibraryCall, search: Search): Added[] {
-  return call.rounds().flatMap((given) => {
-    const addition = dialect.read(call, given, search);
+  return call.rounds().flatMap((round) => {
+    const addition = dialect.read(round, search);
     return addition ? [{ ...addition, call, handlers: flattened(dialect, addition.handlers) }] : [];
   });
 }
