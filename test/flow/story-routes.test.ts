@@ -99,3 +99,16 @@ test("a middleware that may be one of several functions is one arrow, and has on
     ["audit, after next", "audit, after next"],
   ]);
 });
+
+test("a write that an early return makes too is drawn on both paths", async () => {
+  const source = `${DB} async function lock() { await db.lock.create({}); }
+    async function limited(isFree: boolean, count, create) {
+      if (isFree) return create();
+      await lock(); await count(); return create();
+    }
+    export async function main(isFree: boolean) {
+      await limited(isFree, () => db.member.count({}), () => db.member.create({}));
+      ${times(30, (at) => `await db.table${at}.findFirst({});`)}
+    }`;
+  expect((await arrowsIn(source)).filter((arrow) => arrow.endsWith("create member"))).toHaveLength(2);
+});

@@ -1,6 +1,6 @@
 // The calls of an explored flow as a tree, each with its kind.
 import { isLogging, isGuardCall } from "../helpers.js";
-import { ACTOR_ID, type Block, type Call, type Step } from "../model.js";
+import { ACTOR_ID, endsInThrow, type Block, type Call, type Step } from "../model.js";
 import { hasWords, isOnCollaborator, type Facts } from "./facts.js";
 
 export type Kind =
@@ -113,7 +113,19 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     else if (first) beat.name += `(${first.name})`;
     beat.key = keyOf(beat.parent?.name ?? "", beat.name) + (beat.blocks.some(leavesEarly) ? EARLY : "");
   }
+  // A write that both paths make would look optional on one alone.
+  const keys = new Set(all.map(({ key }) => key));
+  for (const beat of all.filter(({ key }) => key.endsWith(EARLY) && keys.has(key.slice(0, -EARLY.length)))) {
+    const onFailure = beat.blocks.some(
+      ({ block, branch }) => block.branches[branch]!.role === "catch" || endsInThrow(block.branches[branch]!.steps),
+    );
+    if (writes(beat) && !onFailure) beat.key = beat.key.slice(0, -EARLY.length);
+  }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
+}
+
+function writes({ kind, children }: Beat): boolean {
+  return kind === "write" || (kind === "inline" && children.some(writes));
 }
 
 /** The outermost callback block between a call and its parent. */
