@@ -76,11 +76,11 @@ export function isFull(state: Expansion, frame: StackFrame): boolean {
 }
 
 /** A callback that may yet be seen to run. Its place is held, and `settleStored` decides. */
-export function storeRun(state: Expansion, run: RunOp, frame: StackFrame, since: number): Block {
+export function storeRun(state: Expansion, run: RunOp, frame: StackFrame, since: number, handedAt = since): Block {
   const ranBefore = run.call.targets.map(({ id }) => [id, state.ranAt.get(id) ?? 0] as const);
   const held = expandRun(state, run, frame);
   for (const [id, at] of ranBefore) state.ranAt.set(id, at);
-  state.stored.push({ block: held, ids: ranBefore.map(([id]) => id), since });
+  state.stored.push({ block: held, ids: ranBefore.map(([id]) => id), since, handedAt });
   return held;
 }
 
@@ -91,10 +91,10 @@ export function haveRunSince(state: Expansion, ids: string[], since: number): bo
 /** Drops the blocks of stored callbacks that were seen to run, or that an outer call already hands over. */
 export function settleStored(state: Expansion): void {
   const shownSince = new Map<string, number>();
-  for (const { block: held, ids, since } of state.stored.toReversed()) {
+  for (const { block: held, ids, since, handedAt } of state.stored.toReversed()) {
     const isHandedOverAbove = (id: string): boolean => (shownSince.get(id) ?? Infinity) < since;
     if (ids.every((id) => haveRunSince(state, [id], since) || isHandedOverAbove(id))) state.dropped.add(held.id!);
-    else for (const id of ids) shownSince.set(id, since);
+    else for (const id of ids) shownSince.set(id, handedAt);
   }
 }
 

@@ -36,7 +36,7 @@ export function expandCall(state: Expansion, call: CallOp, frame: StackFrame): S
         since,
       )
     )
-      steps.push(storeRun(state, run, frame, since));
+      steps.push(storeRun(state, run, frame, since, startedAt));
   }
   return steps;
 }

@@ -23,6 +23,8 @@ export interface Stored {
   block: Block;
   ids: string[];
   since: number;
+  /** When the call that it was given to began. */
+  handedAt: number;
 }
 
 export interface Expansion {

@@ -18,6 +18,7 @@ import {
   isReturned,
   isSkippable,
   methodCall,
+  nameText,
   ownNodes,
   parametersOf,
   scopeOf,
@@ -146,6 +147,16 @@ function onlyCallOf(project: Project, parameter: ts.ParameterDeclaration): ts.No
     : call;
 }
 
+/** A pattern that does not name the property which holds a function never gets that. */
+function mayTake(parameter: ts.ParameterDeclaration | undefined, object: ts.Node, fn: ts.Node): boolean {
+  if (!parameter || !ts.isObjectBindingPattern(parameter.name)) return true;
+  const key = declaredName(ts.findAncestor(fn, ({ parent }) => parent === object)!);
+  return parameter.name.elements.some(({ dotDotDotToken, propertyName, name }) => {
+    const taken = dotDotDotToken ? undefined : nameText(propertyName ?? name);
+    return key === undefined || taken === undefined || taken === key;
+  });
+}
+
 function fateOf(
   project: Project,
   node: ts.Node,
@@ -155,10 +166,9 @@ function fateOf(
 ): RunOp["fate"] {
   if (node !== unwrap(argument)) {
     const key = declaredName(ts.findAncestor(node, ts.isObjectLiteralElement) ?? node);
-    return {
-      called: false,
-      kept: key === undefined || !ts.isObjectLiteralExpression(unwrap(argument)) || project.index().accesses.has(key),
-    };
+    const object = unwrap(argument);
+    if (key === undefined || !ts.isObjectLiteralExpression(object)) return KEPT;
+    return { called: false, kept: mayTake(parameter, object, node) && project.index().accesses.has(key) };
   }
   if (!parameter) return { called: false, kept: target.form === "constructor" };
   if (parameter.dotDotDotToken) return KEPT;

@@ -1,6 +1,6 @@
 // Where a value cannot be traced, a type annotation may still name the package that it comes from.
 import type { Project } from "../../project/project.js";
-import { declarationOf, localSymbol, resolveAlias } from "../../project/references.js";
+import { declarationOf, localSymbol, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
@@ -50,8 +50,11 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
     const declaration = declarationOf(project, use);
     return declaration && project.isOwnTypes(declaration) ? declaration : undefined;
   };
-  const member = (owner: External | undefined, name: string | undefined): External | undefined =>
-    owner && name !== undefined ? extend(owner, { kind: "member", name }) : undefined;
+  const member = (owner: External | undefined, name: string | undefined): External | undefined => {
+    if (!owner || name === undefined) return undefined;
+    const added = addedBeside(project, owner, name);
+    return added ? inner(added) : extend(owner, { kind: "member", name });
+  };
   if (ts.isAssertionExpression(node)) return valueOfType(tracer, node.type, node, steps) ?? inner(node.expression);
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isAwaitExpression(node))
     return inner(node.expression);
@@ -78,6 +81,16 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   const { type, initializer } = node as ts.VariableDeclaration;
   if (type) return valueOfType(tracer, type, node, steps);
   return ts.isParameter(node) ? callbackParameter(tracer, node, steps) : inner(initializer);
+}
+
+/** In `Request & { store: Store }`, `store` is the project's, though without the package the checker cannot tell. */
+export function addedBeside(project: Project, { path }: External, name: string): ts.PropertySignature | undefined {
+  const last = path.at(-1);
+  const whole = last?.kind === "type" ? last.node?.parent : undefined;
+  return (whole && ts.isIntersectionTypeNode(whole) ? whole.types : [])
+    .flatMap((part) => valueDeclaration(project.checker.getTypeAtLocation(part).getProperty(name)) ?? [])
+    .filter(ts.isPropertySignature)
+    .find((member) => project.isOwnTypes(member));
 }
 
 /** In `const plugin: Plugin = (app) => …`, the annotation of what holds or returns the function says what `app` is. */

@@ -4,7 +4,7 @@ import { declaredHeirs, isConcrete } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameText } from "../../syntax/nodes.js";
-import { orAnnotated } from "./annotated.js";
+import { addedBeside, orAnnotated } from "./annotated.js";
 import { frameAt } from "./frames.js";
 import { anyInstance, classValue, UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
@@ -17,9 +17,9 @@ export function augmentedMember(tracer: Tracer, owner: External, name: string): 
     (last === "parameter" || last === "type") &&
     librariesOf(owner.origin.package).some(({ family }) => family === "Servers");
   const members = isRequest ? project.findInGlobals("declarations", name).filter(ts.isPropertySignature) : [];
-  const values = members
-    .filter((member) => augments(member, owner.origin.package))
-    .flatMap((member): Values => {
+  const beside = addedBeside(project, owner, name);
+  const values = (beside ? [beside] : members.filter((member) => augments(member, owner.origin.package))).flatMap(
+    (member): Values => {
       const types = member.type && ts.isUnionTypeNode(member.type) ? member.type.types : [member.type];
       const classes = types
         .flatMap((type) => (type && ts.isTypeReferenceNode(type) && declarationOf(project, type.typeName)) || [])
@@ -30,8 +30,9 @@ export function augmentedMember(tracer: Tracer, owner: External, name: string): 
         byType: true as const,
       }));
       return own.length > 0 ? own : orAnnotated(tracer, member, [UNKNOWN]).filter((value) => value !== UNKNOWN);
-    });
-  return values.length > 0 ? values : undefined;
+    },
+  );
+  return values.length > 0 ? values : beside && [UNKNOWN];
 }
 
 /** In a module of the package's name or one that holds its types, or in a global namespace of that name. */
