@@ -20,6 +20,8 @@ export interface Expression {
   attribute(name: string): Expression;
   /** The items of a list, or else the expression itself. */
   elements(): Expression[];
+  /** False for an element that its list may lack, such as one that is pushed, or spread from one of two lists. */
+  isSureElement(): boolean;
   /** Whether it may be a function of the project. */
   isFunction(): boolean;
   /** Whether it may be a class of the project. */
@@ -102,7 +104,7 @@ export interface LibraryCall {
   rounds(): LibraryCall[];
   /** Below zero if it runs before `other`, and zero if it is that call. Undefined where that is not known. */
   order(other: LibraryCall): number | undefined;
-  /** What must hold for its function to make it, beyond what must for `other`. */
+  /** What must hold for it to be made, beyond what must for `other`. With none, only its own function counts. */
   conditionBeside(other?: LibraryCall): Condition | undefined;
   /** The constant or property that holds what its chain gives. */
   heldAs(): string | undefined;

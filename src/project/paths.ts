@@ -57,9 +57,17 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
     return shown(file);
   }
 
+  /** A folder of tests may have a tsconfig of its own, but a package's name says nothing of its files. */
+  function isInTests(file: string): boolean {
+    const inner = withinUnit(file);
+    const unit = file.slice(0, -inner.length - 1);
+    const isNested = !config.sources && unit.startsWith(`${disk.root}/`) && !disk.isFile(`${unit}/package.json`);
+    return isTestPath(inner) || (isNested && isTestPath(`${withinUnit(unit)}/`));
+  }
+
   return {
     shown,
-    isTest: (file) => remember(tests, file, () => isTestPath(withinUnit(file))),
+    isTest: (file) => remember(tests, file, () => isInTests(file)),
     isIgnored: (file) =>
       !trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`)) && isIgnored(file),
     isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),

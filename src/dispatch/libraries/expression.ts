@@ -51,6 +51,8 @@ export interface Source {
   values(): Values;
   node?: ts.Node;
   frame: Frame;
+  /** See `Item`. */
+  isLoose?: boolean;
 }
 
 const sources = new WeakMap<Expression, Source>();
@@ -104,6 +106,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       values().some(({ kind }) => kind === "collection")
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
         : [shown],
+    isSureElement: () => !source.isLoose,
     isFunction: () => values().some(({ kind }) => kind === "closure"),
     isClass: () => values().some(({ kind }) => kind === "class"),
     isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
@@ -299,7 +302,7 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       writtenName: () => writtenName(calleeOf(node)),
       rounds: once(() => roundsOf(tracer, place)?.map(withArguments) ?? [call]),
       order: (other) => orderOf(tracer, place, placeOf(other)),
-      conditionBeside: (other) => conditionBeside(node, other && placeOf(other).node),
+      conditionBeside: (other) => conditionBeside(tracer, place, other && placeOf(other)),
       heldAs: () => heldAs(node),
       keyPaths: () => keyPathsOf(tracer.project, node),
     };

@@ -58,6 +58,10 @@ export function startTogether(one: External, other: External): boolean {
   return a.kind === "type" && b.kind === "type" && a.declaration !== undefined && a.declaration === b.declaration;
 }
 
+function scopeAround(node: ts.Node): ts.Node {
+  return ts.findAncestor(node.parent, isFn) ?? node.getSourceFile();
+}
+
 /** The calls that lead to a place, the outermost first, as far as they are known. */
 function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
   const stack: ts.Node[] = [place.node];
@@ -78,7 +82,6 @@ function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
 }
 
 export function orderOf(tracer: Tracer, one: Place, other: Place): number | undefined {
-  const scopeAround = (node: ts.Node): ts.Node => ts.findAncestor(node.parent, isFn) ?? node.getSourceFile();
   // A call ends after its arguments and after the calls before it in its chain.
   if (one.node !== other.node && scopeAround(one.node) === scopeAround(other.node) && one.frame === other.frame)
     return one.node.end - other.node.end;
@@ -102,9 +105,22 @@ function imports(project: Project, importer: ts.SourceFile, file: ts.SourceFile)
     .some(({ moduleSpecifier }) => project.targetOf(nameText(moduleSpecifier)!, importer.fileName) === file.fileName);
 }
 
-export function conditionBeside(call: ts.Node, other: ts.Node | undefined): Condition | undefined {
+/** It goes up through the callers, as far as the function that leads to `other` too. */
+export function conditionBeside(tracer: Tracer, one: Place, other: Place | undefined): Condition | undefined {
+  const isBeside = !other || scopeAround(one.node) === scopeAround(other.node);
+  const [stack, others] = isBeside
+    ? [[one.node], other ? [other.node] : []]
+    : [stackOf(tracer, one, other), stackOf(tracer, other, one)];
+  const shared = stack.findLastIndex((node) => others.some((each) => scopeAround(each) === scopeAround(node)));
+  const conditions = stack.slice(Math.max(0, shared)).flatMap((node) => conditionsOver(node, others));
+  return conditions.length > 0 ? join("all", conditions) : undefined;
+}
+
+/** Within its function, and not those that are over one of `others` too. */
+function conditionsOver(call: ts.Node, others: ts.Node[]): Condition[] {
   const conditions: Condition[] = [];
-  const holdsOther = (node: ts.Node): boolean => ts.findAncestor(other, (each) => each === node) !== undefined;
+  const holdsOther = (node: ts.Node): boolean =>
+    others.some((other) => ts.findAncestor(other, (each) => each === node));
   for (let node = call; node.parent && !isFn(node) && !holdsOther(node); node = node.parent) {
     const { parent } = node;
     if (ts.isIfStatement(parent) || ts.isConditionalExpression(parent)) {
@@ -117,7 +133,7 @@ export function conditionBeside(call: ts.Node, other: ts.Node | undefined): Cond
       conditions.unshift(logicalOperator(parent) === "&&" ? test : not(test));
     }
   }
-  return conditions.length > 0 ? join("all", conditions) : undefined;
+  return conditions;
 }
 
 /** In `use(each.path, each.router)`, a path belongs to the router of its own item. */

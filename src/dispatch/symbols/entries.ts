@@ -26,6 +26,7 @@ import {
   isFunctionLiteral,
   scopeOf,
   unwrap,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { calleesOf } from "../values/callees.js";
 import { decorated } from "../values/decorators.js";
@@ -108,7 +109,8 @@ function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(t
       ? [made.node, made.frame]
       : [fn?.frame.call, fn?.frame.caller];
   const inner = maker && isInvocation(maker) ? lastFunctionGiven(tracer, maker, making) : undefined;
-  if (fn) return { fn, wrapped: inner ? [inner.fn.node, ...inner.wrapped] : [] };
+  const wrapper = fn ?? (made && inner && made.node !== maker ? wrapperGiven(tracer, made, inner) : undefined);
+  if (wrapper) return { fn: wrapper, wrapped: inner ? [inner.fn.node, ...inner.wrapped] : [] };
   const isData =
     !ts.isSourceFile(frame.scope) &&
     !ts.isClassElement(node.parent) &&
@@ -120,6 +122,16 @@ function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(t
     isInvocation(maker) &&
     calleesOf(tracer, calleeOf(maker), frameAt(tracer, maker)).some(({ kind }) => kind === "builtin");
   return isData || isBuiltin ? undefined : inner;
+}
+
+/** The function that a helper of the project gives to a package in place of the one that it was given. */
+function wrapperGiven(
+  tracer: Tracer,
+  { node, frame }: { node: Invocation; frame: Frame },
+  { fn }: Held,
+): Closure | undefined {
+  const given = argumentsOf(node).flatMap((each) => handlersOf(tracer, tracer.valuesOf(each, frame)));
+  return given.some((each) => each.node === fn.node) ? undefined : lastFunctionGiven(tracer, node, frame)?.fn;
 }
 
 /** Only the last counts: an earlier function in the call or its chain is middleware, or another route's. */

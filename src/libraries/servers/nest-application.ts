@@ -1,6 +1,6 @@
 // What a NestJS application adds to all of its routes: a prefix, a version, middleware and global enhancers.
 import { once } from "../../base/collections.js";
-import { not, type Condition } from "../../flow/conditions.js";
+import { not, words, type Condition } from "../../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer } from "../entries.js";
 import { EXPRESS } from "./express.js";
@@ -15,6 +15,8 @@ export interface Application {
   calls(names: string): LibraryCall[];
   /** Those of `found` that are written in its modules, in the order of the modules. */
   own<T>(found: T[], written: (each: T) => Expression): T[];
+  /** Those of these provider objects that its modules may list, in order. */
+  providers(found: Expression[]): { provider: Expression; isSure: boolean }[];
 }
 
 /** A route as its controller declares it. */
@@ -37,26 +39,70 @@ export function applicationOf(controller: Expression, search: Search): Applicati
   const started = isAlone ? all[0] : all.find(serves);
   const isIts = ({ calls: [first] }: PackageValue): boolean =>
     first ? started?.call.argument(0).mayBe(first.argument(0)) === true : isAlone;
+  /** Below zero for a module that it does not import, and last for what is no module. */
+  const placeOf = (holder: Expression): number => {
+    if (!started) return Infinity;
+    if (isModule(holder) && holder.mayBe(started.call.argument(0))) return 0;
+    const place =
+      isModule(holder) || holder.isObject() ? started.modules().findIndex((module) => module.mayBe(holder)) : -1;
+    return place < 0 && !isModule(holder) ? Infinity : place;
+  };
   return {
     calls: (names) =>
       search
         .callsBesideImport(APPLICATION, names)
         .filter(({ receiver }) => /(NestFactory\.create|Application)\(\)(\.\w+\(\))*$/.test(receiver.path))
         .filter(({ receiver }) => isIts(receiver))
+        // Where it is started in two ways, a helper that both use is called once.
+        .filter((call, at, calls) =>
+          calls.slice(0, at).every((other) => !other.isWrittenAs(call) || other.receiver.isOfSameObject(call.receiver)),
+        )
         .toSorted((a, b) => a.order(b) ?? 0),
-    own(found, written) {
-      const placed = found.map((each) => {
-        const holder = written(each).within();
-        if (!started || decoratorsNamed(holder, "Module").length === 0) return { each, place: Infinity };
-        const isRoot = holder.mayBe(started.call.argument(0));
-        return { each, place: isRoot ? 0 : started.modules().findIndex((module) => module.mayBe(holder)) };
-      });
-      return placed
-        .filter(({ place }) => place >= 0)
-        .toSorted((a, b) => a.place - b.place || 0)
-        .map(({ each }) => each);
-    },
+    own: (found, written) =>
+      inPlace(found.map((each) => ({ each, place: placeOf(written(each).within()) }))).map(({ each }) => each),
+    providers: (found) =>
+      inPlace(
+        found
+          .map((provider) => {
+            const holder = provider.within();
+            const listing = listingOf(provider, isModule(holder) ? [holder] : (started?.modules() ?? []));
+            const isElsewhere = (): boolean => all.some(({ modules }) => listingOf(provider, modules()));
+            const place = listing
+              ? placeOf(listing.module)
+              : isModule(holder) || !started || !isElsewhere()
+                ? placeOf(holder)
+                : -1;
+            return {
+              provider,
+              place,
+              index: listing?.index ?? 0,
+              isSure: listing?.isSure ?? (isModule(holder) || !started),
+            };
+          })
+          .toSorted((a, b) => a.index - b.index),
+      ),
   };
+}
+
+function isModule(type: Expression): boolean {
+  return decoratorsNamed(type, "Module").length > 0;
+}
+
+/** The first of the modules that lists a provider, and where. */
+function listingOf(
+  provider: Expression,
+  modules: Expression[],
+): { module: Expression; index: number; isSure: boolean } | undefined {
+  for (const module of modules) {
+    const providers = listed(module, "providers");
+    const index = providers.findIndex((each) => each.mayBe(provider));
+    if (index >= 0) return { module, index, isSure: providers[index]!.isSureElement() };
+  }
+  return undefined;
+}
+
+function inPlace<T extends { place: number }>(items: T[]): T[] {
+  return items.filter(({ place }) => place >= 0).toSorted((a, b) => a.place - b.place || 0);
 }
 
 /** Those that a provider such as `APP_GUARD` binds come before those that `useGlobalGuards` is given. */
@@ -64,11 +110,18 @@ export function globalHooks(application: Application, search: Search, token: str
   const providers = search.objects("provide", token);
   return [
     ...application
-      .own(providers, (provider) => provider)
-      .flatMap((provider) => provided(provider, search).map((handler) => ({ handler }))),
+      .providers(providers)
+      .flatMap(({ provider, isSure }) =>
+        provided(provider, search).map((handler) => ({
+          handler,
+          when: isSure ? undefined : words("a module provides it"),
+        })),
+      ),
     ...application
       .calls(method)
-      .flatMap((call) => call.arguments.map((handler) => ({ handler, when: call.conditionBeside() }))),
+      .flatMap((call) =>
+        call.arguments.map((handler) => ({ handler, when: call.conditionBeside(call.receiver.calls[0]) })),
+      ),
   ];
 }
 
@@ -142,7 +195,9 @@ export function middlewareOf(application: Application, route: Route, whole: stri
   const global = application.calls("use").flatMap((call) => {
     const { paths = ["/"], handlers } = splitPath(call.arguments);
     const fits = anyOf(paths.map((path) => covers(path, whole, true)));
-    return fits ? handlers.map((handler) => ({ handler, when: whenAll(call.conditionBeside(), fits) })) : [];
+    return fits
+      ? handlers.map((handler) => ({ handler, when: whenAll(call.conditionBeside(call.receiver.calls[0]), fits) }))
+      : [];
   });
   const chains = search.calls(COMMON, "forRoutes").toSorted((a, b) => a.order(b) ?? 0);
   const applied = application

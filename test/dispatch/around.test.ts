@@ -1,0 +1,63 @@
+// What runs around an entry, where an application puts that together in pieces.
+import { expect, test } from "vitest";
+import { sketchOf } from "../support/flows.js";
+
+const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], experimentalDecorators: true } });
+const NEST = `import { Controller, Get, Module } from "@nestjs/common"; import { APP_GUARD, NestFactory } from "@nestjs/core";`;
+const guards = (...names) => names.map((name) => `export class ${name} { canActivate() { return true; } }`).join("\n");
+const HELLO = "@Controller() export class Hello { @Get() greet() {} }";
+const around = (files) => sketchOf({ "tsconfig.json": TSCONFIG, ...files }, { depth: 1 }, "Hello.greet");
+
+test("global guards that a variable lists run in its order, and those of another application do not", async () => {
+  expect(
+    await around({
+      "main.ts": `${NEST} ${HELLO} ${guards("First", "Paid")}
+        const paid = process.env.PAID ? [{ provide: APP_GUARD, useClass: Paid }] : [];
+        const providers = [{ provide: APP_GUARD, useClass: First }, ...paid];
+        @Module({ controllers: [Hello], providers }) class App {}
+        NestFactory.create(App);`,
+      "other.ts": `${NEST} ${guards("Other")} const providers = [{ provide: APP_GUARD, useClass: Other }];
+        @Module({ providers }) class App {}
+        NestFactory.create(App);`,
+    }),
+  ).toMatch(/^First\S+ choice\[a module provides it: Paid\S+\]$/);
+});
+
+test("a guard that a test provides does not run, though the tests have a tsconfig of their own", async () => {
+  expect(
+    await around({
+      "main.ts": `${NEST} ${HELLO} ${guards("Open")}`,
+      "tsconfig.json": JSON.stringify({ ...JSON.parse(TSCONFIG), files: ["main.ts"], references: [{ path: "tests" }] }),
+      "tests/tsconfig.json": TSCONFIG,
+      "tests/app.ts": `${NEST} import { Open } from "../main"; export const providers = [{ provide: APP_GUARD, useClass: Open }];`,
+    }),
+  ).toBe("");
+});
+
+test("middleware that a helper adds keeps the condition of its call, and runs once however the application is started", async () => {
+  const start = "const app = await NestFactory.create(App); if (process.env.COOKIES) useSessions(app);";
+  expect(
+    await around({
+      "main.ts": `${NEST} ${HELLO} @Module({ controllers: [Hello] }) class App {}
+        function session(request, response, next) { next(); } function useSessions(app) { app.use(session); }
+        export async function serve() { ${start} } export async function handle() { ${start} }`,
+    }),
+  ).toBe("choice[process.env.COOKIES: session]");
+});
+
+test("in Express too, but not a condition that the route shares", async () => {
+  const source = `import express from "express"; function auth(request, response, next) { next(); }
+    function useAuth(app) { app.use(auth); } function useRoutes(app) { app.get("/", () => {}); }
+    const app = express(); if (process.env.HTTP) { if (process.env.AUTH) useAuth(app); useRoutes(app); }`;
+  expect(await sketchOf(source, {}, "GET /")).toBe("choice[process.env.AUTH: auth]");
+});
+
+test("a wrapper of the project runs, though it is given to a package's", async () => {
+  const source = `import { logged } from "some-logger"; function check() {} function save() {} function audit() {}
+    const withAuth = (handler) => logged(async () => { check(); await handler(); audit(); });
+    const timed = (handler) => logged(handler, () => audit());
+    export const main = withAuth(async () => { save(); });
+    export const plain = timed(async () => { save(); });`;
+  expect(await sketchOf(source)).toMatch(/^check \S*save\S* audit$/);
+  expect(await sketchOf(source, {}, "plain")).toBe("save");
+});
