@@ -128,8 +128,9 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   let opened = false;
   const look = (): void => void (opened = open(state, step, inner, treatment));
   const { isNamed, isExpanded } = treatment;
+  const isWrapped = state.entry.wrapped.includes(target.id);
   if (state.explorer)
-    state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded }, look, state.isUsed);
+    state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded, isWrapped }, look, state.isUsed);
   else look();
   // A story does not look into logging, but `log@2` counts the calls there too.
   if (state.explorer && !opened && step.folded && isLogging(target) && state.options.isCounting()) {

@@ -112,3 +112,23 @@ test("a write that an early return makes too is drawn on both paths", async () =
     }`;
   expect((await arrowsIn(source)).filter((arrow) => arrow.endsWith("create member"))).toHaveLength(2);
 });
+
+test("a handler's steps come before its wrapper's", async () => {
+  const source = `${DB} const withAuth = (handler) => async () => { ${times(30, (at) => `await db.token${at}.findFirst({});`)} await handler(); };
+    export const main = withAuth(async () => { ${times(10, (at) => `await db.order${at}.findFirst({});`)} });`;
+  expect((await arrowsIn(source)).filter((arrow) => arrow.includes("order"))).toHaveLength(10);
+});
+
+test("a large handler that its wrapper may run early is told on the main path", async () => {
+  const source = `${DB} ${times(30, (at) => `async function load${at}() { ${times(6, () => "await db.row.findFirst({});")} }`)}
+    const withAuth = (handler) => async (isGuest: boolean) => {
+      if (isGuest) return await handler();
+      await db.token.update({});
+      await handler();
+    };
+    async function place() { ${times(30, (at) => `await load${at}();`)} await db.order.create({}); }
+    export const main = withAuth(place);`;
+  const arrows = await arrowsIn(source);
+  const after = arrows.slice(arrows.findIndex((arrow) => arrow.endsWith("update token")));
+  expect(after.filter((arrow) => arrow.endsWith("create order"))).toHaveLength(1);
+});

@@ -67,8 +67,8 @@ function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestinatio
   /** By level, how far the calls of each open function lie from the entry. A literal has the level of its writer. */
   const distances = [0];
 
-  function twinOf(step: Call, { target, frame }: Facts, distance: number): Call | undefined {
-    const twin = visited > SMALL_FLOW ? earlier.get(target.id) : undefined;
+  function twinOf(step: Call, { target, frame, isWrapped }: Facts, distance: number): Call | undefined {
+    const twin = visited > SMALL_FLOW && !isWrapped ? earlier.get(target.id) : undefined;
     // A wrapper may run a main step in several ways, and the story keeps any one of them.
     const isRerun = frame.level <= 2 && isSameLocation(step.site, twin?.step.site);
     return twin && twin.distance <= distance && !isRerun ? twin.step : undefined;

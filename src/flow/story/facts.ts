@@ -46,6 +46,8 @@ export interface Facts {
   /** Whether the view names it, so that it must be shown. */
   isNamed: boolean;
   isExpanded: boolean;
+  /** Whether it is the handler or method that the entry's wrapper stands for. */
+  isWrapped: boolean;
   /** An earlier call of the same function, which was looked into in place of this one. */
   twin?: Call;
   /** Set on a call that was not looked into, since the page says that it acts. */

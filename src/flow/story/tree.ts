@@ -119,13 +119,15 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     const onFailure = beat.blocks.some(
       ({ block, branch }) => block.branches[branch]!.role === "catch" || endsInThrow(block.branches[branch]!.steps),
     );
-    if (writes(beat) && !onFailure) beat.key = beat.key.slice(0, -EARLY.length);
+    if (onlyWrites(beat) && !onFailure) beat.key = beat.key.slice(0, -EARLY.length);
   }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
 }
 
-function writes({ kind, children }: Beat): boolean {
-  return kind === "write" || (kind === "inline" && children.some(writes));
+/** A callback that does more is too long to tell twice. */
+function onlyWrites({ kind, children }: Beat): boolean {
+  const [only, more] = children.filter(acts);
+  return kind === "write" || (kind === "inline" && only !== undefined && !more && onlyWrites(only));
 }
 
 /** The outermost callback block between a call and its parent. */

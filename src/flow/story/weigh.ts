@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections.js";
 import { endsInThrow, ACTOR_ID, type Branch } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { aroundBefore, isSeeThrough, massOf, passesOn, bodyOf, sizeOf, writesWithin, type Body } from "./shape.js";
-import { acts, callbackOf, hasEffects, insideOf, leavesEarly, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, callbackOf, hasEffects, insideOf, leavesEarly, type Beat, type Tree } from "./tree.js";
 import { INSIDE, KINDS, OWN } from "./weights.js";
 
 const { log2, max, min } = Math;
@@ -14,6 +14,8 @@ const LARGEST_COMPUTATION = 200;
 const LEAST_SHARE = 1 / 32;
 /** Where nothing has an effect, the entry's own messages are the story, and each has at least this chance. */
 const MAIN_MESSAGE = 0.4;
+/** In log-odds. What a wrapper does beside running the handler is the same for every entry that has it. */
+const OF_WRAPPER = -2;
 
 type Cues<Weights> = { [Cue in keyof Weights]?: number | boolean };
 
@@ -37,9 +39,13 @@ export function weigh(tree: Tree): Map<Beat, number> {
   const main = bodyOf(top);
   const sure = new Set(hasEffects(tree) ? [] : [...main.steps, ...top.filter(consults)]);
   const chances = new Map<Beat, number>();
+  const toHandler = new Set(
+    all.filter((beat) => beat.facts.isWrapped && acts(beat)).flatMap((beat) => [...ancestorsOf(beat), beat]),
+  );
 
-  /** @param above What the calls around these add to their log-odds. */
-  function visit(beats: Beat[], body: Body, above: number): void {
+  /** @param around What the calls around these add to their log-odds. */
+  function visit(beats: Beat[], body: Body, around: number): void {
+    const isInWrapper = beats.some((beat) => toHandler.has(beat));
     const namesakes = groupBy(beats, ({ name }) => name);
     const handedOver = groupBy(beats, handoverOf);
     for (const beat of beats) {
@@ -48,6 +54,7 @@ export function weigh(tree: Tree): Map<Beat, number> {
         handoverOf(beat) === undefined ? 0 : log2(new Set(handedOver.get(handoverOf(beat))!.map(callbackOf)).size);
       const { kind, step, facts, children } = beat;
       if (kind === "noise") continue;
+      const above = around + (isInWrapper && !toHandler.has(beat) && !step.via ? OF_WRAPPER : 0);
       if (kind !== "inline" && hasWords(facts)) chances.set(beat, 1);
       else if (kind !== "inline" && isLevel(beat)) {
         const odds =

@@ -109,14 +109,12 @@ function inPlace<T extends { place: number }>(items: T[]): T[] {
 export function globalHooks(application: Application, search: Search, token: string, method: string): Hook[] {
   const providers = search.objects("provide", token);
   return [
-    ...application
-      .providers(providers)
-      .flatMap(({ provider, isSure }) =>
-        provided(provider, search).map((handler) => ({
-          handler,
-          when: isSure ? undefined : words("a module provides it"),
-        })),
-      ),
+    ...application.providers(providers).flatMap(({ provider, isSure }) =>
+      provided(provider, search).map((handler) => ({
+        handler,
+        when: isSure ? undefined : words("a module provides it"),
+      })),
+    ),
     ...application
       .calls(method)
       .flatMap((call) =>
