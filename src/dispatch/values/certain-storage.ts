@@ -143,6 +143,16 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
   }
 }
 
+/** Whether an object is sure to have a property, whatever its value. */
+export function keepsProperty(tracer: Tracer, object: ObjectValue, name: string): boolean {
+  const gives = (property: ts.ObjectLiteralElementLike): boolean => {
+    if (!ts.isSpreadAssignment(property)) return declaredName(property) === name;
+    const source = tracer.certain(property.expression, object.frame);
+    return source?.kind === "object" && keepsProperty(tracer, source, name);
+  };
+  return object.node.properties.some(gives) && !mayChange(tracer, object, name, object);
+}
+
 function writtenProperty(tracer: Tracer, object: ObjectValue, name: string): Certain | undefined {
   for (const property of object.node.properties.toReversed()) {
     if (ts.isSpreadAssignment(property)) {

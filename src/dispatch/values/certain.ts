@@ -22,7 +22,7 @@ import {
   type Access,
   type Fn,
 } from "../../syntax/nodes.js";
-import { certainMember } from "./certain-storage.js";
+import { certainMember, keepsProperty } from "./certain-storage.js";
 import { lineageOf } from "./classes.js";
 import { directArguments } from "./collections.js";
 import { enter, frameFor, thisIn } from "./frames.js";
@@ -135,6 +135,7 @@ function binary(tracer: Tracer, node: ts.BinaryExpression, frame: Frame): Certai
     return decided(classes.some((each) => each.node === right.node) || (root ? undefined : false));
   }
   if (operator === "in" && left?.kind === "primitive" && right?.kind === "object") {
+    if (keepsProperty(tracer, right, String(left.value))) return primitive(true);
     const member = certainMember(tracer, right, String(left.value));
     const isWritten = right.node.properties.some((each) => (declaredName(each) ?? left.value) === left.value);
     return decided(member && (!isUndefined(member) || (isWritten ? undefined : false)));
