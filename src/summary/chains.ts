@@ -15,7 +15,7 @@ import {
 import { builtinAsWritten } from "./builtins.js";
 import type { Lowered, Lowering } from "./lowered.js";
 import { annotatePart } from "./notes.js";
-import { isAwaited, isPromiseMethod, lowerCombinator, lowerPromiseMethod } from "./promises.js";
+import { isAwaited, isPromiseMethod, lowerPromiseMethod } from "./promises.js";
 
 function innerOf(link: Access | Invocation): ts.Expression {
   return unwrap(ts.isTaggedTemplateExpression(link) ? link.tag : link.expression);
@@ -60,8 +60,6 @@ export function accessorSite(kind: "get" | "set", node: ts.Node, name: string | 
 }
 
 function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
-  const together = ts.isCallExpression(call) ? lowerCombinator(state, call) : undefined;
-  if (together) return together;
   const given = ts.isTaggedTemplateExpression(call)
     ? state.expression(call.template)
     : argumentsOf(call).flatMap((argument) => state.expression(argument));

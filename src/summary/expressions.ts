@@ -15,6 +15,7 @@ import {
   type When,
 } from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
+import { lowerCombined } from "./promises.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
   const node = unwrap(expression);
@@ -47,7 +48,7 @@ export function lowerExpression(state: Lowering, expression: ts.Expression): Low
     const loop = block<Lowered>("loop", `for each of ${print(node.expression)}`, [{ kind: "yield" }], state.newId());
     return [...lowerIterated(state, node.expression, [ASYNC_ITERATOR, ITERATOR]), loop];
   }
-  return lowerParts(state, node);
+  return (ts.isArrayLiteralExpression(node) && lowerCombined(state, node)) || lowerParts(state, node);
 }
 
 export const ITERATOR = "[Symbol.iterator]";

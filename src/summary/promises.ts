@@ -6,6 +6,7 @@ import { writtenName } from "../syntax/names.js";
 import {
   accessOn,
   calleeOf,
+  callOn,
   invocationOf,
   isAsync,
   isFn,
@@ -20,7 +21,7 @@ import {
   wrapped,
 } from "../syntax/nodes.js";
 import { builtinAsWritten } from "./builtins.js";
-import type { Handover, Lowered, Lowering } from "./lowered.js";
+import { allLowered, type Handover, type Lowered, type Lowering } from "./lowered.js";
 
 /** Whether it is written as `.then(…)`, `.catch(…)` or `.finally(…)`. */
 export function isPromiseMethod(call: ts.Node): boolean {
@@ -158,20 +159,37 @@ function firstWait(statements: readonly ts.Statement[], name: string | undefined
   return undefined;
 }
 
-/** `Promise.all([a(), b()])` and its kin. */
-export function lowerCombinator(state: Lowering, call: ts.CallExpression): Lowered[] | undefined {
-  const { combines } = builtinAsWritten(call);
-  const list = call.arguments[0] && unwrap(call.arguments[0]);
-  if (!combines || !list || !ts.isArrayLiteralExpression(list) || list.elements.length === 0) return undefined;
+/** The expression that next has a list's elements: one that spreads it, chooses it, or selects from it. */
+function nextList(list: ts.Node): ts.Node | undefined {
+  const node = wrapped(list);
+  const { parent } = node;
+  if (ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent)) return parent.parent;
+  if ((ts.isConditionalExpression(parent) && parent.condition !== node) || logicalOperator(parent)) return parent;
+  const call = callOn(node);
+  return call && ["selection", "joined", "flat"].includes(builtinAsWritten(call).result ?? "") ? call : undefined;
+}
+
+/** The call of `Promise.all`, or of one of its kin, that is given the elements of `list`. */
+export function combinatorOf(list: ts.Node): ts.Node | undefined {
+  const { parent } = wrapped(list);
+  if (builtinAsWritten(parent).combines) return parent;
+  const next = nextList(list);
+  return next && combinatorOf(next);
+}
+
+/** The list of `Promise.all([a(), b()])`, or one that is spread into it. */
+export function lowerCombined(state: Lowering, list: ts.ArrayLiteralExpression): Lowered[] | undefined {
+  const call = list.elements.length > 0 ? combinatorOf(list) : undefined;
+  const combines = call && builtinAsWritten(call).combines;
+  if (!combines) return undefined;
   const label = combines.isRace ? "first to finish" : "";
   const branches = list.elements.map((element) => {
     const steps = state.expression(element);
-    return { label, steps: combines.survivesFailure ? [attempt({ try: steps, catch: [] })] : steps };
+    // A list within this one has caught its own failures.
+    const isList = ts.isSpreadElement(element) && allLowered(steps).some(({ kind }) => kind === "parallel");
+    return { label, steps: combines.survivesFailure && !isList ? [attempt({ try: steps, catch: [] })] : steps };
   });
-  return [
-    { kind: "parallel", branches },
-    { kind: "invoke", node: call },
-  ];
+  return [{ kind: "parallel", branches }];
 }
 
 /** Whether the code shows that a value is a promise: it is awaited, returned by an async function, or given `.then`. */
@@ -191,7 +209,7 @@ export function isPromised(expression: ts.Node): boolean {
     );
   }
   if (builtinAsWritten(parent).combines) return true;
-  if (ts.isArrayLiteralExpression(parent)) return builtinAsWritten(wrapped(parent).parent).combines !== undefined;
+  if (ts.isArrayLiteralExpression(parent)) return combinatorOf(parent) !== undefined;
   if (ts.isConditionalExpression(parent)) return parent.condition !== node && isPromised(parent);
   const access = accessOn(node);
   return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);

@@ -324,3 +324,16 @@ test("a CommonJS export under the name of a method leaves that method known", as
   };
   expect(await sketchOf(files)).toBe("Job.stop");
 });
+
+const ASYNC_STEPS = "async function a() {} async function b() {} async function c() {}";
+
+test.each([
+  ["all([a(), ...(x ? [b(), c()] : [])])", "parallel[: a | : choice[x: parallel[: b | : c]]]"],
+  ["all(x ? [a(), b()] : [c()])", "choice[x: parallel[: a | : b] | else: c]"],
+  ["all([a(), x && b()].filter(Boolean))", "parallel[: a | : choice[x: b]]"],
+  ["allSettled([...[a(), b()]])", "parallel[: try[try: a | catch:] | : try[try: b | catch:]]"],
+])("the calls of Promise.%s are parallel", async (call, expected) => {
+  expect(await sketchOf(`${ASYNC_STEPS} export async function main(x: boolean) { await Promise.${call}; }`)).toBe(
+    expected,
+  );
+});
