@@ -5,6 +5,7 @@ import { ts } from "../syntax/compiler.js";
 import { writtenName } from "../syntax/names.js";
 import {
   accessOn,
+  argumentsOf,
   calleeOf,
   callOn,
   invocationOf,
@@ -19,6 +20,7 @@ import {
   rootOf,
   unwrap,
   wrapped,
+  type Invocation,
 } from "../syntax/nodes.js";
 import { builtinAsWritten } from "./builtins.js";
 import { allLowered, type Handover, type Lowered, type Lowering } from "./lowered.js";
@@ -37,27 +39,44 @@ export function isPromiseAnnotation(type: ts.TypeNode | undefined): boolean {
   return type !== undefined && ts.isTypeReferenceNode(type) && PROMISE_TYPES.includes(nameText(type.typeName) ?? "");
 }
 
-/** Whether the code waits for this value before it goes on, or hands it to its own caller to wait for. */
-export function isAwaited(expression: ts.Node): boolean {
-  const node = wrapped(expression);
+/** The expression that next stands for a promise: a list, a choice, a function of `Promise`, or a link of its chain. */
+function nextCarrier(node: ts.Node): ts.Node | undefined {
   const { parent } = node;
-  // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
-  if (ts.isReturnStatement(parent) && isInTry(parent)) return false;
-  if (
-    ts.isAwaitExpression(parent) ||
-    ts.isReturnStatement(parent) ||
-    ts.isYieldExpression(parent) ||
-    ts.isArrowFunction(parent)
-  )
-    return true;
-  if (ts.isForOfStatement(parent)) return true;
   const passesOn =
     ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
-  if (passesOn || logicalOperator(parent) || (ts.isCallExpression(parent) && makesPromise(parent)))
-    return isAwaited(parent);
-  const access = accessOn(node);
-  const next = access && invocationOf(access);
-  return next && isPromiseMethod(next) ? isAwaited(next) : access !== undefined;
+  if (passesOn || logicalOperator(parent) || (ts.isCallExpression(parent) && makesPromise(parent))) return parent;
+  const call = callOn(node);
+  return call && isPromiseMethod(call) ? call : nextList(node);
+}
+
+/** The outermost expression that stands for a promise, and whether its rejection is caught on the way there. */
+export function carrierOf(promise: ts.Node): { carrier: ts.Node; isCaught: boolean } {
+  let carrier = wrapped(promise);
+  let isCaught = false;
+  for (let next = nextCarrier(carrier); next; next = nextCarrier(carrier)) {
+    const { settles, combines } = builtinAsWritten(next);
+    isCaught ||=
+      settles === "catch" ||
+      (settles === "then" && argumentsOf(next as Invocation).length > 1) ||
+      combines?.survivesFailure === true;
+    carrier = wrapped(next);
+  }
+  return { carrier, isCaught };
+}
+
+/** Whether the code waits for this value before it goes on, or hands it to its own caller to wait for. */
+export function isAwaited(expression: ts.Node): boolean {
+  const { carrier } = carrierOf(expression);
+  const { parent } = carrier;
+  // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
+  if (ts.isReturnStatement(parent)) return !isInTry(parent);
+  return (
+    ts.isAwaitExpression(parent) ||
+    ts.isYieldExpression(parent) ||
+    ts.isArrowFunction(parent) ||
+    ts.isForOfStatement(parent) ||
+    accessOn(carrier) !== undefined
+  );
 }
 
 function isInTry(node: ts.Node): boolean {

@@ -337,3 +337,40 @@ test.each([
     expected,
   );
 });
+
+const CAUGHT = "try[try: a | catch:]";
+
+test.each([
+  ["await p;", "a"],
+  ["return p as Promise<void>;", "a"],
+  ["const next = p.then(String); return next;", "a"],
+  ["if (x) return p; await Promise.race([p, new Promise(() => {})]);", "a"],
+  ["return new Promise((resolve, reject) => { p.then(resolve, reject); });", "a"],
+  ["try { return p; } catch {}", "a"],
+  ["try { await p; } catch {}", CAUGHT],
+  ["return p.then(String, String);", CAUGHT],
+  ["try { return await pass(0, p); } catch {}", CAUGHT],
+  ["p.catch(String);", "a!async"],
+  ["if (x) await p;", "a!async"],
+  ["if (x) return; await p;", "a!async"],
+  ["return () => p;", "a!async"],
+  ["return pass(p, 0);", "a!async"],
+  ["return helper(p, x);", "a!async"],
+])("a promise that is given to an awaited helper with `%s`", async (body, expected) => {
+  const source = `${ASYNC_STEPS} function pass(_other: unknown, given: unknown) { return given; }
+    async function helper(p: Promise<void>, x: boolean) { ${body} }
+    export async function main(x: boolean) { await helper(a(), x); }`;
+  expect(await sketchOf(source, { hide: ["helper"] })).toBe(expected);
+});
+
+test.each([
+  ["wait(a());", "a!async"],
+  ["await wait(wait(a()));", "a"],
+  ["await wait(a().then(b));", "a b"],
+  ["await wait(Promise.all([a(), b()]));", "parallel[: a | : b]"],
+  ["await wait((async () => { await a(); })());", "a"],
+  ["await wait(a()).catch(b);", "try[try: a | catch: b]"],
+])("a helper waits for all that makes up its argument, if it is waited for: %s", async (body, expected) => {
+  const source = `${ASYNC_STEPS} async function wait(p: Promise<unknown>) { await p; } export async function main() { ${body} }`;
+  expect(await sketchOf(source, { hide: ["wait"] })).toBe(expected);
+});

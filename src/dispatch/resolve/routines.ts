@@ -36,7 +36,9 @@ export function createResolver(project: Project, given?: Given): Resolver {
     tracer: createTracer(project, given),
     frameOf: ({ routine }) => known.get(routine!)!.frame(),
     targetsAt: (node, frame) =>
-      resolveSite(resolver, { kind: "invoke", node }, frame).flatMap((op) => (op.kind === "call" ? op.targets : [])),
+      resolveSite(resolver, { kind: "invoke", node }, frame)
+        .flatMap((op) => (op.kind === "try" ? op.branches[0]!.steps : op))
+        .flatMap((op) => (op.kind === "call" ? op.targets : [])),
     scopeOf: (target) => known.get(target.routine!)!.scope,
     routine(scope, frame) {
       const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);

@@ -4,7 +4,8 @@ import { otherwise } from "../../flow/model.js";
 import { HOST_GLOBALS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import type { CallSite, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import type { CallSite, Handover, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
 import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
@@ -42,13 +43,14 @@ import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit
 import type { Resolver } from "./resolver.js";
 import { constructorTarget } from "./targets.js";
 import { asQueryLink } from "./untraced-queries.js";
+import { caughtBy, helperWait } from "./waits.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
     case "invoke":
       return resolveInvocation(resolver, site, frame);
     case "handover":
-      return resolveEventHandler(resolver, site, frame) ?? resolveHandover(resolver, site, frame);
+      return resolveEventHandler(resolver, site, frame) ?? resolveCallback(resolver, site, frame);
     case "implicit":
       return [...startedGenerators(resolver, site, frame), ...resolveImplicit(resolver, site, frame)];
     case "inherit":
@@ -56,6 +58,17 @@ export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): O
     default:
       return resolveAccessor(resolver, site, frame);
   }
+}
+
+/** A link of a promise's chain, or an async function that is called in place, is in line where a helper waits for it. */
+function resolveCallback(resolver: Resolver, site: Handover, frame: Frame): Op[] {
+  const { call, node, how } = site;
+  const wait = call && how === "callback" ? helperWait(resolver.tracer, call, frame) : undefined;
+  if (!call || !wait) return resolveHandover(resolver, site, frame);
+  // After a rejection that is caught, the rest of a chain may not run.
+  const isNext = builtinAsWritten(call).settles === "then" && argumentsOf(call).length === 1 && !wait.isCaught;
+  const runs = resolveHandover(resolver, { ...site, how: "inline" }, frame);
+  return caughtBy(wait, isNext || calleeOf(call) === node ? runs : runs.map((run) => ({ ...run, how })));
 }
 
 function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
@@ -86,14 +99,21 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
   ).map((call) => asQueryLink(resolver.project, call, node));
-  const sends = withListeners(resolver, withHops(resolver, calls, node, frame, callees), node, frame, callees);
+  const isPromise = (): boolean => calls.some(({ targets }) => targets.some((target) => target.returnsPromise()));
+  const wait = helperWait(resolver.tracer, node, frame, isPromise);
+  const waited = wait ? calls.map((call) => ({ ...call, awaited: true })) : calls;
+  const sends = withListeners(resolver, withHops(resolver, waited, node, frame, callees), node, frame, callees);
   if (sends.length === 0) {
     const isBuiltin = callees.some(({ kind }) => kind === "builtin");
     if (!isBuiltin) return [];
     const runs = inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees));
     return [...declaredGlobalCall(resolver, callee), ...runs];
   }
-  return [...trapCalls(resolver, callee, callees, frame), ...sends, ...endingOf(resolver.tracer, node, frame, callees)];
+  return [
+    ...trapCalls(resolver, callee, callees, frame),
+    ...caughtBy(wait, sends),
+    ...endingOf(resolver.tracer, node, frame, callees),
+  ];
 }
 
 /** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */

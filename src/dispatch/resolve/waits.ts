@@ -1,0 +1,130 @@
+// Promises that a function of the project waits for on its caller's behalf, as in `await tryCatch(work())`.
+import type { Op } from "../../flow/code.js";
+import { attempt } from "../../flow/model.js";
+import { referencesTo } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { carrierOf, isAwaited } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  isFn,
+  isReturned,
+  isSkippable,
+  isWithin,
+  ownNodes,
+  parametersOf,
+  scopeOf,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { planCall } from "../values/callees.js";
+import { enter } from "../values/frames.js";
+import type { Frame, Tracer } from "../values/value.js";
+
+/** How many functions and variables a promise is followed through. */
+const MOST_LEVELS = 4;
+
+export interface Wait {
+  /** Whether the promise's rejection is caught where the caller's own steps do not show it. */
+  isCaught: boolean;
+}
+
+/** A `try` around the ops, where a helper catches what they throw. */
+export function caughtBy(wait: Wait | undefined, ops: Op[]): Op[] {
+  return wait?.isCaught ? [attempt({ try: ops, catch: [] })] : ops;
+}
+
+/**
+ * How a promise is waited for by the helper that it is given to, where that helper's call is waited for too.
+ * @param isPromise Asked once the syntax fits, since most arguments are no promises and need no trace.
+ */
+export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise = () => true): Wait | undefined {
+  const { carrier, isCaught } = carrierOf(promise);
+  const call = callGiven(carrier);
+  if (!call || !(isAwaited(call) || callGiven(carrierOf(call).carrier)) || !isPromise()) return undefined;
+  const inside = waitInCall(tracer, call, carrier, frame, MOST_LEVELS);
+  return (
+    inside && joined({ isCaught }, inside, isAwaited(call) ? { isCaught: false } : helperWait(tracer, call, frame))
+  );
+}
+
+function callGiven(argument: ts.Node): Invocation | undefined {
+  const { parent } = argument;
+  return ts.isCallExpression(parent) && parent.expression !== argument ? parent : undefined;
+}
+
+function joined(...waits: (Wait | undefined)[]): Wait | undefined {
+  return waits.length > 0 && waits.every(Boolean) ? { isCaught: waits.some((wait) => wait!.isCaught) } : undefined;
+}
+
+/** Each function that the call may reach must wait. */
+function waitInCall(
+  tracer: Tracer,
+  call: Invocation,
+  argument: ts.Node,
+  frame: Frame,
+  levels: number,
+): Wait | undefined {
+  const { callees, args } = planCall(tracer, call, frame);
+  const waits = callees.map((fn) => {
+    if (fn.kind !== "closure" || fn.node.asteriskToken) return undefined;
+    const run = enter(tracer, fn, call, frame, args);
+    const items = run.args?.() ?? [];
+    const index = items.findIndex(({ node, isLoose }) => node === argument || isLoose);
+    const parameter = parametersOf(fn.node).find(({ dotDotDotToken }, at) => at === index || dotDotDotToken);
+    return parameter && items[index]?.node === argument ? waitForVariable(tracer, parameter, run, levels) : undefined;
+  });
+  return joined(...waits);
+}
+
+/** The wait that no run of the variable's function passes by, unless it throws. */
+function waitForVariable(
+  tracer: Tracer,
+  variable: ts.NamedDeclaration,
+  frame: Frame,
+  levels: number,
+): Wait | undefined {
+  if (levels === 0 || !ts.isIdentifier(variable.name!)) return undefined;
+  const fn = scopeOf(variable);
+  const waits = referencesTo(tracer.project, variable).flatMap((use) => {
+    const promise = scopeOf(use) === fn ? use : settledBy(tracer, use);
+    const wait = promise && scopeOf(promise) === fn && waitFor(tracer, promise, frame, levels - 1);
+    return wait ? [{ ...wait, promise }] : [];
+  });
+  const skips = ownNodes(fn, ts.isReturnStatement).filter(
+    (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
+  );
+  const isSure = ({ promise }: { promise: ts.Node }): boolean =>
+    skips.every(({ end }) => end > promise.pos) && !isUnder(promise, (node) => isSkippable(node) && !tryOf(node));
+  return waits.some(isSure) ? joined(...waits) : undefined;
+}
+
+/** Within a helper, to return a promise is to leave the wait to the helper's caller. */
+function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number): Wait | undefined {
+  const { carrier, isCaught } = carrierOf(promise);
+  const { parent } = carrier;
+  if (isReturned(carrier)) return { isCaught };
+  if (ts.isAwaitExpression(parent))
+    return { isCaught: isCaught || isUnder(parent, (node) => tryOf(node)?.catchClause !== undefined) };
+  if (ts.isVariableDeclaration(parent)) return joined({ isCaught }, waitForVariable(tracer, parent, frame, levels));
+  const call = callGiven(carrier);
+  const outer = call && waitFor(tracer, call, frame, levels);
+  return outer && joined({ isCaught }, outer, waitInCall(tracer, call, carrier, frame, levels));
+}
+
+/** The `new Promise` of `new Promise((resolve) => promise.then(resolve))`, which is how a time limit is often written. */
+function settledBy({ project }: Tracer, promise: ts.Node): ts.Node | undefined {
+  const executor = scopeOf(promise);
+  const [resolve] = parametersOf(executor);
+  if (!resolve || builtinAsWritten(wrapped(executor).parent).result !== "promise") return undefined;
+  const { carrier } = carrierOf(promise);
+  return referencesTo(project, resolve).some((use) => isWithin(use, carrier)) ? wrapped(executor).parent : undefined;
+}
+
+/** Whether the node fits, or one around it in its own function. */
+function isUnder(node: ts.Node, fits: (outer: ts.Node) => boolean): boolean {
+  return ts.findAncestor(node, (outer) => (isFn(outer) ? "quit" : fits(outer))) !== undefined;
+}
+
+function tryOf(block: ts.Node): ts.TryStatement | undefined {
+  return ts.isTryStatement(block.parent) && block.parent.tryBlock === block ? block.parent : undefined;
+}
