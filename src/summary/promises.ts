@@ -46,7 +46,7 @@ function nextCarrier(node: ts.Node): ts.Node | undefined {
     ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
   if (passesOn || logicalOperator(parent) || (ts.isCallExpression(parent) && makesPromise(parent))) return parent;
   const call = callOn(node);
-  return call && isPromiseMethod(call) ? call : nextList(node);
+  return call && isPromiseMethod(call) ? call : combinatorOf(node);
 }
 
 /** The outermost expression that stands for a promise, and whether its rejection is caught on the way there. */
@@ -79,7 +79,7 @@ export function isAwaited(expression: ts.Node): boolean {
   );
 }
 
-function isInTry(node: ts.Node): boolean {
+export function isInTry(node: ts.Node): boolean {
   const outer = ts.findAncestor(
     node,
     (each) =>
@@ -189,11 +189,27 @@ function nextList(list: ts.Node): ts.Node | undefined {
 }
 
 /** The call of `Promise.all`, or of one of its kin, that is given the elements of `list`. */
-export function combinatorOf(list: ts.Node): ts.Node | undefined {
+function combinatorOf(list: ts.Node): ts.Node | undefined {
   const { parent } = wrapped(list);
   if (builtinAsWritten(parent).combines) return parent;
   const next = nextList(list);
   return next && combinatorOf(next);
+}
+
+/** As `combinatorOf`, for a list that may be kept in a `const` first. */
+export function combinatorOver(list: ts.Node): ts.Node | undefined {
+  const { parent } = wrapped(list);
+  if (builtinAsWritten(parent).combines) return parent;
+  if (!ts.isVariableDeclaration(parent)) {
+    const next = nextList(list);
+    return next && combinatorOver(next);
+  }
+  if (!(parent.parent.flags & ts.NodeFlags.Const)) return undefined;
+  const uses = ownNodes(parent.parent.parent.parent, ts.isIdentifier).filter(
+    (use) => use.text === nameText(parent.name) && use !== parent.name,
+  );
+  const isShadowed = uses.some((use) => ts.isVariableDeclaration(use.parent) || ts.isBindingElement(use.parent));
+  return isShadowed ? undefined : uses.map(combinatorOf).find(Boolean);
 }
 
 /** The list of `Promise.all([a(), b()])`, or one that is spread into it. */
@@ -224,7 +240,7 @@ export function isPromised(expression: ts.Node): boolean {
     return (
       isAsync(fn) ||
       isPromiseAnnotation(fn.type) ||
-      (builtinAsWritten(caller).result === "mapped" && isPromised(caller))
+      (builtinAsWritten(caller).result === "mapped" && (isPromised(caller) || combinatorOver(caller) !== undefined))
     );
   }
   if (builtinAsWritten(parent).combines) return true;

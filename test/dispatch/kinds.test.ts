@@ -374,3 +374,23 @@ test.each([
   const source = `${ASYNC_STEPS} async function wait(p: Promise<unknown>) { await p; } export async function main() { ${body} }`;
   expect(await sketchOf(source, { hide: ["wait"] })).toBe(expected);
 });
+
+const MAP = "ids.map(async () => { await a(); })";
+const LEFT_RUNNING = "callback[map over ids, not awaited: a!async]";
+const TOGETHER = "loop[map over ids, in parallel: a]";
+
+test.each([
+  [`void Promise.all(${MAP});`, LEFT_RUNNING],
+  [`Promise.all(ids.map(a)).catch(() => {});`, LEFT_RUNNING],
+  [`waitUntil(Promise.allSettled(ids.map(() => a())).then(() => {}));`, `${LEFT_RUNNING} waitUntil`],
+  [`const all = ${MAP}; void Promise.all(all);`, LEFT_RUNNING],
+  [`const all = ${MAP}; await Promise.all(all);`, TOGETHER],
+  [`const all = ${MAP}; waitUntil(0); await Promise.all(all);`, "loop[map over ids, in parallel: a!async] waitUntil"],
+  [`const all = ${MAP}; { const all = [0]; await Promise.all(all); }`, "loop[map over ids: a]"],
+  [`await Promise.all([...${MAP}]);`, TOGETHER],
+  [`await wait(Promise.all(${MAP}));`, `${TOGETHER} wait`],
+])("a list of promises in `%s`", async (body, expected) => {
+  const source = `${ASYNC_STEPS} function waitUntil(_p: unknown) {} async function wait(p: unknown) { await p; }
+    export async function main(ids: string[]) { ${body} }`;
+  expect(await sketchOf(source)).toBe(expected);
+});

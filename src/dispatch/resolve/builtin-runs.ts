@@ -2,8 +2,7 @@
 import type { Op, RunOp } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import type { Callback } from "../../libraries/language/builtin.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
-import { isAwaited } from "../../summary/promises.js";
+import { carrierOf, combinatorOver, isAwaited } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
@@ -13,7 +12,6 @@ import {
   isDiscarded,
   methodCall,
   unwrap,
-  wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
@@ -23,6 +21,7 @@ import type { Frame, Item, Values } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 import { roundFor, roundsOver } from "./rounds.js";
 import { CALLED, mayBeFunction, runOf, type Run } from "./runs.js";
+import { listWait } from "./waits.js";
 
 /** @param element The one element that this run is for, where the list is known. */
 export function builtinRuns(
@@ -45,11 +44,20 @@ export function builtinRuns(
   if (when === "later") return runs({ how: "callback", label: `callback from ${name}` });
   const list = isOverArgument ? given[0] : methodCall(call)?.receiver;
   const label = `${name} over ${list ? print(listBehind(list)) : "items"}`;
-  if (isAsync(fn) && (!keepsPromises || isDiscarded(call)))
-    return runs({ how: "callback", label: `${label}, not awaited`, isDropped: true });
-  const { combines } = builtinAsWritten(wrapped(call).parent);
-  const awaited = keepsPromises && isAwaited(call) && !combines?.survivesFailure;
-  return runs({ how: element ? "inline" : "loop", label: combines ? `${label}, in parallel` : label, awaited });
+  const dropped: Omit<Run, "fate"> = { how: "callback", label: `${label}, not awaited`, isDropped: true };
+  if (isAsync(fn) && (!keepsPromises || isDiscarded(call))) return runs(dropped);
+  const how = element ? "inline" : "loop";
+  const combinator = keepsPromises && combinatorOver(call);
+  if (!combinator) return runs({ how, label, awaited: keepsPromises && isAwaited(call) });
+  const wait = listWait(resolver.tracer, call, combinator, frame);
+  if (!wait && isLeftRunning(combinator)) return runs(dropped);
+  return runs({ how, label: `${label}, in parallel`, ...(wait ? { awaited: !wait.isCaught } : { isDropped: true }) });
+}
+
+/** Whether a promise is thrown away, or given to a call whose result is, as in `waitUntil(promise);`. */
+function isLeftRunning(promise: ts.Node): boolean {
+  const { carrier } = carrierOf(promise);
+  return isDiscarded(ts.isCallExpression(carrier.parent) ? carrier.parent : carrier);
 }
 
 /** `orders` for `orders.filter(isOpen).slice(1)`. */
@@ -76,7 +84,7 @@ export function inRounds(resolver: Resolver, call: Invocation, frame: Frame, cal
       builtinRuns(resolver, call, roundOf(resolver.tracer, call, frame, index, { item }), callees, callback, item),
     ),
   );
-  if (builtinAsWritten(wrapped(call).parent).combines)
+  if (callback.keepsPromises && combinatorOver(call))
     return [{ kind: "parallel", branches: rounds.map((steps) => ({ label: "", steps })) }];
   if (!callback.stopsEarly) return rounds.flat();
   return rounds.reduceRight(

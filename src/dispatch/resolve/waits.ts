@@ -1,12 +1,13 @@
-// Promises that a function of the project waits for on its caller's behalf, as in `await tryCatch(work())`.
+// Promises that are waited for at one remove: by a helper, as in `await tryCatch(work())`, or as a list.
 import type { Op } from "../../flow/code.js";
 import { attempt } from "../../flow/model.js";
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { carrierOf, isAwaited } from "../../summary/promises.js";
+import { carrierOf, isAwaited, isInTry } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   isFn,
+  isInvocation,
   isReturned,
   isSkippable,
   isWithin,
@@ -45,6 +46,18 @@ export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPro
   return (
     inside && joined({ isCaught }, inside, isAwaited(call) ? { isCaught: false } : helperWait(tracer, call, frame))
   );
+}
+
+/** How the `Promise.all` that is given a list of promises is waited for, if no other call comes between the two. */
+export function listWait(tracer: Tracer, list: ts.Node, combinator: ts.Node, frame: Frame): Wait | undefined {
+  const isKept = !isWithin(list, combinator);
+  const isBetween = ({ pos, end }: ts.Node): boolean => pos >= list.end && end <= combinator.pos;
+  if (isKept && ownNodes(scopeOf(list), isInvocation).some(isBetween)) return undefined;
+  const { carrier, isCaught } = carrierOf(combinator);
+  const wait = isAwaited(carrier) || isReturned(carrier) ? { isCaught: false } : helperWait(tracer, combinator, frame);
+  // The rejection of a list that is kept, or returned from a `try`, does not meet the handlers around the list.
+  const isElsewhere = isKept ? isCaught || isInTry(carrier) : isReturned(carrier) && isInTry(carrier);
+  return joined(wait, { isCaught: isElsewhere || builtinAsWritten(combinator).combines!.survivesFailure });
 }
 
 function callGiven(argument: ts.Node): Invocation | undefined {
