@@ -394,3 +394,13 @@ test.each([
     export async function main(ids: string[]) { ${body} }`;
   expect(await sketchOf(source)).toBe(expected);
 });
+
+test.each([
+  "check([...parts.map((part) => () => part.ok())]);",
+  "check(parts.map((part) => () => part.ok()));",
+  "const checks = [() => parts[0].ok()]; check({ checks });",
+  "check(...(parts.length > 0 ? [() => parts[0].ok()] : []));",
+])("the functions in a list that a package is given are callbacks: %s", async (body) => {
+  const source = `import { check } from "health"; class Part { ok() {} } export function main(parts: Part[]) { ${body} }`;
+  expect(await sketchOf(source)).toMatch(/check!external callback\[callback from check: .*Part\.ok\)?\]$/);
+});

@@ -5,7 +5,8 @@ import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { isAccess, isFn, isFunctionLiteral, logicalOperator, unwrap, type Fn } from "../../syntax/nodes.js";
 import { calleesOf } from "../values/callees.js";
-import { closure, UNKNOWN_ITEM, type Arguments, type Frame } from "../values/value.js";
+import { itemsOfAll } from "../values/collections.js";
+import { closure, UNKNOWN_ITEM, type Arguments, type Frame, type Values } from "../values/value.js";
 import { callOf } from "./call-ops.js";
 import type { Resolver } from "./resolver.js";
 
@@ -20,16 +21,21 @@ export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped"> & {
   isSure?: boolean;
 };
 
-export function mayBeFunction({ checker }: Project, expression: ts.Expression): boolean {
-  const node = unwrap(expression);
-  if (isFunctionLiteral(node)) return true;
-  const mayHoldOne =
+/** Whether its syntax leaves room for a function, so that its type is worth asking for. */
+function mayHoldOne(node: ts.Node): boolean {
+  return (
     ts.isIdentifier(node) ||
     isAccess(node) ||
     ts.isCallExpression(node) ||
     ts.isConditionalExpression(node) ||
-    logicalOperator(node);
-  if (!mayHoldOne) return false;
+    logicalOperator(node) !== undefined
+  );
+}
+
+export function mayBeFunction({ checker }: Project, expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (isFunctionLiteral(node)) return true;
+  if (!mayHoldOne(node)) return false;
   const type = checker.getTypeAtLocation(node);
   const parts = alternativesOf(type);
   return parts.some(
@@ -38,15 +44,32 @@ export function mayBeFunction({ checker }: Project, expression: ts.Expression): 
   );
 }
 
-/** The functions in an argument: itself, or those written in an object or a list. */
-export function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
+/** Whether its type says that it is a list of functions. One that is spread into a list needs no type. */
+function isListOfFunctions({ checker }: Project, node: ts.Expression): boolean {
+  const list = ts.isSpreadElement(node) ? unwrap(node.expression) : node;
+  if (!mayHoldOne(list) && !ts.isArrayLiteralExpression(list)) return false;
+  const type = checker.getTypeAtLocation(list);
+  if (type.flags & ts.TypeFlags.Any) return list !== node && ts.isArrayLiteralExpression(node.parent);
+  return alternativesOf(type)
+    .flatMap((part) => part.getNumberIndexType() ?? [])
+    .flatMap((element) => alternativesOf(element))
+    .some((element) => element.getCallSignatures().length > 0);
+}
+
+/** An argument, or else what is written in its objects and lists. */
+function partsOf(argument: ts.Node): (ts.Expression | Fn)[] {
   const node = ts.isExpression(argument) ? unwrap(argument) : argument;
   if (isFn(node)) return ts.isAccessor(node) ? [] : [node];
-  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => functionsIn(project, property));
-  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => functionsIn(project, element));
-  if (ts.isPropertyAssignment(node)) return functionsIn(project, node.initializer);
-  if (ts.isShorthandPropertyAssignment(node)) return functionsIn(project, node.name);
-  return ts.isExpression(node) && mayBeFunction(project, node) ? [node] : [];
+  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap(partsOf);
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(partsOf);
+  if (ts.isPropertyAssignment(node)) return partsOf(node.initializer);
+  if (ts.isShorthandPropertyAssignment(node)) return [node.name];
+  return ts.isExpression(node) ? [node] : [];
+}
+
+/** The functions in an argument: itself, or those written in an object or a list. */
+export function functionsIn(project: Project, argument: ts.Node): (ts.Expression | Fn)[] {
+  return partsOf(argument).filter((node) => isFn(node) || mayBeFunction(project, node));
 }
 
 /** Without the packages' types, most arguments may be functions for all that their type says. A short trace tells. */
@@ -59,10 +82,15 @@ function isUntypedData({ project, tracer }: Resolver, node: ts.Node, frame: Fram
 }
 
 export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame, run: Run): RunOp[] {
-  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isSure, isDropped } = run;
+  const { isSure } = run;
   if (!isSure && isUntypedData(resolver, node, frame)) return [];
   const all = isFn(node) ? [closure(node, frame)] : calleesOf(resolver.tracer, node, frame);
   const callees = all.filter(({ kind }) => kind === "closure" || (isSure && kind !== "class"));
+  return runOfValues(resolver, node, callees, frame, run);
+}
+
+function runOfValues(resolver: Resolver, node: ts.Expression | Fn, callees: Values, frame: Frame, run: Run): RunOp[] {
+  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isDropped } = run;
   const more = {
     awaited,
     rejects,
@@ -79,8 +107,21 @@ export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame
   }));
 }
 
+/** A list that is not written out may have any length, so each of its functions is a callback. */
+function runsOfList(resolver: Resolver, node: ts.Expression, frame: Frame, run: Run): RunOp[] {
+  const list = ts.isSpreadElement(node) ? node.expression : node;
+  return itemsOfAll(resolver.tracer, resolver.tracer.valuesOf(list, frame))
+    .flatMap((item) => item.values())
+    .filter((value) => value.kind === "closure")
+    .flatMap((fn) =>
+      runOfValues(resolver, isFunctionLiteral(fn.node) ? fn.node : list, [fn], frame, { ...run, how: "callback" }),
+    );
+}
+
 export function runsIn(resolver: Resolver, nodes: readonly ts.Node[], frame: Frame, run: Run): RunOp[] {
-  return nodes
-    .flatMap((node) => functionsIn(resolver.project, node))
-    .flatMap((node) => runOf(resolver, node, frame, run));
+  const { project } = resolver;
+  return nodes.flatMap(partsOf).flatMap((node) => {
+    if (isFn(node) || mayBeFunction(project, node)) return runOf(resolver, node, frame, run);
+    return isListOfFunctions(project, node) ? runsOfList(resolver, node, frame, run) : [];
+  });
 }
