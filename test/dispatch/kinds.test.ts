@@ -387,6 +387,7 @@ test.each([
   [`const all = ${MAP}; await Promise.all(all);`, TOGETHER],
   [`const all = ${MAP}; waitUntil(0); await Promise.all(all);`, "loop[map over ids, in parallel: a!async] waitUntil"],
   [`const all = ${MAP}; { const all = [0]; await Promise.all(all); }`, "loop[map over ids: a]"],
+  [`const all = []; all.push(Promise.all(${MAP}));`, "loop[map over ids, in parallel: a!async]"],
   [`await Promise.all([...${MAP}]);`, TOGETHER],
   [`await wait(Promise.all(${MAP}));`, `${TOGETHER} wait`],
 ])("a list of promises in `%s`", async (body, expected) => {

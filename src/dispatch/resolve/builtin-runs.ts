@@ -2,6 +2,7 @@
 import type { Op, RunOp } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import type { Callback } from "../../libraries/language/builtin.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { carrierOf, combinatorOver, isAwaited } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
@@ -57,7 +58,9 @@ export function builtinRuns(
 /** Whether a promise is thrown away, or given to a call whose result is, as in `waitUntil(promise);`. */
 function isLeftRunning(promise: ts.Node): boolean {
   const { carrier } = carrierOf(promise);
-  return isDiscarded(ts.isCallExpression(carrier.parent) ? carrier.parent : carrier);
+  const { parent } = carrier;
+  // One that is added to a list is most often waited for with that list.
+  return isDiscarded(ts.isCallExpression(parent) && !builtinAsWritten(parent).adds ? parent : carrier);
 }
 
 /** `orders` for `orders.filter(isOpen).slice(1)`. */
