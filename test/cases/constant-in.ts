@@ -12,7 +12,8 @@ export function main(isDropped: boolean) {
   const x = Math.random();
   has({ x });
   has({ x: undefined });
-  has({ ...{ x }, ...{} });
+  const base = { x };
+  has({ ...base });
   const changed = { x };
   drop(changed, isDropped);
   has(changed);
