@@ -63,7 +63,8 @@ test("a query on a client that cannot be traced is one arrow, which says that it
 });
 
 test("a query on a client that may be a package's is drawn once", async () => {
-  const labels = await labelsOf(`import { drizzle } from "drizzle-orm/node-postgres"; const orders = {};
+  const labels = await labelsOf(`import { drizzle } from "drizzle-orm/node-postgres";
+    import { pgTable } from "drizzle-orm/pg-core"; const orders = pgTable("orders", {});
     export async function main(other: any) {
       const db = Math.random() ? drizzle("") : other;
       await db.insert(orders).values({}).returning();

@@ -2,6 +2,7 @@
 import { once, remember, uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, PackageValue } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
+import { declarationOf } from "../../project/references.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { ownerName, writtenName } from "../../syntax/names.js";
@@ -240,7 +241,8 @@ function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefined)[] =
     const name = type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
     return expression(tracer, {
       values: () => (name ? tracer.valuesOf(name, tracer.top) : [NOTHING]),
-      node: name,
+      // A type parameter's name says nothing of the class that it stands for.
+      node: name && declarationOf(tracer.project, name)?.kind !== ts.SyntaxKind.TypeParameter ? name : undefined,
       frame: tracer.top,
     });
   });

@@ -1,15 +1,16 @@
 import type { Expression, LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
-import { isSent } from "./queries.js";
+import { declaredAs, isSent } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 /** The database or a transaction, and not a builder. */
 const DATABASE = /^(?!.*\.(select\w*|insert|update|delete)\(\))/;
 
-/** The name in `pgTable("users", …)`, or else that of the variable. */
+/** The name in `pgTable("users", …)`, or else that of the constant that is declared with it. */
 function sqlName(table: Expression): string | undefined {
   const made = table.origins()[0]?.calls.findLast(({ name }) => /([tT]able|[vV]iew|^alias|^\(\))$/.test(name));
-  return made?.name.startsWith("alias") ? sqlName(made.argument(0)) : (made?.argument(0).constant() ?? table.name());
+  if (!made) return declaredAs(table);
+  return made.name.startsWith("alias") ? sqlName(made.argument(0)) : (made.argument(0).constant() ?? made.heldAs());
 }
 
 function tableGiven(call: LibraryCall): string | undefined {

@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Library, Row } from "../model.js";
 import type { Script } from "../runs.js";
-import { hook } from "./queries.js";
+import { declaredAs, hook } from "./queries.js";
 
 const PACKAGES = ["mongoose", "@nestjs/mongoose"];
 const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct aggregate";
@@ -19,7 +19,7 @@ function isOfSchema({ calls: [made] }: PackageValue, schema: LibraryCall): boole
 function nameOfModel({ calls, path, annotated, heir }: PackageValue): string | undefined {
   const made = calls.find(({ name }) => name === "model" || name === "createForClass")?.argument(0);
   const type = annotated?.typeArguments[0] ?? heir;
-  return made?.constant() ?? made?.name() ?? /\bmodels\.(\w+)/.exec(path)?.[1] ?? type?.name();
+  return made?.constant() ?? (made && declaredAs(made)) ?? /\bmodels\.(\w+)/.exec(path)?.[1] ?? type?.name();
 }
 
 function modelName({ receiver }: LibraryCall): string | undefined {
@@ -29,12 +29,11 @@ function modelName({ receiver }: LibraryCall): string | undefined {
 /** The call that made the schema of a model, a query or a document. */
 function schemaOf(value: PackageValue, search: Search): LibraryCall | undefined {
   const model = nameOfModel(value);
-  if (model === undefined) return undefined;
   const schemaGiven = (call: LibraryCall): LibraryCall[] => call.argument(1).origins()[0]?.calls ?? [];
   const [given] = value.calls.filter(({ name }) => name === "model").flatMap(schemaGiven);
+  if (given || model === undefined) return given;
   const isNamed = (call: LibraryCall): boolean => (call.argument(0).constant() ?? call.argument(0).name()) === model;
   return (
-    given ??
     search.calls(PACKAGES, "model").filter(isNamed).flatMap(schemaGiven)[0] ??
     search.calls(PACKAGES, "createForClass").find(isNamed)
   );

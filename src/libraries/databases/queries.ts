@@ -20,6 +20,14 @@ export function withoutAlias(table: Expression): string | undefined {
   return table.constant()?.split(" ")[0];
 }
 
+/** The name of the one class, or the one export of a package, that a value is. What holds it may have any name. */
+export function declaredAs(given: Expression): string | undefined {
+  const classes = given.lineage().filter((type) => type.mayBe(given));
+  const exports = given.origins().filter(({ path }) => !path.includes("("));
+  const names = new Set([...classes.map((type) => type.name()), ...exports.map(({ path }) => path.split(".").at(-1))]);
+  return (names.size === 1 && [...names][0]) || undefined;
+}
+
 /** A function of the project that the library runs before or after a query. */
 export function hook(fn: Expression, name: string, ...given: Expression[]): Run {
   return {

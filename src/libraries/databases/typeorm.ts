@@ -2,27 +2,45 @@ import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
 import type { Library, Row } from "../model.js";
 import type { Script } from "../runs.js";
-import { hook } from "./queries.js";
+import { declaredAs, hook } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const BUILDER = /QueryBuilder\(\)/;
 
+interface Entity {
+  type: Expression;
+  /** Absent unless the entity is known. */
+  name?: string;
+}
+
+/** A class, a schema or an entity's name. */
+function entityGiven(type: Expression | undefined): Entity | undefined {
+  if (!type) return undefined;
+  const schema = type.origins()[0]?.calls.find(({ name }) => name === "EntitySchema");
+  return { type, name: declaredAs(type) ?? (schema?.argument(0).property("name") ?? type).constant() };
+}
+
+/** A type argument may name an interface, which has no value. */
+function entityTyped(type: Expression | undefined): Entity | undefined {
+  return type && { type, name: type.name() };
+}
+
 /** A repository is of one entity, and a manager is told which with each call. */
-function entityOf(call: LibraryCall): Expression | undefined {
+function entityOf(call: LibraryCall): Entity | undefined {
   const { annotated, heir, calls, path } = call.receiver;
   const given = call.argument(0).elements()[0];
-  const named = given && /^[A-Z]/.test(given.name() ?? "") ? given.class() : undefined;
+  const named = given && /^[A-Z]/.test(given.name() ?? "") ? entityGiven(given.class()) : undefined;
   if (/\.manager\b(?!.*Repository\(\))/.test(path) || /^(from|into)$/.test(call.name)) return named;
   const picked = calls.findLast(({ name }) => /^get\w*Repository$/.test(name))?.argument(0);
-  if (picked) return picked;
-  if (path.startsWith("BaseEntity")) return heir?.class();
+  if (picked) return entityGiven(picked);
+  if (path.startsWith("BaseEntity")) return entityGiven(heir?.class());
   if (!/Repository\(\)/.test(path)) return named;
   const injected = annotated?.declaration.decorators().find(({ name }) => name === "InjectRepository");
-  return injected?.argument(0) ?? annotated?.typeArguments[0] ?? heir?.baseTypeArguments()[0];
+  return entityGiven(injected?.argument(0)) ?? entityTyped(annotated?.typeArguments[0] ?? heir?.baseTypeArguments()[0]);
 }
 
 /** A builder's entity is the last that it was told. */
-function entityBuilt(call: LibraryCall): Expression | undefined {
+function entityBuilt(call: LibraryCall): Entity | undefined {
   const told = [...call.receiver.calls, call].filter(({ name }) =>
     /^(createQueryBuilder|from|into|update)$/.test(name),
   );
@@ -31,11 +49,11 @@ function entityBuilt(call: LibraryCall): Expression | undefined {
 
 function entityName(call: LibraryCall): string | undefined {
   const table = /^(from|into|update)$/.test(call.name) && BUILDER.test(call.receiver.path);
-  return (table ? call.argument(0).constant() : undefined) ?? entityOf(call)?.name();
+  return (table ? call.argument(0).constant() : undefined) ?? entityOf(call)?.name;
 }
 
 function instanceOf(call: LibraryCall): Expression | undefined {
-  return entityOf(call)?.instance();
+  return entityOf(call)?.type.instance();
 }
 
 /** The entity's methods that have these decorators, in this order. */
@@ -74,18 +92,23 @@ export const typeorm: Library = {
       methods: "insert update delete softDelete restore",
       on: BUILDER,
       verb: "write",
-      subject: (call) => entityName(call) ?? entityBuilt(call)?.name(),
+      subject: (call) => entityName(call) ?? entityBuilt(call)?.name,
     },
     {
       methods: "set add remove addAndRemove",
       on: /\.relation\(\)/,
       effect: "write",
-      subject: (call) => entityBuilt(call)?.name(),
+      subject: (call) => entityBuilt(call)?.name,
     },
     { methods: "values", on: BUILDER, noise: true },
     { methods: "from into", on: BUILDER, noise: true, subject: entityName },
-    { methods: "getOne getOneOrFail", on: BUILDER, executes: true, returns: (call) => entityBuilt(call)?.instance() },
-    { methods: "getMany", on: BUILDER, executes: true, returns: (call) => entityBuilt(call)?.instance().list() },
+    {
+      methods: "getOne getOneOrFail",
+      on: BUILDER,
+      executes: true,
+      returns: (call) => entityBuilt(call)?.type.instance(),
+    },
+    { methods: "getMany", on: BUILDER, executes: true, returns: (call) => entityBuilt(call)?.type.instance().list() },
     {
       methods:
         "execute getManyAndCount getCount getExists getRawOne getRawMany getRawAndEntities stream loadOne loadMany",
