@@ -17,6 +17,8 @@ export interface Library {
   generated?: { exports: string[]; signature: string };
   /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
   rows: Row[];
+  /** The paths of data that it only carries, such as a job's. No row fits a call on that. */
+  data?: RegExp;
   /** The project's functions and objects that the package puts on one of its values under this name. */
   members?(owner: PackageValue, name: string, search: Search): Expression[];
   /** What it injects for a field, or a parameter of a constructor, in a class with a decorator. */
@@ -95,7 +97,9 @@ export interface Row {
   /** What its callbacks are given. Default: values of the same package. */
   gives?(call: LibraryCall): Expression[] | undefined;
   /** What it gives back. Default: a value of the same package. */
-  returns?(call: LibraryCall): Expression | undefined;
+  returns?(call: LibraryCall, search: Search): Expression | Expression[] | undefined;
+  /** It is a container's. What it gives back is never the package's own, even where that is not known. */
+  looksUp?: true;
 }
 
 export function firstConstant(call: LibraryCall): string | undefined {

@@ -25,9 +25,9 @@ export function methodsOf(row: Row): Set<string> {
 
 export function rowFor(call: LibraryCall): Modelled | undefined {
   return remember(rowsOfCalls, call, () => {
+    if (isData(call.receiver)) return undefined;
     const fits = (row: Row): boolean =>
-      (methodsOf(row).has(call.name) || row.methods === "*") &&
-      (row.on?.test(call.receiver.path) ?? true) &&
+      fitsPath(row, call.receiver.path, call.name) &&
       Boolean(row.onResult) === isResult(call.receiver) &&
       (row.when?.(call) ?? true);
     for (const library of librariesOf(call.receiver.package)) {
@@ -38,8 +38,25 @@ export function rowFor(call: LibraryCall): Modelled | undefined {
   });
 }
 
-/** Whether a value is, or is part of, what a finished effect gave back. */
-export function isResult({ calls, path }: PackageValue): boolean {
+/** Whether the method at this path asks a container for something. */
+export function isLookUp(name: string, path: string): boolean {
+  const [, receiver = "", method = ""] = /^(?:(.*)\.)?(\w+)$/.exec(path) ?? [];
+  const fits = (row: Row): boolean => row.looksUp === true && fitsPath(row, receiver, method);
+  return librariesOf(name).some(({ rows }) => rows.some(fits));
+}
+
+function fitsPath(row: Row, receiver: string, method: string): boolean {
+  return (methodsOf(row).has(method) || row.methods === "*") && (row.on?.test(receiver) ?? true);
+}
+
+function isData(value: PackageValue): boolean {
+  return librariesOf(value.package).some(({ data }) => data?.test(value.path));
+}
+
+/** Whether a value is, or is part of, what a finished effect gave back, or other data. */
+export function isResult(value: PackageValue): boolean {
+  const { calls, path } = value;
+  if (isData(value)) return true;
   if (/#\d+(\.[^.()]+)*$/.test(path)) return false;
   const isEffect = (call: LibraryCall): boolean => {
     const row = rowFor(call)?.row;

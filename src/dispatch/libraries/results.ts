@@ -4,14 +4,15 @@ import type { Invocation } from "../../syntax/nodes.js";
 import { extend } from "../values/externals.js";
 import type { External, Frame, Item, Tracer, Values } from "../values/value.js";
 import { itemOf, libraryCall, sourceOf } from "./expression.js";
+import { searchIn } from "./search.js";
 
 /** No callback of a package is known to take more. */
 const PARAMETERS = [0, 1, 2, 3, 4];
 
 export function libraryResult(tracer: Tracer, callee: External, node: Invocation, frame: Frame): Values {
   const call = libraryCall(tracer, callee, node, frame);
-  const modelled = rowFor(call)?.row.returns?.(call);
-  const values = modelled ? sourceOf(modelled).values() : [];
+  const modelled = rowFor(call)?.row.returns?.(call, searchIn(tracer)) ?? [];
+  const values = [modelled].flat().flatMap((each) => sourceOf(each).values());
   return values.length > 0 ? values : [extend(callee, { kind: "call", node, frame, callee })];
 }
 

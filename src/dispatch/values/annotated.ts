@@ -1,4 +1,5 @@
 // Where a value cannot be traced, a type annotation may still name the package that it comes from.
+import { isLookUp } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, localSymbol, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
@@ -6,14 +7,19 @@ import {
   accessedName,
   calleeOf,
   isAccess,
+  isAsync,
+  isFn,
   isFunctionLiteral,
   isInvocation,
   isReturned,
   logicalOperator,
+  methodCall,
+  ownNodes,
   parametersOf,
   scopeOf,
+  type Fn,
 } from "../../syntax/nodes.js";
-import { extend, foreign } from "./externals.js";
+import { extend, foreign, pathText } from "./externals.js";
 import { originOfAlias } from "./origins.js";
 import { UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
@@ -67,9 +73,14 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   if (isInvocation(node)) {
     const fn = declared(calleeOf(node));
     const signature = fn && ts.isVariableDeclaration(fn) ? fn.initializer : fn;
+    if (signature && isFn(signature) && !signature.type) return inner(onlyResult(signature));
     if (signature && ts.isFunctionLike(signature)) return valueOfType(tracer, signature.type, signature, steps);
-    const callee = inner(calleeOf(node));
-    return callee && extend(callee, { kind: "call", node, frame: tracer.top });
+    // The links of a chain cost no steps, so that a long one is known to its end.
+    const receiver = methodCall(node)?.receiver;
+    const isLink = !fn && receiver !== undefined && isInvocation(receiver);
+    const callee = annotatedValue(tracer, calleeOf(node), isLink ? steps + 1 : steps - 1);
+    if (!callee || isLookUp(callee.origin.package, pathText(callee.path))) return undefined;
+    return extend(callee, { kind: "call", node, frame: tracer.top, callee });
   }
   if (ts.isBindingElement(node)) {
     const name = node.propertyName ?? node.name;
@@ -91,6 +102,14 @@ export function addedBeside(project: Project, { path }: External, name: string):
     .flatMap((part) => valueDeclaration(project.checker.getTypeAtLocation(part).getProperty(name)) ?? [])
     .filter(ts.isPropertySignature)
     .find((member) => project.isOwnTypes(member));
+}
+
+/** What a plain function returns, if it does so in one place. */
+function onlyResult(fn: Fn): ts.Node | undefined {
+  if (isAsync(fn) || fn.asteriskToken) return undefined;
+  if (!ts.isBlock(fn.body)) return fn.body;
+  const [only, other] = ownNodes(fn.body, ts.isReturnStatement);
+  return other ? undefined : only?.expression;
 }
 
 /** In `const plugin: Plugin = (app) => …`, the annotation of what holds or returns the function says what `app` is. */

@@ -1,4 +1,5 @@
 import type { Library } from "../model.js";
+import { angular } from "./angular.js";
 import { react } from "./react.js";
 import { reactHookForm } from "./react-hook-form.js";
 import { reactQueryAuth } from "./react-query-auth.js";
@@ -15,4 +16,5 @@ export const FRONT_ENDS: Library[] = [
   reactQueryAuth,
   zustand,
   trpcClient,
+  angular,
 ];

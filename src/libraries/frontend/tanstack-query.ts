@@ -64,6 +64,7 @@ export const tanstackQuery: Library = {
     "react-query",
   ],
   system: QUERY_CACHE,
+  data: /setQuer\w+\(\)\.#\d/,
   rows: [
     ...mutateRows({ runs: runMutation }),
     {

@@ -1,15 +1,26 @@
-import type { Library } from "../model.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
+import type { Library, Row } from "../model.js";
+import { provided } from "../servers/nest-modules.js";
 
-/** A container gives an instance of the class that it is asked for, or that the call's type argument names. */
+/** What providers bind the token to, or else an instance of the class that it is or that the type argument names. */
+function lookUp(call: LibraryCall, search: Search): Expression[] {
+  const token = call.argument(0);
+  const bound = search.objects("provide", token).flatMap((provider) => provided(provider, search));
+  // A class with a decorator may be provided as itself, too.
+  if (bound.length > 0) return token.isClass() && token.decorators().length > 0 ? [...bound, token.instance()] : bound;
+  // A call such as `new InjectionToken(…)` makes a token, which is not what it stands for.
+  const isClass = (given: Expression): boolean =>
+    given.isClass() || given.origins().some(({ path }) => /(^|\.)[A-Z]+[a-z]\w*$/.test(path));
+  return [[token, ...call.typeArguments].find(isClass)?.instance() ?? search.unknown];
+}
+
+export function lookUpRow(methods: string, on?: RegExp): Row {
+  return { methods, on, noise: true, looksUp: true, returns: lookUp };
+}
+
 export const containers: Library = {
   name: "Containers",
   family: "Noise",
   packages: ["inversify", "tsyringe", "typedi", "@needle-di/core"],
-  rows: [
-    {
-      methods: "get getAsync resolve",
-      noise: true,
-      returns: (call) => [call.argument(0), ...call.typeArguments].find((each) => each.isClass())?.instance(),
-    },
-  ],
+  rows: [lookUpRow("get getAsync resolve")],
 };

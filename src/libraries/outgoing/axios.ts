@@ -19,6 +19,7 @@ export const axios: Library = {
   family: "Outgoing",
   packages: ["axios", "@nestjs/axios"],
   system: "HTTP",
+  data: /#\d/,
   rows: [
     // These are the headers and the like, whose `get` and `delete` send nothing.
     { methods: "*", on: /\b(headers|defaults|interceptors|AxiosHeaders)\b/, noise: true },

@@ -14,6 +14,7 @@ export const fs: Library = {
   family: "Outgoing",
   packages: ["node:fs", "fs-extra", "graceful-fs"],
   system: "files",
+  data: /(?<!opendir\(\))\.#\d/,
   rows: [
     { methods: READS, effect: "read" },
     { methods: WRITES, effect: "write" },

@@ -6,6 +6,7 @@ export const got: Library = {
   family: "Outgoing",
   packages: ["got", "ky"],
   system: "HTTP",
+  data: /#\d/,
   rows: [
     { methods: "*", on: /\bheaders\b/, noise: true },
     requestRow("() got stream paginate get head delete post put patch", (call) => {

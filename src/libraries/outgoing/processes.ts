@@ -16,6 +16,7 @@ export const processes: Library = {
   family: "Outgoing",
   packages: ["node:child_process", "execa", "tinyexec", "cross-spawn"],
   system: "shell",
+  data: /#\d/,
   rows: [
     // With options alone, execa gives a function that has them.
     { methods: "execa execaSync $ ()", when: (call) => call.argument(0).isObject(), noise: true },

@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { addRow, JOB_DATA, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 
 /** Bull's own name for a job that was given none. */
 const UNNAMED = "__default__";
@@ -66,6 +66,7 @@ export const bull: Library = {
   family: "Queues and events",
   packages: ["bull", "@nestjs/bull"],
   system: "queue",
+  data: JOB_DATA,
   rows: [
     {
       ...adding,

@@ -1,7 +1,7 @@
 import type { Expression, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { addRow, JOB_DATA, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 
 /** A flow nests no deeper than this in practice, and one that is built by recursion must end somewhere. */
 const MOST_FLOW_LEVELS = 5;
@@ -44,6 +44,7 @@ export const bullmq: Library = {
   family: "Queues and events",
   packages: ["bullmq", "@nestjs/bullmq"],
   system: "queue",
+  data: JOB_DATA,
   rows: [
     {
       ...addRow(

@@ -63,6 +63,9 @@ export function jobEntry(nameOf: (call: LibraryCall) => string | undefined): Reg
   return { kind: "job", actor: "queue", label: (call) => nameOf(call)?.concat(" job") };
 }
 
+/** What a job holds, and what a listener is given after the job. */
+export const JOB_DATA = /\.(data|returnvalue|opts)\b|#[1-9]/;
+
 const JOB = /^(Sandboxed)?Job\(\)$|#0$/;
 
 export const MANAGING_ROWS: Row[] = [

@@ -4,6 +4,7 @@ import { words } from "../../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
 import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
 import { firstConstant, type Library } from "../model.js";
+import { lookUpRow } from "../noise/containers.js";
 import {
   applicationOf,
   declaredPaths,
@@ -197,12 +198,7 @@ export const nest: Library = {
     { methods: "handle", on: /^CallHandler\(\)$/, isNext: true, noise: true },
     responseRow("json send sendStatus redirect end", RESPONSE),
     cookieRow("cookie setCookie clearCookie", RESPONSE),
-    {
-      methods: "get resolve",
-      on: /(NestFactory\.create\w*|Application\w*|^ModuleRef)\(\)$/,
-      noise: true,
-      returns: (call) => (call.argument(0).isClass() ? call.argument(0).instance() : undefined),
-    },
+    lookUpRow("get resolve", /(NestFactory\.create\w*|Application\w*)\(\)$|^ModuleRef(\(\))?$/),
     { methods: "*", on: /^(Logger|Reflector|CallHandler|Gql\w+)\b/, noise: true },
     { methods: "*", on: /^(ExecutionContext|ArgumentsHost)\(\)(?!.*\.user\b)/, noise: true },
     { methods: "*", on: /Exception\(\)$/, noise: true },
