@@ -1,35 +1,84 @@
 // Where the value of a chain of calls goes. A query builder sends nothing until somebody waits for it.
 import type { Destination } from "../../libraries/code.js";
+import { TAKES_SUBQUERY } from "../../libraries/databases/queries.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
   accessOn,
+  argumentsOf,
   calleeOf,
   invocationOf,
+  isAssignment,
+  isDiscarded,
   isFn,
   isInvocation,
   isReturned,
+  isThis,
+  methodCall,
   scopeOf,
   walk,
   wrapped,
+  type Invocation,
 } from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
+import type { Frame } from "../values/value.js";
 
-export function destinationOf(call: ts.Node): Destination {
+export function destinationOf(call: ts.Node, frame: Frame): Destination {
   const access = accessOn(call);
   const next = access && invocationOf(access);
-  if (next) {
-    const further = destinationOf(next);
+  if (next && !isPromised(call)) {
+    const further = destinationOf(next, frame);
     return { ...further, links: [writtenName(access), ...further.links] };
   }
-  const taker = ts.findAncestor(wrapped(call).parent, (outer) => !holdsValue(outer));
+  const taker = takerOf(call);
   const places = [call, ...usesOfHolder(call)];
-  return {
-    links: [],
-    passedTo: taker && isInvocation(taker) ? writtenName(calleeOf(taker)) : undefined,
-    isWaitedFor: places.some(isPromised),
-    isReturned: places.some(isReturned),
-  };
+  const isWaitedFor = places.some(isPromised);
+  const isGivenBack = places.some(isReturned);
+  return (
+    (isGivenBack && !isWaitedFor && inCaller(frame)) || {
+      links: [],
+      passedTo: taker && writtenName(calleeOf(taker)),
+      isWaitedFor,
+      isReturned: isGivenBack,
+    }
+  );
+}
+
+/** What the caller does with a function's result. Undefined where it goes out of sight, and so may be waited for. */
+function inCaller({ call, caller, args, loop, parent }: Frame): Destination | undefined {
+  if (loop) return inCaller(parent!);
+  if (!call || !caller || !args?.isDirect) return undefined;
+  const destination = destinationOf(call, caller);
+  const uses = usesOfHolder(call);
+  const isSeen =
+    destination.isWaitedFor ||
+    isReturned(call) ||
+    isDiscarded(call) ||
+    isPutBack(call) ||
+    isBuiltOn(call) ||
+    (uses.length > 0 && uses.every(isBuiltOn));
+  return isSeen ? destination : undefined;
+}
+
+/** A method is called on it, or it is given to a method that takes a subquery. */
+function isBuiltOn(value: ts.Node): boolean {
+  const taker = takerOf(value);
+  const method = taker && methodCall(taker);
+  return accessOn(value) !== undefined || (!!method && !isThis(method.receiver) && TAKES_SUBQUERY.test(method.name));
+}
+
+/** As in `query = paged(query)`. */
+function isPutBack(call: ts.Node): boolean {
+  const { parent } = wrapped(call);
+  return (
+    isInvocation(call) && isAssignment(parent) && argumentsOf(call).some((each) => print(each) === print(parent.left))
+  );
+}
+
+function takerOf(value: ts.Node): Invocation | undefined {
+  const taker = ts.findAncestor(wrapped(value).parent, (outer) => !holdsValue(outer));
+  return taker && isInvocation(taker) ? taker : undefined;
 }
 
 function holdsValue(node: ts.Node): boolean {

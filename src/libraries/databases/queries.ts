@@ -4,7 +4,7 @@ import type { Row } from "../model.js";
 import type { Run } from "../runs.js";
 
 /** These calls put a query inside another. */
-const TAKES_SUBQUERY =
+export const TAKES_SUBQUERY =
   /^(as|sql|raw|select|from|with\w*|union\w*|intersect\w*|except\w*|\w*[wW]here\w*|\w*[jJ]oin\w*|(not)?[eE]xists|(in|notIn)Array|eq|ne|[gl]te?)$/;
 
 /** Whether a builder's query goes to the database by itself, and is no part of another and not only printed. */
