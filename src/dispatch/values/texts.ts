@@ -1,7 +1,16 @@
 // Strings that are put together from parts.
+import { BUILTIN_METHODS } from "../../libraries/language/globals.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { argumentsOf, isInvocation, unwrap } from "../../syntax/nodes.js";
+import {
+  argumentsOf,
+  isAccess,
+  isInvocation,
+  isThis,
+  logicalOperator,
+  methodCall,
+  unwrap,
+} from "../../syntax/nodes.js";
 import { operandsOf } from "../../syntax/print.js";
 import { isNothing, placeKey, type Frame, type Tracer, type Unknown, type Value, type Values } from "./value.js";
 
@@ -19,8 +28,15 @@ export function joinedText(node: NonNullable<Unknown["parts"]>["node"], frame: F
 }
 
 /** The one text that all of `values` have. */
-export function templateOf(tracer: Tracer, values: Values, nesting = 0): Template | undefined {
-  const [first, ...others] = values.filter((value) => !isNothing(value)).map((value) => textOf(tracer, value, nesting));
+export function templateOf(tracer: Tracer, values: Values): Template | undefined {
+  return onlyText(textsOf(tracer, values, 0));
+}
+
+function textsOf(tracer: Tracer, values: Values, nesting: number): (Template | undefined)[] {
+  return values.filter((value) => !isNothing(value)).map((value) => textOf(tracer, value, nesting));
+}
+
+function onlyText([first, ...others]: (Template | undefined)[]): Template | undefined {
   return others.every((other) => other?.text === first?.text) ? first : undefined;
 }
 
@@ -28,11 +44,12 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
   if (value.kind === "constant") return { text: String(value.value), isConstant: true };
   if (value.kind !== "unknown" || !value.parts || nesting > MOST_NESTING) return undefined;
   const { node, frame } = value.parts;
-  const part = (expression: ts.Expression): Template =>
-    templateOf(tracer, tracer.nearValues(expression, frame), nesting + 1) ?? {
-      text: `:${holeName(expression)}`,
-      isConstant: false,
-    };
+  const part = (expression: ts.Expression): Template => {
+    const texts = textsOf(tracer, tracer.nearValues(expression, frame), nesting + 1);
+    // A query that may be left out is still no part of the path.
+    const isQuery = texts.length > 0 && texts.every((each) => each && /^(\?|$)/.test(each.text));
+    return onlyText(texts) ?? { text: `${isQuery ? "?" : ""}:${holeName(expression)}`, isConstant: false };
+  };
   const fixed = (text: string): Template => ({ text, isConstant: true });
   if (ts.isNewExpression(node)) return addressOf(argumentsOf(node).map(part));
   const parts = ts.isBinaryExpression(node)
@@ -47,6 +64,8 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
 /** `new URL(path, base)`. */
 function addressOf([path, base]: Template[]): Template | undefined {
   if (!path || !base || /^\w+:\/\//.test(path.text)) return path;
+  // What a path starts with may be a base itself, and two that are not known are as good as one.
+  if (path.text.startsWith(":") && /^:[\w$]+$/.test(base.text)) return path;
   const origin = /^\w+:\/\/[^/]*|^:[\w$]+/.exec(base.text)?.[0] ?? base.text;
   const folder = base.text.slice(origin.length).replace(/[^/]*$/, "") || "/";
   return {
@@ -55,10 +74,16 @@ function addressOf([path, base]: Template[]): Template | undefined {
   };
 }
 
-/** `id` for `order.id` and for `encodeURIComponent(id)`. */
+/** `id` for `order.id`, `encodeURIComponent(id)`, `id.trim()` and `id ?? 0`. */
 function holeName(expression: ts.Expression): string {
   const node = unwrap(expression);
+  const method = methodCall(node);
+  if (method && BUILTIN_METHODS.has(method.name) && !isThis(method.receiver)) return holeName(method.receiver);
+  if (ts.isAwaitExpression(node)) return holeName(node.expression);
+  if (ts.isBinaryExpression(node) && logicalOperator(node))
+    return holeName(logicalOperator(node) === "&&" ? node.right : node.left);
   const [argument] = isInvocation(node) ? argumentsOf(node) : [];
   if (argument && !ts.isLiteralExpression(argument)) return holeName(argument);
-  return /^[\w$]+/.exec(writtenName(node))?.[0] ?? "value";
+  const hasName = ts.isIdentifier(node) || isAccess(node) || isInvocation(node);
+  return (hasName && /^[\w$]+/.exec(writtenName(node))?.[0]) || "value";
 }
