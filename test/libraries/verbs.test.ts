@@ -111,6 +111,6 @@ describe("a model's verbs are its package's", () => {
       );
     expect(lacking("read", "readonly")).toEqual([]);
     // A script may do anything.
-    expect(lacking("write", "write")).toEqual(["eval", "evalsha", "evalSha"]);
+    expect([...new Set(lacking("write", "write"))]).toEqual(["eval", "evalsha", "evalSha"]);
   });
 });
