@@ -14,6 +14,7 @@ export interface Description {
   action?: Action;
   system?: Effect["system"];
   isSync?: boolean;
+  isLazy?: boolean;
   isNoise?: boolean;
   /** Whether it is an effect only because it is awaited. */
   isPresumed?: boolean;
@@ -40,7 +41,8 @@ export function describeChain(chain: LibraryCall[]): Description {
       label: row.label?.(call),
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
-      isSync: row.isSync ?? row.isLazy,
+      isSync: row.isSync,
+      isLazy: row.isLazy,
     };
   }
   const row = rowFor(last)?.row;

@@ -1,16 +1,43 @@
 // Databases and outgoing calls. In `fixtures/clients`, the comment above a function says what its flow must hold.
 import { describe, expect, it } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
 import { parseStatement } from "../../src/libraries/databases/sql.js";
 import { parseUrl, withoutTokens } from "../../src/libraries/outgoing/urls.js";
-import { outline, traceExamples } from "./examples.js";
+import { flowOf, outline, traceExamples } from "./examples.js";
 
 it.each([false, true])("draws each client's effects (packages installed: %s)", async (isInstalled) => {
-  const { expected, drawn, calls } = await traceExamples("clients", { isInstalled });
+  const { expected, drawn, calls, stepsOf } = await traceExamples("clients", { isInstalled });
   expect(Object.keys(expected).length).toBeGreaterThan(40);
   expect(drawn).toEqual(expected);
   expect(JSON.stringify(calls)).not.toMatch(/secret|s3cret/);
   // A query that is sent when it is waited for does not run beside its caller.
   expect(outline(calls.filter((call) => call.effect?.system === "database" && call.async))).toBe("");
+  // Nor does a command that waits in a pipeline.
+  expect(allCalls(stepsOf("pipeline")).filter((call) => call.async)).toEqual([]);
+  expect(allCalls(stepsOf("pipeline")).at(-1).to).toBe("package:redis");
+  expect(allCalls(stepsOf("ofPackage")).at(-1).to).toBe("package:@angular/router");
+});
+
+it("a builder that the entry returns is a query, since its caller may wait for it", async () => {
+  const files = { "main.ts": `import knex from "knex"; export const main = () => knex({})("users").where({});` };
+  expect(outline((await flowOf(files, "main")).steps)).toBe("read select users");
+});
+
+it("a call that gives no promise is not asynchronous where a `try` returns it", async () => {
+  const code = `
+    import type { Response } from "express";
+    import knex from "knex";
+    export async function main(res: Response, isQuery: boolean) {
+      try {
+        if (isQuery) return knex({})("users").first();
+        return res.status(201).json({});
+      } catch {}
+    }`;
+  const effects = allCalls((await flowOf({ "main.ts": code }, "main")).steps).filter((call) => call.effect);
+  expect(effects.map((call) => [call.label, call.async])).toEqual([
+    ["first users", true],
+    ["json", undefined],
+  ]);
 });
 
 describe("an address", () => {

@@ -49,7 +49,8 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     form: unresolved?.isOwn ? "unknown" : "external",
     lifeline: value.participant ? namedLifeline(value.participant) : lifeline,
     tags: {},
-    returnsPromise: () => Boolean(chain.at(-1)?.isPromised || (described.action && !described.isSync)),
+    returnsPromise: () =>
+      !described.isSync && Boolean(chain.at(-1)?.isPromised || (described.action && !described.isLazy)),
     why: () => `it belongs to ${name}`,
     ...(action && { effect: { system, action, ...(subject && { subject }) } }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
