@@ -24,12 +24,27 @@ function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
       }
       continue;
     }
+    if (kept.length > 0 && !completes([step])) [kept.length, idle] = [0, idleAtEnd];
     const simplified = "branches" in step ? simplifyBlock(step, idle) : [step];
     if (simplified.at(-1)?.kind === "exit") kept.length = 0;
     for (const each of simplified.toReversed()) kept.push(each);
     if (simplified.length > 0) idle = NONE;
   }
   return kept.toReversed();
+}
+
+/** Whether what follows may be reached. In a `switch`, that is the next case. */
+function completes(steps: Step[]): boolean {
+  const last = steps.at(-1);
+  if (!last || !("branches" in last)) return last?.kind !== "exit";
+  const { kind, id, branches } = last;
+  const isExhaustive =
+    kind === "scope" || kind === "try" || (kind === "choice" && branches.at(-1)!.role === "otherwise");
+  return (
+    !isExhaustive ||
+    branches.some((branch) => branch.role !== "finally" && completes(branch.steps)) ||
+    (id !== undefined && ownExits([last]).some(({ target }) => target === id))
+  );
 }
 
 function simplifyBlock(source: Block, idleAfter: Idle): Step[] {

@@ -153,3 +153,12 @@ test("a switch that falls through 2,000 cases draws each once", async () => {
   });
   expect(allCalls(flow.steps)).toHaveLength(2000);
 });
+
+test.each(["try { return first(); } catch { return; }", "if (isNew) return first(); else { first(); break; }"])(
+  "a case that ends in `%s` does not fall into the next",
+  async (ending) => {
+    const source = `function first() {} function second() {}
+    export function main(kind: string, isNew: boolean) { switch (kind) { case "a": { ${ending} } case "b": second(); } }`;
+    expect((await sketchOf(source)).match(/second/g)).toHaveLength(1);
+  },
+);
