@@ -67,7 +67,7 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
       name !== specifier &&
       !folder.includes("/node_modules/") &&
       !/"(exports|typesVersions)"/.test(disk.read(`${folder}/package.json`) ?? "");
-    return name && isPlain ? folder + specifier.slice(name.length) : undefined;
+    return name && isPlain ? path.posix.join(folder, specifier.slice(name.length)) : undefined;
   }
 
   /** The path that the compiler tries first, where that is plain to see. */

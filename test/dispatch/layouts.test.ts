@@ -402,3 +402,13 @@ describe("what is missing", () => {
     expect([why("hono"), why("npm:stripe@^14")]).toEqual([undefined, undefined]);
   });
 });
+
+test("a doubled slash in the import of a workspace package leads to the same file", async () => {
+  const files = {
+    "package.json": '{ "workspaces": ["packages/*"] }',
+    "packages/kit/package.json": '{ "name": "kit" }',
+    "packages/kit/hooks/save.ts": "function write() {} export function save() { write(); }",
+    "main.ts": 'import { save } from "kit/hooks//save"; export function main() { save(); }',
+  };
+  expect(await sketchOf(files, {}, "save")).toBe("write");
+});
