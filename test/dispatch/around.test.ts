@@ -1,6 +1,6 @@
 // What runs around an entry, where an application puts that together in pieces.
 import { expect, test } from "vitest";
-import { sketchOf } from "../support/flows.js";
+import { arrowsOf, sketchOf, traceOf } from "../support/flows.js";
 
 const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], experimentalDecorators: true } });
 const NEST = `import { Controller, Get, Module } from "@nestjs/common"; import { APP_GUARD, NestFactory } from "@nestjs/core";`;
@@ -60,4 +60,38 @@ test("a wrapper of the project runs, though it is given to a package's", async (
     export const plain = timed(async () => { save(); });`;
   expect(await sketchOf(source)).toMatch(/^check \S*save\S* audit$/);
   expect(await sketchOf(source, {}, "plain")).toBe("save");
+});
+
+test("a controller that two applications serve is drawn in the one that `main.ts` starts", async () => {
+  expect(
+    await around({
+      "hello.ts": `${NEST} ${HELLO} @Module({ controllers: [Hello] }) export class Shared {}`,
+      "collab.ts": `${NEST} import { Shared } from "./hello"; @Module({ imports: [Shared] }) class App {} NestFactory.create(App);`,
+      "main.ts": `${NEST} import { Shared } from "./hello"; ${guards("Auth")}
+        @Module({ imports: [Shared], providers: [{ provide: APP_GUARD, useClass: Auth }] }) class App {} NestFactory.create(App);`,
+    }),
+  ).toMatch(/^Auth\S+$/);
+});
+
+test("a Next.js route that passes on a handler from elsewhere has its middleware", async () => {
+  const files = {
+    "middleware.ts": "export function middleware() {}",
+    "contacts.ts": "function read() {} export const GET = async () => { read(); };",
+    "app/contacts/route.ts": 'export { GET } from "../../contacts";',
+  };
+  expect(await sketchOf(files, {}, "GET /contacts")).toBe("middleware read");
+});
+
+test("a Koa router's heir has the prefix that it gives its base", async () => {
+  const source = `import Koa from "koa"; import Router from "@koa/router"; function save() {}
+    class Crud extends Router { constructor(name: string) { super({ prefix: "/" + name }); } }
+    const teams = new Crud("teams"); teams.put("/:id", () => { save(); }); new Koa().use(teams.routes());`;
+  expect(await sketchOf(source, {}, "PUT /teams/:id")).toBe("save");
+});
+
+test("a tRPC middleware that a factory makes is named for the factory", async () => {
+  const source = `import { initTRPC } from "@trpc/server"; const t = initTRPC.create();
+    const withLimit = (most: number) => t.middleware(async ({ next }) => next());
+    export const main = t.procedure.use(withLimit(1)).query(() => {});`;
+  expect(arrowsOf((await traceOf(source)).flow)).toEqual(["main.ts → guards: withLimit"]);
 });

@@ -1,4 +1,4 @@
-// Functions that are handed over, and members that a package's type hides.
+// Functions that are handed over, and values that a package's type hides.
 import { expect, test } from "vitest";
 import { sketchOf } from "../support/flows.js";
 
@@ -21,4 +21,10 @@ test("what the project adds to a package's type in an intersection is the projec
     type Given = Extra & { store: Store; pool: Pool };
     export async function main({ store, pool }: Given) { store.save(); await pool.query("select 1"); }`;
   expect(await sketchOf(source)).toBe("Store.save Pool.query!external");
+});
+
+test("a package's `Optional` says nothing of whose value it is", async () => {
+  const source = `import type { Optional } from "some-types"; import type { Pool } from "pg";
+    export async function main(pool: Optional<Pool>) { await pool?.query("select 1"); }`;
+  expect(await sketchOf(source)).toContain("Pool.query");
 });

@@ -7,7 +7,7 @@ import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
 import { sourceOf } from "../libraries/expression.js";
-import { registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
+import { exportedRegistrations, registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { lifelineOf } from "../resolve/lifelines.js";
@@ -179,13 +179,24 @@ function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
   return heirs.length > 0 ? heirs : fn.self;
 }
 
+/** A route's file may only pass on a handler that is declared elsewhere. */
+function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registration[] {
+  const [, path] = /^[A-Z]+ (\/.*)$/.exec(name) ?? [];
+  return path && !isInvocation(handler)
+    ? exportedRegistrations(tracer, { path }).filter(({ node }) => node === handler)
+    : [];
+}
+
 function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
   const held = heldFunction(tracer, node, name)!;
   const declared = innermost(tracer, held.fn);
   const { registration, start } =
-    wayNamed(registrationsOf(tracer, node, isFn(node) ? node : heldValue(node)), name) ?? {};
+    wayNamed(
+      [...routeFilesOf(tracer, node, name), ...registrationsOf(tracer, node, isFn(node) ? node : heldValue(node))],
+      name,
+    ) ?? {};
   const self = receiversOf(tracer, declared);
   // A decorator of the project's own may have put a wrapper in the method's place.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");

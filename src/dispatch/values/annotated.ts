@@ -25,7 +25,8 @@ import { UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
 const MOST_STEPS = 12;
 /** These say of their first argument what is still true for a model. */
-const PASSES_ON = /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit|InstanceType)$/;
+const PASSES_ON =
+  /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit|InstanceType|Optional|Nullable|Nullish|Maybe|Simplify|Prettify)$/;
 
 /** Replaces what is unknown with the package that the annotations of `node` name. */
 export function orAnnotated(tracer: Tracer, node: ts.Node, values: Values): Values {
@@ -151,6 +152,8 @@ function valueOfType(
   const names: string[] = [];
   let root = type.typeName;
   for (; ts.isQualifiedName(root); root = root.left) names.unshift(root.right.text);
+  const [argument] = type.typeArguments ?? [];
+  if (argument && PASSES_ON.test(root.text)) return inner(argument);
   const { project } = tracer;
   const alias = project.checker.resolveName(root.text, root, ts.SymbolFlags.All, false);
   const owner = alias && packageValue(project, alias);
@@ -158,8 +161,6 @@ function valueOfType(
     const named = names.reduce((value, name) => extend(value, { kind: "member", name }), owner);
     return extend(named, { kind: "type", node: type, declaration });
   }
-  const [argument] = type.typeArguments ?? [];
-  if (PASSES_ON.test(root.text)) return inner(argument);
   if (root.text === "ReturnType" && argument && ts.isTypeQueryNode(argument) && ts.isIdentifier(argument.exprName)) {
     const results = tracer.valuesOf(argument.exprName, tracer.top).flatMap((fn) => {
       if (fn.kind === "external") return [extend(fn, { kind: "type", node: type, declaration })];

@@ -22,7 +22,7 @@ function isApp({ package: name, path }: PackageValue): boolean {
 
 function prefixOf(router: PackageValue, search: Search): string {
   const set = callsOn(router, search, ROUTERS, "prefix").at(-1)?.argument(0);
-  const prefix = set ?? router.calls[0]?.argument(0).property("prefix");
+  const prefix = set ?? (router.heir?.baseArguments()[0] ?? router.calls[0]?.argument(0))?.property("prefix");
   return prefix?.isGiven() ? pathsIn(prefix)[0]! : "";
 }
 

@@ -35,8 +35,10 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     .map((call) => ({ call, modules: once(() => modulesUnder(call.argument(0))) }));
   const serves = ({ modules }: (typeof all)[number]): boolean =>
     modules().some((module) => listed(module, "controllers").some((each) => each.mayBe(controller)));
+  // A second program, such as a worker, often imports the same modules for their services.
+  const isMain = ({ call }: (typeof all)[number]): boolean => /(^|\/)main\.\w+$/.test(call.file());
   const isAlone = all.every(({ call }) => call.argument(0).mayBe(all[0]!.call.argument(0)));
-  const started = isAlone ? all[0] : all.find(serves);
+  const started = isAlone ? all[0] : [...all.filter(isMain), ...all].find(serves);
   const isIts = ({ calls: [first] }: PackageValue): boolean =>
     first ? started?.call.argument(0).mayBe(first.argument(0)) === true : isAlone;
   /** Below zero for a module that it does not import, and last for what is no module. */
@@ -46,6 +48,15 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     const place =
       isModule(holder) || holder.isObject() ? started.modules().findIndex((module) => module.mayBe(holder)) : -1;
     return place < 0 && !isModule(holder) ? Infinity : place;
+  };
+  /** One that no module is seen to list may be listed out of sight, unless another application has it. */
+  const placed = (provider: Expression): { provider: Expression; place: number; index: number; isSure: boolean } => {
+    const holder = provider.within();
+    const listing = listingOf(provider, isModule(holder) ? [holder] : (started?.modules() ?? []));
+    if (listing) return { ...listing, provider, place: placeOf(listing.module) };
+    const isSure = isModule(holder) || !started;
+    const isElsewhere = !isSure && all.some(({ modules }) => listingOf(provider, modules()));
+    return { provider, place: isElsewhere ? -1 : placeOf(holder), index: 0, isSure };
   };
   return {
     calls: (names) =>
@@ -60,27 +71,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
         .toSorted((a, b) => a.order(b) ?? 0),
     own: (found, written) =>
       inPlace(found.map((each) => ({ each, place: placeOf(written(each).within()) }))).map(({ each }) => each),
-    providers: (found) =>
-      inPlace(
-        found
-          .map((provider) => {
-            const holder = provider.within();
-            const listing = listingOf(provider, isModule(holder) ? [holder] : (started?.modules() ?? []));
-            const isElsewhere = (): boolean => all.some(({ modules }) => listingOf(provider, modules()));
-            const place = listing
-              ? placeOf(listing.module)
-              : isModule(holder) || !started || !isElsewhere()
-                ? placeOf(holder)
-                : -1;
-            return {
-              provider,
-              place,
-              index: listing?.index ?? 0,
-              isSure: listing?.isSure ?? (isModule(holder) || !started),
-            };
-          })
-          .toSorted((a, b) => a.index - b.index),
-      ),
+    providers: (found) => inPlace(found.map(placed).toSorted((a, b) => a.index - b.index)),
   };
 }
 
