@@ -10,8 +10,10 @@ import {
   callOn,
   invocationOf,
   isAsync,
+  isDiscarded,
   isFn,
   isInvocation,
+  isReturned,
   isSkippable,
   logicalOperator,
   methodCall,
@@ -68,6 +70,7 @@ export function carrierOf(promise: ts.Node): { carrier: ts.Node; isCaught: boole
 export function isAwaited(expression: ts.Node): boolean {
   const { carrier } = carrierOf(expression);
   const { parent } = carrier;
+  if (droppedBy(carrier)) return false;
   // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
   if (ts.isReturnStatement(parent)) return !isInTry(parent);
   return (
@@ -77,6 +80,18 @@ export function isAwaited(expression: ts.Node): boolean {
     ts.isForOfStatement(parent) ||
     accessOn(carrier) !== undefined
   );
+}
+
+/** The call, written as a built-in's, that does not wait for what its callback returns: `forEach`, `some`, a timer. */
+export function droppedBy(value: ts.Node): Invocation | undefined {
+  const fn = isReturned(value) ? ts.findAncestor(value.parent, isFn) : undefined;
+  // An async callback is set apart as a whole.
+  if (!fn || isAsync(fn)) return undefined;
+  const call = wrapped(fn).parent;
+  const { callback } = builtinAsWritten(call);
+  // What an executor returns most often settles its promise, as `load().then(resolve)` does.
+  if (!isInvocation(call) || typeof callback !== "object" || callback.when === "executor") return undefined;
+  return !callback.keepsPromises || isDiscarded(call) || droppedBy(call) ? call : undefined;
 }
 
 export function isInTry(node: ts.Node): boolean {

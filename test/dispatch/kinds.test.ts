@@ -127,6 +127,20 @@ test("an async callback of forEach is not awaited", async () => {
   expect(await sketchOf(source)).toBe("callback[forEach over ids, not awaited: remove!async] a");
 });
 
+test.each([
+  ["ids.forEach((id) => send(id))", "loop[forEach over ids: send!async]"],
+  ["ids.some((id) => { return send(id); })", "loop[some over ids: send!async]"],
+  ["ids.map((id) => send(id))", "loop[map over ids: send!async]"],
+  ["ids.forEach((id) => send(id).then(a))", "loop[forEach over ids: send!async callback[after send: a]]"],
+  ["setTimeout(() => send(''))", "callback[callback from setTimeout: send!async]"],
+  ["await own.forEach((id) => send(id))", "own.forEach(send)"],
+])("a built-in does not wait for a promise that it has no use for: %s", async (body, drawn) => {
+  const source = `${STEPS} async function send(_id: string) {}
+    const own = { async forEach(fn: (id: string) => Promise<void>) { await fn(""); } };
+    export async function main(ids: string[]) { ${body}; }`;
+  expect(await sketchOf(source)).toBe(drawn);
+});
+
 test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
   const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();
     bus.on("*", c); bus.on("order.paid", b); bus.on("order.sent", a);

@@ -3,7 +3,7 @@ import type { Op } from "../../flow/code.js";
 import { attempt } from "../../flow/model.js";
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { carrierOf, isAwaited, isInTry } from "../../summary/promises.js";
+import { carrierOf, droppedBy, isAwaited, isInTry } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   isFn,
@@ -40,6 +40,9 @@ export function caughtBy(wait: Wait | undefined, ops: Op[]): Op[] {
  */
 export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise = () => true): Wait | undefined {
   const { carrier, isCaught } = carrierOf(promise);
+  const dropper = droppedBy(carrier);
+  // A method that is only named like a built-in may well wait for its callback.
+  if (dropper) return isPromise() && !isBuiltin(tracer, dropper, frame) ? { isCaught: false } : undefined;
   const call = callGiven(carrier);
   if (!call || !(isAwaited(call) || callGiven(carrierOf(call).carrier)) || !isPromise()) return undefined;
   const inside = waitInCall(tracer, call, carrier, frame, MOST_LEVELS);
@@ -58,6 +61,10 @@ export function listWait(tracer: Tracer, list: ts.Node, combinator: ts.Node, fra
   // The rejection of a list that is kept, or returned from a `try`, does not meet the handlers around the list.
   const isElsewhere = isKept ? isCaught || isInTry(carrier) : isReturned(carrier) && isInTry(carrier);
   return joined(wait, { isCaught: isElsewhere || builtinAsWritten(combinator).combines!.survivesFailure });
+}
+
+function isBuiltin(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+  return planCall(tracer, call, frame).callees.every(({ kind }) => kind === "builtin");
 }
 
 function callGiven(argument: ts.Node): Invocation | undefined {
