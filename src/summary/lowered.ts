@@ -47,6 +47,8 @@ export interface Invoke {
   node: Invocation;
   /** Whether the loop that comes next iterates over what it gives. */
   isIterated?: true;
+  /** Set where it was moved to the place at which it is waited for. */
+  isWaitedFor?: true;
 }
 
 /** A method that the language calls: to iterate, to dispose, or to await. */

@@ -24,6 +24,7 @@ import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { contextKey, repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
+import { returnAfterTry } from "./returns.js";
 import { roundFor, roundsOver, unrolled } from "./rounds.js";
 import { resolveSite } from "./sites.js";
 import { applyTags, makesCall } from "./tags.js";
@@ -66,7 +67,8 @@ export function createResolver(project: Project, given?: Given): Resolver {
   function resolveAll(steps: Lowered[], frame: () => Frame): Op[] {
     return steps.flatMap((step): Op[] => {
       if ("branches" in step) {
-        return resolveBlock(step, frame);
+        const moved = returnAfterTry(resolver, step, frame);
+        return moved ? resolveAll(moved, frame) : resolveBlock(step, frame);
       }
       if (step.kind === "mark") return [];
       if ((step.kind === "get" || step.kind === "set") && !mayBeAccessor(project, step.node, step.name)) return [];

@@ -71,7 +71,7 @@ function resolveCallback(resolver: Resolver, site: Handover, frame: Frame): Op[]
   return caughtBy(wait, isNext || calleeOf(call) === node ? runs : runs.map((run) => ({ ...run, how })));
 }
 
-function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
+function resolveInvocation(resolver: Resolver, { node, isIterated, isWaitedFor }: Invoke, frame: Frame): Op[] {
   if (isPromiseMethod(node) && !isOwnMethod(resolver.project, node)) return [];
   const { callee, callees, args } = planCall(resolver.tracer, node, frame);
   const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
@@ -88,7 +88,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       isOnSuper: isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword,
       isByName: () => isFunctionDeclaration(declarationOf(resolver.project, callee)),
       hasArguments: given.length > 0,
-      awaited: isAwaited(node),
+      awaited: isWaitedFor ?? isAwaited(node),
       isIterated,
       usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
