@@ -108,13 +108,14 @@ export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, bef
   const { receiver } = methodCall(call)!;
   const { settles } = builtinAsWritten(call);
   const waits = isAwaited(call);
-  const label = `after ${writtenName(receiver).replace(/\(\)$/, "")}`;
-  const [first, second] = call.arguments.map((node): Handover => ({
+  const name = writtenName(receiver).replace(/\(\)$/, "");
+  const onFailure = `if ${isPromiseMethod(unwrap(receiver)) ? "that" : name} fails`;
+  const [first, second] = call.arguments.map((node, index): Handover => ({
     kind: "handover",
     node,
     call,
     how: waits ? "inline" : "callback",
-    label,
+    label: settles === "catch" || index === 1 ? onFailure : `after ${name}`,
   }));
   const given = call.arguments.flatMap((argument) => state.expression(argument));
   // The project may have a method of this name itself.

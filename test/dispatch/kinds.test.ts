@@ -141,6 +141,14 @@ test.each([
   expect(await sketchOf(source)).toBe(drawn);
 });
 
+test("a helper may wait in a function that it calls in place, and a handler says that it needs a failure", async () => {
+  const source = `${STEPS} async function load() {}
+    async function sure(p: Promise<void>) { await (async () => { await p; })(); }
+    async function unsure(p: Promise<void>) { void (async () => { await p; })(); }
+    export async function main() { await sure(load()); await unsure(load().catch(a)); }`;
+  expect(await sketchOf(source)).toBe("load sure load!async callback[if load fails: a] unsure");
+});
+
 test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
   const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();
     bus.on("*", c); bus.on("order.paid", b); bus.on("order.sent", a);

@@ -6,6 +6,7 @@ import { builtinAsWritten } from "../../summary/builtins.js";
 import { carrierOf, droppedBy, isAwaited, isInTry } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  invocationOf,
   isFn,
   isInvocation,
   isReturned,
@@ -104,10 +105,28 @@ function waitForVariable(
   levels: number,
 ): Wait | undefined {
   if (levels === 0 || !ts.isIdentifier(variable.name!)) return undefined;
-  const fn = scopeOf(variable);
-  const waits = referencesTo(tracer.project, variable).flatMap((use) => {
-    const promise = scopeOf(use) === fn ? use : settledBy(tracer, use);
-    const wait = promise && scopeOf(promise) === fn && waitFor(tracer, promise, frame, levels - 1);
+  return waitAmong(tracer, referencesTo(tracer.project, variable), scopeOf(variable), frame, levels - 1);
+}
+
+function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, levels: number): Wait | undefined {
+  const waits = uses.flatMap((use) => {
+    const inner = scopeOf(use);
+    // A function that is called in place hands the wait on to its call.
+    const call = inner !== fn && isFn(inner) && !inner.asteriskToken ? invocationOf(inner) : undefined;
+    const promise = inner === fn ? use : (call ?? settledBy(tracer, use));
+    if (!promise || scopeOf(promise) !== fn) return [];
+    const inside = call
+      ? [
+          waitAmong(
+            tracer,
+            uses.filter((each) => isWithin(each, inner)),
+            inner,
+            frame,
+            levels,
+          ),
+        ]
+      : [];
+    const wait = joined(waitFor(tracer, promise, frame, levels), ...inside);
     return wait ? [{ ...wait, promise }] : [];
   });
   const skips = ownNodes(fn, ts.isReturnStatement).filter(
