@@ -149,6 +149,21 @@ test("a helper may wait in a function that it calls in place, and a handler says
   expect(await sketchOf(source)).toBe("load sure load!async callback[if load fails: a] unsure");
 });
 
+test.each([
+  ["pending = (async () => { await load(); })(); pending.finally(() => { pending = null; }); return pending", "load"],
+  ["if (!pending) { pending = load(); } await pending", "choice[!pending: load]"],
+  ["return (pending = load())", "load"],
+  ["const p = load(); all.add(p); try { return await p; } finally { all.delete(p); }", "load"],
+  ["pending = load(); a(); return pending", "load!async a"],
+  ["pending = load(); if (skip) return; await pending", "load!async"],
+  ["pending = load(); pending = null; await pending", "load!async"],
+  ["pending = load(); pending.catch(a); await pending", "load!async callback[if pending fails: a]"],
+])("a kept promise is waited for if nothing comes before the wait: %s", async (body, drawn) => {
+  const source = `${STEPS} async function load() {} let pending: Promise<void> | null = null; const all = new Set();
+    export async function main(skip: boolean) { ${body}; }`;
+  expect(await sketchOf(source)).toBe(drawn);
+});
+
 test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
   const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();
     bus.on("*", c); bus.on("order.paid", b); bus.on("order.sent", a);

@@ -1,11 +1,13 @@
-// Promises that are waited for at one remove: by a helper, as in `await tryCatch(work())`, or as a list.
+// Promises that are waited for at one remove: by a helper, as in `await tryCatch(work())`, as a list, or by a name.
 import type { Op } from "../../flow/code.js";
 import { attempt } from "../../flow/model.js";
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { carrierOf, droppedBy, isAwaited, isInTry } from "../../summary/promises.js";
+import { callsUntilWait } from "../../summary/kept.js";
+import { carrierOf, droppedBy, isAwaited, isInTry, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  argumentsOf,
   invocationOf,
   isFn,
   isInvocation,
@@ -36,7 +38,8 @@ export function caughtBy(wait: Wait | undefined, ops: Op[]): Op[] {
 }
 
 /**
- * How a promise is waited for by the helper that it is given to, where that helper's call is waited for too.
+ * How a promise is waited for by the helper that it is given to, where that helper's call is waited for too,
+ * or by the name that it is kept under, where nothing is drawn between its start and that wait.
  * @param isPromise Asked once the syntax fits, since most arguments are no promises and need no trace.
  */
 export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise = () => true): Wait | undefined {
@@ -44,6 +47,8 @@ export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPro
   const dropper = droppedBy(carrier);
   // A method that is only named like a built-in may well wait for its callback.
   if (dropper) return isPromise() && !isBuiltin(tracer, dropper, frame) ? { isCaught: false } : undefined;
+  const between = callsUntilWait(carrier);
+  if (between) return isPromise() && between.every((each) => isIdle(tracer, each, frame)) ? { isCaught } : undefined;
   const call = callGiven(carrier);
   if (!call || !(isAwaited(call) || callGiven(carrierOf(call).carrier)) || !isPromise()) return undefined;
   const inside = waitInCall(tracer, call, carrier, frame, MOST_LEVELS);
@@ -62,6 +67,12 @@ export function listWait(tracer: Tracer, list: ts.Node, combinator: ts.Node, fra
   // The rejection of a list that is kept, or returned from a `try`, does not meet the handlers around the list.
   const isElsewhere = isKept ? isCaught || isInTry(carrier) : isReturned(carrier) && isInTry(carrier);
   return joined(wait, { isCaught: isElsewhere || builtinAsWritten(combinator).combines!.survivesFailure });
+}
+
+/** Whether a call runs no code but the function literals that it is given. */
+function isIdle(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+  if (isPromiseMethod(call)) return argumentsOf(call).every(isFn);
+  return typeof builtinAsWritten(call).callback === "string" && isBuiltin(tracer, call, frame);
 }
 
 function isBuiltin(tracer: Tracer, call: Invocation, frame: Frame): boolean {
