@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
 import { analyse } from "../../src/engine/analyse.js";
+import { allCalls } from "../../src/flow/model.js";
 import { Project } from "../../src/project/project.js";
 import { Sources } from "../../src/project/sources.js";
 import { arrowsOf, sketch, sketchOf, traceOf } from "../support/flows.js";
@@ -181,6 +182,20 @@ test.each([
     expect(await sketchOf(source)).toContain(drawn);
   },
 );
+
+test("a package's call is an effect where a helper awaits it, and not where one only gives it back", async () => {
+  const source = `import pay from "pay"; import { drizzle } from "drizzle-orm/pglite";
+    async function tryCatch<T>(p: Promise<T>) { try { return await p; } catch { return undefined; } }
+    function same<T>(value: T) { return value; }
+    export async function main() {
+      await tryCatch(pay.charge()); await tryCatch(drizzle().delete(pay.rows).where(1)); return same(pay.format());
+    }`;
+  const calls = allCalls((await traceOf(source)).flow.steps);
+  expect(calls.flatMap(({ effect, async }) => (effect ? [[effect.system, async]] : []))).toEqual([
+    ["pay", undefined],
+    ["database", undefined],
+  ]);
+});
 
 test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
   const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();

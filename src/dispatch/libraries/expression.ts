@@ -272,10 +272,16 @@ export function packageValue(tracer: Tracer, value: External): PackageValue {
   });
 }
 
-/** The call of a package's `callee` that `node` makes. */
-export function libraryCall(tracer: Tracer, callee: External, node: Invocation, frame: Frame): LibraryCall {
+/** The call of a package's `callee` that `node` makes. `isHelped` says that a helper of the project awaits it. */
+export function libraryCall(
+  tracer: Tracer,
+  callee: External,
+  node: Invocation,
+  frame: Frame,
+  isHelped = false,
+): LibraryCall {
   const known = remember(callsByCallee, callee, () => new Map());
-  return remember(known, `${node.pos} ${node.end} ${frame.id}`, () => {
+  return remember(known, `${node.pos} ${node.end} ${frame.id} ${isHelped}`, () => {
     const last = callee.path.at(-1);
     const isNamed = last?.kind === "member";
     const given = once(() =>
@@ -296,7 +302,7 @@ export function libraryCall(tracer: Tracer, callee: External, node: Invocation, 
       },
       typeArguments: classesIn(tracer, node.typeArguments),
       isNew: ts.isNewExpression(node),
-      isPromised: isPromised(node),
+      isPromised: isHelped || isPromised(node),
       destination: () => destinationOf(node, frame),
       file: () => tracer.project.paths.shown(node.getSourceFile().fileName),
       isWrittenAs: (other) => placeOf(other).node === node,

@@ -19,6 +19,7 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { helperWait } from "../resolve/waits.js";
 import { planCall } from "../values/callees.js";
 import type { External, Frame, Link, Tracer } from "../values/value.js";
 import { libraryCall } from "./expression.js";
@@ -87,7 +88,7 @@ function chainEndingAt(tracer: Tracer, callee: External, node: Invocation, frame
   while (isAccess(inner)) inner = unwrap(inner.expression);
   const link = callee.path.findLast((each) => each.kind === "call");
   const before = link?.callee && link.node === inner ? chainEndingAt(tracer, link.callee, link.node, frame) : [];
-  return [...before, libraryCall(tracer, callee, node, frame)];
+  return [...before, libraryCall(tracer, callee, node, frame, helperWait(tracer, node, frame)?.isPromised)];
 }
 
 /** Whether the next call of its chain goes to the same package, and so speaks for it. */

@@ -4,7 +4,7 @@ import { attempt } from "../../flow/model.js";
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { callsUntilWait } from "../../summary/kept.js";
-import { carrierOf, droppedBy, isAwaited, isInTry, isPromiseMethod } from "../../summary/promises.js";
+import { carrierOf, droppedBy, isAwaited, isInTry, isPromised, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
@@ -30,6 +30,8 @@ const MOST_LEVELS = 4;
 export interface Wait {
   /** Whether the promise's rejection is caught where the caller's own steps do not show it. */
   isCaught: boolean;
+  /** Whether a helper's code shows that it is given a promise. One that only returns its parameter does not. */
+  isPromised?: boolean;
 }
 
 /** A `try` around the ops, where a helper catches what they throw. */
@@ -85,7 +87,8 @@ function callGiven(argument: ts.Node): Invocation | undefined {
 }
 
 function joined(...waits: (Wait | undefined)[]): Wait | undefined {
-  return waits.length > 0 && waits.every(Boolean) ? { isCaught: waits.some((wait) => wait!.isCaught) } : undefined;
+  if (waits.length === 0 || !waits.every(Boolean)) return undefined;
+  return { isCaught: waits.some((wait) => wait!.isCaught), isPromised: waits.some((wait) => wait!.isPromised) };
 }
 
 /** Each function that the call may reach must wait. */
@@ -138,7 +141,7 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
         ]
       : [];
     const wait = joined(waitFor(tracer, promise, frame, levels), ...inside);
-    return wait ? [{ ...wait, promise }] : [];
+    return wait ? [{ ...wait, promise, isPromised: wait.isPromised || isPromised(use) }] : [];
   });
   const skips = ownNodes(fn, ts.isReturnStatement).filter(
     (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
