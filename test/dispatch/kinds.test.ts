@@ -134,7 +134,7 @@ test.each([
   ["ids.map((id) => send(id))", "loop[map over ids: send!async]"],
   ["ids.forEach((id) => send(id).then(a))", "loop[forEach over ids: send!async callback[after send: a]]"],
   ["setTimeout(() => send(''))", "callback[callback from setTimeout: send!async]"],
-  ["await own.forEach((id) => send(id))", "own.forEach(send)"],
+  ["await own.forEach((id) => send(id))", "own.forEach((anonymous)(send))"],
 ])("a built-in does not wait for a promise that it has no use for: %s", async (body, drawn) => {
   const source = `${STEPS} async function send(_id: string) {}
     const own = { async forEach(fn: (id: string) => Promise<void>) { await fn(""); } };
@@ -155,6 +155,8 @@ test.each([
   ["if (!pending) { pending = load(); } await pending", "choice[!pending: load]"],
   ["return (pending = load())", "load"],
   ["const p = load(); all.add(p); try { return await p; } finally { all.delete(p); }", "load"],
+  ["pending = load().finally(() => a()); return pending", "load!async callback[after load: a]"],
+  ["const list = [load()]; return list", "load!async"],
   ["pending = load(); a(); return pending", "load!async a"],
   ["pending = load(); if (skip) return; await pending", "load!async"],
   ["pending = load(); pending = null; await pending", "load!async"],
