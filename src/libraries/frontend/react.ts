@@ -5,7 +5,12 @@ export const react: Library = {
   family: "Front ends",
   packages: ["react", "preact"],
   rows: [
-    { methods: "useCallback useEffectEvent memo forwardRef", noise: true, callback: "never", returns: firstArgument },
+    {
+      methods: "useCallback useEffectEvent memo forwardRef cache",
+      noise: true,
+      callback: "never",
+      returns: firstArgument,
+    },
     { methods: "useMemo", noise: true, returns: (call) => call.argument(0).returned() },
     { methods: "useContext use", noise: true, returns: (call) => call.argument(0).attribute("value") },
     { methods: "useRef createContext", noise: true, callback: "never" },
