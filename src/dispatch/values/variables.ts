@@ -21,7 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import { asAnnotated, orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
-import { framesAt, withThis } from "./frames.js";
+import { frameOf, framesAt, withThis } from "./frames.js";
 import { originOf, originOfAlias } from "./origins.js";
 import {
   builtin,
@@ -56,8 +56,24 @@ export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Fra
   if (node.text === "undefined") return [NOTHING];
   if (node.text === "arguments") return [collection(node, frame, withThis(frame).args ?? (() => [UNKNOWN_ITEM]))];
   const symbol = localSymbol(tracer.project, node);
-  if (symbol?.declarations?.length) return symbolValues(tracer, symbol, frame);
-  return [HOST_GLOBALS.has(node.text) ? globalValue(node.text) : UNKNOWN];
+  if (!symbol?.declarations?.length) return [HOST_GLOBALS.has(node.text) ? globalValue(node.text) : UNKNOWN];
+  const values = symbolValues(tracer, symbol, frame);
+  return values.length > 0 ? values : builderBefore(tracer, node, symbol.declarations[0]!, frame);
+}
+
+/** The inner `query` of `query = query.where(…)` is a cycle, with no values. It is the builder that the other writes give. */
+function builderBefore(tracer: Tracer, use: ts.Identifier, declaration: ts.Node, from: Frame): Values {
+  if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)) return [];
+  const writeAround = (node: ts.Node): ts.Node | undefined =>
+    ts.findAncestor(node, (outer) => isAssignment(outer) && nameText(outer.left) === use.text);
+  if (!writeAround(use)) return [];
+  const uses = referencesTo(tracer.project, declaration);
+  const cycles = new Set(uses.filter((each) => !isWritten(each)).map(writeAround));
+  const others = uses.filter((each) => !cycles.has(assignmentTo(each) ?? each));
+  const frame = frameOf(tracer, declaration, from);
+  const before = [...initialValues(tracer, declaration, frame), ...writtenValues(tracer, others, frame)];
+  const values = asDeclared(tracer, declaration, before).filter((value) => !isNothing(value));
+  return values.every(({ kind }) => kind === "external") ? values : [];
 }
 
 export function symbolValues(tracer: Tracer, alias: ts.Symbol, frame: Frame): Values {
@@ -108,7 +124,8 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, frame: Fram
     return [UNKNOWN];
 
   const isConstant = !isParameterBinding(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
-  const written = isConstant || !ts.isIdentifier(declaration.name) ? [] : writtenValues(tracer, declaration, frame);
+  const uses = isConstant || !ts.isIdentifier(declaration.name) ? [] : referencesTo(tracer.project, declaration);
+  const written = writtenValues(tracer, uses, frame);
   const values = [...initialValues(tracer, declaration, frame), ...written];
   const mayBeUnset = ts.isVariableDeclaration(declaration) && !isConstant;
   return asDeclared(tracer, declaration, mayBeUnset || values.length === 0 ? orUnknown(values) : values);
@@ -212,8 +229,8 @@ export function elementsOf(tracer: Tracer, sources: Values): Values {
   return sources.flatMap((source) => tracer.items(source)).flatMap((item) => item.values());
 }
 
-function writtenValues(tracer: Tracer, declaration: ts.Node, frame: Frame): Values {
-  return referencesTo(tracer.project, declaration).flatMap((use) => {
+function writtenValues(tracer: Tracer, uses: readonly ts.Node[], frame: Frame): Values {
+  return uses.flatMap((use) => {
     if (!isWritten(use)) return [];
     return framesAt(tracer, use, frame).flatMap((run) =>
       tracer.isRuledOut(use, run) ? [] : assignedValues(tracer, use, run),

@@ -1,4 +1,4 @@
-import type { Library } from "../model.js";
+import { firstArgument, type Library } from "../model.js";
 import { methodIn, requestRow, urlOf } from "./http.js";
 
 const REQUESTS = [
@@ -28,4 +28,12 @@ export const axios: Library = {
     ...REQUESTS,
     { methods: "*", noise: true },
   ],
+};
+
+/** Each adds interceptors to a client, and gives that same client back. */
+export const axiosPlugins: Library = {
+  name: "Plugins of axios",
+  family: "Noise",
+  packages: ["axios-rate-limit", "axios-cache-interceptor", "axios-cookiejar-support"],
+  rows: [{ methods: "() setupCache wrapper", on: /^$/, noise: true, returns: firstArgument }],
 };

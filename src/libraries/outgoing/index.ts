@@ -1,4 +1,4 @@
-import { axios } from "./axios.js";
+import { axios, axiosPlugins } from "./axios.js";
 import { fetch } from "./fetch.js";
 import { fs } from "./fs.js";
 import { got } from "./got.js";
@@ -6,4 +6,4 @@ import { nodemailer } from "./nodemailer.js";
 import { processes } from "./processes.js";
 import type { Library } from "../model.js";
 
-export const OUTGOING: Library[] = [fetch, axios, got, nodemailer, fs, processes];
+export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, nodemailer, fs, processes];
