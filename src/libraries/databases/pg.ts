@@ -8,6 +8,10 @@ function isQuery(call: LibraryCall): boolean {
   return statementIn(call.argument(0)) ? isSent(call) : call.isPromised && call.receiver.path !== "";
 }
 
+function isSlonik({ receiver }: LibraryCall): boolean {
+  return receiver.package === "slonik";
+}
+
 export const pg: Library = {
   name: "pg, mysql2 and SQL tags",
   family: "Databases",
@@ -24,7 +28,8 @@ export const pg: Library = {
   system: "database",
   rows: [
     // Slonik's tag only makes the statement.
-    { methods: "*", on: /^sql\b/, when: ({ receiver }) => receiver.package === "slonik", noise: true },
+    { methods: "sql", when: isSlonik, noise: true },
+    { methods: "*", on: /^(sql|createSqlTag)\b/, when: isSlonik, noise: true },
     sqlRow(
       "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists",
     ),
