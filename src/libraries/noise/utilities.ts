@@ -1,4 +1,28 @@
+import type { LibraryCall } from "../code.js";
 import { firstArgument, type Library } from "../model.js";
+
+/** Elsewhere `map` and its like may be of one result, which is no list. */
+const FOR_LISTS = /^(lodash|es-toolkit|ramda|remeda|radash|underscore)/;
+const OVER_ITEMS = new RegExp(
+  `^(${[
+    "(each|forEach|forIn|forOwn|reduce)(Right|Obj)?|map(Values|Keys|Entries|ToObj|ObjIndexed)?|flatMap(Deep|Depth)?",
+    "filter|reject|remove|partition|some|every|any|all|none|times|transform|sort|sum|min|max|group|unique|objectify",
+    "find(Last)?(Index|Key)?|(take|drop)(Right|Last)?While",
+    "(group|key|index|count|sort|order|uniq|unique|sum|mean|min|max|pick|omit|difference|intersection|union|xor)By",
+    "(uniq|difference|intersection|union|xor|zip|merge|assign|cloneDeep|isEqual)With",
+  ].join("|")})$`,
+);
+
+/** A module of one function, such as `lodash/map`, exports it with no name. */
+function nameOf(call: LibraryCall): string {
+  return call.name === "()" && call.receiver.path === "" ? call.writtenName() : call.name;
+}
+
+/** With only the function, a curried call makes another and runs nothing yet. */
+function isOverItems(call: LibraryCall): boolean {
+  const hasItems = call.arguments.length > 1 || call.receiver.calls.length > 0;
+  return FOR_LISTS.test(call.receiver.package) && OVER_ITEMS.test(nameOf(call)) && hasItems;
+}
 
 export const utilities: Library = {
   name: "Utility belts",
@@ -36,9 +60,9 @@ export const utilities: Library = {
   ],
   rows: [
     { methods: "promisify callbackify deprecate memoize once", noise: true, callback: "never", returns: firstArgument },
-    { methods: "with when otherwise", noise: true },
-    { methods: "debounce throttle defer delay", noise: true },
-    { methods: "*", noise: true, callback: "each" },
+    { methods: "*", when: isOverItems, noise: true, callback: "each" },
+    { methods: "produce", when: (call) => call.argument(1).isFunction(), noise: true, callback: "now" },
+    { methods: "*", noise: true },
   ],
 };
 
@@ -53,5 +77,5 @@ export const assertions: Library = {
   name: "Assertions",
   family: "Noise",
   packages: ["node:assert", "invariant", "tiny-invariant"],
-  rows: [{ methods: "*", noise: true, asserts: true, callback: "each" }],
+  rows: [{ methods: "*", noise: true, asserts: true }],
 };
