@@ -2,7 +2,17 @@
 import { LIMITS } from "../base/limits.js";
 import type { CallOp, Op, RunOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { allSteps, attempt, block, mapBranches, type Block, type Branch, type Step } from "./model.js";
+import {
+  allSteps,
+  attempt,
+  block,
+  choice,
+  mapBranches,
+  reworded,
+  type Block,
+  type Branch,
+  type Step,
+} from "./model.js";
 import { mapExits, simplify } from "./simplify.js";
 
 /** Stands a body in a block of its own, so that its `return` leaves only that block. */
@@ -36,7 +46,9 @@ export function isRecursion(target: Target, frame: StackFrame | undefined): bool
 export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
   const kind = run.how === "inline" ? "scope" : run.how;
   const label = state.options.condition(run.label);
-  return inBlock(state, kind, label, runSteps(state, run, frame));
+  const body = inBlock(state, kind, label, runSteps(state, run, frame));
+  if (!run.when) return body;
+  return choice(reworded({ ...run.when, steps: [] }, state.options.condition(run.when.label)), [body]);
 }
 
 /** An unnamed literal's body stands directly. Any other function is drawn as a call. */

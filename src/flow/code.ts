@@ -1,6 +1,6 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import { mapBranches, type Block, type Call, type Effect, type Exit } from "./model.js";
+import { mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
 import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
@@ -150,6 +150,8 @@ export interface RunOp {
   how: "inline" | "loop" | "callback";
   label: string;
   call: CallOp;
+  /** Set where it runs only under a condition. */
+  when?: Pick<Branch, "label" | "condition">;
   /** Set where an async function is started and its promise is dropped. */
   isDropped?: true;
   /** What its receiver does with it. One that is only kept may be seen to run later in the flow. */

@@ -41,6 +41,8 @@ export interface Library {
 export type Timing =
   /** Once, before the call ends. */
   | "now"
+  /** The same, but only if the call's first argument holds. */
+  | "if"
   /** For each item, before the call ends. */
   | "each"
   /** When and as often as the library decides. */

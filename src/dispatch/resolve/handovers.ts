@@ -9,6 +9,7 @@ import { callRunning } from "../../summary/builtins.js";
 import type { Handover } from "../../summary/lowered.js";
 import { isAwaited, isPromised, isPromiseMethod } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
+import { conditionOf } from "../../syntax/conditions.js";
 import { writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
@@ -30,6 +31,7 @@ import { print } from "../../syntax/print.js";
 import { libraryCall } from "../libraries/expression.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { argumentItems } from "../values/collections.js";
+import { truthOf } from "../values/truth.js";
 import { usesOf } from "../values/uses.js";
 import type { Frame, Values } from "../values/value.js";
 import { builtinRuns } from "./builtin-runs.js";
@@ -88,6 +90,12 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
 }
 
 function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values, timing: Timing): RunOp[] {
+  if (timing === "if") {
+    const [test] = argumentsOf(call);
+    const truth = test && truthOf(resolver.tracer, test, frame);
+    const when = test && !truth ? { label: print(test), condition: conditionOf(test) } : undefined;
+    return truth === false ? [] : modelledRuns(resolver, call, frame, callees, "now").map((run) => ({ ...run, when }));
+  }
   const args = callbackArguments(resolver.tracer, call, frame, callees);
   const awaited = timing !== "stored" && (isAwaited(call) || !isPromised(call));
   const how = timing === "now" ? "inline" : timing === "each" ? "loop" : "callback";
