@@ -100,6 +100,8 @@ export interface Row {
   gives?(call: LibraryCall): Expression[] | undefined;
   /** What it gives back. Default: a value of the same package. */
   returns?(call: LibraryCall, search: Search): Expression | Expression[] | undefined;
+  /** It gives the module that its argument names, as `require` does. */
+  loads?: true;
   /** It is a container's. What it gives back is never the package's own, even where that is not known. */
   looksUp?: true;
 }

@@ -1,8 +1,10 @@
 // What a call into a package gives back, and what it gives to its callbacks.
 import { rowFor } from "../../libraries/rows.js";
-import type { Invocation } from "../../syntax/nodes.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, type Invocation } from "../../syntax/nodes.js";
 import { extend } from "../values/externals.js";
-import type { External, Frame, Item, Tracer, Values } from "../values/value.js";
+import { moduleValues } from "../values/modules.js";
+import { UNSEEN, type External, type Frame, type Item, type Tracer, type Values } from "../values/value.js";
 import { itemOf, libraryCall, sourceOf } from "./expression.js";
 import { searchIn } from "./search.js";
 
@@ -11,7 +13,12 @@ const PARAMETERS = [0, 1, 2, 3, 4];
 
 export function libraryResult(tracer: Tracer, callee: External, node: Invocation, frame: Frame): Values {
   const call = libraryCall(tracer, callee, node, frame);
-  const modelled = rowFor(call)?.row.returns?.(call, searchIn(tracer)) ?? [];
+  const row = rowFor(call)?.row;
+  if (row?.loads) {
+    const [specifier] = argumentsOf(node);
+    return specifier && ts.isStringLiteralLike(specifier) ? moduleValues(tracer, specifier) : [UNSEEN];
+  }
+  const modelled = row?.returns?.(call, searchIn(tracer)) ?? [];
   const values = [modelled].flat().flatMap((each) => sourceOf(each).values());
   return values.length > 0 ? values : [extend(callee, { kind: "call", node, frame, callee })];
 }

@@ -55,3 +55,13 @@ export const nodeProcess: Library = {
     { methods: "cwd hrtime bigint uptime memoryUsage cpuUsage", noise: true },
   ],
 };
+
+export const nodeModule: Library = {
+  name: "node:module",
+  family: "Language",
+  packages: ["node:module"],
+  rows: [
+    { methods: "()", on: /\bcreateRequire\(\)$/, noise: true, loads: true },
+    { methods: "createRequire resolve", noise: true },
+  ],
+};

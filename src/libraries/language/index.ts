@@ -2,11 +2,11 @@ import type { Library } from "../model.js";
 import type { Builtin } from "./builtin.js";
 import { COLLECTIONS } from "./collections.js";
 import { emitters, EVENT_TARGETS } from "./emitters.js";
-import { nodeProcess } from "./globals.js";
+import { nodeModule, nodeProcess } from "./globals.js";
 import { OBJECTS } from "./objects.js";
 import { PROMISES } from "./promises.js";
 
-export const LANGUAGE: Library[] = [emitters, nodeProcess];
+export const LANGUAGE: Library[] = [emitters, nodeProcess, nodeModule];
 
 const BUILTINS = new Map(
   [...COLLECTIONS, ...OBJECTS, ...PROMISES, ...EVENT_TARGETS].flatMap((row) =>
