@@ -8,6 +8,7 @@ import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { passwords } from "./passwords.js";
 import { passport, plumbing } from "./plumbing.js";
+import { safeAction } from "./safe-action.js";
 import { trpc } from "./trpc.js";
 
 export const SERVERS: Library[] = [
@@ -17,6 +18,7 @@ export const SERVERS: Library[] = [
   hono,
   nest,
   next,
+  safeAction,
   trpc,
   commandLines,
   schedulers,

@@ -1,0 +1,47 @@
+import type { LibraryCall, Search } from "../code.js";
+import type { Layer, Signature } from "../entries.js";
+import { firstArgument, type Library } from "../model.js";
+import { next } from "./next.js";
+import { CLIENT } from "./responses.js";
+
+const OPTIONS = /^Options\(\)$|\.#0$/;
+const SIGNATURE: Signature = { package: "next-safe-action", parameters: ["Options"], next: 0 };
+
+/** It is still a server action, so Next.js's own middleware stands before that of its chain. */
+function layersOf(call: LibraryCall, search: Search): Layer[] {
+  const { entryOf, directive } = next.exported!;
+  const action = entryOf({ file: call.file(), name: "", value: call.argument(0), directives: [directive] }, search);
+  const own = call.receiver.calls
+    .filter(({ name }) => name === "use" || name === "useValidated")
+    .map((use): Layer => ({
+      kind: "middleware",
+      handler: use.argument(0),
+      signature: SIGNATURE,
+      unnamed: use.heldAs(),
+    }));
+  return [...(action?.starts()[0]?.layers?.() ?? []), ...own];
+}
+
+export const safeAction: Library = {
+  name: "next-safe-action",
+  family: "Servers",
+  packages: ["next-safe-action"],
+  // The context and the input are the project's own data.
+  members: (owner, name, search) => (OPTIONS.test(owner.path) && name !== "next" ? [search.unknown] : []),
+  rows: [
+    {
+      methods: "action stateAction",
+      entry: {
+        kind: "route",
+        actor: CLIENT,
+        isProcedure: true,
+        signature: SIGNATURE,
+        handler: firstArgument,
+        starts: (call, search) => [{ layers: () => layersOf(call, search) }],
+      },
+    },
+    { methods: "next", on: OPTIONS, isNext: true, noise: true },
+    { methods: "define", noise: true, callback: "never", returns: firstArgument },
+    { methods: "returnValidationErrors", noise: true, throws: true },
+  ],
+};
