@@ -40,6 +40,53 @@ it("a call that gives no promise is not asynchronous where a `try` returns it", 
   ]);
 });
 
+it("Kysely's `$if` runs its callback only if the condition holds", async () => {
+  const code = `
+    import { Kysely } from "kysely";
+    function filter() {} function always() {} function never() {}
+    export async function main(db: Kysely<any>, name?: string) {
+      await db.selectFrom("pet").$if(!!name, filter).$if(true, always).$if(false, never).execute();
+    }`;
+  const { steps } = await flowOf({ "main.ts": code }, "main");
+  expect(outline(steps)).toBe("filter, always, read selectFrom pet");
+  const choices = steps.filter(({ kind }) => kind === "choice");
+  expect(choices.map(({ branches: [first] }) => [first.label, outline(first.steps)])).toEqual([["!!name", "filter"]]);
+});
+
+it.each([
+  ['{ groupBy } from "lodash"', "groupBy(items, work)", "loop"],
+  ['groupBy from "lodash/groupBy"', "groupBy(items, work)", "loop"],
+  ['_ from "lodash"', "_.chain(items).sortBy(work)", "loop"],
+  ['debounce from "lodash/debounce"', "debounce(work, 10)", "callback"],
+  ['* as R from "ramda"', "R.map(work)", "callback"],
+  ['* as TE from "fp-ts/TaskEither"', "TE.tryCatch(work, String)", "callback"],
+  ['{ ok } from "neverthrow"', "ok(items).andThen(work)", "callback"],
+  ['{ retry } from "radash"', "retry({}, work)", "callback"],
+  ['assert from "node:assert"', "assert.throws(work)", "callback"],
+  ['{ produce } from "immer"', "produce(items, work)", "call"],
+])("a utility's callback is a loop only over items: %s, %s", async (imported, call, kind) => {
+  const code = `import ${imported}; function work() {} export function main(items: string[]) { ${call}; }`;
+  const { steps } = await flowOf({ "main.ts": code }, "main");
+  expect(steps.find((step) => outline([step]) === "work").kind).toBe(kind);
+});
+
+it("next-safe-action runs its chain's middleware around the action, after that of Next.js", async () => {
+  const files = {
+    "middleware.ts": "export function middleware() {}",
+    "app/layout.ts": "export default function Layout() {}",
+    "app/actions.ts": `"use server";
+      import { createMiddleware, createSafeActionClient } from "next-safe-action";
+      function session() {} function record() {} function owns() {} function remove() {}
+      const timing = createMiddleware().define(async ({ next }) => { const result = await next(); record(); return result; });
+      const signedIn = createSafeActionClient().use(timing).use(({ next }) => { session(); return next(); });
+      const owner = signedIn.inputSchema({}).useValidated(({ next }) => { owns(); return next(); });
+      export const removeLoan = owner.action(async () => remove());`,
+  };
+  expect(outline((await flowOf(files, "removeLoan")).steps)).toBe(
+    "middleware, timing, signedIn(session), owner(owns), remove, timing, after next(record)",
+  );
+});
+
 describe("an address", () => {
   it.each([
     ["https://user:secret@api.example/v1/items?key=secret#secret", "api.example", "/v1/items"],
