@@ -167,24 +167,6 @@ test.each([
   expect(await sketchOf(source)).toBe(drawn);
 });
 
-test.each([
-  ["get('vector').clear()", "get Vector.clear"],
-  ["(get(kind) as VectorClient).clear()", "Search.clear"],
-  ["const client = get(kind) as VectorClient; client.clear()", "Search.clear"],
-])(
-  "an instance that lacks a method of the receiver's type is no target, unless it is cast: %s",
-  async (body, drawn) => {
-    const source = `interface SearchClient { clear(): void; search(): void } interface VectorClient { clear(): void; similar(): void }
-    interface Clients { search: SearchClient; vector: VectorClient }
-    class Search { clear() {} search() {} } class Vector { clear() {} similar() {} }
-    const all: any[] = [];
-    all.push({ kind: "search", client: new Search() }, { kind: "vector", client: new Vector() });
-    function get<K extends keyof Clients>(kind: K): Clients[K] { return all.find((each) => each.kind === kind).client; }
-    export function main(kind: keyof Clients) { ${body}; }`;
-    expect(await sketchOf(source)).toContain(drawn);
-  },
-);
-
 test("a package's call is an effect where a helper awaits it, and not where one only gives it back", async () => {
   const source = `import pay from "pay"; import { drizzle } from "drizzle-orm/pglite";
     async function tryCatch<T>(p: Promise<T>) { try { return await p; } catch { return undefined; } }
@@ -198,7 +180,6 @@ test("a package's call is an effect where a helper awaits it, and not where one 
     ["database", undefined],
   ]);
 });
-
 test("an emit is a send, and its listeners are calls from the events' lifeline", async () => {
   const source = `import mitt from "mitt"; ${STEPS} const bus = mitt();
     bus.on("*", c); bus.on("order.paid", b); bus.on("order.sent", a);

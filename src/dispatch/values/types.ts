@@ -74,12 +74,7 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
     (objects[0]!.kind !== "instance" || hasMember(tracer.project, objects[0]!.of.node, name));
   if (isSettled || (given.length === 0 && traced.length > 0)) return given;
   const type = receiverType(tracer.project, at, isReceiver);
-  const known = fitting(
-    tracer,
-    narrowed(tracer.project, objects, type, name),
-    type,
-    isAccess(at) && !isReceiver ? at.expression : at,
-  );
+  const known = narrowed(tracer.project, objects, type, name);
   const vague = known.length === 0 && !given.some(isVague) ? [UNKNOWN] : given.filter(isVague);
   const parts = alternativesOf(type);
   const typed = vague.flatMap((value) =>
@@ -118,35 +113,6 @@ function narrowed(project: Project, values: Values, type: ts.Type, name: string)
       ? hasMember(project, value.of.node, name) || isOfClass(value)
       : value.kind !== "constant" && value.kind !== "collection",
   );
-}
-
-/**
- * Tracing mixes the entries of a registry whose keys it cannot tell apart. An instance that lacks a method which the
- * type requires is one of the others, unless a cast let it in, or nothing that was traced fits better.
- */
-function fitting(tracer: Tracer, values: Values, type: ts.Type, receiver: ts.Node): Values {
-  const { project } = tracer;
-  if (values.length < 2) return values;
-  const required = type.getProperties().filter((property) => {
-    const member = valueDeclaration(property);
-    return member && ts.isMethodSignature(member) && !member.questionToken && project.isOwn(member);
-  });
-  const lacksOne = (value: Value): boolean =>
-    value.kind === "instance" &&
-    required.some(({ name }) => !name.startsWith("__@") && !hasMember(project, value.of.node, name)) &&
-    !(value.node && isCast(value.node)) &&
-    !lineageOf(tracer, value.of).root;
-  const fit = values.filter((value) => !lacksOne(value));
-  if (fit.length === values.length || !fit.some(({ kind }) => kind === "instance" || kind === "object")) return values;
-  const held = (declarationOf(project, unwrap(receiver as ts.Expression)) as ts.VariableDeclaration | undefined)
-    ?.initializer;
-  return isCast(receiver) || (held && isCast(held)) ? values : fit;
-}
-
-function isCast(value: ts.Node): boolean {
-  const inner = unwrap(value as ts.Expression);
-  const cast = ts.findAncestor(inner, ts.isAssertionExpression);
-  return cast !== undefined && unwrap(cast) === inner;
 }
 
 function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: ts.Node): Values {
