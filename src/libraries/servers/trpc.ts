@@ -12,7 +12,8 @@ function functionsOf(given: Expression, unnamed: string | undefined): Layer[] {
   const made = given.origins().find((origin) => PACKAGES.includes(origin.package));
   const links = made?.calls.filter(({ name }) => /(^m|M)iddleware$|pipe$/.test(name));
   if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, unnamed }];
-  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? given.name() ?? unnamed));
+  const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
+  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? factory ?? unnamed));
 }
 
 /** Each link of the chain that built a procedure adds its middleware after that of the links before it. */
