@@ -13,6 +13,7 @@ async function store(early: boolean, late: boolean) {
     return save(late);
   } catch {
     recover();
+    return;
   }
 }
 export async function main(early: boolean, late: boolean) {

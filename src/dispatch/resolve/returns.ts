@@ -1,6 +1,6 @@
 // A promise that is returned from a `try`: the caller waits for it, but its rejection passes the `catch` by.
 import type { Target } from "../../flow/code.js";
-import { attempt, block } from "../../flow/model.js";
+import { attempt } from "../../flow/model.js";
 import type { Lowered, LoweredBlock } from "../../summary/lowered.js";
 import { isInTry } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
@@ -10,7 +10,7 @@ import type { Resolver } from "./resolver.js";
 
 /**
  * Moves the call of `try { …; return load(); } catch { … }` to after the `catch`, which says both.
- * A `finally` does run without waiting, so there the call stays, as an asynchronous one.
+ * With a `finally`, which does not wait, or a `catch` that goes on, the call stays, as an asynchronous one.
  */
 export function returnAfterTry(
   resolver: Resolver,
@@ -18,7 +18,7 @@ export function returnAfterTry(
   frame: () => Frame,
 ): Lowered[] | undefined {
   const [tried, caught] = branches;
-  if (kind !== "try" || !caught) return undefined;
+  if (kind !== "try" || caught?.steps.at(-1)?.kind !== "exit") return undefined;
   const [call, mark, exit] = tried!.steps.slice(-3);
   if (call?.kind !== "invoke" || mark?.kind !== "mark" || wrapped(call.node).parent !== mark.node) return undefined;
   const statement = mark.node.parent.parent;
@@ -26,10 +26,12 @@ export function returnAfterTry(
   if (statement.finallyBlock || isInTry(statement)) return undefined;
   const targets = resolver.targetsAt(call.node, frame());
   if (targets.length === 0 || !targets.every(onlyRejects)) return undefined;
-  const id = `r${statement.pos}`;
-  const leave: Lowered = { kind: "exit", how: "break", target: id };
-  const rest = attempt({ try: tried!.steps.slice(0, -3), catch: [...caught.steps, leave] });
-  return [block<Lowered>("scope", "", [rest, { ...call, isWaitedFor: true }, mark, exit!], id)];
+  return [
+    attempt({ try: tried!.steps.slice(0, -3), catch: caught.steps }),
+    { ...call, isWaitedFor: true },
+    mark,
+    exit!,
+  ];
 }
 
 /** A function that is not async may throw before it gives its promise, and that is caught. */

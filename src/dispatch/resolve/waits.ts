@@ -17,7 +17,6 @@ import {
   ownNodes,
   parametersOf,
   scopeOf,
-  wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
 import { planCall } from "../values/callees.js";
@@ -53,17 +52,23 @@ export function helperWait(tracer: Tracer, promise: ts.Node, frame: Frame, isPro
   if (between) return isPromise() && between.every((each) => isIdle(tracer, each, frame)) ? { isCaught } : undefined;
   const call = callGiven(carrier);
   if (!call || !(isAwaited(call) || callGiven(carrierOf(call).carrier)) || !isPromise()) return undefined;
+  // Two promises that one helper is given run side by side.
+  if (argumentsOf(call).some((other) => other !== carrier && isInvocation(other) && mayRunCode(other)))
+    return undefined;
   const inside = waitInCall(tracer, call, carrier, frame, MOST_LEVELS);
   return (
     inside && joined({ isCaught }, inside, isAwaited(call) ? { isCaught: false } : helperWait(tracer, call, frame))
   );
 }
 
-/** How the `Promise.all` that is given a list of promises is waited for, if no other call comes between the two. */
+/** How the `Promise.all` that is given a list of promises is waited for, if no other call or branch comes between the two. */
 export function listWait(tracer: Tracer, list: ts.Node, combinator: ts.Node, frame: Frame): Wait | undefined {
   const isKept = !isWithin(list, combinator);
   const isBetween = ({ pos, end }: ts.Node): boolean => pos >= list.end && end <= combinator.pos;
-  if (isKept && ownNodes(scopeOf(list), isInvocation).some(isBetween)) return undefined;
+  const isStep = (node: ts.Node): node is ts.Node => isInvocation(node) || ts.isReturnStatement(node);
+  const isSkipped = (): boolean =>
+    isUnder(combinator, (node) => isSkippable(node) && !tryOf(node) && !isWithin(list, node));
+  if (isKept && (ownNodes(scopeOf(list), isStep).some(isBetween) || isSkipped())) return undefined;
   const { carrier, isCaught } = carrierOf(combinator);
   const wait = isAwaited(carrier) || isReturned(carrier) ? { isCaught: false } : helperWait(tracer, combinator, frame);
   // The rejection of a list that is kept, or returned from a `try`, does not meet the handlers around the list.
@@ -74,7 +79,11 @@ export function listWait(tracer: Tracer, list: ts.Node, combinator: ts.Node, fra
 /** Whether a call runs no code but the function literals that it is given. */
 function isIdle(tracer: Tracer, call: Invocation, frame: Frame): boolean {
   if (isPromiseMethod(call)) return argumentsOf(call).every(isFn);
-  return typeof builtinAsWritten(call).callback === "string" && isBuiltin(tracer, call, frame);
+  return !mayRunCode(call) && isBuiltin(tracer, call, frame);
+}
+
+function mayRunCode(call: Invocation): boolean {
+  return typeof builtinAsWritten(call).callback !== "string";
 }
 
 function isBuiltin(tracer: Tracer, call: Invocation, frame: Frame): boolean {
@@ -127,7 +136,7 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
     const inner = scopeOf(use);
     // A function that is called in place hands the wait on to its call.
     const call = inner !== fn && isFn(inner) && !inner.asteriskToken ? invocationOf(inner) : undefined;
-    const promise = inner === fn ? use : (call ?? settledBy(tracer, use));
+    const promise = inner === fn ? use : call;
     if (!promise || scopeOf(promise) !== fn) return [];
     const inside = call
       ? [
@@ -146,8 +155,13 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
   const skips = ownNodes(fn, ts.isReturnStatement).filter(
     (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
   );
-  const isSure = ({ promise }: { promise: ts.Node }): boolean =>
-    skips.every(({ end }) => end > promise.pos) && !isUnder(promise, (node) => isSkippable(node) && !tryOf(node));
+  // The promise is drawn before the helper, so a rejection must skip nothing that the helper is sure to do.
+  const earlier = [...skips, ...ownNodes(fn, isInvocation).filter(mayRunCode)];
+  const isSure = ({ promise, isCaught }: Wait & { promise: ts.Node }): boolean =>
+    (isCaught ? skips : earlier).every(({ end }) => end > promise.pos) &&
+    !isUnder(promise, (node) =>
+      tryOf(node) ? !isCaught && tryOf(node)!.finallyBlock !== undefined : isSkippable(node),
+    );
   return waits.some(isSure) ? joined(...waits) : undefined;
 }
 
@@ -155,6 +169,8 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
 function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number): Wait | undefined {
   const { carrier, isCaught } = carrierOf(promise);
   const { parent } = carrier;
+  if (isUnder(promise, (node) => isWithin(node, carrier) && builtinAsWritten(node).combines?.isRace === true))
+    return undefined;
   if (isReturned(carrier)) return { isCaught };
   if (ts.isAwaitExpression(parent))
     return { isCaught: isCaught || isUnder(parent, (node) => tryOf(node)?.catchClause !== undefined) };
@@ -162,15 +178,6 @@ function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number)
   const call = callGiven(carrier);
   const outer = call && waitFor(tracer, call, frame, levels);
   return outer && joined({ isCaught }, outer, waitInCall(tracer, call, carrier, frame, levels));
-}
-
-/** The `new Promise` of `new Promise((resolve) => promise.then(resolve))`, which is how a time limit is often written. */
-function settledBy({ project }: Tracer, promise: ts.Node): ts.Node | undefined {
-  const executor = scopeOf(promise);
-  const [resolve] = parametersOf(executor);
-  if (!resolve || builtinAsWritten(wrapped(executor).parent).result !== "promise") return undefined;
-  const { carrier } = carrierOf(promise);
-  return referencesTo(project, resolve).some((use) => isWithin(use, carrier)) ? wrapped(executor).parent : undefined;
 }
 
 /** Whether the node fits, or one around it in its own function. */
