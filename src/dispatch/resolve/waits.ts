@@ -156,7 +156,10 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
     (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
   );
   // The promise is drawn before the helper, so a rejection must skip nothing that the helper is sure to do.
-  const earlier = [...skips, ...ownNodes(fn, isInvocation).filter(mayRunCode)];
+  const earlier = [
+    ...skips,
+    ...ownNodes(fn, isInvocation).filter((call) => mayRunCode(call) && !isPromiseMethod(call)),
+  ];
   const isSure = ({ promise, isCaught }: Wait & { promise: ts.Node }): boolean =>
     (isCaught ? skips : earlier).every(({ end }) => end > promise.pos) &&
     !isUnder(promise, (node) =>
