@@ -1,11 +1,10 @@
 import type { LibraryCall, Search } from "../code.js";
-import type { Layer, Signature } from "../entries.js";
+import type { Layer } from "../entries.js";
 import { firstArgument, type Library } from "../model.js";
 import { next } from "./next.js";
-import { CLIENT } from "./responses.js";
+import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
 
-const OPTIONS = /^Options\(\)$|\.#0$/;
-const SIGNATURE: Signature = { package: "next-safe-action", parameters: ["Options"], next: 0 };
+const SIGNATURE = optionsSignature("next-safe-action");
 
 /** It is still a server action, so Next.js's own middleware stands before that of its chain. */
 function layersOf(call: LibraryCall, search: Search): Layer[] {
@@ -31,16 +30,9 @@ export const safeAction: Library = {
   rows: [
     {
       methods: "action stateAction",
-      entry: {
-        kind: "route",
-        actor: CLIENT,
-        isProcedure: true,
-        signature: SIGNATURE,
-        handler: firstArgument,
-        starts: (call, search) => [{ layers: () => layersOf(call, search) }],
-      },
+      entry: procedureEntry(SIGNATURE, (call, search) => [{ layers: () => layersOf(call, search) }]),
     },
-    { methods: "next", on: OPTIONS, isNext: true, noise: true },
+    NEXT_ROW,
     { methods: "define", noise: true, callback: "never", returns: firstArgument },
     { methods: "returnValidationErrors", noise: true, throws: true },
   ],

@@ -1,11 +1,10 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
-import type { Layer, Signature } from "../entries.js";
+import type { Layer } from "../entries.js";
 import { firstArgument, type Library } from "../model.js";
-import { CLIENT } from "./responses.js";
+import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
 
 const PACKAGES = ["@trpc/server"];
-const OPTIONS = /^Options\(\)$|\.#0$/;
-const SIGNATURE: Signature = { package: "@trpc/server", parameters: ["Options"], next: 0 };
+const SIGNATURE = optionsSignature("@trpc/server");
 
 /** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
 function functionsOf(given: Expression, unnamed: string | undefined): Layer[] {
@@ -47,25 +46,18 @@ export const trpc: Library = {
     {
       methods: "query mutation subscription",
       on: /\.procedure\b/,
-      entry: {
-        kind: "route",
-        actor: CLIENT,
-        isProcedure: true,
-        signature: SIGNATURE,
-        handler: firstArgument,
-        starts(call) {
-          const layers = (): Layer[] => layersOf(call.receiver.calls);
-          const paths = call.keyPaths().map((keys) => keys.join("."));
-          const starts = paths.map((path) => ({
-            label: `${call.name} ${path}`,
-            request: { method: call.name, path },
-            layers,
-          }));
-          return starts.length > 0 ? starts : [{ layers }];
-        },
-      },
+      entry: procedureEntry(SIGNATURE, (call) => {
+        const layers = (): Layer[] => layersOf(call.receiver.calls);
+        const paths = call.keyPaths().map((keys) => keys.join("."));
+        const starts = paths.map((path) => ({
+          label: `${call.name} ${path}`,
+          request: { method: call.name, path },
+          layers,
+        }));
+        return starts.length > 0 ? starts : [{ layers }];
+      }),
     },
-    { methods: "next", on: OPTIONS, isNext: true, noise: true },
+    NEXT_ROW,
     { methods: "TRPCError getRawInput", noise: true },
   ],
 };
