@@ -61,8 +61,10 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
   function isInTests(file: string): boolean {
     const inner = withinUnit(file);
     const unit = file.slice(0, -inner.length - 1);
-    const isNested = !config.sources && unit.startsWith(`${disk.root}/`) && !disk.isFile(`${unit}/package.json`);
-    return isTestPath(inner) || (isNested && isTestPath(`${withinUnit(unit)}/`));
+    const isNested = !config.sources && unit.startsWith(`${disk.root}/`);
+    return (
+      isTestPath(inner) || (isNested && isTestPath(`${withinUnit(unit)}/`) && !disk.isFile(`${unit}/package.json`))
+    );
   }
 
   return {
