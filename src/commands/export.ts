@@ -34,7 +34,6 @@ export interface ExportResult {
 interface Picture {
   symbol: string;
   flow: Flow;
-  mermaid: string;
 }
 
 type Chosen = Omit<ExportResult, "written"> & { pictures: Picture[] };
@@ -58,7 +57,7 @@ export async function exportDiagrams(options: ExportOptions = {}): Promise<Expor
 }
 
 async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> {
-  const pictures: Picture[] = [];
+  const pictures: (Picture & { mermaid: string })[] = [];
   const findings: Finding[] = [];
   for (const { page, diagrams } of (await survey(config, cache, onProgress)).pages) {
     for (const { region, ...diagram } of diagrams) {
@@ -75,8 +74,8 @@ async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> 
 async function traced(symbols: string[], { root, cache, onProgress }: ProjectOptions): Promise<Chosen> {
   const chosen: Chosen = { pictures: [], findings: [], warnings: [] };
   for (const symbol of new Set(symbols)) {
-    const { flow, output, warnings } = await trace(symbol, { root, cache, onProgress });
-    chosen.pictures.push({ symbol, flow, mermaid: output });
+    const { flow, warnings } = await trace(symbol, { root, cache, onProgress });
+    chosen.pictures.push({ symbol, flow });
     chosen.warnings.push(...warnings);
   }
   return chosen;

@@ -204,22 +204,22 @@ function nextList(list: ts.Node): ts.Node | undefined {
   return call && ["selection", "joined", "flat"].includes(builtinAsWritten(call).result ?? "") ? call : undefined;
 }
 
+/** What is given the last list that has the elements of this one. */
+function takerOf(list: ts.Node): ts.Node {
+  const next = nextList(list);
+  return next ? takerOf(next) : wrapped(list).parent;
+}
+
 /** The call of `Promise.all`, or of one of its kin, that is given the elements of `list`. */
 function combinatorOf(list: ts.Node): ts.Node | undefined {
-  const { parent } = wrapped(list);
-  if (builtinAsWritten(parent).combines) return parent;
-  const next = nextList(list);
-  return next && combinatorOf(next);
+  const taker = takerOf(list);
+  return builtinAsWritten(taker).combines ? taker : undefined;
 }
 
 /** As `combinatorOf`, for a list that may be kept in a `const` first. */
 export function combinatorOver(list: ts.Node): ts.Node | undefined {
-  const { parent } = wrapped(list);
-  if (builtinAsWritten(parent).combines) return parent;
-  if (!ts.isVariableDeclaration(parent)) {
-    const next = nextList(list);
-    return next && combinatorOver(next);
-  }
+  const parent = takerOf(list);
+  if (!ts.isVariableDeclaration(parent)) return combinatorOf(list);
   if (!(parent.parent.flags & ts.NodeFlags.Const)) return undefined;
   const uses = ownNodes(parent.parent.parent.parent, ts.isIdentifier).filter(
     (use) => use.text === nameText(parent.name) && use !== parent.name,

@@ -14,6 +14,7 @@ import {
   isAccess,
   isFn,
   isInvocation,
+  isWithin,
   logicalOperator,
   nameText,
   unwrap,
@@ -119,8 +120,7 @@ export function conditionBeside(tracer: Tracer, one: Place, other: Place | undef
 /** Within its function, and not those that are over one of `others` too. */
 function conditionsOver(call: ts.Node, others: ts.Node[]): Condition[] {
   const conditions: Condition[] = [];
-  const holdsOther = (node: ts.Node): boolean =>
-    others.some((other) => ts.findAncestor(other, (each) => each === node));
+  const holdsOther = (node: ts.Node): boolean => others.some((other) => isWithin(other, node));
   for (let node = call; node.parent && !isFn(node) && !holdsOther(node); node = node.parent) {
     const { parent } = node;
     if (ts.isIfStatement(parent) || ts.isConditionalExpression(parent)) {

@@ -32,7 +32,7 @@ import { calleesOf } from "../values/callees.js";
 import { decorated } from "../values/decorators.js";
 import { frameAt, frameFor, thisIn } from "../values/frames.js";
 import { closure, type Closure, type Frame, type Tracer, type Values } from "../values/value.js";
-import { findSymbol, registeredName, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
+import { findSymbol, registeredName, REQUEST, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
 
 /** The expression that a variable, property, assignment or route holds. */
 export function heldValue(node: ts.Node): ts.Expression | undefined {
@@ -63,7 +63,8 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
   const value = heldValue(node);
   if (!value) return undefined;
   const registered = isInvocation(value) ? registeredBy(tracer, value) : [];
-  if (registered[0]) return handlerOf(tracer, wayNamed(registered, name)?.registration ?? registered[0]);
+  const meant = (name === undefined ? undefined : wayNamed(registered, name)?.registration) ?? registered[0];
+  if (meant) return handlerOf(tracer, meant);
   // A call that is named for itself is a route, and stands for its handler, not for its result.
   return value === node && isInvocation(value) ? lastFunctionGiven(tracer, value) : functionIn(tracer, value);
 }
@@ -71,11 +72,9 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
 /** The way to start one of them that has this name, or else the first. */
 function wayNamed(
   registrations: Registration[],
-  name?: string,
+  name: string,
 ): { registration: Registration; start: Start } | undefined {
-  const ways = (name === undefined ? [] : registrations).flatMap((registration) =>
-    registration.starts().map((start) => ({ registration, start })),
-  );
+  const ways = registrations.flatMap((registration) => registration.starts().map((start) => ({ registration, start })));
   return ways.find(({ registration, start }) => registeredName(registration, start) === name) ?? ways[0];
 }
 
@@ -181,7 +180,7 @@ function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
 
 /** A route's file may only pass on a handler that is declared elsewhere. */
 function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registration[] {
-  const [, path] = /^[A-Z]+ (\/.*)$/.exec(name) ?? [];
+  const [, , path] = REQUEST.exec(name) ?? [];
   return path && !isInvocation(handler)
     ? exportedRegistrations(tracer, { path }).filter(({ node }) => node === handler)
     : [];

@@ -24,7 +24,7 @@ import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
 import { routeName } from "./route-names.js";
 
-const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
+export const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
 
 export interface Named {
   node: ts.Node;

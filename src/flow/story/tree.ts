@@ -116,10 +116,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   // A write that both paths make would look optional on one alone.
   const keys = new Set(all.map(({ key }) => key));
   for (const beat of all.filter(({ key }) => key.endsWith(EARLY) && keys.has(key.slice(0, -EARLY.length)))) {
-    const onFailure = beat.blocks.some(
-      ({ block, branch }) => block.branches[branch]!.role === "catch" || endsInThrow(block.branches[branch]!.steps),
-    );
-    if (onlyWrites(beat) && !onFailure) beat.key = beat.key.slice(0, -EARLY.length);
+    if (onlyWrites(beat) && !beat.blocks.some(isFailure)) beat.key = beat.key.slice(0, -EARLY.length);
   }
   return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
 }
@@ -155,6 +152,11 @@ export function leavesEarly({ block, branch }: Beat["blocks"][number]): boolean 
   const last = steps.at(-1);
   if (role === "catch") return true;
   return block.kind === "choice" && !block.form && last?.kind === "exit" && last.how !== "break";
+}
+
+export function isFailure({ block, branch }: Beat["blocks"][number]): boolean {
+  const { role, steps } = block.branches[branch]!;
+  return role === "catch" || endsInThrow(steps);
 }
 
 export function keyOf(caller: string, name: string): string {

@@ -1,9 +1,19 @@
 // How likely a reader is to draw each call: by what it does, and by the calls that it lies within. No cue is a name.
 import { groupBy } from "../../base/collections.js";
-import { endsInThrow, ACTOR_ID, type Branch } from "../model.js";
+import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { aroundBefore, isSeeThrough, massOf, passesOn, bodyOf, sizeOf, writesWithin, type Body } from "./shape.js";
-import { acts, ancestorsOf, callbackOf, hasEffects, insideOf, leavesEarly, type Beat, type Tree } from "./tree.js";
+import {
+  acts,
+  ancestorsOf,
+  callbackOf,
+  hasEffects,
+  insideOf,
+  isFailure,
+  leavesEarly,
+  type Beat,
+  type Tree,
+} from "./tree.js";
 import { INSIDE, KINDS, OWN } from "./weights.js";
 
 const { log2, max, min } = Math;
@@ -176,7 +186,7 @@ function insideCues(beat: Beat, body: Body): Cues<typeof INSIDE> {
 }
 
 function timingOf({ blocks }: Beat): { conditions: number; rivals: number; fails: boolean; leavesEarly: boolean } {
-  const fails = blocks.some(({ block, branch }) => isFailure(block.branches[branch]!));
+  const fails = blocks.some(isFailure);
   const choices = blocks.map(({ block }) => block).filter(({ kind }) => kind === "choice");
   const dispatches = choices.filter(({ form }) => form === "dispatch");
   return {
@@ -185,10 +195,6 @@ function timingOf({ blocks }: Beat): { conditions: number; rivals: number; fails
     fails,
     leavesEarly: !fails && blocks.some(leavesEarly),
   };
-}
-
-function isFailure({ role, steps }: Branch): boolean {
-  return role === "catch" || endsInThrow(steps);
 }
 
 /** A few lines around a package, such as those that sign a token, are that package's step. */
