@@ -1,4 +1,4 @@
-export { SeqdocError, type SourceLocation, type SourceLocation as Site } from "./base/error.js";
+export { SeqdocError, type SourceLocation } from "./base/error.js";
 export type { Finding } from "./check/finding.js";
 export { build, type BuildOptions, type BuildResult } from "./commands/build.js";
 export { check, type CheckOptions, type CheckResult } from "./commands/check.js";
