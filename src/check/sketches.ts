@@ -150,7 +150,7 @@ function undrawnEffects(symbol: string, effects: Call[], arrows: Arrow[], line: 
     undrawn.delete(calls.find((call) => undrawn.has(call))!);
   return [...undrawn].map((call) => ({
     line,
-    message: `\`${symbol}\` ${call.effect!.action}s to ${call.effect!.system} with \`${call.label}\` (${placeOf(call)}), and this sketch has no arrow for it. Draw one, with \`%% code: ${call.label}\` above it.`,
+    message: `\`${symbol}\` ${call.effect!.action === "unknown" ? "reaches" : `${call.effect!.action}s to`} ${call.effect!.system} with \`${call.label}\` (${placeOf(call)}), and this sketch has no arrow for it. Draw one, with \`%% code: ${call.label}\` above it.`,
     source: call.site,
   }));
 }

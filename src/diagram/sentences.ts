@@ -102,8 +102,10 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
       return `now ${does} ${(step.item as Message).arrow === "async" ? "without waiting for it" : "and waits for it"}`;
     case "target":
       return `now ${does} with ${(step.item as Message).mark === "unknown" ? "no" : "a"} known target`;
-    case "action":
-      return `now ${does}, which was a ${(change.old.item as Message).role}`;
+    case "action": {
+      const { role } = change.old.item as Message;
+      return `now ${does}, which was ${role === "unknown" ? "not known to read or write" : `a ${role}`}`;
+    }
     case "parallel":
       return `now ${does} ${step.within.some(({ box }) => box.type === "parallel") ? "in parallel with" : "in turn with"} other calls`;
   }
@@ -119,7 +121,7 @@ function verbPhrase({ item, receiver, isStart }: Placed): string {
   if (arrow === "reply") return `replies ${quote(label)}${to}`;
   if (role === "guard" || via === "around") return `passes ${quote(label)}`;
   if (role === "send") return `sends ${quote(label)}${to}`;
-  if (!role) return `calls ${quote(label)}${on}`;
+  if (!role || role === "unknown") return `calls ${quote(label)}${on}`;
   if (subject) return `${role}s ${quote(subject)} with ${quote(label)}${on}`;
   return `${role}s${receiver ? ` ${role === "read" ? "from" : "to"} ${receiver}` : ""} with ${quote(label)}`;
 }

@@ -154,7 +154,8 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
 
 /** A method stays on its object's lifeline, unless an annotation gives it another, or it reads or writes a store. */
 function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
-  if (target.effect && target.effect.action !== "send") return true;
+  const action = target.effect?.action;
+  if (action === "read" || action === "write" || (action === "unknown" && !target.isPresumed)) return true;
   return (
     target.form === "function" || (target.lifeline.kind === "named" && target.lifeline.id !== frame.target.lifeline.id)
   );

@@ -38,7 +38,12 @@ export interface Participant {
 /** What a call does to a system outside the process. */
 export interface Effect {
   system: string;
-  action: "read" | "write" | "send";
+  /** `unknown` where neither a model nor a plain verb says how the system is reached. It counts as a possible write. */
+  action: "read" | "write" | "send" | "unknown";
+  /** What a write does, where that is known. An upsert has none. */
+  change?: "create" | "update" | "delete";
+  /** The method of an HTTP request, where it is constant. */
+  method?: string;
   /** What it is about, where that is a constant. */
   subject?: string;
 }

@@ -225,7 +225,7 @@ function parseMessage(line: string): Message | undefined {
 }
 
 const MESSAGE = new RegExp(
-  `^(.*?)(?: ×(\\d+))?(?:( …)| \\((${MARKS.join("|")})\\))?(?: #(read|write|send|guard))?(?: #([a-z]+))?$`,
+  `^(.*?)(?: ×(\\d+))?(?:( …)| \\((${MARKS.join("|")})\\))?(?: #(read|write|send|unknown|guard))?(?: #([a-z]+))?$`,
 );
 
 const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`);

@@ -1,9 +1,10 @@
 // Says what a chain of calls into a package amounts to: one arrow, with its verb and its subject.
 import type { Effect } from "../flow/model.js";
 import type { LibraryCall } from "./code.js";
-import type { Action } from "./model.js";
+import type { Action, Change, Row } from "./model.js";
 import { isResult, librariesOf, methodsOf, rowFor } from "./rows.js";
 import { describeUnmodelled } from "./unmodelled.js";
+import { changeOf } from "./verbs.js";
 
 export interface Description {
   /** The call of the chain that names the arrow. */
@@ -12,6 +13,8 @@ export interface Description {
   label?: string;
   subject?: string;
   action?: Action;
+  change?: Change;
+  method?: string;
   system?: Effect["system"];
   isSync?: boolean;
   isLazy?: boolean;
@@ -38,6 +41,8 @@ export function describeChain(chain: LibraryCall[]): Description {
       // A verb that the model words itself, as for `createQueryBuilder`, is no call that a reader looks for.
       call: row.verb && row.label ? last : call,
       action,
+      change: action === "write" ? changeMade(call, row, [...last.receiver.calls, last]) : undefined,
+      method: row.method?.(call),
       label: row.label?.(call),
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
@@ -49,6 +54,11 @@ export function describeChain(chain: LibraryCall[]): Description {
   if (row?.noise || row?.verb || (!row && isResult(last.receiver))) return { call: last, isNoise: true };
   if (row && !executes) return { call: last, label: row.label?.(last), subject: row.subject?.(last) };
   return { ...describeUnmodelled(chain), system: librariesOf(last.receiver.package)[0]?.system };
+}
+
+function changeMade(call: LibraryCall, row: Row, query: LibraryCall[]): Change | undefined {
+  if (query.some((link) => rowFor(link)?.row.upserts)) return undefined;
+  return row.change ? row.change(call) : changeOf(row.label?.(call) ?? call.name);
 }
 
 /** Whether a model names this very method. Else a name such as `find` may be a method of a list. */

@@ -5,6 +5,7 @@ import type { ExportedEntry, Registers } from "./entries.js";
 import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
+export type Change = NonNullable<Effect["change"]>;
 
 export interface Library {
   name: string;
@@ -65,6 +66,12 @@ export interface Row {
   /** It says what a query will do, once a call that `executes` sends it. */
   verb?: Action;
   executes?: true;
+  /** What a write does. Default: what the verb of its label or its name says. */
+  change?(call: LibraryCall): Change | undefined;
+  /** The method of a request. */
+  method?(call: LibraryCall): string | undefined;
+  /** It turns the insert of its chain into an upsert. */
+  upserts?: true;
   /** The effect is over when the call returns. */
   isSync?: true;
   /** It starts only when somebody waits for it, so it never runs beside its caller. */

@@ -1,9 +1,11 @@
 // The default for a package that has no model.
 import type { LibraryCall } from "./code.js";
+import { statementIn } from "./databases/sql.js";
 import type { Description } from "./describe.js";
+import { actionOf, changeOf, isLocalWork } from "./verbs.js";
 
-const READS = /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe)(?![a-z])/;
-const WRITES = /^(insert|update|upsert|delete|remove|create|save|set|add|put|patch|replace|write|apply)(?![a-z])/;
+/** What these do is in the text that they are given. */
+const TAKES_QUERY = /^(query|execute|exec|run|raw|sql)$/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
 /** The call that starts a query in a builder. */
@@ -13,19 +15,22 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
   // By the convention of React, `useThing` only hands something out.
   if (!last.isPromised) return { call: last, isNoise: /^use[A-Z]/.test(last.name) };
-  const write = chain.find(({ name }) => WRITES.test(name));
-  const read = chain.find(({ name }) => READS.test(name));
+  if (last.isNew || isLocalWork(last.name)) return { call: last };
+  const [write, read] = ["write", "read"].map((action) => chain.find(({ name }) => actionOf(name) === action));
   const table = chain.length > 1 ? chain.find(({ name }) => PICKS_TABLE.test(name)) : undefined;
   // With no table, the first links make an object, as `createTransport` does, and the last says what is done.
   const call = (table && (write ?? read)) ?? last;
-  const verb = call.name.replace(/^./, (first) => first.toLowerCase());
-  const action = WRITES.test(verb) ? "write" : READS.test(verb) ? "read" : "send";
-  return {
-    call,
-    action,
-    isPresumed: !table,
-    subject: table?.argument(0).constant() ?? kindOf(chain) ?? commandOf(last),
-  };
+  const command = commandOf(last);
+  const subject = table?.argument(0).constant() ?? kindOf(chain) ?? command;
+  const described = { call, isPresumed: !table, subject };
+  if (TAKES_QUERY.test(call.name) && call.argument(0).isGiven()) {
+    const statement = statementIn(call.argument(0));
+    if (statement) return { ...described, ...statement, label: statement.verb, subject: statement.table ?? subject };
+    if (!call.argument(0).isObject()) return { ...described, action: "unknown" };
+  }
+  const verb = command?.endsWith("Command") ? command : call.name;
+  const action = actionOf(verb);
+  return { ...described, action, change: action === "write" ? changeOf(verb) : undefined };
 }
 
 /** `Pod` in `client(Pod).list()`: a chain that starts from a class is about that class. */

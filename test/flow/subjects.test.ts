@@ -44,7 +44,43 @@ test("a package with no model: an awaited chain is one effect, and the rest are 
   ]);
   expect(allCalls(flow.steps).map(({ effect }) => effect)).toEqual([
     { system: "store", action: "read", subject: "orders" },
-    { system: "stripe", action: "write" },
+    { system: "stripe", action: "write", change: "create" },
     undefined,
   ]);
+});
+
+test("an effect's action comes from a model or a plain verb, and is otherwise unknown", async () => {
+  const cases = {
+    "store.findOneAndDelete({})": "write delete",
+    "store.createOrUpdate({})": "write",
+    "store.bulkInsert([])": "write create",
+    "store.getPost(1)": "read",
+    "store.publish(text)": "send",
+    "store.settle(text)": "unknown",
+    "store.signIn(text)": "unknown",
+    "store.query(text)": "unknown",
+    "store.query('DELETE FROM users')": "write delete",
+    "store.send(new GetObjectCommand({}))": "read",
+    "store.sign(text)": "",
+    "store.hashPassword(text)": "",
+    "store.createServerClient(text)": "",
+    "new store.Client(text)": "",
+    "pool.query(text)": "unknown",
+    "pool.query('UPDATE users SET a = 1')": "write update",
+    "pool.query('INSERT INTO users VALUES (1) ON CONFLICT (id) DO UPDATE SET a = 1')": "write",
+    "knex()('users').insert({})": "write create",
+    "knex()('users').insert({}).onConflict('id').merge()": "write",
+    "fetch('https://a.example/b', { method: 'put' })": "send PUT",
+    "fetch('https://a.example/b', { method: text })": "unknown",
+  };
+  const calls = Object.keys(cases);
+  const { flow } = await traceOf(
+    `import store, { GetObjectCommand } from "store"; import { Pool } from "pg"; import knex from "knex";
+    const pool = new Pool();
+    export async function main(text: string) { ${calls.map((_, index) => `await f${index}(text);`).join(" ")} }
+    ${calls.map((call, index) => `async function f${index}(text: string) { await ${call}; }`).join("\n")}`,
+  );
+  const effectsIn = ({ steps }) =>
+    allCalls(steps).flatMap(({ effect }) => [effect?.action, effect?.change, effect?.method].filter(Boolean));
+  expect(Object.fromEntries(calls.map((call, index) => [call, effectsIn(flow.steps[index]).join(" ")]))).toEqual(cases);
 });

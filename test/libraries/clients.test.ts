@@ -121,7 +121,7 @@ describe("a statement of SQL", () => {
     ["select * from :table", "select"],
     ["create table loans (id int)", "create!"],
   ])("%s", (sql, meaning) => {
-    const { verb, table, writes } = parseStatement(sql);
-    expect([verb, table].filter(Boolean).join(" ") + (writes ? "!" : "")).toBe(meaning);
+    const { verb, table, action } = parseStatement(sql);
+    expect([verb, table].filter(Boolean).join(" ") + (action === "write" ? "!" : "")).toBe(meaning);
   });
 });

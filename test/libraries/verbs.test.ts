@@ -110,7 +110,6 @@ describe("a model's verbs are its package's", () => {
         (name) => !commands[name]?.flags.includes(flag),
       );
     expect(lacking("read", "readonly")).toEqual([]);
-    // A script may do anything.
-    expect([...new Set(lacking("write", "write"))]).toEqual(["eval", "evalsha", "evalSha"]);
+    expect(lacking("write", "write")).toEqual([]);
   });
 });

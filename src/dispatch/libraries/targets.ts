@@ -4,6 +4,7 @@ import { namedLifeline } from "../../flow/participants.js";
 import type { LibraryCall } from "../../libraries/code.js";
 import { describeChain, type Description } from "../../libraries/describe.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
+import { actionOf, changeOf } from "../../libraries/verbs.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { joinName, nameOf, writtenName } from "../../syntax/names.js";
@@ -36,7 +37,8 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
   const isNew = call?.isNew === true;
   const declared = config.external[name] ?? (Object.values(config.external).includes(name) ? name : undefined);
-  const action = described.action ?? (declared && !described.isNoise && !isNew ? "send" : undefined);
+  const action = described.action ?? (declared && !described.isNoise && !isNew ? actionOf(method) : undefined);
+  const change = action === "write" && (described.action ? described.change : changeOf(method));
   const system = declared ?? ((action && described.system) || name);
   const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
   const owners = ownersOf(tracer, value, written);
@@ -53,7 +55,15 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     returnsPromise: () =>
       !described.isSync && Boolean(chain.at(-1)?.isPromised || (described.action && !described.isLazy)),
     why: () => `it belongs to ${name}`,
-    ...(action && { effect: { system, action, ...(subject && { subject }) } }),
+    ...(action && {
+      effect: {
+        system,
+        action,
+        ...(change && { change }),
+        ...(described.method && { method: described.method }),
+        ...(subject && { subject }),
+      },
+    }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
     ...(described.isPresumed && !declared && { isPresumed: true }),

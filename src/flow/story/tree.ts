@@ -181,6 +181,8 @@ function kindOf(beat: Beat): Kind {
   if (target.isAssertion && !beat.parent) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return onlyReportsError(beat) ? "noise" : "around";
+  // An unknown action may be a write. It weighs as one where a model says that the system is a store or a server.
+  if (step.effect?.action === "unknown") return target.isPresumed ? "send" : "write";
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";

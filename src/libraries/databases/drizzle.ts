@@ -46,6 +46,7 @@ export const drizzle: Library = {
     { ...builder, methods: "select selectDistinct selectDistinctOn", effect: "read" },
     { ...builder, methods: "$count", effect: "read", subject: tableGiven },
     { ...builder, methods: "insert update delete refreshMaterializedView", effect: "write", subject: tableGiven },
+    { methods: "onConflictDoUpdate onDuplicateKeyUpdate", noise: true, upserts: true },
     { methods: "from", noise: true, subject: tableGiven },
     {
       methods: "execute run all get values",

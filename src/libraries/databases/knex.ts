@@ -52,6 +52,7 @@ export const knex: Library = {
     },
     { ...query, methods: "*", when: isBareQuery, effect: "read", label: () => "select", callback: "now" },
     { methods: "from into table", noise: true, subject: tableOf },
+    { methods: "merge", noise: true, upserts: true },
     { methods: "join where", noise: true, callback: "now" },
     { methods: "*", noise: true, callback: "now" },
   ],

@@ -26,6 +26,7 @@ export const kysely: Library = {
     { ...sqlRow("execute", sqlBefore), on: /^sql(\.raw)?\(\)$/ },
     { methods: "execute executeTakeFirst executeTakeFirstOrThrow stream", executes: true },
     sqlRow("executeQuery"),
+    { methods: "onConflict onDuplicateKeyUpdate orReplace", noise: true, callback: "now", upserts: true },
     { methods: "$if", noise: true, callback: "if" },
     { methods: "values where set select with", noise: true, callback: "now" },
     { methods: "*", noise: true, callback: "now" },

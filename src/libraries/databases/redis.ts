@@ -34,7 +34,7 @@ function commands(names: string, effect: Row["effect"]): Row[] {
 const COMMANDS: Row[] = [
   ...commands(READS, "read"),
   ...commands(WRITES, "write"),
-  { methods: "eval evalsha evalSha", effect: "write" },
+  { methods: "eval evalsha evalSha", effect: "unknown" },
   { methods: "publish", effect: "send", subject: keyOf },
 ];
 

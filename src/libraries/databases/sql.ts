@@ -1,11 +1,13 @@
 // The verb and the table of a statement of SQL.
 import type { Expression, LibraryCall } from "../code.js";
-import type { Row } from "../model.js";
+import type { Action, Change, Row } from "../model.js";
+import { changeOf } from "../verbs.js";
 
 export interface Statement {
   verb: string;
   table?: string;
-  writes: boolean;
+  action: Action;
+  change?: Change;
 }
 
 const COMMENTS_AND_STRINGS = /--[^\n]*|\/\*.*?\*\/|'[^']*'/gs;
@@ -15,6 +17,8 @@ const VERB =
   /^[\s(]*(select|with|values|show|explain|insert|replace|update|delete|merge|truncate|create|alter|drop|call|set|begin|start|commit|rollback|savepoint|release|lock|listen|notify|refresh|vacuum|analyze|copy|grant|revoke|pragma)\b/i;
 const WRITE =
   /\b(?:(insert|replace|merge)\s+(?:\w+\s+){0,2}?into|(update)(?=\s+(?:\S+\s+){1,4}?set\b)|(delete)\s+from|(truncate)(?:\s+table)?)\s+(?:only\s+)?([^\s(,;]+)/i;
+
+const UPSERT = /\b(do\s+update|on\s+duplicate\s+key|or\s+replace)\b/i;
 
 function tableName(written: string | undefined): string | undefined {
   const name = written?.replace(/["`[\]]/g, "");
@@ -38,9 +42,15 @@ export function parseStatement(sql: string): Statement | undefined {
   const verb = VERB.exec(text)?.[1]!.toLowerCase();
   if (!verb) return undefined;
   const write = /^(with|insert|replace|merge|update|delete|truncate)$/.test(verb) ? WRITE.exec(text) : undefined;
-  if (write) return { verb: write.slice(1).find(Boolean)!.toLowerCase(), table: tableName(write[5]), writes: true };
-  if (verb === "select" || verb === "with") return { verb: "select", table: tableRead(text), writes: false };
-  return { verb, writes: !/^(values|show|explain)$/.test(verb) };
+  if (write) {
+    const written = write.slice(1).find(Boolean)!.toLowerCase();
+    const change = UPSERT.test(text) ? undefined : changeOf(written);
+    return { verb: written, table: tableName(write[5]), action: "write", change };
+  }
+  if (verb === "select" || verb === "with") return { verb: "select", table: tableRead(text), action: "read" };
+  if (/^(values|show|explain)$/.test(verb)) return { verb, action: "read" };
+  // A stored procedure may do anything.
+  return verb === "call" ? { verb, action: "unknown" } : { verb, action: "write", change: changeOf(verb) };
 }
 
 /** SQL comes as a text, in an object, or as what a tag made of it. */
@@ -50,11 +60,12 @@ export function statementIn(given: Expression): Statement | undefined {
   return parseStatement(text.find(Boolean) ?? "");
 }
 
-/** A row for calls that send SQL. A statement that cannot be read is taken to write. */
+/** A row for calls that send SQL. */
 export function sqlRow(methods: string, sqlOf = (call: LibraryCall): Expression => call.argument(0)): Row {
   return {
     methods,
-    effect: (call) => (statementIn(sqlOf(call))?.writes === false ? "read" : "write"),
+    effect: (call) => statementIn(sqlOf(call))?.action ?? "unknown",
+    change: (call) => statementIn(sqlOf(call))?.change,
     label: (call) => statementIn(sqlOf(call))?.verb,
     subject: (call) => statementIn(sqlOf(call))?.table,
   };

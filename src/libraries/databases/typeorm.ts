@@ -100,6 +100,7 @@ export const typeorm: Library = {
       effect: "write",
       subject: (call) => entityBuilt(call)?.name,
     },
+    { methods: "orUpdate", on: BUILDER, noise: true, upserts: true },
     { methods: "values", on: BUILDER, noise: true },
     { methods: "from into", on: BUILDER, noise: true, subject: entityName },
     {

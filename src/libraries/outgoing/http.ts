@@ -58,7 +58,11 @@ export function requestRow(methods: string, requestOf: (call: LibraryCall) => Re
   const address = (call: LibraryCall): ReturnType<typeof parseUrl> => parseUrl(requestOf(call).url ?? "");
   return {
     methods,
-    effect: (call) => (/^(GET|HEAD|OPTIONS|QUERY)$/.test(requestOf(call).method ?? "") ? "read" : "send"),
+    effect(call) {
+      const { method } = requestOf(call);
+      return method === undefined ? "unknown" : /^(GET|HEAD|OPTIONS|QUERY)$/.test(method) ? "read" : "send";
+    },
+    method: (call) => requestOf(call).method,
     label(call) {
       const { method, url } = requestOf(call);
       const isBare = call.name === "()" && call.receiver.package.includes("fetch") && !url?.includes("/");

@@ -1,0 +1,57 @@
+// What the plain verbs in a method's name say about its effect.
+import type { Action, Change } from "./model.js";
+
+const CHANGES: Record<Change, RegExp> = {
+  create: /^(create|insert)$/,
+  update: /^(update|patch|increment|decrement)$/,
+  delete: /^(delete|del|remove|destroy|truncate|unlink|rm|rmdir)$/,
+};
+/** These write, but do not say whether the thing is there before or after. */
+const OTHER_WRITES = /^(upsert|save|set|add|put|replace|write|apply|upload|append|copy|move|rename)$/;
+const SENDS = /^(send|publish|emit|dispatch|post|notify|enqueue|trigger|broadcast|produce)$/;
+const READS = /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe|download|scan|head)$/;
+/** These say how much or how, and the verb follows them: `bulkCreate`. */
+const MANNER = /^(bulk|batch|soft|hard)$/;
+
+/** `signIn` and `verifyOtp` ask a server, so these verbs are local only alone or with a local object. */
+const LOCAL_WITH_OBJECT =
+  /^(jwt|jws)?(sign|verify|compare|validate|render|compile|seal|unseal)(jwt|jws|jwk|signature|password|payload|data|schema|to(string|html|buffer|staticmarkup))?(async|sync)?$/i;
+const LOCAL =
+  /^(hash|digest|encrypt|decrypt|encode|decode|parse|stringify|serialize|deserialize|format|compress|decompress|sleep|delay|to(Buffer|String|JSON|Array|Blob|DataURL))(?![a-z])/;
+const MAKES_CLIENT = /^(create|get)\w*(Client|Connection|Pool|Transport)$/;
+
+/** The words of a name that stand where a verb does: the first, and each after `And` or `Or`. */
+function verbsIn(name: string): string[] {
+  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+  const plain = words.filter((word) => !MANNER.test(word));
+  return plain.filter((_, index) => index === 0 || /^(and|or)$/.test(plain[index - 1]!));
+}
+
+function changeBy(verb: string): Change | undefined {
+  return (Object.keys(CHANGES) as Change[]).find((change) => CHANGES[change].test(verb));
+}
+
+function isWrite(verb: string): boolean {
+  return changeBy(verb) !== undefined || OTHER_WRITES.test(verb);
+}
+
+/** `findOneAndDelete` writes, and `getPost` reads. */
+export function actionOf(name: string): Action {
+  const verbs = verbsIn(name);
+  if (verbs.some(isWrite)) return "write";
+  if (verbs.some((verb) => SENDS.test(verb))) return "send";
+  return READS.test(verbs[0] ?? "") ? "read" : "unknown";
+}
+
+/** Undefined where the name allows more than one kind of change, as `createOrUpdate` does. */
+export function changeOf(name: string): Change | undefined {
+  const changes = new Set(verbsIn(name).filter(isWrite).map(changeBy));
+  return changes.size === 1 ? [...changes][0] : undefined;
+}
+
+/** Whether a method computes or makes a client, and so reaches no system even where it is awaited. */
+export function isLocalWork(name: string): boolean {
+  const [, ...later] = verbsIn(name);
+  if (later.some((verb) => actionOf(verb) !== "unknown")) return false;
+  return LOCAL_WITH_OBJECT.test(name) || LOCAL.test(name) || MAKES_CLIENT.test(name);
+}
