@@ -48,7 +48,9 @@ export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Bloc
   const label = state.options.condition(run.label);
   const body = inBlock(state, kind, label, runSteps(state, run, frame));
   if (!run.when) return body;
-  return choice(reworded({ ...run.when, steps: [] }, state.options.condition(run.when.label)), [body]);
+  return choice(reworded({ ...run.when, steps: [] }, state.options.condition(run.when.label, run.when.condition)), [
+    body,
+  ]);
 }
 
 /** An unnamed literal's body stands directly. Any other function is drawn as a call. */

@@ -8,6 +8,9 @@ export type Condition =
   | { kind: "not"; of: Condition }
   | { kind: "all" | "any"; of: Condition[] };
 
+/** A property under a symbol reaches neither JSON nor another thread, so no output can hold it. */
+export const UNSAFE = Symbol("unsafe");
+
 /** An expression that is not taken apart. */
 export interface Term {
   text: string;
@@ -19,6 +22,12 @@ export interface Term {
   isLoose?: true;
   /** Whether it is a literal or an enum's member, and so differs from every other. */
   isConstant?: true;
+  /** The source, where `text` withholds some of it. Two terms that read alike may differ in this. */
+  [UNSAFE]?: string;
+}
+
+export function sourceOf(term: Term): string {
+  return term[UNSAFE] ?? term.text;
 }
 
 /** `is` stands for a `case` of a `switch`. */
@@ -72,7 +81,8 @@ export function casesOf(condition: Condition): { subject: Term; values: Term[] }
   const parts = condition.kind === "any" ? condition.of : [condition];
   const matches = parts.filter((part) => part.kind === "compare").filter(({ operator }) => /^(===|is)$/.test(operator));
   const subject = matches[0]?.left;
-  if (!subject || matches.length < parts.length || matches.some(({ left }) => left.text !== subject.text)) return;
+  if (!subject || matches.length < parts.length || matches.some(({ left }) => sourceOf(left) !== sourceOf(subject)))
+    return;
   return { subject, values: matches.map(({ right }) => right) };
 }
 

@@ -1,8 +1,10 @@
 import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
+import { WITHHELD } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { CallOp, Target } from "./code.js";
+import { sourceOf, termsOf, type Condition } from "./conditions.js";
 
 type ListOption = "hide" | "leaf" | "expand" | "choice";
 type WordsOption = "labels" | "replies" | "notes" | "calls";
@@ -116,15 +118,14 @@ export class Options {
   }
 
   /** The words for a branch or loop. A key may differ from the source in spacing, quotes and a leading keyword. */
-  condition(label: string): string {
-    for (const [key, words] of Object.entries(this.view.when ?? {})) {
-      // A secret is not drawn, but a key may still spell it.
-      const unmasked = label.includes('"…"') && withoutStrings(loosely(key)) === withoutStrings(loosely(label));
-      if (loosely(key) !== loosely(label) && !unmasked) continue;
-      this.use("when", key);
-      return words;
-    }
-    return label;
+  condition(label: string, condition?: Condition): string {
+    const { when = {} } = this.view;
+    const keys = Object.keys(when);
+    const key =
+      keys.find((each) => loosely(each) === loosely(label)) ?? keys.find((each) => spellsOut(each, label, condition));
+    if (key === undefined) return label;
+    this.use("when", key);
+    return when[key]!;
   }
 }
 
@@ -135,8 +136,18 @@ function loosely(condition: string): string {
     .replace(/[ ()]/g, "");
 }
 
-function withoutStrings(condition: string): string {
-  return condition.replace(/"[^"]*"/g, "");
+/** Whether a key is the label with what that withholds filled in. The condition, if any, tells what that is. */
+function spellsOut(key: string, label: string, condition: Condition | undefined): boolean {
+  const [first, ...parts] = loosely(label).split(WITHHELD);
+  const [written, last] = [loosely(key), parts.pop()];
+  if (last === undefined || !written.startsWith(first!) || !written.endsWith(last)) return false;
+  let rest = written.slice(first!.length);
+  for (const part of parts) {
+    if (!rest.includes(part)) return false;
+    rest = rest.slice(rest.indexOf(part) + part.length);
+  }
+  const terms = condition && !key.includes(WITHHELD) ? termsOf(condition) : [];
+  return terms.every((term) => sourceOf(term) === term.text || written.includes(loosely(sourceOf(term))));
 }
 
 export function splitOrdinal(key: string): { name: string; ordinal?: number } {

@@ -1,9 +1,10 @@
 // Reads an expression as a condition.
-import { join, not, type Condition, type Term } from "../flow/conditions.js";
+import { join, not, UNSAFE, type Condition, type Term } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { accessedName, calleeOf, isAccess, isAssignment, logicalOperator, unwrap } from "./nodes.js";
-import { operandsOf, print, printShort } from "./print.js";
-import { isSecret } from "./secrets.js";
+import { calleeOf, isAssignment, logicalOperator, unwrap } from "./nodes.js";
+import { operandsOf, print, printShort, printUnsafe } from "./print.js";
+import { lastName } from "./secret-names.js";
+import { isWithheld } from "./secrets.js";
 
 const COMPARISONS = new Set(["===", "!==", "==", "!=", "<", ">", "<=", ">=", "in", "instanceof"]);
 
@@ -27,16 +28,13 @@ export function termOf(expression: ts.Expression): Term {
   const value = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
   const call = ts.isCallExpression(value) ? lastName(calleeOf(value)) : undefined;
   const isLoose = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
-  const isConstant = (ts.isLiteralExpression(node) && !isSecret(node)) || /^[A-Z]\w*\.[A-Z]\w*$/.test(text);
+  const isConstant = (ts.isLiteralExpression(node) && !isWithheld(node)) || /^[A-Z]\w*\.[A-Z]\w*$/.test(text);
   return {
     text,
     ...(short !== text && { short }),
     ...(call && { call }),
     ...(isLoose && { isLoose }),
     ...(isConstant && { isConstant }),
+    ...(text.includes("…") && { [UNSAFE]: printUnsafe(node) }),
   };
-}
-
-function lastName(node: ts.Expression): string | undefined {
-  return ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
 }

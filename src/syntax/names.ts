@@ -11,12 +11,13 @@ import {
   isInvocation,
   isFunctionLiteral,
   isParameterProperty,
-  nameText,
   scopeOf,
   unwrap,
   wrapped,
+  type Access,
 } from "./nodes.js";
 import { print } from "./print.js";
+import { shownName } from "./secrets.js";
 
 export interface Name {
   /** The class or object that it is a member of. */
@@ -49,7 +50,8 @@ export function nameOf(node: ts.Node): Name | undefined {
     return held?.name === "default" ? (own ?? held) : (held ?? own);
   }
   const key = (node as ts.NamedDeclaration).name;
-  const name = key && ts.isComputedPropertyName(key) ? (nameText(key) ?? `[${print(key.expression)}]`) : nameText(key);
+  const name =
+    key && ts.isComputedPropertyName(key) ? (shownName(key) ?? `[${print(key.expression)}]`) : shownName(key);
   if (name === undefined) return hasModifier(node, ts.SyntaxKind.DefaultKeyword) ? { name: "default" } : undefined;
   if (ts.isClassLike(node.parent) || ts.isObjectLiteralExpression(node.parent))
     return { owner: ownerName(node.parent), name };
@@ -62,7 +64,7 @@ export function nameOf(node: ts.Node): Name | undefined {
 
 function assignedName({ left }: ts.BinaryExpression): Name | undefined {
   if (ts.isIdentifier(left)) return { name: left.text };
-  const name = isAccess(left) ? accessedName(left) : undefined;
+  const name = isAccess(left) ? shownMember(left) : undefined;
   if (name === undefined || !isAccess(left)) return undefined;
   const type = left.expression.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(left, ts.isClassLike) : undefined;
   // A function put on some object while another runs, as in `socket.onmessage = …`, is a plain callback.
@@ -102,16 +104,22 @@ export function nameNode(callee: ts.Node): ts.Node {
       : callee;
 }
 
+function shownMember(access: Access): string | undefined {
+  return accessedName(access) === undefined
+    ? undefined
+    : (shownName(unwrap(nameNode(access) as ts.Expression)) ?? accessedName(access));
+}
+
 export function writtenName(expression: ts.Expression): string {
   const node = unwrap(expression);
   if (isAccess(node))
     return (
-      accessedName(node) ??
+      shownMember(node) ??
       `${writtenName(node.expression)}[${print((node as ts.ElementAccessExpression).argumentExpression)}]`
     );
   if (isInvocation(node)) return `${writtenName(calleeOf(node))}()`;
   if (ts.isAwaitExpression(node)) return writtenName(node.expression);
-  return nameText(node) ?? ts.tokenToString(node.kind) ?? "callback";
+  return shownName(node) ?? ts.tokenToString(node.kind) ?? "callback";
 }
 
 /** `NotFound` for `new NotFound(…)` and for `NotFound(…)`. A caught error that is thrown on has no name worth giving. */

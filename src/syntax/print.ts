@@ -1,8 +1,8 @@
 // Prints an expression from its syntax alone, so that no formatter changes a label.
 import { OPPOSITES } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { invocationOf, isFunctionLiteral, isThis, logicalOperator, nameText, unwrap } from "./nodes.js";
-import { isSecret } from "./secrets.js";
+import { invocationOf, isFunctionLiteral, isThis, logicalOperator, unwrap } from "./nodes.js";
+import { isWithheld, shownLiteral, shownName, withHoles } from "./secrets.js";
 
 const LOOSEST_FIRST = [
   "??",
@@ -57,7 +57,13 @@ export function operandsOf(node: ts.BinaryExpression): ts.Expression[] {
   return operands;
 }
 
+/** With `…` for what may not be shown of its literals. */
 export function print(expression: ts.Expression, within = -1): string {
+  return printWith(printShown, expression, within, DEEPEST);
+}
+
+/** With every literal as it is written. This is for comparing, and must never be shown. */
+export function printUnsafe(expression: ts.Expression, within = -1): string {
   return printWith(printBare, expression, within, DEEPEST);
 }
 
@@ -94,17 +100,24 @@ function printBriefly(node: ts.Expression, inner: Inner): string {
     if (isTelling && ts.isMemberName(ownerName) && ownerName.text.length >= TELLING_NAME) return node.name.text;
     if (ts.isPropertyAccessExpression(owner)) return `${owner.name.text}.${node.name.text}`;
   }
-  const text = printBare(node, inner);
+  const text = printShown(node, inner);
   const isText = ts.isLiteralExpression(node) || ts.isTemplateExpression(node);
   return isText && text.length > LONGEST_STRING
     ? `${[...text].slice(0, LONGEST_STRING - 8).join("")}…${text[0]}`
     : text;
 }
 
+function printShown(node: ts.Expression, inner: Inner): string {
+  if (!isWithheld(node)) return printBare(node, inner);
+  if (ts.isStringLiteralLike(node)) return JSON.stringify(shownLiteral(node));
+  if (!ts.isTemplateExpression(node)) return ts.isRegularExpressionLiteral(node) ? "/…/" : "…";
+  const text = withHoles(node, (expression) => `\${${inner(expression)}}`);
+  return text === "…" ? '"…"' : `\`${text}\``;
+}
+
 function printBare(node: ts.Expression, inner: Inner): string {
   const list = (items: readonly ts.Expression[] = []): string => items.map((item) => inner(item)).join(", ");
   if (ts.isMemberName(node) || ts.isNumericLiteral(node) || ts.isBigIntLiteral(node)) return node.text;
-  if (isSecret(node)) return '"…"';
   if (ts.isStringLiteralLike(node)) return JSON.stringify(node.text);
   if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w+$/, (flags) => [...flags].toSorted().join(""));
   if (ts.isPropertyAccessExpression(node))
@@ -143,7 +156,7 @@ function printBare(node: ts.Expression, inner: Inner): string {
 function printLoosely(node: ts.Node, inner: (node: ts.Expression) => string): string {
   const parts: string[] = ts.isReturnStatement(node) ? ["return"] : ts.isIfStatement(node) ? ["if"] : [];
   ts.forEachChild(node, (child) => {
-    const key = ts.isPropertyAssignment(node) && child === node.name ? nameText(child) : undefined;
+    const key = ts.isPropertyAssignment(node) && child === node.name ? shownName(child) : undefined;
     if (key !== undefined) parts.push(`${key}:`);
     else if (!ts.isTypeNode(child)) parts.push(ts.isExpression(child) ? inner(child) : printLoosely(child, inner));
   });
@@ -155,12 +168,13 @@ function printChain(operands: ts.Expression[], operator: string, inner: Inner = 
   return operands.map((operand) => inner(operand, level)).join(` ${operator} `);
 }
 
-export function printNegated(expression: ts.Expression): string {
+export function printNegated(expression: ts.Expression, printPart = print): string {
   const node = unwrap(expression);
-  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) return print(node.operand);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
+    return printPart(node.operand);
   const opposite = ts.isBinaryExpression(node) ? OPPOSITES[operatorOf(node)] : undefined;
-  if (!opposite || !ts.isBinaryExpression(node)) return `!${print(node, UNARY)}`;
-  return `${print(node.left, precedenceOf(node))} ${opposite} ${print(node.right, precedenceOf(node) + 1)}`;
+  if (!opposite || !ts.isBinaryExpression(node)) return `!${printPart(node, UNARY)}`;
+  return `${printPart(node.left, precedenceOf(node))} ${opposite} ${printPart(node.right, precedenceOf(node) + 1)}`;
 }
 
 export function printOperand(expression: ts.Expression): string {
@@ -170,7 +184,7 @@ export function printOperand(expression: ts.Expression): string {
 export function printBinding(name: ts.BindingName): string {
   if (ts.isIdentifier(name)) return name.text;
   const names = name.elements.map((element) =>
-    ts.isBindingElement(element) ? (nameText(element.propertyName) ?? printBinding(element.name)) : "",
+    ts.isBindingElement(element) ? (shownName(element.propertyName) ?? printBinding(element.name)) : "",
   );
   return ts.isObjectBindingPattern(name) ? `{ ${names.join(", ")} }` : `[${names.join(", ")}]`;
 }

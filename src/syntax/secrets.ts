@@ -1,48 +1,191 @@
-// Finds the strings that must not be copied from the source into a page.
+// What may be shown of a literal. `shownText` goes by the text, and this adds what the code around it says.
+import { remember } from "../base/collections.js";
+import { isSubcommand, shownCommand, shownText, WITHHELD, wordsOf } from "../base/secrets.js";
 import { ts } from "./compiler.js";
-import { calleeOf, isAccess, logicalOperator, nameText, unwrap, wrapped } from "./nodes.js";
+import {
+  argumentsOf,
+  calleeOf,
+  invocationOf,
+  isAccess,
+  isInvocation,
+  logicalOperator,
+  nameText,
+  unwrap,
+  walk,
+  wrapped,
+} from "./nodes.js";
+import { isKey, lastName, namesSecret } from "./secret-names.js";
 
-/** Matches a name once it is split into lower-case words: `apiKey` and `x-auth-token`, but not `key` or `tokenType`. */
-const SECRET_NAME = new RegExp(
-  "(pass(word|wd|phrase|code)|secret|token|credential|authorization|signature" +
-    "|\\b(pass|pwd?|pin|otp|jwt|auth|bearer|cookie|salt|hmac)" +
-    "|(api|access|secret|private|auth|signing|encryption|licen[cs]e|master|admin|session|client|app|service) ?key)" +
-    "s?( (hash|header|value|string|text|input|param|code|\\d+))*$",
-);
-
-/** Methods whose first argument names a value, as in `headers.get("authorization")`. */
-const LOOKUP = /^(get|header$|query$|param$)/;
+/** These match the words of a callee's name. */
+const RUNS_COMMAND = /\b(exec(a|ute)?|spawn|fork|sh|bash|shell|cmd|command|ssh|sudo)\b|^(run|system|x)( a?sync)?$/;
+const TAKES_SECRET =
+  /\b(log ?in|sign ?in|authenticate|unlock|(en|de)crypt|cipheriv|btoa|safe equals?|safe compare)$|^(sign|verify|compare|hash)( sync)?$/;
+/** Options whose values go to another system, as they are. */
+const SENT_AS_IS = /^(headers|params|search params|query string|qs|env|url search params)$/;
 
 const DEEPEST = 8;
+/** The first of the characters that stand for the parts of a template that are not constant. */
+const FIRST_HOLE = 0xe000;
 
-/** Whether this is a string that is compared with, or given to, something named as a secret. */
-export function isSecret(node: ts.Node): boolean {
-  if (!ts.isStringLiteralLike(node) && !ts.isTemplateExpression(node)) return false;
-  if (ts.isStringLiteralLike(node) && !/[\p{L}\p{N}]/u.test(node.text)) return false;
-  let part = wrapped(node);
-  if (isKey(part)) return false;
-  for (let depth = 0; depth < DEEPEST; depth++) {
-    const others = partnersOf(part);
-    if (!others) return false;
-    if (others.some((other) => namesSecret(other, DEEPEST))) return true;
-    part = wrapped(part.parent);
+const shown = new WeakMap<ts.Node, string>();
+
+type Text = ts.StringLiteralLike | ts.TemplateExpression;
+
+/** What may be shown of a string. In a template, `holeAt` stands for each expression that is left. */
+export function shownLiteral(node: Text): string {
+  return remember(shown, node, () => {
+    const text = textOf(node);
+    if (!/[\p{L}\p{N}]/u.test(text)) return text;
+    if (isBesideSecret(node) || isPartOfWithheld(node)) return WITHHELD;
+    return inCommand(node, text) ?? shownText(text);
+  });
+}
+
+/** What may be shown of a template, with each expression that is left as `fill` prints it. */
+export function withHoles(node: ts.TemplateExpression, fill: (expression: ts.Expression) => string): string {
+  return shownLiteral(node).replace(/[\uE000-\uEFFF]/g, (hole) => {
+    const span = node.templateSpans[hole.charCodeAt(0) - FIRST_HOLE];
+    return span ? fill(span.expression) : hole;
+  });
+}
+
+/** As `nameText`, for a name that is shown. One that is written as a string may be any text. */
+export function shownName(name: ts.Node | undefined): string | undefined {
+  const text = nameText(name);
+  return text === undefined || ts.isMemberName(name!) ? text : shownText(text);
+}
+
+function holeAt(index: number): string {
+  return String.fromCharCode(FIRST_HOLE + Math.min(index, 0xfff));
+}
+
+/** Whether a literal of any kind is not shown as it is written. */
+export function isWithheld(node: ts.Node): boolean {
+  if (isText(node)) return shownLiteral(node) !== textOf(node);
+  // A small number is a count or a position, also beside a secret.
+  if (ts.isNumericLiteral(node) || ts.isBigIntLiteral(node))
+    return /^\d{3}/.test(node.text) && (/^\d{14}/.test(node.text) || (!isMeasure(node) && isBesideSecret(node)));
+  if (!ts.isRegularExpressionLiteral(node)) return false;
+  const spelled = spelledBy(node.text);
+  return shownText(spelled) !== spelled || (/[a-z\d]{3}/i.test(spelled) && isBesideSecret(node));
+}
+
+function isText(node: ts.Node): node is Text {
+  return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node);
+}
+
+function isSum(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
+}
+
+function textOf(node: Text): string {
+  if (ts.isStringLiteralLike(node)) return node.text;
+  return node.head.text + node.templateSpans.map(({ literal }, index) => holeAt(index) + literal.text).join("");
+}
+
+/** The text of a sum, with the literals of its parts in their places. */
+function joinedText(expression: ts.Expression, depth = 50): string {
+  const node = unwrap(expression);
+  if (ts.isStringLiteralLike(node)) return node.text;
+  if (depth === 0) return holeAt(0);
+  if (isSum(node)) return joinedText(node.left, depth - 1) + joinedText(node.right, depth - 1);
+  if (!ts.isTemplateExpression(node)) return holeAt(0);
+  const spans = node.templateSpans.map((span) => joinedText(span.expression, depth - 1) + span.literal.text);
+  return node.head.text + spans.join("");
+}
+
+/** The plain characters of a pattern, with a space for each piece of syntax. */
+function spelledBy(pattern: string): string {
+  return pattern
+    .replace(/^\/|\/\w*$/g, "")
+    .replace(
+      /\\[pu]\{.*?\}|\\u\w{4}|\\x\w\w|\\\w|\[(\\.|[^\]])*\]|\{[\d,]+\}|\(\?(<\w+>|<?[:=!])|(?<!\\)[\^$()|*+?]/g,
+      " ",
+    )
+    .replace(/\\(.)/g, "$1")
+    .replace(/ -+/g, " ");
+}
+
+function isMeasure(node: ts.Node): boolean {
+  const { parent } = wrapped(node);
+  return ts.isBinaryExpression(parent) && /^([<>]=?|[-*/%])$/.test(ts.tokenToString(parent.operatorToken.kind)!);
+}
+
+/** The parts of a sum may each look harmless, and a list that has one secret is a list of secrets. */
+function isPartOfWithheld(node: Text): boolean {
+  const isOdd = (text: string): boolean => shownText(text) !== text;
+  const { parent } = wrapped(node);
+  if (ts.isArrayLiteralExpression(parent)) {
+    const texts = parent.elements.map((each) => joinedText(each));
+    const before = texts.slice(0, parent.elements.indexOf(wrapped(node) as ts.Expression));
+    const isOptionValue = !textOf(node).startsWith("-") && before.some((text) => /^--?[a-z]/i.test(text));
+    if (isOptionValue || texts.some((text) => shownText(text) === WITHHELD)) return true;
+  }
+  let part: ts.Node = node;
+  for (let depth = 0; depth < 50 && ts.isExpression(part) && !ts.isFunctionLike(part) && !isKey(part); depth++) {
+    part = ts.isTemplateSpan(part.parent) ? part.parent.parent : part.parent;
+    if (!isSum(part) && !ts.isTemplateExpression(part)) continue;
+    const whole = joinedText(part);
+    // The start of an address is shown as far as the whole would be.
+    if (isOdd(whole) && !shownText(whole).startsWith(shownText(textOf(node)))) return true;
   }
   return false;
 }
 
-function isKey(part: ts.Node): boolean {
+/** What may be shown of a string that is given to a call which runs a command. */
+function inCommand(node: Text, text: string): string | undefined {
+  let argument: ts.Node = node;
+  while (!isInvocation(argument.parent) || !runsCommand(argument.parent)) {
+    if (isKey(argument) || ts.isStatement(argument.parent) || ts.isFunctionLike(argument.parent)) return undefined;
+    if (ts.isSourceFile((argument = argument.parent))) return undefined;
+  }
+  const call = argument.parent;
+  if (calleeOf(call) === unwrap(argument as ts.Expression)) return undefined;
+  const words = (ts.isTaggedTemplateExpression(call) ? [call.template] : [...(call.arguments ?? [])])
+    .map(unwrap)
+    .flatMap((each) => (ts.isArrayLiteralExpression(each) ? each.elements.map(unwrap) : [each]));
+  let start = words[0]!;
+  while (isSum(start)) start = unwrap(start.left);
+  if (node === start) return shownCommand(text);
+  const program = joinedText(words[0]!);
+  return node === words[1] && !/\s/.test(program) && isSubcommand(program, text) ? text : WITHHELD;
+}
+
+function runsCommand(call: ts.Node): boolean {
+  const name = isInvocation(call) ? (lastName(calleeOf(call)) ?? "") : "";
+  return name === "$" || RUNS_COMMAND.test(wordsOf(name));
+}
+
+/** Whether a literal is compared with, or given to, something that is named as a secret. */
+function isBesideSecret(node: ts.Node): boolean {
+  let part = wrapped(node);
+  if (isKey(part)) return false;
+  for (let depth = 0; depth < DEEPEST; depth++) {
+    if (isListOfSecrets(part)) return true;
+    const others = partnersOf(part);
+    if (!others) return false;
+    if (others.some((other) => namesSecret(other)) || isHandedOver(part)) return true;
+    const { parent } = part;
+    // An object's other properties say nothing of this one, but the name of the object does.
+    if (ts.isPropertyAssignment(parent)) {
+      const holder = wrapped(parent.parent).parent;
+      const name = isInvocation(holder) ? lastName(calleeOf(holder)) : nameText((holder as ts.NamedDeclaration).name);
+      if (SENT_AS_IS.test(wordsOf(name ?? ""))) return true;
+      if (!ts.isPropertyAssignment(holder) && !ts.isArrayLiteralExpression(holder)) return false;
+    }
+    part = wrapped(ts.isPropertyAssignment(parent) || ts.isTemplateSpan(parent) ? parent.parent : parent);
+  }
+  return false;
+}
+
+/** Whether it is an argument of a call that takes a secret, as `login` does. */
+function isHandedOver(part: ts.Node): boolean {
   const { parent } = part;
-  if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === part;
-  return ts.isCallExpression(parent) && lookedUp(parent) === part;
+  const isArgument = isInvocation(parent) && calleeOf(parent) !== unwrap(part as ts.Expression);
+  return isArgument && TAKES_SECRET.test(wordsOf(lastName(calleeOf(parent)) ?? ""));
 }
 
-function lookedUp(call: ts.CallExpression): ts.Expression | undefined {
-  const callee = calleeOf(call);
-  const name = nameText(ts.isPropertyAccessExpression(callee) ? callee.name : callee);
-  return LOOKUP.test(name ?? "") ? call.arguments[0] : undefined;
-}
-
-/** What a value meets in the expression around it. Nothing, where the value goes no further. */
+/** What a value meets in the code around it. Nothing, where the value goes no further. */
 function partnersOf(part: ts.Node): ts.Node[] | undefined {
   const { parent } = part;
   if (ts.isBinaryExpression(parent)) {
@@ -53,34 +196,43 @@ function partnersOf(part: ts.Node): ts.Node[] | undefined {
   if (ts.isCallExpression(parent) || ts.isNewExpression(parent))
     return [parent.expression, ...(parent.arguments ?? []).slice(0, DEEPEST)].filter((each) => each !== part);
   if (ts.isCaseClause(parent)) return [parent.parent.parent.expression];
-  if (ts.isPropertyAssignment(parent)) return parent.name === part ? undefined : [parent.name];
+  if (ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent) || ts.isParameter(parent))
+    return parent.name === part ? undefined : [parent.name];
   if (ts.isConditionalExpression(parent)) return parent.condition === part ? undefined : [];
-  return isAccess(parent) || ts.isArrayLiteralExpression(parent) || ts.isAwaitExpression(parent) ? [] : undefined;
+  const passesOn = [ts.isArrayLiteralExpression, ts.isAwaitExpression, ts.isSpreadElement, ts.isTemplateSpan];
+  return isAccess(parent) || passesOn.some((is) => is(parent)) ? [] : undefined;
 }
 
-/** A secret stays one through a call or a fallback: `password.trim()`, `hash(password)`, `token ?? ""`. */
-function namesSecret(written: ts.Node, depth: number): boolean {
-  const node = unwrap(written as ts.Expression);
-  const any = (...parts: (ts.Node | undefined)[]): boolean =>
-    depth > 0 && parts.some((each) => each && namesSecret(each, depth - 1));
-  if (ts.isMemberName(node)) return isSecretName(node.text);
-  if (ts.isPropertyAccessExpression(node)) {
-    const isMethod = ts.isCallExpression(node.parent) && node.parent.expression === node;
-    return any(node.name, isMethod || node.name.text === "value" ? node.expression : undefined);
-  }
-  if (ts.isElementAccessExpression(node)) return namesKey(node.argumentExpression) || any(node.expression);
-  if (ts.isCallExpression(node)) return namesKey(lookedUp(node)) || any(node.expression, ...node.arguments);
-  if (ts.isAwaitExpression(node)) return any(node.expression);
-  if (ts.isTemplateExpression(node)) return any(...node.templateSpans.map(({ expression }) => expression));
-  if (ts.isStringLiteral(node)) return ts.isPropertyAssignment(node.parent) && isSecretName(node.text);
-  return ts.isBinaryExpression(node) && any(node.left, node.right);
+/** The variable that takes the elements of a list, in a loop or a callback, and its uses. */
+function elementUses(taker: ts.Node): ts.Identifier[] {
+  const isLoop = ts.isForOfStatement(taker) || ts.isForInStatement(taker);
+  const variable = isLoop
+    ? (taker.initializer as ts.VariableDeclarationList).declarations?.[0]
+    : ts.isFunctionLike(taker) && taker.parameters[0];
+  if (!variable) return [];
+  const names = identifiersIn(variable.name).map(({ text }) => text);
+  return identifiersIn(taker).filter(({ text }) => names.includes(text));
 }
 
-function namesKey(key: ts.Expression | undefined): boolean {
-  return key !== undefined && ts.isStringLiteralLike(key) && isSecretName(key.text);
+function identifiersIn(root: ts.Node): ts.Identifier[] {
+  const found: ts.Identifier[] = [];
+  walk(root, (node) => {
+    if (ts.isIdentifier(node)) found.push(node);
+    return true;
+  });
+  return found;
 }
 
-function isSecretName(name: string): boolean {
-  const words = name.slice(-80).match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
-  return SECRET_NAME.test(words.join(" ").toLowerCase());
+/** Whether the elements of a list go to a variable that is named as a secret, or is used as one. */
+function isListOfSecrets(list: ts.Node): boolean {
+  const call = isAccess(list.parent) ? invocationOf(list.parent) : undefined;
+  const taker = call ? argumentsOf(call)[0] : list.parent;
+  if (!taker || (!call && !ts.isIterationStatement(taker, false))) return false;
+  return elementUses(taker).some((use) => {
+    const { parent } = wrapped(use);
+    const isCompared = ts.isBinaryExpression(parent) && !logicalOperator(parent);
+    const met = isCompared ? [parent.left, parent.right] : isInvocation(parent) ? [calleeOf(parent)] : [];
+    if (ts.isPropertyAssignment(parent)) met.push(parent.name as ts.Expression);
+    return [use, ...met].some((each) => namesSecret(each)) || isHandedOver(wrapped(use));
+  });
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { traceOf } from "../support/flows.js";
+import { shownText } from "../../src/base/secrets.js";
+import { sketchOf, traceOf } from "../support/flows.js";
 
 const SECRET = [
   'token === "S1"',
@@ -26,6 +27,16 @@ const PUBLIC = [
   'user.role === "owner" || token',
   'req.get("authorization") === token',
   'user.tokenType === "refresh"',
+  'user.phase === "Succeeded"',
+  'user.error.message.includes("already exists")',
+  "password.length < 128",
+  "user.status === 404",
+  "/^[a-z0-9-]{3,40}$/i.test(user.slug)",
+  "/[A-Z]/.test(password)",
+  '["--help", "-h"].includes(user.flag)',
+  '["draft", "paid"].includes(user.state)',
+  "user.path.startsWith(`/api/v2/${user.id}/`)",
+  'equal({ where: { state: "active" } })',
 ];
 
 test.each(["mermaid", "json", "text"])("a string that is compared with a secret is not in %s", async (format) => {
@@ -44,4 +55,51 @@ export function main() {
   expect(output).not.toContain("S1");
   const labels = flow.steps.flatMap(({ branches }) => branches?.[0].label ?? []);
   expect(labels.slice(0, PUBLIC.length + 1)).toEqual([...PUBLIC, 'token === "…"']);
+});
+
+test("words, names, paths and short keys are shown as they are", () => {
+  const ordinary = `Succeeded order.paid GATHER_ASSET_PROFILE task:create apiKey:create auth:login reset-password order_lines
+    application/json application/ld+json application/x-www-form-urlencoded image/svg+xml charset=utf-8 sha256 base64url
+    oauth2Callback P2002 E11000 ECONNREFUSED 23505 v1beta1 CoreV1Api i18n k8s.io/pod-name 2024-01-31 127.0.0.1 ::1 *
+    /api/v2/users/:id/api-keys /users/:id? /files/*path /:id(\\d+) /@:handle /.well-known/openid-configuration
+    https://api.stripe.com/v1/charges http://localhost:3000/health s3.eu-west-1.amazonaws.com admin@example.com
+    @scope/package --dry-run **/*.ts Document#archive horizontalpodautoscalers Geschwindigkeit 支払い済み`;
+  const phrases = ["Token expired", "Can't find the user's cart", "cron 0 */5 * * *", "text/html; charset=utf-8"];
+  expect([...ordinary.split(/\s+/), ...phrases].filter((text) => shownText(text) !== text)).toEqual([]);
+});
+
+test.each([
+  ["https://bob:letmein@api.example/v1/ping?key=letmein", "https://…@api.example/v1/ping?…"],
+  ["postgres://app:let/me?in@db:5432/shop", "postgres://…@db:5432/shop"],
+  ["https://hooks.example/catch/1234567/b7k2/", "https://hooks.example/catch/…/…/"],
+  ["/callback#letmein", "/callback#…"],
+  ["bob:letmein@db/shop", "…"],
+  ["Server=db;Uid=app;Pwd=letmein", "…"],
+  ["host=db password=letmein", "host=db password=…"],
+  ["mysql -uroot -pletmein", "mysql …"],
+  ["docker login -p letmein", "docker login …"],
+  ["Bearer letmein", "Bearer …"],
+  ["the password is letmein", "the password is …"],
+  ["select * from users where name = 'letmein'", "select …"],
+  ["4242 4242 4242 4242", "…"],
+  ["p@ssword", "…"],
+  ["sk_live_letmein", "…"],
+])("of %s, %s is shown", (text, shown) => {
+  expect(shownText(text)).toBe(shown);
+  expect(shownText(shown)).toBe(shown);
+});
+
+test("nothing is shown beside a secret's name", () => {
+  expect(["requireRole", "requireApiKey"].map((guard) => shownText("admin", guard))).toEqual(["admin", "…"]);
+});
+
+const TWO_KEYS = `function first() {} function second() {}
+export function main(id: string) {
+  if (id === "9f8e7d6c5b4a39281706") first();
+  if (id === "1a2b3c4d5e6f70819203") second();
+}`;
+
+test("a key of `given` may spell a string that is withheld", async () => {
+  const given = { 'id === "9f8e7d6c5b4a39281706"': false };
+  expect(await sketchOf(TWO_KEYS, { given })).toMatch(/ is false" choice\[id === "…": second]$/);
 });

@@ -2,7 +2,7 @@
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessedName, isAccess, isWithin, parametersOf, rootOf, scopeOf, unwrap, walk } from "../../syntax/nodes.js";
-import { print, printNegated } from "../../syntax/print.js";
+import { print, printNegated, printUnsafe } from "../../syntax/print.js";
 import { isPropertyAssignedBefore, isVariableAssignedBefore } from "./assigned-before.js";
 import { frameOf } from "./frames.js";
 import { trailOf } from "./moments.js";
@@ -29,8 +29,12 @@ function givenAt(tracer: Tracer, path: string): Certain | undefined {
 
 export function givenFor(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | undefined {
   if (Object.keys(tracer.given.values).length === 0 || ts.isLiteralExpression(node)) return undefined;
-  const opposite = ts.isBinaryExpression(node) ? stated(tracer, printNegated(node)) : undefined;
-  const value = typeof opposite === "boolean" ? primitive(!opposite) : givenAt(tracer, print(node));
+  const statedAs = (spell: typeof print): Certain | undefined => {
+    const opposite = ts.isBinaryExpression(node) ? stated(tracer, printNegated(node, spell)) : undefined;
+    return typeof opposite === "boolean" ? primitive(!opposite) : givenAt(tracer, spell(node));
+  };
+  // A key may spell a string that is withheld, or have it as the diagram does.
+  const value = statedAs(printUnsafe) ?? statedAs(print);
   if (!value) return undefined;
   let applies = true;
   walk(node, (part) => (applies &&= isAsStated(tracer, part, frame)));

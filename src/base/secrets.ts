@@ -1,0 +1,115 @@
+// Decides which strings of the source may be shown.
+import { humpsOf, looksHarmless } from "./harmless.js";
+
+/** Stands for what is withheld. */
+export const WITHHELD = "…";
+
+// In a template, a character for private use (from U+E000) stands for each part that is not constant.
+
+const LONGEST_TEXT = 200;
+
+/** Matches a name once it is split into lower-case words: `apiKey` and `x-auth-token`, but not `key` or `tokenType`. */
+const SECRET_NAME = new RegExp(
+  "(pass ?(word|wd|phrase|code|key)|secret|token|credential|authorization|signature|mnemonic" +
+    "|\\b(pass|pwd?|psk|pin|t?otp|jwt|auth|bearer|cookie|salt|pepper|hmac|cred|sig|csrf|xsrf|dsn|cv[vc]|ssn)" +
+    "|(api|access|secret|priv(ate)?|auth|sign(ing)?|(en|de)cryption|crypto|cipher|aes|hmac|jwt|ssh|licen[cs]e|master|admin" +
+    "|root|session|client|app|service|account|shared|webhook|deploy|internal|cron|subscription|consumer|unlock) ?key" +
+    "|(access|invite|invitation|recovery|backup|verification|activation|security|reset|unlock|admin|master|mfa|2 fa) ?code" +
+    "|(seed|recovery) ?phrase|(security|secret) ?(answer|word)|magic ?word|session ?id|conn(ection)? ?str(ing)?)" +
+    "s?( (hash|header|value|string|str|text|input|param|code|key|list|hex|plain|raw|confirm(ation)?|attempt|guess|\\d+))*$",
+);
+
+/** Where a text gives a secret's name and then a value: `password: x`, `"token":"x"`, `Bearer x`, `secret is x`. */
+const NAMED_VALUE = /([\w-]+)(?:["']?\s*=|["']\s*:|:\s|\s+is\s)\s*(?=\S)|\b(?:bearer|identified by)\s+(?=\S)/gi;
+/** An option of a command, or a value in a statement of SQL or JSON. */
+const OPTION_OR_QUOTE = /\s--?[a-z]|[=(,:]\s*["'][^"']/i;
+const SUBCOMMAND = /^[a-z][a-z-]{1,19}$/;
+/** The first argument of these is data. */
+const HAS_NO_SUBCOMMAND = /(^|\/)(echo|printf|sshpass|htpasswd|passwd|login|export|set)$/;
+
+/**
+ * What may be shown of a string of the source. Every label, condition, comment and subject passes through here.
+ *
+ * It allows what looks like words, names, paths and short keys, and puts `…` in place of the rest. So a text that is
+ * harmless comes back as it is. An address keeps its host and the words of its path, and a command its subcommand.
+ *
+ * @param beside The name of what the string is given to or compared with, such as a guard. Beside a secret's name,
+ * as in `requireApiKey("letmein")`, nothing is shown.
+ */
+export function shownText(text: string, beside?: string): string {
+  if (!/[\p{L}\p{N}]/u.test(text)) return text;
+  if (text.length > LONGEST_TEXT || (beside !== undefined && isSecretName(beside))) return WITHHELD;
+  if (/\d{4}([ -]\d{4}){2}/.test(text) && !text.includes("/")) return WITHHELD;
+  const named = [...text.matchAll(NAMED_VALUE)].find(([, name]) => name === undefined || isSecretName(name));
+  const value = named && text.slice(named.index + named[0].length);
+  const hasValue = value !== undefined && /[\p{L}\p{N}]/u.test(value);
+  const start = hasValue ? text.slice(0, -value.length) : text;
+  if (OPTION_OR_QUOTE.test(start)) return shownCommand(text);
+  const parts = start.split(/(\s+)/);
+  const shown = parts.map(shownWord);
+  // What follows a withheld word may be more of the same secret.
+  const first = shown.findIndex((part, index) => part !== parts[index]);
+  if (first >= 0) return shown.slice(0, first + 1).join("");
+  return hasValue ? start + WITHHELD : text;
+}
+
+/** As `shownText`, for the constant that a call is about. There is none if no word of it is left. */
+export function shownSubject(text: string | undefined, beside?: string): string | undefined {
+  const shown = text === undefined ? undefined : shownText(text, beside);
+  return shown === WITHHELD ? undefined : shown;
+}
+
+/** As `shownText`, for a line that is known to be a command: the program and its subcommand, as in `git push …`. */
+export function shownCommand(line: string): string {
+  const [program = "", next, ...rest] = line.trim().split(/\s+/);
+  if (program.includes("=") || shownWord(program) !== program) return WITHHELD;
+  if (next === undefined) return line;
+  if (!isSubcommand(program, next)) return `${program} ${WITHHELD}`;
+  return rest.length > 0 ? `${program} ${next} ${WITHHELD}` : line;
+}
+
+export function isSubcommand(program: string, word: string): boolean {
+  return SUBCOMMAND.test(word) && looksHarmless(word) && !HAS_NO_SUBCOMMAND.test(program);
+}
+
+/** Whether a name says that its value is a secret. */
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(wordsOf(name));
+}
+
+/** `x api key` for `X-APIKey`. */
+export function wordsOf(name: string): string {
+  return humpsOf(name.slice(-80)).join(" ").toLowerCase();
+}
+
+function shownWord(word: string): string {
+  if (/^[.~\uE000-\uF8FF]*\/|\/\/|^[\w.-]+\.[a-z]+(:\d+)?\/|^[^?]*\?[\w[\]-]+=/.test(word)) return shownAddress(word);
+  // One setting, such as `charset=utf-8`. Several are a query or a connection string.
+  const [, name, value] = /^([\w.-]+)=([^=&;]*)$/.exec(word) ?? [];
+  const isSetting = name !== undefined && name.length <= 20 && !/key$|code$/i.test(name) && name !== name.toUpperCase();
+  const isOption = /^-[a-z]\w{3}/i.test(word);
+  return !isOption && (isSetting ? [name, value!] : [word]).every(looksHarmless) ? word : WITHHELD;
+}
+
+function shownAddress(address: string): string {
+  // A password may hold a slash or a question mark, which nobody escaped.
+  const open = address.replace(/(?<=^[^/]*\/\/)([^/]*|[^/]*:(?!\d+\/).*)@/, `${WITHHELD}@`);
+  const [, origin = "", path = "", query = ""] = /^([^/?]*\/\/[^/?#;]*)?(.*?)([?#;][^/].*)?$/.exec(open)!;
+  const [, scheme = "", host = "", port = ""] = /^(.*\/\/(?:…@)?)?(\[.*\]|[^:]*)(.*)$/.exec(origin)!;
+  const isPort = /^(:(\d{1,5}|[\uE000-\uF8FF])?[\uE000-\uF8FF]*)?$/.test(port);
+  const server = looksHarmless(scheme.replace(/…@$/, "")) && isPort ? scheme + shownParts(host, ".") + port : WITHHELD;
+  return server + shownParts(path, "/") + (/[\p{L}\p{N}]/u.test(query) ? query[0] + WITHHELD : query);
+}
+
+function shownParts(text: string, separator: string): string {
+  let isPastToken = false;
+  return text
+    .split(separator)
+    .map((part) => {
+      // The address of a webhook is often several keys in a row, of which some are short.
+      const isToken = !looksHarmless(part) || (isPastToken && /\d/.test(part) && !/^v\d$/.test(part));
+      isPastToken ||= isToken;
+      return isToken ? WITHHELD : part;
+    })
+    .join(separator);
+}

@@ -1,0 +1,104 @@
+// Tells the expressions whose names say that they hold a secret.
+import { isSecretName, wordsOf } from "../base/secrets.js";
+import { ts } from "./compiler.js";
+import { accessedName, calleeOf, isAccess, logicalOperator, methodCall, nameText, unwrap } from "./nodes.js";
+
+/** Methods whose first argument names a value, as in `headers.get("authorization")`. */
+const LOOKUP = /^(get|header$|query$|param$|cookie$)/;
+/** In these, whatever is called a key is a secret. Elsewhere it may be that of a keyboard or a map. */
+const FROM_OUTSIDE = /\b(env|headers?|query|cookies?|search params|config( service)?)$/;
+
+const DEEPEST = 8;
+
+export function lastName(node: ts.Expression): string | undefined {
+  return ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
+}
+
+/** Whether it names a value, as in `headers["token"]`, and so is not that value. */
+export function isKey(part: ts.Node): boolean {
+  const { parent } = part;
+  if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === part;
+  return ts.isCallExpression(parent) && lookedUp(parent) === part;
+}
+
+function lookedUp(call: ts.CallExpression): ts.Expression | undefined {
+  return LOOKUP.test(lastName(calleeOf(call)) ?? "") ? call.arguments[0] : undefined;
+}
+
+/** A secret stays one through a call, a fallback or a variable: `password.trim()`, `hash(password)`, `token ?? ""`. */
+export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
+  const node = unwrap(written as ts.Expression);
+  const any = (...parts: (ts.Node | undefined)[]): boolean =>
+    depth > 0 && parts.some((each) => each && namesSecret(each, depth - 1));
+  if (ts.isMemberName(node)) return isSecretName(node.text) || any(...sourcesOf(node));
+  if (ts.isPropertyAccessExpression(node)) {
+    const isMethod = ts.isCallExpression(node.parent) && node.parent.expression === node;
+    return (
+      isSecretIn(node.expression, node.name.text) ||
+      any(isMethod || node.name.text === "value" ? node.expression : undefined)
+    );
+  }
+  if (ts.isElementAccessExpression(node))
+    return isSecretIn(node.expression, accessedName(node)) || any(node.expression);
+  if (ts.isCallExpression(node)) {
+    const key = lookedUp(node);
+    const holder = /^get$/.test(methodCall(node)?.name ?? "") ? methodCall(node)!.receiver : node.expression;
+    return (
+      (key !== undefined && ts.isStringLiteralLike(key) && isSecretIn(holder, key.text)) ||
+      any(node.expression, ...node.arguments)
+    );
+  }
+  if (ts.isAwaitExpression(node)) return any(node.expression);
+  if (ts.isTemplateExpression(node)) return any(...node.templateSpans.map(({ expression }) => expression));
+  if (ts.isStringLiteral(node)) return ts.isPropertyAssignment(node.parent) && isSecretName(node.text);
+  return ts.isBinaryExpression(node) && any(node.left, node.right);
+}
+
+function isSecretIn(holder: ts.Expression, name = ""): boolean {
+  if (isSecretName(name)) return true;
+  const isFromOutside = /^x-/i.test(name) || FROM_OUTSIDE.test(wordsOf(lastName(unwrap(holder)) ?? ""));
+  return isFromOutside && /\bkey$/.test(wordsOf(name));
+}
+
+/** What a variable is another name for: a property that it was taken from, or the list whose element it is. */
+function sourcesOf(use: ts.MemberName): ts.Node[] {
+  for (let scope: ts.Node = use.parent; scope; scope = scope.parent) {
+    for (const declaration of declarationsIn(scope)) {
+      const { name, initializer, parent } = declaration;
+      if (name === use) return [];
+      if (ts.isObjectBindingPattern(name)) {
+        const element = name.elements.find((each) => nameText(each.name) === use.text);
+        if (element) return element.propertyName ? [element.propertyName] : [];
+      } else if (ts.isArrayBindingPattern(name)) {
+        // The first word of a header is its scheme.
+        const at = name.elements.findIndex((each) => ts.isBindingElement(each) && nameText(each.name) === use.text);
+        if (at >= 0) return at > 0 && initializer && isCopy(initializer) ? [initializer] : [];
+      } else if (name.text === use.text) {
+        if (ts.isParameter(declaration)) return [methodCall(parent.parent)?.receiver ?? []].flat().filter(isCopy);
+        const source = ts.isForOfStatement(scope) ? scope.expression : initializer;
+        return source && isCopy(source) ? [source] : [];
+      }
+    }
+  }
+  return [];
+}
+
+function declarationsIn(scope: ts.Node): readonly (ts.VariableDeclaration | ts.ParameterDeclaration)[] {
+  if (ts.isFunctionLike(scope)) return scope.parameters;
+  if (ts.isForOfStatement(scope)) return (scope.initializer as ts.VariableDeclarationList).declarations ?? [];
+  const statements = ts.isBlock(scope) || ts.isSourceFile(scope) || ts.isCaseClause(scope) ? scope.statements : [];
+  return statements.flatMap((each) => (ts.isVariableStatement(each) ? each.declarationList.declarations : []));
+}
+
+/** Whether it only reads or trims a value. What a function makes of a secret, such as a role, is none. */
+function isCopy(expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (ts.isBinaryExpression(node)) return /\?\?|\|\|/.test(logicalOperator(node) ?? "") && isCopy(node.left);
+  if (!ts.isCallExpression(node)) return ts.isIdentifier(node) || isAccess(node);
+  if (nameText(calleeOf(node)) === "String") return true;
+  return node.arguments.every(ts.isLiteralExpression) && (lookedUp(node) !== undefined || isTrimmed(node));
+}
+
+function isTrimmed(call: ts.CallExpression): boolean {
+  return /^(trim|slice|substring|replace|split|at|to(String|LowerCase|UpperCase))$/.test(methodCall(call)?.name ?? "");
+}
