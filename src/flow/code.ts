@@ -45,6 +45,8 @@ export interface Target {
   tags: Tags;
   declaration?: SourceLocation;
   effect?: Effect;
+  /** All names of the table that its effect is about, in the code and in the database. */
+  subjectNames?(): string[];
   /** Whether a model says that nobody would draw it. */
   isNoise?: true;
   /** A package's function that throws unless its argument holds. */
@@ -136,6 +138,8 @@ export interface CallOp {
   usage?(): Usage;
   /** The constant that `target` is given and passes on to say what an effect is about. */
   subject?(target: Target): string | undefined;
+  /** The constants that it is given, for when it is a guard. One that runs around the entry has them in its label. */
+  guardSubject?(): string | undefined;
   tags: Tags;
   /** Shared by the calls of one chain, `a().b().c()`. */
   chain?: string;

@@ -1,4 +1,5 @@
 // Says what each site of a lowered function runs, in one frame.
+import { once } from "../../base/collections.js";
 import type { CallOp, Op } from "../../flow/code.js";
 import { otherwise } from "../../flow/model.js";
 import { HOST_GLOBALS } from "../../libraries/language/globals.js";
@@ -24,6 +25,7 @@ import {
   unwrap,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { callSubject } from "../facts/guard-subjects.js";
 import { passedSubject } from "../facts/subjects.js";
 import { usageOf } from "../facts/usage.js";
 import { resolveEventHandler } from "../libraries/events.js";
@@ -93,6 +95,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated, isWaitedFor }
       usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
       subject: (target) => passedSubject(resolver, node, frame, target),
+      guardSubject: once(() => callSubject(resolver.tracer, node, frame)),
       chain: chainOf(node),
       firstArgument: () => (given.length > 1 ? print(given[0]!) : ""),
       handovers: (target) =>

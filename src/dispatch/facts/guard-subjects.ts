@@ -1,0 +1,113 @@
+// A guard's subject is the constants that it is given: `task:create` in `requirePermission("task:create")`.
+import { isSecretName, shownSubject, wordsOf } from "../../base/secrets.js";
+import type { LibraryCall } from "../../libraries/code.js";
+import { rowFor } from "../../libraries/rows.js";
+import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
+import { calleeOf, declaredName, isAccess, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { namesSecret } from "../../syntax/secret-names.js";
+import { libraryCall } from "../libraries/expression.js";
+import { planCall } from "../values/callees.js";
+import { argumentItems } from "../values/collections.js";
+import { enter } from "../values/frames.js";
+import { certainItem, type Frame, type Item, type ObjectValue, type Tracer, type Values } from "../values/value.js";
+import { comparedWithInput } from "./request-input.js";
+
+/** A constant, as the guard gets it and as a reader knows it. The two differ for a member of a numeric enum. */
+interface Constant {
+  value: string;
+  text: string;
+}
+
+/** An argument, or metadata, under the name of its parameter or key. */
+export interface Supplied {
+  name?: string;
+  item: Item;
+}
+
+const MOST_NESTING = 3;
+/** A word or a key. What has spaces is a message. */
+const WORD = /^(?=.*[\p{L}*])[\p{L}\p{N}_./:@*+-]+$/u;
+/** A parameter or an option of such a name words the refusal. */
+const MESSAGE =
+  /^(msg|err|code|status|text|title|hint|label)$|(message|error|reason|description|(error|status)_?code)s?$/i;
+const NAMED_FOR_SECRET = /\b(key|apikey|token|pass ?(word|phrase|code)|secret|pin|basic)s?\b/;
+
+/** The subject of a guard that the source calls. */
+export function callSubject(tracer: Tracer, call: Invocation, frame: Frame): string | undefined {
+  const { callees, args } = planCall(tracer, call, frame);
+  const foreign = callees.find((callee) => callee.kind === "external");
+  if (foreign) return modelledSubject(libraryCall(tracer, foreign, call, frame));
+  const runs = callees.flatMap((fn) => (fn.kind === "closure" ? [enter(tracer, fn, call, frame, args)] : []));
+  return runs[0] && guardSubject(tracer, writtenName(calleeOf(call)), suppliedTo(runs[0]), runs);
+}
+
+/** A package's guard has only the subject that its model names. */
+export function modelledSubject(call: LibraryCall): string | undefined {
+  return shownSubject(rowFor(call)?.row.subject?.(call));
+}
+
+/** The arguments of a run. */
+export function suppliedTo({ scope, args }: Frame): Supplied[] {
+  const parameters = parametersOf(scope);
+  const rest = parameters.find(({ dotDotDotToken }) => dotDotDotToken);
+  return (args?.() ?? []).map((item, index) => {
+    const parameter = parameters[index] ?? rest;
+    return { name: parameter && declaredName(parameter), item };
+  });
+}
+
+/** @param runs The guard's own code, which may compare a constant with what the client sent. */
+export function guardSubject(tracer: Tracer, name: string, supplied: Supplied[], runs: Frame[]): string | undefined {
+  const constants = NAMED_FOR_SECRET.test(wordsOf(name))
+    ? []
+    : supplied.flatMap((each) => constantsIn(tracer, each, 0));
+  if (constants.length === 0) return undefined;
+  const compared = comparedWithInput(tracer, runs);
+  const texts = constants.filter(({ value }) => !compared.has(value)).map(({ text }) => text);
+  return [...new Set(texts)].join(" ") || undefined;
+}
+
+function constantsIn(tracer: Tracer, { name = "", item }: Supplied, nesting: number): Constant[] {
+  if (nesting > MOST_NESTING || MESSAGE.test(name)) return [];
+  const node = item.node && unwrap(item.node);
+  const isSecret = isSecretName(name) || (node !== undefined && namesSecret(node));
+  const within = (parts: Supplied[]): Constant[] =>
+    isSecret ? [] : parts.flatMap((part) => constantsIn(tracer, part, nesting + 1));
+  const certain = certainItem(item);
+  if (certain?.kind === "object") return within(optionsOf(tracer, certain));
+  if (certain?.kind === "collection") return within(tracer.items(certain).map((each) => ({ item: each })));
+  if (certain && certain.kind !== "primitive") return [];
+  const value = certain?.value;
+  const text = typeof value === "number" ? node && memberName(tracer, node, value) : (value ?? foreignMember(item));
+  if (typeof text !== "string" || !WORD.test(text) || shownSubject(text) !== text) return [];
+  // `permissions.createApiKey` may hold its own name, which is no secret.
+  return isSecret && !(node && isAccess(node) && writtenName(node) === text) ? [] : [{ value: String(value), text }];
+}
+
+function optionsOf(tracer: Tracer, { node, frame }: ObjectValue): Supplied[] {
+  return node.properties.flatMap((property) => {
+    const value = ts.isPropertyAssignment(property)
+      ? property.initializer
+      : ts.isSpreadAssignment(property)
+        ? property.expression
+        : ts.isShorthandPropertyAssignment(property) && property.name;
+    return value ? [{ name: declaredName(property), item: argumentItems(tracer, [value], frame)[0]! }] : [];
+  });
+}
+
+/** The name of a number, where its type is an enum. */
+function memberName({ project: { checker } }: Tracer, node: ts.Expression, value: number): string | undefined {
+  const type = checker.getTypeAtLocation(node);
+  const members = (type.isUnion() ? type.types : [type]).filter(({ flags }) => flags & ts.TypeFlags.EnumLiteral);
+  return members.find((member) => member.isNumberLiteral() && member.value === value)?.symbol.name;
+}
+
+/** A member of a package's enum is known by its name, so that the package need not be installed. */
+function foreignMember(item: Item): string | undefined {
+  const [value, other]: Values = item.values();
+  const names =
+    value?.kind === "external" && !other ? value.path.map((link) => link.kind === "member" && link.name) : [];
+  const [owner, member] = names.slice(-2);
+  return names.every(Boolean) && owner && member && /^[A-Z][a-z]/.test(owner) ? member : undefined;
+}

@@ -1,0 +1,139 @@
+// Finds the constants that code compares with a header, a cookie, the query or the body. Such a constant may be a secret.
+import { declarationOf } from "../../project/references.js";
+import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  isAccess,
+  isFn,
+  isInvocation,
+  methodCall,
+  nameText,
+  ownNodes,
+  parametersOf,
+  unwrap,
+  walk,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { planCall } from "../values/callees.js";
+import { enter, frameAt, frameOf } from "../values/frames.js";
+import type { Frame, Tracer, Values } from "../values/value.js";
+
+const INPUT = /^(get|raw)?(headers?|cookies?|signedCookies|query|queries|querystring|searchParams|body|formData)$/i;
+const REQUEST = /^(req|request|ctx)$/;
+const COMPARES = /equal|compare|match|^(eq|is|has|includes|indexOf|test|startsWith|endsWith)$/i;
+/** How many calls down comparisons are looked for, and how many variables back a value is followed. */
+const MOST_LEVELS = 3;
+const MOST_STEPS = 8;
+
+export function comparedWithInput(tracer: Tracer, runs: Frame[]): Set<string> {
+  const found = new Set<string>();
+  const seen = new Set<Frame>();
+  let level = runs;
+  for (let depth = 0; depth < MOST_LEVELS; depth++) {
+    const next: Frame[] = [];
+    for (const run of level) {
+      if (seen.has(run) || !isFn(run.scope)) continue;
+      seen.add(run);
+      walk(run.scope.body, (node) => {
+        const operands = operandsCompared(node);
+        if (operands.length === 0 && !isInvocation(node)) return true;
+        const frame = frameAt(tracer, node, run);
+        const others = operands.filter((operand) => !isInput(tracer, operand, frame, MOST_STEPS));
+        if (others.length < operands.length)
+          for (const text of others.flatMap((other) => textsWithin(tracer, other, frame))) found.add(text);
+        if (isInvocation(node) && depth < MOST_LEVELS - 1) next.push(...runsAt(tracer, node, frame));
+        return true;
+      });
+    }
+    level = next;
+  }
+  return found;
+}
+
+function operandsCompared(node: ts.Node): readonly ts.Expression[] {
+  if (ts.isCaseClause(node)) return [node.parent.parent.expression, node.expression];
+  if (ts.isBinaryExpression(node))
+    return /^[=!]==?$/.test(ts.tokenToString(node.operatorToken.kind)!) ? [node.left, node.right] : [];
+  if (!ts.isCallExpression(node) || !COMPARES.test(writtenName(calleeOf(node)))) return [];
+  const method = methodCall(node);
+  return [...(method ? [method.receiver] : []), ...node.arguments];
+}
+
+function runsAt(tracer: Tracer, call: Invocation, frame: Frame): Frame[] {
+  const { callees, args } = planCall(tracer, call, frame);
+  return callees.flatMap((fn) => (fn.kind === "closure" ? [enter(tracer, fn, call, frame, args)] : []));
+}
+
+/** Whether it is what the client sent, or a copy, a part or a digest of that. What is looked up with it, such as a user, is not. */
+function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps: number): boolean {
+  const node = unwrap(expression);
+  const any = (...parts: ts.Expression[]): boolean => parts.some((part) => isInput(tracer, part, frame, steps));
+  if (ts.isIdentifier(node)) return INPUT.test(node.text) || (steps > 0 && holdsInput(tracer, node, frame, steps - 1));
+  if (isAccess(node)) return INPUT.test(writtenName(node)) || isPartOfInput(tracer, node.expression, frame, steps);
+  if (ts.isAwaitExpression(node)) return any(node.expression);
+  if (ts.isConditionalExpression(node)) return any(node.whenTrue, node.whenFalse);
+  if (!isInvocation(node)) return any(...partsOf(node));
+  const method = methodCall(node);
+  if (method && /^(get|json|text)$/.test(method.name) && REQUEST.test(writtenName(method.receiver))) return true;
+  if (any(calleeOf(node))) return true;
+  const runs = steps > 0 ? runsAt(tracer, node, frame) : [];
+  if (runs.length === 0) return !ts.isAwaitExpression(node.parent) && any(...argumentsOf(node));
+  return runs.some((run) => resultsOf(run.scope).some((result) => isInput(tracer, result, run, steps >> 1)));
+}
+
+/** The claims that a package decodes from a token are no longer the token. */
+function isPartOfInput(tracer: Tracer, holder: ts.Expression, frame: Frame, steps: number): boolean {
+  const node = unwrap(holder);
+  const variable = ts.isIdentifier(node) ? declarationOf(tracer.project, node) : undefined;
+  const source = unwrap((variable && ts.isVariableDeclaration(variable) && variable.initializer) || node);
+  const isDecoded = isInvocation(source) && /verify|decode/i.test(writtenName(calleeOf(source)));
+  return !isDecoded && isInput(tracer, node, frame, steps);
+}
+
+function holdsInput(tracer: Tracer, name: ts.Identifier, from: Frame, steps: number): boolean {
+  let declaration: ts.Node | undefined = declarationOf(tracer.project, name);
+  if (!declaration) return false;
+  const frame = frameOf(tracer, declaration, from);
+  const isPart = ts.isBindingElement(declaration);
+  for (; ts.isBindingElement(declaration); declaration = declaration.parent.parent)
+    if (INPUT.test(nameText(declaration.propertyName ?? declaration.name) ?? "")) return true;
+  const follow = isPart ? isPartOfInput : isInput;
+  if (ts.isVariableDeclaration(declaration))
+    return declaration.initializer !== undefined && follow(tracer, declaration.initializer, frame, steps);
+  if (!ts.isParameter(declaration) || !frame.args?.isDirect) return false;
+  const argument = frame.args()[parametersOf(declaration.parent).indexOf(declaration)]?.node;
+  return argument !== undefined && frame.caller !== undefined && follow(tracer, argument, frame.caller, steps);
+}
+
+function resultsOf(fn: ts.Node): ts.Expression[] {
+  if (!isFn(fn)) return [];
+  return ts.isBlock(fn.body)
+    ? ownNodes(fn.body, ts.isReturnStatement).flatMap((each) => each.expression ?? [])
+    : [fn.body];
+}
+
+/** The constants that any part of an expression may be or hold. */
+function textsWithin(tracer: Tracer, root: ts.Expression, frame: Frame, nesting = 0): string[] {
+  const textsOf = (values: Values, isListed = false): string[] =>
+    values.flatMap((value) => {
+      if (value.kind === "constant") return value.value ?? [];
+      const joined = value.kind === "unknown" && value.parts;
+      if (joined)
+        return nesting < MOST_LEVELS
+          ? partsOf(joined.node).flatMap((part) => textsWithin(tracer, part, joined.frame, nesting + 1))
+          : [];
+      return value.kind === "collection" && !isListed
+        ? tracer.items(value).flatMap((item) => textsOf(item.values(), true))
+        : [];
+    });
+  const within = partsOf(unwrap(root)).flatMap((part) => textsWithin(tracer, part, frame, nesting));
+  return [...textsOf(tracer.nearValues(root, frame)), ...within];
+}
+
+function partsOf(node: ts.Expression): readonly ts.Expression[] {
+  if (isInvocation(node)) return [...argumentsOf(node), methodCall(node)?.receiver ?? []].flat();
+  if (ts.isBinaryExpression(node)) return [node.left, node.right];
+  return ts.isTemplateExpression(node) ? node.templateSpans.map((span) => span.expression) : [];
+}
