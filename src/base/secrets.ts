@@ -1,5 +1,6 @@
 // Decides which strings of the source may be shown.
-import { humpsOf, looksHarmless } from "./harmless.js";
+import { looksHarmless } from "./harmless.js";
+import { isNamedForSecret, isSecretName } from "./secret-names.js";
 
 /** Stands for what is withheld. */
 export const WITHHELD = "…";
@@ -7,17 +8,6 @@ export const WITHHELD = "…";
 // In a template, a character for private use (from U+E000) stands for each part that is not constant.
 
 const LONGEST_TEXT = 200;
-
-/** Matches a name once it is split into lower-case words: `apiKey` and `x-auth-token`, but not `key` or `tokenType`. */
-const SECRET_NAME = new RegExp(
-  "(pass ?(word|wd|phrase|code|key)|secret|token|credential|authorization|signature|mnemonic" +
-    "|\\b(pass|pwd?|psk|pin|t?otp|jwt|auth|bearer|cookie|salt|pepper|hmac|cred|sig|csrf|xsrf|dsn|cv[vc]|ssn)" +
-    "|(api|access|secret|priv(ate)?|auth|sign(ing)?|(en|de)cryption|crypto|cipher|aes|hmac|jwt|ssh|licen[cs]e|master|admin" +
-    "|root|session|client|app|service|account|shared|webhook|deploy|internal|cron|subscription|consumer|unlock) ?key" +
-    "|(access|invite|invitation|recovery|backup|verification|activation|security|reset|unlock|admin|master|mfa|2 fa) ?code" +
-    "|(seed|recovery) ?phrase|(security|secret) ?(answer|word)|magic ?word|session ?id|conn(ection)? ?str(ing)?)" +
-    "s?( (hash|header|value|string|str|text|input|param|code|key|list|hex|plain|raw|confirm(ation)?|attempt|guess|\\d+))*$",
-);
 
 /** Where a text gives a secret's name and then a value: `password: x`, `"token":"x"`, `Bearer x`, `secret is x`. */
 const NAMED_VALUE = /([\w-]+)(?:["']?\s*=|["']\s*:|:\s|\s+is\s)\s*(?=\S)|\b(?:bearer|identified by)\s+(?=\S)/gi;
@@ -38,7 +28,7 @@ const HAS_NO_SUBCOMMAND = /(^|\/)(echo|printf|sshpass|htpasswd|passwd|login|expo
  */
 export function shownText(text: string, beside?: string): string {
   if (!/[\p{L}\p{N}]/u.test(text)) return text;
-  if (text.length > LONGEST_TEXT || (beside !== undefined && isSecretName(beside))) return WITHHELD;
+  if (text.length > LONGEST_TEXT || (beside !== undefined && isNamedForSecret(beside))) return WITHHELD;
   if (/\d{4}([ -]\d{4}){2}/.test(text) && !text.includes("/")) return WITHHELD;
   const named = [...text.matchAll(NAMED_VALUE)].find(([, name]) => name === undefined || isSecretName(name));
   const value = named && text.slice(named.index + named[0].length);
@@ -70,16 +60,6 @@ export function shownCommand(line: string): string {
 
 export function isSubcommand(program: string, word: string): boolean {
   return SUBCOMMAND.test(word) && looksHarmless(word) && !HAS_NO_SUBCOMMAND.test(program);
-}
-
-/** Whether a name says that its value is a secret. */
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(wordsOf(name));
-}
-
-/** `x api key` for `X-APIKey`. */
-export function wordsOf(name: string): string {
-  return humpsOf(name.slice(-80)).join(" ").toLowerCase();
 }
 
 function shownWord(word: string): string {

@@ -1,4 +1,6 @@
 // Says what a chain of calls into a package amounts to: one arrow, with its verb and its subject.
+import { takesSecret } from "../base/secret-names.js";
+import { shownSubject } from "../base/secrets.js";
 import type { Effect } from "../flow/model.js";
 import type { LibraryCall } from "./code.js";
 import type { Action, Change, Row } from "./model.js";
@@ -25,6 +27,18 @@ export interface Description {
 
 /** @param chain The calls that are written in a row on one value. The last is the outermost. */
 export function describeChain(chain: LibraryCall[]): Description {
+  const described = describeAsWritten(chain);
+  const { call, label, subject } = described;
+  // A model knows that its subject is no secret, whatever the method is called.
+  const isGuess = !rowFor(call);
+  return {
+    ...described,
+    label: shownSubject(label),
+    subject: isGuess && takesSecret(call.name) ? undefined : shownSubject(subject, isGuess ? call.name : undefined),
+  };
+}
+
+function describeAsWritten(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
   const executes = chain.some((call) => rowFor(call)?.row.executes);
   // A query may be built over several statements, so its verb is looked for on the whole way to it.

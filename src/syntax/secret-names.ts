@@ -1,7 +1,17 @@
 // Tells the expressions whose names say that they hold a secret.
-import { isSecretName, wordsOf } from "../base/secrets.js";
+import { holdsSecret, isSecretName, wordsOf } from "../base/secret-names.js";
 import { ts } from "./compiler.js";
-import { accessedName, calleeOf, isAccess, logicalOperator, methodCall, nameText, unwrap } from "./nodes.js";
+import {
+  accessedName,
+  calleeOf,
+  isAccess,
+  isAssignment,
+  logicalOperator,
+  methodCall,
+  nameText,
+  unwrap,
+  wrapped,
+} from "./nodes.js";
 
 /** Methods whose first argument names a value, as in `headers.get("authorization")`. */
 const LOOKUP = /^(get|header$|query$|param$|cookie$)/;
@@ -52,6 +62,26 @@ export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
   if (ts.isTemplateExpression(node)) return any(...node.templateSpans.map(({ expression }) => expression));
   if (ts.isStringLiteral(node)) return ts.isPropertyAssignment(node.parent) && isSecretName(node.text);
   return ts.isBinaryExpression(node) && any(node.left, node.right);
+}
+
+/**
+ * Whether a traced text is kept under a secret's name.
+ * @param written The literal or the template that gives it.
+ * @param read An expression that reads it.
+ */
+export function isHeldAsSecret(text: string, written: ts.Node | undefined, read: ts.Node | undefined): boolean {
+  let reader = read && unwrap(read as ts.Expression);
+  while (reader && ts.isCallExpression(reader) && reader.arguments.length === 1) reader = unwrap(reader.arguments[0]!);
+  // An enum's member has no literal, and is a name whatever it is called.
+  if (!written) return false;
+  return [holderName(written), reader && lastName(reader)].some((name) => name && holdsSecret(name, text));
+}
+
+function holderName(value: ts.Node): string | undefined {
+  const { parent } = wrapped(value);
+  if (ts.isConditionalExpression(parent) || logicalOperator(parent)) return holderName(parent);
+  if (isAssignment(parent)) return lastName(parent.left);
+  return (parent as ts.VariableDeclaration).initializer ? nameText((parent as ts.NamedDeclaration).name) : undefined;
 }
 
 function isSecretIn(holder: ts.Expression, name = ""): boolean {

@@ -1,6 +1,7 @@
 // What may be shown of a literal. `shownText` goes by the text, and this adds what the code around it says.
 import { remember } from "../base/collections.js";
-import { isSubcommand, shownCommand, shownText, WITHHELD, wordsOf } from "../base/secrets.js";
+import { runsCommand, takesSecret, wordsOf } from "../base/secret-names.js";
+import { isSubcommand, shownCommand, shownText, WITHHELD } from "../base/secrets.js";
 import { ts } from "./compiler.js";
 import {
   argumentsOf,
@@ -13,13 +14,10 @@ import {
   unwrap,
   walk,
   wrapped,
+  type Invocation,
 } from "./nodes.js";
 import { isKey, lastName, namesSecret } from "./secret-names.js";
 
-/** These match the words of a callee's name. */
-const RUNS_COMMAND = /\b(exec(a|ute)?|spawn|fork|sh|bash|shell|cmd|command|ssh|sudo)\b|^(run|system|x)( a?sync)?$/;
-const TAKES_SECRET =
-  /\b(log ?in|sign ?in|authenticate|unlock|(en|de)crypt|cipheriv|btoa|safe equals?|safe compare)$|^(sign|verify|compare|hash)( sync)?$/;
 /** Options whose values go to another system, as they are. */
 const SENT_AS_IS = /^(headers|params|search params|query string|qs|env|url search params)$/;
 
@@ -135,7 +133,7 @@ function isPartOfWithheld(node: Text): boolean {
 /** What may be shown of a string that is given to a call which runs a command. */
 function inCommand(node: Text, text: string): string | undefined {
   let argument: ts.Node = node;
-  while (!isInvocation(argument.parent) || !runsCommand(argument.parent)) {
+  while (!isInvocation(argument.parent) || !runsCommand(calleeName(argument.parent))) {
     if (isKey(argument) || ts.isStatement(argument.parent) || ts.isFunctionLike(argument.parent)) return undefined;
     if (ts.isSourceFile((argument = argument.parent))) return undefined;
   }
@@ -151,9 +149,8 @@ function inCommand(node: Text, text: string): string | undefined {
   return node === words[1] && !/\s/.test(program) && isSubcommand(program, text) ? text : WITHHELD;
 }
 
-function runsCommand(call: ts.Node): boolean {
-  const name = isInvocation(call) ? (lastName(calleeOf(call)) ?? "") : "";
-  return name === "$" || RUNS_COMMAND.test(wordsOf(name));
+function calleeName(call: Invocation): string {
+  return lastName(calleeOf(call)) ?? "";
 }
 
 /** Whether a literal is compared with, or given to, something that is named as a secret. */
@@ -182,7 +179,7 @@ function isBesideSecret(node: ts.Node): boolean {
 function isHandedOver(part: ts.Node): boolean {
   const { parent } = part;
   const isArgument = isInvocation(parent) && calleeOf(parent) !== unwrap(part as ts.Expression);
-  return isArgument && TAKES_SECRET.test(wordsOf(lastName(calleeOf(parent)) ?? ""));
+  return isArgument && takesSecret(calleeName(parent));
 }
 
 /** What a value meets in the code around it. Nothing, where the value goes no further. */

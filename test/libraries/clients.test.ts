@@ -2,7 +2,8 @@
 import { describe, expect, it } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
 import { parseStatement } from "../../src/libraries/databases/sql.js";
-import { parseUrl, withoutTokens } from "../../src/libraries/outgoing/urls.js";
+import { shownText } from "../../src/base/secrets.js";
+import { parseUrl } from "../../src/libraries/outgoing/urls.js";
 import { flowOf, outline, traceExamples } from "./examples.js";
 
 it.each([false, true])("draws each client's effects (packages installed: %s)", async (isInstalled) => {
@@ -105,7 +106,7 @@ describe("an address", () => {
     [":base/loans", undefined, "/loans"],
   ])("%s", (url, host, shown) => {
     const address = parseUrl(url);
-    expect([address.host, withoutTokens(address.path)]).toEqual([host, shown]);
+    expect([address.host, shownText(address.path)]).toEqual([host, shown]);
   });
 });
 

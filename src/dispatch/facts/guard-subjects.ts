@@ -1,5 +1,6 @@
 // A guard's subject is the constants that it is given: `task:create` in `requirePermission("task:create")`.
-import { isSecretName, shownSubject, wordsOf } from "../../base/secrets.js";
+import { isSecretName, wordsOf } from "../../base/secret-names.js";
+import { shownSubject } from "../../base/secrets.js";
 import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";

@@ -1,5 +1,6 @@
 // A function of the project carries the constant that it passes on to be an effect's subject, or the key of its own registry.
 import { remember } from "../../base/collections.js";
+import { shownText } from "../../base/secrets.js";
 import type { Target } from "../../flow/code.js";
 import { describeChain } from "../../libraries/describe.js";
 import { ts } from "../../syntax/compiler.js";
@@ -65,8 +66,8 @@ function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | und
           .map((each) => ({ option: declaredName(each), value: each.initializer }))
       : [{ option: undefined, value: node }];
     for (const { option, value } of parts) {
-      const text = mayBeKey(unwrap(value)) ? textOf(tracer, tracer.nearValues(value, frame)) : undefined;
-      if (!text || !KEY.test(text)) continue;
+      const text = mayBeKey(unwrap(value)) ? textOf(tracer, tracer.nearValues(value, frame), value) : undefined;
+      if (!text || !KEY.test(text) || shownText(text, option) !== text) continue;
       if (isCommand && EVENT_OPTION.test(option ?? "")) return text;
       if (passesOn({ tracer, text, isCommand }, call, frame, [index], MOST_LEVELS)) return text;
     }
@@ -88,11 +89,13 @@ function mayBeKey(node: ts.Expression): boolean {
 }
 
 /** A member of a package's enum is known by its name. */
-function textOf(tracer: Tracer, values: Values): string | undefined {
+function textOf(tracer: Tracer, values: Values, read?: ts.Node): string | undefined {
   const [value, other] = values;
   const last =
     value?.kind === "external" && !other && value.origin.package !== "node:process" ? value.path.at(-1) : undefined;
-  return last?.kind === "member" && /^[A-Z][A-Z\d_]+$/.test(last.name) ? last.name : templateOf(tracer, values)?.text;
+  return last?.kind === "member" && /^[A-Z][A-Z\d_]+$/.test(last.name)
+    ? last.name
+    : templateOf(tracer, values, read)?.text;
 }
 
 /** @param positions The arguments of `call` that hold the text. */

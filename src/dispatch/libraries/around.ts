@@ -1,4 +1,5 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
+import { shownSubject } from "../../base/secrets.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/model.js";
@@ -280,7 +281,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
 /** A package's own middleware, or one that could not be traced. */
 function foreignHook(name: string, origin: PackageValue | undefined): Target {
   const made = origin?.calls.at(-1);
-  const subject = made && rowFor(made)?.row.subject?.(made);
+  const subject = shownSubject(made && rowFor(made)?.row.subject?.(made));
   const isPlumbing =
     origin &&
     librariesOf(origin.package).some(({ family, plumbing }) => family === "Noise" || plumbing?.test(origin.path));

@@ -1,6 +1,7 @@
 // The config's `hops`: a job system of the project's own, whose sends and receivers hold the same constant key.
 import { SeqdocError } from "../../base/error.js";
 import { CONFIG_FILE } from "../../base/package.js";
+import { shownSubject } from "../../base/secrets.js";
 import type { Target } from "../../flow/code.js";
 import { namesCall } from "../../flow/options.js";
 import type { Expression } from "../../libraries/code.js";
@@ -47,13 +48,14 @@ export function configuredHop(
   if (hops.length === 0) return undefined;
   const given = argumentsOf(node).map((argument) => writtenExpression(tracer, argument, frame));
   const key = given[0] && keyIn(given[0]);
+  const subject = shownSubject(key);
   return {
     // What the send does inside is the job system's business, as it is with a package.
     target: {
       ...target,
       routine: undefined,
-      label: key === undefined ? target.name : `${target.name} ${key}`,
-      effect: { system: target.lifeline.label, action: "send", ...(key !== undefined && { subject: key }) },
+      label: subject === undefined ? target.name : `${target.name} ${subject}`,
+      effect: { system: target.lifeline.label, action: "send", ...(subject !== undefined && { subject }) },
     },
     script: () =>
       (key === undefined ? [] : hops).flatMap(({ receive }) =>

@@ -91,11 +91,11 @@ export function expression(tracer: Tracer, source: Source): Expression {
     isGiven: () => values().some((value) => !isNothing(value)),
     isKnown: () => values().some((value) => !isNothing(value) && !isUnknown(value)),
     constant() {
-      const template = templateOf(tracer, values());
+      const template = templateOf(tracer, values(), node);
       return template?.isConstant ? template.text : undefined;
     },
     isFalse: () => node !== undefined && ts.isExpression(node) && unwrap(node).kind === ts.SyntaxKind.FalseKeyword,
-    template: () => templateOf(tracer, values())?.text,
+    template: () => templateOf(tracer, values(), node)?.text,
     name() {
       const type = values().find((value) => value.kind === "class" || value.kind === "instance");
       if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);

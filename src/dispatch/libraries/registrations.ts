@@ -1,5 +1,6 @@
 // Finds the entries that libraries are given: the one that a piece of code is, or all in the project.
 import { once, uniqueBy } from "../../base/collections.js";
+import { shownText } from "../../base/secrets.js";
 import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
 import type { ExportedEntry, Registers, Start } from "../../libraries/entries.js";
 import { LIBRARIES } from "../../libraries/index.js";
@@ -50,7 +51,8 @@ function registration(
   decorated?: Decorated,
 ): Registration {
   const starts = (): Start[] => entry.starts?.(call, searchIn(tracer), decorated) ?? [{ label: entry.label?.(call) }];
-  return { ...entry, node, handler, starts: once(() => uniqueBy(starts(), ({ label }) => label)) };
+  const shown = (start: Start): Start => ({ ...start, label: start.label && shownText(start.label) });
+  return { ...entry, node, handler, starts: once(() => uniqueBy(starts(), ({ label }) => label).map(shown)) };
 }
 
 /** What a call registers, in each run of its function. */

@@ -71,7 +71,8 @@ export function routesNamed(tracer: Tracer, method: string, path: string): Route
     const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
     return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
   };
-  const likely = among(routesTaking(tracer, method, path));
+  // A part that is withheld cannot be searched for.
+  const likely = /.\/…/.test(path) ? [] : among(routesTaking(tracer, method, path));
   // What reads as a route's path may be its name.
   return likely.length > 0 ? likely : among(routesTaking(tracer, method));
 }

@@ -1,5 +1,6 @@
 // An emitter runs, at `emit`, the listeners that the project gave to that same object, in their order.
 import { once } from "../../base/collections.js";
+import { shownSubject } from "../../base/secrets.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { block, choice } from "../../flow/model.js";
 import { EMITS, emitters, EVENTS, HANDLER, WILDCARDS } from "../../libraries/language/emitters.js";
@@ -11,6 +12,7 @@ import { opsOf } from "../libraries/scripts.js";
 import { argumentItems } from "../values/collections.js";
 import { constantsOf } from "../values/identity.js";
 import { emittersOf, eventOf, listenersAt, type Listener } from "../values/listeners.js";
+import { templateOf } from "../values/texts.js";
 import type { Frame, Values } from "../values/value.js";
 import { callOp } from "./call-ops.js";
 import type { Resolver } from "./resolver.js";
@@ -42,8 +44,9 @@ export function withListeners(
 function dispatchOf(resolver: Resolver, node: Invocation, frame: Frame, name: string): CallOp[] {
   const { tracer } = resolver;
   if (emittersOf(tracer, { node, frame }).length === 0) return [];
-  const [subject, other] = constantsOf(eventOf(tracer, { node, frame })) ?? [];
-  const effect = { system: EVENTS, action: "send" as const, ...(subject && !other && { subject }) };
+  const events = eventOf(tracer, { node, frame });
+  const subject = constantsOf(events)?.length === 1 ? shownSubject(templateOf(tracer, events)?.text) : undefined;
+  const effect = { system: EVENTS, action: "send" as const, ...(subject && { subject }) };
   const target: Target = {
     id: `${EVENTS} ${name}`,
     callee: name,

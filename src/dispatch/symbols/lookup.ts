@@ -2,6 +2,7 @@
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../../base/error.js";
 import { nearMatches } from "../../base/words.js";
+import { shownText } from "../../base/secrets.js";
 import { splitOrdinal, splitSymbol } from "../../flow/options.js";
 import type { Start } from "../../libraries/entries.js";
 import { ts } from "../../syntax/compiler.js";
@@ -152,7 +153,11 @@ function withName(project: Project, name: string): Named[] {
   const [, kind] = /^(job|listener|command) /.exec(name) ?? [];
   if (kind) {
     const registrations = allRegistrations(sharedTracer(project), (entry) => entry.kind === kind);
-    const fitting = registrations.filter((each) => each.starts().some((start) => registeredName(each, start) === name));
+    // A symbol may spell a name that is withheld.
+    const names = [name, shownText(name)];
+    const fitting = registrations.filter((each) =>
+      each.starts().some((start) => names.includes(registeredName(each, start))),
+    );
     return uniqueBy(fitting, ({ node }) => node).map(({ node }) => asNamed(project, node, name));
   }
   const [, method, path] = REQUEST.exec(name) ?? [];
@@ -161,7 +166,10 @@ function withName(project: Project, name: string): Named[] {
     return uniqueBy(namedRoutes(project, routes), ({ node }) => node);
   }
   const [, word, text] = /^([^(]+)\((.*)\)$/s.exec(name) ?? [];
-  if (word) return callsNamed(project, word, text).filter((each) => each.name === name);
+  if (word)
+    return callsNamed(project, word, text).filter(
+      (each) => each.name === name || routeName(each.node as ts.CallExpression, String) === name,
+    );
   const last = lastWord(name);
   const all = namedBy(project, last, name.slice(0, -last.length).split(".").at(-2));
   const exact = all.filter((each) => each.name === name);

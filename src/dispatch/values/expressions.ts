@@ -67,7 +67,7 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   if (ts.isArrayLiteralExpression(node))
     return [collection(node, frame, () => argumentItems(tracer, node.elements, frame))];
   if (ts.isClassExpression(node)) return [classValue(node, frame)];
-  if (ts.isStringLiteralLike(node) || ts.isNumericLiteral(node)) return [constant(node.text)];
+  if (ts.isStringLiteralLike(node) || ts.isNumericLiteral(node)) return [constant(node.text, node)];
   if (ts.isAwaitExpression(node)) return of(node.expression);
   if (ts.isConditionalExpression(node)) {
     const truth = truthOf(tracer, node.condition, frame);

@@ -12,6 +12,7 @@ import {
   unwrap,
 } from "../../syntax/nodes.js";
 import { operandsOf } from "../../syntax/print.js";
+import { isHeldAsSecret } from "../../syntax/secret-names.js";
 import { isNothing, placeKey, type Frame, type Tracer, type Unknown, type Value, type Values } from "./value.js";
 
 export interface Template {
@@ -27,13 +28,22 @@ export function joinedText(node: NonNullable<Unknown["parts"]>["node"], frame: F
   return { kind: "unknown", key: `text ${placeKey(node, frame)}`, parts: { node, frame } };
 }
 
-/** The one text that all of `values` have. */
-export function templateOf(tracer: Tracer, values: Values): Template | undefined {
-  return onlyText(textsOf(tracer, values, 0));
+/**
+ * The one text that all of `values` have. A text under a secret's name is not known, so that nothing can show it.
+ * @param read The expression that has these values.
+ */
+export function templateOf(tracer: Tracer, values: Values, read?: ts.Node): Template | undefined {
+  return onlyText(textsOf(tracer, values, 0, read));
 }
 
-function textsOf(tracer: Tracer, values: Values, nesting: number): (Template | undefined)[] {
-  return values.filter((value) => !isNothing(value)).map((value) => textOf(tracer, value, nesting));
+function textsOf(tracer: Tracer, values: Values, nesting: number, read?: ts.Node): (Template | undefined)[] {
+  return values
+    .filter((value) => !isNothing(value))
+    .map((value) => {
+      const template = textOf(tracer, value, nesting);
+      const written = value.kind === "constant" ? value.literal : (value as Unknown).parts?.node;
+      return template && isHeldAsSecret(template.text, written, read) ? undefined : template;
+    });
 }
 
 function onlyText([first, ...others]: (Template | undefined)[]): Template | undefined {
@@ -45,7 +55,7 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
   if (value.kind !== "unknown" || !value.parts || nesting > MOST_NESTING) return undefined;
   const { node, frame } = value.parts;
   const part = (expression: ts.Expression): Template => {
-    const texts = textsOf(tracer, tracer.nearValues(expression, frame), nesting + 1);
+    const texts = textsOf(tracer, tracer.nearValues(expression, frame), nesting + 1, expression);
     // A query that may be left out is still no part of the path.
     const isQuery = texts.length > 0 && texts.every((each) => each && /^(\?|$)/.test(each.text));
     return onlyText(texts) ?? { text: `${isQuery ? "?" : ""}:${holeName(expression)}`, isConstant: false };

@@ -124,6 +124,8 @@ export interface Builtin extends Common {
 export interface Constant extends Common {
   kind: "constant";
   value: string | undefined;
+  /** Where it is written, if it is a literal. */
+  literal?: ts.Node;
 }
 
 export interface Unknown extends Common {
@@ -260,8 +262,8 @@ export const UNSEEN: Unknown = { kind: "unknown", key: "unseen" };
 export const NOTHING: Constant = { kind: "constant", key: "undefined", value: undefined };
 export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], isLoose: true };
 
-export function constant(value: string): Constant {
-  return { kind: "constant", key: `"${value}`, value };
+export function constant(value: string, literal?: ts.Node): Constant {
+  return { kind: "constant", key: `"${value}`, value, literal };
 }
 
 export function primitive(value: Primitive): Certain {

@@ -2,7 +2,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Row } from "../model.js";
 import type { Script } from "../runs.js";
-import { parseUrl, withBase, withoutTokens } from "./urls.js";
+import { parseUrl, withBase } from "./urls.js";
 
 export interface Request {
   /** Absent where it is not constant. */
@@ -68,7 +68,7 @@ export function requestRow(methods: string, requestOf: (call: LibraryCall) => Re
       const isBare = call.name === "()" && call.receiver.package.includes("fetch") && !url?.includes("/");
       return isBare && method ? `fetch ${method}` : method;
     },
-    subject: (call) => withoutTokens(address(call).path) || undefined,
+    subject: (call) => address(call).path || undefined,
     system: (call) => address(call).host,
     runs: (call, search) => ownRoute(call, requestOf(call), search),
   };

@@ -1,14 +1,13 @@
+import { isSubcommand } from "../../base/secrets.js";
 import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
-
-const SUBCOMMAND = /^[a-z][a-z-]{1,19}$/;
 
 /** The program and its subcommand, as in `git push`. Later words may be secrets. */
 function commandOf(call: LibraryCall): string | undefined {
   const [program, inLine] = call.argument(0).template()?.trim().split(/\s+/) ?? [];
   if (!program || !/^[\w./-]+$/.test(program)) return undefined;
   const first = inLine ?? call.argument(1).elements()[0]?.constant();
-  return first && SUBCOMMAND.test(first) ? `${program} ${first}` : program;
+  return first && isSubcommand(program, first) ? `${program} ${first}` : program;
 }
 
 export const processes: Library = {

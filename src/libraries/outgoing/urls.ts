@@ -1,4 +1,5 @@
 // Addresses as a diagram shows them. In a template, `:name` stands for a part that is not constant.
+import { shownText } from "../../base/secrets.js";
 
 export interface Address {
   host?: string;
@@ -9,10 +10,6 @@ export interface Address {
 }
 
 const ABSOLUTE = /^([a-z][a-z\d+.-]*:|:[\w$]+:)?\/\//i;
-
-/** More like a key than a word: long with a digit, in mixed case, or longer than a word. */
-const TOKEN =
-  /^(?=.*\d)[\w:=+~.%-]{16,}$|^(?=.*\d)(?=.*[A-Z])[\w-]{9,}$|^(?=(.*[a-z][A-Z]){4})[\w-]{20,}$|^[A-Z]{20,}$|^[a-zA-Z]{32,}$|^[a-f\d]{12,}$|[=%]/;
 
 export function withBase(base: string | undefined, url: string | undefined): string | undefined {
   if (!base || url === undefined || ABSOLUTE.test(url)) return url;
@@ -34,22 +31,9 @@ export function parseUrl(template: string): Address {
   const host = authority.replace(/:(\d+|:[\w$]+)$/, "").toLowerCase();
   const isLoopback = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(host);
   return {
-    host: /^[\w.-]+$/.test(host) && !isLoopback ? withoutTokens(host, ".") : undefined,
+    host: /^[\w.-]+$/.test(host) && !isLoopback ? shownText(`//${host}`).slice(2) : undefined,
     port: /:(\d+)$/.exec(authority)?.[1],
     server: isLoopback ? "loopback" : /^:[\w$]+$/.test(host) ? "unknown" : "other",
     path: withoutQuery(path),
   };
-}
-
-export function withoutTokens(text: string, separator = "/"): string {
-  // A version or a file's name has digits too, but its words are short.
-  const isWords = (part: string): boolean => /^([a-z]+\d{0,2}|\d{1,4})([-_.]([a-z]+\d{0,2}|\d{1,4})){1,}$/.test(part);
-  const isToken = (part: string): boolean => {
-    const fixed = part.replace(/^:[\w$]+$/, "");
-    return TOKEN.test(fixed) && !(isWords(fixed) && fixed.split(/[-_.]/).every((word) => word.length < 16));
-  };
-  return text
-    .split(separator)
-    .map((part) => (isToken(part) ? "…" : part))
-    .join(separator);
 }
