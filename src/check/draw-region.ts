@@ -1,5 +1,4 @@
 // Today's diagram for one region of a page.
-import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/config.js";
 import type { View } from "../config/view.js";
 import type { Cache } from "../engine/cache.js";
@@ -38,11 +37,6 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   if (!match) return { problem: describeProblem(region.symbol, found) };
   const asked: Parameters<Analysis["flow"]> = [match.symbol, view, { keys, held: config.refit ? undefined : story }];
   const traced = await cache.ask("flow", ...asked);
-  const [missing] = traced.unresolvedImports;
-  if (missing) {
-    const reason = `The import of "${missing.specifier}" does not resolve, and the diagram at ${page.file}:${region.line} needs it. ${missing.advice}`;
-    throw new SeqdocError(reason, missing.site);
-  }
   const { hide: _hide, leaf: _leaf, to: _to, given: _given, errors: _errors, ...words } = view;
   const uncut = async (depth: number): Promise<Flow> =>
     (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth })).flow;

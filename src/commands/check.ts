@@ -7,7 +7,7 @@ import { readPermalink } from "../links/permalinks.js";
 import { holdsClaims } from "../pages/page.js";
 import { inProject, type ProjectOptions } from "./context.js";
 import { acceptFiles, unstagedPages } from "./hooks.js";
-import { limitWarnings } from "./warnings.js";
+import { importWarnings, limitWarnings } from "./warnings.js";
 
 export interface CheckOptions extends ProjectOptions {
   /** Whether to check hand-written links into the repository too, which needs git. */
@@ -57,7 +57,10 @@ export async function report(surveyed: Survey, options: CheckOptions = {}): Prom
           (warning) => `${page.file}:${diagram.region.line}: ${warning}`,
         ),
   );
-  const warnings = [...surveyed.warnings, ...acceptFiles(surveyed, options.files), ...limits];
+  const missing = importWarnings(
+    diagrams.flatMap(({ diagram }) => ("problem" in diagram ? [] : diagram.unresolvedImports)),
+  );
+  const warnings = [...surveyed.warnings, ...acceptFiles(surveyed, options.files), ...limits, ...missing];
   if (isEmpty(surveyed, options)) warnings.push(EMPTY);
   const findings = [...(await findAll(surveyed, options)), ...(options.staged ? unstagedPages(surveyed) : [])];
   return { findings, warnings, hints: sketchHints(surveyed), checked };

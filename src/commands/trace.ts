@@ -1,4 +1,3 @@
-import { uniqueBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { viewSchema, type View } from "../config/view.js";
 import { validate } from "../config/yaml.js";
@@ -7,7 +6,7 @@ import type { Flow } from "../flow/model.js";
 import { keysOf, mergeViews } from "../flow/options.js";
 import { FORMATS, type FlowFormat, type Written } from "../formats/table.js";
 import { inProject, type ProjectOptions } from "./context.js";
-import { limitWarnings } from "./warnings.js";
+import { importWarnings, limitWarnings } from "./warnings.js";
 
 export type { FlowFormat };
 
@@ -49,10 +48,7 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
     ...limitWarnings(symbol, { hitLimit, isTruncated }),
     ...unusedKeys.map(({ option, key }) => `\`${key}\` under \`${option}\` matches nothing in this flow.`),
     ...lostHops,
-    ...uniqueBy(unresolvedImports, ({ specifier }) => specifier).map(
-      ({ specifier, site, advice }) =>
-        `${site.file}:${site.line}: The import of "${specifier}" does not resolve, so its calls may be drawn wrongly. ${advice}`,
-    ),
+    ...importWarnings(unresolvedImports),
   ];
   return { flow, output, cut: isCut ? { detail: "story" } : {}, warnings };
 }

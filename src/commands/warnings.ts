@@ -1,4 +1,14 @@
+import { uniqueBy } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
+import type { UnresolvedImport } from "../flow/code.js";
+
+/** One warning for each missing module that a diagram calls. */
+export function importWarnings(imports: UnresolvedImport[]): string[] {
+  return uniqueBy(imports, ({ specifier, site }) => `${site.file} ${specifier}`).map(
+    ({ specifier, site, advice }) =>
+      `${site.file}:${site.line}: The import of "${specifier}" does not resolve, so its calls are unknown. ${advice}`,
+  );
+}
 
 /** What a reader should know about a flow that a limit cut short. */
 export function limitWarnings(

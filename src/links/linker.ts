@@ -1,6 +1,7 @@
 // The address of a line of code, and whether an address is still current. Only new addresses need git.
 import fs from "node:fs";
 import path from "node:path";
+import { submoduleFinder, type Submodule } from "../base/checkouts.js";
 import { once, remember } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { folderInRepository, relativePath, toPosix } from "../base/files.js";
@@ -14,7 +15,6 @@ import { Git } from "./git.js";
 import { decodePath, encodePath, hostFor, knownHost, splitMoved, type Host, type Place } from "./hosts.js";
 import { mapRange } from "./lines.js";
 import { findPinBase, isBaseBranch } from "./pins.js";
-import { submoduleFinder, type Submodule } from "./submodules.js";
 
 /** What a link opens. With `lastLine`, it must show all of those lines as they are today. */
 export interface Target extends SourceLocation {

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
+import { strayedIntoCheckout } from "../base/checkouts.js";
 import { uniqueBy } from "../base/collections.js";
 import { isInside, readFolder, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
@@ -18,7 +19,9 @@ const TEST_FOLDER = /^(tests?|spec|e2e|cypress)$/;
 
 /** The files that `pages` names, and those of `more` that exist. */
 export function findPages({ root, pages }: Config, more: string[] = []): string[] {
-  const found = globSync(pages, { cwd: root, ignore: "**/node_modules", caseSensitiveMatch: false });
+  const found = globSync(pages, { cwd: root, ignore: "**/node_modules", caseSensitiveMatch: false }).filter(
+    (file) => !strayedIntoCheckout(root, pages, file),
+  );
   const files = [...found, ...more.filter((file) => fs.existsSync(path.join(root, file)))].filter((file) =>
     MARKDOWN.test(file),
   );

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
+import { isNestedCheckout, strayedIntoCheckout } from "../base/checkouts.js";
 import { remember } from "../base/collections.js";
 import { decodeSource, hashOf, readFolder, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
@@ -119,7 +120,7 @@ export class Disk {
     return this.#probe("realPath", file, find, (real) => this.relative(real));
   }
 
-  /** The sources, tsconfigs and folders in `folder`. */
+  /** The sources, tsconfigs and folders in `folder`, but for nested checkouts. */
   list(folder: string): Listing {
     const find = (): Listing => {
       const entries = [...this.#entries(folder)].filter(
@@ -127,7 +128,11 @@ export class Disk {
       );
       return {
         files: entries.flatMap(([name, entry]) => (entry?.isFile() && isListed(name) ? [name] : [])).sort(),
-        directories: entries.flatMap(([name, entry]) => (entry?.isDirectory() ? [name] : [])).sort(),
+        directories: entries
+          .flatMap(([name, entry]) =>
+            entry?.isDirectory() && !isNestedCheckout(this.root, `${folder}/${name}`) ? [name] : [],
+          )
+          .sort(),
       };
     };
     this.#listed.add(folder);
@@ -135,7 +140,10 @@ export class Disk {
   }
 
   glob(cwd: string, patterns: string[]): string[] {
-    const find = (): string[] => globSync(patterns, { cwd, ignore: "**/node_modules" }).sort();
+    const find = (): string[] =>
+      globSync(patterns, { cwd, ignore: "**/node_modules" })
+        .filter((file) => !strayedIntoCheckout(cwd, patterns, file))
+        .sort();
     return this.#probe("glob", cwd, find, JSON.stringify, patterns);
   }
 
@@ -203,7 +211,13 @@ function listsSameSources(folder: string, ...answers: [before: string, now: stri
     globSync("**", { cwd: path.join(folder, name), ignore: "**/node_modules", dot: true }).filter((file) =>
       isListed(path.basename(file)),
     );
-  return now.files.join("/") === before.files.join("/") && added.every((name) => sourcesIn(name).length === 0);
+  // A folder that is still there but is no longer listed has become a checkout.
+  const isHidden = (name: string): boolean => !now.directories.includes(name) && fs.existsSync(path.join(folder, name));
+  return (
+    now.files.join("/") === before.files.join("/") &&
+    !before.directories.some(isHidden) &&
+    added.every((name) => sourcesIn(name).length === 0)
+  );
 }
 
 /** Text that is the same only while the file's content is, or empty. No program can set a file's `ctime`. */

@@ -1,55 +1,67 @@
-// What is not there: packages that are not installed, tsconfigs that are not found, and imports that lead nowhere.
+// What is not there: tsconfigs that are not found, and imports that lead nowhere.
 import path from "node:path";
 import { plural } from "../base/words.js";
 import type { Modules } from "./modules.js";
 import { packageNameOf } from "./imports.js";
 import { UNREAD, type Disk } from "./disk.js";
-import { isInstalled } from "./resolution.js";
+import type { Paths } from "./paths.js";
+import type { Unit } from "./tsconfig.js";
 import type { FoundUnits } from "./units.js";
 import { rangeOf } from "./workspaces.js";
 
-/** Why an import leads to no file. */
+/** Why an import of the project's own code leads to no file. */
 export interface Unresolved {
-  /** Whether it is meant to lead to the project's own code, and not to a package. */
-  isOwn: boolean;
+  /** The name that `external` in the config gives to the file that is meant. */
+  externalName?: string;
   /** What to do about it, as a sentence. */
   advice: string;
 }
 
 const MOST_NAMED = 3;
+const ENDINGS = ["", ".ts", ".tsx", ".js", ".d.ts", "/index.ts", "/index.js"];
 
-export function explainUnresolved(disk: Disk, modules: Modules, specifier: string, importer: string): Unresolved {
+/** Nothing is said of a package, which is the same to seqdoc whether it is installed or not. */
+export function explainUnresolved(
+  disk: Disk,
+  { modules, paths }: { modules: Modules; paths: Paths },
+  specifier: string,
+  importer: string,
+): Unresolved | undefined {
   const unit = modules.unitOf(importer);
-  const isOwn = /^(\.|[@~]\/)/.test(specifier) || isAlias(specifier, unit?.options.paths);
-  const extension = UNREAD.exec(specifier)?.[0];
-  if (extension && isOwn)
-    return { isOwn, advice: `seqdoc does not read ${extension} files. Move the code to a .ts file, or hide the call.` };
-  const suffixes = specifier.startsWith(".") ? suffixesOf(disk, path.posix.join(importer, "..", specifier)) : [];
-  if (suffixes.length > 0) {
+  const stem = specifier.startsWith(".") ? path.posix.join(importer, "..", specifier) : aliased(specifier, unit);
+  const isOwn = stem === undefined ? /^[@~]\//.test(specifier) : paths.isOwn(stem);
+  if (!isOwn || isDeclared(disk, modules, specifier, importer)) return undefined;
+  const meant = stem === undefined ? [] : ENDINGS.map((end) => stem.replace(/\.js$/, "") + end);
+  const externalName = meant.map(paths.externalName).find(Boolean);
+  return { ...(externalName && { externalName }), advice: advise() };
+
+  function advise(): string {
+    const extension = UNREAD.exec(specifier)?.[0];
+    if (extension) return `seqdoc does not read ${extension} files. Move the code to a .ts file, or hide the call.`;
+    const [base] = unit?.missing ?? [];
+    if (base && stem === undefined)
+      return `${disk.relative(unit!.file ?? unit!.folder)} needs \`${base}\`, which is not there. Install or generate it.`;
+    if (meant.some((file) => file.endsWith(".ts") && paths.isIgnored(file)))
+      return "Git ignores it. To follow its calls, name it under `sources`, and generate it in CI too.";
+    const suffixes = stem === undefined ? [] : suffixesOf(disk, stem);
+    if (suffixes.length === 0) return "Correct the path, or generate the file.";
     const example = JSON.stringify([suffixes[0], ""]);
-    return {
-      isOwn,
-      advice: `It has a file for each of ${suffixes.join(", ")}. Choose with \`moduleSuffixes\` in the tsconfig, such as ${example}.`,
-    };
+    return `It has a file for each of ${suffixes.join(", ")}. Choose with \`moduleSuffixes\` in the tsconfig, such as ${example}.`;
   }
-  const [base] = unit?.missing ?? [];
-  if (base && !specifier.startsWith(".") && !isDeclared(disk, modules, specifier, importer))
-    return {
-      isOwn,
-      advice: `${disk.relative(unit!.file ?? unit!.folder)} needs \`${base}\`, which is not there. Install or generate it.`,
-    };
-  return {
-    isOwn,
-    advice: isOwn ? "Correct the path, or generate the file." : `Install \`${packageNameOf(specifier) ?? specifier}\`.`,
-  };
 }
 
-function isAlias(specifier: string, paths: Record<string, string[]> = {}): boolean {
-  return Object.entries(paths).some(([pattern, targets]) => {
+/** The path that an alias under `paths` stands for. */
+function aliased(specifier: string, unit: Unit | undefined): string | undefined {
+  const { paths = {}, baseUrl, pathsBasePath } = unit?.options ?? {};
+  for (const [pattern, [target]] of Object.entries(paths)) {
     const [start = "", end] = pattern.split("*");
-    const matches = end === undefined ? specifier === start : start !== "" && specifier.startsWith(start);
-    return matches && !String(targets).includes("node_modules");
-  });
+    if (target && (end === undefined ? specifier === start : start !== "" && specifier.startsWith(start)))
+      return path.posix.resolve(
+        String(baseUrl ?? pathsBasePath),
+        target.replace("*", () => specifier.slice(start.length)),
+      );
+  }
+  return undefined;
 }
 
 /** `.android` and `.ios`, where the folder has `vault.android.ts` and `vault.ios.ts` for `vault`. */
@@ -69,24 +81,12 @@ function isDeclared(disk: Disk, { manifestFor }: Modules, specifier: string, imp
   );
 }
 
-/** Whether an import that leads to no file is of a dependency that is not installed, and not of a style sheet in one. */
-export function isNotInstalled(disk: Disk, modules: Modules, specifier: string, importer: string): boolean {
-  return (
-    isDeclared(disk, modules, specifier, importer) && !isInstalled(modules.host, packageNameOf(specifier)!, importer)
-  );
-}
-
 /** All that is missing, in one line. */
-export function describeGaps(
-  { units, skipped, unread }: FoundUnits,
-  packages: string[],
-  fileCount: number,
-): string | undefined {
+export function describeGaps({ units, skipped, unread }: FoundUnits, fileCount: number): string | undefined {
   const bases = [...new Set(units.flatMap(({ missing, isRead }) => (isRead ? missing : [])))];
   // A few components in a docs site are not worth a warning on every run.
   const extensions = unread.length * 10 > fileCount ? [...new Set(unread.map((file) => path.extname(file)))] : [];
   const sentences = [
-    packages.length > 0 && `Not installed: ${some(packages)}. Few calls need their types.`,
     bases.length > 0 && `Not found, so aliases may be missing: ${some(bases)}.`,
     skipped.length > 0 && `Passed over ${plural(skipped.length, "broken tsconfig")} (${skipped[0]}).`,
     extensions.length > 0 && `${extensions.join(" and ")} files are not read.`,

@@ -3,11 +3,11 @@ import { compareText, remember } from "../base/collections.js";
 import type { Config } from "../config/config.js";
 import { ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
-import { describeGaps, isNotInstalled } from "./gaps.js";
+import { describeGaps } from "./gaps.js";
 import { createIgnoreTest } from "./ignored.js";
 import { createModules, type Modules } from "./modules.js";
 import { createPaths, type Paths } from "./paths.js";
-import { importsIn, mayDeclareGlobals, packageNameOf } from "./imports.js";
+import { importsIn, mayDeclareGlobals } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 import { findUnits } from "./units.js";
 import { findWorkspaces } from "./workspaces.js";
@@ -18,17 +18,17 @@ export interface Layout {
   modules: Modules;
   /** The files that the tsconfigs name, less tests and what git ignores, and all of the project that they import. */
   files: string[];
-  /** Those of `files`, and of the packages' entries that they import, which may matter without being imported. */
+  /** Those of `files` which may matter without being imported. */
   globals: string[];
   /** The files that may import each of `files`. */
   importers: Map<string, string[]>;
-  /** What is not installed or not found, in one line. */
+  /** What is not found or not read, in one line. */
   warning: string | undefined;
 }
 
-/** Whether the compiler can read it. Of a package it reads only the types. */
+/** Whether the compiler reads it. It reads no package and no ignored file, since the next machine may not have them. */
 export function isReadable(paths: Paths, file: string): boolean {
-  return /\.[cm]?tsx?$/.test(file) || (/\.[cm]?jsx?$/.test(file) && paths.isOwn(file));
+  return /\.[cm]?[jt]sx?$/.test(file) && paths.isOwn(file) && !paths.isIgnored(file);
 }
 
 export function findLayout(disk: Disk, config: Config): Layout {
@@ -42,14 +42,9 @@ export function findLayout(disk: Disk, config: Config): Layout {
     units.filter(({ isRead }) => isRead),
     isIgnored,
   );
-  const modules = createModules(disk, units, workspaces, isIgnored);
+  const modules = createModules(disk, units, workspaces, paths.isIgnored);
   const named = [...new Set(units.flatMap(({ files, isRead }) => (isRead ? files : [])))];
-  const files = new Set(
-    named.filter((file) => isReadable(paths, file) && !paths.isTest(file) && !paths.isIgnored(file)),
-  );
-  const packageEntries = new Set<string>();
-  /** How often each package that is not installed is imported. */
-  const missing = new Map<string, number>();
+  const files = new Set(named.filter((file) => isReadable(paths, file) && !paths.isTest(file)));
   const importers = new Map([...files].map((file): [string, string[]] => [file, []]));
 
   // An import in a comment or a string must not bring a file in.
@@ -62,12 +57,8 @@ export function findLayout(disk: Disk, config: Config): Layout {
   for (const file of files) {
     for (const { specifier, kind } of importsIn(disk.source(file) ?? "")) {
       const target = modules.resolve(specifier, file, kind);
-      const name = target === undefined ? packageNameOf(specifier) : undefined;
-      if (name && (missing.has(name) || isNotInstalled(disk, modules, specifier, file)))
-        missing.set(name, (missing.get(name) ?? 0) + 1);
       if (target === undefined || !isReadable(paths, target)) continue;
-      if (!files.has(target) && !paths.isOwn(target)) packageEntries.add(target);
-      else if (files.has(target) || reallyImports(file, specifier)) {
+      if (files.has(target) || reallyImports(file, specifier)) {
         for (const each of [target, modules.resolve("", target, "types") ?? []].flat()) {
           files.add(each);
           remember(importers, each, () => []).push(file);
@@ -76,10 +67,7 @@ export function findLayout(disk: Disk, config: Config): Layout {
     }
   }
   const sorted = [...files].sort(compareText);
-  const globals = [...sorted, ...[...packageEntries].sort(compareText)].filter((file) =>
-    mayDeclareGlobals(file, disk.source(file) ?? ""),
-  );
-  const packages = [...missing].sort(([, a], [, b]) => b - a).map(([name]) => name);
+  const globals = sorted.filter((file) => mayDeclareGlobals(file, disk.source(file) ?? ""));
   return {
     units: units.filter(({ isRead }) => isRead),
     paths,
@@ -87,6 +75,6 @@ export function findLayout(disk: Disk, config: Config): Layout {
     files: sorted,
     globals,
     importers,
-    warning: describeGaps(found, packages, files.size),
+    warning: describeGaps(found, files.size),
   };
 }

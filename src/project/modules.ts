@@ -100,7 +100,11 @@ export function createModules(
     return remember(
       remember(byManifest, manifest, () => new Map()),
       key,
-      () => resolveAnew(specifier, importer, unit, isRequired),
+      () => {
+        const file = resolveAnew(specifier, importer, unit, isRequired);
+        // An ignored file is on one machine and not on the next, so it counts as missing on all of them.
+        return file && !file.includes("/node_modules/") && isIgnored(file) ? undefined : file;
+      },
     );
   }
 

@@ -36,6 +36,12 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
     return given ? [{ given, real: disk.realPath(given) }] : [];
   });
   const folders = new Set([toPosix(config.root), ...units.map(({ folder }) => folder)]);
+  const namedFiles = new Set(
+    (config.sources ?? []).flatMap(({ root = ".", include = [] }) =>
+      include.map((file) => toPosix(path.resolve(config.root, root, file))),
+    ),
+  );
+  const ignored = new Map<string, boolean>();
   const externals = Object.entries(config.external).map(([pattern, name]) => {
     const glob = pattern.replace(/^\.\/|\/$/g, "");
     return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
@@ -67,11 +73,17 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
     );
   }
 
+  /** Whether `sources` names the file itself, or an ignored folder that holds it. */
+  function isNamed(file: string): boolean {
+    return (
+      namedFiles.has(file) || trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`))
+    );
+  }
+
   return {
     shown,
     isTest: (file) => remember(tests, file, () => isInTests(file)),
-    isIgnored: (file) =>
-      !trees.some(({ real }) => file.startsWith(`${real}/`) && isIgnored(`${real}/package.json`)) && isIgnored(file),
+    isIgnored: (file) => remember(ignored, file, () => !isNamed(file) && isIgnored(file)),
     isOwn: (file) => !/(^|\/)node_modules\//.test(withinUnit(file)),
     externalName: (file) => externals.find(({ matches }) => matches(shown(file)))?.name,
     packageOf(file) {

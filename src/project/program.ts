@@ -77,7 +77,8 @@ export function createProgram(
   }
 
   const host: ts.CompilerHost = {
-    getSourceFile: (file) => forProgram(parse(file)),
+    getSourceFile: (file) =>
+      forProgram(file.startsWith(`${LIB_FOLDER}/`) || isReadable(layout.paths, file) ? parse(file) : undefined),
     getDefaultLibLocation: () => LIB_FOLDER,
     getDefaultLibFileName: () => `${LIB_FOLDER}/lib.esnext.full.d.ts`,
     getCurrentDirectory: () => disk.root,
@@ -134,12 +135,16 @@ function kindOfImport(literal: ts.StringLiteralLike | undefined): ImportKind {
 function mergeOptions(units: Unit[]): ts.CompilerOptions {
   const all = units.filter(({ files }) => files.length > 0).map(({ options }) => options);
   const libs = all.flatMap(({ lib }) => lib ?? ["lib.dom.d.ts"]).filter((lib) => !lib.startsWith("lib.es"));
+  const types = [...new Set(all.flatMap(({ types: named }) => named ?? ["node"]))];
+  // Node's own types are a package, so they are not read. A worker has most of the same globals, such as `AbortSignal`.
+  if (types.some((name) => name === "node" || name === "*") && !libs.includes("lib.dom.d.ts"))
+    libs.push("lib.webworker.d.ts");
   const typeRoots = units.flatMap(({ folder, options }) => options.typeRoots ?? [`${folder}/node_modules/@types`]);
   return {
     ...LENIENT,
     target: ts.ScriptTarget.ESNext,
     lib: ["lib.esnext.d.ts", ...new Set(libs)],
-    types: [...new Set(all.flatMap(({ types }) => types ?? ["node"]))].filter((name) => name !== "*"),
+    types: types.filter((name) => name !== "*"),
     typeRoots: [...new Set(typeRoots)],
     jsx: ts.JsxEmit.Preserve,
     moduleDetection: ts.ModuleDetectionKind.Auto,

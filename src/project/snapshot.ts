@@ -11,7 +11,12 @@ import { matcherFor, type Lookup, type Within } from "./scan.js";
 /** `outline` covers all that a file's text adds to the layout. */
 type FileState = [signature: string, content: string, outline: string];
 
-export type FollowedImport = [importer: string, specifier: string, kind: ImportKind, target: string | Unresolved];
+export type FollowedImport = [
+  importer: string,
+  specifier: string,
+  kind: ImportKind,
+  target: string | Unresolved | null,
+];
 
 /** All paths are relative to the root. */
 export interface Snapshot {

@@ -101,14 +101,14 @@ export class Sources {
     const byImport = remember(this.#targets, importer, () => new Map());
     return remember(byImport, `${kind} ${specifier}`, () => {
       const target = this.layout.modules.resolve(specifier, importer, kind);
-      const found = target === undefined ? this.explain(specifier, importer) : this.disk.relative(target);
+      const found = target === undefined ? (this.explain(specifier, importer) ?? null) : this.disk.relative(target);
       this.#followed.push([this.disk.relative(importer), specifier, kind, found]);
       return target;
     });
   }
 
-  explain(specifier: string, importer: string): Unresolved {
-    return explainUnresolved(this.disk, this.layout.modules, specifier, importer);
+  explain(specifier: string, importer: string): Unresolved | undefined {
+    return explainUnresolved(this.disk, this.layout, specifier, importer);
   }
 
   /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */

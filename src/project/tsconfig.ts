@@ -49,7 +49,7 @@ export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader 
   const host: ts.ParseConfigHost = {
     useCaseSensitiveFileNames: true,
     fileExists: (file) => disk.isFile(linked(file)),
-    readFile: (file) => disk.read(linked(file)),
+    readFile: (file) => withoutGlobals(linked(file), disk.read(linked(file))),
     realpath: (file) => disk.realPath(linked(file)),
     readDirectory: (folder, extensions, excludes, includes, depth) =>
       matchFiles(
@@ -99,6 +99,17 @@ export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader 
       return parse(folder, { extends: extended, compilerOptions, include: ["**/*"], files: [], ...patterns });
     },
   };
+}
+
+/** A base in a package may not be installed, so it has no say in which globals there are. */
+function withoutGlobals(file: string, text: string | undefined): string | undefined {
+  if (text === undefined || !file.includes("/node_modules/")) return text;
+  const { config, error } = ts.parseConfigFileTextToJson(file, text);
+  if (error || !config.compilerOptions) return text;
+  return JSON.stringify({
+    ...config,
+    compilerOptions: { ...config.compilerOptions, lib: undefined, types: undefined },
+  });
 }
 
 /** Reads JSON that may have comments. */

@@ -107,7 +107,8 @@ export function findUnits(
     else addFolder(folder, patterns);
   }
   if (!config.sources) {
-    for (const { folder } of workspaces.values()) if (folder !== root && isInside(root, folder)) addFolder(folder);
+    for (const { folder, isDependency } of workspaces.values())
+      if (!isDependency && folder !== root && isInside(root, folder)) addFolder(folder);
     addFolder(root);
   }
   for (const folder of searched) {

@@ -20,6 +20,8 @@ export interface Manifest {
 export interface Workspace {
   folder: string;
   manifest: Manifest;
+  /** It is only a dependency by path, so it is read only as far as it is imported. */
+  isDependency?: true;
 }
 
 export function readManifest(disk: Disk, file: string): Manifest | undefined {
@@ -40,7 +42,24 @@ export function findWorkspaces(disk: Disk): Map<string, Workspace> {
     if (all.size > 0 && ![...members.keys()].some((folder) => all.has(folder))) continue;
     for (const [folder, manifest] of members) all.set(folder, { folder, manifest });
   }
-  return new Map([...all.values()].map((each) => [String(each.manifest.name ?? each.folder), each]));
+  const root = { folder: disk.root, manifest: readManifest(disk, `${disk.root}/package.json`) ?? {} };
+  return new Map([
+    ...[root, ...all.values()].flatMap((each) => dependenciesByPath(disk, each)),
+    ...[...all.values()].map((each) => [String(each.manifest.name ?? each.folder), each] as const),
+  ]);
+}
+
+/** The folders that an install would link for ranges such as `file:../mail`. */
+function dependenciesByPath(
+  disk: Disk,
+  { folder: holder, manifest: { dependencies, devDependencies } }: Workspace,
+): [string, Workspace][] {
+  return Object.entries({ ...devDependencies, ...dependencies }).flatMap(([name, range]) => {
+    const written = /^(?:file:|link:|portal:|(?=\.\.?\/))(.+)/.exec(String(range))?.[1];
+    const folder = written && path.posix.resolve(holder, written);
+    const manifest = folder && readManifest(disk, `${folder}/package.json`);
+    return manifest ? [[name, { folder, manifest, isDependency: true }]] : [];
+  });
 }
 
 function membersOf(disk: Disk, top: string): Map<string, Manifest> {

@@ -69,13 +69,13 @@ test("on exit 2, `build` writes nothing", () => {
   const page = "<!-- seqdoc placeOrder -->\n";
   const project = makeProject({
     "shop.ts": SOURCE,
-    "pay.ts": 'import { pay } from "./gone";\nexport function buy() { pay(); }',
+    "pay.ts": "export function buy() { pay(; }",
     "docs/a.md": page,
     "docs/b.md": "<!-- seqdoc buy -->",
   });
   expect(project.seqdoc("build")).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('pay.ts:1: The import of "./gone" does not resolve'),
+    stderr: expect.stringContaining("pay.ts:1: "),
   });
   expect([project.read("docs/a.md"), project.has("site")]).toEqual([page, false]);
 });

@@ -126,14 +126,14 @@ test("type errors do not stop a run, but a syntax error that the flow needs does
   );
 });
 
-test("a missing package is a warning only where a target hangs on its types", async () => {
+test("a missing package is no warning, and what its container gives is unknown", async () => {
   const { warnings, flow } = await traceOf(`import { charge } from "gone";
     import type { Db } from "lost";
     import { container } from "injector";
     class Mailer { send() {} }
     export function main(db: Db) { charge(); db.query(); container.resolve(Mailer).send(); }`);
-  expect(warnings).toContainEqual(expect.stringMatching(/^main.ts:3: .*"injector"/));
-  expect(warnings.filter((warning) => /^main.ts:[12]:/.test(warning))).toEqual([]);
+  expect(warnings).toEqual([]);
+  expect(flow.steps.at(-1)).toMatchObject({ label: "send", unknown: true });
   expect(arrowsOf(flow).slice(0, 2)).toEqual(["main.ts → gone: charge", "main.ts → lost: query"]);
 });
 
@@ -203,12 +203,14 @@ test("a call is asynchronous only if it always gives a promise, and so is one re
 
 test("the project's own function is not a package's for having passed through it", async () => {
   const files = {
-    "node_modules/react/index.d.ts":
-      "export function useRef<T>(value: T): { current: T }; export function useCallback<T>(fn: T, inputs: unknown[]): T;",
     "main.ts": `import { useCallback, useRef } from "react"; function audit() {}
-      export function main() { const ref = useRef(audit); const save = useCallback(() => ref.current(), []); save(); }`,
+      class Player { play() {} }
+      export function main() { const ref = useRef(audit); const save = useCallback(() => ref.current(), []); save();
+        useRef<Player>(null).current.play(); }`,
   };
-  expect(await sketchOf(files)).toBe("useRef!external useCallback!external (anonymous)(audit)");
+  expect(await sketchOf(files)).toBe(
+    "useRef!external useCallback!external (anonymous)(audit) useRef!external Player.play",
+  );
 });
 
 test("where a check rules out all that was traced, the type decides", async () => {

@@ -56,7 +56,7 @@ test.each([
   ],
   ["a deleted file", (project) => project.write({ "src/disk.ts": undefined })],
   ["a changed base of the tsconfig", (project) => project.edit("base.json", "src", "other")],
-  ["a changed dependency", (project) => project.edit("node_modules/mail/index.d.ts", "= A", "= B")],
+  ["a new .gitignore", (project) => project.write({ ".gitignore": "a.ts" })],
   ["a changed config", (project) => project.write({ "seqdoc.yaml": "external: { mail: Post }" })],
 ])("%s changes the answer as it does without the cache", async (_name, change) => {
   const project = makeProject(FILES);

@@ -34,7 +34,7 @@ test("`init` fits a package of a monorepo, on a fresh clone", async () => {
     site: "seqdoc-site",
   });
   expect(notes[0]).toContain("https://github.com/acme/shop, from the remote `origin`");
-  expect(warnings).toEqual([expect.stringContaining("Not installed: `stripe`")]);
+  expect(warnings).toEqual([]);
   const { on, defaults, jobs } = parse(workflow);
   expect([on.push.branches, defaults.run["working-directory"]]).toEqual([["develop"], "apps/api"]);
   expect(jobs.check.steps).toContainEqual({ run: "pnpm install --frozen-lockfile", "working-directory": "." });

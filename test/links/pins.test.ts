@@ -113,6 +113,7 @@ test("a file in a submodule links to that repository, and an ignored file gets n
   const library = makeRepository({ "mail.ts": "function connect() {}\nexport function send() {\n  connect();\n}\n" });
   const repository = makeRepository({
     ".gitignore": "generated/\n",
+    "seqdoc.yaml": "sources: [{ tsconfig: tsconfig.json }, { root: generated }]",
     "generated/client.ts": "function query() {}\nexport function find() {\n  query();\n}\n",
     "main.ts":
       'import { send } from "./lib/mail";\nimport { find } from "./generated/client";\nexport function main() {\n  send();\n  find();\n}\n',

@@ -5,13 +5,12 @@ import type { LibraryCall } from "../../libraries/code.js";
 import { describeChain, type Description } from "../../libraries/describe.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { actionOf, changeOf } from "../../libraries/verbs.js";
-import { declarationOf } from "../../project/references.js";
+import { declarationOf, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { joinName, nameOf, writtenName } from "../../syntax/names.js";
 import {
   accessOn,
   argumentsOf,
-  isFn,
   calleeOf,
   invocationOf,
   isAccess,
@@ -37,7 +36,10 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
   const isNew = call?.isNew === true;
   const declared = config.external[name] ?? (Object.values(config.external).includes(name) ? name : undefined);
-  const action = described.action ?? (declared && !described.isNoise && !isNew ? actionOf(method) : undefined);
+  const isUnknown = !declared && (unresolved !== undefined || mayBeOwnMethod(tracer, value, method));
+  const action = isUnknown
+    ? undefined
+    : (described.action ?? (declared && !described.isNoise && !isNew ? actionOf(method) : undefined));
   const change = action === "write" && (described.action ? described.change : changeOf(method));
   const system = declared ?? ((action && described.system) || name);
   const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
@@ -47,14 +49,19 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     id: `${name} ${method}`,
     callee: isNew ? `${method}.constructor` : joinName({ owner: owners[0], name: method }),
     name: method,
-    label: subject ? `${word} ${subject}` : word,
+    label: subject && !isUnknown ? `${word} ${subject}` : word,
     owners: [...owners, name],
-    form: unresolved?.isOwn ? "unknown" : "external",
+    form: isUnknown ? "unknown" : "external",
     lifeline: value.participant ? namedLifeline(value.participant) : lifeline,
     tags: {},
     returnsPromise: () =>
       !described.isSync && Boolean(chain.at(-1)?.isPromised || (described.action && !described.isLazy)),
-    why: () => `it belongs to ${name}`,
+    why: () =>
+      unresolved
+        ? `the import of "${unresolved.specifier}" does not resolve`
+        : isUnknown
+          ? `${name} was told of a type of the project that has this method, and no model says what it gives back`
+          : `it belongs to ${name}`,
     ...(action && {
       effect: {
         system,
@@ -66,10 +73,10 @@ export function libraryTarget(tracer: Tracer, value: External, written: ts.Expre
     }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
-    ...(described.isPresumed && !declared && { isPresumed: true }),
+    ...(described.isPresumed && !declared && !isUnknown && { isPresumed: true }),
     ...((described.isNoise || (!node && isNoiseWhenCalled(tracer, value, written, frame))) && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
-    ...(unresolved && (unresolved.isOwn || hangsOnTypes(tracer, value, method)) && { unresolvedImport: unresolved }),
+    ...(unresolved && { unresolvedImport: unresolved }),
   };
 }
 
@@ -79,17 +86,33 @@ function isNoiseWhenCalled(tracer: Tracer, value: External, written: ts.Expressi
   return given !== undefined && describeChain([libraryCall(tracer, value, given, frame)]).isNoise === true;
 }
 
-/** A container gives back what its types say. So if it was told of the project's classes, the method may be one of theirs. */
-function hangsOnTypes(tracer: Tracer, { origin, path }: External, method: string): boolean {
-  const isToldOfClass = (link: Link, index: number): boolean => {
-    if (link.kind === "type") return index < path.length - 2 && link.node?.typeArguments !== undefined;
-    if (link.kind !== "call" || ts.isNewExpression(link.node)) return false;
+/** A container or a proxy gives back what it is told of. So a method of such a class or type may be the project's own. */
+function mayBeOwnMethod(tracer: Tracer, { origin, path }: External, method: string): boolean {
+  if (librariesOf(origin.package).length > 0) return false;
+  const { project } = tracer;
+  const { checker } = project;
+  const toldIn = (link: Link): readonly ts.Node[] => {
+    if (link.kind === "type") return link.node?.typeArguments ?? [];
+    if (link.kind !== "call" || ts.isNewExpression(link.node)) return [];
     const given = argumentsOf(link.node).flatMap((argument) => tracer.nearValues(argument, link.frame));
-    return link.node.typeArguments !== undefined || given.some(({ kind }) => kind === "class");
+    return [...(link.node.typeArguments ?? []), ...given.flatMap((each) => (each.kind === "class" ? [each.node] : []))];
   };
-  const isOwnMethod = (): boolean =>
-    (tracer.project.index().members.get(method) ?? []).some((member) => isFn(member) && ts.isClassLike(member.parent));
-  return librariesOf(origin.package).length === 0 && path.some(isToldOfClass) && isOwnMethod();
+  const types: ts.Type[] = [];
+  for (const link of path.slice(0, -1)) {
+    const members = link.kind === "member" ? types.flatMap((type) => type.getProperty(link.name) ?? []) : [];
+    types.push(
+      ...members.map((each) => checker.getTypeOfSymbol(each)),
+      ...toldIn(link).map((node) => checker.getTypeAtLocation(node)),
+    );
+  }
+  return types.some((type) => {
+    const member = valueDeclaration(type.getProperty(method));
+    return (
+      member !== undefined &&
+      project.isOwnTypes(member) &&
+      checker.getTypeAtLocation(member).getCallSignatures().length > 0
+    );
+  });
 }
 
 /** The calls that are written in a row up to `node`. */

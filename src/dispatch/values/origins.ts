@@ -54,8 +54,12 @@ export function originOfImport(project: Project, specifier: ts.StringLiteralLike
   if (module && ts.isSourceFile(module) && project.paths.isOwn(file!) && !isModelled) return originOf(project, module);
   const origin = named(packageOfSpecifier(specifier.text));
   const why = module ? undefined : project.whyUnresolved(specifier.text, specifier.getSourceFile().fileName);
+  if (why?.externalName) return { package: why.externalName };
   return why
-    ? { ...origin, unresolved: { ...why, specifier: specifier.text, site: project.siteOf(specifier) } }
+    ? {
+        ...origin,
+        unresolved: { isOwn: true, advice: why.advice, specifier: specifier.text, site: project.siteOf(specifier) },
+      }
     : origin;
 }
 

@@ -4,6 +4,13 @@ export const react: Library = {
   name: "React",
   family: "Front ends",
   packages: ["react", "preact"],
+  // A ref holds what it is first given, or an instance of the class that is its type argument.
+  members({ path, calls: [made] }, name) {
+    if (name !== "current" || path !== "useRef()" || !made) return [];
+    const first = made.argument(0);
+    if (first.isFunction() || first.isObject()) return [first];
+    return made.typeArguments.filter((type) => type.isClass()).map((type) => type.instance());
+  },
   rows: [
     {
       methods: "useCallback useEffectEvent memo forwardRef cache",
