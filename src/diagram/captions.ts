@@ -34,8 +34,8 @@ export function wholeText(condition: Condition): string {
  */
 export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set(), longest = LONGEST): string {
   const named = withTexts(condition, ({ text, call }) =>
-    // In `result.error()`, the name alone would read as a variable.
-    call && drawn.has(call) && !/^\w+\.\w+\(\)$/.test(text) ? call : undefined,
+    // A method keeps its object, since the arrow above may be a call on another.
+    call && drawn.has(call) && text.replace(/^(await )?(this\.)?/, "").startsWith(`${call}(`) ? call : undefined,
   );
   if (wholeText(named).length <= SHORT_ENOUGH) return wholeText(named);
   const short = withCases(withTexts(named, (term) => term.short));
@@ -96,8 +96,7 @@ export function sourceTitle(label: string): Condition {
 const SOURCE_CUTS: [number, RegExp, string][] = [
   [SHORT_ENOUGH, /\b(this\.|await )/g, ""],
   [SHORT_ENOUGH, /(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){20,}\)/g, "(…)"],
-  [SHORT_ENOUGH, /(?<![\w"./])(?:[\w#]+\??\.)+(?=[\w#]+\??\.[\w#])/g, ""],
-  [SHORT_ENOUGH, /(?<![\w"./])\w{11,}\??\.(?=\w{11,}(?![\w(]))/g, ""],
+  [SHORT_ENOUGH, /(?<![\w"./])([\w#]+)\??\.(?:[\w#]+\??\.)+(?=[\w#]+\??\.[\w#])/g, "$1…"],
   [SHORT_ENOUGH, /^for each .*? (of|in) /, "for each $1 "],
   [LONGEST, /\[[^\]]{16,}(\]|$)/, "[…]"],
   [LONGEST, /^(.{16,}?) (&&|\|\||\?\?) .*/, "$1 $2 …"],
@@ -148,6 +147,11 @@ export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
   return [...first, `and stops in ${shown.length - first.length - last.length} more cases`, ...last];
 }
 
+/** The verb of a note that stands for several guards. One that leaves only a loop or a block does not stop its function. */
+export function sharedVerb(stop: Stop): string {
+  return stop.verb === "breaks" || stop.verb === "continues" ? stopVerb(stop) : "stops";
+}
+
 /** The lines of one note for several guards. Only `first` are tested where the note stands. */
 export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<string>): string[] {
   const list = (stops: Stop[]): string => {
@@ -157,7 +161,7 @@ export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<str
     const more = conditions.length - shown.length;
     return shown.join(", or ") + (more > 0 ? ` (or ${more} more)` : "");
   };
-  return [`stops if ${list(first)}`, ...(later.length > 0 ? [`or later if ${list(later)}`] : [])];
+  return [`${sharedVerb(first[0]!)} if ${list(first)}`, ...(later.length > 0 ? [`or later if ${list(later)}`] : [])];
 }
 
 /** The words that the short forms add to those of the conditions. */

@@ -1,6 +1,6 @@
 // The last pass over a drawing: folds what repeats, shortens titles, and gives stops their notes.
 import { groupBy } from "../base/collections.js";
-import { mergedLines, noteLines, shortText, stopVerb, wholeText } from "./captions.js";
+import { mergedLines, noteLines, sharedVerb, shortText, stopVerb, wholeText } from "./captions.js";
 import {
   arrowKey,
   messagesOf,
@@ -30,8 +30,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   function finishItems(items: Item[], at: string, isTold = false): Item[] {
     const finished: Item[] = [];
     const end = items.length - Number(isTold);
-    const isGuard = (item: Item): item is Stop => item.kind === "stop" && item.when !== undefined;
-    let merged = false;
+    const merged = new Set<Item>();
     for (let index = 0; index < items.length; index++) {
       const item = items[index]!;
       const drawn = (): Set<string> => namesOf(items.slice(Math.max(0, index - NEAR), index));
@@ -40,13 +39,15 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
         finished.push(finishMessage(item, times));
         index += (times - 1) * callAt(items, index).length;
       } else if (item.kind === "box") finished.push(finishBox(item, at, drawn()));
-      else if (item.kind === "note" || index >= end || (merged && item.when)) finished.push(item);
+      else if (item.kind === "note" || index >= end || merged.has(item)) finished.push(item);
       else {
         const row = [item];
         for (let next = index + 1; next < end && items[next]!.kind === "stop"; next++) row.push(items[next] as Stop);
-        const mayMerge = mergesGuards && row.every(isGuard);
-        const later: Stop[] = mayMerge ? items.slice(index + row.length).filter(isGuard) : [];
-        merged ||= later.length > 0;
+        const isAlike = (other: Item): other is Stop =>
+          other.kind === "stop" && other.when !== undefined && sharedVerb(other) === sharedVerb(item);
+        const mayMerge = mergesGuards && row.every(isAlike);
+        const later: Stop[] = mayMerge ? items.slice(index + row.length).filter(isAlike) : [];
+        for (const stop of later) merged.add(stop);
         let lines = noteLines(row, drawn());
         if (later.length > 0 || (mayMerge && lines.length > 2)) lines = mergedLines(row, later, drawn());
         finished.push({ kind: "note", over: [at], lines, isSummary: true }, ...row);

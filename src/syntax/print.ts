@@ -1,7 +1,7 @@
 // Prints an expression from its syntax alone, so that no formatter changes a label.
 import { OPPOSITES } from "../flow/conditions.js";
 import { ts } from "./compiler.js";
-import { invocationOf, isFunctionLiteral, isThis, logicalOperator, unwrap } from "./nodes.js";
+import { isFunctionLiteral, isThis, logicalOperator, unwrap } from "./nodes.js";
 import { isWithheld, shownLiteral, shownName, withHoles } from "./secrets.js";
 
 const LOOSEST_FIRST = [
@@ -25,7 +25,8 @@ const DEEPEST = 100;
 /** In a short form, the most characters that a string, a list of arguments or a list of elements keeps. */
 const LONGEST_STRING = 28;
 const LONGEST_LIST = 16;
-const TELLING_NAME = 11;
+/** A path that is longer than this keeps only its first name and its last two. */
+const LONGEST_PATH = 30;
 /** A short form that is longer than this loses its inner parts. */
 const LONGEST_SHORT = 44;
 
@@ -67,7 +68,7 @@ export function printUnsafe(expression: ts.Expression, within = -1): string {
   return printWith(printBare, expression, within, DEEPEST);
 }
 
-/** Without what a reader can do without: `this.`, `await`, the start of a long path, and long arguments. */
+/** Without what a reader can do without: `this.`, `await`, the middle of a long path, and long arguments. */
 export function printShort(expression: ts.Expression): string {
   let text = printWith(printBriefly, expression, -1, DEEPEST);
   for (let depth = 4; depth > 1 && text.length > LONGEST_SHORT; depth--)
@@ -94,11 +95,11 @@ function printBriefly(node: ts.Expression, inner: Inner): string {
   if (ts.isPropertyAccessExpression(node)) {
     const owner = unwrap(node.expression);
     if (isThis(owner)) return node.name.text;
-    const ownerName = ts.isPropertyAccessExpression(owner) ? owner.name : owner;
-    // A long name says enough by itself, unless it is a method's.
-    const isTelling = node.name.text.length >= TELLING_NAME && !invocationOf(node);
-    if (isTelling && ts.isMemberName(ownerName) && ownerName.text.length >= TELLING_NAME) return node.name.text;
-    if (ts.isPropertyAccessExpression(owner)) return `${owner.name.text}.${node.name.text}`;
+    const names = print(node)
+      .replace(/^this\./, "")
+      .split(/\??\./);
+    if (names.length > 3 && names.every((name) => /^[\w#$]+$/.test(name)) && names.join(".").length > LONGEST_PATH)
+      return `${names[0]}…${names.slice(-2).join(".")}`;
   }
   const text = printShown(node, inner);
   const isText = ts.isLiteralExpression(node) || ts.isTemplateExpression(node);
