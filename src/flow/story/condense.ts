@@ -75,15 +75,10 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   function unwrapped({ form, branches }: Block): Step[] | undefined {
     const calls =
       form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => beats.get(step as Call))) : [];
-    const leadsTo = (beat: Beat | undefined, id: string): boolean => {
-      const inner =
-        beat?.children.filter((child) => child.hasEffect || child.facts.target.id === id || child.kind === "inline") ??
-        [];
-      return beat?.facts.target.id === id || (inner.length > 0 && inner.every((child) => leadsTo(child, id)));
-    };
     const plain = calls.find(
-      (beat) => beat?.facts.target.routine && calls.every((other) => leadsTo(other, beat.facts.target.id)),
+      (beat) => beat?.facts.target.routine && calls.every((other) => other && onlyCalls(other, beat.facts.target.id)),
     );
+    if (calls.length < branches.length) return undefined;
     return plain && new Set(calls.map((beat) => beat?.facts.target.id)).size > 1 ? within([plain.step]) : undefined;
   }
 
@@ -97,6 +92,14 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     const differs = ({ label, via, effect }: Call): unknown =>
       label !== first.label || effect || (via && via !== "around");
     if (calls.some(differs) || !own.target.routine) return undefined;
+    // An arrow to a class that has the method itself would say that no override runs.
+    if (
+      own.target.form === "method" &&
+      !own.call.onSelf &&
+      !first.via &&
+      calls.some(({ callee }) => callee === declared.callee)
+    )
+      return undefined;
     const { id, label } = declared.lifeline;
     const to = own.call.onSelf ? first.from : id;
     if (!participants.some((each) => each.id === to)) participants.push({ id, label });
@@ -177,6 +180,23 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   return within(steps);
 }
 
+/** Whether it is the function with this id, or always calls that once and does nothing else that a reader would miss. */
+function onlyCalls(beat: Beat, id: string): boolean {
+  if (beat.facts.target.id === id) return true;
+  const matters = ({ hasEffect, kind, facts }: Beat): boolean =>
+    hasEffect ||
+    kind === "inline" ||
+    kind === "guard" ||
+    facts.target.id === id ||
+    (kind === "command" && (facts.call.usage?.().isPromised ?? false));
+  const inner = beat.children.filter(matters);
+  return (
+    runsOnce(beat.step.steps, new Set(inner.map(({ step }) => step))) &&
+    ownExits(beat.step.steps).every(({ how, thrown }) => how !== "throw" || !thrown) &&
+    inner.every((child) => onlyCalls(child, id) && !child.blocks.some(({ block }) => swallows(block)))
+  );
+}
+
 /** That a guard around the entry may stop the request goes without saying. */
 function isStopOfGuard(step: Step, before: Step | undefined): boolean {
   const followsGuard = before?.kind === "call" && before.via === "around" && before.guard === true;
@@ -192,19 +212,44 @@ function swallows({ branches }: Block): boolean {
   return handler !== undefined && !endsInThrow(handler.steps);
 }
 
+/** Whether every path that does not throw makes exactly one of `calls`. */
+function runsOnce(steps: Step[], calls: Set<Call>): boolean {
+  return alwaysRuns(steps, calls) === true && mostRuns(steps, calls) === 1;
+}
+
+/** How many of `calls` one path can make at most. */
+function mostRuns(steps: Step[], calls: Set<Call>): number {
+  const add = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
+  let [goingOn, leaving] = [0, 0];
+  for (const step of steps) {
+    if (step.kind === "call") goingOn += calls.has(step) ? 1 : mostRuns(step.steps, calls);
+    if (!("branches" in step)) continue;
+    const counts = step.branches.map((branch) => mostRuns(branch.steps, calls));
+    if (step.kind === "choice") {
+      const leaves = (at: number): boolean => {
+        const last = step.branches[at]!.steps.at(-1);
+        return last?.kind === "exit" && last.how === "return";
+      };
+      leaving = Math.max(leaving, ...counts.map((count) => goingOn + count));
+      goingOn += Math.max(0, ...counts.filter((_, at) => !leaves(at)));
+    } else goingOn += add(counts) * (step.kind === "loop" || step.kind === "callback" ? 2 : 1);
+  }
+  return Math.max(goingOn, leaving);
+}
+
 /** True if every path that does not throw makes one of `calls`, false if it cannot be said, and undefined if none does yet. */
-function runsOnce(steps: Step[], calls: Set<Call>): boolean | undefined {
+function alwaysRuns(steps: Step[], calls: Set<Call>): boolean | undefined {
   for (const [at, step] of steps.entries()) {
     if (step.kind === "exit") return step.how === "throw";
     if (step.kind === "note") continue;
     if (step.kind === "call" && calls.has(step)) return true;
     const holds = allCalls([step]).some((call) => calls.has(call));
     if (!holds && (step.kind === "call" || ownExits([step]).every(({ how }) => how === "throw"))) continue;
-    if (step.kind === "call") return runsOnce(step.steps, calls) ?? false;
+    if (step.kind === "call") return alwaysRuns(step.steps, calls) ?? false;
     if (step.kind === "loop" || step.kind === "callback") return false;
     const ways = step.kind === "choice" ? step.branches : step.branches.slice(0, 1);
-    const rest = once(() => runsOnce(steps.slice(at + 1), calls));
-    return ways.every((way) => runsOnce(way.steps, calls) ?? rest());
+    const rest = once(() => alwaysRuns(steps.slice(at + 1), calls));
+    return ways.every((way) => alwaysRuns(way.steps, calls) ?? rest());
   }
   return undefined;
 }
