@@ -3,11 +3,11 @@ import { oneLine } from "../base/words.js";
 import { words } from "../flow/conditions.js";
 import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
 import { drawChoice, titleOf, withoutSkips, withSharedTests, type Arm } from "./choices.js";
-import { box, childrenOf, type Drawing, type Item, type Message, type Stop } from "./drawing.js";
+import { box, childrenOf, MORE_CALLS, type Drawing, type Item, type Message, type Stop } from "./drawing.js";
 import { finish } from "./finish.js";
 import { shapes, type ShapeOf } from "./shapes.js";
 import { areStops, escaping, ownStops, stopsInLoops } from "./stops.js";
-import { drawTry } from "./tries.js";
+import { drawTry, handlesFailure } from "./tries.js";
 
 const VERB_OF: Record<string, Stop["verb"]> = {
   return: "returns",
@@ -35,7 +35,8 @@ export function draw(flow: Flow): Drawing {
     declaration: site,
     inside: [],
   };
-  const body = drawSteps(flow.steps, "returns", shapeOf);
+  const body = drawSteps(flow.steps, { ending: "returns", isTried: false, shapeOf });
+  if (flow.folded) body.unshift({ kind: "note", over: [flow.owner], lines: [MORE_CALLS], isSummary: true });
   const items = actor ? [start, ...body, ...replyTo(entry, reply)] : body;
   return {
     participants: flow.participants.map(({ id, label: name, role }) => ({
@@ -51,14 +52,23 @@ export function draw(flow: Flow): Drawing {
 /** What happens after some steps, if that is the end of their function or of their round of a loop. */
 type Ending = "returns" | "continues" | undefined;
 
-function drawSteps(steps: Step[], ending: Ending, shapeOf: ShapeOf): Item[] {
+/** Where some steps stand. */
+interface Context {
+  ending: Ending;
+  /** Whether a `try` around them handles their failures. */
+  isTried: boolean;
+  shapeOf: ShapeOf;
+}
+
+function drawSteps(steps: Step[], context: Context): Item[] {
+  const { ending } = context;
   // What a framework runs after the entry does so however the entry returns.
   const last = ending === "returns" ? steps.findLastIndex((step) => !isAround(step)) : steps.length - 1;
   const items = steps.flatMap((step, index): Item[] => {
-    if (step.kind === "call") return drawCall(step, shapeOf);
+    if (step.kind === "call") return drawCall(step, context);
     if (step.kind === "note") return [{ kind: "note", over: step.over, lines: [oneLine(step.text)] }];
     if (step.kind === "exit") return [stopOf(step)];
-    return drawBlock(step, index >= last ? ending : undefined, shapeOf);
+    return drawBlock(step, index >= last ? context : { ...context, ending: undefined });
   });
   return withSharedTests(items);
 }
@@ -69,7 +79,7 @@ function isAround(step: Step): boolean {
   return inner.length > 0 && inner.every(isAround);
 }
 
-function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
+function drawCall(call: Call, context: Context): Message[] {
   const { from, to, callee, site, declaration, via } = call;
   const message: Message = {
     kind: "message",
@@ -81,7 +91,7 @@ function drawCall(call: Call, shapeOf: ShapeOf): Message[] {
     role: call.guard ? "guard" : call.effect?.action,
     subject: call.effect?.subject,
     via,
-    inside: drawSteps(call.async ? undetached(call.steps) : call.steps, "returns", shapeOf),
+    inside: drawSteps(call.async ? undetached(call.steps) : call.steps, { ...context, ending: "returns" }),
     callee,
     site,
     declaration,
@@ -106,22 +116,34 @@ function stopOf({ how, written, thrown, target }: Exit): Stop {
   return { kind: "stop", verb: VERB_OF[written ?? how] ?? "exits", what: thrown, target };
 }
 
-function drawBlock(block: Block, ending: Ending, shapeOf: ShapeOf): Item[] {
+function drawBlock(block: Block, context: Context): Item[] {
   // The loop's title already says when it ends.
   if (block.form === "test") return [];
   const { kind, branches } = block;
-  const inner = kind === "loop" ? "continues" : kind === "callback" ? "returns" : ending;
+  const { ending, isTried, shapeOf } = context;
   const arms = branches.map(({ steps, ...head }): Arm => {
-    return { ...head, items: drawSteps(kind === "callback" ? undetached(steps) : steps, inner, shapeOf) };
+    const inner = {
+      ending: endingWithin(block, head.role, ending),
+      isTried: isTried || (head.role === "try" && handlesFailure(block)),
+      shapeOf,
+    };
+    return { ...head, items: drawSteps(kind === "callback" ? undetached(steps) : steps, inner) };
   });
   const [first] = arms as [Arm];
   if (block.kind === "loop") return drawLoop(first, block.id);
   if (block.kind === "callback") return areStops(first.items) ? [] : [box("callback", titleOf(first), first.items)];
   let { items } = first;
   if (block.kind === "choice") items = drawChoice(block, arms, shapeOf);
-  else if (block.kind === "try") items = drawTry(arms);
+  else if (block.kind === "try") items = drawTry(block, arms, isTried);
   else if (block.kind === "parallel") items = drawParallel(arms, shapeOf);
   return block.id ? enclose(items, block.id, ending) : items;
+}
+
+function endingWithin({ kind }: Block, role: Arm["role"], outer: Ending): Ending {
+  if (kind === "loop") return "continues";
+  if (kind === "callback") return "returns";
+  // To return here would be to cancel a throw, or to skip the other branches.
+  return role === "finally" || kind === "parallel" ? undefined : outer;
 }
 
 function drawLoop(arm: Arm, id: string | undefined): Item[] {

@@ -48,9 +48,12 @@ export interface Note {
   kind: "note";
   over: string[];
   lines: string[];
-  /** Whether it tells of the stops that follow it, and so says nothing of its own. */
+  /** Whether it only tells of the stops that follow it, or of what is not drawn. Such a note is not compared. */
   isSummary?: boolean;
 }
+
+/** The entry has no arrow to carry a fold mark, so it gets this note. */
+export const MORE_CALLS = "… not all calls are drawn";
 
 export const VERBS = ["throws", "exits", "returns", "continues", "breaks"] as const;
 

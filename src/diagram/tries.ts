@@ -1,16 +1,29 @@
-// Gives a `try` a box only where the box tells something: a handler's calls, or that a throw is caught.
+// Gives a `try` a box only where the box tells something: a handler's calls, or where a failure leads.
 import { join, not, words, type Condition } from "../flow/conditions.js";
+import type { Block, Step } from "../flow/model.js";
 import { introduced } from "./captions.js";
 import { optional, titleOf, type Arm } from "./choices.js";
 import type { Item, Section, Stop } from "./drawing.js";
-import { areStops, escaping, throwsFrom } from "./stops.js";
+import { areStops, escaping, throwsFrom, under } from "./stops.js";
 
-export function drawTry([tried, ...handlers]: Arm[]): Item[] {
+const NO_FAILURE = words("nothing fails");
+
+/** Whether a failure inside this block leads anywhere but straight out of it. */
+export function handlesFailure({ kind, branches }: Block): boolean {
+  const onlyRethrows = ([first]: Step[]): boolean => first?.kind === "exit" && first.how === "throw" && !first.thrown;
+  return (
+    kind === "try" &&
+    branches.slice(1).some(({ role, steps }) => (role === "catch" ? !onlyRethrows(steps) : steps.length > 0))
+  );
+}
+
+/** @param isNested Whether it stands in another `try`, whose handlers a failure would seem to reach if it had no box. */
+export function drawTry({ folded }: Block, [tried, ...handlers]: Arm[], isNested: boolean): Item[] {
   const { items } = tried!;
   const caught = handlerOf(handlers.find(({ role }) => role === "catch"));
   const last = handlers.find(({ role, items: inside }) => role === "finally" && inside.length > 0);
-  if (items.length === 0) return [...(caught ? handled(caught, "an error is caught") : []), ...(last?.items ?? [])];
-  const plain = last ? undefined : withoutBox(items, caught);
+  if (items.length === 0 && !caught?.items.length) return last?.items ?? [];
+  const plain = last ? undefined : withoutBox(items, caught, folded === true, isNested);
   if (plain) return plain;
 
   const sections: Section[] = [{ title: titleOf(tried!), items }];
@@ -58,13 +71,38 @@ function handled({ condition, only, items }: Handler, failure: string): Item[] {
   );
 }
 
-function withoutBox(items: Item[], caught: Handler | undefined): Item[] | undefined {
+/**
+ * The items with no box around them, if a failure skips none of them.
+ * @param hidesStep Whether a step that is not drawn may fail before them.
+ */
+function withoutBox(
+  items: Item[],
+  caught: Handler | undefined,
+  hidesStep: boolean,
+  isNested: boolean,
+): Item[] | undefined {
   if (!caught) return items;
-  if (caught.items.length === 0) {
-    if (throwsFrom(items).length === 0) return items;
-    return areStops(items) && caught.only.length === 0 ? escaping(items, ({ verb }) => verb === "throws") : undefined;
+  if (items.length === 0) return handled(caught, "an error is caught");
+  const isSilent = caught.items.length === 0;
+  if (isSilent && areStops(items)) {
+    if (caught.only.length > 0 && throwsFrom(items).length > 0) return undefined;
+    const stops = escaping(items, ({ verb }) => verb === "throws");
+    return stops.map((stop) => (hidesStep || !stop.when ? under([NO_FAILURE], stop) : stop));
   }
+  if (hidesStep || isNested) return undefined;
+  if (isSilent) return isOneStep(items) ? items : undefined;
   const [call, other] = items;
   if (call?.kind !== "message" || other || call.inside.length > 0 || !areStops(caught.items)) return undefined;
   return [call, ...handled(caught, `${call.label} fails`)];
+}
+
+/** Whether each way through the items is at most one arrow, or one chain of arrows, and throws nothing. */
+function isOneStep(items: Item[]): boolean {
+  const first = items.findIndex((item) => item.kind !== "note" && (item.kind !== "stop" || item.verb === "throws"));
+  const [step, ...later] = first < 0 ? [] : items.slice(first);
+  if (later.some((item) => item.kind !== "note" && !(item.kind === "message" && item.arrow === "reply"))) return false;
+  if (step?.kind === "message") return step.arrow === "async" || isOneStep(step.inside);
+  if (step?.kind !== "box") return step === undefined;
+  const isBranching = step.type === "optional" || step.type === "choice";
+  return isBranching && step.sections.every((section) => isOneStep(section.items));
 }

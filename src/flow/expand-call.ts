@@ -3,7 +3,7 @@ import { uniqueBy } from "../base/collections.js";
 import { detach, expandRun, haveRunSince, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { isLogging, isMinor } from "./helpers.js";
+import { isGuardCall, isLogging, isMinor } from "./helpers.js";
 import { expandHop, openInside } from "./hops.js";
 import { allCalls, allSteps, type Call, type Step } from "./model.js";
 import type { Words } from "./options.js";
@@ -119,6 +119,9 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
     words.calls === undefined
       ? []
       : expandHop(state, { kind: "hop", symbol: words.calls, site: call.site }, frame, true);
+  const { hiddenFailures } = state;
+  const mayBeUnseen = treatment.isLeftOut || !isDrawn || mustReachTarget;
+  if (mayBeUnseen && mayFail(call, target, treatment)) state.hiddenFailures++;
   if (treatment.isLeftOut) return { steps: hop(), opened: false };
 
   const inner = frameFor(state, call, target, frame, treatment);
@@ -145,11 +148,19 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   }
   state.leading.add(step);
   if (!isDrawn) return { steps: [...defaults, inBlock(state, "scope", "", step.steps)], opened };
+  // What fails inside a closed arrow is a failure of that arrow.
+  if (step.steps.length === 0) state.hiddenFailures = hiddenFailures;
   if (words.notes !== undefined) {
     const holder = step.steps.length > 0 ? step.steps : after;
     holder.unshift({ kind: "note", text: words.notes, over: [...new Set([step.from, step.to])] });
   }
   return { steps: [...defaults, step, ...after], opened };
+}
+
+/** Whether a reader would expect the call to fail. Where its inside is looked into, the steps there tell. */
+function mayFail(call: CallOp, target: Target, { isLeftOut }: Treatment): boolean {
+  if ((target.routine && !isLeftOut) || target.isNoise || isLogging(target)) return false;
+  return target.effect !== undefined || (call.awaited && target.returnsPromise()) || isGuardCall(call, target);
 }
 
 /** A method stays on its object's lifeline, unless an annotation gives it another, or it reads or writes a store. */

@@ -6,7 +6,7 @@ import { expandBody, expandCall } from "./expand-call.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 import { expandHop } from "./hops.js";
-import { allCalls, allSteps, reworded, type Flow, type Note, type Step } from "./model.js";
+import { allCalls, allSteps, reworded, type Block, type Flow, type Note, type Step } from "./model.js";
 import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
 import { ownExits, simplify } from "./simplify.js";
@@ -77,6 +77,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, op
     stepLimit: limits.stepLimit ?? LIMITS.steps,
     shown: 0,
     visited: 0,
+    hiddenFailures: 0,
     blockIds: 0,
     hitLimit: false,
     ranAt: new Map(),
@@ -152,12 +153,16 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       return [note];
     }
     default: {
+      const before = state.hiddenFailures;
+      const marks: Pick<Block, "folded"> = {};
       const branches = op.branches.map((branch) => {
         const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label));
-        return { ...head, steps: withoutBareThrow(state, expandOps(state, branch.steps, frame)) };
+        const steps = withoutBareThrow(state, expandOps(state, branch.steps, frame));
+        if (branch.role === "try" && state.hiddenFailures > before) marks.folded = true;
+        return { ...head, steps };
       });
       const isDecided = op.kind === "choice" && branches.length === 1;
-      return isDecided ? branches[0]!.steps : [{ ...op, branches }];
+      return isDecided ? branches[0]!.steps : [{ ...op, ...marks, branches }];
     }
   }
 }
@@ -198,5 +203,7 @@ function withoutBareThrow(state: Expansion, steps: Step[]): Step[] {
   const { detail, to } = state.options.view;
   const last = steps.at(-1);
   if ((detail !== "annotated" && to === undefined) || last?.kind !== "exit" || last.how !== "throw") return steps;
-  return allSteps(steps).some(({ kind }) => kind === "call" || kind === "note") ? steps : [];
+  if (allSteps(steps).some(({ kind }) => kind === "call" || kind === "note")) return steps;
+  state.hiddenFailures++;
+  return [];
 }

@@ -39,6 +39,8 @@ export interface Expansion {
   stepLimit: number;
   shown: number;
   visited: number;
+  /** How many steps that may fail the view has left out so far. */
+  hiddenFailures: number;
   blockIds: number;
   hitLimit: boolean;
   /** For each function that ran as a value, the value of `visited` when it last did. */

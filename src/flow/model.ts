@@ -14,6 +14,8 @@ export interface Flow {
   actor?: string;
   /** Whether one note may stand for all the guards of a function or a block, to save room. */
   mergesGuards?: true;
+  /** Set where a story leaves out some of the entry's own calls. */
+  folded?: true;
   /** The choices that made it a story, as lines for a page to keep. */
   record?: string[];
   /** The calls that a story leaves out. Only given when asked for. */
@@ -82,6 +84,8 @@ export interface Block<Inner = Step> {
   id?: string;
   /** What a choice stands for, where that is not an `if`: `test` is the test of the loop around it. */
   form?: "switch" | "dispatch" | "select" | "test";
+  /** Set on a `try` where a step that is left out may fail before those that are shown. */
+  folded?: true;
   branches: Branch<Inner>[];
 }
 

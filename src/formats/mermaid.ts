@@ -7,6 +7,7 @@ import {
   allItems,
   lifelinesOf,
   MARKS,
+  MORE_CALLS,
   VERBS,
   type Box,
   type Drawing,
@@ -260,7 +261,8 @@ function addToldStops(items: Item[]): void {
       const isAboveStop = items[index + 1]?.kind === "stop";
       const stop = isAboveStop ? undefined : parseStop(text);
       if (stop) items.splice(index + 1, 0, stop);
-      item.isSummary = stop !== undefined || text === "no calls" || (isAboveStop && abbreviates(text, told));
+      item.isSummary =
+        stop !== undefined || text === "no calls" || text === MORE_CALLS || (isAboveStop && abbreviates(text, told));
     }
   }
 }

@@ -43,7 +43,25 @@ const CASES = [
   ],
   ["try { check(); } catch {}", "critical try, and catch errors; check; [throws Denied if q]; end"],
   ["try { a(); b(); } catch (error) { if (!p) throw error; c(); }", "critical try; a; b; option catch if p; c; end"],
-  ["try { a(); b(); } catch (error) { if (!p) throw error; } c();", "a; b; c"],
+  [
+    "try { a(); b(); } catch (error) { if (!p) throw error; } c();",
+    "critical try, and catch errors if p; a; b; end; c",
+  ],
+  ["try { a(); b(); } catch {} c();", "critical try, and catch errors; a; b; end; c"],
+  ["try { if (p) a(); else b(); } catch {} c();", "alt p; a; else otherwise; b; end; c"],
+  [
+    "for (const x of list) { try { a(); break; } catch {} b(); }",
+    "loop for each x of list; critical try, and catch errors; a; [breaks]; end; b; end",
+  ],
+  ["try { JSON.parse(p); return; } catch {} b();", "[returns if nothing fails]; b"],
+  [
+    "try { try { a(); } catch {} b(); } catch { c(); }",
+    "critical try; critical try, and catch errors; a; end; b; option catch; c; end",
+  ],
+  [
+    "try { JSON.parse(p); } catch { return; } finally { a(); } b();",
+    "critical try; [no calls]; option catch; [returns]; option finally; a; end; b",
+  ],
   ["try { a(); } catch {} b();", "a; b"],
   ["try { a(); b(); } catch (error) { throw error; } c();", "a; b; c"],
   ["try { a(); } catch { throw new Denied(); } c();", "a; [throws Denied if a fails]; c"],
@@ -64,9 +82,18 @@ const CASES = [
   ["if (!(await a(p.first, p.second))) return; b();", "a; [returns if !a]; b"],
   [
     'if (p.status.phase === "Succeeded" || p.status.phase === "Failed") a();',
-    'opt status.phase is "Succeeded" or "Failed"; a; end',
+    'opt p.status.phase is "Succeeded" or "Failed"; a; end',
   ],
-  ["if (p.spec.containers.some((each) => each.restartPolicy === q.policy)) a();", "opt containers.some(…); a; end"],
+  [
+    "if (p.usageLimits?.conversations && q > p.usageLimits?.conversations) a();",
+    "opt p.usageLimits?.conversations && …; a; end",
+  ],
+  ["if (p.plan.limits.monthly.conversations > q.length) a();", "opt p…monthly.conversations > q.length; a; end"],
+  ["a(); if (list.a(p)) return; b();", "a; a (unknown); [returns if list.a(p)]; b"],
+  [
+    "if (p.spec.containers.some((each) => each.restartPolicy === q.policy)) a();",
+    "opt p.spec.containers.some(…); a; end",
+  ],
   [
     "if (p.isScheduledHere && p.hasAllItsVolumes && p.hasAllItsImages && p.isAdmitted) a();",
     "opt p.isScheduledHere && p.hasAllItsVolumes && …; a; end",
@@ -79,6 +106,7 @@ const OTHERS = [
   GUARDED,
   "try { a(); throw p; } catch {} c();",
   "if (p) { if (q) {} else return; } if (r) return; a();",
+  "for (const x of list) { if (p) continue; a(); if (q) throw new Denied(); b(); if (r) continue; c(); }",
 ];
 const flowOf = flowsOf([...OTHERS, ...CASES.map(([body]) => body)], "function check() { if (q) throw new Denied(); }");
 
@@ -103,6 +131,12 @@ test("merged guards are one note that keeps their order, and mean the same", () 
   expect(seen(merged)).toBe("[stops if p or later if x]; a; b; break r, then throws Denied; c; end; d");
   expect(sizeOf(draw(merged))).toMatchObject({ messages: 4, lifelines: 1, boxes: 2 });
   expect(isSameDiagram(diagramOf(merged).mermaid, diagramOf(flows[0]).mermaid)).toBe(true);
+});
+
+test("a guard that only leaves its loop is not merged with those that stop the function", () => {
+  expect(seen({ ...flows[3], mergesGuards: true })).toBe(
+    "loop for each x of list; [continues if p or later if r]; a; [throws Denied if q]; b; c; end",
+  );
 });
 
 test("a shortened title shows whole when it is pointed at", () => {

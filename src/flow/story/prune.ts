@@ -1,7 +1,17 @@
 // The steps that a choice leaves of an explored flow.
-import { allCalls, block as blockOf, type Branch, otherwise, type Block, type Call, type Step } from "../model.js";
+import {
+  allCalls,
+  block as blockOf,
+  leavesOf,
+  mapBranches,
+  type Branch,
+  otherwise,
+  type Block,
+  type Call,
+  type Step,
+} from "../model.js";
 import { mapExits, ownExits, simplify } from "../simplify.js";
-import type { Choice } from "./choice.js";
+import { isOpen, type Choice } from "./choice.js";
 import { acts, type Beat, type Tree } from "./tree.js";
 
 export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
@@ -18,8 +28,24 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
       // What a library does with an error that leaves the entry is no part of the entry's story.
       const isLibrarys = ({ role, steps: handlers }: Branch, at: number): boolean =>
         role === "catch" && allCalls(handlers).length === 0 && allCalls(step.branches[at]!.steps)[0]?.via === "around";
-      return [withoutEmptyTargets({ ...step, branches: branches.filter((branch, at) => !isLibrarys(branch, at)) })];
+      const kept = { ...step, branches: branches.filter((branch, at) => !isLibrarys(branch, at)) };
+      if (step.kind === "try" && hidesFailure(step.branches[0]!.steps)) kept.folded = true;
+      return [withoutEmptyTargets(kept)];
     });
+  }
+
+  /** Whether a step that is not drawn may fail before the last of those that are. */
+  function hidesFailure(inner: Step[]): boolean {
+    const areDrawn = (list: Step[]): boolean[] =>
+      leavesOf(list).flatMap((step) => {
+        if (step.kind !== "call") return step.kind === "exit" ? [step.how !== "throw"] : [];
+        const beat = beats.get(step)!;
+        if (!choice.calls.has(beat.key)) return acts(beat) ? [false] : [];
+        if (!isOpen(choice, beat)) return [true];
+        return choice.calls.get(beat.key) === "open" ? [true, ...areDrawn(step.steps)] : areDrawn(step.steps);
+      });
+    const drawn = areDrawn(inner);
+    return drawn.includes(false) && drawn.indexOf(false) < drawn.lastIndexOf(true);
   }
 
   function call(beat: Beat, from: string): Step[] {
@@ -31,7 +57,7 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
     if (showing === "folded") return [folded];
     if (showing === "open") {
       const inside = simplify(within(step.steps));
-      const isPartial = beat.children.some((child) => acts(child) && !choice.calls.has(child.key));
+      const isPartial = leavesOut(beat.children, choice);
       return [inside.length > 0 ? { ...marked, steps: inside, ...(isPartial && { folded: true as const }) } : folded];
     }
     const isInline = beat.kind === "inline";
@@ -47,6 +73,14 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
   }
 
   return simplify(within(steps));
+}
+
+/** Whether any of these calls acts and is not drawn. The calls of a function that is gone through count as its caller's. */
+export function leavesOut(beats: Beat[], choice: Choice): boolean {
+  return beats.some((beat) => {
+    const showing = choice.calls.get(beat.key);
+    return showing === "through" ? beat.step.folded || leavesOut(beat.children, choice) : !showing && acts(beat);
+  });
 }
 
 /** The view's note on a call stands first inside it. */
@@ -68,18 +102,12 @@ function withoutEmptyTargets(block: Block): Block {
     : { ...block, form: "switch", branches: [...shown, otherwise([])] };
 }
 
+/** Drops the choices that only throw. A throw beside a branch that is drawn stays, or that branch would look optional. */
 function withoutBareThrows(steps: Step[]): Step[] {
   return steps.flatMap((step): Step[] => {
     if (step.kind !== "choice") return [step];
-    const branches = step.branches.map((branch) => {
-      const inner = withoutBareThrows(branch.steps);
-      return {
-        ...branch,
-        steps:
-          mapExits(inner, () => []).length === 0 && ownExits(inner).every(({ how }) => how === "throw") ? [] : inner,
-      };
-    });
-    return [{ ...step, branches }];
+    const isBare = leavesOf<Step>([step]).every((leaf) => leaf.kind === "exit" && leaf.how === "throw");
+    return isBare ? [] : [mapBranches(step, withoutBareThrows)];
   });
 }
 

@@ -12,7 +12,7 @@ import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { showNamed } from "./named.js";
 import { nameReceivers } from "./receivers.js";
-import { prune } from "./prune.js";
+import { leavesOut, prune } from "./prune.js";
 import {
   drawnIn,
   followRecord,
@@ -65,8 +65,10 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);
     const lifelines = lifelinesOf(flow, tree, view);
+    const ownCalls = tree.top.filter(({ step }) => !step.via);
     const flowWith = (steps: Step[], choice: Choice, merged = choice.merged): Flow => ({
       ...ledByUser(succeeding(withLifelines(flow, steps, lifelines, merged))),
+      ...(leavesOut(ownCalls, choice) && { folded: true }),
       ...(choice.mergesGuards && { mergesGuards: true }),
     });
     return {
