@@ -2,17 +2,8 @@
 import { LIMITS } from "../base/limits.js";
 import type { CallOp, Op, RunOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import {
-  allSteps,
-  attempt,
-  block,
-  choice,
-  mapBranches,
-  reworded,
-  type Block,
-  type Branch,
-  type Step,
-} from "./model.js";
+import { attempt, block, choice, mapBranches, reworded, type Block, type Branch, type Step } from "./model.js";
+import { showsThrow } from "./rejections.js";
 import { mapExits, simplify } from "./simplify.js";
 
 /** Stands a body in a block of its own, so that its `return` leaves only that block. */
@@ -27,8 +18,7 @@ export function inBlock(state: Expansion, kind: "scope" | "loop" | "callback", l
 
 /** An async function that nobody waits for throws into its promise, not into its caller. */
 export function detach(steps: Step[]): Step[] {
-  const throws = allSteps(steps).some((step) => step.kind === "exit" && step.how === "throw");
-  return throws ? [attempt({ try: steps, catch: [] })] : steps;
+  return showsThrow(steps) ? [attempt({ try: steps, catch: [] })] : steps;
 }
 
 export function writerOf(target: Target, frame: StackFrame | undefined): StackFrame | undefined {
@@ -44,9 +34,12 @@ export function isRecursion(target: Target, frame: StackFrame | undefined): bool
 }
 
 export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
-  const kind = run.how === "inline" ? "scope" : run.how;
   const label = state.options.condition(run.label);
-  const body = inBlock(state, kind, label, runSteps(state, run, frame));
+  const { steps, isDetached } = runSteps(state, run, frame);
+  // A callback's block says that a throw does not reach the steps after it. A `try` would say that something catches it.
+  const isApart = isDetached && !run.isCaught && mayEscape(steps);
+  const kind = isApart ? "callback" : run.how === "inline" ? "scope" : run.how;
+  const body = inBlock(state, kind, label, isDetached ? detach(steps) : steps);
   if (!run.when) return body;
   return choice(reworded({ ...run.when, steps: [] }, state.options.condition(run.when.label, run.when.condition)), [
     body,
@@ -54,19 +47,33 @@ export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Bloc
 }
 
 /** An unnamed literal's body stands directly. Any other function is drawn as a call. */
-function runSteps(state: Expansion, { call, isDropped }: RunOp, frame: StackFrame): Step[] {
+function runSteps(
+  state: Expansion,
+  { call, isDropped }: RunOp,
+  frame: StackFrame,
+): { steps: Step[]; isDetached?: boolean } {
   const [target, ...others] = call.targets;
   const writer = target?.writer === undefined ? undefined : writerOf(target, frame);
   const isPlain = target?.routine && others.length === 0 && !target.routine.isGenerator && !target.tags.label;
   if (!isPlain || !writer || !target.isAnonymous || isRecursion(target, frame) || isFull(state, frame)) {
-    return state.call(call, frame);
+    return { steps: state.call(call, frame) };
   }
   state.ranAt.set(target.id, ++state.visited);
-  if (target.tags.hide || target.tags.leaf) return [];
+  if (target.tags.hide || target.tags.leaf) return { steps: [] };
   const inner = { ...writer, target, height: frame.height + 1, outer: frame };
   const ops = [...target.routine!.defaults(), ...target.routine!.body()];
-  const body = simplify(state.steps(isDropped ? splitAtWait(ops) : ops, inner));
-  return !call.awaited && (call.rejects || target.returnsPromise()) ? detach(body) : body;
+  const steps = simplify(state.steps(isDropped ? splitAtWait(ops) : ops, inner));
+  return { steps, isDetached: !call.awaited && (call.rejects || target.returnsPromise()) };
+}
+
+/** Whether these steps show a throw that nothing in them catches, outside the blocks of callbacks. */
+function mayEscape(steps: Step[]): boolean {
+  return steps.some((step) => {
+    if (step.kind === "call") return mayEscape(step.steps);
+    if (!("branches" in step)) return step.kind === "exit" && step.how === "throw";
+    const isCaught = step.branches.some(({ role }) => role === "catch");
+    return step.kind !== "callback" && step.branches.slice(Number(isCaught)).some((each) => mayEscape(each.steps));
+  });
 }
 
 /** The caller of a function that nothing waits for goes on at its first `await`. The rest of it runs later. */

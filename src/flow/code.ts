@@ -92,11 +92,21 @@ export interface Routine {
   isExpression: boolean;
 }
 
-export type Op = CallOp | RunOp | HopOp | NoteOp | YieldOp | RuledOutOp | Exit | Block<Op>;
+export type Op = CallOp | RunOp | HopOp | NoteOp | YieldOp | RejectionOp | RuledOutOp | Exit | Block<Op>;
 
 /** Where a generator hands a value to the loop that iterates over it. */
 export interface YieldOp {
   kind: "yield";
+}
+
+/** Where waiting for a promise may throw, and no call in that place shows it. */
+export interface RejectionOp {
+  kind: "rejection";
+  /** When it does, in words. */
+  label: string;
+  thrown?: string;
+  /** That of the call that started the promise. With one, it is drawn only if that call is seen to throw. */
+  promise?: number;
 }
 
 /** Code that constants keep from running here. It is not drawn, but a view's keys may name it. */
@@ -127,7 +137,12 @@ export interface CallOp {
   hasArguments?: boolean;
   /** Whether what the callee throws goes into a promise, as in an executor. */
   rejects?: boolean;
+  /** Whether the caller waits for it at once, or returns it. What it throws then goes to the `try` around it, or on. */
   awaited: boolean;
+  /** Set where it is waited for later. What it throws is thrown at the `RejectionOp` that has the same number. */
+  promise?: number;
+  /** Whether it is returned from a `try`. If it gives a promise, that `catch` starts by passing the rejection on. */
+  skipsCatch?: true;
   usesResult: boolean;
   /** Whether the next loop iterates over what it gives. */
   isIterated?: true;
@@ -156,8 +171,10 @@ export interface RunOp {
   call: CallOp;
   /** Set where it runs only under a condition. */
   when?: Pick<Branch, "label" | "condition">;
-  /** Set where an async function is started and its promise is dropped. */
+  /** Set where an async function is started, and its caller goes on without waiting for it. */
   isDropped?: true;
+  /** Set where it is waited for, but its failure is not passed on, as in `Promise.allSettled`. */
+  isCaught?: true;
   /** What its receiver does with it. One that is only kept may be seen to run later in the flow. */
   fate: { called: boolean; kept: boolean };
 }

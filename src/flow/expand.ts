@@ -9,6 +9,7 @@ import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Block, type Flow, type Note, type Step } from "./model.js";
 import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
+import { expandRejection, noteFailure } from "./rejections.js";
 import { ownExits, simplify } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
 
@@ -89,6 +90,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, op
     unresolvedImports: new Map(),
     lostHops: new Map(),
     yields: new Map(),
+    failing: new Set(),
     ruledOut: [],
     isUsed: (each) => options.isUsed(each) || (each.option === "given" && code.usedGiven?.has(each.key) === true),
     steps: (ops, frame) => expandOps(state, ops, frame),
@@ -113,6 +115,7 @@ function expandOps(state: Expansion, ops: Op[], frame: StackFrame): Step[] {
       expanded = expandIteration(state, op, next, frame);
       index++;
     } else expanded = expandOp(state, op, frame);
+    noteFailure(state, op, expanded);
     for (const step of expanded) steps.push(step);
     if (op.kind === "exit" && index + 1 < ops.length) {
       passOver(state, { kind: "ruledOut", ops: () => ops.slice(index + 1) }, frame);
@@ -145,6 +148,8 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       return [op];
     case "yield":
       return expandYield(state, frame);
+    case "rejection":
+      return expandRejection(state, op);
     case "ruledOut":
       return passOver(state, op, frame);
     case "note": {

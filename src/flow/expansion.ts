@@ -58,6 +58,8 @@ export interface Expansion {
   lostHops: Map<string, string>;
   /** The steps that hold the place of a loop's body, with the generator that yields there. */
   yields: Map<Step, Target>;
+  /** The promises that are yet to be waited for, and that are seen to fail. */
+  failing: Set<number>;
   /** For each piece of code that was ruled out, the work of matching the view's keys against it. */
   ruledOut: (() => void)[];
   /** Whether a key of the view has matched something so far. */

@@ -2,7 +2,8 @@
 import { remember } from "../base/collections.js";
 import type { CallOp, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { allSteps, block, mapBranches, type Block, type Step } from "./model.js";
+import { allSteps, attempt, block, mapBranches, type Block, type Step } from "./model.js";
+import { passingOn } from "./rejections.js";
 
 export function isIteratedGenerator({ isIterated, targets }: CallOp): boolean {
   return isIterated === true && targets.length === 1 && targets[0]!.routine?.isGenerator === true;
@@ -54,5 +55,22 @@ export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>,
       return isYield(step) ? round() : step;
     });
   state.options.condition(loop.branches[0]!.label);
-  return [block("scope", "", fill(steps), whole)];
+  return [block("scope", "", fill(outsideCatch(steps, isYield, newId)), whole)];
+}
+
+/** A generator does not catch what the loop's body throws. So a `yield` that ends a `try` moves to after its `catch`. */
+function outsideCatch(steps: Step[], isYield: (step: Step) => boolean, newId: () => string): Step[] {
+  return steps.map((source) => {
+    if (!("branches" in source)) return source;
+    const step = mapBranches(source, (inner) => outsideCatch(inner, isYield, newId));
+    const [tried, caught, last] = step.branches;
+    const yields = caught?.role === "catch" ? allSteps(tried!.steps).filter(isYield) : [];
+    if (yields.length === 0) return step;
+    if (yields[0] !== tried!.steps.at(-1)) return passingOn(step, "the loop's body");
+    const id = newId();
+    const handled: Step[] = [...caught!.steps, { kind: "exit", how: "break", target: id }];
+    const before = attempt({ try: tried!.steps.slice(0, -1), catch: handled });
+    const moved = block("scope", "", [before, ...yields], id);
+    return last ? attempt({ try: [moved], finally: last.steps }) : moved;
+  });
 }

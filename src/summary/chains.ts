@@ -5,17 +5,17 @@ import {
   argumentsOf,
   importedBy,
   isAccess,
-  isAsync,
   isFunctionLiteral,
   isInvocation,
   unwrap,
   type Access,
   type Invocation,
 } from "../syntax/nodes.js";
-import { builtinAsWritten } from "./builtins.js";
-import type { Lowered, Lowering } from "./lowered.js";
+import { errorGivenTo, rejectsAndEnds } from "./executors.js";
+import { deferredTo, type Handover, type Invoke, type Lowered, type Lowering } from "./lowered.js";
 import { annotatePart } from "./notes.js";
-import { isAwaited, isPromiseMethod, lowerPromiseMethod } from "./promises.js";
+import { lowerLink, started } from "./promise-steps.js";
+import { isPromiseMethod } from "./promises.js";
 
 function innerOf(link: Access | Invocation): ts.Expression {
   return unwrap(ts.isTaggedTemplateExpression(link) ? link.tag : link.expression);
@@ -38,9 +38,13 @@ export function lowerChain(state: Lowering, outermost: Access | Invocation): Low
       steps.push({ kind: "optional", test: innerOf(link), steps: skipped });
       steps = skipped;
     }
-    if (isAccess(link)) steps.push(...lowerKey(state, link), ...accessorSite("get", link, accessedName(link)));
-    else if (ts.isCallExpression(link) && isPromiseMethod(link))
-      steps.push(...lowerPromiseMethod(state, link, steps.splice(0)));
+    if (isAccess(link))
+      steps.push(
+        ...lowerKey(state, link),
+        ...accessorSite("get", link, accessedName(link)),
+        ...deferredTo(state, link),
+      );
+    else if (ts.isCallExpression(link) && isPromiseMethod(link)) steps.push(...lowerLink(state, link, steps.splice(0)));
     else steps.push(...annotateLink(state, link, lowerInvocation(state, link)));
   }
   return all;
@@ -64,14 +68,12 @@ function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
     ? state.expression(call.template)
     : argumentsOf(call).flatMap((argument) => state.expression(argument));
   const callee = innerOf(call);
-  if (builtinAsWritten(call).result === "rejection" && isAwaited(call))
-    return [...given, { kind: "exit", how: "throw" }];
+  if (rejectsAndEnds(call)) return [...given, { kind: "exit", how: "throw", thrown: errorGivenTo(call) }];
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return [...given, { kind: "inherit", at: call }];
   if (callee.kind === ts.SyntaxKind.ImportKeyword || importedBy(call)) return given;
-  if (!isFunctionLiteral(callee) || callee.asteriskToken) return [...given, { kind: "invoke", node: call }];
-  const isDetached = isAsync(callee) && !isAwaited(call);
-  return [
-    ...given,
-    { kind: "handover", node: callee, call, how: isDetached ? "callback" : "inline", label: "in the background" },
-  ];
+  const isInPlace = isFunctionLiteral(callee) && !callee.asteriskToken;
+  const start: Invoke | Handover = isInPlace
+    ? { kind: "handover", node: callee, call, how: "inline", label: "" }
+    : { kind: "invoke", node: call };
+  return [...given, ...started(state, start, call)];
 }

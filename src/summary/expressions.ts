@@ -6,6 +6,7 @@ import { operandsOf, print } from "../syntax/print.js";
 import { lowerChain } from "./chains.js";
 import {
   choiceOn,
+  deferredTo,
   onlyReads,
   requireNesting,
   whenTruthy,
@@ -15,11 +16,12 @@ import {
   type When,
 } from "./lowered.js";
 import { lowerName, lowerWrite, runsRightWhen } from "./patterns.js";
-import { lowerCombined } from "./promises.js";
+import { lowerCombined } from "./promise-steps.js";
 
 export function lowerExpression(state: Lowering, expression: ts.Expression): Lowered[] {
   const node = unwrap(expression);
-  if (isFn(node) || ts.isClassLike(node) || ts.isIdentifier(node)) return [];
+  if (isFn(node) || ts.isClassLike(node)) return [];
+  if (ts.isIdentifier(node)) return deferredTo(state, node);
   if (isAccess(node) || isInvocation(node)) return lowerChain(state, node);
   if (isAssignment(node)) return lowerWrite(state, node.left, node);
   if (ts.isBinaryExpression(node)) return lowerBinary(state, node as ts.BinaryExpression);
@@ -36,11 +38,7 @@ export function lowerExpression(state: Lowering, expression: ts.Expression): Low
     return writes ? lowerWrite(state, node.operand) : state.expression(node.operand);
   }
   if (ts.isAwaitExpression(node))
-    return [
-      ...state.expression(node.expression),
-      implicitCall(node.expression, ["then"]),
-      ...(state.deferred.get(node) ?? []),
-    ];
+    return [...state.expression(node.expression), implicitCall(node.expression, ["then"]), ...deferredTo(state, node)];
   if (ts.isSpreadElement(node))
     return [...state.expression(node.expression), implicitCall(node.expression, [ITERATOR])];
   if (ts.isYieldExpression(node)) {

@@ -1,75 +1,139 @@
-// A promise that is kept under a name and then waited for, as in `pending = load(); return pending`.
+// The uses of a name that a promise is kept under, and what lies between its start and such a use.
+import { groupBy, remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import {
-  argumentsOf,
-  isAssignment,
+  accessedName,
+  assignmentTo,
+  isAccess,
+  isFn,
   isInvocation,
-  methodCall,
+  isSkippable,
+  isWithin,
+  nameText,
   ownNodes,
+  rootOf,
   unwrap,
   walk,
-  wrapped,
   type Invocation,
 } from "../syntax/nodes.js";
-import { builtinAsWritten } from "./builtins.js";
-import { isAwaited, isPromiseMethod } from "./promises.js";
 
-/** The calls that are written between the two, those of callbacks too. Undefined unless every run goes straight on to the wait. */
-export function callsUntilWait(promise: ts.Node): Invocation[] | undefined {
-  const { parent: write } = promise;
-  const holder = ts.isVariableDeclaration(write) ? write.name : isAssignment(write) ? write.left : undefined;
-  if (!holder || ts.isArrayLiteralExpression(unwrap(promise as ts.Expression))) return undefined;
-  const passed = nodesUntilWait(write, holder);
-  if (!passed) return undefined;
+/** Equal for two expressions that are written as the same variable, or the same member of one. */
+function keyOf(node: ts.Node): string | undefined {
+  if (ts.isIdentifier(node)) return node.text;
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return "this";
+  if (!isAccess(node)) return undefined;
+  const owner = keyOf(unwrap(node.expression));
+  const key = accessedName(node) ?? keyOf((node as ts.ElementAccessExpression).argumentExpression);
+  return owner && key ? `${owner}.${key}` : undefined;
+}
+
+const mentions = new WeakMap<ts.Node, Map<string | undefined, ts.Node[]>>();
+
+function mentionsIn(fn: ts.Node, key: string | undefined): ts.Node[] {
+  const isMention = (node: ts.Node): node is ts.Node =>
+    isAccess(node) ||
+    (ts.isIdentifier(node) && !(ts.isPropertyAccessExpression(node.parent) && node.parent.name === node));
+  return (key && remember(mentions, fn, () => groupBy(ownNodes(fn, isMention), keyOf)).get(key)) || [];
+}
+
+function isDeclared(node: ts.Node): boolean {
+  const { parent } = node;
+  return (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && parent.name === node;
+}
+
+/** The innermost block of the function that declares the variable which an expression starts with. */
+function declaringBlock(fn: ts.Node, node: ts.Node): ts.Node | undefined {
+  const isScope = (outer: ts.Node): boolean =>
+    ts.isBlock(outer) || ts.isCaseBlock(outer) || ts.isIterationStatement(outer, false) || ts.isCatchClause(outer);
+  return mentionsIn(fn, nameText(rootOf(node as ts.Expression)))
+    .filter(isDeclared)
+    .map((name) => ts.findAncestor(name, isScope))
+    .findLast((block) => block && isWithin(node, block));
+}
+
+/** The places in its function that may read what `value` has put into `holder`. */
+export function usesAfter(value: ts.Node, holder: ts.Node): ts.Node[] {
+  const fn = ts.findAncestor(value.parent, isFn);
+  const name = unwrap(holder as ts.Expression);
+  const later = fn ? mentionsIn(fn, keyOf(name)).filter(({ pos }) => pos >= value.end) : [];
+  if (later.length === 0) return [];
+  const block = declaringBlock(fn!, name);
+  const uses = later.filter((use) => declaringBlock(fn!, use) === block && !areExclusive(value, use));
+  const replacement = uses.map(assignmentTo).find((write) => write && isPlain(write) && isSureAfter(value, write));
+  return uses.filter((use) => !assignmentTo(use) && (!replacement || use.pos < replacement.end));
+}
+
+function isPlain({ operatorToken }: ts.BinaryExpression): boolean {
+  return operatorToken.kind === ts.SyntaxKind.EqualsToken;
+}
+
+/** The nodes around `node`, itself first, that do not hold `other`. */
+function ancestorsApart(node: ts.Node, other: ts.Node): ts.Node[] {
+  const found: ts.Node[] = [];
+  for (let outer = node; outer.pos > other.pos || outer.end < other.end; outer = outer.parent) found.push(outer);
+  return found;
+}
+
+function areExclusive(first: ts.Node, second: ts.Node): boolean {
+  const branch = ancestorsApart(first, second).at(-1);
+  const choice = branch?.parent;
+  return !!choice && (ts.isIfStatement(choice) || ts.isConditionalExpression(choice)) && isSkippable(branch);
+}
+
+/** Whether no test or loop decides if `node` runs, other than those around `other` too. */
+export function isSureAfter(other: ts.Node, node: ts.Node): boolean {
+  const isTried = (inner: ts.Node): boolean => inner === (inner.parent as ts.TryStatement).tryBlock;
+  return !ancestorsApart(node, other).some((inner) => isSkippable(inner) && !isTried(inner));
+}
+
+/** The nodes that may run after one expression and before a later one, with those of callbacks. */
+export function nodesBetween(start: ts.Node, end: ts.Node): { own: ts.Node[]; calls: Invocation[] } {
+  const own: ts.Node[] = [];
   const calls: Invocation[] = [];
-  const collect = (root: ts.Node): void =>
-    walk(root, (node) => {
-      if (isInvocation(node)) calls.push(node);
-      return true;
-    });
-  passed.forEach(collect);
-  // A rejection that is drawn in line would pass by the chain's own `.finally`.
-  for (let link = unwrap(promise as ts.Expression); isPromiseMethod(link); link = unwrap(methodCall(link)!.receiver)) {
-    if (builtinAsWritten(link).settles !== "finally") continue;
-    calls.push(link as Invocation);
-    argumentsOf(link as Invocation).forEach(collect);
-  }
-  return calls;
+  const root = ancestorsApart(start, end).at(-1)?.parent ?? start;
+  const fn = ts.findAncestor(root, isFn);
+  walk(root, (node) => {
+    if (node.end <= start.end) return false;
+    if (node.pos >= end.pos || (node.pos >= start.end && areExclusive(start, node))) return false;
+    if (node.end > end.pos) return true;
+    if (isInvocation(node)) calls.push(node);
+    if (ts.findAncestor(node.parent, isFn) === fn) own.push(node);
+    return true;
+  });
+  return { own, calls };
 }
 
-function nodesUntilWait(write: ts.Node, holder: ts.Node): ts.Node[] | undefined {
-  const { parent } = wrapped(write);
-  if (ts.isAwaitExpression(parent) || ts.isReturnStatement(parent)) return isAwaited(write) ? [] : undefined;
-  const start = ts.isVariableDeclarationList(parent) && parent.declarations.at(-1) === write ? parent.parent : parent;
-  if (!ts.isExpressionStatement(start) && !ts.isVariableStatement(start)) return undefined;
-  const isHolder = (node: ts.Node): boolean => node.kind === holder.kind && node.getText() === holder.getText();
-  const isInTheWay = (node: ts.Node): node is ts.Node =>
-    ts.isAwaitExpression(node) || ts.isYieldExpression(node) || (isAssignment(node) && isHolder(node.left));
-  const passed: ts.Node[] = [];
-  for (const statement of statementsAfter(start)) {
-    // A `finally` that clears the name is as good as a statement before the wait.
-    const guard = ts.isTryStatement(statement) && !statement.catchClause ? statement : undefined;
-    const waited = waitedIn(guard ? guard.tryBlock.statements[0] : statement);
-    if (waited && isHolder(unwrap(waited))) return guard ? [...passed, guard.finallyBlock!] : passed;
-    if (!ts.isExpressionStatement(statement) || ownNodes(statement, isInTheWay).length > 0) return undefined;
-    passed.push(statement);
-  }
-  return undefined;
+export function isPause(node: ts.Node): boolean {
+  return ts.isAwaitExpression(node) || ts.isYieldExpression(node);
 }
 
-/** The rest of its block, and then what follows the `if` that it stands in. */
-function* statementsAfter(statement: ts.Node): Generator<ts.Statement> {
-  const { parent } = statement;
-  if (ts.isBlock(parent)) yield* parent.statements.slice(parent.statements.indexOf(statement as ts.Statement) + 1);
-  if (ts.isBlock(parent) || ts.isIfStatement(parent)) yield* statementsAfter(parent);
+/**
+ * The calls that run between the start of a promise and a use of its name, and in a `finally` around only that use.
+ * Undefined unless every run goes straight on from the one to the other, under the same `catch`.
+ */
+export function callsUntilUse(start: ts.Node, use: ts.Node): Invocation[] | undefined {
+  const triesOf = (nodes: ts.Node[]): ts.TryStatement[] => nodes.map(({ parent }) => parent).filter(ts.isTryStatement);
+  const left = ancestorsApart(start, use);
+  const entered = triesOf(ancestorsApart(use, start));
+  const isLeaving = (node: ts.Node): boolean =>
+    ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isBreakOrContinueStatement(node) || isPause(node);
+  if (!isSureAfter(start, use) || entered.some(({ catchClause }) => catchClause)) return undefined;
+  if (triesOf(left).length > 0 || left.some((node) => ts.isIterationStatement(node, false))) return undefined;
+  const { own, calls } = nodesBetween(start, use);
+  return own.some(isLeaving) ? undefined : [...calls, ...callsInFinally(entered)];
 }
 
-/** What a statement awaits or returns, before it does anything else. */
-function waitedIn(statement: ts.Statement | undefined): ts.Expression | undefined {
-  if (!statement) return undefined;
-  const value = ts.isVariableStatement(statement)
-    ? statement.declarationList.declarations[0]?.initializer
-    : (ts.isExpressionStatement(statement) || ts.isReturnStatement(statement)) && statement.expression;
-  if (!value) return undefined;
-  return ts.isAwaitExpression(value) ? value.expression : isAwaited(value) ? value : undefined;
+export function callsInFinally(tries: ts.TryStatement[]): Invocation[] {
+  return tries.flatMap(({ finallyBlock }) => (finallyBlock ? ownNodes(finallyBlock, isInvocation) : []));
+}
+
+/** The first `await` after the statement that holds `start`, in the same block, that no run passes by. */
+export function nextPause(start: ts.Node): ts.Node | undefined {
+  const statement = ts.findAncestor(start, (node) => isFn(node) || ts.isBlock(node.parent));
+  if (!statement || !ts.isBlock(statement.parent) || !isSureAfter(statement.parent.statements.at(-1)!, start))
+    return undefined;
+  return statement.parent.statements
+    .filter((each) => each.pos >= statement.end && !isFn(each))
+    .flatMap((each) => ownNodes(each, ts.isAwaitExpression).toSorted((a, b) => a.end - b.end))
+    .find((pause) => isSureAfter(start, pause));
 }

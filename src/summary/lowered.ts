@@ -10,7 +10,8 @@ import { conditionOf } from "../syntax/conditions.js";
 import type { Invocation } from "../syntax/nodes.js";
 import { print } from "../syntax/print.js";
 
-export type Lowered = CallSite | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp | YieldOp;
+export type Lowered =
+  CallSite | Chain | Waited | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp | YieldOp;
 
 export interface LoweredBlock extends Block<Lowered> {
   /** For a choice: when each branch is taken, if none before it was. */
@@ -47,8 +48,6 @@ export interface Invoke {
   node: Invocation;
   /** Whether the loop that comes next iterates over what it gives. */
   isIterated?: true;
-  /** Set where it was moved to the place at which it is waited for. */
-  isWaitedFor?: true;
 }
 
 /** A method that the language calls: to iterate, to dispose, or to await. */
@@ -76,6 +75,34 @@ export interface Handover {
   /** The call that gives it its arguments. */
   call?: Invocation;
   isStored?: boolean;
+}
+
+/** A promise with the calls of `.then`, `.catch` and `.finally` that are written on it. */
+export interface Chain {
+  kind: "chain";
+  /** The last link. */
+  node: ts.CallExpression;
+  /** What makes the promise, or waits for it. */
+  steps: Lowered[];
+  links: Link[];
+  /** A chain that is kept under a name stands twice: where it starts, and where its callbacks can first run. */
+  isStart: boolean;
+  /** How its callbacks stand here, unless the promise is waited for at once. */
+  ifNotWaited: "in line" | "callbacks" | "elsewhere";
+}
+
+export interface Link {
+  call: ts.CallExpression;
+  settles: "then" | "catch" | "finally";
+  callbacks: Handover[];
+  /** For the block that `.then(a, b)` needs. */
+  id: string;
+}
+
+/** Where a promise that was started earlier is waited for. */
+export interface Waited {
+  kind: "wait";
+  start: Invoke | Handover;
 }
 
 /** The base class's constructor. */
@@ -108,12 +135,16 @@ export interface Lowering {
   nesting: number;
   /** The id of the block that each statement's `break` leaves, and of the scope that its `continue` leaves. */
   exits: Map<ts.Node, { break: string; continue?: string }>;
-  /** The callbacks that run while each `await` waits. */
+  /** What earlier promises do at each `await`, and at each use of a name that holds one. */
   deferred: Map<ts.Node, Lowered[]>;
   newId(): string;
   expression(node: ts.Expression | undefined): Lowered[];
   statement(node: ts.Statement | undefined): Lowered[];
   statements(nodes: readonly ts.Statement[]): Lowered[];
+}
+
+export function deferredTo(state: Lowering, place: ts.Node): Lowered[] {
+  return state.deferred.get(place) ?? [];
 }
 
 /** Refuses code whose blocks, with `more` of them at `node`, nest past the limit. */

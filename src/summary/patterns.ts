@@ -7,7 +7,6 @@ import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap
 import { print, printBinding, printNegated, printOperand } from "../syntax/print.js";
 import { accessorSite, lowerKey } from "./chains.js";
 import { choiceOn, whenTruthy, type Lowered, type Lowering, type Test, type When } from "./lowered.js";
-import { deferCallbacks } from "./promises.js";
 
 export function lowerName(state: Lowering, name: ts.PropertyName | undefined): Lowered[] {
   return name && ts.isComputedPropertyName(name) ? state.expression(name.expression) : [];
@@ -39,7 +38,7 @@ export function lowerPattern(state: Lowering, pattern: ts.BindingName): Lowered[
 
 export function lowerDeclarations(state: Lowering, declarations: readonly ts.VariableDeclaration[]): Lowered[] {
   return declarations.flatMap((declaration) => [
-    ...deferCallbacks(state, declaration, state.expression(declaration.initializer)),
+    ...state.expression(declaration.initializer),
     ...lowerPattern(state, declaration.name),
   ]);
 }

@@ -1,31 +1,60 @@
-// Waiting for promises, and the functions that are handed to them.
-import { attempt, block } from "../flow/model.js";
+// Where a promise goes within the function that makes it, as far as syntax shows.
+import { remember } from "../base/collections.js";
 import { PROMISE_TYPES } from "../libraries/language/promises.js";
 import { ts } from "../syntax/compiler.js";
-import { writtenName } from "../syntax/names.js";
 import {
   accessOn,
   argumentsOf,
   calleeOf,
   callOn,
   invocationOf,
+  isAssignment,
   isAsync,
   isDiscarded,
   isFn,
   isInvocation,
   isReturned,
-  isSkippable,
   logicalOperator,
   methodCall,
   nameText,
-  ownNodes,
   rootOf,
-  unwrap,
   wrapped,
   type Invocation,
 } from "../syntax/nodes.js";
 import { builtinAsWritten } from "./builtins.js";
-import { allLowered, type Handover, type Lowered, type Lowering } from "./lowered.js";
+import { usesAfter } from "./kept.js";
+
+/** A stretch of a promise's way that lies within one expression. */
+export interface Leg {
+  /** The expression that makes the promise, or a use of the name that it is kept under. */
+  from: ts.Node;
+  /** The outermost expression that stands for the promise, or for a list that holds it. */
+  carrier: ts.Node;
+  /** The calls of `.then`, `.catch`, `Promise.all` and their kin that it passes, the innermost first. */
+  calls: Invocation[];
+  /** Whether the carrier is a list of promises. */
+  isList: boolean;
+  /** Whether it stands in a list that is written out. */
+  isListed: boolean;
+}
+
+export interface PromisePath {
+  /** Each leg after the first starts at a name that the one before has put the promise under. */
+  legs: [Leg, ...Leg[]];
+  /** The last leg's carrier. */
+  carrier: ts.Node;
+  /** `given` is to a call. `used` is for a member, as a builder is. `kept` is with no wait in sight. */
+  end: "awaited" | "returned" | "given" | "used" | "dropped" | "kept";
+  /** The name that it is first kept under. */
+  holder?: ts.Node;
+}
+
+/** How many names a promise is followed through. */
+const MOST_NAMES = 3;
+
+/** What these built-ins give holds the elements of the list that they are called on, or that they are given. */
+const FROM_RECEIVER = ["selection", "joined", "flat", "copy", "reversed", "lookup", "element", "firstElement"];
+const FROM_ARGUMENT = ["listOfFirst", "valuesOfFirst"];
 
 /** Whether it is written as `.then(…)`, `.catch(…)` or `.finally(…)`. */
 export function isPromiseMethod(call: ts.Node): boolean {
@@ -41,45 +70,106 @@ export function isPromiseAnnotation(type: ts.TypeNode | undefined): boolean {
   return type !== undefined && ts.isTypeReferenceNode(type) && PROMISE_TYPES.includes(nameText(type.typeName) ?? "");
 }
 
-/** The expression that next stands for a promise: a list, a choice, a function of `Promise`, or a link of its chain. */
-function nextCarrier(node: ts.Node): ts.Node | undefined {
+/** Whether a link of a chain takes a rejection. */
+export function catches(link: Invocation): boolean {
+  const { settles } = builtinAsWritten(link);
+  return settles === "catch" || (settles === "then" && argumentsOf(link).length > 1);
+}
+
+/** The expression that next stands for a promise: a list, a choice, an assignment, or a call that passes it on. */
+function nextCarrier(node: ts.Node, isList: boolean): ts.Node | undefined {
   const { parent } = node;
-  const passesOn =
-    ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || ts.isConditionalExpression(parent);
-  if (passesOn || logicalOperator(parent) || (ts.isCallExpression(parent) && makesPromise(parent))) return parent;
+  if (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || logicalOperator(parent)) return parent;
+  if (ts.isConditionalExpression(parent)) return parent.condition === node ? undefined : parent;
+  if (isAssignment(parent)) return parent.right === node ? parent : undefined;
+  const passesList = (call: ts.Node, results: string[]): boolean =>
+    isList && results.includes(builtinAsWritten(call).result ?? "");
+  if (ts.isCallExpression(parent) && parent.expression !== node)
+    return makesPromise(parent) || passesList(parent, [...FROM_ARGUMENT, "joined"]) ? parent : undefined;
   const call = callOn(node);
-  return call && isPromiseMethod(call) ? call : combinatorOf(node);
+  return call && (isPromiseMethod(call) || passesList(call, FROM_RECEIVER)) ? call : undefined;
 }
 
-/** The outermost expression that stands for a promise, and whether its rejection is caught on the way there. */
-export function carrierOf(promise: ts.Node): { carrier: ts.Node; isCaught: boolean } {
-  let carrier = wrapped(promise);
-  let isCaught = false;
-  for (let next = nextCarrier(carrier); next; next = nextCarrier(carrier)) {
-    const { settles, combines } = builtinAsWritten(next);
-    isCaught ||=
-      settles === "catch" ||
-      (settles === "then" && argumentsOf(next as Invocation).length > 1) ||
-      combines?.survivesFailure === true;
-    carrier = wrapped(next);
+export function legFrom(from: ts.Node, isList = false): Leg {
+  const leg: Leg = { from, carrier: wrapped(from), calls: [], isList, isListed: false };
+  for (let next; (next = nextCarrier(leg.carrier, leg.isList)); leg.carrier = wrapped(next)) {
+    const { settles, combines, result = "" } = builtinAsWritten(next);
+    if (settles || combines) leg.calls.push(next as Invocation);
+    if (ts.isArrayLiteralExpression(next)) leg.isList = leg.isListed = true;
+    else if (combines || /^(lookup|element|firstElement)$/.test(result)) leg.isList = false;
   }
-  return { carrier, isCaught };
+  return leg;
 }
 
-/** Whether the code waits for this value before it goes on, or hands it to its own caller to wait for. */
-export function isAwaited(expression: ts.Node): boolean {
-  const { carrier } = carrierOf(expression);
+const paths = new WeakMap<ts.Node, PromisePath>();
+
+/** @param promise An expression that may give a promise, or a list of them. */
+export function pathOf(promise: ts.Node): PromisePath {
+  return remember(paths, promise, () => {
+    const { callback, result = "" } = builtinAsWritten(promise);
+    const isMapped = typeof callback === "object" && callback.keepsPromises === true && result !== "folded";
+    return follow(legFrom(promise, isMapped || ts.isArrayLiteralExpression(promise)), MOST_NAMES);
+  });
+}
+
+function follow(leg: Leg, names: number): PromisePath {
+  const { carrier } = leg;
+  const here: PromisePath = { legs: [leg], carrier, end: endAt(carrier) };
+  const kept = here.end === "awaited" || here.end === "returned" ? undefined : keptBy(leg);
+  if (!kept) return here;
+  const { holder, isList } = kept;
+  const further = (names > 0 ? usesAfter(carrier, holder) : [])
+    .map((use) => follow(legFrom(use, isList), names - 1))
+    // To await a list is to wait for none of its promises.
+    .filter(
+      ({ legs, end }) => !legs.at(-1)!.isList || end !== "awaited" || ts.isForOfStatement(legs.at(-1)!.carrier.parent),
+    );
+  const path =
+    further.find(({ end }) => end === "awaited" || end === "returned") ??
+    further.find(({ end, carrier: last }) => end === "given" && !isDiscarded(last.parent)) ??
+    further.find(({ legs }) => legs[0].calls.some(isCombinator));
+  return path ? { ...path, legs: [leg, ...path.legs], holder } : { ...here, end: "kept", holder };
+}
+
+function endAt(carrier: ts.Node): PromisePath["end"] {
   const { parent } = carrier;
-  if (droppedBy(carrier)) return false;
-  // A promise that is returned from a `try` rejects after its `catch` and `finally` are past.
-  if (ts.isReturnStatement(parent)) return !isInTry(parent);
-  return (
-    ts.isAwaitExpression(parent) ||
-    ts.isYieldExpression(parent) ||
-    ts.isArrowFunction(parent) ||
-    ts.isForOfStatement(parent) ||
-    accessOn(carrier) !== undefined
-  );
+  if (ts.isAwaitExpression(parent) || ts.isYieldExpression(parent)) return "awaited";
+  if (ts.isForOfStatement(parent) && parent.awaitModifier) return "awaited";
+  if (isDiscarded(carrier) || droppedBy(carrier)) return "dropped";
+  if (isReturned(carrier)) return "returned";
+  if (ts.isCallExpression(parent) && parent.expression !== carrier) return "given";
+  return accessOn(carrier) ? "used" : "kept";
+}
+
+/** The variable, field or collection that a leg ends in. */
+function keptBy({ carrier, isList }: Leg): { holder: ts.Node; isList: boolean } | undefined {
+  const { parent } = carrier;
+  if (ts.isVariableDeclaration(parent)) return { holder: parent.name, isList };
+  if (isAssignment(carrier)) return { holder: carrier.left, isList };
+  if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer))
+    return { holder: parent.initializer.declarations[0]!.name, isList: false };
+  const method = builtinAsWritten(parent).adds && methodCall(parent);
+  return method ? { holder: method.receiver, isList: true } : undefined;
+}
+
+/** The call of `Promise.all`, or of one of its kin, that is given the promises of a list. */
+export function combinatorOver(list: ts.Node): Invocation | undefined {
+  const [first] = pathOf(list).legs.flatMap(({ calls }) => calls);
+  return first && isCombinator(first) ? first : undefined;
+}
+
+/** The `try` statements of its own function in whose first block a node stands, the innermost first. */
+export function triesAround(node: ts.Node): ts.TryStatement[] {
+  const found: ts.TryStatement[] = [];
+  for (let inner = node; inner.parent && !isFn(inner); inner = inner.parent)
+    if (ts.isTryStatement(inner.parent) && inner.parent.tryBlock === inner) found.push(inner.parent);
+  return found;
+}
+
+/** Whether a promise is returned from within a `try` that has a `catch`, which its rejection then passes by. */
+export function skipsCatch(promise: ts.Node): boolean {
+  const { end, carrier } = pathOf(promise);
+  return end === "returned" && triesAround(carrier).some(({ catchClause }) => catchClause);
 }
 
 /** The call, written as a built-in's, that does not wait for what its callback returns: `forEach`, `some`, a timer. */
@@ -92,155 +182,6 @@ export function droppedBy(value: ts.Node): Invocation | undefined {
   // What an executor returns most often settles its promise, as `load().then(resolve)` does.
   if (!isInvocation(call) || typeof callback !== "object" || callback.when === "executor") return undefined;
   return !callback.keepsPromises || isDiscarded(call) || droppedBy(call) ? call : undefined;
-}
-
-export function isInTry(node: ts.Node): boolean {
-  const outer = ts.findAncestor(
-    node,
-    (each) =>
-      isFn(each) || (ts.isTryStatement(each.parent ?? each) && (each.parent as ts.TryStatement).tryBlock === each),
-  );
-  return outer !== undefined && !isFn(outer);
-}
-
-/** `before` is what the chain does up to this link. */
-export function lowerPromiseMethod(state: Lowering, call: ts.CallExpression, before: Lowered[]): Lowered[] {
-  const { receiver } = methodCall(call)!;
-  const { settles } = builtinAsWritten(call);
-  const waits = isAwaited(call);
-  const name = writtenName(receiver).replace(/\(\)$/, "");
-  const onFailure = `if ${isPromiseMethod(unwrap(receiver)) ? "that" : name} fails`;
-  const [first, second] = call.arguments.map((node, index): Handover => ({
-    kind: "handover",
-    node,
-    call,
-    how: waits ? "inline" : "callback",
-    label: settles === "catch" || index === 1 ? onFailure : `after ${name}`,
-  }));
-  const given = call.arguments.flatMap((argument) => state.expression(argument));
-  // The project may have a method of this name itself.
-  const tried = beforeCallbacks(before, [...given, { kind: "invoke", node: call }], receiver);
-  if (!first) return tried;
-  if (!waits) return [...tried, first, ...(second ? [second] : [])];
-  if (settles === "catch") return [attempt({ try: tried, catch: [first] })];
-  if (settles === "finally") return [attempt({ try: tried, finally: [first] })];
-  if (!second) return [...tried, first];
-  const id = state.newId();
-  const leave: Lowered = { kind: "exit", how: "break", target: id, written: "return" };
-  return [block<Lowered>("scope", "", [attempt({ try: tried, catch: [second, leave] }), first], id)];
-}
-
-/** The arguments of every link of a chain are worked out before any of its callbacks runs. */
-function beforeCallbacks(steps: Lowered[], given: Lowered[], receiver: ts.Expression): Lowered[] {
-  const isOfChain = (step: Lowered): boolean =>
-    step.kind === "handover"
-      ? step.call?.getStart() === unwrap(receiver).getStart() && !!methodCall(step.call)
-      : "branches" in step && step.branches.some((branch) => branch.steps.some(isOfChain));
-  const index = steps.findIndex(isOfChain);
-  const step = steps[index];
-  if (!step) return [...steps, ...given];
-  if (!("branches" in step)) return steps.toSpliced(index, 0, ...given);
-  const [first, ...rest] = step.branches;
-  return steps.with(index, {
-    ...step,
-    branches: [{ ...first!, steps: beforeCallbacks(first!.steps, given, receiver) }, ...rest],
-  });
-}
-
-/**
- * In `const p = load().then(parse); spin(); await p`, `parse` cannot run before the function next waits. This takes
- * such callbacks out of a declaration's steps, and leaves them for that `await`.
- */
-export function deferCallbacks(
-  state: Lowering,
-  { name, initializer, parent }: ts.VariableDeclaration,
-  steps: Lowered[],
-): Lowered[] {
-  const chain = initializer && unwrap(initializer);
-  const statements = (parent.parent.parent as ts.Block).statements ?? [];
-  if (!chain || !isPromiseMethod(chain)) return steps;
-  const wait = firstWait(statements.slice(statements.indexOf(parent.parent as ts.Statement) + 1), nameText(name));
-  if (!wait) return steps;
-  const callbacks = steps.filter(
-    (step): step is Handover =>
-      step.kind === "handover" && step.call?.getStart() === chain.getStart() && isPromiseMethod(step.call),
-  );
-  const isWaitedFor = ownNodes(wait, ts.isIdentifier).some(({ text }) => text === nameText(name));
-  const isSure =
-    isWaitedFor &&
-    callbacks.every(
-      ({ call }) => builtinAsWritten(call!).settles !== "catch" && (call as ts.CallExpression).arguments.length === 1,
-    );
-  state.deferred.set(wait, [
-    ...(state.deferred.get(wait) ?? []),
-    ...callbacks.map((step) => (isSure ? { ...step, how: "inline" as const } : step)),
-  ]);
-  return steps.filter((step) => !callbacks.includes(step as Handover));
-}
-
-/** The first `await` of these statements that no run passes by, or else the `return` of the promise `name`. */
-function firstWait(statements: readonly ts.Statement[], name: string | undefined): ts.Node | undefined {
-  for (const statement of statements) {
-    if (ts.isReturnStatement(statement) && name && nameText(statement.expression) === name) return statement;
-    const waits = isFn(statement) ? [] : ownNodes(statement, ts.isAwaitExpression).toSorted((a, b) => a.end - b.end);
-    const isCertain = (wait: ts.Node): boolean =>
-      ts.findAncestor(
-        wait,
-        (inner) => inner === statement || (isSkippable(inner) && inner !== (statement as ts.TryStatement).tryBlock),
-      ) === statement;
-    const wait = waits.find(isCertain);
-    if (wait) return wait;
-  }
-  return undefined;
-}
-
-/** The expression that next has a list's elements: one that spreads it, chooses it, or selects from it. */
-function nextList(list: ts.Node): ts.Node | undefined {
-  const node = wrapped(list);
-  const { parent } = node;
-  if (ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent)) return parent.parent;
-  if ((ts.isConditionalExpression(parent) && parent.condition !== node) || logicalOperator(parent)) return parent;
-  const call = callOn(node);
-  return call && ["selection", "joined", "flat"].includes(builtinAsWritten(call).result ?? "") ? call : undefined;
-}
-
-/** What is given the last list that has the elements of this one. */
-function takerOf(list: ts.Node): ts.Node {
-  const next = nextList(list);
-  return next ? takerOf(next) : wrapped(list).parent;
-}
-
-/** The call of `Promise.all`, or of one of its kin, that is given the elements of `list`. */
-function combinatorOf(list: ts.Node): ts.Node | undefined {
-  const taker = takerOf(list);
-  return builtinAsWritten(taker).combines ? taker : undefined;
-}
-
-/** As `combinatorOf`, for a list that may be kept in a `const` first. */
-export function combinatorOver(list: ts.Node): ts.Node | undefined {
-  const parent = takerOf(list);
-  if (!ts.isVariableDeclaration(parent)) return combinatorOf(list);
-  if (!(parent.parent.flags & ts.NodeFlags.Const)) return undefined;
-  const uses = ownNodes(parent.parent.parent.parent, ts.isIdentifier).filter(
-    (use) => use.text === nameText(parent.name) && use !== parent.name,
-  );
-  const isShadowed = uses.some((use) => ts.isVariableDeclaration(use.parent) || ts.isBindingElement(use.parent));
-  return isShadowed ? undefined : uses.map(combinatorOf).find(Boolean);
-}
-
-/** The list of `Promise.all([a(), b()])`, or one that is spread into it. */
-export function lowerCombined(state: Lowering, list: ts.ArrayLiteralExpression): Lowered[] | undefined {
-  const call = list.elements.length > 0 ? combinatorOf(list) : undefined;
-  const combines = call && builtinAsWritten(call).combines;
-  if (!combines) return undefined;
-  const label = combines.isRace ? "first to finish" : "";
-  const branches = list.elements.map((element) => {
-    const steps = state.expression(element);
-    // A list within this one has caught its own failures.
-    const isList = ts.isSpreadElement(element) && allLowered(steps).some(({ kind }) => kind === "parallel");
-    return { label, steps: combines.survivesFailure && !isList ? [attempt({ try: steps, catch: [] })] : steps };
-  });
-  return [{ kind: "parallel", branches }];
 }
 
 /** Whether the code shows that a value is a promise: it is awaited, returned by an async function, or given `.then`. */
@@ -260,8 +201,12 @@ export function isPromised(expression: ts.Node): boolean {
     );
   }
   if (builtinAsWritten(parent).combines) return true;
-  if (ts.isArrayLiteralExpression(parent)) return combinatorOf(parent) !== undefined;
+  if (ts.isArrayLiteralExpression(parent)) return legFrom(parent, true).calls.some(isCombinator);
   if (ts.isConditionalExpression(parent)) return parent.condition !== node && isPromised(parent);
   const access = accessOn(node);
   return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);
+}
+
+function isCombinator(call: Invocation): boolean {
+  return builtinAsWritten(call).combines !== undefined;
 }

@@ -47,12 +47,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
   if (ts.isExpressionStatement(node)) return [...state.expression(node.expression), { kind: "mark", node }];
   if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
   if (ts.isReturnStatement(node))
-    return [
-      ...state.expression(node.expression),
-      ...(state.deferred.get(node) ?? []),
-      { kind: "mark", node },
-      { kind: "exit", how: "return" },
-    ];
+    return [...state.expression(node.expression), { kind: "mark", node }, { kind: "exit", how: "return" }];
   if (ts.isThrowStatement(node))
     return [...state.expression(node.expression), { kind: "exit", how: "throw", thrown: thrownName(node.expression) }];
   if (ts.isBlock(node)) return lowerBody(state, node);

@@ -32,12 +32,15 @@ it("a call that gives no promise is not asynchronous where a `try` returns it", 
       try {
         if (isQuery) return knex({})("users").first();
         return res.status(201).json({});
-      } catch {}
+      } finally {
+        await fetch("https://log.example");
+      }
     }`;
   const effects = allCalls((await flowOf({ "main.ts": code }, "main")).steps).filter((call) => call.effect);
   expect(effects.map((call) => [call.label, call.async])).toEqual([
     ["first users", true],
     ["json", undefined],
+    ["GET", undefined],
   ]);
 });
 

@@ -182,7 +182,10 @@ function runsNextAtOnce({ resolver: { tracer, project }, frames, next }: Positio
 }
 
 function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
-  const passed = { before: [RETURN], resumptions: [{ stages: [{ steps: [] }], isAwaited: call.awaited }] };
+  const passed = {
+    before: [RETURN],
+    resumptions: [{ stages: [{ steps: [] }], isAwaited: call.awaited && !call.skipsCatch }],
+  };
   if (!at.nextTakesError || call.hasArguments === false) return { ...passed, outcomes: new Set(["next"]) };
   // The error goes past the `catch`, as no `throw` does.
   if (at.isCaught) return plain(call, "on");

@@ -19,17 +19,22 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { helperWait } from "../resolve/waits.js";
 import { planCall } from "../values/callees.js";
 import type { External, Frame, Link, Tracer } from "../values/value.js";
 import { libraryCall } from "./expression.js";
 
 /** @param written The expression that names the function. It is not called there where it is only handed over. */
-export function libraryTarget(tracer: Tracer, value: External, written: ts.Expression, frame: Frame): Target {
+export function libraryTarget(
+  tracer: Tracer,
+  value: External,
+  written: ts.Expression,
+  frame: Frame,
+  isHelped = false,
+): Target {
   const { config } = tracer.project;
   const { package: name, unresolved } = value.origin;
   const node = invocationOf(written);
-  const chain = node ? chainEndingAt(tracer, value, node, frame) : [];
+  const chain = node ? chainEndingAt(tracer, value, node, frame, isHelped) : [];
   const described: Partial<Description> = node ? describeChain(chain) : {};
   const { call, subject } = described;
   const method =
@@ -116,12 +121,18 @@ function mayBeOwnMethod(tracer: Tracer, { origin, path }: External, method: stri
 }
 
 /** The calls that are written in a row up to `node`. */
-function chainEndingAt(tracer: Tracer, callee: External, node: Invocation, frame: Frame): LibraryCall[] {
+function chainEndingAt(
+  tracer: Tracer,
+  callee: External,
+  node: Invocation,
+  frame: Frame,
+  isHelped = false,
+): LibraryCall[] {
   let inner = calleeOf(node);
   while (isAccess(inner)) inner = unwrap(inner.expression);
   const link = callee.path.findLast((each) => each.kind === "call");
   const before = link?.callee && link.node === inner ? chainEndingAt(tracer, link.callee, link.node, frame) : [];
-  return [...before, libraryCall(tracer, callee, node, frame, helperWait(tracer, node, frame)?.isPromised)];
+  return [...before, libraryCall(tracer, callee, node, frame, isHelped)];
 }
 
 /** Whether the next call of its chain goes to the same package, and so speaks for it. */

@@ -3,18 +3,10 @@ import type { Op, RunOp } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import type { Callback } from "../../libraries/language/builtin.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { carrierOf, combinatorOver, isAwaited } from "../../summary/promises.js";
+import { combinatorOver, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import {
-  argumentsOf,
-  calleeOf,
-  isAsync,
-  isDiscarded,
-  methodCall,
-  unwrap,
-  type Invocation,
-} from "../../syntax/nodes.js";
+import { argumentsOf, calleeOf, isAsync, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { roundOf } from "../values/frames.js";
@@ -22,7 +14,7 @@ import type { Frame, Item, Values } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 import { roundFor, roundsOver } from "./rounds.js";
 import { CALLED, mayBeFunction, runOf, type Run } from "./runs.js";
-import { listWait } from "./waits.js";
+import { isLeftRunning, waitFields, waitOf } from "./waits.js";
 
 /** @param element The one element that this run is for, where the list is known. */
 export function builtinRuns(
@@ -41,26 +33,32 @@ export function builtinRuns(
   const args = callbackArguments(resolver.tracer, call, frame, callees, element);
   const runs = (run: Omit<Run, "fate">): RunOp[] =>
     runOf(resolver, fn, frame, { ...run, fate: CALLED, args, isSure: !ts.isIdentifier(fn) || at === 0 });
-  if (when === "executor") return runs({ how: "inline", label: "", awaited: isAwaited(call), rejects: true });
+  if (when === "executor") {
+    const wait = waitOf(resolver.tracer, call, frame);
+    return runs({ how: "inline", label: "in a new promise", rejects: true, ...waitFields(call, wait) });
+  }
   if (when === "later") return runs({ how: "callback", label: `callback from ${name}` });
   const list = isOverArgument ? given[0] : methodCall(call)?.receiver;
   const label = `${name} over ${list ? print(listBehind(list)) : "items"}`;
   const dropped: Omit<Run, "fate"> = { how: "callback", label: `${label}, not awaited`, isDropped: true };
-  if (isAsync(fn) && (!keepsPromises || isDiscarded(call))) return runs(dropped);
   const how = element ? "inline" : "loop";
-  const combinator = keepsPromises && combinatorOver(call);
-  if (!combinator) return runs({ how, label, awaited: keepsPromises && isAwaited(call) });
-  const wait = listWait(resolver.tracer, call, combinator, frame);
-  if (!wait && isLeftRunning(combinator)) return runs(dropped);
-  return runs({ how, label: `${label}, in parallel`, ...(wait ? { awaited: !wait.isCaught } : { isDropped: true }) });
-}
-
-/** Whether a promise is thrown away, or given to a call whose result is, as in `waitUntil(promise);`. */
-function isLeftRunning(promise: ts.Node): boolean {
-  const { carrier } = carrierOf(promise);
-  const { parent } = carrier;
-  // One that is added to a list is most often waited for with that list.
-  return isDiscarded(ts.isCallExpression(parent) && !builtinAsWritten(parent).adds ? parent : carrier);
+  if (!keepsPromises) return runs(isAsync(fn) ? dropped : { how, label });
+  const combinator = combinatorOver(call);
+  if ((combinator || isAsync(fn)) && isLeftRunning(call)) return runs(dropped);
+  const combines = combinator && builtinAsWritten(combinator).combines;
+  const together = combines ? `${label}, ${combines.isRace ? "first to finish" : "in parallel"}` : label;
+  const wait = waitOf(resolver.tracer, call, frame, () => isAsync(fn) || combinator !== undefined);
+  const { end, carrier } = pathOf(call);
+  // A function that is given a list of promises, and is itself waited for, is there to wait for them.
+  const isHandedOn =
+    wait.when === "unseen" &&
+    end === "given" &&
+    !combinator &&
+    waitOf(resolver.tracer, carrier.parent, frame).when === "now";
+  if (wait.when !== "now" && !isHandedOn)
+    return runs({ how, label: together, isDropped: true, ...waitFields(call, wait) });
+  const isCaught = wait.isCaught || combines?.survivesFailure === true;
+  return runs({ how, label: together, awaited: !isCaught, ...(isCaught && { isCaught }) });
 }
 
 /** `orders` for `orders.filter(isOpen).slice(1)`. */

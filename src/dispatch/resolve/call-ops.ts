@@ -59,7 +59,9 @@ export function callOf(
   );
   for (const value of callees) {
     if (value.kind === "external")
-      targets.push(withWrapped(resolver, libraryTarget(tracer, value, callee, calling.frame), value, calling));
+      targets.push(
+        withWrapped(resolver, libraryTarget(tracer, value, callee, calling.frame, calling.isPromised), value, calling),
+      );
     if (value.kind === "unknown")
       targets.push(value === UNSEEN ? unseenTarget(project, callee, declared()) : declared());
     if (value.kind !== "class") continue;

@@ -1,10 +1,13 @@
 // Calls that do not come back, and calls whose result is a promise.
+import type { Op } from "../../flow/code.js";
 import type { Exit } from "../../flow/model.js";
 import { PROMISE_TYPES } from "../../libraries/language/promises.js";
 import { rowFor } from "../../libraries/rows.js";
 import { alternativesOf } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
-import { isAwaited, isPromiseAnnotation, isPromiseMethod, makesPromise } from "../../summary/promises.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { errorGivenTo, otherRejections } from "../../summary/executors.js";
+import { isPromiseAnnotation, isPromiseMethod, makesPromise, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   calleeOf,
@@ -29,11 +32,11 @@ const THROWS: Exit = { kind: "exit", how: "throw" };
 const EXITS: Exit = { kind: "exit", how: "throw", target: "process", written: "exit" };
 
 /** How the caller ends after a call, if none of its callees returns. */
-export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees: Values): Exit[] {
+export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees: Values, isAwaited: boolean): Exit[] {
   const ending = (callee: Value): Exit | undefined => {
-    if (callee.kind === "closure") return neverReturns(callee.node, call) ? THROWS : undefined;
+    if (callee.kind === "closure") return neverReturns(callee.node, isAwaited) ? THROWS : undefined;
     if (callee.kind === "unknown")
-      return ts.isIdentifier(calleeOf(call)) && neverReturns(declarationOf(tracer.project, calleeOf(call)), call)
+      return ts.isIdentifier(calleeOf(call)) && neverReturns(declarationOf(tracer.project, calleeOf(call)), isAwaited)
         ? THROWS
         : undefined;
     const row = callee.kind === "external" ? rowFor(libraryCall(tracer, callee, call, frame))?.row : undefined;
@@ -45,14 +48,27 @@ export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees
   return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [first] : [];
 }
 
+/** How the caller may fail by a promise that the language makes, where no call that is drawn shows that. */
+export function rejectionOf(call: Invocation, isAwaited: boolean): Op[] {
+  const { result, combines } = builtinAsWritten(call);
+  const { legs, end } = pathOf(call);
+  if (result === "rejection" && (isAwaited || (end === "returned" && legs.length === 1)))
+    return [{ ...THROWS, thrown: errorGivenTo(call) }];
+  if (!isAwaited) return [];
+  if (combines?.isRace && combines.survivesFailure) return [{ kind: "rejection", label: "all of them fail" }];
+  const errors = [...new Set(otherRejections(call).map(errorGivenTo))];
+  const thrown = errors.length === 1 ? errors[0] : undefined;
+  return errors.length > 0 ? [{ kind: "rejection", label: "the promise is rejected", thrown }] : [];
+}
+
 /** Whether the types that are written say `never`, or would be inferred to. */
-function neverReturns(declaration: ts.Node | undefined, call: Invocation): boolean {
+function neverReturns(declaration: ts.Node | undefined, isAwaited: boolean): boolean {
   if (!declaration) return false;
   const { type } = declaration as ts.SignatureDeclaration;
   if (!ts.isFunctionLike(declaration))
-    return type !== undefined && ts.isFunctionTypeNode(type) && neverReturns(type, call);
+    return type !== undefined && ts.isFunctionTypeNode(type) && neverReturns(type, isAwaited);
   const isPromise = isAsync(declaration) || isPromiseAnnotation(type);
-  if ((isPromise && !isAwaited(call)) || (declaration as ts.FunctionDeclaration).asteriskToken) return false;
+  if ((isPromise && !isAwaited) || (declaration as ts.FunctionDeclaration).asteriskToken) return false;
   if (type)
     return (isPromise ? (type as ts.TypeReferenceNode).typeArguments?.[0] : type)?.kind === ts.SyntaxKind.NeverKeyword;
   if (!isFunctionLiteral(declaration) || !ts.isBlock(declaration.body)) return false;

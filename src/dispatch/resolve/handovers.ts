@@ -7,7 +7,7 @@ import type { Project } from "../../project/project.js";
 import { declarationOf, referencesTo } from "../../project/references.js";
 import { callRunning } from "../../summary/builtins.js";
 import type { Handover } from "../../summary/lowered.js";
-import { isAwaited, isPromised, isPromiseMethod } from "../../summary/promises.js";
+import { isPromised, isPromiseMethod, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { writtenName } from "../../syntax/names.js";
@@ -37,6 +37,7 @@ import type { Frame, Values } from "../values/value.js";
 import { builtinRuns } from "./builtin-runs.js";
 import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
+import { waitOf } from "./waits.js";
 
 /** Whether a method that is named like a promise's is the project's own. */
 export function isOwnMethod(project: Project, call: Invocation): boolean {
@@ -97,7 +98,7 @@ function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callee
     return truth === false ? [] : modelledRuns(resolver, call, frame, callees, "now").map((run) => ({ ...run, when }));
   }
   const args = callbackArguments(resolver.tracer, call, frame, callees);
-  const awaited = timing !== "stored" && (isAwaited(call) || !isPromised(call));
+  const awaited = timing !== "stored" && (!isPromised(call) || waitOf(resolver.tracer, call, frame).when === "now");
   const how = timing === "now" ? "inline" : timing === "each" ? "loop" : "callback";
   const label = timing === "each" ? `${writtenName(calleeOf(call))} over items` : `callback from ${callLabel(call)}`;
   return runsIn(resolver, argumentsOf(call), frame, {
@@ -132,8 +133,9 @@ export function ownRuns(
       const parameter = parameters[index] ?? parameters.find(({ dotDotDotToken }) => dotDotDotToken);
       const fate = fateOf(project, node, argument, parameter, target);
       const sure = fate.called && !fate.kept && parameter && onlyCallOf(project, parameter);
-      if (sure && (isAwaited(call) || !target.returnsPromise())) {
-        const awaited = isAwaited(sure) && isAwaited(call);
+      const isAwaited = sure && waitOf(resolver.tracer, call, frame).when === "now";
+      if (sure && (isAwaited || !target.returnsPromise())) {
+        const awaited = isAwaited && ["awaited", "returned", "used"].includes(pathOf(sure).end);
         return runOf(resolver, node, frame, { how: "inline", label, fate, awaited });
       }
       return fate.called || fate.kept ? runOf(resolver, node, frame, { how: "callback", label, fate }) : [];

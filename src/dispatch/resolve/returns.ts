@@ -1,17 +1,17 @@
 // A promise that is returned from a `try`: the caller waits for it, but its rejection passes the `catch` by.
-import type { Target } from "../../flow/code.js";
-import { attempt } from "../../flow/model.js";
+import type { Op, Target } from "../../flow/code.js";
+import { attempt, type Block } from "../../flow/model.js";
+import { passingOn } from "../../flow/rejections.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import type { Lowered, LoweredBlock } from "../../summary/lowered.js";
-import { isInTry } from "../../summary/promises.js";
+import { isPromiseMethod, makesPromise, skipsCatch, triesAround } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { wrapped } from "../../syntax/nodes.js";
+import { isAsync, wrapped } from "../../syntax/nodes.js";
+import { allLive } from "../values/reachable.js";
 import type { Frame } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 
-/**
- * Moves the call of `try { …; return load(); } catch { … }` to after the `catch`, which says both.
- * With a `finally`, which does not wait, or a `catch` that goes on, the call stays, as an asynchronous one.
- */
+/** Moves the call of `try { …; return load(); } catch { … }` to after the `catch`, where that always leaves. */
 export function returnAfterTry(
   resolver: Resolver,
   { kind, branches }: LoweredBlock,
@@ -23,18 +23,33 @@ export function returnAfterTry(
   if (call?.kind !== "invoke" || mark?.kind !== "mark" || wrapped(call.node).parent !== mark.node) return undefined;
   const statement = mark.node.parent.parent;
   if (!ts.isReturnStatement(mark.node) || !ts.isTryStatement(statement)) return undefined;
-  if (statement.finallyBlock || isInTry(statement)) return undefined;
+  if (statement.finallyBlock || triesAround(statement).length > 0) return undefined;
   const targets = resolver.targetsAt(call.node, frame());
   if (targets.length === 0 || !targets.every(onlyRejects)) return undefined;
-  return [
-    attempt({ try: tried!.steps.slice(0, -3), catch: caught.steps }),
-    { ...call, isWaitedFor: true },
-    mark,
-    exit!,
-  ];
+  return [attempt({ try: tried!.steps.slice(0, -3), catch: caught.steps }), call, mark, exit!];
 }
 
 /** A function that is not async may throw before it gives its promise, and that is caught. */
-function onlyRejects(target: Target): boolean {
-  return target.returnsPromise() && (target.routine?.isAsync ?? true);
+function onlyRejects({ routine, effect, isPresumed, returnsPromise }: Target): boolean {
+  return routine ? routine.isAsync : effect !== undefined && !isPresumed && returnsPromise();
+}
+
+/** Anywhere else the promise stays in its `try`, and the `catch` says that it does not take the rejection. */
+export function pastCatch(
+  resolver: Resolver,
+  lowered: LoweredBlock,
+  resolved: Block<Op>,
+  frame: () => Frame,
+): Block<Op> {
+  const [tried, caught] = lowered.branches;
+  if (caught?.role !== "catch") return resolved;
+  const isReturnedPromise = (step: Lowered): boolean => {
+    if (step.kind === "wait") return isReturnedPromise(step.start);
+    if (step.kind === "handover") return !!step.call && isAsync(step.node) && skipsCatch(step.call);
+    if ((step.kind !== "invoke" && step.kind !== "chain") || !skipsCatch(step.node)) return false;
+    if (makesPromise(step.node)) return builtinAsWritten(step.node).result !== "first";
+    if (isPromiseMethod(step.node)) return true;
+    return resolver.targetsAt(step.node, frame()).some((target) => target.returnsPromise());
+  };
+  return allLive(tried!.steps).some(isReturnedPromise) ? passingOn(resolved, "the returned promise") : resolved;
 }

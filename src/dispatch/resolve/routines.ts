@@ -22,9 +22,10 @@ import { roundOf } from "../values/frames.js";
 import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
+import { resolveChain, resolveWaited } from "./promise-chains.js";
 import { contextKey, repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
-import { returnAfterTry } from "./returns.js";
+import { pastCatch, returnAfterTry } from "./returns.js";
 import { roundFor, roundsOver, unrolled } from "./rounds.js";
 import { resolveSite } from "./sites.js";
 import { applyTags, makesCall } from "./tags.js";
@@ -75,6 +76,8 @@ export function createResolver(project: Project, given?: Given): Resolver {
       if (step.kind === "ruledOut") return [{ kind: "ruledOut", ops: () => resolveAll(step.steps, frame) }];
       if (step.kind === "exit" || step.kind === "yield" || step.kind === "note" || step.kind === "hop") return [step];
       if (step.kind === "tagged") return applyTags(resolveAll(step.steps, frame), step.tags);
+      if (step.kind === "chain") return resolveChain(resolver, step, frame(), (inner) => resolveAll(inner, frame));
+      if (step.kind === "wait") return resolveWaited(step, resolveAll([step.start], frame));
       if (step.kind !== "optional")
         return remember(
           remember(resolved, frame(), () => new Map()),
@@ -103,7 +106,14 @@ export function createResolver(project: Project, given?: Given): Resolver {
       if (!each.isIndex || !items.some(({ isOptional }) => isOptional)) return unrolled(block, rounds);
     }
     if (block.kind !== "scope" || block.form !== "test")
-      return [mapBranches(block, (inner) => resolveAll(inner, frame))];
+      return [
+        pastCatch(
+          resolver,
+          block,
+          mapBranches(block, (inner) => resolveAll(inner, frame)),
+          frame,
+        ),
+      ];
     // A loop's test matters only where it makes a call.
     const tested = resolveAll(body, frame);
     return makesCall(tested) ? tested : [];

@@ -13,9 +13,10 @@ import type { Resolver } from "./resolver.js";
 export const CALLED = { called: true, kept: false };
 export const KEPT = { called: false, kept: true };
 
-export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped"> & {
+export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped" | "isCaught"> & {
   args?: Arguments;
   awaited?: boolean;
+  promise?: number;
   rejects?: boolean;
   /** Whether a function of a package, or an unknown one, is drawn too. */
   isSure?: boolean;
@@ -90,9 +91,10 @@ export function runOf(resolver: Resolver, node: ts.Expression | Fn, frame: Frame
 }
 
 function runOfValues(resolver: Resolver, node: ts.Expression | Fn, callees: Values, frame: Frame, run: Run): RunOp[] {
-  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, rejects, isDropped } = run;
+  const { how, label, fate, args = () => [UNKNOWN_ITEM], awaited = false, promise, rejects, isDropped, isCaught } = run;
   const more = {
     awaited,
+    promise,
     rejects,
     usesResult: false,
     ...(isFn(node) && { name: "callback", isLiteral: true as const }),
@@ -104,6 +106,7 @@ function runOfValues(resolver: Resolver, node: ts.Expression | Fn, callees: Valu
     fate,
     call,
     isDropped,
+    isCaught,
   }));
 }
 

@@ -5,9 +5,8 @@ import { otherwise } from "../../flow/model.js";
 import { HOST_GLOBALS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import { builtinAsWritten } from "../../summary/builtins.js";
-import type { CallSite, Handover, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
-import { isAwaited, isPromiseMethod } from "../../summary/promises.js";
+import type { CallSite, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
+import { isPromiseMethod, makesPromise, pathOf, skipsCatch } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
 import {
@@ -37,22 +36,24 @@ import type { Frame } from "../values/value.js";
 import { inRounds } from "./builtin-runs.js";
 import { callOf, callOp } from "./call-ops.js";
 import { withListeners } from "./emitters.js";
-import { endingOf } from "./endings.js";
+import { endingOf, rejectionOf } from "./endings.js";
 import { declaredTarget } from "./foreign.js";
 import { generatorCall, startsAtLoop } from "./generators.js";
 import { foreignRuns, isOwnMethod, ownRuns, resolveHandover } from "./handovers.js";
 import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit.js";
+import { resolveInPlace } from "./promise-chains.js";
 import type { Resolver } from "./resolver.js";
 import { constructorTarget } from "./targets.js";
 import { asQueryLink } from "./untraced-queries.js";
-import { caughtBy, helperWait } from "./waits.js";
+import { caughtBy, waitFields, waitOf } from "./waits.js";
 
 export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): Op[] {
   switch (site.kind) {
     case "invoke":
       return resolveInvocation(resolver, site, frame);
     case "handover":
-      return resolveEventHandler(resolver, site, frame) ?? resolveCallback(resolver, site, frame);
+      if (site.call) return resolveInPlace(resolver, site, site.call, frame);
+      return resolveEventHandler(resolver, site, frame) ?? resolveHandover(resolver, site, frame);
     case "implicit":
       return [...startedGenerators(resolver, site, frame), ...resolveImplicit(resolver, site, frame)];
     case "inherit":
@@ -62,35 +63,27 @@ export function resolveSite(resolver: Resolver, site: CallSite, frame: Frame): O
   }
 }
 
-/** A link of a promise's chain, or an async function that is called in place, is in line where a helper waits for it. */
-function resolveCallback(resolver: Resolver, site: Handover, frame: Frame): Op[] {
-  const { call, node, how } = site;
-  const wait = call && how === "callback" ? helperWait(resolver.tracer, call, frame) : undefined;
-  if (!call || !wait) return resolveHandover(resolver, site, frame);
-  // After a rejection that is caught, the rest of a chain may not run.
-  const isNext = builtinAsWritten(call).settles === "then" && argumentsOf(call).length === 1 && !wait.isCaught;
-  const runs = resolveHandover(resolver, { ...site, how: "inline" }, frame);
-  return caughtBy(wait, isNext || calleeOf(call) === node ? runs : runs.map((run) => ({ ...run, how })));
-}
-
-function resolveInvocation(resolver: Resolver, { node, isIterated, isWaitedFor }: Invoke, frame: Frame): Op[] {
+function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, frame: Frame): Op[] {
   if (isPromiseMethod(node) && !isOwnMethod(resolver.project, node)) return [];
   const { callee, callees, args } = planCall(resolver.tracer, node, frame);
   const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
   if (isGenerator && !isIterated && startsAtLoop(resolver.tracer, node, frame)) return [];
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
+  // Only a helper's code may show that a package's call gives a promise, so there the wait is decided first.
+  const isHelped = pathOf(node).end === "given" && callees.some(({ kind }) => kind === "external");
+  const helped = isHelped ? waitOf(resolver.tracer, node, frame) : undefined;
   const calls = callOf(
     resolver,
     callee,
     callees,
-    { node, frame, args },
+    { node, frame, args, isPromised: helped?.isPromised },
     {
       onSelf: isAccess(callee) && isThis(callee.expression),
       isOnLocal: () => isAccess(callee) && isLocalObject(resolver.project, callee.expression),
       isOnSuper: isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword,
       isByName: () => isFunctionDeclaration(declarationOf(resolver.project, callee)),
       hasArguments: given.length > 0,
-      awaited: isWaitedFor ?? isAwaited(node),
+      ...(skipsCatch(node) && { skipsCatch: true }),
       isIterated,
       usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
@@ -102,21 +95,21 @@ function resolveInvocation(resolver: Resolver, { node, isIterated, isWaitedFor }
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
   ).map((call) => asQueryLink(resolver.project, call, node));
-  const isPromise = (): boolean => calls.some(({ targets }) => targets.some((target) => target.returnsPromise()));
-  const wait = helperWait(resolver.tracer, node, frame, isPromise);
-  const waited = wait ? calls.map((call) => ({ ...call, awaited: true })) : calls;
+  const isPromise = (): boolean =>
+    makesPromise(node) || calls.some(({ targets }) => targets.some((target) => target.returnsPromise()));
+  const wait = helped && isPromise() ? helped : waitOf(resolver.tracer, node, frame, isPromise);
+  const fields = waitFields(node, wait);
+  const waited = calls.map((call) => ({ ...call, ...fields }));
   const sends = withListeners(resolver, withHops(resolver, waited, node, frame, callees), node, frame, callees);
   if (sends.length === 0) {
     const isBuiltin = callees.some(({ kind }) => kind === "builtin");
     if (!isBuiltin) return [];
     const runs = inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees));
-    return [...declaredGlobalCall(resolver, callee), ...runs];
+    const ops = [...runs, ...rejectionOf(node, fields.awaited)];
+    return [...declaredGlobalCall(resolver, callee), ...caughtBy(node, wait, ops)];
   }
-  return [
-    ...trapCalls(resolver, callee, callees, frame),
-    ...caughtBy(wait, sends),
-    ...endingOf(resolver.tracer, node, frame, callees),
-  ];
+  const ending = endingOf(resolver.tracer, node, frame, callees, fields.awaited);
+  return [...trapCalls(resolver, callee, callees, frame), ...caughtBy(node, wait, [...sends, ...ending])];
 }
 
 /** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */

@@ -39,6 +39,8 @@ export interface Calling {
   node: ts.Node;
   frame: Frame;
   args: Arguments;
+  /** Whether a helper that is given the call's result awaits it. */
+  isPromised?: boolean;
 }
 
 export function tagsOf(project: Project, node: ts.Node | undefined): Tags {

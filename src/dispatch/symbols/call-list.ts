@@ -4,11 +4,20 @@ import { SUBSCRIBES } from "../../libraries/language/emitters.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { lowerFunction, lowerValue } from "../../summary/functions.js";
-import type { Lowered } from "../../summary/lowered.js";
-import { isPromiseMethod } from "../../summary/promises.js";
+import type { Handover, Lowered } from "../../summary/lowered.js";
+import { isPromiseMethod, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, walk, type Invocation } from "../../syntax/nodes.js";
+import {
+  argumentsOf,
+  calleeOf,
+  isAsync,
+  isFn,
+  isInvocation,
+  unwrap,
+  walk,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callDigests } from "./digests.js";
 
@@ -58,8 +67,8 @@ function placesIn(project: Project, root: ts.Node): Map<ts.Node, Place> {
       if (node && !places.has(node)) places.set(node, { order: places.size, branches });
       if (node && isInvocation(node) && !runsLater(node))
         for (const each of argumentsOf(node)) visitFunction(unwrap(each), branches);
-      if (step.kind === "handover" && step.how === "inline") visitFunction(unwrap(step.node), branches);
       if ("steps" in step) visit(step.steps, branches);
+      for (const each of inLine(step)) visitFunction(unwrap(each.node), branches);
       if (!("branches" in step)) continue;
       const id = step.kind === "choice" ? String(++choices) : undefined;
       for (const [index, branch] of step.branches.entries())
@@ -75,6 +84,17 @@ function placesIn(project: Project, root: ts.Node): Map<ts.Node, Place> {
     return true;
   });
   return places;
+}
+
+/** The functions that a step runs in line, as far as its syntax shows. */
+function inLine(step: Lowered): Handover[] {
+  const isAwaited = (promise: ts.Node): boolean => {
+    const { legs, end } = pathOf(promise);
+    return legs.length === 1 && ["awaited", "returned", "used"].includes(end);
+  };
+  if (step.kind === "handover") return step.call && (!isAsync(step.node) || isAwaited(step.call)) ? [step] : [];
+  const isChain = step.kind === "chain" && (step.ifNotWaited === "in line" || isAwaited(step.node));
+  return isChain ? step.links.flatMap(({ callbacks }) => callbacks) : [];
 }
 
 /** Whether the functions that a call is given do not run within it. Those of a promise have their own steps. */

@@ -25,7 +25,7 @@ function ruledOut(steps: Lowered[]): Lowered {
 
 function pruneStep(tracer: Tracer, step: Lowered, frame: () => Frame): Lowered[] {
   const inner = (steps: Lowered[]): Lowered[] => prune(tracer, steps, frame);
-  if (step.kind === "tagged") return [{ ...step, steps: inner(step.steps) }];
+  if (step.kind === "tagged" || step.kind === "chain") return [{ ...step, steps: inner(step.steps) }];
   if (step.kind === "optional") {
     const isAbsent = step.steps.length > 0 ? isNullish(tracer.certain(step.test, frame())) : undefined;
     return isAbsent ? [ruledOut([step])] : [{ ...step, steps: inner(step.steps), isSure: isAbsent === false }];

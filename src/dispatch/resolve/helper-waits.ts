@@ -1,0 +1,154 @@
+// Whether a helper of the project waits for the promise that it is given, as in `await tryCatch(work())`.
+import { referencesTo } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { catches, isPromised, isPromiseMethod, legFrom, triesAround } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  argumentsOf,
+  unwrap,
+  invocationOf,
+  isFn,
+  isInvocation,
+  isReturned,
+  isSkippable,
+  isWithin,
+  ownNodes,
+  parametersOf,
+  scopeOf,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { planCall } from "../values/callees.js";
+import { enter } from "../values/frames.js";
+import type { Frame, Tracer } from "../values/value.js";
+
+/** How many functions and variables a promise is followed through. */
+const MOST_LEVELS = 4;
+
+interface Wait {
+  /** Whether the helper catches the rejection, and may then go on. */
+  isCaught: boolean;
+  /** Whether its code shows that it is given a promise. One that only returns its parameter does not. */
+  isPromised?: boolean;
+}
+
+export function mayRunCode(call: Invocation): boolean {
+  return typeof builtinAsWritten(call).callback !== "string";
+}
+
+function callGiven(argument: ts.Node): Invocation | undefined {
+  const { parent } = argument;
+  return ts.isCallExpression(parent) && parent.expression !== argument ? parent : undefined;
+}
+
+function joined(...waits: (Wait | undefined)[]): Wait | undefined {
+  if (waits.length === 0 || !waits.every(Boolean)) return undefined;
+  return { isCaught: waits.some((wait) => wait!.isCaught), isPromised: waits.some((wait) => wait!.isPromised) };
+}
+
+/** Each function that the call may reach must wait. */
+export function waitInHelper(
+  tracer: Tracer,
+  call: Invocation,
+  argument: ts.Node,
+  frame: Frame,
+  levels = MOST_LEVELS,
+): Wait | undefined {
+  const { callees, args } = planCall(tracer, call, frame);
+  const waits = callees.map((fn) => {
+    if (fn.kind !== "closure" || fn.node.asteriskToken) return undefined;
+    const run = enter(tracer, fn, call, frame, args);
+    const items = run.args?.() ?? [];
+    const index = items.findIndex(({ node, isLoose }) => node === argument || isLoose);
+    const parameter = parametersOf(fn.node).find(({ dotDotDotToken }, at) => at === index || dotDotDotToken);
+    return parameter && items[index]?.node === argument ? waitForVariable(tracer, parameter, run, levels) : undefined;
+  });
+  return joined(...waits);
+}
+
+/** The wait that no run of the variable's function passes by, unless it throws. */
+function waitForVariable(
+  tracer: Tracer,
+  variable: ts.NamedDeclaration,
+  frame: Frame,
+  levels: number,
+): Wait | undefined {
+  if (levels === 0 || !ts.isIdentifier(variable.name!)) return undefined;
+  return waitAmong(tracer, referencesTo(tracer.project, variable), scopeOf(variable), frame, levels - 1);
+}
+
+function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, levels: number): Wait | undefined {
+  const waits = uses.flatMap((use) => {
+    const inner = scopeOf(use);
+    // A function that is called in place hands the wait on to its call.
+    const call = inner !== fn && isFn(inner) && !inner.asteriskToken ? invocationOf(inner) : undefined;
+    const promise = inner === fn ? use : call;
+    if (!promise || scopeOf(promise) !== fn) return [];
+    const inside = call
+      ? [
+          waitAmong(
+            tracer,
+            uses.filter((each) => isWithin(each, inner)),
+            inner,
+            frame,
+            levels,
+          ),
+        ]
+      : [];
+    const wait = joined(waitFor(tracer, promise, frame, levels), ...inside);
+    return wait ? [{ ...wait, promise, isPromised: wait.isPromised || isPromised(use) }] : [];
+  });
+  const skips = ownNodes(fn, ts.isReturnStatement).filter(
+    (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
+  );
+  // The promise is drawn before the helper, so a rejection must skip nothing that the helper is sure to do.
+  const earlier = [
+    ...skips,
+    ...ownNodes(fn, isInvocation).filter((call) => mayRunCode(call) && !isPromiseMethod(call)),
+  ];
+  const isSure = ({ promise, isCaught }: Wait & { promise: ts.Node }): boolean =>
+    (isCaught ? skips : earlier).every(({ end }) => end > promise.pos) &&
+    !isUnder(promise, (node) =>
+      tryOf(node) ? !isCaught && tryOf(node)!.finallyBlock !== undefined : isSkippable(node),
+    );
+  return waits.some(isSure) ? joined(...waits) : undefined;
+}
+
+/** Within a helper, to return a promise is to leave the wait to the helper's caller. */
+function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number): Wait | undefined {
+  const { carrier, calls } = legFrom(promise);
+  const { parent } = carrier;
+  const combiners = calls.flatMap((call) => builtinAsWritten(call).combines ?? []);
+  const handlers = [
+    ...calls.filter(catches).map((call) => unwrap(argumentsOf(call).at(-1) ?? call)),
+    ...(ts.isAwaitExpression(parent) ? triesAround(parent).flatMap(({ catchClause }) => catchClause?.block ?? []) : []),
+  ];
+  const isCaught = combiners.some(({ survivesFailure }) => survivesFailure) || !handlers.every(rethrows);
+  // A rejection that is drawn before the helper would skip the calls of a handler that passes it on.
+  const isSkipped = !isCaught && handlers.some((handler) => ownNodes(handler, ts.isCallExpression).some(mayRunCode));
+  if (isSkipped || combiners.some(({ isRace }) => isRace)) return undefined;
+  if (isReturned(carrier) || ts.isAwaitExpression(parent)) return { isCaught };
+  if (ts.isVariableDeclaration(parent)) return joined({ isCaught }, waitForVariable(tracer, parent, frame, levels));
+  const call = callGiven(carrier);
+  const outer = call && waitFor(tracer, call, frame, levels);
+  return outer && joined({ isCaught }, outer, waitInHelper(tracer, call, carrier, frame, levels));
+}
+
+/** Whether a `catch` block, or a function that is given to `.catch`, can only fail again. */
+function rethrows(handler: ts.Node): boolean {
+  const body = isFn(handler) ? handler.body : handler;
+  const isRejection = (node: ts.Expression | undefined): boolean =>
+    node !== undefined && builtinAsWritten(unwrap(node)).result === "rejection";
+  if (!ts.isBlock(body)) return body !== handler && isRejection(body as ts.Expression);
+  const last = body.statements.at(-1);
+  const leaves = last !== undefined && (ts.isThrowStatement(last) || ts.isReturnStatement(last));
+  return leaves && ownNodes(body, ts.isReturnStatement).every(({ expression }) => isRejection(expression));
+}
+
+/** Whether the node fits, or one around it in its own function. */
+function isUnder(node: ts.Node, fits: (outer: ts.Node) => boolean): boolean {
+  return ts.findAncestor(node, (outer) => (isFn(outer) ? "quit" : fits(outer))) !== undefined;
+}
+
+function tryOf(block: ts.Node): ts.TryStatement | undefined {
+  return ts.isTryStatement(block.parent) && block.parent.tryBlock === block ? block.parent : undefined;
+}

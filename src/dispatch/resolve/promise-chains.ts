@@ -1,0 +1,84 @@
+// Places the callbacks of a promise's chain, and an async function that is called in place, by when they are waited for.
+import type { Op, RunOp } from "../../flow/code.js";
+import { attempt, block, leavesOf } from "../../flow/model.js";
+import { allLowered, type Chain, type Handover, type Link, type Lowered, type Waited } from "../../summary/lowered.js";
+import { makesPromise, pathOf } from "../../summary/promises.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
+import { calleeOf, isAsync, isInvocation, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
+import type { Frame } from "../values/value.js";
+import { isOwnMethod, resolveHandover } from "./handovers.js";
+import type { Resolver } from "./resolver.js";
+import { caughtBy, describeWait, waitFields, waitOf } from "./waits.js";
+
+export function resolveChain(
+  resolver: Resolver,
+  chain: Chain,
+  frame: Frame,
+  resolve: (steps: Lowered[]) => Op[],
+): Op[] {
+  const from = startOfPromise(resolver, chain, frame);
+  return [
+    ...resolve(chain.steps.slice(0, from)),
+    ...withLinks(resolver, chain, resolve(chain.steps.slice(from)), frame),
+  ];
+}
+
+/** The index of the first step whose failure the chain's handlers see. They do not see that of `b` in `a(b()).catch(c)`. */
+function startOfPromise({ tracer }: Resolver, { steps, links }: Chain, frame: Frame): number {
+  const promise = unwrap(methodCall(links[0]!.call)!.receiver);
+  if (!ts.isCallExpression(promise) || makesPromise(promise)) return 0;
+  const holds = (fits: (step: Lowered) => boolean) => (step: Lowered) => allLowered([step]).some(fits);
+  const start = steps.findIndex(holds((step) => step.kind === "invoke" && step.node === promise));
+  const isWaitedFor = (given: ts.Node): boolean => isInvocation(given) && waitOf(tracer, given, frame).when === "now";
+  if (start < 0 || promise.arguments.map(unwrap).some(isWaitedFor)) return 0;
+  // The earlier calls of a builder stay with its last one.
+  const isApart = (step: Lowered): boolean =>
+    step.kind === "implicit" || ("node" in step && step.node.pos !== promise.pos);
+  return steps.slice(0, start).findLastIndex(holds(isApart)) + 1;
+}
+
+function withLinks(resolver: Resolver, chain: Chain, made: Op[], frame: Frame): Op[] {
+  const { node, isStart, ifNotWaited } = chain;
+  const links = chain.links.filter(({ call }) => !isOwnMethod(resolver.project, call));
+  const inLine = (): Op[] => links.reduce((ops, link) => withLink(resolver, ops, link, frame), made);
+  const wait = waitOf(resolver.tracer, node, frame);
+  if (wait.when === "now") return isStart ? caughtBy(node, wait, inLine()) : [];
+  if (ifNotWaited !== "callbacks") return ifNotWaited === "in line" ? inLine() : made;
+  const runs = links.flatMap(({ callbacks }) => callbacks).flatMap((each) => resolveHandover(resolver, each, frame));
+  return [...made, ...runs.map((run) => ({ ...run, call: { ...run.call, rejects: true } }))];
+}
+
+function withLink(resolver: Resolver, tried: Op[], { settles, callbacks, id }: Link, frame: Frame): Op[] {
+  const [first, second] = callbacks.map((each) => resolveHandover(resolver, { ...each, how: "inline" }, frame));
+  if (!first) return tried;
+  if (settles !== "then") return [attempt({ try: tried, [settles]: first })];
+  if (!second) return [...tried, ...first];
+  const leave: Op = { kind: "exit", how: "break", target: id, written: "return" };
+  return [block<Op>("scope", "", [attempt({ try: tried, catch: [...second, leave] }), ...first], id)];
+}
+
+/** A function literal that is called where it is written. */
+export function resolveInPlace(resolver: Resolver, site: Handover, call: Invocation, frame: Frame): Op[] {
+  const runs = resolveHandover(resolver, site, frame);
+  if (!isAsync(site.node)) return runs;
+  const wait = waitOf(resolver.tracer, call, frame);
+  if (wait.when === "now") return caughtBy(call, wait, runs);
+  const label = describeWait(call, wait, "in the background");
+  return runs.map((run): RunOp => ({
+    ...run,
+    how: "callback",
+    label,
+    call: { ...run.call, ...waitFields(call, wait) },
+  }));
+}
+
+/** @param started The ops of the step that started the promise. */
+export function resolveWaited({ start }: Waited, started: Op[]): Op[] {
+  const call = start.kind === "invoke" ? start.node : start.call!;
+  const promise = idOf(call);
+  const calls = leavesOf(started).flatMap((op) => (op.kind === "run" ? [op.call] : op.kind === "call" ? [op] : []));
+  if (!calls.some((each) => each.promise === promise)) return [];
+  const name = writtenName((pathOf(call).holder as ts.Expression | undefined) ?? calleeOf(call));
+  return [{ kind: "rejection", promise, label: `${name} fails` }];
+}

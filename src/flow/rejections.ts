@@ -1,0 +1,32 @@
+// Errors that are not thrown where they arise.
+import type { Op, RejectionOp } from "./code.js";
+import { not, words } from "./conditions.js";
+import type { Expansion } from "./expansion.js";
+import { allSteps, choice, type Block, type Exit, type Step } from "./model.js";
+
+/** The same `try`, whose `catch` first passes on the errors that come from `source`. */
+export function passingOn<Inner>(tried: Block<Inner>, source: string): Block<Inner> {
+  const condition = not(words(`the error is not from ${source}`));
+  const rethrow = choice<Exit>({ label: `the error is from ${source}`, condition }, [
+    { kind: "exit", how: "throw" },
+  ]) as Inner;
+  const branches = tried.branches.map((each) =>
+    each.role === "catch" ? { ...each, steps: [rethrow, ...each.steps] } : each,
+  );
+  return { ...tried, branches };
+}
+
+export function showsThrow(steps: Step[]): boolean {
+  return allSteps(steps).some((step) => step.kind === "exit" && step.how === "throw");
+}
+
+/** Remembers whether a promise that is waited for later is seen to fail. */
+export function noteFailure(state: Expansion, op: Op, steps: Step[]): void {
+  const promise = op.kind === "call" ? op.promise : op.kind === "run" ? op.call.promise : undefined;
+  if (promise !== undefined && showsThrow(steps)) state.failing.add(promise);
+}
+
+export function expandRejection(state: Expansion, { label, thrown, promise }: RejectionOp): Step[] {
+  if (promise !== undefined && !state.failing.delete(promise)) return [];
+  return [choice<Step>(label, [{ kind: "exit", how: "throw", ...(thrown && { thrown }) }])];
+}

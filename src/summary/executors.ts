@@ -1,0 +1,85 @@
+// The calls of `reject` in the function that `new Promise` is given.
+import { ts } from "../syntax/compiler.js";
+import { thrownName } from "../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  isFn,
+  isInvocation,
+  nameText,
+  unwrap,
+  walk,
+  wrapped,
+  type Fn,
+  type Invocation,
+} from "../syntax/nodes.js";
+import { builtinAsWritten } from "./builtins.js";
+import { triesAround } from "./promises.js";
+
+function timingOf(call: ts.Node): string | undefined {
+  const { callback } = builtinAsWritten(call);
+  return typeof callback === "object" ? callback.when : undefined;
+}
+
+/** The executor whose `reject` a call names. */
+function executorRejected(call: Invocation): Fn | undefined {
+  const callee = calleeOf(call);
+  if (!ts.isIdentifier(callee)) return undefined;
+  const isNamed = ({ name }: ts.ParameterDeclaration): boolean => nameText(name) === callee.text;
+  const fn = ts.findAncestor(call, (node): node is Fn => isFn(node) && node.parameters.some(isNamed));
+  return fn?.parameters.findIndex(isNamed) === 1 && timingOf(wrapped(fn).parent) === "executor" ? fn : undefined;
+}
+
+/** Whether its function does nothing after this expression or statement, but for a `finally`. */
+function isLast(inner: ts.Node): boolean {
+  const node = wrapped(inner);
+  const { parent } = node;
+  if (isFn(parent) || ts.isReturnStatement(parent)) return true;
+  if (ts.isBlock(parent)) {
+    const next = parent.statements[parent.statements.indexOf(node as ts.Statement) + 1];
+    return next ? ts.isReturnStatement(next) && !next.expression : isLast(parent);
+  }
+  const passesOn = [
+    ts.isExpressionStatement,
+    ts.isVoidExpression,
+    ts.isIfStatement,
+    ts.isConditionalExpression,
+    ts.isCatchClause,
+    ts.isTryStatement,
+  ];
+  return passesOn.some((fits) => fits(parent)) && isLast(parent);
+}
+
+/** Whether a call of `reject` is as good as a `throw`: it ends the executor, or a callback that runs after that. */
+export function rejectsAndEnds(call: Invocation): boolean {
+  const executor = executorRejected(call);
+  if (!executor || !isLast(call) || triesAround(call).some(({ catchClause }) => catchClause)) return false;
+  const fn = ts.findAncestor(call, isFn)!;
+  const taker = wrapped(fn).parent;
+  return fn === executor || (isInvocation(taker) && timingOf(taker) !== "each");
+}
+
+/**
+ * The calls of `reject` in `new Promise(…)` that no `throw` in the executor's own steps stands for. A callback that only
+ * passes on the error that it is given is left out, since any call may fail in that way.
+ */
+export function otherRejections(promise: Invocation): Invocation[] {
+  const [given] = timingOf(promise) === "executor" ? argumentsOf(promise) : [];
+  const executor = given && unwrap(given);
+  const found: Invocation[] = [];
+  if (!executor || !isFn(executor) || executor.parameters.length < 2) return found;
+  walk(executor, (node) => {
+    if (!isInvocation(node) || executorRejected(node) !== executor) return true;
+    const [error] = argumentsOf(node);
+    const isOwnStep = ts.findAncestor(node, isFn) === executor;
+    if (isOwnStep ? !rejectsAndEnds(node) : error && isInvocation(unwrap(error))) found.push(node);
+    return true;
+  });
+  return found;
+}
+
+/** The name of the error that a call of `reject` makes. */
+export function errorGivenTo(call: Invocation): string | undefined {
+  const [error] = argumentsOf(call);
+  return error && thrownName(error);
+}

@@ -1,0 +1,111 @@
+// Lowers what is done with promises. Whether one is waited for is left open here, since that may rest on other functions.
+import { attempt } from "../flow/model.js";
+import { ts } from "../syntax/compiler.js";
+import { writtenName } from "../syntax/names.js";
+import { callOn, isWithin, methodCall, unwrap } from "../syntax/nodes.js";
+import { builtinAsWritten } from "./builtins.js";
+import { isPause, isSureAfter, nextPause, nodesBetween } from "./kept.js";
+import {
+  allLowered,
+  type Chain,
+  type Handover,
+  type Invoke,
+  type Link,
+  type Lowered,
+  type Lowering,
+} from "./lowered.js";
+import { catches, isPromiseMethod, legFrom, pathOf, triesAround } from "./promises.js";
+
+function defer(state: Lowering, place: ts.Node, steps: Lowered[]): void {
+  state.deferred.set(place, [...(state.deferred.get(place) ?? []), ...steps]);
+}
+
+/** The step that starts a promise. Where a name holds that promise, the use that waits for it gets a step too. */
+export function started(state: Lowering, start: Invoke | Handover, promise: ts.Node): Lowered[] {
+  const { legs, end } = pathOf(promise);
+  if (legs.length > 1) defer(state, legs.at(-1)!.from, [{ kind: "wait", start }]);
+  // What is returned from a `try` may settle after the `finally` has run.
+  return legs.length === 1 && end === "returned" && isBeforeFinally(promise)
+    ? [start, { kind: "wait", start }]
+    : [start];
+}
+
+function isBeforeFinally(promise: ts.Node): boolean {
+  return triesAround(promise).some(({ finallyBlock }) => finallyBlock);
+}
+
+/**
+ * Adds a call of `.then`, `.catch` or `.finally` to its chain.
+ * @param before The steps of the expression so far.
+ */
+export function lowerLink(state: Lowering, call: ts.CallExpression, before: Lowered[]): Lowered[] {
+  const receiver = unwrap(methodCall(call)!.receiver);
+  const name = writtenName(receiver).replace(/\(\)$/, "");
+  const onFailure = `if ${isPromiseMethod(receiver) ? "that" : name} fails`;
+  const settles = builtinAsWritten(call).settles!;
+  const callbacks = call.arguments.slice(0, 2).map((node, index): Handover => {
+    const label = settles === "catch" || index === 1 ? onFailure : `after ${name}`;
+    return { kind: "handover", node, call, how: "callback", label };
+  });
+  const link: Link = { call, settles, callbacks, id: state.newId() };
+  // The arguments of every link are worked out before any callback runs. The project may have a method of this name itself.
+  const own: Lowered[] = [...call.arguments.flatMap((each) => state.expression(each)), { kind: "invoke", node: call }];
+  const inner = before.find((step) => step.kind === "chain" && step.node === receiver) as Chain | undefined;
+  const chain: Chain = {
+    kind: "chain",
+    node: call,
+    steps: [...before.flatMap((step) => (step === inner ? inner.steps : step)), ...own],
+    links: [...(inner?.links ?? []), link],
+    isStart: true,
+    ifNotWaited: "callbacks",
+  };
+  const next = callOn(call);
+  return [next && isPromiseMethod(next) ? chain : withLinksAtWait(state, chain)];
+}
+
+/** In `const p = load().then(parse); spin(); await p`, `parse` cannot run before the function next waits. */
+function withLinksAtWait(state: Lowering, chain: Chain): Chain {
+  const { legs, end, carrier } = pathOf(chain.node);
+  const [first, second, third] = legs;
+  const isOwnWait = (step: Lowered): boolean => step.kind === "wait" && isWithin(step.start.node, chain.node);
+  const isNext =
+    second &&
+    !third &&
+    (end === "awaited" || end === "returned") &&
+    first.calls.length === 0 &&
+    !second.calls.some((call) => builtinAsWritten(call).combines?.isRace) &&
+    isSureAfter(first.carrier, carrier) &&
+    isSureAfter(carrier, first.carrier) &&
+    !nodesBetween(first.carrier, second.from).own.some(isPause);
+  const use = second && legs.at(-1)!.from;
+  const deferred = (use && state.deferred.get(use)) || [];
+  const isCaught = chain.links.some(({ call }) => catches(call));
+  if (use && (isNext || isCaught))
+    state.deferred.set(
+      use,
+      deferred.filter((step) => !isOwnWait(step)),
+    );
+  const steps = isCaught ? chain.steps.filter((step) => !isOwnWait(step)) : chain.steps;
+  const place = isNext ? use : second || end === "kept" ? nextPause(first.carrier) : undefined;
+  if (!place) return { ...chain, steps };
+  const resumed = { ...chain, isStart: false };
+  defer(state, place, [
+    isNext ? { ...resumed, steps: deferred.filter(isOwnWait), ifNotWaited: "in line" } : { ...resumed, steps: [] },
+  ]);
+  return { ...chain, steps, ifNotWaited: "elsewhere" };
+}
+
+/** The list of `Promise.all([a(), b()])`, or one that is spread into it. */
+export function lowerCombined(state: Lowering, list: ts.ArrayLiteralExpression): Lowered[] | undefined {
+  const [call] = list.elements.length > 0 ? legFrom(list, true).calls : [];
+  const combines = call && builtinAsWritten(call).combines;
+  if (!combines) return undefined;
+  const label = combines.isRace ? "first to finish" : "";
+  const branches = list.elements.map((element) => {
+    const steps = state.expression(element);
+    // A list within this one has caught its own failures.
+    const isList = ts.isSpreadElement(element) && allLowered(steps).some(({ kind }) => kind === "parallel");
+    return { label, steps: combines.survivesFailure && !isList ? [attempt({ try: steps, catch: [] })] : steps };
+  });
+  return [{ kind: "parallel", branches }];
+}
