@@ -83,7 +83,11 @@ command("check", "report what is stale, and change no page", () => import("./che
   .option("--staged", "also fail where a page differs from git's index, for a pre-commit hook")
   .option("--permalinks", "also follow hand-written permalinks through git");
 
-command("diff <git-ref>", "print how the documented flows changed since a ref, as Markdown", () => import("./diff.js"));
+command(
+  "diff <git-ref>",
+  "print how the documented flows changed since the merge base of a ref, as Markdown",
+  () => import("./diff.js"),
+);
 
 command(
   "serve",

@@ -6,6 +6,7 @@ import { drawRegion, type Drawn } from "../check/draw-region.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
 import { drawChanges } from "../diagram/draw-changes.js";
 import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
+import { Git } from "../links/git.js";
 import type { Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { escapeMarkdown } from "../pages/write.js";
@@ -17,11 +18,11 @@ export interface DiffResult {
   changed: number;
 }
 
-/** How today's flows differ from the diagrams that the pages held at a git ref. */
+/** How today's flows differ from the diagrams that the pages held at the merge base of a git ref. */
 export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffResult> {
   return inProject(options, async ({ config, cache, onProgress }) => {
+    const commit = new Git(config.root).requireMergeBase(ref);
     const today = await survey(config, cache, onProgress);
-    const commit = today.linker.git.requireCommit(ref);
     const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
     const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
     // A region is first matched on its own page, and only then looked for on others, in case it moved.

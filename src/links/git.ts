@@ -53,16 +53,24 @@ export class Git {
     return this.#run("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`)?.trim();
   }
 
-  requireCommit(name: string): string {
+  /** Where the work that is checked out left the history of `name`. */
+  requireMergeBase(name: string): string {
     const commit = this.commit(name);
-    if (commit) return commit;
+    if (!commit)
+      throw new SeqdocError(this.problem() ?? `git knows no commit \`${name}\` here. Correct the name, or fetch it.`);
+    // During a merge, the working tree holds the other side's work too.
+    const heads = ["HEAD", "MERGE_HEAD"].flatMap((head) => this.commit(head) ?? []);
+    const base = this.mergeBase(commit, ...heads);
+    if (base) return base;
     throw new SeqdocError(
-      this.problem() ?? `git knows no commit \`${name}\` here. In a shallow clone, fetch it first.`,
+      this.isShallow()
+        ? `This clone is shallow, and lacks the merge base of \`${name}\` and HEAD. Run \`git fetch --unshallow\`, or check out with \`fetch-depth: 0\`.`
+        : `\`${name}\` and HEAD have no commit in common, so there is no merge base to compare with.`,
     );
   }
 
-  mergeBase(a: string, b: string): string | undefined {
-    return this.#run("merge-base", a, b)?.trim();
+  mergeBase(...commits: string[]): string | undefined {
+    return this.#run("merge-base", ...commits)?.trim();
   }
 
   /** @param path From the repository's top, or with `./`, from this folder. */
