@@ -28,6 +28,11 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
+/** The text with a plain space for each no-break, thin or zero-width one, so that its offsets stay. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00A0\u2000-\u200B\u202F\uFEFF]/g, " ");
+}
+
 /** The match of a sticky or global pattern, from an offset. */
 export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;

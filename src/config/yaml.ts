@@ -1,7 +1,29 @@
 import { closest } from "fastest-levenshtein";
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from "yaml";
+import { isMap, isNode, isScalar, parseDocument, visit, type Document } from "yaml";
 import * as z from "zod";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
+import { lineAt } from "../base/files.js";
+import { withPlainSpaces } from "../base/words.js";
+
+/** Parses YAML as people save it. A lone CR ends a line, and a no-break space separates, unless it stands inside a value. */
+export function parseYaml(written: string): Document {
+  const text = written.replace(/\r(?!\n)/g, "\n");
+  const parse = (source: string): Document =>
+    parseDocument(source, { prettyErrors: false, merge: true, logLevel: "error" });
+  const plain = withPlainSpaces(text);
+  const document = parse(plain);
+  visit(document, {
+    Scalar(_key, scalar) {
+      const [start, end] = scalar.range!;
+      if (typeof scalar.value !== "string") return;
+      const at = plain.slice(start, end).indexOf(scalar.value);
+      if (at >= 0) scalar.value = text.slice(start + at, start + at + scalar.value.length);
+    },
+  });
+  // In `title: Shop: the tour`, only a no-break space after the second colon keeps the value whole.
+  const readings = document.errors.length > 0 ? [parse(text)] : [];
+  return readings.find(({ errors }) => errors.length === 0) ?? document;
+}
 
 /** Parses YAML that begins at `start` and holds it to `schema`. The first fault is an error with its line. */
 export function readYaml<Schema extends z.ZodType>(
@@ -9,10 +31,9 @@ export function readYaml<Schema extends z.ZodType>(
   schema: Schema,
   start: SourceLocation,
 ): z.output<Schema> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseYaml(text);
   const errorAt = (offset: number, reason: string): SeqdocError =>
-    new SeqdocError(reason, { file: start.file, line: start.line + Math.max(1, lineCounter.linePos(offset).line) - 1 });
+    new SeqdocError(reason, { file: start.file, line: start.line + lineAt(text, offset) - 1 });
 
   const [syntaxError] = [...document.errors, ...document.warnings];
   if (syntaxError) throw errorAt(syntaxError.pos[0], `This is not valid YAML: ${syntaxError.message}.`);

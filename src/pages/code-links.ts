@@ -1,6 +1,6 @@
 // Reads a code link, and tells what was meant as one.
 import type { Definition, Link, Nodes } from "mdast";
-import { oneLine } from "../base/words.js";
+import { matchAt, oneLine, withPlainSpaces } from "../base/words.js";
 import { spanOf } from "./markdown.js";
 import type { PageText } from "./markers.js";
 import type { CodeLink, NearMiss } from "./page.js";
@@ -12,7 +12,7 @@ const TITLE = /^code:(?<reference>.*?)(?: ~(?<fingerprint>[0-9a-z.]+))?$/;
 const ARROW = / ?> ?(?![^(]*\))/;
 
 export function readCodeLink(page: PageText, node: Link | Definition): Omit<CodeLink, "paragraphLine"> | undefined {
-  const { reference, fingerprint } = TITLE.exec(oneLine(node.title ?? ""))?.groups ?? {};
+  const { reference, fingerprint } = TITLE.exec(oneLine(withPlainSpaces(node.title ?? "")))?.groups ?? {};
   if (reference === undefined) return undefined;
   const { start, end } = spanOf(node);
   const source = page.text.slice(start, end);
@@ -42,15 +42,29 @@ export function withoutGenerated(text: string): string {
 
 const FORM = '`[words](# "code:symbol")`';
 /** What follows the words of a link or the label of a definition. An escaped bracket is there to be shown. */
-const MEANT = /(?<!\\\[[^\]\n]{0,200}|\\)\](?: ?\(|: )(?:[^\s()]{1,500} +)?#?(?:["'“”„‘’«] ?|(?<=[(#]|# ))code ?:/gi;
+const MEANT = /(?<!\\\[[^\]\n]{0,200}|\\)\](?: ?\( *|: +)(?:[^\s()]{1,500} +)?#?(?:["'“”„‘’«] ?|(?<=[(#]|# ))code ?:/gi;
 
 /** Code links that Markdown does not read as such, in a node that is none itself. */
 export function mistypedLinks(page: PageText, node: Nodes): NearMiss[] {
   const { start, end } = spanOf(node);
   const miss = (at: number, message: string): NearMiss => ({ rule: "link", line: page.siteAt(at).line, message });
+  /** The cause, where the page has an odd space between two offsets. */
+  const oddSpace = (from: number, to: number): NearMiss | undefined => {
+    for (let at = from; at < to; at++) {
+      if (page.source[at] === page.text[at]) continue;
+      const code = page.source.charCodeAt(at).toString(16).toUpperCase().padStart(4, "0");
+      return miss(
+        at,
+        `This code link has a no-break or other special space (U+${code}), so Markdown does not read it. Type a plain space there.`,
+      );
+    }
+    return undefined;
+  };
   if ("url" in node) {
-    const isMeant = /^#?\s*["'“”„‘’]?code:/i.test(node.url) || /^\s*code ?:/i.test(node.title ?? "");
-    return isMeant ? [miss(start, `Write a code link as ${FORM}.`)] : [];
+    const [url, title] = [node.url, node.title ?? ""].map(withPlainSpaces) as [string, string];
+    const isMeant = /^#?\s*["'“”„‘’]?code:|\s["'“”„‘’]code:/i.test(url) || /^\s*code ?:/i.test(title);
+    const address = start + page.text.slice(start, end).search(/\][(:]/);
+    return isMeant ? [oddSpace(address, end) ?? miss(start, `Write a code link as ${FORM}.`)] : [];
   }
   if (node.type !== "text" && node.type !== "html") return [];
   const source = page.text.slice(start, end);
@@ -62,7 +76,12 @@ export function mistypedLinks(page: PageText, node: Nodes): NearMiss[] {
       miss(start + index, `A code link is not read inside HTML. Write it as ${FORM}, with a blank line after the tag.`),
     );
   }
-  return [...source.matchAll(MEANT)].map(({ 0: written, index }) =>
-    miss(start + index, `Write a code link as ${FORM}${/[“”„‘’]code/.test(written) ? ", with straight quotes" : ""}.`),
-  );
+  // Markdown makes a link of a bare address, which ends this text in the middle of what was meant.
+  const whole = source + (/\](\(|: ) *$/.test(source) ? (matchAt(/\S+ +\S+/y, page.text, end)?.[0] ?? "") : "");
+  return [...whole.matchAll(MEANT)].map(({ 0: written, index }) => {
+    const at = start + index;
+    const advice = `Write a code link as ${FORM}${/[“”„‘’]code/.test(written) ? ", with straight quotes" : ""}.`;
+    const rest = /^[^\n)]*/.exec(whole.slice(index + written.length))![0];
+    return oddSpace(at, at + written.length + rest.length) ?? miss(at, advice);
+  });
 }

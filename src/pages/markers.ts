@@ -9,6 +9,8 @@ import type { NearMiss, Span } from "./page.js";
 export interface PageText {
   /** Odd spaces, such as no-break ones, are plain spaces here. */
   text: string;
+  /** The same, with its spaces as they are written. */
+  source: string;
   tree: Root;
   isMdx: boolean;
   siteAt(offset: number): SourceLocation;

@@ -4,6 +4,7 @@ import { location } from "vfile-location";
 import { uniqueBy } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { splitLines, withoutBom } from "../base/files.js";
+import { withPlainSpaces } from "../base/words.js";
 import { mistypedLinks, readCodeLink, withoutGenerated } from "./code-links.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
@@ -12,7 +13,6 @@ import { findMarkers, type PageText } from "./markers.js";
 import { isMdx, nothingFound, type Parsed, type Region, type Span } from "./page.js";
 import { findRegions, type Located } from "./regions.js";
 
-const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\uFEFF]/g;
 const MDX_MARKER = /\{\s*\/\*+[\s/]*seqdoc/i;
 const SEQUENCE = /^[ \t]*sequenceDiagram\b/m;
 const SKETCH = /%%[^\S\n]*seqdoc\b/i;
@@ -52,9 +52,9 @@ function readMarkers(
   source: string,
   siteAt: PageText["siteAt"],
 ): { page: PageText } & ReturnType<typeof findMarkers> {
-  const text = source.replace(ODD_SPACE, " ");
+  const text = withPlainSpaces(source);
   const readAs = (asMdx: boolean): ReturnType<typeof readMarkers> => {
-    const page = { text, tree: parseMarkdown(source, asMdx, file), isMdx: asMdx, siteAt };
+    const page = { text, source, tree: parseMarkdown(source, asMdx, file), isMdx: asMdx, siteAt };
     return { page, ...findMarkers(page) };
   };
   const asMdx = isMdx(file) || MDX_MARKER.test(text) ? readAs(true) : undefined;

@@ -1,5 +1,5 @@
 import type { Root } from "mdast";
-import { parseDocument } from "yaml";
+import { parseYaml } from "../../config/yaml.js";
 import type { Prose } from "./model.js";
 
 /** Other tools keep their own keys here, so only those that the site knows are read. */
@@ -10,7 +10,7 @@ export function readFrontMatter({
   const text = first && /^(yaml|toml)$/.test(first.type) && "value" in first ? first.value : "";
   const isDraft = /^(["']?)draft\1\s*[:=]\s*["']?(true|yes|on)\b/im.test(text);
   if (first?.type !== "yaml") return { isDraft, problems: [] };
-  const document = parseDocument(first.value, { prettyErrors: false });
+  const document = parseYaml(first.value);
   const [error] = document.errors;
   if (error)
     return { isDraft, problems: [{ line: 1, message: `The front matter is not valid YAML: ${error.message}.` }] };
