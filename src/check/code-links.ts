@@ -21,7 +21,7 @@ export interface LinkTarget {
   spelling?: string;
   fingerprint: string;
   /** Why the link's own fingerprint will not do. */
-  drift?: "missing" | "retitled" | "changed" | "renumbered";
+  drift?: "missing" | "outdated" | "retitled" | "changed" | "renumbered";
 }
 
 export async function locate(cache: Cache, page: Page, link: CodeLink): Promise<LinkTarget | Problem> {
@@ -36,10 +36,11 @@ export async function locate(cache: Cache, page: Page, link: CodeLink): Promise<
     const call = locateCall(await cache.ask("calls", symbol), link, drift ? undefined : own!.rest);
     return "problem" in call ? call : { ...call, symbol, drift: drift ?? call.drift };
   }
-  const mark = valueMark(value);
-  const hasChanged = value !== undefined && own?.rest !== mark;
+  const mark = valueMark(value?.digest);
+  const mismatch = own?.rest === valueMark(value?.asWritten) ? "outdated" : "changed";
+  const valueDrift = value && own?.rest !== mark ? mismatch : undefined;
   const fingerprint = name + mark;
-  return { site, lastLine: value?.lastLine, symbol, fingerprint, drift: drift ?? (hasChanged ? "changed" : undefined) };
+  return { site, lastLine: value?.lastLine, symbol, fingerprint, drift: drift ?? valueDrift };
 }
 
 /** @param mark What the link's fingerprint says of the call, if it can be trusted. */
@@ -87,7 +88,15 @@ export function staleLink(page: Page, link: CodeLink, target: LinkTarget, linker
       site,
     );
   if (linker.isCurrent(link.url, site, page.file))
-    return drift && stale("link", where, `${subject} has no fingerprint yet`, site);
+    return (
+      drift &&
+      stale(
+        "link",
+        where,
+        `${subject} has ${drift === "outdated" ? "a fingerprint of an earlier seqdoc" : "no fingerprint yet"}`,
+        site,
+      )
+    );
   return stale(
     "link",
     where,

@@ -16,8 +16,8 @@ export function nameMark(symbol: string, call?: string): string {
   return digest(`${symbol}>${call ?? ""}`, NAME);
 }
 
-export function valueMark(value: { digest: string } | undefined): string {
-  return value ? digest(value.digest, 4) : "";
+export function valueMark(valueDigest: string | undefined): string {
+  return valueDigest ? digest(valueDigest, 4) : "";
 }
 
 /** One of the calls that share a name. */

@@ -23,7 +23,7 @@ export function analyse(project: Project): Analysis {
           symbol: match.symbol,
           site: project.siteOf(anchorOf(match.node)),
           flowId: flowIdOf(project, match.node),
-          value: kind === "declaration" ? valueDigest(match.node) : undefined,
+          value: kind === "declaration" ? valueDigest(project, match.node) : undefined,
         })),
         near: matches.length === 0 ? suggestSymbols(project, symbol, accept) : [],
       };

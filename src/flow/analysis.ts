@@ -5,6 +5,15 @@ import type { View } from "../config/view.js";
 import type { OptionKey } from "./options.js";
 import type { Story } from "./story/tell.js";
 
+/** A constant, a type or an enum, as a code link knows it. */
+export interface LinkedValue {
+  /** Of its own text and of the constants that it is made from. */
+  digest: string;
+  /** Of its own text alone, which is what pages of format 2 hold. */
+  asWritten: string;
+  lastLine: number;
+}
+
 export interface Analysis {
   /** What a symbol may name: any declaration, or only a function that has a flow. */
   find(symbol: string, kind: "entry" | "declaration"): Found;
@@ -35,7 +44,7 @@ export interface Found {
     site: SourceLocation;
     flowId?: string;
     /** For a constant, a type or an enum: a digest of it, and where it ends. */
-    value?: { digest: string; lastLine: number };
+    value?: LinkedValue;
   }[];
   /** What was perhaps meant, where nothing matches. */
   near: string[];

@@ -136,6 +136,7 @@ function indexNode(index: FileIndex, node: ts.Node): boolean {
     case ts.SyntaxKind.InterfaceDeclaration:
     case ts.SyntaxKind.TypeAliasDeclaration:
     case ts.SyntaxKind.EnumDeclaration:
+    case ts.SyntaxKind.EnumMember:
     case ts.SyntaxKind.MethodSignature:
     case ts.SyntaxKind.PropertySignature:
     case ts.SyntaxKind.ExportAssignment:

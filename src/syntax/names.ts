@@ -55,6 +55,7 @@ export function nameOf(node: ts.Node): Name | undefined {
   if (name === undefined) return hasModifier(node, ts.SyntaxKind.DefaultKeyword) ? { name: "default" } : undefined;
   if (ts.isClassLike(node.parent) || ts.isObjectLiteralExpression(node.parent))
     return { owner: ownerName(node.parent), name };
+  if (ts.isEnumDeclaration(node.parent)) return { owner: joinName(nameOf(node.parent)!), name };
   if (ts.isInterfaceDeclaration(node.parent)) return { owner: node.parent.name.text, name };
   if (ts.isTypeLiteralNode(node.parent)) return { owner: declaredName(node.parent.parent), name };
   if (isParameterProperty(node)) return { owner: ownerName(node.parent.parent as ts.ClassLikeDeclaration), name };

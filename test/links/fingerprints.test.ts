@@ -50,6 +50,70 @@ test("a link to a call follows that call, or says that it cannot", async () => {
   expect(await project.findings()).toEqual([]);
 });
 
+test("a link knows the constants that its value is made from, and no others", async () => {
+  // Each has its one `3` changed to `4`.
+  const changed = [
+    "const SECOND = 1000, BASE = 3, X = BASE * SECOND",
+    "const A = 3, B = A + 1, C = [B], X = `${C}`",
+    "const A = 3, X = { A }",
+    "const A = 3, X = seconds(A)",
+    "enum E { A = 3, B } const X = E.B",
+    "const A = 3; enum X { B = A }",
+    "const O: Options = { inner: { a: 3 } }, X = O.inner['a']",
+    "const O = { a: 3 }, P = { a: 1, ...O }, X = P.a",
+    "const O = { a: 3 }, { a } = O, X = a",
+    "const { a = 3 } = options, X = a",
+    "const L = [1, 3], [, b] = L, X = b",
+    "class C { static A = 3 } const X = C.A",
+    "namespace N { export const A = 3 } const X = N.A",
+    "const A = [B, 3], B = [A], X = B",
+    "const L = [3] as const; type X = (typeof L)[number]",
+    "type A = 3; type X = A | X[]",
+    "interface A { a: 3 } interface X extends A {}",
+  ];
+  const same = [
+    "const O = { a: 1, b: 3 }, X = O.a",
+    "const O = Object.freeze({ a: 1, b: 3 }), { a } = O, X = a",
+    "enum E { A, B = 3 } const X = E.A",
+    "const f = () => 3, X = { f }",
+    "const a = 3, X = { a: 1 }",
+    "interface A { a: 3 } interface X { a: A }",
+    "type A = 1 | 3; const X: A = 1",
+  ];
+  const cases = [
+    ...[...changed, ...same].map((source) => [source, source.replace("3", "4")]),
+    ["const A = 2 * 5, X = A * 2", "const B = 2 * 5, X = B * 2"],
+    ["const X = 5 * 2", "const A = 5, X = A * 2"],
+  ];
+  const project = await afterEdits(
+    cases,
+    (source) => `${source}\nexport {};`,
+    () => "X",
+  );
+  expect(await project.findings()).toEqual(
+    changed.map((_, at) => expect.stringMatching(`^\`f${at}.ts#X\` has changed`)),
+  );
+});
+
+test("a link follows a constant through imports, and may name a member of an enum", async () => {
+  const links = ["A", "B", "C", "Status.Paid", "Status.Open", "Shop.Size.Large"];
+  const project = checkoutAt(
+    makeProject({
+      "seqdoc.yaml": "repository: acme/shop",
+      "README.md": links.map((name) => `[it](# "code:${name}")\n`).join("\n"),
+      "base.ts": "export const BASE = 30; export default { base: BASE };",
+      "index.ts": 'export * from "./base"; export { default as settings } from "./base";',
+      "main.ts": `import { BASE as START, settings } from "./index"; import * as all from "./index";
+        export const A = START * 2, B = all.BASE, C = settings.base;
+        export const enum Status { Open, Paid }
+        namespace Shop { export enum Size { Large = "L" } }`,
+    }).root,
+  );
+  expect((await project.build()).findings).toEqual([]);
+  project.edit("base.ts", "30", "5").edit("main.ts", "Open, Paid", "Open, Held, Paid");
+  expect((await project.findings()).map((message) => message.split("`")[1])).toEqual(links.slice(0, 4));
+});
+
 test("a constant, a type or an enum that changes is a finding, which `build` accepts", async () => {
   const changed = [
     ["const X = 3", "const X = 10"],

@@ -1,23 +1,66 @@
 // Digests of code, for the fingerprints of code links. They are made of tokens, so that no formatter, comment or
 // release of the compiler changes one, and they leave out the bodies of functions.
 import { hashOf } from "../../base/files.js";
+import type { LinkedValue } from "../../flow/analysis.js";
+import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, isAssignment, isFn, logicalOperator, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { definitionOf, isCode } from "./definitions.js";
 
 /** Formatters add and remove these, and `export` says nothing of a value. */
 const UNSAID = new Set(["(", ")", ",", ";", "export", "declare"]);
 
+/** Constants that are made from each other are followed this deep. */
+const MOST_DEPTH = 100;
+
+type Parts = string | readonly (ts.Node | string)[];
+
 /** For a constant, a type, an enum or a member of one. A function, a class and a route have none. */
-export function valueDigest(node: ts.Node): { digest: string; lastLine: number } | undefined {
+export function valueDigest(project: Project, node: ts.Node): LinkedValue | undefined {
   const held = isAssignment(node)
     ? node.right
     : ts.isExportAssignment(node)
       ? node.expression
       : (node as ts.VariableDeclaration).initializer;
-  const isCode = (each: ts.Node): boolean => ts.isFunctionLike(each) || ts.isClassLike(each);
   if (isCode(node) || ts.isCallExpression(node) || ts.isModuleDeclaration(node) || (held && isCode(unwrap(held))))
     return undefined;
-  return { digest: digestOf([node]), lastLine: node.getSourceFile().getLineAndCharacterOfPosition(node.end).line + 1 };
+  return {
+    digest: digestOf(withImpliedValue(node), withDefinitions(project)),
+    asWritten: digestOf([node]),
+    lastLine: node.getSourceFile().getLineAndCharacterOfPosition(node.end).line + 1,
+  };
+}
+
+/** Like `partsOf`, with the value of each constant in place of its name. So renaming such a constant changes nothing. */
+function withDefinitions(project: Project): (node: ts.Node) => Parts {
+  const digests = new Map<ts.Node, string>();
+  let depth = 0;
+
+  function digestOfDefinition(definition: ts.Node): string {
+    if (!digests.has(definition)) {
+      digests.set(definition, "cycle");
+      if (++depth < MOST_DEPTH) digests.set(definition, digestOf(withImpliedValue(definition), parts));
+      depth--;
+    }
+    return digests.get(definition)!;
+  }
+
+  function parts(node: ts.Node): Parts {
+    const definition = definitionOf(project, node);
+    if (!definition) return partsOf(node);
+    const isLiteral = ts.isLiteralExpression(definition) || (ts.isToken(definition) && !ts.isIdentifier(definition));
+    const value = isLiteral ? definition : digestOfDefinition(definition);
+    return ts.isShorthandPropertyAssignment(node.parent) ? [partsOf(node) as string, ":", value] : [value];
+  }
+  return parts;
+}
+
+/** An enum's member with no value of its own counts on from the last that has one. */
+function withImpliedValue(node: ts.Node): (ts.Node | string)[] {
+  if (!ts.isEnumMember(node) || node.initializer) return [node];
+  const before = node.parent.members.slice(0, node.parent.members.indexOf(node));
+  const at = before.findLastIndex(({ initializer }) => initializer);
+  return [node, before[at]?.initializer ?? "", `+${before.length - at}`];
 }
 
 export function callDigests(call: Invocation): { given: string; condition: string } {
@@ -36,18 +79,18 @@ function conditionAround(call: ts.Node): string {
   return "";
 }
 
-function digestOf(nodes: readonly ts.Node[]): string {
+function digestOf(nodes: readonly (ts.Node | string)[], partsOfNode = partsOf): string {
   const tokens: string[] = [];
   const pending: (ts.Node | string)[] = nodes.toReversed();
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const parts = typeof next === "string" ? next : partsOf(next);
+    const parts = typeof next === "string" ? next : partsOfNode(next);
     if (typeof parts !== "string") for (const part of parts.toReversed()) pending.push(part);
     else if (!UNSAID.has(parts)) tokens.push(parts);
   }
   return hashOf(tokens.join(" "));
 }
 
-function partsOf(node: ts.Node): string | readonly (ts.Node | string)[] {
+function partsOf(node: ts.Node): Parts {
   if (ts.isJSDoc(node)) return [];
   if (isFn(node) || ts.isClassLike(node)) return node.name ? [node.name] : "function";
   const isKey = (node.parent as ts.NamedDeclaration).name === node;
