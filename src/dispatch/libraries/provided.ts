@@ -3,19 +3,20 @@ import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
-import { isNothing, UNKNOWN, type Tracer, type Values } from "../values/value.js";
+import { isUntraced } from "../values/unknowns.js";
+import { isNothing, type Tracer, type Values } from "../values/value.js";
 import { declaredExpression, sourceOf, valueOfType } from "./expression.js";
 import { searchIn } from "./search.js";
 
 /** Replaces what is unknown of a parameter or a field. */
 export function orProvided(tracer: Tracer, declaration: ts.Node, values: Values): Values {
-  if (!values.includes(UNKNOWN)) return values;
+  if (!values.some(isUntraced)) return values;
   const provided = isInjectable(declaration)
     ? inUse(tracer, "injects")
         .flatMap((library) => library.injects!(declaredExpression(tracer, declaration), searchIn(tracer)))
         .flatMap((each) => sourceOf(each).values())
     : pluginInstances(tracer, declaration);
-  return provided.every(isNothing) ? values : [...values.filter((value) => value !== UNKNOWN), ...provided];
+  return provided.every(isNothing) ? values : [...values.filter((value) => !isUntraced(value)), ...provided];
 }
 
 function inUse({ project }: Tracer, ability: keyof Library): Library[] {

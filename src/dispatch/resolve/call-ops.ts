@@ -7,8 +7,8 @@ import { nameNode, writtenName } from "../../syntax/names.js";
 import { argumentsOf, calleeOf, isAccess } from "../../syntax/nodes.js";
 import { libraryTarget } from "../libraries/targets.js";
 import { lineageOf } from "../values/classes.js";
-import { placeKey, UNSEEN, type External, type Instance, type Values } from "../values/value.js";
-import { declaredTarget, unseenTarget } from "./foreign.js";
+import { placeKey, type External, type Instance, type Values } from "../values/value.js";
+import { declaredTarget, unknownTarget } from "./foreign.js";
 import type { Resolver } from "./resolver.js";
 import { closureTargets, constructorTarget, inFixedOrder, tagsOf, type Calling } from "./targets.js";
 
@@ -62,8 +62,7 @@ export function callOf(
       targets.push(
         withWrapped(resolver, libraryTarget(tracer, value, callee, calling.frame, calling.isPromised), value, calling),
       );
-    if (value.kind === "unknown")
-      targets.push(value === UNSEEN ? unseenTarget(project, callee, declared()) : declared());
+    if (value.kind === "unknown") targets.push(unknownTarget(project, callee, value, declared()));
     if (value.kind !== "class") continue;
     const instance: Instance = {
       kind: "instance",

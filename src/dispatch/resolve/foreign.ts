@@ -8,6 +8,8 @@ import { ts } from "../../syntax/compiler.js";
 import { joinName, nameOf, writtenName } from "../../syntax/names.js";
 import { declaredName, holderOf, invocationOf, isAccess, isParameterBinding } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { isPastLimit } from "../values/unknowns.js";
+import { UNSEEN, type Value } from "../values/value.js";
 import { isPromiseType } from "./endings.js";
 import { lifelineOfType } from "./lifelines.js";
 import { tagsOf } from "./targets.js";
@@ -50,8 +52,14 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
   };
 }
 
+/** The declared call, with the reason that its callee's value gives. */
+export function unknownTarget(project: Project, callee: ts.Expression, value: Value, declared: Target): Target {
+  if (isPastLimit(value)) return { ...declared, why: () => `tracing \`${print(callee)}\` stopped at ${value.limit}` };
+  return value === UNSEEN ? unseenTarget(project, callee, declared) : declared;
+}
+
 /** A call of code that is loaded or made while the program runs. What its type allows is only a hint. */
-export function unseenTarget(project: Project, callee: ts.Expression, declared: Target): Target {
+function unseenTarget(project: Project, callee: ts.Expression, declared: Target): Target {
   const why = (): string => {
     const member = isAccess(callee) ? declarationOf(project, callee) : undefined;
     const type = isAccess(callee) ? project.checker.getTypeAtLocation(callee.expression) : undefined;

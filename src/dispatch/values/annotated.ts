@@ -21,7 +21,8 @@ import {
 } from "../../syntax/nodes.js";
 import { extend, foreign, pathText } from "./externals.js";
 import { originOfAlias } from "./origins.js";
-import { UNKNOWN, type External, type Tracer, type Values } from "./value.js";
+import { isUntraced } from "./unknowns.js";
+import type { External, Tracer, Values } from "./value.js";
 
 const MOST_STEPS = 12;
 /** These say of their first argument what is still true for a model. */
@@ -30,8 +31,8 @@ const PASSES_ON =
 
 /** Replaces what is unknown with the package that the annotations of `node` name. */
 export function orAnnotated(tracer: Tracer, node: ts.Node, values: Values): Values {
-  const known = values.includes(UNKNOWN) ? annotatedValue(tracer, node, MOST_STEPS) : undefined;
-  return known ? values.map((value) => (value === UNKNOWN ? known : value)) : values;
+  const known = values.some(isUntraced) ? annotatedValue(tracer, node, MOST_STEPS) : undefined;
+  return known ? values.map((value) => (isUntraced(value) ? known : value)) : values;
 }
 
 /** Replaces a doubtful value of one package with that of another which the type of `declaration` names. */

@@ -25,9 +25,11 @@ import { argumentItems, directArguments, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
 import { moduleValues } from "./modules.js";
 import { suppliedValues } from "./objects.js";
+import { possibleCallees } from "./possible.js";
 import { builtBy, proxyCallees } from "./prototypes.js";
 import { isNullish } from "./truth.js";
 import { foreignCallee, ownCallee } from "./types.js";
+import { isUnexplored, unknownAmong } from "./unknowns.js";
 import {
   collection,
   isNothing,
@@ -88,12 +90,15 @@ function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boole
   if (receivers.length > 0 && receivers.every(({ kind }) => kind === "external")) {
     // The first argument of the language's is a `this`, which is nothing or something that the receiver is read from.
     const [self] = argumentsOf(call).map(unwrap);
-    return (
-      !self || isThis(self) || isNullish(tracer.certain(self, frame)) || print(receiver).startsWith(`${print(self)}.`)
-    );
+    if (!self || isThis(self) || isNullish(tracer.certain(self, frame))) return true;
+    const isReadFrom = (owner: Value): boolean => receivers.some(({ key }) => key.startsWith(`${owner.key}.`));
+    return print(receiver).startsWith(`${print(self)}.`) || tracer.nearValues(self, frame).some(isReadFrom);
   }
   const declaration = declarationOf(project, access);
-  if (!declaration) return !receivers.some(({ kind }) => kind === "instance" || kind === "object");
+  const hasOwn = (value: Value): boolean =>
+    (value.kind === "instance" || value.kind === "object") &&
+    !tracer.read([value], accessedName(access)!).every(isNothing);
+  if (!declaration) return !receivers.some(hasOwn);
   return project.isLib(declaration) && ts.isInterfaceDeclaration(declaration.parent);
 }
 
@@ -101,8 +106,8 @@ function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boole
 export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const { project } = tracer;
   const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
-  const present = traced
-    .filter((value) => value.kind !== "constant" && !isKnownBetter(value, traced))
+  const present = possibleCallees(traced, node)
+    .filter((value) => !isKnownBetter(value, traced))
     .flatMap((value) => (value.kind === "proxy" ? proxyCallees(tracer, value) : value));
   if (present.includes(UNSEEN)) return union(present.map((value) => (isUnknown(value) ? UNSEEN : asCallee(value))));
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
@@ -118,9 +123,10 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   const member = isAccess(node) ? declarationOf(project, node) : undefined;
   const isProperty = member && project.isOwnTypes(member) && !ts.isFunctionLike(member);
   const supplied = isProperty ? suppliedValues(tracer, member).filter((value) => value.kind !== "constant") : [];
-  if (supplied.length > 0) return union([...known, ...supplied.map(asCallee)]);
+  const isOther = callable.includes(UNKNOWN) && known.some(({ kind }) => kind === "closure");
+  if (supplied.length > 0) return union([...known, ...supplied.map(asCallee), ...(isOther ? [UNKNOWN] : [])]);
   const hasOnlyBuiltins = known.every(({ kind }) => kind === "builtin");
-  return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? UNKNOWN]);
+  return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? unknownAmong(callable)]);
 }
 
 /** In `query = query.where(…)`, only its type says what the inner `query` is. The variable's first value says more. */
@@ -136,7 +142,7 @@ function isKnownBetter(value: Value, others: Values): boolean {
 }
 
 function asCallee(value: Value): Value {
-  return ["closure", "class", "external", "builtin"].includes(value.kind) ? value : UNKNOWN;
+  return ["closure", "class", "external", "builtin"].includes(value.kind) || isUnexplored(value) ? value : UNKNOWN;
 }
 
 function mayBeAbsent({ project }: Tracer, node: ts.Expression): boolean {
@@ -175,13 +181,16 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
       case "builtin":
         return builtinResult(tracer, call, frame, [callee]);
       default:
-        return [callee === UNSEEN ? UNSEEN : UNKNOWN];
+        return [callee === UNSEEN ? UNSEEN : unknownAmong([callee])];
     }
   });
 }
 
 function boundFunctions(tracer: Tracer, call: Invocation, fn: ts.Expression, frame: Frame): Values {
   const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
+  // An object cannot be bound, so a test such as `typeof value === "function"` keeps it from here.
+  const traced = ts.isIdentifier(fn) ? tracer.valuesOf(fn, frame) : [];
+  if (traced.length > 0 && traced.every(({ kind }) => kind === "instance" || kind === "object")) return traced;
   return calleesOf(tracer, fn, frame).map((callee): Value => {
     if (callee.kind !== "closure") return callee;
     const { key, ...rest } = withSelf(callee, itemAt(args(), 0));

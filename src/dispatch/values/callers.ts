@@ -11,11 +11,14 @@ import { planCall, resultOf } from "./callees.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
 import { mayBeSameRun, overlap } from "./identity.js";
+import { ANY_ARGUMENT, PAST_CALLERS } from "./unknowns.js";
 import { standsInFor, usesOf } from "./uses.js";
-import { closure, isUnknown, type Closure, type Frame, type Tracer } from "./value.js";
+import { closure, isUnknown, type Closure, type Frame, type Item, type Tracer } from "./value.js";
 
 /** With more callers than this, a parameter's type says as much as its arguments do. */
 const MOST_CALLERS = 60;
+/** No type says what a registry holds, so more callers are followed of a function that stores what it is given. */
+const MOST_STORING_CALLERS = 500;
 
 interface Callers {
   calls: Invocation[];
@@ -23,17 +26,17 @@ interface Callers {
   isOpen: boolean;
 }
 
-export function runsOf(tracer: Tracer, frame: Frame): readonly Frame[] {
+export function runsOf(tracer: Tracer, frame: Frame, isStoring: boolean): readonly Frame[] {
   const { scope, self } = frame;
   const instance = classOfScope(scope) && self?.length === 1 && self[0]!.kind === "instance" ? self[0]! : undefined;
   const made = instance?.kind === "instance" ? instance.of.node : classOfScope(scope);
   const handedOver = isFunctionLiteral(scope) ? runsAsCallback(tracer, frame) : undefined;
   if (handedOver) return handedOver;
-  if (isCalledOften(tracer.project, made ?? scope)) return [frame];
+  if (!isStoring && isCalledOften(tracer.project, made ?? scope)) return [frame];
   const { calls, isOpen } = made
     ? constructionsOf(tracer.project, made, instance !== undefined)
     : callsOf(tracer.project, scope);
-  if (calls.length > MOST_CALLERS) return [frame];
+  if (calls.length > (isStoring ? MOST_STORING_CALLERS : MOST_CALLERS)) return [frame];
   const runs = calls.flatMap((call) => {
     const caller = frameAt(tracer, call, frame);
     if (made) {
@@ -50,6 +53,14 @@ export function runsOf(tracer: Tracer, frame: Frame): readonly Frame[] {
   const isEntryElsewhere =
     scope === tracer.entry?.scope && (frame !== tracer.entry || runs.every((run) => run.caller === frame));
   return [...new Set(isOpen || calls.length === 0 || isEntryElsewhere ? [...runs, frame] : runs)];
+}
+
+export function unseenArgument({ project }: Tracer, { scope }: Frame): Item {
+  const made = classOfScope(scope);
+  const isCut =
+    isCalledOften(project, made ?? scope) ||
+    (made ? constructionsOf(project, made, true) : callsOf(project, scope)).calls.length > MOST_CALLERS;
+  return { values: () => [isCut ? PAST_CALLERS : ANY_ARGUMENT], isLoose: true };
 }
 
 /** The run of a literal that is given straight to a built-in or a package. */

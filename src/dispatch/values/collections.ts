@@ -17,6 +17,7 @@ import {
 } from "../../syntax/nodes.js";
 import { framesAt } from "./frames.js";
 import { mayEqual, overlap } from "./identity.js";
+import { isPastLimit } from "./unknowns.js";
 import { usesOfContainer } from "./uses.js";
 import {
   collection,
@@ -27,6 +28,7 @@ import {
   UNKNOWN_ITEM,
   type Arguments,
   type Collection,
+  type Derived,
   type Frame,
   type Item,
   type Moment,
@@ -36,6 +38,8 @@ import {
   type Values,
 } from "./value.js";
 import { assignedValues, loose } from "./variables.js";
+
+type Container = Collection | ObjectValue | Derived;
 
 export function argumentItems(tracer: Tracer, nodes: readonly ts.Expression[], frame: Frame): Item[] {
   return nodes.flatMap((node): readonly Item[] => {
@@ -58,6 +62,7 @@ export function itemsOfAll(tracer: Tracer, sources: Values): Item[] {
 /** What iterating over a value gives. */
 export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
   if (isNothing(value)) return [];
+  if (isPastLimit(value)) return [{ values: () => [value], isLoose: true }];
   if (value.kind === "collection") return value.isMap ? pairsOf(value, tracer.entries(value)) : tracer.entries(value);
   if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
   const iterators = [ITERATOR, ASYNC_ITERATOR]
@@ -109,8 +114,10 @@ export function valuesUnder(entries: readonly Item[], keys: Values): Values {
 }
 
 /** What `push`, `add`, `set`, `Object.assign` and `x[key] = …` put into a collection or an object. */
-export function addedTo(tracer: Tracer, container: Collection | ObjectValue): Item[] {
-  return additionsTo(tracer, container).flatMap(({ items }) => items.map(loose));
+export function addedTo(tracer: Tracer, container: Container, counts?: (write: Moment) => boolean): Item[] {
+  return additionsTo(tracer, container).flatMap(({ moment, items }) =>
+    counts?.(moment) === false ? [] : items.map(loose),
+  );
 }
 
 interface Addition {
@@ -120,7 +127,7 @@ interface Addition {
   isShared: boolean;
 }
 
-export function additionsTo(tracer: Tracer, container: Collection | ObjectValue): Addition[] {
+export function additionsTo(tracer: Tracer, container: Container): Addition[] {
   const { project } = tracer;
   const places = project.memo("additions", container.node, () =>
     usesOfContainer(project, container.node).places.filter((place) =>
@@ -130,7 +137,8 @@ export function additionsTo(tracer: Tracer, container: Collection | ObjectValue)
   return places.flatMap((place) => {
     const write = writeAt(tracer, place as ts.Expression, container)!;
     const access = accessOn(place);
-    const node = (access && invocationOf(access)) ?? place;
+    const { parent } = wrapped(place);
+    const node = (access && invocationOf(access)) ?? (isBulkWrite(parent) ? parent : place);
     return framesAt(tracer, place, container.frame).flatMap((frame) => {
       const written = tracer.valuesOf(place as ts.Expression, frame);
       if ((written.length > 0 && !overlap(written, [container])) || tracer.isRuledOut(place, frame)) return [];
@@ -145,11 +153,7 @@ export function additionsTo(tracer: Tracer, container: Collection | ObjectValue)
   });
 }
 
-function writeAt(
-  tracer: Tracer,
-  place: ts.Expression,
-  container: Collection | ObjectValue,
-): ((frame: Frame) => Item[]) | undefined {
+function writeAt(tracer: Tracer, place: ts.Expression, container: Container): ((frame: Frame) => Item[]) | undefined {
   const access = accessOn(place);
   if (access && ts.isElementAccessExpression(access) && assignmentTo(access)) {
     return (frame) => [
@@ -159,7 +163,7 @@ function writeAt(
       },
     ];
   }
-  if (container.kind === "object") {
+  if (container.kind !== "collection") {
     const { parent } = wrapped(place);
     const isChanged = isInvocation(parent) && argumentsOf(parent)[0] === wrapped(place) && isBulkWrite(parent);
     return isChanged ? (frame) => bulkItems(tracer, parent, frame) : undefined;

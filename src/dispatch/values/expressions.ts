@@ -32,6 +32,7 @@ import { latestMember } from "./overwrites.js";
 import { joinedText } from "./texts.js";
 import { runsRight, truthOf } from "./truth.js";
 import { literalNames } from "./types.js";
+import { FLAG } from "./unknowns.js";
 import {
   builtin,
   classValue,
@@ -75,6 +76,7 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   }
   if (node.kind === ts.SyntaxKind.NullKeyword || ts.isVoidExpression(node) || ts.isOmittedExpression(node))
     return [NOTHING];
+  if (node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword) return [FLAG];
   if (ts.isTemplateExpression(node)) return [joinedText(node, frame)];
   if (!ts.isBinaryExpression(node)) return [UNKNOWN];
   if (node.operatorToken.kind === ts.SyntaxKind.PlusToken) return [joinedText(node, frame)];
@@ -110,8 +112,10 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       ts.isPrivateIdentifier(node.name) && (tracer.project.index().members.get(node.name.text)?.length ?? 0) > 1;
     return isShared
       ? receivers.flatMap((receiver) => privateMember(tracer, receiver, node))
-      : latestMember(tracer, receivers, node, frame);
+      : latestMember(tracer, receivers, node, node.name.text, frame);
   }
+  if (name !== undefined && receivers.length === 1 && receivers[0]!.kind !== "collection")
+    return latestMember(tracer, receivers, node, name, frame);
   const key = name === undefined ? tracer.certain(node.argumentExpression, frame) : primitive(name);
   const keys =
     key?.kind === "primitive" ? [constant(String(key.value))] : tracer.valuesOf(node.argumentExpression, frame);

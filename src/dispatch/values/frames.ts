@@ -1,7 +1,18 @@
 import { remember } from "../../base/collections.js";
 import { ancestorsOf, declaredHeirs, isConcrete } from "../../project/heritage.js";
+import { declarationOf } from "../../project/references.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { isStatic, isWithin, scopeOf } from "../../syntax/nodes.js";
+import {
+  isAccess,
+  isAssignment,
+  isStatic,
+  isWithin,
+  parametersOf,
+  rootOf,
+  scopeOf,
+  wrapped,
+} from "../../syntax/nodes.js";
+import { isPrimitive } from "./data.js";
 import {
   anyInstance,
   classValue,
@@ -91,7 +102,15 @@ export function frameAt(
 export function framesAt(tracer: Tracer, node: ts.Node, near?: Frame, self?: Values): readonly Frame[] {
   const frame = frameAt(tracer, node, near, self);
   const takesArguments = ts.isFunctionLike(frame.scope) && frame.scope.parameters.length > 0;
-  return frame.args || !takesArguments ? [frame] : tracer.runsOf(frame);
+  return frame.args || !takesArguments ? [frame] : tracer.runsOf(frame, storesObjects(tracer, node, frame.scope));
+}
+
+/** Whether `target` outlives a run of `fn`, and `fn` may be given more than texts and numbers to put there. */
+function storesObjects({ project }: Tracer, target: ts.Node, fn: ts.Node): boolean {
+  if (!ts.isIdentifier(target) && !isAccess(target) && target.kind !== ts.SyntaxKind.ThisKeyword) return false;
+  const root = rootOf(target as ts.Expression);
+  const variable = ts.isIdentifier(root) ? declarationOf(project, root) : undefined;
+  return !(variable && isWithin(variable, fn)) && parametersOf(fn).some((each) => !isPrimitive(project, each));
 }
 
 /** The run that gives `this` and `arguments` their meaning. */
@@ -110,13 +129,22 @@ export function thisIn(tracer: Tracer, frame: Frame): Values {
   if (self) return self;
   const owner = ts.isClassLike(scope) ? scope : scope.parent;
   if (owner && ts.isObjectLiteralExpression(owner)) return [objectValue(owner, parent)];
-  if (!owner || !ts.isClassLike(owner)) return [UNKNOWN];
+  if (!owner || !ts.isClassLike(owner)) return objectsGiven(tracer, scope, parent);
   if (isStatic(scope)) return [classValue(owner, parent)];
   const classes = declaredHeirs(tracer.project, owner).filter((heir) => isConcrete(tracer.project, heir));
   const heirs = classes.filter((heir) => heir === owner || extendsClass(tracer, heir, owner));
   return (heirs.length > 0 ? heirs : [owner]).map((heir) =>
     anyInstance(classValue(heir, heir === owner ? parent : frameAt(tracer, heir))),
   );
+}
+
+/** A function that is assigned to `object.name` is taken to be called on that object. */
+function objectsGiven(tracer: Tracer, fn: ts.Node, frame: Frame): Values {
+  const { parent } = ts.isFunctionExpression(fn) ? wrapped(fn) : { parent: undefined };
+  if (!parent || !isAssignment(parent) || !isAccess(parent.left)) return [UNKNOWN];
+  const holders = tracer.valuesOf(parent.left.expression, frame);
+  const objects = holders.filter(({ kind }) => ["object", "derived", "module", "instance"].includes(kind));
+  return objects.length > 0 ? objects : [UNKNOWN];
 }
 
 /** `implements` also names classes, but passes on no methods. */

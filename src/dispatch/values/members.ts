@@ -14,6 +14,7 @@ import { globalMember, isGlobalObject } from "./globals.js";
 import { assignedExport } from "./modules.js";
 import { objectMember } from "./objects.js";
 import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
+import { ABSENT, isPastLimit } from "./unknowns.js";
 import {
   anyInstance,
   builtin,
@@ -36,22 +37,26 @@ import {
   type Values,
 } from "./value.js";
 import { asDeclared, symbolValues } from "./variables.js";
-import { boundTo, getterResult, unbound, writtenTo } from "./writes.js";
+import { boundTo, everyWrite, getterResult, unbound, writtenTo } from "./writes.js";
 
-export function memberOf(tracer: Tracer, value: Value, name: string): Values {
+export function memberOf(tracer: Tracer, value: Value, name: string, counts = everyWrite): Values {
   switch (value.kind) {
     case "instance":
     case "class":
       if (name === "constructor" && value.kind === "instance") return [{ ...value.of, byType: value.byType }];
-      return value.kind === "class" && name === "prototype" ? [anyInstance(value)] : classMember(tracer, value, name);
+      return value.kind === "class" && name === "prototype"
+        ? [anyInstance(value)]
+        : classMember(tracer, value, name, undefined, counts);
     case "object":
-      return objectMember(tracer, value, name);
+      return objectMember(tracer, value, name, counts);
     case "closure": {
       const written = writtenTo(tracer, value, name);
-      return name === "prototype" && written.length === 0 ? [prototypeOf(tracer, value)] : orUnknown(written);
+      if (written.length > 0) return orUnknown(written);
+      if (name === "prototype") return [prototypeOf(tracer, value)];
+      return [name === "name" || name === "length" ? UNKNOWN : name in Function.prototype ? builtin() : ABSENT];
     }
     case "derived":
-      return derivedMember(tracer, value, name);
+      return derivedMember(tracer, value, name, counts);
     case "proxy":
       return proxyMember(tracer, value, name);
     case "record":
@@ -69,7 +74,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string): Values {
         augmentedMember(tracer, value, name) ?? [extend(value, { kind: "member", name })]
       );
     case "unknown":
-      return [value === UNSEEN || (value.parts && name === WHOLE_ADDRESS) ? value : UNKNOWN];
+      return [value === UNSEEN || isPastLimit(value) || (value.parts && name === WHOLE_ADDRESS) ? value : UNKNOWN];
     default:
       return isNothing(value) ? [] : [builtin()];
   }
@@ -115,7 +120,13 @@ export function declaringClass(
   return undefined;
 }
 
-export function classMember(tracer: Tracer, value: Instance | ClassValue, name: string, above?: ts.Node): Values {
+export function classMember(
+  tracer: Tracer,
+  value: Instance | ClassValue,
+  name: string,
+  above?: ts.Node,
+  counts = everyWrite,
+): Values {
   const { classes, root } = lineageOf(tracer, value.kind === "class" ? value : value.of);
   const found = declaringClass(tracer, value, name, above);
   const method = found?.members.find((member) => isFn(member) && !ts.isSetAccessor(member));
@@ -125,7 +136,7 @@ export function classMember(tracer: Tracer, value: Instance | ClassValue, name: 
   const isAnyInstance = value.kind === "instance" && !value.args;
   if (found && isAnyInstance && isColumn(tracer.project, found.members[0]!, name))
     return asDeclared(tracer, found.members[0]!, [UNKNOWN]);
-  const written = above ? [] : boundTo(writtenTo(tracer, value, name), value);
+  const written = above ? [] : boundTo(writtenTo(tracer, value, name, counts), value);
   if (method) {
     const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
     return [

@@ -1,6 +1,6 @@
 // What `import()` and `require` give. The checker does not read CommonJS in a TypeScript file, so that is done here.
 import { ts } from "../../syntax/compiler.js";
-import { accessedName, isAccess, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
+import { accessedName, assignmentTo, isAccess, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
 import { foreign } from "./externals.js";
 import { originOfImport } from "./origins.js";
 import { moduleValue, UNKNOWN, type Tracer, type Values } from "./value.js";
@@ -43,10 +43,11 @@ function isExports(expression: ts.Expression): boolean {
     : ts.isIdentifier(node) && node.text === "exports";
 }
 
-/** What `node` is, if it is the `exports` of a TypeScript file. */
+/** What `node` is, if it is the `exports` of a TypeScript file, or the one that a JavaScript file adds to. */
 export function exportsAt(tracer: Tracer, node: ts.Expression): Values | undefined {
   const file = isExports(node) ? node.getSourceFile() : undefined;
-  return file && !(file.flags & ts.NodeFlags.JavaScriptFile) && isCommonJs(file) ? ownExports(tracer, file) : undefined;
+  const isRead = file && file.flags & ts.NodeFlags.JavaScriptFile && !assignmentTo(node.parent);
+  return file && !isRead && isCommonJs(file) ? ownExports(tracer, file) : undefined;
 }
 
 function ownExports(tracer: Tracer, file: ts.SourceFile): Values {

@@ -8,6 +8,7 @@ import { addedTo, valuesUnder } from "./collections.js";
 import { isPrimitive } from "./data.js";
 import { frameAt } from "./frames.js";
 import { constantsOf } from "./identity.js";
+import { ABSENT, FLAG, isPastLimit, isUntraced } from "./unknowns.js";
 import { usesOfContainer } from "./uses.js";
 import {
   closure,
@@ -26,9 +27,9 @@ import {
   type Values,
 } from "./value.js";
 import { asDeclared, assignedValues, loose, symbolValues } from "./variables.js";
-import { boundTo, getterResult, writtenTo } from "./writes.js";
+import { boundTo, everyWrite, getterResult, writtenTo } from "./writes.js";
 
-export function objectMember(tracer: Tracer, object: ObjectValue, name: string): Values {
+export function objectMember(tracer: Tracer, object: ObjectValue, name: string, counts = everyWrite): Values {
   const found: Value[] = [];
   let isSettled = false;
   for (const property of object.node.properties.toReversed()) {
@@ -46,17 +47,24 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string):
       found.push(...valuesUnder([propertyItem(tracer, object, property)], [constant(name)]));
     }
     // Once a text or a number is unknown, its other values tell nothing.
-    if (isSettled && found.includes(UNKNOWN) && isPrimitive(tracer.project, property)) return found;
+    if (
+      isSettled &&
+      found.some((value) => isUntraced(value) || value === FLAG) &&
+      isPrimitive(tracer.project, property)
+    )
+      return found;
     if (isSettled) break;
   }
   // Searching for `obj[key] = …` is slow, and only a table of functions or an open record has them.
   const isTable = isSettled
     ? found.some(({ kind }) => kind === "closure")
     : !contextualMember(tracer.project, object.node, name);
-  const added = isTable ? valuesUnder(addedTo(tracer, object), [constant(name)]) : [];
-  const all = [...found, ...boundTo([...writtenTo(tracer, object, name), ...added], object)];
+  const added = (): Values => boundTo(valuesUnder(addedTo(tracer, object, counts), [constant(name)]), object);
+  const all = [...found, ...boundTo(writtenTo(tracer, object, name, counts), object), ...(isTable ? added() : [])];
   if (all.length > 0) return all;
-  return wrapped(object.node) === object.node ? [NOTHING] : [UNKNOWN];
+  if (wrapped(object.node) === object.node) return [NOTHING];
+  // An object that is cast may be a placeholder, or be filled under keys that are worked out.
+  return !isTable && added().length > 0 ? [UNKNOWN] : [ABSENT];
 }
 
 function propertyValues(tracer: Tracer, object: ObjectValue, property: ts.ObjectLiteralElementLike): Values {
@@ -101,6 +109,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
       ...value.rest.flatMap((each) => tracer.properties(each)).filter((item) => !isKnown(item)),
     ];
   }
+  if (isPastLimit(value)) return [{ values: () => [value], isLoose: true }];
   if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
   const declared = value.node.properties.flatMap((property) =>
     ts.isSpreadAssignment(property)

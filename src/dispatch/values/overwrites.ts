@@ -1,23 +1,24 @@
 // A property has all the values that are ever written to it, unless the order of the writes and the read is known.
 import { ts } from "../../syntax/compiler.js";
-import { isWithin } from "../../syntax/nodes.js";
+import { isAccess, isAssignment, isFn, isWithin, ownNodes, type Access } from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
+import { memberOf } from "./members.js";
 import { compareMoments, frequencyOf, inOrderOfMoments, isTied, type Frequency } from "./moments.js";
-import type { Frame, Moment, Tracer, Values } from "./value.js";
+import { possibleMembers } from "./possible.js";
+import { isNothing, union, type Frame, type Moment, type Tracer, type Values } from "./value.js";
 import { boundTo, writesTo, type Write } from "./writes.js";
 
 /** What `receiver.name` may be at this point, where a write that is sure to come before it has replaced a function. */
-export function latestMember(
-  tracer: Tracer,
-  receivers: Values,
-  node: ts.PropertyAccessExpression,
-  frame: Frame,
-): Values {
-  const all = tracer.read(receivers, node.name.text, node);
+export function latestMember(tracer: Tracer, receivers: Values, node: Access, name: string, frame: Frame): Values {
+  const builder = builderBefore(tracer, receivers, node, name);
+  if (builder) return builder;
+  const all = tracer.read(receivers, name, node);
   const [owner, other] = receivers;
   if (
     other ||
     (owner?.kind !== "object" && owner?.kind !== "instance") ||
-    all.filter(({ kind }) => kind === "closure").length < 2
+    !all.some(({ kind }) => kind === "closure") ||
+    all.filter((value) => !isNothing(value)).length < 2
   )
     return all;
   const at = { node, frame };
@@ -26,12 +27,12 @@ export function latestMember(
   const isPast = (write: Write, moment: Moment): boolean =>
     frequency(write) === "once" && isBefore(write.moment, moment);
   // In `const original = client.send; client.send = wrapper`, the write is too late for the read.
-  const isToCome = ({ moment }: Write): boolean =>
+  const isToCome = ({ moment }: Pick<Write, "moment">): boolean =>
     isBefore(at, moment) &&
     isTied(at, moment) &&
     frequencyOf(at, moment) !== "repeatedly" &&
     (frame === tracer.top || isTied(at, owner));
-  const writes = writesTo(tracer, owner, node.name.text);
+  const writes = writesTo(tracer, owner, name);
   const last = inOrderOfMoments(
     writes.filter((write) => !tracer.project.isInTest(write.moment.node) && write.isExact() && isPast(write, at)),
   )?.at(-1);
@@ -41,8 +42,22 @@ export function latestMember(
       owner,
     );
   if (last) return valuesOf(writes.filter((write) => !isPast(write, last.moment) && !isToCome(write)));
-  const later = writes.filter(isToCome);
-  return all.filter(
-    (value) => value.kind !== "closure" || !later.some(({ moment }) => isWithin(value.node, moment.node)),
-  );
+  if (!writes.some(isToCome)) return all;
+  return union(possibleMembers(memberOf(tracer, owner, name, (moment) => !isToCome({ moment }))));
+}
+
+/** The inner `this.query` of `this.query = this.query.where(…)` is the package's builder that the other writes give. */
+function builderBefore(tracer: Tracer, receivers: Values, node: Access, name: string): Values | undefined {
+  const write = ts.findAncestor(node, (outer) => (ts.isStatement(outer) || isFn(outer) ? "quit" : isAssignment(outer)));
+  if (!write || !rebuilds(write, node) || isWithin(node, write.left)) return undefined;
+  const isOther = ({ node: other }: Moment): boolean => !rebuilds(other);
+  const values = receivers.flatMap((receiver) => memberOf(tracer, receiver, name, isOther));
+  const builders = values.filter((value) => !isNothing(value));
+  return builders.length > 0 && builders.every(({ kind }) => kind === "external") ? builders : undefined;
+}
+
+/** Whether an assignment reads the property that it writes. */
+function rebuilds(write: ts.Node, read?: Access): write is ts.BinaryExpression {
+  if (!isAssignment(write) || !isAccess(write.left)) return false;
+  return (read ? [read] : ownNodes(write.right, isAccess)).some((each) => print(each) === print(write.left));
 }

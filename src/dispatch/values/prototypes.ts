@@ -2,17 +2,18 @@
 import { HOOKS } from "../../libraries/language/objects.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
-import { argumentsOf } from "../../syntax/nodes.js";
+import { argumentsOf, isFn, isInvocation, unwrap } from "../../syntax/nodes.js";
+import { addedTo, valuesUnder } from "./collections.js";
 import { extend } from "./externals.js";
 import { frameAt, frameFor } from "./frames.js";
 import { mayBeSame } from "./identity.js";
+import { ABSENT, isPastLimit } from "./unknowns.js";
 import {
   constant,
   isNothing,
   NOTHING,
   placeKey,
   primitive,
-  UNKNOWN,
   UNSEEN,
   type Arguments,
   type Closure,
@@ -23,7 +24,7 @@ import {
   type Value,
   type Values,
 } from "./value.js";
-import { boundTo, callsChanging, unbound, writtenTo } from "./writes.js";
+import { boundTo, callsChanging, unbound, writtenTo, type WriteFilter } from "./writes.js";
 
 /** What `new fn(…)` makes. */
 export function builtBy(tracer: Tracer, fn: Closure, node: ts.Node, frame: Frame, args: Arguments): Derived {
@@ -59,16 +60,18 @@ function instancesOf(tracer: Tracer, base: Value): Values {
   return base.kind === "external" ? [extend(base, { kind: "type" })] : tracer.read([base], "prototype");
 }
 
-export function derivedMember(tracer: Tracer, object: Derived, name: string): Values {
-  const own = boundTo(writtenTo(tracer, object, name), object);
+export function derivedMember(tracer: Tracer, object: Derived, name: string, counts: WriteFilter): Values {
+  const own = boundTo(writtenTo(tracer, object, name, counts), object);
   if (name === "constructor" && object.builder) return [object.builder.fn];
   // What is put on a prototype is put there before any use, but an object's own property may be set at any time.
   const hides = own.length > 0 && !object.builder;
   const inherited = hides ? [] : tracer.read(object.prototypes(), name).filter((value) => !isNothing(value));
   const methods = boundTo(inherited.map(unbound), object);
   if (own.length + methods.length > 0) return [...own, ...methods];
-  // `Object.create(null)` makes a dictionary, which is filled under keys that are not known.
-  return ts.isCallExpression(object.node) && object.prototypes().every(isNothing) ? [UNKNOWN] : [NOTHING];
+  if (!ts.isCallExpression(object.node) || !object.prototypes().every(isNothing)) return [NOTHING];
+  // `Object.create(null)` makes a dictionary, which is filled under keys that are worked out.
+  const added = boundTo(valuesUnder(addedTo(tracer, object), [constant(name)]), object);
+  return added.length > 0 ? added : [ABSENT];
 }
 
 export function trapsOf(tracer: Tracer, { handler }: ProxyValue, name: string): Values {
@@ -88,11 +91,23 @@ export function proxyMember(tracer: Tracer, proxy: ProxyValue, name: string): Va
   const traps = trapsOf(tracer, proxy, HOOKS.get);
   if (traps.length === 0) return tracer.read(proxy.target, name);
   const caller = frameFor(tracer, { scope: proxy.node, parent: proxy.frame, caller: proxy.frame }, name);
-  return traps
+  const members = traps
     .flatMap((trap) =>
       trap.kind === "closure" ? tracer.returned(trap, proxy.node, caller, trapArguments(proxy, name)) : [UNSEEN],
     )
-    .map((value) => (value.kind === "unknown" ? UNSEEN : value));
+    .map((value) => (value.kind === "unknown" && !isPastLimit(value) ? UNSEEN : value));
+  // A trap that wraps a package's functions only to pass their calls on gives those functions, in effect.
+  const isOfPackage = members.some(({ kind }) => kind === "external");
+  return isOfPackage ? members.filter((value) => value.kind !== "closure" || !onlyForwards(value)) : members;
+}
+
+/** As `(...args) => method.apply(client, args)` does. */
+function onlyForwards({ node }: Closure): boolean {
+  const [only, other] = ts.isBlock(node.body) ? node.body.statements : [];
+  const result = only && !other && ts.isReturnStatement(only) ? only.expression : node.body;
+  const takesAll = node.parameters.length === 1 && node.parameters[0]!.dotDotDotToken !== undefined;
+  const call = result && unwrap(result as ts.Expression);
+  return takesAll && call !== undefined && isInvocation(call) && !argumentsOf(call).some(isFn);
 }
 
 /** What calling a proxy runs. */

@@ -8,6 +8,8 @@ import { remember } from "../../base/collections.js";
 /** The work that one question may take before its answer is "unknown". */
 const MOST_STEPS = 5000;
 const MOST_DEPTH = 400;
+/** A question that used up its steps is asked again within these limits, to keep the values that are near at hand. */
+const NEAR = { steps: 400, depth: 10 };
 
 const SPENT = new Error("This question has used up its steps.");
 
@@ -43,6 +45,8 @@ interface Limits {
   steps?: number;
   /** What it costs to start. */
   fee?: number;
+  /** Whether it gives what is near at hand beside `giveUp`, where it uses up its steps. */
+  keepsNear?: boolean;
 }
 
 export interface Queries {
@@ -58,12 +62,13 @@ export function createQueries(): Queries {
   let round = 0;
   let stepsLeft = 0;
   let depth = 0;
+  let mostDepth = MOST_DEPTH;
   let hops = 0;
   /** What the running step has asked so far. */
   let asked: Asked[] = [];
 
   function step(query: Query, compute: () => Answer, giveUp: Answer): Answer {
-    if (depth >= MOST_DEPTH) return giveUp;
+    if (depth >= mostDepth) return giveUp;
     if (query.round !== round) {
       stepsLeft -= query.fee;
       if (stepsLeft < 0) throw SPENT;
@@ -90,7 +95,7 @@ export function createQueries(): Queries {
       hops = each.hops;
       const answer = step(each.query, each.compute, each.giveUp);
       hops = own;
-      if (depth < MOST_DEPTH) charged += costOf(answer);
+      if (depth < mostDepth) charged += costOf(answer);
       if (isSame(answer, each.answer)) continue;
       // Computing it asks all these again.
       stepsLeft += charged;
@@ -106,15 +111,17 @@ export function createQueries(): Queries {
     return answer;
   }
 
-  function outermost(query: Query, compute: () => Answer, giveUp: Answer, steps: number): Answer {
+  /** Gives nothing where the steps run out. */
+  function attempt(query: Query, compute: () => Answer, giveUp: Answer, limits: typeof NEAR): Answer | undefined {
     const before = hops;
     round++;
-    stepsLeft = steps;
+    stepsLeft = limits.steps;
+    mostDepth = limits.depth;
     try {
       return step(query, compute, giveUp);
     } catch (error) {
       if (error !== SPENT) throw error;
-      return giveUp;
+      return undefined;
     } finally {
       depth = 0;
       hops = before;
@@ -122,12 +129,17 @@ export function createQueries(): Queries {
   }
 
   return {
-    kind<T>(usually: readonly T[], { steps = MOST_STEPS, fee = 0 } = {}): Ask<T> {
+    kind<T>(usually: readonly T[], { steps = MOST_STEPS, fee = 0, keepsNear = false } = {}): Ask<T> {
       const queries = new Map<string | number, Query>();
       const newQuery = (): Query => ({ fee, round: 0, answer: NO_ANSWER, records: [], settled: undefined });
+      const outermost = (query: Query, compute: () => Answer, giveUp: Answer): Answer => {
+        const whole = attempt(query, compute, giveUp, { steps, depth: MOST_DEPTH });
+        const near = !whole && keepsNear ? attempt(query, compute, giveUp, NEAR) : undefined;
+        return whole ?? (near ? [...new Set([...near, ...giveUp])] : giveUp);
+      };
       return (key, compute, giveUp = usually) => {
         const query = remember(queries, key, newQuery);
-        if (depth === 0) return (query.settled ??= outermost(query, compute, giveUp, steps)) as readonly T[];
+        if (depth === 0) return (query.settled ??= outermost(query, compute, giveUp)) as readonly T[];
         const answer = step(query, compute, giveUp);
         asked.push({ query, compute, giveUp, hops, answer });
         return answer as readonly T[];

@@ -6,7 +6,7 @@ import { isFn, unwrap } from "../../syntax/nodes.js";
 import { orProvided } from "../libraries/provided.js";
 import { orAnnotated } from "./annotated.js";
 import { returnedValues } from "./callees.js";
-import { runsOf } from "./callers.js";
+import { runsOf, unseenArgument } from "./callers.js";
 import { certainDeclared, suppliedValue } from "./certain-storage.js";
 import { certainValue } from "./certain.js";
 import { entriesOf, iteratedItems } from "./collections.js";
@@ -14,16 +14,16 @@ import { accessedValues, evaluate } from "./expressions.js";
 import { frameOf } from "./frames.js";
 import { memberOf } from "./members.js";
 import { propertiesOf } from "./objects.js";
+import { possibleMembers } from "./possible.js";
 import { createQueries, type Ask } from "./queries.js";
 import { ruledOutStatements } from "./reachable.js";
 import { sequenceOf } from "./sequences.js";
 import { knownReceivers } from "./types.js";
+import { ANY_ARGUMENT, PAST_CALLER_DEPTH, PAST_STEPS } from "./unknowns.js";
 import {
   keyOf,
   placeKey,
   union,
-  UNKNOWN,
-  UNKNOWN_ITEM,
   type Certain,
   type Frame,
   type Given,
@@ -54,8 +54,8 @@ function keyAt(node: ts.Node, frame: Frame): number {
 
 export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
   const { kind, isOutermost, hops, afterHops } = createQueries();
-  const values = (steps?: number): Ask<Value> => kind<Value>([UNKNOWN], { steps });
-  const items = (): Ask<Item> => kind([UNKNOWN_ITEM]);
+  const values = (steps?: number, keepsNear = true): Ask<Value> => kind<Value>([PAST_STEPS], { steps, keepsNear });
+  const items = (): Ask<Item> => kind<Item>([{ values: () => [PAST_STEPS], isLoose: true }], { keepsNear: true });
 
   /** A question that may have no answer, as it has none in a cycle or past the limit. */
   function maybe<T>(
@@ -69,10 +69,10 @@ export function createTracer(project: Project, given: Given = { values: {}, used
   const ask = {
     values: values(),
     receivers: values(MOST_STEPS_FOR_RECEIVER),
-    identity: values(MOST_STEPS_FOR_IDENTITY),
-    near: values(MOST_STEPS_FOR_KEY),
+    identity: values(MOST_STEPS_FOR_IDENTITY, false),
+    near: values(MOST_STEPS_FOR_KEY, false),
     declared: values(),
-    member: (name: string) => remember(members, name, values),
+    member: (name: string) => remember(members, name, () => values()),
     result: values(),
     certain: maybe<Certain>(),
     certainDeclared: maybe<Certain>(),
@@ -111,14 +111,16 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       const asksCallers = !frame.args && declaration.parent === frame.scope;
       return ask.declared(
         keyAt(declaration, frame),
-        asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [UNKNOWN]) : compute,
+        asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [PAST_CALLER_DEPTH]) : compute,
       );
     },
     read(receivers, name, at) {
       const known = at ? knownReceivers(tracer, receivers, name, at) : receivers;
       const member = (value: Value): Values =>
         ask.member(name)(value.byType ? `typed ${value.key}` : value.key, () => union(memberOf(tracer, value, name)));
-      return known.length === 1 ? member(known[0]!) : known.flatMap(member);
+      if (known.length === 1) return possibleMembers(member(known[0]!));
+      // The callers that cannot be seen are taken to pass the like of what the others do.
+      return possibleMembers(known.flatMap((value) => (value === ANY_ARGUMENT ? [value] : member(value))));
     },
     returned: (fn, call, frame, args) =>
       ask.result(`${fn.key} ${placeKey(call, frame)}`, () => union(returnedValues(tracer, fn, call, frame, args))),
@@ -146,7 +148,9 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     entries: (list) => ask.entries(list.key, () => entriesOf(tracer, list)),
     items: (value) => ask.items(value.key, () => iteratedItems(tracer, value)),
     properties: (value) => ask.properties(value.key, () => propertiesOf(tracer, value)),
-    runsOf: (frame) => ask.runs(frame.id, () => runsOf(tracer, frame), [frame]),
+    unseenArgument: (frame) => unseenArgument(tracer, frame),
+    runsOf: (frame, isStoring = false) =>
+      ask.runs(frame.id * 2 + Number(isStoring), () => runsOf(tracer, frame, isStoring), [frame]),
   };
   return tracer;
 }

@@ -36,13 +36,15 @@ import { addedMembers } from "../libraries/members.js";
 import { lineageOf, symbolKeyName } from "./classes.js";
 import { extend, foreign } from "./externals.js";
 import { frameAt } from "./frames.js";
+import { mayBeSame } from "./identity.js";
 import { originOf } from "./origins.js";
+import { fittingType, hasMember, possibleReceivers } from "./possible.js";
+import { isPastLimit, isUnexplored } from "./unknowns.js";
 import {
   anyInstance,
   builtin,
   classValue,
   closure,
-  isNothing,
   isUnknown,
   objectValue,
   union,
@@ -65,7 +67,7 @@ function receiverType({ checker }: Project, at: ts.Node, isReceiver: boolean): t
  * @param isReceiver Whether `at` is the receiver itself, not an access or a pattern.
  */
 export function knownReceivers(tracer: Tracer, traced: Values, name: string, at: ts.Node, isReceiver = false): Values {
-  const given = traced.filter((value) => !isNothing(value));
+  const given = possibleReceivers(traced);
   const isVague = (value: Value): boolean => (isUnknown(value) && value !== UNSEEN) || value.kind === "external";
   const objects = given.filter((value) => !isVague(value));
   const isSettled =
@@ -74,45 +76,28 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
     (objects[0]!.kind !== "instance" || hasMember(tracer.project, objects[0]!.of.node, name));
   if (isSettled || (given.length === 0 && traced.length > 0)) return given;
   const type = receiverType(tracer.project, at, isReceiver);
-  const known = narrowed(tracer.project, objects, type, name);
+  const known = fittingType(tracer.project, objects, type, name);
   const vague = known.length === 0 && !given.some(isVague) ? [UNKNOWN] : given.filter(isVague);
-  const parts = alternativesOf(type);
-  const typed = vague.flatMap((value) =>
-    parts
-      .flatMap((part) => byType(tracer, value, part, name, at))
-      .map((each) =>
-        value.participant
-          ? { ...each, participant: value.participant, key: `${each.key} as ${value.participant}` }
-          : each,
-      ),
-  );
+  const hasTraced = known.some((value) => value.kind !== "object" || value.node.properties.length > 0);
+  const typed = vague.flatMap((value) => {
+    const allowed = alternativesOf(type).flatMap((part) => byType(tracer, value, part, name, at));
+    // Anything may satisfy an interface. So a value that the code gets elsewhere than its traced ones stays beside them.
+    const isOther = hasTraced && !isUnexplored(value) && allowed.some((each) => each.byType) && isShape(type, name);
+    const found = isOther ? [value, ...allowed.filter((each) => !known.some((own) => mayBeSame(own, each)))] : allowed;
+    return found.map((each) =>
+      value.participant
+        ? { ...each, participant: value.participant, key: `${each.key} as ${value.participant}` }
+        : each,
+    );
+  });
   // A type with no implementation of its own is satisfied by the objects that were traced.
   return union([...known, ...typed.filter((value) => !value.byType || !isUnknown(value) || known.length === 0)]);
 }
 
-function hasMember(project: Project, type: ts.Node, name: string): boolean {
-  const declares = (holder: ts.Node): boolean =>
-    project.findIn(holder.getSourceFile(), "members", name).some((member) => holderOf(member) === holder);
-  return ancestorsOf(project, type).some((each) => !project.isOwn(each) || declares(each));
-}
-
-/** Drops what the type rules out: after a check such as `instanceof`, or where a cast picks one value of many. */
-function narrowed(project: Project, values: Values, type: ts.Type, name: string): Values {
-  const property = type.getProperty(name);
-  if (!property) return values;
-  const classes = partsOf(type).map((part) => part.getSymbol()?.valueDeclaration);
-  const isOfClass = (value: Value): boolean =>
-    value.kind === "instance" && classes.some((each) => ancestorsOf(project, value.of.node).includes(each!));
-  const isClassType = classes.every((each) => each && ts.isClassLike(each));
-  if (isClassType && values.some(isOfClass))
-    return values.filter((value) => value.kind === "object" || isOfClass(value));
-  const member = valueDeclaration(property);
-  if (property.flags & ts.SymbolFlags.Optional || !member || !project.isOwn(member)) return values;
-  return values.filter((value) =>
-    value.kind === "instance"
-      ? hasMember(project, value.of.node, name) || isOfClass(value)
-      : value.kind !== "constant" && value.kind !== "collection",
-  );
+/** Whether an interface or a type literal declares the member, and no class. */
+function isShape(type: ts.Type, name: string): boolean {
+  const member = valueDeclaration(type.getProperty(name));
+  return member !== undefined && ts.isTypeElement(member);
 }
 
 function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: ts.Node): Values {
@@ -138,7 +123,12 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     return [orBuiltin(tracer, vague, name, at)];
   const heir = member ? undefined : heirOfPackage(tracer, type);
   if (heir) return [heir];
-  if (!member) return [isLikelyBuiltin(project, name, at) ? builtin() : UNKNOWN];
+  const unknown = isUnexplored(vague) ? vague : UNKNOWN;
+  if (!member) {
+    // Past a limit, an awaited `delete` or `find` may well be a query.
+    const call = isPastLimit(vague) ? invocationOf(at) : undefined;
+    return [isLikelyBuiltin(project, name, at) && !(call && endsAwaited(call)) ? builtin() : unknown];
+  }
   if (!isOwn) {
     const owner = declaredName(holderOf(member));
     const value = foreign({ ...originOf(project, member), names: owner ? [owner] : [] });
@@ -162,7 +152,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     ancestorsOf(project, holder).some((base) => project.isLib(base) && COLLECTION_TYPES.test(declaredName(base) ?? ""))
   )
     return [builtin()];
-  if (found.length === 0) return [isData ? UNKNOWN : { ...UNKNOWN, byType: true }];
+  if (found.length === 0) return [isData || isPastLimit(vague) ? unknown : { ...UNKNOWN, byType: true }];
   return found.map((each) => ({
     ...(ts.isClassLike(each)
       ? anyInstance(classValue(each, frameAt(tracer, each)))

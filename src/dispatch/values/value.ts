@@ -251,7 +251,9 @@ export interface Tracer {
   /** The properties of an object, with their names as keys. */
   properties(value: Value): readonly Item[];
   /** The runs that a frame without a known caller stands for. It is among them if some caller cannot be seen. */
-  runsOf(frame: Frame): readonly Frame[];
+  runsOf(frame: Frame, isStoring?: boolean): readonly Frame[];
+  /** What a parameter is given in a run whose caller is not known. */
+  unseenArgument(frame: Frame): Item;
   /** Works out `compute` without asking who the callers of its callers are. */
   fromNearestCallers(compute: () => Values): Values;
 }

@@ -23,6 +23,7 @@ import { asAnnotated, orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
 import { frameOf, framesAt, withThis } from "./frames.js";
 import { originOf, originOfAlias } from "./origins.js";
+import { ANY_ARGUMENT, FLAG } from "./unknowns.js";
 import {
   builtin,
   classValue,
@@ -164,7 +165,7 @@ function initialValues(
   const given = ts.isParameter(declaration)
     ? parameterValues(tracer, declaration, frame)
     : boundValues(tracer, declaration, frame);
-  const mayBeMissing = given.some((value) => isNothing(value) || value.kind === "unknown");
+  const mayBeMissing = given.some((value) => isNothing(value) || (value.kind === "unknown" && value !== FLAG));
   return declaration.initializer && mayBeMissing
     ? [...given.filter((value) => !isNothing(value)), ...fallback()]
     : given;
@@ -174,7 +175,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
   const index = parametersOf(parameter.parent).indexOf(parameter);
   const given = (runs: readonly Frame[]): Values =>
     runs.flatMap((run): Values => {
-      const args = run.args ?? (() => [UNKNOWN_ITEM]);
+      const args = run.args ?? (() => [tracer.unseenArgument(run)]);
       return parameter.dotDotDotToken
         ? [collection(parameter, run, () => itemsFrom(args(), index))]
         : argumentFor(tracer, parameter, args(), index);
@@ -188,7 +189,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
     !type.isClass() && (type.flags & ts.TypeFlags.Object) !== 0 && type.getCallSignatures().length === 0;
   const mayFit = partsOf(tracer.project.checker.getTypeAtLocation(parameter)).some(isShape);
   const passed = mayFit ? tracer.fromNearestCallers(() => given(tracer.runsOf(frame))) : [];
-  return [UNKNOWN, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
+  return [ANY_ARGUMENT, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
 }
 
 /** Where it is not known which argument a parameter takes, one from another package than its type names is not meant. */

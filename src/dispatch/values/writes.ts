@@ -88,9 +88,14 @@ export interface Write {
   isExact(): boolean;
 }
 
+/** Says which writes count for a read, where the order of the code rules some out. */
+export type WriteFilter = (write: Moment) => boolean;
+
+export const everyWrite: WriteFilter = () => true;
+
 /** What is assigned to `owner.name` anywhere. */
-export function writtenTo(tracer: Tracer, owner: Owner, name: string): Values {
-  return writesTo(tracer, owner, name).flatMap((write) => write.values());
+export function writtenTo(tracer: Tracer, owner: Owner, name: string, counts = everyWrite): Values {
+  return writesTo(tracer, owner, name).flatMap((write) => (counts(write.moment) ? write.values() : []));
 }
 
 export function writesTo(tracer: Tracer, owner: Owner, name: string): Write[] {
@@ -220,7 +225,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
     // Tracing the target of every such call is slow, so it must spell the name out or be a prototype.
     if (owner.kind === "object" ? target === owner.node : isPrototype(target)) return true;
     const callsInReach = (): ts.Node[] => inReach(project, nodeOf(owner), "calls", writtenName(calleeOf(call)));
-    return spells(call, name) && callsInReach().includes(call);
+    return spells(project, call, name) && callsInReach().includes(call);
   };
   const byName = project.memo("bulkWrites", nodeOf(owner), () => new Map<string, Invocation[]>());
   return remember(byName, `${owner.kind} ${name}`, () =>
@@ -229,7 +234,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
     const target = argumentsOf(call)[0]!;
     return runsWriting(tracer, target, owner).flatMap((frame): Write[] => {
       const values = bulkValues(tracer, call, frame, name);
-      const isThere = values.length > 0 && values.every(({ kind }) => kind === "closure");
+      const isThere = isSureToBeThere(values);
       const given = values.filter((value) => !isNothing(value)).map(unbound);
       const isExact = (): boolean => isThere && isOnly(tracer, target, frame, owner, name);
       return given.length > 0 ? [{ moment: { node: call, frame }, values: () => given, isExact }] : [];
@@ -238,13 +243,22 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
 }
 
 /** The `get` or `value` of a descriptor is no name that is written to. */
-function spells(call: Invocation, name: string): boolean {
+function spells(project: Project, call: Invocation, name: string): boolean {
   const sources = argumentsOf(call).slice(1).map(unwrap);
   const { changes } = builtinAsWritten(call);
   if (changes === "defines" || changes === "sets") return nameText(sources[0]!) === name;
+  const literalOf = (source: ts.Expression): ts.Node => {
+    const variable = ts.isIdentifier(source) ? declarationOf(project, source) : undefined;
+    return unwrap((variable && ts.isVariableDeclaration(variable) && variable.initializer) || source);
+  };
   return sources
+    .map(literalOf)
     .filter(ts.isObjectLiteralExpression)
     .some(({ properties }) => properties.some((each) => declaredName(each) === name));
+}
+
+function isSureToBeThere(values: Values): boolean {
+  return values.length > 0 && values.every(({ kind }) => kind === "closure" || kind === "external");
 }
 
 function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string): Values {
@@ -258,9 +272,8 @@ function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string
     // A later source that is sure to have it hides the earlier ones.
     const isSure =
       !source.isLoose &&
-      !source.values().some(isNothing) &&
-      values.length > 0 &&
-      values.every(({ kind }) => kind === "closure");
+      source.values().every(({ kind }) => kind === "object" || kind === "instance") &&
+      isSureToBeThere(values);
     if (isSure) return found.filter((value) => !isNothing(value));
   }
   return found.length > 0 ? [NOTHING, ...found] : [];

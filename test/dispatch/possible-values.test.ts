@@ -1,0 +1,121 @@
+// Every value that an expression may have is a target, traced or not, and no other is.
+import { describe, expect, test } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
+import { sketchOf, traceOf } from "../support/flows.js";
+
+const STORES = `interface Store { save(): Promise<void> } class Disk implements Store { async save() {} }`;
+const PRISMA = `import { PrismaClient } from "@prisma/client";`;
+const repeated = (count, text) => Array.from({ length: count }, (_, index) => text(index)).join("\n");
+
+/** The effects, and the calls that are unknown. */
+async function reached(source) {
+  const { flow } = await traceOf(source, {}, "main", { why: true });
+  return allCalls(flow.steps).flatMap((call) => (call.unknown ? call.why : call.effect ? call.label : []));
+}
+
+describe("a receiver that is either traced or untraced", () => {
+  test.each(["env.store as any", "env.store", "JSON.parse(env.text)"])("keeps both: %s", async (other) => {
+    const source = `${STORES} export async function main(env: { store: Store; text: string }) {
+      const store: Store = env.text ? new Disk() : ${other}; await store.save(); }`;
+    expect(await sketchOf(source)).toBe("choice[Disk: Disk.save | something else: Store.save!unknown]");
+  });
+
+  test("keeps both where the member is a property", async () => {
+    const source = `interface Job { run: () => void } function work() {}
+      export function main(env: any) { const job: Job = env.own ? { run: work } : env.job; job.run(); }`;
+    expect(await sketchOf(source)).toBe("choice[work: work | something else: Job.run!unknown]");
+  });
+
+  test("is any implementation where it is the entry's parameter", async () => {
+    const source = `${STORES} export async function main({ store }: { store: Store }) { await store.save(); }
+      main({ store: new Disk() });`;
+    expect(await sketchOf(source)).toBe("Disk.save");
+  });
+});
+
+describe("an impossible value is no branch", () => {
+  test.each(["{} as Store", "Object.create(null)", "false as any", "(() => {}) as any"])("%s", async (first) => {
+    const source = `${STORES} let store: Store = ${first}; export function open() { store = new Disk(); }
+      export async function main() { await store.save(); }`;
+    expect(await sketchOf(source)).toBe("Disk.save");
+  });
+
+  test("but an object that is filled under any key is no placeholder", async () => {
+    const source = `${STORES} const made = {} as Store; export function fill(key: "save", fn: any) { made[key] = fn; }
+      export async function main(isOwn: boolean) { await (isOwn ? new Disk() : made).save(); }`;
+    expect(await sketchOf(source)).toContain("save!unknown");
+  });
+
+  test.each([
+    `const value = Reflect.get(client(), key); return typeof value === "function" ? value.bind(client()) : value;`,
+    `const value = (client() as any)[key];
+      return typeof value === "function" ? (...args: any[]) => value.apply(client(), args) : value;`,
+  ])("a lazy proxy: %s", async (trap) => {
+    const source = `${PRISMA} let made: PrismaClient | undefined; const client = () => (made ??= new PrismaClient());
+      const db = new Proxy({} as PrismaClient, { get(_, key) { ${trap} } });
+      export async function main() { await db.user.create({}); await db.$executeRaw\`DELETE FROM logs\`; }`;
+    expect(await sketchOf(source)).toBe("user.create!external PrismaClient.$executeRaw!external");
+  });
+
+  test("what a registry holds beside the type that is asked for", async () => {
+    const source = `interface Job { id: string; run(): void } class Mail implements Job { id = ""; run() {} }
+      class Server { run() {} } const all: Record<string, unknown> = { a: new Mail(), b: new Server(), c: { run() {} }, d() {} };
+      export function main(key: string) { (all[key] as Job).run(); (all[key] as () => void)(); }`;
+    expect(await sketchOf(source)).toBe("Mail.run all.d");
+  });
+
+  test("the cycle in a builder that a field holds", async () => {
+    const source = `import knex from "knex"; class Purge { query: any = knex({})("logs");
+        async run(day: number) { if (day) this.query = this.query.where("day", day); await this.query.del(); } }
+      export async function main(day: number) { await new Purge().run(day); }`;
+    expect(await reached(source)).toEqual(["del logs"]);
+  });
+
+  test("a method that is replaced before the call, or only after it", async () => {
+    const source = `function send() {} export function main() { const client = { send() {} }; const patch = { send };
+      client.send(); Object.assign(client, patch); client.send(); client["send"](); }`;
+    expect(await sketchOf(source)).toBe("client.send send send");
+  });
+});
+
+test.each([
+  ["const log = module.exports = Object.create(null);", "log", "log.main", "log.write"],
+  ["", "exports", "main", "write"],
+])("`this` is the object that a function is assigned to: %s", async (start, holder, symbol, callee) => {
+  const source = `${start} ${holder}.write = function () {}; ${holder}.main = function () { this.write(); };`;
+  const files = {
+    "log.js": source,
+    "tsconfig.json": `{ "compilerOptions": { "allowJs": true, "lib": ["esnext"], "types": [] } }`,
+  };
+  expect(await sketchOf(files, {}, symbol)).toBe(callee);
+});
+
+describe("a limit loses no write in silence", () => {
+  const registry = (callers) => `${PRISMA} const db = new PrismaClient(); const hooks: (() => unknown)[] = [];
+    function add(hook: () => unknown) { hooks.push(hook); } function idle() {}
+    ${repeated(callers - 1, () => "add(idle);")} add(() => db.user.delete({}));
+    export async function main() { for (const hook of hooks) await hook(); }`;
+
+  test("a registry is followed past the usual number of callers", async () => {
+    expect(await reached(registry(61))).toEqual(["delete user"]);
+  });
+
+  test("past its own limit, the call is unknown and says why", async () => {
+    expect(await reached(registry(501))).toEqual([expect.stringContaining("limit on the callers of one function")]);
+  });
+
+  test("a value that is passed down too far is unknown and says why", async () => {
+    const source = `${PRISMA} let db: any; function set0(given: any) { db = given; }
+      ${repeated(7, (at) => `function set${at + 1}(given: any) { set${at}(given); }`)} set7(new PrismaClient());
+      export async function main() { await db.user.delete({}); }`;
+    expect(await reached(source)).toEqual([expect.stringContaining("limit on how many callers back")]);
+  });
+
+  test("the targets near at hand are kept where the steps run out", async () => {
+    const source = `${PRISMA} function far0(): any { return JSON.parse(""); }
+      ${repeated(14, (at) => `function far${at + 1}(): any { return Math.random() ? far${at}() : [far${at}()][0]; }`)}
+      let db: any; export function reset() { db = far14(); } db = new PrismaClient();
+      export async function main() { await db.user.delete({}); }`;
+    expect(await reached(source)).toEqual(["delete user", expect.stringContaining("limit on the steps")]);
+  });
+});
