@@ -3,7 +3,7 @@
 /** For each letter, the letters that often follow it in words and names. Four in ten random pairs are among them. */
 const FOLLOWERS = new Map(
   `a:bcdfgiklmnprstuvwyz b:aeilorsuy c:acehiklorstuy d:adeilorsuy e:abcdefgiklmnopqrstuvwxy f:aefilortuy g:aeghilnorsu
-  h:aeiortuy i:abcdefgklmnoprstvxz j:aeosu k:aeiosu l:adeilopstuy m:abeimopsuy n:acdefghiklnorstuvy o:abcdfgiklmnoprstuvwx
+  h:aeiortuy i:abcdefgklmnoprstvxz j:aeosu k:aeiosu l:adefilopstuy m:abeilmopsuy n:acdefghiklnorstuvy o:abcdfgiklmnoprstuvwx
   p:adehiloprstuy q:lu r:abcdefgiklmnoprstuvy s:acefhiklmnopqstuwy t:acdefhilorstuwy u:abcdegilmnprst v:aeio w:aehinors
   x:ceipt y:einps z:aeio`
     .split(/\s+/)
@@ -18,7 +18,7 @@ const LONGEST_NUMBER = 5;
 /** `v1beta2`, `1920x1080`, and the middle of a timestamp. */
 const NUMBERED = /(^v|V)\d{1,2}((alpha|beta)\d)?(?![a-z\d])|^\d{1,4}x\d{1,4}$|^\d\dT\d\d$/;
 /** A symbol inside a word, as in `p@ssword` or `a%20b`, or after a digit. An address such as `a@b.org` has none. */
-const SYMBOL = /[a-z\d]([!$%^&*~=]+|#(?=\d)|@(?![\w-]*[.\d]))[a-z\d]|\d[!#$&@](?![\w-]+\.)|:.*@|=$/i;
+const SYMBOL = /[a-z\d]([!$%^&*~=]+|#(?=\d)|@(?![\w-]*[.\d]))[a-z\d]|\d[!#$&@](?![\w-]+\.)|:.*@|[a-z\d]=+$/i;
 /** Keys of well-known services say what they are, whatever follows. */
 const KEY_PREFIX = /(^|[^a-z\d])([spr]k[_-](live|test|proj|ant)|whsec|gh[pousr]|github_pat|glpat|xox[a-z])[_-][a-z\d]/i;
 

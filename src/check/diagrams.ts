@@ -1,4 +1,5 @@
 // Compares a region with today's flow.
+import { shownCode } from "../base/printed-code.js";
 import { didYouMean, nearMatches } from "../base/words.js";
 import type { Comparison } from "../diagram/changes.js";
 import type { Drawing } from "../diagram/drawing.js";
@@ -18,15 +19,20 @@ export async function compareWith(
   mermaid: string,
   drawn: Drawn,
 ): Promise<Comparison & { before: Drawing; sentences: Sentence[] }> {
-  const [{ compare }, { sentencesOf }, { withNewlyDrawn, withUndrawn }] = await Promise.all([
+  const [{ compare }, { sentencesOf }, { withNewlyDrawn, withUndrawn }, { withholdIn }] = await Promise.all([
     import("../diagram/changes.js"),
     import("../diagram/sentences.js"),
     import("../diagram/undrawn.js"),
+    import("../diagram/withhold.js"),
   ]);
   const before = parseMermaid(mermaid);
+  const withheld = withholdIn(before, drawn.drawing).map((text) => ({
+    words: `now has \`${text.replaceAll("`", "'")}\`, where its diagram has more text, which may be a secret`,
+    steps: [],
+  }));
   const comparison = compare(before, drawn.drawing);
   comparison.changes = withNewlyDrawn(await withUndrawn(comparison, drawn.uncut), toldIn(before).record);
-  return { ...comparison, before, sentences: sentencesOf(comparison) };
+  return { ...comparison, before, sentences: [...sentencesOf(comparison), ...withheld] };
 }
 
 export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sentence[]> {
@@ -73,7 +79,7 @@ export function staleOptions(page: Page, region: Region, { unusedKeys, lostHops,
       return broken(
         "option",
         where,
-        `\`${key}\` under \`${option}\` matches nothing in the flow of \`${region.symbol}\`.${hint}`,
+        `\`${shownCode(key)}\` under \`${option}\` matches nothing in the flow of \`${region.symbol}\`.${hint}`,
         flow.site,
       );
     }),

@@ -1,4 +1,5 @@
 // Words what has changed among the effects and guards that a story leaves out.
+import { shownText } from "../base/secrets.js";
 import { plural } from "../base/words.js";
 import type { Traced } from "../flow/analysis.js";
 import { allCalls, ownCalls, type Call, type Flow, type Step } from "../flow/model.js";
@@ -37,8 +38,8 @@ function helperFor({ caller, name }: Omission, steps: Step[]): Call | undefined 
 
 function wordOmission({ caller, name, kind, isEarly, before, now }: Omission, helper: Call | undefined): string {
   const verb = kind === "guard" || kind === "around" ? "passes" : "calls";
-  const where = (caller ? ` inside \`${caller}\`` : "") + (isEarly ? " on a path that leaves early" : "");
-  const what = `${verb} \`${name}\`${helper ? " directly" : ""}${where}`;
+  const where = (caller ? ` inside \`${shownText(caller)}\`` : "") + (isEarly ? " on a path that leaves early" : "");
+  const what = `${verb} \`${shownText(name)}\`${helper ? " directly" : ""}${where}`;
   const change = now === 0 ? `no longer ${what}` : `now ${what} in ${plural(now, "place")}, not ${before}`;
   if (helper) return `${change}, ${now === 0 ? "but" : "and also"} does so through \`${helper.label}\``;
   return `${change}, which the diagram leaves out`;

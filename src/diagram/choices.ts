@@ -1,5 +1,5 @@
 // Says a choice in as few boxes as keep its meaning.
-import { asCases, casesOf, join, not, termsOf, words, type Condition } from "../flow/conditions.js";
+import { asCases, casesOf, join, not, termsOf, words, sourceOf, type Condition } from "../flow/conditions.js";
 import type { Block, Branch } from "../flow/model.js";
 import { sourceTitle, wholeText } from "./captions.js";
 import { box, type Item, type Section, type Stop } from "./drawing.js";
@@ -80,7 +80,7 @@ function joinAlike(arms: Arm[], shapeOf: ShapeOf): Arm[] {
 /** Whether the two cannot both hold, as they match one subject with different constants. */
 function excludes(a: Condition, b: Condition): boolean {
   const [first, second] = [casesOf(a), casesOf(b)];
-  if (!first || first.subject.text !== second?.subject.text) return false;
+  if (!first || !second || sourceOf(first.subject) !== sourceOf(second.subject)) return false;
   const values = [...first.values, ...second.values];
   return values.every(({ isConstant }) => isConstant) && new Set(values.map(({ text }) => text)).size === values.length;
 }

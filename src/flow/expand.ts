@@ -1,3 +1,5 @@
+import { shownCode } from "../base/printed-code.js";
+import { shownText } from "../base/secrets.js";
 import { LIMITS } from "../base/limits.js";
 import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
@@ -161,7 +163,7 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       const before = state.hiddenFailures;
       const marks: Pick<Block, "folded"> = {};
       const branches = op.branches.map((branch) => {
-        const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label));
+        const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label, branch.condition));
         const steps = withoutBareThrow(state, expandOps(state, branch.steps, frame));
         if (branch.role === "try" && state.hiddenFailures > before) marks.folded = true;
         return { ...head, steps };
@@ -198,7 +200,11 @@ function unusedKeys(state: Expansion, keys: OptionKey[]): OptionKey[] {
 
 /** States the scenario that the view picks. */
 function givenNote({ given = {}, errors }: View, over: string): Step[] {
-  const values = Object.entries(given).map(([source, value]) => (value === true ? source : `${source} is ${value}`));
+  const values = Object.entries(given).map(
+    ([source, value]) =>
+      shownCode(source) +
+      (value === true ? "" : ` is ${typeof value === "boolean" ? value : shownText(String(value), source)}`),
+  );
   if (errors === false) values.push("no errors");
   return values.length > 0 ? [{ kind: "note", text: `given ${values.join(", ")}`, over: [over] }] : [];
 }

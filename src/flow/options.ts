@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
+import { fillsIn } from "../base/printed-code.js";
 import { WITHHELD } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
@@ -138,14 +139,8 @@ function loosely(condition: string): string {
 
 /** Whether a key is the label with what that withholds filled in. The condition, if any, tells what that is. */
 function spellsOut(key: string, label: string, condition: Condition | undefined): boolean {
-  const [first, ...parts] = loosely(label).split(WITHHELD);
-  const [written, last] = [loosely(key), parts.pop()];
-  if (last === undefined || !written.startsWith(first!) || !written.endsWith(last)) return false;
-  let rest = written.slice(first!.length);
-  for (const part of parts) {
-    if (!rest.includes(part)) return false;
-    rest = rest.slice(rest.indexOf(part) + part.length);
-  }
+  const written = loosely(key);
+  if (!fillsIn(written, loosely(label))) return false;
   const terms = condition && !key.includes(WITHHELD) ? termsOf(condition) : [];
   return terms.every((term) => sourceOf(term) === term.text || written.includes(loosely(sourceOf(term))));
 }

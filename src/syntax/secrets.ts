@@ -1,5 +1,6 @@
 // What may be shown of a literal. `shownText` goes by the text, and this adds what the code around it says.
 import { remember } from "../base/collections.js";
+import { spelledBy } from "../base/printed-code.js";
 import { runsCommand, takesSecret, wordsOf } from "../base/secret-names.js";
 import { isSubcommand, shownCommand, shownText, WITHHELD } from "../base/secrets.js";
 import { ts } from "./compiler.js";
@@ -50,7 +51,12 @@ export function withHoles(node: ts.TemplateExpression, fill: (expression: ts.Exp
 /** As `nameText`, for a name that is shown. One that is written as a string may be any text. */
 export function shownName(name: ts.Node | undefined): string | undefined {
   const text = nameText(name);
-  return text === undefined || ts.isMemberName(name!) ? text : shownText(text);
+  return text === undefined || ts.isMemberName(name!) ? text : shownKey(text);
+}
+
+/** One that is withheld whole has quotes, since on an arrow a bare `…` means a folded call. */
+export function shownKey(text: string): string {
+  return shownText(text).replace(/^…$/, '"…"');
 }
 
 function holeAt(index: number): string {
@@ -90,18 +96,6 @@ function joinedText(expression: ts.Expression, depth = 50): string {
   if (!ts.isTemplateExpression(node)) return holeAt(0);
   const spans = node.templateSpans.map((span) => joinedText(span.expression, depth - 1) + span.literal.text);
   return node.head.text + spans.join("");
-}
-
-/** The plain characters of a pattern, with a space for each piece of syntax. */
-function spelledBy(pattern: string): string {
-  return pattern
-    .replace(/^\/|\/\w*$/g, "")
-    .replace(
-      /\\[pu]\{.*?\}|\\u\w{4}|\\x\w\w|\\\w|\[(\\.|[^\]])*\]|\{[\d,]+\}|\(\?(<\w+>|<?[:=!])|(?<!\\)[\^$()|*+?]/g,
-      " ",
-    )
-    .replace(/\\(.)/g, "$1")
-    .replace(/ -+/g, " ");
 }
 
 function isMeasure(node: ts.Node): boolean {

@@ -99,7 +99,38 @@ export function main(id: string) {
   if (id === "1a2b3c4d5e6f70819203") second();
 }`;
 
-test("a key of `given` may spell a string that is withheld", async () => {
+test("a key of `given` may spell a string that is withheld, and its note does not", async () => {
   const given = { 'id === "9f8e7d6c5b4a39281706"': false };
-  expect(await sketchOf(TWO_KEYS, { given })).toMatch(/ is false" choice\[id === "…": second]$/);
+  expect(await sketchOf(TWO_KEYS, { given })).toBe('"given id === "…" is false" choice[id === "…": second]');
+});
+
+test("a key of `when` may spell a string that is withheld, and then names only the test that has it", async () => {
+  const when = { 'id === "1a2b3c4d5e6f70819203"': "it is the tester" };
+  expect(await sketchOf(TWO_KEYS, { when })).toBe('choice[id === "…": first] choice[it is the tester: second]');
+  expect(await sketchOf(TWO_KEYS, { when: { 'id === "…"': "known" } })).toBe(
+    "choice[known: first] choice[known: second]",
+  );
+});
+
+test("a route with a token in its path is named with it or without it", async () => {
+  const source = `import express from "express";
+    const app = express();
+    function first() {} function second() {}
+    app.post("/hooks/9f8e7d6c5b4a39281706", () => first());
+    app.post("/hooks/1a2b3c4d5e6f70819203", () => second());`;
+  for (const symbol of ["POST /hooks/1a2b3c4d5e6f70819203", "POST /hooks/…@2"]) {
+    const { flow, output } = await traceOf(source, {}, symbol);
+    expect(output).toMatch(/POST \/hooks\/….*second/s);
+    expect(JSON.stringify(flow)).not.toContain("1a2b");
+  }
+});
+
+test("a constant that only repeats its name, or is a path, is shown under a secret's name", async () => {
+  const { output } = await traceOf(`import Redis from "ioredis";
+    const redis = new Redis();
+    const NAMES = { resetPassword: "user.reset-password", refreshToken: "/auth/refresh", accessToken: "access_token" };
+    export async function main() {
+      await redis.publish(NAMES.resetPassword, ""); await fetch(NAMES.refreshToken); await redis.get(NAMES.accessToken);
+    }`);
+  expect(output).toMatch(/publish user.reset-password.*GET \/auth\/refresh.*get access_token/s);
 });

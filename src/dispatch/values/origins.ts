@@ -1,5 +1,6 @@
 // Tells the language's own built-ins from packages, and names the packages.
 import { isBuiltin } from "node:module";
+import { shownText } from "../../base/secrets.js";
 import type { UnresolvedImport } from "../../flow/code.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { BETTER_KNOWN_AS, LIKE_THE_LANGUAGE } from "../../libraries/language/globals.js";
@@ -24,6 +25,8 @@ function named(name: string): Origin {
 
 function packageOfSpecifier(specifier: string): string {
   if (isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, "").split("/")[0]}`;
+  // Deno imports from an address, which may have a token in its path or its query.
+  if (specifier.includes("://")) return shownText(packageNameOf(specifier.replace(/[?#].*/, "")) ?? specifier);
   return packageNameOf(specifier) ?? specifier;
 }
 
