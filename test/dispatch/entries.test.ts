@@ -58,8 +58,20 @@ test("middleware that is added under a condition, or that may stop the request, 
   );
 });
 
-test("a handler of several routes is drawn for itself, and an unmounted router has no known prefix", async () => {
-  expect((await traceOf(SHOP, ALL, "show")).flow.actor).toBeUndefined();
+test("a handler of several routes has the guards of all, and the others under a condition", async () => {
+  const source = `import express from "express"; const app = express(); function show(_req, res) { res.json({}); }
+    const need = (role) => (req, res, next) => (req.get("role") === role ? next() : res.sendStatus(403));
+    function signedIn(req, res, next) { if (!req.get("token")) return res.sendStatus(401); next(); }
+    app.use(signedIn); app.get("/a", need("member"), show); app.get("/b", need('member'), need("admin"), show);`;
+  const { flow } = await traceOf(source, ALL, "show");
+  expect(flow).toMatchObject({ actor: "client", label: "GET /a or GET /b" });
+  const guards = (steps) => steps.filter(({ guard }) => guard).map(({ label }) => label.split(" ")[0]);
+  expect(guards(flow.steps)).toEqual(["signedIn", "need"]);
+  const own = flow.steps.find((step) => step.branches?.[0].label === "it serves GET /b");
+  expect(guards(own.branches[0].steps)).toEqual(["need"]);
+});
+
+test("an unmounted router has no known prefix", async () => {
   expect((await traceOf(SHOP, ALL, "DELETE /any/loose")).flow.label).toBe("DELETE /…/loose");
   await expect(traceOf(SHOP, ALL, "POST /orders")).rejects.toThrow("Did you mean `POST /api/orders`");
 });

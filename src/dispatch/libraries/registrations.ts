@@ -136,13 +136,11 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
     isFn(declaration) && ts.isExpression(declaration) ? (holderOfValue(declaration) ?? declaration) : declaration;
   const places =
     ts.isExportAssignment(start) || ts.isBinaryExpression(start) ? [] : usesOf(tracer.project, start).places;
-  const all = (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
+  return (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
     .filter((place) => !tracer.project.isInTest(place))
     .flatMap((place) =>
       callsGiven(place).flatMap((call) => registeredBy(tracer, call).filter((each) => isWrittenIn(place, each))),
     );
-  // A function that serves several routes is drawn for itself, since each has its own middleware.
-  return all.every(({ node }) => node === all[0]!.node) ? all : [];
 }
 
 function decorationsOf(tracer: Tracer, member: ts.Node): Registration[] {

@@ -9,6 +9,7 @@ import { argumentsFor, withLayers } from "../libraries/around.js";
 import { sourceOf } from "../libraries/expression.js";
 import { exportedRegistrations, registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
+import { sharedWay } from "../libraries/shared-routes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { lifelineOf } from "../resolve/lifelines.js";
 import { createResolver } from "../resolve/routines.js";
@@ -191,11 +192,10 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   project.requireValidSyntax(node.getSourceFile());
   const held = heldFunction(tracer, node, name)!;
   const declared = innermost(tracer, held.fn);
+  const inFiles = routeFilesOf(tracer, node, name);
+  const registrations = [...inFiles, ...registrationsOf(tracer, node, isFn(node) ? node : heldValue(node))];
   const { registration, start } =
-    wayNamed(
-      [...routeFilesOf(tracer, node, name), ...registrationsOf(tracer, node, isFn(node) ? node : heldValue(node))],
-      name,
-    ) ?? {};
+    (inFiles.length === 0 ? sharedWay(registrations) : undefined) ?? wayNamed(registrations, name) ?? {};
   const self = receiversOf(tracer, declared);
   // A decorator of the project's own may have put a wrapper in the method's place.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");

@@ -210,7 +210,8 @@ function atLine(project: Project, symbol: string, path: string, line: number): M
   }
   return found.slice(0, 1).map((fn) => {
     const name = nameOf(fn) && joinName(nameOf(fn)!);
-    const [registration] = name ? [] : registrationsOf(sharedTracer(project), fn, fn);
+    const all = name ? [] : registrationsOf(sharedTracer(project), fn, fn);
+    const registration = all.every(({ node }) => node === all[0]!.node) ? all[0] : undefined;
     const [start] = registration?.starts() ?? [];
     const named = registration && start ? namedEntry(registration, start) : name && { node: fn, name };
     const isIt = ({ node }: Named): boolean => [fn, holderOfValue(fn), named && named.node].includes(node);
