@@ -187,7 +187,7 @@ function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registrat
     : [];
 }
 
-function entryOf(resolver: Resolver, { node, name }: Match): Entry {
+function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
   const held = heldFunction(tracer, node, name)!;
@@ -202,9 +202,11 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
   const fn = wrapper && others.length === 0 ? wrapper : declared;
   const wrapped = fn.node === declared.node ? held.wrapped : [declared.node];
   const run = { scope: fn.node, parent: fn.frame, self };
-  const byAnyone = frameFor(tracer, run, "entry");
-  tracer.entry ??= byAnyone;
-  tracer.given.entry ??= declared.node;
+  const byAnyone = frameFor(tracer, { ...run, ...(!tracer.entry && { isEntry: true }) }, "entry");
+  if (!isShared) {
+    tracer.entry ??= byAnyone;
+    tracer.given.entry ??= declared.node;
+  }
   const signature = registration?.signature;
   const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
   const own = ownTarget(resolver, fn.node, fn.node === declared.node ? fn.self : self, () => frame);
@@ -230,13 +232,21 @@ function entryOf(resolver: Resolver, { node, name }: Match): Entry {
 /** The code as one flow sees it. The first entry that is asked for is the flow's own. */
 export function codeFor(project: Project, values: View["given"] = {}): Code {
   const usedGiven = new Set<string>();
-  const resolver = createResolver(project, { values, used: usedGiven });
+  return { ...codeOf(createResolver(project, { values, used: usedGiven }), false), usedGiven };
+}
+
+/** The code as the call graph sees it, for any number of entries. */
+export function sharedCodeFor(project: Project): Code {
+  return codeOf(createResolver(project), true);
+}
+
+function codeOf(resolver: Resolver, isShared: boolean): Code {
+  const { project } = resolver;
   const accept = (node: ts.Node): boolean => isEntry(project, node);
   return {
-    usedGiven,
     entry(symbol) {
       const matches = findSymbol(project, symbol, accept);
-      if (matches.length === 1) return entryOf(resolver, matches[0]!);
+      if (matches.length === 1) return entryOf(resolver, matches[0]!, isShared);
       const near = matches.length === 0 ? suggestSymbols(project, symbol, accept) : [];
       return { problem: describeProblem(symbol, { matches, near }) };
     },

@@ -50,8 +50,7 @@ export function runsOf(tracer: Tracer, frame: Frame, isStoring: boolean): readon
     return fitting.map((callee) => enter(tracer, callee, call, caller, args));
   });
   // The entry runs for the flow's own caller too, who is none of these.
-  const isEntryElsewhere =
-    scope === tracer.entry?.scope && (frame !== tracer.entry || runs.every((run) => run.caller === frame));
+  const isEntryElsewhere = frame.isEntry ? runs.every((run) => run.caller === frame) : scope === tracer.entry?.scope;
   return [...new Set(isOpen || calls.length === 0 || isEntryElsewhere ? [...runs, frame] : runs)];
 }
 

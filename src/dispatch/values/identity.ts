@@ -41,5 +41,8 @@ export function mayBeSameRun(a: Frame | undefined, b: Frame | undefined): boolea
   if (a === b || !a || !b) return true;
   if (a.loop || b.loop) return mayBeSameRun(a.loop ? a.parent : a, b.loop ? b.parent : b);
   if (a.scope !== b.scope || a.round !== b.round || !overlap(a.self, b.self)) return false;
-  return a.args && b.args ? a.call === b.call && mayBeSameRun(a.caller, b.caller) : mayBeSameRun(a.parent, b.parent);
+  if (a.context && b.context) return false;
+  return a.args && b.args && !a.context && !b.context
+    ? a.call === b.call && mayBeSameRun(a.caller, b.caller)
+    : mayBeSameRun(a.parent, b.parent);
 }

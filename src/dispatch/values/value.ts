@@ -177,6 +177,8 @@ export interface Item {
   node?: ts.Expression;
   /** Set where it stands for any number of items, so that positions after it are not known. */
   isLoose?: boolean;
+  /** Set in a shared frame, for an argument whose type says that it is not `undefined`. */
+  isDefined?: boolean;
   /** Set for an element of a sequence that was added under a condition. */
   isOptional?: boolean;
 }
@@ -198,10 +200,23 @@ export interface Frame {
   args?: Arguments;
   call?: ts.Node;
   caller?: Frame;
+  /** Set where it stands for all runs in one context, and so has no call and no caller. */
+  context?: Context;
+  /** Set for the run of an entry, which anyone may call. */
+  isEntry?: true;
   /** Tells apart the steps of one `reduce`. */
   round?: number;
   /** Set for one round of a loop over a known list. Its scope is the loop, and its parent the run that has the loop. */
   loop?: { variable?: ts.Node; item: Item };
+}
+
+/** What keeps the contexts that recursion makes from growing without end. */
+export interface Context {
+  /** The length of the chain of contexts that made its values. */
+  depth: number;
+  /** How many calls in a row have built a new constant from an old one. */
+  growth: number;
+  constants: (string | number)[];
 }
 
 /** The values that a view states, by their source. */
@@ -217,7 +232,7 @@ export interface Given {
 export interface Tracer {
   project: Project;
   top: Frame;
-  /** The function whose flow this is. Anyone may call it. */
+  /** The function whose flow this is. The call graph has none, since it serves all entries. */
   entry?: Frame;
   frames: Map<string, Frame>;
   given: Given;

@@ -181,7 +181,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
         : argumentFor(tracer, parameter, args(), index);
     });
   const isHandedOver = isInvocation(wrapped(frame.scope).parent);
-  if (frame !== tracer.entry || isHandedOver || !isPublic(frame.scope))
+  if (!frame.isEntry || isHandedOver || !isPublic(frame.scope))
     return given(frame.args ? [frame] : tracer.runsOf(frame));
   // A public entry may be given anything of its type, and its callback is its caller's business.
   // The objects that its callers make are added, since they may fit an interface without saying so.
