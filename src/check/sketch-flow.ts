@@ -5,7 +5,6 @@ import type { Cache } from "../engine/cache.js";
 import type { Traced } from "../flow/analysis.js";
 import { ACTOR_ID, allCalls, type Call, type Flow } from "../flow/model.js";
 import type { OptionKey } from "../flow/options.js";
-import { Runs } from "../diagram/runs.js";
 import { arrowsIn, type Arrow, type Part } from "../formats/read-sketch.js";
 import { checkOrder, type Ordered } from "./sketch-order.js";
 
@@ -47,7 +46,7 @@ export async function holdSketch(
     const missing = [...ties.keys()].filter((arrow) => matches.get(arrow)!.length === 0);
     return {
       ...traced,
-      ...checkOrder(parts, matches, new Runs(entry)),
+      ...checkOrder(parts, matches, entry),
       calls,
       missing,
       isWhole: !traced.isStory && !hasFolds(traced.flow),

@@ -1,15 +1,16 @@
 // Holds the order of a sketch's tied arrows against the runs of a flow.
 import { once } from "../base/collections.js";
 import type { Call } from "../flow/model.js";
-import type { Runs } from "../diagram/runs.js";
+import { Runs } from "../diagram/runs.js";
 import type { Arrow, Part } from "../formats/read-sketch.js";
+import { createWaitTest } from "./sketch-waits.js";
 
 export interface Disorder {
   arrow: Arrow;
   /** The tied arrow above it that it cannot follow. */
   above: Arrow;
-  /** Whether the code has the two the other way round. */
-  isReversed: boolean;
+  /** The code has the two the other way round, or never in one run, or it does not wait for the one above. */
+  why: "reversed" | "apart" | "unawaited";
 }
 
 export interface Ordered {
@@ -30,7 +31,9 @@ interface Position {
  * Arrows in a row must be calls of one run. One in a box need not be in the same run as what follows the box, since
  * people draw a failure as an `opt` and leave out that it returns. But the code must not have the two reversed.
  */
-export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, runs: Runs): Ordered {
+export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, entry: Call): Ordered {
+  const runs = new Runs(entry);
+  const isOvertaken = createWaitTest(entry, parts, matches, runs);
   const ordered: Ordered = { placed: new Map(), disorders: [] };
   const later = new Map<Arrow, Set<Call>>();
 
@@ -45,12 +48,14 @@ export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, runs: Run
       !all.some((call) => later.get(other)!.has(call)) &&
       followers().every((after) => ordered.placed.get(other)!.every((call) => after.has(call)));
     const reversed = above.findLast(isReversed);
-    if (reversed || fitting.length === 0)
-      ordered.disorders.push({ arrow, above: reversed ?? above.at(-1)!, isReversed: reversed !== undefined });
+    const unawaited = above.findLast((other) => isOvertaken(ordered.placed.get(other)!, placed));
+    const why = reversed ? "reversed" : fitting.length === 0 ? "apart" : unawaited && "unawaited";
+    if (why)
+      ordered.disorders.push({ arrow, above: reversed ?? (why === "unawaited" ? unawaited! : above.at(-1)!), why });
     ordered.placed.set(arrow, placed);
     later.set(arrow, runs.after(placed));
     // One arrow in the wrong place is one finding, so what follows it starts afresh.
-    return reversed || fitting.length === 0 ? { above: [] } : { calls: placed, above: [...above, arrow] };
+    return why ? { above: [] } : { calls: placed, above: [...above, arrow] };
   }
 
   function walk(inOrder: Part[], start: Position): Position {

@@ -122,13 +122,22 @@ function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, pla
 }
 
 function misordered(symbol: string, { disorders, placed }: Held): Fault[] {
-  return disorders.map(({ arrow, above, isReversed }) => {
+  return disorders.map(({ arrow, above, why }) => {
+    if (why === "unawaited") {
+      const first = placed.get(above)![0]!;
+      return {
+        line: above.line,
+        message: `This sketch has \`${above.tie}\` before \`${arrow.tie}\`, but \`${symbol}\` does not wait for \`${above.tie}\` (${placeOf(first)}). Move its arrow down, or give it an open head: \`-)\`.`,
+        source: first.site,
+      };
+    }
     const call = placed.get(arrow)![0]!;
-    const truth = isReversed
-      ? `\`${symbol}\` calls \`${arrow.tie}\` first`
-      : placed.get(above)!.includes(call)
-        ? `\`${symbol}\` does not call it again`
-        : `no run of \`${symbol}\` does`;
+    const truth =
+      why === "reversed"
+        ? `\`${symbol}\` calls \`${arrow.tie}\` first`
+        : placed.get(above)!.includes(call)
+          ? `\`${symbol}\` does not call it again`
+          : `no run of \`${symbol}\` does`;
     return {
       line: arrow.line,
       message: `This sketch has \`${arrow.tie}\` after \`${above.tie}\`, but ${truth} (${placeOf(call)}). Redraw these arrows.`,

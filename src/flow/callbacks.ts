@@ -33,13 +33,21 @@ export function isRecursion(target: Target, frame: StackFrame | undefined): bool
   return false;
 }
 
+export function backgroundOf(call: CallOp): Pick<Block, "background"> {
+  const background = call.background?.();
+  return background ? { background } : {};
+}
+
 export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
   const label = state.options.condition(run.label);
   const { steps, isDetached } = runSteps(state, run, frame);
   // A callback's block says that a throw does not reach the steps after it. A `try` would say that something catches it.
   const isApart = isDetached && !run.isCaught && mayEscape(steps);
   const kind = isApart ? "callback" : run.how === "inline" ? "scope" : run.how;
-  const body = inBlock(state, kind, label, isDetached ? detach(steps) : steps);
+  const body = {
+    ...inBlock(state, kind, label, isDetached ? detach(steps) : steps),
+    ...(kind === "callback" && backgroundOf(run.call)),
+  };
   if (!run.when) return body;
   return choice(reworded({ ...run.when, steps: [] }, state.options.condition(run.when.label, run.when.condition)), [
     body,
@@ -62,7 +70,7 @@ function runSteps(
   if (target.tags.hide || target.tags.leaf) return { steps: [] };
   const inner = { ...writer, target, height: frame.height + 1, outer: frame };
   const ops = [...target.routine!.defaults(), ...target.routine!.body()];
-  const steps = simplify(state.steps(isDropped ? splitAtWait(ops) : ops, inner));
+  const steps = simplify(state.steps(isDropped ? splitAtWait(ops, call) : ops, inner));
   return { steps, isDetached: !call.awaited && (call.rejects || target.returnsPromise()) };
 }
 
@@ -77,7 +85,7 @@ function mayEscape(steps: Step[]): boolean {
 }
 
 /** The caller of a function that nothing waits for goes on at its first `await`. The rest of it runs later. */
-function splitAtWait(ops: Op[]): Op[] {
+function splitAtWait(ops: Op[], call: CallOp): Op[] {
   const index = ops.findIndex(
     (op) => op.kind === "call" && op.awaited && op.targets.every((target) => target.returnsPromise()),
   );
@@ -86,7 +94,7 @@ function splitAtWait(ops: Op[]): Op[] {
   return [
     ...ops.slice(0, index),
     { ...first, awaited: false },
-    block("callback", `after ${first.name}`, ops.slice(index + 1)),
+    { ...block("callback", `after ${first.name}`, ops.slice(index + 1)), ...backgroundOf(call) },
   ];
 }
 

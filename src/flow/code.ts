@@ -1,6 +1,6 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import { mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
+import { type Background, mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
 import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
@@ -143,6 +143,8 @@ export interface CallOp {
   promise?: number;
   /** Whether it is returned from a `try`. If it gives a promise, that `catch` starts by passing the rejection on. */
   skipsCatch?: true;
+  /** Whether its function goes on while it runs. Asked only of a callback, or of a call that is not awaited. */
+  background?(): Background | undefined;
   usesResult: boolean;
   /** Whether the next loop iterates over what it gives. */
   isIterated?: true;

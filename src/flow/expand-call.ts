@@ -1,6 +1,16 @@
 // Turns one call of the source into steps, as the view asks.
 import { uniqueBy } from "../base/collections.js";
-import { detach, expandRun, haveRunSince, inBlock, isFull, isRecursion, storeRun, writerOf } from "./callbacks.js";
+import {
+  detach,
+  expandRun,
+  haveRunSince,
+  inBlock,
+  isFull,
+  isRecursion,
+  storeRun,
+  writerOf,
+  backgroundOf,
+} from "./callbacks.js";
 import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { isGuardCall, isLogging, isMinor } from "./helpers.js";
@@ -200,7 +210,7 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
     ...(target.effect && { effect: target.effect }),
     ...(call.guard && { guard: true }),
     ...(call.via && { via: call.via }),
-    ...(!call.awaited && target.returnsPromise() && { async: true }),
+    ...(!call.awaited && target.returnsPromise() && { async: true, ...backgroundOf(call) }),
     ...(target.form === "external" && { external: true }),
     ...(target.form === "unknown" && { unknown: true }),
     ...(state.explain && { why: target.why() }),

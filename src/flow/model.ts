@@ -50,6 +50,12 @@ export interface Effect {
   subject?: string;
 }
 
+/** Marks what goes on running while the steps after it do. */
+export interface Background {
+  /** Where its function waits for it, if it does. */
+  until?: SourceLocation;
+}
+
 export type Step = Call | Block | Exit | Note;
 
 export interface Call {
@@ -70,6 +76,8 @@ export interface Call {
   /** Whether it is there to stop the flow, and does nothing else. */
   guard?: true;
   async?: true;
+  /** Set on an `async` call whose own steps the next statement does not wait for. */
+  background?: Background;
   external?: true;
   recursive?: true;
   unknown?: true;
@@ -86,6 +94,8 @@ export interface Block<Inner = Step> {
   form?: "switch" | "dispatch" | "select" | "test";
   /** Set on a `try` where a step that is left out may fail before those that are shown. */
   folded?: true;
+  /** Set on a callback that the next statement does not wait for. */
+  background?: Background;
   branches: Branch<Inner>[];
 }
 

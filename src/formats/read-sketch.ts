@@ -14,7 +14,7 @@ export interface Sketch {
   problems: { message: string; line: number }[];
 }
 
-export type Part = Arrow | { kind: "alt" | "opt" | "par"; sections: Part[][] };
+export type Part = Arrow | { kind: "alt" | "opt" | "par"; title: string; sections: Part[][] };
 
 export interface Arrow {
   kind: "arrow";
@@ -23,6 +23,8 @@ export interface Arrow {
   to: string;
   label: string;
   line: number;
+  /** Whether it is drawn as `-)`, which says that nothing waits for it. */
+  isOpen: boolean;
   /** The call that it stands for. */
   tie?: string;
 }
@@ -75,10 +77,17 @@ export function readSketch(mermaid: string): Sketch {
     statements.flatMap((each): Part[] => {
       if (each.kind === "rect") return partsOf(each.statements);
       if (each.kind === "fragment")
-        return [{ kind: KINDS[each.fragment], sections: each.sections.map((section) => partsOf(section.statements)) }];
+        return [
+          {
+            kind: KINDS[each.fragment],
+            title: plain(each.sections[0]?.label ?? ""),
+            sections: each.sections.map((section) => partsOf(section.statements)),
+          },
+        ];
       if (each.kind !== "message") return [];
       const [from, to, label] = [lifelines.get(each.from)!, lifelines.get(each.to)!, plain(each.text)];
-      return [{ kind: "arrow", from, to, label, line: lineOf(starts.get(each.ast)!), tie: callIn(label) }];
+      const isOpen = each.arrow.endsWith("_point");
+      return [{ kind: "arrow", from, to, label, isOpen, line: lineOf(starts.get(each.ast)!), tie: callIn(label) }];
     });
   const sketch: Sketch = { parts: partsOf(model.statements), problems };
   readComments(lines, sketch);

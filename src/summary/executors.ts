@@ -16,9 +16,17 @@ import {
 import { builtinAsWritten } from "./builtins.js";
 import { triesAround } from "./promises.js";
 
-function timingOf(call: ts.Node): string | undefined {
+export function timingOf(call: ts.Node): string | undefined {
   const { callback } = builtinAsWritten(call);
   return typeof callback === "object" ? callback.when : undefined;
+}
+
+/** The nearest `new Promise(…)` that a node is written in. */
+export function promiseAround(node: ts.Node): Invocation | undefined {
+  return ts.findAncestor(
+    node.parent,
+    (outer): outer is Invocation => isInvocation(outer) && timingOf(outer) === "executor",
+  );
 }
 
 /** The executor whose `reject` a call names. */

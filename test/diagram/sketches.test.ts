@@ -103,6 +103,74 @@ test("a sketch's tied arrows are calls of the flow, in an order that some run ha
   ]);
 });
 
+test("a call that is drawn in line must be waited for before the next, unless the sketch shows that it is not", async () => {
+  const overtaken = [
+    "setTimeout(authorize)",
+    "setImmediate(() => authorize())",
+    "later(() => authorize())",
+    "load().then(() => authorize())",
+    "retry(() => authorize())",
+    "void checks()",
+    "[1].forEach(async () => { await load(); await authorize(); })",
+    "(async () => { await load(); await authorize(); })()",
+    'bus.emit("check")',
+    "const done = checks();\ncharge();\nawait done;\nreturn",
+    "if (Math.random()) queueMicrotask(authorize)",
+    "process.nextTick(authorize)",
+    'socket.on("open", authorize)',
+  ];
+  const inOrder = [
+    "void authorize()",
+    "await checks()",
+    "await retry(() => authorize())",
+    "await load().then(() => authorize())",
+    "await new Promise((resolve) => setTimeout(() => { authorize(); resolve(1); }))",
+    "const done = checks();\nawait load();\nawait done",
+    "const all = [1].map(async () => { await load(); await authorize(); });\nawait load();\nawait Promise.all(all)",
+    "await retry.within(checks())",
+    "[1].forEach(() => authorize())",
+    "authorize(); setTimeout(authorize)",
+    "load().then(() => authorize()).then(() => charge()); return",
+  ];
+  const bodies = [...overtaken, ...inOrder];
+  const { root } = makeProject({
+    "shop.ts": `import retry, { socket } from "some-retry"; import { EventEmitter } from "node:events";
+      const bus = new EventEmitter(); bus.on("check", checks);
+      async function load() {} async function authorize() {} function charge() {}
+      async function checks() { await load(); await authorize(); }
+      const later = (work) => setTimeout(work);
+      ${bodies.map((body, at) => `export async function f${at}() {\n${body};\ncharge();\n}`).join("\n")}`,
+  });
+  const of = (at, body) => fence(body).replace("placeOrder", `f${at}`);
+  const messages = async (fences) =>
+    (await survey(root, fences)).map(({ findings }) => findings.map(({ message }) => message));
+  const found = await messages(bodies.map((_, at) => of(at, "authorize; charge")));
+  for (const [at, body] of bodies.entries()) {
+    const finding = expect.stringContaining(`\`authorize\` before \`charge\`, but \`f${at}\` does not wait`);
+    expect.soft(found[at], body).toEqual(at < overtaken.length ? [finding] : []);
+  }
+  expect(await messages([of(0, "opt signed in; authorize; end; charge"), of(5, "checks; authorize; charge")])).toEqual([
+    [expect.stringContaining("does not wait")],
+    [expect.stringContaining("does not wait")],
+  ]);
+
+  const printed = [];
+  for (const at of overtaken.keys()) {
+    const { output } = await trace(`f${at}`, { root, format: "sketch", view: { detail: "all" } });
+    printed.push(`\`\`\`mermaid\n${output}\n\`\`\``);
+  }
+  const shown = await messages([
+    ...printed,
+    of(0, "charge; authorize"),
+    of(0, "A-)B: authorize(); charge"),
+    of(0, "opt a moment later; authorize; end; charge"),
+    of(5, "A-)B: checks(); authorize; charge"),
+    of(8, "=emit check; authorize; charge"),
+    of(8, "C->>A: asks; A-)Q: tells; Q->>W: starts; W->>B: authorize(); charge"),
+  ]);
+  expect(shown.flat()).toEqual([]);
+});
+
 test("`complete` finds a write with no arrow, and a printed sketch is complete and true", async () => {
   const { root } = makeProject(SHOP);
   const { output } = await trace("placeOrder", { root, cache: false, format: "sketch", view: { detail: "all" } });

@@ -7,6 +7,7 @@ import { isAccess, isFn, isFunctionLiteral, logicalOperator, unwrap, type Fn } f
 import { calleesOf } from "../values/callees.js";
 import { itemsOfAll } from "../values/collections.js";
 import { closure, UNKNOWN_ITEM, type Arguments, type Frame, type Values } from "../values/value.js";
+import { backgroundOfCallback } from "./background.js";
 import { callOf } from "./call-ops.js";
 import type { Resolver } from "./resolver.js";
 
@@ -97,6 +98,7 @@ function runOfValues(resolver: Resolver, node: ts.Expression | Fn, callees: Valu
     promise,
     rejects,
     usesResult: false,
+    background: () => backgroundOfCallback(resolver.project, node),
     ...(isFn(node) && { name: "callback", isLiteral: true as const }),
   };
   return callOf(resolver, node as ts.Expression, callees, { node, frame, args }, more).map((call) => ({

@@ -33,6 +33,7 @@ import { planCall } from "../values/callees.js";
 import { isPlainData } from "../values/data.js";
 import { thisIn } from "../values/frames.js";
 import type { Frame } from "../values/value.js";
+import { backgroundOfCall } from "./background.js";
 import { inRounds } from "./builtin-runs.js";
 import { callOf, callOp } from "./call-ops.js";
 import { withListeners } from "./emitters.js";
@@ -89,6 +90,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       usage: () => usageOf(node),
       subject: (target) => passedSubject(resolver, node, frame, target),
       guardSubject: once(() => callSubject(resolver.tracer, node, frame)),
+      background: () => backgroundOfCall(resolver.project, node),
       chain: chainOf(node),
       firstArgument: () => (given.length > 1 ? print(given[0]!) : ""),
       handovers: (target) =>
