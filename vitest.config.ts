@@ -1,8 +1,10 @@
 import { defineConfig } from "vitest/config";
+import { PATH_WITH_TOOLS } from "./scripts/programs.mjs";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    env: { PATH: PATH_WITH_TOOLS },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,

@@ -3,7 +3,6 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { exportDiagrams } from "../../src/commands/export.js";
 import { SHOP } from "../site/shop.js";
-import { hasBrowser } from "../support/browser.js";
 import { makeProject } from "../support/project.js";
 
 test("SVG files stand alone, one for each distinct diagram, and no page changes", () => {
@@ -26,7 +25,7 @@ test("a missing browser or an unknown symbol is one line, and nothing is written
   expect(has("diagrams")).toBe(false);
 });
 
-test.skipIf(!hasBrowser).each([
+test.each([
   ["png", "PNG"],
   ["pdf", "%PDF"],
 ])("%s is drawn in the machine's browser", async (format, signature) => {
@@ -36,7 +35,7 @@ test.skipIf(!hasBrowser).each([
   expect(read(written[0]).slice(0, 4)).toContain(signature);
 });
 
-test.skipIf(!hasBrowser)("each PNG is the whole of its SVG, at twice the size", async () => {
+test("each PNG is the whole of its SVG, at twice the size", async () => {
   const calls = "step(); other();".repeat(15);
   const { root } = makeProject({
     "main.ts": `function step() {} function other() {} export function short() { step(); } export function tall() { ${calls} }`,

@@ -28,9 +28,7 @@ end
 @enduml`);
 });
 
-const hasPlantUml = !spawnSync("which", ["plantuml"]).status;
-
-test.skipIf(!hasPlantUml)("PlantUML draws any label as its text", () => {
+test("PlantUML draws any label as its text", () => {
   const labels =
     String.raw`**a** //b// __c__ --d-- ~~e~~ ""f"" <b>g</b> %date() $x \n\t [[h]] &#65; #red /'i'/ *j =k |l| a..b {{m}} <&n> x[0]`.split(
       " ",
@@ -41,7 +39,8 @@ test.skipIf(!hasPlantUml)("PlantUML draws any label as its text", () => {
     participants: ["a", ...labels].map((label) => ({ id: label, label })),
     steps: labels.map((label) => choice(label, [call(label), { kind: "note", over: ["a"], text: label }])),
   });
-  const { stdout, status } = spawnSync("plantuml", ["-pipe", "-tsvg"], { input, encoding: "utf8" });
+  const { stdout, status, error } = spawnSync("plantuml", ["-pipe", "-tsvg"], { input, encoding: "utf8" });
+  expect(error, "This test needs `plantuml`, which `npm test` installs.").toBeUndefined();
   expect(status).toBe(0);
   const texts = [...stdout.matchAll(/<text[^>]*>([^<]*)/g)].map(([, text]) => decodeXML(text));
   // Twice as a lifeline, and once each as a message, a note and a title.

@@ -3,31 +3,17 @@ import { chromium, firefox } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { BROWSER_FLAGS, findBrowser } from "../../src/formats/browser.js";
 
-function locate() {
-  try {
-    return findBrowser({ root: process.cwd() });
-  } catch (error) {
-    if (process.env.CI === "true") throw error;
-    process.stderr.write("No Chrome or Chromium was found, so the browser tests are skipped.\n");
-    return undefined;
-  }
-}
-
-const executablePath = locate();
-
-export const hasBrowser = executablePath !== undefined;
-
 /** Firefox's driver can neither turn scripts off nor set the system's theme. */
 export const isFirefox = Boolean(process.env.SEQDOC_FIREFOX);
 
 /** `define` is given a function that opens a page. A console error or a remote request in it fails the test. */
 export function describeInBrowser(name, define) {
-  describe.skipIf(!executablePath)(name, () => {
+  describe(name, () => {
     let browser;
     beforeAll(async () => {
       browser = await (isFirefox
         ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.SEQDOC_FIREFOX })
-        : chromium.launch({ executablePath, args: BROWSER_FLAGS }));
+        : chromium.launch({ executablePath: findBrowser({ root: process.cwd() }), args: BROWSER_FLAGS }));
     });
     afterAll(() => browser?.close());
     define(async (url, options = {}) => {
