@@ -71,7 +71,7 @@ function failure(missing, reason) {
   const packages = missing.flatMap(({ debian }) => debian).join(" ");
   return new Error(
     [
-      `The tests need ${missing.map(({ name }) => name).join(" and ")}, which ${reason}. No test was run.`,
+      `The tests need ${new Intl.ListFormat("en-GB").format(missing.map(({ name }) => name))}, which ${reason}. No test was run.`,
       `On Debian, run \`apt-get install ${packages}\` as root. Elsewhere, put ${missing.length > 1 ? "them" : "it"} on the PATH.`,
     ].join("\n"),
   );

@@ -53,7 +53,7 @@ test("without apt, conda-forge gives what it has", () => {
 });
 
 test.each([
-  [[], "Chromium and Redis and PlantUML"],
+  [[], "Chromium, Redis and PlantUML"],
   [["micromamba"], "need Chromium, which"],
 ])("with only %j, it names what is missing and installs nothing", (programs, words) => {
   expect(setUp(programs)).toEqual({ status: 1, stderr: expect.stringContaining(words), log: [] });
