@@ -1,5 +1,6 @@
 // The project's code, as a model sees it. Nothing is worked out until it is asked for, and nothing needs a package's types.
 import type { Condition } from "../flow/conditions.js";
+import type { DecoratedFact } from "./facts.js";
 
 /** An expression or a declaration, in the run that reached it. */
 export interface Expression {
@@ -9,12 +10,19 @@ export interface Expression {
   isKnown(): boolean;
   /** Its value, if that is one known string or number. */
   constant(): string | undefined;
-  /** Whether it is written as `false`. */
+  /** Whether it is sure to be `false`, or `true`. */
   isFalse(): boolean;
+  isTrue(): boolean;
+  /** Its value, if that is one regular expression. */
+  pattern(): RegExp | undefined;
+  /** The class or the method of a route that it is sure to be. */
+  fact(): DecoratedFact | undefined;
   /** Its text, with `:name` for each part that is not constant: `/loans/:id`. */
   template(): string | undefined;
   /** What the source calls it: the class that it is, or else the variable, property or factory that gives it. */
   name(): string | undefined;
+  /** The function that gives it, where it is written as a call. */
+  factoryName(): string | undefined;
   property(name: string): Expression;
   /** What this attribute is given, wherever JSX renders this value of a package or a member of it. */
   attribute(name: string): Expression;
@@ -46,6 +54,8 @@ export interface Expression {
   origins(): PackageValue[];
   /** The decorators of packages that stand on it, top first, with those that the project's own decorators apply. */
   decorators(): LibraryCall[];
+  /** The same, with whether each is sure to be applied. One with no call stands for code that may do anything. */
+  appliedDecorators(): { call?: LibraryCall; isSure: boolean }[];
   /** The names of those that are written with no call: `@BeforeSave`. */
   bareDecorators(): string[];
   /** For a class or an instance, its methods, with those that it inherits. */

@@ -2,6 +2,7 @@
 import type { Suggestion } from "../flow/analysis.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "./code.js";
+import type { Fact } from "./facts.js";
 
 /** What a row says of a call or a decorator that registers an entry. */
 export interface Registers {
@@ -26,10 +27,15 @@ export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signa
   starts(): Start[];
 }
 
+export interface Request {
+  method: string;
+  /** It is whole, with `…` for a part that is not known. A procedure's is like `loans.renew`. */
+  path: string;
+}
+
 export interface Start {
   label?: string;
-  /** `path` is whole, with `…` for a part that is not known. A procedure's is like `loans.renew`. */
-  request?: { method: string; path: string };
+  request?: Request;
   /** The outermost first. */
   layers?(): Layer[];
 }
@@ -50,13 +56,19 @@ export interface Hook {
   handler: Expression;
   /** Default: that of the factory or the constant that gives it, or else the function's own. */
   name?: string;
-  /** Its name where it has none of these. */
+  /** The constant that holds what it is added to, which names it if none of these does. */
+  heldAs?: string;
+  /** Its name where it has none at all, and is no guard. */
   unnamed?: string;
   signature?: Signature;
   /** Set where it is there to convert what comes in or goes out. It may throw, but does not say who may pass. */
   converts?: true;
   /** Set where it does not always run. */
   when?: Condition;
+  /** For each parameter, what is fixed of it on this route. */
+  facts?: (Fact | undefined)[];
+  /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */
+  decider?: Expression;
 }
 
 export type Layer =

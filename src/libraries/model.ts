@@ -97,6 +97,8 @@ export interface Row {
 
   /** It throws unless its argument holds. In the entry it is a guard, and elsewhere noise. */
   asserts?: true;
+  /** Whether the middleware that it makes lets a request with no credentials through. */
+  admitsAll?(call: LibraryCall): boolean;
   /** Nobody would draw it. */
   noise?: true;
   /** Default: "later". */

@@ -18,6 +18,8 @@ const LOCAL_WITH_OBJECT =
   /^(jwt|jws)?(sign|verify|compare|validate|render|compile|seal|unseal)(jwt|jws|jwk|signature|password|payload|data|schema|to(string|html|buffer|staticmarkup))?(async|sync)?$/i;
 const LOCAL =
   /^(hash|digest|encrypt|decrypt|encode|decode|parse|stringify|serialize|deserialize|format|compress|decompress|sleep|delay|to(Buffer|String|JSON|Array|Blob|DataURL))(?![a-z])/;
+const CHECKS =
+  /^(jwt|jws)?(Verify|verify|assert|authenticate|authorize|protect|throw|unauthorized|forbidden)(?![a-z])|Or(Throw|Fail|Reject)$/;
 const MAKES_CLIENT = /^(create|get)\w*(Client|Connection|Pool|Transport)$/;
 
 /** The words of a name that stand where a verb does: the first, and each after `And` or `Or`. */
@@ -47,6 +49,16 @@ export function actionOf(name: string): Action {
 export function changeOf(name: string): Change | undefined {
   const changes = new Set(verbsIn(name).filter(isWrite).map(changeBy));
   return changes.size === 1 ? [...changes][0] : undefined;
+}
+
+/** Whether a function whose code is not seen is there to throw for a request that may not pass. */
+export function isCheck(name: string): boolean {
+  return CHECKS.test(name);
+}
+
+/** Whether it may throw for what it is given, though it is local work. */
+export function mayRejectInput(name: string): boolean {
+  return /^(parse|validate)(?![a-z])/.test(name);
 }
 
 /** Whether a method computes or makes a client, and so reaches no system even where it is awaited. */

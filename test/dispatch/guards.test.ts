@@ -51,3 +51,141 @@ test("a call's subject is its constants, less messages and what may be a secret"
     subjects,
   );
 });
+
+/** For each route, the labels of the guards around it. */
+function guardsOf(source, routes) {
+  const calls = callsIn(source);
+  const guards = (route) => calls(route).flatMap(({ guard, targets }) => (guard ? targets[0].label : []));
+  return Object.fromEntries(Object.keys(routes).map((route) => [route, guards(route).join("; ")]));
+}
+
+function expectGuards(source, routes) {
+  expect(guardsOf(source, routes)).toEqual(routes);
+}
+
+const EXPRESS = `import express from "express"; const app = express(); const handle = (request, response) => response.end();
+  const caught = (inner) => (request, response, next) => Promise.resolve(inner(request, response, next)).catch(next);`;
+const routesOn = (handlers) =>
+  Object.keys(handlers)
+    .map((each, at) => `app.get("/${at}", ${each}, handle);`)
+    .join("\n");
+const byRoute = (handlers) => Object.fromEntries(Object.values(handlers).map((guards, at) => [`GET /${at}`, guards]));
+
+test("a factory's constants are its guard's subject", () => {
+  const handlers = {
+    'requireRole("admin")': "requireRole admin",
+    'auth({ role: "owner", optional: false })': "auth owner",
+    adminOnly: "adminOnly admin",
+    'caught(requireRole("editor", "owner"))': "requireRole editor owner",
+    'may("task")("create")': "may task create",
+    "requireOwner()": "requireOwner owner",
+    'check.bind(null, "auditor")': "check auditor",
+    'gate("sesame")': "gate",
+    'requireToken("sesame")': "requireToken",
+    'timed("tasks")': "",
+  };
+  expectGuards(
+    `${EXPRESS} function check(role, request, response, next) { if (request.user.role !== role) throw new Error(); next(); }
+    const requireRole = (...roles) => (request, response, next) => (roles.includes(request.user.role) ? next() : response.end());
+    function auth({ role }) { return function middleware(request, response, next) { check(role, request, response, next); }; }
+    const may = (kind) => (verb) => (request, response, next) => check(kind + verb, request, response, next);
+    const adminOnly = requireRole("admin"), requireOwner = () => requireRole("owner");
+    const gate = (word) => (request, response, next) => (request.query.word === word ? next() : response.end());
+    const requireToken = (word) => (request, response, next) => (request.given === word ? next() : response.end());
+    const timed = (name) => (request, response, next) => { console.time(name); next(); };
+    ${routesOn(handlers)}`,
+    byRoute(handlers),
+  );
+});
+
+test("a package's middleware is a guard unless it lets everybody through", () => {
+  const handlers = {
+    "auth.required": "auth.required",
+    "auth.optional": "",
+    'passport.authenticate("jwt")': "passport.authenticate jwt",
+    'passport.authenticate(["jwt", "anonymous"])': "",
+    "passport.session(), swagger.serve": "",
+    'expressjwt({}).unless({ path: [/^\\/[05]/, "/login"] })': "",
+    'expressjwt({}).unless({ path: [{ url: "/6", methods: ["POST"] }] })': "express-jwt",
+  };
+  expectGuards(
+    `${EXPRESS} import { expressjwt } from "express-jwt"; import passport from "passport"; import swagger from "swagger-ui-express";
+    const auth = { required: expressjwt({}), optional: expressjwt({ credentialsRequired: false }) }; ${routesOn(handlers)}`,
+    byRoute(handlers),
+  );
+});
+
+test("a hook is a guard if it refuses on purpose, however far down", () => {
+  const hook = (body) => `async function hook(request, response, next) { ${body} }`;
+  const handlers = {
+    [hook("await signIn(request); next();")]: "signIn",
+    [hook("try { await signIn(request); } catch {} next();")]: "",
+    [hook("try { await signIn(request); next(); } catch (error) { next(error); }")]: "signIn",
+    [hook("try { await db.visit.create({}); next(); } catch (error) { next(error); }")]: "",
+    [hook("request.user = jwt.verify(request.token); next();")]: "verify",
+    [hook("helmet()(request, response, next);")]: "",
+    [`caught(${hook("await signIn(request); next();")})`]: "signIn",
+    [`caught(${hook("await db.visit.create({}); next();")})`]: "",
+  };
+  expectGuards(
+    `${EXPRESS} import jwt from "jsonwebtoken"; import helmet from "helmet"; import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+    async function signIn(request) { await load(request.token); } async function load(token) { find(token); }
+    function find(token) { if (!token) throw new Error(); } ${routesOn(handlers)}`,
+    byRoute(handlers),
+  );
+});
+
+test("an anonymous guard is named for what gives it, or else for what it calls or tests", () => {
+  const hook = (body) => `(request, response, next) => { ${body} next(); }`;
+  const handlers = {
+    [hook("note(); if (!isAdmin(request.user)) return response.end();")]: "isAdmin",
+    [hook("if (!request.user) return response.end();")]: "check(user)",
+    [hook('const given = request.get("x-team"); if (!given) return response.end();')]: "check(x-team)",
+    [hook("const { admin } = load(); request.seen = note(); if (!admin) return response.end();")]: "load",
+    "caught(signedIn)": "signedIn",
+    "...wrap(limit())": "limit",
+  };
+  expectGuards(
+    `${EXPRESS} function note() {} function load() {} const isAdmin = (user) => user.admin;
+    const signedIn = ${hook("if (!request.user) throw new Error();")};
+    const limit = () => ${hook("if (request.count) throw new Error();")};
+    const wrap = (middleware) => [middleware]; ${routesOn(handlers)}`,
+    byRoute(handlers),
+  );
+});
+
+test("Fastify's hooks know the route's URL and config", () => {
+  expectGuards(
+    `import fastify from "fastify"; const app = fastify();
+    app.addHook("onRequest", async function signedIn(request, reply) {
+      if (request.routeOptions.config.isOpen || request.routeOptions.url === "/files/:id") return;
+      if (!request.user) return reply.send();
+    });
+    app.get("/open", { config: { isOpen: true } }, () => {}); app.get("/files/:id", () => {});
+    app.get("/shut", { config: { other: true } }, () => {}); app.get("/plain", () => {});`,
+    { "GET /open": "", "GET /files/:id": "", "GET /shut": "signedIn", "GET /plain": "signedIn" },
+  );
+});
+
+test("tRPC's middleware knows the procedure's type and meta", () => {
+  expectGuards(
+    `import { initTRPC } from "@trpc/server"; const t = initTRPC.meta().create();
+    const base = t.procedure.use(({ meta, ctx, next }) => { if (meta?.isPrivate && !ctx.user) throw new Error(); return next(); });
+    const writable = base.use(({ type, ctx, next }) => { if (type === "mutation" && ctx.isDemo) throw new Error(); return next(); });
+    const hasRole = (role) => t.middleware(({ ctx, next }) => { if (ctx.role !== role) throw new Error(); return next(); });
+    export const router = t.router({
+      list: writable.query(() => {}),
+      mine: writable.meta({ isPrivate: true }).query(() => {}),
+      purge: writable.use(hasRole("admin")).mutation(() => {}),
+    });`,
+    { "router.list": "", "router.mine": "base", "router.purge": "writable; hasRole admin" },
+  );
+});
+
+test("a path that the project rewrites is not fixed", () => {
+  const source = `${EXPRESS} app.use(function signedIn(req, res, next) { if (req.path === "/open" || req.user) next(); else res.end(); });`;
+  expectGuards(`${source} app.get("/open", handle);`, { "GET /open": "" });
+  expectGuards(`${source} app.use((req, res, next) => { req.url = "/open"; next(); }); app.get("/open", handle);`, {
+    "GET /open": "signedIn",
+  });
+});

@@ -21,7 +21,7 @@ const SERVERS = {
   express: {
     "PUT /api/loans/:id": {
       run: "timed verify loadLoan hasRole check save",
-      arrows: `express.json; timed; middleware!; loadLoan; requireRole!; sendStatus; caught!; cookie seen; json;
+      arrows: `express.json; timed; verify!; loadLoan; requireRole!; sendStatus; middleware; cookie seen; json;
         translate; report; sendStatus`,
     },
     "GET /api/shelves/archive": { run: "timed hasRole check note", unreached: ["translate", "report"] },
@@ -54,7 +54,7 @@ const SERVERS = {
         Roles.canActivate Last.canActivate Audit.intercept findUser Trim.transform Trim.transform ParseId.transform
         Loans.renew DiskStore.save Relay.send Mail.send Mail.send Text.send audit`,
       handler: "LoansController.renew",
-      arrows: `stamp; Tenant; Provided!; Global!; Inherited!; SignedIn!; Roles!; Last!; Audit; User; Trim; Trim; ParseId;
+      arrows: `stamp; Tenant; Provided; Global; Inherited; SignedIn!; Roles; Last; Audit; User; Trim; Trim; ParseId;
         Audit, after next; NotFound; json; Fallback; sendStatus; Fallback; sendStatus`,
     },
   },

@@ -6,12 +6,12 @@ import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, declaredName, isAccess, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
-import { namesSecret } from "../../syntax/secret-names.js";
+import { isHeldAsSecret, namesSecret } from "../../syntax/secret-names.js";
 import { libraryCall } from "../libraries/expression.js";
 import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";
-import { enter } from "../values/frames.js";
-import { certainItem, type Frame, type Item, type ObjectValue, type Tracer, type Values } from "../values/value.js";
+import { certainItem, type Frame, type Item, type Tracer, type Value, type Values } from "../values/value.js";
+import { runsAt } from "./nearby.js";
 import { comparedWithInput } from "./request-input.js";
 
 /** A constant, as the guard gets it and as a reader knows it. The two differ for a member of a numeric enum. */
@@ -36,10 +36,9 @@ const NAMED_FOR_SECRET = /\b(key|apikey|token|pass ?(word|phrase|code)|secret|pi
 
 /** The subject of a guard that the source calls. */
 export function callSubject(tracer: Tracer, call: Invocation, frame: Frame): string | undefined {
-  const { callees, args } = planCall(tracer, call, frame);
-  const foreign = callees.find((callee) => callee.kind === "external");
+  const foreign = planCall(tracer, call, frame).callees.find((callee) => callee.kind === "external");
   if (foreign) return modelledSubject(libraryCall(tracer, foreign, call, frame));
-  const runs = callees.flatMap((fn) => (fn.kind === "closure" ? [enter(tracer, fn, call, frame, args)] : []));
+  const runs = runsAt(tracer, call, frame);
   return runs[0] && guardSubject(tracer, writtenName(calleeOf(call)), suppliedTo(runs[0]), runs);
 }
 
@@ -76,17 +75,22 @@ function constantsIn(tracer: Tracer, { name = "", item }: Supplied, nesting: num
   const within = (parts: Supplied[]): Constant[] =>
     isSecret ? [] : parts.flatMap((part) => constantsIn(tracer, part, nesting + 1));
   const certain = certainItem(item);
-  if (certain?.kind === "object") return within(optionsOf(tracer, certain));
-  if (certain?.kind === "collection") return within(tracer.items(certain).map((each) => ({ item: each })));
+  if (certain?.kind === "object" || certain?.kind === "collection") return within(partsOf(tracer, certain));
+  // Metadata that a guard has read is passed on as a fixed value.
+  if (certain?.kind === "fixed") return within(item.values().flatMap((value) => partsOf(tracer, value)));
   if (certain && certain.kind !== "primitive") return [];
   const value = certain?.value;
   const text = typeof value === "number" ? node && memberName(tracer, node, value) : (value ?? foreignMember(item));
   if (typeof text !== "string" || !WORD.test(text) || shownSubject(text) !== text) return [];
+  if (item.values().some((each) => each.kind === "constant" && isHeldAsSecret(text, each.literal, node))) return [];
   // `permissions.createApiKey` may hold its own name, which is no secret.
   return isSecret && !(node && isAccess(node) && writtenName(node) === text) ? [] : [{ value: String(value), text }];
 }
 
-function optionsOf(tracer: Tracer, { node, frame }: ObjectValue): Supplied[] {
+function partsOf(tracer: Tracer, holder: Value): Supplied[] {
+  if (holder.kind === "collection") return tracer.items(holder).map((item) => ({ item }));
+  if (holder.kind !== "object") return [];
+  const { node, frame } = holder;
   return node.properties.flatMap((property) => {
     const value = ts.isPropertyAssignment(property)
       ? property.initializer

@@ -13,15 +13,13 @@ import {
   ownNodes,
   parametersOf,
   unwrap,
-  walk,
-  type Invocation,
 } from "../../syntax/nodes.js";
-import { planCall } from "../values/callees.js";
-import { enter, frameAt, frameOf } from "../values/frames.js";
+import { frameOf } from "../values/frames.js";
 import type { Frame, Tracer, Values } from "../values/value.js";
+import { runsAt, walkNearby } from "./nearby.js";
 
 const INPUT = /^(get|raw)?(headers?|cookies?|signedCookies|query|queries|querystring|searchParams|body|formData)$/i;
-const REQUEST = /^(req|request|ctx)$/;
+export const REQUEST = /^(req|request|ctx)$/;
 const COMPARES = /equal|compare|match|^(eq|is|has|includes|indexOf|test|startsWith|endsWith)$/i;
 /** How many calls down comparisons are looked for, and how many variables back a value is followed. */
 const MOST_LEVELS = 3;
@@ -29,26 +27,13 @@ const MOST_STEPS = 8;
 
 export function comparedWithInput(tracer: Tracer, runs: Frame[]): Set<string> {
   const found = new Set<string>();
-  const seen = new Set<Frame>();
-  let level = runs;
-  for (let depth = 0; depth < MOST_LEVELS; depth++) {
-    const next: Frame[] = [];
-    for (const run of level) {
-      if (seen.has(run) || !isFn(run.scope)) continue;
-      seen.add(run);
-      walk(run.scope.body, (node) => {
-        const operands = operandsCompared(node);
-        if (operands.length === 0 && !isInvocation(node)) return true;
-        const frame = frameAt(tracer, node, run);
-        const others = operands.filter((operand) => !isInput(tracer, operand, frame, MOST_STEPS));
-        if (others.length < operands.length)
-          for (const text of others.flatMap((other) => textsWithin(tracer, other, frame))) found.add(text);
-        if (isInvocation(node) && depth < MOST_LEVELS - 1) next.push(...runsAt(tracer, node, frame));
-        return true;
-      });
-    }
-    level = next;
-  }
+  const visit = (node: ts.Node, frame: () => Frame): void => {
+    const operands = operandsCompared(node);
+    const others = operands.filter((operand) => !isInput(tracer, operand, frame(), MOST_STEPS));
+    if (others.length < operands.length)
+      for (const text of others.flatMap((other) => textsWithin(tracer, other, frame()))) found.add(text);
+  };
+  walkNearby(tracer, runs, { levels: MOST_LEVELS, visit });
   return found;
 }
 
@@ -59,11 +44,6 @@ function operandsCompared(node: ts.Node): readonly ts.Expression[] {
   if (!ts.isCallExpression(node) || !COMPARES.test(writtenName(calleeOf(node)))) return [];
   const method = methodCall(node);
   return [...(method ? [method.receiver] : []), ...node.arguments];
-}
-
-function runsAt(tracer: Tracer, call: Invocation, frame: Frame): Frame[] {
-  const { callees, args } = planCall(tracer, call, frame);
-  return callees.flatMap((fn) => (fn.kind === "closure" ? [enter(tracer, fn, call, frame, args)] : []));
 }
 
 /** Whether it is what the client sent, or a copy, a part or a digest of that. What is looked up with it, such as a user, is not. */

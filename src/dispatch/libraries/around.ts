@@ -1,5 +1,5 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
-import { shownSubject } from "../../base/secrets.js";
+import { once } from "../../base/collections.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/model.js";
@@ -8,15 +8,15 @@ import type { PackageValue } from "../../libraries/code.js";
 import type { Hook, Layer, Signature } from "../../libraries/entries.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { whenAll } from "../../libraries/servers/paths.js";
-import { CLIENT } from "../../libraries/servers/responses.js";
-import { ts } from "../../syntax/compiler.js";
-import { calleeOf, isInvocation, ownNodes } from "../../syntax/nodes.js";
+import type { ts } from "../../syntax/compiler.js";
+import { modelledSubject } from "../facts/guard-subjects.js";
 import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
 import { sourceOf, valueOfType } from "./expression.js";
-import { hookName } from "./hook-names.js";
+import { hookName, nameByContent } from "./hook-names.js";
+import { hookSubject } from "./hook-subjects.js";
 import {
   callsAmong,
   cutAtNext,
@@ -29,6 +29,8 @@ import {
   type Halves,
   type Stage,
 } from "./next-call.js";
+import { mayGiveFalse, mayThrow, responds } from "./refusals.js";
+import { onRoute, type HookRun } from "./route-facts.js";
 
 /** The callee of a middleware's second half, which is no new run of it. */
 const AFTER_NEXT = "(after next)";
@@ -45,6 +47,10 @@ type Catch = Extract<Layer, { kind: "catch" }>;
 /** A hook, as the calls that stand for it. */
 interface Called {
   name: string;
+  /** Its name where it is a guard, which is never a word that any hook might have. */
+  guardName(): string;
+  /** Whether the part of it that is a package's lets every request through. */
+  admitsAll: boolean;
   targets: Target[];
   op(targets: Target[], isGuard?: boolean): Op[];
   cutting: Cutting;
@@ -102,7 +108,8 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
 
   const halves = called.targets.map((target) => firstHalf(called, target));
   const mayStop = halves.some(mayEnd);
-  const isGuard = mayStop || halves.some(({ target, cut }) => mayThrow(layout, target, cut));
+  const isGuard = mayStop || halves.some((half) => throwsIn(called, half));
+  if (isGuard) called.name = called.guardName();
   const first = [...called.op(targetsOf(halves), isGuard), ...(mayStop ? [stop(called)] : [])];
 
   /** @param level Counts stages from the outermost, which is 1. Only one of a hook's functions runs, so they share each. */
@@ -143,8 +150,8 @@ function onlyIf(condition: Condition | undefined, ops: Op[]): Op[] {
   return condition && ops.length > 0 ? [choice({ label: printCondition(condition), condition }, ops)] : ops;
 }
 
-function stop({ name }: Called): Op {
-  return choice<Op>(`${name} stops the request`, [RETURN]);
+function stop({ guardName }: Called): Op {
+  return choice<Op>(`${guardName()} stops the request`, [RETURN]);
 }
 
 /** Whether it may be over without having called `next`. */
@@ -184,43 +191,25 @@ function isQuiet(call: CallOp, depth: number): boolean {
 }
 
 function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>, called: Called): Op[] {
+  const { resolver } = layout;
+  const throws = (): boolean => called.targets.some((target) => throwsIn(called, firstHalf(called, target)));
   if (typeof refuses === "object") {
     const refusal = choice<Op>("it gives false", [{ ...THROW, thrown: refuses.thrown }]);
     const targets = called.targets.map((target) =>
-      target.routine
-        ? withBody(layout.resolver, target, () => [...scoped(target.routine!.body(), layout.newId()), refusal])
+      target.routine && mayGiveFalse(resolver, target, called.admitsAll)
+        ? withBody(resolver, target, () => [...scoped(target.routine!.body(), layout.newId()), refusal])
         : target,
     );
-    return called.op(targets, true);
+    const givesFalse = targets.some((target, index) => target !== called.targets[index] || target.form === "unknown");
+    return called.op(targets, givesFalse || throws());
   }
-  const mayStop = refuses === "sending" && called.targets.some((target) => responds(layout, target, 2));
-  const isGuard = mayStop || called.targets.some((target) => mayThrow(layout, target, firstHalf(called, target).cut));
-  return [...called.op(called.targets, isGuard), ...(mayStop ? [stop(called)] : [])];
+  const mayStop = refuses === "sending" && called.targets.some((target) => responds(resolver, target));
+  return [...called.op(called.targets, mayStop || throws()), ...(mayStop ? [stop(called)] : [])];
 }
 
-function responds(layout: Layout, target: Target, depth: number): boolean {
-  if (!target.routine) return target.effect?.system === CLIENT && target.effect.subject === undefined;
-  const makesResponse = ownNodes(layout.resolver.scopeOf(target), isInvocation).some((node) =>
-    /^Response\b/.test(calleeOf(node).getText()),
-  );
-  const inner = depth > 0 ? [...target.routine.calls()].flatMap(({ targets }) => targets) : [];
-  return makesResponse || inner.some((each) => responds(layout, each, depth - 1));
-}
-
-/** It throws, or calls something that does and has no use for its result. A package's own is taken to. */
-function mayThrow({ resolver }: Layout, target: Target, cut: Halves | undefined): boolean {
-  if (!cut) return target.form === "external" && !target.isNoise;
-  const throws = (inner: Target): boolean =>
-    inner.routine ? ownNodes(resolver.scopeOf(inner), ts.isThrowStatement).length > 0 : inner.name === "assert";
-  return cut.outcomes.has("throw") || uncaught(cut.before).some((call) => call.targets.some(throws));
-}
-
-function uncaught(ops: Op[]): CallOp[] {
-  return ops.flatMap((op) => {
-    if (!("branches" in op)) return callsAmong([op]);
-    const isCaught = op.branches.some(({ role }) => role === "catch");
-    return op.branches.flatMap(({ role, steps }) => (role === "try" && isCaught ? [] : uncaught(steps)));
-  });
+/** A package's own middleware is taken to throw, unless a model says otherwise. */
+function throwsIn({ admitsAll }: Called, { target, cut }: FirstHalf): boolean {
+  return cut ? mayThrow(cut.before, admitsAll) : target.form === "external" && !target.isNoise && !admitsAll;
 }
 
 function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
@@ -250,15 +239,27 @@ function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
 
 function calledFor(layout: Layout, hook: Hook): Called {
   const { resolver, at } = layout;
-  const { values, node: written = at, frame } = sourceOf(hook.handler);
+  const { tracer } = resolver;
+  const { values, node = at, frame } = sourceOf(hook.handler);
   const closures = values().filter((value) => value.kind === "closure");
-  const items = argumentsFor(hook.signature);
-  const found = closureTargets(resolver, closures, { node: written, frame, args: () => items });
+  const anywhere: HookRun = { closures, node, frame, items: argumentsFor(hook.signature) };
+  const found = targetsIn(resolver, onRoute(tracer, anywhere, hook.facts));
   const [origin] = hook.handler.origins();
-  const name = hookName(hook, closures);
+  const own = hookName(tracer, hook, closures);
+  const name = own ?? hook.unnamed ?? "middleware";
   const targets = found.length > 0 ? found : [foreignHook(name, origin)];
+  // Its name is the same on every route.
+  const guardName = once(() => own ?? nameByContent(resolver, targetsIn(resolver, anywhere)) ?? name);
+  const asGuard = (target: Target): Target => {
+    if (!target.routine) return target;
+    const subject = hookSubject(tracer, guardName(), closures, found.map(resolver.frameOf));
+    const label = subject ? `${guardName()} ${subject}` : guardName();
+    return { ...target, label, name: target.callee === ANONYMOUS ? guardName() : target.name };
+  };
   return {
     name,
+    guardName,
+    admitsAll: admitsAll(resolver, hook, anywhere),
     cutting: cuttingFor(layout, hook.signature),
     targets: targets.map((target) => ({
       ...target,
@@ -268,20 +269,34 @@ function calledFor(layout: Layout, hook: Hook): Called {
       writer: undefined,
       why: () => "the library runs it around the entry",
     })),
-    op: (shown, isGuard) =>
-      callOp(resolver, written, name, shown, {
+    op(shown, mayRefuse) {
+      const isGuard = mayRefuse && !shown.every(({ isNoise }) => isNoise);
+      return callOp(resolver, node, name, isGuard ? shown.map(asGuard) : shown, {
         via: "around",
         converts: hook.converts,
         usesResult: false,
-        ...(isGuard && !shown.every(({ isNoise }) => isNoise) && { guard: true }),
-      }),
+        ...(isGuard && { guard: true, name: guardName() }),
+      });
+    },
   };
+}
+
+function targetsIn(resolver: Resolver, { closures, node, frame, items }: HookRun): Target[] {
+  return closureTargets(resolver, closures, { node, frame, args: () => items });
+}
+
+function admitsAll(resolver: Resolver, { handler, decider = handler }: Hook, run: HookRun): boolean {
+  const calls = decider.origins().flatMap((origin) => origin.calls);
+  if (calls.some((call) => rowFor(call)?.row.admitsAll?.(call))) return true;
+  const closures = (decider === handler ? [] : sourceOf(decider).values()).filter((value) => value.kind === "closure");
+  const overrides = targetsIn(resolver, { ...run, closures, items: [UNKNOWN_ITEM] });
+  return overrides.length > 0 && !overrides.some(({ routine }) => mayThrow(routine!.body()));
 }
 
 /** A package's own middleware, or one that could not be traced. */
 function foreignHook(name: string, origin: PackageValue | undefined): Target {
   const made = origin?.calls.at(-1);
-  const subject = shownSubject(made && rowFor(made)?.row.subject?.(made));
+  const subject = made && modelledSubject(made);
   const isPlumbing =
     origin &&
     librariesOf(origin.package).some(({ family, plumbing }) => family === "Noise" || plumbing?.test(origin.path));

@@ -13,7 +13,6 @@ import {
   declaredName,
   isFn,
   isStatic,
-  ownNodes,
   parametersOf,
   isAccess,
   isInvocation,
@@ -23,7 +22,7 @@ import {
 import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
 import { extend, foreign, pathText } from "../values/externals.js";
-import { enter, frameAt } from "../values/frames.js";
+import { frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
 import { templateOf } from "../values/texts.js";
 import {
@@ -34,7 +33,8 @@ import {
   isNothing,
   isUnknown,
   NOTHING,
-  UNKNOWN_ITEM,
+  primitive,
+  type Certain,
   type External,
   type Frame,
   type Item,
@@ -43,6 +43,7 @@ import {
   type Values,
 } from "../values/value.js";
 import { attributeValues } from "./attributes.js";
+import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
 import { baseArgumentsOf } from "./heirs.js";
 import { conditionBeside, heldAs, keyPathsOf, orderOf, roundsOf, startTogether, type Place } from "./places.js";
@@ -54,6 +55,7 @@ export interface Source {
   frame: Frame;
   /** See `Item`. */
   isLoose?: boolean;
+  certain?: Item["certain"];
 }
 
 const sources = new WeakMap<Expression, Source>();
@@ -78,6 +80,13 @@ export function itemOf(shown: Expression): Item {
   return { values: sourceOf(shown).values };
 }
 
+/** As `itemOf`, with what is written and what is sure. */
+export function itemWithNode(tracer: Tracer, shown: Expression): Item {
+  const { values, frame, certain, isLoose, node: source } = sourceOf(shown);
+  const node = source && ts.isExpression(source) ? source : undefined;
+  return { values, node, isLoose, certain: certain ?? (() => node && tracer.certain(node, frame)) };
+}
+
 export function expression(tracer: Tracer, source: Source): Expression {
   const { node, frame } = source;
   const values = once(source.values);
@@ -87,6 +96,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
     node && ts.canHaveDecorators(node)
       ? [node]
       : values().flatMap((each) => (each.kind === "instance" ? each.of.node : "node" in each ? each.node : []));
+  const certain = (): Certain | undefined => itemWithNode(tracer, shown).certain!();
   const shown: Expression = {
     isGiven: () => values().some((value) => !isNothing(value)),
     isKnown: () => values().some((value) => !isNothing(value) && !isUnknown(value)),
@@ -94,14 +104,37 @@ export function expression(tracer: Tracer, source: Source): Expression {
       const template = templateOf(tracer, values(), node);
       return template?.isConstant ? template.text : undefined;
     },
-    isFalse: () => node !== undefined && ts.isExpression(node) && unwrap(node).kind === ts.SyntaxKind.FalseKeyword,
+    isFalse: () => certain()?.key === primitive(false).key,
+    isTrue: () => certain()?.key === primitive(true).key,
+    pattern() {
+      const value = certain();
+      return value?.kind === "pattern" ? value.pattern : undefined;
+    },
+    fact() {
+      const value = certain();
+      return value?.kind === "fixed" ? value.fact : undefined;
+    },
     template: () => templateOf(tracer, values(), node)?.text,
     name() {
       const type = values().find((value) => value.kind === "class" || value.kind === "instance");
       if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);
       return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
     },
-    property: (name) => derived((from) => tracer.read(from, name), writtenProperty(node, name)),
+    factoryName: () => (node && ts.isCallExpression(node) ? nameOfGiver(node) : undefined),
+    property: (name) =>
+      expression(tracer, {
+        values: () => tracer.read(values(), name),
+        node: writtenProperty(node, name),
+        frame,
+        certain() {
+          const owner = certain();
+          const isPlain = owner?.kind === "object" && !owner.node.properties.some(ts.isSpreadAssignment);
+          const written = isPlain ? writtenProperty(owner.node, name) : writtenProperty(node, name);
+          return written && ts.isExpression(written)
+            ? tracer.certain(written, isPlain ? owner.frame : frame)
+            : undefined;
+        },
+      }),
     attribute: (name) => derived((from) => attributeValues(tracer, from, name)),
     elements: () =>
       values().some(({ kind }) => kind === "collection")
@@ -144,10 +177,8 @@ export function expression(tracer: Tracer, source: Source): Expression {
         ),
       ),
     origins: () => values().flatMap((value) => (value.kind === "external" ? [packageValue(tracer, value)] : [])),
-    decorators: () =>
-      declarations()
-        .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
-        .flatMap((decorator) => decoratorCalls(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator)),
+    decorators: () => shown.appliedDecorators().flatMap(({ call }) => call ?? []),
+    appliedDecorators: () => appliedDecorators(tracer, declarations()),
     bareDecorators: () =>
       declarations()
         .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
@@ -165,6 +196,13 @@ export function expression(tracer: Tracer, source: Source): Expression {
     parameters: () =>
       declarations()
         .flatMap((each) => parametersOf((ts.isClassLike(each) && constructorOf(each)) || each))
+        .slice(
+          node && ts.isCallExpression(node)
+            ? values()
+                .find((each) => each.kind === "closure")
+                ?.bound?.().length
+            : 0,
+        )
         .map((parameter) => declaredExpression(tracer, parameter)),
     lineage: () =>
       sourceOf(shown.class())
@@ -198,23 +236,14 @@ export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value):
   return expression(tracer, { values, node, frame });
 }
 
-/** The packages' decorators that `decorators` are, or apply. */
-function decoratorCalls(tracer: Tracer, decorators: Values, at: ts.Node): LibraryCall[] {
-  return decorators.flatMap((value) => {
-    if (value.kind === "closure") {
-      // The project's own decorator applies another by calling it: `UseGuards(Guard)(target, key, descriptor)`.
-      const frame = enter(tracer, value, at, tracer.top, () => [UNKNOWN_ITEM]);
-      const applied = ownNodes(value.node.body, ts.isCallExpression)
-        .filter((call) => call.arguments.length > 0 && !isAccess(calleeOf(call)))
-        .flatMap((call) => tracer.valuesOf(calleeOf(call), frame));
-      return decoratorCalls(tracer, applied.filter(({ kind }) => kind === "external").toReversed(), at);
-    }
-    if (value.kind !== "external" || value.path.at(-1)?.kind !== "call") return [];
-    const call = packageValue(tracer, value).calls.at(-1)!;
-    if (!rowFor(call)?.row.composes) return [call];
-    // Decorators that are written out are applied from the bottom, and those in a list from its start.
-    return call.arguments.toReversed().flatMap((argument) => decoratorCalls(tracer, sourceOf(argument).values(), at));
-  });
+function appliedDecorators(tracer: Tracer, declarations: ts.Node[]): ReturnType<Expression["appliedDecorators"]> {
+  const callOf = (value: External): LibraryCall => packageValue(tracer, value).calls.at(-1)!;
+  const composed = (value: External): Item[] | undefined =>
+    rowFor(callOf(value))?.row.composes && callOf(value).arguments.map((each) => itemWithNode(tracer, each));
+  return declarations
+    .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+    .flatMap((decorator) => appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed))
+    .map(({ value, isSure }) => ({ call: value && callOf(value), isSure }));
 }
 
 function nameOfGiver(written: ts.Expression): string | undefined {

@@ -1,52 +1,89 @@
 // What a middleware, a guard or another hook is called.
 import path from "node:path";
+import { shownSubject } from "../../base/secrets.js";
+import type { Target } from "../../flow/code.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Hook } from "../../libraries/entries.js";
+import { CLIENT } from "../../libraries/servers/responses.js";
+import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
 import {
+  accessedName,
   argumentsOf,
   calleeOf,
   declaredName,
   isAccess,
-  isFunctionLiteral,
+  isDiscarded,
   isInvocation,
+  isReturned,
   isThis,
-  parametersOf,
+  methodCall,
+  nameText,
+  ownNodes,
+  scopeOf,
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
-import type { Closure } from "../values/value.js";
-import { sourceOf } from "./expression.js";
+import type { Resolver } from "../resolve/resolver.js";
+import type { Closure, Tracer } from "../values/value.js";
+import { sourceOf, writtenExpression } from "./expression.js";
+import { factoriesOf, makerName } from "./hook-subjects.js";
+import { isRefusing } from "./refusals.js";
+
+/** These say nothing of what a hook does. */
+const GENERIC = /^(middlewares?|mw|callback|cb|handlers?|fn|func|hooks?|guards?|default|use)$/;
+/** How many variables back a test is followed. */
+const MOST_VARIABLES = 3;
 
 /** @param closures What its handler may be. */
-export function hookName(hook: Hook, closures: Closure[]): string {
+export function hookName(tracer: Tracer, hook: Hook, closures: Closure[]): string | undefined {
+  if (hook.name) return hook.name;
   const [only] = closures.length === 1 ? closures : [];
-  const literal = wrappedLiteral(hook);
-  const own = only && nameOf(only.node)?.name.replace(/^default$/, "");
-  const given = givenName(hook.handler);
+  const inner = wrappedHook(tracer, hook);
+  if (inner) return hookName(tracer, inner, closuresOf(inner.handler));
+  const own = only && nameOf(only.node)?.name;
+  const given = isPassedIn(tracer, hook.handler) ? undefined : givenName(hook.handler);
+  const [factory] = only ? factoriesOf(only) : [];
   // What a factory gives is best known by the factory, which is what the route's author wrote.
-  const names = closures[0]?.frame.call ? [given, own] : [own, given];
-  const found = [literal && holderName(literal), ...names];
-  return [hook.name, ...found, hook.unnamed].find(Boolean) ?? "middleware";
+  const names = closures[0]?.frame.call ? [given, factory && makerName(factory), own] : [own, given];
+  const found = [...names, only && holderName(only.node), hook.heldAs].find((name) => name && !GENERIC.test(name));
+  return found ?? (only ? undefined : givenName(hook.handler));
+}
+
+function closuresOf(handler: Expression): Closure[] {
+  return sourceOf(handler)
+    .values()
+    .filter((value) => value.kind === "closure");
+}
+
+/** The name of a parameter, or of a loop's variable, is not that of the function in it. */
+function isPassedIn({ project }: Tracer, handler: Expression): boolean {
+  const { node } = sourceOf(handler);
+  const variable = node && ts.isIdentifier(node) && handler.isFunction() ? declarationOf(project, node) : undefined;
+  if (!variable) return false;
+  return ts.isVariableDeclaration(variable) ? ts.isForOfStatement(variable.parent.parent) : ts.isParameter(variable);
 }
 
 /** In `asyncHandler(async (req, res, next) => …)`, the wrapper's name says nothing of the middleware. */
-function wrappedLiteral({ handler, signature }: Hook): ts.Node | undefined {
-  const { node } = sourceOf(handler);
-  const last = node && isInvocation(node) ? argumentsOf(node).at(-1) : undefined;
-  return last && isFunctionLiteral(last) && parametersOf(last).length > (signature?.next ?? Infinity)
-    ? last
-    : undefined;
+function wrappedHook(tracer: Tracer, hook: Hook): Hook | undefined {
+  const { node, frame } = sourceOf(hook.handler);
+  const isMiddleware = (given: Expression): boolean =>
+    given.isFunction() && given.parameters().length > (hook.signature?.next ?? Infinity);
+  const given = node && isInvocation(node) ? argumentsOf(node).filter((each) => !ts.isSpreadElement(each)) : [];
+  const [handler, other] = given.map((each) => writtenExpression(tracer, each, frame)).filter(isMiddleware);
+  return handler && !other && hook.handler.isFunction() ? { ...hook, handler } : undefined;
 }
 
 /** The constant, or else the file, that gives out what calls make of a function. */
 function holderName(fn: ts.Node): string | undefined {
   let made = wrapped(fn);
-  while (isInvocation(made.parent)) made = wrapped(made.parent);
-  const holder = holderOfValue(made);
+  while (isInvocation(made.parent) && !methodCall(made.parent)) made = wrapped(made.parent);
+  const holder = ts.isFunctionDeclaration(fn) ? fn : holderOfValue(made);
   const name = holder && nameOf(holder)?.name;
-  if (name !== "default") return name;
+  if (!name || !GENERIC.test(name) || !ts.isSourceFile(scopeOf(holder))) return name;
   const { name: file, dir } = path.posix.parse(fn.getSourceFile().fileName);
   return file === "index" ? path.posix.basename(dir) : file;
 }
@@ -56,7 +93,11 @@ function givenName(handler: Expression): string | undefined {
   const { node } = sourceOf(handler);
   if (!node || !ts.isExpression(node)) return undefined;
   let giver = unwrap(node);
-  while (isInvocation(giver)) giver = calleeOf(giver);
+  while (isInvocation(giver))
+    giver =
+      builtinAsWritten(giver).result === "bound"
+        ? unwrap(methodCall(giver)?.receiver ?? calleeOf(giver))
+        : calleeOf(giver);
   if (ts.isIdentifier(giver)) return giver.text;
   if (isAccess(giver)) {
     const owner = unwrap(giver.expression);
@@ -65,4 +106,52 @@ function givenName(handler: Expression): string | undefined {
   const list = wrapped(node).parent;
   const holder = ts.isArrayLiteralExpression(list) ? holderOfValue(list) : undefined;
   return holder && declaredName(holder);
+}
+
+/** A name for a guard that has none: that of the call by which it refuses, or else of what its last test calls or reads. */
+export function nameByContent(resolver: Resolver, [target]: Target[]): string | undefined {
+  if (!target) return undefined;
+  // A wrapper only calls what it wraps.
+  const [named = target] = target.wraps?.()?.targets() ?? [];
+  const isTelling = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
+    !isNext && !isNoise && !isLink && effect?.system !== CLIENT && form !== "constructor" && form !== "accessor";
+  const calls = [...named.routine!.calls()].filter(
+    ({ name, targets }) => !GENERIC.test(name) && targets.some(isTelling),
+  );
+  const refusing = calls.find(isRefusing);
+  if (refusing) return refusing.name.replaceAll("()", "");
+  const test = ownNodes(resolver.scopeOf(named), isTest).at(-1);
+  const condition = test && (ts.isIfStatement(test) ? test.expression : test.condition);
+  const parts = condition ? partsOfTest(resolver.project, condition, MOST_VARIABLES) : [];
+  const [called, read] = [parts.find((part) => calls.some(({ name }) => name === part)), parts[0]];
+  return (called ?? (read ? `check(${read})` : (calls[0]?.name ?? "guard"))).replaceAll("()", "");
+}
+
+function isTest(node: ts.Node): node is ts.IfStatement | ts.ConditionalExpression {
+  return ts.isIfStatement(node) || (ts.isConditionalExpression(node) && (isReturned(node) || isDiscarded(node)));
+}
+
+/** The properties and keys that a test reads, also through variables, and then what it calls. No local's name is among them. */
+function partsOfTest(project: Project, expression: ts.Expression, variables: number): string[] {
+  const node = unwrap(expression);
+  const within = (...parts: (ts.Expression | undefined)[]): string[] =>
+    parts.flatMap((part) => (part ? partsOfTest(project, part, variables) : []));
+  const shown = (name: string | undefined): string[] => (/^[\w.-]+$/.test(shownSubject(name) ?? "") ? [name!] : []);
+  if (ts.isPrefixUnaryExpression(node)) return within(node.operand);
+  if (ts.isAwaitExpression(node) || ts.isTypeOfExpression(node)) return within(node.expression);
+  if (ts.isBinaryExpression(node)) return within(node.left, node.right);
+  if (isAccess(node)) return [...shown(accessedName(node)), ...within(node.expression)];
+  if (isInvocation(node)) {
+    const [key] = argumentsOf(node);
+    const method = methodCall(node);
+    const isLookUp = key && ts.isStringLiteralLike(key) && /^(get|header)$/.test(method?.name ?? "");
+    return [...(isLookUp ? shown(key.text) : within(key, method?.receiver)), writtenName(calleeOf(node))];
+  }
+  let variable: ts.Node | undefined = ts.isIdentifier(node) && variables > 0 ? declarationOf(project, node) : undefined;
+  const names: string[] = [];
+  for (; variable && ts.isBindingElement(variable); variable = variable.parent.parent)
+    if (ts.isObjectBindingPattern(variable.parent))
+      names.push(...shown(nameText(variable.propertyName ?? variable.name)));
+  const source = variable && ts.isVariableDeclaration(variable) ? variable.initializer : undefined;
+  return [...names, ...(source ? partsOfTest(project, source, variables - 1) : [])];
 }

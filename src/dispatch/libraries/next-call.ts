@@ -11,6 +11,7 @@ import {
   type Branch,
   type Exit,
 } from "../../flow/model.js";
+import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
@@ -161,6 +162,8 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   }
   if (op.kind === "call") return op.targets.some(({ isNext }) => isNext) ? cutNext(at, op, following) : cutCall(at, op);
   if (op.kind === "run") {
+    // As in `.catch(next)`.
+    if (op.how === "inline" && isNextByName(at, op.call.name)) return cutNext(at, op.call, following);
     const inner = cutRun(at, op);
     return inner ? afterCall(inner.run, [inner], op.how === "inline") : plain(op, "on");
   }
@@ -168,17 +171,28 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   return op.kind === "try" ? cutTry(at, op) : cutBlock(at, op);
 }
 
-/** As in `storage.run(store, next)`. */
-function runsNextAtOnce({ resolver: { tracer, project }, frames, next }: Position, { name, site }: CallOp): boolean {
-  const frame = frames.at(-1)!;
-  const isNext = (node: ts.Expression): boolean =>
-    ts.isIdentifier(node) && tracer.valuesOf(node, frame).some(({ key }) => key === next?.key);
+/** As in `storage.run(store, next)` and `helmet()(request, response, next)`. */
+function runsNextAtOnce(at: Position, { name, site }: CallOp): boolean {
+  const { tracer, project } = at.resolver;
+  const frame = at.frames.at(-1)!;
+  const runsAtOnce = (call: LibraryCall): boolean =>
+    rowFor(call)?.row.callback === "now" || (call.name === "()" && rowFor(call)?.library.family === "Noise");
   return ownNodes(frame.scope, ts.isCallExpression)
     .filter(
       (node) => writtenName(calleeOf(node)) === name && project.siteOf(nameNode(calleeOf(node))).line === site.line,
     )
-    .filter((node) => libraryCallsAt(tracer, node, frame).some((call) => rowFor(call)?.row.callback === "now"))
-    .some((node) => node.arguments.some(isNext));
+    .filter((node) => libraryCallsAt(tracer, node, frame).some(runsAtOnce))
+    .some((node) => node.arguments.some((given) => namesNext(at, given)));
+}
+
+function namesNext({ resolver, frames, next }: Position, node: ts.Expression): boolean {
+  return ts.isIdentifier(node) && resolver.tracer.valuesOf(node, frames.at(-1)!).some(({ key }) => key === next?.key);
+}
+
+function isNextByName(at: Position, name: string): boolean {
+  return ownNodes(at.frames.at(-1)!.scope, ts.isCallExpression)
+    .flatMap((call) => call.arguments)
+    .some((given) => writtenName(given) === name && namesNext(at, given));
 }
 
 function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
@@ -202,10 +216,7 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
   const isChoice = source.kind === "choice";
   const cuts = source.branches.map(({ steps }) => cutSteps({ ...at, isInBranch: at.isInBranch || isChoice }, steps));
   const outcomes = new Set(cuts.flatMap((cut) => [...cut.outcomes]));
-  const isTotal = isChoice
-    ? source.form === "dispatch" || source.branches.at(-1)?.role === "otherwise"
-    : source.kind === "scope";
-  if (!isTotal) outcomes.add("on");
+  if (!isChoice && source.kind !== "scope") outcomes.add("on");
   const resumptions = source.branches.flatMap(({ steps: _steps, ...head }, index) =>
     cuts[index]!.resumptions.map((each) => (isChoice && head.role !== "otherwise" ? { ...each, head } : each)),
   );

@@ -124,6 +124,8 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
       const declaration = exported && valueDeclaration(resolveAlias(tracer.project, exported));
       return declaration && tracer.certainDeclared(declaration, tracer.top);
     }
+    case "fixed":
+      return owner.member(name);
     case "record": {
       const isCopy = owner.rest.length === 1 && owner.rest[0]!.kind === "object";
       if (!Object.hasOwn(owner.known, name)) return isCopy ? certainMember(tracer, owner.rest[0]!, name) : undefined;
@@ -132,7 +134,7 @@ export function certainMember(tracer: Tracer, owner: Certain, name: string): Cer
       return value?.kind === "constant" ? primitive(value.value) : value?.kind === "record" ? value : undefined;
     }
     case "object": {
-      const value = name in Object.prototype ? undefined : writtenProperty(tracer, owner, name);
+      const value = name in Object.prototype ? undefined : propertyAsWritten(tracer, owner, name);
       return value && !mayChange(tracer, owner, name, value) ? value : undefined;
     }
     case "instance":
@@ -153,7 +155,8 @@ export function keepsProperty(tracer: Tracer, object: ObjectValue, name: string)
   return object.node.properties.some(gives) && !mayChange(tracer, object, name, object);
 }
 
-function writtenProperty(tracer: Tracer, object: ObjectValue, name: string): Certain | undefined {
+/** What the literal gives a property, whatever may change it later. */
+export function propertyAsWritten(tracer: Tracer, object: ObjectValue, name: string): Certain | undefined {
   for (const property of object.node.properties.toReversed()) {
     if (ts.isSpreadAssignment(property)) {
       const source = tracer.certain(property.expression, object.frame);

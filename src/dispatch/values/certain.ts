@@ -20,16 +20,27 @@ import {
   rootOf,
   wrapped,
   type Access,
-  type Fn,
 } from "../../syntax/nodes.js";
+import { calleesOf } from "./callees.js";
 import { certainMember, keepsProperty } from "./certain-storage.js";
+import { certainElements, decided, parsedAddress, patternValue, testResult } from "./certain-tests.js";
 import { lineageOf } from "./classes.js";
 import { directArguments } from "./collections.js";
+import { joinedValue } from "./fixed.js";
 import { enter, frameFor, thisIn } from "./frames.js";
 import { givenFor, givenMember } from "./given.js";
-import { allLive, alwaysExits, prunedBody } from "./reachable.js";
-import { areEqual, isNullish, isUndefined, negated, runsRight, truthOf, type Truth } from "./truth.js";
-import { certainItem, placeKey, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Tracer } from "./value.js";
+import { liveReturns } from "./reachable-returns.js";
+import { areEqual, isNullish, isUndefined, negated, runsRight, truthOf } from "./truth.js";
+import {
+  certainItem,
+  placeKey,
+  primitive,
+  UNKNOWN_ITEM,
+  type Certain,
+  type Fixed,
+  type Frame,
+  type Tracer,
+} from "./value.js";
 import { counterValue, stepAt } from "./walks.js";
 
 const KEYWORDS = new Map([
@@ -55,13 +66,10 @@ export function certainValue(tracer: Tracer, node: ts.Expression, frame: Frame):
   return (declaration && isParameterBinding(declaration) && computed(tracer, node, frame)) || given;
 }
 
-function decided(truth: Truth): Certain | undefined {
-  return truth === undefined ? undefined : primitive(truth);
-}
-
 function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | undefined {
   const of = (inner: ts.Expression): Certain | undefined => tracer.certain(inner, frame);
   if (ts.isStringLiteralLike(node)) return primitive(node.text);
+  if (ts.isRegularExpressionLiteral(node)) return patternValue(node.text);
   if (ts.isNumericLiteral(node)) return primitive(Number(node.text));
   if (KEYWORDS.has(node.kind)) return primitive(KEYWORDS.get(node.kind));
   if (ts.isVoidExpression(node) || nameText(node) === "undefined") return primitive(undefined);
@@ -78,6 +86,9 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
   if (isFunctionLiteral(node) || ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node))
     return tracer.valuesOf(node, frame)[0];
   if (ts.isNewExpression(node)) {
+    const isAddress = builtinAsWritten(node).result === "address" && node.arguments?.[0];
+    const address = isAddress && parsedAddress(of(isAddress));
+    if (address) return address;
     const made = of(node.expression)?.kind === "class" ? tracer.valuesOf(node, frame) : [];
     return made.length === 1 && made[0]!.kind === "instance" ? made[0] : { kind: "opaque", key: placeKey(node, frame) };
   }
@@ -91,11 +102,8 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
     return truth === undefined ? undefined : of(truth ? node.whenTrue : node.whenFalse);
   }
   if (ts.isTemplateExpression(node)) {
-    const parts = node.templateSpans.map(({ expression }) => of(expression));
-    const texts = parts.flatMap((part, index) =>
-      part?.kind === "primitive" ? [`${part.value}${node.templateSpans[index]!.literal.text}`] : [],
-    );
-    return texts.length === parts.length ? primitive(node.head.text + texts.join("")) : undefined;
+    const spans = node.templateSpans.flatMap(({ expression, literal }) => [of(expression), primitive(literal.text)]);
+    return joinedValue([primitive(node.head.text), ...spans]);
   }
   if (ts.isTypeOfExpression(node)) return typeName(of(node.expression));
   if (ts.isPostfixUnaryExpression(node)) return counterValue(tracer, node, frame);
@@ -109,6 +117,7 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
 
 function typeName(value: Certain | undefined): Certain | undefined {
   if (value?.kind === "primitive") return primitive(typeof value.value);
+  if (value?.kind === "path") return primitive("string");
   if (value?.kind === "closure" || value?.kind === "class") return primitive("function");
   return value && "node" in value ? primitive("object") : undefined;
 }
@@ -140,6 +149,7 @@ function binary(tracer: Tracer, node: ts.BinaryExpression, frame: Frame): Certai
     const isWritten = right.node.properties.some((each) => (declaredName(each) ?? left.value) === left.value);
     return decided(member && (!isUndefined(member) || (isWritten ? undefined : false)));
   }
+  if (operator === "+" && (left?.kind === "path" || right?.kind === "path")) return joinedValue([left, right]);
   if (left?.kind !== "primitive" || right?.kind !== "primitive") return undefined;
   if (operator === "+" && typeof left.value === "string") return primitive(left.value + right.value);
   const isNumeric = typeof left.value === "number" && typeof right.value === "number" && operator in NUMERIC;
@@ -154,16 +164,10 @@ function accessed(tracer: Tracer, node: Access, frame: Frame): Certain | undefin
   if (name === undefined) return undefined;
   if (receiver?.kind === "given") return givenMember(tracer, receiver.path, name, node.expression, { node, frame });
   if (receiver?.kind !== "collection") return receiver && certainMember(tracer, receiver, name);
-  const items = elements(tracer, node.expression, frame);
+  const items = certainElements(tracer, node.expression, frame);
   if (name === "length") return items && primitive(items.length);
   if (!items || !/^\d+$/.test(name)) return undefined;
   return Number(name) < items.length ? certainItem(items[Number(name)]!) : primitive(undefined);
-}
-
-function elements(tracer: Tracer, node: ts.Expression, frame: Frame): ReturnType<Tracer["sequence"]> {
-  const list = tracer.certain(node, frame);
-  const items = list?.kind === "collection" ? tracer.sequence([list], { node, frame }) : undefined;
-  return items?.some(({ isOptional }) => isOptional) ? undefined : items;
 }
 
 function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
@@ -171,7 +175,11 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
   const step =
     methodCall(call) && builtinAsWritten(call).result === "firstElement" ? stepAt(tracer, call, frame) : undefined;
   if (step) return step.index < step.items.length ? certainItem(step.items[step.index]!) : primitive(undefined);
-  const own = tracer.certain(calleeOf(call), frame);
+  let own = tracer.certain(calleeOf(call), frame);
+  if (own?.kind === "fixed") return own.member("()");
+  const target = own ? undefined : metadataTarget(tracer, call, frame);
+  if (target) return target.read!(call, frame);
+  own ??= routeReader(tracer, call, frame);
   if (own?.kind !== "closure") return builtinResult(tracer, call, frame);
   if (own.node.asteriskToken || (isAsync(own.node) && !ts.isAwaitExpression(wrapped(call).parent))) return undefined;
   const args = directArguments(tracer, call.arguments, frame);
@@ -191,11 +199,12 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
 }
 
 function builtinResult(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
-  const { result: kind, changes, computes } = builtinAsWritten(call);
+  const { result: kind, changes, computes, decides } = builtinAsWritten(call);
   const given = (): (Certain | undefined)[] => call.arguments.map((each) => tracer.certain(each, frame));
   if (kind === "first") return changes || makesPromise(call) ? undefined : given()[0];
   if (kind === "isFirstList") {
     const [value] = given();
+    if (value?.kind === "fixed") return value.items && primitive(true);
     return value && ["collection", "primitive", "object"].includes(value.kind)
       ? primitive(value.kind === "collection")
       : undefined;
@@ -210,23 +219,33 @@ function builtinResult(tracer: Tracer, call: ts.CallExpression, frame: Frame): C
       ? primitive(computes(receiver.value, ...texts))
       : undefined;
   }
-  if (receiver?.kind !== "collection") return undefined;
-  if (kind === "copy") return tracer.valuesOf(call, frame).find((value) => value.kind === "collection");
-  const [wanted] = given();
-  const listed = wanted?.kind === "primitive" ? elements(tracer, method!.receiver, frame)?.map(certainItem) : undefined;
-  return listed?.every(Boolean) ? primitive(listed.some((each) => each!.key === wanted!.key)) : undefined;
+  if (decides) return testResult(tracer, call, frame, decides);
+  const isCopy = receiver?.kind === "collection" && kind === "copy";
+  return isCopy ? tracer.valuesOf(call, frame).find((value) => value.kind === "collection") : undefined;
 }
 
 function returnedBy(tracer: Tracer, run: Frame): Certain | undefined {
-  const { body } = run.scope as Fn;
-  if (!ts.isBlock(body)) return tracer.certain(body, run);
-  const steps = prunedBody(tracer, run);
-  const returns = allLive(steps).flatMap((step) =>
-    step.kind === "mark" && ts.isReturnStatement(step.node) ? [step.node] : [],
+  const [value, ...others] = liveReturns(tracer, run).map((each) =>
+    each ? tracer.certain(each, run) : primitive(undefined),
   );
-  const [value, ...others] = [
-    ...returns.map(({ expression }) => (expression ? tracer.certain(expression, run) : primitive(undefined))),
-    ...(alwaysExits(steps) ? [] : [primitive(undefined)]),
-  ];
   return others.every((other) => other?.key === value?.key) ? value : undefined;
+}
+
+/** The class or method of a route that a call such as `reflector.get(key, handler)` is given, or the first of a list. */
+export function metadataTarget(tracer: Tracer, call: ts.CallExpression, frame: Frame): Fixed | undefined {
+  const given = methodCall(call) && call.arguments.length === 2 ? tracer.certain(call.arguments[1]!, frame) : undefined;
+  const first = given?.kind === "collection" ? given.initial()[0]?.certain?.() : given;
+  const isTarget = first?.kind === "fixed" && first.read;
+  return isTarget && !calleesOf(tracer, calleeOf(call), frame).some(({ kind }) => kind === "closure")
+    ? first
+    : undefined;
+}
+
+/** The one method that a call may run, where it is given what is fixed for a route. A framework makes the receivers of such. */
+function routeReader(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
+  const isOfRoute = (each: ts.Expression): boolean =>
+    ["fixed", "path"].includes(tracer.certain(each, frame)?.kind ?? "");
+  const isGiven = methodCall(call) && call.arguments.some((each) => !ts.isSpreadElement(each) && isOfRoute(each));
+  const [only, other] = isGiven ? calleesOf(tracer, calleeOf(call), frame) : [];
+  return other ? undefined : only;
 }

@@ -1,4 +1,5 @@
 // Decides conditions from certain values. `undefined` means that either outcome may happen.
+import { equalsText } from "../../libraries/servers/path-texts.js";
 import type { Test } from "../../summary/lowered.js";
 import { ts } from "../../syntax/compiler.js";
 import { isAccess, isAssignment, logicalOperator, unwrap } from "../../syntax/nodes.js";
@@ -12,7 +13,7 @@ export function negated(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
 
-function joined(kind: "all" | "any", truths: Truth[]): Truth {
+export function joined(kind: "all" | "any", truths: Truth[]): Truth {
   const decisive = kind === "any";
   if (truths.includes(decisive)) return decisive;
   return truths.includes(undefined) ? undefined : !decisive;
@@ -85,7 +86,13 @@ export function areEqual(tracer: Tracer, left: ts.Expression, right: ts.Expressi
     givenFor(tracer, unwrap(left), frame)
   )
     return true;
+  return areSame(tracer, a, b);
+}
+
+export function areSame(tracer: Tracer, a: Certain | undefined, b: Certain | undefined): Truth {
   if (!a || !b) return undefined;
+  if (a.kind === "path" && b.kind === "primitive") return typeof b.value === "string" && equalsText(a, b.value);
+  if (a.kind === "primitive" && b.kind === "path") return areSame(tracer, b, a);
   if (a.kind === "primitive" || b.kind === "primitive") return a.key === b.key;
   if (!("node" in a && "node" in b)) return undefined;
   if (a.node !== b.node) return false;

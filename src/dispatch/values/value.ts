@@ -1,5 +1,7 @@
 // What an expression may be when the code runs.
 import { uniqueBy } from "../../base/collections.js";
+import type { DecoratedFact } from "../../libraries/facts.js";
+import type { PathText } from "../../libraries/servers/path-texts.js";
 import type { Project } from "../../project/project.js";
 import { idOf, type ts } from "../../syntax/compiler.js";
 import type { Access, Fn, Invocation } from "../../syntax/nodes.js";
@@ -160,7 +162,23 @@ export type Certain =
   | { kind: "opaque"; key: string }
   /** What has properties that the view's `given` states. */
   | { kind: "given"; key: string; path: string }
+  | { kind: "pattern"; key: string; pattern: RegExp }
+  | (PathText & { key: string })
+  | Fixed
   | Value;
+
+/** An object or a list of which a model says what is fixed for one route, such as its request. */
+export interface Fixed {
+  kind: "fixed";
+  key: string;
+  /** `()` is what calling it gives. */
+  member(name: string): Certain | undefined;
+  items?: readonly Item[];
+  /** Set for the route's class or method. */
+  fact?: DecoratedFact;
+  /** What a call gives that reads the metadata of that class or method. */
+  read?(call: ts.CallExpression, frame: Frame): Certain | undefined;
+}
 
 /** A point in one run of a function. */
 export interface Moment {

@@ -17,6 +17,20 @@ export interface Builtin {
   onlyReads?: true;
   /** What it gives for a string and constant arguments. */
   computes?(text: string, ...args: string[]): string | boolean;
+  /** The test that it makes of a list, of a route's path or with a regular expression, or the part of a path that it gives. */
+  decides?:
+    | "contains"
+    | "position"
+    | "any"
+    | "all"
+    | "first"
+    | "start"
+    | "end"
+    | "pattern"
+    | "match"
+    | "split"
+    | "replace"
+    | "lowerCase";
   /** It waits for a list of promises: for all of them or the first, and through a failure or not. */
   combines?: { isRace: boolean; survivesFailure: boolean };
   /** It hands a function to a promise, as this part of a `try`. */
@@ -69,7 +83,6 @@ export type Result =
   | "text"
   | "bound"
   | "lookup"
-  | "isIncluded"
   | "element"
   | "firstElement"
   | "copy"

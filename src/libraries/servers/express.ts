@@ -1,7 +1,9 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
-import type { Signature } from "../entries.js";
+import type { Request, Signature } from "../entries.js";
+import { objectFact, type ObjectFact } from "../facts.js";
 import { firstArgument, type Library } from "../model.js";
-import { HTTP_METHODS, pathsIn } from "./paths.js";
+import { pathText, urlText } from "./path-texts.js";
+import { fixedMethod, HTTP_METHODS, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { routeEntry, splitPath, type Dialect } from "./routers.js";
 
@@ -27,6 +29,12 @@ export const EXPRESS: Signature = {
   nextTakesError: true,
 };
 
+/** `path` and `url` are relative to where the middleware is mounted. */
+export function expressRequest({ method, path }: Request, seen: string | undefined): ObjectFact {
+  const relative = seen === undefined ? {} : { path: pathText(seen), url: urlText(seen) };
+  return objectFact({ method: fixedMethod(method), originalUrl: urlText(path), ...relative });
+}
+
 function routeBefore({ receiver }: LibraryCall): LibraryCall | undefined {
   return receiver.calls.findLast(({ name }) => name === "route");
 }
@@ -50,6 +58,8 @@ const dialect: Dialect = {
   methodsOf: (call) => [call.name],
   mounted: (handler) => handler.origins().flatMap((router) => (isRouter(router) ? [{ router }] : [])),
   isApp: (router) => router.package === "express" && APP.test(router.path),
+  stripsPrefix: () => true,
+  requestFact: expressRequest,
   errorHook: (handler: Expression) =>
     handler.isFunction() && handler.parameters().length === 4
       ? { handler, signature: { package: "express", parameters: [undefined, ...EXPRESS.parameters], next: 3 } }

@@ -1,9 +1,11 @@
 import { words } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
+import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
+import { objectFact, type Fact } from "../facts.js";
 import type { Library } from "../model.js";
 import { pluginsOf, type Plugin } from "./fastify-plugins.js";
-import { HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
+import { pathText, urlText } from "./path-texts.js";
+import { fixedMethod, HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { CLIENT, cookieRow, responseRow } from "./responses.js";
 import { callsOn } from "./routers.js";
 
@@ -74,7 +76,22 @@ function optionsOf(call: LibraryCall): Expression {
   return call.argument(call.argument(1).isFunction() ? 3 : 1);
 }
 
-function layersOf(call: LibraryCall, { root, plugins }: Way, search: Search): Layer[] {
+/** An `onRoute` hook may change the options of any route. */
+function requestFact(call: LibraryCall, { method, path }: Request, search: Search): Fact {
+  const given = optionsOf(call).property("config");
+  const isChanged = search.calls(PACKAGES, "addHook").some((hook) => hook.argument(0).constant() === "onRoute");
+  const url = path.includes(UNKNOWN_PART) ? pathText(path) : { kind: "path" as const, text: path };
+  const config: Fact = given.isGiven()
+    ? { kind: "written", value: given, beside: { url, method: fixedMethod(method) } }
+    : { kind: "object", members: { url, method: fixedMethod(method) }, isWhole: true };
+  const raw = objectFact({ method: fixedMethod(method), url: urlText(path) });
+  const routeOptions = objectFact({ method: fixedMethod(method), url, config: isChanged ? undefined : config });
+  const routeConfig = routeOptions.members.config;
+  return objectFact({ ...raw.members, originalUrl: urlText(path), raw, routeOptions, routerPath: url, routeConfig });
+}
+
+function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, search: Search): Layer[] {
+  const facts = [requestFact(call, request, search)];
   const added = hooksOn(root, plugins, search);
   const own = (option: string): Hook[] =>
     optionsOf(call)
@@ -96,8 +113,8 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, search: Search): La
       .map((hook) => ({ ...hook, kind: "after", when: whenAll(hook.when, condition ? words(condition) : undefined) }));
   const before = (hook: Hook): Layer =>
     hook.handler.parameters().length > hook.signature!.next!
-      ? { ...hook, kind: "middleware" }
-      : { ...hook, kind: "before", refuses: "sending" };
+      ? { ...hook, facts, kind: "middleware" }
+      : { ...hook, facts, kind: "before", refuses: "sending" };
 
   const handlers = [...added.filter(({ stage }) => stage === "setErrorHandler"), ...own("errorHandler")].slice(-1);
   const signature = { ...HANDLER, parameters: [undefined, ...HANDLER.parameters] };
@@ -120,7 +137,7 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
     // Fastify's own command line starts the plugin that loads the others.
     const isRoot = (way.root.package === "fastify" && ROOT.test(way.root.path)) || way.plugins[0]?.isLoaded;
     const path = joinPaths(isRoot ? "" : UNKNOWN_PART, ...prefixes, ...pathsIn(call.name === "route" ? url : options));
-    return methods.map((method) => requestStart(method, path, () => layersOf(call, way, search)));
+    return methods.map((method) => requestStart(method, path, (request) => layersOf(call, way, request, search)));
   });
 }
 

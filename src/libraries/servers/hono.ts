@@ -1,6 +1,8 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
+import { objectFact } from "../facts.js";
 import { firstArgument, firstConstant, type Library } from "../model.js";
-import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
+import { addressText, pathText } from "./path-texts.js";
+import { fixedMethod, HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
 
@@ -49,6 +51,11 @@ const dialect: Dialect = {
   },
   mounted: (handler) => handler.origins().flatMap((router) => (isApp(router) ? [{ router }] : [])),
   isApp,
+  stripsPrefix: () => false,
+  requestFact({ method, path }) {
+    const raw = objectFact({ method: fixedMethod(method), url: addressText(path) });
+    return objectFact({ req: objectFact({ ...raw.members, path: pathText(path), raw }) });
+  },
   combined: (made) => (/^(every|createHandlers)$/.test(made.name) ? made.arguments : undefined),
   errorHooks: (router, search) =>
     callsOn(router, search, PACKAGES, "onError")
@@ -65,7 +72,7 @@ export const hono: Library = {
   family: "Servers",
   packages: PACKAGES,
   plumbing:
-    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector)\(\)$/,
+    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector|trimTrailingSlash|appendTrailingSlash|jsxRenderer|methodOverride|validator)\(\)$/,
   members(owner, name, search) {
     if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];
     const set = search.callsBesideImport(PACKAGES, "set").filter((call) => call.argument(0).constant() === name);

@@ -7,7 +7,7 @@ import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { passwords } from "./passwords.js";
-import { passport, plumbing } from "./plumbing.js";
+import { passport, plumbing, tokenMiddleware } from "./plumbing.js";
 import { safeAction } from "./safe-action.js";
 import { trpc } from "./trpc.js";
 
@@ -23,6 +23,7 @@ export const SERVERS: Library[] = [
   commandLines,
   schedulers,
   passport,
+  tokenMiddleware,
   passwords,
   plumbing,
 ];

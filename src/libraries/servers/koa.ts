@@ -1,5 +1,7 @@
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import { objectFact } from "../facts.js";
 import type { Library } from "../model.js";
+import { expressRequest } from "./express.js";
 import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect, type Mounted } from "./routers.js";
@@ -64,6 +66,12 @@ const dialect: Dialect = {
   mounted,
   isRouter: (handler) => handler.name() === "routes",
   isApp,
+  // Only `koa-mount` gives an application's middleware a prefix.
+  stripsPrefix: isApp,
+  requestFact(route, seen) {
+    const request = expressRequest(route, seen);
+    return objectFact({ ...request.members, request, req: objectFact({ method: request.members.method }) });
+  },
   combined: (made) => (made.receiver.package === "koa-compose" ? made.arguments : undefined),
 };
 

@@ -2,10 +2,10 @@
 import { once } from "../../base/collections.js";
 import { not, words, type Condition } from "../../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Hook, Layer } from "../entries.js";
-import { EXPRESS } from "./express.js";
+import type { Hook, Layer, Request } from "../entries.js";
+import { EXPRESS, expressRequest } from "./express.js";
 import { COMMON, CORE, decoratorsNamed, listed, modulesUnder, provided } from "./nest-modules.js";
-import { anyOf, ANY_METHOD, covers, joinPaths, pathsIn, whenAll } from "./paths.js";
+import { anyOf, ANY_METHOD, covers, joinPaths, pathsIn, pathUnder, whenAll } from "./paths.js";
 import { splitPath } from "./routers.js";
 
 const APPLICATION = [...CORE, ...COMMON, "@nestjs/platform-express", "@nestjs/platform-fastify"];
@@ -180,12 +180,17 @@ function takes(given: Expression, route: Route, isPrefix: boolean): boolean | Co
 }
 
 /** What `app.use` adds runs before what the modules apply. */
-export function middlewareOf(application: Application, route: Route, whole: string, search: Search): Layer[] {
+export function middlewareOf(application: Application, route: Route, request: Request, search: Search): Layer[] {
   const global = application.calls("use").flatMap((call) => {
     const { paths = ["/"], handlers } = splitPath(call.arguments);
-    const fits = anyOf(paths.map((path) => covers(path, whole, true)));
+    const fits = anyOf(paths.map((path) => covers(path, request.path, true)));
+    const facts = [expressRequest(request, paths.length === 1 ? pathUnder(paths[0]!, request.path) : undefined)];
     return fits
-      ? handlers.map((handler) => ({ handler, when: whenAll(call.conditionBeside(call.receiver.calls[0]), fits) }))
+      ? handlers.map((handler) => ({
+          handler,
+          facts,
+          when: whenAll(call.conditionBeside(call.receiver.calls[0]), fits),
+        }))
       : [];
   });
   const chains = search.calls(COMMON, "forRoutes").toSorted((a, b) => a.order(b) ?? 0);
@@ -208,6 +213,8 @@ export function middlewareOf(application: Application, route: Route, whole: stri
       const when = whenAll(call.conditionBeside(), fits, excluded ? not(excluded) : undefined);
       return given("apply").map((handler) => ({
         when,
+        // It is mounted at each route's own path, so only the original URL is known.
+        facts: [expressRequest(request, undefined)],
         ...(handler.isFunction() ? { handler } : methodOf(handler, "use")),
       }));
     });
@@ -219,5 +226,15 @@ export function middlewareOf(application: Application, route: Route, whole: stri
 /** A class of the project is called by a method, and named for itself. That of a package is taken whole. */
 export function methodOf(given: Expression, method: string): Hook {
   const isOfPackage = given.origins().length > 0 || !given.isKnown();
-  return isOfPackage ? { handler: given } : { handler: given.instance().property(method), name: given.name() };
+  if (isOfPackage) return { handler: given };
+  const instance = given.instance();
+  const isOfPassport = instance
+    .property("logIn")
+    .origins()
+    .some((origin) => origin.package === "@nestjs/passport");
+  return {
+    handler: instance.property(method),
+    name: given.factoryName() ?? given.name(),
+    decider: isOfPassport ? instance.property("handleRequest") : undefined,
+  };
 }

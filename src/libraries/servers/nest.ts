@@ -2,9 +2,11 @@
 import { uniqueBy } from "../../base/collections.js";
 import { words } from "../../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
-import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
-import { firstConstant, type Library } from "../model.js";
+import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
+import { objectFact, type Fact } from "../facts.js";
+import { firstArgument, firstConstant, type Library } from "../model.js";
 import { lookUpRow } from "../noise/containers.js";
+import { expressRequest } from "./express.js";
 import {
   applicationOf,
   declaredPaths,
@@ -14,8 +16,10 @@ import {
   wholePaths,
   type Application,
 } from "./nest-application.js";
+import { readMetadata, routeMembers } from "./nest-metadata.js";
 import { COMMON, CORE, decoratorsNamed, injected } from "./nest-modules.js";
 import { requestStart } from "./paths.js";
+import { admitsAnonymous, strategiesOf } from "./plumbing.js";
 import { CLIENT, cookieRow, responseRow } from "./responses.js";
 
 const ENHANCERS = {
@@ -89,10 +93,26 @@ function filtersOf(hooks: Hook[]): Layer[] {
   return tried.length > 0 ? [{ kind: "catch", runs: "first", hooks: tried }] : [];
 }
 
-function layersOf(decorated: Decorated, search: Search, application?: Application, middleware: Layer[] = []): Layer[] {
+function contextFact(decorated: Decorated, search: Search, request: Request | undefined): Fact {
+  const http = request && {
+    "getType()": "http",
+    "switchToHttp()": objectFact({ "getRequest()": expressRequest(request, request.path) }),
+  };
+  return objectFact({ ...routeMembers(decorated, search), ...http });
+}
+
+/** @param request Absent for a handler that is no route of HTTP. */
+function layersOf(
+  decorated: Decorated,
+  search: Search,
+  application?: Application,
+  request?: Request,
+  middleware: Layer[] = [],
+): Layer[] {
+  const facts = [contextFact(decorated, search, request)];
   const hooks = (kind: keyof typeof ENHANCERS): Hook[] => enhancers(kind, decorated, search, application);
   const called = (kind: keyof typeof ENHANCERS): Hook[] =>
-    hooks(kind).map((hook) => ({ ...hook, ...methodOf(hook.handler, ENHANCERS[kind].method) }));
+    hooks(kind).map((hook) => ({ ...hook, facts, ...methodOf(hook.handler, ENHANCERS[kind].method) }));
   const context = signature(["ExecutionContext"]);
   const global = application ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
   const filters = filtersOf(hooks("Filters"));
@@ -135,8 +155,8 @@ function routeStarts(call: LibraryCall, search: Search, declared: Decorated): St
     return declaredPaths(decorated, search).flatMap((path) => {
       const route = { method, path, controller };
       return wholePaths(application, route, declared.declaration).map((whole) =>
-        requestStart(method, whole, () =>
-          layersOf(decorated, search, application, middlewareOf(application, route, whole, search)),
+        requestStart(method, whole, (request) =>
+          layersOf(decorated, search, application, request, middlewareOf(application, route, request, search)),
         ),
       );
     });
@@ -194,7 +214,14 @@ export const nest: Library = {
       },
     },
     { methods: "applyDecorators", composes: true, noise: true },
-    { methods: "AuthGuard", subject: firstConstant },
+    { methods: "AuthGuard", subject: strategiesOf, admitsAll: admitsAnonymous },
+    { methods: "mixin", noise: true, returns: firstArgument },
+    {
+      methods: "get getAllAndOverride",
+      on: /^Reflector\b/,
+      noise: true,
+      returns: (call) => readMetadata(call.name, call.arguments)?.found,
+    },
     { methods: "handle", on: /^CallHandler\(\)$/, isNext: true, noise: true },
     responseRow("json send sendStatus redirect end", RESPONSE),
     cookieRow("cookie setCookie clearCookie", RESPONSE),

@@ -1,9 +1,11 @@
 // Next.js finds its entries by the names of files and of their exports.
 import { words, type Condition } from "../../flow/conditions.js";
 import type { Exported, Expression, Search } from "../code.js";
-import type { ExportedEntry, Layer, Signature } from "../entries.js";
+import type { ExportedEntry, Layer, Request, Signature } from "../entries.js";
+import { objectFact } from "../facts.js";
 import type { Library } from "../model.js";
-import { anyOf, ANY_METHOD, covers, HTTP_METHODS, joinPaths, requestStart, whenAll } from "./paths.js";
+import { addressText, pathText } from "./path-texts.js";
+import { anyOf, ANY_METHOD, covers, fixedMethod, HTTP_METHODS, joinPaths, requestStart, whenAll } from "./paths.js";
 import { CLIENT, cookieRow, responseRow } from "./responses.js";
 
 /** Each gives the folder that holds `app` or `pages`, and the route's folders. */
@@ -45,8 +47,9 @@ function matchesPattern(source: string, path: string): boolean | undefined {
   }
 }
 
-/** @param path Absent for a server action, which is posted to the page that uses it. */
-function middlewareFor(isBeside: (folder: string) => boolean, path: string | undefined, search: Search): Layer[] {
+/** @param request Absent for a server action, which is posted to the page that uses it. */
+function middlewareFor(isBeside: (folder: string) => boolean, request: Request | undefined, search: Search): Layer[] {
+  const path = request?.path;
   const exports = search.exports(MIDDLEWARE).filter(({ file }) => isBeside(MIDDLEWARE.exec(file)![1] ?? ""));
   const main = exports.find(({ name }) => /^(middleware|proxy|default)$/.test(name));
   const matcher = exports.find(({ name, file }) => name === "config" && file === main?.file)?.value.property("matcher");
@@ -62,13 +65,23 @@ function middlewareFor(isBeside: (folder: string) => boolean, path: string | und
     );
   if (!main || !fits) return [];
   const name = main.name === "default" ? undefined : main.name;
-  return [{ kind: "before", refuses: "sending", handler: main.value, name, signature: REQUEST, when: whenAll(fits) }];
+  const facts = [
+    request &&
+      objectFact({
+        method: fixedMethod(request.method),
+        url: addressText(request.path),
+        nextUrl: objectFact({ pathname: pathText(request.path) }),
+      }),
+  ];
+  return [
+    { kind: "before", refuses: "sending", handler: main.value, name, signature: REQUEST, facts, when: whenAll(fits) },
+  ];
 }
 
 function entryOf({ file, name, directives }: Exported, search: Search): ExportedEntry | undefined {
   const route = (method: string, signature: Signature, [, root = "", folders]: string[]): ExportedEntry => {
     const path = pathOf(folders!);
-    const layers = (): Layer[] => middlewareFor((folder) => folder === root, path, search);
+    const layers = (request: Request): Layer[] => middlewareFor((folder) => folder === root, request, search);
     return { kind: "route", actor: CLIENT, signature, starts: () => [requestStart(method, path, layers)] };
   };
   const [handler, api] = [ROUTE_HANDLER.exec(file), API_ROUTE.exec(file)];

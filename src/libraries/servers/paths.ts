@@ -1,7 +1,7 @@
 // The paths of routes. A parameter is `:name`, a wildcard holds `*`, and `…` is any number of parts that are not known.
 import { join, words, type Condition } from "../../flow/conditions.js";
 import type { Expression } from "../code.js";
-import type { Start } from "../entries.js";
+import type { Layer, Request, Start } from "../entries.js";
 
 export const UNKNOWN_PART = "…";
 export const HTTP_METHODS = "get post put patch delete head options";
@@ -22,9 +22,22 @@ export function pathsIn(given: Expression): string[] {
   return given.elements().map((each) => each.constant() ?? each.template()?.replace(/^:[\w$]+/, "…") ?? UNKNOWN_PART);
 }
 
-export function requestStart(method: string, path: string, layers?: Start["layers"]): Start {
+/** What is left of a route's path under a prefix that covers it, if that is known. */
+export function pathUnder(prefix: string, route: string): string | undefined {
+  const [mount, parts] = [partsOf(prefix), partsOf(route)];
+  const isSingle = (part: string): boolean => part !== UNKNOWN_PART && !isWildcard(part) && !/[?{]/.test(part);
+  const isKnown = mount.length <= parts.length && [...mount, ...parts.slice(0, mount.length)].every(isSingle);
+  return isKnown ? joinPaths(...parts.slice(mount.length)) : undefined;
+}
+
+/** A route's method, unless it takes any. */
+export function fixedMethod(method: string): string | undefined {
+  return /^[A-Z]+$/.test(method) && method !== ANY_METHOD ? method : undefined;
+}
+
+export function requestStart(method: string, path: string, layersFor: (request: Request) => Layer[]): Start {
   const request = { method: method.toUpperCase(), path };
-  return { label: `${request.method} ${path}`, request, layers };
+  return { label: `${request.method} ${path}`, request, layers: () => layersFor(request) };
 }
 
 function isParameter(part: string): boolean {

@@ -1,6 +1,7 @@
-import { firstConstant, type Library } from "../model.js";
+import type { LibraryCall } from "../code.js";
+import type { Library } from "../model.js";
 
-/** Middleware that parses, decorates, checks a shape or logs. Nobody draws it among the guards. */
+/** Middleware that parses, decorates, documents, checks a shape or logs. Nobody draws it among the guards. */
 export const plumbing: Library = {
   name: "Plumbing of servers",
   family: "Noise",
@@ -8,14 +9,49 @@ export const plumbing: Library = {
     response-time multer hpp xss-clean express-validator celebrate express-winston express-useragent express-mongo-sanitize
     koa-body koa-bodyparser @koa/bodyparser @koa/cors @koa/multer koa-helmet koa-compress
     koa-logger koa-json koa-static koa-etag koa-conditional-get koa-useragent koa-pino-logger @hono/zod-validator
-    @hono/valibot-validator @hono/standard-validator http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
+    @hono/valibot-validator @hono/standard-validator hono-openapi @hono/swagger-ui @scalar/hono-api-reference
+    @scalar/express-api-reference @scalar/nestjs-api-reference swagger-ui-express koa2-swagger-ui redoc-express
+    express-session cookie-session koa-session connect-flash express-fileupload express-request-id request-ip
+    express-http-context express-prom-bundle i18next-http-middleware hono-pino nocache http-errors http-status http-status-codes @hapi/boom`.split(
+    /\s+/,
+  ),
   rows: [{ methods: "*", noise: true }],
 };
+
+export function strategiesOf(call: LibraryCall): string | undefined {
+  return (
+    call
+      .argument(0)
+      .elements()
+      .flatMap((each) => each.constant() ?? [])
+      .join(" ") || undefined
+  );
+}
+
+export function admitsAnonymous(call: LibraryCall): boolean {
+  return /(^| )(anonymous|session)( |$)/.test(strategiesOf(call) ?? "");
+}
 
 export const passport: Library = {
   name: "Passport",
   family: "Servers",
   packages: ["passport", "koa-passport"],
   plumbing: /^initialize\(\)$/,
-  rows: [{ methods: "authenticate", subject: firstConstant }],
+  rows: [
+    { methods: "authenticate", subject: strategiesOf, admitsAll: admitsAnonymous },
+    { methods: "session", admitsAll: () => true },
+  ],
+};
+
+export const tokenMiddleware: Library = {
+  name: "express-jwt and koa-jwt",
+  family: "Servers",
+  packages: ["express-jwt", "koa-jwt"],
+  rows: [
+    {
+      methods: "() expressjwt",
+      admitsAll: (call) =>
+        call.argument(0).property("credentialsRequired").isFalse() || call.argument(0).property("passthrough").isTrue(),
+    },
+  ],
 };

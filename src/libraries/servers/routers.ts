@@ -2,8 +2,10 @@
 import { remember } from "../../base/collections.js";
 import { words, type Condition } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Hook, Layer, Registers, Signature, Start } from "../entries.js";
-import { anyOf, covers, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
+import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
+import type { Fact } from "../facts.js";
+import { withoutExceptions } from "./exceptions.js";
+import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { CLIENT } from "./responses.js";
 
 /** What one call adds to its router. */
@@ -37,6 +39,13 @@ export interface Dialect {
   isRouter?(handler: Expression): boolean;
   /** Whether requests come to it without another router in front. */
   isApp(router: PackageValue): boolean;
+  /** Whether it takes the prefix off the path before it runs what is mounted there. */
+  stripsPrefix(router: PackageValue): boolean;
+  /**
+   * What is fixed of the request or context that middleware is given.
+   * @param seen The path without the prefixes that were taken off.
+   */
+  requestFact(request: Request, seen: string | undefined): Fact;
   /** The middleware that a package's function made into one. */
   combined?(made: LibraryCall): Expression[] | undefined;
   /** A handler that takes only errors, and those of what was added before it. */
@@ -58,6 +67,11 @@ interface Position {
   index: number;
   /** The route's path from this router's mount point. */
   path: string;
+}
+
+/** A hook, and the path under the prefix that it is mounted at. */
+interface Placed extends Hook {
+  under?: string;
 }
 
 const MOST_MOUNTS = 12;
@@ -148,7 +162,7 @@ function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
     .flatMap((way) => {
       const [{ added: first, path }] = way as [Position];
       const whole = joinPaths(dialect.isApp(first.call.receiver) ? "" : UNKNOWN_PART, path);
-      const layers = (): Layer[] => way.flatMap((at) => layersAt(dialect, search, at, at === way.at(-1)));
+      const layers = (request: Request): Layer[] => layersOn(dialect, search, way, request);
       return dialect.methodsOf(added.call).map((method) => requestStart(method, whole, layers));
     });
 }
@@ -176,9 +190,26 @@ function inOrder(additions: Added[]): Added[] {
   return additions.toSorted((a, b) => a.call.order(b.call) ?? 0);
 }
 
+function layersOn(dialect: Dialect, search: Search, way: Position[], request: Request): Layer[] {
+  const strips = (at: Position | undefined): boolean =>
+    at !== undefined && dialect.stripsPrefix(at.added.call.receiver);
+  let seen = request.path;
+  return way.flatMap((at, index) => {
+    if (strips(at) || strips(way[index - 1])) seen = at.path;
+    return layersAt(dialect, search, at, at === way.at(-1)).flatMap((layer): Layer[] => {
+      if (layer.kind === "catch") return [layer];
+      // The function that `param` adds may be given the parameter's value first.
+      const position = (layer.signature ?? dialect.signature).parameters.findIndex(Boolean);
+      const facts = Array.from({ length: position + 1 }, (): Fact | undefined => undefined);
+      facts[position] = dialect.requestFact(request, strips(at) ? (layer as Placed).under : seen);
+      return withoutExceptions({ ...layer, facts }, request);
+    });
+  });
+}
+
 function layersAt(dialect: Dialect, search: Search, { added, index, path }: Position, isRoute: boolean): Layer[] {
   const router = added.call.receiver;
-  const [before, after]: [Hook[], Hook[]] = [[], []];
+  const [before, after]: [Placed[], Placed[]] = [[], []];
   // An earlier route that takes all of this one's requests is middleware to it.
   const passing = (isRoute ? routesBeside(dialect, search, added) : []).filter(
     (other) => other.paths.some((each) => covers(each, path, false) === true) && takesNext(dialect, other),
@@ -193,9 +224,11 @@ function layersAt(dialect: Dialect, search: Search, { added, index, path }: Posi
     if (order === undefined || order < 0) before.push(...hooks);
     if (order === undefined || order > 0) after.push(...hooks);
   }
-  const own = (handlers: Expression[]): Hook[] =>
-    hooksFor(dialect, search, { ...added, handlers, paths: [""], isPrefix: true }, path, undefined, []);
-  if (isRoute) before.push(...parameterHooks(dialect, search, router, path));
+  const own = (handlers: Expression[]): Placed[] =>
+    hooksFor(dialect, search, { ...added, handlers, paths: [""], isPrefix: true }, path, undefined, []).map((hook) =>
+      isRoute ? hook : { ...hook, under: hook.under === path ? pathWithin(added, path) : undefined },
+    );
+  if (isRoute) before.push(...parameterHooks(dialect, search, router, path).map((hook) => ({ ...hook, under: path })));
   before.push(...own(added.handlers.slice(0, index)));
   after.unshift(...own(added.handlers.slice(index + 1)));
 
@@ -223,12 +256,13 @@ function hooksFor(
   path: string,
   outer: Condition | undefined,
   above: LibraryCall[],
-): Hook[] {
+): Placed[] {
   const fits = anyOf(added.paths.map((each) => covers(each, path, added.isPrefix === true)));
   if (!fits || above.includes(added.call)) return [];
-  return added.handlers.flatMap((handler): Hook[] => {
+  return added.handlers.flatMap((handler): Placed[] => {
     const [mounted] = dialect.mounted(handler, added.call.receiver);
-    if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits) }];
+    const under = added.isPrefix || above.length === 0 ? pathWithin(added, path) : undefined;
+    if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits), under }];
     if (mounted.keepsToItself) return [];
     return additionsOn(dialect, search, mounted.router)
       .flatMap((inner) => {
@@ -238,6 +272,13 @@ function hooksFor(
       })
       .filter((hook) => !dialect.errorHook?.(hook.handler));
   });
+}
+
+/** The path that is left once an addition's prefix is taken off. */
+function pathWithin({ paths, isPrefix }: Added, path: string): string | undefined {
+  if (!isPrefix) return path;
+  const [prefix, other] = paths.filter((each) => covers(each, path, true));
+  return prefix !== undefined && other === undefined ? pathUnder(prefix, path) : undefined;
 }
 
 function parameterHooks(dialect: Dialect, search: Search, router: PackageValue, path: string): Hook[] {

@@ -16,7 +16,7 @@ function layersOf(call: LibraryCall, search: Search): Layer[] {
       kind: "middleware",
       handler: use.argument(0),
       signature: SIGNATURE,
-      unnamed: use.heldAs(),
+      heldAs: use.heldAs(),
     }));
   return [...(action?.starts()[0]?.layers?.() ?? []), ...own];
 }

@@ -1,5 +1,6 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
+import { objectFact, type Fact } from "../facts.js";
 import { firstArgument, type Library } from "../model.js";
 import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
 
@@ -7,12 +8,12 @@ const PACKAGES = ["@trpc/server"];
 const SIGNATURE = optionsSignature("@trpc/server");
 
 /** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
-function functionsOf(given: Expression, unnamed: string | undefined): Layer[] {
+function functionsOf(given: Expression, heldAs: string | undefined): Layer[] {
   const made = given.origins().find((origin) => PACKAGES.includes(origin.package));
   const links = made?.calls.filter(({ name }) => /(^m|M)iddleware$|pipe$/.test(name));
-  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, unnamed }];
+  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, heldAs }];
   const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
-  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? factory ?? unnamed));
+  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? factory ?? heldAs));
 }
 
 /** Each link of the chain that built a procedure adds its middleware after that of the links before it. */
@@ -23,6 +24,16 @@ function layersOf(chain: LibraryCall[]): Layer[] {
     if (call.name === "input" && given.isFunction()) return [{ kind: "before", handler: given, unnamed: "input" }];
     return call.name === "use" ? functionsOf(given, call.heldAs()) : [];
   });
+}
+
+/** Several objects of `meta` are merged, which is not followed. */
+function metaOf(chain: LibraryCall[]): Fact | undefined {
+  const [value, other] = chain.flatMap((call) => {
+    // `initTRPC.meta<Meta>()` only gives the type.
+    const given = call.name === "create" ? call.argument(0).property("defaultMeta") : call.argument(0);
+    return /^(create|meta|\w*concat)$/.test(call.name) && given.isGiven() ? [given] : [];
+  });
+  return other ? undefined : value ? { kind: "written", value } : { kind: "absent" };
 }
 
 /** What the adapters' `createContext` gives, and what a caller on the server is made with. */
@@ -47,14 +58,19 @@ export const trpc: Library = {
       methods: "query mutation subscription",
       on: /\.procedure\b/,
       entry: procedureEntry(SIGNATURE, (call) => {
-        const layers = (): Layer[] => layersOf(call.receiver.calls);
+        const layersAt = (path?: string) => (): Layer[] => {
+          const facts = [objectFact({ type: call.name, path, meta: metaOf(call.receiver.calls) })];
+          return layersOf(call.receiver.calls).map((layer) =>
+            layer.kind === "middleware" ? { ...layer, facts } : layer,
+          );
+        };
         const paths = call.keyPaths().map((keys) => keys.join("."));
         const starts = paths.map((path) => ({
           label: `${call.name} ${path}`,
           request: { method: call.name, path },
-          layers,
+          layers: layersAt(path),
         }));
-        return starts.length > 0 ? starts : [{ layers }];
+        return starts.length > 0 ? starts : [{ layers: layersAt() }];
       }),
     },
     NEXT_ROW,

@@ -1,0 +1,58 @@
+// The calls of packages that a decorator stands for.
+import { ts } from "../../syntax/compiler.js";
+import { calleeOf, isAccess, isSkippable, ownNodes, parametersOf, rootOf, unwrap } from "../../syntax/nodes.js";
+import { enter } from "../values/frames.js";
+import {
+  isNothing,
+  UNKNOWN_ITEM,
+  type Closure,
+  type External,
+  type Item,
+  type Tracer,
+  type Values,
+} from "../values/value.js";
+
+export interface Applied {
+  /** Absent for code that may do anything with what it decorates. */
+  value?: External;
+  isSure: boolean;
+}
+
+/** Gives the decorators that a package's decorator is given to apply, if it is one that does. */
+type Composed = (value: External) => readonly Item[] | undefined;
+
+/** The packages' decorators that `decorators` are, or apply, top first. */
+export function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Composed): Applied[] {
+  const applied = decorators.flatMap((value): Applied[] => {
+    if (value.kind === "closure") return appliedByOwn(tracer, value, at, composed);
+    if (value.kind !== "external") return isNothing(value) ? [] : [{ isSure: false }];
+    if (value.path.at(-1)?.kind !== "call") return [];
+    // Decorators that are written out are applied from the bottom, and those in a list from its start.
+    const parts = composed(value)?.toReversed();
+    if (!parts) return [{ value, isSure: true }];
+    return parts.flatMap((part) => doubted(appliedBy(tracer, part.values(), at, composed), part.isLoose));
+  });
+  return doubted(applied, decorators.length > 1);
+}
+
+/** The project's own decorator applies another by calling it: `UseGuards(Guard)(target, key, descriptor)`. */
+function appliedByOwn(tracer: Tracer, fn: Closure, at: ts.Node, composed: Composed): Applied[] {
+  const frame = enter(tracer, fn, at, tracer.top, () => [UNKNOWN_ITEM]);
+  const parameters = parametersOf(fn.node).map(({ name }) => name.getText());
+  const isGivenTarget = (call: ts.CallExpression): boolean =>
+    call.arguments.some((each) => ts.isSpreadElement(each) || parameters.includes(rootOf(unwrap(each)).getText()));
+  return ownNodes(fn.node.body, ts.isCallExpression)
+    .filter((call) => call.arguments.length > 0)
+    .toReversed()
+    .flatMap((call) => {
+      const callees = isAccess(calleeOf(call)) ? [] : tracer.valuesOf(calleeOf(call), frame);
+      const foreign = callees.filter(({ kind }) => kind === "external");
+      if (foreign.length === 0) return isGivenTarget(call) ? [{ isSure: false }] : [];
+      const maySkip = ts.findAncestor(call, (node) => (node === fn.node ? "quit" : isSkippable(node))) !== undefined;
+      return doubted(appliedBy(tracer, foreign, at, composed), maySkip || foreign.length < callees.length);
+    });
+}
+
+function doubted(applied: Applied[], isInDoubt: boolean | undefined): Applied[] {
+  return isInDoubt ? applied.map((each) => ({ ...each, isSure: false })) : applied;
+}

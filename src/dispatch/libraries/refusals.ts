@@ -1,0 +1,94 @@
+// Whether a hook can refuse a request, in the run that it has on one route.
+import type { CallOp, Op, Target } from "../../flow/code.js";
+import type { Block } from "../../flow/model.js";
+import { CLIENT } from "../../libraries/servers/responses.js";
+import { isCheck, mayRejectInput } from "../../libraries/verbs.js";
+import { ts } from "../../syntax/compiler.js";
+import { calleeOf, isAccess, isInvocation, ownNodes, unwrap } from "../../syntax/nodes.js";
+import type { Resolver } from "../resolve/resolver.js";
+import { liveReturns } from "../values/reachable-returns.js";
+import { truthOf } from "../values/truth.js";
+
+/** How many calls down a refusal is looked for. */
+const MOST_LEVELS = 4;
+
+interface Search {
+  levels: number;
+  /** Whether the package's guard that the hook inherits from lets every request through. */
+  baseAdmitsAll: boolean;
+  /** Set in a `try` whose `catch` throws. There the author expects a failure, so what is not understood may be one. */
+  isExpected?: boolean;
+}
+
+/** Whether steps may throw on purpose. Passing on the failure of a query or a request does not count. */
+export function mayThrow(ops: Op[], baseAdmitsAll = false): boolean {
+  return throwsIn(ops, { levels: MOST_LEVELS, baseAdmitsAll });
+}
+
+/** The call by which these steps refuse, if there is one. */
+export function isRefusing(call: CallOp): boolean {
+  return mayThrow([call]);
+}
+
+function throwsIn(ops: Op[], search: Search): boolean {
+  return ops.some((op) => {
+    if (op.kind === "exit") return op.how === "throw" && op.target === undefined;
+    if (op.kind === "call") return callThrows(op, search);
+    if (op.kind === "run") return callThrows(op.call, search);
+    if (!("branches" in op)) return false;
+    return op.kind === "try" ? tryThrows(op, search) : op.branches.some(({ steps }) => throwsIn(steps, search));
+  });
+}
+
+function tryThrows({ branches }: Block<Op>, search: Search): boolean {
+  const [tried = [], caught, last = []] = ["try", "catch", "finally"].map(
+    (role) => branches.find((branch) => branch.role === role)?.steps,
+  );
+  if (throwsIn(last, search)) return true;
+  if (!caught) return throwsIn(tried, search);
+  if (!throwsIn(caught, search)) return false;
+  return (search.levels === MOST_LEVELS && throwsAnother(caught)) || throwsIn(tried, { ...search, isExpected: true });
+}
+
+/** Whether a `catch` always puts an error of its own in the place of the one that it got. */
+function throwsAnother(ops: Op[]): boolean {
+  return ops.some((op) => (op.kind === "exit" ? op.thrown !== undefined : op.kind === "call" && isCheck(op.name)));
+}
+
+function callThrows(call: CallOp, search: Search): boolean {
+  const inner = { ...search, levels: search.levels - 1 };
+  return call.targets.some((target) => {
+    if (target.isNext || (!call.awaited && target.routine?.isAsync)) return false;
+    if (search.levels > 0 && throwsIn(call.handovers(target), inner)) return true;
+    if (target.routine) return search.levels > 0 && throwsIn(target.routine.body(), inner);
+    if (call.isOnSuper) return !search.baseAdmitsAll;
+    if (target.isAssertion || isCheck(target.name)) return true;
+    const isUnderstood = target.isNoise || target.isLink || (target.effect && !target.isPresumed);
+    return search.isExpected === true && (!isUnderstood || mayRejectInput(target.name));
+  });
+}
+
+/** Whether it may give something that is not true. */
+export function mayGiveFalse({ tracer, frameOf }: Resolver, target: Target, baseAdmitsAll: boolean): boolean {
+  const run = frameOf(target);
+  const isOfBase = (expression: ts.Expression): boolean => {
+    const node = unwrap(expression);
+    if (ts.isAwaitExpression(node)) return isOfBase(node.expression);
+    const callee = isInvocation(node) ? calleeOf(node) : node;
+    return isAccess(callee) && callee.expression.kind === ts.SyntaxKind.SuperKeyword;
+  };
+  return liveReturns(tracer, run).some(
+    (result) => !result || !(truthOf(tracer, result, run) || (baseAdmitsAll && isOfBase(result))),
+  );
+}
+
+/** Whether it may answer the request itself. */
+export function responds(resolver: Resolver, target: Target, depth = 2): boolean {
+  if (!target.routine) return target.effect?.system === CLIENT && target.effect.subject === undefined;
+  const makesResponse = ownNodes(resolver.scopeOf(target), isInvocation).some(
+    (node) =>
+      /^Response\b/.test(calleeOf(node).getText()) && !resolver.tracer.isRuledOut(node, resolver.frameOf(target)),
+  );
+  const inner = depth > 0 ? [...target.routine.calls()].flatMap(({ targets }) => targets) : [];
+  return makesResponse || inner.some((each) => responds(resolver, each, depth - 1));
+}
