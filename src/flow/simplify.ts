@@ -91,7 +91,12 @@ function simplifyTry(source: Block): Step[] {
   return isQuiet && showsNothing ? [] : [source];
 }
 
-function isThrow(step: Step): boolean {
+/** Whether it is a choice that shows nothing but throws. */
+export function isBareCheck(step: Step): boolean {
+  return step.kind === "choice" && leavesOf<Step>([step]).every(isThrow);
+}
+
+export function isThrow(step: Step): boolean {
   return step.kind === "exit" && step.how === "throw";
 }
 

@@ -1,11 +1,8 @@
 // Says in one arrow what the code says in many branches.
-import { groupBy, once } from "../../base/collections.js";
+import { groupBy } from "../../base/collections.js";
 import {
   allCalls,
-  attempt,
-  block as blockOf,
   choice,
-  endsInThrow,
   mapBranches,
   type Block,
   type Branch,
@@ -15,7 +12,8 @@ import {
 } from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
-import { acts, ancestorsOf, callbacksOf, type Beat, type Tree } from "./tree.js";
+import { acts, callbacksOf, type Beat, type Tree } from "./tree.js";
+import { asRunBy, onlyCalls } from "./wrappers.js";
 
 /** Fewer cases than this are easier to read one by one. */
 const LEAST_CASES = 4;
@@ -58,17 +56,7 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     // Where the callback is the lesser part, the wrapper is a step like any other.
     if (wrappers.some(holds(({ facts: own }) => own.isNamed)) || (hasEffects && !callback.hasEffect)) return undefined;
     const run = copy(callback.step, { from, steps: within(callback.step.steps) });
-    const depth = ancestorsOf(wrappers[0]!).length + 1;
-    const blocks = callbacks
-      .flatMap((each) => [each, ...ancestorsOf(each).slice(depth)])
-      .flatMap((each) => each.blocks);
-    const steps = blocks.some(({ block }) => swallows(block)) ? [attempt<Step>({ try: [run], catch: [] })] : [run];
-    const runs = new Set(callbacks.map(({ step }) => step));
-    const isSure = wrappers.every(({ step }) => runsOnce(step.steps, runs));
-    return {
-      steps: isSure ? steps : [blockOf<Step>("callback", `callback from ${wrappers[0]!.step.label}`, steps)],
-      folded: hasEffects || undefined,
-    };
+    return { steps: asRunBy(wrappers, callbacks, run, hasEffects), folded: hasEffects || undefined };
   }
 
   /** A function, or a wrapper that only calls it, is that function. */
@@ -78,8 +66,8 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     const plain = calls.find(
       (beat) => beat?.facts.target.routine && calls.every((other) => other && onlyCalls(other, beat.facts.target.id)),
     );
-    if (calls.length < branches.length) return undefined;
-    return plain && new Set(calls.map((beat) => beat?.facts.target.id)).size > 1 ? within([plain.step]) : undefined;
+    const targets = new Set(calls.map((beat) => beat?.facts.target.id));
+    return plain && targets.size > 1 && calls.length === branches.length ? within([plain.step]) : undefined;
   }
 
   /** The implementations of one method are one call of the type that declares it, and those of a middleware one call of that. */
@@ -180,23 +168,6 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   return within(steps);
 }
 
-/** Whether it is the function with this id, or always calls that once and does nothing else that a reader would miss. */
-function onlyCalls(beat: Beat, id: string): boolean {
-  if (beat.facts.target.id === id) return true;
-  const matters = ({ hasEffect, kind, facts }: Beat): boolean =>
-    hasEffect ||
-    kind === "inline" ||
-    kind === "guard" ||
-    facts.target.id === id ||
-    (kind === "command" && (facts.call.usage?.().isPromised ?? false));
-  const inner = beat.children.filter(matters);
-  return (
-    runsOnce(beat.step.steps, new Set(inner.map(({ step }) => step))) &&
-    ownExits(beat.step.steps).every(({ how, thrown }) => how !== "throw" || !thrown) &&
-    inner.every((child) => onlyCalls(child, id) && !child.blocks.some(({ block }) => swallows(block)))
-  );
-}
-
 /** That a guard around the entry may stop the request goes without saying. */
 function isStopOfGuard(step: Step, before: Step | undefined): boolean {
   const followsGuard = before?.kind === "call" && before.via === "around" && before.guard === true;
@@ -205,53 +176,6 @@ function isStopOfGuard(step: Step, before: Step | undefined): boolean {
     step.kind === "choice" &&
     step.branches.every(({ steps, condition }) => !condition && steps.every(({ kind }) => kind === "exit"))
   );
-}
-
-function swallows({ branches }: Block): boolean {
-  const handler = branches.find(({ role }) => role === "catch");
-  return handler !== undefined && !endsInThrow(handler.steps);
-}
-
-/** Whether every path that does not throw makes exactly one of `calls`. */
-function runsOnce(steps: Step[], calls: Set<Call>): boolean {
-  return alwaysRuns(steps, calls) === true && mostRuns(steps, calls) === 1;
-}
-
-/** How many of `calls` one path can make at most. */
-function mostRuns(steps: Step[], calls: Set<Call>): number {
-  const add = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
-  let [goingOn, leaving] = [0, 0];
-  for (const step of steps) {
-    if (step.kind === "call") goingOn += calls.has(step) ? 1 : mostRuns(step.steps, calls);
-    if (!("branches" in step)) continue;
-    const counts = step.branches.map((branch) => mostRuns(branch.steps, calls));
-    if (step.kind === "choice") {
-      const leaves = (at: number): boolean => {
-        const last = step.branches[at]!.steps.at(-1);
-        return last?.kind === "exit" && last.how === "return";
-      };
-      leaving = Math.max(leaving, ...counts.map((count) => goingOn + count));
-      goingOn += Math.max(0, ...counts.filter((_, at) => !leaves(at)));
-    } else goingOn += add(counts) * (step.kind === "loop" || step.kind === "callback" ? 2 : 1);
-  }
-  return Math.max(goingOn, leaving);
-}
-
-/** True if every path that does not throw makes one of `calls`, false if it cannot be said, and undefined if none does yet. */
-function alwaysRuns(steps: Step[], calls: Set<Call>): boolean | undefined {
-  for (const [at, step] of steps.entries()) {
-    if (step.kind === "exit") return step.how === "throw";
-    if (step.kind === "note") continue;
-    if (step.kind === "call" && calls.has(step)) return true;
-    const holds = allCalls([step]).some((call) => calls.has(call));
-    if (!holds && (step.kind === "call" || ownExits([step]).every(({ how }) => how === "throw"))) continue;
-    if (step.kind === "call") return alwaysRuns(step.steps, calls) ?? false;
-    if (step.kind === "loop" || step.kind === "callback") return false;
-    const ways = step.kind === "choice" ? step.branches : step.branches.slice(0, 1);
-    const rest = once(() => alwaysRuns(steps.slice(at + 1), calls));
-    return ways.every((way) => alwaysRuns(way.steps, calls) ?? rest());
-  }
-  return undefined;
 }
 
 /** `handle…Event` for `handleUserEvent` and `handleTeamEvent`. */

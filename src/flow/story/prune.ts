@@ -1,6 +1,7 @@
 // The steps that a choice leaves of an explored flow.
 import {
   allCalls,
+  allSteps,
   block as blockOf,
   leavesOf,
   mapBranches,
@@ -10,7 +11,7 @@ import {
   type Call,
   type Step,
 } from "../model.js";
-import { mapExits, ownExits, simplify } from "../simplify.js";
+import { isBareCheck, isThrow, mapExits, ownExits, simplify } from "../simplify.js";
 import { isOpen, type Choice } from "./choice.js";
 import { acts, type Beat, type Tree } from "./tree.js";
 
@@ -40,7 +41,7 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
       leavesOf(list).flatMap((step) => {
         if (step.kind !== "call") return step.kind === "exit" ? [step.how !== "throw"] : [];
         const beat = beats.get(step)!;
-        if (!choice.calls.has(beat.key)) return acts(beat) ? [false] : [];
+        if (!choice.calls.has(beat.key)) return acts(beat) || allSteps(step.steps).some(isThrow) ? [false] : [];
         if (!isOpen(choice, beat)) return [true];
         return choice.calls.get(beat.key) === "open" ? [true, ...areDrawn(step.steps)] : areDrawn(step.steps);
       });
@@ -105,9 +106,8 @@ function withoutEmptyTargets(block: Block): Block {
 /** Drops the choices that only throw. A throw beside a branch that is drawn stays, or that branch would look optional. */
 function withoutBareThrows(steps: Step[]): Step[] {
   return steps.flatMap((step): Step[] => {
-    if (step.kind !== "choice") return [step];
-    const isBare = leavesOf<Step>([step]).every((leaf) => leaf.kind === "exit" && leaf.how === "throw");
-    return isBare ? [] : [mapBranches(step, withoutBareThrows)];
+    if (isBareCheck(step)) return [];
+    return [step.kind === "choice" ? mapBranches(step, withoutBareThrows) : step];
   });
 }
 
