@@ -1,6 +1,6 @@
 // Tells words, names and short keys from what a machine made up. It is the test of shape behind `shownText`.
 
-/** For each letter, the letters that often follow it in words and names. Four in ten random pairs are among them. */
+/** For each letter, the letters that often follow it in words and names. Under half of all pairs are among them. */
 const FOLLOWERS = new Map(
   `a:bcdfgiklmnprstuvwyz b:aeilorsuy c:acehiklorstuy d:adeilorsuy e:abcdefgiklmnopqrstuvwxy f:aefilortuy g:aeghilnorsu
   h:aeiortuy i:abcdefgklmnoprstvxz j:aeosu k:aeiosu l:adefilopstuy m:abeilmopsuy n:acdefghiklnorstuvy o:abcdfgiklmnoprstuvwx
@@ -47,7 +47,7 @@ function isName(written: string): boolean {
   if (/^\d+$/.test(run)) return run.length <= LONGEST_NUMBER;
   const humps = humpsOf(run);
   const isChopped = humps.length >= 4 && run.length < 3 * humps.length;
-  const isFiller = /([a-z])\1{3}|^[a-f\d]{12,}$/i.test(run);
+  const isFiller = /([a-z])\1{4}|^[a-f\d]{12,}$/i.test(run);
   const fits = (hump: string): boolean => hump.length <= (/[a-z]/.test(hump) ? LONGEST_WORD : 19);
   return !isChopped && !isFiller && humps.every(fits) && hasPlainNumber(run) && isPronounceable(humps);
 }
@@ -65,8 +65,9 @@ function hasPlainNumber(run: string): boolean {
 function isPronounceable(humps: string[]): boolean {
   const words = humps.filter((hump) => !/\d/.test(hump)).map((hump) => hump.toLowerCase());
   const pairs = words.flatMap((word) =>
-    Array.from(word.slice(1), (next, at) => FOLLOWERS.get(word[at]!)!.includes(next)),
+    Array.from(word.slice(1), (next, at) => next === word[at] || FOLLOWERS.get(word[at]!)!.includes(next)),
   );
   const rare = pairs.filter((isCommon) => !isCommon).length;
-  return rare < 4 || rare < 0.3 * pairs.length;
+  // Several words may have an abbreviation among them.
+  return rare < 4 || rare < (words.length > 1 ? 0.3 : 0.2) * pairs.length;
 }

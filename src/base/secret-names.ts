@@ -12,9 +12,11 @@ const SECRET_NAME = new RegExp(
     "s?( (hash|header|value|string|str|text|input|param|code|key|list|hex|plain|raw|confirm(ation)?|attempt|guess|\\d+))*$",
 );
 
+const PLAIN_KEY =
+  /^(sort|primary|foreign|unique|partition|row|column|field|group|map|object|cache|storage|query|lookup|search|filter|index|item|entry|node|parent|child|prop(erty)?|attr(ibute)?|option|setting|config|label|message|translation|locale|type|tab|menu|route|routing|event|flag|feature|data|path|file|meta|ctrl|shift|alt|hot|short(cut)?|pressed|active|selected|current|first|last|next|prev(ious)?|old|new|lower|normalized|has|is|get|by|to|of)$/;
 const RUNS_COMMAND = /\b(exec(a|ute)?|spawn|fork|sh|bash|shell|cmd|command|ssh|sudo)\b|^(run|system|x)( a?sync)?$/;
 const TAKES_SECRET =
-  /\b(log ?in|sign ?in|authenticate|unlock|(en|de)crypt|cipheriv|btoa|safe equals?|safe compare)$|^(sign|verify|compare|hash)( sync)?$/;
+  /^(\w+ )?(log ?in|sign ?in)( with \w+)?$|\b(authenticate|unlock|(en|de)crypt|cipheriv|btoa|safe equals?|safe compare)$|^(sign|verify|compare|hash)( sync)?$/;
 
 /** Whether a name says that its value is a secret. */
 export function isSecretName(name: string): boolean {
@@ -24,6 +26,12 @@ export function isSecretName(name: string): boolean {
 /** `x api key` for `X-APIKey`. */
 export function wordsOf(name: string): string {
   return humpsOf(name.slice(-80)).join(" ").toLowerCase();
+}
+
+/** Whether it names a key that opens something, as `mailerKey` may, and not one that finds something, as `sortKey` does. */
+export function isAccessKeyName(name: string): boolean {
+  const [, kind] = /(\w+) key$/.exec(wordsOf(name)) ?? [];
+  return kind !== undefined && !PLAIN_KEY.test(kind);
 }
 
 /** As `isSecretName`, for a function. One such as `requireAuth` or `cookie` is given a role or a name. */

@@ -10,7 +10,8 @@ export const WITHHELD = "…";
 const LONGEST_TEXT = 200;
 
 /** Where a text gives a secret's name and then a value: `password: x`, `"token":"x"`, `Bearer x`, `secret is x`. */
-const NAMED_VALUE = /([\w-]+)(?:["']?\s*=|["']\s*:|:\s|\s+is\s)\s*(?=\S)|\b(?:bearer|identified by)\s+(?=\S)/gi;
+const NAMED_VALUE =
+  /([\w-]+)(?:["']?\s*=|["']\s*:|:\s|\s+is\s(?!\s*(\w+(ed|ing)|(in)?(valid|correct)|not?|too|empty|wrong|weak)\b))\s*(?=\S)|\b(?:bearer|identified by)\s+(?=\S)/gi;
 /** An option of a command, or a value in a statement of SQL or JSON. */
 const OPTION_OR_QUOTE = /\s--?[a-z]|[=(,:]\s*["'][^"']/i;
 const SUBCOMMAND = /^[a-z][a-z-]{1,19}$/;

@@ -105,7 +105,7 @@ export function nameNode(callee: ts.Node): ts.Node {
       : callee;
 }
 
-function shownMember(access: Access): string | undefined {
+export function shownMember(access: Access): string | undefined {
   return accessedName(access) === undefined
     ? undefined
     : (shownName(unwrap(nameNode(access) as ts.Expression)) ?? accessedName(access));

@@ -1,5 +1,5 @@
 // Tells the expressions whose names say that they hold a secret.
-import { holdsSecret, isSecretName, wordsOf } from "../base/secret-names.js";
+import { holdsSecret, isAccessKeyName, isSecretName, wordsOf } from "../base/secret-names.js";
 import { ts } from "./compiler.js";
 import {
   accessedName,
@@ -40,7 +40,7 @@ export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
   const node = unwrap(written as ts.Expression);
   const any = (...parts: (ts.Node | undefined)[]): boolean =>
     depth > 0 && parts.some((each) => each && namesSecret(each, depth - 1));
-  if (ts.isMemberName(node)) return isSecretName(node.text) || any(...sourcesOf(node));
+  if (ts.isMemberName(node)) return isSecretName(node.text) || isAccessKeyName(node.text) || any(...sourcesOf(node));
   if (ts.isPropertyAccessExpression(node)) {
     const isMethod = ts.isCallExpression(node.parent) && node.parent.expression === node;
     return (
@@ -85,7 +85,7 @@ function holderName(value: ts.Node): string | undefined {
 }
 
 function isSecretIn(holder: ts.Expression, name = ""): boolean {
-  if (isSecretName(name)) return true;
+  if (isSecretName(name) || isAccessKeyName(name)) return true;
   const isFromOutside = /^x-/i.test(name) || FROM_OUTSIDE.test(wordsOf(lastName(unwrap(holder)) ?? ""));
   return isFromOutside && /\bkey$/.test(wordsOf(name));
 }
@@ -111,6 +111,20 @@ function sourcesOf(use: ts.MemberName): ts.Node[] {
     }
   }
   return [];
+}
+
+/** The parameter that takes an argument, if the file declares the function at its top. */
+export function parameterFor(
+  argument: ts.Node,
+  call: ts.CallExpression | ts.NewExpression,
+): ts.BindingName | undefined {
+  const [file, name] = [call.getSourceFile(), nameText(calleeOf(call))];
+  if (name === undefined) return undefined;
+  const fn =
+    file.statements.filter(ts.isFunctionDeclaration).find((each) => each.name?.text === name) ??
+    declarationsIn(file).find((each) => nameText(each.name) === name)?.initializer;
+  const position = call.arguments?.indexOf(argument as ts.Expression) ?? -1;
+  return fn && ts.isFunctionLike(fn) ? fn.parameters[position]?.name : undefined;
 }
 
 function declarationsIn(scope: ts.Node): readonly (ts.VariableDeclaration | ts.ParameterDeclaration)[] {

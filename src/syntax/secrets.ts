@@ -17,7 +17,7 @@ import {
   wrapped,
   type Invocation,
 } from "./nodes.js";
-import { isKey, lastName, namesSecret } from "./secret-names.js";
+import { isKey, lastName, namesSecret, parameterFor } from "./secret-names.js";
 
 /** Options whose values go to another system, as they are. */
 const SENT_AS_IS = /^(headers|params|search params|query string|qs|env|url search params)$/;
@@ -184,8 +184,10 @@ function partnersOf(part: ts.Node): ts.Node[] | undefined {
     const isAnd = logicalOperator(parent) === "&&";
     return isTest || isAnd ? undefined : [parent.left === part ? parent.right : parent.left];
   }
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent))
-    return [parent.expression, ...(parent.arguments ?? []).slice(0, DEEPEST)].filter((each) => each !== part);
+  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) {
+    const met = [parent.expression, ...(parent.arguments ?? []).slice(0, DEEPEST), parameterFor(part, parent) ?? part];
+    return met.filter((each) => each !== part);
+  }
   if (ts.isCaseClause(parent)) return [parent.parent.parent.expression];
   if (ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent) || ts.isParameter(parent))
     return parent.name === part ? undefined : [parent.name];

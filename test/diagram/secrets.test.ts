@@ -31,6 +31,7 @@ const PUBLIC = [
   'user.error.message.includes("already exists")',
   "password.length < 128",
   "user.status === 404",
+  'user.sortKey === "name"',
   "/^[a-z0-9-]{3,40}$/i.test(user.slug)",
   "/[A-Z]/.test(password)",
   '["--help", "-h"].includes(user.flag)',
@@ -59,12 +60,19 @@ export function main() {
 
 test("words, names, paths and short keys are shown as they are", () => {
   const ordinary = `Succeeded order.paid GATHER_ASSET_PROFILE task:create apiKey:create auth:login reset-password order_lines
+    application/vnd.openxmlformats-officedocument.wordprocessingml.document
     application/json application/ld+json application/x-www-form-urlencoded image/svg+xml charset=utf-8 sha256 base64url
     oauth2Callback P2002 E11000 ECONNREFUSED 23505 v1beta1 CoreV1Api i18n k8s.io/pod-name 2024-01-31 127.0.0.1 ::1 *
     /api/v2/users/:id/api-keys /users/:id? /files/*path /:id(\\d+) /@:handle /.well-known/openid-configuration
     https://api.stripe.com/v1/charges http://localhost:3000/health s3.eu-west-1.amazonaws.com admin@example.com
-    @scope/package --dry-run **/*.ts Document#archive horizontalpodautoscalers Geschwindigkeit 支払い済み`;
-  const phrases = ["Token expired", "Can't find the user's cart", "cron 0 */5 * * *", "text/html; charset=utf-8"];
+    @scope/package --dry-run **/*.ts Document#archive yyyyMMdd pnpm horizontalpodautoscalers Geschwindigkeit 支払い済み`;
+  const phrases = [
+    "Token expired",
+    "Access token is expired",
+    "Can't find the user's cart",
+    "cron 0 */5 * * *",
+    "text/html; charset=utf-8",
+  ];
   expect([...ordinary.split(/\s+/), ...phrases].filter((text) => shownText(text) !== text)).toEqual([]);
 });
 

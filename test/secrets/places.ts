@@ -32,6 +32,8 @@ const TESTS_WITH_WORDS = [
   'id === (env.STRIPE_KEY ?? "$S")',
   'user.inviteCode === "$S"',
   'given === "$S"',
+  'user.mailerKey === "$S"',
+  'opens(id, "$S")',
   'renamed === "$S"',
   '["$S", "$S"].includes(password)',
   'new Set(["$S"]).has(user.apiKey)',
@@ -122,6 +124,8 @@ export const PLACES: Place[] = [
     'if (id) throw new user.errors["$S"]("$S");',
     'await requireRole("$S");',
     'res.redirect("/next/$S");',
+    'await store["$S"](); await store["$S"].create(); await store["$S"].list.all();',
+    'const name = "$S"; await store[name]();',
     'const box = { get "$S"() { return act(); } }; await box["$S"];',
     'const groups = { "$S": { async run() { await act(); } } }; await groups[id].run();',
     'class Box { "$S" = store; async run() { await this["$S"].get(); } } await new Box().run();',
@@ -163,6 +167,7 @@ const app = express(), bus = new EventEmitter(), queue = new Queue("mail"), redi
 async function act() { await redis.incr("count"); }
 async function cached(name) { return redis.get(name); }
 async function notify(token) { await fetch(\`https://bots.example/\${token}/send\`); }
+function opens(door, passphrase) { return user.doors[door] === passphrase; }
 function requireRole(role) { if (user.role !== role) throw new Error("no"); }
 function requireApiKey(wanted) { if (user.sent !== wanted) throw new Error("no"); }
 `;

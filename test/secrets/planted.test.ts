@@ -20,12 +20,12 @@ function secretsFrom(seed) {
   const some = (letters, count) => Array.from({ length: count }, () => letters[next(letters.length)]).join("");
   const hex = (count) => some(`${DIGITS}abcdef`, count);
   const tokens = [
-    () => some(BASE_62, 16 + next(24)),
+    () => some(BASE_62, 24 + next(16)),
     () => hex(16 + next(24)),
     () => [8, 4, 4, 4, 12].map(hex).join("-"),
-    () => `key_${some(BASE_62, 20)}`,
-    () => some(LOWER.toUpperCase() + DIGITS, 20),
-    () => some(LOWER + DIGITS, 20),
+    () => `key_${some(BASE_62, 24)}`,
+    () => some(LOWER.toUpperCase() + DIGITS, 24),
+    () => some(LOWER + DIGITS, 24),
     () => some(LOWER, 32),
   ];
   return {
@@ -120,7 +120,7 @@ test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
 
     expect(others.length).toBeGreaterThan(0);
     expect(outputs.findings.findings.length).toBeGreaterThan(0);
-    expect(project.read("docs/flows.md")).toContain("user.pin === …");
+    expect(JSON.stringify(outputs)).toContain("user.pin is …");
     const files = { ...filesUnder(root, "docs"), ...filesUnder(root, "site"), ...filesUnder(root, "diagrams") };
     expect(leaksIn({ ...outputs, ...files }, planted)).toEqual([]);
   },

@@ -4,7 +4,6 @@ import type { Project } from "../../project/project.js";
 import { declarationOf, localSymbol, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
-  accessedName,
   calleeOf,
   isAccess,
   isAsync,
@@ -19,6 +18,7 @@ import {
   scopeOf,
   type Fn,
 } from "../../syntax/nodes.js";
+import { shownMember } from "../../syntax/names.js";
 import { extend, foreign, pathText } from "./externals.js";
 import { originOfAlias } from "./origins.js";
 import { isUntraced } from "./unknowns.js";
@@ -71,7 +71,7 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
       ? (inner(node.right) ?? (logicalOperator(node) === "&&" ? undefined : inner(node.left)))
       : undefined;
   if (ts.isIdentifier(node)) return imported(project, node) ?? inner(declared(node));
-  if (isAccess(node)) return member(inner(node.expression), accessedName(node)) ?? inner(declared(node));
+  if (isAccess(node)) return member(inner(node.expression), shownMember(node)) ?? inner(declared(node));
   if (isInvocation(node)) {
     const fn = declared(calleeOf(node));
     const signature = fn && ts.isVariableDeclaration(fn) ? fn.initializer : fn;

@@ -18,6 +18,7 @@ import {
   type Access,
   type Fn,
 } from "../../syntax/nodes.js";
+import { shownKey } from "../../syntax/secrets.js";
 import { orAnnotated } from "./annotated.js";
 import { resultOf } from "./callees.js";
 import { lineageOf, membersNamed } from "./classes.js";
@@ -115,7 +116,7 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       : latestMember(tracer, receivers, node, node.name.text, frame);
   }
   if (name !== undefined && receivers.length === 1 && receivers[0]!.kind !== "collection")
-    return latestMember(tracer, receivers, node, name, frame);
+    return latestMember(tracer, receivers, node, nameOn(receivers[0]!, name), frame);
   const key = name === undefined ? tracer.certain(node.argumentExpression, frame) : primitive(name);
   const keys =
     key?.kind === "primitive" ? [constant(String(key.value))] : tracer.valuesOf(node.argumentExpression, frame);
@@ -130,7 +131,7 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
     }
     if (receiver.kind !== "collection")
       return names
-        ? names.flatMap((each) => tracer.read([receiver], each, node))
+        ? names.flatMap((each) => tracer.read([receiver], nameOn(receiver, each), node))
         : valuesUnder(tracer.properties(receiver), keys);
     const items = tracer.items(receiver);
     const step = items.some(({ isLoose }) => isLoose) ? stepAt(tracer, node, frame) : undefined;
@@ -139,6 +140,11 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
       ? names.flatMap((each) => itemAt(items, Number(each)))
       : items.flatMap((item) => item.values());
   });
+}
+
+/** A package's member is shown by its name, which here is a string of the source. */
+function nameOn(receiver: Value, name: string): string {
+  return receiver.kind === "external" ? shownKey(name) : name;
 }
 
 /** Without its types, a package's `headers.get` is the package's. So it is with them. */

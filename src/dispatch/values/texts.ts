@@ -42,7 +42,7 @@ function textsOf(tracer: Tracer, values: Values, nesting: number, read?: ts.Node
     .map((value) => {
       const template = textOf(tracer, value, nesting);
       const written = value.kind === "constant" ? value.literal : (value as Unknown).parts?.node;
-      return template && isHeldAsSecret(template.text, written, read) ? undefined : template;
+      return template?.isConstant && isHeldAsSecret(template.text, written, read) ? undefined : template;
     });
 }
 
