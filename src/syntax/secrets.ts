@@ -27,6 +27,8 @@ const DEEPEST = 8;
 const FIRST_HOLE = 0xe000;
 
 const shown = new WeakMap<ts.Node, string>();
+const lists = new WeakMap<ts.Node, { hasSecret: boolean; firstOption?: ts.Node }>();
+const listsOfSecrets = new WeakMap<ts.Node, boolean>();
 
 type Text = ts.StringLiteralLike | ts.TemplateExpression;
 
@@ -108,10 +110,11 @@ function isPartOfWithheld(node: Text): boolean {
   const isOdd = (text: string): boolean => shownText(text) !== text;
   const { parent } = wrapped(node);
   if (ts.isArrayLiteralExpression(parent)) {
-    const texts = parent.elements.map((each) => joinedText(each));
-    const before = texts.slice(0, parent.elements.indexOf(wrapped(node) as ts.Expression));
-    const isOptionValue = !textOf(node).startsWith("-") && before.some((text) => /^--?[a-z]/i.test(text));
-    if (isOptionValue || texts.some((text) => shownText(text) === WITHHELD)) return true;
+    const { hasSecret, firstOption } = remember(lists, parent, () => ({
+      hasSecret: parent.elements.some((each) => shownText(joinedText(each)) === WITHHELD),
+      firstOption: parent.elements.find((each) => /^--?[a-z]/i.test(joinedText(each))),
+    }));
+    if (hasSecret || (firstOption && firstOption.pos < node.pos && !textOf(node).startsWith("-"))) return true;
   }
   let part: ts.Node = node;
   for (let depth = 0; depth < 50 && ts.isExpression(part) && !ts.isFunctionLike(part) && !isKey(part); depth++) {
@@ -152,7 +155,7 @@ function isBesideSecret(node: ts.Node): boolean {
   let part = wrapped(node);
   if (isKey(part)) return false;
   for (let depth = 0; depth < DEEPEST; depth++) {
-    if (isListOfSecrets(part)) return true;
+    if (remember(listsOfSecrets, part, () => isListOfSecrets(part))) return true;
     const others = partnersOf(part);
     if (!others) return false;
     if (others.some((other) => namesSecret(other)) || isHandedOver(part)) return true;
