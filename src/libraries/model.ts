@@ -36,6 +36,19 @@ export interface Library {
   namesChain?: string;
   /** The paths of its own middleware that nobody would draw. */
   plumbing?: RegExp;
+  tables?: Tables;
+}
+
+/** The names of one table, in the code and in the database. */
+export type TableNames = (string | undefined)[];
+
+export interface Tables {
+  /** A pattern for the names of the files that hold its schema, where that is no code. */
+  files?: string;
+  /** The tables that the project declares. */
+  all(search: Search, schemas: string[]): TableNames[];
+  /** Those that the calls of a query are given, where a search would not find them all. */
+  usedBy?(query: LibraryCall[]): TableNames[];
 }
 
 /** When a function that is given to a library runs. */
@@ -105,6 +118,8 @@ export interface Row {
   callback?: Timing;
   /** What it runs of the project, or reaches by a key. These are calls from the library's lifeline. */
   runs?(call: LibraryCall, search: Search): Script;
+  /** It calls a procedure of the project within the process. Gives that procedure, as its router holds it. */
+  calls?(call: LibraryCall): Expression;
   /** What its callbacks are given. Default: values of the same package. */
   gives?(call: LibraryCall): Expression[] | undefined;
   /** What it gives back. Default: a value of the same package. */

@@ -51,6 +51,15 @@ export class Project extends Lookups {
     return !isInModule && !ts.isClassLike(node.parent ?? node);
   }
 
+  /** The texts of the files that are no code, such as schemas, less what git ignores. */
+  textsAt(patterns: string[]): string[] {
+    const { disk } = this.sources;
+    return disk
+      .glob(disk.root, patterns)
+      .map((file) => disk.absolute(file))
+      .flatMap((file) => (this.paths.isIgnored(file) || this.paths.isTest(file) ? [] : (disk.read(file) ?? [])));
+  }
+
   isInTest(node: ts.Node): boolean {
     return this.paths.isTest(node.getSourceFile().fileName);
   }

@@ -1,19 +1,7 @@
 // What a guard is called, what its subject is, and whether it is one on a given route.
 import { expect, test } from "vitest";
-import { loadConfig } from "../../src/config/load.js";
-import { codeFor } from "../../src/dispatch/symbols/entries.js";
-import { Project } from "../../src/project/project.js";
-import { Sources } from "../../src/project/sources.js";
-import { makeProject } from "../support/project.js";
-
-const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], experimentalDecorators: true } });
-
-/** Gives the calls that an entry makes, those around it first. */
-function callsIn(source) {
-  const { root } = makeProject({ "tsconfig.json": TSCONFIG, "main.ts": source });
-  const code = codeFor(new Project(new Sources(loadConfig(root))));
-  return (symbol) => [...code.entry(symbol).target.routine.calls()];
-}
+import { callsIn, guardLabels } from "../support/calls.js";
+import { arrowsOf, traceOf } from "../support/flows.js";
 
 test("a call's subject is its constants, less messages and what may be a secret", () => {
   const subjects = {
@@ -52,15 +40,11 @@ test("a call's subject is its constants, less messages and what may be a secret"
   );
 });
 
-/** For each route, the labels of the guards around it. */
-function guardsOf(source, routes) {
-  const calls = callsIn(source);
-  const guards = (route) => calls(route).flatMap(({ guard, targets }) => (guard ? targets[0].label : []));
-  return Object.fromEntries(Object.keys(routes).map((route) => [route, guards(route).join("; ")]));
-}
-
+/** @param routes For each route, the labels of the guards around it. */
 function expectGuards(source, routes) {
-  expect(guardsOf(source, routes)).toEqual(routes);
+  const calls = callsIn(source);
+  const found = Object.keys(routes).map((route) => [route, guardLabels(calls(route)).join("; ")]);
+  expect(Object.fromEntries(found)).toEqual(routes);
 }
 
 const EXPRESS = `import express from "express"; const app = express(); const handle = (request, response) => response.end();
@@ -188,4 +172,24 @@ test("a path that the project rewrites is not fixed", () => {
   expectGuards(`${source} app.use((req, res, next) => { req.url = "/open"; next(); }); app.get("/open", handle);`, {
     "GET /open": "signedIn",
   });
+});
+
+test("tRPC's caller on the server calls a procedure and its guards, with no hop", async () => {
+  const { flow } =
+    await traceOf(`import { initTRPC } from "@trpc/server"; const t = initTRPC.create(); function save() {} function load() {}
+    const signedIn = t.procedure.use(({ ctx, next }) => { if (!ctx.user) throw new Error(); return next(); });
+    const posts = t.router({ add: signedIn.mutation(() => save()) });
+    const app = t.mergeRouters(t.router({ posts }), t.router({ tags: { list: t.procedure.query(() => load()) } }));
+    const createCaller = t.createCallerFactory(app);
+    export async function main(ctx) {
+      await createCaller(ctx).posts.add({}); await app.createCaller(ctx).tags.list();
+      await posts.createCaller(ctx).add({}); await createCaller(ctx).gone();
+    }`);
+  expect(
+    arrowsOf(flow)
+      .map((arrow) => arrow.split(": ")[1])
+      .join(" "),
+  ).toBe("add signedIn save list load add signedIn save gone");
+  expect(flow.steps.at(-1).unknown).toBe(true);
+  expect(JSON.stringify(flow)).not.toMatch(/"hop"|"effect"/);
 });

@@ -3,10 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { loadConfig } from "../../src/config/load.js";
-import { codeFor } from "../../src/dispatch/symbols/entries.js";
-import { Project } from "../../src/project/project.js";
-import { Sources } from "../../src/project/sources.js";
+import { callsAt, guardLabels } from "../support/calls.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
 
@@ -17,13 +14,12 @@ const TSCONFIG = JSON.stringify({ compilerOptions: { ...OPTIONS, lib: ["esnext"]
 async function serve(source) {
   const { root } = makeProject({ "main.ts": source, "tsconfig.json": TSCONFIG });
   fs.symlinkSync(path.join(import.meta.dirname, "node_modules"), path.join(root, "node_modules"));
-  const code = codeFor(new Project(new Sources(loadConfig(root))));
+  const calls = callsAt(root);
   const server = await watchProgram(path.join(root, "main.ts"), OPTIONS).load().start();
   onTestFinished(() => void server.close());
   if (!server.listening) await once(server, "listening");
   return {
-    guards: (route) =>
-      [...code.entry(route).target.routine.calls()].flatMap(({ guard, targets }) => (guard ? targets[0].label : [])),
+    guards: (route) => guardLabels(calls(route)),
     async send(route, headers = {}) {
       const [method, address] = route.split(" ");
       const response = await fetch(`http://127.0.0.1:${server.address().port}${address}`, { method, headers });

@@ -9,7 +9,8 @@ import { calleeOf, type Invocation } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value, Values } from "../values/value.js";
 import { configuredHop } from "./configured-hops.js";
-import { libraryCall } from "./expression.js";
+import { libraryCall, sourceOf } from "./expression.js";
+import { targetsOfProcedure } from "./routes.js";
 import { opsOf, type Sender } from "./scripts.js";
 import { searchIn } from "./search.js";
 
@@ -33,8 +34,37 @@ export function withHops(
     };
     const isDetached = (callee: Value): boolean =>
       callee.kind === "external" && rowFor(libraryCall(resolver.tracer, callee, node, frame))?.row.isDetached === true;
-    return { ...call, awaited: call.awaited && !callees.every(isDetached), targets: call.targets.map(withInside) };
+    return {
+      ...call,
+      awaited: call.awaited && !callees.every(isDetached),
+      targets: call.targets.flatMap(
+        (target) => calledInProcess(resolver, target, node, frame, callees) ?? withInside(target),
+      ),
+    };
   });
+}
+
+/** A call that a package only passes on to a procedure of the project is a call of that procedure, and no hop. */
+function calledInProcess(
+  resolver: Resolver,
+  target: Target,
+  node: Invocation,
+  frame: Frame,
+  callees: Values,
+): Target[] | undefined {
+  const procedures = callees.flatMap((callee) => {
+    if (callee.kind !== "external" || target.routine || !target.owners.includes(callee.origin.package)) return [];
+    const call = libraryCall(resolver.tracer, callee, node, frame);
+    return rowFor(call)?.row.calls?.(call) ?? [];
+  });
+  if (procedures.length === 0) return undefined;
+  const found = targetsOfProcedure(
+    resolver,
+    procedures.flatMap((each) => sourceOf(each).values()),
+  );
+  if (found.length === 0)
+    return [{ ...target, form: "unknown", why: () => "its procedure was not found in the router" }];
+  return found.map((each) => ({ ...each, label: target.name, isAnonymous: false, returnsPromise: () => true }));
 }
 
 /** The call of its chain that names the target, for each value that the receiver may be. */

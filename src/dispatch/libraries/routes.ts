@@ -88,7 +88,7 @@ export function routeTargets(resolver: Resolver, method: string, path: string, h
   );
   let found = closestRoutes(routes, (route) => closeness(route, path));
   if (found.length === 0 && hasUnknownBase) found = closestRoutes(routes, (route) => suffixCloseness(route, path));
-  return new Set(found.map(({ registration }) => registration.node)).size === 1 ? targetsOf(resolver, found[0]!) : [];
+  return targetsOfOnly(resolver, found);
 }
 
 /** The end of a route must hold a name of the path's, not only parameters. */
@@ -104,10 +104,25 @@ export function procedureTargets(resolver: Resolver, path: string[]): Target[] {
   const members = (project.index().members.get(path.at(-1) ?? "") ?? []).filter(
     (member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member),
   );
-  const registrations = members
-    .flatMap((member) => tracer.declared(member, frameAt(tracer, member)))
-    .flatMap((value) => (value.kind === "external" && value.madeBy ? registeredBy(tracer, value.madeBy.node) : []));
-  const found = routesOf(registrations).filter(({ start }) => start.request.path === path.join("."));
+  const values = members.flatMap((member) => tracer.declared(member, frameAt(tracer, member)));
+  const found = proceduresAmong(tracer, values).filter(({ start }) => start.request.path === path.join("."));
+  return targetsOfOnly(resolver, found);
+}
+
+/** The procedure that a value is, with its middleware. */
+export function targetsOfProcedure(resolver: Resolver, values: Values): Target[] {
+  return targetsOfOnly(resolver, proceduresAmong(resolver.tracer, values));
+}
+
+function proceduresAmong(tracer: Tracer, values: Values): Route[] {
+  return routesOf(
+    values.flatMap((value) =>
+      value.kind === "external" && value.madeBy ? registeredBy(tracer, value.madeBy.node) : [],
+    ),
+  );
+}
+
+function targetsOfOnly(resolver: Resolver, found: Route[]): Target[] {
   return new Set(found.map(({ registration }) => registration.node)).size === 1 ? targetsOf(resolver, found[0]!) : [];
 }
 

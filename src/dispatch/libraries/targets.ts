@@ -22,6 +22,7 @@ import {
 import { planCall } from "../values/callees.js";
 import type { External, Frame, Link, Tracer } from "../values/value.js";
 import { libraryCall } from "./expression.js";
+import { tableNames } from "./tables.js";
 
 /** @param written The expression that names the function. It is not called there where it is only handed over. */
 export function libraryTarget(
@@ -76,6 +77,7 @@ export function libraryTarget(
         ...(subject && { subject }),
       },
     }),
+    ...(action && subject && { subjectNames: () => tableNames(tracer, chain, subject) }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
     ...(described.isPresumed && !declared && !isUnknown && { isPresumed: true }),

@@ -1,16 +1,33 @@
 import type { Expression, LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, TableNames } from "../model.js";
 import { declaredAs, isSent } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 /** The database or a transaction, and not a builder. */
 const DATABASE = /^(?!.*\.(select\w*|insert|update|delete)\(\))/;
 
+const MAKES_TABLE = /([tT]able|[vV]iew|^alias|^\(\))$/;
+
 /** The name in `pgTable("users", …)`, or else that of the constant that is declared with it. */
 function sqlName(table: Expression): string | undefined {
-  const made = table.origins()[0]?.calls.findLast(({ name }) => /([tT]able|[vV]iew|^alias|^\(\))$/.test(name));
+  const made = table.origins()[0]?.calls.findLast(({ name }) => MAKES_TABLE.test(name));
   if (!made) return declaredAs(table);
   return made.name.startsWith("alias") ? sqlName(made.argument(0)) : (made.argument(0).constant() ?? made.heldAs());
+}
+
+/** `pgTableCreator` is given a function that makes the name in the database from the one that is written. */
+function namesOfTable(made: LibraryCall): TableNames {
+  const creator = made.receiver.calls.find(({ name }) => name.endsWith("TableCreator"));
+  return [made.argument(0).constant(), made.heldAs(), creator?.argument(0).returned(made.argument(0)).constant()];
+}
+
+function tablesGiven(query: LibraryCall[]): TableNames[] {
+  return query
+    .flatMap((call) => (call.name.startsWith("find") ? tablesAtKey(call) : [call.argument(0)]))
+    .flatMap(
+      (table) => table.origins()[0]?.calls.findLast(({ name }) => name !== "alias" && MAKES_TABLE.test(name)) ?? [],
+    )
+    .map(namesOfTable);
 }
 
 function tableGiven(call: LibraryCall): string | undefined {
@@ -18,11 +35,15 @@ function tableGiven(call: LibraryCall): string | undefined {
 }
 
 /** `db.query.users` names a key of the schema that `drizzle` was given. */
-function tableQueried({ receiver }: LibraryCall): string | undefined {
-  const key = receiver.path.split(".").at(-1)!;
-  const tables = (receiver.calls[0]?.arguments ?? []).map((options) => options.property("schema").property(key));
-  const table = tables.find((each) => each.origins().some((origin) => origin.package === receiver.package));
-  return (table && sqlName(table)) ?? key;
+function tablesAtKey({ receiver }: LibraryCall): Expression[] {
+  return (receiver.calls[0]?.arguments ?? [])
+    .map((options) => options.property("schema").property(receiver.path.split(".").at(-1)!))
+    .filter((each) => each.origins().some((origin) => origin.package === receiver.package));
+}
+
+function tableQueried(call: LibraryCall): string | undefined {
+  const [table] = tablesAtKey(call);
+  return (table && sqlName(table)) ?? call.receiver.path.split(".").at(-1);
 }
 
 function prepared({ receiver }: LibraryCall): LibraryCall | undefined {
@@ -41,6 +62,10 @@ export const drizzle: Library = {
   family: "Databases",
   packages: ["drizzle-orm"],
   system: "database",
+  tables: {
+    all: (search) => search.calls(["drizzle-orm"], "pgTable mysqlTable sqliteTable").map(namesOfTable),
+    usedBy: tablesGiven,
+  },
   rows: [
     { ...builder, methods: "findFirst findMany", on: /\._?query\.\w+$/, effect: "read", subject: tableQueried },
     { ...builder, methods: "select selectDistinct selectDistinctOn", effect: "read" },

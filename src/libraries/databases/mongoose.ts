@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Library, Row } from "../model.js";
+import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
-import { declaredAs, hook } from "./queries.js";
+import { declaredAs, hook, pluralOf } from "./queries.js";
 
 const PACKAGES = ["mongoose", "@nestjs/mongoose"];
 const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct aggregate";
@@ -87,6 +87,29 @@ function middleware(call: LibraryCall, search: Search): Script {
   );
 }
 
+function declaredTables(search: Search): TableNames[] {
+  const names = (model: string | undefined, collection: string | undefined): TableNames => [
+    model,
+    collection ?? pluralOf(model)?.toLowerCase(),
+  ];
+  const models = search
+    .calls(PACKAGES, "model")
+    .filter((call) => call.arguments.length > 1)
+    .map((call) => {
+      const options = call.argument(1).origins()[0]?.calls[0]?.argument(1);
+      const collection = call.argument(2).constant() ?? options?.property("collection").constant();
+      return [call.heldAs(), ...names(call.argument(0).constant(), collection)];
+    });
+  // An injected model is known by its type argument, which by custom is `CatDocument` for the class `Cat`.
+  const classes = search
+    .decorated(["@nestjs/mongoose"], "Schema")
+    .map(({ owner, decorator }) => [
+      ...names(owner.name(), decorator.argument(0).property("collection").constant()),
+      `${owner.name()}Document`,
+    ]);
+  return [...models, ...classes];
+}
+
 const querying = { subject: modelName, runs: middleware } satisfies Partial<Row>;
 
 export const mongoose: Library = {
@@ -95,6 +118,7 @@ export const mongoose: Library = {
   packages: PACKAGES,
   system: "database",
   members: membersOf,
+  tables: { all: declaredTables },
   rows: [
     { ...querying, methods: READS, effect: "read", isLazy: true },
     { ...querying, methods: "create save insertOne insertMany bulkSave bulkWrite", effect: "write" },

@@ -1,5 +1,5 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
-import type { Library } from "../model.js";
+import type { Library, TableNames } from "../model.js";
 import { NOT_WAITED_FOR } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
@@ -29,6 +29,11 @@ function extensions(owner: PackageValue, name: string): Expression[] {
     .slice(-1);
 }
 
+function modelsIn(schema: string): TableNames[] {
+  const blocks = schema.replace(/\/\/.*/g, "").matchAll(/^\s*(?:model|view)\s+(\w+)\s*\{(.*?)^\s*\}/gms);
+  return Array.from(blocks, ([, model, body]) => [model, /@@map\(\s*(?:name\s*:\s*)?"([^"]+)"/.exec(body!)?.[1]]);
+}
+
 export const prisma: Library = {
   name: "Prisma",
   family: "Databases",
@@ -36,6 +41,7 @@ export const prisma: Library = {
   system: "database",
   generated: { exports: ["PrismaClient", "Prisma"], signature: "@prisma/client/runtime" },
   members: extensions,
+  tables: { files: "*.prisma", all: (_search, schemas) => schemas.flatMap(modelsIn) },
   rows: [
     {
       methods:

@@ -28,6 +28,14 @@ export function declaredAs(given: Expression): string | undefined {
   return (names.size === 1 && [...names][0]) || undefined;
 }
 
+/** The name that a package gives by default to a model's table. Only regular plurals and a few others are known. */
+export function pluralOf(name: string | undefined): string | undefined {
+  const irregular = name?.replace(/(p)erson$/i, "$1eople").replace(/(child)$/i, "$1ren");
+  if (name === undefined || irregular !== name) return irregular;
+  if (/(ss|us|x|z|ch|sh)$/.test(name)) return `${name}es`;
+  return name.endsWith("s") ? name : `${name.replace(/(?<![aeiou])y$/, "ie")}s`;
+}
+
 /** A function of the project that the library runs before or after a query. */
 export function hook(fn: Expression, name: string, ...given: Expression[]): Run {
   return {

@@ -1,8 +1,8 @@
 import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Library, Row } from "../model.js";
+import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
-import { hook } from "./queries.js";
+import { hook, pluralOf } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
@@ -69,6 +69,24 @@ function isOnRow({ receiver }: LibraryCall): boolean {
   return receiver.heir ? receiver.heir.isObject() : /\.(find\w+|create|build)\(\)/.test(receiver.path);
 }
 
+function namesOfTable(model: string | undefined, options: Expression): TableNames {
+  const name = options.property("modelName").constant() ?? model;
+  const table = options.property("tableName").constant();
+  return [model, name, table ?? (options.property("freezeTableName").isTrue() ? name : pluralOf(name))];
+}
+
+function declaredTables(search: Search): TableNames[] {
+  return [
+    ...search
+      .decorated(PACKAGES, "Table")
+      .map(({ owner, decorator }) => namesOfTable(owner.name(), decorator.argument(0))),
+    ...search.calls(PACKAGES, "init").map((call) => namesOfTable(modelName(call), call.argument(1))),
+    ...search
+      .calls(PACKAGES, "define")
+      .map((call) => [call.heldAs(), ...namesOfTable(call.argument(0).constant(), call.argument(2))]),
+  ];
+}
+
 const reading = { effect: "read", subject: modelName } satisfies Partial<Row>;
 const writing = { effect: "write", subject: modelName } satisfies Partial<Row>;
 
@@ -111,6 +129,7 @@ export const sequelize: Library = {
   family: "Databases",
   packages: PACKAGES,
   system: "database",
+  tables: { all: declaredTables },
   rows: [
     { ...reading, methods: "findByPk findOne", returns: instanceOf, runs: hooksAround("Find") },
     { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("Find") },

@@ -1,6 +1,6 @@
 import { choice } from "../../flow/model.js";
-import type { Expression, LibraryCall } from "../code.js";
-import type { Library, Row } from "../model.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
+import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
 import { declaredAs, hook } from "./queries.js";
 import { sqlRow } from "./sql.js";
@@ -68,6 +68,20 @@ function listenersAround(call: LibraryCall, event: string): Script {
   return listeners(call, `Before${event}`, `After${event}`);
 }
 
+function declaredTables(search: Search): TableNames[] {
+  const decorated = search.decorated(["typeorm"], "Entity ViewEntity").map(({ owner, decorator }) => {
+    const given = decorator.argument(0);
+    return [owner.name(), given.constant() ?? given.property("name").constant()];
+  });
+  const schemas = search
+    .calls(["typeorm"], "EntitySchema")
+    .map((call) => [
+      call.heldAs(),
+      ...["name", "tableName"].map((option) => call.argument(0).property(option).constant()),
+    ]);
+  return [...decorated, ...schemas];
+}
+
 const reading = { effect: "read", subject: entityName } satisfies Partial<Row>;
 const loading: Partial<Row> = { ...reading, runs: (call) => [choice("a row is found", listeners(call, "AfterLoad"))] };
 const writing = { effect: "write", subject: entityName } satisfies Partial<Row>;
@@ -81,6 +95,7 @@ export const typeorm: Library = {
     calls.at(-1)?.name === "extend"
       ? [calls.at(-1)!.argument(0).property(name)].filter((each) => each.isFunction())
       : [],
+  tables: { all: declaredTables },
   rows: [
     {
       methods: "createQueryBuilder",

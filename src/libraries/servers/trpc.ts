@@ -44,6 +44,21 @@ function contexts(search: Search): Expression[] {
   ].map((given) => (given.isFunction() ? given.returned() : given));
 }
 
+/** The members between a caller and the call are the path of a procedure in the caller's router. */
+function procedureCalled({ receiver, name }: LibraryCall): Expression {
+  const maker = receiver.calls.findLast((call) => call.name.startsWith("createCaller"))!;
+  const keys = /(\.[\w$-]+)*$/.exec(receiver.path)![0].split(".").slice(1);
+  return [...keys, name].reduce(routerMember, maker.name === "createCaller" ? maker.self() : maker.argument(0));
+}
+
+/** A router is made of an object or of other routers, and a plain object in it is a router too. */
+function routerMember(router: Expression, key: string): Expression {
+  const made = router.origins()[0]?.calls.at(-1);
+  if (!made || !/^(router|mergeRouters)$/.test(made.name)) return router.property(key);
+  const members = made.arguments.map((given) => routerMember(given, key));
+  return members.find((member) => member.isKnown()) ?? made.argument(made.arguments.length);
+}
+
 export const trpc: Library = {
   name: "tRPC",
   family: "Servers",
@@ -54,6 +69,9 @@ export const trpc: Library = {
     return known.length > 0 ? known : [search.unknown];
   },
   rows: [
+    { methods: "*", on: /\b(createCaller\(\)|createCallerFactory\(\)\(\))(\.[\w$-]+)*$/, calls: procedureCalled },
+    { methods: "createCaller createCallerFactory", noise: true },
+    { methods: "()", on: /\bcreateCallerFactory\(\)$/, noise: true },
     {
       methods: "query mutation subscription",
       on: /\.procedure\b/,

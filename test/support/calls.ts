@@ -1,0 +1,22 @@
+// The calls of an entry as `src/dispatch` gives them, before any view.
+import { loadConfig } from "../../src/config/load.js";
+import { codeFor } from "../../src/dispatch/symbols/entries.js";
+import { Project } from "../../src/project/project.js";
+import { Sources } from "../../src/project/sources.js";
+import { makeProject } from "./project.js";
+
+const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], types: [], experimentalDecorators: true } });
+
+/** Gives a function from an entry's name to its calls, those around it first. */
+export function callsAt(root) {
+  const code = codeFor(new Project(new Sources(loadConfig(root))));
+  return (symbol) => [...code.entry(symbol).target.routine.calls()];
+}
+
+export function callsIn(source, files = {}) {
+  return callsAt(makeProject({ "tsconfig.json": TSCONFIG, "main.ts": source, ...files }).root);
+}
+
+export function guardLabels(calls) {
+  return calls.flatMap(({ guard, targets }) => (guard ? targets[0].label : []));
+}
