@@ -6,6 +6,8 @@ export const LIMITS = {
   steps: 10_000,
   /** Calls looked at for one flow, shown or not. */
   visits: 100_000,
+  /** Functions, each in one context, that one footprint reaches. Calls of further ones are unknown. */
+  nodes: 50_000,
   /** Calls within calls. */
   callDepth: 100,
   /** Blocks within blocks in one function. */

@@ -7,9 +7,11 @@ import type { Sentence } from "../diagram/sentences.js";
 import { toldIn } from "../diagram/told.js";
 import { allCalls, allSteps } from "../flow/model.js";
 import { hasOldNotation, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
-import type { Page, Region } from "../pages/page.js";
+import { namesInComments } from "../pages/names.js";
+import type { Content, Page, Region } from "../pages/page.js";
 import { broken, stale, type Finding } from "./finding.js";
 import type { Drawn } from "./draw-region.js";
+import { changedNames } from "./folded.js";
 
 /** More changes than this in one diagram are counted, not listed. */
 const MOST_CHANGES = 8;
@@ -38,9 +40,16 @@ export async function compareWith(
 export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sentence[]> {
   const mermaid = content?.mermaid;
   if (mermaid === undefined) return [];
-  const inStory = drawn.storyChanges.map((words) => ({ words, steps: [] }));
-  if (isSameDiagram(mermaid, drawn.mermaid)) return inStory;
-  return hasOldNotation(mermaid) ? [] : [...inStory, ...(await compareWith(mermaid, drawn)).sentences];
+  if (isSameDiagram(mermaid, drawn.mermaid)) return changesBesideArrows(content!, drawn);
+  if (hasOldNotation(mermaid)) return [];
+  return [...changesBesideArrows(content!, drawn), ...(await compareWith(mermaid, drawn)).sentences];
+}
+
+/** What has changed in the guards, writes and sends that a region names, and in its story's record. */
+export function changesBesideArrows({ mermaid = "", names }: Content, drawn: Drawn): Sentence[] {
+  const before = parseMermaid(mermaid);
+  const changes = changedNames(drawn.placed, [...names, ...namesInComments(before.record)], before, drawn.drawing);
+  return drawn.isRefitted ? [{ words: "has a story that was chosen afresh", steps: [] }, ...changes] : changes;
 }
 
 /** What `build` would mend in a region's diagram. */

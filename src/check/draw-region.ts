@@ -5,17 +5,23 @@ import type { Cache } from "../engine/cache.js";
 import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
 import { isStory, keysOf, mergeViews } from "../flow/options.js";
-import { diagramOf, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
+import { diagramOf, fitForMermaid, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
+import { namesAsComments } from "../pages/names.js";
 import type { Page, Region } from "../pages/page.js";
+import { accountFor } from "./accounted.js";
 import { choose, type Problem } from "./choose-symbol.js";
-import { wordOmissions } from "./omissions.js";
+import { namesFor, placeItems, type Placed } from "./folded.js";
 
 export interface Drawn extends Traced, Diagram {
   /** The region's options on top of the defaults. */
   view: View;
   flowId?: string;
-  /** What has changed in the story's record, which the arrows do not show. Each lacks its subject, the entry. */
-  storyChanges: string[];
+  /** The entry's guards, writes and sends. */
+  placed: Placed[];
+  /** Those that the region names beside its arrows. */
+  names: ReturnType<typeof namesFor>;
+  /** Whether `--refit` has chosen another story than the page holds. */
+  isRefitted: boolean;
   /** The flow with every call down to a depth, whatever the view leaves out. */
   uncut(depth: number): Promise<Flow>;
 }
@@ -31,7 +37,8 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   if (!match && held) {
     for (const candidate of found.matches) {
       const { flow } = await cache.ask("flow", candidate.symbol, view, { keys, held: story });
-      if (isSameDiagram(held, diagramOf(flow).mermaid)) match ??= candidate;
+      const accounted = await accountFor(cache, candidate.symbol, view, flow);
+      if (isSameDiagram(held, diagramOf(accounted.flow).mermaid)) match ??= candidate;
     }
   }
   if (!match) return { problem: describeProblem(region.symbol, found) };
@@ -40,11 +47,20 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const { hide: _hide, leaf: _leaf, to: _to, given: _given, errors: _errors, ...words } = view;
   const uncut = async (depth: number): Promise<Flow> =>
     (await cache.ask("flow", match.symbol, { ...words, detail: "all", depth })).flow;
-  const isRefitted = config.refit && story && parseMermaid(story).record.join("\n") !== traced.flow.record?.join("\n");
-  const storyChanges = isRefitted ? ["has a story that was chosen afresh"] : await wordOmissions(traced, uncut);
-  const diagram = diagramOf(traced.flow);
+  const accounted = await accountFor(cache, match.symbol, view, traced.flow);
+  let diagram = diagramOf(accounted.flow);
+  const placed = placeItems(accounted, diagram.drawing);
+  const names = namesFor(placed);
+  if (view.steps === "none" && names.length > 0) {
+    const { drawing, isTruncated } = diagram;
+    const record = [...drawing.record, ...namesAsComments(names)];
+    diagram = { ...fitForMermaid({ ...drawing, record }), isTruncated };
+  }
+  const isRefitted = Boolean(
+    config.refit && story && String(parseMermaid(story).record) !== String(diagram.drawing.record),
+  );
   // The page that `build` writes will ask again, and has this very answer.
-  if (isStory(view) && traced.omissions.length === 0 && held !== diagram.mermaid)
+  if (isStory(view) && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, { keys, held: diagram.mermaid }], asked);
-  return { ...traced, ...diagram, uncut, view, flowId: match.flowId, storyChanges };
+  return { ...traced, ...diagram, flow: accounted.flow, uncut, view, flowId: match.flowId, placed, names, isRefitted };
 }

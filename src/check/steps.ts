@@ -15,11 +15,12 @@ import { stale, type Finding } from "./finding.js";
 const ENDING = /(×\d+)?(…|\(\w+\))?$/;
 
 /** The messages that the list shows. One has a `site` only if it gets a link. */
-function listedMessages({ drawing, view }: Drawn, linker: Linker): Pick<Message, "label" | "mark" | "site">[] {
-  return (view.steps === "none" ? [] : messagesOf(drawing)).map(({ label, mark, site }) => ({
-    label: oneLine(label),
-    mark,
-    site: site && linker.hasAddress(site.file) ? site : undefined,
+function listedMessages({ drawing, view, names }: Drawn, linker: Linker): (NewStep & Pick<Message, "site">)[] {
+  return (view.steps === "none" ? [] : messagesOf(drawing)).map((message) => ({
+    label: oneLine(message.label),
+    mark: message.mark,
+    names: names.filter((name) => name.message === message),
+    site: message.site && linker.hasAddress(message.site.file) ? message.site : undefined,
   }));
 }
 
@@ -55,7 +56,8 @@ function staleSteps(page: Page, { content, symbol, line }: Region, drawn: Drawn,
       ({ label, site }, index) =>
         steps[index]!.label === label && (steps[index]!.url === undefined) === (site === undefined),
     );
-  if (!isSameList || isFolded !== (messages.length > 0 && drawn.view.steps !== "open"))
+  const hasList = drawn.view.steps !== "none" && messages.length + drawn.names.length > 0;
+  if (!isSameList || isFolded !== (drawn.view.steps !== "open" && hasList))
     return [stale("diagram", where, `The list of steps does not match the diagram of \`${symbol}\``)];
   if (isBulleted) return [stale("diagram", where, `The steps of \`${symbol}\` are listed as an earlier seqdoc did it`)];
   const [moved, ...others] = messages.filter(
@@ -86,9 +88,9 @@ export function newSteps(page: Page, region: Region, drawn: Drawn, linker: Linke
     if (removed) unclaimed.push(...steps);
     else for (let step = 0; step < count; step++) kept.push(steps[step] && keptFrom(steps[step]!, kept.length));
   }
-  return messages.map(({ label, mark, site }, index) => {
-    const moved = kept[index] ? -1 : unclaimed.findIndex((step) => keptFrom(step, index));
+  return messages.map(({ site, ...step }, index) => {
+    const moved = kept[index] ? -1 : unclaimed.findIndex((each) => keptFrom(each, index));
     const previous = moved < 0 ? kept[index] : keptFrom(unclaimed.splice(moved, 1)[0]!, index);
-    return { label, mark, url: site && ((!repin && previous) || linker.address(site, page.file, previous)) };
+    return { ...step, url: site && ((!repin && previous) || linker.address(site, page.file, previous)) };
   });
 }

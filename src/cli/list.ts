@@ -1,8 +1,9 @@
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
-import { list } from "../commands/list.js";
+import { list, type ListOptions } from "../commands/list.js";
 import type { Suggestion } from "../flow/analysis.js";
+import { footprintText, summaryOf } from "./footprints.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
@@ -27,12 +28,20 @@ interface Row {
 
 export async function run(
   pattern: string | undefined,
-  flags: CommonFlags & { format: string; all?: boolean },
+  flags: CommonFlags & { format: string; all?: boolean } & Pick<ListOptions, "footprint" | "with" | "without">,
 ): Promise<number> {
-  const { flows, entries, warnings } = await list({ ...projectOptions(flags), pattern });
+  const question = { footprint: flags.footprint, with: flags.with, without: flags.without };
+  const result = await list({ ...projectOptions(flags), ...question, pattern });
+  const { warnings, ...answer } = result;
+  const { flows, entries } = answer;
   warn(warnings);
   if (flags.format === "json") {
-    print(JSON.stringify({ flows, entries }, undefined, 2));
+    print(JSON.stringify(answer, undefined, 2));
+    return 0;
+  }
+  if (Object.values(question).some(Boolean)) {
+    print(entries.map(footprintText).join("\n\n"));
+    if (summaryOf(result)) tell(summaryOf(result));
     return 0;
   }
   const shown = flags.all || pattern ? entries : bestOf(entries);

@@ -65,7 +65,10 @@ command(
   () => import("./list.js"),
 )
   .addOption(format("text", "json"))
-  .option("--all", "list every entry, not only the best");
+  .option("--all", "list every entry, not only the best")
+  .option("--footprint", "list the routes, jobs, listeners and commands, each with its guards and effects")
+  .addOption(repeatable("--with <what>", 'only those that do or reach this: "write pages", a system, a function'))
+  .addOption(repeatable("--without <what>", "only those that this guard cannot stop, or that never reach this"));
 
 command("init", "write seqdoc.yaml and a first page, and print the CI workflow", () => import("./init.js"));
 

@@ -1,13 +1,13 @@
 import picomatch from "picomatch";
 import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { compareWith } from "../check/diagrams.js";
+import { changesBesideArrows, compareWith } from "../check/diagrams.js";
 import { drawRegion, type Drawn } from "../check/draw-region.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
 import { drawChanges } from "../diagram/draw-changes.js";
 import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
 import { Git } from "../links/git.js";
-import type { Region } from "../pages/page.js";
+import type { Content, Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { escapeMarkdown } from "../pages/write.js";
 import { inProject, type ProjectOptions } from "./context.js";
@@ -40,7 +40,7 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
       const content = earlier.get(each)?.content;
       // A story is told as it was chosen then, so that choosing it afresh is no change.
       const drawn = content ? await drawRegion(config, cache, page, { ...diagram.region, content }) : diagram;
-      const body = "problem" in drawn ? asMarkdown(drawn.problem) : await describe(content?.mermaid, drawn);
+      const body = "problem" in drawn ? asMarkdown(drawn.problem) : await describe(content, drawn);
       if (body) sections.push(`${heading(diagram.region.symbol, page.file)}\n\n${body}`);
     }
     for (const { file, region } of [...unclaimed.values()].flat())
@@ -54,14 +54,16 @@ export function diff(ref: string, options: ProjectOptions = {}): Promise<DiffRes
   });
 }
 
-async function describe(before: string | undefined, drawn: Drawn): Promise<string | undefined> {
+async function describe(content: Content | undefined, drawn: Drawn): Promise<string | undefined> {
+  const before = content?.mermaid;
   if (before === undefined) return `This flow is newly documented.\n\n${fence(drawn.mermaid)}`;
   const list = (sentences: string[]): string => sentences.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
-  if (isSameDiagram(before, drawn.mermaid)) return list(drawn.storyChanges) || undefined;
+  const beside = changesBesideArrows(content!, drawn).map(({ words }) => words);
+  if (isSameDiagram(before, drawn.mermaid)) return list(beside) || undefined;
   if (hasOldNotation(before))
     return `It was drawn by an earlier seqdoc, so only today's flow is shown.\n\n${fence(drawn.mermaid)}`;
   const comparison = await compareWith(before, drawn);
-  const changes = list([...drawn.storyChanges, ...comparison.sentences.map(({ words }) => words)]);
+  const changes = list([...beside, ...comparison.sentences.map(({ words }) => words)]);
   const { mermaid } = fitForMermaid(drawChanges(comparison.before, drawn.drawing, comparison, drawn.flow.owner));
   return `${changes || "- Its lifelines or boxes changed."}\n\n${fence(mermaid)}`;
 }

@@ -15,12 +15,13 @@ export async function refreshedText(
   const edits: Edit[] = page.conflicts.flatMap(({ drop }) => drop.map((span) => ({ ...span, text: "" })));
   for (const diagram of diagrams) {
     if ("problem" in diagram) continue;
-    const { region, mermaid, view } = diagram;
+    const { region, mermaid, view, names } = diagram;
     const isStale = (await staleRegion(page, region, diagram, linker)).length > 0;
     if (!isStale && !repin) continue;
     const steps = newSteps(page, region, diagram, linker, repin);
+    const notDrawn = view.steps === "none" ? [] : names.filter(({ message }) => !message);
     if (isStale || steps.some(({ url }, index) => url !== region.content!.steps[index]!.url))
-      edits.push(writeRegion(page, region, mermaid, steps, view.steps));
+      edits.push(writeRegion(page, region, { mermaid, steps, notDrawn }, view.steps));
   }
   for (const target of targets)
     if (!("problem" in target) && (repin || staleLink(page, target.link, target, linker)))

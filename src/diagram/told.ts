@@ -6,8 +6,8 @@ export function toldIn(drawing: Drawing): Told {
   const messages = messagesOf(drawing);
   return {
     record: drawing.record,
-    labels: messages.map(({ label }) => label),
-    folded: messages.filter(({ mark }) => mark === "folded").map(({ label }) => label),
-    guards: messages.filter(({ role }) => role === "guard").map(({ label }) => label),
+    // A guard's subject is added to its arrow once the story is told.
+    labels: messages.flatMap(({ label, role }) => (role === "guard" ? [label, label.replace(/ .*/, "")] : [label])),
+    hasFolded: messages.some(({ mark }) => mark === "folded"),
   };
 }

@@ -10,6 +10,7 @@ import { annotatedFlows, findSymbol, namedFunctions, suggestSymbols } from "../d
 import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import { joinName, nameOf } from "../syntax/names.js";
 import { flowOf } from "./flow-of.js";
+import { account, catalogue } from "./footprints.js";
 
 /** Answers from the sources. */
 export function analyse(project: Project): Analysis {
@@ -33,6 +34,8 @@ export function analyse(project: Project): Analysis {
     annotations: () => listAnnotations(project),
     functions: () => namedFunctions(project),
     suggestions: () => suggestEntries(project),
+    account: (...args) => account(project, ...args),
+    catalogue: () => catalogue(project),
   };
 }
 

@@ -29,7 +29,7 @@ interface Stored {
 
 /** How a flow that an edit may have changed is given sooner, for now. */
 export interface Haste {
-  /** Whether it is given as it was. If not, a skim will do. */
+  /** Whether it is given as it was. */
   mayWait?(before: Flow): boolean;
   /** Once this aborts, all are given as they were. */
   signal?: AbortSignal;
@@ -132,17 +132,14 @@ export class Cache {
   }
 
   /** Traces a flow that an edit may have changed, as far as there is time for. It stays stale until that is done in full. */
-  async #retrace(key: string, [symbol, view, wishes]: Parameters<Analysis["flow"]>): Promise<void> {
+  async #retrace(key: string, args: Parameters<Analysis["flow"]>): Promise<void> {
     const { answers } = this.#stored;
     const { mayWait, signal } = this.options.haste ?? {};
     if (!mayWait?.((answers[key]!.answer as Traced).flow)) {
-      await this.#work(key, "flow", [symbol, view, { ...wishes, isHasty: mayWait !== undefined }], signal).catch(
-        (error) => {
-          if (!signal?.aborted) throw error;
-        },
-      );
+      await this.#work(key, "flow", args, signal).catch((error) => {
+        if (!signal?.aborted) throw error;
+      });
     }
-    if ((answers[key]!.answer as Traced).isRough) answers[key]!.isStale = true;
     this.#isProvisional ||= answers[key]!.isStale === true;
   }
 

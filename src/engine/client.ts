@@ -40,6 +40,9 @@ export type AnalysisClient = {
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
 let latest: { stamp: string; sources: Sources } | undefined;
 
+/** The diagrams' footprints share one call graph. Each answer rests on all that the graph has read so far. */
+const withGraph = new WeakMap<Sources, Project>();
+
 export function openClient(config: Config, isCached: boolean): Session {
   const sources = once(() => {
     const stamp = config.root + stampOf(config);
@@ -50,8 +53,13 @@ export function openClient(config: Config, isCached: boolean): Session {
   });
   return {
     ask(name, args, signal) {
-      const project = new Project(sources(), signal && (() => signal.throwIfAborted()));
-      return project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
+      const project = (name === "account" && withGraph.get(sources())) || new Project(sources());
+      project.checkpoint = signal && (() => signal.throwIfAborted());
+      // A question that fails may leave the graph half built.
+      if (name === "account") withGraph.delete(sources());
+      const answer = project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
+      if (name === "account") withGraph.set(sources(), project);
+      return answer;
     },
     snapshot(earlier) {
       if (earlier) sources().revisit(earlier);

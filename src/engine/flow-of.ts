@@ -9,12 +9,11 @@ import type { Traced, Wishes } from "../flow/analysis.js";
 import type { Code, Entry } from "../flow/code.js";
 import { expandFlow } from "../flow/expand.js";
 import { isStory } from "../flow/options.js";
-import { skimming } from "../flow/story/skim.js";
-import { explore, type Narrowing } from "../flow/story/explore.js";
+import { explore } from "../flow/story/explore.js";
 import type { Told } from "../flow/story/record.js";
 import { tellStory } from "../flow/story/tell.js";
 import { withoutFailures } from "../flow/success.js";
-import { diagramOf, parseMermaid } from "../formats/mermaid.js";
+import { parseMermaid } from "../formats/mermaid.js";
 import type { Project } from "../project/project.js";
 
 export function flowOf(project: Project, symbol: string, view: View, wishes: Wishes = {}): Traced {
@@ -24,13 +23,13 @@ export function flowOf(project: Project, symbol: string, view: View, wishes: Wis
   if (isStory(view)) return storyOf(code, entry, view, wishes);
   const expanded = expandFlow(code, entry, view, wishes);
   const flow = view.errors === false ? withoutFailures(expanded.flow) : expanded.flow;
-  return { ...expanded, flow, isCut: false, isOvergrown: false, omissions: [] };
+  return { ...expanded, flow, isCut: false, isOvergrown: false };
 }
 
 function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
   const { explain = false, held } = wishes;
-  const tell = (options: View, told?: Told, narrow?: Narrowing): Traced =>
-    tellStory(explore(code, entry, options, wishes, narrow), options, {
+  const tell = (options: View, told?: Told): Traced =>
+    tellStory(explore(code, entry, options, wishes), options, {
       told,
       explain,
       sizeOf: (flow) => sizeOf(draw(flow)),
@@ -40,12 +39,5 @@ function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
     // A call that is opened is looked into further, and what is found there must push out nothing else.
     return tell(view, expand && toldIn(draw(tell(plain).flow)));
   }
-  const told = toldIn(parseMermaid(held));
-  const skim = skimming(told, view);
-  const skimmed = skim && tell(view, told, skim);
-  // A skim is true of the code too, but it knows less. So it can bear a page out, and never fault one.
-  const holds =
-    skimmed?.omissions.length === 0 && skimmed.unusedKeys.length === 0 && diagramOf(skimmed.flow).mermaid === held;
-  if (holds) return skimmed;
-  return skimmed && wishes.isHasty ? { ...skimmed, isRough: true } : tell(view, told);
+  return tell(view, toldIn(parseMermaid(held)));
 }

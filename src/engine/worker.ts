@@ -23,7 +23,7 @@ const remote = {
     return opened;
   },
   ask(id: number, name: keyof Analysis, args: unknown[], ticket: number) {
-    if (name === "find" || name === "flow") tuneForTracing();
+    if (name === "find" || name === "flow" || name === "catalogue") tuneForTracing();
     const throwIfAborted = (): void => {
       if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
     };

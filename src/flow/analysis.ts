@@ -2,6 +2,8 @@
 import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
+import type { AccountView, Item, Outline } from "../graph/account.js";
+import type { Catalogue } from "../graph/catalogue.js";
 import type { OptionKey } from "./options.js";
 import type { Story } from "./story/tell.js";
 
@@ -25,6 +27,9 @@ export interface Analysis {
   /** Every named function outside tests. */
   functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
+  /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
+  account(symbol: string, view: AccountView, outline: Outline[]): Item[];
+  catalogue(): Catalogue;
 }
 
 export interface Wishes {
@@ -32,8 +37,6 @@ export interface Wishes {
   explain?: boolean;
   /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
   held?: string;
-  /** Whether a skim of a held story will do for now, even where it differs from the page. */
-  isHasty?: boolean;
   /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
   keys?: OptionKey[];
 }
@@ -50,10 +53,7 @@ export interface Found {
   near: string[];
 }
 
-export interface Traced extends Story {
-  /** Set on a skim that a full look may yet correct. */
-  isRough?: true;
-}
+export type Traced = Story;
 
 export interface WrittenCall {
   name: string;

@@ -76,8 +76,8 @@ export interface Target {
 
 /** A function's body, in the context of one call. */
 export interface Routine {
-  /** Equal for two routines whose context gives them the same calls. */
-  contextKey(): string;
+  /** The one routine that stands for all whose context gives them the same calls. It knows no caller. */
+  shared(): Routine;
   /** The default arguments that run before it. */
   defaults(): Op[];
   body(): Op[];
@@ -86,10 +86,29 @@ export interface Routine {
   /** Whether this is `outer` again, with nothing new to run. */
   repeats(outer: Routine): boolean;
   traits(): Traits;
+  conduct(): Conduct;
+  span(): SourceLocation & { lastLine: number };
   isGenerator: boolean;
   isAsync: boolean;
   /** Whether it only works out one expression and returns it. */
   isExpression: boolean;
+}
+
+/** What a function's own text shows of its purpose. */
+export interface Conduct {
+  /** Whether it may refuse with 401, 403 or a redirect. */
+  mayDeny: boolean;
+  /** Whether it changes an object that it did not make. A counter does not count. */
+  changesState: boolean;
+}
+
+/** How a function stops on the result of a call. */
+export interface Stop {
+  /** With 401, 403 or a redirect; with another error; or by a bare `return`. */
+  how: "denial" | "error" | "return";
+  throws: boolean;
+  /** Whether it has no other use for the result. */
+  isOnlyUse: boolean;
 }
 
 export type Op = CallOp | RunOp | HopOp | NoteOp | YieldOp | RejectionOp | RuledOutOp | Exit | Block<Op>;
@@ -112,6 +131,8 @@ export interface RejectionOp {
 /** Code that constants keep from running here. It is not drawn, but a view's keys may name it. */
 export interface RuledOutOp {
   kind: "ruledOut";
+  /** Set where the code does run, and `@seq hide` keeps it out of diagrams. */
+  isHidden?: true;
   ops(): Op[];
 }
 
@@ -127,6 +148,8 @@ export interface CallOp {
   guard?: true;
   /** Whether a library runs it around the entry only to convert what comes in or goes out. */
   converts?: true;
+  /** Whether a library runs it once the entry is over, or has failed. */
+  isAfterEntry?: true;
   /** Who makes the call, where that is not the function in which it stands. */
   from?: Lifeline;
   /** Whether it is made on `this` or `super`. */
@@ -153,6 +176,9 @@ export interface CallOp {
   /** Whether the source names the function itself, not something that holds it. */
   isByName?(): boolean;
   usage?(): Usage;
+  stopOnResult?(): Stop | undefined;
+  /** Whether it stands in a branch that turns the request down. */
+  isInRefusal?(): boolean;
   /** The constant that `target` is given and passes on to say what an effect is about. */
   subject?(target: Target): string | undefined;
   /** The constants that it is given, for when it is a guard. One that runs around the entry has them in its label. */

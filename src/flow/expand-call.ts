@@ -1,5 +1,5 @@
 // Turns one call of the source into steps, as the view asks.
-import { uniqueBy } from "../base/collections.js";
+import { remember, uniqueBy } from "../base/collections.js";
 import {
   detach,
   expandRun,
@@ -244,12 +244,13 @@ function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpan
     return false;
   }
   const isSearch = (to !== undefined && !inner.arrived) || detail === "annotated";
-  const context = isSearch ? `${depth && inner.level} ${inner.arrived} ${routine.contextKey()}` : "";
-  if (state.emptyContexts.has(context)) return true;
+  const empty = isSearch ? remember(state.emptyContexts, routine.shared(), () => new Set()) : undefined;
+  const place = `${depth && inner.level} ${inner.arrived}`;
+  if (empty?.has(place)) return true;
   const body = expandBody(state, inner);
   step.steps = step.async ? detach(body) : body;
   if (isSearch && allSteps(body).every(({ kind }) => kind !== "call" && kind !== "note")) {
-    state.emptyContexts.add(context);
+    empty?.add(place);
     step.steps = [];
   }
   return true;

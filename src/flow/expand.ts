@@ -86,7 +86,7 @@ function startExpansion(code: Code, entry: Entry, view: View, limits: Limits, op
     ranAt: new Map(),
     stored: [],
     dropped: new Set(),
-    emptyContexts: new Set(),
+    emptyContexts: new Map(),
     leading: new Set(),
     spans: new Map(),
     unresolvedImports: new Map(),
@@ -146,14 +146,16 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       return [op.fate.called ? expandRun(state, op, frame) : storeRun(state, op, frame, state.visited)];
     case "hop":
       return expandHop(state, op, frame);
-    case "exit":
-      return [op];
+    case "exit": {
+      const { refuses: _refuses, ...exit } = op;
+      return [exit];
+    }
     case "yield":
       return expandYield(state, frame);
     case "rejection":
       return expandRejection(state, op);
     case "ruledOut":
-      return passOver(state, op, frame);
+      return op.isHidden ? [] : passOver(state, op, frame);
     case "note": {
       const note: Note = { kind: "note", text: op.text, over: [frame.lifeline] };
       state.spans.set(note, op);

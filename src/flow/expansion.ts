@@ -1,5 +1,5 @@
 // The state of one flow while it is expanded, passed openly to the functions that do the work.
-import type { CallOp, Code, Entry, NoteOp, Op, Target, UnresolvedImport } from "./code.js";
+import type { CallOp, Code, Entry, NoteOp, Op, Routine, Target, UnresolvedImport } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { OptionKey, Options } from "./options.js";
 import type { Participants } from "./participants.js";
@@ -48,8 +48,8 @@ export interface Expansion {
   stored: Stored[];
   /** The ids of blocks that turned out not to be needed. */
   dropped: Set<string>;
-  /** Contexts that were searched and show nothing. */
-  emptyContexts: Set<string>;
+  /** For each context, the places in which it was searched and showed nothing. */
+  emptyContexts: Map<Routine, Set<string>>;
   /** The calls that lead to the view's `to`. */
   leading: Set<Call>;
   spans: Map<Note, NoteOp>;

@@ -113,6 +113,8 @@ export interface Exit {
   target?: string;
   /** The keyword in the source, where `how` differs from it. */
   written?: string;
+  /** Set on a `return` that turns the request down. Only the call graph sees it. */
+  refuses?: true;
   /** The name of what is thrown. */
   thrown?: string;
 }

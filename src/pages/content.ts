@@ -6,6 +6,7 @@ import { splitLines } from "../base/files.js";
 import { MARKS } from "../diagram/drawing.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { parseMarkdown } from "./markdown.js";
+import { listable, NOT_DRAWN, parseNames, type Name } from "./names.js";
 import { NOT_OURS, type Content, type ListedStep } from "./page.js";
 
 /** Takes from each line what a list item or a block quote puts before it. */
@@ -38,7 +39,11 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
     refuse(fence, reason);
   }
   // A merge with a page of an earlier release may leave a list of each kind.
-  const lists = nodes.slice(fence ? 1 : 0).map((node) => (node.type === "list" ? node : refuse(node)));
+  const isLastLine = (node: RootContent): boolean => node.type === "paragraph" && textOf(node).startsWith(NOT_DRAWN);
+  const rest = nodes.slice(fence ? 1 : 0);
+  const lists = rest
+    .filter((node) => !fence || !isLastLine(node))
+    .map((node) => (node.type === "list" ? node : refuse(node)));
   const steps = lists.flatMap(({ children, ordered }) =>
     children.map((item) => ({ ...(readStep(item, !ordered) ?? refuse(item)), line: lineOf(item) })),
   );
@@ -48,11 +53,30 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
     !/\n\s*(```|~~~)[`~]*\s*$/.test(`\n${bare}`.slice(fence.position!.start.offset, fence.position!.end.offset))
   )
     refuse(fence);
-  return { mermaid: fence?.value, steps, isFolded, isBulleted: lists.some(({ ordered }) => !ordered) };
+  return {
+    mermaid: fence?.value,
+    steps: steps.map(({ names: _names, ...step }) => step),
+    names: [
+      ...steps.flatMap(({ names }) => names),
+      ...rest.filter(isLastLine).flatMap((node) => parseNames(textOf(node).slice(NOT_DRAWN.length))),
+    ],
+    isFolded,
+    isBulleted: lists.some(({ ordered }) => !ordered),
+  };
 }
 
+function textOf(node: RootContent): string {
+  return toString(node).replace(/\s+/g, " ").replaceAll("{\u2060", "{");
+}
+
+/** What follows a step's label: its mark, whether it is a conditional guard, and the names that it folds. */
+const REMARK = new RegExp(`^(?:${MARKS.join("|")})?(?:(?:, |^)(conditional))?(?:: (.+))?$`);
+
 /** Earlier releases wrote bullets, each with its number in bold. */
-function readStep({ children: [paragraph, more] }: ListItem, isBullet: boolean): Omit<ListedStep, "line"> | undefined {
+function readStep(
+  { children: [paragraph, more] }: ListItem,
+  isBullet: boolean,
+): (Omit<ListedStep, "line"> & { names: Name[] }) | undefined {
   if (paragraph?.type !== "paragraph" || more) return undefined;
   const parts = paragraph.children.filter(
     (part) => part.type !== "break" && (part.type !== "text" || part.value.trim()),
@@ -60,10 +84,14 @@ function readStep({ children: [paragraph, more] }: ListItem, isBullet: boolean):
   const number = isBullet ? parts.shift() : undefined;
   const [label, mark, extra] = parts;
   if (extra || (isBullet && !(number?.type === "strong" && /^\d+$/.test(toString(number))))) return undefined;
-  if (mark && !(mark.type === "emphasis" && MARKS.some((each) => each === toString(mark)))) return undefined;
+  const remark = mark?.type === "emphasis" ? REMARK.exec(textOf(mark)) : undefined;
+  if (mark && !remark) return undefined;
   if (label?.type === "link" ? label.title : label?.type !== "emphasis") return undefined;
+  const step = textOf(label!);
+  const own = remark?.[1] ? [{ label: listable(step), isGuard: true, isConditional: true, step }] : [];
   return {
-    label: toString(label).replace(/\s+/g, " ").replaceAll("{\u2060", "{"),
+    label: step,
     url: label?.type === "link" ? label.url : undefined,
+    names: [...own, ...parseNames(remark?.[2] ?? "", step)],
   };
 }

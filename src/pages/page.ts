@@ -1,5 +1,6 @@
 // A page as seqdoc sees it: plain data, with offsets into the text as it is on disk.
 import type { View } from "../config/view.js";
+import type { Name } from "./names.js";
 
 export interface Span {
   start: number;
@@ -75,6 +76,8 @@ export const NOT_OURS =
 export interface Content {
   mermaid?: string;
   steps: ListedStep[];
+  /** What the list names beside its steps. */
+  names: Name[];
   isFolded: boolean;
   /** Whether the list is as earlier releases wrote it. */
   isBulleted: boolean;

@@ -2,12 +2,21 @@
 import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Mark } from "../diagram/drawing.js";
+import { listable, NOT_DRAWN, printNames, type Name } from "./names.js";
 import type { Edit, Page, Region } from "./page.js";
 
 export interface NewStep {
   label: string;
   url?: string;
   mark?: Mark;
+  names: Name[];
+}
+
+export interface NewContent {
+  mermaid: string;
+  steps: NewStep[];
+  /** What no step folds. */
+  notDrawn: Name[];
 }
 
 /** Keeps text from being read as Markdown, HTML, MDX, math or a template's `{{ … }}`. */
@@ -24,12 +33,31 @@ function lineBreakOf({ text }: Page, region: Region): string {
   return next.exec(text)?.[0] ?? /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
-export function writeRegion(page: Page, region: Region, mermaid: string, steps: NewStep[], style: View["steps"]): Edit {
+function remarkOn({ label, mark, names }: NewStep): string {
+  const own = names.find((name) => name.isGuard && name.label === listable(label));
+  const folded = printNames(names.filter((name) => name !== own));
+  const marks = [mark ?? (folded && "folded"), own && "conditional"].filter(Boolean).join(", ");
+  return marks && ` _${marks}${folded && `: ${escapeNames(folded)}`}_`;
+}
+
+/** An address in plain text would become a link, and an `@name` a mention. */
+function escapeNames(text: string): string {
+  return escapeMarkdown(text).replace(/:(?=\/\/)|(?<=\bwww)\.|@/gi, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+export function writeRegion(
+  page: Page,
+  region: Region,
+  { mermaid, steps, notDrawn }: NewContent,
+  style: View["steps"],
+): Edit {
   // The renderer numbers the items, so a new step changes no other line.
-  const items = steps.map(({ label, url, mark }) => {
+  const items = steps.map((step) => {
+    const { label, url } = step;
     const text = url ? `[${escapeMarkdown(label)}](${url})` : `_${escapeMarkdown(label)}_`;
-    return `1. ${text}${mark ? ` _${mark}_` : ""}`;
+    return `1. ${text}${remarkOn(step)}`;
   });
+  if (notDrawn.length > 0) items.push(...(items.length > 0 ? [""] : []), NOT_DRAWN + escapeNames(printNames(notDrawn)));
   const list = style === "open" ? items : ["<details>", "<summary>Steps</summary>", "", ...items, "", "</details>"];
   const lines = [
     "",

@@ -20,6 +20,8 @@ export class Lookups {
   readonly paths: Paths;
   /** Stands for code that runs outside any function of the project. */
   readonly globalScope: ts.SourceFile;
+  /** Called often. What it throws ends the question, and harms none of the sources. */
+  checkpoint: (() => void) | undefined;
   readonly #memos = new Map<string, Map<unknown, unknown>>();
   readonly #read = new Set<string>();
   readonly #typed = new Set<string>();
@@ -29,17 +31,13 @@ export class Lookups {
   #readsPaths = false;
   #readsEverything = false;
 
-  /** @param checkpoint Called often. What it throws ends the question, and harms nothing that outlives that. */
-  constructor(
-    protected readonly sources: Sources,
-    checkpoint?: () => void,
-  ) {
+  constructor(protected readonly sources: Sources) {
     this.config = sources.config;
     this.paths = sources.layout.paths;
     this.globalScope = sources.program.firstFile;
     const { checker, bind } = sources.program;
     const bindInto = (files: Set<string>) => (file: ts.SourceFile) => {
-      checkpoint?.();
+      this.checkpoint?.();
       files.add(file.fileName);
       bind(file);
     };

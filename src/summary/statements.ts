@@ -3,6 +3,7 @@ import { ts } from "../syntax/compiler.js";
 import { conditionOf } from "../syntax/conditions.js";
 import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
+import { refusalAround } from "../syntax/refusals.js";
 import { lowerLoop } from "./loops.js";
 import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { annotate, lowerBody, wordsFor } from "./notes.js";
@@ -47,7 +48,11 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
   if (ts.isExpressionStatement(node)) return [...state.expression(node.expression), { kind: "mark", node }];
   if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
   if (ts.isReturnStatement(node))
-    return [...state.expression(node.expression), { kind: "mark", node }, { kind: "exit", how: "return" }];
+    return [
+      ...state.expression(node.expression),
+      { kind: "mark", node },
+      { kind: "exit", how: "return", ...(refusalAround(node) && { refuses: true }) },
+    ];
   if (ts.isThrowStatement(node))
     return [...state.expression(node.expression), { kind: "exit", how: "throw", thrown: thrownName(node.expression) }];
   if (ts.isBlock(node)) return lowerBody(state, node);

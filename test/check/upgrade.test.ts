@@ -60,7 +60,10 @@ test("in a repository, the upgrade pins each code link on what it names", async 
 
 /** The lines of each story's record that say how far it goes, and what is open or left out. */
 const choices = (text) =>
-  text.split("```mermaid").map((fence) => fence.match(/(?<=%% )(story|open|through|omit) .*?(?=,|$)/gm) ?? []);
+  text
+    .replace(/%% omit \w+/g, "%% skip")
+    .split("```mermaid")
+    .map((fence) => fence.match(/(?<=%% )(story|open|through|skip) .*?(?=,|$)/gm) ?? []);
 const codeLinks = (text) => text.match(/\S+ ["']code:[^~"']*/g);
 
 test("one `build` upgrades a project of format 2, and keeps its text, its code links and each story's choice", async () => {

@@ -4,7 +4,6 @@ import { loadConfig } from "../../src/config/load.js";
 import { analyse } from "../../src/engine/analyse.js";
 import { Project } from "../../src/project/project.js";
 import { Sources } from "../../src/project/sources.js";
-import { diagramOf } from "../../src/formats/mermaid.js";
 import { sketch } from "../support/flows.js";
 import { makeProject } from "../support/project.js";
 
@@ -124,20 +123,11 @@ function storyOfSteps(view) {
   });
   return (wishes) => {
     const sources = new Sources(loadConfig(root));
-    const { flow, unusedKeys } = analyse(new Project(sources)).flow("main", view, wishes);
+    const { unusedKeys } = analyse(new Project(sources)).flow("main", view, wishes);
     const parsed = (level) => steps.filter((at) => sources.program.isParsed(`${root}/${level}-${at}.ts`)).length;
-    return { mermaid: diagramOf(flow).mermaid, unusedKeys, parsed };
+    return { unusedKeys, parsed };
   };
 }
-
-test("a story that a page holds is borne out with no look into its folded calls", () => {
-  const tell = storyOfSteps({});
-  const { mermaid, parsed } = tell();
-  const again = tell({ held: mermaid });
-  expect([parsed(3), again.parsed(3), again.mermaid]).toEqual([30, 0, mermaid]);
-  // A page that differs is held against the full story.
-  expect(tell({ held: mermaid.replace("autonumber", "") }).parsed(3)).toBe(30);
-});
 
 test("only a key that is asked after is searched for", () => {
   const tell = storyOfSteps({ hide: ["absent"] });

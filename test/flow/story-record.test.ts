@@ -40,6 +40,7 @@ test("an edit to what a story leaves out fails nothing", async () => {
   const project = await built(LARGE);
   expect(project.arrows()).not.toContain("findMany r11");
   project.edit("main.ts", 'log.info("placing")', 'log.info(colour("placing"))');
+  project.edit("main.ts", "await db.r11.findMany();", "");
   project.edit("main.ts", "round(n) + 1", "n + 1");
   project.edit("main.ts", "total(1);", "total(1) + round(2);");
   expect(await project.findings()).toEqual([]);
@@ -48,8 +49,7 @@ test("an edit to what a story leaves out fails nothing", async () => {
 
 test.each([
   ["requireAdmin(user);", "", /no longer .*`requireAdmin`/],
-  ["await db.r11.findMany();", "", /no longer calls `findMany r11` inside `place`, which the diagram leaves out/],
-  ["await db.r11.findMany();", "$& $&", /now calls `findMany r11` inside `place` in 2 places, not 1/],
+  ["await db.w19.create({ sum });", "", /no longer .*`create w19`/],
 ])("replacing %s with '%s' is one finding", async (from, to, finding) => {
   const project = (await built(LARGE)).edit("main.ts", from, to);
   expect(await project.findings()).toEqual([expect.stringMatching(finding)]);
@@ -87,18 +87,9 @@ test.each([
   expect(await project.findings()).toEqual(words.map((each) => expect.stringContaining(each)));
 });
 
-test("an effect that is left out, and moves into a helper, is not said to be gone", async () => {
-  const project = (await built(LARGE)).edit("main.ts", "await db.r11.findMany();", "await notify();");
-  project.edit("main.ts", "notify() {}", "notify() { await db.r11.findMany(); }");
-  expect(await project.findings()).toEqual([
-    expect.stringContaining("no longer calls `findMany r11` directly inside `place`, but does so through `notify`"),
-    expect.stringContaining("now calls `notify` inside `place`"),
-  ]);
-});
-
 test("a helper that is not drawn appears once it has an effect", async () => {
   const project = (await built(LARGE)).edit("main.ts", "return round", "db.audit.create({}); $&");
-  expect(await project.findings()).toEqual([expect.stringContaining("`total`")]);
+  expect(await project.findings()).toContainEqual(expect.stringContaining("now calls `total`"));
 });
 
 test("a call that an option brings into the diagram is not said to be new", async () => {
@@ -226,10 +217,10 @@ test("two open functions of one name each have their own calls", async () => {
   });
   const options = { root: project.root, cache: false };
   await build(options);
-  expect(project.read("README.md")).toMatch(/omit read create > findMany card[^]*omit read create > findMany note/);
+  expect(project.read("README.md")).toMatch(/skip create > findMany card[^]*skip create > findMany note/);
   expect((await check(options)).findings).toEqual([]);
-  project.edit("notes.ts", "await db.note19.findMany();", "");
+  project.edit("notes.ts", "await db.note.update({});", "");
   expect((await check(options)).findings).toEqual([
-    expect.objectContaining({ message: expect.stringContaining("no longer calls `findMany note19`") }),
+    expect.objectContaining({ message: expect.stringMatching(/no longer .*`update note`/) }),
   ]);
 });

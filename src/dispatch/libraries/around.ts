@@ -52,6 +52,7 @@ interface Called {
   /** Whether the part of it that is a package's lets every request through. */
   admitsAll: boolean;
   targets: Target[];
+  /** @param isGuard Given only for what runs before the entry. */
   op(targets: Target[], isGuard?: boolean): Op[];
   cutting: Cutting;
 }
@@ -151,7 +152,7 @@ function onlyIf(condition: Condition | undefined, ops: Op[]): Op[] {
 }
 
 function stop({ guardName }: Called): Op {
-  return choice<Op>(`${guardName()} stops the request`, [RETURN]);
+  return choice<Op>(`${guardName()} stops the request`, [{ ...RETURN, refuses: true }]);
 }
 
 /** Whether it may be over without having called `next`. */
@@ -274,6 +275,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
       return callOp(resolver, node, name, isGuard ? shown.map(asGuard) : shown, {
         via: "around",
         converts: hook.converts,
+        ...(isGuard === undefined && { isAfterEntry: true }),
         usesResult: false,
         ...(isGuard && { guard: true, name: guardName() }),
       });

@@ -81,7 +81,8 @@ export function cutAtNext(cutting: Cutting, target: Target): Halves {
 /** The same function, with other steps. */
 export function withBody(resolver: Resolver, target: Target, body: () => Op[]): Target {
   const routine = resolver.routine(resolver.scopeOf(target), () => resolver.frameOf(target));
-  return { ...target, routine: Object.assign(routine, { body, calls: () => callsAmong(body()), isExpression: false }) };
+  const changes = { body, calls: () => callsAmong(body()), shared: () => routine, isExpression: false };
+  return { ...target, routine: Object.assign(routine, changes) };
 }
 
 export function callsAmong(ops: Op[]): CallOp[] {

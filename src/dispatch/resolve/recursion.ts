@@ -3,7 +3,7 @@ import type { Routine } from "../../flow/code.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, parametersOf, unwrap } from "../../syntax/nodes.js";
 import { mayBeSameRun, overlap } from "../values/identity.js";
-import { closure, type Certain, type Frame, type ObjectValue, type Tracer, type Value } from "../values/value.js";
+import { closure, type Certain, type Frame, type ObjectValue, type Tracer } from "../values/value.js";
 import { isCounted } from "../values/walks.js";
 import type { Resolver } from "./resolver.js";
 import { functionsIn, mayBeFunction } from "./runs.js";
@@ -81,14 +81,4 @@ function reachOf(resolver: Resolver, routine: Routine, recursive: ts.Node, level
       return [call, ...(levels > 1 && constants.some(Boolean) ? reachOf(resolver, inner!, recursive, levels - 1) : [])];
     }),
   );
-}
-
-/** Equal for two runs whose context gives them the same calls. */
-export function contextKey(tracer: Tracer, frame: Frame): string {
-  const { scope, parent, self = [], args } = frame;
-  const origin = (value: Value): string =>
-    value.kind === "closure" ? value.key : "node" in value ? `${idOf(value.node)}${value.participant ?? ""}` : "";
-  const given = (args?.() ?? []).map((item) => item.values().map(origin).join());
-  const step = tracer.isWalking(frame) ? frame.id : "";
-  return `${idOf(scope)} ${parent?.id} ${self.map(origin).join()} ${given.join(";")} ${constantsGiven(tracer, frame).join()} ${step}`;
 }

@@ -2,28 +2,24 @@
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
-import { alternativesOf, mayBeAccessor } from "../../project/heritage.js";
+import { mayBeAccessor } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { lowerFunction } from "../../summary/functions.js";
-import {
-  choiceOn,
-  onlyReads,
-  type CallSite,
-  type Lowered,
-  type LoweredBlock,
-  type Test,
-} from "../../summary/lowered.js";
+import { onlyReads, type CallSite, type Lowered, type LoweredBlock } from "../../summary/lowered.js";
 import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
-import { isAsync, isFn, parametersOf } from "../../syntax/nodes.js";
+import { isAsync, isFn } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { conductOf } from "../facts/stops.js";
 import { traitsOf } from "../facts/traits.js";
 import { roundOf } from "../values/frames.js";
 import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { resolveChain, resolveWaited } from "./promise-chains.js";
-import { contextKey, repeats } from "./recursion.js";
+import { sharedFrame } from "./contexts.js";
+import { defaultsOf } from "./defaults.js";
+import { repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
 import { pastCatch, returnAfterTry } from "./returns.js";
 import { roundFor, roundsOver, unrolled } from "./rounds.js";
@@ -32,6 +28,7 @@ import { applyTags, makesCall } from "./tags.js";
 
 export function createResolver(project: Project, given?: Given): Resolver {
   const known = new WeakMap<Routine, { scope: ts.Node; frame: () => Frame }>();
+  const shared = new Map<Frame, Routine>();
   const resolved = new Map<Frame, Map<CallSite, Op[]>>();
   const resolver: Resolver = {
     project,
@@ -46,13 +43,21 @@ export function createResolver(project: Project, given?: Given): Resolver {
       const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
       const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
-        contextKey: once(() => contextKey(resolver.tracer, frame())),
+        shared: once(() => {
+          const context = sharedFrame(resolver.tracer, frame());
+          return remember(shared, context, () => resolver.routine(scope, () => context));
+        }),
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
         body: () => resolveAll(body(), frame),
         calls: () => callsIn(liveSteps(resolver.tracer, lowerFunction(project, scope).body, frame), frame),
         repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
+        conduct: () => conductOf(project, scope),
+        span: () => ({
+          ...project.siteOf(scope),
+          lastLine: scope.getSourceFile().getLineAndCharacterOfPosition(scope.end).line + 1,
+        }),
         isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
         isAsync: isAsync(scope),
         isExpression:
@@ -140,24 +145,4 @@ function* callsOfOps(ops: Op[]): Generator<CallOp> {
         yield* target.writer && op.call.isLiteral ? target.routine!.calls() : [op.call];
     }
   }
-}
-
-/** A default runs for certain where its argument is left out, and not at all where one is there. */
-function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame): Lowered[] {
-  const hasCode = (node: ts.ParameterDeclaration): boolean =>
-    node.initializer !== undefined || !ts.isIdentifier(node.name);
-  if (!isFn(scope) || !scope.parameters.some(hasCode)) return [];
-  return lowerFunction(project, scope).parameters.flatMap(({ name, whenMissing, pattern }, index) => {
-    if (whenMissing.length === 0) return pattern;
-    const items =
-      frame()
-        .args?.()
-        .slice(0, index + 1) ?? [];
-    const given = items.some(({ isLoose }) => isLoose) ? undefined : items[index]?.node;
-    const mayBeMissing = ts.TypeFlags.Undefined | ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.TypeParameter;
-    if (given && !alternativesOf(project.checker.getTypeAtLocation(given)).some(({ flags }) => flags & mayBeMissing))
-      return pattern;
-    const test: Test = { kind: "missing", node: parametersOf(scope)[index]! };
-    return [choiceOn({ label: `no ${name} is given`, test }, whenMissing), ...pattern];
-  });
 }

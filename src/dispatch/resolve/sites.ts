@@ -25,6 +25,7 @@ import {
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callSubject } from "../facts/guard-subjects.js";
+import { isInRefusal, stopOnResult } from "../facts/stops.js";
 import { passedSubject } from "../facts/subjects.js";
 import { usageOf } from "../facts/usage.js";
 import { resolveEventHandler } from "../libraries/events.js";
@@ -88,6 +89,8 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       isIterated,
       usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
+      stopOnResult: once(() => stopOnResult(resolver.project, node)),
+      isInRefusal: once(() => isInRefusal(node)),
       subject: (target) => passedSubject(resolver, node, frame, target),
       guardSubject: once(() => callSubject(resolver.tracer, node, frame)),
       background: () => backgroundOfCall(resolver.project, node),

@@ -4,7 +4,8 @@ import { leavesOf, mapBranches, reworded } from "../../flow/model.js";
 import type { Tagged } from "../../summary/lowered.js";
 
 export function applyTags(ops: Op[], { hide, leaf, when, ...words }: Tagged["tags"]): Op[] {
-  if (hide) return ops.filter(({ kind }) => kind === "yield");
+  if (hide)
+    return [{ kind: "ruledOut", isHidden: true, ops: () => ops }, ...ops.filter(({ kind }) => kind === "yield")];
   const worded =
     Object.keys(words).length > 0 ? onMainCall(ops, (call) => ({ ...call, tags: { ...call.tags, ...words } })) : ops;
   const closed = leaf ? asLeaves(worded) : worded;

@@ -32,27 +32,22 @@ export interface Explored extends Expanded {
   facts: Map<Call, Facts>;
 }
 
-/** Has an explorer look into fewer calls. */
-export type Narrowing = (explorer: Explorer) => Explorer;
-
-/** @param narrow With it, no key is searched for, and `unusedKeys` has all that would be. */
 export function explore(
   code: Code,
   entry: Entry,
   view: View,
   { explain, keys = [] }: Pick<Wishes, "explain" | "keys">,
-  narrow?: Narrowing,
 ): Explored {
   const expand = (explorer: Explorer, sought: OptionKey[]): Expanded =>
     expandFlow(code, entry, { ...view, detail: "all" }, { explain, explorer, stepLimit: Infinity, keys: sought });
   const run = (wanted: Set<string>, sought: OptionKey[]): Explored => {
     const facts = new Map<Call, Facts>();
     const explorer = withinReach(facts, wanted, view.to !== undefined);
-    return { ...expand(narrow?.(explorer) ?? explorer, sought), facts };
+    return { ...expand(explorer, sought), facts };
   };
   const first = run(new Set(), [...keys, ...keysOf(view).filter(namesStep)]);
   const sought = first.unusedKeys;
-  if (sought.length === 0 || narrow) return first;
+  if (sought.length === 0) return first;
   // A key may name what lies further in.
   const leading = new Set<string>();
   const { unusedKeys } = expand(searchFor(sought, leading), sought);

@@ -50,8 +50,6 @@ export interface Facts {
   isWrapped: boolean;
   /** An earlier call of the same function, which was looked into in place of this one. */
   twin?: Call;
-  /** Set on a call that was not looked into, since the page says that it acts. */
-  isKnownToAct?: true;
   /** The object whose name its label has, to tell it from like calls on others. */
   receiver?: string;
   /** Set under the one arrow that stands for all implementations of a method. */

@@ -1,5 +1,5 @@
 // A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
-import { compareText, groupBy, remember } from "../../base/collections.js";
+import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
@@ -10,9 +10,7 @@ export interface Told {
   record: string[];
   /** The labels of its arrows. */
   labels: string[];
-  /** The labels of those that are folded, and of the guards. */
-  folded: string[];
-  guards: string[];
+  hasFolded: boolean;
 }
 
 export interface Record {
@@ -23,27 +21,14 @@ export interface Record {
   mergesGuards: boolean;
   opened: Map<string, Showing>;
   /** The calls of open functions that were left out. */
-  omitted: Map<string, { kind: string; times: number }>;
+  omitted: Set<string>;
   merged: Map<string, string>;
 }
-
-/** An effect or a guard that was left out, and whose count in the code has changed. */
-export interface Omission {
-  caller: string;
-  name: string;
-  kind: string;
-  /** Whether it is on a path that leaves early. */
-  isEarly: boolean;
-  before: number;
-  now: number;
-}
-
-const WATCHED = new Set(["write", "send", "read", "guard", "around"]);
 
 export function printRecord({ extent, within, mergesGuards, opened, omitted, merged }: Record): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
-    ...[...omitted].map(([key, { kind, times }]) => `omit ${kind} ${key}${times > 1 ? ` ×${times}` : ""}`),
+    ...[...omitted].map((key) => `skip ${key}`),
     ...[...merged].map(([id, folder]) => `merge ${id} into ${folder}/`),
   ];
   const head =
@@ -64,15 +49,16 @@ export function parseRecord(lines: string[]): Record | undefined {
     within: within ? Number(within) : undefined,
     mergesGuards: guards !== undefined,
     opened: new Map(),
-    omitted: new Map(),
+    omitted: new Set(),
     merged: new Map(),
   };
   for (const line of lines) {
     const [, showing, opened] = /^(open|through) (.+)$/.exec(line) ?? [];
-    const [, kind, omitted, times = 1] = /^omit (\w+) (.+?)(?: ×(\d+))?$/.exec(line) ?? [];
+    // Pages of format 2 have `omit`, with the call's kind and count.
+    const [, omitted] = /^(?:skip|omit \w+) (.+?)(?: ×\d+)?$/.exec(line) ?? [];
     const [, id, folder] = /^merge (.+) into (.*)\/$/.exec(line) ?? [];
     if (opened) record.opened.set(opened, showing as Showing);
-    if (omitted) record.omitted.set(omitted, { kind: kind!, times: Number(times) });
+    if (omitted) record.omitted.add(omitted);
     if (id) record.merged.set(id, folder!);
   }
   return record;
@@ -87,7 +73,7 @@ export function drawnIn(labels: string[]): (call: { step: Call }) => boolean {
 }
 
 /** A key's caller, unless that is the entry, and its callee. */
-export function splitKey(key: string): string[] {
+function splitKey(key: string): string[] {
   return key.split(/ > (?!.* > )/);
 }
 
@@ -95,37 +81,26 @@ function withoutEarly(name: string): string {
   return name.endsWith(EARLY) ? name.slice(0, -EARLY.length) : name;
 }
 
-/** How many places in the code these calls stand for. */
-function timesOf(beats: Beat[]): number {
-  return new Set(beats.map(({ facts }) => facts.call.usage?.().id)).size;
-}
-
 export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (beat: Beat) => boolean): Record {
   const record: Record = {
     extent: budget,
     mergesGuards: choice.mergesGuards,
     opened: new Map(),
-    omitted: new Map(),
+    omitted: new Set(),
     merged: choice.merged,
   };
   for (const [key, same] of groupBy(inView(choice, tree.top), (beat) => beat.key)) {
     const [beat] = same;
-    const kind = WATCHED.has(beat.kind) ? beat.kind : "call";
     if (isOpen(choice, beat)) record.opened.set(key, choice.calls.get(key)!);
-    else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each)))
-      record.omitted.set(key, { kind, times: kind === "call" ? 1 : timesOf(same) });
+    else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each))) record.omitted.add(key);
   }
   return record;
 }
 
 /** The choice that a record makes of today's code. A new call in an open function appears, unless it only computes. */
-export function followRecord(
-  tree: Tree,
-  record: Record,
-  wasDrawn: (beat: Beat) => boolean,
-): { choice: Choice; omissions: Omission[] } {
+export function followRecord(tree: Tree, record: Record, wasDrawn: (beat: Beat) => boolean): Choice {
   // Two open functions may have one name, and then share the record's lines. What either of them has is not gone.
-  const { choice } = followOnce(tree, record, wasDrawn, () => true);
+  const choice = followOnce(tree, record, wasDrawn, () => true);
   const present = new Set(inView(choice, tree.top).map(({ key }) => key));
   return followOnce(tree, record, wasDrawn, (key) => present.has(key));
 }
@@ -135,12 +110,8 @@ function followOnce(
   record: Record,
   wasDrawn: (beat: Beat) => boolean,
   isPresent: (key: string) => boolean,
-): { choice: Choice; omissions: Omission[] } {
+): Choice {
   const choice: Choice = { calls: new Map(), merged: record.merged, mergesGuards: record.mergesGuards };
-  /** The calls that stand for each omitted key of an open function. */
-  const omitted = new Map<string, { caller: string; name: string; beats: Beat[] }>();
-  const omit = (caller: string, name: string, beats: Beat[]): void =>
-    void remember(omitted, keyOf(caller, name), () => ({ caller, name, beats: [] })).beats.push(...beats);
   const recorded = groupBy([...record.opened.keys(), ...record.omitted.keys()].map(splitKey), (parts) =>
     parts.length > 1 ? parts[0]! : "",
   );
@@ -158,8 +129,8 @@ function followOnce(
       const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller)) ?? name;
       const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
-      if (record.omitted.has(key)) omit(caller, recordedName, same);
-      else if (showing) {
+      if (record.omitted.has(key)) continue;
+      if (showing) {
         choice.calls.set(beat.key, showing === "through" && canGoThrough(beat) ? "through" : "open");
         follow(
           same.flatMap(({ children }) => children),
@@ -168,17 +139,16 @@ function followOnce(
       } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(beat.key))
         choice.calls.set(beat.key, "folded");
     }
-    for (const name of gone) omit(caller, name, []);
   }
 
   /** A call that is new where another has gone is taken to be that one: renamed, or moved onto or off an early path. */
   function takeFormerName(beat: Beat, gone: string[], caller: string): string | undefined {
     const isRenamed = (name: string): boolean => {
-      const omission = record.omitted.get(keyOf(caller, name));
+      const omission = record.omitted.has(keyOf(caller, name));
       // Only the class of a call that is still drawn can have been renamed.
       if (wasDrawn(beat))
         return !omission && withoutEarly(name).replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
-      return !omission || (omission.kind === "call" && !WATCHED.has(beat.kind));
+      return !omission || beat.kind === "leads" || beat.kind === "command";
     };
     const moved = gone.findIndex((name) => withoutEarly(name) === beat.name);
     const at = moved >= 0 || !beat.facts.target.routine ? moved : gone.findIndex(isRenamed);
@@ -186,13 +156,5 @@ function followOnce(
   }
 
   follow(tree.top, "");
-  const omissions = [...omitted].flatMap(([key, { caller, name, beats }]): Omission[] => {
-    const { kind = "", times: before = 0 } = record.omitted.get(key) ?? {};
-    const now = timesOf(beats);
-    const isEarly = name.endsWith(EARLY);
-    return WATCHED.has(kind) && now !== before
-      ? [{ caller, name: withoutEarly(name), kind, isEarly, before, now }]
-      : [];
-  });
-  return { choice, omissions };
+  return choice;
 }

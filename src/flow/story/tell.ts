@@ -13,16 +13,7 @@ import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { showNamed } from "./named.js";
 import { nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
-import {
-  drawnIn,
-  followRecord,
-  parseRecord,
-  printRecord,
-  recordOf,
-  type Omission,
-  type Record,
-  type Told,
-} from "./record.js";
+import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type Told } from "./record.js";
 import { hasEffects, treeOf, type Beat, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
@@ -32,7 +23,6 @@ export interface Story extends Expanded {
   isCut: boolean;
   /** Whether it has grown to twice its budget since it was chosen. */
   isOvergrown: boolean;
-  omissions: Omission[];
 }
 
 export interface Telling {
@@ -54,7 +44,6 @@ interface Chosen {
   draft: Draft;
   choice: Choice;
   record: Record;
-  omissions?: Omission[];
   tooLarge?: Set<string>;
 }
 
@@ -91,7 +80,14 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   const wasDrawn = drawnIn(told?.labels ?? []);
 
   function whole(extent: "whole" | "all", merged: Choice["merged"] = new Map()): Chosen {
-    const record = { extent, within: view.budget, mergesGuards: false, opened: new Map(), omitted: new Map(), merged };
+    const record = {
+      extent,
+      within: view.budget,
+      mergesGuards: false,
+      opened: new Map(),
+      omitted: new Set<string>(),
+      merged,
+    };
     return {
       draft: plain,
       record,
@@ -105,10 +101,10 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
       return whole(record.extent, record.merged);
     if (record?.extent === budget.messages) {
       const draft = condensed();
-      const { choice, omissions } = followRecord(draft.tree, record, wasDrawn);
-      return { draft, choice, omissions, record: cutRecord(draft, choice) };
+      const choice = followRecord(draft.tree, record, wasDrawn);
+      return { draft, choice, record: cutRecord(draft, choice) };
     }
-    if (record || !told || told.folded.length > 0 || view.budget) return undefined;
+    if (record || !told || told.hasFolded || view.budget) return undefined;
     // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
     const chosen = whole("all");
     return inView(chosen.choice, plain.tree.top).length <= 2 * told.labels.length + budget.messages
@@ -134,7 +130,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   }
 
   const kept = recorded();
-  const { draft, choice, record, omissions = [], tooLarge } = kept ?? afresh();
+  const { draft, choice, record, tooLarge } = kept ?? afresh();
   const named = showNamed(draft.tree, choice, view.to !== undefined);
   const flow: Flow = { ...draft.flowOf(named), record: printRecord(record) };
   if (explain) flow.leftOut = leftOut(draft.tree, named, tooLarge);
@@ -151,7 +147,6 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     ),
     isCut: typeof record.extent === "number",
     isOvergrown: kept !== undefined && sizeOf(draft.flowOf(choice)).messages >= 2 * budget.messages,
-    omissions,
   };
 }
 

@@ -78,7 +78,6 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
       if (beat.children.length > 0) byFunction.set(own.target.id, beat);
       beat.hasEffect =
         step.effect !== undefined ||
-        own.isKnownToAct ||
         beat.twin?.hasEffect ||
         (beat.children.some(({ hasEffect }) => hasEffect) && !isFactory(beat));
       beat.kind = kindOf(beat);
@@ -186,7 +185,6 @@ function kindOf(beat: Beat): Kind {
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";
-  if (facts.isKnownToAct) return "leads";
   // A lock around a computation is a computation.
   const callbacks = hasEffect ? [] : callbacksOf(beat);
   if (callbacks.length > 0 && !callbacks.some(acts)) return "computes";

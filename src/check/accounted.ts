@@ -1,0 +1,44 @@
+// A flow together with its entry's footprint: its guards are marked, and what it does not draw is known.
+import type { SourceLocation } from "../base/error.js";
+import type { View } from "../config/view.js";
+import type { Cache } from "../engine/cache.js";
+import { allCalls, ownCalls, type Call, type Flow, type Step } from "../flow/model.js";
+import type { Item, Outline } from "../graph/account.js";
+
+export interface Accounted {
+  flow: Flow;
+  items: Item[];
+  /** The site of each call of the flow, in order. Each is an object of its own, by which its arrow is found. */
+  sites: SourceLocation[];
+}
+
+export async function accountFor(cache: Cache, symbol: string, view: View, traced: Flow): Promise<Accounted> {
+  if (view.detail === "annotated") return { flow: traced, items: [], sites: [] };
+  const { hide, to, bind, given } = view;
+  const items = await cache.ask("account", symbol, { hide, to, bind, given }, outlineOf(traced.steps));
+  // The traced flow belongs to the cache.
+  const flow: Flow = JSON.parse(JSON.stringify(traced));
+  const calls = allCalls(flow.steps);
+  const beyondHops = new Set(calls.flatMap(({ via, steps }) => (via === "hop" ? allCalls(steps) : [])));
+  for (const call of calls) if (!beyondHops.has(call)) delete call.guard;
+  for (const { kind, labels, arrows } of items)
+    if (kind === "guard") for (const place of arrows) markGuard(calls[place]!, labels[0]!);
+  return { flow, items, sites: calls.map(({ site }) => site) };
+}
+
+/** The arrow gains the guard's subject, unless somebody has given it other words. */
+function markGuard(call: Call, label: string): void {
+  call.guard = true;
+  if (label.startsWith(`${call.label} `)) call.label = label;
+}
+
+function outlineOf(steps: Step[]): Outline[] {
+  return ownCalls(steps).map(({ site, callee, via, declaration, effect, steps: inner }) => ({
+    site,
+    callee,
+    via,
+    declaration: via === "hop" ? declaration : undefined,
+    subject: effect?.subject,
+    inside: outlineOf(inner),
+  }));
+}

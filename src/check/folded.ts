@@ -1,0 +1,170 @@
+// What a region must name beside its arrows, and whether the names on its page are still true.
+import { compareText } from "../base/collections.js";
+import type { SourceLocation } from "../base/error.js";
+import { shownText } from "../base/secrets.js";
+import { oneLine } from "../base/words.js";
+import { messagesOf, type Drawing, type Message } from "../diagram/drawing.js";
+import type { Sentence } from "../diagram/sentences.js";
+import type { Item } from "../graph/account.js";
+import { listable, type Name } from "../pages/names.js";
+import type { Accounted } from "./accounted.js";
+
+/** An item of the footprint, and where today's diagram has it. */
+export interface Placed {
+  kind: Item["kind"];
+  /** A page may have any of these. The first is the one that is written. */
+  labels: string[];
+  isConditional: boolean;
+  site: SourceLocation;
+  arrows: Message[];
+  /** The one that holds least comes first. */
+  holders: Message[];
+}
+
+/** Labels such as `insert orders` and `add receipt` already tell these systems. */
+const PLAIN_SYSTEMS = new Set(["database", "queue", "events"]);
+
+export function placeItems({ items, sites }: Accounted, drawing: Drawing): Placed[] {
+  const messages = messagesOf(drawing).filter(({ arrow }) => arrow !== "reply");
+  const bySite = new Map(messages.map((message) => [message.site, message]));
+  const drawn = (places: number[]): Message[] => places.flatMap((place) => bySite.get(sites[place]) ?? []);
+  const held = new Map<Message, number>();
+  for (const message of items.flatMap(({ holders }) => drawn(holders))) held.set(message, (held.get(message) ?? 0) + 1);
+  const order = new Map(messages.map((message, index) => [message, index]));
+
+  return items.flatMap(({ kind, labels, system, isConditional = false, site, receiver, ...places }): Placed[] => {
+    if (receiver !== undefined && drawn([receiver]).length === 0) return [];
+    const all = drawn(places.holders);
+    const isOuter = ({ inside }: Message): number =>
+      Number(messagesOf({ items: inside }).some((each) => all.includes(each)));
+    const holders = all
+      .map((message) => ({ message, rank: [isOuter(message), held.get(message)!, order.get(message)!] }))
+      .toSorted((a, b) => a.rank.map((part, index) => part - b.rank[index]!).find(Boolean) ?? 0)
+      .map(({ message }) => message);
+    const named = (label: string): string =>
+      listable(!system || PLAIN_SYSTEMS.has(system) || label.includes(system) ? label : `${label} on ${system}`);
+    const arrows = drawn(places.arrows);
+    return [{ kind, labels: labels.map(named).toSorted(compareText), isConditional, site, arrows, holders }];
+  });
+}
+
+/** That a guard is conditional is said in words, even where it is an arrow. */
+function needsName({ kind, arrows, isConditional }: Placed): boolean {
+  return kind !== "unknown" && (arrows.length === 0 || isConditional);
+}
+
+/** Each name, with the message on whose step it stands. */
+export function namesFor(placed: Placed[]): (Name & { message?: Message })[] {
+  return placed
+    .filter(needsName)
+    .map(({ kind, labels: [label], isConditional, arrows, holders }) => {
+      const [message] = [...arrows, ...holders];
+      const step = message && oneLine(message.label);
+      return { label: label!, isGuard: kind === "guard", isConditional, step, message };
+    })
+    .toSorted((a, b) => compareText(a.label, b.label));
+}
+
+const VERBS: Record<Item["kind"], string> = {
+  guard: "passes",
+  write: "writes with",
+  send: "sends",
+  effect: "may write with",
+  unknown: "calls",
+};
+
+function quote(text: string): string {
+  return `\`${text.replaceAll("`", "'")}\``;
+}
+
+/** A page may have been edited by hand, so what it says is shown under the same rule as the source. */
+function quoteOld(label: string): string {
+  return quote(
+    label
+      .split(" ")
+      .map((word) => shownText(word))
+      .join(" "),
+  );
+}
+
+function inside(step: string | undefined): string {
+  return step === undefined ? "" : ` inside ${quote(step)}`;
+}
+
+function isOn({ arrows, holders }: Placed, step: string | undefined): boolean {
+  const steps = [...arrows, ...holders].map(({ label }) => oneLine(label));
+  return step === undefined ? steps.length === 0 : steps.includes(step);
+}
+
+function isNamed({ kind, labels }: Placed, { label, isGuard }: Name): boolean {
+  return kind !== "unknown" && isGuard === (kind === "guard") && labels.includes(label);
+}
+
+/**
+ * How today's footprint differs from what a page names. Sentences lack their subject, the entry. Arrows that come or
+ * go are left to the comparison of the diagrams.
+ */
+export function changedNames(placed: Placed[], names: Name[], before: Drawing, today: Drawing): Sentence[] {
+  const [oldArrows, newArrows] = [messagesOf(before), messagesOf(today)];
+  const isTrue = (name: Name, item: Placed): boolean => isNamed(item, name) && isOn(item, name.step);
+  const untrue = names.filter((name) => !placed.some((item) => isTrue(name, item)));
+  /** Takes a name off the list of those that no sentence has explained yet. */
+  const explain = (fits: (name: Name) => boolean): Name | undefined =>
+    untrue.some(fits) ? untrue.splice(untrue.findIndex(fits), 1)[0] : undefined;
+
+  function changeOf(item: Placed): string | undefined {
+    const { kind, labels, isConditional, arrows, holders } = item;
+    const [label, step] = [quote(labels[0]!), holders[0] && oneLine(holders[0].label)];
+    const kept = names.find((name) => isTrue(name, item));
+    const name = kept ?? explain((each) => isNamed(item, each));
+    const wasArrow = [...labels, ...arrows.map((arrow) => arrow.label)].some((each) => hasArrow(oldArrows, each));
+    if ((name || wasArrow) && (name?.isConditional ?? false) !== isConditional)
+      return isConditional ? `can write or succeed without passing ${label}` : `now always passes ${label}`;
+    if (kept || arrows.length > 0) return undefined;
+    if (name) {
+      const hasMoved = name.step === undefined || hasArrow(newArrows, name.step);
+      return hasMoved
+        ? `now ${VERBS[kind]} ${label}${inside(step)}, not${inside(name.step) || " outside its steps"}`
+        : undefined;
+    }
+    if (wasArrow && !labels.some((each) => hasArrow(newArrows, each))) return undefined;
+    const former = kind === "guard" ? explain((each) => each.isGuard && isOn(item, each.step)) : undefined;
+    if (former) return `has its guard ${quoteOld(former.label)} renamed to ${label}, or replaced by it`;
+    return `${VERBS[kind]} ${label}${inside(step)}, which its page does not name`;
+  }
+
+  function lossOf({ label, isGuard, step }: Name): Sentence {
+    const unknown = placed.find((item) => item.kind === "unknown" && isOn(item, step));
+    const what = quoteOld(label) + inside(step);
+    const words = unknown
+      ? `is no longer known to ${isGuard ? "pass" : "call"} ${what}: ${quote(unknown.labels[0]!)} cannot be followed`
+      : `${isGuard ? "can no longer be stopped by" : "no longer calls"} ${what}`;
+    return { words, steps: [], site: unknown?.site };
+  }
+
+  const changes = placed.flatMap((item): Sentence[] => {
+    const words = item.kind === "unknown" ? undefined : changeOf(item);
+    return words ? [{ words, steps: [], site: item.site }] : [];
+  });
+  return [...changedGuardArrows(oldArrows, newArrows), ...untrue.map(lossOf), ...changes];
+}
+
+/** A name may have its system after the label of its arrow. */
+function hasArrow(arrows: Message[], name: string): boolean {
+  return arrows.some(({ label }) => `${listable(name)} on `.startsWith(`${listable(label)} on `));
+}
+
+/** The arrows that both diagrams have, and that only one has as a guard. */
+function changedGuardArrows(before: Message[], today: Message[]): Sentence[] {
+  const isGuard = (arrows: Message[], label: string): boolean =>
+    arrows.some((arrow) => arrow.role === "guard" && arrow.label === label);
+  const kept = today.filter(({ label }) => before.some((arrow) => arrow.label === label));
+  return [...new Map(kept.map((arrow) => [arrow.label, arrow])).values()].flatMap((arrow) => {
+    const { label, site } = arrow;
+    if (isGuard(before, label) === isGuard(today, label)) return [];
+    const words = isGuard(before, label)
+      ? `can no longer be stopped by ${quote(label)}`
+      : `can be stopped by ${quote(label)}, which its page does not mark as a guard`;
+    return [{ words, steps: [arrow], site }];
+  });
+}

@@ -1,0 +1,86 @@
+// What the text around a call, and that of a function, shows of whether they are there to stop a flow.
+import type { Conduct, Stop } from "../../flow/code.js";
+import type { Project } from "../../project/project.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  isAccess,
+  isFn,
+  isInvocation,
+  isWithin,
+  isWritten,
+  methodCall,
+  ownNodes,
+  parametersOf,
+  resultOf,
+  rootOf,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
+
+/** The `if` whose test a value decides, alone or with others. */
+function ifTesting(value: ts.Node): ts.IfStatement | undefined {
+  const node = wrapped(value);
+  const { parent } = node;
+  if (ts.isIfStatement(parent)) return parent.expression === node ? parent : undefined;
+  const isOperand =
+    ts.isPrefixUnaryExpression(parent) ||
+    (ts.isBinaryExpression(parent) && /^(&&|\|\||[=!]==?)$/.test(parent.operatorToken.getText())) ||
+    (isAccess(parent) && !isInvocation(parent.parent));
+  return isOperand ? ifTesting(parent) : undefined;
+}
+
+function stopOf({ thenStatement, elseStatement }: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
+  const stops = [thenStatement, ...(elseStatement ? [elseStatement] : [])].map((branch): ReturnType<typeof stopOf> => {
+    const last = ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+    const refusal = refusalIn(branch);
+    if (refusal) return { how: refusal, throws: ts.isThrowStatement(last!) };
+    return last && ts.isReturnStatement(last) && !last.expression ? { how: "return", throws: false } : undefined;
+  });
+  return stops.find(Boolean);
+}
+
+/** How the caller stops on a call's result, and whether it has no other use for that. */
+export function stopOnResult(project: Project, call: Invocation): Stop | undefined {
+  const result = resultOf(call);
+  const holder = wrapped(result).parent;
+  const block = ts.isVariableDeclaration(holder) ? holder.parent.parent.parent : undefined;
+  const uses: ts.Node[] = block
+    ? ownNodes((holder as ts.VariableDeclaration).name, ts.isIdentifier)
+        .flatMap(({ text }) => project.identifiersIn(block, text))
+        .filter((use) => !isWithin(use, holder))
+    : [result];
+  const tests = uses.flatMap((use) => ifTesting(use) ?? []).filter(stopOf);
+  // The refusal may say what the call gave as its reason.
+  const isOnlyUse = uses.every((use) =>
+    tests.some((test) => isWithin(use, test.elseStatement ? test.expression : test)),
+  );
+  return tests[0] && { ...stopOf(tests[0])!, isOnlyUse };
+}
+
+export function isInRefusal(call: Invocation): boolean {
+  const statement = ts.findAncestor(call, (outer) => ts.isStatement(outer) || isFn(outer));
+  return statement !== undefined && !isFn(statement) && refusalAround(statement) !== undefined;
+}
+
+export function conductOf(project: Project, fn: ts.Node): Conduct {
+  return project.ofText("conduct", fn, () => {
+    const nodes = ownNodes(fn, (_node): _node is ts.Node => true);
+    const parameters = new Set<ts.Node>(parametersOf(fn));
+    const locals = new Set(
+      nodes
+        .filter((node) => (ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && !parameters.has(node.parent))
+        .map((node) => (node as ts.VariableDeclaration).name.getText()),
+    );
+    const isOutside = (target: ts.Expression): boolean => !locals.has(rootOf(target).getText());
+    const isCount = ({ parent }: ts.Node): boolean =>
+      !ts.isBinaryExpression(parent) || parent.operatorToken.kind === ts.SyntaxKind.PlusEqualsToken;
+    const changesState = nodes.some((node) => {
+      if (isAccess(node)) return isWritten(node) && !isCount(wrapped(node)) && isOutside(node);
+      const receiver = methodCall(node)?.receiver;
+      return receiver !== undefined && builtinAsWritten(node).adds !== undefined && isOutside(receiver);
+    });
+    return { mayDeny: mayDeny(fn), changesState };
+  });
+}

@@ -1,0 +1,167 @@
+// A context is what a function is given that can change its calls. All runs in one context share a frame, which knows
+// no caller. So what is found in it is the same for every entry, whichever came first.
+import { remember } from "../../base/collections.js";
+import type { Project } from "../../project/project.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { isInvocation, ownNodes, parametersOf } from "../../syntax/nodes.js";
+import { mayHoldCode } from "../values/data.js";
+import { frameAt, frameFor } from "../values/frames.js";
+import {
+  anyInstance,
+  certainItem,
+  classValue,
+  closure,
+  collection,
+  NOTHING,
+  objectValue,
+  union,
+  UNKNOWN,
+  UNKNOWN_ITEM,
+  type Certain,
+  type Context,
+  type Frame,
+  type Item,
+  type Tracer,
+  type Value,
+  type Values,
+} from "../values/value.js";
+import { isCounted } from "../values/walks.js";
+import { combined, depthOf, describeAll, type Description } from "./context-keys.js";
+import { isSurelyGiven } from "./defaults.js";
+
+/**
+ * Recursion can wrap a callback, or add to a text, without end. Past this many contexts in a row, the value is widened:
+ * it stands for what any run could have made there.
+ */
+const MOST_DEPTH = 10;
+
+interface Argument {
+  values: Values;
+  certain?: Certain;
+  isLoose?: boolean;
+  isDefined?: boolean;
+}
+
+const UNREAD: Argument = { values: [UNKNOWN] };
+
+/** The frame that stands for every run in the context of `frame`. */
+export function sharedFrame(tracer: Tracer, frame: Frame): Frame {
+  if (frame.context || !frame.args) return frame;
+  const { scope } = frame;
+  const parent = depthOf(tracer, frame.parent) > MOST_DEPTH ? frameAt(tracer, scope) : frame.parent;
+  const narrowed = (argument: Argument): Argument =>
+    describeArgument(tracer, argument).depth > MOST_DEPTH ? widened(tracer, argument) : argument;
+  let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame)].map(narrowed);
+  const describeContext = (): Description =>
+    combined(
+      "",
+      all.map((each) => describeArgument(tracer, each)),
+    );
+  let description = describeContext();
+  let growth = growthOf(description.constants, frame.caller);
+  if (growth > MOST_DEPTH) {
+    all = all.map((each) => widened(tracer, each));
+    [description, growth] = [describeContext(), 0];
+  }
+  const { isDirect } = frame.args;
+  const key = `${idOf(scope)} ${parent?.id} ${isDirect} ${growth} ${description.key}`;
+  return remember(
+    tracer.project.memo("contexts", tracer, () => new Map<string, Frame>()),
+    key,
+    () => {
+      const [self, ...given] = all as [Argument, ...Argument[]];
+      const items = given.map(({ values, certain, ...rest }): Item => ({
+        ...rest,
+        values: () => values,
+        certain: () => certain,
+      }));
+      const context: Context = {
+        depth: Math.max(description.depth, depthOf(tracer, parent)),
+        growth,
+        constants: description.constants,
+      };
+      const args = Object.assign(() => items, isDirect && { isDirect });
+      const parts = { scope, parent, self: frame.self && self.values, args, context };
+      return frameFor(tracer, parts, `shared ${tracer.frames.size}`);
+    },
+  );
+}
+
+function describeArgument(tracer: Tracer, { values, certain, isLoose, isDefined }: Argument): Description {
+  return combined(`${isLoose ? "..." : ""}${isDefined ? "+" : ""}`, [describeAll(tracer, values, certain)]);
+}
+
+/** The arguments that the function can read, with an `undefined` for each that is left out. */
+function argumentsIn(tracer: Tracer, frame: Frame): Argument[] {
+  const { project } = tracer;
+  const { scope } = frame;
+  const parameters = parametersOf(scope);
+  const items = frame.args!();
+  const takesAll = parameters.at(-1)?.dotDotDotToken !== undefined || usesArguments(project, scope);
+  const isPlaced = !items.slice(0, parameters.length).some(({ isLoose }) => isLoose);
+  const ofItem = (item: Item): Argument => ({
+    values: union(item.values().map((value) => withoutData(tracer, value))),
+    certain: item.isLoose ? undefined : certainItem(item),
+    isLoose: item.isLoose,
+  });
+  if (!isPlaced) return items.map(ofItem);
+  const named = parameters.filter(({ dotDotDotToken }) => !dotDotDotToken);
+  const given = named.map((parameter, index): Argument => {
+    if (!takesAll && !isRead(project, parameter)) return UNREAD;
+    if (!items[index]) return { values: [NOTHING], certain: tracer.supplied(parameter, frame) };
+    const argument = ofItem(items[index]);
+    if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
+      if (isCounted(tracer, parameter, frame)) return UNREAD;
+    const runsDefault = parameter.initializer && ownNodes(parameter, isInvocation).length > 0;
+    return runsDefault ? { ...argument, isDefined: isSurelyGiven(project, items, index) } : argument;
+  });
+  return takesAll ? [...given, ...items.slice(named.length).map(ofItem)] : given;
+}
+
+/** A class with no constructor passes all its arguments on. */
+function usesArguments(project: Project, scope: ts.Node): boolean {
+  return ts.isClassLike(scope) || project.identifiersIn(scope, "arguments").length > 0;
+}
+
+function isRead(project: Project, parameter: ts.ParameterDeclaration): boolean {
+  const { name, parent, modifiers, initializer } = parameter;
+  if (!ts.isIdentifier(name) || modifiers || initializer) return true;
+  return project.identifiersIn(parent, name.text).some((use) => use !== name);
+}
+
+/** A list that a call makes of plain data leads to no code, so it does not matter which run made it. */
+function withoutData(tracer: Tracer, value: Value): Value {
+  if (value.kind !== "collection" || !isInvocation(value.node) || depthOf(tracer, value.frame) === 0) return value;
+  return mayHoldCode(tracer.project, value.node) ? value : anyList(tracer, value);
+}
+
+function anyList(tracer: Tracer, { node, isMap }: Extract<Value, { kind: "collection" }>): Value {
+  return collection(node, frameAt(tracer, node), () => [UNKNOWN_ITEM], { isMap, tag: "any" });
+}
+
+function widened(tracer: Tracer, { values, isLoose }: Argument): Argument {
+  const widen = (value: Value): Value => {
+    const isKept = describeAll(tracer, [value]);
+    if (isKept.depth === 0 && isKept.constants.length === 0) return value;
+    if (value.kind === "closure") return closure(value.node, frameAt(tracer, value.node));
+    if (value.kind === "object") return objectValue(value.node, frameAt(tracer, value.node));
+    if (value.kind === "instance") return anyInstance(classValue(value.of.node, frameAt(tracer, value.of.node)));
+    return value.kind === "collection" ? anyList(tracer, value) : UNKNOWN;
+  };
+  return { values: union(values.map(widen)), isLoose };
+}
+
+/** How many calls in a row have each built a new constant from one of their caller's, as `walk(path + "/a")` does. */
+function growthOf(constants: Context["constants"], caller: Frame | undefined): number {
+  let growth = 0;
+  for (let frame = caller; frame; frame = frame.context ? frame.parent : (frame.caller ?? frame.parent)) {
+    const { constants: before = [], growth: soFar = 0 } = frame.context ?? {};
+    for (const constant of constants) {
+      const isBuiltFrom = (old: string | number): boolean =>
+        typeof constant === "number" ? typeof old === "number" : constant.includes(String(old));
+      if (before.includes(constant)) growth = Math.max(growth, soFar);
+      else if (before.some(isBuiltFrom)) growth = Math.max(growth, soFar + 1);
+    }
+  }
+  return growth;
+}

@@ -1,0 +1,32 @@
+// The questions that the call graph answers. All of them share one graph for one state of the disk.
+import { SeqdocError } from "../base/error.js";
+import { codeFor, sharedCodeFor } from "../dispatch/symbols/entries.js";
+import { suggestEntries } from "../dispatch/symbols/suggestions.js";
+import type { Code, Entry } from "../flow/code.js";
+import { accountOf, type AccountView, type Item, type Outline } from "../graph/account.js";
+import { catalogueOf, type Catalogue } from "../graph/catalogue.js";
+import { CallGraph } from "../graph/graph.js";
+import type { Project } from "../project/project.js";
+
+function shared(project: Project): { graph: CallGraph; code: Code } {
+  return project.memo("callGraph", "", () => ({ graph: new CallGraph(), code: sharedCodeFor(project) }));
+}
+
+export function account(project: Project, symbol: string, view: AccountView, outline: Outline[]): Item[] {
+  // Stated values change what each function does, so such a view has a graph of its own.
+  const hasValues = Object.keys(view.given ?? {}).length > 0;
+  const { graph, code } = hasValues ? { graph: new CallGraph(), code: codeFor(project, view.given) } : shared(project);
+  return accountOf(graph, code, entryNamed(code, symbol), view, outline);
+}
+
+export function catalogue(project: Project): Catalogue {
+  const { graph, code } = shared(project);
+  const started = suggestEntries(project).filter(({ kind }) => kind !== "function");
+  return catalogueOf(graph, started, ({ symbol }) => entryNamed(code, symbol));
+}
+
+export function entryNamed(code: Code, symbol: string): Entry {
+  const entry = code.entry(symbol);
+  if ("problem" in entry) throw new SeqdocError(entry.problem);
+  return entry;
+}

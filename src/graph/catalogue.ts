@@ -1,0 +1,84 @@
+// The footprints of all entries, with as much of the call graph as questions about them need. It is plain data.
+import { groupBy, remember } from "../base/collections.js";
+import type { SourceLocation } from "../base/error.js";
+import type { Suggestion } from "../flow/analysis.js";
+import type { Entry } from "../flow/code.js";
+import { footprintOf } from "./footprint.js";
+import type { CallGraph } from "./graph.js";
+import type { Footprint } from "./model.js";
+import { effectOf, type Edge, type Node } from "./nodes.js";
+
+export interface Catalogue {
+  entries: CatalogueEntry[];
+  functions: CalledFunction[];
+  /** The other names of tables, by the subject that effects have. */
+  tables: Record<string, string[]>;
+}
+
+export interface CatalogueEntry extends Suggestion {
+  footprint: Footprint;
+  /** The functions that it reaches, as indexes. */
+  functions: number[];
+  /** For each guard of the footprint, the functions that it may be. */
+  guardFunctions: number[][];
+}
+
+/** A function, in all the contexts that give it the same calls. */
+export interface CalledFunction {
+  /** `Class.method`, and what callers call it. */
+  names: string[];
+  /** Whether a library runs it around an entry. */
+  isAround: boolean;
+  /** Absent for a package's function. */
+  span?: SourceLocation & { lastLine: number };
+  /** The lines on which it makes a call. */
+  lines: number[];
+}
+
+export function catalogueOf(
+  graph: CallGraph,
+  suggestions: Suggestion[],
+  entryOf: (suggestion: Suggestion) => Entry,
+): Catalogue {
+  const catalogue: Catalogue = { entries: [], functions: [], tables: {} };
+  const indexes = new Map<string, number>();
+  const tables = new Map<string, Set<string>>();
+  const seen = new Map<Edge, number>();
+
+  function add(described: CalledFunction): number {
+    return remember(indexes, JSON.stringify(described), () => catalogue.functions.push(described) - 1);
+  }
+
+  function indexOf(edge: Edge, callee: Node | undefined): number {
+    const { call, target } = edge;
+    const names = [target.callee, call.name, ...target.owners.map((owner) => `${owner}.${target.name}`)];
+    const subject = effectOf(edge)?.subject;
+    for (const name of (subject && target.subjectNames?.()) || [])
+      remember(tables, subject!, () => new Set()).add(name);
+    return add({ names: [...new Set(names)], isAround: call.via === "around", ...bodyOf(callee) });
+  }
+
+  for (const suggestion of suggestions) {
+    const entry = entryOf(suggestion);
+    const { root, reach, footprint, guards } = footprintOf(graph, entry);
+    const reached = reach.visits
+      .filter(({ edge }) => edge.routine ?? !edge.target.isNoise)
+      .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
+    const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(root) });
+    const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
+    catalogue.entries.push({
+      ...suggestion,
+      footprint,
+      functions: [...new Set([own, ...reached.map(({ index }) => index)])],
+      guardFunctions: footprint.guards.map((guard) => [...new Set(asGuards.get(guard)?.map(({ index }) => index))]),
+    });
+  }
+  catalogue.tables = Object.fromEntries([...tables].map(([subject, names]) => [subject, [...names]]));
+  return catalogue;
+}
+
+function bodyOf(node: Node | undefined): Pick<CalledFunction, "span" | "lines"> {
+  const span = node?.routine.span();
+  const sites = node?.edges.map(({ call }) => call.site).filter(({ file }) => file === span?.file) ?? [];
+  return { span, lines: [...new Set(sites.map(({ line }) => line))] };
+}

@@ -1,0 +1,53 @@
+// Whether a call is there to stop the entry, and what such a guard is called.
+import { isLogging } from "../flow/helpers.js";
+import { stopOf, type Edge, type Node } from "./nodes.js";
+import type { Summary } from "./summaries.js";
+
+/** It decides only where a function that may stop also writes or changes state, as a rate limiter does. */
+const GUARD_VERB =
+  /^(require|assert|check|verify|validate|authori[sz]e|authenticate|guard|protect|enforce|must|throwIf|rateLimit|throttle)(?![a-z])/;
+
+/** To stop on what such a call finds makes it a guard only where the caller is denied. */
+const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve)(?![a-z])/;
+
+/** @param callee The summary of the function that it calls, if that is the project's. */
+export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
+  const { call, target, routine, isWaitedFor } = edge;
+  if (!isWaitedFor || call.via === "hop" || call.via === "hook") return false;
+  if (call.via === "around") return isAroundGuard(edge, callee);
+  if (target.isAssertion) return caller.isEntry;
+  const isWrittenInPlace = target.isAnonymous && (call.isLiteral || !call.usage);
+  if (target.form === "constructor" || target.form === "accessor" || isWrittenInPlace) return false;
+  if (target.effect || target.isNoise || isLogging(target)) return false;
+
+  const stop = stopOf(edge);
+  const isTested =
+    stop?.isOnlyUse === true &&
+    (stop.how !== "return" || caller.isEntry) &&
+    (stop.how === "denial" || !LOOKUP_VERB.test(nameOf(edge)));
+  if (!routine || !callee) return isTested;
+  const isNamedSo = GUARD_VERB.test(nameOf(edge));
+  if (!callee.mayReturn || (callee.writes && !isNamedSo)) return false;
+  if (isTested) return true;
+  if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
+  const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
+  return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
+}
+
+function isAroundGuard({ call, target, routine }: Edge, callee: Summary | undefined): boolean {
+  if (call.isAfterEntry || target.isNoise) return false;
+  if (!routine || !callee) return call.guard === true && !call.converts;
+  return call.guard === true || callee.callsGuard;
+}
+
+export function nameOf({ call, target }: Edge): string {
+  if (call.via === "around") return call.name;
+  return target.isAnonymous ? call.name : target.name;
+}
+
+/** Its name and its subject, which together identify it. */
+export function guardLabel(edge: Edge): string {
+  const { call, target } = edge;
+  if (call.via === "around") return target.label ?? call.name;
+  return [nameOf(edge), call.guardSubject?.()].filter(Boolean).join(" ");
+}

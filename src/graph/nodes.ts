@@ -1,0 +1,133 @@
+// A node of the call graph is a function in a context. Its steps keep only the control flow that footprints need.
+import type { CallOp, Op, RejectionOp, Routine, RunOp, Stop, Target } from "../flow/code.js";
+import { choice, leavesOf, type Block, type Effect, type Exit } from "../flow/model.js";
+
+export interface Node {
+  routine: Routine;
+  /** Whether it is an entry's own function, after which nothing of the entry runs. */
+  isEntry: boolean;
+  steps: NodeStep[];
+  /** The calls among `steps`. */
+  edges: Edge[];
+}
+
+export type NodeStep = Edge | Exit | Block<NodeStep>;
+
+/** One call of one target. */
+export interface Edge {
+  kind: "edge";
+  call: CallOp;
+  target: Target;
+  /** The callee in its shared context, if it is the project's. */
+  routine?: Routine;
+  /** Whether the caller waits for it, so that what it throws reaches the caller. */
+  isWaitedFor: boolean;
+  /** Set for a callback that is kept. It counts only where nothing is seen to call it. */
+  isStored?: true;
+  /** Set in a statement that `@seq hide` keeps out of diagrams. */
+  isHidden?: true;
+  /** The innermost condition around it, for display. */
+  when?: string;
+  /** The edge of the package's call that runs it, as a query runs a hook. */
+  within?: Edge;
+}
+
+type Place = Pick<Edge, "isWaitedFor" | "isStored" | "isHidden" | "when" | "within"> & {
+  /** The calls of the function whose promises are waited for later. */
+  promises: Map<number, CallOp>;
+};
+
+/** The system that sent the request. To answer it is no effect of the entry. */
+const CLIENT = "client";
+
+export function effectOf({ target: { effect } }: Edge): Effect | undefined {
+  return effect?.system === CLIENT ? undefined : effect;
+}
+
+export function isAnswer({ target: { effect } }: Edge): boolean {
+  return effect?.system === CLIENT;
+}
+
+/** A write, a send, or an effect whose action is not known. */
+export function isChange(effect: Effect | undefined): boolean {
+  return effect !== undefined && effect.action !== "read";
+}
+
+export function isHop({ call }: Edge): boolean {
+  return call.via === "hop";
+}
+
+export function stopOf({ call }: Edge): Stop | undefined {
+  return call.usesResult ? call.stopOnResult?.() : undefined;
+}
+
+export function createNode(routine: Routine, isEntry: boolean): Node {
+  const steps = stepsOf([...routine.defaults(), ...routine.body()], { isWaitedFor: true, promises: new Map() });
+  return { routine, isEntry, steps, edges: leavesOf(steps).filter((step) => step.kind === "edge") };
+}
+
+function stepsOf(ops: Op[], place: Place): NodeStep[] {
+  const end = ops.findIndex(({ kind }) => kind === "exit");
+  return (end < 0 ? ops : ops.slice(0, end + 1)).flatMap((op): NodeStep[] => {
+    if (op.kind === "call" && op.promise !== undefined) place.promises.set(op.promise, op);
+    if (op.kind === "call") return callSteps(op, place);
+    if (op.kind === "rejection") return rejectionSteps(op, place);
+    if (op.kind === "run") return runSteps(op, place, op.call.awaited);
+    if (op.kind === "exit") return [op];
+    if (op.kind === "ruledOut") return op.isHidden ? stepsOf(op.ops(), { ...place, isHidden: true }) : [];
+    if (!("branches" in op)) return [];
+    const branches = op.branches.map((branch) => {
+      const when = op.kind === "choice" && op.branches.length > 1 ? conditionOf(op, branch) : undefined;
+      const isWaitedFor = place.isWaitedFor && op.kind !== "callback";
+      return { ...branch, steps: stepsOf(branch.steps, { ...place, isWaitedFor, when: when ?? place.when }) };
+    });
+    return [{ ...op, branches }];
+  });
+}
+
+/** A call whose promise is kept stands again where that is waited for, since only there can it stop its caller. */
+function rejectionSteps({ promise, label }: RejectionOp, place: Place): NodeStep[] {
+  if (promise === undefined) return [choice<NodeStep>(label, [{ kind: "exit", how: "throw" }])];
+  const call = place.promises.get(promise);
+  return call ? callSteps({ ...call, awaited: true }, place) : [];
+}
+
+function conditionOf({ branches }: Block<Op>, { role, label }: Block<Op>["branches"][number]): string {
+  return role === "otherwise" ? `not ${branches[0]!.label}` : label;
+}
+
+function callSteps(call: CallOp, place: Place): NodeStep[] {
+  const branches = call.targets.map((target) => ({ label: target.callee, steps: targetSteps(call, target, place) }));
+  return branches.length === 1 ? branches[0]!.steps : [{ kind: "choice", form: "dispatch", branches }];
+}
+
+function targetSteps(call: CallOp, target: Target, place: Place): NodeStep[] {
+  const isWaitedFor = place.isWaitedFor && (call.awaited || !(call.rejects || target.returnsPromise()));
+  const { promises: _promises, ...own } = place;
+  const edge: Edge = { kind: "edge", call, target, ...own, isWaitedFor };
+  // A receiver is an entry of its own, so its context is worked out only if a page draws it.
+  if (target.routine && !isHop(edge)) edge.routine = target.routine.shared();
+  const inside = stepsOf(target.inside?.() ?? [], { ...place, isWaitedFor, within: edge });
+  // The project's own function is seen to call its callbacks. A package's model says when it does.
+  const callbacks = call.handovers(target).flatMap((run) => {
+    if (target.routine) return runSteps(run, { ...place, isStored: true }, false);
+    const isWithinCall = run.how !== "callback" ? run.call.awaited : call.awaited && target.returnsPromise();
+    return runSteps(run, place, isWithinCall);
+  });
+  return [...(target.isLink ? [] : [edge]), ...(inside.length > 0 ? [mayRun(inside)] : []), ...callbacks];
+}
+
+function runSteps(run: RunOp, place: Place, isAwaited: boolean): NodeStep[] {
+  const isStored = place.isStored || !run.fate.called;
+  const isNow = !isStored && !run.isDropped && !run.isCaught && (isAwaited || run.how !== "callback");
+  const steps = callSteps(
+    { ...run.call, awaited: isAwaited },
+    { ...place, isWaitedFor: place.isWaitedFor && isNow, ...(isStored && { isStored }) },
+  );
+  return run.how === "inline" && !run.when && !isStored ? steps : [mayRun(steps)];
+}
+
+/** Steps that run any number of times, and whose exits end only them. */
+function mayRun(steps: NodeStep[]): NodeStep {
+  return { kind: "callback", branches: [{ label: "", steps }] };
+}

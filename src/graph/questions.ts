@@ -1,0 +1,115 @@
+// Answers `--with` and `--without` from the catalogue.
+import { SeqdocError } from "../base/error.js";
+import { didYouMean, nearMatches } from "../base/words.js";
+import { splitSymbol } from "../flow/options.js";
+import type { CalledFunction, Catalogue, CatalogueEntry } from "./catalogue.js";
+import type { FootprintEffect } from "./model.js";
+
+/** Whether an entry does what a question names. `conditional` is said only of a guard. */
+export type Matcher = (entry: CatalogueEntry) => boolean | "conditional";
+
+const EFFECT = /^(read|write|send|create|update|delete)s?\s+(.+)$/is;
+const LINE = /^(.+\.[cm]?[jt]sx?):(\d+)$/;
+
+/** Names match whatever their letter case, `_` and `-`. */
+function plain(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/** @returns Nothing if the words name nothing that any entry reaches. */
+export function matcherFor(catalogue: Catalogue, typed: string): Matcher | undefined {
+  const words = typed.trim();
+  return (
+    effectMatcher(catalogue, words) ??
+    lineMatcher(catalogue, words) ??
+    guardMatcher(catalogue, words) ??
+    systemMatcher(catalogue, words) ??
+    functionMatcher(catalogue, (each) => isNamed(each, words))
+  );
+}
+
+function allEffects({ entries }: Catalogue): FootprintEffect[] {
+  return entries.flatMap(({ footprint }) => footprint.effects);
+}
+
+/** Whether an effect is about a table, a key, a system or anything else of this name. */
+function aboutTest(catalogue: Catalogue, name: string): ((effect: FootprintEffect) => boolean) | undefined {
+  const { tables } = catalogue;
+  const namesOf = (subject = ""): string[] => [subject, ...(Object.hasOwn(tables, subject) ? tables[subject]! : [])];
+  const subjects = [...new Set(allEffects(catalogue).map(({ subject }) => subject))];
+  // One table may be a subject under two names: a model's, and its own in raw SQL.
+  const synonyms = subjects.map((each) => namesOf(each).map(plain)).filter((names) => names.includes(plain(name)));
+  const wanted = new Set([plain(name), ...synonyms.flat()]);
+  const isAbout = ({ subject, system }: FootprintEffect): boolean =>
+    plain(system) === plain(name) || (subject !== undefined && wanted.has(plain(subject)));
+  return allEffects(catalogue).some(isAbout) ? isAbout : undefined;
+}
+
+function effectMatcher(catalogue: Catalogue, words: string): Matcher | undefined {
+  const [, typedVerb, name] = EFFECT.exec(words) ?? [];
+  const isAbout = name ? aboutTest(catalogue, name) : undefined;
+  const verb = typedVerb?.toLowerCase();
+  const does = ({ action, change }: FootprintEffect): boolean => {
+    if (verb === "read" || action === "read") return action === verb;
+    // An action or a change that is not known may be the one that is asked for.
+    if (action === "unknown") return true;
+    return verb === "write" || verb === "send" ? action === verb : action === "write" && (change ?? verb) === verb;
+  };
+  return isAbout && (({ footprint }) => footprint.effects.some((effect) => does(effect) && isAbout(effect)));
+}
+
+function systemMatcher(catalogue: Catalogue, words: string): Matcher | undefined {
+  const isAbout = aboutTest(catalogue, words);
+  return isAbout && (({ footprint }) => footprint.effects.some(isAbout));
+}
+
+/** A name alone stands for the guard with any subject. What runs around a route is a guard even where it stops none. */
+function guardMatcher({ entries, functions }: Catalogue, words: string): Matcher | undefined {
+  const [name, ...subjects] = plain(words).split(" ");
+  const isGuard = (label: string, ran: number[]): boolean => {
+    const [own, ...given] = plain(label).split(" ");
+    const isIt = own === name || (subjects.length === 0 && ran.some((index) => isNamed(functions[index]!, words)));
+    return isIt && subjects.every((subject) => given.includes(subject));
+  };
+  const matcher: Matcher = ({ footprint, guardFunctions }) => {
+    const guards = footprint.guards.filter(({ label }, index) => isGuard(label, guardFunctions[index]!));
+    return guards.length > 0 && (guards.some(({ conditional }) => !conditional) || "conditional");
+  };
+  return entries.some(matcher) || functions.some((each) => each.isAround && isNamed(each, words)) ? matcher : undefined;
+}
+
+function isNamed({ names, span }: CalledFunction, symbol: string): boolean {
+  const { file, name } = splitSymbol(symbol);
+  if (file && !`/${span?.file}`.endsWith(`/${file}`)) return false;
+  return names.some((each) => each === name || each.endsWith(`.${name}`));
+}
+
+function functionMatcher({ functions }: Catalogue, fits: (each: CalledFunction) => boolean): Matcher | undefined {
+  const wanted = new Set(functions.flatMap((each, index) => (fits(each) ? [index] : [])));
+  return wanted.size > 0 ? (entry) => entry.functions.some((index) => wanted.has(index)) : undefined;
+}
+
+/** A line with a call is reached where that call can run. Any other is reached where its function is. */
+function lineMatcher(catalogue: Catalogue, words: string): Matcher | undefined {
+  const [, typed, number] = LINE.exec(words) ?? [];
+  const [file, line] = [typed?.replaceAll("\\", "/").replace(/^\.\//, ""), Number(number)];
+  const around = catalogue.functions.filter(
+    ({ span }) => span && span.file === file && span.line <= line && line <= span.lastLine,
+  );
+  const innermost = Math.max(...around.map(({ span }) => span!.line));
+  const calling = around.filter(({ lines }) => lines.includes(line));
+  const wanted = calling.length > 0 ? calling : around.filter(({ span }) => span!.line === innermost);
+  return functionMatcher(catalogue, (each) => wanted.includes(each));
+}
+
+export function matchesNothing(catalogue: Catalogue, flag: string, words: string): SeqdocError {
+  const [, verb, name] = EFFECT.exec(words.trim()) ?? [];
+  const subjects = allEffects(catalogue).flatMap(({ subject, system }) => [system, ...(subject ? [subject] : [])]);
+  const names = [...subjects, ...Object.values(catalogue.tables).flat()];
+  const guards = catalogue.entries.flatMap(({ footprint }) => footprint.guards.map(({ label }) => label));
+  const near = name
+    ? nearMatches(name, names).map((each) => `${verb} ${each}`)
+    : nearMatches(words, [...guards, ...names, ...catalogue.functions.flatMap((each) => each.names)]);
+  const what = name ? "table, event or system that an entry reaches" : "guard, system, function or line of code";
+  return new SeqdocError(`\`${flag} ${words}\` names no ${what}.${didYouMean(near)}`);
+}

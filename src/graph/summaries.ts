@@ -1,0 +1,74 @@
+// What is true of a node and all that it calls. Summaries are combined bottom-up with a worklist, to a fixpoint.
+import { remember } from "../base/collections.js";
+import { isLogging } from "../flow/helpers.js";
+import { endsInThrow, type Block } from "../flow/model.js";
+import { effectOf, isAnswer, isChange, type Edge, type Node, type NodeStep } from "./nodes.js";
+import { guardPaths, type GuardPaths, type GuardSet } from "./paths.js";
+
+export interface Summary extends GuardPaths {
+  /** Whether it may write, send or answer the client on a path that does not fail. */
+  writes: boolean;
+  /** Whether it, or a function that it calls for no result, may change what lies outside it. A counter does not count. */
+  changesState: boolean;
+}
+
+export interface Solving {
+  summaries: Map<Node, Summary>;
+  calleeOf(edge: Edge): Node | undefined;
+  /** The set that holds just the guard of this label. */
+  guardNamed(label: string): GuardSet;
+}
+
+/** Adds the summaries of the nodes that have none. Callers should come before their callees. */
+export function summarise(solving: Solving, reached: Node[]): void {
+  const { summaries, calleeOf } = solving;
+  const nodes = reached.filter((node) => !summaries.has(node));
+  const callers = new Map<Node | undefined, Set<Node>>();
+  for (const node of nodes) {
+    const none = { guards: 0n, onSuccess: 0n, beforeWrites: 0n, mayThrow: false, mayReturn: true, callsGuard: false };
+    summaries.set(node, { ...none, writes: false, changesState: false });
+    for (const edge of node.edges) remember(callers, calleeOf(edge), () => new Set()).add(node);
+  }
+
+  /** Each value only grows, so the result does not depend on the order of the work. */
+  function toFixpoint(compute: (node: Node) => Partial<Summary>): void {
+    const worklist = new Set(nodes.toReversed());
+    for (const node of worklist) {
+      worklist.delete(node);
+      const [summary, next] = [summaries.get(node)!, compute(node)];
+      if (Object.entries(next).every(([part, value]) => summary[part as keyof Summary] === value)) continue;
+      Object.assign(summary, next);
+      for (const caller of callers.get(node) ?? []) worklist.add(caller);
+    }
+  }
+
+  // Whether a call is a guard depends on what else it does, so that is settled first.
+  toFixpoint((node) => workOf(solving, node));
+  toFixpoint((node) => guardPaths(solving, node));
+}
+
+function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "writes" | "changesState"> {
+  const edges = succeeding(node.steps).filter(({ target }) => !isLogging(target));
+  const summaryOf = (edge: Edge): Summary | undefined => summaries.get(calleeOf(edge)!);
+  const answers = (edge: Edge): boolean => isAnswer(edge) && !edge.call.isInRefusal?.();
+  return {
+    writes: edges.some((edge) => isChange(effectOf(edge)) || answers(edge) || summaryOf(edge)?.writes),
+    changesState:
+      node.routine.conduct().changesState ||
+      edges.some((edge) => !edge.call.usesResult && summaryOf(edge)?.changesState),
+  };
+}
+
+/** The edges outside the branches that fail. */
+function succeeding(steps: NodeStep[]): Edge[] {
+  const fails = ({ role, steps: inner }: Block<NodeStep>["branches"][number]): boolean => {
+    const last = inner.at(-1);
+    return role === "catch" || (last?.kind === "exit" && (endsInThrow([last]) || last.refuses === true));
+  };
+  return steps.flatMap((step) => {
+    if (step.kind === "edge") return [step];
+    if (step.kind === "exit") return [];
+    const live = step.branches.filter((branch) => branch.role === "try" || !fails(branch));
+    return live.flatMap((branch) => succeeding(branch.steps));
+  });
+}

@@ -1,0 +1,58 @@
+// How a region names the guards, writes and sends that it does not draw: `guards loadSession; insert orders`.
+import { groupBy } from "../base/collections.js";
+import { oneLine } from "../base/words.js";
+
+export interface Name {
+  label: string;
+  isGuard: boolean;
+  isConditional: boolean;
+  /** The label of the step that folds it. With none, it stands on the last line. */
+  step?: string;
+}
+
+export const NOT_DRAWN = "Not drawn: ";
+const GUARDS = "guards ";
+const CONDITIONAL = " (conditional)";
+
+/** A label as it can stand in a list. */
+export function listable(label: string): string {
+  return oneLine(label).replace(/[,;] /g, " ");
+}
+
+export function printNames(names: Name[]): string {
+  const list = (isGuard: boolean): string =>
+    names
+      .filter((name) => name.isGuard === isGuard)
+      .map(({ label, isConditional }) => label + (isConditional ? CONDITIONAL : ""))
+      .join(", ");
+  return [list(true) && GUARDS + list(true), list(false)].filter(Boolean).join("; ");
+}
+
+export function parseNames(text: string, step?: string): Name[] {
+  return text.split("; ").flatMap((list, index) => {
+    const isGuard = index === 0 && list.startsWith(GUARDS);
+    return list
+      .slice(isGuard ? GUARDS.length : 0)
+      .split(", ")
+      .filter(Boolean)
+      .map((label) => {
+        const isConditional = isGuard && label.endsWith(CONDITIONAL);
+        return { label: isConditional ? label.slice(0, -CONDITIONAL.length) : label, isGuard, isConditional, step };
+      });
+  });
+}
+
+/** With no list of steps, the names are kept in the diagram's comments. */
+export function namesAsComments(names: Name[]): string[] {
+  return [...groupBy(names, ({ step }) => step)].map(([step, some]) =>
+    step === undefined ? NOT_DRAWN + printNames(some) : `In ${step} => ${printNames(some)}`,
+  );
+}
+
+export function namesInComments(comments: string[]): Name[] {
+  return comments.flatMap((comment) => {
+    if (comment.startsWith(NOT_DRAWN)) return parseNames(comment.slice(NOT_DRAWN.length));
+    const [, step, names] = /^In (.+?) => (.+)$/.exec(comment) ?? [];
+    return names ? parseNames(names, step) : [];
+  });
+}

@@ -1,0 +1,75 @@
+// Tells from its words whether a piece of code turns a request down.
+import { ts } from "./compiler.js";
+import { writtenName } from "./names.js";
+import { calleeOf, declaredName, isAssignment, isFn, isInvocation, ownNodes, unwrap, walk } from "./nodes.js";
+
+/** A `denial` says that the caller may not: 401, 403 or a redirect. An `error` is any other failure. */
+export type Refusal = "denial" | "error";
+
+const DENIAL = /unauthori[sz]ed|unauthenticated|forbidden|(access|permission)_?denied|not_?(authori[sz]ed|permitted)/i;
+const DENIAL_CLASS = /^(Auth(entication|ori[sz]ation)?|Permissions?|Access)(Error|Exception)$/;
+const ERROR = /bad_?request|not_?found|unprocessable|too_?many_?requests|internal_?server_?error|^conflict$/i;
+const TAKES_STATUS = /status|code|error|exception|throw|abort|fail|json|text|send|writeHead/i;
+
+function refusalAt(node: ts.Node): Refusal | undefined {
+  if (ts.isNumericLiteral(node)) {
+    if (!/^[45]\d\d$/.test(node.text) || !TAKES_STATUS.test(takerOf(node) ?? "")) return undefined;
+    return node.text === "401" || node.text === "403" ? "denial" : "error";
+  }
+  if (ts.isIdentifier(node) || ts.isStringLiteralLike(node)) {
+    if (DENIAL.test(node.text) || DENIAL_CLASS.test(node.text)) return "denial";
+    return ERROR.test(node.text) ? "error" : undefined;
+  }
+  if (isInvocation(node)) {
+    const name = writtenName(calleeOf(node));
+    if (/^(permanentR|r)edirect$/.test(name)) return "denial";
+    return ts.isNewExpression(node) && /(Error|Exception)$/.test(name) ? "error" : undefined;
+  }
+  const isReported =
+    ts.isObjectLiteralElement(node) &&
+    /^errors?$/.test(declaredName(node) ?? "") &&
+    !(ts.isPropertyAssignment(node) && /^(null|undefined|false|\[\])$/.test(node.initializer.getText()));
+  return isReported ? "error" : undefined;
+}
+
+/** The name of the function, property or variable that a value is given to. */
+function takerOf({ parent }: ts.Node): string | undefined {
+  if (isInvocation(parent)) return writtenName(calleeOf(parent));
+  return isAssignment(parent) ? writtenName(unwrap(parent.left)) : declaredName(parent);
+}
+
+function isSimple(node: ts.Node): boolean {
+  return ts.isExpressionStatement(node) || ts.isReturnStatement(node) || ts.isThrowStatement(node);
+}
+
+/** How a branch refuses, by the statements that stand directly in it. */
+export function refusalIn(branch: ts.Node): Refusal | undefined {
+  const found = new Set<Refusal | undefined>();
+  const statements = (branch as ts.Block).statements ?? [branch];
+  for (const statement of statements.filter(isSimple)) {
+    if (ts.isThrowStatement(statement)) found.add("error");
+    // A line for the log may speak of a failure that the code gets over.
+    if (ts.isExpressionStatement(statement) && /^[\w$.]*(console|log)/i.test(statement.getText())) continue;
+    walk(statement, (node) => {
+      found.add(refusalAt(node));
+      return !isFn(node);
+    });
+  }
+  return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;
+}
+
+/** How the branch that holds a statement refuses. What a function does on its main path is no refusal. */
+export function refusalAround(statement: ts.Node): Refusal | undefined {
+  const branch =
+    ts.isBlock(statement.parent) || ts.isCaseOrDefaultClause(statement.parent) ? statement.parent : statement;
+  const isBranch = ts.isIfStatement(branch.parent) || ts.isCatchClause(branch.parent) || ts.isCaseBlock(branch.parent);
+  // After its early returns, a function may end in a throw.
+  if (isBranch || ts.isThrowStatement(statement)) return refusalIn(isBranch ? branch : statement);
+  return undefined;
+}
+
+/** Whether a function's own code may refuse with 401, 403 or a redirect. */
+export function mayDeny(fn: ts.Node): boolean {
+  const statements = ownNodes(fn, (node): node is ts.Statement => isSimple(node));
+  return [...new Set(statements)].some((statement) => refusalAround(statement) === "denial");
+}
