@@ -20,11 +20,10 @@ export interface Tags {
   leaf?: boolean;
 }
 
+/** An import of the project's own code that leads to no file. */
 export interface UnresolvedImport {
   specifier: string;
   site: SourceLocation;
-  /** Whether it is meant to lead to the project's own code, and not to a package. */
-  isOwn: boolean;
   /** What to do about it, as a sentence. */
   advice: string;
 }

@@ -120,7 +120,7 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
   return { host, resolve };
 }
 
-export function isInstalled(host: ResolutionHost, name: string, importer: string): boolean {
+function isInstalled(host: ResolutionHost, name: string, importer: string): boolean {
   return [...foldersUp(path.posix.dirname(importer))].some((folder) =>
     host.directoryExists(path.posix.join(folder, "node_modules", name)),
   );

@@ -61,7 +61,7 @@ export function originOfImport(project: Project, specifier: ts.StringLiteralLike
   return why
     ? {
         ...origin,
-        unresolved: { isOwn: true, advice: why.advice, specifier: specifier.text, site: project.siteOf(specifier) },
+        unresolved: { advice: why.advice, specifier: specifier.text, site: project.siteOf(specifier) },
       }
     : origin;
 }
