@@ -75,5 +75,5 @@ function lowerInvocation(state: Lowering, call: Invocation): Lowered[] {
   const start: Invoke | Handover = isInPlace
     ? { kind: "handover", node: callee, call, how: "inline", label: "" }
     : { kind: "invoke", node: call };
-  return [...given, ...started(state, start, call)];
+  return [...given, ...started(state, start, call), ...deferredTo(state, call)];
 }

@@ -14,16 +14,24 @@ import {
   type Lowered,
   type Lowering,
 } from "./lowered.js";
-import { catches, isPromiseMethod, legFrom, pathOf, triesAround } from "./promises.js";
+import { isPromiseMethod, legFrom, pathOf, recovers, triesAround } from "./promises.js";
 
 function defer(state: Lowering, place: ts.Node, steps: Lowered[]): void {
   state.deferred.set(place, [...(state.deferred.get(place) ?? []), ...steps]);
 }
 
-/** The step that starts a promise. Where a name holds that promise, the use that waits for it gets a step too. */
+/** Where a promise may be waited for after its start: in the call that it is given to, or at a use of its name. */
+function placeOfWait(promise: ts.Node): ts.Node | undefined {
+  const { legs, end, carrier } = pathOf(promise);
+  if (end === "given") return placeOfWait(carrier.parent) ?? carrier.parent;
+  return legs.length > 1 ? legs.at(-1)!.from : undefined;
+}
+
+/** The step that starts a promise. The place where that may be waited for gets a step too. */
 export function started(state: Lowering, start: Invoke | Handover, promise: ts.Node): Lowered[] {
   const { legs, end } = pathOf(promise);
-  if (legs.length > 1) defer(state, legs.at(-1)!.from, [{ kind: "wait", start }]);
+  const place = placeOfWait(promise);
+  if (place) defer(state, place, [{ kind: "wait", start }]);
   // What is returned from a `try` may settle after the `finally` has run.
   return legs.length === 1 && end === "returned" && isBeforeFinally(promise)
     ? [start, { kind: "wait", start }]
@@ -77,9 +85,9 @@ function withLinksAtWait(state: Lowering, chain: Chain): Chain {
     isSureAfter(first.carrier, carrier) &&
     isSureAfter(carrier, first.carrier) &&
     !nodesBetween(first.carrier, second.from).own.some(isPause);
-  const use = second && legs.at(-1)!.from;
+  const use = placeOfWait(chain.node);
   const deferred = (use && state.deferred.get(use)) || [];
-  const isCaught = chain.links.some(({ call }) => catches(call));
+  const isCaught = chain.links.some(({ call }) => recovers(call));
   if (use && (isNext || isCaught))
     state.deferred.set(
       use,

@@ -17,7 +17,9 @@ import {
   logicalOperator,
   methodCall,
   nameText,
+  ownNodes,
   rootOf,
+  unwrap,
   wrapped,
   type Invocation,
 } from "../syntax/nodes.js";
@@ -74,6 +76,23 @@ export function isPromiseAnnotation(type: ts.TypeNode | undefined): boolean {
 export function catches(link: Invocation): boolean {
   const { settles } = builtinAsWritten(link);
   return settles === "catch" || (settles === "then" && argumentsOf(link).length > 1);
+}
+
+/** Whether a `catch` block, or a function that is given to `.catch`, can only fail again. */
+export function rethrows(handler: ts.Node): boolean {
+  const body = isFn(handler) ? handler.body : handler;
+  const isRejection = (node: ts.Expression | undefined): boolean =>
+    node !== undefined && builtinAsWritten(unwrap(node)).result === "rejection";
+  if (!ts.isBlock(body)) return body !== handler && isRejection(body as ts.Expression);
+  const last = body.statements.at(-1);
+  const leaves = last !== undefined && (ts.isThrowStatement(last) || ts.isReturnStatement(last));
+  return leaves && ownNodes(body, ts.isReturnStatement).every(({ expression }) => isRejection(expression));
+}
+
+/** Whether a link of a chain may end a rejection. */
+export function recovers(link: Invocation): boolean {
+  const handler = argumentsOf(link).at(-1);
+  return catches(link) && handler !== undefined && !rethrows(unwrap(handler));
 }
 
 /** The expression that next stands for a promise: a list, a choice, an assignment, or a call that passes it on. */

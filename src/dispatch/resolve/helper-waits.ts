@@ -1,7 +1,7 @@
 // Whether a helper of the project waits for the promise that it is given, as in `await tryCatch(work())`.
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { catches, isPromised, isPromiseMethod, legFrom, triesAround } from "../../summary/promises.js";
+import { catches, isPromised, isPromiseMethod, legFrom, rethrows, triesAround } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
@@ -29,6 +29,8 @@ interface Wait {
   isCaught: boolean;
   /** Whether its code shows that it is given a promise. One that only returns its parameter does not. */
   isPromised?: boolean;
+  /** Whether the helper does something else while the promise is pending, or before it passes a rejection on. */
+  isLater?: boolean;
 }
 
 export function mayRunCode(call: Invocation): boolean {
@@ -42,7 +44,8 @@ function callGiven(argument: ts.Node): Invocation | undefined {
 
 function joined(...waits: (Wait | undefined)[]): Wait | undefined {
   if (waits.length === 0 || !waits.every(Boolean)) return undefined;
-  return { isCaught: waits.some((wait) => wait!.isCaught), isPromised: waits.some((wait) => wait!.isPromised) };
+  const some = (key: keyof Wait): boolean => waits.some((wait) => wait![key]);
+  return { isCaught: some("isCaught"), isPromised: some("isPromised"), isLater: some("isLater") };
 }
 
 /** Each function that the call may reach must wait. */
@@ -100,17 +103,15 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
   const skips = ownNodes(fn, ts.isReturnStatement).filter(
     (exit) => !waits.some(({ promise }) => isWithin(promise, exit)),
   );
-  // The promise is drawn before the helper, so a rejection must skip nothing that the helper is sure to do.
-  const earlier = [
-    ...skips,
-    ...ownNodes(fn, isInvocation).filter((call) => mayRunCode(call) && !isPromiseMethod(call)),
-  ];
-  const isSure = ({ promise, isCaught }: Wait & { promise: ts.Node }): boolean =>
-    (isCaught ? skips : earlier).every(({ end }) => end > promise.pos) &&
-    !isUnder(promise, (node) =>
-      tryOf(node) ? !isCaught && tryOf(node)!.finallyBlock !== undefined : isSkippable(node),
-    );
-  return waits.some(isSure) ? joined(...waits) : undefined;
+  const isBefore = (promise: ts.Node) => (node: ts.Node) => node.end <= promise.pos;
+  const sure = waits.filter(
+    ({ promise }) => !skips.some(isBefore(promise)) && !isUnder(promise, (node) => !tryOf(node) && isSkippable(node)),
+  );
+  // A promise that stands in line is drawn before the helper, so its rejection must skip nothing that the helper is sure to do.
+  const calls = ownNodes(fn, isInvocation).filter((call) => mayRunCode(call) && !isPromiseMethod(call));
+  const isDirect = ({ promise, isCaught }: (typeof waits)[number]): boolean =>
+    isCaught || !(calls.some(isBefore(promise)) || triesAround(promise).some(({ finallyBlock }) => finallyBlock));
+  return sure.length > 0 ? joined(...waits, { isCaught: false, isLater: !sure.some(isDirect) }) : undefined;
 }
 
 /** Within a helper, to return a promise is to leave the wait to the helper's caller. */
@@ -125,23 +126,12 @@ function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number)
   const isCaught = combiners.some(({ survivesFailure }) => survivesFailure) || !handlers.every(rethrows);
   // A rejection that is drawn before the helper would skip the calls of a handler that passes it on.
   const isSkipped = !isCaught && handlers.some((handler) => ownNodes(handler, ts.isCallExpression).some(mayRunCode));
-  if (isSkipped || combiners.some(({ isRace }) => isRace)) return undefined;
-  if (isReturned(carrier) || ts.isAwaitExpression(parent)) return { isCaught };
-  if (ts.isVariableDeclaration(parent)) return joined({ isCaught }, waitForVariable(tracer, parent, frame, levels));
+  const wait = { isCaught, isLater: isSkipped || combiners.some(({ isRace }) => isRace) };
+  if (isReturned(carrier) || ts.isAwaitExpression(parent)) return wait;
+  if (ts.isVariableDeclaration(parent)) return joined(wait, waitForVariable(tracer, parent, frame, levels));
   const call = callGiven(carrier);
   const outer = call && waitFor(tracer, call, frame, levels);
-  return outer && joined({ isCaught }, outer, waitInHelper(tracer, call, carrier, frame, levels));
-}
-
-/** Whether a `catch` block, or a function that is given to `.catch`, can only fail again. */
-function rethrows(handler: ts.Node): boolean {
-  const body = isFn(handler) ? handler.body : handler;
-  const isRejection = (node: ts.Expression | undefined): boolean =>
-    node !== undefined && builtinAsWritten(unwrap(node)).result === "rejection";
-  if (!ts.isBlock(body)) return body !== handler && isRejection(body as ts.Expression);
-  const last = body.statements.at(-1);
-  const leaves = last !== undefined && (ts.isThrowStatement(last) || ts.isReturnStatement(last));
-  return leaves && ownNodes(body, ts.isReturnStatement).every(({ expression }) => isRejection(expression));
+  return outer && joined(wait, outer, waitInHelper(tracer, call, carrier, frame, levels));
 }
 
 /** Whether the node fits, or one around it in its own function. */

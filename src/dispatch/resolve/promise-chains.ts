@@ -7,6 +7,7 @@ import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, isAsync, isInvocation, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
 import type { Frame } from "../values/value.js";
+import { rejectionOf } from "./endings.js";
 import { isOwnMethod, resolveHandover } from "./handovers.js";
 import type { Resolver } from "./resolver.js";
 import { caughtBy, describeWait, waitFields, waitOf } from "./waits.js";
@@ -79,6 +80,8 @@ export function resolveWaited({ start }: Waited, started: Op[]): Op[] {
   const promise = idOf(call);
   const calls = leavesOf(started).flatMap((op) => (op.kind === "run" ? [op.call] : op.kind === "call" ? [op] : []));
   if (!calls.some((each) => each.promise === promise)) return [];
+  const own = rejectionOf(call, true);
+  if (own.length > 0) return own;
   const name = writtenName((pathOf(call).holder as ts.Expression | undefined) ?? calleeOf(call));
   return [{ kind: "rejection", promise, label: `${name} fails` }];
 }

@@ -19,14 +19,16 @@ export function returnAfterTry(
 ): Lowered[] | undefined {
   const [tried, caught] = branches;
   if (kind !== "try" || caught?.steps.at(-1)?.kind !== "exit") return undefined;
-  const [call, mark, exit] = tried!.steps.slice(-3);
+  const at = tried!.steps.findLastIndex((step) => step.kind === "invoke");
+  const last = tried!.steps.slice(at);
+  const [call, mark] = last.filter((step) => step.kind !== "wait");
   if (call?.kind !== "invoke" || mark?.kind !== "mark" || wrapped(call.node).parent !== mark.node) return undefined;
   const statement = mark.node.parent.parent;
   if (!ts.isReturnStatement(mark.node) || !ts.isTryStatement(statement)) return undefined;
   if (statement.finallyBlock || triesAround(statement).length > 0) return undefined;
   const targets = resolver.targetsAt(call.node, frame());
   if (targets.length === 0 || !targets.every(onlyRejects)) return undefined;
-  return [attempt({ try: tried!.steps.slice(0, -3), catch: caught.steps }), call, mark, exit!];
+  return [attempt({ try: tried!.steps.slice(0, at), catch: caught.steps }), ...last];
 }
 
 /** A function that is not async may throw before it gives its promise, and that is caught. */

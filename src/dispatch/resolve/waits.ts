@@ -3,7 +3,15 @@ import type { CallOp, Op } from "../../flow/code.js";
 import { attempt } from "../../flow/model.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { callsInFinally, callsUntilUse } from "../../summary/kept.js";
-import { catches, droppedBy, isPromiseMethod, pathOf, triesAround, type Leg } from "../../summary/promises.js";
+import {
+  catches,
+  droppedBy,
+  isPromiseMethod,
+  pathOf,
+  recovers,
+  triesAround,
+  type Leg,
+} from "../../summary/promises.js";
 import { idOf, type ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { argumentsOf, calleeOf, isFn, isInvocation, ownNodes, type Invocation } from "../../syntax/nodes.js";
@@ -43,7 +51,7 @@ export function waitOf(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise
   // The links of the first leg and of the last are drawn.
   const isCaught =
     helper.isCaught ||
-    legs.slice(1, -1).some(({ calls }) => calls.some(catches)) ||
+    legs.slice(1, -1).some(({ calls }) => calls.some(recovers)) ||
     legs.slice(1).some(({ calls }) => calls.some(survivesFailure));
   const isList = legs.length > 1 && legs.at(-1)!.isList;
   return { ...helper, when: isDirect && !isList ? helper.when : "later", isCaught };
@@ -67,15 +75,15 @@ function helperWait(tracer: Tracer, argument: ts.Node, frame: Frame, isPromise: 
   const call = argument.parent as Invocation;
   const { end } = pathOf(call);
   if (end === "dropped" || end === "kept" || !isPromise()) return undefined;
-  // Two promises that one helper is given run side by side.
-  if (argumentsOf(call).some((other) => other !== argument && isInvocation(other) && mayRunCode(other)))
-    return undefined;
   const inside = waitInHelper(tracer, call, argument, frame);
   const outer = inside && waitOf(tracer, call, frame);
-  if (outer?.when !== "now") return undefined;
+  if (outer?.when !== "now" && outer?.when !== "later") return undefined;
+  // Two promises that one helper is given run side by side.
+  const hasOther = argumentsOf(call).some((other) => other !== argument && isInvocation(other) && mayRunCode(other));
   return {
-    when: "now",
-    isCaught: inside!.isCaught || outer.isCaught,
+    when: inside!.isLater || hasOther ? "later" : outer.when,
+    isCaught:
+      inside!.isCaught || outer.isCaught || (outer.when === "later" && pathOf(call).legs[0].calls.some(recovers)),
     isPromised: inside!.isPromised || outer.isPromised,
   };
 }
