@@ -4,22 +4,25 @@ import type { Block, Step } from "../flow/model.js";
 import { introduced } from "./captions.js";
 import { optional, titleOf, type Arm } from "./choices.js";
 import type { Item, Section, Stop } from "./drawing.js";
-import { areStops, escaping, throwsFrom, under } from "./stops.js";
+import { alwaysStops, areStops, escaping, ownStops, throwsFrom, under } from "./stops.js";
 
 const NO_FAILURE = words("nothing fails");
 
 /** Whether a failure inside this block leads anywhere but straight out of it. */
-export function handlesFailure({ kind, branches }: Block): boolean {
+export function handlesFailure({ kind, form, branches }: Block): boolean {
   const onlyRethrows = ([first]: Step[]): boolean => first?.kind === "exit" && first.how === "throw" && !first.thrown;
   return (
     kind === "try" &&
+    form !== "around" &&
     branches.slice(1).some(({ role, steps }) => (role === "catch" ? !onlyRethrows(steps) : steps.length > 0))
   );
 }
 
 /** @param isNested Whether it stands in another `try`, whose handlers a failure would seem to reach if it had no box. */
-export function drawTry({ folded }: Block, [tried, ...handlers]: Arm[], isNested: boolean): Item[] {
+export function drawTry({ folded, form }: Block, [tried, ...handlers]: Arm[], isNested: boolean): Item[] {
   const { items } = tried!;
+  // That a framework goes on after an error is the same for every route.
+  if (form === "around") return items;
   const caught = handlerOf(handlers.find(({ role }) => role === "catch"));
   const last = handlers.find(({ role, items: inside }) => role === "finally" && inside.length > 0);
   if (items.length === 0 && !caught?.items.length) return last?.items ?? [];
@@ -89,7 +92,9 @@ function withoutBox(
     const stops = escaping(items, ({ verb }) => verb === "throws");
     return stops.map((stop) => (hidesStep || !stop.when ? under([NO_FAILURE], stop) : stop));
   }
-  if (hidesStep || isNested) return undefined;
+  // A handler that only throws leads to the outer handlers, as a failure would.
+  const onlyThrows = alwaysStops(caught.items) && ownStops(caught.items).every(({ verb }) => verb === "throws");
+  if (hidesStep || (isNested && !onlyThrows)) return undefined;
   if (isSilent) return isOneStep(items) ? items : undefined;
   const [call, other] = items;
   if (call?.kind !== "message" || other || call.inside.length > 0 || !areStops(caught.items)) return undefined;

@@ -12,7 +12,7 @@ import { allCalls, allSteps, reworded, type Block, type Flow, type Note, type St
 import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
 import { expandRejection, noteFailure } from "./rejections.js";
-import { ownExits, simplify } from "./simplify.js";
+import { isBareCheck, ownExits, simplify } from "./simplify.js";
 import type { Explorer } from "./story/facts.js";
 
 export interface Expanded {
@@ -166,12 +166,12 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
       const marks: Pick<Block, "folded"> = {};
       const branches = op.branches.map((branch) => {
         const { steps: _ops, ...head } = reworded(branch, state.options.condition(branch.label, branch.condition));
-        const steps = withoutBareThrow(state, expandOps(state, branch.steps, frame));
+        const steps = expandOps(state, branch.steps, frame);
         if (branch.role === "try" && state.hiddenFailures > before) marks.folded = true;
         return { ...head, steps };
       });
       const isDecided = op.kind === "choice" && branches.length === 1;
-      return isDecided ? branches[0]!.steps : [{ ...op, ...marks, branches }];
+      return isDecided ? branches[0]!.steps : withoutBareCheck(state, { ...op, ...marks, branches });
     }
   }
 }
@@ -212,11 +212,9 @@ function givenNote({ given = {}, errors }: View, over: string): Step[] {
 }
 
 /** A view of the labelled steps, or of the paths to one callee, leaves out a check that only throws. */
-function withoutBareThrow(state: Expansion, steps: Step[]): Step[] {
+function withoutBareCheck(state: Expansion, step: Block): Step[] {
   const { detail, to } = state.options.view;
-  const last = steps.at(-1);
-  if ((detail !== "annotated" && to === undefined) || last?.kind !== "exit" || last.how !== "throw") return steps;
-  if (allSteps(steps).some(({ kind }) => kind === "call" || kind === "note")) return steps;
-  state.hiddenFailures++;
+  if ((detail !== "annotated" && to === undefined) || !isBareCheck(step)) return [step];
+  if (ownExits([step]).length > 0) state.hiddenFailures++;
   return [];
 }

@@ -90,8 +90,11 @@ export interface Call {
 export interface Block<Inner = Step> {
   kind: "choice" | "loop" | "parallel" | "try" | "callback" | "scope";
   id?: string;
-  /** What a choice stands for, where that is not an `if`: `test` is the test of the loop around it. */
-  form?: "switch" | "dispatch" | "select" | "test";
+  /**
+   * What a choice stands for, where that is not an `if`: `test` is the test of the loop around it.
+   * A `try` is `around` where a framework catches every error before a middleware goes on.
+   */
+  form?: "switch" | "dispatch" | "select" | "test" | "around";
   /** Set on a `try` where a step that is left out may fail before those that are shown. */
   folded?: true;
   /** Set on a callback that the next statement does not wait for. */

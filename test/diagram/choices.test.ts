@@ -62,6 +62,10 @@ const CASES = [
     "try { JSON.parse(p); } catch { return; } finally { a(); } b();",
     "critical try; [no calls]; option catch; [returns]; option finally; a; end; b",
   ],
+  [
+    "try { try { a(); } catch { throw new Denied(); } } finally { b(); }",
+    "critical try; a; [throws Denied if a fails]; option finally; b; end",
+  ],
   ["try { a(); } catch {} b();", "a; b"],
   ["try { a(); b(); } catch (error) { throw error; } c();", "a; b; c"],
   ["try { a(); } catch { throw new Denied(); } c();", "a; [throws Denied if a fails]; c"],
