@@ -1,6 +1,9 @@
-// Traces every function of real packages that ship their source, and reports what could not be followed.
+// Traces every function of real packages that ship their source, reports what could not be followed, and holds each
+// printed story against the flow that it was cut from.
 //
 //   node bench/sweep.mjs [package...] [--unknown]     --unknown lists the calls with no known target
+//   node bench/sweep.mjs --routes <folder...>         Holds the stories of each project's routes, jobs and listeners
+//   --every 10                                        Takes only each tenth
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { Sources } from "../dist/project/sources.js";
@@ -11,16 +14,48 @@ import { Project } from "../dist/project/project.js";
 import { codeFor } from "../dist/dispatch/symbols/entries.js";
 import { namedFunctions } from "../dist/dispatch/symbols/lookup.js";
 import { expandFlow } from "../dist/flow/expand.js";
-import { flowOf } from "../dist/engine/flow-of.js";
 import { allCalls } from "../dist/flow/model.js";
+import { draw } from "../dist/diagram/draw.js";
+import { sizeOf } from "../dist/diagram/drawing.js";
+import { suggestEntries } from "../dist/dispatch/symbols/suggestions.js";
+import { printCondition } from "../dist/flow/conditions.js";
+import { explore } from "../dist/flow/story/explore.js";
+import { tellStory } from "../dist/flow/story/tell.js";
+import { disagreement } from "../test/support/pictures/story.mjs";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { unknown: { type: "boolean" } } });
+const options = { unknown: { type: "boolean" }, routes: { type: "boolean" }, every: { type: "string", default: "1" } };
+const { values, positionals } = parseArgs({ allowPositionals: true, options });
 const root = path.resolve(import.meta.dirname, "..");
 
-for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", "rxjs", "zod", "puppeteer"]) {
+function packageEntries(name) {
   const sources = [{ root: path.resolve(root, "node_modules", name), include: ["src/**/*.ts"] }];
   const project = new Project(new Sources({ ...loadConfig(root), sources, view: {} }));
-  const symbols = new Set(namedFunctions(project).map(({ symbol }) => symbol));
+  return { project, entries: namedFunctions(project) };
+}
+
+function routeEntries(folder) {
+  const project = new Project(new Sources(loadConfig(path.resolve(folder))));
+  return { project, entries: suggestEntries(project).filter(({ kind }) => kind !== "function") };
+}
+
+/** The Mermaid of an entry's default story, and what it says that its flow does not. */
+function holdStory(code, entry) {
+  const explored = explore(code, entry, {}, {});
+  let mermaid;
+  const tell = () => {
+    const { flow } = tellStory(explored, {}, { sizeOf: (each) => sizeOf(draw(each)) });
+    ({ mermaid } = diagramOf(flow));
+    return { flow, mermaid };
+  };
+  const fault = disagreement(explored.flow, tell, printCondition);
+  return { mermaid, fault };
+}
+
+for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", "rxjs", "zod", "puppeteer"]) {
+  const { project, entries } = values.routes ? routeEntries(name) : packageEntries(name);
+  const symbols = new Set(entries.filter((_, at) => at % Number(values.every) === 0).map(({ symbol }) => symbol));
+  const disagreements = [];
+  let held = 0;
   const sites = new Map();
   const failures = [];
   let slowest = { time: 0 };
@@ -38,7 +73,10 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
         const key = `${call.site.file}:${call.site.line} ${call.label}`;
         if (!call.external && !sites.get(key)?.unknown) sites.set(key, call);
       }
-      await renderSvg(diagramOf(flowOf(project, symbol, {}).flow).mermaid);
+      const { mermaid, fault } = holdStory(code, entry);
+      held++;
+      if (fault) disagreements.push(`${symbol}: ${fault}`);
+      await renderSvg(mermaid);
     } catch (error) {
       failures.push(`${symbol}: ${error.stack.split("\n").slice(0, 4).join(" ")}`);
     }
@@ -53,7 +91,9 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
   );
   console.log(`  ${unknown.length} of ${sites.size} calls into its own code are unknown (${share}%)`);
   console.log(`  slowest: ${seconds(slowest.time)} s for ${path.basename(slowest.symbol)}`);
+  console.log(`  ${disagreements.length} of ${held} stories disagree with their flows`);
+  for (const each of disagreements) console.log(`  disagrees: ${each}`);
   for (const failure of failures) console.log(`  failed: ${failure}`);
   if (values.unknown) for (const [key, { why }] of unknown) console.log(`  ${key.replace(/.*\/src\//, "")}: ${why}`);
-  if (failures.length > 0) process.exitCode = 1;
+  if (failures.length + disagreements.length > 0) process.exitCode = 1;
 }

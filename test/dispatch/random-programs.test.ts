@@ -25,23 +25,21 @@ test.each(starts)("every run of the programs from seed %i is a path through the 
   const { root } = makeProject(Object.fromEntries(seeds.map((seed) => [`p${seed}.ts`, randomProgram(seed)])));
   const analysis = analyse(new Project(new Sources(loadConfig(root))));
   const faults = [];
-  let held = 0;
+  let unfollowed = 0;
   for (const seed of seeds) {
     const { flow, hitLimit } = analysis.flow(`p${seed}.ts#main`, { depth: 99, detail: "all" }, false);
-    // What a flow marks as not followed, it makes no claim about.
-    if (hitLimit || /"(unknown|recursive)":true/.test(JSON.stringify(flow))) continue;
-    held++;
+    if (hitLimit || /"(unknown|recursive)":true/.test(JSON.stringify(flow))) unfollowed++;
     const program = watchProgram(path.join(root, `p${seed}.ts`));
     const { main } = program.load();
     vi.spyOn(Math, "random").mockImplementation(seeded(seed));
     for (let run = 0; run < RUNS; run++) {
       const { calls, error } = await program.during(main);
       expect(error?.constructor ?? Error).toBe(Error);
-      if (isPath(flow.steps, calls.slice(1), program.watched)) continue;
+      if (isPath(flow.steps, calls.slice(1), program.watched, { opaque: true })) continue;
       faults.push(`seed ${seed}: ${calls.join(" ")}`);
       break;
     }
   }
   expect(faults).toEqual([]);
-  expect(held).toBeGreaterThan(0.9 * BATCH);
+  expect(unfollowed).toBeLessThan(0.1 * BATCH);
 });

@@ -29,8 +29,9 @@ class Outcomes extends Map {
  * @param watched The names that a run can hold. Other calls of the flow are passed through.
  * @param options.strict Whether only a `throw` that the flow shows can throw. Otherwise anything in a `try` can.
  * @param options.partial Whether the run may stop anywhere, as one that is still waiting does.
+ * @param options.opaque Whether a call that the flow marks as not followed may make any calls, and may throw.
  */
-export function isPath(steps, run, watched, { strict = false, partial = false } = {}) {
+export function isPath(steps, run, watched, { strict = false, partial = false, opaque = false } = {}) {
   let furthest = 0;
 
   function through(list, from, inTry) {
@@ -50,6 +51,12 @@ export function isPath(steps, run, watched, { strict = false, partial = false } 
       const inside = watched.has(step.callee)
         ? [...from].filter((at) => run[at] === step.callee).map((at) => at + 1)
         : [...from];
+      if (opaque && (step.unknown || step.recursive || step.folded)) {
+        const first = Math.min(...(step.unknown ? from : inside));
+        const later = [...Array(run.length + 1).keys()].filter((at) => at >= first);
+        furthest = Math.max(furthest, ...later);
+        return new Outcomes().add("next", later).add("throw", later);
+      }
       furthest = Math.max(furthest, ...inside);
       return through(step.steps, inside, inTry).resume("return");
     }

@@ -1,0 +1,69 @@
+// What a story leaves out or merges does not change the meaning of the rest.
+import { expect, test } from "vitest";
+import { diagramOf, isSameDiagram } from "../../src/formats/mermaid.js";
+import { seen as seenWithTags } from "../diagram/support.js";
+import { traceOf } from "../support/flows.js";
+
+const seen = (flow) => seenWithTags(flow).replaceAll(" #send", "");
+const post = (name) => `await fetch("https://api.example/${name}", { method: "POST" });`;
+/** Enough reads that a story with a small budget is cut. */
+const READS = [..."abcdef"].map((name) => `if (late) await fetch("https://api.example/${name}");`).join(" ");
+
+async function storyOf(declarations, body, view = { budget: 3 }) {
+  const source = `declare const late: boolean, other: any; ${declarations}
+    export async function main(given: Given) { ${body} ${READS} }`;
+  return (await traceOf(source, { detail: "story", ...view })).flow;
+}
+
+const wrapped = (wrapper) =>
+  storyOf(
+    `async function wrap(work: () => Promise<void>) { ${wrapper} }`,
+    `await wrap(async () => { ${post("x")} ${post("y")} });`,
+    { budget: 2 },
+  );
+
+test.each([
+  ["await work();", "POST /x; POST /y"],
+  ["if (late) await work();", "opt callback from wrap; POST /x; POST /y; end"],
+  ["await work(); await work();", "loop once or more by wrap; POST /x; POST /y; end"],
+  [
+    "for (const n of [1, 2, 3]) try { return await work(); } catch {} throw other;",
+    "loop each attempt by wrap; POST /x; POST /y; end",
+  ],
+  ["while (true) try { return await work(); } catch {}", "loop each attempt by wrap; POST /x; POST /y; end"],
+  ["try { await work(); } catch {}", "critical try, and catch errors; POST /x; POST /y; end"],
+  [
+    "try { await work(); } catch (error) { if (late) return; throw error; }",
+    "critical try, and catch errors if wrap handles them; POST /x; POST /y; end",
+  ],
+])("a wrapper that does `%s` is drawn as such", async (wrapper, expected) => {
+  expect(seen(await wrapped(wrapper))).toBe(`[… not all calls are drawn]; ${expected}`);
+});
+
+test.each([
+  ["Reply", "if (late) return super.build(); await other.open();"],
+  ["Reply", "if (late) await super.build();"],
+  ["Reply", "await super.build().catch(() => {});"],
+  ["Reply", "if (late) throw new Error(); await super.build();"],
+  ["Plain", "if (late) return super.build(); await other.open();"],
+])("with a %s, the override `%s` is not drawn as its base", async (type, override) => {
+  const classes = `interface Reply { build(): Promise<void> } type Given = ${type};
+    export class Plain implements Reply { async build() { ${post("x")} } }
+    export class Special extends Plain { override async build() { ${override} } }`;
+  const { mermaid } = diagramOf(await storyOf(classes, "await given.build();", { budget: 2 }));
+  expect(mermaid).toMatch(/p_Reply: build|(alt|opt) .*(Plain|Special)/);
+});
+
+test("a quiet catch gets its box where a call that is left out may fail first", async () => {
+  const picture = async (tried) => seen(await storyOf("", `try { ${tried} } catch {} ${post("y")}`, { budget: 2 }));
+  const read = 'await fetch("https://api.example/first");';
+  expect(await picture(post("x") + read)).toMatch(/\]; POST \/x; POST \/y$/);
+  expect(await picture(read + post("x"))).toMatch(/\]; critical try, and catch errors; POST \/x; end; POST \/y$/);
+});
+
+test("a note says that calls of the entry are left out, and is not compared", async () => {
+  const [cut, whole] = [await storyOf("", post("x")), await storyOf("", post("x"), {})];
+  expect(seen(cut)).toContain("not all calls are drawn");
+  expect(seen(whole)).not.toContain("not all calls are drawn");
+  expect(isSameDiagram(diagramOf(cut).mermaid, diagramOf({ ...cut, folded: undefined }).mermaid)).toBe(true);
+});
