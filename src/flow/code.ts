@@ -54,6 +54,8 @@ export interface Target {
   isLink?: true;
   /** Whether it is an effect only because it is awaited: its package has no model. */
   isPresumed?: true;
+  /** Whether it only builds a query, which is sent when it is waited for. */
+  isLazy?: true;
   /** Whether it is a function literal that nothing names. */
   isAnonymous?: boolean;
   /** Set on a generator whose `yield`s run the body of the loop over it. */

@@ -226,6 +226,12 @@ export function isPromised(expression: ts.Node): boolean {
   return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);
 }
 
+/** Whether a value is kept under a name, alone or in a list, and is then awaited or given to `Promise.all` or its kin. */
+export function isAwaitedLater(expression: ts.Node): boolean {
+  const { legs, end } = pathOf(expression);
+  return legs.length > 1 && (end === "awaited" || legs.some(({ calls }) => calls.some(isCombinator)));
+}
+
 function isCombinator(call: Invocation): boolean {
   return builtinAsWritten(call).combines !== undefined;
 }

@@ -1,9 +1,9 @@
 // Shows traced values to library models, as the expressions and calls of `libraries/code.ts`.
 import { once, remember, uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, PackageValue } from "../../libraries/code.js";
-import { rowFor } from "../../libraries/rows.js";
+import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declarationOf } from "../../project/references.js";
-import { isPromised } from "../../summary/promises.js";
+import { isAwaitedLater, isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { ownerName, writtenName } from "../../syntax/names.js";
 import {
@@ -331,7 +331,8 @@ export function libraryCall(
       },
       typeArguments: classesIn(tracer, node.typeArguments),
       isNew: ts.isNewExpression(node),
-      isPromised: isHelped || isPromised(node),
+      isPromised:
+        isHelped || isPromised(node) || (isAwaitedLater(node) && librariesOf(callee.origin.package).length === 0),
       destination: () => destinationOf(node, frame),
       file: () => tracer.project.paths.shown(node.getSourceFile().fileName),
       isWrittenAs: (other) => placeOf(other).node === node,

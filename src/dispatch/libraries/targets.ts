@@ -80,6 +80,7 @@ export function libraryTarget(
     ...(action && subject && { subjectNames: () => tableNames(tracer, chain, subject) }),
     ...(call && rowFor(call)?.row.isNext && { isNext: true }),
     ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
+    ...(described.isLazy && !chain.at(-1)?.isPromised && { isLazy: true }),
     ...(described.isPresumed && !declared && !isUnknown && { isPresumed: true }),
     ...((described.isNoise || (!node && isNoiseWhenCalled(tracer, value, written, frame))) && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),

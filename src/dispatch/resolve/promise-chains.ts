@@ -1,7 +1,16 @@
 // Places the callbacks of a promise's chain, and an async function that is called in place, by when they are waited for.
 import type { Op, RunOp } from "../../flow/code.js";
 import { attempt, block, leavesOf } from "../../flow/model.js";
-import { allLowered, type Chain, type Handover, type Link, type Lowered, type Waited } from "../../summary/lowered.js";
+import { isSureAfter, nodesBetween } from "../../summary/kept.js";
+import {
+  allLowered,
+  type CallSite,
+  type Chain,
+  type Handover,
+  type Link,
+  type Lowered,
+  type Waited,
+} from "../../summary/lowered.js";
 import { makesPromise, pathOf } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
@@ -74,8 +83,21 @@ export function resolveInPlace(resolver: Resolver, site: Handover, call: Invocat
   }));
 }
 
+/** Whether a call builds a query that is kept under a name, and that every run then sends by awaiting that name. */
+export function isSentAtWait(site: CallSite, ops: Op[]): boolean {
+  const [op] = ops;
+  if (site.kind !== "invoke" || op?.kind !== "call" || !op.targets.every(({ isLazy, isLink }) => isLazy && !isLink))
+    return false;
+  const { legs, end } = pathOf(site.node);
+  const use = legs[1]?.from;
+  if (!use || legs.length > 2 || end !== "awaited" || legs[0].calls.length > 0) return false;
+  const isSure = isSureAfter(site.node, use) && isSureAfter(use, site.node);
+  return isSure && !nodesBetween(site.node, use).own.some(ts.isReturnStatement);
+}
+
 /** @param started The ops of the step that started the promise. */
 export function resolveWaited({ start }: Waited, started: Op[]): Op[] {
+  if (isSentAtWait(start, started)) return started.map((op) => (op.kind === "call" ? { ...op, awaited: true } : op));
   const call = start.kind === "invoke" ? start.node : start.call!;
   const promise = idOf(call);
   const calls = leavesOf(started).flatMap((op) => (op.kind === "run" ? [op.call] : op.kind === "call" ? [op] : []));

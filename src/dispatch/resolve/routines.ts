@@ -16,7 +16,7 @@ import { roundOf } from "../values/frames.js";
 import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
-import { resolveChain, resolveWaited } from "./promise-chains.js";
+import { isSentAtWait, resolveChain, resolveWaited } from "./promise-chains.js";
 import { sharedFrame } from "./contexts.js";
 import { defaultsOf } from "./defaults.js";
 import { repeats } from "./recursion.js";
@@ -82,18 +82,21 @@ export function createResolver(project: Project, given?: Given): Resolver {
       if (step.kind === "exit" || step.kind === "yield" || step.kind === "note" || step.kind === "hop") return [step];
       if (step.kind === "tagged") return applyTags(resolveAll(step.steps, frame), step.tags);
       if (step.kind === "chain") return resolveChain(resolver, step, frame(), (inner) => resolveAll(inner, frame));
-      if (step.kind === "wait") return resolveWaited(step, resolveAll([step.start], frame));
-      if (step.kind !== "optional")
-        return remember(
-          remember(resolved, frame(), () => new Map()),
-          step,
-          () => resolveSite(resolver, step, frame()),
-        );
+      if (step.kind === "wait") return resolveWaited(step, siteOps(step.start, frame()));
+      if (step.kind !== "optional") {
+        const ops = siteOps(step, frame());
+        return isSentAtWait(step, ops) ? [] : ops;
+      }
       const inner = resolveAll(step.steps, frame);
       return inner.length === 0 || step.isSure
         ? inner
         : [choice({ label: print(step.test), condition: conditionOf(step.test) }, inner)];
     });
+  }
+
+  function siteOps(site: CallSite, frame: Frame): Op[] {
+    const known = remember(resolved, frame, () => new Map());
+    return remember(known, site, () => resolveSite(resolver, site, frame));
   }
 
   function resolveBlock({ tests: _tests, each, ...block }: LoweredBlock, frame: () => Frame): Op[] {
