@@ -193,3 +193,56 @@ test("tRPC's caller on the server calls a procedure and its guards, with no hop"
   expect(flow.steps.at(-1).unknown).toBe(true);
   expect(JSON.stringify(flow)).not.toMatch(/"hop"|"effect"/);
 });
+
+test("a test of the route is decided only where every request gives one answer", () => {
+  const tests = {
+    'req.path === "/files/open"': "undecided",
+    'req.path === "/files"': "false",
+    'req.path.startsWith("/files/")': "true",
+    'req.path.includes("open")': "undecided",
+    'req.url.endsWith(".css")': "undecided",
+    "/^\\/files\\/\\d+$/.test(req.path)": "undecided",
+    "req.path.match(/^\\/files/)": "true",
+    "/^\\/docs|open/.test(req.path)": "undecided",
+    "/^\\/docs\\//.test(req.path)": "false",
+    'req.method !== "GET"': "false",
+    "config.open.find((each) => req.path.startsWith(each.prefix) && each.method === req.method)": "true",
+    "config.open.every((each) => each.method !== req.method)": "false",
+    "grown.includes(req.method)": "undecided",
+    "(config.none ?? []).includes(req.path)": "false",
+  };
+  const hooks = Object.keys(tests).map(
+    (test) => `app.use((req, res, next) => { if (${test}) yes(); else no(); next(); });`,
+  );
+  const calls =
+    callsIn(`${EXPRESS} function yes() {} function no() {} const grown = ["PUT"]; grown.push(process.env.MORE);
+    const config = { open: [{ prefix: "/docs", method: "GET" }, { prefix: "/files", method: "GET" }] };
+    ${hooks.join("\n")} app.get("/files/:id", handle);`)("GET /files/:id");
+  const outcome = ({ targets }) =>
+    ({ yes: "true", no: "false", "yes,no": "undecided" })[
+      [...targets[0].routine.calls()].flatMap(({ name }) => name.match(/^(yes|no)$/g) ?? [])
+    ];
+  expect(Object.fromEntries(Object.keys(tests).map((test, at) => [test, outcome(calls[at])]))).toEqual(tests);
+});
+
+test("Next.js's middleware knows the route", () => {
+  const route = "export function GET() {}";
+  const calls = callsIn("", {
+    "middleware.ts": `import { NextResponse } from "next/server";
+      export function middleware(request) {
+        const { pathname } = request.nextUrl;
+        if (pathname.startsWith("/api/open") || request.cookies.has("session")) return NextResponse.next();
+        return new Response(null, { status: 401 });
+      }`,
+    "app/api/open/[id]/route.ts": route,
+    "app/api/shut/route.ts": route,
+  });
+  expect(["GET /api/open/:id", "GET /api/shut"].map((each) => guardLabels(calls(each)))).toEqual([[], ["middleware"]]);
+});
+
+test("what middleware puts in Koa's state is followed", () => {
+  const calls = callsIn(`import Router from "@koa/router"; const router = new Router(); class User { save() {} }
+    router.use((ctx, next) => { ctx.state.auth = { user: new User() }; return next(); });
+    router.post("/me", (ctx) => { const { user } = ctx.state.auth; user.save(); });`)("POST /me");
+  expect(calls.at(-1).targets.map(({ callee }) => callee)).toEqual(["User.save"]);
+});

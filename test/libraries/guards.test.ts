@@ -137,10 +137,10 @@ const NEST = `import "reflect-metadata"; import passport from "passport"; import
     constructor(private reflector: Reflector) {}
     canActivate(context) {
       const roles = this.rolesOf(context);
-      if (!roles?.length) return true;
+      if (roles.length === 0) return true;
       return roles.includes(context.switchToHttp().getRequest().role);
     }
-    private rolesOf(context) { const targets = [context.getHandler(), context.getClass()]; return this.reflector.getAllAndOverride("roles", targets); }
+    private rolesOf(context) { const targets = [context.getHandler(), context.getClass()]; return this.reflector.getAllAndOverride("roles", targets) ?? []; }
   }
   @Injectable() class ScopesGuard {
     constructor(private reflector: Reflector) {}

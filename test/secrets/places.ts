@@ -134,6 +134,33 @@ export const PLACES: Place[] = [
     'await ask({ "$S": () => act() });',
   ),
   { holds: "token", top: 'app.post("/hooks/$S", async () => { await act(); });' },
+  ...bodies(
+    "word",
+    'sameAs(req.query.word, "$S");',
+    'const wanted = ["$S"]; among(req.cookies, wanted);',
+    'const masterPassword = "$S", copy = masterPassword; requireRole(copy);',
+    'requireRole({ role: "admin", apiKey: "$S" });',
+  ),
+  // A withheld part in its path has a route drawn.
+  { holds: "token", top: 'app.post("/role/$S", allow("$S", ["$S"], { role: "$S" }), async () => { await act(); });' },
+  {
+    holds: "word",
+    top: `const doorGate = gate({ word: "$S" });
+      app.post("/gate/9f8e7d6c5b4a39281706", doorGate, signed("$S"), basic("$S"), async () => { await act(); });`,
+  },
+  {
+    holds: "word",
+    top: `class Door { constructor(private reflector: Reflector) {} canActivate(context) {
+        const { headers } = context.switchToHttp().getRequest(), handler = context.getHandler();
+        return headers.one === this.reflector.get("one", handler) || headers.two === Reflect.getMetadata("two", handler) ||
+          this.reflector.getAllAndMerge("three", [handler]).includes(headers.three) || ask(this.reflector.get("secret", handler));
+      } }
+      @Controller("door") class Doors {
+        @Post("9f8e7d6c5b4a39281706") @UseGuards(Door) @SetMetadata("one", "$S") @SetMetadata("two", "$S")
+        @SetMetadata("three", ["$S"]) @SetMetadata("secret", "$S") async open() { await act(); }
+      }`,
+  },
+  { holds: "word", ignored: 'export const F = "$S";', body: "requireRole(hidden.F); requireRole(passedOn.F);" },
   { holds: "token", top: 'ask.route("$S", async () => { await act(); });' },
   { holds: "token", top: 'new Worker("$S", async () => { await act(); });' },
   {
@@ -154,7 +181,10 @@ export const PLACES: Place[] = [
 
 /** What the places may use. */
 export const PRELUDE = `import { execSync, spawnSync } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { Controller, Post, SetMetadata, UseGuards } from "@nestjs/common";
+import { Reflector } from "@nestjs/core";
 import { Queue, Worker } from "bullmq";
 import { $ } from "execa";
 import express from "express";
@@ -170,6 +200,12 @@ async function notify(token) { await fetch(\`https://bots.example/\${token}/send
 function opens(door, passphrase) { return user.doors[door] === passphrase; }
 function requireRole(role) { if (user.role !== role) throw new Error("no"); }
 function requireApiKey(wanted) { if (user.sent !== wanted) throw new Error("no"); }
+function sameAs(a, b) { if (a !== b) throw new Error("no"); }
+function among({ word }, list) { if (!list.some((each) => each === word)) throw new Error("no"); }
+const allow = (...roles) => (req, res, next) => (user.can(roles) ? next() : res.end());
+const gate = ({ word }) => (req, res, next) => { sameAs(req.get("x-word"), word); next(); };
+const signed = (word) => (req, res, next) => (ask(createHmac("sha256", word).update(req.body)) ? next() : res.end());
+const basic = (word) => (req, res, next) => (ask(req).password === word ? next() : res.end());
 `;
 
 export const LOCALS = "const { id } = req.params, given = req.body.password, { token: renamed } = req.body;";

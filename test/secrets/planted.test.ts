@@ -84,7 +84,7 @@ test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
   async (round) => {
     const { project, planted, symbols } = plantedProject(round);
     const { root } = project;
-    const outputs = { list: await list({ root }) };
+    const outputs = { list: await list({ root }), footprints: await list({ root, footprint: true }) };
     const others = outputs.list.entries.filter(({ kind, symbol }) => kind !== "function" && symbol.includes("…"));
     const markers = [...symbols, ...others.map(({ symbol }) => symbol)].map(
       (symbol) => `<!-- seqdoc ${symbol} { detail: all } -->`,
@@ -121,6 +121,7 @@ test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
     expect(others.length).toBeGreaterThan(0);
     expect(outputs.findings.findings.length).toBeGreaterThan(0);
     expect(JSON.stringify(outputs)).toContain("user.pin is …");
+    expect(JSON.stringify(outputs.footprints)).toMatch(/"requireRole admin".*"doorGate"/);
     const files = { ...filesUnder(root, "docs"), ...filesUnder(root, "site"), ...filesUnder(root, "diagrams") };
     expect(leaksIn({ ...outputs, ...files }, planted)).toEqual([]);
   },

@@ -1,4 +1,5 @@
 // Finds the constants that code compares with a header, a cookie, the query or the body. Such a constant may be a secret.
+import { takesSecret } from "../../base/secret-names.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
@@ -13,12 +14,15 @@ import {
   ownNodes,
   parametersOf,
   unwrap,
+  type Invocation,
 } from "../../syntax/nodes.js";
+import { namesSecret } from "../../syntax/secret-names.js";
 import { frameOf } from "../values/frames.js";
-import type { Frame, Tracer, Values } from "../values/value.js";
+import type { Certain, Frame, Tracer, Values } from "../values/value.js";
 import { runsAt, walkNearby } from "./nearby.js";
 
-const INPUT = /^(get|raw)?(headers?|cookies?|signedCookies|query|queries|querystring|searchParams|body|formData)$/i;
+const INPUT =
+  /^(get|raw)?(headers?|cookies?|signedCookies|query|queries|querystring|searchParams|body|formData|input)$/i;
 export const REQUEST = /^(req|request|ctx)$/;
 const COMPARES = /equal|compare|match|^(eq|is|has|includes|indexOf|test|startsWith|endsWith)$/i;
 /** How many calls down comparisons are looked for, and how many variables back a value is followed. */
@@ -28,13 +32,20 @@ const MOST_STEPS = 8;
 export function comparedWithInput(tracer: Tracer, runs: Frame[]): Set<string> {
   const found = new Set<string>();
   const visit = (node: ts.Node, frame: () => Frame): void => {
-    const operands = operandsCompared(node);
-    const others = operands.filter((operand) => !isInput(tracer, operand, frame(), MOST_STEPS));
-    if (others.length < operands.length)
+    const isKeyed = isInvocation(node) && usesKey(node) && runsAt(tracer, node, frame()).length === 0;
+    const operands = isKeyed ? argumentsOf(node) : operandsCompared(node);
+    const others = operands.filter((each) => !namesSecret(each) && !isInput(tracer, each, frame(), MOST_STEPS));
+    if (isKeyed || others.length < operands.length)
       for (const text of others.flatMap((other) => textsWithin(tracer, other, frame()))) found.add(text);
   };
   walkNearby(tracer, runs, { levels: MOST_LEVELS, visit });
   return found;
+}
+
+/** Whether a package's function of this name checks a signature or a password with what it is given. */
+function usesKey(call: Invocation): boolean {
+  const name = writtenName(calleeOf(call));
+  return takesSecret(name) || /hmac/i.test(name);
 }
 
 function operandsCompared(node: ts.Node): readonly ts.Expression[] {
@@ -109,7 +120,13 @@ function textsWithin(tracer: Tracer, root: ts.Expression, frame: Frame, nesting 
         : [];
     });
   const within = partsOf(unwrap(root)).flatMap((part) => textsWithin(tracer, part, frame, nesting));
-  return [...textsOf(tracer.nearValues(root, frame)), ...within];
+  return [...textsOf(tracer.nearValues(root, frame)), ...certainTexts(tracer.certain(root, frame)), ...within];
+}
+
+/** A route's metadata is certain even where its values are not traced. */
+function certainTexts(value: Certain | undefined): string[] {
+  if (value?.kind === "fixed") return (value.items ?? []).flatMap((item) => certainTexts(item.certain?.()));
+  return value?.kind === "primitive" ? [String(value.value)] : [];
 }
 
 function partsOf(node: ts.Expression): readonly ts.Expression[] {

@@ -10,13 +10,33 @@ import {
   type PathText,
 } from "../../libraries/servers/path-texts.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessedName, isAccess, isAsync, isThis, methodCall, unwrap } from "../../syntax/nodes.js";
+import {
+  accessedName,
+  isAccess,
+  isAsync,
+  isThis,
+  logicalOperator,
+  methodCall,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
 import { certainMember } from "./certain-storage.js";
 import { fixedObject, pathValue } from "./fixed.js";
 import { enter, frameFor, thisIn } from "./frames.js";
+import { isOnlyShown } from "./mutation.js";
 import { liveReturns } from "./reachable-returns.js";
 import { areSame, joined, negated, truthOf, type Truth } from "./truth.js";
-import { certainItem, primitive, UNKNOWN_ITEM, type Certain, type Frame, type Item, type Tracer } from "./value.js";
+import { usesOfContainer } from "./uses.js";
+import {
+  certainItem,
+  primitive,
+  UNKNOWN_ITEM,
+  type Certain,
+  type Collection,
+  type Frame,
+  type Item,
+  type Tracer,
+} from "./value.js";
 
 type Kind = NonNullable<Builtin["decides"]>;
 
@@ -124,7 +144,16 @@ export function certainElements(tracer: Tracer, node: ts.Expression, frame: Fram
   if (certain?.kind === "fixed") return certain.items;
   // A set is opaque, since it is no list to the other tests.
   const [list, other] = certain?.kind === "opaque" ? tracer.valuesOf(node, frame) : [certain];
+  if (list?.kind === "collection" && isEmptyFallback(tracer, list)) return [];
   const items =
     list?.kind === "collection" && !list.isMap && !other ? tracer.sequence([list], { node, frame }) : undefined;
   return items?.some(({ isOptional }) => isOptional) ? undefined : items;
+}
+
+/** The list in `roles ?? []` stands for none, unlike an empty list that is made to be filled. */
+function isEmptyFallback(tracer: Tracer, list: Collection): boolean {
+  const { node } = list;
+  if (!ts.isArrayLiteralExpression(node) || node.elements.length > 0 || !logicalOperator(wrapped(node).parent))
+    return false;
+  return tracer.entries(list).length === 0 && usesOfContainer(tracer.project, node).escapesAt.every(isOnlyShown);
 }

@@ -10,9 +10,9 @@ const ROUTERS = ["@koa/router", "koa-router"];
 const PACKAGES = ["koa", ...ROUTERS];
 const MADE = /^(Router)?\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(Context\(\)|\.#0)(\.(request|response))?$/;
-/** The rest of a context, `state` above all, is what the project put there. */
+/** The rest of a context, and all that its `state` holds, is what the project put there. */
 const OWN_MEMBERS =
-  /^(req(uest)?|res(ponse)?|cookies|headers?|params|query|redirect|back|attachment|throw|assert|get|set|append|remove|vary|is|accepts\w*)$/;
+  /^(state|req(uest)?|res(ponse)?|cookies|headers?|params|query|redirect|back|attachment|throw|assert|get|set|append|remove|vary|is|accepts\w*)$/;
 
 function isRouter({ package: name, path }: PackageValue): boolean {
   return ROUTERS.includes(name) && MADE.test(path);
@@ -80,7 +80,12 @@ export const koa: Library = {
   family: "Servers",
   packages: [...PACKAGES, "koa-mount", "koa-compose"],
   plumbing: /\.allowedMethods\(\)$/,
-  members: (owner, name, search) => (owner.path === "Context()" && !OWN_MEMBERS.test(name) ? [search.unknown] : []),
+  members(owner, name, search) {
+    if (owner.path === "Context()") return OWN_MEMBERS.test(name) ? [] : [search.unknown];
+    if (owner.path !== "Context().state") return [];
+    const set = search.assignments(PACKAGES, name).filter(({ receiver }) => receiver.path.endsWith(".state"));
+    return set.length > 0 ? set.map(({ value }) => value) : [search.unknown];
+  },
   rows: [
     { methods: `${HTTP_METHODS} del all`, on: MADE, entry: routeEntry(dialect) },
     { methods: "register", on: MADE, entry: routeEntry(dialect, (call) => [call.argument(2)]) },
