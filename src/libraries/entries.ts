@@ -83,7 +83,11 @@ export type Layer =
       /** How it refuses a request other than by throwing: by sending the response, or by a result for which the library throws. */
       refuses?: "sending" | { thrown: string };
     })
-  | (Hook & { kind: "after" })
+  | (Hook & {
+      kind: "after";
+      /** Set where the call that sends the response starts it, at once or when the response is out. */
+      starts?: "sending" | "sent";
+    })
   | {
       kind: "catch";
       /** Which run: each until one does not call `next`, all, or the first whose `when` holds. */

@@ -199,3 +199,77 @@ it.each(Object.entries(SHAPES))("%s's middleware is cut at `next` wherever that 
   }
   expect(untrue).toEqual([]);
 });
+
+/** Handlers that go on while a library runs something else. Each has its real run, and a sketch of its flow. */
+const OVERLAPS = {
+  express: {
+    application: (routes) => `import express from "express"; const app = express();
+      function timed(_request, _reply, next) { next(); stamp(); }
+      app.use(timed); ${routes}
+      export async function start() { const server = app.listen(0, "127.0.0.1"); await new Promise((on) => server.on("listening", on)); return server; }`,
+    handlers: [
+      ["(_request, reply) => { audit(); reply.end(); }", "audit stamp", "audit stamp"],
+      ["async (_request, reply) => { await load(); audit(); reply.end(); }", "load stamp audit", "stamp | load audit"],
+    ],
+  },
+  fastify: {
+    application: (routes) => `import Fastify from "fastify"; const app = Fastify();
+      app.addHook("onSend", async () => stamp()); app.addHook("onResponse", async () => logged()); ${routes}
+      export async function start() { await app.listen({ port: 0, host: "127.0.0.1" }); return app.server; }`,
+    handlers: [
+      ["(_request, reply) => { audit(); reply.send(); }", "audit stamp logged", "audit stamp logged"],
+      ["(_request, reply) => { reply.send(); audit(); }", "stamp audit logged", "stamp audit stamp? logged"],
+      [
+        "(_request, reply) => { answer(reply); audit(); }",
+        "answer stamp audit logged",
+        "answer stamp audit stamp? logged",
+      ],
+      [
+        "async (_request, reply) => { await reply.send(); audit(); }",
+        "stamp audit logged",
+        "stamp logged? audit stamp? logged?",
+      ],
+      [
+        "async (_request, reply) => { reply.send(); await load(); audit(); }",
+        "stamp load logged audit",
+        "stamp logged? load audit stamp? logged?",
+      ],
+    ],
+  },
+};
+
+/** The watched calls, with `?` after one that may not run and `|` between those that run side by side. */
+function overlapsIn(steps, watched, mark = "") {
+  return steps.flatMap((step) => {
+    if (step.kind === "call")
+      return [...(watched.has(step.callee) ? [step.callee + mark] : []), ...overlapsIn(step.steps, watched, mark)];
+    const inner = ["choice", "callback"].includes(step.kind) ? "?" : mark;
+    const parts = (step.branches ?? []).map((branch) => overlapsIn(branch.steps, watched, inner));
+    return parts.flatMap((part, index) => (index > 0 && step.kind === "parallel" ? ["|", ...part] : part));
+  });
+}
+
+it.each(Object.entries(OVERLAPS))(
+  "%s's hooks stand where they run beside a handler",
+  async (_name, { application, handlers }) => {
+    const { root } = makeProject({
+      "main.ts": `function stamp() {} function logged() {} function audit() {} function answer(reply) { reply.send(); }
+      async function load() { await new Promise((resolve) => setTimeout(resolve, 100)); }
+      ${application(handlers.map(([handler], index) => `app.get("/${index}", ${handler});`).join("\n"))}`,
+    });
+    fs.symlinkSync(path.join(import.meta.dirname, "node_modules"), path.join(root, "node_modules"));
+    const program = watchProgram(path.join(root, "main.ts"), OPTIONS);
+    const server = await program.load().start();
+    onTestFinished(() => void server.close());
+    const watched = new Set(["stamp", "logged", "audit", "answer", "load"]);
+    for (const [index, [, run, drawn]] of handlers.entries()) {
+      const { calls } = await program.during(async () => {
+        await (await fetch(`http://127.0.0.1:${server.address().port}/${index}`)).text();
+        await pause(run.includes("load") ? 150 : 20);
+      });
+      expect.soft(calls.filter((name) => watched.has(name)).join(" ")).toBe(run);
+      const { flow } = await trace(`GET /${index}`, { root, cache: false, view: { detail: "all", depth: 9 } });
+      expect.soft(overlapsIn(flow.steps, watched).join(" ")).toBe(drawn);
+    }
+  },
+);

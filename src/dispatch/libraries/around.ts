@@ -30,6 +30,7 @@ import {
   type Stage,
 } from "./next-call.js";
 import { mayGiveFalse, mayThrow, responds } from "./refusals.js";
+import { withHooksAtResponse } from "./responding.js";
 import { onRoute, type HookRun } from "./route-facts.js";
 
 /** The callee of a middleware's second half, which is no new run of it. */
@@ -39,9 +40,14 @@ interface Layout {
   resolver: Resolver;
   /** Where the entry is registered. */
   at: ts.Node;
+  /** Whether the entry's own function is async. */
+  isAsync: boolean;
   newId(): string;
 }
 
+const NOT_RUN = words("it has not run yet");
+
+type After = Extract<Layer, { kind: "after" }>;
 type Catch = Extract<Layer, { kind: "catch" }>;
 
 /** A hook, as the calls that stand for it. */
@@ -80,15 +86,22 @@ export function withLayers(
 ): Target {
   if (layers.length === 0) return entry;
   let ids = 0;
-  const layout: Layout = { resolver, at, newId: () => `around${++ids}` };
+  const layout: Layout = { resolver, at, isAsync: entry.routine!.isAsync, newId: () => `around${++ids}` };
   let body: Op[] | undefined;
   const lay = (): Op[] => {
     const handlesErrors = signature?.nextTakesError && layers.some(({ kind }) => kind === "catch");
     const own = handlesErrors ? cutAtNext(cuttingFor(layout, signature), entry) : undefined;
-    return layers.reduceRight(
-      (inner, layer, index) => layOut(layout, layer, inner, layers.slice(0, index)),
+    const started = layers.filter((layer): layer is After => layer.kind === "after" && !!layer.starts).toReversed();
+    const { ops, placed } = withHooksAtResponse(
+      resolver,
       own && !own.outcomes.has("next") ? own.before : entry.routine!.body(),
+      started.map((layer) => ({ ops: after(layout, layer), isLate: layer.starts === "sent" })),
     );
+    const moved = new Set<Layer>(started.slice(0, placed));
+    const rest = layers.map((layer) =>
+      moved.has(layer) ? { ...layer, when: whenAll(NOT_RUN, (layer as After).when) } : layer,
+    );
+    return rest.reduceRight((inner, layer, index) => layOut(layout, layer, inner, rest.slice(0, index)), ops);
   };
   return withBody(resolver, entry, () => (body ??= lay()));
 }
@@ -100,11 +113,8 @@ function cuttingFor({ resolver, newId }: Layout, signature: Signature | undefine
 
 function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[] {
   if (layer.kind === "catch") return [attempt({ try: inner, catch: handling(layout, layer) })];
+  if (layer.kind === "after") return [...scoped(inner, layout.newId()), ...after(layout, layer)];
   const called = calledFor(layout, layer);
-  if (layer.kind === "after") {
-    const targets = called.targets.map((target) => firstHalf(called, target).target);
-    return [...scoped(inner, layout.newId()), ...onlyIf(layer.when, called.op(targets))];
-  }
   if (layer.kind === "before") return [...onlyIf(layer.when, before(layout, layer, called)), ...inner];
 
   const halves = called.targets.map((target) => firstHalf(called, target));
@@ -123,10 +133,15 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
       const when = whenAll(layer.when, isSure ? undefined : words(`${called.name} goes on`));
       return { ops: onlyIf(when, called.op(targets)), when };
     };
-    const [after, last] = [half("steps", "after next").ops, half("finally", "after next").ops];
-    const isSeen = callsAmong([...after, ...last]).some(({ targets }) => targets.some(({ isNoise }) => !isNoise));
+    const [second, last] = [half("steps", "after next").ops, half("finally", "after next").ops];
+    const isSeen = callsAmong([...second, ...last]).some(({ targets }) => targets.some(({ isNoise }) => !isNoise));
     const guarded = !layer.seesErrors && isSeen ? handledBy(layout, below, outer) : below;
-    const tried = after.length > 0 ? [...scoped(guarded, layout.newId()), ...after] : guarded;
+    // What follows a `next` that is not waited for runs as soon as the rest of the request first waits.
+    const waits = !layer.signature?.nextTakesError && halves.every(({ cut }) => cut?.waitsForNext !== false);
+    const isBeside = isSeen && second.length > 0 && !waits && (layout.isAsync || mayPause(inner));
+    const branches = [second, last.length > 0 ? guarded : below].map((steps) => ({ label: "", steps }));
+    const inTurn = second.length > 0 ? [...scoped(guarded, layout.newId()), ...second] : guarded;
+    const tried: Op[] = isBeside ? [{ kind: "parallel", branches }] : inTurn;
     const catches = layer.seesErrors && halves.some(({ cut }) => cut?.stages.at(-level)?.catch);
     const { ops, when } = half("catch", "on error");
     const caught = catches
@@ -138,6 +153,20 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   const levels = Math.max(...halves.map(({ cut }) => cut?.stages.length ?? 0));
   const outermostFirst = Array.from({ length: levels }, (_, at) => at + 1);
   return [...onlyIf(layer.when, first), ...outermostFirst.reduceRight(withStage, inner)];
+}
+
+function after(layout: Layout, layer: After): Op[] {
+  const called = calledFor(layout, layer);
+  return onlyIf(layer.when, called.op(called.targets.map((target) => firstHalf(called, target).target)));
+}
+
+/** Whether these steps may give control back before they are over. */
+function mayPause(ops: Op[]): boolean {
+  const mayHandOn = ({ routine }: Target): boolean =>
+    !routine || [...routine.calls()].some((call) => call.targets.some((each) => call.handovers(each).length > 0));
+  return callsAmong(ops).some(({ via, targets }) =>
+    targets.some((target) => target.returnsPromise() || (via === "around" && mayHandOn(target))),
+  );
 }
 
 /** Where `next` never throws, an error is handled before the middleware goes on. */

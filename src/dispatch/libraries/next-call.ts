@@ -35,6 +35,8 @@ export interface Halves {
   outcomes: Set<Outcome>;
   /** The innermost `try` first. The last has no handlers. */
   stages: Stage[];
+  /** Whether those stages wait for the rest of the request. */
+  waitsForNext: boolean;
 }
 
 /** How the function goes on from one of its calls of `next`. */
@@ -75,7 +77,8 @@ export const THROW: Exit = { kind: "exit", how: "throw" };
 export function cutAtNext(cutting: Cutting, target: Target): Halves {
   const frames = [cutting.resolver.frameOf(target)];
   const { before, outcomes, resumptions } = cutSteps({ ...cutting, frames, isInBranch: false }, target.routine!.body());
-  return { before, outcomes, stages: merged(resumptions)?.stages ?? [{ steps: [] }] };
+  const { stages = [{ steps: [] }], isAwaited = true } = merged(resumptions) ?? {};
+  return { before, outcomes, stages, waitsForNext: isAwaited };
 }
 
 /** The same function, with other steps. */

@@ -1,13 +1,13 @@
 // Whether a hook can refuse a request, in the run that it has on one route.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import type { Block } from "../../flow/model.js";
-import { CLIENT } from "../../libraries/servers/responses.js";
 import { isCheck, mayRejectInput } from "../../libraries/verbs.js";
 import { ts } from "../../syntax/compiler.js";
 import { calleeOf, isAccess, isInvocation, ownNodes, unwrap } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { liveReturns } from "../values/reachable-returns.js";
 import { truthOf } from "../values/truth.js";
+import { isResponse } from "./responding.js";
 
 /** How many calls down a refusal is looked for. */
 const MOST_LEVELS = 4;
@@ -84,7 +84,7 @@ export function mayGiveFalse({ tracer, frameOf }: Resolver, target: Target, base
 
 /** Whether it may answer the request itself. */
 export function responds(resolver: Resolver, target: Target, depth = 2): boolean {
-  if (!target.routine) return target.effect?.system === CLIENT && target.effect.subject === undefined;
+  if (!target.routine) return isResponse(target);
   const makesResponse = ownNodes(resolver.scopeOf(target), isInvocation).some(
     (node) =>
       /^Response\b/.test(calleeOf(node).getText()) && !resolver.tracer.isRuledOut(node, resolver.frameOf(target)),

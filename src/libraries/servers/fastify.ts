@@ -110,7 +110,12 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
   const after = (stage: string, condition?: string): Layer[] =>
     hooks(stage)
       .toReversed()
-      .map((hook) => ({ ...hook, kind: "after", when: whenAll(hook.when, condition ? words(condition) : undefined) }));
+      .map((hook) => ({
+        ...hook,
+        kind: "after",
+        starts: stage === "onResponse" ? "sent" : "sending",
+        when: whenAll(hook.when, condition ? words(condition) : undefined),
+      }));
   const before = (hook: Hook): Layer =>
     hook.handler.parameters().length > hook.signature!.next!
       ? { ...hook, facts, kind: "middleware" }
