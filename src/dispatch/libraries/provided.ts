@@ -1,10 +1,11 @@
 // What a library hands to the project's code where no caller can be seen: an injected provider, or a plugin's instance.
 import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
+import { isConcrete } from "../../project/heritage.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
 import { isUntraced } from "../values/unknowns.js";
-import { isNothing, type Tracer, type Values } from "../values/value.js";
+import { isNothing, UNKNOWN, type Tracer, type Values } from "../values/value.js";
 import { declaredExpression, sourceOf, valueOfType } from "./expression.js";
 import { searchIn } from "./search.js";
 
@@ -15,12 +16,15 @@ export function orProvided(tracer: Tracer, declaration: ts.Node, values: Values)
     ? inUse(tracer, "injects")
         .flatMap((library) => library.injects!(declaredExpression(tracer, declaration), searchIn(tracer)))
         .flatMap((each) => sourceOf(each).values())
+        // An abstract class is bound to one of its heirs in a way that was not seen.
+        .map((value) => (value.kind === "instance" && !isConcrete(tracer.project, value.of.node) ? UNKNOWN : value))
     : pluginInstances(tracer, declaration);
   return provided.every(isNothing) ? values : [...values.filter((value) => !isUntraced(value)), ...provided];
 }
 
 function inUse({ project }: Tracer, ability: keyof Library): Library[] {
-  return LIBRARIES.filter((library) => library[ability] && project.index().imports.has(library.packages[0]!));
+  const isImported = ({ packages }: Library): boolean => packages.some((name) => project.index().imports.has(name));
+  return LIBRARIES.filter((library) => library[ability] && isImported(library));
 }
 
 function isInjectable(declaration: ts.Node): boolean {

@@ -1,6 +1,7 @@
 // Finds, for a model, the places in the whole project where its package is used.
 import { remember } from "../../base/collections.js";
 import type { Decorated, Exported, Expression, LibraryCall, Search } from "../../libraries/code.js";
+import { isConcrete } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, namesFor, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
@@ -10,6 +11,7 @@ import {
   declaredName,
   invocationOf,
   isFn,
+  isInvocation,
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
@@ -83,9 +85,10 @@ function startSearch(tracer: Tracer): Search {
       const fits = (member: ts.Node): boolean =>
         !token ||
         (wanted !== undefined && ts.isPropertyAssignment(member) && identityOf(project, member.initializer) === wanted);
-      return (project.index().members.get(key) ?? [])
-        .filter((member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member) && fits(member))
-        .map((member) => written(member.parent as ts.Expression));
+      const found = (project.index().members.get(key) ?? []).filter(
+        (member) => ts.isObjectLiteralExpression(member.parent) && !project.isInTest(member) && fits(member),
+      );
+      return (token ? inUse(project, found, wanted) : found).map((member) => written(member.parent as ts.Expression));
     },
     exports: (files) => project.filesAt((path) => files.test(path)).flatMap((file) => exportsOf(tracer, file)),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
@@ -102,6 +105,28 @@ function startSearch(tracer: Tracer): Search {
       });
     }),
   };
+}
+
+/** Leaves out the providers that nothing refers to, if another provider or the token's own class can stand for the token. */
+function inUse(project: Project, providers: ts.Node[], token: string | ts.Node | undefined): ts.Node[] {
+  const standsForItself = typeof token === "object" && isConcrete(project, token) && ts.getDecorators(token);
+  if (providers.length < (standsForItself ? 1 : 2)) return providers;
+  const used = providers.filter((provider) => {
+    const holder = topLevelHolder(provider);
+    // A variable that holds a call's result, such as a running application, has put the provider to use.
+    const held = holder && ts.isVariableDeclaration(holder) ? holder.initializer : undefined;
+    const isRun = held !== undefined && (isInvocation(unwrap(held)) || ts.isAwaitExpression(unwrap(held)));
+    return !holder || isRun || referencesTo(project, holder).some((use) => !project.isInTest(use));
+  });
+  return used.length > 0 || standsForItself ? used : providers;
+}
+
+/** The variable or function of a module in which `node` is written. */
+function topLevelHolder(node: ts.Node): ts.Node | undefined {
+  const holder = ts.findAncestor(node, (outer) =>
+    ts.isSourceFile((ts.isVariableDeclaration(outer) ? outer.parent.parent : outer).parent ?? outer),
+  );
+  return holder && !ts.isClassLike(holder) && declaredName(holder) ? holder : undefined;
 }
 
 /** Looking for the callers of a function is slow, so it waits until the call is known to fit. */
@@ -158,9 +183,7 @@ export function invocationsNamed(project: Project, name: string): Invocation[] {
 function decoratorsUsing(project: Project, node: ts.Node, wrappers = 0): ts.Decorator[] {
   const decorator = ts.findAncestor(node, ts.isDecorator);
   if (decorator) return project.isInTest(decorator) ? [] : [decorator];
-  const holder = ts.findAncestor(node, (outer) =>
-    ts.isSourceFile((ts.isVariableDeclaration(outer) ? outer.parent.parent : outer).parent ?? outer),
-  );
-  if (!holder || ts.isClassLike(holder) || !declaredName(holder) || wrappers === MOST_WRAPPERS) return [];
+  const holder = topLevelHolder(node);
+  if (!holder || wrappers === MOST_WRAPPERS) return [];
   return referencesTo(project, holder).flatMap((use) => decoratorsUsing(project, use, wrappers + 1));
 }

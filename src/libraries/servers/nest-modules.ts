@@ -38,6 +38,16 @@ export function modulesUnder(root: Expression, found: Expression[] = []): Expres
   return found;
 }
 
+/** A module, and the modules that it passes on by listing them among its exports. */
+function withExported(module: Expression, found: Expression[] = []): Expression[] {
+  if (found.some((each) => each.mayBe(module))) return found;
+  found.push(module);
+  const holders = module.isObject() ? [module, module.property("module")] : [module];
+  const exported = holders.flatMap((holder) => listed(holder, "exports"));
+  for (const inner of exported.filter((each) => decoratorsNamed(each, "Module").length > 0)) withExported(inner, found);
+  return found;
+}
+
 /** What a provider object gives. */
 export function provided(provider: Expression, search: Search, aliases = 0): Expression[] {
   const resolve = (token: Expression): Expression[] => {
@@ -57,21 +67,29 @@ export function provided(provider: Expression, search: Search, aliases = 0): Exp
 /** What is injected for a parameter of a constructor, or for a field. None where no provider object binds its token. */
 export function injected(declaration: Expression, search: Search): Expression[] {
   const given = decoratorsNamed(declaration, "Inject")[0]?.argument(0);
+  const consumer = declaration.within();
+  // The front end of the same repository may have a container whose providers look the same.
+  const packages = consumer.decorators().map(({ receiver }) => receiver.package);
+  if (!given && packages.length > 0 && !packages.some((name) => name.includes("nest"))) return [];
   const token = given?.isGiven() ? withoutForwardRef(given) : declaration.type();
   const providers = search.objects("provide", token);
-  if (providers.length === 0) return given && token.isClass() ? [token.instance()] : [];
+  // A class that no provider object binds is provided as itself, and never as one of its heirs.
+  const isProvidedAsItself =
+    token.isClass() && (given !== undefined || decoratorsNamed(token, "Injectable").length > 0);
+  if (providers.length === 0) return isProvidedAsItself ? [token.instance()] : [];
 
   // A module's own binding comes before those of the modules that it imports.
-  const consumer = declaration.within();
   const modules = search.decorated(COMMON, "Module").map(({ owner }) => owner);
   const has = (module: Expression, wanted: Expression): boolean =>
     [...listed(module, "providers"), ...listed(module, "controllers")].some((each) => each.mayBe(wanted));
   const boundIn = (some: Expression[]): Expression[] =>
     [...providers, token].filter((each) => some.some((module) => has(module, each)));
   const homes = modules.filter((module) => has(module, consumer));
-  const nearest = [homes, homes.flatMap((home) => listed(home, "imports"))]
-    .map(boundIn)
-    .find((each) => each.length > 0);
+  const imported = homes.flatMap((home) => listed(home, "imports"));
+  const exporting = imported
+    .flatMap((module) => withExported(module))
+    .filter((module) => listed(module, "exports").some((each) => [token, ...providers].some((own) => each.mayBe(own))));
+  const nearest = [homes, exporting, imported].map(boundIn).find((each) => each.length > 0);
   return (nearest ?? [...providers, ...boundIn(modules).filter((each) => each === token)]).flatMap((each) =>
     each === token ? [token.instance()] : provided(each, search),
   );
