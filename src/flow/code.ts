@@ -48,6 +48,8 @@ export interface Target {
   subjectNames?(): string[];
   /** Whether a model says that nobody would draw it. */
   isNoise?: true;
+  /** Whether it is named as a logger is. */
+  isLogging?: true;
   /** A package's function that throws unless its argument holds. */
   isAssertion?: true;
   /** Whether it is drawn only where a view names it, like a link of a chain, whose last call stands for all. */

@@ -11,8 +11,6 @@ const GUARD_STATEMENTS = 25;
 /** One that leaves the throwing to another has few. */
 const PASSING_STATEMENTS = 4;
 
-const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$|^Log(ging|Service)?$/;
-
 /** A choice among targets is shown whole or not at all. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {
   if (frame.level === 0 && call.targets.some((target) => target.isAssertion || isGuardCall(call, target))) return false;
@@ -75,6 +73,5 @@ export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2)
 }
 
 export function isLogging(target: Target): boolean {
-  if ([target.lifeline.label, ...target.owners].some((name) => LOGGER.test(name))) return true;
-  return target.form === "function" && /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/.test(target.name);
+  return target.isLogging === true;
 }

@@ -42,6 +42,10 @@ export interface Expression {
   class(): Expression;
   /** A list of any number of it. */
   list(): Expression;
+  /** For a list of the project, a list of any of its elements, in any order. Anything else gives nothing. */
+  selection(): Expression;
+  /** For a list of the project, any one of its elements. Anything else gives nothing. */
+  element(): Expression;
   /** The static methods of a class of the project, those that it inherits first. */
   staticMethods(): Expression[];
   /** The classes that are the type arguments of what a class of the project extends. */

@@ -8,8 +8,6 @@ import { actionOf, changeOf, isLocalWork } from "./verbs.js";
 const TAKES_QUERY = /^(query|execute|exec|run|raw|sql)$/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
-/** The call that starts a query in a builder. */
-export const QUERY_VERB = /^(select|insert|update|delete)(Distinct|From|Into|Table)?$/;
 
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;

@@ -90,6 +90,48 @@ test.each([
   expect(await sketchOf(files, {}, symbol)).toBe(callee);
 });
 
+describe("a container gives only what it binds to the token", () => {
+  const IMPORTS = `import { Module, Injectable as Provider } from "@nestjs/common"; import { Container, inject as from } from "inversify";
+    import { container } from "tsyringe"; import { Component, Injectable, inject } from "@angular/core";`;
+  const KINDS = `abstract class Store { abstract save(): void }
+    class Disk extends Store { save() {} } class Cloud extends Store { save() {} }`;
+  const user = (decorator, member) => `${decorator} class User { ${member} main() { this.store.save(); } }`;
+
+  test.each(
+    Object.entries({
+      "a NestJS class that has an heir": `@Provider() class Disk { save() {} } @Provider() class Cloud extends Disk { save() {} }
+      ${user("@Provider()", "constructor(private store: Disk) {}")}`,
+      "a NestJS module that is passed on": `${KINDS}
+      @Module({ providers: [{ provide: Store, useClass: Disk }], exports: [Store] }) class OnDisk {}
+      @Module({ providers: [{ provide: Store, useClass: Cloud }], exports: [Store] }) class InCloud {}
+      @Module({ imports: [OnDisk], exports: [OnDisk] }) class Storage {}
+      ${user("@Provider()", "constructor(private store: Store) {}")} @Module({ imports: [Storage], providers: [User] }) class App {}`,
+      "an Angular provider that nothing uses": `@Injectable({ providedIn: "root" }) class Disk { save() {} } class Cloud { save() {} }
+      export const spare = { provide: Disk, useClass: Cloud }; ${user("@Component({})", "store = inject(Disk);")}`,
+      "an Angular component's own provider": `${KINDS} @Component({ providers: [{ provide: Store, useClass: Cloud }] }) class Other {}
+      ${user("@Component({ providers: [{ provide: Store, useClass: Disk }] })", "constructor(private store: Store) {}")}`,
+      inversify: `${KINDS} const made = new Container(); made.bind("near").to(Disk); made.bind("far").to(Cloud);
+      ${user("", 'constructor(@from("near") private store: Store) {}')}`,
+      tsyringe: `${KINDS} container.register("near", { useClass: Disk }); container.registerSingleton("far", Cloud);
+      ${user("", 'store: Store = container.resolve("near");')}`,
+    }),
+  )("%s", async (_, source) => {
+    expect(await sketchOf(IMPORTS + source, {}, "User.main")).toBe("Disk.save");
+  });
+});
+
+test("values are followed through a utility over a list, and through an AsyncLocalStorage", async () => {
+  const source = `${PRISMA} import { sortBy, groupBy } from "lodash"; import { AsyncLocalStorage } from "node:async_hooks";
+    const current = new AsyncLocalStorage<any>(); const db = new PrismaClient(); const plugins: any[] = [];
+    export const atomically = (work: any) => db.$transaction((tx) => current.run(tx, work));
+    plugins.push({ run: () => (current.getStore() ?? db).user.delete({}) });
+    export async function main(key: string) {
+      for (const plugin of sortBy(plugins, "rank")) await plugin.run();
+      for (const plugin of groupBy(plugins, "kind")[key]) await plugin.run();
+    }`;
+  expect(await reached(source)).toEqual(["delete user", "delete user"]);
+});
+
 describe("a limit loses no write in silence", () => {
   const registry = (callers) => `${PRISMA} const db = new PrismaClient(); const hooks: (() => unknown)[] = [];
     function add(hook: () => unknown) { hooks.push(hook); } function idle() {}

@@ -1,5 +1,6 @@
 // What the text of a function shows of its kind, whoever calls it.
 import type { Traits } from "../../flow/story/facts.js";
+import { isMemoizer } from "../../libraries/noise/utilities.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
@@ -25,9 +26,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
       awaits: 0,
       changesState: false,
       runsOnce:
-        isInvocation(fn.parent) &&
-        parametersOf(fn).length === 0 &&
-        /^(once|memoize\w*)$/.test(writtenName(calleeOf(fn.parent))),
+        isInvocation(fn.parent) && parametersOf(fn).length === 0 && isMemoizer(writtenName(calleeOf(fn.parent))),
       prints: false,
       commandsField: false,
       isGivenText: parametersOf(fn).some(

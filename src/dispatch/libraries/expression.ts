@@ -42,6 +42,7 @@ import {
   type Value,
   type Values,
 } from "../values/value.js";
+import { elementsOf, loose } from "../values/variables.js";
 import { attributeValues } from "./attributes.js";
 import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
@@ -85,6 +86,10 @@ export function itemWithNode(tracer: Tracer, shown: Expression): Item {
   const { values, frame, certain, isLoose, node: source } = sourceOf(shown);
   const node = source && ts.isExpression(source) ? source : undefined;
   return { values, node, isLoose, certain: certain ?? (() => node && tracer.certain(node, frame)) };
+}
+
+function hasList(values: Values): boolean {
+  return values.some(({ kind }) => kind === "collection");
 }
 
 export function expression(tracer: Tracer, source: Source): Expression {
@@ -137,7 +142,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       }),
     attribute: (name) => derived((from) => attributeValues(tracer, from, name)),
     elements: () =>
-      values().some(({ kind }) => kind === "collection")
+      hasList(values())
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
         : [shown],
     isSureElement: () => !source.isLoose,
@@ -154,6 +159,13 @@ export function expression(tracer: Tracer, source: Source): Expression {
             : [],
         ),
       ),
+    selection: () =>
+      derived((from) =>
+        hasList(from) && node
+          ? [collection(node, frame, () => itemsOfAll(tracer, from).map(loose), { tag: "selection" })]
+          : [],
+      ),
+    element: () => derived((from) => (hasList(from) ? elementsOf(tracer, from) : [])),
     staticMethods: () =>
       values().flatMap((type) => {
         const classes = type.kind === "class" ? lineageOf(tracer, type).classes.toReversed() : [];

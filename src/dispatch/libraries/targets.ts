@@ -3,6 +3,7 @@ import type { Lifeline, Target } from "../../flow/code.js";
 import { namedLifeline } from "../../flow/participants.js";
 import type { LibraryCall } from "../../libraries/code.js";
 import { describeChain, type Description } from "../../libraries/describe.js";
+import { markLogger } from "../../libraries/noise/loggers.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { actionOf, changeOf } from "../../libraries/verbs.js";
 import { declarationOf, valueDeclaration } from "../../project/references.js";
@@ -51,7 +52,7 @@ export function libraryTarget(
   const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
   const owners = ownersOf(tracer, value, written);
   const word = described.label ?? (isNew ? `new ${method}` : call && rowFor(call) ? method : withGroup(value, method));
-  return {
+  return markLogger({
     id: `${name} ${method}`,
     callee: isNew ? `${method}.constructor` : joinName({ owner: owners[0], name: method }),
     name: method,
@@ -85,7 +86,7 @@ export function libraryTarget(
     ...((described.isNoise || (!node && isNoiseWhenCalled(tracer, value, written, frame))) && { isNoise: true }),
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
     ...(unresolved && { unresolvedImport: unresolved }),
-  };
+  });
 }
 
 /** As `next` is in `.catch(next)`. */

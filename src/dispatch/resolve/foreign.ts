@@ -1,6 +1,7 @@
 // The target of a call that could not be followed.
 import type { Lifeline, Target } from "../../flow/code.js";
 import { namedLifeline } from "../../flow/participants.js";
+import { markLogger } from "../../libraries/noise/loggers.js";
 import { ancestorsOf, implementationsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
@@ -34,7 +35,7 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
     ? lifelineOfType(project, holderOf(member), owner)
     : { id: `unknown:${label}`, label, kind: "object" };
   const ancestors = owner ? ancestorsOf(project, holderOf(member)).map(declaredName) : [];
-  return {
+  return markLogger({
     id: `unknown ${name}`,
     callee: joinName({ owner: owner ?? (isAccess(callee) && !name.includes("[") ? label : undefined), name }),
     name,
@@ -49,7 +50,7 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
         return `no value was traced for \`${print(callee)}\`, and nothing in the project is known to supply ${owner}.${name}`;
       return `no value was traced for \`${print(callee)}\`, and its type names no function`;
     },
-  };
+  });
 }
 
 /** The declared call, with the reason that its callee's value gives. */

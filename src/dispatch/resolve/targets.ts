@@ -4,6 +4,7 @@ import { LIMITS } from "../../base/limits.js";
 import type { Tags, Target } from "../../flow/code.js";
 import { ANONYMOUS } from "../../flow/model.js";
 import { HOOKS } from "../../libraries/language/objects.js";
+import { markLogger } from "../../libraries/noise/loggers.js";
 import { ancestorsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -81,7 +82,7 @@ export function ownTarget(
   const owner = ownerOf(scope);
   const classes = (self ?? []).flatMap((value) => (value.kind === "instance" ? [value.of.node] : []));
   const types = owner && ts.isClassLike(owner) ? [owner, ...classes].flatMap((each) => ancestorsOf(project, each)) : [];
-  return {
+  return markLogger({
     id: String(idOf(scope)),
     callee: name ? joinName(name) : ANONYMOUS,
     name: name?.name ?? ANONYMOUS,
@@ -101,7 +102,7 @@ export function ownTarget(
     why: () => whyOwn(project, self),
     ...(isWrittenInFunction && { writer: String(idOf(writer)) }),
     routine: resolver.routine(scope, frame),
-  };
+  });
 }
 
 /** The `value` of a descriptor runs as a method of another object, under whatever name that has for it. */

@@ -1,6 +1,6 @@
 // A query on a client that could not be traced, such as `await tx.insert(users).values(…)`, is still one step.
 import type { CallOp, Target } from "../../flow/code.js";
-import { QUERY_VERB } from "../../libraries/unmodelled.js";
+import { queryIn } from "../../libraries/databases/queries.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { isPromised, isPromiseMethod } from "../../summary/promises.js";
@@ -13,14 +13,13 @@ export function asQueryLink(project: Project, call: CallOp, node: Invocation): C
   const isUnknown = ({ form }: Target): boolean => form === "unknown";
   if (!call.targets.some(isUnknown)) return call;
   const links = linksOf(node);
-  const start = links.findIndex((link) => QUERY_VERB.test(methodCall(link)?.name ?? ""));
+  const query = queryIn(links.map((link) => methodCall(link)?.name ?? ""));
   const at = links.indexOf(node);
-  if (start < 0 || at < start || start === links.length - 1 || !isPromised(links.at(-1)!)) return call;
+  if (!query || at < query.start || !isPromised(links.at(-1)!)) return call;
   // Where the client may be a package's too, that one's arrow stands for the query.
-  if (at > start || !call.targets.every(isUnknown))
+  if (at > query.start || !call.targets.every(isUnknown))
     return { ...call, targets: call.targets.map((each) => (isUnknown(each) ? { ...each, isNoise: true } : each)) };
-  const from = links.find((link) => methodCall(link)?.name === "from");
-  const table = tableOf(project, from ?? node);
+  const table = tableOf(project, links[query.table]!);
   return { ...call, subject: () => table, usage: () => ({ ...call.usage!(), isPromised: true }) };
 }
 

@@ -109,6 +109,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
       ...value.rest.flatMap((each) => tracer.properties(each)).filter((item) => !isKnown(item)),
     ];
   }
+  if (value.kind === "collection" && !value.isMap) return tracer.entries(value);
   if (isPastLimit(value)) return [{ values: () => [value], isLoose: true }];
   if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
   const declared = value.node.properties.flatMap((property) =>

@@ -7,6 +7,16 @@ import type { Run } from "../runs.js";
 export const TAKES_SUBQUERY =
   /^(as|sql|raw|select|from|with\w*|union\w*|intersect\w*|except\w*|\w*[wW]here\w*|\w*[jJ]oin\w*|(not)?[eE]xists|(in|notIn)Array|eq|ne|[gl]te?)$/;
 
+/** The call that starts a query in a builder. */
+const QUERY_VERB = /^(select|insert|update|delete)(Distinct|From|Into|Table)?$/;
+
+/** Of the names in a chain of calls on any builder, the one that starts a query and the one that is given its table. */
+export function queryIn(names: string[]): { start: number; table: number } | undefined {
+  const start = names.findIndex((name) => QUERY_VERB.test(name));
+  if (start < 0 || start === names.length - 1) return undefined;
+  return { start, table: names.includes("from") ? names.indexOf("from") : start };
+}
+
 /** Whether a builder's query goes to the database by itself, and is no part of another and not only printed. */
 export function isSent(call: LibraryCall): boolean {
   const { links, passedTo } = call.destination();

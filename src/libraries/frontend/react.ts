@@ -1,4 +1,27 @@
+import type { Signature } from "../entries.js";
 import { firstArgument, type Library } from "../model.js";
+
+/** The browser's events that a person causes. Any other, such as `onLoad` or `onSuccess`, has no known sender. */
+const USER_EVENTS =
+  /^on((Double|Aux|Long)?(Click|Press)|Submit|Reset|Change|Input|Select|Toggle|Focus|Blur|Copy|Cut|Paste|Drop|Scroll|Wheel|ContextMenu|(Key|Mouse|Pointer|Touch|Drag)\w*)(Capture)?$/;
+/** Components pass these on to an element, so their handlers are given the browser's event too. */
+const PASSED_ON = /^on((Double)?Click|(Key|Mouse|Pointer|Touch)\w+)$/;
+
+interface Handler {
+  /** What it is given, where that is known. */
+  signature?: Signature;
+  isByUser: boolean;
+}
+
+/** How a function that is given to this attribute of this tag is called. Undefined where the attribute is no event. */
+export function handlerIn(attribute: string, tag: string): Handler | undefined {
+  if (!/^on[A-Z]/.test(attribute)) return undefined;
+  const getsEvent = /^[a-z][\w-]*$/.test(tag) || PASSED_ON.test(attribute);
+  return {
+    signature: getsEvent ? { package: "react", parameters: ["SyntheticEvent"] } : undefined,
+    isByUser: USER_EVENTS.test(attribute),
+  };
+}
 
 export const react: Library = {
   name: "React",

@@ -1,4 +1,14 @@
+import type { Target } from "../../flow/code.js";
 import type { Library } from "../model.js";
+
+const LOGGER = /^(log|logger|logging|debug|klog)(\.[cm]?[jt]s)?$|Logger(Service)?$|^Log(ging|Service)?$/;
+const LOGS = /^(log|debug)$|^log(Trace|Debug|Info|Warn|Warning|Error)$/;
+
+/** Marks a target whose names are those of a logger, whether it is a package's or the project's own. */
+export function markLogger(target: Target): Target {
+  const isOfLogger = [target.lifeline.label, ...target.owners].some((name) => LOGGER.test(name));
+  return isOfLogger || (target.form === "function" && LOGS.test(target.name)) ? { ...target, isLogging: true } : target;
+}
 
 export const loggers: Library = {
   name: "Loggers",

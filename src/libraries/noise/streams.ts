@@ -1,4 +1,14 @@
+import type { Expression, LibraryCall, Search } from "../code.js";
 import { callbackResult, type Library } from "../model.js";
+
+/** What the project puts in the same `AsyncLocalStorage`. */
+function stored({ receiver }: LibraryCall, search: Search): Expression[] {
+  const given = search
+    .calls(["node:async_hooks"], "run enterWith")
+    .filter((call) => call.receiver.isOfSameObject(receiver))
+    .map((call) => call.argument(0));
+  return given.length > 0 ? given : [search.unknown];
+}
 
 export const streams: Library = {
   name: "Streams",
@@ -6,6 +16,7 @@ export const streams: Library = {
   packages: ["rxjs", "node:stream", "node:string_decoder", "node:zlib", "node:async_hooks"],
   rows: [
     { methods: "run runInAsyncScope", noise: true, callback: "now", returns: callbackResult },
+    { methods: "getStore", on: /^AsyncLocalStorage\(\)$/, noise: true, looksUp: true, returns: stored },
     { methods: "*", noise: true },
   ],
 };

@@ -1,4 +1,4 @@
-import type { LibraryCall } from "../code.js";
+import type { Expression, LibraryCall } from "../code.js";
 import { firstArgument, type Library } from "../model.js";
 
 /** Elsewhere `map` and its like may be of one result, which is no list. */
@@ -22,6 +22,19 @@ function nameOf(call: LibraryCall): string {
 function isOverItems(call: LibraryCall): boolean {
   const hasItems = call.arguments.length > 1 || call.receiver.calls.length > 0;
   return FOR_LISTS.test(call.receiver.package) && OVER_ITEMS.test(nameOf(call)) && hasItems;
+}
+
+const SELECTS =
+  /^((sort|order|uniq|unique|key|index|difference|intersection)(By|With)?|filter|reject|compact|shuffle|reverse|without|(take|drop)(Right)?(While)?)$/;
+const PICKS = /^(find(Last)?|first|head|last|nth|sample|(min|max)By)$/;
+
+/** What a utility makes of a list of the project. A table of its elements by key counts as a list of them. */
+function resultOverList(call: LibraryCall): Expression | undefined {
+  if (!FOR_LISTS.test(call.receiver.package) || call.receiver.calls.length > 0) return undefined;
+  const [name, list] = [nameOf(call), call.argument(0)];
+  if (SELECTS.test(name)) return list.selection();
+  if (/^(groupBy|chunk|partition)$/.test(name)) return list.selection().list();
+  return PICKS.test(name) ? list.element() : undefined;
 }
 
 export const utilities: Library = {
@@ -60,11 +73,16 @@ export const utilities: Library = {
   ],
   rows: [
     { methods: "promisify callbackify deprecate memoize once", noise: true, callback: "never", returns: firstArgument },
-    { methods: "*", when: isOverItems, noise: true, callback: "each" },
+    { methods: "*", when: isOverItems, noise: true, callback: "each", returns: resultOverList },
     { methods: "produce", when: (call) => call.argument(1).isFunction(), noise: true, callback: "now" },
-    { methods: "*", noise: true },
+    { methods: "*", noise: true, returns: resultOverList },
   ],
 };
+
+/** Whether a function of this name, from whichever package or from the project, keeps the result of the one it is given. */
+export function isMemoizer(name: string): boolean {
+  return /^(once|memoize\w*)$/.test(name);
+}
 
 export const memoizers: Library = {
   name: "Memoizers",
