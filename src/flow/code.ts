@@ -81,6 +81,8 @@ export interface Target {
 export interface Routine {
   /** The one routine that stands for all whose context gives them the same calls. It knows no caller. */
   shared(): Routine;
+  /** The same, as if nothing were known of the texts, numbers, objects and lists that it is given. */
+  withoutData(): Routine;
   /** The default arguments that run before it. */
   defaults(): Op[];
   body(): Op[];

@@ -79,7 +79,7 @@ function partsOf(graph: CallGraph, code: Code, root: Node, outline: Outline[]): 
         match(call.inside, receiver.roots, receiver);
         continue;
       }
-      const nodes = edges.flatMap(({ routine }) => (routine ? [graph.node(routine)] : []));
+      const nodes = edges.flatMap((edge) => graph.calleeOf(edge) ?? []);
       part.calls.push({ place, edges, nodes });
       match(call.inside, nodes.length > 0 ? nodes : callers, part);
     }

@@ -62,7 +62,7 @@ export function catalogueOf(
     const entry = entryOf(suggestion);
     const { root, reach, footprint, guards } = footprintOf(graph, entry);
     const reached = reach.visits
-      .filter(({ edge }) => edge.routine ?? !edge.target.isNoise)
+      .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
       .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
     const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(root) });
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));

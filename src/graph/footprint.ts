@@ -18,11 +18,11 @@ export interface Surveyed {
 }
 
 export function footprintOf(graph: CallGraph, entry: Entry): Surveyed {
-  const root = graph.entryNode(entry.target.routine);
+  const root = graph.entryNode(entry.target.routine!);
   const reach = graph.reach([root]);
   // A wrapper may start its handler and not wait for it. The handler's guards still stop the entry.
   const handlers = reach.visits.filter(({ edge, callee }) => callee && entry.wrapped.includes(edge.target.id));
-  const roots = [root, ...new Set(handlers.map(({ edge }) => graph.entryNode(edge.routine)))];
+  const roots = [root, ...new Set(handlers.map(({ callee }) => graph.entryNode(callee!.routine)))];
   const solving = graph.solve({ ...reach, nodes: [...roots, ...reach.nodes.slice(1)] });
   const candidates = [
     ...reach.visits,

@@ -1,9 +1,10 @@
 // One call graph for a whole snapshot of the project. It grows only as far as the entries that are asked for reach.
 import { remember } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
-import type { Entry, Routine } from "../flow/code.js";
+import type { Routine } from "../flow/code.js";
 import { createNode, isHop, type Edge, type Node } from "./nodes.js";
 import type { GuardSet } from "./paths.js";
+import { Relevance } from "./relevance.js";
 import { summarise, type Solving, type Summary } from "./summaries.js";
 
 /** An edge, and one shortest way to it. */
@@ -25,6 +26,8 @@ export interface Reach {
 export class CallGraph {
   readonly #nodes = new Map<Routine, Node>();
   readonly #entries = new Map<Routine, Node>();
+  readonly #callees = new Map<Edge, Node | undefined>();
+  readonly #relevance = new Relevance((routine) => this.node(routine));
   readonly #summaries = new Map<Node, Summary>();
   readonly #guards = new Map<string, GuardSet>();
 
@@ -32,8 +35,16 @@ export class CallGraph {
     return remember(this.#nodes, routine, () => createNode(routine, false));
   }
 
-  entryNode(routine: Entry["target"]["routine"]): Node {
-    return remember(this.#entries, routine!, () => createNode(routine!, true));
+  entryNode(routine: Routine): Node {
+    return remember(this.#entries, routine, () => createNode(routine, true));
+  }
+
+  /** The node that an edge leads to, if its callee is the project's. */
+  calleeOf(edge: Edge): Node | undefined {
+    return remember(this.#callees, edge, () => {
+      const { routine } = edge.target;
+      return routine && this.node(this.#relevance.needsData(edge) ? routine.shared() : routine.withoutData());
+    });
   }
 
   /** Goes breadth first, so that the first way to anything is a shortest one. */
@@ -43,13 +54,13 @@ export class CallGraph {
     const called = new Set<string>();
     const stored: Visit[] = [];
     const take = (visit: Visit): void => {
-      const { routine, target } = visit.edge;
+      const callee = this.calleeOf(visit.edge);
       reach.visits.push(visit);
-      if (!routine) return;
-      if (!visit.edge.isStored) called.add(target.id);
-      if (queue.size >= LIMITS.nodes && !queue.has(this.#nodes.get(routine)!)) return void reach.cut.push(visit.edge);
-      visit.callee = this.node(routine);
-      if (!queue.has(visit.callee)) queue.set(visit.callee, visit);
+      if (!callee) return;
+      if (!visit.edge.isStored) called.add(visit.edge.target.id);
+      if (queue.size >= LIMITS.nodes && !queue.has(callee)) return void reach.cut.push(visit.edge);
+      visit.callee = callee;
+      if (!queue.has(callee)) queue.set(callee, visit);
     };
     for (const [caller, from] of queue) {
       reach.nodes.push(caller);
@@ -69,8 +80,8 @@ export class CallGraph {
     const known = cut.length > 0 ? new Set(nodes) : undefined;
     const solving: Solving = {
       summaries: known ? new Map() : this.#summaries,
-      calleeOf: ({ routine, isStored }) => {
-        const node = isStored ? undefined : this.#nodes.get(routine!);
+      calleeOf: (edge) => {
+        const node = edge.isStored || isHop(edge) ? undefined : this.calleeOf(edge);
         return known?.has(node!) === false ? undefined : node;
       },
       guardNamed: (label) => remember(this.#guards, label, () => 1n << BigInt(this.#guards.size)),

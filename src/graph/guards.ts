@@ -12,7 +12,8 @@ const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve)(?![a-z
 
 /** @param callee The summary of the function that it calls, if that is the project's. */
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
-  const { call, target, routine, isWaitedFor } = edge;
+  const { call, target, isWaitedFor } = edge;
+  const { routine } = target;
   if (!isWaitedFor || call.via === "hop" || call.via === "hook") return false;
   if (call.via === "around") return isAroundGuard(edge, callee);
   if (target.isAssertion) return caller.isEntry;
@@ -34,9 +35,9 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
 }
 
-function isAroundGuard({ call, target, routine }: Edge, callee: Summary | undefined): boolean {
+function isAroundGuard({ call, target }: Edge, callee: Summary | undefined): boolean {
   if (call.isAfterEntry || target.isNoise) return false;
-  if (!routine || !callee) return call.guard === true && !call.converts;
+  if (!target.routine || !callee) return call.guard === true && !call.converts;
   return call.guard === true || callee.callsGuard;
 }
 

@@ -18,8 +18,6 @@ export interface Edge {
   kind: "edge";
   call: CallOp;
   target: Target;
-  /** The callee in its shared context, if it is the project's. */
-  routine?: Routine;
   /** Whether the caller waits for it, so that what it throws reaches the caller. */
   isWaitedFor: boolean;
   /** Set for a callback that is kept. It counts only where nothing is seen to call it. */
@@ -105,8 +103,6 @@ function targetSteps(call: CallOp, target: Target, place: Place): NodeStep[] {
   const isWaitedFor = place.isWaitedFor && (call.awaited || !(call.rejects || target.returnsPromise()));
   const { promises: _promises, ...own } = place;
   const edge: Edge = { kind: "edge", call, target, ...own, isWaitedFor };
-  // A receiver is an entry of its own, so its context is worked out only if a page draws it.
-  if (target.routine && !isHop(edge)) edge.routine = target.routine.shared();
   const inside = stepsOf(target.inside?.() ?? [], { ...place, isWaitedFor, within: edge });
   // The project's own function is seen to call its callbacks. A package's model says when it does.
   const callbacks = call.handovers(target).flatMap((run) => {

@@ -84,7 +84,13 @@ export function cutAtNext(cutting: Cutting, target: Target): Halves {
 /** The same function, with other steps. */
 export function withBody(resolver: Resolver, target: Target, body: () => Op[]): Target {
   const routine = resolver.routine(resolver.scopeOf(target), () => resolver.frameOf(target));
-  const changes = { body, calls: () => callsAmong(body()), shared: () => routine, isExpression: false };
+  const changes = {
+    body,
+    calls: () => callsAmong(body()),
+    shared: () => routine,
+    withoutData: () => routine,
+    isExpression: false,
+  };
   return { ...target, routine: Object.assign(routine, changes) };
 }
 

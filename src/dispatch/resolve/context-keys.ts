@@ -96,7 +96,8 @@ function describeAfresh(tracer: Tracer, value: Certain, nesting: number): Descri
   }
   if (!("frame" in value)) return plain(value.key);
   const depth = depthOf(tracer, value.frame);
-  if (depth > 0 && nesting < MOST_NESTING && isPlainLiteral(tracer, value)) {
+  const isMadeByRun = value.frame.args !== undefined && value.frame !== tracer.top;
+  if (isMadeByRun && nesting < MOST_NESTING && isPlainLiteral(tracer, value)) {
     const parts = expressionsIn(value.node).map((node) => describeExpression(tracer, node, value.frame, nesting + 1));
     return combined(`literal ${idOf(value.node)}`, parts);
   }

@@ -44,14 +44,19 @@ interface Argument {
 
 const UNREAD: Argument = { values: [UNKNOWN] };
 
-/** The frame that stands for every run in the context of `frame`. */
-export function sharedFrame(tracer: Tracer, frame: Frame): Frame {
+const DATA = new Set<Value["kind"]>(["constant", "unknown", "object", "collection", "record"]);
+
+/**
+ * The frame that stands for every run in the context of `frame`.
+ * @param keepsData With false, its texts, numbers, objects and lists are unknown, so that it stands for more runs.
+ */
+export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Frame {
   if (frame.context || !frame.args) return frame;
   const { scope } = frame;
   const parent = depthOf(tracer, frame.parent) > MOST_DEPTH ? frameAt(tracer, scope) : frame.parent;
   const narrowed = (argument: Argument): Argument =>
     describeArgument(tracer, argument).depth > MOST_DEPTH ? widened(tracer, argument) : argument;
-  let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame)].map(narrowed);
+  let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame, keepsData)].map(narrowed);
   const describeContext = (): Description =>
     combined(
       "",
@@ -92,23 +97,27 @@ function describeArgument(tracer: Tracer, { values, certain, isLoose, isDefined 
 }
 
 /** The arguments that the function can read, with an `undefined` for each that is left out. */
-function argumentsIn(tracer: Tracer, frame: Frame): Argument[] {
+function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument[] {
   const { project } = tracer;
   const { scope } = frame;
   const parameters = parametersOf(scope);
   const items = frame.args!();
   const takesAll = parameters.at(-1)?.dotDotDotToken !== undefined || usesArguments(project, scope);
   const isPlaced = !items.slice(0, parameters.length).some(({ isLoose }) => isLoose);
-  const ofItem = (item: Item): Argument => ({
-    values: union(item.values().map((value) => withoutData(tracer, value))),
-    certain: item.isLoose ? undefined : certainItem(item),
-    isLoose: item.isLoose,
-  });
+  const ofItem = (item: Item): Argument => {
+    const { isLoose, node } = item;
+    if (!keepsData) {
+      const values = node && isWrittenAsData(node) ? [UNKNOWN] : item.values();
+      return { values: union(values.map((value) => (DATA.has(value.kind) ? UNKNOWN : value))), isLoose };
+    }
+    const values = union(item.values().map((value) => orAnyList(tracer, value)));
+    return { values, certain: isLoose ? undefined : certainItem(item), isLoose };
+  };
   if (!isPlaced) return items.map(ofItem);
   const named = parameters.filter(({ dotDotDotToken }) => !dotDotDotToken);
   const given = named.map((parameter, index): Argument => {
     if (!takesAll && !isRead(project, parameter)) return UNREAD;
-    if (!items[index]) return { values: [NOTHING], certain: tracer.supplied(parameter, frame) };
+    if (!items[index]) return keepsData ? { values: [NOTHING], certain: tracer.supplied(parameter, frame) } : UNREAD;
     const argument = ofItem(items[index]);
     if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
       if (isCounted(tracer, parameter, frame)) return UNREAD;
@@ -116,6 +125,10 @@ function argumentsIn(tracer: Tracer, frame: Frame): Argument[] {
     return runsDefault ? { ...argument, isDefined: isSurelyGiven(project, items, index) } : argument;
   });
   return takesAll ? [...given, ...items.slice(named.length).map(ofItem)] : given;
+}
+
+function isWrittenAsData(node: ts.Expression): boolean {
+  return ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node) || ts.isTemplateExpression(node);
 }
 
 /** A class with no constructor passes all its arguments on. */
@@ -130,7 +143,7 @@ function isRead(project: Project, parameter: ts.ParameterDeclaration): boolean {
 }
 
 /** A list that a call makes of plain data leads to no code, so it does not matter which run made it. */
-function withoutData(tracer: Tracer, value: Value): Value {
+function orAnyList(tracer: Tracer, value: Value): Value {
   if (value.kind !== "collection" || !isInvocation(value.node) || depthOf(tracer, value.frame) === 0) return value;
   return mayHoldCode(tracer.project, value.node) ? value : anyList(tracer, value);
 }

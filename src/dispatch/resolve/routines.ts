@@ -43,10 +43,8 @@ export function createResolver(project: Project, given?: Given): Resolver {
       const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
       const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
-        shared: once(() => {
-          const context = sharedFrame(resolver.tracer, frame());
-          return remember(shared, context, () => resolver.routine(scope, () => context));
-        }),
+        shared: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame()))),
+        withoutData: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame(), false))),
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
         body: () => resolveAll(body(), frame),
@@ -69,6 +67,10 @@ export function createResolver(project: Project, given?: Given): Resolver {
       return routine;
     },
   };
+
+  function sharedRoutine(context: Frame): Routine {
+    return remember(shared, context, () => resolver.routine(context.scope, () => context));
+  }
 
   function resolveAll(steps: Lowered[], frame: () => Frame): Op[] {
     return steps.flatMap((step): Op[] => {

@@ -11,6 +11,9 @@ const MOST_DEPTH = 400;
 /** A question that used up its steps is asked again within these limits, to keep the values that are near at hand. */
 const NEAR = { steps: 400, depth: 10 };
 
+/** Records only save time. A tracer that serves a whole application drops them now and then, to bound its memory. */
+const MOST_KEPT = 1_500_000;
+
 const SPENT = new Error("This question has used up its steps.");
 
 type Answer = readonly unknown[];
@@ -66,6 +69,14 @@ export function createQueries(): Queries {
   let hops = 0;
   /** What the running step has asked so far. */
   let asked: Asked[] = [];
+  let kept = 0;
+  /** Where each kind of query keeps its records. */
+  const stores: Map<string | number, Query>[] = [];
+
+  function forget(): void {
+    for (const store of stores) store.clear();
+    kept = 0;
+  }
 
   function step(query: Query, compute: () => Answer, giveUp: Answer): Answer {
     if (depth >= mostDepth) return giveUp;
@@ -108,6 +119,7 @@ export function createQueries(): Queries {
     asked = [];
     const answer = compute();
     query.records[hops] = { answer, asked };
+    kept += 1 + asked.length;
     return answer;
   }
 
@@ -131,6 +143,7 @@ export function createQueries(): Queries {
   return {
     kind<T>(usually: readonly T[], { steps = MOST_STEPS, fee = 0, keepsNear = false } = {}): Ask<T> {
       const queries = new Map<string | number, Query>();
+      stores.push(queries);
       const newQuery = (): Query => ({ fee, round: 0, answer: NO_ANSWER, records: [], settled: undefined });
       const outermost = (query: Query, compute: () => Answer, giveUp: Answer): Answer => {
         const whole = attempt(query, compute, giveUp, { steps, depth: MOST_DEPTH });
@@ -138,6 +151,7 @@ export function createQueries(): Queries {
         return whole ?? (near ? [...new Set([...near, ...giveUp])] : giveUp);
       };
       return (key, compute, giveUp = usually) => {
+        if (depth === 0 && kept > MOST_KEPT) forget();
         const query = remember(queries, key, newQuery);
         if (depth === 0) return (query.settled ??= outermost(query, compute, giveUp)) as readonly T[];
         const answer = step(query, compute, giveUp);
