@@ -59,7 +59,7 @@ export function waitOf(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise
 
 const NOW: Wait = { when: "now" };
 
-export function survivesFailure(call: Invocation): boolean {
+function survivesFailure(call: Invocation): boolean {
   return builtinAsWritten(call).combines?.survivesFailure === true;
 }
 
