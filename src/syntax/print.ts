@@ -70,6 +70,10 @@ export function printUnsafe(expression: ts.Expression, within = -1): string {
 
 /** Without what a reader can do without: `this.`, `await`, the middle of a long path, and long arguments. */
 export function printShort(expression: ts.Expression): string {
+  const whole = print(expression);
+  // Without `this.`, a field would read as the variable of the same name beside it.
+  const variables = new Set(whole.match(/(?<![\w$.])[\w$]+/g));
+  if (whole.match(/(?<=\bthis\.)[\w$]+/g)?.some((field) => variables.has(field))) return whole;
   let text = printWith(printBriefly, expression, -1, DEEPEST);
   for (let depth = 4; depth > 1 && text.length > LONGEST_SHORT; depth--)
     text = printWith(printBriefly, expression, -1, depth);

@@ -93,6 +93,10 @@ const CASES = [
     "opt p.usageLimits?.conversations && …; a; end",
   ],
   ["if (p.plan.limits.monthly.conversations > q.length) a();", "opt p…monthly.conversations > q.length; a; end"],
+  [
+    "if (this.remainingAllowance - remainingAllowance > 0) a();",
+    "opt (this.remainingAllowance - remainingAllowance) > 0; a; end",
+  ],
   ["a(); if (list.a(p)) return; b();", "a; a (unknown); [returns if list.a(p)]; b"],
   [
     "if (p.spec.containers.some((each) => each.restartPolicy === q.policy)) a();",

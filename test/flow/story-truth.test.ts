@@ -67,3 +67,17 @@ test("a note says that calls of the entry are left out, and is not compared", as
   expect(seen(whole)).not.toContain("not all calls are drawn");
   expect(isSameDiagram(diagramOf(cut).mermaid, diagramOf({ ...cut, folded: undefined }).mermaid)).toBe(true);
 });
+
+test("handlers that make their shared calls in different orders are not one arrow", async () => {
+  const labels = async (isTurned) => {
+    const kinds = ["User", "Team", "Page", "File", "Note"];
+    const handlers = kinds.map((kind) => {
+      const calls = isTurned && kind === "Page" ? post("y") + post("x") : post("x") + post("y");
+      return `async function handle${kind}() { ${calls} }`;
+    });
+    const cases = kinds.map((kind) => `case "${kind}": await handle${kind}(); break;`);
+    return seen(await storyOf(handlers.join(" "), `switch (other) { ${cases.join(" ")} }`, { budget: 6 }));
+  };
+  expect(await labels(false)).toContain("handle…");
+  expect(await labels(true)).not.toContain("handle…");
+});

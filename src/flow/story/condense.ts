@@ -131,7 +131,7 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     const handlers = cases.map((branch) => handlerOf(branch)!);
     const first = handlers[0]!;
     const shared = sharedCalls(handlers);
-    if (shared.length === 0 && cases.length < MANY_CASES) return undefined;
+    if (!shared || (shared.length === 0 && cases.length < MANY_CASES)) return undefined;
     const label = sharedLabel(handlers.map(({ step }) => step.label));
     const target = { ...first.facts.target, callee: label };
     const arrow = copy(
@@ -146,17 +146,24 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
     return [{ ...block, form: "switch", branches: [taken, ...rest] }];
   }
 
-  function sharedCalls(handlers: Beat[]): Step[] {
+  /** The calls that most of the handlers make. Undefined if they do not agree on the order of those. */
+  function sharedCalls(handlers: Beat[]): Step[] | undefined {
     const byName = groupBy(
       handlers.flatMap(({ children }) => children.filter(acts)),
       ({ name }) => name,
     );
-    return [...byName.values()].flatMap((same) => {
-      const callers = new Set(same.map(({ parent }) => parent)).size;
-      if (2 * callers <= handlers.length) return [];
+    const callersOf = (same: Beat[]): number => new Set(same.map(({ parent }) => parent)).size;
+    const common = [...byName.values()].filter((same) => 2 * callersOf(same) > handlers.length);
+    const keepsOrder = ({ children }: Beat): boolean =>
+      children
+        .map((child) => common.findIndex((same) => same.includes(child)))
+        .filter((place) => place >= 0)
+        .every((place, at, places) => at === 0 || places[at - 1]! <= place);
+    if (!handlers.every(keepsOrder)) return undefined;
+    return common.flatMap((same) => {
       const fullest = same.reduce((best, each) => (each.children.length > best.children.length ? each : best));
       const isCertain =
-        callers === handlers.length &&
+        callersOf(same) === handlers.length &&
         same.every(
           ({ blocks, parent }) =>
             blocks.length === 0 && ownExits(parent!.step.steps).every(({ how }) => how === "throw"),
