@@ -1,6 +1,6 @@
 // Turns steps into a graph of the points between arrows. A picture, a flow and a real run all take this form.
 //
-// call      { labels, isAsync, steps, isOptional, outcome }    An optional call may have no arrow.
+// call      { labels, isAsync, steps, isOptional, isClosed, outcome }    An optional call may have no arrow.
 // choice    { branches: [{ condition, steps }], isFree }       The first that holds runs. With `isFree`, any one does.
 // try       { steps, caught, last, hasNoBox }
 // loop, callback, scope   { id, steps, hasRound }
@@ -34,8 +34,10 @@ const EDGES = {
     const { isAsync, outcome, steps } = call;
     const fails = isAsync ? () => next : ways.throw;
     const inside = link(steps, next, { ...ways, return: () => next, throw: fails, blocks: [] });
-    if (call.labels.length === 0) return [{ to: inside }];
-    const edges = outcome === "fails" ? [] : [{ to: inside, call }];
+    // For all that a picture says, a call whose inside it does not show may return.
+    const edges = call.isClosed ? [{ to: next, call, isAssumed: true }] : [];
+    if (call.labels.length === 0) return [...edges, { to: inside }];
+    if (outcome !== "fails") edges.push({ to: inside, call });
     if (outcome === undefined && steps.length === 0) edges.push({ to: fails(), call, isFailure: true });
     // Outside a `try`, a picture does not say what follows the failure of an arrow.
     if (outcome === "fails" || (call.isDrawn && !ways.isTried)) edges.push({ to: inside, call, isFailure: true });

@@ -51,6 +51,7 @@ export function strayPath(source, picture, valueOf) {
     if (place.points.length === 0) return words;
     if (point.ending && !place.points.includes(point)) return [...words, point.ending];
     for (const edge of edgesOf(point)) {
+      if (edge.isAssumed) continue;
       const next = follow(place, edge);
       // A reader who may be at more points than before can follow whatever could be followed then.
       const earlier = met.get(edge.to) ?? [];

@@ -47,6 +47,14 @@ export function disagreement(full, tell, printCondition) {
       .flatMap((condition) => testsOf(parseCondition(print(condition))));
   const made = new Set(testsIn(steps));
   const tests = new Set(testsIn(story.steps).filter((test) => made.has(test)));
+  const repeated = [...tests].filter((test) => JSON.stringify(read).split(JSON.stringify({ test })).length > 2);
+
+  /** A picture may make one test twice, and a path that takes it both ways is none. */
+  function isAvoidable(call, valueOf, [test, ...others]) {
+    if (!succeedsWithout(picture, ({ labels }) => call.labels.includes(labels[0]), valueOf)) return false;
+    const given = (is) => (each) => valueOf(each) ?? (each === test ? is : undefined);
+    return test === undefined || [true, false].some((is) => isAvoidable(call, given(is), others));
+  }
 
   // First with every test open, and then with each test of the story in turn true and false.
   for (const [test, value] of [[], ...[...tests].flatMap((each) => [true, false].map((is) => [each, is]))]) {
@@ -56,16 +64,8 @@ export function disagreement(full, tell, printCondition) {
     if (path) return `${given}the picture has no path ${path.join(", ")}`;
     if (!succeedsWithout(flow, () => false, valueOf)) continue;
     const unfailing = (other) => (/ fails$|=== caught$/.test(other) ? other === "nothing fails" : valueOf(other));
-    const isAvoidable = (call, known) =>
-      succeedsWithout(picture, ({ labels }) => call.labels.includes(labels[0]), known);
-    // A picture may make one test twice, and a path that takes it both ways is none.
-    const isAvoidableFor = (call) => (other) =>
-      [true, false].some((is) => isAvoidable(call, (each) => unfailing(each) ?? (each === other ? is : undefined)));
     const lost = drawn.find(
-      (call) =>
-        !succeedsWithout(flow, (each) => each === call, valueOf) &&
-        isAvoidable(call, unfailing) &&
-        [...tests].every(isAvoidableFor(call)),
+      (call) => !succeedsWithout(flow, (each) => each === call, valueOf) && isAvoidable(call, unfailing, repeated),
     );
     if (lost) return `${given}${lost.labels[0]} always runs, and looks optional`;
   }
@@ -112,6 +112,8 @@ function sourceOf(all, arrows, print) {
     const step = { kind: "call", labels, isAsync: call.async, isOptional: own.length === 0, steps: inside };
     if (own.length === 0 && !call.effect) step.outcome = "succeeds";
     if (own.length > 0) drawn.push(step);
+    step.isClosed =
+      own.every(({ steps }) => steps.length === 0) && !callsOf(inside).some((each) => drawn.includes(each));
     // The arrow to the type that declares a method stands above that of its implementation.
     const declared = {
       kind: "call",
