@@ -68,7 +68,7 @@ export interface Hook {
   /** For each parameter, what is fixed of it on this route. */
   facts?: (Fact | undefined)[];
   /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */
-  decider?: Expression;
+  decider?: Hook;
 }
 
 export type Layer =

@@ -19,6 +19,7 @@ test("a call's subject is its constants, less messages and what may be a secret"
     'same(request.query.word, "sesame")': undefined,
     'signed(request, "sesame")': undefined,
     'hasRole(request, "admin")': "admin",
+    'hasPlan(request, "pro")': "pro",
     'assert(user, "missing")': undefined,
   };
   const calls =
@@ -33,6 +34,7 @@ test("a call's subject is its constants, less messages and what may be a secret"
     function same(a, b) { if (a !== b) throw new Error(); }
     function sent(request) { return request.get("x-word").trim(); }
     function signed(request, word) { same(sent(request), \`Word \${word}\`); }
+    async function hasPlan(request, plan) { const team = await db.query.teams.findFirst(request.query.team); same(team.plan, plan); }
     function hasRole(request, role) { const claims = jwt.verify(request.headers.authorization); same(claims.role, role); }
     export function main(user, request) { ${Object.keys(subjects).join(";\n")} }`)("main");
   expect(Object.fromEntries(Object.keys(subjects).map((call, at) => [call, calls[at].guardSubject()]))).toEqual(

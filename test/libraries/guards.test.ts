@@ -159,6 +159,11 @@ const NEST = `import "reflect-metadata"; import passport from "passport"; import
   }
   class Inherited extends AuthGuard("jwt") {}
   class Optional extends AuthGuard("jwt") { handleRequest(error, user) { return user; } }
+  class Guests extends AuthGuard("jwt") {
+    handleRequest(error, user, info, context) {
+      if (!user && !new Reflector().get("guests", context.getHandler())) throw new ForbiddenException();
+    }
+  }
   class Awaiting extends AuthGuard("jwt") { async canActivate(context) { await super.canActivate(context); return true; } }
   class ReadOnly { canActivate(context) { const request = context.switchToHttp().getRequest(); return request.method === "GET" || request.isAdmin === true; } }
   class Plan { constructor(private plan: string) {} canActivate(context) { return context.switchToHttp().getRequest().plan === this.plan; } }
@@ -178,6 +183,8 @@ const NEST = `import "reflect-metadata"; import passport from "passport"; import
     @Get("paid") @Paid() paid() {}
     @Get("inherited") @UseGuards(Inherited) inherited() {}
     @Get("optional") @UseGuards(Optional) optional() {}
+    @Get("guests") @UseGuards(Guests) @SetMetadata("guests", true) guests() {}
+    @Get("members") @UseGuards(Guests) members() {}
     @Get("awaiting") @UseGuards(Awaiting) awaiting() {}
     @Get("read") @UseGuards(ReadOnly) read() {}
     @Post("read") @UseGuards(ReadOnly) write() {}
@@ -209,6 +216,8 @@ it("NestJS's guards are judged by the route's metadata", async () => {
     "GET /b/paid": "ScopesGuard",
     "GET /b/inherited": "Inherited jwt",
     "GET /b/optional": "",
+    "GET /b/guests": "",
+    "GET /b/members": "Guests jwt",
     "GET /b/awaiting": "Awaiting",
     "GET /b/read": "",
     "POST /b/read": "ReadOnly",

@@ -137,6 +137,7 @@ export const PLACES: Place[] = [
   ...bodies(
     "word",
     'sameAs(req.query.word, "$S");',
+    'const admit = (sent) => { sameAs(sent, "$S"); }; admit(req.headers.word);',
     'const wanted = ["$S"]; among(req.cookies, wanted);',
     'const masterPassword = "$S", copy = masterPassword; requireRole(copy);',
     'requireRole({ role: "admin", apiKey: "$S" });',

@@ -1,5 +1,6 @@
 // Finds the constants that code compares with a header, a cookie, the query or the body. Such a constant may be a secret.
 import { takesSecret } from "../../base/secret-names.js";
+import { librariesOf } from "../../libraries/rows.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
@@ -18,7 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 import { namesSecret } from "../../syntax/secret-names.js";
 import { frameOf } from "../values/frames.js";
-import type { Certain, Frame, Tracer, Values } from "../values/value.js";
+import type { Certain, Frame, Tracer, Value, Values } from "../values/value.js";
 import { runsAt, walkNearby } from "./nearby.js";
 
 const INPUT =
@@ -68,9 +69,12 @@ function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps:
   if (!isInvocation(node)) return any(...partsOf(node));
   const method = methodCall(node);
   if (method && /^(get|json|text)$/.test(method.name) && REQUEST.test(writtenName(method.receiver))) return true;
-  if (any(calleeOf(node))) return true;
+  // What is awaited was looked up, as by `db.query(…)`, unless it is the input itself.
+  const isLookedUp =
+    ts.isAwaitExpression(node.parent) && !/^(headers|cookies|formData|\w*[bB]ody)$/.test(writtenName(calleeOf(node)));
+  if (!isLookedUp && (any(calleeOf(node)) || ts.isAwaitExpression(node.parent))) return true;
   const runs = steps > 0 ? runsAt(tracer, node, frame) : [];
-  if (runs.length === 0) return !ts.isAwaitExpression(node.parent) && any(...argumentsOf(node));
+  if (runs.length === 0) return !isLookedUp && any(...argumentsOf(node));
   return runs.some((run) => resultsOf(run.scope).some((result) => isInput(tracer, result, run, steps >> 1)));
 }
 
@@ -94,8 +98,18 @@ function holdsInput(tracer: Tracer, name: ts.Identifier, from: Frame, steps: num
   if (ts.isVariableDeclaration(declaration))
     return declaration.initializer !== undefined && follow(tracer, declaration.initializer, frame, steps);
   if (!ts.isParameter(declaration) || !frame.args?.isDirect) return false;
+  // A frame that several callers share has only their values.
+  if (tracer.declared(declaration, frame).some(isOfRequest)) return true;
   const argument = frame.args()[parametersOf(declaration.parent).indexOf(declaration)]?.node;
   return argument !== undefined && frame.caller !== undefined && follow(tracer, argument, frame.caller, steps);
+}
+
+function isOfRequest(value: Value): boolean {
+  return (
+    value.kind === "external" &&
+    librariesOf(value.origin.package).some(({ family }) => family === "Servers") &&
+    value.path.some((link) => link.kind === "member" && (INPUT.test(link.name) || link.name === "get"))
+  );
 }
 
 function resultsOf(fn: ts.Node): ts.Expression[] {

@@ -268,11 +268,10 @@ function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
 }
 
 function calledFor(layout: Layout, hook: Hook): Called {
-  const { resolver, at } = layout;
+  const { resolver } = layout;
   const { tracer } = resolver;
-  const { values, node = at, frame } = sourceOf(hook.handler);
-  const closures = values().filter((value) => value.kind === "closure");
-  const anywhere: HookRun = { closures, node, frame, items: argumentsFor(hook.signature) };
+  const anywhere = runOf(layout, hook);
+  const { closures, node } = anywhere;
   const found = targetsIn(resolver, onRoute(tracer, anywhere, hook.facts));
   const [origin] = hook.handler.origins();
   const own = hookName(tracer, hook, closures);
@@ -289,7 +288,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
   return {
     name,
     guardName,
-    admitsAll: admitsAll(resolver, hook, anywhere),
+    admitsAll: admitsAll(layout, hook),
     cutting: cuttingFor(layout, hook.signature),
     targets: targets.map((target) => ({
       ...target,
@@ -312,15 +311,25 @@ function calledFor(layout: Layout, hook: Hook): Called {
   };
 }
 
+function runOf({ at }: Layout, { handler, signature }: Hook): HookRun {
+  const { values, node = at, frame } = sourceOf(handler);
+  return {
+    closures: values().filter((value) => value.kind === "closure"),
+    node,
+    frame,
+    items: argumentsFor(signature),
+  };
+}
+
 function targetsIn(resolver: Resolver, { closures, node, frame, items }: HookRun): Target[] {
   return closureTargets(resolver, closures, { node, frame, args: () => items });
 }
 
-function admitsAll(resolver: Resolver, { handler, decider = handler }: Hook, run: HookRun): boolean {
-  const calls = decider.origins().flatMap((origin) => origin.calls);
+function admitsAll(layout: Layout, { handler, decider }: Hook): boolean {
+  const { resolver } = layout;
+  const calls = (decider?.handler ?? handler).origins().flatMap((origin) => origin.calls);
   if (calls.some((call) => rowFor(call)?.row.admitsAll?.(call))) return true;
-  const closures = (decider === handler ? [] : sourceOf(decider).values()).filter((value) => value.kind === "closure");
-  const overrides = targetsIn(resolver, { ...run, closures, items: [UNKNOWN_ITEM] });
+  const overrides = decider ? targetsIn(resolver, onRoute(resolver.tracer, runOf(layout, decider), decider.facts)) : [];
   return overrides.length > 0 && !overrides.some(({ routine }) => mayThrow(routine!.body()));
 }
 

@@ -14,6 +14,7 @@ import { fixedObject, pathValue } from "../values/fixed.js";
 import { enter } from "../values/frames.js";
 import {
   certainItem,
+  keyOf,
   primitive,
   type Certain,
   type Closure,
@@ -124,9 +125,7 @@ function certainOf(tracer: Tracer, fact: Fact | undefined): Certain | undefined 
     case "decorated":
       return {
         ...fixedObject({ name: fact.name === undefined ? undefined : primitive(fact.name) }),
-        key: `decorated ${sourceOf(fact.declaration)
-          .values()
-          .map((value) => value.key)}`,
+        key: decoratedKey(fact.declaration),
         fact,
         read(call, frame) {
           const read = metadataAt(tracer, call, frame)?.fact;
@@ -141,6 +140,12 @@ function certainOf(tracer: Tracer, fact: Fact | undefined): Certain | undefined 
       return fixedObject(Object.fromEntries(members), fact.isWhole && primitive(undefined));
     }
   }
+}
+
+/** Its values alone would not do, since a decorator may put one wrapper in the place of many methods. */
+function decoratedKey(declaration: Expression): string {
+  const { node, values } = sourceOf(declaration);
+  return `decorated ${node && idOf(node)} ${keyOf(values())}`;
 }
 
 /** What a route is declared with is given to a package, which only keeps it. */

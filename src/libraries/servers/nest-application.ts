@@ -227,14 +227,5 @@ export function middlewareOf(application: Application, route: Route, request: Re
 export function methodOf(given: Expression, method: string): Hook {
   const isOfPackage = given.origins().length > 0 || !given.isKnown();
   if (isOfPackage) return { handler: given };
-  const instance = given.instance();
-  const isOfPassport = instance
-    .property("logIn")
-    .origins()
-    .some((origin) => origin.package === "@nestjs/passport");
-  return {
-    handler: instance.property(method),
-    name: given.factoryName() ?? given.name(),
-    decider: isOfPassport ? instance.property("handleRequest") : undefined,
-  };
+  return { handler: given.instance().property(method), name: given.factoryName() ?? given.name() };
 }

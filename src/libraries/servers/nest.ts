@@ -101,6 +101,18 @@ function contextFact(decorated: Decorated, search: Search, request: Request | un
   return objectFact({ ...routeMembers(decorated, search), ...http });
 }
 
+/** Passport's guard leaves it to `handleRequest(error, user, info, context)` to throw. */
+function deciderOf(guard: Expression, context: Fact | undefined): Hook | undefined {
+  const instance = guard.instance();
+  const isOfPassport = instance
+    .property("logIn")
+    .origins()
+    .some((origin) => origin.package === "@nestjs/passport");
+  const others = [undefined, undefined, undefined];
+  const given = { signature: signature([...others, "ExecutionContext"]), facts: [...others, context] };
+  return isOfPassport ? { handler: instance.property("handleRequest"), ...given } : undefined;
+}
+
 /** @param request Absent for a handler that is no route of HTTP. */
 function layersOf(
   decorated: Decorated,
@@ -123,11 +135,12 @@ function layersOf(
     ...(areAllGlobal ? filters : ownMiddleware ? filtersOf(global) : []),
     ...middleware,
     ...(areAllGlobal ? [] : filters),
-    ...called("Guards").map((hook): Layer => ({
+    ...called("Guards").map((hook, index): Layer => ({
       ...hook,
       kind: "before",
       signature: context,
       refuses: { thrown: "ForbiddenException" },
+      decider: deciderOf(hooks("Guards")[index]!.handler, facts[0]),
     })),
     ...called("Interceptors").map((hook): Layer => ({
       ...hook,
