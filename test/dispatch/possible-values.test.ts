@@ -132,6 +132,12 @@ test("values are followed through a utility over a list, and through an AsyncLoc
   expect(await reached(source)).toEqual(["delete user", "delete user"]);
 });
 
+test("what is put on Koa's `app.context` is a member of each request's context", async () => {
+  const source = `import Koa, { type Context } from "koa"; function leave() {} const app = new Koa(); app.context.leave = leave;
+    export function main(ctx: Context) { ctx.leave(); }`;
+  expect(await sketchOf(source)).toBe("leave");
+});
+
 describe("a limit loses no write in silence", () => {
   const registry = (callers) => `${PRISMA} const db = new PrismaClient(); const hooks: (() => unknown)[] = [];
     function add(hook: () => unknown) { hooks.push(hook); } function idle() {}

@@ -81,9 +81,11 @@ export const koa: Library = {
   packages: [...PACKAGES, "koa-mount", "koa-compose"],
   plumbing: /\.allowedMethods\(\)$/,
   members(owner, name, search) {
-    if (owner.path === "Context()") return OWN_MEMBERS.test(name) ? [] : [search.unknown];
-    if (owner.path !== "Context().state") return [];
-    const set = search.assignments(PACKAGES, name).filter(({ receiver }) => receiver.path.endsWith(".state"));
+    const isContext = owner.path === "Context()";
+    if (isContext ? OWN_MEMBERS.test(name) : owner.path !== "Context().state") return [];
+    // Each request's context inherits from `app.context`.
+    const holder = isContext ? ".context" : ".state";
+    const set = search.assignments(PACKAGES, name).filter(({ receiver }) => receiver.path.endsWith(holder));
     return set.length > 0 ? set.map(({ value }) => value) : [search.unknown];
   },
   rows: [
