@@ -81,3 +81,12 @@ test("handlers that make their shared calls in different orders are not one arro
   expect(await labels(false)).toContain("handle…");
   expect(await labels(true)).not.toContain("handle…");
 });
+
+test("the catch that a framework puts between a middleware and a handler gets no box", async () => {
+  const source = `import { Hono } from "hono";
+    const app = new Hono();
+    app.use(async function timing(_context, next) { await next(); ${post("z")} });
+    app.post("/orders", async () => { ${post("x")} ${post("y")} });`;
+  const { flow } = await traceOf(source, {}, "POST /orders");
+  expect(seen(flow)).toBe("POST /orders; timing #around; POST /x; POST /y; timing, after next #around; POST /z");
+});

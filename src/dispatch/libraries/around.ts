@@ -172,7 +172,7 @@ function mayPause(ops: Op[]): boolean {
 /** Where `next` never throws, an error is handled before the middleware goes on. */
 function handledBy(layout: Layout, inner: Op[], outer: Layer[]): Op[] {
   const catches = outer.filter((layer) => layer.kind === "catch");
-  if (catches.length === 0) return [attempt({ try: inner, catch: [] })];
+  if (catches.length === 0) return [{ ...attempt({ try: inner, catch: [] }), form: "around" }];
   return catches.reduceRight((steps, layer) => layOut(layout, layer, steps, []), inner);
 }
 
