@@ -35,7 +35,10 @@ function packageEntries(name) {
 
 function routeEntries(folder) {
   const project = new Project(new Sources(loadConfig(path.resolve(folder))));
-  return { project, entries: suggestEntries(project).filter(({ kind }) => kind !== "function") };
+  const all = suggestEntries(project);
+  const started = all.filter(({ kind }) => kind !== "function");
+  // A front end has no routes, so the functions that `list` suggests stand in.
+  return { project, entries: started.length > 0 ? started : all };
 }
 
 /** The Mermaid of an entry's default story, and what it says that its flow does not. */
@@ -58,7 +61,7 @@ for (const name of positionals.length > 0 ? positionals : ["@ngrok/webernetes", 
   let held = 0;
   const sites = new Map();
   const failures = [];
-  let slowest = { time: 0 };
+  let slowest = { symbol: "none", time: 0 };
   const started = performance.now();
 
   for (const symbol of symbols) {
