@@ -51,13 +51,8 @@ export class Project extends Lookups {
     return !isInModule && !ts.isClassLike(node.parent ?? node);
   }
 
-  /** The texts of the files that are no code, such as schemas, less what git ignores. */
   textsAt(patterns: string[]): string[] {
-    const { disk } = this.sources;
-    return disk
-      .glob(disk.root, patterns)
-      .map((file) => disk.absolute(file))
-      .flatMap((file) => (this.paths.isIgnored(file) || this.paths.isTest(file) ? [] : (disk.read(file) ?? [])));
+    return this.sources.textsAt(patterns);
   }
 
   isInTest(node: ts.Node): boolean {

@@ -27,6 +27,8 @@ export interface Snapshot {
   files: Record<string, FileState>;
   /** Of the files that were parsed, as far as they can be taken apart. */
   parts: Record<string, Parts>;
+  /** A digest of the files that are no code and were read, such as schemas. */
+  texts: [patterns: string[], digest: string][];
   /** The files in which look-ups search. */
   searched: string[];
   globals: string[];
@@ -97,7 +99,8 @@ export function partsIn({ parts, files }: Snapshot, file: string): Parts | undef
 
 /** Tells which answers of `before` may be different in `now`. */
 export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (reads: Reads) => boolean {
-  if (before.setup !== now.setup) return () => true;
+  const digests = new Set(now.texts.map(String));
+  if (before.setup !== now.setup || before.texts.some((each) => !digests.has(String(each)))) return () => true;
   const [wasSearched, isSearched] = [new Set(before.searched), new Set(now.searched)];
   const followed = new Set(now.imports.map((each) => JSON.stringify(each)));
   const movedFiles = [

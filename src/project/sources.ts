@@ -38,6 +38,8 @@ export class Sources {
   readonly #neededBefore = new Set<string>();
   readonly #reach: Reach;
   readonly #scoped = new Map<string, [Lookup, string[]]>();
+  /** A digest of what `textsAt` gave, by its patterns. */
+  readonly #texts = new Map<string, [patterns: string[], digest: string]>();
   readonly #candidates = new Map<string, string[]>();
   readonly #states: Map<string, Snapshot["files"][string]>;
   readonly #scanner: Scanner;
@@ -96,6 +98,18 @@ export class Sources {
     return files.toSorted((a, b) => cost(a) - cost(b));
   }
 
+  /** The texts of files that are no code, such as schemas, less tests and what git ignores. */
+  textsAt(patterns: string[]): string[] {
+    const { disk } = this;
+    const { paths } = this.layout;
+    const texts = disk
+      .glob(disk.root, patterns)
+      .map((file) => disk.absolute(file))
+      .flatMap((file) => (paths.isIgnored(file) || paths.isTest(file) ? [] : (disk.read(file) ?? [])));
+    this.#texts.set(String(patterns), [patterns, hashOf(JSON.stringify(texts))]);
+    return texts;
+  }
+
   /** Resolves an import on which an answer rests. */
   follow(specifier: string, importer: string, kind: ImportKind = "static"): string | undefined {
     const byImport = remember(this.#targets, importer, () => new Map());
@@ -116,6 +130,7 @@ export class Sources {
     const { files, imports, onlyNamed, scoped } = earlier;
     const { disk } = this;
     for (const file of Object.keys(files)) disk.source(disk.absolute(file));
+    for (const [patterns] of earlier.texts) this.textsAt(patterns);
     for (const [lookup] of scoped) this.candidates(lookup);
     for (const name of Object.keys(earlier.parts)) {
       const [file, before] = [disk.absolute(name), partsIn(earlier, name)];
@@ -147,6 +162,7 @@ export class Sources {
       probes: [...disk.probes],
       files: Object.fromEntries(files.map((file) => [disk.relative(file), this.#stateOf(file)!])),
       parts: Object.fromEntries([...parts].map(([file, each]) => [disk.relative(file), each])),
+      texts: [...this.#texts.values()],
       searched: relative(this.own),
       globals,
       imports: [...this.#followed],

@@ -1,6 +1,8 @@
 // A table is known by its names in the code and in the database.
 import { expect, test } from "vitest";
+import { list } from "../../src/index.js";
 import { callsIn } from "../support/calls.js";
+import { makeProject } from "../support/project.js";
 
 const CASES = {
   Sequelize: {
@@ -58,4 +60,17 @@ function namesAmong(calls) {
 
 test.each(Object.entries(CASES))("%s", (_, { source, files, names }) => {
   expect([...new Set(namesAmong(callsIn(source, files)("main")))]).toEqual([...new Set(names)]);
+});
+
+test("a cached answer follows a schema that is added or edited", async () => {
+  const project = makeProject({
+    "main.ts": `import express from "express"; import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+      express().post("/keys", async () => { await db.apiKey.create({}); });`,
+  });
+  const writing = async (table) => (await list({ root: project.root, with: [`write ${table}`] })).entries.length;
+  expect(await writing("apiKey")).toBe(1);
+  project.write({ "schema.prisma": 'model ApiKey {\n  @@map("keys")\n}' });
+  expect(await writing("keys")).toBe(1);
+  project.edit("schema.prisma", "keys", "passes");
+  expect(await writing("passes")).toBe(1);
 });
