@@ -9,7 +9,7 @@
 // failure   Something that has no arrow has failed.
 
 export const RETURNED = { edges: [], ending: "returns" };
-export const THROWN = { edges: [], ending: "throws" };
+const THROWN = { edges: [], ending: "throws" };
 const NOWHERE = { edges: [] };
 
 /** Gives the first point. Each point has `edges`, and `onFailure`: where a throw from there leads. */
@@ -38,7 +38,8 @@ const EDGES = {
     const edges = call.isClosed ? [{ to: next, call, isAssumed: true }] : [];
     if (call.labels.length === 0) return [...edges, { to: inside }];
     if (outcome !== "fails") edges.push({ to: inside, call });
-    if (outcome === undefined && steps.length === 0) edges.push({ to: fails(), call, isFailure: true });
+    if (outcome === undefined && (call.isDrawn || steps.length === 0))
+      edges.push({ to: fails(), call, isFailure: true });
     // Outside a `try`, a picture does not say what follows the failure of an arrow.
     if (outcome === "fails" || (call.isDrawn && !ways.isTried)) edges.push({ to: inside, call, isFailure: true });
     return edges;
