@@ -3,7 +3,7 @@
 import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
-import { isInvocation, ownNodes, parametersOf } from "../../syntax/nodes.js";
+import { isInvocation, isWithin, ownNodes, parametersOf } from "../../syntax/nodes.js";
 import { mayHoldCode } from "../values/data.js";
 import { frameAt, frameFor } from "../values/frames.js";
 import {
@@ -34,6 +34,7 @@ import { isSurelyGiven } from "./defaults.js";
  * it stands for what any run could have made there.
  */
 const MOST_DEPTH = 10;
+const MOST_DEPTH_IN_RECURSION = 2;
 
 interface Argument {
   values: Values;
@@ -55,7 +56,9 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
   const { scope } = frame;
   const parent = depthOf(tracer, frame.parent) > MOST_DEPTH ? frameAt(tracer, scope) : frame.parent;
   const narrowed = (argument: Argument): Argument =>
-    describeArgument(tracer, argument).depth > MOST_DEPTH ? widened(tracer, argument) : argument;
+    describeArgument(tracer, argument).depth > (isRecursive(frame) ? MOST_DEPTH_IN_RECURSION : MOST_DEPTH)
+      ? widened(tracer, argument)
+      : argument;
   let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame, keepsData)].map(narrowed);
   const describeContext = (): Description =>
     combined(
@@ -90,6 +93,11 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
       return frameFor(tracer, parts, `shared ${tracer.frames.size}`);
     },
   );
+}
+
+/** Whether a function calls itself, directly or from a callback that it writes. */
+function isRecursive({ scope, call }: Frame): boolean {
+  return call !== undefined && call !== scope && isWithin(call, scope);
 }
 
 function describeArgument(tracer: Tracer, { values, certain, isLoose, isDefined }: Argument): Description {

@@ -1,0 +1,146 @@
+// A footprint has the effects of the whole flow, whichever entries share its functions.
+import { expect, test } from "vitest";
+import { list, trace } from "../../src/index.js";
+import { allCalls } from "../../src/flow/model.js";
+import { randomProgram, seeded } from "../support/programs.js";
+import { makeProject } from "../support/project.js";
+import { entriesOf, footprintOf, SERVER } from "./support.js";
+
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("\n");
+const labelsOf = ({ effects }) => effects.map(({ label }) => label).toSorted();
+
+test("an effect has its system, action, subject and a way to it, and an answer is none", async () => {
+  const { effects } = await footprintOf(
+    "await new Orders().place(); res.json({});",
+    "class Orders { async place() { await save(); } }\nasync function save() { await db.order.create({}); }",
+  );
+  const site = { file: "main.ts", line: 6 };
+  const effect = { system: "database", action: "write", change: "create", subject: "order" };
+  expect(effects).toEqual([{ label: "create order", ...effect, site, path: ["Orders.place", "save"] }]);
+});
+
+test("it stops at a hop, whose receiver has a footprint of its own", async () => {
+  const entries = await entriesOf(`import { Queue, Worker } from "bullmq";
+    const mail = new Queue("mail"); new Worker("mail", async () => { await db.receipt.create({}); });
+    app.post("/it", async () => { await mail.add("receipt", {}); });`);
+  expect(entries.map(({ footprint }) => labelsOf(footprint))).toEqual([["add receipt"], ["create receipt"]]);
+});
+
+test("every implementation counts, however many there are, and so does hidden code", async () => {
+  const footprint = await footprintOf(
+    "await (req.store as Store).save();\n/** @seq hide */\nawait db.hidden.create({});",
+    `interface Store { save(): Promise<void> }
+    ${times(7, (at) => `export class S${at} implements Store { async save() { await db.t${at}.create({}); } }`)}`,
+  );
+  expect(labelsOf(footprint)).toEqual(["create hidden", ...times(7, (at) => `create t${at}`).split("\n")]);
+});
+
+test("an awaited call that cannot be followed is unknown, and one that gives no promise is not", async () => {
+  const { unknown } = await footprintOf("await plugin.onCreated(); plugin.describe();", "declare const plugin: any;");
+  expect(unknown.map(({ label }) => label)).toEqual(["plugin.onCreated"]);
+});
+
+test("recursion that builds texts, objects and callbacks comes to an end", async () => {
+  const footprint = await footprintOf(
+    'await walk("", {}, async () => { await db.leaf.create({}); }, 0);',
+    `async function walk(path: string, state: any, done: () => Promise<void>, n: number) {
+      if (Math.random() < 0.5) return done();
+      await down(path + "a", { state }, async () => { await done(); }, n + 1);
+      await down(path + "b", { state }, async () => { await db.node.update({}); }, n + 2);
+    }
+    async function down(path: string, state: any, done: () => Promise<void>, n: number) { await walk(path, state, done, n); }`,
+  );
+  expect(labelsOf(footprint)).toEqual(["create leaf", "update node"]);
+});
+
+test("`to` finds a package that a shared helper is given second", async () => {
+  const { root } = makeProject({
+    "main.ts": `import a from "first"; import b from "second";
+      async function use(client: any) { await client.run(); }
+      export async function main() { await use(a); await use(b); }`,
+  });
+  const { flow, warnings } = await trace("main", { root, cache: false, view: { to: "second" } });
+  expect([allCalls(flow.steps).map(({ label }) => label), warnings.join()]).toEqual([
+    ["use", "run"],
+    expect.not.stringContaining("matches nothing"),
+  ]);
+});
+
+/** Routes that pass tables, flags, options, objects and callbacks through the same few helpers. */
+function sharingProgram(seed) {
+  const random = seeded(seed);
+  const pick = (choices) => choices[Math.floor(random() * choices.length)];
+  const table = () => `"t${Math.floor(random() * 40)}"`;
+  const call = (level, { name = table(), options = "{}", run = "async () => {}" } = {}) => {
+    const given = [
+      pick([name, table()]),
+      pick([options, `{ ...${options}, log: ${pick([true, false])} }`, `{ nested: { name: ${name} } }`]),
+      pick([run, `async () => { await ${run.includes("=>") ? "0" : `${run}()`}; await knex(${name}).del(); }`]),
+    ];
+    return `await h${level}${pick([0, 1])}(${given});`;
+  };
+  const own = { name: "name", options: "options", run: "run" };
+  const statement = (level) =>
+    pick([
+      () => "await knex(name).insert({});",
+      () => `if (options.log) await knex(${table()}).update({});`,
+      () => "if (options.nested) await knex(options.nested.name).select();",
+      () => "await run();",
+      () => "await new Repository(name).save();",
+      () => "queue(name);",
+      ...(level < 3 ? Array(4).fill(() => call(level + 1, own)) : []),
+    ])();
+  const helper = (level, at) =>
+    `async function h${level}${at}(name: string, options: any, run: () => Promise<void>) { ${times(3, () => statement(level))} }`;
+  return {
+    shared: `import makeKnex from "knex"; const knex = makeKnex({});
+      class Repository { constructor(private readonly table: string) {} async save() { await knex(this.table).update({}); } }
+      function queue(name: string) { knex(name).truncate().then(() => {}); }
+      ${times(4, (level) => times(2, (at) => helper(level, at)))}`,
+    routes: Array.from({ length: 4 }, (_, at) => `app.post("/r${at}", async () => { ${call(0)} ${call(1)} });`),
+  };
+}
+
+const keyOf = ({ system, action, change, subject }) => [system, action, change, subject].join();
+
+/** The effects of a flow at `detail: all`, up to its hops. */
+async function flowEffects(root, symbol) {
+  const calls = allCalls((await trace(symbol, { root, view: { detail: "all" } })).flow.steps);
+  const beyond = new Set(calls.flatMap(({ via, steps }) => (via === "hop" ? allCalls(steps) : [])));
+  const effects = calls.flatMap((call) => (beyond.has(call) ? [] : (call.effect ?? [])));
+  return new Set(effects.filter(({ system }) => system !== "client").map(keyOf));
+}
+
+async function footprintEffects(root, options) {
+  const { entries } = await list({ root, footprint: true, ...options });
+  return new Map(entries.map(({ symbol, footprint }) => [symbol, new Set(footprint.effects.map(keyOf))]));
+}
+
+const seeds = (usual) => Array.from({ length: Number(process.env.SEQDOC_FOOTPRINTS ?? usual) }, (_, seed) => seed);
+
+test.each(seeds(4))(
+  "routes that share helpers have the effects of their flows, before and after an edit (%i)",
+  async (seed) => {
+    const project = makeProject({});
+    for (const { shared, routes } of [
+      sharingProgram(seed),
+      { ...sharingProgram(seed), shared: sharingProgram(seed + 1000).shared },
+    ]) {
+      project.write({ "main.ts": [SERVER, shared, ...routes].join("\n") });
+      const found = await footprintEffects(project.root);
+      expect(found.size).toBe(routes.length);
+      for (const [symbol, effects] of found) expect(effects, symbol).toEqual(await flowEffects(project.root, symbol));
+      // Alone, and with no cache, the last route has the same.
+      const alone = makeProject({ "main.ts": [SERVER, shared, routes.at(-1)].join("\n") });
+      const [[symbol, effects]] = await footprintEffects(alone.root, { cache: false });
+      expect(effects).toEqual(found.get(symbol));
+    }
+  },
+);
+
+test.each(seeds(6))("a random program's footprint has the effects of its flow (%i)", async (seed) => {
+  let tables = 0;
+  const source = randomProgram(seed).replace(/(?<=[{;] )[abc]\(\);/g, () => `void db.t${tables++}.create({});`);
+  const { root } = makeProject({ "main.ts": `${SERVER}${source}\napp.post("/it", () => main());` });
+  expect((await footprintEffects(root)).get("POST /it")).toEqual(await flowEffects(root, "POST /it"));
+});

@@ -1,0 +1,96 @@
+// A guard is known by what it does. A `?` marks one that is conditional.
+import { expect, test } from "vitest";
+import { entriesOf, footprintOf } from "./support.js";
+
+const HELPERS = `
+let calls = 0;
+function admin(user: any) { calls++; console.log("asked"); if (!user.admin) throw new Error("no"); }
+function role(user: any, wanted: string, message?: string) { if (user.role !== wanted) throw new Error(message); }
+function both(user: any) { admin(user); role(user, "owner"); }
+function strictly(user: any, { isOn }: { isOn: boolean }) { if (isOn && !user) throw new Error("no"); }
+async function signedIn(req: any) { const user = await db.user.findFirst({}); if (!user) throw new HttpError(401); return user; }
+async function load(id: string) { const row = await db.row.findFirst({}); if (!row) throw new HttpError(404); return row; }
+async function insert(id: string) { if (!(await db.row.create({}))) throw new Error("failed"); }
+async function audited(user: any) { if (!user.admin) { await db.denial.create({}); throw new Error("no"); } }
+async function rateLimit(user: any) { if ((await db.hit.update({})) > 9) throw new Error("slow down"); }
+function mayEdit(user: any, what: string) { return user.rights.includes(what); }
+function fail(): never { throw new Error("no"); }
+const stack: string[] = [];
+function pushed(item: string) { if (stack.length > 9) throw new Error("full"); stack.push(item); }
+async function place(user: any) { admin(user); await db.order.create({}); }
+async function quietly(user: any) { try { admin(user); } catch {} }
+class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
+
+const WRITE = "await db.it.create({});";
+
+const namesOf = ({ guards }) => guards.map(({ label, conditional }) => label + (conditional ? "?" : "")).toSorted();
+
+test.each([
+  ["a call that may throw, with a counter and a log line", `admin(req.user); ${WRITE}`, ["admin"]],
+  ["its constants, but not its message", `role(req.user, "owner", "Only an owner may"); ${WRITE}`, ["role owner"]],
+  ["a guard inside a guard", `both(req.user); ${WRITE}`, ["admin", "both", "role owner"]],
+  ["a guard inside a step", "await place(req.user);", ["admin"]],
+  ["a used result, where it denies", `const user = await signedIn(req); res.json(user);`, ["signedIn"]],
+  [
+    "a result that is tested to stop",
+    `if (!mayEdit(req.user, "edit")) return res.status(403).end(); ${WRITE}`,
+    ["mayEdit edit"],
+  ],
+  [
+    "the same through a constant",
+    `const ok = mayEdit(req.user, "edit"); if (!ok) throw new Error("no"); ${WRITE}`,
+    ["mayEdit edit"],
+  ],
+  ["a write on the path that refuses", `await audited(req.user); ${WRITE}`, ["audited"]],
+  ["a limiter that counts in a store", `await rateLimit(req.user); ${WRITE}`, ["rateLimit"]],
+  ["a throw that the handler answers", `try { admin(req.user); ${WRITE} } catch { res.status(500).end(); }`, ["admin"]],
+  [
+    "a throw that is passed on",
+    `try { admin(req.user); } catch (error) { console.log(error); throw error; } ${WRITE}`,
+    ["admin"],
+  ],
+  [
+    "a promise that is waited for later",
+    `const asked = audited(req.user); await db.it.findMany(); await asked; ${WRITE}`,
+    ["audited"],
+  ],
+  ["an earlier refusal", `if (!req.body) return res.status(400).end(); admin(req.user); ${WRITE}`, ["admin"]],
+  [
+    "each branch of a choice",
+    `if (req.body) { admin(req.user); ${WRITE} } else { admin(req.user); } res.end();`,
+    ["admin"],
+  ],
+  ["a branch", `if (req.body) admin(req.user); ${WRITE}`, ["admin?"]],
+  ["a loop", `for (const user of req.body) admin(user); ${WRITE}`, ["admin?"]],
+  ["a write before it", `${WRITE} admin(req.user); res.end();`, ["admin?"]],
+  ["a write beside it", "await Promise.all([audited(req.user), db.it.create({})]);", ["audited?"]],
+  ["an earlier success", `if (req.query.cached) return res.json({}); admin(req.user); ${WRITE}`, ["admin?"]],
+  [
+    "a catch that passes on only some",
+    `try { admin(req.user); } catch (error) { if (req.body) throw error; } ${WRITE}`,
+    ["admin?"],
+  ],
+  ["no lookup that finds nothing", `res.json(await load(req.id));`, []],
+  ["no insert that throws on failure", `await insert(req.id); ${WRITE}`, []],
+  ["no call that changes state", `pushed(req.id); ${WRITE}`, []],
+  ["no call that always throws", `if (!req.body) fail(); ${WRITE}`, []],
+  ["no throw that is caught here", `try { admin(req.user); } catch {} ${WRITE}`, []],
+  ["no throw that is caught on the way", `await quietly(req.user); ${WRITE}`, []],
+  ["no call that is not waited for", `void audited(req.user); ${WRITE}`, []],
+  ["no call in a timer", `setTimeout(() => admin(req.user)); ${WRITE}`, []],
+  ["no call that its constants turn off", `strictly(req.user, { isOn: false }); ${WRITE}`, []],
+])("%s", async (_case, body, guards) => {
+  expect(namesOf(await footprintOf(body, HELPERS))).toEqual(guards);
+});
+
+test("middleware counts where it can refuse, with the guards inside it, and an error handler does not", async () => {
+  const [{ footprint }] = await entriesOf(`${HELPERS}
+    const wrap = (run: any) => (req: any, res: any, next: any) => { Promise.resolve(run(req, res)).catch(next); };
+    function track(req: any, res: any, next: any) { void db.visit.create({}); next(); }
+    function session(req: any, res: any, next: any) { if (!req.user) return res.status(401).end(); admin(req.user); next(); }
+    async function update(req: any, res: any) { role(req.user, "owner"); ${WRITE} res.end(); }
+    app.use(track, session);
+    app.post("/it", wrap(update));
+    app.use((error: any, req: any, res: any, next: any) => { both(req.user); res.status(500).end(); });`);
+  expect(namesOf(footprint)).toEqual(["admin", "role owner", "session"]);
+});

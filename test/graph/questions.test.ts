@@ -1,0 +1,79 @@
+import fs from "node:fs";
+import Ajv from "ajv/dist/2020.js";
+import { expect, test } from "vitest";
+import { list } from "../../src/index.js";
+import { makeProject } from "../support/project.js";
+import { SERVER } from "./support.js";
+
+const FILES = {
+  "main.ts": `${SERVER} import Stripe from "stripe"; import { notify } from "./mail";
+    const stripe = new Stripe(""); declare const plugin: any;
+    const needs = (right: string) => (req: any, res: any, next: any) => req.rights.has(right) ? next() : res.status(403).end();
+    function owner(user: any) { if (!user.owns) throw new Error("no"); }
+    class Orders { async save() { await db.orderItem.create({}); } }
+    app.post("/orders", needs("order:create"), async (req: any) => { owner(req.user); await new Orders().save(); await stripe.charges.create({}); await notify(true); });
+    app.delete("/orders", needs("order:delete"), async (req: any) => { if (req.query.all) owner(req.user); await db.orderItem.deleteMany({}); await notify(false); });
+    app.get("/orders", async () => { await db.orderItem.findMany(); await plugin.run(); });
+    export function unused() { owner(1); }`,
+  "mail.ts": `export async function notify(isNew: boolean) {
+    const greeting = "Hello";
+    if (isNew)
+      await fetch("https://mail.example/send", { method: "POST", body: greeting });
+  }`,
+};
+
+async function ask(question) {
+  const { entries, ...rest } = await list({ root: makeProject(FILES).root, cache: false, ...question });
+  return {
+    methods: entries
+      .map(({ symbol }) => symbol.split(" ")[0])
+      .toSorted()
+      .join(),
+    ...rest,
+  };
+}
+
+test.each([
+  [{ with: "write order_item" }, "DELETE,POST"],
+  [{ with: "  Read ORDER-ITEM " }, "GET"],
+  [{ with: "delete orderItem" }, "DELETE"],
+  [{ with: "stripe" }, "POST"],
+  [{ with: "Orders.save" }, "POST"],
+  [{ with: "mail.ts:4" }, "POST"],
+  [{ with: "./mail.ts:2" }, "DELETE,POST"],
+  [{ with: "needs order:delete" }, "DELETE"],
+  [{ with: "unused" }, ""],
+  [{ without: "needs" }, "GET"],
+  [{ without: "notify" }, "GET"],
+  [{ with: ["write orderItem", "notify"], without: ["stripe"] }, "DELETE"],
+])("%j lists %s", async (question, methods) => {
+  expect((await ask(question)).methods).toBe(methods);
+});
+
+test("an answer says which entries pass a guard only under a condition, and which may hide a match", async () => {
+  expect(await ask({ without: "owner" })).toMatchObject({ methods: "GET", conditional: ["DELETE /orders"] });
+  expect((await ask({ with: "stripe" })).uncertain).toEqual(["GET /orders"]);
+});
+
+test.each([
+  [{ with: "write orderItems" }, "Did you mean `write orderItem`?"],
+  [{ without: "ownr" }, "Did you mean `owner`?"],
+  [{ with: "absent.ts:3" }, "names no guard, system, function or line of code"],
+])("%j is an error", async (question, message) => {
+  await expect(ask(question)).rejects.toThrow(message);
+});
+
+test("the command line prints footprints as text, and as JSON that the shipped schema describes", () => {
+  const project = makeProject(FILES);
+  const { stdout, stderr } = project.seqdoc("list", "--with", "delete orderItem");
+  expect(stdout).toMatch(
+    /guards +needs order:delete, owner \(if req.query.all\)\n +writes +database: deleteMany orderItem/,
+  );
+  expect(stderr).toContain("1 entry matches. 1 entry has unknown calls that could hide a match.");
+  const closed = (_key, value) => (value?.type === "object" ? { ...value, additionalProperties: false } : value);
+  const isList = new Ajv().compile(JSON.parse(fs.readFileSync("schemas/list.schema.json", "utf8"), closed));
+  for (const flags of [[], ["--footprint"], ["--without", "owner"]]) {
+    isList(JSON.parse(project.seqdoc("list", "--format", "json", ...flags).stdout));
+    expect(isList.errors).toBeNull();
+  }
+});
