@@ -6,8 +6,10 @@ export const LIMITS = {
   steps: 10_000,
   /** Calls looked at for one flow, shown or not. */
   visits: 100_000,
-  /** Functions, each in one context, that one footprint reaches. Calls of further ones are unknown. */
-  nodes: 50_000,
+  /** Contexts of one function in one footprint. Further calls of it share one, which knows nothing of its arguments. */
+  contexts: 100,
+  /** Nodes of one footprint. Past this many, every further call has such a context. */
+  nodes: 1500,
   /** Calls within calls. */
   callDepth: 100,
   /** Blocks within blocks in one function. */

@@ -1,5 +1,4 @@
 import { SeqdocError } from "../base/error.js";
-import { accountFor } from "../check/accounted.js";
 import { viewSchema, type View } from "../config/view.js";
 import { validate } from "../config/yaml.js";
 import { describeProblem } from "../flow/analysis.js";
@@ -38,8 +37,7 @@ export async function trace(symbol: string, options: TraceOptions = {}): Promise
       if (found.matches.length !== 1) throw new SeqdocError(describeProblem(symbol, found));
       const [entry, view] = [found.matches[0]!.symbol, mergeViews(config.view, own)];
       const traced = await cache.ask("flow", entry, view, { explain: options.why, keys: keysOf(own) });
-      const accounted = await accountFor(cache, entry, view, traced.flow);
-      return { ...traced, flow: accounted.flow, missing: await cache.warnings() };
+      return { ...traced, missing: await cache.warnings() };
     },
   );
   const { output, isTruncated }: Written = await FORMATS[options.format ?? "mermaid"].write(flow, symbol);

@@ -83,6 +83,8 @@ export interface Routine {
   shared(): Routine;
   /** The same, as if nothing were known of the texts, numbers, objects and lists that it is given. */
   withoutData(): Routine;
+  /** The same, as if nothing were known of its arguments. Its object is any that may run it. */
+  merged(): Routine;
   /** The default arguments that run before it. */
   defaults(): Op[];
   body(): Op[];

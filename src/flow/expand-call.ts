@@ -224,7 +224,7 @@ function defaultLabel(call: CallOp, target: Target): string {
   if (target.form === "constructor" && call.onSelf) return "super";
   if (call.isOnSuper) return `super.${call.name}`;
   const label = target.label ?? (target.isAnonymous ? call.name : target.name);
-  const subject = call.subject?.(target);
+  const subject = call.subject?.(target) ?? (isGuardCall(call, target) ? call.guardSubject?.() : undefined);
   return subject ? `${label} ${subject}` : label;
 }
 

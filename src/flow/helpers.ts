@@ -6,9 +6,11 @@ import type { StackFrame } from "./expansion.js";
 /** A helper makes at most this many calls, counting those within them. */
 const HELPER_CALLS = 3;
 
-/** A function with more statements than this does more than guard. */
+const GUARD_VERB =
+  /^(require|assert|check|verify|validate|authori[sz]e|authenticate|guard|protect|enforce|must|only|throwIf|rateLimit|throttle)(?![a-z])/;
+/** A longer function looks like a guard only by its name. */
 const GUARD_STATEMENTS = 25;
-/** One that leaves the throwing to another has few. */
+/** A guard that leaves the throwing to another has few statements. */
 const PASSING_STATEMENTS = 4;
 
 /** A choice among targets is shown whole or not at all. */
@@ -51,14 +53,23 @@ function isMessage(call: CallOp, target: Target): boolean {
   return !onlyAsks || target.returnsPromise();
 }
 
-/** Whether a call is there to stop the flow: it may throw, and its caller gets nothing new from it. */
-export function isGuardCall(call: CallOp, { routine, form }: Target, levels = 2): boolean {
+/** A name decides only where a function that may throw also does something else, as a rate limiter does. */
+export function isNamedAsGuard(name: string): boolean {
+  return GUARD_VERB.test(name);
+}
+
+/**
+ * Whether a call looks to be there to stop the flow: it may throw, and its caller gets nothing new from it. This looks
+ * only at the callee's own code. The call graph decides which guards a page names.
+ */
+export function isGuardCall(call: CallOp, { routine, form, name }: Target, levels = 2): boolean {
   if (!routine || form === "constructor" || form === "accessor") return false;
   // `result.getValue()` throws only if it is misused.
   if (form === "method" && call.usesResult && !call.hasArguments) return false;
   const traits = routine.traits();
-  if (traits.changesState || traits.statements > GUARD_STATEMENTS || (call.usesResult && !traits.returnsNothingNew))
-    return false;
+  if (call.usesResult && !traits.returnsNothingNew) return false;
+  if (routine.conduct().changesState && !isNamedAsGuard(name)) return false;
+  if (traits.statements > GUARD_STATEMENTS && !isNamedAsGuard(name)) return false;
   const throws = (ops: Op[]): boolean =>
     ops.some((op) => {
       if (op.kind === "exit") return op.how === "throw";

@@ -17,7 +17,9 @@ export function branchLabel(target: Target, all: Target[]): string {
 
 export function chooseTargets(state: Expansion, call: CallOp): Target[] {
   const targets = (bound(state, call) ?? call.targets).flatMap((target) => unwrapped(state, call, target));
-  if (targets.length <= LIMITS.targets) return targets;
+  const { detail, to } = state.options.view;
+  // The limit is one of display. It must not hide a call from a view that asks for all, or from a search.
+  if (targets.length <= LIMITS.targets || (detail === "all" && !state.explorer) || to !== undefined) return targets;
   const why = (): string =>
     `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
   return [{ ...call.declared(), why }];

@@ -2,11 +2,11 @@
 import { groupBy, once, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { View } from "../config/view.js";
-import type { Code, Entry } from "../flow/code.js";
+import type { Code, Entry, Target } from "../flow/code.js";
 import type { Call } from "../flow/model.js";
 import { Options } from "../flow/options.js";
-import { footprintOf, isUnknown, labelOf, type Surveyed } from "./footprint.js";
-import type { CallGraph, Visit } from "./graph.js";
+import { blurred, calleeName, footprintOf, isUnknown, labelOf, type Surveyed } from "./footprint.js";
+import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
 import { effectKey } from "./model.js";
 import { effectOf, isChange, isHop, type Edge, type Node } from "./nodes.js";
 
@@ -43,50 +43,61 @@ interface Matched {
 
 /** The entry, or the receiver of a hop, with the calls that are drawn of it. */
 interface Part {
-  roots: Node[];
+  reaches: Reach[];
   receiver?: number;
   calls: Matched[];
 }
 
 export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: AccountView, outline: Outline[]): Item[] {
-  const surveyed = footprintOf(graph, entry);
-  return partsOf(graph, code, surveyed.root, outline).flatMap((part) => itemsOf(graph, surveyed, view, part));
+  const follows = shownBy(view);
+  const { reach, guards } = footprintOf(graph, entry, follows);
+  const parts: Part[] = [{ reaches: [reach], calls: [] }];
+  let places = 0;
+
+  function match(calls: Outline[], callers: Node[], part: Part): void {
+    const bySite = (nodes: Iterable<Node>): Map<string, Edge[]> =>
+      groupBy(
+        [...nodes].flatMap(({ edges }) => edges),
+        ({ call }) => siteKey(call.site),
+      );
+    // A story may pass over the calls in between, and a callback may be drawn outside the function that runs it.
+    const searches = [() => callers, () => below(part, callers), () => part.reaches.flatMap(({ nodes }) => nodes)].map(
+      (nodes) => once(() => bySite(nodes())),
+    );
+    for (const call of calls) {
+      const place = places++;
+      let edges: Edge[] = [];
+      for (const search of searches) if (edges.length === 0) edges = edgesOf(call, search().get(siteKey(call.site)));
+      if (call.via === "hop") {
+        const roots = receiversOf(graph, code, call, edges);
+        parts.push({ reaches: roots.map((root) => graph.reach(root, follows)), receiver: place, calls: [] });
+        match(call.inside, roots, parts.at(-1)!);
+        continue;
+      }
+      const nodes = edges.flatMap((edge) => calleesOf(part, edge));
+      part.calls.push({ place, edges, nodes });
+      match(call.inside, nodes.length > 0 ? nodes : callers, part);
+    }
+  }
+
+  match(outline, [reach.root], parts[0]!);
+  return parts.flatMap((part) => itemsOf(part, visitsIn(part, view), guards));
 }
 
 function siteKey({ file, line }: SourceLocation): string {
   return `${file}:${line}`;
 }
 
-function partsOf(graph: CallGraph, code: Code, root: Node, outline: Outline[]): Part[] {
-  const parts: Part[] = [{ roots: [root], calls: [] }];
-  let places = 0;
+function calleesOf({ reaches }: Part, edge: Edge): Node[] {
+  return reaches.flatMap(({ callees }) => callees.get(edge) ?? []);
+}
 
-  function match(calls: Outline[], callers: Node[], part: Part): void {
-    const bySite = (nodes: Node[]): Map<string, Edge[]> =>
-      groupBy(
-        nodes.flatMap(({ edges }) => edges),
-        ({ call }) => siteKey(call.site),
-      );
-    // A story may pass over the calls in between.
-    const searches = [once(() => bySite(callers)), once(() => bySite(graph.reach(callers).nodes))];
-    for (const call of calls) {
-      const place = places++;
-      let edges: Edge[] = [];
-      for (const search of searches) if (edges.length === 0) edges = edgesOf(call, search().get(siteKey(call.site)));
-      if (call.via === "hop") {
-        const receiver: Part = { roots: receiversOf(graph, code, call, edges), receiver: place, calls: [] };
-        parts.push(receiver);
-        match(call.inside, receiver.roots, receiver);
-        continue;
-      }
-      const nodes = edges.flatMap((edge) => graph.calleeOf(edge) ?? []);
-      part.calls.push({ place, edges, nodes });
-      match(call.inside, nodes.length > 0 ? nodes : callers, part);
-    }
-  }
-
-  match(outline, [root], parts[0]!);
-  return parts;
+/** Some nodes, and all that they reach. */
+function below(part: Part, starts: Node[]): Set<Node> {
+  const nodes = new Set(starts);
+  for (const { edges } of nodes)
+    for (const edge of edges) for (const callee of calleesOf(part, edge)) nodes.add(callee);
+  return nodes;
 }
 
 /** One arrow may stand for all the implementations of a method. It then has the name that the source calls. */
@@ -103,35 +114,44 @@ function receiversOf(graph: CallGraph, code: Code, { declaration }: Outline, edg
   return targets.flatMap(({ routine }) => (routine ? [graph.node(routine.shared())] : []));
 }
 
-/** What `hide`, `bind` and `to` leave of a part. */
-function visitsIn(graph: CallGraph, view: AccountView, { roots, calls }: Part): Visit[] {
+/** What `hide` and `bind` leave. A hidden wrapper leaves the functions that it wraps. */
+function shownBy(view: AccountView): Follows {
   const options = new Options(view);
   const meant = Object.values(view.bind ?? {});
-  const isMeant = ({ owners, callee }: Edge["target"]): boolean =>
+  const isMeant = ({ owners, callee }: Target): boolean =>
     meant.some((name) => owners.includes(name) || callee === name);
-  const isShown = ({ call, target, isHidden }: Edge): boolean =>
-    !(isHidden ?? call.tags.hide ?? target.tags.hide) &&
-    !options.lists("hide", call, target) &&
-    (isMeant(target) || !call.targets.some(isMeant));
-  const follows = (edge: Edge): boolean => isShown(edge) && (!edge.within || isShown(edge.within));
-  const isInView = ({ edges }: Matched): boolean =>
-    view.to === undefined || edges.some(({ call, target }) => options.isDestination(call, target));
-  // A call that is drawn counts even where the way to it is hidden, as in the callback of a hidden wrapper.
-  const starts = [...(view.to === undefined ? roots : []), ...calls.filter(isInView).flatMap(({ nodes }) => nodes)];
-  return graph.reach(starts, follows).visits;
+  const isShown = ({ call, target, isHidden }: Edge): boolean => {
+    if (isHidden ?? call.tags.hide) return false;
+    if (target.tags.hide ?? options.lists("hide", call, target)) return target.wraps?.() !== undefined;
+    return isMeant(target) || !call.targets.some(isMeant);
+  };
+  return (edge) => isShown(edge) && (!edge.within || isShown(edge.within));
 }
 
-function itemsOf(graph: CallGraph, { guards }: Surveyed, view: AccountView, part: Part): Item[] {
-  const { receiver, calls } = part;
+/** Under `to`, only what lies inside the destination counts. */
+function visitsIn(part: Part, view: AccountView): Visit[] {
+  const visits = part.reaches.flatMap((reach) => reach.visits);
+  if (view.to === undefined) return visits;
+  const options = new Options(view);
+  const arrivals = visits.filter(({ edge }) => options.isDestination(edge.call, edge.target));
+  const inside = below(
+    part,
+    arrivals.flatMap(({ callee }) => callee ?? []),
+  );
+  return visits.filter(({ caller }) => inside.has(caller));
+}
+
+function itemsOf({ receiver, calls, reaches }: Part, visits: Visit[], guards: Surveyed["guards"]): Item[] {
+  const blurredEdges = new Set(reaches.flatMap(blurred).map(({ edge }) => edge));
   const describe = (edge: Edge): (Pick<Item, "kind" | "system" | "isConditional"> & Named) | undefined => {
     const [guard, effect] = [receiver === undefined ? guards.get(edge.target) : undefined, effectOf(edge)];
     if (guard) return { key: guard.label, kind: "guard", label: guard.label, isConditional: guard.conditional };
-    if (isUnknown(edge)) return { key: `? ${edge.target.callee}`, kind: "unknown", label: edge.target.callee };
+    if (isUnknown(edge) || blurredEdges.has(edge))
+      return { key: `? ${calleeName(edge)}`, kind: "unknown", label: calleeName(edge) };
     if (!effect || !isChange(effect)) return undefined;
     const kind = effect.action === "write" || effect.action === "send" ? effect.action : "effect";
     return { key: effectKey(effect, labelOf(edge)), kind, label: labelOf(edge), system: effect.system };
   };
-  const visits = visitsIn(graph, view, part);
   const callers = groupBy(visits, ({ callee }) => callee);
   const drawn = calls.flatMap(({ place, edges }) => edges.map((edge) => ({ edge, place, caller: undefined })));
   const found = [...visits.map((visit) => ({ ...visit, place: undefined })), ...drawn].flatMap((each) => {

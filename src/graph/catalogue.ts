@@ -60,11 +60,11 @@ export function catalogueOf(
 
   for (const suggestion of suggestions) {
     const entry = entryOf(suggestion);
-    const { root, reach, footprint, guards } = footprintOf(graph, entry);
+    const { reach, footprint, guards } = footprintOf(graph, entry);
     const reached = reach.visits
       .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
       .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
-    const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(root) });
+    const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(reach.root) });
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
       ...suggestion,

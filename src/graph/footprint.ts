@@ -1,36 +1,34 @@
 // Reads an entry's footprint off the call graph.
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
-import { LIMITS } from "../base/limits.js";
 import type { Entry, Target } from "../flow/code.js";
-import type { CallGraph, Reach, Visit } from "./graph.js";
+import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
 import { guardLabel, isGuard, nameOf } from "./guards.js";
 import { effectKey, type Footprint, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
-import { effectOf, type Edge, type Node } from "./nodes.js";
+import { effectOf, isChange, type Edge, type Node } from "./nodes.js";
 import type { GuardSet } from "./paths.js";
 import type { Solving } from "./summaries.js";
 
 export interface Surveyed {
-  root: Node;
   reach: Reach;
   footprint: Footprint;
   /** The guard of the footprint that each call is, by its target. */
   guards: Map<Target, Guard>;
 }
 
-export function footprintOf(graph: CallGraph, entry: Entry): Surveyed {
-  const root = graph.entryNode(entry.target.routine!);
-  const reach = graph.reach([root]);
+export function footprintOf(graph: CallGraph, entry: Entry, follows?: Follows): Surveyed {
+  const reach = graph.reach(graph.asEntry(graph.node(entry.target.routine!)), follows);
   // A wrapper may start its handler and not wait for it. The handler's guards still stop the entry.
-  const handlers = reach.visits.filter(({ edge, callee }) => callee && entry.wrapped.includes(edge.target.id));
-  const roots = [root, ...new Set(handlers.map(({ callee }) => graph.entryNode(callee!.routine)))];
-  const solving = graph.solve({ ...reach, nodes: [...roots, ...reach.nodes.slice(1)] });
+  const isHandler = ({ edge }: Visit): boolean => entry.wrapped.includes(edge.target.id);
+  const handlers = new Set(reach.visits.filter(isHandler).map(({ callee }) => graph.asEntry(callee!)));
+  const solving = graph.solve(reach, [...handlers]);
+  const roots = [reach.root, ...handlers];
   const candidates = [
     ...reach.visits,
-    ...roots.slice(1).flatMap((caller) => caller.edges.map((edge): Visit => ({ edge, caller }))),
-  ].filter(({ edge }) => !entry.wrapped.includes(edge.target.id));
+    ...[...handlers].flatMap((caller) => caller.edges.map((edge): Visit => ({ edge, caller }))),
+  ].filter((visit) => !isHandler(visit));
   const guards = guardsAmong(solving, roots, candidates);
   const footprint = { guards: [...new Set(guards.values())], effects: effectsIn(reach), unknown: unknownIn(reach) };
-  return { root, reach, footprint, guards };
+  return { reach, footprint, guards };
 }
 
 function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Target, Guard> {
@@ -95,16 +93,23 @@ export function isUnknown({ call, target }: Edge): boolean {
   return call.via === "around" || call.usage?.().isPromised === true || target.returnsPromise();
 }
 
-function unknownIn({ visits, cut }: Reach): UnknownCall[] {
-  const describe = (edge: Edge, why: string): UnknownCall => ({
-    label: edge.target.isAnonymous ? edge.call.name : edge.target.callee,
-    site: edge.call.site,
-    why,
-  });
-  const untraced = visits.flatMap(({ edge }) => (isUnknown(edge) ? [edge] : []));
-  const bySite = ({ call: { site, name } }: Edge): string => `${site.file}:${site.line} ${name}`;
-  return [
-    ...uniqueBy(untraced, bySite).map((edge) => describe(edge, edge.target.why())),
-    ...uniqueBy(cut, bySite).map((edge) => describe(edge, `the entry reaches over ${LIMITS.nodes} functions`)),
+function unknownIn(reach: Reach): UnknownCall[] {
+  const limit = "its function is called in more ways than one footprint tells apart, so its arguments are not known";
+  const calls = [
+    ...reach.visits.filter(({ edge }) => isUnknown(edge)).map(({ edge }) => ({ edge, why: edge.target.why })),
+    ...blurred(reach).map(({ edge }) => ({ edge, why: () => limit })),
   ];
+  return uniqueBy(calls, ({ edge: { call } }) => `${call.site.file}:${call.site.line} ${call.name}`).map(
+    ({ edge, why }) => ({ label: calleeName(edge), site: edge.call.site, why: why() }),
+  );
+}
+
+/** The merged calls whose arguments might have told what a write or a send in the callee is about. */
+export function blurred({ merged }: Reach): Visit[] {
+  const lacksSubject = (edge: Edge): boolean => isChange(effectOf(edge)) && effectOf(edge)!.subject === undefined;
+  return merged.filter(({ callee }) => callee!.edges.some(lacksSubject));
+}
+
+export function calleeName({ call, target }: Edge): string {
+  return target.isAnonymous ? call.name : target.callee;
 }

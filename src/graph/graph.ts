@@ -15,78 +15,90 @@ export interface Visit {
   callee?: Node;
 }
 
-/** The part of the graph that some functions reach, up to their hops. */
+/** The part of the graph that one function reaches, up to its hops. */
 export interface Reach {
+  root: Node;
   visits: Visit[];
   nodes: Node[];
-  /** The edges that were not followed, since the limit on nodes was reached. */
-  cut: Edge[];
+  /** Where each edge that was followed leads. */
+  callees: Map<Edge, Node>;
+  /** The visits whose callee had too many contexts, so that one which knows nothing of its arguments stands in. */
+  merged: Visit[];
+  /** False if any edge was merged or not followed. */
+  isWhole: boolean;
 }
+
+export type Follows = (edge: Edge) => boolean;
 
 export class CallGraph {
   readonly #nodes = new Map<Routine, Node>();
-  readonly #entries = new Map<Routine, Node>();
-  readonly #callees = new Map<Edge, Node | undefined>();
+  readonly #entries = new Map<Node, Node>();
+  readonly #callees = new Map<Edge, Node>();
   readonly #relevance = new Relevance((routine) => this.node(routine));
   readonly #summaries = new Map<Node, Summary>();
   readonly #guards = new Map<string, GuardSet>();
 
   node(routine: Routine): Node {
-    return remember(this.#nodes, routine, () => createNode(routine, false));
+    return remember(this.#nodes, routine, () => createNode(routine));
   }
 
-  entryNode(routine: Routine): Node {
-    return remember(this.#entries, routine, () => createNode(routine, true));
+  /** The same function, where nothing of the entry runs after it. */
+  asEntry(node: Node): Node {
+    return remember(this.#entries, node, () => ({ ...node, isEntry: true }));
   }
 
-  /** The node that an edge leads to, if its callee is the project's. */
-  calleeOf(edge: Edge): Node | undefined {
-    return remember(this.#callees, edge, () => {
-      const { routine } = edge.target;
-      return routine && this.node(this.#relevance.needsData(edge) ? routine.shared() : routine.withoutData());
-    });
+  #calleeOf(edge: Edge): Node {
+    const routine = edge.target.routine!;
+    return remember(this.#callees, edge, () =>
+      this.node(this.#relevance.needsData(edge) ? routine.shared() : routine.withoutData()),
+    );
   }
 
-  /** Goes breadth first, so that the first way to anything is a shortest one. */
-  reach(roots: Node[], follows: (edge: Edge) => boolean = () => true): Reach {
-    const queue = new Map<Node, Visit | undefined>(roots.map((root) => [root, undefined]));
-    const reach: Reach = { visits: [], nodes: [], cut: [] };
+  /** Goes breadth first, so that the first way to anything is a shortest one, and near code keeps its contexts. */
+  reach(root: Node, follows: Follows = () => true): Reach {
+    const queue = new Map<Node, Visit | undefined>([[root, undefined]]);
+    const reach: Reach = { root, visits: [], nodes: [], callees: new Map(), merged: [], isWhole: true };
+    const contexts = new Map<string, number>();
     const called = new Set<string>();
     const stored: Visit[] = [];
     const take = (visit: Visit): void => {
-      const callee = this.calleeOf(visit.edge);
+      const { edge } = visit;
+      const { id, routine } = edge.target;
       reach.visits.push(visit);
-      if (!callee) return;
-      if (!visit.edge.isStored) called.add(visit.edge.target.id);
-      if (queue.size >= LIMITS.nodes && !queue.has(callee)) return void reach.cut.push(visit.edge);
-      visit.callee = callee;
-      if (!queue.has(callee)) queue.set(callee, visit);
+      if (!routine) return;
+      if (!edge.isStored) called.add(id);
+      const count = contexts.get(id) ?? 0;
+      const isMerged = count >= LIMITS.contexts || queue.size >= LIMITS.nodes;
+      if (isMerged) reach.merged.push(visit);
+      visit.callee = isMerged ? this.node(routine.merged()) : this.#calleeOf(edge);
+      reach.callees.set(edge, visit.callee);
+      if (queue.has(visit.callee)) return;
+      queue.set(visit.callee, visit);
+      contexts.set(id, count + 1);
     };
     for (const [caller, from] of queue) {
       reach.nodes.push(caller);
-      for (const edge of caller.edges.filter((each) => !isHop(each) && follows(each))) {
-        if (edge.isStored) stored.push({ edge, caller, from });
+      for (const edge of caller.edges.filter((each) => !isHop(each))) {
+        if (!follows(edge)) reach.isWhole = false;
+        else if (edge.isStored) stored.push({ edge, caller, from });
         else take({ edge, caller, from });
       }
       // A callback that is seen to be called is known better from that call, which gives it its arguments.
       if (reach.nodes.length === queue.size)
         for (const visit of stored.splice(0)) if (!called.has(visit.edge.target.id)) take(visit);
     }
+    reach.isWhole &&= reach.merged.length === 0;
     return reach;
   }
 
-  /** The summaries of what was reached. Those of a graph that was cut short are not kept. */
-  solve({ nodes, cut }: Reach): Solving {
-    const known = cut.length > 0 ? new Set(nodes) : undefined;
+  /** The summaries of what was reached. They are kept for other entries unless they hold for this reach alone. */
+  solve({ nodes, callees, isWhole }: Reach, handlers: Node[]): Solving {
     const solving: Solving = {
-      summaries: known ? new Map() : this.#summaries,
-      calleeOf: (edge) => {
-        const node = edge.isStored || isHop(edge) ? undefined : this.calleeOf(edge);
-        return known?.has(node!) === false ? undefined : node;
-      },
+      summaries: isWhole ? this.#summaries : new Map(),
+      calleeOf: (edge) => (edge.isStored ? undefined : callees.get(edge)),
       guardNamed: (label) => remember(this.#guards, label, () => 1n << BigInt(this.#guards.size)),
     };
-    summarise(solving, nodes);
+    summarise(solving, [...handlers, ...nodes]);
     return solving;
   }
 }

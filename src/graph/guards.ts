@@ -1,11 +1,11 @@
 // Whether a call is there to stop the entry, and what such a guard is called.
-import { isLogging } from "../flow/helpers.js";
+import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
 import { stopOf, type Edge, type Node } from "./nodes.js";
 import type { Summary } from "./summaries.js";
 
-/** It decides only where a function that may stop also writes or changes state, as a rate limiter does. */
-const GUARD_VERB =
-  /^(require|assert|check|verify|validate|authori[sz]e|authenticate|guard|protect|enforce|must|throwIf|rateLimit|throttle)(?![a-z])/;
+/** The names of functions that answer whether somebody may do something. */
+const PERMISSION =
+  /^(can|cannot|may|allows?)(?![a-z])|^(is|has|user(Is|Has|Can))\w*(Permi|Role|Access|Right|Scope|Admin|Owner|Member|Allowed|Auth|Signed|Logged)/;
 
 /** To stop on what such a call finds makes it a guard only where the caller is denied. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve)(?![a-z])/;
@@ -14,7 +14,7 @@ const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve)(?![a-z
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
   const { call, target, isWaitedFor } = edge;
   const { routine } = target;
-  if (!isWaitedFor || call.via === "hop" || call.via === "hook") return false;
+  if (!isWaitedFor || call.via === "hop" || call.via === "hook" || edge.isInCatch) return false;
   if (call.via === "around") return isAroundGuard(edge, callee);
   if (target.isAssertion) return caller.isEntry;
   const isWrittenInPlace = target.isAnonymous && (call.isLiteral || !call.usage);
@@ -22,17 +22,22 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   if (target.effect || target.isNoise || isLogging(target)) return false;
 
   const stop = stopOf(edge);
-  const isTested =
-    stop?.isOnlyUse === true &&
-    (stop.how !== "return" || caller.isEntry) &&
-    (stop.how === "denial" || !LOOKUP_VERB.test(nameOf(edge)));
+  const isTested = isTestedToStop(edge, caller.isEntry);
   if (!routine || !callee) return isTested;
-  const isNamedSo = GUARD_VERB.test(nameOf(edge));
+  const isNamedSo = isNamedAsGuard(nameOf(edge));
   if (!callee.mayReturn || (callee.writes && !isNamedSo)) return false;
   if (isTested) return true;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
   const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
+}
+
+/** Below the entry, most tests that lead to a throw only check data. One counts there if it is about who may pass. */
+export function isTestedToStop(edge: Edge, isInEntry: boolean): boolean {
+  const [stop, name] = [stopOf(edge), nameOf(edge)];
+  if (!stop?.isOnlyUse) return false;
+  if (stop.how === "denial") return true;
+  return isInEntry ? !LOOKUP_VERB.test(name) : stop.throws && (PERMISSION.test(name) || isNamedAsGuard(name));
 }
 
 function isAroundGuard({ call, target }: Edge, callee: Summary | undefined): boolean {

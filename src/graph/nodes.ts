@@ -24,13 +24,15 @@ export interface Edge {
   isStored?: true;
   /** Set in a statement that `@seq hide` keeps out of diagrams. */
   isHidden?: true;
+  /** Whether it stands in a `catch`, where the function has failed already. */
+  isInCatch?: boolean;
   /** The innermost condition around it, for display. */
   when?: string;
   /** The edge of the package's call that runs it, as a query runs a hook. */
   within?: Edge;
 }
 
-type Place = Pick<Edge, "isWaitedFor" | "isStored" | "isHidden" | "when" | "within"> & {
+type Place = Pick<Edge, "isWaitedFor" | "isStored" | "isHidden" | "isInCatch" | "when" | "within"> & {
   /** The calls of the function whose promises are waited for later. */
   promises: Map<number, CallOp>;
 };
@@ -59,9 +61,9 @@ export function stopOf({ call }: Edge): Stop | undefined {
   return call.usesResult ? call.stopOnResult?.() : undefined;
 }
 
-export function createNode(routine: Routine, isEntry: boolean): Node {
+export function createNode(routine: Routine): Node {
   const steps = stepsOf([...routine.defaults(), ...routine.body()], { isWaitedFor: true, promises: new Map() });
-  return { routine, isEntry, steps, edges: leavesOf(steps).filter((step) => step.kind === "edge") };
+  return { routine, isEntry: false, steps, edges: leavesOf(steps).filter((step) => step.kind === "edge") };
 }
 
 function stepsOf(ops: Op[], place: Place): NodeStep[] {
@@ -77,7 +79,11 @@ function stepsOf(ops: Op[], place: Place): NodeStep[] {
     const branches = op.branches.map((branch) => {
       const when = op.kind === "choice" && op.branches.length > 1 ? conditionOf(op, branch) : undefined;
       const isWaitedFor = place.isWaitedFor && op.kind !== "callback";
-      return { ...branch, steps: stepsOf(branch.steps, { ...place, isWaitedFor, when: when ?? place.when }) };
+      const isInCatch = place.isInCatch || branch.role === "catch";
+      return {
+        ...branch,
+        steps: stepsOf(branch.steps, { ...place, isWaitedFor, isInCatch, when: when ?? place.when }),
+      };
     });
     return [{ ...op, branches }];
   });

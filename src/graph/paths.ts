@@ -90,6 +90,9 @@ function pastEdge(analysis: Analysis, edge: Edge, before: GuardSet, { onThrow, i
   }
   const callee = solving.summaries.get(solving.calleeOf(edge)!);
   const guards = isGuard(edge, node, callee);
+  // It stands again where it is waited for.
+  if (!edge.isWaitedFor && call.promise !== undefined && isGuard({ ...edge, isWaitedFor: true }, node, callee))
+    return before;
   // What a guard or a middleware writes, such as the time of the last visit, is not what the guards protect.
   if (!guards && call.via !== "around" && !isInCatch)
     analysis.beforeWrites &= isChange(effectOf(edge)) ? before : before | (callee?.beforeWrites ?? EVERY);

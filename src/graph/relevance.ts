@@ -1,10 +1,13 @@
 // Most functions only compute. Whatever data such a function is given, it adds nothing to a footprint, so one node
 // can stand for all its calls. This keeps the graph several times smaller.
-import { LIMITS } from "../base/limits.js";
 import type { Routine } from "../flow/code.js";
 import { isLogging } from "../flow/helpers.js";
 import { leavesOf } from "../flow/model.js";
-import { stopOf, type Edge, type Node } from "./nodes.js";
+import { isTestedToStop } from "./guards.js";
+import { type Edge, type Node } from "./nodes.js";
+
+/** A function that reaches more nodes than this is taken to matter. */
+const MOST_SEARCHED = 100;
 
 export class Relevance {
   /** For a function that is given no data, whether it or anything that it calls may matter. */
@@ -30,7 +33,7 @@ export class Relevance {
 
   #mattersItself(edge: Edge): boolean {
     const { target } = edge;
-    if (stopOf(edge)?.isOnlyUse && stopOf(edge)!.how !== "return") return true;
+    if (isTestedToStop(edge, false)) return true;
     if (target.routine) return target.routine.isAsync || this.#mayBeGuard(edge);
     return target.effect !== undefined || target.isNext === true || (target.form === "unknown" && !target.isNoise);
   }
@@ -44,7 +47,7 @@ export class Relevance {
         for (let each: Node | undefined = node; each; each = callers.get(each)) this.#known.set(each, true);
         return true;
       }
-      if (callers.size > LIMITS.nodes) return true;
+      if (callers.size > MOST_SEARCHED) return true;
       for (const { target } of node.edges) {
         const callee = target.routine && this.nodeOf(target.routine.withoutData());
         if (callee && !callers.has(callee)) callers.set(callee, node);

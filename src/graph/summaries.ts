@@ -8,7 +8,7 @@ import { guardPaths, type GuardPaths, type GuardSet } from "./paths.js";
 export interface Summary extends GuardPaths {
   /** Whether it may write, send or answer the client on a path that does not fail. */
   writes: boolean;
-  /** Whether it, or a function that it calls for no result, may change what lies outside it. A counter does not count. */
+  /** Whether it, or a function that it calls, may change what lies outside it. A counter does not count. */
   changesState: boolean;
 }
 
@@ -53,9 +53,7 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
   const answers = (edge: Edge): boolean => isAnswer(edge) && !edge.call.isInRefusal?.();
   return {
     writes: edges.some((edge) => isChange(effectOf(edge)) || answers(edge) || summaryOf(edge)?.writes),
-    changesState:
-      node.routine.conduct().changesState ||
-      edges.some((edge) => !edge.call.usesResult && summaryOf(edge)?.changesState),
+    changesState: node.routine.conduct().changesState || edges.some((edge) => summaryOf(edge)?.changesState),
   };
 }
 

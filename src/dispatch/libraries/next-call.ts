@@ -89,6 +89,7 @@ export function withBody(resolver: Resolver, target: Target, body: () => Op[]): 
     calls: () => callsAmong(body()),
     shared: () => routine,
     withoutData: () => routine,
+    merged: () => routine,
     isExpression: false,
   };
   return { ...target, routine: Object.assign(routine, changes) };

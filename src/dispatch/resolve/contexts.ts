@@ -95,6 +95,19 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
   );
 }
 
+/** The frame that stands for a function's runs once it has too many contexts. It keeps only what all entries share. */
+export function mergedFrame(tracer: Tracer, frame: Frame): Frame {
+  if (frame.loop) return mergedFrame(tracer, frame.parent!);
+  const { scope, parent, self } = frame;
+  const parts = {
+    scope,
+    parent: depthOf(tracer, parent) > 0 ? mergedFrame(tracer, parent!) : parent,
+    self: self?.length === 1 && self[0]!.kind !== "instance" ? widened(tracer, { values: self }).values : undefined,
+    args: () => [UNKNOWN_ITEM],
+  };
+  return frameFor(tracer, parts, "merged");
+}
+
 /** Whether a function calls itself, directly or from a callback that it writes. */
 function isRecursive({ scope, call }: Frame): boolean {
   return call !== undefined && call !== scope && isWithin(call, scope);

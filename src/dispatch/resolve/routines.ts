@@ -17,7 +17,7 @@ import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { isSentAtWait, resolveChain, resolveWaited } from "./promise-chains.js";
-import { sharedFrame } from "./contexts.js";
+import { mergedFrame, sharedFrame } from "./contexts.js";
 import { defaultsOf } from "./defaults.js";
 import { repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
@@ -44,6 +44,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
       const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
         shared: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame()))),
+        merged: () => sharedRoutine(mergedFrame(resolver.tracer, frame())),
         withoutData: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame(), false))),
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
