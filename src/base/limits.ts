@@ -7,9 +7,9 @@ export const LIMITS = {
   /** Calls looked at for one flow, shown or not. */
   visits: 100_000,
   /** Contexts of one function in one footprint. Further calls of it share one, which knows nothing of its arguments. */
-  contexts: 100,
+  contexts: 64,
   /** Nodes of one footprint. Past this many, every further call has such a context. */
-  nodes: 1500,
+  nodes: 1200,
   /** Calls within calls. */
   callDepth: 100,
   /** Blocks within blocks in one function. */

@@ -4,7 +4,7 @@ import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isInvocation, isWithin, ownNodes, parametersOf } from "../../syntax/nodes.js";
-import { mayHoldCode } from "../values/data.js";
+import { isPrimitive, mayHoldCode } from "../values/data.js";
 import { frameAt, frameFor } from "../values/frames.js";
 import {
   anyInstance,
@@ -138,6 +138,7 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
   const named = parameters.filter(({ dotDotDotToken }) => !dotDotDotToken);
   const given = named.map((parameter, index): Argument => {
     if (!takesAll && !isRead(project, parameter)) return UNREAD;
+    if (!keepsData && parameter.type && isPrimitive(project, parameter)) return UNREAD;
     if (!items[index]) return keepsData ? { values: [NOTHING], certain: tracer.supplied(parameter, frame) } : UNREAD;
     const argument = ofItem(items[index]);
     if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
