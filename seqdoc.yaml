@@ -14,6 +14,9 @@ view:
   # The kubelet port's plumbing: locks, contexts, clocks, events, and parts that do nothing.
   hide:
     - "**/webernetes/src/{go/sync/*,clock.ts}"
+    # The simulated cluster behind its clients, which is no part of the kubelet.
+    - "**/webernetes/src/{cluster/{api,cni,images,storage,etcd.ts},controller}"
+    - Channel.notifyReceive
     - Context
     - ReadOnlyChannel
     - EventRecorder

@@ -53,6 +53,16 @@ test("recursion that builds texts, objects and callbacks comes to an end", async
   expect(labelsOf(footprint)).toEqual(["create leaf", "update node"]);
 });
 
+test("a list that a recursive function flattens gives its elements", async () => {
+  const footprint = await footprintOf(
+    "for (const step of stepsOf(req.body)) await step();",
+    `function stepsOf(node: any): (() => Promise<void>)[] {
+      return node.children.flatMap((child: any) => (child.isLeaf ? [async () => { await db.leaf.create({}); }] : stepsOf(child)));
+    }`,
+  );
+  expect(labelsOf(footprint)).toEqual(["create leaf"]);
+});
+
 test("`to` finds a package that a shared helper is given second", async () => {
   const { root } = makeProject({
     "main.ts": `import a from "first"; import b from "second";

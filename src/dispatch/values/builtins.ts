@@ -242,5 +242,5 @@ function methodResult(
 }
 
 function flattened(tracer: Tracer, values: Values): Values {
-  return values.flatMap((value) => (value.kind === "collection" ? elementsOf(tracer, [value]) : [value]));
+  return values.flatMap((value) => (value.kind === "collection" ? tracer.elements(value) : [value]));
 }

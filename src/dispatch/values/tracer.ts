@@ -32,7 +32,7 @@ import {
   type Value,
   type Values,
 } from "./value.js";
-import { declaredValues } from "./variables.js";
+import { declaredValues, elementsOf } from "./variables.js";
 import { isWalking } from "./walks.js";
 
 const MOST_STEPS_FOR_RECEIVER = 1200;
@@ -80,6 +80,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     ruledOut: maybe<Set<ts.Node>>(),
     walking: maybe<boolean>(),
     sequence: maybe<readonly Item[]>(MOST_STEPS_FOR_SEQUENCE),
+    elements: values(),
     entries: items(),
     items: items(),
     properties: items(),
@@ -146,6 +147,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       ask.sequence(`${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
     orProvided: (declaration, known) => orProvided(tracer, declaration, known),
     entries: (list) => ask.entries(list.key, () => entriesOf(tracer, list)),
+    elements: (list) => ask.elements(list.key, () => union(elementsOf(tracer, [list]))),
     items: (value) => ask.items(value.key, () => iteratedItems(tracer, value)),
     properties: (value) => ask.properties(value.key, () => propertiesOf(tracer, value)),
     unseenArgument: (frame) => unseenArgument(tracer, frame),

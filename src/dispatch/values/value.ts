@@ -279,6 +279,8 @@ export interface Tracer {
   orProvided(declaration: ts.Node, values: Values): Values;
   /** What a collection starts with and is given. A map's have keys. */
   entries(list: Collection): readonly Item[];
+  /** The values of all its items. A list that recursion flattens into itself needs this to be a query. */
+  elements(list: Collection): Values;
   /** What iterating over a value gives. */
   items(value: Value): readonly Item[];
   /** The properties of an object, with their names as keys. */
