@@ -81,7 +81,7 @@ export interface Target {
 export interface Routine {
   /** The one routine that stands for all whose context gives them the same calls. It knows no caller. */
   shared(): Routine;
-  /** The same, as if nothing were known of the texts, numbers, objects and lists that it is given. */
+  /** The same, as if no more were known of its arguments than their types, or else the code that they are. */
   withoutData(): Routine;
   /** The same, as if nothing were known of its arguments. Its object is any that may run it. */
   merged(): Routine;

@@ -4,7 +4,7 @@ import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isInvocation, isWithin, ownNodes, parametersOf } from "../../syntax/nodes.js";
-import { isPrimitive, mayHoldCode } from "../values/data.js";
+import { mayHoldCode } from "../values/data.js";
 import { frameAt, frameFor } from "../values/frames.js";
 import {
   anyInstance,
@@ -49,7 +49,8 @@ const DATA = new Set<Value["kind"]>(["constant", "unknown", "object", "collectio
 
 /**
  * The frame that stands for every run in the context of `frame`.
- * @param keepsData With false, its texts, numbers, objects and lists are unknown, so that it stands for more runs.
+ * @param keepsData With false, only the code that is given for parameters with no type is known, so that it stands for
+ * more runs.
  */
 export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Frame {
   if (frame.context || !frame.args) return frame;
@@ -138,7 +139,7 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
   const named = parameters.filter(({ dotDotDotToken }) => !dotDotDotToken);
   const given = named.map((parameter, index): Argument => {
     if (!takesAll && !isRead(project, parameter)) return UNREAD;
-    if (!keepsData && parameter.type && isPrimitive(project, parameter)) return UNREAD;
+    if (!keepsData && isTyped(parameter)) return UNREAD;
     if (!items[index]) return keepsData ? { values: [NOTHING], certain: tracer.supplied(parameter, frame) } : UNREAD;
     const argument = ofItem(items[index]);
     if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
@@ -147,6 +148,11 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
     return runsDefault ? { ...argument, isDefined: isSurelyGiven(project, items, index) } : argument;
   });
   return takesAll ? [...given, ...items.slice(named.length).map(ofItem)] : given;
+}
+
+/** Whether its annotation tells what a call on it is, where its value is not known. */
+function isTyped({ type }: ts.ParameterDeclaration): boolean {
+  return type !== undefined && !/^(any|unknown|[A-Z]\d?)$/.test(type.getText());
 }
 
 function isWrittenAsData(node: ts.Expression): boolean {
