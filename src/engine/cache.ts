@@ -1,7 +1,8 @@
 // Keeps answers between runs. An answer about the code is used only while all that it read, or looked for, is as it
 // was.
+import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { once } from "../base/collections.js";
+import { once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import type { Config } from "../config/config.js";
 import type { Analysis, Traced } from "../flow/analysis.js";
@@ -16,14 +17,16 @@ const WARM_UP_FLOWS = 8;
 
 interface Known {
   answer: unknown;
-  /** JSON, which an unchanged run need not parse. */
-  reads: string;
+  /** The key in `Stored.reads` of what it rests on. */
+  restsOn: string;
   isStale?: true;
 }
 
 interface Stored {
   snapshot?: Snapshot;
   answers: Record<string, Known>;
+  /** JSON, which an unchanged run need not parse. The answers of one call graph share theirs. */
+  reads: Record<string, string>;
   derived: Record<string, { input: string; value: unknown }>;
 }
 
@@ -48,6 +51,7 @@ export class Cache {
   readonly #stored: Stored;
   /** The flows that have been asked for. */
   readonly #flows: unknown[][] = [];
+  readonly #graphs = new Map<number, string>();
   #isDirty = false;
   #isProvisional = false;
   /** Set once the compiler has answered, which may have read more than the snapshot holds. */
@@ -60,7 +64,7 @@ export class Cache {
     private readonly options: CacheOptions,
   ) {
     this.#store = options.isEnabled ? storeFor(config.root, "cache", stampOf(config)) : undefined;
-    this.#stored = this.#store?.read() ?? { answers: {}, derived: {} };
+    this.#stored = this.#store?.read() ?? { answers: {}, reads: {}, derived: {} };
   }
 
   /** Whether some flow was given in haste. */
@@ -98,7 +102,11 @@ export class Cache {
 
   #undone(now: Snapshot, disk: Disk): Known[] {
     const isStale = createStaleTest(this.#stored.snapshot!, now, disk);
-    return Object.values(this.#stored.answers).filter((known) => !known.isStale && isStale(JSON.parse(known.reads)));
+    const verdicts = new Map<string, boolean>();
+    const { answers, reads } = this.#stored;
+    return Object.values(answers).filter(
+      (known) => !known.isStale && remember(verdicts, known.restsOn, () => isStale(JSON.parse(reads[known.restsOn]!))),
+    );
   }
 
   #advance(now: Snapshot, disk: Disk): void {
@@ -126,8 +134,10 @@ export class Cache {
   async #work(key: string, name: keyof Analysis, args: unknown[], signal?: AbortSignal): Promise<void> {
     const client = await this.#client();
     if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
-    const { answer, reads } = await client.ask(name, args, signal);
-    this.#stored.answers[key] = { answer, reads: JSON.stringify(reads) };
+    const { answer, reads, graph } = await client.ask(name, args, signal);
+    const restsOn = graph === undefined ? randomUUID() : remember(this.#graphs, graph, randomUUID);
+    this.#stored.reads[restsOn] = JSON.stringify(reads);
+    this.#stored.answers[key] = { answer, restsOn };
     this.#isDirty = this.#hasAsked = true;
   }
 
@@ -195,6 +205,8 @@ export class Cache {
     if (this.#hasAsked) this.#stored.snapshot = await (await this.#opened!).snapshot();
     const { answers } = this.#stored;
     for (const key of this.#isProvisional ? [] : Object.keys(answers)) if (answers[key]!.isStale) delete answers[key];
+    const used = new Set(Object.values(answers).map(({ restsOn }) => restsOn));
+    this.#stored.reads = Object.fromEntries(Object.entries(this.#stored.reads).filter(([key]) => used.has(key)));
     await this.#store.write(this.#stored);
   }
 

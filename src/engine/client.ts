@@ -10,14 +10,17 @@ import { divide } from "../project/usage.js";
 import { analyse } from "./analyse.js";
 import { stampOf } from "./stamp.js";
 
+interface Answered {
+  answer: unknown;
+  reads: Reads;
+  /** Set for an answer from a shared call graph. Its `reads` then cover all earlier answers with the same number. */
+  graph?: number;
+}
+
 /** One run's questions, all about one state of the disk. */
 export interface Session {
   /** @param signal Only on a thread of its own can a question be aborted once it has begun. */
-  ask(
-    name: keyof Analysis,
-    args: unknown[],
-    signal?: Pick<AbortSignal, "throwIfAborted">,
-  ): { answer: unknown; reads: Reads };
+  ask(name: keyof Analysis, args: unknown[], signal?: Pick<AbortSignal, "throwIfAborted">): Answered;
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
   /** The parts of each of some texts, if it has any. Only this reads nothing from the disk. */
@@ -41,7 +44,8 @@ export type AnalysisClient = {
 let latest: { stamp: string; sources: Sources } | undefined;
 
 /** The diagrams' footprints share one call graph. Each answer rests on all that the graph has read so far. */
-const withGraph = new WeakMap<Sources, Project>();
+const withGraph = new WeakMap<Sources, { project: Project; graph: number }>();
+let graphs = 0;
 
 export function openClient(config: Config, isCached: boolean): Session {
   const sources = once(() => {
@@ -53,13 +57,17 @@ export function openClient(config: Config, isCached: boolean): Session {
   });
   return {
     ask(name, args, signal) {
-      const project = (name === "account" && withGraph.get(sources())) || new Project(sources());
-      project.checkpoint = signal && (() => signal.throwIfAborted());
+      const answerIn = (project: Project): Answered => {
+        project.checkpoint = signal && (() => signal.throwIfAborted());
+        return project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
+      };
+      if (name !== "account") return answerIn(new Project(sources()));
+      const shared = withGraph.get(sources()) ?? { project: new Project(sources()), graph: ++graphs };
       // A question that fails may leave the graph half built.
-      if (name === "account") withGraph.delete(sources());
-      const answer = project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
-      if (name === "account") withGraph.set(sources(), project);
-      return answer;
+      withGraph.delete(sources());
+      const answered = answerIn(shared.project);
+      withGraph.set(sources(), shared);
+      return { ...answered, graph: shared.graph };
     },
     snapshot(earlier) {
       if (earlier) sources().revisit(earlier);

@@ -25,7 +25,7 @@ export function catalogue(project: Project): Catalogue {
   return catalogueOf(graph, started, ({ symbol }) => entryNamed(code, symbol));
 }
 
-export function entryNamed(code: Code, symbol: string): Entry {
+function entryNamed(code: Code, symbol: string): Entry {
   const entry = code.entry(symbol);
   if ("problem" in entry) throw new SeqdocError(entry.problem);
   return entry;

@@ -83,8 +83,11 @@ export interface Routine {
   shared(): Routine;
   /** The same, as if no more were known of its arguments than their types, or else the code that they are. */
   withoutData(): Routine;
-  /** The same, as if nothing were known of its arguments. Its object is any that may run it. */
-  merged(): Routine;
+  /**
+   * The same, as if nothing were known of its arguments. Its object is any that may run it.
+   * @param keepsMaker Whether a closure that was made at start-up, such as a wrapper, still knows what made it.
+   */
+  merged(keepsMaker: boolean): Routine;
   /** The default arguments that run before it. */
   defaults(): Op[];
   body(): Op[];

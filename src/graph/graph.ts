@@ -70,7 +70,7 @@ export class CallGraph {
       const count = contexts.get(id) ?? 0;
       const isMerged = count >= LIMITS.contexts || queue.size >= LIMITS.nodes;
       if (isMerged) reach.merged.push(visit);
-      visit.callee = isMerged ? this.node(routine.merged()) : this.#calleeOf(edge);
+      visit.callee = isMerged ? this.node(routine.merged(count < 2 * LIMITS.contexts)) : this.#calleeOf(edge);
       reach.callees.set(edge, visit.callee);
       if (queue.has(visit.callee)) return;
       queue.set(visit.callee, visit);

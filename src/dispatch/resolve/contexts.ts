@@ -97,13 +97,17 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
 }
 
 /** The frame that stands for a function's runs once it has too many contexts. It keeps only what all entries share. */
-export function mergedFrame(tracer: Tracer, frame: Frame): Frame {
-  if (frame.loop) return mergedFrame(tracer, frame.parent!);
+export function mergedFrame(tracer: Tracer, frame: Frame, keepsMaker: boolean): Frame {
+  if (frame === tracer.top) return frame;
+  if (frame.loop) return mergedFrame(tracer, frame.parent!, keepsMaker);
   const { scope, parent, self } = frame;
   const parts = {
     scope,
-    parent: depthOf(tracer, parent) > 0 ? mergedFrame(tracer, parent!) : parent,
-    self: self?.length === 1 && self[0]!.kind !== "instance" ? widened(tracer, { values: self }).values : undefined,
+    parent: keepsMaker && depthOf(tracer, parent) === 0 ? parent : parent && mergedFrame(tracer, parent, keepsMaker),
+    self:
+      keepsMaker && self?.length === 1 && self[0]!.kind !== "instance"
+        ? widened(tracer, { values: self }).values
+        : undefined,
     args: () => [UNKNOWN_ITEM],
   };
   return frameFor(tracer, parts, "merged");

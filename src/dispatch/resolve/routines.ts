@@ -44,7 +44,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
       const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
         shared: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame()))),
-        merged: () => sharedRoutine(mergedFrame(resolver.tracer, frame())),
+        merged: (keepsMaker) => sharedRoutine(mergedFrame(resolver.tracer, frame(), keepsMaker)),
         withoutData: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame(), false))),
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],

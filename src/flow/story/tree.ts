@@ -163,7 +163,7 @@ export function keyOf(caller: string, name: string): string {
 }
 
 /** It holds no words of the view's, so that rewording a call changes no choice. */
-export function nameOf(callee: string, { call, target, receiver }: Facts): string {
+function nameOf(callee: string, { call, target, receiver }: Facts): string {
   if (target.effect) return target.label ?? target.name;
   const subject = call.subject?.(target) ?? receiver;
   const name = target.isAnonymous ? (target.label ?? call.name) : callee;
