@@ -118,7 +118,8 @@ export function changedNames(placed: Placed[], names: Name[], before: Drawing, t
     const kept = names.find((name) => isTrue(name, item));
     const name = kept ?? explain((each) => isNamed(item, each));
     const wasArrow = [...labels, ...arrows.map((arrow) => arrow.label)].some((each) => hasArrow(oldArrows, each));
-    if ((name || wasArrow) && (name?.isConditional ?? false) !== isConditional)
+    const wasGuard = oldArrows.some((arrow) => arrow.role === "guard" && labels.includes(listable(arrow.label)));
+    if ((name || wasGuard) && (name?.isConditional ?? false) !== isConditional)
       return isConditional ? `can write or succeed without passing ${label}` : `now always passes ${label}`;
     if (kept || arrows.length > 0) return undefined;
     if (name) {

@@ -10,7 +10,7 @@ import { divide } from "../project/usage.js";
 import { analyse } from "./analyse.js";
 import { stampOf } from "./stamp.js";
 
-interface Answered {
+export interface Answered {
   answer: unknown;
   reads: Reads;
   /** Set for an answer from a shared call graph. Its `reads` then cover all earlier answers with the same number. */

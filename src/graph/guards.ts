@@ -8,7 +8,7 @@ const PERMISSION =
   /^(can|cannot|may|allows?)(?![a-z])|^(is|has|user(Is|Has|Can))\w*(Permi|Role|Access|Right|Scope|Admin|Owner|Member|Allowed|Auth|Signed|Logged)/;
 
 /** To stop on what such a call finds makes it a guard only where the caller is denied. */
-const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve)(?![a-z])/;
+const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
 
 /** @param callee The summary of the function that it calls, if that is the project's. */
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
@@ -26,7 +26,9 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   if (!routine || !callee) return isTested;
   const isNamedSo = isNamedAsGuard(nameOf(edge));
   if (!callee.mayReturn || (callee.writes && !isNamedSo)) return false;
-  if (isTested) return true;
+  // A step that acts and says whether it failed is tested too.
+  if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
+    return true;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
   const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
@@ -37,7 +39,8 @@ export function isTestedToStop(edge: Edge, isInEntry: boolean): boolean {
   const [stop, name] = [stopOf(edge), nameOf(edge)];
   if (!stop?.isOnlyUse) return false;
   if (stop.how === "denial") return true;
-  return isInEntry ? !LOOKUP_VERB.test(name) : stop.throws && (PERMISSION.test(name) || isNamedAsGuard(name));
+  if (PERMISSION.test(name) || isNamedAsGuard(name)) return isInEntry || stop.throws;
+  return isInEntry && stop.how === "error" && !LOOKUP_VERB.test(name);
 }
 
 function isAroundGuard({ call, target }: Edge, callee: Summary | undefined): boolean {
