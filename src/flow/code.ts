@@ -46,6 +46,8 @@ export interface Target {
   effect?: Effect;
   /** All names of the table that its effect is about, in the code and in the database. */
   subjectNames?(): string[];
+  /** Whether it stands for more known targets than a diagram has room for. */
+  isSeveral?: boolean;
   /** Whether a model says that nobody would draw it. */
   isNoise?: true;
   /** Whether it is named as a logger is. */

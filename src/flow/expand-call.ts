@@ -212,7 +212,7 @@ function callStep(state: Expansion, call: CallOp, inner: StackFrame, words: Word
     ...(call.via && { via: call.via }),
     ...(!call.awaited && target.returnsPromise() && { async: true, ...backgroundOf(call) }),
     ...(target.form === "external" && { external: true }),
-    ...(target.form === "unknown" && { unknown: true }),
+    ...(target.form === "unknown" && (target.isSeveral ? { folded: true } : { unknown: true })),
     ...(state.explain && { why: target.why() }),
     steps: [],
   };

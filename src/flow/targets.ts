@@ -22,7 +22,7 @@ export function chooseTargets(state: Expansion, call: CallOp): Target[] {
   if (targets.length <= LIMITS.targets || (detail === "all" && !state.explorer) || to !== undefined) return targets;
   const why = (): string =>
     `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
-  return [{ ...call.declared(), why }];
+  return [{ ...call.declared(), why, isSeveral: targets.every(({ form }) => form !== "unknown") }];
 }
 
 /** A wrapper that is hidden, or whose maker is, leaves the functions that it wraps in its place. */

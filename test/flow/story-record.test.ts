@@ -224,3 +224,22 @@ test("two open functions of one name each have their own calls", async () => {
     expect.objectContaining({ message: expect.stringMatching(/no longer .*`update note`/) }),
   ]);
 });
+
+test.each([
+  ["a helper", "logged(handle)"],
+  ["a literal in a helper", "logged(async (job) => { await handle(job); })"],
+  ["a literal that calls a helper", "async (job) => { await traced(() => handle(job)); }"],
+])("a job's story survives when its handler is wrapped in %s", async (_case, wrapped) => {
+  const source = `${LARGE} import { Worker } from "bullmq";
+    const logged = (run: any) => async (job: any) => { await db.run.create({}); return run(job); };
+    async function traced(run: any) { await db.run.create({}); return run(); }
+    async function handle(job: any) { requireAdmin(job.data); await place(); await db.last.update({}); }
+    new Worker("mail", handle);`;
+  const project = await built(source, "<!-- seqdoc job mail job -->");
+  const before = project.arrows();
+  expect(before.length).toBeGreaterThan(15);
+  await project.edit("main.ts", '"mail", handle', `"mail", ${wrapped}`).build();
+  expect(project.arrows()).toEqual(expect.arrayContaining(before));
+  expect(project.arrows().length).toBeLessThanOrEqual(before.length + 4);
+  expect(await project.findings()).toEqual([]);
+});

@@ -3,7 +3,7 @@ import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
-import { acts, EARLY, keyOf, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, EARLY, keyOf, type Beat, type Tree } from "./tree.js";
 
 /** What a page holds of a story. */
 export interface Told {
@@ -105,6 +105,20 @@ export function followRecord(tree: Tree, record: Record, wasDrawn: (beat: Beat) 
   return followOnce(tree, record, wasDrawn, (key) => present.has(key));
 }
 
+/** The new call that now makes most of what the entry itself made, where the entry has been wrapped in a helper. */
+function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (beat: Beat) => boolean): Beat | undefined {
+  const isKnown = (beat: Beat): boolean =>
+    [beat.name, beat.name + EARLY].some((key) => record.opened.has(key) || record.omitted.has(key)) || wasDrawn(beat);
+  const knownIn = (beats: Beat[]): number => beats.filter((beat) => !beat.step.via && isKnown(beat)).length;
+  const newAmong = (beats: Beat[]): Beat[] =>
+    beats
+      .filter((beat) => acts(beat) && !beat.step.via && !isKnown(beat))
+      .flatMap((beat) => [beat, ...newAmong(beat.children)]);
+  if (knownIn(top) > 0) return undefined;
+  const [best] = newAmong(top).toSorted((a, b) => knownIn(b.children) - knownIn(a.children));
+  return best && knownIn(best.children) > 0 ? best : undefined;
+}
+
 function followOnce(
   tree: Tree,
   record: Record,
@@ -116,16 +130,27 @@ function followOnce(
     parts.length > 1 ? parts[0]! : "",
   );
 
+  const formerEntry = formerEntryIn(tree, record, wasDrawn);
+  const wrappers = new Set(formerEntry && [...ancestorsOf(formerEntry), formerEntry]);
+
   /** @param caller What the record calls the function that makes these calls. */
   function follow(beats: Beat[], caller: string): void {
     const byName = groupBy(beats, ({ name, key }) => (key.endsWith(EARLY) ? name + EARLY : name));
-    const gone = (recorded.get(caller) ?? [])
+    const gone = ((beats === tree.top && formerEntry ? undefined : recorded.get(caller)) ?? [])
       .map((parts) => parts.at(-1)!)
       .filter((name) => !byName.has(name) && !isPresent(keyOf(caller, name)));
     const isKnown = (name: string): boolean =>
       record.opened.has(keyOf(caller, name)) || record.omitted.has(keyOf(caller, name));
     for (const [name, same] of byName) {
       const [beat] = same;
+      if (same.some((each) => wrappers.has(each))) {
+        choice.calls.set(beat.key, beat.kind === "inline" ? "through" : "open");
+        follow(
+          same.flatMap(({ children }) => children),
+          same.includes(formerEntry!) ? "" : beat.name,
+        );
+        continue;
+      }
       const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller)) ?? name;
       const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
