@@ -15,7 +15,7 @@ view:
   hide:
     - "**/webernetes/src/{go/sync/*,clock.ts}"
     # The simulated cluster behind its clients, which is no part of the kubelet.
-    - "**/webernetes/src/{cluster/{api,cni,images,storage,etcd.ts},controller}"
+    - "**/webernetes/src/{cluster/{cni/network.ts,images,storage,etcd.ts},controller}"
     - Channel.notifyReceive
     - Context
     - ReadOnlyChannel

@@ -3,19 +3,18 @@ import type { SourceLocation } from "../base/error.js";
 import type { View } from "../config/view.js";
 import type { Cache } from "../engine/cache.js";
 import { allCalls, ownCalls, type Call, type Flow, type Step } from "../flow/model.js";
-import type { Item, Outline } from "../graph/account.js";
+import type { Account, Outline } from "../graph/account.js";
 
-export interface Accounted {
+export interface Accounted extends Account {
   flow: Flow;
-  items: Item[];
   /** The site of each call of the flow, in order. Each is an object of its own, by which its arrow is found. */
   sites: SourceLocation[];
 }
 
 export async function accountFor(cache: Cache, symbol: string, view: View, traced: Flow): Promise<Accounted> {
-  if (view.detail === "annotated") return { flow: traced, items: [], sites: [] };
+  if (view.detail === "annotated") return { flow: traced, items: [], hidden: [], sites: [] };
   const { hide, to, bind, given } = view;
-  const items = await cache.ask("account", symbol, { hide, to, bind, given }, outlineOf(traced.steps));
+  const { items, hidden } = await cache.ask("account", symbol, { hide, to, bind, given }, outlineOf(traced.steps));
   // The traced flow belongs to the cache.
   const flow: Flow = JSON.parse(JSON.stringify(traced));
   const calls = allCalls(flow.steps);
@@ -23,7 +22,7 @@ export async function accountFor(cache: Cache, symbol: string, view: View, trace
   for (const call of calls) if (!beyondHops.has(call)) delete call.guard;
   for (const { kind, labels, arrows } of items)
     if (kind === "guard") for (const place of arrows) markGuard(calls[place]!, labels[0]!);
-  return { flow, items, sites: calls.map(({ site }) => site) };
+  return { flow, items, hidden, sites: calls.map(({ site }) => site) };
 }
 
 /** The arrow gains the guard's subject, unless somebody has given it other words. */

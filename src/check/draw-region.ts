@@ -62,5 +62,19 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   // The page that `build` writes will ask again, and has this very answer.
   if (isStory(view) && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, { keys, held: diagram.mermaid }], asked);
-  return { ...traced, ...diagram, flow: accounted.flow, uncut, view, flowId: match.flowId, placed, names, isRefitted };
+  const unusedKeys = traced.unusedKeys.filter(
+    ({ option, key }) => option !== "hide" || !accounted.hidden.includes(key),
+  );
+  return {
+    ...traced,
+    ...diagram,
+    flow: accounted.flow,
+    unusedKeys,
+    uncut,
+    view,
+    flowId: match.flowId,
+    placed,
+    names,
+    isRefitted,
+  };
 }

@@ -3,7 +3,7 @@ import { SeqdocError } from "../base/error.js";
 import { codeFor, sharedCodeFor } from "../dispatch/symbols/entries.js";
 import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import type { Code, Entry } from "../flow/code.js";
-import { accountOf, type AccountView, type Item, type Outline } from "../graph/account.js";
+import { accountOf, type Account, type AccountView, type Outline } from "../graph/account.js";
 import { catalogueOf, type Catalogue } from "../graph/catalogue.js";
 import { CallGraph } from "../graph/graph.js";
 import type { Project } from "../project/project.js";
@@ -12,7 +12,7 @@ function shared(project: Project): { graph: CallGraph; code: Code } {
   return project.memo("callGraph", "", () => ({ graph: new CallGraph(), code: sharedCodeFor(project) }));
 }
 
-export function account(project: Project, symbol: string, view: AccountView, outline: Outline[]): Item[] {
+export function account(project: Project, symbol: string, view: AccountView, outline: Outline[]): Account {
   // Stated values change what each function does, so such a view has a graph of its own.
   const hasValues = Object.keys(view.given ?? {}).length > 0;
   const { graph, code } = hasValues ? { graph: new CallGraph(), code: codeFor(project, view.given) } : shared(project);

@@ -2,7 +2,7 @@
 import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
-import type { AccountView, Item, Outline } from "../graph/account.js";
+import type { Account, AccountView, Outline } from "../graph/account.js";
 import type { Catalogue } from "../graph/catalogue.js";
 import type { OptionKey } from "./options.js";
 import type { Story } from "./story/tell.js";
@@ -28,7 +28,7 @@ export interface Analysis {
   functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
   /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
-  account(symbol: string, view: AccountView, outline: Outline[]): Item[];
+  account(symbol: string, view: AccountView, outline: Outline[]): Account;
   catalogue(): Catalogue;
 }
 

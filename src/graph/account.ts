@@ -32,6 +32,12 @@ export interface Item {
   receiver?: number;
 }
 
+export interface Account {
+  items: Item[];
+  /** The keys of `hide` that left something out, at any depth. */
+  hidden: string[];
+}
+
 export type AccountView = Pick<View, "hide" | "to" | "bind" | "given">;
 
 /** A drawn call, with the edges that it stands for. */
@@ -48,8 +54,9 @@ interface Part {
   calls: Matched[];
 }
 
-export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: AccountView, outline: Outline[]): Item[] {
-  const follows = shownBy(view);
+export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: AccountView, outline: Outline[]): Account {
+  const options = new Options(view);
+  const follows = shownBy(options);
   const { reach, guards } = footprintOf(graph, entry, follows);
   const parts: Part[] = [{ reaches: [reach], calls: [] }];
   let places = 0;
@@ -81,7 +88,10 @@ export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: Acco
   }
 
   match(outline, [reach.root], parts[0]!);
-  return parts.flatMap((part) => itemsOf(part, visitsIn(part, view), guards));
+  return {
+    items: parts.flatMap((part) => itemsOf(part, visitsIn(part, options), guards)),
+    hidden: (view.hide ?? []).filter((key) => options.isUsed({ option: "hide", key })),
+  };
 }
 
 function siteKey({ file, line }: SourceLocation): string {
@@ -115,9 +125,8 @@ function receiversOf(graph: CallGraph, code: Code, { declaration }: Outline, edg
 }
 
 /** What `hide` and `bind` leave. A hidden wrapper leaves the functions that it wraps. */
-function shownBy(view: AccountView): Follows {
-  const options = new Options(view);
-  const meant = Object.values(view.bind ?? {});
+function shownBy(options: Options): Follows {
+  const meant = Object.values(options.view.bind ?? {});
   const isMeant = ({ owners, callee }: Target): boolean =>
     meant.some((name) => owners.includes(name) || callee === name);
   const isShown = ({ call, target, isHidden }: Edge): boolean => {
@@ -129,10 +138,9 @@ function shownBy(view: AccountView): Follows {
 }
 
 /** Under `to`, only what lies inside the destination counts. */
-function visitsIn(part: Part, view: AccountView): Visit[] {
+function visitsIn(part: Part, options: Options): Visit[] {
   const visits = part.reaches.flatMap((reach) => reach.visits);
-  if (view.to === undefined) return visits;
-  const options = new Options(view);
+  if (options.view.to === undefined) return visits;
   const arrivals = visits.filter(({ edge }) => options.isDestination(edge.call, edge.target));
   const inside = below(
     part,

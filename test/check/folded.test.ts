@@ -62,6 +62,11 @@ test.each([
   expect((await built(view)).read("README.md")).not.toMatch(absent);
 });
 
+test("a key of `hide` that only keeps a name off the page is no mistake", async () => {
+  const project = await built("depth: 1, hide: [save]");
+  expect([await project.findings(), project.read("README.md").includes("create order")]).toEqual([[], false]);
+});
+
 const CHANGES = [
   [
     "await save();",

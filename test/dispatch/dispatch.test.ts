@@ -10,10 +10,11 @@ test("up to five implementations are a choice, ordered by name", async () => {
   expect(await sketchOf(stores(3))).toBe("choice[S1: S1.save | S2: S2.save | S3: S3.save]");
 });
 
-test("more than five are one marked call to the declared type", async () => {
-  const { flow } = await traceOf(stores(6), {}, "main", { why: true });
+test("more than five are one folded call to the declared type, unless all calls are asked for", async () => {
+  expect(await sketchOf(stores(6))).toContain("S6: S6.save");
+  const { flow } = await traceOf(stores(6), { depth: 2 }, "main", { why: true });
   expect(flow.steps).toMatchObject([
-    { callee: "Store.save", unknown: true, why: expect.stringContaining("6 possible targets") },
+    { callee: "Store.save", folded: true, why: expect.stringContaining("6 possible targets") },
   ]);
 });
 
