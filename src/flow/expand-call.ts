@@ -173,10 +173,11 @@ function mayFail(call: CallOp, target: Target, { isLeftOut }: Treatment): boolea
   return target.effect !== undefined || (call.awaited && target.returnsPromise()) || isGuardCall(call, target);
 }
 
-/** A method stays on its object's lifeline, unless an annotation gives it another, or it reads or writes a store. */
+/** A method stays on its object's lifeline, unless an annotation gives it another, or it uses a store or answers the client. */
 function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
   const action = target.effect?.action;
   if (action === "read" || action === "write" || (action === "unknown" && !target.isPresumed)) return true;
+  if (target.effect?.system === "client") return true;
   return (
     target.form === "function" || (target.lifeline.kind === "named" && target.lifeline.id !== frame.target.lifeline.id)
   );

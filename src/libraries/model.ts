@@ -14,6 +14,8 @@ export interface Library {
   packages: string[];
   /** The lifeline of its effects. Default: the package's name. */
   system?: string;
+  /** The lifeline of a value that it only hands over, such as another package's object or a platform's binding. */
+  ownerOf?(value: PackageValue): string | undefined;
   /** Code that it writes into the project, known by what that exports and by a text that it holds. */
   generated?: { exports: string[]; signature: string };
   /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */

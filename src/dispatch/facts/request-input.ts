@@ -1,6 +1,7 @@
 // Finds the constants that code compares with a header, a cookie, the query or the body. Such a constant may be a secret.
 import { takesSecret } from "../../base/secret-names.js";
-import { librariesOf } from "../../libraries/rows.js";
+import type { LibraryCall } from "../../libraries/code.js";
+import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
@@ -18,6 +19,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { namesSecret } from "../../syntax/secret-names.js";
+import { libraryCallsAt } from "../libraries/expression.js";
 import { frameOf } from "../values/frames.js";
 import type { Certain, Frame, Tracer, Value, Values } from "../values/value.js";
 import { runsAt, walkNearby } from "./nearby.js";
@@ -33,7 +35,7 @@ const MOST_STEPS = 8;
 export function comparedWithInput(tracer: Tracer, runs: Frame[]): Set<string> {
   const found = new Set<string>();
   const visit = (node: ts.Node, frame: () => Frame): void => {
-    const isKeyed = isInvocation(node) && usesKey(node) && runsAt(tracer, node, frame()).length === 0;
+    const isKeyed = isInvocation(node) && usesKey(node) && mayTakeKey(tracer, node, frame());
     const operands = isKeyed ? argumentsOf(node) : operandsCompared(node);
     const others = operands.filter((each) => !namesSecret(each) && !isInput(tracer, each, frame(), MOST_STEPS));
     if (isKeyed || others.length < operands.length)
@@ -47,6 +49,13 @@ export function comparedWithInput(tracer: Tracer, runs: Frame[]): Set<string> {
 function usesKey(call: Invocation): boolean {
   const name = writtenName(calleeOf(call));
   return takesSecret(name) || /hmac/i.test(name);
+}
+
+/** The project's functions are looked into instead, and a model says what its middleware is given. */
+function mayTakeKey(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+  const namesStrategy = (each: LibraryCall): boolean =>
+    Boolean(rowFor(each)?.row.admitsAll && rowFor(each)?.row.subject);
+  return runsAt(tracer, call, frame).length === 0 && !libraryCallsAt(tracer, call, frame).some(namesStrategy);
 }
 
 function operandsCompared(node: ts.Node): readonly ts.Expression[] {

@@ -22,7 +22,9 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { mayBeSame, mayBeSameRun } from "../values/identity.js";
+import { piecesOf, templateOf } from "../values/texts.js";
 import {
+  constant,
   itemAt,
   type External,
   type Frame,
@@ -139,17 +141,22 @@ function conditionsOver(call: ts.Node, others: ts.Node[]): Condition[] {
 /** In `use(each.path, each.router)`, a path belongs to the router of its own item. */
 export function roundsOf(tracer: Tracer, { node, frame }: Place): Item[][] | undefined {
   const { project } = tracer;
-  const parts = argumentsOf(node).map((argument) => {
-    const given = unwrap(argument);
+  const partOf = (expression: ts.Expression): { item?: ts.Node; key?: string } => {
+    const given = unwrap(expression);
     const variable = isAccess(given) ? unwrap(given.expression) : given;
     const declaration = ts.isIdentifier(variable) ? declarationOf(project, variable) : undefined;
-    if (isAccess(given)) return { argument, item: declaration, key: accessedName(given) };
+    if (isAccess(given)) return { item: declaration, key: accessedName(given) };
     const element = declaration && ts.isBindingElement(declaration) ? declaration : undefined;
-    return { argument, item: element?.parent.parent, key: element && keyOf(element) };
-  });
-  const item = parts[0]?.item;
-  if (!item || !project.isOwn(item) || parts.filter((part) => part.item === item && part.key).length < 2)
-    return undefined;
+    return { item: element?.parent.parent, key: element && keyOf(element) };
+  };
+  const itemsIn = (argument: ts.Expression): ts.Node[] =>
+    (piecesOf(argument) ?? [argument]).flatMap((piece) => {
+      const { item, key } = typeof piece === "string" ? {} : partOf(piece);
+      return item && key ? [item] : [];
+    });
+  const [first = [], ...others] = argumentsOf(node).map(itemsIn);
+  const item = first.find((each) => others.flat().includes(each));
+  if (!item || !project.isOwn(item)) return undefined;
   const objects = tracer.declared(item, frame);
   if (objects.length < 2 || objects.some(({ kind }) => !["object", "instance", "collection"].includes(kind)))
     return undefined;
@@ -157,11 +164,20 @@ export function roundsOf(tracer: Tracer, { node, frame }: Place): Item[][] | und
     object.kind === "collection" && /^\d+$/.test(key)
       ? itemAt(tracer.items(object), Number(key))
       : tracer.read([object], key);
+  const valuesIn = (object: Value, expression: ts.Expression): Values => {
+    const { item: source, key } = partOf(expression);
+    if (source === item && key) return read(object, key);
+    const texts = piecesOf(expression)?.map((piece) =>
+      typeof piece === "string"
+        ? { text: piece, isConstant: true }
+        : templateOf(tracer, valuesIn(object, piece), piece),
+    );
+    return texts?.every((each) => each?.isConstant)
+      ? [constant(texts.map((each) => each!.text).join(""))]
+      : tracer.valuesOf(expression, frame);
+  };
   return objects.map((object) =>
-    parts.map(({ argument, item: source, key }) => ({
-      node: argument,
-      values: () => (source === item && key ? read(object, key) : tracer.valuesOf(argument, frame)),
-    })),
+    argumentsOf(node).map((argument) => ({ node: argument, values: () => valuesIn(object, argument) })),
   );
 }
 

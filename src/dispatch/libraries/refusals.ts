@@ -83,7 +83,7 @@ export function mayGiveFalse({ tracer, frameOf }: Resolver, target: Target, base
 }
 
 /** Whether it may answer the request itself. */
-export function responds(resolver: Resolver, target: Target, depth = 2): boolean {
+export function responds(resolver: Resolver, target: Target, depth = MOST_LEVELS): boolean {
   if (!target.routine) return isResponse(target);
   const makesResponse = ownNodes(resolver.scopeOf(target), isInvocation).some(
     (node) =>

@@ -48,7 +48,8 @@ export function libraryTarget(
     ? undefined
     : (described.action ?? (declared && !described.isNoise && !isNew ? actionOf(method) : undefined));
   const change = action === "write" && (described.action ? described.change : changeOf(method));
-  const system = declared ?? ((action && described.system) || name);
+  const owner = call && librariesOf(name)[0]?.ownerOf?.(call.receiver);
+  const system = declared ?? ((action && described.system) || owner || name);
   const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
   const owners = ownersOf(tracer, value, written);
   const word = described.label ?? (isNew ? `new ${method}` : call && rowFor(call) ? method : withGroup(value, method));

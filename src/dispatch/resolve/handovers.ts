@@ -15,7 +15,9 @@ import {
   argumentsOf,
   calleeOf,
   declaredName,
+  invocationOf,
   isFn,
+  isInvocation,
   isReturned,
   isSkippable,
   methodCall,
@@ -28,8 +30,9 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
-import { libraryCall } from "../libraries/expression.js";
+import { libraryCall, libraryCallsAt } from "../libraries/expression.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
+import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";
 import { truthOf } from "../values/truth.js";
 import { usesOf } from "../values/uses.js";
@@ -82,12 +85,25 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
   const isKept = model.callback === "stored" || Object.hasOwn(SUBSCRIBES, name);
   const args = callbackArguments(resolver.tracer, call, frame, callees);
   const run: Run = { how: "callback", label: `callback from ${callLabel(call)}`, fate: isKept ? KEPT : CALLED, args };
-  const inside = callees.flatMap((callee) =>
-    callee.kind === "external" && callee.madeBy
-      ? runsIn(resolver, argumentsOf(callee.madeBy.node), callee.madeBy.frame, { ...run, args: undefined })
-      : [],
-  );
-  return [...runsIn(resolver, argumentsOf(call), frame, run), ...inside];
+  const inside = callees.flatMap((callee) => {
+    const made = callee.kind === "external" && callee.madeBy;
+    if (!made) return [];
+    const makers = made.node === calleeOf(call) && planCall(resolver.tracer, made.node, made.frame).callees;
+    const given = makers ? callbackArguments(resolver.tracer, made.node, made.frame, makers) : undefined;
+    return runsIn(resolver, argumentsOf(made.node), made.frame, { ...run, args: given });
+  });
+  return isCalledInPlace(resolver, call, frame)
+    ? inside
+    : [...runsIn(resolver, argumentsOf(call), frame, run), ...inside];
+}
+
+/** In `make(callback)(request)`, the second call runs the callback, so the first does not draw it too. */
+function isCalledInPlace({ tracer }: Resolver, call: Invocation, frame: Frame): boolean {
+  const outer = invocationOf(call);
+  // The callback may also run at once, so no other call may stand between the two.
+  if (!outer || argumentsOf(outer).some((given) => ownNodes(given, isInvocation).length > 0)) return false;
+  const calls = libraryCallsAt(tracer, outer, frame);
+  return calls.length > 0 && calls.every((each) => !rowFor(each)?.row.callback && each.receiver.calls.length > 0);
 }
 
 function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values, timing: Timing): RunOp[] {

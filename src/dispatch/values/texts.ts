@@ -62,13 +62,16 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
   };
   const fixed = (text: string): Template => ({ text, isConstant: true });
   if (ts.isNewExpression(node)) return addressOf(argumentsOf(node).map(part));
-  const parts = ts.isBinaryExpression(node)
-    ? operandsOf(node).map(part)
-    : [
-        fixed(node.head.text),
-        ...node.templateSpans.flatMap((span) => [part(span.expression), fixed(span.literal.text)]),
-      ];
+  const parts = piecesOf(node)!.map((piece) => (typeof piece === "string" ? fixed(piece) : part(piece)));
   return { text: parts.map(({ text }) => text).join(""), isConstant: parts.every(({ isConstant }) => isConstant) };
+}
+
+/** What a template literal or a sum puts together. */
+export function piecesOf(expression: ts.Expression): (string | ts.Expression)[] | undefined {
+  const node = unwrap(expression);
+  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) return operandsOf(node);
+  if (!ts.isTemplateExpression(node)) return undefined;
+  return [node.head.text, ...node.templateSpans.flatMap((span) => [span.expression, span.literal.text])];
 }
 
 /** `new URL(path, base)`. */

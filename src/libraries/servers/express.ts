@@ -1,4 +1,4 @@
-import type { Expression, LibraryCall, PackageValue } from "../code.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Request, Signature } from "../entries.js";
 import { objectFact, type ObjectFact } from "../facts.js";
 import { firstArgument, type Library } from "../model.js";
@@ -14,13 +14,17 @@ const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
 const NEXT = /^NextFunction\(\)$|\.#[23]$/;
 /** The rest of a request, such as `user`, is what middleware put there. */
 const OWN_MEMBERS = /^(app|res|body|cookies|headers?|params|query|get|is|accepts\w*|range|on|pipe|log)$/;
-/** Any other method of a response, such as `res.success`, is one that the application added, and is drawn. */
+/** Every response inherits from `express.response` and from its application's. */
+const RESPONSE_PROTOTYPE = /^((Express|Application)?\(\)\.)?response$/;
+const SENDS = "json jsonp send sendStatus sendFile download redirect render end write";
+const COOKIES = "cookie clearCookie";
 const PREPARES = [
   "status set header get append type contentType format vary links location attachment",
   "setHeader setHeaders getHeader getHeaders getHeaderNames hasHeader removeHeader appendHeader addTrailers",
   "writeHead writeContinue writeEarlyHints flushHeaders flush setTimeout cork uncork destroy",
   "on once off emit addListener prependListener removeListener removeAllListeners",
 ].join(" ");
+const OWN_METHODS = new Set(`${SENDS} ${COOKIES} ${PREPARES}`.split(" "));
 
 export const EXPRESS: Signature = {
   package: "express",
@@ -41,6 +45,15 @@ function routeBefore({ receiver }: LibraryCall): LibraryCall | undefined {
 
 function isRouter({ package: name, path }: PackageValue): boolean {
   return (name === "express" || name === "express-promise-router") && ROUTER.test(path);
+}
+
+/** The functions that the application adds to its responses, such as `res.success`. */
+function addedToResponse(owner: PackageValue, name: string, search: Search): Expression[] {
+  if (!RESPONSE.test(owner.path) || OWN_METHODS.has(name)) return [];
+  return search
+    .assignments(["express"], name)
+    .filter(({ receiver: { path } }) => RESPONSE_PROTOTYPE.test(path) || RESPONSE.test(path))
+    .flatMap(({ value }) => (value.isFunction() ? [value] : []));
 }
 
 const dialect: Dialect = {
@@ -73,7 +86,9 @@ export const express: Library = {
   namesChain: "route",
   plumbing: /^(json|urlencoded|raw|text|static)\(\)$/,
   members: (owner, name, search) =>
-    name === "locals" || (owner.path === "Request()" && !OWN_MEMBERS.test(name)) ? [search.unknown] : [],
+    name === "locals" || (owner.path === "Request()" && !OWN_MEMBERS.test(name))
+      ? [search.unknown]
+      : addedToResponse(owner, name, search),
   rows: [
     {
       methods: "()",
@@ -90,8 +105,8 @@ export const express: Library = {
       entry: routeEntry(dialect),
     },
     { methods: "()", on: NEXT, noise: true, isNext: true },
-    responseRow("json jsonp send sendStatus sendFile download redirect render end write", RESPONSE),
-    cookieRow("cookie clearCookie", RESPONSE),
+    responseRow(SENDS, RESPONSE),
+    cookieRow(COOKIES, RESPONSE),
     { methods: PREPARES, on: RESPONSE, noise: true },
     { methods: "get header is accepts acceptsLanguages acceptsEncodings range", on: REQUEST, noise: true },
   ],

@@ -13,9 +13,16 @@ const PACKAGES = ["fastify", "fastify-plugin", "@fastify/type-provider-typebox",
 const ROOT = /^([fF]astify)?\(\)(\.\w+\(\))*$/;
 const INSTANCE =
   /(^([fF]astify|FastifyInstance)?\(\)|(register|FastifyPlugin\w*|^fastifyPlugin|^)\(\)\.#0|^FastifyRequest\(\)\.server)(\.\w+\(\))*$/;
-const REPLY = /(^FastifyReply\(\)|\.#1)(\.\w+\(\))*$/;
+const REPLY = /(^FastifyReply\(\)|setErrorHandler\(\)\.#2|(?<!setErrorHandler\(\))\.#1)(\.\w+\(\))*$/;
+const REQUEST = /^FastifyRequest\(\)$|\.#0$/;
+const DECORATORS: [RegExp, string][] = [
+  [/^FastifyRequest\(\)$/, "decorateRequest"],
+  [/^FastifyReply\(\)(\.\w+\(\))*$/, "decorateReply"],
+  [INSTANCE, "decorate"],
+];
+const RATE_LIMIT = "@fastify/rate-limit";
 /** Plugins that check every request of the instance that registers them. */
-const GUARDS = ["@fastify/rate-limit", "@fastify/bearer-auth", "@fastify/under-pressure"];
+const GUARDS = [RATE_LIMIT, "@fastify/bearer-auth", "@fastify/under-pressure"];
 const MOST_NESTING = 12;
 
 const HANDLER: Signature = { package: "fastify", parameters: ["FastifyRequest", "FastifyReply"] };
@@ -31,6 +38,24 @@ interface Way {
 
 interface Named extends Hook {
   stage: string;
+  /** For the rate limiter, the options that it is registered with. */
+  limits?: Expression;
+}
+
+/** The hook of a plugin that checks requests. */
+function guardHooks({ given }: Plugin, options: Expression): Named[] {
+  const unnamed = given.origins().find((origin) => GUARDS.includes(origin.package))?.package;
+  if (!unnamed || options.property("addHook").isFalse()) return [];
+  const stage = options.property(unnamed === RATE_LIMIT ? "hook" : "addHook").constant() ?? "onRequest";
+  return [{ stage, handler: given, unnamed, ...(unnamed === RATE_LIMIT && { limits: options }) }];
+}
+
+/** The rate limiter adds its hook to each route's own, unless the route's `config` says otherwise. */
+function limitersOf(call: LibraryCall, added: Named[]): Named[] {
+  const own = optionsOf(call).property("config").property("rateLimit");
+  return added
+    .filter(({ limits }) => limits && !own.isFalse() && (own.isGiven() || !limits.property("global").isFalse()))
+    .map((hook) => ({ ...hook, stage: own.property("hook").constant() ?? hook.stage }));
 }
 
 function waysTo(way: Way, search: Search): Way[] {
@@ -61,12 +86,7 @@ function hooksOn(instance: PackageValue, [next, ...below]: Plugin[], search: Sea
       if (call.name === "setErrorHandler") return others(call, [{ stage: call.name, handler: first }]);
       return pluginsOf(call, search).flatMap((plugin) => {
         if (next && call.order(next.call) === 0 && plugin.given.mayBe(next.given)) return inner;
-        const isGuard = plugin.given.origins().some((origin) => GUARDS.includes(origin.package));
-        if (isGuard && !second.property("global").isFalse())
-          return others(call, [
-            { stage: "onRequest", handler: plugin.given, unnamed: plugin.given.origins()[0]!.package },
-          ]);
-        return plugin.isShared ? others(call, inside(plugin)) : [];
+        return others(call, [...guardHooks(plugin, second), ...(plugin.isShared ? inside(plugin) : [])]);
       });
     });
 }
@@ -93,6 +113,7 @@ function requestFact(call: LibraryCall, { method, path }: Request, search: Searc
 function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, search: Search): Layer[] {
   const facts = [requestFact(call, request, search)];
   const added = hooksOn(root, plugins, search);
+  const limiters = limitersOf(call, added);
   const own = (option: string): Hook[] =>
     optionsOf(call)
       .property(option)
@@ -101,7 +122,8 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
   const hooks = (stage: string): Hook[] => {
     const parameters = [...HANDLER.parameters, ...(TAKES_MORE.includes(stage) ? [undefined] : []), "Done"];
     const signature: Signature = { ...HANDLER, parameters, next: parameters.length - 1, nextTakesError: true };
-    return [...added.filter((hook) => hook.stage === stage), ...own(stage)].map((hook) => ({
+    const shared = added.filter((hook) => hook.stage === stage && !hook.limits);
+    return [...shared, ...own(stage), ...limiters.filter((hook) => hook.stage === stage)].map((hook) => ({
       unnamed: stage,
       ...hook,
       signature,
@@ -162,13 +184,19 @@ export const fastify: Library = {
   family: "Servers",
   packages: PACKAGES,
   plugins: { method: "register", type: "FastifyInstance" },
+  // The other packages only wrap or type a plugin, whose instance is Fastify's.
+  ownerOf: ({ path }) => (/\.#\d/.test(path) ? "fastify" : undefined),
   members(owner, name, search) {
-    const adder = /^FastifyRequest\(\)$/.test(owner.path) ? "decorateRequest" : INSTANCE.test(owner.path) && "decorate";
+    const adder = DECORATORS.find(([path]) => path.test(owner.path))?.[1];
     const given = adder ? search.arguments(adder) : [];
     return given.flatMap(([key, value]) => (key?.constant() === name && value?.isGiven() ? [value] : []));
   },
   rows: [
     { methods: `${HTTP_METHODS} all route`, on: INSTANCE, entry: route },
+    // These wait for plugins to load, and reach no system.
+    { methods: "register after ready", on: INSTANCE },
+    // These come from `@fastify/multipart`, and read the request.
+    { methods: "file files parts formData isMultipart", on: REQUEST, noise: true },
     { methods: "()", on: /^Done\(\)$/, noise: true, isNext: true },
     responseRow("send redirect callNotFound sendFile view", REPLY),
     cookieRow("setCookie cookie clearCookie", REPLY),

@@ -9,6 +9,8 @@ import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
 const PACKAGES = ["hono", "@hono/zod-openapi"];
 const APP = /^((OpenAPI)?Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(^Context\(\)|\.#[01])$/;
+/** A store or a service that the platform binds to a name, as in `c.env.CACHE`. */
+const BINDING = /(?:^Context\(\)|\.#[01])\.env\.(\w+)/;
 const ROUTES = `${HTTP_METHODS} all`.split(" ");
 
 function isApp({ package: name, path }: PackageValue): boolean {
@@ -72,7 +74,8 @@ export const hono: Library = {
   family: "Servers",
   packages: PACKAGES,
   plumbing:
-    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector|trimTrailingSlash|appendTrailingSlash|jsxRenderer|methodOverride|validator)\(\)$/,
+    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector|trimTrailingSlash|appendTrailingSlash|jsxRenderer|methodOverride|validator|serveStatic)\(\)$/,
+  ownerOf: ({ path }) => BINDING.exec(path)?.[1],
   members(owner, name, search) {
     if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];
     const set = search.callsBesideImport(PACKAGES, "set").filter((call) => call.argument(0).constant() === name);
@@ -95,6 +98,8 @@ export const hono: Library = {
           .property("var")
           .property(firstConstant(call) ?? ""),
     },
+    // It sends a request of any method, so its name does not make it a read.
+    { methods: "fetch", on: BINDING, effect: "unknown" },
     { methods: "set status header", on: CONTEXT, noise: true },
     { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res)\b/, noise: true },
     { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },

@@ -7,7 +7,7 @@ import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { passwords } from "./passwords.js";
-import { passport, plumbing, tokenMiddleware } from "./plumbing.js";
+import { identityMiddleware, passport, plumbing, tokenMiddleware } from "./plumbing.js";
 import { safeAction } from "./safe-action.js";
 import { trpc } from "./trpc.js";
 
@@ -24,6 +24,7 @@ export const SERVERS: Library[] = [
   schedulers,
   passport,
   tokenMiddleware,
+  identityMiddleware,
   passwords,
   plumbing,
 ];

@@ -56,11 +56,12 @@ export function covers(pattern: string, route: string, isPrefix: boolean): boole
   for (const [index, part] of wanted.entries()) {
     const other = given[index];
     if (part === other) continue;
-    if (part === UNKNOWN_PART || other === UNKNOWN_PART) return perhaps;
     if (isWildcard(part) && (index === wanted.length - 1 || other === undefined)) {
       const stem = isParameter(part) ? "" : part.replace(/[{(.]*\*.*/, "");
+      if (stem && other === UNKNOWN_PART) return perhaps;
       return (other ?? "").startsWith(stem) && (isCertain || perhaps);
     }
+    if (part === UNKNOWN_PART || other === UNKNOWN_PART) return perhaps;
     if (other === undefined) return part.endsWith("?") && (isCertain || perhaps);
     if (isParameter(part) || isWildcard(part) || part.toLowerCase() === other.toLowerCase()) continue;
     if (isWildcard(other)) return perhaps;

@@ -12,9 +12,10 @@ export const plumbing: Library = {
     @hono/valibot-validator @hono/standard-validator hono-openapi @hono/swagger-ui @scalar/hono-api-reference
     @scalar/express-api-reference @scalar/nestjs-api-reference swagger-ui-express koa2-swagger-ui redoc-express
     express-session cookie-session koa-session connect-flash express-fileupload express-request-id request-ip
-    express-http-context express-prom-bundle i18next-http-middleware hono-pino nocache http-errors http-status http-status-codes @hapi/boom`.split(
-    /\s+/,
-  ),
+    express-http-context express-prom-bundle i18next-http-middleware hono-pino nocache
+    @hono/sentry @hono/otel @hono/prometheus @hono/typebox-validator @hono/arktype-validator express-pino-logger
+    express-status-monitor koa-response-time koa-favicon koa-requestid koa2-cors
+    http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
   rows: [{ methods: "*", noise: true }],
 };
 
@@ -41,6 +42,14 @@ export const passport: Library = {
     { methods: "authenticate", subject: strategiesOf, admitsAll: admitsAnonymous },
     { methods: "session", admitsAll: () => true },
   ],
+};
+
+/** These say who is signed in, and leave it to later code to refuse. */
+export const identityMiddleware: Library = {
+  name: "Clerk and Auth.js middleware",
+  family: "Servers",
+  packages: ["@clerk/express", "@hono/clerk-auth", "@hono/auth-js"],
+  rows: [{ methods: "clerkMiddleware initAuthConfig", admitsAll: () => true }],
 };
 
 export const tokenMiddleware: Library = {
