@@ -1,4 +1,5 @@
 // A page holds its conditions as text. This reads enough of that to tell when two ways of writing one are the same.
+import { remember } from "../base/collections.js";
 
 /** What is known once a printed condition holds, or fails, in one spelling: `!(a || b !== c)` gives `-a` and `+b === c`. */
 export function factsOf(condition: string, holds: boolean): string[] {
@@ -20,6 +21,25 @@ export function factsOf(condition: string, holds: boolean): string[] {
   if (right === undefined || more !== undefined) return [(holds ? "+" : "-") + condition];
   const isEqual = !/^ (!|is not )/.test(condition.slice(left!.length));
   return [`${holds === isEqual ? "+" : "-"}${left} === ${right}`];
+}
+
+/** One spelling for `a && a.b` and `a?.b`, and for `!a || !a.b` and `!a?.b`. */
+export function withoutNullChecks(condition: string): string {
+  const shorter = condition
+    .replaceAll("?.", ".")
+    .replace(/(?<![\w$.!])([\w$.]+) && (?=\1\.)/, "")
+    .replace(/(?<![\w$.!])!([\w$.]+) \|\| (?=!?\1\.)/, "");
+  return shorter === condition ? condition : withoutNullChecks(shorter);
+}
+
+/** Equal for two conditions that differ only in the names of their variables. */
+export function withoutVariables(condition: string): string {
+  const names = new Map<string, number>();
+  return condition.replace(/"(?:[^"\\]|\\.)*"|(?<![\w$.])[a-z_$][\w$]*(?![\w$(])/g, (word) =>
+    /^("|(this|true|false|null|undefined|typeof|instanceof|in|await|is|not|or|and)$)/.test(word)
+      ? word
+      : `$${remember(names, word, () => names.size)}`,
+  );
 }
 
 /** Blanks what stands in strings and brackets, so that only the outermost operators are left. */

@@ -3,6 +3,7 @@ import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { wholeText } from "./captions.js";
 import type { Change, Comparison } from "./changes.js";
+import { withoutNullChecks, withoutVariables } from "./facts.js";
 import type { Message } from "./drawing.js";
 import { withInside, type Placed, type Within } from "./placed.js";
 
@@ -91,7 +92,7 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
       return `now ${firstly} before ${fullNameIn(second)}${insideOf(step)}`;
     }
     case "conditions":
-      return `now ${does} ${differenceOf(change)}`;
+      return rewordingOf(change) ?? `now ${does} ${differenceOf(change)}`;
     case "caller":
       return `now ${verb}${step.item.kind === "stop" ? whereOf(step, true) : ""}${insideOf(step) || " directly"}, not${insideOf(change.old) || " directly"}`;
     case "receiver":
@@ -151,6 +152,23 @@ function insideOf({ parent }: Placed): string {
 function whereOf({ within }: Placed, isWhole: boolean): string {
   const around = within.filter(({ facts }) => facts.length > 0).slice(isWhole ? 0 : -1);
   return around.length > 0 ? ` ${listOf(around)}` : "";
+}
+
+/** A condition that is only written in another way is no change of behaviour. A page cannot tell a new name from another variable. */
+function rewordingOf({ step, gained, lost }: { step: Placed; gained: Within[]; lost: Within[] }): string | undefined {
+  const textsOf = (around: Within[]): string[] =>
+    around.flatMap(({ box: { sections }, index, isOtherwise }) =>
+      (isOtherwise ? sections.slice(0, index) : [sections[index]!]).map(({ title }) => wholeText(title)),
+    );
+  const [is, was] = [textsOf(gained), textsOf(lost)];
+  const isAlike = (plain: (text: string) => string): boolean => plain(is.join("; ")) === plain(was.join("; "));
+  const isSameSide =
+    String(gained.map(({ isOtherwise }) => isOtherwise)) === String(lost.map(({ isOtherwise }) => isOtherwise));
+  if (!isSameSide || isAlike(String)) return undefined;
+  const [now, before] = [is, was].map((texts) => texts.map(quote).join(" and "));
+  if (isAlike(withoutNullChecks)) return `has the condition ${before} rewritten as ${now}${insideOf(step)}`;
+  if (!isAlike((text) => withoutVariables(withoutNullChecks(text)))) return undefined;
+  return `has a variable of the condition ${before} renamed or replaced, so that it reads ${now}${insideOf(step)}`;
 }
 
 function differenceOf({ gained, lost }: { gained: Within[]; lost: Within[] }): string {

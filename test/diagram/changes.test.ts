@@ -25,6 +25,18 @@ const EDITS = [
   ["a(); b();", "a(); helper();", "now calls `b` inside `helper`, not directly", "now calls `helper`"],
   ["b(); helper();", "helper();", "no longer calls `b` directly"],
   ["a(); b(); a();", "a(); b(); if (p) a();", "now makes one of its calls of `a` only when `p`"],
+  ["if (u && u.on) a();", "if (u?.on) a();", "has the condition `u && u.on` rewritten as `u?.on`"],
+  [
+    "if (!u || !u.on) throw new Denied(); a();",
+    "if (!u?.on) throw new Denied(); a();",
+    "has the condition `!u || !u.on` rewritten as `!u?.on`",
+  ],
+  [
+    "if (u.on) a();",
+    "if (v.on) a();",
+    "has a variable of the condition `u.on` renamed or replaced, so that it reads `v.on`",
+  ],
+  ["if (u.on) a();", "if (u.off) a();", "now calls `a` when `u.off`, not when `u.on`"],
   ["a(); b();", "b(); a();", "now calls `b` before `a`"],
   ["if (p) a(); else b();", "if (!p) b(); else a(); c();", "now calls `c`"],
   ["a(); b();", "if (p) { a(); b(); }", "now calls `a` only when `p`"],
