@@ -2,7 +2,7 @@ import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { list, type ListOptions } from "../commands/list.js";
-import type { Suggestion } from "../flow/analysis.js";
+import type { Suggestion } from "../flow/suggestion.js";
 import { footprintText, summaryOf } from "./footprints.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";

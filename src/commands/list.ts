@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
 import type { SourceLocation } from "../base/error.js";
-import type { Suggestion } from "../flow/analysis.js";
+import type { Suggestion } from "../flow/suggestion.js";
 import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
 import type { Footprint } from "../graph/model.js";
 import { matcherFor, matchesNothing, type Matcher } from "../graph/questions.js";

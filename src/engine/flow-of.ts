@@ -5,10 +5,10 @@ import { draw } from "../diagram/draw.js";
 import { sizeOf } from "../diagram/drawing.js";
 import { toldIn } from "../diagram/told.js";
 import { codeFor } from "../dispatch/symbols/entries.js";
-import type { Traced, Wishes } from "../flow/analysis.js";
+import type { Traced } from "../flow/analysis.js";
 import type { Code, Entry } from "../flow/code.js";
 import { expandFlow } from "../flow/expand.js";
-import { isStory } from "../flow/options.js";
+import { isStory, type FlowOptions } from "../flow/options.js";
 import { explore } from "../flow/story/explore.js";
 import type { Told } from "../flow/story/record.js";
 import { tellStory } from "../flow/story/tell.js";
@@ -16,20 +16,20 @@ import { withoutFailures } from "../flow/success.js";
 import { parseMermaid } from "../formats/mermaid.js";
 import type { Project } from "../project/project.js";
 
-export function flowOf(project: Project, symbol: string, view: View, wishes: Wishes = {}): Traced {
+export function flowOf(project: Project, symbol: string, view: View, options: FlowOptions = {}): Traced {
   const code = codeFor(project, view.given);
   const entry = code.entry(symbol);
   if ("problem" in entry) throw new SeqdocError(entry.problem);
-  if (isStory(view)) return storyOf(code, entry, view, wishes);
-  const expanded = expandFlow(code, entry, view, wishes);
+  if (isStory(view)) return storyOf(code, entry, view, options);
+  const expanded = expandFlow(code, entry, view, options);
   const flow = view.errors === false ? withoutFailures(expanded.flow) : expanded.flow;
   return { ...expanded, flow, isCut: false, isOvergrown: false };
 }
 
-function storyOf(code: Code, entry: Entry, view: View, wishes: Wishes): Traced {
-  const { explain = false, held } = wishes;
-  const tell = (options: View, told?: Told): Traced =>
-    tellStory(explore(code, entry, options, wishes), options, {
+function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Traced {
+  const { explain = false, held } = options;
+  const tell = (shown: View, told?: Told): Traced =>
+    tellStory(explore(code, entry, shown, options), shown, {
       told,
       explain,
       sizeOf: (flow) => sizeOf(draw(flow)),

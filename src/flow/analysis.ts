@@ -4,8 +4,9 @@ import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Account, AccountView, Outline } from "../graph/account.js";
 import type { Catalogue } from "../graph/catalogue.js";
-import type { OptionKey } from "./options.js";
+import type { FlowOptions } from "./options.js";
 import type { Story } from "./story/tell.js";
+import type { Suggestion } from "./suggestion.js";
 
 /** A constant, a type or an enum, as a code link knows it. */
 export interface LinkedValue {
@@ -20,7 +21,7 @@ export interface Analysis {
   /** What a symbol may name: any declaration, or only a function that has a flow. */
   find(symbol: string, kind: "entry" | "declaration"): Found;
   /** The symbol must name exactly one entry. */
-  flow(symbol: string, view: View, wishes?: Wishes): Traced;
+  flow(symbol: string, view: View, options?: FlowOptions): Traced;
   /** The symbol must name exactly one declaration. */
   calls(symbol: string): WrittenCall[];
   annotations(): Annotations;
@@ -30,15 +31,6 @@ export interface Analysis {
   /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
   account(symbol: string, view: AccountView, outline: Outline[]): Account;
   catalogue(): Catalogue;
-}
-
-export interface Wishes {
-  /** Whether to say why each call goes to its target, and why one is left out. */
-  explain?: boolean;
-  /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
-  held?: string;
-  /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
-  keys?: OptionKey[];
 }
 
 export interface Found {
@@ -72,19 +64,6 @@ export interface Annotations {
   flows: { id: string; title: string; symbol: string; description: string; site: SourceLocation }[];
   /** The words that annotations put in diagrams. */
   texts: { text: string; site: SourceLocation }[];
-}
-
-/** In the order in which they are listed. `function` is one that no library is known to call. */
-export const ENTRY_KINDS = ["route", "job", "listener", "command", "function"] as const;
-
-export interface Suggestion {
-  symbol: string;
-  kind: (typeof ENTRY_KINDS)[number];
-  /** What starts it, such as `POST /api/orders`. */
-  label?: string;
-  site: SourceLocation;
-  /** How many of the project's own functions it calls. */
-  calls: number;
 }
 
 export function describeProblem(

@@ -1,7 +1,6 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
 import { type Background, mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
-import type { Traits, Usage } from "./story/facts.js";
 
 export interface Lifeline {
   id: string;
@@ -104,6 +103,41 @@ export interface Routine {
   isAsync: boolean;
   /** Whether it only works out one expression and returns it. */
   isExpression: boolean;
+}
+
+/** What the caller does with the result. */
+export interface Usage {
+  id: number;
+  /** The calls in whose arguments it stands. */
+  argumentOf: number[];
+  /** Whether one of those is a method of `console`. */
+  isPrinted: boolean;
+  isThrown: boolean;
+  isPromised: boolean;
+  /** Whether a branch turns on it, at once or by the variable that holds it. */
+  isTested: boolean;
+  /** What the source calls the variable or the field whose method it is. */
+  receiver?: string;
+}
+
+/** What a function's own text shows of its kind. */
+export interface Traits {
+  statements: number;
+  awaits: number;
+  /** Whether it assigns to a field of its object. */
+  changesState: boolean;
+  /** Whether all that it returns is what it had already: nothing, a variable or a property. */
+  returnsNothingNew: boolean;
+  /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
+  reportsFailure: boolean;
+  /** Whether it takes nothing and is wrapped so as to run once, as an initialiser is. */
+  runsOnce: boolean;
+  /** Whether it tells one of its object's fields to act. */
+  commandsField: boolean;
+  /** Whether it writes to the console. */
+  prints: boolean;
+  /** Whether a parameter is declared to be a string, or to take all arguments. */
+  isGivenText: boolean;
 }
 
 /** What a function's own text shows of its purpose. */

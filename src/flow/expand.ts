@@ -5,7 +5,7 @@ import type { View } from "../config/view.js";
 import { expandRun, expandSelect, settleStored, storeRun, withoutDropped } from "./callbacks.js";
 import type { CallOp, Code, Entry, Op, RuledOutOp, UnresolvedImport } from "./code.js";
 import { expandBody, expandCall } from "./expand-call.js";
-import type { Expansion, StackFrame } from "./expansion.js";
+import type { Expansion, Explorer, StackFrame } from "./expansion.js";
 import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 import { expandHop } from "./hops.js";
 import { allCalls, allSteps, reworded, type Block, type Flow, type Note, type Step } from "./model.js";
@@ -13,7 +13,6 @@ import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
 import { expandRejection, noteFailure } from "./rejections.js";
 import { isBareCheck, ownExits, simplify } from "./simplify.js";
-import type { Explorer } from "./story/facts.js";
 
 export interface Expanded {
   flow: Flow;

@@ -3,7 +3,6 @@ import type { CallOp, Code, Entry, NoteOp, Op, Routine, Target, UnresolvedImport
 import type { Block, Call, Note, Step } from "./model.js";
 import type { OptionKey, Options } from "./options.js";
 import type { Participants } from "./participants.js";
-import type { Explorer } from "./story/facts.js";
 
 /** A function whose body is being expanded. */
 export interface StackFrame {
@@ -25,6 +24,25 @@ export interface Stored {
   since: number;
   /** When the call that it was given to began. */
   handedAt: number;
+}
+
+/** A call, as an explorer is told of it. */
+export interface Visited {
+  call: CallOp;
+  target: Target;
+  /** Where the callee's body runs. */
+  frame: StackFrame;
+  /** Whether the view names it, so that it must be shown. */
+  isNamed: boolean;
+  isExpanded: boolean;
+  /** Whether it is the handler or method that the entry's wrapper stands for. */
+  isWrapped: boolean;
+}
+
+/** Steers a flow's expansion, and is told of each call. */
+export interface Explorer {
+  /** Asked before a call's inside is expanded. `look` does that, and need not be called. */
+  visit(step: Call, visited: Visited, look: () => void, isUsed: (key: OptionKey) => boolean): void;
 }
 
 export interface Expansion {

@@ -17,6 +17,16 @@ export interface OptionKey {
   key: string;
 }
 
+/** How a flow is traced, beside its view. */
+export interface FlowOptions {
+  /** Whether to say why each call goes to its target, and why one is left out. */
+  explain?: boolean;
+  /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
+  held?: string;
+  /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
+  keys?: OptionKey[];
+}
+
 /** A region's options on top of the defaults: lists and maps add up, other values are replaced. */
 export function mergeViews(defaults: View, own: View): View {
   const merged: Record<string, unknown> = { ...defaults };

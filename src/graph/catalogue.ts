@@ -1,7 +1,7 @@
 // The footprints of all entries, with as much of the call graph as questions about them need. It is plain data.
 import { groupBy, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
-import type { Suggestion } from "../flow/analysis.js";
+import type { Suggestion } from "../flow/suggestion.js";
 import type { Entry } from "../flow/code.js";
 import { footprintOf } from "./footprint.js";
 import type { CallGraph } from "./graph.js";

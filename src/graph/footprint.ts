@@ -5,8 +5,7 @@ import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
 import { guardLabel, isGuard, nameOf } from "./guards.js";
 import { effectKey, type Footprint, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
 import { effectOf, isChange, type Edge, type Node } from "./nodes.js";
-import type { GuardSet } from "./paths.js";
-import type { Solving } from "./summaries.js";
+import type { GuardSet, Solving } from "./summary.js";
 
 export interface Surveyed {
   reach: Reach;

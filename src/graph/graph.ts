@@ -2,10 +2,10 @@
 import { remember } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import type { Routine } from "../flow/code.js";
+import { summarise } from "./fixpoint.js";
 import { createNode, isHop, type Edge, type Node } from "./nodes.js";
-import type { GuardSet } from "./paths.js";
 import { Relevance } from "./relevance.js";
-import { summarise, type Solving, type Summary } from "./summaries.js";
+import type { GuardSet, Solving, Summary } from "./summary.js";
 
 /** An edge, and one shortest way to it. */
 export interface Visit {

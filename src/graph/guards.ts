@@ -1,7 +1,7 @@
 // Whether a call is there to stop the entry, and what such a guard is called.
 import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
 import { stopOf, type Edge, type Node } from "./nodes.js";
-import type { Summary } from "./summaries.js";
+import type { Summary } from "./summary.js";
 
 /** The names of functions that answer whether somebody may do something. */
 const PERMISSION =

@@ -2,27 +2,10 @@
 import { leavesOf, type Block, type Exit } from "../flow/model.js";
 import { guardLabel, isGuard } from "./guards.js";
 import { effectOf, isAnswer, isChange, stopOf, type Edge, type Node, type NodeStep } from "./nodes.js";
-import type { Solving } from "./summaries.js";
-
-/** A set of guards, one bit for each label. */
-export type GuardSet = bigint;
+import type { GuardPaths, GuardSet, Solving } from "./summary.js";
 
 /** What holds on no path at all. It changes nothing when it is intersected with another set. */
 const EVERY: GuardSet = -1n;
-
-export interface GuardPaths {
-  /** The guards whose refusal stops this function. */
-  guards: GuardSet;
-  /** Those that every run passes which neither throws nor refuses. */
-  onSuccess: GuardSet;
-  /** Those that every run has passed before any write or send. */
-  beforeWrites: GuardSet;
-  /** Whether its own code may throw, or call an assertion, and not catch that. */
-  mayThrow: boolean;
-  mayReturn: boolean;
-  /** Whether one of its own calls is among `guards`. */
-  callsGuard: boolean;
-}
 
 /** Where some steps stand. */
 interface Scope {

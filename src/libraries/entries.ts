@@ -1,5 +1,5 @@
 // The functions that a library calls of its own accord, and what it runs around them.
-import type { Suggestion } from "../flow/analysis.js";
+import type { Suggestion } from "../flow/suggestion.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "./code.js";
 import type { Fact } from "./facts.js";

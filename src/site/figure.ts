@@ -10,6 +10,8 @@ export interface Step extends Pick<Message, "label" | "from" | "to" | "mark" | "
   number: number;
   /** Whether its inside is drawn. */
   isOpen?: boolean;
+  /** The guards, writes and sends that it folds. */
+  names?: string;
 }
 
 /** Somewhere that the panel offers to go from a step, by a click or by a key. */
@@ -24,6 +26,8 @@ export interface FigureFlow {
   /** Like the other links here, the attributes of an `a`. */
   link?: string;
   steps: (Step & { link: string; declarationLink?: string; offers?: Offer[] })[];
+  /** The guards, writes and sends that no step folds. */
+  notDrawn?: string;
   list: NonNullable<View["steps"]>;
 }
 

@@ -22,6 +22,7 @@ export interface PageFlow {
   site: SourceLocation;
   mermaid: string;
   steps: Step[];
+  notDrawn?: string;
   /** Its notes and whole conditions, each with the step that it stands at. */
   remarks: { text: string; step: Step | undefined }[];
   /** What draws it: a symbol that names only its entry, and the options in its marker. */

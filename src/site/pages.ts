@@ -7,8 +7,10 @@ import type { SurveyedSketch } from "../check/sketches.js";
 import type { Survey, SurveyedPage } from "../check/survey.js";
 import type { View } from "../config/view.js";
 import { wordsOf } from "../diagram/captions.js";
+import { messagesOf, type Message } from "../diagram/drawing.js";
 import type { Cache } from "../engine/cache.js";
 import { splitSymbol } from "../flow/options.js";
+import { printNames } from "../pages/names.js";
 import type { Page } from "../pages/page.js";
 import { numbered, stepsOf } from "./figure.js";
 import { ignoredAmong } from "./ignored.js";
@@ -74,17 +76,20 @@ function sitePage(surveyed: SurveyedPage, prose: Prose, output: string, warnings
 }
 
 export function pageFlow(
-  { flow, drawing, mermaid, view }: Pick<Drawn, "flow" | "drawing" | "mermaid" | "view">,
+  { flow, drawing, mermaid, view, names = [] }: Pick<Drawn, "flow" | "drawing" | "mermaid" | "view"> & Partial<Drawn>,
   marker: { symbol: string; view: View },
   id: string,
 ): PageFlow {
-  const steps = stepsOf(drawing, id);
+  const namesOn = (step: Message | undefined): string => printNames(names.filter(({ message }) => message === step));
+  const messages = messagesOf(drawing);
+  const steps = stepsOf(drawing, id).map((step, index) => ({ ...step, names: namesOn(messages[index]) }));
   return {
     id,
     entry: flow.entry,
     site: flow.site,
     mermaid,
     steps,
+    notDrawn: namesOn(undefined),
     remarks: wordsOf(drawing).map(({ text, message }) => ({ text, step: steps[message] })),
     symbol: symbolIn(flow.site, marker.symbol),
     view: marker.view,

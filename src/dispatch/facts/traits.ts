@@ -1,5 +1,5 @@
 // What the text of a function shows of its kind, whoever calls it.
-import type { Traits } from "../../flow/story/facts.js";
+import type { Traits } from "../../flow/code.js";
 import { isMemoizer } from "../../libraries/noise/utilities.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";

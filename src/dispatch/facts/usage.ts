@@ -1,5 +1,5 @@
 // What a function does with the result of a call.
-import type { Usage } from "../../flow/story/facts.js";
+import type { Usage } from "../../flow/code.js";
 import { isPromised } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";

@@ -1,6 +1,6 @@
 // The functions that a team would want a diagram of: those that a library is given, and then the rest.
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
-import { ENTRY_KINDS, type Suggestion } from "../../flow/analysis.js";
+import { ENTRY_KINDS, type Suggestion } from "../../flow/suggestion.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";

@@ -2,13 +2,13 @@
 // on it wait for. So an edit inside one call, or a new log line, changes nothing that is found inside another.
 import type { SourceLocation } from "../../base/error.js";
 import type { View } from "../../config/view.js";
-import type { Wishes } from "../analysis.js";
 import type { Code, Entry, Target } from "../code.js";
 import { expandFlow, type Expanded } from "../expand.js";
+import type { Explorer } from "../expansion.js";
 import { isLogging } from "../helpers.js";
 import { allCalls, type Call } from "../model.js";
-import { keysOf, namesStep, type OptionKey } from "../options.js";
-import type { Explorer, Facts } from "./facts.js";
+import { keysOf, namesStep, type FlowOptions, type OptionKey } from "../options.js";
+import type { Facts } from "./facts.js";
 
 /** A function is looked into if it lies within this distance of the entry. Each unit halves a reader's attention. */
 const REACH = 7.5;
@@ -36,7 +36,7 @@ export function explore(
   code: Code,
   entry: Entry,
   view: View,
-  { explain, keys = [] }: Pick<Wishes, "explain" | "keys">,
+  { explain, keys = [] }: Pick<FlowOptions, "explain" | "keys">,
 ): Explored {
   const expand = (explorer: Explorer, sought: OptionKey[]): Expanded =>
     expandFlow(code, entry, { ...view, detail: "all" }, { explain, explorer, stepLimit: Infinity, keys: sought });
@@ -70,7 +70,7 @@ function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestinatio
   }
 
   return {
-    visit(step, facts, look) {
+    visit(step, facts: Facts, look) {
       const { target, frame, isExpanded } = facts;
       const { routine } = target;
       found.set(step, facts);

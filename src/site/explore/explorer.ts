@@ -1,7 +1,7 @@
 // What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
 import { uniqueBy } from "../../base/collections.js";
 import { SeqdocError } from "../../base/error.js";
-import type { Suggestion } from "../../flow/analysis.js";
+import type { Suggestion } from "../../flow/suggestion.js";
 import { splitSymbol } from "../../flow/options.js";
 import { HOME, OWN_FOLDER, symbolAt } from "../names.js";
 import type { Site } from "../render.js";

@@ -1,23 +1,10 @@
-// What is true of a node and all that it calls. Summaries are combined bottom-up with a worklist, to a fixpoint.
+// Combines summaries bottom-up with a worklist, to a fixpoint.
 import { remember } from "../base/collections.js";
 import { isLogging } from "../flow/helpers.js";
 import { endsInThrow, type Block } from "../flow/model.js";
 import { effectOf, isAnswer, isChange, type Edge, type Node, type NodeStep } from "./nodes.js";
-import { guardPaths, type GuardPaths, type GuardSet } from "./paths.js";
-
-export interface Summary extends GuardPaths {
-  /** Whether it may write, send or answer the client on a path that does not fail. */
-  writes: boolean;
-  /** Whether it, or a function that it calls, may change what lies outside it. A counter does not count. */
-  changesState: boolean;
-}
-
-export interface Solving {
-  summaries: Map<Node, Summary>;
-  calleeOf(edge: Edge): Node | undefined;
-  /** The set that holds just the guard of this label. */
-  guardNamed(label: string): GuardSet;
-}
+import { guardPaths } from "./paths.js";
+import type { Solving, Summary } from "./summary.js";
 
 /** Adds the summaries of the nodes that have none. Callers should come before their callees. */
 export function summarise(solving: Solving, reached: Node[]): void {

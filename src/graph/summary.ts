@@ -1,0 +1,33 @@
+// What is true of a node and all that it calls.
+import type { Edge, Node } from "./nodes.js";
+
+/** A set of guards, one bit for each label. */
+export type GuardSet = bigint;
+
+export interface GuardPaths {
+  /** The guards whose refusal stops this function. */
+  guards: GuardSet;
+  /** Those that every run passes which neither throws nor refuses. */
+  onSuccess: GuardSet;
+  /** Those that every run has passed before any write or send. */
+  beforeWrites: GuardSet;
+  /** Whether its own code may throw, or call an assertion, and not catch that. */
+  mayThrow: boolean;
+  mayReturn: boolean;
+  /** Whether one of its own calls is among `guards`. */
+  callsGuard: boolean;
+}
+
+export interface Summary extends GuardPaths {
+  /** Whether it may write, send or answer the client on a path that does not fail. */
+  writes: boolean;
+  /** Whether it, or a function that it calls, may change what lies outside it. A counter does not count. */
+  changesState: boolean;
+}
+
+export interface Solving {
+  summaries: Map<Node, Summary>;
+  calleeOf(edge: Edge): Node | undefined;
+  /** The set that holds just the guard of this label. */
+  guardNamed(label: string): GuardSet;
+}
