@@ -86,6 +86,21 @@ export function otherRejections(promise: Invocation): Invocation[] {
   return found;
 }
 
+/** Whether the executor of `new Promise(…)` may also pass on an error that it is given, as in `.on("error", reject)`. */
+export function passesErrorsOn(promise: Invocation): boolean {
+  const executor = unwrap(argumentsOf(promise)[0]!) as Fn;
+  const { name } = executor.parameters[1]!;
+  let passes = false;
+  walk(executor.body, (node) => {
+    if (!ts.isIdentifier(node) || node.text !== nameText(name)) return true;
+    const { parent } = wrapped(node);
+    const [error] = isInvocation(parent) && calleeOf(parent) === node ? argumentsOf(parent) : [];
+    passes ||= !error || !isInvocation(unwrap(error));
+    return true;
+  });
+  return passes;
+}
+
 /** The name of the error that a call of `reject` makes. */
 export function errorGivenTo(call: Invocation): string | undefined {
   const [error] = argumentsOf(call);

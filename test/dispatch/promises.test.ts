@@ -25,6 +25,14 @@ test.each([
     "await new Promise((_, no) => { spin(); setTimeout(() => no(new Refused())); });",
     "throws Refused if the promise is rejected",
   ],
+  [
+    "await new Promise((_, no) => { load().catch(no); setTimeout(() => no(new Refused())); });",
+    "throws if the promise is rejected",
+  ],
+  [
+    "await new Promise((_, no) => { load().catch((error) => no(error)); setTimeout(() => no(new Refused())); });",
+    "throws if the promise is rejected",
+  ],
   ["await Promise.race(ids.map(load));", "loop map over ids, first to finish"],
 ])("`%s` reads %s", async (body, words) => {
   expect(await printed(body)).toMatch(words);

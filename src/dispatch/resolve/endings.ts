@@ -6,7 +6,7 @@ import { rowFor } from "../../libraries/rows.js";
 import { alternativesOf } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { errorGivenTo, otherRejections } from "../../summary/executors.js";
+import { errorGivenTo, otherRejections, passesErrorsOn } from "../../summary/executors.js";
 import { isPromiseAnnotation, isPromiseMethod, makesPromise, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -57,7 +57,7 @@ export function rejectionOf(call: Invocation, isAwaited: boolean): Op[] {
   if (!isAwaited) return [];
   if (combines?.isRace && combines.survivesFailure) return [{ kind: "rejection", label: "all of them fail" }];
   const errors = [...new Set(otherRejections(call).map(errorGivenTo))];
-  const thrown = errors.length === 1 ? errors[0] : undefined;
+  const thrown = errors.length === 1 && !passesErrorsOn(call) ? errors[0] : undefined;
   return errors.length > 0 ? [{ kind: "rejection", label: "the promise is rejected", thrown }] : [];
 }
 
