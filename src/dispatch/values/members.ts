@@ -156,6 +156,7 @@ export function classMember(
         value,
       );
     if (root.kind !== "external") return memberOf(tracer, root, name);
+    if (isTypedAsOwnClass(tracer, value, name)) return [UNKNOWN];
     return name === "then" || name.startsWith("[")
       ? [NOTHING]
       : memberOf(tracer, extend(root, { kind: "heir", value }), name);
@@ -172,6 +173,19 @@ export function classMember(
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** A package's base class may fill a field with the project's objects, as an ORM does with a relation. Its type then says more. */
+function isTypedAsOwnClass(tracer: Tracer, value: Instance | ClassValue, name: string): boolean {
+  const { project } = tracer;
+  const isOwnClass = (type: ts.Type): boolean => {
+    const declaration = (type.getNumberIndexType() ?? type).getSymbol()?.valueDeclaration;
+    return declaration !== undefined && ts.isClassLike(declaration) && project.isOwn(declaration);
+  };
+  return lineageOf(tracer, value.kind === "class" ? value : value.of)
+    .classes.flatMap(({ node }) => membersNamed(tracer, node, name, value.kind === "class"))
+    .filter(ts.isPropertyDeclaration)
+    .some(({ type }) => type && isOwnClass(project.checker.getTypeFromTypeNode(type).getNonNullableType()));
 }
 
 /** A text or a number that its own class never sets, as in a row of a database. It holds data, so its writes are not searched for. */

@@ -7,9 +7,12 @@ import { sqlRow } from "./sql.js";
 
 const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
 
-/** The class or the instance of the project that a value is. `this.sequelize.models.tag` only starts from one. */
+/** These ways start from one model and lead to another: `this.sequelize.models.tag`, `post.author` and `post.$get("author")`. */
+const TO_OTHER_MODEL = /\.sequelize\b|\bModel(\(\))?\.\w+(\.|$)|\.(\$get|\$create|(get|create)[A-Z]\w*)\(\)/;
+
+/** The class or the instance of the project that a value is. */
 function ownerOf({ heir, path }: PackageValue): Expression | undefined {
-  return /\.sequelize\b/.test(path) ? undefined : heir;
+  return TO_OTHER_MODEL.test(path) ? undefined : heir;
 }
 
 /** A model is a class of the project, or else what `define` gave. */
