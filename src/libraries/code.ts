@@ -19,6 +19,8 @@ export interface Expression {
   fact(): DecoratedFact | undefined;
   /** Its text, with `:name` for each part that is not constant: `/loans/:id`. */
   template(): string | undefined;
+  /** Whether it is sure to be a text or a `URL`, even where its value is not known. */
+  isText(): boolean;
   /** What the source calls it: the class that it is, or else the variable, property or factory that gives it. */
   name(): string | undefined;
   /** The function that gives it, where it is written as a call. */

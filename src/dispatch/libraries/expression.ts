@@ -21,6 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
+import { isText } from "../values/data.js";
 import { extend, foreign, pathText } from "../values/externals.js";
 import { frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
@@ -120,6 +121,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       return value?.kind === "fixed" ? value.fact : undefined;
     },
     template: () => templateOf(tracer, values(), node)?.text,
+    isText: () => node !== undefined && isText(tracer.project, node),
     name() {
       const type = values().find((value) => value.kind === "class" || value.kind === "instance");
       if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);

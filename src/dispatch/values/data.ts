@@ -2,12 +2,15 @@
 import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
 import { partsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
+import { calleeOf, isInvocation, methodCall, unwrap } from "../../syntax/nodes.js";
 
 const { TypeFlags } = ts;
 const PRIMITIVE =
   TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BooleanLike | TypeFlags.VoidLike | TypeFlags.Null;
 const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable | TypeFlags.NonPrimitive;
+const TEXT_TYPE = /^(Promise<)?(\|?(string|URL|undefined|null))+>?$/;
 /** As in a list of pairs that each hold an object. */
 const MOST_LEVELS = 3;
 
@@ -16,6 +19,26 @@ export function isPrimitive(project: Project, node: ts.Node): boolean {
   return project.memo("isPrimitive", node, () =>
     partsOf(project.checker.getTypeAtLocation(node)).every(({ flags }) => flags & PRIMITIVE),
   );
+}
+
+/** The type that the project itself writes for a variable or a property. It is the same whether or not packages are installed. */
+export function writtenType(project: Project, node: ts.Node): ts.TypeNode | undefined {
+  const declaration = declarationOf(project, node);
+  const isOwn = declaration && project.isOwnTypes(declaration);
+  return isOwn ? (declaration as ts.VariableDeclaration).type : undefined;
+}
+
+/** Whether the project's own code shows it to be a string or a `URL`. */
+export function isText(project: Project, written: ts.Node, variables = MOST_LEVELS): boolean {
+  const node = ts.isExpression(written) ? unwrap(written) : written;
+  if (ts.isAwaitExpression(node)) return isText(project, node.expression, variables);
+  if (ts.isNewExpression(node)) return calleeOf(node).getText() === "URL";
+  if (methodCall(node)?.name === "toString") return true;
+  const type = writtenType(project, isInvocation(node) ? calleeOf(node) : node);
+  if (type) return TEXT_TYPE.test(type.getText().replace(/\s/g, ""));
+  const variable = ts.isIdentifier(node) && variables > 0 ? declarationOf(project, node) : undefined;
+  const initializer = variable && project.isOwn(variable) && ts.isVariableDeclaration(variable) && variable.initializer;
+  return initializer ? isText(project, initializer, variables - 1) : false;
 }
 
 /** A primitive, or one of the language's own classes. */

@@ -10,7 +10,7 @@ export const fetch: Library = {
     requestRow("() fetch request ofetch $fetch", (call) => {
       const [url, options] = [call.argument(0), call.argument(1)];
       // What is no text may be a `Request`, which has a method of its own.
-      const mayBeRequest = url.template() === undefined && !options.property("method").isGiven();
+      const mayBeRequest = url.template() === undefined && !url.isText() && !options.property("method").isGiven();
       return { method: mayBeRequest ? undefined : methodIn(options), url: urlOf(call, url, options, "baseURL") };
     }),
     { methods: "*", noise: true },
