@@ -167,3 +167,44 @@ describe("a limit loses no write in silence", () => {
     expect(await reached(source)).toEqual(["delete user", expect.stringContaining("limit on the steps")]);
   });
 });
+
+describe("a variable has the functions that can reach its use", () => {
+  test.each([
+    ["let f = a; f = b; f();", "b"],
+    ["let f = a; f(); f = b; f();", "a b"],
+    ["let f = a; f = b; if (x) f = c; f();", "choice[b: b | c: c]"],
+    ["let f = a; if (x) { f = b; } f(); f = c;", "choice[a: a | b: b]"],
+    ["let f = a; try { f = b; } finally { f(); }", "choice[a: a | b: b]"],
+    ["let f = a; f = b; while (x) { f(); f = c; }", "choice[b: b | c: c]"],
+    ["let f = a; while (x) { f = b; f(); f = c; }", "while x: b]"],
+    ["for (let f = a; x; f = b) f();", "choice[a: a | b: b]"],
+    ["let f = a; const reset = () => { f = c; }; f = b; reset(); f();", "choice[a: a | b: b | c: c]"],
+    ["let f = a, g = b; while (x) { f = g; if (x) g = f; } f();", "choice[a: a | b: b]"],
+    ["const o = { run: a }; o.run = b; const { run } = o; run();", "b"],
+    ["const o = { run: a }; const { run } = o; o.run = b; run();", "b] a"],
+    ["const o = { run: a }; if (x) o.run = b; const { run } = o; run();", "choice[a: a | b: b]"],
+  ])("%s", async (body, calls) => {
+    const found = await sketchOf(`function a() {} function b() {} function c() {}
+      export function main(x: boolean) { ${body} }`);
+    if (calls.includes("]")) expect(found).toContain(calls);
+    else expect(found).toBe(calls);
+  });
+});
+
+test.each(["", ": Cache", ": Shared | Map<string, string>", ": any"])(
+  "a method is not certain to run where `cache%s` may be a Map",
+  async (type) => {
+    const source = `interface Cache { get(key: string): unknown } class Shared { get(key: string) {} }
+    export function main(isShared: boolean) { const cache${type} = isShared ? new Shared() : new Map(); cache.get("a"); }`;
+    expect(await sketchOf(source)).toBe("choice[cache is not a built-in collection: Shared.get]");
+  },
+);
+
+test("a replacement is a callback only where it is known to be a function", async () => {
+  const source = `import * as words from "words"; const own = { upper(text: string) { return text; } };
+    export function main(text: string, given: any, options: { escape: (text: string) => string }) {
+      text.replace(/a/, words.slug(text)); text.replace(/b/, words.dash); text.replaceAll("c", given.name);
+      text.replace(/d/, own.upper); text.replace(/e/, options.escape); }`;
+  const { flow } = await traceOf(source);
+  expect(allCalls(flow.steps).map(({ label }) => label)).toEqual(["slug", "upper", "escape"]);
+});

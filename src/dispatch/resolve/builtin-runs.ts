@@ -9,6 +9,7 @@ import { writtenName } from "../../syntax/names.js";
 import { argumentsOf, calleeOf, isAsync, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
+import { writtenType } from "../values/data.js";
 import { roundOf } from "../values/frames.js";
 import type { Frame, Item, Values } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
@@ -25,14 +26,14 @@ export function builtinRuns(
   callback: Callback,
   element?: Item,
 ): RunOp[] {
-  const { when, at = 0, isOverArgument, keepsPromises } = callback;
+  const { when, at = 0, isOverArgument, keepsPromises, mayBeText } = callback;
   const given = argumentsOf(call);
   const fn = given[at] && unwrap(given[at]);
   if (!fn || !mayBeFunction(resolver.project, fn)) return [];
   const name = writtenName(calleeOf(call));
   const args = callbackArguments(resolver.tracer, call, frame, callees, element);
-  const runs = (run: Omit<Run, "fate">): RunOp[] =>
-    runOf(resolver, fn, frame, { ...run, fate: CALLED, args, isSure: !ts.isIdentifier(fn) || at === 0 });
+  const isSure = mayBeText ? isTypedAsFunction(resolver, fn) : !ts.isIdentifier(fn) || at === 0;
+  const runs = (run: Omit<Run, "fate">): RunOp[] => runOf(resolver, fn, frame, { ...run, fate: CALLED, args, isSure });
   if (when === "executor") {
     const wait = waitOf(resolver.tracer, call, frame);
     return runs({ how: "inline", label: "in a new promise", rejects: true, ...waitFields(call, wait) });
@@ -59,6 +60,11 @@ export function builtinRuns(
     return runs({ how, label: together, isDropped: true, ...waitFields(call, wait) });
   const isCaught = wait.isCaught || combines?.survivesFailure === true;
   return runs({ how, label: together, awaited: !isCaught, ...(isCaught && { isCaught }) });
+}
+
+function isTypedAsFunction({ project }: Resolver, node: ts.Expression): boolean {
+  const type = writtenType(project, node);
+  return type !== undefined && ts.isFunctionTypeNode(type);
 }
 
 /** `orders` for `orders.filter(isOpen).slice(1)`. */

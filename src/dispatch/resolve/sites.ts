@@ -1,7 +1,7 @@
 // Says what each site of a lowered function runs, in one frame.
 import { once } from "../../base/collections.js";
 import type { CallOp, Op } from "../../flow/code.js";
-import { otherwise } from "../../flow/model.js";
+import { choice, otherwise } from "../../flow/model.js";
 import { HOST_GLOBALS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
@@ -22,6 +22,7 @@ import {
   rootOf,
   scopeOf,
   unwrap,
+  type Access,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callSubject } from "../facts/guard-subjects.js";
@@ -106,15 +107,28 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
   const fields = waitFields(node, wait);
   const waited = calls.map((call) => ({ ...call, ...fields }));
   const sends = withListeners(resolver, withHops(resolver, waited, node, frame, callees), node, frame, callees);
+  const isBuiltin = callees.some(({ kind }) => kind === "builtin");
   if (sends.length === 0) {
-    const isBuiltin = callees.some(({ kind }) => kind === "builtin");
     if (!isBuiltin) return [];
     const runs = inRounds(resolver, node, frame, callees, foreignRuns(resolver, node, frame, callees));
     const ops = [...runs, ...rejectionOf(node, fields.awaited)];
     return [...declaredGlobalCall(resolver, callee), ...caughtBy(node, wait, ops)];
   }
   const ending = endingOf(resolver.tracer, node, frame, callees, fields.awaited);
-  return [...trapCalls(resolver, callee, callees, frame), ...caughtBy(node, wait, [...sends, ...ending])];
+  const ops = [...trapCalls(resolver, callee, callees, frame), ...caughtBy(node, wait, [...sends, ...ending])];
+  if (!isBuiltin || !isAccess(callee) || !mayBeCollection(resolver, callee, frame)) return ops;
+  const builtins = callees.filter(({ kind }) => kind === "builtin");
+  const label = `${print(callee.expression)} is not a built-in collection`;
+  return [choice(label, ops, foreignRuns(resolver, node, frame, builtins))];
+}
+
+/** Whether a method's receiver may be a list, a map or a set that has such a method itself. */
+function mayBeCollection({ tracer }: Resolver, callee: Access, frame: Frame): boolean {
+  const name = writtenName(callee);
+  return (
+    [Array, Map, Set].some(({ prototype }) => Object.hasOwn(prototype, name)) &&
+    tracer.receivers(callee.expression, frame).some(({ kind }) => kind === "collection")
+  );
 }
 
 /** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */

@@ -30,6 +30,7 @@ import { classMember } from "./members.js";
 import { exportsAt } from "./modules.js";
 import { originOf } from "./origins.js";
 import { latestMember } from "./overwrites.js";
+import { latestValues } from "./reassigned.js";
 import { joinedText } from "./texts.js";
 import { runsRight, truthOf } from "./truth.js";
 import { literalNames } from "./types.js";
@@ -51,7 +52,6 @@ import {
   type Value,
   type Values,
 } from "./value.js";
-import { identifierValues } from "./variables.js";
 import { stepAt } from "./walks.js";
 
 export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
@@ -60,7 +60,7 @@ export function evaluate(tracer: Tracer, node: ts.Expression, frame: Frame): Val
   if (given?.kind === "primitive" && typeof given.value === "string") return [constant(given.value)];
   const exported = exportsAt(tracer, node);
   if (exported) return exported;
-  if (ts.isIdentifier(node)) return identifierValues(tracer, node, frame);
+  if (ts.isIdentifier(node)) return latestValues(tracer, node, frame);
   if (isAccess(node)) return accessedValues(tracer, node, frame);
   if (isThis(node)) return thisIn(tracer, frame);
   if (isInvocation(node)) return resultOf(tracer, node, frame);

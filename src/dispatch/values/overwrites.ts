@@ -10,18 +10,19 @@ import { boundTo, writesTo, type Write } from "./writes.js";
 
 /** What `receiver.name` may be at this point, where a write that is sure to come before it has replaced a function. */
 export function latestMember(tracer: Tracer, receivers: Values, node: Access, name: string, frame: Frame): Values {
-  const builder = builderBefore(tracer, receivers, node, name);
-  if (builder) return builder;
+  return builderBefore(tracer, receivers, node, name) ?? memberAt(tracer, receivers, node, name, { node, frame });
+}
+
+/** Whether there is a function among several values, so that the order of their writes is worth working out. */
+export function hasRivalFunctions(values: Values): boolean {
+  return values.some(({ kind }) => kind === "closure") && values.filter((value) => !isNothing(value)).length > 1;
+}
+
+/** @param node The access or the pattern that reads it. */
+export function memberAt(tracer: Tracer, receivers: Values, node: ts.Node, name: string, at: Moment): Values {
   const all = tracer.read(receivers, name, node);
   const [owner, other] = receivers;
-  if (
-    other ||
-    (owner?.kind !== "object" && owner?.kind !== "instance") ||
-    !all.some(({ kind }) => kind === "closure") ||
-    all.filter((value) => !isNothing(value)).length < 2
-  )
-    return all;
-  const at = { node, frame };
+  if (other || (owner?.kind !== "object" && owner?.kind !== "instance") || !hasRivalFunctions(all)) return all;
   const isBefore = (a: Moment, b: Moment): boolean => (compareMoments(a, b) ?? 0) < 0;
   const frequency = ({ moment }: Write): Frequency | undefined => frequencyOf(moment, at) ?? frequencyOf(moment, owner);
   const isPast = (write: Write, moment: Moment): boolean =>
@@ -31,7 +32,7 @@ export function latestMember(tracer: Tracer, receivers: Values, node: Access, na
     isBefore(at, moment) &&
     isTied(at, moment) &&
     frequencyOf(at, moment) !== "repeatedly" &&
-    (frame === tracer.top || isTied(at, owner));
+    (at.frame === tracer.top || isTied(at, owner));
   const writes = writesTo(tracer, owner, name);
   const last = inOrderOfMoments(
     writes.filter((write) => !tracer.project.isInTest(write.moment.node) && write.isExact() && isPast(write, at)),

@@ -51,15 +51,20 @@ export function fittingType(project: Project, values: Values, type: ts.Type, nam
     some.length > 1 && member && project.isOwn(member)
       ? without(some, (value) => !isOfClass(value) && lacksRequired(project, value, type, name))
       : some;
+  // A `Map` may stand where a type of the project's asks for no more than it has.
+  const isFittingCollection = (value: Value): boolean =>
+    value.kind === "collection" &&
+    ts.isNewExpression(value.node) &&
+    project.checker.isTypeAssignableTo(project.checker.getTypeAtLocation(value.node), type);
   const isClassType = classes.every((each) => each && ts.isClassLike(each));
   if (isClassType && values.some(isOfClass))
-    return fitting(values.filter((value) => value.kind === "object" || isOfClass(value)));
+    return fitting(values.filter((value) => value.kind === "object" || isOfClass(value) || isFittingCollection(value)));
   if (property.flags & ts.SymbolFlags.Optional || !member || !project.isOwn(member)) return values;
   return fitting(
     values.filter((value) =>
       value.kind === "instance"
         ? hasMember(project, value.of.node, name) || isOfClass(value)
-        : value.kind !== "constant" && value.kind !== "collection",
+        : value.kind !== "constant" && (value.kind !== "collection" || isFittingCollection(value)),
     ),
   );
 }

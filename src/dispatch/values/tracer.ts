@@ -17,6 +17,7 @@ import { propertiesOf } from "./objects.js";
 import { possibleMembers } from "./possible.js";
 import { createQueries, type Ask } from "./queries.js";
 import { ruledOutStatements } from "./reachable.js";
+import { reachingValues } from "./reassigned.js";
 import { sequenceOf } from "./sequences.js";
 import { knownReceivers } from "./types.js";
 import { ANY_ARGUMENT, PAST_CALLER_DEPTH, PAST_STEPS } from "./unknowns.js";
@@ -72,6 +73,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     identity: values(MOST_STEPS_FOR_IDENTITY, false),
     near: values(MOST_STEPS_FOR_KEY, false),
     declared: values(),
+    reaching: values(),
     member: (name: string) => remember(members, name, () => values()),
     result: values(),
     certain: maybe<Certain>(),
@@ -115,6 +117,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
         asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [PAST_CALLER_DEPTH]) : compute,
       );
     },
+    reaching: (use, frame) => ask.reaching(keyAt(use, frame), () => union(reachingValues(tracer, use, frame))),
     read(receivers, name, at) {
       const known = at ? knownReceivers(tracer, receivers, name, at) : receivers;
       const member = (value: Value): Values =>

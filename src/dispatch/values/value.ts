@@ -260,6 +260,8 @@ export interface Tracer {
   /** As `valuesOf`, but it gives up much sooner. It suits a search for a constant, such as a key or a subject. */
   nearValues(node: ts.Expression, frame: Frame): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
+  /** The values of a variable that can reach this use of it. */
+  reaching(use: ts.Identifier, frame: Frame): Values;
   /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
   accessed(node: Access, frame: Frame): Values;
   /** What `name` may be on these receivers. `at` is the access or pattern, whose type fills in for unknown ones. */

@@ -150,7 +150,7 @@ function decoratedClass(tracer: Tracer, type: ClassValue): Values {
   );
 }
 
-function initialValues(
+export function initialValues(
   tracer: Tracer,
   declaration: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
   frame: Frame,
@@ -230,7 +230,7 @@ export function elementsOf(tracer: Tracer, sources: Values): Values {
   return sources.flatMap((source) => tracer.items(source)).flatMap((item) => item.values());
 }
 
-function writtenValues(tracer: Tracer, uses: readonly ts.Node[], frame: Frame): Values {
+export function writtenValues(tracer: Tracer, uses: readonly ts.Node[], frame: Frame): Values {
   return uses.flatMap((use) => {
     if (!isWritten(use)) return [];
     return framesAt(tracer, use, frame).flatMap((run) =>

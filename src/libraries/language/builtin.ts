@@ -44,6 +44,8 @@ export interface Callback {
   when: "each" | "executor" | "later";
   /** Which argument it is. Default: the first. */
   at?: number;
+  /** That argument is more often a text than a function. */
+  mayBeText?: true;
   /** An element, two of them, the result so far and an element, or the call's own arguments from an index on. */
   gives?: "element" | "pair" | "fold" | { from: number };
   /** The list is the first argument, and not the receiver. */

@@ -30,7 +30,7 @@ export const COLLECTIONS: Builtin[] = [
   { names: ".reduceRight", callback: { ...FOLD, order: "backwards" }, result: "folded" },
   { names: ".sort", callback: COMPARE, result: "selection", reorders: true },
   { names: ".toSorted", callback: COMPARE, result: "selection" },
-  { names: ".replace .replaceAll", callback: { when: "each", at: 1 }, decides: "replace" },
+  { names: ".replace .replaceAll", callback: { when: "each", at: 1, mayBeText: true }, decides: "replace" },
 
   { names: ".push", callback: "stored", adds: { from: 0, place: "last" } },
   { names: ".add", callback: "stored", adds: { from: 0, place: "last" }, result: "receiver" },
