@@ -129,3 +129,17 @@ describe("a statement of SQL", () => {
     expect([verb, table].filter(Boolean).join(" ") + (action === "write" ? "!" : "")).toBe(meaning);
   });
 });
+
+it("asking a language model sends, and storing a file there writes", async () => {
+  const code = `import OpenAI from "openai"; const client = new OpenAI();
+    export async function main() { await client.chat.completions.create({}); await client.files.create({}); }`;
+  expect(outline((await flowOf({ "main.ts": code }, "main")).steps)).toBe(
+    "send completions.create, write files.create",
+  );
+});
+
+it("a guard that asks Passport's reaches no system by that", async () => {
+  const code = `import { AuthGuard } from "@nestjs/passport";
+    export class JwtGuard extends AuthGuard("jwt") { async canActivate(context) { return await super.canActivate(context); } }`;
+  expect(outline((await flowOf({ "main.ts": code }, "JwtGuard.canActivate")).steps)).toBe("");
+});

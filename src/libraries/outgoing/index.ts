@@ -2,8 +2,9 @@ import { axios, axiosPlugins } from "./axios.js";
 import { fetch } from "./fetch.js";
 import { fs } from "./fs.js";
 import { got } from "./got.js";
+import { languageModels } from "./language-models.js";
 import { nodemailer } from "./nodemailer.js";
 import { processes } from "./processes.js";
 import type { Library } from "../model.js";
 
-export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, nodemailer, fs, processes];
+export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, languageModels, nodemailer, fs, processes];

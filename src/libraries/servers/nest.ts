@@ -228,6 +228,8 @@ export const nest: Library = {
     },
     { methods: "applyDecorators", composes: true, noise: true },
     { methods: "AuthGuard", subject: strategiesOf, admitsAll: admitsAnonymous },
+    // A guard that asks its base class reaches no system by that.
+    { methods: "canActivate" },
     { methods: "mixin", noise: true, returns: firstArgument },
     {
       methods: "get getAllAndOverride",
