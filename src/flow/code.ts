@@ -113,6 +113,8 @@ export interface Usage {
   /** Whether one of those is a method of `console`. */
   isPrinted: boolean;
   isThrown: boolean;
+  /** Whether it has arguments, and each is a literal. */
+  hasOnlyLiterals: boolean;
   isPromised: boolean;
   /** Whether a branch turns on it, at once or by the variable that holds it. */
   isTested: boolean;

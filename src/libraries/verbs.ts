@@ -20,6 +20,9 @@ const LOCAL =
   /^(hash|digest|encrypt|decrypt|encode|decode|parse|stringify|serialize|deserialize|format|compress|decompress|sleep|delay|to(Buffer|String|JSON|Array|Blob|DataURL))(?![a-z])/;
 const CHECKS =
   /^(jwt|jws)?(Verify|verify|assert|authenticate|authorize|protect|throw|unauthorized|forbidden)(?![a-z])|Or(Throw|Fail|Reject)$/;
+const LOOKS_UP = /^(get|read|required?|must|env|config|setting)(?![a-z])/;
+const SETTINGS =
+  /(\b(config|configuration|settings?|env|environment)|Config|Configuration|Settings?|Env|Environment)(?![a-z])/;
 const MAKES_CLIENT = /^(create|get)\w*(Client|Connection|Pool|Transport)$/;
 
 /** The words of a name that stand where a verb does: the first, and each after `And` or `Or`. */
@@ -54,6 +57,11 @@ export function changeOf(name: string): Change | undefined {
 /** Whether a function whose code is not seen is there to throw for a request that may not pass. */
 export function isCheck(name: string): boolean {
   return CHECKS.test(name);
+}
+
+/** Whether a function's name, or that of its class, object or package, says that it looks up a setting. */
+export function isNamedAsSetting(name: string, owners: string[]): boolean {
+  return LOOKS_UP.test(name) && [name, ...owners].some((each) => SETTINGS.test(each));
 }
 
 /** Whether it may throw for what it is given, though it is local work. */

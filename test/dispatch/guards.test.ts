@@ -121,6 +121,26 @@ test("a hook is a guard if it refuses on purpose, however far down", () => {
   );
 });
 
+test("a hook is no guard for reading a setting that may be missing", () => {
+  const hook = (body) => `(request, response, next) => { ${body} next(); }`;
+  const handlers = {
+    [hook('request.limit = config.get("limit");')]: "",
+    [hook('request.region = requireEnv("REGION");')]: "",
+    [hook('request.limit = nest.getOrThrow("limit");')]: "",
+    [hook("request.tenant = config.get(request.hostname);")]: "get",
+    [hook('config.get("open");')]: "get",
+    [hook('request.level = requireSetting("sharing");')]: "requireSetting",
+    [hook('if (request.size > config.get("limit")) throw new Error();')]: "check(size)",
+  };
+  expectGuards(
+    `${EXPRESS} import { ConfigService } from "@nestjs/config"; const nest = new ConfigService();
+    class Config { get(key) { if (!process.env[key]) throw new Error(); return process.env[key]; } } const config = new Config();
+    function requireEnv(key) { return config.get(key); }
+    function requireSetting(key) { if (!process.env[key]) throw new ForbiddenError(); return process.env[key]; } ${routesOn(handlers)}`,
+    byRoute(handlers),
+  );
+});
+
 test("an anonymous guard is named for what gives it, or else for what it calls or tests", () => {
   const hook = (body) => `(request, response, next) => { ${body} next(); }`;
   const handlers = {

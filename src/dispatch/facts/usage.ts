@@ -4,6 +4,7 @@ import { isPromised } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
+  argumentsOf,
   calleeOf,
   isAccess,
   isFn,
@@ -17,11 +18,13 @@ import {
 import { namesIn } from "./subjects.js";
 
 export function usageOf(call: Invocation): Usage {
+  const given = argumentsOf(call);
   const usage: Usage = {
     id: idOf(call),
     argumentOf: [],
     isPrinted: false,
     isThrown: false,
+    hasOnlyLiterals: given.length > 0 && given.every((each) => ts.isLiteralExpression(unwrap(each))),
     isPromised: isPromised(call),
     isTested: isTested(call),
     receiver: receiverOf(call),

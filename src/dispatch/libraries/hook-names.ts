@@ -31,7 +31,7 @@ import type { Resolver } from "../resolve/resolver.js";
 import type { Closure, Tracer } from "../values/value.js";
 import { sourceOf, writtenExpression } from "./expression.js";
 import { factoriesOf, makerName } from "./hook-subjects.js";
-import { isRefusing } from "./refusals.js";
+import { isRefusing, readsSetting } from "./refusals.js";
 
 /** These say nothing of what a hook does. */
 const GENERIC = /^(middlewares?|mw|callback|cb|handlers?|fn|func|hooks?|guards?|default|use)$/;
@@ -116,7 +116,7 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
   const isTelling = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
     !isNext && !isNoise && !isLink && effect?.system !== CLIENT && form !== "constructor" && form !== "accessor";
   const calls = [...named.routine!.calls()].filter(
-    ({ name, targets }) => !GENERIC.test(name) && targets.some(isTelling),
+    (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
   );
   const refusing = calls.find(isRefusing);
   if (refusing) return refusing.name.replaceAll("()", "");

@@ -1,7 +1,7 @@
 // Whether a hook can refuse a request, in the run that it has on one route.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import type { Block } from "../../flow/model.js";
-import { isCheck, mayRejectInput } from "../../libraries/verbs.js";
+import { isCheck, isNamedAsSetting, mayRejectInput } from "../../libraries/verbs.js";
 import { ts } from "../../syntax/compiler.js";
 import { calleeOf, isAccess, isInvocation, ownNodes, unwrap } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -55,10 +55,21 @@ function throwsAnother(ops: Op[]): boolean {
   return ops.some((op) => (op.kind === "exit" ? op.thrown !== undefined : op.kind === "call" && isCheck(op.name)));
 }
 
+/** `config.get("limit")` throws if the server is set up wrongly, whatever the request is. */
+export function readsSetting(call: CallOp, target: Target): boolean {
+  const usage = call.usesResult ? call.usage?.() : undefined;
+  return (
+    usage?.hasOnlyLiterals === true &&
+    isNamedAsSetting(target.name, [...target.owners, usage.receiver ?? ""]) &&
+    !target.routine?.conduct().mayDeny
+  );
+}
+
 function callThrows(call: CallOp, search: Search): boolean {
   const inner = { ...search, levels: search.levels - 1 };
   return call.targets.some((target) => {
     if (target.isNext || (!call.awaited && target.routine?.isAsync)) return false;
+    if (readsSetting(call, target)) return false;
     if (search.levels > 0 && throwsIn(call.handovers(target), inner)) return true;
     if (target.routine) return search.levels > 0 && throwsIn(target.routine.body(), inner);
     if (call.isOnSuper) return !search.baseAdmitsAll;
