@@ -78,13 +78,13 @@ it("a guard that wraps Passport has its subject, and runs its callback in one pl
   ]);
 });
 
-it("a Fastify hook that refuses through decorators is a guard", () => {
+it("a Fastify hook that refuses through decorators is a guard, named for its call", () => {
   const calls = callsIn(`${FASTIFY}
     app.decorateReply("deny", function () { this.code(403).send(); });
     app.decorateRequest("verify", function (reply, role) { if (!this.roles.includes(role)) reply.deny(); });
     app.decorateRequest("isAdmin", async function (reply) { this.verify(reply, "admin"); });
     app.delete("/orders", { preHandler: (request, reply) => request.isAdmin(reply) }, async () => []);`);
-  expect(guardLabels(calls("DELETE /orders"))).toHaveLength(1);
+  expect(guardLabels(calls("DELETE /orders"))).toEqual(["isAdmin"]);
 });
 
 it.each([

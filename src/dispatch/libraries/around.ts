@@ -274,7 +274,9 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const { closures, node } = anywhere;
   const found = targetsIn(resolver, onRoute(tracer, anywhere, hook.facts));
   const [origin] = hook.handler.origins();
-  const own = hookName(tracer, hook, closures);
+  const written = hookName(tracer, hook, closures);
+  // In `{ preHandler: () => … }`, the function is only named for the option that holds it.
+  const own = written === hook.unnamed ? undefined : written;
   const name = own ?? hook.unnamed ?? "middleware";
   const targets = found.length > 0 ? found : [foreignHook(name, origin)];
   // Its name is the same on every route.
