@@ -80,7 +80,11 @@ function wrappedHook(tracer: Tracer, hook: Hook): Hook | undefined {
 /** The constant, or else the file, that gives out what calls make of a function. */
 function holderName(fn: ts.Node): string | undefined {
   let made = wrapped(fn);
-  while (isInvocation(made.parent) && !methodCall(made.parent)) made = wrapped(made.parent);
+  // The name of a router is not that of its middleware, but the name of a file that gives out only that router is.
+  const isExported = (call: ts.Node): boolean =>
+    ts.isExportAssignment(call.parent) && ts.isCallExpression(call) && call.arguments.length === 1;
+  while (isInvocation(made.parent) && (!methodCall(made.parent) || isExported(made.parent)))
+    made = wrapped(made.parent);
   const holder = ts.isFunctionDeclaration(fn) ? fn : holderOfValue(made);
   const name = holder && nameOf(holder)?.name;
   if (!name || !GENERIC.test(name) || !ts.isSourceFile(scopeOf(holder))) return name;
