@@ -45,11 +45,17 @@ function through(analysis: Analysis, steps: NodeStep[], before: GuardSet, scope:
   let passed = before;
   for (const [index, step] of steps.entries()) {
     if (passed === EVERY) break;
+    // An answer that is given by throwing, as Next.js redirects, stops the callers too.
+    if (step.kind === "edge" && isAnswer(step) && isThrow(steps[index + 1])) continue;
     if (step.kind === "edge") passed = pastEdge(analysis, step, passed, scope);
     else if (step.kind === "exit") passed = leave(analysis, step, passed, scope);
     else passed = pastBlock(analysis, step, passed, { ...scope, isLast: index >= lastCall });
   }
   return passed;
+}
+
+function isThrow(step: NodeStep | undefined): boolean {
+  return step?.kind === "exit" && step.how === "throw";
 }
 
 function leave(analysis: Analysis, { how, target, refuses }: Exit, passed: GuardSet, scope: Scope): GuardSet {

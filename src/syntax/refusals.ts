@@ -9,6 +9,7 @@ export type Refusal = "denial" | "error";
 const DENIAL = /unauthori[sz]ed|unauthenticated|forbidden|(access|permission)_?denied|not_?(authori[sz]ed|permitted)/i;
 const DENIAL_CLASS = /^(Auth(entication|ori[sz]ation)?|Permissions?|Access)(Error|Exception)$/;
 const ERROR = /bad_?request|not_?found|unprocessable|too_?many_?requests|internal_?server_?error|^conflict$/i;
+const HOLDS_ERROR = /^(err|error|denied|denial)$|[a-z]Error(Response)?$/;
 const TAKES_STATUS = /status|code|error|exception|throw|abort|fail|json|text|send|writeHead/i;
 
 function refusalAt(node: ts.Node): Refusal | undefined {
@@ -38,6 +39,11 @@ function takerOf({ parent }: ts.Node): string | undefined {
   return isAssignment(parent) ? writtenName(unwrap(parent.left)) : declaredName(parent);
 }
 
+function returnsError(statement: ts.Node): boolean {
+  const value = ts.isReturnStatement(statement) && statement.expression && unwrap(statement.expression);
+  return value ? !isInvocation(value) && HOLDS_ERROR.test(writtenName(value)) : false;
+}
+
 function isSimple(node: ts.Node): boolean {
   return ts.isExpressionStatement(node) || ts.isReturnStatement(node) || ts.isThrowStatement(node);
 }
@@ -47,7 +53,7 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
   const found = new Set<Refusal | undefined>();
   const statements = (branch as ts.Block).statements ?? [branch];
   for (const statement of statements.filter(isSimple)) {
-    if (ts.isThrowStatement(statement)) found.add("error");
+    if (ts.isThrowStatement(statement) || returnsError(statement)) found.add("error");
     // A line for the log may speak of a failure that the code gets over.
     if (ts.isExpressionStatement(statement) && /^[\w$.]*(console|log)/i.test(statement.getText())) continue;
     walk(statement, (node) => {

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { entriesOf, footprintOf } from "./support.js";
 
 const HELPERS = `
+import * as Sentry from "@sentry/node";
+import { redirect } from "next/navigation";
 let calls = 0;
 function admin(user: any) { calls++; console.log("asked"); if (!user.admin) throw new Error("no"); }
 function role(user: any, wanted: string, message?: string) { if (user.role !== wanted) throw new Error(message); }
@@ -19,6 +21,10 @@ const stack: string[] = [];
 function pushed(item: string) { if (stack.length > 9) throw new Error("full"); stack.push(item); }
 async function place(user: any) { admin(user); await db.order.create({}); }
 async function quietly(user: any) { try { admin(user); } catch {} }
+async function loggedIn(req: any) { if (!req.user) redirect("/login"); return req.user; }
+function opened(req: any) { if (!req.user) return { error: new Response("", { status: 401 }) }; return { id: 1 }; }
+function caller(req: any) { if (!req.user) return new Response("", { status: 401 }); return req.user; }
+function checkCache(req: any) { return stack.find((item) => item === req.id); }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -41,6 +47,19 @@ test.each([
     `const ok = mayEdit(req.user, "edit"); if (!ok) throw new Error("no"); ${WRITE}`,
     ["mayEdit edit"],
   ],
+  ["a used result, where it redirects", `res.json(await loggedIn(req));`, ["loggedIn"]],
+  [
+    "an error that is passed on",
+    `const { error } = opened(req); if (error) return error; admin(req.user); ${WRITE}`,
+    ["admin", "opened"],
+  ],
+  [
+    "a denial that is passed on",
+    `const user = caller(req); if (user instanceof Response) return user; res.json(user);`,
+    ["caller"],
+  ],
+  ["a guard in a tracer's scope", `await Sentry.withIsolationScope(async () => admin(req.user)); ${WRITE}`, ["admin"]],
+  ["no result that is found and returned", `const hit = checkCache(req); if (hit) return hit; ${WRITE}`, []],
   ["a write on the path that refuses", `await audited(req.user); ${WRITE}`, ["audited"]],
   ["a limiter that counts in a store", `await rateLimit(req.user); ${WRITE}`, ["rateLimit"]],
   ["a throw that the handler answers", `try { admin(req.user); ${WRITE} } catch { res.status(500).end(); }`, ["admin"]],

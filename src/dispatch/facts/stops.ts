@@ -26,7 +26,7 @@ function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   if (ts.isIfStatement(parent)) return parent.expression === node ? parent : undefined;
   const isOperand =
     ts.isPrefixUnaryExpression(parent) ||
-    (ts.isBinaryExpression(parent) && /^(&&|\|\||[=!]==?)$/.test(parent.operatorToken.getText())) ||
+    (ts.isBinaryExpression(parent) && /^(&&|\|\||[=!]==?|instanceof|in)$/.test(parent.operatorToken.getText())) ||
     (isAccess(parent) && !isInvocation(parent.parent));
   return isOperand ? ifTesting(parent) : undefined;
 }
@@ -56,7 +56,15 @@ export function stopOnResult(project: Project, call: Invocation): Stop | undefin
   const isOnlyUse = uses.every((use) =>
     tests.some((test) => isWithin(use, test.elseStatement ? test.expression : test)),
   );
-  return tests[0] && { ...stopOf(tests[0])!, isOnlyUse };
+  if (tests[0]) return { ...stopOf(tests[0])!, isOnlyUse };
+  // What is tested and then returned may be a refusal that the call has made, or a result that it has found.
+  const isPassedOn = uses.some((use) => uses.some((other) => returnsOnly(ifTesting(use)?.thenStatement, other)));
+  return isPassedOn ? { how: "return", throws: false, isOnlyUse: false } : undefined;
+}
+
+function returnsOnly(branch: ts.Statement | undefined, use: ts.Node): boolean {
+  const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  return last !== undefined && ts.isReturnStatement(last) && !!last.expression && rootOf(last.expression) === use;
 }
 
 export function isInRefusal(call: Invocation): boolean {
