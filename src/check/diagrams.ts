@@ -4,7 +4,7 @@ import { didYouMean, nearMatches } from "../base/words.js";
 import type { Comparison } from "../diagram/changes.js";
 import type { Drawing } from "../diagram/drawing.js";
 import type { Sentence } from "../diagram/sentences.js";
-import { toldIn } from "../diagram/told.js";
+import { storyRecordIn } from "../diagram/story-record.js";
 import { allCalls, allSteps } from "../flow/model.js";
 import { hasOldNotation, isSameDiagram, parseMermaid } from "../formats/mermaid.js";
 import { namesInComments } from "../pages/names.js";
@@ -33,7 +33,7 @@ export async function compareWith(
     steps: [],
   }));
   const comparison = compare(before, drawn.drawing);
-  comparison.changes = withNewlyDrawn(await withUndrawn(comparison, drawn.uncut), toldIn(before).record);
+  comparison.changes = withNewlyDrawn(await withUndrawn(comparison, drawn.uncut), storyRecordIn(before).record);
   return { ...comparison, before, sentences: [...sentencesOf(comparison), ...withheld] };
 }
 

@@ -3,14 +3,14 @@ import { SeqdocError } from "../base/error.js";
 import type { View } from "../config/view.js";
 import { draw } from "../diagram/draw.js";
 import { sizeOf } from "../diagram/drawing.js";
-import { toldIn } from "../diagram/told.js";
+import { storyRecordIn } from "../diagram/story-record.js";
 import { codeFor } from "../dispatch/symbols/entries.js";
 import type { Traced } from "../flow/analysis.js";
 import type { Code, Entry } from "../flow/code.js";
 import { expandFlow } from "../flow/expand.js";
 import { isStory, type FlowOptions } from "../flow/options.js";
 import { explore } from "../flow/story/explore.js";
-import type { Told } from "../flow/story/record.js";
+import type { StoryRecord } from "../flow/story/record.js";
 import { tellStory } from "../flow/story/tell.js";
 import { withoutFailures } from "../flow/success.js";
 import { parseMermaid } from "../formats/mermaid.js";
@@ -28,16 +28,16 @@ export function flowOf(project: Project, symbol: string, view: View, options: Fl
 
 function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Traced {
   const { explain = false, held } = options;
-  const tell = (shown: View, told?: Told): Traced =>
+  const tell = (shown: View, stored?: StoryRecord): Traced =>
     tellStory(explore(code, entry, shown, options), shown, {
-      told,
+      stored,
       explain,
       sizeOf: (flow) => sizeOf(draw(flow)),
     });
   if (held === undefined) {
     const { expand, ...plain } = view;
     // A call that is opened is looked into further, and what is found there must push out nothing else.
-    return tell(view, expand && toldIn(draw(tell(plain).flow)));
+    return tell(view, expand && storyRecordIn(draw(tell(plain).flow)));
   }
-  return tell(view, toldIn(parseMermaid(held)));
+  return tell(view, storyRecordIn(parseMermaid(held)));
 }

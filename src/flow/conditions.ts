@@ -19,7 +19,7 @@ export interface Term {
   /** The name of the function that it calls, if it is a call. */
   call?: string;
   /** Whether it needs brackets beside an operator, as `a ? b : c` does. */
-  isLoose?: true;
+  needsBrackets?: true;
   /** Whether it is a literal or an enum's member, and so differs from every other. */
   isConstant?: true;
   /** The source, where `text` withholds some of it. Two terms that read alike may differ in this. */
@@ -129,16 +129,16 @@ function printCases(condition: Condition, verb: string): string | undefined {
   return cases && `${printTerm(cases.subject)} ${verb} ${cases.values.map(printTerm).join(" or ")}`;
 }
 
-function printTerm({ text, isLoose }: Term): string {
-  return isLoose ? `(${text})` : text;
+function printTerm({ text, needsBrackets }: Term): string {
+  return needsBrackets ? `(${text})` : text;
 }
 
 function printOperand(condition: Condition): string {
   if (condition.kind === "test") return printTerm(condition.term);
   const text = printCondition(condition);
-  const isLoose =
+  const needsBrackets =
     condition.kind === "words"
       ? / (or|and|\|\||&&|\?) /.test(text)
       : condition.kind === "all" || condition.kind === "any";
-  return isLoose ? `(${text})` : text;
+  return needsBrackets ? `(${text})` : text;
 }

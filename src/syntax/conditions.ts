@@ -27,13 +27,13 @@ export function termOf(expression: ts.Expression): Term {
   const [text, short] = [print(node), printShort(node)];
   const value = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
   const call = ts.isCallExpression(value) ? lastName(calleeOf(value)) : undefined;
-  const isLoose = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
+  const needsBrackets = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
   const isConstant = (ts.isLiteralExpression(node) && !isWithheld(node)) || /^[A-Z]\w*\.[A-Z]\w*$/.test(text);
   return {
     text,
     ...(short !== text && { short }),
     ...(call && { call }),
-    ...(isLoose && { isLoose }),
+    ...(needsBrackets && { needsBrackets }),
     ...(isConstant && { isConstant }),
     ...(text.includes("…") && { [UNSAFE]: printUnsafe(node) }),
   };

@@ -30,7 +30,7 @@ export function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, compo
     // Decorators that are written out are applied from the bottom, and those in a list from its start.
     const parts = composed(value)?.toReversed();
     if (!parts) return [{ value, isSure: true }];
-    return parts.flatMap((part) => doubted(appliedBy(tracer, part.values(), at, composed), part.isLoose));
+    return parts.flatMap((part) => doubted(appliedBy(tracer, part.values(), at, composed), part.hasUnknownCount));
   });
   return doubted(applied, decorators.length > 1);
 }

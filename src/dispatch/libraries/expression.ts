@@ -56,7 +56,7 @@ export interface Source {
   node?: ts.Node;
   frame: Frame;
   /** See `Item`. */
-  isLoose?: boolean;
+  hasUnknownCount?: boolean;
   certain?: Item["certain"];
 }
 
@@ -84,9 +84,9 @@ export function itemOf(shown: Expression): Item {
 
 /** As `itemOf`, with what is written and what is sure. */
 export function itemWithNode(tracer: Tracer, shown: Expression): Item {
-  const { values, frame, certain, isLoose, node: source } = sourceOf(shown);
+  const { values, frame, certain, hasUnknownCount, node: source } = sourceOf(shown);
   const node = source && ts.isExpression(source) ? source : undefined;
-  return { values, node, isLoose, certain: certain ?? (() => node && tracer.certain(node, frame)) };
+  return { values, node, hasUnknownCount, certain: certain ?? (() => node && tracer.certain(node, frame)) };
 }
 
 function hasList(values: Values): boolean {
@@ -147,7 +147,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
       hasList(values())
         ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
         : [shown],
-    isSureElement: () => !source.isLoose,
+    isSureElement: () => !source.hasUnknownCount,
     isFunction: () => values().some(({ kind }) => kind === "closure"),
     isClass: () => values().some(({ kind }) => kind === "class"),
     isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
@@ -157,7 +157,9 @@ export function expression(tracer: Tracer, source: Source): Expression {
       derived((from) =>
         from.flatMap((item) =>
           "node" in item
-            ? collection(item.node, frame, () => [{ values: () => [item], isLoose: true }], { tag: keyOf([item]) })
+            ? collection(item.node, frame, () => [{ values: () => [item], hasUnknownCount: true }], {
+                tag: keyOf([item]),
+              })
             : [],
         ),
       ),

@@ -162,7 +162,7 @@ function unchanging(tracer: Tracer, value: Certain | undefined): Certain | undef
 }
 
 function listOf(items: readonly Item[], key = items.map(({ node }) => node && idOf(node)).join()): Fixed {
-  const isSure = !items.some(({ isLoose }) => isLoose);
+  const isSure = !items.some(({ hasUnknownCount }) => hasUnknownCount);
   const members = isSure ? { ...items.map(certainItem), length: primitive(items.length) } : {};
   const list = fixedObject(members as Record<string, Certain | undefined>);
   return { ...list, key: `${list.key} ${key}`, items: isSure ? items : undefined };

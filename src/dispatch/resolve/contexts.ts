@@ -39,7 +39,7 @@ const MOST_DEPTH_IN_RECURSION = 2;
 interface Argument {
   values: Values;
   certain?: Certain;
-  isLoose?: boolean;
+  hasUnknownCount?: boolean;
   isDefined?: boolean;
 }
 
@@ -118,8 +118,8 @@ function isRecursive({ scope, call }: Frame): boolean {
   return call !== undefined && call !== scope && isWithin(call, scope);
 }
 
-function describeArgument(tracer: Tracer, { values, certain, isLoose, isDefined }: Argument): Description {
-  return combined(`${isLoose ? "..." : ""}${isDefined ? "+" : ""}`, [describeAll(tracer, values, certain)]);
+function describeArgument(tracer: Tracer, { values, certain, hasUnknownCount, isDefined }: Argument): Description {
+  return combined(`${hasUnknownCount ? "..." : ""}${isDefined ? "+" : ""}`, [describeAll(tracer, values, certain)]);
 }
 
 /** The arguments that the function can read, with an `undefined` for each that is left out. */
@@ -129,15 +129,15 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
   const parameters = parametersOf(scope);
   const items = frame.args!();
   const takesAll = parameters.at(-1)?.dotDotDotToken !== undefined || usesArguments(project, scope);
-  const isPlaced = !items.slice(0, parameters.length).some(({ isLoose }) => isLoose);
+  const isPlaced = !items.slice(0, parameters.length).some(({ hasUnknownCount }) => hasUnknownCount);
   const ofItem = (item: Item): Argument => {
-    const { isLoose, node } = item;
+    const { hasUnknownCount, node } = item;
     if (!keepsData) {
       const values = node && isWrittenAsData(node) ? [UNKNOWN] : item.values();
-      return { values: union(values.map((value) => (DATA.has(value.kind) ? UNKNOWN : value))), isLoose };
+      return { values: union(values.map((value) => (DATA.has(value.kind) ? UNKNOWN : value))), hasUnknownCount };
     }
     const values = union(item.values().map((value) => orAnyList(tracer, value)));
-    return { values, certain: isLoose ? undefined : certainItem(item), isLoose };
+    return { values, certain: hasUnknownCount ? undefined : certainItem(item), hasUnknownCount };
   };
   if (!isPlaced) return items.map(ofItem);
   const named = parameters.filter(({ dotDotDotToken }) => !dotDotDotToken);
@@ -184,7 +184,7 @@ function anyList(tracer: Tracer, { node, isMap }: Extract<Value, { kind: "collec
   return collection(node, frameAt(tracer, node), () => [UNKNOWN_ITEM], { isMap, tag: "any" });
 }
 
-function widened(tracer: Tracer, { values, isLoose }: Argument): Argument {
+function widened(tracer: Tracer, { values, hasUnknownCount }: Argument): Argument {
   const widen = (value: Value): Value => {
     const isKept = describeAll(tracer, [value]);
     if (isKept.depth === 0 && isKept.constants.length === 0) return value;
@@ -193,7 +193,7 @@ function widened(tracer: Tracer, { values, isLoose }: Argument): Argument {
     if (value.kind === "instance") return anyInstance(classValue(value.of.node, frameAt(tracer, value.of.node)));
     return value.kind === "collection" ? anyList(tracer, value) : UNKNOWN;
   };
-  return { values: union(values.map(widen)), isLoose };
+  return { values: union(values.map(widen)), hasUnknownCount };
 }
 
 /** How many calls in a row have each built a new constant from one of their caller's, as `walk(path + "/a")` does. */

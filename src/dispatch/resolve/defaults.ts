@@ -22,7 +22,7 @@ export function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame)
 /** Whether the type of an argument says that it is not `undefined`. */
 export function isSurelyGiven(project: Project, all: Item[], index: number): boolean {
   const items = all.slice(0, index + 1);
-  const { node, isDefined = false } = items.some(({ isLoose }) => isLoose) ? {} : (items[index] ?? {});
+  const { node, isDefined = false } = items.some(({ hasUnknownCount }) => hasUnknownCount) ? {} : (items[index] ?? {});
   if (!node) return isDefined;
   const mayBeMissing = ts.TypeFlags.Undefined | ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.TypeParameter;
   return !alternativesOf(project.checker.getTypeAtLocation(node)).some(({ flags }) => flags & mayBeMissing);

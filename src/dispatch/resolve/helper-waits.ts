@@ -61,7 +61,7 @@ export function waitInHelper(
     if (fn.kind !== "closure" || fn.node.asteriskToken) return undefined;
     const run = enter(tracer, fn, call, frame, args);
     const items = run.args?.() ?? [];
-    const index = items.findIndex(({ node, isLoose }) => node === argument || isLoose);
+    const index = items.findIndex(({ node, hasUnknownCount }) => node === argument || hasUnknownCount);
     const parameter = parametersOf(fn.node).find(({ dotDotDotToken }, at) => at === index || dotDotDotToken);
     return parameter && items[index]?.node === argument ? waitForVariable(tracer, parameter, run, levels) : undefined;
   });

@@ -57,7 +57,7 @@ export function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame
   for (const name of names) {
     const receivers = knownReceivers(tracer, tracer.receivers(receiver, frame), name, receiver, true);
     const methods = tracer.read(receivers, name).filter((value) => value.kind === "closure");
-    const args: Arguments = () => [{ values: () => [builtin()], isLoose: true }];
+    const args: Arguments = () => [{ values: () => [builtin()], hasUnknownCount: true }];
     const targets = closureTargets(resolver, methods, { node: at, frame, args });
     if (targets.length > 0)
       return callOp(resolver, at, name, targets, { onSelf: isThis(receiver), chain: chainOf(receiver), isIterated });

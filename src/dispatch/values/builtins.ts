@@ -61,7 +61,7 @@ export function callbackArguments(
   const method = methodCall(call);
   const receivers = (): Values => tracer.valuesOf(method!.receiver, frame);
   const own: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
-  if (when === "executor") return () => [{ values: () => [builtin()], isLoose: true }];
+  if (when === "executor") return () => [{ values: () => [builtin()], hasUnknownCount: true }];
   if (typeof gives === "object") return () => itemsFrom(own(), gives.from);
   if (method && model.settles === "then") return () => [{ values: receivers }];
   if (!method || !gives) return () => [UNKNOWN_ITEM];
@@ -102,7 +102,7 @@ export function builtinResult(tracer: Tracer, call: Invocation, frame: Frame, ca
     case "mapOfFirst":
       return list(() => entriesFromPairs(tracer, itemsOfAll(tracer, first())), true);
     case "valuesOfFirst":
-      return list(() => properties().map(({ values, isLoose }) => ({ values, isLoose })));
+      return list(() => properties().map(({ values, hasUnknownCount }) => ({ values, hasUnknownCount })));
     case "entriesOfFirst":
       return list(() => pairsOf({ node: call, frame }, properties()));
     case "elementOfFirst":
@@ -170,7 +170,7 @@ function methodResult(
   const items = (): readonly Item[] => contents(tracer, receivers());
   const elements = (): Values => items().flatMap((item) => item.values());
   const inOrder = (): readonly Item[] => {
-    const known = items().some(({ isLoose }) => isLoose)
+    const known = items().some(({ hasUnknownCount }) => hasUnknownCount)
       ? tracer.sequence(receivers(), { node: unwrap(method.receiver), frame })
       : undefined;
     return known && !known.some(({ isOptional }) => isOptional) ? known : items();
@@ -201,7 +201,7 @@ function methodResult(
         const isTail = model.result === "copy" && !to && start?.kind === "primitive" && Number(start.value) >= 0;
         return isTail
           ? itemsFrom(inOrder(), Number(start.value))
-          : items().map(({ values }) => ({ values, isLoose: true }));
+          : items().map(({ values }) => ({ values, hasUnknownCount: true }));
       });
     case "reversed":
       return list(() => inOrder().toReversed());
@@ -210,18 +210,18 @@ function methodResult(
     case "joined": {
       const parts = (item: Item): readonly Item[] => {
         const [only, other] = item.values();
-        if (item.isLoose || other || !only || !("node" in only))
-          return [{ values: () => flattened(tracer, item.values()), isLoose: true }];
+        if (item.hasUnknownCount || other || !only || !("node" in only))
+          return [{ values: () => flattened(tracer, item.values()), hasUnknownCount: true }];
         return only?.kind === "collection" ? tracer.items(only) : [item];
       };
       return list(() => [...items(), ...args().flatMap(parts)]);
     }
     case "flat":
-      return list(() => [{ values: () => flattened(tracer, elements()), isLoose: true }]);
+      return list(() => [{ values: () => flattened(tracer, elements()), hasUnknownCount: true }]);
     case "mapped":
-      return list(() => [{ values: results, isLoose: true }]);
+      return list(() => [{ values: results, hasUnknownCount: true }]);
     case "flatMapped":
-      return list(() => [{ values: () => flattened(tracer, results()), isLoose: true }]);
+      return list(() => [{ values: () => flattened(tracer, results()), hasUnknownCount: true }]);
     case "then":
       return args().length > 1 ? [...results(), UNKNOWN] : results();
     case "catch":
@@ -229,7 +229,8 @@ function methodResult(
     case "folded": {
       const steps = callbackOf(model)!.order === "forwards" ? [...inOrder()] : inOrder().toReversed();
       const start = args()[1] ?? steps.shift();
-      if (!start || [start, ...steps].some(({ isLoose }) => isLoose)) return [...(start?.values() ?? []), ...results()];
+      if (!start || [start, ...steps].some(({ hasUnknownCount }) => hasUnknownCount))
+        return [...(start?.values() ?? []), ...results()];
       // A list that is written out is folded step by step, so that a stack of wrappers keeps its order.
       return steps.reduce((folded, step, index) => {
         const round = frameFor(tracer, { ...frame, round: index }, `round ${frame.id} ${index}`);

@@ -59,7 +59,7 @@ export function unseenArgument({ project }: Tracer, { scope }: Frame): Item {
   const isCut =
     isCalledOften(project, made ?? scope) ||
     (made ? constructionsOf(project, made, true) : callsOf(project, scope)).calls.length > MOST_CALLERS;
-  return { values: () => [isCut ? PAST_CALLERS : ANY_ARGUMENT], isLoose: true };
+  return { values: () => [isCut ? PAST_CALLERS : ANY_ARGUMENT], hasUnknownCount: true };
 }
 
 /** The run of a literal that is given straight to a built-in or a package. */

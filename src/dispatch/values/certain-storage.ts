@@ -90,7 +90,7 @@ export function suppliedValue(
   }
   const index = parametersOf(declaration.parent).indexOf(declaration);
   const items = args().slice(0, index + 1);
-  if (items.some(({ isLoose }) => isLoose)) return undefined;
+  if (items.some(({ hasUnknownCount }) => hasUnknownCount)) return undefined;
   if (items[index]) return certainItem(items[index]);
   // A library may pass more than its model says, and a spread list may hold more than was traced.
   const isComplete = args.isDirect && call && isInvocation(call) && !argumentsOf(call).some(ts.isSpreadElement);

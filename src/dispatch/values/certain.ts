@@ -186,7 +186,8 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
   const isNamedConstant = isStatic(own.node) && !first;
   // An object that is made to be passed on, as an action's creator makes one, is as good as one written in its place.
   const isCreator = ts.isCallExpression(wrapped(call).parent) && !invocationOf(call);
-  if (!isNamedConstant && !isCreator && !args().some((item) => !item.isLoose && certainItem(item))) return undefined;
+  if (!isNamedConstant && !isCreator && !args().some((item) => !item.hasUnknownCount && certainItem(item)))
+    return undefined;
   const run = enter(tracer, own, call, frame, args);
   const value = run.args && returnedBy(tracer, run);
   if (isCreator && value?.kind === "object") return value;

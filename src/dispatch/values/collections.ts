@@ -62,7 +62,7 @@ export function itemsOfAll(tracer: Tracer, sources: Values): Item[] {
 /** What iterating over a value gives. */
 export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
   if (isNothing(value)) return [];
-  if (isPastLimit(value)) return [{ values: () => [value], isLoose: true }];
+  if (isPastLimit(value)) return [{ values: () => [value], hasUnknownCount: true }];
   if (value.kind === "collection") return value.isMap ? pairsOf(value, tracer.entries(value)) : tracer.entries(value);
   if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
   const iterators = [ITERATOR, ASYNC_ITERATOR]
@@ -77,7 +77,7 @@ export function pairsOf({ node, frame }: Pick<Collection, "node" | "frame">, ent
     const pair = [{ values: entry.key ?? (() => [UNKNOWN]) }, { values: entry.values }];
     return {
       values: () => [collection(node, frame, () => pair, { isPair: true, tag: `pair ${index}` })],
-      isLoose: entry.isLoose,
+      hasUnknownCount: entry.hasUnknownCount,
     };
   });
 }
@@ -87,7 +87,7 @@ export function entriesFromPairs(tracer: Tracer, pairs: readonly Item[]): Item[]
     item.values().map((pair, _, all) => ({
       key: () => itemAt(tracer.items(pair), 0),
       values: () => itemAt(tracer.items(pair), 1),
-      isLoose: item.isLoose || all.length > 1,
+      hasUnknownCount: item.hasUnknownCount || all.length > 1,
     })),
   );
 }

@@ -134,7 +134,7 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
         ? names.flatMap((each) => tracer.read([receiver], nameOn(receiver, each), node))
         : valuesUnder(tracer.properties(receiver), keys);
     const items = tracer.items(receiver);
-    const step = items.some(({ isLoose }) => isLoose) ? stepAt(tracer, node, frame) : undefined;
+    const step = items.some(({ hasUnknownCount }) => hasUnknownCount) ? stepAt(tracer, node, frame) : undefined;
     if (step) return itemAt(step.items, step.index);
     return names?.every((each) => /^-?\d+$/.test(each))
       ? names.flatMap((each) => itemAt(items, Number(each)))

@@ -111,7 +111,7 @@ function isMeant(tracer: Tracer, name: string, variable: ts.Node, from: Frame): 
   // Middleware is given what the entry is given.
   if (!isCalledByEntry) return !isWithin(variable, entry);
   const items = frame.args().slice(0, parametersOf(variable.parent).indexOf(variable) + 1);
-  const isPlaced = frame.args.isDirect && !items.some(({ isLoose }) => isLoose);
+  const isPlaced = frame.args.isDirect && !items.some(({ hasUnknownCount }) => hasUnknownCount);
   const argument = isPlaced ? items[parametersOf(variable.parent).indexOf(variable)]?.node : undefined;
   const passed = argument && variableAt(tracer, unwrap(argument));
   return (

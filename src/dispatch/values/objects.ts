@@ -86,7 +86,7 @@ function propertyItem(tracer: Tracer, object: ObjectValue, property: ts.ObjectLi
     key,
     values: () => (name === undefined ? propertyValues(tracer, object, property) : tracer.read([object], name)),
     // Keys that are numbers come first, wherever they are written.
-    isLoose: name === undefined || /^\d+$/.test(name),
+    hasUnknownCount: name === undefined || /^\d+$/.test(name),
   };
 }
 
@@ -97,7 +97,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
     return exported.map((symbol) => ({
       key: () => [constant(symbol.name)],
       values: () => symbolValues(tracer, symbol, tracer.top),
-      isLoose: true,
+      hasUnknownCount: true,
     }));
   }
   if (value.kind === "record") {
@@ -105,12 +105,12 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
       constantsOf(key?.() ?? [])?.every((name) => Object.hasOwn(value.known, name)) ?? false;
     const known = Object.entries(value.known).filter(([, values]) => !values.every(isNothing));
     return [
-      ...known.map(([name, values]) => ({ key: () => [constant(name)], values: () => values, isLoose: true })),
+      ...known.map(([name, values]) => ({ key: () => [constant(name)], values: () => values, hasUnknownCount: true })),
       ...value.rest.flatMap((each) => tracer.properties(each)).filter((item) => !isKnown(item)),
     ];
   }
   if (value.kind === "collection" && !value.isMap) return tracer.entries(value);
-  if (isPastLimit(value)) return [{ values: () => [value], isLoose: true }];
+  if (isPastLimit(value)) return [{ values: () => [value], hasUnknownCount: true }];
   if (value.kind !== "object") return isNothing(value) ? [] : [UNKNOWN_ITEM];
   const declared = value.node.properties.flatMap((property) =>
     ts.isSpreadAssignment(property)
@@ -122,7 +122,7 @@ export function propertiesOf(tracer: Tracer, value: Value): readonly Item[] {
     .map((name) => ({
       key: () => [constant(name)],
       values: () => tracer.read([value], name),
-      isLoose: true,
+      hasUnknownCount: true,
     }));
   return [...declared, ...assigned, ...addedTo(tracer, value)];
 }

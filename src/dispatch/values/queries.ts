@@ -26,7 +26,7 @@ interface Query {
   round: number;
   /** Its answer in that round, which is empty while it is being worked out. */
   answer: Answer;
-  /** How it was last computed, for each count of hops. */
+  /** How it was last computed, for each caller depth. */
   records: ({ answer: Answer; asked: Asked[] } | undefined)[];
   /** Its answer as an outermost query. */
   settled: Answer | undefined;
@@ -36,7 +36,7 @@ interface Asked {
   query: Query;
   compute(): Answer;
   giveUp: Answer;
-  hops: number;
+  callerDepth: number;
   answer: Answer;
 }
 
@@ -57,8 +57,8 @@ export interface Queries {
   kind<T>(giveUp: readonly T[], limits?: Limits): Ask<T>;
   isOutermost(): boolean;
   /** How many callers deep the running query is. It is the only state that a query may depend on besides its key. */
-  hops(): number;
-  afterHops<T>(count: number, compute: () => T): T;
+  callerDepth(): number;
+  deeperInCallers<T>(count: number, compute: () => T): T;
 }
 
 export function createQueries(): Queries {
@@ -66,7 +66,7 @@ export function createQueries(): Queries {
   let stepsLeft = 0;
   let depth = 0;
   let mostDepth = MOST_DEPTH;
-  let hops = 0;
+  let callerDepth = 0;
   /** What the running step has asked so far. */
   let asked: Asked[] = [];
   let kept = 0;
@@ -98,14 +98,14 @@ export function createQueries(): Queries {
   }
 
   function replay(query: Query): Answer | undefined {
-    const own = hops;
+    const own = callerDepth;
     const before = query.records[own];
     if (!before) return undefined;
     let charged = 0;
     for (const each of before.asked) {
-      hops = each.hops;
+      callerDepth = each.callerDepth;
       const answer = step(each.query, each.compute, each.giveUp);
-      hops = own;
+      callerDepth = own;
       if (depth < mostDepth) charged += costOf(answer);
       if (isSame(answer, each.answer)) continue;
       // Computing it asks all these again.
@@ -118,14 +118,14 @@ export function createQueries(): Queries {
   function record(query: Query, compute: () => Answer): Answer {
     asked = [];
     const answer = compute();
-    query.records[hops] = { answer, asked };
+    query.records[callerDepth] = { answer, asked };
     kept += 1 + asked.length;
     return answer;
   }
 
   /** Gives nothing where the steps run out. */
   function attempt(query: Query, compute: () => Answer, giveUp: Answer, limits: typeof NEAR): Answer | undefined {
-    const before = hops;
+    const before = callerDepth;
     round++;
     stepsLeft = limits.steps;
     mostDepth = limits.depth;
@@ -136,7 +136,7 @@ export function createQueries(): Queries {
       return undefined;
     } finally {
       depth = 0;
-      hops = before;
+      callerDepth = before;
     }
   }
 
@@ -155,19 +155,19 @@ export function createQueries(): Queries {
         const query = remember(queries, key, newQuery);
         if (depth === 0) return (query.settled ??= outermost(query, compute, giveUp)) as readonly T[];
         const answer = step(query, compute, giveUp);
-        asked.push({ query, compute, giveUp, hops, answer });
+        asked.push({ query, compute, giveUp, callerDepth, answer });
         return answer as readonly T[];
       };
     },
     isOutermost: () => depth === 0,
-    hops: () => hops,
-    afterHops(count, compute) {
-      const before = hops;
-      hops += count;
+    callerDepth: () => callerDepth,
+    deeperInCallers(count, compute) {
+      const before = callerDepth;
+      callerDepth += count;
       try {
         return compute();
       } finally {
-        hops = before;
+        callerDepth = before;
       }
     },
   };

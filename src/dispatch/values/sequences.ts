@@ -33,7 +33,8 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
   for (const { moment, items: added, isShared } of additions) {
     const frequency = frequencyOf(moment, list) ?? frequencyOf(moment, at);
     const place = builtinAsWritten(moment.node).adds?.place;
-    if (!frequency || frequency === "repeatedly" || added.some(({ isLoose }) => isLoose) || !place) return undefined;
+    if (!frequency || frequency === "repeatedly" || added.some(({ hasUnknownCount }) => hasUnknownCount) || !place)
+      return undefined;
     if ((compareMoments(moment, at) ?? 0) > 0) {
       // What comes after one reading may come before the next.
       if ((frequencyOf(at, list) ?? "repeatedly") === "repeatedly") return undefined;
@@ -69,5 +70,5 @@ function initialItems(tracer: Tracer, list: Collection): Item[] | undefined {
       )
     : [list.isMap ? pairsOf(list, list.initial()) : list.initial()];
   const items = parts.flatMap((part) => part ?? [UNKNOWN_ITEM]);
-  return items.some(({ isLoose }) => isLoose) ? undefined : items;
+  return items.some(({ hasUnknownCount }) => hasUnknownCount) ? undefined : items;
 }

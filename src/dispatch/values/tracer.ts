@@ -46,7 +46,7 @@ const MOST_STEPS_FOR_SEQUENCE = 1200;
 /** A search of the whole project is no single step. */
 const STEPS_TO_FIND_CALLERS = 60;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
-const MOST_CALLER_HOPS = 5;
+const MOST_CALLER_DEPTH = 5;
 
 /** As `placeKey`, but a number is much quicker to make and to look up. */
 function keyAt(node: ts.Node, frame: Frame): number {
@@ -54,9 +54,10 @@ function keyAt(node: ts.Node, frame: Frame): number {
 }
 
 export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
-  const { kind, isOutermost, hops, afterHops } = createQueries();
+  const { kind, isOutermost, callerDepth, deeperInCallers } = createQueries();
   const values = (steps?: number, keepsNear = true): Ask<Value> => kind<Value>([PAST_STEPS], { steps, keepsNear });
-  const items = (): Ask<Item> => kind<Item>([{ values: () => [PAST_STEPS], isLoose: true }], { keepsNear: true });
+  const items = (): Ask<Item> =>
+    kind<Item>([{ values: () => [PAST_STEPS], hasUnknownCount: true }], { keepsNear: true });
 
   /** A question that may have no answer, as it has none in a cycle or past the limit. */
   function maybe<T>(
@@ -105,7 +106,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       return orAnnotated(tracer, node, isOutermost() ? within(keyAt(node, frame), compute) : compute());
     },
     nearValues: (node, frame) => ask.near(keyAt(node, frame), () => tracer.valuesOf(node, frame)),
-    fromNearestCallers: (compute) => afterHops(MOST_CALLER_HOPS, compute),
+    fromNearestCallers: (compute) => deeperInCallers(MOST_CALLER_DEPTH, compute),
     accessed: (node, frame) =>
       isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),
     declared(declaration, from) {
@@ -114,7 +115,9 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       const asksCallers = !frame.args && declaration.parent === frame.scope;
       return ask.declared(
         keyAt(declaration, frame),
-        asksCallers ? () => (hops() < MOST_CALLER_HOPS ? afterHops(1, compute) : [PAST_CALLER_DEPTH]) : compute,
+        asksCallers
+          ? () => (callerDepth() < MOST_CALLER_DEPTH ? deeperInCallers(1, compute) : [PAST_CALLER_DEPTH])
+          : compute,
       );
     },
     reaching: (use, frame) => ask.reaching(keyAt(use, frame), () => union(reachingValues(tracer, use, frame))),

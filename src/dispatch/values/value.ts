@@ -194,7 +194,7 @@ export interface Item {
   /** The expression, where the item is written out. */
   node?: ts.Expression;
   /** Set where it stands for any number of items, so that positions after it are not known. */
-  isLoose?: boolean;
+  hasUnknownCount?: boolean;
   /** Set in a shared frame, for an argument whose type says that it is not `undefined`. */
   isDefined?: boolean;
   /** Set for an element of a sequence that was added under a condition. */
@@ -299,7 +299,7 @@ export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };
 /** What comes from code that cannot be seen, so that no type says what it is. */
 export const UNSEEN: Unknown = { kind: "unknown", key: "unseen" };
 export const NOTHING: Constant = { kind: "constant", key: "undefined", value: undefined };
-export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], isLoose: true };
+export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], hasUnknownCount: true };
 
 export function constant(value: string, literal?: ts.Node): Constant {
   return { kind: "constant", key: `"${value}`, value, literal };
@@ -397,12 +397,12 @@ export function orUnknown(values: Values): Values {
 }
 
 export function itemAt(items: readonly Item[], index: number): Values {
-  const firstLoose = items.findIndex(({ isLoose }) => isLoose);
-  if (firstLoose < 0 || index < firstLoose) return items[index]?.values() ?? [NOTHING];
-  return items.slice(firstLoose).flatMap((item) => item.values());
+  const firstUncounted = items.findIndex(({ hasUnknownCount }) => hasUnknownCount);
+  if (firstUncounted < 0 || index < firstUncounted) return items[index]?.values() ?? [NOTHING];
+  return items.slice(firstUncounted).flatMap((item) => item.values());
 }
 
 export function itemsFrom(items: readonly Item[], index: number): Item[] {
-  const firstLoose = items.findIndex(({ isLoose }) => isLoose);
-  return items.slice(firstLoose < 0 ? index : Math.min(index, firstLoose));
+  const firstUncounted = items.findIndex(({ hasUnknownCount }) => hasUnknownCount);
+  return items.slice(firstUncounted < 0 ? index : Math.min(index, firstUncounted));
 }

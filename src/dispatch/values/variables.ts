@@ -195,7 +195,7 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
 /** Where it is not known which argument a parameter takes, one from another package than its type names is not meant. */
 function argumentFor(tracer: Tracer, parameter: ts.ParameterDeclaration, items: Item[], index: number): Values {
   const values = itemAt(items, index);
-  const isPlaced = items.length === 1 || !items.slice(0, index + 1).some(({ isLoose }) => isLoose);
+  const isPlaced = items.length === 1 || !items.slice(0, index + 1).some(({ hasUnknownCount }) => hasUnknownCount);
   return isPlaced ? values : asAnnotated(tracer, parameter, values, () => true);
 }
 
@@ -223,7 +223,7 @@ function boundValues(tracer: Tracer, element: ts.BindingElement, frame: Frame): 
 }
 
 export function loose(item: Item): Item {
-  return { ...item, isLoose: true };
+  return { ...item, hasUnknownCount: true };
 }
 
 export function elementsOf(tracer: Tracer, sources: Values): Values {

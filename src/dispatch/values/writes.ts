@@ -271,7 +271,7 @@ function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string
     if (!values.every(isNothing)) found.push(...values);
     // A later source that is sure to have it hides the earlier ones.
     const isSure =
-      !source.isLoose &&
+      !source.hasUnknownCount &&
       source.values().every(({ kind }) => kind === "object" || kind === "instance") &&
       isSureToBeThere(values);
     if (isSure) return found.filter((value) => !isNothing(value));

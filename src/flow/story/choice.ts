@@ -1,5 +1,5 @@
 // What a story shows of each call.
-import type { Beat } from "./tree.js";
+import type { StoryNode } from "./tree.js";
 
 const FEW_RECEIVERS = 2;
 
@@ -32,25 +32,25 @@ export function isWithin(size: Size, budget: Size): boolean {
   return size.messages <= budget.messages && size.lifelines <= budget.lifelines && size.boxes <= budget.boxes;
 }
 
-export function isOpen({ calls }: Choice, { key }: Beat): boolean {
+export function isOpen({ calls }: Choice, { key }: StoryNode): boolean {
   return calls.get(key) === "open" || calls.get(key) === "through";
 }
 
 /** The calls of the entry and of each function that is open. */
-export function inView(choice: Choice, beats: Beat[]): Beat[] {
-  return beats.flatMap((beat) => [beat, ...(isOpen(choice, beat) ? inView(choice, beat.children) : [])]);
+export function inView(choice: Choice, nodes: StoryNode[]): StoryNode[] {
+  return nodes.flatMap((node) => [node, ...(isOpen(choice, node) ? inView(choice, node.children) : [])]);
 }
 
 /** Shows a call, and opens the way to it. @param goesThrough Whether a call on that way may do without its arrow. */
-export function show({ calls }: Choice, beat: Beat, goesThrough: (outer: Beat) => boolean): void {
-  calls.set(beat.key, calls.has(beat.key) && calls.get(beat.key) !== "folded" ? "open" : "folded");
+export function show({ calls }: Choice, node: StoryNode, goesThrough: (outer: StoryNode) => boolean): void {
+  calls.set(node.key, calls.has(node.key) && calls.get(node.key) !== "folded" ? "open" : "folded");
   // A send is half a story without who gets it.
-  const receivers = beat.children.filter(({ kind }) => kind === "hop");
+  const receivers = node.children.filter(({ kind }) => kind === "hop");
   for (const { key } of receivers.length <= FEW_RECEIVERS ? receivers : []) {
-    calls.set(beat.key, "open");
+    calls.set(node.key, "open");
     if (!calls.has(key)) calls.set(key, "folded");
   }
-  for (let outer = beat.parent; outer; outer = outer.parent) {
+  for (let outer = node.parent; outer; outer = outer.parent) {
     const before = calls.get(outer.key);
     calls.set(outer.key, before === "through" || (!before && goesThrough(outer)) ? "through" : "open");
   }

@@ -3,7 +3,7 @@ import { remember } from "../../base/collections.js";
 import { inView, isWithin, show, type Choice, type Size } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { aroundBefore, passesOn } from "./shape.js";
-import { ancestorsOf, hasEffects, type Beat, type Tree } from "./tree.js";
+import { ancestorsOf, hasEffects, type StoryNode, type Tree } from "./tree.js";
 import { weigh } from "./weigh.js";
 
 /**
@@ -44,36 +44,36 @@ interface State extends Fitted {
 
 export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted {
   const chances = weigh(tree);
-  const chanceOf = (beat: Beat): number => chances.get(beat) ?? 0;
+  const chanceOf = (node: StoryNode): number => chances.get(node) ?? 0;
   const candidates = [...chances].toSorted(([, a], [, b]) => b - a).slice(0, MOST_CANDIDATES);
   const prices = hasEffects(tree) ? PRICES : PRICES.filter((price) => price >= LEAST_WITHOUT_EFFECTS);
-  const thin = new Map<Beat, boolean>();
-  const goesThrough = (beat: Beat): boolean =>
-    remember(thin, beat, () => (passesOn(beat) || beat.facts.isImplementation === true) && canGoThrough(beat));
+  const thin = new Map<StoryNode, boolean>();
+  const goesThrough = (node: StoryNode): boolean =>
+    remember(thin, node, () => (passesOn(node) || node.facts.isImplementation === true) && canGoThrough(node));
 
   /** The choice with one more call, unless there is no arrow left for it. */
-  function withCall({ choice, size }: State, beat: Beat): Choice | undefined {
+  function withCall({ choice, size }: State, node: StoryNode): Choice | undefined {
     const next = { ...choice, calls: new Map(choice.calls) };
     if (size.messages >= budget.messages) {
       // A layer that only passes an effect on gives up its own arrow for it, unless it says much more.
-      const layer = beat.step.effect && ancestorsOf(beat).findLast(({ key }) => choice.calls.get(key) === "folded");
+      const layer = node.step.effect && ancestorsOf(node).findLast(({ key }) => choice.calls.get(key) === "folded");
       if (!layer || !goesThrough(layer)) return undefined;
-      const isItsWrite = beat.parent === layer && beat.kind === "write";
-      if (!isItsWrite && 2 * chanceOf(beat) < chanceOf(layer)) return undefined;
+      const isItsWrite = node.parent === layer && node.kind === "write";
+      if (!isItsWrite && 2 * chanceOf(node) < chanceOf(layer)) return undefined;
       next.calls.set(layer.key, "through");
     }
-    show(next, beat, goesThrough);
+    show(next, node, goesThrough);
     return next;
   }
 
-  function offer(state: State, beat: Beat, price: number): void {
+  function offer(state: State, node: StoryNode, price: number): void {
     const { choice, size, tooLarge, drawn } = state;
-    if (hasArrow(choice, beat)) return;
-    const way = [...ancestorsOf(beat), beat];
+    if (hasArrow(choice, node)) return;
+    const way = [...ancestorsOf(node), node];
     const isBlocked = way.some(({ key }) => tooLarge.has(key) && !choice.calls.has(key));
-    const next = isBlocked ? undefined : withCall(state, beat);
-    if (!next) return void tooLarge.add(beat.key);
-    const added = [...way, ...beat.children].filter((each) => hasArrow(next, each) && !hasArrow(choice, each));
+    const next = isBlocked ? undefined : withCall(state, node);
+    if (!next) return void tooLarge.add(node.key);
+    const added = [...way, ...node.children].filter((each) => hasArrow(next, each) && !hasArrow(choice, each));
     const worth = added.reduce((sum, each) => sum + chanceOf(each) * (drawn.has(arrowOf(each)) ? AGAIN : 1), 0);
     // Measuring is slow, and each arrow takes at least its own room.
     if (worth < price * added.length) return;
@@ -91,17 +91,17 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted
       return void Object.assign(state, { choice: next, size: grown });
     }
     state.lacksBoxes ||= grown.boxes > budget.boxes || isTooTall;
-    tooLarge.add(beat.key);
+    tooLarge.add(node.key);
   }
 
   function fill(mergesGuards: boolean): State {
     const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
-    for (const beat of entryGuards(tree)) show(choice, beat, goesThrough);
+    for (const node of entryGuards(tree)) show(choice, node, goesThrough);
     const size = measure(choice);
     const state: State = { choice, size, tooLarge: new Set(), drawn: new Set(), lacksBoxes: size.boxes > budget.boxes };
     for (const share of prices) {
       const price = share * (candidates[0]?.[1] ?? 0);
-      for (const [beat, chance] of candidates) if (chance >= price) offer(state, beat, price);
+      for (const [node, chance] of candidates) if (chance >= price) offer(state, node, price);
     }
     return state;
   }
@@ -110,11 +110,11 @@ export function chooseByWeight(tree: Tree, { budget, measure }: Fitting): Fitted
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-function hasArrow({ calls }: Choice, { key }: Beat): boolean {
+function hasArrow({ calls }: Choice, { key }: StoryNode): boolean {
   return (calls.get(key) ?? "through") !== "through";
 }
 
-function arrowOf({ step }: Beat): string {
+function arrowOf({ step }: StoryNode): string {
   return `${step.to} ${step.label}`;
 }
 
@@ -135,13 +135,13 @@ function blurOf({ top }: Tree, choice: Choice): number {
   );
 }
 
-function entryGuards({ top, all }: Tree): Beat[] {
-  const isInEntry = (beat: Beat): boolean =>
-    ancestorsOf(beat).every(({ kind, facts, step }) => kind === "inline" || (facts.frame.level === 0 && !step.via));
+function entryGuards({ top, all }: Tree): StoryNode[] {
+  const isInEntry = (node: StoryNode): boolean =>
+    ancestorsOf(node).every(({ kind, facts, step }) => kind === "inline" || (facts.frame.level === 0 && !step.via));
   return [
     ...aroundBefore(top)
       .filter(({ step, facts }) => step.guard && !facts.call.converts)
       .slice(-NEAREST_GUARDS),
-    ...all.filter((beat) => beat.kind === "guard" && isInEntry(beat)),
+    ...all.filter((node) => node.kind === "guard" && isInEntry(node)),
   ];
 }

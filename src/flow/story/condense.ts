@@ -12,7 +12,7 @@ import {
 } from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
-import { acts, callbacksOf, type Beat, type Tree } from "./tree.js";
+import { acts, callbacksOf, type StoryNode, type Tree } from "./tree.js";
 import { asRunBy, onlyCalls } from "./wrappers.js";
 
 /** Fewer cases than this are easier to read one by one. */
@@ -21,12 +21,12 @@ const LEAST_CASES = 4;
 const MANY_CASES = 8;
 
 /** Adds to `facts` and `participants` what it makes. */
-export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
+export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
   function within(inner: Step[]): Step[] {
     return inner.flatMap((step, at): Step[] => {
       if (isStopOfGuard(step, inner[at - 1])) return [];
       if (step.kind === "call")
-        return [copy(step, oneCallback([beats.get(step)!], step.to) ?? { steps: within(step.steps) })];
+        return [copy(step, oneCallback([nodes.get(step)!], step.to) ?? { steps: within(step.steps) })];
       if (!("branches" in step)) return [step];
       return (
         (step.kind === "choice" && (unwrapped(step) ?? oneMethod(step) ?? oneHandler(step))) || [
@@ -43,14 +43,14 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   }
 
   /** Of a wrapper, or of all implementations of one, only the callback is kept, and whether that is sure to run. */
-  function oneCallback(wrappers: Beat[], from: string): Partial<Call> | undefined {
+  function oneCallback(wrappers: StoryNode[], from: string): Partial<Call> | undefined {
     const callbacks = wrappers.flatMap(callbacksOf);
     // What one run of it looks into, the others may not look into again.
     const [callback] = callbacks.toSorted((a, b) => allCalls(b.step.steps).length - allCalls(a.step.steps).length);
     const holds =
-      (test: (beat: Beat) => boolean) =>
-      (beat: Beat): boolean =>
-        !callbacks.includes(beat) && (test(beat) || beat.children.some(holds(test)));
+      (test: (node: StoryNode) => boolean) =>
+      (node: StoryNode): boolean =>
+        !callbacks.includes(node) && (test(node) || node.children.some(holds(test)));
     if (!callback || callbacks.some(({ facts: own }) => own.target.id !== callback.facts.target.id)) return undefined;
     const hasEffects = wrappers.some(holds(({ step }) => step.effect !== undefined));
     // Where the callback is the lesser part, the wrapper is a step like any other.
@@ -62,11 +62,11 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   /** A function, or a wrapper that only calls it, is that function. */
   function unwrapped({ form, branches }: Block): Step[] | undefined {
     const calls =
-      form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => beats.get(step as Call))) : [];
+      form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => nodes.get(step as Call))) : [];
     const plain = calls.find(
-      (beat) => beat?.facts.target.routine && calls.every((other) => other && onlyCalls(other, beat.facts.target.id)),
+      (node) => node?.facts.target.routine && calls.every((other) => other && onlyCalls(other, node.facts.target.id)),
     );
-    const targets = new Set(calls.map((beat) => beat?.facts.target.id));
+    const targets = new Set(calls.map((node) => node?.facts.target.id));
     return plain && targets.size > 1 && calls.length === branches.length ? within([plain.step]) : undefined;
   }
 
@@ -105,7 +105,7 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
           folded: undefined,
           steps: [inside],
           ...oneCallback(
-            calls.map((call) => beats.get(call)!),
+            calls.map((call) => nodes.get(call)!),
             to,
           ),
         },
@@ -116,8 +116,8 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
 
   /** Cases that only differ in which handler they call are one arrow, followed by the calls that those share. */
   function oneHandler(block: Block): Step[] | undefined {
-    const handlerOf = ({ steps: inner }: Branch): Beat | undefined => {
-      const [only, more] = inner.flatMap((step) => (step.kind === "call" ? beats.get(step)! : [])).filter(acts);
+    const handlerOf = ({ steps: inner }: Branch): StoryNode | undefined => {
+      const [only, more] = inner.flatMap((step) => (step.kind === "call" ? nodes.get(step)! : [])).filter(acts);
       const isPlain = !more && inner.every((step) => !("branches" in step));
       return isPlain && only?.facts.target.routine && only.kind !== "guard" && !only.step.via && !only.facts.isNamed
         ? only
@@ -147,14 +147,14 @@ export function condense(steps: Step[], { beats }: Tree, facts: Map<Call, Facts>
   }
 
   /** The calls that most of the handlers make. Undefined if they do not agree on the order of those. */
-  function sharedCalls(handlers: Beat[]): Step[] | undefined {
+  function sharedCalls(handlers: StoryNode[]): Step[] | undefined {
     const byName = groupBy(
       handlers.flatMap(({ children }) => children.filter(acts)),
       ({ name }) => name,
     );
-    const callersOf = (same: Beat[]): number => new Set(same.map(({ parent }) => parent)).size;
+    const callersOf = (same: StoryNode[]): number => new Set(same.map(({ parent }) => parent)).size;
     const common = [...byName.values()].filter((same) => 2 * callersOf(same) > handlers.length);
-    const keepsOrder = ({ children }: Beat): boolean =>
+    const keepsOrder = ({ children }: StoryNode): boolean =>
       children
         .map((child) => common.findIndex((same) => same.includes(child)))
         .filter((place) => place >= 0)

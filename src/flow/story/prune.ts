@@ -13,16 +13,16 @@ import {
 } from "../model.js";
 import { isBareCheck, isThrow, mapExits, ownExits, simplify } from "../simplify.js";
 import { isOpen, type Choice } from "./choice.js";
-import { acts, type Beat, type Tree } from "./tree.js";
+import { acts, type StoryNode, type Tree } from "./tree.js";
 
-export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
+export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
   let scopes = 0;
 
   /** @param from The lifeline that makes these calls, where the function that wrote them is gone through. */
   function within(inner: Step[], from?: { was: string; is: string }): Step[] {
     const moved = (id: string): string => (id === from?.was ? from.is : id);
     return inner.flatMap((step): Step[] => {
-      if (step.kind === "call") return call(beats.get(step)!, moved(step.from));
+      if (step.kind === "call") return call(nodes.get(step)!, moved(step.from));
       if (step.kind === "note") return [{ ...step, over: [...new Set(step.over.map(moved))] }];
       if (step.kind === "exit") return [step];
       const branches = step.branches.map((branch) => ({ ...branch, steps: within(branch.steps, from) }));
@@ -40,28 +40,28 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
     const areDrawn = (list: Step[]): boolean[] =>
       leavesOf(list).flatMap((step) => {
         if (step.kind !== "call") return step.kind === "exit" ? [step.how !== "throw"] : [];
-        const beat = beats.get(step)!;
-        if (!choice.calls.has(beat.key)) return acts(beat) || allSteps(step.steps).some(isThrow) ? [false] : [];
-        if (!isOpen(choice, beat)) return [true];
-        return choice.calls.get(beat.key) === "open" ? [true, ...areDrawn(step.steps)] : areDrawn(step.steps);
+        const node = nodes.get(step)!;
+        if (!choice.calls.has(node.key)) return acts(node) || allSteps(step.steps).some(isThrow) ? [false] : [];
+        if (!isOpen(choice, node)) return [true];
+        return choice.calls.get(node.key) === "open" ? [true, ...areDrawn(step.steps)] : areDrawn(step.steps);
       });
     const drawn = areDrawn(inner);
     return drawn.includes(false) && drawn.indexOf(false) < drawn.lastIndexOf(true);
   }
 
-  function call(beat: Beat, from: string): Step[] {
-    const { step } = beat;
-    const showing = choice.calls.get(beat.key);
+  function call(node: StoryNode, from: string): Step[] {
+    const { step } = node;
+    const showing = choice.calls.get(node.key);
     if (!showing) return [];
-    const marked = { ...step, from, ...(beat.kind === "guard" && { guard: true as const }) };
-    const folded: Call = { ...marked, steps: viewNotes(beat), ...(hidesCalls(beat) && { folded: true }) };
+    const marked = { ...step, from, ...(node.kind === "guard" && { guard: true as const }) };
+    const folded: Call = { ...marked, steps: viewNotes(node), ...(hidesCalls(node) && { folded: true }) };
     if (showing === "folded") return [folded];
     if (showing === "open") {
       const inside = simplify(within(step.steps));
-      const isPartial = leavesOut(beat.children, choice);
+      const isPartial = leavesOut(node.children, choice);
       return [inside.length > 0 ? { ...marked, steps: inside, ...(isPartial && { folded: true as const }) } : folded];
     }
-    const isInline = beat.kind === "inline";
+    const isInline = node.kind === "inline";
     const inside = within(step.steps, isInline ? undefined : { was: step.to, is: from });
     // A function that is not drawn may throw, as a folded one may.
     const body = simplify(withoutEarlyReturns(simplify(isInline ? inside : withoutBareThrows(inside))));
@@ -77,20 +77,20 @@ export function prune(steps: Step[], { beats }: Tree, choice: Choice): Step[] {
 }
 
 /** Whether any of these calls acts and is not drawn. The calls of a function that is gone through count as its caller's. */
-export function leavesOut(beats: Beat[], choice: Choice): boolean {
-  return beats.some((beat) => {
-    const showing = choice.calls.get(beat.key);
-    return showing === "through" ? beat.step.folded || leavesOut(beat.children, choice) : !showing && acts(beat);
+export function leavesOut(nodes: StoryNode[], choice: Choice): boolean {
+  return nodes.some((node) => {
+    const showing = choice.calls.get(node.key);
+    return showing === "through" ? node.step.folded || leavesOut(node.children, choice) : !showing && acts(node);
   });
 }
 
 /** The view's note on a call stands first inside it. */
-function viewNotes({ step, facts }: Beat): Step[] {
+function viewNotes({ step, facts }: StoryNode): Step[] {
   const [first] = step.steps;
   return facts.isNamed && first?.kind === "note" ? [first] : [];
 }
 
-function hidesCalls({ children }: Beat): boolean {
+function hidesCalls({ children }: StoryNode): boolean {
   return children.some(({ kind }) => kind !== "noise");
 }
 
@@ -129,9 +129,9 @@ function withoutEarlyReturns(steps: Step[]): Step[] {
 }
 
 /** Whether its inside can stand in its caller's place with no `return` that would seem to be the caller's. */
-export function canGoThrough(beat: Beat): boolean {
+export function canGoThrough(node: StoryNode): boolean {
   return (
-    beat.kind === "inline" ||
-    (!beat.step.async && ownExits(simplify(withoutEarlyReturns(beat.step.steps))).every(({ how }) => how !== "return"))
+    node.kind === "inline" ||
+    (!node.step.async && ownExits(simplify(withoutEarlyReturns(node.step.steps))).every(({ how }) => how !== "return"))
   );
 }

@@ -3,10 +3,10 @@ import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
-import { acts, ancestorsOf, EARLY, keyOf, type Beat, type Tree } from "./tree.js";
+import { acts, ancestorsOf, EARLY, keyOf, type StoryNode, type Tree } from "./tree.js";
 
 /** What a page holds of a story. */
-export interface Told {
+export interface StoryRecord {
   record: string[];
   /** The labels of its arrows. */
   labels: string[];
@@ -81,7 +81,7 @@ function withoutEarly(name: string): string {
   return name.endsWith(EARLY) ? name.slice(0, -EARLY.length) : name;
 }
 
-export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (beat: Beat) => boolean): Record {
+export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (node: StoryNode) => boolean): Record {
   const record: Record = {
     extent: budget,
     mergesGuards: choice.mergesGuards,
@@ -89,16 +89,16 @@ export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (
     omitted: new Set(),
     merged: choice.merged,
   };
-  for (const [key, same] of groupBy(inView(choice, tree.top), (beat) => beat.key)) {
-    const [beat] = same;
-    if (isOpen(choice, beat)) record.opened.set(key, choice.calls.get(key)!);
+  for (const [key, same] of groupBy(inView(choice, tree.top), (node) => node.key)) {
+    const [node] = same;
+    if (isOpen(choice, node)) record.opened.set(key, choice.calls.get(key)!);
     else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each))) record.omitted.add(key);
   }
   return record;
 }
 
 /** The choice that a record makes of today's code. A new call in an open function appears, unless it only computes. */
-export function followRecord(tree: Tree, record: Record, wasDrawn: (beat: Beat) => boolean): Choice {
+export function followRecord(tree: Tree, record: Record, wasDrawn: (node: StoryNode) => boolean): Choice {
   // Two open functions may have one name, and then share the record's lines. What either of them has is not gone.
   const choice = followOnce(tree, record, wasDrawn, () => true);
   const present = new Set(inView(choice, tree.top).map(({ key }) => key));
@@ -106,14 +106,14 @@ export function followRecord(tree: Tree, record: Record, wasDrawn: (beat: Beat) 
 }
 
 /** The new call that now makes most of what the entry itself made, where the entry has been wrapped in a helper. */
-function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (beat: Beat) => boolean): Beat | undefined {
-  const isKnown = (beat: Beat): boolean =>
-    [beat.name, beat.name + EARLY].some((key) => record.opened.has(key) || record.omitted.has(key)) || wasDrawn(beat);
-  const knownIn = (beats: Beat[]): number => beats.filter((beat) => !beat.step.via && isKnown(beat)).length;
-  const newAmong = (beats: Beat[]): Beat[] =>
-    beats
-      .filter((beat) => acts(beat) && !beat.step.via && !isKnown(beat))
-      .flatMap((beat) => [beat, ...newAmong(beat.children)]);
+function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (node: StoryNode) => boolean): StoryNode | undefined {
+  const isKnown = (node: StoryNode): boolean =>
+    [node.name, node.name + EARLY].some((key) => record.opened.has(key) || record.omitted.has(key)) || wasDrawn(node);
+  const knownIn = (nodes: StoryNode[]): number => nodes.filter((node) => !node.step.via && isKnown(node)).length;
+  const newAmong = (nodes: StoryNode[]): StoryNode[] =>
+    nodes
+      .filter((node) => acts(node) && !node.step.via && !isKnown(node))
+      .flatMap((node) => [node, ...newAmong(node.children)]);
   if (knownIn(top) > 0) return undefined;
   const [best] = newAmong(top).toSorted((a, b) => knownIn(b.children) - knownIn(a.children));
   return best && knownIn(best.children) > 0 ? best : undefined;
@@ -122,7 +122,7 @@ function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (beat: Beat) => 
 function followOnce(
   tree: Tree,
   record: Record,
-  wasDrawn: (beat: Beat) => boolean,
+  wasDrawn: (node: StoryNode) => boolean,
   isPresent: (key: string) => boolean,
 ): Choice {
   const choice: Choice = { calls: new Map(), merged: record.merged, mergesGuards: record.mergesGuards };
@@ -134,49 +134,49 @@ function followOnce(
   const wrappers = new Set(formerEntry && [...ancestorsOf(formerEntry), formerEntry]);
 
   /** @param caller What the record calls the function that makes these calls. */
-  function follow(beats: Beat[], caller: string): void {
-    const byName = groupBy(beats, ({ name, key }) => (key.endsWith(EARLY) ? name + EARLY : name));
-    const gone = ((beats === tree.top && formerEntry ? undefined : recorded.get(caller)) ?? [])
+  function follow(nodes: StoryNode[], caller: string): void {
+    const byName = groupBy(nodes, ({ name, key }) => (key.endsWith(EARLY) ? name + EARLY : name));
+    const gone = ((nodes === tree.top && formerEntry ? undefined : recorded.get(caller)) ?? [])
       .map((parts) => parts.at(-1)!)
       .filter((name) => !byName.has(name) && !isPresent(keyOf(caller, name)));
     const isKnown = (name: string): boolean =>
       record.opened.has(keyOf(caller, name)) || record.omitted.has(keyOf(caller, name));
     for (const [name, same] of byName) {
-      const [beat] = same;
+      const [node] = same;
       if (same.some((each) => wrappers.has(each))) {
-        choice.calls.set(beat.key, beat.kind === "inline" ? "through" : "open");
+        choice.calls.set(node.key, node.kind === "inline" ? "through" : "open");
         follow(
           same.flatMap(({ children }) => children),
-          same.includes(formerEntry!) ? "" : beat.name,
+          same.includes(formerEntry!) ? "" : node.name,
         );
         continue;
       }
-      const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(beat, gone, caller)) ?? name;
+      const recordedName = (isKnown(name) || !same.some(acts) ? undefined : takeFormerName(node, gone, caller)) ?? name;
       const key = keyOf(caller, recordedName);
-      const showing = record.opened.get(key) ?? (beat.kind === "inline" && acts(beat) ? "through" : undefined);
+      const showing = record.opened.get(key) ?? (node.kind === "inline" && acts(node) ? "through" : undefined);
       if (record.omitted.has(key)) continue;
       if (showing) {
-        choice.calls.set(beat.key, showing === "through" && canGoThrough(beat) ? "through" : "open");
+        choice.calls.set(node.key, showing === "through" && canGoThrough(node) ? "through" : "open");
         follow(
           same.flatMap(({ children }) => children),
           withoutEarly(recordedName),
         );
-      } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(beat.key))
-        choice.calls.set(beat.key, "folded");
+      } else if (same.some((each) => acts(each) || wasDrawn(each)) && !choice.calls.has(node.key))
+        choice.calls.set(node.key, "folded");
     }
   }
 
   /** A call that is new where another has gone is taken to be that one: renamed, or moved onto or off an early path. */
-  function takeFormerName(beat: Beat, gone: string[], caller: string): string | undefined {
+  function takeFormerName(node: StoryNode, gone: string[], caller: string): string | undefined {
     const isRenamed = (name: string): boolean => {
       const omission = record.omitted.has(keyOf(caller, name));
       // Only the class of a call that is still drawn can have been renamed.
-      if (wasDrawn(beat))
-        return !omission && withoutEarly(name).replace(/^.*\./, "") === beat.name.replace(/^.*\./, "");
-      return !omission || beat.kind === "leads" || beat.kind === "command";
+      if (wasDrawn(node))
+        return !omission && withoutEarly(name).replace(/^.*\./, "") === node.name.replace(/^.*\./, "");
+      return !omission || node.kind === "leads" || node.kind === "command";
     };
-    const moved = gone.findIndex((name) => withoutEarly(name) === beat.name);
-    const at = moved >= 0 || !beat.facts.target.routine ? moved : gone.findIndex(isRenamed);
+    const moved = gone.findIndex((name) => withoutEarly(name) === node.name);
+    const at = moved >= 0 || !node.facts.target.routine ? moved : gone.findIndex(isRenamed);
     return at < 0 ? undefined : gone.splice(at, 1)[0];
   }
 

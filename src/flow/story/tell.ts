@@ -13,8 +13,8 @@ import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { showNamed } from "./named.js";
 import { nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
-import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type Told } from "./record.js";
-import { hasEffects, treeOf, type Beat, type Tree } from "./tree.js";
+import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type StoryRecord } from "./record.js";
+import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, height: 2100 };
@@ -27,7 +27,7 @@ export interface Story extends Expanded {
 
 export interface Telling {
   /** What the page holds already. With none, the story is chosen afresh. */
-  told?: Told;
+  stored?: StoryRecord;
   explain: boolean;
   sizeOf(flow: Flow): Size;
 }
@@ -47,7 +47,7 @@ interface Chosen {
   tooLarge?: Set<string>;
 }
 
-export function tellStory({ facts, ...explored }: Explored, view: View, { told, explain, sizeOf }: Telling): Story {
+export function tellStory({ facts, ...explored }: Explored, view: View, { stored, explain, sizeOf }: Telling): Story {
   const budget = budgetOf(view);
   nameReceivers(facts);
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
@@ -77,7 +77,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
     const participants = [...source.participants];
     return draftOf({ ...source, participants, steps: condense(source.steps, plain.tree, facts, participants) });
   };
-  const wasDrawn = drawnIn(told?.labels ?? []);
+  const wasDrawn = drawnIn(stored?.labels ?? []);
 
   function whole(extent: "whole" | "all", merged: Choice["merged"] = new Map()): Chosen {
     const record = {
@@ -96,7 +96,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
   }
 
   function recorded(): Chosen | undefined {
-    const record = told && parseRecord(told.record);
+    const record = stored && parseRecord(stored.record);
     if (record && typeof record.extent !== "number" && record.within === view.budget)
       return whole(record.extent, record.merged);
     if (record?.extent === budget.messages) {
@@ -104,10 +104,10 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { told, 
       const choice = followRecord(draft.tree, record, wasDrawn);
       return { draft, choice, record: cutRecord(draft, choice) };
     }
-    if (record || !told || told.hasFolded || view.budget) return undefined;
+    if (record || !stored || stored.hasFolded || view.budget) return undefined;
     // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
     const chosen = whole("all");
-    return inView(chosen.choice, plain.tree.top).length <= 2 * told.labels.length + budget.messages
+    return inView(chosen.choice, plain.tree.top).length <= 2 * stored.labels.length + budget.messages
       ? chosen
       : undefined;
   }
@@ -156,7 +156,7 @@ function budgetOf({ budget: messages = BUDGET.messages }: View): Size {
 }
 
 function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefined): LeftOut[] {
-  const reasonFor = ({ key, kind }: Beat): string => {
+  const reasonFor = ({ key, kind }: StoryNode): string => {
     if (choice.calls.has(key)) return "it only passes a call on";
     if (kind === "noise") return "it is noise, such as logging, an accessor or an error to throw";
     if (tooLarge?.has(key)) return "the budget has no room for it";
@@ -164,5 +164,5 @@ function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefine
   };
   return inView(choice, top)
     .filter(({ key, kind }) => kind !== "inline" && (choice.calls.get(key) ?? "through") === "through")
-    .map((beat) => ({ label: beat.step.label, site: beat.step.site, why: reasonFor(beat) }));
+    .map((node) => ({ label: node.step.label, site: node.step.site, why: reasonFor(node) }));
 }

@@ -21,7 +21,7 @@ export type Kind =
   | "computes"
   | "noise";
 
-export interface Beat {
+export interface StoryNode {
   step: Call;
   facts: Facts;
   kind: Kind;
@@ -29,10 +29,10 @@ export interface Beat {
   name: string;
   /** Equal for all calls of one thing from one function. A story treats those alike. */
   key: string;
-  parent?: Beat;
-  children: Beat[];
+  parent?: StoryNode;
+  children: StoryNode[];
   /** The call whose inside tells of this one's, which was not looked into. */
-  twin?: Beat;
+  twin?: StoryNode;
   /** The blocks between it and its parent, with the branch that it is in. */
   blocks: { block: Block; branch: number }[];
   hasEffect: boolean;
@@ -42,25 +42,25 @@ export interface Beat {
 
 export interface Tree {
   /** The entry's own calls. */
-  top: Beat[];
+  top: StoryNode[];
   /** Each call before those inside it. */
-  all: Beat[];
-  beats: Map<Call, Beat>;
+  all: StoryNode[];
+  nodes: Map<Call, StoryNode>;
 }
 
 export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
-  const all: Beat[] = [];
-  const byFunction = new Map<string, Beat>();
+  const all: StoryNode[] = [];
+  const byFunction = new Map<string, StoryNode>();
 
-  function collect(inner: Step[], parent: Beat | undefined, blocks: Beat["blocks"]): Beat[] {
-    return inner.flatMap((step): Beat[] => {
+  function collect(inner: Step[], parent: StoryNode | undefined, blocks: StoryNode["blocks"]): StoryNode[] {
+    return inner.flatMap((step): StoryNode[] => {
       if ("branches" in step)
         return step.branches.flatMap((each, branch) =>
           collect(each.steps, parent, [...blocks, { block: step, branch }]),
         );
       if (step.kind !== "call") return [];
       const own = facts.get(step)!;
-      const beat: Beat = {
+      const node: StoryNode = {
         step,
         facts: own,
         kind: "computes",
@@ -72,67 +72,67 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         hasEffect: false,
         hasSubject: own.call.subject?.(own.target) !== undefined,
       };
-      all.push(beat);
-      beat.children = children(step.steps, beat);
-      beat.twin = own.twin && byFunction.get(own.target.id);
-      if (beat.children.length > 0) byFunction.set(own.target.id, beat);
-      beat.hasEffect =
+      all.push(node);
+      node.children = children(step.steps, node);
+      node.twin = own.twin && byFunction.get(own.target.id);
+      if (node.children.length > 0) byFunction.set(own.target.id, node);
+      node.hasEffect =
         step.effect !== undefined ||
-        beat.twin?.hasEffect ||
-        (beat.children.some(({ hasEffect }) => hasEffect) && !isFactory(beat));
-      beat.kind = kindOf(beat);
-      return [beat];
+        node.twin?.hasEffect ||
+        (node.children.some(({ hasEffect }) => hasEffect) && !isFactory(node));
+      node.kind = kindOf(node);
+      return [node];
     });
   }
 
-  function children(inner: Step[], parent: Beat | undefined): Beat[] {
-    const beats = collect(inner, parent, []);
+  function children(inner: Step[], parent: StoryNode | undefined): StoryNode[] {
+    const nodes = collect(inner, parent, []);
     const noise = new Set(
-      beats
+      nodes
         .filter(({ facts: { target } }) => isLogging(target) || target.isNoise)
         .filter(({ facts: { call } }) => !call.usesResult)
-        .map((beat) => beat.facts.call.usage?.().id),
+        .map((node) => node.facts.call.usage?.().id),
     );
     // What only words a line of the log is as little to a reader as that line.
-    for (const beat of beats) {
-      const usage = beat.hasEffect || !beat.facts.call.usesResult ? undefined : beat.facts.call.usage?.();
+    for (const node of nodes) {
+      const usage = node.hasEffect || !node.facts.call.usesResult ? undefined : node.facts.call.usage?.();
       // A program may print the result of all its work, so only a small helper goes with a line for the console.
-      const isSmall = beat.kind === "computes" && beat.children.length <= 2;
-      if ((usage?.isPrinted && isSmall) || usage?.argumentOf.some((id) => noise.has(id))) beat.kind = "noise";
+      const isSmall = node.kind === "computes" && node.children.length <= 2;
+      if ((usage?.isPrinted && isSmall) || usage?.argumentOf.some((id) => noise.has(id))) node.kind = "noise";
     }
-    return beats;
+    return nodes;
   }
 
   const top = children(steps, undefined);
-  for (const beat of all) {
+  for (const node of all) {
     // One wrapper may run many callbacks, each a different step of the story.
-    const [callback] = beat.kind === "inline" ? [beat] : callbacksOf(beat);
+    const [callback] = node.kind === "inline" ? [node] : callbacksOf(node);
     const first = callback?.children.find(acts);
-    if (beat.kind === "noise") beat.name += " (noise)";
-    else if (first) beat.name += `(${first.name})`;
-    beat.key = keyOf(beat.parent?.name ?? "", beat.name) + (beat.blocks.some(leavesEarly) ? EARLY : "");
+    if (node.kind === "noise") node.name += " (noise)";
+    else if (first) node.name += `(${first.name})`;
+    node.key = keyOf(node.parent?.name ?? "", node.name) + (node.blocks.some(leavesEarly) ? EARLY : "");
   }
   // A write that both paths make would look optional on one alone.
   const keys = new Set(all.map(({ key }) => key));
-  for (const beat of all.filter(({ key }) => key.endsWith(EARLY) && keys.has(key.slice(0, -EARLY.length)))) {
-    if (onlyWrites(beat) && !beat.blocks.some(isFailure)) beat.key = beat.key.slice(0, -EARLY.length);
+  for (const node of all.filter(({ key }) => key.endsWith(EARLY) && keys.has(key.slice(0, -EARLY.length)))) {
+    if (onlyWrites(node) && !node.blocks.some(isFailure)) node.key = node.key.slice(0, -EARLY.length);
   }
-  return { top, all, beats: new Map(all.map((beat) => [beat.step, beat])) };
+  return { top, all, nodes: new Map(all.map((node) => [node.step, node])) };
 }
 
 /** A callback that does more is too long to tell twice. */
-function onlyWrites({ kind, children }: Beat): boolean {
+function onlyWrites({ kind, children }: StoryNode): boolean {
   const [only, more] = children.filter(acts);
   return kind === "write" || (kind === "inline" && only !== undefined && !more && onlyWrites(only));
 }
 
 /** The outermost callback block between a call and its parent. */
-export function callbackOf({ blocks }: Beat): Block | undefined {
+export function callbackOf({ blocks }: StoryNode): Block | undefined {
   return blocks.find(({ block }) => block.kind === "callback")?.block;
 }
 
 /** Whether it only hands several functions over and returns what is made of them. Their effects are not its own. */
-function isFactory({ children, facts: { call, target } }: Beat): boolean {
+function isFactory({ children, facts: { call, target } }: StoryNode): boolean {
   const callbacks = new Set(children.filter(({ hasEffect }) => hasEffect).map(callbackOf));
   return (
     call.usesResult &&
@@ -146,14 +146,14 @@ function isFactory({ children, facts: { call, target } }: Beat): boolean {
 /** Ends the key of a call on a path that leaves early, which a story may leave out and still show the others. */
 export const EARLY = " (early)";
 
-export function leavesEarly({ block, branch }: Beat["blocks"][number]): boolean {
+export function leavesEarly({ block, branch }: StoryNode["blocks"][number]): boolean {
   const { role, steps } = block.branches[branch]!;
   const last = steps.at(-1);
   if (role === "catch") return true;
   return block.kind === "choice" && !block.form && last?.kind === "exit" && last.how !== "break";
 }
 
-export function isFailure({ block, branch }: Beat["blocks"][number]): boolean {
+export function isFailure({ block, branch }: StoryNode["blocks"][number]): boolean {
   const { role, steps } = block.branches[branch]!;
   return role === "catch" || endsInThrow(steps);
 }
@@ -170,23 +170,23 @@ function nameOf(callee: string, { call, target, receiver }: Facts): string {
   return subject ? `${name} ${subject}` : name;
 }
 
-function kindOf(beat: Beat): Kind {
-  const { step, facts, hasEffect } = beat;
-  const children = insideOf(beat);
+function kindOf(node: StoryNode): Kind {
+  const { step, facts, hasEffect } = node;
+  const children = insideOf(node);
   const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
   if (step.via === "hook") return hasEffect ? "hook" : "noise";
-  if (target.isAssertion && !beat.parent) return "guard";
+  if (target.isAssertion && !node.parent) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
-  if (step.via === "around") return onlyReportsError(beat) ? "noise" : "around";
+  if (step.via === "around") return onlyReportsError(node) ? "noise" : "around";
   // An unknown action may be a write. It weighs as one where a model says that the system is a store or a server.
   if (step.effect?.action === "unknown") return target.isPresumed ? "send" : "write";
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";
   // A lock around a computation is a computation.
-  const callbacks = hasEffect ? [] : callbacksOf(beat);
+  const callbacks = hasEffect ? [] : callbacksOf(node);
   if (callbacks.length > 0 && !callbacks.some(acts)) return "computes";
   if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
@@ -209,12 +209,12 @@ function isInline({ target, frame }: Facts): boolean {
 }
 
 /** The literals of a caller above it that a wrapper runs. */
-export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
-  const within = (beats: Beat[], levels: number): Beat[] =>
-    beats.flatMap((beat) => {
-      if (beat.kind === "inline" && beat.facts.frame.level < facts.frame.level)
-        return facts.target.routine!.isAsync && isOnlyTold(beat) ? [] : [beat];
-      return levels > 0 ? within(beat.children, levels - 1) : [];
+export function callbacksOf({ children, facts, kind }: StoryNode): StoryNode[] {
+  const within = (nodes: StoryNode[], levels: number): StoryNode[] =>
+    nodes.flatMap((node) => {
+      if (node.kind === "inline" && node.facts.frame.level < facts.frame.level)
+        return facts.target.routine!.isAsync && isOnlyTold(node) ? [] : [node];
+      return levels > 0 ? within(node.children, levels - 1) : [];
     });
   const literals = kind === "inline" || !facts.target.routine ? [] : within(children, 2);
   // One that it finds elsewhere, such as in a store that the caller filled earlier, does not make it a wrapper.
@@ -223,25 +223,25 @@ export function callbacksOf({ children, facts, kind }: Beat): Beat[] {
 }
 
 /** Whether nothing waits for a callback or takes a result from it, as with one that is told of progress. */
-function isOnlyTold({ facts: { call, target } }: Beat): boolean {
+function isOnlyTold({ facts: { call, target } }: StoryNode): boolean {
   if (call.usage) return !call.usesResult && !call.usage().isPromised;
   return !target.routine!.isAsync && target.routine!.traits().returnsNothingNew;
 }
 
 /** A handler of errors that only answers the client is the same for every route. */
-function onlyReportsError(beat: Beat): boolean {
-  const reachesSystem = ({ step, children }: Beat): boolean =>
+function onlyReportsError(node: StoryNode): boolean {
+  const reachesSystem = ({ step, children }: StoryNode): boolean =>
     (step.effect !== undefined && step.to !== ACTOR_ID) || children.some(reachesSystem);
-  return beat.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch") && !reachesSystem(beat);
+  return node.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch") && !reachesSystem(node);
 }
 
 /** A few lines around a logger are a logger. */
-function onlyLogs({ target }: Facts, children: Beat[]): boolean {
+function onlyLogs({ target }: Facts, children: StoryNode[]): boolean {
   const traits = target.routine?.traits();
   if (!traits || traits.statements > 6 || traits.changesState || target.routine!.isAsync) return false;
   // What it only hands to the logger, such as a function that colours the text, is no call of its own.
   const written = children.filter(({ facts }) => facts.call.usage);
-  const logs = ({ kind, facts }: Beat): boolean =>
+  const logs = ({ kind, facts }: StoryNode): boolean =>
     isLogging(facts.target) || (kind === "noise" && !facts.call.usesResult);
   return (
     traits.isGivenText &&
@@ -251,17 +251,17 @@ function onlyLogs({ target }: Facts, children: Beat[]): boolean {
   );
 }
 
-function changesSomething(beat: Beat): boolean {
-  const { kind, facts } = beat;
+function changesSomething(node: StoryNode): boolean {
+  const { kind, facts } = node;
   return (
     kind === "write" ||
     kind === "send" ||
     (kind === "command" && !facts.call.usesResult) ||
-    insideOf(beat).some(changesSomething)
+    insideOf(node).some(changesSomething)
   );
 }
 
-function isCommand(own: Facts, children: Beat[]): boolean {
+function isCommand(own: Facts, children: StoryNode[]): boolean {
   const { call, target } = own;
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
@@ -277,19 +277,19 @@ function isCommand(own: Facts, children: Beat[]): boolean {
 }
 
 /** Whether it does more than compute. */
-export function acts(beat: Beat): boolean {
-  if (beat.kind === "inline") return beat.children.some(acts);
-  return beat.kind !== "computes" && beat.kind !== "noise";
+export function acts(node: StoryNode): boolean {
+  if (node.kind === "inline") return node.children.some(acts);
+  return node.kind !== "computes" && node.kind !== "noise";
 }
 
 export function hasEffects({ top }: Tree): boolean {
   return top.some(({ hasEffect }) => hasEffect);
 }
 
-export function insideOf(beat: Beat): Beat[] {
-  return (beat.twin ?? beat).children;
+export function insideOf(node: StoryNode): StoryNode[] {
+  return (node.twin ?? node).children;
 }
 
-export function ancestorsOf(beat: Beat): Beat[] {
-  return beat.parent ? [...ancestorsOf(beat.parent), beat.parent] : [];
+export function ancestorsOf(node: StoryNode): StoryNode[] {
+  return node.parent ? [...ancestorsOf(node.parent), node.parent] : [];
 }

@@ -11,7 +11,7 @@ import {
   insideOf,
   isFailure,
   leavesEarly,
-  type Beat,
+  type StoryNode,
   type Tree,
 } from "./tree.js";
 import { INSIDE, KINDS, OWN } from "./weights.js";
@@ -34,11 +34,11 @@ interface Survey {
   /** How many functions call each function. */
   callers: Map<string, number>;
   acting: number;
-  aroundBefore: Beat[];
+  aroundBefore: StoryNode[];
 }
 
 /** A chance from 0 to 1 for each call that may have an arrow for its own sake. A wrapper only has one for its callback's. */
-export function weigh(tree: Tree): Map<Beat, number> {
+export function weigh(tree: Tree): Map<StoryNode, number> {
   const { top, all } = tree;
   const calls = [...groupBy(all, ({ facts }) => facts.target.id)];
   const survey: Survey = {
@@ -48,37 +48,37 @@ export function weigh(tree: Tree): Map<Beat, number> {
   };
   const main = bodyOf(top);
   const sure = new Set(hasEffects(tree) ? [] : [...main.steps, ...top.filter(consults)]);
-  const chances = new Map<Beat, number>();
+  const chances = new Map<StoryNode, number>();
   const toHandler = new Set(
-    all.filter((beat) => beat.facts.isWrapped && acts(beat)).flatMap((beat) => [...ancestorsOf(beat), beat]),
+    all.filter((node) => node.facts.isWrapped && acts(node)).flatMap((node) => [...ancestorsOf(node), node]),
   );
 
   /** @param around What the calls around these add to their log-odds. */
-  function visit(beats: Beat[], body: Body, around: number): void {
-    const isInWrapper = beats.some((beat) => toHandler.has(beat));
-    const namesakes = groupBy(beats, ({ name }) => name);
-    const handedOver = groupBy(beats, handoverOf);
-    for (const beat of beats) {
+  function visit(nodes: StoryNode[], body: Body, around: number): void {
+    const isInWrapper = nodes.some((node) => toHandler.has(node));
+    const namesakes = groupBy(nodes, ({ name }) => name);
+    const handedOver = groupBy(nodes, handoverOf);
+    for (const node of nodes) {
       // Of many functions that one call is given, few run.
       const rivals =
-        handoverOf(beat) === undefined ? 0 : log2(new Set(handedOver.get(handoverOf(beat))!.map(callbackOf)).size);
-      const { kind, step, facts, children } = beat;
+        handoverOf(node) === undefined ? 0 : log2(new Set(handedOver.get(handoverOf(node))!.map(callbackOf)).size);
+      const { kind, step, facts, children } = node;
       if (kind === "noise") continue;
-      const above = around + (isInWrapper && !toHandler.has(beat) && !step.via ? OF_WRAPPER : 0);
-      if (kind !== "inline" && hasWords(facts)) chances.set(beat, 1);
-      else if (kind !== "inline" && isLevel(beat)) {
+      const above = around + (isInWrapper && !toHandler.has(node) && !step.via ? OF_WRAPPER : 0);
+      if (kind !== "inline" && hasWords(facts)) chances.set(node, 1);
+      else if (kind !== "inline" && isLevel(node)) {
         const odds =
           above +
           rivals * OWN.rivals +
           KINDS[kind] +
-          sumOf(ownCues(beat, namesakes.get(beat.name)!.length, survey), OWN);
-        chances.set(beat, max(1 / (1 + Math.exp(-odds)), sure.has(beat) ? MAIN_MESSAGE : 0));
+          sumOf(ownCues(node, namesakes.get(node.name)!.length, survey), OWN);
+        chances.set(node, max(1 / (1 + Math.exp(-odds)), sure.has(node) ? MAIN_MESSAGE : 0));
       }
       if (step.via || children.length === 0) continue;
       visit(
         children,
-        isSeeThrough(beat) ? body : bodyOf(children),
-        above + rivals * OWN.rivals + sumOf(insideCues(beat, body), INSIDE),
+        isSeeThrough(node) ? body : bodyOf(children),
+        above + rivals * OWN.rivals + sumOf(insideCues(node, body), INSIDE),
       );
     }
   }
@@ -87,8 +87,8 @@ export function weigh(tree: Tree): Map<Beat, number> {
   return chances;
 }
 
-function handoverOf(beat: Beat): string | undefined {
-  return callbackOf(beat)?.branches[0]!.label;
+function handoverOf(node: StoryNode): string | undefined {
+  return callbackOf(node)?.branches[0]!.label;
 }
 
 function sumOf<Weights extends Record<string, number>>(cues: Cues<Weights>, weights: Weights): number {
@@ -96,28 +96,28 @@ function sumOf<Weights extends Record<string, number>>(cues: Cues<Weights>, weig
 }
 
 /** Whether a reader takes it for a call of its own, with other code inside than its caller's. */
-function isLevel(beat: Beat): boolean {
-  return !isSeeThrough(beat) && !beat.facts.isImplementation;
+function isLevel(node: StoryNode): boolean {
+  return !isSeeThrough(node) && !node.facts.isImplementation;
 }
 
-function ownCues(beat: Beat, repeats: number, survey: Survey): Cues<typeof OWN> {
-  const { kind, step, facts } = beat;
+function ownCues(node: StoryNode, repeats: number, survey: Survey): Cues<typeof OWN> {
+  const { kind, step, facts } = node;
   const { call, target } = facts;
   const usage = call.usage?.();
-  const { leavesEarly: isEarly, ...timing } = timingOf(beat);
+  const { leavesEarly: isEarly, ...timing } = timingOf(node);
   const always = {
     ...timing,
     // To answer the client and leave early is how a route fails.
     fails: timing.fails || (isEarly && step.to === ACTOR_ID),
     flowSize: log2(1 + survey.acting),
-    isCallback: beat.blocks.some(({ block }) => block.kind === "callback"),
+    isCallback: node.blocks.some(({ block }) => block.kind === "callback"),
     isArgument: usage && usage.argumentOf.length > 0,
-    passesSubject: beat.hasSubject,
+    passesSubject: node.hasSubject,
     isUnknown: step.unknown,
   };
   if (step.effect)
     return { ...always, isAbout: step.effect.subject !== undefined, isPresumedEffect: target.isPresumed };
-  if (step.via) return kind === "around" ? { ...always, ...aroundCues(beat, survey.aroundBefore) } : always;
+  if (step.via) return kind === "around" ? { ...always, ...aroundCues(node, survey.aroundBefore) } : always;
   const waits = target.routine?.isAsync || usage?.isPromised || target.returnsPromise();
   const traits = target.routine?.traits();
   return {
@@ -128,64 +128,64 @@ function ownCues(beat: Beat, repeats: number, survey: Survey): Cues<typeof OWN> 
     hasNoArguments: !call.hasArguments,
     decides: kind === "computes" && usage?.isTested,
     fillsCache: kind === "leads" && !waits,
-    callers: beat.hasSubject ? 0 : log2(survey.callers.get(target.id)!),
+    callers: node.hasSubject ? 0 : log2(survey.callers.get(target.id)!),
     repeats: log2(repeats),
     ...(traits && {
-      writesSoon: writesWithin(beat, 2),
-      wrapsPackage: !beat.hasEffect && insideOf(beat).some(givesToPackage),
+      writesSoon: writesWithin(node, 2),
+      wrapsPackage: !node.hasEffect && insideOf(node).some(givesToPackage),
       runsOnce: traits.runsOnce,
       isOnCollaborator: isOnCollaborator(facts),
       commandsField: traits.commandsField,
-      mass: log2(massOf(beat)),
+      mass: log2(massOf(node)),
       statements: log2(1 + traits.statements),
-      computation: kind === "computes" ? log2(1 + min(LARGEST_COMPUTATION, sizeOf(beat))) : 0,
-      callsNothing: !step.folded && insideOf(beat).every((child) => child.kind === "noise"),
+      computation: kind === "computes" ? log2(1 + min(LARGEST_COMPUTATION, sizeOf(node))) : 0,
+      callsNothing: !step.folded && insideOf(node).every((child) => child.kind === "noise"),
     }),
   };
 }
 
 /** Whether its caller asks another object how to go on. */
-function consults(beat: Beat): boolean {
-  const { call, target } = beat.facts;
-  return isOnCollaborator(beat.facts) && !target.routine?.isExpression && call.usage?.().isTested === true;
+function consults(node: StoryNode): boolean {
+  const { call, target } = node.facts;
+  return isOnCollaborator(node.facts) && !target.routine?.isExpression && call.usage?.().isTested === true;
 }
 
 /** What stands nearest the handler is the route's own. The rest is the same for the whole application. */
-function aroundCues(beat: Beat, before: Beat[]): Cues<typeof OWN> {
-  const at = before.indexOf(beat);
+function aroundCues(node: StoryNode, before: StoryNode[]): Cues<typeof OWN> {
+  const at = before.indexOf(node);
   return {
-    guardsEntry: beat.step.guard && !beat.facts.call.converts,
-    hasEffectAround: beat.hasEffect,
+    guardsEntry: node.step.guard && !node.facts.call.converts,
+    hasEffectAround: node.hasEffect,
     followsEntry: at < 0,
     layersFromEntry: at < 0 ? 0 : log2(before.length - at),
   };
 }
 
 /** @param body The steps of the function that makes the call. */
-function insideCues(beat: Beat, body: Body): Cues<typeof INSIDE> {
-  const { kind, step, facts } = beat;
+function insideCues(node: StoryNode, body: Body): Cues<typeof INSIDE> {
+  const { kind, step, facts } = node;
   const { call, target } = facts;
-  if (kind === "inline") return timingOf(beat);
+  if (kind === "inline") return timingOf(node);
   const traits = target.routine?.traits();
   return {
-    ...timingOf(beat),
+    ...timingOf(node),
     computes: kind === "computes",
-    passesSubject: beat.hasSubject,
+    passesSubject: node.hasSubject,
     runsOnce: traits?.runsOnce,
     statements: log2(1 + (traits?.statements ?? 0)),
     isStatement: !step.effect && !call.usesResult,
     onlyAsks: !step.effect && call.usesResult && !call.hasArguments,
-    ...(isLevel(beat) && {
-      share: body.steps.has(beat) ? log2(max(LEAST_SHARE, massOf(beat) / body.mass)) : 0,
+    ...(isLevel(node) && {
+      share: body.steps.has(node) ? log2(max(LEAST_SHARE, massOf(node) / body.mass)) : 0,
       breadth: log2(body.breadth),
       isSameParty: traits && step.to === step.from,
       isLocal: target.writer !== undefined,
-      passesOn: passesOn(beat),
+      passesOn: passesOn(node),
     }),
   };
 }
 
-function timingOf({ blocks }: Beat): { conditions: number; rivals: number; fails: boolean; leavesEarly: boolean } {
+function timingOf({ blocks }: StoryNode): { conditions: number; rivals: number; fails: boolean; leavesEarly: boolean } {
   const fails = blocks.some(isFailure);
   const choices = blocks.map(({ block }) => block).filter(({ kind }) => kind === "choice");
   const dispatches = choices.filter(({ form }) => form === "dispatch");
@@ -198,6 +198,6 @@ function timingOf({ blocks }: Beat): { conditions: number; rivals: number; fails
 }
 
 /** A few lines around a package, such as those that sign a token, are that package's step. */
-function givesToPackage({ step, kind, facts }: Beat): boolean {
+function givesToPackage({ step, kind, facts }: StoryNode): boolean {
   return Boolean(step.external && kind !== "noise" && facts.call.hasArguments && !step.callee.endsWith(".constructor"));
 }

@@ -3,14 +3,14 @@ import { once } from "../../base/collections.js";
 import { not, words } from "../conditions.js";
 import { allCalls, attempt, block, choice, endsInThrow, type Call, type Step } from "../model.js";
 import { isThrow, ownExits } from "../simplify.js";
-import { ancestorsOf, type Beat } from "./tree.js";
+import { ancestorsOf, type StoryNode } from "./tree.js";
 
 /**
  * Puts the one arrow that is drawn for a callback in the blocks that say how the wrappers run it.
  * @param callbacks Each run of the callback that the wrappers make.
  * @param hidesStep Whether a step of the wrappers that is not drawn may fail.
  */
-export function asRunBy(wrappers: Beat[], callbacks: Beat[], run: Call, hidesStep: boolean): Step[] {
+export function asRunBy(wrappers: StoryNode[], callbacks: StoryNode[], run: Call, hidesStep: boolean): Step[] {
   const name = wrappers[0]!.step.label;
   const runs = new Set(callbacks.map(({ step }) => step));
   const depth = ancestorsOf(wrappers[0]!).length + 1;
@@ -29,26 +29,26 @@ export function asRunBy(wrappers: Beat[], callbacks: Beat[], run: Call, hidesSte
 }
 
 /** Whether it is the function with this id, or always calls that once and does nothing else that a reader would miss. */
-export function onlyCalls(beat: Beat, id: string): boolean {
-  if (beat.facts.target.id === id) return true;
-  const matters = ({ hasEffect, kind, facts }: Beat): boolean =>
+export function onlyCalls(node: StoryNode, id: string): boolean {
+  if (node.facts.target.id === id) return true;
+  const matters = ({ hasEffect, kind, facts }: StoryNode): boolean =>
     hasEffect ||
     kind === "inline" ||
     kind === "guard" ||
     facts.target.id === id ||
     (kind === "command" && (facts.call.usage?.().isPromised ?? false));
-  const inner = beat.children.filter(matters);
+  const inner = node.children.filter(matters);
   const runs = new Set(inner.map(({ step }) => step));
   return (
-    alwaysRuns(beat.step.steps, runs) === true &&
-    mostRuns(beat.step.steps, runs) === 1 &&
-    ownExits(beat.step.steps).every(({ thrown }) => !thrown) &&
+    alwaysRuns(node.step.steps, runs) === true &&
+    mostRuns(node.step.steps, runs) === 1 &&
+    ownExits(node.step.steps).every(({ thrown }) => !thrown) &&
     inner.every((child) => onlyCalls(child, id) && handlersAround(child).length === 0)
   );
 }
 
 /** The steps of each `catch` in its caller that may keep an error of this call from going on. */
-function handlersAround({ blocks }: Beat): Step[][] {
+function handlersAround({ blocks }: StoryNode): Step[][] {
   return blocks.flatMap(({ block: { branches }, branch }) => {
     const handler = branch === 0 ? branches.find(({ role }) => role === "catch") : undefined;
     const alwaysThrows = handler && endsInThrow(handler.steps) && ownExits(handler.steps).every(isThrow);

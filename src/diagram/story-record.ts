@@ -1,8 +1,8 @@
-import type { Told } from "../flow/story/record.js";
+import type { StoryRecord } from "../flow/story/record.js";
 import { messagesOf, type Drawing } from "./drawing.js";
 
 /** What a drawing, fresh or read back from a page, holds of its story. */
-export function toldIn(drawing: Drawing): Told {
+export function storyRecordIn(drawing: Drawing): StoryRecord {
   const messages = messagesOf(drawing);
   return {
     record: drawing.record,
