@@ -1,5 +1,5 @@
 // What a region must name beside its arrows, and whether the names on its page are still true.
-import { compareText } from "../base/collections.js";
+import { compareText, uniqueBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { shownText } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
@@ -130,6 +130,9 @@ export function changedNames(placed: Placed[], names: Name[], before: Drawing, t
     }
     if (wasArrow && !labels.some((each) => hasArrow(newArrows, each))) return undefined;
     const former = kind === "guard" ? explain((each) => each.isGuard && isOn(item, each.step)) : undefined;
+    // The same guard with another subject asks for another permission.
+    if (former?.label.split(" ")[0] === labels[0]!.split(" ")[0])
+      return `now passes ${label}${inside(step)}, not ${quoteOld(former!.label)}`;
     if (former) return `has its guard ${quoteOld(former.label)} renamed to ${label}, or replaced by it`;
     return `${VERBS[kind]} ${label}${inside(step)}, which its page does not name`;
   }
@@ -147,7 +150,11 @@ export function changedNames(placed: Placed[], names: Name[], before: Drawing, t
     const words = item.kind === "unknown" ? undefined : changeOf(item);
     return words ? [{ words, steps: [], site: item.site }] : [];
   });
-  return [...changedGuardArrows(oldArrows, newArrows), ...untrue.map(lossOf), ...changes];
+  return [
+    ...changedGuardArrows(oldArrows, newArrows),
+    ...untrue.map(lossOf),
+    ...uniqueBy(changes, ({ words }) => words),
+  ];
 }
 
 /** A name may have its system after the label of its arrow. */

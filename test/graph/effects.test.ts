@@ -19,6 +19,11 @@ test("an effect has its system, action, subject and a way to it, and an answer i
   expect(effects).toEqual([{ label: "create order", ...effect, site, path: ["Orders.place", "save"] }]);
 });
 
+test("looking up a host's address writes nothing", async () => {
+  const { effects } = await footprintOf("await lookup(req.host);", 'import { lookup } from "node:dns/promises";');
+  expect(effects).toMatchObject([{ system: "DNS", action: "read" }]);
+});
+
 test("it stops at a hop, whose receiver has a footprint of its own", async () => {
   const entries = await entriesOf(`import { Queue, Worker } from "bullmq";
     const mail = new Queue("mail"); new Worker("mail", async () => { await db.receipt.create({}); });

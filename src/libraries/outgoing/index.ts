@@ -1,4 +1,5 @@
 import { axios, axiosPlugins } from "./axios.js";
+import { dns } from "./dns.js";
 import { fetch } from "./fetch.js";
 import { fs } from "./fs.js";
 import { got } from "./got.js";
@@ -7,4 +8,4 @@ import { nodemailer } from "./nodemailer.js";
 import { processes } from "./processes.js";
 import type { Library } from "../model.js";
 
-export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, languageModels, nodemailer, fs, processes];
+export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, languageModels, nodemailer, fs, dns, processes];
