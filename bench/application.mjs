@@ -47,8 +47,8 @@ async function benchCopy(folder, withPackages, options) {
 
   const sample = own.filter((_file, index) => index % Math.ceil(own.length / SAMPLED_FILES) === 0);
   const unread = sample.filter((file) => !undoesAnswers(cwd, file));
-  const { snapshot, answers } = cacheOf(cwd);
-  const linked = Object.values(answers).flatMap(({ reads }) => JSON.parse(reads).whole);
+  const { snapshot, reads } = cacheOf(cwd);
+  const linked = Object.values(reads).flatMap((each) => JSON.parse(each).whole);
   const read = sample
     .filter((file) => !unread.includes(file))
     .map((file) => disk.relative(file))
@@ -84,12 +84,12 @@ function cacheOf(root) {
 
 /** Whether the compiler would be loaded after an edit to the file. */
 function undoesAnswers(root, file) {
-  const { snapshot, answers } = cacheOf(root);
+  const { snapshot, reads } = cacheOf(root);
   const bytes = fs.readFileSync(file);
   addComment(file);
   const disk = diskFor(loadConfig(root));
   const now = refresh(snapshot, disk);
   const isStale = now && createStaleTest(snapshot, now, disk);
   fs.writeFileSync(file, bytes);
-  return !isStale || Object.values(answers).some(({ reads }) => isStale(JSON.parse(reads)));
+  return !isStale || Object.values(reads).some((each) => isStale(JSON.parse(each)));
 }
