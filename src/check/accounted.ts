@@ -12,9 +12,13 @@ export interface Accounted extends Account {
 }
 
 export async function accountFor(cache: Cache, symbol: string, view: View, traced: Flow): Promise<Accounted> {
-  if (view.detail === "annotated") return { flow: traced, items: [], hidden: [], sites: [] };
-  const { hide, to, bind, given } = view;
-  const { items, hidden } = await cache.ask("account", symbol, { hide, to, bind, given }, outlineOf(traced.steps));
+  const { hide, to, bind, given, detail } = view;
+  const account =
+    detail === "annotated"
+      ? undefined
+      : await cache.account(symbol, { hide, to, bind, given }, outlineOf(traced.steps));
+  if (!account) return { flow: traced, items: [], hidden: [], sites: [] };
+  const { items, hidden } = account;
   // The traced flow belongs to the cache.
   const flow: Flow = JSON.parse(JSON.stringify(traced));
   const calls = allCalls(flow.steps);

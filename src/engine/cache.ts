@@ -67,7 +67,7 @@ export class Cache {
     this.#stored = this.#store?.read() ?? { answers: {}, reads: {}, derived: {} };
   }
 
-  /** Whether some flow was given in haste. */
+  /** Whether some flow or footprint was given in haste. */
   get isProvisional(): boolean {
     return this.#isProvisional;
   }
@@ -126,9 +126,22 @@ export class Cache {
     await this.#validate();
     const known = answers[key];
     if (name === "flow") this.#flows.push(args);
-    if (name === "flow" && known?.isStale) await this.#retrace(key, args as Parameters<Analysis["flow"]>);
-    else if (!known || known.isStale) await this.#work(key, name, args);
+    if (name === "flow" && known?.isStale) {
+      if (!this.options.haste?.mayWait?.((known.answer as Traced).flow)) await this.#workUntilAborted(key, name, args);
+      this.#isProvisional ||= answers[key]!.isStale === true;
+    } else if (!known || known.isStale) await this.#work(key, name, args);
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
+  }
+
+  /** A footprint takes far longer than its diagram. So in haste it is given as it was, or not at all. */
+  async account(...args: Parameters<Analysis["account"]>): Promise<ReturnType<Analysis["account"]> | undefined> {
+    const key = keyOf("account", args);
+    const { answers } = this.#stored;
+    await this.#validate();
+    const isMissing = (): boolean => !answers[key] || answers[key].isStale === true;
+    if (isMissing() && !this.options.haste?.mayWait) await this.#workUntilAborted(key, "account", args);
+    this.#isProvisional ||= isMissing();
+    return answers[key]?.answer as ReturnType<Analysis["account"]> | undefined;
   }
 
   async #work(key: string, name: keyof Analysis, args: unknown[], signal?: AbortSignal): Promise<void> {
@@ -141,16 +154,11 @@ export class Cache {
     this.#isDirty = this.#hasAsked = true;
   }
 
-  /** Traces a flow that an edit may have changed, as far as there is time for. It stays stale until that is done in full. */
-  async #retrace(key: string, args: Parameters<Analysis["flow"]>): Promise<void> {
-    const { answers } = this.#stored;
-    const { mayWait, signal } = this.options.haste ?? {};
-    if (!mayWait?.((answers[key]!.answer as Traced).flow)) {
-      await this.#work(key, "flow", args, signal).catch((error) => {
-        if (!signal?.aborted) throw error;
-      });
-    }
-    this.#isProvisional ||= answers[key]!.isStale === true;
+  async #workUntilAborted(key: string, name: keyof Analysis, args: unknown[]): Promise<void> {
+    const signal = this.options.haste?.signal;
+    await this.#work(key, name, args, signal).catch((error) => {
+      if (!signal?.aborted) throw error;
+    });
   }
 
   /** Has the compiler trace some of the flows that the cache gave, since it is twice as quick from then on. */

@@ -74,6 +74,23 @@ test("after a save it shows the diagram that draws the edit, and then any other 
   expect(refreshes).toBe(3);
 });
 
+test("after a save it shows the diagram, and then the names that its steps fold", async () => {
+  let refreshes = 0;
+  const { project, shows } = await served(
+    {
+      "src/take.ts": `import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+        async function store() { await db.order.create({}); }
+        async function empty() { await db.cart.deleteMany({}); }
+        export async function take() { await store(); }`,
+      "docs/take.md": "<!-- seqdoc take { depth: 1, detail: all } -->\n",
+    },
+    () => refreshes++,
+  );
+  project.edit("src/take.ts", "await store();", "await store(); await empty();");
+  await shows("/docs/take.html").toMatch(/create order.*deleteMany cart/s);
+  expect(refreshes).toBe(3);
+});
+
 test("a request that comes while it starts waits for the site", async () => {
   const server = await startServer(0);
   onTestFinished(server.close);
