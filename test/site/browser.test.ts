@@ -200,6 +200,8 @@ describeInBrowser("the site", (open) => {
     project.edit("docs/checkout.md", "chargeCard", "takeCash");
     await page.getByRole("alert").waitFor({ state: "detached" });
     await page.locator(".loopText").getByText("[isPaid]").waitFor();
+    // The diagram shows before the page's scripts have run.
+    await page.waitForLoadState("load");
     await page.keyboard.press("/");
     await page.keyboard.type("takeCash");
     expect(await page.getByRole("option").first().textContent()).toContain("takeCash");
