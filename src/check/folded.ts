@@ -4,7 +4,7 @@ import type { SourceLocation } from "../base/error.js";
 import { shownText } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
 import { messagesOf, type Drawing, type Message } from "../diagram/drawing.js";
-import type { Sentence } from "../diagram/sentences.js";
+import { quote, type Sentence } from "../diagram/sentences.js";
 import type { Item } from "../graph/account.js";
 import { listable, type Name } from "../pages/names.js";
 import type { Accounted } from "./accounted.js";
@@ -72,10 +72,6 @@ const VERBS: Record<Item["kind"], string> = {
   effect: "may write with",
   unknown: "calls",
 };
-
-function quote(text: string): string {
-  return `\`${text.replaceAll("`", "'")}\``;
-}
 
 /** A page may have been edited by hand, so what it says is shown under the same rule as the source. */
 function quoteOld(label: string): string {

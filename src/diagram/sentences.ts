@@ -185,6 +185,6 @@ function listOf(around: Within[]): string {
   return phrases.join(" and ");
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   return `\`${text.replaceAll("`", "'")}\``;
 }

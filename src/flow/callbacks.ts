@@ -2,7 +2,7 @@
 import { LIMITS } from "../base/limits.js";
 import type { CallOp, Op, RunOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { attempt, block, choice, mapBranches, reworded, type Block, type Branch, type Step } from "./model.js";
+import { attempt, block, choice, isThrow, mapBranches, reworded, type Block, type Branch, type Step } from "./model.js";
 import { showsThrow } from "./rejections.js";
 import { mapExits, simplify } from "./simplify.js";
 
@@ -78,7 +78,7 @@ function runSteps(
 function mayEscape(steps: Step[]): boolean {
   return steps.some((step) => {
     if (step.kind === "call") return mayEscape(step.steps);
-    if (!("branches" in step)) return step.kind === "exit" && step.how === "throw";
+    if (!("branches" in step)) return isThrow(step);
     const isCaught = step.branches.some(({ role }) => role === "catch");
     return step.kind !== "callback" && step.branches.slice(Number(isCaught)).some((each) => mayEscape(each.steps));
   });

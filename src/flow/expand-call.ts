@@ -15,7 +15,7 @@ import type { CallOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
 import { isGuardCall, isLogging, isMinor } from "./helpers.js";
 import { expandHop, openInside } from "./hops.js";
-import { allCalls, allSteps, type Call, type Step } from "./model.js";
+import { allCalls, allSteps, CLIENT, type Call, type Step } from "./model.js";
 import type { Words } from "./options.js";
 import { simplify } from "./simplify.js";
 import { branchLabel, chooseTargets } from "./targets.js";
@@ -177,7 +177,7 @@ function mayFail(call: CallOp, target: Target, { isLeftOut }: Treatment): boolea
 function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
   const action = target.effect?.action;
   if (action === "read" || action === "write" || (action === "unknown" && !target.isPresumed)) return true;
-  if (target.effect?.system === "client") return true;
+  if (target.effect?.system === CLIENT) return true;
   return (
     target.form === "function" || (target.lifeline.kind === "named" && target.lifeline.id !== frame.target.lifeline.id)
   );

@@ -3,7 +3,7 @@ import { SeqdocError } from "../base/error.js";
 import { detach, isFull } from "./callbacks.js";
 import { withoutCalls, type CallOp, type HopOp, type Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
-import { allCalls, leavesOf, type Call, type Step } from "./model.js";
+import { allCalls, CLIENT, leavesOf, type Call, type Step } from "./model.js";
 import { namesCall, splitOrdinal } from "./options.js";
 import { simplify } from "./simplify.js";
 
@@ -50,7 +50,7 @@ export function openInside(state: Expansion, step: Call, frame: StackFrame, isEx
 /** The client of the project's own route is the system that brought it the request. */
 function answerTo(request: Call, steps: Step[]): void {
   for (const call of allCalls(steps)) {
-    if (call.effect?.system !== "client") continue;
+    if (call.effect?.system !== CLIENT) continue;
     call.to = request.to;
     call.effect = { ...call.effect, system: request.effect!.system };
   }

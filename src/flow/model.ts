@@ -56,6 +56,9 @@ export interface Background {
   until?: SourceLocation;
 }
 
+/** The system that sent the request. To answer it is no effect of the entry. */
+export const CLIENT = "client";
+
 export type Step = Call | Block | Exit | Note;
 
 export interface Call {
@@ -186,9 +189,12 @@ export function ownCalls(steps: Step[]): Call[] {
   return leavesOf(steps).filter((step) => step.kind === "call");
 }
 
+export function isThrow(step: { kind: string } | undefined): boolean {
+  return step?.kind === "exit" && (step as Exit).how === "throw";
+}
+
 export function endsInThrow(steps: Step[]): boolean {
-  const last = steps.at(-1);
-  return last?.kind === "exit" && last.how === "throw";
+  return isThrow(steps.at(-1));
 }
 
 export function allCalls(steps: Step[]): Call[] {

@@ -2,7 +2,7 @@
 import type { Op, RejectionOp } from "./code.js";
 import { not, words } from "./conditions.js";
 import type { Expansion } from "./expansion.js";
-import { allSteps, choice, type Block, type Exit, type Step } from "./model.js";
+import { allSteps, choice, isThrow, type Block, type Exit, type Step } from "./model.js";
 
 /** The same `try`, whose `catch` first passes on the errors that come from `source`. */
 export function passingOn<Inner>(tried: Block<Inner>, source: string): Block<Inner> {
@@ -17,7 +17,7 @@ export function passingOn<Inner>(tried: Block<Inner>, source: string): Block<Inn
 }
 
 export function showsThrow(steps: Step[]): boolean {
-  return allSteps(steps).some((step) => step.kind === "exit" && step.how === "throw");
+  return allSteps(steps).some(isThrow);
 }
 
 /** Remembers whether a promise that is waited for later is seen to fail. */

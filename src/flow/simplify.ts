@@ -1,5 +1,5 @@
 // Removes from a flow what makes no difference to the calls that it allows.
-import { allSteps, leavesOf, mapBranches, type Block, type Exit, type Step } from "./model.js";
+import { allSteps, isThrow, leavesOf, mapBranches, type Block, type Exit, type Step } from "./model.js";
 
 /** The exits that would skip nothing at some point. */
 type Idle = (exit: Exit) => boolean;
@@ -94,10 +94,6 @@ function simplifyTry(source: Block): Step[] {
 /** Whether it is a choice that shows nothing but throws. */
 export function isBareCheck(step: Step): boolean {
   return step.kind === "choice" && leavesOf<Step>([step]).every(isThrow);
-}
-
-export function isThrow(step: Step): boolean {
-  return step.kind === "exit" && step.how === "throw";
 }
 
 function joinElseIf(source: Block): Block {

@@ -1,7 +1,7 @@
 // Combines summaries bottom-up with a worklist, to a fixpoint.
 import { remember } from "../base/collections.js";
 import { isLogging } from "../flow/helpers.js";
-import { endsInThrow, type Block } from "../flow/model.js";
+import { isThrow, type Block } from "../flow/model.js";
 import { effectOf, isAnswer, isChange, type Edge, type Node, type NodeStep } from "./nodes.js";
 import { guardPaths } from "./paths.js";
 import type { Solving, Summary } from "./summary.js";
@@ -48,7 +48,7 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
 function succeeding(steps: NodeStep[]): Edge[] {
   const fails = ({ role, steps: inner }: Block<NodeStep>["branches"][number]): boolean => {
     const last = inner.at(-1);
-    return role === "catch" || (last?.kind === "exit" && (endsInThrow([last]) || last.refuses === true));
+    return role === "catch" || isThrow(last) || (last?.kind === "exit" && last.refuses === true);
   };
   return steps.flatMap((step) => {
     if (step.kind === "edge") return [step];

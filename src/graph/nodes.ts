@@ -1,6 +1,6 @@
 // A node of the call graph is a function in a context. Its steps keep only the control flow that footprints need.
 import type { CallOp, Op, RejectionOp, Routine, RunOp, Stop, Target } from "../flow/code.js";
-import { choice, leavesOf, type Block, type Effect, type Exit } from "../flow/model.js";
+import { choice, CLIENT, leavesOf, type Block, type Effect, type Exit } from "../flow/model.js";
 
 export interface Node {
   routine: Routine;
@@ -36,9 +36,6 @@ type Place = Pick<Edge, "isWaitedFor" | "isStored" | "isHidden" | "isInCatch" | 
   /** The calls of the function whose promises are waited for later. */
   promises: Map<number, CallOp>;
 };
-
-/** The system that sent the request. To answer it is no effect of the entry. */
-const CLIENT = "client";
 
 export function effectOf({ target: { effect } }: Edge): Effect | undefined {
   return effect?.system === CLIENT ? undefined : effect;

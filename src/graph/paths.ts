@@ -1,5 +1,5 @@
 // A forward analysis of one node: which guards can stop it, and which of them every path passes.
-import { leavesOf, type Block, type Exit } from "../flow/model.js";
+import { isThrow, leavesOf, type Block, type Exit } from "../flow/model.js";
 import { guardLabel, isGuard } from "./guards.js";
 import { effectOf, isAnswer, isChange, stopOf, type Edge, type Node, type NodeStep } from "./nodes.js";
 import type { GuardPaths, GuardSet, Solving } from "./summary.js";
@@ -52,10 +52,6 @@ function through(analysis: Analysis, steps: NodeStep[], before: GuardSet, scope:
     else passed = pastBlock(analysis, step, passed, { ...scope, isLast: index >= lastCall });
   }
   return passed;
-}
-
-function isThrow(step: NodeStep | undefined): boolean {
-  return step?.kind === "exit" && step.how === "throw";
 }
 
 function leave(analysis: Analysis, { how, target, refuses }: Exit, passed: GuardSet, scope: Scope): GuardSet {

@@ -36,13 +36,14 @@ function allEffects({ entries }: Catalogue): FootprintEffect[] {
 function aboutTest(catalogue: Catalogue, name: string): ((effect: FootprintEffect) => boolean) | undefined {
   const { tables } = catalogue;
   const namesOf = (subject = ""): string[] => [subject, ...(Object.hasOwn(tables, subject) ? tables[subject]! : [])];
-  const subjects = [...new Set(allEffects(catalogue).map(({ subject }) => subject))];
+  const effects = allEffects(catalogue);
+  const subjects = [...new Set(effects.map(({ subject }) => subject))];
   // One table may be a subject under two names: a model's, and its own in raw SQL.
   const synonyms = subjects.map((each) => namesOf(each).map(plain)).filter((names) => names.includes(plain(name)));
   const wanted = new Set([plain(name), ...synonyms.flat()]);
   const isAbout = ({ subject, system }: FootprintEffect): boolean =>
     plain(system) === plain(name) || (subject !== undefined && wanted.has(plain(subject)));
-  return allEffects(catalogue).some(isAbout) ? isAbout : undefined;
+  return effects.some(isAbout) ? isAbout : undefined;
 }
 
 function effectMatcher(catalogue: Catalogue, words: string): Matcher | undefined {

@@ -2,7 +2,7 @@
 // can stand for all its calls. This keeps the graph several times smaller.
 import type { Routine } from "../flow/code.js";
 import { isLogging } from "../flow/helpers.js";
-import { leavesOf } from "../flow/model.js";
+import { isThrow, leavesOf } from "../flow/model.js";
 import { isTestedToStop } from "./guards.js";
 import { type Edge, type Node } from "./nodes.js";
 
@@ -26,9 +26,7 @@ export class Relevance {
     if (routine.conduct().mayDeny) return true;
     if (isLogging(target) || (call.usesResult && !routine.traits().returnsNothingNew)) return false;
     const steps = leavesOf(this.nodeOf(routine.withoutData()).steps);
-    return steps.some((step) =>
-      step.kind === "exit" ? step.how === "throw" : step.kind === "edge" && step.target.isAssertion,
-    );
+    return steps.some((step) => isThrow(step) || (step.kind === "edge" && step.target.isAssertion));
   }
 
   #mattersItself(edge: Edge): boolean {

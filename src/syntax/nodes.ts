@@ -274,6 +274,13 @@ export function rootOf(node: ts.Expression): ts.Expression {
   return node;
 }
 
+export function returnedExpressions(fn: ts.Node): ts.Expression[] {
+  if (!isFn(fn)) return [];
+  return ts.isBlock(fn.body)
+    ? ownNodes(fn.body, ts.isReturnStatement).flatMap(({ expression }) => expression ?? [])
+    : [fn.body];
+}
+
 export function isReturned(expression: ts.Node): boolean {
   const { parent } = wrapped(expression);
   return ts.isReturnStatement(parent) || ts.isArrowFunction(parent);

@@ -9,12 +9,11 @@ import {
   argumentsOf,
   calleeOf,
   isAccess,
-  isFn,
   isInvocation,
   methodCall,
   nameText,
-  ownNodes,
   parametersOf,
+  returnedExpressions,
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
@@ -84,7 +83,7 @@ function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps:
   if (!isLookedUp && (any(calleeOf(node)) || ts.isAwaitExpression(node.parent))) return true;
   const runs = steps > 0 ? runsAt(tracer, node, frame) : [];
   if (runs.length === 0) return !isLookedUp && any(...argumentsOf(node));
-  return runs.some((run) => resultsOf(run.scope).some((result) => isInput(tracer, result, run, steps >> 1)));
+  return runs.some((run) => returnedExpressions(run.scope).some((result) => isInput(tracer, result, run, steps >> 1)));
 }
 
 /** The claims that a package decodes from a token are no longer the token. */
@@ -119,13 +118,6 @@ function isOfRequest(value: Value): boolean {
     librariesOf(value.origin.package).some(({ family }) => family === "Servers") &&
     value.path.some((link) => link.kind === "member" && (INPUT.test(link.name) || link.name === "get"))
   );
-}
-
-function resultsOf(fn: ts.Node): ts.Expression[] {
-  if (!isFn(fn)) return [];
-  return ts.isBlock(fn.body)
-    ? ownNodes(fn.body, ts.isReturnStatement).flatMap((each) => each.expression ?? [])
-    : [fn.body];
 }
 
 /** The constants that any part of an expression may be or hold. */

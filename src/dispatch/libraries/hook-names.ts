@@ -2,9 +2,9 @@
 import path from "node:path";
 import { shownSubject } from "../../base/secrets.js";
 import type { Target } from "../../flow/code.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Hook } from "../../libraries/entries.js";
-import { CLIENT } from "../../libraries/servers/responses.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";

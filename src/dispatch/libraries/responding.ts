@@ -1,7 +1,6 @@
 // Hooks that start when the response is sent, in a handler that goes on after sending it.
 import type { CallOp, Op, Target } from "../../flow/code.js";
-import { block, mapBranches } from "../../flow/model.js";
-import { CLIENT } from "../../libraries/servers/responses.js";
+import { block, CLIENT, mapBranches } from "../../flow/model.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { callsAmong, withBody } from "./next-call.js";
 

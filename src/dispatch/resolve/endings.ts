@@ -17,6 +17,7 @@ import {
   isFunctionLiteral,
   isInvocation,
   ownNodes,
+  returnedExpressions,
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
@@ -89,15 +90,13 @@ export function returnsPromise(resolver: Resolver, scope: ts.Node, frame: () => 
   const isAsked = project.memo("askedForPromise", resolver, () => new Set<ts.Node>());
   if (!isFn(scope) || scope.asteriskToken) return false;
   if (isAsync(scope) || isPromiseAnnotation(scope.type)) return true;
-  const { type, body } = scope;
+  const { type } = scope;
   if (type)
     return (
       (ts.isTypeReferenceNode(type) || ts.isUnionTypeNode(type)) &&
       isPromiseType(project.checker.getTypeFromTypeNode(type))
     );
-  const returned = ts.isBlock(body)
-    ? ownNodes(body, ts.isReturnStatement).flatMap(({ expression }) => expression ?? [])
-    : [body];
+  const returned = returnedExpressions(scope);
   const isPromise = (expression: ts.Expression): boolean => {
     const node = unwrap(expression);
     if (ts.isConditionalExpression(node)) return isPromise(node.whenTrue) && isPromise(node.whenFalse);

@@ -3,15 +3,16 @@ import {
   allCalls,
   allSteps,
   block as blockOf,
+  isThrow,
   leavesOf,
   mapBranches,
-  type Branch,
   otherwise,
   type Block,
+  type Branch,
   type Call,
   type Step,
 } from "../model.js";
-import { isBareCheck, isThrow, mapExits, ownExits, simplify } from "../simplify.js";
+import { isBareCheck, mapExits, ownExits, simplify } from "../simplify.js";
 import { isOpen, type Choice } from "./choice.js";
 import { acts, type StoryNode, type Tree } from "./tree.js";
 

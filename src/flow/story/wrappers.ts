@@ -1,8 +1,8 @@
 // How a wrapper runs the function that it wraps: whether always, how often, and what becomes of its errors.
 import { once } from "../../base/collections.js";
 import { not, words } from "../conditions.js";
-import { allCalls, attempt, block, choice, endsInThrow, type Call, type Step } from "../model.js";
-import { isThrow, ownExits } from "../simplify.js";
+import { allCalls, attempt, block, choice, endsInThrow, isThrow, type Call, type Step } from "../model.js";
+import { ownExits } from "../simplify.js";
 import { ancestorsOf, type StoryNode } from "./tree.js";
 
 /**

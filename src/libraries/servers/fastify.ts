@@ -1,4 +1,5 @@
 import { words } from "../../flow/conditions.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
@@ -6,7 +7,7 @@ import type { Library } from "../model.js";
 import { pluginsOf, type Plugin } from "./fastify-plugins.js";
 import { pathText, urlText } from "./path-texts.js";
 import { fixedMethod, HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
-import { CLIENT, cookieRow, responseRow } from "./responses.js";
+import { cookieRow, responseRow } from "./responses.js";
 import { callsOn } from "./routers.js";
 
 const PACKAGES = ["fastify", "fastify-plugin", "@fastify/type-provider-typebox", "fastify-type-provider-zod"];

@@ -1,6 +1,7 @@
 // The order is that of NestJS's request lifecycle: middleware, guards, interceptors, pipes, the handler, and filters for what is thrown.
 import { uniqueBy } from "../../base/collections.js";
 import { words } from "../../flow/conditions.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
 import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
@@ -20,7 +21,7 @@ import { readMetadata, routeMembers } from "./nest-metadata.js";
 import { COMMON, CORE, decoratorsNamed, injected } from "./nest-modules.js";
 import { requestStart } from "./paths.js";
 import { admitsAnonymous, strategiesOf } from "./plumbing.js";
-import { CLIENT, cookieRow, responseRow } from "./responses.js";
+import { cookieRow, responseRow } from "./responses.js";
 
 const ENHANCERS = {
   Guards: { token: "APP_GUARD", method: "canActivate" },

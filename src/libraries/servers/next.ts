@@ -1,12 +1,13 @@
 // Next.js finds its entries by the names of files and of their exports.
 import { words, type Condition } from "../../flow/conditions.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Exported, Expression, Search } from "../code.js";
 import type { ExportedEntry, Layer, Request, Signature } from "../entries.js";
 import { objectFact } from "../facts.js";
 import type { Library } from "../model.js";
 import { addressText, pathText } from "./path-texts.js";
 import { anyOf, ANY_METHOD, covers, fixedMethod, HTTP_METHODS, joinPaths, requestStart, whenAll } from "./paths.js";
-import { CLIENT, cookieRow, responseRow } from "./responses.js";
+import { cookieRow, responseRow } from "./responses.js";
 
 /** Each gives the folder that holds `app` or `pages`, and the route's folders. */
 const ROUTE_HANDLER = /^(.*?\/)??app\/((?:[^/]+\/)*)route\.[jt]sx?$/;

@@ -1,7 +1,7 @@
 // What tRPC and next-safe-action share: a chain of middleware that ends in a handler, each given one object of options.
+import { CLIENT } from "../../flow/model.js";
 import type { Registers, Signature } from "../entries.js";
 import { firstArgument, type Row } from "../model.js";
-import { CLIENT } from "./responses.js";
 
 export const OPTIONS = /^Options\(\)$|\.#0$/;
 export const NEXT_ROW: Row = { methods: "next", on: OPTIONS, isNext: true, noise: true };

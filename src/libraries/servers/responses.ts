@@ -1,7 +1,6 @@
 // The rows for the calls that answer a request.
+import { CLIENT } from "../../flow/model.js";
 import { firstConstant, type Row } from "../model.js";
-
-export const CLIENT = "client";
 
 export function responseRow(methods: string, on: RegExp): Row {
   return { methods, on, effect: "send", isSync: true, system: () => CLIENT, callback: "later" };

@@ -1,12 +1,12 @@
 // What Express, Koa and Hono share: routers that run their middleware in the order in which it was added, and that are mounted on others.
 import { remember } from "../../base/collections.js";
 import { words, type Condition } from "../../flow/conditions.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
 import type { Fact } from "../facts.js";
 import { withoutExceptions } from "./exceptions.js";
 import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
-import { CLIENT } from "./responses.js";
 
 /** What one call adds to its router. */
 export interface Addition {
