@@ -60,14 +60,13 @@ export interface Source {
   certain?: Item["certain"];
 }
 
-const sources = new WeakMap<Expression, Source>();
 const packageValues = new WeakMap<External, PackageValue>();
 const externals = new WeakMap<PackageValue, External>();
 const places = new WeakMap<LibraryCall, Place>();
 const callsByCallee = new WeakMap<External, Map<string, LibraryCall>>();
 
 export function sourceOf(shown: Expression): Source {
-  return sources.get(shown)!;
+  return (shown as TracedExpression).source;
 }
 
 export function writtenExpression(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
@@ -94,151 +93,257 @@ function hasList(values: Values): boolean {
 }
 
 export function expression(tracer: Tracer, source: Source): Expression {
-  const { node, frame } = source;
-  const values = once(source.values);
-  const derived = (change: (from: Values) => Values, written?: ts.Node): Expression =>
-    expression(tracer, { values: () => change(values()), node: written, frame });
-  const declarations = (): ts.Node[] =>
-    node && ts.canHaveDecorators(node)
-      ? [node]
-      : values().flatMap((each) => (each.kind === "instance" ? each.of.node : "node" in each ? each.node : []));
-  const certain = (): Certain | undefined => itemWithNode(tracer, shown).certain!();
-  const shown: Expression = {
-    isGiven: () => values().some((value) => !isNothing(value)),
-    isKnown: () => values().some((value) => !isNothing(value) && !isUnknown(value)),
-    constant() {
-      const template = templateOf(tracer, values(), node);
-      return template?.isConstant ? template.text : undefined;
-    },
-    isFalse: () => certain()?.key === primitive(false).key,
-    isTrue: () => certain()?.key === primitive(true).key,
-    pattern() {
-      const value = certain();
-      return value?.kind === "pattern" ? value.pattern : undefined;
-    },
-    fact() {
-      const value = certain();
-      return value?.kind === "fixed" ? value.fact : undefined;
-    },
-    template: () => templateOf(tracer, values(), node)?.text,
-    isText: () => node !== undefined && isText(tracer.project, node),
-    name() {
-      const type = values().find((value) => value.kind === "class" || value.kind === "instance");
-      if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);
-      return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
-    },
-    factoryName: () => (node && ts.isCallExpression(node) ? nameOfGiver(node) : undefined),
-    property: (name) =>
-      expression(tracer, {
-        values: () => tracer.read(values(), name),
-        node: writtenProperty(node, name),
-        frame,
-        certain() {
-          const owner = certain();
-          const isPlain = owner?.kind === "object" && !owner.node.properties.some(ts.isSpreadAssignment);
-          const written = isPlain ? writtenProperty(owner.node, name) : writtenProperty(node, name);
-          return written && ts.isExpression(written)
-            ? tracer.certain(written, isPlain ? owner.frame : frame)
-            : undefined;
-        },
-      }),
-    attribute: (name) => derived((from) => attributeValues(tracer, from, name)),
-    elements: () =>
-      hasList(values())
-        ? itemsOfAll(tracer, values()).flatMap((item) => expression(tracer, { ...item, frame }).elements())
-        : [shown],
-    isSureElement: () => !source.hasUnknownCount,
-    isFunction: () => values().some(({ kind }) => kind === "closure"),
-    isClass: () => values().some(({ kind }) => kind === "class"),
-    isObject: () => values().some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind)),
-    instance: () => derived((from) => from.map((each) => (each.kind === "class" ? anyInstance(each) : each)), node),
-    class: () => derived((from) => from.map((each) => (each.kind === "instance" ? each.of : each)), node),
-    list: () =>
-      derived((from) =>
-        from.flatMap((item) =>
-          "node" in item
-            ? collection(item.node, frame, () => [{ values: () => [item], hasUnknownCount: true }], {
-                tag: keyOf([item]),
-              })
-            : [],
-        ),
+  return new TracedExpression(tracer, source);
+}
+
+/** A class, since models make hundreds of thousands of these and ask each only one or two things. */
+class TracedExpression implements Expression {
+  readonly source: Source;
+  readonly #tracer: Tracer;
+
+  constructor(tracer: Tracer, source: Source) {
+    const { node, frame, hasUnknownCount, certain } = source;
+    this.#tracer = tracer;
+    this.source = { values: once(source.values), node, frame, hasUnknownCount, certain };
+  }
+
+  get #values(): Values {
+    return this.source.values();
+  }
+
+  #derived(change: (from: Values) => Values, node?: ts.Node): Expression {
+    return expression(this.#tracer, { values: () => change(this.#values), node, frame: this.source.frame });
+  }
+
+  #ofItem(item: Item): Expression {
+    return expression(this.#tracer, { ...item, frame: this.source.frame });
+  }
+
+  #declarations(): ts.Node[] {
+    const { node } = this.source;
+    if (node && ts.canHaveDecorators(node)) return [node];
+    return this.#values.flatMap((each) => (each.kind === "instance" ? each.of.node : "node" in each ? each.node : []));
+  }
+
+  #certain(): Certain | undefined {
+    return itemWithNode(this.#tracer, this).certain!();
+  }
+
+  isGiven(): boolean {
+    return this.#values.some((value) => !isNothing(value));
+  }
+
+  isKnown(): boolean {
+    return this.#values.some((value) => !isNothing(value) && !isUnknown(value));
+  }
+
+  constant(): string | undefined {
+    const template = templateOf(this.#tracer, this.#values, this.source.node);
+    return template?.isConstant ? template.text : undefined;
+  }
+
+  isFalse(): boolean {
+    return this.#certain()?.key === primitive(false).key;
+  }
+
+  isTrue(): boolean {
+    return this.#certain()?.key === primitive(true).key;
+  }
+
+  pattern(): RegExp | undefined {
+    const value = this.#certain();
+    return value?.kind === "pattern" ? value.pattern : undefined;
+  }
+
+  fact(): ReturnType<Expression["fact"]> {
+    const value = this.#certain();
+    return value?.kind === "fixed" ? value.fact : undefined;
+  }
+
+  template(): string | undefined {
+    return templateOf(this.#tracer, this.#values, this.source.node)?.text;
+  }
+
+  isText(): boolean {
+    const { node } = this.source;
+    return node !== undefined && isText(this.#tracer.project, node);
+  }
+
+  name(): string | undefined {
+    const { node } = this.source;
+    const type = this.#values.find((value) => value.kind === "class" || value.kind === "instance");
+    if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);
+    return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
+  }
+
+  factoryName(): string | undefined {
+    const { node } = this.source;
+    return node && ts.isCallExpression(node) ? nameOfGiver(node) : undefined;
+  }
+
+  property(name: string): Expression {
+    const tracer = this.#tracer;
+    const { node, frame } = this.source;
+    return expression(tracer, {
+      values: () => tracer.read(this.#values, name),
+      node: writtenProperty(node, name),
+      frame,
+      certain: () => {
+        const owner = this.#certain();
+        const isPlain = owner?.kind === "object" && !owner.node.properties.some(ts.isSpreadAssignment);
+        const written = isPlain ? writtenProperty(owner.node, name) : writtenProperty(node, name);
+        return written && ts.isExpression(written) ? tracer.certain(written, isPlain ? owner.frame : frame) : undefined;
+      },
+    });
+  }
+
+  attribute(name: string): Expression {
+    return this.#derived((from) => attributeValues(this.#tracer, from, name));
+  }
+
+  elements(): Expression[] {
+    if (!hasList(this.#values)) return [this];
+    return itemsOfAll(this.#tracer, this.#values).flatMap((item) => this.#ofItem(item).elements());
+  }
+
+  isSureElement(): boolean {
+    return !this.source.hasUnknownCount;
+  }
+
+  isFunction(): boolean {
+    return this.#values.some(({ kind }) => kind === "closure");
+  }
+
+  isClass(): boolean {
+    return this.#values.some(({ kind }) => kind === "class");
+  }
+
+  isObject(): boolean {
+    return this.#values.some(({ kind }) => ["object", "instance", "collection", "record"].includes(kind));
+  }
+
+  instance(): Expression {
+    return this.#derived(
+      (from) => from.map((each) => (each.kind === "class" ? anyInstance(each) : each)),
+      this.source.node,
+    );
+  }
+
+  class(): Expression {
+    return this.#derived((from) => from.map((each) => (each.kind === "instance" ? each.of : each)), this.source.node);
+  }
+
+  list(): Expression {
+    const listOf = (item: Value & { node: ts.Node }): Value =>
+      collection(item.node, this.source.frame, () => [{ values: () => [item], hasUnknownCount: true }], {
+        tag: keyOf([item]),
+      });
+    return this.#derived((from) => from.flatMap((item) => ("node" in item ? listOf(item) : [])));
+  }
+
+  selection(): Expression {
+    const { node, frame } = this.source;
+    return this.#derived((from) =>
+      hasList(from) && node
+        ? [collection(node, frame, () => itemsOfAll(this.#tracer, from).map(loose), { tag: "selection" })]
+        : [],
+    );
+  }
+
+  element(): Expression {
+    return this.#derived((from) => (hasList(from) ? elementsOf(this.#tracer, from) : []));
+  }
+
+  staticMethods(): Expression[] {
+    return this.#values.flatMap((type) => {
+      const classes = type.kind === "class" ? lineageOf(this.#tracer, type).classes.toReversed() : [];
+      const members = classes.flatMap((each) => each.node.members.filter(ts.isMethodDeclaration));
+      return uniqueBy(members.filter(isStatic), declaredName).map((method) =>
+        this.#derived(() => this.#tracer.read([type], declaredName(method) ?? ""), method),
+      );
+    });
+  }
+
+  baseArguments(): Expression[] {
+    return this.#values
+      .flatMap((value) => (value.kind === "instance" ? baseArgumentsOf(this.#tracer, value) : []))
+      .map((item) => this.#ofItem(item));
+  }
+
+  baseTypeArguments(): Expression[] {
+    return this.#declarations()
+      .filter(ts.isClassLike)
+      .flatMap((type) => classesIn(this.#tracer, type.heritageClauses?.[0]?.types[0]?.typeArguments));
+  }
+
+  returned(...args: Expression[]): Expression {
+    const { node, frame } = this.source;
+    return this.#derived((from) =>
+      from.flatMap((fn) =>
+        fn.kind === "closure" ? this.#tracer.returned(fn, node ?? fn.node, frame, () => args.map(itemOf)) : [],
       ),
-    selection: () =>
-      derived((from) =>
-        hasList(from) && node
-          ? [collection(node, frame, () => itemsOfAll(tracer, from).map(loose), { tag: "selection" })]
-          : [],
-      ),
-    element: () => derived((from) => (hasList(from) ? elementsOf(tracer, from) : [])),
-    staticMethods: () =>
-      values().flatMap((type) => {
-        const classes = type.kind === "class" ? lineageOf(tracer, type).classes.toReversed() : [];
-        const members = classes.flatMap((each) => each.node.members.filter(ts.isMethodDeclaration));
-        return uniqueBy(members.filter(isStatic), declaredName).map((method) =>
-          derived(() => tracer.read([type], declaredName(method) ?? ""), method),
-        );
-      }),
-    baseArguments: () =>
-      values()
-        .flatMap((value) => (value.kind === "instance" ? baseArgumentsOf(tracer, value) : []))
-        .map((item) => expression(tracer, { ...item, frame })),
-    baseTypeArguments: () =>
-      declarations()
-        .filter(ts.isClassLike)
-        .flatMap((type) => classesIn(tracer, type.heritageClauses?.[0]?.types[0]?.typeArguments)),
-    returned: (...args) =>
-      derived((from) =>
-        from.flatMap((fn) =>
-          fn.kind === "closure" ? tracer.returned(fn, node ?? fn.node, frame, () => args.map(itemOf)) : [],
-        ),
-      ),
-    origins: () => values().flatMap((value) => (value.kind === "external" ? [packageValue(tracer, value)] : [])),
-    decorators: () => shown.appliedDecorators().flatMap(({ call }) => call ?? []),
-    appliedDecorators: () => appliedDecorators(tracer, declarations()),
-    bareDecorators: () =>
-      declarations()
-        .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
-        .flatMap((decorator) => tracer.valuesOf(decorator.expression, tracer.top))
-        .flatMap((value) => (value.kind === "external" && !value.madeBy ? [pathText(value.path)] : [])),
-    methods: () =>
-      values().flatMap((value) => {
-        const type = value.kind === "instance" ? value.of : value.kind === "class" ? value : undefined;
-        if (!type) return [];
-        const members = lineageOf(tracer, type).classes.flatMap((each) => [...each.node.members]);
-        const methods = members.filter((each) => ts.isMethodDeclaration(each) && isFn(each) && !isStatic(each));
-        const self = value.kind === "instance" ? value : anyInstance(type);
-        return uniqueBy(methods, declaredName).map((method) => declaredExpression(tracer, method, self));
-      }),
-    parameters: () =>
-      declarations()
-        .flatMap((each) => parametersOf((ts.isClassLike(each) && constructorOf(each)) || each))
-        .slice(
-          node && ts.isCallExpression(node)
-            ? values()
-                .find((each) => each.kind === "closure")
-                ?.bound?.().length
-            : 0,
-        )
-        .map((parameter) => declaredExpression(tracer, parameter)),
-    lineage: () =>
-      sourceOf(shown.class())
-        .values()
-        .flatMap((type) => (type.kind === "class" ? lineageOf(tracer, type).classes : []))
-        .map((type) => derived(() => [type])),
-    type: () => classesIn(tracer, [(node as ts.ParameterDeclaration | undefined)?.type])[0]!,
-    within() {
-      const type = ts.findAncestor(node?.parent, ts.isClassLike);
-      return type ? declaredExpression(tracer, type) : derived(() => [NOTHING]);
-    },
-    mayBe: (other) =>
-      values().some((a) =>
-        sourceOf(other)
-          .values()
-          .some((b) => mayBeSame(a, b)),
-      ),
-  };
-  sources.set(shown, { ...source, values });
-  return shown;
+    );
+  }
+
+  origins(): PackageValue[] {
+    return this.#values.flatMap((value) => (value.kind === "external" ? [packageValue(this.#tracer, value)] : []));
+  }
+
+  decorators(): LibraryCall[] {
+    return this.appliedDecorators().flatMap(({ call }) => call ?? []);
+  }
+
+  appliedDecorators(): ReturnType<Expression["appliedDecorators"]> {
+    return appliedDecorators(this.#tracer, this.#declarations());
+  }
+
+  bareDecorators(): string[] {
+    return this.#declarations()
+      .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+      .flatMap((decorator) => this.#tracer.valuesOf(decorator.expression, this.#tracer.top))
+      .flatMap((value) => (value.kind === "external" && !value.madeBy ? [pathText(value.path)] : []));
+  }
+
+  methods(): Expression[] {
+    return this.#values.flatMap((value) => {
+      const type = value.kind === "instance" ? value.of : value.kind === "class" ? value : undefined;
+      if (!type) return [];
+      const members = lineageOf(this.#tracer, type).classes.flatMap((each) => [...each.node.members]);
+      const methods = members.filter((each) => ts.isMethodDeclaration(each) && isFn(each) && !isStatic(each));
+      const self = value.kind === "instance" ? value : anyInstance(type);
+      return uniqueBy(methods, declaredName).map((method) => declaredExpression(this.#tracer, method, self));
+    });
+  }
+
+  parameters(): Expression[] {
+    const { node } = this.source;
+    const fn = node && ts.isCallExpression(node) ? this.#values.find((each) => each.kind === "closure") : undefined;
+    return this.#declarations()
+      .flatMap((each) => parametersOf((ts.isClassLike(each) && constructorOf(each)) || each))
+      .slice(fn?.bound?.().length)
+      .map((parameter) => declaredExpression(this.#tracer, parameter));
+  }
+
+  lineage(): Expression[] {
+    return sourceOf(this.class())
+      .values()
+      .flatMap((type) => (type.kind === "class" ? lineageOf(this.#tracer, type).classes : []))
+      .map((type) => this.#derived(() => [type]));
+  }
+
+  type(): Expression {
+    return classesIn(this.#tracer, [(this.source.node as ts.ParameterDeclaration | undefined)?.type])[0]!;
+  }
+
+  within(): Expression {
+    const type = ts.findAncestor(this.source.node?.parent, ts.isClassLike);
+    return type ? declaredExpression(this.#tracer, type) : this.#derived(() => [NOTHING]);
+  }
+
+  mayBe(other: Expression): boolean {
+    const others = sourceOf(other).values;
+    return this.#values.some((a) => others().some((b) => mayBeSame(a, b)));
+  }
 }
 
 /** A class, a parameter, or a member as `self` has it. By default that is any instance of its class. */
