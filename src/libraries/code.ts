@@ -26,6 +26,10 @@ export interface Expression {
   /** The function that gives it, where it is written as a call. */
   factoryName(): string | undefined;
   property(name: string): Expression;
+  /** The properties that an object is written with, the exports of a module, or the methods of an instance. */
+  members(): Member[];
+  /** The module of the project whose path is written in it, as in `require.resolve("./jobs")`. */
+  module(): Expression;
   /** What this attribute is given, wherever JSX renders this value of a package or a member of it. */
   attribute(name: string): Expression;
   /** The items of a list, or else the expression itself. */
@@ -76,6 +80,13 @@ export interface Expression {
   within(): Expression;
   /** Whether the two may be one object when the code runs. */
   mayBe(other: Expression): boolean;
+}
+
+export interface Member {
+  name: string;
+  value: Expression;
+  /** The path of the file that it is written in. */
+  file: string;
 }
 
 /** A value that comes from a package, and the way from the import to it. */

@@ -18,6 +18,8 @@ export interface Registers {
   signature?: Signature;
   /** It is a route that no request of HTTP names. */
   isProcedure?: true;
+  /** Its symbol is its label, such as `tool search`, and not the constant that holds it. */
+  isNamedByLabel?: true;
   /** In place of `label`: the ways to start it, the usual one first. */
   starts?(call: LibraryCall, search: Search, decorated?: Decorated): Start[];
 }
@@ -25,6 +27,16 @@ export interface Registers {
 /** An entry that a library finds by the file that exports it. */
 export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature"> {
   starts(): Start[];
+}
+
+export interface Declares extends Pick<Registers, "kind" | "actor" | "isProcedure"> {
+  /** Of those with one handler as it is written, the first counts. */
+  find(search: Search): DeclaredEntry[];
+}
+
+export interface DeclaredEntry extends Pick<ExportedEntry, "signature" | "starts"> {
+  /** It must be written out, as an argument and the value of a `Member` are. */
+  handler: Expression;
 }
 
 export interface Request {
@@ -71,6 +83,12 @@ export interface Hook {
   decider?: Hook;
 }
 
+export interface Refusal {
+  thrown: string;
+  /** Set where a result that is not false may refuse too, such as an error. */
+  isByAnyResult?: true;
+}
+
 export type Layer =
   | (Hook & {
       /** It runs the inner layers by calling `next`. */
@@ -81,7 +99,7 @@ export type Layer =
   | (Hook & {
       kind: "before";
       /** How it refuses a request other than by throwing: by sending the response, or by a result for which the library throws. */
-      refuses?: "sending" | { thrown: string };
+      refuses?: "sending" | Refusal;
     })
   | (Hook & {
       kind: "after";

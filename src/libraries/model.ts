@@ -1,7 +1,7 @@
 // What a library model can say. Most models are a few rows.
 import type { Effect } from "../flow/model.js";
 import type { Exported, Expression, LibraryCall, PackageValue, Search } from "./code.js";
-import type { ExportedEntry, Registers } from "./entries.js";
+import type { Declares, ExportedEntry, Registers } from "./entries.js";
 import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
@@ -34,6 +34,8 @@ export interface Library {
     directive: string;
     entryOf(exported: Exported, search: Search): ExportedEntry | undefined;
   };
+  /** Entries that no single call registers, such as the resolvers in a map. */
+  declared?: Declares;
   /** The method whose first argument names the entries that later calls of its chain register. */
   namesChain?: string;
   /** The paths of its own middleware that nobody would draw. */

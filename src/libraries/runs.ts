@@ -21,6 +21,8 @@ export interface Run {
   how: "awaited" | "started" | "later";
   /** It was found by a key, and not handed to this call. */
   isHop?: true;
+  /** Each of the functions is an entry, and runs with what its library puts around it. */
+  asEntry?: true;
   /** It runs before or after every query of some kind. */
   isHook?: true;
   /** What it throws does not come back to the caller. */

@@ -224,9 +224,11 @@ function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>,
   const { resolver } = layout;
   const throws = (): boolean => called.targets.some((target) => throwsIn(called, firstHalf(called, target)));
   if (typeof refuses === "object") {
-    const refusal = choice<Op>("it gives false", [{ ...THROW, thrown: refuses.thrown }]);
+    const refusal = choice<Op>(refuses.isByAnyResult ? "it refuses" : "it gives false", [
+      { ...THROW, thrown: refuses.thrown },
+    ]);
     const targets = called.targets.map((target) =>
-      target.routine && mayGiveFalse(resolver, target, called.admitsAll)
+      target.routine && (refuses.isByAnyResult || mayGiveFalse(resolver, target, called.admitsAll))
         ? withBody(resolver, target, () => [...scoped(target.routine!.body(), layout.newId()), refusal])
         : target,
     );

@@ -1,6 +1,6 @@
 // Shows traced values to library models, as the expressions and calls of `libraries/code.ts`.
 import { once, remember, uniqueBy } from "../../base/collections.js";
-import type { Expression, LibraryCall, PackageValue } from "../../libraries/code.js";
+import type { Expression, LibraryCall, Member, PackageValue } from "../../libraries/code.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declarationOf } from "../../project/references.js";
 import { isAwaitedLater, isPromised } from "../../summary/promises.js";
@@ -49,6 +49,7 @@ import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
 import { baseArgumentsOf } from "./heirs.js";
 import { conditionBeside, heldAs, keyPathsOf, orderOf, roundsOf, startTogether, type Place } from "./places.js";
+import { modulesNamedIn, writtenProperties } from "./properties.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
 export interface Source {
@@ -302,6 +303,26 @@ class TracedExpression implements Expression {
       .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
       .flatMap((decorator) => this.#tracer.valuesOf(decorator.expression, this.#tracer.top))
       .flatMap((value) => (value.kind === "external" && !value.madeBy ? [pathText(value.path)] : []));
+  }
+
+  members(): Member[] {
+    const tracer = this.#tracer;
+    const member = (name: string, value: Expression): Member => {
+      const file = tracer.project.paths.shown(sourceOf(value).node!.getSourceFile().fileName);
+      return { name, value, file };
+    };
+    const properties = this.#values.flatMap((value) => writtenProperties(tracer, value));
+    return [
+      ...properties.map(({ name, owner, node, frame }) =>
+        member(name, expression(tracer, { values: () => tracer.read([owner], name), node, frame })),
+      ),
+      ...this.methods().map((method) => member(declaredName(sourceOf(method).node!) ?? "", method)),
+    ];
+  }
+
+  module(): Expression {
+    const { node } = this.source;
+    return this.#derived(() => (node ? modulesNamedIn(this.#tracer.project, node) : []));
   }
 
   methods(): Expression[] {

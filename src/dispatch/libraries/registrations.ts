@@ -18,6 +18,8 @@ import {
   isAccess,
   isFn,
   isInvocation,
+  isWithin,
+  scopeOf,
   unwrap,
   wrapped,
   type Invocation,
@@ -26,10 +28,11 @@ import { isUncalled } from "../values/callers.js";
 import { isPrimitive } from "../values/data.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
+import { declaredEntries, type Declared } from "./declared.js";
 import { declaredExpression, sourceOf } from "./expression.js";
 import { callsInEachRun, exportsOf, invocationsNamed, searchIn } from "./search.js";
 
-export interface Registration extends ExportedEntry, Pick<Registers, "isProcedure"> {
+export interface Registration extends ExportedEntry, Pick<Registers, "isProcedure" | "isNamedByLabel"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
   node: ts.Node;
   handler: Expression;
@@ -51,8 +54,16 @@ function registration(
   decorated?: Decorated,
 ): Registration {
   const starts = (): Start[] => entry.starts?.(call, searchIn(tracer), decorated) ?? [{ label: entry.label?.(call) }];
+  return withShownStarts({ ...entry, node, handler, starts });
+}
+
+function withShownStarts(found: Registration): Registration {
   const shown = (start: Start): Start => ({ ...start, label: start.label && shownText(start.label) });
-  return { ...entry, node, handler, starts: once(() => uniqueBy(starts(), ({ label }) => label).map(shown)) };
+  return { ...found, starts: once(() => uniqueBy(found.starts(), ({ label }) => label).map(shown)) };
+}
+
+function declaredRegistrations(tracer: Tracer, fits: (entry: Declared) => boolean): Registration[] {
+  return declaredEntries(tracer).filter(fits).map(withShownStarts);
 }
 
 /** What a call registers, in each run of its function. */
@@ -81,12 +92,17 @@ function isUnusedHelper(project: Project, node: Invocation): boolean {
   return fn !== undefined && !ts.isConstructorDeclaration(fn) && isUncalled(project, fn);
 }
 
+function isInUse(project: Project, packages: string[]): boolean {
+  return packages.some((name) => project.index().imports.has(name));
+}
+
 /** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
 function mayRegister(project: Project, node: Invocation): boolean {
   const callee = calleeOf(node);
   const name = writtenName(callee);
   const given = argumentsOf(node).map(unwrap);
   if (!NAMES.has(name) || given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
+  if (!REGISTERING.some(({ names, packages }) => names.includes(name) && isInUse(project, packages))) return false;
   const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
   if (given.some(isFn) || !/^(get|delete)$/.test(name)) return true;
   return (given.length > 1 || isChained) && !given.every((each) => isPrimitive(project, each));
@@ -118,7 +134,12 @@ function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
 /** @param declaration A function, or what holds one. */
 export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
   const own = held && isInvocation(held) ? registeredBy(tracer, held) : [];
-  if (own.length > 0 || (held === declaration && !isFn(declaration))) return own;
+  if (own.length > 0) return own;
+  const declared = declaredRegistrations(
+    tracer,
+    ({ node }) => node === declaration || node === holderOfValue(declaration),
+  );
+  if (declared.length > 0 || (held === declaration && !isFn(declaration))) return declared;
   const found = [
     ...decorationsOf(tracer, declaration),
     ...exportedFrom(tracer, declaration.getSourceFile()).filter(({ node }) => node === declaration),
@@ -138,9 +159,10 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
     ts.isExportAssignment(start) || ts.isBinaryExpression(start) ? [] : usesOf(tracer.project, start).places;
   return (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
     .filter((place) => !tracer.project.isInTest(place))
-    .flatMap((place) =>
-      callsGiven(place).flatMap((call) => registeredBy(tracer, call).filter((each) => isWrittenIn(place, each))),
-    );
+    .flatMap((place) => [
+      ...callsGiven(place).flatMap((call) => registeredBy(tracer, call).filter((each) => isWrittenIn(place, each))),
+      ...declaredRegistrations(tracer, ({ node }) => isWithin(place, node) && scopeOf(place) === scopeOf(node)),
+    ]);
 }
 
 function decorationsOf(tracer: Tracer, member: ts.Node): Registration[] {
@@ -181,7 +203,7 @@ export function allRegistrations(
   callsOf = (name: string): Invocation[] => invocationsNamed(tracer.project, name),
 ): Registration[] {
   const { project } = tracer;
-  const inUse = REGISTERING.filter(({ packages }) => packages.some((name) => project.index().imports.has(name)));
+  const inUse = REGISTERING.filter(({ packages }) => isInUse(project, packages));
   const searches = inUse.flatMap(({ packages, entry, names }) =>
     names.filter((name) => wanted(entry, name)).map((name) => ({ packages, name })),
   );
@@ -190,6 +212,7 @@ export function allRegistrations(
     ...uniqueBy(searches, ({ packages, name }) => `${packages[0]} ${name}`)
       .flatMap(({ packages, name }) => (/^[A-Z]/.test(name) ? searchIn(tracer).decorated(packages, name) : []))
       .flatMap((decorated) => decoratedBy(tracer, decorated)),
+    ...declaredEntries(tracer, (entry) => wanted(entry, "")).map(withShownStarts),
   ];
 }
 
@@ -200,10 +223,10 @@ export function allRegistrations(
 export function exportedRegistrations(tracer: Tracer, { directives = false, path = "" } = {}): Registration[] {
   const files = LIBRARIES.flatMap(({ exported, packages }) => {
     if (!exported) return [];
-    const isInUse = directives && tracer.project.index().imports.has(packages[0]!);
+    const isSearched = directives && tracer.project.index().imports.has(packages[0]!);
     return tracer.project.filesAt((file) => {
       const route = exported.routeOf(file);
-      return isInUse || (route !== undefined && mayTakePath(route, path));
+      return isSearched || (route !== undefined && mayTakePath(route, path));
     });
   });
   return files.flatMap((file) => exportedFrom(tracer, file));

@@ -22,8 +22,9 @@ import {
   type Tracer,
   type Values,
 } from "../values/value.js";
-import { argumentsFor } from "./around.js";
+import { argumentsFor, withLayers } from "./around.js";
 import { sourceOf } from "./expression.js";
+import { registrationsOf } from "./registrations.js";
 import { handlersOf, procedureTargets, routeTargets } from "./routes.js";
 
 /** The call whose script it is. */
@@ -102,7 +103,16 @@ function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   const unknown = sources.flatMap(({ node, values }) =>
     node && ts.isExpression(node) && values().some(isUnknown) ? [declaredTarget(project, node)] : [],
   );
-  return [...closureTargets(resolver, closures, { node: sender.node, frame, args: () => items }), ...unknown];
+  const targets = closureTargets(resolver, closures, { node: sender.node, frame, args: () => items });
+  return [...(run.asEntry ? targets.map((target) => asEntry(resolver, target)) : targets), ...unknown];
+}
+
+function asEntry(resolver: Resolver, target: Target): Target {
+  const fn = target.routine && resolver.scopeOf(target);
+  const [registration] = fn ? registrationsOf(resolver.tracer, fn, fn) : [];
+  if (!registration) return target;
+  const { node, signature, starts } = registration;
+  return withLayers(resolver, target, starts()[0]?.layers?.() ?? [], node, signature);
 }
 
 function isMade(given: Given | undefined): given is Extract<Given, { fields: unknown }> {

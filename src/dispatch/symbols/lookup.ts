@@ -27,6 +27,9 @@ import { routeName } from "./route-names.js";
 
 export const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
 
+/** Such as `query orders` or `tool search`. */
+const PROCEDURE = /^[a-z]+ \S/;
+
 export interface Named {
   node: ts.Node;
   name: string;
@@ -141,8 +144,10 @@ export function registeredName({ kind, node }: Registration, { label }: Start): 
 
 /** What an entry is best named by: its method or procedure where it is one, and else what starts it. */
 export function namedEntry(registration: Registration, start: Start): { node: ts.Node; name: string } | undefined {
-  const { node, isProcedure } = registration;
-  const isNamedByStart = isInvocation(node) ? !isProcedure : start.request !== undefined && !ts.isClassElement(node);
+  const { node, isProcedure, isNamedByLabel } = registration;
+  const isNamedByStart = isInvocation(node)
+    ? !isProcedure || isNamedByLabel
+    : start.request !== undefined && !ts.isClassElement(node);
   if (isNamedByStart) return { node, name: registeredName(registration, start) };
   const declaration = isInvocation(node) ? holderOfValue(node) : node;
   const name = declaration && nameOf(declaration);
@@ -151,8 +156,10 @@ export function namedEntry(registration: Registration, start: Start): { node: ts
 
 function withName(project: Project, name: string): Named[] {
   const [, kind] = /^(job|listener|command) /.exec(name) ?? [];
-  if (kind) {
-    const registrations = allRegistrations(sharedTracer(project), (entry) => entry.kind === kind);
+  if (kind || (PROCEDURE.test(name) && !REQUEST.test(name))) {
+    const registrations = allRegistrations(sharedTracer(project), (entry) =>
+      kind ? entry.kind === kind : entry.isProcedure === true,
+    );
     // A symbol may spell a name that is withheld.
     const names = [name, shownText(name)];
     const fitting = registrations.filter((each) =>
