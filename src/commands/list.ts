@@ -1,11 +1,9 @@
-import fs from "node:fs";
-import path from "node:path";
-import picomatch from "picomatch";
 import type { SourceLocation } from "../base/error.js";
+import { patternTest, selectEntries, type Question } from "../check/select-entries.js";
 import type { Suggestion } from "../flow/suggestion.js";
-import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
+import type { CatalogueEntry } from "../graph/catalogue.js";
 import type { Footprint } from "../graph/model.js";
-import { matcherFor, matchesNothing, type Matcher } from "../graph/questions.js";
+import { matchesNothing } from "../graph/questions.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 
 export interface ListOptions extends ProjectOptions {
@@ -21,6 +19,10 @@ export interface ListOptions extends ProjectOptions {
 
 export interface ListedEntry extends Suggestion {
   footprint?: Footprint;
+  /** With the footprint, who starts it, as a model says. */
+  actor?: string;
+  /** With the footprint, the index of each effect that reaches an entry, and that entry's symbol. */
+  hops?: { effect: number; receiver: string }[];
 }
 
 export interface ListResult {
@@ -36,16 +38,18 @@ export interface ListResult {
 
 /** The annotated flows and the functions that would make good entries, or else the entries with their footprints. */
 export function list(options: ListOptions = {}): Promise<ListResult> {
-  const pattern = options.pattern || "*";
-  const isMatch = picomatch(pattern, { nocase: true, dot: true, bash: true });
-  const matches = (...names: string[]): boolean =>
-    names.some((name) => name.toLowerCase().includes(pattern.toLowerCase()) || isMatch(name));
+  const isMatch = patternTest(options.pattern || "*");
+  const matches = (...names: string[]): boolean => names.some(isMatch);
   const isWanted = ({ symbol, label = "", site }: Suggestion): boolean => matches(symbol, label, site.file);
   const [wanted, unwanted] = [[options.with ?? []].flat(), [options.without ?? []].flat()];
   return inProject(options, async (context) => {
     const { cache } = context;
     if (options.footprint || wanted.length + unwanted.length > 0)
-      return { flows: [], ...(await answer(context, isWanted, wanted, unwanted)), warnings: await cache.warnings() };
+      return {
+        flows: [],
+        ...(await answer(context, isWanted, { with: wanted, without: unwanted })),
+        warnings: await cache.warnings(),
+      };
     return {
       flows: (await cache.ask("annotations")).flows
         .filter(({ id, symbol, site }) => matches(id, symbol, site.file))
@@ -57,48 +61,26 @@ export function list(options: ListOptions = {}): Promise<ListResult> {
 }
 
 async function answer(
-  context: Context,
-  isWanted: (entry: Suggestion) => boolean,
-  wanted: string[],
-  unwanted: string[],
-): Promise<Pick<ListResult, "entries" | "uncertain" | "conditional">> {
-  const catalogue = await context.cache.ask("catalogue");
-  const [musts, mustNots]: [Matcher[], Matcher[]] = [[], []];
-  for (const words of wanted) musts.push(await matcherOrError(context, catalogue, "--with", words));
-  for (const words of unwanted) mustNots.push(await matcherOrError(context, catalogue, "--without", words));
-  const all = catalogue.entries.filter(isWanted);
-  const hasAll = (entry: CatalogueEntry): boolean => musts.every((matcher) => matcher(entry));
-  const hasNone = (entry: CatalogueEntry): boolean => !mustNots.some((matcher) => matcher(entry));
-  const entries = all
-    .filter((entry) => hasAll(entry) && hasNone(entry))
-    .map(({ functions: _functions, guardFunctions: _guardFunctions, ...entry }) => entry);
-  if (musts.length + mustNots.length === 0) return { entries };
-  // An unknown call may do what an entry is not seen to do.
-  const uncertain = all.filter(
-    (entry) => entry.footprint.unknown.length > 0 && hasNone(entry) && (mustNots.length > 0 || !hasAll(entry)),
-  );
-  const conditional = all.filter(
-    (entry) => hasAll(entry) && !hasNone(entry) && mustNots.every((matcher) => matcher(entry) !== true),
-  );
-  const symbols = (some: CatalogueEntry[]): string[] => some.map(({ symbol }) => symbol);
-  return { entries, uncertain: symbols(uncertain), ...(mustNots.length > 0 && { conditional: symbols(conditional) }) };
-}
-
-/** Code that no entry reaches is an empty answer. Words that name nothing at all are an error. */
-async function matcherOrError(
   { config, cache }: Context,
-  catalogue: Catalogue,
-  flag: string,
-  words: string,
-): Promise<Matcher> {
-  const matcher = matcherFor(catalogue, words);
-  if (matcher) return matcher;
-  const [, file] = /^(.+\.[cm]?[jt]sx?):\d+$/.exec(words) ?? [];
-  const isInCode = file
-    ? fs.existsSync(path.resolve(config.root, file))
-    : words.trim() !== "" && (await cache.ask("find", words, "entry")).matches.length > 0;
-  if (isInCode) return () => false;
-  // The catalogue is worth keeping for the next try.
-  await cache.save();
-  throw matchesNothing(catalogue, flag, words);
+  isWanted: (entry: Suggestion) => boolean,
+  question: Question,
+): Promise<Pick<ListResult, "entries" | "uncertain" | "conditional">> {
+  const catalogue = await cache.ask("catalogue");
+  const selection = await selectEntries(config, cache, catalogue, catalogue.entries.filter(isWanted), question);
+  if ("words" in selection) {
+    // The catalogue is worth keeping for the next try.
+    await cache.save();
+    throw matchesNothing(catalogue, `--${selection.option}`, selection.words);
+  }
+  const entries = selection.entries.map(({ functions: _functions, guardFunctions: _guards, hops, ...entry }) => ({
+    ...entry,
+    hops: hops.map(({ effect, receiver }) => ({ effect, receiver: catalogue.entries[receiver]!.symbol })),
+  }));
+  if (question.with.length + question.without.length === 0) return { entries };
+  const symbols = (some: CatalogueEntry[]): string[] => some.map(({ symbol }) => symbol);
+  return {
+    entries,
+    uncertain: symbols(selection.uncertain),
+    ...(question.without.length > 0 && { conditional: symbols(selection.conditional) }),
+  };
 }

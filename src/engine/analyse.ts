@@ -13,7 +13,7 @@ import { flowOf } from "./flow-of.js";
 import { account, catalogue } from "./footprints.js";
 
 /** Answers from the sources. */
-export function analyse(project: Project): Analysis {
+export function analyse(project: Project, onProgress?: (doing: string) => void): Analysis {
   return {
     find(symbol, kind) {
       const accept = (node: ts.Node): boolean => kind === "declaration" || isEntry(project, node);
@@ -35,7 +35,7 @@ export function analyse(project: Project): Analysis {
     functions: () => namedFunctions(project),
     suggestions: () => suggestEntries(project),
     account: (...args) => account(project, ...args),
-    catalogue: () => catalogue(project),
+    catalogue: () => catalogue(project, onProgress),
   };
 }
 

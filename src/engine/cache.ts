@@ -7,6 +7,7 @@ import { hashOf } from "../base/files.js";
 import type { Config } from "../config/config.js";
 import type { Analysis, Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
+import type { Catalogue } from "../graph/catalogue.js";
 import { diskFor, type Disk } from "../project/disk.js";
 import { changedFiles, createStaleTest, filesRead, refresh, withParts, type Snapshot } from "../project/snapshot.js";
 import type { AnalysisClient, Session } from "./client.js";
@@ -135,19 +136,34 @@ export class Cache {
 
   /** A footprint takes far longer than its diagram. So in haste it is given as it was, or not at all. */
   async account(...args: Parameters<Analysis["account"]>): Promise<ReturnType<Analysis["account"]> | undefined> {
-    const key = keyOf("account", args);
-    const { answers } = this.#stored;
+    return (await this.#askInHaste("account", args)) as ReturnType<Analysis["account"]> | undefined;
+  }
+
+  /** The catalogue takes longest of all. In haste it is given as it was, if it was ever made. */
+  async catalogue(): Promise<Catalogue> {
+    const isKnown = keyOf("catalogue", []) in this.#stored.answers;
+    return isKnown ? ((await this.#askInHaste("catalogue", [])) as Catalogue) : this.ask("catalogue");
+  }
+
+  /** Whether a question can be answered without the compiler. */
+  async knows<Name extends keyof Analysis>(name: Name, ...args: Parameters<Analysis[Name]>): Promise<boolean> {
     await this.#validate();
-    const isMissing = (): boolean => !answers[key] || answers[key].isStale === true;
-    if (isMissing() && !this.options.haste?.mayWait) await this.#workUntilAborted(key, "account", args);
-    this.#isProvisional ||= isMissing();
-    return answers[key]?.answer as ReturnType<Analysis["account"]> | undefined;
+    const known = this.#stored.answers[keyOf(name, args)];
+    return known !== undefined && !known.isStale;
+  }
+
+  async #askInHaste<Name extends keyof Analysis>(name: Name, args: Parameters<Analysis[Name]>): Promise<unknown> {
+    const key = keyOf(name, args);
+    if (!(await this.knows(name, ...args)) && !this.options.haste?.mayWait)
+      await this.#workUntilAborted(key, name, args);
+    if (!(await this.knows(name, ...args))) this.#isProvisional = true;
+    return this.#stored.answers[key]?.answer;
   }
 
   async #work(key: string, name: keyof Analysis, args: unknown[], signal?: AbortSignal): Promise<void> {
     const client = await this.#client();
     if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
-    const { answer, reads, graph } = await client.ask(name, args, signal);
+    const { answer, reads, graph } = await client.ask(name, args, signal, this.options.onProgress);
     const restsOn = graph === undefined ? randomUUID() : remember(this.#graphs, graph, randomUUID);
     this.#stored.reads[restsOn] = JSON.stringify(reads);
     this.#stored.answers[key] = { answer, restsOn };

@@ -17,10 +17,17 @@ export interface Answered {
   graph?: number;
 }
 
+type OnProgress = (doing: string) => void;
+
 /** One run's questions, all about one state of the disk. */
 export interface Session {
   /** @param signal Only on a thread of its own can a question be aborted once it has begun. */
-  ask(name: keyof Analysis, args: unknown[], signal?: Pick<AbortSignal, "throwIfAborted">): Answered;
+  ask(
+    name: keyof Analysis,
+    args: unknown[],
+    signal?: Pick<AbortSignal, "throwIfAborted">,
+    onProgress?: OnProgress,
+  ): Answered;
   /** What the answers so far rest on, and those that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
   /** The parts of each of some texts, if it has any. Only this reads nothing from the disk. */
@@ -37,7 +44,12 @@ export type AnalysisClient = {
     ...args: Parameters<Session[Name]>
   ) => MaybeLater<ReturnType<Session[Name]>>;
 } & {
-  ask(name: keyof Analysis, args: unknown[], signal?: AbortSignal): MaybeLater<ReturnType<Session["ask"]>>;
+  ask(
+    name: keyof Analysis,
+    args: unknown[],
+    signal?: AbortSignal,
+    onProgress?: OnProgress,
+  ): MaybeLater<ReturnType<Session["ask"]>>;
 };
 
 /** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
@@ -56,10 +68,10 @@ export function openClient(config: Config, isCached: boolean): Session {
     return latest.sources;
   });
   return {
-    ask(name, args, signal) {
+    ask(name, args, signal, onProgress) {
       const answerIn = (project: Project): Answered => {
         project.checkpoint = signal && (() => signal.throwIfAborted());
-        return project.answer(() => (analyse(project)[name] as (...given: unknown[]) => unknown)(...args));
+        return project.answer(() => (analyse(project, onProgress)[name] as (...given: unknown[]) => unknown)(...args));
       };
       if (name !== "account") return answerIn(new Project(sources()));
       const shared = withGraph.get(sources()) ?? { project: new Project(sources()), graph: ++graphs };

@@ -19,10 +19,11 @@ export function account(project: Project, symbol: string, view: AccountView, out
   return accountOf(graph, code, entryNamed(code, symbol), view, outline);
 }
 
-export function catalogue(project: Project): Catalogue {
+export function catalogue(project: Project, onProgress?: (doing: string) => void): Catalogue {
+  onProgress?.("finding the entries");
   const { graph, code } = shared(project);
   const started = suggestEntries(project).filter(({ kind }) => kind !== "function");
-  return catalogueOf(graph, started, ({ symbol }) => entryNamed(code, symbol));
+  return catalogueOf(graph, started, ({ symbol }) => entryNamed(code, symbol), onProgress);
 }
 
 function entryNamed(code: Code, symbol: string): Entry {

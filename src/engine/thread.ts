@@ -7,20 +7,25 @@ import { SeqdocError } from "../base/error.js";
 import type { Config } from "../config/config.js";
 import type { AnalysisClient } from "./client.js";
 import { channelOver } from "./messages.js";
-import type { Remote } from "./worker.js";
+import type { Local, Remote } from "./worker.js";
 
 const TOO_LARGE = "The sources do not fit in memory. Narrow `sources`, or raise --max-old-space-size in NODE_OPTIONS.";
 
 /** The ticket of the question to give up. A thread that is busy reads no messages. */
 const aborted = new Int32Array(new SharedArrayBuffer(4));
 let tickets = 0;
+/** Who is told how far each open question has come, by its ticket. */
+const watchers = new Map<number, ((doing: string) => void) | undefined>();
 
 export const startThread = once(() => {
   const worker = new Worker(new URL("./worker.js", import.meta.url), {
     workerData: aborted,
     resourceLimits: { maxYoungGenerationSizeMb: 96 },
   });
-  const remote = createBirpc<Remote>({}, channelOver(worker));
+  const remote = createBirpc<Remote, Local>(
+    { progress: (ticket, doing) => watchers.get(ticket)?.(doing) },
+    channelOver(worker),
+  );
   let failure: Error | undefined;
   worker.on("error", (error: NodeJS.ErrnoException) => {
     failure = error.code === "ERR_WORKER_OUT_OF_MEMORY" ? new SeqdocError(TOO_LARGE) : error;
@@ -46,14 +51,16 @@ export async function openThreadClient(config: Config, isCached: boolean): Promi
   const onThread = startThread();
   const id = await onThread((remote) => remote.open(config, isCached));
   return {
-    ask(name, args, signal) {
+    ask(name, args, signal, onProgress) {
       signal?.throwIfAborted();
       const ticket = ++tickets;
       const abort = (): void => void Atomics.store(aborted, 0, ticket);
       signal?.addEventListener("abort", abort);
-      return onThread((remote) => remote.ask(id, name, args, ticket)).finally(() =>
-        signal?.removeEventListener("abort", abort),
-      );
+      watchers.set(ticket, onProgress);
+      return onThread((remote) => remote.ask(id, name, args, ticket)).finally(() => {
+        signal?.removeEventListener("abort", abort);
+        watchers.delete(ticket);
+      });
     },
     divide: (texts) => onThread((remote) => remote.divide(id, texts)),
     status: () => onThread((remote) => remote.status(id)),

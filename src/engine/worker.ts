@@ -4,7 +4,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { once } from "../base/collections.js";
 import type { Analysis } from "../flow/analysis.js";
-import { openClient, type Session } from "./client.js";
+import { openClient, type Answered, type Session } from "./client.js";
 import { channelOver } from "./messages.js";
 
 /**
@@ -22,12 +22,12 @@ const remote = {
     sessions.set(++opened, openClient(...args));
     return opened;
   },
-  ask(id: number, name: keyof Analysis, args: unknown[], ticket: number) {
+  ask(id: number, name: keyof Analysis, args: unknown[], ticket: number): Answered {
     if (name === "find" || name === "flow" || name === "catalogue") tuneForTracing();
     const throwIfAborted = (): void => {
       if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
     };
-    return sessions.get(id)!.ask(name, args, { throwIfAborted });
+    return sessions.get(id)!.ask(name, args, { throwIfAborted }, (doing) => void local.progress.asEvent(ticket, doing));
   },
   divide: (id: number, ...args: Parameters<Session["divide"]>) => sessions.get(id)!.divide(...args),
   status: (id: number) => sessions.get(id)!.status(),
@@ -37,4 +37,9 @@ const remote = {
 
 export type Remote = typeof remote;
 
-createBirpc(remote, channelOver(parentPort!));
+/** What the other end offers. */
+export interface Local {
+  progress(ticket: number, doing: string): void;
+}
+
+const local = createBirpc<Local, Remote>(remote, channelOver(parentPort!));

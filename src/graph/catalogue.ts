@@ -3,10 +3,11 @@ import { groupBy, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import type { Entry } from "../flow/code.js";
-import { footprintOf } from "./footprint.js";
+import { footprintOf, type Surveyed } from "./footprint.js";
 import type { CallGraph } from "./graph.js";
 import type { Footprint } from "./model.js";
 import { effectOf, type Edge, type Node } from "./nodes.js";
+import { hopsOf, type Hop } from "./receivers.js";
 
 export interface Catalogue {
   entries: CatalogueEntry[];
@@ -16,7 +17,11 @@ export interface Catalogue {
 }
 
 export interface CatalogueEntry extends Suggestion {
+  /** Who starts it, as a model says. */
+  actor?: string;
   footprint: Footprint;
+  /** Where its effects reach other entries. */
+  hops: Hop[];
   /** The functions that it reaches, as indexes. */
   functions: number[];
   /** For each guard of the footprint, the functions that it may be. */
@@ -39,6 +44,7 @@ export function catalogueOf(
   graph: CallGraph,
   suggestions: Suggestion[],
   entryOf: (suggestion: Suggestion) => Entry,
+  onProgress?: (doing: string) => void,
 ): Catalogue {
   const catalogue: Catalogue = { entries: [], functions: [], tables: {} };
   const indexes = new Map<string, number>();
@@ -58,9 +64,13 @@ export function catalogueOf(
     return add({ names: [...new Set(names)], isAround: call.via === "around", ...bodyOf(callee) });
   }
 
+  const surveys = new Map<Entry, Surveyed>();
   for (const suggestion of suggestions) {
+    onProgress?.(
+      `following entry ${surveys.size + 1} of ${suggestions.length}: ${suggestion.label ?? suggestion.symbol}`,
+    );
     const entry = entryOf(suggestion);
-    const { reach, footprint, guards } = footprintOf(graph, entry);
+    const { reach, footprint, guards } = remember(surveys, entry, () => footprintOf(graph, entry));
     const reached = reach.visits
       .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
       .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
@@ -68,11 +78,15 @@ export function catalogueOf(
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
       ...suggestion,
+      ...(entry.actor && { actor: entry.actor }),
       footprint,
+      hops: [],
       functions: [...new Set([own, ...reached.map(({ index }) => index)])],
       guardFunctions: footprint.guards.map((guard) => [...new Set(asGuards.get(guard)?.map(({ index }) => index))]),
     });
   }
+  const entries = [...surveys.keys()];
+  for (const [index, entry] of entries.entries()) catalogue.entries[index]!.hops = hopsOf(surveys.get(entry)!, entries);
   catalogue.tables = Object.fromEntries([...tables].map(([subject, names]) => [subject, [...names]]));
   return catalogue;
 }

@@ -1,0 +1,70 @@
+// Picks entries from the catalogue, for `seqdoc list` and for the regions that list them.
+import fs from "node:fs";
+import path from "node:path";
+import picomatch from "picomatch";
+import type { Config } from "../config/config.js";
+import type { Cache } from "../engine/cache.js";
+import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
+import { matcherFor, type Matcher } from "../graph/questions.js";
+
+export interface Question {
+  with: string[];
+  without: string[];
+}
+
+export interface Selection {
+  entries: CatalogueEntry[];
+  /** Those with unknown calls that could hide a match. */
+  uncertain: CatalogueEntry[];
+  /** Those that are left out since they pass a guard of `without`, though only under a condition. */
+  conditional: CatalogueEntry[];
+}
+
+/** Words of a question that name nothing. */
+export interface Unmatched {
+  option: keyof Question;
+  words: string;
+}
+
+/** A pattern is part of a name, in any letter case, or a glob for one. */
+export function patternTest(pattern: string): (name: string) => boolean {
+  const isMatch = picomatch(pattern, { nocase: true, dot: true, bash: true });
+  return (name) => name.toLowerCase().includes(pattern.toLowerCase()) || isMatch(name);
+}
+
+export async function selectEntries(
+  config: Config,
+  cache: Cache,
+  catalogue: Catalogue,
+  among: CatalogueEntry[],
+  question: Question,
+): Promise<Selection | Unmatched> {
+  const matchers: Record<keyof Question, Matcher[]> = { with: [], without: [] };
+  for (const option of ["with", "without"] as const) {
+    for (const words of question[option]) {
+      const matcher = matcherFor(catalogue, words);
+      // Code that no entry reaches is an empty answer.
+      if (!matcher && !(await isInCode(config, cache, words))) return { option, words };
+      matchers[option].push(matcher ?? (() => false));
+    }
+  }
+  const { with: musts, without: mustNots } = matchers;
+  const hasAll = (entry: CatalogueEntry): boolean => musts.every((matcher) => matcher(entry));
+  const hasNone = (entry: CatalogueEntry): boolean => !mustNots.some((matcher) => matcher(entry));
+  return {
+    entries: among.filter((entry) => hasAll(entry) && hasNone(entry)),
+    // An unknown call may do what an entry is not seen to do.
+    uncertain: among.filter(
+      (entry) => entry.footprint.unknown.length > 0 && hasNone(entry) && (mustNots.length > 0 || !hasAll(entry)),
+    ),
+    conditional: among.filter(
+      (entry) => hasAll(entry) && !hasNone(entry) && mustNots.every((matcher) => matcher(entry) !== true),
+    ),
+  };
+}
+
+async function isInCode({ root }: Config, cache: Cache, words: string): Promise<boolean> {
+  const [, file] = /^(.+\.[cm]?[jt]sx?):\d+$/.exec(words) ?? [];
+  if (file) return fs.existsSync(path.resolve(root, file));
+  return words.trim() !== "" && (await cache.ask("find", words, "entry")).matches.length > 0;
+}
