@@ -7,10 +7,15 @@ import { makeProject } from "./project.js";
 
 const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], types: [], experimentalDecorators: true } });
 
+/** Gives a function from an entry's name to the entry. */
+export function entriesAt(root) {
+  return codeFor(new Project(new Sources(loadConfig(root)))).entry;
+}
+
 /** Gives a function from an entry's name to its calls, those around it first. */
 export function callsAt(root) {
-  const code = codeFor(new Project(new Sources(loadConfig(root))));
-  return (symbol) => [...code.entry(symbol).target.routine.calls()];
+  const entry = entriesAt(root);
+  return (symbol) => [...entry(symbol).target.routine.calls()];
 }
 
 export function callsIn(source, files = {}) {

@@ -2,6 +2,7 @@
 import { not, words } from "../../flow/conditions.js";
 import type { Expression } from "../code.js";
 import type { Hook, Request } from "../entries.js";
+import { HONO_PATHS } from "./path-patterns.js";
 import { equalsText, matchesPattern, pathText } from "./path-texts.js";
 import { anyOf, ANY_METHOD, covers, pathsIn, whenAll } from "./paths.js";
 
@@ -20,7 +21,9 @@ export function withoutExceptions<Each extends Hook>(hook: Each, request: Reques
   const isLeft = isUnless
     ? (isListed(given, request) ?? PERHAPS)
     : anyOf(
-        given.elements().map((each) => (each.isFunction() ? PERHAPS : covers(pathsIn(each)[0]!, request.path, false))),
+        given
+          .elements()
+          .map((each) => (each.isFunction() ? PERHAPS : covers(pathsIn(each)[0]!, request.path, false, HONO_PATHS))),
       );
   if (isLeft === true) return [];
   const when = whenAll(hook.when, isLeft ? not(isLeft) : undefined);

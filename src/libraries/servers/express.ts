@@ -56,7 +56,7 @@ function addedToResponse(owner: PackageValue, name: string, search: Search): Exp
     .flatMap(({ value }) => (value.isFunction() ? [value] : []));
 }
 
-const dialect: Dialect = {
+export const dialect: Dialect = {
   packages: ["express", "express-promise-router"],
   signature: EXPRESS,
   parameterSignature: EXPRESS,

@@ -156,7 +156,7 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
   ];
 }
 
-function startsOf(call: LibraryCall, search: Search): Start[] {
+export function startsOf(call: LibraryCall, search: Search): Start[] {
   const options = call.argument(0);
   const methods = call.name === "route" ? pathsIn(options.property("method")) : [call.name];
   const url = options.property(options.property("url").isGiven() ? "url" : "path");

@@ -1,6 +1,7 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
 import { objectFact } from "../facts.js";
 import { firstArgument, firstConstant, type Library } from "../model.js";
+import { HONO_PATHS } from "./path-patterns.js";
 import { addressText, pathText } from "./path-texts.js";
 import { fixedMethod, HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { responseRow } from "./responses.js";
@@ -37,9 +38,10 @@ function additionOf(call: LibraryCall): { paths?: string[]; handlers: Expression
   return { paths, handlers: [route.property("middleware"), call.argument(1)] };
 }
 
-const dialect: Dialect = {
+export const dialect: Dialect = {
   packages: PACKAGES,
   signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
+  pathRules: HONO_PATHS,
   adders: "use route",
   read(call) {
     if (!isApp(call.receiver)) return undefined;

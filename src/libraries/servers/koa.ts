@@ -38,7 +38,7 @@ function mounted(handler: Expression, parent: PackageValue): Mounted[] {
   });
 }
 
-const dialect: Dialect = {
+export const dialect: Dialect = {
   packages: PACKAGES,
   signature: { package: "koa", parameters: ["Context", "Next"], next: 1 },
   parameterSignature: { package: "koa", parameters: [undefined, "Context", "Next"], next: 2 },

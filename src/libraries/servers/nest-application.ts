@@ -173,10 +173,10 @@ function takes(given: Expression, route: Route, isPrefix: boolean): boolean | Co
   if (decoratorsNamed(given, "Controller").length > 0) return given.mayBe(route.controller);
   if (!isOptions(given)) return covers(pathsIn(given)[0]!, route.path, isPrefix);
   const method = given.property("method").name() ?? ANY_METHOD;
-  const isAny = method === ANY_METHOD;
-  return (
-    (isAny || method === route.method) && covers(pathsIn(given.property("path"))[0]!, route.path, isPrefix && isAny)
-  );
+  const fits =
+    [ANY_METHOD, route.method].includes(method) || (route.method === ANY_METHOD && words(`the method is ${method}`));
+  const covered = fits && covers(pathsIn(given.property("path"))[0]!, route.path, false);
+  return fits && covered && (whenAll(fits, covered) ?? true);
 }
 
 /** What `app.use` adds runs before what the modules apply. */

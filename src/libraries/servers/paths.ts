@@ -2,6 +2,7 @@
 import { join, words, type Condition } from "../../flow/conditions.js";
 import type { Expression } from "../code.js";
 import type { Layer, Request, Start } from "../entries.js";
+import { HOLE, HOLES, patternOf, type PathPattern, type PathRules } from "./path-patterns.js";
 
 export const UNKNOWN_PART = "…";
 export const HTTP_METHODS = "get post put patch delete head options";
@@ -13,7 +14,11 @@ function partsOf(path: string): string[] {
 }
 
 export function joinPaths(...paths: string[]): string {
-  return `/${paths.flatMap(partsOf).join("/")}`.replace(/(\/…)+/g, "/…");
+  // An optional part brings its own slash, as in `/files{/:name}`.
+  return `/${paths.flatMap(partsOf).join("/")}`
+    .replace(/(\/…)+/g, "/…")
+    .replace(/^\/\{\/(?=[^{}]*\}$)/, "/{")
+    .replace(/(?<=.)\/\{\//g, "{/");
 }
 
 /** Each path that an argument gives: one, or a list. */
@@ -49,26 +54,56 @@ function isWildcard(part: string): boolean {
 }
 
 /** Whether a pattern covers the requests of a route: all of them, none, or those for which a condition holds. */
-export function covers(pattern: string, route: string, isPrefix: boolean): boolean | Condition {
+export function covers(pattern: string, route: string, isPrefix: boolean, rules?: PathRules): boolean | Condition {
   const [wanted, given] = [partsOf(pattern), partsOf(route)];
-  const perhaps = words(`the path ${isPrefix ? "is under" : "matches"} ${joinPaths(pattern)}`);
-  let isCertain = true;
-  for (const [index, part] of wanted.entries()) {
-    const other = given[index];
-    if (part === other) continue;
-    if (isWildcard(part) && (index === wanted.length - 1 || other === undefined)) {
-      const stem = isParameter(part) ? "" : part.replace(/[{(.]*\*.*/, "");
-      if (stem && other === UNKNOWN_PART) return perhaps;
-      return (other ?? "").startsWith(stem) && (isCertain || perhaps);
-    }
-    if (part === UNKNOWN_PART || other === UNKNOWN_PART) return perhaps;
-    if (other === undefined) return part.endsWith("?") && (isCertain || perhaps);
-    if (isParameter(part) || isWildcard(part) || part.toLowerCase() === other.toLowerCase()) continue;
-    if (isWildcard(other)) return perhaps;
-    if (!isParameter(other)) return false;
-    isCertain = false;
-  }
-  return (isPrefix || wanted.length === given.length) && (isCertain || perhaps);
+  const differsAt = wanted.findIndex((part, index) => part !== given[index]);
+  if (differsAt < 0 && (isPrefix || wanted.length === given.length)) return true;
+  // Both lie under the same prefix, even where that is not known.
+  const shared = differsAt < 0 ? wanted.length : differsAt;
+  const [outer, inner] = [wanted, given].map((parts) =>
+    joinPaths(...parts.map((part, index) => (index < shared && part === UNKNOWN_PART ? "same" : part))),
+  ) as [string, string];
+  const answer = takesAll(
+    patternFor(outer, isPrefix, rules),
+    patternFor(inner, false, rules),
+    wanted.length + given.length,
+  );
+  return answer === false || (answer && !outer.includes(UNKNOWN_PART))
+    ? answer
+    : words(`the path ${isPrefix ? "is under" : "matches"} ${joinPaths(pattern)}`);
+}
+
+function patternFor(path: string, isPrefix: boolean, rules?: PathRules): PathPattern | undefined {
+  const written = path.replace(/\/…(?=\/|$)/g, "/**").replaceAll(UNKNOWN_PART, "*unknown");
+  return patternOf(written.replace(/^\/\{\//, "{/"), isPrefix, rules);
+}
+
+/** Undefined if it takes only some of the route's requests. No wildcard needs more than `parts` parts to tell. */
+function takesAll(
+  pattern: PathPattern | undefined,
+  route: PathPattern | undefined,
+  parts: number,
+): boolean | undefined {
+  if (!pattern || !route) return undefined;
+  const requests = route.requests(parts + 1);
+  const answers = requests.map((request) => pattern.takes(request, route));
+  if (answers.every(Boolean)) return true;
+  const isShared = (request: string): boolean => pattern.takes(request) !== false && route.takes(request) !== false;
+  const mayShare = (request: string): boolean =>
+    HOLES.test(request) && pattern.requests(parts + 1).some((other) => isShared(filledIn(request, other)));
+  return answers.some((answer) => answer !== false) || requests.some(mayShare) ? undefined : false;
+}
+
+/** Fills the holes of a request with what another has in their places. */
+function filledIn(request: string, other: string): string {
+  const others = other.split("/");
+  const longer = (a = "", b = ""): string => (a.length > b.length ? a : b);
+  const fill = (part: string, index: number): string => {
+    const [own, given] = [part.split(HOLES), (others[index] || part).split(HOLES)];
+    if (own.length === 1) return part;
+    return given.length === 1 ? given[0]! : longer(own[0], given[0]) + HOLE + longer(own.at(-1), given.at(-1));
+  };
+  return request.split("/").map(fill).join("/");
 }
 
 /** The answer of `covers` for several patterns together. */
@@ -85,16 +120,16 @@ export function whenAll(...answers: (true | Condition | undefined)[]): Condition
 
 /** How closely a route fits the path of a request: the higher the closer, and below zero not at all. */
 export function closeness(route: string, request: string): number {
-  const from = ([part, ...parts]: string[], asked: string[]): number => {
-    if (part === undefined) return asked.length === 0 ? 1 : -Infinity;
-    if (part === UNKNOWN_PART) return Math.max(...[...asked, ""].map((_, at) => from(parts, asked.slice(at)))) - 0.5;
-    if (isWildcard(part) && parts.length === 0) return 0.5;
-    const [first, ...rest] = asked;
-    if (first === undefined) return part.endsWith("?") ? from(parts, []) : -Infinity;
-    if (part === first) return from(parts, rest) + (isParameter(part) ? 2.1 : 3);
-    return isParameter(part) || isWildcard(part) ? from(parts, rest) + 2 : -Infinity;
+  const asked = partsOf(request);
+  const sent = joinPaths(request).replace(/:[\w$]+/g, HOLE);
+  const pattern = patternFor(route, false, { hasPartWildcards: true });
+  if (!pattern || pattern.takes(sent) === false) return -Infinity;
+  const worth = (part: string, index: number): number => {
+    if (part === UNKNOWN_PART || isWildcard(part) || index >= asked.length + Number(route.includes(UNKNOWN_PART)))
+      return -0.5;
+    return isParameter(part) ? (asked.includes(part) ? 2.1 : 2) : 3;
   };
-  return from(partsOf(route), partsOf(request));
+  return partsOf(route).reduce((sum, part, index) => sum + worth(part, index), 1);
 }
 
 /** As `closeness`, for a path that somebody typed to name a route. It may name parameters otherwise, and fill in what is not known. */

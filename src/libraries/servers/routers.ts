@@ -6,6 +6,7 @@ import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
 import type { Fact } from "../facts.js";
 import { withoutExceptions } from "./exceptions.js";
+import type { PathRules } from "./path-patterns.js";
 import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 
 /** What one call adds to its router. */
@@ -28,6 +29,7 @@ export interface Dialect {
   packages: string[];
   signature: Signature;
   seesErrors?: true;
+  pathRules?: PathRules;
   /** The methods that add middleware or mount a router, beside `all`. */
   adders: string;
   read(call: LibraryCall, search: Search): Addition | undefined;
@@ -110,6 +112,11 @@ export function routeEntry(dialect: Dialect, handlersOf = (call: LibraryCall) =>
   };
 }
 
+/** The ways by which a request reaches the last handler of a call that adds middleware or a route. */
+export function startsThrough(dialect: Dialect, call: LibraryCall, method: string, search: Search): Start[] {
+  return read(dialect, call, search).flatMap((added) => startsFor(dialect, added, [method], search));
+}
+
 function flattened(dialect: Dialect, handlers: Expression[]): Expression[] {
   return handlers
     .flatMap((each) => each.elements())
@@ -156,6 +163,10 @@ function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
   const isPassedOnTo = (other: Added): boolean =>
     other.paths.join() === added.paths.join() && (added.call.order(other.call) ?? 0) < 0;
   if (takesNext(dialect, added) && routesBeside(dialect, search, added).some(isPassedOnTo)) return [];
+  return startsFor(dialect, added, dialect.methodsOf(added.call), search);
+}
+
+function startsFor(dialect: Dialect, added: Added, methods: string[], search: Search): Start[] {
   const index = added.handlers.findLastIndex((each) => !dialect.errorHook?.(each));
   return added.paths
     .flatMap((path) => waysTo(dialect, search, [{ added, index, path }]))
@@ -163,7 +174,7 @@ function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
       const [{ added: first, path }] = way as [Position];
       const whole = joinPaths(dialect.isApp(first.call.receiver) ? "" : UNKNOWN_PART, path);
       const layers = (request: Request): Layer[] => layersOn(dialect, search, way, request);
-      return dialect.methodsOf(added.call).map((method) => requestStart(method, whole, layers));
+      return methods.map((method) => requestStart(method, whole, layers));
     });
 }
 
@@ -210,9 +221,9 @@ function layersOn(dialect: Dialect, search: Search, way: Position[], request: Re
 function layersAt(dialect: Dialect, search: Search, { added, index, path }: Position, isRoute: boolean): Layer[] {
   const router = added.call.receiver;
   const [before, after]: [Placed[], Placed[]] = [[], []];
-  // An earlier route that takes all of this one's requests is middleware to it.
+  // An earlier route that passes requests on is middleware to this one.
   const passing = (isRoute ? routesBeside(dialect, search, added) : []).filter(
-    (other) => other.paths.some((each) => covers(each, path, false) === true) && takesNext(dialect, other),
+    (other) => other.paths.some((each) => covers(each, path, false, dialect.pathRules)) && takesNext(dialect, other),
   );
   const all = inOrder([...additionsOn(dialect, search, router), ...passing]);
   for (const other of all) {
@@ -257,7 +268,7 @@ function hooksFor(
   outer: Condition | undefined,
   above: LibraryCall[],
 ): Placed[] {
-  const fits = anyOf(added.paths.map((each) => covers(each, path, added.isPrefix === true)));
+  const fits = anyOf(added.paths.map((each) => covers(each, path, added.isPrefix === true, dialect.pathRules)));
   if (!fits || above.includes(added.call)) return [];
   return added.handlers.flatMap((handler): Placed[] => {
     const [mounted] = dialect.mounted(handler, added.call.receiver);
@@ -266,12 +277,18 @@ function hooksFor(
     if (mounted.keepsToItself) return [];
     return additionsOn(dialect, search, mounted.router)
       .flatMap((inner) => {
-        const paths = added.paths.flatMap((at) => inner.paths.map((each) => joinPaths(at, each)));
+        const paths = added.paths.flatMap((at) => inner.paths.flatMap((each) => pathsUnder(dialect, added, at, each)));
         const when = whenAll(outer, inner.call.conditionBeside(added.call));
         return hooksFor(dialect, search, { ...inner, paths }, path, when, [...above, added.call]);
       })
       .filter((hook) => !dialect.errorHook?.(hook.handler));
   });
+}
+
+/** A router that is given the path without its prefix sees `/` for the prefix itself, which `/{*rest}` takes. */
+function pathsUnder(dialect: Dialect, mount: Added, prefix: string, path: string): string[] {
+  const takesRoot = dialect.stripsPrefix(mount.call.receiver) && covers(path, "/", false) === true;
+  return [...new Set([joinPaths(prefix, path), ...(takesRoot ? [joinPaths(prefix)] : [])])];
 }
 
 /** The path that is left once an addition's prefix is taken off. */
