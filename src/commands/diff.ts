@@ -1,12 +1,12 @@
 import picomatch from "picomatch";
 import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
+import { Git } from "../base/git.js";
 import { changesBesideArrows, compareWith } from "../check/diagrams.js";
 import { drawRegion, type Drawn } from "../check/draw-region.js";
 import { pageForFlow, survey, type Survey } from "../check/survey.js";
 import { drawChanges } from "../diagram/draw-changes.js";
 import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
-import { Git } from "../links/git.js";
 import type { Content, Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { escapeMarkdown } from "../pages/write.js";

@@ -1,6 +1,7 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
 import { type Background, mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
+import type { StopTest } from "./stop-tests.js";
 
 export interface Lifeline {
   id: string;
@@ -98,6 +99,8 @@ export interface Routine {
   repeats(outer: Routine): boolean;
   traits(): Traits;
   conduct(): Conduct;
+  /** The tests in its own text by which it refuses, or answers. */
+  tests(): StopTest[];
   span(): SourceLocation & { lastLine: number };
   isGenerator: boolean;
   isAsync: boolean;

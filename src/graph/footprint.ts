@@ -58,7 +58,7 @@ function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Targ
 }
 
 /** The edges from the entry to a visit, its own last. */
-function trailOf(visit: Visit): Edge[] {
+export function trailOf(visit: Visit): Edge[] {
   const trail: Edge[] = [];
   for (let each: Visit | undefined = visit; each; each = each.from) trail.unshift(each.edge);
   return trail;

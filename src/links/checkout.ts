@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { remember } from "../base/collections.js";
 import { decodeSource } from "../base/files.js";
-import type { Git } from "./git.js";
+import type { Git } from "../base/git.js";
 import { isMostlySame, mapLines } from "./lines.js";
 import type { PinBase } from "./pins.js";
 

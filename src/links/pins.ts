@@ -1,6 +1,6 @@
 // The commit that links are pinned on.
 import picomatch from "picomatch";
-import { shortName, type Git } from "./git.js";
+import { shortName, type Git } from "../base/git.js";
 import type { Repository } from "./hosts.js";
 
 export interface PinBase {

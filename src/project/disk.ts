@@ -8,6 +8,7 @@ import { remember } from "../base/collections.js";
 import { decodeSource, hashOf, readFolder, relativePath, tooLarge, toPosix } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import type { Config } from "../config/config.js";
+import type { Entry, Overlay } from "./overlay.js";
 
 /** Files that hold code which seqdoc does not read. */
 export const UNREAD = /\.(vue|svelte|astro)$/;
@@ -34,9 +35,9 @@ type Method = "read" | "isFile" | "isFolder" | "isLink" | "realPath" | "list" | 
 /** A question and its answer. Paths are relative to the root, so that it holds for a copy of the project too. */
 export type Probe = [method: Method, subject: string, answer: string, patterns?: string[]];
 
-export function diskFor({ root, site }: Config): Disk {
+export function diskFor({ root, site }: Config, overlay?: Overlay): Disk {
   const isWritten = site && fs.existsSync(path.resolve(root, site, SITE_MANIFEST));
-  return new Disk(toPosix(root), isWritten ? [toPosix(path.resolve(root, site))] : []);
+  return new Disk(toPosix(root), isWritten ? [toPosix(path.resolve(root, site))] : [], undefined, overlay);
 }
 
 export class Disk {
@@ -45,16 +46,18 @@ export class Disk {
   readonly sources = new Map<string, SourceText | undefined>();
   readonly #answers: Map<string, unknown>;
   readonly #listed: Set<string>;
-  readonly #folders: Map<string, Map<string, fs.Dirent | fs.Stats | undefined>>;
+  readonly #folders: Map<string, Map<string, Entry | undefined>>;
 
   /**
    * @param ignored Folders that seqdoc itself writes to.
    * @param earlier A disk whose probes still hold. Both then keep one list of them.
+   * @param overlay Makes it the disk of an earlier commit.
    */
   constructor(
     readonly root: string,
     private readonly ignored: string[],
     earlier?: Disk,
+    private readonly overlay?: Overlay,
   ) {
     this.probes = earlier?.probes ?? [];
     this.#answers = earlier ? earlier.#answers : new Map();
@@ -86,7 +89,7 @@ export class Disk {
 
   /** Refuses a source that is neither UTF-8 nor UTF-16. */
   requireUnicode(file: string, shown: string): void {
-    decodeSource(fs.readFileSync(file), shown);
+    if (!this.overlay?.has(file)) decodeSource(fs.readFileSync(file), shown);
   }
 
   read(file: string): string | undefined {
@@ -105,7 +108,8 @@ export class Disk {
   isFolder(folder: string): boolean {
     // The cache may create this folder, which must not look like a change.
     if (folder === `${this.root}/node_modules`) return true;
-    return this.#probe("isFolder", folder, () => statOf(folder)?.isDirectory() ?? false, String);
+    const find = (): boolean => this.overlay?.hasFolder(folder) || (statOf(folder)?.isDirectory() ?? false);
+    return this.#probe("isFolder", folder, find, String);
   }
 
   isLink(file: string): boolean {
@@ -140,10 +144,11 @@ export class Disk {
   }
 
   glob(cwd: string, patterns: string[]): string[] {
-    const find = (): string[] =>
-      globSync(patterns, { cwd, ignore: "**/node_modules" })
-        .filter((file) => !strayedIntoCheckout(cwd, patterns, file))
-        .sort();
+    const find = (): string[] => {
+      const today = globSync(patterns, { cwd, ignore: "**/node_modules" });
+      const files = this.overlay?.glob(cwd, patterns, today) ?? today;
+      return files.filter((file) => !strayedIntoCheckout(cwd, patterns, file)).sort();
+    };
     return this.#probe("glob", cwd, find, JSON.stringify, patterns);
   }
 
@@ -172,6 +177,7 @@ export class Disk {
   }
 
   #load(file: string): SourceText | undefined {
+    if (this.overlay?.has(file)) return this.overlay.load(file);
     const stats = statOf(file);
     if (!stats?.isFile()) return undefined;
     if (stats.size > LIMITS.sourceBytes) throw tooLarge(this.relative(file), LIMITS.sourceBytes);
@@ -179,17 +185,18 @@ export class Disk {
   }
 
   /** Resolving an import tries many names in one folder, so the folder is listed once. */
-  #entry(file: string): fs.Dirent | fs.Stats | undefined {
+  #entry(file: string): Entry | undefined {
     const [folder, name] = split(file);
     return this.#entries(folder).get(name);
   }
 
-  #entries(folder: string): Map<string, fs.Dirent | fs.Stats | undefined> {
+  #entries(folder: string): Map<string, Entry | undefined> {
     return remember(this.#folders, folder, () => {
       const entries = statOf(folder)?.isDirectory() ? readFolder(folder) : [];
-      return new Map(
+      const today = new Map<string, Entry | undefined>(
         entries.map((each) => [each.name, each.isSymbolicLink() ? statOf(`${folder}/${each.name}`) : each]),
       );
+      return this.overlay?.entries(folder, today) ?? today;
     });
   }
 }

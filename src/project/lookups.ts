@@ -31,7 +31,7 @@ export class Lookups {
   #readsPaths = false;
   #readsEverything = false;
 
-  constructor(protected readonly sources: Sources) {
+  constructor(readonly sources: Sources) {
     this.config = sources.config;
     this.paths = sources.layout.paths;
     this.globalScope = sources.program.firstFile;
@@ -62,9 +62,14 @@ export class Lookups {
     };
   }
 
+  /** Has the answer rest on every file, so that any edit undoes it. */
+  readEverything(): void {
+    this.#readsEverything = true;
+  }
+
   /** All of the project's own code. This parses every file, so no flow should need it. */
   get files(): ts.SourceFile[] {
-    this.#readsEverything = true;
+    this.readEverything();
     return this.memo("files", "", () => this.#parse(this.sources.own));
   }
 

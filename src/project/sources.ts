@@ -7,6 +7,7 @@ import { diskFor, type Disk } from "./disk.js";
 import { explainUnresolved, type Unresolved } from "./gaps.js";
 import { numbered } from "./graph.js";
 import { findLayout, type Layout } from "./layout.js";
+import type { Overlay } from "./overlay.js";
 import { withEarlier, type Parts } from "./parts.js";
 import { createProgram, type Program } from "./program.js";
 import { createReach, type Reach } from "./reach.js";
@@ -47,15 +48,17 @@ export class Sources {
   /**
    * @param isCached Whether to note which parts of each file are used.
    * @param before The same project before an edit that left its layout as it was, and the disk that told so.
+   * @param overlay Makes them the sources of an earlier commit.
    */
   constructor(
     readonly config: Config,
     isCached = false,
     before?: { sources: Sources; now: Disk },
+    overlay?: Overlay,
   ) {
     const earlier = before?.sources;
     this.usage = isCached ? new Usage() : undefined;
-    this.disk = before ? before.sources.disk.withSourcesOf(before.now) : diskFor(config);
+    this.disk = before ? before.sources.disk.withSourcesOf(before.now) : diskFor(config, overlay);
     this.layout = earlier?.layout ?? findLayout(this.disk, config);
     this.program = createProgram(this.disk, this.layout, this.follow.bind(this), (file) => this.usage?.addFile(file));
     const { files, paths } = this.layout;

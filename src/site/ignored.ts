@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../base/collections.js";
 import { folderInRepository, isInside, relativePath } from "../base/files.js";
+import { Git } from "../base/git.js";
 import type { Survey } from "../check/survey.js";
-import { Git } from "../links/git.js";
 
 /** Those of `files` that are ignored, under their own name or as the target of a link. A package's are not private. */
 export function ignoredAmong({ config, linker }: Survey, files: string[]): Set<string> {

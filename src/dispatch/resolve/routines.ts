@@ -10,6 +10,7 @@ import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { isAsync, isFn } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
+import { stopTestsOf } from "../facts/stop-tests.js";
 import { conductOf } from "../facts/stops.js";
 import { traitsOf } from "../facts/traits.js";
 import { roundOf } from "../values/frames.js";
@@ -53,6 +54,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
         repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
         conduct: () => conductOf(project, scope),
+        tests: () => stopTestsOf(project, scope),
         span: () => ({
           ...project.siteOf(scope),
           lastLine: scope.getSourceFile().getLineAndCharacterOfPosition(scope.end).line + 1,

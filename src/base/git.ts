@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { remember } from "../base/collections.js";
-import { SeqdocError } from "../base/error.js";
-import { decodeSource, gitTop, splitLines } from "../base/files.js";
+import { remember } from "./collections.js";
+import { SeqdocError } from "./error.js";
+import { decodeSource, gitTop, splitLines } from "./files.js";
 
 interface Answer {
   /** Absent if git failed. */
@@ -111,7 +111,30 @@ export class Git {
     return changes;
   }
 
-  /** The commit that the index holds for a submodule. */
+  /**
+   * The files that may differ between a commit and the working tree, each with its blob at that commit. Paths are from
+   * this folder. It reads no blob, and does not refresh the index.
+   */
+  blobsChangedSince(commit: string): Map<string, string | null> {
+    const staged = this.#list(["diff-index", "-z", "--cached", "--no-renames", "--name-only", commit]);
+    const unstaged = this.#list(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]);
+    const entries = new Map(
+      this.#list(["ls-tree", "-r", "-z", commit]).map((line) => {
+        const [, mode, blob, file] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line)!;
+        return [file!, { isFile: mode!.startsWith("100"), blob: blob! }];
+      }),
+    );
+    // Links, submodules and nested checkouts are taken as they are today.
+    const isFile = (file: string): boolean => entries.get(file)?.isFile ?? !file.endsWith("/");
+    const files = [...staged, ...unstaged].filter(isFile).sort();
+    return new Map(files.map((file) => [file, entries.get(file)?.blob ?? null]));
+  }
+
+  blob(id: string): string | undefined {
+    return this.#run("cat-file", "blob", id);
+  }
+
+  /** The commit that the index holds for a submodule, or the blob for a file. */
   recorded(path: string): string | undefined {
     return this.#run("rev-parse", "--verify", "--quiet", `:0:${path}`)?.trim();
   }

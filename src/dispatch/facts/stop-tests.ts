@@ -1,0 +1,195 @@
+// Reads from a function's own text the tests by which it refuses or answers.
+import { hashOf } from "../../base/files.js";
+import { OPPOSITES } from "../../flow/conditions.js";
+import type { Atom, StopTest } from "../../flow/stop-tests.js";
+import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
+import { thrownName, writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  isAccess,
+  isFn,
+  isInvocation,
+  isWithin,
+  logicalOperator,
+  ownNodes,
+  returnedExpressions,
+  unwrap,
+  walk,
+} from "../../syntax/nodes.js";
+import { operandsOf, print, printNegated } from "../../syntax/print.js";
+import { refusalIn } from "../../syntax/refusals.js";
+
+/** An expression, or its negation. */
+interface Part {
+  node: ts.Expression;
+  isNegated: boolean;
+}
+
+/** The locals of a function and of those around it, by name. */
+type Locals = Map<string, ts.Node>;
+
+/** How many locals in a row may stand for the tests that they hold. */
+const MOST_LOCALS = 3;
+
+export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
+  return project.memo("stopTests", fn, () => {
+    if (!isFn(fn)) return [];
+    const locals = localsOf(fn);
+    const ifs = ownNodes(fn.body, ts.isIfStatement);
+    const stops = (parts: Part[], branch: ts.Statement, { expression }: ts.IfStatement): StopTest => ({
+      text: parts.map((part) => printPart(part, parts.length > 1)).join(" && "),
+      how: refusalIn(branch)!,
+      throws: ts.isThrowStatement(lastOf(branch)!),
+      atoms: parts.flatMap((part) => split(part, locals, "both")).map((part) => atomOf(part, locals)),
+      refusal: refusalDigest(branch),
+      branch: print(expression),
+      site: project.siteOf(expression),
+    });
+    const answers = (node: ts.Expression, branch?: string): StopTest[] =>
+      split({ node, isNegated: false }, locals, "both").map((part) => ({
+        text: printPart(part, false),
+        how: "answer",
+        throws: false,
+        atoms: [atomOf(part, locals)],
+        refusal: "",
+        branch,
+        site: project.siteOf(node),
+      }));
+
+    const { early, last } = finalRefusal(fn.body, ifs);
+    const final = early.map(({ expression }) => ({ node: expression, isNegated: true }));
+    const tests = ifs.flatMap((statement): StopTest[] => {
+      const { expression: node, thenStatement, elseStatement } = statement;
+      const refusing = [thenStatement, elseStatement].find((branch) => branch && refuses(branch, statement));
+      if (refusing)
+        return split({ node, isNegated: refusing === elseStatement }, locals, "any").map((part) =>
+          stops([part], refusing, statement),
+        );
+      return returns(thenStatement) && !early.includes(statement) ? answers(node, print(node)) : [];
+    });
+    const alternatives = final.length === 1 ? split(final[0]!, locals, "any").map((part) => [part]) : [final];
+    return [
+      ...tests,
+      ...(last ? alternatives.map((parts) => stops(parts, last, early[0]!)) : []),
+      ...returnedExpressions(fn)
+        .filter(isAnswer)
+        .flatMap((node) => answers(node)),
+    ];
+  });
+}
+
+function lastOf(branch: ts.Statement): ts.Statement | undefined {
+  return ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+}
+
+function returns(branch: ts.Statement): boolean {
+  const last = lastOf(branch);
+  return last !== undefined && ts.isReturnStatement(last);
+}
+
+/** A branch that answers with an error and then goes on stops nothing. */
+function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement): boolean {
+  const last = lastOf(branch);
+  const ends = last && (ts.isThrowStatement(last) || ts.isReturnStatement(last) || elseStatement !== undefined);
+  return ends === true && refusalIn(branch) !== undefined;
+}
+
+/** A function may return early for all that it admits, and end in its refusal. */
+function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfStatement[]; last?: ts.Statement } {
+  const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  const early = ifs.filter(
+    (each) => each.parent === body && returns(each.thenStatement) && !refuses(each.thenStatement, each),
+  );
+  return last && early.length > 0 && refusalIn(last) ? { early, last } : { early: [] };
+}
+
+function isAnswer(expression: ts.Expression): boolean {
+  const node = bare(expression);
+  if (!ts.isCallExpression(node)) return isTest(node) || isAccess(node);
+  // Such a call only hands the request on, as `next()` does.
+  return node.arguments.length > 0 && !/^super\b/.test(node.getText());
+}
+
+function isTest(node: ts.Expression): boolean {
+  if (ts.isPrefixUnaryExpression(node)) return node.operator === ts.SyntaxKind.ExclamationToken;
+  return ts.isBinaryExpression(node) && /^(&&|\|\||[=!]==?|[<>]=?|in|instanceof)$/.test(node.operatorToken.getText());
+}
+
+function bare(expression: ts.Expression): ts.Expression {
+  const node = unwrap(expression);
+  return ts.isAwaitExpression(node) ? bare(node.expression) : node;
+}
+
+/** @param at With `any`, only into alternatives. A local that holds a test stands for that test. */
+function split({ node: given, isNegated }: Part, locals: Locals, at: "any" | "both", depth = 0): Part[] {
+  const node = bare(given);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
+    return split({ node: node.operand, isNegated: !isNegated }, locals, at, depth);
+  const local = ts.isIdentifier(node) ? locals.get(node.text) : undefined;
+  const isConstant = local && ts.isVariableDeclaration(local) && local.parent.flags & ts.NodeFlags.Const;
+  const held = isConstant ? local.initializer : undefined;
+  if (held && depth < MOST_LOCALS && isTest(bare(held))) return split({ node: held, isNegated }, locals, at, depth + 1);
+  const operator = logicalOperator(node);
+  const isSplit = at === "both" ? operator === "&&" || operator === "||" : operator === (isNegated ? "&&" : "||");
+  if (!isSplit) return [{ node, isNegated }];
+  return operandsOf(node as ts.BinaryExpression).flatMap((each) => split({ node: each, isNegated }, locals, at, depth));
+}
+
+function printPart({ node, isNegated }: Part, isOperand: boolean): string {
+  return isNegated ? printNegated(node) : print(node, isOperand ? 2 : -1);
+}
+
+function atomOf({ node, isNegated }: Part, locals: Locals): Atom {
+  const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : "";
+  if (!OPPOSITES[operator]) return { tokens: tokensOf(node, locals), isNegated };
+  const { left, right } = node as ts.BinaryExpression;
+  return {
+    tokens: [...tokensOf(left, locals), "==", ...tokensOf(right, locals)],
+    isNegated: isNegated !== operator.startsWith("!"),
+  };
+}
+
+function tokensOf(root: ts.Node, locals: Locals): string[] {
+  const node = ts.isExpression(root) ? bare(root) : root;
+  const inner = (nodes: readonly ts.Node[]): string[] => nodes.flatMap((each) => tokensOf(each, locals));
+  if (ts.isTypeNode(node) || ts.isParameter(node)) return [];
+  if (ts.isIdentifier(node)) return [(locals.has(node.text) ? "?" : ".") + node.text];
+  if (ts.isLiteralExpression(node)) return [`"${hashOf(node.text)}`];
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return ["?this"];
+  if (ts.isPropertyAccessExpression(node))
+    return [...(node.name.text === "length" ? inner([node.expression]) : []), `.${node.name.text}`];
+  if (isInvocation(node)) {
+    const callee = calleeOf(node);
+    const isOwn = !isAccess(callee) || unwrap(callee.expression).kind === ts.SyntaxKind.ThisKeyword;
+    return [...(isOwn ? [] : inner([callee.expression])), `${writtenName(callee)}(`, ...inner(argumentsOf(node)), ")"];
+  }
+  const children: ts.Node[] = [];
+  ts.forEachChild(node, (child) => void children.push(child));
+  const operator = ts.isPrefixUnaryExpression(node) ? node.operator : node.kind;
+  return [ts.tokenToString(operator) ?? [], inner(children)].flat();
+}
+
+function localsOf(fn: ts.Node): Locals {
+  const locals: Locals = new Map();
+  const outermost = ts.findAncestor(fn, (each) => isFn(each) && !ts.findAncestor(each.parent, isFn))!;
+  walk(outermost, (node) => {
+    const isLocal = ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+    if (isLocal && ts.isIdentifier(node.name) && (!locals.has(node.name.text) || isWithin(node, fn)))
+      locals.set(node.name.text, node);
+    // The locals of a function beside this one are not in scope.
+    return !isFn(node) || isWithin(fn, node) || isWithin(node, fn);
+  });
+  return locals;
+}
+
+function refusalDigest(branch: ts.Statement): string {
+  const last = lastOf(branch)!;
+  const constants = ts.isThrowStatement(last) ? [thrownName(last.expression)] : [];
+  walk(last, (node) => {
+    if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) constants.push(node.text);
+    return true;
+  });
+  return hashOf(JSON.stringify(constants));
+}
