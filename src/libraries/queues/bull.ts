@@ -1,7 +1,8 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, JOB_DATA, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { JOB_DATA, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { jobEntry, sendRow } from "./messages.js";
 
 /** Bull's own name for a job that was given none. */
 const UNNAMED = "__default__";
@@ -59,7 +60,7 @@ function jobsAdded(call: LibraryCall): Job[] {
     }));
 }
 
-const adding = addRow("add addBulk", jobsAdded, receive);
+const adding = sendRow("add addBulk", jobsAdded, receive);
 
 export const bull: Library = {
   name: "Bull",

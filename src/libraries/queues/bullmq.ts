@@ -1,7 +1,8 @@
 import type { Expression, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run } from "../runs.js";
-import { addRow, JOB_DATA, jobEntry, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { JOB_DATA, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
+import { jobEntry, sendRow } from "./messages.js";
 
 /** A flow nests no deeper than this in practice, and one that is built by recursion must end somewhere. */
 const MOST_FLOW_LEVELS = 5;
@@ -47,7 +48,7 @@ export const bullmq: Library = {
   data: JOB_DATA,
   rows: [
     {
-      ...addRow(
+      ...sendRow(
         "add addBulk",
         (call) =>
           call
@@ -59,12 +60,12 @@ export const bullmq: Library = {
       on: /^FlowProducer/,
       subject: (call) => call.argument(0).property("name").constant(),
     },
-    addRow(
+    sendRow(
       "add",
       (call) => [{ queue: queueName(call.receiver), name: call.argument(0).constant(), data: call.argument(1) }],
       receive,
     ),
-    addRow(
+    sendRow(
       "addBulk",
       (call) =>
         call
@@ -73,7 +74,7 @@ export const bullmq: Library = {
           .map((job) => jobIn(job, queueName(call.receiver))),
       receive,
     ),
-    addRow(
+    sendRow(
       "upsertJobScheduler",
       (call) => {
         const job = jobIn(call.argument(2), queueName(call.receiver));

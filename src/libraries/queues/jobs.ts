@@ -1,13 +1,10 @@
 // What Bull and BullMQ share, with and without NestJS.
-import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Registers } from "../entries.js";
+import type { Expression, LibraryCall, PackageValue } from "../code.js";
 import type { Row } from "../model.js";
 import type { Run } from "../runs.js";
+import { deliver, type Message } from "./messages.js";
 
-export interface Job {
-  queue?: string;
-  /** Absent where it is not constant. */
-  name?: string;
+export interface Job extends Message {
   data: Expression;
 }
 
@@ -34,33 +31,7 @@ export function queueName({ calls, annotated, heir }: PackageValue): string | un
 /** One job goes to one worker, however many there are. */
 export function processJob({ queue, name, data }: Job, processors: Expression[]): Run {
   const job = { type: "Job", fields: { name, data, queueName: queue } };
-  return { kind: "run", functions: processors, name: "process", arguments: [job], how: "later", isHop: true };
-}
-
-/** A row for calls that add jobs. The subject is the name that all of them have. */
-export function addRow(
-  methods: string,
-  jobsOf: (call: LibraryCall) => Job[],
-  receive: (job: Job, search: Search) => Run,
-): Row {
-  const distinct = (call: LibraryCall): Job[] => [
-    ...new Map(jobsOf(call).map((job) => [JSON.stringify([job.queue, job.name]), job])).values(),
-  ];
-  return {
-    methods,
-    effect: "send",
-    callback: "never",
-    subject(call) {
-      const jobs = distinct(call);
-      return jobs.length === 1 ? jobs[0]!.name : undefined;
-    },
-    runs: (call, search) => distinct(call).map((job) => receive(job, search)),
-  };
-}
-
-/** @param nameOf Gives the name of the jobs that a processor takes, or else of its queue. */
-export function jobEntry(nameOf: (call: LibraryCall) => string | undefined): Registers {
-  return { kind: "job", actor: "queue", label: (call) => nameOf(call)?.concat(" job") };
+  return deliver(processors, "process", [job]);
 }
 
 /** What a job holds, and what a listener is given after the job. */

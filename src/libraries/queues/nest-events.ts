@@ -2,6 +2,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row } from "../model.js";
 import type { Run, Script } from "../runs.js";
+import { fitsTopic } from "./messages.js";
 
 const NEST_EVENTS = ["@nestjs/event-emitter"];
 
@@ -16,11 +17,8 @@ function eventName(given: Expression, delimiter = "."): string | undefined {
 }
 
 /** `*` stands for one part, in the event as in the pattern, and `**` for any number. */
-function matches([wanted, ...pattern]: string[], event: string[]): boolean {
-  if (wanted === "**") return [...event, ""].some((_, skipped) => matches(pattern, event.slice(skipped)));
-  const [part, ...rest] = event;
-  if (wanted === undefined || part === undefined) return wanted === part;
-  return (wanted === part || wanted === "*" || part === "*") && matches(pattern, rest);
+function matches(pattern: string[], event: string[]): boolean {
+  return fitsTopic(pattern, event, "**", (part) => part === "*");
 }
 
 function listenersFor(emit: LibraryCall, search: Search): Decorated[] {

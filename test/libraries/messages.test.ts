@@ -1,0 +1,29 @@
+// Brokers and workflow engines. In the fixtures, the comment above a function says what its flow must hold.
+import { expect, it } from "vitest";
+import { allCalls } from "../../src/flow/model.js";
+import { list } from "../../src/index.js";
+import { makeProject } from "../support/project.js";
+import { fixtureFiles, traceExamples } from "./examples.js";
+
+it("a message reaches its receivers, and no others", async () => {
+  const { expected, drawn, stepsOf } = await traceExamples("messages");
+  expect(drawn).toEqual(expected);
+  const waits = (name) => allCalls(stepsOf(name)).flatMap(({ via, async }) => (via === "hop" ? [!async] : []));
+  expect(waits("place")).toEqual([false, true]);
+  expect(waits("throughSteps")).toEqual([false, true, false]);
+  expect(waits("byName")).toEqual([true, true, false, true]);
+});
+
+it("each receiver is an entry", async () => {
+  const { root } = makeProject(fixtureFiles("messages"));
+  const { entries } = await list({ root, cache: false, limit: 100 });
+  const labels = (wanted) => entries.flatMap(({ kind, label }) => (kind === wanted ? [label] : [])).toSorted();
+  expect(labels("job").join(", ")).toBe(
+    "EXPORTS_URL job, chargeCard activity, chargeCard activity, checkout workflow, delivery workflow, digest job, " +
+      "index job, notify, print-label, review workflow, sendParcel activity, ship, thumbnails job",
+  );
+  expect(labels("listener").join(", ")).toBe(
+    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, charge, invoices, labels, order.#, order.placed, " +
+      "orders or returns, refund, signups, status",
+  );
+});
