@@ -9,6 +9,7 @@ it("a message reaches its receivers, and no others", async () => {
   const { expected, drawn, stepsOf } = await traceExamples("messages");
   expect(drawn).toEqual(expected);
   const waits = (name) => allCalls(stepsOf(name)).flatMap(({ via, async }) => (via === "hop" ? [!async] : []));
+  expect(stepsOf("place").filter(({ async }) => async)).toEqual([]);
   expect(waits("place")).toEqual([false, true]);
   expect(waits("throughSteps")).toEqual([false, true, false]);
   expect(waits("byName")).toEqual([true, true, false, true]);

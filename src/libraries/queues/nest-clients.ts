@@ -53,7 +53,8 @@ export const nestClients: Library = {
   packages: PACKAGES,
   system: "broker",
   rows: [
-    { ...sending, methods: "send" },
+    // It gives an observable, and sends when that is subscribed to.
+    { ...sending, methods: "send", isLazy: true },
     { ...sending, methods: "emit", isSync: true },
     { methods: "connect close subscribeToResponseOf", on: CLIENT, noise: true },
     { methods: "create", on: /^ClientProxyFactory$/, noise: true },
