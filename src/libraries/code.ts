@@ -1,6 +1,7 @@
 // The project's code, as a model sees it. Nothing is worked out until it is asked for, and nothing needs a package's types.
 import type { Condition } from "../flow/conditions.js";
 import type { DecoratedFact } from "./facts.js";
+import type { Files } from "./files.js";
 
 /** An expression or a declaration, in the run that reached it. */
 export interface Expression {
@@ -166,18 +167,11 @@ export interface Search {
   arguments(name: string): Expression[][];
   /** The object literals that have this key, and under it the same class, constant or text as `token`, or the import of that name. */
   objects(key: string, token?: Expression | string): Expression[];
-  /** What the files export whose paths match. */
-  exports(files: RegExp): Exported[];
+  files: Files;
+  /** What an import of the package gives, or of one of its exports. */
+  imported(name: string, ...members: string[]): Expression;
   /** A value of which nothing is known, so that the project's own types speak for it. */
   unknown: Expression;
-}
-
-export interface Exported {
-  file: string;
-  name: string;
-  value: Expression;
-  /** Such as `use server`, at the top of the file or of the function. */
-  directives: string[];
 }
 
 export interface Decorated {

@@ -24,17 +24,13 @@ export interface Registers {
   starts?(call: LibraryCall, search: Search, decorated?: Decorated): Start[];
 }
 
-/** An entry that a library finds by the file that exports it. */
-export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature"> {
-  starts(): Start[];
-}
-
 export interface Declares extends Pick<Registers, "kind" | "actor" | "isProcedure"> {
   /** Of those with one handler as it is written, the first counts. */
   find(search: Search): DeclaredEntry[];
 }
 
-export interface DeclaredEntry extends Pick<ExportedEntry, "signature" | "starts"> {
+export interface DeclaredEntry extends Pick<Registers, "signature"> {
+  starts(): Start[];
   /** It must be written out, as an argument and the value of a `Member` are. */
   handler: Expression;
 }
@@ -59,6 +55,8 @@ export interface Signature {
   parameters: (string | undefined)[];
   /** The parameter that is `next`, or holds it. */
   next?: number;
+  /** The name under which that parameter holds it. Default: `next`. */
+  nextName?: string;
   /** Whether an argument to `next` is an error. */
   nextTakesError?: true;
 }
@@ -95,11 +93,15 @@ export type Layer =
       kind: "middleware";
       /** Whether what those throw comes out of `next`. Else the error is handled first, and `next` returns. */
       seesErrors?: true;
+      /** Whether the request also goes on where it gives nothing and has not called `next`. */
+      isNextOptional?: true;
     })
   | (Hook & {
       kind: "before";
-      /** How it refuses a request other than by throwing: by sending the response, or by a result for which the library throws. */
-      refuses?: "sending" | Refusal;
+      /** How it refuses a request other than by throwing: by sending the response, by that or by giving any value, or by a result for which the library throws. */
+      refuses?: "sending" | "returning" | Refusal;
+      /** Whether the inner layers start without waiting for it. */
+      isBeside?: true;
     })
   | (Hook & {
       kind: "after";

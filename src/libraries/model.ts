@@ -1,7 +1,8 @@
 // What a library model can say. Most models are a few rows.
 import type { Effect } from "../flow/model.js";
-import type { Exported, Expression, LibraryCall, PackageValue, Search } from "./code.js";
-import type { Declares, ExportedEntry, Registers } from "./entries.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "./code.js";
+import type { Declares, Registers } from "./entries.js";
+import type { FileEntries } from "./files.js";
 import type { Script } from "./runs.js";
 
 export type Action = Effect["action"];
@@ -28,12 +29,10 @@ export interface Library {
   injects?(declaration: Expression, search: Search): Expression[];
   /** The method that gives the function that it is handed a value of this type. */
   plugins?: { method: string; type: string };
-  /** Entries that it finds by their files. A file that holds one has a route, or else holds `directive`. */
-  exported?: {
-    routeOf(file: string): string | undefined;
-    directive: string;
-    entryOf(exported: Exported, search: Search): ExportedEntry | undefined;
-  };
+  /** Entries that it finds by their files. */
+  exported?: FileEntries[];
+  /** What it gives for a name that a file neither declares nor imports, or imports from one of `modules`. */
+  autoImports?: { modules: string[]; find(name: string, file: string, search: Search): Expression | undefined };
   /** Entries that no single call registers, such as the resolvers in a map. */
   declared?: Declares;
   /** The method whose first argument names the entries that later calls of its chain register. */

@@ -7,6 +7,7 @@ import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
 import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
 import type { Reads } from "./snapshot.js";
+import type { Manifest } from "./workspaces.js";
 import { Lookups } from "./lookups.js";
 
 export class Project extends Lookups {
@@ -53,6 +54,49 @@ export class Project extends Lookups {
 
   textsAt(patterns: string[]): string[] {
     return this.sources.textsAt(patterns);
+  }
+
+  /** The shown paths of the project's code, less its tests. */
+  ownPaths(): Set<string> {
+    return this.memo("ownPaths", "", () => {
+      const found = new Set<string>();
+      this.filesAt((file) => !found.add(file));
+      for (const file of found) if (this.paths.isTest(this.#absolute(file))) found.delete(file);
+      return found;
+    });
+  }
+
+  /** One of `ownPaths`, parsed. */
+  fileAt(shown: string): ts.SourceFile | undefined {
+    this.readWhole(this.#absolute(shown));
+    return this.sources.program.parse(this.#absolute(shown));
+  }
+
+  /** The text of one of `ownPaths`, which is not parsed. */
+  textOf(shown: string): string {
+    this.readWhole(this.#absolute(shown));
+    return this.sources.disk.source(this.#absolute(shown)) ?? "";
+  }
+
+  /** The text of a file that is read as no code, unless git ignores it. */
+  settingsAt(shown: string): string | undefined {
+    const file = this.#absolute(shown);
+    return this.sources.disk.isFile(file) && !this.paths.isIgnored(file) ? this.sources.disk.read(file) : undefined;
+  }
+
+  namesIn(folder: string): string[] {
+    return this.sources.disk.list(this.#absolute(folder)).files;
+  }
+
+  manifestFor(folder: string): Manifest {
+    return this.sources.layout.modules.manifestFor(this.#absolute(folder));
+  }
+
+  #absolute(shown: string): string {
+    const { disk } = this.sources;
+    const file = disk.absolute(shown.replace(/\/$/, ""));
+    // A source's `root` may be a link.
+    return this.config.sources ? disk.realPath(file) : file;
   }
 
   isInTest(node: ts.Node): boolean {

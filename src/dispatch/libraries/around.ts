@@ -29,7 +29,7 @@ import {
   type Halves,
   type Stage,
 } from "./next-call.js";
-import { mayGiveFalse, mayThrow, responds } from "./refusals.js";
+import { mayAnswer, mayGiveFalse, mayThrow, responds } from "./refusals.js";
 import { withHooksAtResponse } from "./responding.js";
 import { onRoute, type HookRun } from "./route-facts.js";
 
@@ -108,17 +108,25 @@ export function withLayers(
 
 function cuttingFor({ resolver, newId }: Layout, signature: Signature | undefined): Cutting {
   const next = signature?.next === undefined ? undefined : argumentsFor(signature)[signature.next]!.values()[0];
-  return { resolver, newId, next, nextTakesError: signature?.nextTakesError };
+  return { resolver, newId, next, nextName: signature?.nextName, nextTakesError: signature?.nextTakesError };
 }
 
 function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[] {
   if (layer.kind === "catch") return [attempt({ try: inner, catch: handling(layout, layer) })];
   if (layer.kind === "after") return [...scoped(inner, layout.newId()), ...after(layout, layer)];
   const called = calledFor(layout, layer);
-  if (layer.kind === "before") return [...onlyIf(layer.when, before(layout, layer, called)), ...inner];
+  if (layer.kind === "before") {
+    const own = onlyIf(layer.when, before(layout, layer, called));
+    if (!layer.isBeside) return [...own, ...inner];
+    return [
+      { kind: "parallel", branches: [own, scoped(inner, layout.newId())].map((steps) => ({ label: "", steps })) },
+    ];
+  }
 
   const halves = called.targets.map((target) => firstHalf(called, target));
-  const mayStop = halves.some(mayEnd);
+  const mayStop = halves.some(
+    (half) => mayEnd(half) && (!layer.isNextOptional || mayAnswer(layout.resolver, half.target)),
+  );
   const isGuard = mayStop || halves.some((half) => throwsIn(called, half));
   if (isGuard) called.name = called.guardName();
   const first = [...called.op(targetsOf(halves), isGuard), ...(mayStop ? [stop(called)] : [])];
@@ -235,7 +243,8 @@ function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>,
     const givesFalse = targets.some((target, index) => target !== called.targets[index] || target.form === "unknown");
     return called.op(targets, givesFalse || throws());
   }
-  const mayStop = refuses === "sending" && called.targets.some((target) => responds(resolver, target));
+  const answers = refuses === "returning" ? mayAnswer : responds;
+  const mayStop = refuses !== undefined && called.targets.some((target) => answers(resolver, target));
   return [...called.op(called.targets, mayStop || throws()), ...(mayStop ? [stop(called)] : [])];
 }
 

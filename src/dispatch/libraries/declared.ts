@@ -33,7 +33,7 @@ function foundBy(tracer: Tracer, { find, ...shared }: Declares): Declared[] {
   return uniqueBy(found, ({ node }) => node);
 }
 
-function holderOf(node: ts.Node): ts.Node {
+export function holderOf(node: ts.Node): ts.Node {
   if (!ts.isExpression(node)) return node;
   return ts.isShorthandPropertyAssignment(node.parent) ? node.parent : (holderOfValue(node) ?? node);
 }

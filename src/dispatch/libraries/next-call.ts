@@ -15,7 +15,7 @@ import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { calleeOf, ownNodes } from "../../syntax/nodes.js";
+import { calleeOf, declaredName, ownNodes } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
 import { libraryCallsAt } from "./expression.js";
@@ -57,6 +57,7 @@ export interface Cutting {
   resolver: Resolver;
   /** The parameter that is `next`, or holds it. */
   next?: Value;
+  nextName?: string;
   nextTakesError?: boolean;
   newId(): string;
 }
@@ -298,10 +299,14 @@ function merged(all: Resumption[]): Resumption | undefined {
 function canReachNext(at: Position, frame: Frame): boolean {
   const isInside = (inner: Frame | undefined): boolean =>
     inner !== undefined && (at.frames.includes(inner) || isInside(inner.parent));
+  const { next, nextName = "next", resolver } = at;
+  const isNext = ({ key }: Value): boolean => key === next?.key || key === `${next?.key}.${nextName}`;
+  const isWrittenWithNext = (value: Value): boolean =>
+    value.kind === "object" &&
+    value.node.properties.some((each) => declaredName(each) === nextName || ts.isSpreadAssignment(each)) &&
+    resolver.tracer.read([value], nextName).some(isNext);
   const holdsNext = (value: Value): boolean =>
-    value.kind === "closure"
-      ? isInside(value.frame)
-      : value.key === at.next?.key || value.key === `${at.next?.key}.next`;
+    value.kind === "closure" ? isInside(value.frame) : isNext(value) || isWrittenWithNext(value);
   return isInside(frame.parent) || (frame.args?.() ?? []).some((item) => item.values().some(holdsNext));
 }
 

@@ -7,6 +7,7 @@ import { calleeOf, isAccess, isInvocation, ownNodes, unwrap } from "../../syntax
 import type { Resolver } from "../resolve/resolver.js";
 import { liveReturns } from "../values/reachable-returns.js";
 import { truthOf } from "../values/truth.js";
+import { isNothing } from "../values/value.js";
 import { isResponse } from "./responding.js";
 
 /** How many calls down a refusal is looked for. */
@@ -102,4 +103,22 @@ export function responds(resolver: Resolver, target: Target, depth = MOST_LEVELS
   );
   const inner = depth > 0 ? [...target.routine.calls()].flatMap(({ targets }) => targets) : [];
   return makesResponse || inner.some((each) => responds(resolver, each, depth - 1));
+}
+
+/** The same, where whatever it gives becomes the response. */
+export function mayAnswer(resolver: Resolver, target: Target): boolean {
+  return responds(resolver, target) || mayGiveValue(resolver, target, MOST_LEVELS);
+}
+
+function mayGiveValue(resolver: Resolver, target: Target, depth: number): boolean {
+  if (!target.routine) return !target.isNext;
+  const { tracer, frameOf, targetsAt } = resolver;
+  const run = frameOf(target);
+  const isValue = (expression: ts.Expression): boolean => {
+    const node = unwrap(expression);
+    if (ts.isAwaitExpression(node)) return isValue(node.expression);
+    if (!ts.isCallExpression(node) || depth === 0) return !tracer.valuesOf(node, run).every(isNothing);
+    return targetsAt(node, run).some((each) => mayGiveValue(resolver, each, depth - 1));
+  };
+  return liveReturns(tracer, run).some((result) => result !== undefined && isValue(result));
 }

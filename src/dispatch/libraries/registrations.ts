@@ -1,8 +1,9 @@
 // Finds the entries that libraries are given: the one that a piece of code is, or all in the project.
-import { once, uniqueBy } from "../../base/collections.js";
+import { once, remember, uniqueBy } from "../../base/collections.js";
 import { shownText } from "../../base/secrets.js";
 import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
-import type { ExportedEntry, Registers, Start } from "../../libraries/entries.js";
+import type { Registers, Start } from "../../libraries/entries.js";
+import type { Exported, ExportedEntry, FileEntries } from "../../libraries/files.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
@@ -28,19 +29,23 @@ import { isUncalled } from "../values/callers.js";
 import { isPrimitive } from "../values/data.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
-import { declaredEntries, type Declared } from "./declared.js";
+import { declaredEntries, holderOf, type Declared } from "./declared.js";
 import { declaredExpression, sourceOf } from "./expression.js";
-import { callsInEachRun, exportsOf, invocationsNamed, searchIn } from "./search.js";
+import { exportsOf } from "./files.js";
+import { callsInEachRun, invocationsNamed, searchIn } from "./search.js";
 
-export interface Registration extends ExportedEntry, Pick<Registers, "isProcedure" | "isNamedByLabel"> {
+export interface Registration extends Omit<ExportedEntry, "part">, Pick<Registers, "isProcedure"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
   node: ts.Node;
   handler: Expression;
+  /** Whether the model has found the handler inside an export, so that the syntax of `node` does not tell it. */
+  isHeld?: boolean;
 }
 
 const REGISTERING = LIBRARIES.flatMap(({ packages, rows }) =>
   rows.flatMap((row) => (row.entry ? [{ packages, entry: row.entry, names: [...methodsOf(row)] }] : [])),
 );
+const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
 const NAMES = new Set(REGISTERING.flatMap(({ names }) => names));
 /** How many calls may wrap a handler on its way to the one that registers it. */
 const MOST_WRAPPERS = 4;
@@ -115,20 +120,6 @@ function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {
   if (!entry || isClass !== (entry.method !== undefined)) return [];
   const handler = isClass ? owner.methods().find((method) => method.name() === entry.method) : declaration;
   return handler ? [registration(tracer, entry, decorator, sourceOf(handler).node!, handler, decorated)] : [];
-}
-
-function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
-  const { project } = tracer;
-  const path = project.paths.shown(file.fileName);
-  return LIBRARIES.flatMap(({ exported }) =>
-    exported && (exported.routeOf(path) !== undefined || file.text.includes(exported.directive))
-      ? exportsOf(tracer, file).flatMap((each): Registration[] => {
-          const entry = exported.entryOf(each, searchIn(tracer));
-          const { node } = sourceOf(each.value);
-          return entry && node && project.isOwn(node) ? [{ ...entry, node, handler: each.value }] : [];
-        })
-      : [],
-  );
 }
 
 /** @param declaration A function, or what holds one. */
@@ -216,18 +207,51 @@ export function allRegistrations(
   ];
 }
 
+/** The entries that libraries find in a file, by its path and its exports. */
+export function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
+  const path = tracer.project.paths.shown(file.fileName);
+  const known = tracer.project.memo("exported", tracer, () => new Map<ts.SourceFile, Registration[]>());
+  return remember(known, file, () =>
+    FINDERS.filter(
+      (finder) => finder.routeOf(path, searchIn(tracer)) !== undefined && (finder.text?.test(file.text) ?? true),
+    ).flatMap((finder) => foundBy(tracer, finder, exportsOf(tracer, file))),
+  );
+}
+
+function foundBy(tracer: Tracer, finder: FileEntries, exports: Exported[]): Registration[] {
+  return exports.flatMap((exported) =>
+    finder.entriesOf(exported, searchIn(tracer)).flatMap(({ part, handler, ...entry }) => {
+      const { node } = sourceOf(part ?? exported.value);
+      if (!node || !tracer.project.isOwn(node)) return [];
+      const found = { node: holderOf(node), handler: handler ?? part ?? exported.value, isHeld: !!(handler ?? part) };
+      return [{ ...entry, ...found, starts: once(entry.starts) }];
+    }),
+  );
+}
+
 /**
- * @param options.directives Whether to look for those too that a directive marks, which reads every file.
- * @param options.path Routes that cannot take it may be left out.
+ * @param namedAs Default: all that libraries find by their files.
+ * @param path Routes that cannot take it may be left out.
  */
-export function exportedRegistrations(tracer: Tracer, { directives = false, path = "" } = {}): Registration[] {
-  const files = LIBRARIES.flatMap(({ exported, packages }) => {
-    if (!exported) return [];
-    const isSearched = directives && tracer.project.index().imports.has(packages[0]!);
-    return tracer.project.filesAt((file) => {
-      const route = exported.routeOf(file);
-      return isSearched || (route !== undefined && mayTakePath(route, path));
-    });
-  });
-  return files.flatMap((file) => exportedFrom(tracer, file));
+export function exportedRegistrations(tracer: Tracer, namedAs?: FileEntries["namedAs"], path = ""): Registration[] {
+  const { project } = tracer;
+  const search = searchIn(tracer);
+  const known = project.memo("fileRoutes", tracer, () => new Map<FileEntries, [file: string, route: string][]>());
+  return FINDERS.filter((finder) => !namedAs || finder.namedAs === namedAs).flatMap((finder) =>
+    remember(known, finder, () =>
+      [...project.ownPaths()].flatMap((file) => {
+        const route = finder.routeOf(file, search);
+        return route === undefined ? [] : [[file, route]];
+      }),
+    )
+      .filter(([file, route]) => mayTakePath(route, path) && (finder.text?.test(project.textOf(file)) ?? true))
+      .flatMap(([file]) => foundBy(tracer, finder, search.files.exportsOf(file))),
+  );
+}
+
+/** The entries in files that a symbol such as `GET /orders`, `layout /orders` or `job receipt` may name. */
+export function filedAs(tracer: Tracer, name: string): Registration[] {
+  if (/^(job|listener|handler) /.test(name)) return exportedRegistrations(tracer, "job");
+  const [, word, path] = /^(\w+)\s+(\/.*)$/s.exec(name) ?? [];
+  return word ? exportedRegistrations(tracer, "request", word === "layout" ? "" : path) : [];
 }

@@ -66,6 +66,7 @@ function namesRead(tracer: Tracer, run: HookRun, facts: Facts): Set<string> {
     const names = new Set<string>();
     walkWithRequest(tracer, runs, (inner) => {
       if (isAccess(inner)) names.add(accessedName(inner) ?? "");
+      else if (ts.isCallExpression(inner) && ts.isIdentifier(inner.expression)) names.add(inner.expression.text);
       else if (ts.isBindingElement(inner)) names.add(nameText(inner.propertyName ?? inner.name) ?? "");
     });
     return names;

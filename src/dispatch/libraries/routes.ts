@@ -51,7 +51,7 @@ export function routesTaking(tracer: Tracer, method?: string, path?: string): Ro
           ? project.routeCalls(name, path).filter((call) => !project.isInTest(call))
           : invocationsNamed(project, name),
     );
-    return routesOf([...registrations, ...exportedRegistrations(tracer, { path })]).filter(
+    return routesOf([...registrations, ...exportedRegistrations(tracer, "request", path)]).filter(
       ({ start: { request } }) =>
         request.path.startsWith("/") && (!method || [method, ANY_METHOD].includes(request.method)),
     );

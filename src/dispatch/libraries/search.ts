@@ -1,23 +1,24 @@
 // Finds, for a model, the places in the whole project where its package is used.
 import { remember } from "../../base/collections.js";
-import type { Decorated, Exported, Expression, LibraryCall, Search } from "../../libraries/code.js";
+import type { Decorated, Expression, LibraryCall, Search } from "../../libraries/code.js";
 import { isConcrete } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { declarationOf, namesFor, referencesTo, resolveAlias, valueDeclaration } from "../../project/references.js";
+import { declarationOf, namesFor, referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
   assignmentTo,
   declaredName,
   invocationOf,
-  isFn,
   isInvocation,
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { foreign } from "../values/externals.js";
 import { frameAt } from "../values/frames.js";
 import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
 import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf, writtenExpression } from "./expression.js";
+import { filesOf } from "./files.js";
 import { framesPerHeir } from "./heirs.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
@@ -90,7 +91,9 @@ function startSearch(tracer: Tracer): Search {
       );
       return (token ? inUse(project, found, wanted) : found).map((member) => written(member.parent as ts.Expression));
     },
-    exports: (files) => project.filesAt((path) => files.test(path)).flatMap((file) => exportsOf(tracer, file)),
+    files: filesOf(tracer),
+    imported: (name, ...names) =>
+      expression(tracer, { values: () => [foreign({ package: name, names }, true)], frame: tracer.top }),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));
@@ -143,30 +146,6 @@ function identityOf(project: Project, expression: ts.Expression): string | ts.No
   if (!declaration || !project.isOwn(declaration)) return undefined;
   const held = (declaration as ts.VariableDeclaration).initializer;
   return held && ts.isStringLiteralLike(unwrap(held)) ? identityOf(project, held) : declaration;
-}
-
-export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
-  const { project } = tracer;
-  const module = project.checker.getSymbolAtLocation(file);
-  if (!module || project.isInTest(file)) return [];
-  return project.checker.getExportsOfModule(module).flatMap((symbol) => {
-    const node = valueDeclaration(resolveAlias(project, symbol));
-    if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
-    const value = expression(tracer, {
-      values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
-      node,
-      frame: tracer.top,
-    });
-    const body = node && isFn(node) && ts.isBlock(node.body) ? node.body : undefined;
-    const directives = [file, body].flatMap((holder) => directivesOf(holder));
-    return [{ file: project.paths.shown(file.fileName), name: symbol.name, value, directives }];
-  });
-}
-
-function directivesOf(holder: ts.SourceFile | ts.Block | undefined): string[] {
-  return (holder?.statements.slice(0, 2) ?? []).flatMap((each) =>
-    ts.isExpressionStatement(each) && ts.isStringLiteral(each.expression) ? [each.expression.text] : [],
-  );
 }
 
 export function invocationsNamed(project: Project, name: string): Invocation[] {

@@ -7,7 +7,7 @@ import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
 import { sourceOf } from "../libraries/expression.js";
-import { exportedRegistrations, registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
+import { exportedFrom, filedAs, registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import { sharedWay } from "../libraries/shared-routes.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -33,7 +33,7 @@ import { calleesOf } from "../values/callees.js";
 import { decorated } from "../values/decorators.js";
 import { frameAt, frameFor, thisIn } from "../values/frames.js";
 import { closure, type Closure, type Frame, type Tracer, type Values } from "../values/value.js";
-import { findSymbol, registeredName, REQUEST, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
+import { findSymbol, registeredName, sharedTracer, suggestSymbols, type Match } from "./lookup.js";
 
 /** The expression that a variable, property, assignment or route holds. */
 export function heldValue(node: ts.Node): ts.Expression | undefined {
@@ -56,6 +56,10 @@ interface Held {
 
 /** @param name Tells which is meant, where one call registers something for each caller of its function. */
 function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | undefined {
+  const filed = name === undefined ? [] : routeFilesOf(tracer, node, name);
+  const inFile = filed.length > 0 ? filed : exportedFrom(tracer, node.getSourceFile());
+  const holding = inFile.find((each) => each.node === node && each.isHeld);
+  if (holding) return handlerOf(tracer, holding);
   if (isFn(node)) return { fn: closure(node, frameAt(tracer, node)), wrapped: [] };
   if (ts.isBindingElement(node)) {
     const [fn] = ts.isSourceFile(scopeOf(node)) ? handlersOf(tracer, tracer.declared(node, tracer.top)) : [];
@@ -181,10 +185,9 @@ function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
 
 /** A route's file may only pass on a handler that is declared elsewhere. */
 function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registration[] {
-  const [, , path] = REQUEST.exec(name) ?? [];
-  return path && !isInvocation(handler)
-    ? exportedRegistrations(tracer, { path }).filter(({ node }) => node === handler)
-    : [];
+  return isInvocation(handler) && !ts.isArrayLiteralExpression(handler.parent)
+    ? []
+    : filedAs(tracer, name).filter(({ node }) => node === handler);
 }
 
 function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): Entry {

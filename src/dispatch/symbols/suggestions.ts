@@ -46,10 +46,7 @@ export function suggestEntries(project: Project): Suggestion[] {
   const flowNodes = [...annotatedFlows(project).values()].map(({ node }) => node);
   // These come first, since look-ups index the whole project once all its files are read.
   const tracer = sharedTracer(project);
-  const registrations = [
-    ...allRegistrations(tracer, () => true),
-    ...exportedRegistrations(tracer, { directives: true }),
-  ];
+  const registrations = [...allRegistrations(tracer, () => true), ...exportedRegistrations(tracer)];
   const registered = registrations.flatMap((each) => candidatesOf(project, each));
   const { declared, routeLike, namesakes } = survey(project);
   const ranking = rank(declared);

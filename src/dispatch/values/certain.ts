@@ -176,6 +176,7 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
     methodCall(call) && builtinAsWritten(call).result === "firstElement" ? stepAt(tracer, call, frame) : undefined;
   if (step) return step.index < step.items.length ? certainItem(step.items[step.index]!) : primitive(undefined);
   let own = tracer.certain(calleeOf(call), frame);
+  own ??= requestReader(tracer, call, frame);
   if (own?.kind === "fixed") return own.member("()");
   const target = own ? undefined : metadataTarget(tracer, call, frame);
   if (target) return target.read!(call, frame);
@@ -240,6 +241,15 @@ export function metadataTarget(tracer: Tracer, call: ts.CallExpression, frame: F
   return isTarget && !calleesOf(tracer, calleeOf(call), frame).some(({ kind }) => kind === "closure")
     ? first
     : undefined;
+}
+
+/** A package's function that reads the request, as `getMethod(event)` does, counts as a method of the request. */
+function requestReader(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain | undefined {
+  const [given] = call.arguments;
+  if (!ts.isIdentifier(call.expression) || !given || !ts.isIdentifier(given)) return undefined;
+  const request = tracer.certain(given, frame);
+  const reader = request?.kind === "fixed" ? request.member(call.expression.text) : undefined;
+  return reader?.kind === "fixed" ? reader : undefined;
 }
 
 /** The one method that a call may run, where it is given what is fixed for a route. A framework makes the receivers of such. */

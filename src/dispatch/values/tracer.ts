@@ -3,6 +3,7 @@ import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
+import { autoImported } from "../libraries/auto-imports.js";
 import { orProvided } from "../libraries/provided.js";
 import { orAnnotated } from "./annotated.js";
 import { returnedValues } from "./callees.js";
@@ -151,6 +152,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     isWalking: (frame) => ask.walking(frame.id, () => frame.args && isWalking(tracer, frame)) ?? false,
     sequence: (lists, at) =>
       ask.sequence(`${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
+    autoImported: (name, imported) => autoImported(tracer, name, imported),
     orProvided: (declaration, known) => orProvided(tracer, declaration, known),
     entries: (list) => ask.entries(list.key, () => entriesOf(tracer, list)),
     elements: (list) => ask.elements(list.key, () => union(elementsOf(tracer, [list]))),

@@ -277,6 +277,8 @@ export interface Tracer {
   isWalking(frame: Frame): boolean;
   /** The elements of a list at one moment, if their number and order are known. */
   sequence(lists: Values, at: Moment): readonly Item[] | undefined;
+  /** What a framework gives for a name that has no declaration, or that is `imported` from the framework itself. */
+  autoImported(name: ts.Identifier, imported?: External): Values | undefined;
   /** Adds to a declaration's values what a framework injects there. */
   orProvided(declaration: ts.Node, values: Values): Values;
   /** What a collection starts with and is given. A map's have keys. */

@@ -57,8 +57,10 @@ export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Fra
   if (node.text === "undefined") return [NOTHING];
   if (node.text === "arguments") return [collection(node, frame, withThis(frame).args ?? (() => [UNKNOWN_ITEM]))];
   const symbol = localSymbol(tracer.project, node);
-  if (!symbol?.declarations?.length) return [HOST_GLOBALS.has(node.text) ? globalValue(node.text) : UNKNOWN];
-  const values = symbolValues(tracer, symbol, frame);
+  if (!symbol?.declarations?.length)
+    return HOST_GLOBALS.has(node.text) ? [globalValue(node.text)] : (tracer.autoImported(node) ?? [UNKNOWN]);
+  const declared = symbolValues(tracer, symbol, frame);
+  const values = (declared[0]?.kind === "external" && tracer.autoImported(node, declared[0])) || declared;
   return values.length > 0 ? values : builderBefore(tracer, node, symbol.declarations[0]!, frame);
 }
 

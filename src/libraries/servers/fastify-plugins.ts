@@ -1,6 +1,7 @@
 // The plugins that a call of Fastify's `register` adds: the one that it is given, or those that `@fastify/autoload` finds.
 import { compareText } from "../../base/collections.js";
-import type { Exported, Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Exported } from "../files.js";
 import { joinPaths, pathsIn } from "./paths.js";
 
 export interface Plugin {
@@ -56,7 +57,9 @@ function loadedBy(call: LibraryCall, search: Search): Plugin[] {
   const options = call.argument(1);
   const isOn = (name: string): boolean => options.property(name).isGiven() && !isOff(name);
   const isOff = (name: string): boolean => options.property(name).isFalse();
-  const exports = search.exports(new RegExp(`^${folder.replace(/[^\w/]/g, "\\$&")}`));
+  const exports = search.files
+    .paths(new RegExp(`^${folder.replace(/[^\w/]/g, "\\$&")}`))
+    .flatMap(search.files.exportsOf);
   const files = exports.filter(({ name }) => name === "default").sort((a, b) => compareText(a.file, b.file));
   const holder = (file: string): string => file.slice(0, file.lastIndexOf("/") + 1);
 

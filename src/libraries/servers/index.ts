@@ -1,14 +1,18 @@
 import type { Library } from "../model.js";
+import { astro } from "./astro.js";
 import { commandLines, schedulers } from "./commands.js";
 import { express } from "./express.js";
 import { fastify } from "./fastify.js";
+import { h3 } from "./h3.js";
 import { hono } from "./hono.js";
 import { koa } from "./koa.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
+import { nitro } from "./nitro.js";
 import { passwords } from "./passwords.js";
 import { identityMiddleware, passport, plumbing, tokenMiddleware } from "./plumbing.js";
 import { safeAction } from "./safe-action.js";
+import { svelteKit } from "./sveltekit.js";
 import { trpc } from "./trpc.js";
 
 export const SERVERS: Library[] = [
@@ -19,6 +23,10 @@ export const SERVERS: Library[] = [
   nest,
   next,
   safeAction,
+  svelteKit,
+  nitro,
+  h3,
+  astro,
   trpc,
   commandLines,
   schedulers,

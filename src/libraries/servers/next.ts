@@ -1,31 +1,25 @@
 // Next.js finds its entries by the names of files and of their exports.
 import { words, type Condition } from "../../flow/conditions.js";
-import { CLIENT } from "../../flow/model.js";
-import type { Exported, Expression, Search } from "../code.js";
-import type { ExportedEntry, Layer, Request, Signature } from "../entries.js";
+import type { Expression, Search } from "../code.js";
+import type { Layer, Request, Signature } from "../entries.js";
 import { objectFact } from "../facts.js";
+import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
-import { addressText, pathText } from "./path-texts.js";
-import { anyOf, ANY_METHOD, covers, fixedMethod, HTTP_METHODS, joinPaths, requestStart, whenAll } from "./paths.js";
+import { fileRoute, METHOD_NAMES, pathOfFolders, requestFact, routeStarting, urlFact } from "./file-routes.js";
+import { anyOf, ANY_METHOD, covers, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 
 /** Each gives the folder that holds `app` or `pages`, and the route's folders. */
 const ROUTE_HANDLER = /^(.*?\/)??app\/((?:[^/]+\/)*)route\.[jt]sx?$/;
 const API_ROUTE = /^(.*?\/)??pages\/(api\/.*?)(?:\/index)?\.[jt]sx?$/;
-const MIDDLEWARE = /^(.*\/)?(?:middleware|proxy)\.[jt]s$/;
-const ROOT_LAYOUT = /(^|\/)app\/([([][^/]*\/)*layout\.[jt]sx?$/;
+const ROOT_LAYOUT = /^(.*?\/)??app\/([([][^/]*\/)*layout\.[jt]sx?$/;
 const ACTION = "use server";
 const REQUEST: Signature = { package: "next", parameters: ["NextRequest"] };
 const API: Signature = { package: "next", parameters: ["NextApiRequest", "NextApiResponse"] };
 
+/** A folder such as `@modal` is a slot, and no part of the path. */
 function pathOf(folders: string): string {
-  const parts = folders.split("/").filter((part) => !/^\(.*\)$|^@/.test(part));
-  return joinPaths(...parts.map((part) => part.replace(/^\[+\.\.\.(.*?)\]+$/, "*$1").replace(/^\[(.*)\]$/, ":$1")));
-}
-
-function routeOf(file: string): string | undefined {
-  const [, , folders] = ROUTE_HANDLER.exec(file) ?? API_ROUTE.exec(file) ?? [];
-  return folders === undefined ? undefined : pathOf(folders);
+  return pathOfFolders(folders.replace(/(^|\/)@[^/]*/g, ""));
 }
 
 /** A matcher is a path with `:name*` for its rest, or holds a regular expression. */
@@ -49,9 +43,12 @@ function matchesPattern(source: string, path: string): boolean | undefined {
 }
 
 /** @param request Absent for a server action, which is posted to the page that uses it. */
-function middlewareFor(isBeside: (folder: string) => boolean, request: Request | undefined, search: Search): Layer[] {
+function middlewareFor(root: string, request: Request | undefined, { files }: Search): Layer[] {
   const path = request?.path;
-  const exports = search.exports(MIDDLEWARE).filter(({ file }) => isBeside(MIDDLEWARE.exec(file)![1] ?? ""));
+  // A folder of this name is the project's own.
+  const exports = ["middleware", "proxy"]
+    .map((name) => files.moduleAt(root + name))
+    .flatMap((file) => (file?.includes("/index.") ? [] : files.exportsOf(file)));
   const main = exports.find(({ name }) => /^(middleware|proxy|default)$/.test(name));
   const matcher = exports.find(({ name, file }) => name === "config" && file === main?.file)?.value.property("matcher");
   const takes = (each: Expression): boolean | Condition =>
@@ -66,41 +63,47 @@ function middlewareFor(isBeside: (folder: string) => boolean, request: Request |
     );
   if (!main || !fits) return [];
   const name = main.name === "default" ? undefined : main.name;
-  const facts = [
-    request &&
-      objectFact({
-        method: fixedMethod(request.method),
-        url: addressText(request.path),
-        nextUrl: objectFact({ pathname: pathText(request.path) }),
-      }),
-  ];
+  const facts = [request && objectFact({ ...requestFact(request).members, nextUrl: urlFact(request) })];
   return [
     { kind: "before", refuses: "sending", handler: main.value, name, signature: REQUEST, facts, when: whenAll(fits) },
   ];
 }
 
-function entryOf({ file, name, directives }: Exported, search: Search): ExportedEntry | undefined {
-  const route = (method: string, signature: Signature, [, root = "", folders]: string[]): ExportedEntry => {
-    const path = pathOf(folders!);
-    const layers = (request: Request): Layer[] => middlewareFor((folder) => folder === root, request, search);
-    return { kind: "route", actor: CLIENT, signature, starts: () => [requestStart(method, path, layers)] };
-  };
-  const [handler, api] = [ROUTE_HANDLER.exec(file), API_ROUTE.exec(file)];
-  const isMethod = HTTP_METHODS.toUpperCase().split(" ").includes(name);
-  if (handler && isMethod && !/(^|\/)_/.test(handler[2]!)) return route(name, REQUEST, handler);
-  if (api && name === "default") return route(ANY_METHOD, API, api);
-  if (!directives.includes(ACTION)) return undefined;
-  const isBeside = (folder: string): boolean =>
-    file.startsWith(folder) && search.exports(ROOT_LAYOUT).some((layout) => layout.file.startsWith(`${folder}app/`));
-  const layers = (): Layer[] => middlewareFor(isBeside, undefined, search);
-  return { kind: "route", actor: CLIENT, starts: () => [{ layers }] };
+const routes: FileEntries = {
+  namedAs: "request",
+  routeOf(file) {
+    const [, , folders] = ROUTE_HANDLER.exec(file) ?? API_ROUTE.exec(file) ?? [];
+    return folders === undefined ? undefined : pathOf(folders);
+  },
+  entriesOf({ file, name }, search) {
+    const handler = ROUTE_HANDLER.exec(file);
+    const [, root = "", folders = ""] = handler ?? API_ROUTE.exec(file)!;
+    const isRoute = handler ? METHOD_NAMES.includes(name) && !/(^|\/)_/.test(folders) : name === "default";
+    const layers = (request: Request): Layer[] => middlewareFor(root, request, search);
+    return isRoute ? [fileRoute(handler ? REQUEST : API, handler ? name : ANY_METHOD, pathOf(folders), layers)] : [];
+  },
+};
+
+/** What stands before a server action that is written in this file. */
+export function actionLayers(file: string, search: Search): Layer[] {
+  const roots = search.files.paths(ROOT_LAYOUT).map((layout) => ROOT_LAYOUT.exec(layout)![1] ?? "");
+  const root = roots.findLast((each) => file.startsWith(each));
+  return root === undefined ? [] : middlewareFor(root, undefined, search);
 }
+
+const actions: FileEntries = {
+  routeOf: () => "",
+  text: new RegExp(ACTION),
+  namedAs: "function",
+  entriesOf: ({ file, directives }, search) =>
+    directives.includes(ACTION) ? [routeStarting(undefined, () => [{ layers: () => actionLayers(file, search) }])] : [],
+};
 
 export const next: Library = {
   name: "Next.js",
   family: "Servers",
   packages: ["next"],
-  exported: { routeOf, directive: ACTION, entryOf },
+  exported: [routes, actions],
   rows: [
     responseRow("json redirect error", /^NextResponse$/),
     responseRow("NextResponse", /^$/),

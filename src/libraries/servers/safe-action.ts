@@ -1,15 +1,13 @@
 import type { LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import { firstArgument, type Library } from "../model.js";
-import { next } from "./next.js";
+import { actionLayers } from "./next.js";
 import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
 
 const SIGNATURE = optionsSignature("next-safe-action");
 
 /** It is still a server action, so Next.js's own middleware stands before that of its chain. */
 function layersOf(call: LibraryCall, search: Search): Layer[] {
-  const { entryOf, directive } = next.exported!;
-  const action = entryOf({ file: call.file(), name: "", value: call.argument(0), directives: [directive] }, search);
   const own = call.receiver.calls
     .filter(({ name }) => name === "use" || name === "useValidated")
     .map((use): Layer => ({
@@ -18,7 +16,7 @@ function layersOf(call: LibraryCall, search: Search): Layer[] {
       signature: SIGNATURE,
       heldAs: use.heldAs(),
     }));
-  return [...(action?.starts()[0]?.layers?.() ?? []), ...own];
+  return [...actionLayers(call.file(), search), ...own];
 }
 
 export const safeAction: Library = {

@@ -1,0 +1,20 @@
+// The names that a framework gives to the project's files with no import.
+import { LIBRARIES } from "../../libraries/index.js";
+import type { ts } from "../../syntax/compiler.js";
+import { pathText } from "../values/externals.js";
+import type { External, Tracer, Values } from "../values/value.js";
+import { sourceOf } from "./expression.js";
+import { searchIn } from "./search.js";
+
+const GIVERS = LIBRARIES.flatMap(({ autoImports }) => autoImports ?? []);
+
+/** @param imported What the name is, where it is imported after all. Its module may only stand for the framework. */
+export function autoImported(tracer: Tracer, name: ts.Identifier, imported?: External): Values | undefined {
+  const givers = imported ? GIVERS.filter(({ modules }) => modules.includes(imported.origin.package)) : GIVERS;
+  for (const giver of givers) {
+    const file = tracer.project.paths.shown(name.getSourceFile().fileName);
+    const value = giver.find(imported ? pathText(imported.path) : name.text, file, searchIn(tracer));
+    if (value) return sourceOf(value).values();
+  }
+  return undefined;
+}

@@ -1,0 +1,77 @@
+// The project's files and their exports, as a model sees them.
+import path from "node:path";
+import { once, remember } from "../../base/collections.js";
+import type { Exported, Files } from "../../libraries/files.js";
+import { foldersDownTo } from "../../libraries/servers/file-routes.js";
+import { resolveAlias, valueDeclaration } from "../../project/references.js";
+import { rangeOf } from "../../project/workspaces.js";
+import { ts } from "../../syntax/compiler.js";
+import { isFn } from "../../syntax/nodes.js";
+import type { Tracer } from "../values/value.js";
+import { expression } from "./expression.js";
+
+const ENDINGS = ["", "/index"].flatMap((stem) =>
+  ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"].map((each) => `${stem}.${each}`),
+);
+
+export function filesOf(tracer: Tracer): Files {
+  const { project } = tracer;
+  const all = once(() => project.ownPaths());
+  const matching = new Map<string, string[]>();
+  const exports = new Map<string, Exported[]>();
+  const sourceAt = (file: string): ts.SourceFile | undefined => (all().has(file) ? project.fileAt(file) : undefined);
+  return {
+    paths: (pattern) => remember(matching, String(pattern), () => [...all()].filter((file) => pattern.test(file))),
+    moduleAt: (stem) => ENDINGS.map((ending) => stem + ending).find((file) => all().has(file)),
+    namesIn: (folder) => project.namesIn(folder),
+    exportsOf: (file = "") =>
+      remember(exports, file, () => {
+        const source = sourceAt(file);
+        return source ? exportsOf(tracer, source) : [];
+      }),
+    dependsOn: (file, packages) =>
+      project
+        .memo("dependencies", path.posix.dirname(file), () => [
+          ...new Set(foldersDownTo(file).map((folder) => project.manifestFor(folder))),
+        ])
+        .some((manifest) => packages.some((name) => rangeOf(manifest, name) !== undefined)),
+    textAbove(file, names) {
+      for (const folder of foldersDownTo(file).toReversed()) {
+        for (const name of names) {
+          const text = project.settingsAt(folder + name);
+          if (text !== undefined) return { file: folder + name, folder, text };
+        }
+      }
+      return undefined;
+    },
+    mentions: (file, word) => project.textOf(file).includes(word),
+    calls(file, name) {
+      const source = sourceAt(file);
+      return source !== undefined && project.findIn(source, "calls", name).length > 0;
+    },
+  };
+}
+
+export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
+  const { project } = tracer;
+  const module = project.checker.getSymbolAtLocation(file);
+  if (!module || project.isInTest(file)) return [];
+  return project.checker.getExportsOfModule(module).flatMap((symbol) => {
+    const node = valueDeclaration(resolveAlias(project, symbol));
+    if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
+    const value = expression(tracer, {
+      values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
+      node,
+      frame: tracer.top,
+    });
+    const body = node && isFn(node) && ts.isBlock(node.body) ? node.body : undefined;
+    const directives = [file, body].flatMap((holder) => directivesOf(holder));
+    return [{ file: project.paths.shown(file.fileName), name: symbol.name, value, directives }];
+  });
+}
+
+function directivesOf(holder: ts.SourceFile | ts.Block | undefined): string[] {
+  return (holder?.statements.slice(0, 2) ?? []).flatMap((each) =>
+    ts.isExpressionStatement(each) && ts.isStringLiteral(each.expression) ? [each.expression.text] : [],
+  );
+}

@@ -1,0 +1,59 @@
+// The entries that a library finds by their files, and what a model may ask about files.
+import type { Expression, Search } from "./code.js";
+import type { Registers, Start } from "./entries.js";
+
+/** Paths are as users see them. Tests are left out. */
+export interface Files {
+  /** The project's code files whose paths match, in order. None is read. */
+  paths(pattern: RegExp): string[];
+  /** The file that an import of this path would give, with an extension or an `index` added. */
+  moduleAt(path: string): string | undefined;
+  /** The names of the code files and components in a folder. */
+  namesIn(folder: string): string[];
+  exportsOf(file: string | undefined): Exported[];
+  /** Whether a package.json above the file names one of the packages. */
+  dependsOn(file: string, packages: string[]): boolean;
+  /** The nearest file above this one that has one of the names, which need not be code. */
+  textAbove(file: string, names: string[]): Settings | undefined;
+  /** Whether its text holds a word. It is not parsed. */
+  mentions(file: string, word: string): boolean;
+  /** Whether the file calls something by this name. */
+  calls(file: string, name: string): boolean;
+}
+
+export interface Settings {
+  file: string;
+  /** It ends in a slash, or is empty. */
+  folder: string;
+  text: string;
+}
+
+export interface Exported {
+  file: string;
+  name: string;
+  value: Expression;
+  /** Such as `use server`, at the top of the file or of the function. */
+  directives: string[];
+}
+
+/** One way in which a library finds entries among the exports of files. */
+export interface FileEntries {
+  /**
+   * The path of the requests that a file may take, "" where that is not known yet, and undefined if it holds no entry.
+   * It is asked of every file, so it should look at the path first.
+   */
+  routeOf(file: string, search: Search): string | undefined;
+  /** A file is parsed only if its text matches. */
+  text?: RegExp;
+  /** Which symbols may name its entries: those such as `GET /orders`, those such as `job receipt`, or only a function's. */
+  namedAs: "request" | "job" | "function";
+  entriesOf(exported: Exported, search: Search): ExportedEntry[];
+}
+
+export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature" | "isNamedByLabel"> {
+  starts(): Start[];
+  /** The part of the export that is the entry, such as a method. Default: the whole. */
+  part?: Expression;
+  /** The function that runs, where a package's call holds it. */
+  handler?: Expression;
+}
