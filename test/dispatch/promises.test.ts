@@ -33,6 +33,11 @@ test.each([
     "await new Promise((_, no) => { load().catch((error) => no(error)); setTimeout(() => no(new Refused())); });",
     "throws if the promise is rejected",
   ],
+  [
+    "function early() { if (bad) throw new Refused(); return load(); } await early().catch(sorry);",
+    "catch if the error is not from early itself",
+  ],
+  ["await load().catch(sorry);", /option catch\n/],
   ["await Promise.race(ids.map(load));", "loop map over ids, first to finish"],
 ])("`%s` reads %s", async (body, words) => {
   expect(await printed(body)).toMatch(words);

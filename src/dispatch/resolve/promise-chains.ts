@@ -1,6 +1,7 @@
 // Places the callbacks of a promise's chain, and an async function that is called in place, by when they are waited for.
-import type { Op, RunOp } from "../../flow/code.js";
+import type { Op, RunOp, Target } from "../../flow/code.js";
 import { attempt, block, leavesOf } from "../../flow/model.js";
+import { passingOn } from "../../flow/rejections.js";
 import { isSureAfter, nodesBetween } from "../../summary/kept.js";
 import {
   allLowered,
@@ -11,10 +12,10 @@ import {
   type Lowered,
   type Waited,
 } from "../../summary/lowered.js";
-import { makesPromise, pathOf } from "../../summary/promises.js";
+import { makesPromise, pathOf, triesAround } from "../../summary/promises.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { calleeOf, isAsync, isInvocation, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { calleeOf, isAsync, isInvocation, methodCall, ownNodes, unwrap, type Invocation } from "../../syntax/nodes.js";
 import type { Frame } from "../values/value.js";
 import { rejectionOf } from "./endings.js";
 import { isOwnMethod, resolveHandover } from "./handovers.js";
@@ -51,7 +52,8 @@ function startOfPromise({ tracer }: Resolver, { steps, links }: Chain, frame: Fr
 function withLinks(resolver: Resolver, chain: Chain, made: Op[], frame: Frame): Op[] {
   const { node, isStart, ifNotWaited } = chain;
   const links = chain.links.filter(({ call }) => !isOwnMethod(resolver.project, call));
-  const inLine = (): Op[] => links.reduce((ops, link) => withLink(resolver, ops, link, frame), made);
+  const inLine = (): Op[] =>
+    links.reduce((ops, link) => withLink(resolver, ops, link, frame, thrower(resolver, made)), made);
   const wait = waitOf(resolver.tracer, node, frame);
   if (wait.when === "now") return isStart ? caughtBy(node, wait, inLine()) : [];
   if (ifNotWaited !== "callbacks") return ifNotWaited === "in line" ? inLine() : made;
@@ -59,13 +61,27 @@ function withLinks(resolver: Resolver, chain: Chain, made: Op[], frame: Frame): 
   return [...made, ...runs.map((run) => ({ ...run, call: { ...run.call, rejects: true } }))];
 }
 
-function withLink(resolver: Resolver, tried: Op[], { settles, callbacks, id }: Link, frame: Frame): Op[] {
+/** The name of the call that starts a chain, if its function is not async and so may throw before it has a promise. */
+function thrower({ scopeOf }: Resolver, made: Op[]): string | undefined {
+  const call = made.find((op) => op.kind === "call");
+  const throwsAtOnce = (target: Target): boolean =>
+    target.routine?.isAsync === false &&
+    ownNodes(scopeOf(target), ts.isThrowStatement).some((each) => triesAround(each).length === 0);
+  return call?.targets.some(throwsAtOnce) ? call.name : undefined;
+}
+
+function withLink(resolver: Resolver, tried: Op[], link: Link, frame: Frame, throwsAtOnce?: string): Op[] {
+  const { settles, callbacks, id } = link;
+  const catching = (handler: Op[]): Op => {
+    const caught = attempt({ try: tried, catch: handler });
+    return throwsAtOnce ? passingOn(caught, `${throwsAtOnce} itself`) : caught;
+  };
   const [first, second] = callbacks.map((each) => resolveHandover(resolver, { ...each, how: "inline" }, frame));
   if (!first) return tried;
-  if (settles !== "then") return [attempt({ try: tried, [settles]: first })];
+  if (settles !== "then") return [settles === "catch" ? catching(first) : attempt({ try: tried, finally: first })];
   if (!second) return [...tried, ...first];
   const leave: Op = { kind: "exit", how: "break", target: id, written: "return" };
-  return [block<Op>("scope", "", [attempt({ try: tried, catch: [...second, leave] }), ...first], id)];
+  return [block<Op>("scope", "", [catching([...second, leave]), ...first], id)];
 }
 
 /** A function literal that is called where it is written. */
