@@ -208,3 +208,48 @@ test("a replacement is a callback only where it is known to be a function", asyn
   const { flow } = await traceOf(source);
   expect(allCalls(flow.steps).map(({ label }) => label)).toEqual(["slug", "upper", "escape"]);
 });
+
+describe("a package's value is known by the project's own types", () => {
+  const DRIZZLE = `import { drizzle } from "drizzle-orm/node-postgres"; import { pgTable } from "drizzle-orm/pg-core";
+    const db = drizzle(""); const posts = pgTable("posts", {}); interface Context { db: typeof db }`;
+
+  test.each([
+    `Context["db"]`,
+    "Parameters<Parameters<typeof db.transaction>[0]>[0]",
+    `Parameters<Parameters<Context["db"]["transaction"]>[0]>[0]`,
+  ])("%s", async (type) => {
+    const source = `${DRIZZLE} export async function main(tx: ${type}) { await tx.delete(posts); }`;
+    expect(await reached(source)).toEqual(["delete posts"]);
+  });
+
+  test("an interface that nothing implements only describes it", async () => {
+    const source = `import pg from "pg"; export const route = { query: "a" };
+      async function clear(db: { query(sql: string): Promise<void> }) { await db.query("DELETE FROM posts"); }
+      export async function main() { await clear(new pg.Pool()); }`;
+    expect(await reached(source)).toEqual(["delete posts"]);
+  });
+});
+
+describe("a table of functions that a package with no model is given", () => {
+  const TABLE = `${PRISMA} import { bindAll } from "binder";
+    async function find({ db }: { db: PrismaClient }) { await db.post.findMany(); }
+    async function remove({ db }: { db: PrismaClient }) { await db.post.delete({}); }`;
+
+  test("runs only the function whose member is called", async () => {
+    const source = `${TABLE} const posts = () => bindAll({ find, remove }, { db: new PrismaClient() });
+      export async function main() { await posts().find({}); } export async function other() { await posts().remove({}); }`;
+    expect(await reached(source)).toEqual(["findMany post"]);
+  });
+
+  test("holds callbacks where the project calls no such members", async () => {
+    const source = `${TABLE} export function main() { return bindAll({ find, remove }); }`;
+    expect(await reached(source)).toEqual(["findMany post", "delete post"]);
+  });
+});
+
+test("a property that is copied under its own key keeps its own value", async () => {
+  const source = `function save() {} function remove() {}
+    function pick(from: any, keys: string[]) { const to: any = {}; for (const key of keys) to[key] = from[key]; return to; }
+    const store = pick({ save, remove }, ["save", "remove"]); export function main() { store.save(); }`;
+  expect(await sketchOf(source)).toBe("save");
+});

@@ -34,6 +34,7 @@ import { libraryCall, libraryCallsAt } from "../libraries/expression.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";
+import { wrappedTable } from "../values/function-tables.js";
 import { truthOf } from "../values/truth.js";
 import { usesOf } from "../values/uses.js";
 import type { Frame, Values } from "../values/value.js";
@@ -75,7 +76,7 @@ export function resolveHandover(
 export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, callees: Values): RunOp[] {
   const library = callees.find((callee) => callee.kind === "external");
   const timing = library && rowFor(libraryCall(resolver.tracer, library, call, frame))?.row.callback;
-  if (timing === "never") return [];
+  if (timing === "never" || (library && wrappedTable(resolver.project, library, call))) return [];
   if (timing && timing !== "later") return modelledRuns(resolver, call, frame, callees, timing);
   const name = writtenName(calleeOf(call));
   const model = callees.some(({ kind }) => kind === "builtin") ? modelOf(call, callees) : {};

@@ -13,16 +13,18 @@ import {
   isReturned,
   logicalOperator,
   methodCall,
+  nameText,
   ownNodes,
   parametersOf,
   scopeOf,
   type Fn,
 } from "../../syntax/nodes.js";
 import { shownMember } from "../../syntax/names.js";
+import { shownKey } from "../../syntax/secrets.js";
 import { extend, foreign, pathText } from "./externals.js";
 import { originOfAlias } from "./origins.js";
 import { isUntraced } from "./unknowns.js";
-import type { External, Tracer, Values } from "./value.js";
+import { record, UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
 const MOST_STEPS = 12;
 /** These say of their first argument what is still true for a model. */
@@ -45,7 +47,9 @@ export function asAnnotated(
   const { type } = declaration as ts.ParameterDeclaration;
   return values.map((value) => {
     if (value.kind !== "external" || !isDoubtful(value)) return value;
-    const typed = valueOfType(tracer, type, declaration, MOST_STEPS);
+    const typed = ts.isBindingElement(declaration)
+      ? annotatedValue(tracer, declaration, MOST_STEPS)
+      : valueOfType(tracer, type, declaration, MOST_STEPS);
     return typed && typed.origin.package !== value.origin.package ? typed : value;
   });
 }
@@ -147,8 +151,8 @@ function valueOfType(
     valueOfType(tracer, next, declaration, steps - 1);
   if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) return type.types.map(inner).find(Boolean);
   if (ts.isParenthesizedTypeNode(type)) return inner(type.type);
-  if (ts.isTypeQueryNode(type))
-    return ts.isIdentifier(type.exprName) ? firstExternal(tracer.valuesOf(type.exprName, tracer.top)) : undefined;
+  if (ts.isTypeQueryNode(type)) return queriedValue(tracer, type.exprName);
+  if (ts.isIndexedAccessTypeNode(type)) return indexedValue(tracer, type, inner);
   if (!ts.isTypeReferenceNode(type)) return undefined;
   const names: string[] = [];
   let root = type.typeName;
@@ -171,6 +175,51 @@ function valueOfType(
   }
   const aliased = alias && resolveAlias(project, alias).declarations?.find(ts.isTypeAliasDeclaration);
   return aliased && project.isOwnTypes(aliased) ? inner(aliased.type) : undefined;
+}
+
+/** The value that `typeof db.transaction` names. */
+function queriedValue(tracer: Tracer, name: ts.EntityName): External | undefined {
+  const valuesOf = (each: ts.EntityName): Values =>
+    ts.isIdentifier(each) ? tracer.valuesOf(each, tracer.top) : tracer.read(valuesOf(each.left), each.right.text);
+  return firstExternal(valuesOf(name));
+}
+
+/** `Context["db"]`, or `Parameters<Parameters<Database["transaction"]>[0]>[0]` for what a callback is given. */
+function indexedValue(
+  { project }: Tracer,
+  { objectType, indexType }: ts.IndexedAccessTypeNode,
+  inner: (type: ts.TypeNode | undefined) => External | undefined,
+): External | undefined {
+  const key = ts.isLiteralTypeNode(indexType) ? nameText(indexType.literal) : undefined;
+  if (key === undefined) return undefined;
+  const callback = functionOfParameters(objectType);
+  if (callback) {
+    const taker = ts.isIndexedAccessTypeNode(callback) ? inner(functionOfParameters(callback.objectType)) : undefined;
+    return taker && extend(extend(taker, { kind: "type" }), { kind: "parameter", index: Number(key) });
+  }
+  const owner = inner(objectType);
+  if (owner) return extend(owner, { kind: "member", name: shownKey(key) });
+  const member = valueDeclaration(project.checker.getTypeFromTypeNode(objectType).getProperty(key));
+  return member && project.isOwnTypes(member) ? inner((member as ts.PropertySignature).type) : undefined;
+}
+
+/** `F` in `Parameters<F>`. */
+function functionOfParameters(type: ts.TypeNode): ts.TypeNode | undefined {
+  return ts.isTypeReferenceNode(type) && nameText(type.typeName) === "Parameters" ? type.typeArguments?.[0] : undefined;
+}
+
+/** Any object of one of the project's types, with the members whose annotations name a package. */
+export function objectOfType(tracer: Tracer, type: ts.TypeNode): Values {
+  const { project } = tracer;
+  const known = project.checker
+    .getTypeFromTypeNode(type)
+    .getProperties()
+    .flatMap((property) => {
+      const member = valueDeclaration(property);
+      const value = member && project.isOwnTypes(member) && annotatedValue(tracer, member, MOST_STEPS);
+      return value ? [[property.name, [value]] as const] : [];
+    });
+  return [known.length > 0 ? record(Object.fromEntries(known), [UNKNOWN]) : UNKNOWN];
 }
 
 function firstExternal(values: Values): External | undefined {

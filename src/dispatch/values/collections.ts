@@ -16,7 +16,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { framesAt } from "./frames.js";
-import { mayEqual, overlap } from "./identity.js";
+import { constantsOf, mayEqual, overlap } from "./identity.js";
 import { isPastLimit } from "./unknowns.js";
 import { usesOfContainer } from "./uses.js";
 import {
@@ -110,7 +110,9 @@ function isReordered(project: Project, list: ts.Node): boolean {
 }
 
 export function valuesUnder(entries: readonly Item[], keys: Values): Values {
-  return entries.filter((entry) => !entry.key || mayEqual(entry.key(), keys)).flatMap((entry) => entry.values());
+  return entries
+    .filter((entry) => !entry.key || mayEqual(entry.key(), keys))
+    .flatMap(({ under, values }) => (under && constantsOf(keys)?.flatMap(under)) ?? values());
 }
 
 /** What `push`, `add`, `set`, `Object.assign` and `x[key] = …` put into a collection or an object. */
@@ -156,10 +158,12 @@ export function additionsTo(tracer: Tracer, container: Container): Addition[] {
 function writeAt(tracer: Tracer, place: ts.Expression, container: Container): ((frame: Frame) => Item[]) | undefined {
   const access = accessOn(place);
   if (access && ts.isElementAccessExpression(access) && assignmentTo(access)) {
+    const source = copiedFrom(access);
     return (frame) => [
       {
         key: () => tracer.valuesOf(access.argumentExpression, frame),
         values: () => assignedValues(tracer, access, frame),
+        under: source && ((name) => tracer.read(tracer.valuesOf(source, frame), name)),
       },
     ];
   }
@@ -175,6 +179,14 @@ function writeAt(tracer: Tracer, place: ts.Expression, container: Container): ((
     const args = argumentItems(tracer, argumentsOf(call), frame);
     return container.isMap ? [{ key: () => itemAt(args, 0), values: () => itemAt(args, 1) }] : args.slice(first);
   };
+}
+
+/** `source` in `copy[key] = source[key]`. */
+function copiedFrom(write: ts.ElementAccessExpression): ts.Expression | undefined {
+  const read = unwrap(assignmentTo(write)!.right);
+  if (!ts.isElementAccessExpression(read)) return undefined;
+  const [key, other] = [write, read].map(({ argumentExpression }) => unwrap(argumentExpression));
+  return ts.isIdentifier(key!) && ts.isIdentifier(other!) && key.text === other.text ? read.expression : undefined;
 }
 
 /** Whether a call is written as one that puts properties on its first argument, as `Object.assign` does. */

@@ -9,6 +9,7 @@ import { constructorFrames, lineageOf, membersNamed } from "./classes.js";
 import { isPrimitive } from "./data.js";
 import { decorated } from "./decorators.js";
 import { extend } from "./externals.js";
+import { tableMember } from "./function-tables.js";
 import { frameFor } from "./frames.js";
 import { globalMember, isGlobalObject } from "./globals.js";
 import { assignedExport } from "./modules.js";
@@ -71,6 +72,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string, counts = ev
     case "external":
       return (
         addedMembers(tracer, value, name) ??
+        tableMember(tracer, value, name) ??
         augmentedMember(tracer, value, name) ?? [extend(value, { kind: "member", name })]
       );
     case "unknown":

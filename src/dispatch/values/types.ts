@@ -152,6 +152,9 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     ancestorsOf(project, holder).some((base) => project.isLib(base) && COLLECTION_TYPES.test(declaredName(base) ?? ""))
   )
     return [builtin()];
+  // The project's interface only describes what a model knows to be its package's.
+  if (found.length === 0 && !isData && vague.kind === "external" && librariesOf(vague.origin.package).length > 0)
+    return [vague];
   if (found.length === 0) return [isData || isPastLimit(vague) ? unknown : { ...UNKNOWN, byType: true }];
   return found.map((each) => ({
     ...(ts.isClassLike(each)

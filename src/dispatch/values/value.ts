@@ -190,6 +190,8 @@ export interface Moment {
 export interface Item {
   values(): Values;
   key?(): Values;
+  /** Its values under one of its keys, where they depend on the key. */
+  under?(name: string): Values;
   certain?(): Certain | undefined;
   /** The expression, where the item is written out. */
   node?: ts.Expression;

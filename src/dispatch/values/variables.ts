@@ -264,7 +264,8 @@ export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values)
   const isInjected = ts.isParameter(declaration)
     ? ts.isConstructorDeclaration(declaration.parent)
     : ts.isPropertyDeclaration(declaration);
-  const known = isInjected ? asAnnotated(tracer, declaration, given, isFromContainer) : given;
+  const isDoubtful = isInjected ? isFromContainer : isParameterBinding(declaration) && isFromUnmodelledCaller;
+  const known = isDoubtful ? asAnnotated(tracer, declaration, given, isDoubtful) : given;
   if (!participant) return known;
   return known.map((value) =>
     value.kind === "closure" ? value : { ...value, participant, key: `${value.key} as ${participant}` },
@@ -274,6 +275,13 @@ export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values)
 /** A package with no model may only have passed the value on, as `container.get(token)` does. */
 function isFromContainer({ madeBy, origin }: External): boolean {
   return madeBy !== undefined && !ts.isNewExpression(madeBy.node) && librariesOf(origin.package).length === 0;
+}
+
+/** Nobody knows what a package with no model gives its callback, so the parameter's annotation says more. */
+function isFromUnmodelledCaller({ path, origin }: External): boolean {
+  return (
+    path.findLast(({ kind }) => kind !== "member")?.kind === "parameter" && librariesOf(origin.package).length === 0
+  );
 }
 
 function isPublic(fn: ts.Node): boolean {
