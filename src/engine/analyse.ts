@@ -3,6 +3,7 @@ import type { Analysis, Annotations } from "../flow/analysis.js";
 import { splitComment } from "../syntax/annotations/comment.js";
 import { ts } from "../syntax/compiler.js";
 import type { Project } from "../project/project.js";
+import { anonymousKey } from "../dispatch/symbols/anonymous.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
 import { valueDigest } from "../dispatch/symbols/digests.js";
 import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
@@ -33,6 +34,11 @@ export function analyse(project: Project, onProgress?: (doing: string) => void):
     calls: (symbol) => findSymbol(project, symbol, () => true).flatMap(({ node }) => writtenCalls(project, node)),
     annotations: () => listAnnotations(project),
     functions: () => namedFunctions(project),
+    anonymousKey: (declaration) => anonymousKey(project, declaration),
+    requireValidSyntax(files) {
+      for (const file of project.filesAt((path) => files.includes(path))) project.requireValidSyntax(file);
+      return true;
+    },
     suggestions: () => suggestEntries(project),
     account: (...args) => account(project, ...args),
     catalogue: () => catalogue(project, onProgress),

@@ -35,9 +35,11 @@ function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Tr
       sizeOf: (flow) => sizeOf(draw(flow)),
     });
   if (held === undefined) {
-    const { expand, ...plain } = view;
-    // A call that is opened is looked into further, and what is found there must push out nothing else.
-    return tell(view, expand && storyRecordIn(draw(tell(plain).flow)));
+    // To open or fold a call must change nothing else, so the story is chosen without either.
+    const { expand, leaf, ...rest } = view;
+    const standing = leaf?.filter((key) => !options.keys?.some((own) => own.option === "leaf" && own.key === key));
+    const isPlain = !expand && standing?.length === leaf?.length;
+    return tell(view, isPlain ? undefined : storyRecordIn(draw(tell({ ...rest, leaf: standing }).flow)));
   }
   return tell(view, storyRecordIn(parseMermaid(held)));
 }

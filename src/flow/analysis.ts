@@ -28,6 +28,10 @@ export interface Analysis {
   /** Every named function outside tests. */
   functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
+  /** The key by which a view names the anonymous function that is declared there, and no other. */
+  anonymousKey(declaration: SourceLocation): string | undefined;
+  /** Throws the first syntax error in these files, of those that are sources. */
+  requireValidSyntax(files: string[]): true;
   /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
   account(symbol: string, view: AccountView, outline: Outline[]): Account;
   catalogue(): Catalogue;

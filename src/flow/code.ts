@@ -62,6 +62,8 @@ export interface Target {
   isLazy?: true;
   /** Whether it is a function literal that nothing names. */
   isAnonymous?: boolean;
+  /** For such a literal, what tells it from the others of its file: `on(paid)`, or `on(paid)@2` among several. */
+  anonymousName?(): string | undefined;
   /** Set on a generator whose `yield`s run the body of the loop over it. */
   isConsumed?: true;
   /** For a function that was made to wrap others: what made it, and those. */

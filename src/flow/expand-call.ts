@@ -16,7 +16,7 @@ import type { Expansion, StackFrame } from "./expansion.js";
 import { isGuardCall, isLogging, isMinor } from "./helpers.js";
 import { expandHop, openInside } from "./hops.js";
 import { allCalls, allSteps, CLIENT, type Call, type Step } from "./model.js";
-import type { Words } from "./options.js";
+import { namesCall, type Words } from "./options.js";
 import { simplify } from "./simplify.js";
 import { branchLabel, chooseTargets } from "./targets.js";
 
@@ -64,6 +64,8 @@ interface Treatment {
   isDrawn: boolean;
   isNamed: boolean;
   isLeaf: boolean;
+  /** Whether it is the view that closes it, and not an annotation. */
+  isFolded: boolean;
   isExpanded: boolean;
   isDestination: boolean;
   /** Whether it is shown only if it leads to the view's `to`. */
@@ -77,11 +79,12 @@ function treat(
   frame: StackFrame,
   words: Words,
 ): Treatment {
-  const { detail, to } = options.view;
+  const { detail, to, expand = [] } = options.view;
   const tags = { ...target.tags, ...call.tags };
   const isDestination = options.isDestination(call, target);
   const isExpanded = options.lists("expand", call, target);
-  const isLeaf = options.lists("leaf", call, target) || tags.leaf === true;
+  // One call may be opened inside a class or a path that is closed.
+  const isFolded = options.lists("leaf", call, target) && !expand.some((key) => namesCall(key, call, target));
   const isHidden = options.lists("hide", call, target) || tags.hide === true;
   const isNamed = isDestination || isExpanded || Object.keys(words).length > 0;
   const mustReachTarget = to !== undefined && !frame.arrived && !isDestination;
@@ -93,7 +96,8 @@ function treat(
       (detail === "main" && !isNamed && !mustReachTarget && !isWritersOwn && isMinor(call, frame)),
     isDrawn: detail !== "annotated" || isNamed || (tags.label ?? tags.reply) !== undefined,
     isNamed,
-    isLeaf,
+    isLeaf: isFolded || tags.leaf === true,
+    isFolded: isFolded && !tags.leaf,
     isExpanded,
     isDestination,
     mustReachTarget,
@@ -230,8 +234,9 @@ function defaultLabel(call: CallOp, target: Target): string {
 }
 
 /** Fills in the callee's body, or marks why it is not shown. */
-function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpanded }: Treatment): boolean {
+function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isFolded, isExpanded }: Treatment): boolean {
   const { routine } = inner.target;
+  if (isFolded && hasCalls(inner.target)) step.folded = true;
   if (inner.target.inside && !isLeaf) openInside(state, step, inner, isExpanded);
   if (!routine || isLeaf) return false;
   if (isRecursion(inner.target, inner.outer)) {
@@ -240,8 +245,7 @@ function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpan
   }
   const { to, detail, depth } = state.options.view;
   if ((!isExpanded && inner.level >= (depth ?? Infinity)) || isFull(state, inner.outer!)) {
-    const [firstCall] = routine.calls();
-    if (firstCall) step.folded = true;
+    if (hasCalls(inner.target)) step.folded = true;
     return false;
   }
   const isSearch = (to !== undefined && !inner.arrived) || detail === "annotated";
@@ -255,6 +259,11 @@ function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isExpan
     step.steps = [];
   }
   return true;
+}
+
+function hasCalls({ routine, inside }: Target): boolean {
+  const [first] = routine?.calls() ?? inside?.() ?? [];
+  return first !== undefined;
 }
 
 export function expandBody(state: Expansion, frame: StackFrame): Step[] {

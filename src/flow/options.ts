@@ -170,5 +170,7 @@ export function namesCall(key: string, call: Pick<CallOp, "name">, target: Targe
   const { file, name } = splitSymbol(key);
   if (file && !`/${target.declaration?.file}`.endsWith(`/${file}`)) return false;
   if (name === target.callee || name === target.name || name === call.name) return true;
+  const own = file && name.includes("(") ? target.anonymousName?.() : undefined;
+  if (own && (name === own || name === splitOrdinal(own).name)) return true;
   return name.endsWith(`.${target.name}`) && target.owners.includes(name.slice(0, -target.name.length - 1));
 }

@@ -56,7 +56,7 @@ test("`main` leaves out logging, accessors and small helpers", async () => {
 
 test("`leaf` closes and `expand` opens past the depth", async () => {
   const hide = [...QUIET, "Lock", "Mailer"];
-  expect(await sketchOf(SHOP, { hide, leaf: ["Store.save"] })).toMatch(/ Store.save$/);
+  expect(await sketchOf(SHOP, { hide, leaf: ["Store.save"] })).toMatch(/ Store.save!folded$/);
   expect(await sketchOf(SHOP, { hide, depth: 1, expand: ["save"] })).toMatch(/ Store.save\(Store.write\)$/);
 });
 

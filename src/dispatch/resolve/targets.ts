@@ -20,6 +20,7 @@ import {
   parametersOf,
   scopeOf,
 } from "../../syntax/nodes.js";
+import { anonymousNames } from "../symbols/anonymous.js";
 import { constructorFrames } from "../values/classes.js";
 import { enter, frameAt } from "../values/frames.js";
 import {
@@ -94,6 +95,7 @@ export function ownTarget(
       ),
     ],
     isAnonymous: !name,
+    ...(!name && { anonymousName: () => anonymousNames(project, scope.getSourceFile()).get(scope) }),
     form: formOf(scope, name?.owner !== undefined),
     lifeline,
     tags: tagsOf(project, scope),
