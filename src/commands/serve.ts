@@ -6,6 +6,7 @@ import { loadConfig } from "../config/load.js";
 import type { Cache, Haste } from "../engine/cache.js";
 import type { Flow } from "../flow/model.js";
 import { noteDrawnCode } from "../site/drawn-code.js";
+import type { State } from "../site/explore/answers.js";
 import { renderSite, type Site } from "../site/render.js";
 import type { Watching } from "../site/watch.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
@@ -40,47 +41,62 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   ]);
   const initial = loadConfig(options.root ?? process.cwd());
   const server = await startServer(port);
+  const onProgress = (doing: string): void => {
+    options.onProgress?.(doing);
+    server.onProgress(doing);
+  };
   /** Stories are drawn from the cache of the last good refresh. */
-  let current: Cache | undefined;
+  let current: Site | undefined;
+  /** Where they fail because an edited source does not parse, they are drawn from the one before that edit. */
+  let sound: Site | undefined;
+  /** The sources that have been edited, and are not yet known to parse. */
+  const suspects = new Set<string>();
   let last: ServeState = { findings: [], warnings: [] };
   let isWarm = false;
   let isUntouched: Haste["mayWait"];
 
   /** @returns Whether some flows are still to be traced. */
-  async function refresh({ alsoWatch }: Watching, haste: Haste): Promise<boolean> {
+  async function refresh({ alsoWatch, signal }: Watching, haste: Haste): Promise<boolean> {
     let isProvisional = false;
-    const hasChanged = await server.refresh(async () => {
+    const earlier = [current, sound];
+    const work = async (): Promise<State> => {
       try {
-        const { site, findings, flows } = await inProject({ ...options, keepOpen: true, haste }, (context) =>
-          render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
+        const { site, findings, flows } = await inProject(
+          { ...options, onProgress, keepOpen: true, haste },
+          (context) => render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
         );
-        await current?.close();
-        current = site.context.cache;
-        ({ isProvisional } = current);
+        const { cache } = site.context;
+        if (await allParse(cache, [...suspects])) suspects.clear();
+        sound = suspects.size > 0 ? (sound ?? current) : undefined;
+        current = site;
+        ({ isProvisional } = cache);
         if (!isProvisional) isUntouched = noteDrawnCode(site.config.root, flows);
         last = {
           findings: isProvisional ? last.findings : findings,
-          warnings: [...site.warnings, ...(await current.warnings())],
+          warnings: [...site.warnings, ...(await cache.warnings())],
         };
-        return { site, findings: last.findings };
+        return { site, sound, findings: last.findings };
       } catch (failure) {
         // A flow that was given as it was may be the cause.
         isProvisional = (haste.mayWait ?? haste.signal) !== undefined;
         last = { error: (failure as Error).message, findings: [], warnings: [] };
         return last;
       }
-    }, haste.signal === undefined);
+    };
+    const hasChanged = await server.refresh(work, { isUrgent: haste.signal === undefined, superseded: signal });
+    await closeAll(earlier.filter((site) => site !== current && site !== sound));
     if (hasChanged) onRefresh?.(last);
     return isProvisional;
   }
 
   // The flows that draw the edited code are shown first. The others follow, unless another edit comes in between.
   const watcher = await watchProject(initial, async (watching) => {
-    const { signal } = watching;
+    const { signal, edited } = watching;
+    for (const file of edited) if (/\.[cm]?[jt]sx?$/.test(file)) suspects.add(file);
     if (await refresh(watching, { mayWait: isUntouched })) await refresh(watching, { signal });
     // On this thread it would hold up the server. If it fails, so will the refresh that needs the compiler, and say why.
     else if (options.openClient && !isWarm)
-      current?.warmUp(signal).then(
+      current?.context.cache.warmUp(signal).then(
         () => (isWarm = true),
         () => {},
       );
@@ -90,9 +106,17 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     async close() {
       await watcher.close();
       await server.close();
-      await current?.close();
+      await closeAll([current, sound]);
     },
   };
+}
+
+async function allParse(cache: Cache, files: string[]): Promise<boolean> {
+  return files.length === 0 || cache.ask("requireValidSyntax", files).catch(() => false);
+}
+
+async function closeAll(sites: (Site | undefined)[]): Promise<void> {
+  for (const site of sites) await site?.context.cache.close();
 }
 
 async function render({

@@ -7,6 +7,7 @@ import { messagesOf } from "../diagram/drawing.js";
 import { parseMermaid } from "../formats/mermaid.js";
 import { arrowsIn, readSketch } from "../formats/read-sketch.js";
 import { inlineSvg } from "../formats/svg.js";
+import { namesInComments, printNames } from "../pages/names.js";
 import type { Fence, Region, Span } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { figureHtml, numbered, stepsOf, type FigureFlow, type Step } from "../site/figure.js";
@@ -26,10 +27,10 @@ const templates = once(() => loadTemplates({ root: "." }));
 export const styles = once(() => `.seqdoc {\n${templates().read("flow.css")}}\n${templates().read("host.css")}`);
 
 /** Each page with a figure brings it, and it runs once, where there is a browser. */
-export const script = once(
-  () =>
-    `if (typeof document !== "undefined" && !window.seqdocFigures) {\nwindow.seqdocFigures = true;\n${templates().read("figure.js")}${templates().read("walk.js")}}`,
-);
+export const script = once(() => {
+  const scripts = ["view.js", "host.js", "figure.js", "walk.js"].map(templates().read);
+  return `if (typeof document !== "undefined" && !window.seqdocView) {\n${scripts.join("")}}`;
+});
 
 export function assetsHtml(): string {
   return `<style>${styles()}</style><script type="module">${script()}</script>`;
@@ -64,12 +65,18 @@ export function figuresIn(file: string, text: string): Figure[] {
 }
 
 function flowOf({ symbol, content }: Region, mermaid: string, id: string): FigureFlow {
-  const { steps: listed, isFolded } = content!;
+  const { steps: listed, isFolded, names } = content!;
   const drawing = parseMermaid(mermaid);
   // Here a call's place is its item in the list, so that a reply gets the link of the call that it answers.
   for (const [index, message] of messagesOf(drawing).entries()) message.site = { file: "", line: index };
-  const steps = stepsOf(drawing, id).map((step) => linked(step, step.site && listed[step.site.line]?.url));
-  return { entry: symbol, steps, list: listed.length === 0 ? "none" : isFolded ? "folded" : "open" };
+  const all = [...names, ...namesInComments(drawing.record)];
+  const namesOn = (label: string | undefined): string => printNames(all.filter(({ step }) => step === label));
+  const steps = stepsOf(drawing, id).map((step) => ({
+    ...linked(step, step.site && listed[step.site.line]?.url),
+    names: namesOn(oneLine(step.label)),
+  }));
+  const notDrawn = namesOn(undefined);
+  return { entry: symbol, steps, notDrawn, list: listed.length === 0 ? "none" : isFolded ? "folded" : "open" };
 }
 
 function linked(step: Step, url = ""): FigureFlow["steps"][number] {

@@ -100,7 +100,7 @@ export function flowFigure(
  * The attributes of a link to code, by which the script finds its excerpt. Where the code has no address, the link
  * leads to `anchor`, and the panel shows the place.
  */
-function codeLink(addressOf: AddressOf, site: SourceLocation | undefined, anchor: string): string {
+export function codeLink(addressOf: AddressOf, site: SourceLocation | undefined, anchor: string): string {
   const href = htmlEscape` href="${(site && addressOf(site)) ?? `#${anchor}`}"`;
   return href + (site ? htmlEscape` data-file="${site.file}" data-line="${site.line}"` : "");
 }

@@ -18,7 +18,10 @@ export interface Step extends Pick<Message, "label" | "from" | "to" | "mark" | "
 export interface Offer {
   words: string;
   href: string;
+  /** Its keys, with spaces between them. The first is shown. */
   key: string;
+  /** Whether it leads to the same flow, drawn another way. */
+  isInPlace?: boolean;
 }
 
 export interface FigureFlow {

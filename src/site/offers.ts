@@ -26,9 +26,5 @@ export function diagramOffers(pages: SitePage[]): OffersOf {
 
 /** Adds what only `serve` can draw. */
 export function withStories(offersOf: OffersOf): OffersOf {
-  return (step, flow, output) => {
-    const here = `${hrefBetween(".", output)}#${step.id}`;
-    const story = { symbol: flow.symbol, view: flow.view, trail: [`/${here}`] };
-    return [...offersOf(step, flow, output), ...storyOffers(step, flow, story, story.trail)];
-  };
+  return (step, flow, output) => [...offersOf(step, flow, output), ...storyOffers(step, flow)];
 }

@@ -3,16 +3,17 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout } from "node:timers/promises";
 import { lookup } from "mrmime";
 import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
 import { plural } from "../base/words.js";
-import type { Finding } from "../check/finding.js";
 import { REPORTERS } from "../check/reporters.js";
 import { decodePath } from "../links/hosts.js";
-import { answerFor, type Answer } from "./explore/explorer.js";
+import { STORY } from "./explore/addresses.js";
+import { answerFor, noticePage, type Answer, type State } from "./explore/answers.js";
 import { HOME, OWN_FOLDER } from "./names.js";
-import type { Site } from "./render.js";
+import { SEARCH_DATA } from "./search.js";
 import { loadTemplates } from "./templates.js";
 
 const EVENTS = `/${OWN_FOLDER}/events`;
@@ -20,41 +21,83 @@ const EVENTS = `/${OWN_FOLDER}/events`;
 /** Any other name is a foreign site that has pointed its DNS at this machine. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-/** What a refresh gave. An error is shown on top of the last good site. */
-export interface State {
-  site?: Site;
-  error?: string;
-  findings: Finding[];
-}
+/** A page that takes longer than this is stood in for by one that shows the progress. */
+const PATIENCE_MS = 500;
 
 export interface Server {
   url: string;
-  /** Gives whether the pages, or what is wrong with them, changed. Requests wait for a refresh that is urgent. */
-  refresh(work: () => Promise<State>, isUrgent?: boolean): Promise<boolean>;
+  /**
+   * Gives whether the pages, or what is wrong with them, changed.
+   * @param options.isUrgent Whether requests wait for it. Default: true.
+   * @param options.superseded Aborts if another refresh is to follow. Browsers are then told only of that one.
+   */
+  refresh(work: () => Promise<State>, options?: { isUrgent?: boolean; superseded?: AbortSignal }): Promise<boolean>;
+  /** Tells the browsers what is being worked on. */
+  onProgress(doing: string): void;
   close(): Promise<void>;
 }
+
+/** `assets` is a digest of the files that a page loads, and `pages` of all the rest. */
+type Served = State & { version: string; assets: string; pages: string };
 
 export async function startServer(port: number): Promise<Server> {
   const listeners = new Set<http.ServerResponse>();
   const templates = loadTemplates({ root: "." });
-  let state: State = { findings: [] };
-  /** A page reloads when the site differs. A story may differ after any refresh, so it reloads after each. */
-  const versions = { site: "", code: "" };
+  let state: Served = { findings: [], version: "", assets: "", pages: "" };
   let finishFirst: () => void;
   let ready: Promise<unknown> = new Promise<void>((resolve) => (finishFirst = resolve));
+  /** What the browsers know. Each asks for its page again when the version changes. */
+  const news: { version: string; isRefreshing: boolean; doing?: string } = { version: "", isRefreshing: false };
 
-  async function refresh(work: () => Promise<State>): Promise<boolean> {
-    state = { site: state.site, ...(await work()) };
-    const { site, error, findings } = state;
-    const before = versions.site;
-    const hashes = [...(site?.files ?? [])].map(([name, content]) => [name, hashOf(content)]);
-    Object.assign(versions, { site: hashOf(JSON.stringify([error, findings, hashes])), code: randomUUID() });
-    for (const listener of listeners) listener.write(`data: ${JSON.stringify(versions)}\n\n`);
-    finishFirst();
-    return versions.site !== before;
+  function announce(changes: Partial<typeof news>, to: Iterable<http.ServerResponse> = listeners): void {
+    Object.assign(news, changes);
+    for (const listener of to) listener.write(`retry: 1000\ndata: ${JSON.stringify(news)}\n\n`);
   }
 
-  async function answer(
+  async function refresh(work: () => Promise<State>, superseded?: AbortSignal): Promise<boolean> {
+    announce({ isRefreshing: true, doing: undefined });
+    const before = state;
+    const next = { site: state.site, sound: state.sound, ...(await work()) };
+    const digestOf = (wanted: (name: string) => boolean): string[] =>
+      [...(next.site?.files ?? [])].flatMap(([name, content]) => (wanted(name) ? name + hashOf(content) : []));
+    const assets = hashOf(digestOf(isAsset).join());
+    const pages = hashOf(JSON.stringify([next.error, next.findings, digestOf((name) => !isAsset(name))]));
+    state = { ...next, version: randomUUID(), assets, pages };
+    if (!superseded?.aborted) announce({ version: state.version, isRefreshing: false, doing: undefined });
+    finishFirst();
+    return assets !== before.assets || pages !== before.pages;
+  }
+
+  /** A refresh takes the compiler from under an answer that is being made. If that fails, it is made again. */
+  async function settledAnswer(name: string, query: URLSearchParams): Promise<[Answer, Served]> {
+    const waitedFor = ready;
+    await waitedFor;
+    const asked = state;
+    const answer = await answerFor(asked, name, query);
+    if (!news.isRefreshing) news.doing = undefined;
+    return answer.failure && (asked !== state || waitedFor !== ready) ? settledAnswer(name, query) : [answer, asked];
+  }
+
+  /** What keeps a page up to date, and shows what is wrong. */
+  function liveHtml({ site, findings, version, assets }: Served, name: string, data: object): string {
+    const { file } = site?.pages.find(({ output }) => output === name)?.page ?? {};
+    return templates.fill("live", {
+      findings: findings.length > 0 && {
+        count: plural(findings.length, "finding"),
+        text: REPORTERS.text(findings),
+        isHere: findings.some((finding) => finding.file === file),
+      },
+      events: EVENTS,
+      story: `/${STORY}`,
+      version,
+      assets,
+      style: templates.read("live.css"),
+      script: templates.read("live.js") + templates.read("trail.js"),
+      ...data,
+    });
+  }
+
+  async function respond(
     { url = "/", headers, method }: http.IncomingMessage,
     response: http.ServerResponse,
   ): Promise<unknown> {
@@ -68,45 +111,39 @@ export async function startServer(port: number): Promise<Server> {
       });
     if (!LOOPBACK_HOST.test(headers.host ?? "")) return send(403, "text/plain").end("Open this site as localhost.\n");
     if (method !== "GET" && method !== "HEAD") return send(405, "text/plain").end();
-    await ready;
     const [, address = "", query] = /^([^?]*)(.*)$/s.exec(url)!;
     if (address === EVENTS) {
       listeners.add(response.on("close", () => listeners.delete(response)));
-      return send(200, "text/event-stream").write(`data: ${JSON.stringify(versions)}\n\n`);
+      return announce({}, [send(200, "text/event-stream")]);
     }
     const name = decodePath(address.slice(1)).replace(/(?<=^|\/)$/, HOME);
-    const { site, error, findings } = state;
-    const follows = site?.files.has(name) && site.pages.length > 0 ? "site" : "code";
-    const { file } = site?.pages.find(({ output }) => output === name)?.page ?? {};
-    const live = {
-      error,
-      findings: findings.length > 0 && {
-        count: plural(findings.length, "finding"),
-        text: REPORTERS.text(findings),
-        isHere: findings.some((finding) => finding.file === file),
-      },
-      events: EVENTS,
-      follows,
-      version: versions[follows],
-    };
-    let found: Answer | undefined;
-    try {
-      found = site && (await answerFor(site, name, new URLSearchParams(query)));
-    } catch (failure) {
-      live.error = String(failure);
+    const type = lookup(name) ?? "application/octet-stream";
+    const asset = isAsset(name) ? state.site?.files.get(name) : undefined;
+    if (asset !== undefined) return send(200, type).end(asset);
+
+    const answering = settledAnswer(name, new URLSearchParams(query));
+    if (headers["sec-fetch-mode"] === "navigate" && !(await Promise.race([answering, setTimeout(PATIENCE_MS)]))) {
+      const page = noticePage(state.site, name, "Reading the code…", "This page opens by itself when it is ready.");
+      send(200, "text/html").write(page + liveHtml(state, name, { isWaiting: true, findings: false }));
+      await answering;
+      // The answer is left open, so that the browser never takes this page for one that has loaded.
+      return response.write("<script>location.reload()</script>");
     }
-    if (found && !name.endsWith(".html"))
-      return send(found.status, lookup(name) ?? "application/octet-stream").end(found.content);
-    const { status, content } = found ?? { status: live.error ? 500 : 404, content: NO_PAGE };
-    return send(status, "text/html").end(
-      content + templates.fill("live", { ...live, script: templates.read("live.js") }),
-    );
+    const [{ status, content, error, failure }, served] = await answering;
+    if (status === 200 && !name.endsWith(".html")) return send(status, type).end(content);
+    return send(status, "text/html").end(content + liveHtml(served, name, { error, failure }));
   }
 
   // A long refresh must not make idle connections time out under a request that is waiting.
   // A story's address holds the whole trail to it.
   const server = http
-    .createServer({ keepAliveTimeout: 120_000, maxHeaderSize: 2 ** 20 }, answer)
+    .createServer({ keepAliveTimeout: 120_000, maxHeaderSize: 2 ** 20 }, (request, response) =>
+      // A template of the user's own may fail even for a notice.
+      respond(request, response).catch((error) => {
+        if (response.headersSent) response.destroy();
+        else response.writeHead(500, { "content-type": "text/plain; charset=utf-8" }).end(`${error}\n`);
+      }),
+    )
     .listen(port, "127.0.0.1");
   await once(server, "listening").catch(({ code }) => {
     const reason = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`;
@@ -114,7 +151,9 @@ export async function startServer(port: number): Promise<Server> {
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    refresh: (work, isUrgent = true) => (isUrgent ? (ready = refresh(work)) : refresh(work)),
+    refresh: (work, { isUrgent = true, superseded } = {}) =>
+      isUrgent ? (ready = refresh(work, superseded)) : refresh(work, superseded),
+    onProgress: (doing) => announce({ doing }),
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
@@ -122,5 +161,7 @@ export async function startServer(port: number): Promise<Server> {
   };
 }
 
-const NO_PAGE = `<!doctype html><html lang="en"><title>No such page</title><link rel="icon" href="data:,">
-<main><p>There is no page here. <a href="/">Go to the first page</a>.</p></main>`;
+/** Styles, scripts and images. */
+function isAsset(name: string): boolean {
+  return !name.endsWith(".html") && name !== SEARCH_DATA;
+}

@@ -12,7 +12,10 @@ import { OWN_FOLDER, type SiteFiles } from "./names.js";
 import { fileInProject } from "./project-files.js";
 
 /** Only `serve` and the plugins use these, and put them in the page itself. */
-const NOT_ASSETS = ["live.js", "host.css"];
+const NOT_ASSETS = ["live.js", "live.css", "trail.js", "host.js", "host.css"];
+
+/** The first of a page's scripts brings `view.js`, on which the others rest. So every layout loads it. */
+const JOINED: Record<string, string[]> = { "shell.js": ["view.js", "shell.js"] };
 
 export interface Templates {
   /** Fills in `<name>.html.eta`. */
@@ -38,7 +41,7 @@ export function loadTemplates({ root, templates }: Pick<Config, "root" | "templa
   const compiled = new Map<string, ReturnType<Eta["compile"]>>();
   const assetNames = fs
     .readdirSync(shippedFile("templates/site"))
-    .filter((name) => !name.endsWith(".eta") && !NOT_ASSETS.includes(name));
+    .filter((name) => !name.endsWith(".eta") && ![...NOT_ASSETS, "view.js"].includes(name));
   const searchLibrary = path.join(createRequire(import.meta.url).resolve("minisearch"), "../../umd/index.js");
   return {
     read,
@@ -56,7 +59,7 @@ export function loadTemplates({ root, templates }: Pick<Config, "root" | "templa
       }
     },
     assets: new Map([
-      ...assetNames.map((name) => [`${OWN_FOLDER}/${name}`, read(name)] as const),
+      ...assetNames.map((name) => [`${OWN_FOLDER}/${name}`, (JOINED[name] ?? [name]).map(read).join("\n")] as const),
       [`${OWN_FOLDER}/minisearch.js`, fs.readFileSync(searchLibrary, "utf8").replace(/\/\/# sourceMappingURL.*/, "")],
     ]),
   };

@@ -12,6 +12,8 @@ const SETTLE_MS = 15;
 
 export interface Watching {
   alsoWatch(files: string[]): void;
+  /** The files that have been saved since the last run began, from the root. */
+  edited: string[];
   /** Aborts when this run's result is about to be replaced or dropped. */
   signal: AbortSignal;
 }
@@ -23,6 +25,7 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
   let runs = Promise.resolve();
   let isQueued = false;
   let isClosed = false;
+  const edited = new Set<string>();
   let latest = new AbortController();
 
   function schedule(): void {
@@ -33,19 +36,26 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
       isQueued = false;
       latest = new AbortController();
-      if (!isClosed) await job({ alsoWatch, signal: latest.signal });
+      const files = [...edited];
+      edited.clear();
+      if (!isClosed) await job({ alsoWatch, edited: files, signal: latest.signal });
     });
   }
 
   function listen(watcher: FSWatcher): FSWatcher {
-    const notice = (_event: string, file: string | null): void => {
-      if (file && isInput(file)) schedule();
+    const notice = (file: string): void => {
+      if (!isInput(file)) return;
+      edited.add(relativePath(root, file));
+      schedule();
     };
     // Chokidar drops a change that closely follows another, but its raw events have it.
     // A file that cannot be watched is no reason to stop serving the rest.
     return watcher
-      .on("all", notice)
-      .on("raw", notice)
+      .on("all", (_event, file) => notice(file))
+      .on("raw", (_event, name, details) => {
+        const { watchedPath = name } = details as { watchedPath?: string };
+        if (name) notice(watchedPath.endsWith(name) ? watchedPath : path.resolve(watchedPath, name));
+      })
       .on("error", () => {});
   }
 

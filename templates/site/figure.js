@@ -1,6 +1,7 @@
 // Looking at a diagram: the lifelines' names stay in view, and it can be zoomed or fill the screen.
 // The doc-site plugins run this too, where figures come and go with no reload.
 {
+  const view = window.seqdocView;
   const MARGIN = 12;
   const boxOf = (element) => element.getBoundingClientRect();
 
@@ -18,81 +19,6 @@
     return names;
   };
 
-  const setUp = (figure) => {
-    const caption = figure.querySelector("figcaption");
-    const canvas = figure.querySelector(".canvas");
-    const svg = canvas.querySelector("svg");
-    const names = caption.appendChild(copyNames(svg));
-    const full = figure.querySelector(".full");
-    // A modal dialog holds the focus, and lies over any site's own frame.
-    const screen = Object.assign(document.createElement("dialog"), {
-      className: "screen",
-      ariaLabel: figure.querySelector(".entry").textContent,
-    });
-    const scrollDown = (top) => (screen.open ? figure : window).scrollBy({ top, behavior: "instant" });
-
-    /** Scrolls the least that leaves an arrow, and its condition if there is room, clear of all that is pinned. */
-    const reveal = (arrow) => {
-      const box = boxOf(arrow);
-      const panel = figure.querySelector(".panel");
-      const isBelow = panel && boxOf(panel).left <= boxOf(figure).left + MARGIN;
-      const ceiling = parseFloat(getComputedStyle(caption).top) + caption.offsetHeight + names.offsetHeight + MARGIN;
-      const floor = innerHeight - (isBelow ? panel.offsetHeight : 0) - MARGIN;
-      const above = [...svg.querySelectorAll(".labelBox, .sectionTitle")]
-        .filter((heading) => boxOf(heading.closest(".fragment")).bottom > box.top)
-        .map((heading) => boxOf(heading).top)
-        .filter((top) => top < box.top && box.bottom - top < (floor - ceiling) / 2);
-      scrollDown(Math.min(Math.min(box.top, ...above) - ceiling, Math.max(0, box.bottom - floor)));
-      // The label is in the middle of an arrow that is too wide to show whole.
-      const { left, right } = boxOf(box.width < canvas.clientWidth ? arrow : (arrow.querySelector("text") ?? arrow));
-      const edges = boxOf(canvas);
-      canvas.scrollLeft += Math.min(left - edges.left - MARGIN, Math.max(0, right - edges.right + MARGIN));
-    };
-    figure.addEventListener("reveal", ({ target }) => reveal(target));
-
-    /** Keeps in its place the chosen step, or else the arrow nearest to the middle of the screen. */
-    const keepingView = (change) => {
-      const offCentre = (arrow) => Math.abs(boxOf(arrow).top - innerHeight / 2);
-      const [nearest = svg] = [...svg.querySelectorAll(".message")].sort((a, b) => offCentre(a) - offCentre(b));
-      const chosen = svg.querySelector(".chosen");
-      const before = boxOf(chosen ?? nearest).top;
-      change();
-      scrollDown(boxOf(chosen ?? nearest).top - before);
-      if (chosen) reveal(chosen);
-      placeNames(figure);
-    };
-
-    for (const button of figure.querySelectorAll("[data-zoom]")) {
-      button.addEventListener("click", () => {
-        const { width } = svg.viewBox.baseVal;
-        const wanted = Math.max(boxOf(svg).width * button.dataset.zoom, Math.min(width / 2, canvas.clientWidth));
-        keepingView(() => figure.style.setProperty("--zoomed", `calc(var(--width) * ${Math.min(wanted / width, 3)})`));
-      });
-    }
-
-    const expand = (isOn) =>
-      keepingView(() => {
-        full.ariaPressed = isOn;
-        figure.classList.toggle("full-screen", isOn);
-        figure.style.removeProperty("--zoomed");
-        if (isOn) {
-          figure.replaceWith(screen);
-          screen.append(figure);
-          screen.showModal();
-        } else {
-          screen.close();
-          screen.replaceWith(figure);
-        }
-        (svg.querySelector(".chosen") ?? (isOn ? canvas : full)).focus({ preventScroll: true });
-      });
-    full.addEventListener("click", () => expand(!screen.open));
-    screen.addEventListener("cancel", () => expand(false));
-
-    figure.classList.add("ready");
-    placeNames(figure);
-    figure.dispatchEvent(new Event("figure-ready", { bubbles: true }));
-  };
-
   const placeNames = (figure) => {
     const [canvas, names] = [figure.querySelector(".canvas"), figure.querySelector(".lifelines")];
     const { top, bottom } = boxOf(canvas);
@@ -100,20 +26,98 @@
     names.classList.toggle("pinned", top < edge - 1 && bottom > edge + 120);
     names.scrollLeft = canvas.scrollLeft;
   };
-  addEventListener("scroll", () => document.querySelectorAll("figure.flow.ready").forEach(placeNames), true);
+  const figures = () => document.querySelectorAll("figure.flow.ready");
 
-  // An address or a search result that leads out of the diagram ends full screen.
-  const leaveFor = (hash) => {
-    const figure = document.querySelector(".flow.full-screen");
-    const target = document.getElementById(decodeURIComponent(hash.slice(1)));
-    if (!figure || figure.contains(target)) return;
-    figure.querySelector(".full").click();
-    target?.scrollIntoView();
+  /** Scrolls the least that leaves an arrow, and its condition if there is room, clear of all that is pinned. */
+  const reveal = (arrow) => {
+    const figure = arrow.closest(".flow");
+    const [caption, names, canvas, panel] = ["figcaption", ".lifelines", ".canvas", ".panel"].map((part) =>
+      figure.querySelector(part),
+    );
+    const box = boxOf(arrow);
+    const isBelow = panel && boxOf(panel).left <= boxOf(figure).left + MARGIN;
+    const ceiling = parseFloat(getComputedStyle(caption).top) + caption.offsetHeight + names.offsetHeight + MARGIN;
+    const floor = innerHeight - (isBelow ? panel.offsetHeight : 0) - MARGIN;
+    const above = [...canvas.querySelectorAll(".labelBox, .sectionTitle")]
+      .filter((heading) => boxOf(heading.closest(".fragment")).bottom > box.top)
+      .map((heading) => boxOf(heading).top)
+      .filter((top) => top < box.top && box.bottom - top < (floor - ceiling) / 2);
+    view.scrollDown(Math.min(Math.min(box.top, ...above) - ceiling, Math.max(0, box.bottom - floor)));
+    // The label is in the middle of an arrow that is too wide to show whole.
+    const { left, right } = boxOf(box.width < canvas.clientWidth ? arrow : (arrow.querySelector("text") ?? arrow));
+    const edges = boxOf(canvas);
+    canvas.scrollLeft += Math.min(left - edges.left - MARGIN, Math.max(0, right - edges.right + MARGIN));
   };
-  addEventListener("hashchange", () => leaveFor(location.hash));
-  addEventListener("click", ({ target }) => target.closest(".results a") && leaveFor(target.closest("a").hash));
 
-  const setUpNew = () => document.querySelectorAll("figure.flow:not(.ready):has(> .canvas)").forEach(setUp);
-  new MutationObserver(setUpNew).observe(document.documentElement, { childList: true, subtree: true });
-  setUpNew();
+  /** The chosen step, or else the arrow nearest to the middle of the screen. */
+  const centreOf = (figure) => {
+    const offCentre = (arrow) => Math.abs(boxOf(arrow).top - innerHeight / 2);
+    const [nearest] = [...figure.querySelectorAll(".message")].sort((a, b) => offCentre(a) - offCentre(b));
+    return figure.querySelector(".step.chosen") ?? nearest ?? figure.querySelector(".canvas > svg");
+  };
+
+  const zoom = (figure, factor) => {
+    const svg = figure.querySelector(".canvas > svg");
+    const { width } = svg.viewBox.baseVal;
+    const wanted = Math.max(boxOf(svg).width * factor, Math.min(width / 2, svg.parentElement.clientWidth));
+    view.set({ zooms: { ...view.state.zooms, [figure.id]: Math.min(wanted / width, 3) } }, centreOf(figure));
+  };
+
+  const toggleScreen = (figure) => {
+    const isOn = view.state.screen !== figure;
+    const zooms = { ...view.state.zooms, [figure.id]: undefined };
+    view.set({ screen: isOn ? figure : undefined, zooms }, centreOf(figure));
+    const focused = figure.querySelector(".step.chosen") ?? figure.querySelector(isOn ? ".canvas" : ".full");
+    focused.focus({ preventScroll: true });
+  };
+
+  // A modal dialog holds the focus, and lies over any site's own frame.
+  const dialog = Object.assign(document.createElement("dialog"), { className: "screen" });
+  dialog.addEventListener("cancel", () => toggleScreen(view.state.screen));
+
+  const fillScreen = (figure, isOn) => {
+    figure.querySelector(".full").ariaPressed = isOn;
+    figure.classList.toggle("full-screen", isOn);
+    if (isOn) {
+      dialog.ariaLabel = figure.querySelector(".entry").textContent;
+      figure.replaceWith(dialog);
+      dialog.append(figure);
+      dialog.showModal();
+    } else {
+      dialog.close();
+      dialog.replaceWith(figure);
+    }
+  };
+
+  view.watch({
+    setUp(figure) {
+      figure.querySelector("figcaption").append(copyNames(figure.querySelector(".canvas > svg")));
+      for (const button of figure.querySelectorAll("[data-zoom]"))
+        button.addEventListener("click", () => zoom(figure, Number(button.dataset.zoom)));
+      figure.querySelector(".full").addEventListener("click", () => toggleScreen(figure));
+      placeNames(figure);
+    },
+    draw({ screen, zooms }, before) {
+      if (screen !== before.screen && before.screen) fillScreen(before.screen, false);
+      if (screen !== before.screen && screen) fillScreen(screen, true);
+      for (const { id, style } of figures())
+        style.setProperty("--zoomed", zooms[id] ? `calc(var(--width) * ${zooms[id]})` : "");
+    },
+    settle({ chosen }, _before, anchor) {
+      if (anchor === chosen && chosen?.matches(".step")) reveal(chosen);
+      if (anchor) figures().forEach(placeNames);
+    },
+  });
+
+  addEventListener(
+    "scroll",
+    () => {
+      // The browser and a doc site's router each make their own jump to an address, and know nothing of what is pinned.
+      const { chosen, isArriving } = view.state;
+      if (isArriving && chosen?.isConnected && boxOf(chosen).bottom > 0 && boxOf(chosen).top < innerHeight)
+        reveal(chosen);
+      figures().forEach(placeNames);
+    },
+    true,
+  );
 }

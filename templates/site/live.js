@@ -1,93 +1,191 @@
-// Under `serve`: reloads the page when it is out of date, and keeps the reader's view when a diagram is drawn anew.
+// Under `serve`: keeps the page as the server has it now, and says what the server is doing.
 {
-  const { events, follows, version } = document.currentScript.dataset;
-  const topOf = (element) => element.getBoundingClientRect().top;
-  const stepsOf = (figure) => [...figure.querySelectorAll(".step")];
-  /** Numbers shift when a call comes or goes, so a step is known by its words and lifelines. */
-  const namesOf = (figure) => stepsOf(figure).map((step) => step.getAttribute("aria-label").replace(/^\d+/, ""));
+  const { events, version, waiting } = document.currentScript.dataset;
+  const overlay = document.querySelector(".live");
+  const status = document.querySelector(".live-status");
 
-  const saveView = () => {
-    const views = [...document.querySelectorAll(".flow")].map((figure) => {
-      const chosen = figure.querySelector(".step.chosen");
-      return {
-        id: figure.id,
-        zoomed: figure.style.getPropertyValue("--zoomed"),
-        isFull: figure.matches(".full-screen"),
-        scrolled: [figure.querySelector(".canvas").scrollLeft, figure.scrollTop],
-        step: chosen && { names: namesOf(figure), index: stepsOf(figure).indexOf(chosen), top: topOf(chosen) },
-      };
+  // What the server is doing
+
+  /** What the server last told. */
+  let server = { version };
+  let isStopped = false;
+  /** The page that is on its way. */
+  let coming;
+
+  const showStatus = () => {
+    const task = server.isRefreshing ? "Refreshing" : (coming?.task ?? (waiting !== undefined && "Working"));
+    status.hidden = !isStopped && !task;
+    status.classList.toggle("stopped", isStopped);
+    status.textContent = isStopped
+      ? "seqdoc serve has stopped. This page follows the code again once you start it."
+      : `${task || ""}${server.doing ? `: ${server.doing}` : ""}…`;
+  };
+
+  /** Only what is shown later lies over a figure that fills the screen. */
+  const raise = () => {
+    overlay.popover = "manual";
+    overlay.togglePopover(false);
+    overlay.togglePopover(true);
+  };
+
+  // Showing the page anew
+
+  /** These parts are replaced in place. A change to anything else takes a reload. */
+  const REDRAWN = "figure.flow, .code-link, [data-redrawn]";
+  const EXCERPTS = "template.excerpt";
+
+  const outlineOf = (page) => {
+    const frame = page.body.cloneNode(true);
+    const parts = [...frame.querySelectorAll(REDRAWN)];
+    for (const part of parts) part.replaceWith(`[${part.id}]`);
+    for (const other of frame.querySelectorAll(`${EXCERPTS}, #seqdoc-live, .live-status`)) other.remove();
+    return {
+      frame: page.title + frame.innerHTML.replace(/\s*\n\s*/g, "\n"),
+      parts: parts.map(({ outerHTML }) => outerHTML),
+      excerpts: [...page.querySelectorAll(EXCERPTS)].map(({ outerHTML }) => outerHTML).join(""),
+    };
+  };
+  /** The page as the server made it. The site's own scripts have not run yet. */
+  let shown = outlineOf(document);
+
+  const redraw = (page, next) => {
+    const fresh = [...page.querySelectorAll(REDRAWN)];
+    const changed = [...document.querySelectorAll(REDRAWN)]
+      .map((part, at) => [part, fresh[at]])
+      .filter((_, at) => next.parts[at] !== shown.parts[at]);
+    if (changed.length === 0 && next.excerpts === shown.excerpts) return;
+    window.seqdocView.redraw(() => {
+      for (const [part, replacement] of changed) part.replaceWith(replacement);
+      for (const excerpt of document.querySelectorAll(EXCERPTS)) excerpt.remove();
+      document.body.append(...page.querySelectorAll(EXCERPTS));
     });
-    sessionStorage.setItem("seqdoc-view", JSON.stringify({ views, scrollY }));
+    shown = next;
   };
 
-  /** The step that is most like the old one and its neighbours, and of those the nearest. */
-  const sameStep = (figure, { names: before, index }) => {
-    const names = namesOf(figure);
-    const likeness = (at) =>
-      [0, 0, 0, -1, 1].filter((beside) => names[at + beside] === before[index + beside]).length -
-      Math.abs(at - index) / 1000;
-    return stepsOf(figure)[[...names.keys()].sort((a, b) => likeness(b) - likeness(a))[0]];
+  const load = (address, isMove) => {
+    const saved = window.seqdocView?.save();
+    if (saved) sessionStorage.setItem("seqdoc-view", JSON.stringify({ saved, path: new URL(address).pathname }));
+    if (isMove) return location.assign(address);
+    // The browser must not go back to the old step's number or the old place.
+    history.scrollRestoration = "manual";
+    if (saved?.chosen) history.replaceState(null, "", location.pathname + location.search);
+    location.reload();
+  };
+  addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
+
+  /** A story that can no longer be drawn stays, under the reason. */
+  const showFailure = (textContent) => {
+    const problems = document.querySelector(".live-problems");
+    problems.innerHTML = `<div role="alert"><details open><summary>seqdoc cannot refresh this page.</summary><pre></pre></details></div>`;
+    problems.querySelector("pre").textContent = textContent;
+    shown.parts[shown.parts.length - 1] = undefined;
   };
 
-  const restoreView = (saved) => {
-    scrollTo(0, saved.scrollY);
-    for (const { id, zoomed, isFull, scrolled, step } of saved.views) {
-      // A story that was opened from a page's diagram takes over that one's view.
-      const figure = document.getElementById(id) ?? (step && document.getElementById("story"));
-      if (!figure) continue;
-      const arrow = step && sameStep(figure, step);
-      if (isFull) figure.querySelector(".full").click();
-      figure.style.setProperty("--zoomed", zoomed);
-      arrow?.dispatchEvent(new Event("choose", { bubbles: true }));
-      [figure.querySelector(".canvas").scrollLeft, figure.scrollTop] = scrolled;
-      if (arrow) (isFull ? figure : window).scrollBy(0, topOf(arrow) - step.top);
-    }
+  /** A story's own address names its function, where the link to it may have given a line. */
+  const ownAddress = (page, asked) => {
+    const own = page.querySelector("[data-address]")?.dataset.address;
+    const url = new URL(own ?? asked, asked);
+    for (const from of own ? new URL(asked).searchParams.getAll("from") : []) url.searchParams.append("from", from);
+    return Object.assign(url, { hash: "" }).href;
+  };
+  const pageOf = (address) => address.replace(/#.*/, "");
+  let shownAddress = location.href;
+
+  /** Shows the page at `move`, or else this one as it is now. */
+  const show = async (move = coming?.move) => {
+    coming?.controller.abort();
+    const mine = (coming = { move, controller: new AbortController(), task: move ? "Drawing" : "Refreshing" });
+    showStatus();
+    const { signal } = mine.controller;
+    const html = await fetch(move ?? location.href, { signal })
+      .then((response) => response.text())
+      .catch(() => undefined);
+    if (signal.aborted) return;
+    coming = undefined;
+    showStatus();
+    if (html === undefined) return;
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const { failure } = page.querySelector(".live-problems")?.dataset ?? {};
+    const hasFailed = document.querySelector(".live-problems").dataset.failure || !window.seqdocView;
+    if (failure && move) return window.seqdocView.set({ notice: failure });
+    if (failure && !hasFailed) return showFailure(failure);
+    const next = outlineOf(page);
+    const address = ownAddress(page, move ?? location.href);
+    if (next.frame !== shown.frame || !window.seqdocView) return load(address, move !== undefined);
+    if (move) history.pushState(null, "", (shownAddress = address));
+    redraw(page, next);
   };
 
-  const saved = JSON.parse(sessionStorage.getItem("seqdoc-view"));
-  sessionStorage.removeItem("seqdoc-view");
-  if (saved) addEventListener("DOMContentLoaded", () => restoreView(saved));
-  const story = document.querySelector(".trail")?.dataset.address;
-  if (story) history.replaceState(null, "", story + location.hash);
+  const whenReady = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(() => {
+    const view = window.seqdocView;
+    if (!view || waiting !== undefined) return;
+    history.replaceState(history.state, "", (shownAddress = ownAddress(document, location.href)) + location.hash);
+    view.watch({
+      draw: (state, before) => state.screen !== before.screen && raise(),
+      settle: ({ chosen }, before) => chosen !== before.chosen && drawAhead(chosen),
+    });
+    const { saved, path } = JSON.parse(sessionStorage.getItem("seqdoc-view")) ?? {};
+    sessionStorage.removeItem("seqdoc-view");
+    // A story that was opened from a page's diagram takes over that one's view.
+    if (path === location.pathname) view.restore(saved, "story");
+    drawAhead(view.state.chosen);
+  });
 
-  // Opening or folding a call draws the diagram anew.
-  addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
-    if (target.closest("[aria-keyshortcuts=e]") && !(ctrlKey || metaKey || shiftKey)) saveView();
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-in-place]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    void show(link.href);
+  });
+  // Back and Forward go through the views of a story that were drawn in place.
+  addEventListener("popstate", () => {
+    if (!document.querySelector("[data-address]") || pageOf(location.href) === shownAddress) return;
+    shownAddress = pageOf(location.href);
+    void show(undefined);
   });
 
   // Once the reader rests on a folded step, what it opens is drawn ahead of the click.
   let drawing = Promise.resolve();
   let timer;
   const drawAhead = (arrow) => {
-    for (const key of ["o", "e"]) {
-      drawing = drawing.then(() => {
-        const offer = arrow.matches(".chosen") && document.querySelector(`.panel [aria-keyshortcuts=${key}]`);
-        return offer && fetch(offer.href, { method: "HEAD" }).catch(() => {});
-      });
-    }
-  };
-  addEventListener("reveal", ({ target }) => {
+    const draw = (key) => {
+      const offer = arrow.matches(".chosen") && document.querySelector(`.panel [aria-keyshortcuts=${key}]`);
+      return offer && fetch(offer.href, { method: "HEAD" }).catch(() => {});
+    };
     clearTimeout(timer);
-    if (target.matches(".folded")) timer = setTimeout(drawAhead, 300, target);
-  });
-
-  const reload = () => {
-    saveView();
-    // The browser must not go back to the old step's number or the old place.
-    history.scrollRestoration = "manual";
-    if (document.querySelector(".step.chosen")) history.replaceState(null, "", location.pathname + location.search);
-    location.reload();
+    if (arrow?.matches(".folded"))
+      timer = setTimeout(() => (drawing = drawing.then(() => draw("o")).then(() => draw("e"))), 300);
   };
-  addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
+
+  // Listening to the server
+
+  const hear = (told) => {
+    const isNew = told.version !== server.version;
+    [server, isStopped] = [told, false];
+    showStatus();
+    if (!isNew) return;
+    void whenReady.then(() => {
+      dispatchEvent(new Event("seqdoc-refreshed"));
+      return show();
+    });
+  };
 
   // A browser allows few connections to one server, so a hidden tab gives up its own.
   let source;
   const listen = () => {
     source?.close();
     if (document.hidden) return;
+    let failures = 0;
     source = new EventSource(events);
-    source.onmessage = ({ data }) => JSON.parse(data)[follows] === version || reload();
+    source.onopen = () => (failures = 0);
+    source.onmessage = ({ data }) => hear(JSON.parse(data));
+    // The first failure may only be that the reader leaves the page.
+    source.onerror = () => {
+      isStopped = ++failures > 1;
+      showStatus();
+    };
   };
   document.addEventListener("visibilitychange", listen);
   listen();
+  showStatus();
 }

@@ -1,6 +1,8 @@
 // Search. Its library and data are loaded on first use, as scripts, since a page from file:// cannot fetch.
 {
-  const WEIGHTS = { page: 3, step: 1, function: 0.8, story: 1 };
+  const view = window.seqdocView;
+  /** Other kinds weigh 1. */
+  const WEIGHTS = { page: 3, function: 0.8 };
   const BATCH = 40;
   /** So many of each kind come first, so that one kind cannot crowd out the others. */
   const BEST_OF_KIND = 2;
@@ -10,8 +12,8 @@
   const results = dialog.querySelector(".results");
   const status = dialog.querySelector("[role=status]");
   let loading;
-  /** All that the index holds, by id. */
-  const entries = [];
+  /** Settles when the results for the words in the box are listed. */
+  let searching;
   /** The results that are not listed yet. */
   let unlisted = [];
 
@@ -32,7 +34,7 @@
 
   const addLoaded = (index) =>
     index.addAllAsync(
-      window.seqdocSearchData.map((found) => ({ ...found, id: entries.push(found) - 1 })),
+      window.seqdocSearchData.map((found) => ({ ...found, id: index.entries.push(found) - 1 })),
       { chunkSize: 2000 },
     );
 
@@ -42,8 +44,8 @@
       () => addLoaded(index),
       () => {},
     );
-    window.seqdocMoreToSearch = undefined;
-    await search(results.querySelector("[aria-selected=true]")?.id);
+    index.more = undefined;
+    if (dialog.open) await search();
   };
 
   const loadIndex = async () => {
@@ -63,31 +65,53 @@
         boost: { title: 4 },
       },
     });
+    index.entries = [];
     await addLoaded(index);
-    if (window.seqdocMoreToSearch) void loadMore(index);
+    if (window.seqdocMoreToSearch) index.more = loadMore(index);
     return index;
   };
 
+  /** The index's term that is nearest to a word: with two letters swapped, or else one or two edits away. */
+  const nearestTerm = (index, word) => {
+    const swaps = Array.from(word.slice(1), (letter, at) => word.slice(0, at) + letter + word[at] + word.slice(at + 2));
+    const tries = [
+      word.length > 2 && { queries: swaps },
+      word.length > 3 && { queries: [word], fuzzy: 1 },
+      word.length > 4 && { queries: [word], fuzzy: 2 },
+      word.length > 4 && { queries: swaps, prefix: true },
+    ];
+    return tries
+      .filter(Boolean)
+      .map((options) => index.search({ prefix: false, combineWith: "OR", ...options })[0]?.terms[0])
+      .find(Boolean);
+  };
+
+  /** Only a word that is nowhere is taken for a slip. It is mended as a whole name, or else part by part. */
+  const corrected = (index, word) => {
+    if (index.search(word).length > 0) return word;
+    const parts = partsOf(word);
+    const byParts = () => (parts.length > 1 ? parts.map((part) => corrected(index, part)).join(" ") : word);
+    return nearestTerm(index, word.toLowerCase()) ?? byParts();
+  };
+
   const find = (index, query) => {
-    // Only a word that is nowhere is taken for a slip. Two letters that changed places are two edits.
-    const fuzzy = (term) => (term.length < 4 || index.search(term).length > 0 ? 0 : term.length > 4 ? 2 : 1);
     const phrase = squeezed(query);
     const boostOf = ({ kind, title, text }) =>
-      WEIGHTS[kind] * (squeezed(title) === phrase ? 9 : squeezed(title + text).includes(phrase) ? 4 : 1);
+      (WEIGHTS[kind] ?? 1) * (squeezed(title) === phrase ? 9 : squeezed(title + text).includes(phrase) ? 4 : 1);
     const counts = {};
     const found = index
-      .search(query, { fuzzy })
-      .map((each) => ({ ...each, score: each.score * boostOf(entries[each.id]) }))
+      .search(query)
+      .map(({ id, terms, score }) => ({ ...index.entries[id], terms, score: score * boostOf(index.entries[id]) }))
+      .map((each, at) => ({ ...each, id: `seqdoc-result-${at}` }))
       .sort((a, b) => b.score - a.score);
     for (const each of found) {
-      const { kind } = entries[each.id];
+      const { kind } = each;
       each.isBest = (counts[kind] = (counts[kind] ?? 0) + 1) <= BEST_OF_KIND;
     }
     return found.sort((a, b) => b.isBest - a.isBest);
   };
 
-  const resultFor = ({ id, terms }) => {
-    const { kind, href, title, where, text } = entries[id];
+  const resultFor = ({ id, terms, kind, href, title, where, text }) => {
     // Terms hold only letters and digits.
     const pattern = new RegExp(`(${terms.toSorted((a, b) => b.length - a.length).join("|")})`, "i");
     const marked = (words) => words.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
@@ -96,7 +120,7 @@
     const around = (start > 0 ? "…" : "") + text.slice(start, start + 160);
     return element(
       "a",
-      { href: new URL(`../${href}`, here), id: `seqdoc-result-${id}`, role: "option", tabIndex: -1 },
+      { href: new URL(`../${href}`, here), id, role: "option", tabIndex: -1 },
       element("b", {}, ...marked(title)),
       element("span", { className: "chip" }, kind),
       element("small", {}, where, where && text ? " · " : "", ...marked(around)),
@@ -111,34 +135,66 @@
 
   const listMore = () => results.append(...unlisted.splice(0, BATCH).map(resultFor));
 
-  const search = async (keptId) => {
+  const selected = () => results.querySelector("[aria-selected=true]");
+
+  const list = async () => {
     if (!loading) status.textContent = "Loading the index…";
     const index = await (loading ??= loadIndex()).catch(() => undefined);
     if (!index) {
       loading = undefined;
-      const retry = element("button", { className: "retry", onclick: open }, "Try again");
+      const retry = element("button", { className: "retry", onclick: () => (input.focus(), search()) }, "Try again");
       status.replaceChildren("The index could not be loaded. ", retry);
-      return;
+      return undefined;
     }
-    unlisted = find(index, input.value);
+    const typed = wordsOf(input.value);
+    const query = typed.map((word) => corrected(index, word)).join(" ");
+    // A result that the reader has moved to stays chosen when more data comes.
+    const kept = results.dataset.for === input.value && selected()?.previousElementSibling && selected().href;
+    results.dataset.for = input.value;
+    unlisted = find(index, query);
     const { length } = unlisted;
     results.replaceChildren();
     listMore();
     results.hidden = length === 0;
     input.ariaExpanded = length > 0;
     const count = length === 1 ? "1 result" : `${length || "No"} results`;
-    status.textContent = input.value.trim() ? count : "↑ ↓ to choose, Enter to open, Esc to close";
-    if (window.seqdocMoreToSearch) status.append(" · Still reading the code’s functions…");
-    select((keptId && document.getElementById(keptId)) || results.firstElementChild);
+    const mended = length > 0 && query !== typed.join(" ") ? `For “${query}”: ` : "";
+    status.textContent = input.value.trim() ? mended + count : "↑ ↓ to choose, Enter to open, Esc to close";
+    if (index.more) status.append(" · Still reading the code’s functions…");
+    select([...results.children].find(({ href }) => href === kept) ?? results.firstElementChild);
+    return { index, isExact: length > 0 && !mended };
+  };
+  const search = () => (searching = list());
+
+  /** Enter may come before the index does. It then opens the first result, unless the reader has gone on since. */
+  const openSelected = async () => {
+    const words = input.value;
+    const { index, isExact } = (await searching) ?? {};
+    if (!isExact) await index?.more;
+    if (view.state.search === words) selected()?.click();
   };
 
+  view.watch({
+    draw(state, before) {
+      if (state.search === before.search) return;
+      if (state.search === undefined) return dialog.close();
+      if (input.value !== state.search) input.value = state.search;
+      if (!dialog.open) dialog.showModal();
+      input.focus();
+      void search();
+    },
+  });
   const open = () => {
-    dialog.showModal();
-    input.focus();
+    view.set({ search: input.value });
     input.select();
-    void search();
   };
+  const close = () => view.set({ search: undefined });
 
+  // Under `serve`, the index is out of date after a save.
+  addEventListener("seqdoc-refreshed", () => {
+    loading = undefined;
+    if (dialog.open) void search();
+  });
   document.querySelector(".search-open").addEventListener("click", open);
   addEventListener("keydown", (event) => {
     const isSlash = event.key === "/" && !event.target.closest("input, textarea");
@@ -146,25 +202,31 @@
     event.preventDefault();
     open();
   });
-  input.addEventListener("input", () => search());
+  input.addEventListener("input", () => view.set({ search: input.value }));
   results.addEventListener("scroll", () => {
     if (results.scrollTop + 2 * results.clientHeight > results.scrollHeight) listMore();
   });
   input.addEventListener("keydown", (event) => {
-    const chosen = results.querySelector("[aria-selected=true]");
+    const chosen = selected();
     const action = {
       ArrowDown() {
         if (!chosen?.nextElementSibling) listMore();
         select(chosen?.nextElementSibling ?? results.firstElementChild);
       },
       ArrowUp: () => select(chosen?.previousElementSibling ?? results.lastElementChild),
-      Enter: () => chosen?.click(),
-      Escape: () => dialog.close(),
+      Enter: openSelected,
+      Escape: close,
     }[event.key];
     if (!action || event.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
     action();
   });
-  dialog.addEventListener("click", ({ target }) => (target === dialog || target.closest("a")) && dialog.close());
+  dialog.addEventListener("close", () => dialog.open || close());
+  dialog.addEventListener("click", ({ target }) => {
+    const link = target.closest("a");
+    if (target === dialog || link) close();
+    // The browser tells of no change where the address is the one that the page has.
+    if (link?.href === location.href) view.followAddress();
+  });
 }

@@ -25,7 +25,6 @@
   const outline = document.querySelector(".outline");
   const links = [...(outline?.querySelectorAll("a") ?? [])];
   const headings = links.map((link) => document.getElementById(link.getAttribute("href").slice(1)));
-  const figures = [...document.querySelectorAll(".flow")];
   const isBeside = matchMedia("(width >= 1280px)");
 
   const follow = () => {
@@ -35,7 +34,7 @@
     const covers = ({ top, right, bottom }) => right > own.left && top < own.bottom + 16 && bottom > own.top - 16;
     outline.classList.toggle(
       "covered",
-      isBeside.matches && figures.some((each) => covers(each.getBoundingClientRect())),
+      isBeside.matches && [...document.querySelectorAll(".flow")].some((each) => covers(each.getBoundingClientRect())),
     );
   };
 

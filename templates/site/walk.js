@@ -1,5 +1,6 @@
-// Walking through a flow: choosing a step by pointer, keyboard or address, and showing it in the panel.
+// Walking through a flow: choosing a step by pointer or keyboard, and showing it in the panel.
 {
+  const view = window.seqdocView;
   const button = (attributes, path) =>
     `<button ${attributes}><svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="${path}"/></svg></button>`;
   const panel = Object.assign(document.createElement("section"), { className: "panel", ariaLabel: "Chosen step" });
@@ -10,6 +11,7 @@
       ${button('class="tool panel-close" aria-label="Close" title="Close (Esc)"', "M5 5l10 10M15 5L5 15")}
     </div>
     <p class="panel-when"></p>
+    <p class="panel-names"></p>
     <div class="panel-offers"></div>
     <a class="panel-place"></a>
     <div class="panel-source" tabindex="0" role="group" aria-label="Source">
@@ -18,37 +20,23 @@
     <div class="panel-steps"></div>`;
   const part = (name) => panel.querySelector(`.panel-${name}`);
   const boxOf = (element) => element.getBoundingClientRect();
-  /** The arrow or the code link that the panel shows. */
-  let chosen;
+  const notice = Object.assign(document.createElement("p"), { className: "flow-notice", role: "status" });
 
-  const arrowsOf = (figure) => [...figure.querySelectorAll(".step")];
   const arrowFor = (element) =>
     element.closest(".flow .step") ?? document.getElementById(element.closest("[data-step]")?.dataset.step ?? " ");
   const itemsFor = (arrow) => document.querySelectorAll(`[data-step="${CSS.escape(arrow.id)}"]`);
-  const canOpen = (arrow) => arrow.matches(".folded") && itemsFor(arrow)[0].nextElementSibling;
+  const besideItem = (arrow, selector) => itemsFor(arrow)[0].parentElement.querySelector(selector);
+  const canOpen = (arrow) => arrow.matches(".folded") && besideItem(arrow, ".offers");
   const excerptFor = ({ dataset: { file, line } }) =>
     [...document.querySelectorAll("template.excerpt")].find(
       ({ dataset }) => dataset.file === file && +dataset.first <= +line && +line <= +dataset.last,
     );
   /** A link to code that is published nowhere leads only to itself. */
   const addressOf = (link) => link.getAttribute("href")?.match(/^[^#].*/)?.[0];
-  // A doc site's router keeps its own state in the history.
-  const setAddress = (hash) => history.replaceState(history.state, "", location.pathname + location.search + hash);
 
   const mark = (name, element) => {
     for (const marked of document.querySelectorAll(`:is(.flow *, .code-link).${name}`)) marked.classList.remove(name);
     for (const each of element ? [element, ...itemsFor(element)] : []) each.classList.add(name);
-  };
-
-  /** The panel changes the page's width, which must not move what the reader is looking at. */
-  const setWalking = (isOn, anchor) => {
-    const before = boxOf(anchor).top;
-    const figure = anchor.closest(".flow");
-    document.body.classList.toggle("walking", isOn);
-    document.body.style.setProperty("--chosen-width", figure?.style.getPropertyValue("--width") ?? "");
-    if (!isOn) panel.remove();
-    else if (panel.parentElement !== (figure ?? document.body)) (figure ?? document.body).append(panel);
-    (anchor.closest(".full-screen") ?? window).scrollBy({ top: boxOf(anchor).top - before, behavior: "instant" });
   };
 
   /** Marks the link's line in its excerpt, and scrolls to `name` on that line. */
@@ -98,52 +86,59 @@
     });
 
   const showStep = (arrow) => {
-    const arrows = arrowsOf(arrow.closest(".flow"));
+    const arrows = view.stepsOf(arrow.closest(".flow"));
     const index = arrows.indexOf(arrow);
     const [item] = itemsFor(arrow);
     part("count").textContent = `Step ${index + 1} of ${arrows.length} · ${item.querySelector("small").textContent}`;
     part("title").textContent = item.querySelector("span").textContent;
     part("when").textContent = conditionsOf(arrow).join("\n");
-    part("offers").innerHTML = item.nextElementSibling?.innerHTML ?? "";
+    part("names").textContent = besideItem(arrow, ".names")?.textContent.replace(/^/, "Inside: ") ?? "";
+    part("offers").innerHTML = besideItem(arrow, ".offers")?.innerHTML ?? "";
     for (const each of panel.querySelectorAll("[data-move]"))
       each.disabled = !arrows[index + Number(each.dataset.move)];
     for (const each of arrows) each.tabIndex = each === arrow ? 0 : -1;
-    showCode(arrow, item.dataset.callee);
-    part("steps").querySelector(".chosen").scrollIntoView({ block: "nearest" });
-    setAddress(`#${arrow.id}`);
-    arrow.dispatchEvent(new Event("reveal", { bubbles: true }));
   };
 
-  const choose = (link) => {
-    const figure = link.closest(".flow");
-    if (figure !== chosen?.closest(".flow"))
+  const drawPanel = (chosen, former) => {
+    const figure = chosen?.closest(".flow");
+    document.body.classList.toggle("walking", chosen !== undefined);
+    document.body.style.setProperty("--chosen-width", figure?.style.getPropertyValue("--width") ?? "");
+    if (figure !== former?.closest(".flow"))
       part("steps").replaceChildren(figure?.querySelector(".steps ol").cloneNode(true) ?? "");
-    chosen = link;
-    setWalking(true, link);
-    mark("chosen", link);
-    for (const each of panel.querySelectorAll("[data-move], .panel-when, .panel-offers")) each.hidden = !figure;
-    if (figure) return showStep(link);
+    if (!chosen) panel.remove();
+    else if (panel.parentElement !== (figure ?? document.body)) (figure ?? document.body).append(panel);
+    mark("chosen", chosen);
+    for (const each of panel.querySelectorAll("[data-move], .panel-when, .panel-names, .panel-offers"))
+      each.hidden = !figure;
+    if (figure) return showStep(chosen);
     part("count").textContent = "Source";
-    part("title").textContent = link.title;
-    showCode(link, link.title.split(/[ >#]/).at(-1));
+    part("title").textContent = chosen?.title ?? "";
   };
 
-  const walkTo = (link) => {
-    choose(link);
-    link.focus({ preventScroll: true });
+  /** A panel that has moved, as it does for full screen, has lost how far its parts were scrolled. */
+  const scrollPanel = ({ chosen, showsDeclaration }) => {
+    const isStep = chosen.matches(".step");
+    const declaration = isStep && part("offers").querySelector(".declaration");
+    if (declaration) declaration.classList.toggle("shown", showsDeclaration);
+    const name = isStep ? itemsFor(chosen)[0].dataset.callee : chosen.title.split(/[ >#]/).at(-1);
+    showCode((showsDeclaration && declaration) || chosen, name);
+    const [list, item] = [part("steps"), part("steps").querySelector(".chosen")?.parentElement];
+    if (item)
+      list.scrollTop += Math.min(
+        boxOf(item).top - boxOf(list).top,
+        Math.max(0, boxOf(item).bottom - boxOf(list).bottom),
+      );
   };
 
   const neighbour = (arrow, distance) => {
-    const arrows = arrowsOf(arrow.closest(".flow"));
+    const arrows = view.stepsOf(arrow.closest(".flow"));
     return arrows[Math.max(0, Math.min(arrows.length - 1, arrows.indexOf(arrow) + distance))];
   };
 
   const close = () => {
-    setWalking(false, chosen);
-    mark("chosen");
+    const { chosen } = view.state;
+    view.set({ chosen: undefined });
     chosen.focus({ preventScroll: true });
-    chosen = undefined;
-    setAddress("");
   };
 
   for (const type of ["pointerover", "focusin"])
@@ -151,16 +146,19 @@
 
   document.addEventListener("click", (event) => {
     const { target } = event;
+    const { chosen, showsDeclaration } = view.state;
+    if (notice.isConnected) view.set({ notice: undefined });
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    if (target.closest(".flow .walk")) return walkTo(target.closest(".flow").querySelector(".step"));
+    if (target.closest(".flow .walk")) return view.choose(target.closest(".flow").querySelector(".step"));
     if (target.closest(".panel-close")) return close();
     // After a pointer's click Enter is for the step. After a key's, it presses the button again.
     const move = target.closest(".panel [data-move]");
-    if (move) return (event.detail > 0 ? walkTo : choose)(neighbour(chosen, Number(move.dataset.move)));
+    const next = move && neighbour(chosen, Number(move.dataset.move));
+    if (next) return event.detail > 0 ? view.choose(next) : view.set({ chosen: next });
     const declaration = target.closest(".panel .declaration");
     if (declaration && (excerptFor(declaration) || !addressOf(declaration))) {
       event.preventDefault();
-      return showCode(declaration.classList.toggle("shown") ? declaration : chosen, itemsFor(chosen)[0].dataset.callee);
+      return view.set({ showsDeclaration: !showsDeclaration });
     }
     const link = arrowFor(target) ?? target.closest(".code-link[data-file]");
     if (!link) return;
@@ -168,12 +166,12 @@
     const hasMore = excerptFor(link) || (link.matches(".step") && (chosen?.isConnected || canOpen(link)));
     if (addressOf(link) && (link === chosen || !hasMore)) return;
     event.preventDefault();
-    walkTo(link);
+    view.choose(link);
   });
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (!chosen?.isConnected) chosen = undefined;
+    const chosen = view.state.chosen?.isConnected ? view.state.chosen : undefined;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.isContentEditable || target.closest("input, textarea, select, dialog:not(.screen)")) return;
     const focused = target.closest(".flow .step");
@@ -185,8 +183,8 @@
       ...(!target.closest(".panel-source, pre") && { ArrowRight: 1, ArrowLeft: -1 }),
       ...(focused && { ArrowDown: 1, ArrowUp: -1, End: Infinity, Home: -Infinity }),
     }[key];
-    const offer = chosen && part("offers").querySelector(`:not([hidden]) > [aria-keyshortcuts="${CSS.escape(key)}"]`);
-    if (from && distance) walkTo(neighbour(from, from === chosen ? distance : 0));
+    const offer = chosen && part("offers").querySelector(`:not([hidden]) > [aria-keyshortcuts~="${CSS.escape(key)}"]`);
+    if (from && distance) view.choose(neighbour(from, from === chosen ? distance : 0));
     else if (chosen && key === "Escape") close();
     else if (chosen && key === "Enter" && !target.closest("a, button, summary")) part("place").click();
     else if (offer) offer.click();
@@ -194,23 +192,11 @@
     event.preventDefault();
   });
 
-  const followAddress = (within) => {
-    const arrow = arrowsOf(within).find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
-    if (!arrow) return;
-    walkTo(arrow);
-    arrow.scrollIntoView({ block: "center", behavior: "instant" });
-    arrow.dispatchEvent(new Event("reveal", { bubbles: true }));
-  };
-  // The browser makes its own jump to the address, which may come last.
-  addEventListener("load", () => chosen?.dispatchEvent(new Event("reveal", { bubbles: true })));
-  document.addEventListener("choose", ({ target }) => walkTo(target));
-  addEventListener("hashchange", () => followAddress(document));
-
   // An arrow is a thin line, so each gets a box to point at. A figure in a closed tab cannot be measured yet.
   const shown = new ResizeObserver((entries) => {
     for (const { target } of entries.filter(({ contentRect }) => contentRect.width > 0)) {
       shown.unobserve(target);
-      for (const [arrow, { x, y, width, height }] of arrowsOf(target).map((each) => [each, each.getBBox()])) {
+      for (const [arrow, { x, y, width, height }] of view.stepsOf(target).map((each) => [each, each.getBBox()])) {
         const box = document.createElementNS(arrow.namespaceURI, "rect");
         for (const [name, value] of Object.entries({ x: x - 5, y: y - 3, width: width + 10, height: height + 6 }))
           box.setAttribute(name, value);
@@ -219,12 +205,22 @@
     }
   });
 
-  const setUp = (figure) => {
-    shown.observe(figure);
-    // A diagram is one stop for Tab, and the arrow keys move within it.
-    for (const [index, arrow] of arrowsOf(figure).entries()) arrow.tabIndex = index === 0 ? 0 : -1;
-    followAddress(figure);
-  };
-  document.querySelectorAll("figure.flow.ready").forEach(setUp);
-  document.addEventListener("figure-ready", ({ target }) => setUp(target));
+  view.watch({
+    setUp(figure) {
+      shown.observe(figure);
+      // A diagram is one stop for Tab, and the arrow keys move within it.
+      for (const [index, arrow] of view.stepsOf(figure).entries()) arrow.tabIndex = index === 0 ? 0 : -1;
+    },
+    draw(state, before) {
+      if (state.chosen !== before.chosen) drawPanel(state.chosen, before.chosen);
+      notice.textContent = state.notice ?? "";
+      if (state.notice) (state.screen ?? document.querySelector(".seqdoc") ?? document.body).append(notice);
+      else notice.remove();
+    },
+    settle(state, before) {
+      const hasChanged = ["chosen", "showsDeclaration", "screen"].some((name) => state[name] !== before[name]);
+      if (state.chosen && hasChanged) scrollPanel(state);
+    },
+  });
+  view.start();
 }

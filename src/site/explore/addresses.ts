@@ -1,5 +1,6 @@
 // The address of a story. It holds all that the page shows, so it can be kept, sent and reloaded.
 import type { View } from "../../config/view.js";
+import { ANONYMOUS } from "../../flow/model.js";
 import type { Offer, Step } from "../figure.js";
 import type { PageFlow } from "../model.js";
 import { OWN_FOLDER, symbolAt } from "../names.js";
@@ -7,49 +8,48 @@ import { OWN_FOLDER, symbolAt } from "../names.js";
 export const ENTRIES = `${OWN_FOLDER}/explore.html`;
 export const STORY = `${OWN_FOLDER}/story.html`;
 
+export const CHANGES = ["open", "fold", "hide"] as const;
+
+export type Change = (typeof CHANGES)[number];
+
 export interface Story {
   symbol: string;
   /** Tells apart the functions of one line, where the symbol is a line. */
   callee?: string;
   view: View;
-  /** The addresses that led here, each without its own trail. */
-  trail: string[];
+  /** What is still to be done to the view. `call` is a callee, or the line that declares an anonymous one. */
+  change?: { how: Change; call: string };
 }
 
-export function storyAddress({
-  symbol,
-  callee,
-  view = {},
-  trail = [],
-}: Pick<Story, "symbol"> & Partial<Story>): string {
+/** The browser adds the trail, as `from`. */
+export function storyAddress({ symbol, callee, view = {}, change }: Pick<Story, "symbol"> & Partial<Story>): string {
   const query = new URLSearchParams({ symbol, ...(callee && { callee }) });
   if (Object.keys(view).length > 0) query.set("view", JSON.stringify(view));
-  for (const from of trail) query.append("from", from);
+  if (change) query.set(change.how, change.call);
   return `/${STORY}?${query}`;
 }
 
-/**
- * Offers the callee as a story of its own, and `story` with this call opened or folded.
- * @param trail What leads back to the step.
- */
-export function storyOffers(step: Step, flow: PageFlow, story: Story, trail: string[]): Offer[] {
-  const { callee, declaration, mark, isOpen } = step;
-  if (!callee || (declaration && symbolAt(declaration) === symbolAt(flow.site))) return [];
-  const offers: Offer[] = [];
-  // An arrow that stands for several implementations has no declaration, and opens only in place.
-  if (declaration)
-    offers.push({ words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee, trail }), key: "o" });
-  if (mark === "folded" || isOpen) {
-    const view = isOpen ? moved(story.view, callee, "expand", "leaf") : moved(story.view, callee, "leaf", "expand");
-    offers.push({ words: isOpen ? "Fold" : "Open here", href: storyAddress({ ...story, view }), key: "e" });
-  }
-  return offers;
+/** What `Story.change` calls a call. */
+export function callName({ callee, declaration }: Pick<Step, "callee" | "declaration">): string | undefined {
+  return callee === ANONYMOUS ? declaration && symbolAt(declaration) : callee;
 }
 
-/** Takes `key` out of the list that has it, or else adds it to the opposite list. */
-function moved(view: View, key: string, from: "expand" | "leaf", to: "expand" | "leaf"): View {
-  const { [from]: listed = [], ...rest } = view;
-  if (!listed.includes(key)) return { ...view, [to]: [...new Set([...(view[to] ?? []), key])] };
-  const others = listed.filter((each) => each !== key);
-  return others.length > 0 ? { ...rest, [from]: others } : rest;
+/** Offers the callee as a story of its own, and the same flow with this call opened, folded or hidden. */
+export function storyOffers(step: Step, { site, symbol, view }: PageFlow): Offer[] {
+  const { callee, declaration, mark, isOpen } = step;
+  const call = callName(step);
+  if (!call || (declaration && symbolAt(declaration) === symbolAt(site))) return [];
+  const offer = (how: Change, words: string, key: string): Offer => ({
+    words,
+    key,
+    href: storyAddress({ symbol, view, change: { how, call } }),
+    isInPlace: true,
+  });
+  return [
+    // An arrow that stands for several implementations has no declaration, and opens only in place.
+    declaration && { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee }), key: "o" },
+    mark === "folded" && offer("open", isOpen ? "Open the rest" : "Open here", "e"),
+    isOpen && offer("fold", "Fold", "f e"),
+    offer("hide", "Hide", "h"),
+  ].filter((each) => typeof each === "object");
 }

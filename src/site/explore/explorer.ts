@@ -1,6 +1,5 @@
 // What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
 import { uniqueBy } from "../../base/collections.js";
-import { SeqdocError } from "../../base/error.js";
 import type { Suggestion } from "../../flow/suggestion.js";
 import { splitSymbol } from "../../flow/options.js";
 import { HOME, OWN_FOLDER, symbolAt } from "../names.js";
@@ -11,23 +10,11 @@ import { storyPage } from "./story.js";
 
 const STORY_DATA = "search-stories.js";
 
-export interface Answer {
-  status: number;
-  content: string | Buffer;
-}
-
-export async function answerFor(site: Site, name: string, query: URLSearchParams): Promise<Answer | undefined> {
-  try {
-    const content = await contentOf(site, name, query);
-    return content === undefined ? undefined : { status: 200, content };
-  } catch (error) {
-    if (!(error instanceof SeqdocError)) throw error;
-    const body = site.context.templates.fill("problem", { problem: error.message });
-    return { status: 404, content: site.layout(STORY, { title: "No story", needsHeading: true, body }) };
-  }
-}
-
-async function contentOf(site: Site, name: string, query: URLSearchParams): Promise<string | Buffer | undefined> {
+export async function contentOf(
+  site: Site,
+  name: string,
+  query: URLSearchParams,
+): Promise<string | Buffer | undefined> {
   if (name === STORY) return storyPage(site, query);
   // Listing the functions reads every source, which a search of the pages must not wait for.
   if (name === SEARCH_DATA) return `${site.files.get(name)}window.seqdocMoreToSearch = "${STORY_DATA}";\n`;

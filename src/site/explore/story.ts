@@ -4,50 +4,74 @@ import { SeqdocError } from "../../base/error.js";
 import { viewSchema, type View } from "../../config/view.js";
 import { readYaml } from "../../config/yaml.js";
 import type { Cache } from "../../engine/cache.js";
-import { describeProblem } from "../../flow/analysis.js";
+import { describeProblem, type Traced } from "../../flow/analysis.js";
 import { ANONYMOUS } from "../../flow/model.js";
-import { mergeViews, splitSymbol } from "../../flow/options.js";
+import { keysOf, mergeViews, splitSymbol } from "../../flow/options.js";
 import { diagramOf } from "../../formats/mermaid.js";
-import { decodePath } from "../../links/hosts.js";
-import { drawSvg, flowFigure } from "../body.js";
+import { codeLink, drawSvg, flowFigure } from "../body.js";
 import { sitesOf } from "../model.js";
 import { pageFlow } from "../pages.js";
 import type { Site } from "../render.js";
-import { ENTRIES, STORY, storyAddress, storyOffers, type Story } from "./addresses.js";
+import { CHANGES, ENTRIES, STORY, storyAddress, storyOffers, type Story } from "./addresses.js";
+import { changeView, without } from "./change-view.js";
 
 export async function storyPage(site: Site, query: URLSearchParams): Promise<string> {
   const { config, context } = site;
   const { cache, templates } = context;
-  const { callee, ...asked } = readStory(query);
+  const { callee, change, ...asked } = readStory(query);
   const symbol = await entryFor(cache, asked.symbol, callee);
-  // A name outlasts an edit, where the line that a link gave does not.
-  const story = { ...asked, symbol: await shortestSymbol(cache, symbol) };
+  const trace = (own: View): Promise<Traced> =>
+    cache.ask("flow", symbol, mergeViews(config.view, own), { keys: keysOf(own) });
+  const story = {
+    // A name outlasts an edit, where the line that a link gave does not.
+    symbol: await shortestSymbol(cache, symbol),
+    view: change ? await changeView(cache, trace, asked.view, change) : asked.view,
+  };
+  const traced = await trace(story.view);
   const view = mergeViews(config.view, story.view);
-  const traced = await cache.ask("flow", symbol, view);
   const flow = pageFlow({ ...traced, ...diagramOf(traced.flow), view }, story, "story");
   const drawn = await drawSvg(cache, STORY, flow.id, flow.mermaid);
   if ("problem" in drawn) throw new SeqdocError(`This diagram cannot be drawn: ${drawn.problem}`);
-  const here = storyAddress({ ...story, trail: [] });
+  const [excerpt] = await site.excerptsAt(`${STORY} entry`, [flow.site]);
   const body = templates.fill("story", {
     address: storyAddress(story),
-    trail: [{ title: "Entries", href: `/${ENTRIES}` }, ...crumbs(site, story.trail)],
+    entries: `/${ENTRIES}`,
     flow,
-    marker: markerFor(story.symbol, story.view),
+    source: codeLink(context.addressOf, flow.site, "story-source"),
+    excerpt,
+    options: optionsOf(story, traced),
+    // The address keeps a key that matches nothing, as one inside a folded call does. `check` would refuse it.
+    marker: markerFor(story.symbol, without(story.view, traced.unusedKeys)),
     figure: flowFigure(context, flow, drawn.svg, (step) => [
       ...site.diagramOffers(step, flow, STORY),
-      ...storyOffers(step, flow, story, [...story.trail, `${here}#${step.id}`]),
+      ...storyOffers(step, { ...flow, symbol: story.symbol }),
     ]),
   });
-  return site.layout(STORY, { title: flow.entry, body, excerpts: await site.excerptsAt(STORY, sitesOf(flow)) });
+  const excerpts = await site.excerptsAt(STORY, [flow.site, ...sitesOf(flow)]);
+  return site.layout(STORY, { title: flow.entry, body, excerpts });
 }
 
 function readStory(query: URLSearchParams): Story {
+  const how = CHANGES.find((each) => query.has(each));
   return {
     symbol: query.get("symbol") ?? "",
     callee: query.get("callee") ?? undefined,
     view: readYaml(query.get("view") ?? "", viewSchema, { file: "The address", line: 0 }),
-    trail: query.getAll("from"),
+    change: how && { how, call: query.get(how)! },
   };
+}
+
+/** What has no arrow to choose: the calls that are hidden, and those of the entry that the story leaves out. */
+function optionsOf({ symbol, view }: Story, { flow }: Traced): { words: string; href: string }[] {
+  const option = (words: string, next: View): { words: string; href: string } => ({
+    words,
+    href: storyAddress({ symbol, view: next }),
+  });
+  return [
+    ...(flow.folded ? [option("Draw all its own calls", { ...view, depth: 1 })] : []),
+    ...(view.hide ?? []).map((key) => option(`Show ${key}`, without(view, [{ option: "hide", key }]))),
+    ...(Object.keys(view).length > 0 ? [option("Start afresh", {})] : []),
+  ];
 }
 
 async function entryFor(cache: Cache, symbol: string, callee = ANONYMOUS): Promise<string> {
@@ -69,17 +93,4 @@ async function shortestSymbol(cache: Cache, symbol: string): Promise<string> {
 function markerFor(symbol: string, view: View): string {
   const options = Object.keys(view).length > 0 ? stringify(view, { collectionStyle: "flow", lineWidth: 0 }) : "";
   return `<!-- seqdoc ${[symbol, options.replace(/\s*\n\s*/g, " ")].join(" ").trim()} -->`;
-}
-
-/** An address is anybody's to write, so only one of a story or of a page becomes a link. */
-function crumbs({ pages }: Site, trail: string[]): { title: string; href: string }[] {
-  return trail.flatMap((address, index) => {
-    const [, name = "", query = "", hash = ""] = /^\/([^/\\][^?#]*)\??([^#]*)(.*)$/.exec(address) ?? [];
-    if (name === STORY) {
-      const story = { ...readStory(new URLSearchParams(query)), trail: trail.slice(0, index) };
-      return { title: splitSymbol(story.symbol).name, href: storyAddress(story) + hash };
-    }
-    const page = pages.find(({ output }) => output === decodePath(name));
-    return page ? { title: page.title, href: address } : [];
-  });
 }

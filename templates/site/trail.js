@@ -1,0 +1,48 @@
+// Under `serve`: the way that led to a story. Its address holds it, as one `from` for each page: that page's address,
+// a space, and its title.
+{
+  const STORY = document.getElementById("seqdoc-live").dataset.story;
+  const trailOf = (address) => new URL(address).searchParams.getAll("from");
+
+  const withTrail = (address, trail) => {
+    const url = new URL(address);
+    url.searchParams.delete("from");
+    for (const from of url.pathname === STORY ? trail : []) url.searchParams.append("from", from);
+    return url;
+  };
+
+  const here = () => {
+    const { pathname, search } = withTrail(location.href, []);
+    const title = document.querySelector("h1")?.textContent ?? document.title;
+    return `${pathname}${search}${window.seqdocView.lastingHash()} ${title}`;
+  };
+
+  /** Each link to a story gets its trail just before it is used, so that it holds today's step and filter. */
+  const addTrail = ({ target }) => {
+    const link = target.closest?.("a[href]:not(.trail a, .results a)");
+    if (link?.pathname !== STORY || link.getAttribute("href").startsWith("#")) return;
+    const isSamePage = link.matches("[data-in-place]") && location.pathname === STORY;
+    link.href = withTrail(link.href, [...trailOf(location.href), ...(isSamePage ? [] : [here()])]);
+  };
+  for (const type of ["pointerdown", "focusin", "click"]) addEventListener(type, addTrail, true);
+
+  // This runs after the page has been noted as the server made it.
+  addEventListener("DOMContentLoaded", () => {
+    const crumbs = document.querySelector(".trail");
+    const trail = crumbs ? trailOf(location.href) : [];
+    for (const [index, from] of trail.entries()) {
+      const [address, ...words] = from.split(" ");
+      // An address is anybody's to write, so only one of this site becomes a link.
+      if (!URL.canParse(address, location.href) || new URL(address, location.href).origin !== location.origin) continue;
+      const href = withTrail(new URL(address, location.href), trail.slice(0, index));
+      const [entries, arrow] = crumbs.children;
+      // The trail starts at the list of entries in any case.
+      if (index === 0 && (href.pathname === entries.pathname || words.join(" ") === "Explore the code")) {
+        entries.href = href;
+        continue;
+      }
+      const textContent = words.join(" ") || (href.searchParams.get("symbol") ?? href.pathname);
+      crumbs.append(Object.assign(document.createElement("a"), { href, textContent }), " ", arrow.cloneNode(true), " ");
+    }
+  });
+}
