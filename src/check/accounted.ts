@@ -23,7 +23,7 @@ export async function accountFor(cache: Cache, symbol: string, view: View, trace
   const flow: Flow = JSON.parse(JSON.stringify(traced));
   const calls = allCalls(flow.steps);
   const beyondHops = new Set(calls.flatMap(({ via, steps }) => (via === "hop" ? allCalls(steps) : [])));
-  for (const call of calls) if (!beyondHops.has(call)) delete call.guard;
+  for (const call of calls) if (!beyondHops.has(call) && !call.standsFor) delete call.guard;
   for (const { kind, labels, arrows } of items)
     if (kind === "guard") for (const place of arrows) markGuard(calls[place]!, labels[0]!);
   return { flow, items, hidden, sites: calls.map(({ site }) => site) };
@@ -36,11 +36,12 @@ function markGuard(call: Call, label: string): void {
 }
 
 function outlineOf(steps: Step[]): Outline[] {
-  return ownCalls(steps).map(({ site, callee, via, declaration, effect, steps: inner }) => ({
+  return ownCalls(steps).map(({ site, callee, via, declaration, effect, standsFor, steps: inner }) => ({
     site,
     callee,
     via,
     declaration: via === "hop" ? declaration : undefined,
+    standsFor,
     subject: effect?.subject,
     inside: outlineOf(inner),
   }));

@@ -10,7 +10,7 @@ import type { Code, Entry } from "../flow/code.js";
 import { expandFlow } from "../flow/expand.js";
 import { isStory, type FlowOptions } from "../flow/options.js";
 import { explore } from "../flow/story/explore.js";
-import type { StoryRecord } from "../flow/story/record.js";
+import { parseRecord, type StoryRecord } from "../flow/story/record.js";
 import { tellStory } from "../flow/story/tell.js";
 import { withoutFailures } from "../flow/success.js";
 import { parseMermaid } from "../formats/mermaid.js";
@@ -29,7 +29,7 @@ export function flowOf(project: Project, symbol: string, view: View, options: Fl
 function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Traced {
   const { explain = false, held } = options;
   const tell = (shown: View, stored?: StoryRecord): Traced =>
-    tellStory(explore(code, entry, shown, options), shown, {
+    tellStory(explore(code, entry, shown, options, stored && parseRecord(stored.record)?.reached), shown, {
       stored,
       explain,
       sizeOf: (flow) => sizeOf(draw(flow)),

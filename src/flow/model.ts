@@ -78,6 +78,8 @@ export interface Call {
   via?: "around" | "hop" | "hook";
   /** Whether it is there to stop the flow, and does nothing else. */
   guard?: true;
+  /** The guards around the entry that share this one arrow. */
+  standsFor?: Pick<Call, "callee" | "site">[];
   async?: true;
   /** Set on an `async` call whose own steps the next statement does not wait for. */
   background?: Background;

@@ -11,7 +11,7 @@ import { effectKey } from "./model.js";
 import { effectOf, isChange, isHop, type Edge, type Node } from "./nodes.js";
 
 /** A call that a diagram draws, with those that it draws inside. */
-export interface Outline extends Pick<Call, "site" | "callee" | "via" | "declaration"> {
+export interface Outline extends Pick<Call, "site" | "callee" | "via" | "declaration" | "standsFor"> {
   subject?: string;
   inside: Outline[];
 }
@@ -45,6 +45,8 @@ interface Matched {
   place: number;
   edges: Edge[];
   nodes: Node[];
+  /** Whether several guards share its arrow. It then holds each of them, and is none of them. */
+  isShared: boolean;
 }
 
 /** The entry, or the receiver of a hop, with the calls that are drawn of it. */
@@ -74,7 +76,9 @@ export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: Acco
     for (const call of calls) {
       const place = places++;
       let edges: Edge[] = [];
-      for (const search of searches) if (edges.length === 0) edges = edgesOf(call, search().get(siteKey(call.site)));
+      for (const search of searches)
+        if (edges.length === 0)
+          edges = (call.standsFor ?? [call]).flatMap((each) => edgesOf(each, search().get(siteKey(each.site))));
       if (call.via === "hop") {
         const roots = receiversOf(graph, code, call, edges);
         parts.push({ reaches: roots.map((root) => graph.reach(root, follows)), receiver: place, calls: [] });
@@ -82,7 +86,7 @@ export function accountOf(graph: CallGraph, code: Code, entry: Entry, view: Acco
         continue;
       }
       const nodes = edges.flatMap((edge) => calleesOf(part, edge));
-      part.calls.push({ place, edges, nodes });
+      part.calls.push({ place, edges, nodes, isShared: call.standsFor !== undefined });
       match(call.inside, nodes.length > 0 ? nodes : callers, part);
     }
   }
@@ -111,7 +115,7 @@ function below(part: Part, starts: Node[]): Set<Node> {
 }
 
 /** One arrow may stand for all the implementations of a method. It then has the name that the source calls. */
-function edgesOf({ callee, subject, via }: Outline, onLine: Edge[] = []): Edge[] {
+function edgesOf({ callee, subject, via }: Pick<Outline, "callee" | "subject" | "via">, onLine: Edge[] = []): Edge[] {
   const alike = onLine.filter((edge) => isHop(edge) === (via === "hop") && edge.target.effect?.subject === subject);
   const exact = alike.filter(({ target }) => target.callee === callee);
   return exact.length > 0 ? exact : alike.filter(({ call }) => `.${callee}`.endsWith(`.${call.name}`));
@@ -161,7 +165,10 @@ function itemsOf({ receiver, calls, reaches }: Part, visits: Visit[], guards: Su
     return { key: effectKey(effect, labelOf(edge)), kind, label: labelOf(edge), system: effect.system };
   };
   const callers = groupBy(visits, ({ callee }) => callee);
-  const drawn = calls.flatMap(({ place, edges }) => edges.map((edge) => ({ edge, place, caller: undefined })));
+  const shared = new Set(calls.flatMap(({ edges, isShared }) => (isShared ? edges : [])));
+  const drawn = calls
+    .filter(({ isShared }) => !isShared)
+    .flatMap(({ place, edges }) => edges.map((edge) => ({ edge, place, caller: undefined })));
   const found = [...visits.map((visit) => ({ ...visit, place: undefined })), ...drawn].flatMap((each) => {
     const described = describe(each.edge);
     return described ? [{ ...each, ...described }] : [];
@@ -172,7 +179,9 @@ function itemsOf({ receiver, calls, reaches }: Part, visits: Visit[], guards: Su
 
   return [...groupBy(found, ({ key }) => key).values()].map((same): Item => {
     const [{ kind, system, isConditional, edge }] = same;
-    const above = new Set<Node | Edge | undefined>(same.flatMap((each) => [each.caller, each.edge.within]));
+    const above = new Set<Node | Edge | undefined>(
+      same.flatMap((each) => [each.caller, shared.has(each.edge) ? each.edge : each.edge.within]),
+    );
     for (const holder of above)
       for (const visit of (holder && callers.get(holder as Node)) ?? []) above.add(visit.caller).add(visit.edge.within);
     const holders = [...above].flatMap((holder) => callsOf.get(holder!) ?? []);

@@ -152,15 +152,15 @@ test("log lines do not change how far a story looks", async () => {
   expect(logged).toEqual(await labelsOf(source("")));
 });
 
-test("a party that makes calls keeps its lifeline, rather than give it up for a lesser call", async () => {
+test("classes are never merged: what has no room for its lifeline is folded or left out", async () => {
   const flow = await flowOf(`${HELPERS}
     ${times(10, (at) => `class Store${at} { async put(n: number) {} } const store${at} = new Store${at}();`)}
     ${times(10, (at) => `class Service${at} { async run(n: number) { await this.check(); await store${at}.put(n); } async check() { await fetch("https://a.example/c"); } } const s${at} = new Service${at}();`)}
     export async function main() { await fetch("https://a.example/b"); ${COMPUTE} ${times(10, (at) => `await s${at}.run(1);`)} }`);
   const labels = new Map(flow.participants.map(({ id, label }) => [id, label]));
-  const callers = allCalls(flow.steps).map(({ from }) => labels.get(from));
-  expect(callers.filter((label) => !/^(main\.ts|Service\d)$/.test(label))).toEqual([]);
-  expect(callers).toContainEqual(expect.stringMatching(/^Service/));
+  expect(labels.size).toBeLessThanOrEqual(10);
+  expect([...labels.values()].filter((label) => !/^(main\.ts|(Service|Store)\d|a\.example)$/.test(label))).toEqual([]);
+  expect(allCalls(flow.steps).filter(({ label }) => label === "run")).toHaveLength(8);
 });
 
 test("two parties never have one name", async () => {

@@ -211,8 +211,7 @@ test("two open functions of one name each have their own calls", async () => {
     "cards.ts": module("card"),
     "notes.ts": module("note"),
     "main.ts": `import * as cards from "./cards"; import * as notes from "./notes";
-      export async function main() { await cards.create(); await notify(); }
-      async function notify() { await notes.create(); }`,
+      export async function main() { await cards.create(); await notes.create(); }`,
     "README.md": "<!-- seqdoc main -->\n",
   });
   const options = { root: project.root, cache: false };

@@ -13,7 +13,7 @@ test("a wrapper that all handlers share names neither the route's lifeline nor i
   const files = {
     "wrap.ts": "export default (run) => (request, response, next) => { run(request, response, next).catch(next); };",
     "sessions.ts": `${DB} import express from "express"; import wrap from "./wrap";
-      export default express.Router().use(wrap(async (request, response, next) => { await db.session.findFirst({}); next(); }));`,
+      export default express.Router().use(wrap(async (request, response, next) => { await db.session.update({}); next(); }));`,
     "orders.ts": `${DB} import express from "express"; import wrap from "./wrap"; import sessions from "./sessions";
       const app = express(); app.use(sessions); app.post("/orders", wrap(async (request, response) => { await db.order.create({}); }));`,
   };
@@ -78,7 +78,7 @@ test("a password's hash is a step of a story, and no effect", async () => {
 });
 
 test("a route that a function begins is found by its handler", async () => {
-  const source = `import express from "express"; const router = express.Router(); function auth(_q, _s, next) { next(); }
+  const source = `import express from "express"; const router = express.Router(); function auth(request, _s, next) { if (!request.user) throw new Error(); next(); }
     router.use(auth); function orders() { return router.route("/orders"); } export function main() {} orders().get(main);`;
   expect((await arrowsIn(source)).join()).toContain("auth");
 });

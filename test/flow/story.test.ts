@@ -41,14 +41,8 @@ describe("a flow that does not fit", () => {
     expect(result.cut).toEqual({ detail: "story" });
   });
 
-  test("goes through a layer that only passes a call on, when room is short", async () => {
-    const wide = LAYERS.replace(
-      "await this.repository.insert();",
-      `await this.repository.insert(); ${times(22, (at) => `await db.t${at}.create({});`)}`,
-    );
-    const arrows = arrowsOf((await story(wide)).flow);
-    expect(arrows).toHaveLength(25);
-    expect(arrows).not.toContain("Orders → Repository: insert");
+  test("goes through the layers that only pass its main write on, when room is short", async () => {
+    expect(labelsOf(await story(LAYERS, { budget: 2 }))).toEqual(["place", "create order"]);
   });
 
   test("says why it leaves a call out", async () => {
@@ -110,7 +104,7 @@ test("cases that only differ in their handler are one arrow, followed by what th
   expect(labelsOf(result)).toEqual(["handle…Event", "send", "create delivery", "POST /in"]);
 });
 
-test("the least busy lifelines merge into their folder, and their labels say whose they are", async () => {
+test("the least busy modules give up their lifelines, and their labels say whose they are", async () => {
   const names = times(14, (at) => `check${at}`).split("\n");
   const { flow } = await story({
     ...Object.fromEntries(names.map((name) => [`rules/${name}.ts`, "export async function run() {}"])),
@@ -120,7 +114,7 @@ test("the least busy lifelines merge into their folder, and their labels say who
   });
   expect(flow.participants).toHaveLength(10);
   expect(arrowsOf(flow)).toHaveLength(15);
-  expect(arrowsOf(flow)).toEqual(expect.arrayContaining(["main.ts → rules: check0.run", "main.ts → store: save"]));
+  expect(arrowsOf(flow)).toEqual(expect.arrayContaining(["main.ts → main.ts: check0.run", "main.ts → store: save"]));
 });
 
 test.each(["story", "all"])("`errors: false` leaves the path that succeeds, at detail %s", async (detail) => {

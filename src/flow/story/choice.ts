@@ -3,18 +3,23 @@ import type { StoryNode } from "./tree.js";
 
 const FEW_RECEIVERS = 2;
 
+/** In place of a folder, for a module whose functions are drawn on the lifelines of their callers. */
+export const CALLER = "its caller";
+
 export type Showing =
   /** Its arrow alone. */
   | "folded"
   /** Its arrow and what is shown of its inside. */
   | "open"
   /** What is shown of its inside, as if its caller made those calls. */
-  | "through";
+  | "through"
+  /** A guard around the entry, on the arrow of one beside it. */
+  | "shared";
 
 export interface Choice {
   /** By the key of a call. One that is absent is left out. */
   calls: Map<string, Showing>;
-  /** The folder that each merged lifeline joins. */
+  /** The folder that each merged lifeline joins, or `CALLER`. */
   merged: Map<string, string>;
   mergesGuards: boolean;
 }

@@ -9,6 +9,7 @@ import { isLogging } from "../helpers.js";
 import { allCalls, type Call } from "../model.js";
 import { keysOf, namesStep, type FlowOptions, type OptionKey } from "../options.js";
 import type { Facts } from "./facts.js";
+import { wayToFarWrite } from "./far-write.js";
 
 /** A function is looked into if it lies within this distance of the entry. Each unit halves a reader's attention. */
 const REACH = 7.5;
@@ -30,22 +31,30 @@ const MOST_CALLS = 5000;
 
 export interface Explored extends Expanded {
   facts: Map<Call, Facts>;
+  /** The functions that were looked into only since they lead to the entry's one far write. */
+  reached: string[];
 }
 
+/** @param recorded The `reached` of the story that a page holds. With none, the way to a far write is looked for. */
 export function explore(
   code: Code,
   entry: Entry,
   view: View,
   { explain, keys = [] }: Pick<FlowOptions, "explain" | "keys">,
+  recorded?: string[],
 ): Explored {
   const expand = (explorer: Explorer, sought: OptionKey[]): Expanded =>
     expandFlow(code, entry, { ...view, detail: "all" }, { explain, explorer, stepLimit: Infinity, keys: sought });
+  let reached = recorded ?? [];
   const run = (wanted: Set<string>, sought: OptionKey[]): Explored => {
     const facts = new Map<Call, Facts>();
-    const explorer = withinReach(facts, wanted, view.to !== undefined);
-    return { ...expand(explorer, sought), facts };
+    const explorer = withinReach(facts, wanted, reached, view.to !== undefined);
+    return { ...expand(explorer, sought), facts, reached };
   };
-  const first = run(new Set(), [...keys, ...keysOf(view).filter(namesStep)]);
+  const allKeys = [...keys, ...keysOf(view).filter(namesStep)];
+  const near = run(new Set(), allKeys);
+  reached = recorded ?? wayToFarWrite(near.flow.steps, near.facts);
+  const first = recorded || reached.length === 0 ? near : run(new Set(), allKeys);
   const sought = first.unusedKeys;
   if (sought.length === 0) return first;
   // A key may name what lies further in.
@@ -56,7 +65,12 @@ export function explore(
 }
 
 /** @param wanted The functions that are opened in any case. */
-function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestination: boolean): Explorer {
+function withinReach(
+  found: Map<Call, Facts>,
+  wanted: Set<string>,
+  reached: string[],
+  hasDestination: boolean,
+): Explorer {
   const earlier = new Map<string, { step: Call; distance: number }>();
   let visited = 0;
   /** By level, how far the calls of each open function lie from the entry. A literal has the level of its writer. */
@@ -78,7 +92,7 @@ function withinReach(found: Map<Call, Facts>, wanted: Set<string>, hasDestinatio
       const isAskedFor = isExpanded || wanted.has(target.id) || (hasDestination && !frame.arrived);
       const isLiteral = frame.level <= frame.outer!.level && !step.via;
       const distance = isAskedFor ? 0 : distances[frame.outer!.level]! + distanceOf(step, facts);
-      if (routine && !isAskedFor) {
+      if (routine && !isAskedFor && !reached.includes(target.callee)) {
         facts.twin = twinOf(step, facts, distance);
         if (facts.twin || isLogging(target) || (!isLiteral && (distance > REACH || visited > MOST_CALLS))) {
           const [firstCall] = routine.calls();

@@ -1,8 +1,9 @@
-// A story's lifelines are parties: a class, a system, a module, or a folder that several have merged into.
-import { compareText, groupBy, remember } from "../../base/collections.js";
+// A story's lifelines are parties: a class, a system, or a module. Older pages have folders that several were merged into.
+import { groupBy, remember } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import { namedLifeline } from "../participants.js";
 import { ACTOR_ID, allCalls, lifelinesUsed, mapBranches, type Flow, type Participant, type Step } from "../model.js";
+import { CALLER } from "./choice.js";
 import type { Tree } from "./tree.js";
 
 /** Names that say nothing without the file or the folder. */
@@ -11,9 +12,6 @@ const NAMELESS = /^(index|route|page|mod|main)$|^(object|default|prototype|expor
 const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
 
 const WORKSPACES = /^(packages|apps|libs)$/;
-
-/** A lifeline that makes this many calls is a main party, and never merges. */
-const MAIN_PARTY = 4;
 
 export interface Lifelines {
   /** Every lifeline that the explored flow has. */
@@ -67,16 +65,25 @@ export function withLifelines(
   merged: Map<string, string>,
 ): Flow {
   const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id))]));
-  const idOf = (id: string): string => (merged.has(id) ? `${merged.get(id)}/` : id);
-  const moved = (inner: Step[]): Step[] =>
-    inner.map((step) => {
+  /** @param caller The lifeline on which the function that makes these steps is drawn. */
+  const moved = (inner: Step[], caller: string): Step[] => {
+    const idOf = (id: string): string =>
+      merged.get(id) === CALLER ? caller : merged.has(id) ? `${merged.get(id)}/` : id;
+    return inner.map((step) => {
       if (step.kind === "note") return { ...step, over: [...new Set(step.over.map(idOf))] };
-      if (step.kind !== "call") return "branches" in step ? mapBranches(step, moved) : step;
+      if (step.kind !== "call") return "branches" in step ? mapBranches(step, (each) => moved(each, caller)) : step;
+      // On its caller's lifeline, a name of several words needs no module's name before it.
+      const isPlain = merged.get(step.to) === CALLER && /[a-z][A-Z]/.test(step.label);
       const label =
-        merged.has(step.to) && step.to !== step.from ? withOwner(labels.get(step.to)!, step.label) : step.label;
-      return { ...step, from: idOf(step.from), to: idOf(step.to), label, steps: moved(step.steps) };
+        merged.has(step.to) && step.to !== step.from && !isPlain
+          ? withOwner(labels.get(step.to)!, step.label)
+          : step.label;
+      const from = idOf(step.from);
+      const to = merged.get(step.to) === CALLER ? from : idOf(step.to);
+      return { ...step, from, to, label, steps: moved(step.steps, to) };
     });
-  const shown = merged.size > 0 ? moved(steps) : steps;
+  };
+  const shown = merged.size > 0 ? moved(steps, flow.owner) : steps;
   const called = new Set(allCalls(shown).flatMap(({ from, to }) => [from, to]));
   const used = lifelinesUsed(shown);
   const known = new Map(participants.map((each) => [each.id, each]));
@@ -125,51 +132,12 @@ function withOwner(owner: string, label: string): string {
     : `${stem}.${label}`;
 }
 
-/** Merges the least busy lifelines into the nearest folder that two share, until at most `most` are left. */
+/** Takes the lifelines of the least busy modules that make no call of their own, until at most `most` are left. */
 export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): Map<string, string> {
-  const merged = new Map<string, string>();
   const calls = allCalls(flow.steps);
-  const busy = (id: string): number =>
-    calls.filter(({ from, to }) => from === id || to === id).length + (id.includes("#") ? 1.5 : 0);
-  let groups = flow.participants
-    .filter(
-      ({ id }) => files.has(id) && id !== flow.owner && calls.filter(({ from }) => from === id).length < MAIN_PARTY,
-    )
-    .map(({ id }) => ({ ids: [id], folder: folderOf(files.get(id)!), busy: busy(id) }));
-  for (let count = flow.participants.length; count > most && groups.length > 1; count--) {
-    const pairs = groups.flatMap((a, at) =>
-      groups.slice(at + 1).map((b) => {
-        const folder = commonFolder(a.folder, b.folder);
-        const lost = depthOf(a.folder) + depthOf(b.folder) - 2 * depthOf(folder);
-        const cost = (group: typeof a): number => (group.ids.length > 1 ? 0 : group.busy);
-        return {
-          a,
-          b,
-          folder,
-          cost: cost(a) + cost(b) + 0.7 * lost + (!folder || WORKSPACES.test(folderLabel(folder)) ? 10 : 0),
-        };
-      }),
-    );
-    const { a, b, folder } = pairs.toSorted((x, y) => x.cost - y.cost || compareText(x.folder, y.folder))[0]!;
-    const joined = groups.filter(
-      (group) => group === a || group === b || (group.ids.length > 1 && group.folder === folder),
-    );
-    count -= joined.length - 2;
-    groups = [
-      ...groups.filter((group) => !joined.includes(group)),
-      { ids: joined.flatMap(({ ids }) => ids), folder, busy: 0 },
-    ];
-  }
-  for (const { ids, folder } of groups) for (const id of ids.length > 1 ? ids : []) merged.set(id, folder);
-  return merged;
-}
-
-function depthOf(folder: string): number {
-  return folder ? folder.split("/").length : 0;
-}
-
-function commonFolder(a: string, b: string): string {
-  const [left, right] = [a.split("/"), b.split("/")];
-  const differs = left.findIndex((part, at) => part !== right[at]);
-  return differs < 0 ? a : left.slice(0, differs).join("/");
+  const callers = new Set([flow.owner, ...calls.map(({ from }) => from)]);
+  const busy = (id: string): number => calls.filter(({ to }) => to === id).length;
+  const modules = flow.participants.map(({ id }) => id).filter((id) => files.get(id) === id && !callers.has(id));
+  const taken = modules.toSorted((a, b) => busy(a) - busy(b)).slice(0, Math.max(0, flow.participants.length - most));
+  return new Map(taken.map((id) => [id, CALLER]));
 }

@@ -13,16 +13,20 @@ import {
   type Step,
 } from "../model.js";
 import { isBareCheck, mapExits, ownExits, simplify } from "../simplify.js";
+import { withSharedArrows } from "./around.js";
 import { isOpen, type Choice } from "./choice.js";
 import { acts, type StoryNode, type Tree } from "./tree.js";
 
+const OTHER_TARGETS = "… others are not drawn";
+
 export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
   let scopes = 0;
+  const shared = new Set<Step>();
 
   /** @param from The lifeline that makes these calls, where the function that wrote them is gone through. */
   function within(inner: Step[], from?: { was: string; is: string }): Step[] {
     const moved = (id: string): string => (id === from?.was ? from.is : id);
-    return inner.flatMap((step): Step[] => {
+    const left = inner.flatMap((step): Step[] => {
       if (step.kind === "call") return call(nodes.get(step)!, moved(step.from));
       if (step.kind === "note") return [{ ...step, over: [...new Set(step.over.map(moved))] }];
       if (step.kind === "exit") return [step];
@@ -34,6 +38,7 @@ export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
       if (step.kind === "try" && hidesFailure(step.branches[0]!.steps)) kept.folded = true;
       return [withoutEmptyTargets(kept)];
     });
+    return left.some((step) => shared.has(step)) ? withSharedArrows(simplify(left), shared) : left;
   }
 
   /** Whether a step that is not drawn may fail before the last of those that are. */
@@ -56,7 +61,8 @@ export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
     if (!showing) return [];
     const marked = { ...step, from, ...(node.kind === "guard" && { guard: true as const }) };
     const folded: Call = { ...marked, steps: viewNotes(node), ...(hidesCalls(node) && { folded: true }) };
-    if (showing === "folded") return [folded];
+    if (showing === "shared") shared.add(folded);
+    if (showing === "folded" || showing === "shared") return [folded];
     if (showing === "open") {
       const inside = simplify(within(step.steps));
       const isPartial = leavesOut(node.children, choice);
@@ -99,9 +105,11 @@ function hidesCalls({ children }: StoryNode): boolean {
 function withoutEmptyTargets(block: Block): Block {
   if (block.form !== "dispatch" && block.form !== "select") return block;
   const shown = block.branches.filter(({ steps }) => simplify(steps).length > 0);
-  return shown.length === block.branches.length
-    ? block
-    : { ...block, form: "switch", branches: [...shown, otherwise([])] };
+  if (shown.length === block.branches.length) return block;
+  // One target alone is an optional box. Several would read as all that there are.
+  const [first] = shown.length > 1 ? allCalls(shown.flatMap(({ steps }) => steps)) : [];
+  const others: Step[] = first ? [{ kind: "note", text: OTHER_TARGETS, over: [first.from] }] : [];
+  return { ...block, form: "switch", branches: [...shown, otherwise(others)] };
 }
 
 /** Drops the choices that only throw. A throw beside a branch that is drawn stays, or that branch would look optional. */

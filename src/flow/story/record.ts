@@ -1,7 +1,7 @@
 // A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
 import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
-import { inView, isOpen, type Choice, type Showing } from "./choice.js";
+import { CALLER, inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, ancestorsOf, EARLY, keyOf, type StoryNode, type Tree } from "./tree.js";
 
@@ -23,13 +23,16 @@ export interface Record {
   /** The calls of open functions that were left out. */
   omitted: Set<string>;
   merged: Map<string, string>;
+  /** The functions on the way to a far write. */
+  reached?: string[];
 }
 
-export function printRecord({ extent, within, mergesGuards, opened, omitted, merged }: Record): string[] {
+export function printRecord({ extent, within, mergesGuards, opened, omitted, merged, reached = [] }: Record): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
     ...[...omitted].map((key) => `skip ${key}`),
-    ...[...merged].map(([id, folder]) => `merge ${id} into ${folder}/`),
+    ...[...merged].map(([id, folder]) => `merge ${id} into ${folder === CALLER ? CALLER : `${folder}/`}`),
+    ...[...new Set(reached)].map((callee) => `reach ${callee}`),
   ];
   const head =
     typeof extent === "number"
@@ -51,15 +54,16 @@ export function parseRecord(lines: string[]): Record | undefined {
     opened: new Map(),
     omitted: new Set(),
     merged: new Map(),
+    reached: lines.flatMap((line) => /^reach (.+)$/.exec(line)?.[1] ?? []),
   };
   for (const line of lines) {
-    const [, showing, opened] = /^(open|through) (.+)$/.exec(line) ?? [];
+    const [, showing, opened] = /^(open|through|shared) (.+)$/.exec(line) ?? [];
     // Pages of format 2 have `omit`, with the call's kind and count.
     const [, omitted] = /^(?:skip|omit \w+) (.+?)(?: ×\d+)?$/.exec(line) ?? [];
-    const [, id, folder] = /^merge (.+) into (.*)\/$/.exec(line) ?? [];
+    const [, id, folder] = /^merge (.+) into (?:(.*)\/|its caller)$/.exec(line) ?? [];
     if (opened) record.opened.set(opened, showing as Showing);
     if (omitted) record.omitted.add(omitted);
-    if (id) record.merged.set(id, folder!);
+    if (id) record.merged.set(id, folder ?? CALLER);
   }
   return record;
 }
@@ -91,7 +95,7 @@ export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (
   };
   for (const [key, same] of groupBy(inView(choice, tree.top), (node) => node.key)) {
     const [node] = same;
-    if (isOpen(choice, node)) record.opened.set(key, choice.calls.get(key)!);
+    if (isOpen(choice, node) || choice.calls.get(key) === "shared") record.opened.set(key, choice.calls.get(key)!);
     else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each))) record.omitted.add(key);
   }
   return record;
@@ -155,7 +159,8 @@ function followOnce(
       const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (node.kind === "inline" && acts(node) ? "through" : undefined);
       if (record.omitted.has(key)) continue;
-      if (showing) {
+      if (showing === "shared") choice.calls.set(node.key, showing);
+      else if (showing) {
         choice.calls.set(node.key, showing === "through" && canGoThrough(node) ? "through" : "open");
         follow(
           same.flatMap(({ children }) => children),

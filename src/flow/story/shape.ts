@@ -1,28 +1,20 @@
 // What lies inside a call: its steps, and how much there is to them.
 import { remember } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
-import { acts, callbacksOf, insideOf, leavesEarly, type StoryNode } from "./tree.js";
+import { acts, callbacksOf, conditionsOf, insideOf, leavesEarly, type StoryNode } from "./tree.js";
 
 /** A function with more statements than this does more than pass a call on. */
 const THIN = 8;
 
 const masses = new WeakMap<StoryNode, number>();
 
-/** The steps of one function, with those of its literals. */
-export interface Body {
-  steps: Set<StoryNode>;
-  /** How many of them differ. At least 1. */
-  breadth: number;
-  mass: number;
-}
-
-export function bodyOf(nodes: StoryNode[]): Body {
+/** The step that does more than the other steps of its function together. */
+export function largestStep(nodes: StoryNode[]): StoryNode | undefined {
   const steps = nodes.flatMap(stepsOf);
-  return {
-    steps: new Set(steps),
-    breadth: Math.max(1, new Set(steps.map(({ name }) => name)).size),
-    mass: totalMass(steps),
-  };
+  const [largest] = steps.toSorted((a, b) => massOf(b) - massOf(a));
+  const others = steps.filter(({ key }) => key !== largest!.key);
+  const isSure = others.length === 0 || conditionsOf(largest!) === 0;
+  return largest && isSure && massOf(largest) > totalMass(others) ? largest : undefined;
 }
 
 /** The steps that a call stands for: itself, or those of the literal that it is or runs. A guard and the response are none. */
@@ -32,13 +24,13 @@ function stepsOf(node: StoryNode): StoryNode[] {
   return acts(node) && !isAside && !node.blocks.some(leavesEarly) ? [node] : [];
 }
 
-/** A literal, or a wrapper that runs one. */
+/** A literal, a wrapper that runs one, or one implementation under the arrow for all. None has an arrow for its own sake. */
 export function isSeeThrough(node: StoryNode): boolean {
-  return node.kind === "inline" || callbacksOf(node).length > 0;
+  return node.kind === "inline" || node.facts.isImplementation === true || callbacksOf(node).length > 0;
 }
 
 /** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */
-export function massOf(node: StoryNode): number {
+function massOf(node: StoryNode): number {
   return remember(masses, node, () => 1 + totalMass(insideOf(node).filter(acts)) ** 0.8);
 }
 
@@ -47,21 +39,20 @@ function totalMass(nodes: StoryNode[]): number {
 }
 
 /** The statements of a function and of those that it calls. */
-export function sizeOf(node: StoryNode, counted = new Set<string>()): number {
+export function statementsOf(node: StoryNode, counted = new Set<string>()): number {
   const { id, routine } = node.facts.target;
   if (!routine || counted.has(id)) return 0;
   counted.add(id);
-  return insideOf(node).reduce((sum, child) => sum + sizeOf(child, counted), routine.traits().statements);
+  return insideOf(node).reduce((sum, child) => sum + statementsOf(child, counted), routine.traits().statements);
 }
 
-/** Whether its main path writes or sends, at most so many functions further in. */
-export function writesWithin(node: StoryNode, levels: number): boolean {
-  return insideOf(node).some((child) => {
-    if (child.blocks.some(leavesEarly) || child.step.via) return false;
-    if (child.kind === "write" || child.kind === "send" || child.hasSubject) return true;
-    const left = child.kind === "inline" || child.facts.isImplementation ? levels : levels - 1;
-    return left >= 0 && writesWithin(child, left);
-  });
+/** Whether it writes or sends, itself or further in, on a path that does not leave early. */
+export function changes(node: StoryNode): boolean {
+  if (node.step.effect) return node.kind !== "read" && node.step.to !== ACTOR_ID;
+  return (
+    node.hasSubject ||
+    (node.hasEffect && insideOf(node).some((child) => !child.blocks.some(leavesEarly) && changes(child)))
+  );
 }
 
 /** Whether it only passes a call on, so that a story may go through it without its arrow. */
@@ -73,10 +64,4 @@ export function passesOn(node: StoryNode): boolean {
   if (inner.some(({ facts, step }) => facts.call.onSelf && !step.effect) && !node.facts.call.onSelf) return false;
   const steps = new Set(inner.map(({ name }) => name));
   return steps.size === 1 && (node.facts.target.routine?.traits().statements ?? Infinity) <= THIN;
-}
-
-/** What a framework runs before the entry's own code, the outermost first. */
-export function aroundBefore(top: StoryNode[]): StoryNode[] {
-  const firstOwn = top.findIndex(({ step }) => !step.via);
-  return top.slice(0, firstOwn < 0 ? undefined : firstOwn).filter(({ kind }) => kind === "around");
 }

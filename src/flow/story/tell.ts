@@ -6,10 +6,11 @@ import { allCalls, type Flow, type Step, type LeftOut } from "../model.js";
 import { withoutFailures } from "../success.js";
 import { ledByUser } from "../user.js";
 import { inView, isWithin, type Choice, type Size } from "./choice.js";
-import { chooseByWeight } from "./choose.js";
+import { chooseByRank } from "./choose.js";
 import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
+import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
 import { nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
@@ -18,6 +19,9 @@ import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, height: 2100 };
+
+/** A flow of more messages is cut, unless the author gives a `budget` that it fits. */
+const WHOLE = 15;
 
 export interface Story extends Expanded {
   isCut: boolean;
@@ -47,7 +51,11 @@ interface Chosen {
   tooLarge?: Set<string>;
 }
 
-export function tellStory({ facts, ...explored }: Explored, view: View, { stored, explain, sizeOf }: Telling): Story {
+export function tellStory(
+  { facts, reached, ...explored }: Explored,
+  view: View,
+  { stored, explain, sizeOf }: Telling,
+): Story {
   const budget = budgetOf(view);
   nameReceivers(facts);
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
@@ -91,7 +99,7 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { stored
     return {
       draft: plain,
       record,
-      choice: { ...chooseWhole(plain.tree, extent === "all", extent === "all" ? wasDrawn : undefined), merged },
+      choice: { ...chooseWhole(plain.tree, extent === "all", wasDrawn), merged },
     };
   }
 
@@ -122,17 +130,22 @@ export function tellStory({ facts, ...explored }: Explored, view: View, { stored
     const chosen = whole(hasEffects(plain.tree) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
     const mayFit = shown.length <= 3 * budget.messages && readsWhole(shown);
-    if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), budget)) return chosen;
+    if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), { ...budget, messages: view.budget ?? WHOLE }))
+      return chosen;
     const draft = condensed();
     const measure = (choice: Choice): Size => sizeOf(draft.fitted(choice, budget.lifelines));
-    const { choice, tooLarge } = chooseByWeight(draft.tree, { budget, measure });
+    const { choice, tooLarge } = chooseByRank(draft.tree, mainEffect(draft.tree, `${source.label} ${source.entry}`), {
+      budget,
+      isAskedFor: view.budget !== undefined,
+      measure,
+    });
     return { draft, choice, tooLarge, record: cutRecord(draft, choice) };
   }
 
   const kept = recorded();
   const { draft, choice, record, tooLarge } = kept ?? afresh();
   const named = showNamed(draft.tree, choice, view.to !== undefined);
-  const flow: Flow = { ...draft.flowOf(named), record: printRecord(record) };
+  const flow: Flow = { ...draft.flowOf(named), record: printRecord({ ...record, reached }) };
   if (explain) flow.leftOut = leftOut(draft.tree, named, tooLarge);
   const sites = new Set(allCalls(flow.steps).map(({ site }) => site));
   return {
@@ -159,7 +172,8 @@ function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefine
   const reasonFor = ({ key, kind }: StoryNode): string => {
     if (choice.calls.has(key)) return "it only passes a call on";
     if (kind === "noise") return "it is noise, such as logging, an accessor or an error to throw";
-    if (tooLarge?.has(key)) return "the budget has no room for it";
+    if (kind === "around") return "what runs around a route has three arrows, for guards and writes";
+    if (tooLarge?.has(key)) return "the story is long enough without it";
     return kind === "computes" ? "it only computes" : "it lies too far from the entry's main steps";
   };
   return inView(choice, top)

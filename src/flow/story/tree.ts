@@ -263,6 +263,14 @@ function changesSomething(node: StoryNode): boolean {
 
 function isCommand(own: Facts, children: StoryNode[]): boolean {
   const { call, target } = own;
+  // Such as the method of a logger that is turned off.
+  if (
+    call.targets.length === 1 &&
+    target.routine?.traits().statements === 0 &&
+    !target.routine.isExpression &&
+    !target.routine.isAsync
+  )
+    return false;
   if (target.routine?.isAsync || (target.form === "unknown" ? call.usage?.().isPromised : target.returnsPromise()))
     return true;
   if (call.isOnLocal?.()) return false;
@@ -279,7 +287,14 @@ function isCommand(own: Facts, children: StoryNode[]): boolean {
 /** Whether it does more than compute. */
 export function acts(node: StoryNode): boolean {
   if (node.kind === "inline") return node.children.some(acts);
+  if (node.kind === "around") return node.step.guard === true || holdsGuardOrChange(node);
   return node.kind !== "computes" && node.kind !== "noise";
+}
+
+function holdsGuardOrChange(node: StoryNode): boolean {
+  return insideOf(node).some(({ kind, step }, at, all) =>
+    step.effect ? kind !== "read" && step.to !== ACTOR_ID : kind === "guard" || holdsGuardOrChange(all[at]!),
+  );
 }
 
 export function hasEffects({ top }: Tree): boolean {
@@ -288,6 +303,21 @@ export function hasEffects({ top }: Tree): boolean {
 
 export function insideOf(node: StoryNode): StoryNode[] {
   return (node.twin ?? node).children;
+}
+
+/** The calls from the entry to this one, itself last. */
+export function wayTo(node: StoryNode): StoryNode[] {
+  return [...ancestorsOf(node), node];
+}
+
+/** How many branches it stands in, within its own function. A choice among targets is none. */
+export function conditionsOf({ blocks }: StoryNode): number {
+  return blocks.filter(({ block }) => block.kind === "choice" && block.form !== "dispatch").length;
+}
+
+/** How many branches it stands in, from the entry down. */
+export function conditionsOn(node: StoryNode): number {
+  return wayTo(node).reduce((sum, each) => sum + conditionsOf(each), 0);
 }
 
 export function ancestorsOf(node: StoryNode): StoryNode[] {

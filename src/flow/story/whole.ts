@@ -1,4 +1,5 @@
 // A flow that fits is drawn whole, less its noise.
+import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
 import { acts, ancestorsOf, type StoryNode, type Tree } from "./tree.js";
 
@@ -7,14 +8,11 @@ const HELPERS_AMONG_EFFECTS = 2;
 const HELPERS_AMONG_COMMANDS = 6;
 
 /** Every call but noise. @param opensHelpers Whether the inside of what only computes is shown too. */
-export function chooseWhole(
-  { top }: Tree,
-  opensHelpers: boolean,
-  wasDrawn: (node: StoryNode) => boolean = () => false,
-): Choice {
+export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (node: StoryNode) => boolean): Choice {
   const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards: false };
   const add = (node: StoryNode): void => {
-    const isKept = wasDrawn(node);
+    if (node.kind === "around" && !acts(node) && !wasDrawn(node)) return;
+    const isKept = opensHelpers && wasDrawn(node);
     if (node.kind === "noise" && !isKept) return;
     const isShut = node.step.via !== undefined || node.kind === "noise";
     const opens = isShut ? isKept && node.children.some(wasDrawn) : opensHelpers || node.kind !== "computes";
@@ -33,6 +31,9 @@ export function readsWhole(shown: StoryNode[]): boolean {
   const helpers = shown.some(acts)
     ? shown.filter((node) => [node, ...ancestorsOf(node)].some(({ kind }) => kind === "computes"))
     : [];
+  const around = shown.filter((node) => node.kind === "around" && acts(node));
   const most = shown.some(({ hasEffect }) => hasEffect) ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
-  return isComplete && (helpers.length <= most || helpers.every(({ parent }) => !parent));
+  return (
+    isComplete && around.length <= MOST_AROUND && (helpers.length <= most || helpers.every(({ parent }) => !parent))
+  );
 }

@@ -1,0 +1,66 @@
+// The write that an entry is there for. An entry that writes nothing has a main send, or else a main read.
+import { ACTOR_ID } from "../model.js";
+import { isNamedAsGuard } from "../helpers.js";
+import { sortedByEach } from "./order.js";
+import { isSeeThrough } from "./shape.js";
+import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
+
+/** What is written beside the real work, by the words of its table or of the function that writes it. */
+const BOOKKEEPING = new Set("audit log event metric analytic telemetry track history limit lock cache".split(" "));
+
+/** A call under more conditions than this is a special case. */
+export const FEW_CONDITIONS = 2;
+
+/** The change that an entry's method or name promises. */
+const CHANGES = [
+  [/delete|remove|destroy/i, "delete"],
+  [/^(PUT|PATCH) |update/i, "update"],
+] as const;
+
+/** @param entry The entry's label and name. */
+export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined {
+  const named = wordsOf(entry);
+  const asked = CHANGES.find(([verbs]) => verbs.test(entry))?.[1];
+  const effects = all.filter(
+    (node) =>
+      node.step.effect &&
+      node.step.to !== ACTOR_ID &&
+      wayTo(node).every(({ step, hasEffect }) => hasEffect && !step.via) &&
+      (node.step.effect.action === "write" || conditionsOn(node) <= FEW_CONDITIONS),
+  );
+  /** What counts against an effect, the weightiest first. */
+  const faultsOf = (node: StoryNode): (number | boolean)[] => {
+    const way = wayTo(node);
+    const { system, action, change, subject = "" } = node.step.effect!;
+    return [
+      action !== "write",
+      way.some(({ blocks }) => blocks.some(isFailure)),
+      way.some(({ kind, step }) => kind === "guard" || isNamedAsGuard(step.label)),
+      action === "read",
+      node.facts.target.isPresumed === true,
+      way.some((each) => isBookkeeping(each, named) || (each !== node && each.hasSubject)),
+      system !== "database",
+      asked !== undefined && change !== undefined && change !== asked,
+      !wordsOf(subject).some((word) => named.includes(word)),
+      way.some(({ blocks }) => blocks.some(leavesEarly)),
+      conditionsOn(node),
+      change !== "create",
+      way.filter((each) => !isSeeThrough(each)).length,
+      // Earlier reads find out who asks, and the last one what is asked for.
+      action === "read" ? -effects.indexOf(node) : 0,
+    ];
+  };
+  return sortedByEach(effects, faultsOf)[0];
+}
+
+/** @param named The words of the entry. What it is named for is its real work. */
+export function isBookkeeping({ step }: StoryNode, named: string[] = []): boolean {
+  const words = wordsOf(step.effect ? (step.effect.subject ?? "") : step.callee);
+  return step.effect?.action !== "send" && words.some((word) => BOOKKEEPING.has(word) && !named.includes(word));
+}
+
+/** In lower case and in the singular, so that `POST /categories` and `insert post_category` share one. */
+function wordsOf(text: string): string[] {
+  const words = text.replace(/^[A-Z]+ /, "").match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  return words.map((word) => word.toLowerCase().replace(/ies$/, "y").replace(/s$/, ""));
+}

@@ -1,0 +1,124 @@
+// How far each call is from the heart of a story. These are the rules of docs/story.md, and a lower rank gets in first.
+import { sortedByEach } from "./order.js";
+import { ACTOR_ID } from "../model.js";
+import { hasWords, isOnCollaborator } from "./facts.js";
+import { FEW_CONDITIONS, isBookkeeping } from "./main-effect.js";
+import { changes, isSeeThrough, largestStep, statementsOf } from "./shape.js";
+import {
+  acts,
+  conditionsOf,
+  conditionsOn,
+  insideOf,
+  isFailure,
+  leavesEarly,
+  wayTo,
+  type StoryNode,
+  type Tree,
+} from "./tree.js";
+
+/** A computation of this many statements is a step. */
+const LARGE = 40;
+
+export interface Ranked {
+  node: StoryNode;
+  rank: number;
+  /** How many functions lie between the entry and the call. */
+  depth: number;
+}
+
+/** The calls that may have an arrow for their own sake, the first to get in first. */
+export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Ranked[] {
+  const ranked: Ranked[] = [];
+  const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? wayTo(main) : []);
+  const toHandler = new Set(all.filter((node) => node.facts.isWrapped && acts(node)).flatMap(wayTo));
+  const onlyComputes = !top.some(acts);
+
+  /** @param above What the calls around these add to their rank. */
+  function visit(nodes: StoryNode[], above: number, depth: number, largest: StoryNode | undefined): void {
+    const isInWrapper = nodes.some((node) => toHandler.has(node));
+    for (const node of nodes.filter(({ kind, step }) => kind !== "noise" && step.via !== "around")) {
+      const isMain = toMain.has(node) || toHandler.has(node) || node.key === largest?.key;
+      const place = above + (isMain ? 0 : offPath(node) + Number(isInWrapper));
+      if (isSeeThrough(node) && !hasWords(node.facts)) {
+        visit(node.children, place, depth, largest);
+        continue;
+      }
+      const own = ownRank(node, above, depth) ?? (onlyComputes ? 1 : undefined);
+      const most = hasWords(node.facts) ? 0 : isOtherChange(node) ? 2 : Infinity;
+      if (own !== undefined) ranked.push({ node, depth, rank: Math.min(most, place + own) });
+      if (node.step.via) continue;
+      visit(
+        node.children,
+        place + insideRank(node, isMain, main !== undefined),
+        depth + 1,
+        isMain ? largestStep(node.children) : undefined,
+      );
+    }
+  }
+
+  visit(top, 0, 0, largestStep(top));
+  return sortedByEach(ranked, ({ node, rank, depth }) => [
+    rank,
+    depth,
+    !changes(node),
+    !node.step.effect && changes(node),
+    conditionsOn(node),
+  ]);
+}
+
+/** By what a call does. Undefined for a helper that nobody would draw. */
+function ownRank(node: StoryNode, above: number, depth: number): number | undefined {
+  const { kind, step, facts } = node;
+  if (kind === "computes") return above === 0 && isNotable(node) ? 1 : undefined;
+  if (kind === "hook" || kind === "hop") return 2;
+  if (step.to === ACTOR_ID) return Number(node.blocks.some(leavesEarly));
+  if (facts.target.name.startsWith("[Symbol.")) return undefined;
+  if (kind === "command" && facts.target.form === "function" && !facts.target.returnsPromise()) return 2;
+  if (isBookkeeping(node) || (facts.target.isPresumed && depth > 0)) return 1;
+  if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
+  if (!changes(node)) return 1;
+  // Further in, the write itself tells more than a function on the way to it.
+  return above === 0 || step.effect || node.hasSubject ? 0 : 2;
+}
+
+/** Whether it is a write or a send that the entry makes in earnest, however deep it lies. */
+function isOtherChange(node: StoryNode): boolean {
+  const way = wayTo(node);
+  const isAside = (each: StoryNode): boolean =>
+    each.blocks.some(leavesEarly) ||
+    (!each.hasEffect && !each.hasSubject) ||
+    isBookkeeping(each) ||
+    (each !== node && (each.hasSubject || each.kind === "guard"));
+  const isEffect = node.hasSubject || (node.step.effect && !node.facts.target.isPresumed);
+  return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
+}
+
+/** Whether a computation is large, decides a branch on another object's word, or is a package's, as signing a token is. */
+function isNotable(node: StoryNode): boolean {
+  const { call, target } = node.facts;
+  if (target.form === "constructor" || call.usage?.().argumentOf.length) return false;
+  const consults = isOnCollaborator(node.facts) && !target.routine?.isExpression && call.usage?.().isTested;
+  const isWork = statementsOf(node) >= LARGE || [node, ...insideOf(node)].some(givesToPackage);
+  return consults || (isWork && conditionsOf(node) === 0);
+}
+
+function givesToPackage({ step, kind, facts }: StoryNode): boolean {
+  return Boolean(step.external && kind !== "noise" && facts.call.hasArguments && !step.callee.endsWith(".constructor"));
+}
+
+/** By when a call runs. It counts for all that lies inside the call too. */
+function offPath(node: StoryNode): number {
+  if (node.blocks.some(isFailure)) return 2;
+  return Number(node.blocks.some(leavesEarly) || conditionsOf(node) > FEW_CONDITIONS);
+}
+
+/** What a function adds to the rank of its own calls. */
+function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number {
+  if (!node.hasEffect && node.children.some(({ hasEffect }) => hasEffect)) return 4;
+  if (node.hasSubject || node.kind === "guard" || node.kind === "computes") return 3;
+  if (isMain || node.step.effect || node.step.external) return 0;
+  const steps = node.children.filter(acts);
+  const hasOneStep = new Set(steps.map(({ name }) => name)).size === 1;
+  if (!hasMain && node.facts.target.returnsPromise()) return hasOneStep ? 0 : 1;
+  return hasOneStep && (node.hasEffect || steps[0]!.step.external) ? 1 : 2;
+}
