@@ -63,7 +63,7 @@ test("a story does not fill its budget with the inside of its lesser steps, unle
 
 test("a choice of targets says that it leaves some out", async () => {
   const { output } = await storyOf("store");
-  expect(output).toMatch(/alt Disk[^]*else Cloud[^]*else otherwise\n.*others are not drawn/);
+  expect(output).toMatch(/alt Cloud[^]*else Disk[^]*else otherwise\n.*others are not drawn/);
 });
 
 test("guards share an arrow, the steps name each, and the page holds a far write", async () => {

@@ -2,6 +2,7 @@
 import { remember } from "../../base/collections.js";
 import { chooseAround } from "./around.js";
 import { isWithin, show, type Choice, type Size } from "./choice.js";
+import { mainLineTo } from "./main-effect.js";
 import { canGoThrough } from "./prune.js";
 import { rankCalls } from "./rank.js";
 import { passesOn } from "./shape.js";
@@ -53,6 +54,7 @@ export function chooseByRank(
     chooseAround(tree, choice);
     for (const guard of entryGuards(tree)) [choice] = withCall(choice, guard) as [Choice];
     const ways = main ? withCall(choice, main) : [choice];
+    if (main && !mainLineTo(main).includes(main)) ways.reverse();
     choice = ways.find((way) => isWithin(measure(way), budget)) ?? ways.at(-1)!;
     let size = measure(choice);
     let lacksBoxes = size.boxes > budget.boxes;

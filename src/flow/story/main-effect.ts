@@ -1,8 +1,7 @@
 // The write that an entry is there for. An entry that writes nothing has a main send, or else a main read.
 import { ACTOR_ID } from "../model.js";
-import { isNamedAsGuard } from "../helpers.js";
 import { sortedByEach } from "./order.js";
-import { isSeeThrough } from "./shape.js";
+import { isCheck, isSeeThrough } from "./shape.js";
 import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** What is written beside the real work, by the words of its table or of the function that writes it. */
@@ -35,7 +34,8 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
     return [
       action !== "write",
       way.some(({ blocks }) => blocks.some(isFailure)),
-      way.some(({ kind, step }) => kind === "guard" || isNamedAsGuard(step.label)),
+      way.some(isCheck),
+      action === "unknown" && !subject,
       action === "read",
       node.facts.target.isPresumed === true,
       way.some((each) => isBookkeeping(each, named) || (each !== node && each.hasSubject)),
@@ -51,6 +51,13 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
     ];
   };
   return sortedByEach(effects, faultsOf)[0];
+}
+
+/** The functions on the way to it that are the entry's own work. Below the first, a read with no subject is a general helper's. */
+export function mainLineTo(main: StoryNode): StoryNode[] {
+  const way = wayTo(main);
+  const isGeneral = main.kind === "read" && main.step.effect!.subject === undefined;
+  return isGeneral ? way.slice(0, way.findIndex((node) => !isSeeThrough(node)) + 1) : way;
 }
 
 /** @param named The words of the entry. What it is named for is its real work. */

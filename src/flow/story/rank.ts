@@ -2,8 +2,8 @@
 import { sortedByEach } from "./order.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
-import { FEW_CONDITIONS, isBookkeeping } from "./main-effect.js";
-import { changes, isSeeThrough, largestStep, statementsOf } from "./shape.js";
+import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
+import { changes, hasOneStep, isCheck, isSeeThrough, largestStep, statementsOf } from "./shape.js";
 import {
   acts,
   conditionsOf,
@@ -29,7 +29,7 @@ export interface Ranked {
 /** The calls that may have an arrow for their own sake, the first to get in first. */
 export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Ranked[] {
   const ranked: Ranked[] = [];
-  const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? wayTo(main) : []);
+  const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? mainLineTo(main) : []);
   const toHandler = new Set(all.filter((node) => node.facts.isWrapped && acts(node)).flatMap(wayTo));
   const onlyComputes = !top.some(acts);
 
@@ -88,7 +88,7 @@ function isOtherChange(node: StoryNode): boolean {
     each.blocks.some(leavesEarly) ||
     (!each.hasEffect && !each.hasSubject) ||
     isBookkeeping(each) ||
-    (each !== node && (each.hasSubject || each.kind === "guard"));
+    (each !== node && (each.hasSubject || isCheck(each)));
   const isEffect = node.hasSubject || (node.step.effect && !node.facts.target.isPresumed);
   return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
 }
@@ -115,10 +115,9 @@ function offPath(node: StoryNode): number {
 /** What a function adds to the rank of its own calls. */
 function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number {
   if (!node.hasEffect && node.children.some(({ hasEffect }) => hasEffect)) return 4;
-  if (node.hasSubject || node.kind === "guard" || node.kind === "computes") return 3;
+  if (node.hasSubject || node.kind === "computes") return 3;
+  if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
-  const steps = node.children.filter(acts);
-  const hasOneStep = new Set(steps.map(({ name }) => name)).size === 1;
-  if (!hasMain && node.facts.target.returnsPromise()) return hasOneStep ? 0 : 1;
-  return hasOneStep && (node.hasEffect || steps[0]!.step.external) ? 1 : 2;
+  if (!hasMain && node.facts.target.returnsPromise()) return hasOneStep(node) ? 0 : 1;
+  return hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage)) ? 1 : 2;
 }

@@ -1,5 +1,6 @@
 // What lies inside a call: its steps, and how much there is to them.
 import { remember } from "../../base/collections.js";
+import { isNamedAsGuard } from "../helpers.js";
 import { ACTOR_ID } from "../model.js";
 import { acts, callbacksOf, conditionsOf, insideOf, leavesEarly, type StoryNode } from "./tree.js";
 
@@ -20,7 +21,7 @@ export function largestStep(nodes: StoryNode[]): StoryNode | undefined {
 /** The steps that a call stands for: itself, or those of the literal that it is or runs. A guard and the response are none. */
 function stepsOf(node: StoryNode): StoryNode[] {
   if (isSeeThrough(node)) return node.children.flatMap(stepsOf);
-  const isAside = node.kind === "around" || node.kind === "guard" || node.step.to === ACTOR_ID;
+  const isAside = node.kind === "around" || isCheck(node) || node.step.to === ACTOR_ID;
   return acts(node) && !isAside && !node.blocks.some(leavesEarly) ? [node] : [];
 }
 
@@ -55,6 +56,19 @@ export function changes(node: StoryNode): boolean {
   );
 }
 
+/** Whether it is there to find out if its caller may go on, as a sign-in helper is. A plain look-up of one row is not. */
+export function isCheck(node: StoryNode): boolean {
+  const { call, target } = node.facts;
+  if (!target.routine || isSeeThrough(node)) return false;
+  if (node.kind === "guard" || isNamedAsGuard(target.name)) return true;
+  return call.usesResult && call.stopOnResult?.() !== undefined && !hasOneStep(node);
+}
+
+/** Whether all of its calls that act are one and the same. */
+export function hasOneStep({ children }: StoryNode): boolean {
+  return new Set(children.filter(acts).map(({ name }) => name)).size === 1;
+}
+
 /** Whether it only passes a call on, so that a story may go through it without its arrow. */
 export function passesOn(node: StoryNode): boolean {
   if (isSeeThrough(node)) return true;
@@ -62,6 +76,5 @@ export function passesOn(node: StoryNode): boolean {
   const inner = node.children.filter(acts);
   // A method says better than its own private step what is done.
   if (inner.some(({ facts, step }) => facts.call.onSelf && !step.effect) && !node.facts.call.onSelf) return false;
-  const steps = new Set(inner.map(({ name }) => name));
-  return steps.size === 1 && (node.facts.target.routine?.traits().statements ?? Infinity) <= THIN;
+  return hasOneStep(node) && (node.facts.target.routine?.traits().statements ?? Infinity) <= THIN;
 }
