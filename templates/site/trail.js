@@ -26,23 +26,20 @@
   };
   for (const type of ["pointerdown", "focusin", "click"]) addEventListener(type, addTrail, true);
 
-  // This runs after the page has been noted as the server made it.
-  addEventListener("DOMContentLoaded", () => {
-    const crumbs = document.querySelector(".trail");
-    const trail = crumbs ? trailOf(location.href) : [];
-    for (const [index, from] of trail.entries()) {
-      const [address, ...words] = from.split(" ");
-      // An address is anybody's to write, so only one of this site becomes a link.
-      if (!URL.canParse(address, location.href) || new URL(address, location.href).origin !== location.origin) continue;
-      const href = withTrail(new URL(address, location.href), trail.slice(0, index));
-      const [entries, arrow] = crumbs.children;
-      // The trail starts at the list of entries in any case.
-      if (index === 0 && (href.pathname === entries.pathname || words.join(" ") === "Explore the code")) {
-        entries.href = href;
-        continue;
-      }
-      const textContent = words.join(" ") || (href.searchParams.get("symbol") ?? href.pathname);
-      crumbs.append(Object.assign(document.createElement("a"), { href, textContent }), " ", arrow.cloneNode(true), " ");
+  const crumbs = document.querySelector(".trail");
+  const trail = crumbs ? trailOf(location.href) : [];
+  for (const [index, from] of trail.entries()) {
+    const [address, ...words] = from.split(" ");
+    // An address is anybody's to write, so only one of this site becomes a link.
+    if (!URL.canParse(address, location.href) || new URL(address, location.href).origin !== location.origin) continue;
+    const href = withTrail(new URL(address, location.href), trail.slice(0, index));
+    const [entries, arrow] = crumbs.children;
+    // The trail starts at the list of entries in any case.
+    if (index === 0 && (href.pathname === entries.pathname || words.join(" ") === "Explore the code")) {
+      entries.href = href;
+      continue;
     }
-  });
+    const textContent = words.join(" ") || (href.searchParams.get("symbol") ?? href.pathname);
+    crumbs.append(Object.assign(document.createElement("a"), { href, textContent }), " ", arrow.cloneNode(true), " ");
+  }
 }

@@ -3,9 +3,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import MarkdownIt from "markdown-it";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { build } from "../../src/commands/build.js";
 import { serve } from "../../src/commands/serve.js";
+import markdownItPlugin from "../../src/plugins/markdown-it.js";
 import { describeInBrowser } from "../support/browser.js";
 import { projectAt, TSCONFIG } from "../support/project.js";
 
@@ -16,9 +18,11 @@ const FILES = {
   "tsconfig.json": TSCONFIG,
   "seqdoc.yaml": "title: Pods\nexcerpts: true\n",
   "src/pods.ts": `class Manager { ${numbers.map((n) => `readPodStatus${n}() {}`).join(" ")} }
-class Disk { write() {} flush() {} }
+class Disk { write() {} flush() {} close() {} }
 function setPodStatus(disk: Disk) { // the declaration
   disk.write();
+  // @seq label ${"a title that takes several lines ".repeat(4)}
+  disk.close();
 }
 export function sync(manager: Manager, disk: Disk, pod: any) {
 ${numbers.map((n) => `  ${n % 5 === 0 ? `if (pod.is${n}) ` : ""}manager.readPodStatus${n}();`).join("\n")}
@@ -26,11 +30,13 @@ ${numbers.map((n) => `  ${n % 5 === 0 ? `if (pod.is${n}) ` : ""}manager.readPodS
   // @seq note the quince is ripe
 }`,
   "README.md": `# Pods\n\nThe pod status is kept on disk.\n\n| ${"Unbreakable | ".repeat(9)}\n|${"-|".repeat(9)}\n`,
+  "docs/set.md": "# Set a pod\n\nIt starts, and sets the status.\n",
   "docs/sync.md":
     "# Sync\n\n<!-- seqdoc sync { depth: 1 } -->\n\n## Saving\n\n<!-- seqdoc setPodStatus { depth: 1 } -->\n",
 };
 
 const chosen = (page) => page.getAttribute(".step.chosen", "id");
+const boxOf = (page, selector) => page.locator(selector).boundingBox();
 const press = (page, name) => page.getByRole("button", { name }).first().click();
 
 /** Whether each element is on the screen, with nothing over it. */
@@ -46,6 +52,15 @@ const isClear = (page, ...locators) =>
       }),
     ),
   ).then((answers) => answers.every(Boolean));
+
+/** Goes to the next step and back. */
+async function expectNextToStay(page) {
+  const before = await boxOf(page, "[aria-label='Next step']");
+  await press(page, "Next step");
+  expect(await page.textContent(".panel-title")).toContain("several lines");
+  expect(await boxOf(page, "[aria-label='Next step']")).toEqual(before);
+  await press(page, "Previous step");
+}
 
 describeInBrowser("reading", (open) => {
   let project;
@@ -69,6 +84,8 @@ describeInBrowser("reading", (open) => {
     for (const name of ["Zoom in", "Zoom in", "Full screen", "Zoom out", "Full screen", "Full screen"]) {
       await press(page, name);
       expect(await isClear(page, step), name).toBe(true);
+      const [mark, source] = [await boxOf(page, ".panel mark"), await boxOf(page, ".panel-source")];
+      expect(mark.y > source.y && mark.y < source.y + source.height, name).toBe(true);
     }
     for (let count = 0; count < 15; count++) await page.keyboard.press("k");
     expect(await isClear(page, step, page.locator(".loopText").getByText("pod.is15"))).toBe(true);
@@ -98,6 +115,15 @@ describeInBrowser("reading", (open) => {
     expect(await chosen(page)).toBe("flow-sync-step-46");
     await page.getByRole("link", { name: "Its diagram" }).click();
     await page.waitForURL(/#flow-setpodstatus$/);
+    await page.waitForSelector("#flow-setpodstatus .panel");
+    await page.keyboard.press("ArrowRight");
+    expect(await chosen(page)).toBe("flow-setpodstatus-step-2");
+    await page.goBack();
+    await page.waitForSelector("#flow-sync-step-46.chosen");
+
+    for (const hash of ["#100%", "#flow-sync-step-99"]) await page.goto(fileUrl("docs/sync.html") + hash);
+    await page.getByRole("status").getByText("no longer in the diagram").waitFor();
+    expect(await page.locator(".panel").count()).toBe(0);
   });
 
   test("search forgives slips, knows notes and conditions, and lists every result", async () => {
@@ -113,7 +139,9 @@ describeInBrowser("reading", (open) => {
     };
     for (const words of ["setPodStauts", "setpodstatus", "quince", "isAllowedByTheQuota"])
       expect(await best(words), words).toContain("sync, step 46");
-    for (const words of ["pod statsu", "PodStatus", "pod status"])
+    for (const words of ["setPdoStatus", "setPodStauts", "setPdoSta"])
+      expect(await best(words), words).toMatch(/^setPodStatus/);
+    for (const words of ["pdo status", "pod statsu", "PodStatus", "pod status"])
       expect(await best(words), words).toMatch(/(?=.*kept on disk)(?=.*sync, step)/s);
     const count = Number.parseInt(await page.getByRole("status").textContent());
     expect(count).toBeGreaterThan(90);
@@ -137,6 +165,16 @@ describeInBrowser("reading", (open) => {
     await page.evaluate(() => window.fail());
     await press(page, "Try again");
     expect(await page.getByRole("option").first().textContent()).toContain("Disk.flush");
+
+    await page.reload();
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route("**/search-data.js", (route) => held.then(() => route.continue()));
+    await page.keyboard.press("/");
+    await page.keyboard.type("quince");
+    await page.keyboard.press("Enter");
+    release();
+    await page.waitForSelector("#flow-sync-step-46.chosen");
   });
 
   test("the index keeps its filter and the theme on Back, and the sidebar is a few keys away", async () => {
@@ -152,6 +190,32 @@ describeInBrowser("reading", (open) => {
     await page.evaluate(() => history.back());
     await page.waitForSelector("[data-theme=dark] .filter");
     await expect.poll(() => page.locator(".functions > :visible").count()).toBe(1);
+  });
+
+  test("the button for the next step stays under the pointer, and a phone shows each lifeline whole", async () => {
+    const page = await open(`${fileUrl("docs/sync.html")}#flow-setpodstatus-step-1`);
+    for (const width of [1440, 390]) {
+      await page.setViewportSize({ width, height: 844 });
+      await expectNextToStay(page);
+    }
+    const isCut = (each) => each.scrollWidth > each.clientWidth;
+    await page.click("#flow-setpodstatus summary", { force: true });
+    expect(await page.locator(".steps[open] small").last().evaluate(isCut)).toBe(false);
+  });
+
+  test("in another doc site, the figure keeps clear of the site's bars and of its jump to an address", async () => {
+    const body = new MarkdownIt({ html: true }).use(markdownItPlugin).render(project.read("docs/sync.md"));
+    const bar = (top) =>
+      `<nav style="position: sticky; top: ${top}px; height: 50px; z-index: 9; background: tan"></nav>`;
+    project.write({ "site/host.html": `<!doctype html><meta charset="utf-8">${bar(0)}${bar(50)}${body}` });
+    const page = await open(`${fileUrl("host.html")}#flow-sync-step-31`, { viewport: { width: 700, height: 700 } });
+    const step = page.locator(".step.chosen");
+    await step.evaluate((arrow) => scrollBy(0, arrow.getBoundingClientRect().top - 134));
+    await expect.poll(() => isClear(page, step)).toBe(true);
+    expect((await boxOf(page, "#flow-sync figcaption")).y).toBe(100);
+    await page.goto(`${fileUrl("host.html")}#flow-setpodstatus-step-1`);
+    await page.waitForSelector("#flow-setpodstatus .panel");
+    await expectNextToStay(page);
   });
 
   test("on a phone the step is clear of the panel, and the menu lies over it", async () => {
