@@ -1,11 +1,15 @@
 // Whether a call is there to stop the entry, and what such a guard is called.
 import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
-import { stopOf, type Edge, type Node } from "./nodes.js";
+import { effectOf, isChange, stopOf, type Edge, type Node } from "./nodes.js";
 import type { Summary } from "./summary.js";
 
 /** The names of functions that answer whether somebody may do something. */
 const PERMISSION =
   /^(can|cannot|may|allows?)(?![a-z])|^(is|has|user(Is|Has|Can))\w*(Permi|Role|Access|Right|Scope|Admin|Owner|Member|Allowed|Auth|Signed|Logged)/;
+
+/** The names of functions that say who is calling, such as `auth`, `getServerSession` and `currentUser`. */
+const IDENTITY =
+  /^(auth|getAuth|getUser|getToken|(get|use|read|load|resolve)\w*Session(User)?|(get)?([Cc]urrent|Auth\w*|(Logged|Signed)In)(User|Account|Actor)(Id)?)$/;
 
 /** To stop on what such a call finds makes it a guard only where the caller is denied. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
@@ -19,13 +23,14 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   if (target.isAssertion) return caller.isEntry;
   const isWrittenInPlace = target.isAnonymous && (call.isLiteral || !call.usage);
   if (target.form === "constructor" || target.form === "accessor" || isWrittenInPlace) return false;
+  if (checksIdentity(edge)) return true;
   if (target.effect || target.isNoise || isLogging(target)) return false;
 
   const stop = stopOf(edge);
   const isTested = isTestedToStop(edge, caller.isEntry);
   if (!routine || !callee) return isTested;
   const isNamedSo = isNamedAsGuard(nameOf(edge));
-  if (!callee.mayReturn || (callee.writes && !isNamedSo)) return false;
+  if (!callee.mayReturn || (callee.writes && (!isNamedSo || isLastWork(edge, caller)))) return false;
   // A step that acts and says whether it failed is tested too.
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
@@ -34,10 +39,25 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
 }
 
+/** As in `const session = await auth(); if (!session) return deny();`, whatever else its result is used for. */
+function checksIdentity(edge: Edge): boolean {
+  const name = nameOf(edge);
+  return (IDENTITY.test(name) || (isNamedAsGuard(name) && !isChange(effectOf(edge)))) && stopOf(edge)?.how === "denial";
+}
+
+/** A call that writes, and after which the entry only answers, is what the entry is there for, as `verifyEmail` may be. */
+function isLastWork(edge: Edge, { isEntry, edges }: Node): boolean {
+  const isWork = (later: Edge): boolean =>
+    later.call.via !== "around" &&
+    !later.isInCatch &&
+    (effectOf(later) !== undefined || later.target.routine?.isAsync === true);
+  return isEntry && !edges.slice(edges.findIndex(({ call }) => call === edge.call) + 1).some(isWork);
+}
+
 /** Below the entry, most tests that lead to a throw only check data. One counts there if it is about who may pass. */
 export function isTestedToStop(edge: Edge, isInEntry: boolean): boolean {
   const [stop, name] = [stopOf(edge), nameOf(edge)];
-  if (!stop?.isOnlyUse) return false;
+  if (!stop?.isOnlyUse) return checksIdentity(edge);
   if (stop.how === "denial") return true;
   if (PERMISSION.test(name) || isNamedAsGuard(name)) return isInEntry || stop.throws;
   return isInEntry && stop.how === "error" && !LOOKUP_VERB.test(name);

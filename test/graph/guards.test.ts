@@ -4,6 +4,7 @@ import { entriesOf, footprintOf } from "./support.js";
 
 const HELPERS = `
 import * as Sentry from "@sentry/node";
+import { getServerSession } from "next-auth";
 import { redirect } from "next/navigation";
 let calls = 0;
 function admin(user: any) { calls++; console.log("asked"); if (!user.admin) throw new Error("no"); }
@@ -25,6 +26,9 @@ async function loggedIn(req: any) { if (!req.user) redirect("/login"); return re
 function opened(req: any) { if (!req.user) return { error: new Response("", { status: 401 }) }; return { id: 1 }; }
 function caller(req: any) { if (!req.user) return new Response("", { status: 401 }); return req.user; }
 function checkCache(req: any) { return stack.find((item) => item === req.id); }
+async function verifyEmail(id: string) { if (!id) throw new Error("no"); await db.user.update({}); }
+async function verifyToken(req: any) { return req.token ?? "expired"; }
+function isNil(value: unknown) { return value == null; }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -59,6 +63,19 @@ test.each([
     ["caller"],
   ],
   ["a guard in a tracer's scope", `await Sentry.withIsolationScope(async () => admin(req.user)); ${WRITE}`, ["admin"]],
+  [
+    "a session that is tested to deny, and then used",
+    `const session = await getServerSession(); if (isNil(session)) return res.status(401).end(); res.json(session);`,
+    ["getServerSession"],
+  ],
+  [
+    "a check whose type is tested to deny",
+    `const token = await verifyToken(req); if (typeof token === "string") return res.status(401).end(); res.json(token);`,
+    ["verifyToken"],
+  ],
+  ["no session that is only used", `res.json(await getServerSession());`, []],
+  ["no test of a plain value", `if (isNil(req.user)) throw new HttpError(401); ${WRITE}`, []],
+  ["no check that is the entry's own work", `await verifyEmail(req.id); res.end();`, []],
   ["no result that is found and returned", `const hit = checkCache(req); if (hit) return hit; ${WRITE}`, []],
   ["a write on the path that refuses", `await audited(req.user); ${WRITE}`, ["audited"]],
   ["a limiter that counts in a store", `await rateLimit(req.user); ${WRITE}`, ["rateLimit"]],

@@ -3,7 +3,9 @@ import type { Conduct, Stop } from "../../flow/code.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
 import {
+  calleeOf,
   isAccess,
   isFn,
   isInvocation,
@@ -19,6 +21,11 @@ import {
 } from "../../syntax/nodes.js";
 import { mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
 
+/** `isNil(user)` only spells `user == null`, so the test is of what it is given. */
+function isValueTest(name: string): boolean {
+  return /^is(Not)?(Nil|Null\w*|Undefined|Defined|Empty|String|Number|Array|(Plain)?Object|Function|Equal)$/.test(name);
+}
+
 /** The `if` whose test a value decides, alone or with others. */
 function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   const node = wrapped(value);
@@ -26,6 +33,8 @@ function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   if (ts.isIfStatement(parent)) return parent.expression === node ? parent : undefined;
   const isOperand =
     ts.isPrefixUnaryExpression(parent) ||
+    ts.isTypeOfExpression(parent) ||
+    (ts.isCallExpression(parent) && isValueTest(writtenName(parent.expression))) ||
     (ts.isBinaryExpression(parent) && /^(&&|\|\||[=!]==?|instanceof|in)$/.test(parent.operatorToken.getText())) ||
     (isAccess(parent) && !isInvocation(parent.parent));
   return isOperand ? ifTesting(parent) : undefined;
@@ -43,6 +52,7 @@ function stopOf({ thenStatement, elseStatement }: ts.IfStatement): Omit<Stop, "i
 
 /** How the caller stops on a call's result, and whether it has no other use for that. */
 export function stopOnResult(project: Project, call: Invocation): Stop | undefined {
+  if (isValueTest(writtenName(calleeOf(call)))) return undefined;
   const result = resultOf(call);
   const holder = wrapped(result).parent;
   const block = ts.isVariableDeclaration(holder) ? holder.parent.parent.parent : undefined;
