@@ -1,3 +1,4 @@
+import { remember } from "../../base/collections.js";
 import type { Library } from "../model.js";
 import type { Builtin } from "./builtin.js";
 import { COLLECTIONS } from "./collections.js";
@@ -14,6 +15,11 @@ const BUILTINS = new Map(
   ),
 );
 
+const METHODS = new Map<string | undefined, Builtin>(
+  [...BUILTINS].filter(([name]) => name.startsWith(".")).map(([name, row]) => [name.slice(1), row]),
+);
+const byPath = new Map<string, Builtin | undefined>();
+
 const UNMODELLED: Builtin = { names: "" };
 
 /**
@@ -21,7 +27,8 @@ const UNMODELLED: Builtin = { names: "" };
  * @param method The name after the dot, where the call has one.
  */
 export function builtinNamed(path: string, method?: string): Builtin {
-  return BUILTINS.get(path) ?? BUILTINS.get(`${path.split(".")[0]}.*`) ?? BUILTINS.get(`.${method}`) ?? UNMODELLED;
+  const onGlobal = remember(byPath, path, () => BUILTINS.get(path) ?? BUILTINS.get(`${path.split(".")[0]}.*`));
+  return onGlobal ?? METHODS.get(method) ?? UNMODELLED;
 }
 
 /** The last names of the built-ins that `accept`, to look their calls up by. */

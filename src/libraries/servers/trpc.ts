@@ -10,7 +10,9 @@ const SIGNATURE = optionsSignature("@trpc/server");
 /** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
 function functionsOf(given: Expression, heldAs: string | undefined): Layer[] {
   const made = given.origins().find((origin) => PACKAGES.includes(origin.package));
-  const links = made?.calls.filter(({ name }) => /(^m|M)iddleware$|pipe$/.test(name));
+  const links = made?.calls.filter(
+    ({ name, arguments: [first] }) => first && /^(middleware|create|\w*pipe)$/.test(name) && !first.isObject(),
+  );
   if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, heldAs }];
   const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
   return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? factory ?? heldAs));
