@@ -1,0 +1,107 @@
+// The entries as a reader meets them: each with a name of its own, in a group, and in a fixed order.
+import { compareText, groupBy } from "../base/collections.js";
+import { oneLine } from "../base/words.js";
+import { splitSymbol } from "../flow/options.js";
+import { ENTRY_KINDS } from "../flow/suggestion.js";
+import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
+import type { FootprintEffect } from "../graph/model.js";
+
+export interface NamedEntry extends CatalogueEntry {
+  /** No other entry has it. */
+  name: string;
+  /** The folder of its application, where the project has several. */
+  app?: string;
+  /** The router or controller of a route. Other entries are grouped by kind. */
+  router?: string;
+  /** What it sends to other entries, and what they send to it. */
+  sent: Delivery[];
+  received: Delivery[];
+}
+
+export interface Delivery {
+  sender: NamedEntry;
+  effect: FootprintEffect;
+  receiver: NamedEntry;
+}
+
+/** @param appOf The folder of the application that holds a file, which is empty for the project's root. */
+export function namedEntries({ entries }: Catalogue, appOf: (file: string) => string): NamedEntry[] {
+  const names = uniqueNames(entries);
+  const byFile = groupBy(entries, ({ site }) => site.file);
+  const hasApps = new Set([...byFile.keys()].map(appOf)).size > 1;
+  const named = entries.map((entry, index): NamedEntry => ({
+    ...entry,
+    name: names[index]!,
+    app: (hasApps && appOf(entry.site.file)) || undefined,
+    router: entry.kind === "route" ? routerOf(entry, byFile.get(entry.site.file)!) : undefined,
+    sent: [],
+    received: [],
+  }));
+  for (const sender of named) {
+    for (const hop of sender.hops) {
+      const delivery = { sender, effect: sender.footprint.effects[hop.effect]!, receiver: named[hop.receiver]! };
+      sender.sent.push(delivery);
+      delivery.receiver.received.push(delivery);
+    }
+  }
+  return named.toSorted(compareEntries);
+}
+
+/** What starts an entry, such as `POST /api/orders`, or else its function's name. */
+export function labelOf({ label, symbol }: CatalogueEntry): string {
+  return oneLine(label || splitSymbol(symbol).name);
+}
+
+/** The name of its function or method, unless it is known only by what starts it. */
+function declaredName({ symbol }: CatalogueEntry): string | undefined {
+  const { name } = splitSymbol(symbol);
+  return /[\s(]/.test(name) ? undefined : name.replace(/@\d+$/, "");
+}
+
+function uniqueNames(entries: CatalogueEntry[]): string[] {
+  const choices = entries.map((entry) => {
+    const [label, declared] = [labelOf(entry), declaredName(entry)];
+    const full = declared && declared !== label ? `${label} (${declared})` : label;
+    // An event's name does not tell a reader who listens.
+    return [entry.kind === "route" ? label : full, full, `${label} (${entry.site.file})`, oneLine(entry.symbol)];
+  });
+  const takers = groupBy(
+    choices.flatMap((names) => [...new Set(names)]),
+    (name) => name,
+  );
+  return choices.map((names) => names.find((name) => takers.get(name)!.length === 1) ?? names.at(-1)!);
+}
+
+function routerOf(entry: CatalogueEntry, inSameFile: CatalogueEntry[]): string {
+  const address = addressOf(entry);
+  // A procedure's address is like `loans.renew`.
+  const [, outer] = (entry.label && /^([^/]+)\.[^./]+$/.exec(address)) || [];
+  const [, owner] = /^(.+)\.[^.]+$/.exec(declaredName(entry) ?? "") ?? [];
+  return outer ?? owner ?? (inSameFile.every(isRoutedByFile) ? resourceOf(address) : entry.site.file);
+}
+
+function addressOf(entry: CatalogueEntry): string {
+  return labelOf(entry).replace(/^\S+ /, "");
+}
+
+/** Where each path has a file of its own, files would make a group of every route. */
+function isRoutedByFile(entry: CatalogueEntry): boolean {
+  const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file)];
+  return address.startsWith("/") && wordsOf(address).every((word) => inFile.includes(word));
+}
+
+/** `/api/v1/teams` for `/api/v1/teams/:id/members`. */
+function resourceOf(path: string): string {
+  return /^(\/(api|v\d+)(?=\/))*\/[^/]*/.exec(path)![0];
+}
+
+function compareEntries(a: NamedEntry, b: NamedEntry): number {
+  return (
+    compareText(a.app ?? "", b.app ?? "") ||
+    ENTRY_KINDS.indexOf(a.kind) - ENTRY_KINDS.indexOf(b.kind) ||
+    compareText(a.router ?? "", b.router ?? "") ||
+    (a.router ? compareText(addressOf(a), addressOf(b)) : 0) ||
+    compareText(a.name, b.name)
+  );
+}

@@ -1,0 +1,62 @@
+// What the map stands for: the parts of the application, and what each has to do with the world.
+import type { SourceLocation } from "../base/error.js";
+import { oneLine } from "../base/words.js";
+import { CLIENT } from "../flow/model.js";
+import type { FootprintEffect } from "../graph/model.js";
+import type { NamedEntry } from "./entries.js";
+import { USE_OF, type Use } from "./subjects.js";
+
+/** The entries of one application that are started in one way. */
+export interface Part {
+  name: string;
+  app?: string;
+  role: string;
+}
+
+export interface Link {
+  part: Part;
+  verb: Use | "is started by" | "calls";
+  /** A system, an actor, or for `calls`, another part. */
+  other: string | Part;
+  /** The job or the event, where the system carries such. */
+  subject?: string;
+  entry: NamedEntry;
+  site: SourceLocation;
+}
+
+export function partOf({ kind, actor, app }: NamedEntry): Part {
+  const jobs = actor === "scheduler" ? "scheduled jobs" : "worker";
+  const role = kind === "route" ? "server" : kind === "job" ? jobs : `${kind}s`;
+  return { name: app ? `${app} ${role}` : role, app, role };
+}
+
+/** The systems that carry jobs or events to some entry. */
+export function channelsOf(all: NamedEntry[]): Set<string> {
+  const received = all.flatMap((entry) => (entry.kind === "route" ? [] : entry.received));
+  return new Set(["queue", "events", ...received.map(({ effect }) => oneLine(effect.system))]);
+}
+
+export function linksOf(entries: NamedEntry[], channels: Set<string>): Link[] {
+  const shown = new Set(entries.map((entry) => partOf(entry).name));
+  return entries.flatMap((entry) => {
+    const link = { part: partOf(entry), entry, site: entry.site };
+    const about = ({ system, subject, action }: FootprintEffect): Pick<Link, "other" | "subject"> => ({
+      other: oneLine(system),
+      subject: channels.has(oneLine(system)) && action !== "read" && subject ? oneLine(subject) : undefined,
+    });
+    const received = entry.kind === "route" ? [] : entry.received;
+    const actor = entry.actor ?? (entry.kind === "route" ? CLIENT : undefined);
+    const requests = entry.sent.filter(({ receiver }) => receiver.kind === "route" && shown.has(partOf(receiver).name));
+    return [
+      ...received.map(({ effect }): Link => ({ ...link, verb: "receives", ...about(effect) })),
+      ...(actor && received.length === 0 ? [{ ...link, verb: "is started by" as const, other: oneLine(actor) }] : []),
+      ...requests.map(({ receiver, effect }): Link => ({ ...link, verb: "calls", other: partOf(receiver), site: effect.site })),
+      ...entry.footprint.effects
+        .filter((effect) => !requests.some((request) => request.effect === effect))
+        .map((effect): Link => {
+          const verb = USE_OF[effect.action];
+          return { ...link, verb, ...about(effect), ...(verb !== "sends" && { subject: undefined }), site: effect.site };
+        }),
+    ];
+  });
+}

@@ -1,0 +1,131 @@
+// Fits the links between parts and systems into a picture of a few nodes.
+// Nothing in it depends on how many entries do something, so one more route of the usual kind changes no map.
+import { compareText, groupBy, uniqueBy } from "../base/collections.js";
+import type { NamedEntry } from "./entries.js";
+import { linksOf, partOf, type Link, type Part } from "./links.js";
+import { compareSystems, USES } from "./subjects.js";
+
+const MOST_NODES = 20;
+/** However many systems there are, the parts may take so many nodes. */
+const ROOM_FOR_PARTS = 8;
+/** More jobs or events than this on one edge are not named there. */
+const MOST_SUBJECTS = 3;
+/** A node that stands for more than this names only the first. */
+const MOST_MERGED = 6;
+/** With more edges, only those of channels have words. */
+const MOST_LABELLED = 16;
+
+const STORES = new Set(["database", "files", "cache", "storage"]);
+
+export interface MapNode {
+  shape: "actor" | "part" | "channel" | "store" | "system";
+  /** The first is its name. */
+  lines: string[];
+  /** The names of the parts, or else of the systems or actors, that it stands for. */
+  members: string[];
+}
+
+export interface MapEdge {
+  from: MapNode;
+  to: MapNode;
+  lines: string[];
+  onlyReads: boolean;
+}
+
+export interface SystemMap {
+  nodes: MapNode[];
+  edges: MapEdge[];
+  /** All that is known, whatever the picture merges. */
+  links: Link[];
+}
+
+export function mapOf(entries: NamedEntry[], channels: Set<string>): SystemMap {
+  const links = linksOf(entries, channels);
+  const parts = uniqueBy(entries.map(partOf), ({ name }) => name).toSorted((a, b) => compareText(a.name, b.name));
+  const outside = outsideNodes(links, channels);
+  const inside = partNodes(parts, Math.max(ROOM_FOR_PARTS, MOST_NODES - outside.length));
+  const kept = merged(outside, MOST_NODES - inside.length);
+  const isActor = ({ shape }: MapNode): boolean => shape === "actor";
+  const nodes = [...kept.filter(isActor), ...inside, ...kept.filter((node) => !isActor(node))];
+  const nodeOf = (end: Link["other"]): MapNode =>
+    typeof end === "string"
+      ? kept.find(({ members }) => members.includes(end))!
+      : inside.find(({ members }) => members.includes(end.name))!;
+  const ends = links.map((link) => {
+    const pair = [nodeOf(link.part), nodeOf(link.other)];
+    const [from, to] = isInward(link) ? pair.toReversed() : pair;
+    return { link, from: from!, to: to!, order: nodes.indexOf(from!) * MOST_NODES + nodes.indexOf(to!) };
+  });
+  const bundles = [...groupBy(ends.toSorted((a, b) => a.order - b.order), ({ order }) => order).values()].filter(
+    ([{ from, to }]) => from !== to,
+  );
+  const edges = bundles.map((bundle): MapEdge => {
+    const [{ from, to }] = bundle;
+    const own = bundle.map(({ link }) => link);
+    const isWorded = bundles.length <= MOST_LABELLED;
+    const lines = to.members.length > 1 && to.shape !== "part" ? [] : wordsFor(own, isWorded);
+    return { from, to, lines, onlyReads: own.every(({ verb }) => verb === "reads") };
+  });
+  return { nodes, edges, links };
+}
+
+function isInward({ verb }: Link): boolean {
+  return verb === "receives" || verb === "is started by";
+}
+
+function wordsFor(links: Link[], isWorded: boolean): string[] {
+  const subjects = [...new Set(links.flatMap(({ subject }) => subject ?? []))].toSorted(compareText);
+  const hasOthers = links.some(({ subject, verb }) => subject === undefined && verb !== "reads");
+  if (subjects.length > 0 && subjects.length <= MOST_SUBJECTS) return [...subjects, ...(hasOthers ? ["…"] : [])];
+  const verbs = USES.filter((use) => links.some((link) => link.verb === use && !isInward(link)));
+  const words = verbs.map((verb) => (verb === "may write" ? "calls" : verb));
+  return isWorded && words.length > 0 ? [words.join(", ")] : [];
+}
+
+/** The actors and systems, the one that a reader would miss most first. */
+function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
+  const bySystem = groupBy(
+    links.filter(({ other }) => typeof other === "string"),
+    ({ other }) => other as string,
+  );
+  const ranked = [...bySystem].map(([name, own]) => {
+    const shape = channels.has(name) ? "channel" : own.every(isInward) ? "actor" : STORES.has(name) ? "store" : "system";
+    const node: MapNode = { shape, lines: [name], members: [name] };
+    const isChanged = own.some(({ verb }) => verb === "writes" || verb === "sends");
+    const isHost = name.includes(".");
+    const ranks = [own.some(isInward), shape === "store", isChanged, own.some(({ verb }) => verb === "reads") && !isHost, isHost];
+    return { node, rank: [...ranks, true].indexOf(true) };
+  });
+  return ranked
+    .toSorted((a, b) => a.rank - b.rank || compareSystems(a.node.lines[0]!, b.node.lines[0]!))
+    .map(({ node }) => node);
+}
+
+/** Callers and systems that have no room share a node of each kind. */
+function merged(nodes: MapNode[], room: number): MapNode[] {
+  for (let count = room; ; count--) {
+    const rest = groupBy(nodes.slice(count), ({ shape }) => shape === "actor");
+    const others = [...rest].map(([isActor, some]) =>
+      isActor ? together("actor", "other callers", some) : together("system", "other systems", some),
+    );
+    if (count + others.length <= room) return [...nodes.slice(0, count), ...others];
+  }
+}
+
+function together(shape: MapNode["shape"], title: string, nodes: MapNode[]): MapNode {
+  if (nodes.length === 1) return nodes[0]!;
+  const names = nodes.map(({ lines }) => lines[0]!).toSorted(compareText);
+  const shown = names.length > MOST_MERGED ? [...names.slice(0, MOST_MERGED - 1), "…"] : names;
+  return { shape, lines: [`${title}:`, ...shown], members: nodes.flatMap(({ members }) => members) };
+}
+
+/** Where there is no room for each part, an application is one node. Past that, the last ones share a node. */
+function partNodes(parts: Part[], room: number): MapNode[] {
+  const groups = groupBy(parts, ({ name, app }) => (parts.length <= room ? name : app));
+  const nodes = [...groups.values()].map((some): MapNode => {
+    const roles = some.map(({ role }) => role).join(", ");
+    return { shape: "part", lines: some[0].app ? [some[0].app, roles] : [roles], members: some.map(({ name }) => name) };
+  });
+  if (nodes.length <= room) return nodes;
+  return [...nodes.slice(0, room - 1), together("part", "other applications", nodes.slice(room - 1))];
+}

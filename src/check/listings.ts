@@ -1,0 +1,83 @@
+// What a map, a list of entries or a list of systems should say today.
+import fs from "node:fs";
+import path from "node:path";
+import { remember } from "../base/collections.js";
+import { labelOf, namedEntries, type NamedEntry } from "../catalogue/entries.js";
+import { channelsOf } from "../catalogue/links.js";
+import { mapOf, type SystemMap } from "../catalogue/map.js";
+import { entrySections, mapSections, systemSections } from "../catalogue/sections.js";
+import { subjectNamer, subjectsOf, type SubjectOf } from "../catalogue/subjects.js";
+import type { Config } from "../config/config.js";
+import type { Cache } from "../engine/cache.js";
+import { printFlowchart } from "../formats/flowchart.js";
+import type { Catalogue } from "../graph/catalogue.js";
+import { matchesNothing } from "../graph/questions.js";
+import type { Listing, ListingContent } from "../pages/page.js";
+import { didYouMean, nearMatches } from "../base/words.js";
+import type { Problem } from "./choose-symbol.js";
+import { patternTest, selectEntries } from "./select-entries.js";
+
+/** All the entries of the project. */
+export interface Inventory {
+  catalogue: Catalogue;
+  entries: NamedEntry[];
+  channels: Set<string>;
+  subjectOf: SubjectOf;
+}
+
+export interface Listed extends ListingContent {
+  inventory: Inventory;
+  /** Those that the region is about. */
+  entries: NamedEntry[];
+  /** Those whose unknown calls could hide a match for `with` or `without`. */
+  uncertain: NamedEntry[];
+  map?: SystemMap;
+}
+
+const MANIFESTS = ["package.json", "project.json", "deno.json"];
+const inventories = new WeakMap<Catalogue, Inventory>();
+
+export function inventoryOf({ root }: Config, catalogue: Catalogue): Inventory {
+  return remember(inventories, catalogue, () => {
+    const apps = new Map<string, string>();
+    // An application has a manifest, or a folder of `apps`.
+    const appAt = (folder: string): string =>
+      remember(apps, folder, () => {
+        const parent = path.posix.dirname(folder);
+        if (parent === folder || folder.endsWith("..")) return "";
+        const isApp = parent === "apps" || MANIFESTS.some((name) => fs.existsSync(path.join(root, folder, name)));
+        return isApp ? folder : appAt(parent);
+      });
+    const entries = namedEntries(catalogue, (file) => appAt(path.posix.dirname(file)));
+    return { catalogue, entries, channels: channelsOf(entries), subjectOf: subjectNamer(catalogue) };
+  });
+}
+
+export async function surveyListing(config: Config, cache: Cache, listing: Listing): Promise<Listed | Problem> {
+  const { match = [], with: wanted = [], without = [] } = listing.filter;
+  const inventory = inventoryOf(config, await cache.catalogue());
+  const { catalogue, entries: all } = inventory;
+  const tests = match.map(entryTest);
+  const unused = match.find((_pattern, index) => !all.some(tests[index]!));
+  if (unused !== undefined) {
+    const hint = didYouMean(nearMatches(unused, all.map(labelOf))) || " Correct it or remove it.";
+    return { problem: `\`match: ${unused}\` fits the label of no entry.${hint}` };
+  }
+  const among = all.filter((entry) => tests.length === 0 || tests.some((fits) => fits(entry)));
+  const selection = await selectEntries(config, cache, catalogue, among, { with: wanted, without });
+  if ("words" in selection) return { problem: matchesNothing(catalogue, `${selection.option}:`, selection.words).message };
+  const { entries, uncertain, conditional } = selection;
+  const listed = { inventory, entries, uncertain: wanted.length + without.length > 0 ? uncertain : [] };
+  if (listing.kind === "entries")
+    return { ...listed, entries: [...entries, ...conditional], sections: entrySections(entries, conditional) };
+  if (listing.kind === "systems") return { ...listed, sections: systemSections(subjectsOf(entries, inventory.subjectOf)) };
+  if (entries.length === 0) return { ...listed, sections: [] };
+  const map = mapOf(entries, inventory.channels);
+  return { ...listed, map, mermaid: printFlowchart(map), sections: mapSections(map.links) };
+}
+
+/** A pattern may leave out the method, as `/admin/*` does. */
+function entryTest(pattern: string): (entry: NamedEntry) => boolean {
+  const fits = patternTest(pattern);
+  return (entry) => fits(labelOf(entry)) || fits(labelOf(entry).replace(/^\S+ /, ""));
+}

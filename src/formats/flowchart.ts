@@ -1,0 +1,54 @@
+// The map as a Mermaid flowchart. It sets no colours, so that it suits GitHub's light and dark themes.
+import { remember } from "../base/collections.js";
+import type { MapNode, SystemMap } from "../catalogue/map.js";
+import { formatLines } from "./labels.js";
+
+const WIDTH = 26;
+
+const SHAPES: Record<MapNode["shape"], [string, string]> = {
+  actor: ["([", "])"],
+  part: ["[", "]"],
+  channel: ["[[", "]]"],
+  store: ["[(", ")]"],
+  system: ["(", ")"],
+};
+
+/** An id tells the node's shape, for styles, and stays as it is when other nodes come and go. */
+export function nodeIds(nodes: MapNode[]): Map<MapNode, string> {
+  const counts = new Map<string, number>();
+  return new Map(
+    nodes.map((node) => {
+      const words = node.lines.slice(0, node.shape === "part" ? 2 : 1).join(" ");
+      const id = [node.shape, ...(words.match(/[a-z\d]+/gi) ?? [])].join("_");
+      counts.set(id, remember(counts, id, () => 0) + 1);
+      return [node, counts.get(id)! > 1 ? `${id}__${counts.get(id)}` : id];
+    }),
+  );
+}
+
+/** Mermaid reads a label as Markdown, and would make an icon of `fa:fa-x`, or a link of an address. */
+function quoted(lines: string[]): string {
+  const text = formatLines(lines, WIDTH).replace(
+    /[*[\]|~@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+]|(?<=\bwww|^\d+)[.)]/gu,
+    (mark) => `#${mark.charCodeAt(0)};`,
+  );
+  return `"${text}"`;
+}
+
+export function printFlowchart({ nodes, edges }: SystemMap): string {
+  const ids = nodeIds(nodes);
+  const parts = nodes.filter(({ shape }) => shape === "part").map((node) => ids.get(node));
+  const lines = [
+    ...nodes.map((node) => ids.get(node) + SHAPES[node.shape].join("\0").replace("\0", () => quoted(node.lines))),
+    ...edges.map(({ from, to, lines: words, onlyReads }) => {
+      const label = words.length > 0 ? `|${quoted(words)}|` : "";
+      return `${ids.get(from)} ${onlyReads ? "-.->" : "-->"}${label} ${ids.get(to)}`;
+    }),
+    ...parts.map((id) => `style ${id} stroke-width:3px`),
+  ];
+  return ["flowchart LR", ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+export function looksLikeMap(mermaid: string): boolean {
+  return /^\s*flowchart LR\s+(actor|part|channel|store|system)_?\w*[([]+"/.test(mermaid);
+}

@@ -1,0 +1,126 @@
+// The text of a map, a list of entries or a list of systems: how it is written, and how it is read back.
+import type { ListItem, PhrasingContent, RootContent } from "mdast";
+import { groupBy } from "../base/collections.js";
+import { SeqdocError, type SourceLocation } from "../base/error.js";
+import { oneLine } from "../base/words.js";
+import { PLAIN_TITLES, VERBS, type Fact, type Row, type Section, type Verb } from "../catalogue/sections.js";
+import { looksLikeMap } from "../formats/flowchart.js";
+import { parseMarkdown } from "./markdown.js";
+import { NOT_OURS, type ListingContent, type ListingKind } from "./page.js";
+
+const NONE = "None found.";
+const SUMMARY = "The map in words";
+export const LEGEND = "A dotted arrow only reads. Calls that cannot be followed are not shown.";
+
+/** A word joiner keeps a template engine from taking `{{` or `{%` for its own. */
+function code(text: string): string {
+  const ticks = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const padding = text.includes("`") ? " " : "";
+  return ticks + padding + text.replace(/\{(?=[{%])/g, "{\u2060") + padding + ticks;
+}
+
+function printRow(kind: ListingKind, { name, url, facts }: Row): string {
+  const verbs = facts.map(({ verb }) => verb).join(", ");
+  if (kind === "map") return `- ${verbs} ${code(name)}`;
+  if (kind === "systems") return `- ${code(name)} ${verbs}`;
+  const clauses = [...groupBy(facts, ({ verb }) => verb)].map(([verb, some]) => {
+    const objects = some.map(({ object, isConditional }) => code(object!) + (isConditional ? " (conditional)" : ""));
+    return `${verb} ${objects.join(", ")}`;
+  });
+  return `- ${url ? `[${code(name)}](${url})` : code(name)}${clauses.length > 0 ? `: ${clauses.join("; ")}` : ""}`;
+}
+
+/** The lines between the markers. */
+export function printListing(kind: ListingKind, { mermaid, sections }: ListingContent): string[] {
+  const lists = sections.flatMap(({ title, within, rows }) => [
+    `**${kind === "entries" && PLAIN_TITLES.includes(title) ? title : code(title)}**${within ? ` in ${code(within)}` : ""}`,
+    "",
+    ...rows.map((row) => printRow(kind, row)),
+    "",
+  ]);
+  if (mermaid === undefined) return ["", ...(lists.length > 0 ? lists : [NONE, ""])];
+  const words = ["<details>", `<summary>${SUMMARY}</summary>`, "", LEGEND, "", ...lists, "</details>", ""];
+  return ["", "```mermaid", ...mermaid.split("\n"), "```", "", ...words];
+}
+
+const VERB = `(?:${VERBS.join("|")})`;
+const OBJECT = String.raw`\0(?: \(conditional\))?`;
+const CLAUSE = `${VERB} ${OBJECT}(?:, ${OBJECT})*`;
+/** With NUL for each code span. */
+const ROWS: Record<ListingKind, RegExp> = {
+  map: new RegExp(`^${VERB}(?:, ${VERB})* \\0$`),
+  systems: new RegExp(`^\\0 ${VERB}(?:, ${VERB})*$`),
+  entries: new RegExp(`^\\0(?:: ${CLAUSE}(?:; ${CLAUSE})*)?$`),
+};
+const TOKENS = new RegExp(`${VERB}|${OBJECT}`, "g");
+const TITLE = new RegExp(`^\\*(?:\\0|(${PLAIN_TITLES.join("|")}))\\*( in \\0)?$`);
+const TAGS = new RegExp(String.raw`^[ \t]*(</?details>|(<details>\s*)?<summary>\s*${SUMMARY}\s*</summary>)[ \t]*$`, "gm");
+
+/** A paragraph's words, with NUL in place of each code span, and `*` around bold text. */
+function shapeOf(parts: PhrasingContent[]): { shape: string; codes: string[] } {
+  const codes: string[] = [];
+  const flatten = (part: PhrasingContent): string => {
+    if (part.type === "inlineCode") return (codes.push(oneLine(part.value).replaceAll("{\u2060", "{")), "\0");
+    if (part.type === "strong") return `*${part.children.map(flatten).join("")}*`;
+    return part.type === "text" ? part.value : part.type === "break" ? " " : "?";
+  };
+  return { shape: parts.map(flatten).join("").replace(/\s+/g, " ").trim(), codes };
+}
+
+function readRow(kind: ListingKind, { children: [paragraph, more], checked }: ListItem): Row | undefined {
+  if (paragraph?.type !== "paragraph" || more || typeof checked === "boolean") return undefined;
+  const [first, ...rest] = paragraph.children;
+  const link = kind === "entries" && first?.type === "link" && !first.title ? first : undefined;
+  const { shape, codes } = shapeOf(link ? [...link.children, ...rest] : paragraph.children);
+  if (!ROWS[kind].test(shape)) return undefined;
+  const name = codes.shift()!;
+  const facts: Fact[] = [];
+  let verb: Verb | undefined;
+  for (const token of shape.replace("\0", "").match(TOKENS) ?? []) {
+    if (token.startsWith("\0")) facts.push({ verb: verb!, object: codes.shift(), isConditional: token.length > 1 });
+    else if (kind === "entries") verb = token as Verb;
+    else facts.push({ verb: token as Verb });
+  }
+  return { name, facts, url: link?.url };
+}
+
+/**
+ * Refuses anything that seqdoc would not have written.
+ * @param start The line on which `text` begins.
+ */
+export function readListing(text: string, start: SourceLocation): ListingContent {
+  const source = `\n${text.replace(TAGS, (tags) => tags.replace(/[^\n]/g, ""))}`;
+  const refuse = (node: RootContent): never => {
+    throw new SeqdocError(NOT_OURS, { file: start.file, line: start.line + node.position!.start.line - 2 });
+  };
+  const content: ListingContent = { sections: [] };
+  const nodes = parseMarkdown(source, false).children;
+  for (const [index, node] of nodes.entries()) {
+    if (node.type === "code") {
+      // A fence that lost its end would swallow whatever follows it.
+      const isClosed = /\n\s*(```|~~~)[`~]*\s*$/.test(source.slice(0, node.position!.end.offset));
+      content.mermaid = index === 0 && isClosed && looksLikeMap(node.value) ? node.value : refuse(node);
+    } else if (node.type === "list") {
+      // The marker may have been of another kind when this was written.
+      const rowOf = (item: ListItem): Row => readRow("entries", item) ?? readRow("systems", item) ?? readRow("map", item) ?? refuse(item);
+      const rows = node.children.map(rowOf);
+      if (content.sections.length === 0) content.sections.push({ title: "", rows: [] });
+      content.sections.at(-1)!.rows.push(...rows);
+    } else {
+      const { shape, codes } = node.type === "paragraph" ? shapeOf(node.children) : refuse(node);
+      if (shape === NONE || shape === LEGEND) continue;
+      const [, plain, within] = TITLE.exec(shape) ?? refuse(node);
+      const section: Section = { title: plain ?? codes[0]!, within: within && codes.at(-1), rows: [] };
+      content.sections.push(section);
+    }
+  }
+  return content;
+}
+
+/** Whether a text starts as a listing does. */
+export function startsLikeListing(text: string): boolean {
+  const [, fenced] = /^\s*(?:```|~~~)mermaid(.*)/s.exec(text) ?? [];
+  if (fenced !== undefined) return looksLikeMap(fenced);
+  const title = String.raw`\*\*(?:\`.+\`|${PLAIN_TITLES.join("|")})\*\*(?: in \`.+\`)?`;
+  return new RegExp(String.raw`^\s*(?:${NONE}[ \t]*(\n|$)|${title}\s+[-*+] +\[?\`)`).test(text);
+}
