@@ -50,12 +50,23 @@ export function linksOf(entries: NamedEntry[], channels: Set<string>): Link[] {
     return [
       ...received.map(({ effect }): Link => ({ ...link, verb: "receives", ...about(effect) })),
       ...(actor && received.length === 0 ? [{ ...link, verb: "is started by" as const, other: oneLine(actor) }] : []),
-      ...requests.map(({ receiver, effect }): Link => ({ ...link, verb: "calls", other: partOf(receiver), site: effect.site })),
+      ...requests.map(({ receiver, effect }): Link => ({
+        ...link,
+        verb: "calls",
+        other: partOf(receiver),
+        site: effect.site,
+      })),
       ...entry.footprint.effects
         .filter((effect) => !requests.some((request) => request.effect === effect))
         .map((effect): Link => {
           const verb = USE_OF[effect.action];
-          return { ...link, verb, ...about(effect), ...(verb !== "sends" && { subject: undefined }), site: effect.site };
+          return {
+            ...link,
+            verb,
+            ...about(effect),
+            ...(verb !== "sends" && { subject: undefined }),
+            site: effect.site,
+          };
         }),
     ];
   });

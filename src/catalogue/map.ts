@@ -56,9 +56,12 @@ export function mapOf(entries: NamedEntry[], channels: Set<string>): SystemMap {
     const [from, to] = isInward(link) ? pair.toReversed() : pair;
     return { link, from: from!, to: to!, order: nodes.indexOf(from!) * MOST_NODES + nodes.indexOf(to!) };
   });
-  const bundles = [...groupBy(ends.toSorted((a, b) => a.order - b.order), ({ order }) => order).values()].filter(
-    ([{ from, to }]) => from !== to,
-  );
+  const bundles = [
+    ...groupBy(
+      ends.toSorted((a, b) => a.order - b.order),
+      ({ order }) => order,
+    ).values(),
+  ].filter(([{ from, to }]) => from !== to);
   const edges = bundles.map((bundle): MapEdge => {
     const [{ from, to }] = bundle;
     const own = bundle.map(({ link }) => link);
@@ -89,11 +92,23 @@ function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
     ({ other }) => other as string,
   );
   const ranked = [...bySystem].map(([name, own]) => {
-    const shape = channels.has(name) ? "channel" : own.every(isInward) ? "actor" : STORES.has(name) ? "store" : "system";
+    const shape = channels.has(name)
+      ? "channel"
+      : own.every(isInward)
+        ? "actor"
+        : STORES.has(name)
+          ? "store"
+          : "system";
     const node: MapNode = { shape, lines: [name], members: [name] };
     const isChanged = own.some(({ verb }) => verb === "writes" || verb === "sends");
     const isHost = name.includes(".");
-    const ranks = [own.some(isInward), shape === "store", isChanged, own.some(({ verb }) => verb === "reads") && !isHost, isHost];
+    const ranks = [
+      own.some(isInward),
+      shape === "store",
+      isChanged,
+      own.some(({ verb }) => verb === "reads") && !isHost,
+      isHost,
+    ];
     return { node, rank: [...ranks, true].indexOf(true) };
   });
   return ranked
@@ -124,7 +139,11 @@ function partNodes(parts: Part[], room: number): MapNode[] {
   const groups = groupBy(parts, ({ name, app }) => (parts.length <= room ? name : app));
   const nodes = [...groups.values()].map((some): MapNode => {
     const roles = some.map(({ role }) => role).join(", ");
-    return { shape: "part", lines: some[0].app ? [some[0].app, roles] : [roles], members: some.map(({ name }) => name) };
+    return {
+      shape: "part",
+      lines: some[0].app ? [some[0].app, roles] : [roles],
+      members: some.map(({ name }) => name),
+    };
   });
   if (nodes.length <= room) return nodes;
   return [...nodes.slice(0, room - 1), together("part", "other applications", nodes.slice(room - 1))];

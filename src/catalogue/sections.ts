@@ -63,7 +63,12 @@ export function entrySections(entries: NamedEntry[], conditional: NamedEntry[]):
 
 function factsOf({ footprint: { guards, effects } }: NamedEntry): Fact[] {
   return inOrder([
-    ...guards.map(({ label, conditional, site }): Fact => ({ verb: "guarded by", object: oneLine(label), isConditional: conditional, site })),
+    ...guards.map(({ label, conditional, site }): Fact => ({
+      verb: "guarded by",
+      object: oneLine(label),
+      isConditional: conditional,
+      site,
+    })),
     ...effects
       .filter(({ action }) => action !== "read")
       .map((effect) => ({ verb: USE_OF[effect.action], object: effectName(effect), site: effect.site })),
@@ -88,7 +93,11 @@ export function systemSections(subjects: Subject[]): Section[] {
     title: name,
     within: system,
     rows: [...users]
-      .map(([entry, uses]) => ({ name: entry.name, facts: inOrder([...uses].map(([verb, site]) => ({ verb, site }))), entry }))
+      .map(([entry, uses]) => ({
+        name: entry.name,
+        facts: inOrder([...uses].map(([verb, site]) => ({ verb, site }))),
+        entry,
+      }))
       .toSorted((a, b) => VERBS.indexOf(a.facts[0]!.verb) - VERBS.indexOf(b.facts[0]!.verb)),
   }));
 }

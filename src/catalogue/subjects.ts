@@ -54,7 +54,7 @@ export function subjectsOf(entries: NamedEntry[], subjectOf: SubjectOf): Subject
 const FIRST_SYSTEMS = ["database", "queue", "events"];
 
 export function compareSystems(a: string, b: string): number {
-  const rank = (system: string): number => (FIRST_SYSTEMS.indexOf(system) + 1 || Number.MAX_SAFE_INTEGER);
+  const rank = (system: string): number => FIRST_SYSTEMS.indexOf(system) + 1 || Number.MAX_SAFE_INTEGER;
   return rank(a) - rank(b) || compareText(a, b);
 }
 

@@ -2,6 +2,7 @@ import type { SourceLocation } from "../base/error.js";
 
 export type Rule =
   | "diagram"
+  | "catalogue"
   | "link"
   | "symbol"
   | "option"

@@ -1,7 +1,9 @@
 // Everything that is no longer true on the pages. Only `permalinks` needs git.
 import { compareText } from "../base/collections.js";
+import { nearMatches } from "../base/words.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Linker } from "../links/linker.js";
+import { LISTING_KINDS } from "../pages/page.js";
 import { staleLink } from "./code-links.js";
 import { staleOptions } from "./diagrams.js";
 import { broken, stale, type Finding } from "./finding.js";
@@ -30,15 +32,20 @@ export async function findAll(survey: Survey, { permalinks = false } = {}): Prom
 }
 
 async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Finding[]> {
-  const { page, diagrams, sketches, targets } = surveyed;
+  const { page, diagrams, listings, sketches, targets } = surveyed;
   const at = (line: number): { file: string; line: number } => ({ file: page.file, line });
   const findings = page.conflicts.map(({ line }) =>
     stale("conflict", at(line), "The addresses of code links have a merge conflict here"),
   );
   for (const diagram of diagrams) {
     const { region } = diagram;
-    if ("problem" in diagram) findings.push(broken("symbol", at(region.line), diagram.problem));
+    if ("problem" in diagram)
+      findings.push(broken("symbol", at(region.line), diagram.problem + listingHint(region.symbol)));
     else findings.push(...(await staleRegion(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
+  }
+  for (const { listing, ...today } of listings) {
+    if ("problem" in today) findings.push(broken("option", at(listing.line), today.problem));
+    else findings.push(...(await import("./listing-changes.js")).staleListing(page, listing, today, linker));
   }
   for (const target of targets) {
     const { link } = target;
@@ -48,6 +55,12 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
   }
   const mistyped = page.nearMisses.map(({ rule, line, message }) => broken(rule, at(line), message));
   return [...findings, ...sketches.flatMap((sketch) => sketch.findings), ...mistyped, ...misorderedLists(surveyed)];
+}
+
+/** `seqdoc map` and `seqdoc:entires` are read as the names of functions. */
+function listingHint(symbol: string): string {
+  const [kind] = nearMatches(symbol, LISTING_KINDS).filter(({ length }) => Math.abs(length - symbol.length) <= 2);
+  return kind ? ` For the whole application, write \`seqdoc:${kind}\`.` : "";
 }
 
 export function unshownFlows({ pages, annotations }: Survey): Annotations["flows"] {

@@ -3,6 +3,7 @@ import { compareText, uniqueBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { shownText } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
+import { onSystem } from "../catalogue/subjects.js";
 import { messagesOf, type Drawing, type Message } from "../diagram/drawing.js";
 import { quote, type Sentence } from "../diagram/sentences.js";
 import type { Item } from "../graph/account.js";
@@ -21,9 +22,6 @@ export interface Placed {
   holders: Message[];
 }
 
-/** Labels such as `insert orders` and `add receipt` already tell these systems. */
-const PLAIN_SYSTEMS = new Set(["database", "queue", "events"]);
-
 export function placeItems({ items, sites }: Accounted, drawing: Drawing): Placed[] {
   const messages = messagesOf(drawing).filter(({ arrow }) => arrow !== "reply");
   const bySite = new Map(messages.map((message) => [message.site, message]));
@@ -41,8 +39,7 @@ export function placeItems({ items, sites }: Accounted, drawing: Drawing): Place
       .map((message) => ({ message, rank: [isOuter(message), held.get(message)!, order.get(message)!] }))
       .toSorted((a, b) => a.rank.map((part, index) => part - b.rank[index]!).find(Boolean) ?? 0)
       .map(({ message }) => message);
-    const named = (label: string): string =>
-      listable(!system || PLAIN_SYSTEMS.has(system) || label.includes(system) ? label : `${label} on ${system}`);
+    const named = (label: string): string => listable(onSystem(label, system));
     const arrows = drawn(places.arrows);
     return [{ kind, labels: labels.map(named).toSorted(compareText), isConditional, site, arrows, holders }];
   });
@@ -74,7 +71,7 @@ const VERBS: Record<Item["kind"], string> = {
 };
 
 /** A page may have been edited by hand, so what it says is shown under the same rule as the source. */
-function quoteOld(label: string): string {
+export function quoteOld(label: string): string {
   return quote(
     label
       .split(" ")

@@ -96,7 +96,8 @@ function changesIn(listing: Listing, before: ListingContent, today: Listed): Cha
     const change = (words: string): Change[] => [{ actor: quote(actor), words, site }];
     const earlier = said.get(key);
     if (earlier && (earlier.isConditional ?? false) === isConditional) return [];
-    if (earlier) return change(`${isConditional ? "can write or succeed without passing" : "now always passes"} ${quote(object)}`);
+    if (earlier)
+      return change(`${isConditional ? "can write or succeed without passing" : "now always passes"} ${quote(object)}`);
     if (kind === "entries" && !had.has(actor)) return [];
     const at = lost.findIndex((each) => verb === "guarded by" && each.verb === verb && each.actor === actor);
     if (at < 0) return change(`${WORDS[verb].is} ${quote(object)}, which the ${TITLES[kind]} does not say`);
@@ -133,7 +134,13 @@ function sentenceOf([first, ...others]: [Change, ...Change[]]): string {
 }
 
 /** An entry's row has a link. With no repository it names only the file, so that moved lines change no list. */
-function addressOf(linker: Linker, page: Page, { site }: NamedEntry, previous: string | undefined, repin: boolean): string | undefined {
+function addressOf(
+  linker: Linker,
+  page: Page,
+  { site }: NamedEntry,
+  previous: string | undefined,
+  repin: boolean,
+): string | undefined {
   if (!linker.hasAddress(site.file)) return undefined;
   const kept = previous && !repin && linker.kept(previous, site, page.file);
   return kept || withoutRelativeLine(linker.address(site, page.file, previous));
@@ -157,7 +164,10 @@ function urlsIn({ content }: Listing): Map<string, string | undefined> {
 }
 
 function withUrls(content: ListingContent, urlOf: (row: Row) => string | undefined): ListingContent {
-  const sections = content.sections.map((each) => ({ ...each, rows: each.rows.map((row) => ({ ...row, url: urlOf(row) })) }));
+  const sections = content.sections.map((each) => ({
+    ...each,
+    rows: each.rows.map((row) => ({ ...row, url: urlOf(row) })),
+  }));
   return { mermaid: content.mermaid, sections };
 }
 
@@ -167,15 +177,22 @@ export function staleListing(page: Page, listing: Listing, today: Listed, linker
   const where = { file: page.file, line };
   const finding = (words: string, site?: SourceLocation): Finding => stale("catalogue", where, words, site);
   if (listing.hasConflict) return [stale("conflict", where, `The ${TITLES[kind]} has a merge conflict`)];
-  if (!content) return [finding(`The ${TITLES[kind]} is not written yet`)];
+  if (!content || (content.kind ?? kind) !== kind) return [finding(`The ${TITLES[kind]} is not written yet`)];
 
   const changes = [...groupBy(changesIn(listing, content, today), ({ words }) => words).values()];
-  const told = changes.slice(0, MOST_CHANGES).map((same) => finding(sentenceOf(same), same[0].site));
+  const scope = kind === "map" && filterText(listing) ? `Among the entries that fit ${filterText(listing)}, ` : "";
+  const told = changes.slice(0, MOST_CHANGES).map((same) => finding(scope + sentenceOf(same), same[0].site));
   if (changes.length > told.length)
     told.push(finding(`The ${TITLES[kind]} is out of date in ${plural(changes.length - told.length, "more way")}`));
   if (told.length > 0) return told;
 
-  const bare = (each: ListingContent): string => printListing(kind, withUrls(each, () => undefined)).join(" ").replace(/\s+/g, " ");
+  const bare = (each: ListingContent): string =>
+    printListing(
+      kind,
+      withUrls(each, () => undefined),
+    )
+      .join(" ")
+      .replace(/\s+/g, " ");
   if (bare(content) !== bare(today)) return [finding(...otherChange(kind, content, today))];
   const urls = urlsIn(listing);
   const [moved, ...others] = (kind === "entries" ? today.entries : []).filter(
@@ -193,7 +210,9 @@ function otherChange(kind: ListingKind, before: ListingContent, today: Listed): 
     const moved = rows.find(({ name }) => ![title, CONDITIONAL_TITLE].includes(titles.get(name)!));
     if (moved) return [`${quote(moved.name)} now belongs to ${quote(title)}`, moved.entry!.site];
   }
-  return [`The ${TITLES[kind]} differs in its order or its ${kind === "map" ? "picture" : "headings"} from what the code gives`];
+  return [
+    `The ${TITLES[kind]} differs in its order or its ${kind === "map" ? "picture" : "headings"} from what the code gives`,
+  ];
 }
 
 /** Rows that remain keep their links, so that a change makes a small diff, unless all are to be repinned. */

@@ -10,7 +10,7 @@ import { subjectNamer, subjectsOf, type SubjectOf } from "../catalogue/subjects.
 import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { printFlowchart } from "../formats/flowchart.js";
-import type { Catalogue } from "../graph/catalogue.js";
+import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
 import { matchesNothing } from "../graph/questions.js";
 import type { Listing, ListingContent } from "../pages/page.js";
 import { didYouMean, nearMatches } from "../base/words.js";
@@ -65,12 +65,19 @@ export async function surveyListing(config: Config, cache: Cache, listing: Listi
   }
   const among = all.filter((entry) => tests.length === 0 || tests.some((fits) => fits(entry)));
   const selection = await selectEntries(config, cache, catalogue, among, { with: wanted, without });
-  if ("words" in selection) return { problem: matchesNothing(catalogue, `${selection.option}:`, selection.words).message };
-  const { entries, uncertain, conditional } = selection;
+  if ("words" in selection)
+    return { problem: matchesNothing(catalogue, `${selection.option}:`, selection.words).message };
+  const named = (some: CatalogueEntry[]): NamedEntry[] => among.filter((entry) => some.includes(entry));
+  const [entries, uncertain, conditional] = [
+    named(selection.entries),
+    named(selection.uncertain),
+    named(selection.conditional),
+  ];
   const listed = { inventory, entries, uncertain: wanted.length + without.length > 0 ? uncertain : [] };
   if (listing.kind === "entries")
     return { ...listed, entries: [...entries, ...conditional], sections: entrySections(entries, conditional) };
-  if (listing.kind === "systems") return { ...listed, sections: systemSections(subjectsOf(entries, inventory.subjectOf)) };
+  if (listing.kind === "systems")
+    return { ...listed, sections: systemSections(subjectsOf(entries, inventory.subjectOf)) };
   if (entries.length === 0) return { ...listed, sections: [] };
   const map = mapOf(entries, inventory.channels);
   return { ...listed, map, mermaid: printFlowchart(map), sections: mapSections(map.links) };

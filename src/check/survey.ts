@@ -5,11 +5,12 @@ import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/config.js";
 import type { Annotations } from "../flow/analysis.js";
 import { Linker } from "../links/linker.js";
-import type { CodeLink, Page, Region } from "../pages/page.js";
+import type { CodeLink, Listing, Page, Region } from "../pages/page.js";
 import { readPage, readPages, type ReadOptions } from "../pages/store.js";
 import type { Problem } from "./choose-symbol.js";
 import { locate, type LinkTarget } from "./code-links.js";
 import { drawRegion, type Drawn } from "./draw-region.js";
+import type { Listed } from "./listings.js";
 import type { SurveyedSketch } from "./sketches.js";
 
 export interface Survey {
@@ -25,6 +26,8 @@ export interface SurveyedPage {
   page: Page;
   /** One for each of the page's regions, in order. */
   diagrams: ({ region: Region } & (Drawn | Problem))[];
+  /** One for each of the page's maps and lists, in order. */
+  listings: ({ listing: Listing } & (Listed | Problem))[];
   sketches: SurveyedSketch[];
   /** One for each of the page's code links, in order. */
   targets: ({ link: CodeLink } & (LinkTarget | Problem))[];
@@ -68,9 +71,14 @@ export async function surveyText(
 }
 
 async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
-  const surveyed: SurveyedPage = { page, diagrams: [], sketches: [], targets: [] };
+  const surveyed: SurveyedPage = { page, diagrams: [], listings: [], sketches: [], targets: [] };
   for (const region of page.regions)
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });
+  for (const listing of page.listings)
+    surveyed.listings.push({
+      listing,
+      ...(await (await import("./listings.js")).surveyListing(config, cache, listing)),
+    });
   for (const fence of page.fences.filter(({ isSketch }) => isSketch))
     surveyed.sketches.push(await (await import("./sketches.js")).surveySketch(config, cache, page, fence));
   for (const link of page.links) surveyed.targets.push({ link, ...(await locate(cache, page, link)) });

@@ -91,11 +91,13 @@ function changedValues({ pages }: Survey, refreshed: Survey): Reread[] {
 }
 
 /** A diagram that is not read back as one would be written again by every build. */
-function requireDrawn({ page, diagrams }: SurveyedPage, again: SurveyedPage): void {
-  const lost = diagrams.find((diagram, index) => !("problem" in diagram) && !again.page.regions[index]?.content);
+function requireDrawn({ page, diagrams, listings }: SurveyedPage, again: SurveyedPage): void {
+  const lost =
+    diagrams.find((diagram, index) => !("problem" in diagram) && !again.page.regions[index]?.content)?.region ??
+    listings.find((listed, index) => !("problem" in listed) && !again.page.listings[index]?.content)?.listing;
   if (!lost) return;
   const reason = "This marker is indented so far that its diagram would be read as code. Indent it less.";
-  throw new SeqdocError(reason, { file: page.file, line: lost.region.line });
+  throw new SeqdocError(reason, { file: page.file, line: lost.line });
 }
 
 /** A new page for each annotated flow that none shows. */

@@ -23,7 +23,7 @@ export interface CheckResult {
   warnings: string[];
   /** Advice, about nothing that is wrong. */
   hints: string[];
-  /** Sketches count as diagrams. */
+  /** Sketches, maps and lists count as diagrams. */
   checked: { pages: number; diagrams: number; links: number };
 }
 
@@ -47,7 +47,7 @@ export async function report(surveyed: Survey, options: CheckOptions = {}): Prom
   const diagrams = pages.flatMap(({ page, diagrams: own }) => own.map((diagram) => ({ page, diagram })));
   const checked = {
     pages: pages.length,
-    diagrams: diagrams.length + pages.flatMap(({ sketches }) => sketches).length,
+    diagrams: diagrams.length + pages.flatMap(({ sketches, listings }) => [...sketches, ...listings]).length,
     links: pages.flatMap(({ targets }) => targets).length,
   };
   const limits = diagrams.flatMap(({ page, diagram }) =>
@@ -63,7 +63,7 @@ export async function report(surveyed: Survey, options: CheckOptions = {}): Prom
   const warnings = [...surveyed.warnings, ...acceptFiles(surveyed, options.files), ...limits, ...missing];
   if (isEmpty(surveyed, options)) warnings.push(EMPTY);
   const findings = [...(await findAll(surveyed, options)), ...(options.staged ? unstagedPages(surveyed) : [])];
-  return { findings, warnings, hints: sketchHints(surveyed), checked };
+  return { findings, warnings, hints: [...sketchHints(surveyed), ...listingHints(surveyed)], checked };
 }
 
 export function requirePages({ config, pages, annotations, warnings }: Survey): void {
@@ -80,6 +80,18 @@ function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }:
       (permalinks && page.addresses.some(({ url }) => readPermalink(linker, url)?.isOnBranch === false)),
   );
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
+}
+
+function listingHints({ pages }: Survey): string[] {
+  return pages.flatMap(({ page, listings }) =>
+    listings.flatMap(({ listing, ...today }) => {
+      const count = "problem" in today ? 0 : today.uncertain.length;
+      const some = count === 1 ? "1 entry has" : `${count} entries have`;
+      return count > 0
+        ? `${page.file}:${listing.line}: ${some} unknown calls that could hide a match for this region.`
+        : [];
+    }),
+  );
 }
 
 function sketchHints({ pages }: Survey): string[] {

@@ -23,8 +23,9 @@ export function refuseLeaks({ config, pages }: Pick<Survey, "config" | "pages">)
   }
 }
 
-function linksRelatively({ links, regions }: Page): boolean {
-  const written = [...links, ...regions.flatMap(({ content }) => content?.steps ?? [])];
+function linksRelatively({ links, regions, listings }: Page): boolean {
+  const rows = listings.flatMap(({ content }) => content?.sections.flatMap((section) => section.rows) ?? []);
+  const written = [...links, ...rows, ...regions.flatMap(({ content }) => content?.steps ?? [])];
   return written.some(({ url }) => url !== undefined && url !== "#" && !URL.canParse(url));
 }
 

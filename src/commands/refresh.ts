@@ -1,5 +1,6 @@
 // Works out the new text of a page. What is current is left as it is, unless it is to be repinned.
 import { staleLink, type LinkTarget } from "../check/code-links.js";
+import { refreshListing } from "../check/listing-changes.js";
 import { newSteps, staleRegion } from "../check/steps.js";
 import type { SurveyedPage } from "../check/survey.js";
 import type { Linker } from "../links/linker.js";
@@ -8,7 +9,7 @@ import { applyEdits, type CodeLink, type Edit, type Page } from "../pages/page.j
 import { writeRegion } from "../pages/write.js";
 
 export async function refreshedText(
-  { page, diagrams, targets }: SurveyedPage,
+  { page, diagrams, listings, targets }: SurveyedPage,
   linker: Linker,
   repin: boolean,
 ): Promise<string> {
@@ -23,6 +24,8 @@ export async function refreshedText(
     if (isStale || steps.some(({ url }, index) => url !== region.content!.steps[index]!.url))
       edits.push(writeRegion(page, region, { mermaid, steps, notDrawn }, view.steps));
   }
+  for (const { listing, ...today } of listings)
+    if (!("problem" in today)) edits.push(...refreshListing(page, listing, today, linker, repin));
   for (const target of targets)
     if (!("problem" in target) && (repin || staleLink(page, target.link, target, linker)))
       edits.push(...relink(page, target.link, target, linker));

@@ -43,4 +43,14 @@ export const hopSchema = z.strictObject({
   receive: text.describe("The function whose object, call or decorator holds the same key."),
 });
 
+/** Which entries a map, or a list of entries or systems, is about. */
+export const filterSchema = z
+  .strictObject({
+    match: list.describe("Part of an entry's label, in any letter case, or a glob for one. Of several, any may fit."),
+    with: list.describe("What an entry must do or reach: `write pages`, a system, a guard or a function."),
+    without: list.describe("What an entry must not do or reach. For a guard, that it cannot stop the entry."),
+  })
+  .partial();
+
+export type Filter = z.output<typeof filterSchema>;
 export type View = z.output<typeof viewSchema>;

@@ -12,7 +12,7 @@ const EFFECT = /^(read|write|send|create|update|delete)s?\s+(.+)$/is;
 const LINE = /^(.+\.[cm]?[jt]sx?):(\d+)$/;
 
 /** Names match whatever their letter case, `_` and `-`. */
-function plain(name: string): string {
+export function plain(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, "").replace(/\s+/g, " ").trim();
 }
 

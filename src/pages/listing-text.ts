@@ -6,7 +6,7 @@ import { oneLine } from "../base/words.js";
 import { PLAIN_TITLES, VERBS, type Fact, type Row, type Section, type Verb } from "../catalogue/sections.js";
 import { looksLikeMap } from "../formats/flowchart.js";
 import { parseMarkdown } from "./markdown.js";
-import { NOT_OURS, type ListingContent, type ListingKind } from "./page.js";
+import { LISTING_KINDS, NOT_OURS, type ListingContent, type ListingKind } from "./page.js";
 
 const NONE = "None found.";
 const SUMMARY = "The map in words";
@@ -54,7 +54,10 @@ const ROWS: Record<ListingKind, RegExp> = {
 };
 const TOKENS = new RegExp(`${VERB}|${OBJECT}`, "g");
 const TITLE = new RegExp(`^\\*(?:\\0|(${PLAIN_TITLES.join("|")}))\\*( in \\0)?$`);
-const TAGS = new RegExp(String.raw`^[ \t]*(</?details>|(<details>\s*)?<summary>\s*${SUMMARY}\s*</summary>)[ \t]*$`, "gm");
+const TAGS = new RegExp(
+  String.raw`^[ \t]*(</?details>|(<details>\s*)?<summary>\s*${SUMMARY}\s*</summary>)[ \t]*$`,
+  "gm",
+);
 
 /** A paragraph's words, with NUL in place of each code span, and `*` around bold text. */
 function shapeOf(parts: PhrasingContent[]): { shape: string; codes: string[] } {
@@ -102,8 +105,8 @@ export function readListing(text: string, start: SourceLocation): ListingContent
       content.mermaid = index === 0 && isClosed && looksLikeMap(node.value) ? node.value : refuse(node);
     } else if (node.type === "list") {
       // The marker may have been of another kind when this was written.
-      const rowOf = (item: ListItem): Row => readRow("entries", item) ?? readRow("systems", item) ?? readRow("map", item) ?? refuse(item);
-      const rows = node.children.map(rowOf);
+      const kind = (content.kind ??= LISTING_KINDS.find((each) => readRow(each, node.children[0]!)) ?? refuse(node));
+      const rows = node.children.map((item) => readRow(kind, item) ?? refuse(item));
       if (content.sections.length === 0) content.sections.push({ title: "", rows: [] });
       content.sections.at(-1)!.rows.push(...rows);
     } else {

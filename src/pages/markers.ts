@@ -18,6 +18,8 @@ export interface PageText {
 
 export interface Marker extends Span {
   isClosing: boolean;
+  /** Whether a colon follows the word `seqdoc`. */
+  hasColon: boolean;
   /** Whether it is written `{/* … *\/}`. */
   isMdxComment: boolean;
   /** What stands after the word `seqdoc`. */
@@ -59,7 +61,14 @@ export function findMarkers(page: PageText): { markers: Marker[]; nearMisses: Ne
     if (!closing || written.includes(style.open))
       throw new SeqdocError(`This marker is never closed with \`${style.close}\`.`, siteAt(start));
     if (word.groups!.colon || !/^\S/.test(written))
-      markers.push({ start, end: from, inside, isClosing: !!word.groups!.slash, isMdxComment: style === MDX });
+      markers.push({
+        start,
+        end: from,
+        inside,
+        hasColon: !!word.groups!.colon,
+        isClosing: !!word.groups!.slash,
+        isMdxComment: style === MDX,
+      });
     else
       miss(start, "This comment starts with `seqdoc`, but is no marker. Put a space before the symbol, or reword it.");
   }

@@ -1,5 +1,6 @@
 // A page as seqdoc sees it: plain data, with offsets into the text as it is on disk.
-import type { View } from "../config/view.js";
+import type { Section } from "../catalogue/sections.js";
+import type { Filter, View } from "../config/view.js";
 import type { Name } from "./names.js";
 
 export interface Span {
@@ -23,6 +24,7 @@ export interface Parsed {
   /** Whether it was read as MDX, as a `.md` page with an MDX marker is too. */
   isMdx: boolean;
   regions: Region[];
+  listings: Listing[];
   /** The sequence diagrams that the author drew. */
   fences: Fence[];
   links: CodeLink[];
@@ -47,17 +49,40 @@ export interface NearMiss {
 }
 
 /** From the start of the opening comment to the end of the closing one, or of the opening one if it stands alone. */
-export interface Region extends Span {
-  symbol: string;
-  view: View;
+export interface Marked extends Span {
   line: number;
   openingEnd: number;
   /** Whether its markers are MDX comments, not HTML ones. */
   isMdxComment: boolean;
   /** What each line starts with inside a list item or a block quote. */
   prefix: string;
+}
+
+export interface Region extends Marked {
+  symbol: string;
+  view: View;
   /** Absent until the first build. */
   content?: Content;
+}
+
+export const LISTING_KINDS = ["map", "entries", "systems"] as const;
+export type ListingKind = (typeof LISTING_KINDS)[number];
+
+/** A region that describes the whole application. */
+export interface Listing extends Marked {
+  kind: ListingKind;
+  filter: Filter;
+  /** Absent until the first build. */
+  content?: ListingContent;
+  hasConflict?: boolean;
+}
+
+export interface ListingContent {
+  /** What its rows are written as, where they were read from a page. */
+  kind?: ListingKind;
+  /** Only a map has it. */
+  mermaid?: string;
+  sections: Section[];
 }
 
 /** A Mermaid fence outside every region. */
@@ -111,13 +136,15 @@ export function isMdx(file: string): boolean {
 }
 
 export function nothingFound(asMdx: boolean): Parsed {
-  const claims = { regions: [], fences: [], links: [], nearMisses: [], conflicts: [] };
+  const claims = { regions: [], listings: [], fences: [], links: [], nearMisses: [], conflicts: [] };
   return { isMdx: asMdx, ...claims, numberedLists: [], prose: [], addresses: [], relativeLinks: [] };
 }
 
 /** Whether it says anything about the code that `check` could hold against it. */
-export function holdsClaims({ regions, links, nearMisses, fences }: Parsed): boolean {
-  return regions.length + links.length + nearMisses.length > 0 || fences.some(({ isSketch }) => isSketch);
+export function holdsClaims({ regions, listings, links, nearMisses, fences }: Parsed): boolean {
+  return (
+    regions.length + listings.length + links.length + nearMisses.length > 0 || fences.some(({ isSketch }) => isSketch)
+  );
 }
 
 /** Pages are changed by splicing, so every other byte stays as it is. */

@@ -8,10 +8,11 @@ import { withPlainSpaces } from "../base/words.js";
 import { mistypedLinks, readCodeLink, withoutGenerated } from "./code-links.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
+import { readListing } from "./listing-text.js";
 import { parseMarkdown, spanOf } from "./markdown.js";
 import { findMarkers, type PageText } from "./markers.js";
-import { isMdx, nothingFound, type Parsed, type Region, type Span } from "./page.js";
-import { findRegions, type Located } from "./regions.js";
+import { isMdx, nothingFound, type Parsed, type Span } from "./page.js";
+import { findRegions } from "./regions.js";
 
 const MDX_MARKER = /\{\s*\/\*+[\s/]*seqdoc/i;
 const SEQUENCE = /^[ \t]*sequenceDiagram\b/m;
@@ -27,9 +28,19 @@ export function parsePage(file: string, source: string): Parsed {
     locator(file, original),
   );
   const located = findRegions(page, markers);
-  const regions = located.map((region) => withContent(page, original, region, conflicts));
-  const parsed: Parsed = { ...nothingFound(page.isMdx), regions, nearMisses };
-  const code = collect(page, parsed);
+  const parsed: Parsed = { ...nothingFound(page.isMdx), nearMisses };
+  for (const { body, ...region } of located) {
+    const read = <Content>(reader: Reader<Content>): Read<Content> | undefined =>
+      body && readBody(page, original, { body, prefix: region.prefix }, conflicts, reader);
+    if ("kind" in region) parsed.listings.push({ ...region, ...read(readListing) });
+    else {
+      const found = read(readContent);
+      parsed.regions.push(
+        found ? { ...region, content: { ...found.content, hasConflict: found.hasConflict } } : region,
+      );
+    }
+  }
+  const code = collect(page, parsed, located);
   for (const conflict of conflicts) {
     if ([...located.flatMap(({ body }) => body ?? []), ...code].some((span) => holds(span, conflict))) continue;
     const where = page.siteAt(conflict.ours.start);
@@ -70,18 +81,26 @@ function locator(file: string, text: string): (offset: number) => SourceLocation
   return (offset) => ({ file, line: toPoint(offset)!.line });
 }
 
-function withContent(page: PageText, original: string, { body, ...region }: Located, conflicts: Conflict[]): Region {
-  if (!body) return region;
+type Reader<Content> = (text: string, start: SourceLocation) => Content;
+type Read<Content> = { content: Content; hasConflict: boolean };
+
+function readBody<Content>(
+  page: PageText,
+  original: string,
+  { body, prefix }: { body: Span; prefix: string },
+  conflicts: Conflict[],
+  reader: Reader<Content>,
+): Read<Content> {
   const own = conflicts.filter((conflict) => holds(body, conflict));
-  const read = (text: string): ReturnType<typeof readContent> =>
-    readContent(withoutPrefix(text.slice(body.start, body.end), region.prefix), page.siteAt(body.start));
+  const read = (text: string): Content =>
+    reader(withoutPrefix(text.slice(body.start, body.end), prefix), page.siteAt(body.start));
   // Their side is thrown away too, so it too must hold nothing of the author's.
   if (own.length > 0) read(keepSide(original, own, "theirs"));
-  return { ...region, content: { ...read(page.text), hasConflict: own.length > 0 } };
+  return { content: read(page.text), hasConflict: own.length > 0 };
 }
 
 /** Gathers the links, lists and prose outside regions. Gives back the spans of code blocks. */
-function collect(page: PageText, parsed: Parsed): Span[] {
+function collect(page: PageText, parsed: Parsed, regions: Span[]): Span[] {
   const code: Span[] = [];
   const lineOf = (node: Nodes): number => page.siteAt(spanOf(node).start).line;
   let nextRegion = 0;
@@ -117,8 +136,8 @@ function collect(page: PageText, parsed: Parsed): Span[] {
 
   function walk(node: Nodes, paragraph: Nodes, item: number[] | undefined): void {
     const span = spanOf(node);
-    while ((parsed.regions[nextRegion]?.end ?? Infinity) <= span.start) nextRegion++;
-    const region = parsed.regions[nextRegion];
+    while ((regions[nextRegion]?.end ?? Infinity) <= span.start) nextRegion++;
+    const region = regions[nextRegion];
     if (region && holds(region, span)) return;
     if (node.type === "code") code.push(span);
     if (node.type === "code" && node.lang?.toLowerCase() === "mermaid" && SEQUENCE.test(node.value))

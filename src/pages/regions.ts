@@ -1,18 +1,27 @@
 // Pairs the markers of a page.
 import { visit } from "unist-util-visit";
+import type * as z from "zod";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
-import { viewSchema } from "../config/view.js";
+import { matchAt } from "../base/words.js";
+import { filterSchema, viewSchema } from "../config/view.js";
 import { readYaml } from "../config/yaml.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { withoutPrefix } from "./content.js";
+import { startsLikeListing } from "./listing-text.js";
 import { spanOf } from "./markdown.js";
 import type { Marker, PageText } from "./markers.js";
-import type { Region, Span } from "./page.js";
+import { LISTING_KINDS, type Listing, type Marked, type Region, type Span } from "./page.js";
 
-export interface Located extends Omit<Region, "content"> {
-  /** Between the markers, if there are two. */
-  body?: Span;
-}
+type Opening = Pick<Region, "symbol" | "view"> | Pick<Listing, "kind" | "filter">;
+
+export type Located = Marked &
+  Opening & {
+    /** Between the markers, if there are two. */
+    body?: Span;
+  };
+
+/** Enough of a page to tell what follows a marker. */
+const LOOK_AHEAD = 2000;
 
 export function findRegions(page: PageText, markers: Marker[]): Located[] {
   const fences = new Set<number>();
@@ -27,8 +36,10 @@ export function findRegions(page: PageText, markers: Marker[]): Located[] {
         where,
       );
     }
+    const gap = matchAt(/[\s>]*/y, page.text, marker.end)![0];
+    const holdsDiagram = fences.has(marker.end + gap.length);
     const opening = {
-      ...readOpening(page, marker, prefix),
+      ...readOpening(page, marker, prefix, holdsDiagram),
       start: marker.start,
       openingEnd: marker.end,
       isMdxComment: marker.isMdxComment,
@@ -37,9 +48,15 @@ export function findRegions(page: PageText, markers: Marker[]): Located[] {
     };
     const closing = markers[index + 1];
     if (closing?.isClosing) return [{ ...opening, end: closing.end, body: { start: marker.end, end: closing.start } }];
-    const gap = /[\s>]*/y;
-    gap.lastIndex = marker.end;
-    if (fences.has(marker.end + gap.exec(page.text)![0].length)) {
+    if (
+      "kind" in opening &&
+      startsLikeListing(withoutPrefix(page.text.slice(marker.end, marker.end + LOOK_AHEAD), prefix))
+    )
+      throw new SeqdocError(
+        "This region has lost its closing marker. Put it back after what seqdoc wrote, or delete that.",
+        where,
+      );
+    if (holdsDiagram) {
       throw new SeqdocError(
         "This region has lost its closing marker. Put it back after the list of steps, or delete the old diagram and list.",
         where,
@@ -59,14 +76,26 @@ function prefixOf(text: string, marker: Marker, where: SourceLocation): string {
   return before.replace(/[^\t>]/g, " ");
 }
 
-function readOpening(page: PageText, { inside, start }: Marker, prefix: string): Pick<Region, "symbol" | "view"> {
+/** @param holdsDiagram Whether a sequence diagram follows, so that `seqdoc: map` names a function. */
+function readOpening(
+  page: PageText,
+  { inside, start, hasColon }: Marker,
+  prefix: string,
+  holdsDiagram: boolean,
+): Opening {
   const written = page.text.slice(inside.start, inside.end);
+  const optionsAfter = <Schema extends z.ZodType>(head: string, schema: Schema): z.output<Schema> => {
+    const yaml = withoutPrefix(written.slice(head.length), prefix).replace(/^[ \t]+/, "");
+    return readYaml(yaml, schema, page.siteAt(inside.start + head.length));
+  };
+  const [named = "", word] = (hasColon && !holdsDiagram && /^[\s>]*(\w+)(?=[\s{]|$)/.exec(written)) || [];
+  const kind = LISTING_KINDS.find((each) => each === word?.toLowerCase());
+  if (kind) return { kind, filter: optionsAfter(named, filterSchema) };
   const [head = "", symbol] = /^[\s>]*((?:\S|[^\S\r\n]+(?![\s{]|\w+:(?:\s|$)|$))*)/.exec(written) ?? [];
   if (!symbol || /^(\{|\w+:(\s|$))/.test(symbol))
     throw new SeqdocError(
       "This marker names no symbol. Write one after `seqdoc`, such as `Class.method`.",
       page.siteAt(start),
     );
-  const yaml = withoutPrefix(written.slice(head.length), prefix).replace(/^[ \t]+/, "");
-  return { symbol, view: readYaml(yaml, viewSchema, page.siteAt(inside.start + head.length)) };
+  return { symbol, view: optionsAfter(head, viewSchema) };
 }

@@ -3,7 +3,7 @@ import { oneLine } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Mark } from "../diagram/drawing.js";
 import { listable, NOT_DRAWN, printNames, type Name } from "./names.js";
-import type { Edit, Page, Region } from "./page.js";
+import type { Edit, Marked, Page, Region } from "./page.js";
 
 export interface NewStep {
   label: string;
@@ -27,7 +27,7 @@ export function escapeMarkdown(text: string): string {
     .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "&#95;"); // In MDX, Prettier mangles `\_` beside emphasis.
 }
 
-function lineBreakOf({ text }: Page, region: Region): string {
+function lineBreakOf({ text }: Page, region: Marked): string {
   const next = /\r\n?|\n/g;
   next.lastIndex = region.start;
   return next.exec(text)?.[0] ?? /\r\n?|\n/.exec(text)?.[0] ?? "\n";
@@ -59,15 +59,13 @@ export function writeRegion(
   });
   if (notDrawn.length > 0) items.push(...(items.length > 0 ? [""] : []), NOT_DRAWN + escapeNames(printNames(notDrawn)));
   const list = style === "open" ? items : ["<details>", "<summary>Steps</summary>", "", ...items, "", "</details>"];
-  const lines = [
-    "",
-    "```mermaid",
-    ...mermaid.split("\n"),
-    "```",
-    "",
-    ...(items.length > 0 ? [...list, ""] : []),
-    region.isMdxComment ? "{/* /seqdoc */}" : "<!-- /seqdoc -->",
-  ];
+  const fence = ["```mermaid", ...mermaid.split("\n"), "```"];
+  return fillRegion(page, region, ["", ...fence, "", ...(items.length > 0 ? [...list, ""] : [])]);
+}
+
+/** Puts lines between a region's markers. */
+export function fillRegion(page: Page, region: Marked, body: string[]): Edit {
+  const lines = [...body, region.isMdxComment ? "{/* /seqdoc */}" : "<!-- /seqdoc -->"];
   const lineBreak = lineBreakOf(page, region);
   return {
     start: region.openingEnd,
