@@ -1,5 +1,6 @@
 // The project's code, as a model sees it. Nothing is worked out until it is asked for, and nothing needs a package's types.
 import type { Condition } from "../flow/conditions.js";
+import type { Signature } from "./entries.js";
 import type { DecoratedFact } from "./facts.js";
 import type { Files } from "./files.js";
 
@@ -37,6 +38,8 @@ export interface Expression {
   elements(): Expression[];
   /** False for an element that its list may lack, such as one that is pushed, or spread from one of two lists. */
   isSureElement(): boolean;
+  /** For such an element, what must hold for it to be there in this run. */
+  conditionInList(): Condition | undefined;
   /** Whether it may be a function of the project. */
   isFunction(): boolean;
   /** Whether it may be a class of the project. */
@@ -75,6 +78,8 @@ export interface Expression {
   parameters(): Expression[];
   /** For a class or an instance, its class and then those of the project that this extends. */
   lineage(): Expression[];
+  /** For a class, those of the project that extend it by name. */
+  heirs(): Expression[];
   /** For a parameter or a field, the class that its annotation names. */
   type(): Expression;
   /** The class in whose text or decorators it is written. */
@@ -101,6 +106,7 @@ export interface PackageValue {
   heir?: Expression;
   /** The field or parameter whose type annotation names it, and the classes that are that type's arguments. */
   annotated?: { declaration: Expression; typeArguments: Expression[] };
+  isModelled: boolean;
   /** Whether both ways start from one object: the result of one first call, or one parameter. */
   isOfSameObject(other: PackageValue): boolean;
 }
@@ -126,10 +132,10 @@ export interface LibraryCall {
   destination(): Destination;
   /** The value that it is called on. */
   self(): Expression;
+  /** What stands before its name in the source. That differs where the project has put the package's function on its own object. */
+  writtenSelf(): Expression;
   /** What the source calls the function. */
   writtenName(): string;
-  /** It, once for each item where a loop takes its arguments from the items of a list. */
-  rounds(): LibraryCall[];
   /** Below zero if it runs before `other`, and zero if it is that call. Undefined where that is not known. */
   order(other: LibraryCall): number | undefined;
   /** What must hold for it to be made, beyond what must for `other`. With none, only its own function counts. */
@@ -159,6 +165,10 @@ export interface Search {
   callsBesideImport(packages: string[], names: string): LibraryCall[];
   /** The calls of the same method on the same object that the file of `call` makes. */
   callsLike(call: LibraryCall): LibraryCall[];
+  /** The calls of a router's method, also under a computed name, but for most of those that cannot take this path. */
+  routes(packages: string[], method: string, path: string): LibraryCall[];
+  /** What a handler does with the `next` of this signature. */
+  passing(handler: Expression, signature: Signature): Passing;
   /** The assignments to a property of this name on a value of the packages. */
   assignments(packages: string[], name: string): { receiver: PackageValue; value: Expression }[];
   /** What these decorators of the packages stand on. */
@@ -173,6 +183,9 @@ export interface Search {
   /** A value of which nothing is known, so that the project's own types speak for it. */
   unknown: Expression;
 }
+
+/** It may leave the rest of its route out, it may call `next` for the next handler, or it never does. An error does not count. */
+export type Passing = "skips" | "goes on" | "never" | "unknown";
 
 export interface Decorated {
   decorator: LibraryCall;

@@ -46,6 +46,16 @@ export interface Start {
   request?: Request;
   /** The outermost first. */
   layers?(): Layer[];
+  /** What answers all its requests before it, if anything does. */
+  shadow?(): Shadow | undefined;
+  /** For a method that several classes inherit, the object that it runs on. */
+  self?: Expression;
+}
+
+export interface Shadow {
+  /** Absent for middleware. */
+  label?: string;
+  call: LibraryCall;
 }
 
 /** What a library gives to a function. */
@@ -59,6 +69,8 @@ export interface Signature {
   nextName?: string;
   /** Whether an argument to `next` is an error. */
   nextTakesError?: true;
+  /** The arguments to `next` that are no errors, and leave the rest of the route out. */
+  skips?: string[];
 }
 
 /** A function of the project, or a package's own middleware. */
@@ -75,6 +87,10 @@ export interface Hook {
   converts?: true;
   /** Set where it does not always run. */
   when?: Condition;
+  /** Set where the next hook is tried if this one throws. */
+  isTried?: true;
+  /** Set where a package has made one middleware of it and others. It may then be a plain test, which takes no `next`. */
+  isCombined?: true;
   /** For each parameter, what is fixed of it on this route. */
   facts?: (Fact | undefined)[];
   /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */

@@ -167,12 +167,13 @@ export class Lookups {
 
   /** The calls of a router's method, such as `post`, but for most of those that are written for another path. */
   routeCalls(method: string, path: string): ts.CallExpression[] {
-    return this.#candidates(["routes", `${method} ${path}`])
-      .flatMap((file) => this.#foundIn(file, "calls", method))
-      .filter((call) => {
-        const { end } = call.expression;
-        return mayRoute(call.getSourceFile().text, end - method.length, end, path);
-      });
+    const calls = this.#readsEverything
+      ? (this.#find("calls", method) ?? [])
+      : this.#candidates(["routes", `${method} ${path}`]).flatMap((file) => this.#foundIn(file, "calls", method));
+    return calls.filter((call) => {
+      const { end } = call.expression;
+      return mayRoute(call.getSourceFile().text, end - method.length, end, path);
+    });
   }
 
   /** What other files may call the default export of a file. */

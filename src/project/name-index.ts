@@ -15,6 +15,7 @@ import {
   type Access,
 } from "../syntax/nodes.js";
 import { packageNameOf } from "./imports.js";
+import { COMPUTED } from "./scan.js";
 
 /** What each kind of look-up finds. */
 export interface Found {
@@ -22,7 +23,7 @@ export interface Found {
   identifiers: ts.Identifier;
   /** Reads and writes of a property, and the patterns that take it. */
   accesses: Access | ts.BindingElement;
-  /** Calls that are written `name(…)` or `receiver.name(…)`. */
+  /** Calls that are written `name(…)` or `receiver.name(…)`. Those of `receiver[key](…)` have the name `COMPUTED`. */
   calls: ts.CallExpression;
   /** Assignments to a property. */
   writes: Access;
@@ -106,7 +107,7 @@ function indexNode(index: FileIndex, node: ts.Node): boolean {
       const callee = unwrap((node as ts.CallExpression).expression);
       add(
         index.calls,
-        isAccess(callee) ? accessedName(callee) : ts.isIdentifier(callee) ? callee.text : undefined,
+        isAccess(callee) ? (accessedName(callee) ?? COMPUTED) : ts.isIdentifier(callee) ? callee.text : undefined,
         node as ts.CallExpression,
       );
       return true;

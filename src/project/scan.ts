@@ -57,6 +57,10 @@ const CONTEXTS = {
 /** A base class that is a call or another expression, which has no name. */
 const UNNAMED_BASE = new RegExp(String.raw`\bextends\b${GAP}(?:class\b|[\w$.]*${GAP}(?:<[^;]{0,300}>${GAP})?[(\[])`);
 
+/** The name of a call whose method is not written out. */
+export const COMPUTED = "[]";
+const COMPUTED_CALL = new RegExp(String.raw`[^\s[]\s*\]${GAP}(?:[(!]|\?\.\s*\(|as\b)`);
+
 const NEEDS_ESCAPES = /[\\"'\t\r\n]/;
 
 /** A word that a file must hold for the look-up to find anything there, if there is one. */
@@ -81,6 +85,7 @@ export function matcherFor([kind, name]: Lookup): (text: string, places?: number
         (start, end) => standsAs("calls", text, start, end) && mayRoute(text, start, end, path.join(" ")),
       );
   }
+  if (kind === "calls" && name === COMPUTED) return (text) => COMPUTED_CALL.test(text);
   if (kind === "imports") return (text) => importsIn(text).some(({ specifier }) => packageNameOf(specifier) === name);
   if (kind === "heirs" && name === "") return (text) => UNNAMED_BASE.test(text);
   if (kind === "declarations" && name === "default") return (text) => /\bexport\s*(=|default\b)/.test(text);

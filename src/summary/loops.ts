@@ -39,7 +39,7 @@ function lowerTested(state: Lowering, node: TestedLoop): Lowered[] {
 }
 
 /** The list of `for (let i = 0; i < list.length; i++)`. */
-function indexedList(statement: ts.ForStatement): LoweredBlock["each"] {
+export function indexedList(statement: ts.ForStatement): LoweredBlock["each"] {
   const { initializer, condition, incrementor } = statement;
   const variable = initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
   const name = nameText(variable?.name);

@@ -108,7 +108,14 @@ export function withLayers(
 
 function cuttingFor({ resolver, newId }: Layout, signature: Signature | undefined): Cutting {
   const next = signature?.next === undefined ? undefined : argumentsFor(signature)[signature.next]!.values()[0];
-  return { resolver, newId, next, nextName: signature?.nextName, nextTakesError: signature?.nextTakesError };
+  return {
+    resolver,
+    newId,
+    next,
+    nextName: signature?.nextName,
+    nextTakesError: signature?.nextTakesError,
+    skips: signature?.skips,
+  };
 }
 
 function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[] {
@@ -116,7 +123,7 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   if (layer.kind === "after") return [...scoped(inner, layout.newId()), ...after(layout, layer)];
   const called = calledFor(layout, layer);
   if (layer.kind === "before") {
-    const own = onlyIf(layer.when, before(layout, layer, called));
+    const own = onlyIf(layer.when, ifTried(layer, before(layout, layer, called)));
     if (!layer.isBeside) return [...own, ...inner];
     return [
       { kind: "parallel", branches: [own, scoped(inner, layout.newId())].map((steps) => ({ label: "", steps })) },
@@ -129,7 +136,7 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   );
   const isGuard = mayStop || halves.some((half) => throwsIn(called, half));
   if (isGuard) called.name = called.guardName();
-  const first = [...called.op(targetsOf(halves), isGuard), ...(mayStop ? [stop(called)] : [])];
+  const first = [...ifTried(layer, called.op(targetsOf(halves), isGuard)), ...(mayStop ? [stop(called)] : [])];
 
   /** @param level Counts stages from the outermost, which is 1. Only one of a hook's functions runs, so they share each. */
   const withStage = (below: Op[], level: number): Op[] => {
@@ -161,6 +168,10 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   const levels = Math.max(...halves.map(({ cut }) => cut?.stages.length ?? 0));
   const outermostFirst = Array.from({ length: levels }, (_, at) => at + 1);
   return [...onlyIf(layer.when, first), ...outermostFirst.reduceRight(withStage, inner)];
+}
+
+function ifTried({ isTried }: Hook, ops: Op[]): Op[] {
+  return isTried ? [attempt({ try: ops, catch: [] })] : ops;
 }
 
 function after(layout: Layout, layer: After): Op[] {

@@ -1,7 +1,9 @@
 // Shows traced values to library models, as the expressions and calls of `libraries/code.ts`.
 import { once, remember, uniqueBy } from "../../base/collections.js";
+import type { Condition } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, Member, PackageValue } from "../../libraries/code.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
+import { declaredHeirs } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
 import { isAwaitedLater, isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
@@ -13,6 +15,7 @@ import {
   declaredName,
   isFn,
   isStatic,
+  methodCall,
   parametersOf,
   isAccess,
   isInvocation,
@@ -48,7 +51,15 @@ import { attributeValues } from "./attributes.js";
 import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
 import { baseArgumentsOf } from "./heirs.js";
-import { conditionBeside, heldAs, keyPathsOf, orderOf, roundsOf, startTogether, type Place } from "./places.js";
+import {
+  conditionBeside,
+  conditionOfElement,
+  heldAs,
+  keyPathsOf,
+  orderOf,
+  startTogether,
+  type Place,
+} from "./places.js";
 import { modulesNamedIn, writtenProperties } from "./properties.js";
 
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
@@ -211,6 +222,10 @@ class TracedExpression implements Expression {
     return !this.source.hasUnknownCount;
   }
 
+  conditionInList(): Condition | undefined {
+    return this.isSureElement() ? undefined : conditionOfElement(this.#tracer, this.source.node, this.source.frame);
+  }
+
   isFunction(): boolean {
     return this.#values.some(({ kind }) => kind === "closure");
   }
@@ -352,6 +367,15 @@ class TracedExpression implements Expression {
       .map((type) => this.#derived(() => [type]));
   }
 
+  heirs(): Expression[] {
+    const tracer = this.#tracer;
+    return this.#values
+      .flatMap((type) => (type.kind === "class" ? declaredHeirs(tracer.project, type.node).slice(1) : []))
+      .flatMap((heir) =>
+        ts.isClassLike(heir) && !tracer.project.isInTest(heir) ? [declaredExpression(tracer, heir)] : [],
+      );
+  }
+
   type(): Expression {
     return classesIn(this.#tracer, [(this.source.node as ts.ParameterDeclaration | undefined)?.type])[0]!;
   }
@@ -425,6 +449,7 @@ export function packageValue(tracer: Tracer, value: External): PackageValue {
       package: value.origin.package,
       path: pathText(value.path),
       calls: [],
+      isModelled: librariesOf(value.origin.package).length > 0,
       isOfSameObject: (other) => startTogether(value, externals.get(other)!),
     };
     externals.set(shown, value);
@@ -479,20 +504,16 @@ export function libraryCall(
       file: () => tracer.project.paths.shown(node.getSourceFile().fileName),
       isWrittenAs: (other) => placeOf(other).node === node,
       self: () => expression(tracer, { values: () => [receiver], frame }),
+      writtenSelf() {
+        const written = methodCall(node)?.receiver;
+        return written ? writtenExpression(tracer, unwrap(written), frame) : call.self();
+      },
       writtenName: () => writtenName(calleeOf(node)),
-      rounds: once(() => roundsOf(tracer, place)?.map(withArguments) ?? [call]),
       order: (other) => orderOf(tracer, place, placeOf(other)),
       conditionBeside: (other) => conditionBeside(tracer, place, other && placeOf(other)),
       heldAs: () => heldAs(node),
       keyPaths: () => keyPathsOf(tracer.project, node),
     };
-    function withArguments(items: Item[]): LibraryCall {
-      const own = items.map((item) => expression(tracer, { ...item, frame }));
-      const argument = (index: number): Expression => own[index] ?? call.argument(index);
-      const round: LibraryCall = { ...call, arguments: own, argument, rounds: () => [round] };
-      places.set(round, place);
-      return round;
-    }
     places.set(call, place);
     return call;
   });

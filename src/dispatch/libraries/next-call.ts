@@ -19,6 +19,7 @@ import { calleeOf, declaredName, ownNodes } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
 import { libraryCallsAt } from "./expression.js";
+import { skipsRoute } from "./passing.js";
 
 /** How some steps may end: by calling `next`, by an exit before that, or by going on, perhaps with `next` left to a callback. */
 export type Outcome = "next" | "return" | "throw" | "on" | "pending";
@@ -59,6 +60,7 @@ export interface Cutting {
   next?: Value;
   nextName?: string;
   nextTakesError?: boolean;
+  skips?: string[];
   newId(): string;
 }
 
@@ -184,17 +186,22 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
 }
 
 /** As in `storage.run(store, next)` and `helmet()(request, response, next)`. */
-function runsNextAtOnce(at: Position, { name, site }: CallOp): boolean {
-  const { tracer, project } = at.resolver;
+function runsNextAtOnce(at: Position, op: CallOp): boolean {
+  const { tracer } = at.resolver;
   const frame = at.frames.at(-1)!;
   const runsAtOnce = (call: LibraryCall): boolean =>
     rowFor(call)?.row.callback === "now" || (call.name === "()" && rowFor(call)?.library.family === "Noise");
-  return ownNodes(frame.scope, ts.isCallExpression)
-    .filter(
-      (node) => writtenName(calleeOf(node)) === name && project.siteOf(nameNode(calleeOf(node))).line === site.line,
-    )
+  return writtenAs(at, op)
     .filter((node) => libraryCallsAt(tracer, node, frame).some(runsAtOnce))
     .some((node) => node.arguments.some((given) => namesNext(at, given)));
+}
+
+/** The calls of the source that it may be. */
+function writtenAs({ resolver, frames }: Position, { name, site }: CallOp): ts.CallExpression[] {
+  return ownNodes(frames.at(-1)!.scope, ts.isCallExpression).filter(
+    (node) =>
+      writtenName(calleeOf(node)) === name && resolver.project.siteOf(nameNode(calleeOf(node))).line === site.line,
+  );
 }
 
 function namesNext({ resolver, frames, next }: Position, node: ts.Expression): boolean {
@@ -213,6 +220,9 @@ function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
     resumptions: [{ stages: [{ steps: [] }], isAwaited: call.awaited && !call.skipsCatch }],
   };
   if (!at.nextTakesError || call.hasArguments === false) return { ...passed, outcomes: new Set(["next"]) };
+  const withArguments = at.skips ? writtenAs(at, call).filter((node) => node.arguments.length > 0) : [];
+  if (withArguments.length > 0 && withArguments.every((node) => skipsRoute(node, at)))
+    return { before: [], outcomes: new Set(["on"]), resumptions: [] };
   // The error goes past the `catch`, as no `throw` does.
   if (at.isCaught) return plain(call, "on");
   const isLast = following === undefined || following.kind === "exit";

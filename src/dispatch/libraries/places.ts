@@ -1,39 +1,28 @@
-// Where a call into a package stands: before or after another, under which condition, in which loop, and held by what.
-import { join, not, type Condition } from "../../flow/conditions.js";
+// Where a call into a package stands: before or after another, under which condition, and held by what.
+import { join, not, words, type Condition } from "../../flow/conditions.js";
 import type { Project } from "../../project/project.js";
-import { declarationOf, referencesTo } from "../../project/references.js";
+import { referencesTo } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { holderOfValue } from "../../syntax/names.js";
 import {
-  accessedName,
   accessOn,
-  argumentsOf,
   declaredName,
   invocationOf,
-  isAccess,
   isFn,
   isInvocation,
   isWithin,
   logicalOperator,
   nameText,
-  unwrap,
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
+import { frameAt } from "../values/frames.js";
+import { truthOf } from "../values/truth.js";
 import { mayBeSame, mayBeSameRun } from "../values/identity.js";
-import { piecesOf, templateOf } from "../values/texts.js";
-import {
-  constant,
-  itemAt,
-  type External,
-  type Frame,
-  type Item,
-  type Link,
-  type Tracer,
-  type Value,
-  type Values,
-} from "../values/value.js";
+import type { External, Frame, Link, Tracer } from "../values/value.js";
 
 export interface Place {
   node: Invocation;
@@ -72,6 +61,10 @@ function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
   const making: Frame[] = [];
   for (let run = other.maker; run?.call; run = run.caller) making.push(run);
   for (let { frame } = place; frame !== tracer.top && stack.length < MOST_NESTING;) {
+    if (frame.loop) {
+      frame = frame.parent!;
+      continue;
+    }
     const known = frame.call ? frame : making.find(({ scope }) => scope === frame.scope);
     const runs = known ? [known] : tracer.runsOf(frame).filter(({ call }) => call);
     const run = runs.every(({ call }) => call === runs[0]!.call) ? runs[0] : undefined;
@@ -88,6 +81,8 @@ export function orderOf(tracer: Tracer, one: Place, other: Place): number | unde
   // A call ends after its arguments and after the calls before it in its chain.
   if (one.node !== other.node && scopeAround(one.node) === scopeAround(other.node) && one.frame === other.frame)
     return one.node.end - other.node.end;
+  const byRound = orderOfRounds(one.frame, other.frame);
+  if (byRound !== undefined) return byRound;
   if (one.node === other.node && mayBeSameRun(one.frame, other.frame)) return 0;
   const [left, right] = [stackOf(tracer, one, other), stackOf(tracer, other, one)];
   for (const a of left) {
@@ -100,6 +95,20 @@ export function orderOf(tracer: Tracer, one: Place, other: Place): number | unde
     (first.getSourceFile() === second.getSourceFile() ||
       imports(tracer.project, second.getSourceFile(), first.getSourceFile()));
   return isLoadedFor(a, b) ? -1 : isLoadedFor(b, a) ? 1 : undefined;
+}
+
+/** Below zero if `one` lies in an earlier round of a loop than `other`. Undefined if no loop tells them apart. */
+function orderOfRounds(one: Frame, other: Frame): number | undefined {
+  const roundsAbove = (frame: Frame | undefined): Frame[] =>
+    frame
+      ? [...roundsAbove(frame.caller ?? frame.parent), ...(frame.loop && frame.round !== undefined ? [frame] : [])]
+      : [];
+  const others = roundsAbove(other);
+  const differences = roundsAbove(one).map((round) => {
+    const beside = others.find(({ scope, parent }) => scope === round.scope && parent === round.parent);
+    return beside ? round.round! - beside.round! : 0;
+  });
+  return differences.find(Boolean);
 }
 
 function imports(project: Project, importer: ts.SourceFile, file: ts.SourceFile): boolean {
@@ -119,8 +128,19 @@ export function conditionBeside(tracer: Tracer, one: Place, other: Place | undef
   return conditions.length > 0 ? join("all", conditions) : undefined;
 }
 
+/** What must hold for a list to have an element that it may lack. */
+export function conditionOfElement(tracer: Tracer, element: ts.Node | undefined, near: Frame): Condition | undefined {
+  const perhaps = words("it is in the list");
+  if (!element) return perhaps;
+  const frame = frameAt(tracer, element, near);
+  const open = conditionsOver(element, [], (test) => truthOf(tracer, test, frame) !== undefined);
+  if (open.length > 0) return join("all", open);
+  const isAdded = builtinAsWritten(element.parent).adds !== undefined && scopeAround(element) === near.scope;
+  return isAdded || conditionsOver(element, []).length > 0 ? undefined : perhaps;
+}
+
 /** Within its function, and not those that are over one of `others` too. */
-function conditionsOver(call: ts.Node, others: ts.Node[]): Condition[] {
+function conditionsOver(call: ts.Node, others: ts.Node[], isDecided = (_test: ts.Expression) => false): Condition[] {
   const conditions: Condition[] = [];
   const holdsOther = (node: ts.Node): boolean => others.some((other) => isWithin(other, node));
   for (let node = call; node.parent && !isFn(node) && !holdsOther(node); node = node.parent) {
@@ -129,62 +149,24 @@ function conditionsOver(call: ts.Node, others: ts.Node[]): Condition[] {
       const [test, first] = ts.isIfStatement(parent)
         ? [parent.expression, parent.thenStatement]
         : [parent.condition, parent.whenTrue];
-      if (node !== test) conditions.unshift(node === first ? conditionOf(test) : not(conditionOf(test)));
-    } else if (ts.isBinaryExpression(parent) && node === parent.right && logicalOperator(parent)) {
+      if (node !== test && !isDecided(test))
+        conditions.unshift(node === first ? conditionOf(test) : not(conditionOf(test)));
+    } else if (ts.isCaseOrDefaultClause(parent) && ts.isStatement(node)) {
+      const { expression } = parent.parent.parent;
+      conditions.unshift(
+        words(`${print(expression)} is ${ts.isCaseClause(parent) ? print(parent.expression) : "another"}`),
+      );
+    } else if (
+      ts.isBinaryExpression(parent) &&
+      node === parent.right &&
+      logicalOperator(parent) &&
+      !isDecided(parent.left)
+    ) {
       const test = conditionOf(parent.left);
       conditions.unshift(logicalOperator(parent) === "&&" ? test : not(test));
     }
   }
   return conditions;
-}
-
-/** In `use(each.path, each.router)`, a path belongs to the router of its own item. */
-export function roundsOf(tracer: Tracer, { node, frame }: Place): Item[][] | undefined {
-  const { project } = tracer;
-  const partOf = (expression: ts.Expression): { item?: ts.Node; key?: string } => {
-    const given = unwrap(expression);
-    const variable = isAccess(given) ? unwrap(given.expression) : given;
-    const declaration = ts.isIdentifier(variable) ? declarationOf(project, variable) : undefined;
-    if (isAccess(given)) return { item: declaration, key: accessedName(given) };
-    const element = declaration && ts.isBindingElement(declaration) ? declaration : undefined;
-    return { item: element?.parent.parent, key: element && keyOf(element) };
-  };
-  const itemsIn = (argument: ts.Expression): ts.Node[] =>
-    (piecesOf(argument) ?? [argument]).flatMap((piece) => {
-      const { item, key } = typeof piece === "string" ? {} : partOf(piece);
-      return item && key ? [item] : [];
-    });
-  const [first = [], ...others] = argumentsOf(node).map(itemsIn);
-  const item = first.find((each) => others.flat().includes(each));
-  if (!item || !project.isOwn(item)) return undefined;
-  const objects = tracer.declared(item, frame);
-  if (objects.length < 2 || objects.some(({ kind }) => !["object", "instance", "collection"].includes(kind)))
-    return undefined;
-  const read = (object: Value, key: string): Values =>
-    object.kind === "collection" && /^\d+$/.test(key)
-      ? itemAt(tracer.items(object), Number(key))
-      : tracer.read([object], key);
-  const valuesIn = (object: Value, expression: ts.Expression): Values => {
-    const { item: source, key } = partOf(expression);
-    if (source === item && key) return read(object, key);
-    const texts = piecesOf(expression)?.map((piece) =>
-      typeof piece === "string"
-        ? { text: piece, isConstant: true }
-        : templateOf(tracer, valuesIn(object, piece), piece),
-    );
-    return texts?.every((each) => each?.isConstant)
-      ? [constant(texts.map((each) => each!.text).join(""))]
-      : tracer.valuesOf(expression, frame);
-  };
-  return objects.map((object) =>
-    argumentsOf(node).map((argument) => ({ node: argument, values: () => valuesIn(object, argument) })),
-  );
-}
-
-function keyOf(element: ts.BindingElement): string | undefined {
-  const { parent, propertyName = element.name, dotDotDotToken } = element;
-  if (dotDotDotToken) return undefined;
-  return ts.isArrayBindingPattern(parent) ? String(parent.elements.indexOf(element)) : nameText(propertyName);
 }
 
 export function heldAs(call: Invocation): string | undefined {

@@ -6,17 +6,17 @@ import type { Registers, Start } from "../../libraries/entries.js";
 import type { Exported, ExportedEntry, FileEntries } from "../../libraries/files.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
+import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
-import { mayTakePath } from "../../project/scan.js";
-import { ts } from "../../syntax/compiler.js";
+import { COMPUTED, mayTakePath } from "../../project/scan.js";
+import { idOf, ts } from "../../syntax/compiler.js";
 import { holderOfValue, writtenName } from "../../syntax/names.js";
 import {
   accessOn,
   argumentsOf,
   calleeOf,
   invocationOf,
-  isAccess,
   isFn,
   isInvocation,
   isWithin,
@@ -25,14 +25,15 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { isUncalled } from "../values/callers.js";
-import { isPrimitive } from "../values/data.js";
+import { isUncalled } from "../values/calls-of.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
+import { computedName } from "./call-runs.js";
 import { declaredEntries, holderOf, type Declared } from "./declared.js";
 import { declaredExpression, sourceOf } from "./expression.js";
 import { exportsOf } from "./files.js";
-import { callsInEachRun, invocationsNamed, searchIn } from "./search.js";
+import { chainsFrom, isMadeOf, writtenAt } from "./helped.js";
+import { callsInEachRun, invocationsNamed, mayGiveHandler, registers, searchIn } from "./search.js";
 
 export interface Registration extends Omit<ExportedEntry, "part">, Pick<Registers, "isProcedure"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
@@ -47,6 +48,7 @@ const REGISTERING = LIBRARIES.flatMap(({ packages, rows }) =>
 );
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
 const NAMES = new Set(REGISTERING.flatMap(({ names }) => names));
+const METHODS = `${HTTP_METHODS} all`.split(" ");
 /** How many calls may wrap a handler on its way to the one that registers it. */
 const MOST_WRAPPERS = 4;
 
@@ -71,22 +73,34 @@ function declaredRegistrations(tracer: Tracer, fits: (entry: Declared) => boolea
   return declaredEntries(tracer).filter(fits).map(withShownStarts);
 }
 
-/** What a call registers, in each run of its function. */
+/** What a call registers, itself or through helpers of the project, in each run of its function. */
 export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
-  if (!mayRegister(tracer.project, node)) return [];
-  const calls = callsInEachRun(tracer, node, (call) => rowFor(call)?.row.entry !== undefined);
-  if (calls.some((call) => rowFor(call)!.row.entry!.kind === "route") && isUnusedHelper(tracer.project, node))
-    return [];
-  // An annotation only fills in for callers that cannot be seen.
-  const made = calls.filter(({ receiver }) => !receiver.annotated);
-  return (made.length > 0 ? made : calls)
-    .flatMap((call) => call.rounds())
-    .flatMap((call) => {
-      const entry = rowFor(call)?.row.entry;
-      const handler =
-        entry && (entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction()));
-      return handler?.isGiven() ? [registration(tracer, entry!, call, node, handler)] : [];
+  const own = registeredIn(tracer, [node]);
+  const chains =
+    own.length === 0 && hasRouters(tracer.project)
+      ? chainsFrom(tracer, node, (inner) => mayRegister(tracer.project, inner))
+      : [];
+  return [...own, ...chains.flatMap((chain) => registeredIn(tracer, chain))].filter((each) => each.node === node);
+}
+
+/** What the last of these calls hands to a package, in the runs that the others lead to. */
+function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
+  const { project } = tracer;
+  const node = chain.at(-1)!;
+  if (!mayRegister(project, node)) return [];
+  const known = project.memo("registered", tracer, () => new Map<string, Registration[]>());
+  return remember(known, chain.map(idOf).join(), () => {
+    const calls = callsInEachRun(tracer, node, registers, chain.slice(0, -1));
+    if (calls.some((call) => rowFor(call)!.row.entry!.kind === "route") && isUnusedHelper(project, node)) return [];
+    // An annotation only fills in for callers that cannot be seen.
+    const made = calls.filter(({ receiver }) => !receiver.annotated);
+    return (made.length > 0 ? made : calls).flatMap((call) => {
+      const entry = rowFor(call)!.row.entry!;
+      const handler = entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction());
+      const place = entry.kind === "route" && !entry.isProcedure ? writtenAt(tracer, call) : node;
+      return handler?.isGiven() ? [registration(tracer, entry, call, place, handler)] : [];
     });
+  });
 }
 
 /** Whether it takes its path from a function that nothing calls. Such a route would stand for any request. */
@@ -101,16 +115,17 @@ function isInUse(project: Project, packages: string[]): boolean {
   return packages.some((name) => project.index().imports.has(name));
 }
 
-/** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
+function hasRouters(project: Project): boolean {
+  return project.memo("hasRouters", "", () =>
+    REGISTERING.some(({ names, packages }) => names.includes("post") && isInUse(project, packages)),
+  );
+}
+
 function mayRegister(project: Project, node: Invocation): boolean {
-  const callee = calleeOf(node);
-  const name = writtenName(callee);
-  const given = argumentsOf(node).map(unwrap);
-  if (!NAMES.has(name) || given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
-  if (!REGISTERING.some(({ names, packages }) => names.includes(name) && isInUse(project, packages))) return false;
-  const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
-  if (given.some(isFn) || !/^(get|delete)$/.test(name)) return true;
-  return (given.length > 1 || isChained) && !given.every((each) => isPrimitive(project, each));
+  const name = writtenName(calleeOf(node));
+  const isNamed = (): boolean =>
+    NAMES.has(name) && REGISTERING.some(({ names, packages }) => names.includes(name) && isInUse(project, packages));
+  return (computedName(node) ? hasRouters(project) : isNamed()) && mayGiveHandler(project, node);
 }
 
 function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {
@@ -136,13 +151,14 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
     ...exportedFrom(tracer, declaration.getSourceFile()).filter(({ node }) => node === declaration),
   ];
   if (found.length > 0) return found;
-  const isWrittenIn = (place: ts.Node, { handler }: Registration): boolean => {
+  const isGivenAt = (place: ts.Node, { handler }: Registration, all: Registration[]): boolean => {
     const { node, values } = sourceOf(handler);
     const fn = held ?? declaration;
-    return (
-      ts.findAncestor(place, (each) => each === node) !== undefined ||
-      values().some((value) => value.kind === "closure" && value.node === fn)
-    );
+    const isWritten = node !== undefined && isWithin(place, node);
+    if (values().some((value) => value.kind === "closure" && value.node === fn) || (isWritten && all.length === 1))
+      return true;
+    const isForEachRun = isWritten || !node || !isWithin(node, all[0]!.node);
+    return isForEachRun && (isFn(fn) ? isMadeOf(tracer, handler, fn) : isWritten || isWithin(place, all[0]!.node));
   };
   const start =
     isFn(declaration) && ts.isExpression(declaration) ? (holderOfValue(declaration) ?? declaration) : declaration;
@@ -151,7 +167,9 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
   return (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
     .filter((place) => !tracer.project.isInTest(place))
     .flatMap((place) => [
-      ...callsGiven(place).flatMap((call) => registeredBy(tracer, call).filter((each) => isWrittenIn(place, each))),
+      ...callsGiven(place).flatMap((call) =>
+        registeredBy(tracer, call).filter((each, _, all) => isGivenAt(place, each, all)),
+      ),
       ...declaredRegistrations(tracer, ({ node }) => isWithin(place, node) && scopeOf(place) === scopeOf(node)),
     ]);
 }
@@ -198,8 +216,11 @@ export function allRegistrations(
   const searches = inUse.flatMap(({ packages, entry, names }) =>
     names.filter((name) => wanted(entry, name)).map((name) => ({ packages, name })),
   );
+  const computed = searches.some(({ name }) => METHODS.includes(name)) ? invocationsNamed(project, COMPUTED) : [];
   return [
-    ...[...new Set(searches.flatMap(({ name }) => callsOf(name)))].flatMap((node) => registeredBy(tracer, node)),
+    ...[...new Set([...searches.flatMap(({ name }) => callsOf(name)), ...computed])].flatMap((node) =>
+      registeredIn(tracer, [node]),
+    ),
     ...uniqueBy(searches, ({ packages, name }) => `${packages[0]} ${name}`)
       .flatMap(({ packages, name }) => (/^[A-Z]/.test(name) ? searchIn(tracer).decorated(packages, name) : []))
       .flatMap((decorated) => decoratedBy(tracer, decorated)),

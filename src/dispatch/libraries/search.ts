@@ -1,12 +1,18 @@
 // Finds, for a model, the places in the whole project where its package is used.
 import { remember } from "../../base/collections.js";
-import type { Decorated, Expression, LibraryCall, Search } from "../../libraries/code.js";
+import type { Decorated, Expression, LibraryCall, Passing, Search } from "../../libraries/code.js";
+import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { isConcrete } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, namesFor, referencesTo } from "../../project/references.js";
-import { ts } from "../../syntax/compiler.js";
+import { COMPUTED } from "../../project/scan.js";
+import { idOf, ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
+  calleeOf,
+  isAccess,
+  isFn,
   assignmentTo,
   declaredName,
   invocationOf,
@@ -15,11 +21,13 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { foreign } from "../values/externals.js";
+import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
 import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
+import { computedName, runsAlong } from "./call-runs.js";
 import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf, writtenExpression } from "./expression.js";
 import { filesOf } from "./files.js";
-import { framesPerHeir } from "./heirs.js";
+import { passingOf } from "./passing.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
@@ -31,6 +39,7 @@ export function searchIn(tracer: Tracer): Search {
 function startSearch(tracer: Tracer): Search {
   const { project } = tracer;
   const answers = new Map<string, unknown[]>();
+  const passings = new WeakMap<Expression, Passing>();
   const written = (node: ts.Expression): Expression => writtenExpression(tracer, node, frameAt(tracer, node));
   const asked =
     <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean, packages: string[]) => T[]) =>
@@ -54,6 +63,16 @@ function startSearch(tracer: Tracer): Search {
         .filter((node) => !project.isInTest(node))
         .flatMap((node) => callsInEachRun(tracer, node, fits)),
     ),
+    routes(packages, method, path) {
+      return [...project.routeCalls(method, path), ...invocationsNamed(project, COMPUTED)]
+        .filter((node) => !project.isInTest(node) && mayGiveHandler(project, node))
+        .flatMap(
+          (node) =>
+            remember(answers, `at ${idOf(node)}`, () => callsInEachRun(tracer, node, registers)) as LibraryCall[],
+        )
+        .filter((call) => call.name === method && packages.includes(call.receiver.package));
+    },
+    passing: (handler, signature) => remember(passings, handler, () => passingOf(tracer, handler, signature)),
     callsLike(call) {
       const file = placeOf(call).node.getSourceFile();
       const isSame = (other: LibraryCall): boolean => other.name === call.name;
@@ -132,10 +151,43 @@ function topLevelHolder(node: ts.Node): ts.Node | undefined {
   return holder && !ts.isClassLike(holder) && declaredName(holder) ? holder : undefined;
 }
 
-/** Looking for the callers of a function is slow, so it waits until the call is known to fit. */
-export function callsInEachRun(tracer: Tracer, node: Invocation, fits: (call: LibraryCall) => boolean): LibraryCall[] {
+export function registers(call: LibraryCall): boolean {
+  return rowFor(call)?.row.entry !== undefined;
+}
+
+/** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
+export function mayGiveHandler(project: Project, node: Invocation): boolean {
+  const callee = calleeOf(node);
+  const given = argumentsOf(node).map(unwrap);
+  if (given.every(ts.isLiteralExpression) || ts.isDecorator(node.parent)) return false;
+  const isChained = isAccess(callee) && isInvocation(unwrap(callee.expression));
+  if (given.some(isFn) || !(computedName(node) || /^(get|delete)$/.test(writtenName(callee)))) return true;
+  const isSeveral = given.length > 1 || given.some(ts.isSpreadElement);
+  return (isSeveral || isChained) && !given.every((each) => isPrimitive(project, each));
+}
+
+/**
+ * Looking for the callers of a function is slow, so it waits until the call is known to fit.
+ * @param through The calls that lead to it, the outermost first. Default: any.
+ */
+export function callsInEachRun(
+  tracer: Tracer,
+  node: Invocation,
+  fits: (call: LibraryCall) => boolean,
+  through: Invocation[] = [],
+): LibraryCall[] {
   const callsIn = (frame: Frame): LibraryCall[] => libraryCallsAt(tracer, node, frame).filter(fits);
-  return callsIn(frameAt(tracer, node)).length > 0 ? framesPerHeir(tracer, node).flatMap(callsIn) : [];
+  const anywhere = frameAt(tracer, node);
+  const receiver = computedName(node) && (calleeOf(node) as ts.ElementAccessExpression).expression;
+  const mayFit = receiver
+    ? tracer
+        .receivers(receiver, anywhere)
+        .some(
+          (value) =>
+            value.kind === "external" && librariesOf(value.origin.package).some(({ family }) => family === "Servers"),
+        )
+    : callsIn(anywhere).length > 0;
+  return mayFit ? runsAlong(tracer, [...through, node]).flatMap(callsIn) : [];
 }
 
 /** The text of a constant, or else the declaration that a name stands for. Neither needs a value to be traced. */

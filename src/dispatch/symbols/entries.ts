@@ -199,7 +199,7 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
   const registrations = [...inFiles, ...registrationsOf(tracer, node, isFn(node) ? node : heldValue(node))];
   const { registration, start } =
     (inFiles.length === 0 ? sharedWay(registrations) : undefined) ?? wayNamed(registrations, name) ?? {};
-  const self = receiversOf(tracer, declared);
+  const self = start?.self ? sourceOf(start.self).values() : receiversOf(tracer, declared);
   // A decorator of the project's own may have put a wrapper in the method's place.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");
   const fn = wrapper && others.length === 0 ? wrapper : declared;
@@ -212,7 +212,7 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
   }
   const signature = registration?.signature;
   const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
-  const own = ownTarget(resolver, fn.node, fn.node === declared.node ? fn.self : self, () => frame);
+  const own = ownTarget(resolver, fn.node, fn.node === declared.node && !start?.self ? fn.self : self, () => frame);
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
   const isWrapper = wrapped.length > 0 && ts.isSourceFile(scopeOf(node));

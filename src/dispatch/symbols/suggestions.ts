@@ -109,9 +109,8 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   const { kind, handler, starts } = registration;
   const { node: written, values } = sourceOf(handler);
   const handlers = handlersOf(sharedTracer(project), values()).map((fn) => fn.node);
-  const [start] = starts();
   const [fn] = handlers;
-  if (!fn || !start) return [];
+  if (!fn) return [];
   const calls = callsIn(...handlers, ...(written ? [written] : []));
   // The function that a wrapper is given does the work.
   const given =
@@ -119,8 +118,13 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   for (const each of given.map(unwrap))
     if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
 
-  const named = namedEntry(registration, start);
-  return named ? [{ ...named, kind, label: start.label, fn, calls }] : [];
+  // A route has a name for each of its methods, paths and mounts. Its handler's name stands for the first.
+  return starts().flatMap((start, index) => {
+    const isRequest = start.request?.path.startsWith("/");
+    const named =
+      index === 0 ? namedEntry(registration, start) : isRequest && { node: registration.node, name: start.label! };
+    return named ? [{ ...named, kind, label: start.label, fn, calls }] : [];
+  });
 }
 
 /** One pass over every file. `namesakes` is all that a symbol may name, so that a name is only offered where it is enough. */

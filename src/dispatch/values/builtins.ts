@@ -5,7 +5,7 @@ import { builtinNamed } from "../../libraries/language/index.js";
 import { HOOKS } from "../../libraries/language/objects.js";
 import { builtinAsWritten, callRunning } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
-import { argumentsOf, isFn, methodCall, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { argumentsOf, isFn, methodCall, parametersOf, unwrap, wrapped, type Invocation } from "../../syntax/nodes.js";
 import { libraryCallbackArguments } from "../libraries/results.js";
 import { argumentItems, entriesFromPairs, itemsOfAll, pairsOf, valuesUnder } from "./collections.js";
 import { frameFor, framesAt } from "./frames.js";
@@ -238,8 +238,28 @@ function methodResult(
       }, start.values());
     }
     default:
-      return [UNKNOWN];
+      return keyPart(tracer, call, frame, model) ?? [UNKNOWN];
   }
+}
+
+/** A table's key is often taken apart, as `GET /orders` is, or put in lower case to name a method. Other texts are not worth tracing. */
+function keyPart(
+  tracer: Tracer,
+  call: Invocation,
+  frame: Frame,
+  { decides }: Omit<Builtin, "names">,
+): Values | undefined {
+  if (decides !== "split" && decides !== "lowerCase") return undefined;
+  const isInRow = (run: Frame | undefined): boolean =>
+    run !== undefined && ((run.loop !== undefined && run.round !== undefined) || isInRow(run.caller));
+  if (!ts.isElementAccessExpression(wrapped(call).parent) && !isInRow(frame)) return undefined;
+  const texts = constantsOf(tracer.valuesOf(methodCall(call)!.receiver, frame));
+  if (decides === "lowerCase") return texts?.map((text) => constant(text.toLowerCase()));
+  const [given] = argumentsOf(call);
+  const separator = given && tracer.certain(given, frame);
+  const by = separator?.kind === "pattern" ? separator.pattern : separator?.kind === "primitive" && separator.value;
+  if (texts?.length !== 1 || (typeof by !== "string" && !(by instanceof RegExp))) return undefined;
+  return [collection(call, frame, () => texts[0]!.split(by).map((part) => ({ values: () => [constant(part)] })))];
 }
 
 function flattened(tracer: Tracer, values: Values): Values {

@@ -1,30 +1,21 @@
 // Finds the callers of a function whose caller the flow does not say.
 import { isPassedAsValue } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { declarationOf, isAccessedMoreThan, isNamedMoreThan, referencesTo } from "../../project/references.js";
-import { callRunning } from "../../summary/builtins.js";
+import { referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
-import { invocationOf, isFunctionLiteral, isInvocation, wrapped, type Invocation } from "../../syntax/nodes.js";
+import { invocationOf, isFunctionLiteral, isInvocation, wrapped } from "../../syntax/nodes.js";
 import { callbackArguments } from "./builtins.js";
 import { planCall, resultOf } from "./callees.js";
+import { callsOf, isCalledOften, MOST_CALLERS, type Callers } from "./calls-of.js";
 import { classOfScope, constructorFrames } from "./classes.js";
 import { enter, frameAt } from "./frames.js";
 import { mayBeSameRun, overlap } from "./identity.js";
 import { ANY_ARGUMENT, PAST_CALLERS } from "./unknowns.js";
-import { standsInFor, usesOf } from "./uses.js";
 import { closure, isUnknown, type Closure, type Frame, type Item, type Tracer } from "./value.js";
 
-/** With more callers than this, a parameter's type says as much as its arguments do. */
-const MOST_CALLERS = 60;
 /** No type says what a registry holds, so more callers are followed of a function that stores what it is given. */
 const MOST_STORING_CALLERS = 500;
-
-interface Callers {
-  calls: Invocation[];
-  /** Whether it may also be called from where seqdoc cannot see. */
-  isOpen: boolean;
-}
 
 export function runsOf(tracer: Tracer, frame: Frame, isStoring: boolean): readonly Frame[] {
   const { scope, self } = frame;
@@ -70,33 +61,6 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
   if (!callees.every(({ kind }) => kind === "builtin" || kind === "external")) return undefined;
   const fn = closure(frame.scope as Closure["node"], frame.parent);
   return [enter(tracer, fn, call, frame.parent, callbackArguments(tracer, call, frame.parent, callees))];
-}
-
-/** Tells most of those with too many callers, without finding them all. */
-function isCalledOften(project: Project, callee: ts.Node): boolean {
-  const named = ts.isExpression(callee) ? holderOfValue(callee) : callee;
-  if (!named) return false;
-  const isCall = (use: ts.Node): boolean => invocationOf(use) !== undefined && !project.isInTest(use);
-  return project.memo("isCalledOften", named, () => {
-    if (ts.isVariableDeclaration(named) || ts.isFunctionDeclaration(named) || ts.isClassDeclaration(named))
-      return isNamedMoreThan(project, named, MOST_CALLERS, isCall);
-    const callsIt = (use: ts.Node): boolean => isCall(use) && standsInFor(project, named, declarationOf(project, use));
-    return ts.isMethodDeclaration(named) && isAccessedMoreThan(project, named, MOST_CALLERS, callsIt);
-  });
-}
-
-export function isUncalled(project: Project, fn: ts.Node): boolean {
-  if (isCalledOften(project, fn)) return false;
-  const { calls, isOpen } = callsOf(project, fn);
-  return calls.length === 0 && !isOpen;
-}
-
-function callsOf(project: Project, fn: ts.Node): Callers {
-  return project.memo("callers", fn, () => {
-    const { places, escapesAt } = usesOf(project, fn);
-    const calls = places.flatMap((place) => callRunning(place) ?? []);
-    return { calls: calls.filter((call) => !project.isInTest(call)), isOpen: escapesAt.length > 0 };
-  });
 }
 
 /** @param isExact Whether only instances of this very class count, not those of its heirs. */

@@ -39,6 +39,7 @@ export function overlap(a: Values | undefined, b: Values | undefined): boolean {
 
 export function mayBeSameRun(a: Frame | undefined, b: Frame | undefined): boolean {
   if (a === b || !a || !b) return true;
+  if (a.loop && b.loop && a.scope === b.scope && (a.round ?? b.round) !== (b.round ?? a.round)) return false;
   if (a.loop || b.loop) return mayBeSameRun(a.loop ? a.parent : a, b.loop ? b.parent : b);
   if (a.scope !== b.scope || a.round !== b.round || !overlap(a.self, b.self)) return false;
   if (a.context && b.context) return false;

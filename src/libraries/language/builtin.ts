@@ -13,6 +13,8 @@ export interface Builtin {
   reorders?: true;
   /** How it changes its first argument. */
   changes?: "assigns" | "defines" | "definesEach" | "sets" | "inherits" | "setsPrototype" | "other";
+  /** It gives the keys of its first argument. */
+  listsKeys?: true;
   /** It only looks at its arguments. */
   onlyReads?: true;
   /** What it gives for a string and constant arguments. */

@@ -9,6 +9,7 @@ export const OBJECTS: Builtin[] = [
   { names: "Object.getPrototypeOf", callback: "never", result: "prototypeOfFirst", onlyReads: true },
   { names: "Object.create", callback: "never", result: "heirOfFirst" },
   { names: "Object.values", callback: "never", result: "valuesOfFirst", onlyReads: true },
+  { names: "Object.keys", callback: "never", listsKeys: true, onlyReads: true },
   { names: "Object.entries", callback: "never", result: "entriesOfFirst", onlyReads: true },
   { names: "Object.getOwnPropertyDescriptor", callback: "never", result: "descriptorOfFirst", onlyReads: true },
   { names: "Object.* Boolean console.* structuredClone", callback: "never", onlyReads: true },

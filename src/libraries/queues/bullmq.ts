@@ -16,10 +16,7 @@ function queueNamed(given: Expression): string | undefined {
 /** A worker gets every job of its queue, and tells them apart by `job.name`. */
 function receive(job: Job, search: Search): Run {
   if (job.queue === undefined) return processJob(job, []);
-  const workers = search
-    .calls(["bullmq"], "Worker")
-    .flatMap((worker) => worker.rounds())
-    .filter((worker) => queueNamed(worker.argument(0)) === job.queue);
+  const workers = search.calls(["bullmq"], "Worker").filter((worker) => queueNamed(worker.argument(0)) === job.queue);
   const hosts = search
     .decorated(["@nestjs/bullmq"], "Processor")
     .filter(({ decorator }) => nameGiven(decorator, "default") === job.queue);

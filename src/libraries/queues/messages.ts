@@ -61,7 +61,7 @@ export function fanOut(deliveries: Script): Script {
 
 /** The calls of a package's methods, once for each caller of a helper and each row of a table. */
 export function everyCall(search: Search, packages: string[], names: string): LibraryCall[] {
-  return search.calls(packages, names).flatMap((call) => call.rounds());
+  return search.calls(packages, names);
 }
 
 /** The option of one of these names that is given. */

@@ -1,6 +1,6 @@
-// Middleware that is told which requests to leave alone: `.unless(…)`, and Hono's `except(…)`.
-import { not, words } from "../../flow/conditions.js";
-import type { Expression } from "../code.js";
+// Middleware that a package makes of other middleware: with exceptions, as `.unless(…)` and Hono's `except(…)`, or as alternatives.
+import { not, words, type Condition } from "../../flow/conditions.js";
+import type { Expression, LibraryCall } from "../code.js";
 import type { Hook, Request } from "../entries.js";
 import { HONO_PATHS } from "./path-patterns.js";
 import { equalsText, matchesPattern, pathText } from "./path-texts.js";
@@ -9,34 +9,55 @@ import { anyOf, ANY_METHOD, covers, pathsIn, whenAll } from "./paths.js";
 type Truth = boolean | undefined;
 
 const HAVE_UNLESS = ["express-jwt", "koa-jwt"];
+const GIVE_UNLESS = ["express-unless", "koa-unless"];
 const PERHAPS = words("the request is one of its exceptions");
 
-/** What is left of a hook on one route. */
+/** The hooks that one stands for on a route. */
 export function withoutExceptions<Each extends Hook>(hook: Each, request: Request): Each[] {
   const made = hook.handler.origins()[0]?.calls.at(-1);
-  const isUnless = made?.name === "unless" && HAVE_UNLESS.includes(made.receiver.package);
-  if (!made || (!isUnless && (made.name !== "except" || made.receiver.package !== "hono"))) return [hook];
-  const [given, ...wrapped] = made.arguments;
-  if (!given) return [hook];
-  const isLeft = isUnless
-    ? (isListed(given, request) ?? PERHAPS)
-    : anyOf(
-        given
-          .elements()
-          .map((each) => (each.isFunction() ? PERHAPS : covers(pathsIn(each)[0]!, request.path, false, HONO_PATHS))),
-      );
-  if (isLeft === true) return [];
-  const when = whenAll(hook.when, isLeft ? not(isLeft) : undefined);
-  return isUnless
-    ? [
-        {
-          ...hook,
-          handler: made.self(),
-          name: hook.handler.name() === "unless" ? made.receiver.package : hook.handler.name(),
-          when,
-        },
-      ]
-    : wrapped.flatMap((handler) => withoutExceptions({ ...hook, handler, when }, request));
+  if (!made) return [hook];
+  const { name, receiver } = made;
+  const each = (handlers: Expression[], when?: Condition, more?: Partial<Hook>): Each[] =>
+    handlers
+      .flatMap((handler) => handler.elements())
+      .flatMap((handler) => withoutExceptions({ ...hook, ...more, handler, when: whenAll(hook.when, when) }, request));
+  const unless = (isLeft: boolean | Condition, handlers: Expression[], more?: Partial<Hook>): Each[] =>
+    isLeft === true ? [] : each(handlers, isLeft ? not(isLeft) : undefined, more);
+  const inTurn = (handlers: Expression[]): Each[] =>
+    handlers.flatMap((handler, index) =>
+      each([handler], index > 0 ? words("those before it have failed") : undefined, {
+        isCombined: true,
+        ...(index < handlers.length - 1 && { isTried: true }),
+      }),
+    );
+
+  if (name === "unless" && HAVE_UNLESS.includes(receiver.package)) {
+    const own = hook.handler.name() === "unless" ? receiver.package : hook.handler.name();
+    return unless(isListed(made.argument(0), request) ?? PERHAPS, [made.self()], { name: own });
+  }
+  if (GIVE_UNLESS.includes(receiver.package) && made.writtenSelf().isFunction())
+    return unless(isListed(made.argument(0), request) ?? PERHAPS, [made.writtenSelf()]);
+  if (receiver.package === "hono" && name === "except") {
+    const isExcepted = (given: Expression): boolean | Condition =>
+      given.isFunction() ? PERHAPS : covers(pathsIn(given)[0]!, request.path, false, HONO_PATHS);
+    return unless(anyOf(made.argument(0).elements().map(isExcepted)), made.arguments.slice(1), { isCombined: true });
+  }
+  if (receiver.package === "hono" && name === "every") return each(made.arguments, undefined, { isCombined: true });
+  if (receiver.package === "hono" && name === "some") return inTurn(made.arguments);
+  if (receiver.package === "fastify" && name === "auth") {
+    const isAll = made.argument(1).property("relation").constant() === "and";
+    return isAll ? each([made.argument(0)]) : inTurn(made.argument(0).elements());
+  }
+  const wrapped = middlewareGiven(made, hook);
+  return [hook, ...each(wrapped, words(`${made.writtenName()} runs it`))];
+}
+
+/** A package with no model is given the project's middleware to run it, though when is not known. */
+function middlewareGiven(made: LibraryCall, { signature }: Hook): Expression[] {
+  if (made.receiver.isModelled || signature?.next === undefined) return [];
+  return made.arguments
+    .flatMap((each) => each.elements())
+    .filter((each) => each.isFunction() && each.parameters().length === signature.next! + 1);
 }
 
 function isListed(options: Expression, { method, path }: Request): Truth {

@@ -5,7 +5,7 @@ import { firstArgument, type Library } from "../model.js";
 import { pathText, urlText } from "./path-texts.js";
 import { fixedMethod, HTTP_METHODS, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
-import { routeEntry, splitPath, type Dialect } from "./routers.js";
+import { patternsIn, routeEntry, splitPath, type Dialect } from "./routers.js";
 
 const ROUTER = /^(Router|Express|Application|IRouter)?\(\)(\.\w+\(\))*$/;
 const APP = /^(Express|Application)?\(\)/;
@@ -31,6 +31,7 @@ export const EXPRESS: Signature = {
   parameters: ["Request", "Response", "NextFunction"],
   next: 2,
   nextTakesError: true,
+  skips: ["route", "router"],
 };
 
 /** `path` and `url` are relative to where the middleware is mounted. */
@@ -64,13 +65,16 @@ export const dialect: Dialect = {
   read(call) {
     const given = call.arguments;
     if (!isRouter(call.receiver)) return undefined;
-    if (call.name === "use") return { paths: ["/"], ...splitPath(given), isPrefix: true };
     const route = routeBefore(call);
-    return { paths: pathsIn(route?.argument(0) ?? call.argument(0)), handlers: route ? given : given.slice(1) };
+    const first = (route ?? call).argument(0);
+    const patterns = first.isFunction() ? undefined : patternsIn(first);
+    if (call.name === "use") return { paths: ["/"], ...splitPath(given), patterns, isPrefix: true };
+    return { paths: pathsIn(first), patterns, handlers: route ? given : given.slice(1) };
   },
   methodsOf: (call) => [call.name],
   mounted: (handler) => handler.origins().flatMap((router) => (isRouter(router) ? [{ router }] : [])),
   isApp: (router) => router.package === "express" && APP.test(router.path),
+  picksRoutes: ({ calls }) => calls[0]?.argument(0).property("caseSensitive").isGiven() === true,
   stripsPrefix: () => true,
   requestFact: expressRequest,
   errorHook: (handler: Expression) =>

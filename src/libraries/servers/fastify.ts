@@ -4,6 +4,7 @@ import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
 import type { Library } from "../model.js";
+import { withoutExceptions } from "./exceptions.js";
 import { pluginsOf, type Plugin } from "./fastify-plugins.js";
 import { pathText, urlText } from "./path-texts.js";
 import { fixedMethod, HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
@@ -152,7 +153,9 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
     ...closing,
     ...(catching.length + closing.length > 0 ? [{ kind: "catch", runs: "all", hooks: catching } as const] : []),
     ...after("preSerialization", "the payload is an object"),
-    ...BEFORE.flatMap(hooks).map(before),
+    ...BEFORE.flatMap(hooks)
+      .flatMap((hook) => withoutExceptions(hook, request))
+      .map(before),
   ];
 }
 

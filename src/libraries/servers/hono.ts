@@ -43,6 +43,7 @@ export const dialect: Dialect = {
   signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
   pathRules: HONO_PATHS,
   adders: "use route",
+  routeAdders: "on openapi",
   read(call) {
     if (!isApp(call.receiver)) return undefined;
     const bases = call.receiver.calls.flatMap((each) => (each.name === "basePath" ? pathsIn(each.argument(0)) : []));
@@ -60,7 +61,7 @@ export const dialect: Dialect = {
     const raw = objectFact({ method: fixedMethod(method), url: addressText(path) });
     return objectFact({ req: objectFact({ ...raw.members, path: pathText(path), raw }) });
   },
-  combined: (made) => (/^(every|createHandlers)$/.test(made.name) ? made.arguments : undefined),
+  combined: (made) => (made.name === "createHandlers" ? made.arguments : undefined),
   errorHooks: (router, search) =>
     callsOn(router, search, PACKAGES, "onError")
       .slice(-1)

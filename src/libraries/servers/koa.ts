@@ -44,6 +44,7 @@ export const dialect: Dialect = {
   parameterSignature: { package: "koa", parameters: [undefined, "Context", "Next"], next: 2 },
   seesErrors: true,
   adders: "use",
+  routeAdders: "register del",
   read(call, search) {
     const given = call.arguments;
     if (isApp(call.receiver)) {
@@ -66,6 +67,7 @@ export const dialect: Dialect = {
   mounted,
   isRouter: (handler) => handler.name() === "routes",
   isApp,
+  picksRoutes: ({ calls }) => ["exclusive", "host"].some((option) => calls[0]?.argument(0).property(option).isGiven()),
   // Only `koa-mount` gives an application's middleware a prefix.
   stripsPrefix: isApp,
   requestFact(route, seen) {

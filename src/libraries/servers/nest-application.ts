@@ -13,6 +13,9 @@ const APPLICATION = [...CORE, ...COMMON, "@nestjs/platform-express", "@nestjs/pl
 export interface Application {
   /** The calls of its methods, in order. */
   calls(names: string): LibraryCall[];
+  /** Whether the first route that takes a request answers it. Fastify takes the closest. */
+  routesInOrder(): boolean;
+  hasVersionsInPaths(): boolean;
   /** Those of `found` that are written in its modules, in the order of the modules. */
   own<T>(found: T[], written: (each: T) => Expression): T[];
   /** Those of these provider objects that its modules may list, in order. */
@@ -58,7 +61,20 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     const isElsewhere = !isSure && all.some(({ modules }) => listingOf(provider, modules()));
     return { provider, place: isElsewhere ? -1 : placeOf(holder), index: 0, isSure };
   };
-  return {
+  const application: Application = {
+    routesInOrder: () =>
+      started !== undefined &&
+      started.call.arguments
+        .slice(1)
+        .every((given) =>
+          given.isObject()
+            ? !given.property("routeResolutionStrategy").isGiven()
+            : given.origins().some((origin) => origin.package === "@nestjs/platform-express"),
+        ),
+    hasVersionsInPaths() {
+      const options = application.calls("enableVersioning")[0]?.argument(0);
+      return options !== undefined && (!options.isGiven() || options.property("type").name() === "URI");
+    },
     calls: (names) =>
       search
         .callsBesideImport(APPLICATION, names)
@@ -73,6 +89,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
       inPlace(found.map((each) => ({ each, place: placeOf(written(each).within()) }))).map(({ each }) => each),
     providers: (found) => inPlace(found.map(placed).toSorted((a, b) => a.index - b.index)),
   };
+  return application;
 }
 
 function isModule(type: Expression): boolean {
@@ -154,7 +171,7 @@ export function wholePaths(application: Application, route: Route, method: Expre
 function versionsOf(application: Application, controller: Expression, method: Expression): string[] {
   const [enabled] = application.calls("enableVersioning");
   const options = enabled?.argument(0);
-  if (!options || (options.isGiven() && options.property("type").name() !== "URI")) return [""];
+  if (!options || !application.hasVersionsInPaths()) return [""];
   const declared = decoratorsNamed(controller, "Controller")[0]?.argument(0);
   const version = [
     decoratorsNamed(method, "Version")[0]?.argument(0),

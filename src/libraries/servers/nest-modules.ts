@@ -23,6 +23,13 @@ export function listed(module: Expression, key: string): Expression[] {
     .map(withoutForwardRef);
 }
 
+/** The first module that lists a controller. */
+export function moduleOf(controller: Expression, search: Search): Expression | undefined {
+  return search
+    .decorated(COMMON, "Module")
+    .find(({ owner }) => listed(owner, "controllers").some((each) => each.mayBe(controller)))?.owner;
+}
+
 function withoutForwardRef(given: Expression): Expression {
   const made = given.origins()[0]?.calls[0];
   return made?.name === "forwardRef" ? made.argument(0).returned() : given;

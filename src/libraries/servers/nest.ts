@@ -3,7 +3,7 @@ import { uniqueBy } from "../../base/collections.js";
 import { words } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
 import type { Decorated, Expression, LibraryCall, Search } from "../code.js";
-import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
+import type { Hook, Layer, Registers, Request, Shadow, Signature, Start } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
 import { firstArgument, firstConstant, type Library } from "../model.js";
 import { lookUpRow } from "../noise/containers.js";
@@ -18,11 +18,12 @@ import {
   type Application,
 } from "./nest-application.js";
 import { readMetadata, routeMembers } from "./nest-metadata.js";
-import { COMMON, CORE, decoratorsNamed, injected } from "./nest-modules.js";
-import { requestStart } from "./paths.js";
+import { COMMON, CORE, decoratorsNamed, injected, listed, moduleOf } from "./nest-modules.js";
+import { ANY_METHOD, covers, requestStart, UNKNOWN_PART } from "./paths.js";
 import { admitsAnonymous, strategiesOf } from "./plumbing.js";
 import { cookieRow, responseRow } from "./responses.js";
 
+const ROUTES = "Get Post Put Patch Delete Head Options All Sse";
 const ENHANCERS = {
   Guards: { token: "APP_GUARD", method: "canActivate" },
   Interceptors: { token: "APP_INTERCEPTOR", method: "intercept" },
@@ -154,27 +155,101 @@ function layersOf(
   ];
 }
 
-/** A class with no `@Controller` has its routes served by those that extend it. */
-function controllersOf({ owner }: Decorated, search: Search): Expression[] {
-  if (decoratorsNamed(owner, "Controller").length > 0) return [owner];
-  const all = search.decorated(COMMON, "Controller").map((each) => each.owner);
-  return all.filter((controller) => controller.lineage().some((base) => base.mayBe(owner)));
+/** Its own class, and the controllers that inherit the method. One that overrides it loses its decorators. */
+function controllersOf({ owner, declaration }: Decorated, search: Search): Expression[] {
+  const isController = (type: Expression): boolean => decoratorsNamed(type, "Controller").length > 0;
+  const inherits = (type: Expression): boolean =>
+    type.methods().some((method) => method.name() === declaration.name() && method.within().mayBe(owner));
+  // A class that a function makes has no heirs by name.
+  const heirs = isController(owner)
+    ? owner.heirs().filter(isController)
+    : search.decorated(COMMON, "Controller").map((each) => each.owner);
+  const all = [
+    ...(isController(owner) ? [owner] : []),
+    ...heirs.filter((heir) => heir.lineage().some((base) => base.name() === owner.name()) && inherits(heir)),
+  ];
+  const served = all.length > 1 ? all.filter((controller) => moduleOf(controller, search)) : all;
+  return served.length > 0 ? served : all;
 }
 
-function routeStarts(call: LibraryCall, search: Search, declared: Decorated): Start[] {
-  const method = call.name === "Sse" ? "GET" : call.name.toUpperCase();
+function methodOfRoute({ name }: LibraryCall): string {
+  return name === "Sse" ? "GET" : name.toUpperCase();
+}
+
+export function routeStarts(call: LibraryCall, search: Search, declared: Decorated): Start[] {
+  const method = methodOfRoute(call);
   return controllersOf(declared, search).flatMap((controller) => {
     const decorated = { ...declared, owner: controller };
     const application = applicationOf(controller, search);
     return declaredPaths(decorated, search).flatMap((path) => {
       const route = { method, path, controller };
-      return wholePaths(application, route, declared.declaration).map((whole) =>
-        requestStart(method, whole, (request) =>
+      return wholePaths(application, route, declared.declaration).map((whole) => ({
+        ...requestStart(method, whole, (request) =>
           layersOf(decorated, search, application, request, middlewareOf(application, route, request, search)),
         ),
-      );
+        self: controller.instance(),
+        shadow: () => shadowOf(decorated, { method, path: whole }, application, search),
+      }));
     });
   });
+}
+
+/** Express tries the controllers of a module in their order, and the methods of each as they are written. */
+function shadowOf(own: Decorated, request: Request, application: Application, search: Search): Shadow | undefined {
+  if (!application.routesInOrder()) return undefined;
+  const module = moduleOf(own.owner, search);
+  const controllers = module ? listed(module, "controllers") : [own.owner];
+  const earlier = controllers
+    .slice(
+      0,
+      controllers.findIndex((each) => each.mayBe(own.owner)),
+    )
+    .filter((each) => each.isSureElement());
+  const methods = own.owner.methods();
+  const before = [
+    ...earlier.flatMap((owner) => owner.methods().map((declaration) => ({ owner, declaration }))),
+    ...methods
+      .slice(
+        0,
+        methods.findIndex((each) => each.name() === own.declaration.name()),
+      )
+      .map((declaration) => ({ owner: own.owner, declaration })),
+  ];
+  // These let a request go on to a later route.
+  const mayPassOn = ({ owner, declaration }: Omit<Decorated, "decorator">): boolean => {
+    const options = decoratorsNamed(owner, "Controller")[0]?.argument(0);
+    const isVersioned =
+      decoratorsNamed(declaration, "Version").length > 0 ||
+      (options?.isObject() && options.property("version").isGiven());
+    return (
+      (options?.isObject() && options.property("host").isGiven()) ||
+      (isVersioned && !application.hasVersionsInPaths()) ||
+      declaration.parameters().some((each) => decoratorsNamed(each, "Next").length > 0)
+    );
+  };
+  for (const other of before) {
+    const decorator = other.declaration
+      .decorators()
+      .find(({ name, receiver }) => ROUTES.split(" ").includes(name) && COMMON.includes(receiver.package));
+    const method = decorator && methodOfRoute(decorator);
+    if (!decorator || ![ANY_METHOD, request.method].includes(method!) || mayPassOn(other)) continue;
+    const isWritten = decorator
+      .argument(0)
+      .elements()
+      .every((each) => !each.isGiven() || each.constant() !== undefined);
+    const path = declaredPaths({ ...other, decorator }, search)
+      .flatMap((each) =>
+        wholePaths(application, { method: method!, path: each, controller: other.owner }, other.declaration),
+      )
+      .find(
+        (whole) =>
+          isWritten &&
+          covers(whole, request.path, false) === true &&
+          (other.owner === own.owner || !whole.includes(UNKNOWN_PART)),
+      );
+    if (path) return { label: `${method} ${path}`, call: decorator };
+  }
+  return undefined;
 }
 
 /** A handler that is no route of HTTP, but has guards and their like. */
@@ -205,7 +280,7 @@ export const nest: Library = {
   injects: injected,
   rows: [
     {
-      methods: "Get Post Put Patch Delete Head Options All Sse",
+      methods: ROUTES,
       entry: {
         kind: "route",
         actor: CLIENT,

@@ -1,66 +1,16 @@
 // What Express, Koa and Hono share: routers that run their middleware in the order in which it was added, and that are mounted on others.
-import { remember } from "../../base/collections.js";
+import { once } from "../../base/collections.js";
 import { words, type Condition } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
-import type { Hook, Layer, Registers, Request, Signature, Start } from "../entries.js";
+import type { Hook, Layer, Registers, Request, Shadow, Start } from "../entries.js";
 import type { Fact } from "../facts.js";
+import { allAdditions, flattened, isRoute, read, routesBeside, type Added, type Dialect } from "./additions.js";
 import { withoutExceptions } from "./exceptions.js";
-import type { PathRules } from "./path-patterns.js";
+import { matchesPattern, pathText } from "./path-texts.js";
 import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 
-/** What one call adds to its router. */
-export interface Addition {
-  /** From the router's mount point. */
-  paths: string[];
-  handlers: Expression[];
-  /** Whether it also takes all that lies under its paths. */
-  isPrefix?: boolean;
-}
-
-export interface Mounted {
-  router: PackageValue;
-  /** Whether its middleware runs only for its own routes. */
-  keepsToItself?: boolean;
-}
-
-/** What tells one package's routers from another's. */
-export interface Dialect {
-  packages: string[];
-  signature: Signature;
-  seesErrors?: true;
-  pathRules?: PathRules;
-  /** The methods that add middleware or mount a router, beside `all`. */
-  adders: string;
-  read(call: LibraryCall, search: Search): Addition | undefined;
-  /** For a route, the methods of HTTP that it takes. */
-  methodsOf(call: LibraryCall): string[];
-  /** The routers that a handler stands for, where `parent` is given it. */
-  mounted(handler: Expression, parent: PackageValue): Mounted[];
-  /** Whether a handler is written as a router, where it cannot be traced to one. */
-  isRouter?(handler: Expression): boolean;
-  /** Whether requests come to it without another router in front. */
-  isApp(router: PackageValue): boolean;
-  /** Whether it takes the prefix off the path before it runs what is mounted there. */
-  stripsPrefix(router: PackageValue): boolean;
-  /**
-   * What is fixed of the request or context that middleware is given.
-   * @param seen The path without the prefixes that were taken off.
-   */
-  requestFact(request: Request, seen: string | undefined): Fact;
-  /** The middleware that a package's function made into one. */
-  combined?(made: LibraryCall): Expression[] | undefined;
-  /** A handler that takes only errors, and those of what was added before it. */
-  errorHook?(handler: Expression): Hook | undefined;
-  /** What handles the errors of the whole router. */
-  errorHooks?(router: PackageValue, search: Search): Hook[];
-  /** What the function that `param` adds is given. */
-  parameterSignature?: Signature;
-}
-
-interface Added extends Addition {
-  call: LibraryCall;
-}
+export type { Dialect, Mounted } from "./additions.js";
 
 /** Where a route or a router stands among what its router was given. */
 interface Position {
@@ -74,13 +24,22 @@ interface Position {
 /** A hook, and the path under the prefix that it is mounted at. */
 interface Placed extends Hook {
   under?: string;
+  /** Set where it answers every request of the route, and passes none on. */
+  shadow?: Shadow;
+}
+
+/** The requests of one route, on their way through routers. */
+interface Visit {
+  dialect: Dialect;
+  search: Search;
+  route: Added;
+  /** All that may run for them, on any router. */
+  additions(): Added[];
 }
 
 const MOST_MOUNTS = 12;
 /** What these give is text, never middleware. */
 const SETTINGS = ["node:process", "config", "@nestjs/config", "convict", "nconf"];
-
-const additionsByDialect = new WeakMap<Search, Map<Dialect, Added[]>>();
 
 /** Tells a leading path from the handlers, where the path may be left out. */
 export function splitPath(given: Expression[]): { paths?: string[]; handlers: Expression[] } {
@@ -90,6 +49,12 @@ export function splitPath(given: Expression[]): { paths?: string[]; handlers: Ex
   const items = first?.elements() ?? [];
   const isPath = items.length > 0 && (rest.length > 0 || first!.template() !== undefined) && !items.some(isHandler);
   return isPath ? { paths: pathsIn(first!), handlers: rest } : { handlers: given };
+}
+
+/** The regular expressions that an argument gives, if it gives nothing else. */
+export function patternsIn(given: Expression): RegExp[] | undefined {
+  const patterns = given.elements().map((each) => each.pattern());
+  return patterns.every((each) => each !== undefined) ? patterns : undefined;
 }
 
 /** The calls of these methods on one router. */
@@ -117,64 +82,45 @@ export function startsThrough(dialect: Dialect, call: LibraryCall, method: strin
   return read(dialect, call, search).flatMap((added) => startsFor(dialect, added, [method], search));
 }
 
-function flattened(dialect: Dialect, handlers: Expression[]): Expression[] {
-  return handlers
-    .flatMap((each) => each.elements())
-    .filter((each) => each.isGiven())
-    .flatMap((each) => {
-      const made = each.origins()[0]?.calls.at(-1);
-      const parts = made && dialect.combined?.(made);
-      return parts ? flattened(dialect, parts) : [each];
-    });
-}
-
-function read(dialect: Dialect, call: LibraryCall, search: Search): Added[] {
-  return call.rounds().flatMap((round) => {
-    const addition = dialect.read(round, search);
-    return addition ? [{ ...addition, call, handlers: flattened(dialect, addition.handlers) }] : [];
-  });
-}
-
-function allAdditions(dialect: Dialect, search: Search): Added[] {
-  return remember(
-    remember(additionsByDialect, search, () => new Map()),
-    dialect,
-    () =>
-      [...search.calls(dialect.packages, dialect.adders), ...search.callsBesideImport(dialect.packages, "all")].flatMap(
-        (call) => read(dialect, call, search),
-      ),
-  );
-}
-
-/** The other routes that its router has for its method. */
-function routesBeside(dialect: Dialect, search: Search, { call }: Added): Added[] {
-  const others = call.name === "all" ? [] : search.callsLike(call).filter((other) => other.order(call) !== 0);
-  const isForMethod = (other: LibraryCall): boolean =>
-    dialect.methodsOf(other).join() === dialect.methodsOf(call).join();
-  return others.filter(isForMethod).flatMap((other) => read(dialect, other, search));
-}
-
-function takesNext({ signature }: Dialect, { handlers }: Added): boolean {
-  const last = handlers.at(-1);
-  return last !== undefined && (last.isFunction() ? last.parameters().length > signature.next! : last.isKnown());
-}
-
+/** A route that passes its requests on to a later one with the same path is only middleware to that. */
 function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
+  const methods = dialect.methodsOf(added.call);
   const isPassedOnTo = (other: Added): boolean =>
-    other.paths.join() === added.paths.join() && (added.call.order(other.call) ?? 0) < 0;
-  if (takesNext(dialect, added) && routesBeside(dialect, search, added).some(isPassedOnTo)) return [];
-  return startsFor(dialect, added, dialect.methodsOf(added.call), search);
+    other.paths.join() === added.paths.join() &&
+    dialect.methodsOf(other.call).join() === methods.join() &&
+    (added.call.order(other.call) ?? 0) < 0;
+  const last = added.handlers.at(-1);
+  const others = (): Added[] => search.callsLike(added.call).flatMap((other) => read(dialect, other, search));
+  const isMiddleware =
+    added.call.name !== "all" &&
+    last &&
+    search.passing(last, dialect.signature) === "goes on" &&
+    others().some(isPassedOnTo);
+  return isMiddleware ? [] : startsFor(dialect, added, methods, search);
 }
 
-function startsFor(dialect: Dialect, added: Added, methods: string[], search: Search): Start[] {
-  const index = added.handlers.findLastIndex((each) => !dialect.errorHook?.(each));
-  return added.paths
-    .flatMap((path) => waysTo(dialect, search, [{ added, index, path }]))
+function startsFor(dialect: Dialect, route: Added, methods: string[], search: Search): Start[] {
+  const index = route.handlers.findLastIndex((each) => !dialect.errorHook?.(each));
+  return route.paths
+    .flatMap((path) => waysTo(dialect, search, [{ added: route, index, path }]))
     .flatMap((way) => {
       const [{ added: first, path }] = way as [Position];
       const whole = joinPaths(dialect.isApp(first.call.receiver) ? "" : UNKNOWN_PART, path);
-      const layers = (request: Request): Layer[] => layersOn(dialect, search, way, request);
-      return methods.map((method) => requestStart(method, whole, layers));
+      return methods.map((method): Start => {
+        const start = requestStart(method, whole, (request) => layersOn(visit, way, request));
+        const additions = once(() => [
+          ...new Set([
+            ...allAdditions(dialect, search),
+            ...routesBeside(dialect, search, route, start.request!),
+            route,
+          ]),
+        ]);
+        const visit: Visit = { dialect, search, route, additions };
+        return {
+          ...start,
+          shadow: () => way.flatMap((at) => hooksAround(visit, at).before).find(({ shadow }) => shadow)?.shadow,
+        };
+      });
     });
 }
 
@@ -193,53 +139,66 @@ function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][]
   return mounts.length === 0 ? [way] : mounts.flatMap((mount) => waysTo(dialect, search, [mount, ...way]));
 }
 
-function additionsOn(dialect: Dialect, search: Search, router: PackageValue): Added[] {
-  return inOrder(allAdditions(dialect, search).filter(({ call }) => call.receiver.isOfSameObject(router)));
+function additionsOn({ additions }: Visit, router: PackageValue): Added[] {
+  return additions().filter(({ call }) => call.receiver.isOfSameObject(router));
 }
 
 function inOrder(additions: Added[]): Added[] {
   return additions.toSorted((a, b) => a.call.order(b.call) ?? 0);
 }
 
-function layersOn(dialect: Dialect, search: Search, way: Position[], request: Request): Layer[] {
+function layersOn(visit: Visit, way: Position[], request: Request): Layer[] {
+  const { dialect } = visit;
   const strips = (at: Position | undefined): boolean =>
     at !== undefined && dialect.stripsPrefix(at.added.call.receiver);
   let seen = request.path;
   return way.flatMap((at, index) => {
     if (strips(at) || strips(way[index - 1])) seen = at.path;
-    return layersAt(dialect, search, at, at === way.at(-1)).flatMap((layer): Layer[] => {
+    return layersAt(visit, at).flatMap((layer): Layer[] => {
       if (layer.kind === "catch") return [layer];
       // The function that `param` adds may be given the parameter's value first.
       const position = (layer.signature ?? dialect.signature).parameters.findIndex(Boolean);
       const facts = Array.from({ length: position + 1 }, (): Fact | undefined => undefined);
       facts[position] = dialect.requestFact(request, strips(at) ? (layer as Placed).under : seen);
-      return withoutExceptions({ ...layer, facts }, request);
+      return withoutExceptions({ ...layer, facts }, request).map((hook) => asTest(dialect, hook) ?? hook);
     });
   });
 }
 
-function layersAt(dialect: Dialect, search: Search, { added, index, path }: Position, isRoute: boolean): Layer[] {
-  const router = added.call.receiver;
+/** Among combined middleware, a function that takes no `next` refuses by giving false. */
+function asTest({ signature }: Dialect, hook: Hook): Layer | undefined {
+  const isTest = hook.isCombined && hook.handler.isFunction() && hook.handler.parameters().length <= signature.next!;
+  return isTest ? { ...hook, kind: "before", refuses: { thrown: "Error" } } : undefined;
+}
+
+/** What the other calls on one router add for the request. */
+function hooksAround(visit: Visit, { added, path }: Position): { before: Placed[]; after: Placed[] } {
   const [before, after]: [Placed[], Placed[]] = [[], []];
-  // An earlier route that passes requests on is middleware to this one.
-  const passing = (isRoute ? routesBeside(dialect, search, added) : []).filter(
-    (other) => other.paths.some((each) => covers(each, path, false, dialect.pathRules)) && takesNext(dialect, other),
+  const others = additionsOn(visit, added.call.receiver).filter(
+    (other) => other !== added && fitOf(visit, other, path),
   );
-  const all = inOrder([...additionsOn(dialect, search, router), ...passing]);
-  for (const other of all) {
-    // The rounds of a loop are one call.
-    const order = other.call === added.call ? all.indexOf(other) - all.indexOf(added) : other.call.order(added.call);
-    if (other === added || (order === 0 && !all.includes(added))) continue;
+  for (const other of inOrder(others)) {
+    const order = other.call.order(added.call);
+    if (order === 0) continue;
     const doubt = order === undefined ? words("it was added in time") : undefined;
-    const hooks = hooksFor(dialect, search, other, path, whenAll(doubt, other.call.conditionBeside(added.call)), []);
+    const hooks = hooksFor(visit, other, path, whenAll(doubt, other.call.conditionBeside(added.call)), []);
     if (order === undefined || order < 0) before.push(...hooks);
     if (order === undefined || order > 0) after.push(...hooks);
   }
+  return { before, after };
+}
+
+function layersAt(visit: Visit, at: Position): Layer[] {
+  const { dialect, search } = visit;
+  const { added, index, path } = at;
+  const router = added.call.receiver;
+  const isOwn = added === visit.route;
+  const { before, after } = hooksAround(visit, at);
   const own = (handlers: Expression[]): Placed[] =>
-    hooksFor(dialect, search, { ...added, handlers, paths: [""], isPrefix: true }, path, undefined, []).map((hook) =>
-      isRoute ? hook : { ...hook, under: hook.under === path ? pathWithin(added, path) : undefined },
+    hooksIn(visit, { ...added, handlers, paths: [""], isPrefix: true }, path, undefined, []).map((hook) =>
+      isOwn ? hook : { ...hook, under: hook.under === path ? pathWithin(added, path) : undefined },
     );
-  if (isRoute) before.push(...parameterHooks(dialect, search, router, path).map((hook) => ({ ...hook, under: path })));
+  if (isOwn) before.push(...parameterHooks(dialect, search, router, path).map((hook) => ({ ...hook, under: path })));
   before.push(...own(added.handlers.slice(0, index)));
   after.unshift(...own(added.handlers.slice(index + 1)));
 
@@ -254,34 +213,96 @@ function layersAt(dialect: Dialect, search: Search, { added, index, path }: Posi
   return [
     ...(catching.length > 0 ? [{ kind: "catch", runs: "until handled", hooks: catching } as const] : []),
     ...before
-      .filter(({ handler }) => !dialect.errorHook?.(handler))
+      .filter(({ handler, shadow }) => !shadow && !dialect.errorHook?.(handler))
       .map((hook): Layer => ({ kind: "middleware", signature, seesErrors, ...hook })),
   ];
 }
 
-/** The middleware of an addition that a request for `path` meets. A router that has no route for it still runs its own. */
-function hooksFor(
-  dialect: Dialect,
-  search: Search,
+function fitOf({ dialect }: Visit, { paths, patterns, isPrefix = false }: Added, path: string): boolean | Condition {
+  const answers = patterns?.map((pattern) => matchesPattern(pathText(path), pattern)) ?? [undefined];
+  // Middleware runs only where the match is a whole number of parts from the start, which a mere test does not tell.
+  if (answers.every((each) => each === false) || (answers.includes(true) && !isPrefix)) return answers.includes(true);
+  return anyOf(paths.map((each) => covers(each, path, isPrefix, dialect.pathRules)));
+}
+
+/** What a request for `path` meets of an addition, on its way to a later route. */
+function hooksFor(visit: Visit, added: Added, path: string, outer: Condition | undefined, above: Added[]): Placed[] {
+  const { dialect, search } = visit;
+  const fits = fitOf(visit, added, path);
+  if (!fits || added === visit.route || above.some(({ call }) => call === added.call)) return [];
+  const handlers = added.handlers.filter((each) => !dialect.errorHook?.(each));
+  const passings = handlers.map((each) => search.passing(each, dialect.signature));
+  const last = passings.findIndex((each, at) => each === "never" && handlers[at]!.isSureElement());
+  const skipping = passings.slice(0, last < 0 ? undefined : last).lastIndexOf("skips");
+  if (last >= 0 && skipping < 0 && fits === true && !outer && answersFirst(visit, [...above, added])) {
+    const [method] = isRoute(dialect, added) ? dialect.methodsOf(added.call) : [];
+    const label = method && `${method.toUpperCase()} ${joinPaths(added.paths[0]!)}`;
+    return [{ handler: handlers[last]!, shadow: { label, call: added.call } }];
+  }
+  if (!isRoute(dialect, added)) return hooksIn(visit, added, path, outer, above, fits);
+  // A request that comes to a later route has not been answered by this one.
+  const isEnded = last >= 0 || (passings.at(-1) === "unknown" && added.call.name !== "all");
+  return hooksIn(
+    visit,
+    { ...added, handlers: isEnded ? handlers.slice(0, skipping + 1) : handlers },
+    path,
+    outer,
+    above,
+    fits,
+  );
+}
+
+/** Whether nothing but order and paths decides that the last of these comes before the route. */
+function answersFirst({ dialect, route }: Visit, way: Added[]): boolean {
+  const texts = ({ call }: Added): Expression[] =>
+    [...call.receiver.calls, call]
+      .flatMap((link) => link.arguments.slice(0, 2))
+      .flatMap((each) => each.elements())
+      .filter((each) => each.template() !== undefined);
+  // A router may tell `/orders/` from `/orders`.
+  const hasLastSlash = (added: Added): boolean => texts(added).some((each) => /.\/$/.test(each.template()!));
+  const earlier = way.at(-1)!;
+  const isItself = earlier.call.isWrittenAs(route.call) && earlier.paths.join() === route.paths.join();
+  return (
+    !isItself &&
+    way.flatMap(texts).every((each) => each.constant() !== undefined) &&
+    !way.some(({ call }) => dialect.picksRoutes?.(call.receiver)) &&
+    (hasLastSlash(earlier) === hasLastSlash(route) || earlier.isPrefix === true)
+  );
+}
+
+/** The handlers of an addition, and what its routers have for `path`. A router that has no route for it still runs its middleware. */
+function hooksIn(
+  visit: Visit,
   added: Added,
   path: string,
   outer: Condition | undefined,
-  above: LibraryCall[],
+  above: Added[],
+  fits: true | Condition = true,
 ): Placed[] {
-  const fits = anyOf(added.paths.map((each) => covers(each, path, added.isPrefix === true, dialect.pathRules)));
-  if (!fits || above.includes(added.call)) return [];
+  const { dialect } = visit;
   return added.handlers.flatMap((handler): Placed[] => {
-    const [mounted] = dialect.mounted(handler, added.call.receiver);
+    const [mounted, another] = dialect.mounted(handler, added.call.receiver);
     const under = added.isPrefix || above.length === 0 ? pathWithin(added, path) : undefined;
-    if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits), under }];
-    if (mounted.keepsToItself) return [];
-    return additionsOn(dialect, search, mounted.router)
+    const listed = handler.conditionInList();
+    if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits, listed), under }];
+    const inners = additionsOn(visit, mounted.router).map((inner) => {
+      const paths = added.paths.flatMap((at) => inner.paths.flatMap((each) => pathsUnder(dialect, added, at, each)));
+      return inner === visit.route ? inner : { ...inner, paths, patterns: undefined };
+    });
+    const isFor = (inner: Added): boolean => inner !== visit.route && fitOf(visit, inner, path) !== false;
+    const routed = mounted.keepsToItself
+      ? anyOf(
+          inners.filter((inner) => isRoute(dialect, inner) && isFor(inner)).map((inner) => fitOf(visit, inner, path)),
+        )
+      : true;
+    if (!routed) return [];
+    return inOrder(inners.filter(isFor))
       .flatMap((inner) => {
-        const paths = added.paths.flatMap((at) => inner.paths.flatMap((each) => pathsUnder(dialect, added, at, each)));
-        const when = whenAll(outer, inner.call.conditionBeside(added.call));
-        return hooksFor(dialect, search, { ...inner, paths }, path, when, [...above, added.call]);
+        const when = whenAll(outer, routed, inner.call.conditionBeside(added.call));
+        return hooksFor(visit, inner, path, when, [...above, added]);
       })
-      .filter((hook) => !dialect.errorHook?.(hook.handler));
+      .filter((hook) => !dialect.errorHook?.(hook.handler) && !(hook.shadow && (another || listed)));
   });
 }
 

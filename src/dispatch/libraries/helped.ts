@@ -1,0 +1,90 @@
+// An entry that a helper of the project registers belongs to the call that gives the helper its key and its handler.
+import type { Expression, LibraryCall } from "../../libraries/code.js";
+import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
+import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, walk, type Invocation } from "../../syntax/nodes.js";
+import { mayBeFunction } from "../resolve/runs.js";
+import { calleesOf } from "../values/callees.js";
+import { frameAt } from "../values/frames.js";
+import type { Frame, Tracer, Values } from "../values/value.js";
+import { holderOfCall, isGivenByCaller, keysOf, MOST_HELPERS } from "./call-runs.js";
+import { placeOf, sourceOf } from "./expression.js";
+
+const MOST_WRAPPERS = 4;
+
+/** The outermost call from which both come, or else the package's own. */
+export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
+  let { node, frame } = placeOf(call);
+  for (let isInnermost = true; passesOn(tracer, node, isInnermost); isInnermost = false) {
+    let run: Frame | undefined = frame;
+    while (run && run.scope !== holderOfCall(node)) run = run.parent;
+    const outer = run?.call;
+    if (!outer || !run?.caller || !isInvocation(outer) || !givesFunction(tracer.project, outer)) break;
+    [node, frame] = [outer, run.caller];
+  }
+  return node;
+}
+
+function passesOn(tracer: Tracer, call: Invocation, isPackages: boolean): boolean {
+  const given = argumentsOf(call);
+  if (!isPackages) return isGivenByCaller(tracer, call, given);
+  // In `router.route(path)[method](handler)`, the key stands earlier in the chain.
+  const keys = given.length > 1 || ts.isObjectLiteralExpression(given[0] ?? call) ? keysOf(call) : [calleeOf(call)];
+  return isGivenByCaller(tracer, call, keys) && isGivenByCaller(tracer, call, given.slice(-1), true);
+}
+
+function givesFunction(project: Project, call: Invocation): boolean {
+  const holds = (given: ts.Node): boolean => {
+    const node = ts.isExpression(given) ? unwrap(given) : given;
+    if (ts.isObjectLiteralExpression(node)) return node.properties.some(holds);
+    if (ts.isPropertyAssignment(node)) return holds(node.initializer);
+    if (ts.isShorthandPropertyAssignment(node)) return holds(node.name);
+    if (ts.isSpreadElement(node)) return true;
+    if (!ts.isExpression(node) || ts.isLiteralExpression(node)) return isFn(node);
+    return mayBeFunction(project, node) || project.checker.getTypeAtLocation(node).symbol?.name === "Function";
+  };
+  return argumentsOf(call).some(holds);
+}
+
+/** The ways from a call of a helper down to the calls that fit. Each starts with `call`. */
+export function chainsFrom(
+  tracer: Tracer,
+  call: Invocation,
+  fits: (inner: Invocation) => boolean,
+  depth = 0,
+): Invocation[][] {
+  const { project } = tracer;
+  const hasKey =
+    argumentsOf(call).length > 1 || argumentsOf(call).some((each) => ts.isObjectLiteralExpression(unwrap(each)));
+  if (depth === MOST_HELPERS || (depth === 0 && !hasKey) || !givesFunction(project, call)) return [];
+  const callees = calleesOf(tracer, calleeOf(call), frameAt(tracer, call));
+  const helpers = new Set(callees.flatMap((callee) => (callee.kind === "closure" ? [callee.node] : [])));
+  return [...helpers].flatMap((helper) => {
+    const inner: Invocation[] = [];
+    walk(helper.body, (node) => {
+      if (ts.isCallExpression(node) && holderOfCall(node) === helper) inner.push(node);
+      return true;
+    });
+    return inner
+      .flatMap((each) => [
+        ...(fits(each) && passesOn(tracer, each, true) ? [[each]] : []),
+        ...(passesOn(tracer, each, false) ? chainsFrom(tracer, each, fits, depth + 1) : []),
+      ])
+      .map((chain) => [call, ...chain]);
+  });
+}
+
+/** Whether a handler is `fn`, or was made of it. */
+export function isMadeOf(tracer: Tracer, handler: Expression, fn: ts.Node): boolean {
+  const holds = (values: Values, depth: number): boolean =>
+    depth <= MOST_WRAPPERS &&
+    values.some((value) => {
+      if (value.kind === "object") return tracer.properties(value).some((item) => holds(item.values(), MOST_WRAPPERS));
+      const made = value.kind === "external" ? value.madeBy : undefined;
+      if (made) return argumentsOf(made.node).some((each) => holds(tracer.valuesOf(each, made.frame), depth + 1));
+      if (value.kind !== "closure") return false;
+      const given = value.frame.loop ? [value.frame.loop.item] : (value.frame.args?.() ?? []);
+      return value.node === fn || given.some((item) => holds(item.values(), depth + 1));
+    });
+  return holds(sourceOf(handler).values(), 0);
+}
