@@ -33,7 +33,10 @@ export interface InitResult {
 const EXAMPLE = "src/example.ts";
 /** How many of the best entries are tried for one that shows enough. */
 const MOST_TRIED = 6;
-const ENOUGH_CALLS = 6;
+const ENOUGH_CALLS = 5;
+const WRITES = /^(POST|PUT|PATCH|DELETE|mutation) /;
+/** Routes that carry other requests, and so tell no story of their own. */
+const TRANSPORT = /\*|\/(trpc|graphql|mcp|rpc|proxy)\b/;
 
 /** Writes the config and a first page, where there are none. A project with no code gets an example to draw. */
 export async function init(options: ProjectOptions = {}): Promise<InitResult> {
@@ -127,6 +130,8 @@ interface Draft {
   file: string;
   /** The page before its diagram is drawn. */
   text: string;
+  /** Whether it is a request that is meant to change something. */
+  mayWrite: boolean;
 }
 
 async function firstPage(context: Context): Promise<{ file: string; text: string; warnings: string[] } | undefined> {
@@ -138,10 +143,13 @@ async function firstPage(context: Context): Promise<{ file: string; text: string
     const page = await surveyText(config, cache, draft.file, draft.text).catch(asRefusal);
     const [diagram] = page instanceof SeqdocError ? [] : page.diagrams;
     const calls = diagram && "flow" in diagram ? allCalls(diagram.flow.steps).length : -1;
-    tried.push({ draft, page, calls });
-    if (calls >= ENOUGH_CALLS) break;
+    const kinds = diagram && "flow" in diagram ? diagram.placed.map(({ kind }) => kind) : [];
+    // An entry that passes a guard and writes shows most of what a page is for.
+    const worth = calls < ENOUGH_CALLS ? 0 : 1 + Number(kinds.includes("write")) + Number(kinds.includes("guard"));
+    tried.push({ draft, page, calls, worth });
+    if (worth === 3 || (worth > 0 && !draft.mayWrite)) break;
   }
-  const [best] = tried.toSorted((a, b) => b.calls - a.calls);
+  const [best] = tried.toSorted((a, b) => b.worth - a.worth || (a.worth === 0 ? b.calls - a.calls : 0));
   if (!best)
     throw new SeqdocError(
       "Found no function that calls another, so there is nothing to draw. Run seqdoc in your project's root.",
@@ -158,7 +166,10 @@ async function firstPage(context: Context): Promise<{ file: string; text: string
 /** A page for the first annotated flow, or else for each of the best entries. */
 async function draftPages({ config, cache }: Context): Promise<Draft[]> {
   const [flow] = (await cache.ask("annotations")).flows;
-  const symbols = flow ? [flow.id] : (await cache.ask("suggestions")).slice(0, MOST_TRIED).map(({ symbol }) => symbol);
+  const suggestions = flow ? [] : await cache.ask("suggestions");
+  const writing = suggestions.filter(({ label = "" }) => WRITES.test(label) && !TRANSPORT.test(label));
+  const best = [...new Set([...writing.slice(0, MOST_TRIED), ...suggestions])].slice(0, MOST_TRIED + 1);
+  const symbols = flow ? [flow.id] : best.map(({ symbol }) => symbol);
   return Promise.all(
     symbols.map(async (symbol) => {
       const name = symbol.replace(/^.*\.[cm]?[jt]sx?#/, "");
@@ -172,6 +183,7 @@ async function draftPages({ config, cache }: Context): Promise<Draft[]> {
       return {
         file: pageForFlow(config, flow?.id ?? slug),
         text: await newPage(config, symbol, flow?.title || name, description),
+        mayWrite: writing.some((each) => each.symbol === symbol),
       };
     }),
   );

@@ -1,5 +1,6 @@
 // Turns a flow's steps into messages, boxes and stops, with no box that says nothing.
 import { oneLine } from "../base/words.js";
+import { undetached } from "../flow/callbacks.js";
 import { words } from "../flow/conditions.js";
 import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
 import { drawChoice, titleOf, withoutSkips, withSharedTests, type Arm } from "./choices.js";
@@ -97,14 +98,6 @@ function drawCall(call: Call, context: Context): Message[] {
     declaration,
   };
   return [message, ...replyTo(call, call.reply)];
-}
-
-/** An open arrowhead, or a callback's box, already says that a throw does not reach the caller. */
-function undetached(steps: Step[]): Step[] {
-  const [only, other] = steps;
-  return only?.kind === "try" && !other && only.branches.slice(1).every((each) => each.steps.length === 0)
-    ? only.branches[0]!.steps
-    : steps;
 }
 
 function replyTo({ from, to }: { from: string; to: string }, text: string | undefined): Message[] {

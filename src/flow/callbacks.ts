@@ -21,6 +21,14 @@ export function detach(steps: Step[]): Step[] {
   return showsThrow(steps) ? [attempt({ try: steps, catch: [] })] : steps;
 }
 
+/** The reverse, for where an open arrowhead or a callback's box already says that a throw does not reach the caller. */
+export function undetached(steps: Step[]): Step[] {
+  const [only, other] = steps;
+  return only?.kind === "try" && !other && only.branches.slice(1).every((each) => each.steps.length === 0)
+    ? only.branches[0]!.steps
+    : steps;
+}
+
 export function writerOf(target: Target, frame: StackFrame | undefined): StackFrame | undefined {
   while (frame && frame.target.id !== target.writer) frame = frame.outer;
   return frame;

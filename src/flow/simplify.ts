@@ -34,7 +34,7 @@ function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
 }
 
 /** Whether what follows may be reached. In a `switch`, that is the next case. */
-function completes(steps: Step[]): boolean {
+export function completes(steps: Step[]): boolean {
   const last = steps.at(-1);
   if (!last || !("branches" in last)) return last?.kind !== "exit";
   const { kind, id, branches } = last;

@@ -98,3 +98,16 @@ test("a script that was copied into `public` is suggested after the project's ow
   });
   expect((await list({ root })).entries.map(({ symbol }) => symbol)).toEqual(["main", "copied"]);
 });
+
+test("the first page is of an entry that passes a guard and writes", async () => {
+  const steps = (action, count) => Array.from({ length: count }, (_, at) => `await db.t${at}.${action}({});`).join(" ");
+  const { root } = makeProject({
+    "main.ts": `import express from "express"; import { PrismaClient } from "@prisma/client";
+      const db = new PrismaClient(); const app = express();
+      function auth(request, _response, next) { if (!request.user) throw new Error(); next(); }
+      app.post("/mcp", auth, async () => { ${steps("findMany", 9)} ${steps("update", 9)} });
+      app.post("/search", async () => { ${steps("findMany", 9)} ${steps("count", 9)} });
+      app.post("/orders", auth, async () => { ${steps("create", 5)} });`,
+  });
+  expect((await init({ root })).written[0]).toMatch(/post-orders/);
+});

@@ -78,3 +78,61 @@ test("guards share an arrow, the steps name each, and the page holds a far write
   project.edit("main.ts", "if (!request.origin) throw new Error();", "");
   expect((await check(options)).findings.map(({ message }) => message).join()).toContain("stopped by `origin`");
 });
+
+const MORE = `import express from "express"; import { PrismaClient } from "@prisma/client"; import { EventEmitter } from "node:events";
+  import { server } from "some-tools"; import { drizzle } from "drizzle-orm/node-postgres"; const store = drizzle("");
+  const db = new PrismaClient(); const bus = new EventEmitter();
+  function subscribe(name: string, handler) { bus.on(name, async (event) => { try { await handler(event.data); } catch (error) { console.error(error); } }); }
+  async function sendReceipt() { await db.mail.create({}); } async function restock() { await db.stock.update({}); }
+  subscribe("paid", sendReceipt); subscribe("paid", (data) => restock());
+  export function pay() { bus.emit("paid", {}); }
+
+  const caught = (handler) => (request, response, next) => { Promise.resolve(handler(request, response)).catch(next); };
+  express().post("/orders", caught(async (request) => { if (await db.order.findFirst({})) throw new Error(); await db.order.create({}); }));
+
+  async function signIn(token) { const session = await db.session.findFirst({}); return session && db.user.findFirst({}); }
+  function addTool(name: string, run) { server.tool(name, run); }
+  function addTools() { ${times(4, (at) => `addTool("t${at}", async () => { await db.tool${at}.create({}); });`)} }
+  ${times(20, (at) => `function pure${at}() { return ${at}; }`)}
+  export async function serve(token) {
+    const user = await signIn(token);
+    if (!user) throw new Error();
+    addTools();
+    await db.report.findMany({ take: ${times(20, (at) => `pure${at}() +`)} 0 });
+  }
+
+  async function traced(run) { await run(); }
+  ${times(9, (at) => `async function onCase${"ABCDEFGHI"[at]}x() { await db.a${at}.findMany(); await db.b${at}.create({}); }`)}
+  export async function dispatch(kind: number) { switch (kind) { ${times(9, (at) => `case ${at}: return traced(() => onCase${"ABCDEFGHI"[at]}x());`)} } }
+
+  export async function chain() {
+    await store
+      .insert(rows)
+      .values({})
+      .returning();
+  }`;
+const moreOf = (symbol) => trace(symbol, { root: makeProject({ "main.ts": MORE }).root, cache: false });
+const labelsIn = async (symbol) => allCalls((await moreOf(symbol)).flow.steps).map(({ label }) => label);
+
+test("a listener is named for the handler that it wraps", async () => {
+  expect(await labelsIn("pay")).toEqual(["emit paid", "sendReceipt", "restock"]);
+});
+
+test("a wrapper that hands a handler's errors to the framework does not seem to swallow them", async () => {
+  const { output } = await moreOf("POST /orders");
+  expect(output).toContain("throws Error");
+  expect(output).not.toContain("catch");
+});
+
+test("a sign-in helper stays folded, and so do the callbacks that a step registers", async () => {
+  expect((await labelsIn("serve")).filter((label) => label !== "addTools")).toEqual(["signIn", "findMany report"]);
+});
+
+test("a dispatcher names its handlers, not the wrapper that they share", async () => {
+  expect(await labelsIn("dispatch")).toEqual(expect.arrayContaining(["onCaseAx", "onCaseIx"]));
+});
+
+test("a query's link opens the start of its chain", async () => {
+  const [{ site }] = allCalls((await moreOf("chain")).flow.steps);
+  expect(MORE.split("\n")[site.line - 1]).toContain(".insert(");
+});

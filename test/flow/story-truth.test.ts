@@ -90,3 +90,11 @@ test("the catch that a framework puts between a middleware and a handler gets no
   const { flow } = await traceOf(source, {}, "POST /orders");
   expect(seen(flow)).toBe("POST /orders; timing #around; POST /x; POST /y; timing, after next #around; POST /z");
 });
+
+test("a wrapper whose callback always throws is seen to throw", async () => {
+  const flow = await storyOf(
+    "async function retried(work) { try { await work(); } catch { await work(); } }",
+    `if (other) { await retried(async () => { ${post("x")} throw new Error(); }); ${post("y")} }`,
+  );
+  expect(seen(flow)).toMatch(/POST \/x; end; \[throws Error\]/);
+});

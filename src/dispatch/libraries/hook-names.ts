@@ -1,7 +1,7 @@
 // What a middleware, a guard or another hook is called.
 import path from "node:path";
 import { shownSubject } from "../../base/secrets.js";
-import type { Target } from "../../flow/code.js";
+import type { CallOp, Target } from "../../flow/code.js";
 import { CLIENT } from "../../flow/model.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Hook } from "../../libraries/entries.js";
@@ -119,9 +119,18 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
   const [named = target] = target.wraps?.()?.targets() ?? [];
   const isTelling = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
     !isNext && !isNoise && !isLink && effect?.system !== CLIENT && form !== "constructor" && form !== "accessor";
-  const calls = [...named.routine!.calls()].filter(
-    (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
-  );
+  // What it does in a tracer's scope, or the like, is its own.
+  const inLiterals = (call: CallOp): CallOp[] =>
+    call.targets
+      .flatMap((each) => (each.isNoise ? call.handovers(each) : []))
+      .flatMap((run) =>
+        run.call.targets.flatMap((each) => (each.isAnonymous ? [...(each.routine?.calls() ?? [])] : [])),
+      );
+  const calls = [...named.routine!.calls()]
+    .flatMap((call) => [call, ...inLiterals(call)])
+    .filter(
+      (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
+    );
   const refusing = calls.find(isRefusing);
   if (refusing) return refusing.name.replaceAll("()", "");
   const test = ownNodes(resolver.scopeOf(named), isTest).at(-1);

@@ -2,9 +2,9 @@
 import { once } from "../../base/collections.js";
 import type { CallOp, Target } from "../../flow/code.js";
 import { declarationOf } from "../../project/references.js";
-import type { ts } from "../../syntax/compiler.js";
+import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { argumentsOf, calleeOf, isAccess } from "../../syntax/nodes.js";
+import { argumentsOf, calleeOf, isAccess, unwrap } from "../../syntax/nodes.js";
 import { libraryTarget } from "../libraries/targets.js";
 import { lineageOf } from "../values/classes.js";
 import { placeKey, type External, type Instance, type Values } from "../values/value.js";
@@ -80,7 +80,14 @@ export function callOf(
   const signature = project.hasAnnotations && isAccess(callee) ? declarationOf(project, callee) : undefined;
   const inherited = tagsOf(project, signature);
   const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
-  return callOp(resolver, nameNode(callee), writtenName(callee), tagged, { declared, ...more });
+  const at = nameNode(tagged.every(({ effect }) => effect) ? startOfChain(callee) : callee);
+  return callOp(resolver, at, writtenName(callee), tagged, { declared, ...more });
+}
+
+/** The callee of the first method in a chain. A query is one step, and its link opens `insert`, not `returning`. */
+function startOfChain(callee: ts.Expression): ts.Expression {
+  const before = isAccess(callee) ? unwrap(callee.expression) : undefined;
+  return before && ts.isCallExpression(before) ? startOfChain(calleeOf(before)) : callee;
 }
 
 /** What a package makes of the project's functions wraps them. */

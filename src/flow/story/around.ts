@@ -4,8 +4,8 @@ import type { Choice } from "./choice.js";
 import { acts, isFailure, type StoryNode, type Tree } from "./tree.js";
 
 export const MOST_AROUND = 3;
-/** A shared arrow's label lists this many guards at most. */
-const MOST_LISTED = 3;
+/** A shared arrow lists its guards if that takes at most this many characters. */
+const LONGEST_LIST = 40;
 
 /** The words of a guard that asks who is calling, or what they may do. */
 const ABOUT_ACCESS = /auth|jwt|session|log(ged)?in|permi|role|admin|access|scope|protect|owner|member|key/i;
@@ -17,7 +17,7 @@ export function chooseAround({ top }: Tree, { calls }: Choice): void {
   );
   const tells = ({ step }: StoryNode): number => {
     if (!step.guard) return 1;
-    return ABOUT_ACCESS.test(step.label) ? 3 : 2;
+    return ABOUT_ACCESS.test(step.label.split(" ")[0]!) ? 3 : 2;
   };
   // What stands nearest the handler is the route's own. The rest is the same for the whole application.
   const leads: StoryNode[] = [];
@@ -57,10 +57,9 @@ export function withSharedArrows(steps: Step[], shared: Set<Step>): Step[] {
     if (group.length === 1) return group[0]!;
     const guards = allCalls(group);
     const lead = guards.find((guard) => !shared.has(guard)) ?? guards[0]!;
-    const label =
-      guards.length > MOST_LISTED
-        ? `${lead.label} and ${guards.length - 1} more guards`
-        : guards.map((guard) => guard.label).join(", ");
+    const list = guards.map((guard) => guard.label).join(", ");
+    const others = guards.length === 2 ? "another guard" : `${guards.length - 1} more guards`;
+    const label = list.length > LONGEST_LIST || guards.length > 3 ? `${lead.label} and ${others}` : list;
     return { ...lead, label, folded: true, standsFor: guards.map(({ callee, site }) => ({ callee, site })) };
   });
 }

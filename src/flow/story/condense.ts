@@ -12,6 +12,7 @@ import {
 } from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
+import { isSeeThrough } from "./shape.js";
 import { acts, callbacksOf, type StoryNode, type Tree } from "./tree.js";
 import { asRunBy, onlyCalls } from "./wrappers.js";
 
@@ -119,7 +120,12 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
     const handlerOf = ({ steps: inner }: Branch): StoryNode | undefined => {
       const [only, more] = inner.flatMap((step) => (step.kind === "call" ? nodes.get(step)! : [])).filter(acts);
       const isPlain = !more && inner.every((step) => !("branches" in step));
-      return isPlain && only?.facts.target.routine && only.kind !== "guard" && !only.step.via && !only.facts.isNamed
+      return isPlain &&
+        only?.facts.target.routine &&
+        only.kind !== "guard" &&
+        !isSeeThrough(only) &&
+        !only.step.via &&
+        !only.facts.isNamed
         ? only
         : undefined;
     };
@@ -198,6 +204,7 @@ function sharedLabel(labels: string[]): string {
     first.length - start,
     common((parts, at) => parts.at(-1 - at)),
   );
-  if (start + end === 0) return `${first.join("")} or the like`;
+  // `on…` alone names no handler.
+  if (end === 0 && start <= 1) return `${first.join("")} or the like`;
   return `${first.slice(0, start).join("")}…${first.slice(first.length - end).join("")}`;
 }

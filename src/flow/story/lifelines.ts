@@ -7,9 +7,12 @@ import { CALLER } from "./choice.js";
 import type { Tree } from "./tree.js";
 
 /** Names that say nothing without the file or the folder. */
-const NAMELESS = /^(index|route|page|mod|main)$|^(object|default|prototype|exports|module)$/;
+const NAMELESS = /^(index|route|page|mod|main|\+server|\+page\.server)$|^(object|default|prototype|exports|module)$/;
 /** Folders that say nothing without the one above. */
 const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
+
+/** Folders whose name would seem to stand for all the code. */
+const NO_PARTY = /^(src|lib|source|server|app)$/;
 
 const WORKSPACES = /^(packages|apps|libs)$/;
 
@@ -54,7 +57,8 @@ function partyLabel({ id, label }: Participant, file: string | undefined): strin
   const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
   const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");
   const named = NAMELESS.test(own) || own.endsWith(".prototype") ? base : own;
-  return NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) ? folderLabel(folderOf(file)) : named;
+  const folder = NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) && folderLabel(folderOf(file));
+  return folder && !NO_PARTY.test(folder) ? folder : named;
 }
 
 /** The flow with these steps, on the lifelines that they use. */

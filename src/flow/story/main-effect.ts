@@ -1,7 +1,7 @@
 // The write that an entry is there for. An entry that writes nothing has a main send, or else a main read.
 import { ACTOR_ID } from "../model.js";
 import { sortedByEach } from "./order.js";
-import { isCheck, isSeeThrough } from "./shape.js";
+import { isCheck, isHandedOver, isSeeThrough } from "./shape.js";
 import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** What is written beside the real work, by the words of its table or of the function that writes it. */
@@ -24,7 +24,7 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
     (node) =>
       node.step.effect &&
       node.step.to !== ACTOR_ID &&
-      wayTo(node).every(({ step, hasEffect }) => hasEffect && !step.via) &&
+      wayTo(node).every((each) => !each.step.via && !isHandedOver(each)) &&
       (node.step.effect.action === "write" || conditionsOn(node) <= FEW_CONDITIONS),
   );
   /** What counts against an effect, the weightiest first. */

@@ -1,4 +1,5 @@
 // The steps that a choice leaves of an explored flow.
+import { undetached } from "../callbacks.js";
 import {
   allCalls,
   allSteps,
@@ -69,7 +70,9 @@ export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
       return [inside.length > 0 ? { ...marked, steps: inside, ...(isPartial && { folded: true as const }) } : folded];
     }
     const isInline = node.kind === "inline";
-    const inside = within(step.steps, isInline ? undefined : { was: step.to, is: from });
+    // A wrapper that does not wait for its handler hands the errors to the framework, and does not swallow them.
+    const own = step.async && node.facts.isWrapped ? undetached(step.steps) : step.steps;
+    const inside = within(own, isInline ? undefined : { was: step.to, is: from });
     // A function that is not drawn may throw, as a folded one may.
     const body = simplify(withoutEarlyReturns(simplify(isInline ? inside : withoutBareThrows(inside))));
     if (ownExits(body).every(({ how }) => how !== "return")) return body;

@@ -3,7 +3,16 @@ import { sortedByEach } from "./order.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
-import { changes, hasOneStep, isCheck, isSeeThrough, largestStep, statementsOf } from "./shape.js";
+import {
+  changes,
+  hasOneStep,
+  isCheck,
+  isHandedOver,
+  isHelper,
+  isSeeThrough,
+  largestStep,
+  statementsOf,
+} from "./shape.js";
 import {
   acts,
   conditionsOf,
@@ -51,7 +60,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
         node.children,
         place + insideRank(node, isMain, main !== undefined),
         depth + 1,
-        isMain ? largestStep(node.children) : undefined,
+        isMain && depth === 0 ? largestStep(node.children) : undefined,
       );
     }
   }
@@ -73,7 +82,7 @@ function ownRank(node: StoryNode, above: number, depth: number): number | undefi
   if (kind === "hook" || kind === "hop") return 2;
   if (step.to === ACTOR_ID) return Number(node.blocks.some(leavesEarly));
   if (facts.target.name.startsWith("[Symbol.")) return undefined;
-  if (kind === "command" && facts.target.form === "function" && !facts.target.returnsPromise()) return 2;
+  if (isHelper(node)) return 2;
   if (isBookkeeping(node) || (facts.target.isPresumed && depth > 0)) return 1;
   if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
   if (!changes(node)) return 1;
@@ -86,7 +95,7 @@ function isOtherChange(node: StoryNode): boolean {
   const way = wayTo(node);
   const isAside = (each: StoryNode): boolean =>
     each.blocks.some(leavesEarly) ||
-    (!each.hasEffect && !each.hasSubject) ||
+    isHandedOver(each) ||
     isBookkeeping(each) ||
     (each !== node && (each.hasSubject || isCheck(each)));
   const isEffect = node.hasSubject || (node.step.effect && !node.facts.target.isPresumed);
@@ -108,13 +117,13 @@ function givesToPackage({ step, kind, facts }: StoryNode): boolean {
 
 /** By when a call runs. It counts for all that lies inside the call too. */
 function offPath(node: StoryNode): number {
+  if (isHandedOver(node)) return 4;
   if (node.blocks.some(isFailure)) return 2;
   return Number(node.blocks.some(leavesEarly) || conditionsOf(node) > FEW_CONDITIONS);
 }
 
 /** What a function adds to the rank of its own calls. */
 function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number {
-  if (!node.hasEffect && node.children.some(({ hasEffect }) => hasEffect)) return 4;
   if (node.hasSubject || node.kind === "computes") return 3;
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;

@@ -1,6 +1,8 @@
-// Where one function calls the same method on several objects, only their names tell the arrows apart.
+// Names that tell alike arrows apart: the object whose method is called, and the handler that a listener wraps.
 import { groupBy } from "../../base/collections.js";
-import type { Call } from "../model.js";
+import type { Target } from "../code.js";
+import { isLogging } from "../helpers.js";
+import { ownCalls, type Call, type Participant } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
 /** Makes `ensure` and `ensure` read `namespace.ensure` and `gateway.ensure`, for all the targets of each. */
@@ -24,4 +26,29 @@ export function nameReceivers(found: Map<Call, Facts>): void {
       if (facts.receiver) step.label = `${facts.receiver}.${step.label}`;
     }
   }
+}
+
+/** A listener that a helper wrote around the handler that it was given is drawn as that handler. Adds to `participants`. */
+export function nameListeners(found: Map<Call, Facts>, participants: Participant[]): void {
+  for (const [step, facts] of found) {
+    const isPlain = step.via === "hop" && !facts.isNamed && !hasWords(facts) && step.to === facts.target.lifeline.id;
+    const handler = isPlain ? handlerIn(facts.target) : undefined;
+    if (!handler) continue;
+    const { id, label } = handler.lifeline;
+    if (!participants.some((each) => each.id === id)) participants.push({ id, label });
+    facts.target = { ...facts.target, lifeline: handler.lifeline, declaration: handler.declaration };
+    for (const inner of ownCalls(step.steps)) if (inner.from === step.to) inner.from = id;
+    step.to = id;
+    if (!handler.isAnonymous) step.label = handler.name;
+  }
+}
+
+/** The one function of the project that an anonymous one calls, if it was given that function or is nothing but the call. */
+function handlerIn({ isAnonymous, routine }: Target, depth = 2): Target | undefined {
+  if (!isAnonymous || !routine || depth === 0) return undefined;
+  const calls = [...routine.calls()].filter(({ targets }) => !targets.every((each) => each.isNoise || isLogging(each)));
+  const [only, other] = calls.flatMap(({ targets }) => targets);
+  if (!only?.routine || other || !(routine.isExpression || only.isAnonymous || only.name !== calls[0]!.name))
+    return undefined;
+  return (only.routine.isExpression && handlerIn(only, depth - 1)) || only;
 }

@@ -1,11 +1,22 @@
 // What lies inside a call: its steps, and how much there is to them.
 import { remember } from "../../base/collections.js";
 import { isNamedAsGuard } from "../helpers.js";
-import { ACTOR_ID } from "../model.js";
-import { acts, callbacksOf, conditionsOf, insideOf, leavesEarly, type StoryNode } from "./tree.js";
+import { ACTOR_ID, type Block } from "../model.js";
+import {
+  acts,
+  ancestorsOf,
+  callbackOf,
+  callbacksOf,
+  conditionsOf,
+  insideOf,
+  leavesEarly,
+  type StoryNode,
+} from "./tree.js";
 
 /** A function with more statements than this does more than pass a call on. */
 const THIN = 8;
+
+const FEW_CALLBACKS = 2;
 
 const masses = new WeakMap<StoryNode, number>();
 
@@ -62,6 +73,22 @@ export function isCheck(node: StoryNode): boolean {
   if (!target.routine || isSeeThrough(node)) return false;
   if (node.kind === "guard" || isNamedAsGuard(target.name)) return true;
   return call.usesResult && call.stopOnResult?.() !== undefined && !hasOneStep(node);
+}
+
+/** Whether it is in one of several callbacks that a function below the entry hands over and does not wait for, as to register tools. */
+export function isHandedOver(node: StoryNode): boolean {
+  const giver = callbackOf(node) && ancestorsOf(node).findLast((outer) => !isSeeThrough(outer));
+  if (!giver || giver.facts.target.returnsPromise() || !giver.facts.target.routine) return false;
+  const callbacksIn = ({ children }: StoryNode): Block[] =>
+    children
+      .filter(({ hasEffect }) => hasEffect)
+      .flatMap((child) => [callbackOf(child) ?? [], isSeeThrough(child) ? callbacksIn(child) : []].flat());
+  return new Set(callbacksIn(giver)).size > FEW_CALLBACKS;
+}
+
+/** Whether it is a plain function that has no effect and waits for nothing. */
+export function isHelper({ kind, facts: { target } }: StoryNode): boolean {
+  return kind === "computes" || (kind === "command" && target.form === "function" && !target.returnsPromise());
 }
 
 /** Whether all of its calls that act are one and the same. */

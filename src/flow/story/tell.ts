@@ -12,7 +12,7 @@ import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
-import { nameReceivers } from "./receivers.js";
+import { nameListeners, nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
 import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type StoryRecord } from "./record.js";
 import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
@@ -58,6 +58,7 @@ export function tellStory(
 ): Story {
   const budget = budgetOf(view);
   nameReceivers(facts);
+  nameListeners(facts, explored.flow.participants);
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);

@@ -1,7 +1,8 @@
 // A flow that fits is drawn whole, less its noise.
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
-import { acts, ancestorsOf, type StoryNode, type Tree } from "./tree.js";
+import { isHelper } from "./shape.js";
+import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** More helpers than this hide what acts, though they fit. */
 const HELPERS_AMONG_EFFECTS = 2;
@@ -28,11 +29,11 @@ export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (nod
 /** Whether these calls, which are all that a whole flow shows, leave nothing folded and are not crowded with helpers. */
 export function readsWhole(shown: StoryNode[]): boolean {
   const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
-  const helpers = shown.some(acts)
-    ? shown.filter((node) => [node, ...ancestorsOf(node)].some(({ kind }) => kind === "computes"))
-    : [];
+  const hasEffects = shown.some(({ hasEffect }) => hasEffect);
+  const isAside = (node: StoryNode): boolean => (hasEffects ? isHelper(node) : node.kind === "computes");
+  const helpers = shown.some(acts) ? shown.filter((node) => wayTo(node).some(isAside)) : [];
   const around = shown.filter((node) => node.kind === "around" && acts(node));
-  const most = shown.some(({ hasEffect }) => hasEffect) ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
+  const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
   return (
     isComplete && around.length <= MOST_AROUND && (helpers.length <= most || helpers.every(({ parent }) => !parent))
   );

@@ -2,7 +2,7 @@
 import { once } from "../../base/collections.js";
 import { not, words } from "../conditions.js";
 import { allCalls, attempt, block, choice, endsInThrow, isThrow, type Call, type Step } from "../model.js";
-import { ownExits } from "../simplify.js";
+import { completes, ownExits } from "../simplify.js";
 import { ancestorsOf, type StoryNode } from "./tree.js";
 
 /**
@@ -11,6 +11,12 @@ import { ancestorsOf, type StoryNode } from "./tree.js";
  * @param hidesStep Whether a step of the wrappers that is not drawn may fail.
  */
 export function asRunBy(wrappers: StoryNode[], callbacks: StoryNode[], run: Call, hidesStep: boolean): Step[] {
+  const neverReturns = ({ step }: StoryNode): boolean => !completes(step.steps) && ownExits(step.steps).every(isThrow);
+  const steps = inBlocks(wrappers, callbacks, run, hidesStep);
+  return wrappers.every(neverReturns) ? [...steps, ownExits(wrappers[0]!.step.steps).at(-1)!] : steps;
+}
+
+function inBlocks(wrappers: StoryNode[], callbacks: StoryNode[], run: Call, hidesStep: boolean): Step[] {
   const name = wrappers[0]!.step.label;
   const runs = new Set(callbacks.map(({ step }) => step));
   const depth = ancestorsOf(wrappers[0]!).length + 1;
