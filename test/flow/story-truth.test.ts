@@ -78,8 +78,8 @@ test("handlers that make their shared calls in different orders are not one arro
     const cases = kinds.map((kind) => `case "${kind}": await handle${kind}(); break;`);
     return seen(await storyOf(handlers.join(" "), `switch (other) { ${cases.join(" ")} }`, { budget: 6 }));
   };
-  expect(await labels(false)).toContain("handle…");
-  expect(await labels(true)).not.toContain("handle…");
+  expect(await labels(false)).toContain("handleFile or the like");
+  expect(await labels(true)).not.toContain("or the like");
 });
 
 test("the catch that a framework puts between a middleware and a handler gets no box", async () => {

@@ -142,6 +142,8 @@ function withoutEarlyReturns(steps: Step[]): Step[] {
 
 /** Whether its inside can stand in its caller's place with no `return` that would seem to be the caller's. */
 export function canGoThrough(node: StoryNode): boolean {
+  // Nothing would be left of a call that was not looked into.
+  if (node.kind !== "inline" && node.step.folded && node.children.length === 0) return false;
   return (
     node.kind === "inline" ||
     (!node.step.async && ownExits(simplify(withoutEarlyReturns(node.step.steps))).every(({ how }) => how !== "return"))

@@ -11,6 +11,7 @@ import {
   isHelper,
   isSeeThrough,
   largestStep,
+  registers,
   statementsOf,
 } from "./shape.js";
 import {
@@ -117,13 +118,13 @@ function givesToPackage({ step, kind, facts }: StoryNode): boolean {
 
 /** By when a call runs. It counts for all that lies inside the call too. */
 function offPath(node: StoryNode): number {
-  if (isHandedOver(node)) return 4;
   if (node.blocks.some(isFailure)) return 2;
   return Number(node.blocks.some(leavesEarly) || conditionsOf(node) > FEW_CONDITIONS);
 }
 
 /** What a function adds to the rank of its own calls. */
 function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number {
+  if (registers(node)) return 4;
   if (node.hasSubject || node.kind === "computes") return 3;
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;

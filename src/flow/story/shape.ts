@@ -75,15 +75,19 @@ export function isCheck(node: StoryNode): boolean {
   return call.usesResult && call.stopOnResult?.() !== undefined && !hasOneStep(node);
 }
 
-/** Whether it is in one of several callbacks that a function below the entry hands over and does not wait for, as to register tools. */
-export function isHandedOver(node: StoryNode): boolean {
-  const giver = callbackOf(node) && ancestorsOf(node).findLast((outer) => !isSeeThrough(outer));
-  if (!giver || giver.facts.target.returnsPromise() || !giver.facts.target.routine) return false;
+/** Whether it hands over several callbacks and waits for nothing, as to register tools. Their work is not the entry's. */
+export function registers(node: StoryNode): boolean {
+  const { routine, returnsPromise } = node.facts.target;
   const callbacksIn = ({ children }: StoryNode): Block[] =>
-    children
-      .filter(({ hasEffect }) => hasEffect)
-      .flatMap((child) => [callbackOf(child) ?? [], isSeeThrough(child) ? callbacksIn(child) : []].flat());
-  return new Set(callbacksIn(giver)).size > FEW_CALLBACKS;
+    children.filter(({ hasEffect }) => hasEffect).flatMap((child) => callbackOf(child) ?? callbacksIn(child));
+  return (
+    Boolean(routine) && new Set(callbacksIn(node)).size > FEW_CALLBACKS && !isSeeThrough(node) && !returnsPromise()
+  );
+}
+
+/** Whether it is a callback that such a function registers. */
+export function isHandedOver(node: StoryNode): boolean {
+  return callbackOf(node) !== undefined && ancestorsOf(node).some(registers);
 }
 
 /** Whether it is a plain function that has no effect and waits for nothing. */
