@@ -18,24 +18,22 @@ export interface Excerpt {
   html: string;
 }
 
+export type ExcerptsAt = (output: string, sites: SourceLocation[], linesBefore?: number) => Promise<Excerpt[]>;
+
 /** Gives a function that reads each source once, however many pages show it. */
-export function excerptReader(
-  root: string,
-  cache: Cache,
-  hidden: Set<string>,
-): (output: string, sites: SourceLocation[]) => Promise<Excerpt[]> {
+export function excerptReader(root: string, cache: Cache, hidden: Set<string>): ExcerptsAt {
   const sources = new Map<string, string[]>();
   const linesOf = (file: string): string[] =>
     remember(sources, file, () => {
       const real = hidden.has(file) ? undefined : fileInProject(root, file);
       return real ? splitLines(decodeSource(fs.readFileSync(real)).trimEnd()) : [];
     });
-  return async (output, linked) => {
+  return async (output, linked, linesBefore = LINES_BEFORE) => {
     const excerpts: Excerpt[] = [];
     const byFile = [...groupBy(linked, ({ file }) => file)].toSorted(([a], [b]) => compareText(a, b));
     for (const [file, sites] of byFile) {
       const lines = linesOf(file);
-      for (const [index, { first, last }] of rangesAround(sites, lines).entries()) {
+      for (const [index, { first, last }] of rangesAround(sites, lines, linesBefore).entries()) {
         const code = lines
           .slice(first - 1, last)
           .map((line, at) =>
@@ -53,11 +51,15 @@ export function excerptReader(
 }
 
 /** Ranges that touch are one. */
-function rangesAround(sites: SourceLocation[], lines: string[]): { first: number; last: number }[] {
+function rangesAround(
+  sites: SourceLocation[],
+  lines: string[],
+  linesBefore: number,
+): { first: number; last: number }[] {
   const ranges: { first: number; last: number }[] = [];
   for (const { line } of sites.toSorted((a, b) => a.line - b.line)) {
     if (line > lines.length) break;
-    let first = Math.max(1, line - LINES_BEFORE);
+    let first = Math.max(1, line - linesBefore);
     // The end of a comment would be coloured as code.
     while (first < line && /^\s*(\*|$)/.test(lines[first - 1]!)) first++;
     const last = Math.min(lines.length, line + LINES_AFTER);

@@ -1,12 +1,11 @@
 // Puts the whole site together in memory. Prose, diagrams and excerpts come from the cache where they can, and the
 // rest is cheap, so every run sees today's templates, images and addresses.
-import type { SourceLocation } from "../base/error.js";
 import type { Survey } from "../check/survey.js";
 import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { codeAddresses } from "./addresses.js";
 import { renderBody, type RenderContext } from "./body.js";
-import { excerptReader, type Excerpt } from "./excerpts.js";
+import { excerptReader, type ExcerptsAt } from "./excerpts.js";
 import { indexFunctions, type IndexedFunction } from "./functions.js";
 import { ignoredAmong } from "./ignored.js";
 import { linkedSites, type SitePage } from "./model.js";
@@ -27,7 +26,7 @@ export interface Site {
   pages: SitePage[];
   functions: IndexedFunction[];
   diagramOffers: OffersOf;
-  excerptsAt(output: string, sites: SourceLocation[]): Promise<Excerpt[]>;
+  excerptsAt: ExcerptsAt;
   /** A whole page. Its `position` in the table of contents chooses the part that the sidebar shows. */
   layout(output: string, data: object, position?: number): string;
 }

@@ -74,7 +74,7 @@ export async function startServer(port: number): Promise<Server> {
     await waitedFor;
     const asked = state;
     const answer = await answerFor(asked, name, query);
-    if (!news.isRefreshing) news.doing = undefined;
+    if (!news.isRefreshing && news.doing) announce({ doing: undefined });
     return answer.failure && (asked !== state || waitedFor !== ready) ? settledAnswer(name, query) : [answer, asked];
   }
 

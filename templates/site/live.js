@@ -18,7 +18,7 @@
     status.classList.toggle("stopped", isStopped);
     status.textContent = isStopped
       ? "seqdoc serve has stopped. This page follows the code again once you start it."
-      : `${task || ""}${server.doing ? `: ${server.doing}` : ""}…`;
+      : `${task || ""}${server.doing ? `: ${server.doing.replace(/\S+?\.[cm]?[jt]sx?#/, "")}` : ""}…`;
   };
 
   /** Only what is shown later lies over a figure that fills the screen. */
@@ -92,7 +92,7 @@
   let shownAddress = location.href;
 
   /** Shows the page at `move`, or else this one as it is now. */
-  const show = async (move = coming?.move) => {
+  const show = async (move) => {
     coming?.controller.abort();
     const mine = (coming = { move, controller: new AbortController(), task: move ? "Drawing" : "Refreshing" });
     showStatus();
@@ -138,10 +138,14 @@
     void show(link.href);
   });
   // Back and Forward go through the views of a story that were drawn in place.
-  addEventListener("popstate", () => {
-    if (!document.querySelector("[data-address]") || pageOf(location.href) === shownAddress) return;
-    shownAddress = pageOf(location.href);
-    void show(undefined);
+  addEventListener("popstate", async () => {
+    const { href } = location;
+    if (!document.querySelector("[data-address]") || pageOf(href) === shownAddress) return;
+    shownAddress = pageOf(href);
+    await show();
+    if (shownAddress !== pageOf(href) || href === shownAddress) return;
+    history.replaceState(null, "", href);
+    window.seqdocView.followAddress();
   });
 
   // Once the reader rests on a folded step, what it opens is drawn ahead of the click.
@@ -166,7 +170,7 @@
     if (!isNew) return;
     void whenReady.then(() => {
       dispatchEvent(new Event("seqdoc-refreshed"));
-      return show();
+      return show(coming?.move);
     });
   };
 

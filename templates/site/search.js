@@ -23,25 +23,27 @@
     return made;
   };
 
+  /** Gives the data that the script holds, if it holds any. */
   const load = (name) =>
-    new Promise((onload, onerror) =>
-      document.head.append(element("script", { src: new URL(name, here), onload, onerror })),
-    );
+    new Promise((resolve, onerror) => {
+      const onload = () => resolve(window.seqdocSearchData);
+      document.head.append(element("script", { src: new URL(name, here), onload, onerror }));
+    });
 
   const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
   const partsOf = (word) => word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u);
   const squeezed = (text) => wordsOf(text).join("").toLowerCase();
 
-  const addLoaded = (index) =>
+  const addLoaded = (index, data) =>
     index.addAllAsync(
-      window.seqdocSearchData.map((found) => ({ ...found, id: index.entries.push(found) - 1 })),
+      data.map((found) => ({ ...found, id: index.entries.push(found) - 1 })),
       { chunkSize: 2000 },
     );
 
   /** Under `serve`, the code's own functions come later than the pages. */
   const loadMore = async (index) => {
     await load(window.seqdocMoreToSearch).then(
-      () => addLoaded(index),
+      (data) => addLoaded(index, data),
       () => {},
     );
     index.more = undefined;
@@ -49,7 +51,7 @@
   };
 
   const loadIndex = async () => {
-    await Promise.all([load("minisearch.js"), load("search-data.js")]);
+    const [, data] = await Promise.all([load("minisearch.js"), load("search-data.js")]);
     const index = new window.MiniSearch({
       fields: ["title", "text"],
       // `setPodStatus` is also found by `pod status`, `PodStatus` and `podstatus`.
@@ -66,7 +68,7 @@
       },
     });
     index.entries = [];
-    await addLoaded(index);
+    await addLoaded(index, data);
     if (window.seqdocMoreToSearch) index.more = loadMore(index);
     return index;
   };
@@ -169,6 +171,7 @@
   /** Enter may come before the index does. It then opens the first result, unless the reader has gone on since. */
   const openSelected = async () => {
     const words = input.value;
+    if (results.dataset.for === words && selected()) return selected().click();
     const { index, isExact } = (await searching) ?? {};
     if (!isExact) await index?.more;
     if (view.state.search === words) selected()?.click();

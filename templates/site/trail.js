@@ -14,15 +14,18 @@
   const here = () => {
     const { pathname, search } = withTrail(location.href, []);
     const title = document.querySelector("h1")?.textContent ?? document.title;
-    return `${pathname}${search}${window.seqdocView.lastingHash()} ${title}`;
+    return `${pathname}${search}${window.seqdocView?.lastingHash() ?? ""} ${title}`;
   };
 
   /** Each link to a story gets its trail just before it is used, so that it holds today's step and filter. */
-  const addTrail = ({ target }) => {
+  const addTrail = ({ type, target }) => {
     const link = target.closest?.("a[href]:not(.trail a, .results a)");
     if (link?.pathname !== STORY || link.getAttribute("href").startsWith("#")) return;
     const isSamePage = link.matches("[data-in-place]") && location.pathname === STORY;
     link.href = withTrail(link.href, [...trailOf(location.href), ...(isSamePage ? [] : [here()])]);
+    // Back must find the same call too.
+    if (type === "click" && !isSamePage && window.seqdocView?.state.chosen)
+      history.replaceState(history.state, "", window.seqdocView.lastingHash() || location.href);
   };
   for (const type of ["pointerdown", "focusin", "click"]) addEventListener(type, addTrail, true);
 

@@ -108,6 +108,23 @@ async function read(page, url, name) {
     await page.goto(`${url}/${address}`, { waitUntil: "networkidle" });
     assert.equal(await chosen(), address.split("#")[1]);
   }
+  // Below desktop width, each site pins other bars.
+  for (const size of [1280, 1000, 390]) {
+    await page.setViewportSize({ width: size, height: 600 });
+    await page.goto("about:blank");
+    await page.goto(`${url}/checkout#flow-checkout-step-9`, { waitUntil: "networkidle" });
+    const [arrow, names] = [
+      await page.locator(".chosen.step").boundingBox(),
+      await page.locator(".lifelines").boundingBox(),
+    ];
+    await page.screenshot({ path: path.join(WORK, `${name}-${size}.png`) });
+    assert.ok(arrow.y >= names.y + names.height, `at ${size} pixels, the step is clear of the names`);
+    const isOnTop = (button) => {
+      const { x, y, width: wide } = button.getBoundingClientRect();
+      return button.contains(document.elementFromPoint(x + wide / 2, y + 1));
+    };
+    assert.ok(await page.locator(".full").evaluate(isOnTop), `at ${size} pixels, the toolbar is clear of the bars`);
+  }
   assert.deepEqual(faults, []);
   console.log(`${name}: passed. The smallest text has ${Math.min(...sizes).toFixed(1)} pixels.`);
 }

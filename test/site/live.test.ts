@@ -141,6 +141,7 @@ describeInBrowser("serve", (open) => {
     expect(markers.at(-1)).toBe("<!-- seqdoc pay { leaf: [ store ] } -->");
     await page.goBack();
     await page.locator(".step").getByText("round").waitFor();
+    expect(await chosenLabel(page).textContent()).toBe("store");
     expect(await step("round", "Hide")).not.toContain("round");
     expect(await step("store", "Fold")).toEqual(folded);
     await take(page, "Start afresh");
@@ -191,7 +192,7 @@ describeInBrowser("serve", (open) => {
     const status = (words) => page.getByRole("status").getByText(words).waitFor();
     let release = hold();
     await page.goto(story("refund", "{ depth: 1 }"), { waitUntil: "commit" });
-    await status("Working: tracing src/orders.ts#refund");
+    await status("Working: tracing refund");
     project.edit("src/orders.ts", "refund() {", "refund() { await audit();");
     await expect.poll(() => textAt(served.url).then(Boolean)).toBe(true);
     release();
@@ -206,7 +207,7 @@ describeInBrowser("serve", (open) => {
 
     release = hold();
     project.edit("src/take.ts", "await keep();", "await empty();");
-    await status("Refreshing: tracing src/take.ts#take");
+    await status("Refreshing: tracing take");
     release();
     await idle(page);
   });
@@ -231,7 +232,7 @@ describeInBrowser("serve", (open) => {
     await page.goto(`${story("idle")}&${new URLSearchParams(foreign.map((from) => ["from", from]))}`);
     expect(await page.locator(".trail a").allTextContents()).toEqual(["Entries", "<i>Home"]);
     // This story has no arrows.
-    expect(await page.textContent("main .code")).toContain("// nothing to draw");
+    expect(await page.textContent("main .code")).toMatch(/^\s*export function idle.*nothing to draw/s);
     await page.click(".where a");
     expect(await page.textContent(".panel-place")).toBe("src/orders.ts:17");
   });

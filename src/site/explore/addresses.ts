@@ -50,6 +50,7 @@ export function storyOffers(step: Step, { site, symbol, view }: PageFlow): Offer
     declaration && { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee }), key: "o" },
     mark === "folded" && offer("open", isOpen ? "Open the rest" : "Open here", "e"),
     isOpen && offer("fold", "Fold", "f e"),
-    offer("hide", "Hide", "h"),
+    // A sketch's arrows are not open or closed. Its author chose them.
+    isOpen !== undefined && offer("hide", "Hide", "h"),
   ].filter((each) => typeof each === "object");
 }

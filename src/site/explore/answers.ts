@@ -57,7 +57,7 @@ async function make({ site, sound, error }: State, name: string, query: URLSearc
 
 /** A page that only says something. Before there is a site, it has no frame. */
 export function noticePage(site: Site | undefined, name: string, title: string, text: string): string {
-  const body = htmlEscape`<p>${text}</p>\n<p><a href="/">Go to the first page</a></p>`;
+  const body = `<p>${htmlEscape(text).replace(/`(.+?)`/g, "<code>$1</code>")}</p>\n<p><a href="/">Go to the first page</a></p>`;
   if (site) return site.layout(name, { title, needsHeading: true, body });
   return `${htmlEscape`<!doctype html><html lang="en"><title>${title}</title><link rel="icon" href="data:,">
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">

@@ -3,7 +3,7 @@ import { SeqdocError } from "../../base/error.js";
 import type { View } from "../../config/view.js";
 import type { Cache } from "../../engine/cache.js";
 import type { Traced } from "../../flow/analysis.js";
-import { allCalls, ANONYMOUS, type Call } from "../../flow/model.js";
+import { allCalls, type Call } from "../../flow/model.js";
 import type { OptionKey } from "../../flow/options.js";
 import { callName, type Change, type Story } from "./addresses.js";
 
@@ -13,22 +13,24 @@ export async function changeView(
   view: View,
   { how, call }: NonNullable<Story["change"]>,
 ): Promise<View> {
-  const keyOf = async ({ callee, declaration }: Call): Promise<string> =>
-    (callee === ANONYMOUS && declaration && (await cache.ask("anonymousKey", declaration))) || callee;
+  async function keyOf(name: string): Promise<string> {
+    const [, file, line] = /^(.+):(\d+)$/.exec(name) ?? [];
+    return (file && (await cache.ask("anonymousKey", { file, line: Number(line) }))) || name;
+  }
   const callsIn = async (each: View): Promise<Call[]> => allCalls((await trace(each)).flow.steps);
   const isIt = (each: Call): boolean => callName(each) === call;
 
   const all = await callsIn(view);
+  // It may be empty: a page keeps the story that was chosen for it, which need not be today's.
   const before = all.filter(isIt);
-  if (!before[0]) throw new SeqdocError(`\`${call}\` is no longer a step of this story.`);
-  const key = await keyOf(before[0]);
+  const key = await keyOf(call);
 
   /** A key that opens something inside the call would keep the call open, or show that something elsewhere. */
   async function closed(): Promise<View> {
     const inside = new Set(before.flatMap(({ steps }) => allCalls(steps)));
     const outside = new Set(all.filter((each) => !inside.has(each)).map(callName));
-    const gone = [before[0]!, ...[...inside].filter((each) => !outside.has(callName(each)))];
-    const names = await Promise.all(gone.map(keyOf));
+    const gone = [...inside].flatMap((each) => callName(each) ?? []).filter((name) => !outside.has(name));
+    const names = await Promise.all([call, ...gone].map(keyOf));
     const keys = (view.expand ?? []).filter((each) => names.some((name) => `.${name}`.endsWith(`.${each}`)));
     return without(
       view,
@@ -53,7 +55,8 @@ const foldedAmong = (calls: Call[]): number => calls.filter(({ folded }) => fold
 const IS_DONE: Record<Change, (before: Call[], after: Call[]) => boolean> = {
   open: (before, after) =>
     after.length > 0 && (shownIn(after) > shownIn(before) || foldedAmong(after) < foldedAmong(before)),
-  fold: (_before, after) => after.length > 0 && after.every(({ steps }) => steps.every(({ kind }) => kind === "note")),
+  fold: (before, after) =>
+    (after.length > 0 || before.length === 0) && after.every(({ steps }) => steps.every(({ kind }) => kind === "note")),
   hide: (_before, after) => after.length === 0,
 };
 

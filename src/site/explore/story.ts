@@ -32,7 +32,7 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
   const flow = pageFlow({ ...traced, ...diagramOf(traced.flow), view }, story, "story");
   const drawn = await drawSvg(cache, STORY, flow.id, flow.mermaid);
   if ("problem" in drawn) throw new SeqdocError(`This diagram cannot be drawn: ${drawn.problem}`);
-  const [excerpt] = await site.excerptsAt(`${STORY} entry`, [flow.site]);
+  const [excerpt] = await site.excerptsAt(`${STORY} entry`, [flow.site], 0);
   const body = templates.fill("story", {
     address: storyAddress(story),
     entries: `/${ENTRIES}`,
