@@ -53,9 +53,13 @@ export async function selectEntries(
   const hasNone = (entry: CatalogueEntry): boolean => !mustNots.some((matcher) => matcher(entry));
   return {
     entries: among.filter((entry) => hasAll(entry) && hasNone(entry)),
-    // An unknown call may do what an entry is not seen to do.
+    // An unknown call may do what an entry is not seen to do, and a package with no model may guard it.
     uncertain: among.filter(
-      (entry) => entry.footprint.unknown.length > 0 && hasNone(entry) && (mustNots.length > 0 || !hasAll(entry)),
+      (entry) =>
+        hasNone(entry) &&
+        (entry.footprint.unknown.length > 0
+          ? mustNots.length > 0 || !hasAll(entry)
+          : entry.note !== undefined && mustNots.length > 0),
     ),
     conditional: among.filter(
       (entry) => hasAll(entry) && !hasNone(entry) && mustNots.every((matcher) => matcher(entry) !== true),

@@ -12,7 +12,7 @@ function at({ file, line }: SourceLocation): string {
   return `${file}:${line}`;
 }
 
-export function footprintText({ symbol, label, site, footprint }: ListedEntry): string {
+export function footprintText({ symbol, label, note, site, footprint }: ListedEntry): string {
   const { guards, effects, unknown } = footprint!;
   const guardNames = guards.map(({ label: name, conditional, when }) =>
     conditional ? `${name} (${when ? `if ${when}` : "conditional"})` : name,
@@ -27,7 +27,7 @@ export function footprintText({ symbol, label, site, footprint }: ListedEntry): 
   });
   const calls = unknown.slice(0, MOST_UNKNOWN).map((call) => `${call.label} (${at(call.site)})`);
   if (unknown.length > calls.length) calls.push(`and ${unknown.length - calls.length} more`);
-  const rows = [["guards", guardNames.join(", ")], ...effectRows, ["unknown", calls.join(", ")]];
+  const rows = [["guards", guardNames.join(", ")], ...effectRows, ["unknown", calls.join(", ")], ["note", note ?? ""]];
   const heading = [label && !symbol.endsWith(label) ? label : "", symbol, at(site)].filter(Boolean).map(oneLine);
   return [
     heading.join("  "),
@@ -39,7 +39,7 @@ export function footprintText({ symbol, label, site, footprint }: ListedEntry): 
 export function summaryOf({ entries, uncertain, conditional }: ListResult): string {
   const count = ({ length }: unknown[], one: string, several: string): string =>
     length === 1 ? `1 entry ${one}` : `${length} entries ${several}`;
-  if (!uncertain) return entries.length > 0 ? "" : "Found no route, job, listener or command.";
+  if (!uncertain) return entries.length > 0 ? "" : "Found no route, job, listener, command or handler.";
   return [
     count(entries, "matches.", "match."),
     ...(conditional?.length ? [`${count(conditional, "passes", "pass")} it only under a condition.`] : []),

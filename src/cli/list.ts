@@ -16,6 +16,7 @@ const HEADINGS: Record<Suggestion["kind"], string> = {
   job: "Jobs",
   listener: "Listeners",
   command: "Commands",
+  handler: "Handlers",
   function: "Functions",
 };
 

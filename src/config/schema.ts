@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { librarySchema } from "./libraries.js";
 import { hopSchema, list, text, viewSchema, words, wordsByKey } from "./view.js";
 
 const linkTemplate = text
@@ -35,6 +36,7 @@ export const configSchema = z
     sources: z.array(sourceSchema).describe("The code to read."),
     external: wordsByKey.describe("Names for lifelines that are not opened, by path pattern or package."),
     hops: z.array(hopSchema).describe("Which calls belong together in the project's own job system."),
+    libraries: z.array(librarySchema).describe("Models of packages, or of the project's own code. They come first."),
     view: viewSchema.describe("Defaults for every diagram."),
     terms: wordsByKey.describe("wrong: right"),
   })

@@ -51,10 +51,12 @@ export function validate<Schema extends z.ZodType>(
   schema: Schema,
   toError: (reason: string, keys: PropertyKey[]) => Error = (reason) => new SeqdocError(reason),
 ): z.output<Schema> {
-  const result = schema.safeParse(data, { error: describeIssue, jitless: true });
+  const result = schema.safeParse(data, { error: describeIssue, jitless: true, reportInput: true });
   if (result.success) return result.data;
   const issue = mostSpecific(result.error.issues[0]!);
   if (issue.code === "unrecognized_keys") throw toError(issue.message, [...issue.path, issue.keys[0]!]);
+  if (issue.code === "invalid_type" && issue.input === undefined && issue.path.length > 0)
+    throw toError(`\`${issue.path.join(".")}\` is missing.`, issue.path);
   const subject = issue.path.length > 0 ? `Bad value for \`${issue.path.join(".")}\`` : "Expected `key: value` pairs";
   throw toError(`${subject}: ${issue.message.replace(/^Invalid \w+: /, "")}.`, issue.path);
 }
@@ -77,5 +79,6 @@ function offsetOf(document: Document, keys: PropertyKey[]): number {
   const parent = document.getIn(keys.slice(0, -1), true);
   const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
   const node = pair?.key ?? document.getIn(keys, true);
-  return (isNode(node) && node.range?.[0]) || 0;
+  // A key that is missing is reported at what should hold it.
+  return isNode(node) ? (node.range?.[0] ?? 0) : keys.length > 0 ? offsetOf(document, keys.slice(0, -1)) : 0;
 }

@@ -6,11 +6,12 @@ import type { Config } from "../config/config.js";
 const READ_FROM_ABOVE = ["package.json", "pnpm-workspace.yaml", "deno.json", "deno.jsonc", "node_modules"];
 
 /** What answers about the code depend on, besides its files. It is the same for a copy of the project. */
-export function stampOf({ root, directory = folderInRepository(root), sources, external, hops, site }: Config): string {
+export function stampOf(config: Config): string {
+  const { root, directory = folderInRepository(root), sources, external, hops, libraries, site } = config;
   const above = [...foldersUp(root)]
     .slice(1)
     .flatMap((folder) => READ_FROM_ABOVE.map((name) => path.join(folder, name)))
     .filter((file) => fs.existsSync(file))
     .map((file) => relativePath(root, file));
-  return JSON.stringify([directory, sources, external, hops, site, above, process.versions.pnp]);
+  return JSON.stringify([directory, sources, external, hops, libraries, site, above, process.versions.pnp]);
 }

@@ -54,6 +54,8 @@ export interface Target {
   isLogging?: true;
   /** A package's function that throws unless its argument holds. */
   isAssertion?: true;
+  /** A package's function that a model names as a guard. It is an assertion too. */
+  isGuard?: true;
   /** Whether it is drawn only where a view names it, like a link of a chain, whose last call stands for all. */
   isLink?: true;
   /** Whether it is an effect only because it is awaited: its package has no model. */
@@ -284,6 +286,8 @@ export interface Entry {
   wrapped: string[];
   /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
   actor?: string;
+  /** What is not known of the way into it. */
+  note?: string;
 }
 
 export interface Code {

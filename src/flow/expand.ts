@@ -43,7 +43,8 @@ export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits 
   const words = actor ? state.options.wordsFor(asCalled, target) : {};
   const body = [...state.steps(target.routine!.defaults(), frame), ...expandBody(state, frame)];
   settleStored(state);
-  const steps = [...givenNote(view, frame.lifeline), ...simplify(withoutDropped(state, body))];
+  const notes = entry.note ? [{ kind: "note" as const, text: entry.note, over: [frame.lifeline] }] : [];
+  const steps = [...notes, ...givenNote(view, frame.lifeline), ...simplify(withoutDropped(state, body))];
   for (const step of allSteps(steps)) {
     const over = step.kind === "note" ? state.spans.get(step)?.over : undefined;
     if (over?.length) (step as Note).over = over.map((name) => state.participants.idNamed(name));

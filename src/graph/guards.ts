@@ -20,7 +20,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const { routine } = target;
   if (!isWaitedFor || call.via === "hop" || call.via === "hook" || edge.isInCatch) return false;
   if (call.via === "around") return isAroundGuard(edge, callee);
-  if (target.isAssertion) return caller.isEntry;
+  if (target.isAssertion) return caller.isEntry || target.isGuard === true;
   const isWrittenInPlace = target.isAnonymous && (call.isLiteral || !call.usage);
   if (target.form === "constructor" || target.form === "accessor" || isWrittenInPlace) return false;
   if (checksIdentity(edge)) return true;

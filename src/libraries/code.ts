@@ -3,6 +3,7 @@ import type { Condition } from "../flow/conditions.js";
 import type { Signature } from "./entries.js";
 import type { DecoratedFact } from "./facts.js";
 import type { Files } from "./files.js";
+import type { Library } from "./model.js";
 
 /** An expression or a declaration, in the run that reached it. */
 export interface Expression {
@@ -98,6 +99,10 @@ export interface Member {
 /** A value that comes from a package, and the way from the import to it. */
 export interface PackageValue {
   package: string;
+  /** The models of its package, the project's own first. */
+  libraries: Library[];
+  /** Set where the import is one of the project's own code, and leads to no file. */
+  isUnresolved: boolean;
   /** Such as `PrismaClient().order`. A call, a `new` and a type annotation all add `()`, and a callback's parameter `.#0`. */
   path: string;
   /** The calls on that way, the first one first. */
@@ -125,6 +130,8 @@ export interface LibraryCall {
   isNew: boolean;
   /** Whether the code shows that it gives a promise: it is awaited, returned by an async function, or given `.then`. */
   isPromised: boolean;
+  /** False where its result is only returned, which an async function may do with any value. */
+  isAwaited: boolean;
   /** The path of the file that it is written in. */
   file(): string;
   /** Whether both are one call of the source, in whatever run. */
@@ -180,6 +187,8 @@ export interface Search {
   files: Files;
   /** What an import of the package gives, or of one of its exports. */
   imported(name: string, ...members: string[]): Expression;
+  /** The texts of the files whose names fit a pattern, such as `*.prisma`. */
+  texts(name: string): string[];
   /** A value of which nothing is known, so that the project's own types speak for it. */
   unknown: Expression;
 }

@@ -4,9 +4,9 @@ import { shownSubject } from "../base/secrets.js";
 import type { Effect } from "../flow/model.js";
 import type { LibraryCall } from "./code.js";
 import type { Action, Change, Row } from "./model.js";
-import { isResult, librariesOf, methodsOf, rowFor } from "./rows.js";
+import { isData, isResult, methodsOf, rowFor } from "./rows.js";
 import { describeUnmodelled } from "./unmodelled.js";
-import { changeOf } from "./verbs.js";
+import { actionOf, changeOf } from "./verbs.js";
 
 export interface Description {
   /** The call of the chain that names the arrow. */
@@ -65,9 +65,15 @@ function describeAsWritten(chain: LibraryCall[]): Description {
     };
   }
   const row = rowFor(last)?.row;
-  if (row?.noise || row?.verb || (!row && isResult(last.receiver))) return { call: last, isNoise: true };
+  if (row?.noise || row?.verb || (!row && isOnData(last))) return { call: last, isNoise: true };
   if (row && !executes) return { call: last, label: row.label?.(last), subject: row.subject?.(last) };
-  return { ...describeUnmodelled(chain), system: librariesOf(last.receiver.package)[0]?.system };
+  return { ...describeUnmodelled(chain), system: last.receiver.libraries[0]?.system };
+}
+
+/** What an effect gave back is mostly data. It may still be a row or a document that can write itself. */
+function isOnData(call: LibraryCall): boolean {
+  const mayWrite = call.isPromised && !isData(call.receiver) && /^(write|send)$/.test(actionOf(call.name));
+  return isResult(call.receiver) && !mayWrite;
 }
 
 function changeMade(call: LibraryCall, row: Row, query: LibraryCall[]): Change | undefined {

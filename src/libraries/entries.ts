@@ -44,6 +44,8 @@ export interface Request {
 export interface Start {
   label?: string;
   request?: Request;
+  /** A sentence about what is not known of the way in. Its diagram and `list` show it. */
+  note?: string;
   /** The outermost first. */
   layers?(): Layer[];
   /** What answers all its requests before it, if anything does. */
@@ -130,3 +132,7 @@ export type Layer =
       runs: "until handled" | "all" | "first";
       hooks: Hook[];
     };
+
+export function aroundIsUnknown(starter: string): string {
+  return `${starter} starts this, and what it runs around it is not shown`;
+}

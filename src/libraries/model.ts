@@ -40,16 +40,27 @@ export interface Library {
   /** The paths of its own middleware that nobody would draw. */
   plumbing?: RegExp;
   tables?: Tables;
+  bindings?: Bindings;
+  /** Set where the project's config gives it. */
+  isConfigured?: true;
+}
+
+/** The values that a platform gives to a program by name, and whose types are global. */
+export interface Bindings {
+  types: string[];
+  /** The name of the object that holds them. */
+  holder: RegExp;
+  /** A pattern for the names of the files that declare them. */
+  files: string;
+  declaredIn(text: string): [name: string, type: string][];
 }
 
 /** The names of one table, in the code and in the database. */
 export type TableNames = (string | undefined)[];
 
 export interface Tables {
-  /** A pattern for the names of the files that hold its schema, where that is no code. */
-  files?: string;
   /** The tables that the project declares. */
-  all(search: Search, schemas: string[]): TableNames[];
+  all(search: Search): TableNames[];
   /** Those that the calls of a query are given, where a search would not find them all. */
   usedBy?(query: LibraryCall[]): TableNames[];
 }
@@ -111,6 +122,8 @@ export interface Row {
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 
+  /** It is there to stop the entry, wherever it is called. */
+  guard?: true;
   /** It throws unless its argument holds. In the entry it is a guard, and elsewhere noise. */
   asserts?: true;
   /** Whether the middleware that it makes lets a request with no credentials through. */
@@ -127,6 +140,8 @@ export interface Row {
   gives?(call: LibraryCall): Expression[] | undefined;
   /** What it gives back. Default: a value of the same package. */
   returns?(call: LibraryCall, search: Search): Expression | Expression[] | undefined;
+  /** The function that it gives back has itself as a property under each of these names. */
+  aliases?: string[];
   /** It gives the module that its argument names, as `require` does. */
   loads?: true;
   /** It is a container's. What it gives back is never the package's own, even where that is not known. */

@@ -1,5 +1,6 @@
 // Finds the model and the row that speak for a call.
 import { remember } from "../base/collections.js";
+import { isAmong } from "../base/library-names.js";
 import type { LibraryCall, PackageValue } from "./code.js";
 import { LIBRARIES } from "./index.js";
 import type { Library, Row } from "./model.js";
@@ -13,10 +14,9 @@ export interface Modelled {
   row: Row;
 }
 
+/** The built-in models of a package. */
 export function librariesOf(name: string): Library[] {
-  const fits = (pattern: string): boolean =>
-    pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : pattern === name;
-  return remember(byPackage, name, () => LIBRARIES.filter(({ packages }) => packages.some(fits)));
+  return remember(byPackage, name, () => LIBRARIES.filter(({ packages }) => isAmong(name, packages)));
 }
 
 export function methodsOf(row: Row): Set<string> {
@@ -30,12 +30,27 @@ export function rowFor(call: LibraryCall): Modelled | undefined {
       fitsPath(row, call.receiver.path, call.name) &&
       Boolean(row.onResult) === isResult(call.receiver) &&
       (row.when?.(call) ?? true);
-    for (const library of librariesOf(call.receiver.package)) {
+    for (const library of call.receiver.libraries) {
       const row = library.rows.find(fits);
-      if (row) return { library, row };
+      if (row && !wouldHideEffect(library, row, call)) return { library, row };
     }
     return undefined;
   });
+}
+
+/**
+ * A client's last row makes noise of the rest, such as the links of its builders. A call that is waited for, and that
+ * continues no query, may be an effect that the model does not know.
+ */
+function wouldHideEffect({ family, isConfigured }: Library, row: Row, call: LibraryCall): boolean {
+  const isForTheRest = row.methods === "*" && row.noise && !row.on && !row.when;
+  if (!isForTheRest || isConfigured || (family !== "Databases" && family !== "Outgoing")) return false;
+  return call.isPromised && !call.receiver.calls.some(isEffect);
+}
+
+function isEffect(call: LibraryCall): boolean {
+  const row = rowFor(call)?.row;
+  return Boolean(row?.effect ?? row?.executes);
 }
 
 /** Whether the method at this path asks a container for something. */
@@ -49,8 +64,8 @@ function fitsPath(row: Row, receiver: string, method: string): boolean {
   return (methodsOf(row).has(method) || row.methods === "*") && (row.on?.test(receiver) ?? true);
 }
 
-function isData(value: PackageValue): boolean {
-  return librariesOf(value.package).some(({ data }) => data?.test(value.path));
+export function isData(value: PackageValue): boolean {
+  return value.libraries.some(({ data }) => data?.test(value.path));
 }
 
 /** Whether a value is, or is part of, what a finished effect gave back, or other data. */
@@ -58,10 +73,6 @@ export function isResult(value: PackageValue): boolean {
   const { calls, path } = value;
   if (isData(value)) return true;
   if (/#\d+(\.[^.()]+)*$/.test(path)) return false;
-  const isEffect = (call: LibraryCall): boolean => {
-    const row = rowFor(call)?.row;
-    return Boolean(row?.effect ?? row?.executes);
-  };
   const last = calls.findLastIndex(isEffect);
   return last >= 0 && calls.slice(last).some((call) => call.isPromised || rowFor(call)?.row.isSync);
 }

@@ -1,8 +1,8 @@
 // The project's functions that a library runs within one of its calls, or on the far side of it.
-import type { Block, Exit } from "../flow/model.js";
+import type { Block, Effect, Exit } from "../flow/model.js";
 import type { Expression } from "./code.js";
 
-export type Script = (Run | RouteRun | ProcedureRun | Block<Script[number]> | Exit)[];
+export type Script = (Run | RouteRun | ProcedureRun | FurtherEffect | Block<Script[number]> | Exit)[];
 
 /** An expression, a constant, or an object of one of the package's types with some fields known, such as a job's name. */
 export type Given = Expression | string | { type: string; fields: Record<string, Given | undefined> };
@@ -42,4 +42,13 @@ export interface RouteRun {
 export interface ProcedureRun {
   kind: "procedure";
   path: string[];
+}
+
+/** What one call does beside its main effect, on the same system, as when a query writes a second table. */
+export interface FurtherEffect extends Pick<Effect, "action" | "change" | "subject"> {
+  kind: "effect";
+  /** The word before the subject. */
+  label: string;
+  /** The option that asks for it. Where that may be absent, so may the effect. */
+  given?: Expression;
 }

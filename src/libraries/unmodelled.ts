@@ -1,5 +1,5 @@
 // The default for a package that has no model.
-import type { LibraryCall } from "./code.js";
+import type { Expression, LibraryCall } from "./code.js";
 import { statementIn } from "./databases/sql.js";
 import type { Description } from "./describe.js";
 import { actionOf, changeOf, isLocalWork } from "./verbs.js";
@@ -9,26 +9,52 @@ const TAKES_QUERY = /^(query|execute|exec|run|raw|sql)$/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
 
+/** The properties that say what a call is about. */
+const SUBJECTS = `topic queue queueName channel event TableName tableName table collection index Bucket bucket
+  stream exchange`.split(/\s+/);
+/** A name, a key or a path. What has spaces is a message, and a number or an address is data. */
+const NAME = /^(?=.*\p{L})[\p{L}\p{N}_./:#$*-]+$/u;
+
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
   // By the convention of React, `useThing` only hands something out.
   if (!last.isPromised) return { call: last, isNoise: /^use[A-Z]/.test(last.name) };
   if (last.isNew || isLocalWork(last.name)) return { call: last };
+  if (actionOf(last.name) === "unknown" && reachesNothingItself(last)) return { call: last };
   const [write, read] = ["write", "read"].map((action) => chain.find(({ name }) => actionOf(name) === action));
   const table = chain.length > 1 ? chain.find(({ name }) => PICKS_TABLE.test(name)) : undefined;
   // With no table, the first links make an object, as `createTransport` does, and the last says what is done.
   const call = (table && (write ?? read)) ?? last;
   const command = commandOf(last);
-  const subject = table?.argument(0).constant() ?? kindOf(chain) ?? command;
+  const subject = table?.argument(0).constant() ?? kindOf(chain) ?? command ?? subjectGiven(call);
   const described = { call, isPresumed: !table, subject };
   if (TAKES_QUERY.test(call.name) && call.argument(0).isGiven()) {
     const statement = statementIn(call.argument(0));
     if (statement) return { ...described, ...statement, label: statement.verb, subject: statement.table ?? subject };
-    if (!call.argument(0).isObject()) return { ...described, action: "unknown" };
+    // A text that is no SQL is a command or a script, and no name.
+    if (!call.argument(0).isObject()) return { ...described, subject: table && subject, action: "unknown" };
   }
   const verb = command?.endsWith("Command") ? command : call.name;
   const action = actionOf(verb);
   return { ...described, action, change: action === "write" ? changeOf(verb) : undefined };
+}
+
+/** With no verb, a call that is given a function only runs that, and a plain function that is not awaited only computes. */
+function reachesNothingItself(call: LibraryCall): boolean {
+  if (TAKES_QUERY.test(call.name) && call.argument(0).isText()) return false;
+  return call.arguments.some((given) => given.isFunction()) || (call.receiver.path === "" && !call.isAwaited);
+}
+
+/** Its first constant argument, or else a property such as `topic`. */
+function subjectGiven(call: LibraryCall): string | undefined {
+  const nameIn = (given: Expression): string | undefined => NAME.exec(given.constant() ?? "")?.[0];
+  // A later argument of a call that stores something is the value that it stores.
+  const plain = /^(set|put|store|save|write)/.test(call.name) ? call.arguments.slice(0, 1) : call.arguments;
+  const properties = call.arguments
+    .filter((given) => given.isObject())
+    .flatMap((options) => SUBJECTS.map((name) => options.property(name)));
+  for (const given of [...plain, ...properties]) if (nameIn(given)) return nameIn(given);
+  return undefined;
 }
 
 /** `Pod` in `client(Pod).list()`: a chain that starts from a class is about that class. */

@@ -4,12 +4,13 @@ import type { Action, Change } from "./model.js";
 const CHANGES: Record<Change, RegExp> = {
   create: /^(create|insert)$/,
   update: /^(update|patch|increment|decrement)$/,
-  delete: /^(delete|del|remove|destroy|truncate|unlink|rm|rmdir)$/,
+  delete: /^(delete|del|remove|destroy|truncate|drop|purge|unlink|rm|rmdir)$/,
 };
 /** These write, but do not say whether the thing is there before or after. */
-const OTHER_WRITES = /^(upsert|save|set|add|put|replace|write|apply|upload|append|copy|move|rename)$/;
+const OTHER_WRITES = /^(upsert|save|set|add|put|replace|write|apply|upload|append|copy|move|rename|alter|persist)$/;
 const SENDS = /^(send|publish|emit|dispatch|post|notify|enqueue|trigger|broadcast|produce)$/;
-const READS = /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe|download|scan|head)$/;
+const READS =
+  /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe|download|scan|head|load|ping|lookup)$/;
 /** These say how much or how, and the verb follows them: `bulkCreate`. */
 const MANNER = /^(bulk|batch|soft|hard)$/;
 

@@ -3,6 +3,7 @@ import { compareText, remember } from "../base/collections.js";
 import type { Config } from "../config/config.js";
 import { ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
+import { unusedModels } from "./unused-models.js";
 import { describeGaps } from "./gaps.js";
 import { createIgnoreTest } from "./ignored.js";
 import { createModules, type Modules } from "./modules.js";
@@ -75,6 +76,8 @@ export function findLayout(disk: Disk, config: Config): Layout {
     files: sorted,
     globals,
     importers,
-    warning: describeGaps(found, files.size),
+    warning:
+      [describeGaps(found, files.size), unusedModels(disk, config, paths, sorted)].filter(Boolean).join(" ") ||
+      undefined,
   };
 }

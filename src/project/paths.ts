@@ -5,6 +5,7 @@ import { remember } from "../base/collections.js";
 import { foldersUp, relativePath, toPosix } from "../base/files.js";
 import type { Disk } from "./disk.js";
 import type { Config } from "../config/config.js";
+import { isPath } from "../base/library-names.js";
 import type { Unit } from "./tsconfig.js";
 
 const TEST_FILE =
@@ -42,10 +43,16 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
     ),
   );
   const ignored = new Map<string, boolean>();
-  const externals = Object.entries(config.external).map(([pattern, name]) => {
-    const glob = pattern.replace(/^\.\/|\/$/g, "");
-    return { name, matches: picomatch([glob, `${glob}/**`], { dot: true }) };
-  });
+  const modelled = (config.libraries ?? []).flatMap(({ packages }) => packages.filter(isPath));
+  const externals = [...modelled.map((each): [string, string] => [each, each]), ...Object.entries(config.external)].map(
+    ([pattern, name]) => {
+      const glob = pattern.replace(/^\.\/|\/$/g, "");
+      return {
+        name,
+        matches: picomatch([glob, `${glob}/**`, `${glob}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}`], { dot: true }),
+      };
+    },
+  );
   const shownPaths = new Map<string, string>();
   const tests = new Map<string, boolean>();
 

@@ -106,7 +106,7 @@ test("a procedure in a router object, and a handler that a package wraps, are en
       export const handler = traced(async () => { save(); });`,
   };
   for (const symbol of ["appRouter.users.create", "users.create", "handler"]) {
-    expect(sketch((await traceOf(files, {}, symbol)).flow.steps)).toBe("save");
+    expect(sketch((await traceOf(files, {}, symbol)).flow.steps)).toMatch(/^(".* starts this.*" )?save$/);
   }
 });
 

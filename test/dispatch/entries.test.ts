@@ -103,7 +103,7 @@ test("list numbers namesakes as a symbol does, and finds the routes of a framewo
     "b.ts": "export function save() {} export function run() { save(); }",
   });
   const symbols = (await list({ root, cache: false })).entries.map(({ symbol }) => symbol);
-  expect(symbols).toEqual(["a.ts#get(/a)@2", "a.ts#get(/a)@1", "a.ts#run", "b.ts#run"]);
+  expect(symbols).toEqual(["a.ts#handler get /a@2", "a.ts#handler get /a@1", "a.ts#run", "b.ts#run"]);
 });
 
 test("an entry is the function that another only returns, and runs inside its own decorators", async () => {

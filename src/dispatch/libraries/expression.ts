@@ -2,6 +2,7 @@
 import { once, remember, uniqueBy } from "../../base/collections.js";
 import type { Condition } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, Member, PackageValue } from "../../libraries/code.js";
+import { configuredFor } from "../../libraries/configured.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declaredHeirs } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
@@ -14,6 +15,7 @@ import {
   constructorOf,
   declaredName,
   isFn,
+  isReturned,
   isStatic,
   methodCall,
   parametersOf,
@@ -447,6 +449,8 @@ export function packageValue(tracer: Tracer, value: External): PackageValue {
   return remember(packageValues, value, () => {
     const shown: PackageValue = {
       package: value.origin.package,
+      libraries: [...configuredFor(tracer.project.config, value.origin.package), ...librariesOf(value.origin.package)],
+      isUnresolved: value.origin.unresolved !== undefined,
       path: pathText(value.path),
       calls: [],
       isModelled: librariesOf(value.origin.package).length > 0,
@@ -498,6 +502,7 @@ export function libraryCall(
       },
       typeArguments: classesIn(tracer, node.typeArguments),
       isNew: ts.isNewExpression(node),
+      isAwaited: isHelped || !isReturned(node),
       isPromised:
         isHelped || isPromised(node) || (isAwaitedLater(node) && librariesOf(callee.origin.package).length === 0),
       destination: () => destinationOf(node, frame),

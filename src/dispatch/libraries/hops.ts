@@ -30,7 +30,9 @@ export function withHops(
         return { ...configured.target, inside };
       }
       const sends = target.effect && !target.routine ? sendsOf(resolver, target, node, frame, callees) : [];
-      return sends.length === 0 ? target : { ...target, inside: once(() => insideOf(resolver, sends, sender)) };
+      return sends.length === 0
+        ? target
+        : { ...target, inside: once(() => insideOf(resolver, sends, { ...sender, target })) };
     };
     const isDetached = (callee: Value): boolean =>
       callee.kind === "external" && rowFor(libraryCall(resolver.tracer, callee, node, frame))?.row.isDetached === true;

@@ -1,10 +1,16 @@
 // A package may put the project's own functions on its values, as Mongoose puts a schema's methods on each document.
 import { librariesOf } from "../../libraries/rows.js";
+import { pathText } from "../values/externals.js";
 import { withSelf, type External, type Tracer, type Values } from "../values/value.js";
+import { bindingAt } from "./bindings.js";
 import { packageValue, sourceOf } from "./expression.js";
 import { searchIn } from "./search.js";
 
 export function addedMembers(tracer: Tracer, owner: External, name: string): Values | undefined {
+  // The language's own `env` holds only texts.
+  const holder = owner.origin.package.startsWith("node:") ? "" : pathText(owner.path).split(".").at(-1)!;
+  const binding = bindingAt(tracer.project, holder, name);
+  if (binding) return [binding];
   const found = librariesOf(owner.origin.package)
     .flatMap((library) => library.members?.(packageValue(tracer, owner), name, searchIn(tracer)) ?? [])
     .flatMap((member) => sourceOf(member).values())

@@ -4,6 +4,8 @@ import { shownText } from "../../base/secrets.js";
 import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
 import type { Registers, Start } from "../../libraries/entries.js";
 import type { Exported, ExportedEntry, FileEntries } from "../../libraries/files.js";
+import { configuredLibraries } from "../../libraries/configured.js";
+import type { Library } from "../../libraries/model.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { methodsOf, rowFor } from "../../libraries/rows.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
@@ -33,24 +35,46 @@ import { declaredEntries, holderOf, type Declared } from "./declared.js";
 import { declaredExpression, sourceOf } from "./expression.js";
 import { exportsOf } from "./files.js";
 import { chainsFrom, isMadeOf, writtenAt } from "./helped.js";
-import { callsInEachRun, invocationsNamed, mayGiveHandler, registers, searchIn } from "./search.js";
+import { allHandlers, handlersDecorated, handlersGivenBy, parametersGiven, type IsModelledEntry } from "./handlers.js";
+import { callsInEachRun, invocationsNamed, isInUse, mayGiveHandler, registers, searchIn } from "./search.js";
 
 export interface Registration extends Omit<ExportedEntry, "part">, Pick<Registers, "isProcedure"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
   node: ts.Node;
   handler: Expression;
+  /** What the handler is given, where no signature says. */
+  given?: Expression[];
   /** Whether the model has found the handler inside an export, so that the syntax of `node` does not tell it. */
   isHeld?: boolean;
 }
 
-const REGISTERING = LIBRARIES.flatMap(({ packages, rows }) =>
-  rows.flatMap((row) => (row.entry ? [{ packages, entry: row.entry, names: [...methodsOf(row)] }] : [])),
-);
+const BUILT_IN = registeringIn(LIBRARIES);
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
-const NAMES = new Set(REGISTERING.flatMap(({ names }) => names));
 const METHODS = `${HTTP_METHODS} all`.split(" ");
 /** How many calls may wrap a handler on its way to the one that registers it. */
 const MOST_WRAPPERS = 4;
+
+interface Registering {
+  packages: string[];
+  entry: Registers;
+  names: Set<string>;
+  /** The names that may be those of decorators. */
+  decorators: RegExp;
+}
+
+function registeringIn(libraries: Library[]): Registering[] {
+  return libraries.flatMap(({ packages, rows, isConfigured }) =>
+    rows.flatMap((row) =>
+      row.entry
+        ? [{ packages, entry: row.entry, names: methodsOf(row), decorators: isConfigured ? /^/ : /^[A-Z]/ }]
+        : [],
+    ),
+  );
+}
+
+function registering(project: Project): Registering[] {
+  return project.memo("registering", "", () => [...registeringIn(configuredLibraries(project.config)), ...BUILT_IN]);
+}
 
 function registration(
   tracer: Tracer,
@@ -61,7 +85,8 @@ function registration(
   decorated?: Decorated,
 ): Registration {
   const starts = (): Start[] => entry.starts?.(call, searchIn(tracer), decorated) ?? [{ label: entry.label?.(call) }];
-  return withShownStarts({ ...entry, node, handler, starts });
+  const given = rowFor(call)?.library.isConfigured && !decorated ? parametersGiven(call) : undefined;
+  return withShownStarts({ ...entry, node, handler, starts, given });
 }
 
 function withShownStarts(found: Registration): Registration {
@@ -111,20 +136,16 @@ function isUnusedHelper(project: Project, node: Invocation): boolean {
   return fn !== undefined && !ts.isConstructorDeclaration(fn) && isUncalled(project, fn);
 }
 
-function isInUse(project: Project, packages: string[]): boolean {
-  return packages.some((name) => project.index().imports.has(name));
-}
-
 function hasRouters(project: Project): boolean {
   return project.memo("hasRouters", "", () =>
-    REGISTERING.some(({ names, packages }) => names.includes("post") && isInUse(project, packages)),
+    registering(project).some(({ names, packages }) => names.has("post") && isInUse(project, packages)),
   );
 }
 
 function mayRegister(project: Project, node: Invocation): boolean {
   const name = writtenName(calleeOf(node));
   const isNamed = (): boolean =>
-    NAMES.has(name) && REGISTERING.some(({ names, packages }) => names.includes(name) && isInUse(project, packages));
+    registering(project).some(({ names, packages }) => names.has(name) && isInUse(project, packages));
   return (computedName(node) ? hasRouters(project) : isNamed()) && mayGiveHandler(project, node);
 }
 
@@ -139,6 +160,25 @@ function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {
 
 /** @param declaration A function, or what holds one. */
 export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
+  const modelled = modelledRegistrations(tracer, declaration, held);
+  if (modelled.length > 0) return modelled;
+  const givenBy = (call: Invocation): Registration[] => unmodelledHandlers(tracer, call);
+  if (held && isInvocation(held)) return givenBy(held);
+  const decorated = handlersDecorated(tracer, declaration);
+  return decorated.length > 0 ? decorated : whereGiven(tracer, declaration, held, givenBy);
+}
+
+function modelledEntryTest(tracer: Tracer): IsModelledEntry {
+  return (fn) => modelledRegistrations(tracer, fn, fn).length > 0;
+}
+
+/** The functions that a call hands to a package with no model. Without a call, all such entries of the project. */
+export function unmodelledHandlers(tracer: Tracer, call?: Invocation): Registration[] {
+  const isEntry = modelledEntryTest(tracer);
+  return call ? handlersGivenBy(tracer, call, isEntry) : allHandlers(tracer, isEntry);
+}
+
+function modelledRegistrations(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
   const own = held && isInvocation(held) ? registeredBy(tracer, held) : [];
   if (own.length > 0) return own;
   const declared = declaredRegistrations(
@@ -151,6 +191,19 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
     ...exportedFrom(tracer, declaration.getSourceFile()).filter(({ node }) => node === declaration),
   ];
   if (found.length > 0) return found;
+  const declaredAt = (place: ts.Node): Registration[] =>
+    declaredRegistrations(tracer, ({ node }) => isWithin(place, node) && scopeOf(place) === scopeOf(node));
+  return whereGiven(tracer, declaration, held, (call) => registeredBy(tracer, call), declaredAt);
+}
+
+/** What the calls register that are given a function. */
+function whereGiven(
+  tracer: Tracer,
+  declaration: ts.Node,
+  held: ts.Node | undefined,
+  givenBy: (call: Invocation) => Registration[],
+  declaredAt = (_place: ts.Node): Registration[] => [],
+): Registration[] {
   const isGivenAt = (place: ts.Node, { handler }: Registration, all: Registration[]): boolean => {
     const { node, values } = sourceOf(handler);
     const fn = held ?? declaration;
@@ -167,10 +220,8 @@ export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.N
   return (ts.isObjectLiteralElement(start) ? [start, ...places] : places)
     .filter((place) => !tracer.project.isInTest(place))
     .flatMap((place) => [
-      ...callsGiven(place).flatMap((call) =>
-        registeredBy(tracer, call).filter((each, _, all) => isGivenAt(place, each, all)),
-      ),
-      ...declaredRegistrations(tracer, ({ node }) => isWithin(place, node) && scopeOf(place) === scopeOf(node)),
+      ...callsGiven(place).flatMap((call) => givenBy(call).filter((each, _, all) => isGivenAt(place, each, all))),
+      ...declaredAt(place),
     ]);
 }
 
@@ -212,9 +263,9 @@ export function allRegistrations(
   callsOf = (name: string): Invocation[] => invocationsNamed(tracer.project, name),
 ): Registration[] {
   const { project } = tracer;
-  const inUse = REGISTERING.filter(({ packages }) => isInUse(project, packages));
-  const searches = inUse.flatMap(({ packages, entry, names }) =>
-    names.filter((name) => wanted(entry, name)).map((name) => ({ packages, name })),
+  const inUse = registering(project).filter(({ packages }) => isInUse(project, packages));
+  const searches = inUse.flatMap(({ packages, entry, names, decorators }) =>
+    [...names].filter((name) => wanted(entry, name)).map((name) => ({ packages, name, decorators })),
   );
   const computed = searches.some(({ name }) => METHODS.includes(name)) ? invocationsNamed(project, COMPUTED) : [];
   return [
@@ -222,7 +273,9 @@ export function allRegistrations(
       registeredIn(tracer, [node]),
     ),
     ...uniqueBy(searches, ({ packages, name }) => `${packages[0]} ${name}`)
-      .flatMap(({ packages, name }) => (/^[A-Z]/.test(name) ? searchIn(tracer).decorated(packages, name) : []))
+      .flatMap(({ packages, name, decorators }) =>
+        decorators.test(name) ? searchIn(tracer).decorated(packages, name) : [],
+      )
       .flatMap((decorated) => decoratedBy(tracer, decorated)),
     ...declaredEntries(tracer, (entry) => wanted(entry, "")).map(withShownStarts),
   ];

@@ -20,6 +20,7 @@ export function libraryResult(tracer: Tracer, callee: External, node: Invocation
   }
   const modelled = row?.returns?.(call, searchIn(tracer)) ?? [];
   const values = [modelled].flat().flatMap((each) => sourceOf(each).values());
+  if (row?.aliases) return values.map((each) => (each.kind === "closure" ? { ...each, aliases: row.aliases } : each));
   return values.length > 0 ? values : [extend(callee, { kind: "call", node, frame, callee })];
 }
 

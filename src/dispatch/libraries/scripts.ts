@@ -24,6 +24,7 @@ import {
 } from "../values/value.js";
 import { argumentsFor, withLayers } from "./around.js";
 import { sourceOf } from "./expression.js";
+import { furtherEffectOps } from "./further-effects.js";
 import { registrationsOf } from "./registrations.js";
 import { handlersOf, procedureTargets, routeTargets } from "./routes.js";
 
@@ -33,11 +34,14 @@ export interface Sender {
   node: ts.Node;
   frame: Frame;
   package: string;
+  /** Its own target, where it is an effect. */
+  target?: Target;
 }
 
 export function opsOf(resolver: Resolver, script: Script, sender: Sender): Op[] {
   return script.flatMap((step): Op[] => {
     if (step.kind === "exit") return [step];
+    if (step.kind === "effect") return furtherEffectOps(resolver, step, sender);
     if (step.kind === "run") return callTo(resolver, step, runTargets(resolver, step, sender), sender);
     if (step.kind === "route" || step.kind === "procedure") return request(resolver, step, sender);
     const block = mapBranches(step, (inner) => opsOf(resolver, inner, sender));

@@ -1,5 +1,6 @@
 // Finds, for a model, the places in the whole project where its package is used.
 import { remember } from "../../base/collections.js";
+import { isAmong, isPath } from "../../base/library-names.js";
 import type { Decorated, Expression, LibraryCall, Passing, Search } from "../../libraries/code.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { isConcrete } from "../../project/heritage.js";
@@ -27,10 +28,16 @@ import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
 import { computedName, runsAlong } from "./call-runs.js";
 import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf, writtenExpression } from "./expression.js";
 import { filesOf } from "./files.js";
+import { textsNamed } from "./texts.js";
 import { passingOf } from "./passing.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
+
+/** A path and a pattern name no import, so they count as in use. */
+export function isInUse(project: Project, packages: string[]): boolean {
+  return packages.some((name) => isPath(name) || name.endsWith("*") || project.index().imports.has(name));
+}
 
 export function searchIn(tracer: Tracer): Search {
   return tracer.project.memo("search", tracer, () => startSearch(tracer));
@@ -48,8 +55,8 @@ function startSearch(tracer: Tracer): Search {
         (name) =>
           remember(answers, `${kind} ${name} ${packages}`, () =>
             // Node.js and the browser have globals, which no file imports.
-            packages.some((each) => each.startsWith("node:") || project.index().imports.has(each))
-              ? find(name, (call) => call.name === name && packages.includes(call.receiver.package), packages)
+            packages.some((each) => each.startsWith("node:")) || isInUse(project, packages)
+              ? find(name, (call) => call.name === name && isAmong(call.receiver.package, packages), packages)
               : [],
           ) as T[],
       );
@@ -113,6 +120,7 @@ function startSearch(tracer: Tracer): Search {
     files: filesOf(tracer),
     imported: (name, ...names) =>
       expression(tracer, { values: () => [foreign({ package: name, names }, true)], frame: tracer.top }),
+    texts: (name) => textsNamed(project, name),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));

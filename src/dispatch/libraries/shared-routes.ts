@@ -10,7 +10,7 @@ import { sourceOf } from "./expression.js";
 import type { Registration } from "./registrations.js";
 
 interface Way {
-  registration: Pick<Registration, "actor" | "signature">;
+  registration: Pick<Registration, "actor" | "signature" | "given">;
   start: Start;
 }
 

@@ -6,20 +6,14 @@ import { librariesOf } from "../../libraries/rows.js";
 import type { Tracer } from "../values/value.js";
 import { searchIn } from "./search.js";
 
-/** A schema is looked for down to this many folders. */
-const FOLDERS = [0, 1, 2, 3, 4, 5].map((depth) => "*/".repeat(depth));
-
 /** @param chain The calls that make the query. */
-export function tableNames(tracer: Tracer, chain: LibraryCall[], subject: string): string[] {
-  const { project } = tracer;
-  const last = chain.at(-1)!;
-  const tables = librariesOf(last.receiver.package).flatMap(({ name, tables: declared }) => {
+export function tableNames(tracer: Tracer, packageName: string, chain: LibraryCall[], subject: string): string[] {
+  const query = chain.slice(-1).flatMap((last) => [...last.receiver.calls, last]);
+  const tables = librariesOf(packageName).flatMap(({ name, tables: declared }) => {
     if (!declared) return [];
-    const { files } = declared;
-    const schemas = (): string[] => (files ? project.textsAt(FOLDERS.map((folder) => folder + files)) : []);
     return [
-      ...(declared.usedBy?.([...last.receiver.calls, last]) ?? []),
-      ...project.memo(`tables ${name}`, tracer, () => declared.all(searchIn(tracer), schemas())),
+      ...(declared.usedBy?.(query) ?? []),
+      ...tracer.project.memo(`tables ${name}`, tracer, () => declared.all(searchIn(tracer))),
     ];
   });
   const isIt = (names: (string | undefined)[]): boolean =>

@@ -43,16 +43,20 @@ export function libraryTarget(
     call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
   const isNew = call?.isNew === true;
   const declared = config.external[name] ?? (Object.values(config.external).includes(name) ? name : undefined);
-  const isUnknown = !declared && (unresolved !== undefined || mayBeOwnMethod(tracer, value, method));
+  const row = call && rowFor(call)?.row;
+  const isUnknown =
+    !declared &&
+    !(row && rowFor(call)!.library.isConfigured) &&
+    (unresolved !== undefined || mayBeOwnMethod(tracer, value, method));
   const action = isUnknown
     ? undefined
     : (described.action ?? (declared && !described.isNoise && !isNew ? actionOf(method) : undefined));
   const change = action === "write" && (described.action ? described.change : changeOf(method));
-  const owner = call && librariesOf(name)[0]?.ownerOf?.(call.receiver);
+  const owner = call && call.receiver.libraries[0]?.ownerOf?.(call.receiver);
   const system = declared ?? ((action && described.system) || owner || name);
   const lifeline: Lifeline = { id: `package:${system}`, label: system, kind: "package" };
   const owners = ownersOf(tracer, value, written);
-  const word = described.label ?? (isNew ? `new ${method}` : call && rowFor(call) ? method : withGroup(value, method));
+  const word = described.label ?? (isNew ? `new ${method}` : row ? method : withGroup(value, method));
   return markLogger({
     id: `${name} ${method}`,
     callee: isNew ? `${method}.constructor` : joinName({ owner: owners[0], name: method }),
@@ -79,9 +83,10 @@ export function libraryTarget(
         ...(subject && { subject }),
       },
     }),
-    ...(action && subject && { subjectNames: () => tableNames(tracer, chain, subject) }),
-    ...(call && rowFor(call)?.row.isNext && { isNext: true }),
-    ...(call && rowFor(call)?.row.asserts && { isAssertion: true }),
+    ...(action && subject && { subjectNames: () => tableNames(tracer, name, chain, subject) }),
+    ...(row?.isNext && { isNext: true }),
+    ...((row?.asserts ?? row?.guard) && { isAssertion: true }),
+    ...(row?.guard && { isGuard: true }),
     ...(described.isLazy && !chain.at(-1)?.isPromised && { isLazy: true }),
     ...(described.isPresumed && !declared && !isUnknown && { isPresumed: true }),
     ...((described.isNoise || (!node && isNoiseWhenCalled(tracer, value, written, frame))) && { isNoise: true }),

@@ -85,7 +85,14 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
   if (callback) return builtinRuns(resolver, call, frame, callees, callback);
   const isKept = model.callback === "stored" || Object.hasOwn(SUBSCRIBES, name);
   const args = callbackArguments(resolver.tracer, call, frame, callees);
-  const run: Run = { how: "callback", label: `callback from ${callLabel(call)}`, fate: isKept ? KEPT : CALLED, args };
+  const label = `callback from ${callLabel(call)}`;
+  const run: Run = {
+    how: "callback",
+    label,
+    fate: isKept ? KEPT : CALLED,
+    args,
+    skipsTransport: library !== undefined,
+  };
   const inside = callees.flatMap((callee) => {
     const made = callee.kind === "external" && callee.madeBy;
     if (!made) return [];

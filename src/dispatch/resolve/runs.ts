@@ -1,9 +1,19 @@
 // Finds the functions in an argument, and makes the op that runs each.
 import type { RunOp } from "../../flow/code.js";
+import { TRANSPORT } from "../../libraries/outgoing/fetch.js";
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, isFn, isFunctionLiteral, logicalOperator, unwrap, type Fn } from "../../syntax/nodes.js";
+import {
+  declaredName,
+  isAccess,
+  isFn,
+  isFunctionLiteral,
+  logicalOperator,
+  unwrap,
+  wrapped,
+  type Fn,
+} from "../../syntax/nodes.js";
 import { calleesOf } from "../values/callees.js";
 import { itemsOfAll } from "../values/collections.js";
 import { closure, UNKNOWN_ITEM, type Arguments, type Frame, type Values } from "../values/value.js";
@@ -21,6 +31,8 @@ export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped" | "isCaught
   rejects?: boolean;
   /** Whether a function of a package, or an unknown one, is drawn too. */
   isSure?: boolean;
+  /** Whether to leave out the `fetch` that a package's client is given. The client's own calls stand for its requests. */
+  skipsTransport?: boolean;
 };
 
 /** Whether its syntax leaves room for a function, so that its type is worth asking for. */
@@ -126,6 +138,9 @@ function runsOfList(resolver: Resolver, node: ts.Expression, frame: Frame, run: 
 export function runsIn(resolver: Resolver, nodes: readonly ts.Node[], frame: Frame, run: Run): RunOp[] {
   const { project } = resolver;
   return nodes.flatMap(partsOf).flatMap((node) => {
+    const option = ts.isObjectLiteralElement(node) ? node : wrapped(node).parent;
+    if (run.skipsTransport && ts.isObjectLiteralElement(option) && TRANSPORT.test(declaredName(option) ?? ""))
+      return [];
     if (isFn(node) || mayBeFunction(project, node)) return runOf(resolver, node, frame, run);
     return isListOfFunctions(project, node) ? runsOfList(resolver, node, frame, run) : [];
   });

@@ -6,8 +6,15 @@ import type { Start } from "../../libraries/entries.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
-import { sourceOf } from "../libraries/expression.js";
-import { exportedFrom, filedAs, registeredBy, registrationsOf, type Registration } from "../libraries/registrations.js";
+import { itemOf, sourceOf } from "../libraries/expression.js";
+import {
+  exportedFrom,
+  filedAs,
+  registeredBy,
+  registrationsOf,
+  unmodelledHandlers,
+  type Registration,
+} from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import { sharedWay } from "../libraries/shared-routes.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -67,7 +74,10 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
   }
   const value = heldValue(node);
   if (!value) return undefined;
-  const registered = isInvocation(value) ? registeredBy(tracer, value) : [];
+  const isHandler = value === node && name?.startsWith("handler ");
+  const modelled = isInvocation(value) ? registeredBy(tracer, value) : [];
+  const registered =
+    isInvocation(value) && isHandler && modelled.length === 0 ? unmodelledHandlers(tracer, value) : modelled;
   const meant = (name === undefined ? undefined : wayNamed(registered, name)?.registration) ?? registered[0];
   if (meant) return handlerOf(tracer, meant);
   // A call that is named for itself is a route, and stands for its handler, not for its result.
@@ -163,7 +173,10 @@ function handlersIn(project: Project, argument: ts.Expression): ts.Node[] {
 }
 
 export function isEntry(project: Project, node: ts.Node): boolean {
-  return isFn(node) || project.memo("isEntry", node, () => heldFunction(sharedTracer(project), node) !== undefined);
+  const tracer = sharedTracer(project);
+  const isHeld = (): boolean =>
+    heldFunction(tracer, node) !== undefined || (isInvocation(node) && unmodelledHandlers(tracer, node).length > 0);
+  return isFn(node) || project.memo("isEntry", node, isHeld);
 }
 
 /** The part of a declaration that a link should open. */
@@ -211,7 +224,8 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
     tracer.given.entry ??= declared.node;
   }
   const signature = registration?.signature;
-  const frame = signature ? frameFor(tracer, { ...run, args: () => argumentsFor(signature) }, "entry") : byAnyone;
+  const given = signature ? argumentsFor(signature) : registration?.given?.map(itemOf);
+  const frame = given ? frameFor(tracer, { ...run, args: () => given }, "entry") : byAnyone;
   const own = ownTarget(resolver, fn.node, fn.node === declared.node && !start?.self ? fn.self : self, () => frame);
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
@@ -220,6 +234,7 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
     symbol: name,
     label: start?.label ?? nameOf(node)?.name ?? name,
     ...(registration?.actor && { actor: registration.actor }),
+    ...(start?.note && { note: start.note }),
     site: project.siteOf(anchorOf(node)),
     target: {
       ...target,

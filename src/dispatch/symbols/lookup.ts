@@ -19,8 +19,14 @@ import {
   scopeOf,
   walk,
 } from "../../syntax/nodes.js";
-import { allRegistrations, registrationsOf, type Registration } from "../libraries/registrations.js";
+import {
+  allRegistrations,
+  registrationsOf,
+  unmodelledHandlers,
+  type Registration,
+} from "../libraries/registrations.js";
 import { routesNamed, routesTaking, type Route } from "../libraries/routes.js";
+import { invocationsNamed } from "../libraries/search.js";
 import { createTracer } from "../values/tracer.js";
 import type { Tracer } from "../values/value.js";
 import { routeName } from "./route-names.js";
@@ -154,12 +160,20 @@ export function namedEntry(registration: Registration, start: Start): { node: ts
   return name && { node: declaration, name: joinName(name) };
 }
 
+/** The label of a handler starts with the name of the call that registers it. */
+function handlersNamed(project: Project, name: string): Registration[] {
+  const [, word] = /^handler (\S+)/.exec(name) ?? [];
+  const calls = word ? invocationsNamed(project, word) : [];
+  return calls.flatMap((call) => unmodelledHandlers(sharedTracer(project), call));
+}
+
 function withName(project: Project, name: string): Named[] {
-  const [, kind] = /^(job|listener|command) /.exec(name) ?? [];
+  const [, kind] = /^(job|listener|command|handler) /.exec(name) ?? [];
   if (kind || (PROCEDURE.test(name) && !REQUEST.test(name))) {
     const registrations = allRegistrations(sharedTracer(project), (entry) =>
       kind ? entry.kind === kind : entry.isProcedure === true,
     );
+    registrations.push(...handlersNamed(project, name));
     // A symbol may spell a name that is withheld.
     const names = [name, shownText(name)];
     const fitting = registrations.filter((each) =>

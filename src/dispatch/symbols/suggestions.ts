@@ -4,7 +4,7 @@ import { ENTRY_KINDS, type Suggestion } from "../../flow/suggestion.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
-import { joinName, nameOf, writtenName } from "../../syntax/names.js";
+import { holderOfValue, joinName, nameOf, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -18,7 +18,12 @@ import {
   walk,
 } from "../../syntax/nodes.js";
 import { sourceOf } from "../libraries/expression.js";
-import { allRegistrations, exportedRegistrations, type Registration } from "../libraries/registrations.js";
+import {
+  allRegistrations,
+  exportedRegistrations,
+  unmodelledHandlers,
+  type Registration,
+} from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import { anchorOf, heldValue } from "./entries.js";
 import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
@@ -34,6 +39,7 @@ interface Candidate {
   /** Its symbol, if nothing else has that. */
   name: string;
   label?: string;
+  note?: string;
   fn: ts.Node;
   calls: Calls;
 }
@@ -47,7 +53,13 @@ export function suggestEntries(project: Project): Suggestion[] {
   // These come first, since look-ups index the whole project once all its files are read.
   const tracer = sharedTracer(project);
   const registrations = [...allRegistrations(tracer, () => true), ...exportedRegistrations(tracer)];
-  const registered = registrations.flatMap((each) => candidatesOf(project, each));
+  const modelled = registrations.flatMap((each) => candidatesOf(project, each));
+  const known = new Set(modelled.flatMap(({ node, fn }) => [node, fn]));
+  // A package with no model may only wrap a function that another starts.
+  const handlers = unmodelledHandlers(tracer)
+    .flatMap((each) => candidatesOf(project, each))
+    .filter(({ node, fn }) => !known.has(fn) && !known.has(node) && !known.has(holderOfValue(node) ?? node));
+  const registered = [...modelled, ...handlers];
   const { declared, routeLike, namesakes } = survey(project);
   const ranking = rank(declared);
 
@@ -70,9 +82,21 @@ export function suggestEntries(project: Project): Suggestion[] {
   const byName = groupBy([...namesakes, ...requests], ({ name }) => name);
   const suggestions = all.flatMap(({ each, score }) => {
     const symbol = symbolOf(project, each, byName.get(each.name) ?? []);
-    const { kind, label, node, calls } = each;
+    const { kind, label, note, node, calls } = each;
     const site = project.siteOf(anchorOf(node));
-    return symbol ? [{ score, symbol, kind, ...(label && { label }), site, calls: ranking.own(calls).length }] : [];
+    return symbol
+      ? [
+          {
+            score,
+            symbol,
+            kind,
+            ...(label && { label }),
+            ...(note && { note }),
+            site,
+            calls: ranking.own(calls).length,
+          },
+        ]
+      : [];
   });
   return uniqueBy(suggestions, ({ symbol }) => symbol)
     .sort(
@@ -123,7 +147,7 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
     const isRequest = start.request?.path.startsWith("/");
     const named =
       index === 0 ? namedEntry(registration, start) : isRequest && { node: registration.node, name: start.label! };
-    return named ? [{ ...named, kind, label: start.label, fn, calls }] : [];
+    return named ? [{ ...named, kind, label: start.label, note: start.note, fn, calls }] : [];
   });
 }
 

@@ -17,10 +17,13 @@ import {
   ownNodes,
   parametersOf,
   scopeOf,
+  unwrap,
+  type Access,
   type Fn,
 } from "../../syntax/nodes.js";
-import { shownMember } from "../../syntax/names.js";
+import { shownMember, writtenName } from "../../syntax/names.js";
 import { shownKey } from "../../syntax/secrets.js";
+import { bindingAt, valueOfGlobalType } from "../libraries/bindings.js";
 import { extend, foreign, pathText } from "./externals.js";
 import { originOfAlias } from "./origins.js";
 import { isUntraced } from "./unknowns.js";
@@ -75,7 +78,8 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
       ? (inner(node.right) ?? (logicalOperator(node) === "&&" ? undefined : inner(node.left)))
       : undefined;
   if (ts.isIdentifier(node)) return imported(project, node) ?? inner(declared(node));
-  if (isAccess(node)) return member(inner(node.expression), shownMember(node)) ?? inner(declared(node));
+  if (isAccess(node))
+    return bindingIn(project, node) ?? member(inner(node.expression), shownMember(node)) ?? inner(declared(node));
   if (isInvocation(node)) {
     const fn = declared(calleeOf(node));
     const signature = fn && ts.isVariableDeclaration(fn) ? fn.initializer : fn;
@@ -98,6 +102,14 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   const { type, initializer } = node as ts.VariableDeclaration;
   if (type) return valueOfType(tracer, type, node, steps);
   return ts.isParameter(node) ? callbackParameter(tracer, node, steps) : inner(initializer);
+}
+
+/** The platform's binding that `env.DB` is, whatever holds that `env`. */
+export function bindingIn(project: Project, node: Access): External | undefined {
+  const [holder, name] = [unwrap(node.expression), shownMember(node)];
+  const isOfLanguage = isAccess(holder) && /^(process|meta)$/.test(writtenName(holder.expression));
+  const isNamed = (ts.isIdentifier(holder) || isAccess(holder)) && !isOfLanguage && name !== undefined;
+  return isNamed ? bindingAt(project, writtenName(holder), name) : undefined;
 }
 
 /** In `Request & { store: Store }`, `store` is the project's, though without the package the checker cannot tell. */
@@ -161,6 +173,8 @@ function valueOfType(
   if (argument && PASSES_ON.test(root.text)) return inner(argument);
   const { project } = tracer;
   const alias = project.checker.resolveName(root.text, root, ts.SymbolFlags.All, false);
+  const global = valueOfGlobalType(project, type);
+  if (global) return global;
   const owner = alias && packageValue(project, alias);
   if (owner) {
     const named = names.reduce((value, name) => extend(value, { kind: "member", name }), owner);

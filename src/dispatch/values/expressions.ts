@@ -19,7 +19,7 @@ import {
   type Fn,
 } from "../../syntax/nodes.js";
 import { shownKey } from "../../syntax/secrets.js";
-import { orAnnotated } from "./annotated.js";
+import { bindingIn, orAnnotated } from "./annotated.js";
 import { resultOf } from "./callees.js";
 import { lineageOf, membersNamed } from "./classes.js";
 import { argumentItems, valuesUnder } from "./collections.js";
@@ -98,6 +98,8 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
   const name = accessedName(node);
   if (name !== undefined && isLanguageMethod(tracer, node, name) && !mayBeOfPackage(tracer, node, name))
     return [builtin()];
+  const binding = bindingIn(tracer.project, node);
+  if (binding) return [binding];
   const receivers =
     name === undefined
       ? tracer.valuesOf(node.expression, frame)

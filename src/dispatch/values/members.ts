@@ -51,6 +51,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string, counts = ev
     case "object":
       return objectMember(tracer, value, name, counts);
     case "closure": {
+      if (value.aliases?.includes(name)) return [value];
       const written = writtenTo(tracer, value, name);
       if (written.length > 0) return orUnknown(written);
       if (name === "prototype") return [prototypeOf(tracer, value)];

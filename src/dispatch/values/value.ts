@@ -24,6 +24,8 @@ export interface Closure extends Common {
   self?: Values;
   /** Set by `bind`, after which `self` no longer follows the receiver. */
   bound?: Arguments;
+  /** The names under which a package has made it a property of itself. */
+  aliases?: string[];
 }
 
 export interface ClassValue extends Common {

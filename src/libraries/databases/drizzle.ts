@@ -1,6 +1,6 @@
 import type { Expression, LibraryCall } from "../code.js";
 import type { Library, TableNames } from "../model.js";
-import { declaredAs, isSent } from "./queries.js";
+import { declaredAs, isSent, isWriteSent } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 /** The database or a transaction, and not a builder. */
@@ -70,7 +70,13 @@ export const drizzle: Library = {
     { ...builder, methods: "findFirst findMany", on: /\._?query\.\w+$/, effect: "read", subject: tableQueried },
     { ...builder, methods: "select selectDistinct selectDistinctOn", effect: "read" },
     { ...builder, methods: "$count", effect: "read", subject: tableGiven },
-    { ...builder, methods: "insert update delete refreshMaterializedView", effect: "write", subject: tableGiven },
+    {
+      ...builder,
+      methods: "insert update delete refreshMaterializedView",
+      when: isWriteSent,
+      effect: "write",
+      subject: tableGiven,
+    },
     { methods: "onConflictDoUpdate onDuplicateKeyUpdate", noise: true, upserts: true },
     { methods: "from", noise: true, subject: tableGiven },
     {
@@ -82,6 +88,9 @@ export const drizzle: Library = {
       isLazy: true,
     },
     { ...sqlRow("execute run all get values"), on: DATABASE, isLazy: true },
+    // Each query of a batch is drawn where it is written.
+    { methods: "batch", noise: true },
+    { methods: "migrate", effect: "write" },
     { methods: "transaction", callback: "now", noise: true },
     { methods: "where values set returning orderBy limit with innerJoin leftJoin", noise: true, callback: "never" },
     { methods: "*", noise: true },

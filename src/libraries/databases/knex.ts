@@ -1,6 +1,6 @@
 import type { LibraryCall } from "../code.js";
-import type { Library, Row } from "../model.js";
-import { isSent, withoutAlias } from "./queries.js";
+import { firstConstant, type Library, type Row } from "../model.js";
+import { isSent, isWriteSent, schemaRows, withoutAlias } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const WRITES = "insert batchInsert update upsert del delete increment decrement truncate";
@@ -27,6 +27,9 @@ function isBareQuery(call: LibraryCall): boolean {
 /** The builder that `where` or `join` gives to a callback is part of that query. */
 const OWN_QUERY = /^(?!.*(?<!transaction\(\))\.#\d)/;
 
+/** What a callback of the schema builder is given only describes a table. */
+const SCHEMA = /(\.schema|SchemaBuilder\(\))(\.\w+\(\))*$/;
+
 const query = { on: OWN_QUERY, isLazy: true, subject: tableOf } satisfies Partial<Row>;
 
 export const knex: Library = {
@@ -35,7 +38,23 @@ export const knex: Library = {
   packages: ["knex"],
   system: "database",
   rows: [
-    { ...query, methods: WRITES, when: isSent, effect: "write" },
+    {
+      methods: "table view",
+      on: SCHEMA,
+      effect: "write",
+      callback: "now",
+      label: ({ name }) => `alter ${name}`,
+      subject: firstConstant,
+      change: () => undefined,
+    },
+    ...schemaRows(SCHEMA),
+    {
+      methods: "latest rollback up down to before forceFreeMigrationsLock run",
+      on: /\.(migrate|seed)$/,
+      effect: "write",
+    },
+    { methods: "columnInfo", effect: "read", subject: tableOf },
+    { ...query, methods: WRITES, when: isWriteSent, effect: "write" },
     { ...query, methods: READS, when: (call) => isSent(call) && !hasVerb(call), effect: "read" },
     {
       ...sqlRow("raw"),
@@ -44,14 +63,9 @@ export const knex: Library = {
     },
     { methods: "transaction", callback: "now", noise: true },
     { methods: "commit rollback", effect: "write" },
-    {
-      methods: "createTable alterTable dropTable dropTableIfExists renameTable",
-      effect: "write",
-      callback: "now",
-      subject: (call) => call.argument(0).constant(),
-    },
     { ...query, methods: "*", when: isBareQuery, effect: "read", label: () => "select", callback: "now" },
     { methods: "from into table", noise: true, subject: tableOf },
+    { methods: "destroy", noise: true },
     { methods: "merge", noise: true, upserts: true },
     { methods: "join where", noise: true, callback: "now" },
     { methods: "*", noise: true, callback: "now" },

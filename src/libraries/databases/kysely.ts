@@ -3,6 +3,8 @@ import type { Library } from "../model.js";
 import { withoutAlias } from "./queries.js";
 import { sqlBefore, sqlRow } from "./sql.js";
 
+const WRITES = "insertInto replaceInto mergeInto updateTable deleteFrom";
+
 function tableOf(call: LibraryCall): string | undefined {
   return withoutAlias(call.argument(0));
 }
@@ -15,8 +17,15 @@ export const kysely: Library = {
   rows: [
     { methods: "selectFrom", verb: "read", subject: tableOf },
     { methods: "selectNoFrom", verb: "read" },
-    { methods: "insertInto replaceInto mergeInto updateTable deleteFrom", verb: "write", subject: tableOf },
-    { methods: "createTable alterTable dropTable commit rollback", verb: "write", subject: tableOf },
+    // A write in a `with` is a part of a query whose own verb may only read.
+    { methods: WRITES, on: /\.with\w*\(\)\.#0$/, effect: "write", isLazy: true, subject: tableOf },
+    { methods: WRITES, verb: "write", subject: tableOf },
+    {
+      methods: `createTable alterTable dropTable createIndex dropIndex createSchema dropSchema createView dropView
+        refreshMaterializedView createType dropType commit rollback`,
+      verb: "write",
+      subject: tableOf,
+    },
     {
       methods: "execute",
       on: /([tT]ransaction|connection|setIsolationLevel|setAccessMode)\(\)$/,
@@ -26,6 +35,7 @@ export const kysely: Library = {
     { ...sqlRow("execute", sqlBefore), on: /^sql(\.raw)?\(\)$/ },
     { methods: "execute executeTakeFirst executeTakeFirstOrThrow stream", executes: true },
     sqlRow("executeQuery"),
+    { methods: "destroy", noise: true },
     { methods: "onConflict onDuplicateKeyUpdate orReplace", noise: true, callback: "now", upserts: true },
     { methods: "$if", noise: true, callback: "if" },
     { methods: "values where set select with", noise: true, callback: "now" },

@@ -1,11 +1,13 @@
+import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
+import { aggregation, changeWithOptions, collectionRows } from "./mongodb.js";
 import { declaredAs, hook, pluralOf } from "./queries.js";
 
 const PACKAGES = ["mongoose", "@nestjs/mongoose"];
-const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct aggregate";
-const WRITES = `updateOne updateMany replaceOne deleteOne deleteMany
+const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct";
+const WRITES = `update remove findOneAndRemove findByIdAndRemove updateOne updateMany replaceOne deleteOne deleteMany
   findOneAndUpdate findOneAndReplace findOneAndDelete findByIdAndUpdate findByIdAndDelete`;
 
 /** Whether a value is a document, and not the model or a query. */
@@ -68,23 +70,54 @@ function operationsOf({ name }: LibraryCall): string[] {
   return [name === "exists" ? "findOne" : name.replace("ById", "One")];
 }
 
+/** Whether `pre` or `post` adds its function to this operation, of a document or of a query. */
+function isAddedTo(added: LibraryCall, operation: string, isOfDocument: boolean): boolean {
+  const names = added.argument(0).elements();
+  if (!names.some((name) => name.constant() === operation || name.pattern()?.test(operation))) return false;
+  if (/^(aggregate|insertMany|bulkWrite)$/.test(operation)) return true;
+  const options = added.arguments.length > 2 ? added.argument(1) : undefined;
+  const [document, query] = [options?.property("document"), options?.property("query")];
+  if (!isOfDocument) return Boolean(query?.isTrue()) || !(document?.isGiven() || query?.isGiven());
+  return /^(updateOne|deleteOne)$/.test(operation) ? Boolean(document?.isTrue()) : !document?.isFalse();
+}
+
+/** A function after an operation handles its error if it takes three parameters, or its options say so. */
+function handlesError(added: LibraryCall): boolean {
+  const isSaid = added.arguments.length > 2 && added.argument(1).property("errorHandler").isTrue();
+  return (
+    added.name === "post" &&
+    (isSaid ||
+      added.arguments
+        .at(-1)!
+        .parameters()
+        .filter((each) => each.name() !== "this").length === 3)
+  );
+}
+
 function middleware(call: LibraryCall, search: Search): Script {
   const schema = schemaOf(call.receiver, search);
   const added = schema ? search.calls(PACKAGES, "pre post").filter(({ receiver }) => isOfSchema(receiver, schema)) : [];
-  return operationsOf(call).flatMap((operation) =>
-    added
-      .filter((each) =>
-        each
-          .argument(0)
-          .elements()
-          .some((name) => name.constant() === operation),
-      )
-      .map((each) => ({
-        ...hook(each.arguments.at(-1)!, `${each.name} ${operation}`, each.parameter(0)),
-        // These run on the document, which is also what the call would give a callback.
-        ...(/^(validate|save)$/.test(operation) && { self: call.parameter(0) }),
-      })),
-  );
+  const around = (operation: string, isOfDocument: boolean, inner: Script = []): Script => {
+    const fitting = added.filter((each) => isAddedTo(each, operation, isOfDocument));
+    const runs = (name: string, onError = false): Script =>
+      fitting
+        .filter((each) => each.name === name && handlesError(each) === onError)
+        .map((each) => ({
+          ...hook(each.arguments.at(-1)!, `${name} ${operation}`, each.parameter(0)),
+          // These run on the document, which is also what the call would give a callback.
+          ...(isOfDocument && { self: call.parameter(0) }),
+        }));
+    const failing = runs("post", true);
+    const after = failing.length > 0 ? [choice(`${operation} fails`, failing, runs("post"))] : runs("post");
+    return [...runs("pre"), ...inner, ...after];
+  };
+  return operationsOf(call).flatMap((operation) => {
+    if (/^(validate|save)$/.test(operation)) return around(operation, true);
+    // A document's own `updateOne` and `deleteOne` send a query, which has its middleware too.
+    const ofQuery = around(operation, false);
+    const isOfDocument = /^(updateOne|deleteOne)$/.test(operation) && DOCUMENT.test(call.receiver.path);
+    return isOfDocument ? around(operation, true, ofQuery) : ofQuery;
+  });
 }
 
 function declaredTables(search: Search): TableNames[] {
@@ -121,11 +154,26 @@ export const mongoose: Library = {
   tables: { all: declaredTables },
   rows: [
     { ...querying, methods: READS, effect: "read", isLazy: true },
+    { ...querying, methods: "aggregate", effect: aggregation, isLazy: true },
     { ...querying, methods: "create save insertOne insertMany bulkSave bulkWrite", effect: "write" },
-    { ...querying, methods: WRITES, effect: "write", isLazy: true },
-    { ...querying, methods: "save updateOne replaceOne deleteOne", onResult: true, effect: "write" },
+    { ...querying, methods: WRITES, effect: "write", change: changeWithOptions, isLazy: true },
+    { ...querying, methods: "save updateOne replaceOne deleteOne remove", onResult: true, effect: "write" },
     { methods: "populate", onResult: true, effect: "read", subject: (call) => call.argument(0).constant() },
-    { methods: "transaction withTransaction", callback: "now", noise: true },
+    { methods: "populate", on: /([mM]odel|^(Hydrated)?Document)\(\)$/, effect: "read" },
+    {
+      methods:
+        "createCollection createCollections createIndexes ensureIndexes syncIndexes cleanIndexes dropCollection dropDatabase",
+      effect: "write",
+      subject: modelName,
+    },
+    { methods: "diffIndexes listDatabases", effect: "read", subject: modelName },
+    ...collectionRows(modelName).filter(({ on }) => !on),
+    {
+      methods:
+        "connect createConnection asPromise openUri disconnect close destroy startSession endSession init validate $validate",
+      noise: true,
+    },
+    { methods: "transaction withTransaction withSession", callback: "now", noise: true },
     { methods: "commitTransaction abortTransaction", effect: "write" },
     { methods: "Schema pre post method static", noise: true, callback: "never" },
     { methods: "sort slice", noise: true },

@@ -1,5 +1,5 @@
 import type { LibraryCall } from "../code.js";
-import type { Library } from "../model.js";
+import { firstConstant, type Library } from "../model.js";
 import { isSent } from "./queries.js";
 import { sqlRow, statementIn } from "./sql.js";
 
@@ -31,14 +31,19 @@ export const pg: Library = {
     { methods: "sql", when: isSlonik, noise: true },
     { methods: "*", on: /^(sql|createSqlTag)\b/, when: isSlonik, noise: true },
     sqlRow(
-      "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists",
+      "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists result multi multiResult stream",
     ),
+    { ...sqlRow("map each"), when: (call) => call.arguments.length > 2, callback: "each" },
+    // A function or a procedure of the database may do anything.
+    { methods: "func proc", effect: "unknown", subject: firstConstant },
+    { methods: "subscribe", effect: "read" },
+    { methods: "notify", effect: "send", subject: firstConstant },
     { ...sqlRow("() sql"), when: isQuery, isLazy: true },
-    { methods: "begin transaction savepoint tx task", callback: "now", noise: true },
+    { methods: "begin transaction savepoint tx txIf task taskIf", callback: "now", noise: true },
     { methods: "beginTransaction commit rollback", effect: "write" },
     {
       methods:
-        "Pool Client () sql json array connect reserve getConnection release end createPool createConnection promise neon",
+        "Pool Client () sql json array connect reserve getConnection release end createPool createConnection promise neon batch ping reset changeUser prepare",
       noise: true,
     },
   ],

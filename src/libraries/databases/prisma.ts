@@ -1,11 +1,12 @@
 import type { Expression, LibraryCall, PackageValue } from "../code.js";
-import type { Library, TableNames } from "../model.js";
-import { NOT_WAITED_FOR } from "./queries.js";
+import type { Library, Row } from "../model.js";
+import { clientName, nestedEffects } from "./prisma-relations.js";
+import { prismaTables } from "./prisma-schema.js";
 import { sqlRow } from "./sql.js";
 
 function modelAt({ path }: PackageValue): string | undefined {
   const [, model, delegate] = /\.(\w+)$|(\w+)Delegate\(\)$/.exec(path) ?? [];
-  return model ?? delegate?.replace(/^./, (first) => first.toLowerCase());
+  return model ?? (delegate && clientName(delegate));
 }
 
 function modelOf({ receiver }: LibraryCall): string | undefined {
@@ -29,10 +30,11 @@ function extensions(owner: PackageValue, name: string): Expression[] {
     .slice(-1);
 }
 
-function modelsIn(schema: string): TableNames[] {
-  const blocks = schema.replace(/\/\/.*/g, "").matchAll(/^\s*(?:model|view)\s+(\w+)\s*\{(.*?)^\s*\}/gms);
-  return Array.from(blocks, ([, model, body]) => [model, /@@map\(\s*(?:name\s*:\s*)?"([^"]+)"/.exec(body!)?.[1]]);
-}
+const querying = {
+  isLazy: true,
+  subject: modelOf,
+  runs: (call, search) => nestedEffects(call, modelOf(call), search),
+} satisfies Partial<Row>;
 
 export const prisma: Library = {
   name: "Prisma",
@@ -41,20 +43,18 @@ export const prisma: Library = {
   system: "database",
   generated: { exports: ["PrismaClient", "Prisma"], signature: "@prisma/client/runtime" },
   members: extensions,
-  tables: { files: "*.prisma", all: (_search, schemas) => schemas.flatMap(modelsIn) },
+  tables: prismaTables,
   rows: [
     {
       methods:
         "findUnique findUniqueOrThrow findFirst findFirstOrThrow findMany count aggregate groupBy findRaw aggregateRaw",
       effect: "read",
-      isLazy: true,
-      subject: modelOf,
+      ...querying,
     },
     {
       methods: "create createMany createManyAndReturn update updateMany updateManyAndReturn upsert delete deleteMany",
       effect: "write",
-      isLazy: true,
-      subject: modelOf,
+      ...querying,
     },
     {
       ...sqlRow("$queryRaw $queryRawUnsafe $queryRawTyped $executeRaw $executeRawUnsafe $runCommandRaw"),
@@ -65,6 +65,6 @@ export const prisma: Library = {
     { methods: "defineExtension", noise: true, callback: "never", returns: (call) => call.argument(0) },
     { methods: "getExtensionContext", noise: true, returns: (call) => call.argument(0) },
     { methods: "$connect $disconnect", noise: true },
-    NOT_WAITED_FOR,
+    { methods: "*", noise: true },
   ],
 };

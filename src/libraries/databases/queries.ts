@@ -1,6 +1,6 @@
 // What the models of databases share.
 import type { Expression, LibraryCall } from "../code.js";
-import type { Row } from "../model.js";
+import { firstConstant, type Row } from "../model.js";
 import type { Run } from "../runs.js";
 
 /** These calls put a query inside another. */
@@ -58,5 +58,30 @@ export function hook(fn: Expression, name: string, ...given: Expression[]): Run 
   };
 }
 
-/** A call that no row knows is an effect if it is waited for, as in a package with no model. */
-export const NOT_WAITED_FOR: Row = { methods: "*", when: ({ isPromised }) => !isPromised, noise: true };
+/** Whether a builder's write goes to the database. One in a `with` does, as a part of another query. */
+export function isWriteSent(call: LibraryCall): boolean {
+  return (
+    isSent(call) ||
+    (/^(as|with\w*)$/.test(call.destination().passedTo ?? "") && !call.destination().links.includes("toSQL"))
+  );
+}
+
+/** The methods of an object that is there to change the schema, such as a migration's. Their names say what they do. */
+export function schemaRows(on: RegExp): Row[] {
+  const named = (verbs: RegExp): Row => ({
+    methods: "*",
+    on,
+    when: ({ name }) => verbs.test(name),
+    subject: firstConstant,
+  });
+  return [
+    { ...named(/^(has|show|describe|select|rawSelect|tableExists|get(?!MemorySql|Replication))/), effect: "read" },
+    {
+      ...named(
+        /^(create(?!Query)|drop|add|remove|rename|change|alter|refresh|update|upsert|insert|delete|increment|bulk|clear(?!Sql))/,
+      ),
+      effect: "write",
+      callback: "now",
+    },
+  ];
+}

@@ -1,17 +1,32 @@
 import type { LibraryCall } from "../code.js";
 import type { Library, Row } from "../model.js";
 
-const READS = `get mget getrange getbit strlen bitcount exists type ttl pttl keys scan hget hmget hgetall hexists hkeys hvals
-  hlen hscan llen lrange lindex lpos smembers sismember smismember srandmember scard sinter sunion sdiff sscan zrange
-  zrevrange zrangebyscore zrevrangebyscore zrank zrevrank zscore zcard zcount zscan xrange xrevrange xread xlen pfcount
-  geopos geodist geosearch`;
-const WRITES = `set setex psetex setnx setbit mset msetnx getset getdel getex append del unlink rename expire pexpire expireat
-  pexpireat persist incr incrby incrbyfloat decr decrby hset hsetnx hmset hdel hincrby hincrbyfloat lpush rpush lpop rpop
-  blpop brpop lmove blmove rpoplpush lset lrem ltrim sadd srem spop smove zadd zrem zincrby zpopmin zpopmax
-  zremrangebyscore zremrangebyrank xadd xack xdel xtrim pfadd geoadd flushdb flushall`;
+const READS = `arcount arget argetrange argrep arinfo arlastitems arlen armget arnext arop arscan bitcount bitfield_ro
+  bitpos bitrangeintarray dbsize digest dump eval_ro evalsha_ro exists expiretime fcall_ro geodist geohash
+  geopos georadius_ro georadiusbymember_ro geosearch get getbit getrange hexists hexpiretime hget hgetall
+  hkeys hlen hmget hpexpiretime hpttl hrandfield hscan hstrlen httl hvals keys lcs lindex llen lolwut lpos
+  lrange mget pexpiretime pfcount pttl randomkey scan scard sdiff sdiffcard sexpiretime sinter sintercard
+  sismember smembers smismember sort_ro spexpiretime spttl srandmember sscan strlen sttl substr sunion
+  sunioncard touch ttl type vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vsim xlen
+  xpending xrange xread xrevrange zcard zcount zdiff zinter zintercard zlexcount zmscore zrandmember
+  zrange zrangebylex zrangebyscore zrank zrevrange zrevrangebylex zrevrangebyscore zrevrank zscan zscore
+  zunion`;
+const WRITES = `append ardel ardelrange arinsert armset arring arseek arset bitfield bitop blmove blmovem blmpop blpop
+  brpop brpoplpush bzmove bzmpop bzpopmax bzpopmin copy decr decrby del delex expire expireat flushall
+  flushdb geoadd georadius georadiusbymember geosearchstore getdel getex getset hdel hexpire hexpireat
+  hgetdel hgetex hincrby hincrbyfloat hmset hpersist hpexpire hpexpireat hset hsetex hsetnx incr incrby
+  incrbyfloat increx linsert lmove lmovem lmpop lpop lpush lpushx lrem lset ltrim migrate move mset msetex
+  msetnx persist pexpire pexpireat pfadd pfdebug pfmerge psetex rename renamenx restore rpop rpoplpush
+  rpush rpushx sadd saddex sdiffstore set setbit setex setnx setrange sexpire sexpireat sinterstore smove
+  sort spersist spexpire spexpireat spop srem sunionstore swapdb trimslots unlink vadd vrem vsetattr xack
+  xackdel xadd xautoclaim xcfgset xclaim xdel xdelex xidmprecord xnack xreadgroup xsetid xtrim zadd
+  zdiffstore zincrby zinterstore zmove zmovemember zmpop zpopmax zpopmin zrangestore zrem zremrangebylex
+  zremrangebyrank zremrangebyscore zunionstore`;
 
 /** These start with a cursor or an option. */
-const HAS_NO_KEY = /^(scan|xread|flush)/i;
+const HAS_NO_KEY = /^(scan|xread|flush|eval|fcall|bitop|migrate|b?[lz]mpop|z(diff|inter|union)(?!store))/i;
+/** Such as `getBuffer` and `zRangeWithScores`. */
+const VARIANT = /_|(Buffer|WithScores?|Count|Iterator|Stream|NoValues)$/g;
 const PIPELINE = /\b(multi|pipeline|ChainableCommander|Pipeline)\(\)/;
 
 /** The fixed start of the key: `session` for `session:${id}`. */
@@ -23,8 +38,9 @@ function keyOf(call: LibraryCall): string | undefined {
 
 /** One client writes `hGetAll` and another `hgetall`. */
 function commands(names: string, effect: Row["effect"]): Row[] {
-  const known = new Set(names.split(/\s+/));
-  const isKnown = ({ name }: LibraryCall): boolean => known.has(name.toLowerCase().replace(/buffer$/, ""));
+  const known = new Set(names.replaceAll("_", "").split(/\s+/));
+  const isKnown = ({ name }: LibraryCall): boolean =>
+    known.has(name.toLowerCase()) || known.has(name.replace(VARIANT, "").toLowerCase());
   return [
     { methods: names, effect, subject: keyOf },
     { methods: "*", when: isKnown, effect, subject: keyOf },
@@ -34,8 +50,8 @@ function commands(names: string, effect: Row["effect"]): Row[] {
 const COMMANDS: Row[] = [
   ...commands(READS, "read"),
   ...commands(WRITES, "write"),
-  { methods: "eval evalsha evalSha", effect: "unknown" },
-  { methods: "publish", effect: "send", subject: keyOf },
+  { methods: "eval evalsha evalSha fcall fCall call sendCommand xgroup", effect: "unknown" },
+  { methods: "publish spublish sPublish", effect: "send", subject: keyOf },
 ];
 
 export const redis: Library = {

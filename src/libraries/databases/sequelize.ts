@@ -2,7 +2,7 @@ import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
-import { hook, pluralOf } from "./queries.js";
+import { hook, pluralOf, schemaRows } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
@@ -134,6 +134,11 @@ export const sequelize: Library = {
   system: "database",
   tables: { all: declaredTables },
   rows: [
+    ...schemaRows(/[qQ]ueryInterface(\(\))?$/),
+    { methods: "createSchema dropSchema dropAllSchemas", effect: "write" },
+    { methods: "set", on: /^Sequelize\(\)$/, effect: "write" },
+    { methods: "showAllSchemas databaseVersion", effect: "read" },
+    { methods: "authenticate validate close", noise: true },
     { ...reading, methods: "findByPk findOne", returns: instanceOf, runs: hooksAround("Find") },
     { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("Find") },
     { ...reading, methods: "findAndCountAll count min max sum aggregate findOrBuild describe" },
@@ -151,7 +156,11 @@ export const sequelize: Library = {
     { methods: "scope unscoped schema set", noise: true, returns: ({ receiver }) => receiver.heir },
     sqlRow("query"),
     { methods: "transaction", callback: "now", noise: true },
-    { methods: "commit rollback", effect: "write" },
+    {
+      methods:
+        "commit rollback startTransaction commitTransaction rollbackTransaction setAutocommit setIsolationLevel deferConstraints",
+      effect: "write",
+    },
     { methods: "init define addHook", noise: true, callback: "never" },
     { methods: "*", noise: true },
   ],

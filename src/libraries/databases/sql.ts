@@ -1,6 +1,7 @@
 // The verb and the table of a statement of SQL.
 import type { Expression, LibraryCall } from "../code.js";
 import type { Action, Change, Row } from "../model.js";
+import type { FurtherEffect } from "../runs.js";
 import { changeOf } from "../verbs.js";
 
 export interface Statement {
@@ -8,6 +9,8 @@ export interface Statement {
   table?: string;
   action: Action;
   change?: Change;
+  /** What it does to other tables: in a `with`, a join or a further statement. */
+  others?: Statement[];
 }
 
 const COMMENTS_AND_STRINGS = /--[^\n]*|\/\*.*?\*\/|'[^']*'/gs;
@@ -16,7 +19,7 @@ const OTHER_FROM = /\b(extract|substring|trim|overlay)\s*\([^()]*\)|\bdistinct\s
 const VERB =
   /^[\s(]*(select|with|values|show|explain|insert|replace|update|delete|merge|truncate|create|alter|drop|call|set|begin|start|commit|rollback|savepoint|release|lock|listen|notify|refresh|vacuum|analyze|copy|grant|revoke|pragma)\b/i;
 const WRITE =
-  /\b(?:(insert|replace|merge)\s+(?:\w+\s+){0,2}?into|(update)(?=\s+(?:\S+\s+){1,4}?set\b)|(delete)\s+from|(truncate)(?:\s+table)?)\s+(?:only\s+)?([^\s(,;]+)/i;
+  /\b(?:(insert|replace|merge)\s+(?:\w+\s+){0,2}?into|(?<!\b(?:do|key|for)\s+)(update)(?=\s+(?:\S+\s+){1,4}?set\b)|(delete)\s+from|(truncate)(?:\s+table)?)\s+(?:only\s+)?([^\s(),;]+)/gi;
 
 const UPSERT = /\b(do\s+update|on\s+duplicate\s+key|or\s+replace)\b/i;
 
@@ -25,32 +28,46 @@ function tableName(written: string | undefined): string | undefined {
   return name && /^[\w.]+$/.test(name) ? name : undefined;
 }
 
-/** The table of the outermost query that has one. A name that `with` defines is none. */
-function tableRead(text: string): string | undefined {
+/** The tables that it reads, that of the outermost query first. A name that `with` defines is none. */
+function tablesRead(text: string): (string | undefined)[] {
   const defined = new Set([...text.matchAll(/(\w+)"?\s+as\s+(?:\w+\s+){0,2}\(/gi)].map(([, name]) => name));
   const found: { depth: number; table?: string }[] = [];
   let depth = 0;
-  for (const [token, written] of text.matchAll(/[()]|\bfrom\s+([^\s(),;]+)/gi)) {
+  for (const [token, written] of text.matchAll(
+    /[()]|\b(?<!delete\s+)(?:from|join)\s+(?!lateral\b)([^\s(),;]+)(?![^\s),;])/gi,
+  )) {
     if (written === undefined) depth += token === "(" ? 1 : -1;
     else if (!defined.has(tableName(written))) found.push({ depth, table: tableName(written) });
   }
-  return found.toSorted((a, b) => a.depth - b.depth)[0]?.table;
+  return found.toSorted((a, b) => a.depth - b.depth).map(({ table }) => table);
+}
+
+function writesIn(text: string): Statement[] {
+  return Array.from(text.matchAll(WRITE), (write) => {
+    const verb = write.slice(1).find(Boolean)!.toLowerCase();
+    const isUpsert = verb !== "delete" && verb !== "update" && UPSERT.test(text);
+    return { verb, table: tableName(write[5]), action: "write", change: isUpsert ? undefined : changeOf(verb) };
+  });
 }
 
 export function parseStatement(sql: string): Statement | undefined {
   const text = sql.replace(COMMENTS_AND_STRINGS, " ").replace(OTHER_FROM, " ");
   const verb = VERB.exec(text)?.[1]!.toLowerCase();
   if (!verb) return undefined;
-  const write = /^(with|insert|replace|merge|update|delete|truncate)$/.test(verb) ? WRITE.exec(text) : undefined;
-  if (write) {
-    const written = write.slice(1).find(Boolean)!.toLowerCase();
-    const change = UPSERT.test(text) ? undefined : changeOf(written);
-    return { verb: written, table: tableName(write[5]), action: "write", change };
-  }
-  if (verb === "select" || verb === "with") return { verb: "select", table: tableRead(text), action: "read" };
   if (/^(values|show|explain)$/.test(verb)) return { verb, action: "read" };
   // A stored procedure may do anything.
-  return verb === "call" ? { verb, action: "unknown" } : { verb, action: "write", change: changeOf(verb) };
+  if (verb === "call") return { verb, action: "unknown" };
+  const isQuery = /^(select|with|insert|replace|merge|update|delete|truncate|begin|start)$/.test(verb);
+  const reads = tablesRead(text).map((table): Statement => ({ verb: "select", table, action: "read" }));
+  const writes = isQuery ? writesIn(text) : [];
+  const isRead = writes.length === 0 && (verb === "select" || verb === "with");
+  const [main, ...others] = writes.length > 0 || isRead ? [...writes, ...reads] : [];
+  if (main) return { ...main, others: others.filter(({ table }) => table !== undefined) };
+  return isRead ? { verb: "select", action: "read" } : { verb, action: "write", change: changeOf(verb) };
+}
+
+export function furtherEffect({ verb, table, action, change }: Statement): FurtherEffect {
+  return { kind: "effect", label: verb, subject: table, action, change };
 }
 
 /** SQL comes as a text, in an object, or as what a tag made of it. */
@@ -68,6 +85,7 @@ export function sqlRow(methods: string, sqlOf = (call: LibraryCall): Expression 
     change: (call) => statementIn(sqlOf(call))?.change,
     label: (call) => statementIn(sqlOf(call))?.verb,
     subject: (call) => statementIn(sqlOf(call))?.table,
+    runs: (call) => statementIn(sqlOf(call))?.others?.map(furtherEffect) ?? [],
   };
 }
 

@@ -1,5 +1,8 @@
-import type { Library } from "../model.js";
+import { firstArgument, type Library } from "../model.js";
 import { sqlBefore, sqlRow } from "./sql.js";
+
+/** A transaction's function has itself under these names too, each with its own kind of lock. */
+const MODES = ["default", "deferred", "immediate", "exclusive"];
 
 export const sqlite: Library = {
   name: "SQLite",
@@ -10,7 +13,13 @@ export const sqlite: Library = {
     { ...sqlRow("run get all iterate", sqlBefore), on: /\.(prepare|query)\(\)/, isSync: true },
     { ...sqlRow("exec run"), isSync: true },
     // It gives a function that runs the one that it was given, in a transaction.
-    { methods: "transaction", noise: true, callback: "never", returns: (call) => call.argument(0) },
+    { methods: "transaction", noise: true, callback: "never", returns: firstArgument, aliases: MODES },
+    {
+      methods: "pragma",
+      effect: (call) => (/[=(]/.test(call.argument(0).template() ?? "=") ? "write" : "read"),
+      isSync: true,
+    },
+    { methods: "backup serialize", effect: "read" },
     { methods: "*", noise: true },
   ],
 };

@@ -2,7 +2,8 @@ import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
-import { declaredAs, hook } from "./queries.js";
+import { collectionRows } from "./mongodb.js";
+import { declaredAs, hook, schemaRows } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const BUILDER = /QueryBuilder\(\)/;
@@ -97,6 +98,7 @@ export const typeorm: Library = {
       : [],
   tables: { all: declaredTables },
   rows: [
+    ...schemaRows(/QueryRunner\(\)$/),
     {
       methods: "createQueryBuilder",
       verb: "read",
@@ -134,7 +136,7 @@ export const typeorm: Library = {
     { ...loading, methods: "findOne findOneBy findOneOrFail findOneByOrFail preload reload", returns: instanceOf },
     {
       ...loading,
-      methods: "find findBy findTrees findRoots findDescendants findAncestors",
+      methods: "find findBy findByIds findTrees findRoots findDescendants findAncestors",
       returns: (call) => instanceOf(call)?.list(),
     },
     { ...loading, methods: "findAndCount findAndCountBy findDescendantsTree findAncestorsTree" },
@@ -169,9 +171,23 @@ export const typeorm: Library = {
       methods: "update updateAll upsert delete deleteAll softDelete restore increment decrement clear",
     },
     sqlRow("query sql"),
+    { ...sqlRow("stream"), on: /QueryRunner\(\)$/ },
+    ...collectionRows(entityName),
+    {
+      ...reading,
+      methods:
+        "createCursor createEntityCursor aggregateEntity collectionIndexes collectionIndexExists collectionIndexInformation",
+    },
+    { ...writing, methods: "createCollectionIndex createCollectionIndexes dropCollectionIndex dropCollectionIndexes" },
+    { methods: "showMigrations", effect: "read" },
+    { methods: "initialize destroy connect release", noise: true },
     { methods: "create merge", noise: true, returns: instanceOf },
     { methods: "transaction", callback: "now", noise: true },
-    { methods: "startTransaction commitTransaction rollbackTransaction runMigrations synchronize", effect: "write" },
+    {
+      methods:
+        "startTransaction commitTransaction rollbackTransaction runMigrations undoLastMigration executeMemoryUpSql executeMemoryDownSql synchronize dropDatabase",
+      effect: "write",
+    },
     { methods: "extend", noise: true, callback: "never" },
     { methods: "withRepository", noise: true, returns: (call) => call.argument(0) },
     { methods: "*", noise: true },

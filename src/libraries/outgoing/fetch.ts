@@ -1,5 +1,9 @@
 import type { Library } from "../model.js";
 import { methodIn, requestRow, urlOf } from "./http.js";
+import { withBase } from "./urls.js";
+
+/** The options by which the client of another package is given the function that makes its requests. */
+export const TRANSPORT = /^(fetch|customFetch|fetch(Fn|Function|Api|Impl|Implementation))$/;
 
 export const fetch: Library = {
   name: "fetch",
@@ -7,12 +11,22 @@ export const fetch: Library = {
   packages: ["fetch", "node-fetch", "cross-fetch", "isomorphic-fetch", "undici", "ofetch"],
   system: "HTTP",
   rows: [
-    requestRow("() fetch request ofetch $fetch", (call) => {
+    // A client of undici is made for one origin, and each request gives its path.
+    {
+      ...requestRow("request stream pipeline dispatch", (call) => {
+        const options = call.argument(0);
+        const origin = call.receiver.calls[0]?.argument(0).template() ?? options.property("origin").template();
+        return { method: methodIn(options), url: withBase(origin ?? ":origin", options.property("path").template()) };
+      }),
+      on: /^(Client|\w*Pool|\w*Agent|Dispatcher)\(\)$/,
+    },
+    requestRow("() fetch request stream pipeline ofetch $fetch raw native", (call) => {
       const [url, options] = [call.argument(0), call.argument(1)];
       // What is no text may be a `Request`, which has a method of its own.
       const mayBeRequest = url.template() === undefined && !url.isText() && !options.property("method").isGiven();
       return { method: mayBeRequest ? undefined : methodIn(options), url: urlOf(call, url, options, "baseURL") };
     }),
+    { methods: "close destroy", noise: true },
     { methods: "*", noise: true },
   ],
 };

@@ -1,9 +1,20 @@
-import type { Library } from "../model.js";
+import type { LibraryCall } from "../code.js";
+import type { Action, Library } from "../model.js";
 
-const READS =
-  "readFile readdir readlink realpath stat lstat fstat statfs read access exists open opendir glob readJson readJSON pathExists";
-const WRITES =
-  "write writeFile appendFile mkdir mkdtemp rm rmdir unlink rename copyFile cp chmod chown symlink link truncate utimes outputFile writeJson writeJSON outputJson ensureDir ensureFile mkdirp mkdirs emptyDir remove move copy";
+const READS = `readFile readdir readlink realpath stat lstat fstat statfs read readv access exists opendir glob readJson
+  readJSON pathExists openAsBlob`;
+const WRITES = `write writev writeFile appendFile mkdir mkdtemp rm rmdir unlink rename copyFile cp chmod fchmod lchmod chown
+  fchown lchown symlink link truncate ftruncate utimes futimes lutimes outputFile writeJson writeJSON outputJson outputJSON
+  ensureDir ensureFile ensureLink ensureSymlink createFile createLink createSymlink mkdirp mkdirs emptyDir emptydir remove
+  move copy`;
+
+/** To open a file for writing makes it, or empties it. */
+function opening(call: LibraryCall): Action {
+  const flags = call.argument(1);
+  if (!flags.isGiven() || flags.isFunction()) return "read";
+  const text = flags.constant() ?? "";
+  return /^(rs?|sr|0)$/.test(text) ? "read" : /^[a-z+]+$/.test(text) ? "write" : "unknown";
+}
 
 function sync(names: string): string {
   return names.replace(/\w+/g, "$&Sync");
@@ -18,9 +29,16 @@ export const fs: Library = {
   rows: [
     { methods: READS, effect: "read" },
     { methods: WRITES, effect: "write" },
+    { methods: "open", effect: opening },
+    { methods: "openSync", effect: opening, isSync: true },
     // What `open` gives is a handle, with methods of its own.
-    { methods: "read readFile", on: /open\(\)$/, onResult: true, effect: "read" },
-    { methods: "write writeFile appendFile truncate", on: /open\(\)$/, onResult: true, effect: "write" },
+    { methods: "read readv readFile readLines stat createReadStream", on: /open\(\)$/, onResult: true, effect: "read" },
+    {
+      methods: "write writev writeFile appendFile truncate chmod chown utimes createWriteStream",
+      on: /open\(\)$/,
+      onResult: true,
+      effect: "write",
+    },
     { methods: `${sync(READS)} createReadStream`, effect: "read", isSync: true },
     { methods: `${sync(WRITES)} createWriteStream`, effect: "write", isSync: true },
   ],

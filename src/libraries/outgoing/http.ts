@@ -1,6 +1,6 @@
 // What the clients of HTTP share.
 import type { Expression, LibraryCall, Search } from "../code.js";
-import type { Row } from "../model.js";
+import type { Action, Row } from "../model.js";
 import type { Script } from "../runs.js";
 import { parseUrl, withBase } from "./urls.js";
 
@@ -16,8 +16,25 @@ export function methodIn(options: Expression): string | undefined {
   return options.isGiven() && method.isGiven() ? method.constant()?.toUpperCase() : "GET";
 }
 
+export function actionOfMethod(method: string | undefined): Action {
+  return method === undefined ? "unknown" : /^(GET|HEAD|OPTIONS|QUERY)$/.test(method) ? "read" : "send";
+}
+
 function baseIn(option: Expression): string {
   return option.template() ?? ":base";
+}
+
+/** An option of the request, or else of its client. */
+function optionOf(call: LibraryCall, options: Expression | undefined, name: string): Expression | undefined {
+  const clients = call.receiver.calls.filter((made) => /^(create|extend)$/.test(made.name));
+  // Options that cannot be traced are seldom there to change one request.
+  const given = [...clients.map((made) => made.argument(0)), ...(options?.isObject() ? [options] : [])];
+  return given.map((each) => each.property(name)).findLast((each) => each.isGiven());
+}
+
+export function baseOf(call: LibraryCall, options: Expression | undefined, name: string): string | undefined {
+  const base = optionOf(call, options, name);
+  return base && baseIn(base);
 }
 
 /** The address after the base that the request's options give, or else those of its client. */
@@ -27,11 +44,7 @@ export function urlOf(
   options: Expression | undefined,
   baseName: string,
 ): string | undefined {
-  const clients = call.receiver.calls.filter(({ name }) => /^(create|extend)$/.test(name));
-  // Options that cannot be traced are seldom there to change the base of one request.
-  const given = [...clients.map((made) => made.argument(0)), ...(options?.isObject() ? [options] : [])];
-  const base = given.map((each) => each.property(baseName)).findLast((each) => each.isGiven());
-  return withBase(base && baseIn(base), url.template());
+  return withBase(baseOf(call, options, baseName), url.template());
 }
 
 /** A client that NestJS injects, or that only a type names, was given its base somewhere else. */
@@ -58,10 +71,7 @@ export function requestRow(methods: string, requestOf: (call: LibraryCall) => Re
   const address = (call: LibraryCall): ReturnType<typeof parseUrl> => parseUrl(requestOf(call).url ?? "");
   return {
     methods,
-    effect(call) {
-      const { method } = requestOf(call);
-      return method === undefined ? "unknown" : /^(GET|HEAD|OPTIONS|QUERY)$/.test(method) ? "read" : "send";
-    },
+    effect: (call) => actionOfMethod(requestOf(call).method),
     method: (call) => requestOf(call).method,
     label(call) {
       const { method, url } = requestOf(call);

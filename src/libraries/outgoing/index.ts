@@ -1,3 +1,4 @@
+import { aws } from "./aws.js";
 import { axios, axiosPlugins } from "./axios.js";
 import { dns } from "./dns.js";
 import { fetch } from "./fetch.js";
@@ -8,4 +9,15 @@ import { nodemailer } from "./nodemailer.js";
 import { processes } from "./processes.js";
 import type { Library } from "../model.js";
 
-export const OUTGOING: Library[] = [fetch, axios, axiosPlugins, got, languageModels, nodemailer, fs, dns, processes];
+export const OUTGOING: Library[] = [
+  fetch,
+  axios,
+  axiosPlugins,
+  got,
+  languageModels,
+  nodemailer,
+  aws,
+  fs,
+  dns,
+  processes,
+];

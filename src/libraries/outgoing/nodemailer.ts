@@ -7,6 +7,7 @@ export const nodemailer: Library = {
   system: "mail",
   rows: [
     { methods: "sendMail", effect: "send" },
+    { methods: "verify", noise: true },
     { methods: "*", noise: true },
   ],
 };

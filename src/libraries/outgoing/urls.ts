@@ -16,6 +16,15 @@ export function withBase(base: string | undefined, url: string | undefined): str
   return `${base.replace(/\/$/, "")}/${url.replace(/^\//, "")}`;
 }
 
+/** As a browser resolves a link: a path from the root drops that of the base, and any other the base's last part. */
+export function resolvedAgainst(base: string | undefined, url: string | undefined): string | undefined {
+  if (!base || url === undefined || ABSOLUTE.test(url)) return url;
+  const [, origin = "", path = ""] = /^([^/]*\/\/[^/?#]*|:[\w$]+)?([^?#]*)/.exec(base)!;
+  return url.startsWith("/")
+    ? origin + url
+    : `${origin}${path.replace(/[^/]*$/, "") || "/"}${url.replace(/^\.\//, "")}`;
+}
+
 /** An address without its credentials and its query. */
 export function parseUrl(template: string): Address {
   const url = template.trim();

@@ -1,0 +1,48 @@
+// What a platform binds to a program by name, such as a Worker's `env.DB`. No import leads to it.
+import { LIBRARIES } from "../../libraries/index.js";
+import type { Library } from "../../libraries/model.js";
+import type { Project } from "../../project/project.js";
+import { ts } from "../../syntax/compiler.js";
+import { extend, foreign } from "../values/externals.js";
+import type { External } from "../values/value.js";
+import { textsNamed } from "./texts.js";
+
+const PLATFORMS = LIBRARIES.filter(({ bindings }) => bindings);
+
+function valueOf({ packages }: Library, type: string, node?: ts.TypeReferenceNode): External {
+  return extend(foreign({ package: packages[0], names: [type] }, true) as External, { kind: "type", node });
+}
+
+/** A value of a platform's global type, unless the project has code of that name. */
+export function valueOfGlobalType(project: Project, type: ts.TypeReferenceNode): External | undefined {
+  const name = ts.isIdentifier(type.typeName) ? type.typeName.text : "";
+  const platform = PLATFORMS.find(({ bindings }) => bindings!.types.includes(name));
+  if (!platform) return undefined;
+  const declarations = project.checker.resolveName(name, type, ts.SymbolFlags.All, false)?.declarations ?? [];
+  const isOwn = (each: ts.Node): boolean => project.isOwn(each) || ts.isExternalModule(each.getSourceFile());
+  // A short name, such as `Queue`, may be one that an unread file declares.
+  const isInUse =
+    declarations.length > 0 || /^(KV|D1|R2|DurableObject)/.test(name) || declaredBindings(project, platform).size > 0;
+  return isInUse && !declarations.some(isOwn) ? valueOf(platform, name, type) : undefined;
+}
+
+function declaredBindings(project: Project, { name, bindings }: Library): Map<string, string> {
+  const { files, declaredIn } = bindings!;
+  return project.memo("bindings", name, () => new Map(textsNamed(project, files).flatMap(declaredIn)));
+}
+
+/** The binding that `holder.name` is: by the platform's file of settings, or else by a type that has it. */
+export function bindingAt(project: Project, holder: string, name: string): External | undefined {
+  const platform = PLATFORMS.find(({ bindings }) => bindings!.holder.test(holder));
+  if (!platform) return undefined;
+  return project.memo("binding", name, () => {
+    const declared = declaredBindings(project, platform).get(name);
+    const typed = (): External | undefined =>
+      [...project.findInGlobals("declarations", name), ...(project.index().declarations.get(name) ?? [])]
+        .filter(ts.isPropertySignature)
+        .map(({ type }) => (type && ts.isTypeReferenceNode(type) ? valueOfGlobalType(project, type) : undefined))
+        .find(Boolean);
+    const value = declared ? valueOf(platform, declared) : typed();
+    return value && extend(value, { kind: "member", name });
+  });
+}

@@ -1,0 +1,44 @@
+// Makes the op for what one call does beside its main effect, such as a query's write to a second table.
+import { shownSubject } from "../../base/secrets.js";
+import type { Op, Target } from "../../flow/code.js";
+import { choice } from "../../flow/model.js";
+import type { FurtherEffect } from "../../libraries/runs.js";
+import { ts } from "../../syntax/compiler.js";
+import { isNothing } from "../values/value.js";
+import { callOp } from "../resolve/call-ops.js";
+import type { Resolver } from "../resolve/resolver.js";
+import { sourceOf } from "./expression.js";
+import type { Sender } from "./scripts.js";
+import { tableNames } from "./tables.js";
+
+/** Whether an option is written straight into the call's own objects, under no condition. */
+function isSure({ given }: FurtherEffect, { node: call }: Sender): boolean {
+  if (!given) return true;
+  const { node, values } = sourceOf(given);
+  const isPlain = (outer: ts.Node): boolean =>
+    ts.isObjectLiteralExpression(outer) || ts.isPropertyAssignment(outer) || ts.isArrayLiteralExpression(outer);
+  const holder = ts.findAncestor(node?.parent, (outer) => !isPlain(outer));
+  return !values().some(isNothing) && holder !== undefined && holder.pos <= call.pos && holder.end >= call.end;
+}
+
+export function furtherEffectOps(resolver: Resolver, step: FurtherEffect, sender: Sender): Op[] {
+  const { action, change, label: word } = step;
+  const main = sender.target!;
+  const subject = shownSubject(step.subject);
+  const label = subject ? `${word} ${subject}` : word;
+  const target: Target = {
+    ...main,
+    id: `${main.id} ${label}`,
+    callee: `${main.lifeline.label}.${word}`,
+    name: word,
+    label,
+    effect: { system: main.effect!.system, action, ...(change && { change }), ...(subject && { subject }) },
+    subjectNames: () => (subject ? tableNames(resolver.tracer, sender.package, [], subject) : []),
+    returnsPromise: () => false,
+    why: () => "the call that it stands in does this too",
+  };
+  const ops = callOp(resolver, sender.node, word, [target], { usesResult: false });
+  // The tables of a join belong in a footprint, but would only crowd a diagram.
+  if (action === "read") return [{ kind: "ruledOut", isHidden: true, ops: () => ops }];
+  return isSure(step, sender) ? ops : [choice<Op>(`${word} is given`, ops)];
+}

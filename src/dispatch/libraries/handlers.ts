@@ -1,0 +1,211 @@
+// Finds the entries of packages that have no model: the functions that start-up code hands to them, and the methods
+// under their decorators.
+import { uniqueBy } from "../../base/collections.js";
+import { takesSecret } from "../../base/secret-names.js";
+import { shownSubject } from "../../base/secrets.js";
+import type { Expression, LibraryCall } from "../../libraries/code.js";
+import { aroundIsUnknown } from "../../libraries/entries.js";
+import { isHandlerOption, isRegistering, isStartUpEvent, keysOf } from "../../libraries/handlers.js";
+import { librariesOf, rowFor } from "../../libraries/rows.js";
+import type { Project } from "../../project/project.js";
+import { referencesTo } from "../../project/references.js";
+import { isPromised } from "../../summary/promises.js";
+import { ts } from "../../syntax/compiler.js";
+import { holderOfValue, writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  declaredName,
+  invocationOf,
+  isAsync,
+  isDiscarded,
+  isFn,
+  isInvocation,
+  isReturned,
+  resultOf,
+  scopeOf,
+  unwrap,
+  walk,
+  wrapped,
+  type Invocation,
+} from "../../syntax/nodes.js";
+import { frameAt } from "../values/frames.js";
+import { usesOf } from "../values/uses.js";
+import type { Tracer } from "../values/value.js";
+import { declaredExpression, libraryCallsAt, sourceOf } from "./expression.js";
+import type { Registration } from "./registrations.js";
+import { callsInEachRun } from "./search.js";
+
+/** How many calls may lie between a module's own code and the one that registers. */
+const MOST_CALLERS = 4;
+
+/** Tells whether a model says that a library starts this function. */
+export type IsModelledEntry = (fn: ts.Node) => boolean;
+
+/** "uncalled" is for a function that only something outside the project may call, such as an extension's `activate`. */
+type StartUp = "sure" | "uncalled" | undefined;
+
+function isUnmodelled(call: LibraryCall): boolean {
+  return librariesOf(call.receiver.package).length === 0 && !rowFor(call) && !call.receiver.isUnresolved;
+}
+
+function holdsFunction(argument: ts.Expression): boolean {
+  const node = unwrap(argument);
+  const isHeld = (member: ts.ObjectLiteralElementLike): boolean =>
+    isFn(ts.isPropertyAssignment(member) ? unwrap(member.initializer) : member) ||
+    isHandlerOption(declaredName(member) ?? "");
+  return isFn(node) || (ts.isObjectLiteralExpression(node) && node.properties.some(isHeld));
+}
+
+/** Tracing a callee is slow, so most calls are ruled out by how they are written. */
+function mayRegister(node: Invocation): boolean {
+  const given = argumentsOf(node).map(unwrap);
+  const [first] = given;
+  if (!first || ts.isDecorator(node.parent) || given.every(ts.isLiteralExpression)) return false;
+  const name = writtenName(calleeOf(node));
+  const text = ts.isStringLiteralLike(first) ? first.text : undefined;
+  if (/^use[A-Z]/.test(name)) return false;
+  if (isRegistering(name, text)) return true;
+  if (ts.isSourceFile(scopeOf(node))) return given.some(holdsFunction) || (text !== undefined && given.length > 1);
+  return given.some(holdsFunction) && (given.length > 1 || !isFn(first));
+}
+
+/** The last function among the arguments, or else those in the options, each with its option's name. */
+function functionsGiven(call: LibraryCall): { fn: Expression; option?: string }[] {
+  const last = call.arguments.findLast((each) => each.isFunction());
+  if (last) return [{ fn: last }];
+  const options = call.arguments
+    .filter((each) => each.isObject())
+    .flatMap((each) => each.members())
+    .flatMap(({ name, value }) => (value.isFunction() ? [{ fn: value, option: name }] : []));
+  const named = options.filter(({ option }) => isHandlerOption(option));
+  return named.length > 0 || !isRegistering(call.name) ? named : options;
+}
+
+/** A package may also run a function at once, as a retry does, or only wrap it. */
+function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: Expression, option = ""): StartUp {
+  const [key] = keysOf(call);
+  if (isRegistering(call.writtenName(), key) || /^(each|handle)/.test(option)) return "uncalled";
+  if (isPromised(node)) return undefined;
+  const holder = holderOfValue(node);
+  const isUnused = isDiscarded(resultOf(node));
+  if (key !== undefined && isUnused) return "uncalled";
+  const isRunElsewhere = holder && referencesTo(tracer.project, holder).some((use) => invocationOf(use));
+  if (!isUnused && (!holder || isRunElsewhere || isReturned(node))) return undefined;
+  const waits = sourceOf(fn)
+    .values()
+    .some((value) => value.kind === "closure" && isAsync(value.node));
+  return waits ? "sure" : undefined;
+}
+
+/** What a package gives to its handler is the package's own. */
+export function parametersGiven(call: LibraryCall): Expression[] {
+  return [0, 1, 2, 3].map((index) => call.parameter(index));
+}
+
+function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: string): Registration {
+  const name = call.writtenName();
+  const keys = takesSecret(name) ? [] : keysOf(call).flatMap((key) => shownSubject(key, name) ?? []);
+  const system = call.receiver.libraries[0]?.system ?? call.receiver.package;
+  const starts = (keys.length > 0 ? keys : [undefined]).map((key) => ({
+    label: [name, key, suffix].filter(Boolean).join(" "),
+    note: aroundIsUnknown(system),
+  }));
+  return {
+    kind: "handler",
+    actor: system,
+    node,
+    handler: fn,
+    starts: () => starts,
+    given: isInvocation(node) ? parametersGiven(call) : undefined,
+  };
+}
+
+/** The functions that a call hands to a package with no model, for that to call later. */
+export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsModelledEntry, depth = 0): Registration[] {
+  if (!mayRegister(node) || tracer.project.isInTest(node)) return [];
+  return callsInEachRun(tracer, node, isUnmodelled).flatMap((call) => {
+    const given = functionsGiven(call);
+    return given.flatMap(({ fn, option }) => {
+      const needed = keepsForLater(tracer, node, call, fn, option);
+      const found = needed && startUpOf(tracer, node, isEntry, depth);
+      if (!found || (needed === "sure" && found !== "sure")) return [];
+      return [handler(node, call, fn, given.length > 1 || keysOf(call).length === 0 ? option : undefined)];
+    });
+  });
+}
+
+/** Whether code runs while the application is set up, and not for a request, a message or a render. */
+function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
+  const scope = scopeOf(node);
+  if (ts.isSourceFile(scope)) return "sure";
+  if (depth === MOST_CALLERS || (isFn(scope) && isEntry(scope))) return undefined;
+  const { project } = tracer;
+  const isMade = ts.isConstructorDeclaration(scope) || !isFn(scope);
+  const declaration = isMade ? (ts.findAncestor(scope, ts.isClassLike) ?? scope) : scope;
+  const holder = ts.isExpression(declaration) ? holderOfValue(declaration) : declaration;
+  if (holder && (ts.isExportAssignment(holder) || ts.isBinaryExpression(holder))) return "uncalled";
+  const isInPlace = !holder || (ts.isExpression(declaration) && isInvocation(wrapped(declaration).parent));
+  const places = isInPlace ? [declaration] : usesIn(project, holder);
+  const uses = places.filter((use) => isRunOrPassed(use));
+  if (uses.length === 0) return places.some(isRendered) ? undefined : "uncalled";
+  const found = uses.map((use) =>
+    isRunLater(tracer, use, isEntry, depth + 1) ? undefined : startUpOf(tracer, use, isEntry, depth + 1),
+  );
+  return found.includes("sure") ? "sure" : found.find(Boolean);
+}
+
+function usesIn(project: Project, declaration: ts.Node): ts.Node[] {
+  const uses = ts.isClassLike(declaration) ? referencesTo(project, declaration) : usesOf(project, declaration).places;
+  return uses.filter((use) => !project.isInTest(use));
+}
+
+function isRunOrPassed(use: ts.Node): boolean {
+  return (
+    invocationOf(use) !== undefined ||
+    isInvocation(wrapped(use).parent) ||
+    (isFn(use) && isReturned(use as ts.Expression))
+  );
+}
+
+function isRendered(use: ts.Node): boolean {
+  return ts.findAncestor(use, (outer) => ts.isJsxOpeningLikeElement(outer)) !== undefined;
+}
+
+/** Whether a function is given, at this place, to a call that runs it for events or renders. */
+function isRunLater(tracer: Tracer, use: ts.Node, isEntry: IsModelledEntry, depth: number): boolean {
+  const call = wrapped(use).parent;
+  if (invocationOf(use) || !isInvocation(call)) return false;
+  const calls = libraryCallsAt(tracer, call, frameAt(tracer, call));
+  if (calls.some((each) => rowFor(each)?.library.family === "Front ends")) return true;
+  return (
+    !calls.some((each) => isStartUpEvent(keysOf(each)[0])) && handlersGivenBy(tracer, call, isEntry, depth).length > 0
+  );
+}
+
+/** A method that the project calls itself is only wrapped by its decorator, as by one for a transaction. */
+export function handlersDecorated(tracer: Tracer, member: ts.Node): Registration[] {
+  const { project } = tracer;
+  if (!ts.isMethodDeclaration(member) || !ts.getDecorators(member) || project.isInTest(member)) return [];
+  const method = declaredExpression(tracer, member);
+  const decorators = method.decorators().filter(isUnmodelled);
+  const registering = decorators.filter((call) => isRegistering(call.name, keysOf(call)[0] ?? "/"));
+  if (decorators.length === 0) return [];
+  if (registering.length === 0 && usesIn(project, member).length > 0) return [];
+  const chosen = registering.length > 0 ? registering : [decorators.find((call) => keysOf(call)[0]) ?? decorators[0]!];
+  return chosen.map((call) => handler(member, call, method));
+}
+
+/** All handlers of the project. This reads every file. */
+export function allHandlers(tracer: Tracer, isEntry: IsModelledEntry): Registration[] {
+  const { project } = tracer;
+  const found: Registration[] = [];
+  for (const file of project.files.filter((each) => !project.isInTest(each))) {
+    walk(file, (node) => {
+      if (isInvocation(node)) found.push(...handlersGivenBy(tracer, node, isEntry));
+      else found.push(...uniqueBy(handlersDecorated(tracer, node), (each) => each.node));
+      return !ts.isTypeNode(node);
+    });
+  }
+  return found;
+}

@@ -1,0 +1,45 @@
+// What the names in a call say of the functions that a package with no model is given.
+import type { LibraryCall } from "./code.js";
+
+/** The verbs of calls that keep a function for later. */
+const REGISTERS =
+  /^(on|once|addEventListener|add\w*(Listener|Handler|Hook|Command|Route|Job|Task|Tool|Method|Service)|set\w*Handler|register|subscribe|consume|listen(?=To|For)|handler?|hook|command|action|event|message|hears|shortcut|work|process|define(?!Config|Component|Store)|schedule|cron|route|serve|task|tool|create(Server|Function|Worker|Handler|Consumer|Job)|\w*(Worker|Consumer))(?![a-z])/i;
+/** These register only with a path. */
+const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
+/** The options that hold a function to be called for each message or event. */
+const HANDLER_OPTION = /^(each[A-Z]|handle|on[A-Z]|(run|execute|process|perform|callback)$)/;
+/** What runs on such an event still sets the application up. */
+const STARTS_UP = /^(connect(ion|ed)?|ready|start(ed|up)?|listening|load|init|open|activate)$/i;
+
+const KEY_PROPERTIES = "id name event topic topics queue channel pattern path url command schedule cron".split(" ");
+
+export function isRegistering(name: string, key?: string): boolean {
+  // The case of the letter after the verb tells `onMessage` from `only`.
+  const [verb] =
+    REGISTERS.exec(name.replace(/(?<=^(on|register|subscribe|define|schedule|handle))(?=[A-Z])/i, " ")) ?? [];
+  return verb !== undefined || (ROUTES.test(name) && key?.startsWith("/") === true);
+}
+
+export function isHandlerOption(name: string): boolean {
+  return HANDLER_OPTION.test(name);
+}
+
+export function isStartUpEvent(key: string | undefined): boolean {
+  return STARTS_UP.test(key ?? "");
+}
+
+/** The constants under which a call registers: its own, or else those of the link before it in its chain. */
+export function keysOf(call: LibraryCall): string[] {
+  const own = (each: LibraryCall): string[] => {
+    const [first] = each.arguments;
+    if (!first || first.isFunction()) return [];
+    const keys = [first, ...(first.isObject() ? KEY_PROPERTIES.map((name) => first.property(name)) : [])];
+    const constants = keys.map((key) => key.elements().flatMap((item) => item.constant() ?? []));
+    return constants.find(({ length }) => length > 0)?.filter((key) => !/^\d+$/.test(key)) ?? [];
+  };
+  const links = call.receiver.calls.filter((link) => !link.isNew && link.destination().links.includes(call.name));
+  const hasOwnKey = call.arguments.length > 1 || call.argument(0).isObject();
+  const inherited = hasOwnKey ? [] : links.filter(({ arguments: given }) => !given.some((each) => each.isFunction()));
+  // In `command("add").description("…").action(fn)`, the first link names the thing, and the others describe it.
+  return [call, ...inherited].map(own).find(({ length }) => length > 0) ?? [];
+}
