@@ -48,7 +48,9 @@ export function depthOf({ project }: Tracer, start: Frame | undefined): number {
   const of = (frame: Frame | undefined): number => {
     if (!frame) return 0;
     if (frame.context) return frame.context.depth + 1;
-    return project.memo("contextDepth", frame, () => Math.max(of(frame.parent), of(frame.caller)));
+    // A run for any caller still belongs to the context that made its object.
+    const makers = (): Frame[] => (frame.self ?? []).flatMap((value) => ("frame" in value ? value.frame : []));
+    return project.memo("contextDepth", frame, () => Math.max(of(frame.parent), of(frame.caller), ...makers().map(of)));
   };
   return of(start);
 }

@@ -35,6 +35,8 @@ import { isSurelyGiven } from "./defaults.js";
  */
 const MOST_DEPTH = 10;
 const MOST_DEPTH_IN_RECURSION = 2;
+/** An object that is made anew at each of this many levels is most often data, which functions that call each other pass round. */
+const MOST_DEPTH_OF_OBJECTS = 4;
 
 interface Argument {
   values: Values;
@@ -56,10 +58,11 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
   if (frame.context || !frame.args) return frame;
   const { scope } = frame;
   const parent = depthOf(tracer, frame.parent) > MOST_DEPTH ? frameAt(tracer, scope) : frame.parent;
-  const narrowed = (argument: Argument): Argument =>
-    describeArgument(tracer, argument).depth > (isRecursive(frame) ? MOST_DEPTH_IN_RECURSION : MOST_DEPTH)
-      ? widened(tracer, argument)
-      : argument;
+  const narrowed = (argument: Argument): Argument => {
+    const isCallback = argument.values.some(({ kind }) => kind === "closure");
+    const most = isRecursive(frame) ? MOST_DEPTH_IN_RECURSION : isCallback ? MOST_DEPTH : MOST_DEPTH_OF_OBJECTS;
+    return describeArgument(tracer, argument).depth > most ? widened(tracer, argument) : argument;
+  };
   let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame, keepsData)].map(narrowed);
   const describeContext = (): Description =>
     combined(
@@ -130,10 +133,10 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
   const items = frame.args!();
   const takesAll = parameters.at(-1)?.dotDotDotToken !== undefined || usesArguments(project, scope);
   const isPlaced = !items.slice(0, parameters.length).some(({ hasUnknownCount }) => hasUnknownCount);
-  const ofItem = (item: Item): Argument => {
+  const ofItem = (item: Item, index: number): Argument => {
     const { hasUnknownCount, node } = item;
     if (!keepsData) {
-      const values = node && isWrittenAsData(node) ? [UNKNOWN] : item.values();
+      const values = node && isWrittenAsData(node) ? [UNKNOWN] : tracer.nearArgument(frame, index);
       return { values: union(values.map((value) => (DATA.has(value.kind) ? UNKNOWN : value))), hasUnknownCount };
     }
     const values = union(item.values().map((value) => orAnyList(tracer, value)));
@@ -145,13 +148,13 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
     if (!takesAll && !isRead(project, parameter)) return UNREAD;
     if (!keepsData && isTyped(parameter)) return UNREAD;
     if (!items[index]) return keepsData ? { values: [NOTHING], certain: tracer.supplied(parameter, frame) } : UNREAD;
-    const argument = ofItem(items[index]);
+    const argument = ofItem(items[index], index);
     if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
       if (isCounted(tracer, parameter, frame)) return UNREAD;
     const runsDefault = parameter.initializer && ownNodes(parameter, isInvocation).length > 0;
     return runsDefault ? { ...argument, isDefined: isSurelyGiven(project, items, index) } : argument;
   });
-  return takesAll ? [...given, ...items.slice(named.length).map(ofItem)] : given;
+  return takesAll ? [...given, ...items.slice(named.length).map((item, at) => ofItem(item, named.length + at))] : given;
 }
 
 /** Whether its annotation tells what a call on it is, where its value is not known. */

@@ -74,6 +74,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     receivers: values(MOST_STEPS_FOR_RECEIVER),
     identity: values(MOST_STEPS_FOR_IDENTITY, false),
     near: values(MOST_STEPS_FOR_KEY, false),
+    argument: values(MOST_STEPS_FOR_IDENTITY, false),
     declared: values(),
     reaching: values(),
     member: (name: string) => remember(members, name, () => values()),
@@ -107,6 +108,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       return orAnnotated(tracer, node, isOutermost() ? within(keyAt(node, frame), compute) : compute());
     },
     nearValues: (node, frame) => ask.near(keyAt(node, frame), () => tracer.valuesOf(node, frame)),
+    nearArgument: (frame, index) => ask.argument(`${frame.id} ${index}`, () => frame.args!()[index]!.values()),
     fromNearestCallers: (compute) => deeperInCallers(MOST_CALLER_DEPTH, compute),
     accessed: (node, frame) =>
       isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),

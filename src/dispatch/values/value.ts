@@ -263,6 +263,8 @@ export interface Tracer {
   receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
   /** As `valuesOf`, but it gives up much sooner. It suits a search for a constant, such as a key or a subject. */
   nearValues(node: ts.Expression, frame: Frame): Values;
+  /** The values of one argument of a run, if they are near at hand. */
+  nearArgument(frame: Frame, index: number): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
   /** The values of a variable that can reach this use of it. */
   reaching(use: ts.Identifier, frame: Frame): Values;
