@@ -223,10 +223,10 @@ function functionOfParameters(type: ts.TypeNode): ts.TypeNode | undefined {
 }
 
 /** Any object of one of the project's types, with the members whose annotations name a package. */
-export function objectOfType(tracer: Tracer, type: ts.TypeNode): Values {
+export function objectOfType(tracer: Tracer, type: ts.Node): Values {
   const { project } = tracer;
   const known = project.checker
-    .getTypeFromTypeNode(type)
+    .getTypeAtLocation(type)
     .getProperties()
     .flatMap((property) => {
       const member = valueDeclaration(property);

@@ -19,7 +19,7 @@ import {
   parametersOf,
   wrapped,
 } from "../../syntax/nodes.js";
-import { asAnnotated, orAnnotated } from "./annotated.js";
+import { asAnnotated, objectOfType, orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
 import { frameOf, framesAt, withThis } from "./frames.js";
 import { originOf, originOfAlias } from "./origins.js";
@@ -116,6 +116,9 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, frame: Fram
   )
     return [globalValue(name)];
   if (ts.isClassLike(declaration)) return decoratedClass(tracer, classValue(declaration, frame));
+  // A model may ask what a type argument stands for.
+  if (ts.isInterfaceDeclaration(declaration)) return objectOfType(tracer, declaration);
+  if (ts.isTypeAliasDeclaration(declaration)) return objectOfType(tracer, declaration.type);
   if (ts.isEnumMember(declaration)) return [constant(String(tracer.project.checker.getConstantValue(declaration)))];
   if (ts.isExportAssignment(declaration)) return tracer.valuesOf(declaration.expression, frame);
   if (ts.isPropertyAssignment(declaration)) return tracer.valuesOf(declaration.initializer, frame);
