@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { remember } from "./collections.js";
 import { SeqdocError } from "./error.js";
 import { decodeSource, gitTop, splitLines } from "./files.js";
+import { oneLine } from "./words.js";
 
 interface Answer {
   /** Absent if git failed. */
@@ -112,14 +113,19 @@ export class Git {
   }
 
   /**
-   * The files that may differ between a commit and the working tree, each with its blob at that commit. Paths are from
-   * this folder. It reads no blob, and does not refresh the index.
+   * The files that may differ between a commit and the working tree, each with its blob at that commit. This folder
+   * must be the repository's top. It reads no blob, and does not refresh the index.
    */
   blobsChangedSince(commit: string): Map<string, string | null> {
-    const staged = this.#list(["diff-index", "-z", "--cached", "--no-renames", "--name-only", commit]);
-    const unstaged = this.#list(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]);
+    const list = (...args: string[]): string[] => {
+      const { output, reason } = this.#ask(args);
+      if (output !== undefined) return this.#list(args);
+      throw new SeqdocError(`git cannot list the files of the merge base: ${oneLine(reason)} Run \`git fetch --refetch\`.`);
+    };
+    const staged = list("diff-index", "-z", "--cached", "--no-renames", "--name-only", commit);
+    const unstaged = list("ls-files", "-z", "--modified", "--others", "--exclude-standard");
     const entries = new Map(
-      this.#list(["ls-tree", "-r", "-z", commit]).map((line) => {
+      list("ls-tree", "-r", "-z", commit).map((line) => {
         const [, mode, blob, file] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line)!;
         return [file!, { isFile: mode!.startsWith("100"), blob: blob! }];
       }),

@@ -3,9 +3,11 @@ import { SeqdocError } from "../base/error.js";
 import { codeFor, sharedCodeFor } from "../dispatch/symbols/entries.js";
 import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import type { Code, Entry } from "../flow/code.js";
+import type { Suggestion } from "../flow/suggestion.js";
 import { accountOf, type Account, type AccountView, type Outline } from "../graph/account.js";
 import { catalogueOf, type Catalogue } from "../graph/catalogue.js";
 import { CallGraph } from "../graph/graph.js";
+import { profileOf, type Profile } from "../graph/profile.js";
 import type { Project } from "../project/project.js";
 
 function shared(project: Project): { graph: CallGraph; code: Code } {
@@ -22,8 +24,17 @@ export function account(project: Project, symbol: string, view: AccountView, out
 export function catalogue(project: Project, onProgress?: (doing: string) => void): Catalogue {
   onProgress?.("finding the entries");
   const { graph, code } = shared(project);
-  const started = suggestEntries(project).filter(({ kind }) => kind !== "function");
-  return catalogueOf(graph, started, ({ symbol }) => entryNamed(code, symbol), onProgress);
+  return catalogueOf(graph, startedEntries(project), ({ symbol }) => entryNamed(code, symbol), onProgress);
+}
+
+/** The entries that something is known to start. */
+export function startedEntries(project: Project): Suggestion[] {
+  return suggestEntries(project).filter(({ kind }) => kind !== "function");
+}
+
+export function profile(project: Project, entry: Suggestion): Profile {
+  const { graph, code } = shared(project);
+  return profileOf(graph, entry, entryNamed(code, entry.symbol));
 }
 
 function entryNamed(code: Code, symbol: string): Entry {

@@ -1,0 +1,65 @@
+// Which of a node's own tests and calls can stop it, and which of those every run that succeeds has passed.
+import { groupBy, remember } from "../base/collections.js";
+import { isThrow, leavesOf, type Block } from "../flow/model.js";
+import type { StopTest } from "../flow/stop-tests.js";
+import { isAnswer, type Edge, type Node, type NodeStep } from "./nodes.js";
+
+interface Place {
+  isCertain: boolean;
+  /** Whether the function goes on after what is thrown here. */
+  isCaught: boolean;
+}
+
+interface Stopping {
+  tests: { test: StopTest; isCertain: boolean }[];
+  calls: ({ edge: Edge } & Place)[];
+}
+
+const known = new WeakMap<Node, Stopping>();
+
+export function stoppingIn(node: Node): Stopping {
+  return remember(known, node, () => {
+    const byBranch = groupBy(node.routine.tests(), ({ branch }) => branch);
+    const answers = byBranch.get(undefined) ?? [];
+    const found: Stopping = { tests: answers.map((test) => ({ test, isCertain: true })), calls: [] };
+
+    function visit(steps: NodeStep[], { isCertain, isCaught }: Place): void {
+      for (const step of steps) {
+        if (step.kind === "edge" && step.isWaitedFor && !step.isInCatch && !step.call.isAfterEntry)
+          found.calls.push({ edge: step, isCertain, isCaught });
+        if (!("branches" in step)) continue;
+        // A branch that constants rule out is not among the steps.
+        const tests = step.kind === "choice" && step.branches[1] ? byBranch.get(step.branches[0]!.label) : undefined;
+        for (const test of tests ?? []) if (!isCaught || !test.throws) found.tests.push({ test, isCertain });
+        const handler = step.branches.find(({ role }) => role === "catch");
+        for (const branch of step.branches.filter((each) => each !== handler)) {
+          visit(branch.steps, {
+            isCertain: isCertain && isTaken(step, branch),
+            isCaught: isCaught || (branch.role === "try" && !!handler && !leavesOf(handler.steps).some(mayFail)),
+          });
+        }
+        const succeeds = ({ steps: inner, role }: Block<NodeStep>["branches"][number]): boolean =>
+          role !== "catch" && leavesOf(inner).some((each) => each.kind === "exit" && !fails(each));
+        if (step.kind !== "callback" && step.branches.some(succeeds)) isCertain = false;
+      }
+    }
+
+    visit(node.steps, { isCertain: true, isCaught: false });
+    return found;
+  });
+}
+
+function fails(step: NodeStep | undefined): boolean {
+  return isThrow(step) || (step?.kind === "exit" && step.refuses === true);
+}
+
+/** Whether a step of a `catch` passes the error on, or answers with it. */
+function mayFail(step: NodeStep): boolean {
+  return step.kind === "edge" ? isAnswer(step) || !!step.target.isNext || step.call.via === "around" : fails(step);
+}
+
+/** Whether every run that gets through the block takes this branch. */
+function isTaken({ kind, branches }: Block<NodeStep>, branch: Block<NodeStep>["branches"][number]): boolean {
+  if (kind === "loop" || kind === "callback") return false;
+  return kind !== "choice" || branches.every((other) => other === branch || fails(other.steps.at(-1)));
+}

@@ -1,0 +1,92 @@
+// What differs between two states of the sources, as nodes. Comments, formatting and types that only name a shape do not count.
+import { diffArrays } from "diff/lib/diff/array.js";
+import { ts } from "../syntax/compiler.js";
+import type { Sources } from "./sources.js";
+
+/** Two versions of a file that differ by more pieces than this share none, since comparing them is quadratic. */
+const MOST_EDITS = 3000;
+
+/** The start or the end of a node. */
+interface Piece {
+  text: string;
+  node: ts.Node;
+}
+
+/** @param files Those whose text may differ. */
+export function editsBetween(before: Sources, after: Sources, files: string[]): { removed: ts.Node[]; added: ts.Node[] } {
+  const edits = { removed: [] as ts.Node[], added: [] as ts.Node[] };
+  for (const file of new Set([...files, ...relinked(before, after), ...relinked(after, before)])) {
+    const [old, now] = [before, after].map((sources) => (sources.isOwn(file) ? piecesOf(sources, file) : [])) as [
+      Piece[],
+      Piece[],
+    ];
+    const parts = diffArrays(old, now, { comparator: (a, b) => a.text === b.text, maxEditLength: MOST_EDITS }) ?? [
+      { value: old, removed: true, added: false },
+      { value: now, removed: false, added: true },
+    ];
+    for (const { value, removed, added } of parts)
+      if (removed || added) for (const { node } of value) edits[removed ? "removed" : "added"].push(node);
+  }
+  return edits;
+}
+
+/** The files that only `one` has, and those with an import that leads elsewhere in `other`. */
+function relinked(one: Sources, other: Sources): string[] {
+  const importers = [...one.layout.importers].flatMap(([target, files]) => {
+    const kept = new Set(other.layout.importers.get(target));
+    return files.filter((file) => !kept.has(file));
+  });
+  return [...one.own.filter((file) => !other.isOwn(file)), ...importers];
+}
+
+function piecesOf(sources: Sources, name: string): Piece[] {
+  const file = sources.program.parse(name);
+  if (!file) return [];
+  const targetOf = ({ text }: ts.StringLiteralLike): string => sources.follow(text, name) ?? text;
+  const imported = importedNames(file, targetOf);
+  // An annotation is a comment, and in JavaScript so is a type.
+  const hasLiveComments = file.text.includes("@seq") || /\.[cm]?jsx?$/.test(name);
+  const pieces: Piece[] = [];
+  const pending: (ts.Node | Piece)[] = file.statements.filter(isRun).toReversed();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (!("kind" in next)) {
+      pieces.push(next);
+      continue;
+    }
+    const node = next;
+    const comments = hasLiveComments ? (file.text.slice(node.pos, node.getStart(file)).match(/@.*/g) ?? "") : "";
+    const text = ts.isIdentifier(node)
+      ? (imported.get(node.text) ?? node.text)
+      : ts.isStringLiteral(node) && (ts.isImportDeclaration(node.parent) || ts.isExportDeclaration(node.parent))
+        ? targetOf(node)
+        : ((node as ts.LiteralLikeNode).text ?? (node as ts.PrefixUnaryExpression).operator ?? "");
+    if (!ts.isParenthesizedExpression(node)) pieces.push({ text: `${node.kind} ${text}${comments}`, node });
+    const children: ts.Node[] = [];
+    ts.forEachChild(node, (child) => void children.push(child));
+    if (children.length > 0 && !ts.isParenthesizedExpression(node)) pending.push({ text: `/${node.kind}`, node });
+    while (children.length > 0) pending.push(children.pop()!);
+  }
+  return pieces;
+}
+
+/** An import of names counts where those are used. */
+function isRun(statement: ts.Statement): boolean {
+  if (ts.isImportDeclaration(statement)) return statement.importClause === undefined;
+  if (ts.isExportDeclaration(statement)) return !statement.isTypeOnly;
+  return !ts.isInterfaceDeclaration(statement) && !ts.isTypeAliasDeclaration(statement);
+}
+
+/** For each name that a file imports, text that tells what it stands for. */
+function importedNames(file: ts.SourceFile, targetOf: (specifier: ts.StringLiteral) => string): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const { importClause, moduleSpecifier } of file.statements.filter(ts.isImportDeclaration)) {
+    if (!importClause || !ts.isStringLiteral(moduleSpecifier)) continue;
+    const add = ({ text }: ts.Identifier, exported: string): void =>
+      void names.set(text, `${text} ${exported} ${targetOf(moduleSpecifier)}`);
+    const { name, namedBindings: bindings } = importClause;
+    if (name) add(name, "default");
+    if (bindings && ts.isNamespaceImport(bindings)) add(bindings.name, "*");
+    else for (const each of bindings?.elements ?? []) add(each.name, (each.propertyName ?? each.name).text);
+  }
+  return names;
+}

@@ -1,0 +1,271 @@
+// Which entries some edited code can affect. It goes backwards, from a declaration to all that may name it, and so needs no
+// call graph. It may give too many entries: where it gets to code that runs at start-up, it gives all of that program's.
+import path from "node:path";
+import { groupBy, once, remember } from "../base/collections.js";
+import { isInside } from "../base/files.js";
+import { ts } from "../syntax/compiler.js";
+import {
+  accessedName,
+  accessOn,
+  argumentsOf,
+  calleeOf,
+  declaredName,
+  hasModifier,
+  importedBy,
+  isFn,
+  isInvocation,
+  isParameterProperty,
+  isStatic,
+  rootOf,
+  walk,
+} from "../syntax/nodes.js";
+import { closure } from "./graph.js";
+import { ancestorsOf } from "./heritage.js";
+import type { Project } from "./project.js";
+import { accessesByDeclaration, declarationOf, localSymbol, referencesTo } from "./references.js";
+
+export interface Located {
+  /** Absolute. */
+  file: string;
+  isRoute: boolean;
+  /** Whether it may also run before other entries, as a route for `/admin/*` does. */
+  isInFront: boolean;
+  /** The call that registers it, or its declaration. */
+  nodes(): ts.Node[];
+}
+
+interface Search<Entry> {
+  project: Project;
+  byFile: Map<string, Entry[]>;
+  entriesAt(node: ts.Node): Entry[] | undefined;
+  /** The files that some file imports along with one of these. */
+  programOf(files: Iterable<string>): Set<string>;
+  /** The routes that a framework finds by their files. */
+  filed: Entry[];
+  worklist: Set<ts.Node>;
+  /** The declarations and files whose uses are on the worklist. */
+  followed: Set<ts.Node>;
+  affected: Set<Entry>;
+}
+
+export function affectedBy<Entry extends Located>(project: Project, edited: ts.Node[], entries: Entry[]): Set<Entry> {
+  const { importers } = project.sources.layout;
+  const imports = once(() =>
+    groupBy(
+      [...importers].flatMap(([target, files]) => files.map((file) => ({ file, target }))),
+      ({ file }) => file,
+    ),
+  );
+  const byFile = groupBy(entries, ({ file }) => file);
+  const byNode = new Map<string, Map<ts.Node, Entry[]>>();
+  const search: Search<Entry> = {
+    project,
+    byFile,
+    entriesAt(node) {
+      const { fileName } = node.getSourceFile();
+      return remember(byNode, fileName, () => {
+        const found = new Map<ts.Node, Entry[]>();
+        for (const entry of byFile.get(fileName) ?? [])
+          for (const each of entry.nodes()) remember(found, each, () => []).push(entry);
+        return found;
+      }).get(node);
+    },
+    programOf: (files) =>
+      closure(
+        closure(files, (file) => importers.get(file)),
+        (file) =>
+          imports()
+            .get(file)
+            ?.map(({ target }) => target),
+      ),
+    filed: entries.filter(({ file, isRoute }) => isRoute && !importers.get(file)?.length),
+    worklist: new Set(edited),
+    followed: new Set(),
+    affected: new Set(),
+  };
+  const withEntries = search.programOf(byFile.keys());
+  const { globals } = project.sources.layout;
+  for (const node of search.worklist) {
+    if (search.affected.size === entries.length) break;
+    const { fileName } = node.getSourceFile();
+    if (withEntries.has(fileName) || search.filed.length > 0 || globals.includes(fileName)) climb(search, node);
+  }
+  return search.affected;
+}
+
+function add({ worklist }: Search<Located>, nodes: Iterable<ts.Node>): void {
+  for (const node of nodes) worklist.add(node);
+}
+
+function isNew({ followed }: Search<Located>, node: ts.Node): boolean {
+  return followed.size < followed.add(node).size;
+}
+
+/** Goes up from a node to the entry, member or declaration that holds it. */
+function climb(search: Search<Located>, start: ts.Node): void {
+  for (let node = start, inner = start; node.parent; inner = node, node = node.parent) {
+    const entries = entriesHolding(search, node, inner);
+    for (const entry of entries) search.affected.add(entry);
+    if (entries.length > 0 && !entries.some(({ isInFront }) => isInFront)) return followEntry(search, node);
+    const holder = ts.isParameter(node) && isParameterProperty(node) ? node.parent.parent : node.parent;
+    const isMember = holder !== node.parent || (ts.isClassElement(node) && declaredName(node) !== undefined);
+    if (isMember && isOutermostClass(holder) && !ts.isConstructorDeclaration(node)) return followMember(search, node);
+    if (ts.isExportSpecifier(node)) return followExport(search, node);
+    if (ts.isVariableDeclaration(node) && ts.isSourceFile(node.parent.parent.parent)) return followNames(search, node);
+    if (ts.isSourceFile(node.parent)) return followStatement(search, node);
+  }
+}
+
+function isOutermostClass(node: ts.Node): node is ts.ClassDeclaration {
+  return ts.isClassDeclaration(node) && ts.isSourceFile(node.parent);
+}
+
+/** In `router.use(auth).get("/", list)`, what comes before `get` is no part of that route. */
+function entriesHolding(search: Search<Located>, node: ts.Node, inner: ts.Node): Located[] {
+  const own = ts.isExpressionStatement(node) ? node.expression : node;
+  const entries = search.entriesAt(own) ?? [];
+  if (entries.length === 0 || !isInvocation(own)) return entries;
+  const isAlone = !isInvocation(rootOf(calleeOf(own)));
+  return isAlone || (own === node && argumentsOf(own).includes(inner as ts.Expression)) ? entries : [];
+}
+
+/** To register an entry runs nothing of it, but other functions may call it. */
+function followEntry(search: Search<Located>, node: ts.Node): void {
+  if (!isNew(search, node)) return;
+  const { project } = search;
+  const isNamed = ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
+  const uses = isNamed ? referencesTo(project, node) : ts.isClassElement(node) ? usesOfMember(project, node).all : [];
+  add(
+    search,
+    uses.filter((use) => ts.findAncestor(use, isFn)),
+  );
+}
+
+function usesOfMember(project: Project, member: ts.Node): { all: ts.Node[]; isSeen: boolean } {
+  const byDeclaration = accessesByDeclaration(project, member);
+  const ancestors = once(() => ancestorsOf(project, member.parent));
+  const mayBeMeant = (declared: ts.Node | undefined): boolean =>
+    !declared ||
+    declared === member ||
+    (!project.isLib(declared) && (!ts.isClassLike(declared.parent) || ancestors().includes(declared.parent)));
+  return {
+    all: [...byDeclaration].flatMap(([declared, uses]) => (mayBeMeant(declared) ? uses : [])),
+    isSeen: [...byDeclaration.keys()].some((declared) => declared === member || ancestors().includes(declared?.parent!)),
+  };
+}
+
+/** A package may run a member that the project never names, or that has a decorator, or that its own type declares. */
+function followMember(search: Search<Located>, member: ts.Node): void {
+  if (!isNew(search, member)) return;
+  const { project } = search;
+  const { all, isSeen } = usesOfMember(project, member);
+  add(search, all);
+  if (!isFn(member) && !(ts.isPropertyDeclaration(member) && member.initializer)) return;
+  const holder = member.parent as ts.ClassDeclaration;
+  const hasForeignType = holder.heritageClauses?.some(({ types }) =>
+    types.some(({ expression }) => !declarationOf(project, expression)),
+  );
+  const mayOverride = hasForeignType && !isStatic(member) && !hasModifier(member, ts.SyntaxKind.PrivateKeyword);
+  if (!isSeen || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member))) add(search, [holder]);
+}
+
+function followExport(search: Search<Located>, specifier: ts.ExportSpecifier): void {
+  const declaration = declarationOf(search.project, specifier.name);
+  if (declaration && search.project.isOwn(declaration)) add(search, [declaration]);
+  else followStartUp(search, specifier);
+}
+
+function followStatement(search: Search<Located>, statement: ts.Node): void {
+  if (ts.isVariableStatement(statement)) return add(search, statement.declarationList.declarations);
+  if (ts.isExportDeclaration(statement) && statement.exportClause && ts.isNamedExports(statement.exportClause))
+    return add(search, statement.exportClause.elements);
+  if (ts.isInterfaceDeclaration(statement) || ts.isTypeAliasDeclaration(statement)) return;
+  if (ts.isImportDeclaration(statement) && statement.importClause) return;
+  if (ts.isExportAssignment(statement) && ts.isIdentifier(statement.expression) && !statement.isExportEquals) {
+    const declaration = declarationOf(search.project, statement.expression);
+    if (declaration && search.project.isOwn(declaration)) return add(search, [declaration]);
+  }
+  if (ts.isClassDeclaration(statement))
+    add(
+      search,
+      statement.members.filter((member) => !ts.isConstructorDeclaration(member)),
+    );
+  const isDeclaration = [ts.isClassDeclaration, ts.isFunctionDeclaration, ts.isEnumDeclaration].some((is) => is(statement));
+  if (isDeclaration) followNames(search, statement);
+  else followStartUp(search, statement);
+}
+
+function followNames(search: Search<Located>, declaration: ts.Node): void {
+  if (!isNew(search, declaration)) return;
+  const { project } = search;
+  const name = declaredName(declaration);
+  if (name === undefined && ts.isVariableDeclaration(declaration)) return followStartUp(search, declaration);
+  const uses = [
+    ...referencesTo(project, declaration).filter(
+      ({ parent }) => !ts.isExportAssignment(parent) && !ts.isExportSpecifier(parent),
+    ),
+    ...wholeImports(project, declaration.getSourceFile().fileName).filter((use) => {
+      const access = accessOn(use);
+      return !access || [name, "default", "then", undefined].includes(accessedName(access));
+    }),
+    // A framework may import it into every file.
+    ...(project.index().identifiers.get(name ?? "") ?? []).filter((use) => search.filed[0] && !localSymbol(project, use)),
+  ];
+  add(search, uses);
+  if (uses.length === 0) followStartUp(search, declaration);
+}
+
+/** The places that take all of a file's exports at once: `import()`, `require()` and the uses of a namespace. */
+function wholeImports(project: Project, name: string): ts.Node[] {
+  return project.memo("wholeImports", name, () => {
+    const { layout, program, disk } = project.sources;
+    const found: ts.Node[] = [];
+    const exporters = new Set([name]);
+    for (const target of exporters) {
+      for (const importer of new Set(layout.importers.get(target))) {
+        if (!/\b(import|require)\s*\(|\b(import|export)\b[^;\n]*\*/.test(disk.source(importer) ?? "")) continue;
+        const file = program.parse(importer)!;
+        const leadsHere = (specifier: ts.Node | undefined): boolean =>
+          specifier !== undefined &&
+          ts.isStringLiteralLike(specifier) &&
+          project.targetOf(specifier.text, importer) === target;
+        walk(file, (node) => {
+          if (leadsHere(importedBy(node))) found.push(node);
+          else if (ts.isNamespaceImport(node) && leadsHere(node.parent.parent.moduleSpecifier))
+            found.push(...project.findIn(file, "identifiers", node.name.text));
+          else if (ts.isNamespaceExport(node) && leadsHere(node.parent.moduleSpecifier)) found.push(node);
+          else if (ts.isExportDeclaration(node) && !node.exportClause && leadsHere(node.moduleSpecifier))
+            exporters.add(importer);
+          return true;
+        });
+      }
+    }
+    return found;
+  });
+}
+
+/** Code that runs when its file is loaded, or that nothing names, may register something around any entry of its program. */
+function followStartUp(search: Search<Located>, node: ts.Node): void {
+  const file = node.getSourceFile();
+  const { fileName } = file;
+  const { importers, globals } = search.project.sources.layout;
+  // A component registers nothing, but a layout may guard the routes below it.
+  const isView = hasMarkup(node) && !registersRoute(search, node);
+  const isFiled = !isView && !importers.get(fileName)?.length;
+  for (const entry of search.filed)
+    if (isFiled || isInside(path.dirname(fileName), entry.file)) search.affected.add(entry);
+  if (isView || !isNew(search, file)) return;
+  const files = globals.includes(fileName) ? search.byFile.keys() : search.programOf([fileName]);
+  for (const each of files) for (const entry of search.byFile.get(each) ?? []) search.affected.add(entry);
+}
+
+function registersRoute({ byFile }: Search<Located>, node: ts.Node): boolean {
+  const entries = byFile.get(node.getSourceFile().fileName) ?? [];
+  return entries.some((entry) => entry.isRoute && entry.nodes().some(isInvocation));
+}
+
+function hasMarkup(root: ts.Node): boolean {
+  let isFound = false;
+  walk(root, (node) => !(isFound ||= ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node)));
+  return isFound;
+}

@@ -1,0 +1,130 @@
+// A review as Markdown that is read in seconds, and that always fits a comment on a pull request.
+import { groupBy } from "../base/collections.js";
+import type { SourceLocation } from "../base/error.js";
+import { plural } from "../base/words.js";
+import { nameOf } from "./entries.js";
+import type { Cause, Review } from "./model.js";
+import { pictureOf } from "./picture.js";
+import { byVerb, code, listOf } from "./words.js";
+
+/** GitHub takes 65,536 characters. The rest is left for whoever posts it. */
+const MOST_BYTES = 60_000;
+/** Further lines of one part are folded. */
+const MOST_LINES = 8;
+const MOST_PICTURES = 3;
+const MOST_ARROWS = 6;
+/** How many entries, and how many things that they do, one sentence names. */
+const MOST_NAMED = 3;
+const MOST_LISTED = 30;
+
+/** Gives Markdown for a site. With `isGone`, the site is one of the merge base. */
+export type LinkTo = (site: SourceLocation, isGone: boolean) => string;
+
+/** Causes that one sentence tells, since they reach the same entries. */
+type Line = [Cause, ...Cause[]];
+
+/** @param flows The sections on documented diagrams. */
+export function commentOn({ causes, notes }: Review, flows: string[], since: string, linkTo: LinkTo): string {
+  const caveat = [...notes.slice(0, MOST_NAMED), ...(notes[MOST_NAMED] ? [`${plural(notes.length - MOST_NAMED, "more warning")}.`] : [])];
+  if (causes.length + flows.length === 0)
+    return [`No entry or documented flow has changed since ${since}.`, ...caveat].join(" ");
+  const lines = linesOf(causes);
+  const bySection = groupBy(lines, ([{ section }]) => section);
+  const isShown = (line: Line): boolean =>
+    line[0].section !== "folded" && bySection.get(line[0].section)!.indexOf(line) < MOST_LINES;
+  const [shown, more] = [lines.filter(isShown), lines.filter((line) => !isShown(line) && line[0].section !== "folded")];
+  const item = (line: Line): string => `- ${sentenceOf(line, linkTo)}`;
+  const lead = shown[0]?.[0].section === "weakened" ? shown[0] : undefined;
+  const pictured = shown.filter((line) => line.some(({ arrows }) => arrows?.length)).slice(0, MOST_PICTURES);
+  const wide = lines.filter(([{ entries, section }]) => entries.length > MOST_NAMED && section !== "folded");
+
+  const parts = [
+    ...(lead ? [sentenceOf(lead, linkTo, true)] : []),
+    shown.filter((line) => line !== lead).map(item).join("\n"),
+    caveat.join(" "),
+    folded(plural(more.length, "more change"), more.map(item)),
+    ...pictured.map((line) => {
+      const arrows = line.flatMap((cause) => cause.arrows ?? []).slice(0, MOST_ARROWS);
+      return fence(pictureOf(line[0].entries[0]!, arrows));
+    }),
+    folded("The entries that each change reaches", wide.map(entriesOf)),
+    folded(foldedTitle(bySection.get("folded") ?? []), (bySection.get("folded") ?? []).map(item)),
+    ...flows.map((flow, index) => (index === 0 ? `## Flows changed since ${since}\n\n${flow}` : flow)),
+  ];
+  return fit(parts.filter(Boolean));
+}
+
+export function fence(mermaid: string): string {
+  return `\`\`\`mermaid\n${mermaid}\n\`\`\``;
+}
+
+function linesOf(causes: Cause[]): Line[] {
+  const keyOf = (cause: Cause): unknown => {
+    const { section, kind, entries } = cause;
+    if (kind === "entry") return section === "removed" ? `removed ${cause.site.file}` : cause;
+    if (kind !== "effect" && kind !== "guard") return cause;
+    return JSON.stringify([section, kind, entries.map(({ symbol }) => symbol).sort()]);
+  };
+  return [...groupBy(causes.filter(({ section }) => section), keyOf).values()];
+}
+
+function subjectOf(entries: Cause["entries"]): string {
+  const names = entries.map((entry) => code(labelOf(entry)));
+  if (names.length <= MOST_NAMED) return listOf(names);
+  const kinds = new Set(entries.map(({ kind }) => kind));
+  return `${kinds.size === 1 ? plural(names.length, entries[0]!.kind) : `${names.length} entries`}, such as ${names[0]},`;
+}
+
+/** A route's label says what it is. */
+function labelOf(entry: Cause["entries"][number]): string {
+  return entry.kind === "route" || !entry.label || entry.label.startsWith("on ") ? nameOf(entry) : `${entry.kind} ${entry.label}`;
+}
+
+function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
+  const [{ section, entries, site, words, through }] = line;
+  const link = linkTo(site, section === "removed");
+  if (section === "removed")
+    return `Removed: ${listOf(line.map((cause) => code(labelOf(cause.entries[0]!))), 2 * MOST_NAMED)}. ${link}`;
+  if (section === "new") return `New: ${subjectOf(entries)} ${words[0]}. ${link}`;
+  const way = through && line.every((cause) => cause.through === through) ? `, through ${code(through)}` : "";
+  const sentence = `${subjectOf(entries)} ${predicateOf(line)}${way}.`;
+  return `${isLead ? `**${sentence}**` : sentence} ${link}`;
+}
+
+function predicateOf(line: Line): string {
+  return byVerb(line.map(({ words, entries }) => words[Number(entries.length > 1)]!), MOST_NAMED + 1).join("; ");
+}
+
+function entriesOf(line: Line): string {
+  const names = line[0].entries.map((entry) => code(labelOf(entry)));
+  return `- Those that ${predicateOf(line)}: ${listOf(names, MOST_LISTED)}.`;
+}
+
+function foldedTitle(lines: Line[]): string {
+  const has = (wanted: Cause["kind"]): boolean => lines.some(([{ kind }]) => kind === wanted);
+  const topics = [has("effect") && "reads", has("condition") && "tests that stop an entry", has("unknown") && "unknown calls"];
+  return `Changes to ${listOf(topics.filter((topic) => topic !== false))}`;
+}
+
+function folded(title: string, items: string[]): string {
+  if (items.length === 0) return "";
+  const fitting = fitted(items, MOST_BYTES / 5);
+  const rest = items.length - fitting.length;
+  return ["<details>", `<summary>${title}</summary>`, "", ...fitting, ...(rest > 0 ? [`- And ${rest} more.`] : []), "", "</details>"].join("\n");
+}
+
+/** Those of the parts that there is room for, each taken in its turn. */
+function fitted(parts: string[], room: number): string[] {
+  return parts.filter((part) => {
+    const size = Buffer.byteLength(part) + 2;
+    if (size <= room) room -= size;
+    else return false;
+    return true;
+  });
+}
+
+function fit(parts: string[]): string {
+  const note = "The rest does not fit here. `seqdoc diff --format json` has every change.";
+  const fitting = fitted(parts, MOST_BYTES - note.length);
+  return [...fitting, ...(fitting.length < parts.length ? [note] : [])].join("\n\n");
+}

@@ -1,0 +1,105 @@
+// How today's flows differ from the diagrams that the pages held at the merge base.
+import picomatch from "picomatch";
+import { groupBy } from "../base/collections.js";
+import { SeqdocError } from "../base/error.js";
+import { changesBesideArrows, compareWith } from "../check/diagrams.js";
+import { drawRegion, type Drawn } from "../check/draw-region.js";
+import { pageForFlow, type Survey } from "../check/survey.js";
+import { drawChanges } from "../diagram/draw-changes.js";
+import type { Cache } from "../engine/cache.js";
+import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
+import type { Content, Region } from "../pages/page.js";
+import { parsePage } from "../pages/parse.js";
+import { fence } from "./comment.js";
+import type { Change } from "./model.js";
+import { asMarkdown, code } from "./words.js";
+
+export interface FlowChange extends Change {
+  markdown: string;
+}
+
+/** What has happened to one flow: as sentences that lack their subject, and as the body of its section. */
+type Told = Pick<FlowChange, "change" | "text" | "markdown">;
+
+export async function changedFlows(today: Survey, cache: Cache, commit: string): Promise<FlowChange[]> {
+  const { config } = today;
+    const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
+    const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
+    // A region is first matched on its own page, and only then looked for on others, in case it moved.
+    const earlier = new Map<unknown, Region>();
+    for (const isSamePage of [true, false]) {
+      for (const each of current.filter((entry) => !earlier.has(entry))) {
+        const candidates = unclaimed.get(each.diagram.region.symbol) ?? [];
+        const at = candidates.findIndex(({ file }) => !isSamePage || file === each.page.file);
+        if (at >= 0) earlier.set(each, candidates.splice(at, 1)[0]!.region);
+      }
+    }
+  const changes: FlowChange[] = [];
+  const add = ({ symbol, line }: Region, file: string, told: Told): void => {
+    const markdown = `### ${code(symbol)} in ${asMarkdown(file)}\n\n${told.markdown}`;
+    changes.push({ kind: "diagram", ...told, entries: [{ symbol }], site: { file, line }, markdown });
+  };
+  for (const each of current) {
+    const { page, diagram } = each;
+    const content = earlier.get(each)?.content;
+    // A story is told as it was chosen then, so that choosing it afresh is no change.
+    const drawn = content ? await drawRegion(config, cache, page, { ...diagram.region, content }) : diagram;
+    const told: Told | undefined =
+      "problem" in drawn
+        ? { change: "changed", text: drawn.problem, markdown: asMarkdown(drawn.problem) }
+        : await describe(content, drawn);
+    if (told) add(diagram.region, page.file, told);
+  }
+  for (const { file, region } of [...unclaimed.values()].flat())
+    add(region, file, { change: "removed", text: "is no longer documented", markdown: "This flow is no longer documented." });
+  return changes;
+}
+
+async function describe(content: Content | undefined, drawn: Drawn): Promise<Told | undefined> {
+  const before = content?.mermaid;
+  if (before === undefined) {
+    const markdown = `This flow is newly documented.\n\n${fence(drawn.mermaid)}`;
+    return { change: "added", text: "is newly documented", markdown };
+  }
+  const told = (sentences: string[], mermaid?: string): Told => {
+    const list = sentences.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
+    return { change: "changed", text: sentences.join("; "), markdown: mermaid ? `${list}\n\n${fence(mermaid)}` : list };
+  };
+  const beside = changesBesideArrows(content!, drawn).map(({ words }) => words);
+  if (isSameDiagram(before, drawn.mermaid)) return beside.length > 0 ? told(beside) : undefined;
+  if (hasOldNotation(before)) return told(["was drawn by an earlier seqdoc, so only today's flow is shown"], drawn.mermaid);
+  const comparison = await compareWith(before, drawn);
+  const sentences = [...beside, ...comparison.sentences.map(({ words }) => words)];
+  const { mermaid } = fitForMermaid(drawChanges(comparison.before, drawn.drawing, comparison, drawn.flow.owner));
+  return told(sentences.length > 0 ? sentences : ["has other lifelines or boxes"], mermaid);
+}
+
+function regionsAt(
+  { config, linker: { git }, annotations, pages }: Survey,
+  commit: string,
+): { file: string; region: Region }[] {
+  const patterns = config.pages.map((pattern) => pattern.replace(/^(!?)\.\//, "$1"));
+  const wanted = patterns
+    .filter((pattern) => !pattern.startsWith("!"))
+    .flatMap((pattern) => [pattern, `${pattern}/**`]);
+  const ignore = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
+  const isPage = picomatch([...wanted, ...annotations.flows.map(({ id }) => pageForFlow(config, id))], {
+    ignore,
+    nocase: true,
+  });
+  const today = new Set(pages.map(({ page }) => page.file));
+  return git
+    .files(commit)
+    .filter((file) => (isPage(file) || today.has(file)) && /\.(mdx?|markdown)$/i.test(file))
+    .flatMap((file) => {
+      const text = git.show(commit, `./${file}`) ?? "";
+      try {
+        return /seqdoc/i.test(text) ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
+      } catch (error) {
+        // A page that was broken then is no fault of today's change.
+        if (error instanceof SeqdocError) return [];
+        throw error;
+      }
+    });
+}
+

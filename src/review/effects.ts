@@ -1,0 +1,84 @@
+// Which reads, writes and sends an entry has lost or gained, and which calls can no longer be followed.
+import { effectKey } from "../graph/model.js";
+import type { Profile } from "../graph/profile.js";
+import type { Compared } from "./compared.js";
+import type { Arrow, Fact, Predicate } from "./model.js";
+import { code, predicate } from "./words.js";
+
+type Effect = Profile["effects"][number];
+
+/** The subject of these says enough. */
+const PLAIN_SYSTEMS = new Set(["database", "queue", "events"]);
+
+/** As in "deletes `reports`" or "writes with `paymentIntents.create` on `stripe`". */
+export function effectWords({ action, change, method, subject, system, label }: Effect): Predicate {
+  const isBySubject = subject !== undefined && !method && action !== "unknown";
+  const stem = action === "unknown" || method ? "call" : isBySubject ? (change ?? action) : action;
+  const object = isBySubject ? subject : label;
+  const isPlain = (isBySubject && PLAIN_SYSTEMS.has(system)) || object.includes(system);
+  const link = isBySubject || stem === "call" ? "" : " with";
+  return predicate(`{${stem}s|${stem}}${link} %%`, code(object), isPlain ? "" : ` on ${code(system)}`);
+}
+
+/** @param tense What stands before the verb, such as "now". */
+export function effectFact(effect: Effect, change: Fact["change"], tense: string): Omit<Fact, "site"> {
+  const words = effectWords(effect).map((each) => `${tense} ${each}`.trim()) as Predicate;
+  const { action, label, system, path } = effect;
+  return { kind: "effect", change, action, words, text: `${words[0]} (${code(label)} on ${code(system)})`, path };
+}
+
+export function effectArrow({ label, trail }: Effect, shade?: Arrow["shade"]): Arrow {
+  return { label, trail, shade };
+}
+
+export function effectChanges({ before, after, places, newUnknown, words }: Compared): Fact[] {
+  const onlyIn = (one: Profile, other: Profile): Set<Effect> => {
+    const keys = new Set(other.effects.map((effect) => effectKey(effect, effect.label)));
+    return new Set(one.effects.filter((effect) => !keys.has(effectKey(effect, effect.label))));
+  };
+  const [lost, added] = [onlyIn(before, after), onlyIn(after, before)];
+  const sitesOf = ({ trail, site }: Effect): Fact["site"][] => [...trail.map((call) => call.site), site];
+  const sectionOf = ({ action }: Effect): Fact["section"] => (action === "read" ? "folded" : "effects");
+  const facts: Fact[] = [];
+
+  const namesAny = (names: Set<string>, text: string): boolean => text.split(/\W+/).some((word) => names.has(word));
+  const isAlike = (old: Effect, now: Effect): boolean =>
+    old.system === now.system && old.action === now.action && old.change === now.change;
+  for (const old of lost) {
+    const isRenamed = (now: Effect): boolean =>
+      !old.subject && !now.subject && namesAny(words.lost, old.label) && namesAny(words.added, now.label);
+    // The call is still made, but only one side knows what it is about.
+    const isBlurred = (now: Effect): boolean =>
+      !old.subject !== !now.subject && old.trail.at(-1)?.name === now.trail.at(-1)?.name && old.site.file === now.site.file;
+    const now = [...added].find((each) => isAlike(old, each) && (isRenamed(each) || isBlurred(each)));
+    if (!now) continue;
+    lost.delete(old);
+    added.delete(now);
+    if (old.subject && old.action !== "read") {
+      const text = predicate("{is|are} no longer known to %, since % has no constant subject", effectWords(old)[1], code(now.label));
+      facts.push({ kind: "unknown", change: "changed", words: text, section: "folded", site: now.site });
+    }
+  }
+
+  const explained = new Set<unknown>();
+  for (const effect of added) {
+    const site = places.ofAdded(sitesOf(effect));
+    facts.push({ ...effectFact(effect, "added", "now"), section: sectionOf(effect), site, arrows: [effectArrow(effect, "added")] });
+  }
+  for (const effect of lost) {
+    const site = places.ofRemoved(sitesOf(effect), after.site);
+    const fact = { ...effectFact(effect, "removed", "no longer"), section: sectionOf(effect), site };
+    const unknown = newUnknown.find((call) => sitesOf(effect).some(({ file }) => file === call.site.file));
+    if (!unknown) facts.push({ ...fact, arrows: [effectArrow(effect, "removed")] });
+    else {
+      explained.add(unknown);
+      const text = predicate("{is|are} no longer known to %, since % cannot be followed", effectWords(effect)[1], code(unknown.label));
+      facts.push({ ...fact, change: "changed", words: text, text: fact.text!.replace(fact.words[0], () => text[0]), path: [] });
+    }
+  }
+  for (const { label, site } of newUnknown.filter((call) => !explained.has(call) && places.isInChangedFile(call.site))) {
+    const text = predicate("now {calls|call} %, which cannot be followed", code(label));
+    facts.push({ kind: "unknown", change: "added", words: text, section: "folded", site });
+  }
+  return facts;
+}

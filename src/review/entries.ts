@@ -1,0 +1,100 @@
+// What is told of the entries that are new or removed.
+import { groupBy } from "../base/collections.js";
+import { plural } from "../base/words.js";
+import { effectKey } from "../graph/model.js";
+import type { Profile } from "../graph/profile.js";
+import { effectArrow, effectFact, effectWords } from "./effects.js";
+import { guardArrow, isInsideAny } from "./guards.js";
+import type { Words } from "./match-tests.js";
+import type { Fact } from "./model.js";
+import { bareSymbol } from "./pair-entries.js";
+import { byVerb, code, listOf, predicate } from "./words.js";
+
+/** How many guards, and how many subjects of one verb, the line of a new entry names. */
+const MOST_NAMED = 3;
+/** Fewer routes than this set no rule for their file. */
+const FEWEST_PEERS = 2;
+
+export function nameOf({ label, symbol }: Pick<Profile, "label" | "symbol">): string {
+  return label ?? symbol;
+}
+
+function signatureOf({ kind, guards, effects }: Profile): string {
+  return JSON.stringify([kind, guards.map(({ label }) => label), effects.map((each) => effectKey(each, each.label))]);
+}
+
+export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[], words: Words): [Profile, Fact[]][] {
+  const left = groupBy(lost, signatureOf);
+  const formers = new Map<Profile, Profile>();
+  const lastWord = (entry: Profile): string => /[\w$]*(?=\W*$)/.exec(nameOf(entry))![0];
+  const isRenamed = (old: Profile, now: Profile): boolean =>
+    !old.label && !now.label && (words.lost.has(lastWord(old)) || words.added.has(lastWord(now)) || lastWord(old) === lastWord(now));
+  const isMoved = (old: Profile, now: Profile): boolean =>
+    bareSymbol(old.symbol) === bareSymbol(now.symbol) || (old.site.file === now.site.file && old.effects.length > 0);
+  for (const now of added) {
+    const alike = left.get(signatureOf(now)) ?? [];
+    const old = alike.find((each) => isRenamed(each, now)) ?? alike.find((each) => isMoved(each, now));
+    if (old) formers.set(now, alike.splice(alike.indexOf(old), 1)[0]!).set(old, now);
+  }
+  const isTold = (entry: Profile, old = entry, now = formers.get(entry)): boolean => !now || !isRenamed(old, now);
+  return [
+    ...added
+      .filter((now) => !formers.has(now) || isTold(now, formers.get(now), now))
+      .map((now): [Profile, Fact[]] => [now, newEntry(now, peers, formers.get(now))]),
+    ...lost
+      .filter((old) => isTold(old))
+      .map((old): [Profile, Fact[]] => {
+        const section = formers.has(old) ? undefined : "removed";
+        return [old, [{ kind: "entry", change: "removed", words: predicate("{is|are} removed"), section, site: old.site }]];
+      }),
+  ];
+}
+
+function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined): Fact[] {
+  const { guards, effects, site } = entry;
+  const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
+  const changes = effects.filter(({ action }) => action !== "read").toSorted((a, b) => a.trail.length - b.trail.length);
+  const isOpen = entry.kind === "route" && !("note" in entry) && guards.length + entry.tests.length + entry.unknown.length === 0;
+  const unusual = entry.kind === "route" ? unlikeItsPeers(entry, peers, isOpen) : "";
+  const passes = outermost.map(({ label, conditional }) => code(label) + (conditional ? " (on some paths)" : ""));
+  const clauses = [
+    ...(passes.length > 0 ? [`passes ${listOf(passes, MOST_NAMED)}`] : []),
+    ...byVerb((changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]), MOST_NAMED),
+  ];
+  const does = clauses.join("; ") || (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system");
+  const words = former ? `takes the place of ${code(nameOf(former))}` : `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
+  return [
+    {
+      kind: "entry",
+      change: "added",
+      words: [words, words],
+      text: `is new, and ${does}${isOpen ? ", and no guard was found" : ""}${unusual}`,
+      section: "new",
+      site,
+      isUrgent: !former && (isOpen || unusual !== ""),
+      arrows: former
+        ? []
+        : [
+            ...outermost.slice(0, MOST_NAMED).map((guard) => guardArrow(guard)),
+            ...changes.slice(0, MOST_NAMED).map((effect) => effectArrow(effect)),
+          ],
+    },
+    ...guards.map((guard): Fact => ({ kind: "guard", change: "added", words: predicate("{passes|pass} %", code(guard.label)), site: guard.site })),
+    ...effects.map((effect): Fact => ({ ...effectFact(effect, "added", ""), site: effect.site })),
+  ];
+}
+
+/** A sentence on the guards that all other routes of its file always pass, and it does not. */
+function unlikeItsPeers({ guards, site, unknown }: Profile, all: Profile[], isOpen: boolean): string {
+  const peers = all.filter((each) => each.site.file === site.file);
+  if (peers.length < FEWEST_PEERS || unknown.length > 0) return "";
+  const passes = (some: Profile["guards"], name: string): boolean => some.some((guard) => guard.name === name);
+  const usual = peers[0]!.guards.filter(
+    ({ name }) =>
+      !passes(guards, name) && peers.every((peer) => passes(peer.guards.filter(({ conditional }) => !conditional), name)),
+  );
+  const names = new Set(usual.filter((guard) => !isInsideAny(guard, usual)).map(({ name }) => code(name)));
+  if (names.size === 0) return "";
+  const list = listOf([...names], MOST_NAMED);
+  return `. The other ${plural(peers.length, "route")} of its file pass ${list}${isOpen ? "" : ", and it does not"}`;
+}

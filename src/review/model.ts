@@ -1,0 +1,96 @@
+// What a change does to the entries. It is plain data.
+import type { SourceLocation } from "../base/error.js";
+import type { Config } from "../config/config.js";
+import type { Effect } from "../flow/model.js";
+import type { Profile, TrailCall } from "../graph/profile.js";
+import type { Blobs } from "../project/overlay.js";
+
+/** The merge base, as it differs from the working tree. */
+export interface Base {
+  commit: string;
+  blobs: Blobs;
+  sources: Config["sources"];
+  /** Whether to compare every entry, and not only those that the edits can affect. */
+  isWhole?: boolean;
+}
+
+/** One entry then and now. A new one has no `before`, and a removed one no `after`. */
+export interface Pair<Entry> {
+  before?: Entry;
+  after?: Entry;
+}
+
+export interface Comparison extends Renames {
+  pairs: Pair<Profile>[];
+  /** Today's other routes in the files of the new ones. */
+  peers: Profile[];
+  /** Each changed source, then and now. It is empty where there is no such file. */
+  texts: Record<string, [before: string, after: string]>;
+}
+
+/** A name that is gone from the whole project, and one that is new to it, may be one thing that was renamed. */
+export interface Renames {
+  lostWords: string[];
+  newWords: string[];
+}
+
+export interface ChangedEntry {
+  symbol: string;
+  label?: string;
+}
+
+/** One thing that happened, with the entries to which it did. */
+export interface Change {
+  kind: "entry" | "guard" | "effect" | "condition" | "unknown" | "diagram";
+  change: "added" | "removed" | "changed";
+  /** For an effect. */
+  action?: Effect["action"];
+  /** What happened, without the entries' names. Names from the code stand between backticks. */
+  text: string;
+  entries: ChangedEntry[];
+  /** In today's code. For a removed entry, in that of the merge base. */
+  site: SourceLocation;
+}
+
+/** The parts of a comment, in their order. `folded` holds reads, tests and unknown calls. */
+export const SECTIONS = ["weakened", "new", "effects", "guards", "removed", "folded"] as const;
+
+/** What follows the name of one entry, and the names of several. */
+export type Predicate = [one: string, several: string];
+
+/** What happened to one entry. */
+export interface Fact extends Pick<Change, "kind" | "change" | "action" | "site"> {
+  words: Predicate;
+  /** For programs, where `words` leave something out. */
+  text?: string;
+  /** With none, another line of the comment tells it. */
+  section?: (typeof SECTIONS)[number];
+  /** The functions on the way to it. */
+  path?: string[];
+  arrows?: Arrow[];
+  /** Whether it comes first in its section. */
+  isUrgent?: boolean;
+}
+
+/** A call in a small diagram of the changed part. */
+export interface Arrow {
+  label: string;
+  /** The calls that lead to it, with its own last. */
+  trail: TrailCall[];
+  shade?: "added" | "removed";
+  /** The condition under which it is made. */
+  when?: string;
+}
+
+/** One cause, with the entries that it reaches. The arrows are those of the first. */
+export interface Cause extends Fact {
+  entries: (ChangedEntry & Pick<Profile, "kind" | "owner">)[];
+  /** A function that lies on the way from each of the entries. */
+  through?: string;
+}
+
+export interface Review {
+  causes: Cause[];
+  /** What could not be compared, as sentences. */
+  notes: string[];
+}

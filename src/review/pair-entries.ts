@@ -1,0 +1,39 @@
+// Which entry of today is which of the merge base.
+import { groupBy } from "../base/collections.js";
+import type { Suggestion } from "../flow/suggestion.js";
+import type { Pair } from "./model.js";
+
+/** What starts it. The names of a path's parameters are the code's own business. */
+function startOf({ kind, label, symbol }: Suggestion): string {
+  return `${kind} ${label?.replace(/(?<=\/):\w+/g, ":") ?? bareSymbol(symbol)}`;
+}
+
+/** A symbol has its file only while another has the same name. */
+export function bareSymbol(symbol: string): string {
+  return symbol.replace(/^[^#]*\.[cm]?[jt]sx?#|@\d+$/g, "");
+}
+
+/** Several entries may have one label, as the listeners of an event do. So the closest matches are made first. */
+const KEYS: ((entry: Suggestion) => string)[] = [
+  (entry) => `${startOf(entry)} ${entry.symbol} ${entry.site.file}`,
+  (entry) => `${startOf(entry)} ${bareSymbol(entry.symbol)} ${entry.site.file}`,
+  (entry) => `${startOf(entry)} ${bareSymbol(entry.symbol)}`,
+  (entry) => `${startOf(entry)} ${entry.site.file}`,
+  startOf,
+];
+
+export function pairEntries<Entry extends Suggestion>(before: Entry[], after: Entry[]): Pair<Entry>[] {
+  const earlier = new Map<Entry, Entry>();
+  const lost = new Set(before);
+  for (const keyOf of KEYS) {
+    const byKey = groupBy(lost, keyOf);
+    for (const entry of after.filter((each) => !earlier.has(each))) {
+      const match = byKey.get(keyOf(entry))?.shift();
+      if (match && lost.delete(match)) earlier.set(entry, match);
+    }
+  }
+  return [
+    ...after.map((entry) => ({ before: earlier.get(entry), after: entry })),
+    ...[...lost].map((entry) => ({ before: entry })),
+  ];
+}
