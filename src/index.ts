@@ -3,7 +3,7 @@ export type { Finding } from "./check/finding.js";
 export { build, type BuildOptions, type BuildResult } from "./commands/build.js";
 export { check, type CheckOptions, type CheckResult } from "./commands/check.js";
 export type { ProjectOptions } from "./commands/context.js";
-export { diff, type DiffResult } from "./commands/diff.js";
+export { diff, type DiffOptions, type DiffResult } from "./commands/diff.js";
 export { exportDiagrams, type ExportFormat, type ExportOptions, type ExportResult } from "./commands/export.js";
 export { init, type InitResult } from "./commands/init.js";
 export { list, type ListedEntry, type ListOptions, type ListResult } from "./commands/list.js";
@@ -12,3 +12,4 @@ export { trace, type FlowFormat, type TraceOptions, type TraceResult } from "./c
 export type { View } from "./config/view.js";
 export type { Footprint, FootprintEffect, Guard, UnknownCall } from "./graph/model.js";
 export type { Block, Branch, Call, Exit, Flow, Note, Participant, Step } from "./flow/model.js";
+export type { Change } from "./review/model.js";

@@ -120,7 +120,9 @@ export class Git {
     const list = (...args: string[]): string[] => {
       const { output, reason } = this.#ask(args);
       if (output !== undefined) return this.#list(args);
-      throw new SeqdocError(`git cannot list the files of the merge base: ${oneLine(reason)} Run \`git fetch --refetch\`.`);
+      throw new SeqdocError(
+        `git cannot list the files of the merge base: ${oneLine(reason)} Run \`git fetch --refetch\`.`,
+      );
     };
     const staged = list("diff-index", "-z", "--cached", "--no-renames", "--name-only", commit);
     const unstaged = list("ls-files", "-z", "--modified", "--others", "--exclude-standard");

@@ -3,9 +3,8 @@ import { folderInRepository, hashOf } from "../base/files.js";
 import { oneLine } from "../base/words.js";
 import type { Finding } from "./finding.js";
 
-/** GitHub shows no more error annotations for one step, and no summary at all of one that writes more bytes. */
+/** GitHub shows no more error annotations for one step. */
 const MOST_ANNOTATIONS = 10;
-const MOST_SUMMARY_BYTES = 2 ** 20;
 
 export const REPORTERS = {
   text,
@@ -29,14 +28,6 @@ function github(findings: Finding[]): string {
     text(rest),
     `::${token}::`,
   ].join("\n");
-}
-
-/** In GitHub Actions, leaves out the last sections of Markdown that a step's summary has no room for. */
-export function fitSummary(markdown: string): string {
-  const note = "\n\nThe rest does not fit here. Run `seqdoc diff` to see it.";
-  if (!process.env.GITHUB_STEP_SUMMARY || Buffer.byteLength(markdown) < MOST_SUMMARY_BYTES) return markdown;
-  const fitting = Buffer.from(markdown).toString("utf8", 0, MOST_SUMMARY_BYTES - 2 * note.length);
-  return fitting.slice(0, Math.max(fitting.lastIndexOf("\n### "), fitting.indexOf("\n"))).trimEnd() + note;
 }
 
 function annotation({ file, line, rule, message }: Finding): string {

@@ -88,9 +88,11 @@ command("check", "report what is stale, and change no page", () => import("./che
 
 command(
   "diff <git-ref>",
-  "print how the documented flows changed since the merge base of a ref, as Markdown",
+  "say what has changed in what the routes and jobs do, since the merge base of a ref",
   () => import("./diff.js"),
-);
+)
+  .addOption(format("markdown", "json"))
+  .option("--exit-code", "exit with 1 if there is something to tell");
 
 command(
   "serve",

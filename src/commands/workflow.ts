@@ -5,6 +5,7 @@ import { LOCKS } from "package-manager-detector/constants";
 import { detect } from "package-manager-detector/detect";
 import { foldersUp, isInside, relativePath } from "../base/files.js";
 import type { Config } from "../config/config.js";
+import { CACHE_FOLDER } from "../engine/store.js";
 import { repositoryTop } from "../project/ignored.js";
 import { scaffold } from "./scaffold.js";
 
@@ -46,6 +47,7 @@ export async function workflowFor(config: Config, branch: string): Promise<strin
     installFolder: fromTop(installFolder),
     run,
     directory,
+    cache: path.posix.join(directory, CACHE_FOLDER),
     nodeFile: nodeFile && Number(/\d+/.exec(textOf(nodeFile))?.[0] ?? 20) >= 20 && fromTop(nodeFile),
     site: config.site && path.posix.join(directory, config.site),
     repins: config.repository !== undefined,

@@ -12,6 +12,7 @@ import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import { joinName, nameOf } from "../syntax/names.js";
 import { flowOf } from "./flow-of.js";
 import { account, catalogue } from "./footprints.js";
+import { review } from "./review.js";
 
 /** Answers from the sources. */
 export function analyse(project: Project, onProgress?: (doing: string) => void): Analysis {
@@ -42,6 +43,7 @@ export function analyse(project: Project, onProgress?: (doing: string) => void):
     suggestions: () => suggestEntries(project),
     account: (...args) => account(project, ...args),
     catalogue: () => catalogue(project, onProgress),
+    review: (base) => review(project, base, onProgress),
   };
 }
 

@@ -62,7 +62,7 @@ function atBase<Result>(work: () => Result): Result {
   }
 }
 
-export function compare(today: Project, base: Base, notes: string[], onProgress?: OnProgress): Comparison | undefined {
+function compare(today: Project, base: Base, notes: string[], onProgress?: OnProgress): Comparison | undefined {
   const { config, sources } = today;
   const overlay = new Overlay(sources.disk.root, base.blobs);
   const then = atBase(() => new Project(new Sources({ ...config, sources: base.sources }, false, undefined, overlay)));

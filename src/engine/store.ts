@@ -4,6 +4,8 @@ import path from "node:path";
 import { hashOf } from "../base/files.js";
 import { BUILD_ID } from "./build-id.js";
 
+export const CACHE_FOLDER = "node_modules/.cache/seqdoc";
+
 export interface Store<Value> {
   read(): Value | undefined;
   write(value: Value): Promise<void>;
@@ -11,7 +13,7 @@ export interface Store<Value> {
 
 /** @param stamp What the value depends on. It is read only under the stamp that it was written under. */
 export function storeFor<Value>(root: string, name: string, stamp: string): Store<Value> {
-  const file = path.join(root, "node_modules/.cache/seqdoc", `${name}.json`);
+  const file = path.join(root, CACHE_FOLDER, `${name}.json`);
   const digestOf = (json: string | Buffer): string => hashOf(BUILD_ID + stamp + hashOf(json));
   return {
     read() {

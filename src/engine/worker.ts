@@ -23,7 +23,7 @@ const remote = {
     return opened;
   },
   ask(id: number, name: keyof Analysis, args: unknown[], ticket: number): Answered {
-    if (name === "find" || name === "flow" || name === "catalogue") tuneForTracing();
+    if (name === "find" || name === "flow" || name === "catalogue" || name === "review") tuneForTracing();
     const throwIfAborted = (): void => {
       if (Atomics.load(aborted, 0) === ticket) throw new Error("The question was aborted.");
     };

@@ -4,6 +4,7 @@ import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Account, AccountView, Outline } from "../graph/account.js";
 import type { Catalogue } from "../graph/catalogue.js";
+import type { Base, Review } from "../review/model.js";
 import type { FlowOptions } from "./options.js";
 import type { Story } from "./story/tell.js";
 import type { Suggestion } from "./suggestion.js";
@@ -35,6 +36,8 @@ export interface Analysis {
   /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
   account(symbol: string, view: AccountView, outline: Outline[]): Account;
   catalogue(): Catalogue;
+  /** What the working tree does to the entries of an earlier commit. */
+  review(base: Base): Review;
 }
 
 export interface Found {

@@ -13,7 +13,11 @@ interface Piece {
 }
 
 /** @param files Those whose text may differ. */
-export function editsBetween(before: Sources, after: Sources, files: string[]): { removed: ts.Node[]; added: ts.Node[] } {
+export function editsBetween(
+  before: Sources,
+  after: Sources,
+  files: string[],
+): { removed: ts.Node[]; added: ts.Node[] } {
   const edits = { removed: [] as ts.Node[], added: [] as ts.Node[] };
   for (const file of new Set([...files, ...relinked(before, after), ...relinked(after, before)])) {
     const [old, now] = [before, after].map((sources) => (sources.isOwn(file) ? piecesOf(sources, file) : [])) as [

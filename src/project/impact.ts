@@ -150,7 +150,9 @@ function usesOfMember(project: Project, member: ts.Node): { all: ts.Node[]; isSe
     (!project.isLib(declared) && (!ts.isClassLike(declared.parent) || ancestors().includes(declared.parent)));
   return {
     all: [...byDeclaration].flatMap(([declared, uses]) => (mayBeMeant(declared) ? uses : [])),
-    isSeen: [...byDeclaration.keys()].some((declared) => declared === member || ancestors().includes(declared?.parent!)),
+    isSeen: [...byDeclaration.keys()].some(
+      (declared) => declared === member || ancestors().includes(declared?.parent!),
+    ),
   };
 }
 
@@ -190,7 +192,9 @@ function followStatement(search: Search<Located>, statement: ts.Node): void {
       search,
       statement.members.filter((member) => !ts.isConstructorDeclaration(member)),
     );
-  const isDeclaration = [ts.isClassDeclaration, ts.isFunctionDeclaration, ts.isEnumDeclaration].some((is) => is(statement));
+  const isDeclaration = [ts.isClassDeclaration, ts.isFunctionDeclaration, ts.isEnumDeclaration].some((is) =>
+    is(statement),
+  );
   if (isDeclaration) followNames(search, statement);
   else followStartUp(search, statement);
 }
@@ -209,7 +213,9 @@ function followNames(search: Search<Located>, declaration: ts.Node): void {
       return !access || [name, "default", "then", undefined].includes(accessedName(access));
     }),
     // A framework may import it into every file.
-    ...(project.index().identifiers.get(name ?? "") ?? []).filter((use) => search.filed[0] && !localSymbol(project, use)),
+    ...(project.index().identifiers.get(name ?? "") ?? []).filter(
+      (use) => search.filed[0] && !localSymbol(project, use),
+    ),
   ];
   add(search, uses);
   if (uses.length === 0) followStartUp(search, declaration);
@@ -266,6 +272,9 @@ function registersRoute({ byFile }: Search<Located>, node: ts.Node): boolean {
 
 function hasMarkup(root: ts.Node): boolean {
   let isFound = false;
-  walk(root, (node) => !(isFound ||= ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node)));
+  walk(
+    root,
+    (node) => !(isFound ||= ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node)),
+  );
   return isFound;
 }

@@ -9,7 +9,8 @@ import type { Config } from "../config/config.js";
 import type { Base } from "./model.js";
 
 /** Files that neither are code nor say where code is. A change to these alone needs no compiler. */
-const NO_CODE = /\.(mdx?|markdown|txt|rst|png|jpe?g|gif|webp|svg|ico|woff2?|ttf|s?css|less|html|lock|snap)$|(^|\/)(\.github\/|LICENSE$)/i;
+const NO_CODE =
+  /\.(mdx?|markdown|txt|rst|png|jpe?g|gif|webp|svg|ico|woff2?|ttf|s?css|less|html|lock|snap)$|(^|\/)(\.github\/|LICENSE$)/i;
 
 export async function baseAt(config: Config, commit: string): Promise<Base> {
   const top = gitTop(config.root) ?? config.root;
@@ -17,8 +18,12 @@ export async function baseAt(config: Config, commit: string): Promise<Base> {
   // A clone that lacks a large file has it on neither side.
   const isAbsent = (file: string, blob: string | null): boolean =>
     blob !== null && !fs.existsSync(path.join(top, file)) && git.recorded(file) === blob && !git.has(commit, file);
-  const changed = [...git.blobsChangedSince(commit)].filter(([file, blob]) => !NO_CODE.test(file) && !isAbsent(file, blob));
-  const blobs = Object.fromEntries(changed.map(([file, blob]) => [relativePath(config.root, path.join(top, file)), blob]));
+  const changed = [...git.blobsChangedSince(commit)].filter(
+    ([file, blob]) => !NO_CODE.test(file) && !isAbsent(file, blob),
+  );
+  const blobs = Object.fromEntries(
+    changed.map(([file, blob]) => [relativePath(config.root, path.join(top, file)), blob]),
+  );
   return { commit, blobs, sources: await sourcesAt(config, commit, blobs) };
 }
 

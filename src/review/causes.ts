@@ -23,8 +23,18 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
   const all = [...changed, ...entryChanges(lost, added, peers, words)]
     .toSorted(([a], [b]) => compareText(nameOf(a), nameOf(b)) || compareText(a.symbol, b.symbol))
     .flatMap(([entry, facts]) => facts.map((fact) => ({ entry, fact })));
-  const groups = groupBy(all, ({ entry, fact: { kind, change, words: [one], text, section } }) =>
-    JSON.stringify([kind, change, one, text, section, kind === "entry" && [entry.symbol, entry.site]]),
+  const groups = groupBy(
+    all,
+    ({
+      entry,
+      fact: {
+        kind,
+        change,
+        words: [one],
+        text,
+        section,
+      },
+    }) => JSON.stringify([kind, change, one, text, section, kind === "entry" && [entry.symbol, entry.site]]),
   );
   const rank = ({ section, isUrgent }: Cause): number =>
     2 * (section ? SECTIONS.indexOf(section) : SECTIONS.length) + Number(!isUrgent);
@@ -35,7 +45,9 @@ function causeOf(group: { entry: Profile; fact: Fact }[]): Cause {
   const same = uniqueBy(group, ({ entry }) => entry);
   const distance = ({ fact }: (typeof same)[number]): number => fact.path?.length ?? 0;
   // The site is the one that most entries share, and the picture is that of the nearest.
-  const [usual] = [...groupBy(same, ({ fact }) => JSON.stringify(fact.site)).values()].toSorted((a, b) => b.length - a.length);
+  const [usual] = [...groupBy(same, ({ fact }) => JSON.stringify(fact.site)).values()].toSorted(
+    (a, b) => b.length - a.length,
+  );
   const nearest = usual!.toSorted((a, b) => distance(a) - distance(b))[0]!;
   const { path, ...fact } = nearest.fact;
   return {

@@ -25,7 +25,10 @@ type Line = [Cause, ...Cause[]];
 
 /** @param flows The sections on documented diagrams. */
 export function commentOn({ causes, notes }: Review, flows: string[], since: string, linkTo: LinkTo): string {
-  const caveat = [...notes.slice(0, MOST_NAMED), ...(notes[MOST_NAMED] ? [`${plural(notes.length - MOST_NAMED, "more warning")}.`] : [])];
+  const caveat = [
+    ...notes.slice(0, MOST_NAMED),
+    ...(notes[MOST_NAMED] ? [`${plural(notes.length - MOST_NAMED, "more warning")}.`] : []),
+  ];
   if (causes.length + flows.length === 0)
     return [`No entry or documented flow has changed since ${since}.`, ...caveat].join(" ");
   const lines = linesOf(causes);
@@ -40,7 +43,10 @@ export function commentOn({ causes, notes }: Review, flows: string[], since: str
 
   const parts = [
     ...(lead ? [sentenceOf(lead, linkTo, true)] : []),
-    shown.filter((line) => line !== lead).map(item).join("\n"),
+    shown
+      .filter((line) => line !== lead)
+      .map(item)
+      .join("\n"),
     caveat.join(" "),
     folded(plural(more.length, "more change"), more.map(item)),
     ...pictured.map((line) => {
@@ -65,7 +71,12 @@ function linesOf(causes: Cause[]): Line[] {
     if (kind !== "effect" && kind !== "guard") return cause;
     return JSON.stringify([section, kind, entries.map(({ symbol }) => symbol).sort()]);
   };
-  return [...groupBy(causes.filter(({ section }) => section), keyOf).values()];
+  return [
+    ...groupBy(
+      causes.filter(({ section }) => section),
+      keyOf,
+    ).values(),
+  ];
 }
 
 function subjectOf(entries: Cause["entries"]): string {
@@ -77,14 +88,19 @@ function subjectOf(entries: Cause["entries"]): string {
 
 /** A route's label says what it is. */
 function labelOf(entry: Cause["entries"][number]): string {
-  return entry.kind === "route" || !entry.label || entry.label.startsWith("on ") ? nameOf(entry) : `${entry.kind} ${entry.label}`;
+  return entry.kind === "route" || !entry.label || entry.label.startsWith("on ")
+    ? nameOf(entry)
+    : `${entry.kind} ${entry.label}`;
 }
 
 function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
   const [{ section, entries, site, words, through }] = line;
   const link = linkTo(site, section === "removed");
   if (section === "removed")
-    return `Removed: ${listOf(line.map((cause) => code(labelOf(cause.entries[0]!))), 2 * MOST_NAMED)}. ${link}`;
+    return `Removed: ${listOf(
+      line.map((cause) => code(labelOf(cause.entries[0]!))),
+      2 * MOST_NAMED,
+    )}. ${link}`;
   if (section === "new") return `New: ${subjectOf(entries)} ${words[0]}. ${link}`;
   const way = through && line.every((cause) => cause.through === through) ? `, through ${code(through)}` : "";
   const sentence = `${subjectOf(entries)} ${predicateOf(line)}${way}.`;
@@ -92,7 +108,10 @@ function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
 }
 
 function predicateOf(line: Line): string {
-  return byVerb(line.map(({ words, entries }) => words[Number(entries.length > 1)]!), MOST_NAMED + 1).join("; ");
+  return byVerb(
+    line.map(({ words, entries }) => words[Number(entries.length > 1)]!),
+    MOST_NAMED + 1,
+  ).join("; ");
 }
 
 function entriesOf(line: Line): string {
@@ -102,7 +121,11 @@ function entriesOf(line: Line): string {
 
 function foldedTitle(lines: Line[]): string {
   const has = (wanted: Cause["kind"]): boolean => lines.some(([{ kind }]) => kind === wanted);
-  const topics = [has("effect") && "reads", has("condition") && "tests that stop an entry", has("unknown") && "unknown calls"];
+  const topics = [
+    has("effect") && "reads",
+    has("condition") && "tests that stop an entry",
+    has("unknown") && "unknown calls",
+  ];
   return `Changes to ${listOf(topics.filter((topic) => topic !== false))}`;
 }
 
@@ -110,7 +133,15 @@ function folded(title: string, items: string[]): string {
   if (items.length === 0) return "";
   const fitting = fitted(items, MOST_BYTES / 5);
   const rest = items.length - fitting.length;
-  return ["<details>", `<summary>${title}</summary>`, "", ...fitting, ...(rest > 0 ? [`- And ${rest} more.`] : []), "", "</details>"].join("\n");
+  return [
+    "<details>",
+    `<summary>${title}</summary>`,
+    "",
+    ...fitting,
+    ...(rest > 0 ? [`- And ${rest} more.`] : []),
+    "",
+    "</details>",
+  ].join("\n");
 }
 
 /** Those of the parts that there is room for, each taken in its turn. */

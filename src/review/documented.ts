@@ -23,17 +23,17 @@ type Told = Pick<FlowChange, "change" | "text" | "markdown">;
 
 export async function changedFlows(today: Survey, cache: Cache, commit: string): Promise<FlowChange[]> {
   const { config } = today;
-    const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
-    const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
-    // A region is first matched on its own page, and only then looked for on others, in case it moved.
-    const earlier = new Map<unknown, Region>();
-    for (const isSamePage of [true, false]) {
-      for (const each of current.filter((entry) => !earlier.has(entry))) {
-        const candidates = unclaimed.get(each.diagram.region.symbol) ?? [];
-        const at = candidates.findIndex(({ file }) => !isSamePage || file === each.page.file);
-        if (at >= 0) earlier.set(each, candidates.splice(at, 1)[0]!.region);
-      }
+  const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
+  const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
+  // A region is first matched on its own page, and only then looked for on others, in case it moved.
+  const earlier = new Map<unknown, Region>();
+  for (const isSamePage of [true, false]) {
+    for (const each of current.filter((entry) => !earlier.has(entry))) {
+      const candidates = unclaimed.get(each.diagram.region.symbol) ?? [];
+      const at = candidates.findIndex(({ file }) => !isSamePage || file === each.page.file);
+      if (at >= 0) earlier.set(each, candidates.splice(at, 1)[0]!.region);
     }
+  }
   const changes: FlowChange[] = [];
   const add = ({ symbol, line }: Region, file: string, told: Told): void => {
     const markdown = `### ${code(symbol)} in ${asMarkdown(file)}\n\n${told.markdown}`;
@@ -51,7 +51,11 @@ export async function changedFlows(today: Survey, cache: Cache, commit: string):
     if (told) add(diagram.region, page.file, told);
   }
   for (const { file, region } of [...unclaimed.values()].flat())
-    add(region, file, { change: "removed", text: "is no longer documented", markdown: "This flow is no longer documented." });
+    add(region, file, {
+      change: "removed",
+      text: "is no longer documented",
+      markdown: "This flow is no longer documented.",
+    });
   return changes;
 }
 
@@ -67,7 +71,8 @@ async function describe(content: Content | undefined, drawn: Drawn): Promise<Tol
   };
   const beside = changesBesideArrows(content!, drawn).map(({ words }) => words);
   if (isSameDiagram(before, drawn.mermaid)) return beside.length > 0 ? told(beside) : undefined;
-  if (hasOldNotation(before)) return told(["was drawn by an earlier seqdoc, so only today's flow is shown"], drawn.mermaid);
+  if (hasOldNotation(before))
+    return told(["was drawn by an earlier seqdoc, so only today's flow is shown"], drawn.mermaid);
   const comparison = await compareWith(before, drawn);
   const sentences = [...beside, ...comparison.sentences.map(({ words }) => words)];
   const { mermaid } = fitForMermaid(drawChanges(comparison.before, drawn.drawing, comparison, drawn.flow.owner));
@@ -102,4 +107,3 @@ function regionsAt(
       }
     });
 }
-

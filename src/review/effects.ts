@@ -49,13 +49,19 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
       !old.subject && !now.subject && namesAny(words.lost, old.label) && namesAny(words.added, now.label);
     // The call is still made, but only one side knows what it is about.
     const isBlurred = (now: Effect): boolean =>
-      !old.subject !== !now.subject && old.trail.at(-1)?.name === now.trail.at(-1)?.name && old.site.file === now.site.file;
+      !old.subject !== !now.subject &&
+      old.trail.at(-1)?.name === now.trail.at(-1)?.name &&
+      old.site.file === now.site.file;
     const now = [...added].find((each) => isAlike(old, each) && (isRenamed(each) || isBlurred(each)));
     if (!now) continue;
     lost.delete(old);
     added.delete(now);
     if (old.subject && old.action !== "read") {
-      const text = predicate("{is|are} no longer known to %, since % has no constant subject", effectWords(old)[1], code(now.label));
+      const text = predicate(
+        "{is|are} no longer known to %, since % has no constant subject",
+        effectWords(old)[1],
+        code(now.label),
+      );
       facts.push({ kind: "unknown", change: "changed", words: text, section: "folded", site: now.site });
     }
   }
@@ -63,7 +69,12 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   const explained = new Set<unknown>();
   for (const effect of added) {
     const site = places.ofAdded(sitesOf(effect));
-    facts.push({ ...effectFact(effect, "added", "now"), section: sectionOf(effect), site, arrows: [effectArrow(effect, "added")] });
+    facts.push({
+      ...effectFact(effect, "added", "now"),
+      section: sectionOf(effect),
+      site,
+      arrows: [effectArrow(effect, "added")],
+    });
   }
   for (const effect of lost) {
     const site = places.ofRemoved(sitesOf(effect), after.site);
@@ -72,11 +83,23 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
     if (!unknown) facts.push({ ...fact, arrows: [effectArrow(effect, "removed")] });
     else {
       explained.add(unknown);
-      const text = predicate("{is|are} no longer known to %, since % cannot be followed", effectWords(effect)[1], code(unknown.label));
-      facts.push({ ...fact, change: "changed", words: text, text: fact.text!.replace(fact.words[0], () => text[0]), path: [] });
+      const text = predicate(
+        "{is|are} no longer known to %, since % cannot be followed",
+        effectWords(effect)[1],
+        code(unknown.label),
+      );
+      facts.push({
+        ...fact,
+        change: "changed",
+        words: text,
+        text: fact.text!.replace(fact.words[0], () => text[0]),
+        path: [],
+      });
     }
   }
-  for (const { label, site } of newUnknown.filter((call) => !explained.has(call) && places.isInChangedFile(call.site))) {
+  for (const { label, site } of newUnknown.filter(
+    (call) => !explained.has(call) && places.isInChangedFile(call.site),
+  )) {
     const text = predicate("now {calls|call} %, which cannot be followed", code(label));
     facts.push({ kind: "unknown", change: "added", words: text, section: "folded", site });
   }

@@ -28,11 +28,13 @@ export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[]
   const formers = new Map<Profile, Profile>();
   const lastWord = (entry: Profile): string => /[\w$]*(?=\W*$)/.exec(nameOf(entry))![0];
   const isRenamed = (old: Profile, now: Profile): boolean =>
-    !old.label && !now.label && (words.lost.has(lastWord(old)) || words.added.has(lastWord(now)) || lastWord(old) === lastWord(now));
+    !old.label &&
+    !now.label &&
+    (words.lost.has(lastWord(old)) || words.added.has(lastWord(now)) || lastWord(old) === lastWord(now));
   const isMoved = (old: Profile, now: Profile): boolean =>
     bareSymbol(old.symbol) === bareSymbol(now.symbol) || (old.site.file === now.site.file && old.effects.length > 0);
   for (const now of added) {
-    const alike = left.get(signatureOf(now)) ?? [];
+    const alike: Profile[] = left.get(signatureOf(now)) ?? [];
     const old = alike.find((each) => isRenamed(each, now)) ?? alike.find((each) => isMoved(each, now));
     if (old) formers.set(now, alike.splice(alike.indexOf(old), 1)[0]!).set(old, now);
   }
@@ -45,7 +47,10 @@ export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[]
       .filter((old) => isTold(old))
       .map((old): [Profile, Fact[]] => {
         const section = formers.has(old) ? undefined : "removed";
-        return [old, [{ kind: "entry", change: "removed", words: predicate("{is|are} removed"), section, site: old.site }]];
+        return [
+          old,
+          [{ kind: "entry", change: "removed", words: predicate("{is|are} removed"), section, site: old.site }],
+        ];
       }),
   ];
 }
@@ -54,15 +59,22 @@ function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined)
   const { guards, effects, site } = entry;
   const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
   const changes = effects.filter(({ action }) => action !== "read").toSorted((a, b) => a.trail.length - b.trail.length);
-  const isOpen = entry.kind === "route" && !("note" in entry) && guards.length + entry.tests.length + entry.unknown.length === 0;
+  const isOpen =
+    entry.kind === "route" && !("note" in entry) && guards.length + entry.tests.length + entry.unknown.length === 0;
   const unusual = entry.kind === "route" ? unlikeItsPeers(entry, peers, isOpen) : "";
   const passes = outermost.map(({ label, conditional }) => code(label) + (conditional ? " (on some paths)" : ""));
   const clauses = [
     ...(passes.length > 0 ? [`passes ${listOf(passes, MOST_NAMED)}`] : []),
-    ...byVerb((changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]), MOST_NAMED),
+    ...byVerb(
+      (changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]),
+      MOST_NAMED,
+    ),
   ];
-  const does = clauses.join("; ") || (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system");
-  const words = former ? `takes the place of ${code(nameOf(former))}` : `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
+  const does =
+    clauses.join("; ") || (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system");
+  const words = former
+    ? `takes the place of ${code(nameOf(former))}`
+    : `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
   return [
     {
       kind: "entry",
@@ -79,7 +91,12 @@ function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined)
             ...changes.slice(0, MOST_NAMED).map((effect) => effectArrow(effect)),
           ],
     },
-    ...guards.map((guard): Fact => ({ kind: "guard", change: "added", words: predicate("{passes|pass} %", code(guard.label)), site: guard.site })),
+    ...guards.map((guard): Fact => ({
+      kind: "guard",
+      change: "added",
+      words: predicate("{passes|pass} %", code(guard.label)),
+      site: guard.site,
+    })),
     ...effects.map((effect): Fact => ({ ...effectFact(effect, "added", ""), site: effect.site })),
   ];
 }
@@ -91,7 +108,13 @@ function unlikeItsPeers({ guards, site, unknown }: Profile, all: Profile[], isOp
   const passes = (some: Profile["guards"], name: string): boolean => some.some((guard) => guard.name === name);
   const usual = peers[0]!.guards.filter(
     ({ name }) =>
-      !passes(guards, name) && peers.every((peer) => passes(peer.guards.filter(({ conditional }) => !conditional), name)),
+      !passes(guards, name) &&
+      peers.every((peer) =>
+        passes(
+          peer.guards.filter(({ conditional }) => !conditional),
+          name,
+        ),
+      ),
   );
   const names = new Set(usual.filter((guard) => !isInsideAny(guard, usual)).map(({ name }) => code(name)));
   if (names.size === 0) return "";

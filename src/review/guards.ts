@@ -39,18 +39,22 @@ export function guardChanges(compared: Compared): GuardChanges {
     new Set(one.guards.filter(({ label }) => !other.guards.some((each) => each.label === label)));
   const [lost, added] = [onlyIn(before, after), onlyIn(after, before)];
   const kept = new Map(
-    after.guards.flatMap((now) => before.guards.flatMap((old) => (old.label === now.label ? [[old, now] as const] : []))),
+    after.guards.flatMap((now) =>
+      before.guards.flatMap((old) => (old.label === now.label ? [[old, now] as const] : [])),
+    ),
   );
   const take = (isPair: (old: ProfiledGuard, now: ProfiledGuard) => boolean): [ProfiledGuard, ProfiledGuard][] =>
     [...lost].flatMap((old) => {
       const now = [...added].find((each) => isPair(old, each));
       return now && lost.delete(old) && added.delete(now) ? [[old, now]] : [];
     });
-  const isIn = (names: Set<string>, { name }: ProfiledGuard): boolean => name.split(/\W+/).some((each) => names.has(each));
+  const isIn = (names: Set<string>, { name }: ProfiledGuard): boolean =>
+    name.split(/\W+/).some((each) => names.has(each));
 
   const renamed = take((old, now) => {
     const [oldTests, newTests] = [decidingTests(before, old), decidingTests(after, now)];
-    const isKept = (test: EntryTest): boolean => counterparts.get(test)?.some((each) => newTests.includes(each)) ?? false;
+    const isKept = (test: EntryTest): boolean =>
+      counterparts.get(test)?.some((each) => newTests.includes(each)) ?? false;
     const [isGone, isNew] = [isIn(words.lost, old), isIn(words.added, now)];
     // Two guards that both sides know may differ in what they were made with, though their tests are one.
     const isOneThing = oldTests.length > 0 ? isGone || isNew : isGone && isNew && newTests.length === 0;
@@ -85,8 +89,17 @@ export function guardChanges(compared: Compared): GuardChanges {
   };
   const inlined = [...lost].filter((guard) => hasMoved(guard, before, added));
   const extracted = [...added].filter((guard) => hasMoved(guard, after, lost));
-  const gone = [...lost].filter((guard) => !inlined.includes(guard));
-  const come = [...added].filter((guard) => !extracted.includes(guard));
+  for (const guard of inlined) lost.delete(guard);
+  for (const guard of extracted) added.delete(guard);
+  const isInSamePlace = (old: ProfiledGuard, now: ProfiledGuard): boolean =>
+    JSON.stringify(places.ofRemoved([old.site], after.site)) === JSON.stringify(now.site) &&
+    !isInsideAny(old, before.guards) &&
+    !isInsideAny(now, after.guards);
+  const sharesTests = (old: ProfiledGuard, now: ProfiledGuard): boolean =>
+    old.tests.length > 0 &&
+    testsOf(before, old).every((test) => counterparts.get(test)?.some((each) => testsOf(after, now).includes(each)));
+  reworded.push(...take((old, now) => isInSamePlace(old, now) && sharesTests(old, now)));
+  const [gone, come] = [[...lost], [...added]];
 
   const isWeaker = (old: EntryTest): boolean =>
     !old.conditional && counterparts.get(old)?.every(({ conditional }) => conditional) === true;
@@ -109,7 +122,8 @@ export function guardChanges(compared: Compared): GuardChanges {
     site: places.ofRemoved([...sitesOf(guard), ...testsOf(before, guard).map(({ site }) => site)], after.site),
   });
   const unlessInside = (guard: ProfiledGuard, all: ProfiledGuard[], section: Fact["section"]): Fact["section"] =>
-    isInsideAny(guard, all) && !all.some((each) => guard.inside.includes(each.label) && each.inside.includes(guard.label))
+    isInsideAny(guard, all) &&
+    !all.some((each) => guard.inside.includes(each.label) && each.inside.includes(guard.label))
       ? undefined
       : section;
   const condition = ({ conditional, when }: ProfiledGuard): string =>
@@ -137,53 +151,52 @@ export function guardChanges(compared: Compared): GuardChanges {
       arrows: [guardArrow(guard, "removed")],
       isUrgent: decidingTests(before, guard).every(({ how }) => how !== "error") || deniesIn(before, guard),
     })),
-    ...weakened.map(
-      (guard): Fact => ({
-        ...ofToday(guard),
-        change: "changed",
-        words: guard.when
-          ? predicate("can now skip %, which runs only if %", code(guard.label), code(guard.when))
-          : predicate("can now write or succeed without passing %", code(guard.label)),
-        section: unlessInside(guard, weakened, "weakened"),
-        arrows: [guardArrow({ ...guard, conditional: true }, "added")],
-        isUrgent: true,
-      }),
-    ),
-    ...loosened.map(
-      (guard): Fact => ({
-        ...ofBase(guard),
-        change: "changed",
-        words: predicate("can now succeed without passing the tests of %", code(guard.label)),
-        section: "weakened",
-      }),
-    ),
-    ...reworded.map(
-      ([old, now]): Fact => ({
-        ...ofToday(now),
-        change: "changed",
-        words: predicate("now {passes|pass} %% in place of %", code(now.label), old.conditional ? "" : condition(now), code(old.label)),
-        section: unlessInside(now, reworded.map(([, each]) => each), "weakened"),
-        arrows: [guardArrow(old, "removed"), guardArrow(now, "added")],
-        isUrgent: true,
-      }),
-    ),
-    ...come.map(
-      (guard): Fact => ({
-        ...ofToday(guard),
-        change: "added",
-        words: predicate("now {passes|pass} %%", code(guard.label), condition(guard).replace(" only", ",")),
-        section: unlessInside(guard, come, "guards"),
-        arrows: [guardArrow(guard, "added")],
-      }),
-    ),
-    ...tightened.map(
-      (guard): Fact => ({
-        ...ofToday(guard),
-        change: "changed",
-        words: predicate("now always {passes|pass} %", code(guard.label)),
-        section: unlessInside(guard, tightened, "guards"),
-      }),
-    ),
+    ...weakened.map((guard): Fact => ({
+      ...ofToday(guard),
+      change: "changed",
+      words: guard.when
+        ? predicate("can now skip %, which runs only if %", code(guard.label), code(guard.when))
+        : predicate("can now write or succeed without passing %", code(guard.label)),
+      section: unlessInside(guard, weakened, "weakened"),
+      arrows: [guardArrow({ ...guard, conditional: true }, "added")],
+      isUrgent: true,
+    })),
+    ...loosened.map((guard): Fact => ({
+      ...ofBase(guard),
+      change: "changed",
+      words: predicate("can now succeed without passing the tests of %", code(guard.label)),
+      section: "weakened",
+    })),
+    ...reworded.map(([old, now]): Fact => ({
+      ...ofToday(now),
+      change: "changed",
+      words: predicate(
+        "now {passes|pass} %% in place of %",
+        code(now.label),
+        old.conditional ? "" : condition(now),
+        code(old.label),
+      ),
+      section: unlessInside(
+        now,
+        reworded.map(([, each]) => each),
+        "weakened",
+      ),
+      arrows: [guardArrow(old, "removed"), guardArrow(now, "added")],
+      isUrgent: true,
+    })),
+    ...come.map((guard): Fact => ({
+      ...ofToday(guard),
+      change: "added",
+      words: predicate("now {passes|pass} %%", code(guard.label), condition(guard).replace(" only", ",")),
+      section: unlessInside(guard, come, "guards"),
+      arrows: [guardArrow(guard, "added")],
+    })),
+    ...tightened.map((guard): Fact => ({
+      ...ofToday(guard),
+      change: "changed",
+      words: predicate("now always {passes|pass} %", code(guard.label)),
+      section: unlessInside(guard, tightened, "guards"),
+    })),
   ];
   const told = new Set([
     ...[...gone, ...loosened].flatMap((guard) => testsOf(before, guard)),

@@ -30,7 +30,8 @@ export function matchTests(before: EntryTest[], after: EntryTest[], words: Words
   const pairWhere = (isSame: (old: EntryTest, now: EntryTest) => boolean, isOneToOne = true): void => {
     const added = unpaired(after);
     for (const old of unpaired(before))
-      for (const now of added) if (!(isOneToOne && (found.has(old) || found.has(now))) && isSame(old, now)) pair(old, now);
+      for (const now of added)
+        if (!(isOneToOne && (found.has(old) || found.has(now))) && isSame(old, now)) pair(old, now);
   };
 
   // Many functions test `!user`, and refuse in their own way.

@@ -10,7 +10,9 @@ const LONGEST_NAME = 120;
 /** Between backticks, a name can mention nobody, close no issue and start no markup. */
 export function code(name: string): string {
   const characters = [...oneLine(name)];
-  return quote(characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join("")}…` : characters.join(""));
+  return quote(
+    characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join("")}…` : characters.join(""),
+  );
 }
 
 /** The text has each verb that changes as `{passes|pass}`, and `%` for each of the parts, which are not searched for those. */
@@ -33,7 +35,8 @@ export function listOf(items: string[], most = Infinity): string {
  * from reading as a mention, an issue or an address.
  */
 export function asMarkdown(sentence: string): string {
-  const inert = (text: string): string => escapeMarkdown(text).replace(/(?<!&)#|[@!]|:(?=\/\/)|\b(www|GH)(?=[.-])/gi, "$&&#8288;");
+  const inert = (text: string): string =>
+    escapeMarkdown(text).replace(/(?<!&)#|[@!]|:(?=\/\/)|\b(www|GH)(?=[.-])/gi, "$&&#8288;");
   return oneLine(sentence).replace(/(`[^`]+`)|[^`\s]+|`/g, (part, name) => name ?? inert(part));
 }
 
@@ -41,6 +44,11 @@ export function asMarkdown(sentence: string): string {
 export function byVerb(phrases: string[], most: number): string[] {
   const verbOf = (phrase: string): string => phrase.slice(0, phrase.indexOf("`"));
   return [...groupBy(new Set(phrases), verbOf)].map(
-    ([verb, some]) => verb + listOf(some.map((phrase) => phrase.slice(verb.length)), most),
+    ([verb, some]) =>
+      verb +
+      listOf(
+        some.map((phrase) => phrase.slice(verb.length)),
+        most,
+      ),
   );
 }

@@ -246,7 +246,9 @@ test("`build` mends a conflict inside generated text, and refuses one in prose",
 
 test("`diff` says the change in words and marks it in one diagram", async () => {
   const repository = await published();
-  expect((await diff("main", { root: repository.root })).markdown).toBe("No documented flow has changed since main.");
+  expect((await diff("main", { root: repository.root })).markdown).toBe(
+    "No entry or documented flow has changed since main.",
+  );
   repository.edit("src/shop.ts", "  reserve();", "  notify();");
   const { markdown, changed } = await diff("origin/main", { root: repository.root });
   expect(changed).toBe(1);

@@ -1,0 +1,159 @@
+// What `diff` tells of each kind of edit. Each case is a route in a file of its own, and one review covers them all.
+import fs from "node:fs";
+import Ajv from "ajv/dist/2020.js";
+import { expect, test } from "vitest";
+import { diff } from "../../src/index.js";
+import { makeRepository } from "../support/git.js";
+
+const SHARED = `
+import { PrismaClient } from "@prisma/client";
+export const db = new PrismaClient();
+export class Forbidden extends Error {}
+export function requireAdmin(req, res, next) { if (!req.user.isAdmin) return res.status(403).end(); next(); }
+export function authorize(user, action: string) { if (!user.rights.includes(action)) throw new Forbidden(); }
+function atLeast(level: number) {
+  return (req, res, next) => { if (req.user.level < level) return res.status(403).end(); next(); };
+}
+export const forStaff = atLeast(5);
+export const forMembers = atLeast(1);
+`;
+
+const OWNER = `if (req.user.id !== req.params.owner) throw new Forbidden("not yours");`;
+const HELPER = `function requireOwner(user, owner) { if (user.id !== owner) throw new Forbidden("not yours"); }`;
+const CALL = `requireOwner(req.user, req.params.owner);`;
+const WRITE = `await db.post.delete({});`;
+
+/** The body of the handler, the helpers beside it, and its middleware. */
+const route = (body, helpers = "", middleware = "") => ({ body, helpers, middleware });
+
+const CASES = {
+  "guard-renamed": [
+    route(
+      `requireAuthor(req.user); ${WRITE}`,
+      `function requireAuthor(user) { if (!user.isAuthor) throw new Forbidden(); }`,
+    ),
+    route(
+      `ensureWriter(req.user); ${WRITE}`,
+      `function ensureWriter(who) { if (!who.isAuthor) throw new Forbidden(); }`,
+    ),
+  ],
+  "guard-extracted": [route(OWNER + WRITE), route(CALL + WRITE, HELPER)],
+  "guard-inlined": [route(CALL + WRITE, HELPER), route(OWNER + WRITE)],
+  "guard-inverted": [
+    route(CALL + WRITE, HELPER),
+    route(CALL + WRITE, `function requireOwner(u, id) { if (id === u.id) return; throw new Forbidden("not yours"); }`),
+  ],
+  "test-extracted": [
+    route(OWNER + WRITE),
+    route(
+      `if (!isOwner(req.user, req.params.owner)) throw new Forbidden("not yours"); ${WRITE}`,
+      `function isOwner(user, owner) { return user.id === owner; }`,
+    ),
+  ],
+  "guard-wrapped": [
+    route(`authorize(req.user, "delete"); ${WRITE}`),
+    route(`requireDeleter(req.user); ${WRITE}`, `function requireDeleter(user) { authorize(user, "delete"); }`),
+  ],
+  "tests-joined": [
+    route(`if (!req.body.a) throw new Error("bad"); if (!req.body.b) throw new Error("bad"); ${WRITE}`),
+    route(`const isBad = !req.body.a || !req.body.b; if (isBad) throw new Error("bad"); ${WRITE}`),
+  ],
+  "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
+
+  "guard-lost": [route(WRITE, "", "requireAdmin,"), route(WRITE), "guard removed: no longer passes `requireAdmin`"],
+  "guard-added": [route(WRITE), route(WRITE, "", "requireAdmin,"), "guard added: now passes `requireAdmin`"],
+  "guard-swapped": [
+    route(WRITE, "", "forStaff,"),
+    route(WRITE, "", "forMembers,"),
+    "guard changed: now passes `forMembers` in place of `forStaff`",
+  ],
+  "subject-changed": [
+    route(`authorize(req.user, "delete"); ${WRITE}`),
+    route(`authorize(req.user, "read"); ${WRITE}`),
+    "guard changed: now passes `authorize read` in place of `authorize delete`",
+  ],
+  "subject-lost": [
+    route(`authorize(req.user, "read"); authorize(req.user, "delete"); ${WRITE}`),
+    route(`authorize(req.user, "read"); ${WRITE}`),
+    "guard removed: no longer passes `authorize delete`",
+  ],
+  "guard-caught": [
+    route(CALL + WRITE, HELPER),
+    route(`try { ${CALL} } catch {} ${WRITE}`, HELPER),
+    "guard removed: can no longer be stopped by `requireOwner`",
+  ],
+  "guard-moved-under-a-condition": [
+    route(`authorize(req.user, "delete"); ${WRITE}`),
+    route(
+      `checkRights(req); ${WRITE}`,
+      `function checkRights(req) { if (!req.query.force) authorize(req.user, "delete"); }`,
+    ),
+    "guard changed: can now skip `authorize delete`, which runs only if `!req.query.force`",
+  ],
+  "test-moved-under-a-condition": [
+    route(OWNER + WRITE),
+    route(`if (req.query.strict) ${CALL} ${WRITE}`, HELPER),
+    "guard changed: can now skip `requireOwner`, which runs only if `req.query.strict`",
+  ],
+  "test-lost": [
+    route(OWNER + WRITE),
+    route(WRITE),
+    "condition removed: no longer stops if `req.user.id !== req.params.owner`",
+  ],
+  "test-loosened": [
+    route(CALL + WRITE, HELPER),
+    route(CALL + WRITE, HELPER.replace("!== owner", "!== owner && !user.isGuest")),
+    "condition changed: now stops if `user.id !== owner && !user.isGuest` in place of `user.id !== owner`, in `requireOwner`",
+  ],
+  "write-changed": [
+    route(WRITE),
+    route(`await db.post.update({}); await db.user.findMany();`),
+    "effect added: now updates `post` (`update post` on `database`)",
+    "effect removed: no longer deletes `post` (`delete post` on `database`)",
+    "effect added: now reads `user` (`findMany user` on `database`)",
+  ],
+  "write-hidden": [
+    route(WRITE),
+    route(`await req.plugin.remove();`),
+    "effect changed: is no longer known to delete `post`, since `plugin.remove` cannot be followed (`delete post` on `database`)",
+  ],
+};
+
+function filesAt(side) {
+  const names = Object.keys(CASES);
+  const source = (name, { body, helpers, middleware }) => `
+import { Router } from "express";
+import { authorize, db, Forbidden, forMembers, forStaff, requireAdmin } from "./shared";
+export const router = Router();
+${helpers}
+router.post("/${name}", ${middleware} async (req, res) => { ${body} res.end(); });`;
+  return {
+    "shared.ts": SHARED,
+    "app.ts": `import express from "express"; const app = express();
+      ${names.map((name, at) => `import { router as r${at} } from "./${name}"; app.use(r${at});`).join("\n")}`,
+    ...Object.fromEntries(names.map((name) => [`${name}.ts`, source(name, CASES[name][side])])),
+  };
+}
+
+test("each edit is told as what it does, and one that does nothing is not told", async () => {
+  const repository = makeRepository(filesAt(0));
+  repository.write(filesAt(1));
+  const { changes, markdown } = await diff("HEAD", { root: repository.root });
+  const toldOf = (name) =>
+    changes
+      .filter(({ entries }) => entries.some(({ label }) => label === `POST /${name}`))
+      .map(({ kind, change, text }) => `${kind} ${change}: ${text}`)
+      .sort();
+  for (const [name, [, , ...expected]] of Object.entries(CASES))
+    expect.soft(toldOf(name), name).toEqual(expected.sort());
+
+  const order = ["can now skip", "now updates `post`", "now passes `requireAdmin`", "<summary>Changes to", "now reads"];
+  const places = order.map((words) => markdown.indexOf(words));
+  expect(places).toEqual(places.filter((place) => place >= 0).toSorted((a, b) => a - b));
+  expect(markdown.match(/```mermaid/g)).toHaveLength(3);
+
+  const closed = (_key, value) => (value?.type === "object" ? { ...value, additionalProperties: false } : value);
+  const isValid = new Ajv().compile(JSON.parse(fs.readFileSync("schemas/diff.schema.json", "utf8"), closed));
+  isValid(JSON.parse(JSON.stringify({ changes })));
+  expect(isValid.errors).toBeNull();
+});
