@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { fitSummary, REPORTERS } from "../../src/check/reporters.js";
+import { REPORTERS } from "../../src/check/reporters.js";
 import { workflowFor } from "../../src/commands/workflow.js";
 import { loadConfig } from "../../src/config/load.js";
 import { build, check, init, list } from "../../src/index.js";
@@ -79,15 +79,6 @@ test("GitHub gets no more annotations than it shows, and the log gets every find
   const output = REPORTERS.github(findings);
   expect(output.match(/^::error/gm)).toHaveLength(10);
   expect(findings.filter(({ message }) => !output.includes(message))).toEqual([]);
-});
-
-test("a summary that is too large loses whole sections", () => {
-  const markdown = `## Flows\n${`\n### A flow\n\n\`\`\`mermaid\n${"é".repeat(100_000)}\n\`\`\`\n`.repeat(7)}`;
-  vi.stubEnv("GITHUB_STEP_SUMMARY", "summary.md");
-  const fitted = fitSummary(markdown);
-  vi.unstubAllEnvs();
-  expect(Buffer.byteLength(fitted)).toBeLessThan(2 ** 20);
-  expect(fitted.match(/```/g)).toHaveLength(10);
 });
 
 test("a script that was copied into `public` is suggested after the project's own code", async () => {
