@@ -141,18 +141,18 @@ function followEntry(search: Search<Located>, node: ts.Node): void {
   );
 }
 
+/** The accesses that may mean a member, and whether the types say that one does. */
 function usesOfMember(project: Project, member: ts.Node): { all: ts.Node[]; isSeen: boolean } {
-  const byDeclaration = accessesByDeclaration(project, member);
+  const byDeclaration = [...accessesByDeclaration(project, member)];
   const ancestors = once(() => ancestorsOf(project, member.parent));
+  const isMeant = (declared: ts.Node | undefined): boolean =>
+    declared !== undefined && (declared === member || ancestors().includes(declared.parent));
+  // Any object may stand for an interface that it fits.
   const mayBeMeant = (declared: ts.Node | undefined): boolean =>
-    !declared ||
-    declared === member ||
-    (!project.isLib(declared) && (!ts.isClassLike(declared.parent) || ancestors().includes(declared.parent)));
+    !declared || isMeant(declared) || (ts.isTypeElement(declared) && !project.isLib(declared));
   return {
-    all: [...byDeclaration].flatMap(([declared, uses]) => (mayBeMeant(declared) ? uses : [])),
-    isSeen: [...byDeclaration.keys()].some(
-      (declared) => declared === member || ancestors().includes(declared?.parent!),
-    ),
+    all: byDeclaration.flatMap(([declared, uses]) => (mayBeMeant(declared) ? uses : [])),
+    isSeen: byDeclaration.some(([declared]) => isMeant(declared)),
   };
 }
 
