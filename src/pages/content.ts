@@ -6,7 +6,7 @@ import { splitLines } from "../base/files.js";
 import { MARKS } from "../diagram/drawing.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { parseMarkdown } from "./markdown.js";
-import { listable, NOT_DRAWN, parseNames, type Name } from "./names.js";
+import { listable, NOT_DRAWN, parseNames } from "./names.js";
 import { NOT_OURS, type Content, type ListedStep } from "./page.js";
 
 /** Takes from each line what a list item or a block quote puts before it. */
@@ -55,7 +55,7 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
     refuse(fence);
   return {
     mermaid: fence?.value,
-    steps: steps.map(({ names: _names, ...step }) => step),
+    steps,
     names: [
       ...steps.flatMap(({ names }) => names),
       ...rest.filter(isLastLine).flatMap((node) => parseNames(textOf(node).slice(NOT_DRAWN.length))),
@@ -73,10 +73,7 @@ function textOf(node: RootContent): string {
 const REMARK = new RegExp(`^(?:${MARKS.join("|")})?(?:(?:, |^)(conditional))?(?:: (.+))?$`);
 
 /** Earlier releases wrote bullets, each with its number in bold. */
-function readStep(
-  { children: [paragraph, more] }: ListItem,
-  isBullet: boolean,
-): (Omit<ListedStep, "line"> & { names: Name[] }) | undefined {
+function readStep({ children: [paragraph, more] }: ListItem, isBullet: boolean): Omit<ListedStep, "line"> | undefined {
   if (paragraph?.type !== "paragraph" || more) return undefined;
   const parts = paragraph.children.filter(
     (part) => part.type !== "break" && (part.type !== "text" || part.value.trim()),

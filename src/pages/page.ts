@@ -113,6 +113,7 @@ export interface ListedStep {
   label: string;
   url?: string;
   line: number;
+  names: Name[];
 }
 
 /** The span is the address. */

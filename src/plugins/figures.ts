@@ -1,6 +1,6 @@
 // Draws a page's diagrams for another doc site. It goes by the page alone: no config, no compiler and no browser.
 import { htmlEscape } from "escape-goat";
-import { once } from "../base/collections.js";
+import { groupBy, once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { messagesOf } from "../diagram/drawing.js";
@@ -69,13 +69,13 @@ function flowOf({ symbol, content }: Region, mermaid: string, id: string): Figur
   const drawing = parseMermaid(mermaid);
   // Here a call's place is its item in the list, so that a reply gets the link of the call that it answers.
   for (const [index, message] of messagesOf(drawing).entries()) message.site = { file: "", line: index };
-  const all = [...names, ...namesInComments(drawing.record)];
-  const namesOn = (label: string | undefined): string => printNames(all.filter(({ step }) => step === label));
-  const steps = stepsOf(drawing, id).map((step) => ({
+  // With no list, the diagram's comments hold the names, by the label of their step.
+  const commented = groupBy(namesInComments(drawing.record), ({ step }) => step);
+  const steps = stepsOf(drawing, id).map((step, index) => ({
     ...linked(step, step.site && listed[step.site.line]?.url),
-    names: namesOn(oneLine(step.label)),
+    names: printNames(listed[index]?.names ?? commented.get(oneLine(step.label)) ?? []),
   }));
-  const notDrawn = namesOn(undefined);
+  const notDrawn = printNames(commented.get(undefined) ?? names.filter(({ step }) => step === undefined));
   return { entry: symbol, steps, notDrawn, list: listed.length === 0 ? "none" : isFolded ? "folded" : "open" };
 }
 

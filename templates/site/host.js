@@ -16,7 +16,7 @@
 
   const measure = () => {
     const figure = [...document.querySelectorAll(".seqdoc")].find(({ offsetWidth }) => offsetWidth > 0);
-    if (!figure || window.seqdocView.state.screen) return;
+    if (!figure || window.seqdocView.state.screen?.isConnected) return;
     const { left, width } = figure.getBoundingClientRect();
     document.documentElement.style.setProperty("--seqdoc-bars", `${endOfBars(left + width / 2, 0)}px`);
   };

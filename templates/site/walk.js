@@ -92,7 +92,8 @@
     part("count").textContent = `Step ${index + 1} of ${arrows.length} · ${item.querySelector("small").textContent}`;
     part("title").textContent = item.querySelector("span").textContent;
     part("when").textContent = conditionsOf(arrow).join("\n");
-    part("names").textContent = besideItem(arrow, ".names")?.textContent.replace(/^/, "Inside: ") ?? "";
+    const names = besideItem(arrow, ".names")?.textContent ?? "";
+    part("names").textContent = names && arrow.matches(".folded") ? `Folded: ${names}` : names;
     part("offers").innerHTML = besideItem(arrow, ".offers")?.innerHTML ?? "";
     for (const each of panel.querySelectorAll("[data-move]"))
       each.disabled = !arrows[index + Number(each.dataset.move)];

@@ -82,6 +82,24 @@ describe.each(Object.entries(RENDERERS))("%s", (_name, render) => {
   });
 });
 
+test("a figure names what each step folds and what is not drawn, as the site does", async () => {
+  const project = makeProject({
+    "src/take.ts": `import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+      class Orders { static async save() { await db.order.create({}); } }
+      class Carts { static async save() { await db.cart.deleteMany({}); } }
+      export async function take() { await Orders.save(); await Carts.save(); }`,
+    "README.md": ["take { depth: 1 }", "take { budget: 1 }", "take { budget: 1, steps: none }"]
+      .map((marker) => `<!-- seqdoc ${marker} -->\n\n`)
+      .join(""),
+  });
+  await build({ root: project.root });
+  const namesIn = (html) => [...html.matchAll(/class="names">(.*?)</g)].map(([, names]) => names);
+  const inSite = namesIn(project.read("site/index.html"));
+  expect(inSite.slice(0, 2)).toEqual(["create order", "deleteMany cart"]);
+  expect(inSite.filter((names) => names.startsWith("Not drawn: "))).toHaveLength(2);
+  for (const render of Object.values(RENDERERS)) expect(namesIn(render(project.read("README.md")))).toEqual(inSite);
+});
+
 test("Vue and MDX get each figure as a string, which they do not evaluate", async () => {
   const text = await builtPage("");
   const vue = new MarkdownIt({ html: true }).use(markdownItPlugin).render(text, { relativePath: "page.md" });
