@@ -4,12 +4,13 @@ import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import MarkdownIt from "markdown-it";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { build } from "../../src/commands/build.js";
 import { serve } from "../../src/commands/serve.js";
 import markdownItPlugin from "../../src/plugins/markdown-it.js";
 import { describeInBrowser } from "../support/browser.js";
 import { projectAt, TSCONFIG } from "../support/project.js";
+import { testsOfServe } from "./serving.js";
 
 const numbers = Array.from({ length: 45 }, (_, at) => at + 1);
 const LONG_CONDITION = "pod.isScheduledOnThisVeryNode && pod.hasEveryVolumeMounted && pod.isAllowedByTheQuota";
@@ -246,14 +247,5 @@ describeInBrowser("reading", (open) => {
     await marker.getByText("<!-- seqdoc Disk.flush -->").waitFor();
   });
 
-  test("under serve, a save keeps the zoom, the call and its place on the screen", async () => {
-    const page = await open(`${served.url}docs/sync.html#flow-sync-step-22`);
-    await press(page, "Zoom in");
-    const before = await page.locator(".step.chosen text").first().boundingBox();
-    project.edit("src/pods.ts", "manager.readPodStatus2();", "disk.flush(); manager.readPodStatus2();");
-    await page.waitForSelector("#flow-sync-step-23.chosen");
-    const after = await page.locator(".step.chosen text").first().boundingBox();
-    expect(after.width).toBeCloseTo(before.width, 0);
-    expect(Math.abs(after.y - before.y)).toBeLessThan(5);
-  });
+  describe("under serve, while the code is edited", () => testsOfServe(open));
 });

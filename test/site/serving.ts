@@ -7,7 +7,6 @@ import { build } from "../../src/commands/build.js";
 import { check } from "../../src/commands/check.js";
 import { serve } from "../../src/commands/serve.js";
 import { openClient } from "../../src/engine/client.js";
-import { describeInBrowser } from "../support/browser.js";
 import { makeProject, projectAt, TSCONFIG } from "../support/project.js";
 
 const FILES = {
@@ -57,7 +56,8 @@ async function take(page, words) {
   return page.textContent(".marker code");
 }
 
-describeInBrowser("serve", (open) => {
+/** `reading.test.ts` runs these, so that they share its browser. */
+export function testsOfServe(open) {
   let project;
   let served;
   /** The compiler answers once this settles. */
@@ -69,15 +69,25 @@ describeInBrowser("serve", (open) => {
   };
   const gated = (...args) => {
     const client = openClient(...args);
+    let isClosed = false;
     async function ask(name, ...more) {
       if (name === "flow") await gate;
+      // The command line's thread forgets a client that is closed.
+      if (isClosed) throw new TypeError("closed");
       return client.ask(name, ...more);
     }
-    return { ...client, ask };
+    return { ...client, ask, close: () => (isClosed = true) };
   };
   const story = (symbol, view) =>
     `${served.url}_seqdoc/story.html?${new URLSearchParams({ symbol, ...(view && { view }) })}`;
   const textAt = async (address) => (await fetch(address)).text();
+  const version = async () => /data-version="(.*?)"/.exec(await textAt(served.url))[1];
+  /** Makes an edit, and waits until the server has taken it in. */
+  async function saved(edit) {
+    const before = await version();
+    edit();
+    await expect.poll(version, { timeout: 20_000 }).not.toBe(before);
+  }
 
   beforeAll(async () => {
     project = projectAt(fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "seqdoc-"))), FILES);
@@ -85,11 +95,7 @@ describeInBrowser("serve", (open) => {
   });
   afterEach(async () => {
     const edited = Object.entries(FILES).filter(([file, text]) => !project.has(file) || project.read(file) !== text);
-    if (edited.length === 0) return;
-    const version = async () => /data-version="(.*?)"/.exec(await textAt(served.url))[1];
-    const before = await version();
-    project.write(Object.fromEntries(edited));
-    await expect.poll(version, { timeout: 20_000 }).not.toBe(before);
+    if (edited.length > 0) await saved(() => project.write(Object.fromEntries(edited)));
   });
   afterAll(async () => {
     await served.close();
@@ -193,9 +199,10 @@ describeInBrowser("serve", (open) => {
     let release = hold();
     await page.goto(story("refund", "{ depth: 1 }"), { waitUntil: "commit" });
     await status("Working: tracing refund");
-    project.edit("src/orders.ts", "refund() {", "refund() { await audit();");
-    await expect.poll(() => textAt(served.url).then(Boolean)).toBe(true);
+    const underway = fetch(story("refund", "{ depth: 1 }"));
+    await saved(() => project.edit("src/orders.ts", "refund() {", "refund() { await audit();"));
     release();
+    expect((await underway).status).toBe(200);
     await page.locator(".ready .step").getByText("audit").waitFor();
 
     await choose(page, "mail");
@@ -220,8 +227,7 @@ describeInBrowser("serve", (open) => {
     await choose(page, "store");
     await page.keyboard.press("o");
     await page.locator("h1").getByText("store").waitFor();
-    project.edit("src/orders.ts", "pay() {", "pay() { await audit();");
-    await expect.poll(() => textAt(story("pay"))).toContain("1. audit");
+    await saved(() => project.edit("src/orders.ts", "pay() {", "pay() { await audit();"));
     await page.locator(".trail").getByText("pay").click();
     await chosenLabel(page).getByText("store").waitFor();
     expect(page.url()).toMatch(/#story-step-4$/);
@@ -251,4 +257,4 @@ describeInBrowser("serve", (open) => {
     await page.getByRole("heading", { name: "Back again" }).waitFor();
     expect(await page.isVisible(".live-status")).toBe(false);
   });
-});
+}
