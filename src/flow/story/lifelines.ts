@@ -52,7 +52,8 @@ function folderOf(file: string): string {
 
 /** Its own name, without what told it from lifelines that are not shown. */
 function partyLabel({ id, label }: Participant, file: string | undefined): string {
-  if (file === undefined) return label;
+  // An import that leads to no file is known by its path.
+  if (file === undefined) return label.replace(/^\.\.?\/(.*\/)?/, "");
   const base = file.replace(/^.*\//, "");
   const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
   const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");

@@ -79,7 +79,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
 /** By what a call does. Undefined for a helper that nobody would draw. */
 function ownRank(node: StoryNode, above: number, depth: number): number | undefined {
   const { kind, step, facts } = node;
-  if (kind === "computes") return above === 0 && isNotable(node) ? 1 : undefined;
+  if (kind === "computes") return above === 0 && depth <= 1 && isNotable(node) ? 1 : undefined;
   if (kind === "hook" || kind === "hop") return 2;
   if (step.to === ACTOR_ID) return Number(node.blocks.some(leavesEarly));
   if (facts.target.name.startsWith("[Symbol.")) return undefined;
@@ -113,7 +113,7 @@ function isNotable(node: StoryNode): boolean {
 }
 
 function givesToPackage({ step, kind, facts }: StoryNode): boolean {
-  return Boolean(step.external && kind !== "noise" && facts.call.hasArguments && !step.callee.endsWith(".constructor"));
+  return Boolean(step.external && !/^(get|has)$/.test(facts.target.name) && kind !== "noise" && facts.call.hasArguments && !step.callee.endsWith(".constructor"));
 }
 
 /** By when a call runs. It counts for all that lies inside the call too. */
@@ -129,5 +129,6 @@ function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number 
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
   if (!hasMain && node.facts.target.returnsPromise()) return hasOneStep(node) ? 0 : 1;
-  return hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage)) ? 1 : 2;
+  if (hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage))) return 1;
+  return node.hasEffect || !hasMain ? 2 : 4;
 }
