@@ -86,7 +86,7 @@ function ownRank(node: StoryNode, above: number, depth: number): number | undefi
   if (isHelper(node)) return 2;
   if (isBookkeeping(node) || (facts.target.isPresumed && depth > 0)) return 1;
   if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
-  if (!changes(node)) return 1;
+  if (!changes(node)) return above === 0 || node.hasEffect || step.external || facts.target.returnsPromise() ? 1 : 3;
   // Further in, the write itself tells more than a function on the way to it.
   return above === 0 || step.effect || node.hasSubject ? 0 : 2;
 }
@@ -113,7 +113,13 @@ function isNotable(node: StoryNode): boolean {
 }
 
 function givesToPackage({ step, kind, facts }: StoryNode): boolean {
-  return Boolean(step.external && !/^(get|has)$/.test(facts.target.name) && kind !== "noise" && facts.call.hasArguments && !step.callee.endsWith(".constructor"));
+  return Boolean(
+    step.external &&
+    !/^(get|has)$/.test(facts.target.name) &&
+    kind !== "noise" &&
+    facts.call.hasArguments &&
+    !step.callee.endsWith(".constructor"),
+  );
 }
 
 /** By when a call runs. It counts for all that lies inside the call too. */
@@ -128,7 +134,7 @@ function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number 
   if (node.hasSubject || node.kind === "computes") return 3;
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
-  if (!hasMain && node.facts.target.returnsPromise()) return hasOneStep(node) ? 0 : 1;
+  if (!hasMain && node.facts.target.returnsPromise()) return 1;
   if (hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage))) return 1;
   return node.hasEffect || !hasMain ? 2 : 4;
 }

@@ -30,7 +30,8 @@ export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (nod
 export function readsWhole(shown: StoryNode[]): boolean {
   const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
   const hasEffects = shown.some(({ hasEffect }) => hasEffect);
-  const isAside = (node: StoryNode): boolean => hasEffects ? isHelper(node) || (node.parent?.kind === "command" && !node.step.external) : node.kind === "computes";
+  const isAside = (node: StoryNode): boolean =>
+    hasEffects ? isHelper(node) || (node.parent?.kind === "command" && !node.step.external) : node.kind === "computes";
   const helpers = shown.some(acts) ? shown.filter((node) => wayTo(node).some(isAside)) : [];
   const around = shown.filter((node) => node.kind === "around" && acts(node));
   const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
