@@ -151,6 +151,15 @@ export interface LibraryCall {
   heldAs(): string | undefined;
   /** The keys under which what it gives is nested in objects, the outermost first. */
   keyPaths(): string[][];
+  /** Whether an exit or a check comes before it in its function, or a condition stands over it. */
+  mayBeStopped(): boolean;
+  /**
+   * The nearest calls of these methods whose last argument holds it, also through a constant or a named function.
+   * `mayBeStopped` is for the whole way from that argument to it.
+   */
+  givenTo(names: string): { call: LibraryCall; mayBeStopped: boolean }[];
+  /** The call that its package makes for it, as one that is written in its place. */
+  standingFor(name: string, given: (Expression | string)[], receiver?: PackageValue): LibraryCall;
 }
 
 /** What becomes of the value that a call's chain gives. */

@@ -5,11 +5,13 @@ import type { Library } from "./model.js";
 import { NOISE } from "./noise/index.js";
 import { OUTGOING } from "./outgoing/index.js";
 import { QUEUES } from "./queues/index.js";
+import { RPC } from "./rpc/index.js";
 import { SERVERS } from "./servers/index.js";
 
 /** Where several models name one package, the first with a row for a call counts. */
 export const LIBRARIES: Library[] = [
   ...QUEUES,
+  ...RPC,
   ...SERVERS,
   ...DATABASES,
   ...OUTGOING,

@@ -10,7 +10,15 @@ export type Change = NonNullable<Effect["change"]>;
 
 export interface Library {
   name: string;
-  family: "Servers" | "Databases" | "Queues and events" | "Outgoing" | "Front ends" | "Noise" | "Language";
+  family:
+    | "Servers"
+    | "RPC and GraphQL"
+    | "Databases"
+    | "Queues and events"
+    | "Outgoing"
+    | "Front ends"
+    | "Noise"
+    | "Language";
   /** A name that ends in `*` stands for all that begin so. */
   packages: string[];
   /** The lifeline of its effects. Default: the package's name. */

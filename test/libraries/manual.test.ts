@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { LIBRARIES } from "../../src/libraries/index.js";
 
 const PAGE = "docs/libraries.md";
-const FAMILIES = ["Servers", "Databases", "Queues and events", "Outgoing", "Front ends", "Language"];
+const FAMILIES = ["Servers", "RPC and GraphQL", "Databases", "Queues and events", "Outgoing", "Front ends", "Language"];
 
 function modelsOf(family) {
   return LIBRARIES.filter((library) => library.family === family && library.packages.length > 0);

@@ -35,6 +35,7 @@ import {
   anyInstance,
   classValue,
   collection,
+  constant,
   keyOf,
   isNothing,
   isUnknown,
@@ -52,6 +53,7 @@ import { elementsOf, loose } from "../values/variables.js";
 import { attributeValues } from "./attributes.js";
 import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
+import { callsEnclosing, mayBeStopped } from "./enclosing.js";
 import { baseArgumentsOf } from "./heirs.js";
 import {
   conditionBeside,
@@ -518,6 +520,26 @@ export function libraryCall(
       conditionBeside: (other) => conditionBeside(tracer, place, other && placeOf(other)),
       heldAs: () => heldAs(node),
       keyPaths: () => keyPathsOf(tracer.project, node),
+      mayBeStopped: () => mayBeStopped(node),
+      givenTo(names) {
+        const callsAt = (outer: Invocation): LibraryCall[] =>
+          names.split(" ").includes(writtenName(calleeOf(outer)))
+            ? libraryCallsAt(tracer, outer, frameAt(tracer, outer))
+            : [];
+        return callsEnclosing(tracer.project, node, (outer) => callsAt(outer).length > 0).flatMap((found) =>
+          callsAt(found.node).map((outer) => ({ call: outer, mayBeStopped: found.mayBeStopped })),
+        );
+      },
+      standingFor(name, others, owner = call.receiver) {
+        const own = others.map((each) =>
+          typeof each === "string" ? expression(tracer, { values: () => [constant(each)], frame }) : each,
+        );
+        const argument = (index: number): Expression => own[index] ?? call.argument(given().length);
+        const self = (): Expression => expression(tracer, { values: () => [externals.get(owner)!], frame });
+        const made: LibraryCall = { ...call, name, receiver: owner, arguments: own, argument, self, writtenSelf: self };
+        places.set(made, place);
+        return made;
+      },
     };
     places.set(call, place);
     return call;

@@ -153,7 +153,7 @@ export function namedEntry(registration: Registration, start: Start): { node: ts
   const { node, isProcedure, isNamedByLabel } = registration;
   const isNamedByStart = isInvocation(node)
     ? !isProcedure || isNamedByLabel
-    : start.request !== undefined && !ts.isClassElement(node);
+    : start.request !== undefined && !ts.isClassLike(node.parent);
   if (isNamedByStart) return { node, name: registeredName(registration, start) };
   const declaration = isInvocation(node) ? holderOfValue(node) : node;
   const name = declaration && nameOf(declaration);

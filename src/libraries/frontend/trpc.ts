@@ -5,7 +5,7 @@ import type { ProcedureRun } from "../runs.js";
 import { mutateRows, mutation, QUERY_CACHE } from "./queries.js";
 
 /** The members between the client and its method are the procedure's path: `post.create`. */
-function procedureOf({ receiver }: LibraryCall): ProcedureRun {
+export function procedureOf({ receiver }: LibraryCall): ProcedureRun {
   const members = /(\.[\w$-]+)*$/.exec(receiver.path)![0];
   return { kind: "procedure", path: members.split(".").slice(1) };
 }
@@ -18,7 +18,7 @@ function pathOf(call: LibraryCall): string {
 export function procedureBehind(options: Expression): { procedure: ProcedureRun; options: Expression } | undefined {
   const made = options
     .origins()
-    .find((origin) => origin.package.startsWith("@trpc/"))
+    .find((origin) => /^@[to]rpc\//.test(origin.package))
     ?.calls.at(-1);
   return made && { procedure: procedureOf(made), options: made.argument(0) };
 }

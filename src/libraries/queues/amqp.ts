@@ -3,7 +3,7 @@ import { uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row } from "../model.js";
 import type { Script } from "../runs.js";
-import { channelName, deliver, everyCall, fanOut, fitsTopic, labelFor, sendRow, type Message } from "./messages.js";
+import { channelName, deliver, fanOut, fitsTopic, labelFor, sendRow, type Message } from "./messages.js";
 
 const PACKAGES = ["amqplib", "amqp-connection-manager"];
 const FOR_NEST = ["@golevelup/nestjs-rabbitmq"];
@@ -44,7 +44,8 @@ function bindingOf(call: LibraryCall): Binding {
 }
 
 function bindingsOf(queue: Queue | undefined, search: Search): Binding[] {
-  return everyCall(search, PACKAGES, "bindQueue")
+  return search
+    .calls(PACKAGES, "bindQueue")
     .filter((call) => isSameQueue(queueOf(call.argument(0)), queue))
     .map(bindingOf);
 }
@@ -58,7 +59,7 @@ function decoratorBindings(options: Expression): Binding[] {
 }
 
 function typeOf(exchange: string, search: Search): string | undefined {
-  const asserted = everyCall(search, PACKAGES, "assertExchange").map((call) => [call.argument(0), call.argument(1)]);
+  const asserted = search.calls(PACKAGES, "assertExchange").map((call) => [call.argument(0), call.argument(1)]);
   const configured = search
     .calls(FOR_NEST, "forRoot")
     .flatMap((call) =>
@@ -81,7 +82,7 @@ function passes({ exchange, pattern }: Binding, key: string | undefined, search:
 function exchangesReached(first: string, key: string | undefined, search: Search): Set<string | undefined> {
   const reached = new Set<string | undefined>([first]);
   for (const exchange of reached) {
-    for (const call of exchange === undefined ? [] : everyCall(search, PACKAGES, "bindExchange")) {
+    for (const call of exchange === undefined ? [] : search.calls(PACKAGES, "bindExchange")) {
       const binding = bindingOf(call);
       if (binding.exchange === exchange && passes(binding, key, search)) reached.add(channelName(call.argument(0)));
     }
@@ -92,7 +93,7 @@ function exchangesReached(first: string, key: string | undefined, search: Search
 
 function consumers(search: Search): { queue?: Queue; bindings(): Binding[]; handler: Expression }[] {
   return [
-    ...everyCall(search, PACKAGES, "consume").map((call) => {
+    ...search.calls(PACKAGES, "consume").map((call) => {
       const queue = queueOf(call.argument(0));
       return { queue, bindings: () => bindingsOf(queue, search), handler: call.argument(1) };
     }),
@@ -148,6 +149,7 @@ export const amqp: Library = {
   family: "Queues and events",
   packages: [...PACKAGES, ...FOR_NEST],
   system: "rabbitmq",
+  ownerOf: () => "rabbitmq",
   data: /\.(content|fields|properties)\b/,
   rows: [
     // A plain channel only puts the message in its buffer.

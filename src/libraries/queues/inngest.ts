@@ -2,7 +2,7 @@ import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import { callbackResult, type Library } from "../model.js";
 import type { Given, Run, Script } from "../runs.js";
-import { ask, deliver, everyCall, fanOut, labelFor, optionIn, sendRow, type Message } from "./messages.js";
+import { ask, deliver, fanOut, labelFor, optionIn, sendRow, type Message } from "./messages.js";
 
 const PACKAGES = ["inngest"];
 const STEP = /(^|\.)step(\.ai)?$|^GetStepTools\(\)/;
@@ -62,7 +62,7 @@ function receive(sent: Sent, search: Search): Script {
   const takes = ({ event }: Trigger): boolean =>
     event?.endsWith("*") ? name.startsWith(event.slice(0, -1)) : event === name;
   return fanOut(
-    everyCall(search, PACKAGES, "createFunction").flatMap((fn): Script => {
+    search.calls(PACKAGES, "createFunction").flatMap((fn): Script => {
       const triggers = triggersOf(fn).filter(takes);
       if (triggers.length === 0) return [];
       const run = deliver([handlerOf(fn)], idOf(fn) ?? "function", contextFor(sent));
@@ -94,6 +94,7 @@ export const inngest: Library = {
   family: "Queues and events",
   packages: PACKAGES,
   system: "inngest",
+  ownerOf: () => "inngest",
   data: /\.events?\b|^EventPayload\(\)/,
   rows: [
     sendRow("send", (call) => eventsIn(call.argument(0)), receive),

@@ -2,7 +2,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Script } from "../runs.js";
-import { channelName, deliver, everyCall, fanOut, labelFor, optionIn, sendRow, type Message } from "./messages.js";
+import { channelName, deliver, fanOut, labelFor, optionIn, sendRow, type Message } from "./messages.js";
 
 const PACKAGES = ["kafkajs", "@confluentinc/kafka-javascript"];
 
@@ -17,7 +17,8 @@ function isSameConsumer(one: PackageValue, other: PackageValue): boolean {
 
 /** The names and patterns to which the consumer of a `run` subscribes. */
 function topicsOf(run: LibraryCall, search: Search): Expression[] {
-  return everyCall(search, PACKAGES, "subscribe")
+  return search
+    .calls(PACKAGES, "subscribe")
     .filter(({ receiver }) => isSameConsumer(receiver, run.receiver))
     .flatMap((call) => optionIn(call.argument(0), "topics topic").elements());
 }
@@ -35,9 +36,9 @@ function groupOf({ receiver }: LibraryCall): string | undefined {
 /** Each group of consumers gets the message, and within a group one consumer does. */
 function receive({ name: topic }: Message, search: Search): Script {
   if (topic === undefined) return [];
-  const runs = everyCall(search, PACKAGES, "run").filter((run) =>
-    topicsOf(run, search).some((each) => each.pattern()?.test(topic) ?? channelName(each) === topic),
-  );
+  const runs = search
+    .calls(PACKAGES, "run")
+    .filter((run) => topicsOf(run, search).some((each) => each.pattern()?.test(topic) ?? channelName(each) === topic));
   const groups = [...groupBy(runs, (run) => groupOf(run) ?? run).values()];
   const payload = { type: "EachMessagePayload", fields: { topic } };
   return fanOut(groups.map((group) => deliver(group.map(handlerOf), "consumer", [payload])));
@@ -53,6 +54,7 @@ export const kafka: Library = {
   family: "Queues and events",
   packages: PACKAGES,
   system: "kafka",
+  ownerOf: () => "kafka",
   data: /\.(message|batch)\b|^KafkaMessage\(\)/,
   rows: [
     sendRow("send sendBatch", messagesOf, receive),

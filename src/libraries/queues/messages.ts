@@ -59,11 +59,6 @@ export function fanOut(deliveries: Script): Script {
   return [{ kind: "parallel", branches: deliveries.map((delivery) => ({ label: "", steps: [delivery] })) }];
 }
 
-/** The calls of a package's methods, once for each caller of a helper and each row of a table. */
-export function everyCall(search: Search, packages: string[], names: string): LibraryCall[] {
-  return search.calls(packages, names);
-}
-
 /** The option of one of these names that is given. */
 export function optionIn(options: Expression, names: string): Expression {
   const all = names.split(" ").map((name) => options.property(name));

@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
 import type { Run, Script } from "../runs.js";
-import { channelName, deliver, everyCall, fanOut, jobEntry, sendRow, type Message } from "./messages.js";
+import { channelName, deliver, fanOut, jobEntry, sendRow, type Message } from "./messages.js";
 
 const PACKAGES = ["pg-boss"];
 
@@ -15,7 +15,7 @@ function named(job: Expression): Message {
 
 /** `work(name, options?, handler)` */
 function receive({ name }: Message, search: Search): Run {
-  const workers = everyCall(search, PACKAGES, "work").filter((call) => name !== undefined && queueOf(call) === name);
+  const workers = search.calls(PACKAGES, "work").filter((call) => name !== undefined && queueOf(call) === name);
   return deliver(
     workers.map((call) => call.argument(call.arguments.length - 1)),
     "work",
@@ -24,7 +24,8 @@ function receive({ name }: Message, search: Search): Run {
 
 /** An event becomes a job in each queue that subscribes to it. */
 function receiveEvent({ name }: Message, search: Search): Script {
-  const queues = everyCall(search, PACKAGES, "subscribe")
+  const queues = search
+    .calls(PACKAGES, "subscribe")
     .filter((call) => name !== undefined && channelName(call.argument(0)) === name)
     .map((call) => channelName(call.argument(1)));
   return fanOut([...new Set(queues)].map((queue) => receive({ name: queue }, search)));

@@ -1,7 +1,8 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row } from "../model.js";
+import { awsOperation } from "../outgoing/aws.js";
 import type { Run } from "../runs.js";
-import { channelName, deliver, everyCall, jobEntry, optionIn, sendRow, type Message } from "./messages.js";
+import { channelName, deliver, jobEntry, optionIn, sendRow, type Message } from "./messages.js";
 
 const FOR_NEST = ["@ssut/nestjs-sqs"];
 
@@ -19,7 +20,7 @@ function queueOf(made: LibraryCall | undefined): string | undefined {
 }
 
 function receive({ name }: Message, search: Search): Run {
-  const consumers = name === undefined ? [] : everyCall(search, ["sqs-consumer"], "create Consumer");
+  const consumers = name === undefined ? [] : search.calls(["sqs-consumer"], "create Consumer");
   return deliver(consumers.filter((consumer) => queueOf(consumer) === name).map(handlerOf), "handleMessage");
 }
 
@@ -38,33 +39,28 @@ function of(name: string): Pick<Row, "when"> {
   return { when: ({ receiver }) => receiver.package === name };
 }
 
-function commandOf(call: LibraryCall): LibraryCall | undefined {
-  return call.argument(0).origins()[0]?.calls.at(-1);
-}
-
 export const sqs: Library = {
   name: "SQS",
   family: "Queues and events",
   packages: ["@aws-sdk/client-sqs", "sqs-consumer", "sqs-producer", ...FOR_NEST],
-  system: "sqs",
+  system: "SQS",
   rows: [
     {
-      ...sendRow("send", (call) => [{ name: queueAt(commandOf(call)!.argument(0).property("QueueUrl")) }], receive),
-      when: (call) => /^SendMessage(Batch)?Command$/.test(commandOf(call)?.name ?? ""),
+      ...sendRow(
+        "send sendMessage sendMessageBatch",
+        (call) => [{ name: queueAt(awsOperation(call)!.input.property("QueueUrl")) }],
+        receive,
+      ),
+      when: (call) => /^SendMessage(Batch)?$/.test(awsOperation(call)?.name ?? ""),
     },
-    sendRow(
-      "sendMessage sendMessageBatch",
-      (call) => [{ name: queueAt(call.argument(0).property("QueueUrl")) }],
-      receive,
-    ),
     { ...sendRow("send", ({ receiver }) => [{ name: queueOf(receiver.calls[0]) }], receive), ...of("sqs-producer") },
     { ...sendRow("send", (call) => [{ name: channelName(call.argument(0)) }], receiveInNest), ...of(FOR_NEST[0]!) },
     {
       methods: "create Consumer",
       ...of("sqs-consumer"),
-      entry: { ...jobEntry(queueOf), actor: "sqs", handler: handlerOf },
+      entry: { ...jobEntry(queueOf), actor: "SQS", handler: handlerOf },
     },
-    { methods: "SqsMessageHandler", entry: { ...jobEntry((call) => channelName(call.argument(0))), actor: "sqs" } },
+    { methods: "SqsMessageHandler", entry: { ...jobEntry((call) => channelName(call.argument(0))), actor: "SQS" } },
     { methods: "start stop updateOption", ...of("sqs-consumer"), noise: true },
     { methods: "create Producer", ...of("sqs-producer"), noise: true },
   ],

@@ -4,7 +4,7 @@ import type { Expression, LibraryCall, Member, Search } from "../code.js";
 import type { DeclaredEntry } from "../entries.js";
 import { callbackResult, type Library, type Row } from "../model.js";
 import type { Run, Script } from "../runs.js";
-import { ask, channelName, deliver, everyCall, sendRow, type Message } from "./messages.js";
+import { ask, channelName, deliver, sendRow, type Message } from "./messages.js";
 
 const PACKAGES = ["client", "worker", "workflow", "activity", "common"].map((name) => `@temporalio/${name}`);
 const WORKFLOW_CLIENT = /(\.workflow|WorkflowClient\(\))$/;
@@ -86,9 +86,9 @@ function messageName(given: Expression): string | undefined {
 
 function handlersOf(given: Expression, search: Search): Expression[] {
   const [definition, name] = [definitionOf(given), messageName(given)];
-  const alike = everyCall(search, PACKAGES, "setHandler").filter(
-    (call) => name !== undefined && messageName(call.argument(0)) === name,
-  );
+  const alike = search
+    .calls(PACKAGES, "setHandler")
+    .filter((call) => name !== undefined && messageName(call.argument(0)) === name);
   // Two workflows may each define a signal of one name.
   const own = alike.filter((call) => definition && definitionOf(call.argument(0))?.isWrittenAs(definition));
   return (own.length > 0 ? own : alike).map((call) => call.argument(1));
@@ -117,6 +117,7 @@ export const temporal: Library = {
   family: "Queues and events",
   packages: PACKAGES,
   system: "temporal",
+  ownerOf: () => "temporal",
   declared: { kind: "job", actor: "temporal", find: entries },
   rows: [
     { ...sendRow("*", ({ name }) => [{ name }], runActivity), on: ACTIVITIES, label: () => "activity" },

@@ -2,21 +2,10 @@ import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
 import { firstArgument, type Library } from "../model.js";
-import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
+import { middlewareIn, NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
 
 const PACKAGES = ["@trpc/server"];
 const SIGNATURE = optionsSignature("@trpc/server");
-
-/** The functions in what `use` is given: one, or those of `middleware(…).unstable_pipe(…)`. */
-function functionsOf(given: Expression, heldAs: string | undefined): Layer[] {
-  const made = given.origins().find((origin) => PACKAGES.includes(origin.package));
-  const links = made?.calls.filter(
-    ({ name, arguments: [first] }) => first && /^(middleware|create|\w*pipe)$/.test(name) && !first.isObject(),
-  );
-  if (!links?.length) return [{ kind: "middleware", handler: given, signature: SIGNATURE, heldAs }];
-  const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
-  return links.flatMap((link) => functionsOf(link.argument(0), link.heldAs() ?? factory ?? heldAs));
-}
 
 /** Each link of the chain that built a procedure adds its middleware after that of the links before it. */
 function layersOf(chain: LibraryCall[]): Layer[] {
@@ -24,7 +13,7 @@ function layersOf(chain: LibraryCall[]): Layer[] {
     const given = call.argument(0);
     if (call.name.endsWith("concat")) return layersOf(given.origins()[0]?.calls ?? []);
     if (call.name === "input" && given.isFunction()) return [{ kind: "before", handler: given, unnamed: "input" }];
-    return call.name === "use" ? functionsOf(given, call.heldAs()) : [];
+    return call.name === "use" ? middlewareIn(given, call.heldAs(), SIGNATURE) : [];
   });
 }
 

@@ -1,0 +1,115 @@
+// An event arrives only on a connection that has passed its namespace's middleware, so that stands before each listener.
+import { words } from "../../flow/conditions.js";
+import { CLIENT } from "../../flow/model.js";
+import type { LibraryCall, PackageValue, Search } from "../code.js";
+import type { Layer, Signature, Start } from "../entries.js";
+import { firstConstant, type Library } from "../model.js";
+import { deliver, sendRow } from "../queues/messages.js";
+import { responseRow } from "../servers/responses.js";
+import { noteOf } from "./carriers.js";
+
+const PACKAGES = ["socket.io"];
+const SOCKET = /(^|\.)Socket\(\)$|\.(on|once|use)\(\)\.#0$/;
+/** The events that no packet of the client's stands for. */
+const LIFECYCLE = /^(connect|connection|disconnect|disconnecting|error)$/;
+
+function signature(...before: (string | undefined)[]): Signature {
+  return { package: "socket.io", parameters: [...before, "Next"], next: before.length, nextTakesError: true };
+}
+
+/** Undefined where only a type says that it is a socket or a namespace. */
+function namespaceOf({ calls, path }: PackageValue): string | undefined {
+  const given = calls.findLast(({ name }) => name === "of")?.argument(0);
+  if (!given) return /^(Socket|Namespace)\(\)/.test(path) ? undefined : "/";
+  return given.pattern()?.toString() ?? given.constant()?.replace(/^\/?/, "/");
+}
+
+function isListener({ receiver, arguments: [event] }: LibraryCall): boolean {
+  return SOCKET.test(receiver.path) || /^connect(ion)?$/.test(event?.constant() ?? "");
+}
+
+function isOnSameServer({ calls: [one] }: PackageValue, { calls: [other] }: PackageValue): boolean {
+  const makes = (call: LibraryCall | undefined): call is LibraryCall => call?.receiver.path === "";
+  return !makes(one) || !makes(other) || one.isWrittenAs(other);
+}
+
+/** The engine's middleware sees the handshake, a namespace's the new socket, and a socket's each packet. */
+function layersOf(listener: LibraryCall, search: Search): Layer[] {
+  const own = namespaceOf(listener.receiver);
+  const hasNamespaces = search.calls(PACKAGES, "of").some((call) => firstConstant(call) !== "/");
+  const uses = search
+    .calls(PACKAGES, "use")
+    .filter(({ receiver }) => isOnSameServer(receiver, listener.receiver))
+    .toSorted((a, b) => a.order(b) ?? 0);
+  const stage = (fits: (path: string) => boolean, given: Signature, isForAll = false): Layer[] =>
+    uses.flatMap((use): Layer[] => {
+      const namespace = namespaceOf(use.receiver);
+      const isSure = isForAll || !hasNamespaces || (namespace !== undefined && namespace === own);
+      if (!fits(use.receiver.path) || (!isSure && namespace !== undefined && own !== undefined)) return [];
+      const when = isSure ? use.conditionBeside(listener) : words("the socket is in its namespace");
+      return [{ kind: "middleware", handler: use.argument(0), signature: given, when }];
+    });
+  const isEngine = (path: string): boolean => path.endsWith(".engine");
+  const isPacket = !LIFECYCLE.test(firstConstant(listener) ?? "");
+  return [
+    ...stage(isEngine, signature(undefined, undefined), true),
+    ...stage((path) => !isEngine(path) && !SOCKET.test(path), signature("Socket")),
+    ...(isPacket ? stage((path) => SOCKET.test(path), signature(undefined)) : []),
+  ];
+}
+
+function startsOf(call: LibraryCall, search: Search): Start[] {
+  const namespace = namespaceOf(call.receiver) ?? "/";
+  const event = firstConstant(call);
+  const mayBeStopped = SOCKET.test(call.receiver.path) && call.mayBeStopped();
+  return [
+    {
+      label: event && (namespace === "/" ? event : `${namespace} ${event}`),
+      layers: () => layersOf(call, search),
+      note: noteOf(mayBeStopped ? ["the connection's handler"] : []),
+    },
+  ];
+}
+
+const isServer = ({ receiver }: LibraryCall): boolean => receiver.package === "socket.io";
+
+export const socketIo: Library = {
+  name: "Socket.IO",
+  family: "RPC and GraphQL",
+  packages: [...PACKAGES, "socket.io-client"],
+  system: "sockets",
+  ownerOf: () => "sockets",
+  members: (owner, name, search) => (SOCKET.test(owner.path) && name === "data" ? [search.unknown] : []),
+  rows: [
+    {
+      methods: "on once",
+      when: (call) => isServer(call) && isListener(call),
+      entry: { kind: "listener", actor: CLIENT, starts: startsOf },
+    },
+    { methods: "()", on: /^Next\(\)$|\.use\(\)\.#[12]$/, isNext: true, noise: true },
+    { ...responseRow("emit send", SOCKET), when: isServer, subject: firstConstant },
+    { methods: "emit send serverSideEmit", when: isServer, effect: "send", isSync: true, subject: firstConstant },
+    { methods: "emitWithAck serverSideEmitWithAck", when: isServer, effect: "send", subject: firstConstant },
+    ...["emit", "emitWithAck"].map((methods) => ({
+      ...sendRow(
+        methods,
+        (call) => [{ name: firstConstant(call) }],
+        ({ name }, search) => {
+          const listeners = search
+            .calls(PACKAGES, "on once")
+            .filter((call) => name !== undefined && SOCKET.test(call.receiver.path) && firstConstant(call) === name);
+          const run = deliver(
+            listeners.map((call) => call.argument(1)),
+            "listener",
+          );
+          return methods === "emit" ? run : { ...run, how: "awaited", isCaught: true };
+        },
+      ),
+      callback: "later" as const,
+      ...(methods === "emit" && { isSync: true as const }),
+    })),
+    { methods: "join leave socketsJoin socketsLeave disconnect disconnectSockets" },
+    { methods: "fetchSockets allSockets", effect: "read" },
+    { methods: "() io Server of to in except timeout compress", on: /^(?!.*#[1-9])/, noise: true },
+  ],
+};
