@@ -1,0 +1,24 @@
+// A map as HTML. The site and the doc-site plugins both draw with it.
+import { htmlEscape } from "escape-goat";
+import type { Section } from "../../catalogue/sections.js";
+import { LEGEND } from "../../pages/listing-text.js";
+import type { Templates } from "../templates.js";
+
+/** @param hrefs Where each node leads, by its id. */
+export function mapFigure(templates: Templates, id: string, svg: string, sections: Section[], hrefs = new Map<string, string | undefined>()): string {
+  // Mermaid writes each node as one group with no other inside.
+  const linked = svg
+    .replace('role="img"', 'role="group" aria-label="Map of the system"')
+    .replace(/<g class="node [^>]*? data-id="(\w+)".*?<\/g>/gs, (group, node: string) => {
+      const href = hrefs.get(node);
+      return href ? `${htmlEscape`<a href="${href}">`}${group}</a>` : group;
+    });
+  return templates.fill("catalogue-map", {
+    id,
+    width: Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1])),
+    svg: linked,
+    legend: LEGEND,
+    hasLinks: [...hrefs.values()].some(Boolean),
+    words: templates.fill("catalogue-words", { sections }),
+  });
+}
