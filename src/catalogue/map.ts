@@ -12,6 +12,8 @@ const ROOM_FOR_PARTS = 8;
 const MOST_SUBJECTS = 3;
 /** A node that stands for more than this names only the first. */
 const MOST_MERGED = 6;
+/** With more edges, systems that the same parts reach share a node. */
+const MOST_EDGES = 22;
 /** With more edges, only those of channels have words. */
 const MOST_LABELLED = 16;
 
@@ -42,7 +44,7 @@ export interface SystemMap {
 export function mapOf(entries: NamedEntry[], channels: Set<string>): SystemMap {
   const links = linksOf(entries, channels);
   const parts = uniqueBy(entries.map(partOf), ({ name }) => name).toSorted((a, b) => compareText(a.name, b.name));
-  const outside = outsideNodes(links, channels);
+  const outside = bundled(outsideNodes(links, channels), links);
   const inside = partNodes(parts, Math.max(ROOM_FOR_PARTS, MOST_NODES - outside.length));
   const kept = merged(outside, MOST_NODES - inside.length);
   const isActor = ({ shape }: MapNode): boolean => shape === "actor";
@@ -116,6 +118,25 @@ function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
     .map(({ node }) => node);
 }
 
+/** Edges cross where several parts reach several systems. One node for the systems of the same parts loses none of that. */
+function bundled(nodes: MapNode[], links: Link[]): MapNode[] {
+  const partsOf = ({ members }: MapNode): string[] =>
+    [...new Set(links.flatMap(({ other, part }) => (other === members[0] ? part.name : [])))].toSorted(compareText);
+  if (nodes.flatMap(partsOf).length <= MOST_EDGES) return nodes;
+  const groups = groupBy(nodes, (node) =>
+    node.shape === "system" && partsOf(node).length > 1 ? partsOf(node).join("\n") : node,
+  );
+  return [...groups.values()].flatMap((group) => {
+    const count = Math.ceil(group.length / MOST_MERGED);
+    return [...groupBy(group, (node) => Math.floor((group.indexOf(node) * count) / group.length)).values()].map(
+      (some) => {
+        const members = some.flatMap((node) => node.members);
+        return { shape: some[0].shape, lines: members, members };
+      },
+    );
+  });
+}
+
 /** Callers and systems that have no room share a node of each kind. */
 function merged(nodes: MapNode[], room: number): MapNode[] {
   for (let count = room; ; count--) {
@@ -129,7 +150,7 @@ function merged(nodes: MapNode[], room: number): MapNode[] {
 
 function together(shape: MapNode["shape"], title: string, nodes: MapNode[]): MapNode {
   if (nodes.length === 1) return nodes[0]!;
-  const names = nodes.map(({ lines }) => lines[0]!).toSorted(compareText);
+  const names = nodes.flatMap(({ lines }) => (shape === "part" ? lines[0]! : lines)).toSorted(compareText);
   const shown = names.length > MOST_MERGED ? [...names.slice(0, MOST_MERGED - 1), "…"] : names;
   return { shape, lines: [`${title}:`, ...shown], members: nodes.flatMap(({ members }) => members) };
 }

@@ -103,7 +103,7 @@ export function systemSections(subjects: Subject[]): Section[] {
 }
 
 /** One section for each part, and one row for each thing that it has to do with. */
-export function mapSections(links: Link[]): Section[] {
+export function mapSections(links: Link[], urlOf?: (link: Link) => string | undefined): Section[] {
   const otherOf = ({ other }: Link): string => (typeof other === "string" ? other : other.name);
   const nameOf = (link: Link): string => (link.subject ? `${link.subject} on ${otherOf(link)}` : otherOf(link));
   const sorted = links
@@ -119,6 +119,7 @@ export function mapSections(links: Link[]): Section[] {
     title,
     rows: [...groupBy(own, nameOf)].map(([name, some]) => ({
       name,
+      url: urlOf?.(some[0]),
       facts: inOrder(some.map(({ verb, site }) => ({ verb, site }))),
     })),
   }));

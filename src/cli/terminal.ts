@@ -1,6 +1,8 @@
 // Results go to standard output, and everything else to standard error.
 
 const showsProgress = process.stderr.isTTY && !process.env.CI;
+const LOG_EVERY_MS = 30_000;
+let loggedAt = 0;
 
 /** A name from a file must not be able to move the cursor or change colours. */
 function harmless(text: string): string {
@@ -30,4 +32,11 @@ export const onProgress = showsProgress
       clearProgress();
       process.stderr.write(harmless(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
     }
-  : undefined;
+  : logProgress;
+
+/** A log gets a line now and then, and only from work that is long and can be counted. */
+function logProgress(doing: string): void {
+  if (performance.now() - loggedAt < LOG_EVERY_MS || !/\d of \d{2}/.test(doing)) return;
+  loggedAt = performance.now();
+  tell(`${doing}…`);
+}

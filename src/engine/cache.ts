@@ -53,6 +53,7 @@ export class Cache {
   /** The flows that have been asked for. */
   readonly #flows: unknown[][] = [];
   readonly #graphs = new Map<number, string>();
+  #stage = "";
   #isDirty = false;
   #isProvisional = false;
   /** Set once the compiler has answered, which may have read more than the snapshot holds. */
@@ -162,7 +163,7 @@ export class Cache {
 
   async #work(key: string, name: keyof Analysis, args: unknown[], signal?: AbortSignal): Promise<void> {
     const client = await this.#client();
-    if (name === "flow") this.options.onProgress?.(`tracing ${args[0]}`);
+    if (name === "flow") this.options.onProgress?.(`tracing ${this.#stage}${args[0]}`);
     const { answer, reads, graph } = await client.ask(name, args, signal, this.options.onProgress);
     const restsOn = graph === undefined ? randomUUID() : remember(this.#graphs, graph, randomUUID);
     this.#stored.reads[restsOn] = JSON.stringify(reads);
@@ -175,6 +176,16 @@ export class Cache {
     await this.#work(key, name, args, signal).catch((error) => {
       if (!signal?.aborted) throw error;
     });
+  }
+
+  /** Asks about each item in turn, and says in the progress how many are done. */
+  async inTurn<Item, Result>(items: Item[], ask: (item: Item) => Promise<Result>): Promise<Map<Item, Result>> {
+    const results = new Map<Item, Result>();
+    for (const item of items) {
+      this.#stage = `story ${results.size + 1} of ${items.length}: `;
+      results.set(item, await ask(item).finally(() => (this.#stage = "")));
+    }
+    return results;
   }
 
   /** Has the compiler trace some of the flows that the cache gave, since it is twice as quick from then on. */

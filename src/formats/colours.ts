@@ -17,3 +17,6 @@ export const COLOURS = {
   noteBorderColor: "#e6cd86",
   noteTextColor: "#5c4708",
 };
+
+/** Mermaid measures text as these, which all have the same widths. */
+export const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';

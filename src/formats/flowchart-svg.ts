@@ -18,7 +18,14 @@ const renderer = once(() => {
       lineColor: COLOURS.signalColor,
       nodeBorder: COLOURS.labelBoxBorderColor,
     },
-    flowchart: { useMaxWidth: false, nodeSpacing: 24, rankSpacing: 44, minNodeWidth: 72, wrappingWidth: 260, diagramPadding: 16 },
+    flowchart: {
+      useMaxWidth: false,
+      nodeSpacing: 24,
+      rankSpacing: 44,
+      minNodeWidth: 72,
+      wrappingWidth: 260,
+      diagramPadding: 16,
+    },
     output: { cssVariables: false },
   });
   return mermaid;

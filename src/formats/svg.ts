@@ -1,7 +1,7 @@
 import { sequence } from "@mermaid-js/diagram-sequence";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
-import { COLOURS } from "./colours.js";
+import { COLOURS, FONT } from "./colours.js";
 import { fit } from "./fitting.js";
 import { polish } from "./polish.js";
 import { withTooltips } from "./tooltips.js";
@@ -20,9 +20,6 @@ const SPACING = {
   diagramMarginY: 12,
   useMaxWidth: false,
 };
-
-/** Mermaid measures text as these, which all have the same widths. */
-const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';
 
 const renderer = once(() => {
   const mermaid = createMermaid();

@@ -9,14 +9,13 @@ import type { Survey } from "../check/survey.js";
 import { readManifest } from "../config/config.js";
 import type { Linker } from "../links/linker.js";
 import { repositoryTop } from "../project/ignored.js";
-import { flowsOf, linkedSites, type SitePage } from "./model.js";
 import { isWebAddress } from "./names.js";
 
 /** Code has no address unless its repository is known: a relative link would be dead wherever the site is hosted. */
 export type AddressOf = (site: SourceLocation) => string | undefined;
 
-export async function codeAddresses(survey: Survey, pages: SitePage[], cache: Cache): Promise<AddressOf> {
-  const known = await pinnedAddresses(survey, pages, cache);
+export async function codeAddresses(survey: Survey, sites: SourceLocation[], cache: Cache): Promise<AddressOf> {
+  const known = await pinnedAddresses(survey, sites, cache);
   return (site) => known.get(site.file)?.[site.line] ?? addressOf(survey.linker, site);
 }
 
@@ -28,7 +27,7 @@ function addressOf(linker: Linker, site: SourceLocation): string | undefined {
 /** Comparing a file with the pin base takes a run of git, so the answers are kept. They are by file, then by line. */
 async function pinnedAddresses(
   { config, linker }: Survey,
-  pages: SitePage[],
+  linked: SourceLocation[],
   cache: Cache,
 ): Promise<Map<string, Record<number, string | undefined>>> {
   const known = new Map<string, Record<number, string | undefined>>();
@@ -43,8 +42,7 @@ async function pinnedAddresses(
   const setting = hashOf(
     JSON.stringify([base, head, repository, directory, linkTemplate, sources, releases, folderInRepository(root)]),
   );
-  const entries = pages.flatMap(flowsOf).map(({ site }) => site);
-  for (const [file, sites] of groupBy([...pages.flatMap(linkedSites), ...entries], (site) => site.file)) {
+  for (const [file, sites] of groupBy(linked, (site) => site.file)) {
     const lines = [...new Set(sites.map(({ line }) => line))];
     const input = [
       setting,

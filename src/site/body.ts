@@ -4,6 +4,9 @@ import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import type { Cache } from "../engine/cache.js";
 import type { AddressOf } from "./addresses.js";
+import type { Published } from "./catalogue/published.js";
+import { reachHtml, reachLink } from "./catalogue/reach.js";
+import { listingHtml } from "./catalogue/regions.js";
 import { figureHtml, type Offer, type Step } from "./figure.js";
 import type { PageFlow, SitePage } from "./model.js";
 import type { OffersOf } from "./offers.js";
@@ -18,10 +21,14 @@ export interface RenderContext {
   references: References;
   addressOf: AddressOf;
   offersOf: OffersOf;
+  /** There is none where no page has a map or a list. */
+  catalogue?: Published;
+  isServed: boolean;
 }
 
 export async function renderBody(page: SitePage, context: RenderContext): Promise<string> {
-  const { cache, templates, references, addressOf, offersOf } = context;
+  const { cache, templates, references, addressOf, offersOf, catalogue, isServed } = context;
+  const place = catalogue && { published: catalogue, output: page.output, templates, addressOf };
 
   async function figure(id: string, mermaid: string, line: number, flow?: PageFlow): Promise<string> {
     const drawn = await drawSvg(cache, page.output, id, mermaid);
@@ -30,12 +37,17 @@ export async function renderBody(page: SitePage, context: RenderContext): Promis
       return templates.fill("problem", { ...drawn, source: mermaid });
     }
     if (!flow) return figureHtml(templates, id, drawn.svg);
-    return flowFigure(context, flow, drawn.svg, (step) => offersOf(step, flow, page.output));
+    const reach = place ? reachHtml(place, flow) : isServed ? reachLink(templates, flow) : "";
+    const html = flowFigure(context, flow, drawn.svg, (step) => offersOf(step, flow, page.output));
+    return html + (reach && `<div data-redrawn>${reach}</div>`);
   }
 
   function fill(slot: Slot, index: number): Promise<string> | string {
     switch (slot.kind) {
       case "flow": {
+        const listed = page.listings[slot.index - page.diagrams.length];
+        if (listed)
+          return "problem" in listed ? templates.fill("problem", listed) : listingHtml(place!, cache, page, listed);
         const flow = page.flows[slot.index];
         const diagram = page.diagrams[slot.index];
         if (flow) return figure(flow.id, flow.mermaid, 1, flow);

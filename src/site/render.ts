@@ -5,10 +5,13 @@ import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { codeAddresses } from "./addresses.js";
 import { renderBody, type RenderContext } from "./body.js";
+import { linkedBy, storyOf } from "./catalogue/entry-page.js";
+import { catalogueLinks, cataloguePages, catalogueSearch } from "./catalogue/pages.js";
+import { publishedBy } from "./catalogue/published.js";
 import { excerptReader, type ExcerptsAt } from "./excerpts.js";
 import { indexFunctions, type IndexedFunction } from "./functions.js";
 import { ignoredAmong } from "./ignored.js";
-import { linkedSites, type SitePage } from "./model.js";
+import { flowsOf, linkedSites, type SitePage } from "./model.js";
 import { CONTENTS, FUNCTIONS, HOME, hrefBetween, type SiteFiles } from "./names.js";
 import { linksFrom, sidebarAround, tableOfContents } from "./navigation.js";
 import { diagramOffers, withStories, type OffersOf } from "./offers.js";
@@ -39,17 +42,27 @@ export async function renderSite(survey: Survey, cache: Cache, { isServed = fals
   const entries = tableOfContents(published);
   const pages = entries.flatMap(({ page }) => page ?? []);
   const functions = indexFunctions(pages, survey.annotations);
-  const addressOf = await codeAddresses(survey, pages, cache);
-  const sources = config.excerpts && !isServed ? pages.flatMap(linkedSites).map(({ file }) => file) : [];
+  const catalogue = publishedBy(pages, isServed);
+  // `serve` makes the catalogue's pages only when they are asked for.
+  const built = isServed ? undefined : catalogue;
+  const stories = await cache.inTurn([...(built?.entries.keys() ?? [])], (entry) => storyOf(config, cache, entry));
+  const linked = [...pages.flatMap(linkedSites), ...[...stories].flatMap(([entry, story]) => linkedBy(entry, story))];
+  const declared = pages.flatMap(flowsOf).map(({ site }) => site);
+  const addressOf = await codeAddresses(survey, [...linked, ...declared], cache);
+  const sources = config.excerpts && !isServed ? linked.map(({ file }) => file) : [];
   const hidden = new Set([...withheld, ...ignoredAmong(survey, [...pages.flatMap(referencedFiles), ...sources])]);
   const references = new References(config.root, pages, addressOf, hidden);
   const excerptsAt = excerptReader(config.root, cache, hidden);
   const offers = diagramOffers(pages);
-  const context = { cache, templates, references, addressOf, offersOf: isServed ? withStories(offers) : offers };
+  const offersOf = isServed ? withStories(offers) : offers;
+  const context = { cache, templates, references, addressOf, offersOf, catalogue, isServed };
   const files: SiteFiles = new Map(templates.assets);
 
   function layout(output: string, data: object, position = 0): string {
-    const sidebar = linksFrom(output, sidebarAround(entries, position));
+    const sidebar = [
+      ...linksFrom(output, sidebarAround(entries, position)),
+      ...catalogueLinks(output, catalogue, isServed),
+    ];
     const site = { title: config.title, repository: linker.host?.web, hasFunctions: functions.length > 0, isServed };
     const href = (to: string): string => hrefBetween(output, to);
     return templates.fill("layout", { site, output, href, sidebar, headings: [], excerpts: [], ...data });
@@ -80,8 +93,8 @@ export async function renderSite(survey: Survey, cache: Cache, { isServed = fals
   }
   const body = templates.fill("functions", { functions, href: (to: string) => hrefBetween(FUNCTIONS, to), addressOf });
   files.set(FUNCTIONS, layout(FUNCTIONS, { title: "Functions", needsHeading: true, body }));
-  files.set(SEARCH_DATA, searchData(pages, functions));
-  return {
+  files.set(SEARCH_DATA, searchData(pages, functions, built ? catalogueSearch(built) : []));
+  const site: Site = {
     files: new Map([...references.images, ...files]),
     warnings,
     config,
@@ -92,4 +105,7 @@ export async function renderSite(survey: Survey, cache: Cache, { isServed = fals
     excerptsAt,
     layout,
   };
+  for (const [output, make] of built ? cataloguePages(site, built, (entry) => stories.get(entry)!) : [])
+    site.files.set(output, await make());
+  return site;
 }

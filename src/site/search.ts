@@ -8,8 +8,8 @@ import { FUNCTIONS, OWN_FOLDER } from "./names.js";
 
 export const SEARCH_DATA = `${OWN_FOLDER}/search-data.js`;
 
-interface Found {
-  kind: "page" | "step" | "function" | "story";
+export interface Found {
+  kind: "page" | "step" | "function" | "story" | "entry" | "system" | "subject";
   /** From the site's top. */
   href: string;
   title: string;
@@ -17,8 +17,8 @@ interface Found {
   text: string;
 }
 
-export function searchData(pages: SitePage[], functions: IndexedFunction[]): string {
-  return searchScript([...pages.flatMap(onPage), ...functions.map(ofFunction)]);
+export function searchData(pages: SitePage[], functions: IndexedFunction[], more: Found[]): string {
+  return searchScript([...pages.flatMap(onPage), ...functions.map(ofFunction), ...more]);
 }
 
 /** A script, since a page from `file://` cannot fetch. */

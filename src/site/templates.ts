@@ -14,8 +14,12 @@ import { fileInProject } from "./project-files.js";
 /** Only `serve` and the plugins use these, and put them in the page itself. */
 const NOT_ASSETS = ["live.js", "live.css", "trail.js", "host.js", "host.css"];
 
-/** The first of a page's scripts brings `view.js`, on which the others rest. So every layout loads it. */
-const JOINED: Record<string, string[]> = { "shell.js": ["view.js", "shell.js"] };
+/** These files bring others with them, so that every layout loads those. The scripts all rest on `view.js`. */
+const JOINED: Record<string, string[]> = {
+  "shell.js": ["view.js", "shell.js", "catalogue.js"],
+  "flow.css": ["flow.css", "map.css", "catalogue.css"],
+};
+const BROUGHT = Object.entries(JOINED).flatMap(([name, parts]) => parts.filter((part) => part !== name));
 
 export interface Templates {
   /** Fills in `<name>.html.eta`. */
@@ -41,7 +45,7 @@ export function loadTemplates({ root, templates }: Pick<Config, "root" | "templa
   const compiled = new Map<string, ReturnType<Eta["compile"]>>();
   const assetNames = fs
     .readdirSync(shippedFile("templates/site"))
-    .filter((name) => !name.endsWith(".eta") && ![...NOT_ASSETS, "view.js"].includes(name));
+    .filter((name) => !name.endsWith(".eta") && ![...NOT_ASSETS, ...BROUGHT].includes(name));
   const searchLibrary = path.join(createRequire(import.meta.url).resolve("minisearch"), "../../umd/index.js");
   return {
     read,

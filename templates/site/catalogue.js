@@ -17,12 +17,16 @@ for (const filters of document.querySelectorAll(".listing .filters")) {
     const words = text.value.toLowerCase().split(/\s+/);
     const chosen = selects.filter(({ value }) => value);
     for (const row of rows) {
-      const has = (select) => row.facets.includes(select.selectedOptions[0].dataset.facet) !== (select.name === "without");
+      const has = (select) =>
+        row.facets.includes(select.selectedOptions[0].dataset.facet) !== (select.name === "without");
       row.element.hidden = !chosen.every(has) || !words.every((word) => row.words.includes(word));
     }
-    for (const section of list.querySelectorAll("section")) section.hidden = !section.querySelector(".row:not([hidden])");
+    for (const section of list.querySelectorAll("section"))
+      section.hidden = !section.querySelector(".row:not([hidden])");
     const shown = rows.filter(({ element }) => !element.hidden).length;
-    status.replaceChildren(...(shown < rows.length ? [`${shown} of ${rows.length} ${status.dataset.noun}`, clear] : []));
+    status.replaceChildren(
+      ...(shown < rows.length ? [`${shown} of ${rows.length} ${status.dataset.noun}`, clear] : []),
+    );
   };
 
   const change = () => {

@@ -66,10 +66,13 @@ export async function entryPage(site: Site, place: Place, entry: NamedEntry, sto
   const sections = [
     { title: "Guards", rows: guardRows },
     ...Object.entries(TITLES).map(([use, title]) => ({ title, rows: effectRows(use) })),
-    { title: "Calls that cannot be followed", rows: unknown.map(({ label, why, site: at }) => ({ name: label, source: source(at), remark: why })) },
+    {
+      title: "Calls that cannot be followed",
+      rows: unknown.map(({ label, why, site: at }) => ({ name: label, source: source(at), remark: why })),
+    },
   ]
     .filter(({ rows }) => rows.length > 0)
-    .map((section) => ({ ...section, id: section.title.toLowerCase().replaceAll(" ", "-"), depth: 2 }));
+    .map((section) => ({ ...section, id: section.title.toLowerCase().replaceAll(" ", "-") }));
 
   const drawn = "problem" in story ? story : await drawSvg(context.cache, output, story.id, story.mermaid);
   if ("problem" in drawn) site.warnings.push(`The story of \`${entry.name}\` cannot be drawn: ${drawn.problem}`);
@@ -84,7 +87,7 @@ export async function entryPage(site: Site, place: Place, entry: NamedEntry, sto
     source: source(entry.site),
     reach: reachHtml(place, { entry: entry.symbol, site: entry.site }, { isOwnPage: true }),
     figure,
-    sections,
+    facts: sections.length > 0 && templates.fill("catalogue-facts", { sections }),
   });
   const excerpts = config.excerpts ? await site.excerptsAt(output, linkedBy(entry, story)) : [];
   return site.layout(output, { title: entry.name, body, excerpts });

@@ -61,9 +61,14 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
   const facets = new Facets();
   const rowOf = (entry: NamedEntry): object => {
     const { guards, effects, unknown } = entry.footprint;
-    const subjects = [...effects, ...entry.received.map(({ effect }) => effect)].map((each) => subjectAbout(place.published, each));
+    const subjects = [...effects, ...entry.received.map(({ effect }) => effect)].map((each) =>
+      subjectAbout(place.published, each),
+    );
     const guardNames = guards.flatMap(({ label }) => [label, label.split(" ")[0]!]);
-    const changes = groupBy(effects.filter(({ action }) => action !== "read"), ({ action }) => USE_OF[action]);
+    const changes = groupBy(
+      effects.filter(({ action }) => action !== "read"),
+      ({ action }) => USE_OF[action],
+    );
     const linksOf = (use: string): Named[] =>
       (changes.get(use as "writes") ?? []).map((effect) => ({
         ...subjectLink(place, subjectAbout(place.published, effect)),
@@ -87,7 +92,14 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
     };
   };
   const groups = sections.map((section) => ({ ...section, rows: section.rows.map(rowOf) }));
-  return filtered(place, id, ["entry", "entries"], facets, groups, place.templates.fill("catalogue-entries", { groups }));
+  return filtered(
+    place,
+    id,
+    ["entry", "entries"],
+    facets,
+    groups,
+    place.templates.fill("catalogue-entries", { groups }),
+  );
 }
 
 /** @param isBrief Whether the entries are only counted. */
@@ -99,7 +111,10 @@ export function subjectsHtml(place: Place, subjects: Subject[], { id = "", isBri
     rows: own.map((subject) => ({
       ...subjectLink(place, subject),
       facets: facets.of(bySystem.size > 1 ? { system: [system] } : {}),
-      uses: usersOf(subject).map(({ title, entries }) => ({ title, links: entries.map((each) => entryLink(place, each)) })),
+      uses: usersOf(subject).map(({ title, entries }) => ({
+        title,
+        links: entries.map((each) => entryLink(place, each)),
+      })),
     })),
   }));
   const hasHeadings = groups.some(({ name }) => place.published.systems.get(name) !== place.output);
@@ -115,7 +130,14 @@ export function usersOf({ users }: Subject): { use: Use; title: string; entries:
   })).filter(({ entries }) => entries.length > 0);
 }
 
-function filtered({ templates }: Place, id: string, nouns: [string, string], facets: Facets, groups: { rows: unknown[] }[], body: string): string {
+function filtered(
+  { templates }: Place,
+  id: string,
+  nouns: [string, string],
+  facets: Facets,
+  groups: { rows: unknown[] }[],
+  body: string,
+): string {
   const count = groups.flatMap(({ rows }) => rows).length;
   const noun = nouns[count === 1 ? 0 : 1];
   return templates.fill("catalogue-list", { id, noun, count, filters: facets.filters(), body });

@@ -5,7 +5,13 @@ import { LEGEND } from "../../pages/listing-text.js";
 import type { Templates } from "../templates.js";
 
 /** @param hrefs Where each node leads, by its id. */
-export function mapFigure(templates: Templates, id: string, svg: string, sections: Section[], hrefs = new Map<string, string | undefined>()): string {
+export function mapFigure(
+  templates: Templates,
+  id: string,
+  svg: string,
+  sections: Section[],
+  hrefs = new Map<string, string | undefined>(),
+): string {
   // Mermaid writes each node as one group with no other inside.
   const linked = svg
     .replace('role="img"', 'role="group" aria-label="Map of the system"')

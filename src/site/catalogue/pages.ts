@@ -29,13 +29,20 @@ export function cataloguePages(
   const add = (output: string, make: (place: Place) => string | Promise<string>): void =>
     void pages.set(output, () => make(placeIn(site, published, output)));
 
-  if (entries.size > 0 || site.isServed)
-    add(ENTRY_INDEX, (place) => titled(site, place, "Entries", { list: entriesHtml(place, entryGroups([...entries.keys()])) }));
-  if (subjects.length > 0 || site.isServed)
-    add(SYSTEM_INDEX, (place) => titled(site, place, "Systems", { list: subjectsHtml(place, subjects, { isBrief: true }) }));
-  for (const [entry, output] of entries) add(output, async (place) => entryPage(site, place, entry, await storyOf(entry)));
+  if (entries.size > 0 || site.context.isServed)
+    add(ENTRY_INDEX, (place) =>
+      titled(site, place, "Entries", { list: entriesHtml(place, entryGroups([...entries.keys()])) }),
+    );
+  if (subjects.length > 0 || site.context.isServed)
+    add(SYSTEM_INDEX, (place) =>
+      titled(site, place, "Systems", { list: subjectsHtml(place, subjects, { isBrief: true }) }),
+    );
+  for (const [entry, output] of entries)
+    add(output, async (place) => entryPage(site, place, entry, await storyOf(entry)));
   for (const [system, own] of groupBy(subjects, (subject) => subject.system)) {
-    add(systems.get(system)!, (place) => titled(site, place, system, { trail: trailTo(place), list: subjectsHtml(place, own) }));
+    add(systems.get(system)!, (place) =>
+      titled(site, place, system, { trail: trailTo(place), list: subjectsHtml(place, own) }),
+    );
     for (const subject of own) add(systems.get(subjectKey(subject))!, (place) => subjectPage(site, place, subject));
   }
   return pages;
@@ -56,7 +63,8 @@ function subjectPage(site: Site, place: Place, subject: Subject): string {
     id: title.toLowerCase().replaceAll(" ", "-"),
     rows: entries.map((entry) => {
       const effects = entry.footprint.effects.filter(
-        (effect) => USE_OF[effect.action] === use && subjectKey(subjectAbout(published, effect)) === subjectKey(subject),
+        (effect) =>
+          USE_OF[effect.action] === use && subjectKey(subjectAbout(published, effect)) === subjectKey(subject),
       );
       const at = effects[0]?.site ?? entry.site;
       const through = effects[0]?.path.length ? `, through ${effects[0].path.join(" › ")}` : "";
@@ -71,7 +79,9 @@ function subjectPage(site: Site, place: Place, subject: Subject): string {
   return titled(site, place, subject.name, {
     trail: [...trailTo(place), systemLink(place, subject.system)],
     list: templates.fill("catalogue-facts", { sections }),
-    remark: unsure > 0 && `${unsure === 1 ? "1 entry has" : `${unsure} entries have`} calls that cannot be followed, which could hide another use.`,
+    remark:
+      unsure > 0 &&
+      `${unsure === 1 ? "1 entry has" : `${unsure} entries have`} calls that cannot be followed, which could hide another use.`,
   });
 }
 
@@ -82,7 +92,13 @@ export function catalogueLinks(output: string, published: Published | undefined,
     ...(isServed || published?.entries.size ? [["Entries", ENTRY_INDEX]] : []),
     ...(isServed || published?.subjects.length ? [["Systems", SYSTEM_INDEX]] : []),
   ];
-  const links = pages.map(([title, file]) => ({ title: title!, href: hrefBetween(output, file!), depth: 1, isFolder: false, isCurrent: file === output }));
+  const links = pages.map(([title, file]) => ({
+    title: title!,
+    href: hrefBetween(output, file!),
+    depth: 1,
+    isFolder: false,
+    isCurrent: file === output,
+  }));
   return links.length > 0 ? [{ title: "Catalogue", depth: 0, isFolder: true, isCurrent: false }, ...links] : [];
 }
 
@@ -95,7 +111,11 @@ export function catalogueSearch({ entries, subjects, systems, inventory }: Publi
       return { kind: "entry", href: encodePath(file), title: name, where: router ?? kind, text };
     }),
     ...[...groupBy(subjects, ({ system }) => system)].map(([system, own]): Found => ({
-      kind: "system", href: encodePath(systems.get(system)!), title: system, where: plural(own.length, "subject"), text: "",
+      kind: "system",
+      href: encodePath(systems.get(system)!),
+      title: system,
+      where: plural(own.length, "subject"),
+      text: "",
     })),
     ...subjects.map((subject): Found => ({
       kind: "subject",

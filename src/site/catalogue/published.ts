@@ -37,7 +37,10 @@ export interface Named {
 
 function publish(inventory: Inventory, withPage: Set<NamedEntry>, named: Set<NamedEntry>): Published {
   const entries = new Map([...entryFiles(inventory.entries)].filter(([entry]) => withPage.has(entry)));
-  const subjects = subjectsOf(inventory.entries.filter((entry) => named.has(entry)), inventory.subjectOf);
+  const subjects = subjectsOf(
+    inventory.entries.filter((entry) => named.has(entry)),
+    inventory.subjectOf,
+  );
   return { inventory, entries, named, subjects, systems: systemFiles(subjects) };
 }
 
@@ -53,10 +56,16 @@ export function publishedBy(pages: SurveyedPage[], isServed: boolean): Published
     new Set(listed.flatMap(({ listing, entries }) => (kinds.includes(listing.kind) ? entries : [])));
   const inventory = listed[0]?.inventory;
   if (!inventory) return undefined;
-  return isServed ? wholeCatalogue(inventory) : publish(inventory, entriesOf("entries"), entriesOf("entries", "systems"));
+  return isServed
+    ? wholeCatalogue(inventory)
+    : publish(inventory, entriesOf("entries"), entriesOf("entries", "systems"));
 }
 
-export function hrefTo({ output }: Place, file: string | undefined, query: Record<string, string> = {}): string | undefined {
+export function hrefTo(
+  { output }: Place,
+  file: string | undefined,
+  query: Record<string, string> = {},
+): string | undefined {
   const search = String(new URLSearchParams(query));
   return file && hrefBetween(output, file) + (search && `?${search}`);
 }

@@ -14,21 +14,31 @@ export interface Story {
 }
 
 /** `own` are the entries that the function is. `callers` call it at some depth, or send it a job or a request. */
-export function reachOf({ inventory, named }: Published, { entry, site }: Story): { own: NamedEntry[]; callers: NamedEntry[] } {
+export function reachOf(
+  { inventory, named }: Published,
+  { entry, site }: Story,
+): { own: NamedEntry[]; callers: NamedEntry[] } {
   const word = entry.replace(/.*\./, "");
   const around = inventory.catalogue.functions.flatMap(({ span, names }, index) => {
     const holds = span?.file === site.file && span.line <= site.line && site.line <= span.lastLine;
     return holds ? [{ index, line: span.line, isNamed: names.some((name) => name.replace(/.*\./, "") === word) }] : [];
   });
   // Several functions may start on one line, and a decorator may stand above the name.
-  const fitting = around.some(({ isNamed }) => isNamed) ? around.filter(({ isNamed }) => isNamed) : around.filter(({ line }) => line === site.line);
+  const fitting = around.some(({ isNamed }) => isNamed)
+    ? around.filter(({ isNamed }) => isNamed)
+    : around.filter(({ line }) => line === site.line);
   const innermost = Math.max(...fitting.map(({ line }) => line));
   const wanted = fitting.filter(({ line }) => line === innermost).map(({ index }) => index);
-  const isIt = (each: NamedEntry): boolean => symbolAt(each.site) === symbolAt(site) || wanted.includes(each.functions[0]!);
+  const isIt = (each: NamedEntry): boolean =>
+    symbolAt(each.site) === symbolAt(site) || wanted.includes(each.functions[0]!);
   const own = inventory.entries.filter(isIt);
   const senders = new Set(own.flatMap(({ received }) => received.map(({ sender }) => sender)));
-  const calls = (each: NamedEntry): boolean => senders.has(each) || each.functions.some((index) => wanted.includes(index));
-  return { own: own.filter((each) => named.has(each)), callers: [...named].filter((each) => !isIt(each) && calls(each)) };
+  const calls = (each: NamedEntry): boolean =>
+    senders.has(each) || each.functions.some((index) => wanted.includes(index));
+  return {
+    own: own.filter((each) => named.has(each)),
+    callers: [...named].filter((each) => !isIt(each) && calls(each)),
+  };
 }
 
 /** The line under a story. A site that shows only some entries does not say that none reaches it. */
@@ -51,7 +61,9 @@ export function reachLink(templates: Templates, { entry, site }: Story): string 
 
 export function storyAt(file: string): Story | undefined {
   try {
-    const [entry, source, line] = JSON.parse(String(Buffer.from(file.slice(REACH.length, -".html".length), "base64url")));
+    const [entry, source, line] = JSON.parse(
+      String(Buffer.from(file.slice(REACH.length, -".html".length), "base64url")),
+    );
     return { entry: String(entry), site: { file: String(source), line: Number(line) } };
   } catch {
     return undefined;

@@ -4,21 +4,27 @@ import { partOf } from "../../catalogue/links.js";
 import type { MapNode, SystemMap } from "../../catalogue/map.js";
 import { mapSections } from "../../catalogue/sections.js";
 import { subjectsOf } from "../../catalogue/subjects.js";
+import type { Listed } from "../../check/listings.js";
 import type { SurveyedPage } from "../../check/survey.js";
 import type { Cache } from "../../engine/cache.js";
 import { nodeIds, printFlowchart } from "../../formats/flowchart.js";
+import type { Listing } from "../../pages/page.js";
 import { ENTRY_INDEX, SYSTEM_INDEX } from "./addresses.js";
 import { entriesHtml, ROOT_APP, subjectsHtml } from "./lists.js";
 import { mapFigure } from "./map-figure.js";
 import { hrefTo, subjectLink, systemLink, type Place } from "./published.js";
 
-export async function listingHtml(place: Place, cache: Cache, { listings }: SurveyedPage, index: number): Promise<string> {
-  const { listing, ...today } = listings[index]!;
-  const ordinal = listings.slice(0, index).filter((each) => each.listing.kind === listing.kind).length;
+export async function listingHtml(
+  place: Place,
+  cache: Cache,
+  { page }: SurveyedPage,
+  { listing, ...today }: Listed & { listing: Listing },
+): Promise<string> {
+  const ordinal = page.listings.filter(({ kind }) => kind === listing.kind).indexOf(listing);
   const id = `seqdoc-${listing.kind}${ordinal > 0 ? `-${ordinal}` : ""}`;
-  if ("problem" in today) return place.templates.fill("problem", today);
   if (today.map) return mapHtml(place, cache, today.map, id);
-  if (listing.kind === "systems") return subjectsHtml(place, subjectsOf(today.entries, today.inventory.subjectOf), { id });
+  if (listing.kind === "systems")
+    return subjectsHtml(place, subjectsOf(today.entries, today.inventory.subjectOf), { id });
   const sections = today.sections.map((section) => ({ ...section, rows: section.rows.map(({ entry }) => entry!) }));
   return entriesHtml(place, sections, id);
 }
@@ -43,13 +49,18 @@ function hrefOf(place: Place, { links }: SystemMap, { shape, members }: MapNode)
   if (known.length > 0) return hrefTo(place, members.length === 1 ? systems.get(known[0]!) : SYSTEM_INDEX);
   const started = new Set(links.flatMap(({ other, entry }) => (members.includes(other as string) ? [entry] : [])));
   const parts = uniqueBy(
-    [...entries.keys()].filter((entry) => (shape === "part" ? members.includes(partOf(entry).name) : started.has(entry))).map(partOf),
+    [...entries.keys()]
+      .filter((entry) => (shape === "part" ? members.includes(partOf(entry).name) : started.has(entry)))
+      .map(partOf),
     ({ name }) => name,
   );
   const shared = (name: string, values: string[]): object => (new Set(values).size === 1 ? { [name]: values[0] } : {});
   const hasApps = place.published.inventory.entries.some(({ app }) => app);
   return hrefTo(place, parts.length > 0 ? ENTRY_INDEX : undefined, {
     ...shared("app", hasApps ? parts.map(({ app }) => app ?? ROOT_APP) : []),
-    ...shared("kind", parts.map(({ role }) => role)),
+    ...shared(
+      "kind",
+      parts.map(({ role }) => role),
+    ),
   });
 }

@@ -1,7 +1,8 @@
 // What `serve` adds to the site. It needs the compiler, so it is made only when it is asked for.
-import { uniqueBy } from "../../base/collections.js";
+import { groupBy, uniqueBy } from "../../base/collections.js";
 import type { Suggestion } from "../../flow/suggestion.js";
 import { splitSymbol } from "../../flow/options.js";
+import { servedPage, servedSearch } from "../catalogue/served.js";
 import { HOME, OWN_FOLDER, symbolAt } from "../names.js";
 import type { Site } from "../render.js";
 import { SEARCH_DATA, searchScript } from "../search.js";
@@ -19,6 +20,8 @@ export async function contentOf(
   // Listing the functions reads every source, which a search of the pages must not wait for.
   if (name === SEARCH_DATA) return `${site.files.get(name)}window.seqdocMoreToSearch = "${STORY_DATA}";\n`;
   if (name === `${OWN_FOLDER}/${STORY_DATA}`) return storyData(site);
+  const ofCatalogue = await servedPage(site, name);
+  if (ofCatalogue !== undefined) return ofCatalogue;
   if (name === ENTRIES || (name === HOME && site.pages.length === 0)) return entriesPage(site, name);
   return site.files.get(name);
 }
@@ -33,22 +36,23 @@ async function entriesPage({ context: { cache, templates }, layout }: Site, outp
   return layout(output, {
     title: "Explore the code",
     needsHeading: true,
-    body: templates.fill("entries", { entries }),
+    body: templates.fill("entries", { entries, kinds: groupBy(entries, ({ kind }) => kind) }),
   });
 }
 
-async function storyData({ context: { cache } }: Site): Promise<string> {
+async function storyData(site: Site): Promise<string> {
+  const { cache } = site.context;
   const all: Pick<Suggestion, "symbol" | "site" | "label">[] = [
     ...(await cache.ask("suggestions")),
     ...(await cache.ask("functions")),
   ];
-  const unique = uniqueBy(all, ({ symbol, site }) => symbolAt(site) + splitSymbol(symbol).name);
-  const stories = unique.map(({ symbol, site, label = "" }) => ({
+  const unique = uniqueBy(all, ({ symbol, site: at }) => symbolAt(at) + splitSymbol(symbol).name);
+  const stories = unique.map(({ symbol, site: at, label = "" }) => ({
     kind: "story" as const,
     href: storyAddress({ symbol }).slice(1),
     title: splitSymbol(symbol).name,
-    where: symbolAt(site),
+    where: symbolAt(at),
     text: label,
   }));
-  return searchScript(stories);
+  return searchScript([...(await servedSearch(site)), ...stories]);
 }

@@ -9,6 +9,7 @@ import { ANONYMOUS } from "../../flow/model.js";
 import { keysOf, mergeViews, splitSymbol } from "../../flow/options.js";
 import { diagramOf } from "../../formats/mermaid.js";
 import { codeLink, drawSvg, flowFigure } from "../body.js";
+import { servedReach } from "../catalogue/served.js";
 import { sitesOf } from "../model.js";
 import { pageFlow } from "../pages.js";
 import type { Site } from "../render.js";
@@ -39,6 +40,7 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
     flow,
     source: codeLink(context.addressOf, flow.site, "story-source"),
     excerpt,
+    reach: await servedReach(site, STORY, flow),
     options: optionsOf(story, traced),
     // The address keeps a key that matches nothing, as one inside a folded call does. `check` would refuse it.
     marker: markerFor(story.symbol, without(story.view, traced.unusedKeys)),

@@ -24,7 +24,7 @@ export interface Section {
 }
 
 export type Slot =
-  /** The diagram of the page's region with this index. */
+  /** The diagram of the page's region with this index. Its maps and lists are counted after those. */
   | { kind: "flow"; index: number }
   /** A sequence diagram that the author wrote. */
   | { kind: "sketch"; mermaid: string; line: number }

@@ -5,11 +5,11 @@ import { CODE_ADDRESS, FLOW_FENCE } from "./model.js";
 
 const LINES_OF_STAND_IN = 4;
 
-export function proseSource({ text, isMdx, regions, links, conflicts }: Page): string {
+export function proseSource({ text, isMdx, regions, listings, links, conflicts }: Page): string {
   const comment = isMdx ? "{/* */}" : "<!-- -->";
   const dropped = conflicts.flatMap(({ drop }) => drop);
   return applyEdits(text, [
-    ...regions.map(({ start, end, prefix }, index) => ({
+    ...[...regions, ...listings].map(({ start, end, prefix }, index) => ({
       start,
       end,
       text: [comment, "", `\`\`\`${FLOW_FENCE}${index}`, "```"].join(`\n${prefix}`),
@@ -20,10 +20,12 @@ export function proseSource({ text, isMdx, regions, links, conflicts }: Page): s
 }
 
 /** The line in the page of a line in its `proseSource`. */
-export function lineInPage({ text, regions }: Page, line: number): number {
-  return regions.reduce(
-    (at, { start, end, line: first }) =>
-      at > first ? at + splitLines(text.slice(start, end)).length - LINES_OF_STAND_IN : at,
-    line,
-  );
+export function lineInPage({ text, regions, listings }: Page, line: number): number {
+  return [...regions, ...listings]
+    .toSorted((a, b) => a.start - b.start)
+    .reduce(
+      (at, { start, end, line: first }) =>
+        at > first ? at + splitLines(text.slice(start, end)).length - LINES_OF_STAND_IN : at,
+      line,
+    );
 }
