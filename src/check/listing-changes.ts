@@ -7,7 +7,7 @@ import { partOf } from "../catalogue/links.js";
 import { CONDITIONAL_TITLE, type Fact, type Row, type Section, type Verb } from "../catalogue/sections.js";
 import { quote } from "../diagram/sentences.js";
 import type { Linker } from "../links/linker.js";
-import { printListing } from "../pages/listing-text.js";
+import { printListing } from "../pages/write-listing.js";
 import type { Edit, Listing, ListingContent, ListingKind, Page } from "../pages/page.js";
 import { fillRegion } from "../pages/write.js";
 import { stale, type Finding } from "./finding.js";

@@ -1,4 +1,5 @@
 import { init } from "../commands/init.js";
+import { LISTING_KINDS } from "../pages/page.js";
 import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
@@ -14,5 +15,7 @@ export async function run(flags: CommonFlags): Promise<number> {
   );
   for (const note of notes) tell(note);
   tell("Next: `seqdoc list` finds more entries, `seqdoc build` refreshes the pages, and `seqdoc serve` shows them.");
+  tell("For a map of the whole application, and lists of its entries and systems, add these to a page and build:");
+  tell(LISTING_KINDS.map((kind) => `  <!-- seqdoc:${kind} -->`).join("\n"));
   return 0;
 }

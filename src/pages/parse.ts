@@ -8,7 +8,7 @@ import { withPlainSpaces } from "../base/words.js";
 import { mistypedLinks, readCodeLink, withoutGenerated } from "./code-links.js";
 import { findConflicts, keepSide, spansBeside, type Conflict } from "./conflicts.js";
 import { readContent, withoutPrefix } from "./content.js";
-import { readListing } from "./listing-text.js";
+import { readListing } from "./read-listing.js";
 import { parseMarkdown, spanOf } from "./markdown.js";
 import { findMarkers, type PageText } from "./markers.js";
 import { isMdx, nothingFound, type Parsed, type Span } from "./page.js";

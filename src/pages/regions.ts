@@ -7,7 +7,7 @@ import { filterSchema, viewSchema } from "../config/view.js";
 import { readYaml } from "../config/yaml.js";
 import { looksGenerated } from "../formats/mermaid.js";
 import { withoutPrefix } from "./content.js";
-import { startsLikeListing } from "./listing-text.js";
+import { startsLikeListing } from "./read-listing.js";
 import { spanOf } from "./markdown.js";
 import type { Marker, PageText } from "./markers.js";
 import { LISTING_KINDS, type Listing, type Marked, type Region, type Span } from "./page.js";

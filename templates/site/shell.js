@@ -34,7 +34,8 @@
     const covers = ({ top, right, bottom }) => right > own.left && top < own.bottom + 16 && bottom > own.top - 16;
     outline.classList.toggle(
       "covered",
-      isBeside.matches && [...document.querySelectorAll(".flow")].some((each) => covers(each.getBoundingClientRect())),
+      isBeside.matches &&
+        [...document.querySelectorAll(".flow, .map")].some((each) => covers(each.getBoundingClientRect())),
     );
   };
 

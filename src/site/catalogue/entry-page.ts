@@ -85,7 +85,7 @@ export async function entryPage(site: Site, place: Place, entry: NamedEntry, sto
     index: hrefTo(place, ENTRY_INDEX),
     group: entry.router && { name: entry.router, href: hrefTo(place, ENTRY_INDEX, { filter: entry.router }) },
     source: source(entry.site),
-    reach: reachHtml(place, { entry: entry.symbol, site: entry.site }, { isOwnPage: true }),
+    reach: reachHtml(place, { entry: entry.symbol, site: entry.site, self: entry }),
     figure,
     facts: sections.length > 0 && templates.fill("catalogue-facts", { sections }),
   });

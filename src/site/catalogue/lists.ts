@@ -9,12 +9,12 @@ import { entryLink, hrefTo, subjectAbout, subjectLink, systemLink, type Named, t
 
 /** What each filter is called in an address, and what it says while nothing is chosen. */
 const FILTERS = {
-  app: "Any application",
-  kind: "Any kind",
-  guard: "With any guard",
-  without: "Without a guard…",
-  system: "Any system",
-  subject: "Any subject",
+  app: "Application",
+  kind: "Kind",
+  guard: "With guard",
+  without: "Without guard",
+  system: "System",
+  subject: "Subject",
 };
 type Filter = keyof typeof FILTERS;
 

@@ -1,7 +1,7 @@
 // A map as HTML. The site and the doc-site plugins both draw with it.
 import { htmlEscape } from "escape-goat";
 import type { Section } from "../../catalogue/sections.js";
-import { LEGEND } from "../../pages/listing-text.js";
+import { LEGEND } from "../../pages/write-listing.js";
 import type { Templates } from "../templates.js";
 
 /** @param hrefs Where each node leads, by its id. */

@@ -11,12 +11,14 @@ export interface Story {
   /** The function's name. */
   entry: string;
   site: SourceLocation;
+  /** Set on the page of an entry, which need not be the only one that its line registers. */
+  self?: NamedEntry;
 }
 
 /** `own` are the entries that the function is. `callers` call it at some depth, or send it a job or a request. */
 export function reachOf(
   { inventory, named }: Published,
-  { entry, site }: Story,
+  { entry, site, self }: Story,
 ): { own: NamedEntry[]; callers: NamedEntry[] } {
   const word = entry.replace(/.*\./, "");
   const around = inventory.catalogue.functions.flatMap(({ span, names }, index) => {
@@ -31,7 +33,7 @@ export function reachOf(
   const wanted = fitting.filter(({ line }) => line === innermost).map(({ index }) => index);
   const isIt = (each: NamedEntry): boolean =>
     symbolAt(each.site) === symbolAt(site) || wanted.includes(each.functions[0]!);
-  const own = inventory.entries.filter(isIt);
+  const own = self ? [self] : inventory.entries.filter(isIt);
   const senders = new Set(own.flatMap(({ received }) => received.map(({ sender }) => sender)));
   const calls = (each: NamedEntry): boolean =>
     senders.has(each) || each.functions.some((index) => wanted.includes(index));
@@ -42,12 +44,12 @@ export function reachOf(
 }
 
 /** The line under a story. A site that shows only some entries does not say that none reaches it. */
-export function reachHtml(place: Place, story: Story, { isOwnPage = false } = {}): string {
+export function reachHtml(place: Place, story: Story): string {
   const { published, templates } = place;
   const { own, callers } = reachOf(published, story);
   const isWhole = published.named.size === published.inventory.entries.length;
   return templates.fill("catalogue-reach", {
-    own: isOwnPage ? [] : own.map((each) => entryLink(place, each)),
+    own: story.self ? [] : own.map((each) => entryLink(place, each)),
     callers: callers.map((each) => entryLink(place, each)),
     isUnreached: isWhole && own.length + callers.length === 0,
   });

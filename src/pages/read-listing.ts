@@ -1,47 +1,12 @@
-// The text of a map, a list of entries or a list of systems: how it is written, and how it is read back.
+// Reads back a map or a list, and refuses anything that seqdoc would not have written.
 import type { ListItem, PhrasingContent, RootContent } from "mdast";
-import { groupBy } from "../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { PLAIN_TITLES, VERBS, type Fact, type Row, type Section, type Verb } from "../catalogue/sections.js";
 import { looksLikeMap } from "../formats/flowchart.js";
 import { parseMarkdown } from "./markdown.js";
 import { LISTING_KINDS, NOT_OURS, type ListingContent, type ListingKind } from "./page.js";
-
-const NONE = "None found.";
-const SUMMARY = "The map in words";
-export const LEGEND = "A dotted arrow only reads. Calls that cannot be followed are not shown.";
-
-/** A word joiner keeps a template engine from taking `{{` or `{%` for its own. */
-function code(text: string): string {
-  const ticks = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  const padding = text.includes("`") ? " " : "";
-  return ticks + padding + text.replace(/\{(?=[{%])/g, "{\u2060") + padding + ticks;
-}
-
-function printRow(kind: ListingKind, { name, url, facts }: Row): string {
-  const verbs = facts.map(({ verb }) => verb).join(", ");
-  if (kind === "map") return `- ${verbs} ${code(name)}`;
-  if (kind === "systems") return `- ${code(name)} ${verbs}`;
-  const clauses = [...groupBy(facts, ({ verb }) => verb)].map(([verb, some]) => {
-    const objects = some.map(({ object, isConditional }) => code(object!) + (isConditional ? " (conditional)" : ""));
-    return `${verb} ${objects.join(", ")}`;
-  });
-  return `- ${url ? `[${code(name)}](${url})` : code(name)}${clauses.length > 0 ? `: ${clauses.join("; ")}` : ""}`;
-}
-
-/** The lines between the markers. */
-export function printListing(kind: ListingKind, { mermaid, sections }: ListingContent): string[] {
-  const lists = sections.flatMap(({ title, within, rows }) => [
-    `**${kind === "entries" && PLAIN_TITLES.includes(title) ? title : code(title)}**${within ? ` in ${code(within)}` : ""}`,
-    "",
-    ...rows.map((row) => printRow(kind, row)),
-    "",
-  ]);
-  if (mermaid === undefined) return ["", ...(lists.length > 0 ? lists : [NONE, ""])];
-  const words = ["<details>", `<summary>${SUMMARY}</summary>`, "", LEGEND, "", ...lists, "</details>", ""];
-  return ["", "```mermaid", ...mermaid.split("\n"), "```", "", ...words];
-}
+import { LEGEND, NONE, SUMMARY } from "./write-listing.js";
 
 const VERB = `(?:${VERBS.join("|")})`;
 const OBJECT = String.raw`\0(?: \(conditional\))?`;
@@ -88,7 +53,6 @@ function readRow(kind: ListingKind, { children: [paragraph, more], checked }: Li
 }
 
 /**
- * Refuses anything that seqdoc would not have written.
  * @param start The line on which `text` begins.
  */
 export function readListing(text: string, start: SourceLocation): ListingContent {
