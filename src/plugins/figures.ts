@@ -8,11 +8,12 @@ import { parseMermaid } from "../formats/mermaid.js";
 import { arrowsIn, readSketch } from "../formats/read-sketch.js";
 import { inlineSvg } from "../formats/svg.js";
 import { namesInComments, printNames } from "../pages/names.js";
-import type { Fence, Region, Span } from "../pages/page.js";
+import type { Fence, Marked, Region, Span } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { figureHtml, numbered, stepsOf, type FigureFlow, type Step } from "../site/figure.js";
 import { isWebAddress, symbolNamer } from "../site/names.js";
 import { loadTemplates } from "../site/templates.js";
+import { listingHtml } from "./listings.js";
 
 /** The span is the text of the page that the figure takes the place of. */
 export interface Figure extends Span {
@@ -24,7 +25,10 @@ export const WRAPPER_CLASSES = "seqdoc not-content vp-raw";
 
 const templates = once(() => loadTemplates({ root: "." }));
 
-export const styles = once(() => `.seqdoc {\n${templates().read("flow.css")}}\n${templates().read("host.css")}`);
+export const styles = once(() => {
+  const { read } = templates();
+  return `.seqdoc {\n${read("flow.css")}${read("map.css")}}\n${read("host.css")}`;
+});
 
 /** Each page with a figure brings it, and it runs once, where there is a browser. */
 export const script = once(() => {
@@ -39,15 +43,21 @@ export function assetsHtml(): string {
 /** A figure for each region that `build` has filled, and for each sketch, in the page's order. */
 export function figuresIn(file: string, text: string): Figure[] {
   if (!/seqdoc/i.test(text)) return [];
-  const { regions, fences } = parsePage(file, text);
+  const { regions, listings, fences } = parsePage(file, text);
   const [nameOf, sketchNameOf] = [symbolNamer(), symbolNamer()];
-  const draw = ({ start, end, line }: Region | Fence, id: string, mermaid: string, flow?: FigureFlow): Figure => {
+  const figure = ({ start, end, line }: Marked | Fence, make: () => string | undefined): Figure[] => {
     try {
-      return { start, end, html: figureHtml(templates(), id, inlineSvg(mermaid, `${id}-picture`), flow) };
+      const html = make();
+      return html === undefined ? [] : [{ start, end, html }];
     } catch (error) {
       throw new SeqdocError(`This diagram cannot be drawn: ${oneLine((error as Error).message)}`, { file, line });
     }
   };
+  const draw = (place: Marked | Fence, id: string, mermaid: string, flow: FigureFlow): Figure[] =>
+    figure(place, () => figureHtml(templates(), id, inlineSvg(mermaid, `${id}-picture`), flow));
+  const maps = listings.flatMap(({ content, ...place }, index) =>
+    figure(place, () => content && listingHtml(templates(), `seqdoc-${place.kind}-${index + 1}`, content)),
+  );
   const flows = regions.flatMap((region) => {
     const id = `flow-${nameOf(region.symbol)}`;
     const mermaid = region.content?.mermaid;
@@ -61,7 +71,7 @@ export function figuresIn(file: string, text: string): Figure[] {
     const steps = numbered(arrowsIn(parts), id).map((step) => linked(step));
     return draw(fence, id, fence.mermaid, { entry, steps, list: "folded" });
   });
-  return [...flows, ...sketches].toSorted((a, b) => a.start - b.start);
+  return [...flows, ...maps, ...sketches].toSorted((a, b) => a.start - b.start);
 }
 
 function flowOf({ symbol, content }: Region, mermaid: string, id: string): FigureFlow {

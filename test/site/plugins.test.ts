@@ -50,6 +50,19 @@ const RENDERERS = {
 };
 
 describe.each(Object.entries(RENDERERS))("%s", (_name, render) => {
+  test("it draws a map, and keeps a list's links only if they are not relative", () => {
+    const fence =
+      '```mermaid\nflowchart LR\n  actor_client(["client"])\n  part_server["server"]\n  actor_client --> part_server\n```';
+    const list = (url) =>
+      `<!-- seqdoc:entries -->\n\n**Jobs**\n\n- [\`mail job\`](${url}): writes \`a\`, \`b\`\n\n<!-- /seqdoc -->\n`;
+    const html = render(
+      `<!-- seqdoc:map -->\n\n${fence}\n\n<!-- /seqdoc -->\n\n${list("../mail.ts")}\n${list("https://code.example/mail.ts")}`,
+    );
+    expect(html).toMatch(/<figure class="map".*<svg.*>server<\/text>/s);
+    expect(html).toContain("<code>mail job</code></a>: writes <code>a</code>, <code>b</code>");
+    expect(html.match(/href="[^"]*mail.ts"/g)).toEqual(['href="https://code.example/mail.ts"']);
+  });
+
   test("it draws regions and sketches in their places, with linked arrows, and leaves the rest", async () => {
     const text = await builtPage("repository: https://github.com/acme/shop\n");
     const html = render(text);
