@@ -159,3 +159,16 @@ test.each(seeds(6))("a random program's footprint has the effects of its flow (%
   const { root } = makeProject({ "main.ts": `${SERVER}${source}\napp.post("/it", () => main());` });
   expect((await footprintEffects(root)).get("POST /it")).toEqual(await flowEffects(root, "POST /it"));
 });
+
+test("a tRPC context that cannot be traced is known by its type, also in standalone middleware", async () => {
+  const [{ footprint }] = await entriesOf(`import { experimental_trpcMiddleware, initTRPC } from "@trpc/server";
+    interface Context { db: typeof db }
+    const t = initTRPC.context<Context>().create();
+    const owns = experimental_trpcMiddleware().create(async ({ ctx, next }) => {
+      if (!(await ctx.db.owner.count())) throw new Error("no");
+      return next();
+    });
+    export const router = t.router({ add: t.procedure.use(owns).mutation(({ ctx }) => ctx.db.post.create({})) });`);
+  expect(labelsOf(footprint)).toEqual(["count owner", "create post"]);
+  expect(footprint.guards.map(({ label }) => label)).toEqual(["owns"]);
+});

@@ -27,12 +27,15 @@ function metaOf(chain: LibraryCall[]): Fact | undefined {
   return other ? undefined : value ? { kind: "written", value } : { kind: "absent" };
 }
 
-/** What the adapters' `createContext` gives, and what a caller on the server is made with. */
+/** What the adapters' `createContext` gives, and what a caller on the server is made with. Failing those, the declared type. */
 function contexts(search: Search): Expression[] {
-  return [
+  const made = [
     ...search.objects("createContext").map((options) => options.property("createContext")),
     ...search.calls(PACKAGES, "createCaller").map(firstArgument),
   ].map((given) => (given.isFunction() ? given.returned() : given));
+  const declared = (): Expression[] => search.calls(PACKAGES, "context").flatMap(({ typeArguments }) => typeArguments);
+  const isObject = (context: Expression): boolean => context.isObject();
+  return (made.some(isObject) ? made : declared()).filter(isObject);
 }
 
 /** The members between a caller and the call are the path of a procedure in the caller's router. */
@@ -56,7 +59,7 @@ export const trpc: Library = {
   packages: PACKAGES,
   members(owner, name, search) {
     if (!OPTIONS.test(owner.path) || (name !== "ctx" && name !== "input")) return [];
-    const known = name === "ctx" ? contexts(search).filter((context) => context.isObject()) : [];
+    const known = name === "ctx" ? contexts(search) : [];
     return known.length > 0 ? known : [search.unknown];
   },
   rows: [
