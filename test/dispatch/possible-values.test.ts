@@ -253,3 +253,11 @@ test("a property that is copied under its own key keeps its own value", async ()
     const store = pick({ save, remove }, ["save", "remove"]); export function main() { store.save(); }`;
   expect(await sketchOf(source)).toBe("save");
 });
+
+test("a member that a package's class supplies is not lost among other writes of its name", async () => {
+  const source = `${PRISMA} class Db extends PrismaClient {} const db = new Db();
+    export async function main() { await db.settings.upsert({}); }`;
+  const others = repeated(400, (at) => `export function set${at}(user: any) { user.a.b.c.settings = {}; }`);
+  const { flow } = await traceOf({ "main.ts": source, "others.ts": `import "./main"; ${others}` });
+  expect(allCalls(flow.steps).filter(({ effect }) => effect)).toMatchObject([{ label: "upsert settings" }]);
+});

@@ -139,7 +139,10 @@ export function classMember(
   const isAnyInstance = value.kind === "instance" && !value.args;
   if (found && isAnyInstance && isColumn(tracer.project, found.members[0]!, name))
     return asDeclared(tracer, found.members[0]!, [UNKNOWN]);
-  const written = above ? [] : boundTo(writtenTo(tracer, value, name, counts), value);
+  // What a package's class supplies has a common name, such as that of a table. The many writes of it are to other objects.
+  const isSupplied =
+    !found && root?.kind === "external" && classes.every(({ node }) => !mayGainMember(tracer.project, node, name));
+  const written = above || isSupplied ? [] : boundTo(writtenTo(tracer, value, name, counts), value);
   if (method) {
     const own = decorated(tracer, closure(method as Closure["node"], found!.frame));
     return [
@@ -176,6 +179,13 @@ export function classMember(
       ? tracer.valuesOf(initializer, frame)
       : inherited;
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
+}
+
+/** TypeScript would have it declared, so only in JavaScript can another file add a member. */
+function mayGainMember(project: Project, type: ts.Node, name: string): boolean {
+  return (
+    (type.flags & ts.NodeFlags.JavaScriptFile) !== 0 || project.findIn(type.getSourceFile(), "writes", name).length > 0
+  );
 }
 
 /** A package's base class may fill a field with the project's objects, as an ORM does with a relation. Its type then says more. */
