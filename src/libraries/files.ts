@@ -13,8 +13,11 @@ export interface Files {
   exportsOf(file: string | undefined): Exported[];
   /** Whether a package.json above the file names one of the packages. */
   dependsOn(file: string, packages: string[]): boolean;
-  /** The nearest file above this one that has one of the names, which need not be code. */
-  textAbove(file: string, names: string[]): Settings | undefined;
+  /**
+   * The nearest file above this one that has one of the names, which need not be code.
+   * @param isAtTop Whether to look only at the top of the project and of its packages, which costs far less.
+   */
+  textAbove(file: string, names: string[], isAtTop?: boolean): Settings | undefined;
   /** Whether its text holds a word. It is not parsed. */
   mentions(file: string, word: string): boolean;
   /** Whether the file calls something by this name. */
@@ -22,7 +25,6 @@ export interface Files {
 }
 
 export interface Settings {
-  file: string;
   /** It ends in a slash, or is empty. */
   folder: string;
   text: string;

@@ -1,7 +1,7 @@
 // The project's files and their exports, as a model sees them.
 import path from "node:path";
 import { once, remember } from "../../base/collections.js";
-import type { Exported, Files } from "../../libraries/files.js";
+import type { Exported, Files, Settings } from "../../libraries/files.js";
 import { foldersDownTo } from "../../libraries/servers/file-routes.js";
 import { resolveAlias, valueDeclaration } from "../../project/references.js";
 import { rangeOf } from "../../project/workspaces.js";
@@ -20,6 +20,25 @@ export function filesOf(tracer: Tracer): Files {
   const matching = new Map<string, string[]>();
   const exports = new Map<string, Exported[]>();
   const sourceAt = (file: string): ts.SourceFile | undefined => (all().has(file) ? project.fileAt(file) : undefined);
+  const tops = new Map<string, string[]>();
+  const settings = new WeakMap<string[], Map<string, Settings | undefined>>();
+
+  /** The top of the project, and the folders down to a file that have a package.json. */
+  function packagesAbove(file: string): string[] {
+    return remember(tops, path.posix.dirname(file), () =>
+      foldersDownTo(file).filter(
+        (folder, index, folders) => index === 0 || project.manifestFor(folder) !== project.manifestFor(folders[index - 1]!),
+      ),
+    );
+  }
+
+  function settingsIn(folder: string, names: string[]): Settings | undefined {
+    return names.flatMap((name) => {
+      const text = project.settingsAt(folder + name);
+      return text === undefined ? [] : [{ folder, text }];
+    })[0];
+  }
+
   return {
     paths: (pattern) => remember(matching, String(pattern), () => [...all()].filter((file) => pattern.test(file))),
     moduleAt: (stem) => ENDINGS.map((ending) => stem + ending).find((file) => all().has(file)),
@@ -30,20 +49,11 @@ export function filesOf(tracer: Tracer): Files {
         return source ? exportsOf(tracer, source) : [];
       }),
     dependsOn: (file, packages) =>
-      project
-        .memo("dependencies", path.posix.dirname(file), () => [
-          ...new Set(foldersDownTo(file).map((folder) => project.manifestFor(folder))),
-        ])
-        .some((manifest) => packages.some((name) => rangeOf(manifest, name) !== undefined)),
-    textAbove(file, names) {
-      for (const folder of foldersDownTo(file).toReversed()) {
-        for (const name of names) {
-          const text = project.settingsAt(folder + name);
-          if (text !== undefined) return { file: folder + name, folder, text };
-        }
-      }
-      return undefined;
-    },
+      packagesAbove(file).some((folder) => packages.some((name) => rangeOf(project.manifestFor(folder), name) !== undefined)),
+    textAbove: (file, names, isAtTop) =>
+      (isAtTop ? packagesAbove(file) : foldersDownTo(file))
+        .map((folder) => remember(remember(settings, names, () => new Map()), folder, () => settingsIn(folder, names)))
+        .findLast(Boolean),
     mentions: (file, word) => project.textOf(file).includes(word),
     calls(file, name) {
       const source = sourceAt(file);

@@ -1,19 +1,24 @@
 import type { Library } from "../model.js";
 import { astro } from "./astro.js";
 import { commandLines, schedulers } from "./commands.js";
+import { elysia } from "./elysia.js";
 import { express } from "./express.js";
 import { fastify } from "./fastify.js";
 import { h3 } from "./h3.js";
 import { hono } from "./hono.js";
 import { koa } from "./koa.js";
+import { lambda } from "./lambda.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { nitro } from "./nitro.js";
 import { passwords } from "./passwords.js";
 import { identityMiddleware, passport, plumbing, tokenMiddleware } from "./plumbing.js";
+import { reactRouter } from "./react-router.js";
 import { safeAction } from "./safe-action.js";
 import { svelteKit } from "./sveltekit.js";
+import { tanStackStart } from "./tanstack-start.js";
 import { trpc } from "./trpc.js";
+import { workers } from "./workers.js";
 
 export const SERVERS: Library[] = [
   express,
@@ -27,6 +32,11 @@ export const SERVERS: Library[] = [
   nitro,
   h3,
   astro,
+  reactRouter,
+  tanStackStart,
+  elysia,
+  workers,
+  lambda,
   trpc,
   commandLines,
   schedulers,

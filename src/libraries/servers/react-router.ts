@@ -1,0 +1,115 @@
+// React Router as a framework, and Remix before it: loaders and actions, inside the middleware of the routes above them.
+import { words } from "../../flow/conditions.js";
+import type { Expression, Search } from "../code.js";
+import type { Layer, Request, Signature, Start } from "../entries.js";
+import type { FileEntries } from "../files.js";
+import type { Library } from "../model.js";
+import { CODE_EXTENSION, eventFact, hooksIn, layoutLoad, REQUEST_ROW, routeStarting } from "./file-routes.js";
+import { joinPaths, requestStart } from "./paths.js";
+import { responseRow } from "./responses.js";
+import { routeModules, type RouteModule } from "./route-tree.js";
+
+const REMIX = ["node", "cloudflare", "deno", "server-runtime"].map((name) => `@remix-run/${name}`);
+const FRAMEWORKS = ["@react-router/dev", "@remix-run/dev", ...REMIX];
+const ARGUMENTS: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs"] };
+const MIDDLEWARE: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs", "Next"], next: 1 };
+
+function routesIn(file: string, search: Search): RouteModule[] {
+  const isInUse = search.files.dependsOn(file, FRAMEWORKS);
+  return isInUse ? routeModules(search, FRAMEWORKS).filter((route) => route.file === file) : [];
+}
+
+function routesAbove({ parent }: RouteModule): RouteModule[] {
+  return parent ? [...routesAbove(parent), parent] : [];
+}
+
+function exported({ file }: RouteModule, name: RegExp, { files }: Search): Expression | undefined {
+  return files.exportsOf(file).find((each) => name.test(each.name))?.value;
+}
+
+/** Its file below `routes`, as the name of a layout. */
+function idOf({ file, parent }: RouteModule): string {
+  const below = file.replace(CODE_EXTENSION, "").replace(/^.*?\b(app\/routes|routes|app)\//, "");
+  return parent ? joinPaths(below.replace(/[./](_layout|layout|route)$/, "")) : "/";
+}
+
+function middlewareOf(route: RouteModule, request: Request, search: Search): Layer[] {
+  const given = { signature: MIDDLEWARE, facts: [eventFact(request)] };
+  return [...routesAbove(route), route]
+    .flatMap((each) => hooksIn(exported(each, /^(unstable_)?middleware$/, search)))
+    .map((hook) =>
+      hook.handler.isFunction() && hook.handler.parameters().length < 2
+        ? { ...hook, ...given, kind: "before", refuses: "sending" }
+        : { ...hook, ...given, kind: "middleware", isNextOptional: true },
+    );
+}
+
+/** The loaders of a page's layouts run beside its own, and a client may ask for one alone. A resource route has none. */
+function layoutLoaders(route: RouteModule, request: Request, search: Search): Layer[] {
+  if (!exported(route, /^(default|ErrorBoundary)$/, search)) return [];
+  return routesAbove(route).flatMap((layout) =>
+    hooksIn(exported(layout, /^loader$/, search)).map((hook): Layer => ({
+      ...hook,
+      kind: "before",
+      isBeside: true,
+      name: `layout ${idOf(layout)}`,
+      signature: ARGUMENTS,
+      facts: [eventFact(request)],
+      when: words("the client asks for its data"),
+    })),
+  );
+}
+
+function isLayout(route: RouteModule, search: Search): boolean {
+  const isIndexBelow = (other: RouteModule): boolean =>
+    other.isIndex === true && other.path === route.path && routesAbove(other).includes(route);
+  return route.isPathless === true || routeModules(search, FRAMEWORKS).some(isIndexBelow);
+}
+
+/** A loader also runs for the routes below its own. */
+function requestsTo(route: RouteModule, search: Search): Request {
+  const hasChildren = routeModules(search, FRAMEWORKS).some(({ parent }) => parent === route);
+  return { method: "GET", path: hasChildren ? joinPaths(route.path, "*") : route.path };
+}
+
+function actionStart(route: RouteModule, search: Search): Start {
+  const isShared = route.isIndex && routesAbove(route).some((each) => each.path === route.path && exported(each, /^action$/, search));
+  // An action takes every method but GET.
+  const layers = (): Layer[] => middlewareOf(route, { method: "ALL", path: route.path }, search);
+  return requestStart("POST", route.path + (isShared ? "?index" : ""), layers);
+}
+
+const routes: FileEntries = {
+  namedAs: "request",
+  routeOf(file, search) {
+    const [route, other] = routesIn(file, search);
+    return other ? "" : route?.path;
+  },
+  text: /\b(loader|action)\b|export \*/,
+  entriesOf({ file, name }, search) {
+    return routesIn(file, search).flatMap((route) => {
+      if (name === "action") return [routeStarting(ARGUMENTS, () => [actionStart(route, search)])];
+      if (name !== "loader") return [];
+      const layers = (): Layer[] =>
+        [middlewareOf, layoutLoaders].flatMap((find) => find(route, requestsTo(route, search), search));
+      if (isLayout(route, search)) return [layoutLoad(ARGUMENTS, idOf(route), layers)];
+      return [routeStarting(ARGUMENTS, () => [requestStart("GET", route.path, layers)])];
+    });
+  },
+};
+
+export const reactRouter: Library = {
+  name: "React Router and Remix",
+  family: "Servers",
+  packages: ["react-router", ...REMIX],
+  exported: [routes],
+  // The server's adapter makes the context.
+  members: (owner, name, search) => (name === "context" && /Args\(\)$|\.#0$/.test(owner.path) ? [search.unknown] : []),
+  rows: [
+    { methods: "()", on: /^Next\(\)$|Middleware\w*\(\)\.#1$/, noise: true, isNext: true },
+    responseRow("redirect redirectDocument replace data json defer", /^$/),
+    { methods: "getSession commitSession destroySession", on: /^createCookieSessionStorage\(\)$/, noise: true },
+    { methods: "*", on: /\.getSession\(\)|^createCookie\(\)|^Next\(\)\(\)/, noise: true },
+    REQUEST_ROW,
+  ],
+};
