@@ -47,6 +47,11 @@ export interface FileEntries {
   routeOf(file: string, search: Search): string | undefined;
   /** A file is parsed only if its text matches. */
   text?: RegExp;
+  /**
+   * The files of a package that are read even if its tsconfig leaves them out, where it depends on one of `packages`.
+   * With no `packages`, those are read that match `text`.
+   */
+  sources?: { packages?: string[]; patterns: string[] };
   /** Which symbols may name its entries: those such as `GET /orders`, those such as `job receipt`, or only a function's. */
   namedAs: "request" | "job" | "function";
   entriesOf(exported: Exported, search: Search): ExportedEntry[];

@@ -1,10 +1,12 @@
 // Finds the files to read, and the compiler options that hold for each.
 import path from "node:path";
+import { once, uniqueBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { isInside, relativePath, toPosix } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/config.js";
 import type { Source } from "../config/schema.js";
+import { filesRunIn } from "./conventions.js";
 import { createLinks } from "./links.js";
 import { isTestPath } from "./paths.js";
 import { TSCONFIG, UNREAD, type Disk } from "./disk.js";
@@ -117,10 +119,18 @@ export function findUnits(
       tsconfigIn(folder) !== undefined && units.some((unit) => unit.isRead && unit.files[0]?.startsWith(`${folder}/`));
     addNested(folder, isCovered);
   }
+  if (!config.sources) addRunFiles(disk, units);
   for (const { folder } of workspaces.values()) {
     // A package beside the project is read only as far as it is imported, and only its options matter.
     if (units.some((unit) => unit.folder === folder)) continue;
     unlessBroken(() => addFolder(folder, { include: [], files: [], references: [] }), false);
   }
   return { units, skipped, unread };
+}
+
+function addRunFiles(disk: Disk, units: Unit[]): void {
+  const read = units.filter(({ isRead }) => isRead);
+  const named = once(() => new Set(read.flatMap(({ files }) => files)));
+  for (const { folder, files } of uniqueBy(read, (unit) => unit.folder))
+    files.push(...filesRunIn(disk, folder).filter((file) => !named().has(file)));
 }

@@ -6,7 +6,7 @@ import { foldersDownTo } from "../../libraries/servers/file-routes.js";
 import { resolveAlias, valueDeclaration } from "../../project/references.js";
 import { rangeOf } from "../../project/workspaces.js";
 import { ts } from "../../syntax/compiler.js";
-import { isFn } from "../../syntax/nodes.js";
+import { assignmentTo, isAssignment, isFn } from "../../syntax/nodes.js";
 import type { Tracer } from "../values/value.js";
 import { expression } from "./expression.js";
 
@@ -66,8 +66,17 @@ export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   const { project } = tracer;
   const module = project.checker.getSymbolAtLocation(file);
   if (!module || project.isInTest(file)) return [];
+  const shown = project.paths.shown(file.fileName);
+  // `module.exports = …` gives an object of exports, or else the default one.
+  const whole = module.exports?.get(ts.InternalSymbolName.ExportEquals)?.declarations?.find(isAssignment);
+  if (whole) {
+    const value = expression(tracer, { values: () => tracer.valuesOf(whole.right, tracer.top), node: whole, frame: tracer.top });
+    const members = value.isObject() ? value.members() : [{ name: "default", value }];
+    return members.map((member) => ({ ...member, file: shown, directives: [] }));
+  }
   return project.checker.getExportsOfModule(module).flatMap((symbol) => {
-    const node = valueDeclaration(resolveAlias(project, symbol));
+    const declaration = valueDeclaration(resolveAlias(project, symbol));
+    const node = declaration && (assignmentTo(declaration) ?? declaration);
     if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
     const value = expression(tracer, {
       values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
@@ -76,7 +85,7 @@ export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
     });
     const body = node && isFn(node) && ts.isBlock(node.body) ? node.body : undefined;
     const directives = [file, body].flatMap((holder) => directivesOf(holder));
-    return [{ file: project.paths.shown(file.fileName), name: symbol.name, value, directives }];
+    return [{ file: shown, name: symbol.name, value, directives }];
   });
 }
 

@@ -44,6 +44,7 @@ function middlewareIn(source: string, request: Request, search: Search): Layer[]
 }
 
 const endpoints: FileEntries = {
+  sources: { packages: ["astro"], patterns: ["src/pages/**/*.{js,mjs,ts}", "src/middleware{,/index}.{js,mjs,ts}"] },
   namedAs: "request",
   routeOf: pathOf,
   entriesOf({ file, name }, search) {

@@ -70,6 +70,7 @@ function middlewareFor(root: string, request: Request | undefined, { files }: Se
 }
 
 const routes: FileEntries = {
+  sources: { packages: ["next"], patterns: ["{,src/}app/**/route.[jt]s", "{,src/}{middleware,proxy}.[jt]s"] },
   namedAs: "request",
   routeOf(file) {
     const [, , folders] = ROUTE_HANDLER.exec(file) ?? API_ROUTE.exec(file) ?? [];

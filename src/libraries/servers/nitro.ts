@@ -70,6 +70,7 @@ function pathOf({ folder, below }: Place): string {
 }
 
 const routes: FileEntries = {
+  sources: { packages: FRAMEWORKS, patterns: [`{,src/,layers/*/}server/{${FOLDERS.replaceAll("|", ",")}}/**/*.{js,mjs,ts}`] },
   namedAs: "request",
   routeOf(file, search) {
     const place = placeOf(file, search);

@@ -80,6 +80,7 @@ function actionStart(route: RouteModule, search: Search): Start {
 }
 
 const routes: FileEntries = {
+  sources: { packages: FRAMEWORKS, patterns: ["app/{root,routes}.[jt]s{,x}", "app/routes/**/*.[jt]s{,x}"] },
   namedAs: "request",
   routeOf(file, search) {
     const [route, other] = routesIn(file, search);

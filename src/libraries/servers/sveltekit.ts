@@ -93,6 +93,7 @@ function layoutLoads(file: string, request: Request, search: Search): Layer[] {
 }
 
 const routes: FileEntries = {
+  sources: { packages: [KIT], patterns: ["src/routes/**/+*server.[jt]s", "src/hooks{,.server}.[jt]s"] },
   namedAs: "request",
   routeOf: (file, search) => (ROUTE_FILE.test(file) ? pathOf(file, search) : undefined),
   entriesOf({ file, name, value }, search): ExportedEntry[] {

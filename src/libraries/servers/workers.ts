@@ -124,6 +124,7 @@ function middlewareOf(functions: string, request: Request, { files }: Search): L
 }
 
 const pagesFunctions: FileEntries = {
+  sources: { patterns: ["functions/**/*.[jt]s"] },
   namedAs: "request",
   routeOf: (file) => (FUNCTION.test(file) && !MIDDLEWARE.test(file) ? pathOf(file) : undefined),
   text: /\bonRequest/,

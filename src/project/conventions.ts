@@ -1,0 +1,23 @@
+// The files that a framework runs by their names. A tsconfig may leave them out, as it does `.well-known` and JavaScript.
+import { LIBRARIES } from "../libraries/index.js";
+import type { Disk } from "./disk.js";
+import { rangeOf, readManifest } from "./workspaces.js";
+
+const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
+
+/** @param folder The top of a package. */
+export function filesRunIn(disk: Disk, folder: string): string[] {
+  const manifest = readManifest(disk, `${folder}/package.json`) ?? {};
+  return FINDERS.flatMap(({ sources, text }) => {
+    const isInUse =
+      sources &&
+      (sources.packages?.some((name) => rangeOf(manifest, name) !== undefined) ??
+        sources.patterns.some((pattern) => disk.isFolder(`${folder}/${pattern.split("/")[0]}`)));
+    if (!isInUse) return [];
+    const hidden = sources.patterns.map((pattern) => pattern.replace("**/", "**/.well-known/**/"));
+    return disk
+      .glob(folder, [...new Set([...sources.patterns, ...hidden])])
+      .map((file) => `${folder}/${file}`)
+      .filter((file) => sources.packages ?? text?.test(disk.source(file) ?? ""));
+  });
+}
