@@ -4,6 +4,8 @@ import type { Disk } from "./disk.js";
 import { rangeOf, readManifest } from "./workspaces.js";
 
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
+/** A wildcard passes over these. */
+const HIDDEN = [".well-known", "*/.well-known"];
 
 /** @param folder The top of a package. */
 export function filesRunIn(disk: Disk, folder: string): string[] {
@@ -14,7 +16,7 @@ export function filesRunIn(disk: Disk, folder: string): string[] {
       (sources.packages?.some((name) => rangeOf(manifest, name) !== undefined) ??
         sources.patterns.some((pattern) => disk.isFolder(`${folder}/${pattern.split("/")[0]}`)));
     if (!isInUse) return [];
-    const hidden = sources.patterns.map((pattern) => pattern.replace("**/", "**/.well-known/**/"));
+    const hidden = HIDDEN.flatMap((each) => sources.patterns.map((pattern) => pattern.replace("**/", `${each}/**/`)));
     return disk
       .glob(folder, [...new Set([...sources.patterns, ...hidden])])
       .map((file) => `${folder}/${file}`)

@@ -5,6 +5,7 @@ import { elysia } from "./elysia.js";
 import { express } from "./express.js";
 import { fastify } from "./fastify.js";
 import { h3 } from "./h3.js";
+import { h3Routers } from "./h3-routers.js";
 import { hono } from "./hono.js";
 import { koa } from "./koa.js";
 import { lambda } from "./lambda.js";
@@ -31,6 +32,7 @@ export const SERVERS: Library[] = [
   svelteKit,
   nitro,
   h3,
+  h3Routers,
   astro,
   reactRouter,
   tanStackStart,

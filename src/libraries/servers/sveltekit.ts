@@ -27,6 +27,7 @@ const KIT = "@sveltejs/kit";
 const PACKAGES = [KIT, "$app"];
 /** Gives the folder that holds `routes`, the route's folders, and the kind of file. */
 const ROUTE_FILE = /^(.*?\/)??routes\/((?:[^/]+\/)*)\+(server|page\.server|layout\.server)\.[jt]s$/;
+const CONFIGS = ["svelte.config.js", "svelte.config.ts", "vite.config.ts", "vite.config.js"];
 const EVENT: Signature = { package: KIT, parameters: ["RequestEvent"] };
 const HANDLE: Signature = { package: KIT, parameters: ["HandleInput"], next: 0, nextName: "resolve" };
 const ON_EVENT = /(Event\(\)|\.event|\.#0)$/;
@@ -38,7 +39,7 @@ function pathOf(file: string, { files }: Search): string {
   const folders = ROUTE_FILE.exec(file)![2]!.replace(/\[[xu]\+([\da-f]+)\]/gi, (_all, code) =>
     String.fromCodePoint(parseInt(code, 16)),
   );
-  const config = files.textAbove(file, ["svelte.config.js", "svelte.config.ts"]);
+  const config = files.textAbove(file, CONFIGS);
   return joinPaths(configuredPath(config, "base"), pathOfFolders(folders));
 }
 
@@ -52,7 +53,7 @@ function hooksAround(source: string, request: Request, id: string | undefined, s
     ...each,
     name: "handleError",
     signature: HANDLE,
-    when: words("the error is unexpected"),
+    when: words("the error is reported"),
   }));
   return [
     ...(onError.length > 0 ? [{ kind: "catch", runs: "all", hooks: onError } as const] : []),

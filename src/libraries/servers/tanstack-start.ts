@@ -62,12 +62,14 @@ function layersOf(all: Middleware[], request?: Request): Layer[] {
   return all.map((hook) => ({ ...hook, kind: "middleware", seesErrors: true, signature: SIGNATURE, facts }));
 }
 
-function functionLayers(call: LibraryCall, search: Search): Layer[] {
+/** @param isInProcess Whether the server itself calls it, so that the request's middleware has run already. */
+function functionLayers(call: LibraryCall, search: Search, isInProcess: boolean): Layer[] {
   const chain = call.receiver.calls;
-  const shared = ["requestMiddleware", "functionMiddleware"].flatMap((key) => globalMiddleware(key, call.file(), search));
+  const [first, shared] = ["requestMiddleware", "functionMiddleware"].map((key) => globalMiddleware(key, call.file(), search));
+  const all = runOnce([...first!, ...shared!, ...listedBy(chain)]).filter((each) => !isInProcess || !first!.includes(each));
   const validators = chain.filter((link) => /^(inputV|v)alidator$/.test(link.name) && link.argument(0).isFunction());
   return [
-    ...layersOf(runOnce([...shared, ...listedBy(chain)])),
+    ...layersOf(all),
     ...validators.map((link): Layer => ({ kind: "before", handler: link.argument(0), unnamed: "validator", converts: true })),
   ];
 }
@@ -153,7 +155,8 @@ export const tanStackStart: Library = {
       methods: "handler",
       on: /^createServerFn\(\)/,
       entry: procedureEntry(SIGNATURE, (call, search) => [
-        { request: { method: "call", path: call.heldAs() ?? "" }, layers: () => functionLayers(call, search) },
+        { layers: () => functionLayers(call, search, false) },
+        { label: "call", request: { method: "call", path: "" }, layers: () => functionLayers(call, search, true) },
       ]),
     },
     { methods: "()", on: /^createServerFn\(\).*\.handler\(\)$/, calls: (call) => call.self() },

@@ -1,0 +1,104 @@
+// The servers that find their routes by files, traced with no packages. `test/file-servers` shows that the runs are real.
+import { expect, it } from "vitest";
+import { analysisOf } from "../support/entries.js";
+import { makeProject } from "../support/project.js";
+import { APPLICATIONS } from "./file-servers/applications.js";
+import { faultsOf } from "./file-servers/steps.js";
+
+it.each(Object.entries(APPLICATIONS))("%s has its entries, their guards, and each real run as a path", (_name, { files, entries }) => {
+  const { guards, flowOf } = analysisOf(makeProject(files).root);
+  expect.soft(Object.keys(guards).toSorted()).toEqual(Object.keys(entries).toSorted());
+  for (const [symbol, { guards: expected, runs, never = "" }] of Object.entries(entries)) {
+    if (expected !== undefined) expect.soft(guards[symbol], symbol).toBe(expected);
+    if (runs) expect.soft(faultsOf(flowOf(symbol), Object.values(runs), never), symbol).toEqual([]);
+  }
+});
+
+function entriesIn(files) {
+  const { entries, guards } = analysisOf(makeProject(files).root);
+  return entries.map(({ symbol, kind, note }) => [kind, symbol, guards[symbol], note && "noted"].filter(Boolean).join(" | ")).toSorted();
+}
+
+it("a Worker's handlers, its Durable Objects and its Workflows are entries", () => {
+  const files = {
+    "wrangler.toml": 'main = "./edge/main.ts"\r\n[[durable_objects.bindings]]\r\nname = "ROOMS"\r\nclass_name = "Room"\r\n',
+    "edge/main.ts": `import * as Sentry from "@sentry/cloudflare"; import { remind } from "./room"; export { Room } from "./room";
+      function requireKey(request) { if (!request.headers.get("key")) throw new Response(null, { status: 401 }); }
+      export default Sentry.withSentry(() => ({}), { async fetch(request) { requireKey(request); }, scheduled: remind, queue() {}, helper() {} });`,
+    "edge/room.ts": `export function remind() {} export class Room { fetch() {} alarm() {} join() {} } export class Other { fetch() {} }
+      export default { fetch() {} };`,
+  };
+  expect(entriesIn(files)).toEqual([
+    "job | Room.alarm",
+    "job | job queue",
+    "job | job scheduled",
+    "route | ALL /* | requireKey",
+    "route | Room.fetch",
+  ]);
+});
+
+it("a Lambda function has the events and authorizers of its template, or else a note", () => {
+  const files = {
+    "loans/package.json": "{}",
+    "loans/serverless.yml": `functions:
+      list: { handler: loans.list, events: [{ http: GET loans }, { schedule: rate(1 day) }] }
+      renew:
+        handler: ./dist/renew.run
+        events:
+          - http: { method: put, path: "loans/{id}", authorizer: { name: members, arn: !GetAtt Pool.Arn }, private: true }`,
+    "loans/loans.js": "module.exports.list = async () => {}; module.exports.helper = () => {};",
+    "loans/src/renew.js": "async function run() {} module.exports = { run };",
+    "cards/package.json": '{ "devDependencies": { "@types/aws-lambda": "*" } }',
+    "cards/template.yaml": `Globals: { Function: { CodeUri: src/ } }\nResources:
+      Api: { Type: "AWS::Serverless::Api", Properties: { Auth: { DefaultAuthorizer: Cognito } } }
+      Cards:
+        Type: AWS::Serverless::Function
+        Properties:
+          Handler: cards.handler
+          Events:
+            All: { Type: Api, Properties: { Path: "/cards/{proxy+}", Method: ANY, RestApiId: !Ref Api } }
+            Open: { Type: Api, Properties: { Path: /prices, Method: get, RestApiId: !Ref Api, Auth: { Authorizer: NONE } } }`,
+    "cards/src/cards.ts": "export const handler = async () => {};",
+    "cards/src/other.ts": `import type { SQSHandler } from "aws-lambda";
+      export const printHandler: SQSHandler = async (event) => {}; export function errorHandler(error) {}`,
+    "broken/package.json": "{}",
+    "broken/serverless.yml": "functions: [",
+    "broken/index.ts": "export function handler() {}",
+    "tsconfig.json": '{ "compilerOptions": { "allowJs": true, "lib": ["esnext"], "types": [] } }',
+  };
+  expect(entriesIn(files)).toEqual([
+    "handler | printHandler | noted",
+    "job | job list",
+    "route | ALL /cards/*proxy | Cognito",
+    "route | GET /loans",
+    "route | GET /prices",
+    "route | PUT /loans/:id | members, apiKey",
+  ]);
+});
+
+it.each([
+  ["@remix-run/dev", "_auth.tsx", "_auth.users.$id_.edit/route.tsx", "_auth.users.$id_.edit/form.tsx"],
+  ["remix-flat-routes", "_auth+/_layout.tsx", "_auth+/users.$id+/edit.tsx", "_auth+/users.$id+/edit.server.ts"],
+  ["react-router-auto-routes", "_auth/_layout.tsx", "_auth/users/$id/edit.tsx", "_auth/users/+shared/form.tsx"],
+])("%s names routes, layouts and other files in its own way", (name, layout, route, other) => {
+  const action = "export function action() {}";
+  const files = {
+    "package.json": JSON.stringify({ dependencies: { "@remix-run/dev": "*", [name]: "*" } }),
+    "app/root.tsx": "export {};",
+    [`app/routes/${layout}`]: "function signedIn() { if (Date.now()) throw new Error(); } export const middleware = [signedIn];",
+    [`app/routes/${route}`]: action,
+    [`app/routes/${other}`]: action,
+  };
+  expect(entriesIn(files)).toEqual(["route | POST /users/:id/edit | signedIn"]);
+});
+
+it("folders that are named as a framework's hold no entries in a project that does not use it", () => {
+  const files = {
+    "server/api/loans.get.ts": "export default () => {};",
+    "src/pages/feed.ts": "export function GET() {}",
+    "app/root.tsx": "export {};",
+    "app/routes/loans.ts": "export function loader() {}",
+    "src/index.ts": "export default { fetch() {} }; export function handler() {}",
+  };
+  expect(entriesIn(files)).toEqual([]);
+});
