@@ -29,6 +29,8 @@ export interface Library {
   generated?: { exports: string[]; signature: string };
   /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
   rows: Row[];
+  /** The paths of the lists that it makes. Where one is spread, the list itself stands for its elements. */
+  lists?: RegExp;
   /** The paths of data that it only carries, such as a job's. No row fits a call on that. */
   data?: RegExp;
   /** The project's functions and objects that the package puts on one of its values under this name. */

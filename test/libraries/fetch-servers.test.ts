@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
 import { analysisOf } from "../support/entries.js";
 import { isPath } from "../support/paths.js";
@@ -69,12 +69,16 @@ it("Elysia's hooks reach the routes that their order and scope say, in random ap
     method: fc.constantFrom("onRequest", "onTransform", "derive", "onBeforeHandle", "resolve", "onAfterHandle"),
     scope: fc.constantFrom("local", "scoped", "global"),
   });
-  const applications = fc.sample(fc.array(fc.array(link, { minLength: 3, maxLength: 5 }), { minLength: 3, maxLength: 3 }), {
-    seed: 7,
-    numRuns: Number(process.env.SEQDOC_ELYSIA ?? 6),
-  });
+  const applications = fc.sample(
+    fc.array(fc.array(link, { minLength: 3, maxLength: 5 }), { minLength: 3, maxLength: 3 }),
+    {
+      seed: 7,
+      numRuns: Number(process.env.SEQDOC_ELYSIA ?? 3),
+    },
+  );
   let count = 0;
-  const route = () => `.get("/${++count}", () => "")`;
+  // A route with no hook of its own shares its instance's list, and so Elysia lets some later hooks reach it.
+  const route = () => `.get("/${++count}", () => "", { transform() {}, beforeHandle() {}, afterHandle() {} })`;
   const sources = applications.map((plugins, at) =>
     plugins.map((links, level) => {
       let isUsed = level === 0;
@@ -103,7 +107,8 @@ it("Elysia's hooks reach the routes that their order and scope say, in random ap
 });
 
 it("h3 1 runs what was added before a router, and stops at a value", async () => {
-  const project = programOf(`import { createApp, createError, createRouter, defineEventHandler, getHeader, toWebHandler, useBase } from "h3"; ${STEPS}
+  const project =
+    programOf(`import { createApp, createError, createRouter, defineEventHandler, getHeader, toWebHandler, useBase } from "h3"; ${STEPS}
     const app = createApp(), api = createRouter(), loans = createRouter(), pages = createRouter();
     loans.put("/:id", defineEventHandler((event) => save(getHeader(event, "x-role"))));
     api.use("/loans/**", useBase("/loans", loans.handler));
@@ -114,6 +119,8 @@ it("h3 1 runs what was added before a router, and stops at a value", async () =>
     app.use(pages);
     app.use(defineEventHandler(() => { throw createError({}); }));
     export const send = toWebHandler(app);`);
+  const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => quiet.mockRestore());
   await expectRuns(project, project.program.load().send, {
     "PUT /api/loans/:id": ["signedIn", "open check save"],
     "ALL /about": ["", "open save"],

@@ -5,23 +5,29 @@ import { makeProject } from "../support/project.js";
 import { APPLICATIONS } from "./file-servers/applications.js";
 import { faultsOf } from "./file-servers/steps.js";
 
-it.each(Object.entries(APPLICATIONS))("%s has its entries, their guards, and each real run as a path", (_name, { files, entries }) => {
-  const { guards, flowOf } = analysisOf(makeProject(files).root);
-  expect.soft(Object.keys(guards).toSorted()).toEqual(Object.keys(entries).toSorted());
-  for (const [symbol, { guards: expected, runs, never = "" }] of Object.entries(entries)) {
-    if (expected !== undefined) expect.soft(guards[symbol], symbol).toBe(expected);
-    if (runs) expect.soft(faultsOf(flowOf(symbol), Object.values(runs), never), symbol).toEqual([]);
-  }
-});
+it.each(Object.entries(APPLICATIONS))(
+  "%s has its entries, their guards, and each real run as a path",
+  (_name, { files, entries }) => {
+    const { guards, flowOf } = analysisOf(makeProject(files).root);
+    expect.soft(Object.keys(guards).toSorted()).toEqual(Object.keys(entries).toSorted());
+    for (const [symbol, { guards: expected, runs, never = "" }] of Object.entries(entries)) {
+      if (expected !== undefined) expect.soft(guards[symbol], symbol).toBe(expected);
+      if (runs) expect.soft(faultsOf(flowOf(symbol), Object.values(runs), never), symbol).toEqual([]);
+    }
+  },
+);
 
 function entriesIn(files) {
   const { entries, guards } = analysisOf(makeProject(files).root);
-  return entries.map(({ symbol, kind, note }) => [kind, symbol, guards[symbol], note && "noted"].filter(Boolean).join(" | ")).toSorted();
+  return entries
+    .map(({ symbol, kind, note }) => [kind, symbol, guards[symbol], note && "noted"].filter(Boolean).join(" | "))
+    .toSorted();
 }
 
 it("a Worker's handlers, its Durable Objects and its Workflows are entries", () => {
   const files = {
-    "wrangler.toml": 'main = "./edge/main.ts"\r\n[[durable_objects.bindings]]\r\nname = "ROOMS"\r\nclass_name = "Room"\r\n',
+    "wrangler.toml":
+      'main = "./edge/main.ts"\r\n[[durable_objects.bindings]]\r\nname = "ROOMS"\r\nclass_name = "Room"\r\n',
     "edge/main.ts": `import * as Sentry from "@sentry/cloudflare"; import { remind } from "./room"; export { Room } from "./room";
       function requireKey(request) { if (!request.headers.get("key")) throw new Response(null, { status: 401 }); }
       export default Sentry.withSentry(() => ({}), { async fetch(request) { requireKey(request); }, scheduled: remind, queue() {}, helper() {} });`,
@@ -85,7 +91,8 @@ it.each([
   const files = {
     "package.json": JSON.stringify({ dependencies: { "@remix-run/dev": "*", [name]: "*" } }),
     "app/root.tsx": "export {};",
-    [`app/routes/${layout}`]: "function signedIn() { if (Date.now()) throw new Error(); } export const middleware = [signedIn];",
+    [`app/routes/${layout}`]:
+      "function signedIn() { if (Date.now()) throw new Error(); } export const middleware = [signedIn];",
     [`app/routes/${route}`]: action,
     [`app/routes/${other}`]: action,
   };

@@ -6,12 +6,12 @@ import { Sources } from "../../src/project/sources.js";
 
 /** `guards` has those of each entry by its symbol, with `?` after a conditional one. */
 export function analysisOf(root) {
-  const sources = new Sources(loadConfig(root));
-  const { entries } = analyse(new Project(sources)).catalogue();
+  const analysis = analyse(new Project(new Sources(loadConfig(root))));
+  const { entries } = analysis.catalogue();
   const labels = ({ guards }) => guards.map(({ label, conditional }) => label + (conditional ? "?" : "")).join(", ");
   return {
     entries,
     guards: Object.fromEntries(entries.map(({ symbol, footprint }) => [symbol, labels(footprint)])),
-    flowOf: (symbol) => analyse(new Project(sources)).flow(symbol, { detail: "all", depth: 9 }).flow,
+    flowOf: (symbol) => analysis.flow(symbol, { detail: "all", depth: 9 }).flow,
   };
 }

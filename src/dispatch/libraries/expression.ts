@@ -300,7 +300,11 @@ class TracedExpression implements Expression {
     const { node, frame } = this.source;
     return this.#derived((from) =>
       from.flatMap((fn) =>
-        fn.kind === "closure" ? this.#tracer.returned(fn, node ?? fn.node, frame, () => args.map(itemOf)) : [],
+        fn.kind === "closure"
+          ? this.#tracer.returned(fn, node ?? fn.node, frame, () =>
+              args.map((each) => itemWithNode(this.#tracer, each)),
+            )
+          : [],
       ),
     );
   }

@@ -6,7 +6,8 @@ import { foldersDownTo } from "../../libraries/servers/file-routes.js";
 import { resolveAlias, valueDeclaration } from "../../project/references.js";
 import { rangeOf } from "../../project/workspaces.js";
 import { ts } from "../../syntax/compiler.js";
-import { assignmentTo, isAssignment, isFn } from "../../syntax/nodes.js";
+import { isFn } from "../../syntax/nodes.js";
+import { exportAssignments } from "../values/modules.js";
 import type { Tracer } from "../values/value.js";
 import { expression } from "./expression.js";
 
@@ -27,7 +28,8 @@ export function filesOf(tracer: Tracer): Files {
   function packagesAbove(file: string): string[] {
     return remember(tops, path.posix.dirname(file), () =>
       foldersDownTo(file).filter(
-        (folder, index, folders) => index === 0 || project.manifestFor(folder) !== project.manifestFor(folders[index - 1]!),
+        (folder, index, folders) =>
+          index === 0 || project.manifestFor(folder) !== project.manifestFor(folders[index - 1]!),
       ),
     );
   }
@@ -49,10 +51,18 @@ export function filesOf(tracer: Tracer): Files {
         return source ? exportsOf(tracer, source) : [];
       }),
     dependsOn: (file, packages) =>
-      packagesAbove(file).some((folder) => packages.some((name) => rangeOf(project.manifestFor(folder), name) !== undefined)),
+      packagesAbove(file).some((folder) =>
+        packages.some((name) => rangeOf(project.manifestFor(folder), name) !== undefined),
+      ),
     textAbove: (file, names, isAtTop) =>
       (isAtTop ? packagesAbove(file) : foldersDownTo(file))
-        .map((folder) => remember(remember(settings, names, () => new Map()), folder, () => settingsIn(folder, names)))
+        .map((folder) =>
+          remember(
+            remember(settings, names, () => new Map()),
+            folder,
+            () => settingsIn(folder, names),
+          ),
+        )
         .findLast(Boolean),
     mentions: (file, word) => project.textOf(file).includes(word),
     calls(file, name) {
@@ -65,18 +75,11 @@ export function filesOf(tracer: Tracer): Files {
 export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   const { project } = tracer;
   const module = project.checker.getSymbolAtLocation(file);
-  if (!module || project.isInTest(file)) return [];
   const shown = project.paths.shown(file.fileName);
-  // `module.exports = …` gives an object of exports, or else the default one.
-  const whole = module.exports?.get(ts.InternalSymbolName.ExportEquals)?.declarations?.find(isAssignment);
-  if (whole) {
-    const value = expression(tracer, { values: () => tracer.valuesOf(whole.right, tracer.top), node: whole, frame: tracer.top });
-    const members = value.isObject() ? value.members() : [{ name: "default", value }];
-    return members.map((member) => ({ ...member, file: shown, directives: [] }));
-  }
+  if (project.isInTest(file)) return [];
+  if (!module) return assignedExports(tracer, file).map((each) => ({ ...each, file: shown, directives: [] }));
   return project.checker.getExportsOfModule(module).flatMap((symbol) => {
-    const declaration = valueDeclaration(resolveAlias(project, symbol));
-    const node = declaration && (assignmentTo(declaration) ?? declaration);
+    const node = valueDeclaration(resolveAlias(project, symbol));
     if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
     const value = expression(tracer, {
       values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
@@ -86,6 +89,18 @@ export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
     const body = node && isFn(node) && ts.isBlock(node.body) ? node.body : undefined;
     const directives = [file, body].flatMap((holder) => directivesOf(holder));
     return [{ file: shown, name: symbol.name, value, directives }];
+  });
+}
+
+/** In CommonJS, the whole of `module.exports` is an object of exports, or else the default one. */
+function assignedExports(tracer: Tracer, file: ts.SourceFile): Pick<Exported, "name" | "value">[] {
+  return exportAssignments(file).flatMap(({ name, node }) => {
+    const value = expression(tracer, {
+      values: () => tracer.valuesOf(node.right, tracer.top),
+      node,
+      frame: tracer.top,
+    });
+    return name === undefined && value.isObject() ? value.members() : [{ name: name ?? "default", value }];
   });
 }
 

@@ -66,7 +66,13 @@ function calledInProcess(
   );
   if (found.length === 0)
     return [{ ...target, form: "unknown", why: () => "its procedure was not found in the router" }];
-  return found.map((each) => ({ ...each, label: target.name, isAnonymous: false, returnsPromise: () => true }));
+  return found.map((each) => ({
+    ...each,
+    name: target.name,
+    label: target.name,
+    isAnonymous: false,
+    returnsPromise: () => true,
+  }));
 }
 
 /** The call of its chain that names the target, for each value that the receiver may be. */

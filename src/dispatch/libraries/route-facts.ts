@@ -4,7 +4,15 @@ import type { Expression } from "../../libraries/code.js";
 import type { Fact, Metadata, ObjectFact } from "../../libraries/facts.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
-import { accessedName, argumentsOf, isAccess, methodCall, nameText, type Invocation } from "../../syntax/nodes.js";
+import {
+  accessedName,
+  argumentsOf,
+  declaredName,
+  isAccess,
+  methodCall,
+  nameText,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import { walkNearby } from "../facts/nearby.js";
 import { REQUEST } from "../facts/request-input.js";
 import { metadataTarget } from "../values/certain.js";
@@ -74,8 +82,14 @@ function namesRead(tracer: Tracer, run: HookRun, facts: Facts): Set<string> {
 }
 
 function walkWithRequest(tracer: Tracer, runs: Frame[], visit: (node: ts.Node, frame: () => Frame) => void): void {
+  // As in `handle({ event, resolve })`.
+  const holdsRequest = (value: Certain | undefined): boolean =>
+    value?.kind === "object" &&
+    value.node.properties.some((each) => propertyAsWritten(tracer, value, declaredName(each) ?? "")?.kind === "fixed");
   const follows = (call: Invocation, frame: Frame): boolean =>
-    argumentItems(tracer, argumentsOf(call), frame).some((item) => item.certain?.()?.kind === "fixed");
+    argumentItems(tracer, argumentsOf(call), frame)
+      .map((item) => item.certain?.())
+      .some((value) => value?.kind === "fixed" || holdsRequest(value));
   walkNearby(tracer, runs, { levels: MOST_LEVELS, follows, visit });
 }
 

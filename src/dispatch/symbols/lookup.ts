@@ -21,6 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import {
   allRegistrations,
+  filedAs,
   registrationsOf,
   unmodelledHandlers,
   type Registration,
@@ -153,7 +154,7 @@ export function namedEntry(registration: Registration, start: Start): { node: ts
   const { node, isProcedure, isNamedByLabel } = registration;
   const isNamedByStart = isInvocation(node)
     ? !isProcedure || isNamedByLabel
-    : start.request !== undefined && !ts.isClassLike(node.parent);
+    : isNamedByLabel || (start.request !== undefined && !ts.isClassLike(node.parent));
   if (isNamedByStart) return { node, name: registeredName(registration, start) };
   const declaration = isInvocation(node) ? holderOfValue(node) : node;
   const name = declaration && nameOf(declaration);
@@ -173,7 +174,7 @@ function withName(project: Project, name: string): Named[] {
     const registrations = allRegistrations(sharedTracer(project), (entry) =>
       kind ? entry.kind === kind : entry.isProcedure === true,
     );
-    registrations.push(...handlersNamed(project, name));
+    registrations.push(...handlersNamed(project, name), ...filedAs(sharedTracer(project), name));
     // A symbol may spell a name that is withheld.
     const names = [name, shownText(name)];
     const fitting = registrations.filter((each) =>

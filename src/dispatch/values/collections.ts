@@ -1,5 +1,6 @@
 // A collection is the union of its elements: those that it starts with, and those that are put in.
 import { HOOKS } from "../../libraries/language/objects.js";
+import { librariesOf } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ASYNC_ITERATOR, ITERATOR } from "../../summary/expressions.js";
@@ -15,6 +16,7 @@ import {
   type Access,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { pathText } from "./externals.js";
 import { framesAt } from "./frames.js";
 import { constantsOf, mayEqual, overlap } from "./identity.js";
 import { isPastLimit } from "./unknowns.js";
@@ -64,6 +66,11 @@ export function iteratedItems(tracer: Tracer, value: Value): readonly Item[] {
   if (isNothing(value)) return [];
   if (isPastLimit(value)) return [{ values: () => [value], hasUnknownCount: true }];
   if (value.kind === "collection") return value.isMap ? pairsOf(value, tracer.entries(value)) : tracer.entries(value);
+  if (
+    value.kind === "external" &&
+    librariesOf(value.origin.package).some(({ lists }) => lists?.test(pathText(value.path)))
+  )
+    return [{ values: () => [value], hasUnknownCount: true }];
   if (value.kind !== "instance" && value.kind !== "object") return [UNKNOWN_ITEM];
   const iterators = [ITERATOR, ASYNC_ITERATOR]
     .flatMap((name) => tracer.read([value], name))

@@ -28,7 +28,16 @@ function assignedModule(module: ts.Symbol): ts.Symbol | undefined {
 }
 
 function isCommonJs(file: ts.SourceFile): boolean {
-  return assignments(file).some(({ left }) => isExports(left) || (isAccess(left) && isExports(left.expression)));
+  return exportAssignments(file).length > 0;
+}
+
+/** The assignments to `module.exports` and to its members. One to the whole has no name. */
+export function exportAssignments(file: ts.SourceFile): { name?: string; node: ts.BinaryExpression }[] {
+  return assignments(file).flatMap((node) => {
+    const { left } = node;
+    if (isExports(left)) return [{ node }];
+    return isAccess(left) && isExports(left.expression) ? [{ name: accessedName(left) ?? "", node }] : [];
+  });
 }
 
 function assignments(file: ts.SourceFile): ts.BinaryExpression[] {

@@ -1,5 +1,6 @@
 // Elysia runs hooks by their stage. A hook holds for the routes added after it, and leaves its instance only by its scope.
 import { remember, uniqueBy } from "../../base/collections.js";
+import { words } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Request, Signature, Start } from "../entries.js";
@@ -28,8 +29,9 @@ const STAGES: Record<string, number> = {
   afterResponse: 5,
   error: 6,
 };
-const RARE_METHODS = `use guard macro derive mapResponse onRequest onTransform onBeforeHandle onAfterHandle onAfterResponse onError`;
-const SETTINGS = /^(as|body|query|params|headers|cookie|response|detail|tags|type|parse|schema|config|seed|introspect)$/;
+const RARE_METHODS = `use guard group macro derive mapResponse onRequest onTransform onBeforeHandle onAfterHandle onAfterResponse onError`;
+const SETTINGS =
+  /^(as|body|query|params|headers|cookie|response|detail|tags|type|parse|schema|config|seed|introspect)$/;
 const OWN_MEMBERS = /^(request|set|cookie|status|error|redirect|server)$/;
 
 interface Staged extends Hook {
@@ -52,16 +54,25 @@ function isApp({ package: name, path }: PackageValue): boolean {
 
 function allCalls(search: Search): LibraryCall[] {
   return remember(callsBySearch, search, () =>
-    [...search.calls(PACKAGES, RARE_METHODS), ...search.callsBesideImport(PACKAGES, "resolve as decorate")].filter(({ receiver }) => isApp(receiver)),
+    [...search.calls(PACKAGES, RARE_METHODS), ...search.callsBesideImport(PACKAGES, "resolve as decorate")].filter(
+      ({ receiver }) => isApp(receiver),
+    ),
   );
 }
 
+/** The instances that a call uses. The parameter of a function that is declared elsewhere stands for the instance that it is given. */
 function pluginsOf(use: LibraryCall): PackageValue[] {
-  return use.argument(0).elements().flatMap((each) => each.origins()).filter(isApp);
+  return use
+    .argument(0)
+    .elements()
+    .flatMap((each) => (each.isFunction() ? (each.parameters()[0] ?? each.returned()) : each).origins())
+    .filter((plugin) => isApp(plugin) && !plugin.isOfSameObject(use.receiver));
 }
 
 function settingOf(app: PackageValue, key: string): Expression | undefined {
-  const setting = app.calls[0]?.isNew ? app.calls[0].argument(0).property(key) : app.heir?.baseArguments()[0]?.property(key);
+  const setting = app.calls[0]?.isNew
+    ? app.calls[0].argument(0).property(key)
+    : app.heir?.baseArguments()[0]?.property(key);
   return setting?.isGiven() ? setting : undefined;
 }
 
@@ -76,7 +87,8 @@ function hooksInOptions(options: Expression, search: Search, depth = 0): Staged[
       .map((call) => (call.argument(0).constant() === key ? call.argument(1) : call.argument(0).property(key)))
       .filter((macro) => macro.isFunction() || macro.isObject());
     // A macro that cannot be read, such as a package's, may well be there to refuse.
-    if (macros.length === 0) return [{ handler: search.imported("elysia", key), name: key, key: "beforeHandle", scope }];
+    if (macros.length === 0)
+      return [{ handler: search.imported("elysia", key), name: key, key: "beforeHandle", scope }];
     return hooksInOptions(macros[0]!.isFunction() ? macros[0]!.returned(value) : macros[0]!, search, depth + 1).map(
       (hook) => ({ ...hook, name: hook.name ?? key, scope }),
     );
@@ -90,7 +102,9 @@ function hooksOf(app: PackageValue, search: Search, until?: LibraryCall, depth =
     .toSorted((a, b) => a.order(b) ?? 0);
   return calls.reduce<Staged[]>((known, call) => {
     const widen = (hook: Staged): Staged =>
-      hook.scope === "global" ? hook : { ...hook, scope: call.argument(0).constant() === "global" ? "global" : "scoped" };
+      hook.scope === "global"
+        ? hook
+        : { ...hook, scope: call.argument(0).constant() === "global" ? "global" : "scoped" };
     if (call.name === "as") return known.map(widen);
     const when = call.conditionBeside(until);
     return [...known, ...addedBy(call, search, depth).map((hook) => ({ ...hook, when: whenAll(when, hook.when) }))];
@@ -98,17 +112,21 @@ function hooksOf(app: PackageValue, search: Search, until?: LibraryCall, depth =
 }
 
 function addedBy(call: LibraryCall, search: Search, depth: number): Staged[] {
-  if (call.name === "guard") return call.arguments.length === 1 ? hooksInOptions(call.argument(0), search) : [];
+  if (call.name === "guard" && call.arguments.length === 1) return hooksInOptions(call.argument(0), search);
+  if (call.name === "guard" || call.name === "group")
+    return hooksOf(call.parameter(0).origins()[0]!, search, undefined, depth).filter(({ key }) => key === "request");
   if (call.name === "use") {
-    return (depth < MOST_MOUNTS ? pluginsOf(call) : []).flatMap((plugin) =>
-      hooksOf(plugin, search, undefined, depth + 1)
+    return (depth < MOST_MOUNTS ? pluginsOf(call) : []).flatMap((plugin) => {
+      const hooks = hooksOf(plugin, search, undefined, depth + 1);
+      if (plugin.annotated) return hooks;
+      return hooks
         .filter(({ scope, key }) => scope !== "local" || key === "request")
         .map((hook) => ({
           ...hook,
           scope: hook.scope === "global" ? "global" : "local",
           once: hook.once ?? (settingOf(plugin, "name") && hook.handler),
-        })),
-    );
+        }));
+    });
   }
   const key = call.name.replace(/^on(.)/, (_all, letter) => letter.toLowerCase());
   const scope = (call.arguments.length > 1 && call.argument(0).property("as").constant()) || "local";
@@ -129,15 +147,19 @@ function waysTo(call: LibraryCall, search: Search, depth = 0): Way[] {
   const app = call.receiver;
   const isNesting = (outer: LibraryCall): boolean => outer.parameter(0).origins()[0]!.isOfSameObject(app);
   const nesting = app.calls.findLast(isNesting);
-  const isUsing = (use: LibraryCall): boolean => use.name === "use" && pluginsOf(use).some((plugin) => plugin.isOfSameObject(app));
+  const isUsing = (use: LibraryCall): boolean =>
+    use.name === "use" && pluginsOf(use).some((plugin) => plugin.isOfSameObject(app));
   const parents = depth === MOST_MOUNTS ? [] : nesting ? [nesting] : allCalls(search).filter(isUsing);
   const given = nesting ? (nesting.name === "group" ? nesting.argument(0) : undefined) : settingOf(app, "prefix");
   const prefix = given ? pathsIn(given)[0]! : "";
   const own = (): Staged[] => [
-    ...(nesting?.arguments.filter((each) => each.isObject()) ?? []).flatMap((options) => hooksInOptions(options, search)),
+    ...(nesting?.arguments.filter((each) => each.isObject()) ?? []).flatMap((options) =>
+      hooksInOptions(options, search),
+    ),
     ...hooksOf(app, search, call),
   ];
-  if (parents.length === 0) return [{ path: joinPaths(app.annotated ? UNKNOWN_PART : "", prefix), top: app, hooks: own }];
+  if (parents.length === 0)
+    return [{ path: joinPaths(app.annotated ? UNKNOWN_PART : "", prefix), top: app, hooks: own }];
   return parents
     .flatMap((parent) => waysTo(parent, search, depth + 1))
     .map((way) => ({ ...way, path: joinPaths(way.path, prefix), hooks: () => [...way.hooks(), ...own()] }));
@@ -156,12 +178,13 @@ function layersOn({ top, hooks }: Way, options: Expression, request: Request, se
     .map((hook) => ({ ...hook, signature: SIGNATURE, facts }));
   const at = (...keys: string[]): Staged[] => all.filter(({ key }) => keys.includes(key));
   const after = (hooks: Staged[]): Layer[] => hooks.map((hook): Layer => ({ ...hook, kind: "after" })).toReversed();
+  const goesOn = at("resolve").length > 0 ? words("resolve has not answered") : undefined;
   return [
     ...after(at("afterResponse")),
     ...(at("error").length > 0 ? [{ kind: "catch", runs: "all", hooks: at("error") } as const] : []),
     // A `beforeHandle` that answers is still followed by the hooks that follow the handler.
     ...at("request", "transform", "derive").map(before),
-    ...after(at("afterHandle", "mapResponse")),
+    ...after(at("afterHandle", "mapResponse").map((hook) => ({ ...hook, when: whenAll(goesOn, hook.when) }))),
     ...at("beforeHandle", "resolve").map(before),
   ];
 }
@@ -196,6 +219,7 @@ export const elysia: Library = {
   name: "Elysia",
   family: "Servers",
   packages: PACKAGES,
+  plugins: { method: "use", type: "Elysia" },
   members(owner, name, search) {
     if (owner.path !== "Context()" || OWN_MEMBERS.test(name)) return [];
     const added = addedToContext(name, search);

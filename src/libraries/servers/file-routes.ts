@@ -114,3 +114,11 @@ export function keptOnRequest(packages: string[], holder: RegExp) {
     return set.length > 0 ? set.map(({ value }) => value) : [search.unknown];
   };
 }
+
+/** These wrap a function, which then runs only where the cache has no answer. */
+export function cachedRows(methods: string): Row[] {
+  return [
+    { methods, noise: true, callback: "never" },
+    { methods: "()", on: new RegExp(`^(${methods.replaceAll(" ", "|")})\\(\\)$`), noise: true },
+  ];
+}

@@ -74,10 +74,14 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   return waysTo(call, search).flatMap((way) => {
     const layers = (request: Request): Layer[] => [
       ...way.layers(request),
-      ...hooksIn(routeArgument(call, 2).isObject() ? routeArgument(call, 2).property("middleware") : undefined).map((hook) => middlewareLayer(hook, request)),
+      ...hooksIn(routeArgument(call, 2).isObject() ? routeArgument(call, 2).property("middleware") : undefined).map(
+        (hook) => middlewareLayer(hook, request),
+      ),
       ...handlerParts(routeArgument(call, 1)).layers(request),
     ];
-    return methods.map((method) => requestStart(method, joinPaths(way.path, pathsIn(routeArgument(call, 0))[0]!), layers));
+    return methods.map((method) =>
+      requestStart(method, joinPaths(way.path, pathsIn(routeArgument(call, 0))[0]!), layers),
+    );
   });
 }
 

@@ -25,7 +25,10 @@ const known = new WeakMap<Settings, LambdaFunction[]>();
 
 /** A template may hold anything, and a variable in the place of any part. */
 function at(node: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (inner instanceof Object ? (inner as Record<string, unknown>)[key] : undefined), node);
+  return keys.reduce(
+    (inner, key) => (inner instanceof Object ? (inner as Record<string, unknown>)[key] : undefined),
+    node,
+  );
 }
 
 function textAt(node: unknown, ...keys: string[]): string | undefined {
@@ -38,7 +41,13 @@ function entriesAt(node: unknown, ...keys: string[]): [string, unknown][] {
   return found instanceof Object ? Object.entries(found) : [];
 }
 
-function declared(name: string, handler: string | undefined, folder: string, events: LambdaEvent[], source?: string): LambdaFunction[] {
+function declared(
+  name: string,
+  handler: string | undefined,
+  folder: string,
+  events: LambdaEvent[],
+  source?: string,
+): LambdaFunction[] {
   const [, module, exported] = /^(.+)\.([\w$]+)$/.exec(handler ?? "") ?? [];
   if (!module) return [];
   const path = `${folder}/${source?.replace(/\.\w+$/, "") ?? module}`.replace(/(?<![^/])\.?\//g, "");
@@ -49,17 +58,26 @@ function declared(name: string, handler: string | undefined, folder: string, eve
 
 function serverlessEvent(source: string, options: unknown): LambdaEvent {
   if (source !== "http" && source !== "httpApi") return { source: source.toLowerCase(), guards: [] };
-  const [method = "*", path = "{proxy+}"] = textAt(options)?.split(/\s+/) ?? ["method", "path"].map((key) => textAt(options, key));
+  const [method = "*", path = "{proxy+}"] =
+    textAt(options)?.split(/\s+/) ?? ["method", "path"].map((key) => textAt(options, key));
   const authorizer = at(options, "authorizer");
   const name = [textAt(authorizer), textAt(authorizer, "name")].find((each) => /^[\w-]+$/.test(each ?? ""));
-  const guards = [...(authorizer ? [name ?? "authorizer"] : []), ...(at(options, "private") === true ? ["apiKey"] : [])];
+  const guards = [
+    ...(authorizer ? [name ?? "authorizer"] : []),
+    ...(at(options, "private") === true ? ["apiKey"] : []),
+  ];
   return { source: "http", request: { method, path }, guards };
 }
 
 function serverlessFunctions(template: unknown): LambdaFunction[] {
   return entriesAt(template, "functions").flatMap(([name, options]) => {
     const events = entriesAt(options, "events").flatMap(([, event]) => entriesAt(event).slice(0, 1));
-    return declared(name, textAt(options, "handler"), "", events.map((event) => serverlessEvent(...event)));
+    return declared(
+      name,
+      textAt(options, "handler"),
+      "",
+      events.map((event) => serverlessEvent(...event)),
+    );
   });
 }
 
@@ -67,20 +85,39 @@ function samEvent(template: unknown, event: unknown): LambdaEvent {
   const [type = "", options] = [textAt(event, "Type"), at(event, "Properties")];
   if (type !== "Api" && type !== "HttpApi") return { source: type.toLowerCase(), guards: [] };
   const api = ["RestApiId", "ApiId"].map((key) => textAt(options, key) ?? textAt(options, key, "Ref")).find(Boolean);
-  const auths = [at(options, "Auth"), at(template, "Resources", api ?? "", "Properties", "Auth"), at(template, "Globals", type, "Auth")];
-  const setting = (...keys: string[]): unknown => auths.flatMap((auth) => keys.flatMap((key) => at(auth, key) ?? []))[0];
+  const auths = [
+    at(options, "Auth"),
+    at(template, "Resources", api ?? "", "Properties", "Auth"),
+    at(template, "Globals", type, "Auth"),
+  ];
+  const setting = (...keys: string[]): unknown =>
+    auths.flatMap((auth) => keys.flatMap((key) => at(auth, key) ?? []))[0];
   const authorizer = textAt(setting("Authorizer", "DefaultAuthorizer"));
-  const guards = [...(authorizer && authorizer !== "NONE" ? [authorizer] : []), ...(setting("ApiKeyRequired") === true ? ["apiKey"] : [])];
-  return { source: "http", request: { method: textAt(options, "Method") ?? "*", path: textAt(options, "Path") ?? "{proxy+}" }, guards };
+  const guards = [
+    ...(authorizer && authorizer !== "NONE" ? [authorizer] : []),
+    ...(setting("ApiKeyRequired") === true ? ["apiKey"] : []),
+  ];
+  return {
+    source: "http",
+    request: { method: textAt(options, "Method") ?? "*", path: textAt(options, "Path") ?? "{proxy+}" },
+    guards,
+  };
 }
 
 function samFunctions(template: unknown): LambdaFunction[] {
   return entriesAt(template, "Resources")
     .filter(([, resource]) => at(resource, "Type") === "AWS::Serverless::Function")
     .flatMap(([name, resource]) => {
-      const setting = (key: string): string | undefined => textAt(resource, "Properties", key) ?? textAt(template, "Globals", "Function", key);
+      const setting = (key: string): string | undefined =>
+        textAt(resource, "Properties", key) ?? textAt(template, "Globals", "Function", key);
       const events = entriesAt(resource, "Properties", "Events").map(([, event]) => samEvent(template, event));
-      return declared(name, setting("Handler"), setting("CodeUri") ?? "", events, textAt(resource, "Metadata", "BuildProperties", "EntryPoints", "0"));
+      return declared(
+        name,
+        setting("Handler"),
+        setting("CodeUri") ?? "",
+        events,
+        textAt(resource, "Metadata", "BuildProperties", "EntryPoints", "0"),
+      );
     });
 }
 

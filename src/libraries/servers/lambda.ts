@@ -1,7 +1,7 @@
 // AWS Lambda's handlers: those that a template declares, and others by their usual names. Middy may wrap either.
 import { shownText } from "../../base/secrets.js";
 import type { Expression, Search } from "../code.js";
-import type { Hook, Layer, Start } from "../entries.js";
+import { aroundIsUnknown, type Hook, type Layer, type Start } from "../entries.js";
 import type { Exported, ExportedEntry, FileEntries } from "../files.js";
 import type { Library } from "../model.js";
 import { CODE_EXTENSION, hooksIn, routeStarting } from "./file-routes.js";
@@ -9,8 +9,16 @@ import { functionsIn, TEMPLATES, type LambdaEvent, type LambdaFunction } from ".
 import { ANY_METHOD, joinPaths, requestStart } from "./paths.js";
 
 const MIDDY = "@middy/core";
-const TOOLS = ["@types/aws-lambda", "aws-lambda", MIDDY, "serverless", "aws-cdk-lib", "sst", "@aws-lambda-powertools/logger"];
-const UNDECLARED = "AWS Lambda starts this. Its trigger, and any authorizer before it, are not shown.";
+const TOOLS = [
+  "@types/aws-lambda",
+  "aws-lambda",
+  MIDDY,
+  "serverless",
+  "aws-cdk-lib",
+  "sst",
+  "@aws-lambda-powertools/logger",
+];
+const UNDECLARED = aroundIsUnknown("AWS Lambda");
 
 function declaredIn(file: string, { files }: Search): LambdaFunction[] {
   const template = files.textAbove(file, TEMPLATES, !files.dependsOn(file, TOOLS));
@@ -26,13 +34,17 @@ function middyParts(value: Expression): { handler?: Expression; layers(): Layer[
       if (call.name === stage) return hooksIn(call.argument(0));
       return hooksIn(call.name === "use" ? call.argument(0) : undefined).flatMap(({ handler, when }) => {
         if (!handler.isObject()) return stage === "before" ? [{ handler, when }] : [];
-        return handler.property(stage).isFunction() ? [{ handler: handler.property(stage), when, name: handler.name(), unnamed: stage }] : [];
+        return handler.property(stage).isFunction()
+          ? [{ handler: handler.property(stage), when, name: handler.name(), unnamed: stage }]
+          : [];
       });
     });
   return {
     handler: (chain.findLast(({ name }) => name === "handler") ?? chain[0])?.argument(0),
     layers: () => [
-      ...(hooks("onError").length > 0 ? [{ kind: "catch", runs: "all", hooks: hooks("onError").toReversed() } as const] : []),
+      ...(hooks("onError").length > 0
+        ? [{ kind: "catch", runs: "all", hooks: hooks("onError").toReversed() } as const]
+        : []),
       ...hooks("before").map((hook): Layer => ({ ...hook, kind: "before", refuses: "returning" })),
       ...hooks("after").map((hook): Layer => ({ ...hook, kind: "after" })),
     ],
@@ -41,8 +53,14 @@ function middyParts(value: Expression): { handler?: Expression; layers(): Layer[
 
 function startOf({ request, guards }: LambdaEvent, inner: () => Layer[], search: Search): Start {
   const method = /^(any|\*)$/i.test(request!.method) ? ANY_METHOD : request!.method;
-  const path = request!.path.replace(/\$\{.*?\}+/g, "…").replace(/\{([\w-]+)(\+?)\}/g, (_all, name, rest) => (rest ? "*" : ":") + name);
-  const before = guards.map((name): Layer => ({ kind: "before", handler: search.imported("aws-lambda", "authorizer"), name: shownText(name) }));
+  const path = request!.path
+    .replace(/\$\{.*?\}+/g, "…")
+    .replace(/\{([\w-]+)(\+?)\}/g, (_all, name, rest) => (rest ? "*" : ":") + name);
+  const before = guards.map((name): Layer => ({
+    kind: "before",
+    handler: search.imported("aws-lambda", "authorizer"),
+    name: shownText(name),
+  }));
   const start = requestStart(method, joinPaths(path), () => [...before, ...inner()]);
   return { ...start, label: shownText(start.label!) };
 }
@@ -53,11 +71,23 @@ function declaredEntries({ file, name, value }: Exported, search: Search): Expor
   return functions.flatMap(({ name: label, events }): ExportedEntry[] => {
     const routes = events.filter(({ request }) => request);
     const other = events.find(({ request }) => !request);
-    const all = routes.map((event) => ({ ...routeStarting(undefined, () => [startOf(event, layers, search)]), handler }));
+    const all = routes.map((event) => ({
+      ...routeStarting(undefined, () => [startOf(event, layers, search)]),
+      handler,
+    }));
     if (!other && routes.length > 0) return all;
     const actor = other?.source.startsWith("schedule") ? "scheduler" : other?.source === "sqs" ? "queue" : undefined;
     const starts = (): Start[] => [{ label: shownText(label), layers }];
-    return [...all, { kind: actor ? "job" : "listener", actor: actor ?? shownText(other?.source ?? "Lambda"), isNamedByLabel: true, starts, handler }];
+    return [
+      ...all,
+      {
+        kind: actor ? "job" : "listener",
+        actor: actor ?? shownText(other?.source ?? "Lambda"),
+        isNamedByLabel: true,
+        starts,
+        handler,
+      },
+    ];
   });
 }
 
@@ -78,9 +108,15 @@ const undeclared: FileEntries = {
   entriesOf({ file, name, value }, search) {
     if (!/^main$|handler$/i.test(name) || declaredIn(file, search).length > 0) return [];
     const { handler, layers } = middyParts(value);
-    const isTyped = (): boolean => value.parameters()[0]?.origins().some((origin) => origin.package === "aws-lambda") ?? false;
+    const isTyped = (): boolean =>
+      value
+        .parameters()[0]
+        ?.origins()
+        .some((origin) => origin.package === "aws-lambda") ?? false;
     const isHandler = handler !== undefined || /^(lambdaH|h)andler$/.test(name) || isTyped();
-    return isHandler ? [{ kind: "handler", actor: "Lambda", starts: () => [{ layers, note: UNDECLARED }], handler }] : [];
+    return isHandler
+      ? [{ kind: "handler", actor: "Lambda", starts: () => [{ layers, note: UNDECLARED }], handler }]
+      : [];
   },
 };
 

@@ -5,7 +5,15 @@ import type { Layer, Request, Signature } from "../entries.js";
 import { objectFact } from "../facts.js";
 import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
-import { fileRoute, METHOD_NAMES, pathOfFolders, requestFact, routeStarting, urlFact } from "./file-routes.js";
+import {
+  cachedRows,
+  fileRoute,
+  METHOD_NAMES,
+  pathOfFolders,
+  requestFact,
+  routeStarting,
+  urlFact,
+} from "./file-routes.js";
 import { anyOf, ANY_METHOD, covers, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 
@@ -120,7 +128,7 @@ export const next: Library = {
       system: () => "cache",
       subject: (call) => call.argument(0).template(),
     },
-    { methods: "unstable_cache", noise: true },
+    ...cachedRows("unstable_cache"),
     { methods: "*", on: /^(Next|headers\(|cookies\(|useSearchParams\()/, noise: true },
     { methods: "headers cookies usePathname useSearchParams useParams useRouter", noise: true },
   ],

@@ -4,7 +4,7 @@ import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Request } from "../entries.js";
 import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
-import { CODE_EXTENSION, fileRoute, madeBy, pathOfFile } from "./file-routes.js";
+import { cachedRows, CODE_EXTENSION, fileRoute, madeBy, pathOfFile } from "./file-routes.js";
 import { EVENT, H3_HELPERS, H3_PACKAGES, handlerParts, middlewareLayer } from "./h3.js";
 import { ANY_METHOD, HTTP_METHODS, joinPaths } from "./paths.js";
 
@@ -70,7 +70,10 @@ function pathOf({ folder, below }: Place): string {
 }
 
 const routes: FileEntries = {
-  sources: { packages: FRAMEWORKS, patterns: [`{,src/,layers/*/}server/{${FOLDERS.replaceAll("|", ",")}}/**/*.{js,mjs,ts}`] },
+  sources: {
+    packages: FRAMEWORKS,
+    patterns: [`{,src/,layers/*/}server/{${FOLDERS.replaceAll("|", ",")}}/**/*.{js,mjs,ts}`],
+  },
   namedAs: "request",
   routeOf(file, search) {
     const place = placeOf(file, search);
@@ -143,6 +146,8 @@ export const nitro: Library = {
   exported: [routes, tasks],
   autoImports: { modules: ["#imports"], find: autoImported },
   rows: [
+    { methods: "requireUserSession", guard: true },
+    ...cachedRows("defineCachedFunction cachedFunction"),
     {
       methods: "getUserSession setUserSession replaceUserSession clearUserSession hashPassword verifyPassword",
       noise: true,

@@ -73,7 +73,8 @@ function requestsTo(route: RouteModule, search: Search): Request {
 }
 
 function actionStart(route: RouteModule, search: Search): Start {
-  const isShared = route.isIndex && routesAbove(route).some((each) => each.path === route.path && exported(each, /^action$/, search));
+  const isShared =
+    route.isIndex && routesAbove(route).some((each) => each.path === route.path && exported(each, /^action$/, search));
   // An action takes every method but GET.
   const layers = (): Layer[] => middlewareOf(route, { method: "ALL", path: route.path }, search);
   return requestStart("POST", route.path + (isShared ? "?index" : ""), layers);
@@ -102,7 +103,8 @@ const routes: FileEntries = {
 export const reactRouter: Library = {
   name: "React Router and Remix",
   family: "Servers",
-  packages: ["react-router", ...REMIX],
+  packages: ["react-router", "@react-router/*", "react-router-auto-routes", ...REMIX],
+  lists: /\b(prefix|flatRoutes|autoRoutes|remixRoutesOptionAdapter)\(\)$/,
   exported: [routes],
   // The server's adapter makes the context.
   members: (owner, name, search) => (name === "context" && /Args\(\)$|\.#0$/.test(owner.path) ? [search.unknown] : []),

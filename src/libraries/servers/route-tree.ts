@@ -62,10 +62,22 @@ const CONVENTIONS: Record<string, Convention> = {
 function pathOfPart(part: string): string {
   if (part.startsWith("_")) return "";
   const [, optional, plain = optional!] = /^\((.*)\)_?$|^(.*?)_?$/.exec(part)!;
-  return plain.replace(/^\$$/, "*").replace(/^\$/, ":").replace(/\[(.*?)\]/g, "$1") + (optional ? "?" : "");
+  return (
+    plain
+      .replace(/^\$$/, "*")
+      .replace(/^\$/, ":")
+      .replace(/\[(.*?)\]/g, "$1") + (optional ? "?" : "")
+  );
 }
 
-function addFolder(tree: Tree, convention: Convention, folder: string, ignored: string[], at: RouteModule, prefix: string): void {
+function addFolder(
+  tree: Tree,
+  convention: Convention,
+  folder: string,
+  ignored: string[],
+  at: RouteModule,
+  prefix: string,
+): void {
   const isIgnored = picomatch(ignored, { dot: true });
   const named = tree.search.files.paths(CODE_EXTENSION).flatMap((file) => {
     const below = file.startsWith(folder) ? file.slice(folder.length) : "";
@@ -99,7 +111,14 @@ function addScanned(tree: Tree, call: LibraryCall, at: RouteModule, prefix: stri
   const folders = given.flatMap(constants);
   const convention = CONVENTIONS[call.receiver.package] ?? FLAT;
   for (const folder of folders.length > 0 ? folders : ["routes"])
-    addFolder(tree, convention, `${inApp(tree, folder)}/`, constants(options.property("ignoredRouteFiles")), at, prefix);
+    addFolder(
+      tree,
+      convention,
+      `${inApp(tree, folder)}/`,
+      constants(options.property("ignoredRouteFiles")),
+      at,
+      prefix,
+    );
 }
 
 function inApp({ app }: Tree, path: string): string {
@@ -140,7 +159,9 @@ function treeOf(file: string, search: Search): RouteModule[] {
   const app = ROOT.exec(file)![1] ?? "";
   const root = { file, path: joinPaths(configuredPath(files.textAbove(file, CONFIGS), "basename")), isPathless: true };
   const tree: Tree = { app, search, routes: [root] };
-  const listed = files.moduleAt(`${app}routes`)?.includes("routes/index.") ? undefined : exportAt(search, `${app}routes`, "default");
+  const listed = files.moduleAt(`${app}routes`)?.includes("routes/index.")
+    ? undefined
+    : exportAt(search, `${app}routes`, "default");
   if (listed) addListed(tree, listed, root, root.path);
   else {
     const [, convention = FLAT] = Object.entries(CONVENTIONS).find(([name]) => files.dependsOn(file, [name])) ?? [];
@@ -156,5 +177,10 @@ export function routeModules(search: Search, packages: string[]): RouteModule[] 
   const { files } = search;
   const isApplication = (root: string): boolean =>
     files.dependsOn(root, packages) && (/(^|\/)app\/root\./.test(root) || files.mentions(root, "Scripts"));
-  return remember(trees, search, () => files.paths(ROOT).filter(isApplication).flatMap((root) => treeOf(root, search)));
+  return remember(trees, search, () =>
+    files
+      .paths(ROOT)
+      .filter(isApplication)
+      .flatMap((root) => treeOf(root, search)),
+  );
 }

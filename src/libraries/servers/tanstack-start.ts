@@ -1,7 +1,6 @@
 // TanStack Start's server functions and server routes. A middleware runs after those that it lists as its own.
-import { uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
-import type { Hook, Layer, Request, Signature } from "../entries.js";
+import type { Hook, Layer, Request } from "../entries.js";
 import { objectFact } from "../facts.js";
 import type { ExportedEntry, FileEntries } from "../files.js";
 import { firstArgument, type Library } from "../model.js";
@@ -17,47 +16,49 @@ const SIGNATURE = optionsSignature(STARTS[0]!);
 const ROUTE_MAKER = /^create(Server|API)?(File|Root)Route(WithContext)?$/;
 const IN_ROUTES = /^(.*?\/)??routes\//;
 
-interface Middleware extends Hook {
-  /** The call that gives it its function. It runs once, however often it is listed. */
-  made?: LibraryCall;
-}
-
 /** The calls that built a value, from `createMiddleware` or the like on. */
 function chainOf(value: Expression): LibraryCall[] {
   return value.origins().find((origin) => PACKAGES.includes(origin.package))?.calls ?? [];
 }
 
-function middlewareIn(list: Expression): Middleware[] {
+function middlewareIn(list: Expression): Hook[] {
   return hooksIn(list).flatMap((hook) => {
     const chain = chainOf(hook.handler);
     if (chain.length === 0) return [hook];
     const name = hook.handler.name();
     const own = chain.flatMap((made) =>
-      made.name === "server" ? [{ handler: made.argument(0), made, name: name === "server" ? undefined : name }] : [],
+      made.name === "server" ? [{ handler: made.argument(0), name: name === "server" ? undefined : name }] : [],
     );
-    const all: Middleware[] = [...listedBy(chain), ...own];
+    const all: Hook[] = [...listedBy(chain), ...own];
     return all.map((each) => ({ ...each, when: whenAll(hook.when, each.when) }));
   });
 }
 
-function listedBy(chain: LibraryCall[]): Middleware[] {
+function listedBy(chain: LibraryCall[]): Hook[] {
   return chain.filter(({ name }) => name === "middleware").flatMap((call) => middlewareIn(call.argument(0)));
 }
 
 /** The middleware that `createStart` puts before all requests or all server functions of the application that has a file. */
-function globalMiddleware(key: string, file: string, search: Search): Middleware[] {
+function globalMiddleware(key: string, file: string, search: Search): Hook[] {
   const isBeside = (call: LibraryCall): boolean => file.startsWith(foldersDownTo(call.file()).at(-1)!);
-  const options = search.calls(STARTS, "createStart").filter(isBeside).map((call) => call.argument(0).returned().property(key));
+  const options = search
+    .calls(STARTS, "createStart")
+    .filter(isBeside)
+    .map((call) => call.argument(0).returned().property(key));
   const older = key === "functionMiddleware" ? search.calls(STARTS, "registerGlobalMiddleware").filter(isBeside) : [];
   return [...options, ...older.map((call) => call.argument(0).property("middleware"))].flatMap(middlewareIn);
 }
 
-/** Each middleware is kept where it is first listed. Those of two calls of one factory are two. */
-function runOnce(all: Middleware[]): Middleware[] {
-  return uniqueBy(all, (each) => each.made ?? each);
+function isAmong(hooks: Hook[], { handler }: Hook): boolean {
+  return hooks.some((other) => other.handler.mayBe(handler));
 }
 
-function layersOf(all: Middleware[], request?: Request): Layer[] {
+/** Each middleware is kept where it is first listed. */
+function runOnce(all: Hook[]): Hook[] {
+  return all.filter((hook, index) => !isAmong(all.slice(0, index), hook));
+}
+
+function layersOf(all: Hook[], request?: Request): Layer[] {
   const facts = [request && objectFact({ request: requestFact(request), pathname: pathText(request.path) })];
   return all.map((hook) => ({ ...hook, kind: "middleware", seesErrors: true, signature: SIGNATURE, facts }));
 }
@@ -65,19 +66,28 @@ function layersOf(all: Middleware[], request?: Request): Layer[] {
 /** @param isInProcess Whether the server itself calls it, so that the request's middleware has run already. */
 function functionLayers(call: LibraryCall, search: Search, isInProcess: boolean): Layer[] {
   const chain = call.receiver.calls;
-  const [first, shared] = ["requestMiddleware", "functionMiddleware"].map((key) => globalMiddleware(key, call.file(), search));
-  const all = runOnce([...first!, ...shared!, ...listedBy(chain)]).filter((each) => !isInProcess || !first!.includes(each));
+  const [first, shared] = ["requestMiddleware", "functionMiddleware"].map((key) =>
+    globalMiddleware(key, call.file(), search),
+  );
+  const all = runOnce([...first!, ...shared!, ...listedBy(chain)]).filter(
+    (each) => !isInProcess || !first!.includes(each),
+  );
   const validators = chain.filter((link) => /^(inputV|v)alidator$/.test(link.name) && link.argument(0).isFunction());
   return [
     ...layersOf(all),
-    ...validators.map((link): Layer => ({ kind: "before", handler: link.argument(0), unnamed: "validator", converts: true })),
+    ...validators.map((link): Layer => ({
+      kind: "before",
+      handler: link.argument(0),
+      unnamed: "validator",
+      converts: true,
+    })),
   ];
 }
 
 interface ServerRoute {
   /** As the route's author wrote it, such as `/_auth/posts/$id`. The root's is empty. */
   id: string;
-  middleware(): Middleware[];
+  middleware(): Hook[];
   handlers: Expression;
 }
 
@@ -101,12 +111,14 @@ function pathOf(id: string): string {
 }
 
 /** The middleware of the routes whose ids begin a route's own, the root's first. */
-function inherited(file: string, { id }: ServerRoute, { files }: Search): Middleware[] {
+function inherited(file: string, { id }: ServerRoute, { files }: Search): Hook[] {
   const folder = IN_ROUTES.exec(file)![0];
   return files
     .paths(IN_ROUTES)
     .filter((other) => other !== file && other.startsWith(folder) && files.mentions(other, "middleware"))
-    .flatMap((other) => files.exportsOf(other).flatMap(({ name, value }) => (name.endsWith("Route") && serverRouteOf(value)) || []))
+    .flatMap((other) =>
+      files.exportsOf(other).flatMap(({ name, value }) => (name.endsWith("Route") && serverRouteOf(value)) || []),
+    )
     .filter((route) => id.startsWith(`${route.id}/`))
     .toSorted((a, b) => a.id.length - b.id.length)
     .flatMap((route) => route.middleware());
@@ -126,20 +138,21 @@ const serverRoutes: FileEntries = {
   entriesOf({ file, name, value }, search) {
     const route = name.endsWith("Route") ? serverRouteOf(value) : undefined;
     if (!route) return [];
-    return handlersOf(route, search).members().flatMap(({ name: method, value: part }): ExportedEntry[] => {
-      if (![...METHOD_NAMES, "ANY"].includes(method)) return [];
-      const chain = chainOf(part);
-      const built = chain.find((link) => link.name === "handler")?.argument(0);
-      const layers = (request: Request): Layer[] => {
-        const first = runOnce(globalMiddleware("requestMiddleware", file, search));
-        const above = [...inherited(file, route, search), ...route.middleware()];
-        const own = part.isObject() ? middlewareIn(part.property("middleware")) : listedBy(chain);
-        const isNew = ({ made }: Middleware): boolean => !made || first.every((each) => each.made !== made);
-        return layersOf([...first, ...above.filter(isNew), ...own], request);
-      };
-      const entry = fileRoute(SIGNATURE, method === "ANY" ? ANY_METHOD : method, pathOf(route.id), layers);
-      return [{ ...entry, part, handler: part.isObject() ? part.property("handler") : built }];
-    });
+    return handlersOf(route, search)
+      .members()
+      .flatMap(({ name: method, value: part }): ExportedEntry[] => {
+        if (![...METHOD_NAMES, "ANY"].includes(method)) return [];
+        const chain = chainOf(part);
+        const built = chain.find((link) => link.name === "handler")?.argument(0);
+        const layers = (request: Request): Layer[] => {
+          const first = runOnce(globalMiddleware("requestMiddleware", file, search));
+          const above = [...inherited(file, route, search), ...route.middleware()];
+          const own = part.isObject() ? middlewareIn(part.property("middleware")) : listedBy(chain);
+          return layersOf([...first, ...above.filter((hook) => !isAmong(first, hook)), ...own], request);
+        };
+        const entry = fileRoute(SIGNATURE, method === "ANY" ? ANY_METHOD : method, pathOf(route.id), layers);
+        return [{ ...entry, part, handler: part.isObject() ? part.property("handler") : built }];
+      });
   },
 };
 

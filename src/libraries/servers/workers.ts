@@ -45,12 +45,17 @@ function configOf(file: string, { files }: Search): Settings | undefined {
 function mayBeMain(file: string, search: Search): boolean {
   const config = configOf(file, search);
   const main = config && /^[\s{]*"?main"?\s*[:=]\s*["'](?:\.\/)?([^"']+)/m.exec(config.text)?.[1];
-  return (main !== undefined && config!.folder + main === file) || (USUAL_MAIN.test(file) && search.files.dependsOn(file, TOOLS));
+  return (
+    (main !== undefined && config!.folder + main === file) ||
+    (USUAL_MAIN.test(file) && search.files.dependsOn(file, TOOLS))
+  );
 }
 
 /** A package may wrap the object, as Sentry's does. */
 function handlersIn(value: Expression): Member[] {
-  const wrapped = value.origins().flatMap(({ calls }) => (calls.length === 1 && !calls[0]!.isNew ? calls[0]!.arguments : []));
+  const wrapped = value
+    .origins()
+    .flatMap(({ calls }) => (calls.length === 1 && !calls[0]!.isNew ? calls[0]!.arguments : []));
   return [value, ...wrapped].flatMap((each) => each.members());
 }
 
@@ -91,7 +96,11 @@ const CONTEXT: Signature = { package: RUNTIME, parameters: ["EventContext"], nex
 
 /** In Pages, double brackets take the rest of the path. */
 function pathOf(file: string): string {
-  return pathOfFile(FUNCTION.exec(file)![2]!.replace(MIDDLEWARE, "").replace(/\[\[(\w+)\]\]/g, "[...$1]"));
+  return pathOfFile(
+    FUNCTION.exec(file)![2]!
+      .replace(MIDDLEWARE, "")
+      .replace(/\[\[(\w+)\]\]/g, "[...$1]"),
+  );
 }
 
 function methodOf(name: string): string | undefined {

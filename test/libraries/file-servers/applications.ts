@@ -29,33 +29,46 @@ const svelteKit = {
       }
       export const handle = sequence(timed, signedIn, staffOnly);
       export function handleError() { report(); }`,
-    "src/routes/.well-known/keys/+server.ts": `${IMPORT} "#lib/steps.ts"; export function GET() { load(); return new Response(); }`,
+    "src/routes/.well-known/keys/+server.ts": `${IMPORT} "#lib/steps.ts"; export function GET() { read(); return new Response(); }`,
     "src/routes/api/[[lang]]/loans/[id]/+server.ts": `import { json } from "@sveltejs/kit"; ${IMPORT} "#lib/steps.ts";
       export const PUT = async ({ request }) => { save(); if (request.headers.get("x-role") === "broken") throw new Error(); return json({}); };
-      export function fallback() { load(); return json({}); }`,
+      export function fallback() { read(); return json({}); }`,
     "src/routes/(staff)/desk/+layout.server.ts": `import { redirect } from "@sveltejs/kit"; import { frame } from "#lib/steps.ts";
       export function load({ request }) { frame(); if (request.headers.has("x-away")) redirect(303, "/"); }`,
     "src/routes/(staff)/desk/+page.svelte": "",
     "src/routes/(staff)/desk/+page.server.ts": `import * as steps from "#lib/steps.ts";
-      export const load = () => { steps.load(); };
+      export const load = () => { steps.read(); };
       export const actions = { async renew() { steps.save(); }, lend: () => { steps.save(); steps.save(); } };`,
     "src/routes/(staff)/desk/print/+page@.svelte": "",
-    "src/routes/(staff)/desk/print/+page.server.ts": 'import * as steps from "#lib/steps.ts"; export const load = () => { steps.load(); };',
+    "src/routes/(staff)/desk/print/+page.server.ts":
+      'import * as steps from "#lib/steps.ts"; export const load = () => { steps.read(); };',
   },
   entries: {
-    "GET /.well-known/keys": { guards: "", runs: { "": "open load close" }, never: "report" },
+    "GET /.well-known/keys": { guards: "", runs: { "": "open read close" }, never: "report" },
     "PUT /api/:lang?/loans/:id": {
       request: "PUT /api/loans/7",
       guards: "signedIn",
       runs: { member: "open check save close", broken: "open check save report close", "": "open check close" },
     },
-    "ALL /api/:lang?/loans/:id": { request: "DELETE /api/en/loans/7", runs: { member: "open check load close" }, never: "report" },
+    "ALL /api/:lang?/loans/:id": {
+      request: "DELETE /api/en/loans/7",
+      runs: { member: "open check read close" },
+      never: "report",
+    },
     "GET /desk": {
       guards: "signedIn, staffOnly, layout /(staff)/desk?",
-      runs: { staff: "open check staff frame load close", member: "open check staff report" },
+      runs: { staff: "open check staff frame read close", member: "open check staff report" },
     },
-    "GET /desk/print": { guards: "signedIn, staffOnly", runs: { staff: "open check staff load close" }, never: "report" },
-    "POST /desk?/renew": { guards: "signedIn, staffOnly", runs: { staff: "open check staff save close" }, never: "report" },
+    "GET /desk/print": {
+      guards: "signedIn, staffOnly",
+      runs: { staff: "open check staff read close" },
+      never: "report",
+    },
+    "POST /desk?/renew": {
+      guards: "signedIn, staffOnly",
+      runs: { staff: "open check staff save close" },
+      never: "report",
+    },
     "POST /desk?/lend": { runs: { staff: "open check staff save save close" }, never: "report" },
     "layout /(staff)/desk": {},
   },
@@ -74,9 +87,9 @@ const nitro = {
       check(); if (!getHeader(event, "x-role")) return "Sign in"; });`,
     "server/middleware/01.timing.ts": "export default defineEventHandler(() => { open(); });",
     "server/api/loans/[id].put.ts": "export default defineStaffHandler(async () => { save(); return {}; });",
-    "server/api/(shelves)/books/index.ts": `import { defineEventHandler, load } from "#imports";
-      export default defineEventHandler({ onRequest: [requireStaff], onBeforeResponse: [() => close(), () => report()], handler() { load(); return []; } });`,
-    "server/routes/files/[...path].get.ts": 'export default eventHandler(() => { load(); return ""; });',
+    "server/api/(shelves)/books/index.ts": `import { defineEventHandler, read } from "#imports";
+      export default defineEventHandler({ onRequest: [requireStaff], onBeforeResponse: [() => close(), () => report()], handler() { read(); return []; } });`,
+    "server/routes/files/[...path].get.ts": 'export default eventHandler(() => { read(); return ""; });',
     "server/tasks/loans/remind.ts": "export default defineTask({ run() { save(); return {}; } });",
   },
   entries: {
@@ -88,9 +101,9 @@ const nitro = {
     "ALL /api/books": {
       request: "POST /api/books",
       guards: "session, requireStaff",
-      runs: { staff: "open check staff load close report", member: "open check staff" },
+      runs: { staff: "open check staff read close report", member: "open check staff" },
     },
-    "GET /files/*path": { request: "GET /files/a/b", guards: "", runs: { "": "open load" } },
+    "GET /files/*path": { request: "GET /files/a/b", guards: "", runs: { "": "open read" } },
     "job loans:remind": { guards: "" },
   },
 };
@@ -111,7 +124,7 @@ const astro = {
       export const onRequest = sequence(timed, signedIn);`,
     "src/pages/api/loans/[id].ts": `${IMPORT} "../../../steps";
       export const PUT = ({ request }) => { save(); if (request.headers.get("x-role") === "broken") throw new Error(); return new Response(); };`,
-    "src/pages/feed.xml.ts": `${IMPORT} "../steps"; export function ALL() { load(); return new Response(); }`,
+    "src/pages/feed.xml.ts": `${IMPORT} "../steps"; export function ALL() { read(); return new Response(); }`,
     "src/pages/_draft.ts": "export function GET() {}",
     "src/actions/index.ts": `import { defineAction } from "astro:actions"; ${IMPORT} "../steps";
       const loans = { renew: defineAction({ handler: async () => { save(); } }) };
@@ -123,15 +136,25 @@ const astro = {
       guards: "signedIn",
       runs: { member: "open check save close", broken: "open check save report close", "": "open check close" },
     },
-    "ALL /library/feed.xml": { request: "GET /library/feed.xml", guards: "", runs: { "": "open load close" }, never: "report" },
-    "POST /_actions/loans.renew": { request: "POST /library/_actions/loans.renew", runs: { "": "open save close" }, never: "check report" },
+    "ALL /library/feed.xml": {
+      request: "GET /library/feed.xml",
+      guards: "",
+      runs: { "": "open read close" },
+      never: "report",
+    },
+    "POST /_actions/loans.renew": {
+      request: "POST /library/_actions/loans.renew",
+      runs: { "": "open save close" },
+      never: "check report",
+    },
   },
 };
 
 const reactRouter = {
   files: {
     "package.json": manifest("@react-router/dev", "@react-router/node", "isbot"),
-    "vite.config.js": 'import { reactRouter } from "@react-router/dev/vite"; export default { plugins: [reactRouter()] };',
+    "vite.config.js":
+      'import { reactRouter } from "@react-router/dev/vite"; export default { plugins: [reactRouter()] };',
     "app/steps.ts": STEPS_FILE,
     "app/root.tsx": `import { Outlet } from "react-router"; ${IMPORT} "./steps";
       async function timed(_arguments, next) { open(); const response = await next(); close(); return response; }
@@ -147,8 +170,8 @@ const reactRouter = {
       export const middleware = [signedIn];
       export function loader({ request }) { frame(); if (request.headers.get("x-role") !== "staff") throw new Response(null, { status: 403 }); return {}; }
       export default function Frame() { return <Outlet />; }`,
-    "app/desk/home.tsx": `${IMPORT} "../steps"; export function loader() { load(); return {}; } export default () => null;`,
-    "app/desk/loan.ts": `${IMPORT} "../steps"; export function loader() { load(); return {}; } export { action } from "./renew";`,
+    "app/desk/home.tsx": `${IMPORT} "../steps"; export function loader() { read(); return {}; } export default () => null;`,
+    "app/desk/loan.ts": `${IMPORT} "../steps"; export function loader() { read(); return {}; } export { action } from "./renew";`,
     "app/desk/renew.ts": `${IMPORT} "../steps"; export async function action() { save(); return {}; }`,
     "app/routes/books.tsx": `${IMPORT} "../steps";
       const staffOnly = async ({ request }, next) => {
@@ -158,23 +181,31 @@ const reactRouter = {
       };
       export const middleware = [staffOnly];`,
     "app/routes/books.$id/route.ts": `${IMPORT} "../../steps";
-      export function action() { save(); return {}; } export function loader() { load(); return {}; }`,
+      export function action() { save(); return {}; } export function loader() { read(); return {}; }`,
     "app/routes/books.$id/helper.ts": "export function action() {}",
     "app/routes/books_.($lang).feed[.]xml.ts": `${IMPORT} "../steps"; export function action() { save(); return {}; }`,
   },
   entries: {
     "GET /desk": {
       guards: "signedIn, layout /desk/frame?",
-      runs: { staff: "open check frame load close", member: "open check frame load close", "": "open check close" },
+      runs: { staff: "open check frame read close", member: "open check frame read close", "": "open check close" },
     },
-    "GET /desk/loans/:id": { request: "GET /desk/loans/7", guards: "signedIn", runs: { member: "open check load close" } },
+    "GET /desk/loans/:id": {
+      request: "GET /desk/loans/7",
+      guards: "signedIn",
+      runs: { member: "open check read close" },
+    },
     "POST /desk/loans/:id": {
       request: "POST /desk/loans/7",
       guards: "signedIn",
       runs: { member: "open check save close", "": "open check close" },
     },
-    "GET /books/:id": { request: "GET /books/7", guards: "", runs: { "": "open load close" } },
-    "POST /books/:id": { request: "POST /books/7", guards: "staffOnly", runs: { staff: "open staff save close", "": "open staff close" } },
+    "GET /books/:id": { request: "GET /books/7", guards: "", runs: { "": "open read close" } },
+    "POST /books/:id": {
+      request: "POST /books/7",
+      guards: "staffOnly",
+      runs: { staff: "open staff save close", "": "open staff close" },
+    },
     "POST /books/:lang?/feed.xml": { request: "POST /books/en/feed.xml", guards: "", runs: { "": "open save close" } },
     "layout /desk/frame": { guards: "signedIn" },
   },
@@ -183,7 +214,8 @@ const reactRouter = {
 const tanStackStart = {
   files: {
     "package.json": manifest("@tanstack/react-start"),
-    "vite.config.js": 'import { tanstackStart } from "@tanstack/react-start/plugin/vite"; export default { plugins: [tanstackStart()] };',
+    "vite.config.js":
+      'import { tanstackStart } from "@tanstack/react-start/plugin/vite"; export default { plugins: [tanstackStart()] };',
     "src/steps.ts": STEPS_FILE,
     "src/router.ts": `import { createRouter } from "@tanstack/react-router"; import { routeTree } from "./routeTree.gen";
       export const getRouter = () => createRouter({ routeTree });`,
@@ -198,25 +230,33 @@ const tanStackStart = {
     "src/loans.ts": `import { createServerFn } from "@tanstack/react-start"; import { hasRole, signedIn } from "./guards"; ${IMPORT} "./steps";
       const forMembers = createServerFn({ method: "POST" }).middleware([signedIn]);
       export const renew = forMembers().middleware([signedIn, hasRole("staff")]).handler(async () => { save(); });`,
-    "src/routes/__root.tsx": 'import { createRootRoute } from "@tanstack/react-router"; export const Route = createRootRoute();',
+    "src/routes/__root.tsx":
+      'import { createRootRoute } from "@tanstack/react-router"; export const Route = createRootRoute();',
     "src/routes/_members.ts": `import { createFileRoute } from "@tanstack/react-router"; import { signedIn } from "../guards";
       export const Route = createFileRoute("/_members")({ server: { middleware: [signedIn] } });`,
     "src/routes/_members/loans.$id.ts": `import { createFileRoute } from "@tanstack/react-router"; import { hasRole } from "../../guards"; ${IMPORT} "../../steps";
       export const Route = createFileRoute("/_members/loans/$id")({ server: { handlers: ({ createHandlers }) => createHandlers({
-        GET() { load(); return new Response(); },
+        GET() { read(); return new Response(); },
         PUT: { middleware: [hasRole("staff")], handler: () => { save(); return new Response(); } },
       }) } });`,
     "src/routes/renew.ts": `import { createFileRoute } from "@tanstack/react-router"; import { renew } from "../loans";
-      export const Route = createFileRoute("/renew")({ loader: () => renew(), server: { handlers: { POST: async () => { await renew(); return new Response(); } } } });`,
+      export const Route = createFileRoute("/renew")({ loader: () => renew(), server: { handlers: { POST: async () => Response.json({ done: await renew() }) } } });`,
   },
   entries: {
-    "GET /loans/:id": { request: "GET /loans/7", guards: "signedIn", runs: { member: "open check load close", "": "open check close" } },
+    "GET /loans/:id": {
+      request: "GET /loans/7",
+      guards: "signedIn",
+      runs: { member: "open check read close", "": "open check close" },
+    },
     "PUT /loans/:id": {
       request: "PUT /loans/7",
       guards: "signedIn, hasRole",
       runs: { staff: "open check staff save close", member: "open check staff close" },
     },
-    "POST /renew": { guards: "signedIn, hasRole", runs: { staff: "open check staff save close", "": "open check close" } },
+    "POST /renew": {
+      guards: "renew, signedIn, hasRole",
+      runs: { staff: "open check staff save close", "": "open check close" },
+    },
     renew: { guards: "signedIn, hasRole" },
   },
 };
@@ -234,19 +274,32 @@ const pages = {
       export const onRequestPut = staffOnly; export const onRequest = [signedIn];`,
     "functions/api/loans/[id].ts": `${IMPORT} "../../../src/steps";
       export const onRequestPut = [({ next }) => { frame(); return next(); }, async () => { save(); throw new Error(); }];
-      export function onRequestGet() { load(); return new Response(); }`,
-    "functions/api.ts": `${IMPORT} "../src/steps"; export function onRequestGet() { load(); return new Response(); }`,
-    "functions/files/[[path]].ts": `${IMPORT} "../../src/steps"; export const onRequest = () => { load(); return new Response(); };`,
+      export function onRequestGet() { read(); return new Response(); }`,
+    "functions/api.ts": `${IMPORT} "../src/steps"; export function onRequestGet() { read(); return new Response(); }`,
+    "functions/files/[[path]].ts": `${IMPORT} "../../src/steps"; export const onRequest = () => { read(); return new Response(); };`,
   },
   entries: {
     "PUT /api/loans/:id": {
       request: "PUT /api/loans/7",
       guards: "signedIn, staffOnly",
-      runs: { staff: "open check staff frame save report close", member: "open check staff close", "": "open check close" },
+      runs: {
+        staff: "open check staff frame save report close",
+        member: "open check staff close",
+        "": "open check close",
+      },
     },
-    "GET /api/loans/:id": { request: "GET /api/loans/7", guards: "signedIn", runs: { member: "open check load close" }, never: "report" },
-    "GET /api": { guards: "signedIn", runs: { "": "open check close", member: "open check load close" }, never: "report" },
-    "ALL /files/*path": { request: "POST /files/a/b", guards: "", runs: { "": "open load close" }, never: "report" },
+    "GET /api/loans/:id": {
+      request: "GET /api/loans/7",
+      guards: "signedIn",
+      runs: { member: "open check read close" },
+      never: "report",
+    },
+    "GET /api": {
+      guards: "signedIn",
+      runs: { "": "open check close", member: "open check read close" },
+      never: "report",
+    },
+    "ALL /files/*path": { request: "POST /files/a/b", guards: "", runs: { "": "open read close" }, never: "report" },
   },
 };
 

@@ -2,7 +2,7 @@
 import { allCalls } from "../../../src/flow/model.js";
 import { isPath } from "../../support/paths.js";
 
-const STEPS = ["open", "close", "check", "staff", "load", "frame", "save", "report"];
+const STEPS = ["open", "close", "check", "staff", "read", "frame", "save", "report"];
 
 export const STEPS_FILE = STEPS.map((name) => `export function ${name}() { console.log("step ${name}"); }`).join("\n");
 
@@ -21,6 +21,8 @@ export function faultsOf(flow, runs, never = "") {
   const drawn = allCalls(flow.steps).flatMap(({ callee }) => (STEPS.includes(callee) ? [callee] : []));
   return [
     ...steps.filter((run) => !isPath(flow.steps, run, new Set(STEPS))).map((run) => `no path: ${run.join(" ")}`),
-    ...drawn.filter((name) => ![...steps.flat(), ...never.split(" ")].includes(name)).map((name) => `never runs: ${name}`),
+    ...drawn
+      .filter((name) => ![...steps.flat(), ...never.split(" ")].includes(name))
+      .map((name) => `never runs: ${name}`),
   ];
 }
