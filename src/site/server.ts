@@ -79,7 +79,7 @@ export async function startServer(port: number): Promise<Server> {
   }
 
   /** What keeps a page up to date, and shows what is wrong. */
-  function liveHtml({ site, findings, version, assets }: Served, name: string, data: object): string {
+  function liveHtml({ site, findings, version }: Served, name: string, data: object): string {
     const { file } = site?.pages.find(({ output }) => output === name)?.page ?? {};
     return templates.fill("live", {
       findings: findings.length > 0 && {
@@ -90,7 +90,6 @@ export async function startServer(port: number): Promise<Server> {
       events: EVENTS,
       story: `/${STORY}`,
       version,
-      assets,
       style: templates.read("live.css"),
       script: templates.read("live.js") + templates.read("trail.js"),
       ...data,
@@ -131,7 +130,9 @@ export async function startServer(port: number): Promise<Server> {
     }
     const [{ status, content, error, failure }, served] = await answering;
     if (status === 200 && !name.endsWith(".html")) return send(status, type).end(content);
-    return send(status, "text/html").end(content + liveHtml(served, name, { error, failure }));
+    // A change to a page's head takes a reload, like one to the files that it loads.
+    const assets = hashOf(served.assets + String(content).split("</head>", 1)[0]);
+    return send(status, "text/html").end(content + liveHtml(served, name, { error, failure, assets }));
   }
 
   // A long refresh must not make idle connections time out under a request that is waiting.

@@ -109,15 +109,14 @@
     },
   });
 
-  addEventListener(
-    "scroll",
-    () => {
-      // The browser and a doc site's router each make their own jump to an address, and know nothing of what is pinned.
-      const { chosen, isArriving } = view.state;
-      if (isArriving && chosen?.isConnected && boxOf(chosen).bottom > 0 && boxOf(chosen).top < innerHeight)
-        reveal(chosen);
-      figures().forEach(placeNames);
-    },
-    true,
-  );
+  // The browser and a doc site's router each make their own jump to an address, and know nothing of what is pinned.
+  const afterJump = ({ type }) => {
+    const { chosen, isArriving } = view.state;
+    // An arrow that is scrolled right out of view is left there, once the page has loaded.
+    const isHeld = () => type === "load" || (boxOf(chosen).bottom > 0 && boxOf(chosen).top < innerHeight);
+    if (isArriving && chosen?.isConnected && isHeld()) reveal(chosen);
+    figures().forEach(placeNames);
+  };
+  addEventListener("scroll", afterJump, true);
+  addEventListener("load", afterJump);
 }

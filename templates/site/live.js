@@ -164,6 +164,8 @@
   // Listening to the server
 
   const hear = (told) => {
+    // The server that this page was waiting for is gone.
+    if (isStopped && waiting !== undefined) return location.reload();
     const isNew = told.version !== server.version;
     [server, isStopped] = [told, false];
     showStatus();

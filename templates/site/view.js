@@ -104,8 +104,13 @@ window.seqdocView = (() => {
   // Carrying the view over
 
   const namesOf = (figure) => stepsOf(figure).map((step) => step.getAttribute("aria-label").replace(/^\d+/, ""));
-  const foldedParts = () =>
-    all("main details").map((details) => [figureOf(details)?.id ?? details.firstElementChild?.textContent, details]);
+  /** The lists and boxes that the reader has opened or closed, by name. The others stay as their author has them. */
+  let toggled = {};
+  const nameOfDetails = (details) => figureOf(details)?.id ?? details.firstElementChild?.textContent;
+  const noteToggle = ({ target }) => {
+    const details = target.closest?.("main summary")?.parentElement;
+    if (details) toggled[nameOfDetails(details)] = !details.open;
+  };
 
   /** The view as plain data. */
   const save = () => {
@@ -121,7 +126,7 @@ window.seqdocView = (() => {
       },
       scrolled: [scrollY, screen?.scrollTop ?? 0],
       sideways: all(".flow > .canvas").map((canvas) => [figureOf(canvas).id, canvas.scrollLeft]),
-      unfolded: Object.fromEntries(foldedParts().map(([name, { open }]) => [name, open])),
+      toggled,
       input: all("main input").indexOf(document.activeElement),
     };
   };
@@ -142,7 +147,10 @@ window.seqdocView = (() => {
     const holder = saved.chosen && find(saved.chosen.id);
     const chosen = holder && saved.chosen.names ? sameStep(holder, saved.chosen) : holder;
     const zooms = Object.fromEntries(Object.entries(saved.kept.zooms).map(([id, zoom]) => [find(id)?.id, zoom]));
-    for (const [name, details] of foldedParts()) details.open = saved.unfolded[name] ?? details.open;
+    toggled = Object.fromEntries(
+      Object.entries(saved.toggled).map(([name, isOpen]) => [find(name)?.id ?? name, isOpen]),
+    );
+    for (const details of all("main details")) details.open = toggled[nameOfDetails(details)] ?? details.open;
     set({ ...saved.kept, search: undefined, zooms, chosen, screen: saved.screen && find(saved.screen) });
     scrollTo({ top: saved.scrolled[0], behavior: "instant" });
     state.screen?.scrollTo({ top: saved.scrolled[1], behavior: "instant" });
@@ -180,6 +188,7 @@ window.seqdocView = (() => {
     const observer = new MutationObserver(() => adoptFigures() && followAddress());
     observer.observe(document.documentElement, { childList: true, subtree: true });
     addEventListener("hashchange", followAddress);
+    addEventListener("click", noteToggle);
     for (const type of ["wheel", "pointerdown", "keydown"])
       addEventListener(type, () => state.isArriving && set({ isArriving: false }), { capture: true, passive: true });
   };

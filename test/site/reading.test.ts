@@ -38,6 +38,15 @@ ${numbers.map((n) => `  ${n % 5 === 0 ? `if (pod.is${n}) ` : ""}manager.readPodS
 
 const chosen = (page) => page.getAttribute(".step.chosen", "id");
 const boxOf = (page, selector) => page.locator(selector).boundingBox();
+const setHash = (page, hash) =>
+  page.evaluate(
+    (next) =>
+      new Promise((done) => {
+        addEventListener("hashchange", () => done());
+        location.hash = next;
+      }),
+    hash,
+  );
 const press = (page, name) => page.getByRole("button", { name }).first().click();
 
 /** Whether each element is on the screen, with nothing over it. */
@@ -57,7 +66,7 @@ const isClear = (page, ...locators) =>
 /** Goes to the next step and back. */
 async function expectNextToStay(page) {
   const before = await boxOf(page, "[aria-label='Next step']");
-  await press(page, "Next step");
+  await page.mouse.click(before.x + 16, before.y + 16);
   expect(await page.textContent(".panel-title")).toContain("several lines");
   expect(await boxOf(page, "[aria-label='Next step']")).toEqual(before);
   await press(page, "Previous step");
@@ -122,7 +131,7 @@ describeInBrowser("reading", (open) => {
     await page.goBack();
     await page.waitForSelector("#flow-sync-step-46.chosen");
 
-    for (const hash of ["#100%", "#flow-sync-step-99"]) await page.goto(fileUrl("docs/sync.html") + hash);
+    for (const hash of ["#100%", "#flow-sync-step-99"]) await setHash(page, hash);
     await page.getByRole("status").getByText("no longer in the diagram").waitFor();
     expect(await page.locator(".panel").count()).toBe(0);
   });
@@ -214,7 +223,7 @@ describeInBrowser("reading", (open) => {
     await step.evaluate((arrow) => scrollBy(0, arrow.getBoundingClientRect().top - 134));
     await expect.poll(() => isClear(page, step)).toBe(true);
     expect((await boxOf(page, "#flow-sync figcaption")).y).toBe(100);
-    await page.goto(`${fileUrl("host.html")}#flow-setpodstatus-step-1`);
+    await setHash(page, "#flow-setpodstatus-step-1");
     await page.waitForSelector("#flow-setpodstatus .panel");
     await expectNextToStay(page);
   });

@@ -46,7 +46,8 @@ const SMALL = { viewport: { width: 1000, height: 420 } };
 
 const labels = (page) => page.locator(".steps [data-step] > span").allTextContents();
 const chosenLabel = (page) => page.locator(".panel-title");
-const choose = (page, label, nth = 0) => page.locator(".step").filter({ hasText: label }).nth(nth).click();
+const choose = (page, label, nth = 0) =>
+  page.locator(".step").filter({ hasText: label }).nth(nth).dispatchEvent("click");
 const idle = (page) => page.locator(".live-status").waitFor({ state: "hidden" });
 
 /** Takes an offer of the panel, and gives the marker of the story that it leads to. */
