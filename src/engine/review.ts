@@ -3,6 +3,7 @@ import { once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
 import { quote } from "../diagram/sentences.js";
+import { isForeignAccess } from "../dispatch/facts/foreign-access.js";
 import { isEntry } from "../dispatch/symbols/entries.js";
 import { findSymbol } from "../dispatch/symbols/lookup.js";
 import type { Suggestion } from "../flow/suggestion.js";
@@ -148,7 +149,9 @@ function affectedIn({ project, entries }: Side, edited: ts.Node[]): Suggestion[]
     isInFront: /^ALL |\*/.test(entry.label ?? ""),
     nodes: once(() => findSymbol(project, entry.symbol, (node) => isEntry(project, node)).map(({ node }) => node)),
   }));
-  return [...affectedBy(project, edited, located)].map(({ entry }) => entry);
+  return [...affectedBy(project, edited, located, (access) => isForeignAccess(project, access))].map(
+    ({ entry }) => entry,
+  );
 }
 
 /** The names in some files of `one` that no file of `other` has. */

@@ -36,6 +36,7 @@ export interface Located {
 
 interface Search<Entry> {
   project: Project;
+  isForeign(access: ts.Node): boolean;
   byFile: Map<string, Entry[]>;
   entriesAt(node: ts.Node): Entry[] | undefined;
   /** The files that some file imports along with one of these. */
@@ -48,7 +49,13 @@ interface Search<Entry> {
   affected: Set<Entry>;
 }
 
-export function affectedBy<Entry extends Located>(project: Project, edited: ts.Node[], entries: Entry[]): Set<Entry> {
+/** @param isForeign Whether an access that has no type is known to be made on a package's value. */
+export function affectedBy<Entry extends Located>(
+  project: Project,
+  edited: ts.Node[],
+  entries: Entry[],
+  isForeign: Search<Entry>["isForeign"],
+): Set<Entry> {
   const { importers } = project.sources.layout;
   const imports = once(() =>
     groupBy(
@@ -60,6 +67,7 @@ export function affectedBy<Entry extends Located>(project: Project, edited: ts.N
   const byNode = new Map<string, Map<ts.Node, Entry[]>>();
   const search: Search<Entry> = {
     project,
+    isForeign,
     byFile,
     entriesAt(node) {
       const { fileName } = node.getSourceFile();
@@ -107,6 +115,8 @@ function climb(search: Search<Located>, start: ts.Node): void {
     const entries = entriesHolding(search, node, inner);
     for (const entry of entries) search.affected.add(entry);
     if (entries.length > 0 && !entries.some(({ isInFront }) => isInFront)) return followEntry(search, node);
+    const named = entryNamedBy(search, node);
+    if (named) return add(search, [named]);
     const holder = ts.isParameter(node) && isParameterProperty(node) ? node.parent.parent : node.parent;
     const isMember = holder !== node.parent || (ts.isClassElement(node) && declaredName(node) !== undefined);
     if (isMember && isOutermostClass(holder) && !ts.isConstructorDeclaration(node)) return followMember(search, node);
@@ -114,6 +124,13 @@ function climb(search: Search<Located>, start: ts.Node): void {
     if (ts.isVariableDeclaration(node) && ts.isSourceFile(node.parent.parent.parent)) return followNames(search, node);
     if (ts.isSourceFile(node.parent)) return followStatement(search, node);
   }
+}
+
+/** A property that only puts a procedure into its router says nothing of the others there. */
+function entryNamedBy({ project, entriesAt }: Search<Located>, node: ts.Node): ts.Node | undefined {
+  const value = ts.isPropertyAssignment(node) ? node.initializer : ts.isShorthandPropertyAssignment(node) && node.name;
+  const declaration = value && ts.isIdentifier(value) && !ts.findAncestor(node, isFn) && declarationOf(project, value);
+  return declaration && entriesAt(declaration) ? declaration : undefined;
 }
 
 function isOutermostClass(node: ts.Node): node is ts.ClassDeclaration {
@@ -134,41 +151,44 @@ function followEntry(search: Search<Located>, node: ts.Node): void {
   if (!isNew(search, node)) return;
   const { project } = search;
   const isNamed = ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
-  const uses = isNamed ? referencesTo(project, node) : ts.isClassElement(node) ? usesOfMember(project, node).all : [];
+  const uses = isNamed ? referencesTo(project, node) : ts.isClassElement(node) ? usesOfMember(search, node).seen : [];
   add(
     search,
     uses.filter((use) => ts.findAncestor(use, isFn)),
   );
 }
 
-/** The accesses that may mean a member, and whether the types say that one does. */
-function usesOfMember(project: Project, member: ts.Node): { all: ts.Node[]; isSeen: boolean } {
+/** The accesses that the types say mean a member, and the others that may. */
+function usesOfMember(
+  { project, isForeign }: Search<Located>,
+  member: ts.Node,
+): { seen: ts.Node[]; others(): ts.Node[] } {
   const byDeclaration = [...accessesByDeclaration(project, member)];
   const ancestors = once(() => ancestorsOf(project, member.parent));
   const isMeant = (declared: ts.Node | undefined): boolean =>
     declared !== undefined && (declared === member || ancestors().includes(declared.parent));
   // Any object may stand for an interface that it fits.
-  const mayBeMeant = (declared: ts.Node | undefined): boolean =>
-    !declared || isMeant(declared) || (ts.isTypeElement(declared) && !project.isLib(declared));
-  return {
-    all: byDeclaration.flatMap(([declared, uses]) => (mayBeMeant(declared) ? uses : [])),
-    isSeen: byDeclaration.some(([declared]) => isMeant(declared)),
-  };
+  const mayFit = (declared: ts.Node | undefined): boolean =>
+    !declared || (!isMeant(declared) && ts.isTypeElement(declared) && !project.isLib(declared));
+  const usesWhere = (test: typeof isMeant): ts.Node[] =>
+    byDeclaration.flatMap(([declared, uses]) => (test(declared) ? uses : []));
+  return { seen: usesWhere(isMeant), others: () => usesWhere(mayFit).filter((use) => !isForeign(use)) };
 }
 
 /** A package may run a member that the project never names, or that has a decorator, or that its own type declares. */
 function followMember(search: Search<Located>, member: ts.Node): void {
   if (!isNew(search, member)) return;
   const { project } = search;
-  const { all, isSeen } = usesOfMember(project, member);
-  add(search, all);
+  const { seen, others } = usesOfMember(search, member);
+  add(search, [...seen, ...others()]);
   if (!isFn(member) && !(ts.isPropertyDeclaration(member) && member.initializer)) return;
   const holder = member.parent as ts.ClassDeclaration;
   const hasForeignType = holder.heritageClauses?.some(({ types }) =>
     types.some(({ expression }) => !declarationOf(project, expression)),
   );
   const mayOverride = hasForeignType && !isStatic(member) && !hasModifier(member, ts.SyntaxKind.PrivateKeyword);
-  if (!isSeen || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member))) add(search, [holder]);
+  if (seen.length === 0 || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member)))
+    add(search, [holder]);
 }
 
 function followExport(search: Search<Located>, specifier: ts.ExportSpecifier): void {
@@ -256,7 +276,7 @@ function followStartUp(search: Search<Located>, node: ts.Node): void {
   const { fileName } = file;
   const { importers, globals } = search.project.sources.layout;
   // A component registers nothing, but a layout may guard the routes below it.
-  const isView = hasMarkup(node) && !registersRoute(search, node);
+  const isView = hasMarkup(importers.get(fileName)?.length ? node : file) && !registersRoute(search, node);
   const isFiled = !isView && !importers.get(fileName)?.length;
   for (const entry of search.filed)
     if (isFiled || isInside(path.dirname(fileName), entry.file)) search.affected.add(entry);
