@@ -48,7 +48,13 @@ export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sent
 /** What has changed in the guards, writes and sends that a region names, and in its story's record. */
 export function changesBesideArrows({ mermaid = "", names }: Content, drawn: Drawn): Sentence[] {
   const before = parseMermaid(mermaid);
-  const changes = changedNames(drawn.placed, [...names, ...namesInComments(before.record)], before, drawn.drawing);
+  const changes = changedNames(
+    drawn.placed,
+    [...names, ...namesInComments(before.record)],
+    before,
+    drawn.drawing,
+    drawn.declared,
+  );
   return drawn.isRefitted ? [{ words: "has a story that was chosen afresh", steps: [] }, ...changes] : changes;
 }
 

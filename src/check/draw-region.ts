@@ -6,7 +6,7 @@ import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js
 import type { Flow } from "../flow/model.js";
 import { isStory, keysOf, mergeViews } from "../flow/options.js";
 import { diagramOf, fitForMermaid, isSameDiagram, parseMermaid, type Diagram } from "../formats/mermaid.js";
-import { namesAsComments } from "../pages/names.js";
+import { namesAsComments, namesInComments } from "../pages/names.js";
 import type { Page, Region } from "../pages/page.js";
 import { accountFor } from "./accounted.js";
 import { choose, type Problem } from "./choose-symbol.js";
@@ -20,6 +20,8 @@ export interface Drawn extends Traced, Diagram {
   placed: Placed[];
   /** Those that the region names beside its arrows. */
   names: ReturnType<typeof namesFor>;
+  /** The guards that the page names and the entry has lost, but that the code still declares. */
+  declared: string[];
   /** Whether `--refit` has chosen another story than the page holds. */
   isRefitted: boolean;
   /** The flow with every call down to a depth, whatever the view leaves out. */
@@ -75,6 +77,18 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
     flowId: match.flowId,
     placed,
     names,
+    declared: await stillDeclared(cache, region, placed),
     isRefitted,
   };
+}
+
+async function stillDeclared(cache: Cache, { content }: Region, placed: Placed[]): Promise<string[]> {
+  const comments = content?.mermaid?.includes("guards ") ? parseMermaid(content.mermaid).record : [];
+  const declared: string[] = [];
+  for (const { label, isGuard } of [...(content?.names ?? []), ...namesInComments(comments)]) {
+    const [name] = /^[\w$]+(?= |$)/.exec(label) ?? [];
+    if (!isGuard || !name || placed.some(({ labels }) => labels.includes(label))) continue;
+    if ((await cache.ask("find", name, "declaration")).matches.length > 0) declared.push(label);
+  }
+  return declared;
 }

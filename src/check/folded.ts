@@ -96,8 +96,15 @@ function isNamed({ kind, labels }: Placed, { label, isGuard }: Name): boolean {
 /**
  * How today's footprint differs from what a page names. Sentences lack their subject, the entry. Arrows that come or
  * go are left to the comparison of the diagrams.
+ * @param declared Those of the page's guards that the code still declares. Another that stands for one is no new name for it.
  */
-export function changedNames(placed: Placed[], names: Name[], before: Drawing, today: Drawing): Sentence[] {
+export function changedNames(
+  placed: Placed[],
+  names: Name[],
+  before: Drawing,
+  today: Drawing,
+  declared: string[],
+): Sentence[] {
   const [oldArrows, newArrows] = [messagesOf(before), messagesOf(today)];
   const isTrue = (name: Name, item: Placed): boolean => isNamed(item, name) && isOn(item, name.step);
   const untrue = names.filter((name) => !placed.some((item) => isTrue(name, item)));
@@ -124,8 +131,8 @@ export function changedNames(placed: Placed[], names: Name[], before: Drawing, t
     if (wasArrow && !labels.some((each) => hasArrow(newArrows, each))) return undefined;
     const former = kind === "guard" ? explain((each) => each.isGuard && isOn(item, each.step)) : undefined;
     // The same guard with another subject asks for another permission.
-    if (former?.label.split(" ")[0] === labels[0]!.split(" ")[0])
-      return `now passes ${label}${inside(step)}, not ${quoteOld(former!.label)}`;
+    if (former && (former.label.split(" ")[0] === labels[0]!.split(" ")[0] || declared.includes(former.label)))
+      return `now passes ${label}${inside(step)}, not ${quoteOld(former.label)}`;
     if (former) return `has its guard ${quoteOld(former.label)} renamed to ${label}, or replaced by it`;
     return `${VERBS[kind]} ${label}${inside(step)}, which its page does not name`;
   }

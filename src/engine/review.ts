@@ -1,4 +1,5 @@
 // Profiles the entries that a change can affect, as they were at the merge base and as they are today.
+import path from "node:path";
 import { once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { hashOf } from "../base/files.js";
@@ -71,17 +72,23 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
   requireValid(today, overlay.files);
   atBase(() => requireValid(then, overlay.files));
   const { removed, added } = editsBetween(then.sources, sources, overlay.files);
-  if (removed.length + added.length === 0) return undefined;
+  const settings = overlay.files.filter((file) => mayBeSettings(today, file) && !then.sources.isOwn(file));
+  if (removed.length + added.length + settings.length === 0) return undefined;
 
   onProgress?.("finding the entries");
   const store = sources.usage && storeFor<Known>(config.root, "base", stampOfBase(then, base));
   const after: Side = { project: today, entries: startedEntries(today), profiles: {} };
+  const read = new Set(
+    sources.disk.probes.flatMap(([method, file]) => (method === "read" ? sources.disk.absolute(file) : [])),
+  );
+  const isWhole = base.isWhole || settings.some((file) => read.has(file));
+  if (!isWhole && removed.length + added.length === 0) return undefined;
   const known = store?.read() ?? { entries: atBase(() => startedEntries(then)), profiles: {} };
   const before: Side = { project: then, ...known };
   const affected = new Set([...affectedIn(after, added), ...atBase(() => affectedIn(before, removed))]);
   const all = pairEntries(before.entries, after.entries);
   const pairs = all.filter(
-    (pair) => base.isWhole || !pair.before || !pair.after || affected.has(pair.before) || affected.has(pair.after),
+    (pair) => isWhole || !pair.before || !pair.after || affected.has(pair.before) || affected.has(pair.after),
   );
 
   /** A file that this change has not touched may be broken too. */
@@ -117,6 +124,16 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
       overlay.files.map((file) => [today.paths.shown(file), [textIn(then, file), textIn(today, file)]]),
     ),
   };
+}
+
+/** A framework's settings may name routes. They lie at the top of a package, and are no source. */
+function mayBeSettings({ sources }: Project, file: string): boolean {
+  const { dir, base: name } = path.posix.parse(file);
+  const isSettings =
+    /\.(ya?ml|toml|jsonc?|[cm]?[jt]s)$/.test(name) && !/^(\.|package\.json$|[jt]sconfig)|lock|workspace/.test(name);
+  return (
+    isSettings && !sources.isOwn(file) && (dir === sources.disk.root || sources.disk.isFile(`${dir}/package.json`))
+  );
 }
 
 function profileIn({ project, profiles }: Side, entry: Suggestion): Profile {

@@ -1,4 +1,5 @@
 // Which reads, writes and sends an entry has lost or gained, and which calls can no longer be followed.
+import { onSystem } from "../catalogue/subjects.js";
 import { effectKey } from "../graph/model.js";
 import type { Profile } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
@@ -7,15 +8,12 @@ import { code, predicate } from "./words.js";
 
 type Effect = Profile["effects"][number];
 
-/** The subject of these says enough. */
-const PLAIN_SYSTEMS = new Set(["database", "queue", "events"]);
-
 /** As in "deletes `reports`" or "writes with `paymentIntents.create` on `stripe`". */
 export function effectWords({ action, change, method, subject, system, label }: Effect): Predicate {
   const isBySubject = subject !== undefined && !method && action !== "unknown";
   const stem = action === "unknown" || method ? "call" : isBySubject ? (change ?? action) : action;
   const object = isBySubject ? subject : label;
-  const isPlain = (isBySubject && PLAIN_SYSTEMS.has(system)) || object.includes(system);
+  const isPlain = isBySubject ? onSystem(object, system) === object : object.includes(system);
   const link = isBySubject || stem === "call" ? "" : " with";
   return predicate(`{${stem}s|${stem}}${link} %%`, code(object), isPlain ? "" : ` on ${code(system)}`);
 }

@@ -60,7 +60,7 @@ function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined)
   const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
   const changes = effects.filter(({ action }) => action !== "read").toSorted((a, b) => a.trail.length - b.trail.length);
   const isOpen =
-    entry.kind === "route" && !("note" in entry) && guards.length + entry.tests.length + entry.unknown.length === 0;
+    entry.kind === "route" && !entry.note && guards.length + entry.tests.length + entry.unknown.length === 0;
   const unusual = entry.kind === "route" ? unlikeItsPeers(entry, peers, isOpen) : "";
   const passes = outermost.map(({ label, conditional }) => code(label) + (conditional ? " (on some paths)" : ""));
   const clauses = [

@@ -8,6 +8,7 @@ const SOURCE = `${SERVER} import { Queue, Worker } from "bullmq";
 const mail = new Queue("mail"); declare const plugin: any;
 new Worker("mail", async function deliver() { await db.receipt.create({}); });
 function requireRole(user: any, role: string) { if (user.role !== role) throw new Error("no"); }
+function requireUser(user: any) { if (!user) throw new Error("who"); }
 function loadSession(req: any) { if (!req.session) throw new Error("who"); }
 function signedIn(req: any, res: any, next: any) { loadSession(req); next(); }
 async function save() { await db.order.create({}); }
@@ -82,6 +83,11 @@ const CHANGES = [
   ["pay.example", "other.example", "sends `POST /charge on other.example`"],
   ['"buyer"', '"guest"', "now passes `requireRole guest` inside `place`, not `requireRole buyer`"],
   [/requireRole/g, "needRole", "has its guard `requireRole buyer` renamed to `needRole buyer`, or replaced by it"],
+  [
+    'requireRole(user, "buyer");',
+    "requireUser(user);",
+    "now passes `requireUser` inside `place`, not `requireRole buyer`",
+  ],
   ['requireRole(user, "buyer");', "if (user) $&", "can write or succeed without passing `requireRole buyer`"],
   ['throw new Error("no");', "console.log(1);", "can no longer be stopped by `requireRole buyer` inside `place`"],
   ['throw new Error("who");', "console.log(1);", "can no longer be stopped by `signedIn`"],
