@@ -172,3 +172,12 @@ test("a tRPC context that cannot be traced is known by its type, also in standal
   expect(labelsOf(footprint)).toEqual(["count owner", "create post"]);
   expect(footprint.guards.map(({ label }) => label)).toEqual(["owns"]);
 });
+
+test("calls that stand at the same offset of two files are two calls", async () => {
+  const route = (name) => `import { app, db } from "./main"; app.post("/${name}", () => db.${name}.create({}));`;
+  const entries = await entriesOf({ "main.ts": SERVER, "a.ts": route("cat"), "b.ts": route("dog") });
+  expect(entries.map(({ label, footprint }) => `${label}: ${labelsOf(footprint)}`).toSorted()).toEqual([
+    "POST /cat: create cat",
+    "POST /dog: create dog",
+  ]);
+});

@@ -40,6 +40,7 @@ import {
   isNothing,
   isUnknown,
   NOTHING,
+  placeKey,
   primitive,
   type Certain,
   type External,
@@ -79,7 +80,6 @@ export interface Source {
 const packageValues = new WeakMap<External, PackageValue>();
 const externals = new WeakMap<PackageValue, External>();
 const places = new WeakMap<LibraryCall, Place>();
-const callsByCallee = new WeakMap<External, Map<string, LibraryCall>>();
 
 export function sourceOf(shown: Expression): Source {
   return (shown as TracedExpression).source;
@@ -486,8 +486,9 @@ export function libraryCall(
   frame: Frame,
   isHelped = false,
 ): LibraryCall {
-  const known = remember(callsByCallee, callee, () => new Map());
-  return remember(known, `${node.pos} ${node.end} ${frame.id} ${isHelped}`, () => {
+  const byCallee = tracer.project.memo("libraryCalls", tracer, () => new WeakMap<External, Map<string, LibraryCall>>());
+  const known = remember(byCallee, callee, () => new Map());
+  return remember(known, `${placeKey(node, frame)} ${isHelped}`, () => {
     const last = callee.path.at(-1);
     const isNamed = last?.kind === "member";
     const given = once(() =>
