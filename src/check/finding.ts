@@ -5,6 +5,7 @@ export type Rule =
   | "catalogue"
   | "link"
   | "symbol"
+  | "shadowed"
   | "option"
   | "order"
   | "term"

@@ -42,6 +42,11 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
     if ("problem" in diagram)
       findings.push(broken("symbol", at(region.line), diagram.problem + listingHint(region.symbol)));
     else findings.push(...(await staleRegion(page, region, diagram, linker)), ...staleOptions(page, region, diagram));
+    if (!("problem" in diagram) && diagram.shadow) {
+      const { by, site } = diagram.shadow;
+      const message = `\`${diagram.flow.label}\` never runs, since an earlier ${by === "middleware" ? by : `\`${by}\``} answers all its requests (${site.file}:${site.line}). Reorder the two, or take this diagram out.`;
+      findings.push(broken("shadowed", at(region.line), message, site));
+    }
   }
   for (const { listing, ...today } of listings) {
     if ("problem" in today) findings.push(broken("option", at(listing.line), today.problem));

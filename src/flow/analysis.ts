@@ -5,6 +5,7 @@ import type { View } from "../config/view.js";
 import type { Account, AccountView, Outline } from "../graph/account.js";
 import type { Catalogue } from "../graph/catalogue.js";
 import type { Base, Review } from "../review/model.js";
+import type { Entry } from "./code.js";
 import type { FlowOptions } from "./options.js";
 import type { Story } from "./story/tell.js";
 import type { Suggestion } from "./suggestion.js";
@@ -52,7 +53,7 @@ export interface Found {
   near: string[];
 }
 
-export type Traced = Story;
+export type Traced = Story & Pick<Entry, "shadow">;
 
 export interface WrittenCall {
   name: string;

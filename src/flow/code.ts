@@ -288,6 +288,8 @@ export interface Entry {
   actor?: string;
   /** What is not known of the way into it. */
   note?: string;
+  /** Set for a route that never runs: what answers its requests first. */
+  shadow?: { by: string; site: SourceLocation };
 }
 
 export interface Code {

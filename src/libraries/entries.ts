@@ -15,6 +15,8 @@ export interface Registers {
   handler?(call: LibraryCall): Expression | undefined;
   /** For the decorator of a class, the method that is called. */
   method?: string;
+  /** It is a decorator, though its name starts with a small letter. */
+  isDecorator?: true;
   signature?: Signature;
   /** It is a route that no request of HTTP names. */
   isProcedure?: true;
@@ -93,6 +95,12 @@ export interface Hook {
   isTried?: true;
   /** Set where a package has made one middleware of it and others. It may then be a plain test, which takes no `next`. */
   isCombined?: true;
+  /** What its arrow shows after its name. Default: the constants that it is made with. */
+  subject?: string;
+  /** Set where the library takes its failure for a refusal, however that comes about. */
+  isAlwaysGuard?: true;
+  /** The errors of it that say that the server is set up wrongly. They make it no guard. */
+  faults?: RegExp;
   /** For each parameter, what is fixed of it on this route. */
   facts?: (Fact | undefined)[];
   /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */

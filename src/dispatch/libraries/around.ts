@@ -1,5 +1,6 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
 import { once } from "../../base/collections.js";
+import { shownSubject } from "../../base/secrets.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/model.js";
@@ -57,6 +58,7 @@ interface Called {
   guardName(): string;
   /** Whether the part of it that is a package's lets every request through. */
   admitsAll: boolean;
+  faults: Hook["faults"];
   targets: Target[];
   /** @param isGuard Given only for what runs before the entry. */
   op(targets: Target[], isGuard?: boolean): Op[];
@@ -260,8 +262,8 @@ function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>,
 }
 
 /** A package's own middleware is taken to throw, unless a model says otherwise. */
-function throwsIn({ admitsAll }: Called, { target, cut }: FirstHalf): boolean {
-  return cut ? mayThrow(cut.before, admitsAll) : target.form === "external" && !target.isNoise && !admitsAll;
+function throwsIn({ admitsAll, faults }: Called, { target, cut }: FirstHalf): boolean {
+  return cut ? mayThrow(cut.before, admitsAll, faults) : target.form === "external" && !target.isNoise && !admitsAll;
 }
 
 function handling(layout: Layout, { runs, hooks }: Catch): Op[] {
@@ -304,8 +306,8 @@ function calledFor(layout: Layout, hook: Hook): Called {
   // Its name is the same on every route.
   const guardName = once(() => own ?? nameByContent(resolver, targetsIn(resolver, anywhere)) ?? name);
   const asGuard = (target: Target): Target => {
-    if (!target.routine) return target;
-    const subject = hookSubject(tracer, guardName(), closures, found.map(resolver.frameOf));
+    if (!target.routine && !hook.subject) return target;
+    const subject = hook.subject ? shownSubject(hook.subject) : hookSubject(tracer, guardName(), closures, found.map(resolver.frameOf));
     const label = subject ? `${guardName()} ${subject}` : guardName();
     return { ...target, label, name: target.callee === ANONYMOUS ? guardName() : target.name };
   };
@@ -313,6 +315,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
     name,
     guardName,
     admitsAll: admitsAll(layout, hook),
+    faults: hook.faults,
     cutting: cuttingFor(layout, hook.signature),
     targets: targets.map((target) => ({
       ...target,
@@ -323,7 +326,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
       why: () => "the library runs it around the entry",
     })),
     op(shown, mayRefuse) {
-      const isGuard = mayRefuse && !shown.every(({ isNoise }) => isNoise);
+      const isGuard = (hook.isAlwaysGuard ?? mayRefuse) && !shown.every(({ isNoise }) => isNoise);
       return callOp(resolver, node, name, isGuard ? shown.map(asGuard) : shown, {
         via: "around",
         converts: hook.converts,

@@ -19,11 +19,13 @@ interface Search {
   baseAdmitsAll: boolean;
   /** Set in a `try` whose `catch` throws. There the author expects a failure, so what is not understood may be one. */
   isExpected?: boolean;
+  /** The errors that are no refusals. */
+  faults?: RegExp;
 }
 
 /** Whether steps may throw on purpose. Passing on the failure of a query or a request does not count. */
-export function mayThrow(ops: Op[], baseAdmitsAll = false): boolean {
-  return throwsIn(ops, { levels: MOST_LEVELS, baseAdmitsAll });
+export function mayThrow(ops: Op[], baseAdmitsAll = false, faults?: RegExp): boolean {
+  return throwsIn(ops, { levels: MOST_LEVELS, baseAdmitsAll, faults });
 }
 
 /** The call by which these steps refuse, if there is one. */
@@ -33,7 +35,7 @@ export function isRefusing(call: CallOp): boolean {
 
 function throwsIn(ops: Op[], search: Search): boolean {
   return ops.some((op) => {
-    if (op.kind === "exit") return op.how === "throw" && op.target === undefined;
+    if (op.kind === "exit") return op.how === "throw" && op.target === undefined && !search.faults?.test(op.thrown ?? "");
     if (op.kind === "call") return callThrows(op, search);
     if (op.kind === "run") return callThrows(op.call, search);
     if (!("branches" in op)) return false;

@@ -18,6 +18,7 @@ import {
   accessOn,
   argumentsOf,
   calleeOf,
+  declaredName,
   invocationOf,
   isFn,
   isInvocation,
@@ -66,7 +67,7 @@ function registeringIn(libraries: Library[]): Registering[] {
   return libraries.flatMap(({ packages, rows, isConfigured }) =>
     rows.flatMap((row) =>
       row.entry
-        ? [{ packages, entry: row.entry, names: methodsOf(row), decorators: isConfigured ? /^/ : /^[A-Z]/ }]
+        ? [{ packages, entry: row.entry, names: methodsOf(row), decorators: isConfigured || row.entry.isDecorator ? /^/ : /^[A-Z]/ }]
         : [],
     ),
   );
@@ -112,7 +113,7 @@ export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
 function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
   const { project } = tracer;
   const node = chain.at(-1)!;
-  if (!mayRegister(project, node)) return [];
+  if (!mayRegister(project, node) || isGenerated(node)) return [];
   const known = project.memo("registered", tracer, () => new Map<string, Registration[]>());
   return remember(known, chain.map(idOf).join(), () => {
     const calls = callsInEachRun(tracer, node, registers, chain.slice(0, -1));
@@ -134,6 +135,12 @@ function isUnusedHelper(project: Project, node: Invocation): boolean {
   const declaration = path && ts.isIdentifier(path) ? declarationOf(project, path) : undefined;
   const fn = declaration && ts.isParameter(declaration) ? declaration.parent : undefined;
   return fn !== undefined && !ts.isConstructorDeclaration(fn) && isUncalled(project, fn);
+}
+
+/** A model reads the source from which its package generates such a function. */
+function isGenerated(node: ts.Node): boolean {
+  const name = declaredName(scopeOf(node)) ?? "";
+  return LIBRARIES.some(({ generated }) => generated?.exports.includes(name) && node.getSourceFile().text.includes(generated.signature));
 }
 
 function hasRouters(project: Project): boolean {

@@ -16,6 +16,7 @@ import {
   type Registration,
 } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
+import { noteOn, shadowOf } from "../libraries/shadows.js";
 import { sharedWay } from "../libraries/shared-routes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { lifelineOf } from "../resolve/lifelines.js";
@@ -229,12 +230,14 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
   const own = ownTarget(resolver, fn.node, fn.node === declared.node && !start?.self ? fn.self : self, () => frame);
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
+  const [note, shadow] = [noteOn(tracer, start), shadowOf(tracer, start)];
   const isWrapper = wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
   return {
     symbol: name,
     label: start?.label ?? nameOf(node)?.name ?? name,
     ...(registration?.actor && { actor: registration.actor }),
-    ...(start?.note && { note: start.note }),
+    ...(note && { note }),
+    ...(shadow && { shadow }),
     site: project.siteOf(anchorOf(node)),
     target: {
       ...target,

@@ -25,6 +25,7 @@ import {
   type Registration,
 } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
+import { noteOn } from "../libraries/shadows.js";
 import { anchorOf, heldValue } from "./entries.js";
 import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
@@ -147,7 +148,7 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
     const isRequest = start.request?.path.startsWith("/");
     const named =
       index === 0 ? namedEntry(registration, start) : isRequest && { node: registration.node, name: start.label! };
-    return named ? [{ ...named, kind, label: start.label, note: start.note, fn, calls }] : [];
+    return named ? [{ ...named, kind, label: start.label, note: noteOn(sharedTracer(project), start), fn, calls }] : [];
   });
 }
 

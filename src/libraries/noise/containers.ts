@@ -2,7 +2,8 @@ import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row } from "../model.js";
 import { provided } from "../servers/nest-modules.js";
 
-const PACKAGES = ["inversify", "tsyringe", "typedi", "@needle-di/core"];
+const BINDERS = ["inversify-binding-decorators", "@inversifyjs/binding-decorators"];
+const PACKAGES = ["inversify", "tsyringe", "typedi", "@needle-di/core", ...BINDERS];
 
 /** What provider objects bind the token to, as NestJS writes them, or else its class. */
 function lookUp(call: LibraryCall, search: Search): Expression[] {
@@ -27,40 +28,91 @@ export function lookUpRow(methods: string, on?: RegExp): Row {
 
 interface Binding {
   token: Expression;
-  values(): Expression[];
+  /** @param resolve Gives what another token is bound to. */
+  values(resolve: (token: Expression) => Expression[]): Expression[];
+}
+
+const MOST_ALIASES = 5;
+
+/** `delay(() => Token)` and `new LazyServiceIdentifier(() => Token)` stand for their tokens. */
+function withoutDelay(token: Expression): Expression {
+  const made = token.origins()[0]?.calls[0];
+  return made && /^(delay|LazyServiceIdentif\w+)$/.test(made.name) ? made.argument(0).returned() : token;
+}
+
+/** One of tsyringe's providers, or a class. */
+function providerBinding(token: Expression, provider: Expression, container: Expression, search: Search): Binding {
+  return {
+    token,
+    values(resolve) {
+      if (provider.isClass()) return [provider.instance()];
+      const [type, alias, factory] = ["useClass", "useToken", "useFactory"].map((key) => provider.property(key));
+      if (type!.isGiven()) return [withoutDelay(type!).instance()];
+      if (alias!.isGiven()) return resolve(alias!);
+      const cached = factory!.origins()[0]?.calls.find(({ name }) => name.endsWith("CachingFactory"));
+      return factory!.isGiven() ? [(cached?.argument(0) ?? factory!).returned(container)] : provided(provider, search);
+    },
+  };
 }
 
 /** What one call binds, as in `bind(token).to(Class)`, `register(token, { useClass })` or `Container.set(token, value)`. */
 function bindingBy(call: LibraryCall, search: Search): Binding {
   const [first, second] = [call.argument(0), call.argument(1)];
   const { name, receiver } = call;
+  if (name === "register") return providerBinding(first, second, call.self(), search);
   const token = name.startsWith("to") ? (receiver.calls.at(-1)?.argument(0) ?? search.unknown) : first;
-  const values = (): Expression[] => {
+  const values: Binding["values"] = (resolve) => {
     if (name === "to") return [first.instance()];
     if (name === "toSelf") return [token.instance()];
-    if (name === "toConstantValue") return [first];
-    if (name === "toDynamicValue") return [first.returned(search.unknown)];
+    if (name === "toConstantValue" || name === "toFunction") return [first];
+    if (/^to(DynamicValue|Factory|Provider)$/.test(name)) return [first.returned(call.parameter(0))];
+    if (name === "toService") return resolve(first);
+    if (name === "toResolvedValue") return [first.returned(...second.elements().map((each) => search.oneOf(resolve(each))))];
     if (name === "set" || name === "registerInstance") return [second];
-    if (name === "registerSingleton") return [(second.isGiven() ? second : first).instance()];
-    if (name !== "register") return [search.unknown];
-    return second.isClass() ? [second.instance()] : provided(second, search);
+    return second.isGiven() && !second.isClass() ? resolve(second) : [(second.isGiven() ? second : first).instance()];
   };
   return { token, values };
 }
 
+/** `@provide(token)` binds its class, and `@registry` the providers that it lists. */
+function declaredBindings(search: Search): Binding[] {
+  return [
+    ...search.decorated(BINDERS, "provide fluentProvide").map(({ decorator, owner }) => ({
+      token: decorator.argument(0).isGiven() ? decorator.argument(0) : owner,
+      values: () => [owner.instance()],
+    })),
+    ...search
+      .calls(["tsyringe"], "registry")
+      .flatMap((call) => call.argument(0).elements())
+      .map((provider) => providerBinding(provider.property("token"), provider, search.unknown, search)),
+  ];
+}
+
 /** A token that is not known may be any, so a binding of one leaves the answer open. */
-function boundTo(token: Expression, search: Search): Expression[] {
-  if (!token.isKnown()) return [];
+export function boundTo(given: Expression, search: Search, aliases = 0): Expression[] {
+  const token = withoutDelay(given);
+  if (!token.isKnown() || aliases > MOST_ALIASES) return [];
   const bindings = [
-    ...search.calls(["inversify"], "to toSelf toConstantValue toDynamicValue toService toFactory toResolvedValue"),
-    ...search.callsBesideImport(["tsyringe"], "register registerSingleton registerInstance"),
-    ...search.callsBesideImport(["typedi"], "set"),
-  ].map((call) => bindingBy(call, search));
+    ...[
+      ...search.calls(["inversify"], "to toSelf toConstantValue toFunction toDynamicValue toService toFactory toProvider toResolvedValue"),
+      ...search.callsBesideImport(["tsyringe"], "register registerSingleton registerType registerInstance"),
+      ...search.callsBesideImport(["typedi"], "set"),
+    ].map((call) => bindingBy(call, search)),
+    ...declaredBindings(search),
+  ];
+  const resolve = (other: Expression): Expression[] => {
+    const found = boundTo(other, search, aliases + 1);
+    return found.length > 0 ? found : [search.unknown];
+  };
   const bound = bindings.filter((each) => each.token.isKnown() && each.token.mayBe(token));
-  const values = bound.flatMap((each) => each.values()).map((each) => (each.isGiven() ? each : search.unknown));
+  const values = bound.flatMap((each) => each.values(resolve)).map((each) => (each.isGiven() ? each : search.unknown));
   const isOpen = bindings.some((each) => !each.token.isKnown());
   if (isOpen) return values.length > 0 ? [...values, search.unknown] : [];
   return values.length === 0 && token.isClass() && token.decorators().length > 0 ? [token.instance()] : values;
+}
+
+function listOf(bound: Expression[], search: Search): Expression[] {
+  return bound.length > 0 && bound.every((each) => each.isKnown()) ? bound.map((each) => each.list()) : [search.unknown];
 }
 
 export const containers: Library = {
@@ -71,10 +123,12 @@ export const containers: Library = {
     const isOwn = ({ receiver }: LibraryCall): boolean => PACKAGES.includes(receiver.package);
     const decorators = declaration.decorators();
     if (![...decorators, ...declaration.within().decorators()].some(isOwn)) return [];
-    // Other decorators ask for a list, or for one binding by its name.
-    if (decorators.some(({ name }) => !/^[iI]nject$/.test(name))) return [];
-    const given = decorators[0]?.argument(0);
-    return boundTo(given?.isGiven() ? given : declaration.type(), search);
+    // Other decorators ask for one binding by its name or its tag.
+    const [asking, ...others] = decorators.filter(({ name }) => name !== "optional");
+    if (others.length > 0 || (asking && !/^([iI]nject|injectAll|multiInject)$/.test(asking.name))) return [];
+    const given = asking?.argument(0);
+    const bound = boundTo(given?.isGiven() ? given : declaration.type(), search);
+    return asking?.name === "injectAll" || asking?.name === "multiInject" ? listOf(bound, search) : bound;
   },
   rows: [
     {
@@ -84,5 +138,6 @@ export const containers: Library = {
         return bound.length > 0 ? bound : byClass(call, search);
       },
     },
+    { ...lookUpRow("getAll getAllAsync resolveAll"), returns: (call, search) => listOf(boundTo(call.argument(0), search), search) },
   ],
 };

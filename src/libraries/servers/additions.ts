@@ -62,6 +62,7 @@ export interface Dialect {
 
 export interface Added extends Addition {
   call: LibraryCall;
+  router: PackageValue;
 }
 
 const addedBy = new WeakMap<LibraryCall, Added | undefined>();
@@ -82,7 +83,7 @@ export function flattened(dialect: Dialect, handlers: Expression[]): Expression[
 export function read(dialect: Dialect, call: LibraryCall, search: Search): Added[] {
   const added = remember(addedBy, call, () => {
     const addition = dialect.read(call, search);
-    return addition && { ...addition, call, handlers: flattened(dialect, addition.handlers) };
+    return addition && { ...addition, call, router: call.receiver, handlers: flattened(dialect, addition.handlers) };
   });
   return added ? [added] : [];
 }

@@ -1,7 +1,8 @@
 // Middleware that a package makes of other middleware: with exceptions, as `.unless(…)` and Hono's `except(…)`, or as alternatives.
 import { not, words, type Condition } from "../../flow/conditions.js";
-import type { Expression, LibraryCall } from "../code.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Hook, Request } from "../entries.js";
+import { verifiersBehind } from "./passport.js";
 import { HONO_PATHS } from "./path-patterns.js";
 import { equalsText, matchesPattern, pathText } from "./path-texts.js";
 import { anyOf, ANY_METHOD, covers, pathsIn, whenAll } from "./paths.js";
@@ -13,14 +14,14 @@ const GIVE_UNLESS = ["express-unless", "koa-unless"];
 const PERHAPS = words("the request is one of its exceptions");
 
 /** The hooks that one stands for on a route. */
-export function withoutExceptions<Each extends Hook>(hook: Each, request: Request): Each[] {
+export function withoutExceptions<Each extends Hook>(hook: Each, request: Request, search: Search): Each[] {
   const made = hook.handler.origins()[0]?.calls.at(-1);
   if (!made) return [hook];
   const { name, receiver } = made;
   const each = (handlers: Expression[], when?: Condition, more?: Partial<Hook>): Each[] =>
     handlers
       .flatMap((handler) => handler.elements())
-      .flatMap((handler) => withoutExceptions({ ...hook, ...more, handler, when: whenAll(hook.when, when) }, request));
+      .flatMap((handler) => withoutExceptions({ ...hook, ...more, handler, when: whenAll(hook.when, when) }, request, search));
   const unless = (isLeft: boolean | Condition, handlers: Expression[], more?: Partial<Hook>): Each[] =>
     isLeft === true ? [] : each(handlers, isLeft ? not(isLeft) : undefined, more);
   const inTurn = (handlers: Expression[]): Each[] =>
@@ -48,6 +49,8 @@ export function withoutExceptions<Each extends Hook>(hook: Each, request: Reques
     const isAll = made.argument(1).property("relation").constant() === "and";
     return isAll ? each([made.argument(0)]) : inTurn(made.argument(0).elements());
   }
+  const verifiers = verifiersBehind(made, search);
+  if (verifiers.length > 0) return [hook, ...verifiers.map((own) => ({ ...hook, ...own, when: whenAll(hook.when, own.when) }))];
   const wrapped = middlewareGiven(made, hook);
   return [hook, ...each(wrapped, words(`${made.writtenName()} runs it`))];
 }

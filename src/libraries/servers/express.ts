@@ -7,10 +7,13 @@ import { fixedMethod, HTTP_METHODS, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { patternsIn, routeEntry, splitPath, type Dialect } from "./routers.js";
 
-const ROUTER = /^(Router|Express|Application|IRouter)?\(\)(\.\w+\(\))*$/;
-const APP = /^(Express|Application)?\(\)/;
+/** Inversify's server hands its application to two callbacks, and gives it back from `build`. */
+const HOSTED = String.raw`InversifyExpressServer\(\)(\.\w+\(\))*\.(set(Error)?Config\(\)\.#0|build\(\))`;
+const ROUTER = new RegExp(String.raw`^((Router|Express|Application|IRouter)?\(\)|${HOSTED})(\.\w+\(\))*$`);
+const APP = new RegExp(String.raw`^((Express|Application)?\(\)|${HOSTED})`);
 const RESPONSE = /(^Response\(\)|^Request\(\)\.res|ErrorRequestHandler\(\)\.#2|(?<!Error\w+\(\))\.#1)(\.\w+\(\))*$/;
 const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
+const PLUMBING = /^(json|urlencoded|raw|text|static)\(\)$/;
 const NEXT = /^NextFunction\(\)$|\.#[23]$/;
 /** The rest of a request, such as `user`, is what middleware put there. */
 const OWN_MEMBERS = /^(app|res|body|cookies|headers?|params|query|get|is|accepts\w*|range|on|pipe|log)$/;
@@ -45,7 +48,7 @@ function routeBefore({ receiver }: LibraryCall): LibraryCall | undefined {
 }
 
 function isRouter({ package: name, path }: PackageValue): boolean {
-  return (name === "express" || name === "express-promise-router") && ROUTER.test(path);
+  return dialect.packages.includes(name) && ROUTER.test(path);
 }
 
 /** The functions that the application adds to its responses, such as `res.success`. */
@@ -58,7 +61,7 @@ function addedToResponse(owner: PackageValue, name: string, search: Search): Exp
 }
 
 export const dialect: Dialect = {
-  packages: ["express", "express-promise-router"],
+  packages: ["express", "express-promise-router", "inversify-express-utils"],
   signature: EXPRESS,
   parameterSignature: EXPRESS,
   adders: "use",
@@ -73,7 +76,7 @@ export const dialect: Dialect = {
   },
   methodsOf: (call) => [call.name],
   mounted: (handler) => handler.origins().flatMap((router) => (isRouter(router) ? [{ router }] : [])),
-  isApp: (router) => router.package === "express" && APP.test(router.path),
+  isApp: (router) => router.package !== "express-promise-router" && APP.test(router.path),
   picksRoutes: ({ calls }) => calls[0]?.argument(0).property("caseSensitive").isGiven() === true,
   stripsPrefix: () => true,
   requestFact: expressRequest,
@@ -88,7 +91,7 @@ export const express: Library = {
   family: "Servers",
   packages: [...dialect.packages, "express-async-handler"],
   namesChain: "route",
-  plumbing: /^(json|urlencoded|raw|text|static)\(\)$/,
+  plumbing: PLUMBING,
   members: (owner, name, search) =>
     name === "locals" || (owner.path === "Request()" && !OWN_MEMBERS.test(name))
       ? [search.unknown]
@@ -108,6 +111,8 @@ export const express: Library = {
       when: (call) => call.arguments.length > 1 || routeBefore(call) !== undefined,
       entry: routeEntry(dialect),
     },
+    { methods: "()", on: PLUMBING, noise: true, callback: "now" },
+    { methods: "json urlencoded raw text static", on: /^$/, noise: true },
     { methods: "()", on: NEXT, noise: true, isNext: true },
     responseRow(SENDS, RESPONSE),
     cookieRow(COOKIES, RESPONSE),

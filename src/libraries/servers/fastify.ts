@@ -141,7 +141,7 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
         when: whenAll(hook.when, condition ? words(condition) : undefined),
       }));
   const before = (hook: Hook): Layer =>
-    hook.handler.parameters().length > hook.signature!.next!
+    hook.handler.parameters().length > (hook.signature!.next ?? Infinity)
       ? { ...hook, facts, kind: "middleware" }
       : { ...hook, facts, kind: "before", refuses: "sending" };
 
@@ -154,7 +154,7 @@ function layersOf(call: LibraryCall, { root, plugins }: Way, request: Request, s
     ...(catching.length + closing.length > 0 ? [{ kind: "catch", runs: "all", hooks: catching } as const] : []),
     ...after("preSerialization", "the payload is an object"),
     ...BEFORE.flatMap(hooks)
-      .flatMap((hook) => withoutExceptions(hook, request))
+      .flatMap((hook) => withoutExceptions(hook, request, search))
       .map(before),
   ];
 }

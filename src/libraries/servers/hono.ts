@@ -12,6 +12,9 @@ const APP = /^((OpenAPI)?Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(^Context\(\)|\.#[01])$/;
 /** A store or a service that the platform binds to a name, as in `c.env.CACHE`. */
 const BINDING = /(?:^Context\(\)|\.#[01])\.env\.(\w+)/;
+const PLUMBING =
+  /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|timeout|cache|poweredBy|contextStorage|languageDetector|trimTrailingSlash|appendTrailingSlash|jsxRenderer|methodOverride|validator|serveStatic)\(\)$/;
+const GUARDS = /^(basicAuth|bearerAuth|jwt|jwk|csrf|ipRestriction|bodyLimit)\(\)$/;
 const ROUTES = `${HTTP_METHODS} all`.split(" ");
 
 function isApp({ package: name, path }: PackageValue): boolean {
@@ -75,9 +78,9 @@ export const dialect: Dialect = {
 export const hono: Library = {
   name: "Hono",
   family: "Servers",
-  packages: PACKAGES,
+  packages: [...PACKAGES, "@hono/node-server"],
   plumbing:
-    /^(cors|logger|compress|etag|prettyJSON|requestId|secureHeaders|timing|poweredBy|contextStorage|languageDetector|trimTrailingSlash|appendTrailingSlash|jsxRenderer|methodOverride|validator|serveStatic)\(\)$/,
+ PLUMBING,
   ownerOf: ({ path }) => BINDING.exec(path)?.[1],
   members(owner, name, search) {
     if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];
@@ -87,6 +90,9 @@ export const hono: Library = {
   rows: [
     { methods: `${ROUTES.join(" ")} on`, on: APP, entry: routeEntry(dialect) },
     { methods: "openapi", on: APP, entry: routeEntry(dialect, (call) => [call.argument(1)]) },
+    // The project's own middleware may call these by hand.
+    { methods: "()", on: PLUMBING, noise: true, callback: "now" },
+    { methods: "()", on: GUARDS, guard: true, callback: "now" },
     { methods: "createMiddleware", noise: true, callback: "never", returns: firstArgument },
     { methods: "()", on: /^Next\(\)$|\.#1$/, noise: true, isNext: true },
     responseRow("json text html body redirect notFound render newResponse", CONTEXT),

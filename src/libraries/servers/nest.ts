@@ -7,6 +7,8 @@ import type { Hook, Layer, Registers, Request, Shadow, Signature, Start } from "
 import { objectFact, type Fact } from "../facts.js";
 import { firstArgument, firstConstant, type Library } from "../model.js";
 import { lookUpRow } from "../noise/containers.js";
+import { patternOf } from "../queues/nest-clients.js";
+import { controllersWith } from "./controllers.js";
 import { expressRequest } from "./express.js";
 import {
   applicationOf,
@@ -19,8 +21,8 @@ import {
 } from "./nest-application.js";
 import { readMetadata, routeMembers } from "./nest-metadata.js";
 import { COMMON, CORE, decoratorsNamed, injected, listed, moduleOf } from "./nest-modules.js";
-import { ANY_METHOD, covers, requestStart, UNKNOWN_PART } from "./paths.js";
-import { admitsAnonymous, strategiesOf } from "./plumbing.js";
+import { admitsAnonymous, strategiesOf, verifiersBehind, verifying } from "./passport.js";
+import { ANY_METHOD, covers, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 
 const ROUTES = "Get Post Put Patch Delete Head Options All Sse";
@@ -30,8 +32,12 @@ const ENHANCERS = {
   Pipes: { token: "APP_PIPE", method: "transform" },
   Filters: { token: "APP_FILTER", method: "catch" },
 };
+type Enhancer = keyof typeof ENHANCERS;
+
 /** The decorators of the parameters that pipes see. */
 const PIPED = /^(Body|RawBody|Query|Param|UploadedFiles?|Args|Payload|MessageBody|\(\))$/;
+/** These answer with 500. They say that the server is set up wrongly, not that the request is refused. */
+const FAULTS = /^(Error|TypeError|InternalServerError\w*)$/;
 const RESPONSE = /\.getResponse\(\)(\.\w+\(\))*$/;
 
 function signature(parameters: Signature["parameters"], next?: number): Signature {
@@ -40,7 +46,7 @@ function signature(parameters: Signature["parameters"], next?: number): Signatur
 
 /** Global ones first, then those of the class and of the classes that it extends, then the method's. */
 function enhancers(
-  kind: keyof typeof ENHANCERS,
+  kind: Enhancer,
   { declaration, owner }: Decorated,
   search: Search,
   application?: Application,
@@ -52,7 +58,7 @@ function enhancers(
   return [...global, ...declared];
 }
 
-function pipesOf(method: Expression, shared: Hook[]): Layer[] {
+function pipesOf(method: Expression, shared: Hook[], context: Fact): Layer[] {
   const piped = method
     .parameters()
     .toReversed()
@@ -71,7 +77,9 @@ function pipesOf(method: Expression, shared: Hook[]): Layer[] {
   return [
     ...factories.map(({ factory, call }): Layer => {
       const given = signature([undefined, "ExecutionContext"]);
-      return { kind: "before", handler: factory, name: call.writtenName(), signature: given, converts: true };
+      const data = call.argument(0);
+      const facts: Fact[] = [data.isGiven() && !isPipe(data) ? { kind: "written", value: data } : { kind: "absent" }, context];
+      return { kind: "before", handler: factory, name: call.writtenName(), signature: given, converts: true, facts, faults: FAULTS };
     }),
     ...pipes.map((hook): Layer => ({
       kind: "before",
@@ -122,13 +130,14 @@ function layersOf(
   application?: Application,
   request?: Request,
   middleware: Layer[] = [],
+  isOn = (_kind: Enhancer): boolean => true,
 ): Layer[] {
   const facts = [contextFact(decorated, search, request)];
-  const hooks = (kind: keyof typeof ENHANCERS): Hook[] => enhancers(kind, decorated, search, application);
-  const called = (kind: keyof typeof ENHANCERS): Hook[] =>
+  const hooks = (kind: Enhancer): Hook[] => (isOn(kind) ? enhancers(kind, decorated, search, application) : []);
+  const called = (kind: Enhancer): Hook[] =>
     hooks(kind).map((hook) => ({ ...hook, facts, ...methodOf(hook.handler, ENHANCERS[kind].method) }));
   const context = signature(["ExecutionContext"]);
-  const global = application ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
+  const global = application && isOn("Filters") ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
   const filters = filtersOf(hooks("Filters"));
   // What middleware throws meets only the global filters.
   const areAllGlobal = global.length === hooks("Filters").length;
@@ -137,13 +146,15 @@ function layersOf(
     ...(areAllGlobal ? filters : ownMiddleware ? filtersOf(global) : []),
     ...middleware,
     ...(areAllGlobal ? [] : filters),
-    ...called("Guards").map((hook, index): Layer => ({
-      ...hook,
-      kind: "before",
-      signature: context,
-      refuses: { thrown: "ForbiddenException" },
-      decider: deciderOf(hooks("Guards")[index]!.handler, facts[0]),
-    })),
+    ...called("Guards").flatMap((hook, index): Layer[] => {
+      const guard = hooks("Guards")[index]!.handler;
+      const decider = deciderOf(guard, facts[0]);
+      const layer: Layer = { ...hook, kind: "before", signature: context, refuses: { thrown: "ForbiddenException" }, decider };
+      // A guard with a `canActivate` of its own runs the strategy where it calls `super`.
+      const made = hook.handler.origins()[0]?.calls.find(({ name }) => name === "AuthGuard");
+      const verifiers = made ? verifiersBehind(made, search, decider?.handler.isFunction()) : [];
+      return [layer, ...verifiers.map((each) => ({ ...each, when: whenAll(hook.when, each.when) }))];
+    }),
     ...called("Interceptors").map((hook): Layer => ({
       ...hook,
       kind: "middleware",
@@ -151,23 +162,16 @@ function layersOf(
       converts: true,
       signature: signature(["ExecutionContext", "CallHandler"], 1),
     })),
-    ...pipesOf(decorated.declaration, hooks("Pipes")),
+    ...pipesOf(decorated.declaration, hooks("Pipes"), facts[0]!),
   ];
 }
 
 /** Its own class, and the controllers that inherit the method. One that overrides it loses its decorators. */
-function controllersOf({ owner, declaration }: Decorated, search: Search): Expression[] {
-  const isController = (type: Expression): boolean => decoratorsNamed(type, "Controller").length > 0;
-  const inherits = (type: Expression): boolean =>
-    type.methods().some((method) => method.name() === declaration.name() && method.within().mayBe(owner));
-  // A class that a function makes has no heirs by name.
-  const heirs = isController(owner)
-    ? owner.heirs().filter(isController)
-    : search.decorated(COMMON, "Controller").map((each) => each.owner);
-  const all = [
-    ...(isController(owner) ? [owner] : []),
-    ...heirs.filter((heir) => heir.lineage().some((base) => base.name() === owner.name()) && inherits(heir)),
-  ];
+function controllersOf(decorated: Decorated, search: Search): Expression[] {
+  const { owner, declaration } = decorated;
+  const all = controllersWith(decorated, { packages: COMMON, name: "Controller" }, search).filter(
+    (type) => type === owner || type.methods().some((method) => method.name() === declaration.name() && method.within().name() === owner.name()),
+  );
   const served = all.length > 1 ? all.filter((controller) => moduleOf(controller, search)) : all;
   return served.length > 0 ? served : all;
 }
@@ -253,20 +257,63 @@ function shadowOf(own: Decorated, request: Request, application: Application, se
 }
 
 /** A handler that is no route of HTTP, but has guards and their like. */
-function handlerEntry(kind: Registers["kind"], actor: string, hasGlobals: boolean): Registers {
+function handlerEntry(
+  entry: Pick<Registers, "kind" | "actor">,
+  label: (decorated: Decorated) => string | undefined,
+  layers: (decorated: Decorated, application: Application, search: Search) => Layer[],
+): Registers {
   return {
-    kind,
-    actor,
-    starts(call, search, decorated) {
-      if (!decorated) return [];
-      const name = firstConstant(call) ?? decorated.declaration.name();
-      const label = kind === "route" ? `${call.name.toLowerCase()} ${name}` : name;
-      const application = (): Application | undefined =>
-        hasGlobals ? applicationOf(decorated.owner, search) : undefined;
-      return [{ label, layers: () => layersOf(decorated, search, application()) }];
-    },
+    ...entry,
+    starts: (_call, search, decorated) =>
+      decorated ? [{ label: label(decorated), layers: () => layers(decorated, applicationOf(decorated.owner, search), search) }] : [],
   };
 }
+
+/** A field is named by its decorator's text or option, or else by its method. */
+function fieldName({ decorator, declaration }: Decorated): string | undefined {
+  const options = decorator.arguments.find((each) => each.isObject());
+  return firstConstant(decorator) ?? options?.property("name").constant() ?? declaration.name();
+}
+
+function typeName({ owner }: Decorated): string | undefined {
+  const given = owner.decorators().find(({ name }) => name === "Resolver")?.argument(0);
+  return given && (given.constant() ?? (given.isFunction() ? given.returned() : given).name());
+}
+
+const rootField = handlerEntry(
+  { kind: "route", actor: CLIENT },
+  (decorated) => `${decorated.decorator.name.toLowerCase()} ${fieldName(decorated)}`,
+  (decorated, application, search) => layersOf(decorated, search, application),
+);
+
+/** Of guards, interceptors and filters, even its own, only the kinds run that `fieldResolverEnhancers` lists. */
+const nestedField = handlerEntry(
+  { kind: "route", actor: CLIENT },
+  (decorated) => `field ${[typeName(decorated), fieldName(decorated)].filter(Boolean).join(".")}`,
+  (decorated, application, search) => {
+    const kinds = search.objects("fieldResolverEnhancers").flatMap((options) => options.property("fieldResolverEnhancers").elements());
+    const isOn = (kind: Enhancer): boolean => kind === "Pipes" || kinds.some((each) => each.constant() === kind.toLowerCase());
+    return layersOf(decorated, search, application, undefined, [], isOn);
+  },
+);
+
+function patternLabel({ decorator, declaration }: Decorated): string | undefined {
+  return patternOf(decorator.argument(0).elements()[0] ?? decorator.argument(0)) ?? declaration.name();
+}
+
+/** A microservice that is connected to an application has its global enhancers only with `inheritAppConfig`. */
+const message = handlerEntry({ kind: "listener", actor: "broker" }, patternLabel, (decorated, application, search) => {
+  const connected = application.calls("connectMicroservice");
+  const inherits = connected.every((call) => call.argument(1).property("inheritAppConfig").isTrue());
+  return layersOf(decorated, search, inherits ? application : undefined);
+});
+
+/** Gateways have had the global enhancers since version 12. */
+const socketMessage = handlerEntry({ kind: "listener", actor: CLIENT }, patternLabel, (decorated, application, search) => {
+  const manifest = search.files.textAbove(decorated.decorator.file(), ["package.json"])?.text ?? "";
+  const [, major] = /"@nestjs\/(?:websockets|core)":\s*"[~^]?(\d+)/.exec(manifest) ?? [];
+  return layersOf(decorated, search, Number(major) < 12 ? undefined : application);
+});
 
 export const nest: Library = {
   name: "NestJS",
@@ -288,12 +335,13 @@ export const nest: Library = {
       },
     },
     {
-      methods: "Query Mutation",
+      methods: "Query Mutation Subscription",
       when: ({ receiver }) => receiver.package === "@nestjs/graphql",
-      entry: handlerEntry("route", CLIENT, true),
+      entry: rootField,
     },
-    { methods: "MessagePattern EventPattern", entry: handlerEntry("listener", "broker", false) },
-    { methods: "SubscribeMessage", entry: handlerEntry("listener", CLIENT, false) },
+    { methods: "ResolveField ResolveProperty ResolveReference", entry: nestedField },
+    { methods: "MessagePattern EventPattern", entry: message },
+    { methods: "SubscribeMessage", entry: socketMessage },
     {
       methods: "Cron Interval Timeout",
       entry: {
@@ -305,7 +353,7 @@ export const nest: Library = {
     { methods: "applyDecorators", composes: true, noise: true },
     { methods: "AuthGuard", subject: strategiesOf, admitsAll: admitsAnonymous },
     // A guard that asks its base class reaches no system by that.
-    { methods: "canActivate" },
+    { methods: "canActivate", runs: verifying },
     { methods: "mixin", noise: true, returns: firstArgument },
     {
       methods: "get getAllAndOverride",

@@ -1,4 +1,3 @@
-import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
 
 /** Middleware that parses, decorates, documents, checks a shape or logs. Nobody draws it among the guards. */
@@ -15,33 +14,13 @@ export const plumbing: Library = {
     express-http-context express-prom-bundle i18next-http-middleware hono-pino nocache
     @hono/sentry @hono/otel @hono/prometheus @hono/typebox-validator @hono/arktype-validator express-pino-logger
     express-status-monitor koa-response-time koa-favicon koa-requestid koa2-cors
+    @wesleytodd/openapi @scalar/koa-api-reference express-oas-generator express-jsdoc-swagger express-swagger-generator
+    swagger-stats swagger-ui-koa koa-swagger-ui-ts koa-redoc zod-express-middleware express-zod-safe
+    express-joi-validation express-json-validator-middleware express-validation koa-joi-validate @hono/effect-validator
+    @hono/typia-validator @hono/class-validator @hono/conform-validator @hono/ajv-validator connect-timeout errorhandler
+    express-static-gzip connect-history-api-fallback koa-static-cache koa-qs express-query-boolean
     http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
   rows: [{ methods: "*", noise: true }],
-};
-
-export function strategiesOf(call: LibraryCall): string | undefined {
-  return (
-    call
-      .argument(0)
-      .elements()
-      .flatMap((each) => each.constant() ?? [])
-      .join(" ") || undefined
-  );
-}
-
-export function admitsAnonymous(call: LibraryCall): boolean {
-  return /(^| )(anonymous|session)( |$)/.test(strategiesOf(call) ?? "");
-}
-
-export const passport: Library = {
-  name: "Passport",
-  family: "Servers",
-  packages: ["passport", "koa-passport"],
-  plumbing: /^initialize\(\)$/,
-  rows: [
-    { methods: "authenticate", subject: strategiesOf, admitsAll: admitsAnonymous },
-    { methods: "session", admitsAll: () => true },
-  ],
 };
 
 /** These say who is signed in, and leave it to later code to refuse. */

@@ -82,6 +82,11 @@ export function startsThrough(dialect: Dialect, call: LibraryCall, method: strin
   return read(dialect, call, search).flatMap((added) => startsFor(dialect, added, [method], search));
 }
 
+/** The ways to a route that a package adds to one of the project's routers, during `call`. */
+export function startsOnRouter(dialect: Dialect, route: Omit<Added, "handlers">, method: string, search: Search): Start[] {
+  return startsFor(dialect, { ...route, handlers: [search.unknown] }, [method], search);
+}
+
 /** A route that passes its requests on to a later one with the same path is only middleware to that. */
 function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
   const methods = dialect.methodsOf(added.call);
@@ -105,7 +110,7 @@ function startsFor(dialect: Dialect, route: Added, methods: string[], search: Se
     .flatMap((path) => waysTo(dialect, search, [{ added: route, index, path }]))
     .flatMap((way) => {
       const [{ added: first, path }] = way as [Position];
-      const whole = joinPaths(dialect.isApp(first.call.receiver) ? "" : UNKNOWN_PART, path);
+      const whole = joinPaths(dialect.isApp(first.router) ? "" : UNKNOWN_PART, path);
       return methods.map((method): Start => {
         const start = requestStart(method, whole, (request) => layersOn(visit, way, request));
         const additions = once(() => [
@@ -131,7 +136,7 @@ function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][]
     .filter((added) => way.length < MOST_MOUNTS && way.every((at) => at.added !== added))
     .flatMap((added) =>
       added.handlers.flatMap((handler, index) =>
-        dialect.mounted(handler, added.call.receiver).some(({ router }) => router.isOfSameObject(inner.call.receiver))
+        dialect.mounted(handler, added.router).some(({ router }) => router.isOfSameObject(inner.router))
           ? added.paths.map((prefix) => ({ added, index, path: joinPaths(prefix, path) }))
           : [],
       ),
@@ -140,7 +145,7 @@ function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][]
 }
 
 function additionsOn({ additions }: Visit, router: PackageValue): Added[] {
-  return additions().filter(({ call }) => call.receiver.isOfSameObject(router));
+  return additions().filter((added) => added.router.isOfSameObject(router));
 }
 
 function inOrder(additions: Added[]): Added[] {
@@ -150,7 +155,7 @@ function inOrder(additions: Added[]): Added[] {
 function layersOn(visit: Visit, way: Position[], request: Request): Layer[] {
   const { dialect } = visit;
   const strips = (at: Position | undefined): boolean =>
-    at !== undefined && dialect.stripsPrefix(at.added.call.receiver);
+    at !== undefined && dialect.stripsPrefix(at.added.router);
   let seen = request.path;
   return way.flatMap((at, index) => {
     if (strips(at) || strips(way[index - 1])) seen = at.path;
@@ -160,7 +165,7 @@ function layersOn(visit: Visit, way: Position[], request: Request): Layer[] {
       const position = (layer.signature ?? dialect.signature).parameters.findIndex(Boolean);
       const facts = Array.from({ length: position + 1 }, (): Fact | undefined => undefined);
       facts[position] = dialect.requestFact(request, strips(at) ? (layer as Placed).under : seen);
-      return withoutExceptions({ ...layer, facts }, request).map((hook) => asTest(dialect, hook) ?? hook);
+      return withoutExceptions({ ...layer, facts }, request, visit.search).map((hook) => asTest(dialect, hook) ?? hook);
     });
   });
 }
@@ -174,7 +179,7 @@ function asTest({ signature }: Dialect, hook: Hook): Layer | undefined {
 /** What the other calls on one router add for the request. */
 function hooksAround(visit: Visit, { added, path }: Position): { before: Placed[]; after: Placed[] } {
   const [before, after]: [Placed[], Placed[]] = [[], []];
-  const others = additionsOn(visit, added.call.receiver).filter(
+  const others = additionsOn(visit, added.router).filter(
     (other) => other !== added && fitOf(visit, other, path),
   );
   for (const other of inOrder(others)) {
@@ -191,7 +196,7 @@ function hooksAround(visit: Visit, { added, path }: Position): { before: Placed[
 function layersAt(visit: Visit, at: Position): Layer[] {
   const { dialect, search } = visit;
   const { added, index, path } = at;
-  const router = added.call.receiver;
+  const router = added.router;
   const isOwn = added === visit.route;
   const { before, after } = hooksAround(visit, at);
   const own = (handlers: Expression[]): Placed[] =>
@@ -266,7 +271,7 @@ function answersFirst({ dialect, route }: Visit, way: Added[]): boolean {
   return (
     !isItself &&
     way.flatMap(texts).every((each) => each.constant() !== undefined) &&
-    !way.some(({ call }) => dialect.picksRoutes?.(call.receiver)) &&
+    !way.some(({ router }) => dialect.picksRoutes?.(router)) &&
     (hasLastSlash(earlier) === hasLastSlash(route) || earlier.isPrefix === true)
   );
 }
@@ -282,7 +287,7 @@ function hooksIn(
 ): Placed[] {
   const { dialect } = visit;
   return added.handlers.flatMap((handler): Placed[] => {
-    const [mounted, another] = dialect.mounted(handler, added.call.receiver);
+    const [mounted, another] = dialect.mounted(handler, added.router);
     const under = added.isPrefix || above.length === 0 ? pathWithin(added, path) : undefined;
     const listed = handler.conditionInList();
     if (!mounted) return dialect.isRouter?.(handler) ? [] : [{ handler, when: whenAll(outer, fits, listed), under }];
@@ -308,7 +313,7 @@ function hooksIn(
 
 /** A router that is given the path without its prefix sees `/` for the prefix itself, which `/{*rest}` takes. */
 function pathsUnder(dialect: Dialect, mount: Added, prefix: string, path: string): string[] {
-  const takesRoot = dialect.stripsPrefix(mount.call.receiver) && covers(path, "/", false) === true;
+  const takesRoot = dialect.stripsPrefix(mount.router) && covers(path, "/", false) === true;
   return [...new Set([joinPaths(prefix, path), ...(takesRoot ? [joinPaths(prefix)] : [])])];
 }
 
