@@ -1,6 +1,15 @@
 // What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
 import type { SourceLocation } from "../base/error.js";
-import { type Background, mapBranches, type Block, type Branch, type Call, type Effect, type Exit } from "./model.js";
+import {
+  type Background,
+  leavesOf,
+  mapBranches,
+  type Block,
+  type Branch,
+  type Call,
+  type Effect,
+  type Exit,
+} from "./model.js";
 import type { StopTest } from "./stop-tests.js";
 
 export interface Lifeline {
@@ -304,4 +313,8 @@ export function withoutCalls(ops: Op[], isDropped: (call: CallOp) => boolean): O
     if ("branches" in op) return [mapBranches(op, (inner) => withoutCalls(inner, isDropped))];
     return op.kind === "call" && isDropped(op) ? [] : [op];
   });
+}
+
+export function callsAmong(ops: Op[]): CallOp[] {
+  return leavesOf(ops).flatMap((op) => (op.kind === "call" ? [op] : op.kind === "run" ? [op.call] : []));
 }

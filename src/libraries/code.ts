@@ -198,6 +198,8 @@ export interface Search {
   imported(name: string, ...members: string[]): Expression;
   /** The texts of the files whose names fit a pattern, such as `*.prisma`. */
   texts(name: string): string[];
+  /** A value that may be any of these. */
+  oneOf(choices: Expression[]): Expression;
   /** A value of which nothing is known, so that the project's own types speak for it. */
   unknown: Expression;
 }

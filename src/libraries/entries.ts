@@ -121,6 +121,8 @@ export type Layer =
       seesErrors?: true;
       /** Whether the request also goes on where it gives nothing and has not called `next`. */
       isNextOptional?: true;
+      /** For a dispatcher of the project, the calls down to the one that runs the entry. That one stands for `next`. */
+      dispatches?: Expression[];
     })
   | (Hook & {
       kind: "before";

@@ -1,7 +1,7 @@
 // Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
 import { once } from "../../base/collections.js";
 import { shownSubject } from "../../base/secrets.js";
-import type { CallOp, Op, Target } from "../../flow/code.js";
+import { callsAmong, type CallOp, type Op, type Target } from "../../flow/code.js";
 import { printCondition, words, type Condition } from "../../flow/conditions.js";
 import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/model.js";
 import { AROUND } from "../../flow/participants.js";
@@ -15,11 +15,11 @@ import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
+import { isDeniedBefore } from "./dispatcher-steps.js";
 import { sourceOf, valueOfType } from "./expression.js";
 import { hookName, nameByContent } from "./hook-names.js";
 import { hookSubject } from "./hook-subjects.js";
 import {
-  callsAmong,
   cutAtNext,
   doesSomething,
   RETURN,
@@ -132,11 +132,16 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
     ];
   }
 
+  const dispatches = layer.dispatches?.map((call) => sourceOf(call).node!);
+  called.cutting.dispatches = dispatches;
   const halves = called.targets.map((target) => firstHalf(called, target));
   const mayStop = halves.some(
     (half) => mayEnd(half) && (!layer.isNextOptional || mayAnswer(layout.resolver, half.target)),
   );
-  const isGuard = mayStop || halves.some((half) => throwsIn(called, half));
+  // A dispatcher also answers the requests that it has no row for, and those are none of this route's.
+  const isGuard = dispatches
+    ? dispatches.some(isDeniedBefore)
+    : mayStop || halves.some((half) => throwsIn(called, half));
   if (isGuard) called.name = called.guardName();
   const first = [...ifTried(layer, called.op(targetsOf(halves), isGuard)), ...(mayStop ? [stop(called)] : [])];
 
@@ -307,7 +312,9 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const guardName = once(() => own ?? nameByContent(resolver, targetsIn(resolver, anywhere)) ?? name);
   const asGuard = (target: Target): Target => {
     if (!target.routine && !hook.subject) return target;
-    const subject = hook.subject ? shownSubject(hook.subject) : hookSubject(tracer, guardName(), closures, found.map(resolver.frameOf));
+    const subject = hook.subject
+      ? shownSubject(hook.subject)
+      : hookSubject(tracer, guardName(), closures, found.map(resolver.frameOf));
     const label = subject ? `${guardName()} ${subject}` : guardName();
     return { ...target, label, name: target.callee === ANONYMOUS ? guardName() : target.name };
   };

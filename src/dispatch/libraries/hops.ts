@@ -29,7 +29,11 @@ export function withHops(
         const inside = once(() => opsOf(resolver, configured.script(), { ...sender, package: "" }));
         return { ...configured.target, inside };
       }
-      const sends = target.effect && !target.routine ? sendsOf(resolver, target, node, frame, callees) : [];
+      const mayRun = !target.routine && (target.effect || (target.form === "external" && !target.isNoise));
+      // A call that could be an effect runs nothing where it is none.
+      const sends = (mayRun ? sendsOf(resolver, target, node, frame, callees) : []).filter(
+        (send) => target.effect ?? !(rowFor(send)!.row.effect ?? rowFor(send)!.row.executes ?? rowFor(send)!.row.verb),
+      );
       return sends.length === 0
         ? target
         : { ...target, inside: once(() => insideOf(resolver, sends, { ...sender, target })) };

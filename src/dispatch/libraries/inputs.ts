@@ -14,8 +14,8 @@ export function readsInput(
   parts: readonly ts.Node[],
   holder: ts.Node,
   isInClosures = false,
+  inputs: readonly ts.Node[] = isFn(holder) ? holder.parameters : [(holder as ts.ForOfStatement).initializer],
 ): boolean {
-  const inputs = isFn(holder) ? holder.parameters : [(holder as ts.ForOfStatement).initializer];
   if (!inputs[0]) return false;
   const pending = new Set(parts);
   let isRead = false;

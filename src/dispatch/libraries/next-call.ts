@@ -1,5 +1,5 @@
 // Cuts a middleware in two at its call of `next`, so that the rest of the request can stand between the halves.
-import { withoutCalls, type CallOp, type Op, type RunOp, type Target } from "../../flow/code.js";
+import { callsAmong, withoutCalls, type CallOp, type Op, type RunOp, type Target } from "../../flow/code.js";
 import {
   attempt,
   block,
@@ -15,9 +15,10 @@ import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { calleeOf, declaredName, ownNodes } from "../../syntax/nodes.js";
+import { calleeOf, declaredName, ownNodes, scopeOf } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
+import { stepsTowards } from "./dispatcher-steps.js";
 import { libraryCallsAt } from "./expression.js";
 import { skipsRoute } from "./passing.js";
 
@@ -61,6 +62,8 @@ export interface Cutting {
   nextName?: string;
   nextTakesError?: boolean;
   skips?: string[];
+  /** See `Layer`. */
+  dispatches?: ts.Node[];
   newId(): string;
 }
 
@@ -79,7 +82,7 @@ export const THROW: Exit = { kind: "exit", how: "throw" };
 
 export function cutAtNext(cutting: Cutting, target: Target): Halves {
   const frames = [cutting.resolver.frameOf(target)];
-  const { before, outcomes, resumptions } = cutSteps({ ...cutting, frames, isInBranch: false }, target.routine!.body());
+  const { before, outcomes, resumptions } = cutBody({ ...cutting, frames, isInBranch: false }, target);
   const { stages = [{ steps: [] }], isAwaited = true } = merged(resumptions) ?? {};
   return { before, outcomes, stages, waitsForNext: isAwaited };
 }
@@ -96,10 +99,6 @@ export function withBody(resolver: Resolver, target: Target, body: () => Op[]): 
     isExpression: false,
   };
   return { ...target, routine: Object.assign(routine, changes) };
-}
-
-export function callsAmong(ops: Op[]): CallOp[] {
-  return leavesOf(ops).flatMap((op) => (op.kind === "call" ? [op] : op.kind === "run" ? [op.call] : []));
 }
 
 /** Stands steps in a block of their own, so that a `return` leaves only that. */
@@ -122,6 +121,12 @@ export function doesSomething(ops: Op[] = []): boolean {
 
 function endsInExit(ops: Op[]): boolean {
   return ops.some(({ kind }) => kind === "exit");
+}
+
+function cutBody(at: Position, target: Target): Cut {
+  const body = target.routine!.body();
+  const leadsOn = (call: CallOp): boolean => writtenAs(at, call).some((node) => at.dispatches!.includes(node));
+  return cutSteps(at, at.dispatches ? stepsTowards(body, leadsOn) : body);
 }
 
 function cutSteps(at: Position, ops: Op[]): Cut {
@@ -170,6 +175,8 @@ function plain(op: Op, ...outcomes: Outcome[]): Cut {
 
 function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   if (op.kind === "exit") return plain(op, op.how === "return" || op.how === "throw" ? op.how : "on");
+  if (op.kind === "call" && at.dispatches && writtenAs(at, op).some((node) => node === at.dispatches!.at(-1)))
+    return cutNext(at, { ...op, hasArguments: false }, following);
   if (op.kind === "call" && runsNextAtOnce(at, op)) {
     const { before, ...passed } = cutNext(at, { ...op, hasArguments: false }, following);
     return { ...passed, before: [op, ...before] };
@@ -317,6 +324,7 @@ function canReachNext(at: Position, frame: Frame): boolean {
     resolver.tracer.read([value], nextName).some(isNext);
   const holdsNext = (value: Value): boolean =>
     value.kind === "closure" ? isInside(value.frame) : isNext(value) || isWrittenWithNext(value);
+  if (at.dispatches) return at.dispatches.some((call) => scopeOf(call) === frame.scope);
   return isInside(frame.parent) || (frame.args?.() ?? []).some((item) => item.values().some(holdsNext));
 }
 
@@ -329,7 +337,7 @@ function cutTarget(at: Position, target: Target): Inner | undefined {
   if (!target.routine || at.frames.length > MOST_DEPTH) return undefined;
   const frame = at.resolver.frameOf(target);
   if (at.frames.some(({ scope }) => scope === frame.scope) || !canReachNext(at, frame)) return undefined;
-  const { before, outcomes, resumptions } = cutSteps({ ...at, frames: [...at.frames, frame] }, target.routine.body());
+  const { before, outcomes, resumptions } = cutBody({ ...at, frames: [...at.frames, frame] }, target);
   const inside = merged(resumptions);
   if (!inside && !(at.nextTakesError && outcomes.has("throw"))) return undefined;
   // Its second half stands in that of the middleware, where its `return` must leave only itself.

@@ -35,7 +35,8 @@ export function isRefusing(call: CallOp): boolean {
 
 function throwsIn(ops: Op[], search: Search): boolean {
   return ops.some((op) => {
-    if (op.kind === "exit") return op.how === "throw" && op.target === undefined && !search.faults?.test(op.thrown ?? "");
+    if (op.kind === "exit")
+      return op.how === "throw" && op.target === undefined && !search.faults?.test(op.thrown ?? "");
     if (op.kind === "call") return callThrows(op, search);
     if (op.kind === "run") return callThrows(op.call, search);
     if (!("branches" in op)) return false;

@@ -25,19 +25,23 @@ import {
   isWithin,
   scopeOf,
   unwrap,
+  walk,
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { isUncalled } from "../values/calls-of.js";
+import { callsOf, isUncalled } from "../values/calls-of.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
 import { computedName } from "./call-runs.js";
 import { declaredEntries, holderOf, type Declared } from "./declared.js";
+import { dispatchedAt, mayBeRow } from "./dispatch-tables.js";
 import { declaredExpression, sourceOf } from "./expression.js";
 import { exportsOf } from "./files.js";
 import { chainsFrom, isMadeOf, writtenAt } from "./helped.js";
 import { allHandlers, handlersDecorated, handlersGivenBy, parametersGiven, type IsModelledEntry } from "./handlers.js";
 import { callsInEachRun, invocationsNamed, isInUse, mayGiveHandler, registers, searchIn } from "./search.js";
+import { keepingIn } from "./stored.js";
+import { subscribedBy } from "./subscribers.js";
 
 export interface Registration extends Omit<ExportedEntry, "part">, Pick<Registers, "isProcedure"> {
   /** The call that registers it, or the declaration that is decorated or exported. */
@@ -67,7 +71,14 @@ function registeringIn(libraries: Library[]): Registering[] {
   return libraries.flatMap(({ packages, rows, isConfigured }) =>
     rows.flatMap((row) =>
       row.entry
-        ? [{ packages, entry: row.entry, names: methodsOf(row), decorators: isConfigured || row.entry.isDecorator ? /^/ : /^[A-Z]/ }]
+        ? [
+            {
+              packages,
+              entry: row.entry,
+              names: methodsOf(row),
+              decorators: isConfigured || row.entry.isDecorator ? /^/ : /^[A-Z]/,
+            },
+          ]
         : [],
     ),
   );
@@ -123,7 +134,7 @@ function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
     return (made.length > 0 ? made : calls).flatMap((call) => {
       const entry = rowFor(call)!.row.entry!;
       const handler = entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction());
-      const place = entry.kind === "route" && !entry.isProcedure ? writtenAt(tracer, call) : node;
+      const place = /^(route|listener)$/.test(entry.kind) && !entry.isProcedure ? writtenAt(tracer, call) : node;
       return handler?.isGiven() ? [registration(tracer, entry, call, place, handler)] : [];
     });
   });
@@ -140,7 +151,9 @@ function isUnusedHelper(project: Project, node: Invocation): boolean {
 /** A model reads the source from which its package generates such a function. */
 function isGenerated(node: ts.Node): boolean {
   const name = declaredName(scopeOf(node)) ?? "";
-  return LIBRARIES.some(({ generated }) => generated?.exports.includes(name) && node.getSourceFile().text.includes(generated.signature));
+  return LIBRARIES.some(
+    ({ generated }) => generated?.exports.includes(name) && node.getSourceFile().text.includes(generated.signature),
+  );
 }
 
 function hasRouters(project: Project): boolean {
@@ -169,10 +182,51 @@ function decoratedBy(tracer: Tracer, decorated: Decorated): Registration[] {
 export function registrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
   const modelled = modelledRegistrations(tracer, declaration, held);
   if (modelled.length > 0) return modelled;
+  const own = ownRegistrationsOf(tracer, declaration, held);
+  if (own.length > 0) return own;
   const givenBy = (call: Invocation): Registration[] => unmodelledHandlers(tracer, call);
   if (held && isInvocation(held)) return givenBy(held);
   const decorated = handlersDecorated(tracer, declaration);
   return decorated.length > 0 ? decorated : whereGiven(tracer, declaration, held, givenBy);
+}
+
+/** What a call, a property or an element adds to a bus or a table of the project's own. */
+export function ownRegistrationsAt(tracer: Tracer, node: ts.Node): Registration[] {
+  const known = tracer.project.memo("ownRegistrations", tracer, () => new Map<ts.Node, Registration[]>());
+  const serving = (fn: ts.Node): Registration[] => {
+    const modelled = modelledRegistrations(tracer, fn, fn);
+    return modelled.length > 0 ? modelled : whereGiven(tracer, fn, fn, (call) => unmodelledHandlers(tracer, call));
+  };
+  return remember(known, node, () => {
+    if (isInvocation(node) && registeredBy(tracer, node).length > 0) return [];
+    const rows = dispatchedAt(tracer, node, serving);
+    return rows.length > 0 || !isInvocation(node) ? rows : subscribedBy(tracer, node);
+  });
+}
+
+function ownRegistrationsOf(tracer: Tracer, declaration: ts.Node, held: ts.Node | undefined): Registration[] {
+  const own = ownRegistrationsAt(tracer, declaration);
+  if (own.length > 0 || (held === declaration && !isFn(declaration))) return own;
+  const inRow = (place: ts.Node): Registration[] => {
+    const { parent } = wrapped(place);
+    if (ts.isObjectLiteralElement(parent)) return ownRegistrationsAt(tracer, parent);
+    return ts.isArrayLiteralExpression(parent) ? ownRegistrationsAt(tracer, place) : [];
+  };
+  return whereGiven(tracer, declaration, held, (call) => ownRegistrationsAt(tracer, call), inRow);
+}
+
+/** All subscribers of the project's own buses, and all rows of its own tables of routes. This reads every file. */
+export function allOwnRegistrations(tracer: Tracer): Registration[] {
+  const { project } = tracer;
+  const places: ts.Node[] = [];
+  for (const file of project.files.filter((each) => !project.isInTest(each))) {
+    walk(file, (node) => {
+      if (isFn(node) && keepingIn(project, node)) places.push(...callsOf(project, node).calls);
+      if (mayBeRow(node)) places.push(node);
+      return !ts.isTypeNode(node);
+    });
+  }
+  return [...new Set(places)].flatMap((node) => ownRegistrationsAt(tracer, node));
 }
 
 function modelledEntryTest(tracer: Tracer): IsModelledEntry {

@@ -1,8 +1,8 @@
 // Hooks that start when the response is sent, in a handler that goes on after sending it.
-import type { CallOp, Op, Target } from "../../flow/code.js";
+import { callsAmong, type CallOp, type Op, type Target } from "../../flow/code.js";
 import { block, CLIENT, mapBranches } from "../../flow/model.js";
 import type { Resolver } from "../resolve/resolver.js";
-import { callsAmong, withBody } from "./next-call.js";
+import { withBody } from "./next-call.js";
 
 /** A hook that the response starts, as the ops that call it. */
 export interface Started {

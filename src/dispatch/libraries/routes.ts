@@ -18,7 +18,13 @@ import { frameAt } from "../values/frames.js";
 import { UNKNOWN_ITEM, type Closure, type Tracer, type Values } from "../values/value.js";
 import { argumentsFor, withLayers } from "./around.js";
 import { sourceOf } from "./expression.js";
-import { allRegistrations, exportedRegistrations, registeredBy, type Registration } from "./registrations.js";
+import {
+  allOwnRegistrations,
+  allRegistrations,
+  exportedRegistrations,
+  registeredBy,
+  type Registration,
+} from "./registrations.js";
 import { invocationsNamed } from "./search.js";
 
 export interface Route {
@@ -74,7 +80,9 @@ export function routesNamed(tracer: Tracer, method: string, path: string): Route
   // A part that is withheld cannot be searched for.
   const likely = /.\/…/.test(path) ? [] : among(routesTaking(tracer, method, path));
   // What reads as a route's path may be its name.
-  return likely.length > 0 ? likely : among(routesTaking(tracer, method));
+  const modelled = likely.length > 0 ? likely : among(routesTaking(tracer, method));
+  const takesMethod = ({ start }: Route): boolean => [method, ANY_METHOD].includes(start.request.method);
+  return modelled.length > 0 ? modelled : among(routesOf(allOwnRegistrations(tracer)).filter(takesMethod));
 }
 
 /**

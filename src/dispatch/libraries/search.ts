@@ -121,6 +121,10 @@ function startSearch(tracer: Tracer): Search {
     imported: (name, ...names) =>
       expression(tracer, { values: () => [foreign({ package: name, names }, true)], frame: tracer.top }),
     texts: (name) => textsNamed(project, name),
+    oneOf: (choices) =>
+      choices.length === 1
+        ? choices[0]!
+        : expression(tracer, { values: () => choices.flatMap((each) => sourceOf(each).values()), frame: tracer.top }),
     unknown: expression(tracer, { values: () => [UNKNOWN], frame: tracer.top }),
     decorated: asked("decorated", (name, fits) => {
       const decorators = invocationsNamed(project, name).flatMap((node) => decoratorsUsing(project, node));

@@ -10,6 +10,7 @@ import { itemOf, sourceOf } from "../libraries/expression.js";
 import {
   exportedFrom,
   filedAs,
+  ownRegistrationsAt,
   registeredBy,
   registrationsOf,
   unmodelledHandlers,
@@ -76,7 +77,10 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
   const value = heldValue(node);
   if (!value) return undefined;
   const isHandler = value === node && name?.startsWith("handler ");
-  const modelled = isInvocation(value) ? registeredBy(tracer, value) : [];
+  const isOwn = value === node && name !== undefined && isInvocation(value);
+  const modelled = isInvocation(value)
+    ? [...registeredBy(tracer, value), ...(isOwn ? ownRegistrationsAt(tracer, value) : [])]
+    : [];
   const registered =
     isInvocation(value) && isHandler && modelled.length === 0 ? unmodelledHandlers(tracer, value) : modelled;
   const meant = (name === undefined ? undefined : wayNamed(registered, name)?.registration) ?? registered[0];
@@ -176,7 +180,8 @@ function handlersIn(project: Project, argument: ts.Expression): ts.Node[] {
 export function isEntry(project: Project, node: ts.Node): boolean {
   const tracer = sharedTracer(project);
   const isHeld = (): boolean =>
-    heldFunction(tracer, node) !== undefined || (isInvocation(node) && unmodelledHandlers(tracer, node).length > 0);
+    heldFunction(tracer, node) !== undefined ||
+    (isInvocation(node) && unmodelledHandlers(tracer, node).length + ownRegistrationsAt(tracer, node).length > 0);
   return isFn(node) || project.memo("isEntry", node, isHeld);
 }
 

@@ -20,6 +20,7 @@ import {
   walk,
 } from "../../syntax/nodes.js";
 import {
+  allOwnRegistrations,
   allRegistrations,
   filedAs,
   registrationsOf,
@@ -177,9 +178,13 @@ function withName(project: Project, name: string): Named[] {
     registrations.push(...handlersNamed(project, name), ...filedAs(sharedTracer(project), name));
     // A symbol may spell a name that is withheld.
     const names = [name, shownText(name)];
-    const fitting = registrations.filter((each) =>
-      each.starts().some((start) => names.includes(registeredName(each, start))),
-    );
+    const isNamed = (each: Registration): boolean =>
+      each.starts().some((start) => names.includes(registeredName(each, start)));
+    const modelled = registrations.filter(isNamed);
+    const fitting =
+      modelled.length === 0 && kind === "listener"
+        ? allOwnRegistrations(sharedTracer(project)).filter(isNamed)
+        : modelled;
     return uniqueBy(fitting, ({ node }) => node).map(({ node }) => asNamed(project, node, name));
   }
   const [, method, path] = REQUEST.exec(name) ?? [];

@@ -19,6 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 import { sourceOf } from "../libraries/expression.js";
 import {
+  allOwnRegistrations,
   allRegistrations,
   exportedRegistrations,
   unmodelledHandlers,
@@ -53,7 +54,11 @@ export function suggestEntries(project: Project): Suggestion[] {
   const flowNodes = [...annotatedFlows(project).values()].map(({ node }) => node);
   // These come first, since look-ups index the whole project once all its files are read.
   const tracer = sharedTracer(project);
-  const registrations = [...allRegistrations(tracer, () => true), ...exportedRegistrations(tracer)];
+  const registrations = [
+    ...allRegistrations(tracer, () => true),
+    ...exportedRegistrations(tracer),
+    ...allOwnRegistrations(tracer),
+  ];
   const modelled = registrations.flatMap((each) => candidatesOf(project, each));
   const known = new Set(modelled.flatMap(({ node, fn }) => [node, fn]));
   // A package with no model may only wrap a function that another starts.

@@ -59,6 +59,14 @@ export const emitters: Library = {
       callback: "never",
     },
     { methods: "emit emitAsync emitSerial", effect: "send", subject: firstConstant, callback: "never" },
+    {
+      methods: "on addListener prependListener",
+      on: /\(\)/,
+      when: (call) => firstConstant(call) !== undefined,
+      noise: true,
+      callback: "stored",
+      entry: { kind: "listener", actor: EVENTS, label: firstConstant },
+    },
     // The module's own `on` and `once` wait for an event.
     { methods: Object.keys(SUBSCRIBES).join(" "), on: /\(\)/, noise: true, callback: "stored" },
     {

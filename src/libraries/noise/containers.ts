@@ -67,7 +67,8 @@ function bindingBy(call: LibraryCall, search: Search): Binding {
     if (name === "toConstantValue" || name === "toFunction") return [first];
     if (/^to(DynamicValue|Factory|Provider)$/.test(name)) return [first.returned(call.parameter(0))];
     if (name === "toService") return resolve(first);
-    if (name === "toResolvedValue") return [first.returned(...second.elements().map((each) => search.oneOf(resolve(each))))];
+    if (name === "toResolvedValue")
+      return [first.returned(...second.elements().map((each) => search.oneOf(resolve(each))))];
     if (name === "set" || name === "registerInstance") return [second];
     return second.isGiven() && !second.isClass() ? resolve(second) : [(second.isGiven() ? second : first).instance()];
   };
@@ -94,7 +95,10 @@ export function boundTo(given: Expression, search: Search, aliases = 0): Express
   if (!token.isKnown() || aliases > MOST_ALIASES) return [];
   const bindings = [
     ...[
-      ...search.calls(["inversify"], "to toSelf toConstantValue toFunction toDynamicValue toService toFactory toProvider toResolvedValue"),
+      ...search.calls(
+        ["inversify"],
+        "to toSelf toConstantValue toFunction toDynamicValue toService toFactory toProvider toResolvedValue",
+      ),
       ...search.callsBesideImport(["tsyringe"], "register registerSingleton registerType registerInstance"),
       ...search.callsBesideImport(["typedi"], "set"),
     ].map((call) => bindingBy(call, search)),
@@ -112,7 +116,9 @@ export function boundTo(given: Expression, search: Search, aliases = 0): Express
 }
 
 function listOf(bound: Expression[], search: Search): Expression[] {
-  return bound.length > 0 && bound.every((each) => each.isKnown()) ? bound.map((each) => each.list()) : [search.unknown];
+  return bound.length > 0 && bound.every((each) => each.isKnown())
+    ? bound.map((each) => each.list())
+    : [search.unknown];
 }
 
 export const containers: Library = {
@@ -138,6 +144,9 @@ export const containers: Library = {
         return bound.length > 0 ? bound : byClass(call, search);
       },
     },
-    { ...lookUpRow("getAll getAllAsync resolveAll"), returns: (call, search) => listOf(boundTo(call.argument(0), search), search) },
+    {
+      ...lookUpRow("getAll getAllAsync resolveAll"),
+      returns: (call, search) => listOf(boundTo(call.argument(0), search), search),
+    },
   ],
 };

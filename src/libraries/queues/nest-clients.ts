@@ -10,7 +10,7 @@ const PACKAGES = ["@nestjs/microservices"];
 const CLIENT = /^Client\w+\(\)$|^ClientProxyFactory\.create\(\)$/;
 
 /** A pattern is a text, or an object whose keys may stand in any order: `cmd:sum role:math`. */
-function patternOf(given: Expression): string | undefined {
+export function patternOf(given: Expression): string | undefined {
   if (!given.isObject()) return channelName(given);
   const parts = given
     .members()

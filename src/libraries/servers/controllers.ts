@@ -10,14 +10,20 @@ export function listedMiddleware(dialect: Dialect, hooks: Hook[], request: Reque
   const facts = [dialect.requestFact(request, undefined)];
   return hooks
     .filter(({ handler }) => handler.isGiven() && !dialect.errorHook?.(handler))
-    .flatMap((hook) => withoutExceptions<Hook & Layer>({ kind: "middleware", signature, seesErrors, facts, ...hook }, request, search));
+    .flatMap((hook) =>
+      withoutExceptions<Hook & Layer>({ kind: "middleware", signature, seesErrors, facts, ...hook }, request, search),
+    );
 }
 
 /**
  * The controllers that have a decorated method: its own class, and those that inherit it.
  * @param mark The package and the name of the decorator that makes a controller.
  */
-export function controllersWith({ owner }: Decorated, mark: { packages: string[]; name: string }, search: Search): Expression[] {
+export function controllersWith(
+  { owner }: Decorated,
+  mark: { packages: string[]; name: string },
+  search: Search,
+): Expression[] {
   const isController = (type: Expression): boolean =>
     type.decorators().some(({ name, receiver }) => name === mark.name && mark.packages.includes(receiver.package));
   if (isController(owner)) return [owner, ...owner.heirs().filter(isController)];

@@ -21,7 +21,9 @@ export function withoutExceptions<Each extends Hook>(hook: Each, request: Reques
   const each = (handlers: Expression[], when?: Condition, more?: Partial<Hook>): Each[] =>
     handlers
       .flatMap((handler) => handler.elements())
-      .flatMap((handler) => withoutExceptions({ ...hook, ...more, handler, when: whenAll(hook.when, when) }, request, search));
+      .flatMap((handler) =>
+        withoutExceptions({ ...hook, ...more, handler, when: whenAll(hook.when, when) }, request, search),
+      );
   const unless = (isLeft: boolean | Condition, handlers: Expression[], more?: Partial<Hook>): Each[] =>
     isLeft === true ? [] : each(handlers, isLeft ? not(isLeft) : undefined, more);
   const inTurn = (handlers: Expression[]): Each[] =>
@@ -50,7 +52,8 @@ export function withoutExceptions<Each extends Hook>(hook: Each, request: Reques
     return isAll ? each([made.argument(0)]) : inTurn(made.argument(0).elements());
   }
   const verifiers = verifiersBehind(made, search);
-  if (verifiers.length > 0) return [hook, ...verifiers.map((own) => ({ ...hook, ...own, when: whenAll(hook.when, own.when) }))];
+  if (verifiers.length > 0)
+    return [hook, ...verifiers.map((own) => ({ ...hook, ...own, when: whenAll(hook.when, own.when) }))];
   const wrapped = middlewareGiven(made, hook);
   return [hook, ...each(wrapped, words(`${made.writtenName()} runs it`))];
 }

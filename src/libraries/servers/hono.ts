@@ -79,8 +79,7 @@ export const hono: Library = {
   name: "Hono",
   family: "Servers",
   packages: [...PACKAGES, "@hono/node-server"],
-  plumbing:
- PLUMBING,
+  plumbing: PLUMBING,
   ownerOf: ({ path }) => BINDING.exec(path)?.[1],
   members(owner, name, search) {
     if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];

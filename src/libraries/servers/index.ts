@@ -7,18 +7,22 @@ import { fastify } from "./fastify.js";
 import { h3 } from "./h3.js";
 import { h3Routers } from "./h3-routers.js";
 import { hono } from "./hono.js";
+import { inversifyExpress } from "./inversify.js";
 import { koa } from "./koa.js";
 import { lambda } from "./lambda.js";
 import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { nitro } from "./nitro.js";
+import { nodeServer } from "./node-http.js";
+import { passport } from "./passport.js";
 import { passwords } from "./passwords.js";
-import { identityMiddleware, passport, plumbing, tokenMiddleware } from "./plumbing.js";
+import { identityMiddleware, plumbing, tokenMiddleware } from "./plumbing.js";
 import { reactRouter } from "./react-router.js";
 import { safeAction } from "./safe-action.js";
 import { svelteKit } from "./sveltekit.js";
 import { tanStackStart } from "./tanstack-start.js";
 import { trpc } from "./trpc.js";
+import { tsoa } from "./tsoa.js";
 import { workers } from "./workers.js";
 
 export const SERVERS: Library[] = [
@@ -27,6 +31,9 @@ export const SERVERS: Library[] = [
   fastify,
   hono,
   nest,
+  inversifyExpress,
+  tsoa,
+  nodeServer,
   next,
   safeAction,
   svelteKit,

@@ -15,7 +15,8 @@ const CONTROLLER = /^BaseHttpController\(\)$/;
 
 /** The call of `build` that serves a controller. In a repository with several, that is the nearest by its folders. */
 function buildFor(file: string, search: Search): LibraryCall | undefined {
-  const shared = (other: string): number => other.split("/").findIndex((part, index) => part !== file.split("/")[index]) >>> 0;
+  const shared = (other: string): number =>
+    other.split("/").findIndex((part, index) => part !== file.split("/")[index]) >>> 0;
   return search.calls(PACKAGES, "build").toSorted((a, b) => shared(b.file()) - shared(a.file()))[0];
 }
 
@@ -37,7 +38,8 @@ function serverArgument(build: LibraryCall | undefined, index: number): Expressi
 function serverLayers(build: LibraryCall, request: Request, root: string, search: Search): Layer[] {
   const on = (routers: PackageValue[] = [], path = request.path): Layer[] =>
     routers.flatMap(
-      (router) => startsOnRouter(dialect, { call: build, router, paths: [path] }, request.method, search)[0]?.layers?.() ?? [],
+      (router) =>
+        startsOnRouter(dialect, { call: build, router, paths: [path] }, request.method, search)[0]?.layers?.() ?? [],
     );
   const handling = [...givenBy(build, "setErrorConfig", search), build.receiver]
     .flatMap((app) => callsOn(app, search, dialect.packages, "use"))
@@ -61,7 +63,14 @@ function hooksOf(given: Expression, search: Search): Hook[] {
   );
   const [first, ...others] = hooks;
   if (!first) return [{ handler: search.unknown, name: given.name() }];
-  return others.length === 0 ? [first] : [{ handler: search.oneOf(hooks.map(({ handler }) => handler)), name: hooks.every(({ name }) => name === first.name) ? first.name : given.name() }];
+  return others.length === 0
+    ? [first]
+    : [
+        {
+          handler: search.oneOf(hooks.map(({ handler }) => handler)),
+          name: hooks.every(({ name }) => name === first.name) ? first.name : given.name(),
+        },
+      ];
 }
 
 /** Its own, then those of each `withMiddleware` below it. One above it is applied too late. */
@@ -76,7 +85,9 @@ function middlewareOf(decorator: LibraryCall, holder: Expression): Expression[] 
 
 function startsOf(call: LibraryCall, search: Search, decorated: Decorated): Start[] {
   const isGeneral = call.name === "httpMethod";
-  const method = isGeneral ? (call.argument(0).constant() ?? call.argument(0).name() ?? "all") : call.name.replace(/^http/, "");
+  const method = isGeneral
+    ? (call.argument(0).constant() ?? call.argument(0).name() ?? "all")
+    : call.name.replace(/^http/, "");
   return controllersWith(decorated, { packages: PACKAGES, name: "controller" }, search).map((controller) => {
     const mark = controller.decorators().find(({ name }) => name === "controller")!;
     const build = buildFor(mark.file(), search);
@@ -87,7 +98,12 @@ function startsOf(call: LibraryCall, search: Search, decorated: Decorated): Star
       const listed = [...middlewareOf(mark, controller), ...middlewareOf(call, decorated.declaration)];
       return [
         ...(build ? serverLayers(build, request, root, search) : []),
-        ...listedMiddleware(dialect, listed.flatMap((each) => hooksOf(each, search)), request, search),
+        ...listedMiddleware(
+          dialect,
+          listed.flatMap((each) => hooksOf(each, search)),
+          request,
+          search,
+        ),
       ];
     };
     return { ...requestStart(method, path, layers), self: controller.instance() };
@@ -114,7 +130,10 @@ export const inversifyExpress: Library = {
         starts: (call, search, decorated) => (decorated ? startsOf(call, search, decorated) : []),
       },
     },
-    responseRow("ok created json stream redirect statusCode responseMessage badRequest notFound conflict internalServerError", CONTROLLER),
+    responseRow(
+      "ok created json stream redirect statusCode responseMessage badRequest notFound conflict internalServerError",
+      CONTROLLER,
+    ),
     responseRow("json send sendStatus redirect end", /\.httpContext\.response(\.\w+\(\))*$/),
     { methods: "*", on: /\.httpContext\.(request|response)\b/, noise: true },
   ],

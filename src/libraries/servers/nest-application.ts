@@ -37,7 +37,9 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     .filter(({ receiver }) => receiver.path === "NestFactory")
     .map((call) => ({ call, modules: once(() => modulesUnder(call.argument(0))) }));
   const serves = ({ modules }: (typeof all)[number]): boolean =>
-    modules().some((module) => [...listed(module, "controllers"), ...listed(module, "providers")].some((each) => each.mayBe(controller)));
+    modules().some((module) =>
+      [...listed(module, "controllers"), ...listed(module, "providers")].some((each) => each.mayBe(controller)),
+    );
   // A second program, such as a worker, often imports the same modules for their services.
   const isMain = ({ call }: (typeof all)[number]): boolean => /(^|\/)main\.\w+$/.test(call.file());
   const isAlone = all.every(({ call }) => call.argument(0).mayBe(all[0]!.call.argument(0)));
@@ -78,7 +80,9 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     calls: (names) =>
       search
         .callsBesideImport(APPLICATION, names)
-        .filter(({ receiver }) => /(NestFactory\.create(Microservice)?|Application|Microservice)\(\)(\.\w+\(\))*$/.test(receiver.path))
+        .filter(({ receiver }) =>
+          /(NestFactory\.create(Microservice)?|Application|Microservice)\(\)(\.\w+\(\))*$/.test(receiver.path),
+        )
         .filter(({ receiver }) => isIts(receiver))
         // Where it is started in two ways, a helper that both use is called once.
         .filter((call, at, calls) =>

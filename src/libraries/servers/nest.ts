@@ -78,8 +78,19 @@ function pipesOf(method: Expression, shared: Hook[], context: Fact): Layer[] {
     ...factories.map(({ factory, call }): Layer => {
       const given = signature([undefined, "ExecutionContext"]);
       const data = call.argument(0);
-      const facts: Fact[] = [data.isGiven() && !isPipe(data) ? { kind: "written", value: data } : { kind: "absent" }, context];
-      return { kind: "before", handler: factory, name: call.writtenName(), signature: given, converts: true, facts, faults: FAULTS };
+      const facts: Fact[] = [
+        data.isGiven() && !isPipe(data) ? { kind: "written", value: data } : { kind: "absent" },
+        context,
+      ];
+      return {
+        kind: "before",
+        handler: factory,
+        name: call.writtenName(),
+        signature: given,
+        converts: true,
+        facts,
+        faults: FAULTS,
+      };
     }),
     ...pipes.map((hook): Layer => ({
       kind: "before",
@@ -137,7 +148,8 @@ function layersOf(
   const called = (kind: Enhancer): Hook[] =>
     hooks(kind).map((hook) => ({ ...hook, facts, ...methodOf(hook.handler, ENHANCERS[kind].method) }));
   const context = signature(["ExecutionContext"]);
-  const global = application && isOn("Filters") ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
+  const global =
+    application && isOn("Filters") ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
   const filters = filtersOf(hooks("Filters"));
   // What middleware throws meets only the global filters.
   const areAllGlobal = global.length === hooks("Filters").length;
@@ -149,7 +161,13 @@ function layersOf(
     ...called("Guards").flatMap((hook, index): Layer[] => {
       const guard = hooks("Guards")[index]!.handler;
       const decider = deciderOf(guard, facts[0]);
-      const layer: Layer = { ...hook, kind: "before", signature: context, refuses: { thrown: "ForbiddenException" }, decider };
+      const layer: Layer = {
+        ...hook,
+        kind: "before",
+        signature: context,
+        refuses: { thrown: "ForbiddenException" },
+        decider,
+      };
       // A guard with a `canActivate` of its own runs the strategy where it calls `super`.
       const made = hook.handler.origins()[0]?.calls.find(({ name }) => name === "AuthGuard");
       const verifiers = made ? verifiersBehind(made, search, decider?.handler.isFunction()) : [];
@@ -170,7 +188,9 @@ function layersOf(
 function controllersOf(decorated: Decorated, search: Search): Expression[] {
   const { owner, declaration } = decorated;
   const all = controllersWith(decorated, { packages: COMMON, name: "Controller" }, search).filter(
-    (type) => type === owner || type.methods().some((method) => method.name() === declaration.name() && method.within().name() === owner.name()),
+    (type) =>
+      type === owner ||
+      type.methods().some((method) => method.name() === declaration.name() && method.within().name() === owner.name()),
   );
   const served = all.length > 1 ? all.filter((controller) => moduleOf(controller, search)) : all;
   return served.length > 0 ? served : all;
@@ -265,7 +285,9 @@ function handlerEntry(
   return {
     ...entry,
     starts: (_call, search, decorated) =>
-      decorated ? [{ label: label(decorated), layers: () => layers(decorated, applicationOf(decorated.owner, search), search) }] : [],
+      decorated
+        ? [{ label: label(decorated), layers: () => layers(decorated, applicationOf(decorated.owner, search), search) }]
+        : [],
   };
 }
 
@@ -276,7 +298,10 @@ function fieldName({ decorator, declaration }: Decorated): string | undefined {
 }
 
 function typeName({ owner }: Decorated): string | undefined {
-  const given = owner.decorators().find(({ name }) => name === "Resolver")?.argument(0);
+  const given = owner
+    .decorators()
+    .find(({ name }) => name === "Resolver")
+    ?.argument(0);
   return given && (given.constant() ?? (given.isFunction() ? given.returned() : given).name());
 }
 
@@ -291,8 +316,11 @@ const nestedField = handlerEntry(
   { kind: "route", actor: CLIENT },
   (decorated) => `field ${[typeName(decorated), fieldName(decorated)].filter(Boolean).join(".")}`,
   (decorated, application, search) => {
-    const kinds = search.objects("fieldResolverEnhancers").flatMap((options) => options.property("fieldResolverEnhancers").elements());
-    const isOn = (kind: Enhancer): boolean => kind === "Pipes" || kinds.some((each) => each.constant() === kind.toLowerCase());
+    const kinds = search
+      .objects("fieldResolverEnhancers")
+      .flatMap((options) => options.property("fieldResolverEnhancers").elements());
+    const isOn = (kind: Enhancer): boolean =>
+      kind === "Pipes" || kinds.some((each) => each.constant() === kind.toLowerCase());
     return layersOf(decorated, search, application, undefined, [], isOn);
   },
 );
@@ -309,11 +337,15 @@ const message = handlerEntry({ kind: "listener", actor: "broker" }, patternLabel
 });
 
 /** Gateways have had the global enhancers since version 12. */
-const socketMessage = handlerEntry({ kind: "listener", actor: CLIENT }, patternLabel, (decorated, application, search) => {
-  const manifest = search.files.textAbove(decorated.decorator.file(), ["package.json"])?.text ?? "";
-  const [, major] = /"@nestjs\/(?:websockets|core)":\s*"[~^]?(\d+)/.exec(manifest) ?? [];
-  return layersOf(decorated, search, Number(major) < 12 ? undefined : application);
-});
+const socketMessage = handlerEntry(
+  { kind: "listener", actor: CLIENT },
+  patternLabel,
+  (decorated, application, search) => {
+    const manifest = search.files.textAbove(decorated.decorator.file(), ["package.json"])?.text ?? "";
+    const [, major] = /"@nestjs\/(?:websockets|core)":\s*"[~^]?(\d+)/.exec(manifest) ?? [];
+    return layersOf(decorated, search, Number(major) < 12 ? undefined : application);
+  },
+);
 
 export const nest: Library = {
   name: "NestJS",

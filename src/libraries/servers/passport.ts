@@ -75,8 +75,13 @@ function strategiesFor(call: LibraryCall, search: Search): Strategy[] {
  * The project's functions that a guard of Passport runs. A request with no credentials never comes to them.
  * @param mayAdmit Whether the project lets such a request through by itself.
  */
-export function verifiersBehind(call: LibraryCall, search: Search, mayAdmit = false): Extract<Layer, { kind: "before" }>[] {
-  const isGuard = [...PACKAGES, NEST].includes(call.receiver.package) && /^(authenticate|session|AuthGuard)$/.test(call.name);
+export function verifiersBehind(
+  call: LibraryCall,
+  search: Search,
+  mayAdmit = false,
+): Extract<Layer, { kind: "before" }>[] {
+  const isGuard =
+    [...PACKAGES, NEST].includes(call.receiver.package) && /^(authenticate|session|AuthGuard)$/.test(call.name);
   const strategies = isGuard ? strategiesFor(call, search) : [];
   const isOnly = strategies.length === 1 && strategiesOf(call) === strategies[0]!.name;
   const isSure = isOnly && !mayAdmit && !admitsAnonymous(call) && !call.arguments.some((each) => each.isFunction());
@@ -87,7 +92,9 @@ export function verifiersBehind(call: LibraryCall, search: Search, mayAdmit = fa
     facts: undefined,
     signature: {
       package: "passport",
-      parameters: verify.parameters().map((_, index, all) => (takesDone && index === all.length - 1 ? "Done" : undefined)),
+      parameters: verify
+        .parameters()
+        .map((_, index, all) => (takesDone && index === all.length - 1 ? "Done" : undefined)),
     },
     when: isSure ? undefined : words(hasCredentials(name)),
   }));
@@ -98,12 +105,12 @@ function hasCredentials(name: string | undefined): string {
 }
 
 /** For a guard that the project calls by itself, as in `authenticate("jwt", done)(request, response)` and `super.canActivate(context)`. */
-export function verifying({ receiver }: LibraryCall, search: Search): Script {
-  const made = receiver.calls.findLast(({ name }) => name === "authenticate" || name === "AuthGuard");
+export function verifying(call: LibraryCall, search: Search): Script {
+  const made = call.receiver.calls.findLast(({ name }) => name === "authenticate" || name === "AuthGuard");
   return (made ? strategiesFor(made, search) : []).map(({ name, label, verify, takesDone }) => {
     const given = verify
       .parameters()
-      .map((_, index, all) => (takesDone && index === all.length - 1 ? { type: "Done", fields: {} } : search.unknown));
+      .map((_, index, all) => (takesDone && index === all.length - 1 ? call.parameter(index) : search.unknown));
     const run = { kind: "run", name: label, how: "awaited", isCaught: true } as const;
     return choice<Script[number]>(hasCredentials(name), [{ ...run, functions: [verify], arguments: given }]);
   });
@@ -120,13 +127,16 @@ export const passport: Library = {
       methods: "()",
       on: /authenticate\(\)$/,
       // With a callback, the project decides by itself who passes.
-      when: ({ receiver: { calls } }) => !admitsAnonymous(calls.at(-1)!) && !calls.at(-1)!.arguments.some((each) => each.isFunction()),
+      when: ({ receiver: { calls } }) =>
+        !admitsAnonymous(calls.at(-1)!) && !calls.at(-1)!.arguments.some((each) => each.isFunction()),
       guard: true,
+      label: () => "passport.authenticate",
+      subject: ({ receiver }) => strategiesOf(receiver.calls.at(-1)!),
       callback: "now",
       runs: verifying,
     },
     { methods: "()", on: /authenticate\(\)$/, runs: verifying },
     { methods: "session", admitsAll: () => true },
-    { methods: "()", on: /^Done\(\)$/, noise: true },
+    { methods: "()", on: /^Done\(\)$|\(\)\(\)\.#\d$/, noise: true },
   ],
 };

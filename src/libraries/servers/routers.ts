@@ -83,7 +83,12 @@ export function startsThrough(dialect: Dialect, call: LibraryCall, method: strin
 }
 
 /** The ways to a route that a package adds to one of the project's routers, during `call`. */
-export function startsOnRouter(dialect: Dialect, route: Omit<Added, "handlers">, method: string, search: Search): Start[] {
+export function startsOnRouter(
+  dialect: Dialect,
+  route: Omit<Added, "handlers">,
+  method: string,
+  search: Search,
+): Start[] {
   return startsFor(dialect, { ...route, handlers: [search.unknown] }, [method], search);
 }
 
@@ -154,8 +159,7 @@ function inOrder(additions: Added[]): Added[] {
 
 function layersOn(visit: Visit, way: Position[], request: Request): Layer[] {
   const { dialect } = visit;
-  const strips = (at: Position | undefined): boolean =>
-    at !== undefined && dialect.stripsPrefix(at.added.router);
+  const strips = (at: Position | undefined): boolean => at !== undefined && dialect.stripsPrefix(at.added.router);
   let seen = request.path;
   return way.flatMap((at, index) => {
     if (strips(at) || strips(way[index - 1])) seen = at.path;
@@ -179,9 +183,7 @@ function asTest({ signature }: Dialect, hook: Hook): Layer | undefined {
 /** What the other calls on one router add for the request. */
 function hooksAround(visit: Visit, { added, path }: Position): { before: Placed[]; after: Placed[] } {
   const [before, after]: [Placed[], Placed[]] = [[], []];
-  const others = additionsOn(visit, added.router).filter(
-    (other) => other !== added && fitOf(visit, other, path),
-  );
+  const others = additionsOn(visit, added.router).filter((other) => other !== added && fitOf(visit, other, path));
   for (const other of inOrder(others)) {
     const order = other.call.order(added.call);
     if (order === 0) continue;

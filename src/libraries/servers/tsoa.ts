@@ -7,7 +7,7 @@ import type { Library } from "../model.js";
 import type { Dialect } from "./additions.js";
 import { listedMiddleware } from "./controllers.js";
 import { dialect as express } from "./express.js";
-import { dialect as koa } from "./koa.js";
+import { dialectOf } from "./mounts.js";
 import { joinPaths, pathsIn, requestStart } from "./paths.js";
 import { startsOnRouter } from "./routers.js";
 
@@ -33,12 +33,18 @@ function named(holder: Expression, name: string): LibraryCall[] {
 
 function authenticator(file: string, search: Search): Expression | undefined {
   const module = setting(file, "authenticationModule", search);
-  const path = module && search.files.moduleAt(module.folder + module.value.replace(/^\.\//, "").replace(/\.[cm]?[jt]s$/, ""));
+  const path =
+    module && search.files.moduleAt(module.folder + module.value.replace(/^\.\//, "").replace(/\.[cm]?[jt]s$/, ""));
   return search.files.exportsOf(path).find(({ name }) => /^(express|koa|hapi)Authentication$/.test(name))?.value;
 }
 
 /** A request must pass all schemes of one `@Security`. The method's replace the class's. */
-function securityLayers({ owner, declaration }: Decorated, dialect: Dialect, request: Request, search: Search): Layer[] {
+function securityLayers(
+  { owner, declaration }: Decorated,
+  dialect: Dialect,
+  request: Request,
+  search: Search,
+): Layer[] {
   const own = named(declaration, "Security");
   const choices = named(declaration, "NoSecurity").length > 0 ? [] : own.length > 0 ? own : named(owner, "Security");
   return choices.flatMap((call, index) => {
@@ -52,7 +58,11 @@ function securityLayers({ owner, declaration }: Decorated, dialect: Dialect, req
       name: "Security",
       subject: [name, ...scopes.elements().map((each) => each.constant())].filter(Boolean).join(" "),
       signature: { ...dialect.signature, parameters: ["Request", undefined, undefined], next: undefined },
-      facts: [dialect.requestFact(request, undefined), name, { kind: "list", items: scopes.elements().filter((each) => each.isGiven()) }],
+      facts: [
+        dialect.requestFact(request, undefined),
+        name,
+        { kind: "list", items: scopes.elements().filter((each) => each.isGiven()) },
+      ],
       isAlwaysGuard: true,
       when: index > 0 ? words("those before it have failed") : undefined,
       ...(index < choices.length - 1 && { isTried: true }),
@@ -68,17 +78,27 @@ function startsOf(call: LibraryCall, search: Search, decorated: Decorated): Star
   const path = joinPaths(setting(call.file(), "basePath", search)?.value ?? "", ...parts).replace(/\{(\w+)\}/g, ":$1");
   const own = (dialect: Dialect, request: Request): Layer[] => {
     const listed = [owner, declaration].flatMap((each) => named(each, "Middlewares").toReversed());
-    const hooks = listed.flatMap((each) => each.arguments.flatMap((given) => given.elements())).map((handler) => ({ handler }));
-    return [...securityLayers(decorated, dialect, request, search), ...listedMiddleware(dialect, hooks, request, search)];
+    const hooks = listed
+      .flatMap((each) => each.arguments.flatMap((given) => given.elements()))
+      .map((handler) => ({ handler }));
+    return [
+      ...securityLayers(decorated, dialect, request, search),
+      ...listedMiddleware(dialect, hooks, request, search),
+    ];
   };
   const starts = search.calls(PACKAGES, "RegisterRoutes").flatMap((register) =>
     register
       .argument(0)
       .origins()
       .flatMap((router) => {
-        const dialect = [express, koa].find(({ packages }) => packages.includes(router.package));
-        const found = dialect ? startsOnRouter(dialect, { call: register, router, paths: [path] }, call.name, search) : [];
-        return found.map((start) => ({ ...start, layers: () => [...start.layers!(), ...own(dialect!, start.request!)] }));
+        const dialect = dialectOf(router);
+        const found = dialect
+          ? startsOnRouter(dialect, { call: register, router, paths: [path] }, call.name, search)
+          : [];
+        return found.map((start) => ({
+          ...start,
+          layers: () => [...start.layers!(), ...own(dialect!, start.request!)],
+        }));
       }),
   );
   return starts.length > 0 ? starts : [requestStart(call.name, path, (request) => own(express, request))];
