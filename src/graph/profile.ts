@@ -1,14 +1,14 @@
 // An entry's footprint with what a review needs beside it: the way to each part, and the tests that stop the entry. It is plain data.
-import { groupBy, remember, uniqueBy } from "../base/collections.js";
+import { groupBy, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Entry } from "../flow/code.js";
 import type { StopTest } from "../flow/stop-tests.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import { footprintOf, labelOf, trailOf } from "./footprint.js";
 import type { CallGraph, Visit } from "./graph.js";
-import { nameOf } from "./guards.js";
+import { guardLabel, nameOf } from "./guards.js";
 import { effectKey, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
-import { effectOf, type Edge, type Node } from "./nodes.js";
+import { effectOf, stopOf, type Edge, type Node } from "./nodes.js";
 import { stoppingIn } from "./stopping.js";
 
 export interface Profile extends Suggestion {
@@ -21,6 +21,8 @@ export interface Profile extends Suggestion {
   tests: EntryTest[];
   /** The names of all that it calls, and of what runs around it. */
   called: string[];
+  /** The calls whose result is tested to stop it, labelled as guards. Whether they are guards may depend on where they stand. */
+  tested: string[];
 }
 
 export interface Reached {
@@ -45,6 +47,10 @@ export interface ProfiledGuard extends Guard, Reached {
   tests: number[];
   /** The labels of the guards inside it. */
   inside: string[];
+  /** Its caller's test of its result, as an index into the entry's. */
+  testedBy?: number;
+  /** Set for a package's guard. */
+  package?: string;
 }
 
 export interface EntryTest extends StopTest {
@@ -66,32 +72,48 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
   const guardNodes = new Set(calleesOf([...guardVisits.values()].flat()));
   const firstVisits = new Map(reach.visits.toReversed().map((visit) => [visit.callee, visit]));
 
-  /** The functions whose refusal stops `roots`, breadth first. */
-  function below(roots: Node[], onlyCertain = false): Set<Node> {
+  /** The functions whose refusal stops `roots`, breadth first. With `only`, through such calls alone. */
+  function below(roots: Node[], only?: "isCertain" | "isLast"): Set<Node> {
     const nodes = new Set(roots);
     for (const node of nodes)
-      for (const { edge, isCertain, isCaught } of stoppingIn(node).calls) {
+      for (const { edge, ...place } of stoppingIn(node).calls) {
         const callee = reach.callees.get(edge);
-        const stops = isGuard(edge) || (!isCaught && edge.call.via !== "around");
-        if (callee && stops && (isCertain || !onlyCertain)) nodes.add(callee);
+        const stops = isGuard(edge) || (!place.isCaught && edge.call.via !== "around");
+        if (callee && stops && (!only || place[only])) nodes.add(callee);
       }
     return nodes;
   }
 
   const roots = [reach.root, ...handlers];
-  const certain = below(roots, true);
+  const certain = below(roots, "isCertain");
+  // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
+  const [answering, deciding] = [below(roots, "isLast"), below([...guardNodes], "isLast")];
   const tests: EntryTest[] = [];
   const places = new Map<StopTest, number>();
   const testsIn = (node: Node): number[] =>
     stoppingIn(node).tests.flatMap(({ test, isCertain }) => {
-      // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
-      if (!test.throws && !guardNodes.has(node) && (test.how === "answer" || !roots.includes(node))) return [];
+      if (!test.throws && !deciding.has(node) && (test.how === "answer" || !answering.has(node))) return [];
       const holder = roots.includes(node) ? undefined : holderOf(firstVisits.get(node)!);
       const place = remember(places, test, () => tests.push({ ...test, holder, conditional: true }) - 1);
       if (isCertain && certain.has(node)) delete tests[place]!.conditional;
       return [place];
     });
-  for (const node of below(roots)) testsIn(node);
+  const stopping = [...below(roots)];
+  for (const node of stopping) testsIn(node);
+  const tested = stopping.flatMap((node) =>
+    stoppingIn(node).calls.flatMap(({ edge, isCaught }) => {
+      const stop = stopOf(edge);
+      const throws = edge.target.isAssertion === true || stop?.throws === true;
+      const stops = throws ? !isCaught : stop !== undefined && (answering.has(node) || deciding.has(node));
+      return stops ? guardLabel(edge) : [];
+    }),
+  );
+  const testOfResult = ({ edge, caller }: Visit): number | undefined => {
+    // The first test from the call's line on is that one, unless constants have ruled it out.
+    const { line } = edge.call.site;
+    const own = caller.routine.tests().filter(({ site }) => site.line >= line);
+    return stopOf(edge) && own[0] && places.get(own[0]);
+  };
 
   const effectVisits = groupBy(
     reach.visits.filter(({ edge }) => effectOf(edge)),
@@ -110,6 +132,8 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
         trail: visits ? trailTo(visits[0]) : [],
         tests: [...new Set(inner.flatMap(testsIn))],
         inside: [...new Set(inside)].filter((label) => label !== guard.label),
+        testedBy: visits && testOfResult(visits[0]),
+        package: visits?.[0].edge.target.form === "external" ? visits[0].edge.target.owners[0] : undefined,
       };
     }),
     effects: footprint.effects.map((effect) => {
@@ -118,7 +142,8 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     }),
     unknown: footprint.unknown,
     tests,
-    called: uniqueBy(reach.visits, ({ edge }) => nameOf(edge)).map(({ edge }) => nameOf(edge)),
+    tested: [...new Set(tested)],
+    called: [...new Set(reach.visits.map(({ edge }) => nameOf(edge)))],
   };
 }
 

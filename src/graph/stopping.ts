@@ -8,6 +8,8 @@ interface Place {
   isCertain: boolean;
   /** Whether the function goes on after what is thrown here. */
   isCaught: boolean;
+  /** Whether the function ends with it, so that what it answers is the function's answer. */
+  isLast: boolean;
 }
 
 interface Stopping {
@@ -23,10 +25,12 @@ export function stoppingIn(node: Node): Stopping {
     const answers = byBranch.get(undefined) ?? [];
     const found: Stopping = { tests: answers.map((test) => ({ test, isCertain: true })), calls: [] };
 
-    function visit(steps: NodeStep[], { isCertain, isCaught }: Place): void {
-      for (const step of steps) {
+    function visit(steps: NodeStep[], { isCertain, isCaught, isLast: endsFunction }: Place): void {
+      for (const [index, step] of steps.entries()) {
+        const next = steps[index + 1];
+        const isLast = next ? next.kind === "exit" && next.how !== "throw" : endsFunction;
         if (step.kind === "edge" && step.isWaitedFor && !step.isInCatch && !step.call.isAfterEntry)
-          found.calls.push({ edge: step, isCertain, isCaught });
+          found.calls.push({ edge: step, isCertain, isCaught, isLast });
         if (!("branches" in step)) continue;
         // A branch that constants rule out is not among the steps.
         const tests = step.kind === "choice" && step.branches[1] ? byBranch.get(step.branches[0]!.label) : undefined;
@@ -34,6 +38,7 @@ export function stoppingIn(node: Node): Stopping {
         const handler = step.branches.find(({ role }) => role === "catch");
         for (const branch of step.branches.filter((each) => each !== handler)) {
           visit(branch.steps, {
+            isLast,
             isCertain: isCertain && isTaken(step, branch),
             isCaught: isCaught || (branch.role === "try" && !!handler && !leavesOf(handler.steps).some(mayFail)),
           });
@@ -44,7 +49,7 @@ export function stoppingIn(node: Node): Stopping {
       }
     }
 
-    visit(node.steps, { isCertain: true, isCaught: false });
+    visit(node.steps, { isCertain: true, isCaught: false, isLast: true });
     return found;
   });
 }

@@ -69,7 +69,7 @@ function linesOf(causes: Cause[]): Line[] {
     const { section, kind, entries } = cause;
     if (kind === "entry") return section === "removed" ? `removed ${cause.site.file}` : cause;
     if (kind !== "effect" && kind !== "guard") return cause;
-    return JSON.stringify([section, kind, entries.map(({ symbol }) => symbol).sort()]);
+    return JSON.stringify([section === "folded", kind, entries.map(({ symbol }) => symbol).sort()]);
   };
   return [
     ...groupBy(

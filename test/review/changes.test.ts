@@ -22,6 +22,11 @@ const OWNER = `if (req.user.id !== req.params.owner) throw new Forbidden("not yo
 const HELPER = `function requireOwner(user, owner) { if (user.id !== owner) throw new Forbidden("not yours"); }`;
 const CALL = `requireOwner(req.user, req.params.owner);`;
 const WRITE = `await db.post.delete({});`;
+const JWT = `import { expressjwt } from "express-jwt";`;
+const PREDICATES = `function canEdit(user) { return user.isEditor || user.isAdmin; }
+  function fits(text) { return text.length < 80; }`;
+const BODY = `if (!canEdit(req.user)) return res.status(403).end();
+  if (!fits(req.body.title)) return res.status(400).end(); ${WRITE}`;
 
 /** The body of the handler, the helpers beside it, and its middleware. */
 const route = (body, helpers = "", middleware = "") => ({ body, helpers, middleware });
@@ -58,6 +63,17 @@ const CASES = {
     route(`if (!req.body.a) throw new Error("bad"); if (!req.body.b) throw new Error("bad"); ${WRITE}`),
     route(`const isBad = !req.body.a || !req.body.b; if (isBad) throw new Error("bad"); ${WRITE}`),
   ],
+  "body-extracted": [
+    route(BODY, PREDICATES),
+    route(
+      `return remove(req, res);`,
+      `${PREDICATES} async function remove(request, res) { ${BODY.replaceAll("req.", "request.")} }`,
+    ),
+  ],
+  "package-guard-named": [
+    route(WRITE, JWT, `expressjwt({ algorithms: [] }),`),
+    route(WRITE, `${JWT} const signedIn = expressjwt({ algorithms: [] });`, "signedIn,"),
+  ],
   "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
 
   "guard-lost": [route(WRITE, "", "requireAdmin,"), route(WRITE), "guard removed: no longer passes `requireAdmin`"],
@@ -65,7 +81,8 @@ const CASES = {
   "guard-swapped": [
     route(WRITE, "", "forStaff,"),
     route(WRITE, "", "forMembers,"),
-    "guard changed: now passes `forMembers` in place of `forStaff`",
+    "guard removed: no longer passes `forStaff`",
+    "guard added: now passes `forMembers`",
   ],
   "subject-changed": [
     route(`authorize(req.user, "delete"); ${WRITE}`),
@@ -76,6 +93,11 @@ const CASES = {
     route(`authorize(req.user, "read"); authorize(req.user, "delete"); ${WRITE}`),
     route(`authorize(req.user, "read"); ${WRITE}`),
     "guard removed: no longer passes `authorize delete`",
+  ],
+  "tested-guard-lost": [
+    route(`const allowed = canEdit(req.user); if (!allowed) return res.status(403).end(); ${WRITE}`, PREDICATES),
+    route(WRITE, PREDICATES),
+    "guard removed: no longer passes `canEdit`",
   ],
   "guard-caught": [
     route(CALL + WRITE, HELPER),
