@@ -51,6 +51,8 @@ export interface Library {
   plumbing?: RegExp;
   tables?: Tables;
   bindings?: Bindings;
+  /** Set where it covers only a part of its packages, whose other calls may register handlers. */
+  isPartial?: true;
   /** Set where the project's config gives it. */
   isConfigured?: true;
 }

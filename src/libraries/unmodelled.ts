@@ -2,6 +2,7 @@
 import type { Expression, LibraryCall } from "./code.js";
 import { statementIn } from "./databases/sql.js";
 import type { Description } from "./describe.js";
+import { actionOfMethod } from "./outgoing/http.js";
 import { actionOf, changeOf, isLocalWork } from "./verbs.js";
 
 /** What these do is in the text that they are given. */
@@ -9,11 +10,15 @@ const TAKES_QUERY = /^(query|execute|exec|run|raw|sql)$/;
 /** Clients of stores pick a table or its like with one of these. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
 
+/** These are given the promise of another call, and only wait for it. */
+const AWAITS_ANOTHER = /^(to|try\w*|safe\w*|attempt|catch\w*|settle|with[A-Z]\w*|p?[tT]imeout|fromPromise)$/;
+/** A request as some clients take it: `POST /repos/{owner}/issues`. */
+const REQUEST = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (\/\S*)$/;
 /** The properties that say what a call is about. */
 const SUBJECTS = `topic queue queueName channel event TableName tableName table collection index Bucket bucket
   stream exchange`.split(/\s+/);
 /** A name, a key or a path. What has spaces is a message, and a number or an address is data. */
-const NAME = /^(?=.*\p{L})[\p{L}\p{N}_./:#$*-]+$/u;
+const NAME = /^(?!(true|false|null)$)(?=.*\p{L})[\p{L}\p{N}_./:#$*-]+$/u;
 
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
@@ -28,6 +33,8 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   const command = commandOf(last);
   const subject = table?.argument(0).constant() ?? kindOf(chain) ?? command ?? subjectGiven(call);
   const described = { call, isPresumed: !table, subject };
+  const [, method, path] = REQUEST.exec(call.argument(0).constant() ?? "") ?? [];
+  if (method) return { call, label: method, method, subject: path, action: actionOfMethod(method) };
   if (TAKES_QUERY.test(call.name) && call.argument(0).isGiven()) {
     const statement = statementIn(call.argument(0));
     if (statement) return { ...described, ...statement, label: statement.verb, subject: statement.table ?? subject };
@@ -42,6 +49,7 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
 /** With no verb, a call that is given a function only runs that, and a plain function that is not awaited only computes. */
 function reachesNothingItself(call: LibraryCall): boolean {
   if (TAKES_QUERY.test(call.name) && call.argument(0).isText()) return false;
+  if (AWAITS_ANOTHER.test(call.name) && call.argument(0).factoryName() !== undefined) return true;
   return call.arguments.some((given) => given.isFunction()) || (call.receiver.path === "" && !call.isAwaited);
 }
 

@@ -23,7 +23,7 @@ const FILES = {
       context.subscriptions.push(vscode.commands.registerCommand("pr.create", () => create()));
       [1].map((each) => each);
     }`,
-  "worker.ts": `import { Broker, onRequest, task, Subscribe, Traced, atom, measure } from "platform";
+  "worker.ts": `import { Broker, onRequest, task, Subscribe, Traced, atom, limiter, measure, rule, use } from "platform";
     function work() {}
     async function main() {
       await new Broker().consumer().run({ eachMessage: async () => work() });
@@ -32,11 +32,15 @@ const FILES = {
     main();
     export const hello = onRequest(async () => work());
     export const nightly = task({ id: "nightly", run: async () => work() });
+    export const limit = limiter({ handler: async () => work() });
+    use(limit, rule()(async () => work()));
     export const total = atom((get) => get(1));
     export class Orders {
       @Subscribe("order.paid") paid() { this.save(); }
       @Traced() save() { work(); }
     }`,
+  "triggers.ts": `import { onDocumentCreated } from "firebase-functions/v2/firestore";
+    export const shout = onDocumentCreated("notes/{id}", (event) => event.data.ref.set({}));`,
   "server.ts": `import express from "express";
     import { safely, watch } from "wrappers";
     function load() {}
@@ -54,7 +58,8 @@ describe("a package with no model", () => {
       "on issues.closed": ["handler on issues.closed", "issues.createComment"],
       "registerCommand pr.create": ["handler registerCommand pr.create", ""],
       "run eachMessage": ["handler run eachMessage", ""],
-      onRequest: ["handler onRequest", ""],
+      "onRequest hello": ["handler onRequest hello", ""],
+      "onDocumentCreated notes/{id}": ["handler onDocumentCreated notes/{id}", "set notes"],
       "task nightly": ["handler task nightly", ""],
       "Subscribe order.paid": ["Orders.paid", ""],
     });
@@ -76,7 +81,7 @@ describe("a package with no model", () => {
 });
 
 it("a call into a package with no model has the verb of its name, and a constant as its subject", async () => {
-  const code = `import { client, fileTypeOf, safely } from "anything";
+  const code = `import { client, fileTypeOf, safely, tryCatch } from "anything";
     function work() {}
     export async function main(id: string) {
       await client.publish("order.paid", id);
@@ -89,6 +94,8 @@ it("a call into a package with no model has the verb of its name, and a constant
       await client.login("admin", "hunter");
       await client.reconcile();
       await safely(async () => work());
+      await tryCatch(work());
+      await client.request("DELETE /repos/{id}");
       await client.ping();
       return fileTypeOf(id);
     }`;
@@ -103,6 +110,8 @@ it("a call into a package with no model has the verb of its name, and a constant
     "unknown login",
     "unknown reconcile",
     "work",
+    "work",
+    "send DELETE /repos/{id}",
     "read ping",
   ]);
 });

@@ -11,7 +11,7 @@ import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { holderOfValue, writtenName } from "../../syntax/names.js";
+import { holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -46,7 +46,8 @@ export type IsModelledEntry = (fn: ts.Node) => boolean;
 type StartUp = "sure" | "uncalled" | undefined;
 
 function isUnmodelled(call: LibraryCall): boolean {
-  return librariesOf(call.receiver.package).length === 0 && !rowFor(call) && !call.receiver.isUnresolved;
+  const { package: name, isUnresolved } = call.receiver;
+  return librariesOf(name).every(({ isPartial }) => isPartial) && !rowFor(call) && !isUnresolved;
 }
 
 function holdsFunction(argument: ts.Expression): boolean {
@@ -64,19 +65,27 @@ function mayRegister(node: Invocation): boolean {
   if (!first || ts.isDecorator(node.parent) || given.every(ts.isLiteralExpression)) return false;
   const name = writtenName(calleeOf(node));
   const text = ts.isStringLiteralLike(first) ? first.text : undefined;
-  if (/^use[A-Z]/.test(name)) return false;
+  // What is called by no name, as in `rule()(fn)`, only wraps its function.
+  if (/^use[A-Z]|[^\w$]/.test(name)) return false;
   if (isRegistering(name, text)) return true;
   if (ts.isSourceFile(scopeOf(node))) return given.some(holdsFunction) || (text !== undefined && given.length > 1);
   return given.some(holdsFunction) && (given.length > 1 || !isFn(first));
 }
 
+/** Of an object that a package is given, the methods that the project calls itself are not there for the package. */
+function isOwnHelper(project: Project, member: Expression): boolean {
+  const { node } = sourceOf(member);
+  return node !== undefined && ts.isMethodDeclaration(node) && usesIn(project, node).some((use) => invocationOf(use));
+}
+
 /** The last function among the arguments, or else those in the options, each with its option's name. */
-function functionsGiven(call: LibraryCall): { fn: Expression; option?: string }[] {
+function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; option?: string }[] {
   const last = call.arguments.findLast((each) => each.isFunction());
   if (last) return [{ fn: last }];
   const options = call.arguments
     .filter((each) => each.isObject())
     .flatMap((each) => each.members())
+    .filter(({ value }) => !isOwnHelper(project, value))
     .flatMap(({ name, value }) => (value.isFunction() ? [{ fn: value, option: name }] : []));
   const named = options.filter(({ option }) => isHandlerOption(option));
   return named.length > 0 || !isRegistering(call.name) ? named : options;
@@ -85,12 +94,12 @@ function functionsGiven(call: LibraryCall): { fn: Expression; option?: string }[
 /** A package may also run a function at once, as a retry does, or only wrap it. */
 function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: Expression, option = ""): StartUp {
   const [key] = keysOf(call);
-  if (isRegistering(call.writtenName(), key) || /^(each|handle)/.test(option)) return "uncalled";
+  if (isRegistering(call.writtenName(), key) || /^(each|handle)[A-Z]/.test(option)) return "uncalled";
   if (isPromised(node)) return undefined;
   const holder = holderOfValue(node);
   const isUnused = isDiscarded(resultOf(node));
   if (key !== undefined && isUnused) return "uncalled";
-  const isRunElsewhere = holder && referencesTo(tracer.project, holder).some((use) => invocationOf(use));
+  const isRunElsewhere = holder && referencesTo(tracer.project, holder).some(isRunOrPassed);
   if (!isUnused && (!holder || isRunElsewhere || isReturned(node))) return undefined;
   const waits = sourceOf(fn)
     .values()
@@ -106,9 +115,12 @@ export function parametersGiven(call: LibraryCall): Expression[] {
 function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: string): Registration {
   const name = call.writtenName();
   const keys = takesSecret(name) ? [] : keysOf(call).flatMap((key) => shownSubject(key, name) ?? []);
+  // With no key, the constant that a module keeps it in tells it from its like.
+  const holder = keys.length === 0 && ts.isSourceFile(scopeOf(node)) ? holderOfValue(node) : undefined;
+  const held = holder && !ts.isExportAssignment(holder) ? nameOf(holder)?.name : undefined;
   const system = call.receiver.libraries[0]?.system ?? call.receiver.package;
   const starts = (keys.length > 0 ? keys : [undefined]).map((key) => ({
-    label: [name, key, suffix].filter(Boolean).join(" "),
+    label: [name, key ?? held, suffix].filter(Boolean).join(" "),
     note: aroundIsUnknown(system),
   }));
   return {
@@ -125,7 +137,7 @@ function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: stri
 export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsModelledEntry, depth = 0): Registration[] {
   if (!mayRegister(node) || tracer.project.isInTest(node)) return [];
   return callsInEachRun(tracer, node, isUnmodelled).flatMap((call) => {
-    const given = functionsGiven(call);
+    const given = functionsGiven(tracer.project, call);
     return given.flatMap(({ fn, option }) => {
       const needed = keepsForLater(tracer, node, call, fn, option);
       const found = needed && startUpOf(tracer, node, isEntry, depth);

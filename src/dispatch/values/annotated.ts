@@ -94,6 +94,9 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   }
   if (ts.isBindingElement(node)) {
     const name = node.propertyName ?? node.name;
+    const { initializer: holder } = node.parent.parent as ts.VariableDeclaration;
+    const binding = holder && ts.isIdentifier(name) ? bindingOn(project, holder, name.text) : undefined;
+    if (binding) return binding;
     const property = declared(node);
     if (property && property !== node) return inner(property);
     return ts.isIdentifier(name) ? member(inner(node.parent.parent), name.text) : undefined;
@@ -106,7 +109,11 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
 
 /** The platform's binding that `env.DB` is, whatever holds that `env`. */
 export function bindingIn(project: Project, node: Access): External | undefined {
-  const [holder, name] = [unwrap(node.expression), shownMember(node)];
+  return bindingOn(project, node.expression, shownMember(node));
+}
+
+function bindingOn(project: Project, written: ts.Expression, name: string | undefined): External | undefined {
+  const holder = unwrap(written);
   const isOfLanguage = isAccess(holder) && /^(process|meta)$/.test(writtenName(holder.expression));
   const isNamed = (ts.isIdentifier(holder) || isAccess(holder)) && !isOfLanguage && name !== undefined;
   return isNamed ? bindingAt(project, writtenName(holder), name) : undefined;

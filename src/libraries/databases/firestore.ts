@@ -4,21 +4,30 @@ import { changeOf } from "../verbs.js";
 
 /** Firebase's packages hold its other products too, whose calls are left to the default. */
 const FIRESTORE =
-  /[fF]irestore|\b((Collection|Document)Reference|Query|\w*Snapshot|Transaction|WriteBatch|BulkWriter)\(\)|^(collection|collectionGroup|doc|query|getDocs?|writeBatch|runTransaction)\(\)/;
+  /[fF]irestore|^onDocument|\b((Collection|Document)Reference|Query|\w*Snapshot|Transaction|WriteBatch|BulkWriter)\(\)|^(collection|collectionGroup|doc|query|getDocs?|writeBatch|runTransaction)\(\)/;
 /** These are given the document, and do not belong to one. */
 const TAKES_DOCUMENT = /(\.#0|\b(batch|writeBatch|bulkWriter|Transaction|WriteBatch|BulkWriter)\(\))(\.\w+\(\))*$/;
 
 /** In a path, collections and documents take turns. */
-function collectionAt({ calls }: PackageValue): string | undefined {
-  const step = calls.findLast(({ name }) => /^(collection|collectionGroup|doc|query|getDocs?)$/.test(name));
+function collectionAt({ calls, path }: PackageValue): string | undefined {
+  if (/\.parent\.parent(?!.*collection\(\))/.test(path)) return undefined;
+  const step = calls.findLast(({ name }) =>
+    /^(collection|collectionGroup|doc|query|getDocs?|document|onDocument\w+)$/.test(name),
+  );
   if (!step) return undefined;
-  const isFunction = step.receiver.path === "";
+  // A trigger names the documents that it is for.
+  const isTrigger = /^(document|onDocument)/.test(step.name);
+  const isFunction = step.receiver.path === "" && !isTrigger;
   const parent = isFunction ? step.argument(0).origins()[0] : step.receiver;
-  const given = /^(query|getDocs?)$/.test(step.name) ? [] : step.arguments.slice(Number(isFunction));
+  const given = /^(query|getDocs?)$/.test(step.name)
+    ? []
+    : isTrigger
+      ? [step.argument(0)]
+      : step.arguments.slice(Number(isFunction));
   const parts = given.flatMap((each) => (each.template() ?? ":part").split("/").filter(Boolean));
-  const name = parts.at(step.name === "doc" ? -2 : -1);
+  const name = parts.at(step.name === "doc" || isTrigger ? -2 : -1);
   if (name === undefined) return parent && collectionAt(parent);
-  return name.includes(":") ? undefined : name;
+  return /[:{]/.test(name) ? undefined : name;
 }
 
 function collectionGiven(reference: Expression): string | undefined {
@@ -48,7 +57,15 @@ const METHODS: Row[] = [
 export const firestore: Library = {
   name: "Firestore",
   family: "Databases",
-  packages: ["@google-cloud/firestore", "firebase-admin", "firebase", "@firebase/firestore", "@angular/fire"],
+  packages: [
+    "@google-cloud/firestore",
+    "firebase-admin",
+    "firebase",
+    "@firebase/firestore",
+    "@angular/fire",
+    "firebase-functions",
+  ],
+  isPartial: true,
   rows: [
     {
       ...query,
@@ -65,6 +82,7 @@ export const firestore: Library = {
       callback: "now",
       noise: true,
     },
+    { methods: "get", on: /\.(data|before|after)$|\.on[A-Z]\w+\(\)\.#0$/, noise: true },
     { methods: "*", on: /\b(FieldValue|FieldPath|Timestamp|Filter)\b|Snapshot\(\)(\.#\d)?$/, noise: true },
     // A batch or a transaction keeps its writes until it commits. Each is drawn where it is added.
     {
@@ -87,6 +105,6 @@ export const firestore: Library = {
         arrayRemove deleteField terminate`,
       noise: true,
     },
-    { methods: "*", on: FIRESTORE, when: ({ isPromised }) => !isPromised, noise: true },
+    { methods: "*", on: FIRESTORE, when: ({ isPromised, name }) => !isPromised && !/^on[A-Z]/.test(name), noise: true },
   ],
 };

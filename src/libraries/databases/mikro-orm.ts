@@ -7,6 +7,8 @@ const PACKAGES = "core nestjs sql knex postgresql mysql mariadb sqlite better-sq
   .split(" ")
   .map((name) => `@mikro-orm/${name}`);
 const BUILDER = /(QueryBuilder|\.qb)\(\)/;
+/** A manager or a repository, and no entity or list that one of them gave. */
+const MANAGER = /(Manager|Repository|\.(fork|repo))\(\)$|\.em$|\.#0$/;
 const COLLECTION = /^(Collection|Ref|Reference)\(\)/;
 
 /** A repository is of one entity, and a manager is told which by a class, a name or an instance. */
@@ -74,8 +76,9 @@ export const mikroOrm: Library = {
     { ...writing, methods: "nativeUpdate", change: () => "update" },
     { ...writing, methods: "nativeDelete", change: () => "delete" },
     // The unit of work keeps these for `flush`. Each is drawn where it is added, since only there is its entity known.
-    { ...writing, methods: "create", isSync: true, returns: instanceOf },
-    { ...writing, methods: "persist remove", isLazy: true, returns: (call) => call.self() },
+    { ...writing, methods: "create", on: MANAGER, isSync: true, returns: instanceOf },
+    { ...writing, methods: "persist remove", on: MANAGER, isLazy: true, returns: (call) => call.self() },
+    { ...writing, methods: "assign", on: MANAGER, change: () => "update", isSync: true },
     { methods: "flush begin commit rollback", effect: "write" },
     sqlRow("execute"),
     { methods: "transactional", callback: "now", noise: true },

@@ -1,5 +1,5 @@
 // Prisma 8, whose client shares nothing with that of earlier versions.
-import type { LibraryCall, PackageValue } from "../code.js";
+import type { Expression, LibraryCall, PackageValue } from "../code.js";
 import type { Action, Library, Row } from "../model.js";
 import { actionOf, changeOf } from "../verbs.js";
 import { prismaTables } from "./prisma-schema.js";
@@ -37,6 +37,14 @@ function planOf(call: LibraryCall): Partial<Statement> & { action: Action } {
     : { action: "read", verb: "select", table };
 }
 
+/** The methods of the classes that `orm({ collections })` is given. */
+function customMethods(owner: PackageValue, name: string): Expression[] {
+  const [made, model] = [owner.calls[0], namedIn(owner, "orm")];
+  if (!made || model === undefined || !COLLECTION.test(owner.path)) return [];
+  const methods = made.argument(0).property("collections").property(model).methods();
+  return methods.filter((method) => method.name() === name);
+}
+
 const querying = { on: COLLECTION, subject: ({ receiver }) => namedIn(receiver, "orm") } satisfies Partial<Row>;
 
 export const prismaOrm: Library = {
@@ -45,6 +53,7 @@ export const prismaOrm: Library = {
   packages: ["@prisma/orm-*"],
   system: "database",
   tables: prismaTables,
+  members: customMethods,
   rows: [
     { methods: "*", on: /\.prepared$/, noise: true },
     { methods: "*", on: /\.(all|\w+All)\(\)$/, noise: true },

@@ -25,7 +25,7 @@ const SUBJECTS = "TableName Bucket TopicArn QueueUrl FunctionName StreamName sta
 const SENDS = /^(Invoke|Converse|Start(Sync)?Execution|Put(Events|Record)|PostTo)/;
 const WRITES = /^(TransactWrite|Complete|Abort|Restore|Tag|Untag|Attach|Detach|Enable|Disable|Purge|(Un)?subscribe)/i;
 /** A class such as `S3` has a method for each operation, while `S3Client` has only `send`. */
-const CLIENT = /^(?!\w*(Command|Output|Input|Exception)\b)[A-Z]\w+(\.from)?\(\)$/;
+const CLIENT = /^(?!\w*(Command|Output|Input|Exception)\b)[A-Z]\w+(\.from|\.DocumentClient)?\(\)$/;
 
 /** What `client.send(new PutObjectCommand(input))` or `client.putObject(input)` asks for. */
 export function awsOperation(call: LibraryCall): AwsOperation | undefined {
@@ -44,6 +44,8 @@ export function awsOperation(call: LibraryCall): AwsOperation | undefined {
 }
 
 function serviceOf({ receiver }: LibraryCall): string {
+  // Version 2 is one package, with a class for each service.
+  if (receiver.package === "aws-sdk") return /^\w+/.exec(receiver.path)?.[0] ?? "AWS";
   const name = receiver.package.replace(/^@aws-sdk\/(client-|lib-)?/, "");
   const words = name.replaceAll("-", " ").replace(/\b\w/g, (first) => first.toUpperCase());
   return SERVICES[name] ?? (name.length <= 3 ? name.toUpperCase() : words);
@@ -101,14 +103,14 @@ const requesting = {
 export const aws: Library = {
   name: "AWS SDK",
   family: "Outgoing",
-  packages: ["@aws-sdk/*"],
+  packages: ["@aws-sdk/*", "aws-sdk"],
   rows: [
     { ...requesting, methods: "send" },
     { ...requesting, methods: "done", on: /^Upload\(\)$/ },
     { ...requesting, methods: "*", on: /^$/, when: ({ name }) => name.startsWith("paginate"), isLazy: true },
     { methods: "*", on: /^$/, when: ({ name }) => name.startsWith("waitUntil"), effect: "read", system: serviceOf },
     // These sign an address, and ask no server.
-    { methods: "getSignedUrl getSignedCookies createPresignedPost destroy on", noise: true },
+    { methods: "getSignedUrl getSignedUrlPromise getSignedCookies createPresignedPost destroy on", noise: true },
     { ...requesting, methods: "*", on: CLIENT },
     { methods: "*", noise: true },
   ],
