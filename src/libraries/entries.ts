@@ -101,6 +101,8 @@ export interface Hook {
   isAlwaysGuard?: true;
   /** The errors of it that say that the server is set up wrongly. They make it no guard. */
   faults?: RegExp;
+  /** The calls that stand for its `next`, where it is given none and calls an application instead. */
+  nextCalls?: LibraryCall[];
   /** For each parameter, what is fixed of it on this route. */
   facts?: (Fact | undefined)[];
   /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */

@@ -1,6 +1,6 @@
 // The entries that a library finds by their files, and what a model may ask about files.
-import type { Expression, Search } from "./code.js";
-import type { Registers, Start } from "./entries.js";
+import type { Expression, LibraryCall, Search } from "./code.js";
+import type { Layer, Registers, Request, Start } from "./entries.js";
 
 /** Paths are as users see them. Tests are left out. */
 export interface Files {
@@ -22,6 +22,15 @@ export interface Files {
   mentions(file: string, word: string): boolean;
   /** Whether the file calls something by this name. */
   calls(file: string, name: string): boolean;
+  /** Its calls of a package's method. */
+  callsIn(file: string, name: string): LibraryCall[];
+  /** The entries that libraries find in the files whose `routeOf` fits. */
+  entries(namedAs: FileEntries["namedAs"] | undefined, fits: (route: string) => boolean): FoundEntry[];
+}
+
+export interface FoundEntry {
+  exported: Exported;
+  entry: ExportedEntry;
 }
 
 export interface Settings {
@@ -59,6 +68,8 @@ export interface FileEntries {
 
 export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature" | "isNamedByLabel"> {
   starts(): Start[];
+  /** For a route, what stands before it on one of the requests that it takes. */
+  layersFor?(request: Request): Layer[];
   /** The part of the export that is the entry, such as a method. Default: the whole. */
   part?: Expression;
   /** The function that runs, where a package's call holds it. */

@@ -40,6 +40,7 @@ const GENERATED_ALIASES: Record<string, Record<string, string[]>> = {
     "~~/*": ["../*"],
     "@@/*": ["../*"],
     "#shared/*": ["../shared/*"],
+    "#server/*": ["../server/*"],
   },
 };
 

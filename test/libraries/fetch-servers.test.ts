@@ -160,3 +160,25 @@ it("Middy runs `before` in order, and `after` and `onError` in reverse", async (
     "PUT /loans/:id": ["signedIn", "open check save staff close"],
   });
 });
+
+it("itty-router runs earlier routes until one gives a value, behind the Worker that calls it", async () => {
+  const project = programOf(
+    `import { Router, error } from "itty-router"; ${STEPS}
+    const staffOnly = (request) => { staff(); if (request.headers.get("x-role") === "member") return error(403); };
+    const loans = Router({ base: "/loans" }).put("/:id", staffOnly, (request) => save(request.headers.get("x-role")));
+    const router = Router({ before: [() => { open(); }] });
+    router.get("/about", () => save()).all("*", () => { close(); }).all("/loans/*", loans.fetch);
+    export default {
+      async fetch(request) {
+        if (new URL(request.url).pathname !== "/about") { check(); if (!request.headers.get("x-role")) return error(401); }
+        try { return await router.fetch(request); } catch { report(); }
+      },
+    };`,
+    { "wrangler.toml": 'main = "main.ts"' },
+  );
+  delete project.guards["ALL /*"];
+  await expectRuns(project, project.program.load().default.fetch, {
+    "GET /about": ["", "open save"],
+    "PUT /loans/:id": ["fetch, staffOnly", "check open close staff save"],
+  });
+});

@@ -109,3 +109,41 @@ it("folders that are named as a framework's hold no entries in a project that do
   };
   expect(entriesIn(files)).toEqual([]);
 });
+
+it("an application behind a file's route has that route's middleware, and another one has not", () => {
+  const files = {
+    "middleware.ts": `export function middleware() { if (Date.now()) return new Response(); } export const config = { matcher: "/api/loans/:path*" };`,
+    "app/api/[[...rest]]/route.ts": `import { handle } from "hono/vercel"; import { api } from "../../../api"; export const GET = handle(api);`,
+    "api.ts": `import { Hono } from "hono"; export const api = new Hono().basePath("/api"), other = new Hono();
+      api.get("/loans", () => {}); api.get("/books", () => {}); other.get("/api/loans/late", () => {});`,
+    "src/hooks.server.ts": `import { svelteKitHandler } from "better-auth/svelte-kit"; import { sequence } from "@sveltejs/kit/hooks";
+      const signedIn = ({ event, resolve }) => (event.locals.user ? resolve(event) : new Response());
+      export const handle = sequence(({ event, resolve }) => svelteKitHandler({ event, resolve }), signedIn);`,
+    "src/routes/v2/[...rest]/+server.ts": `import { Elysia } from "elysia"; const app = new Elysia({ prefix: "/v2" }).post("/cards", () => {});
+      export const POST = ({ request }) => app.handle(request);`,
+  };
+  expect(entriesIn(files)).toEqual([
+    "route | GET /api/books",
+    "route | GET /api/loans | middleware",
+    "route | GET /api/loans/late",
+    "route | POST /v2/*rest | signedIn",
+    "route | POST /v2/cards | signedIn",
+  ]);
+});
+
+it("a handler in a wrapper that cannot be seen has a note, and a cached function is followed", () => {
+  const files = {
+    "package.json": '{ "dependencies": { "nuxt": "*" } }',
+    "server/api/loans.get.ts": "export default defineMemberHandler(async () => {});",
+    "server/api/cards.get.ts": 'import { withAuth } from "some-auth"; export default withAuth(async () => {});',
+    "server/api/books.get.ts": `import { writeFile } from "node:fs/promises"; const list = defineCachedFunction(() => writeFile("a", ""));
+      export default defineEventHandler(async (event) => { await requireUserSession(event); return await list(); });`,
+  };
+  expect(entriesIn(files)).toEqual([
+    "route | GET /api/books | requireUserSession",
+    "route | GET /api/cards | noted",
+    "route | GET /api/loans | noted",
+  ]);
+  const { footprint } = analysisOf(makeProject(files).root).entries.find(({ symbol }) => symbol === "GET /api/books");
+  expect(footprint.effects).toMatchObject([{ system: "files", action: "write" }]);
+});

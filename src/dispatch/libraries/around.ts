@@ -16,7 +16,7 @@ import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
 import { isDeniedBefore } from "./dispatcher-steps.js";
-import { sourceOf, valueOfType } from "./expression.js";
+import { placeOf, sourceOf, valueOfType } from "./expression.js";
 import { hookName, nameByContent } from "./hook-names.js";
 import { hookSubject } from "./hook-subjects.js";
 import {
@@ -135,6 +135,7 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   const dispatches = layer.dispatches?.map((call) => sourceOf(call).node!);
   called.cutting.dispatches = dispatches;
   const halves = called.targets.map((target) => firstHalf(called, target));
+  if (layer.nextCalls && !halves.some(({ cut }) => cut?.outcomes.has("next"))) return inner;
   const mayStop = halves.some(
     (half) => mayEnd(half) && (!layer.isNextOptional || mayAnswer(layout.resolver, half.target)),
   );
@@ -323,7 +324,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
     guardName,
     admitsAll: admitsAll(layout, hook),
     faults: hook.faults,
-    cutting: cuttingFor(layout, hook.signature),
+    cutting: { ...cuttingFor(layout, hook.signature), nextCalls: hook.nextCalls?.map((call) => placeOf(call).node) },
     targets: targets.map((target) => ({
       ...target,
       label: target.label ?? name,

@@ -1,26 +1,32 @@
-// The project's files and their exports, as a model sees them.
+// The project's files and their exports, as a model sees them, and the entries that libraries find there.
 import path from "node:path";
 import { once, remember } from "../../base/collections.js";
-import type { Exported, Files, Settings } from "../../libraries/files.js";
+import type { Search } from "../../libraries/code.js";
+import type { Exported, ExportedEntry, FileEntries, Files, FoundEntry, Settings } from "../../libraries/files.js";
+import { LIBRARIES } from "../../libraries/index.js";
 import { foldersDownTo } from "../../libraries/servers/file-routes.js";
 import { resolveAlias, valueDeclaration } from "../../project/references.js";
 import { rangeOf } from "../../project/workspaces.js";
 import { ts } from "../../syntax/compiler.js";
-import { isFn } from "../../syntax/nodes.js";
+import { writtenName } from "../../syntax/names.js";
+import { isFn, unwrap } from "../../syntax/nodes.js";
+import { frameAt } from "../values/frames.js";
 import { exportAssignments } from "../values/modules.js";
 import type { Tracer } from "../values/value.js";
-import { expression } from "./expression.js";
+import { expression, libraryCallsAt, sourceOf, writtenExpression } from "./expression.js";
 
+const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
 const ENDINGS = ["", "/index"].flatMap((stem) =>
   ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"].map((each) => `${stem}.${each}`),
 );
 
-export function filesOf(tracer: Tracer): Files {
+export function filesOf(tracer: Tracer, search: () => Search): Files {
   const { project } = tracer;
   const all = once(() => project.ownPaths());
   const matching = new Map<string, string[]>();
   const exports = new Map<string, Exported[]>();
   const sourceAt = (file: string): ts.SourceFile | undefined => (all().has(file) ? project.fileAt(file) : undefined);
+  const routes = new Map<FileEntries, [file: string, route: string][]>();
   const tops = new Map<string, string[]>();
   const settings = new WeakMap<string[], Map<string, Settings | undefined>>();
 
@@ -39,6 +45,18 @@ export function filesOf(tracer: Tracer): Files {
       const text = project.settingsAt(folder + name);
       return text === undefined ? [] : [{ folder, text }];
     })[0];
+  }
+
+  function callsNamed(file: string, name: string): ts.CallExpression[] {
+    const source = sourceAt(file);
+    return source ? project.findIn(source, "calls", name) : [];
+  }
+
+  function routesOf(finder: FileEntries): [file: string, route: string][] {
+    return [...all()].flatMap((file) => {
+      const route = finder.routeOf(file, search());
+      return route === undefined ? [] : [[file, route]];
+    });
   }
 
   return {
@@ -65,19 +83,59 @@ export function filesOf(tracer: Tracer): Files {
         )
         .findLast(Boolean),
     mentions: (file, word) => project.textOf(file).includes(word),
-    calls(file, name) {
-      const source = sourceAt(file);
-      return source !== undefined && project.findIn(source, "calls", name).length > 0;
-    },
+    calls: (file, name) => callsNamed(file, name).length > 0,
+    callsIn: (file, name) =>
+      callsNamed(file, name).flatMap((node) => libraryCallsAt(tracer, node, frameAt(tracer, node))),
+    entries: (namedAs, fits) =>
+      FINDERS.filter((finder) => !namedAs || finder.namedAs === namedAs).flatMap((finder) =>
+        remember(routes, finder, () => routesOf(finder))
+          .filter(([file, route]) => fits(route) && (finder.text?.test(project.textOf(file)) ?? true))
+          .flatMap(([file]) => entriesAmong(tracer, search(), finder, search().files.exportsOf(file))),
+      ),
   };
 }
 
-export function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
+/** The entries that libraries find in one file. It asks nothing of other files' paths, unless a library may have one here. */
+export function entriesIn(tracer: Tracer, search: Search, file: ts.SourceFile): FoundEntry[] {
+  const shown = tracer.project.paths.shown(file.fileName);
+  return FINDERS.filter(
+    (finder) => finder.routeOf(shown, search) !== undefined && (finder.text?.test(file.text) ?? true),
+  ).flatMap((finder) => entriesAmong(tracer, search, finder, exportsOf(tracer, file)));
+}
+
+function entriesAmong(tracer: Tracer, search: Search, finder: FileEntries, exports: Exported[]): FoundEntry[] {
+  return exports.flatMap((exported) =>
+    finder.entriesOf(exported, search).map((entry) => ({ exported, entry: withWrapperNoted(tracer, entry, exported) })),
+  );
+}
+
+/** In `withAuth(handler)`, a wrapper that is not the project's and has no model may well refuse the request. */
+function withWrapperNoted(tracer: Tracer, entry: ExportedEntry, { value }: Exported): ExportedEntry {
+  const whole = entry.handler ?? entry.part ?? value;
+  const { node, frame } = sourceOf(whole);
+  const held =
+    node && (ts.isExportAssignment(node) ? node.expression : ((node as ts.VariableDeclaration).initializer ?? node));
+  const call = held && ts.isExpression(held) ? unwrap(held) : undefined;
+  if (!call || !ts.isCallExpression(call) || whole.isFunction() || whole.origins().some(({ isModelled }) => isModelled))
+    return entry;
+  const inner = call.arguments
+    .map((each) => writtenExpression(tracer, each, frame))
+    .findLast((each) => each.isFunction());
+  const note = `${writtenName(call.expression)} wraps this, and what it runs around it is not shown`;
+  return {
+    ...entry,
+    handler: whole.isKnown() ? entry.handler : inner,
+    starts: () => entry.starts().map((start) => ({ note, ...start })),
+  };
+}
+
+function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   const { project } = tracer;
   const module = project.checker.getSymbolAtLocation(file);
   const shown = project.paths.shown(file.fileName);
   if (project.isInTest(file)) return [];
-  if (!module) return assignedExports(tracer, file).map((each) => ({ ...each, file: shown, directives: [] }));
+  const assigned = assignedExports(tracer, file).map((each) => ({ ...each, file: shown, directives: [] }));
+  if (!module || assigned.length > 0) return assigned;
   return project.checker.getExportsOfModule(module).flatMap((symbol) => {
     const node = valueDeclaration(resolveAlias(project, symbol));
     if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];

@@ -15,7 +15,7 @@ import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameNode, writtenName } from "../../syntax/names.js";
-import { calleeOf, declaredName, ownNodes, scopeOf } from "../../syntax/nodes.js";
+import { calleeOf, declaredName, isWithin, ownNodes, scopeOf, type Invocation } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
 import { stepsTowards } from "./dispatcher-steps.js";
@@ -60,6 +60,8 @@ export interface Cutting {
   /** The parameter that is `next`, or holds it. */
   next?: Value;
   nextName?: string;
+  /** Other calls that count as `next`. */
+  nextCalls?: Invocation[];
   nextTakesError?: boolean;
   skips?: string[];
   /** See `Layer`. */
@@ -181,7 +183,8 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
     const { before, ...passed } = cutNext(at, { ...op, hasArguments: false }, following);
     return { ...passed, before: [op, ...before] };
   }
-  if (op.kind === "call") return op.targets.some(({ isNext }) => isNext) ? cutNext(at, op, following) : cutCall(at, op);
+  if (op.kind === "call")
+    return op.targets.some(({ isNext }) => isNext) || isNextCall(at, op) ? cutNext(at, op, following) : cutCall(at, op);
   if (op.kind === "run") {
     // As in `.catch(next)`.
     if (op.how === "inline" && isNextByName(at, op.call.name)) return cutNext(at, op.call, following);
@@ -213,6 +216,10 @@ function writtenAs({ resolver, frames }: Position, { name, site }: CallOp): ts.C
 
 function namesNext({ resolver, frames, next }: Position, node: ts.Expression): boolean {
   return ts.isIdentifier(node) && resolver.tracer.valuesOf(node, frames.at(-1)!).some(({ key }) => key === next?.key);
+}
+
+function isNextCall(at: Position, op: CallOp): boolean {
+  return at.nextCalls !== undefined && writtenAs(at, op).some((node) => at.nextCalls!.includes(node));
 }
 
 function isNextByName(at: Position, name: string): boolean {
@@ -325,6 +332,7 @@ function canReachNext(at: Position, frame: Frame): boolean {
   const holdsNext = (value: Value): boolean =>
     value.kind === "closure" ? isInside(value.frame) : isNext(value) || isWrittenWithNext(value);
   if (at.dispatches) return at.dispatches.some((call) => scopeOf(call) === frame.scope);
+  if (at.nextCalls?.some((node) => isWithin(node, frame.scope))) return true;
   return isInside(frame.parent) || (frame.args?.() ?? []).some((item) => item.values().some(holdsNext));
 }
 

@@ -3,7 +3,7 @@ import { once, remember, uniqueBy } from "../../base/collections.js";
 import { shownText } from "../../base/secrets.js";
 import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
 import type { Registers, Start } from "../../libraries/entries.js";
-import type { Exported, ExportedEntry, FileEntries } from "../../libraries/files.js";
+import type { ExportedEntry, FileEntries, FoundEntry } from "../../libraries/files.js";
 import { configuredLibraries } from "../../libraries/configured.js";
 import type { Library } from "../../libraries/model.js";
 import { LIBRARIES } from "../../libraries/index.js";
@@ -36,7 +36,7 @@ import { computedName } from "./call-runs.js";
 import { declaredEntries, holderOf, type Declared } from "./declared.js";
 import { dispatchedAt, mayBeRow } from "./dispatch-tables.js";
 import { declaredExpression, sourceOf } from "./expression.js";
-import { exportsOf } from "./files.js";
+import { entriesIn } from "./files.js";
 import { chainsFrom, isMadeOf, writtenAt } from "./helped.js";
 import { allHandlers, handlersDecorated, handlersGivenBy, parametersGiven, type IsModelledEntry } from "./handlers.js";
 import { callsInEachRun, invocationsNamed, isInUse, mayGiveHandler, registers, searchIn } from "./search.js";
@@ -54,7 +54,6 @@ export interface Registration extends Omit<ExportedEntry, "part">, Pick<Register
 }
 
 const BUILT_IN = registeringIn(LIBRARIES);
-const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
 const METHODS = `${HTTP_METHODS} all`.split(" ");
 /** How many calls may wrap a handler on its way to the one that registers it. */
 const MOST_WRAPPERS = 4;
@@ -344,24 +343,17 @@ export function allRegistrations(
 
 /** The entries that libraries find in a file, by its path and its exports. */
 export function exportedFrom(tracer: Tracer, file: ts.SourceFile): Registration[] {
-  const path = tracer.project.paths.shown(file.fileName);
   const known = tracer.project.memo("exported", tracer, () => new Map<ts.SourceFile, Registration[]>());
-  return remember(known, file, () =>
-    FINDERS.filter(
-      (finder) => finder.routeOf(path, searchIn(tracer)) !== undefined && (finder.text?.test(file.text) ?? true),
-    ).flatMap((finder) => foundBy(tracer, finder, exportsOf(tracer, file))),
-  );
+  return remember(known, file, () => asRegistrations(tracer, entriesIn(tracer, searchIn(tracer), file)));
 }
 
-function foundBy(tracer: Tracer, finder: FileEntries, exports: Exported[]): Registration[] {
-  return exports.flatMap((exported) =>
-    finder.entriesOf(exported, searchIn(tracer)).flatMap(({ part, handler, ...entry }) => {
-      const { node } = sourceOf(part ?? exported.value);
-      if (!node || !tracer.project.isOwn(node)) return [];
-      const found = { node: holderOf(node), handler: handler ?? part ?? exported.value, isHeld: !!(handler ?? part) };
-      return [{ ...entry, ...found, starts: once(entry.starts) }];
-    }),
-  );
+function asRegistrations({ project }: Tracer, found: FoundEntry[]): Registration[] {
+  return found.flatMap(({ exported: { value }, entry: { part, handler, ...entry } }) => {
+    const { node } = sourceOf(part ?? value);
+    if (!node || !project.isOwn(node)) return [];
+    const held = handler ?? part;
+    return [{ ...entry, node: holderOf(node), handler: held ?? value, isHeld: !!held, starts: once(entry.starts) }];
+  });
 }
 
 /**
@@ -369,18 +361,9 @@ function foundBy(tracer: Tracer, finder: FileEntries, exports: Exported[]): Regi
  * @param path Routes that cannot take it may be left out.
  */
 export function exportedRegistrations(tracer: Tracer, namedAs?: FileEntries["namedAs"], path = ""): Registration[] {
-  const { project } = tracer;
-  const search = searchIn(tracer);
-  const known = project.memo("fileRoutes", tracer, () => new Map<FileEntries, [file: string, route: string][]>());
-  return FINDERS.filter((finder) => !namedAs || finder.namedAs === namedAs).flatMap((finder) =>
-    remember(known, finder, () =>
-      [...project.ownPaths()].flatMap((file) => {
-        const route = finder.routeOf(file, search);
-        return route === undefined ? [] : [[file, route]];
-      }),
-    )
-      .filter(([file, route]) => mayTakePath(route, path) && (finder.text?.test(project.textOf(file)) ?? true))
-      .flatMap(([file]) => foundBy(tracer, finder, search.files.exportsOf(file))),
+  return asRegistrations(
+    tracer,
+    searchIn(tracer).files.entries(namedAs, (route) => mayTakePath(route, path)),
   );
 }
 

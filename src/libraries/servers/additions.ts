@@ -28,6 +28,8 @@ export interface Dialect {
   signature: Signature;
   seesErrors?: true;
   pathRules?: PathRules;
+  /** Whether an application takes requests of the Fetch API, so that another server may hand it its own. */
+  takesFetch?: true;
   /** The methods that add middleware or mount a router, beside `all`. */
   adders: string;
   /** The methods that add a route and are not named for its method of HTTP. */

@@ -7,6 +7,7 @@ import type { Hook, Layer, Request, Signature, Start } from "../entries.js";
 import { objectFact } from "../facts.js";
 import type { Library } from "../model.js";
 import { hooksIn, REQUEST_ROW, requestFact } from "./file-routes.js";
+import { behindFront } from "./fronts.js";
 import { pathText } from "./path-texts.js";
 import { HTTP_METHODS, joinPaths, pathsIn, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { responseRow } from "./responses.js";
@@ -32,7 +33,7 @@ const STAGES: Record<string, number> = {
 const RARE_METHODS = `use guard group macro derive mapResponse onRequest onTransform onBeforeHandle onAfterHandle onAfterResponse onError`;
 const SETTINGS =
   /^(as|body|query|params|headers|cookie|response|detail|tags|type|parse|schema|config|seed|introspect)$/;
-const OWN_MEMBERS = /^(request|set|cookie|status|error|redirect|server)$/;
+const OWN_MEMBERS = /^(request|set|cookie|status|error|redirect|server|store)$/;
 
 interface Staged extends Hook {
   key: string;
@@ -54,9 +55,10 @@ function isApp({ package: name, path }: PackageValue): boolean {
 
 function allCalls(search: Search): LibraryCall[] {
   return remember(callsBySearch, search, () =>
-    [...search.calls(PACKAGES, RARE_METHODS), ...search.callsBesideImport(PACKAGES, "resolve as decorate")].filter(
-      ({ receiver }) => isApp(receiver),
-    ),
+    [
+      ...search.calls(PACKAGES, RARE_METHODS),
+      ...search.callsBesideImport(PACKAGES, "resolve as decorate state"),
+    ].filter(({ receiver }) => isApp(receiver)),
   );
 }
 
@@ -197,20 +199,20 @@ function before(hook: Staged): Layer {
 function startsOf(call: LibraryCall, search: Search): Start[] {
   const at = Number(call.name === "route");
   const method = at ? pathsIn(call.argument(0))[0]! : call.name;
-  return waysTo(call, search).map((way) =>
-    requestStart(method, joinPaths(way.path, pathsIn(call.argument(at))[0]!), (request) =>
-      layersOn(way, call.argument(at + 2), request, search),
-    ),
-  );
+  return waysTo(call, search).map((way) => {
+    const layers = (request: Request): Layer[] => layersOn(way, call.argument(at + 2), request, search);
+    const start = requestStart(method, joinPaths(way.path, pathsIn(call.argument(at))[0]!), layers);
+    return behindFront(start, way.top, search);
+  });
 }
 
-/** What `decorate`, `derive` and `resolve` put on the context. */
-function addedToContext(name: string, search: Search): Expression[] {
+/** What these methods put on the context, or in its `store`. Each takes a name and a value, an object, or a function that gives one. */
+function valuesAdded(methods: RegExp, name: string, search: Search): Expression[] {
   return allCalls(search).flatMap((call) => {
     const given = call.arguments.at(-1);
-    if (!given || !/^(decorate|derive|resolve)$/.test(call.name)) return [];
-    if (call.argument(0).constant() === name) return [given];
-    const members = (call.name === "decorate" ? given : given.returned()).members();
+    if (!given || !methods.test(call.name)) return [];
+    if (call.argument(0).isText()) return call.argument(0).constant() === name ? [given] : [];
+    const members = (given.isFunction() ? given.returned() : given).members();
     return members.filter((member) => member.name === name).map(({ value }) => value);
   });
 }
@@ -221,8 +223,9 @@ export const elysia: Library = {
   packages: PACKAGES,
   plugins: { method: "use", type: "Elysia" },
   members(owner, name, search) {
-    if (owner.path !== "Context()" || OWN_MEMBERS.test(name)) return [];
-    const added = addedToContext(name, search);
+    const isStore = owner.path === "Context().store";
+    if (!isStore && (owner.path !== "Context()" || OWN_MEMBERS.test(name))) return [];
+    const added = valuesAdded(isStore ? /^state$/ : /^(decorate|derive|resolve)$/, name, search);
     return added.length > 0 ? added : [search.unknown];
   },
   rows: [

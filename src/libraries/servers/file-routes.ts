@@ -58,7 +58,7 @@ export function fileRoute(
   path: string,
   layers: (request: Request) => Layer[],
 ): ExportedEntry {
-  return routeStarting(signature, () => [requestStart(method, path, layers)]);
+  return { ...routeStarting(signature, () => [requestStart(method, path, layers)]), layersFor: layers };
 }
 
 /** What loads a layout's data. It runs for the pages below it, and has no address of its own. */

@@ -45,6 +45,7 @@ export const dialect: Dialect = {
   packages: PACKAGES,
   signature: { package: "hono", parameters: ["Context", "Next"], next: 1 },
   pathRules: HONO_PATHS,
+  takesFetch: true,
   adders: "use route",
   routeAdders: "on openapi",
   read(call) {

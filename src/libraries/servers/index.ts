@@ -4,10 +4,12 @@ import { commandLines, schedulers } from "./commands.js";
 import { elysia } from "./elysia.js";
 import { express } from "./express.js";
 import { fastify } from "./fastify.js";
+import { fileMiddleware } from "./file-middleware.js";
 import { h3 } from "./h3.js";
 import { h3Routers } from "./h3-routers.js";
 import { hono } from "./hono.js";
 import { inversifyExpress } from "./inversify.js";
+import { ittyRouter } from "./itty-router.js";
 import { koa } from "./koa.js";
 import { lambda } from "./lambda.js";
 import { nest } from "./nest.js";
@@ -44,6 +46,7 @@ export const SERVERS: Library[] = [
   reactRouter,
   tanStackStart,
   elysia,
+  ittyRouter,
   workers,
   lambda,
   trpc,
@@ -52,6 +55,7 @@ export const SERVERS: Library[] = [
   passport,
   tokenMiddleware,
   identityMiddleware,
+  fileMiddleware,
   passwords,
   plumbing,
 ];

@@ -21,7 +21,8 @@ const TOOLS = [
 const UNDECLARED = aroundIsUnknown("AWS Lambda");
 
 function declaredIn(file: string, { files }: Search): LambdaFunction[] {
-  const template = files.textAbove(file, TEMPLATES, !files.dependsOn(file, TOOLS));
+  const isLikely = /handler|lambda/i.test(file) || files.dependsOn(file, TOOLS);
+  const template = files.textAbove(file, TEMPLATES, !isLikely);
   const module = template && file.slice(template.folder.length).replace(CODE_EXTENSION, "");
   return template ? functionsIn(template).filter(({ modules }) => modules.includes(module!)) : [];
 }

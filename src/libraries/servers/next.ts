@@ -35,9 +35,9 @@ function matches(matcher: Expression, path: string): boolean | Condition {
   const source = (matcher.isObject() ? matcher.property("source") : matcher).constant();
   const perhaps = words("its matcher takes the request");
   if (source === undefined) return perhaps;
-  let fits: boolean | Condition = perhaps;
-  if (!source.includes("(")) fits = covers(source.replace(/:\w+\+$/, ":rest/*"), path, false);
-  else if (!/[^?]:\w/.test(source) && URL.canParse(path, "http://host")) fits = matchesPattern(source, path) ?? perhaps;
+  // A matcher such as `/((?!api|_next).*)` is a regular expression as it stands.
+  const isPattern = source.includes("(") && !/[^?]:\w/.test(source);
+  const fits = isPattern ? (matchesPattern(source, path) ?? perhaps) : covers(source, path, false);
   const hasMore = matcher.isObject() && ["has", "missing"].some((key) => matcher.property(key).isGiven());
   return fits && hasMore ? perhaps : fits;
 }

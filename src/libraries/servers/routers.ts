@@ -7,6 +7,7 @@ import type { Hook, Layer, Registers, Request, Shadow, Start } from "../entries.
 import type { Fact } from "../facts.js";
 import { allAdditions, flattened, isRoute, read, routesBeside, type Added, type Dialect } from "./additions.js";
 import { withoutExceptions } from "./exceptions.js";
+import { behindFront } from "./fronts.js";
 import { matchesPattern, pathText } from "./path-texts.js";
 import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 
@@ -127,7 +128,7 @@ function startsFor(dialect: Dialect, route: Added, methods: string[], search: Se
         ]);
         const visit: Visit = { dialect, search, route, additions };
         return {
-          ...start,
+          ...(dialect.takesFetch ? behindFront(start, first.router, search) : start),
           shadow: () => way.flatMap((at) => hooksAround(visit, at).before).find(({ shadow }) => shadow)?.shadow,
         };
       });

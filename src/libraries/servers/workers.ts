@@ -11,7 +11,7 @@ import { ANY_METHOD, covers, requestStart, whenAll } from "./paths.js";
 const RUNTIME = "cloudflare:runtime";
 const TOOLS = ["wrangler", "@cloudflare/workers-types", "@cloudflare/vite-plugin", "alchemy"];
 const CONFIGS = ["wrangler.jsonc", "wrangler.json", "wrangler.toml"];
-const USUAL_MAIN = /(^|\/)(_?worker|(src|workers?)(\/[^/]+)?\/index)\.m?[jt]s$/;
+const USUAL_MAIN = /(^index|(^|\/)(_?worker|(src|workers?)(\/[^/]+)?\/index))\.m?[jt]s$/;
 
 /** The bindings in `env` are known by their own types, so the signatures leave it out. */
 function given(type: string): Signature {
