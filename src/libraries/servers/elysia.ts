@@ -211,7 +211,8 @@ function valuesAdded(methods: RegExp, name: string, search: Search): Expression[
   return allCalls(search).flatMap((call) => {
     const given = call.arguments.at(-1);
     if (!given || !methods.test(call.name)) return [];
-    if (call.argument(0).isText()) return call.argument(0).constant() === name ? [given] : [];
+    const key = call.arguments.at(-2)?.constant();
+    if (key !== undefined) return key === name ? [given] : [];
     const members = (given.isFunction() ? given.returned() : given).members();
     return members.filter((member) => member.name === name).map(({ value }) => value);
   });
