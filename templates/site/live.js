@@ -31,7 +31,8 @@
   // Showing the page anew
 
   /** These parts are replaced in place. A change to anything else takes a reload. */
-  const REDRAWN = "figure.flow, .code-link, [data-redrawn]";
+  const PARTS = ":is(figure.flow, .code-link, [data-redrawn])";
+  const REDRAWN = `${PARTS}:not(${PARTS} *)`;
   const EXCERPTS = "template.excerpt";
 
   const outlineOf = (page) => {

@@ -17,12 +17,25 @@
     return `${pathname}${search}${window.seqdocView?.lastingHash() ?? ""} ${title}`;
   };
 
+  // The crumbs that the server wrote lead to lists. Each gets the filter that its list was left with.
+  const written = [...document.querySelectorAll(".trail a, .crumbs a")];
+  const filterKey = ({ pathname }) => `seqdoc-filter ${pathname}`;
+  for (const crumb of written) crumb.search ||= sessionStorage.getItem(filterKey(crumb)) ?? "";
+  if (location.pathname !== STORY)
+    addEventListener("pagehide", () => sessionStorage.setItem(filterKey(location), location.search));
+
+  /** A page that is no story may itself have been reached from a list. */
+  const trailHere = () =>
+    location.pathname === STORY
+      ? trailOf(location.href)
+      : written.slice(0, 1).map(({ pathname, search, textContent }) => `${pathname}${search} ${textContent}`);
+
   /** Each link to a story gets its trail just before it is used, so that it holds today's step and filter. */
   const addTrail = ({ type, target }) => {
     const link = target.closest?.("a[href]:not(.trail a, .results a)");
     if (link?.pathname !== STORY || link.getAttribute("href").startsWith("#")) return;
     const isSamePage = link.matches("[data-in-place]") && location.pathname === STORY;
-    link.href = withTrail(link.href, [...trailOf(location.href), ...(isSamePage ? [] : [here()])]);
+    link.href = withTrail(link.href, [...trailHere(), ...(isSamePage ? [] : [here()])]);
     // Back must find the same call too.
     if (type === "click" && !isSamePage && window.seqdocView?.state.chosen)
       history.replaceState(history.state, "", window.seqdocView.lastingHash() || location.href);
@@ -38,7 +51,7 @@
     const href = withTrail(new URL(address, location.href), trail.slice(0, index));
     const [entries, arrow] = crumbs.children;
     // The trail starts at the list of entries in any case.
-    if (index === 0 && (href.pathname === entries.pathname || words.join(" ") === "Explore the code")) {
+    if (index === 0 && ["Explore the code", entries.textContent].includes(words.join(" "))) {
       entries.href = href;
       continue;
     }

@@ -36,6 +36,12 @@ const db = new PrismaClient();
 async function keep() { await db.order.create({}); }
 async function empty() { await db.cart.deleteMany({}); }
 export async function take() { await keep(); }`,
+  "src/app.ts": `import express from "express";
+import { notify } from "./notify";
+const app = express();
+app.get("/health", (_request, response) => response.end());
+app.post("/notes", async () => { await notify(); });`,
+  "src/notify.ts": "export async function notify() { await fetch('https://mail.example/send'); }",
   "README.md": "# Home\n",
   "docs/take.md": "# Take\n\nFirst words.\n\n<!-- seqdoc take { depth: 1 } -->\n",
 };
@@ -234,6 +240,16 @@ export function testsOfServe(open) {
     expect(page.url()).toMatch(/#story-step-4$/);
     await page.locator(".trail").getByText("Entries").click();
     await expect.poll(() => page.inputValue(".filter")).toBe("pay");
+
+    await page.goto(`${served.url}_seqdoc/catalogue/entries.html`);
+    await page.fill(".filters input", "notes");
+    await page.locator(".row:visible a").first().click();
+    await page.waitForSelector(".ready");
+    await choose(page, "notify");
+    await page.keyboard.press("o");
+    await page.locator("h1").getByText("notify").waitFor();
+    await page.locator(".trail a").first().click();
+    await expect.poll(() => page.inputValue(".filters input")).toBe("notes");
 
     const foreign = ["javascript:alert(1)", "//example.org/index.html", "/\\example.org", "/index.html <i>Home"];
     await page.goto(`${story("idle")}&${new URLSearchParams(foreign.map((from) => ["from", from]))}`);
