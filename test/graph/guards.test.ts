@@ -4,6 +4,7 @@ import { entriesOf, footprintOf } from "./support.js";
 
 const HELPERS = `
 import * as Sentry from "@sentry/node";
+import { AbilityBuilder, createMongoAbility, ForbiddenError, subject } from "@casl/ability";
 import { getServerSession } from "next-auth";
 import { redirect } from "next/navigation";
 let calls = 0;
@@ -29,6 +30,7 @@ function checkCache(req: any) { return stack.find((item) => item === req.id); }
 async function verifyEmail(id: string) { if (!id) throw new Error("no"); await db.user.update({}); }
 async function verifyToken(req: any) { return req.token ?? "expired"; }
 function isNil(value: unknown) { return value == null; }
+function abilityOf(user: any) { const { can, build } = new AbilityBuilder(createMongoAbility); can("read", "Page"); return build(); }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -72,6 +74,12 @@ test.each([
     "a check whose type is tested to deny",
     `const token = await verifyToken(req); if (typeof token === "string") return res.status(401).end(); res.json(token);`,
     ["verifyToken"],
+  ],
+  [
+    "an ability, with what it is asked",
+    `const ability = abilityOf(req.user); if (ability.cannot("edit", "Page")) throw new HttpError(403);
+    ForbiddenError.from(ability).throwUnlessCan("share", subject("Page", req.page)); ${WRITE}`,
+    ["cannot edit Page", "throwUnlessCan share Page"],
   ],
   ["no session that is only used", `res.json(await getServerSession());`, []],
   ["no test of a plain value", `if (isNil(req.user)) throw new HttpError(401); ${WRITE}`, []],

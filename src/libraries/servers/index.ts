@@ -1,5 +1,6 @@
 import type { Library } from "../model.js";
 import { astro } from "./astro.js";
+import { casl } from "./casl.js";
 import { commandLines, schedulers } from "./commands.js";
 import { elysia } from "./elysia.js";
 import { express } from "./express.js";
@@ -57,5 +58,6 @@ export const SERVERS: Library[] = [
   identityMiddleware,
   fileMiddleware,
   passwords,
+  casl,
   plumbing,
 ];
