@@ -105,8 +105,13 @@ function replyTo({ from, to }: { from: string; to: string }, text: string | unde
   return [{ kind: "message", from: to, to: from, arrow: "reply", label: oneLine(text) || "result", inside: [] }];
 }
 
-function stopOf({ how, written, thrown, target }: Exit): Stop {
-  return { kind: "stop", verb: VERB_OF[written ?? how] ?? "exits", what: thrown, target };
+function stopOf({ how, written, thrown, answer, target }: Exit): Stop {
+  return {
+    kind: "stop",
+    verb: VERB_OF[written ?? how] ?? "exits",
+    what: thrown ?? (how === "return" ? answer : undefined),
+    target,
+  };
 }
 
 function drawBlock(block: Block, context: Context): Item[] {

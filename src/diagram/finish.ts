@@ -89,6 +89,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
       const isPlain =
         box.type === "guard" &&
         last?.verb === "returns" &&
+        !last.what &&
         ownStops(section.items).every(({ target }) => target === last.target);
       const isInTitle = mergesGuards && last && !isPlain && section.items.at(-2)!.kind !== "stop";
       const isNarrowed = section.role === "otherwise" && section.title.kind !== "words" && box.sections.length > 1;

@@ -243,6 +243,8 @@ export interface CallOp {
   stopOnResult?(): Stop | undefined;
   /** Whether it stands in a branch that turns the request down. */
   isInRefusal?(): boolean;
+  /** The status with which that branch does so. */
+  status?(): string | undefined;
   /** The constant that `target` is given and passes on to say what an effect is about. */
   subject?(target: Target): string | undefined;
   /** The constants that it is given, for when it is a guard. One that runs around the entry has them in its label. */

@@ -123,6 +123,10 @@ export interface Exit {
   written?: string;
   /** Set on a `return` that turns the request down. Only the call graph sees it. */
   refuses?: true;
+  /** The HTTP status with which the branch that it ends turns the request down, or the helper that gives it: `notFound`. */
+  status?: string;
+  /** What a diagram says that it returns. */
+  answer?: string;
   /** The name of what is thrown. */
   thrown?: string;
 }

@@ -3,7 +3,7 @@ import { ts } from "../syntax/compiler.js";
 import { conditionOf } from "../syntax/conditions.js";
 import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
-import { refusalAround } from "../syntax/refusals.js";
+import { refusalAround, statusAround } from "../syntax/refusals.js";
 import { lowerLoop } from "./loops.js";
 import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { annotate, lowerBody, wordsFor } from "./notes.js";
@@ -44,6 +44,11 @@ export function lowerStatement(state: Lowering, node: ts.Statement): Lowered[] {
   return steps;
 }
 
+function statusField(node: ts.Statement): { status?: string } {
+  const status = statusAround(node);
+  return status ? { status } : {};
+}
+
 function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
   if (ts.isExpressionStatement(node)) return [...state.expression(node.expression), { kind: "mark", node }];
   if (ts.isVariableStatement(node)) return lowerDeclarations(state, node.declarationList.declarations);
@@ -51,7 +56,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
     return [
       ...state.expression(node.expression),
       { kind: "mark", node },
-      { kind: "exit", how: "return", ...(refusalAround(node) && { refuses: true }) },
+      { kind: "exit", how: "return", ...(refusalAround(node) && { refuses: true, ...statusField(node) }) },
     ];
   if (ts.isThrowStatement(node))
     return [...state.expression(node.expression), { kind: "exit", how: "throw", thrown: thrownName(node.expression) }];

@@ -11,6 +11,19 @@ const DENIAL_CLASS = /^(Auth(entication|ori[sz]ation)?|Permissions?|Access)(Erro
 const ERROR = /bad_?request|not_?found|unprocessable|too_?many_?requests|internal_?server_?error|^conflict$/i;
 const HOLDS_ERROR = /^(err|error|denied|denial)$|[a-z]Error(Response)?$/;
 const TAKES_STATUS = /status|code|error|exception|throw|abort|fail|json|text|send|writeHead/i;
+const GIVES_STATUS = /status|^(code|json|text|writeHead)$/i;
+const STATUSES = new Map(
+  Object.entries({
+    BAD_REQUEST: 400,
+    UNAUTHORIZED: 401,
+    FORBIDDEN: 403,
+    NOT_FOUND: 404,
+    CONFLICT: 409,
+    UNPROCESSABLE_ENTITY: 422,
+    TOO_MANY_REQUESTS: 429,
+    INTERNAL_SERVER_ERROR: 500,
+  }),
+);
 
 function refusalAt(node: ts.Node): Refusal | undefined {
   if (ts.isNumericLiteral(node)) {
@@ -44,6 +57,11 @@ function returnsError(statement: ts.Node): boolean {
   return value ? !isInvocation(value) && HOLDS_ERROR.test(writtenName(value)) : false;
 }
 
+/** A line for the log may speak of a failure that the code gets over. */
+function isLogLine(statement: ts.Node): boolean {
+  return ts.isExpressionStatement(statement) && /^[\w$.]*(console|log)/i.test(statement.getText());
+}
+
 function isSimple(node: ts.Node): boolean {
   return ts.isExpressionStatement(node) || ts.isReturnStatement(node) || ts.isThrowStatement(node);
 }
@@ -54,14 +72,36 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
   const statements = (branch as ts.Block).statements ?? [branch];
   for (const statement of statements.filter(isSimple)) {
     if (ts.isThrowStatement(statement) || returnsError(statement)) found.add("error");
-    // A line for the log may speak of a failure that the code gets over.
-    if (ts.isExpressionStatement(statement) && /^[\w$.]*(console|log)/i.test(statement.getText())) continue;
+    if (isLogLine(statement)) continue;
     walk(statement, (node) => {
       found.add(refusalAt(node));
       return !isFn(node);
     });
   }
   return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;
+}
+
+/** The one status of an error that the branch around a statement names: `404`, `HttpStatus.NOT_FOUND` or `notFound()`. */
+export function statusAround(statement: ts.Node): string | undefined {
+  if (!refusalAround(statement)) return undefined;
+  const statements = (statement.parent as ts.Block).statements ?? [statement];
+  const found = new Set<number | undefined>();
+  for (const each of statements.filter((other) => isSimple(other) && !isLogLine(other)))
+    walk(each, (node) => {
+      if (ts.isNumericLiteral(node) && refusalAt(node) && GIVES_STATUS.test(takerOf(node)!))
+        found.add(Number(node.text));
+      if (
+        ts.isPropertyAccessExpression(node) &&
+        /^[A-Z_]+$/.test(node.name.text) &&
+        /status/i.test(writtenName(node.expression))
+      )
+        found.add(STATUSES.get(node.name.text));
+      return !isFn(node);
+    });
+  if (found.size > 0) return found.size === 1 ? [...found][0]?.toString() : undefined;
+  const value = ts.isReturnStatement(statement) && statement.expression && unwrap(statement.expression);
+  const helper = value && ts.isCallExpression(value) ? writtenName(calleeOf(value)) : "";
+  return DENIAL.test(helper) || ERROR.test(helper) ? helper : undefined;
 }
 
 /** How the branch that holds a statement refuses. What a function does on its main path is no refusal. */

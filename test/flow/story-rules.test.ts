@@ -136,3 +136,27 @@ test("a query's link opens the start of its chain", async () => {
   const [{ site }] = allCalls((await moreOf("chain")).flow.steps);
   expect(MORE.split("\n")[site.line - 1]).toContain(".insert(");
 });
+
+test("a refusal is a note with its status, and a page that draws it as an arrow keeps that", async () => {
+  const project = makeProject({
+    "seqdoc.yaml": FILES["seqdoc.yaml"],
+    "README.md": "<!-- seqdoc GET /user -->\n",
+    "main.ts": `import express from "express"; import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+      express().get("/user", async (request, response) => {
+        try {
+          const user = await db.user.findFirst({ take: 500 });
+          if (!user) return response.status(404).json({});
+          if (user.isBanned) { response.status(HttpStatus.FORBIDDEN).end(); return; }
+          response.json(user);
+        } catch { response.status(500).json({}); }
+      });`,
+  });
+  const options = { root: project.root, cache: false };
+  await build(options);
+  expect(project.read("README.md")).toMatch(/returns 404 if !user[^]*returns 403 if user.isBanned[^]*json 500/);
+  expect(project.read("README.md")).not.toContain("break");
+  expect((await check(options)).findings).toEqual([]);
+  project.edit("README.md", "  %% story notes refusals\n", "");
+  await build(options);
+  expect(project.read("README.md")).toMatch(/break !user\n.*json #send/);
+});

@@ -26,6 +26,7 @@ import {
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { callSubject } from "../facts/guard-subjects.js";
+import { statusAround } from "../../syntax/refusals.js";
 import { isInRefusal, stopOnResult } from "../facts/stops.js";
 import { passedSubject } from "../facts/subjects.js";
 import { usageOf } from "../facts/usage.js";
@@ -92,6 +93,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       usage: () => usageOf(node),
       stopOnResult: once(() => stopOnResult(resolver.project, node)),
       isInRefusal: once(() => isInRefusal(node)),
+      status: () => statusAround(ts.findAncestor(node, (outer) => ts.isStatement(outer) || isFn(outer)) ?? node),
       subject: (target) => passedSubject(resolver, node, frame, target),
       guardSubject: once(() => callSubject(resolver.tracer, node, frame)),
       background: () => backgroundOfCall(resolver.project, node),

@@ -9,7 +9,7 @@ import { passesOn } from "./shape.js";
 import { ancestorsOf, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** By rank, the share of the budget that a story may have reached once a call is in. Calls of a higher rank stay out. */
-const ROOM = [1, 0.88, 0.6, 0.4];
+const ROOM = [1, 0.88, 0.6, 0.28];
 /** Measuring is slow, so only this many calls are tried. */
 const MOST_TRIED = 120;
 

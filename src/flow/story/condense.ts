@@ -12,6 +12,7 @@ import {
 } from "../model.js";
 import { ownExits } from "../simplify.js";
 import type { Facts } from "./facts.js";
+import { isStopOfGuard } from "./refusals.js";
 import { isSeeThrough } from "./shape.js";
 import { acts, callbacksOf, type StoryNode, type Tree } from "./tree.js";
 import { asRunBy, onlyCalls } from "./wrappers.js";
@@ -179,16 +180,6 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
   }
 
   return within(steps);
-}
-
-/** That a guard around the entry may stop the request goes without saying. */
-function isStopOfGuard(step: Step, before: Step | undefined): boolean {
-  const followsGuard = before?.kind === "call" && before.via === "around" && before.guard === true;
-  return (
-    followsGuard &&
-    step.kind === "choice" &&
-    step.branches.every(({ steps, condition }) => !condition && steps.every(({ kind }) => kind === "exit"))
-  );
 }
 
 /** `handle…Event` for `handleUserEvent` and `handleTeamEvent`. */

@@ -53,10 +53,10 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
   return sortedByEach(effects, faultsOf)[0];
 }
 
-/** The functions on the way to it that are the entry's own work. Below the first, a read with no subject is a general helper's. */
+/** The functions on the way to it that are the entry's own work. Below the first, an effect with no subject is a general helper's. */
 export function mainLineTo(main: StoryNode): StoryNode[] {
   const way = wayTo(main);
-  const isGeneral = main.kind === "read" && main.step.effect!.subject === undefined;
+  const isGeneral = main.step.effect!.subject === undefined;
   return isGeneral ? way.slice(0, way.findIndex((node) => !isSeeThrough(node)) + 1) : way;
 }
 

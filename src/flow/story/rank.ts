@@ -11,7 +11,9 @@ import {
   isHelper,
   isSeeThrough,
   largestStep,
+  massOf,
   registers,
+  standsForEffect,
   statementsOf,
 } from "./shape.js";
 import {
@@ -72,6 +74,8 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
     depth,
     !changes(node),
     !node.step.effect && changes(node),
+    // With no effect to go by, the inside of a large step tells most.
+    !main && node.parent ? -massOf(node.parent) : 0,
     conditionsOn(node),
   ]);
 }
@@ -88,7 +92,7 @@ function ownRank(node: StoryNode, above: number, depth: number): number | undefi
   if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
   if (!changes(node)) return above === 0 || node.hasEffect || step.external || facts.target.returnsPromise() ? 1 : 3;
   // Further in, the write itself tells more than a function on the way to it.
-  return above === 0 || step.effect || node.hasSubject ? 0 : 2;
+  return above === 0 || step.effect || standsForEffect(node) ? 0 : 2;
 }
 
 /** Whether it is a write or a send that the entry makes in earnest, however deep it lies. */
@@ -99,7 +103,7 @@ function isOtherChange(node: StoryNode): boolean {
     isHandedOver(each) ||
     isBookkeeping(each) ||
     (each !== node && (each.hasSubject || isCheck(each)));
-  const isEffect = node.hasSubject || (node.step.effect && !node.facts.target.isPresumed);
+  const isEffect = standsForEffect(node) || (node.step.effect && !node.facts.target.isPresumed);
   return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
 }
 

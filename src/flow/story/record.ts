@@ -5,6 +5,8 @@ import { CALLER, inView, isOpen, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, ancestorsOf, EARLY, keyOf, type StoryNode, type Tree } from "./tree.js";
 
+const NOTES_REFUSALS = "story notes refusals";
+
 /** What a page holds of a story. */
 export interface StoryRecord {
   record: string[];
@@ -25,13 +27,25 @@ export interface Record {
   merged: Map<string, string>;
   /** The functions on the way to a far write. */
   reached?: string[];
+  /** Whether refusals are notes with their status. Older pages draw each as it is written. */
+  notesRefusals?: boolean;
 }
 
-export function printRecord({ extent, within, mergesGuards, opened, omitted, merged, reached = [] }: Record): string[] {
+export function printRecord({
+  extent,
+  within,
+  mergesGuards,
+  opened,
+  omitted,
+  merged,
+  reached = [],
+  notesRefusals,
+}: Record): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
     ...[...omitted].map((key) => `skip ${key}`),
     ...[...merged].map(([id, folder]) => `merge ${id} into ${folder === CALLER ? CALLER : `${folder}/`}`),
+    ...(notesRefusals ? [NOTES_REFUSALS] : []),
     ...[...new Set(reached)].map((callee) => `reach ${callee}`),
   ];
   const head =
@@ -54,6 +68,7 @@ export function parseRecord(lines: string[]): Record | undefined {
     opened: new Map(),
     omitted: new Set(),
     merged: new Map(),
+    notesRefusals: lines.includes(NOTES_REFUSALS),
     reached: lines.flatMap((line) => /^reach (.+)$/.exec(line)?.[1] ?? []),
   };
   for (const line of lines) {

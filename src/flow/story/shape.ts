@@ -42,7 +42,7 @@ export function isSeeThrough(node: StoryNode): boolean {
 }
 
 /** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */
-function massOf(node: StoryNode): number {
+export function massOf(node: StoryNode): number {
   return remember(masses, node, () => 1 + totalMass(insideOf(node).filter(acts)) ** 0.8);
 }
 
@@ -58,11 +58,16 @@ export function statementsOf(node: StoryNode, counted = new Set<string>()): numb
   return insideOf(node).reduce((sum, child) => sum + statementsOf(child, counted), routine.traits().statements);
 }
 
+/** Whether it is a function such as `enqueue("receipt")`, whose arrow says all that its effect would. */
+export function standsForEffect({ hasSubject, hasEffect, facts }: StoryNode): boolean {
+  return hasSubject && (hasEffect || facts.target.returnsPromise());
+}
+
 /** Whether it writes or sends, itself or further in, on a path that does not leave early. */
 export function changes(node: StoryNode): boolean {
   if (node.step.effect) return node.kind !== "read" && node.step.to !== ACTOR_ID;
   return (
-    node.hasSubject ||
+    standsForEffect(node) ||
     (node.hasEffect && insideOf(node).some((child) => !child.blocks.some(leavesEarly) && changes(child)))
   );
 }
@@ -72,7 +77,13 @@ export function isCheck(node: StoryNode): boolean {
   const { call, target } = node.facts;
   if (!target.routine || isSeeThrough(node)) return false;
   if (node.kind === "guard" || isNamedAsGuard(target.name)) return true;
-  return call.usesResult && call.stopOnResult?.() !== undefined && !hasOneStep(node);
+  if (!call.usesResult || hasOneStep(node)) return false;
+  const stop = call.stopOnResult?.();
+  if (stop?.how === "denial") return true;
+  // Where nothing has an effect, a tested result is more often a step that says whether it failed.
+  if (!node.hasEffect) return false;
+  if (stop?.isOnlyUse) return true;
+  return (stop !== undefined || call.usage?.().isTested === true) && !changes(node);
 }
 
 /** Whether it hands over several callbacks and waits for nothing, as to register tools. Their work is not the entry's. */

@@ -14,6 +14,7 @@ import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
 import { nameListeners, nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
+import { withRefusals } from "./refusals.js";
 import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type StoryRecord } from "./record.js";
 import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
@@ -80,7 +81,10 @@ export function tellStory(
       },
     };
   };
-  const source = succeeding(explored.flow);
+  const held = stored && parseRecord(stored.record);
+  const isFresh = held ? !isFor(held, view) : !stored || stored.hasFolded || view.budget !== undefined;
+  const refusals = isFresh || held?.notesRefusals ? withRefusals(explored.flow.steps, facts) : undefined;
+  const source = succeeding({ ...explored.flow, steps: refusals?.steps ?? explored.flow.steps });
   const plain = draftOf(source);
   const condensed = (): Draft => {
     const participants = [...source.participants];
@@ -105,18 +109,16 @@ export function tellStory(
   }
 
   function recorded(): Chosen | undefined {
-    const record = stored && parseRecord(stored.record);
-    if (record && typeof record.extent !== "number" && record.within === view.budget)
-      return whole(record.extent, record.merged);
-    if (record?.extent === budget.messages) {
+    if (isFresh) return undefined;
+    if (held && typeof held.extent !== "number") return whole(held.extent, held.merged);
+    if (held) {
       const draft = condensed();
-      const choice = followRecord(draft.tree, record, wasDrawn);
+      const choice = followRecord(draft.tree, held, wasDrawn);
       return { draft, choice, record: cutRecord(draft, choice) };
     }
-    if (record || !stored || stored.hasFolded || view.budget) return undefined;
     // With no record, a diagram was drawn whole, unless it was drawn with options that are now gone.
     const chosen = whole("all");
-    return inView(chosen.choice, plain.tree.top).length <= 2 * stored.labels.length + budget.messages
+    return inView(chosen.choice, plain.tree.top).length <= 2 * stored!.labels.length + budget.messages
       ? chosen
       : undefined;
   }
@@ -146,7 +148,10 @@ export function tellStory(
   const kept = recorded();
   const { draft, choice, record, tooLarge } = kept ?? afresh();
   const named = showNamed(draft.tree, choice, view.to !== undefined);
-  const flow: Flow = { ...draft.flowOf(named), record: printRecord({ ...record, reached }) };
+  const flow: Flow = {
+    ...draft.flowOf(named),
+    record: printRecord({ ...record, reached, notesRefusals: refusals?.isChanged }),
+  };
   if (explain) flow.leftOut = leftOut(draft.tree, named, tooLarge);
   const sites = new Set(allCalls(flow.steps).map(({ site }) => site));
   return {
@@ -162,6 +167,11 @@ export function tellStory(
     isCut: typeof record.extent === "number",
     isOvergrown: kept !== undefined && sizeOf(draft.flowOf(choice)).messages >= 2 * budget.messages,
   };
+}
+
+/** Whether a record was made under the view's budget. */
+function isFor({ extent, within }: Record, view: View): boolean {
+  return typeof extent === "number" ? extent === budgetOf(view).messages : within === view.budget;
 }
 
 function budgetOf({ budget: messages = BUDGET.messages }: View): Size {

@@ -94,7 +94,11 @@ export function mayBeCaught(steps) {
 function stopSteps(text) {
   const [, verb, what, test] = STOP.exec(text) ?? [];
   if (!verb) return [];
-  const exit = { kind: "exit", how: verb.slice(0, -1), ...(verb !== "throws" && { target: what }) };
+  const exit = {
+    kind: "exit",
+    how: verb.slice(0, -1),
+    ...(verb !== "throws" && verb !== "returns" && { target: what }),
+  };
   if (!test) return [exit];
   // In "if late (for each order)", the loop may have no round.
   const loop = outline(test).search(/(?<![&|=<>+*/?:-]|\b(and|or|not|is|in|instanceof|await|typeof)) ⟨_*⟩$/);
