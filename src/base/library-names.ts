@@ -17,3 +17,8 @@ export function pathPattern(on: string): RegExp {
 export function isAmong(name: string, packages: string[]): boolean {
   return packages.some((each) => each === name || (each.endsWith("*") && name.startsWith(each.slice(0, -1))));
 }
+
+/** Whether one of the config's models speaks for a package. */
+export function isConfigured({ libraries = [] }: { libraries?: { packages: string[] }[] }, name: string): boolean {
+  return libraries.some(({ packages }) => isAmong(name, packages));
+}

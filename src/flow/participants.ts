@@ -23,7 +23,8 @@ export class Participants {
 
   /** The id of the lifeline that runs `target`. */
   idFor(target: Target): string {
-    if (target.effect && target.effect.system === this.#actorSystem) return ACTOR_ID;
+    const system = target.effect?.system ?? (target.lifeline.kind === "package" ? target.lifeline.label : undefined);
+    if (system !== undefined && system === this.#actorSystem) return ACTOR_ID;
     const lifeline = this.#listedFor(target) ?? target.lifeline;
     this.#lifelines.set(lifeline.id, lifeline);
     if (target.effect) this.#systems.add(lifeline.id);

@@ -48,11 +48,21 @@ function libraryOf(data: LibraryData): Library {
     packages,
     system,
     ownerOf: () => system,
+    plumbing: noisePaths(data.rows),
     isConfigured: true,
     rows: [],
   };
   library.rows = data.rows.map((row) => rowOf(row, library));
   return library;
+}
+
+/** The paths of the middleware that rows of noise name or make. It is no guard. */
+function noisePaths(rows: RowData[]): RegExp | undefined {
+  const names = rows.flatMap(({ noise, methods }) => (noise ? methods : []));
+  const patterns = names.map((name) => (name === "*" ? ".*" : name === "()" ? "^" : name.replaceAll("$", "\\$")));
+  const guards = rows.flatMap(({ guard, methods }) => (guard ? methods : [])).filter((name) => /^\w+$/.test(name));
+  const isNoGuard = guards.length > 0 ? `^(?!.*\\b(${guards.join("|")})(\\(\\))?$).*` : "";
+  return names.length > 0 ? new RegExp(`${isNoGuard}(?<![\\w$])(${patterns.join("|")})(\\(\\))?$`) : undefined;
 }
 
 /** `ledger` for `src/ledger.ts`, `src/ledger/index.ts` and `src/ledger/**`. */

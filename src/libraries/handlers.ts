@@ -11,6 +11,9 @@ const HANDLER_OPTION = /^(each[A-Z]|handle|on[A-Z]|(run|execute|process|perform|
 /** What runs on such an event still sets the application up. */
 const STARTS_UP = /^(connect(ion|ed)?|ready|start(ed|up)?|listening|load|init|open|activate)$/i;
 
+const SETS_UP =
+  /^(on(Module|Application)?)?(init|start|load$|activate|set_?up|register|boot|configure|install|listen|subscribe|connect|main$|run$)/i;
+
 const KEY_PROPERTIES = "id name event topic topics queue channel pattern path url command schedule cron".split(" ");
 
 export function isRegistering(name: string, key?: string): boolean {
@@ -28,6 +31,11 @@ export function isStartUpEvent(key: string | undefined): boolean {
   return STARTS_UP.test(key ?? "");
 }
 
+/** Whether a function that nothing calls may set the application up. Most such methods are a view's or a service's. */
+export function mayStartUp(name: string, isMethod: boolean): boolean {
+  return isMethod ? SETS_UP.test(name) : !/^use[A-Z]/.test(name);
+}
+
 /** The constants under which a call registers: its own, or else those of the link before it in its chain. */
 export function keysOf(call: LibraryCall): string[] {
   const own = (each: LibraryCall): string[] => {
@@ -37,7 +45,9 @@ export function keysOf(call: LibraryCall): string[] {
     const constants = keys.map((key) => key.elements().flatMap((item) => item.constant() ?? []));
     return constants.find(({ length }) => length > 0)?.filter((key) => !/^\d+$/.test(key)) ?? [];
   };
-  const links = call.receiver.calls.filter((link) => !link.isNew && link.destination().links.includes(call.name));
+  const links = call.receiver.calls.filter(
+    (link) => !link.isNew && link.file() === call.file() && link.destination().links.includes(call.name),
+  );
   const hasOwnKey = call.arguments.length > 1 || call.argument(0).isObject();
   const inherited = hasOwnKey ? [] : links.filter(({ arguments: given }) => !given.some((each) => each.isFunction()));
   // In `command("add").description("…").action(fn)`, the first link names the thing, and the others describe it.

@@ -145,7 +145,7 @@ export interface Row {
   /** Default: "later". */
   callback?: Timing;
   /** What it runs of the project, or reaches by a key. These are calls from the library's lifeline. */
-  runs?(call: LibraryCall, search: Search): Script;
+  runs?(call: LibraryCall, search: Search, lastOfChain: LibraryCall): Script;
   /** It calls a procedure of the project within the process. Gives that procedure, as its router holds it. */
   calls?(call: LibraryCall): Expression;
   /** What its callbacks are given. Default: values of the same package. */

@@ -18,7 +18,7 @@ const CONFIG = `libraries:
       - { methods: Nightly, entry: job, subject: 0 }
       - { methods: put, entry: route, subject: 0 }
       - { methods: requireScope Scope, guard: true, subject: 0 }
-      - { methods: trace, noise: true, callback: now }
+      - { methods: trace logRequests, noise: true, callback: now }
   - packages: src/audit.ts
     rows:
       - { methods: record, effect: write, change: create, subject: 0 }
@@ -29,8 +29,11 @@ const CONFIG = `libraries:
 
 const FILES = {
   "seqdoc.yaml": CONFIG,
+  "package.json": JSON.stringify({ workspaces: ["ledger"] }),
+  "ledger/package.json": JSON.stringify({ name: "@acme/ledger", main: "index.ts" }),
+  "ledger/index.ts": `export class Ledger { async post(entry: object) { await fetch("https://ledger.example"); } }`,
   "src/audit.ts": `export async function record(kind: string) { await fetch("https://audit.example", { method: "POST" }); }`,
-  "src/main.ts": `import { Ledger, Nightly, Scope, requireScope } from "@acme/ledger";
+  "src/main.ts": `import { Ledger, Nightly, Scope, logRequests, requireScope } from "@acme/ledger";
     import express from "express";
     import Redis from "ioredis";
     import { record } from "./audit";
@@ -45,7 +48,7 @@ const FILES = {
       await redis.del("totals");
       ledger.announce("sale");
     }
-    express().post("/sales", async (req, res) => { await book(); res.end(); });
+    express().post("/sales", logRequests(), async (req, res) => { await book(); res.end(); });
     ledger.onPosted("sale", async function audit() { await record("sales"); });
     ledger.onPosted("refund", async () => { await record("refunds"); });
     ledger.put("/accounts/:id", requireScope("admin"), async () => { await record("accounts"); });

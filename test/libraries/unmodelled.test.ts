@@ -37,6 +37,8 @@ const FILES = {
     export const total = atom((get) => get(1));
     export class Orders {
       @Subscribe("order.paid") paid() { this.save(); }
+      open() { new Broker().on("closed", () => work()); }
+      constructor() { new Broker().changes().subscribe(() => work()); }
       @Traced() save() { work(); }
     }`,
   "triggers.ts": `import { onDocumentCreated } from "firebase-functions/v2/firestore";

@@ -7,7 +7,7 @@ import { ANONYMOUS, attempt, choice, otherwise, type Branch } from "../../flow/m
 import { AROUND } from "../../flow/participants.js";
 import type { PackageValue } from "../../libraries/code.js";
 import type { Hook, Layer, Signature } from "../../libraries/entries.js";
-import { librariesOf, rowFor } from "../../libraries/rows.js";
+import { rowFor } from "../../libraries/rows.js";
 import { whenAll } from "../../libraries/servers/paths.js";
 import type { ts } from "../../syntax/compiler.js";
 import { modelledSubject } from "../facts/guard-subjects.js";
@@ -373,8 +373,7 @@ function foreignHook(name: string, origin: PackageValue | undefined): Target {
   const made = origin?.calls.at(-1);
   const subject = made && modelledSubject(made);
   const isPlumbing =
-    origin &&
-    librariesOf(origin.package).some(({ family, plumbing }) => family === "Noise" || plumbing?.test(origin.path));
+    origin && origin.libraries.some(({ family, plumbing }) => family === "Noise" || plumbing?.test(origin.path));
   return {
     id: `around ${name}`,
     callee: name.includes(".") ? name : origin ? `${origin.package}.${name}` : ANONYMOUS,

@@ -5,7 +5,7 @@ import { takesSecret } from "../../base/secret-names.js";
 import { shownSubject } from "../../base/secrets.js";
 import type { Expression, LibraryCall } from "../../libraries/code.js";
 import { aroundIsUnknown } from "../../libraries/entries.js";
-import { isHandlerOption, isRegistering, isStartUpEvent, keysOf } from "../../libraries/handlers.js";
+import { isHandlerOption, isRegistering, isStartUpEvent, keysOf, mayStartUp } from "../../libraries/handlers.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -85,7 +85,7 @@ function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; 
   const options = call.arguments
     .filter((each) => each.isObject())
     .flatMap((each) => each.members())
-    .filter(({ value }) => !isOwnHelper(project, value))
+    .filter(({ name, value }) => !/^use[A-Z]/.test(name) && !isOwnHelper(project, value))
     .flatMap(({ name, value }) => (value.isFunction() ? [{ fn: value, option: name }] : []));
   const named = options.filter(({ option }) => isHandlerOption(option));
   return named.length > 0 || !isRegistering(call.name) ? named : options;
@@ -94,6 +94,13 @@ function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; 
 /** A package may also run a function at once, as a retry does, or only wrap it. */
 function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: Expression, option = ""): StartUp {
   const [key] = keysOf(call);
+  // With no key, this is how an observable is read, anywhere in a program.
+  if (
+    call.name === "subscribe" &&
+    call.argument(0).elements()[0]?.constant() === undefined &&
+    !/^(each|handle)/.test(option)
+  )
+    return ts.isSourceFile(scopeOf(node)) ? "sure" : undefined;
   if (isRegistering(call.writtenName(), key) || /^(each|handle)[A-Z]/.test(option)) return "uncalled";
   if (isPromised(node)) return undefined;
   const holder = holderOfValue(node);
@@ -136,15 +143,20 @@ function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: stri
 /** The functions that a call hands to a package with no model, for that to call later. */
 export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsModelledEntry, depth = 0): Registration[] {
   if (!mayRegister(node) || tracer.project.isInTest(node)) return [];
-  return callsInEachRun(tracer, node, isUnmodelled).flatMap((call) => {
+  const isKnown = (fn: Expression): boolean =>
+    sourceOf(fn)
+      .values()
+      .some((value) => value.kind === "closure" && isEntry(value.node));
+  const found = callsInEachRun(tracer, node, isUnmodelled).flatMap((call) => {
     const given = functionsGiven(tracer.project, call);
     return given.flatMap(({ fn, option }) => {
       const needed = keepsForLater(tracer, node, call, fn, option);
-      const found = needed && startUpOf(tracer, node, isEntry, depth);
-      if (!found || (needed === "sure" && found !== "sure")) return [];
+      const startUp = needed && startUpOf(tracer, node, isEntry, depth);
+      if (!startUp || (needed === "sure" && startUp !== "sure") || isKnown(fn)) return [];
       return [handler(node, call, fn, given.length > 1 || keysOf(call).length === 0 ? option : undefined)];
     });
   });
+  return uniqueBy(found, ({ starts }) => starts()[0]!.label);
 }
 
 /** Whether code runs while the application is set up, and not for a request, a message or a render. */
@@ -160,7 +172,11 @@ function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, dept
   const isInPlace = !holder || (ts.isExpression(declaration) && isInvocation(wrapped(declaration).parent));
   const places = isInPlace ? [declaration] : usesIn(project, holder);
   const uses = places.filter((use) => isRunOrPassed(use));
-  if (uses.length === 0) return places.some(isRendered) ? undefined : "uncalled";
+  if (uses.length === 0) {
+    const isMethod = !isMade && ts.isClassElement(holder ?? declaration);
+    const mayStart = isMade || mayStartUp(declaredName(holder ?? declaration) ?? "", isMethod);
+    return mayStart && !places.some(isRendered) ? "uncalled" : undefined;
+  }
   const found = uses.map((use) =>
     isRunLater(tracer, use, isEntry, depth + 1) ? undefined : startUpOf(tracer, use, isEntry, depth + 1),
   );

@@ -14,6 +14,12 @@ import { targetsOfProcedure } from "./routes.js";
 import { opsOf, type Sender } from "./scripts.js";
 import { searchIn } from "./search.js";
 
+interface Send {
+  send: LibraryCall;
+  /** The last call of its chain. */
+  last: LibraryCall;
+}
+
 export function withHops(
   resolver: Resolver,
   calls: CallOp[],
@@ -32,7 +38,8 @@ export function withHops(
       const mayRun = !target.routine && (target.effect || (target.form === "external" && !target.isNoise));
       // A call that could be an effect runs nothing where it is none.
       const sends = (mayRun ? sendsOf(resolver, target, node, frame, callees) : []).filter(
-        (send) => target.effect ?? !(rowFor(send)!.row.effect ?? rowFor(send)!.row.executes ?? rowFor(send)!.row.verb),
+        ({ send }) =>
+          target.effect ?? !(rowFor(send)!.row.effect ?? rowFor(send)!.row.executes ?? rowFor(send)!.row.verb),
       );
       return sends.length === 0
         ? target
@@ -80,20 +87,21 @@ function calledInProcess(
 }
 
 /** The call of its chain that names the target, for each value that the receiver may be. */
-function sendsOf({ tracer }: Resolver, target: Target, node: Invocation, frame: Frame, callees: Values): LibraryCall[] {
+function sendsOf({ tracer }: Resolver, target: Target, node: Invocation, frame: Frame, callees: Values): Send[] {
   return callees.flatMap((callee) => {
     if (callee.kind !== "external" || !target.owners.includes(callee.origin.package)) return [];
     const last = libraryCall(tracer, callee, node, frame);
     const isSend = (call: LibraryCall): boolean =>
       (call.name === target.name || call.name === "()") && rowFor(call)?.row.runs !== undefined;
-    return [...last.receiver.calls, last].findLast(isSend) ?? [];
+    const send = [...last.receiver.calls, last].findLast(isSend);
+    return send ? [{ send, last }] : [];
   });
 }
 
-function insideOf(resolver: Resolver, sends: LibraryCall[], sender: Omit<Sender, "package">): Op[] {
+function insideOf(resolver: Resolver, sends: Send[], sender: Omit<Sender, "package">): Op[] {
   const search = searchIn(resolver.tracer);
-  const each = sends.map((send) =>
-    opsOf(resolver, rowFor(send)!.row.runs!(send, search), { ...sender, package: send.receiver.package }),
+  const each = sends.map(({ send, last }) =>
+    opsOf(resolver, rowFor(send)!.row.runs!(send, search, last), { ...sender, package: send.receiver.package }),
   );
   const branches = uniqueBy(each, (ops) =>
     targetsIn(ops)

@@ -1,7 +1,7 @@
 // Tells the language's own built-ins from packages, and names the packages.
 import { isBuiltin } from "node:module";
 import { shownText } from "../../base/secrets.js";
-import { isAmong } from "../../base/library-names.js";
+import { isConfigured } from "../../base/library-names.js";
 import type { UnresolvedImport } from "../../flow/code.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { BETTER_KNOWN_AS, LIKE_THE_LANGUAGE } from "../../libraries/language/globals.js";
@@ -51,7 +51,7 @@ export function originOf(project: Project, declaration: ts.Node): Origin {
 export function originOfImport(project: Project, specifier: ts.StringLiteralLike): Origin | undefined {
   // A model speaks for a package of the same workspace too, though its code is at hand.
   const name = packageNameOf(specifier.text);
-  if (name && project.config.libraries?.some(({ packages }) => isAmong(name, packages))) return { package: name };
+  if (name && isConfigured(project.config, name)) return { package: name };
   const module = valueDeclaration(project.checker.getSymbolAtLocation(specifier));
   if (module && project.isOwn(module) && ts.isSourceFile(module)) return undefined;
   if (isBuiltin(specifier.text)) return named(packageOfSpecifier(specifier.text));

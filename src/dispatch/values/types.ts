@@ -1,4 +1,5 @@
 // Where a value cannot be traced, its type says what it may be.
+import { isConfigured } from "../../base/library-names.js";
 import { isModelledMethod } from "../../libraries/describe.js";
 import { BUILTIN_METHODS, COLLECTION_TYPES } from "../../libraries/language/globals.js";
 import { builtinNamed } from "../../libraries/language/index.js";
@@ -118,7 +119,11 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   const isOwn = member !== undefined && project.isOwnTypes(member);
   if (
     vague.kind === "external" &&
-    (!isOwn || isOnlyDeclared(project, member) || isMirror(vague, type) || addedMembers(tracer, vague, name))
+    (!isOwn ||
+      isConfigured(project.config, vague.origin.package) ||
+      isOnlyDeclared(project, member) ||
+      isMirror(vague, type) ||
+      addedMembers(tracer, vague, name))
   )
     return [orBuiltin(tracer, vague, name, at)];
   const heir = member ? undefined : heirOfPackage(tracer, type);

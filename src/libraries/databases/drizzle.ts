@@ -1,6 +1,6 @@
 import type { Expression, LibraryCall } from "../code.js";
 import type { Library, TableNames } from "../model.js";
-import { declaredAs, isSent, isWriteSent } from "./queries.js";
+import { declaredAs, isSent, isWriteSent, joinedTables } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 /** The database or a transaction, and not a builder. */
@@ -68,7 +68,7 @@ export const drizzle: Library = {
   },
   rows: [
     { ...builder, methods: "findFirst findMany", on: /\._?query\.\w+$/, effect: "read", subject: tableQueried },
-    { ...builder, methods: "select selectDistinct selectDistinctOn", effect: "read" },
+    { ...builder, methods: "select selectDistinct selectDistinctOn", effect: "read", runs: joinedTables(sqlName) },
     { ...builder, methods: "$count", effect: "read", subject: tableGiven },
     {
       ...builder,

@@ -1,6 +1,6 @@
 import type { LibraryCall } from "../code.js";
 import { firstConstant, type Library, type Row } from "../model.js";
-import { isSent, isWriteSent, schemaRows, withoutAlias } from "./queries.js";
+import { isSent, isWriteSent, joinedTables, schemaRows, withoutAlias } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
 const WRITES = "insert batchInsert update upsert del delete increment decrement truncate";
@@ -30,7 +30,12 @@ const OWN_QUERY = /^(?!.*(?<!transaction\(\))\.#\d)/;
 /** What a callback of the schema builder is given only describes a table. */
 const SCHEMA = /(\.schema|SchemaBuilder\(\))(\.\w+\(\))*$/;
 
-const query = { on: OWN_QUERY, isLazy: true, subject: tableOf } satisfies Partial<Row>;
+const query = {
+  on: OWN_QUERY,
+  isLazy: true,
+  subject: tableOf,
+  runs: joinedTables(withoutAlias),
+} satisfies Partial<Row>;
 
 export const knex: Library = {
   name: "Knex",

@@ -1,6 +1,6 @@
 import type { LibraryCall } from "../code.js";
 import type { Library } from "../model.js";
-import { withoutAlias } from "./queries.js";
+import { joinedTables, withoutAlias } from "./queries.js";
 import { sqlBefore, sqlRow } from "./sql.js";
 
 const WRITES = "insertInto replaceInto mergeInto updateTable deleteFrom";
@@ -15,7 +15,7 @@ export const kysely: Library = {
   packages: ["kysely"],
   system: "database",
   rows: [
-    { methods: "selectFrom", verb: "read", subject: tableOf },
+    { methods: "selectFrom", verb: "read", subject: tableOf, runs: joinedTables(withoutAlias) },
     { methods: "selectNoFrom", verb: "read" },
     // A write in a `with` is a part of a query whose own verb may only read.
     { methods: WRITES, on: /\.with\w*\(\)\.#0$/, effect: "write", isLazy: true, subject: tableOf },

@@ -85,3 +85,12 @@ export function schemaRows(on: RegExp): Row[] {
     },
   ];
 }
+
+/** The tables that a builder's query joins. */
+export function joinedTables(tableOf: (given: Expression) => string | undefined): Row["runs"] {
+  return (_call, _search, last) =>
+    [...last.receiver.calls, last]
+      .filter(({ name }) => /^(join|\w+Join(Lateral)?)$/.test(name))
+      .flatMap((join) => tableOf(join.argument(0)) ?? [])
+      .map((subject) => ({ kind: "effect", action: "read", label: "join", subject }));
+}

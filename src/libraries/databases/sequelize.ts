@@ -58,7 +58,7 @@ function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script 
 }
 
 /** The hooks before and after one kind of change. Those of `save` run for a creation and for an update. */
-function hooksAround(event: string): NonNullable<Row["runs"]> {
+function hooksAround(event: string): (call: LibraryCall, search: Search) => Script {
   return (call, search) => {
     if (call.arguments.some((options) => options.property("hooks").isFalse())) return [];
     const isSaved = event === "Create" || event === "Update";
@@ -100,7 +100,9 @@ const ON_ROWS: Row[] = [
     ...writing,
     methods: "save",
     returns: instanceOf,
-    runs: (...given) => [choice("it is new", hooksAround("Create")(...given), hooksAround("Update")(...given))],
+    runs: (call, search) => [
+      choice("it is new", hooksAround("Create")(call, search), hooksAround("Update")(call, search)),
+    ],
   },
   {
     ...writing,
@@ -146,7 +148,7 @@ export const sequelize: Library = {
     {
       ...writing,
       methods: "findOrCreate findCreateFind",
-      runs: (...given) => [choice("none is found", hooksAround("Create")(...given))],
+      runs: (call, search) => [choice("none is found", hooksAround("Create")(call, search))],
     },
     { ...writing, methods: "upsert", runs: hooksAround("Upsert") },
     { ...writing, methods: "bulkCreate", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("BulkCreate") },

@@ -1,0 +1,64 @@
+// One query may write and read several tables.
+import { expect, it } from "vitest";
+import { entriesOf, SERVER } from "./support.js";
+
+const SCHEMA = `model Order {
+  id Int @id
+  meta Json
+  buyer User @relation(fields: [buyerId], references: [id])
+  items OrderItem[]
+  notes Note[]
+}
+model OrderItem {
+  order Order @relation(fields: [orderId], references: [id])
+  discounts Discount[]
+  @@map("order_lines")
+}
+model Note {
+  order Order @relation(fields: [orderId], references: [id])
+}
+model Discount {
+}
+model User {
+}`;
+
+const ROUTES = `import { Pool } from "pg";
+  import knex from "knex";
+  import { Kysely } from "kysely";
+  import { drizzle } from "drizzle-orm/node-postgres";
+  import { pgTable } from "drizzle-orm/pg-core";
+  app.post("/nested", async (req: any) => {
+    await db.order.create({
+      data: {
+        meta: { create: true },
+        buyer: { connect: { id: 1 } },
+        notes: { connect: [{ id: 1 }] },
+        items: { create: req.body.items.map((item: any) => ({ discounts: { createMany: { data: [] } } })) },
+      },
+      include: { buyer: true, notes: false },
+    });
+  });
+  app.post("/sql", async () => {
+    await new Pool().query("with gone as (delete from carts returning *) insert into old select * from gone join users on true");
+  });
+  app.post("/builders", async () => {
+    await knex({})("a").leftJoin("b as other", "x", "y").select();
+    await new Kysely({}).selectFrom("c").innerJoin("d", "x", "y").execute();
+    await drizzle("").select().from(pgTable("e", {})).leftJoin(pgTable("f", {}), true);
+  });`;
+
+it("a footprint has each table of a query", async () => {
+  const entries = await entriesOf({ "main.ts": SERVER + ROUTES, "prisma/schema.prisma": SCHEMA });
+  const footprint = (path) => entries.find(({ label }) => label.endsWith(path)).footprint;
+  const effects = (path) =>
+    footprint(path).effects.map(({ action, change, subject }) => `${change ?? action} ${subject}`);
+  expect(effects("nested")).toEqual([
+    "create discount",
+    "update note",
+    "create order",
+    "create orderItem",
+    "read user",
+  ]);
+  expect(effects("sql")).toEqual(["delete carts", "create old", "read users"]);
+  expect(effects("builders")).toEqual([..."abcdef"].map((table) => `read ${table}`));
+});
