@@ -111,12 +111,12 @@ it("a route of ts-rest has its contract's path, and its server's middleware", as
     "GET /cards": "Member!",
     "POST /cards": "Member!; Staff!",
     "DELETE /cards/:id": "Member!; Staff!",
-    "GET /status": "hasKey! | what runs first in the server that takes the request is not shown",
+    "GET /status": "hasKey! | not shown: the server in front may stop this first",
   });
 });
 
 it("a resolver has the rules of its field, and a note for what is not followed", async () => {
-  const note = "what runs first in the schema's directives is not shown";
+  const note = "not shown: a directive may stop this first";
   expect(await surveyOf("graphql")).toEqual({
     "query books": note,
     "query loans": `isMember! | ${note}`,

@@ -65,7 +65,7 @@ export function lifelineOfType(project: Project, type: ts.Node, name: string): L
   const shown = project.paths.shown(file.fileName);
   const declared = ts.isSourceFile(scopeOf(type)) ? undefined : declaredTypeName(project, type);
   if (declared) return { id: `${shown}#${name}`, label: declared, longLabel: `${declared} (${name})`, kind: "object" };
-  const label = name === "default" ? path.posix.basename(shown) : name;
+  const label = /^default(\.|$)/.test(name) ? path.posix.basename(shown) : name;
   return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
 }
 

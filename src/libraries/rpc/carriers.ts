@@ -12,10 +12,10 @@ export interface Before {
 
 export const NOTHING_BEFORE: Before = { layers: () => [], unseen: [] };
 
-const UNSEEN_SERVER: Before = { layers: () => [], unseen: ["the server that takes the request"] };
+const UNSEEN_SERVER: Before = { layers: () => [], unseen: ["the server in front"] };
 
 export function noteOf(unseen: string[]): string | undefined {
-  return unseen.length > 0 ? `what runs first in ${[...new Set(unseen)].join(" and in ")} is not shown` : undefined;
+  return unseen.length > 0 ? `not shown: ${[...new Set(unseen)].join(" or ")} may stop this first` : undefined;
 }
 
 export function inTurn(...parts: Before[]): Before {
@@ -24,25 +24,25 @@ export function inTurn(...parts: Before[]): Before {
 
 /** @param carriers The calls that hand requests over, or that make the handler which does. */
 export function carriedBy(carriers: LibraryCall[], search: Search): Before {
-  const ways = carriers.flatMap((carrier) => waysTo(carrier, search));
-  return ways.length === 1 ? ways[0]! : UNSEEN_SERVER;
+  const outer = carriers.map((carrier) => carrier.givenTo("use all post get delete createServer"));
+  if (outer.some(({ length }) => length === 0)) return UNSEEN_SERVER;
+  // `GET` and `DELETE` on the same path only open and close streams, or serve a console.
+  const ways = outer.flat().filter(({ call }) => !/^(get|delete)$/.test(call.name));
+  const [first] = ways;
+  if (!first || ways.some(({ call }) => !call.isWrittenAs(first.call))) return UNSEEN_SERVER;
+  const mayBeStopped = ways.every((way) => way.mayBeStopped);
+  if (first.call.name === "createServer") return mayBeStopped ? UNSEEN_SERVER : NOTHING_BEFORE;
+  return mountedBy(first.call, search, mayBeStopped);
 }
 
-function waysTo(carrier: LibraryCall, search: Search): Before[] {
-  const outer = carrier.givenTo("use all post get delete createServer");
-  if (outer.some(({ call }) => call.name === "createServer"))
-    return [outer.some(({ mayBeStopped }) => mayBeStopped) ? UNSEEN_SERVER : NOTHING_BEFORE];
-  const mounts = outer.filter(({ call }) => /^(use|all|post)$/.test(call.name));
-  // `GET` and `DELETE` on the same path only open and close streams, or serve a console.
-  if (mounts.length === 0) return outer.some(({ call }) => /^(get|delete)$/.test(call.name)) ? [] : [UNSEEN_SERVER];
-  return mounts.flatMap(({ call, mayBeStopped }) => {
-    const starts = startsOfMount(call, search);
-    if (starts.length === 0) return [UNSEEN_SERVER];
-    return starts.map(({ label, layers }) => ({
-      layers: () => withoutErrorHandlers(layers?.() ?? []),
-      unseen: mayBeStopped ? [`the handler of ${label}`] : [],
-    }));
-  });
+/** @param mayBeStopped Whether the handler that `mount` adds may stop a request before it passes that on. */
+export function mountedBy(mount: LibraryCall, search: Search, mayBeStopped = false): Before {
+  const [start, other] = startsOfMount(mount, search);
+  if (!start || other) return UNSEEN_SERVER;
+  return {
+    layers: () => withoutErrorHandlers(start.layers?.() ?? []),
+    unseen: mayBeStopped ? [`the handler of ${start.label}`] : [],
+  };
 }
 
 /** What a procedure throws becomes its answer, so the outer server never sees it. */

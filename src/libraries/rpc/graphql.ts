@@ -3,7 +3,7 @@ import { remember } from "../../base/collections.js";
 import { words } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { DeclaredEntry, Layer, Signature } from "../entries.js";
-import { carriedBy, inTurn, NOTHING_BEFORE, noteOf, type Before } from "./carriers.js";
+import { carriedBy, inTurn, mountedBy, NOTHING_BEFORE, noteOf, type Before } from "./carriers.js";
 import { shieldLayers } from "./shield.js";
 
 export const SERVERS = [
@@ -75,7 +75,7 @@ function contextLayers(search: Search): Layer[] {
     .map(({ call, context }) => ({
       kind: "before",
       handler: context,
-      unnamed: "context",
+      name: context.name() === undefined ? "context" : undefined,
       when: isOnly ? undefined : words(`${call.file()} serves it`),
     }));
 }
@@ -95,20 +95,29 @@ function unseenParts(search: Search): string[] {
     ...search.calls(["@graphql-tools/resolvers-composition"], "composeResolvers").map((call) => call.argument(1)),
   ].filter((each) => each.origins()[0]?.package !== "graphql-shield");
   return [
-    ...(plugins.some(mayRefuse) ? ["the server's plugins"] : []),
-    ...(hasDirectives ? ["the schema's directives"] : []),
+    ...(plugins.some(mayRefuse) ? ["a plugin"] : []),
+    ...(hasDirectives ? ["a directive"] : []),
     ...(middleware.length > 0 ? ["the schema's middleware"] : []),
   ];
 }
 
+function serverInFront(search: Search): Before {
+  const all = carriers(search);
+  const isAlone = ({ name, receiver }: LibraryCall): boolean =>
+    name === "startStandaloneServer" || receiver.package === "apollo-server";
+  if (all.length > 0 && all.every(isAlone)) return NOTHING_BEFORE;
+  // Before version 4, an `ApolloServer` adds itself to the application.
+  const [applied, other] = all.length === 1 ? search.calls(SERVERS, "applyMiddleware") : [];
+  const [app] = applied && !other ? applied.argument(0).property("app").origins() : [];
+  if (!applied || !app) return carriedBy(all, search);
+  const path = applied.argument(0).property("path");
+  return mountedBy(applied.standingFor("use", [path.isGiven() ? path : "/graphql", applied.self()], app), search);
+}
+
 function beforeEveryField(search: Search): Before {
-  return remember(befores, search, () => {
-    const all = carriers(search);
-    const isAlone = ({ name, receiver }: LibraryCall): boolean =>
-      name === "startStandaloneServer" || receiver.package === "apollo-server";
-    const outer = all.length > 0 && all.every(isAlone) ? NOTHING_BEFORE : carriedBy(all, search);
-    return inTurn(outer, { layers: () => contextLayers(search), unseen: unseenParts(search) });
-  });
+  return remember(befores, search, () =>
+    inTurn(serverInFront(search), { layers: () => contextLayers(search), unseen: unseenParts(search) }),
+  );
 }
 
 /** The call of a package's function that made a resolver of the project's functions. */
@@ -139,7 +148,11 @@ function combinedBefore(resolver: Expression, signature: Signature): Layer[] {
   });
 }
 
-export function fieldEntry({ type, name, resolver, layers }: Field, search: Search): DeclaredEntry {
+export function fieldEntry(
+  { type, name, resolver, layers }: Field,
+  search: Search,
+  unseen: string[] = [],
+): DeclaredEntry {
   const request = ROOTS.test(type)
     ? { method: type.toLowerCase(), path: name }
     : { method: "field", path: type ? `${type}.${name}` : name };
@@ -156,7 +169,14 @@ export function fieldEntry({ type, name, resolver, layers }: Field, search: Sear
         ...(layers?.(signature) ?? []),
         ...combinedBefore(resolver, signature),
       ];
-      return [{ label: `${request.method} ${request.path}`, request, layers: all, note: noteOf(before.unseen) }];
+      return [
+        {
+          label: `${request.method} ${request.path}`,
+          request,
+          layers: all,
+          note: noteOf([...before.unseen, ...unseen]),
+        },
+      ];
     },
   };
 }

@@ -8,7 +8,7 @@ import { fieldEntry, resolverOf, type Field } from "./graphql.js";
 const PACKAGES = ["@pothos/core"];
 const ROOT = /^(query|mutation|subscription)(?=Type|Field)/;
 const TYPES = `queryType mutationType subscriptionType objectType interfaceType implement node prismaObject prismaNode
-  drizzleObject drizzleNode`;
+  drizzleObject drizzleNode loadableObject loadableInterface loadableNode simpleObject`;
 const OWNERS = "query mutation subscription object interface prismaObject drizzleObject".split(" ");
 const FIELDS = OWNERS.map((owner) => `${owner}Field ${owner}Fields`).join(" ");
 const MOST_NESTING = 3;
@@ -47,20 +47,32 @@ function scopeLayers(scopes: Expression, call: LibraryCall, signature?: Signatur
   return [{ kind: "before", handler: scopes, name, signature, refuses }];
 }
 
+/** What the options of a type or a field ask of a caller. */
+function guardsIn(options: Expression | undefined, call: LibraryCall, signature: Signature): Layer[] {
+  if (!options) return [];
+  const authz = options.property("authz");
+  const rules = authz
+    .property("rules")
+    .elements()
+    .flatMap((rule) => rule.constant() ?? []);
+  const name = ["authz", shownSubject(rules.join(" "))].filter(Boolean).join(" ");
+  return [
+    ...(authz.isKnown() ? [{ kind: "before", handler: call.self(), name } as const] : []),
+    ...scopeLayers(options.property("authScopes"), call, signature),
+  ];
+}
+
 /** The scopes of a field's type come first, then those of `withAuth`, then its own. */
 function layersOf(type: string, made: LibraryCall, options: Expression, signature: Signature, search: Search): Layer[] {
   const isSkipped = options.property("skipTypeScopes").isTrue() && !ROOT.test(`${type.toLowerCase()}Type`);
   const definitions = isSkipped ? [] : search.calls(PACKAGES, TYPES).filter((call) => typeOf(call) === type);
   const ofType = { ...signature, parameters: signature.parameters.toSpliced(1, 1) };
   return [
-    ...definitions.flatMap((call) => {
-      const scopes = optionsOf(call)?.property("authScopes");
-      return scopes ? scopeLayers(scopes, call, ofType) : [];
-    }),
+    ...definitions.flatMap((call) => guardsIn(optionsOf(call), call, ofType)),
     ...made.receiver.calls.flatMap((call) =>
       call.name === "withAuth" ? scopeLayers(call.argument(0), call, signature) : [],
     ),
-    ...scopeLayers(options.property("authScopes"), made, signature),
+    ...guardsIn(options, made, signature),
   ];
 }
 
@@ -93,6 +105,15 @@ function fieldsOf(call: LibraryCall, search: Search): Field[] {
     });
 }
 
+/** A plugin of the project's own, or one with rules that are not read here, may stop any field. */
+function hasUnseenPlugin(search: Search): boolean {
+  const isRead = (name: string): boolean => name.startsWith("@pothos/") && name !== "@pothos/plugin-directives";
+  return search
+    .calls(PACKAGES, "queryType")
+    .flatMap(({ receiver }) => receiver.calls[0]?.argument(0).property("plugins").elements() ?? [])
+    .some((plugin) => plugin.isGiven() && !plugin.origins().some((origin) => isRead(origin.package)));
+}
+
 function fields(search: Search): Field[] {
   return [
     ...search.calls(PACKAGES, `${TYPES} ${FIELDS}`).flatMap((call) => fieldsOf(call, search)),
@@ -110,7 +131,10 @@ export const pothos: Library = {
     kind: "route",
     actor: CLIENT,
     isProcedure: true,
-    find: (search) => fields(search).map((field) => fieldEntry(field, search)),
+    find(search) {
+      const unseen = hasUnseenPlugin(search) ? ["a plugin"] : [];
+      return fields(search).map((field) => fieldEntry(field, search, unseen));
+    },
   },
   rows: [],
 };

@@ -1,5 +1,6 @@
 // graphql-shield: a tree of rules, in the shape of the schema.
 import { shownSubject } from "../../base/secrets.js";
+import { words } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Signature } from "../entries.js";
 
@@ -30,10 +31,13 @@ function layersOf(rule: Expression, signature: Signature, depth = 0): Layer[] {
 }
 
 export function shieldLayers(type: string, field: string, signature: Signature, search: Search): Layer[] {
-  return search.calls(["graphql-shield"], "shield").flatMap((call) => {
+  const shields = search.calls(["graphql-shield"], "shield");
+  return shields.flatMap((call) => {
+    const when = shields.length > 1 ? words(`the shield of ${call.file()} is in use`) : undefined;
     const below = (rules: Expression, ...keys: string[]): Expression | undefined =>
       rules.isObject() ? keys.map((key) => rules.property(key)).find((each) => each.isGiven()) : rules;
     const ofType = below(call.argument(0), type);
-    return layersOf((ofType && below(ofType, field, "*")) ?? call.argument(1).property("fallbackRule"), signature);
+    const rule = (ofType && below(ofType, field, "*")) ?? call.argument(1).property("fallbackRule");
+    return layersOf(rule, signature).map((layer) => ({ ...layer, when }));
   });
 }

@@ -24,6 +24,13 @@ function namespaceOf({ calls, path }: PackageValue): string | undefined {
   return given.pattern()?.toString() ?? given.constant()?.replace(/^\/?/, "/");
 }
 
+/** Two calls of `of` in one file that are given one variable mean one namespace, whatever its name is. */
+function isOfSameVariable(one: PackageValue, other: PackageValue): boolean {
+  const [a, b] = [one, other].map(({ calls }) => calls.findLast(({ name }) => name === "of"));
+  const name = a?.argument(0).factoryName() ? undefined : a?.argument(0).name();
+  return name !== undefined && name === b?.argument(0).name() && a!.file() === b.file();
+}
+
 function isListener({ receiver, arguments: [event] }: LibraryCall): boolean {
   return SOCKET.test(receiver.path) || /^connect(ion)?$/.test(event?.constant() ?? "");
 }
@@ -33,18 +40,30 @@ function isOnSameServer({ calls: [one] }: PackageValue, { calls: [other] }: Pack
   return !makes(one) || !makes(other) || one.isWrittenAs(other);
 }
 
+function isRepeatOf(use: LibraryCall, earlier: LibraryCall): boolean {
+  return (
+    use.isWrittenAs(earlier) &&
+    namespaceOf(use.receiver) === namespaceOf(earlier.receiver) &&
+    use.argument(0).name() === undefined
+  );
+}
+
 /** The engine's middleware sees the handshake, a namespace's the new socket, and a socket's each packet. */
 function layersOf(listener: LibraryCall, search: Search): Layer[] {
   const own = namespaceOf(listener.receiver);
   const hasNamespaces = search.calls(PACKAGES, "of").some((call) => firstConstant(call) !== "/");
-  const uses = search
-    .calls(PACKAGES, "use")
-    .filter(({ receiver }) => isOnSameServer(receiver, listener.receiver))
+  const all = search.calls(PACKAGES, "use").filter(({ receiver }) => isOnSameServer(receiver, listener.receiver));
+  // Middleware that is written in place counts once, however many callers its function has.
+  const uses = all
+    .filter((use, index) => !all.slice(0, index).some((other) => isRepeatOf(use, other)))
     .toSorted((a, b) => a.order(b) ?? 0);
   const stage = (fits: (path: string) => boolean, given: Signature, isForAll = false): Layer[] =>
     uses.flatMap((use): Layer[] => {
       const namespace = namespaceOf(use.receiver);
-      const isSure = isForAll || !hasNamespaces || (namespace !== undefined && namespace === own);
+      const isSure =
+        isForAll ||
+        !hasNamespaces ||
+        (namespace === undefined ? isOfSameVariable(use.receiver, listener.receiver) : namespace === own);
       if (!fits(use.receiver.path) || (!isSure && namespace !== undefined && own !== undefined)) return [];
       const when = isSure ? use.conditionBeside(listener) : words("the socket is in its namespace");
       return [{ kind: "middleware", handler: use.argument(0), signature: given, when }];
