@@ -40,7 +40,11 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
     } else if (ts.isSpreadAssignment(property)) {
       const spread = tracer
         .valuesOf(property.expression, object.frame)
-        .flatMap((source) => (isNothing(source) ? [NOTHING] : tracer.read([source], name)));
+        .flatMap((source) =>
+          isNothing(source)
+            ? [NOTHING]
+            : [...tracer.read([source], name), ...(mayLack(tracer, source, name) ? [NOTHING] : [])],
+        );
       found.push(...spread.filter((value) => !isNothing(value)));
       isSettled = spread.length > 0 && !spread.some((value) => isNothing(value) || isUnknown(value));
     } else if (declared === undefined) {
@@ -65,6 +69,15 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
   if (wrapped(object.node) === object.node) return [NOTHING];
   // An object that is cast may be a placeholder, or be filled under keys that are worked out.
   return !isTable && added().length > 0 ? [UNKNOWN] : [ABSENT];
+}
+
+/** Whether an object can have the property only under a key that is not constant. */
+function mayLack(tracer: Tracer, source: Value, name: string): boolean {
+  if (source.kind !== "object" || source.node.properties.some((each) => declaredName(each) === name)) return false;
+  return source.node.properties.some(
+    ({ name: key }) =>
+      key && ts.isComputedPropertyName(key) && !constantsOf(tracer.valuesOf(key.expression, source.frame)),
+  );
 }
 
 function propertyValues(tracer: Tracer, object: ObjectValue, property: ts.ObjectLiteralElementLike): Values {

@@ -1,0 +1,8 @@
+// A key that is worked out may be another, so its object does not hide an earlier property.
+function load() {}
+function store() {}
+const table = (name: string) => ({ [`${name}Result`]: store });
+export function main(flag: boolean) {
+  const driver = { read: load, ...table(String(flag)) };
+  driver.read();
+}
