@@ -3,7 +3,7 @@ import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Start } from "../entries.js";
 import { procedureOf } from "../frontend/trpc.js";
 import { firstArgument, type Library } from "../model.js";
-import { middlewareIn, NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "../servers/procedures.js";
+import { middlewareIn, NEXT_ROW, optionMembers, optionsSignature, procedureEntry } from "../servers/procedures.js";
 import { actionOf } from "../verbs.js";
 import { carriedBy, noteOf, type Before } from "./carriers.js";
 
@@ -78,14 +78,11 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   return [{ label: `rpc ${path}`, request: { method: "rpc", path }, layers, note: noteOf(before.unseen) }];
 }
 
-/** What the server starts a request with, and what middleware adds to that. */
 function contexts(search: Search): Expression[] {
-  const given = [
-    ...search.calls(PACKAGES, "handle").map((call) => call.argument(call.arguments.length - 1)),
-    ...search.callsBesideImport(PACKAGES, "next").map(firstArgument),
-  ];
-  // Middleware in other files may add anything.
-  return [...given.map((options) => options.property("context")).filter((each) => each.isObject()), search.unknown];
+  return search
+    .calls(PACKAGES, "handle")
+    .map((call) => call.argument(call.arguments.length - 1).property("context"))
+    .filter((context) => context.isObject());
 }
 
 function procedureCalled({ receiver, name }: LibraryCall): Expression {
@@ -102,10 +99,7 @@ export const orpc: Library = {
   family: "RPC and GraphQL",
   packages: [...PACKAGES, "@orpc/client", "@orpc/tanstack-query"],
   system: "oRPC",
-  members(owner, name, search) {
-    if (!OPTIONS.test(owner.path)) return [];
-    return name === "context" ? contexts(search) : name === "input" ? [search.unknown] : [];
-  },
+  members: optionMembers("context", contexts),
   rows: [
     { methods: "*", on: /^createRouterClient\(\)(\.[\w$-]+)*$/, calls: procedureCalled },
     { methods: "call", on: /^$/, calls: firstArgument },

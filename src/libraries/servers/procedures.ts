@@ -1,8 +1,8 @@
 // What tRPC, oRPC and next-safe-action share: a chain of middleware that ends in a handler, each given one object of options.
 import { CLIENT } from "../../flow/model.js";
-import type { Expression } from "../code.js";
+import type { Expression, Search } from "../code.js";
 import type { Layer, Registers, Signature } from "../entries.js";
-import { firstArgument, type Row } from "../model.js";
+import { firstArgument, type Library, type Row } from "../model.js";
 
 export const OPTIONS = /^Options\(\)$|\.#0$/;
 export const NEXT_ROW: Row = { methods: "next", on: OPTIONS, isNext: true, noise: true };
@@ -20,6 +20,24 @@ export function middlewareIn(given: Expression, heldAs: string | undefined, sign
   if (!links?.length) return [{ kind: "middleware", handler: given, signature, heldAs }];
   const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
   return links.flatMap((link) => middlewareIn(link.argument(0), link.heldAs() ?? factory ?? heldAs, signature));
+}
+
+/**
+ * The members of a procedure's options. Its context has what a request starts with, and else what some middleware gives to `next`.
+ * @param key The option that holds the context.
+ */
+export function optionMembers(key: string, firstContexts: (search: Search) => Expression[]): Library["members"] {
+  return ({ path }, name, search) => {
+    if (OPTIONS.test(path)) return name === "input" ? [search.unknown] : [];
+    if (!path.endsWith(`.${key}`) || !OPTIONS.test(path.slice(0, -key.length - 1))) return [];
+    const first = firstContexts(search).map((context) => context.property(name));
+    if (first.some((member) => member.isKnown())) return first;
+    // Listing the members of each would trace what it spreads, which is slow.
+    const passedOn = search.arguments("next").flatMap(([options]) => options?.property(key) ?? []);
+    const added = search.objects(name).filter((object) => passedOn.some((context) => context.mayBe(object)));
+    const isOnlyAdded = added.length > 0 && first.length > 0 && !first.some((member) => member.isGiven());
+    return [...added.map((context) => context.property(name)), ...(isOnlyAdded ? [] : [search.unknown])];
+  };
 }
 
 export function procedureEntry(signature: Signature, starts: Registers["starts"]): Registers {

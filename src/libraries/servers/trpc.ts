@@ -2,7 +2,7 @@ import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
 import { firstArgument, type Library } from "../model.js";
-import { middlewareIn, NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedures.js";
+import { middlewareIn, NEXT_ROW, optionMembers, optionsSignature, procedureEntry } from "./procedures.js";
 
 const PACKAGES = ["@trpc/server"];
 const SIGNATURE = optionsSignature("@trpc/server");
@@ -57,11 +57,7 @@ export const trpc: Library = {
   name: "tRPC",
   family: "Servers",
   packages: PACKAGES,
-  members(owner, name, search) {
-    if (!OPTIONS.test(owner.path) || (name !== "ctx" && name !== "input")) return [];
-    const known = name === "ctx" ? contexts(search) : [];
-    return known.length > 0 ? known : [search.unknown];
-  },
+  members: optionMembers("ctx", contexts),
   rows: [
     { methods: "*", on: /\b(createCaller\(\)|createCallerFactory\(\)\(\))(\.[\w$-]+)*$/, calls: procedureCalled },
     { methods: "createCaller createCallerFactory", noise: true },
