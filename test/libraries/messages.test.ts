@@ -24,7 +24,7 @@ it("each receiver is an entry", async () => {
       "index job, notify, print-label, review workflow, sendParcel activity, ship, thumbnails job",
   );
   expect(labels("listener").join(", ")).toBe(
-    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, charge, invoices, labels, order.#, order.placed, " +
-      "orders or returns, refund, signups, status",
+    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, charge, connection, invoices, labels, order.#, order.placed, " +
+      "orders or returns, refund, signups, status, typing",
   );
 });

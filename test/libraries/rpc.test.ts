@@ -127,3 +127,13 @@ it("a resolver has the rules of its field, and a note for what is not followed",
     "subscription returned": `isStaff! | ${note}`,
   });
 });
+
+it("what may stop an entry is a guard or a note, and an open entry has neither", async () => {
+  expect(await surveyOf("notes")).toEqual({
+    "field Card.holder": "hasKey!; authz IsMember!; authScopes staff owner! | not shown: a plugin may stop this first",
+    connection: "hasTicket!",
+    mute: "hasTicket! | not shown: the connection's handler may stop this first",
+    "tool search": "",
+    "tool purge": "it is offered only if canWrite",
+  });
+});
