@@ -5,7 +5,7 @@ import { allCalls } from "../../src/flow/model.js";
 import { trace } from "../../src/index.js";
 import { makeProject } from "../support/project.js";
 
-const TSCONFIG = JSON.stringify({
+export const TSCONFIG = JSON.stringify({
   compilerOptions: {
     strict: true,
     lib: ["esnext"],

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
 import { list } from "../../src/index.js";
 import { makeProject } from "../support/project.js";
-import { fixtureFiles, traceExamples } from "./examples.js";
+import { fixtureFiles, traceExamples, TSCONFIG } from "./examples.js";
 
 it("a message reaches its receivers, and no others", async () => {
   const { expected, drawn, stepsOf } = await traceExamples("messages");
@@ -16,7 +16,7 @@ it("a message reaches its receivers, and no others", async () => {
 });
 
 it("each receiver is an entry", async () => {
-  const { root } = makeProject(fixtureFiles("messages"));
+  const { root } = makeProject({ ...fixtureFiles("messages"), "tsconfig.json": TSCONFIG });
   const { entries } = await list({ root, cache: false, limit: 100 });
   const labels = (wanted) => entries.flatMap(({ kind, label }) => (kind === wanted ? [label] : [])).toSorted();
   expect(labels("job").join(", ")).toBe(
@@ -24,7 +24,7 @@ it("each receiver is an entry", async () => {
       "index job, notify, print-label, review workflow, sendParcel activity, ship, thumbnails job",
   );
   expect(labels("listener").join(", ")).toBe(
-    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, charge, connection, invoices, labels, order.#, order.placed, " +
-      "orders or returns, refund, signups, status, typing",
+    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, cmd:charge role:billing, cmd:refund role:billing, " +
+      "connection, invoices, labels, order.#, order.placed, orders or returns, signups, status, typing",
   );
 });

@@ -7,7 +7,7 @@ import { list, trace } from "../../src/index.js";
 import { isPath } from "../support/paths.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
-import { fixtureFiles } from "./examples.js";
+import { fixtureFiles, TSCONFIG } from "./examples.js";
 
 /** One that succeeds, one that fails in the handler, one that is refused, and one with no role. */
 const REQUESTS = [
@@ -83,7 +83,7 @@ it.each([
   expect.soft(runs[0].join(" ")).toBe(run);
 
   const files = fixtureFiles("rpc");
-  const { root } = makeProject({ [file]: files[file], "steps.ts": files["steps.ts"] });
+  const { root } = makeProject({ [file]: files[file], "steps.ts": files["steps.ts"], "tsconfig.json": TSCONFIG });
   const entries = await entriesIn(root);
   expect.soft(entries.map((entry) => entry.symbol).toSorted()).toEqual([symbol, ...others].toSorted());
   expect.soft(entries.find((entry) => entry.symbol === symbol)?.note).toBeUndefined();
@@ -97,7 +97,7 @@ it.each([
 
 /** For each entry its label, the arrows around it, and its note. */
 async function surveyOf(folder) {
-  const { root } = makeProject(fixtureFiles(folder));
+  const { root } = makeProject({ ...fixtureFiles(folder), "tsconfig.json": TSCONFIG });
   const survey = {};
   for (const { symbol, label, note } of await entriesIn(root))
     survey[label] = [around(await flowIn(root, symbol)), note].filter(Boolean).join(" | ");

@@ -76,7 +76,7 @@ function mayLack(tracer: Tracer, source: Value, name: string): boolean {
   if (source.kind !== "object" || source.node.properties.some((each) => declaredName(each) === name)) return false;
   return source.node.properties.some(
     ({ name: key }) =>
-      key && ts.isComputedPropertyName(key) && !constantsOf(tracer.valuesOf(key.expression, source.frame)),
+      key && ts.isComputedPropertyName(key) && constantsOf(tracer.valuesOf(key.expression, source.frame))?.length !== 1,
   );
 }
 
