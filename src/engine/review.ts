@@ -69,7 +69,6 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
   const overlay = new Overlay(sources.disk.root, base.blobs);
   const then = atBase(() => new Project(new Sources({ ...config, sources: base.sources }, false, undefined, overlay)));
   then.checkpoint = today.checkpoint;
-  requireValid(today, overlay.files);
   atBase(() => requireValid(then, overlay.files));
   const { removed, added } = editsBetween(then.sources, sources, overlay.files);
   const settings = overlay.files.filter((file) => mayBeSettings(today, file) && !then.sources.isOwn(file));
@@ -90,6 +89,9 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
   const pairs = all.filter(
     (pair) => isWhole || !pair.before || !pair.after || affected.has(pair.before) || affected.has(pair.after),
   );
+
+  // A broken file that no entry can reach is no concern of a review.
+  if (pairs.length > 0) requireValid(today, overlay.files);
 
   /** A file that this change has not touched may be broken too. */
   function unlessBroken<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {

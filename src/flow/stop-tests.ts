@@ -10,6 +10,8 @@ export interface StopTest {
    */
   how: "denial" | "error" | "answer";
   throws: boolean;
+  /** Set for an answer that makes its function give `false` at once. */
+  givesFalse?: true;
   /** It refuses when all of these hold. Each alternative of an `||` is a test of its own. */
   atoms: Atom[];
   /** A digest of the constants with which it refuses. */

@@ -88,10 +88,18 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
   const certain = below(roots, "isCertain");
   // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
   const [answering, deciding] = [below(roots, "isLast"), below([...guardNodes], "isLast")];
+  for (const node of answering) {
+    for (const { edge, isCertain } of stoppingIn(node).callbacks) {
+      const callback = reach.callees.get(edge);
+      if (callback) answering.add(callback);
+      if (callback && isCertain && certain.has(node)) certain.add(callback);
+    }
+  }
   const tests: EntryTest[] = [];
   const places = new Map<StopTest, number>();
-  const testsIn = (node: Node): number[] =>
+  const testsIn = (node: Node, isWaitedFor = true): number[] =>
     stoppingIn(node).tests.flatMap(({ test, isCertain }) => {
+      if (test.throws && !isWaitedFor) return [];
       if (!test.throws && !deciding.has(node) && (test.how === "answer" || !answering.has(node))) return [];
       const holder = roots.includes(node) ? undefined : holderOf(firstVisits.get(node)!);
       const place = remember(places, test, () => tests.push({ ...test, holder, conditional: true }) - 1);
@@ -100,12 +108,13 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     });
   const stopping = [...below(roots)];
   for (const node of stopping) testsIn(node);
+  for (const node of answering) testsIn(node, false);
   const tested = stopping.flatMap((node) =>
     stoppingIn(node).calls.flatMap(({ edge, isCaught }) => {
       const stop = stopOf(edge);
       const throws = edge.target.isAssertion === true || stop?.throws === true;
       const stops = throws ? !isCaught : stop !== undefined && (answering.has(node) || deciding.has(node));
-      return stops ? guardLabel(edge) : [];
+      return stops || isInStopTest(node, edge) ? guardLabel(edge) : [];
     }),
   );
   const testOfResult = ({ edge, caller }: Visit): number | undefined => {
@@ -130,7 +139,7 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
         ...guard,
         name: visits ? nameOf(visits[0].edge) : guard.label,
         trail: visits ? trailTo(visits[0]) : [],
-        tests: [...new Set(inner.flatMap(testsIn))],
+        tests: [...new Set(inner.flatMap((node) => testsIn(node)))],
         inside: [...new Set(inside)].filter((label) => label !== guard.label),
         testedBy: visits && testOfResult(visits[0]),
         package: visits?.[0].edge.target.form === "external" ? visits[0].edge.target.owners[0] : undefined,
@@ -145,6 +154,14 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     tested: [...new Set(tested)],
     called: [...new Set(reach.visits.map(({ edge }) => nameOf(edge)))],
   };
+}
+
+/** Whether a test of its caller names the call, perhaps through a local that holds several. */
+function isInStopTest(caller: Node, edge: Edge): boolean {
+  const token = `${edge.call.name}(`;
+  return stoppingIn(caller).tests.some(
+    ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
+  );
 }
 
 function isAnonymous({ target, call }: Edge): boolean {

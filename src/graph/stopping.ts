@@ -15,6 +15,8 @@ interface Place {
 interface Stopping {
   tests: { test: StopTest; isCertain: boolean }[];
   calls: ({ edge: Edge } & Place)[];
+  /** The function literals that it hands over. They may answer the client, though nothing waits for them. */
+  callbacks: { edge: Edge; isCertain: boolean }[];
 }
 
 const known = new WeakMap<Node, Stopping>();
@@ -23,7 +25,7 @@ export function stoppingIn(node: Node): Stopping {
   return remember(known, node, () => {
     const byBranch = groupBy(node.routine.tests(), ({ branch }) => branch);
     const answers = byBranch.get(undefined) ?? [];
-    const found: Stopping = { tests: answers.map((test) => ({ test, isCertain: true })), calls: [] };
+    const found: Stopping = { tests: answers.map((test) => ({ test, isCertain: true })), calls: [], callbacks: [] };
 
     function visit(steps: NodeStep[], { isCertain, isCaught, isLast: endsFunction }: Place): void {
       for (const [index, step] of steps.entries()) {
@@ -31,6 +33,8 @@ export function stoppingIn(node: Node): Stopping {
         const isLast = next ? next.kind === "exit" && next.how !== "throw" : endsFunction;
         if (step.kind === "edge" && step.isWaitedFor && !step.isInCatch && !step.call.isAfterEntry)
           found.calls.push({ edge: step, isCertain, isCaught, isLast });
+        if (step.kind === "edge" && step.call.isLiteral && !step.isInCatch && !step.isStored)
+          found.callbacks.push({ edge: step, isCertain });
         if (!("branches" in step)) continue;
         // A branch that constants rule out is not among the steps.
         const tests = step.kind === "choice" && step.branches[1] ? byBranch.get(step.branches[0]!.label) : undefined;
@@ -45,7 +49,7 @@ export function stoppingIn(node: Node): Stopping {
         }
         const succeeds = ({ steps: inner, role }: Block<NodeStep>["branches"][number]): boolean =>
           role !== "catch" && leavesOf(inner).some((each) => each.kind === "exit" && !fails(each));
-        if (step.kind !== "callback" && step.branches.some(succeeds)) isCertain = false;
+        if (step.kind !== "callback" && !tests?.[0].givesFalse && step.branches.some(succeeds)) isCertain = false;
       }
     }
 
@@ -63,8 +67,8 @@ function mayFail(step: NodeStep): boolean {
   return step.kind === "edge" ? isAnswer(step) || !!step.target.isNext || step.call.via === "around" : fails(step);
 }
 
-/** Whether every run that gets through the block takes this branch. */
+/** Whether every run that gets through the block takes this branch. A callback is taken to be run. */
 function isTaken({ kind, branches }: Block<NodeStep>, branch: Block<NodeStep>["branches"][number]): boolean {
-  if (kind === "loop" || kind === "callback") return false;
+  if (kind === "loop") return false;
   return kind !== "choice" || branches.every((other) => other === branch || fails(other.steps.at(-1)));
 }

@@ -12,6 +12,7 @@ import {
   declaredName,
   hasModifier,
   importedBy,
+  isAccess,
   isFn,
   isInvocation,
   isParameterProperty,
@@ -183,12 +184,14 @@ function followMember(search: Search<Located>, member: ts.Node): void {
   add(search, [...seen, ...others()]);
   if (!isFn(member) && !(ts.isPropertyDeclaration(member) && member.initializer)) return;
   const holder = member.parent as ts.ClassDeclaration;
-  const hasForeignType = holder.heritageClauses?.some(({ types }) =>
-    types.some(({ expression }) => !declarationOf(project, expression)),
+  const hasForeignType = [holder, ...ancestorsOf(project, holder)].some((type) =>
+    (type as ts.ClassDeclaration).heritageClauses?.some(({ types }) =>
+      types.some(({ expression }) => isInvocation(expression) || !declarationOf(project, expression)),
+    ),
   );
   const mayOverride = hasForeignType && !isStatic(member) && !hasModifier(member, ts.SyntaxKind.PrivateKeyword);
-  if (seen.length === 0 || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member)))
-    add(search, [holder]);
+  const isUnseen = seen.every((use) => isAccess(use) && use.expression.kind === ts.SyntaxKind.SuperKeyword);
+  if (isUnseen || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member))) add(search, [holder]);
 }
 
 function followExport(search: Search<Located>, specifier: ts.ExportSpecifier): void {

@@ -80,17 +80,10 @@ function linesOf(causes: Cause[]): Line[] {
 }
 
 function subjectOf(entries: Cause["entries"]): string {
-  const names = entries.map((entry) => code(labelOf(entry)));
+  const names = entries.map((entry) => code(nameOf(entry)));
   if (names.length <= MOST_NAMED) return listOf(names);
   const kinds = new Set(entries.map(({ kind }) => kind));
   return `${kinds.size === 1 ? plural(names.length, entries[0]!.kind) : `${names.length} entries`}, such as ${names[0]},`;
-}
-
-/** A route's label says what it is. */
-function labelOf(entry: Cause["entries"][number]): string {
-  return entry.kind === "route" || !entry.label || entry.label.startsWith("on ")
-    ? nameOf(entry)
-    : `${entry.kind} ${entry.label}`;
 }
 
 function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
@@ -98,10 +91,10 @@ function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
   const link = linkTo(site, section === "removed");
   if (section === "removed")
     return `Removed: ${listOf(
-      line.map((cause) => code(labelOf(cause.entries[0]!))),
+      line.map((cause) => code(nameOf(cause.entries[0]!))),
       2 * MOST_NAMED,
     )}. ${link}`;
-  if (section === "new") return `New: ${subjectOf(entries)} ${words[0]}. ${link}`;
+  if (section === "new") return `${words[0]}. ${link}`;
   const way = through && line.every((cause) => cause.through === through) ? `, through ${code(through)}` : "";
   const sentence = `${subjectOf(entries)} ${predicateOf(line)}${way}.`;
   return `${isLead ? `**${sentence}**` : sentence} ${link}`;
@@ -115,7 +108,7 @@ function predicateOf(line: Line): string {
 }
 
 function entriesOf(line: Line): string {
-  const names = line[0].entries.map((entry) => code(labelOf(entry)));
+  const names = line[0].entries.map((entry) => code(nameOf(entry)));
   return `- Those that ${predicateOf(line)}: ${listOf(names, MOST_LISTED)}.`;
 }
 

@@ -4,8 +4,32 @@ import type { Compared } from "./compared.js";
 import type { Fact } from "./model.js";
 import { code, predicate } from "./words.js";
 
+const LONGEST_WHOLE = 80;
+
 function within({ holder }: EntryTest): string {
   return holder ? `, in ${code(holder)}` : "";
+}
+
+/** Whether it decides who may pass, and not only whether some data is right. */
+function denies({ how, givesFalse }: EntryTest): boolean {
+  return how === "denial" || givesFalse === true;
+}
+
+function verbOf({ how }: EntryTest): string {
+  return how === "answer" ? "{tests|test}" : "{stops|stop} if";
+}
+
+/** Of two long conditions, the operands that they start or end with are left out. */
+function differingParts(...texts: [string, string]): [string, string] {
+  if (texts.every(({ length }) => length <= LONGEST_WHOLE)) return texts;
+  const [one, other] = texts.map((text) => text.split(/(?<= (?:&&|\|\|) )/)) as [string[], string[]];
+  const most = Math.min(one.length, other.length) - 1;
+  let [start, end] = [0, 0];
+  while (start < most && one[start] === other[start]) start++;
+  while (start + end < most && one.at(-1 - end) === other.at(-1 - end)) end++;
+  const middle = (parts: string[]): string =>
+    `${start > 0 ? "… " : ""}${parts.slice(start, parts.length - end).join("")}${end > 0 ? "…" : ""}`;
+  return [middle(one), middle(other)];
 }
 
 export function conditionChanges({ before, after, counterparts, places }: Compared, told: Set<EntryTest>): Fact[] {
@@ -16,30 +40,38 @@ export function conditionChanges({ before, after, counterparts, places }: Compar
   const isGuardNow = (name: string | undefined): boolean => after.guards.some((guard) => guard.name === name);
   const wasGuard = (name: string | undefined): boolean => before.guards.some((guard) => guard.name === name);
 
+  const successors = new Map<EntryTest, EntryTest>();
+  const keys: ((test: EntryTest) => unknown)[] = [
+    ({ how, refusal, holder, givesFalse }) => [how, refusal, holder, givesFalse].join(),
+    (test) => test.how === "denial" || test,
+  ];
+  for (const keyOf of keys) {
+    for (const old of lost.filter((each) => !successors.has(each))) {
+      const now = [...added].find((each) => keyOf(each) === keyOf(old));
+      if (now && added.delete(now)) successors.set(old, now);
+    }
+  }
+
   const facts = lost.flatMap((old): Fact[] => {
     if (old.how === "answer" && !isGuardNow(old.holder)) return [];
-    const now = [...added].find(
-      (each) => each.how === old.how && each.refusal === old.refusal && each.holder === old.holder,
-    );
-    const section = old.how === "denial" ? "weakened" : "folded";
-    const verb = old.how === "answer" ? "{tests|test}" : "{stops|stop} if";
+    const now = successors.get(old);
+    const section = denies(old) ? "weakened" : "folded";
     if (!now) {
-      const words = predicate(`no longer ${verb} %%`, code(old.text), within(old));
+      const words = predicate(`no longer ${verbOf(old)} %%`, code(old.text), within(old));
       return [{ kind: "condition", change: "removed", words, section, site: places.ofRemoved([old.site], after.site) }];
     }
-    added.delete(now);
-    const words = predicate(`now ${verb} % in place of %%`, code(now.text), code(old.text), within(now));
+    const [is, was] = differingParts(now.text, old.text);
+    const words = predicate(`now ${verbOf(old)} % in place of %%`, code(is), code(was), within(now));
     return [{ kind: "condition", change: "changed", words, section, site: now.site }];
   });
   for (const test of added) {
     if (test.how === "answer" && !wasGuard(test.holder)) continue;
-    const verb = test.how === "answer" ? "{tests|test}" : "{stops|stop} if";
-    const words = predicate(`now ${verb} %%`, code(test.text), within(test));
+    const words = predicate(`now ${verbOf(test)} %%`, code(test.text), within(test));
     // A new way out of a guard may let requests through.
-    const section = test.how === "answer" && test.branch !== undefined ? "guards" : "folded";
+    const section = test.how === "answer" && test.branch !== undefined && !test.givesFalse ? "guards" : "folded";
     facts.push({ kind: "condition", change: "added", words, section, site: test.site });
   }
-  for (const old of before.tests.filter(({ how, conditional }) => how === "denial" && !conditional)) {
+  for (const old of before.tests.filter((test) => denies(test) && !test.conditional)) {
     const all = counterparts.get(old) ?? [];
     if (!all[0] || told.has(old) || all.some((each) => !each.conditional || told.has(each))) continue;
     const words = predicate("can now succeed without the test %%", code(all[0].text), within(all[0]));

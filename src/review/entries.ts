@@ -1,6 +1,7 @@
 // What is told of the entries that are new or removed.
 import { groupBy } from "../base/collections.js";
 import { plural } from "../base/words.js";
+import { compareSystems } from "../catalogue/subjects.js";
 import { effectKey } from "../graph/model.js";
 import type { Profile } from "../graph/profile.js";
 import { effectArrow, effectFact, effectWords } from "./effects.js";
@@ -15,10 +16,10 @@ const MOST_NAMED = 3;
 /** Fewer routes than this set no rule for their file. */
 const FEWEST_PEERS = 2;
 
-export function nameOf({ label, symbol }: Pick<Profile, "label" | "symbol">): string {
-  return label ?? symbol;
+/** A route goes by its label. Several jobs or listeners may share one, so those go by their symbols. */
+export function nameOf({ kind, label, symbol }: Pick<Profile, "kind" | "label" | "symbol">): string {
+  return kind === "route" && label ? label : bareSymbol(symbol);
 }
-
 function signatureOf({ kind, guards, effects }: Profile): string {
   return JSON.stringify([kind, guards.map(({ label }) => label), effects.map((each) => effectKey(each, each.label))]);
 }
@@ -58,29 +59,32 @@ export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[]
 function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined): Fact[] {
   const { guards, effects, site } = entry;
   const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
-  const changes = effects.filter(({ action }) => action !== "read").toSorted((a, b) => a.trail.length - b.trail.length);
+  const changes = effects
+    .filter(({ action }) => action !== "read")
+    .toSorted((a, b) => compareSystems(a.system, b.system) || a.trail.length - b.trail.length);
   const isOpen =
     entry.kind === "route" && !entry.note && guards.length + entry.tests.length + entry.unknown.length === 0;
   const unusual = entry.kind === "route" ? unlikeItsPeers(entry, peers, isOpen) : "";
   const passes = outermost.map(({ label, conditional }) => code(label) + (conditional ? " (on some paths)" : ""));
+  const verbs = byVerb(
+    (changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]),
+    MOST_NAMED - 1,
+  );
   const clauses = [
     ...(passes.length > 0 ? [`passes ${listOf(passes, MOST_NAMED)}`] : []),
-    ...byVerb(
-      (changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]),
-      MOST_NAMED,
-    ),
+    ...(verbs.length > MOST_NAMED + 1 ? [...verbs.slice(0, MOST_NAMED), "and does more"] : verbs),
   ];
   const does =
     clauses.join("; ") || (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system");
-  const words = former
-    ? `takes the place of ${code(nameOf(former))}`
-    : `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
+  const all = `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
+  const started = (each: Profile): string => code(each.label ?? nameOf(each));
+  const words = former ? `${started(former)} is now ${started(entry)}` : `New: ${code(nameOf(entry))} ${all}`;
   return [
     {
       kind: "entry",
       change: "added",
       words: [words, words],
-      text: `is new, and ${does}${isOpen ? ", and no guard was found" : ""}${unusual}`,
+      text: `is new, and ${all}`,
       section: "new",
       site,
       isUrgent: !former && (isOpen || unusual !== ""),

@@ -97,8 +97,7 @@ export function matchGuards(compared: Compared): MatchedGuards {
     const others = other.profile.tested.filter((label) => !other.profile.guards.some((each) => each.label === label));
     for (const guard of own.left) {
       const test = guard.testedBy === undefined ? undefined : own.profile.tests[guard.testedBy];
-      const isStillTested =
-        others.includes(guard.label) && (guard.package !== undefined || (test && counterparts.has(test)));
+      const isStillTested = others.includes(guard.label) && (test !== undefined || guard.package !== undefined);
       const isRenamedOnly =
         test && counterparts.has(test) && isOnlyOn(own, guard.name) && others.some((label) => isOnlyOn(other, label));
       if (isStillTested || isRenamedOnly) own.left.delete(guard);

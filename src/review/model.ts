@@ -60,6 +60,7 @@ export type Predicate = [one: string, several: string];
 
 /** What happened to one entry. */
 export interface Fact extends Pick<Change, "kind" | "change" | "action" | "site"> {
+  /** For a new entry, the whole sentence. */
   words: Predicate;
   /** For programs, where `words` leave something out. */
   text?: string;

@@ -26,10 +26,13 @@ export class Places {
     return way.findLast(({ file, line }) => this.#linesOf(file)?.unchanged.has(line) === false) ?? way.at(-1)!;
   }
 
-  /** Where the first line that is gone stood, on a way through the code of the merge base. */
+  /** Where the first line that is gone stood, on a way through the code of the merge base. The fallback is one of today's. */
   ofRemoved(way: SourceLocation[], fallback: SourceLocation): SourceLocation {
     const left = way.filter(({ file }) => !this.#linesOf(file) || this.texts[file]![1] !== "");
-    const site = left.find(({ file, line }) => this.#linesOf(file)?.today.has(line) === false) ?? left.at(-1);
+    const isGone = ({ file, line }: SourceLocation): boolean => this.#linesOf(file)?.today.has(line) === false;
+    const site =
+      left.find(isGone) ??
+      (this.isInChangedFile(fallback) ? undefined : left.findLast((each) => this.isInChangedFile(each)));
     const lines = site && this.#linesOf(site.file)?.today;
     if (!lines) return site ?? fallback;
     let above = site.line - 1;

@@ -74,6 +74,20 @@ const CASES = {
     route(WRITE, JWT, `expressjwt({ algorithms: [] }),`),
     route(WRITE, `${JWT} const signedIn = expressjwt({ algorithms: [] });`, "signedIn,"),
   ],
+  "body-in-a-callback": [
+    route(`if (!req.user.isEditor) return res.status(403).end(); ${WRITE}`),
+    route(
+      `ready.then(async () => { if (!req.user.isEditor) return res.status(403).end(); ${WRITE} });`,
+      "const ready = Promise.resolve();",
+    ),
+  ],
+  "test-held-by-a-local": [
+    route(`if (req.user.isLocked || !canEdit(req.user)) throw new Forbidden(); ${WRITE}`, PREDICATES),
+    route(
+      `const isBarred = req.user.isLocked || !canEdit(req.user); if (isBarred) throw new Forbidden(); ${WRITE}`,
+      PREDICATES,
+    ),
+  ],
   "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
 
   "guard-lost": [route(WRITE, "", "requireAdmin,"), route(WRITE), "guard removed: no longer passes `requireAdmin`"],
@@ -178,4 +192,28 @@ test("each edit is told as what it does, and one that does nothing is not told",
   const isValid = new Ajv().compile(JSON.parse(fs.readFileSync("schemas/diff.schema.json", "utf8"), closed));
   isValid(JSON.parse(JSON.stringify({ changes })));
   expect(isValid.errors).toBeNull();
+});
+
+test("a guard that only a framework calls is compared, and a test that it may now skip is told", async () => {
+  const guard = (body) => `
+import { AuthGuard } from "@nestjs/passport";
+class SignedIn extends AuthGuard("jwt") { canActivate(context) { return super.canActivate(context); } }
+export class OwnerGuard extends SignedIn {
+  async canActivate(context) { const share = context.getArgs()[0].share; ${body} return share.isMine; }
+}`;
+  const [signedIn, isOpen] = [
+    "if (!(await super.canActivate(context))) return false;",
+    "if (share.isOpen) return true;",
+  ];
+  const repository = makeRepository({
+    "guard.ts": guard(signedIn + isOpen),
+    "shares.ts": `
+import { Controller, Delete, UseGuards } from "@nestjs/common";
+import { OwnerGuard } from "./guard";
+@Controller("shares") export class Shares { @Delete(":id") @UseGuards(OwnerGuard) remove() {} }`,
+  });
+  repository.write({ "guard.ts": guard(isOpen + signedIn) });
+  expect((await diff("HEAD", { root: repository.root })).markdown).toBe(
+    "**`DELETE /shares/:id` can now succeed without the test `!super.canActivate(context)`, in `OwnerGuard`.** guard.ts:5",
+  );
 });

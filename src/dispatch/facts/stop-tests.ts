@@ -19,7 +19,7 @@ import {
   walk,
 } from "../../syntax/nodes.js";
 import { operandsOf, print, printNegated } from "../../syntax/print.js";
-import { refusalIn } from "../../syntax/refusals.js";
+import { refusalAround, refusalIn } from "../../syntax/refusals.js";
 
 /** An expression, or its negation. */
 interface Part {
@@ -67,7 +67,10 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
         return split({ node, isNegated: refusing === elseStatement }, locals, "any").map((part) =>
           stops([part], refusing, statement),
         );
-      return returns(thenStatement) && !early.includes(statement) ? answers(node, print(node)) : [];
+      if (!returns(thenStatement) || early.includes(statement)) return [];
+      const result = (lastOf(thenStatement) as ts.ReturnStatement).expression;
+      const givesFalse = result?.kind === ts.SyntaxKind.FalseKeyword;
+      return answers(node, print(node)).map((test) => ({ ...test, ...(givesFalse && { givesFalse }) }));
     });
     const alternatives = final.length === 1 ? split(final[0]!, locals, "any").map((part) => [part]) : [final];
     return [
@@ -99,10 +102,10 @@ function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement): boole
 /** A function may return early for all that it admits, and end in its refusal. */
 function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfStatement[]; last?: ts.Statement } {
   const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
-  const early = ifs.filter(
-    (each) => each.parent === body && returns(each.thenStatement) && !refuses(each.thenStatement, each),
-  );
-  return last && early.length > 0 && refusalIn(last) ? { early, last } : { early: [] };
+  const admits = ({ thenStatement }: ts.IfStatement): boolean =>
+    ownNodes(thenStatement, ts.isReturnStatement).some((each) => !refusalAround(each));
+  const early = last && refusalIn(last) ? ifs.filter(admits) : [];
+  return early.length > 0 ? { early, last } : { early: [] };
 }
 
 function isAnswer(expression: ts.Expression): boolean {
