@@ -23,7 +23,7 @@ import {
 import { closure } from "./graph.js";
 import { ancestorsOf } from "./heritage.js";
 import type { Project } from "./project.js";
-import { accessesByDeclaration, declarationOf, localSymbol, referencesTo } from "./references.js";
+import { accessesByDeclaration, declarationOf, localSymbol, namesFor, referencesTo } from "./references.js";
 
 export interface Located {
   /** Absolute. */
@@ -215,9 +215,9 @@ function followStatement(search: Search<Located>, statement: ts.Node): void {
       search,
       statement.members.filter((member) => !ts.isConstructorDeclaration(member)),
     );
-  const isDeclaration = [ts.isClassDeclaration, ts.isFunctionDeclaration, ts.isEnumDeclaration].some((is) =>
-    is(statement),
-  );
+  const isDeclaration =
+    [ts.isClassDeclaration, ts.isFunctionDeclaration, ts.isEnumDeclaration].some((is) => is(statement)) ||
+    (ts.isExportAssignment(statement) && !statement.isExportEquals);
   if (isDeclaration) followNames(search, statement);
   else followStartUp(search, statement);
 }
@@ -231,6 +231,7 @@ function followNames(search: Search<Located>, declaration: ts.Node): void {
     ...referencesTo(project, declaration).filter(
       ({ parent }) => !ts.isExportAssignment(parent) && !ts.isExportSpecifier(parent),
     ),
+    ...(ts.isExportAssignment(declaration) ? defaultImports(project, declaration) : []),
     ...wholeImports(project, declaration.getSourceFile().fileName).filter((use) => {
       const access = accessOn(use);
       return !access || [name, "default", "then", undefined].includes(accessedName(access));
@@ -242,6 +243,11 @@ function followNames(search: Search<Located>, declaration: ts.Node): void {
   ];
   add(search, uses);
   if (uses.length === 0) followStartUp(search, declaration);
+}
+
+function defaultImports(project: Project, exported: ts.ExportAssignment): ts.Node[] {
+  const names = namesFor(project, project.defaultNamesOf(exported.getSourceFile()), exported);
+  return names.flatMap((name) => project.findNear(exported, "names", "identifiers", name));
 }
 
 /** The places that take all of a file's exports at once: `import()`, `require()` and the uses of a namespace. */
