@@ -6,7 +6,7 @@ import { check, list } from "../dist/index.js";
 import { diskFor } from "../dist/project/disk.js";
 import { createStaleTest, refresh } from "../dist/project/snapshot.js";
 import { Sources } from "../dist/project/sources.js";
-import { bareLoad, CLI, commitPages, runOnce, scratchFolder, table } from "./measure.mjs";
+import { bareLoad, CLI, commitPages, copyOf, runOnce, scratchFolder, table } from "./measure.mjs";
 
 const FLOWS = 3;
 const SAMPLED_FILES = 60;
@@ -17,20 +17,6 @@ export async function benchApplication(folder, options) {
     fs.readdirSync(path.join(folder, "node_modules")).some((name) => !name.startsWith("."));
   for (const withPackages of isInstalled ? [false, true] : [false])
     await benchCopy(fs.realpathSync(folder), withPackages, options);
-}
-
-/** Packages are linked one by one, so that the cache is written in the copy. */
-function copyOf(folder, withPackages) {
-  const copy = scratchFolder();
-  const filter = (from, to) => {
-    if (path.basename(from) !== "node_modules") return path.basename(from) !== ".git";
-    fs.mkdirSync(to, { recursive: true });
-    const names = withPackages ? fs.readdirSync(from).filter((name) => name !== ".cache") : [];
-    for (const name of names) fs.symlinkSync(path.join(from, name), path.join(to, name), "junction");
-    return false;
-  };
-  fs.cpSync(folder, copy, { recursive: true, filter });
-  return copy;
 }
 
 async function benchCopy(folder, withPackages, options) {

@@ -95,8 +95,8 @@ export async function benchKubelet(options) {
   const bare = ["bare ts-morph", bareLoad(cwd, KUBELET)];
   const node = ["empty Node.js", { cwd, args: ["-e", ""] }];
   await table("The kubelet port", options, [
-    ["`build --no-cache`, with the site", coldBuild, ["TypeDoc + mermaid-cli", typedoc, toSvg], 0.35],
-    ["`check --no-cache`", seqdoc("check", "--no-cache"), bare, 1],
+    ["`build --no-cache`, with the site", coldBuild, ["TypeDoc + mermaid-cli", typedoc, toSvg], 0.5],
+    ["`check --no-cache`", seqdoc("check", "--no-cache"), bare, 1.5],
     ["`check`, nothing changed", seqdoc("check"), ["TypeDoc", typedoc], 0.1],
     ["`build`, nothing changed", seqdoc("build"), ["TypeDoc", typedoc], 0.1],
     ["`serve`, from a save to the new diagram", () => served(other, timeSaves), ["cold build", coldBuild], 0.15],

@@ -21,6 +21,20 @@ export function scratchFolder(files = {}) {
   return folder;
 }
 
+/** Packages are linked one by one, so that the cache is written in the copy. */
+export function copyOf(folder, withPackages = false) {
+  const copy = scratchFolder();
+  const filter = (from, to) => {
+    if (path.basename(from) !== "node_modules") return path.basename(from) !== ".git";
+    fs.mkdirSync(to, { recursive: true });
+    const names = withPackages ? fs.readdirSync(from).filter((name) => name !== ".cache") : [];
+    for (const name of names) fs.symlinkSync(path.join(from, name), path.join(to, name), "junction");
+    return false;
+  };
+  fs.cpSync(folder, copy, { recursive: true, filter });
+  return copy;
+}
+
 export function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 }
@@ -38,12 +52,13 @@ export function bareLoad(cwd, file, sources = []) {
   return { cwd, args: [path.join(import.meta.dirname, "bare-ts-morph.mjs"), file, list] };
 }
 
-export function runOnce({ cwd, args, before, memory }) {
+export function runOnce({ cwd, args, env, before, memory }) {
   before?.();
   const started = performance.now();
   const flags = memory ? ["--import", REPORT_MEMORY] : [];
   const { status, stderr, output } = spawnSync(process.execPath, [...flags, ...args], {
     cwd,
+    env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "pipe", "pipe"],
   });
   if (status !== 0) throw new Error(`${args.join(" ")} ended with ${status}: ${stderr}`);

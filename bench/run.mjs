@@ -1,14 +1,16 @@
 // Times whole processes side by side, and prints the tables of docs/performance.md.
 //
-//   npm run bench -- [kubelet] [scale] [--app folder]... [--large package] [--rounds 5] [--jobs pattern]
+//   npm run bench -- [kubelet] [scale] [--app folder]... [--whole folder]... [--large package] [--rounds 5] [--jobs pattern]
 //
-// --app takes a checkout of an application, which is copied. --large takes an installed package that ships `src/`.
+// --app and --whole take a checkout of an application, which is copied. --large takes an installed package that ships `src/`.
 // --jobs keeps the rows whose words match, such as "trace|nothing changed".
+import fs from "node:fs";
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { benchApplication } from "./application.mjs";
 import { benchKubelet } from "./kubelet.mjs";
 import { benchLarge, benchScale } from "./scale.mjs";
+import { benchWhole } from "./whole.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,10 +18,12 @@ const { values, positionals } = parseArgs({
     rounds: { type: "string", default: "5" },
     jobs: { type: "string", default: "" },
     app: { type: "string", multiple: true, default: [] },
+    whole: { type: "string", multiple: true, default: [] },
     large: { type: "string" },
   },
 });
-const parts = positionals.length > 0 || values.large || values.app.length > 0 ? positionals : ["kubelet", "scale"];
+const hasFolder = values.large || values.app.length + values.whole.length > 0;
+const parts = positionals.length > 0 || hasFolder ? positionals : ["kubelet", "scale"];
 const options = { rounds: Number(values.rounds), wanted: new RegExp(values.jobs, "i") };
 
 console.log(
@@ -27,5 +31,6 @@ console.log(
 );
 if (parts.includes("kubelet")) await benchKubelet(options);
 for (const folder of values.app) await benchApplication(folder, options);
+for (const folder of values.whole) await benchWhole(fs.realpathSync(folder), options);
 if (values.large) await benchLarge(values.large, options);
 if (parts.includes("scale")) await benchScale(options);
