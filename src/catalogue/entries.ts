@@ -2,7 +2,7 @@
 import { compareText, groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { splitSymbol } from "../flow/options.js";
-import { ENTRY_KINDS } from "../flow/suggestion.js";
+import { ENTRY_KINDS, type Suggestion } from "../flow/suggestion.js";
 import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
 import type { FootprintEffect } from "../graph/model.js";
 
@@ -48,7 +48,7 @@ export function namedEntries({ entries }: Catalogue, appOf: (file: string) => st
 }
 
 /** What starts an entry, such as `POST /api/orders`, or else its function's name. */
-export function labelOf({ label, symbol }: CatalogueEntry): string {
+export function labelOf({ label, symbol }: Suggestion): string {
   return oneLine(label || splitSymbol(symbol).name);
 }
 

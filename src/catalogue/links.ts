@@ -4,6 +4,7 @@ import { oneLine } from "../base/words.js";
 import { CLIENT } from "../flow/model.js";
 import type { FootprintEffect } from "../graph/model.js";
 import type { NamedEntry } from "./entries.js";
+import type { Scope } from "./scope.js";
 import { USE_OF, type Use } from "./subjects.js";
 
 /** The entries of one application that are started in one way. */
@@ -30,13 +31,7 @@ export function partOf({ kind, actor, app }: NamedEntry): Part {
   return { name: app ? `${app} ${role}` : role, app, role };
 }
 
-/** The systems that carry jobs or events to some entry. */
-export function channelsOf(all: NamedEntry[]): Set<string> {
-  const received = all.flatMap((entry) => (entry.kind === "route" ? [] : entry.received));
-  return new Set(["queue", "events", ...received.map(({ effect }) => oneLine(effect.system))]);
-}
-
-export function linksOf(entries: NamedEntry[], channels: Set<string>): Link[] {
+export function linksOf(entries: NamedEntry[], { channels, receivedBy }: Scope): Link[] {
   const shown = new Set(entries.map((entry) => partOf(entry).name));
   return entries.flatMap((entry) => {
     const link = { part: partOf(entry), entry, site: entry.site };
@@ -44,7 +39,7 @@ export function linksOf(entries: NamedEntry[], channels: Set<string>): Link[] {
       other: oneLine(system),
       subject: channels.has(oneLine(system)) && action !== "read" && subject ? oneLine(subject) : undefined,
     });
-    const received = entry.kind === "route" ? [] : entry.received;
+    const received = entry.kind === "route" ? [] : receivedBy(entry);
     const actor = entry.actor ?? (entry.kind === "route" ? CLIENT : undefined);
     const requests = entry.sent.filter(({ receiver }) => receiver.kind === "route" && shown.has(partOf(receiver).name));
     return [

@@ -3,6 +3,7 @@
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { NamedEntry } from "./entries.js";
 import { linksOf, partOf, type Link, type Part } from "./links.js";
+import type { Scope } from "./scope.js";
 import { compareSystems, USES } from "./subjects.js";
 
 const MOST_NODES = 20;
@@ -14,7 +15,7 @@ const MOST_SUBJECTS = 3;
 const MOST_MERGED = 6;
 /** With more edges, systems that the same parts reach share a node. */
 const MOST_EDGES = 22;
-/** With more edges, only those of channels have words. */
+/** With more edges, none has words, and a channel itself names what it carries. */
 const MOST_LABELLED = 16;
 
 const STORES = new Set(["database", "files", "cache", "storage"]);
@@ -41,10 +42,10 @@ export interface SystemMap {
   links: Link[];
 }
 
-export function mapOf(entries: NamedEntry[], channels: Set<string>): SystemMap {
-  const links = linksOf(entries, channels);
+export function mapOf(entries: NamedEntry[], scope: Scope): SystemMap {
+  const links = linksOf(entries, scope);
   const parts = uniqueBy(entries.map(partOf), ({ name }) => name).toSorted((a, b) => compareText(a.name, b.name));
-  const outside = bundled(outsideNodes(links, channels), links);
+  const outside = bundled(outsideNodes(links, scope.channels), links);
   const inside = partNodes(parts, Math.max(ROOM_FOR_PARTS, MOST_NODES - outside.length));
   const kept = merged(outside, MOST_NODES - inside.length);
   const isActor = ({ shape }: MapNode): boolean => shape === "actor";
@@ -64,11 +65,19 @@ export function mapOf(entries: NamedEntry[], channels: Set<string>): SystemMap {
       ({ order }) => order,
     ).values(),
   ].filter(([{ from, to }]) => from !== to);
+  const isWorded = bundles.length <= MOST_LABELLED;
+  for (const node of isWorded ? [] : kept.filter(({ shape }) => shape === "channel"))
+    node.lines = [
+      ...node.lines,
+      ...subjectsIn(
+        links.filter(({ other }) => other === node.members[0]),
+        MOST_MERGED,
+      ),
+    ];
   const edges = bundles.map((bundle): MapEdge => {
     const [{ from, to }] = bundle;
     const own = bundle.map(({ link }) => link);
-    const isWorded = bundles.length <= MOST_LABELLED;
-    const lines = to.members.length > 1 && to.shape !== "part" ? [] : wordsFor(own, isWorded);
+    const lines = isWorded && (to.members.length === 1 || to.shape === "part") ? wordsFor(own) : [];
     return { from, to, lines, onlyReads: own.every(({ verb }) => verb === "reads") };
   });
   return { nodes, edges, links };
@@ -78,13 +87,21 @@ function isInward({ verb }: Link): boolean {
   return verb === "receives" || verb === "is started by";
 }
 
-function wordsFor(links: Link[], isWorded: boolean): string[] {
+/** The jobs or events, unless there are too many to name. */
+function subjectsIn(links: Link[], most: number): string[] {
   const subjects = [...new Set(links.flatMap(({ subject }) => subject ?? []))].toSorted(compareText);
-  const hasOthers = links.some(({ subject, verb }) => subject === undefined && verb !== "reads");
-  if (subjects.length > 0 && subjects.length <= MOST_SUBJECTS) return [...subjects, ...(hasOthers ? ["…"] : [])];
+  const hasOthers = links.some(
+    ({ subject, verb }) => subject === undefined && (verb === "sends" || verb === "receives"),
+  );
+  return subjects.length > 0 && subjects.length <= most ? [...subjects, ...(hasOthers ? ["…"] : [])] : [];
+}
+
+function wordsFor(links: Link[]): string[] {
+  const subjects = subjectsIn(links, MOST_SUBJECTS);
+  if (subjects.length > 0) return subjects;
   const verbs = USES.filter((use) => links.some((link) => link.verb === use && !isInward(link)));
   const words = verbs.map((verb) => (verb === "may write" ? "calls" : verb));
-  return isWorded && words.length > 0 ? [words.join(", ")] : [];
+  return words.length > 0 ? [words.join(", ")] : [];
 }
 
 /** The actors and systems, the one that a reader would miss most first. */

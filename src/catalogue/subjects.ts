@@ -2,10 +2,9 @@
 import { compareText, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
-import type { Catalogue } from "../graph/catalogue.js";
 import type { FootprintEffect } from "../graph/model.js";
-import { plain } from "../graph/questions.js";
 import type { NamedEntry } from "./entries.js";
+import type { Scope } from "./scope.js";
 
 export const USES = ["writes", "may write", "sends", "receives", "reads"] as const;
 export type Use = (typeof USES)[number];
@@ -20,23 +19,8 @@ export interface Subject {
   users: Map<NamedEntry, Map<Use, SourceLocation>>;
 }
 
-/** What an effect is about. A table has one name, though a model and raw SQL may spell it in two ways. */
-export type SubjectOf = (effect: FootprintEffect) => string;
-
-export function subjectNamer({ tables }: Catalogue): SubjectOf {
-  const names = new Map<string, string>();
-  // Two models may be given one table, and the first then names it.
-  for (const subject of Object.keys(tables).toSorted(compareText)) {
-    const spellings = [subject, ...tables[subject]!].map(plain);
-    const name = spellings.map((each) => names.get(each)).find(Boolean) ?? subject;
-    for (const each of spellings) remember(names, each, () => name);
-  }
-  return ({ subject, label, system }) =>
-    oneLine(subject === undefined ? label : (system === "database" && names.get(plain(subject))) || subject);
-}
-
 /** By system, then by name. */
-export function subjectsOf(entries: NamedEntry[], subjectOf: SubjectOf): Subject[] {
+export function subjectsOf(entries: NamedEntry[], { subjectOf, receivedBy }: Scope): Subject[] {
   const subjects = new Map<string, Subject>();
   const add = (entry: NamedEntry, effect: FootprintEffect, use: Use, site: SourceLocation): void => {
     const [system, name] = [oneLine(effect.system), subjectOf(effect)];
@@ -45,9 +29,14 @@ export function subjectsOf(entries: NamedEntry[], subjectOf: SubjectOf): Subject
   };
   for (const entry of entries) {
     for (const effect of entry.footprint.effects) add(entry, effect, USE_OF[effect.action], effect.site);
-    for (const { effect } of entry.received) add(entry, effect, "receives", entry.site);
+    for (const { effect } of receivedBy(entry)) add(entry, effect, "receives", entry.site);
   }
-  return [...subjects.values()].toSorted((a, b) => compareSystems(a.system, b.system) || compareText(a.name, b.name));
+  return [...subjects.values()].toSorted(
+    (a, b) =>
+      compareSystems(a.system, b.system) ||
+      compareText(a.name.toLowerCase(), b.name.toLowerCase()) ||
+      compareText(a.name, b.name),
+  );
 }
 
 /** The systems that most projects have, as a reader would look for them. */

@@ -2,27 +2,26 @@
 import fs from "node:fs";
 import path from "node:path";
 import { remember } from "../base/collections.js";
+import { didYouMean, nearMatches } from "../base/words.js";
 import { labelOf, namedEntries, type NamedEntry } from "../catalogue/entries.js";
-import { channelsOf } from "../catalogue/links.js";
 import { mapOf, type SystemMap } from "../catalogue/map.js";
+import { labelTest } from "../catalogue/patterns.js";
+import { scopeOf, type Scope } from "../catalogue/scope.js";
 import { entrySections, mapSections, systemSections } from "../catalogue/sections.js";
-import { subjectNamer, subjectsOf, type SubjectOf } from "../catalogue/subjects.js";
+import { subjectsOf } from "../catalogue/subjects.js";
 import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import { printFlowchart } from "../formats/flowchart.js";
-import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
+import type { Catalogue, Followed } from "../graph/catalogue.js";
 import { matchesNothing } from "../graph/questions.js";
 import type { Listing, ListingContent } from "../pages/page.js";
-import { didYouMean, nearMatches } from "../base/words.js";
 import type { Problem } from "./choose-symbol.js";
-import { patternTest, selectEntries } from "./select-entries.js";
+import { selectEntries } from "./select-entries.js";
 
 /** All the entries of the project. */
-export interface Inventory {
+export interface Inventory extends Scope {
   catalogue: Catalogue;
   entries: NamedEntry[];
-  channels: Set<string>;
-  subjectOf: SubjectOf;
 }
 
 export interface Listed extends ListingContent {
@@ -49,42 +48,35 @@ export function inventoryOf({ root }: Config, catalogue: Catalogue): Inventory {
         return isApp ? folder : appAt(parent);
       });
     const entries = namedEntries(catalogue, (file) => appAt(path.posix.dirname(file)));
-    return { catalogue, entries, channels: channelsOf(entries), subjectOf: subjectNamer(catalogue) };
+    return { catalogue, entries, ...scopeOf(catalogue, entries) };
   });
 }
 
-export async function surveyListing(config: Config, cache: Cache, listing: Listing): Promise<Listed | Problem> {
+export async function surveyListing(
+  config: Config,
+  cache: Cache,
+  listing: Listing,
+  followed: Followed,
+): Promise<Listed | Problem> {
   const { match = [], with: wanted = [], without = [] } = listing.filter;
-  const inventory = inventoryOf(config, await cache.catalogue());
+  const inventory = inventoryOf(config, await cache.catalogue(followed));
   const { catalogue, entries: all } = inventory;
-  const tests = match.map(entryTest);
-  const unused = match.find((_pattern, index) => !all.some(tests[index]!));
+  const unused = match.find((pattern) => !all.some(labelTest([pattern])));
   if (unused !== undefined) {
     const hint = didYouMean(nearMatches(unused, all.map(labelOf))) || " Correct it or remove it.";
     return { problem: `\`match: ${unused}\` fits the label of no entry.${hint}` };
   }
-  const among = all.filter((entry) => tests.length === 0 || tests.some((fits) => fits(entry)));
+  const among = all.filter(labelTest(match));
   const selection = await selectEntries(config, cache, catalogue, among, { with: wanted, without });
   if ("words" in selection)
     return { problem: matchesNothing(catalogue, `${selection.option}:`, selection.words).message };
-  const named = (some: CatalogueEntry[]): NamedEntry[] => among.filter((entry) => some.includes(entry));
-  const [entries, uncertain, conditional] = [
-    named(selection.entries),
-    named(selection.uncertain),
-    named(selection.conditional),
-  ];
+  const { entries, uncertain, conditional } = selection;
   const listed = { inventory, entries, uncertain: wanted.length + without.length > 0 ? uncertain : [] };
   if (listing.kind === "entries")
     return { ...listed, entries: [...entries, ...conditional], sections: entrySections(entries, conditional) };
-  if (listing.kind === "systems")
-    return { ...listed, sections: systemSections(subjectsOf(entries, inventory.subjectOf)) };
+  const scope = scopeOf(catalogue, among);
+  if (listing.kind === "systems") return { ...listed, sections: systemSections(subjectsOf(entries, scope)) };
   if (entries.length === 0) return { ...listed, sections: [] };
-  const map = mapOf(entries, inventory.channels);
+  const map = mapOf(entries, scope);
   return { ...listed, map, mermaid: printFlowchart(map), sections: mapSections(map.links) };
-}
-
-/** A pattern may leave out the method, as `/admin/*` does. */
-function entryTest(pattern: string): (entry: NamedEntry) => boolean {
-  const fits = patternTest(pattern);
-  return (entry) => fits(labelOf(entry)) || fits(labelOf(entry).replace(/^\S+ /, ""));
 }

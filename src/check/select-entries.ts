@@ -1,7 +1,6 @@
 // Picks entries from the catalogue, for `seqdoc list` and for the regions that list them.
 import fs from "node:fs";
 import path from "node:path";
-import picomatch from "picomatch";
 import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
 import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
@@ -12,12 +11,12 @@ export interface Question {
   without: string[];
 }
 
-export interface Selection {
-  entries: CatalogueEntry[];
+export interface Selection<Entry> {
+  entries: Entry[];
   /** Those with unknown calls that could hide a match. */
-  uncertain: CatalogueEntry[];
+  uncertain: Entry[];
   /** Those that are left out since they pass a guard of `without`, though only under a condition. */
-  conditional: CatalogueEntry[];
+  conditional: Entry[];
 }
 
 /** Words of a question that name nothing. */
@@ -26,19 +25,13 @@ export interface Unmatched {
   words: string;
 }
 
-/** A pattern is part of a name, in any letter case, or a glob for one. */
-export function patternTest(pattern: string): (name: string) => boolean {
-  const isMatch = picomatch(pattern, { nocase: true, dot: true, bash: true });
-  return (name) => name.toLowerCase().includes(pattern.toLowerCase()) || isMatch(name);
-}
-
-export async function selectEntries(
+export async function selectEntries<Entry extends CatalogueEntry>(
   config: Config,
   cache: Cache,
   catalogue: Catalogue,
-  among: CatalogueEntry[],
+  among: Entry[],
   question: Question,
-): Promise<Selection | Unmatched> {
+): Promise<Selection<Entry> | Unmatched> {
   const matchers: Record<keyof Question, Matcher[]> = { with: [], without: [] };
   for (const option of ["with", "without"] as const) {
     for (const words of question[option]) {

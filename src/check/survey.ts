@@ -4,6 +4,7 @@ import path from "node:path";
 import type { Cache } from "../engine/cache.js";
 import type { Config } from "../config/config.js";
 import type { Annotations } from "../flow/analysis.js";
+import type { Followed } from "../graph/catalogue.js";
 import { Linker } from "../links/linker.js";
 import type { CodeLink, Listing, Page, Region } from "../pages/page.js";
 import { readPage, readPages, type ReadOptions } from "../pages/store.js";
@@ -18,6 +19,8 @@ export interface Survey {
   linker: Linker;
   pages: SurveyedPage[];
   annotations: Annotations;
+  /** The entries whose footprints the maps and lists need. */
+  followed: Followed;
   /** About files that were left out. */
   warnings: string[];
 }
@@ -51,12 +54,22 @@ export async function survey(
     .filter((file) => fs.existsSync(path.join(config.root, file)));
   const isRead = (file: string): boolean => first.pages.some((page) => page.file === file && page.isPublished);
   const read = more.every(isRead) ? first : await readPages(config, cache, { more, isThorough });
+  const followed = followedFor(read.pages);
   const pages: SurveyedPage[] = [];
   for (const page of read.pages) {
     onProgress?.(`page ${pages.length + 1} of ${read.pages.length}: ${page.file}`);
-    pages.push(await surveyPage(config, cache, page));
+    pages.push(await surveyPage(config, cache, page, followed));
   }
-  return { config, linker, pages, annotations, warnings: read.warnings };
+  return { config, linker, pages, annotations, followed, warnings: read.warnings };
+}
+
+/** Where each has only a `match`, the other entries are not followed. `with` and `without` look for their words in all. */
+function followedFor(pages: Page[]): Followed {
+  const filters = pages.flatMap(({ listings }) => listings.map(({ filter }) => filter));
+  const needsAll = filters.some(
+    ({ match, ...question }) => !match?.length || Object.values(question).flat().length > 0,
+  );
+  return needsAll ? undefined : [...new Set(filters.flatMap(({ match }) => match!))].toSorted();
 }
 
 /** Surveys a page that has this text, whatever is on disk. */
@@ -65,19 +78,19 @@ export async function surveyText(
   cache: Cache,
   file: string,
   text: string,
-  isPublished = true,
+  { isPublished = true, followed }: { isPublished?: boolean; followed?: Followed } = {},
 ): Promise<SurveyedPage> {
-  return surveyPage(config, cache, { ...(await readPage(cache, file, text)), isPublished });
+  return surveyPage(config, cache, { ...(await readPage(cache, file, text)), isPublished }, followed);
 }
 
-async function surveyPage(config: Config, cache: Cache, page: Page): Promise<SurveyedPage> {
+async function surveyPage(config: Config, cache: Cache, page: Page, followed: Followed): Promise<SurveyedPage> {
   const surveyed: SurveyedPage = { page, diagrams: [], listings: [], sketches: [], targets: [] };
   for (const region of page.regions)
     surveyed.diagrams.push({ region, ...(await drawRegion(config, cache, page, region)) });
   for (const listing of page.listings)
     surveyed.listings.push({
       listing,
-      ...(await (await import("./listings.js")).surveyListing(config, cache, listing)),
+      ...(await (await import("./listings.js")).surveyListing(config, cache, listing, followed)),
     });
   for (const fence of page.fences.filter(({ isSketch }) => isSketch))
     surveyed.sketches.push(await (await import("./sketches.js")).surveySketch(config, cache, page, fence));

@@ -52,7 +52,10 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
       const { file, text, isPublished } = each.page;
       const change = { file, before: created.includes(each) ? undefined : text, after: await refresh(each) };
       if (change.after !== change.before) changes.push(change);
-      const again = change.after === text ? each : await surveyText(config, cache, file, change.after, isPublished);
+      const again =
+        change.after === text
+          ? each
+          : await surveyText(config, cache, file, change.after, { isPublished, followed: found.followed });
       requireDrawn(each, again);
       refreshed.pages.push(again);
     }

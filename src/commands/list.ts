@@ -1,5 +1,6 @@
 import type { SourceLocation } from "../base/error.js";
-import { patternTest, selectEntries, type Question } from "../check/select-entries.js";
+import { patternTest } from "../catalogue/patterns.js";
+import { selectEntries, type Question } from "../check/select-entries.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import type { CatalogueEntry } from "../graph/catalogue.js";
 import type { Footprint } from "../graph/model.js";

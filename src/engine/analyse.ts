@@ -42,7 +42,7 @@ export function analyse(project: Project, onProgress?: (doing: string) => void):
     },
     suggestions: () => suggestEntries(project),
     account: (...args) => account(project, ...args),
-    catalogue: () => catalogue(project, onProgress),
+    catalogue: (followed) => catalogue(project, followed, onProgress),
     review: (base) => review(project, base, onProgress),
   };
 }

@@ -7,7 +7,7 @@ import { hashOf } from "../base/files.js";
 import type { Config } from "../config/config.js";
 import type { Analysis, Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
-import type { Catalogue } from "../graph/catalogue.js";
+import type { Catalogue, Followed } from "../graph/catalogue.js";
 import { diskFor, type Disk } from "../project/disk.js";
 import { changedFiles, createStaleTest, filesRead, refresh, withParts, type Snapshot } from "../project/snapshot.js";
 import type { AnalysisClient, Session } from "./client.js";
@@ -141,9 +141,10 @@ export class Cache {
   }
 
   /** The catalogue takes longest of all. In haste it is given as it was, if it was ever made. */
-  async catalogue(): Promise<Catalogue> {
-    const isKnown = keyOf("catalogue", []) in this.#stored.answers;
-    return isKnown ? ((await this.#askInHaste("catalogue", [])) as Catalogue) : this.ask("catalogue");
+  async catalogue(followed: Followed): Promise<Catalogue> {
+    const args: [Followed?] = followed ? [followed] : [];
+    const isKnown = keyOf("catalogue", args) in this.#stored.answers;
+    return isKnown ? ((await this.#askInHaste("catalogue", args)) as Catalogue) : this.ask("catalogue", ...args);
   }
 
   /** Whether a question can be answered without the compiler. */

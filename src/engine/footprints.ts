@@ -1,11 +1,12 @@
 // The questions that the call graph answers. All of them share one graph for one state of the disk.
 import { SeqdocError } from "../base/error.js";
+import { labelTest } from "../catalogue/patterns.js";
 import { codeFor, sharedCodeFor } from "../dispatch/symbols/entries.js";
 import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import type { Code, Entry } from "../flow/code.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import { accountOf, type Account, type AccountView, type Outline } from "../graph/account.js";
-import { catalogueOf, type Catalogue } from "../graph/catalogue.js";
+import { catalogueOf, type Catalogue, type Followed } from "../graph/catalogue.js";
 import { CallGraph } from "../graph/graph.js";
 import { profileOf, type Profile } from "../graph/profile.js";
 import type { Project } from "../project/project.js";
@@ -21,10 +22,16 @@ export function account(project: Project, symbol: string, view: AccountView, out
   return accountOf(graph, code, entryNamed(code, symbol), view, outline);
 }
 
-export function catalogue(project: Project, onProgress?: (doing: string) => void): Catalogue {
+export function catalogue(project: Project, followed: Followed, onProgress?: (doing: string) => void): Catalogue {
   onProgress?.("finding the entries");
   const { graph, code } = shared(project);
-  return catalogueOf(graph, startedEntries(project), ({ symbol }) => entryNamed(code, symbol), onProgress);
+  return catalogueOf(
+    graph,
+    startedEntries(project),
+    ({ symbol }) => entryNamed(code, symbol),
+    labelTest(followed),
+    onProgress,
+  );
 }
 
 /** The entries that something is known to start. */

@@ -3,7 +3,7 @@ import type { SourceLocation } from "../base/error.js";
 import { didYouMean } from "../base/words.js";
 import type { View } from "../config/view.js";
 import type { Account, AccountView, Outline } from "../graph/account.js";
-import type { Catalogue } from "../graph/catalogue.js";
+import type { Catalogue, Followed } from "../graph/catalogue.js";
 import type { Base, Review } from "../review/model.js";
 import type { Entry } from "./code.js";
 import type { FlowOptions } from "./options.js";
@@ -36,7 +36,7 @@ export interface Analysis {
   requireValidSyntax(files: string[]): true;
   /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
   account(symbol: string, view: AccountView, outline: Outline[]): Account;
-  catalogue(): Catalogue;
+  catalogue(followed?: Followed): Catalogue;
   /** What the working tree does to the entries of an earlier commit. */
   review(base: Base): Review;
 }

@@ -1,9 +1,11 @@
 // The map as a Mermaid flowchart. It sets no colours, so that it suits GitHub's light and dark themes.
-import { remember } from "../base/collections.js";
-import type { MapNode, SystemMap } from "../catalogue/map.js";
+import { groupBy, remember } from "../base/collections.js";
+import type { MapEdge, MapNode, SystemMap } from "../catalogue/map.js";
 import { formatLines } from "./labels.js";
 
 const WIDTH = 26;
+/** So many nodes fit side by side in a page's column. */
+const MOST_ACROSS = 5;
 
 const SHAPES: Record<MapNode["shape"], [string, string]> = {
   actor: ["([", "])"],
@@ -35,6 +37,19 @@ function quoted(lines: string[]): string {
   return `"${text}"`;
 }
 
+/** A map goes from left to right, unless it is narrower from top to bottom and would not fit a page otherwise. */
+function directionOf(edges: MapEdge[]): string {
+  const depths = new Map<MapNode, number>();
+  const visit = (node: MapNode, way: MapNode[]): void => {
+    if (way.includes(node) || (depths.get(node) ?? -1) >= way.length) return;
+    depths.set(node, way.length);
+    for (const { from, to } of edges) if (from === node) visit(to, [...way, node]);
+  };
+  for (const { from } of edges) if (!depths.has(from)) visit(from, []);
+  const levels = [...groupBy(depths.values(), (depth) => depth).values()];
+  return levels.length > Math.max(MOST_ACROSS, ...levels.map(({ length }) => length)) ? "TB" : "LR";
+}
+
 export function printFlowchart({ nodes, edges }: SystemMap): string {
   const ids = nodeIds(nodes);
   const parts = nodes.filter(({ shape }) => shape === "part").map((node) => ids.get(node));
@@ -46,9 +61,9 @@ export function printFlowchart({ nodes, edges }: SystemMap): string {
     }),
     ...parts.map((id) => `style ${id} stroke-width:3px`),
   ];
-  return ["flowchart LR", ...lines.map((line) => `  ${line}`)].join("\n");
+  return [`flowchart ${directionOf(edges)}`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 export function looksLikeMap(mermaid: string): boolean {
-  return /^\s*flowchart LR\s+(actor|part|channel|store|system)_?\w*[([]+"/.test(mermaid);
+  return /^\s*flowchart (LR|TB)\s+(actor|part|channel|store|system)_?\w*[([]+"/.test(mermaid);
 }

@@ -9,7 +9,12 @@ import type { Footprint } from "./model.js";
 import { effectOf, type Edge, type Node } from "./nodes.js";
 import { hopsOf, type Hop } from "./receivers.js";
 
+/** Patterns for the labels of the entries that are followed. With none, all are. */
+export type Followed = string[] | undefined;
+
 export interface Catalogue {
+  /** Whether every entry was followed. One that was not has an empty footprint. */
+  isWhole: boolean;
   entries: CatalogueEntry[];
   functions: CalledFunction[];
   /** The other names of tables, by the subject that effects have. */
@@ -44,9 +49,11 @@ export function catalogueOf(
   graph: CallGraph,
   suggestions: Suggestion[],
   entryOf: (suggestion: Suggestion) => Entry,
+  isFollowed: (suggestion: Suggestion) => boolean,
   onProgress?: (doing: string) => void,
 ): Catalogue {
-  const catalogue: Catalogue = { entries: [], functions: [], tables: {} };
+  const count = suggestions.filter(isFollowed).length;
+  const catalogue: Catalogue = { isWhole: count === suggestions.length, entries: [], functions: [], tables: {} };
   const indexes = new Map<string, number>();
   const tables = new Map<string, Set<string>>();
   const seen = new Map<Edge, number>();
@@ -65,11 +72,16 @@ export function catalogueOf(
   }
 
   const surveys = new Map<Entry, Surveyed>();
+  const entries: Entry[] = [];
   for (const suggestion of suggestions) {
-    onProgress?.(
-      `following entry ${surveys.size + 1} of ${suggestions.length}: ${suggestion.label ?? suggestion.symbol}`,
-    );
     const entry = entryOf(suggestion);
+    entries.push(entry);
+    if (!isFollowed(suggestion)) {
+      const footprint = { guards: [], effects: [], unknown: [] };
+      catalogue.entries.push({ ...suggestion, footprint, hops: [], functions: [], guardFunctions: [] });
+      continue;
+    }
+    onProgress?.(`following entry ${surveys.size + 1} of ${count}: ${suggestion.label ?? suggestion.symbol}`);
     const { reach, footprint, guards } = remember(surveys, entry, () => footprintOf(graph, entry));
     const reached = reach.visits
       .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
@@ -85,8 +97,7 @@ export function catalogueOf(
       guardFunctions: footprint.guards.map((guard) => [...new Set(asGuards.get(guard)?.map(({ index }) => index))]),
     });
   }
-  const entries = [...surveys.keys()];
-  for (const [index, entry] of entries.entries()) catalogue.entries[index]!.hops = hopsOf(surveys.get(entry)!, entries);
+  for (const [entry, surveyed] of surveys) catalogue.entries[entries.indexOf(entry)]!.hops = hopsOf(surveyed, entries);
   catalogue.tables = Object.fromEntries([...tables].map(([subject, names]) => [subject, [...names]]));
   return catalogue;
 }

@@ -37,7 +37,12 @@ export async function renderBody(page: SitePage, context: RenderContext): Promis
       return templates.fill("problem", { ...drawn, source: mermaid });
     }
     if (!flow) return figureHtml(templates, id, drawn.svg);
-    const reach = place ? reachHtml(place, flow) : isServed ? reachLink(templates, flow) : "";
+    const reach =
+      isServed && !catalogue?.inventory.catalogue.isWhole
+        ? reachLink(templates, flow)
+        : place
+          ? reachHtml(place, flow)
+          : "";
     const html = flowFigure(context, flow, drawn.svg, (step) => offersOf(step, flow, page.output));
     return html + (reach && `<div data-redrawn>${reach}</div>`);
   }

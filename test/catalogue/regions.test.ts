@@ -94,6 +94,17 @@ test("branches that add routes merge, and build mends a conflict", async () => {
   expect(project.read("docs/all.md")).toBe(merged);
 });
 
+test("regions with only a `match` follow no other entry, and say the same when another page needs all", async () => {
+  const project = projectWith({
+    "docs/a.md": "<!-- seqdoc:map { match: job } -->\n\n<!-- seqdoc:systems { match: [job, GET *] } -->\n",
+  });
+  const progress = [];
+  await project.build({ onProgress: (doing) => progress.push(doing) });
+  expect(progress.filter((doing) => doing.startsWith("following"))).toHaveLength(3);
+  project.write({ "docs/all.md": ALL_REGIONS });
+  expect((await project.build()).written).toEqual(["docs/all.md"]);
+});
+
 test("a filter that names nothing, and a misspelt marker, say what was perhaps meant", async () => {
   const markers = [":entries { without: autth }", ":systems { match: /nowhere }", ":entires", " map"];
   const project = projectWith({ "docs/a.md": markers.map((each) => `<!-- seqdoc${each} -->\n`).join("\n") });

@@ -39,7 +39,7 @@ function publish(inventory: Inventory, withPage: Set<NamedEntry>, named: Set<Nam
   const entries = new Map([...entryFiles(inventory.entries)].filter(([entry]) => withPage.has(entry)));
   const subjects = subjectsOf(
     inventory.entries.filter((entry) => named.has(entry)),
-    inventory.subjectOf,
+    inventory,
   );
   return { inventory, entries, named, subjects, systems: systemFiles(subjects) };
 }
@@ -56,7 +56,7 @@ export function publishedBy(pages: SurveyedPage[], isServed: boolean): Published
     new Set(listed.flatMap(({ listing, entries }) => (kinds.includes(listing.kind) ? entries : [])));
   const inventory = listed[0]?.inventory;
   if (!inventory) return undefined;
-  return isServed
+  return isServed && inventory.catalogue.isWhole
     ? wholeCatalogue(inventory)
     : publish(inventory, entriesOf("entries"), entriesOf("entries", "systems"));
 }

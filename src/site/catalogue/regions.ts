@@ -23,8 +23,7 @@ export async function listingHtml(
   const ordinal = page.listings.filter(({ kind }) => kind === listing.kind).indexOf(listing);
   const id = `seqdoc-${listing.kind}${ordinal > 0 ? `-${ordinal}` : ""}`;
   if (today.map) return mapHtml(place, cache, today.map, id);
-  if (listing.kind === "systems")
-    return subjectsHtml(place, subjectsOf(today.entries, today.inventory.subjectOf), { id });
+  if (listing.kind === "systems") return subjectsHtml(place, subjectsOf(today.entries, today.inventory), { id });
   const sections = today.sections.map((section) => ({ ...section, rows: section.rows.map(({ entry }) => entry!) }));
   return entriesHtml(place, sections, id);
 }

@@ -46,9 +46,9 @@ export async function servedPage(site: Site, output: string): Promise<string | u
 
 async function mapPage(site: Site, place: Place): Promise<string> {
   const { inventory, subjects } = place.published;
-  const { entries, channels } = inventory;
+  const { entries } = inventory;
   const list = place.templates.fill("catalogue-overview", {
-    map: entries.length > 0 && (await mapHtml(place, site.context.cache, mapOf(entries, channels), "seqdoc-map")),
+    map: entries.length > 0 && (await mapHtml(place, site.context.cache, mapOf(entries, inventory), "seqdoc-map")),
     entries: { count: entries.length, href: hrefTo(place, ENTRY_INDEX) },
     systems: { count: new Set(subjects.map(({ system }) => system)).size, href: hrefTo(place, SYSTEM_INDEX) },
   });
