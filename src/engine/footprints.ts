@@ -28,7 +28,7 @@ export function catalogue(project: Project, followed: Followed, onProgress?: (do
   return catalogueOf(
     graph,
     startedEntries(project),
-    ({ symbol }) => entryNamed(code, symbol),
+    ({ symbol }) => code.entry(symbol),
     labelTest(followed),
     onProgress,
   );

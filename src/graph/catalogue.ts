@@ -48,7 +48,7 @@ export interface CalledFunction {
 export function catalogueOf(
   graph: CallGraph,
   suggestions: Suggestion[],
-  entryOf: (suggestion: Suggestion) => Entry,
+  entryOf: (suggestion: Suggestion) => Entry | { problem: string },
   isFollowed: (suggestion: Suggestion) => boolean,
   onProgress?: (doing: string) => void,
 ): Catalogue {
@@ -72,12 +72,15 @@ export function catalogueOf(
   }
 
   const surveys = new Map<Entry, Surveyed>();
-  const entries: Entry[] = [];
+  const entries: (Entry | undefined)[] = [];
   for (const suggestion of suggestions) {
     const entry = entryOf(suggestion);
-    entries.push(entry);
-    if (!isFollowed(suggestion)) {
-      const footprint = { guards: [], effects: [], unknown: [] };
+    entries.push("problem" in entry ? undefined : entry);
+    if ("problem" in entry || !isFollowed(suggestion)) {
+      // One entry that cannot be found again is unknown, and does not take the others away.
+      const unknown =
+        "problem" in entry ? [{ label: suggestion.symbol, site: suggestion.site, why: entry.problem }] : [];
+      const footprint = { guards: [], effects: [], unknown };
       catalogue.entries.push({ ...suggestion, footprint, hops: [], functions: [], guardFunctions: [] });
       continue;
     }

@@ -16,7 +16,7 @@ export interface Hop {
   receiver: number;
 }
 
-export function hopsOf({ reach, footprint }: Surveyed, entries: Entry[]): Hop[] {
+export function hopsOf({ reach, footprint }: Surveyed, entries: (Entry | undefined)[]): Hop[] {
   const keys = footprint.effects.map((effect) => effectKey(effect, effect.label));
   const hops = reach.nodes
     .flatMap(({ edges }) => edges.filter(isHop))
@@ -28,10 +28,10 @@ export function hopsOf({ reach, footprint }: Surveyed, entries: Entry[]): Hop[] 
   return uniqueBy(hops, ({ effect, receiver }) => `${effect} ${receiver}`);
 }
 
-function receiversOf(target: Target, sent: Effect, entries: Entry[]): number[] {
+function receiversOf(target: Target, sent: Effect, entries: (Entry | undefined)[]): number[] {
   const ids = idsIn(target, MOST_WRAPPERS);
   const where = (fits: (entry: Entry) => boolean): number[] =>
-    entries.flatMap((entry, index) => (fits(entry) ? [index] : []));
+    entries.flatMap((entry, index) => (entry && fits(entry) ? [index] : []));
   const wrapping = where(({ wrapped }) => wrapped.length > 0 && ids.includes(wrapped.at(-1)!));
   const found = wrapping.length > 0 ? wrapping : where((entry) => ids.includes(entry.target.id));
   if (found.length < 2) return found;

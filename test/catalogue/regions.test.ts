@@ -105,6 +105,17 @@ test("regions with only a `match` follow no other entry, and say the same when a
   expect((await project.build()).written).toEqual(["docs/all.md"]);
 });
 
+test("a list of middleware that holds itself does not take the catalogue away", async () => {
+  const project = projectWith({ "docs/a.md": "<!-- seqdoc:entries { match: /loop } -->\n" });
+  project.edit(
+    "src/orders.ts",
+    /$/,
+    'const all: any[] = [auth];\nall.push(all);\norders.get("/loop", all, (_req, res) => res.end());\n',
+  );
+  await project.build();
+  expect(project.read("docs/a.md")).toContain("`GET /orders/loop`");
+});
+
 test("a filter that names nothing, and a misspelt marker, say what was perhaps meant", async () => {
   const markers = [":entries { without: autth }", ":systems { match: /nowhere }", ":entires", " map"];
   const project = projectWith({ "docs/a.md": markers.map((each) => `<!-- seqdoc${each} -->\n`).join("\n") });

@@ -67,6 +67,8 @@ import {
 } from "./places.js";
 import { modulesNamedIn, writtenProperties } from "./properties.js";
 
+const MOST_NESTED_LISTS = 5;
+
 /** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
 export interface Source {
   values(): Values;
@@ -217,9 +219,14 @@ class TracedExpression implements Expression {
     return this.#derived((from) => attributeValues(this.#tracer, from, name));
   }
 
-  elements(): Expression[] {
+  /** @param outer The lists that hold this one. A list may hold itself, or build a new one at each level. */
+  elements(outer: string[] = []): Expression[] {
     if (!hasList(this.#values)) return [this];
-    return itemsOfAll(this.#tracer, this.#values).flatMap((item) => this.#ofItem(item).elements());
+    const key = keyOf(this.#values);
+    if (outer.includes(key) || outer.length === MOST_NESTED_LISTS) return [this];
+    return itemsOfAll(this.#tracer, this.#values).flatMap((item) =>
+      (this.#ofItem(item) as TracedExpression).elements([...outer, key]),
+    );
   }
 
   isSureElement(): boolean {
