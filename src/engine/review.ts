@@ -1,8 +1,8 @@
 // Profiles the entries that a change can affect, as they were at the merge base and as they are today.
 import path from "node:path";
-import { once } from "../base/collections.js";
+import { once, remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { hashOf } from "../base/files.js";
+import { hashOf, splitLines } from "../base/files.js";
 import { quote } from "../diagram/sentences.js";
 import { isForeignAccess } from "../dispatch/facts/foreign-access.js";
 import { isEntry } from "../dispatch/symbols/entries.js";
@@ -161,10 +161,13 @@ function stampOfBase({ config, sources: { disk, layout } }: Project, { commit }:
 function affectedIn({ project, entries }: Side, edited: ts.Node[]): Suggestion[] {
   const { own } = project.sources;
   const files = new Map(own.map((file) => [project.paths.shown(file), file]));
+  const lines = new Map<string, string[]>();
+  const linesOf = (file: string): string[] => remember(lines, file, () => splitLines(textIn(project, file)));
   const located = entries.map((entry) => ({
     entry,
     file: files.get(entry.site.file) ?? "",
     isRoute: entry.kind === "route",
+    isExported: /^\s*export\b/.test(linesOf(files.get(entry.site.file) ?? "")[entry.site.line - 1] ?? ""),
     isInFront: /^ALL |\*/.test(entry.label ?? ""),
     nodes: once(() => findSymbol(project, entry.symbol, (node) => isEntry(project, node)).map(({ node }) => node)),
   }));

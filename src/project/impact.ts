@@ -29,6 +29,8 @@ export interface Located {
   /** Absolute. */
   file: string;
   isRoute: boolean;
+  /** Whether its line exports it, as that of a route which a framework finds by its file does. */
+  isExported: boolean;
   /** Whether it may also run before other entries, as a route for `/admin/*` does. */
   isInFront: boolean;
   /** The call that registers it, or its declaration. */
@@ -87,7 +89,7 @@ export function affectedBy<Entry extends Located>(
             .get(file)
             ?.map(({ target }) => target),
       ),
-    filed: entries.filter(({ file, isRoute }) => isRoute && !importers.get(file)?.length),
+    filed: entries.filter(({ file, isRoute, isExported }) => isRoute && (isExported || !importers.get(file)?.length)),
     worklist: new Set(edited),
     followed: new Set(),
     affected: new Set(),
@@ -153,10 +155,18 @@ function followEntry(search: Search<Located>, node: ts.Node): void {
   const { project } = search;
   const isNamed = ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
   const uses = isNamed ? referencesTo(project, node) : ts.isClassElement(node) ? usesOfMember(search, node).seen : [];
-  add(
-    search,
-    uses.filter((use) => ts.findAncestor(use, isFn)),
-  );
+  const mayRun = (use: ts.Node): unknown => ts.findAncestor(use, (outer) => isFn(outer) || !!search.entriesAt(outer));
+  add(search, uses.filter(mayRun));
+  if (isNamed) followToExports(search, node);
+}
+
+/** A route may be no more than an export of a name, as in `export { handler as GET }`. */
+function followToExports({ project, byFile, affected }: Search<Located>, declaration: ts.Node): void {
+  const { fileName } = declaration.getSourceFile();
+  const isExport = (node: ts.Node): boolean => ts.isExportSpecifier(node) || ts.isExportAssignment(node);
+  for (const file of [fileName, ...(project.sources.layout.importers.get(fileName) ?? [])])
+    for (const entry of byFile.get(file) ?? [])
+      if (entry.isExported && entry.nodes().some(isExport)) affected.add(entry);
 }
 
 /** The accesses that the types say mean a member, and the others that may. */
@@ -242,6 +252,7 @@ function followNames(search: Search<Located>, declaration: ts.Node): void {
     ),
   ];
   add(search, uses);
+  followToExports(search, declaration);
   if (uses.length === 0) followStartUp(search, declaration);
 }
 
@@ -285,12 +296,16 @@ function followStartUp(search: Search<Located>, node: ts.Node): void {
   const { fileName } = file;
   const { importers, globals } = search.project.sources.layout;
   // A component registers nothing, but a layout may guard the routes below it.
-  const isView = hasMarkup(importers.get(fileName)?.length ? node : file) && !registersRoute(search, node);
-  const isFiled = !isView && !importers.get(fileName)?.length;
+  const isImported = Boolean(importers.get(fileName)?.length);
+  const isView = hasMarkup(isImported || ts.isExpressionStatement(node) ? node : file) && !registersRoute(search, node);
+  const isFiled = !isView && !isImported;
   for (const entry of search.filed)
     if (isFiled || isInside(path.dirname(fileName), entry.file)) search.affected.add(entry);
   if (isView || !isNew(search, file)) return;
-  const files = globals.includes(fileName) ? search.byFile.keys() : search.programOf([fileName]);
+  const program = globals.includes(fileName) ? new Set(search.byFile.keys()) : search.programOf([fileName]);
+  // A server may load plugins by their paths. Nothing imports those, but they import parts of the server.
+  const isServer = [...program].some((each) => search.byFile.get(each)?.some(({ isRoute }) => isRoute));
+  const files = isServer ? closure(program, (each) => importers.get(each)) : program;
   for (const each of files) for (const entry of search.byFile.get(each) ?? []) search.affected.add(entry);
 }
 

@@ -156,3 +156,26 @@ test("a name mentions nobody and starts no markup, and any review fits a comment
   expect(found.html.join(" ")).not.toMatch(/octocat|img/);
   expect([found.link.length, found.code.length]).toEqual([0, 3]);
 });
+
+test("routes that are found by their files are compared when what they share is edited", async () => {
+  const repository = makeRepository({
+    "package.json": '{ "dependencies": { "next": "15" } }',
+    "db.ts": SHOP["src/db.ts"],
+    "app/a/route.ts": `import { db } from "../../db";
+export async function GET() { await db.post.findMany(); }
+export const POST = GET;`,
+    "app/b/route.ts": `export { GET } from "../a/route";`,
+    "middleware.ts": `export function middleware(request) {}`,
+  });
+  const reached = async () =>
+    (await review(repository)).changes.map(({ entries }) => entries.map(({ label }) => label).sort());
+  repository.edit("app/a/route.ts", "findMany();", "findMany(); await db.post.deleteMany();");
+  expect(await reached()).toEqual([["GET /a", "GET /b", "POST /a"]]);
+  repository.commit();
+  repository.edit(
+    "middleware.ts",
+    "{}",
+    `{ if (!request.cookies.has("id")) return new Response("", { status: 401 }); }`,
+  );
+  expect(await reached()).toEqual([["GET /a", "GET /b", "POST /a"]]);
+});
