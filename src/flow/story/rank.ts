@@ -63,7 +63,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
         node.children,
         place + insideRank(node, isMain, main !== undefined),
         depth + 1,
-        isMain && depth === 0 ? largestStep(node.children) : undefined,
+        isMain && (depth === 0 || !main) ? largestStep(node.children) : undefined,
       );
     }
   }
