@@ -11,6 +11,10 @@ const PERMISSION =
 const IDENTITY =
   /^(auth|getAuth|getUser|getToken|(get|use|read|load|resolve)\w*Session(User)?|(get)?([Cc]urrent|Auth\w*|(Logged|Signed)In)(User|Account|Actor)(Id)?)$/;
 
+/** The names of functions that insist on who is calling, and give that back: `requireAdmin`, `ensureAuthenticated`. */
+const DEMAND =
+  /^(require|ensure|assert)(Current|Valid|Is)?(Admin|Auth(?!or(?!i))|User(Id)?$|Login|Logged|Signed|Session|Role|Permission|Capabilit)/;
+
 /** To stop on what such a call finds makes it a guard only where the caller is denied. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
 
@@ -29,6 +33,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const stop = stopOf(edge);
   const isTested = isTestedToStop(edge, caller.isEntry);
   if (!routine || !callee) return isTested;
+  if (DEMAND.test(nameOf(edge)) && callee.mayReturn && (callee.mayThrow || callee.callsGuard)) return true;
   const isNamedSo = isNamedAsGuard(nameOf(edge));
   if (!callee.mayReturn || (callee.writes && (!isNamedSo || isLastWork(edge, caller)))) return false;
   // A step that acts and says whether it failed is tested too.

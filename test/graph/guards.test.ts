@@ -31,6 +31,8 @@ async function verifyEmail(id: string) { if (!id) throw new Error("no"); await d
 async function verifyToken(req: any) { return req.token ?? "expired"; }
 function isNil(value: unknown) { return value == null; }
 function abilityOf(user: any) { const { can, build } = new AbilityBuilder(createMongoAbility); can("read", "Page"); return build(); }
+async function requireAdmin(req: any) { if (!req.user?.admin) throw new Error("admins only"); return req.user; }
+async function requireAuthor(id: string) { const row = await db.author.findFirst({}); if (!row) throw new Error("none"); return row; }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -42,6 +44,11 @@ test.each([
   ["its constants, but not its message", `role(req.user, "owner", "Only an owner may"); ${WRITE}`, ["role owner"]],
   ["a guard inside a guard", `both(req.user); ${WRITE}`, ["admin", "both", "role owner"]],
   ["a guard inside a step", "await place(req.user);", ["admin"]],
+  [
+    "a used result, where its name insists on the caller",
+    "res.json([await requireAdmin(req), await requireAuthor(req.id)]);",
+    ["requireAdmin"],
+  ],
   ["a used result, where it denies", `const user = await signedIn(req); res.json(user);`, ["signedIn"]],
   [
     "a result that is tested to stop",

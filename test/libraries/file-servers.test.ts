@@ -147,3 +147,60 @@ it("a handler in a wrapper that cannot be seen has a note, and a cached function
   const { footprint } = analysisOf(makeProject(files).root).entries.find(({ symbol }) => symbol === "GET /api/books");
   expect(footprint.effects).toMatchObject([{ system: "files", action: "write" }]);
 });
+
+it("a stack of the CDK or of SST gives a Lambda function its routes and authorizers", () => {
+  const handler = "export const handler = async () => {}; export const other = async () => {};";
+  const files = {
+    "lib/stack.ts": `import path from "node:path"; import { aws_apigateway as rest } from "aws-cdk-lib";
+      import { NodejsFunction } from "aws-cdk-lib/aws-lambda-nodejs"; import * as http from "aws-cdk-lib/aws-apigatewayv2";
+      import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
+      const members = new rest.CognitoUserPoolsAuthorizer(stack, "Members", {});
+      const loans = new rest.RestApi(stack, "Api", { defaultMethodOptions: { authorizer: members } }).root.addResource("loans");
+      const made = (name) => new NodejsFunction(stack, name, { entry: path.join(__dirname, "..", \`src/\${name}.ts\`) });
+      loans.addResource("{id}").addMethod("PUT", new rest.LambdaIntegration(made("renew")));
+      loans.addMethod("GET", new rest.LambdaIntegration(made("list")), { authorizationType: rest.AuthorizationType.NONE });
+      const cards = new NodejsFunction(stack, "Cards", { entry: "./src/list.ts", handler: "other" });
+      new http.HttpApi(stack, "Http").addRoutes({ path: "/cards", methods: [http.HttpMethod.POST], authorizer: members, integration: new HttpLambdaIntegration("Cards", cards) });`,
+    "sst.config.ts":
+      'const api = new sst.aws.ApiGatewayV2("Api"); api.route("GET /fines", "src/renew.other"); export {};',
+    "src/renew.ts": handler,
+    "src/list.ts": handler,
+  };
+  expect(entriesIn(files)).toEqual([
+    "route | GET /fines | noted",
+    "route | GET /loans",
+    "route | POST /cards | members",
+    "route | PUT /loans/:id | members",
+  ]);
+});
+
+it("Express's middleware stands before the loaders that it serves", () => {
+  const files = {
+    "package.json": '{ "dependencies": { "@react-router/dev": "*" } }',
+    "server.ts": `import express from "express"; import { createRequestHandler } from "@react-router/express"; const app = express();
+      function signedIn(request, response, next) { if (request.user) next(); else response.sendStatus(401); }
+      app.use("/desk", signedIn); app.all("*", createRequestHandler({}));`,
+    "app/root.tsx": "export {};",
+    "app/routes/desk.$id.ts": "export function action() {}",
+    "app/routes/about.ts": "export function loader() {}",
+  };
+  expect(entriesIn(files)).toEqual(["route | GET /about", "route | POST /desk/:id | signedIn"]);
+});
+
+it("a remote function of SvelteKit passes every hook, and `fetch` and `$fetch` hop to the project's routes", () => {
+  const { guards, entries } = analysisOf(
+    makeProject({
+      "package.json": '{ "dependencies": { "nuxt": "*" } }',
+      "src/hooks.server.ts": `export const handle = ({ event, resolve }) =>
+        event.url.pathname.startsWith("/desk") && !event.locals.user ? new Response() : resolve(event);`,
+      "src/loans.remote.ts":
+        'import { command } from "$app/server"; export const renew = command("unchecked", async () => {});',
+      "src/routes/+page.server.ts": 'export const load = async ({ fetch }) => { await fetch("/api/loans/7"); };',
+      "server/api/loans/[id].get.ts": "export default defineEventHandler(() => {});",
+      "server/api/all.get.ts": 'export default defineEventHandler(async () => { await $fetch("/api/loans/7"); });',
+    }).root,
+  );
+  expect(guards).toMatchObject({ renew: "handle", "GET /": "" });
+  const senders = entries.filter(({ hops }) => hops.length > 0).map(({ symbol }) => symbol);
+  expect(senders.toSorted()).toEqual(["GET /", "GET /api/all"]);
+});

@@ -1,4 +1,5 @@
 // The functions that a file of the Serverless Framework or of AWS SAM declares, and the events that start them.
+import { posix } from "node:path";
 import { parseDocument } from "yaml";
 import { remember } from "../../base/collections.js";
 import type { Settings } from "../files.js";
@@ -19,6 +20,8 @@ export interface LambdaEvent {
   request?: { method: string; path: string };
   /** What API Gateway asks before it lets a request through. */
   guards: string[];
+  /** Whether the API may give it an authorizer in a way that is not read. */
+  mayHaveMore?: boolean;
 }
 
 const known = new WeakMap<Settings, LambdaFunction[]>();
@@ -41,7 +44,8 @@ function entriesAt(node: unknown, ...keys: string[]): [string, unknown][] {
   return found instanceof Object ? Object.entries(found) : [];
 }
 
-function declared(
+/** @param source The file that is built into the handler's module. */
+export function lambdaFunction(
   name: string,
   handler: string | undefined,
   folder: string,
@@ -50,7 +54,7 @@ function declared(
 ): LambdaFunction[] {
   const [, module, exported] = /^(.+)\.([\w$]+)$/.exec(handler ?? "") ?? [];
   if (!module) return [];
-  const path = `${folder}/${source?.replace(/\.\w+$/, "") ?? module}`.replace(/(?<![^/])\.?\//g, "");
+  const path = posix.join(folder, source?.replace(/\.\w+$/, "") ?? module);
   // A template may name the compiled file.
   const built = /(?<![^/])(dist|\.?build|lib|out)\//;
   return [{ name, modules: [path, path.replace(built, "src/"), path.replace(built, "")], export: exported!, events }];
@@ -72,7 +76,7 @@ function serverlessEvent(source: string, options: unknown): LambdaEvent {
 function serverlessFunctions(template: unknown): LambdaFunction[] {
   return entriesAt(template, "functions").flatMap(([name, options]) => {
     const events = entriesAt(options, "events").flatMap(([, event]) => entriesAt(event).slice(0, 1));
-    return declared(
+    return lambdaFunction(
       name,
       textAt(options, "handler"),
       "",
@@ -111,7 +115,7 @@ function samFunctions(template: unknown): LambdaFunction[] {
       const setting = (key: string): string | undefined =>
         textAt(resource, "Properties", key) ?? textAt(template, "Globals", "Function", key);
       const events = entriesAt(resource, "Properties", "Events").map(([, event]) => samEvent(template, event));
-      return declared(
+      return lambdaFunction(
         name,
         setting("Handler"),
         setting("CodeUri") ?? "",

@@ -1,10 +1,11 @@
-// AWS Lambda's handlers: those that a template declares, and others by their usual names. Middy may wrap either.
+// AWS Lambda's handlers: those that a template or a stack declares, and others by their usual names. Middy may wrap either.
 import { shownText } from "../../base/secrets.js";
 import type { Expression, Search } from "../code.js";
 import { aroundIsUnknown, type Hook, type Layer, type Start } from "../entries.js";
 import type { Exported, ExportedEntry, FileEntries } from "../files.js";
 import type { Library } from "../model.js";
 import { CODE_EXTENSION, hooksIn, routeStarting } from "./file-routes.js";
+import { stackFunctions } from "./lambda-stacks.js";
 import { functionsIn, TEMPLATES, type LambdaEvent, type LambdaFunction } from "./lambda-templates.js";
 import { ANY_METHOD, joinPaths, requestStart } from "./paths.js";
 
@@ -20,11 +21,17 @@ const TOOLS = [
 ];
 const UNDECLARED = aroundIsUnknown("AWS Lambda");
 
-function declaredIn(file: string, { files }: Search): LambdaFunction[] {
+function declaredIn(file: string, search: Search): LambdaFunction[] {
+  const { files } = search;
   const isLikely = /handler|lambda/i.test(file) || files.dependsOn(file, TOOLS);
   const template = files.textAbove(file, TEMPLATES, !isLikely);
-  const module = template && file.slice(template.folder.length).replace(CODE_EXTENSION, "");
-  return template ? functionsIn(template).filter(({ modules }) => modules.includes(module!)) : [];
+  const module = file.replace(CODE_EXTENSION, "");
+  return [
+    ...(template
+      ? functionsIn(template).filter(({ modules }) => modules.includes(module.slice(template.folder.length)))
+      : []),
+    ...stackFunctions(search).filter(({ modules }) => modules.includes(module)),
+  ];
 }
 
 /** Middy runs each `before` in order, and `after` and `onError` in reverse. A `before` that gives a value answers. */
@@ -52,7 +59,7 @@ function middyParts(value: Expression): { handler?: Expression; layers(): Layer[
   };
 }
 
-function startOf({ request, guards }: LambdaEvent, inner: () => Layer[], search: Search): Start {
+function startOf({ request, guards, mayHaveMore }: LambdaEvent, inner: () => Layer[], search: Search): Start {
   const method = /^(any|\*)$/i.test(request!.method) ? ANY_METHOD : request!.method;
   const path = request!.path
     .replace(/\$\{.*?\}+/g, "…")
@@ -63,7 +70,7 @@ function startOf({ request, guards }: LambdaEvent, inner: () => Layer[], search:
     name: shownText(name),
   }));
   const start = requestStart(method, joinPaths(path), () => [...before, ...inner()]);
-  return { ...start, label: shownText(start.label!) };
+  return { ...start, label: shownText(start.label!), ...(mayHaveMore && { note: aroundIsUnknown("API Gateway") }) };
 }
 
 function declaredEntries({ file, name, value }: Exported, search: Search): ExportedEntry[] {
@@ -101,7 +108,7 @@ function declared(namedAs: "request" | "job"): FileEntries {
   };
 }
 
-/** Handlers that a stack of the CDK or of SST deploys, or that are deployed in another way. */
+/** Handlers whose trigger is not known. */
 const undeclared: FileEntries = {
   namedAs: "function",
   routeOf: (file, { files }) => (files.dependsOn(file, TOOLS) ? "" : undefined),

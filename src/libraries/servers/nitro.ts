@@ -52,8 +52,9 @@ function filesIn(server: string, folder: string, { files }: Search): string[] {
 }
 
 function middlewareOf(server: string, request: Request, search: Search): Layer[] {
+  const isInLayer = (file: string): number => Number(/(^|\/)layers\//.test(file));
   return filesIn(server, "middleware", search)
-    .toSorted((a, b) => Number(LAYER.test(a)) - Number(LAYER.test(b)) || compareText(a.toLowerCase(), b.toLowerCase()))
+    .toSorted((a, b) => isInLayer(a) - isInLayer(b) || compareText(a.toLowerCase(), b.toLowerCase()))
     .flatMap((file) => search.files.exportsOf(file).filter(({ name }) => name === "default"))
     .flatMap(({ file, value }) => {
       const { handler = value, layers } = handlerParts(value);

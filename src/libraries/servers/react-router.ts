@@ -5,12 +5,14 @@ import type { Layer, Request, Signature, Start } from "../entries.js";
 import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
 import { CODE_EXTENSION, eventFact, hooksIn, layoutLoad, REQUEST_ROW, routeStarting } from "./file-routes.js";
+import { startsOfMount } from "./mounts.js";
 import { joinPaths, requestStart } from "./paths.js";
 import { responseRow } from "./responses.js";
 import { routeModules, type RouteModule } from "./route-tree.js";
 
 const REMIX = ["node", "cloudflare", "deno", "server-runtime"].map((name) => `@remix-run/${name}`);
 const FRAMEWORKS = ["@react-router/dev", "@remix-run/dev", ...REMIX];
+const ADAPTERS = ["@react-router/express", "@remix-run/express"];
 const ARGUMENTS: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs"] };
 const MIDDLEWARE: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs", "Next"], next: 1 };
 
@@ -33,15 +35,29 @@ function idOf({ file, parent }: RouteModule): string {
   return parent ? joinPaths(below.replace(/[./](_layout|layout|route)$/, "")) : "/";
 }
 
+/** What a server of the project's own runs before it hands a request to the framework. */
+function serverLayers({ file }: RouteModule, { method, path }: Request, search: Search): Layer[] {
+  const packageOf = (each: string): string | undefined => search.files.textAbove(each, ["package.json"])?.folder;
+  const made = search
+    .calls(ADAPTERS, "createRequestHandler")
+    .find((call) => packageOf(call.file()) === packageOf(file));
+  const [mount] = made?.givenTo("use all") ?? [];
+  if (!mount) return [];
+  const handlers = mount.call.arguments.filter((each) => each.template() === undefined);
+  const added = mount.call.standingFor("all", [path, ...handlers]);
+  return startsOfMount(added, search, method)[0]?.layers?.() ?? [];
+}
+
 function middlewareOf(route: RouteModule, request: Request, search: Search): Layer[] {
   const given = { signature: MIDDLEWARE, facts: [eventFact(request)] };
-  return [...routesAbove(route), route]
+  const own = [...routesAbove(route), route]
     .flatMap((each) => hooksIn(exported(each, /^(unstable_)?middleware$/, search)))
-    .map((hook) =>
+    .map((hook): Layer =>
       hook.handler.isFunction() && hook.handler.parameters().length < 2
         ? { ...hook, ...given, kind: "before", refuses: "sending" }
         : { ...hook, ...given, kind: "middleware", isNextOptional: true },
     );
+  return [...serverLayers(route, request, search), ...own];
 }
 
 /** The loaders of a page's layouts run beside its own, and a client may ask for one alone. A resource route has none. */

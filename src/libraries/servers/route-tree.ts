@@ -1,4 +1,5 @@
 // The tree of React Router's routes: what `routes.ts` lists, or else what the names of files say.
+import { posix } from "node:path";
 import picomatch from "picomatch";
 import { remember } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
@@ -114,26 +115,17 @@ function addScanned(tree: Tree, call: LibraryCall, at: RouteModule, prefix: stri
     addFolder(
       tree,
       convention,
-      `${inApp(tree, folder)}/`,
+      `${posix.join(tree.app, folder)}/`,
       constants(options.property("ignoredRouteFiles")),
       at,
       prefix,
     );
 }
 
-function inApp({ app }: Tree, path: string): string {
-  const parts: string[] = [];
-  for (const part of (app + path).split("/")) {
-    if (part === "..") parts.pop();
-    else if (part && part !== ".") parts.push(part);
-  }
-  return parts.join("/");
-}
-
 function addListed(tree: Tree, list: Expression, at: RouteModule, prefix: string): void {
   const text = (given: Expression): string => given.constant() ?? UNKNOWN_PART;
   const add = (path: Expression | undefined, module: Expression, children: Expression[], isIndex = false): void => {
-    const file = inApp(tree, text(module));
+    const file = posix.join(tree.app, text(module));
     const isPathless = !isIndex && !path?.isGiven();
     const route = { file, path: joinPaths(prefix, path?.isGiven() ? text(path) : ""), parent: at, isIndex, isPathless };
     tree.routes.push(route);
