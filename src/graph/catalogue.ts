@@ -12,6 +12,8 @@ import { hopsOf, type Hop } from "./receivers.js";
 /** Patterns for the labels of the entries that are followed. With none, all are. */
 export type Followed = string[] | undefined;
 
+const OWN_TEST = "a test in its own code may refuse the request";
+
 export interface Catalogue {
   /** Whether every entry was followed. One that was not has an empty footprint. */
   isWhole: boolean;
@@ -92,6 +94,8 @@ export function catalogueOf(
     const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(reach.root) });
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
+      ...(footprint.guards.every(({ conditional }) => conditional) &&
+        deniesByItself(entry, reach) && { note: OWN_TEST }),
       ...suggestion,
       ...(entry.actor && { actor: entry.actor }),
       footprint,
@@ -103,6 +107,12 @@ export function catalogueOf(
   for (const [entry, surveyed] of surveys) catalogue.entries[entries.indexOf(entry)]!.hops = hopsOf(surveyed, entries);
   catalogue.tables = Object.fromEntries([...tables].map(([subject, names]) => [subject, [...names]]));
   return catalogue;
+}
+
+/** A test in the entry, or in a wrapper of the project's own, is no call and so no guard. The entry must still not look open. */
+function deniesByItself({ wrapped }: Entry, { root, visits }: Surveyed["reach"]): boolean {
+  const inner = visits.filter(({ edge }) => wrapped.includes(edge.target.id)).map(({ callee }) => callee);
+  return [root, ...inner].some((node) => node?.routine.conduct().mayDeny);
 }
 
 function bodyOf(node: Node | undefined): Pick<CalledFunction, "span" | "lines"> {

@@ -204,3 +204,14 @@ it("a remote function of SvelteKit passes every hook, and `fetch` and `$fetch` h
   const senders = entries.filter(({ hops }) => hops.length > 0).map(({ symbol }) => symbol);
   expect(senders.toSorted()).toEqual(["GET /", "GET /api/all"]);
 });
+
+it("an entry that only its own test or its wrapper's refuses has a note", () => {
+  const refusal = 'if (!request.headers.get("cookie")) return new Response(null, { status: 401 });';
+  const files = {
+    "app/loans/route.ts": `const withAuth = (handler) => async (request) => { ${refusal} return handler(request); };
+      export const PUT = withAuth(async () => {});
+      export function POST(request) { ${refusal} }
+      export function GET(request) { if (request.url) return new Response(null, { status: 404 }); }`,
+  };
+  expect(entriesIn(files)).toEqual(["route | GET /loans", "route | POST /loans | noted", "route | PUT /loans | noted"]);
+});
