@@ -37,6 +37,8 @@ export interface TrailCall {
   site: SourceLocation;
   /** Its place among its caller's calls. */
   place: number;
+  /** The innermost condition around it. */
+  when?: string;
   /** Set for a function that nothing names. */
   isAnonymous?: true;
 }
@@ -180,6 +182,7 @@ function trailTo(visit: Visit): TrailCall[] {
     to: effectOf(edge)?.system ?? edge.target.lifeline.label,
     site: edge.call.site,
     place: caller.edges.indexOf(edge),
+    when: edge.when,
     ...(isAnonymous(edge) && { isAnonymous: true }),
   };
   return [...(from ? trailTo(from) : []), call];

@@ -16,8 +16,8 @@ export function isInsideAny({ label, inside }: ProfiledGuard, guards: ProfiledGu
   return guards.some((outer) => outer.inside.includes(label) && !inside.includes(outer.label));
 }
 
-export function guardArrow({ label, trail, conditional, when }: ProfiledGuard, shade?: Arrow["shade"]): Arrow {
-  return { label, trail, shade, when: conditional && (when ?? "on some paths") };
+export function guardArrow({ label, trail, conditional }: ProfiledGuard, shade?: Arrow["shade"]): Arrow {
+  return { label, trail, shade, isConditional: conditional };
 }
 
 function conditionOf({ conditional, when }: ProfiledGuard): string {

@@ -79,8 +79,7 @@ export interface Arrow {
   /** The calls that lead to it, with its own last. */
   trail: TrailCall[];
   shade?: "added" | "removed";
-  /** The condition under which it is made. */
-  when?: string;
+  isConditional?: boolean;
 }
 
 /** One cause, with the entries that it reaches. The arrows are those of the first. */

@@ -1,40 +1,59 @@
 // A small sequence diagram of one change: the calls that lead to it, and itself on green or red.
-import { box, type Drawing, type Item, type Message } from "../diagram/drawing.js";
+import { remember } from "../base/collections.js";
+import { box, MORE_CALLS, type Drawing, type Item, type Message } from "../diagram/drawing.js";
 import { words } from "../flow/conditions.js";
 import { fitForMermaid } from "../formats/mermaid.js";
+import type { TrailCall } from "../graph/profile.js";
 import { nameOf } from "./entries.js";
 import type { Arrow, Cause } from "./model.js";
 
-/** Of a longer way, the first call and the last are drawn. */
+/** Of a longer way, only the first call and the last are drawn. */
 const MOST_CALLS = 3;
 
 export function pictureOf(entry: Cause["entries"][number], arrows: Arrow[]): string {
   const lifelines = new Set([entry.owner]);
-  const items: Item[] = [{ kind: "note", over: [entry.owner], lines: [nameOf(entry)] }];
+  const items: Item[] = [{ kind: "note", over: [entry.owner], lines: [nameOf(entry), MORE_CALLS] }];
   const message = (from: string, to: string, label: string): Message => {
     lifelines.add(to);
     return { kind: "message", from, to, arrow: "call", label, inside: [] };
   };
-  for (const { label, trail, shade, when } of arrows.toSorted(byPlace)) {
-    const way = trail.slice(0, -1).filter(({ isAnonymous }) => !isAnonymous);
-    const isCut = way.length > MOST_CALLS;
-    let [from, siblings] = [entry.owner, items];
-    for (const [index, { name, to }] of (isCut ? [way[0]!, way.at(-1)!] : way).entries()) {
-      const text = isCut && index === 1 ? `… ${name}` : name;
-      const last = siblings.at(-1);
-      const call = last?.kind === "message" && last.label === text && last.to === to ? last : message(from, to, text);
-      if (call !== last) siblings.push(call);
+  const drawn = new Map<string, Message>();
+  for (const { label, trail, shade, isConditional } of arrows.toSorted(byPlace)) {
+    const way = shortened(trail);
+    let [from, siblings, key] = [entry.owner, items, ""];
+    for (const { name, to, place, when } of way.slice(0, -1)) {
+      key += `${place} ${name} ${to} `;
+      const call = remember(drawn, key, () => {
+        const made = message(from, to, name);
+        siblings.push(onlyIf(when, made));
+        return made;
+      });
       [from, siblings] = [to, call.inside];
     }
-    let item: Item = {
-      ...message(from, trail.at(-1)?.to ?? from, shade ? `${shade} · ${label}` : label),
-      arrow: shade === "removed" ? "gone" : "call",
-    };
-    if (when) item = box("optional", words(when), [item]);
+    const own = message(from, way.at(-1)?.to ?? from, shade ? `${shade} · ${label}` : label);
+    if (shade === "removed") own.arrow = "gone";
+    const isUnexplained = isConditional && !way.some(({ when }) => when);
+    const item = onlyIf(isUnexplained ? "on some paths" : way.at(-1)?.when, own);
     siblings.push(shade ? box(shade, words(""), [item]) : item);
   }
   const drawing: Drawing = { participants: [...lifelines].map((label) => ({ id: label, label })), record: [], items };
   return fitForMermaid(drawing).mermaid;
+}
+
+function onlyIf(when: string | undefined, item: Item): Item {
+  return when ? box("optional", words(when), [item]) : item;
+}
+
+/** The calls that are drawn. One that is left out passes its condition on to the next. */
+function shortened(trail: TrailCall[]): TrailCall[] {
+  const named = trail.slice(0, -1).filter(({ isAnonymous }) => !isAnonymous);
+  const isCut = named.length > MOST_CALLS;
+  const kept = [...(isCut ? [named[0]!, named.at(-1)!] : named), ...trail.slice(-1)];
+  return kept.map((call, index) => {
+    const since = trail.slice(trail.indexOf(kept[index - 1]!) + 1, trail.indexOf(call) + 1);
+    const name = isCut && index === 1 ? `… ${call.name}` : call.name;
+    return { ...call, name, when: since.findLast(({ when }) => when)?.when };
+  });
 }
 
 /** In the order in which they run, with what is gone first. */
