@@ -77,7 +77,7 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   for (const effect of lost) {
     const site = places.ofRemoved(sitesOf(effect), after.site);
     const fact = { ...effectFact(effect, "removed", "no longer"), section: sectionOf(effect), site };
-    const unknown = newUnknown.find((call) => sitesOf(effect).some(({ file }) => file === call.site.file));
+    const unknown = newUnknown.find((call) => places.isOn(sitesOf(effect), call.site));
     if (!unknown) facts.push({ ...fact, arrows: [effectArrow(effect, "removed")] });
     else {
       explained.add(unknown);

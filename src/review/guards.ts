@@ -112,8 +112,8 @@ export function guardChanges(compared: Compared): GuardChanges {
   return { facts, told: new Set(told) };
 }
 
-function lossOf({ after, newUnknown }: Compared, guard: ProfiledGuard): Pick<Fact, "words" | "change"> {
-  const unknown = newUnknown.find(({ site }) => sitesOf(guard).some(({ file }) => file === site.file));
+function lossOf({ after, newUnknown, places }: Compared, guard: ProfiledGuard): Pick<Fact, "words" | "change"> {
+  const unknown = newUnknown.find(({ site }) => places.isOn(sitesOf(guard), site));
   const label = code(guard.label);
   if (unknown) {
     const words = predicate(

@@ -75,6 +75,12 @@ export function matchGuards(compared: Compared): MatchedGuards {
     const moved = tests.flatMap((test) => counterparts.get(test)!);
     const holders = [...other.left].filter((each) => testsOf(other.profile, each).some((test) => moved.includes(test)));
     if (!isOnlyOn(own, guard.name) && holders.some(({ name }) => !isOnlyOn(other, name))) return false;
+    // A guard that only repeats the tests of another has still come or gone.
+    const isRepeated = (test: EntryTest): boolean => {
+      const others = counterparts.get(test)!;
+      return counterparts.get(others[0]!)!.filter(({ how }) => how === test.how).length > others.length;
+    };
+    if (holders.length === 0 && tests.some((test) => test.how !== "answer" && isRepeated(test))) return false;
     // With another subject, the same tests check something else.
     const constants = [...inner.filter((each) => !own.left.has(each)), ...holders]
       .map(subjectOf)

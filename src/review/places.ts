@@ -4,6 +4,9 @@ import type { SourceLocation } from "../base/error.js";
 import { mapLines } from "../links/lines.js";
 import type { Comparison } from "./model.js";
 
+/** A rewritten statement may start this many lines from where it did. */
+const NEAR = 2;
+
 export class Places {
   readonly #kept = new Map<string, { today: Map<number, number>; unchanged: Set<number> }>();
 
@@ -33,10 +36,19 @@ export class Places {
     const site =
       left.find(isGone) ??
       (this.isInChangedFile(fallback) ? undefined : left.findLast((each) => this.isInChangedFile(each)));
-    const lines = site && this.#linesOf(site.file)?.today;
-    if (!lines) return site ?? fallback;
-    let above = site.line - 1;
+    return site ? this.#today(site) : fallback;
+  }
+
+  /** Whether a line of today's code stands where some call of a way through the merge base stood. */
+  isOn(way: SourceLocation[], { file, line }: SourceLocation): boolean {
+    return way.some((site) => site.file === file && Math.abs(this.#today(site).line - line) <= NEAR);
+  }
+
+  #today({ file, line }: SourceLocation): SourceLocation {
+    const lines = this.#linesOf(file)?.today;
+    if (!lines) return { file, line };
+    let above = line - 1;
     while (above > 0 && !lines.has(above)) above--;
-    return { file: site.file, line: lines.get(site.line) ?? (lines.get(above) ?? 0) + 1 };
+    return { file, line: lines.get(line) ?? (lines.get(above) ?? 0) + 1 };
   }
 }

@@ -22,6 +22,8 @@ const OWNER = `if (req.user.id !== req.params.owner) throw new Forbidden("not yo
 const HELPER = `function requireOwner(user, owner) { if (user.id !== owner) throw new Forbidden("not yours"); }`;
 const CALL = `requireOwner(req.user, req.params.owner);`;
 const WRITE = `await db.post.delete({});`;
+const STAFF = `function signedIn(req, res, next) { if (!req.user) return res.status(401).end(); next(); }
+  function staffOnly(req, res, next) { if (!req.user || !req.user.isStaff) return res.status(401).end(); next(); }`;
 const JWT = `import { expressjwt } from "express-jwt";`;
 const PREDICATES = `function canEdit(user) { return user.isEditor || user.isAdmin; }
   function fits(text) { return text.length < 80; }`;
@@ -91,6 +93,11 @@ const CASES = {
   "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
 
   "guard-lost": [route(WRITE, "", "requireAdmin,"), route(WRITE), "guard removed: no longer passes `requireAdmin`"],
+  "guard-lost-beside-a-stricter-one": [
+    route(WRITE, STAFF, "signedIn, staffOnly,"),
+    route(WRITE, STAFF, "staffOnly,"),
+    "guard removed: no longer passes `signedIn`",
+  ],
   "guard-added": [route(WRITE), route(WRITE, "", "requireAdmin,"), "guard added: now passes `requireAdmin`"],
   "guard-swapped": [
     route(WRITE, "", "forStaff,"),
