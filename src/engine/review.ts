@@ -9,7 +9,7 @@ import { isEntry } from "../dispatch/symbols/entries.js";
 import { findSymbol } from "../dispatch/symbols/lookup.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import type { Profile } from "../graph/profile.js";
-import { editsBetween } from "../project/edits.js";
+import { editsBetween, namesDeclaredMore } from "../project/edits.js";
 import { numbered } from "../project/graph.js";
 import { affectedBy } from "../project/impact.js";
 import { Overlay } from "../project/overlay.js";
@@ -120,8 +120,8 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
     peers: peers
       .filter(({ kind, site }) => kind === "route" && withNew.has(site.file))
       .flatMap((entry) => unlessBroken(entry, () => profileIn(after, entry))),
-    lostWords: wordsOnlyIn(then, today, overlay.files),
-    newWords: wordsOnlyIn(today, then, overlay.files),
+    lostWords: namesDeclaredMore(then.sources, sources, overlay.files),
+    newWords: namesDeclaredMore(sources, then.sources, overlay.files),
     texts: Object.fromEntries(
       overlay.files.map((file) => [today.paths.shown(file), [textIn(then, file), textIn(today, file)]]),
     ),
@@ -174,14 +174,4 @@ function affectedIn({ project, entries }: Side, edited: ts.Node[]): Suggestion[]
   return [...affectedBy(project, edited, located, (access) => isForeignAccess(project, access))].map(
     ({ entry }) => entry,
   );
-}
-
-/** The names in some files of `one` that no file of `other` has. */
-function wordsOnlyIn(one: Project, other: Project, files: string[]): string[] {
-  const wordsIn = (project: Project): Set<string> =>
-    new Set(files.flatMap((file) => textIn(project, file).match(/[A-Za-z_$][\w$]*/g) ?? []));
-  const kept = wordsIn(other);
-  const isUsed = (word: string): boolean =>
-    other.sources.candidates(["identifiers", word]).length + other.sources.candidates(["accesses", word]).length > 0;
-  return [...wordsIn(one)].filter((word) => !kept.has(word) && !isUsed(word));
 }

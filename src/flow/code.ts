@@ -146,6 +146,8 @@ export interface Traits {
   changesState: boolean;
   /** Whether all that it returns is what it had already: nothing, a variable or a property. */
   returnsNothingNew: boolean;
+  /** Whether it always returns `true`, or always `false`. */
+  givesConstant: boolean;
   /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
   reportsFailure: boolean;
   /** Whether it takes nothing and is wrapped so as to run once, as an initialiser is. */

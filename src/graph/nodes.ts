@@ -54,8 +54,10 @@ export function isHop({ call }: Edge): boolean {
   return call.via === "hop";
 }
 
-export function stopOf({ call }: Edge): Stop | undefined {
-  return call.usesResult ? call.stopOnResult?.() : undefined;
+/** A function that always gives the same answer decides nothing. */
+export function stopOf({ call, target }: Edge): Stop | undefined {
+  const stop = call.usesResult ? call.stopOnResult?.() : undefined;
+  return stop && target.routine?.traits().givesConstant ? undefined : stop;
 }
 
 export function createNode(routine: Routine): Node {

@@ -161,8 +161,11 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
 /** Whether a test of its caller names the call, perhaps through a local that holds several. */
 function isInStopTest(caller: Node, edge: Edge): boolean {
   const token = `${edge.call.name}(`;
-  return stoppingIn(caller).tests.some(
-    ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
+  return (
+    !edge.target.routine?.traits().givesConstant &&
+    stoppingIn(caller).tests.some(
+      ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
+    )
   );
 }
 

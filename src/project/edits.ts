@@ -1,6 +1,8 @@
 // What differs between two states of the sources, as nodes. Comments, formatting and types that only name a shape do not count.
 import { diffArrays } from "diff/lib/diff/array.js";
 import { ts } from "../syntax/compiler.js";
+import { isFn } from "../syntax/nodes.js";
+import { indexOf } from "./name-index.js";
 import type { Sources } from "./sources.js";
 
 /** Two versions of a file that differ by more pieces than this share none, since comparing them is quadratic. */
@@ -32,6 +34,28 @@ export function editsBetween(
       if (removed || added) for (const { node } of value) edits[removed ? "removed" : "added"].push(node);
   }
   return edits;
+}
+
+/** The names that some files of `one` declare more often than those of `other` do, locals aside. */
+export function namesDeclaredMore(one: Sources, other: Sources, files: string[]): string[] {
+  const isLocal = (node: ts.Node): boolean =>
+    ts.findAncestor(node.parent, isFn) !== undefined && !ts.isClassElement(node) && !isFn(heldBy(node));
+  const counts = new Map<string, number>();
+  for (const [sources, sign] of [
+    [one, 1],
+    [other, -1],
+  ] as const) {
+    for (const file of files.filter((each) => sources.isOwn(each))) {
+      const { declarations, members } = indexOf(sources.program.parse(file)!);
+      for (const [name, nodes] of [...declarations, ...members])
+        counts.set(name, (counts.get(name) ?? 0) + sign * nodes.filter((node) => !isLocal(node)).length);
+    }
+  }
+  return [...counts].flatMap(([name, count]) => (count > 0 ? [name] : []));
+}
+
+function heldBy(declaration: ts.Node): ts.Node {
+  return (declaration as ts.VariableDeclaration).initializer ?? declaration;
 }
 
 /** The files that only `one` has, and those with an import that leads elsewhere in `other`. */

@@ -16,7 +16,7 @@ export interface MatchedGuards {
   added: ProfiledGuard[];
 }
 
-/** One side, with the guards that have no match yet, and the names that only it has. */
+/** One side, with the guards that have no match yet, and the names that only it declares. */
 interface Side {
   profile: Profile;
   left: Set<ProfiledGuard>;

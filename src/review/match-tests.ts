@@ -3,7 +3,7 @@ import { groupBy } from "../base/collections.js";
 import type { Atom } from "../flow/stop-tests.js";
 import type { EntryTest } from "../graph/profile.js";
 
-/** The names that only the merge base has, and those that only today's code has. */
+/** The names that have lost a declaration since the merge base, and those that have gained one. */
 export interface Words {
   lost: Set<string>;
   added: Set<string>;

@@ -28,7 +28,7 @@ export interface Comparison extends Renames {
   texts: Record<string, [before: string, after: string]>;
 }
 
-/** A name that is gone from the whole project, and one that is new to it, may be one thing that was renamed. */
+/** A name that has lost a declaration, and one that has gained one, may be one thing that was renamed. */
 export interface Renames {
   lostWords: string[];
   newWords: string[];

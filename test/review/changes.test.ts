@@ -120,6 +120,11 @@ const CASES = {
     route(WRITE, PREDICATES),
     "guard removed: no longer passes `canEdit`",
   ],
+  "tested-guard-admits-all": [
+    route(BODY, PREDICATES),
+    route(BODY, PREDICATES.replace("user.isEditor || user.isAdmin", "true")),
+    "guard removed: can no longer be stopped by `canEdit`",
+  ],
   "guard-caught": [
     route(CALL + WRITE, HELPER),
     route(`try { ${CALL} } catch {} ${WRITE}`, HELPER),

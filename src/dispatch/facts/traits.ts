@@ -13,6 +13,7 @@ import {
   isFn,
   isThis,
   isWritten,
+  ownNodes,
   parametersOf,
   rootOf,
   unwrap,
@@ -34,6 +35,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
       ),
       reportsFailure: isFn(fn) && /^\w*Error \| (undefined|null|void)$/.test(fn.type?.getText() ?? ""),
       returnsNothingNew: isFn(fn) && ts.isBlock(fn.body),
+      givesConstant: givesConstant(fn),
     };
     walk(fn, (node) => {
       if (ts.isStatement(node) && !ts.isBlock(node)) traits.statements++;
@@ -54,6 +56,17 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
     });
     return traits;
   });
+}
+
+/** What follows a `return` that stands in the body itself never runs. */
+function givesConstant(fn: ts.Node): boolean {
+  if (!isFn(fn)) return false;
+  if (!ts.isBlock(fn.body)) return /^(true|false)$/.test(fn.body.getText());
+  const last = fn.body.statements.find(ts.isReturnStatement);
+  const text = last?.expression?.getText() ?? "";
+  const differs = ({ pos, expression }: ts.ReturnStatement): boolean =>
+    pos < last!.pos && expression?.getText() !== text;
+  return /^(true|false)$/.test(text) && !ownNodes(fn.body, ts.isReturnStatement).some(differs);
 }
 
 /** As `this.waiting.push(item)` does. */
