@@ -179,6 +179,11 @@ export interface Search {
   calls(packages: string[], names: string): LibraryCall[];
   /** The same for a name that is common, such as `create`, and so only in the files that import the packages. */
   callsBesideImport(packages: string[], names: string): LibraryCall[];
+  /**
+   * The calls of a container's methods, less most of those that are about another token than this.
+   * @param isOnLink Whether the token is given to the call before, as in `bind(token).to(Class)`.
+   */
+  callsAbout(packages: string[], names: string, token: Expression, isOnLink?: boolean): LibraryCall[];
   /** The calls of the same method on the same object that the file of `call` makes. */
   callsLike(call: LibraryCall): LibraryCall[];
   /** The calls of a router's method, also under a computed name, but for most of those that cannot take this path. */

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { closeness, covers } from "../../src/libraries/servers/paths.js";
+import { closeness, covers, likeness, requestStart } from "../../src/libraries/servers/paths.js";
 import { entriesAt } from "../support/calls.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
@@ -138,6 +138,13 @@ it.each([
 ])("in the syntax of older versions and other routers, %s on %s is %s", (pattern, route, expected) => {
   const answer = covers(pattern, route, false);
   expect(typeof answer === "object" ? "sometimes" : answer).toBe(expected);
+});
+
+it("a label leaves a long regular expression out, and a symbol may still spell it", () => {
+  const route = "/files/:id([0-9a-f]{8}-[0-9a-f]{4}[^/]*)/:page(\\d+)";
+  const { label } = requestStart("get", route, () => []);
+  expect(label).toBe("GET /files/:id/:page(\\d+)");
+  expect([route, label.slice(4), "/files/:id"].map((typed) => likeness(route, typed) > 0)).toEqual([true, true, false]);
 });
 
 it("a request goes to the closest route that takes it", () => {

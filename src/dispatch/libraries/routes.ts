@@ -71,8 +71,16 @@ function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] 
   return routes.filter((_, index) => scores[index] === best);
 }
 
-/** The routes that a name such as `POST /api/orders` means. */
-export function routesNamed(tracer: Tracer, method: string, path: string): Route[] {
+/**
+ * The routes that a name such as `POST /api/orders` means.
+ * @param isEnough Whether those of the packages will do, so that the project's own tables need no search.
+ */
+export function routesNamed(
+  tracer: Tracer,
+  method: string,
+  path: string,
+  isEnough: (found: Route[]) => boolean,
+): Route[] {
   const among = (routes: Route[]): Route[] => {
     const exact = routes.filter(({ start }) => start.label === `${method} ${joinPaths(path)}`);
     return exact.length > 0 ? exact : closestRoutes(routes, (route) => likeness(route, path));
@@ -82,7 +90,9 @@ export function routesNamed(tracer: Tracer, method: string, path: string): Route
   // What reads as a route's path may be its name.
   const modelled = likely.length > 0 ? likely : among(routesTaking(tracer, method));
   const takesMethod = ({ start }: Route): boolean => [method, ANY_METHOD].includes(start.request.method);
-  return modelled.length > 0 ? modelled : among(routesOf(allOwnRegistrations(tracer)).filter(takesMethod));
+  return isEnough(modelled)
+    ? modelled
+    : among([...modelled, ...routesOf(allOwnRegistrations(tracer)).filter(takesMethod)]);
 }
 
 /**

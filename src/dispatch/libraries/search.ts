@@ -30,6 +30,7 @@ import { declaredExpression, expression, libraryCallsAt, placeOf, sourceOf, writ
 import { filesOf } from "./files.js";
 import { textsNamed } from "./texts.js";
 import { passingOf } from "./passing.js";
+import { callsAbout } from "./tokens.js";
 
 /** How many of the project's own decorators may stand between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
@@ -80,6 +81,10 @@ function startSearch(tracer: Tracer): Search {
         .filter((call) => call.name === method && packages.includes(call.receiver.package));
     },
     passing: (handler, signature) => remember(passings, handler, () => passingOf(tracer, handler, signature)),
+    callsAbout: (packages, names, token, isOnLink = false) =>
+      (isInUse(project, packages) ? names.split(/\s+/) : [])
+        .flatMap((name) => callsAbout(project, packages, name, sourceOf(token).values(), isOnLink))
+        .flatMap((node) => callsInEachRun(tracer, node, (call) => packages.includes(call.receiver.package))),
     callsLike(call) {
       const file = placeOf(call).node.getSourceFile();
       const isSame = (other: LibraryCall): boolean => other.name === call.name;

@@ -169,7 +169,13 @@ function handlersNamed(project: Project, name: string): Registration[] {
   return calls.flatMap((call) => unmodelledHandlers(sharedTracer(project), call));
 }
 
-function withName(project: Project, name: string): Named[] {
+/** The calls of one chain all start at the same place. */
+export function inSourceOrder(a: ts.Node, b: ts.Node): number {
+  return a.pos - b.pos || a.end - b.end;
+}
+
+/** @param isEnough Whether those that the models find will do. The project's own buses and tables take reading every file. */
+function withName(project: Project, name: string, isEnough: (found: Named[]) => boolean): Named[] {
   const [, kind] = /^(job|listener|command|handler) /.exec(name) ?? [];
   if (kind || (PROCEDURE.test(name) && !REQUEST.test(name))) {
     const registrations = allRegistrations(sharedTracer(project), (entry) =>
@@ -180,16 +186,18 @@ function withName(project: Project, name: string): Named[] {
     const names = [name, shownText(name)];
     const isNamed = (each: Registration): boolean =>
       each.starts().some((start) => names.includes(registeredName(each, start)));
-    const modelled = registrations.filter(isNamed);
-    const fitting =
-      modelled.length === 0 && kind === "listener"
-        ? allOwnRegistrations(sharedTracer(project)).filter(isNamed)
-        : modelled;
-    return uniqueBy(fitting, ({ node }) => node).map(({ node }) => asNamed(project, node, name));
+    const named = (all: Registration[]): Named[] =>
+      uniqueBy(all.filter(isNamed), ({ node }) => node).map(({ node }) => asNamed(project, node, name));
+    const modelled = named(registrations);
+    return kind !== "listener" || isEnough(modelled)
+      ? modelled
+      : [...modelled, ...named(allOwnRegistrations(sharedTracer(project)))];
   }
   const [, method, path] = REQUEST.exec(name) ?? [];
   if (method && path) {
-    const routes = routesNamed(sharedTracer(project), method.toUpperCase(), path);
+    const routes = routesNamed(sharedTracer(project), method.toUpperCase(), path, (found) =>
+      isEnough(namedRoutes(project, found)),
+    );
     return uniqueBy(namedRoutes(project, routes), ({ node }) => node);
   }
   const [, word, text] = /^([^(]+)\((.*)\)$/s.exec(name) ?? [];
@@ -273,7 +281,8 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
   const { name, ordinal } = splitOrdinal(numbered);
   const flow = annotatedFlows(project, name).get(name);
   const inFile = (each: Named): boolean => !file || `/${each.file}`.endsWith(`/${file}`);
-  const found = flow && inFile(flow) ? [flow] : withName(project, name).filter(inFile);
+  const isEnough = (named: Named[]): boolean => ordinal === undefined && named.some(inFile);
+  const found = flow && inFile(flow) ? [flow] : withName(project, name, isEnough).filter(inFile);
   const near = preferring(found, (each) => each.file === file).filter(({ node }) => accept(node));
   const isLocal = ({ node }: Named): boolean =>
     !ts.isCallExpression(node) && !ts.isSourceFile(scopeOf(ts.isParameter(node) ? node.parent : node));
@@ -294,7 +303,7 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
           !isExportOf(node),
       );
       const matches = values
-        .toSorted((a, b) => a.node.pos - b.node.pos)
+        .toSorted((a, b) => inSourceOrder(a.node, b.node))
         .map((each, index) => ({
           ...each,
           symbol: `${each.file}#${name}${values.length > 1 ? `@${index + 1}` : ""}`,

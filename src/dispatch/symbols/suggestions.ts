@@ -28,7 +28,7 @@ import {
 import { handlersOf } from "../libraries/routes.js";
 import { noteOn } from "../libraries/shadows.js";
 import { anchorOf, heldValue } from "./entries.js";
-import { annotatedFlows, namedEntry, sharedTracer } from "./lookup.js";
+import { annotatedFlows, inSourceOrder, namedEntry, REQUEST, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";
 import { routeName } from "./route-names.js";
 
@@ -85,7 +85,11 @@ export function suggestEntries(project: Project): Suggestion[] {
   ];
 
   const requests = entries.filter(({ name }) => /[ (]/.test(name));
-  const byName = groupBy([...namesakes, ...requests], ({ name }) => name);
+  // A route that goes by its method's name answers to its label too.
+  const labelled = entries.flatMap(({ node, fn, name, label }) =>
+    label && label !== name && REQUEST.test(label) ? [{ node, fn, name: label }] : [],
+  );
+  const byName = groupBy([...namesakes, ...requests, ...labelled], ({ name }) => name);
   const suggestions = all.flatMap(({ each, score }) => {
     const symbol = symbolOf(project, each, byName.get(each.name) ?? []);
     const { kind, label, note, node, calls } = each;
@@ -124,7 +128,7 @@ function prominence({ node, name }: Declared, isCalled: boolean): number {
 
 /** The shortest symbol that names it alone. */
 function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[]): string | undefined {
-  const others = namesakes.filter((each) => each.node !== node);
+  const others = uniqueBy(namesakes, (each) => each.node).filter((each) => each.node !== node);
   if (others.length === 0) return name;
   const file = node.getSourceFile();
   const symbol = `${project.paths.shown(file.fileName)}#${name}`;
@@ -132,7 +136,7 @@ function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[
   if (neighbours.length === 0) return symbol;
   // Only types could tell whether the others are functions, and so count.
   if (neighbours.some(({ fn }) => !fn)) return undefined;
-  return `${symbol}@${neighbours.filter((each) => each.node.pos < node.pos).length + 1}`;
+  return `${symbol}@${neighbours.filter((each) => inSourceOrder(each.node, node) < 0).length + 1}`;
 }
 
 function candidatesOf(project: Project, registration: Registration): Candidate[] {

@@ -95,12 +95,14 @@ export function boundTo(given: Expression, search: Search, aliases = 0): Express
   if (!token.isKnown() || aliases > MOST_ALIASES) return [];
   const bindings = [
     ...[
-      ...search.calls(
+      ...search.callsAbout(
         ["inversify"],
         "to toSelf toConstantValue toFunction toDynamicValue toService toFactory toProvider toResolvedValue",
+        token,
+        true,
       ),
-      ...search.callsBesideImport(["tsyringe"], "register registerSingleton registerType registerInstance"),
-      ...search.callsBesideImport(["typedi"], "set"),
+      ...search.callsAbout(["tsyringe"], "register registerSingleton registerType registerInstance", token),
+      ...search.callsAbout(["typedi"], "set", token),
     ].map((call) => bindingBy(call, search)),
     ...declaredBindings(search),
   ];

@@ -32,6 +32,7 @@ const VARIABLE = new RegExp(
   "g",
 );
 const MOST_REQUESTS = 200;
+const LONGEST_PATTERN = 16;
 
 const known = new Map<string, PathPattern | undefined>();
 
@@ -44,6 +45,13 @@ export function patternOf(path: string, isPrefix = false, rules: PathRules = {})
       return undefined;
     }
   });
+}
+
+/** The path without the long regular expressions of its parameters, which nobody would read in a label. */
+export function withoutLongPatterns(path: string): string {
+  return path.replace(VARIABLE, (whole, slash = "", parameter = ":part", own, repeat = "", group, optional = "") =>
+    (own ?? group ?? "").length > LONGEST_PATTERN ? slash + parameter + repeat + optional : whole,
+  );
 }
 
 function compiled(path: string, isPrefix: boolean, rules: PathRules): PathPattern {

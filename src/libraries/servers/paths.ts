@@ -2,7 +2,7 @@
 import { join, words, type Condition } from "../../flow/conditions.js";
 import type { Expression } from "../code.js";
 import type { Layer, Request, Start } from "../entries.js";
-import { HOLE, HOLES, patternOf, type PathPattern, type PathRules } from "./path-patterns.js";
+import { HOLE, HOLES, patternOf, withoutLongPatterns, type PathPattern, type PathRules } from "./path-patterns.js";
 
 export const UNKNOWN_PART = "…";
 export const HTTP_METHODS = "get post put patch delete head options";
@@ -42,7 +42,7 @@ export function fixedMethod(method: string): string | undefined {
 
 export function requestStart(method: string, path: string, layersFor: (request: Request) => Layer[]): Start {
   const request = { method: method.toUpperCase(), path };
-  return { label: `${request.method} ${path}`, request, layers: () => layersFor(request) };
+  return { label: `${request.method} ${withoutLongPatterns(path)}`, request, layers: () => layersFor(request) };
 }
 
 function isParameter(part: string): boolean {
@@ -134,7 +134,8 @@ export function closeness(route: string, request: string): number {
 
 /** As `closeness`, for a path that somebody typed to name a route. It may name parameters otherwise, and fill in what is not known. */
 export function likeness(route: string, typed: string): number {
-  const shape = (path: string): string => joinPaths(path).replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");
+  const shape = (path: string): string =>
+    joinPaths(withoutLongPatterns(path)).replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");
   const [start = "", end, ...more] = shape(route).split(`/${UNKNOWN_PART}`);
   const wanted = shape(typed);
   if (end === undefined) return wanted === start ? wanted.length + 1 : -1;
