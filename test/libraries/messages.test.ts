@@ -1,7 +1,7 @@
 // Brokers and workflow engines. In the fixtures, the comment above a function says what its flow must hold.
 import { expect, it } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
-import { list } from "../../src/index.js";
+import { list, trace } from "../../src/index.js";
 import { makeProject } from "../support/project.js";
 import { fixtureFiles, traceExamples, TSCONFIG } from "./examples.js";
 
@@ -25,6 +25,12 @@ it("each receiver is an entry", async () => {
   );
   expect(labels("listener").join(", ")).toBe(
     "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, cmd:charge role:billing, cmd:refund role:billing, " +
-      "connection, invoices, labels, order.#, order.placed, orders or returns, signups, status, typing",
+      "connection, invoices, labels, order.#, order.placed, orders or returns, reports, signups, status, typing",
   );
+  const starts = [];
+  for (const symbol of ["listener signups", "listener reports"]) {
+    const { actor, label } = (await trace(symbol, { root, cache: false })).flow;
+    starts.push(`${actor}: ${label}`);
+  }
+  expect(starts).toEqual(["kafka: signups", "rabbitmq: reports"]);
 });

@@ -15,14 +15,22 @@ const MOST_WRAPPERS = 4;
 /** The outermost call from which both come, or else the package's own. */
 export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
   let { node, frame } = placeOf(call);
+  let written = node;
   for (let isInnermost = true; passesOn(tracer, node, isInnermost); isInnermost = false) {
     let run: Frame | undefined = frame;
     while (run && run.scope !== holderOfCall(node)) run = run.parent;
     const outer = run?.call;
     if (!outer || !run?.caller || !isInvocation(outer) || !givesFunction(tracer.project, outer)) break;
     [node, frame] = [outer, run.caller];
+    if (hasKey(node)) written = node;
   }
-  return node;
+  return written;
+}
+
+/** Whether it has room for a key beside the handler. */
+function hasKey(call: Invocation): boolean {
+  const given = argumentsOf(call);
+  return given.length > 1 || given.some((each) => ts.isObjectLiteralExpression(unwrap(each)));
 }
 
 function passesOn(tracer: Tracer, call: Invocation, isPackages: boolean): boolean {
@@ -54,9 +62,7 @@ export function chainsFrom(
   depth = 0,
 ): Invocation[][] {
   const { project } = tracer;
-  const hasKey =
-    argumentsOf(call).length > 1 || argumentsOf(call).some((each) => ts.isObjectLiteralExpression(unwrap(each)));
-  if (depth === MOST_HELPERS || (depth === 0 && !hasKey) || !givesFunction(project, call)) return [];
+  if (depth === MOST_HELPERS || (depth === 0 && !hasKey(call)) || !givesFunction(project, call)) return [];
   const callees = calleesOf(tracer, calleeOf(call), frameAt(tracer, call));
   const helpers = new Set(callees.flatMap((callee) => (callee.kind === "closure" ? [callee.node] : [])));
   return [...helpers].flatMap((helper) => {

@@ -113,7 +113,7 @@ function declaredRegistrations(tracer: Tracer, fits: (entry: Declared) => boolea
 export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
   const own = registeredIn(tracer, [node]);
   const chains =
-    own.length === 0 && hasRouters(tracer.project)
+    own.length === 0 && mayHaveHelpers(tracer.project)
       ? chainsFrom(tracer, node, (inner) => mayRegister(tracer.project, inner))
       : [];
   return [...own, ...chains.flatMap((chain) => registeredIn(tracer, chain))].filter((each) => each.node === node);
@@ -133,7 +133,7 @@ function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
     return (made.length > 0 ? made : calls).flatMap((call) => {
       const entry = rowFor(call)!.row.entry!;
       const handler = entry.handler ? entry.handler(call) : call.arguments.findLast((each) => each.isFunction());
-      const place = /^(route|listener)$/.test(entry.kind) && !entry.isProcedure ? writtenAt(tracer, call) : node;
+      const place = isPlacedAtCaller(entry) ? writtenAt(tracer, call) : node;
       return handler?.isGiven() ? [registration(tracer, entry, call, place, handler)] : [];
     });
   });
@@ -152,6 +152,17 @@ function isGenerated(node: ts.Node): boolean {
   const name = declaredName(scopeOf(node)) ?? "";
   return LIBRARIES.some(
     ({ generated }) => generated?.exports.includes(name) && node.getSourceFile().text.includes(generated.signature),
+  );
+}
+
+/** Such an entry stands where a helper is given its key and its handler. */
+function isPlacedAtCaller({ kind, isProcedure }: Registers): boolean {
+  return (kind === "route" || kind === "listener") && !isProcedure;
+}
+
+function mayHaveHelpers(project: Project): boolean {
+  return project.memo("mayHaveHelpers", "", () =>
+    registering(project).some(({ entry, packages }) => isPlacedAtCaller(entry) && isInUse(project, packages)),
   );
 }
 
