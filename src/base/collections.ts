@@ -33,3 +33,11 @@ export function uniqueBy<V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** Sorts by several figures, each of which counts only where all those before it are equal. False comes before true. */
+export function sortedByEach<V>(items: V[], figuresOf: (item: V) => (number | boolean)[]): V[] {
+  return items
+    .map((item) => ({ item, figures: figuresOf(item).map(Number) }))
+    .toSorted((a, b) => a.figures.map((figure, at) => figure - b.figures[at]!).find(Boolean) ?? 0)
+    .map(({ item }) => item);
+}

@@ -1,5 +1,5 @@
 // What a region must name beside its arrows, and whether the names on its page are still true.
-import { compareText, uniqueBy } from "../base/collections.js";
+import { compareText, sortedByEach, uniqueBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { shownText } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
@@ -35,10 +35,7 @@ export function placeItems({ items, sites }: Accounted, drawing: Drawing): Place
     const all = drawn(places.holders);
     const isOuter = ({ inside }: Message): number =>
       Number(messagesOf({ items: inside }).some((each) => all.includes(each)));
-    const holders = all
-      .map((message) => ({ message, rank: [isOuter(message), held.get(message)!, order.get(message)!] }))
-      .toSorted((a, b) => a.rank.map((part, index) => part - b.rank[index]!).find(Boolean) ?? 0)
-      .map(({ message }) => message);
+    const holders = sortedByEach(all, (message) => [isOuter(message), held.get(message)!, order.get(message)!]);
     const named = (label: string): string => listable(onSystem(label, system));
     const arrows = drawn(places.arrows);
     return [{ kind, labels: labels.map(named).toSorted(compareText), isConditional, site, arrows, holders }];

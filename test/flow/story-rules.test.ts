@@ -75,6 +75,9 @@ test("guards share an arrow, the steps name each, and the page holds a far write
   expect(page).toMatch(/quota and 3 more guards.*guards csrf, https, origin, quota/);
   expect(page).toContain("create vault #write");
   expect((await check(options)).findings).toEqual([]);
+  project.edit("main.ts", /layer13/g, "renamed");
+  await build(options);
+  expect(project.read("README.md")).toContain("create vault #write");
   project.edit("main.ts", "if (!request.origin) throw new Error();", "");
   expect((await check(options)).findings.map(({ message }) => message).join()).toContain("stopped by `origin`");
 });

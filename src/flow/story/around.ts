@@ -1,6 +1,7 @@
 // What runs around a route takes at most three arrows.
 import { allCalls, type Call, type Step } from "../model.js";
 import type { Choice } from "./choice.js";
+import { hasWords } from "./facts.js";
 import { acts, isFailure, type StoryNode, type Tree } from "./tree.js";
 
 export const MOST_AROUND = 3;
@@ -15,7 +16,8 @@ export function chooseAround({ top }: Tree, { calls }: Choice): void {
   const around = top.filter(
     (node) => node.kind === "around" && acts(node) && !node.facts.call.converts && !node.blocks.some(isFailure),
   );
-  const tells = ({ step }: StoryNode): number => {
+  const tells = ({ step, facts }: StoryNode): number => {
+    if (hasWords(facts)) return 4;
     if (!step.guard) return 1;
     return ABOUT_ACCESS.test(step.label.split(" ")[0]!) ? 3 : 2;
   };
@@ -26,7 +28,7 @@ export function chooseAround({ top }: Tree, { calls }: Choice): void {
     if (!leads.includes(node) && leads.length + same.length <= MOST_AROUND) leads.push(...same);
   }
   for (const { key } of leads) calls.set(key, "folded");
-  const guards = around.filter((node) => tells(node) >= 2);
+  const guards = around.filter((node) => node.step.guard);
   const hasLead = (node: StoryNode): boolean => leads.some((lead) => guards.includes(lead) && isBeside(lead, node));
   for (const { key } of guards)
     if (!calls.has(key) && around.every((node) => node.key !== key || hasLead(node))) calls.set(key, "shared");

@@ -52,9 +52,13 @@ export function explore(
     return { ...expand(explorer, sought), facts, reached };
   };
   const allKeys = [...keys, ...keysOf(view).filter(namesStep)];
-  const near = run(new Set(), allKeys);
-  reached = recorded ?? wayToFarWrite(near.flow.steps, near.facts);
-  const first = recorded || reached.length === 0 ? near : run(new Set(), allKeys);
+  let first = run(new Set(), allKeys);
+  const callees = new Set([...first.facts.keys()].map(({ callee }) => callee));
+  // Once a function on the recorded way is renamed, that way leads nowhere.
+  if (!recorded?.every((callee) => callees.has(callee))) {
+    reached = [...reached.filter((callee) => callees.has(callee)), ...wayToFarWrite(first.flow.steps, first.facts)];
+    if (reached.length > 0) first = run(new Set(), allKeys);
+  }
   const sought = first.unusedKeys;
   if (sought.length === 0) return first;
   // A key may name what lies further in.

@@ -1,6 +1,6 @@
 // The write that an entry is there for. An entry that writes nothing has a main send, or else a main read.
+import { sortedByEach } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
-import { sortedByEach } from "./order.js";
 import { isCheck, isHandedOver, isSeeThrough } from "./shape.js";
 import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
 

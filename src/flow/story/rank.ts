@@ -1,5 +1,5 @@
 // How far each call is from the heart of a story. These are the rules of docs/story.md, and a lower rank gets in first.
-import { sortedByEach } from "./order.js";
+import { sortedByEach } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";

@@ -15,7 +15,7 @@ export interface StoryRecord {
   hasFolded: boolean;
 }
 
-export interface Record {
+export interface RecordedChoice {
   /** `all` is whole, with the inside of its helpers. A number is the budget that it was cut to. */
   extent: "whole" | "all" | number;
   /** The view's own `budget`, if a story that is whole was chosen under one. */
@@ -40,7 +40,7 @@ export function printRecord({
   merged,
   reached = [],
   notesRefusals,
-}: Record): string[] {
+}: RecordedChoice): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
     ...[...omitted].map((key) => `skip ${key}`),
@@ -55,13 +55,13 @@ export function printRecord({
   return [head, ...lines.toSorted(compareText)];
 }
 
-export function parseRecord(lines: string[]): Record | undefined {
+export function parseRecord(lines: string[]): RecordedChoice | undefined {
   const [, whole, within, budget, guards] =
     lines
       .map((line) => /^story (?:(whole|all)(?: within (\d+))?|cut to (\d+)(, guards merged)?)$/.exec(line))
       .find(Boolean) ?? [];
   if (!whole && !budget) return undefined;
-  const record: Record = {
+  const record: RecordedChoice = {
     extent: (whole as "whole" | "all" | undefined) ?? Number(budget),
     within: within ? Number(within) : undefined,
     mergesGuards: guards !== undefined,
@@ -100,8 +100,13 @@ function withoutEarly(name: string): string {
   return name.endsWith(EARLY) ? name.slice(0, -EARLY.length) : name;
 }
 
-export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (node: StoryNode) => boolean): Record {
-  const record: Record = {
+export function recordOf(
+  tree: Tree,
+  choice: Choice,
+  budget: number,
+  wasDrawn: (node: StoryNode) => boolean,
+): RecordedChoice {
+  const record: RecordedChoice = {
     extent: budget,
     mergesGuards: choice.mergesGuards,
     opened: new Map(),
@@ -117,7 +122,7 @@ export function recordOf(tree: Tree, choice: Choice, budget: number, wasDrawn: (
 }
 
 /** The choice that a record makes of today's code. A new call in an open function appears, unless it only computes. */
-export function followRecord(tree: Tree, record: Record, wasDrawn: (node: StoryNode) => boolean): Choice {
+export function followRecord(tree: Tree, record: RecordedChoice, wasDrawn: (node: StoryNode) => boolean): Choice {
   // Two open functions may have one name, and then share the record's lines. What either of them has is not gone.
   const choice = followOnce(tree, record, wasDrawn, () => true);
   const present = new Set(inView(choice, tree.top).map(({ key }) => key));
@@ -125,7 +130,11 @@ export function followRecord(tree: Tree, record: Record, wasDrawn: (node: StoryN
 }
 
 /** The new call that now makes most of what the entry itself made, where the entry has been wrapped in a helper. */
-function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (node: StoryNode) => boolean): StoryNode | undefined {
+function formerEntryIn(
+  { top }: Tree,
+  record: RecordedChoice,
+  wasDrawn: (node: StoryNode) => boolean,
+): StoryNode | undefined {
   const isKnown = (node: StoryNode): boolean =>
     [node.name, node.name + EARLY].some((key) => record.opened.has(key) || record.omitted.has(key)) || wasDrawn(node);
   const knownIn = (nodes: StoryNode[]): number => nodes.filter((node) => !node.step.via && isKnown(node)).length;
@@ -140,7 +149,7 @@ function formerEntryIn({ top }: Tree, record: Record, wasDrawn: (node: StoryNode
 
 function followOnce(
   tree: Tree,
-  record: Record,
+  record: RecordedChoice,
   wasDrawn: (node: StoryNode) => boolean,
   isPresent: (key: string) => boolean,
 ): Choice {

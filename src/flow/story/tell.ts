@@ -15,7 +15,15 @@ import { showNamed } from "./named.js";
 import { nameListeners, nameReceivers } from "./receivers.js";
 import { leavesOut, prune } from "./prune.js";
 import { withRefusals } from "./refusals.js";
-import { drawnIn, followRecord, parseRecord, printRecord, recordOf, type Record, type StoryRecord } from "./record.js";
+import {
+  drawnIn,
+  followRecord,
+  parseRecord,
+  printRecord,
+  recordOf,
+  type RecordedChoice,
+  type StoryRecord,
+} from "./record.js";
 import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
@@ -30,7 +38,7 @@ export interface Story extends Expanded {
   isOvergrown: boolean;
 }
 
-export interface Telling {
+export interface StoryOptions {
   /** What the page holds already. With none, the story is chosen afresh. */
   stored?: StoryRecord;
   explain: boolean;
@@ -48,14 +56,14 @@ interface Draft {
 interface Chosen {
   draft: Draft;
   choice: Choice;
-  record: Record;
+  record: RecordedChoice;
   tooLarge?: Set<string>;
 }
 
 export function tellStory(
   { facts, reached, ...explored }: Explored,
   view: View,
-  { stored, explain, sizeOf }: Telling,
+  { stored, explain, sizeOf }: StoryOptions,
 ): Story {
   const budget = budgetOf(view);
   nameReceivers(facts);
@@ -123,7 +131,7 @@ export function tellStory(
       : undefined;
   }
 
-  function cutRecord(draft: Draft, choice: Choice): Record {
+  function cutRecord(draft: Draft, choice: Choice): RecordedChoice {
     const shown = draft.flowOf(showNamed(draft.tree, choice, view.to !== undefined));
     const labels = [shown.label, ...allCalls(shown.steps).flatMap(({ label, reply }) => [label, reply ?? label])];
     return recordOf(draft.tree, choice, budget.messages, drawnIn(labels));
@@ -170,7 +178,7 @@ export function tellStory(
 }
 
 /** Whether a record was made under the view's budget. */
-function isFor({ extent, within }: Record, view: View): boolean {
+function isFor({ extent, within }: RecordedChoice, view: View): boolean {
   return typeof extent === "number" ? extent === budgetOf(view).messages : within === view.budget;
 }
 

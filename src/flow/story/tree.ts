@@ -287,14 +287,15 @@ function isCommand(own: Facts, children: StoryNode[]): boolean {
 /** Whether it does more than compute. */
 export function acts(node: StoryNode): boolean {
   if (node.kind === "inline") return node.children.some(acts);
-  if (node.kind === "around") return node.step.guard === true || holdsGuardOrChange(node);
+  if (node.kind === "around") return node.step.guard === true || hasWords(node.facts) || holdsGuardOrChange(node);
   return node.kind !== "computes" && node.kind !== "noise";
 }
 
 function holdsGuardOrChange(node: StoryNode): boolean {
-  return insideOf(node).some(({ kind, step }, at, all) =>
-    step.effect ? kind !== "read" && step.to !== ACTOR_ID : kind === "guard" || holdsGuardOrChange(all[at]!),
-  );
+  return insideOf(node).some((child) => {
+    if (child.step.effect) return child.kind !== "read" && child.step.to !== ACTOR_ID;
+    return child.kind === "guard" || holdsGuardOrChange(child);
+  });
 }
 
 export function hasEffects({ top }: Tree): boolean {
