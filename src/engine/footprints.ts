@@ -44,8 +44,10 @@ export function profile(project: Project, entry: Suggestion): Profile {
   return profileOf(graph, entry, entryNamed(code, entry.symbol));
 }
 
+export class SymbolProblem extends SeqdocError {}
+
 function entryNamed(code: Code, symbol: string): Entry {
   const entry = code.entry(symbol);
-  if ("problem" in entry) throw new SeqdocError(entry.problem);
+  if ("problem" in entry) throw new SymbolProblem(entry.problem);
   return entry;
 }

@@ -1,25 +1,21 @@
 // Profiles the entries that a change can affect, as they were at the merge base and as they are today.
 import path from "node:path";
-import { once, remember } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
-import { hashOf, splitLines } from "../base/files.js";
-import { quote } from "../diagram/sentences.js";
-import { isForeignAccess } from "../dispatch/facts/foreign-access.js";
-import { isEntry } from "../dispatch/symbols/entries.js";
-import { findSymbol } from "../dispatch/symbols/lookup.js";
+import { hashOf } from "../base/files.js";
+import type { Config } from "../config/config.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import type { Profile } from "../graph/profile.js";
 import { editsBetween, namesDeclaredMore } from "../project/edits.js";
 import { numbered } from "../project/graph.js";
-import { affectedBy } from "../project/impact.js";
-import { Overlay } from "../project/overlay.js";
+import { Overlay, type Blobs } from "../project/overlay.js";
 import { Project } from "../project/project.js";
 import { Sources } from "../project/sources.js";
 import { causesIn } from "../review/causes.js";
 import type { Base, Comparison, Review } from "../review/model.js";
 import { pairEntries } from "../review/pair-entries.js";
-import type { ts } from "../syntax/compiler.js";
-import { profile, startedEntries } from "./footprints.js";
+import { code } from "../review/words.js";
+import { affectedEntries } from "./affected.js";
+import { profile, startedEntries, SymbolProblem } from "./footprints.js";
 import { stampOf } from "./stamp.js";
 import { storeFor } from "./store.js";
 
@@ -35,21 +31,32 @@ interface Side extends Known {
 
 type OnProgress = (doing: string) => void;
 
-export function review(today: Project, base: Base, onProgress?: OnProgress): Review {
-  today.readEverything();
+/** A file that cannot be read is no fault of the change, unless the change has broken it. So the rest is still compared. */
+export function review(project: Project, base: Base, onProgress?: OnProgress): Review {
+  project.readEverything();
   const blobs = { ...base.blobs };
-  const notes: string[] = [];
-  for (;;) {
+  const leftOut: Blobs = {};
+  const notes = new Set<string>();
+  for (let today = project; ;) {
     try {
-      const comparison = compare(today, { ...base, blobs }, notes, onProgress);
-      return { causes: comparison ? causesIn(comparison) : [], notes: [...new Set(notes)] };
+      const comparison = compare(today, { ...base, blobs: { ...blobs, ...leftOut } }, notes, onProgress);
+      return { causes: comparison ? causesIn(comparison) : [], notes: [...notes] };
     } catch (error) {
-      if (!(error instanceof BrokenThen && error.file && error.file in blobs)) throw error;
-      // What was broken then is no fault of this change, so today's file stands in for it.
-      delete blobs[error.file];
-      notes.push(`${quote(error.file)} could not be read at the merge base, so its changes are not told.`);
+      const file = error instanceof SeqdocError ? error.file : undefined;
+      if (file === undefined || file in leftOut || (file in blobs && !(error instanceof BrokenThen))) throw error;
+      if (file in blobs) delete blobs[file];
+      else if (!project.sources.isOwn(project.sources.disk.absolute(file))) throw error;
+      else today = projectUnder(project, Object.assign(leftOut, { [file]: null }), project.config.sources);
+      notes.add(`${code(file)} could not be read at the merge base, so its changes are not told.`);
     }
   }
+}
+
+function projectUnder({ config, sources, checkpoint }: Project, blobs: Blobs, roots: Config["sources"]): Project {
+  const overlay = new Overlay(sources.disk.root, blobs);
+  return Object.assign(new Project(new Sources({ ...config, sources: roots }, false, undefined, overlay)), {
+    checkpoint,
+  });
 }
 
 class BrokenThen extends SeqdocError {}
@@ -64,14 +71,13 @@ function atBase<Result>(work: () => Result): Result {
   }
 }
 
-function compare(today: Project, base: Base, notes: string[], onProgress?: OnProgress): Comparison | undefined {
+function compare(today: Project, base: Base, notes: Set<string>, onProgress?: OnProgress): Comparison | undefined {
   const { config, sources } = today;
-  const overlay = new Overlay(sources.disk.root, base.blobs);
-  const then = atBase(() => new Project(new Sources({ ...config, sources: base.sources }, false, undefined, overlay)));
-  then.checkpoint = today.checkpoint;
-  atBase(() => requireValid(then, overlay.files));
-  const { removed, added } = editsBetween(then.sources, sources, overlay.files);
-  const settings = overlay.files.filter((file) => mayBeSettings(today, file) && !then.sources.isOwn(file));
+  const files = Object.keys(base.blobs).map((file) => sources.disk.absolute(file));
+  const then = atBase(() => projectUnder(today, base.blobs, base.sources));
+  atBase(() => requireValid(then, files));
+  const { removed, added } = editsBetween(then.sources, sources, files);
+  const settings = files.filter((file) => mayBeSettings(today, file) && !then.sources.isOwn(file));
   if (removed.length + added.length + settings.length === 0) return undefined;
 
   onProgress?.("finding the entries");
@@ -84,30 +90,32 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
   if (!isWhole && removed.length + added.length === 0) return undefined;
   const known = store?.read() ?? { entries: atBase(() => startedEntries(then)), profiles: {} };
   const before: Side = { project: then, ...known };
-  const affected = new Set([...affectedIn(after, added), ...atBase(() => affectedIn(before, removed))]);
+  const affected = new Set([
+    ...affectedEntries(today, after.entries, added),
+    ...atBase(() => affectedEntries(then, before.entries, removed)),
+  ]);
   const all = pairEntries(before.entries, after.entries);
   const pairs = all.filter(
     (pair) => isWhole || !pair.before || !pair.after || affected.has(pair.before) || affected.has(pair.after),
   );
 
   // A broken file that no entry can reach is no concern of a review.
-  if (pairs.length > 0) requireValid(today, overlay.files);
+  if (pairs.length > 0) requireValid(today, files);
 
-  /** A file that this change has not touched may be broken too. */
-  function unlessBroken<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {
+  /** An entry that its own symbol does not single out has no footprint. */
+  function unlessLost<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {
     try {
       return [work()];
     } catch (error) {
-      if (!(error instanceof SeqdocError) || (error.file !== undefined && error.file in base.blobs)) throw error;
-      const why = error.file ? `, since ${quote(error.file)} cannot be read` : "";
-      notes.push(`${quote(label ?? symbol)} is not compared${why}.`);
+      if (!(error instanceof SymbolProblem)) throw error;
+      notes.add(`${code(label ?? symbol)} could not be compared.`);
       return [];
     }
   }
 
   const profiles = pairs.flatMap((pair, index) => {
     onProgress?.(`entry ${index + 1} of ${pairs.length}`);
-    return unlessBroken((pair.after ?? pair.before)!, () => ({
+    return unlessLost((pair.after ?? pair.before)!, () => ({
       after: pair.after && profileIn(after, pair.after),
       before: pair.before && atBase(() => profileIn(before, pair.before!)),
     }));
@@ -119,11 +127,11 @@ function compare(today: Project, base: Base, notes: string[], onProgress?: OnPro
     pairs: profiles,
     peers: peers
       .filter(({ kind, site }) => kind === "route" && withNew.has(site.file))
-      .flatMap((entry) => unlessBroken(entry, () => profileIn(after, entry))),
-    lostWords: namesDeclaredMore(then.sources, sources, overlay.files),
-    newWords: namesDeclaredMore(sources, then.sources, overlay.files),
+      .flatMap((entry) => unlessLost(entry, () => profileIn(after, entry))),
+    lostWords: namesDeclaredMore(then.sources, sources, files),
+    newWords: namesDeclaredMore(sources, then.sources, files),
     texts: Object.fromEntries(
-      overlay.files.map((file) => [today.paths.shown(file), [textIn(then, file), textIn(today, file)]]),
+      files.map((file) => [today.paths.shown(file), [textIn(then, file), textIn(today, file)]]),
     ),
   };
 }
@@ -156,22 +164,4 @@ function requireValid(project: Project, files: string[]): void {
 function stampOfBase({ config, sources: { disk, layout } }: Project, { commit }: Base): string {
   const files = numbered(layout.importers).map(([file, importers]) => [hashOf(disk.source(file) ?? ""), importers]);
   return hashOf(JSON.stringify([commit, stampOf(config), files]));
-}
-
-function affectedIn({ project, entries }: Side, edited: ts.Node[]): Suggestion[] {
-  const { own } = project.sources;
-  const files = new Map(own.map((file) => [project.paths.shown(file), file]));
-  const lines = new Map<string, string[]>();
-  const linesOf = (file: string): string[] => remember(lines, file, () => splitLines(textIn(project, file)));
-  const located = entries.map((entry) => ({
-    entry,
-    file: files.get(entry.site.file) ?? "",
-    isRoute: entry.kind === "route",
-    isExported: /^\s*export\b/.test(linesOf(files.get(entry.site.file) ?? "")[entry.site.line - 1] ?? ""),
-    isInFront: /^ALL |\*/.test(entry.label ?? ""),
-    nodes: once(() => findSymbol(project, entry.symbol, (node) => isEntry(project, node)).map(({ node }) => node)),
-  }));
-  return [...affectedBy(project, edited, located, (access) => isForeignAccess(project, access))].map(
-    ({ entry }) => entry,
-  );
 }

@@ -1,15 +1,14 @@
 // An entry's footprint with what a review needs beside it: the way to each part, and the tests that stop the entry. It is plain data.
-import { groupBy, remember } from "../base/collections.js";
+import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Entry } from "../flow/code.js";
-import type { StopTest } from "../flow/stop-tests.js";
 import type { Suggestion } from "../flow/suggestion.js";
-import { footprintOf, labelOf, trailOf } from "./footprint.js";
+import { isAnonymous, testsOfEntry, type EntryTest } from "./entry-tests.js";
+import { footprintOf, labelOf } from "./footprint.js";
 import type { CallGraph, Visit } from "./graph.js";
-import { guardLabel, nameOf } from "./guards.js";
+import { nameOf } from "./guards.js";
 import { effectKey, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
-import { effectOf, stopOf, type Edge, type Node } from "./nodes.js";
-import { stoppingIn } from "./stopping.js";
+import { effectOf } from "./nodes.js";
 
 export interface Profile extends Suggestion {
   /** The label of the lifeline that runs it. */
@@ -25,7 +24,7 @@ export interface Profile extends Suggestion {
   tested: string[];
 }
 
-export interface Reached {
+interface Reached {
   /** One shortest way from the entry, with its own call last. */
   trail: TrailCall[];
 }
@@ -55,77 +54,11 @@ export interface ProfiledGuard extends Guard, Reached {
   package?: string;
 }
 
-export interface EntryTest extends StopTest {
-  /** The nearest named function that holds it, unless that is the entry. */
-  holder?: string;
-  /** Set if some run can succeed without passing it. */
-  conditional?: true;
-}
-
 export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry): Profile {
-  const { reach, footprint, guards } = footprintOf(graph, entry);
-  const isGuard = (edge: Edge): boolean => guards.has(edge.target);
-  const guardVisits = groupBy(
-    reach.visits.filter(({ edge }) => isGuard(edge)),
-    ({ edge }) => guards.get(edge.target)!,
-  );
-  const calleesOf = (visits: Visit[] = []): Node[] => visits.flatMap(({ callee }) => callee ?? []);
-  const handlers = calleesOf(reach.visits.filter(({ edge }) => entry.wrapped.includes(edge.target.id)));
-  const guardNodes = new Set(calleesOf([...guardVisits.values()].flat()));
-  const firstVisits = new Map(reach.visits.toReversed().map((visit) => [visit.callee, visit]));
-
-  /** The functions whose refusal stops `roots`, breadth first. With `only`, through such calls alone. */
-  function below(roots: Node[], only?: "isCertain" | "isLast"): Set<Node> {
-    const nodes = new Set(roots);
-    for (const node of nodes)
-      for (const { edge, ...place } of stoppingIn(node).calls) {
-        const callee = reach.callees.get(edge);
-        const stops = isGuard(edge) || (!place.isCaught && edge.call.via !== "around");
-        if (callee && stops && (!only || place[only])) nodes.add(callee);
-      }
-    return nodes;
-  }
-
-  const roots = [reach.root, ...handlers];
-  const certain = below(roots, "isCertain");
-  // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
-  const [answering, deciding] = [below(roots, "isLast"), below([...guardNodes], "isLast")];
-  for (const node of answering) {
-    for (const { edge, isCertain } of stoppingIn(node).callbacks) {
-      const callback = reach.callees.get(edge);
-      if (callback) answering.add(callback);
-      if (callback && isCertain && certain.has(node)) certain.add(callback);
-    }
-  }
-  const tests: EntryTest[] = [];
-  const places = new Map<StopTest, number>();
-  const testsIn = (node: Node, isWaitedFor = true): number[] =>
-    stoppingIn(node).tests.flatMap(({ test, isCertain }) => {
-      if (test.throws && !isWaitedFor) return [];
-      if (!test.throws && !deciding.has(node) && (test.how === "answer" || !answering.has(node))) return [];
-      const holder = roots.includes(node) ? undefined : holderOf(firstVisits.get(node)!);
-      const place = remember(places, test, () => tests.push({ ...test, holder, conditional: true }) - 1);
-      if (isCertain && certain.has(node)) delete tests[place]!.conditional;
-      return [place];
-    });
-  const stopping = [...below(roots)];
-  for (const node of stopping) testsIn(node);
-  for (const node of answering) testsIn(node, false);
-  const tested = stopping.flatMap((node) =>
-    stoppingIn(node).calls.flatMap(({ edge, isCaught }) => {
-      const stop = stopOf(edge);
-      const throws = edge.target.isAssertion === true || stop?.throws === true;
-      const stops = throws ? !isCaught : stop !== undefined && (answering.has(node) || deciding.has(node));
-      return stops || isInStopTest(node, edge) ? guardLabel(edge) : [];
-    }),
-  );
-  const testOfResult = ({ edge, caller }: Visit): number | undefined => {
-    // The first test from the call's line on is that one, unless constants have ruled it out.
-    const { line } = edge.call.site;
-    const own = caller.routine.tests().filter(({ site }) => site.line >= line);
-    return stopOf(edge) && own[0] && places.get(own[0]);
-  };
-
+  const surveyed = footprintOf(graph, entry);
+  const { reach, footprint, guards } = surveyed;
+  const { tests, tested, inside, testOfResult } = testsOfEntry(surveyed, entry);
+  const guardVisits = groupBy(reach.visits, ({ edge }) => guards.get(edge.target));
   const effectVisits = groupBy(
     reach.visits.filter(({ edge }) => effectOf(edge)),
     ({ edge }) => effectKey(effectOf(edge)!, labelOf(edge)),
@@ -135,14 +68,14 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     owner: entry.target.lifeline.label,
     guards: footprint.guards.map((guard) => {
       const visits = guardVisits.get(guard);
-      const inner = [...below(calleesOf(visits))];
-      const inside = inner.flatMap(({ edges }) => edges.flatMap(({ target }) => guards.get(target)?.label ?? []));
+      const inner = inside(visits ?? []);
+      const labels = inner.nodes.flatMap(({ edges }) => edges.flatMap(({ target }) => guards.get(target)?.label ?? []));
       return {
         ...guard,
         name: visits ? nameOf(visits[0].edge) : guard.label,
         trail: visits ? trailTo(visits[0]) : [],
-        tests: [...new Set(inner.flatMap((node) => testsIn(node)))],
-        inside: [...new Set(inside)].filter((label) => label !== guard.label),
+        tests: inner.tests,
+        inside: [...new Set(labels)].filter((label) => label !== guard.label),
         testedBy: visits && testOfResult(visits[0]),
         package: visits?.[0].edge.target.form === "external" ? visits[0].edge.target.owners[0] : undefined,
       };
@@ -153,29 +86,9 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     }),
     unknown: footprint.unknown,
     tests,
-    tested: [...new Set(tested)],
+    tested,
     called: [...new Set(reach.visits.map(({ edge }) => nameOf(edge)))],
   };
-}
-
-/** Whether a test of its caller names the call, perhaps through a local that holds several. */
-function isInStopTest(caller: Node, edge: Edge): boolean {
-  const token = `${edge.call.name}(`;
-  return (
-    !edge.target.routine?.traits().givesConstant &&
-    stoppingIn(caller).tests.some(
-      ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
-    )
-  );
-}
-
-function isAnonymous({ target, call }: Edge): boolean {
-  return target.isAnonymous === true && call.via !== "around";
-}
-
-function holderOf(visit: Visit): string | undefined {
-  const named = trailOf(visit).findLast((edge) => !isAnonymous(edge));
-  return named && nameOf(named);
 }
 
 function trailTo(visit: Visit): TrailCall[] {

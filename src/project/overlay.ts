@@ -43,10 +43,6 @@ export class Overlay {
     }
   }
 
-  get files(): string[] {
-    return [...this.#blobs.keys()];
-  }
-
   has(file: string): boolean {
     return this.#blobs.has(file);
   }
@@ -83,7 +79,7 @@ export class Overlay {
       patterns.filter((each) => !each.startsWith("!")),
       { ignore },
     );
-    const then = this.files.filter((file) => this.#blobs.get(file) && isInside(cwd, file));
+    const then = [...this.#blobs.keys()].filter((file) => this.#blobs.get(file) && isInside(cwd, file));
     return [
       ...today.filter((file) => !this.has(path.posix.join(cwd, file))),
       ...then.map((file) => relativePath(cwd, file)).filter((file) => matches(file)),

@@ -39,7 +39,8 @@ export function commentOn({ causes, notes }: Review, flows: string[], since: str
   const item = (line: Line): string => `- ${sentenceOf(line, linkTo)}`;
   const lead = shown[0]?.[0].section === "weakened" ? shown[0] : undefined;
   const pictured = shown.filter((line) => line.some(({ arrows }) => arrows?.length)).slice(0, MOST_PICTURES);
-  const wide = lines.filter(([{ entries, section }]) => entries.length > MOST_NAMED && section !== "folded");
+  const isCutShort = (line: Line): boolean => line[0].entries.length > MOST_NAMED || line.length > MOST_NAMED + 2;
+  const wide = lines.filter((line) => isCutShort(line) && line[0].kind !== "entry" && line[0].section !== "folded");
 
   const parts = [
     ...(lead ? [sentenceOf(lead, linkTo, true)] : []),
@@ -53,7 +54,7 @@ export function commentOn({ causes, notes }: Review, flows: string[], since: str
       const arrows = line.flatMap((cause) => cause.arrows ?? []).slice(0, MOST_ARROWS);
       return fence(pictureOf(line[0].entries[0]!, arrows));
     }),
-    folded("The entries that each change reaches", wide.map(entriesOf)),
+    folded("In full", wide.map(inFull)),
     folded(foldedTitle(bySection.get("folded") ?? []), (bySection.get("folded") ?? []).map(item)),
     ...flows.map((flow, index) => (index === 0 ? `## Flows changed since ${since}\n\n${flow}` : flow)),
   ];
@@ -67,6 +68,7 @@ export function fence(mermaid: string): string {
 function linesOf(causes: Cause[]): Line[] {
   const keyOf = (cause: Cause): unknown => {
     const { section, kind, entries } = cause;
+    if (section === "relabelled") return section;
     if (kind === "entry") return section === "removed" ? `removed ${cause.site.file}` : cause;
     if (kind !== "effect" && kind !== "guard") return cause;
     return JSON.stringify([section === "folded", kind, entries.map(({ symbol }) => symbol).sort()]);
@@ -94,22 +96,25 @@ function sentenceOf(line: Line, linkTo: LinkTo, isLead = false): string {
       line.map((cause) => code(nameOf(cause.entries[0]!))),
       2 * MOST_NAMED,
     )}. ${link}`;
+  if (section === "relabelled")
+    return `${listOf(
+      line.map((cause) => cause.words[0]),
+      MOST_NAMED - 1,
+    )}. ${link}`;
   if (section === "new") return `${words[0]}. ${link}`;
   const way = through && line.every((cause) => cause.through === through) ? `, through ${code(through)}` : "";
-  const sentence = `${subjectOf(entries)} ${predicateOf(line)}${way}.`;
+  const sentence = `${subjectOf(entries)} ${predicateOf(line, MOST_NAMED + 1)}${way}.`;
   return `${isLead ? `**${sentence}**` : sentence} ${link}`;
 }
 
-function predicateOf(line: Line): string {
-  return byVerb(
-    line.map(({ words, entries }) => words[Number(entries.length > 1)]!),
-    MOST_NAMED + 1,
-  ).join("; ");
+function predicateOf(line: Line, most: number): string {
+  const phrases = line.map(({ words, entries }) => words[Number(entries.length > 1)]!);
+  return byVerb(phrases, most).join("; ");
 }
 
-function entriesOf(line: Line): string {
+function inFull(line: Line): string {
   const names = line[0].entries.map((entry) => code(nameOf(entry)));
-  return `- Those that ${predicateOf(line)}: ${listOf(names, MOST_LISTED)}.`;
+  return `- ${listOf(names, MOST_LISTED)} ${predicateOf(line, MOST_LISTED)}.`;
 }
 
 function foldedTitle(lines: Line[]): string {

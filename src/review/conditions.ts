@@ -1,5 +1,5 @@
 // Which tests that stop an entry have come, gone or changed, beside those of the guards that have.
-import type { EntryTest } from "../graph/profile.js";
+import type { EntryTest } from "../graph/entry-tests.js";
 import type { Compared } from "./compared.js";
 import type { Fact } from "./model.js";
 import { code, predicate } from "./words.js";

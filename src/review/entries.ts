@@ -20,40 +20,36 @@ const FEWEST_PEERS = 2;
 export function nameOf({ kind, label, symbol }: Pick<Profile, "kind" | "label" | "symbol">): string {
   return kind === "route" && label ? label : bareSymbol(symbol);
 }
+
 function signatureOf({ kind, guards, effects }: Profile): string {
   return JSON.stringify([kind, guards.map(({ label }) => label), effects.map((each) => effectKey(each, each.label))]);
 }
 
 export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[], words: Words): [Profile, Fact[]][] {
-  const left = groupBy(lost, signatureOf);
-  const formers = new Map<Profile, Profile>();
   const lastWord = (entry: Profile): string => /[\w$]*(?=\W*$)/.exec(nameOf(entry))![0];
+  // Only its function's name tells an entry that has no label.
   const isRenamed = (old: Profile, now: Profile): boolean =>
     !old.label &&
     !now.label &&
     (words.lost.has(lastWord(old)) || words.added.has(lastWord(now)) || lastWord(old) === lastWord(now));
-  const isMoved = (old: Profile, now: Profile): boolean =>
+  const isRelabelled = (old: Profile, now: Profile): boolean =>
     bareSymbol(old.symbol) === bareSymbol(now.symbol) || (old.site.file === now.site.file && old.effects.length > 0);
-  for (const now of added) {
+  const left = groupBy(lost, signatureOf);
+  const take = (now: Profile, isSame: typeof isRenamed): Profile | undefined => {
     const alike: Profile[] = left.get(signatureOf(now)) ?? [];
-    const old = alike.find((each) => isRenamed(each, now)) ?? alike.find((each) => isMoved(each, now));
-    if (old) formers.set(now, alike.splice(alike.indexOf(old), 1)[0]!).set(old, now);
-  }
-  const isTold = (entry: Profile, old = entry, now = formers.get(entry)): boolean => !now || !isRenamed(old, now);
-  return [
-    ...added
-      .filter((now) => !formers.has(now) || isTold(now, formers.get(now), now))
-      .map((now): [Profile, Fact[]] => [now, newEntry(now, peers, formers.get(now))]),
-    ...lost
-      .filter((old) => isTold(old))
-      .map((old): [Profile, Fact[]] => {
-        const section = formers.has(old) ? undefined : "removed";
-        return [
-          old,
-          [{ kind: "entry", change: "removed", words: predicate("{is|are} removed"), section, site: old.site }],
-        ];
-      }),
+    const at = alike.findIndex((old) => isSame(old, now));
+    return at < 0 ? undefined : alike.splice(at, 1)[0];
+  };
+  const removal = (old: Profile, section?: "removed"): [Profile, Fact[]] => [
+    old,
+    [{ kind: "entry", change: "removed", words: predicate("{is|are} removed"), section, site: old.site }],
   ];
+  const news = added.flatMap((now): [Profile, Fact[]][] => {
+    if (take(now, isRenamed)) return [];
+    const former = take(now, isRelabelled);
+    return [[now, newEntry(now, peers, former)], ...(former ? [removal(former)] : [])];
+  });
+  return [...news, ...[...left.values()].flat().map((old) => removal(old, "removed"))];
 }
 
 function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined): Fact[] {
@@ -85,7 +81,7 @@ function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined)
       change: "added",
       words: [words, words],
       text: `is new, and ${all}`,
-      section: "new",
+      section: former ? "relabelled" : "new",
       site,
       isUrgent: !former && (isOpen || unusual !== ""),
       arrows: former

@@ -1,5 +1,6 @@
 // What is told of the guards that an entry has lost, weakened or gained.
-import type { EntryTest, Profile, ProfiledGuard } from "../graph/profile.js";
+import type { EntryTest } from "../graph/entry-tests.js";
+import type { Profile, ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
 import { decidingTests, matchGuards, testsOf } from "./match-guards.js";
 import type { Arrow, Fact } from "./model.js";

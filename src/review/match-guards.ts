@@ -1,5 +1,6 @@
 // Which guard of today is which of the merge base: by name and subject first, then by the tests that stop the entry.
-import type { EntryTest, Profile, ProfiledGuard } from "../graph/profile.js";
+import type { EntryTest } from "../graph/entry-tests.js";
+import type { Profile, ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
 
 export type GuardPair = [old: ProfiledGuard, now: ProfiledGuard];

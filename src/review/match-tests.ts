@@ -1,7 +1,7 @@
 // Which of an entry's stop tests are the same then and now, whatever their locals are called and wherever they stand.
 import { groupBy } from "../base/collections.js";
 import type { Atom } from "../flow/stop-tests.js";
-import type { EntryTest } from "../graph/profile.js";
+import type { EntryTest } from "../graph/entry-tests.js";
 
 /** The names that have lost a declaration since the merge base, and those that have gained one. */
 export interface Words {

@@ -53,7 +53,7 @@ export interface Change {
 }
 
 /** The parts of a comment, in their order. `folded` holds reads, tests and unknown calls. */
-export const SECTIONS = ["weakened", "new", "effects", "guards", "removed", "folded"] as const;
+export const SECTIONS = ["weakened", "new", "effects", "guards", "relabelled", "removed", "folded"] as const;
 
 /** What follows the name of one entry, and the names of several. */
 export type Predicate = [one: string, several: string];

@@ -116,6 +116,8 @@ test("a base that is broken, or has no config, gives an answer for the rest, and
   ]);
   expect([index().equals(before), repository.git("status", "--porcelain")]).toEqual([true, status]);
 
+  repository.git("checkout", "src/status/health.ts");
+  expect(await review(repository)).toMatchObject({ changes, warnings });
   repository.write({ "src/auth.ts": "export function (" });
   await expect(review(repository)).rejects.toThrow("src/auth.ts:1: Syntax error");
 });
@@ -178,4 +180,12 @@ export const POST = GET;`,
     `{ if (!request.cookies.has("id")) return new Response("", { status: 401 }); }`,
   );
   expect(await reached()).toEqual([["GET /a", "GET /b", "POST /a"]]);
+});
+
+test("routes that move under another prefix take one line", async () => {
+  const repository = makeRepository(SHOP);
+  repository.edit("src/app.ts", "/api/users", "/v2/users");
+  const { markdown, changes } = await review(repository);
+  expect(markdown).toMatch(/^- `DELETE \/api\/users\/:id` is now `DELETE \/v2\/users\/:id`, .* and 3 more\. [^\n]*$/);
+  expect(changes.filter(({ kind }) => kind === "entry")).toHaveLength(10);
 });

@@ -1,0 +1,115 @@
+// The tests that can stop an entry, at any depth.
+import { remember } from "../base/collections.js";
+import type { Entry } from "../flow/code.js";
+import type { StopTest } from "../flow/stop-tests.js";
+import { trailOf, type Surveyed } from "./footprint.js";
+import type { Visit } from "./graph.js";
+import { guardLabel, nameOf } from "./guards.js";
+import { stopOf, type Edge, type Node } from "./nodes.js";
+import { stoppingIn } from "./stopping.js";
+
+export interface EntryTest extends StopTest {
+  /** The nearest named function that holds it, unless that is the entry. */
+  holder?: string;
+  /** Set if some run can succeed without passing it. */
+  conditional?: true;
+}
+
+interface EntryTests {
+  tests: EntryTest[];
+  /** The calls whose result is tested to stop the entry, labelled as guards. */
+  tested: string[];
+  /** The functions whose refusal stops some calls, and their tests, as indexes. It may add to `tests`. */
+  inside(visits: Visit[]): { nodes: Node[]; tests: number[] };
+  /** The index of the caller's test of what a call gives. */
+  testOfResult(visit: Visit): number | undefined;
+}
+
+function calleesOf(visits: Visit[]): Node[] {
+  return visits.flatMap(({ callee }) => callee ?? []);
+}
+
+export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTests {
+  const isGuard = (edge: Edge): boolean => guards.has(edge.target);
+  const handlers = calleesOf(reach.visits.filter(({ edge }) => entry.wrapped.includes(edge.target.id)));
+  const guardNodes = new Set(calleesOf(reach.visits.filter(({ edge }) => isGuard(edge))));
+  const firstVisits = new Map(reach.visits.toReversed().map((visit) => [visit.callee, visit]));
+
+  /** The functions whose refusal stops `roots`, breadth first. With `only`, through such calls alone. */
+  function below(roots: Node[], only?: "isCertain" | "isLast"): Set<Node> {
+    const nodes = new Set(roots);
+    for (const node of nodes)
+      for (const { edge, ...place } of stoppingIn(node).calls) {
+        const callee = reach.callees.get(edge);
+        const stops = isGuard(edge) || (!place.isCaught && edge.call.via !== "around");
+        if (callee && stops && (!only || place[only])) nodes.add(callee);
+      }
+    return nodes;
+  }
+
+  const roots = [reach.root, ...handlers];
+  const certain = below(roots, "isCertain");
+  // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
+  const [answering, deciding] = [below(roots, "isLast"), below([...guardNodes], "isLast")];
+  for (const node of answering) {
+    for (const { edge, isCertain } of stoppingIn(node).callbacks) {
+      const callback = reach.callees.get(edge);
+      if (callback) answering.add(callback);
+      if (callback && isCertain && certain.has(node)) certain.add(callback);
+    }
+  }
+  const tests: EntryTest[] = [];
+  const places = new Map<StopTest, number>();
+  const testsIn = (node: Node, isWaitedFor = true): number[] =>
+    stoppingIn(node).tests.flatMap(({ test, isCertain }) => {
+      if (test.throws && !isWaitedFor) return [];
+      if (!test.throws && !deciding.has(node) && (test.how === "answer" || !answering.has(node))) return [];
+      const holder = roots.includes(node) ? undefined : holderOf(firstVisits.get(node)!);
+      const place = remember(places, test, () => tests.push({ ...test, holder, conditional: true }) - 1);
+      if (isCertain && certain.has(node)) delete tests[place]!.conditional;
+      return [place];
+    });
+  const stopping = [...below(roots)];
+  for (const node of stopping) testsIn(node);
+  for (const node of answering) testsIn(node, false);
+  const tested = stopping.flatMap((node) =>
+    stoppingIn(node).calls.flatMap(({ edge, isCaught }) => {
+      const stop = stopOf(edge);
+      const throws = edge.target.isAssertion === true || stop?.throws === true;
+      const stops = throws ? !isCaught : stop !== undefined && (answering.has(node) || deciding.has(node));
+      return stops || isInStopTest(node, edge) ? guardLabel(edge) : [];
+    }),
+  );
+  const testOfResult = ({ edge, caller }: Visit): number | undefined => {
+    // The first test from the call's line on is that one, unless constants have ruled it out.
+    const { line } = edge.call.site;
+    const own = caller.routine.tests().filter(({ site }) => site.line >= line);
+    return stopOf(edge) && own[0] && places.get(own[0]);
+  };
+
+  const inside = (visits: Visit[]): ReturnType<EntryTests["inside"]> => {
+    const nodes = [...below(calleesOf(visits))];
+    return { nodes, tests: [...new Set(nodes.flatMap((node) => testsIn(node)))] };
+  };
+  return { tests, tested: [...new Set(tested)], inside, testOfResult };
+}
+
+/** Whether a test of its caller names the call, perhaps through a local that holds several. */
+function isInStopTest(caller: Node, edge: Edge): boolean {
+  const token = `${edge.call.name}(`;
+  return (
+    !edge.target.routine?.traits().givesConstant &&
+    stoppingIn(caller).tests.some(
+      ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
+    )
+  );
+}
+
+export function isAnonymous({ target, call }: Edge): boolean {
+  return target.isAnonymous === true && call.via !== "around";
+}
+
+function holderOf(visit: Visit): string | undefined {
+  const named = trailOf(visit).findLast((edge) => !isAnonymous(edge));
+  return named && nameOf(named);
+}
