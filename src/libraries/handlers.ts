@@ -1,9 +1,16 @@
 // What the names in a call say of the functions that a package with no model is given.
+import { wordsOf } from "../base/secret-names.js";
 import type { LibraryCall } from "./code.js";
 
-/** The verbs of calls that keep a function for later. */
-const REGISTERS =
-  /^(on|once|addEventListener|add\w*(Listener|Handler|Hook|Command|Route|Job|Task|Tool|Method|Service)|set\w*Handler|register|subscribe|consume|listen(?=To|For)|handler?|hook|command|action|event|message|hears|shortcut|work|process|define(?!Config|Component|Store)|schedule|cron|route|serve|task|tool|create(Server|Function|Worker|Handler|Consumer|Job)|\w*(Worker|Consumer))(?![a-z])/i;
+const LISTENER = "(listener|handler|hook|command|route|job|task|tool|method|service|function|worker|consumer|server)s?";
+/** The names of calls that keep a function for later, in lower-case words. */
+const REGISTERS = [
+  /^(on|once|register|subscribe|consume|listen (to|for)|handler?|hook|schedule)\b/,
+  /^(command|action|event|message|hears|shortcut|work|process|cron|route|serve|task|tool|define)$/,
+  new RegExp(`^(add|set|create|define)\\b.* ${LISTENER}$|\\b(worker|consumer)$`),
+];
+/** What such a file sets up is a tool of the build, and no part of the application. */
+export const CONFIGURES_TOOL = /(^|\/)(\.[^/.][^/]*\/|[^/]+\.config\.[cm]?[jt]s$)/;
 /** These register only with a path. */
 const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
 /** The options that hold a function to be called for each message or event. */
@@ -17,10 +24,9 @@ const SETS_UP =
 const KEY_PROPERTIES = "id name event topic topics queue channel pattern path url command schedule cron".split(" ");
 
 export function isRegistering(name: string, key?: string): boolean {
-  // The case of the letter after the verb tells `onMessage` from `only`.
-  const [verb] =
-    REGISTERS.exec(name.replace(/(?<=^(on|register|subscribe|define|schedule|handle))(?=[A-Z])/i, " ")) ?? [];
-  return verb !== undefined || (ROUTES.test(name) && key?.startsWith("/") === true);
+  return (
+    REGISTERS.some((pattern) => pattern.test(wordsOf(name))) || (ROUTES.test(name) && key?.startsWith("/") === true)
+  );
 }
 
 export function isHandlerOption(name: string): boolean {

@@ -111,7 +111,16 @@ export function refusalAround(statement: ts.Node): Refusal | undefined {
   const isBranch = ts.isIfStatement(branch.parent) || ts.isCatchClause(branch.parent) || ts.isCaseBlock(branch.parent);
   // After its early returns, a function may end in a throw.
   if (isBranch || ts.isThrowStatement(statement)) return refusalIn(isBranch ? branch : statement);
-  return undefined;
+  return ts.isBlock(branch) && isFn(branch.parent) && lastDenial(branch).includes(statement) ? "denial" : undefined;
+}
+
+/** The statements with which a function ends in a 401 or a 403, once its early returns have let the others pass. */
+export function lastDenial({ statements }: ts.Block): ts.Node[] {
+  const start = statements.findLastIndex((statement) => !isSimple(statement)) + 1;
+  const [before, last] = [statements[start - 1], statements.slice(start)];
+  const denies = (statement: ts.Node): boolean =>
+    refusalIn(statement) === "denial" && !/redirect/i.test(statement.getText());
+  return before && last.some(denies) && ownNodes(before, ts.isReturnStatement).length > 0 ? last : [];
 }
 
 /** Whether a function's own code may refuse with 401, 403 or a redirect. */

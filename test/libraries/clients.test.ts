@@ -123,7 +123,7 @@ describe("a statement of SQL", () => {
     ["insert into loans values (1) on conflict (id) do update set id = 2", "insert loans!"],
     ["update loans as l set due = 1", "update loans!"],
     ["select * from :table", "select"],
-    ["create table loans (id int)", "create!"],
+    ["create table loans (id int)", "create loans!"],
   ])("%s", (sql, meaning) => {
     const { verb, table, action } = parseStatement(sql);
     expect([verb, table].filter(Boolean).join(" ") + (action === "write" ? "!" : "")).toBe(meaning);

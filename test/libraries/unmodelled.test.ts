@@ -43,6 +43,9 @@ const FILES = {
     }`,
   "triggers.ts": `import { onDocumentCreated } from "firebase-functions/v2/firestore";
     export const shout = onDocumentCreated("notes/{id}", (event) => event.data.ref.set({}));`,
+  "page.tsx": `import { form } from "forms"; function save() {}
+    export default function Page() { return <form onSubmit={form().onSubmit(() => save())} />; }`,
+  "vite.config.ts": `import { defineConfig } from "vite"; export default defineConfig(async () => ({}));`,
   "server.ts": `import express from "express";
     import { safely, watch } from "wrappers";
     function load() {}

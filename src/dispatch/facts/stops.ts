@@ -19,7 +19,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
+import { lastDenial, mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
 
 /** `isNil(user)` only spells `user == null`, so the test is of what it is given. */
 function isValueTest(name: string): boolean {
@@ -40,14 +40,29 @@ function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   return isOperand ? ifTesting(parent) : undefined;
 }
 
-function stopOf({ thenStatement, elseStatement }: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
+/** As in `if (isValid) return signIn(); reply.status(401);`, where what fails the test goes on to a denial. */
+function fallsToDenial(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
+  const lastIn = (branch: ts.Statement): ts.Node | undefined =>
+    ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  let outer: ts.Node = test;
+  for (let around; (around = ts.findAncestor(outer.parent, (each) => !ts.isBlock(each))); outer = around)
+    if (!ts.isIfStatement(around) || lastIn(around.thenStatement) !== outer) break;
+  const body = outer.parent;
+  const last = ts.isBlock(body) && isFn(body.parent) ? lastDenial(body) : [];
+  const passes = !test.elseStatement && ts.isReturnStatement(lastIn(test.thenStatement) ?? test);
+  return passes && last[0]?.pos === outer.end ? { how: "denial", throws: last.some(ts.isThrowStatement) } : undefined;
+}
+
+function stopOf(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
+  const { thenStatement, elseStatement } = test;
   const stops = [thenStatement, ...(elseStatement ? [elseStatement] : [])].map((branch): ReturnType<typeof stopOf> => {
     const last = ts.isBlock(branch) ? branch.statements.at(-1) : branch;
     const refusal = refusalIn(branch);
     if (refusal) return { how: refusal, throws: ts.isThrowStatement(last!) };
     return last && ts.isReturnStatement(last) && !last.expression ? { how: "return", throws: false } : undefined;
   });
-  return stops.find(Boolean);
+  const own = stops.find(Boolean);
+  return own && own.how !== "return" ? own : (fallsToDenial(test) ?? own);
 }
 
 /** How the caller stops on a call's result, and whether it has no other use for that. */

@@ -40,5 +40,5 @@ export function furtherEffectOps(resolver: Resolver, step: FurtherEffect, sender
   const ops = callOp(resolver, sender.node, word, [target], { usesResult: false });
   // The tables of a join belong in a footprint, but would only crowd a diagram.
   if (action === "read") return [{ kind: "ruledOut", isHidden: true, ops: () => ops }];
-  return isSure(step, sender) ? ops : [choice<Op>(`${word} is given`, ops)];
+  return isSure(step, sender) ? ops : [choice<Op>(`${subject ?? word} is given`, ops)];
 }

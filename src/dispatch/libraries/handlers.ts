@@ -5,7 +5,14 @@ import { takesSecret } from "../../base/secret-names.js";
 import { shownSubject } from "../../base/secrets.js";
 import type { Expression, LibraryCall } from "../../libraries/code.js";
 import { aroundIsUnknown } from "../../libraries/entries.js";
-import { isHandlerOption, isRegistering, isStartUpEvent, keysOf, mayStartUp } from "../../libraries/handlers.js";
+import {
+  CONFIGURES_TOOL,
+  isHandlerOption,
+  isRegistering,
+  isStartUpEvent,
+  keysOf,
+  mayStartUp,
+} from "../../libraries/handlers.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -22,6 +29,7 @@ import {
   isFn,
   isInvocation,
   isReturned,
+  ownNodes,
   resultOf,
   scopeOf,
   unwrap,
@@ -142,13 +150,15 @@ function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: stri
 
 /** The functions that a call hands to a package with no model, for that to call later. */
 export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsModelledEntry, depth = 0): Registration[] {
-  if (!mayRegister(node) || tracer.project.isInTest(node)) return [];
+  const { project } = tracer;
+  if (!mayRegister(node) || project.isInTest(node)) return [];
+  if (CONFIGURES_TOOL.test(project.paths.shown(node.getSourceFile().fileName))) return [];
   const isKnown = (fn: Expression): boolean =>
     sourceOf(fn)
       .values()
       .some((value) => value.kind === "closure" && isEntry(value.node));
   const found = callsInEachRun(tracer, node, isUnmodelled).flatMap((call) => {
-    const given = functionsGiven(tracer.project, call);
+    const given = functionsGiven(project, call);
     return given.flatMap(({ fn, option }) => {
       const needed = keepsForLater(tracer, node, call, fn, option);
       const startUp = needed && startUpOf(tracer, node, isEntry, depth);
@@ -163,7 +173,7 @@ export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsMod
 function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
   const scope = scopeOf(node);
   if (ts.isSourceFile(scope)) return "sure";
-  if (depth === MOST_CALLERS || (isFn(scope) && isEntry(scope))) return undefined;
+  if (depth === MOST_CALLERS || rendersJsx(scope) || (isFn(scope) && isEntry(scope))) return undefined;
   const { project } = tracer;
   const isMade = ts.isConstructorDeclaration(scope) || !isFn(scope);
   const declaration = isMade ? (ts.findAncestor(scope, ts.isClassLike) ?? scope) : scope;
@@ -175,7 +185,7 @@ function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, dept
   if (uses.length === 0) {
     const isMethod = !isMade && ts.isClassElement(holder ?? declaration);
     const mayStart = isMade || mayStartUp(declaredName(holder ?? declaration) ?? "", isMethod);
-    return mayStart && !places.some(isRendered) ? "uncalled" : undefined;
+    return mayStart ? "uncalled" : undefined;
   }
   const found = uses.map((use) =>
     isRunLater(tracer, use, isEntry, depth + 1) ? undefined : startUpOf(tracer, use, isEntry, depth + 1),
@@ -196,8 +206,8 @@ function isRunOrPassed(use: ts.Node): boolean {
   );
 }
 
-function isRendered(use: ts.Node): boolean {
-  return ts.findAncestor(use, (outer) => ts.isJsxOpeningLikeElement(outer)) !== undefined;
+function rendersJsx(scope: ts.Node): boolean {
+  return ownNodes(scope, ts.isJsxOpeningLikeElement).some((element) => ts.findAncestor(element, isReturned));
 }
 
 /** Whether a function is given, at this place, to a call that runs it for events or renders. */

@@ -129,6 +129,7 @@ function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callee
     how,
     label,
     fate: timing === "stored" ? KEPT : CALLED,
+    skipsTransport: true,
     args,
     awaited,
   });

@@ -32,8 +32,8 @@ export function changeWithOptions(call: LibraryCall): Change | undefined {
 }
 
 /** The methods of the driver's collections, which other packages pass on. */
-export function collectionRows(subject: Row["subject"]): Row[] {
-  return [
+export function collectionRows(subject: Row["subject"], on?: RegExp): Row[] {
+  const rows: Row[] = [
     { methods: "execute", on: BULK, effect: "write", subject },
     { methods: "find insert raw", on: BULK, noise: true },
     { methods: READS, effect: "read", subject },
@@ -41,6 +41,7 @@ export function collectionRows(subject: Row["subject"]): Row[] {
     { methods: "aggregate", effect: aggregation, isLazy: true, subject },
     { methods: WRITES, effect: "write", change: changeWithOptions, subject },
   ];
+  return rows.map((row) => ({ on, ...row }));
 }
 
 export const mongodb: Library = {
@@ -48,8 +49,8 @@ export const mongodb: Library = {
   family: "Databases",
   packages: ["mongodb"],
   system: "database",
-  // A cursor's callback is given a document, but that of `withSession` a session.
-  data: /(?<!with\w+\(\))\.#\d/,
+  // A cursor's callback is given a document.
+  data: /\.(forEach|map|toArray)\(\)\.#\d/,
   rows: [
     { methods: "forEach", noise: true, callback: "each" },
     { methods: "map filter sort count", on: /\.(find|aggregate)\(\)/, noise: true },

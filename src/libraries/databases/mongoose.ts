@@ -7,8 +7,11 @@ import { declaredAs, hook, pluralOf } from "./queries.js";
 
 const PACKAGES = ["mongoose", "@nestjs/mongoose"];
 const READS = "find findOne findById findAndCount countDocuments estimatedDocumentCount exists distinct";
-const WRITES = `update remove findOneAndRemove findByIdAndRemove updateOne updateMany replaceOne deleteOne deleteMany
+const WRITES = `findOneAndRemove findByIdAndRemove updateOne updateMany replaceOne deleteOne deleteMany
   findOneAndUpdate findOneAndReplace findOneAndDelete findByIdAndUpdate findByIdAndDelete`;
+
+const NO_FIELD = /(\)|#\d|\bmodels\.\w+)$/;
+const MODEL = /([mM]odel\(\)|\bmodels\.\w+)$/;
 
 /** Whether a value is a document, and not the model or a query. */
 const DOCUMENT = /^(Hydrated)?Document\(\)|\.(find(One|ById)\w*|create|insertOne|save|hydrate)\(\)|[mM]odel\(\)\(\)/;
@@ -66,7 +69,8 @@ function membersOf(owner: PackageValue, name: string, search: Search): Expressio
 
 /** The names by which middleware is given for a call, in the order in which they run. */
 function operationsOf({ name }: LibraryCall): string[] {
-  if (/^(save|create|insertOne)$/.test(name)) return ["validate", "save"];
+  if (/^(\$?save|create|insertOne)$/.test(name)) return ["validate", "save"];
+  if (name.endsWith("where")) return ["find"];
   return [name === "exists" ? "findOne" : name.replace("ById", "One")];
 }
 
@@ -154,10 +158,14 @@ export const mongoose: Library = {
   tables: { all: declaredTables },
   rows: [
     { ...querying, methods: READS, effect: "read", isLazy: true },
+    { ...querying, methods: "where $where", on: MODEL, effect: "read", isLazy: true, label: () => "find" },
     { ...querying, methods: "aggregate", effect: aggregation, isLazy: true },
     { ...querying, methods: "create save insertOne insertMany bulkSave bulkWrite", effect: "write" },
     { ...querying, methods: WRITES, effect: "write", change: changeWithOptions, isLazy: true },
-    { ...querying, methods: "save updateOne replaceOne deleteOne remove", onResult: true, effect: "write" },
+    { ...querying, methods: "save $save updateOne replaceOne deleteOne", onResult: true, effect: "write" },
+    // Earlier versions have these. A list in a document has a `remove` too, which only changes that list.
+    { ...querying, methods: "update remove", on: NO_FIELD, effect: "write" },
+    { ...querying, methods: "update remove", on: NO_FIELD, onResult: true, effect: "write" },
     { methods: "populate", onResult: true, effect: "read", subject: (call) => call.argument(0).constant() },
     { methods: "populate", on: /([mM]odel|^(Hydrated)?Document)\(\)$/, effect: "read" },
     {
@@ -167,7 +175,7 @@ export const mongoose: Library = {
       subject: modelName,
     },
     { methods: "diffIndexes listDatabases", effect: "read", subject: modelName },
-    ...collectionRows(modelName).filter(({ on }) => !on),
+    ...collectionRows(modelName, /([mM]odel\(\)|\bmodels\.\w+|\.collection(\(\))?|[cC]onnection(\(\))?|\.db)$/),
     {
       methods:
         "connect createConnection asPromise openUri disconnect close destroy startSession endSession init validate $validate",

@@ -30,6 +30,8 @@ export const pg: Library = {
     // Slonik's tag only makes the statement.
     { methods: "sql", when: isSlonik, noise: true },
     { methods: "*", on: /^(sql|createSqlTag)\b/, when: isSlonik, noise: true },
+    // With no statement, these only say how the query before them is sent.
+    { methods: "execute stream", when: (call) => call.arguments.length === 0, noise: true },
     sqlRow(
       "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists result multi multiResult stream",
     ),

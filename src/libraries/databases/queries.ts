@@ -1,7 +1,8 @@
 // What the models of databases share.
 import type { Expression, LibraryCall } from "../code.js";
 import { firstConstant, type Row } from "../model.js";
-import type { Run } from "../runs.js";
+import type { FurtherEffect, Run } from "../runs.js";
+import { changeOf } from "../verbs.js";
 
 /** These calls put a query inside another. */
 export const TAKES_SUBQUERY =
@@ -66,6 +67,23 @@ export function isWriteSent(call: LibraryCall): boolean {
   );
 }
 
+const READS_SCHEMA = /^(has|show|describe|select|rawSelect|tableExists|get(?!MemorySql|Replication))/;
+const CHANGES_SCHEMA =
+  /^(create(?!Query)|drop|add|remove|rename|change|alter|refresh|update|upsert|insert|delete|increment|bulk|clear(?!Sql))/;
+
+/** One chain may make several changes, and its arrow names only the last. */
+function earlierChanges({ receiver }: LibraryCall): FurtherEffect[] {
+  return receiver.calls
+    .filter(({ name }) => CHANGES_SCHEMA.test(name))
+    .map((link) => ({
+      kind: "effect",
+      action: "write",
+      label: link.name,
+      subject: firstConstant(link),
+      change: changeOf(link.name),
+    }));
+}
+
 /** The methods of an object that is there to change the schema, such as a migration's. Their names say what they do. */
 export function schemaRows(on: RegExp): Row[] {
   const named = (verbs: RegExp): Row => ({
@@ -75,14 +93,8 @@ export function schemaRows(on: RegExp): Row[] {
     subject: firstConstant,
   });
   return [
-    { ...named(/^(has|show|describe|select|rawSelect|tableExists|get(?!MemorySql|Replication))/), effect: "read" },
-    {
-      ...named(
-        /^(create(?!Query)|drop|add|remove|rename|change|alter|refresh|update|upsert|insert|delete|increment|bulk|clear(?!Sql))/,
-      ),
-      effect: "write",
-      callback: "now",
-    },
+    { ...named(READS_SCHEMA), effect: "read" },
+    { ...named(CHANGES_SCHEMA), effect: "write", callback: "now", runs: earlierChanges },
   ];
 }
 

@@ -65,6 +65,8 @@ export const redis: Library = {
     // A pipeline keeps its commands for `exec`. Each is an arrow of its own, also in a chain.
     ...COMMANDS.map((row): Row => ({ ...row, on: PIPELINE, isLazy: true, returns: (call) => call.self() })),
     ...COMMANDS,
+    { methods: "watch unwatch select auth disconnect unsubscribe punsubscribe pUnsubscribe", noise: true },
+    { methods: "subscribe psubscribe pSubscribe info time", effect: "read" },
     { methods: "exec execAsPipeline", effect: "send" },
     { methods: "Redis Cluster () createClient createCluster duplicate connect quit multi pipeline", noise: true },
   ],

@@ -21,6 +21,7 @@ const VERB =
 const WRITE =
   /\b(?:(insert|replace|merge)\s+(?:\w+\s+){0,2}?into|(?<!\b(?:do|key|for)\s+)(update)(?=\s+(?:\S+\s+){1,4}?set\b)|(delete)\s+from|(truncate)(?:\s+table)?)\s+(?:only\s+)?([^\s(),;]+)/gi;
 
+const DEFINES = /^\s*(?:create|alter|drop)\s+table\s+(?:if\s+(?:not\s+)?exists\s+)?([^\s(),;]+)/i;
 const UPSERT = /\b(do\s+update|on\s+duplicate\s+key|or\s+replace)\b/i;
 
 function tableName(written: string | undefined): string | undefined {
@@ -63,7 +64,9 @@ export function parseStatement(sql: string): Statement | undefined {
   const isRead = writes.length === 0 && (verb === "select" || verb === "with");
   const [main, ...others] = writes.length > 0 || isRead ? [...writes, ...reads] : [];
   if (main) return { ...main, others: others.filter(({ table }) => table !== undefined) };
-  return isRead ? { verb: "select", action: "read" } : { verb, action: "write", change: changeOf(verb) };
+  return isRead
+    ? { verb: "select", action: "read" }
+    : { verb, table: tableName(DEFINES.exec(text)?.[1]), action: "write", change: changeOf(verb) };
 }
 
 export function furtherEffect({ verb, table, action, change }: Statement): FurtherEffect {

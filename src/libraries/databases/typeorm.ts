@@ -172,7 +172,7 @@ export const typeorm: Library = {
     },
     sqlRow("query sql"),
     { ...sqlRow("stream"), on: /QueryRunner\(\)$/ },
-    ...collectionRows(entityName),
+    ...collectionRows(entityName, /Mongo\w+\(\)$|\.mongoManager$/),
     {
       ...reading,
       methods:

@@ -1,5 +1,5 @@
 import { firstArgument, type Library } from "../model.js";
-import { methodIn, requestRow, urlOf } from "./http.js";
+import { methodOf, requestRow, urlOf } from "./http.js";
 
 const REQUESTS = [
   requestRow("get head options delete post put patch query postForm putForm patchForm", (call) => ({
@@ -10,7 +10,7 @@ const REQUESTS = [
     const [first, second] = [call.argument(0), call.argument(1)];
     const [url, options] =
       first.template() !== undefined || second.isGiven() ? [first, second] : [first.property("url"), first];
-    return { method: methodIn(options), url: urlOf(call, url, options, "baseURL") };
+    return { method: methodOf(call, options), url: urlOf(call, url, options, "baseURL") };
   }),
 ];
 

@@ -1,5 +1,5 @@
 import type { Library } from "../model.js";
-import { methodIn, requestRow, urlOf } from "./http.js";
+import { methodIn, methodOf, requestRow, urlOf } from "./http.js";
 import { withBase } from "./urls.js";
 
 /** The options by which the client of another package is given the function that makes its requests. */
@@ -24,7 +24,7 @@ export const fetch: Library = {
       const [url, options] = [call.argument(0), call.argument(1)];
       // What is no text may be a `Request`, which has a method of its own.
       const mayBeRequest = url.template() === undefined && !url.isText() && !options.property("method").isGiven();
-      return { method: mayBeRequest ? undefined : methodIn(options), url: urlOf(call, url, options, "baseURL") };
+      return { method: mayBeRequest ? undefined : methodOf(call, options), url: urlOf(call, url, options, "baseURL") };
     }),
     { methods: "close destroy", noise: true },
     { methods: "*", noise: true },

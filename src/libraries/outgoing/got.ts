@@ -1,5 +1,5 @@
 import type { Library } from "../model.js";
-import { baseOf, methodIn, requestRow } from "./http.js";
+import { baseOf, methodOf, requestRow } from "./http.js";
 import { resolvedAgainst, withBase } from "./urls.js";
 
 export const got: Library = {
@@ -15,7 +15,9 @@ export const got: Library = {
       const [url, options] = first.isObject() ? [first.property("url"), first] : [first, call.argument(1)];
       const prefix = baseOf(call, options, "prefixUrl") ?? baseOf(call, options, "prefix");
       return {
-        method: /^(\(\)|got|stream|paginate|all|each)$/.test(call.name) ? methodIn(options) : call.name.toUpperCase(),
+        method: /^(\(\)|got|stream|paginate|all|each)$/.test(call.name)
+          ? methodOf(call, options)
+          : call.name.toUpperCase(),
         url: resolvedAgainst(baseOf(call, options, "baseUrl"), withBase(prefix, url.template())),
       };
     }),

@@ -32,6 +32,13 @@ function optionOf(call: LibraryCall, options: Expression | undefined, name: stri
   return given.map((each) => each.property(name)).findLast((each) => each.isGiven());
 }
 
+/** The method in a request's options, or else the one that its client was made with. */
+export function methodOf(call: LibraryCall, options: Expression): string | undefined {
+  const preset =
+    options.isGiven() && options.property("method").isGiven() ? undefined : optionOf(call, undefined, "method");
+  return preset?.isKnown() ? preset.constant()?.toUpperCase() : methodIn(options);
+}
+
 export function baseOf(call: LibraryCall, options: Expression | undefined, name: string): string | undefined {
   const base = optionOf(call, options, name);
   return base && baseIn(base);
