@@ -179,6 +179,6 @@ it("itty-router runs earlier routes until one gives a value, behind the Worker t
   delete project.guards["ALL /*"];
   await expectRuns(project, project.program.load().default.fetch, {
     "GET /about": ["", "open save"],
-    "PUT /loans/:id": ["fetch, staffOnly", "check open close staffOnly staff save"],
+    "PUT /loans/:id": ["Worker, staffOnly", "check open close staffOnly staff save"],
   });
 });

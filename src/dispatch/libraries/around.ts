@@ -124,13 +124,8 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   if (layer.kind === "catch") return [attempt({ try: inner, catch: handling(layout, layer) })];
   if (layer.kind === "after") return [...scoped(inner, layout.newId()), ...after(layout, layer)];
   const called = calledFor(layout, layer);
-  if (layer.kind === "before") {
-    const own = onlyIf(layer.when, ifTried(layer, before(layout, layer, called)));
-    if (!layer.isBeside) return [...own, ...inner];
-    return [
-      { kind: "parallel", branches: [own, scoped(inner, layout.newId())].map((steps) => ({ label: "", steps })) },
-    ];
-  }
+  if (layer.kind === "before" && layer.isBeside) return beside(layout, layer, called, inner);
+  if (layer.kind === "before") return [...onlyIf(layer.when, ifTried(layer, before(layout, layer, called))), ...inner];
 
   const dispatches = layer.dispatches?.map((call) => sourceOf(call).node!);
   called.cutting.dispatches = dispatches;
@@ -180,6 +175,19 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
 
 function ifTried({ isTried }: Hook, ops: Op[]): Op[] {
   return isTried ? [attempt({ try: ops, catch: [] })] : ops;
+}
+
+/** What runs beside the entry is an entry of its own. It is drawn here only if it may refuse the request. */
+function beside(layout: Layout, { when }: Hook, called: Called, inner: Op[]): Op[] {
+  const refuses = (target: Target): boolean =>
+    target.routine?.conduct().mayDeny === true || throwsIn(called, firstHalf(called, target));
+  if (!called.targets.some(refuses)) return inner;
+  const [first, second] = inner;
+  const others =
+    first?.kind === "parallel" && !second ? first.branches : [{ label: "", steps: scoped(inner, layout.newId()) }];
+  return [
+    { kind: "parallel", branches: [{ label: "", steps: onlyIf(when, called.op(called.targets, true)) }, ...others] },
+  ];
 }
 
 function after(layout: Layout, layer: After): Op[] {

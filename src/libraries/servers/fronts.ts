@@ -29,8 +29,9 @@ function frontLayers(app: PackageValue, request: Request, search: Search): Layer
     );
     if (nextCalls.length === 0 || !handler.isFunction()) continue;
     const { signature } = entry;
+    const name = exported.name === "default" && entry.part ? "Worker" : `${method} ${path}`;
     const facts = [signature?.parameters[0]?.endsWith("Request") ? requestFact(request) : eventFact(request)];
-    return [...outer(), { kind: "middleware", seesErrors: true, handler, signature, facts, nextCalls }];
+    return [...outer(), { kind: "middleware", seesErrors: true, handler, name, signature, facts, nextCalls }];
   }
   return [];
 }

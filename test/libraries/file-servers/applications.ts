@@ -35,6 +35,7 @@ const svelteKit = {
       export function fallback() { read(); return json({}); }`,
     "src/routes/(staff)/desk/+layout.server.ts": `import { redirect } from "@sveltejs/kit"; import { frame } from "#lib/steps.ts";
       export function load({ request }) { frame(); if (request.headers.has("x-away")) redirect(303, "/"); }`,
+    "src/routes/+layout.server.ts": "export function load() { return {}; }",
     "src/routes/(staff)/desk/+page.svelte": "",
     "src/routes/(staff)/desk/+page.server.ts": `import * as steps from "#lib/steps.ts";
       export const load = () => { steps.read(); };
@@ -70,6 +71,7 @@ const svelteKit = {
       never: "report",
     },
     "POST /desk?/lend": { runs: { staff: "open check staff save save close" }, never: "report" },
+    "layout /": { guards: "signedIn, staffOnly" },
     "layout /(staff)/desk": {},
   },
 };
