@@ -33,7 +33,7 @@ export function namedEntries({ entries }: Catalogue, appOf: (file: string) => st
     ...entry,
     name: names[index]!,
     app: (hasApps && appOf(entry.site.file)) || undefined,
-    router: entry.kind === "route" ? routerOf(entry, byFile.get(entry.site.file)!) : undefined,
+    router: entry.kind === "route" ? routerOf(entry, byFile.get(entry.site.file)!, appOf(entry.site.file)) : undefined,
     sent: [],
     received: [],
   }));
@@ -72,12 +72,14 @@ function uniqueNames(entries: CatalogueEntry[]): string[] {
   return choices.map((names) => names.find((name) => takers.get(name)!.length === 1) ?? names.at(-1)!);
 }
 
-function routerOf(entry: CatalogueEntry, inSameFile: CatalogueEntry[]): string {
+function routerOf(entry: CatalogueEntry, inSameFile: CatalogueEntry[], app: string): string {
   const address = addressOf(entry);
   // A procedure's address is like `loans.renew`.
   const [, outer] = (entry.label && /^([^/]+)\.[^./]+$/.exec(address)) || [];
   const [, owner] = /^(.+)\.[^.]+$/.exec(declaredName(entry) ?? "") ?? [];
-  return outer ?? owner ?? (inSameFile.every(isRoutedByFile) ? resourceOf(address) : entry.site.file);
+  return (
+    outer ?? owner ?? (inSameFile.every((each) => isRoutedByFile(each, app)) ? resourceOf(address) : entry.site.file)
+  );
 }
 
 function addressOf(entry: CatalogueEntry): string {
@@ -85,9 +87,9 @@ function addressOf(entry: CatalogueEntry): string {
 }
 
 /** Where each path has a file of its own, files would make a group of every route. */
-function isRoutedByFile(entry: CatalogueEntry): boolean {
+function isRoutedByFile(entry: CatalogueEntry, app: string): boolean {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file)];
+  const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file.slice(app.length))];
   return address.startsWith("/") && wordsOf(address).every((word) => inFile.includes(word));
 }
 

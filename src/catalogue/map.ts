@@ -100,7 +100,8 @@ function wordsFor(links: Link[]): string[] {
   const subjects = subjectsIn(links, MOST_SUBJECTS);
   if (subjects.length > 0) return subjects;
   const verbs = USES.filter((use) => links.some((link) => link.verb === use && !isInward(link)));
-  const words = verbs.map((verb) => (verb === "may write" ? "calls" : verb));
+  const isChanged = verbs.includes("writes") || verbs.includes("sends");
+  const words = verbs.flatMap((verb) => (verb !== "may write" ? verb : isChanged ? [] : "calls"));
   return words.length > 0 ? [words.join(", ")] : [];
 }
 
@@ -111,13 +112,7 @@ function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
     ({ other }) => other as string,
   );
   const ranked = [...bySystem].map(([name, own]) => {
-    const shape = channels.has(name)
-      ? "channel"
-      : own.every(isInward)
-        ? "actor"
-        : STORES.has(name)
-          ? "store"
-          : "system";
+    const shape = shapeOf(name, own, channels);
     const node: MapNode = { shape, lines: [name], members: [name] };
     const isChanged = own.some(({ verb }) => verb === "writes" || verb === "sends");
     const isHost = name.includes(".");
@@ -133,6 +128,12 @@ function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
   return ranked
     .toSorted((a, b) => a.rank - b.rank || compareSystems(a.node.lines[0]!, b.node.lines[0]!))
     .map(({ node }) => node);
+}
+
+function shapeOf(system: string, links: Link[], channels: Set<string>): MapNode["shape"] {
+  const isBroker = links.some(isInward) && links.some(({ verb }) => verb === "sends");
+  if (channels.has(system) || isBroker) return "channel";
+  return links.every(isInward) ? "actor" : STORES.has(system) ? "store" : "system";
 }
 
 /** Edges cross where several parts reach several systems. One node for the systems of the same parts loses none of that. */
@@ -175,11 +176,15 @@ function together(shape: MapNode["shape"], title: string, nodes: MapNode[]): Map
 /** Where there is no room for each part, an application is one node. Past that, the last ones share a node. */
 function partNodes(parts: Part[], room: number): MapNode[] {
   const groups = groupBy(parts, ({ name, app }) => (parts.length <= room ? name : app));
+  const lastOf = (folder: string): string => folder.replace(/.*\//, "");
+  const apps = [...new Set(parts.flatMap(({ app }) => app ?? []))];
+  const isShort = new Set(apps.map(lastOf)).size === apps.length;
   const nodes = [...groups.values()].map((some): MapNode => {
+    const [{ app }] = some;
     const roles = some.map(({ role }) => role).join(", ");
     return {
       shape: "part",
-      lines: some[0].app ? [some[0].app, roles] : [roles],
+      lines: app ? [isShort ? lastOf(app) : app, roles] : [roles],
       members: some.map(({ name }) => name),
     };
   });

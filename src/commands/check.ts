@@ -60,7 +60,13 @@ export async function report(surveyed: Survey, options: CheckOptions = {}): Prom
   const missing = importWarnings(
     diagrams.flatMap(({ diagram }) => ("problem" in diagram ? [] : diagram.unresolvedImports)),
   );
-  const warnings = [...surveyed.warnings, ...acceptFiles(surveyed, options.files), ...limits, ...missing];
+  const warnings = [
+    ...surveyed.warnings,
+    ...acceptFiles(surveyed, options.files),
+    ...limits,
+    ...missing,
+    ...lostEntries(surveyed),
+  ];
   if (isEmpty(surveyed, options)) warnings.push(EMPTY);
   const findings = [...(await findAll(surveyed, options)), ...(options.staged ? unstagedPages(surveyed) : [])];
   return { findings, warnings, hints: [...sketchHints(surveyed), ...listingHints(surveyed)], checked };
@@ -80,6 +86,17 @@ function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }:
       (permalinks && page.addresses.some(({ url }) => readPermalink(linker, url)?.isOnBranch === false)),
   );
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
+}
+
+/** An entry that reaches no function, not even its own, was not found again by its symbol. */
+function lostEntries({ pages }: Survey): string[] {
+  const listed = pages.flatMap(({ listings }) => listings.flatMap((each) => ("problem" in each ? [] : each.entries)));
+  return [...new Set(listed)]
+    .filter(({ functions }) => functions.length === 0)
+    .map(
+      ({ name, site }) =>
+        `${site.file}:${site.line}: \`${name}\` cannot be followed, so no map or list says what it does.`,
+    );
 }
 
 function listingHints({ pages }: Survey): string[] {

@@ -6,6 +6,8 @@ import { formatLines } from "./labels.js";
 const WIDTH = 26;
 /** So many nodes fit side by side in a page's column. */
 const MOST_ACROSS = 5;
+/** A host shrinks a map to fit its column, so each pixel that is saved makes the text larger. */
+const NARROW = '%%{init: {"flowchart": {"nodeSpacing": 20, "padding": 8}}}%%';
 
 const SHAPES: Record<MapNode["shape"], [string, string]> = {
   actor: ["([", "])"],
@@ -53,6 +55,7 @@ function directionOf(edges: MapEdge[]): string {
 export function printFlowchart({ nodes, edges }: SystemMap): string {
   const ids = nodeIds(nodes);
   const parts = nodes.filter(({ shape }) => shape === "part").map((node) => ids.get(node));
+  const direction = directionOf(edges);
   const lines = [
     ...nodes.map((node) => ids.get(node) + SHAPES[node.shape].join("\0").replace("\0", () => quoted(node.lines))),
     ...edges.map(({ from, to, lines: words, onlyReads }) => {
@@ -60,8 +63,9 @@ export function printFlowchart({ nodes, edges }: SystemMap): string {
       return `${ids.get(from)} ${onlyReads ? "-.->" : "-->"}${label} ${ids.get(to)}`;
     }),
     ...parts.map((id) => `style ${id} stroke-width:3px`),
+    ...(direction === "TB" ? [NARROW] : []),
   ];
-  return [`flowchart ${directionOf(edges)}`, ...lines.map((line) => `  ${line}`)].join("\n");
+  return [`flowchart ${direction}`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 export function looksLikeMap(mermaid: string): boolean {

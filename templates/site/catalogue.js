@@ -54,3 +54,15 @@ for (const filters of document.querySelectorAll(".listing .filters")) {
   }
   apply();
 }
+
+// Pointing at a box of a map picks out its arrows.
+for (const map of document.querySelectorAll(".map svg")) {
+  const pick = ({ type, target }) => {
+    const node = /over|in$/.test(type) && (target.closest(".node") ?? target.closest("a")?.querySelector(".node"));
+    for (const edge of map.querySelectorAll(".edge")) {
+      const ends = edge.dataset.ast.match(/\w+_\w*/g) ?? [];
+      edge.classList.toggle("faint", Boolean(node) && !ends.includes(node.dataset.id));
+    }
+  };
+  for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) map.addEventListener(type, pick);
+}

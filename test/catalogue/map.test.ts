@@ -79,7 +79,7 @@ test("a request to another application's route is an edge between the two", () =
     entry("POST /orders", { site: { file: "apps/shop/a.ts", line: 1 }, hops: [{ effect: 0, receiver: 1 }] }, [request]),
     entry("POST /charges", { site: { file: "apps/pay/a.ts", line: 1 } }),
   ]);
-  expect(printFlowchart(map)).toContain("part_apps_shop_server --> part_apps_pay_server");
+  expect(printFlowchart(map)).toContain("part_shop_server --> part_pay_server");
   expect(printFlowchart(map)).not.toContain("HTTP");
 });
 

@@ -40,6 +40,8 @@ test("every link of the catalogue leads to a file of the site", () => {
 describeInBrowser("the built catalogue", (open) => {
   test("leads from the map to a table, a route that writes it, the job that it sends, and back", async () => {
     const page = await open(home);
+    await page.locator(".map svg a", { hasText: "database" }).hover();
+    expect(await page.locator(".map .edge:not(.faint)").count()).toBe(1);
     await page.locator(".map svg a", { hasText: "database" }).click();
     await page.getByRole("link", { name: "order", exact: true }).click();
     await page.locator("section", { hasText: "Written by" }).getByRole("link", { name: "POST /orders" }).click();
