@@ -112,6 +112,8 @@ export const inngest: Library = {
     },
     { methods: "run wrap", on: STEP, callback: "now", subject: idOf, returns: callbackResult },
     { methods: "sleep sleepUntil waitForEvent waitForSignal", on: STEP, subject: idOf },
+    { methods: "infer", on: STEP, effect: "send", subject: idOf },
+    { methods: "*", on: /\.ai\.models$/, noise: true },
     { methods: "debug info warn error", on: /\.logger$/, noise: true },
     { methods: "create", on: /^eventType\(\)$/, noise: true },
     { methods: "Inngest eventType cron referenceFunction NonRetriableError RetryAfterError", noise: true },
