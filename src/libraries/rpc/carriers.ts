@@ -1,6 +1,7 @@
 // A server of procedures gets its requests from a server of HTTP, whose middleware runs first.
 import type { LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
+import { splitPath } from "../servers/routers.js";
 import { startsOfMount } from "../servers/mounts.js";
 
 /** What runs before an entry. */
@@ -40,9 +41,19 @@ export function mountedBy(mount: LibraryCall, search: Search, mayBeStopped = fal
   const [start, other] = startsOfMount(mount, search);
   if (!start || other) return UNSEEN_SERVER;
   return {
-    layers: () => withoutErrorHandlers(start.layers?.() ?? []),
+    layers: () => withoutErrorHandlers((startsOfMount(withAllBelow(mount), search)[0] ?? start).layers?.() ?? []),
     unseen: mayBeStopped ? [`the handler of ${start.label}`] : [],
   };
+}
+
+/** `use` takes every path below its own too, and there other middleware may stand in front. */
+function withAllBelow(mount: LibraryCall): LibraryCall {
+  const { paths, handlers } = splitPath(mount.arguments);
+  const [path = "", other] = paths ?? [];
+  // Hono's takes only the path that it is given.
+  const isPrefix = mount.name === "use" && (paths === undefined || mount.receiver.package !== "hono");
+  if (!isPrefix || other !== undefined || path.includes("*")) return mount;
+  return mount.standingFor("use", [`${path.replace(/\/$/, "")}{/*rest}`, ...handlers], mount.receiver);
 }
 
 /** What a procedure throws becomes its answer, so the outer server never sees it. */

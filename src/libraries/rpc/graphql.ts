@@ -20,6 +20,7 @@ export const SERVERS = [
 const SERVES = `createYoga ApolloServer startStandaloneServer expressMiddleware koaMiddleware fastifyApolloHandler
   startServerAndCreateNextHandler startServerAndCreateLambdaHandler createHandler graphqlHTTP graphqlServer`;
 const ROOTS = /^(Query|Mutation|Subscription)$/;
+const DEFAULT_PATH = "/graphql";
 const CONTEXT = "Context";
 const RESOLVER: Signature = { package: "graphql", parameters: [undefined, undefined, CONTEXT] };
 const UNTYPED: Signature = { package: "graphql", parameters: [] };
@@ -57,6 +58,13 @@ function contextsGiven(search: Search): { call: LibraryCall; context: Expression
   return carriers(search)
     .map((call) => ({ call, context: optionsOf(call).property("context") }))
     .filter(({ context }) => context.isGiven());
+}
+
+/** The path that Yoga serves, as in `app.use(yoga.graphqlEndpoint, yoga)`. */
+export function endpointOf({ path, calls: [made] }: PackageValue): Expression[] {
+  if (!made || path !== "createYoga()") return [];
+  const given = optionsOf(made).property("graphqlEndpoint");
+  return made.standingFor(made.name, [given.isGiven() ? given : DEFAULT_PATH]).arguments;
 }
 
 /** What the context function puts under a name. */
@@ -111,7 +119,7 @@ function serverInFront(search: Search): Before {
   const [app] = applied && !other ? applied.argument(0).property("app").origins() : [];
   if (!applied || !app) return carriedBy(all, search);
   const path = applied.argument(0).property("path");
-  return mountedBy(applied.standingFor("use", [path.isGiven() ? path : "/graphql", applied.self()], app), search);
+  return mountedBy(applied.standingFor("use", [path.isGiven() ? path : DEFAULT_PATH, applied.self()], app), search);
 }
 
 function beforeEveryField(search: Search): Before {

@@ -2,7 +2,16 @@
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, Member, Search } from "../code.js";
 import type { Library } from "../model.js";
-import { contextMember, fieldEntry, optionsOf, resolverOf, SERVERS, servingCalls, type Field } from "./graphql.js";
+import {
+  contextMember,
+  endpointOf,
+  fieldEntry,
+  optionsOf,
+  resolverOf,
+  SERVERS,
+  servingCalls,
+  type Field,
+} from "./graphql.js";
 
 const BUILDERS = ["@graphql-tools/schema", "@graphql-tools/merge", "graphql-tools", "@apollo/subgraph", ...SERVERS];
 const AROUND = ["shield", "middleware", "resolvers", "subscriptions"].map((name) => `graphql-${name}`);
@@ -60,7 +69,8 @@ export const resolvers: Library = {
   name: "GraphQL's resolvers",
   family: "RPC and GraphQL",
   packages: ["graphql", ...BUILDERS, ...AROUND],
-  members: contextMember,
+  members: (owner, name, search) =>
+    name === "graphqlEndpoint" ? endpointOf(owner) : contextMember(owner, name, search),
   declared: {
     kind: "route",
     actor: CLIENT,

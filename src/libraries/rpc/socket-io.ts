@@ -3,8 +3,10 @@ import { words } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
 import type { LibraryCall, PackageValue, Search } from "../code.js";
 import type { Layer, Signature, Start } from "../entries.js";
-import { firstConstant, type Library } from "../model.js";
-import { deliver, sendRow } from "../queues/messages.js";
+import { firstConstant, type Library, type Row } from "../model.js";
+import { parseUrl } from "../outgoing/urls.js";
+import { ask, deliver, sendRow, type Message } from "../queues/messages.js";
+import type { Run } from "../runs.js";
 import { responseRow } from "../servers/responses.js";
 import { noteOf } from "./carriers.js";
 
@@ -90,6 +92,25 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   ];
 }
 
+/** An address that is not constant is the project's own server only to a front end, as it is for a request. */
+function reachesOwnServer(emit: LibraryCall): boolean {
+  const [made] = emit.receiver.calls;
+  const address = made?.arguments.find((each) => !each.isObject());
+  if (made && !address) return true;
+  const { server } = parseUrl(address?.template() ?? ":unknown");
+  if (server !== "unknown") return server !== "other";
+  return [emit, made].some((call) => /\.[jt]sx$/.test(call?.file() ?? ""));
+}
+
+function receive({ name }: Message, search: Search, emit: LibraryCall): Run {
+  const listeners = (name !== undefined && reachesOwnServer(emit) ? search.calls(PACKAGES, "on once") : [])
+    .filter((call) => SOCKET.test(call.receiver.path) && firstConstant(call) === name)
+    .map((call) => call.argument(1));
+  return emit.name === "emit" ? deliver(listeners, "listener") : { ...ask(listeners, "listener"), isCaught: true };
+}
+
+const emitting: Row = { ...sendRow("", (call) => [{ name: firstConstant(call) }], receive), callback: "later" };
+
 const isServer = ({ receiver }: LibraryCall): boolean => receiver.package === "socket.io";
 
 export const socketIo: Library = {
@@ -98,6 +119,8 @@ export const socketIo: Library = {
   packages: [...PACKAGES, "socket.io-client"],
   system: "sockets",
   ownerOf: () => "sockets",
+  // What a socket's listener is given, and what the client sent to connect.
+  data: /(#0|Socket\(\))\.((on|once)\(\)\.#|handshake\b)/,
   members: (owner, name, search) => (SOCKET.test(owner.path) && name === "data" ? [search.unknown] : []),
   rows: [
     {
@@ -109,26 +132,10 @@ export const socketIo: Library = {
     { ...responseRow("emit send", SOCKET), when: isServer, subject: firstConstant },
     { methods: "emit send serverSideEmit", when: isServer, effect: "send", isSync: true, subject: firstConstant },
     { methods: "emitWithAck serverSideEmitWithAck", when: isServer, effect: "send", subject: firstConstant },
-    ...["emit", "emitWithAck"].map((methods) => ({
-      ...sendRow(
-        methods,
-        (call) => [{ name: firstConstant(call) }],
-        ({ name }, search) => {
-          const listeners = search
-            .calls(PACKAGES, "on once")
-            .filter((call) => name !== undefined && SOCKET.test(call.receiver.path) && firstConstant(call) === name);
-          const run = deliver(
-            listeners.map((call) => call.argument(1)),
-            "listener",
-          );
-          return methods === "emit" ? run : { ...run, how: "awaited", isCaught: true };
-        },
-      ),
-      callback: "later" as const,
-      ...(methods === "emit" && { isSync: true as const }),
-    })),
-    { methods: "join leave socketsJoin socketsLeave disconnect disconnectSockets" },
+    { ...emitting, methods: "emit", isSync: true },
+    { ...emitting, methods: "emitWithAck" },
+    { methods: "join leave socketsJoin socketsLeave disconnect disconnectSockets", when: isServer },
     { methods: "fetchSockets allSockets", effect: "read" },
-    { methods: "() io Server of to in except timeout compress", on: /^(?!.*#[1-9])/, noise: true },
+    { methods: "() io Server of to in except timeout compress", noise: true },
   ],
 };
