@@ -40,11 +40,16 @@ export function pageForFlow({ newPages }: Config, id: string): string {
   return path.posix.join(newPages, `${id}.md`);
 }
 
+interface SurveyOptions extends Pick<ReadOptions, "isThorough"> {
+  /** Whether to leave out the maps and lists, for which entries must be followed. */
+  skipsListings?: boolean;
+}
+
 export async function survey(
   config: Config,
   cache: Cache,
   onProgress?: (doing: string) => void,
-  { isThorough }: Pick<ReadOptions, "isThorough"> = {},
+  { isThorough, skipsListings }: SurveyOptions = {},
 ): Promise<Survey> {
   const linker = new Linker(config);
   // The pages are parsed while the compiler loads.
@@ -58,7 +63,7 @@ export async function survey(
   const pages: SurveyedPage[] = [];
   for (const page of read.pages) {
     onProgress?.(`page ${pages.length + 1} of ${read.pages.length}: ${page.file}`);
-    pages.push(await surveyPage(config, cache, page, followed));
+    pages.push(await surveyPage(config, cache, skipsListings ? { ...page, listings: [] } : page, followed));
   }
   return { config, linker, pages, annotations, followed, warnings: read.warnings };
 }

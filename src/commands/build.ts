@@ -1,5 +1,6 @@
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
+import { LIMITS } from "../base/limits.js";
 import { plural } from "../base/words.js";
 import { unshownFlows } from "../check/findings.js";
 import { paragraphsToReread, type Reread } from "../check/reread.js";
@@ -51,6 +52,7 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     for (const each of [...found.pages, ...created]) {
       const { file, text, isPublished } = each.page;
       const change = { file, before: created.includes(each) ? undefined : text, after: await refresh(each) };
+      requireRoom(each, change.after);
       if (change.after !== change.before) changes.push(change);
       const again =
         change.after === text
@@ -91,6 +93,15 @@ function changedValues({ pages }: Survey, refreshed: Survey): Reread[] {
       return [{ file, line, message: `This paragraph links \`${reference}\`, which has changed.` }];
     }),
   );
+}
+
+/** A page past the limit could not be read again. */
+function requireRoom({ page }: SurveyedPage, text: string): void {
+  const listing = page.listings.at(-1);
+  if (!listing || Buffer.byteLength(text) < LIMITS.pageBytes) return;
+  const reason =
+    "This page's lists would make it too large to read again. Split them over several pages, with `match` or `with`.";
+  throw new SeqdocError(reason, { file: page.file, line: listing.line });
 }
 
 /** A diagram that is not read back as one would be written again by every build. */

@@ -59,7 +59,7 @@ export async function exportDiagrams(options: ExportOptions = {}): Promise<Expor
 async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> {
   const pictures: (Picture & { mermaid: string })[] = [];
   const findings: Finding[] = [];
-  for (const { page, diagrams } of (await survey(config, cache, onProgress)).pages) {
+  for (const { page, diagrams } of (await survey(config, cache, onProgress, { skipsListings: true })).pages) {
     for (const { region, ...diagram } of diagrams) {
       if ("problem" in diagram)
         findings.push(broken("symbol", { file: page.file, line: region.line }, diagram.problem));

@@ -89,6 +89,7 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
         ({ links }) => links.length > 0,
       ),
       unknown: unknown.length,
+      note: entry.note,
     };
   };
   const groups = sections.map((section) => ({ ...section, rows: section.rows.map(rowOf) }));

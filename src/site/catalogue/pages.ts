@@ -1,5 +1,6 @@
 // The catalogue's own pages. Each is made only when it is asked for, so that `serve` need not make them all.
 import { groupBy } from "../../base/collections.js";
+import { shownText } from "../../base/secrets.js";
 import { plural } from "../../base/words.js";
 import type { NamedEntry } from "../../catalogue/entries.js";
 import { effectName, entryGroups } from "../../catalogue/sections.js";
@@ -122,7 +123,9 @@ export function catalogueSearch({ entries, subjects, systems, inventory }: Publi
       href: encodePath(systems.get(subjectKey(subject))!),
       title: subject.name,
       where: subject.system,
-      text: (tables.get(subject.name) ?? []).filter((name) => name !== subject.name).join(", "),
+      text: (tables.get(subject.name) ?? [])
+        .flatMap((name) => (name === subject.name ? [] : shownText(name)))
+        .join(", "),
     })),
   ];
 }
