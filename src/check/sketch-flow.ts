@@ -24,9 +24,9 @@ export interface Held extends Ordered, Traced {
   isWhole: boolean;
 }
 
-/** Whether some of the flow was not looked into. */
+/** Whether some of the flow was not looked into, though the view allows it. */
 function hasFolds({ steps }: Flow): boolean {
-  return allCalls(steps).some(({ folded }) => folded);
+  return allCalls(steps).some(({ folded, leaf }) => folded && !leaf);
 }
 
 export async function holdSketch(

@@ -236,7 +236,7 @@ function defaultLabel(call: CallOp, target: Target): string {
 /** Fills in the callee's body, or marks why it is not shown. */
 function open(state: Expansion, step: Call, inner: StackFrame, { isLeaf, isFolded, isExpanded }: Treatment): boolean {
   const { routine } = inner.target;
-  if (isFolded && hasCalls(inner.target)) step.folded = true;
+  if (isFolded && hasCalls(inner.target)) step.folded = step.leaf = true;
   if (inner.target.inside && !isLeaf) openInside(state, step, inner, isExpanded);
   if (!routine || isLeaf) return false;
   if (isRecursion(inner.target, inner.outer)) {

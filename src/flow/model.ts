@@ -87,6 +87,8 @@ export interface Call {
   recursive?: true;
   unknown?: true;
   folded?: true;
+  /** Set where the view's `leaf` is why it is folded. No deeper view opens it. */
+  leaf?: true;
   /** Why the call goes to this target. Only given when asked for. */
   why?: string;
   steps: Step[];

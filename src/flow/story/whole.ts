@@ -28,7 +28,7 @@ export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (nod
 
 /** Whether these calls, which are all that a whole flow shows, leave nothing folded and are not crowded with helpers. */
 export function readsWhole(shown: StoryNode[]): boolean {
-  const isComplete = shown.every(({ step, kind }) => !step.folded || kind === "computes" || step.via);
+  const isComplete = shown.every(({ step, kind }) => !step.folded || step.leaf || kind === "computes" || step.via);
   const hasEffects = shown.some(({ hasEffect }) => hasEffect);
   const isAside = (node: StoryNode): boolean =>
     hasEffects ? isHelper(node) || (node.parent?.kind === "command" && !node.step.external) : node.kind === "computes";
