@@ -1,12 +1,10 @@
 // The project's files and their exports, as a model sees them, and the entries that libraries find there.
-import path from "node:path";
 import { once, remember } from "../../base/collections.js";
 import type { Search } from "../../libraries/code.js";
 import type { Exported, ExportedEntry, FileEntries, Files, FoundEntry, Settings } from "../../libraries/files.js";
 import { LIBRARIES } from "../../libraries/index.js";
-import { foldersDownTo } from "../../libraries/servers/file-routes.js";
 import { resolveAlias, valueDeclaration } from "../../project/references.js";
-import { rangeOf } from "../../project/workspaces.js";
+import type { Manifest } from "../../project/workspaces.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
@@ -20,6 +18,19 @@ const ENDINGS = ["", "/index"].flatMap((stem) =>
   ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"].map((each) => `${stem}.${each}`),
 );
 
+/** The nearest package at or above a folder, or else the top of the project. */
+interface Package {
+  folder: string;
+  manifest: Manifest;
+  /** Its own, and those of the packages above it. */
+  dependencies: Set<string>;
+}
+
+/** The folder that holds a file or a folder. It ends in a slash, or is empty. */
+function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+}
+
 export function filesOf(tracer: Tracer, search: () => Search): Files {
   const { project } = tracer;
   const all = once(() => project.ownPaths());
@@ -27,24 +38,30 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
   const exports = new Map<string, Exported[]>();
   const sourceAt = (file: string): ts.SourceFile | undefined => (all().has(file) ? project.fileAt(file) : undefined);
   const routes = new Map<FileEntries, [file: string, route: string][]>();
-  const tops = new Map<string, string[]>();
+  const packages = new Map<string, Package>();
   const settings = new WeakMap<string[], Map<string, Settings | undefined>>();
 
-  /** The top of the project, and the folders down to a file that have a package.json. */
-  function packagesAbove(file: string): string[] {
-    return remember(tops, path.posix.dirname(file), () =>
-      foldersDownTo(file).filter(
-        (folder, index, folders) =>
-          index === 0 || project.manifestFor(folder) !== project.manifestFor(folders[index - 1]!),
-      ),
-    );
+  function packageAt(folder: string): Package {
+    return remember(packages, folder, () => {
+      const manifest = project.manifestFor(folder);
+      const above = folder ? packageAt(folderOf(folder)) : undefined;
+      if (above?.manifest === manifest) return above;
+      const own = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
+      return { folder, manifest, dependencies: new Set([...(above?.dependencies ?? []), ...own]) };
+    });
   }
 
-  function settingsIn(folder: string, names: string[]): Settings | undefined {
-    return names.flatMap((name) => {
-      const text = project.settingsAt(folder + name);
-      return text === undefined ? [] : [{ folder, text }];
-    })[0];
+  function settingsAt(folder: string, names: string[], isAtTop: boolean): Settings | undefined {
+    const at = isAtTop ? packageAt(folder).folder : folder;
+    const own = remember(
+      remember(settings, names, () => new Map()),
+      at,
+      () => {
+        const text = names.map((name) => project.settingsAt(at + name)).find((each) => each !== undefined);
+        return text === undefined ? undefined : { folder: at, text };
+      },
+    );
+    return own ?? (at ? settingsAt(folderOf(at), names, isAtTop) : undefined);
   }
 
   function callsNamed(file: string, name: string): ts.CallExpression[] {
@@ -68,20 +85,11 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
         const source = sourceAt(file);
         return source ? exportsOf(tracer, source) : [];
       }),
-    dependsOn: (file, packages) =>
-      packagesAbove(file).some((folder) =>
-        packages.some((name) => rangeOf(project.manifestFor(folder), name) !== undefined),
-      ),
-    textAbove: (file, names, isAtTop) =>
-      (isAtTop ? packagesAbove(file) : foldersDownTo(file))
-        .map((folder) =>
-          remember(
-            remember(settings, names, () => new Map()),
-            folder,
-            () => settingsIn(folder, names),
-          ),
-        )
-        .findLast(Boolean),
+    dependsOn(file, names) {
+      const { dependencies } = packageAt(folderOf(file));
+      return names.some((name) => dependencies.has(name));
+    },
+    textAbove: (file, names, isAtTop = false) => settingsAt(folderOf(file), names, isAtTop),
     mentions: (file, word) => project.textOf(file).includes(word),
     calls: (file, name) => callsNamed(file, name).length > 0,
     callsIn: (file, name) =>

@@ -76,11 +76,11 @@ function workerEntries(namedAs: "request" | "job"): FileEntries {
 /** Durable Objects and Workflows. */
 const classes: FileEntries = {
   namedAs: "function",
-  routeOf: (file, search) => (configOf(file, search)?.text.includes("class_name") ? "" : undefined),
+  routeOf: (file, search) => (configOf(file, search)?.text.includes("class") ? "" : undefined),
   text: /\bclass\b/,
   entriesOf({ file, name, value }, search) {
-    const named = configOf(file, search)!.text.matchAll(/class_name"?\s*[:=]\s*["']([\w$]+)/g);
-    if (![...named].some(([, each]) => each === name) || !value.isClass()) return [];
+    const isNamed = ['"', "'"].some((quote) => configOf(file, search)!.text.includes(quote + name + quote));
+    if (!isNamed || !value.isClass()) return [];
     return value
       .members()
       .filter((method) => Object.hasOwn(METHODS, method.name) && method.file === file)
