@@ -198,7 +198,8 @@ test.each(["all", "story"])("a key of a sketch that matches nothing is a finding
 test("a sketch reaches around a route and past a hop, and `complete` asks for no response", async () => {
   const root = path.join(REPOSITORY, "examples/shop");
   const route = (body, options) => fence(body, options).replace("placeOrder", "post(/)");
-  const drawn = "requireCustomer; paymentIntents.create; =create order; =deleteMany cartItem; =add receipt";
+  const drawn =
+    "requireCustomer; paymentIntents.create; =create order; =create orderLine; =deleteMany cartItem; =add receipt";
   const [all, short, reversed] = await survey(root, [
     route(`${drawn}; sendMail`, "{ complete: true }"),
     route(drawn, "{ complete: true, leaf: deliver }"),
