@@ -54,7 +54,9 @@ function takerOf({ parent }: ts.Node): string | undefined {
 
 function returnsError(statement: ts.Node): boolean {
   const value = ts.isReturnStatement(statement) && statement.expression && unwrap(statement.expression);
-  return value ? !isInvocation(value) && HOLDS_ERROR.test(writtenName(value)) : false;
+  // `error()` gives the answer that a helper has prepared.
+  const held = value && ts.isCallExpression(value) && value.arguments.length === 0 ? calleeOf(value) : value;
+  return held ? !isInvocation(held) && HOLDS_ERROR.test(writtenName(held)) : false;
 }
 
 /** A line for the log may speak of a failure that the code gets over. */
@@ -75,7 +77,7 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
     if (isLogLine(statement)) continue;
     walk(statement, (node) => {
       found.add(refusalAt(node));
-      return !isFn(node);
+      return !isFn(node) || (isAssignment(node.parent) && HOLDS_ERROR.test(writtenName(node.parent.left)));
     });
   }
   return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;

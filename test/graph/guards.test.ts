@@ -33,6 +33,12 @@ function isNil(value: unknown) { return value == null; }
 function abilityOf(user: any) { const { can, build } = new AbilityBuilder(createMongoAbility); can("read", "Page"); return build(); }
 async function requireAdmin(req: any) { if (!req.user?.admin) throw new Error("admins only"); return req.user; }
 async function requireAuthor(id: string) { const row = await db.author.findFirst({}); if (!row) throw new Error("none"); return row; }
+async function checkAuth(req: any) { return db.session.findFirst({}); }
+async function parsed(req: any, options?: { isPublic: boolean }) {
+  let auth, error;
+  if (!options?.isPublic) { auth = await checkAuth(req); if (!auth) error = () => new Response("", { status: 401 }); }
+  return { auth, error };
+}
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -87,6 +93,11 @@ test.each([
     `const ability = abilityOf(req.user); if (ability.cannot("edit", "Page")) throw new HttpError(403);
     ForbiddenError.from(ability).throwUnlessCan("share", subject("Page", req.page)); ${WRITE}`,
     ["cannot edit Page", "throwUnlessCan share Page"],
+  ],
+  [
+    "an answer that is prepared, and then given",
+    `const { error } = await parsed(req); if (error) return error(); admin(req.user); ${WRITE}`,
+    ["admin", "checkAuth", "parsed"],
   ],
   ["no session that is only used", `res.json(await getServerSession());`, []],
   ["no test of a plain value", `if (isNil(req.user)) throw new HttpError(401); ${WRITE}`, []],

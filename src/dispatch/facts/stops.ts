@@ -7,6 +7,7 @@ import { writtenName } from "../../syntax/names.js";
 import {
   calleeOf,
   isAccess,
+  isAssignment,
   isFn,
   isInvocation,
   isWithin,
@@ -65,23 +66,32 @@ function stopOf(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
   return own && own.how !== "return" ? own : (fallsToDenial(test) ?? own);
 }
 
+/** The later uses, in the same block, of the names that a declaration or an assignment gives to a value. */
+function usesOfHeld(project: Project, holder: ts.Node): ts.Node[] | undefined {
+  const isAssigned = isAssignment(holder) && ts.isExpressionStatement(holder.parent) && ts.isIdentifier(holder.left);
+  const names = ts.isVariableDeclaration(holder) ? holder.name : isAssigned ? holder.left : undefined;
+  const block = isAssigned ? holder.parent.parent : holder.parent.parent?.parent;
+  return (
+    names &&
+    ownNodes(names, ts.isIdentifier)
+      .flatMap(({ text }) => project.identifiersIn(block, text))
+      .filter((use) => use.pos >= holder.end)
+  );
+}
+
 /** How the caller stops on a call's result, and whether it has no other use for that. */
 export function stopOnResult(project: Project, call: Invocation): Stop | undefined {
   if (isValueTest(writtenName(calleeOf(call)))) return undefined;
   const result = resultOf(call);
   const holder = wrapped(result).parent;
-  const block = ts.isVariableDeclaration(holder) ? holder.parent.parent.parent : undefined;
-  const uses: ts.Node[] = block
-    ? ownNodes((holder as ts.VariableDeclaration).name, ts.isIdentifier)
-        .flatMap(({ text }) => project.identifiersIn(block, text))
-        .filter((use) => !isWithin(use, holder))
-    : [result];
+  const uses = usesOfHeld(project, holder) ?? [result];
   const tests = uses.flatMap((use) => ifTesting(use) ?? []).filter(stopOf);
   // The refusal may say what the call gave as its reason.
   const isOnlyUse = uses.every((use) =>
     tests.some((test) => isWithin(use, test.elseStatement ? test.expression : test)),
   );
-  if (tests[0]) return { ...stopOf(tests[0])!, isOnlyUse };
+  // A variable that is declared further out may be used there too.
+  if (tests[0]) return { ...stopOf(tests[0])!, isOnlyUse: isOnlyUse && !isAssignment(holder) };
   // What is tested and then returned may be a refusal that the call has made, or a result that it has found.
   const isPassedOn = uses.some((use) => uses.some((other) => returnsOnly(ifTesting(use)?.thenStatement, other)));
   return isPassedOn ? { how: "return", throws: false, isOnlyUse: false } : undefined;
