@@ -4,7 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
-import { list, trace } from "../../src/index.js";
+import { list } from "../../src/index.js";
+import { flowsAt } from "../support/calls.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
 
@@ -73,6 +74,8 @@ function resource(name: string, actions) {
 resource("hens", { show: n, save: o });
 resource("geese", { show: p, save: q });
 
+for (const row of [{ path: "/wrapped/:id", run: t }, { path: "/wrapped/:id/*rest", run: u }]) app.get(row.path, (req, res) => row.run(req, res));
+
 const byPath = { "/nested": { get: r, post: s } };
 for (const path in byPath) for (const method of Object.keys(byPath[path])) app.route(path)[method](byPath[path][method]);
 `;
@@ -80,7 +83,8 @@ for (const path in byPath) for (const method of Object.keys(byPath[path])) app.r
 const ROUTES =
   `GET /farm/kennels/free, POST /farm/kennels/book, POST /farm/kennels/leave, POST /farm/stables/book, GET /rows,
   DELETE /rows/:id, PUT /both, PATCH /both, GET /one, GET /other, GET /keys, POST /keys, GET /cats, GET /dogs, GET /dogs/old,
-  GET /hens, POST /hens, GET /geese, POST /geese, GET /nested, POST /nested`.split(/,\s+/);
+  GET /hens, POST /hens, GET /geese, POST /geese, GET /nested, POST /nested,
+  GET /wrapped/:id, GET /wrapped/:id/*rest`.split(/,\s+/);
 
 it("lists each route that a helper, a base class or a loop adds, with its own handler and guard", async () => {
   const { root } = makeProject({ "main.ts": MAIN });
@@ -92,19 +96,18 @@ it("lists each route that a helper, a base class or a loop adds, with its own ha
     .soft(routes.find(({ symbol }) => symbol === "POST /farm/stables/book").site.line)
     .toBe(lineOf("class Stables"));
 
-  const flowOf = async (symbol) =>
-    (await trace(symbol, { root, cache: false, view: { detail: "all", depth: 9 } })).flow;
+  const flowOf = flowsAt(root);
   const isWatched = (name) => name === "guard" || name.endsWith("Step");
   const drawn = {};
   for (const route of ROUTES) {
-    const flow = await flowOf(route);
+    const flow = flowOf(route);
     const names = allCalls(flow.steps).map(({ callee }) => callee);
     const isCertain = flow.steps.some(({ callee }) => callee === "guard") || !names.includes("guard");
     drawn[route] = [...names.filter(isWatched), ...(isCertain ? [] : ["?"])];
   }
-  expect.soft((await flowOf("Kennels.leave")).label).toBe("POST /farm/kennels/leave");
-  expect.soft((await flowOf("f")).label).toBe("DELETE /rows/:id");
-  expect.soft((await flowOf("q")).label).toBe("POST /geese");
+  expect.soft(flowOf("Kennels.leave").label).toBe("POST /farm/kennels/leave");
+  expect.soft(flowOf("f").label).toBe("DELETE /rows/:id");
+  expect.soft(flowOf("q").label).toBe("POST /geese");
 
   fs.symlinkSync(path.join(import.meta.dirname, "../libraries/node_modules"), path.join(root, "node_modules"));
   const program = watchProgram(path.join(root, "main.ts"), { esModuleInterop: true });

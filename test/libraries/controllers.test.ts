@@ -3,7 +3,8 @@ import { once } from "node:events";
 import path from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
-import { list, trace } from "../../src/index.js";
+import { list } from "../../src/index.js";
+import { flowsAt } from "../support/calls.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
 import { fixtureFiles } from "./examples.js";
@@ -58,9 +59,10 @@ it.each(Object.entries(PROGRAMS))("%s has these entries, each with what runs for
   const files = fixtureFiles(`controllers/${name}`);
   const { root } = makeProject({ ...files, "tsconfig.json": TSCONFIG });
   const { entries } = await list({ root, cache: false, footprint: true, all: true });
+  const flowOf = flowsAt(root);
   const found = {};
   for (const { symbol, label, footprint } of entries.filter((entry) => entry.label !== "ALL /*")) {
-    const { flow } = await trace(symbol, { root, cache: false, view: { detail: "all", depth: 9 } });
+    const flow = flowOf(symbol);
     const own = allCalls(flow.steps).filter(
       ({ external, callee }) => !external && /^[\w.]+$/.test(callee) && callee !== "report",
     );

@@ -4,7 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { allCalls } from "../../src/flow/model.js";
-import { build, check, list, trace } from "../../src/index.js";
+import { build, check, list } from "../../src/index.js";
+import { flowsAt } from "../support/calls.js";
 import { isPath } from "../support/paths.js";
 import { makeProject } from "../support/project.js";
 import { watchProgram } from "../support/record.js";
@@ -53,9 +54,10 @@ const APPLICATIONS = {
       first.get("/a/:id", other); second.get("/a/me", own);
       first.get("/b/:id", signedIn); second.get("/b/me", own);
       first.use("/c", signedIn); second.get("/c/me", own);
+      second.use("/", signedIn); second.get("/d/me", own);
       const app = new Koa().use(first.routes()).use(second.routes()); app.silent = true;
       export const start = () => app.listen(0, "127.0.0.1");`,
-    routes: { a: "never", b: "signedIn", c: "" },
+    routes: { a: "never", b: "signedIn", c: "", d: "" },
   },
   hono: {
     source: `import { Hono } from "hono"; import { every, except, some } from "hono/combine"; import { serve } from "@hono/node-server";
@@ -73,6 +75,7 @@ const APPLICATIONS = {
       app.use("/f/*", except("/f/open", every(signedIn))); app.get("/f/me", own);
       function byHand(c, next) { return c.req.header("x-user") ? next() : bearerAuth({ token: "a" })(c, next); }
       app.get("/g/me", byHand, own);
+      app.get("/h/me", async (c, next) => { await Promise.race([next(), new Promise((_, reject) => c.set("stop", reject))]); }, own);
       export const start = () => serve({ fetch: app.fetch, port: 0, hostname: "127.0.0.1" });`,
     routes: {
       a: "never",
@@ -82,6 +85,7 @@ const APPLICATIONS = {
       e: "isMember, signedIn",
       f: "signedIn",
       g: "byHand, bearerAuth()",
+      h: "",
     },
   },
   nest: {
@@ -107,16 +111,16 @@ it.each(Object.entries(APPLICATIONS))(
   async (_name, { source, routes }) => {
     const { root } = makeProject({ "main.ts": `function reached() {}\n${source}`, "tsconfig.json": TSCONFIG });
     const { entries } = await list({ root, cache: false, footprint: true, all: true });
-    const tested = entries.filter(({ label, site }) => /^GET \/\w\/me$/.test(label) && site);
-    const flows = [];
-    for (const { symbol } of tested)
-      flows.push((await trace(symbol, { root, cache: false, view: { detail: "all", depth: 9 } })).flow);
-    const own = tested
-      .map((entry, index) => ({ ...entry, flow: flows[index] }))
+    const flowOf = flowsAt(root);
+    const own = entries
+      .filter(({ label }) => /^GET \/\w\/me$/.test(label))
+      .map((entry) => ({ ...entry, flow: flowOf(entry.symbol) }))
       .filter(({ flow }) => allCalls(flow.steps).some(({ callee }) => callee === "reached"));
     const told = ({ note, footprint }) =>
       note?.includes("never runs") ? "never" : footprint.guards.map(({ label }) => label).join(", ");
     expect.soft(Object.fromEntries(own.map((entry) => [entry.label[5], told(entry)]))).toEqual(routes);
+
+    if (routes.e === "SignedIn") expect.soft(flowOf("Heir.me").label).toBe("GET /e/me");
 
     fs.symlinkSync(path.join(import.meta.dirname, "node_modules"), path.join(root, "node_modules"));
     const program = watchProgram(path.join(root, "main.ts"), OPTIONS);

@@ -1,6 +1,7 @@
 // The calls of an entry as `src/dispatch` gives them, before any view.
 import { loadConfig } from "../../src/config/load.js";
 import { codeFor } from "../../src/dispatch/symbols/entries.js";
+import { flowOf } from "../../src/engine/flow-of.js";
 import { Project } from "../../src/project/project.js";
 import { Sources } from "../../src/project/sources.js";
 import { makeProject } from "./project.js";
@@ -10,6 +11,12 @@ const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], types: [],
 /** Gives a function from an entry's name to the entry. */
 export function entriesAt(root) {
   return codeFor(new Project(new Sources(loadConfig(root)))).entry;
+}
+
+/** Gives a function from an entry's name to its whole flow. The files are parsed once for all. */
+export function flowsAt(root) {
+  const sources = new Sources(loadConfig(root));
+  return (symbol) => flowOf(new Project(sources), symbol, { detail: "all", depth: 9 }).flow;
 }
 
 /** Gives a function from an entry's name to its calls, those around it first. */

@@ -22,7 +22,8 @@ import { readsInput } from "./inputs.js";
 import { isPassedOver, listOf, loopsAround, roundsOf } from "./rounds.js";
 
 export const MOST_HELPERS = 4;
-const MOST_CALLERS = 2000;
+/** How many callers are looked at for one call, over all its helpers. */
+const MOST_CALLERS = 1000;
 
 /** The key of `router[method](…)`. */
 export function computedName(call: Invocation): ts.Expression | undefined {
@@ -55,7 +56,7 @@ export function keysOf(call: Invocation): ts.Expression[] {
 }
 
 /** @param chain Calls that each lead to the function of the next. It gives the runs of the last. */
-export function runsAlong(tracer: Tracer, chain: Invocation[]): Frame[] {
+export function runsAlong(tracer: Tracer, chain: Invocation[], budget = { callers: MOST_CALLERS }): Frame[] {
   const [first, last] = [chain[0]!, chain.at(-1)!];
   const [loop] = loopsAround(first);
   const starts = framesPerHeir(tracer, loop ? (isFn(loop) ? wrapped(loop).parent : loop) : first);
@@ -74,10 +75,9 @@ export function runsAlong(tracer: Tracer, chain: Invocation[]): Frame[] {
   if (chain.length > 1 && isUncalled(tracer.project, holder)) return runs.filter(isKnown);
   if (chain.length > MOST_HELPERS || runs.every((frame) => isSettled(frame) && isKnown(frame))) return runs;
   const { calls } = callsOf(tracer.project, holder);
-  const further =
-    calls.length > MOST_CALLERS
-      ? []
-      : calls.flatMap((call) => (chain.includes(call) ? [] : runsAlong(tracer, [call, ...chain])));
+  if (calls.length > budget.callers) return runs;
+  budget.callers -= calls.length;
+  const further = calls.flatMap((call) => (chain.includes(call) ? [] : runsAlong(tracer, [call, ...chain], budget)));
   return further.some((frame) => isSettled(frame) && isKnown(frame)) ? further : runs;
 }
 

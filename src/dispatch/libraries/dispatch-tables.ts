@@ -65,7 +65,10 @@ export function dispatchedAt(tracer: Tracer, node: ts.Node, entriesOf: EntriesOf
   const calls = row.files().flatMap((file) => runningIn(tracer, file, sourceOf(row.handler).values()));
   const servers = uniqueBy(calls, ({ call }) => call).flatMap(({ call }) => serversAbove(tracer, [call], entriesOf));
   const [first] = servers;
-  if (!first) return [];
+  // A loop may have given each row to a package, inside a wrapper.
+  const isRegistered = ({ request }: Start): boolean =>
+    row.path !== "/" && request?.path.endsWith(joinPaths(row.path)) === true;
+  if (!first || servers.some(({ starts }) => starts.some(isRegistered))) return [];
   const dispatch = first.calls.at(-1)!;
   const given = argumentsOf(dispatch).map((each) => writtenExpression(tracer, each, frameAt(tracer, each)));
   const starts = (): Start[] =>
@@ -221,15 +224,18 @@ function serversAbove(tracer: Tracer, calls: Invocation[], entriesOf: EntriesOf)
   const fn = scopeOf(calls[0]!);
   if (!isFn(fn) || calls.length > MOST_CALLERS) return [];
   const entries = entriesOf(fn).filter(({ kind }) => kind === "route" || kind === "handler");
+  const takesMany = ({ request }: Start): boolean => !request || /[:*]/.test(request.path);
   if (entries.length > 0)
-    return entries.map(({ handler, signature, starts }) => ({ handler, signature, starts: starts(), calls }));
+    return (entries.every((each) => each.starts().some(takesMany)) ? entries : []).map(
+      ({ handler, signature, starts }) => ({ handler, signature, starts: starts(), calls }),
+    );
   const given = usesOf(project, holderOfValue(fn) ?? fn).places.flatMap((place) => {
     const { parent } = wrapped(place);
     return isInvocation(parent) && argumentsOf(parent).at(-1) === wrapped(place) ? [parent] : [];
   });
   const mounted = given.flatMap((node) =>
     libraryCallsAt(tracer, node, frameAt(tracer, node)).flatMap((call): Server[] => {
-      const starts = startsOfMount(call, searchIn(tracer), ANY_METHOD);
+      const starts = call.name === "use" ? startsOfMount(call, searchIn(tracer), ANY_METHOD) : [];
       return starts.length > 0
         ? [{ handler: call.arguments.at(-1)!, signature: dialectOf(call.receiver)?.signature, starts, calls }]
         : [];

@@ -252,7 +252,10 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
   const isChoice = source.kind === "choice";
   const cuts = source.branches.map(({ steps }) => cutSteps({ ...at, isInBranch: at.isInBranch || isChoice }, steps));
   const outcomes = new Set(cuts.flatMap((cut) => [...cut.outcomes]));
-  if (!isChoice && source.kind !== "scope") outcomes.add("on");
+  // Every branch of `Promise.race([next(), timer])` starts, so one that is sure to call `next` speaks for all.
+  const isPassed = source.kind === "parallel" && cuts.some((cut) => [...cut.outcomes].join() === "next");
+  if (isPassed) outcomes.delete("on");
+  else if (!isChoice && source.kind !== "scope") outcomes.add("on");
   const resumptions = source.branches.flatMap(({ steps: _steps, ...head }, index) =>
     cuts[index]!.resumptions.map((each) => (isChoice && head.role !== "otherwise" ? { ...each, head } : each)),
   );

@@ -5,11 +5,15 @@ import { EVENTS } from "../../libraries/language/emitters.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameOf } from "../../syntax/names.js";
 import { argumentsOf, isDiscarded, resultOf, unwrap, type Invocation } from "../../syntax/nodes.js";
+import { frameAt } from "../values/frames.js";
 import type { Frame, Tracer } from "../values/value.js";
 import { runsAlong } from "./call-runs.js";
 import { sourceOf, writtenExpression } from "./expression.js";
 import type { Registration } from "./registrations.js";
 import { keptBy, runningIn } from "./stored.js";
+
+/** What is kept under a path is a route. */
+const PATH = /^(\w+ )?\//;
 
 /** A text, a member of an enum, a class, or the name of one. */
 function keyOf(tracer: Tracer, given: ts.Expression, frame: Frame): string | undefined {
@@ -28,25 +32,23 @@ export function subscribedBy(tracer: Tracer, node: Invocation): Registration[] {
   const keeping = tracer.project.isInTest(node) ? undefined : keptBy(tracer, node);
   if (!keeping) return [];
   const [first, ...others] = argumentsOf(node);
-  return runsAlong(tracer, [node]).flatMap((frame) => {
+  const handlerIn = (frame: Frame): Expression | undefined =>
+    others
+      .flatMap((written): Expression[] => {
+        const given = writtenExpression(tracer, written, frame);
+        if (!given.isFunction() && !given.isObject()) return [];
+        const runs = runningIn(tracer, keeping.store.getSourceFile(), sourceOf(given).values());
+        const run = runs.find(({ call }) => isUnused(call) || (keeping.isAdding && argumentsOf(call).length > 0));
+        return run ? [given.isFunction() ? given : given.property(nameOf(run.fn.node)?.name ?? "")] : [];
+      })
+      .at(-1);
+  // Most such functions keep data, and telling their runs apart is slow.
+  if (!handlerIn(frameAt(tracer, node))) return [];
+  return runsAlong(tracer, [node]).flatMap((frame): Registration[] => {
     const label = shownSubject(keyOf(tracer, first!, frame));
-    if (
-      !label ||
-      others.some((each) => writtenExpression(tracer, each, frame).constant()?.startsWith("/")) ||
-      /^(\w+ )?\//.test(label)
-    )
-      return [];
-    const handlers = others.flatMap((written): Expression[] => {
-      const given = writtenExpression(tracer, written, frame);
-      const runs = runningIn(tracer, keeping.store.getSourceFile(), sourceOf(given).values());
-      const run = runs.find(({ call }) =>
-        keeping.isAdding ? argumentsOf(call).length > 0 || isUnused(call) : isUnused(call),
-      );
-      return run ? [given.isFunction() ? given : given.property(nameOf(run.fn.node)?.name ?? "")] : [];
-    });
-    return handlers
-      .slice(-1)
-      .map((handler): Registration => ({ kind: "listener", actor: EVENTS, node, handler, starts: () => [{ label }] }));
+    const texts = [label, ...others.map((each) => writtenExpression(tracer, each, frame).constant())];
+    const handler = label && !texts.some((text) => PATH.test(text ?? "")) ? handlerIn(frame) : undefined;
+    return handler ? [{ kind: "listener", actor: EVENTS, node, handler, starts: () => [{ label }] }] : [];
   });
 }
 

@@ -89,18 +89,29 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
   return value === node && isInvocation(value) ? lastFunctionGiven(tracer, value) : functionIn(tracer, value);
 }
 
-/** The way to start one of them that has this name, or else the first. */
+/**
+ * The way to start one of them that has this name, or else the first.
+ * @param symbol May name a method by the class that inherits it.
+ */
 function wayNamed(
   registrations: Registration[],
   name: string,
+  symbol = name,
 ): { registration: Registration; start: Start } | undefined {
   const ways = registrations.flatMap((registration) => registration.starts().map((start) => ({ registration, start })));
-  return ways.find(({ registration, start }) => registeredName(registration, start) === name) ?? ways[0];
+  const isOfHeir = ({ start }: (typeof ways)[number]): boolean =>
+    !!start.self && symbol.includes(`#${start.self.name()}.`);
+  return (
+    ways.find(({ registration, start }) => registeredName(registration, start) === name) ??
+    ways.find(isOfHeir) ??
+    ways[0]
+  );
 }
 
 function handlerOf(tracer: Tracer, { handler }: Registration): Held | undefined {
   const { node, frame, values } = sourceOf(handler);
-  const isInFrame = node && ts.isExpression(node) && scopeOf(node) === frame.scope;
+  const isInFrame =
+    node && ts.isExpression(node) && scopeOf(node) === (frame.loop ? scopeOf(frame.scope) : frame.scope);
   const written = node && ts.isExpression(node) ? functionIn(tracer, node, isInFrame ? frame : undefined) : undefined;
   const handlers = handlersOf(tracer, values());
   if (written && (handlers.length === 0 || handlers.some((fn) => fn.node === written.fn.node))) return written;
@@ -209,7 +220,7 @@ function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registrat
     : filedAs(tracer, name).filter(({ node }) => node === handler);
 }
 
-function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): Entry {
+function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: boolean): Entry {
   const { tracer, project } = resolver;
   project.requireValidSyntax(node.getSourceFile());
   const held = heldFunction(tracer, node, name)!;
@@ -217,7 +228,7 @@ function entryOf(resolver: Resolver, { node, name }: Match, isShared: boolean): 
   const inFiles = routeFilesOf(tracer, node, name);
   const registrations = [...inFiles, ...registrationsOf(tracer, node, isFn(node) ? node : heldValue(node))];
   const { registration, start } =
-    (inFiles.length === 0 ? sharedWay(registrations) : undefined) ?? wayNamed(registrations, name) ?? {};
+    (inFiles.length === 0 ? sharedWay(registrations) : undefined) ?? wayNamed(registrations, name, symbol) ?? {};
   const self = start?.self ? sourceOf(start.self).values() : receiversOf(tracer, declared);
   // A decorator of the project's own may have put a wrapper in the method's place.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");

@@ -5,6 +5,7 @@ import { expressRequest } from "./express.js";
 import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect, type Mounted } from "./routers.js";
+import { isOlderThan } from "./versions.js";
 
 const ROUTERS = ["@koa/router", "koa-router"];
 const PACKAGES = ["koa", ...ROUTERS];
@@ -56,10 +57,16 @@ export const dialect: Dialect = {
     const isNamed = call.name !== "use" && given[1]?.template() !== undefined && call.name !== "register";
     const { paths = ["/"], handlers } = splitPath(given.slice(Number(isNamed)));
     const prefix = prefixOf(call.receiver, search);
+    // Since version 15, middleware that is given the path `/` runs for that path alone.
+    const isRootOnly =
+      given[0]?.constant() === "/" &&
+      call.receiver.package === "@koa/router" &&
+      handlers.every((each) => each.isFunction()) &&
+      !isOlderThan(15, call, search);
     return {
       paths: paths.map((path) => joinPaths(prefix, path)),
       handlers: call.name === "register" ? given.slice(2, 3) : handlers,
-      isPrefix: call.name === "use",
+      isPrefix: call.name === "use" && !isRootOnly,
     };
   },
   methodsOf: (call: LibraryCall) =>

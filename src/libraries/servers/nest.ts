@@ -24,6 +24,7 @@ import { COMMON, CORE, decoratorsNamed, injected, listed, moduleOf } from "./nes
 import { admitsAnonymous, strategiesOf, verifiersBehind, verifying } from "./passport.js";
 import { ANY_METHOD, covers, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
+import { isOlderThan } from "./versions.js";
 
 const ROUTES = "Get Post Put Patch Delete Head Options All Sse";
 const ENHANCERS = {
@@ -336,14 +337,17 @@ const message = handlerEntry({ kind: "listener", actor: "broker" }, patternLabel
   return layersOf(decorated, search, inherits ? application : undefined);
 });
 
-/** Gateways have had the global enhancers since version 12. */
+/** Gateways have had the global enhancers since version 12, but never the global filters. */
 const socketMessage = handlerEntry(
   { kind: "listener", actor: CLIENT },
   patternLabel,
   (decorated, application, search) => {
-    const manifest = search.files.textAbove(decorated.decorator.file(), ["package.json"])?.text ?? "";
-    const [, major] = /"@nestjs\/(?:websockets|core)":\s*"[~^]?(\d+)/.exec(manifest) ?? [];
-    return layersOf(decorated, search, Number(major) < 12 ? undefined : application);
+    const served = isOlderThan(12, decorated.decorator, search) ? undefined : application;
+    const isFilter = ({ kind }: Layer): boolean => kind === "catch";
+    return [
+      ...layersOf(decorated, search).filter(isFilter),
+      ...layersOf(decorated, search, served).filter((layer) => !isFilter(layer)),
+    ];
   },
 );
 

@@ -1,0 +1,8 @@
+import type { LibraryCall, Search } from "../code.js";
+
+/** Whether the package.json above a call asks for a version of its package before this major one. */
+export function isOlderThan(major: number, call: LibraryCall, search: Search): boolean {
+  const manifest = search.files.textAbove(call.file(), ["package.json"])?.text ?? "";
+  const [, range = ""] = manifest.split(`"${call.receiver.package}"`);
+  return Number(/^\s*:\s*"[~^]?(\d+)/.exec(range)?.[1]) < major;
+}
