@@ -21,6 +21,7 @@ const FILES = {
     ${times(14, (at) => `async function layer${at}() { await db.a.findMany(); await db.b.findMany(); await layer${at + 1}(); }`)}
     async function layer14() { await db.vault.create({}); }
     export async function far() { await layer0(); ${READS} }
+    express().post("/far", far);
 
     async function checkQuota() { if (await db.quota.update({})) throw new Error(); }
     export async function createPage() { await checkQuota(); await db.tag.create({}); await db.page.create({}); ${READS} }

@@ -35,7 +35,7 @@ export interface Explored extends Expanded {
   reached: string[];
 }
 
-/** @param recorded The `reached` of the story that a page holds. With none, the way to a far write is looked for. */
+/** @param recorded The `reached` of the story that a page holds. With none, the far write of a route, job or listener is looked for. */
 export function explore(
   code: Code,
   entry: Entry,
@@ -55,7 +55,7 @@ export function explore(
   let first = run(new Set(), allKeys);
   const callees = new Set([...first.facts.keys()].map(({ callee }) => callee));
   // Once a function on the recorded way is renamed, that way leads nowhere.
-  if (!recorded?.every((callee) => callees.has(callee))) {
+  if (entry.actor && !recorded?.every((callee) => callees.has(callee))) {
     reached = [...reached.filter((callee) => callees.has(callee)), ...wayToFarWrite(first.flow.steps, first.facts)];
     if (reached.length > 0) first = run(new Set(), allKeys);
   }
