@@ -1,7 +1,7 @@
 // The entries that some edited nodes can affect, with what `impact.ts` must be told of each entry and of the tracer.
 import { once, remember } from "../base/collections.js";
 import { splitLines } from "../base/files.js";
-import { isForeignAccess } from "../dispatch/facts/foreign-access.js";
+import { meansOtherMember } from "../dispatch/facts/other-member.js";
 import { isEntry } from "../dispatch/symbols/entries.js";
 import { findSymbol } from "../dispatch/symbols/lookup.js";
 import type { Suggestion } from "../flow/suggestion.js";
@@ -25,6 +25,6 @@ export function affectedEntries(project: Project, entries: Suggestion[], edited:
       nodes: once(() => findSymbol(project, entry.symbol, (node) => isEntry(project, node)).map(({ node }) => node)),
     };
   });
-  const affected = affectedBy(project, edited, located, (access) => isForeignAccess(project, access));
+  const affected = affectedBy(project, edited, located, (...args) => meansOtherMember(project, ...args));
   return [...affected].map(({ entry }) => entry);
 }

@@ -39,7 +39,7 @@ export interface Located {
 
 interface Search<Entry> {
   project: Project;
-  isForeign(access: ts.Node): boolean;
+  meansOther(access: ts.Node, member: ts.Node): boolean;
   byFile: Map<string, Entry[]>;
   entriesAt(node: ts.Node): Entry[] | undefined;
   /** The files that some file imports along with one of these. */
@@ -52,12 +52,12 @@ interface Search<Entry> {
   affected: Set<Entry>;
 }
 
-/** @param isForeign Whether an access that has no type is known to be made on a package's value. */
+/** @param meansOther Whether an access that has no type is known not to mean a member. */
 export function affectedBy<Entry extends Located>(
   project: Project,
   edited: ts.Node[],
   entries: Entry[],
-  isForeign: Search<Entry>["isForeign"],
+  meansOther: Search<Entry>["meansOther"],
 ): Set<Entry> {
   const { importers } = project.sources.layout;
   const imports = once(() =>
@@ -70,7 +70,7 @@ export function affectedBy<Entry extends Located>(
   const byNode = new Map<string, Map<ts.Node, Entry[]>>();
   const search: Search<Entry> = {
     project,
-    isForeign,
+    meansOther,
     byFile,
     entriesAt(node) {
       const { fileName } = node.getSourceFile();
@@ -171,7 +171,7 @@ function followToExports({ project, byFile, affected }: Search<Located>, declara
 
 /** The accesses that the types say mean a member, and the others that may. */
 function usesOfMember(
-  { project, isForeign }: Search<Located>,
+  { project, meansOther }: Search<Located>,
   member: ts.Node,
 ): { seen: ts.Node[]; others(): ts.Node[] } {
   const byDeclaration = [...accessesByDeclaration(project, member)];
@@ -183,7 +183,7 @@ function usesOfMember(
     !declared || (!isMeant(declared) && ts.isTypeElement(declared) && !project.isLib(declared));
   const usesWhere = (test: typeof isMeant): ts.Node[] =>
     byDeclaration.flatMap(([declared, uses]) => (test(declared) ? uses : []));
-  return { seen: usesWhere(isMeant), others: () => usesWhere(mayFit).filter((use) => !isForeign(use)) };
+  return { seen: usesWhere(isMeant), others: () => usesWhere(mayFit).filter((use) => !meansOther(use, member)) };
 }
 
 /** A package may run a member that the project never names, or that has a decorator, or that its own type declares. */
