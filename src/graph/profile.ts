@@ -4,17 +4,17 @@ import type { SourceLocation } from "../base/error.js";
 import type { Entry } from "../flow/code.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import { isAnonymous, testsOfEntry, type EntryTest } from "./entry-tests.js";
-import { footprintOf, labelOf } from "./footprint.js";
+import { footprintOf, labelOf, trailOf } from "./footprint.js";
 import type { CallGraph, Visit } from "./graph.js";
 import { nameOf } from "./guards.js";
 import { effectKey, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
-import { effectOf } from "./nodes.js";
+import { effectOf, type Edge } from "./nodes.js";
 
 export interface Profile extends Suggestion {
   /** The label of the lifeline that runs it. */
   owner: string;
   guards: ProfiledGuard[];
-  effects: (FootprintEffect & Reached)[];
+  effects: ProfiledEffect[];
   unknown: UnknownCall[];
   /** The tests that can stop it, at any depth, and those by which its guards answer. */
   tests: EntryTest[];
@@ -42,6 +42,11 @@ export interface TrailCall {
   isAnonymous?: true;
 }
 
+export interface ProfiledEffect extends FootprintEffect, Reached {
+  /** Set if only guards, or what runs around the entry, are seen to have it. */
+  isAround?: true;
+}
+
 export interface ProfiledGuard extends Guard, Reached {
   name: string;
   /** The tests inside it, as indexes into the entry's. */
@@ -59,6 +64,7 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
   const { reach, footprint, guards } = surveyed;
   const { tests, tested, inside, testOfResult } = testsOfEntry(surveyed, entry);
   const guardVisits = groupBy(reach.visits, ({ edge }) => guards.get(edge.target));
+  const isAround = ({ call, target }: Edge): boolean => call.via === "around" || guards.has(target);
   const effectVisits = groupBy(
     reach.visits.filter(({ edge }) => effectOf(edge)),
     ({ edge }) => effectKey(effectOf(edge)!, labelOf(edge)),
@@ -81,8 +87,10 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
       };
     }),
     effects: footprint.effects.map((effect) => {
-      const [visit] = effectVisits.get(effectKey(effect, effect.label)) ?? [];
-      return { ...effect, trail: visit ? trailTo(visit) : [] };
+      const visits = effectVisits.get(effectKey(effect, effect.label)) ?? [];
+      const own = visits.find((visit) => !trailOf(visit).some(isAround));
+      const visit = own ?? visits[0];
+      return { ...effect, trail: visit ? trailTo(visit) : [], ...(!own && { isAround: true }) };
     }),
     unknown: footprint.unknown,
     tests,

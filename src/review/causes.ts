@@ -20,7 +20,7 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
   });
   const lost = pairs.flatMap(({ before, after }) => (after ? [] : [before!]));
   const added = pairs.flatMap(({ before, after }) => (before ? [] : [after!]));
-  const all = [...changed, ...entryChanges(lost, added, peers, words)]
+  const all = [...changed, ...entryChanges(lost.filter(isNews), added.filter(isNews), peers, words)]
     .toSorted(([a], [b]) => compareText(nameOf(a), nameOf(b)) || compareText(a.symbol, b.symbol))
     .flatMap(([entry, facts]) => facts.map((fact) => ({ entry, fact })));
   const groups = groupBy(
@@ -39,6 +39,11 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
   const rank = ({ section, isUrgent }: Cause): number =>
     2 * (section ? SECTIONS.indexOf(section) : SECTIONS.length) + Number(!isUrgent);
   return [...groups.values()].map(causeOf).toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** A package with no model is handed many functions that only compute. */
+function isNews({ kind, effects }: Profile): boolean {
+  return kind !== "handler" || effects.length > 0;
 }
 
 function causeOf(group: { entry: Profile; fact: Fact }[]): Cause {

@@ -1,12 +1,10 @@
 // Which reads, writes and sends an entry has lost or gained, and which calls can no longer be followed.
 import { onSystem } from "../catalogue/subjects.js";
 import { effectKey } from "../graph/model.js";
-import type { Profile } from "../graph/profile.js";
+import type { Profile, ProfiledEffect as Effect } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
 import type { Arrow, Fact, Predicate } from "./model.js";
 import { code, predicate } from "./words.js";
-
-type Effect = Profile["effects"][number];
 
 /** As in "deletes `reports`" or "writes with `paymentIntents.create` on `stripe`". */
 export function effectWords({ action, change, method, subject, system, label }: Effect): Predicate {

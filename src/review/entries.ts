@@ -55,15 +55,22 @@ export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[]
 function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined): Fact[] {
   const { guards, effects, site } = entry;
   const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
-  const changes = effects
+  // The line says what the entry is there for.
+  const own = effects.filter(({ isAround }) => !isAround);
+  const changes = own
     .filter(({ action }) => action !== "read")
-    .toSorted((a, b) => compareSystems(a.system, b.system) || a.trail.length - b.trail.length);
+    .toSorted(
+      (a, b) =>
+        Number(a.action === "unknown") - Number(b.action === "unknown") ||
+        compareSystems(a.system, b.system) ||
+        a.trail.length - b.trail.length,
+    );
   const isOpen =
     entry.kind === "route" && !entry.note && guards.length + entry.tests.length + entry.unknown.length === 0;
   const unusual = entry.kind === "route" ? unlikeItsPeers(entry, peers, isOpen) : "";
   const passes = outermost.map(({ label, conditional }) => code(label) + (conditional ? " (on some paths)" : ""));
   const verbs = byVerb(
-    (changes.length > 0 ? changes : effects).map((effect) => effectWords(effect)[0]),
+    (changes.length > 0 ? changes : own).map((effect) => effectWords(effect)[0]),
     MOST_NAMED - 1,
   );
   const clauses = [
@@ -71,7 +78,8 @@ function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined)
     ...(verbs.length > MOST_NAMED + 1 ? [...verbs.slice(0, MOST_NAMED), "and does more"] : verbs),
   ];
   const does =
-    clauses.join("; ") || (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system");
+    clauses.join("; ") ||
+    (entry.unknown.length > 0 ? "makes calls that cannot be followed" : "reaches no system itself");
   const all = `${does}${isOpen ? ", and no guard was found" : ""}${unusual}`;
   const started = (each: Profile): string => code(each.label ?? nameOf(each));
   const words = former ? `${started(former)} is now ${started(entry)}` : `New: ${code(nameOf(entry))} ${all}`;
