@@ -88,7 +88,7 @@ export const librarySchema = z.strictObject({
   packages: list
     .refine((items) => items.length > 0, "expected a package or a path")
     .refine(
-      (items) => items.every((item) => isPath(item) || PACKAGE.test(item)),
+      (items) => items.every((item) => (isPath(item) ? !/^([/\\]|\w:|[./]+$)/.test(item) : PACKAGE.test(item))),
       "expected the name of a package without a subpath, or a path from the project's folder",
     )
     .transform((items) => items.map((item) => item.replaceAll("\\", "/")))

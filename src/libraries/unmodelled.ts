@@ -17,6 +17,10 @@ const REQUEST = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (\/\S*)$/;
 /** The properties that say what a call is about. */
 const SUBJECTS = `topic queue queueName channel event TableName tableName table collection index Bucket bucket
   stream exchange`.split(/\s+/);
+/** After their first argument, these are given the value that they store, which may be a password. */
+const TAKES_VALUE = /^(set|put|store|save|write)|user|account|member|admin|auth|login|session|connect|client/i;
+/** What these are given is a message or a password. */
+const TAKES_NO_NAME = /^(reply|respond|say|answer|show|auth(?!ori))/;
 /** A name, a key or a path. What has spaces is a message, and a number or an address is data. */
 const NAME = /^(?!(true|false|null)$)(?=.*\p{L})[\p{L}\p{N}_./:#$*-]+$/u;
 
@@ -56,8 +60,8 @@ function reachesNothingItself(call: LibraryCall): boolean {
 /** Its first constant argument, or else a property such as `topic`. */
 function subjectGiven(call: LibraryCall): string | undefined {
   const nameIn = (given: Expression): string | undefined => NAME.exec(given.constant() ?? "")?.[0];
-  // A later argument of a call that stores something is the value that it stores.
-  const plain = /^(set|put|store|save|write)/.test(call.name) ? call.arguments.slice(0, 1) : call.arguments;
+  const mayHoldValue = actionOf(call.name) === "unknown" || TAKES_VALUE.test(call.name);
+  const plain = call.arguments.slice(0, TAKES_NO_NAME.test(call.name) ? 0 : mayHoldValue ? 1 : undefined);
   const properties = call.arguments
     .filter((given) => given.isObject())
     .flatMap((options) => SUBJECTS.map((name) => options.property(name)));

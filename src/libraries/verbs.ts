@@ -8,7 +8,7 @@ const CHANGES: Record<Change, RegExp> = {
 };
 /** These write, but do not say whether the thing is there before or after. */
 const OTHER_WRITES = /^(upsert|save|set|add|put|replace|write|apply|upload|append|copy|move|rename|alter|persist)$/;
-const SENDS = /^(send|publish|emit|dispatch|post|notify|enqueue|trigger|broadcast|produce)$/;
+const SENDS = /^(send|publish|emit|dispatch|post|notify|enqueue|trigger|broadcast|produce|reply|respond|say)$/;
 const READS =
   /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe|download|scan|head|load|ping|lookup)$/;
 /** These say how much or how, and the verb follows them: `bulkCreate`. */

@@ -120,3 +120,7 @@ it.each([
   expect(() => parseSettings(text)).toThrow(message);
   expect(() => parseSettings(text)).toThrow("seqdoc.yaml:5");
 });
+
+it.each(["[]", "/etc", ".", "'@/lib/ledger'", "'@acme/ledger/client'"])("`packages: %s` is an error", (packages) => {
+  expect(() => parseSettings(`libraries:\n  - rows: []\n    packages: ${packages}\n`)).toThrow("seqdoc.yaml:3");
+});

@@ -74,6 +74,7 @@ describe("a package with no model", () => {
 
   it.each([
     ["handler on issues.opened", "probot", "on issues.opened"],
+    ["on issues.opened", "probot", "on issues.opened"],
     ["onClosed", "probot", "on issues.closed"],
     ["nightly", "platform", "task nightly"],
     ["Orders.paid", "platform", "Subscribe order.paid"],

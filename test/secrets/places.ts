@@ -119,6 +119,7 @@ export const PLACES: Place[] = [
     'bus.emit("$S");',
     'ask.on("$S", () => act());',
     'await store.from("$S").select();',
+    'await store.publish("$S"); await store.send({ topic: "$S" }); await store.getOrder(id, "$S");',
     'await user.handlers["$S"]();',
     'const table = { async "$S"() { await act(); } }; await table[id]();',
     'if (id) throw new user.errors["$S"]("$S");',
@@ -163,6 +164,8 @@ export const PLACES: Place[] = [
   },
   { holds: "word", ignored: 'export const F = "$S";', body: "requireRole(hidden.F); requireRole(passedOn.F);" },
   { holds: "token", top: 'ask.route("$S", async () => { await act(); });' },
+  { holds: "token", top: 'store.on("$S", async () => { await act(); });' },
+  ...bodies("word", 'await store.auth("$S"); await store.bind(id, "$S"); await store.createUser(id, "$S");'),
   { holds: "token", top: 'new Worker("$S", async () => { await act(); });' },
   {
     holds: "word",

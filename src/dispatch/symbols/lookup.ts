@@ -189,6 +189,8 @@ function withName(project: Project, name: string, isEnough: (found: Named[]) => 
     const named = (all: Registration[]): Named[] =>
       uniqueBy(all.filter(isNamed), ({ node }) => node).map(({ node }) => asNamed(project, node, name));
     const modelled = named(registrations);
+    // A handler is also found by its label alone.
+    if (!kind && modelled.length === 0) return withName(project, `handler ${name}`, isEnough);
     return kind !== "listener" || isEnough(modelled)
       ? modelled
       : [...modelled, ...named(allOwnRegistrations(sharedTracer(project)))];

@@ -177,7 +177,7 @@ function kindOf(node: StoryNode): Kind {
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
   if (step.via === "hook") return hasEffect ? "hook" : "noise";
-  if (target.isAssertion && !node.parent) return "guard";
+  if (target.isGuard || (target.isAssertion && !node.parent)) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return onlyReportsError(node) ? "noise" : "around";
   // An unknown action may be a write. It weighs as one where a model says that the system is a store or a server.
