@@ -33,6 +33,10 @@ export function isHandlerOption(name: string): boolean {
   return HANDLER_OPTION.test(name);
 }
 
+export function isMessageOption(name: string | undefined): boolean {
+  return /^(each|handle)[A-Z]/.test(name ?? "");
+}
+
 export function isStartUpEvent(key: string | undefined): boolean {
   return STARTS_UP.test(key ?? "");
 }

@@ -8,6 +8,7 @@ import { aroundIsUnknown } from "../../libraries/entries.js";
 import {
   CONFIGURES_TOOL,
   isHandlerOption,
+  isMessageOption,
   isRegistering,
   isStartUpEvent,
   keysOf,
@@ -15,7 +16,7 @@ import {
 } from "../../libraries/handlers.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
-import { referencesTo } from "../../project/references.js";
+import { declarationOf, referencesTo } from "../../project/references.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue, nameOf, writtenName } from "../../syntax/names.js";
@@ -66,8 +67,15 @@ function holdsFunction(argument: ts.Expression): boolean {
   return isFn(node) || (ts.isObjectLiteralExpression(node) && node.properties.some(isHeld));
 }
 
+/** Such as `eachMessage`, which says that the function is kept even where the call is awaited. */
+function hasMessageOption(argument: ts.Expression): boolean {
+  return (
+    ts.isObjectLiteralExpression(argument) && argument.properties.some((each) => isMessageOption(declaredName(each)))
+  );
+}
+
 /** Tracing a callee is slow, so most calls are ruled out by how they are written. */
-function mayRegister(node: Invocation): boolean {
+function mayRegister(project: Project, node: Invocation): boolean {
   const given = argumentsOf(node).map(unwrap);
   const [first] = given;
   if (!first || ts.isDecorator(node.parent) || given.every(ts.isLiteralExpression)) return false;
@@ -75,9 +83,18 @@ function mayRegister(node: Invocation): boolean {
   const text = ts.isStringLiteralLike(first) ? first.text : undefined;
   // What is called by no name, as in `rule()(fn)`, only wraps its function.
   if (/^use[A-Z]|[^\w$]/.test(name)) return false;
-  if (isRegistering(name, text)) return true;
-  if (ts.isSourceFile(scopeOf(node))) return given.some(holdsFunction) || (text !== undefined && given.length > 1);
-  return given.some(holdsFunction) && (given.length > 1 || !isFn(first));
+  const hasFunction = given.some(holdsFunction);
+  if (ts.isSourceFile(scopeOf(node)))
+    return hasFunction || isRegistering(name, text) || (text !== undefined && given.length > 1);
+  const mayHaveKey =
+    !isFn(first) && (given.length > 1 || (name !== "subscribe" && ts.isObjectLiteralExpression(first)));
+  const fits = isRegistering(name, text)
+    ? name !== "subscribe" || mayHaveKey
+    : hasFunction && mayHaveKey && isDiscarded(node);
+  if (!fits && !given.some(hasMessageOption)) return false;
+  if (ts.findAncestor(node, (outer) => isFn(outer) && rendersJsx(project, outer))) return false;
+  const callee = declarationOf(project, calleeOf(node));
+  return !(callee && isFn(callee) && project.isOwn(callee));
 }
 
 /** Of an object that a package is given, the methods that the project calls itself are not there for the package. */
@@ -103,13 +120,9 @@ function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; 
 function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: Expression, option = ""): StartUp {
   const [key] = keysOf(call);
   // With no key, this is how an observable is read, anywhere in a program.
-  if (
-    call.name === "subscribe" &&
-    call.argument(0).elements()[0]?.constant() === undefined &&
-    !/^(each|handle)/.test(option)
-  )
+  if (call.name === "subscribe" && call.argument(0).elements()[0]?.constant() === undefined && !isMessageOption(option))
     return ts.isSourceFile(scopeOf(node)) ? "sure" : undefined;
-  if (isRegistering(call.writtenName(), key) || /^(each|handle)[A-Z]/.test(option)) return "uncalled";
+  if (isRegistering(call.writtenName(), key) || isMessageOption(option)) return "uncalled";
   if (isPromised(node)) return undefined;
   const holder = holderOfValue(node);
   const isUnused = isDiscarded(resultOf(node));
@@ -151,7 +164,7 @@ function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: stri
 /** The functions that a call hands to a package with no model, for that to call later. */
 export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsModelledEntry, depth = 0): Registration[] {
   const { project } = tracer;
-  if (!mayRegister(node) || project.isInTest(node)) return [];
+  if (!mayRegister(project, node) || project.isInTest(node)) return [];
   if (CONFIGURES_TOOL.test(project.paths.shown(node.getSourceFile().fileName))) return [];
   const isKnown = (fn: Expression): boolean =>
     sourceOf(fn)
@@ -173,7 +186,7 @@ export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsMod
 function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
   const scope = scopeOf(node);
   if (ts.isSourceFile(scope)) return "sure";
-  if (depth === MOST_CALLERS || rendersJsx(scope) || (isFn(scope) && isEntry(scope))) return undefined;
+  if (depth === MOST_CALLERS || rendersJsx(tracer.project, scope) || (isFn(scope) && isEntry(scope))) return undefined;
   const { project } = tracer;
   const isMade = ts.isConstructorDeclaration(scope) || !isFn(scope);
   const declaration = isMade ? (ts.findAncestor(scope, ts.isClassLike) ?? scope) : scope;
@@ -206,8 +219,11 @@ function isRunOrPassed(use: ts.Node): boolean {
   );
 }
 
-function rendersJsx(scope: ts.Node): boolean {
-  return ownNodes(scope, ts.isJsxOpeningLikeElement).some((element) => ts.findAncestor(element, isReturned));
+function rendersJsx(project: Project, scope: ts.Node): boolean {
+  if (scope.getSourceFile().fileName.endsWith("ts")) return false;
+  return project.ofText("rendersJsx", scope, () =>
+    ownNodes(scope, ts.isJsxOpeningLikeElement).some((element) => ts.findAncestor(element, isReturned)),
+  );
 }
 
 /** Whether a function is given, at this place, to a call that runs it for events or renders. */
@@ -226,6 +242,7 @@ export function handlersDecorated(tracer: Tracer, member: ts.Node): Registration
   const { project } = tracer;
   if (!ts.isMethodDeclaration(member) || !ts.getDecorators(member) || project.isInTest(member)) return [];
   const method = declaredExpression(tracer, member);
+  if (method.decorators().some((call) => rowFor(call)?.row.entry)) return [];
   const decorators = method.decorators().filter(isUnmodelled);
   const registering = decorators.filter((call) => isRegistering(call.name, keysOf(call)[0] ?? "/"));
   if (decorators.length === 0) return [];
