@@ -90,7 +90,7 @@ function addressOf(entry: CatalogueEntry): string {
 function isRoutedByFile(entry: CatalogueEntry, app: string): boolean {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
   const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file.slice(app.length))];
-  return address.startsWith("/") && wordsOf(address).every((word) => inFile.includes(word));
+  return /^\/[^…]*$/.test(address) && wordsOf(address).every((word) => inFile.includes(word));
 }
 
 /** `/api/v1/teams` for `/api/v1/teams/:id/members`. */

@@ -4,6 +4,7 @@ import type { NamedEntry } from "../../catalogue/entries.js";
 import { partOf } from "../../catalogue/links.js";
 import { effectName, type Section } from "../../catalogue/sections.js";
 import { compareSystems, USE_OF, USES, type Subject, type Use } from "../../catalogue/subjects.js";
+import type { Guard } from "../../graph/model.js";
 import { ENTRY_INDEX } from "./addresses.js";
 import { entryLink, hrefTo, subjectAbout, subjectLink, systemLink, type Named, type Place } from "./published.js";
 
@@ -22,7 +23,7 @@ type Filter = keyof typeof FILTERS;
 export const ROOT_APP = ".";
 const ANY_GUARD = "any guard";
 
-export const USED_BY: Record<Use, string> = {
+const USED_BY: Record<Use, string> = {
   writes: "Written by",
   "may write": "Perhaps written by",
   sends: "Sent by",
@@ -64,7 +65,9 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
     const subjects = [...effects, ...entry.received.map(({ effect }) => effect)].map((each) =>
       subjectAbout(place.published, each),
     );
-    const guardNames = guards.flatMap(({ label }) => [label, label.split(" ")[0]!]);
+    const namesOf = (some: Guard[]): string[] => some.flatMap(({ label }) => [label, label.split(" ")[0]!]);
+    // As in a region, a list of those without a guard has the ones that pass it only under a condition.
+    const certain = guards.filter(({ conditional }) => !conditional);
     const changes = groupBy(
       effects.filter(({ action }) => action !== "read"),
       ({ action }) => USE_OF[action],
@@ -80,8 +83,8 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
       facets: facets.of({
         app: [entry.app ?? ROOT_APP],
         kind: [partOf(entry).role],
-        guard: guardNames,
-        without: guards.length > 0 ? [ANY_GUARD, ...guardNames] : [],
+        guard: namesOf(guards),
+        without: certain.length > 0 ? [ANY_GUARD, ...namesOf(certain)] : [],
         system: subjects.map(({ system }) => system),
         subject: subjects.map(({ name }) => name),
       }),
