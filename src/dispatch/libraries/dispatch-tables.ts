@@ -21,6 +21,7 @@ import {
 } from "../../syntax/nodes.js";
 import type { Invocation } from "../../syntax/nodes.js";
 import { callsOf } from "../values/calls-of.js";
+import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
@@ -92,8 +93,12 @@ function requestIn(texts: (string | undefined)[]): Pick<Row, "methods" | "path">
 }
 
 function textsOf(tracer: Tracer, nodes: readonly ts.Expression[]): (string | undefined)[] {
+  const mayBeText = (node: ts.Expression): boolean =>
+    ts.isLiteralExpression(node) ||
+    ts.isArrayLiteralExpression(node) ||
+    (!isFn(node) && isPrimitive(tracer.project, node));
   return nodes.flatMap((node) =>
-    isFn(unwrap(node)) || ts.isObjectLiteralExpression(node)
+    !mayBeText(unwrap(node))
       ? []
       : writtenExpression(tracer, node, frameAt(tracer, node))
           .elements()
@@ -156,7 +161,12 @@ export function mayBeRow(node: ts.Node): boolean {
 
 /** As in `{ method, path, handler }`, `{ "GET /orders": list }`, `{ "/orders": { GET: list } }` and `["GET /orders", list]`. */
 function rowWritten(tracer: Tracer, node: ts.Node): Row | undefined {
-  if (!mayBeRow(node)) return undefined;
+  const written = ts.isPropertyAssignment(node)
+    ? node.initializer
+    : ts.isShorthandPropertyAssignment(node)
+      ? node.name
+      : node;
+  if (!mayBeRow(node) || (ts.isExpression(written) && isPrimitive(tracer.project, written))) return undefined;
   const holder = wrapped(node).parent;
   const isMember = ts.isObjectLiteralExpression(holder);
   const { keys, beside } = surroundingsOf(node);

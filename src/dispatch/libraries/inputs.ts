@@ -38,7 +38,7 @@ export function readsInput(
   return isRead;
 }
 
-function sourceOfVariable({ initializer, parent }: ts.VariableDeclaration): ts.Expression | undefined {
+export function sourceOfVariable({ initializer, parent }: ts.VariableDeclaration): ts.Expression | undefined {
   const loop = parent.parent;
   return ts.isForOfStatement(loop) || ts.isForInStatement(loop) ? loop.expression : initializer;
 }

@@ -1,30 +1,35 @@
 // Functions that the project keeps under a key, and the calls that run them later.
 import { remember } from "../../base/collections.js";
+import { BUILTIN_METHODS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
+import { writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
+  declaredName,
   isAccess,
   isAssignment,
   isFn,
   isInvocation,
   isThis,
+  methodCall,
   ownNodes,
   parametersOf,
   rootOf,
   scopeOf,
   unwrap,
   walk,
+  wrapped,
 } from "../../syntax/nodes.js";
 import type { Fn, Invocation } from "../../syntax/nodes.js";
 import { planCall } from "../values/callees.js";
 import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
 import type { Closure, Tracer, Values } from "../values/value.js";
-import { readsInput } from "./inputs.js";
+import { readsInput, sourceOfVariable } from "./inputs.js";
 
 const MOST_HELPERS = 2;
 
@@ -45,7 +50,7 @@ export function keepingIn(project: Project, fn: Fn, depth = 0): Keeping | undefi
       readsInput(project, parts, fn, true, [key]) && readsInput(project, parts, fn, true, others);
     const isWrite = (node: ts.Node): node is ts.Expression =>
       isAssignment(node) ? ts.isElementAccessExpression(unwrap(node.left)) : builtinAsWritten(node).adds !== undefined;
-    const store = ownNodes(fn.body, isWrite).find((write) => readsBoth([write]));
+    const store = ownNodes(fn.body, isWrite).find((write) => readsBoth([write]) && isRunFrom(project, write));
     if (store) {
       const spreads = ownNodes(store, ts.isArrayLiteralExpression).length > 0;
       return {
@@ -64,6 +69,57 @@ export function keepingIn(project: Project, fn: Fn, depth = 0): Keeping | undefi
     });
     return inner[0];
   });
+}
+
+/** The names of the fields and outer variables that some code reads, also by way of local variables and of callbacks over lists. */
+function sourcesOf(project: Project, part: ts.Node): Set<string> {
+  const names = new Set<string>();
+  const pending = new Set([part]);
+  for (const each of pending) {
+    const root = ts.isExpression(each) ? unwrap(each) : each;
+    if (ts.isPropertyAccessExpression(root) && isThis(root.expression)) names.add(root.name.text);
+    else if (isAccess(root) || ts.isCallExpression(root) || ts.isSpreadElement(root) || ts.isAwaitExpression(root)) {
+      pending.add(root.expression);
+      // As in `Array.from(set)`.
+      if (builtinAsWritten(root).result === "listOfFirst") pending.add(argumentsOf(root as Invocation)[0] ?? root);
+    } else if (ts.isBinaryExpression(root)) pending.add(root.left).add(root.right);
+    else if (ts.isArrayLiteralExpression(root)) for (const element of root.elements) pending.add(element);
+    else if (ts.isIdentifier(root)) {
+      const variable = ts.findAncestor(
+        declarationOf(project, root),
+        (node) => !ts.isBindingElement(node) && !ts.isObjectBindingPattern(node) && !ts.isArrayBindingPattern(node),
+      );
+      const source = variable && sourceOfLocal(variable);
+      names.add(root.text);
+      if (source) pending.add(source);
+    }
+  }
+  return names;
+}
+
+function sourceOfLocal(variable: ts.Node): ts.Node | undefined {
+  if (ts.isVariableDeclaration(variable)) return sourceOfVariable(variable);
+  return ts.isParameter(variable) ? methodCall(wrapped(variable.parent).parent)?.receiver : undefined;
+}
+
+/** Whether the file calls something that it takes out of the collection to which this writes. Most collections hold data. */
+function isRunFrom(project: Project, write: ts.Expression): boolean {
+  const target = isAssignment(write) ? write.left : calleeOf(write as Invocation);
+  const file = write.getSourceFile();
+  const run = project.memo("runFrom", file, () =>
+    lookedUpIn(project, file).flatMap((call) => [...sourcesOf(project, calleeOf(call))]),
+  );
+  const locals = parametersOf(scopeOf(write)).map(declaredName);
+  return [...sourcesOf(project, target)].some((name) => !locals.includes(name) && run.includes(name));
+}
+
+function lookedUpIn(project: Project, file: ts.SourceFile): ts.CallExpression[] {
+  const found: ts.CallExpression[] = [];
+  walk(file, (node) => {
+    if (ts.isCallExpression(node) && isLookedUp(project, node)) found.push(node);
+    return !ts.isTypeNode(node);
+  });
+  return found;
 }
 
 function isOwnMember(call: Invocation): boolean {
@@ -93,16 +149,13 @@ export interface Running {
 /** The calls in a file that take their function out of a variable or a table, and may run one of these, or a method of one. */
 export function runningIn(tracer: Tracer, file: ts.SourceFile, values: Values): Running[] {
   const known = tracer.project.memo("running", tracer, () => new Map<ts.SourceFile, Running[]>());
-  const all = remember(known, file, () => {
-    const found: Running[] = [];
-    walk(file, (call) => {
-      if (ts.isCallExpression(call) && isLookedUp(tracer.project, call))
-        for (const fn of planCall(tracer, call, frameAt(tracer, call)).callees)
-          if (fn.kind === "closure") found.push({ call, fn });
-      return !ts.isTypeNode(call);
-    });
-    return found;
-  });
+  const all = remember(known, file, () =>
+    lookedUpIn(tracer.project, file).flatMap((call) =>
+      planCall(tracer, call, frameAt(tracer, call)).callees.flatMap((fn) =>
+        fn.kind === "closure" ? [{ call, fn }] : [],
+      ),
+    ),
+  );
   const isOf =
     ({ node, self }: Closure) =>
     (value: Values[number]): boolean =>
@@ -121,5 +174,6 @@ function isLookedUp(project: Project, call: ts.CallExpression): boolean {
   const { adds, callback, invokes } = builtinAsWritten(call);
   const isLocal =
     variable !== undefined && !isFn(variable) && (ts.isParameter(variable) || !ts.isSourceFile(scopeOf(variable)));
-  return isLocal && project.isOwn(variable) && (invokes !== undefined || !(adds ?? callback));
+  const isOfLanguage = isAccess(callee) && BUILTIN_METHODS.has(writtenName(callee));
+  return isLocal && project.isOwn(variable) && (invokes !== undefined || !(adds || callback || isOfLanguage));
 }
