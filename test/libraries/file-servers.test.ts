@@ -135,11 +135,14 @@ it("a handler in a wrapper that cannot be seen has a note, and a cached function
   const files = {
     "package.json": '{ "dependencies": { "nuxt": "*" } }',
     "server/api/loans.get.ts": "export default defineMemberHandler(async () => {});",
+    "server/api/feed.ts": "export default defineWebSocketHandler({ open() {}, message: () => {} });",
     "server/api/cards.get.ts": 'import { withAuth } from "some-auth"; export default withAuth(async () => {});',
     "server/api/books.get.ts": `import { writeFile } from "node:fs/promises"; const list = defineCachedFunction(() => writeFile("a", ""));
       export default defineEventHandler(async (event) => { await requireUserSession(event); return await list(); });`,
   };
   expect(entriesIn(files)).toEqual([
+    "listener | listener message /api/feed",
+    "listener | listener open /api/feed",
     "route | GET /api/books | requireUserSession",
     "route | GET /api/cards | noted",
     "route | GET /api/loans | noted",
@@ -214,4 +217,30 @@ it("an entry that only its own test or its wrapper's refuses has a note", () => 
       export function GET(request) { if (request.url) return new Response(null, { status: 404 }); }`,
   };
   expect(entriesIn(files)).toEqual(["route | GET /loans", "route | POST /loans | noted", "route | PUT /loans | noted"]);
+});
+
+it("React Router's context gives what was set under the same key", () => {
+  const files = {
+    "package.json": '{ "dependencies": { "@react-router/dev": "*" } }',
+    "app/root.tsx": `import { createContext } from "react-router"; export const members = createContext(), staff = createContext();
+      export const middleware = [({ context }) => {
+        context.set(members, { requireMember() { if (Date.now()) throw new Error(); } });
+        context.set(staff, { requireMember() {} }); }];`,
+    "app/routes/loans.ts": `import { members, staff } from "../root";
+      export function action({ context }) { context.get(members).requireMember(); }
+      export function loader({ context }) { context.get(staff).requireMember(); }`,
+  };
+  expect(entriesIn(files)).toEqual(["route | GET /loans", "route | POST /loans | requireMember"]);
+});
+
+it("what a hook puts in `locals` is followed", () => {
+  const files = {
+    "src/hooks.server.ts": `import type { Handle } from "@sveltejs/kit";
+      export const handle: Handle = ({ event, resolve }) => {
+        event.locals.requireMember = () => { if (Date.now()) throw new Error(); };
+        return resolve(event);
+      };`,
+    "src/routes/+server.ts": "export function POST({ locals }) { locals.requireMember(); }",
+  };
+  expect(entriesIn(files)).toEqual(["route | POST / | requireMember"]);
 });

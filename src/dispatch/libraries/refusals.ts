@@ -38,7 +38,8 @@ function throwsIn(ops: Op[], search: Search): boolean {
     if (op.kind === "exit")
       return op.how === "throw" && op.target === undefined && !search.faults?.test(op.thrown ?? "");
     if (op.kind === "call") return callThrows(op, search);
-    if (op.kind === "run") return callThrows(op.call, search);
+    // A function that is only stored, as on the request, throws where it is called.
+    if (op.kind === "run") return op.fate.called && callThrows(op.call, search);
     if (!("branches" in op)) return false;
     return op.kind === "try" ? tryThrows(op, search) : op.branches.some(({ steps }) => throwsIn(steps, search));
   });

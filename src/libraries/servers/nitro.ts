@@ -1,5 +1,6 @@
 // Nitro, the server of Nuxt, finds routes, middleware and tasks by their folders, and gives names that need no import.
 import { compareText, remember } from "../../base/collections.js";
+import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Request } from "../entries.js";
 import type { FileEntries } from "../files.js";
@@ -20,7 +21,10 @@ const LAYER = /(^|\/)layers\/[^/]+\/(?=server\/$)/;
 
 const HELPERS = new Set(H3_HELPERS.flatMap(({ methods }) => methods.split(/\s+/)));
 const GIVEN_BY: [names: RegExp, name: string][] = [
-  [/^(defineTask|runTask|useStorage|useDatabase|(defineC|c)achedFunction|defineNitroPlugin|useNitroApp)$/, "nitropack"],
+  [
+    /^(defineTask|defineWebSocketHandler|runTask|useStorage|useDatabase|(defineC|c)achedFunction|defineNitroPlugin|useNitroApp)$/,
+    "nitropack",
+  ],
   [
     /^((require|get|set|replace|clear)UserSession|defineOAuth\w+EventHandler|(hash|verify)Password)$/,
     "nuxt-auth-utils",
@@ -89,6 +93,25 @@ const routes: FileEntries = {
   },
 };
 
+/** A socket's hooks. No middleware runs before them. */
+const sockets: FileEntries = {
+  namedAs: "job",
+  routeOf: routes.routeOf,
+  text: /defineWebSocketHandler/,
+  entriesOf({ file, name, value }, search) {
+    const hooks =
+      name === "default"
+        ? madeBy(value, H3_PACKAGES, /^defineWebSocketHandler$/)
+            ?.argument(0)
+            .members()
+        : [];
+    return (hooks ?? []).map((hook) => {
+      const label = `${hook.name} ${pathOf(placeOf(file, search)!)}`;
+      return { kind: "listener", actor: CLIENT, isNamedByLabel: true, starts: () => [{ label }], part: hook.value };
+    });
+  },
+};
+
 const tasks: FileEntries = {
   routeOf: (file, search) => (placeOf(file, search)?.folder === "tasks" ? "" : undefined),
   namedAs: "job",
@@ -144,7 +167,7 @@ export const nitro: Library = {
   name: "Nuxt and Nitro",
   family: "Servers",
   packages: ["nuxt", "nitro", "nitropack", "nuxt-auth-utils"],
-  exported: [routes, tasks],
+  exported: [routes, sockets, tasks],
   autoImports: { modules: ["#imports"], find: autoImported },
   rows: [
     { methods: "requireUserSession", guard: true },

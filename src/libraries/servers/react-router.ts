@@ -1,6 +1,6 @@
 // React Router as a framework, and Remix before it: loaders and actions, inside the middleware of the routes above them.
 import { words } from "../../flow/conditions.js";
-import type { Expression, Search } from "../code.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Request, Signature, Start } from "../entries.js";
 import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
@@ -13,8 +13,17 @@ import { routeModules, type RouteModule } from "./route-tree.js";
 const REMIX = ["node", "cloudflare", "deno", "server-runtime"].map((name) => `@remix-run/${name}`);
 const FRAMEWORKS = ["@react-router/dev", "@remix-run/dev", ...REMIX];
 const ADAPTERS = ["@react-router/express", "@remix-run/express"];
+const CONTEXT = /(Args\(\)|\.#0)\.context$/;
 const ARGUMENTS: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs"] };
 const MIDDLEWARE: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs", "Next"], next: 1 };
+
+/** What any context is given under the key that a call of `get` names. */
+function storedUnder(call: LibraryCall, search: Search): Expression[] {
+  const isKey = (key: Expression | undefined): boolean =>
+    key !== undefined && key.origins().length > 0 && key.mayBe(call.argument(0));
+  const stored = search.arguments("set").flatMap(([key, value]) => (value && isKey(key) ? [value] : []));
+  return stored.length > 0 ? stored : [search.unknown];
+}
 
 function routesIn(file: string, search: Search): RouteModule[] {
   const isInUse = search.files.dependsOn(file, FRAMEWORKS);
@@ -122,9 +131,11 @@ export const reactRouter: Library = {
   packages: ["react-router", "@react-router/*", "react-router-auto-routes", ...REMIX],
   lists: /\b(prefix|flatRoutes|autoRoutes|remixRoutesOptionAdapter)\(\)$/,
   exported: [routes],
-  // The server's adapter makes the context.
-  members: (owner, name, search) => (name === "context" && /Args\(\)$|\.#0$/.test(owner.path) ? [search.unknown] : []),
+  // Before there was middleware, the context was the server's own object.
+  members: (owner, name, search) => (CONTEXT.test(owner.path) && !/^[gs]et$/.test(name) ? [search.unknown] : []),
   rows: [
+    { methods: "get", on: CONTEXT, noise: true, returns: storedUnder },
+    { methods: "set", on: CONTEXT, noise: true, callback: "never" },
     { methods: "()", on: /^Next\(\)$|Middleware\w*\(\)\.#1$/, noise: true, isNext: true },
     responseRow("redirect redirectDocument replace data json defer", /^$/),
     { methods: "getSession commitSession destroySession", on: /^createCookieSessionStorage\(\)$/, noise: true },
