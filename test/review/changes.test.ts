@@ -153,6 +153,16 @@ const CASES = {
     route(CALL + WRITE, HELPER.replace("!== owner", "!== owner && !user.isGuest")),
     "condition changed: now stops if `user.id !== owner && !user.isGuest` in place of `user.id !== owner`, in `requireOwner`",
   ],
+  "test-with-a-secret": [
+    route(WRITE),
+    route(`if (req.headers.apiKey !== "hunter2") throw new Forbidden(); ${WRITE}`),
+    'condition added: now stops if `req.headers.apiKey !== "…"`',
+  ],
+  "refusal-at-the-end": [
+    route(WRITE),
+    route(`if (req.token) { if (req.token.isFresh) { ${WRITE} return res.end(); } } throw new Forbidden();`),
+    "condition added: now stops if `!(req.token && req.token.isFresh)`",
+  ],
   "write-changed": [
     route(WRITE),
     route(`await db.post.update({}); await db.user.findMany();`),
@@ -174,7 +184,7 @@ import { Router } from "express";
 import { authorize, db, Forbidden, forMembers, forStaff, requireAdmin } from "./shared";
 export const router = Router();
 ${helpers}
-router.post("/${name}", ${middleware} async (req, res) => { ${body} res.end(); });`;
+router.post("/${name}", ${middleware} async (req, res) => { ${body} });`;
   return {
     "shared.ts": SHARED,
     "app.ts": `import express from "express"; const app = express();

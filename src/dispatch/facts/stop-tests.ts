@@ -32,6 +32,8 @@ type Locals = Map<string, ts.Node>;
 
 /** How many locals in a row may stand for the tests that they hold. */
 const MOST_LOCALS = 3;
+/** How tightly `&&` binds, as `print` counts. */
+const AND = 2;
 
 export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
   return project.memo("stopTests", fn, () => {
@@ -72,10 +74,16 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
       const givesFalse = result?.kind === ts.SyntaxKind.FalseKeyword;
       return answers(node, print(node)).map((test) => ({ ...test, ...(givesFalse && { givesFalse }) }));
     });
+    const isNested = early.some((each) => early.some((outer) => isWithin(each, outer.thenStatement)));
     const alternatives = final.length === 1 ? split(final[0]!, locals, "any").map((part) => [part]) : [final];
     return [
       ...tests,
-      ...(last ? alternatives.map((parts) => stops(parts, last, early[0]!)) : []),
+      ...(last
+        ? alternatives.map((parts) => ({
+            ...stops(parts, last, early[0]!),
+            ...(isNested && { text: printUnless(early) }),
+          }))
+        : []),
       ...returnedExpressions(fn)
         .filter(isAnswer)
         .flatMap((node) => answers(node)),
@@ -141,7 +149,16 @@ function split({ node: given, isNegated }: Part, locals: Locals, at: "any" | "bo
 }
 
 function printPart({ node, isNegated }: Part, isOperand: boolean): string {
-  return isNegated ? printNegated(node) : print(node, isOperand ? 2 : -1);
+  return isNegated ? printNegated(node) : print(node, isOperand ? AND : -1);
+}
+
+/** That none of some early returns is taken, where one `if` may hold another. */
+function printUnless(early: ts.IfStatement[]): string {
+  const holds = (outer: ts.IfStatement, inner: ts.IfStatement): boolean => isWithin(inner, outer.thenStatement);
+  const ways = early
+    .filter((each) => !early.some((inner) => holds(each, inner)))
+    .map((each) => [...early.filter((outer) => holds(outer, each)), each]);
+  return ways.map((way) => `!(${way.map(({ expression }) => print(expression, AND)).join(" && ")})`).join(" && ");
 }
 
 function atomOf({ node, isNegated }: Part, locals: Locals): Atom {
