@@ -13,6 +13,8 @@ const REGISTERS = [
 export const CONFIGURES_TOOL = /(^|\/)(\.[^/.][^/]*\/|[^/]+\.config\.[cm]?[jt]s$)/;
 /** These register only with a path. */
 const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
+/** These register only with a key. */
+const WITH_KEY = /^(watch|listen|every|receive|respond|expose|attach)$/;
 /** The options that hold a function to be called for each message or event. */
 const HANDLER_OPTION = /^(each[A-Z]|handle|on[A-Z]|(run|execute|process|perform|callback)$)/;
 /** What runs on such an event still sets the application up. */
@@ -24,6 +26,7 @@ const SETS_UP =
 const KEY_PROPERTIES = "id name event topic topics queue channel pattern path url command schedule cron".split(" ");
 
 export function isRegistering(name: string, key?: string): boolean {
+  if (WITH_KEY.test(name)) return key !== undefined;
   return (
     REGISTERS.some((pattern) => pattern.test(wordsOf(name))) || (ROUTES.test(name) && key?.startsWith("/") === true)
   );

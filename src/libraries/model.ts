@@ -60,6 +60,8 @@ export interface Library {
 /** The values that a platform gives to a program by name, and whose types are global. */
 export interface Bindings {
   types: string[];
+  /** The types whose names show that a project is for this platform. */
+  signs: string[];
   /** The name of the object that holds them. */
   holder: RegExp;
   /** A pattern for the names of the files that declare them. */

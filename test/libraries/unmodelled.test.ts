@@ -27,6 +27,8 @@ const FILES = {
     function work() {}
     async function main() {
       await new Broker().consumer().run({ eachMessage: async () => work() });
+      await new Broker().watch("prices", async () => work());
+      await new Broker().listen(3000, async () => work());
       await measure("start", async () => work());
     }
     main();
@@ -65,6 +67,7 @@ describe("a package with no model", () => {
       "run eachMessage": ["handler run eachMessage", ""],
       "onRequest hello": ["handler onRequest hello", ""],
       "onDocumentCreated notes/{id}": ["handler onDocumentCreated notes/{id}", "set notes"],
+      "watch prices": ["handler watch prices", ""],
       "task nightly": ["handler task nightly", ""],
       "Subscribe order.paid": ["Orders.paid", ""],
     });

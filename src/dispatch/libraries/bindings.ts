@@ -20,10 +20,16 @@ export function valueOfGlobalType(project: Project, type: ts.TypeReferenceNode):
   if (!platform) return undefined;
   const declarations = project.checker.resolveName(name, type, ts.SymbolFlags.All, false)?.declarations ?? [];
   const isOwn = (each: ts.Node): boolean => project.isOwn(each) || ts.isExternalModule(each.getSourceFile());
-  // A short name, such as `Queue`, may be one that an unread file declares.
-  const isInUse =
-    declarations.length > 0 || /^(KV|D1|R2|DurableObject)/.test(name) || declaredBindings(project, platform).size > 0;
-  return isInUse && !declarations.some(isOwn) ? valueOf(platform, name, type) : undefined;
+  // A short name that is not declared, such as `Queue`, may be another's.
+  const isItsType =
+    !declarations.some(isOwn) &&
+    (declarations.length > 0 || platform.bindings!.signs.includes(name) || isInUse(project, platform));
+  return isItsType ? valueOf(platform, name, type) : undefined;
+}
+
+function isInUse(project: Project, platform: Library): boolean {
+  const isNamed = (type: string): boolean => project.index().identifiers.has(type);
+  return declaredBindings(project, platform).size > 0 || platform.bindings!.signs.some(isNamed);
 }
 
 function declaredBindings(project: Project, { name, bindings }: Library): Map<string, string> {
@@ -38,7 +44,10 @@ export function bindingAt(project: Project, holder: string, name: string): Exter
   return project.memo("binding", name, () => {
     const declared = declaredBindings(project, platform).get(name);
     const typed = (): External | undefined =>
-      [...project.findInGlobals("declarations", name), ...(project.index().declarations.get(name) ?? [])]
+      [
+        ...project.findInGlobals("declarations", name),
+        ...((isInUse(project, platform) && project.index().declarations.get(name)) || []),
+      ]
         .filter(ts.isPropertySignature)
         .map(({ type }) => (type && ts.isTypeReferenceNode(type) ? valueOfGlobalType(project, type) : undefined))
         .find(Boolean);

@@ -94,7 +94,7 @@ function mayRegister(project: Project, node: Invocation): boolean {
   if (!fits && !given.some(hasMessageOption)) return false;
   if (ts.findAncestor(node, (outer) => isFn(outer) && rendersJsx(project, outer))) return false;
   const callee = declarationOf(project, calleeOf(node));
-  return !(callee && isFn(callee) && project.isOwn(callee));
+  return !(callee && isFn(callee) && !ts.isAccessor(callee) && project.isOwn(callee));
 }
 
 /** Of an object that a package is given, the methods that the project calls itself are not there for the package. */

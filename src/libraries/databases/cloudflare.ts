@@ -84,6 +84,7 @@ export const cloudflare: Library = {
   system: "database",
   bindings: {
     types: [...new Set(Object.values(SECTIONS)), ...OTHER_TYPES.split(/\s+/)],
+    signs: ["KVNamespace", "D1Database", "R2Bucket", "DurableObjectNamespace"],
     holder: /^(env|Env\(\))$/,
     files: "wrangler.{toml,json,jsonc}",
     declaredIn: bindingsIn,
