@@ -150,3 +150,12 @@ it("a page that draws a route which never runs is a finding that `build` cannot 
   expect((await build({ ...options, site: false })).findings).toMatchObject([shadowed]);
   expect((await check(options)).findings).toMatchObject([shadowed]);
 });
+
+it("a request hops to the route that answers it, and not to a closer one that never runs", () => {
+  const { root } = makeProject({
+    "main.ts": `import express from "express"; const app = express(); function byId() {} function me() {}
+      app.get("/users/:id", (req, res) => { byId(); }); app.get("/users/me", (req, res) => { me(); });
+      export async function load() { await fetch("/users/me"); }`,
+  });
+  expect(allCalls(flowsAt(root)("load").steps).at(-1).callee).toBe("byId");
+});

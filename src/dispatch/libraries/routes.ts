@@ -104,8 +104,18 @@ export function routeTargets(resolver: Resolver, method: string, path: string, h
   const routes = routesTaking(resolver.tracer, method, path).filter(
     ({ start }) => /\/[^:*…{/]/.test(start.request.path) || path === "/",
   );
-  let found = closestRoutes(routes, (route) => closeness(route, path));
-  if (found.length === 0 && hasUnknownBase) found = closestRoutes(routes, (route) => suffixCloseness(route, path));
+  const answering = (among: Route[], fit: (route: string) => number): Route[] => {
+    const closest = closestRoutes(among, fit);
+    const running = closest.filter(({ start }) => !start.shadow?.());
+    return running.length > 0 || closest.length === 0
+      ? running
+      : answering(
+          among.filter((each) => !closest.includes(each)),
+          fit,
+        );
+  };
+  let found = answering(routes, (route) => closeness(route, path));
+  if (found.length === 0 && hasUnknownBase) found = answering(routes, (route) => suffixCloseness(route, path));
   return targetsOfOnly(resolver, found);
 }
 

@@ -219,7 +219,7 @@ function identityOf(project: Project, expression: ts.Expression): string | ts.No
 
 export function invocationsNamed(project: Project, name: string): Invocation[] {
   const index = project.index();
-  const found = namesFor(project, [name]).flatMap((each): Invocation[] => {
+  const found = (name === COMPUTED ? [name] : namesFor(project, [name])).flatMap((each): Invocation[] => {
     if (!/^[A-Z]/.test(each)) return index.calls.get(each) ?? [];
     const uses = [...(index.identifiers.get(each) ?? []), ...(index.accesses.get(each) ?? [])];
     return uses.flatMap((use) => invocationOf(use) ?? []);
