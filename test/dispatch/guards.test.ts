@@ -188,6 +188,19 @@ test("tRPC's middleware knows the procedure's type and meta", () => {
   );
 });
 
+test("NestJS's guard of roles is none on a route with no roles, also where its context has no type", () => {
+  const guard = (name, answer) => `class ${name} { constructor(private reflector) {}
+    canActivate(context) { const roles = this.reflector.get("roles", context.getHandler()); ${answer} } }`;
+  expectGuards(
+    `import { Controller, Get, SetMetadata, UseGuards } from "@nestjs/common";
+    ${guard("Early", "if (!roles) return true; return roles.includes(context.role);")}
+    ${guard("Chained", "return roles?.includes(context.role) ?? true;")}
+    @Controller() @UseGuards(Early, Chained) class Desk {
+      @Get("open") open() {} @Get("closed") @SetMetadata("roles", ["admin"]) closed() {} }`,
+    { "GET /open": "", "GET /closed": "Early admin; Chained admin" },
+  );
+});
+
 test("a path that the project rewrites is not fixed", () => {
   const source = `${EXPRESS} app.use(function signedIn(req, res, next) { if (req.path === "/open" || req.user) next(); else res.end(); });`;
   expectGuards(`${source} app.get("/open", handle);`, { "GET /open": "" });

@@ -222,7 +222,9 @@ function isRunOrPassed(use: ts.Node): boolean {
 function rendersJsx(project: Project, scope: ts.Node): boolean {
   if (scope.getSourceFile().fileName.endsWith("ts")) return false;
   return project.ofText("rendersJsx", scope, () =>
-    ownNodes(scope, ts.isJsxOpeningLikeElement).some((element) => ts.findAncestor(element, isReturned)),
+    ownNodes(scope, ts.isJsxOpeningLikeElement).some((element) =>
+      ts.findAncestor(element, (node) => (node === scope ? "quit" : isReturned(node))),
+    ),
   );
 }
 

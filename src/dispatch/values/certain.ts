@@ -176,6 +176,7 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
     methodCall(call) && builtinAsWritten(call).result === "firstElement" ? stepAt(tracer, call, frame) : undefined;
   if (step) return step.index < step.items.length ? certainItem(step.items[step.index]!) : primitive(undefined);
   let own = tracer.certain(calleeOf(call), frame);
+  if (ts.isOptionalChain(call) && isNullish(own)) return primitive(undefined);
   own ??= requestReader(tracer, call, frame);
   if (own?.kind === "fixed") return own.member("()");
   const target = own ? undefined : metadataTarget(tracer, call, frame);
