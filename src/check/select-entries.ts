@@ -44,16 +44,15 @@ export async function selectEntries<Entry extends CatalogueEntry>(
   const { with: musts, without: mustNots } = matchers;
   const hasAll = (entry: CatalogueEntry): boolean => musts.every((matcher) => matcher(entry));
   const hasNone = (entry: CatalogueEntry): boolean => !mustNots.some((matcher) => matcher(entry));
+  // An unknown call may do what an entry is not seen to do, and a package with no model may guard it.
+  const isUncertain = (entry: CatalogueEntry): boolean => {
+    if (entry.footprint.unknown.length > 0) return mustNots.length > 0 || !hasAll(entry);
+    if (entry.note !== undefined && mustNots.length > 0) return true;
+    return [...musts, ...mustNots].some((matcher) => !matcher(entry) && matcher.mayMiss?.(entry));
+  };
   return {
     entries: among.filter((entry) => hasAll(entry) && hasNone(entry)),
-    // An unknown call may do what an entry is not seen to do, and a package with no model may guard it.
-    uncertain: among.filter(
-      (entry) =>
-        hasNone(entry) &&
-        (entry.footprint.unknown.length > 0
-          ? mustNots.length > 0 || !hasAll(entry)
-          : entry.note !== undefined && mustNots.length > 0),
-    ),
+    uncertain: among.filter((entry) => hasNone(entry) && isUncertain(entry)),
     conditional: among.filter(
       (entry) => hasAll(entry) && !hasNone(entry) && mustNots.every((matcher) => matcher(entry) !== true),
     ),

@@ -6,7 +6,14 @@ import type { CalledFunction, Catalogue, CatalogueEntry } from "./catalogue.js";
 import type { FootprintEffect } from "./model.js";
 
 /** Whether an entry does what a question names. `conditional` is said only of a guard. */
-export type Matcher = (entry: CatalogueEntry) => boolean | "conditional";
+export interface Matcher {
+  (entry: CatalogueEntry): boolean | "conditional";
+  /** Whether the entry has a write with no subject, which may be the one that is asked for. */
+  mayMiss?(entry: CatalogueEntry): boolean;
+}
+
+/** These write nothing of their own. */
+const OF_TRANSACTION = /^(begin|start|commit|rollback|abort|savepoint|release|set|lock)(Transaction)?$/;
 
 const EFFECT = /^(read|write|send|create|update|delete)s?\s+(.+)$/is;
 const LINE = /^(.+\.[cm]?[jt]sx?):(\d+)$/;
@@ -56,7 +63,17 @@ function effectMatcher(catalogue: Catalogue, words: string): Matcher | undefined
     if (action === "unknown") return true;
     return verb === "write" || verb === "send" ? action === verb : action === "write" && (change ?? verb) === verb;
   };
-  return isAbout && (({ footprint }) => footprint.effects.some((effect) => does(effect) && isAbout(effect)));
+  if (!isAbout) return undefined;
+  const systems = new Set(allEffects(catalogue).flatMap((effect) => (isAbout(effect) ? [effect.system] : [])));
+  const mayBeIt = (effect: FootprintEffect): boolean =>
+    effect.subject === undefined &&
+    effect.action !== "read" &&
+    systems.has(effect.system) &&
+    !OF_TRANSACTION.test(effect.label) &&
+    does(effect);
+  const matcher: Matcher = ({ footprint }) => footprint.effects.some((effect) => does(effect) && isAbout(effect));
+  matcher.mayMiss = ({ footprint }) => footprint.effects.some(mayBeIt);
+  return matcher;
 }
 
 function systemMatcher(catalogue: Catalogue, words: string): Matcher | undefined {

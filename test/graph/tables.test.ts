@@ -1,5 +1,7 @@
 // One query may write and read several tables.
 import { expect, it } from "vitest";
+import { list } from "../../src/index.js";
+import { makeProject } from "../support/project.js";
 import { entriesOf, SERVER } from "./support.js";
 
 const SCHEMA = `model Order {
@@ -61,4 +63,14 @@ it("a footprint has each table of a query", async () => {
   ]);
   expect(effects("sql")).toEqual(["delete carts", "create old", "read users"]);
   expect(effects("builders")).toEqual([..."abcdef"].map((table) => `read ${table}`));
+});
+
+it("a write whose table is not known could hide a match, and a commit could not", async () => {
+  const routes = `import { Pool } from "pg";
+    app.post("/known", async () => { await db.order.create({}); });
+    app.post("/any", async (req: any) => { await new Pool().query(req.body.sql); });
+    app.post("/commit", async () => { await new Pool().query("commit"); });`;
+  const { root } = makeProject({ "main.ts": SERVER + routes });
+  const { entries, uncertain } = await list({ root, cache: false, with: "write order" });
+  expect([entries.map(({ symbol }) => symbol), uncertain]).toEqual([["POST /known"], ["POST /any"]]);
 });
