@@ -84,7 +84,8 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
     // The first test from the call's line on is that one, unless constants have ruled it out.
     const { line } = edge.call.site;
     const own = caller.routine.tests().filter(({ site }) => site.line >= line);
-    return stopOf(edge) && own[0] && places.get(own[0]);
+    const test = own.find((each) => each.branch === own[0]!.branch && namesCall(each, edge)) ?? own[0];
+    return stopOf(edge) && test && places.get(test);
   };
 
   const inside = (visits: Visit[]): ReturnType<EntryTests["inside"]> => {
@@ -96,13 +97,12 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
 
 /** Whether a test of its caller names the call, perhaps through a local that holds several. */
 function isInStopTest(caller: Node, edge: Edge): boolean {
-  const token = `${edge.call.name}(`;
-  return (
-    !edge.target.routine?.traits().givesConstant &&
-    stoppingIn(caller).tests.some(
-      ({ test }) => test.how !== "answer" && test.atoms.some(({ tokens }) => tokens.includes(token)),
-    )
-  );
+  const isNamed = stoppingIn(caller).tests.some(({ test }) => test.how !== "answer" && namesCall(test, edge));
+  return isNamed && !edge.target.routine?.traits().givesConstant;
+}
+
+function namesCall({ atoms }: StopTest, { call }: Edge): boolean {
+  return atoms.some(({ tokens }) => tokens.includes(`${call.name}(`));
 }
 
 export function isAnonymous({ target, call }: Edge): boolean {

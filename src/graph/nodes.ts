@@ -1,6 +1,7 @@
 // A node of the call graph is a function in a context. Its steps keep only the control flow that footprints need.
 import type { CallOp, Op, RejectionOp, Routine, RunOp, Stop, Target } from "../flow/code.js";
 import { choice, CLIENT, leavesOf, type Block, type Effect, type Exit } from "../flow/model.js";
+import { withoutShortCircuits } from "./short-circuits.js";
 
 export interface Node {
   routine: Routine;
@@ -67,7 +68,7 @@ export function createNode(routine: Routine): Node {
 
 function stepsOf(ops: Op[], place: Place): NodeStep[] {
   const end = ops.findIndex(({ kind }) => kind === "exit");
-  return (end < 0 ? ops : ops.slice(0, end + 1)).flatMap((op): NodeStep[] => {
+  return withoutShortCircuits(end < 0 ? ops : ops.slice(0, end + 1)).flatMap((op): NodeStep[] => {
     if (op.kind === "call" && op.promise !== undefined) place.promises.set(op.promise, op);
     if (op.kind === "call") return callSteps(op, place);
     if (op.kind === "rejection") return rejectionSteps(op, place);

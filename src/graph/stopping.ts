@@ -1,8 +1,9 @@
 // Which of a node's own tests and calls can stop it, and which of those every run that succeeds has passed.
 import { groupBy, remember } from "../base/collections.js";
-import { isThrow, leavesOf, type Block } from "../flow/model.js";
+import { leavesOf, type Block } from "../flow/model.js";
 import type { StopTest } from "../flow/stop-tests.js";
 import { isAnswer, type Edge, type Node, type NodeStep } from "./nodes.js";
+import { fails } from "./short-circuits.js";
 
 interface Place {
   isCertain: boolean;
@@ -56,10 +57,6 @@ export function stoppingIn(node: Node): Stopping {
     visit(node.steps, { isCertain: true, isCaught: false, isLast: true });
     return found;
   });
-}
-
-function fails(step: NodeStep | undefined): boolean {
-  return isThrow(step) || (step?.kind === "exit" && step.refuses === true);
 }
 
 /** Whether a step of a `catch` passes the error on, or answers with it. */

@@ -107,7 +107,12 @@ export function guardChanges(compared: Compared): GuardChanges {
   const withCallers = (profile: Profile, guards: ProfiledGuard[]): EntryTest[] =>
     guards.flatMap((guard) => [...testsOf(profile, guard), ...[profile.tests[guard.testedBy ?? -1] ?? []].flat()]);
   const told = [
-    ...withCallers(before, [...lost, ...loosened, ...reworded.map(([old]) => old)]),
+    ...withCallers(before, [
+      ...lost,
+      ...loosened,
+      ...reworded.map(([old]) => old),
+      ...kept.flatMap(([old, now]) => (skipped.includes(now) ? [old] : [])),
+    ]),
     ...withCallers(after, [...added, ...weakened, ...reworded.map(([, now]) => now)]),
   ];
   return { facts, told: new Set(told) };

@@ -143,6 +143,17 @@ const CASES = {
     route(`if (req.query.strict) ${CALL} ${WRITE}`, HELPER),
     "guard changed: can now skip `requireOwner`, which runs only if `req.query.strict`",
   ],
+  "test-before-a-guard": [
+    route(`if (!canEdit(req.user)) throw new Forbidden(); ${WRITE}`, PREDICATES),
+    route(`if (!req.user || req.user.isLocked || !canEdit(req.user)) throw new Forbidden(); ${WRITE}`, PREDICATES),
+    "condition added: now stops if `!req.user`",
+    "condition added: now stops if `req.user.isLocked`",
+  ],
+  "way-around-a-guard": [
+    route(`if (!req.user || !canEdit(req.user)) throw new Forbidden(); ${WRITE}`, PREDICATES),
+    route(`if (!req.user || (!req.query.force && !canEdit(req.user))) throw new Forbidden(); ${WRITE}`, PREDICATES),
+    "guard changed: can now skip `canEdit`, which runs only if `!req.query.force`",
+  ],
   "test-lost": [
     route(OWNER + WRITE),
     route(WRITE),

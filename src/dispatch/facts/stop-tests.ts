@@ -119,8 +119,8 @@ function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfState
 function isAnswer(expression: ts.Expression): boolean {
   const node = bare(expression);
   if (!ts.isCallExpression(node)) return isTest(node) || isAccess(node);
-  // Such a call only hands the request on, as `next()` does.
-  return node.arguments.length > 0 && !/^super\b/.test(node.getText());
+  // Other calls only hand the request on, as `next(error)` and `super.canActivate(context)` do.
+  return !/^(super|next|done|callback|cb)\b/.test(node.getText());
 }
 
 function isTest(node: ts.Expression): boolean {
