@@ -9,7 +9,16 @@ import { readYaml } from "../src/config/yaml.js";
 import { parseMarkdown } from "../src/pages/markdown.js";
 import { projectAt, REPOSITORY, temporaryFolder } from "./support/project.js";
 
-const PAGES = ["getting-started", "pages-and-views", "commands", "configuration", "ci-and-links", "api"];
+const PAGES = [
+  "getting-started",
+  "pages-and-views",
+  "commands",
+  "configuration",
+  "ci",
+  "ci-and-links",
+  "api",
+  "mapping",
+];
 
 function fencesOf(page) {
   const fences = [];
