@@ -150,8 +150,6 @@ export interface Traits {
   givesConstant: boolean;
   /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
   reportsFailure: boolean;
-  /** Whether it takes nothing and is wrapped so as to run once, as an initialiser is. */
-  runsOnce: boolean;
   /** Whether it tells one of its object's fields to act. */
   commandsField: boolean;
   /** Whether it writes to the console. */

@@ -98,3 +98,13 @@ test("a wrapper whose callback always throws is seen to throw", async () => {
   );
   expect(seen(flow)).toMatch(/POST \/x; end; \[throws Error\]/);
 });
+
+test("cases that share an arrow keep their tests where other cases are drawn too", async () => {
+  const kinds = ["User", "Team", "Page", "File"];
+  const handlers = kinds.map((kind) => `async function handle${kind}() { ${post("x")} }`);
+  const cases = kinds.map((kind) => `case "${kind}": await handle${kind}(); break;`);
+  const body = `switch (other) { case "Ping": ${post("y")} break; ${cases.join(" ")} }`;
+  expect(seen(await storyOf(handlers.join(" "), body, { budget: 4 }))).toMatch(
+    /alt other is .*User.*or the like.*Ping/,
+  );
+});

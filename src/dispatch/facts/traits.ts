@@ -1,13 +1,10 @@
 // What the text of a function shows of its kind, whoever calls it.
 import type { Traits } from "../../flow/code.js";
-import { isMemoizer } from "../../libraries/noise/utilities.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
-  calleeOf,
-  isInvocation,
   isAccess,
   methodCall,
   isFn,
@@ -26,8 +23,6 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
       statements: 0,
       awaits: 0,
       changesState: false,
-      runsOnce:
-        isInvocation(fn.parent) && parametersOf(fn).length === 0 && isMemoizer(writtenName(calleeOf(fn.parent))),
       prints: false,
       commandsField: false,
       isGivenText: parametersOf(fn).some(

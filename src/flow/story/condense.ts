@@ -1,5 +1,6 @@
 // Says in one arrow what the code says in many branches.
 import { groupBy } from "../../base/collections.js";
+import { join } from "../conditions.js";
 import {
   allCalls,
   choice,
@@ -147,7 +148,16 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
       { target, standsForCases: true },
     );
     const others = block.branches.filter((branch) => !cases.includes(branch));
-    const taken = { label: "it is one of the handled cases", steps: [arrow, ...ownExits(cases[0].steps)] };
+    // Beside other cases that are named, "the handled cases" would seem to take in those too.
+    const tests = cases.flatMap(({ condition }) => condition ?? []);
+    const isAmongOthers =
+      tests.length === cases.length &&
+      others.some(({ condition, steps: inner }) => condition && allCalls(inner).length > 0);
+    const taken = {
+      label: "it is one of the handled cases",
+      ...(isAmongOthers && { condition: join("any", tests) }),
+      steps: [arrow, ...ownExits(cases[0].steps)],
+    };
     if (others.length === 0 && !block.id) return taken.steps;
     const rest = others.map((branch) => ({ ...branch, steps: within(branch.steps) }));
     return [{ ...block, form: "switch", branches: [taken, ...rest] }];

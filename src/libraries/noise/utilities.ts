@@ -79,11 +79,6 @@ export const utilities: Library = {
   ],
 };
 
-/** Whether a function of this name, from whichever package or from the project, keeps the result of the one it is given. */
-export function isMemoizer(name: string): boolean {
-  return /^(once|memoize\w*)$/.test(name);
-}
-
 export const memoizers: Library = {
   name: "Memoizers",
   family: "Noise",
