@@ -1,6 +1,9 @@
 // The tests by which code refuses, in a form that outlasts renaming, extracting and inlining.
 import type { SourceLocation } from "../base/error.js";
 
+/** The `branch` of a test that is a `catch`. */
+export const CATCH = "catch";
+
 export interface StopTest {
   /** The condition under which it refuses, for people. */
   text: string;

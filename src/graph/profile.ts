@@ -6,7 +6,7 @@ import type { Suggestion } from "../flow/suggestion.js";
 import { isAnonymous, testsOfEntry, type EntryTest } from "./entry-tests.js";
 import { footprintOf, labelOf, trailOf } from "./footprint.js";
 import type { CallGraph, Visit } from "./graph.js";
-import { nameOf } from "./guards.js";
+import { guardLabel, nameOf } from "./guards.js";
 import { effectKey, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
 import { effectOf, type Edge } from "./nodes.js";
 
@@ -53,6 +53,8 @@ export interface ProfiledGuard extends Guard, Reached {
   tests: number[];
   /** The labels of the guards inside it. */
   inside: string[];
+  /** The labels of a package's assertions inside it. Those are guards only in the entry itself. */
+  assertions: string[];
   /** Its caller's test of its result, as an index into the entry's. */
   testedBy?: number;
   /** Set for a package's guard. */
@@ -82,6 +84,9 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
         trail: visits ? trailTo(visits[0]) : [],
         tests: inner.tests,
         inside: [...new Set(labels)].filter((label) => label !== guard.label),
+        assertions: inner.nodes.flatMap(({ edges }) =>
+          edges.filter(({ target }) => target.isAssertion).map(guardLabel),
+        ),
         testedBy: visits && testOfResult(visits[0]),
         package: visits?.[0].edge.target.form === "external" ? visits[0].edge.target.owners[0] : undefined,
       };

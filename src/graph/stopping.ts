@@ -1,7 +1,7 @@
 // Which of a node's own tests and calls can stop it, and which of those every run that succeeds has passed.
 import { groupBy, remember } from "../base/collections.js";
 import { leavesOf, type Block } from "../flow/model.js";
-import type { StopTest } from "../flow/stop-tests.js";
+import { CATCH, type StopTest } from "../flow/stop-tests.js";
 import { isAnswer, type Edge, type Node, type NodeStep } from "./nodes.js";
 import { fails } from "./short-circuits.js";
 
@@ -38,9 +38,10 @@ export function stoppingIn(node: Node): Stopping {
           found.callbacks.push({ edge: step, isCertain });
         if (!("branches" in step)) continue;
         // A branch that constants rule out is not among the steps.
-        const tests = step.kind === "choice" && step.branches[1] ? byBranch.get(step.branches[0]!.label) : undefined;
-        for (const test of tests ?? []) if (!isCaught || !test.throws) found.tests.push({ test, isCertain });
         const handler = step.branches.find(({ role }) => role === "catch");
+        const label = step.kind === "choice" && step.branches[1] ? step.branches[0]!.label : handler && CATCH;
+        const tests = label ? byBranch.get(label) : undefined;
+        for (const test of tests ?? []) if (!isCaught || !test.throws) found.tests.push({ test, isCertain });
         for (const branch of step.branches.filter((each) => each !== handler)) {
           visit(branch.steps, {
             isLast,

@@ -70,7 +70,12 @@ export function matchGuards(compared: Compared): MatchedGuards {
   function hasMoved(guard: ProfiledGuard, own: Side, other: Side): boolean {
     const tests = decidingTests(own.profile, guard);
     const inner = own.profile.guards.filter(({ label }) => guard.inside.includes(label));
-    if (tests.length + inner.length === 0 || !tests.every((test) => counterparts.has(test))) return false;
+    const hasGuard = ({ guards }: Profile, label: string): boolean => guards.some((each) => each.label === label);
+    const assertions = guard.assertions.filter(
+      (label) => hasGuard(other.profile, label) && !hasGuard(own.profile, label),
+    );
+    if (tests.length + inner.length + assertions.length === 0 || !tests.every((test) => counterparts.has(test)))
+      return false;
     if (inner.some((each) => reworded.flat().includes(each) || (own.left.has(each) && !isMovedAlone(each))))
       return false;
     const moved = tests.flatMap((test) => counterparts.get(test)!);

@@ -24,6 +24,8 @@ const CALL = `requireOwner(req.user, req.params.owner);`;
 const WRITE = `await db.post.delete({});`;
 const STAFF = `function signedIn(req, res, next) { if (!req.user) return res.status(401).end(); next(); }
   function staffOnly(req, res, next) { if (!req.user || !req.user.isStaff) return res.status(401).end(); next(); }`;
+const ASSERT = `import assert from "node:assert";`;
+const VERIFY = `try { JSON.parse(req.token); } catch { throw new Forbidden(); }`;
 const JWT = `import { expressjwt } from "express-jwt";`;
 const PREDICATES = `function canEdit(user) { return user.isEditor || user.isAdmin; }
   function fits(text) { return text.length < 80; }`;
@@ -89,6 +91,14 @@ const CASES = {
       `const isBarred = req.user.isLocked || !canEdit(req.user); if (isBarred) throw new Forbidden(); ${WRITE}`,
       PREDICATES,
     ),
+  ],
+  "assertion-extracted": [
+    route(`assert(req.user); ${WRITE}`, ASSERT),
+    route(`needUser(req); ${WRITE}`, `${ASSERT} function needUser(req) { assert(req.user); }`),
+  ],
+  "catch-extracted": [
+    route(VERIFY + WRITE),
+    route(`verifyOrThrow(req); ${WRITE}`, `function verifyOrThrow(req) { ${VERIFY} }`),
   ],
   "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
 

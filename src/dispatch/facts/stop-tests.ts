@@ -1,7 +1,7 @@
 // Reads from a function's own text the tests by which it refuses or answers.
 import { hashOf } from "../../base/files.js";
 import { OPPOSITES } from "../../flow/conditions.js";
-import type { Atom, StopTest } from "../../flow/stop-tests.js";
+import { CATCH, type Atom, type StopTest } from "../../flow/stop-tests.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
 import { thrownName, writtenName } from "../../syntax/names.js";
@@ -78,6 +78,7 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
     const alternatives = final.length === 1 ? split(final[0]!, locals, "any").map((part) => [part]) : [final];
     return [
       ...tests,
+      ...ownNodes(fn.body, ts.isCatchClause).flatMap((clause) => denialIn(project, clause)),
       ...(last
         ? alternatives.map((parts) => ({
             ...stops(parts, last, early[0]!),
@@ -89,6 +90,24 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
         .flatMap((node) => answers(node)),
     ];
   });
+}
+
+/** A `catch` that denies the request tests whatever its `try` calls. Other ones only pass an error on. */
+function denialIn(project: Project, { block, parent: { tryBlock } }: ts.CatchClause): StopTest[] {
+  const last = lastOf(block);
+  const [call] = ownNodes(tryBlock, isInvocation);
+  if (!call || !last || refusalIn(block) !== "denial") return [];
+  return [
+    {
+      text: `${writtenName(calleeOf(call))}(…) or what follows it throws`,
+      how: "denial",
+      throws: ts.isThrowStatement(last),
+      atoms: [{ tokens: ["catch"], isNegated: false }],
+      refusal: refusalDigest(block),
+      branch: CATCH,
+      site: project.siteOf(block),
+    },
+  ];
 }
 
 function lastOf(branch: ts.Statement): ts.Statement | undefined {
