@@ -36,7 +36,8 @@ test("the examples in the manual do what it says", () => {
   fs.symlinkSync(REPOSITORY, path.join(project.root, "node_modules/seqdoc"), "junction");
   let printed = "";
   for (const page of PAGES) {
-    for (const { lang, meta, value } of fencesOf(page)) {
+    const fences = fencesOf(page);
+    for (const { lang, meta, value } of fences) {
       const [, file, from] = /^file=(\S+)(?: from="(.*)")?$/.exec(meta) ?? [];
       if (file) project.write({ [file]: `${from ? project.read(file).split(from)[0] : ""}${value}\n` });
       else if (meta === "skip") continue;
@@ -61,6 +62,7 @@ test("the examples in the manual do what it says", () => {
         }
       }
     }
+    if (!fences.some(({ meta }) => meta?.startsWith("file="))) continue;
     expect(project.seqdoc("build", "--no-site"), page).toMatchObject({ status: 0 });
   }
 }, 120_000);
