@@ -141,8 +141,11 @@ function bundled(nodes: MapNode[], links: Link[]): MapNode[] {
   const partsOf = ({ members }: MapNode): string[] =>
     [...new Set(links.flatMap(({ other, part }) => (other === members[0] ? part.name : [])))].toSorted(compareText);
   if (nodes.flatMap(partsOf).length <= MOST_EDGES) return nodes;
+  const callers = new Set(links.filter(isInward).map(({ other }) => other));
   const groups = groupBy(nodes, (node) =>
-    node.shape === "system" && partsOf(node).length > 1 ? partsOf(node).join("\n") : node,
+    node.shape === "system" && !callers.has(node.members[0]!) && partsOf(node).length > 1
+      ? partsOf(node).join("\n")
+      : node,
   );
   return [...groups.values()].flatMap((group) => {
     const count = Math.ceil(group.length / MOST_MERGED);
