@@ -20,6 +20,7 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import type { Invocation } from "../../syntax/nodes.js";
+import { mayBeFunction } from "../resolve/runs.js";
 import { callsOf } from "../values/calls-of.js";
 import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
@@ -95,7 +96,7 @@ function requestIn(texts: (string | undefined)[]): Pick<Row, "methods" | "path">
 function textsOf(tracer: Tracer, nodes: readonly ts.Expression[]): (string | undefined)[] {
   const mayBeText = (node: ts.Expression): boolean =>
     ts.isLiteralExpression(node) ||
-    ts.isArrayLiteralExpression(node) ||
+    (ts.isArrayLiteralExpression(node) && node.elements.every((each) => mayBeText(unwrap(each)))) ||
     (!isFn(node) && isPrimitive(tracer.project, node));
   return nodes.flatMap((node) =>
     !mayBeText(unwrap(node))
@@ -118,10 +119,11 @@ function pathOfPattern(pattern: RegExp | undefined): string | undefined {
 function rowAdded(tracer: Tracer, call: Invocation): Row | undefined {
   const keeping = keptBy(tracer, call);
   const [last] = argumentsOf(call).slice(-1);
-  const request =
-    keeping && requestIn([...textsOf(tracer, argumentsOf(call).slice(0, -1)), writtenName(calleeOf(call))]);
+  // Tracing the keys of every map and cache would be slow.
+  if (!keeping || !last || !mayBeFunction(tracer.project, unwrap(last))) return undefined;
+  const request = requestIn([...textsOf(tracer, argumentsOf(call).slice(0, -1)), writtenName(calleeOf(call))]);
   if (!request) return undefined;
-  const handler = writtenExpression(tracer, last!, frameAt(tracer, call));
+  const handler = writtenExpression(tracer, last, frameAt(tracer, call));
   const hasOptions = argumentsOf(call).length > (METHOD.test(writtenName(calleeOf(call))) ? 2 : 3);
   return { ...request, handler, hasOptions, files: () => filesAround(tracer, [keeping.store]) };
 }
