@@ -5,6 +5,7 @@ import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, calleeOf, isFn, isInvocation, unwrap, walk, type Invocation } from "../../syntax/nodes.js";
 import { mayBeFunction } from "../resolve/runs.js";
 import { calleesOf } from "../values/callees.js";
+import { classOfScope } from "../values/classes.js";
 import { frameAt } from "../values/frames.js";
 import type { Frame, Tracer, Values } from "../values/value.js";
 import { holderOfCall, isGivenByCaller, keysOf, MOST_HELPERS } from "./call-runs.js";
@@ -20,7 +21,15 @@ export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
     let run: Frame | undefined = frame;
     while (run && run.scope !== holderOfCall(node)) run = run.parent;
     const outer = run?.call;
-    if (!outer || !run?.caller || !isInvocation(outer) || !givesFunction(tracer.project, outer)) break;
+    // A constructor that adds its own methods as routes is no helper, whatever it is given.
+    if (
+      !outer ||
+      !run?.caller ||
+      classOfScope(run.scope) ||
+      !isInvocation(outer) ||
+      !givesFunction(tracer.project, outer)
+    )
+      break;
     [node, frame] = [outer, run.caller];
     if (hasKey(node)) written = node;
   }
