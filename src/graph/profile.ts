@@ -57,6 +57,7 @@ export interface ProfiledGuard extends Guard, Reached {
   assertions: string[];
   /** Its caller's test of its result, as an index into the entry's. */
   testedBy?: number;
+  isAround: boolean;
   /** Set for a package's guard. */
   package?: string;
 }
@@ -87,6 +88,7 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
         assertions: inner.nodes.flatMap(({ edges }) =>
           edges.filter(({ target }) => target.isAssertion).map(guardLabel),
         ),
+        isAround: visits?.[0].edge.call.via === "around",
         testedBy: visits && testOfResult(visits[0]),
         package: visits?.[0].edge.target.form === "external" ? visits[0].edge.target.owners[0] : undefined,
       };

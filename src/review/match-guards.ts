@@ -28,10 +28,11 @@ export function testsOf({ tests }: Profile, guard: ProfiledGuard): EntryTest[] {
   return guard.tests.map((index) => tests[index]!);
 }
 
-/** How a guard decides what it returns says which it is only if it has no test that refuses. */
+/** A guard's early returns say which it is only if it has no other test. What it returns does where that can stop the entry. */
 export function decidingTests(profile: Profile, guard: ProfiledGuard): EntryTest[] {
   const all = testsOf(profile, guard);
-  const stops = all.filter(({ how }) => how !== "answer");
+  const isHeeded = guard.isAround || guard.testedBy !== undefined;
+  const stops = all.filter(({ how, givesFalse, branch }) => how !== "answer" || (isHeeded && (givesFalse || !branch)));
   return stops.length > 0 ? stops : all;
 }
 

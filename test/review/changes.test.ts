@@ -26,6 +26,7 @@ const STAFF = `function signedIn(req, res, next) { if (!req.user) return res.sta
   function staffOnly(req, res, next) { if (!req.user || !req.user.isStaff) return res.status(401).end(); next(); }`;
 const ASSERT = `import assert from "node:assert";`;
 const VERIFY = `try { JSON.parse(req.token); } catch { throw new Forbidden(); }`;
+const MAY_POST = `function mayPost(user) { authorize(user, "read"); return user.isPoster; }`;
 const JWT = `import { expressjwt } from "express-jwt";`;
 const PREDICATES = `function canEdit(user) { return user.isEditor || user.isAdmin; }
   function fits(text) { return text.length < 80; }`;
@@ -107,6 +108,11 @@ const CASES = {
     route(WRITE, STAFF, "signedIn, staffOnly,"),
     route(WRITE, STAFF, "staffOnly,"),
     "guard removed: no longer passes `signedIn`",
+  ],
+  "guard-lost-around-a-kept-one": [
+    route(`authorize(req.user, "read"); if (!mayPost(req.user)) throw new Forbidden(); ${WRITE}`, MAY_POST),
+    route(`authorize(req.user, "read"); ${WRITE}`, MAY_POST),
+    "guard removed: no longer passes `mayPost`",
   ],
   "guard-added": [route(WRITE), route(WRITE, "", "requireAdmin,"), "guard added: now passes `requireAdmin`"],
   "guard-swapped": [

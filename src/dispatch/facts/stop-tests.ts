@@ -138,8 +138,9 @@ function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfState
 function isAnswer(expression: ts.Expression): boolean {
   const node = bare(expression);
   if (!ts.isCallExpression(node)) return isTest(node) || isAccess(node);
-  // Other calls only hand the request on, as `next(error)` and `super.canActivate(context)` do.
-  return !/^(super|next|done|callback|cb)\b/.test(node.getText());
+  // Other calls only hand the request on, as `next(error)` and `super.canActivate(context)` do, or are the refusal.
+  const handsOn = /^super\b/.test(node.getText()) || /^(next|done|callback|cb)$/.test(writtenName(calleeOf(node)));
+  return !handsOn && !refusalAround(ts.findAncestor(node, ts.isStatement) ?? node);
 }
 
 function isTest(node: ts.Expression): boolean {
