@@ -279,7 +279,7 @@ function shadowOf(own: Decorated, request: Request, application: Application, se
 
 /** A handler that is no route of HTTP, but has guards and their like. */
 function handlerEntry(
-  entry: Pick<Registers, "kind" | "actor">,
+  { note, ...entry }: Pick<Registers, "kind" | "actor"> & Pick<Start, "note">,
   label: (decorated: Decorated) => string | undefined,
   layers: (decorated: Decorated, application: Application, search: Search) => Layer[],
 ): Registers {
@@ -287,7 +287,13 @@ function handlerEntry(
     ...entry,
     starts: (_call, search, decorated) =>
       decorated
-        ? [{ label: label(decorated), layers: () => layers(decorated, applicationOf(decorated.owner, search), search) }]
+        ? [
+            {
+              label: label(decorated),
+              note,
+              layers: () => layers(decorated, applicationOf(decorated.owner, search), search),
+            },
+          ]
         : [],
   };
 }
@@ -314,7 +320,7 @@ const rootField = handlerEntry(
 
 /** Of guards, interceptors and filters, even its own, only the kinds run that `fieldResolverEnhancers` lists. */
 const nestedField = handlerEntry(
-  { kind: "route", actor: CLIENT },
+  { kind: "route", actor: CLIENT, note: "this runs inside another field, whose guards are not shown" },
   (decorated) => `field ${[typeName(decorated), fieldName(decorated)].filter(Boolean).join(".")}`,
   (decorated, application, search) => {
     const kinds = search
