@@ -44,7 +44,7 @@ export function unwrap(node: ts.Expression): ts.Expression {
 
 /** The node with the parentheses and casts around it. */
 export function wrapped(node: ts.Node): ts.Node {
-  while (isWrapper(node.parent) && node.parent.expression === node) node = node.parent;
+  while (node.parent && isWrapper(node.parent) && node.parent.expression === node) node = node.parent;
   return node;
 }
 
@@ -283,7 +283,7 @@ export function returnedExpressions(fn: ts.Node): ts.Expression[] {
 
 export function isReturned(expression: ts.Node): boolean {
   const { parent } = wrapped(expression);
-  return ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
+  return parent !== undefined && (ts.isReturnStatement(parent) || ts.isArrowFunction(parent));
 }
 
 /** Whether a loop of its own function lies around the node. */

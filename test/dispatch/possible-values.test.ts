@@ -261,3 +261,13 @@ test("a member that a package's class supplies is not lost among other writes of
   const { flow } = await traceOf({ "main.ts": source, "others.ts": `import "./main"; ${others}` });
   expect(allCalls(flow.steps).filter(({ effect }) => effect)).toMatchObject([{ label: "upsert settings" }]);
 });
+
+test.each([
+  ["if (!id) { insert(); id = 1; } else update();", "save(insert)"],
+  ["id ??= Math.random(); if (!id) insert(); else update();", "save(choice[!id: insert | else: update])"],
+  ["for (;;) { if (id) return update(); id = 1; }", expect.stringContaining("update")],
+])("a parameter has its argument until it may have been assigned to: %s", async (body, expected) => {
+  const source = `function insert() {} function update() {} function save(id?: number) { ${body} }
+    export function main() { save(undefined); }`;
+  expect(await sketchOf(source)).toEqual(expected);
+});

@@ -62,3 +62,9 @@ test("a query that is kept under a name is sent where that is awaited", async ()
     export async function main() { const rows = db.user.findMany(), total = db.user.count(); spin(); await Promise.all([rows, total]); }`;
   expect(await sketchOf(source)).toMatch(/^spin parallel\[: \S*findMany!external \| : \S*count!external\]$/);
 });
+
+test("an answer that an async handler returns is no promise that passes its catch", async () => {
+  const { output } = await traceOf(`import type { Response } from "express"; ${STEPS}
+    export async function main(res: Response) { try { await load(); return res.json({}); } catch { sorry(); } }`);
+  expect(output).toMatch(/option catch\n/);
+});

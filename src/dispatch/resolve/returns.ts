@@ -1,12 +1,12 @@
 // A promise that is returned from a `try`: the caller waits for it, but its rejection passes the `catch` by.
 import type { Op, Target } from "../../flow/code.js";
-import { attempt, type Block } from "../../flow/model.js";
+import { attempt, CLIENT, type Block } from "../../flow/model.js";
 import { passingOn } from "../../flow/rejections.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import type { Lowered, LoweredBlock } from "../../summary/lowered.js";
 import { isPromiseMethod, makesPromise, skipsCatch, triesAround } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAsync, wrapped } from "../../syntax/nodes.js";
+import { argumentsOf, isAsync, wrapped } from "../../syntax/nodes.js";
 import { allLive } from "../values/reachable.js";
 import type { Frame } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
@@ -51,7 +51,11 @@ export function pastCatch(
     if ((step.kind !== "invoke" && step.kind !== "chain") || !skipsCatch(step.node)) return false;
     if (makesPromise(step.node)) return builtinAsWritten(step.node).result !== "first";
     if (isPromiseMethod(step.node)) return true;
-    return resolver.targetsAt(step.node, frame()).some((target) => target.returnsPromise());
+    const passesError = argumentsOf(step.node).length > 0;
+    // An async function may return anything, so that alone does not show these to be promises.
+    const isOver = ({ effect, isNext }: Target): boolean =>
+      effect?.system === CLIENT || (isNext === true && passesError);
+    return resolver.targetsAt(step.node, frame()).some((target) => target.returnsPromise() && !isOver(target));
   };
   return allLive(tried!.steps).some(isReturnedPromise) ? passingOn(resolved, "the returned promise") : resolved;
 }

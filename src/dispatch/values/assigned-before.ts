@@ -62,7 +62,7 @@ function placesRunning(project: Project, write: ts.Node): ts.Node[] {
 }
 
 /** Whether `place` may run before `node` in one run of the function that has `node`. */
-function mayPrecede(place: ts.Node, node: ts.Node, variable?: ts.Node): boolean {
+export function mayPrecede(place: ts.Node, node: ts.Node, variable?: ts.Node): boolean {
   const scope = scopeOf(node);
   if (ts.isSourceFile(scope) || !isWithin(place, scope)) return false;
   const shared = ts.findAncestor(node, (outer) => isWithin(place, outer))!;

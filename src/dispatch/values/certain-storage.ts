@@ -15,6 +15,7 @@ import {
   scopeOf,
   walk,
 } from "../../syntax/nodes.js";
+import { mayPrecede } from "./assigned-before.js";
 import { buildingFrames } from "./classes.js";
 import { givenMember } from "./given.js";
 import { declaringClass, exportOf } from "./members.js";
@@ -58,6 +59,28 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, frame: Fra
   if (frame.loop?.variable === declaration && (isFixed || ts.isForStatement(frame.scope)))
     return certainItem(frame.loop.item);
   if (!isFixed) return undefined;
+  return firstValue(tracer, declaration, frame);
+}
+
+/** What a parameter that its function assigns to is sure to be, at a use that no assignment can come before. */
+export function beforeAssignment(
+  tracer: Tracer,
+  use: ts.Identifier,
+  declaration: ts.Node,
+  frame: Frame,
+): Certain | undefined {
+  const fn = declaration.parent;
+  if (!ts.isParameter(declaration) || frame.scope !== fn || !writtenNames(tracer, fn).has(use.text)) return undefined;
+  const mayHaveRun = (write: ts.Node): boolean => scopeOf(write) !== fn || mayPrecede(write, use, declaration);
+  const writes = tracer.project.identifiersIn(fn, use.text).filter(isWritten);
+  return writes.includes(use) || writes.some(mayHaveRun) ? undefined : firstValue(tracer, declaration, frame);
+}
+
+function firstValue(
+  tracer: Tracer,
+  declaration: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
+  frame: Frame,
+): Certain | undefined {
   const initial = (): Certain | undefined => declaration.initializer && tracer.certain(declaration.initializer, frame);
   if (ts.isVariableDeclaration(declaration)) return initial();
   const supplied = tracer.supplied(declaration, frame);

@@ -22,7 +22,7 @@ import {
   type Access,
 } from "../../syntax/nodes.js";
 import { calleesOf } from "./callees.js";
-import { certainMember, keepsProperty } from "./certain-storage.js";
+import { beforeAssignment, certainMember, keepsProperty } from "./certain-storage.js";
 import { certainElements, decided, parsedAddress, patternValue, testResult } from "./certain-tests.js";
 import { lineageOf } from "./classes.js";
 import { directArguments } from "./collections.js";
@@ -75,7 +75,12 @@ function computed(tracer: Tracer, node: ts.Expression, frame: Frame): Certain | 
   if (ts.isVoidExpression(node) || nameText(node) === "undefined") return primitive(undefined);
   if (ts.isIdentifier(node)) {
     const declaration = declarationOf(tracer.project, node);
-    return declaration && (tracer.certainDeclared(declaration, frame) ?? counterValue(tracer, node, frame));
+    if (!declaration) return undefined;
+    return (
+      tracer.certainDeclared(declaration, frame) ??
+      counterValue(tracer, node, frame) ??
+      beforeAssignment(tracer, node, declaration, frame)
+    );
   }
   if (isAccess(node)) return accessed(tracer, node, frame);
   if (node.kind === ts.SyntaxKind.ThisKeyword) {
