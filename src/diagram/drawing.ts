@@ -146,6 +146,7 @@ export function sizeOf({ participants, items }: Drawing): Size {
     messages: all.filter((item) => item.kind === "message" && item.arrow !== "reply").length,
     lifelines: participants.length,
     boxes: all.filter(({ kind }) => kind === "box" || kind === "note").length,
+    tries: all.filter((item) => item.kind === "box" && item.type === "try").length,
     height: all.reduce((sum, item) => sum + heightOf(item), HEIGHTS.margins),
   };
 }

@@ -87,6 +87,7 @@ function withoutBox(
   if (!caught) return items;
   if (items.length === 0) return handled(caught, "an error is caught");
   const isSilent = caught.items.length === 0;
+  if (isSilent && items.length === 1 && catchesAll(items[0]!)) return items;
   if (isSilent && areStops(items)) {
     if (caught.only.length > 0 && throwsFrom(items).length > 0) return undefined;
     const stops = escaping(items, ({ verb }) => verb === "throws");
@@ -99,6 +100,11 @@ function withoutBox(
   const [call, other] = items;
   if (call?.kind !== "message" || other || call.inside.length > 0 || !areStops(caught.items)) return undefined;
   return [call, ...handled(caught, `${call.label} fails`)];
+}
+
+/** Whether it is the box of a `try` whose `catch` takes every error and shows nothing. Another around it adds nothing. */
+function catchesAll(item: Item): boolean {
+  return item.kind === "box" && item.type === "try" && item.sections.length === 1 && item.sections[0]!.role === "catch";
 }
 
 /** Whether each way through the items is at most one arrow, or one chain of arrows, and throws nothing. */

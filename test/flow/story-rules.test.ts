@@ -164,3 +164,27 @@ test("a refusal is a note with its status, and a page that draws it as an arrow 
   await build(options);
   expect(project.read("README.md")).toMatch(/break !user\n.*json #send/);
 });
+
+test("a story passes over getters, loops that compute and piles of `try`, and says how an error is answered", async () => {
+  const source = `import express from "express"; import fs from "node:fs"; import { PrismaClient } from "@prisma/client";
+    const db = new PrismaClient();
+    const settings = { key: "", get main() { if (!this.key) fs.writeFileSync("key", ""); return this.key; } };
+    function abs(n: number) { return n; }
+    ${times(4, (at) => `async function step${at}() { try { await db.a${at}.update({}); await db.b${at}.update({}); } catch {} }`)}
+    async function remove(id) { const row = await db.row.findFirst({}); if (!row) throw new Error(); if (row.next) await remove(row.next); await db.row.delete({}); }
+    async function twice() { try { try { await db.a.update({}); await db.b.update({}); } catch {} } catch {} }
+    express().post("/rows", async (request, response) => {
+      try {
+        if (settings.main) request.body.rows.sort((a, b) => abs(a) - abs(b));
+        await db.row.create({}); ${times(4, (at) => `await step${at}();`)}
+      } catch { response.status(500).json({}); }
+    });`;
+  const { root } = makeProject({ "main.ts": source });
+  const drawn = async (symbol) => (await trace(symbol, { root, cache: false })).output.replace(/%%.*/g, "");
+  const rows = await drawn("POST /rows");
+  expect(rows).toContain("json 500");
+  expect(rows).not.toMatch(/abs|writeFileSync/);
+  expect(rows.match(/critical/g)).toHaveLength(2);
+  expect((await drawn("twice")).match(/critical/g)).toHaveLength(1);
+  expect(await drawn("remove")).toMatch(/remove \(recursive\)\n/);
+});

@@ -29,6 +29,8 @@ export interface Size {
   lifelines: number;
   /** Boxes and notes together. */
   boxes: number;
+  /** The boxes for a `try`, which are the hardest to read. They only keep a story from opening more functions. */
+  tries: number;
   /** Roughly, in pixels. It only keeps a story that is cut from filling up. */
   height: number;
 }

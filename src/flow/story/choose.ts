@@ -4,7 +4,7 @@ import { chooseAround } from "./around.js";
 import { isWithin, show, type Choice, type Size } from "./choice.js";
 import { mainLineTo } from "./main-effect.js";
 import { canGoThrough } from "./prune.js";
-import { rankCalls } from "./rank.js";
+import { rankCalls, type Ranked } from "./rank.js";
 import { passesOn } from "./shape.js";
 import { ancestorsOf, wayTo, type StoryNode, type Tree } from "./tree.js";
 
@@ -60,7 +60,7 @@ export function chooseByRank(
     let lacksBoxes = size.boxes > budget.boxes;
     const tooLarge = new Set<string>();
 
-    function fits(next: Choice, rank: number): boolean {
+    function fits(next: Choice, { rank, depth }: Ranked): boolean {
       const share = isAskedFor ? 1 : ROOM[rank]!;
       const messages = Math.round(budget.messages * share);
       if (size.messages >= messages) return false;
@@ -69,16 +69,18 @@ export function chooseByRank(
       const isOver = (what: keyof Size, most = budget[what]): boolean => grown[what] > Math.max(most, size[what]);
       lacksBoxes ||= isOver("boxes") || isOver("height");
       const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * ROOM[1]!) || next.merged.size > choice.merged.size);
+      if (depth > 0 && !isAskedFor && isOver("tries")) return false;
       if (grown.messages > messages || isCrowded || isOver("boxes") || isOver("height") || isOver("lifelines"))
         return false;
       [choice, size] = [next, grown];
       return true;
     }
 
-    for (const { node, rank } of candidates) {
+    for (const candidate of candidates) {
+      const { node } = candidate;
       const hasArrow = (choice.calls.get(node.key) ?? "through") !== "through";
       if (hasArrow || wayTo(node).some(({ key }) => tooLarge.has(key) && !choice.calls.has(key))) continue;
-      if (!withCall(choice, node).some((next) => fits(next, rank))) tooLarge.add(node.key);
+      if (!withCall(choice, node).some((next) => fits(next, candidate))) tooLarge.add(node.key);
     }
     return { choice, tooLarge, lacksBoxes };
   }

@@ -24,7 +24,7 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
     (node) =>
       node.step.effect &&
       node.step.to !== ACTOR_ID &&
-      wayTo(node).every((each) => !each.step.via && !isHandedOver(each)) &&
+      wayTo(node).every((each) => !each.step.via && each.facts.target.form !== "accessor" && !isHandedOver(each)) &&
       (node.step.effect.action === "write" || conditionsOn(node) <= FEW_CONDITIONS),
   );
   /** What counts against an effect, the weightiest first. */

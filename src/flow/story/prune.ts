@@ -109,8 +109,8 @@ function withoutEmptyTargets(block: Block): Block {
   if (block.form !== "dispatch" && block.form !== "select") return block;
   const shown = block.branches.filter(({ steps }) => simplify(steps).length > 0);
   if (shown.length === block.branches.length) return block;
-  // One target alone is an optional box. Several would read as all that there are.
-  const [first] = shown.length > 1 ? allCalls(shown.flatMap(({ steps }) => steps)) : [];
+  // One of two targets is an optional box. More would read as all that there are.
+  const [first] = block.branches.length > 2 ? allCalls(shown.flatMap(({ steps }) => steps)) : [];
   const others: Step[] = first ? [{ kind: "note", text: OTHER_TARGETS, over: [first.from] }] : [];
   return { ...block, form: "switch", branches: [...shown, otherwise(others)] };
 }

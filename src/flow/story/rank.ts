@@ -5,6 +5,7 @@ import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
 import {
   changes,
+  computesInLoop,
   hasOneStep,
   isCheck,
   isHandedOver,
@@ -18,6 +19,7 @@ import {
 } from "./shape.js";
 import {
   acts,
+  ancestorsOf,
   conditionsOf,
   conditionsOn,
   insideOf,
@@ -49,6 +51,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
   function visit(nodes: StoryNode[], above: number, depth: number, largest: StoryNode | undefined): void {
     const isInWrapper = nodes.some((node) => toHandler.has(node));
     for (const node of nodes.filter(({ kind, step }) => kind !== "noise" && step.via !== "around")) {
+      if (!hasWords(node.facts) && (node.facts.target.form === "accessor" || (main && computesInLoop(node)))) continue;
       const isMain = toMain.has(node) || toHandler.has(node) || node.key === largest?.key;
       const place = above + (isMain ? 0 : offPath(node) + Number(isInWrapper));
       if (isSeeThrough(node) && !hasWords(node.facts)) {
@@ -56,7 +59,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
         continue;
       }
       const own = ownRank(node, above, depth) ?? (onlyComputes ? 1 : undefined);
-      const most = hasWords(node.facts) ? 0 : isOtherChange(node) ? 2 : Infinity;
+      const most = hasWords(node.facts) || isAnswerToError(node) ? 0 : isOtherChange(node) ? 2 : Infinity;
       if (own !== undefined) ranked.push({ node, depth, rank: Math.min(most, place + own) });
       if (node.step.via) continue;
       visit(
@@ -93,6 +96,12 @@ function ownRank(node: StoryNode, above: number, depth: number): number | undefi
   if (!changes(node)) return above === 0 || node.hasEffect || step.external || facts.target.returnsPromise() ? 1 : 3;
   // Further in, the write itself tells more than a function on the way to it.
   return above === 0 || step.effect || standsForEffect(node) ? 0 : 2;
+}
+
+/** Without it, a `catch` of the entry that answers with a status would seem to swallow the error. */
+function isAnswerToError(node: StoryNode): boolean {
+  const isInCatch = node.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch");
+  return node.step.to === ACTOR_ID && isInCatch && ancestorsOf(node).every(isSeeThrough);
 }
 
 /** Whether it is a write or a send that the entry makes in earnest, however deep it lies. */

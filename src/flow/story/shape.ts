@@ -106,6 +106,20 @@ export function isHelper({ kind, facts: { target } }: StoryNode): boolean {
   return kind === "computes" || (kind === "command" && target.form === "function" && !target.returnsPromise());
 }
 
+/** Whether it has no effect, waits for nothing, and stands in a loop of its function, as a comparison for a sort does. */
+export function computesInLoop(node: StoryNode): boolean {
+  const isInLoop = (each: StoryNode): boolean =>
+    each.blocks.some(({ block }) => block.kind === "loop") || (each.parent?.kind === "inline" && isInLoop(each.parent));
+  const isPlain = node.kind === "computes" || node.kind === "command";
+  return (
+    isPlain &&
+    isInLoop(node) &&
+    !node.facts.target.returnsPromise() &&
+    !node.facts.call.usage?.().isPromised &&
+    (node.facts.call.usesResult || isHelper(node))
+  );
+}
+
 /** Whether all of its calls that act are one and the same. */
 export function hasOneStep({ children }: StoryNode): boolean {
   return new Set(children.filter(acts).map(({ name }) => name)).size === 1;

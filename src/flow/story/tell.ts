@@ -27,7 +27,7 @@ import {
 import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
 import { chooseWhole, readsWhole } from "./whole.js";
 
-const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, height: 2100 };
+const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, tries: 2, height: 2100 };
 
 /** A flow of more messages is cut, unless the author gives a `budget` that it fits. */
 const WHOLE = 15;
@@ -141,8 +141,9 @@ export function tellStory(
     const chosen = whole(hasEffects(plain.tree) ? "whole" : "all");
     const shown = inView(chosen.choice, plain.tree.top).filter(({ kind }) => kind !== "noise");
     const mayFit = shown.length <= 3 * budget.messages && readsWhole(shown);
-    if (mayFit && isWithin(sizeOf(plain.flowOf(chosen.choice)), { ...budget, messages: view.budget ?? WHOLE }))
-      return chosen;
+    const size = mayFit ? sizeOf(plain.flowOf(chosen.choice)) : undefined;
+    const isShort = size && (view.budget !== undefined || (size.messages <= WHOLE && size.tries <= budget.tries));
+    if (isShort && isWithin(size, budget)) return chosen;
     const draft = condensed();
     const measure = (choice: Choice): Size => sizeOf(draft.fitted(choice, budget.lifelines));
     const { choice, tooLarge } = chooseByRank(draft.tree, mainEffect(draft.tree, `${source.label} ${source.entry}`), {
@@ -184,7 +185,13 @@ function isFor({ extent, within }: RecordedChoice, view: View): boolean {
 
 function budgetOf({ budget: messages = BUDGET.messages }: View): Size {
   const scaled = (count: number): number => Math.max(count, Math.round((count * messages) / BUDGET.messages));
-  return { messages, lifelines: scaled(BUDGET.lifelines), boxes: scaled(BUDGET.boxes), height: scaled(BUDGET.height) };
+  return {
+    messages,
+    lifelines: scaled(BUDGET.lifelines),
+    boxes: scaled(BUDGET.boxes),
+    tries: scaled(BUDGET.tries),
+    height: scaled(BUDGET.height),
+  };
 }
 
 function leftOut({ top }: Tree, choice: Choice, tooLarge: Set<string> | undefined): LeftOut[] {

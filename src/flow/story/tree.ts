@@ -188,7 +188,8 @@ function kindOf(node: StoryNode): Kind {
   // A lock around a computation is a computation.
   const callbacks = hasEffect ? [] : callbacksOf(node);
   if (callbacks.length > 0 && !callbacks.some(acts)) return "computes";
-  if (!children.some(changesSomething) && isGuardCall(call, target)) return "guard";
+  // What a recursive call does is not among its children.
+  if (!step.recursive && !children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
   if (!call.usesResult && onlyLogs(facts, children)) return "noise";
   if (target.form === "accessor" || target.name.startsWith("[Symbol.") || call.usage?.().isThrown) return "noise";
