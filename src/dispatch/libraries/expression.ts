@@ -81,7 +81,6 @@ export interface Source {
 
 const packageValues = new WeakMap<External, PackageValue>();
 const externals = new WeakMap<PackageValue, External>();
-const places = new WeakMap<LibraryCall, Place>();
 
 export function sourceOf(shown: Expression): Source {
   return (shown as TracedExpression).source;
@@ -92,7 +91,7 @@ export function writtenExpression(tracer: Tracer, node: ts.Expression, frame: Fr
 }
 
 export function placeOf(call: LibraryCall): Place {
-  return places.get(call)!;
+  return (call as TracedCall).place;
 }
 
 export function itemOf(shown: Expression): Item {
@@ -495,67 +494,130 @@ export function libraryCall(
 ): LibraryCall {
   const byCallee = tracer.project.memo("libraryCalls", tracer, () => new WeakMap<External, Map<string, LibraryCall>>());
   const known = remember(byCallee, callee, () => new Map());
-  return remember(known, `${placeKey(node, frame)} ${isHelped}`, () => {
+  return remember(
+    known,
+    `${placeKey(node, frame)} ${isHelped}`,
+    () => new TracedCall(tracer, callee, node, frame, isHelped),
+  );
+}
+
+/** A class for the same reason as `TracedExpression`. */
+class TracedCall implements LibraryCall {
+  name: string;
+  receiver: PackageValue;
+  readonly place: Place;
+  readonly isNew: boolean;
+  readonly isAwaited: boolean;
+  readonly isPromised: boolean;
+  readonly #tracer: Tracer;
+  readonly #callee: External;
+  readonly #isHelped: boolean;
+  #arguments: Expression[] | undefined;
+  /** Whether a model has given it another name, receiver and arguments than those that are written. */
+  #isStandIn = false;
+
+  constructor(tracer: Tracer, callee: External, node: Invocation, frame: Frame, isHelped: boolean) {
+    this.#tracer = tracer;
+    this.#callee = callee;
+    this.#isHelped = isHelped;
     const last = callee.path.at(-1);
     const isNamed = last?.kind === "member";
-    const given = once(() =>
-      argumentItems(tracer, argumentsOf(node), frame).map((item) => expression(tracer, { ...item, frame })),
+    this.name = isNamed ? last.name : "()";
+    this.receiver = packageValue(tracer, isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee);
+    this.place = { node, frame, maker: callee.path.find((link) => link.kind === "call")?.frame };
+    this.isNew = ts.isNewExpression(node);
+    this.isAwaited = isHelped || !isReturned(node);
+    this.isPromised =
+      isHelped || isPromised(node) || (isAwaitedLater(node) && librariesOf(callee.origin.package).length === 0);
+  }
+
+  #of(value: Value): Expression {
+    return expression(this.#tracer, { values: () => [value], frame: this.place.frame });
+  }
+
+  get arguments(): Expression[] {
+    const { node, frame } = this.place;
+    return (this.#arguments ??= argumentItems(this.#tracer, argumentsOf(node), frame).map((item) =>
+      expression(this.#tracer, { ...item, frame }),
+    ));
+  }
+
+  get typeArguments(): Expression[] {
+    return classesIn(this.#tracer, this.place.node.typeArguments);
+  }
+
+  argument(index: number): Expression {
+    return this.arguments[index] ?? this.#of(NOTHING);
+  }
+
+  parameter(index: number): Expression {
+    const { node, frame } = this.place;
+    const called = extend(this.#callee, { kind: "call", node, frame, callee: this.#callee });
+    return this.#of(extend(called, { kind: "parameter", index }));
+  }
+
+  destination(): ReturnType<LibraryCall["destination"]> {
+    return destinationOf(this.place.node, this.place.frame);
+  }
+
+  file(): string {
+    return this.#tracer.project.paths.shown(this.place.node.getSourceFile().fileName);
+  }
+
+  isWrittenAs(other: LibraryCall): boolean {
+    return placeOf(other).node === this.place.node;
+  }
+
+  self(): Expression {
+    return this.#of(externals.get(this.receiver)!);
+  }
+
+  writtenSelf(): Expression {
+    const written = this.#isStandIn ? undefined : methodCall(this.place.node)?.receiver;
+    return written ? writtenExpression(this.#tracer, unwrap(written), this.place.frame) : this.self();
+  }
+
+  writtenName(): string {
+    return writtenName(calleeOf(this.place.node));
+  }
+
+  order(other: LibraryCall): ReturnType<LibraryCall["order"]> {
+    return orderOf(this.#tracer, this.place, placeOf(other));
+  }
+
+  conditionBeside(other?: LibraryCall): ReturnType<LibraryCall["conditionBeside"]> {
+    return conditionBeside(this.#tracer, this.place, other && placeOf(other));
+  }
+
+  heldAs(): string | undefined {
+    return heldAs(this.place.node);
+  }
+
+  keyPaths(): string[][] {
+    return keyPathsOf(this.#tracer.project, this.place.node);
+  }
+
+  mayBeStopped(): boolean {
+    return mayBeStopped(this.place.node);
+  }
+
+  givenTo(names: string): ReturnType<LibraryCall["givenTo"]> {
+    const tracer = this.#tracer;
+    const callsAt = (outer: Invocation): LibraryCall[] =>
+      names.split(" ").includes(writtenName(calleeOf(outer)))
+        ? libraryCallsAt(tracer, outer, frameAt(tracer, outer))
+        : [];
+    return callsEnclosing(tracer.project, this.place.node, (outer) => callsAt(outer).length > 0).flatMap((found) =>
+      callsAt(found.node).map((outer) => ({ call: outer, mayBeStopped: found.mayBeStopped })),
     );
-    const receiver = isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee;
-    const place = { node, frame, maker: callee.path.find((link) => link.kind === "call")?.frame };
-    const call: LibraryCall = {
-      name: isNamed ? last.name : "()",
-      receiver: packageValue(tracer, receiver),
-      get arguments() {
-        return given();
-      },
-      argument: (index: number) => given()[index] ?? expression(tracer, { values: () => [NOTHING], frame }),
-      parameter(index: number) {
-        const called = extend(callee, { kind: "call", node, frame, callee });
-        return expression(tracer, { values: () => [extend(called, { kind: "parameter", index })], frame });
-      },
-      typeArguments: classesIn(tracer, node.typeArguments),
-      isNew: ts.isNewExpression(node),
-      isAwaited: isHelped || !isReturned(node),
-      isPromised:
-        isHelped || isPromised(node) || (isAwaitedLater(node) && librariesOf(callee.origin.package).length === 0),
-      destination: () => destinationOf(node, frame),
-      file: () => tracer.project.paths.shown(node.getSourceFile().fileName),
-      isWrittenAs: (other) => placeOf(other).node === node,
-      self: () => expression(tracer, { values: () => [receiver], frame }),
-      writtenSelf() {
-        const written = methodCall(node)?.receiver;
-        return written ? writtenExpression(tracer, unwrap(written), frame) : call.self();
-      },
-      writtenName: () => writtenName(calleeOf(node)),
-      order: (other) => orderOf(tracer, place, placeOf(other)),
-      conditionBeside: (other) => conditionBeside(tracer, place, other && placeOf(other)),
-      heldAs: () => heldAs(node),
-      keyPaths: () => keyPathsOf(tracer.project, node),
-      mayBeStopped: () => mayBeStopped(node),
-      givenTo(names) {
-        const callsAt = (outer: Invocation): LibraryCall[] =>
-          names.split(" ").includes(writtenName(calleeOf(outer)))
-            ? libraryCallsAt(tracer, outer, frameAt(tracer, outer))
-            : [];
-        return callsEnclosing(tracer.project, node, (outer) => callsAt(outer).length > 0).flatMap((found) =>
-          callsAt(found.node).map((outer) => ({ call: outer, mayBeStopped: found.mayBeStopped })),
-        );
-      },
-      standingFor(name, others, owner = call.receiver) {
-        const own = others.map((each) =>
-          typeof each === "string" ? expression(tracer, { values: () => [constant(each)], frame }) : each,
-        );
-        const argument = (index: number): Expression => own[index] ?? call.argument(given().length);
-        const self = (): Expression => expression(tracer, { values: () => [externals.get(owner)!], frame });
-        const made: LibraryCall = { ...call, name, receiver: owner, arguments: own, argument, self, writtenSelf: self };
-        places.set(made, place);
-        return made;
-      },
-    };
-    places.set(call, place);
-    return call;
-  });
+  }
+
+  standingFor(name: string, others: (Expression | string)[], receiver = this.receiver): LibraryCall {
+    const made = new TracedCall(this.#tracer, this.#callee, this.place.node, this.place.frame, this.#isHelped);
+    made.#arguments = others.map((each) => (typeof each === "string" ? this.#of(constant(each)) : each));
+    made.#isStandIn = true;
+    return Object.assign(made, { name, receiver });
+  }
 }
 
 /** The calls into packages that `node` may be. */

@@ -220,7 +220,7 @@ export function middlewareOf(application: Application, route: Route, request: Re
     .flatMap((call): Hook[] => {
       // Without the package's types, `consumer.apply(…)` reads as a call of `consumer` itself.
       const links = [...call.receiver.calls, call].map((each) => ({
-        ...each,
+        arguments: each.arguments,
         name: each.name === "()" ? "apply" : each.name,
       }));
       const given = (name: string): Expression[] =>
