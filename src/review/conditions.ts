@@ -1,6 +1,7 @@
 // Which tests that stop an entry have come, gone or changed, beside those of the guards that have.
 import type { EntryTest } from "../graph/entry-tests.js";
 import type { Compared } from "./compared.js";
+import type { Words } from "./match-tests.js";
 import type { Fact } from "./model.js";
 import { code, predicate } from "./words.js";
 
@@ -13,6 +14,25 @@ function within({ holder }: EntryTest): string {
 /** Whether it decides who may pass, and not only whether some data is right. */
 function denies({ how, givesFalse }: EntryTest): boolean {
   return how === "denial" || givesFalse === true;
+}
+
+/** Tests match by the last names of their paths, but `post.id` is not `post.author.id`. */
+function readsOtherPath(one: EntryTest, other: EntryTest, { lost, added }: Words): boolean {
+  const pathsIn = ({ text }: EntryTest): string[] =>
+    text
+      .replaceAll("?.", ".")
+      .match(/[\w$]+(\.[\w$]+)+/g)
+      ?.toSorted() ?? [];
+  const [own, others] = [pathsIn(one), pathsIn(other)];
+  const endsOf = (paths: string[]): string => String(paths.map((path) => path.replace(/\..*\./, ".")).sort());
+  const isRenamed = [...own, ...others].some((path) =>
+    path.split(".").some((name) => lost.has(name) || added.has(name)),
+  );
+  return one.holder === other.holder && !isRenamed && endsOf(own) === endsOf(others) && String(own) !== String(others);
+}
+
+function isPartOf(part: EntryTest, whole: EntryTest): boolean {
+  return part.atoms.every(({ tokens }) => whole.atoms.some((atom) => String(atom.tokens) === String(tokens)));
 }
 
 function verbOf({ how }: EntryTest): string {
@@ -32,10 +52,13 @@ function differingParts(...texts: [string, string]): [string, string] {
   return [middle(one), middle(other)];
 }
 
-export function conditionChanges({ before, after, counterparts, places }: Compared, told: Set<EntryTest>): Fact[] {
+export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact[] {
+  const { before, after, counterparts, places } = compared;
   // A function that is newly called brings all its tests. Of those, only a denial is news.
+  const isUnmatched = (test: EntryTest): boolean =>
+    counterparts.get(test)?.every((other) => readsOtherPath(test, other, compared.words)) ?? true;
   const isNews = (test: EntryTest): boolean =>
-    !counterparts.has(test) && !told.has(test) && (test.how === "denial" || places.isInChangedFile(test.site));
+    isUnmatched(test) && !told.has(test) && (test.how === "denial" || places.isInChangedFile(test.site));
   const [lost, added] = [before.tests.filter(isNews), new Set(after.tests.filter(isNews))];
   const isGuardNow = (name: string | undefined): boolean => after.guards.some((guard) => guard.name === name);
   const wasGuard = (name: string | undefined): boolean => before.guards.some((guard) => guard.name === name);
@@ -57,6 +80,8 @@ export function conditionChanges({ before, after, counterparts, places }: Compar
     const now = successors.get(old);
     const section = denies(old) ? "weakened" : "folded";
     if (!now) {
+      // One that is now a part of another test is told with that one.
+      if ([...successors.values()].some((other) => isPartOf(old, other))) return [];
       const words = predicate(`no longer ${verbOf(old)} %%`, code(old.text), within(old));
       return [{ kind: "condition", change: "removed", words, section, site: places.ofRemoved([old.site], after.site) }];
     }

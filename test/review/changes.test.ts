@@ -170,6 +170,11 @@ const CASES = {
     route(`if (!req.user || (!req.query.force && !canEdit(req.user))) throw new Forbidden(); ${WRITE}`, PREDICATES),
     "guard changed: can now skip `canEdit`, which runs only if `!req.query.force`",
   ],
+  "test-of-another-path": [
+    route(`if (req.post.author.id !== req.user.id) throw new Forbidden(); ${WRITE}`),
+    route(`if (req.post.id !== req.user.id) throw new Forbidden(); ${WRITE}`),
+    "condition changed: now stops if `req.post.id !== req.user.id` in place of `req.post.author.id !== req.user.id`",
+  ],
   "test-lost": [
     route(OWNER + WRITE),
     route(WRITE),
