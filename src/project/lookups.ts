@@ -149,10 +149,21 @@ export class Lookups {
 
   /** A look-up in the project's files that add to the globals or to a package's types. Every answer rests on those. */
   findInGlobals<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] {
-    const files = this.memo("globals", "", () =>
+    return this.#globals().flatMap((file) => indexOf(file)[kind].get(name) ?? []);
+  }
+
+  #globals(): ts.SourceFile[] {
+    return this.memo("globals", "", () =>
       this.sources.program.globals.filter(({ fileName }) => this.paths.isOwn(fileName)),
     );
-    return files.flatMap((file) => indexOf(file)[kind].get(name) ?? []);
+  }
+
+  /** The project's code and its global declarations, as far as they hold one of these words. */
+  filesHolding(words: string[]): ts.SourceFile[] {
+    const code = words.flatMap((word) => this.#candidates(["text", word]));
+    for (const file of code) this.readWhole(file);
+    const globals = this.#globals().filter(({ text }) => words.some((word) => text.includes(word)));
+    return [...new Set([...globals, ...this.#parse(code)])];
   }
 
   /** The calls of a package's method in the files that import one of `packages`. */

@@ -136,9 +136,8 @@ function mergeOptions(units: Unit[]): ts.CompilerOptions {
   const all = units.filter(({ files }) => files.length > 0).map(({ options }) => options);
   const libs = all.flatMap(({ lib }) => lib ?? ["lib.dom.d.ts"]).filter((lib) => !lib.startsWith("lib.es"));
   const types = [...new Set(all.flatMap(({ types: named }) => named ?? ["node"]))];
-  // Node's own types are a package, so they are not read. A worker has most of the same globals, such as `AbortSignal`.
-  if (types.some((name) => name === "node" || name === "*") && !libs.includes("lib.dom.d.ts"))
-    libs.push("lib.webworker.d.ts");
+  // The types of Node.js and other runtimes are packages, so they are not read. A worker has most of their globals, such as `Response`.
+  if (types.length > 0 && !libs.includes("lib.dom.d.ts")) libs.push("lib.webworker.d.ts");
   const typeRoots = units.flatMap(({ folder, options }) => options.typeRoots ?? [`${folder}/node_modules/@types`]);
   return {
     ...LENIENT,

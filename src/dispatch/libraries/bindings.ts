@@ -3,6 +3,7 @@ import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
+import { declaredName, nameText, walk } from "../../syntax/nodes.js";
 import { extend, foreign } from "../values/externals.js";
 import type { External } from "../values/value.js";
 import { textsNamed } from "./texts.js";
@@ -28,8 +29,24 @@ export function valueOfGlobalType(project: Project, type: ts.TypeReferenceNode):
 }
 
 function isInUse(project: Project, platform: Library): boolean {
-  const isNamed = (type: string): boolean => project.index().identifiers.has(type);
-  return declaredBindings(project, platform).size > 0 || platform.bindings!.signs.some(isNamed);
+  return declaredBindings(project, platform).size > 0 || membersBesideSigns(project, platform).length > 0;
+}
+
+/** The members of all types in the files that give a member one of the platform's telling types. The index has only those of interfaces. */
+function membersBesideSigns(project: Project, { name, bindings }: Library): ts.PropertySignature[] {
+  const { signs } = bindings!;
+  const isSign = ({ type }: ts.PropertySignature): boolean =>
+    type !== undefined && ts.isTypeReferenceNode(type) && signs.includes(nameText(type.typeName) ?? "");
+  return project.memo("membersBesideSigns", name, () =>
+    project.filesHolding(signs).flatMap((file) => {
+      const members: ts.PropertySignature[] = [];
+      walk(file, (node) => {
+        if (ts.isPropertySignature(node)) members.push(node);
+        return true;
+      });
+      return members.some(isSign) ? members : [];
+    }),
+  );
 }
 
 function declaredBindings(project: Project, { name, bindings }: Library): Map<string, string> {
@@ -46,6 +63,7 @@ export function bindingAt(project: Project, holder: string, name: string): Exter
     const typed = (): External | undefined =>
       [
         ...project.findInGlobals("declarations", name),
+        ...membersBesideSigns(project, platform).filter((member) => declaredName(member) === name),
         ...((isInUse(project, platform) && project.index().declarations.get(name)) || []),
       ]
         .filter(ts.isPropertySignature)

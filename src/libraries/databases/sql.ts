@@ -24,6 +24,18 @@ const WRITE =
 const DEFINES = /^\s*(?:create|alter|drop)\s+table\s+(?:if\s+(?:not\s+)?exists\s+)?([^\s(),;]+)/i;
 const UPSERT = /\b(do\s+update|on\s+duplicate\s+key|or\s+replace)\b/i;
 
+const SELECTED_FUNCTION = /(?:\bselect\s|,)\s*([\w."]+)\s*\(/gi;
+/** The database's own functions that change no data. */
+const CHANGES_NOTHING = new RegExp(
+  `^(${[
+    "exists|not|distinct|cast|coalesce|nullif|greatest|least|array|row|count|concat|lower|upper|length|round|random|md5",
+    "now|date|datetime|\\w*timestamp|(sqlite_)?version|database|current_\\w+|currval|lastval|last_insert_\\w+|changes|found_rows",
+    "(to|jsonb?|st|has)_\\w+|gen_random_uuid|uuid\\w*|set_config|hashtext\\w*|(get|release)_lock",
+    "pg_(\\w*advisory\\w+|\\w*size\\w*|is_\\w+|get_\\w+|sleep|backend_pid)",
+  ].join("|")})$`,
+  "i",
+);
+
 function tableName(written: string | undefined): string | undefined {
   const name = written?.replace(/["`[\]]/g, "");
   return name && /^[\w.]+$/.test(name) ? name : undefined;
@@ -51,6 +63,14 @@ function writesIn(text: string): Statement[] {
   });
 }
 
+/** A `select` with no `from` is how a function is run for what it does. */
+function functionRunBy(text: string): string | undefined {
+  const names = /\bfrom\b/i.test(text)
+    ? []
+    : Array.from(text.matchAll(SELECTED_FUNCTION), ([, name]) => tableName(name));
+  return names.find((name) => name && !CHANGES_NOTHING.test(name));
+}
+
 export function parseStatement(sql: string): Statement | undefined {
   const text = sql.replace(COMMENTS_AND_STRINGS, " ").replace(OTHER_FROM, " ");
   const verb = VERB.exec(text)?.[1]!.toLowerCase();
@@ -64,6 +84,8 @@ export function parseStatement(sql: string): Statement | undefined {
   const isRead = writes.length === 0 && (verb === "select" || verb === "with");
   const [main, ...others] = writes.length > 0 || isRead ? [...writes, ...reads] : [];
   if (main) return { ...main, others: others.filter(({ table }) => table !== undefined) };
+  const run = isRead ? functionRunBy(text) : undefined;
+  if (run) return { verb: "select", table: run, action: "unknown" };
   return isRead
     ? { verb: "select", action: "read" }
     : { verb, table: tableName(DEFINES.exec(text)?.[1]), action: "write", change: changeOf(verb) };

@@ -53,6 +53,13 @@ function entityName(call: LibraryCall): string | undefined {
   return (table ? call.argument(0).constant() : undefined) ?? entityOf(call)?.name;
 }
 
+/** `relation` is given an entity and its property, or the property alone where the builder has an entity. */
+function relationOf({ receiver }: LibraryCall): { entity?: string; property?: string } {
+  const relation = receiver.calls.findLast(({ name }) => name === "relation");
+  const [property, entity] = relation?.arguments.toReversed() ?? [];
+  return { entity: (entityGiven(entity) ?? (relation && entityBuilt(relation)))?.name, property: property?.constant() };
+}
+
 function instanceOf(call: LibraryCall): Expression | undefined {
   return entityOf(call)?.type.instance();
 }
@@ -86,6 +93,14 @@ function declaredTables(search: Search): TableNames[] {
 const reading = { effect: "read", subject: entityName } satisfies Partial<Row>;
 const loading: Partial<Row> = { ...reading, runs: (call) => [choice("a row is found", listeners(call, "AfterLoad"))] };
 const writing = { effect: "write", subject: entityName } satisfies Partial<Row>;
+const relating: Partial<Row> = {
+  on: /\.relation\(\)/,
+  label(call) {
+    const { entity, property } = relationOf(call);
+    return property && `${call.name} ${property}${entity ? " of" : ""}`;
+  },
+  subject: (call) => relationOf(call).entity,
+};
 
 export const typeorm: Library = {
   name: "TypeORM",
@@ -111,12 +126,9 @@ export const typeorm: Library = {
       verb: "write",
       subject: (call) => entityName(call) ?? entityBuilt(call)?.name,
     },
-    {
-      methods: "set add remove addAndRemove",
-      on: /\.relation\(\)/,
-      effect: "write",
-      subject: (call) => entityBuilt(call)?.name,
-    },
+    // These link and unlink rows, so `remove` deletes none of the entity's.
+    { ...relating, methods: "set add remove addAndRemove", effect: "write", change: () => "update" },
+    { ...relating, methods: "loadOne loadMany", effect: "read" },
     { methods: "orUpdate", on: BUILDER, noise: true, upserts: true },
     { methods: "values", on: BUILDER, noise: true },
     { methods: "from into", on: BUILDER, noise: true, subject: entityName },
