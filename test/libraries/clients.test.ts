@@ -4,6 +4,8 @@ import { allCalls } from "../../src/flow/model.js";
 import { parseStatement } from "../../src/libraries/databases/sql.js";
 import { shownText } from "../../src/base/secrets.js";
 import { parseUrl } from "../../src/libraries/outgoing/urls.js";
+import { trace } from "../../src/index.js";
+import { makeProject } from "../support/project.js";
 import { flowOf, outline, traceExamples } from "./examples.js";
 
 it.each([false, true])("draws each client's effects (packages installed: %s)", async (isInstalled) => {
@@ -89,6 +91,48 @@ it("next-safe-action runs its chain's middleware around the action, after that o
   expect(outline((await flowOf(files, "removeLoan")).steps)).toBe(
     "middleware, timing, signedIn(session), owner(owns), remove, timing, after next(record)",
   );
+});
+
+it.each([
+  ["types.d.ts", "type Bindings = { DB: D1Database; JOBS: Queue };"],
+  ["app.ts", `import { Hono } from "hono"; new Hono<{ Bindings: { DB: D1Database; JOBS: Queue } }>();`],
+])("a Worker's bindings are known by a type literal in %s, and its globals are the language's", async (file, types) => {
+  const { root } = makeProject({
+    "tsconfig.json": JSON.stringify({ compilerOptions: { lib: ["esnext"], types: ["@cloudflare/workers-types"] } }),
+    [file]: types,
+    "main.ts": `import type { Context } from "hono";
+      export async function main(c: Context, stream: any) {
+        await new Response(stream).text();
+        await c.env.DB.prepare("DELETE FROM " + "users WHERE id = ?").bind(1).run();
+        await c.env.JOBS.send({});
+      }`,
+  });
+  const { flow } = await trace("main", { root, cache: false, view: { detail: "all" } });
+  expect(outline(flow.steps)).toBe("write delete users, send send JOBS");
+});
+
+it("a story names the hooks of a write that lies too far in to look into them", async () => {
+  const layers = [1, 2].map((level) => [
+    `layer${level}.ts`,
+    `import { step${level + 1} } from "./layer${level + 1}";
+      export async function step${level}() { await fetch("/a"); await fetch("/b"); await step${level + 1}(); }`,
+  ]);
+  const { root } = makeProject({
+    ...Object.fromEntries(layers),
+    "layer3.ts": `import { AfterInsert, DataSource, Entity } from "typeorm";
+      @Entity() class Loan { @AfterInsert() async notify() { await fetch("https://mail.example", { method: "POST" }); } }
+      export async function step3() { await new DataSource({}).getRepository(Loan).save(new Loan()); }`,
+  });
+  expect((await trace("step1", { root, cache: false })).output).toContain("notify");
+});
+
+it("escaping SQL is no step of a story", async () => {
+  const { root } = makeProject({
+    "main.ts": `import SqlString from "sqlstring"; import { Pool } from "pg";
+      export async function main(id: string) { await new Pool().query("select * from goals where id = " + SqlString.escape(id)); }`,
+  });
+  const { flow } = await trace("main", { root, cache: false });
+  expect(allCalls(flow.steps).map(({ label }) => label)).toEqual(["select goals"]);
 });
 
 describe("an address", () => {

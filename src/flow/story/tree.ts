@@ -176,7 +176,8 @@ function kindOf(node: StoryNode): Kind {
   const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
-  if (step.via === "hook") return hasEffect ? "hook" : "noise";
+  // A hook that waits for something, and lies too far in to be looked into, may well have an effect.
+  if (step.via === "hook") return hasEffect || (step.folded && target.routine?.isAsync) ? "hook" : "noise";
   if (target.isGuard || (target.isAssertion && !node.parent)) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return onlyReportsError(node) ? "noise" : "around";
