@@ -8,7 +8,7 @@ const SOURCE = `${SERVER} import { Queue, Worker } from "bullmq";
 const mail = new Queue("mail"); declare const plugin: any;
 new Worker("mail", async function deliver() { await db.receipt.create({}); });
 function requireRole(user: any, role: string) { if (user.role !== role) throw new Error("no"); }
-function requireUser(user: any) { if (!user) throw new Error("who"); }
+function requireUser(user: any) { if (!user) throw new Error("nobody"); }
 function loadSession(req: any) { if (!req.session) throw new Error("who"); }
 function signedIn(req: any, res: any, next: any) { loadSession(req); next(); }
 async function save() { await db.order.create({}); }

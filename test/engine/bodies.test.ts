@@ -69,14 +69,12 @@ test("a syntax error in a function that nothing looked into is refused as with n
 
 test("an import that is added in a function that nothing looked into is seen", async () => {
   const project = makeProject({
-    "main.ts": `import { app } from "./app"; import { limit } from "./guard";
-      app.get("/", function main() { if (limit) limit.toFixed(); });`,
-    "app.ts": 'import express from "express"; export const app = express();',
-    "guard.ts": `import { app } from "./app"; app.all("*", function guard(req, res, next) { next(); });
-      export const limit = 1; export function idle() { /* idle */ }`,
+    "main.ts": `import { server } from "./server"; export function main(app) { app.decorate("limit", 1); }
+      server.register(main);`,
+    "server.ts": "export const server: any = {}; export function idle() { /* idle */ }",
   });
   const before = await run(project.root);
-  const { flow } = await run(project.edit("guard.ts", "/* idle */", 'void import("express");').root);
+  const { flow } = await run(project.edit("server.ts", "/* idle */", 'void import("fastify");').root);
   expect(flow).not.toEqual(before.flow);
   expect(flow).toEqual((await run(project.root, false)).flow);
 });
