@@ -69,7 +69,7 @@ export function chooseByRank(
       const isOver = (what: keyof Size, most = budget[what]): boolean => grown[what] > Math.max(most, size[what]);
       lacksBoxes ||= isOver("boxes") || isOver("height");
       const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * ROOM[1]!) || next.merged.size > choice.merged.size);
-      if (depth > 0 && !isAskedFor && isOver("tries")) return false;
+      if ((depth > 1 || rank > 1) && !isAskedFor && isOver("tries")) return false;
       if (grown.messages > messages || isCrowded || isOver("boxes") || isOver("height") || isOver("lifelines"))
         return false;
       [choice, size] = [next, grown];
