@@ -201,6 +201,35 @@ test("NestJS's guard of roles is none on a route with no roles, also where its c
   );
 });
 
+test("an anonymous guard is named for what it always asks, and for the test that denies", () => {
+  expectGuards(
+    `${EXPRESS} function checkAdmin(request) { return request.admin; } function verifyToken(token) { if (!token.ok) throw new Error(); }
+    const allow = (roles, options) => (request, response, next) => (request.has(roles, options) ? next() : response.sendStatus(403));
+    app.get("/admin", (request, response, next) => {
+      if (checkAdmin(request)) return next();
+      if (request.token) { verifyToken(request.token); return next(); }
+      response.sendStatus(401); }, handle);
+    app.get("/site", (request, response, next) => {
+      if (!request.visitor) return response.sendStatus(401);
+      if (!request.app.locals.ready) return response.sendStatus(400);
+      next(); }, handle);
+    app.get("/either", allow(["admin", "editor"], { type: "or" }), handle);`,
+    { "GET /admin": "checkAdmin", "GET /site": "check(visitor)", "GET /either": "allow admin or editor" },
+  );
+});
+
+test("a hook's list of open routes is read through a variable that nothing assigns to", () => {
+  expectGuards(
+    `import Fastify from "fastify"; const app = Fastify(); const OPEN: string[] = ["/health", "/track"];
+    app.addHook("onRequest", async function signedIn(request, reply) {
+      const { url } = request.raw; if (!url) return; let address = url;
+      if (OPEN.some((route) => address.includes(route))) return;
+      if (!request.user) return reply.status(401).send(); });
+    app.post("/track", async () => 1); app.post("/sites", async () => 1);`,
+    { "POST /track": "", "POST /sites": "signedIn" },
+  );
+});
+
 test("a path that the project rewrites is not fixed", () => {
   const source = `${EXPRESS} app.use(function signedIn(req, res, next) { if (req.path === "/open" || req.user) next(); else res.end(); });`;
   expectGuards(`${source} app.get("/open", handle);`, { "GET /open": "" });

@@ -32,6 +32,7 @@ const WORD = /^(?=.*[\p{L}*])[\p{L}\p{N}_./:@*+-]+$/u;
 /** A parameter or an option of such a name words the refusal. */
 const MESSAGE =
   /^(msg|err|code|status|text|title|hint|label)$|(message|error|reason|description|(error|status)_?code)s?$/i;
+const LINK = /^(and|or)$/i;
 const NAMED_FOR_SECRET = /\b(key|apikey|token|pass ?(word|phrase|code)|secret|pin|basic)s?\b/;
 
 /** The subject of a guard that the source calls. */
@@ -65,7 +66,9 @@ export function guardSubject(tracer: Tracer, name: string, supplied: Supplied[],
   if (constants.length === 0) return undefined;
   const compared = comparedWithInput(tracer, runs);
   const texts = constants.filter(({ value }) => !compared.has(value)).map(({ text }) => text);
-  return [...new Set(texts)].join(" ") || undefined;
+  // In `allow([A, B], { type: "or" })`, the option says how the others go together.
+  const link = texts.find((text) => LINK.test(text));
+  return [...new Set(texts.filter((text) => text !== link))].join(link ? ` ${link.toLowerCase()} ` : " ") || undefined;
 }
 
 function constantsIn(tracer: Tracer, { name = "", item }: Supplied, nesting: number): Constant[] {

@@ -1,7 +1,7 @@
 // What a middleware, a guard or another hook is called.
 import path from "node:path";
 import { shownSubject } from "../../base/secrets.js";
-import type { CallOp, Target } from "../../flow/code.js";
+import type { CallOp, Op, Target } from "../../flow/code.js";
 import { CLIENT } from "../../flow/model.js";
 import type { Expression } from "../../libraries/code.js";
 import type { Hook } from "../../libraries/entries.js";
@@ -27,6 +27,7 @@ import {
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
+import { mayDeny } from "../../syntax/refusals.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Closure, Tracer } from "../values/value.js";
 import { sourceOf, writtenExpression } from "./expression.js";
@@ -112,7 +113,7 @@ function givenName(handler: Expression): string | undefined {
   return holder && declaredName(holder);
 }
 
-/** A name for a guard that has none: that of the call by which it refuses, or else of what its last test calls or reads. */
+/** A name for a guard that has none: that of the call by which it refuses, or else of what its last refusing test calls or reads. */
 export function nameByContent(resolver: Resolver, [target]: Target[]): string | undefined {
   if (!target) return undefined;
   // A wrapper only calls what it wraps.
@@ -131,13 +132,27 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
     .filter(
       (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
     );
-  const refusing = calls.find(isRefusing);
+  const tests = ownNodes(resolver.scopeOf(named), isTest);
+  // A call that it may skip does not say what it asks of every request.
+  const always = new Set(certainCalls(named.routine!.body()));
+  const [sure, other] = [calls.filter((call) => always.has(call)), calls.filter((call) => !always.has(call))];
+  const isTested = ({ name }: CallOp): boolean =>
+    tests.some((test) => ts.isIfStatement(test) && partsOfTest(resolver.project, test.expression, 0).includes(name));
+  const refusing =
+    sure.find(isRefusing) ?? (other.some(isRefusing) ? sure.find(isTested) : undefined) ?? other.find(isRefusing);
   if (refusing) return refusing.name.replaceAll("()", "");
-  const test = ownNodes(resolver.scopeOf(named), isTest).at(-1);
+  const test = tests.findLast((each) => ts.isIfStatement(each) && mayDeny(each.thenStatement)) ?? tests.at(-1);
   const condition = test && (ts.isIfStatement(test) ? test.expression : test.condition);
   const parts = condition ? partsOfTest(resolver.project, condition, MOST_VARIABLES) : [];
   const [called, read] = [parts.find((part) => calls.some(({ name }) => name === part)), parts[0]];
   return (called ?? (read ? `check(${read})` : (calls[0]?.name ?? "guard"))).replaceAll("()", "");
+}
+
+function certainCalls(ops: Op[]): CallOp[] {
+  return ops.flatMap((op) => {
+    if (op.kind === "call") return [op];
+    return op.kind === "try" || op.kind === "scope" ? certainCalls(op.branches[0]!.steps) : [];
+  });
 }
 
 function isTest(node: ts.Node): node is ts.IfStatement | ts.ConditionalExpression {

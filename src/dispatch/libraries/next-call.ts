@@ -237,8 +237,8 @@ function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
   const withArguments = at.skips ? writtenAs(at, call).filter((node) => node.arguments.length > 0) : [];
   if (withArguments.length > 0 && withArguments.every((node) => skipsRoute(node, at)))
     return { before: [], outcomes: new Set(["on"]), resumptions: [] };
-  // The error goes past the `catch`, as no `throw` does.
-  if (at.isCaught) return plain(call, "on");
+  // The error goes past the `catch`, as no `throw` does. One that spells its status reads as the answer that it becomes.
+  if (at.isCaught || (following?.kind === "exit" && following.status)) return plain(call, "on");
   const isLast = following === undefined || following.kind === "exit";
   if (at.isInBranch && isLast) return plain(THROW, "throw");
   // Nothing shows whether what it is given is an error or nothing.

@@ -53,9 +53,13 @@ export function certainDeclared(tracer: Tracer, declaration: ts.Node, frame: Fra
   if (ts.isExportAssignment(declaration)) return tracer.certain(declaration.expression, tracer.top);
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration) && !ts.isBindingElement(declaration))
     return undefined;
-  const isFixed = isParameterBinding(declaration)
-    ? !writtenNames(tracer, scopeOf(declaration)).has(declaredName(declaration))
-    : (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped) === ts.NodeFlags.Const;
+  const kind = ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.BlockScoped;
+  // A function's own `let` is as good as a constant while nothing assigns to it.
+  const isLocal = kind === ts.NodeFlags.Let && declaration.initializer !== undefined && isFn(scopeOf(declaration));
+  const isFixed =
+    isParameterBinding(declaration) || isLocal
+      ? !writtenNames(tracer, scopeOf(declaration)).has(declaredName(declaration))
+      : kind === ts.NodeFlags.Const;
   if (frame.loop?.variable === declaration && (isFixed || ts.isForStatement(frame.scope)))
     return certainItem(frame.loop.item);
   if (!isFixed) return undefined;
