@@ -3,6 +3,7 @@ import { groupBy, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import type { Entry } from "../flow/code.js";
+import { deniesByItself } from "./entry-tests.js";
 import { footprintOf, type Surveyed } from "./footprint.js";
 import type { CallGraph } from "./graph.js";
 import type { Footprint } from "./model.js";
@@ -87,15 +88,15 @@ export function catalogueOf(
       continue;
     }
     onProgress?.(`following entry ${surveys.size + 1} of ${count}: ${suggestion.label ?? suggestion.symbol}`);
-    const { reach, footprint, guards } = remember(surveys, entry, () => footprintOf(graph, entry));
+    const surveyed = remember(surveys, entry, () => footprintOf(graph, entry));
+    const { reach, footprint, guards } = surveyed;
     const reached = reach.visits
       .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
       .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
     const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(reach.root) });
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
-      ...(footprint.guards.every(({ conditional }) => conditional) &&
-        deniesByItself(entry, reach) && { note: OWN_TEST }),
+      ...(deniesByItself(surveyed, entry) && { note: OWN_TEST }),
       ...suggestion,
       ...(entry.actor && { actor: entry.actor }),
       footprint,
@@ -107,12 +108,6 @@ export function catalogueOf(
   for (const [entry, surveyed] of surveys) catalogue.entries[entries.indexOf(entry)]!.hops = hopsOf(surveyed, entries);
   catalogue.tables = Object.fromEntries([...tables].map(([subject, names]) => [subject, [...names]]));
   return catalogue;
-}
-
-/** A test in the entry, or in a wrapper of the project's own, is no call and so no guard. The entry must still not look open. */
-function deniesByItself({ wrapped }: Entry, { root, visits }: Surveyed["reach"]): boolean {
-  const inner = visits.filter(({ edge }) => wrapped.includes(edge.target.id)).map(({ callee }) => callee);
-  return [root, ...inner].some((node) => node?.routine.conduct().mayDeny);
 }
 
 function bodyOf(node: Node | undefined): Pick<CalledFunction, "span" | "lines"> {

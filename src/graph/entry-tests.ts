@@ -1,7 +1,7 @@
 // The tests that can stop an entry, at any depth.
 import { remember } from "../base/collections.js";
 import type { Entry } from "../flow/code.js";
-import type { StopTest } from "../flow/stop-tests.js";
+import { CATCH, type StopTest } from "../flow/stop-tests.js";
 import { trailOf, type Surveyed } from "./footprint.js";
 import type { Visit } from "./graph.js";
 import { guardLabel, nameOf } from "./guards.js";
@@ -81,11 +81,8 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
     }),
   );
   const testOfResult = ({ edge, caller }: Visit): number | undefined => {
-    // The first test from the call's line on is that one, unless constants have ruled it out.
-    const { line } = edge.call.site;
-    const own = caller.routine.tests().filter(({ site }) => site.line >= line);
-    const test = own.find((each) => each.branch === own[0]!.branch && namesCall(each, edge)) ?? own[0];
-    return stopOf(edge) && test && places.get(test);
+    const test = testOf(edge, caller);
+    return test && places.get(test);
   };
 
   const inside = (visits: Visit[]): ReturnType<EntryTests["inside"]> => {
@@ -93,6 +90,29 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
     return { nodes, tests: [...new Set(nodes.flatMap((node) => testsIn(node)))] };
   };
   return { tests, tested: [...new Set(tested)], inside, testOfResult };
+}
+
+/** The first test from the call's line on is that of its result, unless constants have ruled it out. */
+function testOf(edge: Edge, caller: Node): StopTest | undefined {
+  if (!stopOf(edge)) return undefined;
+  const own = caller.routine.tests().filter(({ site }) => site.line >= edge.call.site.line);
+  return own.find((each) => each.branch === own[0]!.branch && namesCall(each, edge)) ?? own[0];
+}
+
+/**
+ * Whether the entry, or a wrapper of the project's own, denies by a test that no guard accounts for. Such a test is no
+ * call and so no guard, and the entry must still not look open.
+ */
+export function deniesByItself({ reach, footprint, guards }: Surveyed, { wrapped }: Entry): boolean {
+  const handlers = calleesOf(reach.visits.filter(({ edge }) => wrapped.includes(edge.target.id)));
+  return [reach.root, ...handlers].some((node) => {
+    if (!node.routine.conduct().mayDeny) return false;
+    if (footprint.guards.every(({ conditional }) => conditional)) return true;
+    const calls = node.edges.filter(({ call, target }) => guards.has(target) && call.via !== "around");
+    const accountsFor = (test: StopTest, edge: Edge): boolean =>
+      test.branch === CATCH || namesCall(test, edge) || testOf(edge, node)?.branch === test.branch;
+    return node.routine.tests().some((test) => test.how === "denial" && !calls.some((edge) => accountsFor(test, edge)));
+  });
 }
 
 /** Whether a test of its caller names the call, perhaps through a local that holds several. */

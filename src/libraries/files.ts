@@ -10,6 +10,8 @@ export interface Files {
   moduleAt(path: string): string | undefined;
   /** The names of the code files and components in a folder. */
   namesIn(folder: string): string[];
+  /** What `import * as` gives of a file. */
+  moduleOf(file: string): Expression | undefined;
   exportsOf(file: string | undefined): Exported[];
   /** Whether a package.json above the file names one of the packages. */
   dependsOn(file: string, packages: string[]): boolean;
@@ -18,6 +20,10 @@ export interface Files {
    * @param isAtTop Whether to look only at the top of the project and of its packages, which costs far less.
    */
   textAbove(file: string, names: string[], isAtTop?: boolean): Settings | undefined;
+  /** The texts that a config spells out under a key, such as `imports.dirs`. */
+  pathsIn(config: Settings, key: string): string[];
+  /** Where a package of the workspace is. It ends in a slash, or is empty. */
+  folderOfPackage(name: string): string | undefined;
   /** Whether its text holds a word. It is not parsed. */
   mentions(file: string, word: string): boolean;
   /** Whether the file calls something by this name. */
@@ -57,10 +63,10 @@ export interface FileEntries {
   /** A file is parsed only if its text matches. */
   text?: RegExp;
   /**
-   * The files of a package that are read even if its tsconfig leaves them out, where it depends on one of `packages`.
-   * With no `packages`, those are read that match `text`.
+   * The files of a package that are read even if its tsconfig leaves them out, where it depends on one of `packages`
+   * or has one of the files `configs`. With no `packages`, those are read that match `text`.
    */
-  sources?: { packages?: string[]; patterns: string[] };
+  sources?: { packages?: string[]; configs?: string[]; patterns: string[] };
   /** Which symbols may name its entries: those such as `GET /orders`, those such as `job receipt`, or only a function's. */
   namedAs: "request" | "job" | "function";
   entriesOf(exported: Exported, search: Search): ExportedEntry[];

@@ -11,9 +11,10 @@ const HIDDEN = [".well-known", "*/.well-known"];
 export function filesRunIn(disk: Disk, folder: string): string[] {
   const manifest = readManifest(disk, `${folder}/package.json`) ?? {};
   return FINDERS.flatMap(({ sources, text }) => {
+    const isConfigured = sources?.configs?.some((name) => disk.isFile(`${folder}/${name}`));
     const isInUse =
       sources &&
-      (sources.packages?.some((name) => rangeOf(manifest, name) !== undefined) ??
+      (sources.packages?.some((name) => isConfigured || rangeOf(manifest, name) !== undefined) ??
         sources.patterns.some((pattern) => disk.isFolder(`${folder}/${pattern.split("/")[0]}`)));
     if (!isInUse) return [];
     const hidden = HIDDEN.flatMap((each) => sources.patterns.map((pattern) => pattern.replace("**/", `${each}/**/`)));

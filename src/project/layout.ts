@@ -11,12 +11,13 @@ import { createPaths, type Paths } from "./paths.js";
 import { importsIn, mayDeclareGlobals } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 import { findUnits } from "./units.js";
-import { findWorkspaces } from "./workspaces.js";
+import { findWorkspaces, type Workspace } from "./workspaces.js";
 
 export interface Layout {
   units: Unit[];
   paths: Paths;
   modules: Modules;
+  workspaces: Map<string, Workspace>;
   /** The files that the tsconfigs name, less tests and what git ignores, and all of the project that they import. */
   files: string[];
   /** Those of `files` which may matter without being imported. */
@@ -73,6 +74,7 @@ export function findLayout(disk: Disk, config: Config): Layout {
     units: units.filter(({ isRead }) => isRead),
     paths,
     modules,
+    workspaces,
     files: sorted,
     globals,
     importers,

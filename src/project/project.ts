@@ -88,6 +88,11 @@ export class Project extends Lookups {
     return this.sources.disk.list(this.#absolute(folder)).files;
   }
 
+  folderOfPackage(name: string): string | undefined {
+    const folder = this.sources.layout.workspaces.get(name)?.folder;
+    return folder && this.paths.shown(`${folder}/package.json`).replace(/package\.json$/, "");
+  }
+
   manifestFor(folder: string): Manifest {
     return this.sources.layout.modules.manifestFor(this.#absolute(folder));
   }

@@ -5,6 +5,7 @@ import { relativePath } from "../base/files.js";
 import { CONFIG_FILE } from "../base/package.js";
 import { matchFiles, ts } from "../syntax/compiler.js";
 import type { Disk } from "./disk.js";
+import { generatedAliases } from "./generated-aliases.js";
 import type { Links } from "./links.js";
 
 /** One tsconfig.json, or one folder that has none. */
@@ -30,19 +31,6 @@ export interface TsconfigReader {
 /** "Cannot read file" and "File not found". */
 const MISSING_BASE = new Set([5083, 6053]);
 const CIRCULAR_BASE = 18000;
-
-/** The aliases that a framework writes into a tsconfig of its own on the first build. */
-const GENERATED_ALIASES: Record<string, Record<string, string[]>> = {
-  ".svelte-kit": { $lib: ["../src/lib"], "$lib/*": ["../src/lib/*"] },
-  ".nuxt": {
-    "~/*": ["../app/*", "../*"],
-    "@/*": ["../app/*", "../*"],
-    "~~/*": ["../*"],
-    "@@/*": ["../*"],
-    "#shared/*": ["../shared/*"],
-    "#server/*": ["../server/*"],
-  },
-};
 
 export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader {
   const root = disk.root;
@@ -73,15 +61,19 @@ export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader 
     const missing = parsed.errors
       .filter(({ code }) => MISSING_BASE.has(code))
       .map(({ messageText }) => /'(.*)'/.exec(ts.flattenDiagnosticMessageText(messageText, " "))![1]!);
-    const generated = missing.map((base) => path.posix.resolve(folder, base, ".."));
-    const standIns = generated.flatMap((pathsBasePath) => {
-      const paths = GENERATED_ALIASES[path.posix.basename(pathsBasePath)];
-      return paths ? [{ paths, pathsBasePath }] : [];
+    const extended = [(json as { extends?: unknown }).extends].flat().filter((base) => typeof base === "string");
+    const generated = [...missing, ...extended].map((base) => path.posix.resolve(folder, base, ".."));
+    const { options } = parsed;
+    const standIns = generated.flatMap((each) => {
+      // The bundler knows these aliases even where the tsconfig's own `paths` hide them from the compiler.
+      const pathsBasePath = (options.pathsBasePath as string | undefined) ?? each;
+      const aliases = generatedAliases(disk, each, options.baseUrl ?? pathsBasePath);
+      return aliases ? [{ paths: { ...aliases, ...options.paths }, pathsBasePath }] : [];
     });
     return {
       folder,
       file,
-      options: { ...standIns[0], ...parsed.options },
+      options: { ...options, ...standIns[0] },
       files: parsed.fileNames,
       isRead: true,
       references: (parsed.projectReferences ?? []).map((each) => ts.resolveProjectReferencePath(each)),

@@ -11,7 +11,8 @@ const DENIAL_CLASS = /^(Auth(entication|ori[sz]ation)?|Permissions?|Access)(Erro
 const ERROR = /bad_?request|not_?found|unprocessable|too_?many_?requests|internal_?server_?error|^conflict$/i;
 const HOLDS_ERROR = /^(err|error|denied|denial)$|[a-z]Error(Response)?$/;
 const TAKES_STATUS = /status|code|error|exception|throw|abort|fail|json|text|send|writeHead/i;
-const GIVES_STATUS = /status|^(code|json|text|writeHead)$/i;
+const GIVES_STATUS = /status|^(code|fail|json|text|writeHead)$/i;
+const GATEWAY_KEY = /^(statusCode|body|(multiValueH|h)eaders|cookies|isBase64Encoded)$/;
 const STATUSES = new Map(
   Object.entries({
     BAD_REQUEST: 400,
@@ -83,6 +84,16 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
   return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;
 }
 
+/** A plain object that is returned goes out as data, whatever its `status`, unless it has the shape of a gateway's response. */
+function isData(status: ts.Node): boolean {
+  const isPart = (node: ts.Node): boolean =>
+    ts.isPropertyAssignment(node) || ts.isObjectLiteralExpression(node) || unwrap(node as ts.Expression) !== node;
+  const holder = ts.findAncestor(status.parent, (node) => !isPart(node))!;
+  if (!ts.isPropertyAssignment(status.parent) || !ts.isReturnStatement(holder)) return false;
+  const keys = status.parent.parent.properties.map((each) => declaredName(each) ?? "");
+  return takerOf(status) !== "statusCode" || !keys.every((key) => GATEWAY_KEY.test(key));
+}
+
 /** The one status of an error that the branch around a statement names: `404`, `HttpStatus.NOT_FOUND` or `notFound()`. */
 export function statusAround(statement: ts.Node): string | undefined {
   if (!refusalAround(statement)) return undefined;
@@ -90,12 +101,13 @@ export function statusAround(statement: ts.Node): string | undefined {
   const found = new Set<number | undefined>();
   for (const each of statements.filter((other) => isSimple(other) && !isLogLine(other)))
     walk(each, (node) => {
-      if (ts.isNumericLiteral(node) && refusalAt(node) && GIVES_STATUS.test(takerOf(node)!))
+      if (ts.isNumericLiteral(node) && refusalAt(node) && GIVES_STATUS.test(takerOf(node)!) && !isData(node))
         found.add(Number(node.text));
       if (
         ts.isPropertyAccessExpression(node) &&
         /^[A-Z_]+$/.test(node.name.text) &&
-        /status/i.test(writtenName(node.expression))
+        /status/i.test(writtenName(node.expression)) &&
+        !isData(node)
       )
         found.add(STATUSES.get(node.name.text));
       return !isFn(node);

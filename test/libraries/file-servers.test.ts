@@ -1,5 +1,6 @@
 // The servers that find their routes by files, traced with no packages. `test/file-servers` shows that the runs are real.
 import { expect, it } from "vitest";
+import { trace } from "../../src/index.js";
 import { analysisOf } from "../support/entries.js";
 import { makeProject } from "../support/project.js";
 import { APPLICATIONS } from "./file-servers/applications.js";
@@ -217,6 +218,86 @@ it("an entry that only its own test or its wrapper's refuses has a note", () => 
       export function GET(request) { if (request.url) return new Response(null, { status: 404 }); }`,
   };
   expect(entriesIn(files)).toEqual(["route | GET /loans", "route | POST /loans | noted", "route | PUT /loans | noted"]);
+});
+
+it("a guard hides the note of an entry's own refusal only if it accounts for that refusal", () => {
+  const deny = "return new Response(null, { status: 401 });";
+  const files = {
+    "app/loans/route.ts": `function checkRate() { if (Date.now()) throw new Error(); } const isAdmin = (request) => request.admin;
+      export function POST(request) { checkRate(); if (!request.headers.get("cookie")) ${deny} }
+      export function PUT(request) { checkRate(); if (!isAdmin(request)) ${deny} }
+      export function DELETE() { try { checkRate(); } catch { ${deny} } }`,
+  };
+  expect(entriesIn(files)).toEqual([
+    "route | DELETE /loans | checkRate",
+    "route | POST /loans | checkRate | noted",
+    "route | PUT /loans | checkRate, isAdmin",
+  ]);
+});
+
+it("a Nuxt application has the names, aliases and middleware of its config and of its layers", () => {
+  const guard = (name) => `export function ${name}() { if (Date.now()) throw new Error(); }`;
+  const files = {
+    "package.json": '{ "workspaces": ["*"] }',
+    "core/package.json": '{ "name": "@desk/core", "dependencies": { "nuxt": "*" } }',
+    "core/nuxt.config.ts": 'export default defineNuxtConfig({ modules: ["@nuxthub/core"] });',
+    "core/server/utils/members.ts": guard("requireMember"),
+    "core/server/middleware/open.ts":
+      "export default defineEventHandler(() => { if (Date.now()) throw new Error(); });",
+    "base/package.json": "{}",
+    "base/nuxt.config.ts": 'export default { extends: ["@desk/core"], alias: { "#rules": resolve("./rules") } };',
+    "base/rules/cards.ts": guard("requireCard"),
+    "app/package.json": "{}",
+    "app/tsconfig.json": '{ "extends": "./.nuxt/tsconfig.json", "compilerOptions": { "paths": { "x": ["./x"] } } }',
+    "app/nuxt.config.ts": `export default defineNuxtConfig({ extends: "../base", // extends: "../other",
+      imports: { dirs: ["stores"] }, nitro: { imports: { dirs: ["./server/services"] } } });`,
+    "app/stores/loans.ts": "export class Loans { add() {} }",
+    "app/server/db/schema.ts":
+      'import { pgTable } from "drizzle-orm/pg-core"; export const loans = pgTable("loan", {});',
+    "app/server/services/loans.ts": "export class Loans { async add() { await db.insert(schema.loans).values({}); } }",
+    "app/server/api/loans.post.ts": `import { requireCard } from "#rules/cards";
+      export default defineEventHandler(async () => { requireMember(); requireCard(); await new Loans().add(); });`,
+  };
+  const { guards, entries } = analysisOf(makeProject(files).root);
+  expect(guards).toEqual({ "POST /api/loans": "open, requireMember, requireCard" });
+  expect(entries[0].footprint.effects).toMatchObject([{ action: "write", subject: "loan" }]);
+});
+
+it("a story has the status that is really sent, and ends in a thrown redirect with no note", async () => {
+  const { root } = makeProject({
+    "package.json": '{ "dependencies": { "@sveltejs/kit": "*", "@react-router/dev": "*" } }',
+    "tsconfig.json":
+      '{ "extends": "./.svelte-kit/tsconfig.json", "compilerOptions": { "lib": ["esnext"], "types": [] } }',
+    "svelte.config.js": 'export default { kit: { alias: { "$store/*": "src/store/*" } } };',
+    "src/store/loans.ts":
+      'import { writeFile } from "node:fs/promises"; export async function save() { await writeFile("a", ""); }',
+    "src/routes/+page.server.ts": `import { fail, redirect } from "@sveltejs/kit"; import { save } from "$store/loans";
+      export const actions = {
+        async lend({ locals }) {
+          if (!locals.user) return fail(401, {});
+          if (!locals.card) return { status: 403, body: {} };
+          await save(); redirect(302, "/");
+        },
+        async caught() { try { await save(); redirect(302, "/"); } catch { await save(); } },
+      };`,
+    ...Object.fromEntries(
+      [
+        ["next/navigation", ""],
+        ["react-router", "throw"],
+        ["@tanstack/react-router", "throw"],
+      ].map(([from, verb], at) => [
+        `src/go${at}.ts`,
+        `import { redirect } from "${from}"; import { save } from "$store/loans";
+        export async function go${at}() { await save(); ${verb} redirect("/"); }`,
+      ]),
+    ),
+  });
+  const drawn = async (symbol) => (await trace(symbol, { root, cache: false })).output;
+  const lend = await drawn("POST /?/lend");
+  expect(lend).toMatch(/returns 401 if !locals.user[^]*returns if !locals.card[^]*writeFile/);
+  for (const output of [lend, await drawn("go0"), await drawn("go1"), await drawn("go2")])
+    expect.soft(output).toMatch(/client: redirect #send\s*$/);
+  expect(await drawn("POST /?/caught")).toContain("throws");
 });
 
 it("React Router's context gives what was set under the same key", () => {

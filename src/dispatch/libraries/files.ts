@@ -8,9 +8,10 @@ import type { Manifest } from "../../project/workspaces.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
+import { writtenPaths, type WrittenPath } from "../../syntax/settings.js";
 import { frameAt } from "../values/frames.js";
 import { exportAssignments } from "../values/modules.js";
-import type { Tracer } from "../values/value.js";
+import type { Tracer, Value } from "../values/value.js";
 import { expression, libraryCallsAt, sourceOf, writtenExpression } from "./expression.js";
 
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
@@ -40,6 +41,7 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
   const routes = new Map<FileEntries, [file: string, route: string][]>();
   const packages = new Map<string, Package>();
   const settings = new WeakMap<string[], Map<string, Settings | undefined>>();
+  const written = new Map<string, WrittenPath[]>();
 
   function packageAt(folder: string): Package {
     return remember(packages, folder, () => {
@@ -80,6 +82,11 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
     paths: (pattern) => remember(matching, String(pattern), () => [...all()].filter((file) => pattern.test(file))),
     moduleAt: (stem) => ENDINGS.map((ending) => stem + ending).find((file) => all().has(file)),
     namesIn: (folder) => project.namesIn(folder),
+    moduleOf(file) {
+      const source = sourceAt(file);
+      const symbol = source && project.checker.getSymbolAtLocation(source);
+      return symbol && expression(tracer, { values: () => [moduleValue(source, symbol)], frame: tracer.top });
+    },
     exportsOf: (file = "") =>
       remember(exports, file, () => {
         const source = sourceAt(file);
@@ -90,6 +97,11 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
       return names.some((name) => dependencies.has(name));
     },
     textAbove: (file, names, isAtTop = false) => settingsAt(folderOf(file), names, isAtTop),
+    pathsIn: ({ text }, key) =>
+      remember(written, text, () => writtenPaths(text)).flatMap(({ keys, path }) =>
+        keys.join(".") === key ? path : [],
+      ),
+    folderOfPackage: (name) => project.folderOfPackage(name),
     mentions: (file, word) => project.textOf(file).includes(word),
     calls: (file, name) => callsNamed(file, name).length > 0,
     callsIn: (file, name) =>
@@ -137,6 +149,10 @@ function withWrapperNoted(tracer: Tracer, entry: ExportedEntry, { value }: Expor
   };
 }
 
+function moduleValue(file: ts.SourceFile, symbol: ts.Symbol): Value {
+  return { kind: "module", key: `module ${file.fileName}`, symbol };
+}
+
 function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   const { project } = tracer;
   const module = project.checker.getSymbolAtLocation(file);
@@ -148,7 +164,7 @@ function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
     const node = valueDeclaration(resolveAlias(project, symbol));
     if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
     const value = expression(tracer, {
-      values: () => tracer.read([{ kind: "module", key: `module ${file.fileName}`, symbol: module }], symbol.name),
+      values: () => tracer.read([moduleValue(file, module)], symbol.name),
       node,
       frame: tracer.top,
     });

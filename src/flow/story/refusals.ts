@@ -1,5 +1,5 @@
 // How a story tells that a request is turned down: in one note with its status, and not at all for a guard around the route.
-import { CLIENT, mapBranches, type Call, type Step } from "../model.js";
+import { CLIENT, leavesOf, mapBranches, type Call, type Step } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
 /** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was any refusal to tell. */
@@ -25,7 +25,36 @@ export function withRefusals(steps: Step[], facts: Map<Call, Facts>): { steps: S
     });
   }
 
-  return { steps: within(steps), isChanged };
+  /** A redirect that is thrown where nothing else is left to do is the answer, and no failure. */
+  function answered(inner: Step[]): Step[] {
+    const at = inner.findLastIndex((step) => !isAround(step));
+    const last = inner[at];
+    if (isThrownRedirect(last, inner[at - 1])) {
+      isChanged = true;
+      return inner.toSpliced(at, 1);
+    }
+    if (last?.kind === "call") last.steps = answered(last.steps);
+    if (last?.kind !== "choice" && last?.kind !== "scope" && last?.kind !== "try") return inner;
+    // A `catch` of the project's own gets the redirect, as it would an error.
+    const isCaught = last.form !== "around" && last.branches.some(({ role }) => role === "catch");
+    const caught = isCaught ? last.branches[0]!.steps : undefined;
+    return inner.with(
+      at,
+      mapBranches(last, (each) => (each === caught ? each : answered(each))),
+    );
+  }
+
+  const told = answered(within(steps));
+  return { steps: told, isChanged };
+}
+
+function isAround(step: Step): boolean {
+  return leavesOf([step]).every((each) => each.kind === "call" && each.via === "around");
+}
+
+function isThrownRedirect(exit: Step | undefined, call: Step | undefined): boolean {
+  if (exit?.kind !== "exit" || exit.how !== "throw" || call?.kind !== "call") return false;
+  return call.effect?.system === CLIENT && /redirect/i.test(exit.thrown ?? call.callee);
 }
 
 /** That a guard around the entry may stop the request goes without saying. */

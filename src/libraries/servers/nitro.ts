@@ -1,35 +1,21 @@
-// Nitro, the server of Nuxt, finds routes, middleware and tasks by their folders, and gives names that need no import.
-import { compareText, remember } from "../../base/collections.js";
+// Nitro, the server of Nuxt, finds routes, middleware and tasks by their folders.
+import { compareText } from "../../base/collections.js";
 import { CLIENT } from "../../flow/model.js";
-import type { Expression, LibraryCall, Search } from "../code.js";
+import type { LibraryCall, Search } from "../code.js";
 import type { Layer, Request } from "../entries.js";
 import type { FileEntries } from "../files.js";
 import type { Library } from "../model.js";
 import { cachedRows, CODE_EXTENSION, fileRoute, madeBy, pathOfFile } from "./file-routes.js";
-import { EVENT, H3_HELPERS, H3_PACKAGES, handlerParts, middlewareLayer } from "./h3.js";
+import { EVENT, H3_PACKAGES, handlerParts, middlewareLayer } from "./h3.js";
+import { autoImported, CONFIGS, filesIn, FRAMEWORKS, isInNitro, NITRO_CONFIGS } from "./nuxt-imports.js";
 import { ANY_METHOD, HTTP_METHODS, joinPaths } from "./paths.js";
 
-const FRAMEWORKS = ["nuxt", "nuxt3", "nitro", "nitropack", "@analogjs/platform"];
-const CONFIGS = ["nitro.config.ts", "nitro.config.js", "nitro.config.mjs"];
 const FOLDERS = "api|routes|middleware|tasks|utils|plugins";
 const IN_SERVER = new RegExp(`^((?:.*?/)??server/)(${FOLDERS})/(.+)`);
 const AT_TOP = new RegExp(`^()(${FOLDERS})/(.+)`);
 const SUFFIX = new RegExp(
   `(?:\\.(${HTTP_METHODS.replaceAll(" ", "|")}))?(?:\\.(?:dev|prod|prerender))?${CODE_EXTENSION.source}`,
 );
-const LAYER = /(^|\/)layers\/[^/]+\/(?=server\/$)/;
-
-const HELPERS = new Set(H3_HELPERS.flatMap(({ methods }) => methods.split(/\s+/)));
-const GIVEN_BY: [names: RegExp, name: string][] = [
-  [
-    /^(defineTask|defineWebSocketHandler|runTask|useStorage|useDatabase|(defineC|c)achedFunction|defineNitroPlugin|useNitroApp)$/,
-    "nitropack",
-  ],
-  [
-    /^((require|get|set|replace|clear)UserSession|defineOAuth\w+EventHandler|(hash|verify)Password)$/,
-    "nuxt-auth-utils",
-  ],
-];
 
 interface Place {
   /** The folder that holds `api`, `middleware` and the others. */
@@ -38,25 +24,16 @@ interface Place {
   below: string;
 }
 
-function placeOf(file: string, { files }: Search): Place | undefined {
-  if (!/(^|\/)(api|routes|tasks)\//.test(file) || !files.dependsOn(file, FRAMEWORKS)) return undefined;
-  const top = files.textAbove(file, CONFIGS)?.folder;
+function placeOf(file: string, search: Search): Place | undefined {
+  if (!/(^|\/)(api|routes|tasks)\//.test(file) || !isInNitro(file, search)) return undefined;
+  const top = search.files.textAbove(file, NITRO_CONFIGS)?.folder;
   const atTop = top === undefined ? null : AT_TOP.exec(file.slice(top.length));
   const [, server, folder, below] = atTop ?? IN_SERVER.exec(file) ?? [];
   return folder && below ? { server: atTop ? top! : server!, folder, below } : undefined;
 }
 
-/** The files in one of the server's folders, and in the same folder of each of the application's layers. */
-function filesIn(server: string, folder: string, { files }: Search): string[] {
-  const application = (each: string): string => each.replace(LAYER, "$1");
-  return files.paths(new RegExp(`(^|/)${folder}/`)).filter((file) => {
-    const holder = file.slice(0, `/${file}`.lastIndexOf(`/${folder}/`));
-    return application(holder) === application(server) && !file.endsWith(".d.ts");
-  });
-}
-
 function middlewareOf(server: string, request: Request, search: Search): Layer[] {
-  const isInLayer = (file: string): number => Number(/(^|\/)layers\//.test(file));
+  const isInLayer = (file: string): number => Number(/(^|\/)layers\//.test(file) || !file.startsWith(server));
   return filesIn(server, "middleware", search)
     .toSorted((a, b) => isInLayer(a) - isInLayer(b) || compareText(a.toLowerCase(), b.toLowerCase()))
     .flatMap((file) => search.files.exportsOf(file).filter(({ name }) => name === "default"))
@@ -77,6 +54,7 @@ function pathOf({ folder, below }: Place): string {
 const routes: FileEntries = {
   sources: {
     packages: FRAMEWORKS,
+    configs: CONFIGS,
     patterns: [`{,src/,layers/*/}server/{${FOLDERS.replaceAll("|", ",")}}/**/*.{js,mjs,ts}`],
   },
   namedAs: "request",
@@ -128,47 +106,12 @@ const tasks: FileEntries = {
   },
 };
 
-const ownNames = new WeakMap<Search, Map<string, string[]>>();
-
-/** The files whose exports a file may use with no import. The server and the pages each have their own. */
-function sharedFiles(file: string, search: Search): string[] {
-  const { files } = search;
-  const server = /^(?:.*?\/)??server\//.exec(file)?.[0] ?? files.textAbove(file, CONFIGS)?.folder;
-  const top = files.textAbove(file, ["package.json"])?.folder ?? "";
-  const known = remember(ownNames, search, () => new Map());
-  return remember(known, `${top} ${server}`, () => [
-    ...(server === undefined ? [] : filesIn(server, "utils", search)),
-    ...files.paths(/(^|\/)(utils|composables)\/[^/]+$/).filter((each) => {
-      const folder = each.startsWith(top) ? each.slice(top.length) : "";
-      return folder.startsWith("shared/utils/") || (server === undefined && /^(app\/)?\w+\/[^/]+$/.test(folder));
-    }),
-  ]);
-}
-
-function autoImported(name: string, file: string, search: Search): Expression | undefined {
-  const { files } = search;
-  if (!files.dependsOn(file, FRAMEWORKS)) return undefined;
-  // A default export goes by the name of its file.
-  const isNamedSo = (each: string): boolean =>
-    pathOfFile(each)
-      .replace(/^.*\//, "")
-      .replace(/[-_.](\w)/g, (_all, letter) => letter.toUpperCase()) === name;
-  const own = sharedFiles(file, search)
-    .filter((each) => isNamedSo(each) || files.mentions(each, name))
-    .flatMap((each) => files.exportsOf(each))
-    .find((each) => each.name === name || (each.name === "default" && isNamedSo(each.file)));
-  if (own) return own.value;
-  if (name === "$fetch") return search.imported("ofetch", name);
-  const giver = HELPERS.has(name) ? "h3" : GIVEN_BY.find(([names]) => names.test(name))?.[1];
-  return giver === undefined ? undefined : search.imported(giver, name);
-}
-
 export const nitro: Library = {
   name: "Nuxt and Nitro",
   family: "Servers",
   packages: ["nuxt", "nitro", "nitropack", "nuxt-auth-utils"],
   exported: [routes, sockets, tasks],
-  autoImports: { modules: ["#imports"], find: autoImported },
+  autoImports: { modules: ["#imports", "hub:db", "@nuxthub/db"], find: autoImported },
   rows: [
     { methods: "requireUserSession", guard: true },
     ...cachedRows("defineCachedFunction cachedFunction"),

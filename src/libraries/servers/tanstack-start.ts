@@ -159,7 +159,7 @@ const serverRoutes: FileEntries = {
 export const tanStackStart: Library = {
   name: "TanStack Start",
   family: "Servers",
-  packages: STARTS,
+  packages: PACKAGES,
   exported: [serverRoutes],
   // The context and the input are the project's own data.
   members: (owner, name, search) => (OPTIONS.test(owner.path) && /^(context|data)$/.test(name) ? [search.unknown] : []),
@@ -175,7 +175,7 @@ export const tanStackStart: Library = {
     { methods: "()", on: /^createServerFn\(\).*\.handler\(\)$/, calls: (call) => call.self() },
     { methods: "useServerFn createServerOnlyFn serverOnly", noise: true, callback: "never", returns: firstArgument },
     NEXT_ROW,
-    responseRow("json", /^$/),
+    responseRow("json redirect", /^$/),
     { ...responseRow("setCookie deleteCookie", /^$/), subject: (call) => call.argument(0).constant() },
     {
       methods: `getRequest getWebRequest getRequestHeader getRequestHeaders getHeader getHeaders getRequestIP getRequestUrl
