@@ -1,7 +1,7 @@
 // Tells from its words whether a piece of code turns a request down.
 import { ts } from "./compiler.js";
 import { writtenName } from "./names.js";
-import { calleeOf, declaredName, isAssignment, isFn, isInvocation, ownNodes, unwrap, walk } from "./nodes.js";
+import { calleeOf, declaredName, isAssignment, isFn, isInvocation, isWithin, ownNodes, unwrap, walk } from "./nodes.js";
 
 /** A `denial` says that the caller may not: 401, 403 or a redirect. An `error` is any other failure. */
 export type Refusal = "denial" | "error";
@@ -84,12 +84,15 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
   return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;
 }
 
-/** A plain object that is returned goes out as data, whatever its `status`, unless it has the shape of a gateway's response. */
+/** A body, or a plain object that is returned, is data whatever its `status`, unless it has the shape of a gateway's response. */
 function isData(status: ts.Node): boolean {
   const isPart = (node: ts.Node): boolean =>
     ts.isPropertyAssignment(node) || ts.isObjectLiteralExpression(node) || unwrap(node as ts.Expression) !== node;
   const holder = ts.findAncestor(status.parent, (node) => !isPart(node))!;
-  if (!ts.isPropertyAssignment(status.parent) || !ts.isReturnStatement(holder)) return false;
+  if (!ts.isPropertyAssignment(status.parent)) return false;
+  if (ts.isCallExpression(holder))
+    return /^(json|send)$/.test(writtenName(calleeOf(holder))) && isWithin(status, holder.arguments[0] ?? holder);
+  if (!ts.isReturnStatement(holder)) return false;
   const keys = status.parent.parent.properties.map((each) => declaredName(each) ?? "");
   return takerOf(status) !== "statusCode" || !keys.every((key) => GATEWAY_KEY.test(key));
 }

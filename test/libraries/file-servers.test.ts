@@ -241,7 +241,7 @@ it("a Nuxt application has the names, aliases and middleware of its config and o
     "package.json": '{ "workspaces": ["*"] }',
     "core/package.json": '{ "name": "@desk/core", "dependencies": { "nuxt": "*" } }',
     "core/nuxt.config.ts": 'export default defineNuxtConfig({ modules: ["@nuxthub/core"] });',
-    "core/server/utils/members.ts": guard("requireMember"),
+    "core/server/utils/members.ts": `export async function requireMember(event) { return (await requireUserSession(event)).user; }`,
     "core/server/middleware/open.ts":
       "export default defineEventHandler(() => { if (Date.now()) throw new Error(); });",
     "base/package.json": "{}",
@@ -256,10 +256,10 @@ it("a Nuxt application has the names, aliases and middleware of its config and o
       'import { pgTable } from "drizzle-orm/pg-core"; export const loans = pgTable("loan", {});',
     "app/server/services/loans.ts": "export class Loans { async add() { await db.insert(schema.loans).values({}); } }",
     "app/server/api/loans.post.ts": `import { requireCard } from "#rules/cards";
-      export default defineEventHandler(async () => { requireMember(); requireCard(); await new Loans().add(); });`,
+      export default defineEventHandler(async () => { const user = await requireMember(); requireCard(); await new Loans().add(user); });`,
   };
   const { guards, entries } = analysisOf(makeProject(files).root);
-  expect(guards).toEqual({ "POST /api/loans": "open, requireMember, requireCard" });
+  expect(guards).toEqual({ "POST /api/loans": "open, requireMember, requireCard, requireUserSession" });
   expect(entries[0].footprint.effects).toMatchObject([{ action: "write", subject: "loan" }]);
 });
 
@@ -271,13 +271,14 @@ it("a story has the status that is really sent, and ends in a thrown redirect wi
     "svelte.config.js": 'export default { kit: { alias: { "$store/*": "src/store/*" } } };',
     "src/store/loans.ts":
       'import { writeFile } from "node:fs/promises"; export async function save() { await writeFile("a", ""); }',
-    "src/routes/+page.server.ts": `import { fail, redirect } from "@sveltejs/kit"; import { save } from "$store/loans";
+    "src/routes/+page.server.ts": `import { fail, json, redirect } from "@sveltejs/kit"; import { save } from "$store/loans";
       export const actions = {
         async lend({ locals }) {
           if (!locals.user) return fail(401, {});
           if (!locals.card) return { status: 403, body: {} };
           await save(); redirect(302, "/");
         },
+        async body({ locals }) { if (!locals.user) return json({ status: 401 }); await save(); },
         async caught() { try { await save(); redirect(302, "/"); } catch { await save(); } },
       };`,
     ...Object.fromEntries(
@@ -297,6 +298,7 @@ it("a story has the status that is really sent, and ends in a thrown redirect wi
   expect(lend).toMatch(/returns 401 if !locals.user[^]*returns if !locals.card[^]*writeFile/);
   for (const output of [lend, await drawn("go0"), await drawn("go1"), await drawn("go2")])
     expect.soft(output).toMatch(/client: redirect #send\s*$/);
+  expect(await drawn("POST /?/body")).not.toContain("401");
   expect(await drawn("POST /?/caught")).toContain("throws");
 });
 
