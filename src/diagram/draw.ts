@@ -2,7 +2,7 @@
 import { oneLine } from "../base/words.js";
 import { undetached } from "../flow/callbacks.js";
 import { words } from "../flow/conditions.js";
-import { ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
+import { isAround, ACTOR_ID, type Block, type Call, type Exit, type Flow, type Step } from "../flow/model.js";
 import { drawChoice, titleOf, withoutSkips, withSharedTests, type Arm } from "./choices.js";
 import { box, childrenOf, MORE_CALLS, type Drawing, type Item, type Message, type Stop } from "./drawing.js";
 import { finish } from "./finish.js";
@@ -72,12 +72,6 @@ function drawSteps(steps: Step[], context: Context): Item[] {
     return drawBlock(step, index >= last ? context : { ...context, ending: undefined });
   });
   return withSharedTests(items);
-}
-
-function isAround(step: Step): boolean {
-  if (step.kind === "call") return step.via === "around";
-  const inner = "branches" in step ? step.branches.flatMap(({ steps }) => steps) : [];
-  return inner.length > 0 && inner.every(isAround);
 }
 
 function drawCall(call: Call, context: Context): Message[] {

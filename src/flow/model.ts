@@ -176,6 +176,13 @@ export function mapBranches<From, To>(source: Block<From>, change: (steps: From[
   return { ...source, branches: source.branches.map((branch) => ({ ...branch, steps: change(branch.steps) })) };
 }
 
+/** Whether it holds only calls that a library makes around the entry. */
+export function isAround(step: Step): boolean {
+  if (step.kind === "call") return step.via === "around";
+  const inner = "branches" in step ? step.branches.flatMap(({ steps }) => steps) : [];
+  return inner.length > 0 && inner.every(isAround);
+}
+
 /** Every step, in order, with those inside blocks and calls. */
 export function allSteps(steps: Step[], found: Step[] = []): Step[] {
   for (const step of steps) {

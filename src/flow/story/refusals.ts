@@ -1,5 +1,5 @@
 // How a story tells that a request is turned down: in one note with its status, and not at all for a guard around the route.
-import { CLIENT, leavesOf, mapBranches, type Call, type Step } from "../model.js";
+import { CLIENT, isAround, mapBranches, type Call, type Step } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
 /** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was any refusal to tell. */
@@ -46,10 +46,6 @@ export function withRefusals(steps: Step[], facts: Map<Call, Facts>): { steps: S
 
   const told = answered(within(steps));
   return { steps: told, isChanged };
-}
-
-function isAround(step: Step): boolean {
-  return leavesOf([step]).every((each) => each.kind === "call" && each.via === "around");
 }
 
 function isThrownRedirect(exit: Step | undefined, call: Step | undefined): boolean {
