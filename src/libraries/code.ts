@@ -28,6 +28,8 @@ export interface Expression {
   name(): string | undefined;
   /** The function that gives it, where it is written as a call. */
   factoryName(): string | undefined;
+  /** For one function of the project, its own name, or else that of the only function of the project that it calls. */
+  taskName(): string | undefined;
   property(name: string): Expression;
   /** The properties that an object is written with, the exports of a module, or the methods of an instance. */
   members(): Member[];
@@ -149,6 +151,8 @@ export interface LibraryCall {
   conditionBeside(other?: LibraryCall): Condition | undefined;
   /** The constant or property that holds what its chain gives. */
   heldAs(): string | undefined;
+  /** The object in which it is written as the value of a property. */
+  holder(): Expression | undefined;
   /** The keys under which what it gives is nested in objects, the outermost first. */
   keyPaths(): string[][];
   /** Whether an exit or a check comes before it in its function, or a condition stands over it. */

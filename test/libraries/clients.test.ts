@@ -4,7 +4,7 @@ import { allCalls } from "../../src/flow/model.js";
 import { parseStatement } from "../../src/libraries/databases/sql.js";
 import { shownText } from "../../src/base/secrets.js";
 import { parseUrl } from "../../src/libraries/outgoing/urls.js";
-import { trace } from "../../src/index.js";
+import { list, trace } from "../../src/index.js";
 import { makeProject } from "../support/project.js";
 import { flowOf, outline, traceExamples } from "./examples.js";
 
@@ -133,6 +133,25 @@ it("escaping SQL is no step of a story", async () => {
   });
   const { flow } = await trace("main", { root, cache: false });
   expect(allCalls(flow.steps).map(({ label }) => label)).toEqual(["select goals"]);
+});
+
+it("a job whose schedule is not constant is named for its id, its name or what it runs", async () => {
+  const { root } = makeProject({
+    "jobs.ts": `import schedule from "node-schedule"; import cron from "node-cron";
+      const logger = { info() {} }; const scanner = { run() {} }; function sweep() {} function remind() {}
+      export function start(at: string, jobs: object[]) {
+        jobs.push({ id: "full-scan", name: "Full scan", job: schedule.scheduleJob(at, () => scanner.run()) });
+        cron.schedule(at, () => sweep(), { name: "nightly" });
+        schedule.scheduleJob(at, () => { logger.info(); scanner.run(); });
+        schedule.scheduleJob(at, remind);
+        schedule.scheduleJob(at, () => { sweep(); remind(); });
+      }`,
+  });
+  const jobs = (await list({ root, cache: false })).entries.filter(({ kind }) => kind === "job");
+  expect(jobs.map(({ symbol }) => symbol).sort()).toEqual(
+    ["full-scan", "nightly", "remind", "scanner.run", "scheduleJob"].map((name) => `job ${name}`),
+  );
+  expect((await trace("job full-scan", { root, cache: false })).flow.actor).toBe("scheduler");
 });
 
 describe("an address", () => {

@@ -6,9 +6,10 @@ import { configuredFor } from "../../libraries/configured.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declaredHeirs } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
+import { builtinAsWritten } from "../../summary/builtins.js";
 import { isAwaitedLater, isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { ownerName, writtenName } from "../../syntax/names.js";
+import { nameOf, ownerName, writtenName } from "../../syntax/names.js";
 import {
   argumentsOf,
   calleeOf,
@@ -18,12 +19,15 @@ import {
   isReturned,
   isStatic,
   methodCall,
+  ownNodes,
   parametersOf,
   isAccess,
   isInvocation,
   unwrap,
+  wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { print } from "../../syntax/print.js";
 import { lineageOf } from "../values/classes.js";
 import { argumentItems, itemsOfAll } from "../values/collections.js";
 import { isText } from "../values/data.js";
@@ -196,6 +200,20 @@ class TracedExpression implements Expression {
   factoryName(): string | undefined {
     const { node } = this.source;
     return node && ts.isCallExpression(node) ? nameOfGiver(node) : undefined;
+  }
+
+  taskName(): string | undefined {
+    const [fn, other] = this.#values;
+    if (fn?.kind !== "closure" || other) return undefined;
+    if (fn.node !== this.source.node) return nameOf(fn.node)?.name;
+    const isOwn = (callee: ts.Expression): boolean =>
+      this.#tracer.valuesOf(callee, frameAt(this.#tracer, callee)).some(({ kind }) => kind === "closure");
+    const callees = ownNodes(fn.node, ts.isCallExpression)
+      .filter((call) => !builtinAsWritten(call).onlyReads)
+      .map(calleeOf)
+      .filter(isOwn);
+    const names = new Set(callees.map((callee) => print(callee).replace(/^this\./, "")));
+    return names.size === 1 ? [...names].find((name) => /^[\w$.]+$/.test(name)) : undefined;
   }
 
   property(name: string): Expression {
@@ -591,6 +609,12 @@ class TracedCall implements LibraryCall {
 
   heldAs(): string | undefined {
     return heldAs(this.place.node);
+  }
+
+  holder(): Expression | undefined {
+    const { node, frame } = this.place;
+    const { parent } = wrapped(node);
+    return ts.isPropertyAssignment(parent) ? writtenExpression(this.#tracer, parent.parent, frame) : undefined;
   }
 
   keyPaths(): string[][] {

@@ -1,5 +1,5 @@
 // The libraries that run a function for a command line, or at set times.
-import type { LibraryCall } from "../code.js";
+import type { Expression, LibraryCall } from "../code.js";
 import type { Registers } from "../entries.js";
 import { firstConstant, type Library } from "../model.js";
 
@@ -62,6 +62,21 @@ export const commandLines: Library = {
   ],
 };
 
+function taskOf(call: LibraryCall): Expression | undefined {
+  return call.arguments.find((each) => each.isFunction());
+}
+
+/** Its schedule, or else an `id` or a `name` beside the call or in its options, or else what it runs. */
+function jobName(call: LibraryCall): string | undefined {
+  const schedule = firstConstant(call);
+  if (schedule) return `cron ${schedule}`;
+  const options = call.arguments.slice(1).filter((each) => each.isObject());
+  const names = [call.holder(), ...options].flatMap((object) =>
+    ["id", "name"].map((key) => object?.property(key).constant()),
+  );
+  return names.find(Boolean) ?? taskOf(call)?.taskName();
+}
+
 export const schedulers: Library = {
   name: "node-cron, node-schedule, cron and croner",
   family: "Servers",
@@ -72,8 +87,8 @@ export const schedulers: Library = {
       entry: {
         kind: "job",
         actor: "scheduler",
-        label: (call) => firstConstant(call) && `cron ${firstConstant(call)}`,
-        handler: (call) => call.arguments.find((each) => each.isFunction()),
+        label: jobName,
+        handler: taskOf,
       },
     },
   ],
