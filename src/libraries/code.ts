@@ -69,6 +69,8 @@ export interface Expression {
   returned(...args: Expression[]): Expression;
   /** The values of packages that it may be. */
   origins(): PackageValue[];
+  /** Whether it can be nothing but a value of a package, if it is not absent or empty. */
+  isOfPackages(): boolean;
   /** The decorators of packages that stand on it, top first, with those that the project's own decorators apply. */
   decorators(): LibraryCall[];
   /** The same, with whether each is sure to be applied. One with no call stands for code that may do anything. */

@@ -337,6 +337,12 @@ class TracedExpression implements Expression {
     return this.#values.flatMap((value) => (value.kind === "external" ? [packageValue(this.#tracer, value)] : []));
   }
 
+  isOfPackages(): boolean {
+    return this.#values.every(
+      (value) => value.kind === "external" || isNothing(value) || (value.kind === "constant" && value.value === ""),
+    );
+  }
+
   decorators(): LibraryCall[] {
     return this.appliedDecorators().flatMap(({ call }) => call ?? []);
   }

@@ -1,6 +1,7 @@
 import type { Expression, LibraryCall } from "../code.js";
 import { statementIn } from "../databases/sql.js";
 import type { Action, Change, Library, Row } from "../model.js";
+import { settingName } from "../noise/settings.js";
 import type { FurtherEffect } from "../runs.js";
 import { actionOf, changeOf } from "../verbs.js";
 
@@ -74,16 +75,21 @@ function partsOf({ name, input }: AwsOperation): FurtherEffect[] {
     ...transacted
       .flatMap((item) => item.members())
       .filter((member) => member.name !== "ConditionCheck")
-      .flatMap((member) => part(member.name, member.value.property("TableName").constant(), member.value)),
+      .flatMap(({ name: verb, value }) => {
+        const table = value.property("TableName");
+        return part(verb, table.constant() ?? settingName(table), value);
+      }),
   ];
 }
 
 function subjectOf(call: LibraryCall): string | undefined {
   const operation = awsOperation(call);
   if (!operation) return undefined;
-  const given = SUBJECTS.map((name) => operation.input.property(name).template()).find(Boolean);
+  if (operation.name === "ExecuteStatement") return statementOf(operation)?.table;
+  const inputs = SUBJECTS.map((name) => operation.input.property(name));
+  const given = inputs.map((input) => input.template()).find(Boolean);
   const [, name] = /(?:^|\/|^arn:.*[^:]:)([\w.-]+)$/.exec(given ?? "") ?? [];
-  return name ?? (operation.name === "ExecuteStatement" ? statementOf(operation)?.table : undefined);
+  return name ?? inputs.map(settingName).find(Boolean);
 }
 
 function changeIn(call: LibraryCall): Change | undefined {
