@@ -34,9 +34,9 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const isTested = isTestedToStop(edge, caller.isEntry);
   if (!routine || !callee) return isTested;
   if (DEMAND.test(nameOf(edge)) && callee.mayReturn && (callee.mayThrow || callee.callsGuard)) return true;
-  if (/^require[A-Z]/.test(nameOf(edge)) && callee.mayReturn && callee.callsGuard && !callee.writes) return true;
   const isNamedSo = isNamedAsGuard(nameOf(edge));
   if (!callee.mayReturn || (callee.writes && (!isNamedSo || isLastWork(edge, caller)))) return false;
+  if (/^require[A-Z]/.test(nameOf(edge)) && callee.callsGuard) return true;
   // A step that acts and says whether it failed is tested too.
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
