@@ -43,13 +43,15 @@ export function pageForFlow({ newPages }: Config, id: string): string {
 interface SurveyOptions extends Pick<ReadOptions, "isThorough"> {
   /** Whether to leave out the maps and lists, for which entries must be followed. */
   skipsListings?: boolean;
+  /** Whether the stories of a page are chosen afresh. */
+  refits?(page: Page): boolean;
 }
 
 export async function survey(
   config: Config,
   cache: Cache,
   onProgress?: (doing: string) => void,
-  { isThorough, skipsListings }: SurveyOptions = {},
+  { isThorough, skipsListings, refits }: SurveyOptions = {},
 ): Promise<Survey> {
   const linker = new Linker(config);
   // The pages are parsed while the compiler loads.
@@ -63,7 +65,8 @@ export async function survey(
   const pages: SurveyedPage[] = [];
   for (const page of read.pages) {
     onProgress?.(`page ${pages.length + 1} of ${read.pages.length}: ${page.file}`);
-    pages.push(await surveyPage(config, cache, skipsListings ? { ...page, listings: [] } : page, followed));
+    const forPage = refits?.(page) ? { ...config, refit: true } : config;
+    pages.push(await surveyPage(forPage, cache, skipsListings ? { ...page, listings: [] } : page, followed));
   }
   return { config, linker, pages, annotations, followed, warnings: read.warnings };
 }

@@ -75,7 +75,7 @@ command("init", "write seqdoc.yaml and a first page, and print the CI workflow",
 command("build", "refresh the pages in place, then write the site", () => import("./build.js"))
   .allowExcessArguments()
   .usage("[options] [files...]")
-  .option("--refit", "choose each story afresh")
+  .option("--refit", "choose each story afresh, or only those in the named files")
   .option("--no-site", "skip the site")
   .option("--repin", "move every link forward to the pin base");
 

@@ -10,6 +10,7 @@ import { claimSiteFolder, syncFolder } from "../site/folder.js";
 import { report, requirePages, type CheckResult } from "./check.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 import { refuseLeaks } from "./publishing.js";
+import { isAmong } from "./hooks.js";
 import { refreshedText } from "./refresh.js";
 import { saveAll, type Change } from "./save-all.js";
 import { newPage } from "./scaffold.js";
@@ -19,7 +20,7 @@ export interface BuildOptions extends ProjectOptions {
   site?: boolean;
   /** Whether to move every link to the pin base. */
   repin?: boolean;
-  /** Whether to choose every story afresh. */
+  /** Whether to choose stories afresh: those in `files`, or else all. */
   refit?: boolean;
   /** The files that a hook passes. All pages are refreshed in any case. */
   files?: string[];
@@ -41,7 +42,8 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const { config, cache, onProgress } = context;
     const site = options.site === false ? undefined : config.site || undefined;
     if (site) claimSiteFolder(config);
-    const found = await survey({ ...config, refit: options.refit }, cache, onProgress, { isThorough: options.repin });
+    const refits = options.refit ? isAmong(config.root, options.files) : undefined;
+    const found = await survey(config, cache, onProgress, { isThorough: options.repin, refits });
     requirePages(found);
     const created = await pagesForFlows(context, found);
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);

@@ -6,7 +6,7 @@ import { relativePath } from "../base/files.js";
 import { broken, type Finding } from "../check/finding.js";
 import type { Survey } from "../check/survey.js";
 import { realPath } from "../pages/find.js";
-import { holdsClaims } from "../pages/page.js";
+import { holdsClaims, type Page } from "../pages/page.js";
 import { holdsMarker } from "../pages/store.js";
 
 /** Any source may change any page, so the files that a hook names narrow nothing. Gives warnings about them. */
@@ -20,6 +20,12 @@ export function acceptFiles({ config: { root }, pages }: Survey, files: string[]
       ? [`${relativePath(root, native)}: This file is not among the \`pages\`, so its markers are not checked.`]
       : [];
   });
+}
+
+/** Tells whether a page is one of the files. With no files, every page is. */
+export function isAmong(root: string, files: string[] = []): (page: Page) => boolean {
+  const named = new Set(files.map((file) => realPath(path.resolve(root, file))));
+  return ({ file }) => named.size === 0 || named.has(realPath(path.resolve(root, file)));
 }
 
 /** A page that is current on disk is of no use if the commit holds another. */

@@ -102,6 +102,7 @@ test("a new call appears and moves nothing else, until `refit` chooses afresh", 
   const before = project.arrows();
   await project.edit("main.ts", "const sum", "await notify(); const sum").build();
   expect(project.arrows()).toEqual(before.toSpliced(2, 0, "notify"));
+  expect(await project.build({ refit: true, files: ["main.ts"] })).toMatchObject({ written: [] });
   await project.build({ refit: true });
   expect(project.arrows()).toEqual(before);
   expect(await project.findings()).toEqual([]);
