@@ -18,6 +18,7 @@ const PAGES = [
   "ci-and-links",
   "api",
   "mapping",
+  "teaching-a-library",
 ];
 
 function fencesOf(page) {
