@@ -11,8 +11,8 @@ import { Overlay, type Blobs } from "../project/overlay.js";
 import { Project } from "../project/project.js";
 import { Sources } from "../project/sources.js";
 import { causesIn } from "../review/causes.js";
-import type { Base, Comparison, Review } from "../review/model.js";
-import { pairEntries } from "../review/pair-entries.js";
+import type { Base, Comparison, Review, Pair } from "../review/model.js";
+import { pairEntries, pairProfiles, twinKey } from "../review/pair-entries.js";
 import { code } from "../review/words.js";
 import { affectedEntries } from "./affected.js";
 import { profile, startedEntries, SymbolProblem } from "./footprints.js";
@@ -95,9 +95,12 @@ function compare(today: Project, base: Base, notes: Set<string>, onProgress?: On
     ...atBase(() => affectedEntries(then, before.entries, removed)),
   ]);
   const all = pairEntries(before.entries, after.entries);
-  const pairs = all.filter(
+  const changed = all.filter(
     (pair) => isWhole || !pair.before || !pair.after || affected.has(pair.before) || affected.has(pair.after),
   );
+  const keysOf = (pair: Pair<Suggestion>): string[] => [pair.before ?? [], pair.after ?? []].flat().map(twinKey);
+  const twins = new Set(changed.flatMap(keysOf));
+  const pairs = all.filter((pair) => keysOf(pair).some((key) => twins.has(key)));
 
   // A broken file that no entry can reach is no concern of a review.
   if (pairs.length > 0) requireValid(today, files);
@@ -124,7 +127,7 @@ function compare(today: Project, base: Base, notes: Set<string>, onProgress?: On
   const peers = all.flatMap(({ before: old, after: entry }) => (old && entry ? [entry] : []));
   void store?.write(known);
   return {
-    pairs: profiles,
+    pairs: pairProfiles(profiles),
     peers: peers
       .filter(({ kind, site }) => kind === "route" && withNew.has(site.file))
       .flatMap((entry) => unlessLost(entry, () => profileIn(after, entry))),

@@ -20,7 +20,9 @@ export function effectWords({ action, change, method, subject, system, label }: 
 export function effectFact(effect: Effect, change: Fact["change"], tense: string): Omit<Fact, "site"> {
   const words = effectWords(effect).map((each) => `${tense} ${each}`.trim()) as Predicate;
   const { action, label, system, path } = effect;
-  return { kind: "effect", change, action, words, text: `${words[0]} (${code(label)} on ${code(system)})`, path };
+  const call = `${code(label)} on ${code(system)}`;
+  const text = words[0].endsWith(call) ? words[0] : `${words[0]} (${call})`;
+  return { kind: "effect", change, action, words, text, path };
 }
 
 export function effectArrow({ label, trail }: Effect, shade?: Arrow["shade"]): Arrow {

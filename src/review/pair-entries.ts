@@ -1,6 +1,8 @@
 // Which entry of today is which of the merge base.
 import { groupBy } from "../base/collections.js";
 import type { Suggestion } from "../flow/suggestion.js";
+import { effectKey } from "../graph/model.js";
+import type { Profile } from "../graph/profile.js";
 import type { Pair } from "./model.js";
 
 /** What starts it. The names of a path's parameters are the code's own business. */
@@ -13,19 +15,28 @@ export function bareSymbol(symbol: string): string {
   return symbol.replace(/^[^#]*\.[cm]?[jt]sx?#|@\d+$/g, "");
 }
 
+/** Entries that share this differ only in their order, as the anonymous listeners of one event in one file do. */
+export function twinKey(entry: Suggestion): string {
+  return `${startOf(entry)} ${bareSymbol(entry.symbol)} ${entry.site.file}`;
+}
+
 /** Several entries may have one label, as the listeners of an event do. So the closest matches are made first. */
 const KEYS: ((entry: Suggestion) => string)[] = [
   (entry) => `${startOf(entry)} ${entry.symbol} ${entry.site.file}`,
-  (entry) => `${startOf(entry)} ${bareSymbol(entry.symbol)} ${entry.site.file}`,
+  twinKey,
   (entry) => `${startOf(entry)} ${bareSymbol(entry.symbol)}`,
   (entry) => `${startOf(entry)} ${entry.site.file}`,
   startOf,
 ];
 
-export function pairEntries<Entry extends Suggestion>(before: Entry[], after: Entry[]): Pair<Entry>[] {
+export function pairEntries<Entry extends Suggestion>(
+  before: Entry[],
+  after: Entry[],
+  keys: ((entry: Entry) => string)[] = KEYS,
+): Pair<Entry>[] {
   const earlier = new Map<Entry, Entry>();
   const lost = new Set(before);
-  for (const keyOf of KEYS) {
+  for (const keyOf of keys) {
     const byKey = groupBy(lost, keyOf);
     for (const entry of after.filter((each) => !earlier.has(each))) {
       const match = byKey.get(keyOf(entry))?.shift();
@@ -36,4 +47,15 @@ export function pairEntries<Entry extends Suggestion>(before: Entry[], after: En
     ...after.map((entry) => ({ before: earlier.get(entry), after: entry })),
     ...[...lost].map((entry) => ({ before: entry })),
   ];
+}
+
+/** Pairs the entries again once their footprints are known, so that twins go by what they do and not by their order. */
+export function pairProfiles(pairs: Pair<Profile>[]): Pair<Profile>[] {
+  const byEffects = (profile: Profile): string =>
+    [twinKey(profile), ...profile.effects.map((effect) => effectKey(effect, effect.label)).toSorted()].join(" ");
+  return pairEntries(
+    pairs.flatMap(({ before }) => before ?? []),
+    pairs.flatMap(({ after }) => after ?? []),
+    [byEffects, ...KEYS],
+  );
 }

@@ -271,3 +271,19 @@ import { OwnerGuard } from "./guard";
     "**`DELETE /shares/:id` can now succeed without the test `!super.canActivate(context)`, in `OwnerGuard`.** guard.ts:5",
   );
 });
+
+test("listeners that differ only in their order are matched by what they do", async () => {
+  const listeners = (...tables) => `import { EventEmitter } from "node:events";
+import { db } from "./shared";
+const bus = new EventEmitter();
+export function pay() { bus.emit("paid"); }
+${tables.map((table) => `bus.on("paid", async () => { await db.${table}.create({}); });`).join("\n")}`;
+  const repository = makeRepository({ "shared.ts": SHARED, "bus.ts": listeners("receipt", "audit", "point") });
+  repository.write({ "bus.ts": listeners("coupon", "receipt", "audit", "point") });
+  const { changes } = await diff("HEAD", { root: repository.root });
+  expect(changes.map(({ kind, change, site }) => `${kind} ${change} ${site.line}`)).toEqual([
+    "entry added 5",
+    "effect added 5",
+  ]);
+  expect(changes[0].text).toContain("coupon");
+});
