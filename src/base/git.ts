@@ -57,8 +57,14 @@ export class Git {
   /** Where the work that is checked out left the history of `name`. */
   requireMergeBase(name: string): string {
     const commit = this.commit(name);
-    if (!commit)
-      throw new SeqdocError(this.problem() ?? `git knows no commit \`${name}\` here. Correct the name, or fetch it.`);
+    if (!commit) {
+      const advice = name.includes("..")
+        ? "Give one ref, not a range: the working tree is compared with its merge base."
+        : this.isShallow()
+          ? "This clone is shallow. Fetch that ref and its history, or check out with `fetch-depth: 0`."
+          : "Correct the name, or fetch it.";
+      throw new SeqdocError(this.problem() ?? `git knows no commit \`${name}\` here. ${advice}`);
+    }
     // During a merge, the working tree holds the other side's work too.
     const heads = ["HEAD", "MERGE_HEAD"].flatMap((head) => this.commit(head) ?? []);
     const base = this.mergeBase(commit, ...heads);

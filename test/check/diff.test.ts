@@ -44,6 +44,8 @@ test("a ref that is unknown or has no merge base is one error that says why", as
   await expect(flowsIn(repository, "mian")).rejects.toThrow("git knows no commit `mian` here");
   const shallow = repository.clone("shallow", "--depth=1", "--no-single-branch", "--branch=topic");
   await expect(flowsIn(shallow, "origin/main")).rejects.toThrow(/shallow.*`git fetch --unshallow`/);
+  await expect(flowsIn(shallow, "HEAD~1")).rejects.toThrow("This clone is shallow");
+  await expect(flowsIn(shallow, "main...HEAD")).rejects.toThrow("not a range");
   shallow.git("fetch", "--unshallow");
   expect(await flowsIn(shallow, "origin/main")).toEqual(["bake"]);
   repository.git("checkout", "--orphan", "apart");
