@@ -5,7 +5,7 @@ import { remember } from "../base/collections.js";
 import { didYouMean, nearMatches } from "../base/words.js";
 import { labelOf, namedEntries, type NamedEntry } from "../catalogue/entries.js";
 import { mapOf, type SystemMap } from "../catalogue/map.js";
-import { labelTest } from "../catalogue/patterns.js";
+import { isUsed, labelTest } from "../catalogue/patterns.js";
 import { scopeOf, type Scope } from "../catalogue/scope.js";
 import { entrySections, mapSections, systemSections } from "../catalogue/sections.js";
 import { subjectsOf } from "../catalogue/subjects.js";
@@ -61,7 +61,7 @@ export async function surveyListing(
   const { match = [], with: wanted = [], without = [] } = listing.filter;
   const inventory = inventoryOf(config, await cache.catalogue(followed));
   const { catalogue, entries: all } = inventory;
-  const unused = match.find((pattern) => !all.some(labelTest([pattern])));
+  const unused = match.find((pattern) => !isUsed(pattern, all));
   if (unused !== undefined) {
     const hint = didYouMean(nearMatches(unused, all.map(labelOf))) || " Correct it or remove it.";
     return { problem: `\`match: ${unused}\` fits the label of no entry.${hint}` };

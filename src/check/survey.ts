@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Cache } from "../engine/cache.js";
+import { isExclusion } from "../catalogue/patterns.js";
 import type { Config } from "../config/config.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Followed } from "../graph/catalogue.js";
@@ -71,11 +72,11 @@ export async function survey(
   return { config, linker, pages, annotations, followed, warnings: read.warnings };
 }
 
-/** Where each has only a `match`, the other entries are not followed. `with` and `without` look for their words in all. */
+/** Where each has only a `match`, the other entries are not followed. `with`, `without` and `!` look for their words in all. */
 function followedFor(pages: Page[]): Followed {
   const filters = pages.flatMap(({ listings }) => listings.map(({ filter }) => filter));
   const needsAll = filters.some(
-    ({ match, ...question }) => !match?.length || Object.values(question).flat().length > 0,
+    ({ match, ...question }) => !match?.length || match.some(isExclusion) || Object.values(question).flat().length > 0,
   );
   return needsAll ? undefined : [...new Set(filters.flatMap(({ match }) => match!))].toSorted();
 }

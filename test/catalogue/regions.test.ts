@@ -13,6 +13,7 @@ test("the three regions say what the application does, and hold however they are
   const project = projectWith({
     "docs/all.md": ALL_REGIONS,
     "docs/quoted.md": "> <!--SeqDoc: Entries {with: write order}-->\r\n",
+    "docs/but.md": '<!-- seqdoc:entries { match: [/orders, "!/orders/*", "!post"] } -->\n',
     "docs/none.mdx": "{/* seqdoc:map { with: [write order, write hook] } */}\n",
   });
   expect((await project.build()).findings).toEqual([]);
@@ -29,6 +30,7 @@ test("the three regions say what the application does, and hold however they are
   ])
     expect(text).toContain(line);
   expect(project.read("docs/quoted.md").match(/^> - \[`\w+/gm)).toEqual(["> - [`POST", "> - [`DELETE"]);
+  expect(project.read("docs/but.md").match(/(?<=^- \[`)[^`]+/gm)).toEqual(["GET /orders"]);
   expect(project.read("docs/none.mdx")).toContain("None found.\n\n{/* /seqdoc */}");
 
   const wrapped = await format(text, { parser: "markdown", proseWrap: "always", printWidth: 40, endOfLine: "crlf" });
