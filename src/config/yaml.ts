@@ -5,6 +5,8 @@ import { SeqdocError, type SourceLocation } from "../base/error.js";
 import { lineAt } from "../base/files.js";
 import { withPlainSpaces } from "../base/words.js";
 
+const QUOTE_IT = " Put quotes around the value.";
+
 /** Parses YAML as people save it. A lone CR ends a line, and a no-break space separates, unless it stands inside a value. */
 export function parseYaml(written: string): Document {
   const text = written.replace(/\r(?!\n)/g, "\n");
@@ -36,7 +38,25 @@ export function readYaml<Schema extends z.ZodType>(
     new SeqdocError(reason, { file: start.file, line: start.line + lineAt(text, offset) - 1 });
 
   const [syntaxError] = [...document.errors, ...document.warnings];
-  if (syntaxError) throw errorAt(syntaxError.pos[0], `This is not valid YAML: ${syntaxError.message}.`);
+  if (syntaxError) {
+    const [at] = syntaxError.pos;
+    const needsQuotes = /^[*@`!]/.test(text.slice(at)) || /^\S[{[]/.test(text.slice(at - 1));
+    throw errorAt(at, `This is not valid YAML: ${syntaxError.message}.${needsQuotes ? QUOTE_IT : ""}`);
+  }
+  visit(document, {
+    Alias(_key, alias) {
+      if (!alias.resolve(document))
+        throw errorAt(alias.range![0], `This is not valid YAML: \`*${alias.source}\` names no anchor.${QUOTE_IT}`);
+    },
+    // YAML reads `b` in `{ key: a, b }`, and all of `{key:a}`, as a key with no value, which would be passed over.
+    Pair(_key, { key, value }) {
+      if (value !== null || !isScalar(key)) return;
+      const advice = key.source!.includes(":")
+        ? "Put a space after the colon."
+        : "Write a list as `[a, b]`, and put quotes around words with a comma.";
+      throw errorAt(key.range![0], `\`${key.source}\` is read as a key with no value. ${advice}`);
+    },
+  });
   let data: unknown;
   try {
     data = document.toJS({ reviver: (_key, value) => value ?? undefined });
@@ -53,7 +73,9 @@ export function validate<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(data, { error: describeIssue, jitless: true, reportInput: true });
   if (result.success) return result.data;
-  const issue = mostSpecific(result.error.issues[0]!);
+  const { issues } = result.error;
+  // A misspelt key is also the cause of one that is missing.
+  const issue = mostSpecific(issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!);
   if (issue.code === "unrecognized_keys") throw toError(issue.message, [...issue.path, issue.keys[0]!]);
   if (issue.code === "invalid_type" && issue.input === undefined && issue.path.length > 0)
     throw toError(`\`${issue.path.join(".")}\` is missing.`, issue.path);
