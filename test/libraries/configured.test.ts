@@ -111,6 +111,8 @@ it.each([
   ["{ methods: invoices.post, effect: write }", "belongs in `on`"],
   ["{ methods: post, effect: write, subject: account }", "position of an argument"],
   ["{ methods: post, effect: write, subject: -1 }", "position of an argument"],
+  ["{ metods: post, effect: write }", "Did you mean `methods`?"],
+  ["{ methods: post, reverse, effect: write }", "`reverse` is read as a key with no value"],
   ["{ methods: post, effect: write, noise: true }", "both `effect` and `noise`"],
   ["{ methods: post, effect: read, change: create }", "needs `effect: write`"],
   ["{ methods: post, effect: read, on: '(' }", "regular expression"],
