@@ -61,13 +61,18 @@ function describeAsWritten(chain: LibraryCall[]): Description {
       subject: subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
       isSync: row.isSync,
-      isLazy: row.isLazy,
+      isLazy: row.isLazy && !isLeftToPlatform(last),
     };
   }
   const row = rowFor(last)?.row;
   if (row?.noise || row?.verb || (!row && isOnData(last))) return { call: last, isNoise: true };
   if (row && !executes) return { call: last, label: row.label?.(last), subject: row.subject?.(last) };
   return { ...describeUnmodelled(chain), system: last.receiver.libraries[0]?.system };
+}
+
+/** The platform starts what `waitUntil` is given, and the caller goes on. */
+function isLeftToPlatform(call: LibraryCall): boolean {
+  return call.destination().passedTo === "waitUntil";
 }
 
 /** What an effect gave back is mostly data. It may still be a row or a document that can write itself. */

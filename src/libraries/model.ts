@@ -160,6 +160,8 @@ export interface Row {
   loads?: true;
   /** It is a container's. What it gives back is never the package's own, even where that is not known. */
   looksUp?: true;
+  /** For such a row, the property of its owner's type argument that gives the type of each key. */
+  typedBy?: string;
 }
 
 export function firstConstant(call: LibraryCall): string | undefined {

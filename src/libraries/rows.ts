@@ -53,11 +53,13 @@ function isEffect(call: LibraryCall): boolean {
   return Boolean(row?.effect ?? row?.executes);
 }
 
-/** Whether the method at this path asks a container for something. */
-export function isLookUp(name: string, path: string): boolean {
+/** The row of the member at this path, if that asks a container for something. */
+export function lookUpAt(name: string, path: string): Row | undefined {
   const [, receiver = "", method = ""] = /^(?:(.*)\.)?(\w+)$/.exec(path) ?? [];
   const fits = (row: Row): boolean => row.looksUp === true && fitsPath(row, receiver, method);
-  return librariesOf(name).some(({ rows }) => rows.some(fits));
+  return librariesOf(name)
+    .map(({ rows }) => rows.find(fits))
+    .find(Boolean);
 }
 
 function fitsPath(row: Row, receiver: string, method: string): boolean {

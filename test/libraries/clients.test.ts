@@ -46,6 +46,12 @@ it("a call that gives no promise is not asynchronous where a `try` returns it", 
   ]);
 });
 
+it("a query that `waitUntil` is given runs beside its caller", async () => {
+  const code = `import knex from "knex"; export function main(ctx: any) { ctx.waitUntil(knex({})("users").del()); }`;
+  const effects = allCalls((await flowOf({ "main.ts": code }, "main")).steps).filter((call) => call.effect);
+  expect(effects.map((call) => call.async)).toEqual([true]);
+});
+
 it("Kysely's `$if` runs its callback only if the condition holds", async () => {
   const code = `
     import { Kysely } from "kysely";

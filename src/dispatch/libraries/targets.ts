@@ -4,6 +4,7 @@ import { namedLifeline } from "../../flow/participants.js";
 import type { LibraryCall } from "../../libraries/code.js";
 import { describeChain, type Description } from "../../libraries/describe.js";
 import { markLogger } from "../../libraries/noise/loggers.js";
+import { takesOperators } from "../../libraries/noise/streams.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { actionOf, changeOf } from "../../libraries/verbs.js";
 import { declarationOf, valueDeclaration } from "../../project/references.js";
@@ -37,7 +38,7 @@ export function libraryTarget(
   const { package: name, unresolved } = value.origin;
   const node = invocationOf(written);
   const chain = node ? chainEndingAt(tracer, value, node, frame, isHelped) : [];
-  const described: Partial<Description> = node ? describeChain(chain) : {};
+  const described: Partial<Description> = isPiped(chain) ? { isNoise: true } : node ? describeChain(chain) : {};
   const { call, subject } = described;
   const method =
     call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
@@ -93,6 +94,11 @@ export function libraryTarget(
     ...(node && isContinued(tracer, value, node, frame) && { isLink: true }),
     ...(unresolved && { unresolvedImport: unresolved }),
   });
+}
+
+/** Whether a chain goes on with operators, after calls that have their own arrow. */
+function isPiped(chain: LibraryCall[]): boolean {
+  return chain.slice(1).some(takesOperators);
 }
 
 /** As `next` is in `.catch(next)`. */
@@ -160,7 +166,8 @@ function isContinued(tracer: Tracer, { origin }: External, node: Invocation, fra
       (callee) =>
         callee.kind === "external" &&
         callee.origin.package === origin.package &&
-        callee.path.some((link) => link.kind === "call" && link.node === node),
+        callee.path.some((link) => link.kind === "call" && link.node === node) &&
+        !takesOperators(libraryCall(tracer, callee, next!, frame)),
     )
   );
 }

@@ -1,9 +1,11 @@
 // Where a value cannot be traced, a type annotation may still name the package that it comes from.
-import { isLookUp } from "../../libraries/rows.js";
+import type { Row } from "../../libraries/model.js";
+import { lookUpAt } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, localSymbol, resolveAlias, valueDeclaration } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  argumentsOf,
   calleeOf,
   isAccess,
   isAsync,
@@ -68,7 +70,10 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   const member = (owner: External | undefined, name: string | undefined): External | undefined => {
     if (!owner || name === undefined) return undefined;
     const added = addedBeside(project, owner, name);
-    return added ? inner(added) : extend(owner, { kind: "member", name });
+    if (added) return inner(added);
+    const value = extend(owner, { kind: "member", name });
+    // What a package only keeps for the project is not the package's own. A row that names no method is for the keys.
+    return lookUpRow(value)?.methods === "*" ? inner(declaredKey(project, value, name)) : value;
   };
   if (ts.isAssertionExpression(node)) return valueOfType(tracer, node.type, node, steps) ?? inner(node.expression);
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isAwaitExpression(node))
@@ -89,7 +94,11 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
     const receiver = methodCall(node)?.receiver;
     const isLink = !fn && receiver !== undefined && isInvocation(receiver);
     const callee = annotatedValue(tracer, calleeOf(node), isLink ? steps + 1 : steps - 1);
-    if (!callee || isLookUp(callee.origin.package, pathText(callee.path))) return undefined;
+    if (!callee) return undefined;
+    if (lookUpRow(callee)) {
+      const [key] = argumentsOf(node);
+      return key && ts.isStringLiteralLike(key) ? inner(declaredKey(project, callee, key.text)) : undefined;
+    }
     return extend(callee, { kind: "call", node, frame: tracer.top, callee });
   }
   if (ts.isBindingElement(node)) {
@@ -105,6 +114,20 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
   const { type, initializer } = node as ts.VariableDeclaration;
   if (type) return valueOfType(tracer, type, node, steps);
   return ts.isParameter(node) ? callbackParameter(tracer, node, steps) : inner(initializer);
+}
+
+function lookUpRow({ origin, path }: External): Row | undefined {
+  return lookUpAt(origin.package, pathText(path));
+}
+
+/** Where the project declares the type of a key, as in `Context<{ Variables: { db: Database } }>`. */
+function declaredKey(project: Project, lookUp: External, key: string): ts.Node | undefined {
+  const { checker } = project;
+  const typedBy = lookUpRow(lookUp)?.typedBy;
+  const argument = lookUp.path.findLast((link) => link.kind === "type")?.node?.typeArguments?.[0];
+  const keys = typedBy && argument && checker.getTypeAtLocation(argument).getProperty(typedBy);
+  const declaration = keys && valueDeclaration(checker.getTypeOfSymbol(keys).getProperty(key));
+  return declaration && project.isOwnTypes(declaration) ? declaration : undefined;
 }
 
 /** The platform's binding that `env.DB` is, whatever holds that `env`. */

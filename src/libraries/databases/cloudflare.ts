@@ -25,7 +25,7 @@ const SECTIONS: Record<string, string> = {
 const BY_NAME = /^(durable_objects|send_email|ratelimits)$/;
 
 const OTHER_TYPES = `D1DatabaseSession D1PreparedStatement R2MultipartUpload DurableObjectStub DurableObjectState
-  DurableObjectStorage SqlStorage VectorizeIndex Service WorkflowInstance`;
+  DurableObjectStorage SqlStorage VectorizeIndex Service WorkflowInstance ExecutionContext`;
 
 /** It reads TOML and JSON alike: a key that opens a table or a list starts a section. */
 function bindingsIn(config: string): [name: string, type: string][] {

@@ -1,5 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row, TableNames } from "../model.js";
+import type { Script } from "../runs.js";
+import { changeOf } from "../verbs.js";
 import { declaredAs } from "./queries.js";
 import { sqlRow } from "./sql.js";
 
@@ -26,10 +28,26 @@ function entityOf(call: LibraryCall): Expression | undefined {
   return told.argument(0).elements()[0]?.class();
 }
 
-function entityName(call: LibraryCall): string | undefined {
-  const entity = entityOf(call);
+function nameOf(entity: Expression | undefined): string | undefined {
   const schema = entity?.origins()[0]?.calls.find(({ name }) => /^(EntitySchema|defineEntity)$/.test(name));
   return entity && (declaredAs(entity) ?? (schema?.argument(0).property("name") ?? entity).constant());
+}
+
+function entityName(call: LibraryCall): string | undefined {
+  return nameOf(entityOf(call));
+}
+
+/** One list may hold instances of several entities. */
+function otherEntities(call: LibraryCall): Script {
+  const names = new Set(
+    call
+      .argument(0)
+      .elements()
+      .map((each) => nameOf(each.class())),
+  );
+  return [...names]
+    .filter((name) => name !== undefined && name !== entityName(call))
+    .map((subject) => ({ kind: "effect", label: call.name, subject, action: "write", change: changeOf(call.name) }));
 }
 
 function instanceOf(call: LibraryCall): Expression | undefined {
@@ -72,12 +90,20 @@ export const mikroOrm: Library = {
     { ...reading, methods: "findOne findOneOrFail refresh refreshOrFail", returns: instanceOf },
     { ...reading, methods: "find findAll", returns: (call) => instanceOf(call)?.list() },
     { ...reading, methods: "findAndCount findByCursor count countBy populate stream aggregate lock" },
-    { ...writing, methods: "insert insertMany upsert upsertMany persistAndFlush removeAndFlush" },
+    { ...writing, methods: "insert insertMany upsert upsertMany" },
+    { ...writing, methods: "persistAndFlush removeAndFlush", runs: otherEntities },
     { ...writing, methods: "nativeUpdate", change: () => "update" },
     { ...writing, methods: "nativeDelete", change: () => "delete" },
     // The unit of work keeps these for `flush`. Each is drawn where it is added, since only there is its entity known.
     { ...writing, methods: "create", on: MANAGER, isSync: true, returns: instanceOf },
-    { ...writing, methods: "persist remove", on: MANAGER, isLazy: true, returns: (call) => call.self() },
+    {
+      ...writing,
+      methods: "persist remove",
+      on: MANAGER,
+      isLazy: true,
+      runs: otherEntities,
+      returns: (call) => call.self(),
+    },
     { ...writing, methods: "assign", on: MANAGER, change: () => "update", isSync: true },
     { methods: "flush begin commit rollback", effect: "write" },
     sqlRow("execute"),

@@ -92,7 +92,8 @@ function declaredTables(search: Search): TableNames[] {
 
 const reading = { effect: "read", subject: entityName } satisfies Partial<Row>;
 const loading: Partial<Row> = { ...reading, runs: (call) => [choice("a row is found", listeners(call, "AfterLoad"))] };
-const writing = { effect: "write", subject: entityName } satisfies Partial<Row>;
+// A function among the values of a write gives raw SQL, as in `{ count: () => "count + 1" }`.
+const writing = { effect: "write", subject: entityName, callback: "never" } satisfies Partial<Row>;
 const relating: Partial<Row> = {
   on: /\.relation\(\)/,
   label(call) {
@@ -124,13 +125,14 @@ export const typeorm: Library = {
       methods: "insert update delete softDelete restore",
       on: BUILDER,
       verb: "write",
+      callback: "never",
       subject: (call) => entityName(call) ?? entityBuilt(call)?.name,
     },
     // These link and unlink rows, so `remove` deletes none of the entity's.
     { ...relating, methods: "set add remove addAndRemove", effect: "write", change: () => "update" },
     { ...relating, methods: "loadOne loadMany", effect: "read" },
     { methods: "orUpdate", on: BUILDER, noise: true, upserts: true },
-    { methods: "values", on: BUILDER, noise: true },
+    { methods: "set values", on: BUILDER, noise: true, callback: "never" },
     { methods: "from into", on: BUILDER, noise: true, subject: entityName },
     {
       methods: "getOne getOneOrFail",

@@ -10,6 +10,7 @@ import { callsOn, routeEntry, splitPath, type Dialect } from "./routers.js";
 const PACKAGES = ["hono", "@hono/zod-openapi"];
 const APP = /^((OpenAPI)?Hono|createFactory\(\)\.createApp)\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(^Context\(\)|\.#[01])$/;
+const VARIABLES = /(^Context\(\)|\.#[01])\.var$/;
 /** A store or a service that the platform binds to a name, as in `c.env.CACHE`. */
 const BINDING = /(?:^Context\(\)|\.#[01])\.env\.(\w+)/;
 const PLUMBING =
@@ -83,7 +84,7 @@ export const hono: Library = {
   plumbing: PLUMBING,
   ownerOf: ({ path }) => BINDING.exec(path)?.[1],
   members(owner, name, search) {
-    if (!/(^Context\(\)|\.#[01])\.var$/.test(owner.path)) return [];
+    if (!VARIABLES.test(owner.path)) return [];
     const set = search.callsBesideImport(PACKAGES, "set").filter((call) => call.argument(0).constant() === name);
     return set.length > 0 ? set.map((call) => call.argument(1)) : [search.unknown];
   },
@@ -101,16 +102,19 @@ export const hono: Library = {
       methods: "get",
       on: CONTEXT,
       noise: true,
+      looksUp: true,
+      typedBy: "Variables",
       returns: (call) =>
         call
           .self()
           .property("var")
           .property(firstConstant(call) ?? ""),
     },
+    { methods: "*", on: VARIABLES, looksUp: true, typedBy: "Variables" },
     // It sends a request of any method, so its name does not make it a read.
     { methods: "fetch", on: BINDING, effect: "unknown" },
     { methods: "set status header", on: CONTEXT, noise: true },
-    { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res)\b/, noise: true },
+    { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res|executionCtx)\b/, noise: true },
     { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },
   ],
 };

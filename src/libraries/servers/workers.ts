@@ -11,7 +11,9 @@ import { ANY_METHOD, covers, requestStart, whenAll } from "./paths.js";
 const RUNTIME = "cloudflare:runtime";
 const TOOLS = ["wrangler", "@cloudflare/workers-types", "@cloudflare/vite-plugin", "alchemy"];
 const CONFIGS = ["wrangler.jsonc", "wrangler.json", "wrangler.toml"];
-const USUAL_MAIN = /(^index|(^|\/)(_?worker|(src|workers?)(\/[^/]+)?\/index))\.m?[jt]s$/;
+const USUAL_MAIN = /(^index|(^|\/)(worker|(src|workers?)(\/[^/]+)?\/index))\.m?[jt]s$/;
+/** Only Cloudflare uses this name. */
+const PAGES_MAIN = /(^|\/)_worker\.m?[jt]s$/;
 
 /** The bindings in `env` are known by their own types, so the signatures leave it out. */
 function given(type: string): Signature {
@@ -47,6 +49,7 @@ function mayBeMain(file: string, search: Search): boolean {
   const main = config && /^[\s{]*"?main"?\s*[:=]\s*["'](?:\.\/)?([^"']+)/m.exec(config.text)?.[1];
   return (
     (main !== undefined && config!.folder + main === file) ||
+    PAGES_MAIN.test(file) ||
     (USUAL_MAIN.test(file) && search.files.dependsOn(file, TOOLS))
   );
 }
