@@ -147,7 +147,7 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
     case "hop":
       return expandHop(state, op, frame);
     case "exit": {
-      const { refuses: _refuses, ...exit } = op;
+      const { refuses: _refuses, assertsSetUp: _assertsSetUp, ...exit } = op;
       return [exit];
     }
     case "yield":

@@ -125,6 +125,8 @@ export interface Exit {
   written?: string;
   /** Set on a `return` that turns the request down. Only the call graph sees it. */
   refuses?: true;
+  /** Set on a `throw` that only says that the program is set up wrongly. No flow holds it. */
+  assertsSetUp?: true;
   /** The HTTP status with which the branch that it ends turns the request down, or the helper that gives it: `notFound`. */
   status?: string;
   /** What a diagram says that it returns. */

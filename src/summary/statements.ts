@@ -4,6 +4,7 @@ import { conditionOf } from "../syntax/conditions.js";
 import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
 import { refusalAround, statusAround } from "../syntax/refusals.js";
+import { assertsSetUp } from "../syntax/set-up.js";
 import { lowerLoop } from "./loops.js";
 import { requireNesting, type Lowered, type Lowering } from "./lowered.js";
 import { annotate, lowerBody, wordsFor } from "./notes.js";
@@ -59,7 +60,15 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
       { kind: "exit", how: "return", ...(refusalAround(node) && { refuses: true, ...statusField(node) }) },
     ];
   if (ts.isThrowStatement(node))
-    return [...state.expression(node.expression), { kind: "exit", how: "throw", thrown: thrownName(node.expression) }];
+    return [
+      ...state.expression(node.expression),
+      {
+        kind: "exit",
+        how: "throw",
+        thrown: thrownName(node.expression),
+        ...(assertsSetUp(node) && { assertsSetUp: true }),
+      },
+    ];
   if (ts.isBlock(node)) return lowerBody(state, node);
   if (ts.isIfStatement(node)) return lowerIf(state, node);
   if (ts.isIterationStatement(node, false)) return lowerLoop(state, node);

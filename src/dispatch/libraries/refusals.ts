@@ -36,7 +36,7 @@ export function isRefusing(call: CallOp): boolean {
 function throwsIn(ops: Op[], search: Search): boolean {
   return ops.some((op) => {
     if (op.kind === "exit")
-      return op.how === "throw" && op.target === undefined && !search.faults?.test(op.thrown ?? "");
+      return op.how === "throw" && op.target === undefined && !op.assertsSetUp && !search.faults?.test(op.thrown ?? "");
     if (op.kind === "call") return callThrows(op, search);
     // A function that is only stored, as on the request, throws where it is called.
     if (op.kind === "run") return op.fate.called && callThrows(op.call, search);
