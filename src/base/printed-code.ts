@@ -14,9 +14,10 @@ const SENDS_AS_IS = /\b(headers|params|env): \{|env\.\w*KEY\b|"--?[a-z][\w-]*", 
 
 /** With no syntax tree to go by, it withholds every literal of a test that has a secret's name or a command in it. */
 export function shownCode(code: string): string {
-  const isKey = (index: number): boolean => BEFORE_KEY.test(code.slice(Math.max(0, index - 80), index));
+  const isKey = (literal: string, index: number): boolean =>
+    BEFORE_KEY.test(code.slice(Math.max(0, index - 80), index)) || code.startsWith(" in ", index + literal.length);
   const withoutValues = code.replace(LITERAL, (literal, index) =>
-    isKey(index) ? literal : " ".repeat(literal.length),
+    isKey(literal, index) ? literal : " ".repeat(literal.length),
   );
   const ends = [0, ...Array.from(withoutValues.matchAll(/&&|\|\|/g), ({ index }) => index), code.length];
   const tests = ends.slice(1).map((end, at) => {
@@ -26,7 +27,9 @@ export function shownCode(code: string): string {
       SENDS_AS_IS.test(test) ||
       names.some((name) => isSecretName(name) || (name.endsWith("(") && (takesSecret(name) || runsCommand(name)))) ||
       /[?=]" \+ "/.test(test);
-    return test.replace(LITERAL, (literal, index) => shownLiteral(literal, hasSecret && !isKey(start + index)));
+    return test.replace(LITERAL, (literal, index) =>
+      shownLiteral(literal, hasSecret && !isKey(literal, start + index)),
+    );
   });
   return tests.join("");
 }

@@ -24,10 +24,12 @@ export function lastName(node: ts.Expression): string | undefined {
   return ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
 }
 
-/** Whether it names a value, as in `headers["token"]`, and so is not that value. */
+/** Whether it names a value, as in `headers["token"]` or `"user" in auth`, and so is not that value. */
 export function isKey(part: ts.Node): boolean {
   const { parent } = part;
   if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === part;
+  if (ts.isBinaryExpression(parent))
+    return parent.operatorToken.kind === ts.SyntaxKind.InKeyword && parent.left === part;
   return ts.isCallExpression(parent) && lookedUp(parent) === part;
 }
 

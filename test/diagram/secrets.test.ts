@@ -23,6 +23,7 @@ const PUBLIC = [
   'token.type === "Identifier"',
   'typeof token === "string"',
   'password === ""',
+  '"response" in authToken',
   'token && user.role === "admin"',
   'user.role === "owner" || token',
   'req.get("authorization") === token',
