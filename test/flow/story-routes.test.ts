@@ -132,3 +132,40 @@ test("a large handler that its wrapper may run early is told on the main path", 
   const after = arrows.slice(arrows.findIndex((arrow) => arrow.endsWith("update token")));
   expect(after.filter((arrow) => arrow.endsWith("create order"))).toHaveLength(1);
 });
+
+const SIGN_IN = `async function signIn(request, action) { if (!request.user) throw new HttpError(401); return { ...request.user }; }
+  async function authenticate(request) { if (!request.user) return { response: new Response("", { status: 401 }) }; return { id: 1 }; }`;
+
+test.each([
+  ["if (!format) throw new Error(); next();", "", /^(?![^]*#guard)/],
+  ["if (!format) throw new HttpError(503); next();", "", /#guard/],
+  ["const { format } = request; if (!format) throw new Error(); next();", "", /#guard/],
+  [
+    "next();",
+    'const user = await signIn(request, "order:edit"); request.keep(user.id, user);',
+    /signIn order.+edit.* #guard/,
+  ],
+  [
+    "next();",
+    'const auth = await authenticate(request); if ("response" in auth) return auth.response;',
+    /authenticate.* #guard[^]*response.* in auth/,
+  ],
+  [
+    "next();",
+    "if (!request.id) return next(new Failure(404));",
+    /^(?![^]*new Failure)[^]*throws Failure 404 if !request.id/,
+  ],
+  ["next();", "if (!request.id) return response.sendStatus(404);", /returns 404 if !request.id/],
+])("a story tells the refusals of `%s` and of a wrapped `%s`", async (middleware, start, expected) => {
+  const source = `${DB} import express from "express"; ${SIGN_IN}
+    class Failure { constructor(public status: number) {} }
+    let format; export function configure(given) { format = given; }
+    const wrap = (run) => (request, response, next) => Promise.resolve(run(request, response, next)).catch(next);
+    const app = express(); app.use((request, response, next) => { ${middleware} });
+    app.post("/orders", wrap(async (request, response, next) => {
+      ${start}
+      await db.order.create({});
+    }));
+    app.use((error, request, response, next) => response.end());`;
+  expect((await traceOf(source, { detail: "story" }, "POST /orders")).output).toMatch(expected);
+});

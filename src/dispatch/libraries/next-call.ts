@@ -14,8 +14,18 @@ import {
 import type { LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { nameNode, writtenName } from "../../syntax/names.js";
-import { calleeOf, declaredName, isWithin, ownNodes, scopeOf, type Invocation } from "../../syntax/nodes.js";
+import { nameNode, thrownName, writtenName } from "../../syntax/names.js";
+import {
+  argumentsOf,
+  calleeOf,
+  declaredName,
+  isInvocation,
+  isWithin,
+  ownNodes,
+  scopeOf,
+  unwrap,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
 import { stepsTowards } from "./dispatcher-steps.js";
@@ -240,12 +250,22 @@ function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
   // The error goes past the `catch`, as no `throw` does. One that spells its status reads as the answer that it becomes.
   if (at.isCaught || (following?.kind === "exit" && following.status)) return plain(call, "on");
   const isLast = following === undefined || following.kind === "exit";
-  if (at.isInBranch && isLast) return plain(THROW, "throw");
+  if (at.isInBranch && isLast) return plain(throwOf(at, call), "throw");
   // Nothing shows whether what it is given is an error or nothing.
   const maybe = choice<Op>("it passes an error", [THROW]);
   return isLast
     ? { ...passed, before: [maybe, RETURN], outcomes: new Set(["throw", "next"]) }
     : plain(maybe, "throw", "on");
+}
+
+/** The throw that `next(error)` amounts to. It names an error that is made in place, with its status. */
+function throwOf(at: Position, call: CallOp): Exit {
+  const [error] = writtenAs(at, call).flatMap((node) => node.arguments.map(unwrap));
+  if (!error || !isInvocation(error)) return THROW;
+  const status = argumentsOf(error)
+    .filter(ts.isNumericLiteral)
+    .find(({ text }) => /^[45]\d\d$/.test(text));
+  return { ...THROW, thrown: [thrownName(error), status?.text].filter(Boolean).join(" ") || undefined };
 }
 
 function cutBlock(at: Position, source: Block<Op>): Cut {

@@ -16,11 +16,13 @@ import {
 import { isBareCheck, mapExits, ownExits, simplify } from "../simplify.js";
 import { withSharedArrows } from "./around.js";
 import { isOpen, type Choice } from "./choice.js";
+import { withGuardMark } from "./denials.js";
 import { acts, type StoryNode, type Tree } from "./tree.js";
 
 const OTHER_TARGETS = "… others are not drawn";
 
-export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
+export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
+  const { nodes } = tree;
   let scopes = 0;
   const shared = new Set<Step>();
 
@@ -60,7 +62,7 @@ export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
     const { step } = node;
     const showing = choice.calls.get(node.key);
     if (!showing) return [];
-    const marked = { ...step, from, ...(node.kind === "guard" && { guard: true as const }) };
+    const marked = { ...withGuardMark(node, tree), from };
     const folded: Call = { ...marked, steps: viewNotes(node), ...(hidesCalls(node) && { folded: true }) };
     if (showing === "shared") shared.add(folded);
     if (showing === "folded" || showing === "shared") return [folded];
@@ -74,7 +76,9 @@ export function prune(steps: Step[], { nodes }: Tree, choice: Choice): Step[] {
     const own = step.async && node.facts.isWrapped ? undetached(step.steps) : step.steps;
     const inside = within(own, isInline ? undefined : { was: step.to, is: from });
     // A function that is not drawn may throw, as a folded one may.
-    const body = simplify(withoutEarlyReturns(simplify(isInline ? inside : withoutBareThrows(inside))));
+    const kept = simplify(isInline || node.facts.isWrapped ? inside : withoutBareThrows(inside));
+    // A wrapped handler is the entry to a reader, so its early exits are told as an entry's are.
+    const body = node.facts.isWrapped ? kept : simplify(withoutEarlyReturns(kept));
     if (ownExits(body).every(({ how }) => how !== "return")) return body;
     const id = `t${++scopes}`;
     const left = mapExits(body, (exit) => [

@@ -53,7 +53,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   const byFunction = new Map<string, StoryNode>();
 
   function collect(inner: Step[], parent: StoryNode | undefined, blocks: StoryNode["blocks"]): StoryNode[] {
-    return inner.flatMap((step): StoryNode[] => {
+    return inner.flatMap((step, at): StoryNode[] => {
       if ("branches" in step)
         return step.branches.flatMap((each, branch) =>
           collect(each.steps, parent, [...blocks, { block: step, branch }]),
@@ -80,7 +80,10 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         step.effect !== undefined ||
         node.twin?.hasEffect ||
         (node.children.some(({ hasEffect }) => hasEffect) && !isFactory(node));
-      node.kind = kindOf(node);
+      const next = inner[at + 1];
+      // As in `next(new NotFound())`, where the note of the throw names the error.
+      const isThrown = next?.kind === "exit" && next.thrown?.split(" ")[0] === own.call.name;
+      node.kind = isThrown && !node.hasEffect && !hasWords(own) ? "noise" : kindOf(node);
       return [node];
     });
   }
