@@ -181,3 +181,9 @@ test("calls that stand at the same offset of two files are two calls", async () 
     "POST /dog: create dog",
   ]);
 });
+
+test("a nested write is not lost among the other writes of its field's name", async () => {
+  const others = times(1200, (at) => `export function set${at}(user: any) { user.a.b.c.settings = {}; }`);
+  const footprint = await footprintOf("await db.user.create({ data: { settings: { create: {} } } });", others);
+  expect(labelsOf(footprint)).toEqual(["create settings", "create user"]);
+});

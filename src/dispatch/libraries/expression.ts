@@ -59,6 +59,7 @@ import { attributeValues } from "./attributes.js";
 import { appliedBy } from "./decorators.js";
 import { destinationOf } from "./destination.js";
 import { callsEnclosing, mayBeStopped } from "./enclosing.js";
+import { readOption } from "./options.js";
 import { baseArgumentsOf } from "./heirs.js";
 import {
   conditionBeside,
@@ -220,7 +221,7 @@ class TracedExpression implements Expression {
     const tracer = this.#tracer;
     const { node, frame } = this.source;
     return expression(tracer, {
-      values: () => tracer.read(this.#values, name),
+      values: () => readOption(tracer, this.#values, name, node),
       node: writtenProperty(node, name),
       frame,
       certain: () => {
@@ -367,7 +368,10 @@ class TracedExpression implements Expression {
     const properties = this.#values.flatMap((value) => writtenProperties(tracer, value));
     return [
       ...properties.map(({ name, owner, node, frame }) =>
-        member(name, expression(tracer, { values: () => tracer.read([owner], name), node, frame })),
+        member(
+          name,
+          expression(tracer, { values: () => readOption(tracer, [owner], name, this.source.node), node, frame }),
+        ),
       ),
       ...this.methods().map((method) => member(declaredName(sourceOf(method).node!) ?? "", method)),
     ];
