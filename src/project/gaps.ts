@@ -13,6 +13,8 @@ import { rangeOf } from "./workspaces.js";
 export interface Unresolved {
   /** The name that `external` in the config gives to the file that is meant. */
   externalName?: string;
+  /** The shown path of the JSON file that is meant, which is no source. */
+  json?: string;
   /** What to do about it, as a sentence. */
   advice: string;
 }
@@ -33,7 +35,8 @@ export function explainUnresolved(
   if (!isOwn || isDeclared(disk, modules, specifier, importer)) return undefined;
   const meant = stem === undefined ? [] : ENDINGS.map((end) => stem.replace(/\.js$/, "") + end);
   const externalName = meant.map(paths.externalName).find(Boolean);
-  return { ...(externalName && { externalName }), advice: advise() };
+  const json = stem?.endsWith(".json") && paths.shown(stem);
+  return { ...(externalName && { externalName }), ...(json && { json }), advice: advise() };
 
   function advise(): string {
     const extension = UNREAD.exec(specifier)?.[0];

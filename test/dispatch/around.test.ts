@@ -1,6 +1,8 @@
 // What runs around an entry, where an application puts that together in pieces.
 import { expect, test } from "vitest";
+import { analysisOf } from "../support/entries.js";
 import { arrowsOf, sketchOf, traceOf } from "../support/flows.js";
+import { makeProject } from "../support/project.js";
 
 const TSCONFIG = JSON.stringify({ compilerOptions: { lib: ["esnext"], experimentalDecorators: true } });
 const NEST = `import { Controller, Get, Module } from "@nestjs/common"; import { APP_GUARD, NestFactory } from "@nestjs/core";`;
@@ -94,4 +96,29 @@ test("a tRPC middleware that a factory makes is named for the factory", async ()
     const withLimit = (most: number) => t.middleware(async ({ next }) => next());
     export const main = t.procedure.use(withLimit(1)).query(() => {});`;
   expect(arrowsOf((await traceOf(source)).flow)).toEqual(["main.ts → guards: withLimit"]);
+});
+
+test("routers that plugins register, alone or in a list, have the prefix and the guard of the loop that mounts them", () => {
+  const plugin = (name, spread, add) => ({
+    [`${name}/about.json`]: JSON.stringify({ id: name, tokens: { hook: "letmein" } }),
+    [`${name}/index.ts`]: `import Router from "koa-router"; import { add } from "../main";
+      import about, { id } from "./about.json"; import defaults from "some-package"; const router = new Router();
+      router.get("/" + about.id, () => {}); router.put("/" + id + "/" + about.tokens.hook, () => {});
+      const plugin = { ...${spread}, router }; ${add};`,
+  });
+  const { root } = makeProject({
+    "main.ts": `import Koa from "koa"; import Router from "koa-router"; const plugins = []; const auth = new Router();
+      export function add(given) { if (Array.isArray(given)) given.forEach((each) => plugins.push(each)); else plugins.push(given); }
+      async function signedIn(ctx, next) { if (!ctx.headers.user) ctx.throw(401); await next(); }
+      for (const { router } of plugins) auth.use("/auth", signedIn, router.routes());
+      new Koa().use(auth.routes());`,
+    ...plugin("mail", "defaults", "add(plugin)"),
+    ...plugin("keys", "about", "add([plugin])"),
+  });
+  expect(analysisOf(root).guards).toEqual({
+    "GET /auth/mail": "signedIn",
+    "GET /auth/keys": "signedIn",
+    "PUT /auth/mail/:hook": "signedIn",
+    "PUT /auth/keys/:hook": "signedIn",
+  });
 });

@@ -55,7 +55,25 @@ export function callbackArguments(
   element?: Item,
 ): Arguments {
   const library = callees.find((callee) => callee.kind === "external");
-  if (library) return () => libraryCallbackArguments(tracer, library, call, frame);
+  if (!library) return builtinCallbackArguments(tracer, call, frame, callees, element);
+  const fromLibrary: Arguments = () => libraryCallbackArguments(tracer, library, call, frame);
+  if (!callees.some(({ kind }) => kind === "builtin")) return fromLibrary;
+  // The receiver of a `forEach` may be a package's list in one run, and the project's own in another.
+  return () => {
+    const own = builtinCallbackArguments(tracer, call, frame, callees, element)();
+    const known = (index: number): Values =>
+      itemAt(own, index).filter((value) => value !== UNKNOWN && !isNothing(value));
+    return fromLibrary().map((item, index) => ({ ...item, values: () => [...item.values(), ...known(index)] }));
+  };
+}
+
+function builtinCallbackArguments(
+  tracer: Tracer,
+  call: Invocation,
+  frame: Frame,
+  callees: Values,
+  element?: Item,
+): Arguments {
   const model = modelOf(call, callees);
   const { when, gives } = callbackOf(model) ?? {};
   const method = methodCall(call);

@@ -12,6 +12,7 @@ import { extend } from "./externals.js";
 import { tableMember } from "./function-tables.js";
 import { frameFor } from "./frames.js";
 import { globalMember, isGlobalObject } from "./globals.js";
+import { orJson } from "./json.js";
 import { assignedExport } from "./modules.js";
 import { objectMember } from "./objects.js";
 import { derivedMember, prototypeOf, proxyMember } from "./prototypes.js";
@@ -71,6 +72,7 @@ export function memberOf(tracer: Tracer, value: Value, name: string, counts = ev
     case "builtin":
       return isGlobalObject(value) ? globalMember(tracer, name) : [builtin(value.name && `${value.name}.${name}`)];
     case "external":
+      if (value.origin.isJson) return [orJson(tracer.project, extend(value, { kind: "member", name }))];
       return (
         addedMembers(tracer, value, name) ??
         tableMember(tracer, value, name) ??

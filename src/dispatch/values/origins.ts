@@ -18,6 +18,8 @@ export interface Origin {
   /** The export, and the members of it, that an import names. */
   names?: string[];
   unresolved?: UnresolvedImport;
+  /** Set where `package` is the path of one of the project's JSON files. */
+  isJson?: true;
 }
 
 function named(name: string): Origin {
@@ -64,7 +66,7 @@ export function originOfImport(project: Project, specifier: ts.StringLiteralLike
   if (why?.externalName) return { package: why.externalName };
   return why
     ? {
-        ...origin,
+        ...(why.json ? { package: why.json, isJson: true } : origin),
         unresolved: { advice: why.advice, specifier: specifier.text, site: project.siteOf(specifier) },
       }
     : origin;

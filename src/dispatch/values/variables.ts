@@ -22,6 +22,7 @@ import {
 import { asAnnotated, objectOfType, orAnnotated } from "./annotated.js";
 import { foreign } from "./externals.js";
 import { frameOf, framesAt, withThis } from "./frames.js";
+import { orJson } from "./json.js";
 import { originOf, originOfAlias } from "./origins.js";
 import { ANY_ARGUMENT, FLAG } from "./unknowns.js";
 import {
@@ -90,8 +91,10 @@ function meaningOf(project: Project, alias: ts.Symbol): { values: Values } | { d
   const declaration = valueDeclaration(symbol);
   const only = (value: Value): { values: Values } => ({ values: [value] });
   const imported = originOfAlias(project, alias);
-  if (imported)
-    return only(foreign(imported, !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body)));
+  if (imported) {
+    const isUntyped = !declaration || (ts.isModuleDeclaration(declaration) && !declaration.body);
+    return only(orJson(project, foreign(imported, isUntyped)));
+  }
   if (declaration && project.isOwn(declaration)) {
     project.requireValidSyntax(declaration.getSourceFile());
     const isModule =
