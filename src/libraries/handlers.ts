@@ -5,12 +5,18 @@ import type { LibraryCall } from "./code.js";
 const LISTENER = "(listener|handler|hook|command|route|job|task|tool|method|service|function|worker|consumer|server)s?";
 /** The names of calls that keep a function for later, in lower-case words. */
 const REGISTERS = [
-  /^(on|once|register|subscribe|consume|listen (to|for)|handler?|hook|schedule)\b/,
-  /^(command|action|event|message|hears|shortcut|work|process|cron|route|serve|task|tool|define)$/,
+  /^(on|once|register|subscribe|consume|listen (to|for)|hook|schedule)\b/,
+  /^(handler?|command|action|event|message|hears|shortcut|work|process|cron|route|serve|task|tool|define)$/,
   new RegExp(`^(add|set|create|define)\\b.* ${LISTENER}$|\\b(worker|consumer)$`),
 ];
 /** What such a file sets up is a tool of the build, and no part of the application. */
 export const CONFIGURES_TOOL = /(^|\/)(\.[^/.][^/]*\/|[^/]+\.config\.[cm]?[jt]s$)/;
+/** What these are given stands in for a module, or is a test. */
+export const TEST_RUNNERS = /^(vitest|@jest\/globals|(node|bun):test)$/;
+/** These run their function at once, though they may be given a name for it. */
+const RUNS_AT_ONCE = /^(runIn|with)[A-Z]/;
+/** Such an event tells how one piece of work is going, as a stream's do, and brings no new work. */
+const TELLS_PROGRESS = /^(error|end|finish|data|drain|progress|start)$/;
 /** These register only with a path. */
 const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
 /** These register only with a key. */
@@ -32,6 +38,14 @@ export function isRegistering(name: string, key?: string): boolean {
   );
 }
 
+export function runsAtOnce(name: string): boolean {
+  return RUNS_AT_ONCE.test(name);
+}
+
+export function tellsProgress(key: string | undefined): boolean {
+  return TELLS_PROGRESS.test(key ?? "");
+}
+
 export function isHandlerOption(name: string): boolean {
   return HANDLER_OPTION.test(name);
 }
@@ -44,7 +58,7 @@ export function isStartUpEvent(key: string | undefined): boolean {
   return STARTS_UP.test(key ?? "");
 }
 
-/** Whether a function that nothing calls may set the application up. Most such methods are a view's or a service's. */
+/** Whether a function that nothing calls may set the application up. Most such methods are a view's, a service's or a callback. */
 export function mayStartUp(name: string, isMethod: boolean): boolean {
   return isMethod ? SETS_UP.test(name) : !/^use[A-Z]/.test(name);
 }

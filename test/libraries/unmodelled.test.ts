@@ -47,6 +47,17 @@ const FILES = {
     export const shout = onDocumentCreated("notes/{id}", (event) => event.data.ref.set({}));`,
   "page.tsx": `import { form } from "forms"; function save() {}
     export default function Page() { return <form onSubmit={form().onSubmit(() => save())} />; }`,
+  "editor.ts": `import { action, editor, hub, runInAction, resize, Extension } from "editing"; function work() {}
+    const uploader = (kind) => async () => { editor.chain().command(() => work()); };
+    const upload = uploader("pdf");
+    export function pick(input) { input.onchange = () => upload(); }
+    export const menu = Extension.create({ addCommands() { editor.commands.command(() => work()); } });
+    const rename = action(() => work());
+    export function shrink() { rename(); runInAction("shrink", () => work()); resize().on("error", () => work()); }
+    hub.handleConnection({ send() { work(); } });
+    const plugin = (name) => (bot) => { hub.on("joined", () => work()); };
+    hub.use(plugin("greeter"));`,
+  "server/test/setup.ts": `import { vi } from "vitest"; vi.mock("redis", () => ({}));`,
   "vite.config.ts": `import { defineConfig } from "vite"; export default defineConfig(async () => ({}));`,
   "server.ts": `import express from "express";
     import { safely, watch } from "wrappers";
@@ -68,6 +79,7 @@ describe("a package with no model", () => {
       "onRequest hello": ["handler onRequest hello", ""],
       "onDocumentCreated notes/{id}": ["handler onDocumentCreated notes/{id}", "set notes"],
       "watch prices": ["handler watch prices", ""],
+      "on joined": ["handler on joined", ""],
       "task nightly": ["handler task nightly", ""],
       "Subscribe order.paid": ["Orders.paid", ""],
     });

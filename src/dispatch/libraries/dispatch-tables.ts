@@ -29,7 +29,7 @@ import type { Tracer } from "../values/value.js";
 import { expression, libraryCallsAt, sourceOf, writtenExpression } from "./expression.js";
 import type { Registration } from "./registrations.js";
 import { searchIn } from "./search.js";
-import { keptBy, runningIn } from "./stored.js";
+import { keptBy, lookedUpIn, runningAmong } from "./stored.js";
 
 /** Gives the entries that a function is to a package. */
 type EntriesOf = (fn: ts.Node) => Registration[];
@@ -64,7 +64,8 @@ export function dispatchedAt(tracer: Tracer, node: ts.Node, entriesOf: EntriesOf
       ? rowAdded(tracer, node)
       : rowWritten(tracer, node);
   if (!row?.handler.isFunction()) return [];
-  const calls = row.files().flatMap((file) => runningIn(tracer, file, sourceOf(row.handler).values()));
+  const lookedUp = row.files().flatMap((file) => lookedUpIn(tracer.project, file));
+  const calls = runningAmong(tracer, lookedUp, sourceOf(row.handler).values());
   const servers = uniqueBy(calls, ({ call }) => call).flatMap(({ call }) => serversAbove(tracer, [call], entriesOf));
   const [first] = servers;
   // A loop may have given each row to a package, inside a wrapper.

@@ -13,6 +13,9 @@ import {
   isStartUpEvent,
   keysOf,
   mayStartUp,
+  runsAtOnce,
+  tellsProgress,
+  TEST_RUNNERS,
 } from "../../libraries/handlers.js";
 import { librariesOf, rowFor } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
@@ -24,6 +27,7 @@ import {
   argumentsOf,
   calleeOf,
   declaredName,
+  hasModifier,
   invocationOf,
   isAsync,
   isDiscarded,
@@ -38,6 +42,7 @@ import {
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
+import { callsOf } from "../values/calls-of.js";
 import { frameAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
@@ -56,7 +61,8 @@ type StartUp = "sure" | "uncalled" | undefined;
 
 function isUnmodelled(call: LibraryCall): boolean {
   const { package: name, isUnresolved } = call.receiver;
-  return librariesOf(name).every(({ isPartial }) => isPartial) && !rowFor(call) && !isUnresolved;
+  if (isUnresolved || TEST_RUNNERS.test(name)) return false;
+  return librariesOf(name).every(({ isPartial }) => isPartial) && !rowFor(call);
 }
 
 function holdsFunction(argument: ts.Expression): boolean {
@@ -82,7 +88,7 @@ function mayRegister(project: Project, node: Invocation): boolean {
   const name = writtenName(calleeOf(node));
   const text = ts.isStringLiteralLike(first) ? first.text : undefined;
   // What is called by no name, as in `rule()(fn)`, only wraps its function.
-  if (/^use[A-Z]|[^\w$]/.test(name)) return false;
+  if (/^use[A-Z]|[^\w$]/.test(name) || runsAtOnce(name)) return false;
   const hasFunction = given.some(holdsFunction);
   if (ts.isSourceFile(scopeOf(node)))
     return hasFunction || isRegistering(name, text) || (text !== undefined && given.length > 1);
@@ -107,13 +113,13 @@ function isOwnHelper(project: Project, member: Expression): boolean {
 function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; option?: string }[] {
   const last = call.arguments.findLast((each) => each.isFunction());
   if (last) return [{ fn: last }];
-  const options = call.arguments
-    .filter((each) => each.isObject())
-    .flatMap((each) => each.members())
-    .filter(({ name, value }) => !/^use[A-Z]/.test(name) && !isOwnHelper(project, value))
-    .flatMap(({ name, value }) => (value.isFunction() ? [{ fn: value, option: name }] : []));
-  const named = options.filter(({ option }) => isHandlerOption(option));
-  return named.length > 0 || !isRegistering(call.name) ? named : options;
+  const members = call.arguments.filter((each) => each.isObject()).flatMap((each) => each.members());
+  const options = (fits: (name: string) => boolean): ReturnType<typeof functionsGiven> =>
+    members
+      .filter(({ name, value }) => fits(name) && value.isFunction() && !isOwnHelper(project, value))
+      .map(({ name, value }) => ({ fn: value, option: name }));
+  const named = options(isHandlerOption);
+  return named.length > 0 || !isRegistering(call.name) ? named : options((name) => !/^use[A-Z]/.test(name));
 }
 
 /** A package may also run a function at once, as a retry does, or only wrap it. */
@@ -122,9 +128,13 @@ function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: 
   // With no key, this is how an observable is read, anywhere in a program.
   if (call.name === "subscribe" && call.argument(0).elements()[0]?.constant() === undefined && !isMessageOption(option))
     return ts.isSourceFile(scopeOf(node)) ? "sure" : undefined;
-  if (isRegistering(call.writtenName(), key) || isMessageOption(option)) return "uncalled";
-  if (isPromised(node)) return undefined;
+  if (isMessageOption(option)) return "uncalled";
   const holder = holderOfValue(node);
+  if (isRegistering(call.writtenName(), key)) {
+    if (key === undefined && isWrapping(tracer.project, node, holder)) return undefined;
+    return tellsProgress(key) ? "sure" : "uncalled";
+  }
+  if (isPromised(node)) return undefined;
   const isUnused = isDiscarded(resultOf(node));
   if (key !== undefined && isUnused) return "uncalled";
   const isRunElsewhere = holder && referencesTo(tracer.project, holder).some(isRunOrPassed);
@@ -133,6 +143,12 @@ function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: 
     .values()
     .some((value) => value.kind === "closure" && isAsync(value.node));
   return waits ? "sure" : undefined;
+}
+
+/** Whether a call's result is a function for the project's own use, as in `const rename = action(fn)`. */
+function isWrapping(project: Project, node: Invocation, holder: ts.Node | undefined): boolean {
+  if (!holder || ts.isExportAssignment(holder)) return false;
+  return !ts.isVariableDeclaration(holder) || referencesTo(project, holder).some((use) => invocationOf(use));
 }
 
 /** What a package gives to its handler is the package's own. */
@@ -186,23 +202,50 @@ export function handlersGivenBy(tracer: Tracer, node: Invocation, isEntry: IsMod
 function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
   const scope = scopeOf(node);
   if (ts.isSourceFile(scope)) return "sure";
-  if (depth === MOST_CALLERS || rendersJsx(tracer.project, scope) || (isFn(scope) && isEntry(scope))) return undefined;
-  const { project } = tracer;
+  if (depth >= MOST_CALLERS || rendersJsx(tracer.project, scope) || (isFn(scope) && isEntry(scope))) return undefined;
   const isMade = ts.isConstructorDeclaration(scope) || !isFn(scope);
   const declaration = isMade ? (ts.findAncestor(scope, ts.isClassLike) ?? scope) : scope;
-  const holder = ts.isExpression(declaration) ? holderOfValue(declaration) : declaration;
-  if (holder && (ts.isExportAssignment(holder) || ts.isBinaryExpression(holder))) return "uncalled";
-  const isInPlace = !holder || (ts.isExpression(declaration) && isInvocation(wrapped(declaration).parent));
-  const places = isInPlace ? [declaration] : usesIn(project, holder);
-  const uses = places.filter((use) => isRunOrPassed(use));
+  return startUpOfValue(tracer, declaration, isEntry, depth, isMade);
+}
+
+/** @param value A function, a class, or a call that gives a function. */
+function startUpOfValue(
+  tracer: Tracer,
+  value: ts.Node,
+  isEntry: IsModelledEntry,
+  depth: number,
+  isMade = false,
+): StartUp {
+  const { project } = tracer;
+  if (ts.isExpression(value) && isReturned(value)) return startUpOfResult(tracer, scopeOf(value), isEntry, depth + 1);
+  const holder = ts.isExpression(value) ? holderOfValue(value) : value;
+  // A module may export it so. Inside a function, as in `input.onchange = …`, it is kept for an event.
+  if (holder && (ts.isExportAssignment(holder) || ts.isBinaryExpression(holder)))
+    return ts.isSourceFile(scopeOf(holder)) ? "uncalled" : undefined;
+  const isInPlace = !holder || (ts.isExpression(value) && isInvocation(wrapped(value).parent));
+  const uses = (isInPlace ? [value] : usesIn(project, holder)).filter(isRunOrPassed);
   if (uses.length === 0) {
-    const isMethod = !isMade && ts.isClassElement(holder ?? declaration);
-    const mayStart = isMade || mayStartUp(declaredName(holder ?? declaration) ?? "", isMethod);
-    return mayStart ? "uncalled" : undefined;
+    const isMethod = ts.isClassElement(holder ?? value) || ts.isObjectLiteralElement(holder ?? value);
+    return isMade || (holder && mayStartUp(declaredName(holder) ?? "", isMethod)) ? "uncalled" : undefined;
   }
-  const found = uses.map((use) =>
-    isRunLater(tracer, use, isEntry, depth + 1) ? undefined : startUpOf(tracer, use, isEntry, depth + 1),
+  return surest(
+    uses.map((use) =>
+      isRunLater(tracer, use, isEntry, depth + 1) ? undefined : startUpOf(tracer, use, isEntry, depth + 1),
+    ),
   );
+}
+
+/** A function that a factory gives runs where its result is run, which may be long after the factory was. */
+function startUpOfResult(tracer: Tracer, factory: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
+  if (depth >= MOST_CALLERS) return undefined;
+  const { calls } = callsOf(tracer.project, factory);
+  if (calls.length > 0) return surest(calls.map((call) => startUpOfValue(tracer, call, isEntry, depth)));
+  const holder = ts.isExpression(factory) ? holderOfValue(factory) : factory;
+  const isDefault = holder && (ts.isExportAssignment(holder) || hasModifier(holder, ts.SyntaxKind.DefaultKeyword));
+  return isDefault ? "uncalled" : undefined;
+}
+
+function surest(found: StartUp[]): StartUp {
   return found.includes("sure") ? "sure" : found.find(Boolean);
 }
 
@@ -212,11 +255,7 @@ function usesIn(project: Project, declaration: ts.Node): ts.Node[] {
 }
 
 function isRunOrPassed(use: ts.Node): boolean {
-  return (
-    invocationOf(use) !== undefined ||
-    isInvocation(wrapped(use).parent) ||
-    (isFn(use) && isReturned(use as ts.Expression))
-  );
+  return invocationOf(use) !== undefined || isInvocation(wrapped(use).parent);
 }
 
 function rendersJsx(project: Project, scope: ts.Node): boolean {

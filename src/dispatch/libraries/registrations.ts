@@ -208,9 +208,10 @@ export function ownRegistrationsAt(tracer: Tracer, node: ts.Node): Registration[
     return modelled.length > 0 ? modelled : whereGiven(tracer, fn, fn, (call) => unmodelledHandlers(tracer, call));
   };
   return remember(known, node, () => {
-    if (isInvocation(node) && registeredBy(tracer, node).length > 0) return [];
     const rows = dispatchedAt(tracer, node, serving);
-    return rows.length > 0 || !isInvocation(node) ? rows : subscribedBy(tracer, node);
+    if (!isInvocation(node)) return rows;
+    const own = rows.length > 0 ? rows : subscribedBy(tracer, node);
+    return own.length > 0 && registeredBy(tracer, node).length > 0 ? [] : own;
   });
 }
 

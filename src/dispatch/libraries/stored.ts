@@ -36,7 +36,7 @@ const MOST_HELPERS = 2;
 /** How a function keeps what it is given. */
 export interface Keeping {
   /** The write. */
-  store: ts.Node;
+  store: ts.Expression;
   /** Whether it adds to what is there for the key, so that a key may have several. */
   isAdding: boolean;
 }
@@ -50,7 +50,9 @@ export function keepingIn(project: Project, fn: Fn, depth = 0): Keeping | undefi
       readsInput(project, parts, fn, true, [key]) && readsInput(project, parts, fn, true, others);
     const isWrite = (node: ts.Node): node is ts.Expression =>
       isAssignment(node) ? ts.isElementAccessExpression(unwrap(node.left)) : builtinAsWritten(node).adds !== undefined;
-    const store = ownNodes(fn.body, isWrite).find((write) => readsBoth([write]) && isRunFrom(project, write));
+    const store = ownNodes(fn.body, isWrite).find(
+      (write) => readsBoth([write]) && callsOutOf(project, write).length > 0,
+    );
     if (store) {
       const spreads = ownNodes(store, ts.isArrayLiteralExpression).length > 0;
       return {
@@ -102,24 +104,27 @@ function sourceOfLocal(variable: ts.Node): ts.Node | undefined {
   return ts.isParameter(variable) ? methodCall(wrapped(variable.parent).parent)?.receiver : undefined;
 }
 
-/** Whether the file calls something that it takes out of the collection to which this writes. Most collections hold data. */
-function isRunFrom(project: Project, write: ts.Expression): boolean {
+/** The calls in its file that run something out of the collection to which this writes. Most collections hold data. */
+export function callsOutOf(project: Project, write: ts.Expression): Invocation[] {
   const target = isAssignment(write) ? write.left : calleeOf(write as Invocation);
-  const file = write.getSourceFile();
-  const run = project.memo("runFrom", file, () =>
-    lookedUpIn(project, file).flatMap((call) => [...sourcesOf(project, calleeOf(call))]),
-  );
   const locals = parametersOf(scopeOf(write)).map(declaredName);
-  return [...sourcesOf(project, target)].some((name) => !locals.includes(name) && run.includes(name));
+  const names = [...sourcesOf(project, target)].filter((name) => !locals.includes(name));
+  return lookedUpIn(project, write.getSourceFile()).filter((call) => {
+    const sources = project.memo("runFrom", call, () => sourcesOf(project, calleeOf(call)));
+    return names.some((name) => sources.has(name));
+  });
 }
 
-function lookedUpIn(project: Project, file: ts.SourceFile): ts.CallExpression[] {
-  const found: ts.CallExpression[] = [];
-  walk(file, (node) => {
-    if (ts.isCallExpression(node) && isLookedUp(project, node)) found.push(node);
-    return !ts.isTypeNode(node);
+/** The calls in a file that take their function out of a variable or a table. */
+export function lookedUpIn(project: Project, file: ts.SourceFile): ts.CallExpression[] {
+  return project.memo("lookedUp", file, () => {
+    const found: ts.CallExpression[] = [];
+    walk(file, (node) => {
+      if (ts.isCallExpression(node) && isLookedUp(project, node)) found.push(node);
+      return !ts.isTypeNode(node);
+    });
+    return found;
   });
-  return found;
 }
 
 function isOwnMember(call: Invocation): boolean {
@@ -146,11 +151,11 @@ export interface Running {
   fn: Closure;
 }
 
-/** The calls in a file that take their function out of a variable or a table, and may run one of these, or a method of one. */
-export function runningIn(tracer: Tracer, file: ts.SourceFile, values: Values): Running[] {
-  const known = tracer.project.memo("running", tracer, () => new Map<ts.SourceFile, Running[]>());
-  const all = remember(known, file, () =>
-    lookedUpIn(tracer.project, file).flatMap((call) =>
+/** Those of some calls that may run one of these values, or a method of one. */
+export function runningAmong(tracer: Tracer, calls: Invocation[], values: Values): Running[] {
+  const known = tracer.project.memo("running", tracer, () => new Map<Invocation, Running[]>());
+  const all = calls.flatMap((call) =>
+    remember(known, call, () =>
       planCall(tracer, call, frameAt(tracer, call)).callees.flatMap((fn) =>
         fn.kind === "closure" ? [{ call, fn }] : [],
       ),

@@ -10,7 +10,7 @@ import type { Frame, Tracer } from "../values/value.js";
 import { runsAlong } from "./call-runs.js";
 import { sourceOf, writtenExpression } from "./expression.js";
 import type { Registration } from "./registrations.js";
-import { keptBy, runningIn } from "./stored.js";
+import { callsOutOf, keptBy, runningAmong } from "./stored.js";
 
 /** What is kept under a path is a route. */
 const PATH = /^(\w+ )?\//;
@@ -32,13 +32,16 @@ export function subscribedBy(tracer: Tracer, node: Invocation): Registration[] {
   const keeping = tracer.project.isInTest(node) ? undefined : keptBy(tracer, node);
   if (!keeping) return [];
   const [first, ...others] = argumentsOf(node);
+  const notifying = callsOutOf(tracer.project, keeping.store).filter(
+    (call) => isUnused(call) || (keeping.isAdding && argumentsOf(call).length > 0),
+  );
+  if (notifying.length === 0) return [];
   const handlerIn = (frame: Frame): Expression | undefined =>
     others
       .flatMap((written): Expression[] => {
         const given = writtenExpression(tracer, written, frame);
         if (!given.isFunction() && !given.isObject()) return [];
-        const runs = runningIn(tracer, keeping.store.getSourceFile(), sourceOf(given).values());
-        const run = runs.find(({ call }) => isUnused(call) || (keeping.isAdding && argumentsOf(call).length > 0));
+        const [run] = runningAmong(tracer, notifying, sourceOf(given).values());
         return run ? [given.isFunction() ? given : given.property(nameOf(run.fn.node)?.name ?? "")] : [];
       })
       .at(-1);
