@@ -197,6 +197,8 @@ export interface RuledOutOp {
   kind: "ruledOut";
   /** Set where the code does run, and `@seq hide` keeps it out of diagrams. */
   isHidden?: true;
+  /** Set beside `isHidden` where `detail: all` still draws it. */
+  isMinor?: true;
   ops(): Op[];
 }
 
@@ -299,6 +301,8 @@ export interface Entry {
   actor?: string;
   /** What is not known of the way into it. */
   note?: string;
+  /** Where a library is given it, which may be far from its function. */
+  route?: SourceLocation;
   /** Set for a route that never runs: what answers its requests first. */
   shadow?: { by: string; site: SourceLocation };
 }

@@ -155,6 +155,8 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
     case "rejection":
       return expandRejection(state, op);
     case "ruledOut":
+      if (op.isMinor && state.options.view.detail === "all" && !state.explorer)
+        return expandOps(state, op.ops(), frame);
       return op.isHidden ? [] : passOver(state, op, frame);
     case "note": {
       const note: Note = { kind: "note", text: op.text, over: [frame.lifeline] };

@@ -66,6 +66,7 @@ export function trailOf(visit: Visit): Edge[] {
 
 export function labelOf(edge: Edge): string {
   const { call, target } = edge;
+  if (call.isOnSuper) return `super.${call.name}`;
   const label = target.label ?? nameOf(edge);
   const subject = target.routine ? undefined : call.subject?.(target);
   return subject ? `${label} ${subject}` : label;

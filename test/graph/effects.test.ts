@@ -153,6 +153,14 @@ test.each(seeds(4))(
   },
 );
 
+test("the flow has the tables that a query joins, as the footprint does", async () => {
+  const { root } = makeProject({
+    "main.ts": `${SERVER} import knex from "knex";
+      app.post("/it", async () => { await knex({})("a").leftJoin("b", "x", "y").select(); });`,
+  });
+  expect((await footprintEffects(root)).get("POST /it")).toEqual(await flowEffects(root, "POST /it"));
+});
+
 test.each(seeds(6))("a random program's footprint has the effects of its flow (%i)", async (seed) => {
   let tables = 0;
   const source = randomProgram(seed).replace(/(?<=[{;] )[abc]\(\);/g, () => `void db.t${tables++}.create({});`);

@@ -38,7 +38,7 @@ export function furtherEffectOps(resolver: Resolver, step: FurtherEffect, sender
     why: () => "the call that it stands in does this too",
   };
   const ops = callOp(resolver, sender.node, word, [target], { usesResult: false });
-  // The tables of a join belong in a footprint, but would only crowd a diagram.
-  if (action === "read") return [{ kind: "ruledOut", isHidden: true, ops: () => ops }];
-  return isSure(step, sender) ? ops : [choice<Op>(`${subject ?? word} is given`, ops)];
+  const placed = (): Op[] => (isSure(step, sender) ? ops : [choice<Op>(`${subject ?? word} is given`, ops)]);
+  // The tables of a join would crowd a diagram that leaves anything out.
+  return action === "read" ? [{ kind: "ruledOut", isHidden: true, isMinor: true, ops: placed }] : placed();
 }
