@@ -32,9 +32,9 @@ export async function compareWith(
     words: `now has \`${text.replaceAll("`", "'")}\`, where its diagram has more text, which may be a secret`,
     steps: [],
   }));
-  const comparison = compare(before, drawn.drawing);
+  const comparison = compare(before, drawn.drawing, drawn.declared);
   comparison.changes = withNewlyDrawn(await withUndrawn(comparison, drawn.uncut), storyRecordIn(before).record);
-  return { ...comparison, before, sentences: [...sentencesOf(comparison), ...withheld] };
+  return { ...comparison, before, sentences: [...sentencesOf(comparison, drawn.route), ...withheld] };
 }
 
 export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sentence[]> {
@@ -48,13 +48,7 @@ export async function changesIn({ content }: Region, drawn: Drawn): Promise<Sent
 /** What has changed in the guards, writes and sends that a region names, and in its story's record. */
 export function changesBesideArrows({ mermaid = "", names }: Content, drawn: Drawn): Sentence[] {
   const before = parseMermaid(mermaid);
-  const changes = changedNames(
-    drawn.placed,
-    [...names, ...namesInComments(before.record)],
-    before,
-    drawn.drawing,
-    drawn.declared,
-  );
+  const changes = changedNames([...names, ...namesInComments(before.record)], before, drawn);
   return drawn.isRefitted ? [{ words: "has a story that was chosen afresh", steps: [] }, ...changes] : changes;
 }
 

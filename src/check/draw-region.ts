@@ -1,6 +1,7 @@
 // Today's diagram for one region of a page.
 import type { Config } from "../config/config.js";
 import type { View } from "../config/view.js";
+import { messagesOf } from "../diagram/drawing.js";
 import type { Cache } from "../engine/cache.js";
 import { describeProblem, type Analysis, type Traced } from "../flow/analysis.js";
 import type { Flow } from "../flow/model.js";
@@ -10,18 +11,14 @@ import { namesAsComments, namesInComments } from "../pages/names.js";
 import type { Page, Region } from "../pages/page.js";
 import { accountFor } from "./accounted.js";
 import { choose, type Problem } from "./choose-symbol.js";
-import { namesFor, placeItems, type Placed } from "./folded.js";
+import { namesFor, placeItems, type Placed, type Today } from "./folded.js";
 
-export interface Drawn extends Traced, Diagram {
+export interface Drawn extends Traced, Diagram, Today {
   /** The region's options on top of the defaults. */
   view: View;
   flowId?: string;
-  /** The entry's guards, writes and sends. */
-  placed: Placed[];
-  /** Those that the region names beside its arrows. */
+  /** The guards, writes and sends that the region names beside its arrows. */
   names: ReturnType<typeof namesFor>;
-  /** The guards that the page names and the entry has lost, but that the code still declares. */
-  declared: string[];
   /** Whether `--refit` has chosen another story than the page holds. */
   isRefitted: boolean;
   /** The flow with every call down to a depth, whatever the view leaves out. */
@@ -77,17 +74,22 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
     flowId: match.flowId,
     placed,
     names,
-    declared: await stillDeclared(cache, region, placed),
+    declared: await stillDeclared(cache, region, diagram, placed),
     isRefitted,
   };
 }
 
-async function stillDeclared(cache: Cache, { content }: Region, placed: Placed[]): Promise<string[]> {
-  const comments = content?.mermaid?.includes("guards ") ? parseMermaid(content.mermaid).record : [];
+async function stillDeclared(cache: Cache, { content }: Region, today: Diagram, placed: Placed[]): Promise<string[]> {
+  const held =
+    content?.mermaid !== today.mermaid && content?.mermaid?.includes("guard")
+      ? parseMermaid(content.mermaid)
+      : undefined;
+  const names = [...(content?.names ?? []), ...namesInComments(held?.record ?? [])].filter(({ isGuard }) => isGuard);
+  const arrows = held ? messagesOf(held).filter(({ role }) => role === "guard") : [];
   const declared: string[] = [];
-  for (const { label, isGuard } of [...(content?.names ?? []), ...namesInComments(comments)]) {
+  for (const { label } of [...names, ...arrows]) {
     const [name] = /^[\w$]+(?= |$)/.exec(label) ?? [];
-    if (!isGuard || !name || placed.some(({ labels }) => labels.includes(label))) continue;
+    if (!name || placed.some(({ labels }) => labels.includes(label))) continue;
     if ((await cache.ask("find", name, "declaration")).matches.length > 0) declared.push(label);
   }
   return declared;

@@ -5,7 +5,8 @@ import { shownText } from "../base/secrets.js";
 import { oneLine } from "../base/words.js";
 import { onSystem } from "../catalogue/subjects.js";
 import { messagesOf, type Drawing, type Message } from "../diagram/drawing.js";
-import { quote, type Sentence } from "../diagram/sentences.js";
+import { guardName, mayBeRenamed } from "../diagram/guard-labels.js";
+import { otherGuard, quote, type Sentence } from "../diagram/sentences.js";
 import type { Item } from "../graph/account.js";
 import { listable, type Name } from "../pages/names.js";
 import type { Accounted } from "./accounted.js";
@@ -20,6 +21,17 @@ export interface Placed {
   arrows: Message[];
   /** The one that holds least comes first. */
   holders: Message[];
+}
+
+/** What today's code says of a region. */
+export interface Today {
+  drawing: Drawing;
+  /** The entry's guards, writes and sends. */
+  placed: Placed[];
+  /** The guards that the page has and the entry has lost, but that the code still declares. */
+  declared: string[];
+  /** Where the entry is registered. */
+  route?: SourceLocation;
 }
 
 export function placeItems({ items, sites }: Accounted, drawing: Drawing): Placed[] {
@@ -93,14 +105,11 @@ function isNamed({ kind, labels }: Placed, { label, isGuard }: Name): boolean {
 /**
  * How today's footprint differs from what a page names. Sentences lack their subject, the entry. Arrows that come or
  * go are left to the comparison of the diagrams.
- * @param declared Those of the page's guards that the code still declares. Another that stands for one is no new name for it.
  */
 export function changedNames(
-  placed: Placed[],
   names: Name[],
   before: Drawing,
-  today: Drawing,
-  declared: string[],
+  { placed, drawing: today, declared, route }: Today,
 ): Sentence[] {
   const [oldArrows, newArrows] = [messagesOf(before), messagesOf(today)];
   const isTrue = (name: Name, item: Placed): boolean => isNamed(item, name) && isOn(item, name.step);
@@ -108,6 +117,25 @@ export function changedNames(
   /** Takes a name off the list of those that no sentence has explained yet. */
   const explain = (fits: (name: Name) => boolean): Name | undefined =>
     untrue.some(fits) ? untrue.splice(untrue.findIndex(fits), 1)[0] : undefined;
+
+  // The same guard with another subject is paired first, and then one that may only have a new name.
+  const formers = new Map<Placed, Name>();
+  const isNew = (item: Placed): boolean =>
+    item.kind === "guard" &&
+    item.arrows.length === 0 &&
+    !names.some((name) => isNamed(item, name)) &&
+    !item.labels.some((label) => hasArrow(oldArrows, label));
+  const isLost = (name: Name): boolean => name.isGuard && !placed.some((item) => isNamed(item, name));
+  for (const isPair of [
+    (old: string, now: string) => guardName(old) === guardName(now),
+    (old: string, now: string) => mayBeRenamed(old, now, declared),
+    () => true,
+  ]) {
+    for (const item of placed.filter((each) => isNew(each) && !formers.has(each))) {
+      const former = explain((name) => isLost(name) && isOn(item, name.step) && isPair(name.label, item.labels[0]!));
+      if (former) formers.set(item, former);
+    }
+  }
 
   function changeOf(item: Placed): string | undefined {
     const { kind, labels, isConditional, arrows, holders } = item;
@@ -126,11 +154,9 @@ export function changedNames(
         : undefined;
     }
     if (wasArrow && !labels.some((each) => hasArrow(newArrows, each))) return undefined;
-    const former = kind === "guard" ? explain((each) => each.isGuard && isOn(item, each.step)) : undefined;
-    // The same guard with another subject asks for another permission.
-    if (former && (former.label.split(" ")[0] === labels[0]!.split(" ")[0] || declared.includes(former.label)))
-      return `now passes ${label}${inside(step)}, not ${quoteOld(former.label)}`;
-    if (former) return `has its guard ${quoteOld(former.label)} renamed to ${label}, or replaced by it`;
+    const former = formers.get(item);
+    if (former)
+      return otherGuard(quoteOld(former.label), label, inside(step), mayBeRenamed(former.label, labels[0]!, declared));
     return `${VERBS[kind]} ${label}${inside(step)}, which its page does not name`;
   }
 
@@ -140,7 +166,10 @@ export function changedNames(
     const words = unknown
       ? `is no longer known to ${isGuard ? "pass" : "call"} ${what}: ${quote(unknown.labels[0]!)} cannot be followed`
       : `${isGuard ? "can no longer be stopped by" : "no longer calls"} ${what}`;
-    return { words, steps: [], site: unknown?.site };
+    const mayBeInlined = isGuard && !unknown && !declared.includes(label);
+    const holder = newArrows.find((arrow) => oneLine(arrow.label) === step);
+    const site = unknown?.site ?? (holder?.via === "around" ? route : (holder?.declaration ?? route));
+    return { words: words + (mayBeInlined ? ", unless its tests were inlined" : ""), steps: [], site };
   }
 
   const changes = placed.flatMap((item): Sentence[] => {

@@ -2,6 +2,7 @@
 import { diffArrays } from "diff";
 import { groupBy } from "../base/collections.js";
 import type { Drawing, Message } from "./drawing.js";
+import { guardName, guardSubject, mayBeRenamed } from "./guard-labels.js";
 import { haveNoOrder, nameOf, onlyAround, place, withInside, type Placed, type Within } from "./placed.js";
 import { ownName } from "./ties.js";
 
@@ -15,6 +16,8 @@ export type Change =
   | { kind: "conditions"; step: Placed; old: Placed; gained: Within[]; lost: Within[] }
   /** What is now another: the function that makes the call, its receiver, its name, and so on. */
   | { kind: "caller" | "receiver" | "name" | "waiting" | "target" | "action" | "parallel"; step: Placed; old: Placed }
+  /** A guard has another label. */
+  | { kind: "guard"; step: Placed; old: Placed; mayBeRenamed: boolean }
   /** The diagram has lost a step that the code still has, or gained one that the code had before. */
   | { kind: "undrawn" | "drawn"; step: Placed }
   | { kind: "lifeline"; from: string; to: string; step?: undefined };
@@ -33,7 +36,8 @@ export interface Gap {
   parent?: Placed;
 }
 
-export function compare(before: Drawing, after: Drawing): Comparison {
+/** @param declared The labels of the earlier guards that the code still declares. */
+export function compare(before: Drawing, after: Drawing, declared: string[] = []): Comparison {
   const [oldSteps, newSteps] = [place(before), place(after)];
   const renamed = renamedLifelines(before, after, oldSteps, newSteps);
   const changes: Change[] = [...renamed].map(([from, to]) => ({ kind: "lifeline", from, to }));
@@ -46,9 +50,15 @@ export function compare(before: Drawing, after: Drawing): Comparison {
   const keyOf = (step: Placed): string => `${nameOf(step)}\n${renamed.get(step.receiver!) ?? step.receiver ?? ""}`;
   const placeOf = (step: Placed): string => `${keyOf(step)}\n${step.within.flatMap(({ facts }) => facts).join()}`;
   const bodyOf = (step: Placed): string | undefined => withInside(step.inside).map(nameOf).join("\n") || undefined;
+  const subjectOf = ({ item, receiver }: Placed): string | undefined =>
+    isGuard(item) && !declared.includes(item.label) ? [guardSubject(item.label), item.via, receiver].join() : undefined;
+  const relabelled = (old: Placed, step: Placed): Change =>
+    isGuard(old.item) && step.item.kind === "message"
+      ? { kind: "guard", step, old, mayBeRenamed: mayBeRenamed(old.item.label, step.item.label, declared) }
+      : { kind: "name", step, old };
 
   function compareSteps(olds: Placed[], news: Placed[], parent?: Placed): void {
-    const oldOf = pair(olds, news, [placeOf, keyOf, nameOf, calleeOf, bodyOf]);
+    const oldOf = pair(olds, news, [placeOf, keyOf, nameOf, calleeOf, guardNameOf, bodyOf, subjectOf]);
     const kept = news.filter((step) => oldOf.has(step));
     const newOf = new Map(kept.map((step) => [oldOf.get(step)!, step]));
     const [oldCounts, newCounts] = [groupBy(olds, keyOf), groupBy(news, keyOf)];
@@ -65,7 +75,7 @@ export function compare(before: Drawing, after: Drawing): Comparison {
     );
     for (const step of kept) {
       const old = oldOf.get(step)!;
-      if (nameOf(old) !== nameOf(step)) changes.push({ kind: "name", step, old });
+      if (nameOf(old) !== nameOf(step)) changes.push(relabelled(old, step));
       else if (keyOf(old) !== keyOf(step)) changes.push({ kind: "receiver", step, old });
       // With more or fewer equal steps, there is no telling which was which.
       const [gained, lost] = [onlyAround(step, old), onlyAround(old, step)];
@@ -131,6 +141,15 @@ export function compare(before: Drawing, after: Drawing): Comparison {
 function calleeOf({ item, receiver }: Placed): string | undefined {
   const isPlain = item.kind === "message" && item.arrow !== "reply" && !item.subject;
   return isPlain ? `${item.callee ? ownName(item.callee) : item.label}\n${receiver}` : undefined;
+}
+
+function isGuard(item: Placed["item"]): item is Message & { role: "guard" } {
+  return item.kind === "message" && item.role === "guard";
+}
+
+/** A call has its subject in its label only while it is a guard. */
+function guardNameOf({ item, receiver }: Placed): string | undefined {
+  return item.kind === "message" ? `${isGuard(item) ? guardName(item.label) : item.label}\n${receiver}` : undefined;
 }
 
 function isEffect({ role }: Message): boolean {

@@ -16,8 +16,11 @@ export interface Sentence {
   site?: SourceLocation;
 }
 
-/** Guards and effects come first. A condition that changed for several calls is said once. */
-export function sentencesOf({ changes, gaps, repeated }: Comparison): Sentence[] {
+/**
+ * Guards and effects come first. A condition that changed for several calls is said once.
+ * @param route Where the entry is registered, and so where to look for middleware that is gone.
+ */
+export function sentencesOf({ changes, gaps, repeated }: Comparison, route?: SourceLocation): Sentence[] {
   const wordsFor = (change: Change): string =>
     wordChange(change, "old" in change && (repeated.has(change.step) || repeated.has(change.old)));
   const topicOf = (change: Change): string =>
@@ -34,10 +37,11 @@ export function sentencesOf({ changes, gaps, repeated }: Comparison): Sentence[]
     const [first] = same;
     const { previous, next, parent } = gaps.get(first.step!) ?? { parent: first.step?.parent };
     const near = [first.step, next, previous, ...(parent?.inside ?? []), parent];
+    const wasAround = first.kind === "removed" && messagesIn([first.step])[0]?.via === "around";
     return {
       words: wordsFor(first),
       steps: messagesIn(same.flatMap(stepsOf)),
-      site: messagesIn(near).find(({ site }) => site)?.site,
+      site: (wasAround ? route : undefined) ?? messagesIn(near).find(({ site }) => site)?.site,
     };
   });
 }
@@ -52,7 +56,9 @@ function stepsOf(change: Change): Placed[] {
   if (change.kind === "reordered") return [change.first, change.second];
   if (change.kind === "added" || change.kind === "removed" || change.kind === "delegated")
     return withInside([change.step]);
-  return change.kind === "lifeline" ? [] : [change.step, ...(change.kind === "name" ? [change.old] : [])];
+  return change.kind === "lifeline"
+    ? []
+    : [change.step, ...(change.kind === "name" || change.kind === "guard" ? [change.old] : [])];
 }
 
 function messagesIn(steps: (Placed | undefined)[]): Message[] {
@@ -99,6 +105,10 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
       return `now ${does}, not on ${change.old.receiver ?? "the caller itself"}`;
     case "name":
       return `has ${nameIn(change.old)} renamed to ${nameIn(step)}${insideOf(step)}, or replaced by it`;
+    case "guard":
+      return (step.item as Message).role === "guard"
+        ? otherGuard(nameIn(change.old), nameIn(step), insideOf(step), change.mayBeRenamed)
+        : `can no longer be stopped by ${nameIn(change.old)}${insideOf(step)}`;
     case "waiting":
       return `now ${does} ${(step.item as Message).arrow === "async" ? "without waiting for it" : "and waits for it"}`;
     case "target":
@@ -110,6 +120,13 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
     case "parallel":
       return `now ${does} ${step.within.some(({ box }) => box.type === "parallel") ? "in parallel with" : "in turn with"} other calls`;
   }
+}
+
+/** A page does not hold a guard's tests, so only a reader can tell a new name from a new guard. */
+export function otherGuard(old: string, now: string, inside: string, mayBeRenamed: boolean): string {
+  return mayBeRenamed
+    ? `has its guard ${old} renamed to ${now}${inside}, or replaced by it, so check that it tests the same`
+    : `now passes ${now}${inside}, not ${old}`;
 }
 
 function verbPhrase({ item, receiver, isStart }: Placed): string {

@@ -6,7 +6,7 @@ import type { Project } from "../project/project.js";
 import { anonymousKey } from "../dispatch/symbols/anonymous.js";
 import { writtenCalls } from "../dispatch/symbols/call-list.js";
 import { valueDigest } from "../dispatch/symbols/digests.js";
-import { anchorOf, isEntry } from "../dispatch/symbols/entries.js";
+import { anchorOf, callingCode, isEntry } from "../dispatch/symbols/entries.js";
 import { annotatedFlows, findSymbol, namedFunctions, suggestSymbols } from "../dispatch/symbols/lookup.js";
 import { suggestEntries } from "../dispatch/symbols/suggestions.js";
 import { joinName, nameOf } from "../syntax/names.js";
@@ -32,7 +32,10 @@ export function analyse(project: Project, onProgress?: (doing: string) => void):
       };
     },
     flow: (...args) => flowOf(project, ...args),
-    calls: (symbol) => findSymbol(project, symbol, () => true).flatMap(({ node }) => writtenCalls(project, node)),
+    calls: (symbol) =>
+      findSymbol(project, symbol, () => true)
+        .flatMap((match) => callingCode(project, match))
+        .flatMap((node) => writtenCalls(project, node)),
     annotations: () => listAnnotations(project),
     functions: () => namedFunctions(project),
     anonymousKey: (declaration) => anonymousKey(project, declaration),

@@ -20,11 +20,11 @@ export function flowOf(project: Project, symbol: string, view: View, options: Fl
   const code = codeFor(project, view.given);
   const entry = code.entry(symbol);
   if ("problem" in entry) throw new SeqdocError(entry.problem);
-  const { shadow } = entry;
-  if (isStory(view)) return { ...storyOf(code, entry, view, options), shadow };
+  const { shadow, route } = entry;
+  if (isStory(view)) return { ...storyOf(code, entry, view, options), shadow, route };
   const expanded = expandFlow(code, entry, view, options);
   const flow = view.errors === false ? withoutFailures(expanded.flow) : expanded.flow;
-  return { ...expanded, flow, isCut: false, isOvergrown: false, shadow };
+  return { ...expanded, flow, isCut: false, isOvergrown: false, shadow, route };
 }
 
 function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Traced {

@@ -53,7 +53,7 @@ export interface Found {
   near: string[];
 }
 
-export type Traced = Story & Pick<Entry, "shadow">;
+export type Traced = Story & Pick<Entry, "shadow" | "route">;
 
 export interface WrittenCall {
   name: string;

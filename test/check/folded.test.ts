@@ -82,7 +82,22 @@ const CHANGES = [
   ],
   ["pay.example", "other.example", "sends `POST /charge on other.example`"],
   ['"buyer"', '"guest"', "now passes `requireRole guest` inside `place`, not `requireRole buyer`"],
-  [/requireRole/g, "needRole", "has its guard `requireRole buyer` renamed to `needRole buyer`, or replaced by it"],
+  [
+    /requireRole/g,
+    "needRole",
+    "has its guard `requireRole buyer` renamed to `needRole buyer` inside `place`, or replaced by it",
+  ],
+  [
+    /requireRole([^]*)requireRole\(user, "buyer"/,
+    'needRole$1needRole(user, "guest"',
+    "now passes `needRole guest` inside `place`, not `requireRole buyer`",
+  ],
+  [
+    /function requireRole.*([^]*)requireRole.*/,
+    '$1if (!user.role) throw new Error("no");',
+    "by `requireRole buyer` inside `place`, unless its tests were inlined (main.ts:13)",
+  ],
+  [/signedIn/g, "loggedIn", "has its guard `signedIn` renamed to `loggedIn`, or replaced by it"],
   [
     'requireRole(user, "buyer");',
     "requireUser(user);",
@@ -104,6 +119,26 @@ test.each(CHANGES)("replacing %s with '%s' is a finding that `build` mends", asy
   expect(await project.findings()).toContainEqual(expect.stringContaining(words));
   await project.build();
   expect(await project.findings()).toEqual([]);
+});
+
+test("a route with a named handler has that handler's calls, and its lost middleware is placed at the route", async () => {
+  const { root } = makeProject({
+    "seqdoc.yaml": "repository: https://github.com/acme/shop\nsite: false\n",
+    "handlers.ts": `export function save() {}\nexport function create(req: any, res: any) { save(); res.end(); }`,
+    "main.ts": `${SERVER} import { create } from "./handlers";
+const hasRole = (role: string) => (req: any, res: any, next: any) => { if (req.role !== role) return res.status(403).end(); next(); };
+app.post("/orders", hasRole("buyer"), create);`,
+    "README.md": `It [saves](# "code:POST /orders > save").\n\n<!-- seqdoc create -->\n`,
+  });
+  const project = checkoutAt(root);
+  await project.build();
+  expect([await project.findings(), project.read("README.md").includes("handlers.ts")]).toEqual([[], true]);
+  expect(await project.edit("main.ts", '"buyer"', '"guest"').findings()).toEqual([
+    expect.stringContaining("now passes `hasRole guest`, not `hasRole buyer`"),
+  ]);
+  expect(await project.edit("main.ts", 'hasRole("guest"), ', "").findings()).toEqual([
+    expect.stringContaining("no longer passes `hasRole buyer` (main.ts:7)"),
+  ]);
 });
 
 test("with `steps: none`, the names are kept in comments", async () => {

@@ -34,6 +34,7 @@ import {
   isFn,
   isInvocation,
   isFunctionLiteral,
+  isWithin,
   scopeOf,
   unwrap,
   type Invocation,
@@ -196,6 +197,13 @@ export function isEntry(project: Project, node: ts.Node): boolean {
   return isFn(node) || project.memo("isEntry", node, isHeld);
 }
 
+/** The code whose calls a symbol has: its own, and for a route, that of a handler which is written elsewhere. */
+export function callingCode(project: Project, { node, name }: Match): ts.Node[] {
+  const held = heldFunction(sharedTracer(project), node, name);
+  const handler = held && (held.wrapped.at(-1) ?? held.fn.node);
+  return handler && !isWithin(handler, node) ? [node, handler] : [node];
+}
+
 /** The part of a declaration that a link should open. */
 export function anchorOf(node: ts.Node): ts.Node {
   if (ts.isConstructorDeclaration(node)) return node;
@@ -247,6 +255,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;
   const [note, shadow] = [noteOn(tracer, start), shadowOf(tracer, start)];
+  const registered = registrations.find((each) => each === registration);
   const isWrapper = wrapped.length > 0 && ts.isSourceFile(scopeOf(node));
   return {
     symbol: name,
@@ -254,6 +263,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
     ...(registration?.actor && { actor: registration.actor }),
     ...(note && { note }),
     ...(shadow && { shadow }),
+    ...(registered && { route: project.siteOf(anchorOf(registered.node)) }),
     site: project.siteOf(anchorOf(node)),
     target: {
       ...target,
