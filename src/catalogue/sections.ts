@@ -117,8 +117,9 @@ export function mapSections(links: Link[], urlOf?: (link: Link) => string | unde
     );
   return [...groupBy(sorted, ({ part }) => part.name)].map(([title, own]) => ({
     title,
-    rows: [...groupBy(own, nameOf)].map(([name, some]) => ({
-      name,
+    // Who starts a part is a sentence of its own, also where the part calls it back.
+    rows: [...groupBy(own, (link) => `${link.verb === "is started by"} ${nameOf(link)}`).values()].map((some) => ({
+      name: nameOf(some[0]),
       url: urlOf?.(some[0]),
       facts: inOrder(some.map(({ verb, site }) => ({ verb, site }))),
     })),

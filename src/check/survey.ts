@@ -7,7 +7,7 @@ import type { Config } from "../config/config.js";
 import type { Annotations } from "../flow/analysis.js";
 import type { Followed } from "../graph/catalogue.js";
 import { Linker } from "../links/linker.js";
-import type { CodeLink, Listing, Page, Region } from "../pages/page.js";
+import type { CodeLink, Listing, ListingKind, Page, Region } from "../pages/page.js";
 import { readPage, readPages, type ReadOptions } from "../pages/store.js";
 import type { Problem } from "./choose-symbol.js";
 import { locate, type LinkTarget } from "./code-links.js";
@@ -42,8 +42,8 @@ export function pageForFlow({ newPages }: Config, id: string): string {
 }
 
 interface SurveyOptions extends Pick<ReadOptions, "isThorough"> {
-  /** Whether to leave out the maps and lists, for which entries must be followed. */
-  skipsListings?: boolean;
+  /** The kinds of listing to survey, for which entries must be followed. Default: all. */
+  listings?: ListingKind[];
   /** Whether the stories of a page are chosen afresh. */
   refits?(page: Page): boolean;
 }
@@ -52,7 +52,7 @@ export async function survey(
   config: Config,
   cache: Cache,
   onProgress?: (doing: string) => void,
-  { isThorough, skipsListings, refits }: SurveyOptions = {},
+  { isThorough, listings: kinds, refits }: SurveyOptions = {},
 ): Promise<Survey> {
   const linker = new Linker(config);
   // The pages are parsed while the compiler loads.
@@ -67,7 +67,8 @@ export async function survey(
   for (const page of read.pages) {
     onProgress?.(`page ${pages.length + 1} of ${read.pages.length}: ${page.file}`);
     const forPage = refits?.(page) ? { ...config, refit: true } : config;
-    pages.push(await surveyPage(forPage, cache, skipsListings ? { ...page, listings: [] } : page, followed));
+    const wanted = kinds ? { ...page, listings: page.listings.filter(({ kind }) => kinds.includes(kind)) } : page;
+    pages.push(await surveyPage(forPage, cache, wanted, followed));
   }
   return { config, linker, pages, annotations, followed, warnings: read.warnings };
 }

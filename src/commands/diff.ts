@@ -33,7 +33,7 @@ export function diff(ref: string, options: DiffOptions = {}): Promise<DiffResult
       Object.keys(base.blobs).length > 0
         ? await cache.ask("review", { ...base, isWhole: options.isWhole })
         : { causes: [], notes: [] };
-    const today = await survey(config, cache, onProgress, { skipsListings: true });
+    const today = await survey(config, cache, onProgress, { listings: [] });
     const flows = await changedFlows(today, cache, commit);
     const sections = flows.map(({ markdown }) => markdown);
     return {

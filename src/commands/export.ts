@@ -16,7 +16,7 @@ import { trace } from "./trace.js";
 export type { ExportFormat };
 
 export interface ExportOptions extends ProjectOptions {
-  /** The flows to draw. Default: every diagram on the pages. */
+  /** The flows to draw. Default: every diagram and map on the pages. */
   symbols?: string[];
   /** Default: "svg". */
   format?: ExportFormat;
@@ -31,10 +31,8 @@ export interface ExportResult {
   warnings: string[];
 }
 
-interface Picture {
-  symbol: string;
-  flow: Flow;
-}
+/** A flow, or the Mermaid text of a map. */
+type Picture = { symbol: string } & ({ flow: Flow } | { map: string });
 
 type Chosen = Omit<ExportResult, "written"> & { pictures: Picture[] };
 
@@ -42,7 +40,9 @@ type Chosen = Omit<ExportResult, "written"> & { pictures: Picture[] };
 export async function exportDiagrams(options: ExportOptions = {}): Promise<ExportResult> {
   const { symbols = [], format = "svg", out = "diagrams" } = options;
   const config = loadConfig(options.root ?? process.cwd());
-  const { pictures, ...rest } = await (symbols.length > 0 ? traced(symbols, options) : inProject(options, onPages));
+  const { pictures, ...rest } = await (symbols.length > 0
+    ? traced(symbols, options)
+    : inProject(options, (context) => onPages(context, format)));
   const contents = await draw(pictures, format, config);
   const folder = path.resolve(config.root, out);
   fs.mkdirSync(folder, { recursive: true });
@@ -56,10 +56,16 @@ export async function exportDiagrams(options: ExportOptions = {}): Promise<Expor
   return { written, ...rest };
 }
 
-async function onPages({ config, cache, onProgress }: Context): Promise<Chosen> {
+async function onPages({ config, cache, onProgress }: Context, format: ExportFormat): Promise<Chosen> {
   const pictures: (Picture & { mermaid: string })[] = [];
   const findings: Finding[] = [];
-  for (const { page, diagrams } of (await survey(config, cache, onProgress, { skipsListings: true })).pages) {
+  // PlantUML is written only for sequence diagrams.
+  const { pages } = await survey(config, cache, onProgress, { listings: format === "plantuml" ? [] : ["map"] });
+  for (const { page, diagrams, listings } of pages) {
+    for (const { listing, ...map } of listings) {
+      if ("problem" in map) findings.push(broken("option", { file: page.file, line: listing.line }, map.problem));
+      else if (map.mermaid) pictures.push({ symbol: "map", map: map.mermaid, mermaid: map.mermaid });
+    }
     for (const { region, ...diagram } of diagrams) {
       if ("problem" in diagram)
         findings.push(broken("symbol", { file: page.file, line: region.line }, diagram.problem));
@@ -83,7 +89,13 @@ async function traced(symbols: string[], { root, cache, onProgress }: ProjectOpt
 
 async function draw(pictures: Picture[], format: ExportFormat, config: Config): Promise<(string | Uint8Array)[]> {
   const written = (as: FlowFormat): Promise<string[]> =>
-    Promise.all(pictures.map(async ({ flow }) => (await FORMATS[as].write(flow)).output));
+    Promise.all(
+      pictures.map(async (picture) =>
+        "map" in picture
+          ? (await import("../formats/flowchart-svg.js")).renderMapSvg(picture.map)
+          : (await FORMATS[as].write(picture.flow)).output,
+      ),
+    );
   if (format !== "png" && format !== "pdf") return written(format);
   const { convertSvgs, findBrowser } = await import("../formats/browser.js");
   return convertSvgs(findBrowser(config), await written("svg"), format);

@@ -20,3 +20,11 @@ export const COLOURS = {
 
 /** Mermaid measures text as these, which all have the same widths. */
 export const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';
+
+/** A picture in a file of its own brings its background, so that it reads in a dark viewer too. */
+export function withBackground(svg: string): string {
+  return svg.replace(
+    /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,
+    '$&<rect x="$1" y="$2" width="$3" height="$4" fill="#fff"/>',
+  );
+}

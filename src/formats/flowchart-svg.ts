@@ -1,7 +1,7 @@
 import { flowchart } from "@mermaid-js/diagram-flowchart";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
-import { COLOURS, FONT } from "./colours.js";
+import { COLOURS, FONT, withBackground } from "./colours.js";
 
 const renderer = once(() => {
   const mermaid = createMermaid();
@@ -34,4 +34,9 @@ const renderer = once(() => {
 /** Draws a map for a web page. */
 export function flowchartSvg(mermaid: string, id: string): string {
   return renderer().renderSync(mermaid, { id }).svg;
+}
+
+/** Draws a map as a file of its own. */
+export function renderMapSvg(mermaid: string): string {
+  return withBackground(flowchartSvg(mermaid, "seqdoc"));
 }

@@ -1,7 +1,7 @@
 import { sequence } from "@mermaid-js/diagram-sequence";
 import { createMermaid } from "@mermaid-js/mermaid-base";
 import { once } from "../base/collections.js";
-import { COLOURS, FONT } from "./colours.js";
+import { COLOURS, FONT, withBackground } from "./colours.js";
 import { fit } from "./fitting.js";
 import { polish } from "./polish.js";
 import { withTooltips } from "./tooltips.js";
@@ -53,12 +53,9 @@ function draw(mermaid: string, id: string, mirrorActors: boolean): string {
   return withTooltips(polish(svg, spacing.labelBoxWidth), mermaid);
 }
 
-/** Draws Mermaid text as a file of its own. It brings its background, so it reads in a dark viewer too. */
+/** Draws Mermaid text as a file of its own. */
 export function renderSvg(mermaid: string): string {
-  return draw(mermaid, "seqdoc", true).replace(
-    /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,
-    '$&<rect x="$1" y="$2" width="$3" height="$4" fill="#fff"/>',
-  );
+  return withBackground(draw(mermaid, "seqdoc", true));
 }
 
 /** Draws Mermaid text for a web page, which keeps the lifelines' names in view by itself. */

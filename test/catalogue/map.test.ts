@@ -83,6 +83,15 @@ test("a request to another application's route is an edge between the two", () =
   expect(printFlowchart(map)).not.toContain("HTTP");
 });
 
+test("who starts a part has a line of its own", () => {
+  const { map } = described([
+    entry("on push", { kind: "handler", actor: "git" }, [{ system: "git", action: "write" }]),
+  ]);
+  expect(printListing("map", { sections: mapSections(map.links) })).toEqual(
+    expect.arrayContaining(["- is started by `git`", "- writes `git`"]),
+  );
+});
+
 test.each(['a"] --> b["c', "`x` **y** _z_", "<b>{{ 1 }}</b> {% x %}", "end; %% #35; | @scope/name", "数据库"])(
   "%j stays text, in the picture and in the lists",
   (system) => {

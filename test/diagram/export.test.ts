@@ -18,6 +18,18 @@ test("SVG files stand alone, one for each distinct diagram, and no page changes"
   expect(project.read("docs/more.md")).toBe(page);
 });
 
+test("a map is exported too, in every format but PlantUML", async () => {
+  const { root, read } = makeProject({
+    "main.ts": `import express from "express"; function save() { return fetch("https://pay.example/charges"); }
+      express().post("/orders", () => save());`,
+    "docs/a.md": "<!-- seqdoc:map -->\n\n<!-- seqdoc:entries -->\n\n<!-- seqdoc save -->\n",
+  });
+  expect((await exportDiagrams({ root })).written).toEqual(["diagrams/map.svg", "diagrams/save.svg"]);
+  expect(read("diagrams/map.svg")).toMatch(/^<svg [^>]*xmlns[^>]*><rect [^>]*fill="#fff"\/>.*pay\.example/s);
+  expect(read("diagrams/map.svg")).not.toMatch(/var\(|foreignObject/);
+  expect((await exportDiagrams({ root, format: "plantuml" })).written).toEqual(["diagrams/save.puml"]);
+});
+
 test("a missing browser or an unknown symbol is one line, and nothing is written", async () => {
   const { root, has } = makeProject({ ...SHOP, "seqdoc.yaml": "browser: nowhere/chrome\n" });
   await expect(exportDiagrams({ root, format: "png" })).rejects.toThrow("`browser` names nowhere/chrome");
