@@ -162,6 +162,8 @@ export interface Traits {
 export interface Conduct {
   /** Whether it may refuse with 401, 403 or a redirect. */
   mayDeny: boolean;
+  /** Whether it may refuse in any way under a test of who is calling, as with a 404 for a stranger. */
+  mayRefuseCaller: boolean;
   /** Whether it changes an object that it did not make. A counter does not count. */
   changesState: boolean;
 }

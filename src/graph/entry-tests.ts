@@ -105,9 +105,12 @@ function testOf(edge: Edge, caller: Node): StopTest | undefined {
  */
 export function deniesByItself({ reach, footprint, guards }: Surveyed, { wrapped }: Entry): boolean {
   const handlers = calleesOf(reach.visits.filter(({ edge }) => wrapped.includes(edge.target.id)));
+  const looksOpen = footprint.guards.every(({ conditional }) => conditional);
+  // A wrapper stands where middleware would, so any refusal of its own counts.
+  if (looksOpen && handlers.length > 0 && reach.root.routine.tests().some(({ how }) => how !== "answer")) return true;
   return [reach.root, ...handlers].some((node) => {
-    if (!node.routine.conduct().mayDeny) return false;
-    if (footprint.guards.every(({ conditional }) => conditional)) return true;
+    const { mayDeny, mayRefuseCaller } = node.routine.conduct();
+    if (looksOpen || !mayDeny) return looksOpen && (mayDeny || mayRefuseCaller);
     const calls = node.edges.filter(({ call, target }) => guards.has(target) && call.via !== "around");
     const accountsFor = (test: StopTest, edge: Edge): boolean =>
       test.branch === CATCH || namesCall(test, edge) || testOf(edge, node)?.branch === test.branch;

@@ -156,3 +156,23 @@ test("middleware counts where it can refuse, with the guards inside it, and an e
     app.use((error: any, req: any, res: any, next: any) => { both(req.user); res.status(500).end(); });`);
   expect(namesOf(footprint)).toEqual(["admin", "role owner", "session"]);
 });
+
+test("a route that only a plain test protects has a note, whatever its status", async () => {
+  const entries = await entriesOf(`
+    const duringSetUp = (run: any) => async (req: any, res: any) => {
+      if (await db.setting.count({})) return res.status(400).end();
+      await run(req, res);
+    };
+    app.post("/setup", duringSetUp(async () => { await db.user.create({}); }));
+    app.get("/list", async (req: any, res: any) => {
+      const list = await db.list.findFirst({});
+      if (!req.user) { if (!list.isPublic) return res.status(404).end(); }
+      res.json(list);
+    });
+    app.get("/open", async (req: any, res: any) => {
+      const list = await db.list.findFirst({});
+      if (!list.user) return res.status(404).end();
+      res.json(list);
+    });`);
+  expect(entries.flatMap(({ label, note }) => (note ? label : [])).sort()).toEqual(["GET /list", "POST /setup"]);
+});

@@ -17,6 +17,7 @@ import {
   parametersOf,
   resultOf,
   rootOf,
+  unwrap,
   wrapped,
   type Invocation,
 } from "../../syntax/nodes.js";
@@ -107,6 +108,17 @@ export function isInRefusal(call: Invocation): boolean {
   return statement !== undefined && !isFn(statement) && refusalAround(statement) !== undefined;
 }
 
+/** Where frameworks keep who is calling. */
+const CALLER = /^(req(uest)?|ctx|context|event|locals|state)\.(user|currentUser|session|auth)$/;
+
+function refusesByCaller(test: ts.Node): boolean {
+  if (!ts.isIfStatement(test)) return false;
+  const readsCaller = ownNodes(test.expression, ts.isPropertyAccessExpression).some(({ expression, name }) =>
+    CALLER.test(`${writtenName(unwrap(expression))}.${name.text}`),
+  );
+  return readsCaller && ownNodes(test, ts.isStatement).some((statement) => refusalAround(statement));
+}
+
 export function conductOf(project: Project, fn: ts.Node): Conduct {
   return project.ofText("conduct", fn, () => {
     const nodes = ownNodes(fn, (_node): _node is ts.Node => true);
@@ -124,6 +136,6 @@ export function conductOf(project: Project, fn: ts.Node): Conduct {
       const receiver = methodCall(node)?.receiver;
       return receiver !== undefined && builtinAsWritten(node).adds !== undefined && isOutside(receiver);
     });
-    return { mayDeny: mayDeny(fn), changesState };
+    return { mayDeny: mayDeny(fn), mayRefuseCaller: nodes.some(refusesByCaller), changesState };
   });
 }
