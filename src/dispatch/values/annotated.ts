@@ -32,7 +32,7 @@ import { isUntraced } from "./unknowns.js";
 import { record, UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
 const MOST_STEPS = 12;
-/** These say of their first argument what is still true for a model. */
+/** Generic types that a model can treat as their first type argument: `Promise<Client>` counts as `Client`. */
 const PASSES_ON =
   /^(Promise|Awaited|Readonly|Required|Partial|NonNullable|Pick|Omit|InstanceType|Optional|Nullable|Nullish|Maybe|Simplify|Prettify)$/;
 
@@ -42,7 +42,10 @@ export function orAnnotated(tracer: Tracer, node: ts.Node, values: Values): Valu
   return known ? values.map((value) => (isUntraced(value) ? known : value)) : values;
 }
 
-/** Replaces a doubtful value of one package with that of another which the type of `declaration` names. */
+/**
+ * Replaces each doubtful package value with the one that the type of `declaration` names, if that is from another
+ * package.
+ */
 export function asAnnotated(
   tracer: Tracer,
   declaration: ts.Node,
@@ -72,7 +75,7 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
     const added = addedBeside(project, owner, name);
     if (added) return inner(added);
     const value = extend(owner, { kind: "member", name });
-    // What a package only keeps for the project is not the package's own. A row that names no method is for the keys.
+    // A store's entries belong to the project, not to the package. A row that matches every method (`*`) matches its keys.
     return lookUpRow(value)?.methods === "*" ? inner(declaredKey(project, value, name)) : value;
   };
   if (ts.isAssertionExpression(node)) return valueOfType(tracer, node.type, node, steps) ?? inner(node.expression);
@@ -90,7 +93,7 @@ function annotatedValue(tracer: Tracer, node: ts.Node | undefined, steps: number
     const signature = fn && ts.isVariableDeclaration(fn) ? fn.initializer : fn;
     if (signature && isFn(signature) && !signature.type) return inner(onlyResult(signature));
     if (signature && ts.isFunctionLike(signature)) return valueOfType(tracer, signature.type, signature, steps);
-    // The links of a chain cost no steps, so that a long one is known to its end.
+    // Chained calls cost no steps, so that a long chain is followed to its end.
     const receiver = methodCall(node)?.receiver;
     const isLink = !fn && receiver !== undefined && isInvocation(receiver);
     const callee = annotatedValue(tracer, calleeOf(node), isLink ? steps + 1 : steps - 1);
@@ -130,7 +133,7 @@ function declaredKey(project: Project, lookUp: External, key: string): ts.Node |
   return declaration && project.isOwnTypes(declaration) ? declaration : undefined;
 }
 
-/** The platform's binding that `env.DB` is, whatever holds that `env`. */
+/** The platform binding that an access such as `env.DB` names, whichever object holds `env`. */
 export function bindingIn(project: Project, node: Access): External | undefined {
   return bindingOn(project, node.expression, shownMember(node));
 }
@@ -142,7 +145,10 @@ function bindingOn(project: Project, written: ts.Expression, name: string | unde
   return isNamed ? bindingAt(project, writtenName(holder), name) : undefined;
 }
 
-/** In `Request & { store: Store }`, `store` is the project's, though without the package the checker cannot tell. */
+/**
+ * Finds a member that the project adds to a package's type, such as `store` in `Request & { store: Store }`. The
+ * checker cannot find it unless the package is installed.
+ */
 export function addedBeside(project: Project, { path }: External, name: string): ts.PropertySignature | undefined {
   const last = path.at(-1);
   const whole = last?.kind === "type" ? last.node?.parent : undefined;
@@ -160,7 +166,10 @@ function onlyResult(fn: Fn): ts.Node | undefined {
   return other ? undefined : only?.expression;
 }
 
-/** In `const plugin: Plugin = (app) => …`, the annotation of what holds or returns the function says what `app` is. */
+/**
+ * Types a callback's parameter from the annotation on the callback's holder, such as `app` in `const plugin: Plugin =
+ * (app) => …`.
+ */
 function callbackParameter(tracer: Tracer, parameter: ts.ParameterDeclaration, steps: number): External | undefined {
   const fn = parameter.parent;
   if (!isFunctionLiteral(fn)) return undefined;
@@ -252,7 +261,7 @@ function functionOfParameters(type: ts.TypeNode): ts.TypeNode | undefined {
   return ts.isTypeReferenceNode(type) && nameText(type.typeName) === "Parameters" ? type.typeArguments?.[0] : undefined;
 }
 
-/** Any object of one of the project's types, with the members whose annotations name a package. */
+/** A stand-in for any object of a project type. It knows only the members whose annotations name a package. */
 export function objectOfType(tracer: Tracer, type: ts.Node): Values {
   const { project } = tracer;
   const known = project.checker

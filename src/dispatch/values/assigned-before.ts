@@ -69,7 +69,7 @@ export function mayPrecede(place: ts.Node, node: ts.Node, variable?: ts.Node): b
   const isOtherBranch =
     ts.isIfStatement(shared) && isWithin(place, shared.thenStatement) && !isWithin(node, shared.thenStatement);
   if (place.end < node.end && !isOtherBranch) return true;
-  // A variable that a loop declares is new in each round, unless it is the counter.
+  // A later write in a loop precedes the next iteration's read, unless the variable is declared anew in each iteration.
   for (let outer = shared; outer !== scope && outer.parent; outer = outer.parent) {
     if (!ts.isIterationStatement(outer, false)) continue;
     if (!variable || !isWithin(variable, ts.isForStatement(outer) ? outer.statement : outer)) return true;

@@ -1,4 +1,4 @@
-// What the project says that it adds to a package's objects, as in `declare module "fastify" { interface … }`.
+// Members that the project adds to a package's types, as in `declare module "fastify" { interface … }`.
 import { librariesOf } from "../../libraries/rows.js";
 import { declaredHeirs, isConcrete } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
@@ -8,11 +8,11 @@ import { addedBeside, orAnnotated } from "./annotated.js";
 import { frameAt } from "./frames.js";
 import { anyInstance, classValue, UNKNOWN, type External, type Tracer, type Values } from "./value.js";
 
-/** What the declared type of such a member allows, whether the package is installed or not. */
+/** The values that an added member's declared type allows, whether or not the package is installed. */
 export function augmentedMember(tracer: Tracer, owner: External, name: string): Values | undefined {
   const { project } = tracer;
   const last = owner.path.at(-1)?.kind;
-  // Servers hand their request to the project's functions, and have it typed in this way.
+  // Only a server's request objects are looked up, since they are what projects augment in this way.
   const isRequest =
     (last === "parameter" || last === "type") &&
     librariesOf(owner.origin.package).some(({ family }) => family === "Servers");
@@ -35,7 +35,7 @@ export function augmentedMember(tracer: Tracer, owner: External, name: string): 
   return values.length > 0 ? values : beside && [UNKNOWN];
 }
 
-/** In a module of the package's name or one that holds its types, or in a global namespace of that name. */
+/** Whether the member's interface is in a module or a global namespace that is named after the package. */
 function augments(member: ts.Node, name: string): boolean {
   const holder = ts.findAncestor(member, ts.isModuleDeclaration);
   const isInInterface = ts.isInterfaceDeclaration(member.parent);

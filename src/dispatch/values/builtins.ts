@@ -1,4 +1,4 @@
-// What the language's own functions do with the values that pass through them, as their models say.
+// The results of built-in functions and the arguments of their callbacks, according to their models.
 import type { Builtin, Callback } from "../../libraries/language/builtin.js";
 import { EVENT } from "../../libraries/language/emitters.js";
 import { builtinNamed } from "../../libraries/language/index.js";
@@ -36,7 +36,7 @@ import {
 import { elementsOf, loose } from "./variables.js";
 import { stepAt } from "./walks.js";
 
-/** The model of the built-in among `callees`. With none among them, the call's spelling decides. */
+/** The model of the built-in among `callees`. If there is none, the model is chosen by how the call is written. */
 export function modelOf(call: Invocation, callees: Values): Omit<Builtin, "names"> {
   const path = callees.find((callee) => callee.kind === "builtin")?.name;
   return path ? builtinNamed(path, methodCall(call)?.name) : builtinAsWritten(call);
@@ -260,7 +260,10 @@ function methodResult(
   }
 }
 
-/** A table's key is often taken apart, as `GET /orders` is, or put in lower case to name a method. Other texts are not worth tracing. */
+/**
+ * Evaluates `split` and `toLowerCase` on constants, as a route table does with a key such as `GET /orders`. It does so
+ * only inside an index or in a loop over a table, since other strings are not worth tracing.
+ */
 function keyPart(
   tracer: Tracer,
   call: Invocation,

@@ -1,4 +1,4 @@
-// What a call runs, and what it gives back.
+// Resolves a call's callees and its result.
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
@@ -53,7 +53,7 @@ import {
 import { loose } from "./variables.js";
 
 export interface Plan {
-  /** The expression that names the function: of `f.call(x)`, `f`. */
+  /** The expression that names the function. For `f.call(x)` it is `f`. */
   callee: ts.Expression;
   callees: Values;
   args: Arguments;
@@ -82,13 +82,14 @@ export function planCall(tracer: Tracer, call: Invocation, frame: Frame): Plan {
   return { callee: calleeOf(call), callees, args };
 }
 
-/** Whether `f.call(…)`, `f.apply(…)` or `f.bind(…)` is the language's, and not a method that only has the name. */
+/** Whether `f.call(…)`, `f.apply(…)` or `f.bind(…)` is the method of `Function.prototype`, and not another of that name. */
 function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boolean {
   const { project } = tracer;
   const { receiver, access } = methodCall(call)!;
   const receivers = tracer.receivers(receiver, frame);
   if (receivers.length > 0 && receivers.every(({ kind }) => kind === "external")) {
-    // The first argument of the language's is a `this`, which is nothing or something that the receiver is read from.
+    // It is the built-in if the first argument looks like a `this`: absent, nullish, `this`, or the object that has the
+    // function.
     const [self] = argumentsOf(call).map(unwrap);
     if (!self || isThis(self) || isNullish(tracer.certain(self, frame))) return true;
     const isReadFrom = (owner: Value): boolean => receivers.some(({ key }) => key.startsWith(`${owner.key}.`));
@@ -102,7 +103,7 @@ function isFunctionMethod(tracer: Tracer, call: Invocation, frame: Frame): boole
   return project.isLib(declaration) && ts.isInterfaceDeclaration(declaration.parent);
 }
 
-/** What an expression may be, as something to call. It is empty where the function is known to be absent. */
+/** The values that an expression may have as a callee. The result is empty if the function is known to be absent. */
 export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Values {
   const { project } = tracer;
   const traced = isAccess(node) ? tracer.accessed(node, frame) : tracer.valuesOf(node, frame);
@@ -111,7 +112,7 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
     .flatMap((value) => (value.kind === "proxy" ? proxyCallees(tracer, value) : value));
   if (present.includes(UNSEEN)) return union(present.map((value) => (isUnknown(value) ? UNSEEN : asCallee(value))));
   if (present.length === 0 && traced.some(isNothing) && mayBeAbsent(tracer, node)) return [];
-  // What was traced has no such method, so a cast or a check stands in between, and the type knows better.
+  // If no traced receiver has this method, the code must have cast or narrowed the value, so fall back on its type.
   const name = present.length === 0 && isAccess(node) ? accessedName(node) : undefined;
   const callable = (name === undefined ? present : tracer.read([UNKNOWN], name, node)).map(asCallee);
   const isOpaque = (value: Value): boolean =>
@@ -129,7 +130,10 @@ export function calleesOf(tracer: Tracer, node: ts.Expression, frame: Frame): Va
   return union([...known, (hasOnlyBuiltins ? foreignCallee(project, node) : undefined) ?? unknownAmong(callable)]);
 }
 
-/** In `query = query.where(…)`, only its type says what the inner `query` is. The variable's first value says more. */
+/**
+ * Whether a package value is known only from its type, while another value from the same package was traced. This drops
+ * the inner `query` of `query = query.where(…)` in favour of the variable's first value.
+ */
 function isKnownBetter(value: Value, others: Values): boolean {
   const isTyped = ({ path }: External): boolean => path.some((link) => link.kind === "type" && !link.declaration);
   return (
@@ -148,7 +152,8 @@ function asCallee(value: Value): Value {
 function mayBeAbsent({ project }: Tracer, node: ts.Expression): boolean {
   const declaration = declarationOf(project, node);
   if (!isAccess(node) || accessedName(node) === undefined) return true;
-  // A method that no type declares may have been added in a way that was not seen, unless the code doubts it too.
+  // An undeclared method may have been added where the tracer did not see it. So it counts as absent only if the call
+  // is conditional.
   if (!declaration)
     return (
       !invocationOf(node) ||
@@ -188,7 +193,8 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
 
 function boundFunctions(tracer: Tracer, call: Invocation, fn: ts.Expression, frame: Frame): Values {
   const args: Arguments = () => argumentItems(tracer, argumentsOf(call), frame);
-  // An object cannot be bound, so a test such as `typeof value === "function"` keeps it from here.
+  // Only functions can be bound. If every value is an object, a test such as `typeof value === "function"` must skip
+  // this call.
   const traced = ts.isIdentifier(fn) ? tracer.valuesOf(fn, frame) : [];
   if (traced.length > 0 && traced.every(({ kind }) => kind === "instance" || kind === "object")) return traced;
   return calleesOf(tracer, fn, frame).map((callee): Value => {

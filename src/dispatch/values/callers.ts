@@ -1,4 +1,4 @@
-// Finds the callers of a function whose caller the flow does not say.
+// Finds the callers of a function whose frame has no known caller.
 import { isPassedAsValue } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -14,7 +14,10 @@ import { mayBeSameRun, overlap } from "./identity.js";
 import { ANY_ARGUMENT, PAST_CALLERS } from "./unknowns.js";
 import { closure, isUnknown, type Closure, type Frame, type Item, type Tracer } from "./value.js";
 
-/** No type says what a registry holds, so more callers are followed of a function that stores what it is given. */
+/**
+ * The limit on callers for a function that stores its arguments. It is higher because no type says what a registry
+ * holds.
+ */
 const MOST_STORING_CALLERS = 500;
 
 export function runsOf(tracer: Tracer, frame: Frame, isStoring: boolean): readonly Frame[] {
@@ -40,7 +43,7 @@ export function runsOf(tracer: Tracer, frame: Frame, isStoring: boolean): readon
     if (own.length === 0 && callees.some(isUnknown)) return [frame];
     return fitting.map((callee) => enter(tracer, callee, call, caller, args));
   });
-  // The entry runs for the flow's own caller too, who is none of these.
+  // The entry also has a caller outside the project, so its own frame stays among the runs.
   const isEntryElsewhere = frame.isEntry ? runs.every((run) => run.caller === frame) : scope === tracer.entry?.scope;
   return [...new Set(isOpen || calls.length === 0 || isEntryElsewhere ? [...runs, frame] : runs)];
 }
@@ -53,7 +56,7 @@ export function unseenArgument({ project }: Tracer, { scope }: Frame): Item {
   return { values: () => [isCut ? PAST_CALLERS : ANY_ARGUMENT], hasUnknownCount: true };
 }
 
-/** The run of a literal that is given straight to a built-in or a package. */
+/** The frame of a function literal that is passed directly to a built-in or a package. */
 function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
   const call = wrapped(frame.scope).parent;
   if (!isInvocation(call) || invocationOf(frame.scope) || !frame.parent) return undefined;
@@ -63,7 +66,7 @@ function runsAsCallback(tracer: Tracer, frame: Frame): Frame[] | undefined {
   return [enter(tracer, fn, call, frame.parent, callbackArguments(tracer, call, frame.parent, callees))];
 }
 
-/** @param isExact Whether only instances of this very class count, not those of its heirs. */
+/** @param isExact Whether only instances of this class count, and not those of its subclasses. */
 function constructionsOf(project: Project, type: ts.ClassLikeDeclaration, isExact: boolean): Callers {
   const uses = referencesTo(project, ts.isClassExpression(type) ? (holderOfValue(type) ?? type) : type).filter(
     (use) => !project.isInTest(use),

@@ -7,7 +7,7 @@ import { holderOfValue } from "../../syntax/names.js";
 import { invocationOf, type Invocation } from "../../syntax/nodes.js";
 import { standsInFor, usesOf } from "./uses.js";
 
-/** With more callers than this, a parameter's type says as much as its arguments do. */
+/** The limit on callers. With more, a parameter's type says as much as its arguments do. */
 export const MOST_CALLERS = 60;
 
 export interface Callers {
@@ -16,7 +16,7 @@ export interface Callers {
   isOpen: boolean;
 }
 
-/** Tells most of those with too many callers, without finding them all. */
+/** A quick test for more than `MOST_CALLERS` callers, which stops at the limit. It may miss some such functions. */
 export function isCalledOften(project: Project, callee: ts.Node): boolean {
   const named = ts.isExpression(callee) ? holderOfValue(callee) : callee;
   if (!named) return false;

@@ -1,4 +1,4 @@
-// Decides the language's own tests of lists and texts, such as `includes` and `startsWith`, from certain values.
+// Evaluates built-in tests on lists and strings, such as `includes` and `startsWith`, from certain values.
 import type { Builtin } from "../../libraries/language/builtin.js";
 import {
   endsWithText,
@@ -77,7 +77,10 @@ export function testResult(tracer: Tracer, call: ts.CallExpression, frame: Frame
   return items && listResult(tracer, call, frame, kind, items, given);
 }
 
-/** One that keeps a position between its tests is none, nor is one that this version of Node.js cannot read. */
+/**
+ * Parses a regular expression literal. It gives nothing for a stateful one (`g` or `y`), or one that this Node.js
+ * cannot parse.
+ */
 export function patternValue(literal: string): Certain | undefined {
   const [, source, flags] = /^\/(.*)\/([^gy/]*)$/.exec(literal) ?? [];
   try {
@@ -129,7 +132,10 @@ function listResult(
   return first < 0 ? primitive(undefined) : truths[first] ? certainItem(items[first]!) : undefined;
 }
 
-/** A field that its class sets once is the same on every instance, such as one that a framework made. */
+/**
+ * As `tracer.certain`, but also reads `this.field` on an instance whose `new` was not seen, if the class sets the field
+ * only once.
+ */
 function certainOrOwn(tracer: Tracer, expression: ts.Expression, frame: Frame): Certain | undefined {
   const node = unwrap(expression);
   const certain = tracer.certain(node, frame);
@@ -138,11 +144,11 @@ function certainOrOwn(tracer: Tracer, expression: ts.Expression, frame: Frame): 
   return self?.kind === "instance" && !other ? certainMember(tracer, self, name!) : certain;
 }
 
-/** The elements of a list or a set, if they are sure. */
+/** The elements of a list or a set, if all of them are known. */
 export function certainElements(tracer: Tracer, node: ts.Expression, frame: Frame): readonly Item[] | undefined {
   const certain = certainOrOwn(tracer, node, frame);
   if (certain?.kind === "fixed") return certain.items;
-  // A set is opaque, since it is no list to the other tests.
+  // A set's certain value is opaque, so that other tests do not take it for an array. Its elements must be traced.
   const [list, other] = certain?.kind === "opaque" ? tracer.valuesOf(node, frame) : [certain];
   if (list?.kind === "collection" && isEmptyFallback(tracer, list)) return [];
   const items =
@@ -150,7 +156,10 @@ export function certainElements(tracer: Tracer, node: ts.Expression, frame: Fram
   return items?.some(({ isOptional }) => isOptional) ? undefined : items;
 }
 
-/** The list in `roles ?? []` stands for none, unlike an empty list that is made to be filled. */
+/**
+ * Whether a list is an empty fallback that stays empty, as in `roles ?? []`. Other empty lists are assumed to be filled
+ * somewhere.
+ */
 function isEmptyFallback(tracer: Tracer, list: Collection): boolean {
   const { node } = list;
   if (!ts.isArrayLiteralExpression(node) || node.elements.length > 0 || !logicalOperator(wrapped(node).parent))

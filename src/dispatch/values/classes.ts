@@ -31,7 +31,7 @@ import {
 export interface Lineage {
   /** The class itself first. */
   classes: ClassValue[];
-  /** The base at which the project's own classes end, if there is one. */
+  /** The first base that is not a class of the project, if there is one. */
   root?: Value;
 }
 
@@ -90,7 +90,7 @@ export function buildingFrames(tracer: Tracer, value: Value): Frame[] {
   if (value.kind === "instance") return constructorFrames(tracer, value);
   if (value.kind !== "derived" || !value.builder) return [];
   const frames = [enter(tracer, withSelf(value.builder.fn, [value]), value.node, value.frame, value.builder.args)];
-  // A base runs as `Base.call(this, …)`.
+  // A constructor function calls its base as `Base.call(this, …)`.
   for (const frame of frames) {
     for (const call of ownNodes(frame.scope, ts.isCallExpression)) {
       const { invokes } = builtinAsWritten(call);
@@ -109,7 +109,7 @@ export function classOfScope(scope: ts.Node): ts.ClassLikeDeclaration | undefine
   return ts.isClassLike(scope) ? scope : ts.isConstructorDeclaration(scope) ? scope.parent : undefined;
 }
 
-/** What a member that is keyed by this symbol is called: `[Symbol.dispose]`, even through an alias, or `[own]`. */
+/** The name of a member whose key is this symbol, such as `[Symbol.dispose]` or `[mySymbol]`. Aliases are resolved. */
 export function symbolKeyName(type: ts.Type): string | undefined {
   if (!(type.flags & ts.TypeFlags.UniqueESSymbol)) return undefined;
   const { name, valueDeclaration } = type.symbol;

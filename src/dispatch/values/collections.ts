@@ -55,7 +55,7 @@ export function directArguments(tracer: Tracer, nodes: readonly ts.Expression[],
   return Object.assign(() => argumentItems(tracer, nodes, frame), { isDirect: true as const });
 }
 
-/** Positions hold only where there is one source. */
+/** The items of all sources. Their positions are known only if there is one source. */
 export function itemsOfAll(tracer: Tracer, sources: Values): Item[] {
   const items = sources.flatMap((source) => tracer.items(source));
   return sources.length > 1 ? items.map(loose) : items;
@@ -109,7 +109,7 @@ export function entriesOf(tracer: Tracer, list: Collection): readonly Item[] {
 
 function isReordered(project: Project, list: ts.Node): boolean {
   const reorders = (access: Access | undefined): unknown =>
-    // What reorders a list as it is made gives that order as its result.
+    // A list that is reordered as it is made, as in `[a, b].reverse()`, already has that order in the call's result.
     access &&
     unwrap(access.expression) !== list &&
     (builtinAsWritten(invocationOf(access) ?? access).reorders || assignmentTo(access));
@@ -132,7 +132,7 @@ export function addedTo(tracer: Tracer, container: Container, counts?: (write: M
 interface Addition {
   moment: Moment;
   items: Item[];
-  /** Whether it may be made to another container instead. */
+  /** Whether the write may go to another container instead. */
   isShared: boolean;
 }
 
@@ -201,7 +201,7 @@ export function isBulkWrite(call: ts.Node): boolean {
   return ["assigns", "defines", "definesEach", "sets"].includes(builtinAsWritten(call).changes ?? "");
 }
 
-/** The properties that such a call puts there. */
+/** The properties that a bulk write puts on its first argument. */
 export function bulkItems(tracer: Tracer, call: Invocation, frame: Frame): Item[] {
   const sources = argumentItems(tracer, argumentsOf(call), frame).slice(1);
   const { changes } = builtinAsWritten(call);

@@ -1,4 +1,4 @@
-// Tells plain data by its type. Tracing data finds no code, and is most of what there is to trace.
+// Recognises plain data by its type. Most values are data, and tracing them finds no code, so they are skipped.
 import { CONCRETE_TYPES } from "../../libraries/language/globals.js";
 import { partsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
@@ -11,17 +11,17 @@ const PRIMITIVE =
   TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BooleanLike | TypeFlags.VoidLike | TypeFlags.Null;
 const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable | TypeFlags.NonPrimitive;
 const TEXT_TYPE = /^(Promise<)?(\|?(string|URL|undefined|null))+>?$/;
-/** As in a list of pairs that each hold an object. */
+/** How deep types are searched. Three levels reach an object in a pair in a list. */
 const MOST_LEVELS = 3;
 
-/** Whether its type allows only such values as texts and numbers. */
+/** Whether a node's type allows only primitives, such as strings and numbers. */
 export function isPrimitive(project: Project, node: ts.Node): boolean {
   return project.memo("isPrimitive", node, () =>
     partsOf(project.checker.getTypeAtLocation(node)).every(({ flags }) => flags & PRIMITIVE),
   );
 }
 
-/** The type that the project itself writes for a variable or a property. It is the same whether or not packages are installed. */
+/** The type annotation of a variable or a property of the project. It is the same whether or not packages are installed. */
 export function writtenType(project: Project, node: ts.Node): ts.TypeNode | undefined {
   const declaration = declarationOf(project, node);
   const isOwn = declaration && project.isOwnTypes(declaration);
@@ -41,7 +41,7 @@ export function isText(project: Project, written: ts.Node, variables = MOST_LEVE
   return initializer ? isText(project, initializer, variables - 1) : false;
 }
 
-/** A primitive, or one of the language's own classes. */
+/** Whether a type is a primitive or a built-in class. */
 function isPlainType({ checker }: Project, type: ts.Type): boolean {
   return (
     CONCRETE_TYPES.test(type.getSymbol()?.name ?? "") ||
@@ -57,7 +57,7 @@ export function isPlainData(project: Project, node: ts.Expression): boolean {
   );
 }
 
-/** Whether a list may hold functions, or objects that have some. An empty literal goes by the type that is expected of it. */
+/** Whether a list may hold functions, or objects with methods. An empty literal is judged by its contextual type. */
 export function mayHoldCode(project: Project, list: ts.Expression): boolean {
   const { checker } = project;
   const holds = (type: ts.Type, levels: number): boolean =>
@@ -77,7 +77,7 @@ export function mayHoldCode(project: Project, list: ts.Expression): boolean {
   });
 }
 
-/** Whether the type of a list or a table, or the one that is expected of it, shows a function somewhere in its elements. */
+/** Whether the type or the contextual type of a list or a table has a function somewhere in its elements. */
 export function takesCode(project: Project, node: ts.Expression): boolean {
   const { checker } = project;
   const elements = (type: ts.Type): readonly ts.Type[] =>

@@ -1,4 +1,5 @@
-// A decorator of the project's own may put a wrapper in its method's place. Those of packages are taken to add metadata.
+// Applies the project's own decorators, which may replace a method with a wrapper. Packages' decorators are assumed
+// only to add metadata.
 import { HOOKS } from "../../libraries/language/objects.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
@@ -48,7 +49,8 @@ function replacements(
   if (!descriptor)
     return tracer.returned(decorator, at, frame, () => [{ values: () => inner }, UNKNOWN_ITEM]).filter(isFunction);
 
-  // With `experimentalDecorators`, the wrapper is the `value` of the descriptor that is returned, or is assigned to it.
+  // With `experimentalDecorators`, the wrapper is the `value` of the returned descriptor, or is assigned to
+  // `descriptor.value`.
   const name = declaredName(node);
   const args: Arguments = () => [
     { values: UNKNOWN_ITEM.values },

@@ -124,7 +124,7 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
     key?.kind === "primitive" ? [constant(String(key.value))] : tracer.valuesOf(node.argumentExpression, frame);
   const names = constantsOf(keys) ?? literalNames(tracer.project, node.argumentExpression);
   return receivers.flatMap((receiver) => {
-    // An object literal works out its keys, and a symbol's value is not known.
+    // The tracer does not know a symbol's value, so a symbol key may match any computed key of an object literal.
     if (receiver.kind === "object" && names?.[0]?.startsWith("[") && name === undefined) {
       return tracer
         .properties(receiver)
@@ -144,21 +144,30 @@ export function accessedValues(tracer: Tracer, node: Access, frame: Frame): Valu
   });
 }
 
-/** A package's member is shown by its name, which here is a string of the source. */
+/**
+ * A package's member name may appear in a diagram. This one comes from a string in the source, so it must be safe to
+ * show.
+ */
 function nameOn(receiver: Value, name: string): string {
   return receiver.kind === "external" ? shownKey(name) : name;
 }
 
-/** Without its types, a package's `headers.get` is the package's. So it is with them. */
+/**
+ * Whether an annotation says that the receiver is a package's. Then `headers.get` is the package's, whether or not its
+ * types are installed.
+ */
 function mayBeOfPackage(tracer: Tracer, node: Access, name: string): boolean {
   return !BUILTIN_METHODS.has(name) && orAnnotated(tracer, node.expression, [UNKNOWN])[0] !== UNKNOWN;
 }
 
-/** Most calls are to methods of strings, arrays and maps. Their types say so faster than their values would. */
+/**
+ * Whether a call is to a method of a string, an array or a map. Most calls are, and the type says so faster than
+ * tracing would.
+ */
 function isLanguageMethod({ project }: Tracer, node: Access, name: string): boolean {
   const member = invocationOf(node) && !isThis(node.expression) ? declarationOf(project, node) : undefined;
   if (!member || project.isOwnTypes(member) || originOf(project, member).package !== undefined) return false;
-  // A static method is known by its path, and a function on `window` by its name.
+  // Static methods and functions on `window` are traced instead, since models find them by path or by name.
   const holder = declaredName(member.parent) ?? "";
   if (NAMESPACE_TYPES.test(holder) || !ts.isFunctionLike(member)) return false;
   const isConcrete = ts.isClassLike(member.parent) || CONCRETE_TYPES.test(holder);
@@ -178,7 +187,7 @@ function isOnlyMethod(project: Project, node: Access): boolean {
   );
 }
 
-/** A `#name` is its own class's, even where an heir has one too. */
+/** Reads a `#name` from the class that declares it, even if a subclass declares the same name. */
 function privateMember(tracer: Tracer, receiver: Value, node: ts.PropertyAccessExpression): Values {
   const name = node.name.text;
   const classes = receiver.kind === "instance" ? lineageOf(tracer, receiver.of).classes.map((each) => each.node) : [];

@@ -6,7 +6,7 @@ export function pathValue({ text, hasQuery }: PathText): Certain {
   return { kind: "path", key: `path ${text}${hasQuery ? "?" : ""}`, text, hasQuery };
 }
 
-/** @param other What any other member is. */
+/** @param other The value of every member that is not listed. */
 export function fixedObject(members: Record<string, Certain | undefined>, other?: Certain): Fixed {
   const known = Object.entries(members).flatMap(([name, value]) => (value ? [`${name}:${value.key}`] : []));
   return {
@@ -16,7 +16,7 @@ export function fixedObject(members: Record<string, Certain | undefined>, other?
   };
 }
 
-/** The text that these make in a row, if each is a primitive or a path. */
+/** The concatenation of the parts, if each is a primitive or a path. */
 export function joinedValue(parts: (Certain | undefined)[]): Certain | undefined {
   const given = parts.filter((part) => part?.key !== "string ");
   if (given.slice(0, -1).some((part) => part?.kind === "path" && part.hasQuery)) return undefined;

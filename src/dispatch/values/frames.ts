@@ -47,7 +47,7 @@ export function enter(tracer: Tracer, fn: Closure, call: ts.Node, caller: Frame,
       .filter((run) => run.call === call && run.scope === scope)
       .reduce((sum, run) => sum + (run.parent === parent ? MOST_REPEATS / 3 : 1), 0) >= MOST_REPEATS;
   if (isTooOften(chain)) {
-    // A walk down a known list comes to an end by itself, so only what has recurred since its last step counts.
+    // A walk down a known list ends by itself, so only the repeats since its last step count.
     const step = chain.length < MOST_CALLERS_IN_WALK ? chain.findIndex((run) => tracer.isWalking(run)) : -1;
     if (step < 0 || isTooOften(chain.slice(0, step)))
       return frameFor(tracer, { scope, parent: frameAt(tracer, scope) });
@@ -70,7 +70,7 @@ export function roundOf(tracer: Tracer, scope: ts.Node, frame: Frame, index: num
   return frameFor(tracer, { scope, parent: frame, caller: frame, loop }, `round ${index}`);
 }
 
-/** A frame in which `node` may run: one that `near` came from, or else one for any caller. */
+/** A frame in which `node` may run. It is found among the callers and parents of `near`, or else stands for any caller. */
 export function frameAt(
   tracer: Tracer,
   node: ts.Node,
@@ -105,7 +105,7 @@ export function framesAt(tracer: Tracer, node: ts.Node, near?: Frame, self?: Val
   return frame.args || !takesArguments ? [frame] : tracer.runsOf(frame, storesObjects(tracer, node, frame.scope));
 }
 
-/** Whether `target` outlives a run of `fn`, and `fn` may be given more than texts and numbers to put there. */
+/** Whether `target` outlives a call of `fn`, and `fn` has a parameter that may hold an object to store there. */
 function storesObjects({ project }: Tracer, target: ts.Node, fn: ts.Node): boolean {
   if (!ts.isIdentifier(target) && !isAccess(target) && target.kind !== ts.SyntaxKind.ThisKeyword) return false;
   const root = rootOf(target as ts.Expression);
@@ -113,7 +113,7 @@ function storesObjects({ project }: Tracer, target: ts.Node, fn: ts.Node): boole
   return !(variable && isWithin(variable, fn)) && parametersOf(fn).some((each) => !isPrimitive(project, each));
 }
 
-/** The run that gives `this` and `arguments` their meaning. */
+/** The frame that binds `this` and `arguments`, skipping arrow functions and loops. */
 export function withThis(frame: Frame): Frame {
   while ((frame.loop || ts.isArrowFunction(frame.scope)) && frame.parent) frame = frame.parent;
   return frame;
@@ -138,7 +138,7 @@ export function thisIn(tracer: Tracer, frame: Frame): Values {
   );
 }
 
-/** A function that is assigned to `object.name` is taken to be called on that object. */
+/** The `this` of a function expression. One that is assigned to `object.name` is assumed to be called on that object. */
 function objectsGiven(tracer: Tracer, fn: ts.Node, frame: Frame): Values {
   const { parent } = ts.isFunctionExpression(fn) ? wrapped(fn) : { parent: undefined };
   if (!parent || !isAssignment(parent) || !isAccess(parent.left)) return [UNKNOWN];
@@ -147,7 +147,7 @@ function objectsGiven(tracer: Tracer, fn: ts.Node, frame: Frame): Values {
   return objects.length > 0 ? objects : [UNKNOWN];
 }
 
-/** `implements` also names classes, but passes on no methods. */
+/** Whether `heir` inherits from `base`. A class that only has an `implements` clause inherits no methods. */
 function extendsClass({ project }: Tracer, heir: ts.ClassLikeDeclaration, base: ts.Node): boolean {
   const implemented = heir.heritageClauses?.every(({ token }) => token === ts.SyntaxKind.ImplementsKeyword);
   return !implemented && ancestorsOf(project, heir).includes(base);

@@ -1,5 +1,5 @@
-// A package with no model may wrap a table of the project's functions, as in `bindAll({ save, remove }, db)`. Each then
-// runs where the member of its name is called, and not where the table is handed over.
+// A package with no model may wrap a table of the project's functions, as in `bindAll({ save, remove }, db)`. Each
+// function then runs where the result's member of that name is called, and not where the table is passed.
 import { librariesOf } from "../../libraries/rows.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";

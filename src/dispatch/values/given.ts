@@ -1,4 +1,4 @@
-// The values that a view's `given` states. They are known by their source.
+// The values that a view's `given` option states. They are matched with expressions by source text.
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessedName, isAccess, isWithin, parametersOf, rootOf, scopeOf, unwrap, walk } from "../../syntax/nodes.js";
@@ -33,7 +33,7 @@ export function givenFor(tracer: Tracer, node: ts.Expression, frame: Frame): Cer
     const opposite = ts.isBinaryExpression(node) ? stated(tracer, printNegated(node, spell)) : undefined;
     return typeof opposite === "boolean" ? primitive(!opposite) : givenAt(tracer, spell(node));
   };
-  // A key may spell a string that is withheld, or have it as the diagram does.
+  // A key may contain a secret string either as the source has it, or as the diagram shows it.
   const value = statedAs(printUnsafe) ?? statedAs(print);
   if (!value) return undefined;
   let applies = true;
@@ -41,7 +41,7 @@ export function givenFor(tracer: Tracer, node: ts.Expression, frame: Frame): Cer
   return applies ? asTypeOf(tracer, node, value) : undefined;
 }
 
-/** A stated property that is read under another name, by an access or a pattern. */
+/** The stated value of a property that is read through an alias, by an access or a destructuring pattern. */
 export function givenMember(
   tracer: Tracer,
   path: string,
@@ -53,7 +53,10 @@ export function givenMember(
   return value && !isPropertyAssignedBefore(tracer, holder, name, at) ? asTypeOf(tracer, at.node, value) : undefined;
 }
 
-/** YAML reads `1` and `true` without quotes as no strings. */
+/**
+ * Converts a stated value to a string if the node's type is a string. YAML reads an unquoted `1` or `true` as a number
+ * or a boolean.
+ */
 function asTypeOf({ project: { checker } }: Tracer, node: ts.Node, value: Certain): Certain {
   if (value.kind !== "primitive" || typeof value.value === "string") return value;
   const type = checker.getTypeAtLocation(node).getNonNullableType();
@@ -97,7 +100,10 @@ function variablesNamed(tracer: Tracer, entry: ts.Node, name: string): ts.Node[]
   });
 }
 
-/** A name that the entry has means the entry's variable, and the parameters that it is passed to. */
+/**
+ * Whether a key's `name` refers to this variable. If the entry has a variable of that name, the key refers only to that
+ * variable and to the parameters that it is passed to.
+ */
 function isMeant(tracer: Tracer, name: string, variable: ts.Node, from: Frame): boolean {
   const { entry } = tracer.given;
   const meant = entry ? variablesNamed(tracer, entry, name) : [];
@@ -108,7 +114,7 @@ function isMeant(tracer: Tracer, name: string, variable: ts.Node, from: Frame): 
   // A recursive call has variables of its own.
   if (meant.includes(variable) && !(isCalledByEntry && scopeOf(variable) === entry)) return true;
   if (!ts.isParameter(variable) || !frame.args) return false;
-  // Middleware is given what the entry is given.
+  // Middleware receives the same arguments as the entry.
   if (!isCalledByEntry) return !isWithin(variable, entry);
   const items = frame.args().slice(0, parametersOf(variable.parent).indexOf(variable) + 1);
   const isPlaced = frame.args.isDirect && !items.some(({ hasUnknownCount }) => hasUnknownCount);

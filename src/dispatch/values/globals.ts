@@ -1,4 +1,4 @@
-// What the project keeps on the global object, as it does with a client that must outlive a reload.
+// Values that the project stores on the global object, such as a client that must survive a hot reload.
 import { GLOBAL_OBJECTS, HOST_GLOBALS } from "../../libraries/language/globals.js";
 import { framesAt } from "./frames.js";
 import { NOTHING, UNKNOWN, type Tracer, type Value, type Values } from "./value.js";
@@ -11,7 +11,7 @@ export function isGlobalObject(value: Value): boolean {
 export function globalMember(tracer: Tracer, name: string): Values {
   const { project } = tracer;
   const host = globalValue(name);
-  // A polyfill stands for what the host has.
+  // If the host provides the global, writes to it are polyfills and are ignored.
   if (host.kind === "external") return [host];
   const written = (project.index().writes.get(name) ?? [])
     .filter((write) => !project.isInTest(write))

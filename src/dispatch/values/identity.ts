@@ -1,4 +1,4 @@
-// Whether two values, or two frames, may be one when the code runs.
+// Alias tests: whether two values, or two frames, may be the same at run time.
 import { isNothing, isUnknown, type Frame, type Value, type Values } from "./value.js";
 
 /** The texts of these values, if each is a known constant. */

@@ -3,7 +3,10 @@ import { isAccessKeyName, isSecretName } from "../../base/secret-names.js";
 import type { Project } from "../../project/project.js";
 import { builtin, constant, NOTHING, UNKNOWN, type External, type Value } from "./value.js";
 
-/** What a way into such a file leads to. An object stays as it is, and so does a value of any other origin. */
+/**
+ * The value at an access path into an imported JSON file. Nested objects, and values that are not from JSON, are
+ * returned unchanged.
+ */
 export function orJson(project: Project, value: Value): Value {
   if (value.kind !== "external" || !value.origin.isJson) return value;
   const names = value.path.flatMap((link) => (link.kind === "member" ? link.name : []));

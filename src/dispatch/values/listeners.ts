@@ -37,7 +37,10 @@ export interface Listener {
   isWildcard: boolean;
 }
 
-/** The objects that a call is made on, as far as they can be told from others. `on` gives its emitter back, so calls chain. */
+/**
+ * The emitters that a call may be made on, leaving out those with no identity. Chains such as `a.on(…).on(…)` are
+ * followed back to `a`.
+ */
 export function emittersOf(tracer: Tracer, { node, frame }: Use): Values {
   let { receiver } = methodCall(node)!;
   for (let link = methodCall(unwrap(receiver)); link && isChained(link.name); link = methodCall(unwrap(receiver)))
@@ -59,7 +62,7 @@ export function eventOf(tracer: Tracer, { node, frame }: Use): Values {
   if (property === undefined) return first;
   return first.flatMap((event) => {
     if (event.kind !== "instance") return tracer.read([event], property);
-    // An heir of `Event` hands its name to `super`.
+    // A subclass of `Event` passes the event's name to `super`.
     const last = buildingFrames(tracer, event).at(-1)!;
     const call = ownNodes(last.scope, isSuperCall)[0];
     return itemAt(call ? argumentItems(tracer, call.arguments, last) : (last.args?.() ?? [UNKNOWN_ITEM]), 0);
@@ -119,7 +122,7 @@ export function listenersAt(
   };
 }
 
-/** What a subscription amounts to when `emit` runs. Nothing where it comes later, or has been undone. */
+/** The listener that a subscription provides when `emit` runs. There is none if it is added later or has been removed. */
 function listenerOf(
   tracer: Tracer,
   use: Use,
@@ -145,7 +148,7 @@ function listenerOf(
     ...uses(UNSUBSCRIBES).filter(removes),
     ...(isOnce ? uses(Object.keys(EMITS)).filter(isOtherEmit) : []),
   ].filter((other) => !isTooLate(other) && !(isBefore(other, use) && isTied(other, use)));
-  // `off` takes away one subscription, so of two of one function either may remain.
+  // `off` removes only one subscription, so if a function was subscribed twice, either may remain.
   const hasTwin = (): boolean => uses(Object.keys(SUBSCRIBES)).filter(removes).length > 1;
   const takesOne = ({ node }: Use): boolean =>
     UNSUBSCRIBES.includes(methodCall(node)!.name) && argumentsOf(node).length > 1;

@@ -1,4 +1,4 @@
-// A property is what its object declares, and what is written to it.
+// Reads a member of a value: the union of what the object declares and what is written to it.
 import { WHOLE_ADDRESS } from "../../libraries/language/objects.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
@@ -91,7 +91,7 @@ export function exportOf({ checker }: Project, { symbol }: Module, name: string)
   );
 }
 
-/** The getter or setter that an access to `name` runs. `above` skips that class and its heirs, as `super` does. */
+/** The getter or setter that an access to `name` runs. `above` skips that class and its subclasses, as `super` does. */
 export function accessorsOf(
   tracer: Tracer,
   value: Value,
@@ -141,7 +141,8 @@ export function classMember(
   const isAnyInstance = value.kind === "instance" && !value.args;
   if (found && isAnyInstance && isColumn(tracer.project, found.members[0]!, name))
     return asDeclared(tracer, found.members[0]!, [UNKNOWN]);
-  // What a package's class supplies has a common name, such as that of a table. The many writes of it are to other objects.
+  // A member that is inherited from a package's class often has a common name. Writes to that name are to other
+  // objects, so skip them.
   const isSupplied =
     !found && root?.kind === "external" && classes.every(({ node }) => !mayGainMember(tracer.project, node, name));
   const written = above || isSupplied ? [] : boundTo(writtenTo(tracer, value, name, counts), value);
@@ -183,14 +184,20 @@ export function classMember(
   return asDeclared(tracer, field, orUnknown([...boundTo(initial, value), ...written]));
 }
 
-/** TypeScript would have it declared, so only in JavaScript can another file add a member. */
+/**
+ * Whether an undeclared member may be written to a class. In TypeScript only the class's own file is searched for
+ * writes.
+ */
 function mayGainMember(project: Project, type: ts.Node, name: string): boolean {
   return (
     (type.flags & ts.NodeFlags.JavaScriptFile) !== 0 || project.findIn(type.getSourceFile(), "writes", name).length > 0
   );
 }
 
-/** A package's base class may fill a field with the project's objects, as an ORM does with a relation. Its type then says more. */
+/**
+ * Whether a field's type is a class of the project, or an array of one. A package's base class may fill such a field,
+ * as an ORM does with a relation, and the type is then the best guide.
+ */
 function isTypedAsOwnClass(tracer: Tracer, value: Instance | ClassValue, name: string): boolean {
   const { project } = tracer;
   const isOwnClass = (type: ts.Type): boolean => {
@@ -203,7 +210,10 @@ function isTypedAsOwnClass(tracer: Tracer, value: Instance | ClassValue, name: s
     .some(({ type }) => type && isOwnClass(project.checker.getTypeFromTypeNode(type).getNonNullableType()));
 }
 
-/** A text or a number that its own class never sets, as in a row of a database. It holds data, so its writes are not searched for. */
+/**
+ * Whether a field is a public primitive that its own file never sets, like a database column. It holds only data, so
+ * its writes are not searched for.
+ */
 function isColumn(project: Project, field: ts.Node, name: string): boolean {
   if (!ts.isPropertyDeclaration(field) || field.initializer || !field.type) return false;
   const isClosed =
@@ -211,7 +221,10 @@ function isColumn(project: Project, field: ts.Node, name: string): boolean {
   return !isClosed && isPrimitive(project, field) && project.findIn(field.getSourceFile(), "writes", name).length === 0;
 }
 
-/** `interface Duck extends Flyer {}` beside `class Duck` says which classes' methods are copied to it. */
+/**
+ * Finds a mixin's method. `interface Duck extends Flyer {}` beside `class Duck` says that `Flyer`'s methods are copied
+ * to it.
+ */
 function mergedMember(tracer: Tracer, instance: Instance, name: string): Values {
   const { project } = tracer;
   const mixins = lineageOf(tracer, instance.of).classes.flatMap(({ node, frame }) =>

@@ -22,7 +22,7 @@ export function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): V
   return symbolValues(tracer, assignedModule(symbol) ?? symbol, tracer.top);
 }
 
-/** What `export =` or `module.exports =` puts in a module's place. */
+/** The symbol that `export =` or `module.exports =` exports as the whole module. */
 function assignedModule(module: ts.Symbol): ts.Symbol | undefined {
   return module.exports?.get(ts.InternalSymbolName.ExportEquals);
 }
@@ -31,7 +31,7 @@ function isCommonJs(file: ts.SourceFile): boolean {
   return exportAssignments(file).length > 0;
 }
 
-/** The assignments to `module.exports` and to its members. One to the whole has no name. */
+/** The assignments to `module.exports` and to its members. An assignment to the whole object has no `name`. */
 export function exportAssignments(file: ts.SourceFile): { name?: string; node: ts.BinaryExpression }[] {
   return assignments(file).flatMap((node) => {
     const { left } = node;
@@ -52,7 +52,7 @@ function isExports(expression: ts.Expression): boolean {
     : ts.isIdentifier(node) && node.text === "exports";
 }
 
-/** What `node` is, if it is the `exports` of a TypeScript file, or the one that a JavaScript file adds to. */
+/** The value of `exports` or `module.exports`. In a JavaScript file it is given only where a member is assigned. */
 export function exportsAt(tracer: Tracer, node: ts.Expression): Values | undefined {
   const file = isExports(node) ? node.getSourceFile() : undefined;
   const isRead = file && file.flags & ts.NodeFlags.JavaScriptFile && !assignmentTo(node.parent);

@@ -1,10 +1,10 @@
-// The order in which two points of the code run, where the calls that lead to them show it.
+// Orders two points of the code, if their call stacks show which runs first.
 import { ts } from "../../syntax/compiler.js";
 import { isFn, isSkippable, ownNodes } from "../../syntax/nodes.js";
 import { mayBeSameRun } from "./identity.js";
 import type { Moment } from "./value.js";
 
-/** The moment, then the call that it runs in, and so on outwards. */
+/** The call stack of a moment, innermost first and starting with the moment itself. */
 export function trailOf(moment: Moment): Moment[] {
   const trail = [moment];
   for (let { frame } = moment; frame.caller; frame = frame.caller)
@@ -16,7 +16,10 @@ function isTopLevel({ frame }: Moment): boolean {
   return frame.id === 0;
 }
 
-/** The trail of `a` up to the innermost run that both are in, and where `b` stands in that run. */
+/**
+ * Finds the innermost frame that both call stacks share. Gives the stack of `a` up to that frame, and the node of `b`
+ * in it.
+ */
 function meeting(a: Moment, b: Moment): { trail: Moment[]; other: ts.Node } | undefined {
   const [trail, others] = [trailOf(a), trailOf(b)];
   for (const [index, { node, frame }] of trail.entries()) {
@@ -28,12 +31,12 @@ function meeting(a: Moment, b: Moment): { trail: Moment[]; other: ts.Node } | un
   return undefined;
 }
 
-/** Whether both lie within one run of some function, or of one module. */
+/** Whether the two call stacks share a run of some function or module. */
 export function isTied(a: Moment, b: Moment): boolean {
   return meeting(a, b) !== undefined;
 }
 
-/** Negative where `a` comes first. A module's own statements come before what is called later. */
+/** Negative if `a` runs first, and `undefined` if the order is not known. Top-level code runs before other code. */
 export function compareMoments(a: Moment, b: Moment): number | undefined {
   const met = meeting(a, b);
   if (met) return met.trail.at(-1)!.node.end - met.other.end;
@@ -42,19 +45,19 @@ export function compareMoments(a: Moment, b: Moment): number | undefined {
 
 export type Frequency = "once" | "maybe" | "repeatedly";
 
-/** How often `moment` comes for each time that `anchor` does. Nothing where the calls that lead to them do not tie them. */
+/** How often `moment` runs for each run of `anchor`. It is `undefined` if their call stacks do not show that. */
 export function frequencyOf(moment: Moment, anchor: Moment): Frequency | undefined {
   const met = meeting(moment, anchor);
   if (met) return frequencyAlong(met.trail, met.other);
   return isTopLevel(trailOf(moment).at(-1)!) ? ownFrequencyOf(moment) : undefined;
 }
 
-/** How often `moment` comes for each run of the outermost function that is known to lead to it. */
+/** How often `moment` runs for each run of the outermost function on its call stack. */
 export function ownFrequencyOf(moment: Moment): Frequency {
   return frequencyAlong(trailOf(moment));
 }
 
-/** @param other A node beside the end of the trail. What the two have in common does not count. */
+/** @param other A node in the trail's outermost frame. Loops and conditions that also enclose it are ignored. */
 function frequencyAlong(trail: Moment[], other?: ts.Node): Frequency {
   if (trail.slice(0, -1).some(({ frame }) => !frame.args?.isDirect)) return "repeatedly";
   let isCertain = true;
@@ -75,7 +78,7 @@ function frequencyAlong(trail: Moment[], other?: ts.Node): Frequency {
   return isCertain ? "once" : "maybe";
 }
 
-/** The items in the order in which they run, if that is known for each two. */
+/** Sorts items into the order in which they run. Gives `undefined` if a comparison cannot be decided. */
 export function inOrderOfMoments<T extends { moment: Moment }>(items: readonly T[]): T[] | undefined {
   let isKnown = true;
   const sorted = items.toSorted((a, b) => {

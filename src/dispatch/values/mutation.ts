@@ -21,7 +21,8 @@ import { candidateWrites, writtenTo } from "./writes.js";
 export function mayChange(tracer: Tracer, object: ObjectValue, name: string, value: Certain): boolean {
   const { places, escapesAt, isKept } = usesOfContainer(tracer.project, object.node);
   if (places.some((place) => changesAt(place, name))) return true;
-  // Code that cannot be seen may fill in what is absent, and flags and counts are made to be changed.
+  // A flag or a number in exported settings is assumed to change, and code that cannot be seen may fill in an absent
+  // property.
   const isState = value.kind === "primitive" && typeof value.value !== "string";
   if (isState && isSettings(object.node)) return true;
   if (isNullish(value) && escapesAt.some((place) => !isOnlyShown(place))) return true;
@@ -32,7 +33,10 @@ export function mayChange(tracer: Tracer, object: ObjectValue, name: string, val
   );
 }
 
-/** An exported object that is not declared constant may be swapped by a build, as `environment.ts` is, or set by its users. */
+/**
+ * Whether a literal is exported without `as const`. A build may replace such an object, as with `environment.ts`, or
+ * its importers may change it.
+ */
 function isSettings(literal: ts.Node): boolean {
   const holder = ts.findAncestor(
     literal,
@@ -42,7 +46,7 @@ function isSettings(literal: ts.Node): boolean {
   return ts.isVariableDeclaration(holder) && (ts.getCombinedModifierFlags(holder) & ts.ModifierFlags.Export) !== 0;
 }
 
-/** Whether a write that its type allows is made to something that could not be traced. */
+/** Whether the property is written on an untraced receiver whose type fits this object. */
 function mayBeWrittenUnseen(tracer: Tracer, object: ObjectValue, name: string): boolean {
   return candidateWrites(tracer, object, name).some(
     (write) =>
@@ -68,7 +72,7 @@ function mayChangeFirst(call: Invocation): boolean {
   return changes !== undefined || (adds !== undefined && argumentsOf(call).length > 2);
 }
 
-/** Whether a value that goes out of sight is only copied, printed or logged there. */
+/** Whether a value that escapes at `place` is only copied, printed or logged there. */
 export function isOnlyShown(place: ts.Node): boolean {
   const { parent } = wrapped(place);
   return ts.isSpreadElement(parent) || builtinAsWritten(parent).onlyReads === true;

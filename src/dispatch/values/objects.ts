@@ -50,7 +50,7 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
     } else if (declared === undefined) {
       found.push(...valuesUnder([propertyItem(tracer, object, property)], [constant(name)]));
     }
-    // Once a text or a number is unknown, its other values tell nothing.
+    // If a primitive already has an unknown value, searching for its other values adds nothing.
     if (
       isSettled &&
       found.some((value) => isUntraced(value) || value === FLAG) &&
@@ -59,7 +59,7 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
       return found;
     if (isSettled) break;
   }
-  // Searching for `obj[key] = …` is slow, and only a table of functions or an open record has them.
+  // Searching for `obj[key] = …` is slow, so it is done only for a table of functions, or a property that no type declares.
   const isTable = isSettled
     ? found.some(({ kind }) => kind === "closure")
     : !contextualMember(tracer.project, object.node, name);
@@ -67,7 +67,7 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
   const all = [...found, ...boundTo(writtenTo(tracer, object, name, counts), object), ...(isTable ? added() : [])];
   if (all.length > 0) return all;
   if (wrapped(object.node) === object.node) return [NOTHING];
-  // An object that is cast may be a placeholder, or be filled under keys that are worked out.
+  // An object that is cast may be a placeholder, or may be filled under computed keys.
   return !isTable && added().length > 0 ? [UNKNOWN] : [ABSENT];
 }
 
@@ -98,7 +98,7 @@ function propertyItem(tracer: Tracer, object: ObjectValue, property: ts.ObjectLi
   return {
     key,
     values: () => (name === undefined ? propertyValues(tracer, object, property) : tracer.read([object], name)),
-    // Keys that are numbers come first, wherever they are written.
+    // Integer keys are iterated first, wherever they are written.
     hasUnknownCount: name === undefined || /^\d+$/.test(name),
   };
 }
@@ -147,7 +147,7 @@ function assignedNames(project: Project, literal: ts.Node): string[] {
   });
 }
 
-/** All that the project puts in a property of this declaration, whichever object has it. */
+/** All values that the project gives to this declared property, on any object. */
 export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
   const { project } = tracer;
   const name = declaredName(member) ?? "";

@@ -28,7 +28,7 @@ function named(name: string): Origin {
 
 function packageOfSpecifier(specifier: string): string {
   if (isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, "").split("/")[0]}`;
-  // Deno imports from an address, which may have a token in its path or its query.
+  // Deno imports from URLs, which may have a token in the path or the query.
   if (specifier.includes("://")) return shownText(packageNameOf(specifier.replace(/[?#].*/, "")) ?? specifier);
   return packageNameOf(specifier) ?? specifier;
 }
@@ -51,14 +51,14 @@ export function originOf(project: Project, declaration: ts.Node): Origin {
 
 /** The origin of what `specifier` imports, unless it is the project's own code. */
 export function originOfImport(project: Project, specifier: ts.StringLiteralLike): Origin | undefined {
-  // A model speaks for a package of the same workspace too, though its code is at hand.
+  // A configured model takes precedence even for a workspace package, whose source could be read.
   const name = packageNameOf(specifier.text);
   if (name && isConfigured(project.config, name)) return { package: name };
   const module = valueDeclaration(project.checker.getSymbolAtLocation(specifier));
   if (module && project.isOwn(module) && ts.isSourceFile(module)) return undefined;
   if (isBuiltin(specifier.text)) return named(packageOfSpecifier(specifier.text));
   const file = module?.getSourceFile().fileName;
-  // A file that only adds to a package's types may stand under the package's name.
+  // A package's name may resolve to a file of the project that only augments its types. A modelled package stays a package.
   const isModelled = librariesOf(packageOfSpecifier(specifier.text)).length > 0;
   if (module && ts.isSourceFile(module) && project.paths.isOwn(file!) && !isModelled) return originOf(project, module);
   const origin = named(packageOfSpecifier(specifier.text));
@@ -105,7 +105,7 @@ function moduleOf(project: Project, specifier: ts.StringLiteralLike): ts.SourceF
   return project.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
 }
 
-/** A generated client is its package's, whether it is there or not. */
+/** Attributes a generated client to the package that generates it, whether or not its files are present. */
 function generatorOf(project: Project, specifier: ts.StringLiteralLike, name = ""): Origin | undefined {
   const library = LIBRARIES.find(({ generated }) => generated?.exports.includes(name));
   if (!library) return undefined;
@@ -115,7 +115,10 @@ function generatorOf(project: Project, specifier: ts.StringLiteralLike, name = "
   return isGenerated ? { package: library.packages[0] } : undefined;
 }
 
-/** A name that a barrel of the project does not declare comes from a package that it passes on whole. */
+/**
+ * Finds the origin of a name that a barrel does not declare, and that must come from one of its `export * from
+ * "package"`.
+ */
 function originBehindStar(
   project: Project,
   specifier: ts.StringLiteralLike,

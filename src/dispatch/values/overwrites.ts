@@ -1,4 +1,5 @@
-// A property has all the values that are ever written to it, unless the order of the writes and the read is known.
+// Flow-sensitive reads of properties. A property has every value that is written to it, unless the order of the writes
+// and the read is known.
 import { ts } from "../../syntax/compiler.js";
 import { isAccess, isAssignment, isFn, isWithin, ownNodes, type Access } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
@@ -8,12 +9,12 @@ import { possibleMembers } from "./possible.js";
 import { isNothing, union, type Frame, type Moment, type Tracer, type Values } from "./value.js";
 import { boundTo, writesTo, type Write } from "./writes.js";
 
-/** What `receiver.name` may be at this point, where a write that is sure to come before it has replaced a function. */
+/** The values of `receiver.name` at this point, without the functions that an earlier write is sure to have replaced. */
 export function latestMember(tracer: Tracer, receivers: Values, node: Access, name: string, frame: Frame): Values {
   return builderBefore(tracer, receivers, node, name) ?? memberAt(tracer, receivers, node, name, { node, frame });
 }
 
-/** Whether there is a function among several values, so that the order of their writes is worth working out. */
+/** Whether there are several values and one is a function. Only then is it worth ordering the writes. */
 export function hasRivalFunctions(values: Values): boolean {
   return values.some(({ kind }) => kind === "closure") && values.filter((value) => !isNothing(value)).length > 1;
 }
@@ -27,7 +28,7 @@ export function memberAt(tracer: Tracer, receivers: Values, node: ts.Node, name:
   const frequency = ({ moment }: Write): Frequency | undefined => frequencyOf(moment, at) ?? frequencyOf(moment, owner);
   const isPast = (write: Write, moment: Moment): boolean =>
     frequency(write) === "once" && isBefore(write.moment, moment);
-  // In `const original = client.send; client.send = wrapper`, the write is too late for the read.
+  // In `const original = client.send; client.send = wrapper`, the write comes after the read and does not count.
   const isToCome = ({ moment }: Pick<Write, "moment">): boolean =>
     isBefore(at, moment) &&
     isTied(at, moment) &&
@@ -47,7 +48,10 @@ export function memberAt(tracer: Tracer, receivers: Values, node: ts.Node, name:
   return union(possibleMembers(memberOf(tracer, owner, name, (moment) => !isToCome({ moment }))));
 }
 
-/** The inner `this.query` of `this.query = this.query.where(…)` is the package's builder that the other writes give. */
+/**
+ * Resolves the inner `this.query` of `this.query = this.query.where(…)` to the package's builder that the other writes
+ * assign.
+ */
 function builderBefore(tracer: Tracer, receivers: Values, node: Access, name: string): Values | undefined {
   const write = ts.findAncestor(node, (outer) => (ts.isStatement(outer) || isFn(outer) ? "quit" : isAssignment(outer)));
   if (!write || !rebuilds(write, node) || isWithin(node, write.left)) return undefined;

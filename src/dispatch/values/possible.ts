@@ -1,5 +1,5 @@
-// What a set of values means. It holds all that an expression may be, and every member of it is a possible target,
-// whether it was traced or not. A member is dropped only where the use at hand cannot work on it, and another's can.
+// Drops impossible values from a points-to set. Every value in the set is a possible target, whether it was traced or
+// not. A value is dropped only if the use at hand cannot work on it, and can work on another value in the set.
 import { ancestorsOf, contextualMember, partsOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { valueDeclaration } from "../../project/references.js";
@@ -8,13 +8,16 @@ import { baseExpression, holderOf, invocationOf, wrapped } from "../../syntax/no
 import { ABSENT, FLAG } from "./unknowns.js";
 import { isNothing, NOTHING, UNKNOWN, type Value, type Values } from "./value.js";
 
-/** Drops the impossible values, unless that leaves none. Then the tracer has missed something, and types must tell. */
+/**
+ * Drops the impossible values, unless none would be left. In that case the tracer has missed something, and types must
+ * decide.
+ */
 function without(values: Values, isImpossible: (value: Value) => boolean): Values {
   const possible = values.filter((value) => !isImpossible(value));
   return possible.every(isNothing) ? values : possible;
 }
 
-/** A member that a placeholder lacks is undefined where another receiver has it, and otherwise unknown. */
+/** Replaces `ABSENT` with `undefined` if another receiver has the member, and with unknown otherwise. */
 export function possibleMembers(members: Values): Values {
   if (!members.includes(ABSENT)) return members;
   const isSupplied = members.some((value) => value !== ABSENT && !isNothing(value));
@@ -51,7 +54,7 @@ export function fittingType(project: Project, values: Values, type: ts.Type, nam
     some.length > 1 && member && project.isOwn(member)
       ? without(some, (value) => !isOfClass(value) && lacksRequired(project, value, type, name))
       : some;
-  // A `Map` may stand where a type of the project's asks for no more than it has.
+  // A built-in collection such as a `Map` may satisfy one of the project's types structurally.
   const isFittingCollection = (value: Value): boolean =>
     value.kind === "collection" &&
     ts.isNewExpression(value.node) &&
@@ -69,7 +72,7 @@ export function fittingType(project: Project, values: Values, type: ts.Type, nam
   );
 }
 
-/** Whether an object is written without a member that the type requires. One that is cast may stand in all the same. */
+/** Whether an object lacks a member that the type requires. An object that is cast is assumed to fit. */
 function lacksRequired(project: Project, value: Value, type: ts.Type, name: string): boolean {
   if (value.kind !== "instance" && value.kind !== "object") return false;
   const made = value.kind === "instance" ? value.of.node : value.node;

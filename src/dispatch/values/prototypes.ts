@@ -63,13 +63,14 @@ function instancesOf(tracer: Tracer, base: Value): Values {
 export function derivedMember(tracer: Tracer, object: Derived, name: string, counts: WriteFilter): Values {
   const own = boundTo(writtenTo(tracer, object, name, counts), object);
   if (name === "constructor" && object.builder) return [object.builder.fn];
-  // What is put on a prototype is put there before any use, but an object's own property may be set at any time.
+  // A member of a prototype is set before any use, so it hides inherited ones. An instance's own property may be set
+  // later, so it does not.
   const hides = own.length > 0 && !object.builder;
   const inherited = hides ? [] : tracer.read(object.prototypes(), name).filter((value) => !isNothing(value));
   const methods = boundTo(inherited.map(unbound), object);
   if (own.length + methods.length > 0) return [...own, ...methods];
   if (!ts.isCallExpression(object.node) || !object.prototypes().every(isNothing)) return [NOTHING];
-  // `Object.create(null)` makes a dictionary, which is filled under keys that are worked out.
+  // `Object.create(null)` makes a dictionary, which is filled under computed keys.
   const added = boundTo(valuesUnder(addedTo(tracer, object), [constant(name)]), object);
   return added.length > 0 ? added : [ABSENT];
 }
@@ -96,12 +97,12 @@ export function proxyMember(tracer: Tracer, proxy: ProxyValue, name: string): Va
       trap.kind === "closure" ? tracer.returned(trap, proxy.node, caller, trapArguments(proxy, name)) : [UNSEEN],
     )
     .map((value) => (value.kind === "unknown" && !isPastLimit(value) ? UNSEEN : value));
-  // A trap that wraps a package's functions only to pass their calls on gives those functions, in effect.
+  // If a trap wraps a package's functions only to forward the calls, the wrappers are ignored.
   const isOfPackage = members.some(({ kind }) => kind === "external");
   return isOfPackage ? members.filter((value) => value.kind !== "closure" || !onlyForwards(value)) : members;
 }
 
-/** As `(...args) => method.apply(client, args)` does. */
+/** Whether a function only forwards its arguments, as `(...args) => method.apply(client, args)` does. */
 function onlyForwards({ node }: Closure): boolean {
   const [only, other] = ts.isBlock(node.body) ? node.body.statements : [];
   const result = only && !other && ts.isReturnStatement(only) ? only.expression : node.body;

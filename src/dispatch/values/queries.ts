@@ -5,13 +5,13 @@
 // computed again only if one of those now has another answer. Answers and step counts are as if nothing were kept.
 import { remember } from "../../base/collections.js";
 
-/** The work that one question may take before its answer is "unknown". */
+/** The steps that one outermost query may take before its answer is "unknown". */
 const MOST_STEPS = 5000;
 const MOST_DEPTH = 400;
-/** A question that used up its steps is asked again within these limits, to keep the values that are near at hand. */
+/** A query that runs out of steps is retried within these limits, to keep the values that are found in a few steps. */
 const NEAR = { steps: 400, depth: 10 };
 
-/** Records only save time. A tracer that serves a whole application drops them now and then, to bound its memory. */
+/** The limit on cached records. Past it they are all dropped to bound memory, which changes no answer. */
 const MOST_KEPT = 1_500_000;
 
 const SPENT = new Error("This question has used up its steps.");
@@ -24,7 +24,7 @@ interface Query {
   fee: number;
   /** The outermost query in which it was last reached. */
   round: number;
-  /** Its answer in that round, which is empty while it is being worked out. */
+  /** Its answer in that round. It is empty while the query is being computed. */
   answer: Answer;
   /** How it was last computed, for each caller depth. */
   records: ({ answer: Answer; asked: Asked[] } | undefined)[];
@@ -40,15 +40,15 @@ interface Asked {
   answer: Answer;
 }
 
-/** Works out `compute` once for a key. A cycle gives nothing, and too much work gives `giveUp`. */
+/** Runs `compute` once for each key. A cycle gives an empty answer, and running out of steps gives `giveUp`. */
 export type Ask<T> = (key: string | number, compute: () => readonly T[], giveUp?: readonly T[]) => readonly T[];
 
 interface Limits {
-  /** What it may take as the outermost query. */
+  /** Its budget of steps when it is the outermost query. */
   steps?: number;
-  /** What it costs to start. */
+  /** The steps that are charged for starting it. */
   fee?: number;
-  /** Whether it gives what is near at hand beside `giveUp`, where it uses up its steps. */
+  /** Whether, on running out of steps, it is retried within `NEAR` and gives those values as well as `giveUp`. */
   keepsNear?: boolean;
 }
 
@@ -67,7 +67,7 @@ export function createQueries(): Queries {
   let depth = 0;
   let mostDepth = MOST_DEPTH;
   let callerDepth = 0;
-  /** What the running step has asked so far. */
+  /** The subqueries that the running query has made so far. */
   let asked: Asked[] = [];
   let kept = 0;
   /** Where each kind of query keeps its records. */
@@ -91,7 +91,7 @@ export function createQueries(): Queries {
       depth--;
       asked = outer;
     }
-    // Whoever asked goes through every value of the answer, so each counts.
+    // The caller will process every value of the answer, so each one costs a step.
     stepsLeft -= costOf(query.answer);
     if (stepsLeft < 0 && depth > 0) throw SPENT;
     return query.answer;
@@ -108,7 +108,7 @@ export function createQueries(): Queries {
       callerDepth = own;
       if (depth < mostDepth) charged += costOf(answer);
       if (isSame(answer, each.answer)) continue;
-      // Computing it asks all these again.
+      // Refund the steps, since recomputing the query repeats these subqueries.
       stepsLeft += charged;
       return undefined;
     }
@@ -123,7 +123,7 @@ export function createQueries(): Queries {
     return answer;
   }
 
-  /** Gives nothing where the steps run out. */
+  /** Runs an outermost query. Gives `undefined` if the steps run out. */
   function attempt(query: Query, compute: () => Answer, giveUp: Answer, limits: typeof NEAR): Answer | undefined {
     const before = callerDepth;
     round++;

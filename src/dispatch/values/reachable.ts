@@ -1,4 +1,4 @@
-// Takes out of a lowered function what the constants of one run rule out.
+// Removes from a lowered function the branches that the constants of one frame rule out.
 import { mapBranches } from "../../flow/model.js";
 import { lowerFunction } from "../../summary/functions.js";
 import { allLowered, type Lowered, type LoweredBlock } from "../../summary/lowered.js";
@@ -10,7 +10,7 @@ export function prune(tracer: Tracer, steps: Lowered[], frame: () => Frame): Low
   return [...liveSteps(tracer, steps, frame)];
 }
 
-/** As `prune`, but it decides no condition before its step is asked for. */
+/** A lazy `prune`: a condition is evaluated only when its step is requested. */
 export function* liveSteps(tracer: Tracer, steps: Lowered[], frame: () => Frame): Generator<Lowered> {
   for (const [index, step] of steps.entries()) {
     const pruned = pruneStep(tracer, step, frame);
@@ -53,7 +53,7 @@ export function allLive(steps: Lowered[]): Lowered[] {
   return allLowered(steps, (step) => step.kind !== "ruledOut");
 }
 
-/** Whether no run goes on past these pruned steps. */
+/** Whether every path through these pruned steps ends in an exit. */
 export function alwaysExits(steps: Lowered[]): boolean {
   const last = steps.findLast(({ kind }) => kind !== "ruledOut");
   if (last?.kind === "tagged") return !last.tags.hide && alwaysExits(last.steps);
@@ -69,7 +69,7 @@ export function prunedBody(tracer: Tracer, frame: Frame): Lowered[] {
 export function ruledOutStatements(tracer: Tracer, frame: Frame): ts.Node[] {
   const marked = (steps: Lowered[]): ts.Node[] => steps.flatMap((step) => (step.kind === "mark" ? [step.node] : []));
   const body = prunedBody(tracer, frame);
-  // A case that another falls into stands twice.
+  // With fall-through, a `case` is lowered twice, and only one copy may be live.
   const live = new Set(marked(allLive(body)));
   return marked(allLowered(body)).filter((node) => !live.has(node));
 }

@@ -1,4 +1,4 @@
-// A variable that holds a function has only the values that can reach the place where it is read.
+// Reaching definitions: a variable that holds functions has only the values that can reach the place where it is read.
 import { localSymbol, referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { assignmentTo, isWithin, isWritten, nameText, scopeOf } from "../../syntax/nodes.js";
@@ -40,7 +40,7 @@ function assignedLast(
   frame: Frame,
 ): Values | undefined {
   const writes = referencesTo(tracer.project, variable).filter(isWritten);
-  // Another function may read or write it at any time.
+  // Give up if another function reads or writes the variable, since that may happen at any time.
   if (writes.length === 0 || [use, ...writes].some((node) => scopeOf(node) !== scopeOf(variable))) return undefined;
   const last = writes.findLast((write) => isSureBefore(write, use));
   const start = last ?? variable;

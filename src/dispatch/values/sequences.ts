@@ -1,4 +1,4 @@
-// A list whose elements and order are known: it is written out, or is filled by calls that run one after the other.
+// Finds the elements of a list in order, if it is a literal or is filled by calls whose order is known.
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, callOn, isInLoop, isWritten } from "../../syntax/nodes.js";
@@ -19,7 +19,7 @@ import {
 
 const LONGEST = 24;
 
-/** @param at Where the list is read. What that itself does to the list does not count. */
+/** @param at Where the list is read. A change that this read itself makes, as `shift` does, is ignored. */
 export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly Item[] | undefined {
   const [list, ...others] = lists.filter((value) => !isNothing(value));
   if (list?.kind !== "collection" || others.length > 0) return undefined;
@@ -36,14 +36,14 @@ export function sequenceOf(tracer: Tracer, lists: Values, at: Moment): readonly 
     if (!frequency || frequency === "repeatedly" || added.some(({ hasUnknownCount }) => hasUnknownCount) || !place)
       return undefined;
     if ((compareMoments(moment, at) ?? 0) > 0) {
-      // What comes after one reading may come before the next.
+      // If the read repeats, an addition after one read may come before the next.
       if ((frequencyOf(at, list) ?? "repeatedly") === "repeatedly") return undefined;
       continue;
     }
     const marked = added.map((item) => ({ ...item, isOptional: frequency === "maybe" || isShared }));
     items.splice(place === "first" ? 0 : items.length, 0, ...marked);
   }
-  // A list that is made empty is there to be filled, even where nothing was seen to fill it.
+  // A list that starts empty is assumed to be filled somewhere, even if no addition was found.
   const isUnfilled = items.length === 0 && (ts.isArrayLiteralExpression(list.node) || ts.isNewExpression(list.node));
   const mayRepeat =
     ts.isNewExpression(list.node) && new Set(items.map((item) => keyOf(item.values()))).size < items.length;

@@ -1,4 +1,4 @@
-// The one mechanism for dispatch: `valuesOf(expression, frame)`.
+// Creates the tracer, a demand-driven points-to analysis. Its main query is `valuesOf(expression, frame)`.
 import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
@@ -38,13 +38,13 @@ import { declaredValues, elementsOf } from "./variables.js";
 import { isWalking } from "./walks.js";
 
 const MOST_STEPS_FOR_RECEIVER = 1200;
-/** Where its type leaves one target, a receiver is traced only to tell which object it is. */
+/** The budget for a receiver whose type leaves one target. It is traced only to tell which object it is. */
 const MOST_STEPS_FOR_IDENTITY = 300;
-/** A constant is near at hand or not at all, and most expressions are none. */
+/** This budget is small, since most expressions are not constant, and a constant is found in a few steps. */
 const MOST_STEPS_FOR_CONSTANT = 400;
 const MOST_STEPS_FOR_KEY = 800;
 const MOST_STEPS_FOR_SEQUENCE = 1200;
-/** A search of the whole project is no single step. */
+/** Finding callers searches the whole project, so it is charged as many steps. */
 const STEPS_TO_FIND_CALLERS = 60;
 /** How many callers deep a value is followed backwards, when the flow does not say who calls. */
 const MOST_CALLER_DEPTH = 5;
@@ -60,7 +60,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
   const items = (): Ask<Item> =>
     kind<Item>([{ values: () => [PAST_STEPS], hasUnknownCount: true }], { keepsNear: true });
 
-  /** A question that may have no answer, as it has none in a cycle or past the limit. */
+  /** A kind of query with at most one answer. It gives `undefined` in a cycle or past the limit. */
   function maybe<T>(
     steps = MOST_STEPS_FOR_CONSTANT,
   ): (key: string | number, compute: () => T | undefined) => T | undefined {
@@ -129,7 +129,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
       const member = (value: Value): Values =>
         ask.member(name)(value.byType ? `typed ${value.key}` : value.key, () => union(memberOf(tracer, value, name)));
       if (known.length === 1) return possibleMembers(member(known[0]!));
-      // The callers that cannot be seen are taken to pass the like of what the others do.
+      // Unseen callers are assumed to pass values like those that the known callers pass.
       return possibleMembers(known.flatMap((value) => (value === ANY_ARGUMENT ? [value] : member(value))));
     },
     returned: (fn, call, frame, args) =>
@@ -167,7 +167,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
   return tracer;
 }
 
-/** It needs no query of its own: its value is at hand, or is that of its declaration, which has one. */
+/** Whether a node needs no query of its own: it is a literal or a keyword, or a name whose declaration has a query. */
 function isLeaf(node: ts.Expression): boolean {
   return node.kind <= ts.SyntaxKind.LastToken && !(ts.isIdentifier(node) && node.text === "exports");
 }

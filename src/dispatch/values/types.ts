@@ -82,7 +82,7 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
   const hasTraced = known.some((value) => value.kind !== "object" || value.node.properties.length > 0);
   const typed = vague.flatMap((value) => {
     const allowed = alternativesOf(type).flatMap((part) => byType(tracer, value, part, name, at));
-    // Anything may satisfy an interface. So a value that the code gets elsewhere than its traced ones stays beside them.
+    // Any object may satisfy an interface. So keep the untraced value as well as the implementations that were found.
     const isOther = hasTraced && !isUnexplored(value) && allowed.some((each) => each.byType) && isShape(type, name);
     const found = isOther ? [value, ...allowed.filter((each) => !known.some((own) => mayBeSame(own, each)))] : allowed;
     return found.map((each) =>
@@ -91,7 +91,7 @@ export function knownReceivers(tracer: Tracer, traced: Values, name: string, at:
         : each,
     );
   });
-  // A type with no implementation of its own is satisfied by the objects that were traced.
+  // If no implementation of the type was found, assume that the traced objects are its implementations.
   return union([...known, ...typed.filter((value) => !value.byType || !isUnknown(value) || known.length === 0)]);
 }
 
@@ -130,7 +130,7 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   if (heir) return [heir];
   const unknown = isUnexplored(vague) ? vague : UNKNOWN;
   if (!member) {
-    // Past a limit, an awaited `delete` or `find` may well be a query.
+    // If the tracer gave up at a limit, an awaited `delete` or `find` may be a database query, so it stays unknown.
     const call = isPastLimit(vague) ? invocationOf(at) : undefined;
     return [isLikelyBuiltin(project, name, at) && !(call && endsAwaited(call)) ? builtin() : unknown];
   }
@@ -142,7 +142,8 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   const holder = holderOf(member);
   if (ts.isClassLike(holder) && isStatic(member))
     return [{ ...classValue(holder, frameAt(tracer, holder)), byType: true }];
-  // Data may come from anywhere. Of the project's objects it is looked for only in getters that declare the type.
+  // Any object may hold a data member, so only the classes that declare the type are tried, and only if a getter has
+  // this name.
   const isData =
     ts.isTypeElement(member) &&
     project.checker.getTypeOfSymbol(property!).getNonNullableType().getCallSignatures().length === 0;
@@ -157,7 +158,8 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
     ancestorsOf(project, holder).some((base) => project.isLib(base) && COLLECTION_TYPES.test(declaredName(base) ?? ""))
   )
     return [builtin()];
-  // The project's interface only describes what a model knows to be its package's.
+  // The interface has no implementation and the value is from a modelled package, so the interface only describes that
+  // value.
   if (found.length === 0 && !isData && vague.kind === "external" && librariesOf(vague.origin.package).length > 0)
     return [vague];
   if (found.length === 0) return [isData || isPastLimit(vague) ? unknown : { ...UNKNOWN, byType: true }];
@@ -169,7 +171,10 @@ function byType(tracer: Tracer, vague: Value, type: ts.Type, name: string, at: t
   }));
 }
 
-/** On a value of no known type, a method such as `map` or `trim` is the language's, unless an object that can get there has one like it. */
+/**
+ * Whether a method such as `map` or `trim` on an untyped value is a built-in. It is, unless a project object that may
+ * reach the call has a method of that name.
+ */
 function isLikelyBuiltin(project: Project, name: string, at: ts.Node): boolean {
   const call = BUILTIN_METHODS.has(name) ? invocationOf(at) : undefined;
   if (!call) return false;
@@ -178,13 +183,19 @@ function isLikelyBuiltin(project: Project, name: string, at: ts.Node): boolean {
   return !project.memo("hasMethod", call, () => project.someNear(call, "values", "members", name, isMethod));
 }
 
-/** A package's mapped type takes its names from the project's schema or router, and its values from the package. */
+/**
+ * Whether a modelled package's value has a mapped type. Its member names then come from the project's schema or router,
+ * but its values from the package.
+ */
 function isMirror({ origin }: External, type: ts.Type): boolean {
   const isMapped = (part: ts.Type): boolean => ((part as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0;
   return partsOf(type).some(isMapped) && librariesOf(origin.package).length > 0;
 }
 
-/** Without a package's types, a class that extends one of its classes seems to lack what it inherits. */
+/**
+ * Any instance of a project class that extends a package's class. Without the package's types, the checker does not see
+ * its inherited members.
+ */
 function heirOfPackage(tracer: Tracer, type: ts.Type): Value | undefined {
   const node = type.getSymbol()?.valueDeclaration;
   if (!node || !ts.isClassLike(node) || !tracer.project.isOwn(node) || type.getConstructSignatures().length > 0)
@@ -193,12 +204,15 @@ function heirOfPackage(tracer: Tracer, type: ts.Type): Value | undefined {
   return lineageOf(tracer, own).root?.kind === "external" ? { ...anyInstance(own), byType: true } : undefined;
 }
 
-/** Whether the project only describes a member of a package's object, and supplies none of that name. */
+/** Whether a member exists only in a type: no class or object of the project has one of that name. */
 function isOnlyDeclared(project: Project, member: ts.Node): boolean {
   return ts.isTypeElement(member) && !project.index().members.has(declaredName(member) ?? "");
 }
 
-/** What a package gives may be a plain list or string, so a method that those have is taken to be theirs. */
+/**
+ * A package may return a plain array or string. So a method with a built-in's name is taken as the built-in, unless it
+ * looks like the package's.
+ */
 function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): Value {
   const node = BUILTIN_METHODS.has(name) ? invocationOf(at) : undefined;
   if (!node || isPromiseMethod(node)) return node ? builtin() : value;
@@ -208,13 +222,13 @@ function orBuiltin(tracer: Tracer, value: External, name: string, at: ts.Node): 
     !last || last.kind === "type" || last.kind === "heir" || (last.kind === "member" && value.path.length === 1);
   const takesCallback = argumentsOf(node).some((argument) => isFn(argument));
   const isQuery = !takesCallback && (endsAwaited(node) || isGivenCriteria(node, name));
-  // A driver's own callback takes an error and a result.
+  // A callback with one parameter suggests an array method, since a driver's callback takes an error and a result.
   const [first] = argumentsOf(node);
   const isOfList = last?.kind === "member" && first !== undefined && isFn(first) && first.parameters.length === 1;
   return isClient || (isModelledMethod(call) && !isOfList) || isQuery ? value : builtin();
 }
 
-/** Whether it is awaited at once, or the chain of calls that it is a link of. */
+/** Whether a call is awaited directly, or is part of a chain that is awaited. */
 function endsAwaited(node: ts.Node): boolean {
   const access = accessOn(node);
   const next = access && invocationOf(access);
@@ -222,7 +236,7 @@ function endsAwaited(node: ts.Node): boolean {
   return !argumentsOf(next).some((argument) => isFn(argument)) && endsAwaited(next);
 }
 
-/** A list's `find` or `sort` takes a function. One that is given an object is a query's. */
+/** Whether a method such as `find` or `sort` is given an object, as in a query. The array method takes a function. */
 function isGivenCriteria(node: Invocation, name: string): boolean {
   const [first] = argumentsOf(node);
   const { callback } = builtinNamed(name, name);
@@ -246,18 +260,22 @@ export function foreignCallee(project: Project, callee: ts.Expression): Value | 
   const type = project.checker.getTypeAtLocation(callee).getNonNullableType();
   const declaration = [...type.getCallSignatures(), ...type.getConstructSignatures()][0]?.declaration;
   if (!declaration || project.isOwnTypes(declaration)) return undefined;
-  // The language's `(...args) => R`, as in a mapped type, says nothing of whose function it is.
+  // A signature from a built-in type alias, such as `(...args) => R` in a mapped type, does not say where the function
+  // comes from.
   return project.isLib(declaration) && ts.isTypeAliasDeclaration(ts.findAncestor(declaration, ts.isStatement)!)
     ? undefined
     : foreign(originOf(project, declaration));
 }
 
-/** A value that went through a package, or that could not be traced, may still have the very type of one function. */
+/**
+ * The project's function that a callee's type names. This finds a function that passed through a package or could not
+ * be traced.
+ */
 export function ownCallee(tracer: Tracer, callee: ts.Expression): Value | undefined {
   const { project } = tracer;
   const fn = valueDeclaration(project.checker.getTypeAtLocation(callee).getNonNullableType().getSymbol());
   if (!fn || !isFn(fn) || !project.isOwn(fn) || ts.isMethodDeclaration(fn)) return undefined;
-  // A parameter or a field takes the type of its default, whatever it is then given.
+  // A parameter or a field gets the type of its default value, but may be given another function.
   const holder = declarationOf(project, callee);
   return holder && (isParameterBinding(holder) || ts.isPropertyDeclaration(holder))
     ? undefined

@@ -2,7 +2,7 @@
 import { UNKNOWN, type Unknown, type Value, type Values } from "./value.js";
 
 interface PastLimit extends Unknown {
-  /** The limit, as the end of a sentence. */
+  /** The limit's name, worded to end a sentence. */
   limit: string;
 }
 
@@ -10,9 +10,9 @@ function pastLimit(limit: string): PastLimit {
   return { kind: "unknown", key: `past ${limit}`, limit };
 }
 
-/** What a caller that cannot be seen passes. It is whatever the parameter's type allows. */
+/** An argument from an unseen caller. It may be anything that the parameter's type allows. */
 export const ANY_ARGUMENT: Unknown = { kind: "unknown", key: "any argument" };
-/** A member that nothing was seen to put on its object, as on `{} as Client`. */
+/** A member for which no declaration or write was found, as on `{} as Client`. */
 export const ABSENT: Unknown = { kind: "unknown", key: "absent" };
 /** `true` or `false`. */
 export const FLAG: Unknown = { kind: "unknown", key: "flag" };
@@ -35,7 +35,7 @@ export function isUntraced(value: Value): boolean {
   return value === UNKNOWN || isUnexplored(value);
 }
 
-/** The unknown value that stands for all those among `values`. A limit is kept, so that `why` can name it. */
+/** One unknown value to stand for those in `values`. It prefers one that hit a limit, so that `why` can name the limit. */
 export function unknownAmong(values: Values): Value {
   return values.find(isPastLimit) ?? UNKNOWN;
 }

@@ -1,4 +1,4 @@
-// Follows a value forwards from where it is made, by symbols alone, to everything that is done with it.
+// Follows a value forwards from where it is made to all its uses. It goes by symbols alone, without frames.
 import { ancestorsOf, contextualMember } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { accessesByDeclaration, accessesOf, declarationOf, referencesTo } from "../../project/references.js";
@@ -42,7 +42,7 @@ export interface Uses {
   escapesAt: ts.Node[];
   /** Whether it is put in a property or a collection. */
   isKept: boolean;
-  /** Set where a near search left out the readers of such a property. */
+  /** Set if a `"near"` search did not follow the value through such a property. */
   isCut?: true;
 }
 
@@ -55,7 +55,7 @@ interface Move {
 
 /**
  * @param start An expression, or the declaration of a function, parameter or variable.
- * @param stores Which of the places that keep it are followed to their readers. See `staysNear`.
+ * @param stores Which properties, collections and returns the value is followed through. For `"near"`, see `staysNear`.
  */
 export function usesOf(project: Project, start: ts.Node, stores: "all" | "near" | "none" = "all"): Uses {
   return project.memo(`uses through ${stores}`, start, () => {
@@ -84,9 +84,9 @@ export function usesOf(project: Project, start: ts.Node, stores: "all" | "near" 
 }
 
 /**
- * The uses of a list or an object. Data that a function makes, as `rows.map(…)` and `{ id, name }` are, is not followed
- * through the properties of other objects: their readers are all over a project, and finding them would take most of a
- * flow's time.
+ * The uses of a list or an object. Data that a function makes, such as `rows.map(…)` or `{ id, name }`, is not followed
+ * through other objects' properties. Their readers are all over a project, and finding them would take most of a flow's
+ * time.
  */
 export function usesOfContainer(project: Project, made: ts.Node): Uses {
   const scope = scopeOf(made);
@@ -113,7 +113,7 @@ function readersOf(project: Project, declaration: ts.Node): ts.Node[] {
   return referencesTo(project, declaration);
 }
 
-/** The accesses that may read a member: directly, or through a type that its holder stands in for. */
+/** The accesses that may read a member, directly or through a type that its holder implements. */
 function memberReaders(project: Project, member: ts.Node): ts.Node[] {
   if (declaredName(member) === undefined) return [];
   if (!isFn(member))
@@ -128,7 +128,7 @@ function contextOf(project: Project, member: ts.Node): ts.Declaration | undefine
   return ts.isObjectLiteralExpression(holder) ? contextualMember(project, holder, declaredName(member)!) : undefined;
 }
 
-/** Whether an access that the types take for `declared` may read this method. */
+/** Whether an access that the checker resolves to `declared` may read this method. */
 export function standsInFor(project: Project, method: ts.Node, declared: ts.Declaration | undefined): boolean {
   if (!declared) return false;
   if (declared === method || declared === contextOf(project, method)) return true;

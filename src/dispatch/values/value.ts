@@ -1,4 +1,4 @@
-// What an expression may be when the code runs.
+// The types of the points-to analysis: the values that an expression may have, frames, and the tracer's interface.
 import { uniqueBy } from "../../base/collections.js";
 import type { DecoratedFact } from "../../libraries/facts.js";
 import type { PathText } from "../../libraries/servers/path-texts.js";
@@ -37,7 +37,7 @@ export interface ClassValue extends Common {
 export interface Instance extends Common {
   kind: "instance";
   of: ClassValue;
-  /** Its `new`, or its class where it stands for any instance. */
+  /** Its allocation site, or its class if it stands for any instance. */
   node: ts.Node;
   frame: Frame;
   args?: Arguments;
@@ -55,7 +55,7 @@ export interface Collection extends Common {
   node: ts.Node;
   frame: Frame;
   isMap: boolean;
-  /** Set for a key and its value, which nothing is added to. */
+  /** Set for a `[key, value]` entry. Nothing is ever added to one. */
   isPair: boolean;
   /** What it starts with. */
   initial: Arguments;
@@ -102,7 +102,7 @@ export interface Module extends Common {
 export type Link =
   | { kind: "member"; name: string }
   | { kind: "call"; node: Invocation; frame: Frame; callee?: External }
-  /** A parameter of a function that the call before it was given. */
+  /** A parameter of a callback that was passed to the previous link's call. */
   | { kind: "parameter"; index: number }
   /** Any value of a type. `declaration` has the annotation that names it. */
   | { kind: "type"; node?: ts.TypeReferenceNode; declaration?: ts.Node }
@@ -113,7 +113,7 @@ export interface External extends Common {
   origin: Origin & { package: string };
   /** Whether the package's types are missing. */
   untyped: boolean;
-  /** The way to it from the package. */
+  /** Its access path from the import. */
   path: readonly Link[];
   /** The call that returned it, whose function arguments it may wrap. */
   madeBy?: { node: Invocation; frame: Frame };
@@ -162,23 +162,23 @@ export type Certain =
   | { kind: "primitive"; key: string; value: Primitive }
   /** An object of which nothing more is known. */
   | { kind: "opaque"; key: string }
-  /** What has properties that the view's `given` states. */
+  /** An object whose properties the view's `given` states. */
   | { kind: "given"; key: string; path: string }
   | { kind: "pattern"; key: string; pattern: RegExp }
   | (PathText & { key: string })
   | Fixed
   | Value;
 
-/** An object or a list of which a model says what is fixed for one route, such as its request. */
+/** An object or a list whose contents a model knows for one route, such as the route's request. */
 export interface Fixed {
   kind: "fixed";
   key: string;
-  /** `()` is what calling it gives. */
+  /** The member named `()` is the result of calling it. */
   member(name: string): Certain | undefined;
   items?: readonly Item[];
   /** Set for the route's class or method. */
   fact?: DecoratedFact;
-  /** What a call gives that reads the metadata of that class or method. */
+  /** Evaluates a call that reads the metadata of that class or method. */
   read?(call: ts.CallExpression, frame: Frame): Certain | undefined;
 }
 
@@ -188,7 +188,7 @@ export interface Moment {
   frame: Frame;
 }
 
-/** An argument or an element. Nothing is worked out until it is asked for. */
+/** An argument or an element. Its values are computed lazily. */
 export interface Item {
   values(): Values;
   key?(): Values;
@@ -207,7 +207,7 @@ export interface Item {
 
 export interface Arguments {
   (): Item[];
-  /** Set where a call in the source runs the function itself and gives it these, as no callback's are. */
+  /** Set if the source calls the function directly with these arguments. It is not set for a callback's arguments. */
   isDirect?: true;
 }
 
@@ -215,7 +215,7 @@ export interface Arguments {
 export interface Frame {
   id: number;
   scope: ts.Node;
-  /** The frame of the code around it. */
+  /** The frame of the lexically enclosing code. */
   parent?: Frame;
   self?: Values;
   /** Absent where the frame stands for a run by any caller. */
@@ -232,7 +232,7 @@ export interface Frame {
   loop?: { variable?: ts.Node; item: Item };
 }
 
-/** What keeps the contexts that recursion makes from growing without end. */
+/** The counters that widening uses to keep recursion from making contexts without end. */
 export interface Context {
   /** The length of the chain of contexts that made its values. */
   depth: number;
@@ -241,16 +241,19 @@ export interface Context {
   constants: (string | number)[];
 }
 
-/** The values that a view states, by their source. */
+/** The values that a view's `given` states, keyed by source text. */
 export interface Given {
   values: Record<string, string | number | boolean>;
   /** The keys that have matched an expression. */
   used: Set<string>;
-  /** The function whose variables the keys name first. */
+  /** The function in which the keys' variable names are looked up first. */
   entry?: Fn;
 }
 
-/** The state of value tracing for one flow, and the steps that its parts call each other through. */
+/**
+ * The state of the points-to analysis for one flow. Its modules call each other through these methods, which avoids
+ * import cycles.
+ */
 export interface Tracer {
   project: Project;
   top: Frame;
@@ -263,12 +266,12 @@ export interface Tracer {
   receivers(node: ts.Expression, frame: Frame, isTypeEnough?: boolean): Values;
   /** As `valuesOf`, but it gives up much sooner. It suits a search for a constant, such as a key or a subject. */
   nearValues(node: ts.Expression, frame: Frame): Values;
-  /** The values of one argument of a run, if they are near at hand. */
+  /** The values of one argument of a frame, within a small budget of steps. */
   nearArgument(frame: Frame, index: number): Values;
   declared(declaration: ts.Node, frame: Frame): Values;
   /** The values of a variable that can reach this use of it. */
   reaching(use: ts.Identifier, frame: Frame): Values;
-  /** As `valuesOf`, but each step has its own allowance of work, so that types can still fill in. */
+  /** As `valuesOf`, but the receiver and the member have separate budgets, so that types can still fill in. */
   accessed(node: Access, frame: Frame): Values;
   /** What `name` may be on these receivers. `at` is the access or pattern, whose type fills in for unknown ones. */
   read(receivers: Values, name: string, at?: ts.Node): Values;
@@ -287,24 +290,27 @@ export interface Tracer {
   autoImported(name: ts.Identifier, imported?: External): Values | undefined;
   /** Adds to a declaration's values what a framework injects there. */
   orProvided(declaration: ts.Node, values: Values): Values;
-  /** What a collection starts with and is given. A map's have keys. */
+  /** A collection's initial and added items. The items of a map have keys. */
   entries(list: Collection): readonly Item[];
-  /** The values of all its items. A list that recursion flattens into itself needs this to be a query. */
+  /** The values of all its items. It is a query so that a list that is recursively flattened into itself ends as a cycle. */
   elements(list: Collection): Values;
   /** What iterating over a value gives. */
   items(value: Value): readonly Item[];
   /** The properties of an object, with their names as keys. */
   properties(value: Value): readonly Item[];
-  /** The runs that a frame without a known caller stands for. It is among them if some caller cannot be seen. */
+  /**
+   * The frames of all calls of a function whose frame has no known caller. They include that frame if some caller
+   * cannot be seen.
+   */
   runsOf(frame: Frame, isStoring?: boolean): readonly Frame[];
   /** What a parameter is given in a run whose caller is not known. */
   unseenArgument(frame: Frame): Item;
-  /** Works out `compute` without asking who the callers of its callers are. */
+  /** Runs `compute` without searching for any further callers. */
   fromNearestCallers(compute: () => Values): Values;
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };
-/** What comes from code that cannot be seen, so that no type says what it is. */
+/** A value from code that cannot be seen. Unlike `UNKNOWN`, it is never replaced by what its type allows. */
 export const UNSEEN: Unknown = { kind: "unknown", key: "unseen" };
 export const NOTHING: Constant = { kind: "constant", key: "undefined", value: undefined };
 export const UNKNOWN_ITEM: Item = { values: () => [UNKNOWN], hasUnknownCount: true };
@@ -317,7 +323,7 @@ export function primitive(value: Primitive): Certain {
   return { kind: "primitive", key: `${typeof value} ${value}`, value };
 }
 
-/** What is certain of an argument. A model's record is, since the model made it for this call. */
+/** The certain value of an argument. A record that a model made for this call counts as certain. */
 export function certainItem(item: Item): Certain | undefined {
   if (item.certain) return item.certain();
   const values = item.values();
@@ -399,7 +405,7 @@ export function isUnknown(value: Value): boolean {
   return value.kind === "unknown";
 }
 
-/** Storage in which no value was found has one that could not be traced. */
+/** Adds `UNKNOWN` if no value was found, since a variable or a field is assumed to be set somewhere. */
 export function orUnknown(values: Values): Values {
   return values.every(isNothing) ? [...values, UNKNOWN] : values;
 }

@@ -1,4 +1,4 @@
-// A variable is the union of its writes.
+// The values of variables and parameters. A variable has the union of all that is written to it.
 import { GLOBAL_PACKAGES, HOST_GLOBALS } from "../../libraries/language/globals.js";
 import { librariesOf } from "../../libraries/rows.js";
 import { partsOf } from "../../project/heritage.js";
@@ -65,7 +65,10 @@ export function identifierValues(tracer: Tracer, node: ts.Identifier, frame: Fra
   return values.length > 0 ? values : builderBefore(tracer, node, symbol.declarations[0]!, frame);
 }
 
-/** The inner `query` of `query = query.where(…)` is a cycle, with no values. It is the builder that the other writes give. */
+/**
+ * Resolves the inner `query` of `query = query.where(…)`, which is a cycle, to the package's builder that the other
+ * writes assign.
+ */
 function builderBefore(tracer: Tracer, use: ts.Identifier, declaration: ts.Node, from: Frame): Values {
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)) return [];
   const writeAround = (node: ts.Node): ts.Node | undefined =>
@@ -140,7 +143,7 @@ export function declaredValues(tracer: Tracer, declaration: ts.Node, frame: Fram
   return asDeclared(tracer, declaration, mayBeUnset || values.length === 0 ? orUnknown(values) : values);
 }
 
-/** A decorator of the project's own may put an heir in its class's place. */
+/** Applies the project's own class decorators, which may replace the class with a subclass. */
 function decoratedClass(tracer: Tracer, type: ClassValue): Values {
   return (ts.getDecorators(type.node) ?? []).reduceRight<Values>(
     (inner, { expression }) => {
@@ -191,8 +194,8 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
   const isHandedOver = isInvocation(wrapped(frame.scope).parent);
   if (!frame.isEntry || isHandedOver || !isPublic(frame.scope))
     return given(frame.args ? [frame] : tracer.runsOf(frame));
-  // A public entry may be given anything of its type, and its callback is its caller's business.
-  // The objects that its callers make are added, since they may fit an interface without saying so.
+  // A public entry may be given anything of the parameter's type, so callbacks from known callers are not followed.
+  // Their objects are added, since those may implement an interface without declaring it.
   const isShape = (type: ts.Type): boolean =>
     !type.isClass() && (type.flags & ts.TypeFlags.Object) !== 0 && type.getCallSignatures().length === 0;
   const mayFit = partsOf(tracer.project.checker.getTypeAtLocation(parameter)).some(isShape);
@@ -200,7 +203,10 @@ function parameterValues(tracer: Tracer, parameter: ts.ParameterDeclaration, fra
   return [ANY_ARGUMENT, ...passed.filter(({ kind }) => kind === "instance" || kind === "object")];
 }
 
-/** Where it is not known which argument a parameter takes, one from another package than its type names is not meant. */
+/**
+ * The values of a parameter's argument. If its position is not known, the parameter's type replaces values from other
+ * packages.
+ */
 function argumentFor(tracer: Tracer, parameter: ts.ParameterDeclaration, items: Item[], index: number): Values {
   const values = itemAt(items, index);
   const isPlaced = items.length === 1 || !items.slice(0, index + 1).some(({ hasUnknownCount }) => hasUnknownCount);
@@ -263,7 +269,10 @@ export function assignedValues(tracer: Tracer, target: ts.Node, frame: Frame): V
   return isPlain ? tracer.valuesOf(assignment.right, frame) : [UNKNOWN];
 }
 
-/** Adds what a declaration says of its values: their lifeline, or the package of a type that has no declarations. */
+/**
+ * Adds what a declaration says about its values: their lifeline, what a framework injects, and the package that its
+ * type names.
+ */
 export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values): Values {
   const participant = tracer.project.annotation(declaration, "participant")?.text;
   const given = orAnnotated(tracer, declaration, tracer.orProvided(declaration, values));
@@ -278,12 +287,18 @@ export function asDeclared(tracer: Tracer, declaration: ts.Node, values: Values)
   );
 }
 
-/** A package with no model may only have passed the value on, as `container.get(token)` does. */
+/**
+ * Whether a value was returned by a package with no model, which may only have passed it on, as `container.get(token)`
+ * does.
+ */
 function isFromContainer({ madeBy, origin }: External): boolean {
   return madeBy !== undefined && !ts.isNewExpression(madeBy.node) && librariesOf(origin.package).length === 0;
 }
 
-/** Nobody knows what a package with no model gives its callback, so the parameter's annotation says more. */
+/**
+ * Whether a package with no model passed the value to a callback. Nothing is known of such a value, so an annotation
+ * takes precedence.
+ */
 function isFromUnmodelledCaller({ path, origin }: External): boolean {
   return (
     path.findLast(({ kind }) => kind !== "member")?.kind === "parameter" && librariesOf(origin.package).length === 0

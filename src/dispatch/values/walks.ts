@@ -1,4 +1,5 @@
-// A function that takes one element of a list and calls itself for the next, as the `next` of middleware does.
+// Recognises walks. A walk is a function that takes one element of a list and calls itself for the next, as
+// middleware's `next` does.
 import { declarationOf, referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
@@ -22,7 +23,10 @@ import {
 import { isUndefined } from "./truth.js";
 import { primitive, type Certain, type Frame, type Item, type Tracer } from "./value.js";
 
-/** How many runs of a function that is started once, and then only passes itself on, lie around this one. */
+/**
+ * The recursion depth of this frame, for a local function that is called once from outside and otherwise only refers to
+ * itself.
+ */
 function depthOf({ project }: Tracer, frame: Frame): number | undefined {
   const fn = frame.scope;
   if (!isFn(fn) || !frame.args || ts.isSourceFile(scopeOf(fn))) return undefined;
@@ -66,7 +70,7 @@ export function counterValue(tracer: Tracer, node: ts.Expression, frame: Frame):
   return depth === undefined ? undefined : primitive(start.value + depth + Number(isCounted));
 }
 
-/** The list that `read` takes an element of, and that element's place, if both are known. */
+/** The list that `read` takes an element of, and that element's index, if both are known. */
 export function stepAt(
   tracer: Tracer,
   read: ts.Node,
@@ -78,7 +82,7 @@ export function stepAt(
   else if (!isInLoop(read)) position = primitive(depthOf(tracer, frame));
   if (position?.kind !== "primitive" || typeof position.value !== "number") return undefined;
   const lists = tracer.valuesOf(list, frame);
-  // A queue that outlives one walk is not full at the next.
+  // A queue that outlives one walk may already be drained, so it must be made by the enclosing call.
   const isFresh =
     ts.isElementAccessExpression(read) || lists.every((each) => "frame" in each && each.frame === frame.parent);
   const items = isFresh ? tracer.sequence(lists, { node: unwrap(list), frame }) : undefined;
@@ -122,7 +126,7 @@ function isGivenOwnTail(tracer: Tracer, parameter: ts.ParameterDeclaration, fram
   return now !== undefined && before !== undefined && now < before;
 }
 
-/** The names that a function passes on with something added or taken away. */
+/** The names that a function counts up or down, as in `attempt + 1`, or passes to itself inside a template literal. */
 function countedNames({ project }: Tracer, fn: ts.Node): Set<string | undefined> {
   return project.memo("countedNames", fn, () => {
     const names = new Set<string | undefined>();
@@ -140,7 +144,10 @@ function countedNames({ project }: Tracer, fn: ts.Node): Set<string | undefined>
   });
 }
 
-/** A parameter such as `attempt` has every value in turn, so its first says little. An index into a known list is followed. */
+/**
+ * Whether a parameter is a counter such as `attempt`, whose first value must not be taken as constant. An index into a
+ * known list is not one.
+ */
 export function isCounted(tracer: Tracer, parameter: ts.Node, frame: Frame): boolean {
   return countedNames(tracer, frame.scope).has(declaredName(parameter)) && !tracer.isWalking(frame);
 }

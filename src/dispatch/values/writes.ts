@@ -56,12 +56,12 @@ export function getterResult(tracer: Tracer, getter: Closure): Values {
   return tracer.returned(getter, getter.node, getter.frame, () => []);
 }
 
-/** A method that is copied or inherited runs on its new object. */
+/** Removes a method's receiver, since a copied or inherited method runs on its new object. */
 export function unbound(value: Value): Value {
   return value.kind === "closure" && !value.bound ? closure(value.node, value.frame) : value;
 }
 
-/** A `function` that is read from an object is called on it. One that was already read from another keeps that. */
+/** Makes `receiver` the `this` of each function that uses `this` and has no receiver yet. */
 export function boundTo(values: Values, receiver: Value): Values {
   return values.map((value) =>
     value.kind === "closure" && !value.self && usesThis(value.node) ? withSelf(value, [receiver]) : value,
@@ -143,7 +143,7 @@ function runsWriting(tracer: Tracer, target: ts.Expression, owner: Owner, access
   return writes(frameAt(tracer, target, near)) ? framesAt(tracer, target, near).filter(writes).filter(isLive) : [];
 }
 
-/** Whether the function whose `this` that is was put on the object's prototype. */
+/** Whether the function that binds this `this` is a method on the object's prototype. */
 function isMethodOf(tracer: Tracer, self: ts.Node, owner: Derived): boolean {
   const method = ts.findAncestor(self, (outer) => isFn(outer) && !ts.isArrowFunction(outer));
   const name = method && nameOf(method)?.name;
@@ -177,9 +177,9 @@ export function candidateWrites({ project }: Tracer, owner: Owner, name: string)
   });
 }
 
-/** A look-up in the files that what is made at `made` can get to. */
+/** Looks a name up in the files that the value made at `made` can reach. */
 function inReach<Kind extends keyof Found>(project: Project, made: ts.Node, kind: Kind, name: string): Found[Kind][] {
-  // What is put on the global object needs no import to get anywhere.
+  // A value on the global object can reach any file without an import.
   const mayBeGlobal = [...GLOBAL_OBJECTS].some(
     (each) => project.findIn(made.getSourceFile(), "identifiers", each).length > 0,
   );
@@ -209,20 +209,24 @@ function mayWrite(tracer: Tracer, target: ts.Expression, frame: Frame, owner: Ow
   return ancestorsOf(project, nodeOf(owner)).includes(holderOf(member));
 }
 
-/** A class's prototype stands for any instance of it, and so for one of an heir too. */
+/**
+ * Whether `value` is the prototype of the owner's class or of one of its bases. A prototype is represented as any
+ * instance.
+ */
 function isPrototypeOf(tracer: Tracer, value: Value, owner: Owner): boolean {
   if (value.kind !== "instance" || value.args || owner.kind !== "instance") return false;
   return lineageOf(tracer, owner.of).classes.some(({ node }) => node === value.of.node);
 }
 
-/** What `Object.assign` and its kin put under `name`. Those on an object literal are found from the literal. */
+/** The writes to `name` by `Object.assign` and similar calls. For an object literal, `addedTo` finds the rest. */
 export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] {
   const { project } = tracer;
   const classes = owner.kind === "instance" ? ancestorsOf(project, owner.of.node) : [];
   const mayConcern = (call: Invocation): boolean => {
     const target = unwrap(argumentsOf(call)[0]!);
     if (isThis(target)) return owner.kind === "derived" || classes.includes(ts.findAncestor(call, ts.isClassLike)!);
-    // Tracing the target of every such call is slow, so it must spell the name out or be a prototype.
+    // Tracing the target of every such call is slow, so a call must name the property, or write to a prototype or to
+    // this literal.
     if (owner.kind === "object" ? target === owner.node : isPrototype(target)) return true;
     const callsInReach = (): ts.Node[] => inReach(project, nodeOf(owner), "calls", writtenName(calleeOf(call)));
     return spells(project, call, name) && callsInReach().includes(call);
@@ -242,7 +246,7 @@ export function bulkWrites(tracer: Tracer, owner: Owner, name: string): Write[] 
   });
 }
 
-/** The `get` or `value` of a descriptor is no name that is written to. */
+/** Whether a bulk write names the property in its source. The `get` and `value` keys of a descriptor do not count. */
 function spells(project: Project, call: Invocation, name: string): boolean {
   const sources = argumentsOf(call).slice(1).map(unwrap);
   const { changes } = builtinAsWritten(call);
@@ -279,7 +283,7 @@ function bulkValues(tracer: Tracer, call: Invocation, frame: Frame, name: string
   return found.length > 0 ? [NOTHING, ...found] : [];
 }
 
-/** The project's calls of the built-ins that change an object, as far as `accept` takes them. */
+/** The project's calls of built-ins that change an object, filtered by `accept`. */
 export function callsChanging(project: Project, accept: (call: ts.Node) => boolean): Invocation[] {
   return project.memo("callsChanging", accept, () =>
     builtinNames(({ changes }) => changes && changes !== "other" && changes !== "sets")
