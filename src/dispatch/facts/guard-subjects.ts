@@ -7,7 +7,7 @@ import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, declaredName, isAccess, parametersOf, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { isHeldAsSecret, namesSecret } from "../../syntax/secret-names.js";
-import { libraryCall } from "../libraries/expression.js";
+import { libraryCall } from "../libraries/library-call.js";
 import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";
 import { certainItem, type Frame, type Item, type Tracer, type Value, type Values } from "../values/value.js";

@@ -18,7 +18,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { namesSecret } from "../../syntax/secret-names.js";
-import { libraryCallsAt } from "../libraries/expression.js";
+import { libraryCallsAt } from "../libraries/library-call.js";
 import { frameOf } from "../values/frames.js";
 import type { Certain, Frame, Tracer, Value, Values } from "../values/value.js";
 import { runsAt, walkNearby } from "./nearby.js";

@@ -21,7 +21,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { writtenName } from "../../syntax/names.js";
-import { libraryCall } from "../libraries/expression.js";
+import { libraryCall } from "../libraries/library-call.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { planCall } from "../values/callees.js";
 import { enter, frameAt } from "../values/frames.js";

@@ -14,11 +14,12 @@ import { modelledSubject } from "../facts/guard-subjects.js";
 import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { closureTargets } from "../resolve/targets.js";
+import { valueOfType } from "../values/externals.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
 import { isDeniedBefore } from "./dispatcher-steps.js";
-import { placeOf, sourceOf, valueOfType } from "./expression.js";
 import { hookName, nameByContent } from "./hook-names.js";
 import { hookSubject } from "./hook-subjects.js";
+import { placeOf } from "./library-call.js";
 import {
   cutAtNext,
   doesSomething,
@@ -33,6 +34,7 @@ import {
 import { mayAnswer, mayGiveFalse, mayThrow, responds } from "./refusals.js";
 import { withHooksAtResponse } from "./responding.js";
 import { onRoute, type HookRun } from "./route-facts.js";
+import { sourceOf } from "./source.js";
 
 /** The callee of a middleware's second half, which is no new run of it. */
 const AFTER_NEXT = "(after next)";

@@ -3,8 +3,8 @@ import { LIBRARIES } from "../../libraries/index.js";
 import type { ts } from "../../syntax/compiler.js";
 import { pathText } from "../values/externals.js";
 import type { External, Tracer, Values } from "../values/value.js";
-import { sourceOf } from "./expression.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 
 const GIVERS = LIBRARIES.flatMap(({ autoImports }) => autoImports ?? []);
 

@@ -5,8 +5,8 @@ import { LIBRARIES } from "../../libraries/index.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";
 import type { Tracer } from "../values/value.js";
-import { sourceOf } from "./expression.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 
 export interface Declared extends DeclaredEntry, Omit<Declares, "find"> {
   /** The property or declaration that holds its handler, or else the handler as it is written. */

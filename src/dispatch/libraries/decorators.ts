@@ -1,4 +1,6 @@
 // The calls of packages that a decorator stands for.
+import type { Expression, LibraryCall } from "../../libraries/code.js";
+import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { calleeOf, isAccess, isSkippable, ownNodes, parametersOf, rootOf, unwrap } from "../../syntax/nodes.js";
 import { enter } from "../values/frames.js";
@@ -11,8 +13,9 @@ import {
   type Tracer,
   type Values,
 } from "../values/value.js";
+import { itemWithNode } from "./source.js";
 
-export interface Applied {
+interface Applied {
   /** Absent for code that may do anything with what it decorates. */
   value?: External;
   isSure: boolean;
@@ -21,8 +24,21 @@ export interface Applied {
 /** Gives the decorators that a package's decorator is given to apply, if it is one that does. */
 type Composed = (value: External) => readonly Item[] | undefined;
 
+export function appliedDecorators(
+  tracer: Tracer,
+  declarations: ts.Node[],
+): ReturnType<Expression["appliedDecorators"]> {
+  const callOf = (value: External): LibraryCall => tracer.packageValue(value).calls.at(-1)!;
+  const composed = (value: External): Item[] | undefined =>
+    rowFor(callOf(value))?.row.composes && callOf(value).arguments.map((each) => itemWithNode(tracer, each));
+  return declarations
+    .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+    .flatMap((decorator) => appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed))
+    .map(({ value, isSure }) => ({ call: value && callOf(value), isSure }));
+}
+
 /** The packages' decorators that `decorators` are, or apply, top first. */
-export function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Composed): Applied[] {
+function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Composed): Applied[] {
   const applied = decorators.flatMap((value): Applied[] => {
     if (value.kind === "closure") return appliedByOwn(tracer, value, at, composed);
     if (value.kind !== "external") return isNothing(value) ? [] : [{ isSure: false }];

@@ -26,9 +26,11 @@ import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
-import { expression, libraryCallsAt, sourceOf, writtenExpression } from "./expression.js";
+import { expression, writtenExpression } from "./expression.js";
+import { libraryCallsAt } from "./library-call.js";
 import type { Registration } from "./registrations.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 import { keptBy, lookedUpIn, runningAmong } from "./stored.js";
 
 /** Gives the entries that a function is to a package. */

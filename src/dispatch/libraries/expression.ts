@@ -1,37 +1,29 @@
-// Shows traced values to library models, as the expressions and calls of `libraries/code.ts`.
-import { once, remember, uniqueBy } from "../../base/collections.js";
+// Implements the `Expression` interface of `libraries/code.ts`, through which models see traced values.
+import { once, uniqueBy } from "../../base/collections.js";
 import type { Condition } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, Member, PackageValue } from "../../libraries/code.js";
-import { configuredFor } from "../../libraries/configured.js";
-import { librariesOf, rowFor } from "../../libraries/rows.js";
 import { declaredHeirs } from "../../project/heritage.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
-import { isAwaitedLater, isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { nameOf, ownerName, writtenName } from "../../syntax/names.js";
 import {
-  argumentsOf,
   calleeOf,
   constructorOf,
   declaredName,
   isFn,
-  isReturned,
   isStatic,
-  methodCall,
   ownNodes,
   parametersOf,
   isAccess,
   isInvocation,
   unwrap,
-  wrapped,
-  type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
 import { lineageOf } from "../values/classes.js";
-import { argumentItems, itemsOfAll } from "../values/collections.js";
+import { itemsOfAll } from "../values/collections.js";
 import { isText } from "../values/data.js";
-import { extend, foreign, pathText } from "../values/externals.js";
+import { pathText } from "../values/externals.js";
 import { frameAt } from "../values/frames.js";
 import { mayBeSame } from "../values/identity.js";
 import { templateOf } from "../values/texts.js";
@@ -39,15 +31,12 @@ import {
   anyInstance,
   classValue,
   collection,
-  constant,
   keyOf,
   isNothing,
   isUnknown,
   NOTHING,
-  placeKey,
   primitive,
   type Certain,
-  type External,
   type Frame,
   type Item,
   type Tracer,
@@ -56,58 +45,17 @@ import {
 } from "../values/value.js";
 import { elementsOf, loose } from "../values/variables.js";
 import { attributeValues } from "./attributes.js";
-import { appliedBy } from "./decorators.js";
-import { destinationOf } from "./destination.js";
-import { callsEnclosing, mayBeStopped } from "./enclosing.js";
+import { appliedDecorators } from "./decorators.js";
 import { readOption } from "./options.js";
 import { baseArgumentsOf } from "./heirs.js";
-import {
-  conditionBeside,
-  conditionOfElement,
-  heldAs,
-  keyPathsOf,
-  orderOf,
-  startTogether,
-  type Place,
-} from "./places.js";
+import { conditionOfElement } from "./places.js";
 import { modulesNamedIn, writtenProperties } from "./properties.js";
+import { itemWithNode, sourceOf, type Source } from "./source.js";
 
 const MOST_NESTED_LISTS = 5;
 
-/** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
-export interface Source {
-  values(): Values;
-  node?: ts.Node;
-  frame: Frame;
-  /** See `Item`. */
-  hasUnknownCount?: boolean;
-  certain?: Item["certain"];
-}
-
-const packageValues = new WeakMap<External, PackageValue>();
-const externals = new WeakMap<PackageValue, External>();
-
-export function sourceOf(shown: Expression): Source {
-  return (shown as TracedExpression).source;
-}
-
 export function writtenExpression(tracer: Tracer, node: ts.Expression, frame: Frame): Expression {
   return expression(tracer, { values: () => tracer.valuesOf(node, frame), node, frame });
-}
-
-export function placeOf(call: LibraryCall): Place {
-  return (call as TracedCall).place;
-}
-
-export function itemOf(shown: Expression): Item {
-  return { values: sourceOf(shown).values };
-}
-
-/** As `itemOf`, with what is written and what is sure. */
-export function itemWithNode(tracer: Tracer, shown: Expression): Item {
-  const { values, frame, certain, hasUnknownCount, node: source } = sourceOf(shown);
-  const node = source && ts.isExpression(source) ? source : undefined;
-  return { values, node, hasUnknownCount, certain: certain ?? (() => node && tracer.certain(node, frame)) };
 }
 
 function hasList(values: Values): boolean {
@@ -335,7 +283,7 @@ class TracedExpression implements Expression {
   }
 
   origins(): PackageValue[] {
-    return this.#values.flatMap((value) => (value.kind === "external" ? [packageValue(this.#tracer, value)] : []));
+    return this.#values.flatMap((value) => (value.kind === "external" ? [this.#tracer.packageValue(value)] : []));
   }
 
   isOfPackages(): boolean {
@@ -444,16 +392,6 @@ export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value):
   return expression(tracer, { values, node, frame });
 }
 
-function appliedDecorators(tracer: Tracer, declarations: ts.Node[]): ReturnType<Expression["appliedDecorators"]> {
-  const callOf = (value: External): LibraryCall => packageValue(tracer, value).calls.at(-1)!;
-  const composed = (value: External): Item[] | undefined =>
-    rowFor(callOf(value))?.row.composes && callOf(value).arguments.map((each) => itemWithNode(tracer, each));
-  return declarations
-    .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
-    .flatMap((decorator) => appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed))
-    .map(({ value, isSure }) => ({ call: value && callOf(value), isSure }));
-}
-
 function nameOfGiver(written: ts.Expression): string | undefined {
   const node = unwrap(written);
   if (isInvocation(node)) return nameOfGiver(calleeOf(node));
@@ -467,13 +405,8 @@ function writtenProperty(object: ts.Node | undefined, name: string): ts.Node | u
   return property && (ts.isPropertyAssignment(property) ? property.initializer : property.name);
 }
 
-/** Any value of a package's type. */
-export function valueOfType(packageName: string, type: string, declaration?: ts.Node): Value {
-  return extend(foreign({ package: packageName, names: [type] }) as External, { kind: "type", declaration });
-}
-
 /** The classes that types name. */
-function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefined)[] = []): Expression[] {
+export function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefined)[] = []): Expression[] {
   return types.map((type) => {
     const name = type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
     return expression(tracer, {
@@ -483,180 +416,4 @@ function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefined)[] =
       frame: tracer.top,
     });
   });
-}
-
-export function packageValue(tracer: Tracer, value: External): PackageValue {
-  return remember(packageValues, value, () => {
-    const shown: PackageValue = {
-      package: value.origin.package,
-      libraries: [...configuredFor(tracer.project.config, value.origin.package), ...librariesOf(value.origin.package)],
-      isUnresolved: value.origin.unresolved !== undefined,
-      path: pathText(value.path),
-      calls: [],
-      isModelled: librariesOf(value.origin.package).length > 0,
-      isOfSameObject: (other) => startTogether(value, externals.get(other)!),
-    };
-    externals.set(shown, value);
-    for (const [index, link] of value.path.entries()) {
-      if (link.kind === "call")
-        shown.calls.push(
-          libraryCall(tracer, link.callee ?? { ...value, path: value.path.slice(0, index) }, link.node, link.frame),
-        );
-      else if (link.kind === "heir") shown.heir = expression(tracer, { values: () => [link.value], frame: tracer.top });
-      else if (link.kind === "type" && link.declaration) {
-        const declaration = expression(tracer, { values: () => [value], node: link.declaration, frame: tracer.top });
-        shown.annotated = { declaration, typeArguments: classesIn(tracer, link.node?.typeArguments) };
-      }
-    }
-    return shown;
-  });
-}
-
-/** The call of a package's `callee` that `node` makes. `isHelped` says that a helper of the project awaits it. */
-export function libraryCall(
-  tracer: Tracer,
-  callee: External,
-  node: Invocation,
-  frame: Frame,
-  isHelped = false,
-): LibraryCall {
-  const byCallee = tracer.project.memo("libraryCalls", tracer, () => new WeakMap<External, Map<string, LibraryCall>>());
-  const known = remember(byCallee, callee, () => new Map());
-  return remember(
-    known,
-    `${placeKey(node, frame)} ${isHelped}`,
-    () => new TracedCall(tracer, callee, node, frame, isHelped),
-  );
-}
-
-/** A class for the same reason as `TracedExpression`. */
-class TracedCall implements LibraryCall {
-  name: string;
-  receiver: PackageValue;
-  readonly place: Place;
-  readonly isNew: boolean;
-  readonly isAwaited: boolean;
-  readonly isPromised: boolean;
-  readonly #tracer: Tracer;
-  readonly #callee: External;
-  readonly #isHelped: boolean;
-  #arguments: Expression[] | undefined;
-  /** Whether a model has given it another name, receiver and arguments than those that are written. */
-  #isStandIn = false;
-
-  constructor(tracer: Tracer, callee: External, node: Invocation, frame: Frame, isHelped: boolean) {
-    this.#tracer = tracer;
-    this.#callee = callee;
-    this.#isHelped = isHelped;
-    const last = callee.path.at(-1);
-    const isNamed = last?.kind === "member";
-    this.name = isNamed ? last.name : "()";
-    this.receiver = packageValue(tracer, isNamed ? { ...callee, path: callee.path.slice(0, -1) } : callee);
-    this.place = { node, frame, maker: callee.path.find((link) => link.kind === "call")?.frame };
-    this.isNew = ts.isNewExpression(node);
-    this.isAwaited = isHelped || !isReturned(node);
-    this.isPromised =
-      isHelped || isPromised(node) || (isAwaitedLater(node) && librariesOf(callee.origin.package).length === 0);
-  }
-
-  #of(value: Value): Expression {
-    return expression(this.#tracer, { values: () => [value], frame: this.place.frame });
-  }
-
-  get arguments(): Expression[] {
-    const { node, frame } = this.place;
-    return (this.#arguments ??= argumentItems(this.#tracer, argumentsOf(node), frame).map((item) =>
-      expression(this.#tracer, { ...item, frame }),
-    ));
-  }
-
-  get typeArguments(): Expression[] {
-    return classesIn(this.#tracer, this.place.node.typeArguments);
-  }
-
-  argument(index: number): Expression {
-    return this.arguments[index] ?? this.#of(NOTHING);
-  }
-
-  parameter(index: number): Expression {
-    const { node, frame } = this.place;
-    const called = extend(this.#callee, { kind: "call", node, frame, callee: this.#callee });
-    return this.#of(extend(called, { kind: "parameter", index }));
-  }
-
-  destination(): ReturnType<LibraryCall["destination"]> {
-    return destinationOf(this.place.node, this.place.frame);
-  }
-
-  file(): string {
-    return this.#tracer.project.paths.shown(this.place.node.getSourceFile().fileName);
-  }
-
-  isWrittenAs(other: LibraryCall): boolean {
-    return placeOf(other).node === this.place.node;
-  }
-
-  self(): Expression {
-    return this.#of(externals.get(this.receiver)!);
-  }
-
-  writtenSelf(): Expression {
-    const written = this.#isStandIn ? undefined : methodCall(this.place.node)?.receiver;
-    return written ? writtenExpression(this.#tracer, unwrap(written), this.place.frame) : this.self();
-  }
-
-  writtenName(): string {
-    return writtenName(calleeOf(this.place.node));
-  }
-
-  order(other: LibraryCall): ReturnType<LibraryCall["order"]> {
-    return orderOf(this.#tracer, this.place, placeOf(other));
-  }
-
-  conditionBeside(other?: LibraryCall): ReturnType<LibraryCall["conditionBeside"]> {
-    return conditionBeside(this.#tracer, this.place, other && placeOf(other));
-  }
-
-  heldAs(): string | undefined {
-    return heldAs(this.place.node);
-  }
-
-  holder(): Expression | undefined {
-    const { node, frame } = this.place;
-    const { parent } = wrapped(node);
-    return ts.isPropertyAssignment(parent) ? writtenExpression(this.#tracer, parent.parent, frame) : undefined;
-  }
-
-  keyPaths(): string[][] {
-    return keyPathsOf(this.#tracer.project, this.place.node);
-  }
-
-  mayBeStopped(): boolean {
-    return mayBeStopped(this.place.node);
-  }
-
-  givenTo(names: string): ReturnType<LibraryCall["givenTo"]> {
-    const tracer = this.#tracer;
-    const callsAt = (outer: Invocation): LibraryCall[] =>
-      names.split(" ").includes(writtenName(calleeOf(outer)))
-        ? libraryCallsAt(tracer, outer, frameAt(tracer, outer))
-        : [];
-    return callsEnclosing(tracer.project, this.place.node, (outer) => callsAt(outer).length > 0).flatMap((found) =>
-      callsAt(found.node).map((outer) => ({ call: outer, mayBeStopped: found.mayBeStopped })),
-    );
-  }
-
-  standingFor(name: string, others: (Expression | string)[], receiver = this.receiver): LibraryCall {
-    const made = new TracedCall(this.#tracer, this.#callee, this.place.node, this.place.frame, this.#isHelped);
-    made.#arguments = others.map((each) => (typeof each === "string" ? this.#of(constant(each)) : each));
-    made.#isStandIn = true;
-    return Object.assign(made, { name, receiver });
-  }
-}
-
-/** The calls into packages that `node` may be. */
-export function libraryCallsAt(tracer: Tracer, node: Invocation, frame: Frame): LibraryCall[] {
-  return tracer
-    .valuesOf(calleeOf(node), frame)
-    .flatMap((callee) => (callee.kind === "external" ? [libraryCall(tracer, callee, node, frame)] : []));
 }

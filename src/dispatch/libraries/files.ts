@@ -12,7 +12,9 @@ import { writtenPaths, type WrittenPath } from "../../syntax/settings.js";
 import { frameAt } from "../values/frames.js";
 import { exportAssignments } from "../values/modules.js";
 import type { Tracer, Value } from "../values/value.js";
-import { expression, libraryCallsAt, sourceOf, writtenExpression } from "./expression.js";
+import { expression, writtenExpression } from "./expression.js";
+import { libraryCallsAt } from "./library-call.js";
+import { sourceOf } from "./source.js";
 
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
 const ENDINGS = ["", "/index"].flatMap((stem) =>

@@ -7,8 +7,8 @@ import { ts } from "../../syntax/compiler.js";
 import { isNothing } from "../values/value.js";
 import { callOp } from "../resolve/call-ops.js";
 import type { Resolver } from "../resolve/resolver.js";
-import { sourceOf } from "./expression.js";
 import type { Sender } from "./scripts.js";
+import { sourceOf } from "./source.js";
 import { tableNames } from "./tables.js";
 
 /** Whether an option is written straight into the call's own objects, under no condition. */

@@ -46,9 +46,11 @@ import { callsOf } from "../values/calls-of.js";
 import { frameAt } from "../values/frames.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
-import { declaredExpression, libraryCallsAt, sourceOf } from "./expression.js";
+import { declaredExpression } from "./expression.js";
+import { libraryCallsAt } from "./library-call.js";
 import type { Registration } from "./registrations.js";
 import { callsInEachRun } from "./search.js";
+import { sourceOf } from "./source.js";
 
 /** How many calls may lie between a module's own code and the one that registers. */
 const MOST_CALLERS = 4;

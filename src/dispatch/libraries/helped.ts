@@ -9,7 +9,8 @@ import { classOfScope } from "../values/classes.js";
 import { frameAt } from "../values/frames.js";
 import type { Frame, Tracer, Values } from "../values/value.js";
 import { holderOfCall, isGivenByCaller, keysOf, MOST_HELPERS } from "./call-runs.js";
-import { placeOf, sourceOf } from "./expression.js";
+import { placeOf } from "./library-call.js";
+import { sourceOf } from "./source.js";
 
 const MOST_WRAPPERS = 4;
 

@@ -30,9 +30,10 @@ import {
 import { mayDeny } from "../../syntax/refusals.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Closure, Tracer } from "../values/value.js";
-import { sourceOf, writtenExpression } from "./expression.js";
+import { writtenExpression } from "./expression.js";
 import { factoriesOf, makerName } from "./hook-subjects.js";
 import { isRefusing, readsSetting } from "./refusals.js";
+import { sourceOf } from "./source.js";
 
 /** These say nothing of what a hook does. */
 const GENERIC = /^(middlewares?|mw|callback|cb|handlers?|fn|func|hooks?|guards?|default|use)$/;

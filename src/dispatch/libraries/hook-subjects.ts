@@ -6,8 +6,8 @@ import { guardSubject, suppliedTo, type Supplied } from "../facts/guard-subjects
 import { namesIn } from "../facts/subjects.js";
 import { constructorFrames } from "../values/classes.js";
 import type { Closure, Frame, Tracer } from "../values/value.js";
-import { itemWithNode } from "./expression.js";
 import { metadataRead } from "./route-facts.js";
+import { itemWithNode } from "./source.js";
 
 /** How many wrappers around a factory's function are looked through. */
 const MOST_WRAPPERS = 3;

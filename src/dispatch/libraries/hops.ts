@@ -9,10 +9,11 @@ import { calleeOf, type Invocation } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value, Values } from "../values/value.js";
 import { configuredHop } from "./configured-hops.js";
-import { libraryCall, sourceOf } from "./expression.js";
+import { libraryCall } from "./library-call.js";
 import { targetsOfProcedure } from "./routes.js";
 import { opsOf, type Sender } from "./scripts.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 
 interface Send {
   send: LibraryCall;

@@ -3,8 +3,9 @@ import { librariesOf } from "../../libraries/rows.js";
 import { pathText } from "../values/externals.js";
 import { withSelf, type External, type Tracer, type Values } from "../values/value.js";
 import { bindingAt } from "./bindings.js";
-import { packageValue, sourceOf } from "./expression.js";
+import { packageValue } from "./library-call.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 
 export function addedMembers(tracer: Tracer, owner: External, name: string): Values | undefined {
   // The language's own `env` holds only texts.

@@ -29,7 +29,7 @@ import {
 import type { Resolver } from "../resolve/resolver.js";
 import type { Frame, Value } from "../values/value.js";
 import { stepsTowards } from "./dispatcher-steps.js";
-import { libraryCallsAt } from "./expression.js";
+import { libraryCallsAt } from "./library-call.js";
 import { skipsRoute } from "./passing.js";
 
 /** How some steps may end: by calling `next`, by an exit before that, or by going on, perhaps with `next` left to a callback. */

@@ -16,7 +16,7 @@ import {
 import { enter, frameAt, frameFor } from "../values/frames.js";
 import { isNothing, UNKNOWN_ITEM, type Frame, type Tracer } from "../values/value.js";
 import { plainCall } from "./call-runs.js";
-import { sourceOf } from "./expression.js";
+import { sourceOf } from "./source.js";
 
 const MOST_WRAPPERS = 5;
 /** The most telling first. */

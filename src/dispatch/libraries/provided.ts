@@ -4,10 +4,12 @@ import type { Library } from "../../libraries/model.js";
 import { isConcrete } from "../../project/heritage.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
+import { valueOfType } from "../values/externals.js";
 import { isUntraced } from "../values/unknowns.js";
 import { isNothing, UNKNOWN, type Tracer, type Values } from "../values/value.js";
-import { declaredExpression, sourceOf, valueOfType } from "./expression.js";
+import { declaredExpression } from "./expression.js";
 import { searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 
 /** Replaces what is unknown of a parameter or a field. */
 export function orProvided(tracer: Tracer, declaration: ts.Node, values: Values): Values {

@@ -35,11 +35,12 @@ import type { Tracer } from "../values/value.js";
 import { computedName } from "./call-runs.js";
 import { declaredEntries, holderOf, type Declared } from "./declared.js";
 import { dispatchedAt, mayBeRow } from "./dispatch-tables.js";
-import { declaredExpression, sourceOf } from "./expression.js";
+import { declaredExpression } from "./expression.js";
 import { entriesIn } from "./files.js";
 import { chainsFrom, isMadeOf, writtenAt } from "./helped.js";
 import { allHandlers, handlersDecorated, handlersGivenBy, parametersGiven, type IsModelledEntry } from "./handlers.js";
 import { callsInEachRun, invocationsNamed, isInUse, mayGiveHandler, registers, searchIn } from "./search.js";
+import { sourceOf } from "./source.js";
 import { keepingIn } from "./stored.js";
 import { subscribedBy } from "./subscribers.js";
 

@@ -5,8 +5,9 @@ import { argumentsOf, type Invocation } from "../../syntax/nodes.js";
 import { extend } from "../values/externals.js";
 import { moduleValues } from "../values/modules.js";
 import { UNSEEN, type External, type Frame, type Item, type Tracer, type Values } from "../values/value.js";
-import { itemOf, libraryCall, sourceOf } from "./expression.js";
+import { libraryCall } from "./library-call.js";
 import { searchIn } from "./search.js";
+import { itemOf, sourceOf } from "./source.js";
 
 /** No callback of a package is known to take more. */
 const PARAMETERS = [0, 1, 2, 3, 4];

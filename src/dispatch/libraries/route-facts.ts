@@ -31,7 +31,8 @@ import {
   type Item,
   type Tracer,
 } from "../values/value.js";
-import { itemWithNode, sourceOf, writtenExpression } from "./expression.js";
+import { writtenExpression } from "./expression.js";
+import { itemWithNode, sourceOf } from "./source.js";
 
 /** How many functions deep a hook's reading of its route is looked for. */
 const MOST_LEVELS = 5;

@@ -17,7 +17,6 @@ import { closureTargets } from "../resolve/targets.js";
 import { frameAt } from "../values/frames.js";
 import { UNKNOWN_ITEM, type Closure, type Tracer, type Values } from "../values/value.js";
 import { argumentsFor, withLayers } from "./around.js";
-import { sourceOf } from "./expression.js";
 import {
   allOwnRegistrations,
   allRegistrations,
@@ -26,6 +25,7 @@ import {
   type Registration,
 } from "./registrations.js";
 import { invocationsNamed } from "./search.js";
+import { sourceOf } from "./source.js";
 
 export interface Route {
   registration: Registration;

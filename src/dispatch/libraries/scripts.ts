@@ -23,10 +23,10 @@ import {
   type Values,
 } from "../values/value.js";
 import { argumentsFor, withLayers } from "./around.js";
-import { sourceOf } from "./expression.js";
 import { furtherEffectOps } from "./further-effects.js";
 import { registrationsOf } from "./registrations.js";
 import { handlersOf, procedureTargets, routeTargets } from "./routes.js";
+import { sourceOf } from "./source.js";
 
 /** The call whose script it is. */
 export interface Sender {

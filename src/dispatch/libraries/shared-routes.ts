@@ -6,8 +6,8 @@ import type { Hook, Layer, Start } from "../../libraries/entries.js";
 import { whenAll } from "../../libraries/servers/paths.js";
 import { idOf } from "../../syntax/compiler.js";
 import { argumentsOf, isInvocation } from "../../syntax/nodes.js";
-import { sourceOf } from "./expression.js";
 import type { Registration } from "./registrations.js";
+import { sourceOf } from "./source.js";
 
 interface Way {
   registration: Pick<Registration, "actor" | "signature" | "given">;

@@ -8,8 +8,9 @@ import { argumentsOf, isDiscarded, resultOf, unwrap, type Invocation } from "../
 import { frameAt } from "../values/frames.js";
 import type { Frame, Tracer } from "../values/value.js";
 import { runsAlong } from "./call-runs.js";
-import { sourceOf, writtenExpression } from "./expression.js";
+import { writtenExpression } from "./expression.js";
 import type { Registration } from "./registrations.js";
+import { sourceOf } from "./source.js";
 import { callsOutOf, keptBy, runningAmong } from "./stored.js";
 
 /** What is kept under a path is a route. */

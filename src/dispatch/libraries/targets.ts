@@ -23,7 +23,7 @@ import {
 } from "../../syntax/nodes.js";
 import { planCall } from "../values/callees.js";
 import type { External, Frame, Link, Tracer } from "../values/value.js";
-import { libraryCall } from "./expression.js";
+import { libraryCall } from "./library-call.js";
 import { tableNames } from "./tables.js";
 
 /** @param written The expression that names the function. It is not called there where it is only handed over. */

@@ -21,7 +21,7 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { libraryCall } from "../libraries/expression.js";
+import { libraryCall } from "../libraries/library-call.js";
 import type { Frame, Tracer, Value, Values } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 

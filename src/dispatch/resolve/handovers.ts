@@ -30,7 +30,7 @@ import {
   type Invocation,
 } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
-import { libraryCall, libraryCallsAt } from "../libraries/expression.js";
+import { libraryCall, libraryCallsAt } from "../libraries/library-call.js";
 import { callbackArguments, callbackOf, modelOf } from "../values/builtins.js";
 import { planCall } from "../values/callees.js";
 import { argumentItems } from "../values/collections.js";

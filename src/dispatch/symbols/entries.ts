@@ -6,7 +6,6 @@ import type { Start } from "../../libraries/entries.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
-import { itemOf, sourceOf } from "../libraries/expression.js";
 import {
   exportedFrom,
   filedAs,
@@ -19,6 +18,7 @@ import {
 import { handlersOf } from "../libraries/routes.js";
 import { noteOn, shadowOf } from "../libraries/shadows.js";
 import { sharedWay } from "../libraries/shared-routes.js";
+import { itemOf, sourceOf } from "../libraries/source.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { lifelineOf } from "../resolve/lifelines.js";
 import { createResolver } from "../resolve/routines.js";

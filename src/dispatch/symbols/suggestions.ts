@@ -17,7 +17,6 @@ import {
   unwrap,
   walk,
 } from "../../syntax/nodes.js";
-import { sourceOf } from "../libraries/expression.js";
 import {
   allOwnRegistrations,
   allRegistrations,
@@ -27,6 +26,7 @@ import {
 } from "../libraries/registrations.js";
 import { handlersOf } from "../libraries/routes.js";
 import { noteOn } from "../libraries/shadows.js";
+import { sourceOf } from "../libraries/source.js";
 import { anchorOf, heldValue } from "./entries.js";
 import { annotatedFlows, inSourceOrder, namedEntry, REQUEST, sharedTracer } from "./lookup.js";
 import { callsIn, LANGUAGE_METHODS, rank, type Calls, type Ranked } from "./ranking.js";

@@ -1,5 +1,5 @@
 // A value of a package is known by the way to it from an import, so that it needs no types.
-import { idOf } from "../../syntax/compiler.js";
+import { idOf, type ts } from "../../syntax/compiler.js";
 import type { Origin } from "./origins.js";
 import { builtin, placeKey, type Builtin, type External, type Link } from "./value.js";
 
@@ -56,4 +56,9 @@ export function pathText(path: readonly Link[]): string {
     return link.kind === "heir" && link.value.kind === "class" ? "" : "()";
   });
   return parts.join("").replace(/^\./, "");
+}
+
+/** Any value of a package's type. */
+export function valueOfType(packageName: string, type: string, declaration?: ts.Node): External {
+  return extend(foreign({ package: packageName, names: [type] }) as External, { kind: "type", declaration });
 }

@@ -4,6 +4,7 @@ import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, unwrap } from "../../syntax/nodes.js";
 import { autoImported } from "../libraries/auto-imports.js";
+import { packageValue } from "../libraries/library-call.js";
 import { orProvided } from "../libraries/provided.js";
 import { orAnnotated } from "./annotated.js";
 import { returnedValues } from "./callees.js";
@@ -155,6 +156,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     sequence: (lists, at) =>
       ask.sequence(`${keyOf(lists)} ${placeKey(at.node, at.frame)}`, () => sequenceOf(tracer, lists, at)),
     autoImported: (name, imported) => autoImported(tracer, name, imported),
+    packageValue: (value) => packageValue(tracer, value),
     orProvided: (declaration, known) => orProvided(tracer, declaration, known),
     entries: (list) => ask.entries(list.key, () => entriesOf(tracer, list)),
     elements: (list) => ask.elements(list.key, () => union(elementsOf(tracer, [list]))),

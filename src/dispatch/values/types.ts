@@ -32,7 +32,7 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { libraryCall } from "../libraries/expression.js";
+import { libraryCall } from "../libraries/library-call.js";
 import { addedMembers } from "../libraries/members.js";
 import { lineageOf, symbolKeyName } from "./classes.js";
 import { extend, foreign } from "./externals.js";

@@ -1,5 +1,6 @@
 // The types of the points-to analysis: the values that an expression may have, frames, and the tracer's interface.
 import { uniqueBy } from "../../base/collections.js";
+import type { PackageValue } from "../../libraries/code.js";
 import type { DecoratedFact } from "../../libraries/facts.js";
 import type { PathText } from "../../libraries/servers/path-texts.js";
 import type { Project } from "../../project/project.js";
@@ -290,6 +291,8 @@ export interface Tracer {
   autoImported(name: ts.Identifier, imported?: External): Values | undefined;
   /** Adds to a declaration's values what a framework injects there. */
   orProvided(declaration: ts.Node, values: Values): Values;
+  /** A package's value as the models see it. */
+  packageValue(value: External): PackageValue;
   /** A collection's initial and added items. The items of a map have keys. */
   entries(list: Collection): readonly Item[];
   /** The values of all its items. It is a query so that a list that is recursively flattened into itself ends as a cycle. */
