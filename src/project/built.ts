@@ -1,4 +1,4 @@
-// Leads from what a build writes back to its source, whether or not it has been built.
+// Maps a build's output files back to their sources, whether or not the build has run.
 import { remember } from "../base/collections.js";
 import type { Disk } from "./disk.js";
 import type { Unit } from "./tsconfig.js";
@@ -6,7 +6,7 @@ import type { Unit } from "./tsconfig.js";
 const OUTPUT = /(\.d)?\.[cm]?[jt]sx?$/;
 const TYPESCRIPT = [".ts", ".tsx", ".mts", ".cts"];
 const JAVASCRIPT = [".js", ".jsx", ".mjs", ".cjs"];
-/** Where bundlers put what they build, when no tsconfig.json says. */
+/** The usual output folders of bundlers, which no tsconfig.json names. */
 const USUAL_OUTPUT = /^\/(dist|lib|build|out)(\/(esm|es|cjs|mjs|types|src))?(?=\/)/;
 
 export interface Outputs {
@@ -27,7 +27,7 @@ export function createOutputs(
     ),
   );
   const folders = new Map<string, string[]>();
-  /** Both it and what it gives end in a slash. */
+  /** The source folders for an output folder. The argument and the results end in a slash. */
   const sourceFolders = (built: string): string[] =>
     remember(folders, built, () => [
       ...declared
@@ -54,7 +54,7 @@ export function createOutputs(
       const beside = /\.d\.[cm]?ts$/.test(file) && !file.includes("/node_modules/") ? [stem] : [];
       const stems = sourceStems(stem);
       const typed = first([...stems, ...beside], TYPESCRIPT);
-      // Declarations beside JavaScript that is checked in are written by hand, and must not hide it.
+      // A `.d.ts` file beside checked-in JavaScript is hand-written, so the JavaScript is the source.
       const plain = typed
         ? undefined
         : first([...stems.filter((each) => each.includes("/src/")), ...beside], JAVASCRIPT);

@@ -1,15 +1,15 @@
-// Tells what each answer of the checker rests on. What a name means rests on its own file and on the one that it is
-// imported from. A type rests on all the imports that the checker has needed, in any file on the way.
+// Reports what each answer of the checker depends on. Resolving a name depends on its own file and on the one that it
+// is imported from. A type depends on every import that the checker needed, in any file on the way.
 import { remember } from "../base/collections.js";
 import { localNamed, ts } from "../syntax/compiler.js";
 import { importsIn } from "./imports.js";
 
 interface Watcher {
-  /** Told before the checker is asked for a name in this file. */
+  /** Called before the checker resolves a name in this file. */
   onName(file: ts.SourceFile): void;
-  /** Told of the import that the name comes from. */
+  /** Called with the import that the name comes from. */
   onImport(specifier: string, importer: ts.SourceFile): void;
-  /** Told before it is asked anything else about a node of this file. */
+  /** Called before the checker is asked anything else about a node of this file. */
   onType(file: ts.SourceFile): void;
 }
 
@@ -28,7 +28,7 @@ export function watchChecker(checker: ts.TypeChecker, { onName, onImport, onType
       return ask();
     }
     onImport(statement.moduleSpecifier.text, file);
-    // The mark is left for `isNeededByTypes`.
+    // Restore `isReferenced` afterwards, since `isNeededByTypes` takes it to mean that a type needed the import.
     const mark = local?.isReferenced;
     const answer = ask();
     if (local) local.isReferenced = mark;
@@ -48,12 +48,12 @@ export function watchChecker(checker: ts.TypeChecker, { onName, onImport, onType
   });
 }
 
-/** In JavaScript, an assignment may declare a name and a comment may import one. */
+/** JavaScript is treated apart, because there an assignment may declare a name and a comment may import one. */
 function isTypeScript(node: ts.Node): boolean {
   return !(node.flags & ts.NodeFlags.JavaScriptFile);
 }
 
-/** The name or the specifier that a question is about, if answering it takes no types. */
+/** The name or the specifier that a checker call asks about, if it can be resolved without types. */
 function nameAskedFor(
   method: keyof ts.TypeChecker,
   [first, second]: ts.Node[],
@@ -67,7 +67,9 @@ function nameAskedFor(
   return ts.isIdentifier(first) && !isMember ? first : undefined;
 }
 
-/** Whether the checker may have needed an import of a bound file for more than to say what one of its names means. */
+/**
+ * Returns a test of whether the checker may have used an import of this bound file for types, beyond resolving a name.
+ */
 export function isNeededByTypes(file: ts.SourceFile): (specifier: string) => boolean {
   const named = file.statements.filter(ts.isImportDeclaration).flatMap(({ importClause, moduleSpecifier }) => {
     const { name, namedBindings: bindings } = importClause ?? {};

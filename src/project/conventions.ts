@@ -1,13 +1,17 @@
-// The files that a framework runs by their names. A tsconfig may leave them out, as it does `.well-known` and JavaScript.
+// Finds the files that a framework runs by naming convention. A tsconfig may leave them out, as it does JavaScript and
+// `.well-known`.
 import { LIBRARIES } from "../libraries/index.js";
 import type { Disk } from "./disk.js";
 import { rangeOf, readManifest } from "./workspaces.js";
 
 const FINDERS = LIBRARIES.flatMap(({ exported = [] }) => exported);
-/** A wildcard passes over these. */
+/** Hidden folders must be listed, because a wildcard skips them. */
 const HIDDEN = [".well-known", "*/.well-known"];
 
-/** @param folder The top of a package. */
+/**
+ * The files that the frameworks in use run in one package.
+ * @param folder The root of the package.
+ */
 export function filesRunIn(disk: Disk, folder: string): string[] {
   const manifest = readManifest(disk, `${folder}/package.json`) ?? {};
   return FINDERS.flatMap(({ sources, text }) => {

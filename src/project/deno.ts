@@ -12,10 +12,10 @@ interface DenoConfig {
   workspace?: string[] | { members?: string[] };
 }
 
-/** A specifier or its start, and what stands for it: an absolute path, or another specifier. */
+/** A specifier or a prefix of one, and its replacement: an absolute path or another specifier. */
 type Mapping = [from: string, to: string];
 
-/** @returns What the `deno.json` files at and above a folder make of a specifier. */
+/** Returns a function that maps a specifier through the `deno.json` files at and above a folder. */
 export function createImportMaps(disk: Disk): (specifier: string, folder: string) => string {
   const configIn = (folder: string): DenoConfig =>
     ["deno.json", "deno.jsonc"].map((name) => readJsonc(disk, path.posix.join(folder, name))).find(Boolean) ?? {};

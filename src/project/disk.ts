@@ -1,5 +1,5 @@
-// Every look at the disk goes through here, so that a later run can tell, without the compiler, whether it would see
-// the same. One Disk gives one answer to each question, however the files change meanwhile.
+// All reads of the disk go through here and are recorded, so that a later run can tell whether anything changed without
+// loading the compiler. A Disk always gives the same answer to a question, even if the files change.
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
@@ -32,7 +32,7 @@ export interface SourceText {
 
 type Method = "read" | "isFile" | "isFolder" | "isLink" | "realPath" | "list" | "glob";
 
-/** A question and its answer. Paths are relative to the root, so that it holds for a copy of the project too. */
+/** A recorded question and its answer. Paths are relative to the root, so it also holds for a copy of the project. */
 export type Probe = [method: Method, subject: string, answer: string, patterns?: string[]];
 
 export function diskFor({ root, site }: Config, overlay?: Overlay): Disk {
@@ -42,7 +42,7 @@ export function diskFor({ root, site }: Config, overlay?: Overlay): Disk {
 
 export class Disk {
   readonly probes: Probe[];
-  /** The files that were read as code. They are not probes: a change to one matters only to what has read it. */
+  /** The files that were read as code. They are not probes, since a change to one invalidates only what read it. */
   readonly sources = new Map<string, SourceText | undefined>();
   readonly #answers: Map<string, unknown>;
   readonly #listed: Set<string>;
@@ -50,8 +50,8 @@ export class Disk {
 
   /**
    * @param ignored Folders that seqdoc itself writes to.
-   * @param earlier A disk whose probes still hold. Both then keep one list of them.
-   * @param overlay Makes it the disk of an earlier commit.
+   * @param earlier A disk whose probes still hold. The two disks then share one list of probes.
+   * @param overlay The files of an earlier commit, to read in place of today's.
    */
   constructor(
     readonly root: string,
@@ -65,11 +65,11 @@ export class Disk {
     this.#folders = earlier ? earlier.#folders : new Map();
   }
 
-  /** This disk, with the sources that `now` has read again. `now` must agree with its probes. */
+  /** A copy of this disk, updated with the sources that `now` has read again. `now` must agree with its probes. */
   withSourcesOf(now: Disk): Disk {
     const next = new Disk(this.root, this.ignored, this);
     for (const [file, source] of [...this.sources, ...now.sources]) next.sources.set(file, source);
-    // No probe has asked after a folder's other entries, which may have changed.
+    // Drop the cached folders, since entries that no probe covers may have changed.
     this.#folders.clear();
     return next;
   }
@@ -82,12 +82,12 @@ export class Disk {
     return /^(\.|$|\w:)/.test(file) ? toPosix(path.resolve(this.root, file)) : `${this.root}/${file}`;
   }
 
-  /** One that is missing is a probe, since it may come. */
+  /** Reads a source file. A missing file is recorded as a probe, since it may be created later. */
   source(file: string): string | undefined {
     return remember(this.sources, file, () => this.#load(file) ?? void this.isFile(file))?.text;
   }
 
-  /** Refuses a source that is neither UTF-8 nor UTF-16. */
+  /** Throws if a source is neither UTF-8 nor UTF-16. */
   requireUnicode(file: string, shown: string): void {
     if (!this.overlay?.has(file)) decodeSource(fs.readFileSync(file), shown);
   }
@@ -99,7 +99,7 @@ export class Disk {
 
   isFile(file: string): boolean {
     const [folder, name] = split(file);
-    // A listing answers for its sources, and is one probe for all of them.
+    // The probe that listed the folder already covers its sources, so they need no probe each.
     if (this.#listed.has(folder) && isListed(name) && !name.startsWith(".git"))
       return this.#entry(file)?.isFile() ?? false;
     return this.#probe("isFile", file, () => this.#entry(file)?.isFile() ?? false, String);
@@ -124,7 +124,7 @@ export class Disk {
     return this.#probe("realPath", file, find, (real) => this.relative(real));
   }
 
-  /** The sources, tsconfigs and folders in `folder`, but for nested checkouts. */
+  /** Lists the sources, tsconfigs and folders in `folder`, except nested checkouts. */
   list(folder: string): Listing {
     const find = (): Listing => {
       const entries = [...this.#entries(folder)].filter(
@@ -152,7 +152,7 @@ export class Disk {
     return this.#probe("glob", cwd, find, JSON.stringify, patterns);
   }
 
-  /** Whether each question, which must be new to this Disk, still has the same answer. */
+  /** Whether each probe still has the same answer. This Disk must not have been asked any of them yet. */
   agreesWith(probes: Probe[]): boolean {
     return probes.every(([method, subject, before, patterns = []]) => {
       const asked = this.probes.length;
@@ -227,13 +227,16 @@ function listsSameSources(folder: string, ...answers: [before: string, now: stri
   );
 }
 
-/** Text that is the same only while the file's content is, or empty. No program can set a file's `ctime`. */
+/**
+ * A string that changes whenever the file's content does, since no program can set a file's `ctime`. It is empty if the
+ * file is missing or too new to trust.
+ */
 export function signatureOf(stats: fs.Stats | undefined): string {
   if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return "";
   return `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}`;
 }
 
-/** A path through a file or a loop of links names nothing. */
+/** Like `fs.statSync`, but also returns undefined for a path through a file or a loop of links. */
 export function statOf(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file, { throwIfNoEntry: false });

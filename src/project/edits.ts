@@ -1,11 +1,12 @@
-// What differs between two states of the sources, as nodes. Comments, formatting and types that only name a shape do not count.
+// Finds the syntax nodes that differ between two states of the sources. Comments, formatting, interfaces and type
+// aliases are ignored.
 import { diffArrays } from "diff/lib/diff/array.js";
 import { ts } from "../syntax/compiler.js";
 import { isFn } from "../syntax/nodes.js";
 import { indexOf } from "./name-index.js";
 import type { Sources } from "./sources.js";
 
-/** Two versions of a file that differ by more pieces than this share none, since comparing them is quadratic. */
+/** Past this many edits a file counts as wholly replaced, since the comparison is quadratic. */
 const MOST_EDITS = 3000;
 
 /** The start or the end of a node. */
@@ -14,7 +15,10 @@ interface Piece {
   node: ts.Node;
 }
 
-/** @param files Those whose text may differ. */
+/**
+ * The nodes that were removed and added.
+ * @param files The files whose text may differ.
+ */
 export function editsBetween(
   before: Sources,
   after: Sources,
@@ -36,7 +40,7 @@ export function editsBetween(
   return edits;
 }
 
-/** The names that some files of `one` declare more often than those of `other` do, locals aside. */
+/** The non-local names that these files declare more often in `one` than in `other`. */
 export function namesDeclaredMore(one: Sources, other: Sources, files: string[]): string[] {
   const isLocal = (node: ts.Node): boolean =>
     ts.findAncestor(node.parent, isFn) !== undefined && !ts.isClassElement(node) && !isFn(heldBy(node));
@@ -58,7 +62,7 @@ function heldBy(declaration: ts.Node): ts.Node {
   return (declaration as ts.VariableDeclaration).initializer ?? declaration;
 }
 
-/** The files that only `one` has, and those with an import that leads elsewhere in `other`. */
+/** The files that only `one` has, and those with an import that resolves differently in `other`. */
 function relinked(one: Sources, other: Sources): string[] {
   const importers = [...one.layout.importers].flatMap(([target, files]) => {
     const kept = new Set(other.layout.importers.get(target));
@@ -72,7 +76,7 @@ function piecesOf(sources: Sources, name: string): Piece[] {
   if (!file) return [];
   const targetOf = ({ text }: ts.StringLiteralLike): string => sources.follow(text, name) ?? text;
   const imported = importedNames(file, targetOf);
-  // An annotation is a comment, and in JavaScript so is a type.
+  // Some comments must be compared: annotations, and JSDoc types in JavaScript.
   const hasLiveComments = file.text.includes("@seq") || /\.[cm]?jsx?$/.test(name);
   const pieces: Piece[] = [];
   const pending: (ts.Node | Piece)[] = file.statements.filter(isRun).toReversed();
@@ -97,14 +101,14 @@ function piecesOf(sources: Sources, name: string): Piece[] {
   return pieces;
 }
 
-/** An import of names counts where those are used. */
+/** Whether a statement has an effect at run time. An import of names is left out, and compared where they are used. */
 function isRun(statement: ts.Statement): boolean {
   if (ts.isImportDeclaration(statement)) return statement.importClause === undefined;
   if (ts.isExportDeclaration(statement)) return !statement.isTypeOnly;
   return !ts.isInterfaceDeclaration(statement) && !ts.isTypeAliasDeclaration(statement);
 }
 
-/** For each name that a file imports, text that tells what it stands for. */
+/** Maps each imported name to a string that identifies the export and the module that it comes from. */
 function importedNames(file: ts.SourceFile, targetOf: (specifier: ts.StringLiteral) => string): Map<string, string> {
   const names = new Map<string, string>();
   for (const { importClause, moduleSpecifier } of file.statements.filter(ts.isImportDeclaration)) {

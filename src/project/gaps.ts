@@ -1,4 +1,4 @@
-// What is not there: tsconfigs that are not found, and imports that lead nowhere.
+// Explains what is missing: tsconfigs that are not found, and imports that do not resolve.
 import path from "node:path";
 import { plural } from "../base/words.js";
 import type { Modules } from "./modules.js";
@@ -9,11 +9,11 @@ import type { Unit } from "./tsconfig.js";
 import type { FoundUnits } from "./units.js";
 import { rangeOf } from "./workspaces.js";
 
-/** Why an import of the project's own code leads to no file. */
+/** Why an import of the project's own code does not resolve. */
 export interface Unresolved {
-  /** The name that `external` in the config gives to the file that is meant. */
+  /** The name that `external` in the config gives to the import's target. */
   externalName?: string;
-  /** The shown path of the JSON file that is meant, which is no source. */
+  /** The shown path of the target if it is a JSON file, which is not read as a source. */
   json?: string;
   /** What to do about it, as a sentence. */
   advice: string;
@@ -22,7 +22,7 @@ export interface Unresolved {
 const MOST_NAMED = 3;
 const ENDINGS = ["", ".ts", ".tsx", ".js", ".d.ts", "/index.ts", "/index.js"];
 
-/** Nothing is said of a package, which is the same to seqdoc whether it is installed or not. */
+/** Explains an unresolved import of the project's own code. Packages are skipped, since they need not be installed. */
 export function explainUnresolved(
   disk: Disk,
   { modules, paths }: { modules: Modules; paths: Paths },
@@ -67,7 +67,7 @@ function aliased(specifier: string, unit: Unit | undefined): string | undefined 
   return undefined;
 }
 
-/** `.android` and `.ios`, where the folder has `vault.android.ts` and `vault.ios.ts` for `vault`. */
+/** The platform suffixes of a module, such as `.android` and `.ios` for `vault.android.ts` and `vault.ios.ts`. */
 function suffixesOf(disk: Disk, stem: string): string[] {
   const name = path.posix.basename(stem);
   const suffixes = disk
@@ -84,7 +84,7 @@ function isDeclared(disk: Disk, { manifestFor }: Modules, specifier: string, imp
   );
 }
 
-/** All that is missing, in one line. */
+/** Describes everything that is missing, in one line. */
 export function describeGaps({ units, skipped, unread }: FoundUnits, fileCount: number): string | undefined {
   const bases = [...new Set(units.flatMap(({ missing, isRead }) => (isRead ? missing : [])))];
   // A few components in a docs site are not worth a warning on every run.

@@ -1,4 +1,4 @@
-// Which built-in a call is, as far as its spelling says.
+// Recognises a call of a built-in from its syntax alone, without tracing the callee.
 import type { Builtin } from "../libraries/language/builtin.js";
 import { builtinNamed } from "../libraries/language/index.js";
 import { ts } from "../syntax/compiler.js";
@@ -17,7 +17,7 @@ export function builtinAsWritten(node: ts.Node): Omit<Builtin, "names"> {
   if (!isInvocation(node)) return {};
   const method = methodCall(node);
   const name = (each: ts.Expression): string => (ts.isIdentifier(each) && nameText(each)) || "";
-  // A function that is imported from a package has the name that it would have as the package's method.
+  // A plain call is also looked up as a method's name, since a package's method may be imported as a function.
   return method
     ? builtinNamed(`${name(unwrap(method.receiver))}.${method.name}`, method.name)
     : builtinNamed(name(calleeOf(node)), name(calleeOf(node)));

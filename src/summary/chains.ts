@@ -1,4 +1,4 @@
-// Calls and property accesses: left to right, arguments before their call.
+// Lowers chains of calls and property accesses from left to right, with arguments before their call.
 import { ts } from "../syntax/compiler.js";
 import {
   accessedName,

@@ -1,4 +1,4 @@
-// The calls of `reject` in the function that `new Promise` is given.
+// Finds the calls of `reject` in a promise's executor, which is the function that `new Promise` is given.
 import { ts } from "../syntax/compiler.js";
 import { thrownName } from "../syntax/names.js";
 import {
@@ -29,7 +29,7 @@ export function promiseAround(node: ts.Node): Invocation | undefined {
   );
 }
 
-/** The executor whose `reject` a call names. */
+/** The executor whose `reject` parameter this call invokes. */
 function executorRejected(call: Invocation): Fn | undefined {
   const callee = calleeOf(call);
   if (!ts.isIdentifier(callee)) return undefined;
@@ -38,7 +38,7 @@ function executorRejected(call: Invocation): Fn | undefined {
   return fn?.parameters.findIndex(isNamed) === 1 && timingOf(wrapped(fn).parent) === "executor" ? fn : undefined;
 }
 
-/** Whether its function does nothing after this expression or statement, but for a `finally`. */
+/** Whether this expression or statement is the last thing that its function does, apart from a `finally`. */
 function isLast(inner: ts.Node): boolean {
   const node = wrapped(inner);
   const { parent } = node;
@@ -58,7 +58,10 @@ function isLast(inner: ts.Node): boolean {
   return passesOn.some((fits) => fits(parent)) && isLast(parent);
 }
 
-/** Whether a call of `reject` is as good as a `throw`: it ends the executor, or a callback that runs after that. */
+/**
+ * Whether a call of `reject` can be treated as a `throw`. It must be the last action of the executor, or of a callback
+ * that runs after the executor.
+ */
 export function rejectsAndEnds(call: Invocation): boolean {
   const executor = executorRejected(call);
   if (!executor || !isLast(call) || triesAround(call).some(({ catchClause }) => catchClause)) return false;
@@ -68,8 +71,8 @@ export function rejectsAndEnds(call: Invocation): boolean {
 }
 
 /**
- * The calls of `reject` in `new Promise(…)` that no `throw` in the executor's own steps stands for. A callback that only
- * passes on the error that it is given is left out, since any call may fail in that way.
+ * The calls of `reject` in `new Promise(…)` that are not lowered as a `throw` of the executor itself. A callback that
+ * only passes on the error that it is given is left out, since any call may fail in that way.
  */
 export function otherRejections(promise: Invocation): Invocation[] {
   const [given] = timingOf(promise) === "executor" ? argumentsOf(promise) : [];
@@ -101,7 +104,7 @@ export function passesErrorsOn(promise: Invocation): boolean {
   return passes;
 }
 
-/** The name of the error that a call of `reject` makes. */
+/** The name of the error that is passed to `reject`. */
 export function errorGivenTo(call: Invocation): string | undefined {
   const [error] = argumentsOf(call);
   return error && thrownName(error);

@@ -57,7 +57,7 @@ function implicitCall(receiver: ts.Expression, names: string[]): Implicit {
   return { kind: "implicit", receiver, names, at: receiver };
 }
 
-/** What runs to start iterating over `list`. */
+/** The steps that run before the first iteration over `list`. */
 export function lowerIterated(state: Lowering, list: ts.Expression, names: string[]): Lowered[] {
   const steps = state
     .expression(list)
@@ -67,7 +67,7 @@ export function lowerIterated(state: Lowering, list: ts.Expression, names: strin
   return [...steps, { ...implicitCall(list, names), isIterated: true }];
 }
 
-/** How many operands before one that only reads properties are named in its condition. */
+/** The most earlier operands to name in the condition of an operand that only reads properties. */
 const MOST_NAMED = 4;
 
 function lowerBinary(state: Lowering, node: ts.BinaryExpression): Lowered[] {
@@ -103,7 +103,7 @@ function whenAll(parts: Required<When>[]): When {
   return { label: printCondition(condition), condition, test: { kind: "all", of: parts.map(({ test }) => test) } };
 }
 
-/** Literals, templates and JSX: each part, in source order. */
+/** Lowers the children of a literal, a template or JSX in source order. */
 function lowerParts(state: Lowering, node: ts.Node): Lowered[] {
   if (isFn(node)) return lowerName(state, node.name);
   const steps: Lowered[] = [];

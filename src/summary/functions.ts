@@ -13,7 +13,10 @@ export interface LoweredFunction {
   body: Lowered[];
 }
 
-/** @param scope A function, or a class with no constructor of its own. */
+/**
+ * Lowers a function's parameters and body.
+ * @param scope A function, or a class with no constructor of its own.
+ */
 export function lowerFunction(project: Annotated, scope: ts.Node): LoweredFunction {
   return project.ofText("lowered", scope, () => {
     project.requireValidSyntax(scope.getSourceFile());
@@ -33,7 +36,7 @@ export function lowerFunction(project: Annotated, scope: ts.Node): LoweredFuncti
   });
 }
 
-/** An expression that stands in no function. */
+/** Lowers an expression that is outside any function. */
 export function lowerValue(project: Annotated, node: ts.Expression): Lowered[] {
   return startLowering(project).expression(node);
 }

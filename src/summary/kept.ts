@@ -1,4 +1,4 @@
-// The uses of a name that a promise is kept under, and what lies between its start and such a use.
+// Follows a promise that is stored in a variable or field: where it is used, and what runs before each use.
 import { groupBy, remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import {
@@ -17,7 +17,7 @@ import {
   type Invocation,
 } from "../syntax/nodes.js";
 
-/** Equal for two expressions that are written as the same variable, or the same member of one. */
+/** A key that is equal for two expressions that spell the same variable, or the same member of one. */
 function keyOf(node: ts.Node): string | undefined {
   if (ts.isIdentifier(node)) return node.text;
   if (node.kind === ts.SyntaxKind.ThisKeyword) return "this";
@@ -41,7 +41,7 @@ function isDeclared(node: ts.Node): boolean {
   return (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && parent.name === node;
 }
 
-/** The innermost block of the function that declares the variable which an expression starts with. */
+/** The innermost block in `fn` that declares the root variable of an expression. */
 function declaringBlock(fn: ts.Node, node: ts.Node): ts.Node | undefined {
   const isScope = (outer: ts.Node): boolean =>
     ts.isBlock(outer) || ts.isCaseBlock(outer) || ts.isIterationStatement(outer, false) || ts.isCatchClause(outer);
@@ -51,7 +51,7 @@ function declaringBlock(fn: ts.Node, node: ts.Node): ts.Node | undefined {
     .findLast((block) => block && isWithin(node, block));
 }
 
-/** The places in its function that may read what `value` has put into `holder`. */
+/** The later uses of `holder` in the same function that may read `value`, which was assigned to it. */
 export function usesAfter(value: ts.Node, holder: ts.Node): ts.Node[] {
   const fn = ts.findAncestor(value.parent, isFn);
   const name = unwrap(holder as ts.Expression);
@@ -67,7 +67,7 @@ function isPlain({ operatorToken }: ts.BinaryExpression): boolean {
   return operatorToken.kind === ts.SyntaxKind.EqualsToken;
 }
 
-/** The nodes around `node`, itself first, that do not hold `other`. */
+/** `node` and its ancestors, innermost first, up to but not including the one that also contains `other`. */
 function ancestorsApart(node: ts.Node, other: ts.Node): ts.Node[] {
   const found: ts.Node[] = [];
   for (let outer = node; outer.pos > other.pos || outer.end < other.end; outer = outer.parent) found.push(outer);
@@ -80,13 +80,13 @@ function areExclusive(first: ts.Node, second: ts.Node): boolean {
   return !!choice && (ts.isIfStatement(choice) || ts.isConditionalExpression(choice)) && isSkippable(branch);
 }
 
-/** Whether no test or loop decides if `node` runs, other than those around `other` too. */
+/** Whether `node` runs whenever `other` does: it is under no test or loop that `other` is not under too. */
 export function isSureAfter(other: ts.Node, node: ts.Node): boolean {
   const isTried = (inner: ts.Node): boolean => inner === (inner.parent as ts.TryStatement).tryBlock;
   return !ancestorsApart(node, other).some((inner) => isSkippable(inner) && !isTried(inner));
 }
 
-/** The nodes that may run after one expression and before a later one, with those of callbacks. */
+/** The nodes that may run between two expressions. `own` leaves out those in callbacks, and `calls` includes them. */
 export function nodesBetween(start: ts.Node, end: ts.Node): { own: ts.Node[]; calls: Invocation[] } {
   const own: ts.Node[] = [];
   const calls: Invocation[] = [];
@@ -108,8 +108,8 @@ export function isPause(node: ts.Node): boolean {
 }
 
 /**
- * The calls that run between the start of a promise and a use of its name, and in a `finally` around only that use.
- * Undefined unless every run goes straight on from the one to the other, under the same `catch`.
+ * The calls that run between the start of a promise and a use of its name, and in a `finally` around only that use. The
+ * result is undefined unless every run goes straight from the start to the use, under the same `catch`.
  */
 export function callsUntilUse(start: ts.Node, use: ts.Node): Invocation[] | undefined {
   const triesOf = (nodes: ts.Node[]): ts.TryStatement[] => nodes.map(({ parent }) => parent).filter(ts.isTryStatement);
@@ -127,7 +127,7 @@ export function callsInFinally(tries: ts.TryStatement[]): Invocation[] {
   return tries.flatMap(({ finallyBlock }) => (finallyBlock ? ownNodes(finallyBlock, isInvocation) : []));
 }
 
-/** The first `await` after the statement that holds `start`, in the same block, that no run passes by. */
+/** The first unconditional `await` in the same block after the statement that contains `start`. */
 export function nextPause(start: ts.Node): ts.Node | undefined {
   const statement = ts.findAncestor(start, (node) => isFn(node) || ts.isBlock(node.parent));
   if (!statement || !ts.isBlock(statement.parent) || !isSureAfter(statement.parent.statements.at(-1)!, start))

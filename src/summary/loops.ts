@@ -38,7 +38,7 @@ function lowerTested(state: Lowering, node: TestedLoop): Lowered[] {
   ];
 }
 
-/** The list of `for (let i = 0; i < list.length; i++)`. */
+/** Recognises `for (let i = 0; i < list.length; i++)`, and returns its list and its counter. */
 export function indexedList(statement: ts.ForStatement): LoweredBlock["each"] {
   const { initializer, condition, incrementor } = statement;
   const variable = initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
@@ -74,7 +74,10 @@ function lowerForEach(state: Lowering, node: ts.ForOfStatement | ts.ForInStateme
   return [...start, { ...repeated(), each }];
 }
 
-/** Where something runs after the body, `continue` must not skip it, so it leaves a scope around the body. */
+/**
+ * Builds a loop's block. If a test or an increment follows the body, the body is wrapped in a scope and `continue`
+ * leaves that scope, so that they still run.
+ */
 function loop(
   state: Lowering,
   node: ts.IterationStatement,
@@ -93,7 +96,7 @@ function loop(
   );
 }
 
-/** In `items ?? []`, the empty list says nothing to a reader. */
+/** Shortens `items ?? []` to `items` for a loop's label. */
 function withoutFallback(list: ts.Expression): ts.Expression {
   const node = unwrap(list);
   if (!ts.isBinaryExpression(node) || !logicalOperator(node)) return node;

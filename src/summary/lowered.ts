@@ -14,27 +14,27 @@ export type Lowered =
   CallSite | Chain | Waited | Tagged | Optional | LoweredBlock | Mark | RuledOut | Exit | NoteOp | HopOp | YieldOp;
 
 export interface LoweredBlock extends Block<Lowered> {
-  /** For a choice: when each branch is taken, if none before it was. */
+  /** For a choice, the test of each branch. It applies only if no earlier branch was taken. */
   tests?: Test[];
-  /** For a loop that takes each element of a list, or each index, in turn. */
+  /** Set on a loop that visits each element or each index of a list in order. */
   each?: { statement: ts.IterationStatement; variable: ts.VariableDeclaration; list: ts.Expression; isIndex: boolean };
 }
 
 export type Test =
   | { kind: "truthy" | "nullish"; node: ts.Expression }
   | { kind: "equal"; left: ts.Expression; right: ts.Expression }
-  /** Whether a default is needed. */
+  /** Whether a parameter or a pattern's element is given no value, so that its default runs. */
   | { kind: "missing"; node: ts.BindingElement | ts.ParameterDeclaration }
   | { kind: "not"; of: Test }
   | { kind: "all" | "any"; of: Test[] };
 
-/** Where a statement that may write or return a value stands. */
+/** Marks the position of a statement that may write or return a value. */
 export interface Mark {
   kind: "mark";
   node: ts.ExpressionStatement | ts.ReturnStatement;
 }
 
-/** What cannot run in one frame. Only pruning makes these. */
+/** Steps that cannot run in a given frame. Only pruning creates these. */
 export interface RuledOut {
   kind: "ruledOut";
   steps: Lowered[];
@@ -46,7 +46,7 @@ export type CallSite = Invoke | Implicit | Accessor | Handover | Inherit;
 export interface Invoke {
   kind: "invoke";
   node: Invocation;
-  /** Whether the loop that comes next iterates over what it gives. */
+  /** Whether the next loop iterates over the call's result. */
   isIterated?: true;
 }
 
@@ -66,28 +66,31 @@ export interface Accessor {
   name: string;
 }
 
-/** A function that runs, or is stored, here. */
+/** A function value that is run, passed or stored here. */
 export interface Handover {
   kind: "handover";
   node: ts.Expression;
   how: RunOp["how"];
   label: string;
-  /** The call that gives it its arguments. */
+  /** The call that supplies the function's arguments. */
   call?: Invocation;
   isStored?: boolean;
 }
 
-/** A promise with the calls of `.then`, `.catch` and `.finally` that are written on it. */
+/** A promise and the calls of `.then`, `.catch` and `.finally` that are chained on it. */
 export interface Chain {
   kind: "chain";
   /** The last link. */
   node: ts.CallExpression;
-  /** What makes the promise, or waits for it. */
+  /** The steps that make the promise or wait for it. */
   steps: Lowered[];
   links: Link[];
-  /** A chain that is kept under a name stands twice: where it starts, and where its callbacks can first run. */
+  /**
+   * A chain that is stored under a name appears twice: where it starts, and where its callbacks can first run. This is
+   * true for the first.
+   */
   isStart: boolean;
-  /** How its callbacks stand here, unless the promise is waited for at once. */
+  /** How its callbacks are placed here if the promise is not waited for at once. */
   ifNotWaited: "in line" | "callbacks" | "elsewhere";
 }
 
@@ -95,17 +98,17 @@ export interface Link {
   call: ts.CallExpression;
   settles: "then" | "catch" | "finally";
   callbacks: Handover[];
-  /** For the block that `.then(a, b)` needs. */
+  /** The id of the block that `.then(a, b)` needs. */
   id: string;
 }
 
-/** Where a promise that was started earlier is waited for. */
+/** Marks where a promise that was started earlier is waited for. */
 export interface Waited {
   kind: "wait";
   start: Invoke | Handover;
 }
 
-/** The base class's constructor. */
+/** The call of the base class's constructor. */
 export interface Inherit {
   kind: "inherit";
   at: ts.Node;
@@ -117,25 +120,25 @@ export interface Tagged {
   steps: Lowered[];
 }
 
-/** What `?.` skips when `test` is absent. */
+/** The steps that `?.` skips when `test` is nullish. */
 export interface Optional {
   kind: "optional";
   test: ts.Expression;
   steps: Lowered[];
-  /** Set by pruning where `test` is sure to be there. */
+  /** Set by pruning when `test` cannot be nullish. */
   isSure?: boolean;
 }
 
-/** All that lowering may ask of a project: it needs one file's syntax and annotations, and no types. */
+/** The part of `Project` that lowering uses. It needs one file's syntax and annotations, and no types. */
 export type Annotated = Pick<Project, "annotationsOn" | "hasAnnotations" | "siteOf" | "ofText" | "requireValidSyntax">;
 
-/** The state of lowering one function, and the steps that its parts call each other through. */
+/** The state of lowering one function. The lowering modules call each other through its methods. */
 export interface Lowering {
   project: Annotated;
   nesting: number;
   /** The id of the block that each statement's `break` leaves, and of the scope that its `continue` leaves. */
   exits: Map<ts.Node, { break: string; continue?: string }>;
-  /** What earlier promises do at each `await`, and at each use of a name that holds one. */
+  /** The steps of earlier promises that are inserted at an `await`, or at a use of a name that holds a promise. */
   deferred: Map<ts.Node, Lowered[]>;
   newId(): string;
   expression(node: ts.Expression | undefined): Lowered[];
@@ -147,7 +150,7 @@ export function deferredTo(state: Lowering, place: ts.Node): Lowered[] {
   return state.deferred.get(place) ?? [];
 }
 
-/** Refuses code whose blocks, with `more` of them at `node`, nest past the limit. */
+/** Throws if the current nesting depth plus `more` is over the limit. */
 export function requireNesting({ nesting, project }: Lowering, node: ts.Node, more = 0): void {
   if (nesting + more <= LIMITS.nesting) return;
   throw new SeqdocError(
@@ -161,7 +164,7 @@ export function onlyReads(steps: Lowered[]): boolean {
   return allLowered(steps).every(({ kind }) => ["get", "mark", "optional", "choice"].includes(kind));
 }
 
-/** When a branch is taken, for a reader and for tracing. */
+/** A branch's condition, as a label for readers and as a test for the tracer. */
 export interface When {
   label: string;
   condition?: Condition;
@@ -176,7 +179,7 @@ export function whenTruthy(node: ts.Expression): Required<When> {
   return { label: print(node), condition: conditionOf(node), test: { kind: "truthy", node } };
 }
 
-/** These steps, and those within the ones that it `enters`. */
+/** Lists these steps and their descendants. It descends only into the steps that `enters` accepts. */
 export function allLowered(steps: Lowered[], enters = (_step: Lowered) => true, found: Lowered[] = []): Lowered[] {
   for (const step of steps) {
     found.push(step);

@@ -1,10 +1,10 @@
-// Annotations on statements and expressions.
+// Lowers the annotations on statements and expressions.
 import type { Annotation } from "../syntax/annotations/comment.js";
 import type { FileAnnotations } from "../syntax/annotations/read.js";
 import { ts } from "../syntax/compiler.js";
 import type { Lowered, Lowering, Tagged } from "./lowered.js";
 
-/** The notes on a statement, or at the end of a block with the hops there. */
+/** The note steps on a statement or at the end of a block. At the end of a block, `call` annotations give hops too. */
 export function notesOn(state: Lowering, node: ts.Node, where: keyof FileAnnotations): Lowered[] {
   return state.project.annotationsOn(node, where).flatMap(({ word, text, site }): Lowered[] => {
     if (word === "call" && where === "atEnd") return [{ kind: "hop", symbol: text, site }];
@@ -14,14 +14,14 @@ export function notesOn(state: Lowering, node: ts.Node, where: keyof FileAnnotat
   });
 }
 
-/** A note at the end of a block or a case comes before its last exit, or it would never be reached. */
+/** Lowers a block or a case. A note at its end goes before its last exit, or it would never be reached. */
 export function lowerBody(state: Lowering, node: ts.Block | ts.CaseOrDefaultClause): Lowered[] {
   const steps = state.statements(node.statements);
   const end = steps.length - Number(steps.at(-1)?.kind === "exit");
   return steps.toSpliced(end, 0, ...notesOn(state, node, "atEnd"));
 }
 
-/** What an annotation says in place of a branch's condition. */
+/** The text of a `when` annotation, which replaces a branch's condition. */
 export function wordsFor(state: Lowering, node: ts.Node): string | undefined {
   return state.project.annotationsOn(node).find(({ word }) => word === "when")?.text;
 }
@@ -29,7 +29,7 @@ export function wordsFor(state: Lowering, node: ts.Node): string | undefined {
 export function annotate(state: Lowering, node: ts.Statement, lowered: Lowered[]): Lowered[] {
   const annotations = state.project.annotationsOn(node);
   if (annotations.length === 0) return lowered;
-  // The words for a plain branch of an `if` are the choice's, not those of a block inside the branch.
+  // A `when` on a block, or on a plain branch of an `if`, labels that branch of the choice, so it is not a tag here.
   const isBranch = ts.isIfStatement(node.parent) && !ts.isIfStatement(node) && !ts.isIterationStatement(node, false);
   const tags = tagsIn(annotations.filter(({ word }) => word !== "when" || !(isBranch || ts.isBlock(node))));
   const hops = annotations
@@ -45,7 +45,9 @@ export function annotate(state: Lowering, node: ts.Statement, lowered: Lowered[]
   ];
 }
 
-/** The tags on a part of a statement: an argument, an element, a property's value, or the name of a call in a chain. */
+/**
+ * Applies the tags on a part of a statement: an argument, an element, a property's value, or a call's name in a chain.
+ */
 export function annotatePart({ project }: Lowering, node: ts.Node, steps: Lowered[]): Lowered[] {
   if (steps.length === 0 || !project.hasAnnotations) return steps;
   const annotations = [node, ...(ts.isPropertyAssignment(node.parent) ? [node.parent] : [])].flatMap((each) =>

@@ -1,4 +1,4 @@
-// Destructuring, and assignment.
+// Lowers destructuring and assignment.
 import { not, type Condition } from "../flow/conditions.js";
 import { choice } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
@@ -43,7 +43,7 @@ export function lowerDeclarations(state: Lowering, declarations: readonly ts.Var
   ]);
 }
 
-/** When the right side of `&&`, `||` or `??` runs. */
+/** The condition under which the right side of `&&`, `||` or `??` runs. */
 export function runsRightWhen(operator: string, left: ts.Expression): Required<When> {
   const truthy = whenTruthy(left);
   if (operator === "&&") return truthy;
@@ -53,7 +53,7 @@ export function runsRightWhen(operator: string, left: ts.Expression): Required<W
   return { label: `${printOperand(left)} == null`, condition, test: { kind: "nullish", node: left } };
 }
 
-/** An assignment to `target`, or with no `assignment`, a `++` or `--`. */
+/** Lowers an assignment to `written`. With no `assignment`, it lowers a `++` or `--`. */
 export function lowerWrite(state: Lowering, written: ts.Expression, assignment?: ts.BinaryExpression): Lowered[] {
   const target = unwrap(written);
   const value = state.expression(assignment?.right);
@@ -80,7 +80,7 @@ export function lowerWrite(state: Lowering, written: ts.Expression, assignment?:
   return [...place, ...read, ...(operator ? [choiceOn(runsRightWhen(operator, target), write)] : write)];
 }
 
-/** The left side of `[a, b = c()] = …` or `({ a: this.b } = …)`. */
+/** Lowers the left side of `[a, b = c()] = …` or `({ a: this.b } = …)`. */
 function lowerTargets(state: Lowering, node: ts.Node): Lowered[] {
   if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap((element) => lowerTargets(state, element));
   if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => lowerTargets(state, property));

@@ -1,4 +1,4 @@
-// Lowers what is done with promises. Whether one is waited for is left open here, since that may rest on other functions.
+// Lowers promises and their chains. Whether one is waited for is decided later, since it may depend on other functions.
 import { attempt } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { writtenName } from "../syntax/names.js";
@@ -27,12 +27,12 @@ function placeOfWait(promise: ts.Node): ts.Node | undefined {
   return legs.length > 1 ? legs.at(-1)!.from : undefined;
 }
 
-/** The step that starts a promise. The place where that may be waited for gets a step too. */
+/** Returns the step that starts a promise, and adds a `wait` step at the place where it may be waited for. */
 export function started(state: Lowering, start: Invoke | Handover, promise: ts.Node): Lowered[] {
   const { legs, end } = pathOf(promise);
   const place = placeOfWait(promise);
   if (place) defer(state, place, [{ kind: "wait", start }]);
-  // What is returned from a `try` may settle after the `finally` has run.
+  // A promise that is returned from a `try` may settle after the `finally` has run.
   return legs.length === 1 && end === "returned" && isBeforeFinally(promise)
     ? [start, { kind: "wait", start }]
     : [start];
@@ -56,7 +56,8 @@ export function lowerLink(state: Lowering, call: ts.CallExpression, before: Lowe
     return { kind: "handover", node, call, how: "callback", label };
   });
   const link: Link = { call, settles, callbacks, id: state.newId() };
-  // The arguments of every link are worked out before any callback runs. The project may have a method of this name itself.
+  // Every link's arguments are evaluated before any callback runs. The call itself is kept, since the project may have
+  // its own method of this name.
   const own: Lowered[] = [...call.arguments.flatMap((each) => state.expression(each)), { kind: "invoke", node: call }];
   const inner = before.find((step) => step.kind === "chain" && step.node === receiver) as Chain | undefined;
   const chain: Chain = {
@@ -71,7 +72,10 @@ export function lowerLink(state: Lowering, call: ts.CallExpression, before: Lowe
   return [next && isPromiseMethod(next) ? chain : withLinksAtWait(state, chain)];
 }
 
-/** In `const p = load().then(parse); spin(); await p`, `parse` cannot run before the function next waits. */
+/**
+ * Moves a chain's callbacks to the function's next wait. In `const p = load().then(parse); spin(); await p`, `parse`
+ * cannot run before the `await`.
+ */
 function withLinksAtWait(state: Lowering, chain: Chain): Chain {
   const { legs, end, carrier } = pathOf(chain.node);
   const [first, second, third] = legs;
@@ -103,7 +107,7 @@ function withLinksAtWait(state: Lowering, chain: Chain): Chain {
   return { ...chain, steps, ifNotWaited: "elsewhere" };
 }
 
-/** The list of `Promise.all([a(), b()])`, or one that is spread into it. */
+/** Lowers the array in `Promise.all([a(), b()])`, or an array that is spread into it, as parallel branches. */
 export function lowerCombined(state: Lowering, list: ts.ArrayLiteralExpression): Lowered[] | undefined {
   const [call] = list.elements.length > 0 ? legFrom(list, true).calls : [];
   const combines = call && builtinAsWritten(call).combines;
@@ -111,7 +115,7 @@ export function lowerCombined(state: Lowering, list: ts.ArrayLiteralExpression):
   const label = combines.isRace ? "first to finish" : "";
   const branches = list.elements.map((element) => {
     const steps = state.expression(element);
-    // A list within this one has caught its own failures.
+    // A nested array already catches its own failures.
     const isList = ts.isSpreadElement(element) && allLowered(steps).some(({ kind }) => kind === "parallel");
     return { label, steps: combines.survivesFailure && !isList ? [attempt({ try: steps, catch: [] })] : steps };
   });

@@ -1,4 +1,4 @@
-// Where a promise goes within the function that makes it, as far as syntax shows.
+// Follows a promise through the function that makes it, by syntax alone.
 import { remember } from "../base/collections.js";
 import { PROMISE_TYPES } from "../libraries/language/promises.js";
 import { ts } from "../syntax/compiler.js";
@@ -26,35 +26,38 @@ import {
 import { builtinAsWritten } from "./builtins.js";
 import { usesAfter } from "./kept.js";
 
-/** A stretch of a promise's way that lies within one expression. */
+/** The part of a promise's path that lies within one expression. */
 export interface Leg {
   /** The expression that makes the promise, or a use of the name that it is kept under. */
   from: ts.Node;
-  /** The outermost expression that stands for the promise, or for a list that holds it. */
+  /** The outermost expression whose value is the promise, or a list that holds it. */
   carrier: ts.Node;
-  /** The calls of `.then`, `.catch`, `Promise.all` and their kin that it passes, the innermost first. */
+  /** The calls such as `.then`, `.catch` and `Promise.all` that the promise passes through, innermost first. */
   calls: Invocation[];
   /** Whether the carrier is a list of promises. */
   isList: boolean;
-  /** Whether it stands in a list that is written out. */
+  /** Whether the promise is an element of an array literal. */
   isListed: boolean;
 }
 
 export interface PromisePath {
-  /** Each leg after the first starts at a name that the one before has put the promise under. */
+  /** Each leg after the first starts at a use of the name to which the previous leg assigned the promise. */
   legs: [Leg, ...Leg[]];
   /** The last leg's carrier. */
   carrier: ts.Node;
-  /** `given` is to a call. `used` is for a member, as a builder is. `kept` is with no wait in sight. */
+  /**
+   * How the path ends. `given` means that the promise is an argument of a call, `used` that a member of it is read (as
+   * with a builder), and `kept` that it is stored and no wait was found.
+   */
   end: "awaited" | "returned" | "given" | "used" | "dropped" | "kept";
   /** The name that it is first kept under. */
   holder?: ts.Node;
 }
 
-/** How many names a promise is followed through. */
+/** The most names that a promise is followed through. */
 const MOST_NAMES = 3;
 
-/** What these built-ins give holds the elements of the list that they are called on, or that they are given. */
+/** The kinds of built-in result that hold the elements of the receiver, and those that hold the first argument's. */
 const FROM_RECEIVER = ["selection", "joined", "flat", "copy", "reversed", "lookup", "element", "firstElement"];
 const FROM_ARGUMENT = ["listOfFirst", "valuesOfFirst"];
 
@@ -72,13 +75,13 @@ export function isPromiseAnnotation(type: ts.TypeNode | undefined): boolean {
   return type !== undefined && ts.isTypeReferenceNode(type) && PROMISE_TYPES.includes(nameText(type.typeName) ?? "");
 }
 
-/** Whether a link of a chain takes a rejection. */
+/** Whether a link of a chain has a rejection handler. */
 export function catches(link: Invocation): boolean {
   const { settles } = builtinAsWritten(link);
   return settles === "catch" || (settles === "then" && argumentsOf(link).length > 1);
 }
 
-/** Whether a `catch` block, or a function that is given to `.catch`, can only fail again. */
+/** Whether a `catch` block or a `.catch` handler always throws or rejects again. */
 export function rethrows(handler: ts.Node): boolean {
   const body = isFn(handler) ? handler.body : handler;
   const isRejection = (node: ts.Expression | undefined): boolean =>
@@ -89,13 +92,13 @@ export function rethrows(handler: ts.Node): boolean {
   return leaves && ownNodes(body, ts.isReturnStatement).every(({ expression }) => isRejection(expression));
 }
 
-/** Whether a link of a chain may end a rejection. */
+/** Whether a link of a chain may recover from a rejection. */
 export function recovers(link: Invocation): boolean {
   const handler = argumentsOf(link).at(-1);
   return catches(link) && handler !== undefined && !rethrows(unwrap(handler));
 }
 
-/** The expression that next stands for a promise: a list, a choice, an assignment, or a call that passes it on. */
+/** The enclosing expression that passes a promise on: an array, a conditional, an assignment or a call. */
 function nextCarrier(node: ts.Node, isList: boolean): ts.Node | undefined {
   const { parent } = node;
   if (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent) || logicalOperator(parent)) return parent;
@@ -122,7 +125,10 @@ export function legFrom(from: ts.Node, isList = false): Leg {
 
 const paths = new WeakMap<ts.Node, PromisePath>();
 
-/** @param promise An expression that may give a promise, or a list of them. */
+/**
+ * Follows a promise to where it ends up in its function.
+ * @param promise An expression that may give a promise, or a list of them.
+ */
 export function pathOf(promise: ts.Node): PromisePath {
   return remember(paths, promise, () => {
     const { callback, result = "" } = builtinAsWritten(promise);
@@ -139,7 +145,7 @@ function follow(leg: Leg, names: number): PromisePath {
   const { holder, isList } = kept;
   const further = (names > 0 ? usesAfter(carrier, holder) : [])
     .map((use) => follow(legFrom(use, isList), names - 1))
-    // To await a list is to wait for none of its promises.
+    // Awaiting an array does not wait for its promises, unless the loop is a `for await`.
     .filter(
       ({ legs, end }) => !legs.at(-1)!.isList || end !== "awaited" || ts.isForOfStatement(legs.at(-1)!.carrier.parent),
     );
@@ -171,13 +177,13 @@ function keptBy({ carrier, isList }: Leg): { holder: ts.Node; isList: boolean } 
   return method ? { holder: method.receiver, isList: true } : undefined;
 }
 
-/** The call of `Promise.all`, or of one of its kin, that is given the promises of a list. */
+/** The call of a combinator such as `Promise.all` that is given the promises of a list. */
 export function combinatorOver(list: ts.Node): Invocation | undefined {
   const [first] = pathOf(list).legs.flatMap(({ calls }) => calls);
   return first && isCombinator(first) ? first : undefined;
 }
 
-/** The `try` statements of its own function in whose first block a node stands, the innermost first. */
+/** The `try` statements in the same function whose `try` block contains `node`, innermost first. */
 export function triesAround(node: ts.Node): ts.TryStatement[] {
   const found: ts.TryStatement[] = [];
   for (let inner = node; inner.parent && !isFn(inner); inner = inner.parent)
@@ -185,20 +191,20 @@ export function triesAround(node: ts.Node): ts.TryStatement[] {
   return found;
 }
 
-/** Whether a promise is returned from within a `try` that has a `catch`, which its rejection then passes by. */
+/** Whether a promise is returned unawaited from a `try` block, so that its rejection skips the `catch`. */
 export function skipsCatch(promise: ts.Node): boolean {
   const { end, carrier } = pathOf(promise);
   return end === "returned" && triesAround(carrier).some(({ catchClause }) => catchClause);
 }
 
-/** The call, written as a built-in's, that does not wait for what its callback returns: `forEach`, `some`, a timer. */
+/** If a callback returns `value`, the built-in call that does not wait for it, such as `forEach`, `some` or a timer. */
 export function droppedBy(value: ts.Node): Invocation | undefined {
   const fn = isReturned(value) ? ts.findAncestor(value.parent, isFn) : undefined;
-  // An async callback is set apart as a whole.
+  // An async callback is not handled here, since its whole body is drawn as not awaited.
   if (!fn || isAsync(fn)) return undefined;
   const call = wrapped(fn).parent;
   const { callback } = builtinAsWritten(call);
-  // What an executor returns most often settles its promise, as `load().then(resolve)` does.
+  // A promise that an executor returns usually settles the outer one, as `load().then(resolve)` does.
   if (!isInvocation(call) || typeof callback !== "object" || callback.when === "executor") return undefined;
   return !callback.keepsPromises || isDiscarded(call) || droppedBy(call) ? call : undefined;
 }
@@ -226,7 +232,7 @@ export function isPromised(expression: ts.Node): boolean {
   return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);
 }
 
-/** Whether a value is kept under a name, alone or in a list, and is then awaited or given to `Promise.all` or its kin. */
+/** Whether a value is stored under a name, alone or in a list, and is later awaited or given to a combinator. */
 export function isAwaitedLater(expression: ts.Node): boolean {
   const { legs, end } = pathOf(expression);
   return legs.length > 1 && (end === "awaited" || legs.some(({ calls }) => calls.some(isCombinator)));

@@ -23,7 +23,7 @@ export function lowerStatements(state: Lowering, nodes: readonly ts.Statement[])
   return steps;
 }
 
-/** What a `using` statement runs when its block is left. */
+/** The dispose calls that a `using` statement makes when its block is left. */
 function disposalsOf(state: Lowering, node: ts.Statement): Lowered[] {
   if (!ts.isVariableStatement(node) || !(node.declarationList.flags & ts.NodeFlags.Using)) return [];
   const isAsync = (node.declarationList.flags & ts.NodeFlags.AwaitUsing) === ts.NodeFlags.AwaitUsing;

@@ -9,17 +9,17 @@ import { lowerBody, notesOn, wordsFor } from "./notes.js";
 
 interface Arm {
   cases: ts.Expression[];
-  /** What an annotation says in place of the cases. */
+  /** The text of a `when` annotation, which replaces the cases in the label. */
   words?: string;
   steps: Lowered[];
-  /** What runs to find out whether this arm is taken. */
+  /** The steps that evaluate this arm's case expressions. */
   test: Lowered[];
 }
 
-/** An arm repeats the arms that it falls into, which is quadratic in a long run of them. */
+/** The most steps to copy for fall-through. Each arm copies those that it falls into, which is quadratic. */
 const MOST_REPEATED = 500;
 
-/** Each clause once, as something that may run. It allows more than the code does, but no less. */
+/** The fallback for long fall-through: lowers each clause once, as optional. This over-approximates the real paths. */
 function lowerInOrder(state: Lowering, node: ts.SwitchStatement, id: string): Lowered[] {
   const { clauses } = node.caseBlock;
   const tests = clauses
