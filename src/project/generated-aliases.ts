@@ -5,7 +5,7 @@ import type { Disk } from "./disk.js";
 
 type Aliases = Record<string, string[]>;
 
-/** By the folder that it generates. `key` is where its config adds aliases. */
+/** Each framework, by the folder that it generates. `key` is where its config adds aliases. */
 const FRAMEWORKS: Record<string, { config: string; key: string; aliases: Aliases }> = {
   ".svelte-kit": { config: "svelte.config", key: "kit.alias", aliases: { $lib: ["src/lib"], "$lib/*": ["src/lib/*"] } },
   ".nuxt": {
@@ -22,7 +22,10 @@ const FRAMEWORKS: Record<string, { config: string; key: string; aliases: Aliases
   },
 };
 
-/** @param base The folder that the results are relative to. */
+/**
+ * The aliases that the framework which owns the folder `generated` would write.
+ * @param base The folder that the results are relative to.
+ */
 export function generatedAliases(disk: Disk, generated: string, base: string): Aliases | undefined {
   const framework = FRAMEWORKS[path.posix.basename(generated)];
   if (!framework) return undefined;
@@ -36,7 +39,7 @@ export function generatedAliases(disk: Disk, generated: string, base: string): A
     const config = ["ts", "js", "mjs"].map((each) => disk.read(`${folder}/${framework.config}.${each}`)).find(Boolean);
     for (const { keys, path: written } of writtenPaths(config ?? "")) {
       if (keys.join(".") === "extends" && written.startsWith(".")) layers.add(path.posix.resolve(folder, written));
-      // One that starts from another alias is not followed.
+      // An alias whose target starts with another alias is skipped.
       if (keys.slice(0, -1).join(".") !== framework.key || /^[~@#$]/.test(written)) continue;
       const [name, target] = [keys.at(-1)!, written].map((each) => each.replace(/\/\*?$/, "")) as [string, string];
       const relative = `./${target}`;

@@ -1,4 +1,4 @@
-// How far types and values can get along the imports. It needs no compiler, and no file's text.
+// Reachability of types and values over the import graph. It needs neither the compiler nor any file's text.
 import { once, remember } from "../base/collections.js";
 
 export interface Files {
@@ -7,20 +7,20 @@ export interface Files {
 }
 
 export interface Graph {
-  /** The files in which a value can have a type that `file` declares. All, if this gives nothing. */
+  /** The files in which a value can have a type that `file` declares. Undefined means all files. */
   types(file: string): Files | undefined;
-  /** The files that its values can get to: those that some file imports along with it. All, if this gives nothing. */
+  /** The files that values of `file` can reach: those that some file imports along with it. Undefined means all. */
   values(file: string): Files | undefined;
 }
 
-/** `start`, and all that `next` leads to from there. */
+/** The transitive closure of `start` under `next`. */
 export function closure(start: Iterable<string>, next: (file: string) => string[] | undefined): Set<string> {
   const all = new Set(start);
   for (const file of all) for (const other of next(file) ?? []) all.add(other);
   return all;
 }
 
-/** Each of the project's files, and those that import it, by their places in this list. */
+/** Each of the project's files, with the indexes in this list of the files that import it. */
 export type Importers = [file: string, importers: number[]][];
 
 export function createGraph(importers: Importers, globals: string[]): Graph {
@@ -32,7 +32,7 @@ export function createGraph(importers: Importers, globals: string[]): Graph {
     return all;
   });
 
-  /** As `closure`. A flow asks for hundreds, each of thousands of files, so these go by numbers. */
+  /** Like `closure`, but over indexes for speed. One flow needs hundreds of closures of thousands of files each. */
   function reached(start: number[], edges: number[][]): Files & { all: number[] } {
     const isReached = new Uint8Array(up.length);
     const all: number[] = [];

@@ -1,4 +1,4 @@
-// Which of the project's classes and objects can stand behind a type.
+// Class hierarchy analysis: finds the project's classes and objects that can implement a type.
 import { compareText, remember } from "../base/collections.js";
 import { ts } from "../syntax/compiler.js";
 import { nameOf } from "../syntax/names.js";
@@ -31,7 +31,7 @@ function directBases(project: Project, type: ts.Node): ts.Node[] {
   });
 }
 
-/** `type`, and every type that it declares itself to be. */
+/** `type`, and every type that it extends or implements, at any depth. */
 export function ancestorsOf(project: Project, type: ts.Node): ts.Node[] {
   return project.memo("ancestors", type, () => {
     const all = new Set([type]);
@@ -40,13 +40,13 @@ export function ancestorsOf(project: Project, type: ts.Node): ts.Node[] {
   });
 }
 
-/** `type`, and every class and interface that declares itself to be one. */
+/** `type`, and every class and interface that extends or implements it, at any depth. */
 export function declaredHeirs(project: Project, type: ts.Node): ts.Node[] {
   return project.memo("heirs", type, () => {
     const all = new Set([type]);
     for (const each of all) {
       const name = ts.isTypeLiteralNode(each) ? declaredName(each.parent) : (declaredName(each) ?? nameOf(each)?.name);
-      // A base that is a call, as with mixins, is indexed under no name.
+      // A base that is a call, such as a mixin, is indexed under the empty name.
       const bases = ["", ...namesFor(project, name ? [name] : [], each)].flatMap((base) =>
         project.findNear(each, "types", "heirs", base),
       );
@@ -58,7 +58,7 @@ export function declaredHeirs(project: Project, type: ts.Node): ts.Node[] {
 
 /** The members of a union. Unlike `partsOf`, it keeps an intersection whole. */
 export function alternativesOf(type: ts.Type): ts.Type[] {
-  // The checker orders them by when it first met each, which depends on what it was asked before.
+  // Sort the members, since the checker's own order depends on what it was asked before.
   const keyOf = (part: ts.Type): string =>
     part.isIntersection()
       ? part.types.map(keyOf).join()
@@ -96,7 +96,10 @@ export function contextualMember(
   );
 }
 
-/** Asking for the type of a module's metadata would tie an answer to every class that it lists. */
+/**
+ * Whether a literal is the argument of a package's decorator, such as `@Module({…})`. Asking for its type would make
+ * the answer depend on every class that it lists.
+ */
 function isPackageMetadata(project: Project, literal: ts.Node): boolean {
   const { parent: call } = wrapped(literal);
   if (!ts.isCallExpression(call) || !ts.isDecorator(call.parent) || call.typeArguments) return false;
@@ -128,7 +131,7 @@ export function isConcrete(project: Project, node: ts.Node): node is ts.ClassLik
   return !hasModifier(node, ts.SyntaxKind.DeclareKeyword) && !project.isInTest(node);
 }
 
-/** What may supply `member` on a value of `type`: declared heritage first, then structural matches. */
+/** The classes and objects that may supply `member` of `type`: declared subtypes, or else structural matches. */
 export function implementationsOf(project: Project, type: ts.Type, member: ts.Declaration): Implementation[] {
   const byMember = project.memo("implementations", type, () => new Map<ts.Node, Implementation[]>());
   return remember(byMember, member, () => {
@@ -170,7 +173,7 @@ function fitsStructurally({ checker }: Project, candidate: Implementation, wante
   const own = checker.getTypeAtLocation(candidate);
   const type = ts.isClassExpression(candidate) ? checker.getDeclaredTypeOfSymbol(own.symbol) : own;
   if (checker.isTypeAssignableTo(type, wanted)) return true;
-  // With generics erased, what is left to compare is the names of the members.
+  // Assignability fails for unresolved type parameters, so compare generic types by their members' names.
   const isGeneric = [candidate, ...declarationsOfType(wanted)].some(
     (each) => (each as ts.ClassLikeDeclaration).typeParameters,
   );

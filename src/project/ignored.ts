@@ -5,15 +5,15 @@ import { folderInRepository, isInside, relativePath, toPosix } from "../base/fil
 import type { Config } from "../config/config.js";
 import type { Disk } from "./disk.js";
 
-/** The top of the project's repository, which `directory` tells where there is no `.git`. */
+/** The root of the project's repository. The config's `directory` locates it when there is no `.git`. */
 export function repositoryTop({ root, directory = folderInRepository(root) ?? "" }: Config): string {
   const names = directory.split("/").filter((name) => name !== "" && name !== ".");
   return toPosix(path.resolve(root, ...names.map(() => "..")));
 }
 
 /**
- * Whether a `.gitignore` in the repository leaves out a file, or a folder given with a final `/`. Such a file is on
- * one machine and not on the next.
+ * Returns a test of whether git ignores a file, or a folder given with a final `/`. An ignored file may exist on one
+ * machine and not on another.
  */
 export function createIgnoreTest(disk: Disk, config: Config): (file: string) => boolean {
   const root = toPosix(config.root);
@@ -24,7 +24,7 @@ export function createIgnoreTest(disk: Disk, config: Config): (file: string) => 
       if (!isInside(top, folder)) return [];
       const text = disk.read(path.posix.join(folder, ".gitignore"));
       const patterns = text && ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
-      // A project in an ignored folder is no part of that repository.
+      // If this `.gitignore` ignores the whole project, the project is not part of that repository, so skip it.
       const disowns = patterns && root.startsWith(`${folder}/`) && patterns.ignores(`${relativePath(folder, root)}/`);
       return [
         ...(patterns && !disowns ? [{ folder, patterns }] : []),

@@ -1,5 +1,5 @@
-// Which entries some edited code can affect. It goes backwards, from a declaration to all that may name it, and so needs no
-// call graph. It may give too many entries: where it gets to code that runs at start-up, it gives all of that program's.
+// Change impact analysis: finds the entries that edited code can affect. It goes backwards from a declaration to its
+// uses by name, and so needs no call graph. It may overestimate: start-up code affects every entry of its program.
 import path from "node:path";
 import { groupBy, once, remember } from "../base/collections.js";
 import { isInside } from "../base/files.js";
@@ -26,10 +26,10 @@ import type { Project } from "./project.js";
 import { accessesByDeclaration, declarationOf, localSymbol, namesFor, referencesTo } from "./references.js";
 
 export interface Located {
-  /** Absolute. */
+  /** An absolute path. */
   file: string;
   isRoute: boolean;
-  /** Whether its line exports it, as that of a route which a framework finds by its file does. */
+  /** Whether the entry is an export, as a file-based route is. */
   isExported: boolean;
   /** Whether it may also run before other entries, as a route for `/admin/*` does. */
   isInFront: boolean;
@@ -42,17 +42,20 @@ interface Search<Entry> {
   meansOther(access: ts.Node, member: ts.Node): boolean;
   byFile: Map<string, Entry[]>;
   entriesAt(node: ts.Node): Entry[] | undefined;
-  /** The files that some file imports along with one of these. */
+  /** The files that some file imports along with one of these, directly or not. */
   programOf(files: Iterable<string>): Set<string>;
-  /** The routes that a framework finds by their files. */
+  /** The file-based routes. */
   filed: Entry[];
   worklist: Set<ts.Node>;
-  /** The declarations and files whose uses are on the worklist. */
+  /** The declarations and files whose uses have already been added to the worklist. */
   followed: Set<ts.Node>;
   affected: Set<Entry>;
 }
 
-/** @param meansOther Whether an access that has no type is known not to mean a member. */
+/**
+ * The entries that the `edited` nodes may affect.
+ * @param meansOther Whether an untyped access is known not to refer to a member.
+ */
 export function affectedBy<Entry extends Located>(
   project: Project,
   edited: ts.Node[],
@@ -129,7 +132,7 @@ function climb(search: Search<Located>, start: ts.Node): void {
   }
 }
 
-/** A property that only puts a procedure into its router says nothing of the others there. */
+/** The entry that a router's property names. An edit to such a property affects only that entry, not its siblings. */
 function entryNamedBy({ project, entriesAt }: Search<Located>, node: ts.Node): ts.Node | undefined {
   const value = ts.isPropertyAssignment(node) ? node.initializer : ts.isShorthandPropertyAssignment(node) && node.name;
   const declaration = value && ts.isIdentifier(value) && !ts.findAncestor(node, isFn) && declarationOf(project, value);
@@ -140,7 +143,7 @@ function isOutermostClass(node: ts.Node): node is ts.ClassDeclaration {
   return ts.isClassDeclaration(node) && ts.isSourceFile(node.parent);
 }
 
-/** In `router.use(auth).get("/", list)`, what comes before `get` is no part of that route. */
+/** The entries that `node` registers. In `router.use(auth).get("/", list)`, only `get`'s arguments are the route. */
 function entriesHolding(search: Search<Located>, node: ts.Node, inner: ts.Node): Located[] {
   const own = ts.isExpressionStatement(node) ? node.expression : node;
   const entries = search.entriesAt(own) ?? [];
@@ -149,7 +152,7 @@ function entriesHolding(search: Search<Located>, node: ts.Node, inner: ts.Node):
   return isAlone || (own === node && argumentsOf(own).includes(inner as ts.Expression)) ? entries : [];
 }
 
-/** To register an entry runs nothing of it, but other functions may call it. */
+/** Follows the uses of an entry's handler from other functions. Registering it does not run it, so that is skipped. */
 function followEntry(search: Search<Located>, node: ts.Node): void {
   if (!isNew(search, node)) return;
   const { project } = search;
@@ -160,7 +163,7 @@ function followEntry(search: Search<Located>, node: ts.Node): void {
   if (isNamed) followToExports(search, node);
 }
 
-/** A route may be no more than an export of a name, as in `export { handler as GET }`. */
+/** Marks the routes that only re-export a declaration, as in `export { handler as GET }`. */
 function followToExports({ project, byFile, affected }: Search<Located>, declaration: ts.Node): void {
   const { fileName } = declaration.getSourceFile();
   const isExport = (node: ts.Node): boolean => ts.isExportSpecifier(node) || ts.isExportAssignment(node);
@@ -169,7 +172,7 @@ function followToExports({ project, byFile, affected }: Search<Located>, declara
       if (entry.isExported && entry.nodes().some(isExport)) affected.add(entry);
 }
 
-/** The accesses that the types say mean a member, and the others that may. */
+/** The uses of a member: those that the types resolve to it (`seen`), and the others that may refer to it. */
 function usesOfMember(
   { project, meansOther }: Search<Located>,
   member: ts.Node,
@@ -178,7 +181,7 @@ function usesOfMember(
   const ancestors = once(() => ancestorsOf(project, member.parent));
   const isMeant = (declared: ts.Node | undefined): boolean =>
     declared !== undefined && (declared === member || ancestors().includes(declared.parent));
-  // Any object may stand for an interface that it fits.
+  // Typing is structural, so an access to an interface's member may reach any class with that member.
   const mayFit = (declared: ts.Node | undefined): boolean =>
     !declared || (!isMeant(declared) && ts.isTypeElement(declared) && !project.isLib(declared));
   const usesWhere = (test: typeof isMeant): ts.Node[] =>
@@ -186,7 +189,10 @@ function usesOfMember(
   return { seen: usesWhere(isMeant), others: () => usesWhere(mayFit).filter((use) => !meansOther(use, member)) };
 }
 
-/** A package may run a member that the project never names, or that has a decorator, or that its own type declares. */
+/**
+ * Follows the uses of a member. It also follows the class if a package may call the member: when the project never
+ * names it, when it has a decorator, or when it may override a member of a package's type.
+ */
 function followMember(search: Search<Located>, member: ts.Node): void {
   if (!isNew(search, member)) return;
   const { project } = search;
@@ -246,7 +252,7 @@ function followNames(search: Search<Located>, declaration: ts.Node): void {
       const access = accessOn(use);
       return !access || [name, "default", "then", undefined].includes(accessedName(access));
     }),
-    // A framework may import it into every file.
+    // A framework may auto-import it into every file.
     ...(project.index().identifiers.get(name ?? "") ?? []).filter(
       (use) => search.filed[0] && !localSymbol(project, use),
     ),
@@ -261,7 +267,7 @@ function defaultImports(project: Project, exported: ts.ExportAssignment): ts.Nod
   return names.flatMap((name) => project.findNear(exported, "names", "identifiers", name));
 }
 
-/** The places that take all of a file's exports at once: `import()`, `require()` and the uses of a namespace. */
+/** The places that take all of a file's exports at once: `import()`, `require()` and uses of a namespace import. */
 function wholeImports(project: Project, name: string): ts.Node[] {
   return project.memo("wholeImports", name, () => {
     const { layout, program, disk } = project.sources;
@@ -290,7 +296,10 @@ function wholeImports(project: Project, name: string): ts.Node[] {
   });
 }
 
-/** Code that runs when its file is loaded, or that nothing names, may register something around any entry of its program. */
+/**
+ * Marks every entry of a node's program. It is for code that runs on load or that nothing names, since that may
+ * register middleware for any of them.
+ */
 function followStartUp(search: Search<Located>, node: ts.Node): void {
   const file = node.getSourceFile();
   const { fileName } = file;

@@ -1,10 +1,13 @@
-// What a file imports and whether it declares globals, told from its text with no parser. Each test may say yes wrongly, but never no.
+// Finds a file's imports and whether it declares globals, from its text and with no parser. Each test may give false
+// positives, but never false negatives.
 
-/** How a module is asked for. A static import is one of the next two, by the format of its file. `types` asks
- * for the declarations beside the importer, which is JavaScript. */
+/**
+ * How a module is requested. `static` acts as `import` or `require`, depending on the importer's module format. `types`
+ * requests the `.d.ts` file beside a JavaScript importer.
+ */
 export type ImportKind = "static" | "import" | "require" | "types";
 
-/** Space and comments. */
+/** Matches whitespace or a comment. */
 const BLANK = String.raw`\s|/\*(?:[^*]|\*(?!/))*\*/|//.*[\r\n]`;
 export const GAP = `(?:${BLANK})*`;
 const IMPORT = new RegExp(
@@ -32,9 +35,9 @@ const EXPORT_BY_NAME = new RegExp(
 export interface Binding {
   specifier: string;
   kind: ImportKind;
-  /** What it calls the default export. */
+  /** The local names of the default export. */
   defaultNames: string[];
-  /** Whether the file may export what it imports here. */
+  /** Whether the file may re-export what it imports here. */
   isPassedOn: boolean;
 }
 
@@ -58,7 +61,7 @@ export function bindingsIn(text: string): Binding[] {
   return [...statements, ...others.map((each) => ({ ...each, defaultNames: [], isPassedOn: each.kind !== "import" }))];
 }
 
-/** All of a text that its imports and bindings are told from. */
+/** The parts of a text that decide its imports and bindings. */
 export function linkageOf(text: string): string {
   return [IMPORT, STATEMENT, EXPORT_BY_NAME].flatMap((pattern) => text.match(pattern) ?? []).join("\n");
 }
@@ -70,7 +73,7 @@ export function packageNameOf(specifier: string): string | undefined {
 
 export const ES_MODULE = /^(import\s.*["'{]|export\s)/m;
 
-/** Whether it is code that Node.js gives a scope of its own. */
+/** Whether a file is a CommonJS module, and so has a scope of its own. */
 export function isCommonJs(file: string, text: string): boolean {
   return (
     !/\.d\.[cm]?ts$/.test(file) &&

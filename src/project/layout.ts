@@ -18,17 +18,17 @@ export interface Layout {
   paths: Paths;
   modules: Modules;
   workspaces: Map<string, Workspace>;
-  /** The files that the tsconfigs name, less tests and what git ignores, and all of the project that they import. */
+  /** The files that the tsconfigs name, except tests and ignored files, and the project files that they import. */
   files: string[];
   /** Those of `files` which may matter without being imported. */
   globals: string[];
   /** The files that may import each of `files`. */
   importers: Map<string, string[]>;
-  /** What is not found or not read, in one line. */
+  /** A one-line warning about what was not found or not read. */
   warning: string | undefined;
 }
 
-/** Whether the compiler reads it. It reads no package and no ignored file, since the next machine may not have them. */
+/** Whether the compiler may read a file. Packages and ignored files are not read, since they vary between machines. */
 export function isReadable(paths: Paths, file: string): boolean {
   return /\.[cm]?[jt]sx?$/.test(file) && paths.isOwn(file) && !paths.isIgnored(file);
 }

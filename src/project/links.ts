@@ -1,4 +1,4 @@
-// Where a path in node_modules leads when there is nothing at that path.
+// Maps a path in node_modules to where a link would lead, even if the link does not exist.
 import Module from "node:module";
 import type { Disk } from "./disk.js";
 import type { Workspace } from "./workspaces.js";
@@ -12,10 +12,10 @@ interface PnpApi {
   getPackageInformation(locator: { name: null; reference: null }): { packageLocation: string };
 }
 
-/** As they would be once the workspace is installed, and as Yarn's Plug'n'Play has them in place of node_modules. */
+/** Simulates the links of an installed workspace, and those of Yarn's Plug'n'Play, which has no node_modules. */
 export function createLinks(disk: Disk, workspaces: Map<string, Workspace>): Links {
   const pnp = (Module as { findPnpApi?(folder: string): PnpApi | null }).findPnpApi?.(`${disk.root}/`);
-  // What Yarn answers changes with this file.
+  // Read the lock file only to record it as a dependency, since Yarn's answers change with it.
   if (pnp) disk.read(`${pnp.getPackageInformation({ name: null, reference: null }).packageLocation}yarn.lock`);
 
   function installed(issuer: string, name: string): string | undefined {

@@ -11,8 +11,8 @@ import type { Reads } from "./snapshot.js";
 import type { Sources } from "./sources.js";
 
 /**
- * The sources as one question sees them. Every node comes from a look-up here or from the checker, so what these were
- * asked is all that the answer rests on.
+ * One question's view of the sources. Every node comes from a look-up here or from the checker, so recording those
+ * gives all the dependencies of the answer.
  */
 export class Lookups {
   readonly config: Config;
@@ -20,7 +20,7 @@ export class Lookups {
   readonly paths: Paths;
   /** Stands for code that runs outside any function of the project. */
   readonly globalScope: ts.SourceFile;
-  /** Called often. What it throws ends the question, and harms none of the sources. */
+  /** Called often, so that a question can be cancelled by throwing. The sources stay usable afterwards. */
   checkpoint: (() => void) | undefined;
   readonly #memos = new Map<string, Map<unknown, unknown>>();
   readonly #read = new Set<string>();
@@ -62,7 +62,7 @@ export class Lookups {
     };
   }
 
-  /** Has the answer rest on every file, so that any edit undoes it. */
+  /** Makes the answer depend on every file, so that any edit invalidates it. */
   readEverything(): void {
     this.#readsEverything = true;
   }
@@ -102,12 +102,12 @@ export class Lookups {
     return all?.filter(({ pos, end }) => pos >= scope.pos && end <= scope.end) ?? [];
   }
 
-  /** Has the answer rest on all of a file, its comments and the numbers of its lines too. */
+  /** Makes the answer depend on the whole text of a file, including its comments and line numbers. */
   readWhole(file: string): void {
     this.#whole.add(file);
   }
 
-  /** The project's own files whose shown path fits. */
+  /** The project's own files whose shown path passes `fits`. */
   filesAt(fits: (path: string) => boolean): ts.SourceFile[] {
     this.#readsPaths = true;
     const files = this.sources.own.filter((file) => fits(this.paths.shown(file)));
@@ -115,7 +115,7 @@ export class Lookups {
     return this.#parse(files);
   }
 
-  /** A look-up in the files that hold each of some words, or in all if there are none. */
+  /** A look-up in the files that contain all of `words`, or in every file if the list is empty. */
   findWith<Kind extends keyof Found>(words: string[], kind: Kind, name: string): Found[Kind][] {
     if (words.length === 0) return this.#find(kind, name) ?? [];
     const count = (word: string): number => this.sources.candidates(["text", word]).length;
@@ -129,14 +129,14 @@ export class Lookups {
   }
 
   /**
-   * A look-up in the files that can name `declaration`, have a type with it, or get its values. It parses fewer
-   * files than `index()`, and may give any of the other matches too.
+   * A look-up limited to the files that the name, type or values of `declaration` can reach. It parses fewer files than
+   * `index()`, but may still return matches that have nothing to do with the declaration.
    */
   findNear<Kind extends keyof Found>(declaration: ts.Node, reach: Within[0], kind: Kind, name: string): Found[Kind][] {
     return this.#find(kind, name, this.#within(declaration.getSourceFile(), reach)) ?? [];
   }
 
-  /** Whether some match of `findNear` fits. It stops at the first, and takes them in no fixed order. */
+  /** Whether any match of `findNear` passes `fits`. It stops at the first, and tries them in no fixed order. */
   someNear<Kind extends keyof Found>(
     declaration: ts.Node,
     reach: Within[0],
@@ -147,7 +147,7 @@ export class Lookups {
     return this.#some([kind, name, this.#within(declaration.getSourceFile(), reach)], fits);
   }
 
-  /** A look-up in the project's files that add to the globals or to a package's types. Every answer rests on those. */
+  /** A look-up in the project's files that augment the globals or a package's types. Every answer depends on those. */
   findInGlobals<Kind extends keyof Found>(kind: Kind, name: string): Found[Kind][] {
     return this.#globals().flatMap((file) => indexOf(file)[kind].get(name) ?? []);
   }
@@ -158,7 +158,7 @@ export class Lookups {
     );
   }
 
-  /** The project's code and its global declarations, as far as they hold one of these words. */
+  /** The project's code files and global declarations that contain any of these words. */
   filesHolding(words: string[]): ts.SourceFile[] {
     const code = words.flatMap((word) => this.#candidates(["text", word]));
     for (const file of code) this.readWhole(file);
@@ -176,7 +176,7 @@ export class Lookups {
       .flatMap((file) => this.#foundIn(file, "calls", method));
   }
 
-  /** The calls of a router's method, such as `post`, but for most of those that are written for another path. */
+  /** The calls of a router's method, such as `post`, less those whose written path clearly does not match `path`. */
   routeCalls(method: string, path: string): ts.CallExpression[] {
     const calls = this.#readsEverything
       ? (this.#find("calls", method) ?? [])
@@ -196,7 +196,7 @@ export class Lookups {
     return [reach, this.sources.disk.relative(fileName)];
   }
 
-  /** Why the import leads to no file, if it does not. */
+  /** Why an import does not resolve, or undefined if it does. */
   whyUnresolved(specifier: string, importer: string): Unresolved | undefined {
     return this.memo("whyUnresolved", `${specifier} ${importer}`, () =>
       this.targetOf(specifier, importer) === undefined ? this.sources.explain(specifier, importer) : undefined,
@@ -217,12 +217,12 @@ export class Lookups {
     return this.sources.follow(specifier, importer, kind);
   }
 
-  /** Whether any file has an annotation. It reads no file. */
+  /** Whether any file has an annotation. It parses no file. */
   protected isAnnotated(): boolean {
     return this.sources.candidates(["annotations", ""]).length > 0 || this.#candidates(["annotations", ""]).length > 0;
   }
 
-  /** The files that have an annotation, and hold some text. */
+  /** The files that have an annotation and contain `text`. */
   protected annotatedFiles(text: string): ts.SourceFile[] {
     const files = this.#candidates(["annotations", text]);
     for (const file of files) this.#read.add(file);
@@ -239,7 +239,7 @@ export class Lookups {
     });
   }
 
-  /** One match settles it, whatever the other files hold. */
+  /** Whether any match passes `fits`. One match settles it, so the answer then does not depend on the other files. */
   #some<Kind extends keyof Found>(lookup: [Kind, string, Within?], fits: (found: Found[Kind]) => boolean): boolean {
     const [kind, name, within] = lookup;
     const files = this.sources.cheapestFirst(this.sources.candidates(lookup));
@@ -277,12 +277,12 @@ export class Lookups {
     return files.flatMap((file) => this.sources.program.parse(file) ?? []);
   }
 
-  /** Works out a fact about `key` once. */
+  /** Computes a fact about `key` once for this question. */
   memo<K, V>(topic: string, key: K, make: () => V): V {
     return remember(remember(this.#memos, topic, () => new Map()) as Map<K, V>, key, make);
   }
 
-  /** As `memo`, for a fact that the text of a node settles. It holds for every question, since it reads nothing else. */
+  /** Like `memo`, for a fact that depends only on a node's text. It is shared by all questions. */
   ofText<V>(topic: string, node: ts.Node, make: () => V): V {
     return remember(remember(this.sources.textFacts, topic, () => new Map()) as Map<ts.Node, V>, node, make);
   }

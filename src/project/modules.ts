@@ -44,7 +44,7 @@ export function createModules(
       return own ?? (parent === folder ? {} : manifestFor(parent));
     });
 
-  // As in an editor, a file goes by the nearest tsconfig that names it, or else by the nearest.
+  // As in an editor, a file belongs to the nearest tsconfig that names it, or else to the nearest tsconfig.
   const nearestFirst = units.toSorted((a, b) => b.folder.length - a.folder.length);
   const unitOfFile = new Map<string, Unit | undefined>(
     nearestFirst.toReversed().flatMap((unit) => unit.files.map((file) => [file, unit] as const)),
@@ -62,7 +62,7 @@ export function createModules(
   ): string | undefined {
     const attempt = (each: string): string | undefined => linked.resolve(each, importer, unit, isRequired);
     const name = packageNameOf(specifier) ?? "";
-    // A package that Deno has not put in node_modules is there all the same, with no types.
+    // Deno need not put a package in node_modules, so treat it as installed there with no types.
     if (REMOTE.test(specifier)) return `${disk.root}/node_modules/${name}`;
     const range = rangeOf(manifestFor(path.posix.dirname(importer)), name);
     // pnpm lets a workspace package go by another name.
@@ -73,7 +73,7 @@ export function createModules(
     if (!accepts(range, workspace)) return published.resolve(specifier, importer, unit, isRequired);
     const found = attempt((alias ?? name) + subpath);
     if (found && !(outputs.holds(found) && /\.([cm]?js|d\.[cm]?ts)$/.test(found))) return found;
-    // A bundle is named as its author likes, so only the import tells which source it is made from.
+    // A bundle may have any name, so its source is guessed from the import's path.
     const { source } = workspace.manifest;
     const entries = [...(source && !subpath ? [`/${source}`] : []), `/src${subpath}`, `/source${subpath}`];
     if (!found) entries.push(subpath || "/index");
@@ -94,7 +94,7 @@ export function createModules(
       kind === "static" ? importsByRequire(importer, unit?.options ?? {}, manifest) : kind === "require";
     const isRelative = /^\.\.?(\/|$)/.test(written);
     const specifier = isRelative ? written : mapImport(written, folder);
-    // Within one package and one unit, a name means the same from every file. `.` and `..` mean only a folder.
+    // Answers are cached by unit and package, within which a specifier resolves alike. `.` and `..` name only a folder.
     const byManifest = remember(answers, unit, () => new Map());
     const key = `${isRequired} ${isRelative ? path.posix.join(folder, written.replace(/\.$/, "./")) : specifier}`;
     return remember(
@@ -102,7 +102,7 @@ export function createModules(
       key,
       () => {
         const file = resolveAnew(specifier, importer, unit, isRequired);
-        // An ignored file is on one machine and not on the next, so it counts as missing on all of them.
+        // An ignored file may not exist on another machine, so it always counts as missing.
         return file && !file.includes("/node_modules/") && isIgnored(file) ? undefined : file;
       },
     );

@@ -1,4 +1,4 @@
-// Where each name is used in a file. It goes by the name only: the checker confirms a use when it is needed.
+// Indexes the uses of each name in a file. It matches by name only, and the checker confirms a use when needed.
 import { remember } from "../base/collections.js";
 import { watching } from "../syntax/bodies.js";
 import { ts } from "../syntax/compiler.js";
@@ -21,7 +21,7 @@ import { COMPUTED } from "./scan.js";
 export interface Found {
   /** Identifiers that are not the name after a dot. */
   identifiers: ts.Identifier;
-  /** Reads and writes of a property, and the patterns that take it. */
+  /** Reads and writes of a property, and the patterns that destructure it. */
   accesses: Access | ts.BindingElement;
   /** Calls that are written `name(…)` or `receiver.name(…)`. Those of `receiver[key](…)` have the name `COMPUTED`. */
   calls: ts.CallExpression;
@@ -29,7 +29,7 @@ export interface Found {
   writes: Access;
   /** Members of classes and object literals. */
   members: ts.Declaration;
-  /** Imports and exports that give a name another. */
+  /** Imports and exports that rename a name. */
   renames: ts.ImportOrExportSpecifier;
   /** The classes and interfaces that extend or implement a type of this name. */
   heirs: ts.ExpressionWithTypeArguments;

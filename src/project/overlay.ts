@@ -1,5 +1,5 @@
-// An earlier commit, as the files in which it differs from the working tree. Nothing is checked out, and a blob is read
-// only when its file is.
+// Presents an earlier commit as the files in which it differs from the working tree. Nothing is checked out, and blobs
+// are read on demand.
 import path from "node:path";
 import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
@@ -8,10 +8,10 @@ import { foldersUp, isInside, relativePath, tooLarge, toPosix } from "../base/fi
 import { Git } from "../base/git.js";
 import { LIMITS } from "../base/limits.js";
 
-/** The blob of each file that differs, by its path from the project's root. A file that the commit lacks has none. */
+/** The blob of each file that differs, by its path from the project's root. It is null if the commit lacks the file. */
 export type Blobs = Record<string, string | null>;
 
-/** What a folder holds under one name. */
+/** A file or a folder in a directory listing. */
 export interface Entry {
   isFile(): boolean;
   isDirectory(): boolean;
@@ -20,10 +20,10 @@ export interface Entry {
 const FILE: Entry = { isFile: () => true, isDirectory: () => false };
 const FOLDER: Entry = { isFile: () => false, isDirectory: () => true };
 
-/** Paths are absolute. */
+/** The files of an earlier commit. Its methods take absolute paths. */
 export class Overlay {
   readonly #blobs: Map<string, string | null>;
-  /** What each folder held that may differ today. */
+  /** For each folder, its entries that may differ today. An entry is null if it did not exist in the commit. */
   readonly #folders = new Map<string, Map<string, Entry | null>>();
   readonly #git: Git;
 
@@ -72,7 +72,10 @@ export class Overlay {
     return entries;
   }
 
-  /** @param today The matches in the working tree, relative to `cwd`. */
+  /**
+   * The files that matched the patterns in the commit.
+   * @param today The matches in the working tree, relative to `cwd`.
+   */
   glob(cwd: string, patterns: string[], today: string[]): string[] {
     const ignore = patterns.filter((each) => each.startsWith("!")).map((each) => each.slice(1));
     const matches = picomatch(

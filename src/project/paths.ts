@@ -1,4 +1,4 @@
-// What a file is, as told by its path.
+// Classifies files by their paths.
 import path from "node:path";
 import picomatch from "picomatch";
 import { remember } from "../base/collections.js";
@@ -10,7 +10,7 @@ import type { Unit } from "./tsconfig.js";
 
 const TEST_FILE =
   /[.-](test|spec|e2e|mocks?|fakes?|stories|bench)\.[cm]?[jt]sx?$|(^|\/)(__(tests|mocks|fixtures)__|mocks|fakes|test-?(utils|helpers))[/.]/;
-/** Deeper down, a folder named `test` may be a route or a feature. */
+/** Matches only near the root, since a deeper folder named `test` may be a route or a feature. */
 const TEST_FOLDER = /^(src\/|(packages|apps|libs)\/[^/]+\/(src\/)?)?(tests?|spec|e2e|testing|fixtures|cypress)\//;
 
 export function isTestPath(relative: string): boolean {
@@ -18,14 +18,14 @@ export function isTestPath(relative: string): boolean {
 }
 
 export interface Paths {
-  /** The path that users see: relative to the root, and through a source's `root` where that is a link. */
+  /** The path that users see. It is relative to the root, and keeps a source's `root` if that is a symbolic link. */
   shown(file: string): string;
   isTest(file: string): boolean;
   /** Whether git ignores it, and the config does not ask for it by name. */
   isIgnored(file: string): boolean;
   /** Whether it lies in a source of the project, not in a package. */
   isOwn(file: string): boolean;
-  /** The name that the config gives to a file which is not to be opened. */
+  /** The name that the config gives to a file that it declares external. */
   externalName(file: string): string | undefined;
   /** The package that holds a file which is not the project's own. */
   packageOf(file: string): string;
@@ -70,7 +70,7 @@ export function createPaths(disk: Disk, config: Config, units: Unit[], isIgnored
     return shown(file);
   }
 
-  /** A folder of tests may have a tsconfig of its own, but a package's name says nothing of its files. */
+  /** Whether a file is a test. A test folder may have its own tsconfig, but a package named `test` is not one. */
   function isInTests(file: string): boolean {
     const inner = withinUnit(file);
     const unit = file.slice(0, -inner.length - 1);

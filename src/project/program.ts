@@ -24,13 +24,13 @@ import type { Unit } from "./tsconfig.js";
 export interface Program {
   checker: ts.TypeChecker;
   options: ts.CompilerOptions;
-  /** The files that every answer of the checker may rest on, but for the language's own. */
+  /** The global files, on which every answer of the checker may depend. The standard library is left out. */
   globals: ts.SourceFile[];
-  /** The language's own declarations come first. */
+  /** The program's first file, which belongs to the standard library. */
   firstFile: ts.SourceFile;
   parse(file: string): ts.SourceFile | undefined;
   isParsed(file: string): boolean;
-  /** Must come before the checker is asked about a node of the file. */
+  /** Binds a file. This must be called before the checker is asked about any of its nodes. */
   bind(file: ts.SourceFile): void;
 }
 
@@ -39,7 +39,7 @@ let parsedBefore = new Map<string, ts.SourceFile>();
 
 /**
  * @param follow Resolves an import that the checker follows.
- * @param onParse Told of each file when it is first needed.
+ * @param onParse Called with each file when it is first needed.
  */
 export function createProgram(
   disk: Disk,
@@ -67,7 +67,7 @@ export function createProgram(
 
   function parseWithinLimits(file: string, text: string): ts.SourceFile {
     try {
-      // The compiler knows CommonJS only in JavaScript, and would take such TypeScript for a script.
+      // The compiler recognises CommonJS only in JavaScript, and would treat such TypeScript as a global script.
       const isModule = /\.tsx?$/.test(file) && !ES_MODULE.test(text) && isCommonJs(file, text);
       return parseFile(file, text, isModule ? { ...options, moduleDetection: ts.ModuleDetectionKind.Force } : options);
     } catch (error) {
@@ -99,7 +99,9 @@ export function createProgram(
   };
   const described = new Set<ts.SourceFile>();
 
-  /** JavaScript stands for the declarations written beside it, so it must export their types too. */
+  /**
+   * Adds the types of a neighbouring `.d.ts` file to a JavaScript file's exports, since imports resolve to the latter.
+   */
   function addTypesBeside(file: ts.SourceFile): void {
     if (!/\.[cm]?jsx?$/.test(file.fileName) || described.has(file)) return;
     described.add(file);
@@ -136,7 +138,8 @@ function mergeOptions(units: Unit[]): ts.CompilerOptions {
   const all = units.filter(({ files }) => files.length > 0).map(({ options }) => options);
   const libs = all.flatMap(({ lib }) => lib ?? ["lib.dom.d.ts"]).filter((lib) => !lib.startsWith("lib.es"));
   const types = [...new Set(all.flatMap(({ types: named }) => named ?? ["node"]))];
-  // The types of Node.js and other runtimes are packages, so they are not read. A worker has most of their globals, such as `Response`.
+  // The types of Node.js and other runtimes are packages, so they are not read. The web worker library supplies most of
+  // their globals, such as `Response`.
   if (types.length > 0 && !libs.includes("lib.dom.d.ts")) libs.push("lib.webworker.d.ts");
   const typeRoots = units.flatMap(({ folder, options }) => options.typeRoots ?? [`${folder}/node_modules/@types`]);
   return {

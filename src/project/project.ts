@@ -1,4 +1,4 @@
-// What a node is to the project: whose code it is, where it stands, and what its annotations say.
+// Adds to `Lookups` the facts about a node: whose code it is, its location, and its annotations.
 import { SeqdocError, type SourceLocation } from "../base/error.js";
 import type { Annotation, Word } from "../syntax/annotations/comment.js";
 import { readAnnotations, type FileAnnotations } from "../syntax/annotations/read.js";
@@ -11,10 +11,10 @@ import type { Manifest } from "./workspaces.js";
 import { Lookups } from "./lookups.js";
 
 export class Project extends Lookups {
-  /** The files whose lines have been counted. */
+  /** The files for which a line number has been computed. */
   readonly #located = new Set<string>();
 
-  /** Works out the answer to one question, with all that it rests on. */
+  /** Computes the answer to one question, and returns it with its dependencies. */
   answer<Answer>(work: () => Answer): { answer: Answer; reads: Reads } {
     const { usage } = this.sources;
     const answer = watching((body) => usage?.addNode(body), work);
@@ -31,7 +31,7 @@ export class Project extends Lookups {
     return this.memo("hasAnnotations", "", () => this.isAnnotated());
   }
 
-  /** The annotations of the files that hold some text. */
+  /** The annotations of the files that contain `text`. */
   annotationsMentioning(text: string): FileAnnotations[] {
     return this.annotatedFiles(text).map((file) => this.#annotationsOf(file));
   }
@@ -56,7 +56,7 @@ export class Project extends Lookups {
     return this.sources.textsAt(patterns);
   }
 
-  /** The shown paths of the project's code, less its tests. */
+  /** The shown paths of the project's code, except tests. */
   ownPaths(): Set<string> {
     return this.memo("ownPaths", "", () => {
       const found = new Set<string>();
@@ -72,13 +72,13 @@ export class Project extends Lookups {
     return this.sources.program.parse(this.#absolute(shown));
   }
 
-  /** The text of one of `ownPaths`, which is not parsed. */
+  /** The text of one of `ownPaths`, read without parsing it. */
   textOf(shown: string): string {
     this.readWhole(this.#absolute(shown));
     return this.sources.disk.source(this.#absolute(shown)) ?? "";
   }
 
-  /** The text of a file that is read as no code, unless git ignores it. */
+  /** The text of a file that is not code, such as a config, unless git ignores it. */
   settingsAt(shown: string): string | undefined {
     const file = this.#absolute(shown);
     return this.sources.disk.isFile(file) && !this.paths.isIgnored(file) ? this.sources.disk.read(file) : undefined;
@@ -121,7 +121,7 @@ export class Project extends Lookups {
     };
   }
 
-  /** What the parser made of a broken file is a guess, and a guess must not be drawn. */
+  /** Throws if a file has a syntax error or a bad encoding, since the parser's recovery could give a wrong diagram. */
   requireValidSyntax(file: ts.SourceFile): void {
     const [error] = syntaxErrorsOf(file);
     if (this.ofText("isGarbled", file, () => isGarbled(file)))
@@ -158,7 +158,7 @@ export class Project extends Lookups {
   }
 }
 
-/** Whether bytes that are not UTF-8 may stand in its code. In a comment they do no harm. */
+/** Whether invalid UTF-8 may affect a file's code or annotations. It does no harm in other comments. */
 function isGarbled(file: ts.SourceFile): boolean {
   if (!file.text.includes("\uFFFD")) return false;
   let isFound = syntaxErrorsOf(file).length > 0;

@@ -1,4 +1,4 @@
-// Which files can know of a file's declarations, told from the imports alone. A look-up need not parse the others.
+// Finds from the imports alone which files can see a file's declarations, so that a look-up can skip the others.
 import { remember } from "../base/collections.js";
 import type { Disk } from "./disk.js";
 import { closure, createGraph, numbered, type Graph } from "./graph.js";
@@ -6,9 +6,9 @@ import type { Layout } from "./layout.js";
 import { bindingsIn, type Binding } from "./imports.js";
 
 export interface Reach extends Graph {
-  /** The files that can name what `file` exports. All can, if this gives nothing. */
+  /** The files that can name what `file` exports. Undefined means all files. */
   names(file: string): Set<string> | undefined;
-  /** What files call the default export of `file`. It may hold a few names too many. */
+  /** The names under which files import the default export of `file`. It may include a few too many. */
   defaultNames(file: string): string[];
 }
 

@@ -1,4 +1,4 @@
-// From a name to its declaration, and back.
+// Resolves names to their declarations, and finds the references to a declaration.
 import { compareText, groupBy } from "../base/collections.js";
 import { isOfUnion, ts } from "../syntax/compiler.js";
 import { accessedName, declaredName, hasModifier, isFn, nameText, type Access } from "../syntax/nodes.js";
@@ -20,15 +20,15 @@ export function resolveAlias({ checker }: Project, symbol: ts.Symbol): ts.Symbol
     : checker.getExportSymbolOfSymbol(symbol);
 }
 
-/** The declaration that has the value: of overloads, the one with the body. */
+/** The declaration that holds a symbol's value. Among overloads, it is the one with the body. */
 export function valueDeclaration(symbol: ts.Symbol | undefined): ts.Declaration | undefined {
   let declarations = symbol?.declarations;
-  // A member of a union has the declarations of its parts, in an order that depends on what was asked before.
+  // Sort the declarations of a union's member, since their order depends on what the checker was asked before.
   if (symbol && isOfUnion(symbol)) declarations = declarations?.toSorted((a, b) => compareText(placeOf(a), placeOf(b)));
   return declarations?.find(isFn) ?? symbol?.valueDeclaration ?? declarations?.[0];
 }
 
-/** Text by which nodes sort as they stand in the sources. */
+/** A key that sorts nodes by file and position. */
 export function placeOf(node: ts.Node | undefined): string {
   return node ? `${node.getSourceFile().fileName} ${String(node.pos).padStart(9)}` : "";
 }
@@ -70,7 +70,7 @@ export function referencesTo(project: Project, declaration: ts.Node): ts.Node[] 
   });
 }
 
-/** Whether more than `most` of the places that name a declaration fit. It parses only as many files as that takes. */
+/** Whether more than `most` references to a declaration pass `fits`. It parses only as many files as it needs. */
 export function isNamedMoreThan(
   project: Project,
   declaration: ts.Node,
@@ -90,7 +90,7 @@ export function isNamedMoreThan(
   );
 }
 
-/** Whether another file may name a declaration that is in no function. */
+/** Whether another file may refer to a declaration that is outside any function. */
 function leavesItsFile(project: Project, declaration: ts.Node, name: string): boolean {
   const file = declaration.getSourceFile();
   if (!ts.isExternalModule(file) || ts.findAncestor(declaration, ts.isModuleDeclaration)) return true;
@@ -102,7 +102,7 @@ function leavesItsFile(project: Project, declaration: ts.Node, name: string): bo
   );
 }
 
-/** What `export { name as other }`, `export default name` and `export = name` call a name of the file. */
+/** The names under which `export { name as other }`, `export default name` and `export = name` export `name`. */
 function exportedNames(file: ts.SourceFile, name: string | undefined): string[] {
   return file.statements.flatMap((statement) => {
     if (ts.isExportAssignment(statement)) return nameText(statement.expression) === name ? ["default"] : [];
@@ -138,7 +138,7 @@ export function namesFor(project: Project, given: string[], declaration?: ts.Nod
 }
 
 function mentionsOf(project: Project, declaration: ts.Node, name: string): ts.Node[] {
-  // Only a namespace gives a declaration out as a property, and telling that needs no types.
+  // A declaration can be read as a property only through a namespace, which can be recognised without types.
   const isOnNamespace = (access: Access | ts.BindingElement): boolean => {
     if (!ts.isPropertyAccessExpression(access) || !ts.isIdentifier(access.expression)) return false;
     const holder = declarationOf(project, access.expression);
@@ -150,7 +150,7 @@ function mentionsOf(project: Project, declaration: ts.Node, name: string): ts.No
   ];
 }
 
-/** The accesses and patterns that the types say mean this very member. */
+/** The accesses and patterns that the checker resolves to exactly this member. */
 export function accessesOf(project: Project, member: ts.Node): (Access | ts.BindingElement)[] {
   return project.memo("accessesOf", member, () => {
     const name = declaredName(member) ?? "";
@@ -181,7 +181,7 @@ function isPrivate(member: ts.Node): boolean {
   return declaredName(member)?.startsWith("#") || hasModifier(member, ts.SyntaxKind.PrivateKeyword);
 }
 
-/** The accesses and patterns that may read a member, by the member that the types say they mean. */
+/** The accesses and patterns that may read a member, grouped by the declaration that the checker resolves them to. */
 export function accessesByDeclaration(
   project: Project,
   member: ts.Node,

@@ -1,4 +1,4 @@
-// The compiler's own module resolution, on a disk where links are in place and each build's output is its source.
+// Runs the compiler's module resolution on a simulated disk, where workspace links exist and outputs map to sources.
 import path from "node:path";
 import { remember } from "../base/collections.js";
 import { foldersUp } from "../base/files.js";
@@ -39,7 +39,10 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
         () => mayHoldLinks(folder) || disk.isFolder(linked(folder)) || outputs.holds(`${linked(folder)}/`),
       ),
   };
-  /** A link stands in any node_modules, and in one at the very top if there is none. Under Yarn's rules it goes by the folder. */
+  /**
+   * Whether a folder in node_modules may hold simulated links. It may if that node_modules exists or is at the root of
+   * the file system, and always under Yarn's Plug'n'Play.
+   */
   function mayHoldLinks(folder: string): boolean {
     const [, issuer] = /^(.*)\/node_modules(\/@[^/]+)?\/?$/.exec(folder) ?? [];
     return (
@@ -50,7 +53,7 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
   const settings = new Map<Unit | undefined, { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache }[]>();
 
   const starts = new Map<string, string>();
-  /** A package is looked for in each folder above its importer, in many ways. Those with no packages can be skipped. */
+  /** The nearest folder with a package.json or node_modules. Starting there saves the compiler many failed look-ups. */
   const searchStart = (folder: string): string =>
     remember(starts, folder, () => {
       const parent = path.posix.dirname(folder);
@@ -59,7 +62,7 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
       return isStart ? folder : searchStart(parent);
     });
 
-  /** A path in a linked package that maps none of its paths. */
+  /** Resolves a subpath of a linked package that has no `exports` or `typesVersions`. */
   function inWorkspace(specifier: string): string | undefined {
     const name = packageNameOf(specifier);
     const folder = linked(`${disk.root}/node_modules/${name}`);
@@ -70,7 +73,7 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
     return name && isPlain ? path.posix.join(folder, specifier.slice(name.length)) : undefined;
   }
 
-  /** The path that the compiler tries first, where that is plain to see. */
+  /** The path that the compiler would try first, in the simple cases. */
   function stemOf(specifier: string, importer: string, unit: Unit | undefined): string | undefined {
     if (/^\.\.?\//.test(specifier)) return path.posix.join(importer, "..", specifier);
     const { paths = {}, baseUrl, pathsBasePath } = unit?.options ?? {};
@@ -90,14 +93,14 @@ export function createResolution(disk: Disk, linked: Links, outputs: Outputs): R
     unit: Unit | undefined,
     isRequired: boolean,
   ): string | undefined {
-    // Most imports lead straight to a source, and the compiler takes many times as long to say so.
+    // This is a fast path: most imports name a source directly, and the compiler is many times slower to find it.
     const stem =
       /\/[^/]*\w$/.test(specifier) && !unit?.options.moduleSuffixes
         ? stemOf(specifier, importer, unit)?.replace(/\.js$/, "")
         : undefined;
     const plain = stem && [`${stem}.ts`, `${stem}.tsx`].find((each) => disk.isFile(each));
     if (plain && !outputs.holds(plain)) return plain;
-    // The bundler's rules accept what any of the others do, but for a path that `exports` hides.
+    // Bundler resolution accepts all that the other modes do, except paths that `exports` hides. So try without it too.
     const [exported, hidden] = remember(settings, unit, () =>
       [true, false].map((resolvePackageJsonExports) => {
         const customConditions = conditionsOf(unit?.options ?? {});
@@ -126,7 +129,7 @@ function isInstalled(host: ResolutionHost, name: string, importer: string): bool
   );
 }
 
-/** Node.js runs the code, unless its tsconfig says that a bundler does. */
+/** The export conditions of a unit. They include `node` unless the tsconfig says that the code is bundled. */
 function conditionsOf({ module, moduleResolution, customConditions = [] }: ts.CompilerOptions): string[] {
   const isBundled = moduleResolution === ts.ModuleResolutionKind.Bundler || module === ts.ModuleKind.Preserve;
   return isBundled && module !== ts.ModuleKind.CommonJS ? customConditions : ["node", ...customConditions];

@@ -1,11 +1,11 @@
-// Whether a look-up by name may find something in a text, told with no parser. It may say yes wrongly, but never no.
+// Tests with no parser whether a look-up may match in a text. It may give false positives, but never false negatives.
 import { matchAt } from "../base/words.js";
 import { GAP, importsIn, packageNameOf } from "./imports.js";
 import { isInWord } from "./words.js";
 
 /**
- * A kind of look-up and the name that is looked up, in all files or in those that can know of one (see `Reach`).
- * `text` finds the files that hold some text, and `defaultNames` is answered from the imports alone. `routes` takes a
+ * A kind of look-up and the name to find, in all files or only `within` the reach of one file (see `Reach`). `text`
+ * finds the files that contain some text, and `defaultNames` is answered from the imports alone. `routes` takes a
  * package's method and perhaps a path, such as `post /orders`.
  */
 export type Lookup = [
@@ -20,13 +20,13 @@ const MODIFIER = "public|private|protected|static|readonly|abstract|override|dec
 const AFTER_MODIFIER = String.raw`(?:\b(?:${MODIFIER})|@[\w$.]+)${GAP}`;
 const MEMBER_START = String.raw`(?:[{},;*)\r\n]${GAP}|${AFTER_MODIFIER})`;
 const MEMBER_END = String.raw`(?:${GAP}[(<:=,;})?!]|[ \t]*[\r\n/])`;
-/** A list of arguments that ends an expression, which the parameters of a method never do. */
+/** Matches an argument list that ends an expression. This tells a call from a method's declaration. */
 const ENDS_CALL = String.raw`\((?:[^()"'\`/]|"[^"\\\n]*"|'[^'\\\n]*'|\((?:[^()"'\`/]|\([^()"'\`/]*\))*\)){0,400}\)\s*[;.,)]`;
-/** After a dot, or at a key in brackets. */
+/** Matches the start of an accessed name, which follows a dot or is a key in brackets. */
 const ACCESS = String.raw`(?:\.${GAP}|(?=\[))`;
 const ASSIGNS = String.raw`(?:[-+*/%&|^?]{1,2}|<<|>>>?)?=(?![=>])`;
 
-/** The places where a name stands for each kind of look-up, as what comes before it and what comes after. */
+/** For each kind of look-up, the patterns that may come before and after the name. */
 const CONTEXTS = {
   identifiers: [[String.raw`(?<![^.]\.)`, `(?!["'])`]],
   accesses: [
@@ -38,7 +38,7 @@ const CONTEXTS = {
     [ACCESS, String.raw`(?:${GAP}[!)])*${GAP}(?:${ASSIGNS}|\+\+|--|(?:of|in)\b)`],
     [ACCESS, String.raw`(?:${GAP}[!)])*${GAP}(?:as|satisfies)\b[^;]{0,300}\)${GAP}(?:${ASSIGNS}|\+\+|--)`],
     [String.raw`(?:\+\+|--|\bdelete\b)[^;]{0,200}${ACCESS}`, ""],
-    // In a pattern: `[a.name, b] = …`.
+    // This matches a write in a destructuring pattern, as in `[a.name, b] = …`.
     [ACCESS, String.raw`!?${GAP}(?=[,\]}])[^;]{0,500}(?<=[\]}])\s*(?:=(?![=>])|of\b)`],
   ],
   members: [
@@ -57,7 +57,7 @@ const CONTEXTS = {
 /** A base class that is a call or another expression, which has no name. */
 const UNNAMED_BASE = new RegExp(String.raw`\bextends\b${GAP}(?:class\b|[\w$.]*${GAP}(?:<[^;]{0,300}>${GAP})?[(\[])`);
 
-/** The name of a call whose method is not written out. */
+/** The name under which calls of a computed member, such as `a[key]()`, are indexed. */
 export const COMPUTED = "[]";
 const COMPUTED_CALL = new RegExp(String.raw`[^\s[]\s*\]${GAP}(?:[(!]|\?\.\s*\(|as\b)`);
 
@@ -70,7 +70,7 @@ export function wordOf([kind, name]: Lookup): string | undefined {
   return name.match(/[\w$]+/g)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
-/** Tells the texts in which the look-up may find something. `places` are the offsets of its `wordOf`, if they are known. */
+/** Returns a test of whether the look-up may match in a text. `places` are the offsets of its `wordOf`, if known. */
 export function matcherFor([kind, name]: Lookup): (text: string, places?: number[]) => boolean {
   if (kind === "annotations") return (text) => text.includes("@seq") && text.includes(name);
   if (kind === "text") return (text) => text.includes(NEEDS_ESCAPES.test(name) ? "" : name);
@@ -120,13 +120,13 @@ function someWord(
 /** A first argument that is a path: it starts with a slash, or a function or a call follows it. */
 const WRITTEN_PATH = /\(\s*(["'`])(?:(\/[^"'`\\$]*)\1\s*,|([^"'`\\$]*)\1\s*,(?=\s*(?:async\b|[\w$.]*\()))/y;
 
-/** Whether the call whose name stands here may add a route that takes `path`, or any route if that is empty. */
+/** Whether the call whose name is at this offset may add a route for `path`. An empty `path` matches any route. */
 export function mayRoute(text: string, start: number, end: number, path: string): boolean {
   const [, , absolute, written = absolute] = matchAt(WRITTEN_PATH, text, end) ?? [];
   return mayTakePath(written ?? "", path) && !text.endsWith("Promise.", start);
 }
 
-/** Whether a route, or the end of one, may take `path`. Any does if that is empty. */
+/** Whether a route, or a suffix of one, may match `path`. An empty `path` matches any route. */
 export function mayTakePath(route: string, path: string): boolean {
   return path === "" || path.includes(route.split("/").findLast((part) => /^[\w.-]+$/.test(part)) ?? "");
 }

@@ -1,13 +1,13 @@
-// Finds the files in which a look-up may match. What it has found outlives an edit, but for the edited files.
+// Finds the files in which a look-up may match. Its results survive an edit, except for the edited files.
 import { once, remember } from "../base/collections.js";
 import type { Files } from "./graph.js";
 import { matcherFor, wordOf, type Lookup } from "./scan.js";
 import { indexWords } from "./words.js";
 
 export interface Scanner {
-  /** The files in their order. With `among`, only some are scanned, and nothing is kept. */
+  /** The files that may match, in their original order. With `among`, only those are scanned and nothing is cached. */
   scan(lookup: Lookup, among?: Files): string[];
-  /** A scanner of the same files, some of which have another text now. */
+  /** A scanner of the same files after an edit. */
   after(textOf: (file: string) => string): Scanner;
 }
 

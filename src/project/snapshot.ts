@@ -1,4 +1,5 @@
-// What the answers about a project rest on, as plain data, and which of them a change undoes. It needs no compiler.
+// Records the dependencies of cached answers as plain data, and finds the answers that a change invalidates. It needs
+// no compiler.
 import { groupBy, once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { signatureOf, statOf, type Disk, type Probe, type SourceText } from "./disk.js";
@@ -8,7 +9,7 @@ import { linkageOf, mayDeclareGlobals, type ImportKind } from "./imports.js";
 import { unusedChanges, withEarlier, type Parts } from "./parts.js";
 import { matcherFor, type Lookup, type Within } from "./scan.js";
 
-/** `outline` covers all that a file's text adds to the layout. */
+/** `outline` is a digest of the parts of a file's text that affect the layout. */
 type FileState = [signature: string, content: string, outline: string];
 
 export type FollowedImport = [
@@ -20,23 +21,23 @@ export type FollowedImport = [
 
 /** All paths are relative to the root. */
 export interface Snapshot {
-  /** A digest of what holds for every file: the compiler's options, the units, and which files are global. */
+  /** A digest of the settings that affect every file: the compiler's libraries, the units and the global files. */
   setup: string;
   warning: string | undefined;
   probes: Probe[];
   files: Record<string, FileState>;
-  /** Of the files that were parsed, as far as they can be taken apart. */
+  /** The parts of each parsed file that can be split into function bodies. */
   parts: Record<string, Parts>;
-  /** A digest of the files that are no code and were read, such as schemas. */
+  /** Digests of the files other than code that were read, such as schemas. */
   texts: [patterns: string[], digest: string][];
   /** The files in which look-ups search. */
   searched: string[];
   globals: string[];
   /** The imports that the checker followed. */
   imports: FollowedImport[];
-  /** The places in `imports` of those that no type has needed. */
+  /** The indexes in `imports` of those that were needed only to resolve a name, and not for a type. */
   onlyNamed: number[];
-  /** A digest of the result of each look-up that goes by who imports a file. */
+  /** A digest of the result of each look-up that is limited by the import graph. */
   scoped: [Lookup, string][];
   importers: Importers;
 }
@@ -44,15 +45,15 @@ export interface Snapshot {
 /** What one answer read. */
 export interface Reads {
   files: string[];
-  /** Those in which a comment or a line's number matters too. */
+  /** The files whose comments and line numbers matter too. */
   whole: string[];
-  /** The files that the checker was asked for types or exports. Its answers rest on what they import too. */
+  /** The files about which the checker was asked for types or exports. The answer depends on their imports too. */
   typed: string[];
-  /** Those that found nothing too, since a new match in any file would change the answer. */
+  /** The look-ups, including those that found nothing, since a new match in any file would change the answer. */
   lookups: Lookup[];
-  /** Those that needed no more matches than they found. Only a change of imports can take those out of reach. */
+  /** The look-ups that stopped early at a match. Only a change of imports can put that match out of reach. */
   settled: Lookup[];
-  /** Whether it went through the paths of all files, or through their content too. */
+  /** Whether the answer depends on the paths of all files, or on their content too. */
   scope: "paths" | "everything" | undefined;
 }
 
@@ -61,7 +62,7 @@ export function stateOf(file: string, { text, signature }: SourceText): FileStat
   return [signature, content, mayDeclareGlobals(file, text) ? content : hashOf(linkageOf(text))];
 }
 
-/** The snapshot as the disk is now, or nothing if the layout may have changed, which only the compiler can tell. */
+/** Updates a snapshot from the disk. It returns undefined if the layout may have changed, which needs the compiler. */
 export function refresh(before: Snapshot, disk: Disk): Snapshot | undefined {
   if (!disk.agreesWith(before.probes)) return undefined;
   const changed: Snapshot["files"] = {};
@@ -87,7 +88,7 @@ export function changedFiles(before: Snapshot, now: Snapshot): string[] {
   return Object.keys(before.files).filter((file) => before.files[file]![1] !== now.files[file]?.[1]);
 }
 
-/** `now`, with the parts of files that have been edited since `before`. */
+/** Returns `now`, updated with the parts of the files that were edited since `before`. */
 export function withParts(before: Snapshot, now: Snapshot, edited: Snapshot["parts"]): Snapshot {
   const parts = Object.entries(edited).map(([file, each]) => [file, withEarlier(each, partsIn(before, file))]);
   return { ...now, parts: { ...now.parts, ...Object.fromEntries(parts) } };
@@ -97,7 +98,7 @@ export function partsIn({ parts, files }: Snapshot, file: string): Parts | undef
   return parts[file]?.content === files[file]?.[1] ? parts[file] : undefined;
 }
 
-/** Tells which answers of `before` may be different in `now`. */
+/** Returns a test of whether an answer from `before` may be different in `now`. */
 export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (reads: Reads) => boolean {
   const digests = new Set(now.texts.map(String));
   if (before.setup !== now.setup || before.texts.some((each) => !digests.has(String(each)))) return () => true;
@@ -117,11 +118,11 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   );
   if (edited.size + changed.size + rescoped.size === 0) return () => false;
 
-  /** What is new in each file, in which a look-up may now find more. */
+  /** The changed text of each file, in which a look-up may find new matches. */
   const texts = new Map<string, string>();
   for (const file of edited) {
     const text = isSearched.has(file) ? disk.source(disk.absolute(file)) : "";
-    // It has changed yet again.
+    // The file has changed again since `now` was taken, so treat everything as stale.
     if (text === undefined || (isSearched.has(file) && hashOf(text) !== now.files[file]?.[1])) return () => true;
     const unused =
       wasSearched.has(file) && isSearched.has(file)
@@ -140,7 +141,7 @@ export function createStaleTest(before: Snapshot, now: Snapshot, disk: Disk): (r
   if (before.globals.some((file) => retyped.has(file))) return () => true;
 
   const graph = once(() => createGraph(now.importers, now.globals));
-  // A file that can name a declaration can have its type too.
+  // The reach of types includes the reach of names, so it serves for both.
   const isInReach = (file: string, [reach, declaring]: Within): boolean =>
     graph()[reach === "values" ? reach : "types"](declaring)?.has(file) ?? true;
   const holding = new Map<string, string[]>();

@@ -1,4 +1,4 @@
-// The code in one state of the disk, with all that is worth keeping from one question to the next.
+// Holds the code in one state of the disk, and the caches that all questions share.
 import { once, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import type { Config } from "../config/config.js";
@@ -17,7 +17,7 @@ import { type ImportKind } from "./imports.js";
 import { partsIn, stateOf, type FollowedImport, type Snapshot } from "./snapshot.js";
 import { divide, Usage } from "./usage.js";
 
-/** To scan these few files is quicker than to scan all once, for every look-up of the name. */
+/** Up to this many files, scanning only those is quicker than a cached scan of all files. */
 const FEW_FILES = 100;
 
 export class Sources {
@@ -28,7 +28,7 @@ export class Sources {
   readonly own: string[];
   /** See `Lookups.ofText`. */
   readonly textFacts = new Map<string, Map<unknown, unknown>>();
-  /** Only where answers are cached. */
+  /** Set only when answers are cached. */
   readonly usage: Usage | undefined;
   /** What the answers of earlier runs used of each file. */
   readonly #partsBefore = new Map<string, Parts>();
@@ -46,9 +46,9 @@ export class Sources {
   readonly #scanner: Scanner;
 
   /**
-   * @param isCached Whether to note which parts of each file are used.
-   * @param before The same project before an edit that left its layout as it was, and the disk that told so.
-   * @param overlay Makes them the sources of an earlier commit.
+   * @param isCached Whether to record which parts of each file are used.
+   * @param before The same project before an edit that kept its layout, and the disk on which that was checked.
+   * @param overlay The files of an earlier commit, to read in place of today's.
    */
   constructor(
     readonly config: Config,
@@ -88,20 +88,20 @@ export class Sources {
       const file = this.disk.absolute(within[1]);
       if (kind === "defaultNames") return [lookup, this.#reach.defaultNames(file)];
       const reach = once(() => this.#reach[within[0]](file));
-      // Values get to most files, so that reach is worked out only for a match in another file.
+      // Values reach most files, so their reach is computed only if there is a match in another file.
       if (within[0] !== "values" && (reach()?.size ?? Infinity) <= FEW_FILES)
         return [lookup, this.#scanner.scan(lookup, reach())];
       return [lookup, this.candidates([kind, name]).filter((each) => each === file || (reach()?.has(each) ?? true))];
     })[1];
   }
 
-  /** For a search that may stop early: the files that are parsed already, and then the short ones. */
+  /** Orders files for a search that may stop early: those that are already parsed, and then the shortest. */
   cheapestFirst(files: string[]): string[] {
     const cost = (file: string): number => (this.program.isParsed(file) ? 0 : (this.disk.source(file)?.length ?? 0));
     return files.toSorted((a, b) => cost(a) - cost(b));
   }
 
-  /** The texts of files that are no code, such as schemas, less tests and what git ignores. */
+  /** The texts of files other than code, such as schemas. Tests and ignored files are left out. */
   textsAt(patterns: string[]): string[] {
     const { disk } = this;
     const { paths } = this.layout;
@@ -113,7 +113,7 @@ export class Sources {
     return texts;
   }
 
-  /** Resolves an import on which an answer rests. */
+  /** Resolves an import, and records it as a dependency. */
   follow(specifier: string, importer: string, kind: ImportKind = "static"): string | undefined {
     const byImport = remember(this.#targets, importer, () => new Map());
     return remember(byImport, `${kind} ${specifier}`, () => {
@@ -128,7 +128,7 @@ export class Sources {
     return explainUnresolved(this.disk, this.layout, specifier, importer);
   }
 
-  /** Looks again at all that an earlier run looked at, so that the next snapshot can be compared with its. */
+  /** Repeats the reads of an earlier run, so that the next snapshot can be compared with the earlier one. */
   revisit(earlier: Snapshot): void {
     const { files, imports, onlyNamed, scoped } = earlier;
     const { disk } = this;

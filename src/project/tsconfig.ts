@@ -1,4 +1,4 @@
-// Reads a tsconfig as the compiler does, also where its bases are not installed or generated yet.
+// Reads a tsconfig as the compiler does, even if its bases are not installed or generated yet.
 import path from "node:path";
 import { SeqdocError } from "../base/error.js";
 import { relativePath } from "../base/files.js";
@@ -18,17 +18,17 @@ export interface Unit {
   /** Whether its files are read even if nothing imports them. */
   isRead: boolean;
   references: string[];
-  /** The tsconfigs that it extends or refers to, and that are not there. */
+  /** The missing tsconfigs that it extends or refers to. */
   missing: string[];
 }
 
 export interface TsconfigReader {
   read(file: string, overrides: object): Unit;
-  /** A folder with no tsconfig, which takes only its options from `bases`. */
+  /** Makes a unit for a folder with no tsconfig. It takes only its options from `bases`. */
   forFolder(folder: string, bases: string[], patterns: object): Unit;
 }
 
-/** "Cannot read file" and "File not found". */
+/** The compiler's codes for "Cannot read file" and "File not found". */
 const MISSING_BASE = new Set([5083, 6053]);
 const CIRCULAR_BASE = 18000;
 
@@ -94,7 +94,9 @@ export function createTsconfigReader(disk: Disk, linked: Links): TsconfigReader 
   };
 }
 
-/** A base in a package may not be installed, so it has no say in which globals there are. */
+/**
+ * Drops `lib` and `types` from a base in a package, so that the globals are the same whether or not it is installed.
+ */
 function withoutGlobals(file: string, text: string | undefined): string | undefined {
   if (text === undefined || !file.includes("/node_modules/")) return text;
   const { config, error } = ts.parseConfigFileTextToJson(file, text);

@@ -15,7 +15,7 @@ import type { Workspace } from "./workspaces.js";
 
 const BUILT = ["dist", "build", "out", "coverage"];
 
-/** Folders of code that is no part of the product. */
+/** Matches the folders of code that is not part of the product. */
 const ASIDE =
   /^(.*[-_])?(examples?|samples?|demos?|templates?|playgrounds?|sandbox|bench(marks?)?|docs?|website|vendor|third[-_]party)$/i;
 
@@ -72,7 +72,7 @@ export function findUnits(
     units.push(reader.forFolder(folder, [...(base ? [base] : []), ...absent], { ...patterns, exclude }));
   }
 
-  /** Below a tsconfig, that of an example only gives options to the files that are read anyway. */
+  /** Adds the tsconfigs of subfolders. If one above covers the files, that of an example only supplies options. */
   function addNested(parent: string, isCovered: boolean, isAside = false): void {
     const { files, directories } = disk.list(parent);
     unread.push(...files.filter((name) => UNREAD.test(name)));
@@ -88,7 +88,7 @@ export function findUnits(
     }
   }
 
-  /** A tsconfig that nothing names may be a template, or belong to code that no flow reaches. */
+  /** Skips a broken tsconfig that nothing names, since it may be a template or belong to code that no flow reaches. */
   function unlessBroken(add: () => void, isWorthTelling: boolean): void {
     try {
       add();
@@ -114,14 +114,14 @@ export function findUnits(
     addFolder(root);
   }
   for (const folder of searched) {
-    // A tsconfig that names no file, as at the top of many monorepos, leaves that to the ones below.
+    // A tsconfig that names no file, as at the root of many monorepos, does not cover the folders below it.
     const isCovered =
       tsconfigIn(folder) !== undefined && units.some((unit) => unit.isRead && unit.files[0]?.startsWith(`${folder}/`));
     addNested(folder, isCovered);
   }
   if (!config.sources) addRunFiles(disk, units);
   for (const { folder } of workspaces.values()) {
-    // A package beside the project is read only as far as it is imported, and only its options matter.
+    // A package outside the project is read only where it is imported, so only its options are needed.
     if (units.some((unit) => unit.folder === folder)) continue;
     unlessBroken(() => addFolder(folder, { include: [], files: [], references: [] }), false);
   }

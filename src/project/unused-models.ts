@@ -5,7 +5,7 @@ import type { Disk } from "./disk.js";
 import { importsIn, packageNameOf } from "./imports.js";
 import type { Paths } from "./paths.js";
 
-/** A misspelt name would only leave its model unused, so it is worth a warning. */
+/** Warns of names under `libraries` that match nothing, since a misspelling would silently disable the model. */
 export function unusedModels(disk: Disk, config: Config, paths: Paths, files: string[]): string | undefined {
   const imports = (file: string, item: string): boolean =>
     importsIn(disk.source(file) ?? "").some(({ specifier }) =>

@@ -1,5 +1,5 @@
-// Notes which parts of each file the questions have used. The checker and the facts of a text outlive a question, so all
-// questions about one state of the disk share this.
+// Records which parts of each file have been used. All questions about one state of the disk share the record, because
+// they share the checker and the cached facts.
 import { groupBy, remember } from "../base/collections.js";
 import { hashOf } from "../base/files.js";
 import { watchedBodies } from "../syntax/bodies.js";
@@ -17,12 +17,12 @@ interface Use {
 
 export class Usage {
   readonly #uses: Use[] = [];
-  /** How many of them an answer may rest on. */
+  /** How many of `#uses` a cached answer may depend on. */
   #kept = 0;
   readonly #nodes = new Set<ts.Node>();
   readonly #names = new Map<unknown, Set<string>>();
 
-  /** To be told of a file before anything is asked of it. */
+  /** Starts watching a file. This must be called before anything is asked about it. */
   addFile(file: ts.SourceFile): void {
     if (!hasParts(file)) return;
     watchedBodies(file);
@@ -38,19 +38,22 @@ export class Usage {
     if (names.size < names.add(name).size) this.#uses.push({ file, lookup: [kind, name] });
   }
 
-  /** Called after each question but one that reads everything, whose answer any edit undoes. */
+  /** Keeps the uses so far. It is not called after a question that reads everything, which any edit invalidates. */
   keep(): void {
     this.#kept = this.#uses.length;
   }
 
-  /** Of each file that has been used. */
+  /** The parts of each file that has been used. */
   parts(): Map<string, Parts> {
     const files = [...groupBy(this.#uses.slice(0, this.#kept), ({ file }) => file)].filter(([file]) => hasParts(file));
     return new Map(files.map(([file, uses]) => [file.fileName, partsOf(file, uses)]));
   }
 }
 
-/** In JavaScript, a body may declare things and a comment may too. An annotation is a comment. */
+/**
+ * Whether a file can be split into independent bodies. JavaScript cannot, since its bodies and comments may declare
+ * things. Nor can a file with annotations, since its comments matter.
+ */
 function hasParts(file: ts.SourceFile): boolean {
   const { fileName, text } = file;
   return remember(
@@ -69,7 +72,7 @@ function hasParts(file: ts.SourceFile): boolean {
 const divisible = new WeakMap<ts.SourceFile, boolean>();
 const divided = new WeakMap<ts.SourceFile, Pick<Parts, "content" | "skeleton" | "bodies">>();
 
-/** The parts of a text that no question has used. */
+/** Splits a text into parts, with none marked as used. */
 export function divide(fileName: string, text: string): Parts | undefined {
   try {
     const file = parseFile(fileName, text, {});

@@ -1,4 +1,4 @@
-// Where each word stands in some texts. One pass over all of them costs as much as searching them for twenty words.
+// An inverted index of the words in some texts. Building it costs as much as searching them for twenty words.
 import { remember } from "../base/collections.js";
 
 const BUCKETS = 2 ** 20;
@@ -10,7 +10,7 @@ export function isInWord(text: string, at: number): boolean {
   return IS_WORD_CHARACTER[text.charCodeAt(at)] === 1;
 }
 
-/** Calls `visit` with a hash of each run of ASCII letters, digits, `_` and `$`, and with where it starts. The last comes first. */
+/** Calls `visit` with the hash and offset of each run of ASCII letters, digits, `_` and `$`, from last to first. */
 function forEachWord(text: string, visit: (bucket: number, start: number) => void): void {
   let hash = 0;
   for (let at = text.length - 1; at >= -1; at--) {
@@ -23,7 +23,7 @@ function forEachWord(text: string, visit: (bucket: number, start: number) => voi
   }
 }
 
-/** @returns The offsets at which a word stands, by the index of each text that holds it, in order. */
+/** Returns a function that gives the sorted offsets of a word, by the index of each text that contains it. */
 export function indexWords(texts: string[]): (word: string) => Map<number, number[]> {
   // Each bucket heads a linked list of triples: a text's index, an offset, and the place of the next triple.
   const heads = new Int32Array(BUCKETS);

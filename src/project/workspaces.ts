@@ -20,7 +20,7 @@ export interface Manifest {
 export interface Workspace {
   folder: string;
   manifest: Manifest;
-  /** It is only a dependency by path, so it is read only as far as it is imported. */
+  /** Set if it is only a dependency by path, which is read only where it is imported. */
   isDependency?: true;
 }
 
@@ -38,7 +38,7 @@ export function findWorkspaces(disk: Disk): Map<string, Workspace> {
   const all = new Map<string, Workspace>();
   for (const top of foldersUp(disk.root)) {
     const members = membersOf(disk, toPosix(top));
-    // Yarn lets a workspace have workspaces, so one further up counts if it holds what was found so far.
+    // Yarn allows nested workspaces, so an outer one counts if it includes a member that was already found.
     if (all.size > 0 && ![...members.keys()].some((folder) => all.has(folder))) continue;
     for (const [folder, manifest] of members) all.set(folder, { folder, manifest });
   }

@@ -1,4 +1,4 @@
-// Tells which functions of a file are looked into, by seqdoc or by the checker. Both have to read a body's statements.
+// Detects which function bodies seqdoc or the checker reads, by intercepting reads of their `statements`.
 import { remember } from "../base/collections.js";
 import { ts } from "./compiler.js";
 import { invocationOf, isFn, walk } from "./nodes.js";
@@ -9,8 +9,8 @@ const bodies = new WeakMap<ts.SourceFile, ts.Block[]>();
 let listener: Listener | undefined;
 
 /**
- * The outermost bodies of a file's functions, which are watched from now on. The checker gets into a constructor, and into a
- * function that is called at once, by the flow of control. So those are left out.
+ * Starts watching the outermost function bodies of a file, and returns them. Constructors and immediately invoked
+ * functions are left out, since the checker enters them through control flow without reading `statements`.
  */
 export function watchedBodies(file: ts.SourceFile): ts.Block[] {
   return remember(bodies, file, () => {
@@ -28,7 +28,7 @@ export function watchedBodies(file: ts.SourceFile): ts.Block[] {
   });
 }
 
-/** Tells `onEnter` of each watched body that `work` looks into. With none, nobody is told. */
+/** Runs `work`, and calls `onEnter` with each watched body that it reads. Passing undefined suspends the watching. */
 export function watching<Result>(onEnter: Listener | undefined, work: () => Result): Result {
   const before = listener;
   listener = onEnter;

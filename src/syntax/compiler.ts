@@ -61,18 +61,18 @@ export function parseFile(file: string, text: string, options: ts.CompilerOption
   return source;
 }
 
-/** Readies a file for the checker, which also reads the list of imports that a program leaves on it. */
+/** Binds a file for the checker. It also sets `imports`, which the checker reads and a program normally sets. */
 export function bindFile(file: ts.SourceFile, options: ts.CompilerOptions): void {
   (file as InternalFile).imports ??= [];
   internals.bindSourceFile(file, options);
 }
 
-/** A program takes a file that has a list of imports to be one whose augmentations it has collected. */
+/** Clears `imports`, since a program skips collecting the augmentations of a file that already has that list. */
 export function forProgram(file: ts.SourceFile | undefined): ts.SourceFile | undefined {
   return file && Object.assign(file, { imports: undefined });
 }
 
-/** Has a bound module also export what another does, where it has nothing of that name. */
+/** Copies the type exports of `other` to a bound module, except for names that the module already exports. */
 export function addExports(file: ts.SourceFile, other: ts.SourceFile): void {
   const exports = (file as InternalFile).symbol?.exports;
   (other as InternalFile).symbol?.exports?.forEach((symbol, name) => {
@@ -89,8 +89,8 @@ export function isModuleFile(file: ts.SourceFile): boolean {
 }
 
 /**
- * Has the checker of `program` ask `load` for a module when it follows an import, where a program would have loaded
- * them all beforehand. `load` gives a bound file. This rests on how the checker uses its host, which is not public.
+ * Makes the checker call `load` when it follows an import, where a program would load every module beforehand. `load`
+ * must return a bound file. This relies on how the checker uses its host, which is not public.
  */
 export function resolveLazily(
   program: ts.Program,
@@ -121,7 +121,7 @@ export function localNamed(file: ts.SourceFile, name: ts.Identifier): Marked | u
   return (file as InternalFile).locals?.get(name.escapedText);
 }
 
-/** Whether it is the member that several parts of a union have in common. */
+/** Whether a symbol is a member that several parts of a union have in common. */
 export function isOfUnion(symbol: ts.Symbol): boolean {
   return (
     (symbol.declarations?.length ?? 0) > 1 &&

@@ -1,4 +1,4 @@
-// What functions, classes and objects are called.
+// Names functions, classes and objects.
 import { ts } from "./compiler.js";
 import {
   accessedName,
@@ -68,14 +68,17 @@ function assignedName({ left }: ts.BinaryExpression): Name | undefined {
   const name = isAccess(left) ? shownMember(left) : undefined;
   if (name === undefined || !isAccess(left)) return undefined;
   const type = left.expression.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(left, ts.isClassLike) : undefined;
-  // A function put on some object while another runs, as in `socket.onmessage = …`, is a plain callback.
+  // A function that is assigned to an object inside another function, as in `socket.onmessage = …`, has no name.
   if (!type && !ts.isSourceFile(scopeOf(left))) return undefined;
   const owner = type ? ownerName(type) : print(left.expression).replace(/\.prototype$/, "");
   if (owner === "module" && name === "exports") return { name: "default" };
   return /^(module\.)?exports$/.test(owner ?? "") ? { name } : { owner, name };
 }
 
-/** An object is known by what holds it, also through a call such as `router({…})`, or else by the function that makes it. */
+/**
+ * The name of a class or object. An object takes the name of its holder, even through a call such as `router({…})`, or
+ * else that of the function that makes it.
+ */
 export function ownerName(owner: ts.ClassLikeDeclaration | ts.ObjectLiteralExpression): string | undefined {
   if (ts.isClassLike(owner) && owner.name) return owner.name.text;
   let value: ts.Node = owner;
@@ -87,7 +90,7 @@ export function ownerName(owner: ts.ClassLikeDeclaration | ts.ObjectLiteralExpre
   for (let scope = scopeOf(owner); !ts.isSourceFile(scope); scope = scopeOf(scope)) {
     const name = nameOf(scope)?.name;
     if (name) return name;
-    // A store is made as `const useCart = create(() => ({…}))`.
+    // An object in a factory's callback takes the result's name, as in `const useCart = create(() => ({…}))`.
     let made = scope;
     while (isInvocation(wrapped(made).parent)) made = wrapped(made).parent;
     const store = ts.isSourceFile(scopeOf(made)) ? holderOfValue(made) : undefined;
@@ -123,7 +126,7 @@ export function writtenName(expression: ts.Expression): string {
   return shownName(node) ?? ts.tokenToString(node.kind) ?? "callback";
 }
 
-/** `NotFound` for `new NotFound(…)` and for `NotFound(…)`. A caught error that is thrown on has no name worth giving. */
+/** The name of a thrown error: `NotFound` for `new NotFound(…)` or `NotFound(…)`. A rethrown error has none. */
 export function thrownName(expression: ts.Expression): string | undefined {
   const node = unwrap(expression);
   return isInvocation(node) ? writtenName(calleeOf(node)) : undefined;

@@ -22,7 +22,7 @@ export function isInvocation(node: ts.Node): node is Invocation {
   return ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node);
 }
 
-/** Syntax that changes nothing when the code runs. */
+/** Whether a node has no effect at run time, as with parentheses and casts. */
 function isWrapper(node: ts.Node): node is ts.Node & { expression: ts.Expression } {
   switch (node.kind) {
     case ts.SyntaxKind.ParenthesizedExpression:
@@ -48,7 +48,7 @@ export function wrapped(node: ts.Node): ts.Node {
   return node;
 }
 
-/** What has a call's result: the `await` around it, or else the call. */
+/** The expression that holds a call's result: the `await` around it, or else the call. */
 export function resultOf(call: ts.Node): ts.Node {
   const { parent } = wrapped(call);
   return ts.isAwaitExpression(parent) ? parent : call;
@@ -87,7 +87,7 @@ export function accessOn(node: ts.Node): Access | undefined {
   return isAccess(outer.parent) && outer.parent.expression === outer ? outer.parent : undefined;
 }
 
-/** A name that the source fixes. Well-known symbols read `[Symbol.dispose]`. */
+/** The text of a name that is constant in the source. A well-known symbol gives, for example, `[Symbol.dispose]`. */
 export function nameText(name: ts.Node | undefined): string | undefined {
   if (!name) return undefined;
   if (ts.isMemberName(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name)) return name.text;
@@ -105,7 +105,7 @@ export function accessedName(access: Access): string | undefined {
   return ts.isPropertyAccessExpression(access) ? access.name.text : keyText(access.argumentExpression);
 }
 
-/** A member of a class or a type may be named by a symbol of the project's own, which reads `[name]`. */
+/** The name of a declaration. A class or type member that is keyed by one of the project's symbols gives `[name]`. */
 export function declaredName(node: ts.Node): string | undefined {
   const { name } = node as ts.NamedDeclaration;
   const isKeyed =
@@ -116,7 +116,7 @@ export function declaredName(node: ts.Node): string | undefined {
   return isKeyed ? `[${(name.expression as ts.Identifier).text}]` : nameText(name);
 }
 
-/** `receiver.name(…)`, taken apart. */
+/** Splits a call of the form `receiver.name(…)` into its parts. */
 export function methodCall(node: ts.Node): { name: string; receiver: ts.Expression; access: Access } | undefined {
   const access = ts.isCallExpression(node) ? calleeOf(node) : undefined;
   const name = access && isAccess(access) ? accessedName(access) : undefined;
@@ -135,7 +135,7 @@ export function assignmentTo(node: ts.Node): ts.BinaryExpression | undefined {
   return isAssignment(outer.parent) && outer.parent.left === outer ? outer.parent : undefined;
 }
 
-/** `&&`, `||` or `??`, with or without the `=` that makes it an assignment. */
+/** The operator of a `&&`, `||` or `??` expression, or of its assignment form. */
 export function logicalOperator(node: ts.Node): "&&" | "||" | "??" | undefined {
   const text = ts.isBinaryExpression(node) ? ts.tokenToString(node.operatorToken.kind)?.replace("=", "") : undefined;
   return text === "&&" || text === "||" || text === "??" ? text : undefined;
@@ -172,7 +172,7 @@ export function isParameterProperty(node: ts.Node): node is ts.ParameterDeclarat
   return ts.isParameter(node) && ts.isParameterPropertyDeclaration(node, node.parent);
 }
 
-/** The class, interface or object literal that declares a member. A file, which declares `module.exports`, is its own. */
+/** The class, interface or object literal that declares a member. For `module.exports` it is the file itself. */
 export function holderOf(member: ts.Node): ts.Node {
   return isParameterProperty(member) ? member.parent.parent : (member.parent ?? member);
 }
@@ -182,7 +182,7 @@ export function parametersOf(scope: ts.Node): readonly ts.ParameterDeclaration[]
   return all[0] && declaredName(all[0]) === "this" ? all.slice(1) : all;
 }
 
-/** What has to be running for `node` to run: a function, a constructor (or its class), a static member or a file. */
+/** The scope that runs `node`: a function, a constructor (or its class), a static member or a file. */
 export function scopeOf(node: ts.Node): ts.Node {
   for (let inner = node, outer = node.parent; outer; inner = outer, outer = outer.parent) {
     if (inner === (outer as ts.NamedDeclaration).name && ts.isComputedPropertyName(inner)) continue;
@@ -192,7 +192,7 @@ export function scopeOf(node: ts.Node): ts.Node {
   return node;
 }
 
-/** The nodes under `root` that `accept`, without those of nested functions and classes. */
+/** The nodes under `root` that pass `accept`, except those inside nested functions and classes. */
 export function ownNodes<T extends ts.Node>(root: ts.Node, accept: (node: ts.Node) => node is T): T[] {
   const found: T[] = [];
   walk(root, (node) => {
@@ -240,7 +240,7 @@ export function isWritten(target: ts.Node): boolean {
   return isLoopVariable || assignmentTo(node) !== undefined;
 }
 
-/** Whether the node may not run, or may not run to its end, although the one around it does. */
+/** Whether a node may be skipped, or may not run to its end, when its parent runs. */
 export function isSkippable(node: ts.Node): boolean {
   const { parent } = node;
   if (ts.isIfStatement(parent)) return node !== parent.expression;
@@ -254,7 +254,7 @@ export function isWithin(node: ts.Node, outer: ts.Node): boolean {
   return ts.findAncestor(node, (each) => each === outer) !== undefined;
 }
 
-/** `import(…)` or `require(…)`. */
+/** Whether a node is `import(…)` or `require(…)`. */
 export function isImport(node: ts.Node): boolean {
   return (
     ts.isCallExpression(node) &&
@@ -268,7 +268,7 @@ export function importedBy(node: ts.Node): ts.StringLiteralLike | undefined {
   return specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
 }
 
-/** `a` for `a.b[c].d`. */
+/** The root of a chain of accesses, such as `a` in `a.b[c].d`. */
 export function rootOf(node: ts.Expression): ts.Expression {
   while (isAccess(node)) node = unwrap(node.expression);
   return node;
@@ -286,7 +286,7 @@ export function isReturned(expression: ts.Node): boolean {
   return parent !== undefined && (ts.isReturnStatement(parent) || ts.isArrowFunction(parent));
 }
 
-/** Whether a loop of its own function lies around the node. */
+/** Whether a node is inside a loop of its own function. */
 export function isInLoop(node: ts.Node): boolean {
   const outer = ts.findAncestor(node, (each) => isFn(each) || ts.isIterationStatement(each, false));
   return outer !== undefined && !isFn(outer);

@@ -45,7 +45,7 @@ function precedenceOf(node: ts.Expression): number {
     : TIGHTEST;
 }
 
-/** `a && (b && c)` and `a && b && c` are one chain: formatters turn the first into the second. */
+/** Flattens a chain of one operator. Formatters turn `a && (b && c)` into `a && b && c`, so both must print alike. */
 export function operandsOf(node: ts.BinaryExpression): ts.Expression[] {
   const operands: ts.Expression[] = [];
   const pending: ts.Expression[] = [node];
@@ -58,17 +58,17 @@ export function operandsOf(node: ts.BinaryExpression): ts.Expression[] {
   return operands;
 }
 
-/** With `…` for what may not be shown of its literals. */
+/** Prints an expression, with `…` in place of the literal text that may not be shown. */
 export function print(expression: ts.Expression, within = -1): string {
   return printWith(printShown, expression, within, DEEPEST);
 }
 
-/** With every literal as it is written. This is for comparing, and must never be shown. */
+/** Prints an expression with every literal intact. The result is for comparing, and must never be shown. */
 export function printUnsafe(expression: ts.Expression, within = -1): string {
   return printWith(printBare, expression, within, DEEPEST);
 }
 
-/** Without what a reader can do without: `this.`, `await`, the middle of a long path, and long arguments. */
+/** Prints a short form, which omits `this.`, `await`, the middle of a long path, and long arguments. */
 export function printShort(expression: ts.Expression): string {
   const whole = print(expression);
   // Without `this.`, a field would read as the variable of the same name beside it.
@@ -157,7 +157,7 @@ function printBare(node: ts.Expression, inner: Inner): string {
   return `${inner(node.left, level)} ${operatorOf(node)} ${inner(node.right, level + 1)}`;
 }
 
-/** Statements and properties inside a condition: enough of them for a change to show. */
+/** Prints a statement or a property inside a condition, in just enough detail for a change to show. */
 function printLoosely(node: ts.Node, inner: (node: ts.Expression) => string): string {
   const parts: string[] = ts.isReturnStatement(node) ? ["return"] : ts.isIfStatement(node) ? ["if"] : [];
   ts.forEachChild(node, (child) => {

@@ -1,9 +1,9 @@
-// Tells from its words whether a piece of code turns a request down.
+// Recognises code that refuses a request, from the names and status codes in it.
 import { ts } from "./compiler.js";
 import { writtenName } from "./names.js";
 import { calleeOf, declaredName, isAssignment, isFn, isInvocation, isWithin, ownNodes, unwrap, walk } from "./nodes.js";
 
-/** A `denial` says that the caller may not: 401, 403 or a redirect. An `error` is any other failure. */
+/** A `denial` refuses access, with 401, 403 or a redirect. An `error` is any other failure. */
 export type Refusal = "denial" | "error";
 
 const DENIAL = /unauthori[sz]ed|unauthenticated|forbidden|(access|permission)_?denied|not_?(authori[sz]ed|permitted)/i;
@@ -55,12 +55,12 @@ function takerOf({ parent }: ts.Node): string | undefined {
 
 function returnsError(statement: ts.Node): boolean {
   const value = ts.isReturnStatement(statement) && statement.expression && unwrap(statement.expression);
-  // `error()` gives the answer that a helper has prepared.
+  // A call with no arguments, such as `error()`, may return a response that a helper has prepared.
   const held = value && ts.isCallExpression(value) && value.arguments.length === 0 ? calleeOf(value) : value;
   return held ? !isInvocation(held) && HOLDS_ERROR.test(writtenName(held)) : false;
 }
 
-/** A line for the log may speak of a failure that the code gets over. */
+/** Whether a statement only logs. Its text is ignored, since it may mention a failure that the code recovers from. */
 function isLogLine(statement: ts.Node): boolean {
   return ts.isExpressionStatement(statement) && /^[\w$.]*(console|log)/i.test(statement.getText());
 }
@@ -69,7 +69,7 @@ function isSimple(node: ts.Node): boolean {
   return ts.isExpressionStatement(node) || ts.isReturnStatement(node) || ts.isThrowStatement(node);
 }
 
-/** How a branch refuses, by the statements that stand directly in it. */
+/** How a branch refuses, judged by the statements directly in it. */
 export function refusalIn(branch: ts.Node): Refusal | undefined {
   const found = new Set<Refusal | undefined>();
   const statements = (branch as ts.Block).statements ?? [branch];
@@ -84,7 +84,9 @@ export function refusalIn(branch: ts.Node): Refusal | undefined {
   return found.has("denial") ? "denial" : found.has("error") ? "error" : undefined;
 }
 
-/** A body, or a plain object that is returned, is data whatever its `status`, unless it has the shape of a gateway's response. */
+/**
+ * Whether a status is only data: it is in a response's body, or in a returned object that is not a gateway's response.
+ */
 function isData(status: ts.Node): boolean {
   const isPart = (node: ts.Node): boolean =>
     ts.isPropertyAssignment(node) || ts.isObjectLiteralExpression(node) || unwrap(node as ts.Expression) !== node;
@@ -97,7 +99,9 @@ function isData(status: ts.Node): boolean {
   return takerOf(status) !== "statusCode" || !keys.every((key) => GATEWAY_KEY.test(key));
 }
 
-/** The one status of an error that the branch around a statement names: `404`, `HttpStatus.NOT_FOUND` or `notFound()`. */
+/**
+ * The error status that a statement's branch names, if there is only one: `404`, `HttpStatus.NOT_FOUND`, `notFound()`.
+ */
 export function statusAround(statement: ts.Node): string | undefined {
   if (!refusalAround(statement)) return undefined;
   const statements = (statement.parent as ts.Block).statements ?? [statement];
@@ -121,7 +125,7 @@ export function statusAround(statement: ts.Node): string | undefined {
   return DENIAL.test(helper) || ERROR.test(helper) ? helper : undefined;
 }
 
-/** How the branch that holds a statement refuses. What a function does on its main path is no refusal. */
+/** How the branch around a statement refuses. On a function's main path, only a throw or a final denial counts. */
 export function refusalAround(statement: ts.Node): Refusal | undefined {
   const branch =
     ts.isBlock(statement.parent) || ts.isCaseOrDefaultClause(statement.parent) ? statement.parent : statement;
@@ -131,7 +135,7 @@ export function refusalAround(statement: ts.Node): Refusal | undefined {
   return ts.isBlock(branch) && isFn(branch.parent) && lastDenial(branch).includes(statement) ? "denial" : undefined;
 }
 
-/** The statements with which a function ends in a 401 or a 403, once its early returns have let the others pass. */
+/** A function's final statements, if they deny with 401 or 403 after an early return has let other requests pass. */
 export function lastDenial({ statements }: ts.Block): ts.Node[] {
   const start = statements.findLastIndex((statement) => !isSimple(statement)) + 1;
   const [before, last] = [statements[start - 1], statements.slice(start)];

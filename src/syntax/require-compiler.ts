@@ -1,5 +1,5 @@
-// `#compiler` is this module when run and ts-morph to the type checker. Importing ts-morph, which is CommonJS, has
-// Node.js scan all of it for its exports first; requiring it takes a third less time.
+// `#compiler` resolves to this module at run time, and to ts-morph for type checking. ts-morph is CommonJS, so
+// importing it makes Node.js scan all of it for exports. Requiring it takes a third less time.
 import { createRequire } from "node:module";
 
 const { Project, ts: exported } = createRequire(import.meta.url)("ts-morph");

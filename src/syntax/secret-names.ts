@@ -1,4 +1,4 @@
-// Tells the expressions whose names say that they hold a secret.
+// Recognises the expressions whose names suggest that they hold a secret.
 import { holdsSecret, isAccessKeyName, isSecretName, wordsOf } from "../base/secret-names.js";
 import { ts } from "./compiler.js";
 import {
@@ -15,7 +15,7 @@ import {
 
 /** Methods whose first argument names a value, as in `headers.get("authorization")`. */
 const LOOKUP = /^(get|header$|query$|param$|cookie$)/;
-/** In these, whatever is called a key is a secret. Elsewhere it may be that of a keyboard or a map. */
+/** In these holders, anything named `key` is a secret. Elsewhere it may be the key of a keyboard or a map. */
 const FROM_OUTSIDE = /\b(env|headers?|query|cookies?|search params|config( service)?)$/;
 
 const DEEPEST = 8;
@@ -24,7 +24,7 @@ export function lastName(node: ts.Expression): string | undefined {
   return ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
 }
 
-/** Whether it names a value, as in `headers["token"]` or `"user" in auth`, and so is not that value. */
+/** Whether a node is a key, as in `headers["token"]` or `"user" in auth`. A key is not the secret that it names. */
 export function isKey(part: ts.Node): boolean {
   const { parent } = part;
   if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === part;
@@ -37,7 +37,10 @@ function lookedUp(call: ts.CallExpression): ts.Expression | undefined {
   return LOOKUP.test(lastName(calleeOf(call)) ?? "") ? call.arguments[0] : undefined;
 }
 
-/** A secret stays one through a call, a fallback or a variable: `password.trim()`, `hash(password)`, `token ?? ""`. */
+/**
+ * Whether an expression is named as a secret. That carries through calls, fallbacks and variables, as in
+ * `password.trim()`, `hash(password)` and `token ?? ""`.
+ */
 export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
   const node = unwrap(written as ts.Expression);
   const any = (...parts: (ts.Node | undefined)[]): boolean =>
@@ -67,14 +70,14 @@ export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
 }
 
 /**
- * Whether a traced text is kept under a secret's name.
+ * Whether a traced string is stored under a secret's name.
  * @param written The literal or the template that gives it.
  * @param read An expression that reads it.
  */
 export function isHeldAsSecret(text: string, written: ts.Node | undefined, read: ts.Node | undefined): boolean {
   let reader = read && unwrap(read as ts.Expression);
   while (reader && ts.isCallExpression(reader) && reader.arguments.length === 1) reader = unwrap(reader.arguments[0]!);
-  // An enum's member has no literal, and is a name whatever it is called.
+  // An enum member with no initializer has no literal, so it cannot be a secret.
   if (!written) return false;
   return [holderName(written), reader && lastName(reader)].some((name) => name && holdsSecret(name, text));
 }
@@ -92,7 +95,7 @@ function isSecretIn(holder: ts.Expression, name = ""): boolean {
   return isFromOutside && /\bkey$/.test(wordsOf(name));
 }
 
-/** What a variable is another name for: a property that it was taken from, or the list whose element it is. */
+/** What a variable is an alias of: the property that it was taken from, or the list that it is an element of. */
 function sourcesOf(use: ts.MemberName): ts.Node[] {
   for (let scope: ts.Node = use.parent; scope; scope = scope.parent) {
     for (const declaration of declarationsIn(scope)) {
@@ -102,7 +105,7 @@ function sourcesOf(use: ts.MemberName): ts.Node[] {
         const element = name.elements.find((each) => nameText(each.name) === use.text);
         if (element) return element.propertyName ? [element.propertyName] : [];
       } else if (ts.isArrayBindingPattern(name)) {
-        // The first word of a header is its scheme.
+        // In `[scheme, token] = header.split(" ")`, the first element is not secret.
         const at = name.elements.findIndex((each) => ts.isBindingElement(each) && nameText(each.name) === use.text);
         if (at >= 0) return at > 0 && initializer && isCopy(initializer) ? [initializer] : [];
       } else if (name.text === use.text) {
@@ -136,7 +139,7 @@ function declarationsIn(scope: ts.Node): readonly (ts.VariableDeclaration | ts.P
   return statements.flatMap((each) => (ts.isVariableStatement(each) ? each.declarationList.declarations : []));
 }
 
-/** Whether it only reads or trims a value. What a function makes of a secret, such as a role, is none. */
+/** Whether an expression only reads or trims a value. A value derived from a secret, such as a role, is not secret. */
 function isCopy(expression: ts.Expression): boolean {
   const node = unwrap(expression);
   if (ts.isBinaryExpression(node)) return /\?\?|\|\|/.test(logicalOperator(node) ?? "") && isCopy(node.left);

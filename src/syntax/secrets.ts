@@ -1,4 +1,4 @@
-// What may be shown of a literal. `shownText` goes by the text, and this adds what the code around it says.
+// Decides what may be shown of a literal. `shownText` looks only at the text, and this adds the surrounding code.
 import { remember } from "../base/collections.js";
 import { spelledBy } from "../base/printed-code.js";
 import { runsCommand, takesSecret, wordsOf } from "../base/secret-names.js";
@@ -19,11 +19,11 @@ import {
 } from "./nodes.js";
 import { isKey, lastName, namesSecret, parameterFor } from "./secret-names.js";
 
-/** Options whose values go to another system, as they are. */
+/** Options whose values are sent unchanged to another system. */
 const SENT_AS_IS = /^(headers|params|search params|query string|qs|env|url search params)$/;
 
 const DEEPEST = 8;
-/** The first of the characters that stand for the parts of a template that are not constant. */
+/** The first of the private-use characters that serve as placeholders for a template's expressions. */
 const FIRST_HOLE = 0xe000;
 
 const shown = new WeakMap<ts.Node, string>();
@@ -32,7 +32,7 @@ const listsOfSecrets = new WeakMap<ts.Node, boolean>();
 
 type Text = ts.StringLiteralLike | ts.TemplateExpression;
 
-/** What may be shown of a string. In a template, `holeAt` stands for each expression that is left. */
+/** What may be shown of a string. In a template, each remaining expression is replaced by `holeAt` of its index. */
 export function shownLiteral(node: Text): string {
   return remember(shown, node, () => {
     const text = textOf(node);
@@ -50,13 +50,13 @@ export function withHoles(node: ts.TemplateExpression, fill: (expression: ts.Exp
   });
 }
 
-/** As `nameText`, for a name that is shown. One that is written as a string may be any text. */
+/** Like `nameText`, for a name that will be shown. A quoted name may be any text, so it is checked for secrets. */
 export function shownName(name: ts.Node | undefined): string | undefined {
   const text = nameText(name);
   return text === undefined || ts.isMemberName(name!) ? text : shownKey(text);
 }
 
-/** One that is withheld whole has quotes, since on an arrow a bare `…` means a folded call. */
+/** What may be shown of a key. A fully withheld key is quoted, since a bare `…` on an arrow means a folded call. */
 export function shownKey(text: string): string {
   return shownText(text).replace(/^…$/, '"…"');
 }
@@ -89,7 +89,7 @@ function textOf(node: Text): string {
   return node.head.text + node.templateSpans.map(({ literal }, index) => holeAt(index) + literal.text).join("");
 }
 
-/** The text of a sum, with the literals of its parts in their places. */
+/** The text of a concatenation or a template, with a placeholder for each part that is not a literal. */
 function joinedText(expression: ts.Expression, depth = 50): string {
   const node = unwrap(expression);
   if (ts.isStringLiteralLike(node)) return node.text;
@@ -105,7 +105,10 @@ function isMeasure(node: ts.Node): boolean {
   return ts.isBinaryExpression(parent) && /^([<>]=?|[-*/%])$/.test(ts.tokenToString(parent.operatorToken.kind)!);
 }
 
-/** The parts of a sum may each look harmless, and a list that has one secret is a list of secrets. */
+/**
+ * Whether a string is withheld because of the concatenation or list that it is in. The parts of a secret may each look
+ * harmless, and one secret in a list marks the whole list.
+ */
 function isPartOfWithheld(node: Text): boolean {
   const isOdd = (text: string): boolean => shownText(text) !== text;
   const { parent } = wrapped(node);
@@ -121,7 +124,7 @@ function isPartOfWithheld(node: Text): boolean {
     part = ts.isTemplateSpan(part.parent) ? part.parent.parent : part.parent;
     if (!isSum(part) && !ts.isTemplateExpression(part)) continue;
     const whole = joinedText(part);
-    // The start of an address is shown as far as the whole would be.
+    // The start of a URL is still shown if the shown form of the whole starts with it.
     if (isOdd(whole) && !shownText(whole).startsWith(shownText(textOf(node)))) return true;
   }
   return false;
@@ -160,7 +163,7 @@ function isBesideSecret(node: ts.Node): boolean {
     if (!others) return false;
     if (others.some((other) => namesSecret(other)) || isHandedOver(part)) return true;
     const { parent } = part;
-    // An object's other properties say nothing of this one, but the name of the object does.
+    // Only the object's name matters here, and not its other properties.
     if (ts.isPropertyAssignment(parent)) {
       const holder = wrapped(parent.parent).parent;
       const name = isInvocation(holder) ? lastName(calleeOf(holder)) : nameText((holder as ts.NamedDeclaration).name);
@@ -179,7 +182,7 @@ function isHandedOver(part: ts.Node): boolean {
   return isArgument && takesSecret(calleeName(parent));
 }
 
-/** What a value meets in the code around it. Nothing, where the value goes no further. */
+/** The nodes that a value is compared or combined with in its parent. It is undefined if the value flows no further. */
 function partnersOf(part: ts.Node): ts.Node[] | undefined {
   const { parent } = part;
   if (ts.isBinaryExpression(parent)) {
@@ -199,7 +202,7 @@ function partnersOf(part: ts.Node): ts.Node[] | undefined {
   return isAccess(parent) || passesOn.some((is) => is(parent)) ? [] : undefined;
 }
 
-/** The variable that takes the elements of a list, in a loop or a callback, and its uses. */
+/** The declaration and uses of the variable that takes a list's elements, in a loop or a callback. */
 function elementUses(taker: ts.Node): ts.Identifier[] {
   const isLoop = ts.isForOfStatement(taker) || ts.isForInStatement(taker);
   const variable = isLoop

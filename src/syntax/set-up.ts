@@ -1,11 +1,11 @@
-// Tells a check of the program's own set-up from a refusal of a request.
+// Distinguishes an assertion about the program's own set-up from a refusal of a request.
 import { ts } from "./compiler.js";
 import { thrownName } from "./names.js";
 import { declaredName, isFn, logicalOperator, rootOf, unwrap, walk } from "./nodes.js";
 import { refusalAround } from "./refusals.js";
 
 const PLAIN_ERROR = /^(Type|Reference|Range)?Error$/;
-/** A module may hold these for the request that is under way. */
+/** Names that suggest state of the current request, even when a module holds it. */
 const OF_REQUEST = /user|session|request|context|ctx|tenant|current|logged|signed|authenticated|allow|enabled/i;
 
 /** Whether it throws a plain error because static or module state is missing, as in `if (!Logger.format) throw new Error()`. */
@@ -20,7 +20,10 @@ export function assertsSetUp(statement: ts.ThrowStatement): boolean {
   );
 }
 
-/** @param outcome What the test gives on the way to the throw. */
+/**
+ * Whether a test with this outcome means that module state is missing.
+ * @param outcome The test's result on the path to the throw.
+ */
 function saysMissing(test: ts.Expression, outcome: boolean): boolean {
   const node = unwrap(test);
   if (ts.isPrefixUnaryExpression(node))

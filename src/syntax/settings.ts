@@ -1,13 +1,13 @@
 // Reads the paths that a framework's config spells out, without running it.
 import { ts } from "./compiler.js";
 
-/** `keys` leads to it from the top of the config, as in `nitro`, `imports`, `dirs`. */
+/** A path in a config. `keys` leads to it from the top, as in `nitro`, `imports`, `dirs`. */
 export interface WrittenPath {
   keys: string[];
   path: string;
 }
 
-/** A path may stand alone, in a list, or in a call such as `resolve("./lib")`. */
+/** Finds the paths in a config. A path may be alone, in a list, or in a call such as `resolve("./lib")`. */
 export function writtenPaths(text: string): WrittenPath[] {
   const found: WrittenPath[] = [];
   function visit(node: ts.Node, keys: string[]): void {

@@ -1,4 +1,4 @@
-// The text of a comment: its `@seq` tags, and the prose around them.
+// Splits a comment into its `@seq` tags and the prose around them.
 import { SeqdocError, type SourceLocation } from "../../base/error.js";
 import { splitLines } from "../../base/files.js";
 import { didYouMean, nearMatches } from "../../base/words.js";
@@ -6,7 +6,7 @@ import { didYouMean, nearMatches } from "../../base/words.js";
 const WORDS = ["flow", "actor", "participant", "label", "reply", "note", "when", "call", "hide", "leaf"] as const;
 const NEEDS_NO_TEXT = new Set<Word>(["reply", "hide", "leaf"]);
 const TAG = /(?<=^|[\s*])@seq(?=[\s:]|$)/;
-/** How much deeper than its tag a line must be indented to go on with it. */
+/** How much deeper than its tag a line must be indented to continue it. */
 const CONTINUATION_INDENT = 2;
 
 export type Word = (typeof WORDS)[number];

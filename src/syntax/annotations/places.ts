@@ -1,4 +1,4 @@
-// Where each tag may stand. One that could have no effect is an error, since its author expects one.
+// Checks where each tag may be placed. A tag that could have no effect is an error, since its author expects one.
 import { SeqdocError } from "../../base/error.js";
 import { ts } from "../compiler.js";
 import { isAccess, isFn, isInvocation, logicalOperator, walk } from "../nodes.js";
@@ -51,7 +51,10 @@ const RULES: Record<Word, Rule> = {
 
 const REPEATABLE = new Set<Word>(["note", "call", "flow"]);
 
-/** @param node What the annotations stand on, if anything. */
+/**
+ * Throws if an annotation is misplaced or repeated.
+ * @param node What the annotations are attached to, if anything.
+ */
 export function checkPlace(node: ts.Node | undefined, annotations: Annotation[]): void {
   for (const [index, { word, site }] of annotations.entries()) {
     const { allows, where } = RULES[word];
@@ -71,7 +74,7 @@ export function isType(node: ts.Node): boolean {
   return ts.isInterfaceDeclaration(node) || (ts.isTypeAliasDeclaration(node) && ts.isTypeLiteralNode(node.type));
 }
 
-/** A class stands for its constructor. */
+/** Whether a node is a function or a class. A class counts because of its constructor. */
 function isCallable(node: ts.Node): boolean {
   return ts.isFunctionLike(node) || ts.isClassLike(node);
 }
@@ -93,7 +96,7 @@ function isHolder(node: ts.Node): boolean {
   );
 }
 
-/** Whether it runs where it stands, as a declaration does not. */
+/** Whether a node is code that runs in place, unlike a declaration. */
 function isCode(node: ts.Node): boolean {
   if (isCallable(node)) return false;
   if (ts.isVariableStatement(node) || ts.isPropertyAssignment(node) || ts.isExpression(node)) return true;
@@ -104,17 +107,17 @@ function isInBody(node: ts.Node): boolean {
   return ts.findAncestor(node.parent, isFn) !== undefined;
 }
 
-/** The name in `.save()`, on which a comment inside a chain stands. */
+/** Whether a node is the name in `.save()`, to which a comment inside a chain is attached. */
 function isLink(node: ts.Node): boolean {
   return ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
 }
 
-/** A property may be an accessor, and a `for…of` calls an iterator. */
+/** Whether a node may make a call. A property may be an accessor, and a `for…of` calls an iterator. */
 function mayCall(node: ts.Node): boolean {
   return isInvocation(node) || isFn(node) || isAccess(node) || isLink(node) || ts.isForOfStatement(node);
 }
 
-/** An argument may be a callback, which is drawn in a box. */
+/** Whether a node may be drawn as a box. A call with arguments may be, since one of them may be a callback. */
 function mayBranch(node: ts.Node): boolean {
   return (
     ts.isIfStatement(node) ||

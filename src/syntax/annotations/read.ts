@@ -1,4 +1,4 @@
-// Ties each `@seq` comment of a file to the syntax that it stands on.
+// Attaches each `@seq` comment of a file to its syntax node.
 import { remember } from "../../base/collections.js";
 import { ts } from "../compiler.js";
 import { accessOn, invocationOf, walk } from "../nodes.js";
@@ -7,7 +7,7 @@ import { checkEndOfBlock, checkPlace, isType } from "./places.js";
 
 export interface FileAnnotations {
   on: Map<ts.Node, Annotation[]>;
-  /** Those after the last statement of a block. */
+  /** The annotations after the last statement of a block. */
   atEnd: Map<ts.Node, Annotation[]>;
 }
 
@@ -18,7 +18,7 @@ export function readAnnotations(file: ts.SourceFile, path: string): FileAnnotati
   const claimed = new Set<number>();
   const visited: ts.Node[] = [];
 
-  /** The tags of those comments that nothing has taken yet. */
+  /** Parses and claims the tags of those comments that no node has claimed yet. */
   function take(ranges: ts.TextRange[]): (Annotation & { end: number })[] {
     return ranges.flatMap(({ pos, end }) => {
       if (claimed.has(pos)) return [];
@@ -72,7 +72,7 @@ export function readAnnotations(file: ts.SourceFile, path: string): FileAnnotati
 
   for (const [node, annotations] of found.on) checkPlace(node, annotations);
   checkEndOfBlock([...found.atEnd.values()].flat());
-  // What is left stands before punctuation, such as the brace that closes a class.
+  // Any remaining comment comes before punctuation, such as a class's closing brace, and is an error.
   const tokens = visited.flatMap((node) => node.getChildren(file)).filter((node) => ts.isToken(node));
   checkPlace(undefined, take(tokens.flatMap((token) => (ts.isJsxText(token) ? [] : before(token.pos)))));
   return found;
@@ -100,7 +100,7 @@ function isCalledLink(access: ts.PropertyAccessExpression): boolean {
   return invocationOf(access) !== undefined && !/^(then|catch|finally)$/.test(access.name.text);
 }
 
-/** What a comment at the end of a line means, where `node` is the most syntax that ends there. */
+/** The node that an end-of-line comment applies to. `node` is the outermost node that ends on that line. */
 function endingTheLine(node: ts.Node, annotation: Annotation): ts.Node {
   const callee = ts.isCallExpression(node) && accessOn(node) ? node.expression : undefined;
   if (callee && ts.isPropertyAccessExpression(callee) && isCalledLink(callee)) return callee.name;
@@ -111,7 +111,7 @@ function endingTheLine(node: ts.Node, annotation: Annotation): ts.Node {
   return body ? endingTheLine(body, annotation) : node;
 }
 
-/** A comment at the top level is the file's, unless it sits right on a declaration that can have a lifeline. */
+/** Whether a top-level comment applies to the file. It does unless it is right above a possible participant. */
 function standsOnFile(file: ts.SourceFile, node: ts.Node, commentEnd: number): boolean {
   if (node.parent !== file) return false;
   const isDetached = /^[ \t]*\r?\n\s*\n/.test(file.text.slice(commentEnd, node.getStart(file)));
