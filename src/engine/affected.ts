@@ -1,4 +1,4 @@
-// The entries that some edited nodes can affect, with what `impact.ts` must be told of each entry and of the tracer.
+// The entries that some edited nodes can affect. This adapts the entries and the tracer for `project/impact.ts`.
 import { once, remember } from "../base/collections.js";
 import { splitLines } from "../base/files.js";
 import { meansOtherMember } from "../dispatch/facts/other-member.js";

@@ -14,7 +14,7 @@ import { flowOf } from "./flow-of.js";
 import { account, catalogue } from "./footprints.js";
 import { review } from "./review.js";
 
-/** Answers from the sources. */
+/** Implements `Analysis` on a loaded project. */
 export function analyse(project: Project, onProgress?: (doing: string) => void): Analysis {
   return {
     find(symbol, kind) {
@@ -50,7 +50,7 @@ export function analyse(project: Project, onProgress?: (doing: string) => void):
   };
 }
 
-/** It looks at no other file, so an edit to another's annotations leaves the answer in the cache. */
+/** The `@seq flow` id on a node. It reads only that file, so edits to other annotations keep the answer cached. */
 function flowIdOf(project: Project, node: ts.Node): string | undefined {
   const onStatement = ts.isExpression(node) ? project.annotationsOn(node.parent) : [];
   const tag = project.annotation(node, "flow") ?? onStatement.find(({ word }) => word === "flow");

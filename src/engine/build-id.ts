@@ -1,4 +1,5 @@
-// `npm run compile` replaces this module by its value, since reading all the others is a tenth of an unchanged run.
+// `npm run compile` replaces this module with its value, since hashing all the modules would take a tenth of a run in
+// which nothing changed.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,6 +12,6 @@ const modules = fs
   .filter((file) => file.endsWith(path.extname(import.meta.url)))
   .sort();
 
-/** Tells two builds of one version of seqdoc apart, but not two installs of one build. */
+/** Identifies a build of seqdoc. It differs between two builds of one version, but not between two installs. */
 export const BUILD_ID =
   VERSION + hashOf(Buffer.concat(modules.map((file) => fs.readFileSync(path.join(folder, file)))));

@@ -1,5 +1,4 @@
-// Keeps answers between runs. An answer about the code is used only while all that it read, or looked for, is as it
-// was.
+// Caches answers between runs. An answer is reused only while everything that it read or looked for is unchanged.
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { once, remember } from "../base/collections.js";
@@ -18,7 +17,7 @@ const WARM_UP_FLOWS = 8;
 
 interface Known {
   answer: unknown;
-  /** The key in `Stored.reads` of what it rests on. */
+  /** The key of its dependencies in `Stored.reads`. */
   restsOn: string;
   isStale?: true;
 }
@@ -26,16 +25,19 @@ interface Known {
 interface Stored {
   snapshot?: Snapshot;
   answers: Record<string, Known>;
-  /** JSON, which an unchanged run need not parse. The answers of one call graph share theirs. */
+  /**
+   * The dependencies of answers, kept as JSON so that an unchanged run need not parse them. All the answers from one
+   * call graph share one entry.
+   */
   reads: Record<string, string>;
   derived: Record<string, { input: string; value: unknown }>;
 }
 
-/** How a flow that an edit may have changed is given sooner, for now. */
+/** Lets a run return stale answers for now, so that it can show a result sooner after an edit. */
 export interface Haste {
-  /** Whether it is given as it was. */
+  /** Whether a stale flow may be returned without recomputing it. */
   mayWait?(before: Flow): boolean;
-  /** Once this aborts, all are given as they were. */
+  /** Once this aborts, all stale flows are returned without recomputing them. */
   signal?: AbortSignal;
 }
 
@@ -56,7 +58,7 @@ export class Cache {
   #stage = "";
   #isDirty = false;
   #isProvisional = false;
-  /** Set once the compiler has answered, which may have read more than the snapshot holds. */
+  /** Set once the compiler has answered a question, since it may then have read more than the snapshot records. */
   #hasAsked = false;
   #opened: AnalysisClient | Promise<AnalysisClient> | undefined;
   #status: ReturnType<Session["status"]> | undefined;
@@ -69,19 +71,19 @@ export class Cache {
     this.#stored = this.#store?.read() ?? { answers: {}, reads: {}, derived: {} };
   }
 
-  /** Whether some flow or footprint was given in haste. */
+  /** Whether some flow or footprint was stale or missing when it was returned, because of `haste`. */
   get isProvisional(): boolean {
     return this.#isProvisional;
   }
 
-  /** Marks the answers that the changes since the last run may have undone. */
+  /** Marks as stale the answers that changes since the last run may have invalidated. */
   readonly #validate = once(async () => {
     const { snapshot } = this.#stored;
     if (!snapshot) return;
     const disk = diskFor(this.config);
     const now = refresh(snapshot, disk);
     if (!now) return void (await this.#client());
-    // Where whole files leave a doubt, the parser can tell which of their functions have changed.
+    // If the edited files invalidate some answers, parse them to find which function bodies really changed.
     const edited = changedFiles(snapshot, now).filter((file) => snapshot.parts[file]);
     if (edited.length === 0 || this.#undone(now, disk).length === 0) return this.#advance(now, disk);
     const parts = await (await this.#open()).divide(edited.map((file) => [file, disk.source(disk.absolute(file))!]));
@@ -135,12 +137,14 @@ export class Cache {
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
   }
 
-  /** A footprint takes far longer than its diagram. So in haste it is given as it was, or not at all. */
+  /**
+   * Asks for a diagram's footprint. That is far slower than the diagram, so with `haste` it may be stale or missing.
+   */
   async account(...args: Parameters<Analysis["account"]>): Promise<ReturnType<Analysis["account"]> | undefined> {
     return (await this.#askInHaste("account", args)) as ReturnType<Analysis["account"]> | undefined;
   }
 
-  /** The catalogue takes longest of all. In haste it is given as it was, if it was ever made. */
+  /** Asks for the catalogue. That is the slowest question, so with `haste` a stale one is returned if there is one. */
   async catalogue(followed: Followed): Promise<Catalogue> {
     const args: [Followed?] = followed ? [followed] : [];
     const isKnown = keyOf("catalogue", args) in this.#stored.answers;
@@ -179,7 +183,7 @@ export class Cache {
     });
   }
 
-  /** Asks about each item in turn, and says in the progress how many are done. */
+  /** Asks about each item in turn, and counts the items in the progress message. */
   async inTurn<Item, Result>(items: Item[], ask: (item: Item) => Promise<Result>): Promise<Map<Item, Result>> {
     const results = new Map<Item, Result>();
     for (const item of items) {
@@ -189,13 +193,13 @@ export class Cache {
     return results;
   }
 
-  /** Has the compiler trace some of the flows that the cache gave, since it is twice as quick from then on. */
+  /** Traces some cached flows again to warm up the compiler, which is twice as quick from then on. */
   async warmUp(signal: AbortSignal): Promise<void> {
     for (const args of this.#hasAsked ? [] : this.#flows.slice(0, WARM_UP_FLOWS))
       await (await this.#client()).ask("flow", args, signal);
   }
 
-  /** Keeps the answer to `asked` for `args` too, where the caller knows that both have the same. */
+  /** Caches the answer to `asked` under `args` too. The caller must know that the two have the same answer. */
   alias<Name extends keyof Analysis>(
     name: Name,
     args: Parameters<Analysis[Name]>,
@@ -209,7 +213,7 @@ export class Cache {
     this.#isDirty = true;
   }
 
-  /** Plain data that depends on nothing but `input`. One value is kept for each name. */
+  /** Caches plain data that depends only on `input`. One value is kept for each name. */
   async derived<Value>(name: string, input: string, compute: () => Promise<Value> | Value): Promise<Value> {
     const digest = hashOf(input);
     if (this.#stored.derived[name]?.input !== digest) {
@@ -219,7 +223,7 @@ export class Cache {
     return this.#stored.derived[name].value as Value;
   }
 
-  /** At most one line, about packages that are not installed and tsconfigs that are not found. */
+  /** The layout's warning, if any, about things such as missing tsconfigs and unused models. */
   async warnings(): Promise<string[]> {
     await this.#validate();
     if (!this.#stored.snapshot) await this.#client();
@@ -227,7 +231,7 @@ export class Cache {
     return warning ? [warning] : [];
   }
 
-  /** The files that the answers rest on. */
+  /** The files that the answers depend on. */
   sourceFiles(): string[] {
     const { snapshot } = this.#stored;
     const stored = snapshot ? filesRead(Object.keys(snapshot.files), snapshot.probes) : [];
@@ -247,7 +251,7 @@ export class Cache {
   }
 
   async close(): Promise<void> {
-    // A client that failed to open has been reported.
+    // Ignore a client that failed to open, since that error has already been reported.
     await Promise.resolve(this.#opened).then(
       (client) => client?.close(),
       () => {},

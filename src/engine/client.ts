@@ -1,4 +1,4 @@
-// The side of the engine that has the compiler.
+// Answers the cache's questions. This is the part of the engine that loads the compiler.
 import { once } from "../base/collections.js";
 import type { Config } from "../config/config.js";
 import type { Analysis } from "../flow/analysis.js";
@@ -21,16 +21,16 @@ type OnProgress = (doing: string) => void;
 
 /** One run's questions, all about one state of the disk. */
 export interface Session {
-  /** @param signal Only on a thread of its own can a question be aborted once it has begun. */
+  /** @param signal Aborts the question. Once the question has begun, this works only on a worker thread. */
   ask(
     name: keyof Analysis,
     args: unknown[],
     signal?: Pick<AbortSignal, "throwIfAborted">,
     onProgress?: OnProgress,
   ): Answered;
-  /** What the answers so far rest on, and those that `earlier` was taken for. */
+  /** The dependencies of the answers so far, and of the answers that `earlier` was taken for. */
   snapshot(earlier?: Snapshot): Snapshot;
-  /** The parts of each of some texts, if it has any. Only this reads nothing from the disk. */
+  /** Splits each text into parts, where it can be split. This is the only method that does not read the disk. */
   divide(texts: [file: string, text: string][]): Snapshot["parts"];
   /** The files read so far, and what is missing. */
   status(): { files: string[]; warning: string | undefined };
@@ -52,10 +52,10 @@ export type AnalysisClient = {
   ): MaybeLater<ReturnType<Session["ask"]>>;
 };
 
-/** A process that asks again, as `serve` and scripts do, keeps the loaded project while the disk agrees with it. */
+/** The project that was loaded last. `serve` and scripts that ask again reuse it while the disk still matches it. */
 let latest: { stamp: string; sources: Sources } | undefined;
 
-/** The diagrams' footprints share one call graph. Each answer rests on all that the graph has read so far. */
+/** The diagrams' footprints share one call graph, so each answer depends on all that the graph has read so far. */
 const withGraph = new WeakMap<Sources, { project: Project; graph: number }>();
 let graphs = 0;
 
@@ -75,7 +75,7 @@ export function openClient(config: Config, isCached: boolean): Session {
       };
       if (name !== "account") return answerIn(new Project(sources()));
       const shared = withGraph.get(sources()) ?? { project: new Project(sources()), graph: ++graphs };
-      // A question that fails may leave the graph half built.
+      // Remove the graph until the question succeeds, since a failure may leave it half built.
       withGraph.delete(sources());
       const answered = answerIn(shared.project);
       withGraph.set(sources(), shared);
@@ -95,7 +95,7 @@ export function openClient(config: Config, isCached: boolean): Session {
   };
 }
 
-/** The sources as the disk is now, unless their layout may have changed. */
+/** Updates the sources from the disk, or returns undefined if their layout may have changed. */
 function caughtUp(sources: Sources): Sources | undefined {
   const before = sources.snapshot();
   const disk = diskFor(sources.config);

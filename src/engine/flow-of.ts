@@ -1,4 +1,4 @@
-// From a symbol and a view to a flow.
+// Makes the flow for a symbol and a view.
 import { SeqdocError } from "../base/error.js";
 import type { View } from "../config/view.js";
 import { draw } from "../diagram/draw.js";
@@ -36,7 +36,7 @@ function storyOf(code: Code, entry: Entry, view: View, options: FlowOptions): Tr
       sizeOf: (flow) => sizeOf(draw(flow)),
     });
   if (held === undefined) {
-    // To open or fold a call must change nothing else, so the story is chosen without either.
+    // Opening or folding a call must change nothing else, so the story is first chosen without `expand` and `leaf`.
     const { expand, leaf, ...rest } = view;
     const standing = leaf?.filter((key) => !options.keys?.some((own) => own.option === "leaf" && own.key === key));
     const isPlain = !expand && standing?.length === leaf?.length;

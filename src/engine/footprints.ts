@@ -16,7 +16,7 @@ function shared(project: Project): { graph: CallGraph; code: Code } {
 }
 
 export function account(project: Project, symbol: string, view: AccountView, outline: Outline[]): Account {
-  // Stated values change what each function does, so such a view has a graph of its own.
+  // `given` values change what each function does, so such a view needs its own graph.
   const hasValues = Object.keys(view.given ?? {}).length > 0;
   const { graph, code } = hasValues ? { graph: new CallGraph(), code: codeFor(project, view.given) } : shared(project);
   return accountOf(graph, code, entryNamed(code, symbol), view, outline);
@@ -34,7 +34,7 @@ export function catalogue(project: Project, followed: Followed, onProgress?: (do
   );
 }
 
-/** The entries that something is known to start. */
+/** The entries with a known trigger, such as routes and jobs, as opposed to plain functions. */
 export function startedEntries(project: Project): Suggestion[] {
   return suggestEntries(project).filter(({ kind }) => kind !== "function");
 }

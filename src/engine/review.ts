@@ -31,7 +31,10 @@ interface Side extends Known {
 
 type OnProgress = (doing: string) => void;
 
-/** A file that cannot be read is no fault of the change, unless the change has broken it. So the rest is still compared. */
+/**
+ * Compares the working tree with the merge base. A file that was already unreadable at the base is left out with a
+ * note, so that the rest is still compared.
+ */
 export function review(project: Project, base: Base, onProgress?: OnProgress): Review {
   project.readEverything();
   const blobs = { ...base.blobs };
@@ -61,7 +64,7 @@ function projectUnder({ config, sources, checkpoint }: Project, blobs: Blobs, ro
 
 class BrokenThen extends SeqdocError {}
 
-/** Marks an error as one in the sources of the merge base. */
+/** Runs `work`, and marks any error in a file as belonging to the merge base. */
 function atBase<Result>(work: () => Result): Result {
   try {
     return work();
@@ -102,10 +105,10 @@ function compare(today: Project, base: Base, notes: Set<string>, onProgress?: On
   const twins = new Set(changed.flatMap(keysOf));
   const pairs = all.filter((pair) => keysOf(pair).some((key) => twins.has(key)));
 
-  // A broken file that no entry can reach is no concern of a review.
+  // Changed files must parse only if the change affects some entry.
   if (pairs.length > 0) requireValid(today, files);
 
-  /** An entry that its own symbol does not single out has no footprint. */
+  /** Skips an entry with a note if its symbol is ambiguous or matches nothing, since it then has no footprint. */
   function unlessLost<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {
     try {
       return [work()];
@@ -139,7 +142,9 @@ function compare(today: Project, base: Base, notes: Set<string>, onProgress?: On
   };
 }
 
-/** A framework's settings may name routes. They lie at the top of a package, and are no source. */
+/**
+ * Whether a file may be a framework's config, which can name routes. It must be at a package's root and not a source.
+ */
 function mayBeSettings({ sources }: Project, file: string): boolean {
   const { dir, base: name } = path.posix.parse(file);
   const isSettings =
@@ -163,7 +168,10 @@ function requireValid(project: Project, files: string[]): void {
   for (const file of files) if (sources.isOwn(file)) project.requireValidSyntax(sources.program.parse(file)!);
 }
 
-/** A commit does not settle the sources that git ignores, nor where installed tsconfigs lead its imports. */
+/**
+ * The cache key for the merge base. The commit alone is not enough, since it covers neither ignored sources nor how
+ * installed tsconfigs resolve imports.
+ */
 function stampOfBase({ config, sources: { disk, layout } }: Project, { commit }: Base): string {
   const files = numbered(layout.importers).map(([file, importers]) => [hashOf(disk.source(file) ?? ""), importers]);
   return hashOf(JSON.stringify([commit, stampOf(config), files]));

@@ -5,7 +5,7 @@ import type { Config } from "../config/config.js";
 
 const READ_FROM_ABOVE = ["package.json", "pnpm-workspace.yaml", "deno.json", "deno.jsonc", "node_modules"];
 
-/** What answers about the code depend on, besides its files. It is the same for a copy of the project. */
+/** A key for all that answers depend on besides the project's files. It is the same for a copy of the project. */
 export function stampOf(config: Config): string {
   const { root, directory = folderInRepository(root), sources, external, hops, libraries, site } = config;
   const above = [...foldersUp(root)]

@@ -1,4 +1,4 @@
-// The files of the cache. One that is damaged, or that another build of seqdoc wrote, is as good as none.
+// Reads and writes the cache's files. A file that is damaged or from another build of seqdoc counts as missing.
 import fs from "node:fs";
 import path from "node:path";
 import { hashOf } from "../base/files.js";
@@ -11,7 +11,7 @@ export interface Store<Value> {
   write(value: Value): Promise<void>;
 }
 
-/** @param stamp What the value depends on. It is read only under the stamp that it was written under. */
+/** @param stamp A key for what the value depends on. A value that was written with another stamp is not read. */
 export function storeFor<Value>(root: string, name: string, stamp: string): Store<Value> {
   const file = path.join(root, CACHE_FOLDER, `${name}.json`);
   const digestOf = (json: string | Buffer): string => hashOf(BUILD_ID + stamp + hashOf(json));
@@ -33,7 +33,7 @@ export function storeFor<Value>(root: string, name: string, stamp: string): Stor
         fs.writeFileSync(path.join(path.dirname(file), ".gitignore"), "*\n");
         writeAtomically.sync(file, `${digestOf(json)}\n${json}`, { fsync: false });
       } catch {
-        // A cache that cannot be written costs only time.
+        // Ignore the error, since a missing cache only makes the next run slower.
       }
     },
   };

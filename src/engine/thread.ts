@@ -1,5 +1,5 @@
-// The command line runs the compiler on a thread of its own. It loads while the pages are read, `serve` keeps
-// answering meanwhile, and running out of memory is an error that can be reported.
+// Runs the compiler on a worker thread for the command line. That lets it load while the pages are read, keeps `serve`
+// responsive, and turns running out of memory into an error that can be reported.
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { once } from "../base/collections.js";
@@ -11,10 +11,10 @@ import type { Local, Remote } from "./worker.js";
 
 const TOO_LARGE = "The sources do not fit in memory. Narrow `sources`, or raise --max-old-space-size in NODE_OPTIONS.";
 
-/** The ticket of the question to give up. A thread that is busy reads no messages. */
+/** The ticket of the question to abort. It is in shared memory, because a busy thread reads no messages. */
 const aborted = new Int32Array(new SharedArrayBuffer(4));
 let tickets = 0;
-/** Who is told how far each open question has come, by its ticket. */
+/** The progress callback of each pending question, by its ticket. */
 const watchers = new Map<number, ((doing: string) => void) | undefined>();
 
 export const startThread = once(() => {
@@ -34,7 +34,7 @@ export const startThread = once(() => {
   worker.unref();
   let pending = 0;
 
-  /** The thread keeps the process alive only while it is waited for. */
+  /** The thread keeps the process alive only while a call is pending. */
   return async <Result>(call: (functions: typeof remote) => Promise<Result>): Promise<Result> => {
     if (pending++ === 0) worker.ref();
     try {

@@ -1,4 +1,4 @@
-// The other end of `thread.ts`.
+// The worker thread that `thread.ts` starts.
 import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
@@ -8,8 +8,9 @@ import { openClient, type Answered, type Session } from "./client.js";
 import { channelOver } from "./messages.js";
 
 /**
- * Tracing runs thousands of functions for a few seconds. Without inlining, V8 optimises them so much sooner that a run takes a
- * seventh less time. Parsing a whole project would take longer. The flag holds for the process, so the API does without.
+ * Turns off V8's inlining. Tracing runs thousands of functions for a few seconds, and V8 then optimises them so much
+ * sooner that a run takes a seventh less time. It slows parsing of a whole project, so only some questions set it. The
+ * flag affects the whole process, so the API does not set it.
  */
 const tuneForTracing = once(() => setFlagsFromString("--no-turbo-inlining"));
 
@@ -37,7 +38,7 @@ const remote = {
 
 export type Remote = typeof remote;
 
-/** What the other end offers. */
+/** The functions that the main thread offers to the worker. */
 export interface Local {
   progress(ticket: number, doing: string): void;
 }

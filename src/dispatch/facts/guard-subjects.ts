@@ -14,7 +14,7 @@ import { certainItem, type Frame, type Item, type Tracer, type Value, type Value
 import { runsAt } from "./nearby.js";
 import { comparedWithInput } from "./request-input.js";
 
-/** A constant, as the guard gets it and as a reader knows it. The two differ for a member of a numeric enum. */
+/** A constant's run-time value and its shown text. The two differ for a member of a numeric enum. */
 interface Constant {
   value: string;
   text: string;
@@ -27,9 +27,9 @@ export interface Supplied {
 }
 
 const MOST_NESTING = 3;
-/** A word or a key. What has spaces is a message. */
+/** Matches a word or a key. A string with spaces is taken to be a message. */
 const WORD = /^(?=.*[\p{L}*])[\p{L}\p{N}_./:@*+-]+$/u;
-/** A parameter or an option of such a name words the refusal. */
+/** Matches the names of parameters and options that only hold the refusal's message. */
 const MESSAGE =
   /^(msg|err|code|status|text|title|hint|label)$|(message|error|reason|description|(error|status)_?code)s?$/i;
 const LINK = /^(and|or)$/i;
@@ -66,7 +66,7 @@ export function guardSubject(tracer: Tracer, name: string, supplied: Supplied[],
   if (constants.length === 0) return undefined;
   const compared = comparedWithInput(tracer, runs);
   const texts = constants.filter(({ value }) => !compared.has(value)).map(({ text }) => text);
-  // In `allow([A, B], { type: "or" })`, the option says how the others go together.
+  // In `allow([A, B], { type: "or" })`, the option is the word that joins the other constants.
   const link = texts.find((text) => LINK.test(text));
   return [...new Set(texts.filter((text) => text !== link))].join(link ? ` ${link.toLowerCase()} ` : " ") || undefined;
 }
@@ -104,14 +104,14 @@ function partsOf(tracer: Tracer, holder: Value): Supplied[] {
   });
 }
 
-/** The name of a number, where its type is an enum. */
+/** The name of the enum member that has this value, if the expression's type is an enum. */
 function memberName({ project: { checker } }: Tracer, node: ts.Expression, value: number): string | undefined {
   const type = checker.getTypeAtLocation(node);
   const members = (type.isUnion() ? type.types : [type]).filter(({ flags }) => flags & ts.TypeFlags.EnumLiteral);
   return members.find((member) => member.isNumberLiteral() && member.value === value)?.symbol.name;
 }
 
-/** A member of a package's enum is known by its name, so that the package need not be installed. */
+/** The name of a member of a package's enum. The name replaces the value, so the package need not be installed. */
 function foreignMember(item: Item): string | undefined {
   const [value, other]: Values = item.values();
   const names =

@@ -1,4 +1,4 @@
-// Goes through the code of a few functions, and of those that they call.
+// Visits the code of a few functions and of their callees.
 import type { ts } from "../../syntax/compiler.js";
 import { isFn, isInvocation, walk, type Invocation } from "../../syntax/nodes.js";
 import { planCall } from "../values/callees.js";
@@ -8,7 +8,7 @@ import type { Frame, Tracer } from "../values/value.js";
 export interface Visit {
   /** How many functions deep to go, the first included. */
   levels: number;
-  /** Default: every call. */
+  /** Whether to follow a call. By default, every call is followed. */
   follows?(call: Invocation, frame: Frame): boolean;
   visit(node: ts.Node, frame: () => Frame): void;
 }

@@ -6,7 +6,7 @@ import { calleesOf } from "../values/callees.js";
 import { frameAt } from "../values/frames.js";
 import type { Value } from "../values/value.js";
 
-/** Whether an access is traced to something else than a member of its name, whoever calls its function. */
+/** Whether an access always resolves to something other than `member`, whoever calls its function. */
 export function meansOtherMember(project: Project, access: ts.Node, member: ts.Node): boolean {
   const values = project.memo("accessed", access, () => {
     const tracer = sharedTracer(project);

@@ -27,7 +27,7 @@ const INPUT =
   /^(get|raw)?(headers?|cookies?|signedCookies|query|queries|querystring|searchParams|body|formData|input)$/i;
 export const REQUEST = /^(req|request|ctx)$/;
 const COMPARES = /equal|compare|match|^(eq|is|has|includes|indexOf|test|startsWith|endsWith)$/i;
-/** How many calls down comparisons are looked for, and how many variables back a value is followed. */
+/** The most levels of calls to search for comparisons, and the most variables to follow a value back through. */
 const MOST_LEVELS = 3;
 const MOST_STEPS = 8;
 
@@ -50,7 +50,10 @@ function usesKey(call: Invocation): boolean {
   return takesSecret(name) || /hmac/i.test(name);
 }
 
-/** The project's functions are looked into instead, and a model says what its middleware is given. */
+/**
+ * Whether a call may take a key. The project's functions are searched instead, and a modelled strategy's name is no
+ * key.
+ */
 function mayTakeKey(tracer: Tracer, call: Invocation, frame: Frame): boolean {
   const namesStrategy = (each: LibraryCall): boolean =>
     Boolean(rowFor(each)?.row.admitsAll && rowFor(each)?.row.subject);
@@ -66,7 +69,9 @@ function operandsCompared(node: ts.Node): readonly ts.Expression[] {
   return [...(method ? [method.receiver] : []), ...node.arguments];
 }
 
-/** Whether it is what the client sent, or a copy, a part or a digest of that. What is looked up with it, such as a user, is not. */
+/**
+ * Whether an expression is client input, or a copy, part or digest of it. A record that is looked up with it is not.
+ */
 function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps: number): boolean {
   const node = unwrap(expression);
   const any = (...parts: ts.Expression[]): boolean => parts.some((part) => isInput(tracer, part, frame, steps));
@@ -77,7 +82,7 @@ function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps:
   if (!isInvocation(node)) return any(...partsOf(node));
   const method = methodCall(node);
   if (method && /^(get|json|text)$/.test(method.name) && REQUEST.test(writtenName(method.receiver))) return true;
-  // What is awaited was looked up, as by `db.query(…)`, unless it is the input itself.
+  // An awaited result, such as that of `db.query(…)`, counts as looked up unless it is the input itself.
   const isLookedUp =
     ts.isAwaitExpression(node.parent) && !/^(headers|cookies|formData|\w*[bB]ody)$/.test(writtenName(calleeOf(node)));
   if (!isLookedUp && (any(calleeOf(node)) || ts.isAwaitExpression(node.parent))) return true;
@@ -86,7 +91,7 @@ function isInput(tracer: Tracer, expression: ts.Expression, frame: Frame, steps:
   return runs.some((run) => returnedExpressions(run.scope).some((result) => isInput(tracer, result, run, steps >> 1)));
 }
 
-/** The claims that a package decodes from a token are no longer the token. */
+/** Whether the members of `holder` are client input. The claims that are decoded from a token are not. */
 function isPartOfInput(tracer: Tracer, holder: ts.Expression, frame: Frame, steps: number): boolean {
   const node = unwrap(holder);
   const variable = ts.isIdentifier(node) ? declarationOf(tracer.project, node) : undefined;
@@ -106,7 +111,7 @@ function holdsInput(tracer: Tracer, name: ts.Identifier, from: Frame, steps: num
   if (ts.isVariableDeclaration(declaration))
     return declaration.initializer !== undefined && follow(tracer, declaration.initializer, frame, steps);
   if (!ts.isParameter(declaration) || !frame.args?.isDirect) return false;
-  // A frame that several callers share has only their values.
+  // A shared frame has no argument nodes, so check the parameter's values.
   if (tracer.declared(declaration, frame).some(isOfRequest)) return true;
   const argument = frame.args()[parametersOf(declaration.parent).indexOf(declaration)]?.node;
   return argument !== undefined && frame.caller !== undefined && follow(tracer, argument, frame.caller, steps);
@@ -138,7 +143,7 @@ function textsWithin(tracer: Tracer, root: ts.Expression, frame: Frame, nesting 
   return [...textsOf(tracer.nearValues(root, frame)), ...certainTexts(tracer.certain(root, frame)), ...within];
 }
 
-/** A route's metadata is certain even where its values are not traced. */
+/** The strings in a certain value. This covers a route's metadata, whose values are not traced. */
 function certainTexts(value: Certain | undefined): string[] {
   if (value?.kind === "fixed") return (value.items ?? []).flatMap((item) => certainTexts(item.certain?.()));
   return value?.kind === "primitive" ? [String(value.value)] : [];

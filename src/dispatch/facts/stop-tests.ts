@@ -1,4 +1,4 @@
-// Reads from a function's own text the tests by which it refuses or answers.
+// Finds, in a function's own code, the tests that make it refuse a request or that decide its result.
 import { hashOf } from "../../base/files.js";
 import { OPPOSITES } from "../../flow/conditions.js";
 import { CATCH, type Atom, type StopTest } from "../../flow/stop-tests.js";
@@ -30,9 +30,9 @@ interface Part {
 /** The locals of a function and of those around it, by name. */
 type Locals = Map<string, ts.Node>;
 
-/** How many locals in a row may stand for the tests that they hold. */
+/** The longest chain of locals to replace with the tests that they hold. */
 const MOST_LOCALS = 3;
-/** How tightly `&&` binds, as `print` counts. */
+/** The precedence of `&&`, as `print` numbers it. */
 const AND = 2;
 
 export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
@@ -92,7 +92,7 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
   });
 }
 
-/** A `catch` that denies the request tests whatever its `try` calls. Other ones only pass an error on. */
+/** Treats a `catch` that denies the request as a test of the calls in its `try`. Other catches only pass errors on. */
 function denialIn(project: Project, { block, parent: { tryBlock } }: ts.CatchClause): StopTest[] {
   const last = lastOf(block);
   const [call] = ownNodes(tryBlock, isInvocation);
@@ -119,14 +119,14 @@ function returns(branch: ts.Statement): boolean {
   return last !== undefined && ts.isReturnStatement(last);
 }
 
-/** A branch that answers with an error and then goes on stops nothing. */
+/** Whether a branch refuses and stops. One that sends an error and then continues does not count. */
 function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement): boolean {
   const last = lastOf(branch);
   const ends = last && (ts.isThrowStatement(last) || ts.isReturnStatement(last) || elseStatement !== undefined);
   return ends === true && refusalIn(branch) !== undefined;
 }
 
-/** A function may return early for all that it admits, and end in its refusal. */
+/** Recognises a function that returns early for every request that it admits, and ends with its refusal. */
 function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfStatement[]; last?: ts.Statement } {
   const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
   const admits = ({ thenStatement }: ts.IfStatement): boolean =>
@@ -138,7 +138,8 @@ function finalRefusal(body: ts.Node, ifs: ts.IfStatement[]): { early: ts.IfState
 function isAnswer(expression: ts.Expression): boolean {
   const node = bare(expression);
   if (!ts.isCallExpression(node)) return isTest(node) || isAccess(node);
-  // Other calls only hand the request on, as `next(error)` and `super.canActivate(context)` do, or are the refusal.
+  // Leave out calls that only pass the request on, such as `next(error)` and `super.canActivate(context)`, and
+  // refusals.
   const handsOn = /^super\b/.test(node.getText()) || /^(next|done|callback|cb)$/.test(writtenName(calleeOf(node)));
   return !handsOn && !refusalAround(ts.findAncestor(node, ts.isStatement) ?? node);
 }
@@ -153,7 +154,10 @@ function bare(expression: ts.Expression): ts.Expression {
   return ts.isAwaitExpression(node) ? bare(node.expression) : node;
 }
 
-/** @param at With `any`, only into alternatives. A local that holds a test stands for that test. */
+/**
+ * Splits a test into its operands. A constant that holds a test is replaced by that test.
+ * @param at With `any`, it splits only alternatives. With `both`, it splits at both `&&` and `||`.
+ */
 function split({ node: given, isNegated }: Part, locals: Locals, at: "any" | "both", depth = 0): Part[] {
   const node = bare(given);
   if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
@@ -172,7 +176,7 @@ function printPart({ node, isNegated }: Part, isOperand: boolean): string {
   return isNegated ? printNegated(node) : print(node, isOperand ? AND : -1);
 }
 
-/** That none of some early returns is taken, where one `if` may hold another. */
+/** Prints the condition that none of these early returns is taken. One `if` may be nested in another. */
 function printUnless(early: ts.IfStatement[]): string {
   const holds = (outer: ts.IfStatement, inner: ts.IfStatement): boolean => isWithin(inner, outer.thenStatement);
   const ways = early
@@ -218,7 +222,7 @@ function localsOf(fn: ts.Node): Locals {
     const isLocal = ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
     if (isLocal && ts.isIdentifier(node.name) && (!locals.has(node.name.text) || isWithin(node, fn)))
       locals.set(node.name.text, node);
-    // The locals of a function beside this one are not in scope.
+    // Skip sibling functions, since their locals are not in scope.
     return !isFn(node) || isWithin(fn, node) || isWithin(node, fn);
   });
   return locals;

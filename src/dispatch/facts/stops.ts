@@ -1,4 +1,4 @@
-// What the text around a call, and that of a function, shows of whether they are there to stop a flow.
+// Judges from syntax whether a call or a function is there to stop a flow.
 import type { Conduct, Stop } from "../../flow/code.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -23,12 +23,12 @@ import {
 } from "../../syntax/nodes.js";
 import { lastDenial, mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
 
-/** `isNil(user)` only spells `user == null`, so the test is of what it is given. */
+/** Whether a function only tests its argument, as `isNil(user)` does. The test then belongs to the argument. */
 function isValueTest(name: string): boolean {
   return /^is(Not)?(Nil|Null\w*|Undefined|Defined|Empty|String|Number|Array|(Plain)?Object|Function|Equal)$/.test(name);
 }
 
-/** The `if` whose test a value decides, alone or with others. */
+/** The `if` whose test depends on a value. */
 function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   const node = wrapped(value);
   const { parent } = node;
@@ -42,7 +42,7 @@ function ifTesting(value: ts.Node): ts.IfStatement | undefined {
   return isOperand ? ifTesting(parent) : undefined;
 }
 
-/** As in `if (isValid) return signIn(); reply.status(401);`, where what fails the test goes on to a denial. */
+/** The denial that a failed test falls through to, as in `if (isValid) return signIn(); reply.status(401);`. */
 function fallsToDenial(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
   const lastIn = (branch: ts.Statement): ts.Node | undefined =>
     ts.isBlock(branch) ? branch.statements.at(-1) : branch;
@@ -87,13 +87,13 @@ export function stopOnResult(project: Project, call: Invocation): Stop | undefin
   const holder = wrapped(result).parent;
   const uses = usesOfHeld(project, holder) ?? [result];
   const tests = uses.flatMap((use) => ifTesting(use) ?? []).filter(stopOf);
-  // The refusal may say what the call gave as its reason.
+  // Uses inside the refusing branch still count, since the refusal may quote the result as its reason.
   const isOnlyUse = uses.every((use) =>
     tests.some((test) => isWithin(use, test.elseStatement ? test.expression : test)),
   );
-  // A variable that is declared further out may be used there too.
+  // An assigned variable is declared further out, so it may have other uses there.
   if (tests[0]) return { ...stopOf(tests[0])!, isOnlyUse: isOnlyUse && !isAssignment(holder) };
-  // What is tested and then returned may be a refusal that the call has made, or a result that it has found.
+  // A result that is tested and then returned may be a refusal that the call made, or just a value that it found.
   const isPassedOn = uses.some((use) => uses.some((other) => returnsOnly(ifTesting(use)?.thenStatement, other)));
   return isPassedOn ? { how: "return", throws: false, isOnlyUse: false } : undefined;
 }
@@ -108,7 +108,7 @@ export function isInRefusal(call: Invocation): boolean {
   return statement !== undefined && !isFn(statement) && refusalAround(statement) !== undefined;
 }
 
-/** Where frameworks keep who is calling. */
+/** Matches the properties in which frameworks keep the caller's identity. */
 const CALLER = /^(req(uest)?|ctx|context|event|locals|state)\.(user|currentUser|session|auth)$/;
 
 function refusesByCaller(test: ts.Node): boolean {

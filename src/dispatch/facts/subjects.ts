@@ -1,4 +1,5 @@
-// A function of the project carries the constant that it passes on to be an effect's subject, or the key of its own registry.
+// Finds the subject of a call of the project's own function: a constant argument that becomes an effect's subject, or
+// that is a key into the function's own registry.
 import { remember } from "../../base/collections.js";
 import { shownText } from "../../base/secrets.js";
 import type { Target } from "../../flow/code.js";
@@ -29,7 +30,7 @@ import { templateOf } from "../values/texts.js";
 import type { Closure, Frame, Tracer, Values } from "../values/value.js";
 
 const MOST_LEVELS = 4;
-/** A key or an address, and no sentence. */
+/** Matches a key or an address, but not a sentence. */
 const KEY = /^(?=.*\p{L})[\p{L}\p{N}_./:@-]{1,60}$/u;
 /** An option of one of these names says which event is sent. */
 const EVENT_OPTION = /^(event(Name|Type)?|topic|jobName)$/;
@@ -37,7 +38,7 @@ const EVENT_OPTION = /^(event(Name|Type)?|topic|jobName)$/;
 interface Search {
   tracer: Tracer;
   text: string;
-  /** Whether the caller uses no result, as when it tells a bus to act. */
+  /** Whether the caller discards the result, as when it sends a command to a bus. */
   isCommand: boolean;
 }
 
@@ -55,7 +56,7 @@ export function passedSubject(
 function subjectOf(tracer: Tracer, call: Invocation, frame: Frame): string | undefined {
   const isCommand = isDiscarded(resultOf(call));
   const [only, second] = argumentsOf(call);
-  // A bus that is given nothing but a new event goes by that event's class.
+  // If a bus is given only a new event, the subject is the event's class.
   if (isCommand && methodCall(call) && only && !second && ts.isNewExpression(only) && isEventClass(tracer, only, frame))
     return writtenName(only.expression);
   for (const [index, argument] of argumentsOf(call).entries()) {
@@ -80,7 +81,7 @@ function isEventClass(tracer: Tracer, made: ts.NewExpression, frame: Frame): boo
   return isOwn && /(Event|Command|Message|Job)$/.test(writtenName(made.expression));
 }
 
-/** Only what is written as a constant is worth tracing: a text, or a name that starts with a capital. */
+/** Whether an expression looks like a constant, and so is worth tracing: a string, or a capitalised name. */
 function mayBeKey(node: ts.Expression): boolean {
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return true;
   if (ts.isIdentifier(node)) return /^[A-Z]/.test(node.text);
@@ -88,7 +89,7 @@ function mayBeKey(node: ts.Expression): boolean {
   return isAccess(inner) && !ts.isStringLiteralLike(inner.expression) && mayBeKey(inner.expression);
 }
 
-/** A member of a package's enum is known by its name. */
+/** The text of a constant. A member of a package's enum gives its name. */
 function textOf(tracer: Tracer, values: Values, read?: ts.Node): string | undefined {
   const [value, other] = values;
   const last =
@@ -98,7 +99,10 @@ function textOf(tracer: Tracer, values: Values, read?: ts.Node): string | undefi
     : templateOf(tracer, values, read)?.text;
 }
 
-/** @param positions The arguments of `call` that hold the text. */
+/**
+ * Whether a call uses the text as a subject or a key.
+ * @param positions The arguments of `call` that hold the text.
+ */
 function passesOn(search: Search, call: Invocation, frame: Frame, positions: number[], levels: number): boolean {
   const { tracer, text } = search;
   const { callees, args } = planCall(tracer, call, frame);

@@ -1,4 +1,4 @@
-// What the text of a function shows of its kind, whoever calls it.
+// Classifies a function from its own code, regardless of its callers.
 import type { Traits } from "../../flow/code.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -37,7 +37,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
       if (ts.isAwaitExpression(node)) traits.awaits++;
       traits.changesState ||= isAccess(node) && isWritten(node) && isThis(rootOf(node));
       traits.changesState ||= changesOwnList(node);
-      // A statement that calls a method of a field, as `this.queue.push(item)` does, is there to change it.
+      // A statement that calls a method of a field, such as `this.queue.push(item)`, probably changes that field.
       const receiver = ts.isExpressionStatement(node) ? methodCall(node.expression)?.receiver : undefined;
       traits.commandsField ||=
         receiver !== undefined &&
@@ -53,7 +53,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
   });
 }
 
-/** What follows a `return` that stands in the body itself never runs. */
+/** Whether a function always returns the same boolean literal. Code after a top-level `return` is ignored. */
 function givesConstant(fn: ts.Node): boolean {
   if (!isFn(fn)) return false;
   if (!ts.isBlock(fn.body)) return /^(true|false)$/.test(fn.body.getText());
@@ -64,7 +64,7 @@ function givesConstant(fn: ts.Node): boolean {
   return /^(true|false)$/.test(text) && !ownNodes(fn.body, ts.isReturnStatement).some(differs);
 }
 
-/** As `this.waiting.push(item)` does. */
+/** Whether a call mutates a list in a field, as `this.waiting.push(item)` does. */
 function changesOwnList(node: ts.Node): boolean {
   const receiver = methodCall(node)?.receiver;
   if (!receiver || !isAccess(receiver) || !isThis(rootOf(receiver))) return false;

@@ -1,4 +1,4 @@
-// Tells which calls and callbacks their function leaves running, and where it waits for them, if it ever does.
+// Finds the calls and callbacks that a function leaves running, and where it waits for them, if it ever does.
 import type { Background } from "../../flow/model.js";
 import { SUBSCRIBES } from "../../libraries/language/emitters.js";
 import type { Project } from "../../project/project.js";
@@ -8,7 +8,10 @@ import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, callOn, isFn, isInvocation, type Invocation } from "../../syntax/nodes.js";
 
-/** For a function that is handed over or called in place. It is taken to be done when the call that takes it is. */
+/**
+ * Whether a callback or an immediately invoked function runs in the background. It is assumed to finish with the call
+ * that takes it, unless that call only schedules it or subscribes it.
+ */
 export function backgroundOfCallback(project: Project, fn: ts.Node): Background | undefined {
   const taker = ts.findAncestor(fn.parent, (node) =>
     isFn(node) || ts.isStatement(node) ? "quit" : isInvocation(node),
@@ -19,7 +22,7 @@ export function backgroundOfCallback(project: Project, fn: ts.Node): Background 
   return outlivesCall ? unlessInPromise(project, taker) : backgroundOfCall(project, taker);
 }
 
-/** Nothing where the statement that makes the call waits for it. */
+/** Whether a call runs in the background. The result is undefined if its own statement waits for it. */
 export function backgroundOfCall(project: Project, call: Invocation): Background | undefined {
   const { legs, end, carrier } = pathOf(call);
   const next = end === "given" ? (carrier.parent as Invocation) : end === "used" ? callOn(carrier) : undefined;
@@ -28,7 +31,7 @@ export function backgroundOfCall(project: Project, call: Invocation): Background
   return atEnd ?? (legs.length > 1 ? { until: project.siteOf(carrier) } : undefined);
 }
 
-/** What is started inside `new Promise(…)` is there to settle it. */
+/** Work that starts inside `new Promise(…)` is assumed to settle it, so it is waited for if the promise is. */
 function unlessInPromise(project: Project, call: Invocation): Background | undefined {
   const promise = promiseAround(call);
   return promise ? backgroundOfCall(project, promise) : {};

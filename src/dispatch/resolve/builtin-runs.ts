@@ -1,4 +1,4 @@
-// When the language's own functions run the functions that they are given.
+// Decides when built-in functions run the callbacks that they are given.
 import type { Op, RunOp } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import type { Callback } from "../../libraries/language/builtin.js";
@@ -17,7 +17,7 @@ import { roundFor, roundsOver } from "./rounds.js";
 import { CALLED, mayBeFunction, runOf, type Run } from "./runs.js";
 import { isLeftRunning, waitFields, waitOf } from "./waits.js";
 
-/** @param element The one element that this run is for, where the list is known. */
+/** @param element The list element that this run is for, when the loop is unrolled. */
 export function builtinRuns(
   resolver: Resolver,
   call: Invocation,
@@ -50,7 +50,7 @@ export function builtinRuns(
   const together = combines ? `${label}, ${combines.isRace ? "first to finish" : "in parallel"}` : label;
   const wait = waitOf(resolver.tracer, call, frame, () => isAsync(fn) || combinator !== undefined);
   const { end, carrier } = pathOf(call);
-  // A function that is given a list of promises, and is itself waited for, is there to wait for them.
+  // If the promises are passed to a function that is itself waited for, assume that it waits for them.
   const isHandedOn =
     wait.when === "unseen" &&
     end === "given" &&
@@ -67,21 +67,21 @@ function isTypedAsFunction({ project }: Resolver, node: ts.Expression): boolean 
   return type !== undefined && ts.isFunctionTypeNode(type);
 }
 
-/** `orders` for `orders.filter(isOpen).slice(1)`. */
+/** The list at the start of a chain, such as `orders` in `orders.filter(isOpen).slice(1)`. */
 function listBehind(list: ts.Expression): ts.Expression {
   let found = list;
   for (let link = methodCall(unwrap(list)); link; link = methodCall(unwrap(link.receiver))) found = link.receiver;
   return found;
 }
 
-/** Over a known list of functions, a built-in's callback runs once for each. `runs` is what it does over any list. */
+/** Unrolls a built-in's loop over a known list of functions. `runs` is the result to use if the list is not known. */
 export function inRounds(resolver: Resolver, call: Invocation, frame: Frame, callees: Values, runs: RunOp[]): Op[] {
   const callback = callbackOf(modelOf(call, callees));
   const list = methodCall(call)?.receiver;
   const items =
     runs[0]?.how === "loop" && callback?.order && list ? roundsOver(resolver.tracer, list, frame) : undefined;
   if (!callback || !items) return runs;
-  // With no value to start from, a fold starts from the first element.
+  // A `reduce` with no initial value skips the callback for the first element.
   const taken = (callback.order === "backwards" ? items.toReversed() : items).slice(
     Number(callback.gives === "fold" && argumentsOf(call).length === 1),
   );

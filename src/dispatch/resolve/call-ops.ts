@@ -38,7 +38,7 @@ export function callOp(
   ];
 }
 
-/** The call of `callee`, whose values are `callees`. Built-ins are not drawn, so there may be none. */
+/** The op for a call of `callee`, whose values are `callees`. There may be none, since built-ins are not drawn. */
 export function callOf(
   resolver: Resolver,
   callee: ts.Expression,
@@ -76,7 +76,7 @@ export function callOf(
       (root?.kind === "external" ? libraryTarget(tracer, root, callee, calling.frame) : undefined);
     if (own) targets.push(own);
   }
-  // What an interface says of its method holds for each implementation that does not say otherwise.
+  // Annotations on an interface's method apply to each implementation that does not override them.
   const signature = project.hasAnnotations && isAccess(callee) ? declarationOf(project, callee) : undefined;
   const inherited = tagsOf(project, signature);
   const tagged = targets.map((target) => ({ ...target, tags: { ...inherited, ...target.tags } }));
@@ -84,13 +84,15 @@ export function callOf(
   return callOp(resolver, at, writtenName(callee), tagged, { declared, ...more });
 }
 
-/** The callee of the first method in a chain. A query is one step, and its link opens `insert`, not `returning`. */
+/**
+ * The callee of the first method in a chain. A query is one step, and its link should open `insert`, not `returning`.
+ */
 function startOfChain(callee: ts.Expression): ts.Expression {
   const before = isAccess(callee) ? unwrap(callee.expression) : undefined;
   return before && ts.isCallExpression(before) ? startOfChain(calleeOf(before)) : callee;
 }
 
-/** What a package makes of the project's functions wraps them. */
+/** Treats a function that a package made from the project's functions as a wrapper of them. */
 function withWrapped(resolver: Resolver, target: Target, { madeBy }: External, calling: Calling): Target {
   if (!madeBy) return target;
   const targets = (): Target[] => {

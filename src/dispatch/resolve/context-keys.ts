@@ -1,4 +1,4 @@
-// Describes a value by what it holds, so that two calls which are given equal things can share one context.
+// Describes a value by its content, so that two calls with equal arguments can share one context.
 import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -22,13 +22,13 @@ import {
 export interface Description {
   /** Equal for values that lead to the same calls. */
   key: string;
-  /** The length of the chain of contexts that made it. Recursion can make this grow without end. */
+  /** The length of the chain of contexts that made the value. Recursion can make this grow without end. */
   depth: number;
-  /** The texts and numbers in it. */
+  /** The strings and numbers in the value. */
   constants: (string | number)[];
 }
 
-/** Objects that nest deeper than this are told apart by the run that made them. */
+/** Objects that nest deeper than this are identified by the frame that made them, not by their content. */
 const MOST_NESTING = 3;
 
 export function combined(name: string, parts: Description[]): Description {
@@ -43,12 +43,12 @@ function plain(key: string, ...constants: Description["constants"]): Description
   return { key, depth: 0, constants };
 }
 
-/** How many shared contexts lie behind a frame. It is 0 for one that is the same for every entry. */
+/** The length of the chain of contexts that leads to a frame. It is 0 if the frame is the same for every entry. */
 export function depthOf({ project }: Tracer, start: Frame | undefined): number {
   const of = (frame: Frame | undefined): number => {
     if (!frame) return 0;
     if (frame.context) return frame.context.depth + 1;
-    // A run for any caller still belongs to the context that made its object.
+    // A frame with no known caller still depends on the context that made its `this`.
     const makers = (): Frame[] => (frame.self ?? []).flatMap((value) => ("frame" in value ? value.frame : []));
     return project.memo("contextDepth", frame, () => Math.max(of(frame.parent), of(frame.caller), ...makers().map(of)));
   };
@@ -67,7 +67,7 @@ function describe(tracer: Tracer, value: Certain, nesting: number): Description 
   return remember(known, `${nesting} ${marks}${value.key}`, () => {
     const description = describeAfresh(tracer, value, nesting);
     const participant = ("participant" in value && value.participant) || "";
-    // A short number stands for the text, which would otherwise be repeated in every key that holds it.
+    // Intern the description as a number, since its text would otherwise be repeated in every key that contains it.
     const numbers = tracer.project.memo("descriptionNumbers", tracer, () => new Map<string, string>());
     const key = remember(numbers, marks + participant + description.key, () => String(numbers.size));
     return { key, depth: description.depth, constants: [...new Set(description.constants)] };
@@ -107,7 +107,7 @@ function describeAfresh(tracer: Tracer, value: Certain, nesting: number): Descri
     const given = value.args!().map((item) => describeAll(tracer, item.values(), certainItem(item), nesting + 1));
     return combined(`new ${idOf(value.node)}`, [describe(tracer, value.of, nesting + 1), ...given]);
   }
-  // A method is its function and its object.
+  // A method is described by its function and its receiver.
   if (value.kind === "closure" && value.self && !value.bound)
     return combined("method", [describe(tracer, closure(value.node, value.frame), nesting), inner(value.self)]);
   const held = value.kind === "closure" ? inner(value.self ?? []).depth : 0;
@@ -119,7 +119,7 @@ function describeExpression(tracer: Tracer, written: ts.Expression, frame: Frame
   return describeAll(tracer, tracer.valuesOf(node, frame), tracer.certain(node, frame), nesting);
 }
 
-/** A package's value is known by the calls that led to it. Of their arguments, a model reads texts and functions. */
+/** Describes a package's value by its access path, including the arguments of the calls on it, which models read. */
 function describeExternal(tracer: Tracer, value: External, nesting: number): Description {
   const links = value.path.map((link): Description => {
     if (link.kind === "heir") return describe(tracer, link.value, nesting + 1);
@@ -138,7 +138,7 @@ function describeExternal(tracer: Tracer, value: External, nesting: number): Des
   return combined(`${value.origin.package} ${value.untyped}`, links);
 }
 
-/** Whether it is an object or a list that holds just what is written in it. */
+/** Whether a value is an object or array literal that holds only what is written in it. */
 function isPlainLiteral({ project }: Tracer, { kind, node }: Extract<Certain, { frame: Frame }>): boolean {
   const isLiteral =
     kind === "object"
@@ -152,7 +152,7 @@ function isNeverChanged(project: Project, node: ts.Node): boolean {
   return project.memo("isNeverChanged", node, () => !usesOfContainer(project, node).places.some(mayBeChanged));
 }
 
-/** Whether nothing but its constructor's arguments can put anything into an instance from outside. */
+/** Whether outside code can put values into an instance only through its constructor. */
 function isSetUpByConstructor(tracer: Tracer, instance: Instance): boolean {
   const { project } = tracer;
   if (!instance.args || !ts.isNewExpression(instance.node)) return false;
@@ -172,7 +172,7 @@ function isSetUpByConstructor(tracer: Tracer, instance: Instance): boolean {
   });
 }
 
-/** As in `options.save = …`, `list.push(…)` or `Object.assign(options, …)`. */
+/** Whether a use may mutate an object, as in `options.save = …`, `list.push(…)` or `Object.assign(options, …)`. */
 function mayBeChanged(place: ts.Node): boolean {
   const access = accessOn(place);
   if (!access) return isInvocation(place.parent) && builtinAsWritten(place.parent).changes !== undefined;

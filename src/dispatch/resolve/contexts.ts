@@ -1,5 +1,5 @@
-// A context is what a function is given that can change its calls. All runs in one context share a frame, which knows
-// no caller. So what is found in it is the same for every entry, whichever came first.
+// A context is the part of a function's input that can change its calls. All runs in one context share a frame that has
+// no caller, so the results are the same for every entry, whichever came first.
 import { remember } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { idOf, ts } from "../../syntax/compiler.js";
@@ -30,12 +30,12 @@ import { combined, depthOf, describeAll, type Description } from "./context-keys
 import { isSurelyGiven } from "./defaults.js";
 
 /**
- * Recursion can wrap a callback, or add to a text, without end. Past this many contexts in a row, the value is widened:
- * it stands for what any run could have made there.
+ * Recursion can wrap a callback or extend a string without end. Past this many nested contexts, the value is widened to
+ * what any run could have made there.
  */
 const MOST_DEPTH = 10;
 const MOST_DEPTH_IN_RECURSION = 2;
-/** An object that is made anew at each of this many levels is most often data, which functions that call each other pass round. */
+/** Objects are widened sooner, since one that is rebuilt at each of this many levels is usually just data. */
 const MOST_DEPTH_OF_OBJECTS = 4;
 
 interface Argument {
@@ -50,9 +50,8 @@ const UNREAD: Argument = { values: [UNKNOWN] };
 const DATA = new Set<Value["kind"]>(["constant", "unknown", "object", "collection", "record"]);
 
 /**
- * The frame that stands for every run in the context of `frame`.
- * @param keepsData With false, only the code that is given for parameters with no type is known, so that it stands for
- * more runs.
+ * The frame that represents every run in the context of `frame`.
+ * @param keepsData If false, the context keeps only the code passed to untyped parameters, and so covers more runs.
  */
 export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Frame {
   if (frame.context || !frame.args) return frame;
@@ -99,7 +98,7 @@ export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Fra
   );
 }
 
-/** The frame that stands for a function's runs once it has too many contexts. It keeps only what all entries share. */
+/** The frame that represents a function's runs once it has too many contexts. It keeps only what all entries share. */
 export function mergedFrame(tracer: Tracer, frame: Frame, keepsMaker: boolean): Frame {
   if (frame === tracer.top) return frame;
   if (frame.loop) return mergedFrame(tracer, frame.parent!, keepsMaker);
@@ -116,7 +115,7 @@ export function mergedFrame(tracer: Tracer, frame: Frame, keepsMaker: boolean): 
   return frameFor(tracer, parts, "merged");
 }
 
-/** Whether a function calls itself, directly or from a callback that it writes. */
+/** Whether a function calls itself, directly or from a callback that is written inside it. */
 function isRecursive({ scope, call }: Frame): boolean {
   return call !== undefined && call !== scope && isWithin(call, scope);
 }
@@ -157,7 +156,7 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
   return takesAll ? [...given, ...items.slice(named.length).map((item, at) => ofItem(item, named.length + at))] : given;
 }
 
-/** Whether its annotation tells what a call on it is, where its value is not known. */
+/** Whether a parameter's type is specific enough to resolve a call on it when its value is unknown. */
 function isTyped({ type }: ts.ParameterDeclaration): boolean {
   return type !== undefined && !/^(any|unknown|[A-Z]\d?)$/.test(type.getText());
 }
@@ -166,7 +165,7 @@ function isWrittenAsData(node: ts.Expression): boolean {
   return ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node) || ts.isTemplateExpression(node);
 }
 
-/** A class with no constructor passes all its arguments on. */
+/** Whether a function uses `arguments`. A class with no constructor counts, since it passes all its arguments on. */
 function usesArguments(project: Project, scope: ts.Node): boolean {
   return ts.isClassLike(scope) || project.identifiersIn(scope, "arguments").length > 0;
 }
@@ -177,7 +176,7 @@ function isRead(project: Project, parameter: ts.ParameterDeclaration): boolean {
   return project.identifiersIn(parent, name.text).some((use) => use !== name);
 }
 
-/** A list that a call makes of plain data leads to no code, so it does not matter which run made it. */
+/** Merges the lists of plain data that one call makes in different runs, since they cannot lead to any code. */
 function orAnyList(tracer: Tracer, value: Value): Value {
   if (value.kind !== "collection" || !isInvocation(value.node) || depthOf(tracer, value.frame) === 0) return value;
   return mayHoldCode(tracer.project, value.node) ? value : anyList(tracer, value);

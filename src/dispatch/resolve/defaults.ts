@@ -1,4 +1,4 @@
-// The default arguments that run before a function's body.
+// Lowers the default arguments that run before a function's body.
 import { alternativesOf } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
 import { lowerFunction } from "../../summary/functions.js";
@@ -7,7 +7,7 @@ import { ts } from "../../syntax/compiler.js";
 import { isFn, parametersOf } from "../../syntax/nodes.js";
 import type { Frame, Item } from "../values/value.js";
 
-/** A default runs for certain where its argument is left out, and not at all where one is there. */
+/** The steps of a function's defaults and parameter patterns. A default is skipped if its argument is surely given. */
 export function defaultsOf(project: Project, scope: ts.Node, frame: () => Frame): Lowered[] {
   const hasCode = (node: ts.ParameterDeclaration): boolean =>
     node.initializer !== undefined || !ts.isIdentifier(node.name);

@@ -1,4 +1,4 @@
-// An emitter runs, at `emit`, the listeners that the project gave to that same object, in their order.
+// Resolves an `emit` to the listeners that the project added to the same object, in their order.
 import { once } from "../../base/collections.js";
 import { shownSubject } from "../../base/secrets.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
@@ -40,7 +40,9 @@ export function withListeners(
   return sends.map((call) => ({ ...call, targets: call.targets.map((target) => withInside(target, call.awaited)) }));
 }
 
-/** The language's own calls are not drawn, but this one sends an event, if its object is one that can be told apart. */
+/**
+ * The op for a built-in dispatch. Built-ins are not usually drawn, but this one is if its emitter can be identified.
+ */
 function dispatchOf(resolver: Resolver, node: Invocation, frame: Frame, name: string): CallOp[] {
   const { tracer } = resolver;
   if (emittersOf(tracer, { node, frame }).length === 0) return [];
@@ -86,7 +88,7 @@ function scriptOf(
       arguments: given.slice(Number(!nameIn && !isWildcard)),
       how: isWaitedFor ? "awaited" : "started",
       isHop: true,
-      // An `EventTarget` reports what a listener throws, and goes on.
+      // An `EventTarget` reports a listener's error and continues.
       ...(nameIn && { isCaught: true }),
     };
     if (frequency === "repeatedly") return block("loop", "for each listener", [step]);

@@ -1,4 +1,4 @@
-// Calls that do not come back, and calls whose result is a promise.
+// Recognises calls that never return, and calls whose result is a promise.
 import type { Op } from "../../flow/code.js";
 import type { Exit } from "../../flow/model.js";
 import { PROMISE_TYPES } from "../../libraries/language/promises.js";
@@ -25,14 +25,14 @@ import { libraryCall } from "../libraries/library-call.js";
 import type { Frame, Tracer, Value, Values } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 
-/** How many functions that only pass on a result are looked through. */
+/** The most functions to follow a returned result through. */
 const MOST_LEVELS = 4;
 
 const THROWS: Exit = { kind: "exit", how: "throw" };
-/** It has a target that no block has, since no `catch` stops it. */
+/** A process exit. Its target matches no block, so no `catch` stops it. */
 const EXITS: Exit = { kind: "exit", how: "throw", target: "process", written: "exit" };
 
-/** How the caller ends after a call, if none of its callees returns. */
+/** The exit that follows a call if none of its callees returns. */
 export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees: Values, isAwaited: boolean): Exit[] {
   const ending = (callee: Value): Exit | undefined => {
     if (callee.kind === "closure") return neverReturns(callee.node, isAwaited) ? THROWS : undefined;
@@ -44,12 +44,12 @@ export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees
     return row?.exits ? EXITS : row?.throws ? THROWS : undefined;
   };
   const [first, ...others] = callees.map(ending);
-  // In `throw fail()`, the statement says it.
+  // In `throw fail()`, the statement already gives the exit.
   const isSaid = ts.isThrowStatement(call.parent);
   return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [first] : [];
 }
 
-/** How the caller may fail by a promise that the language makes, where no call that is drawn shows that. */
+/** The ops for the rejection of a built-in promise, such as `Promise.reject(…)`, which no drawn call would show. */
 export function rejectionOf(call: Invocation, isAwaited: boolean): Op[] {
   const { result, combines } = builtinAsWritten(call);
   const { legs, end } = pathOf(call);
@@ -62,7 +62,7 @@ export function rejectionOf(call: Invocation, isAwaited: boolean): Op[] {
   return errors.length > 0 ? [{ kind: "rejection", label: "the promise is rejected", thrown }] : [];
 }
 
-/** Whether the types that are written say `never`, or would be inferred to. */
+/** Whether a function's return type is `never`, as written or as it would be inferred. */
 function neverReturns(declaration: ts.Node | undefined, isAwaited: boolean): boolean {
   if (!declaration) return false;
   const { type } = declaration as ts.SignatureDeclaration;
@@ -77,14 +77,14 @@ function neverReturns(declaration: ts.Node | undefined, isAwaited: boolean): boo
   return last !== undefined && ts.isThrowStatement(last) && ownNodes(declaration, ts.isReturnStatement).length === 0;
 }
 
-/** A value that is only sometimes a promise does not make its call asynchronous. */
+/** Whether every member of a type is a promise. One that is only sometimes a promise does not make a call async. */
 export function isPromiseType(type: ts.Type): boolean {
   const isPromise = (part: ts.Type): boolean =>
     PROMISE_TYPES.includes(part.getSymbol()?.name ?? "") || (part.getBaseTypes() ?? []).some(isPromise);
   return alternativesOf(type.getNonNullableType()).every(isPromise);
 }
 
-/** A package's types are not asked, so that the answer is the same where they are missing. */
+/** Whether a function returns a promise. Packages' types are not used, so they need not be installed. */
 export function returnsPromise(resolver: Resolver, scope: ts.Node, frame: () => Frame): boolean {
   const { project } = resolver;
   const isAsked = project.memo("askedForPromise", resolver, () => new Set<ts.Node>());

@@ -1,4 +1,4 @@
-// The target of a call that could not be followed.
+// Makes the target of a call that could not be followed.
 import type { Lifeline, Target } from "../../flow/code.js";
 import { namedLifeline } from "../../flow/participants.js";
 import { markLogger } from "../../libraries/noise/loggers.js";
@@ -20,7 +20,7 @@ function returnsPromise({ checker }: Project, callee: ts.Expression): boolean {
   return call !== undefined && isPromiseType(checker.getTypeAtLocation(call));
 }
 
-/** The call as its declared type has it. */
+/** An unknown target that is named after the callee's declared type. */
 export function declaredTarget(project: Project, callee: ts.Expression, participant?: string): Target {
   const name = writtenName(callee);
   const declaration = declarationOf(project, callee);
@@ -53,13 +53,13 @@ export function declaredTarget(project: Project, callee: ts.Expression, particip
   });
 }
 
-/** The declared call, with the reason that its callee's value gives. */
+/** The declared target, with the reason that the callee's value is unknown. */
 export function unknownTarget(project: Project, callee: ts.Expression, value: Value, declared: Target): Target {
   if (isPastLimit(value)) return { ...declared, why: () => `tracing \`${print(callee)}\` stopped at ${value.limit}` };
   return value === UNSEEN ? unseenTarget(project, callee, declared) : declared;
 }
 
-/** A call of code that is loaded or made while the program runs. What its type allows is only a hint. */
+/** The target for code that is loaded or made at run time. The implementations of its type are given only as a hint. */
 function unseenTarget(project: Project, callee: ts.Expression, declared: Target): Target {
   const why = (): string => {
     const member = isAccess(callee) ? declarationOf(project, callee) : undefined;

@@ -1,10 +1,10 @@
-// A generator runs nothing until it is iterated. Where it only goes to one loop, its call is drawn there.
+// A generator runs nothing until it is iterated. If it reaches only one loop, its call is drawn at that loop.
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, isFn, isInvocation, isReturned, wrapped, type Invocation } from "../../syntax/nodes.js";
 import { usesOf } from "../values/uses.js";
 import type { Frame, Tracer, Value } from "../values/value.js";
 
-/** The call that made a value, if that is a generator's. */
+/** The call that made a value, if the value is a generator. */
 export function generatorCall(value: Value): { node: Invocation; frame: Frame } | undefined {
   if (value.kind !== "collection") return undefined;
   const { scope, call, caller } = value.frame;

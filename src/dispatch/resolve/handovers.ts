@@ -1,4 +1,4 @@
-// What becomes of the functions that a call is given.
+// Decides what happens to the functions that are passed to a call.
 import type { RunOp, Target } from "../../flow/code.js";
 import { SUBSCRIBES, UNSUBSCRIBES } from "../../libraries/language/emitters.js";
 import type { Timing } from "../../libraries/model.js";
@@ -43,7 +43,7 @@ import type { Resolver } from "./resolver.js";
 import { CALLED, functionsIn, KEPT, mayBeFunction, runOf, runsIn, type Run } from "./runs.js";
 import { waitOf } from "./waits.js";
 
-/** Whether a method that is named like a promise's is the project's own. */
+/** Whether a method with a name such as `then` or `catch` is declared by the project. */
 export function isOwnMethod(project: Project, call: Invocation): boolean {
   const { name, access } = methodCall(call)!;
   const declaration = project.index().members.has(name) ? declarationOf(project, access) : undefined;
@@ -105,10 +105,10 @@ export function foreignRuns(resolver: Resolver, call: Invocation, frame: Frame, 
     : [...runsIn(resolver, argumentsOf(call), frame, run), ...inside];
 }
 
-/** In `make(callback)(request)`, the second call runs the callback, so the first does not draw it too. */
+/** Whether a call's result is called at once. In `make(callback)(request)`, only the second call draws the callback. */
 function isCalledInPlace({ tracer }: Resolver, call: Invocation, frame: Frame): boolean {
   const outer = invocationOf(call);
-  // The callback may also run at once, so no other call may stand between the two.
+  // The first call may also run the callback, so this applies only if no other call comes between the two.
   if (!outer || argumentsOf(outer).some((given) => ownNodes(given, isInvocation).length > 0)) return false;
   const calls = libraryCallsAt(tracer, outer, frame);
   return calls.length > 0 && calls.every((each) => !rowFor(each)?.row.callback && each.receiver.calls.length > 0);
@@ -135,7 +135,7 @@ function modelledRuns(resolver: Resolver, call: Invocation, frame: Frame, callee
   });
 }
 
-/** `on("paid")` says more than `on`. */
+/** A call's name, with its first argument if that is a string: `on("paid")`. */
 function callLabel(call: Invocation): string {
   const [first] = argumentsOf(call);
   const name = `${ts.isNewExpression(call) ? "new " : ""}${writtenName(calleeOf(call))}`;
@@ -168,7 +168,7 @@ export function ownRuns(
   );
 }
 
-/** The one call of a parameter, if every run of its function that does not throw makes it, and passes its throw on. */
+/** The only call of a parameter, if every normal run of its function makes that call and does not catch its errors. */
 function onlyCallOf(project: Project, parameter: ts.ParameterDeclaration): ts.Node | undefined {
   const [use, other] = referencesTo(project, parameter);
   const call = use && !other ? callRunning(use) : undefined;
@@ -182,7 +182,7 @@ function onlyCallOf(project: Project, parameter: ts.ParameterDeclaration): ts.No
     : call;
 }
 
-/** A pattern that does not name the property which holds a function never gets that. */
+/** Whether a parameter can receive a function in `object`. A pattern that does not name its property cannot. */
 function mayTake(parameter: ts.ParameterDeclaration | undefined, object: ts.Node, fn: ts.Node): boolean {
   if (!parameter || !ts.isObjectBindingPattern(parameter.name)) return true;
   const key = declaredName(ts.findAncestor(fn, ({ parent }) => parent === object)!);
@@ -208,7 +208,7 @@ function fateOf(
   if (!parameter) return { called: false, kept: target.form === "constructor" };
   if (parameter.dotDotDotToken) return KEPT;
   const { places, escapesAt, isKept } = usesOf(project, parameter, "none");
-  // What a returned function does with it happens only when that one is called.
+  // A use inside a returned function happens only later, when that function is called.
   const isDeferred = (place: ts.Node): boolean => {
     const outermost = ts.findAncestor(place, (outer) => isFn(outer) && scopeOf(outer) === parameter.parent);
     return outermost !== undefined && isReturned(outermost);

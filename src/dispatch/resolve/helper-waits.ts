@@ -21,13 +21,13 @@ import { planCall } from "../values/callees.js";
 import { enter } from "../values/frames.js";
 import type { Frame, Tracer } from "../values/value.js";
 
-/** How many functions and variables a promise is followed through. */
+/** The most functions and variables that a promise is followed through. */
 const MOST_LEVELS = 4;
 
 interface Wait {
   /** Whether the helper catches the rejection, and may then go on. */
   isCaught: boolean;
-  /** Whether its code shows that it is given a promise. One that only returns its parameter does not. */
+  /** Whether the helper's code shows that its argument is a promise. Only returning the parameter does not show it. */
   isPromised?: boolean;
   /** Whether the helper does something else while the promise is pending, or before it passes a rejection on. */
   isLater?: boolean;
@@ -48,7 +48,7 @@ function joined(...waits: (Wait | undefined)[]): Wait | undefined {
   return { isCaught: some("isCaught"), isPromised: some("isPromised"), isLater: some("isLater") };
 }
 
-/** Each function that the call may reach must wait. */
+/** How a call waits for its argument. The result is undefined unless every possible callee waits. */
 export function waitInHelper(
   tracer: Tracer,
   call: Invocation,
@@ -68,7 +68,7 @@ export function waitInHelper(
   return joined(...waits);
 }
 
-/** The wait that no run of the variable's function passes by, unless it throws. */
+/** How a variable's function waits for it, if every run that does not throw waits. */
 function waitForVariable(
   tracer: Tracer,
   variable: ts.NamedDeclaration,
@@ -82,7 +82,7 @@ function waitForVariable(
 function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, levels: number): Wait | undefined {
   const waits = uses.flatMap((use) => {
     const inner = scopeOf(use);
-    // A function that is called in place hands the wait on to its call.
+    // A wait inside an immediately invoked function counts if that function's call is waited for.
     const call = inner !== fn && isFn(inner) && !inner.asteriskToken ? invocationOf(inner) : undefined;
     const promise = inner === fn ? use : call;
     if (!promise || scopeOf(promise) !== fn) return [];
@@ -107,14 +107,15 @@ function waitAmong(tracer: Tracer, uses: ts.Node[], fn: ts.Node, frame: Frame, l
   const sure = waits.filter(
     ({ promise }) => !skips.some(isBefore(promise)) && !isUnder(promise, (node) => !tryOf(node) && isSkippable(node)),
   );
-  // A promise that stands in line is drawn before the helper, so its rejection must skip nothing that the helper is sure to do.
+  // An inline promise is drawn before the helper. That is true only if its rejection skips nothing that the helper is
+  // sure to do.
   const calls = ownNodes(fn, isInvocation).filter((call) => mayRunCode(call) && !isPromiseMethod(call));
   const isDirect = ({ promise, isCaught }: (typeof waits)[number]): boolean =>
     isCaught || !(calls.some(isBefore(promise)) || triesAround(promise).some(({ finallyBlock }) => finallyBlock));
   return sure.length > 0 ? joined(...waits, { isCaught: false, isLater: !sure.some(isDirect) }) : undefined;
 }
 
-/** Within a helper, to return a promise is to leave the wait to the helper's caller. */
+/** How a helper waits at one use of a promise. Returning it counts, since the helper's caller then waits. */
 function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number): Wait | undefined {
   const { carrier, calls } = legFrom(promise);
   const { parent } = carrier;
@@ -124,7 +125,7 @@ function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number)
     ...(ts.isAwaitExpression(parent) ? triesAround(parent).flatMap(({ catchClause }) => catchClause?.block ?? []) : []),
   ];
   const isCaught = combiners.some(({ survivesFailure }) => survivesFailure) || !handlers.every(rethrows);
-  // A rejection that is drawn before the helper would skip the calls of a handler that passes it on.
+  // If a rethrowing handler makes calls, drawing the rejection before the helper would skip them.
   const isSkipped = !isCaught && handlers.some((handler) => ownNodes(handler, ts.isCallExpression).some(mayRunCode));
   const wait = { isCaught, isLater: isSkipped || combiners.some(({ isRace }) => isRace) };
   if (isReturned(carrier) || ts.isAwaitExpression(parent)) return wait;
@@ -134,7 +135,7 @@ function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number)
   return outer && joined(wait, outer, waitInHelper(tracer, call, carrier, frame, levels));
 }
 
-/** Whether the node fits, or one around it in its own function. */
+/** Whether the node, or an ancestor in the same function, passes `fits`. */
 function isUnder(node: ts.Node, fits: (outer: ts.Node) => boolean): boolean {
   return ts.findAncestor(node, (outer) => (isFn(outer) ? "quit" : fits(outer))) !== undefined;
 }

@@ -1,4 +1,4 @@
-// The calls that the language makes where the source writes none: accessors, iterators, disposers and traps.
+// Resolves implicit calls: accessors, iterators, disposers and proxy traps.
 import type { CallOp, Op } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
 import { builtinNames } from "../../libraries/language/index.js";
@@ -25,7 +25,7 @@ export function chainOf(node: ts.Expression): string {
   return String(idOf(chainRoot(unwrap(node))));
 }
 
-/** The `get` trap that reading a method of a proxy runs. */
+/** The call of the `get` trap that runs when a method of a proxy is read. */
 export function trapCalls(resolver: Resolver, callee: ts.Expression, callees: Values, frame: Frame): CallOp[] {
   const { tracer } = resolver;
   const name = isAccess(callee) ? accessedName(callee) : undefined;
@@ -51,7 +51,7 @@ export function trapCalls(resolver: Resolver, callee: ts.Expression, callees: Va
 export function resolveImplicit(resolver: Resolver, site: Implicit, frame: Frame): CallOp[] {
   const { tracer, project } = resolver;
   const { receiver, at, isIterated } = site;
-  // A symbol for disposing may be declared under another name, and `using` is rare.
+  // Skip names that no member has. Disposers are exempt, since their symbol may have another name and `using` is rare.
   const names = at === receiver ? site.names.filter((name) => project.index().members.has(name)) : site.names;
   if (names.length === 0 || isPlainData(project, receiver)) return [];
   for (const name of names) {

@@ -17,7 +17,7 @@ export function ownerOf(fn: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteral
   return owner && (ts.isClassLike(owner) || ts.isObjectLiteralExpression(owner)) ? owner : undefined;
 }
 
-/** Where a function runs: on its object, or else on the lifeline of the code around it. */
+/** The lifeline of a function: that of its object, or else that of the code around it. */
 export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Lifeline {
   const own = ts.isClassLike(fn) ? undefined : participantOn(project, fn);
   const passedAs = new Set(self.map(({ participant }) => participant));
@@ -30,7 +30,7 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
     self.map((value) => (value.kind === "instance" ? value.of.node : value.kind === "class" ? value.node : undefined)),
   );
   const declaring = ownerOf(fn);
-  // A `function` that stands in for a method, as a decorator's wrapper does, runs on the object too.
+  // A `function` that replaces a method, such as a decorator's wrapper, runs on the instance too.
   const isOnInstance = declaring ? ts.isClassLike(declaring) || !ts.isArrowFunction(fn) : ts.isFunctionExpression(fn);
   const owner = (isOnInstance && classes.size === 1 ? [...classes][0] : undefined) ?? declaring;
   if (owner && ownerName(owner) !== undefined && !isOptions(owner))
@@ -39,7 +39,7 @@ export function lifelineOf(project: Project, fn: ts.Node, self: Values = []): Li
   return ts.isSourceFile(outer) ? lifelineOfFile(project, outer) : lifelineOf(project, outer, self);
 }
 
-/** An object that a function writes as an argument only groups callbacks. */
+/** Whether an object is an argument written inside a function. It only groups callbacks, so it gets no lifeline. */
 function isOptions(owner: ts.Node): boolean {
   let outer = wrapped(owner).parent;
   while (ts.isPropertyAssignment(outer)) outer = wrapped(outer.parent).parent;
@@ -51,7 +51,9 @@ function isOptions(owner: ts.Node): boolean {
   );
 }
 
-/** A function literal that is wrapped, or handed to a route, is also named by the statement or property around it. */
+/**
+ * The `participant` annotation of a function. For a function literal, the enclosing statement or property counts too.
+ */
 function participantOn(project: Project, fn: ts.Node): string | undefined {
   const around = isFunctionLiteral(fn) ? ts.findAncestor(fn, (outer) => !ts.isExpression(outer)) : undefined;
   return (project.annotation(fn, "participant") ?? (around && project.annotation(around, "participant")))?.text;
@@ -69,7 +71,7 @@ export function lifelineOfType(project: Project, type: ts.Node, name: string): L
   return { id: `${shown}#${name}`, label, longLabel: `${label} (${lastSegments(shown, 2)})`, kind: "object" };
 }
 
-/** The project's own type that an object literal is written as. For a factory's object, it says more than the factory's name. */
+/** The project type that an object literal is annotated with. It is a better label than its factory's name. */
 export function declaredTypeName(project: Project, literal: ts.Node): string | undefined {
   if (!ts.isObjectLiteralExpression(literal)) return undefined;
   const { parent } = wrapped(literal);
@@ -81,7 +83,7 @@ export function declaredTypeName(project: Project, literal: ts.Node): string | u
     : undefined;
 }
 
-/** The function that makes an object literal speaks for it, as does the alias of an object type. */
+/** The nodes whose annotations apply to a type too: an object literal's factory, or an object type's alias. */
 function makersOf(type: ts.Node): ts.Node[] {
   if (ts.isTypeLiteralNode(type) && ts.isTypeAliasDeclaration(type.parent)) return [type.parent];
   return ts.isObjectLiteralExpression(type) && nameOf(scopeOf(type)) ? [scopeOf(type)] : [];

@@ -1,4 +1,4 @@
-// Places the callbacks of a promise's chain, and an async function that is called in place, by when they are waited for.
+// Places the callbacks of promise chains, and immediately invoked async functions, by when they are waited for.
 import type { Op, RunOp, Target } from "../../flow/code.js";
 import { attempt, block, leavesOf } from "../../flow/model.js";
 import { passingOn } from "../../flow/rejections.js";
@@ -43,7 +43,7 @@ function startOfPromise({ tracer }: Resolver, { steps, links }: Chain, frame: Fr
   const start = steps.findIndex(holds((step) => step.kind === "invoke" && step.node === promise));
   const isWaitedFor = (given: ts.Node): boolean => isInvocation(given) && waitOf(tracer, given, frame).when === "now";
   if (start < 0 || promise.arguments.map(unwrap).some(isWaitedFor)) return 0;
-  // The earlier calls of a builder stay with its last one.
+  // The earlier calls of a builder chain count as part of the promise.
   const isApart = (step: Lowered): boolean =>
     step.kind === "implicit" || ("node" in step && step.node.pos !== promise.pos);
   return steps.slice(0, start).findLastIndex(holds(isApart)) + 1;
@@ -84,7 +84,7 @@ function withLink(resolver: Resolver, tried: Op[], link: Link, frame: Frame, thr
   return [block<Op>("scope", "", [catching([...second, leave]), ...first], id)];
 }
 
-/** A function literal that is called where it is written. */
+/** Resolves an immediately invoked function literal. */
 export function resolveInPlace(resolver: Resolver, site: Handover, call: Invocation, frame: Frame): Op[] {
   const runs = resolveHandover(resolver, site, frame);
   if (!isAsync(site.node)) return runs;
@@ -99,7 +99,7 @@ export function resolveInPlace(resolver: Resolver, site: Handover, call: Invocat
   }));
 }
 
-/** Whether a call builds a query that is kept under a name, and that every run then sends by awaiting that name. */
+/** Whether a call builds a lazy query that is stored under a name, and that every run sends by awaiting that name. */
 export function isSentAtWait(site: CallSite, ops: Op[]): boolean {
   const [op] = ops;
   if (site.kind !== "invoke" || op?.kind !== "call" || !op.targets.every(({ isLazy, isLink }) => isLazy && !isLink))
@@ -111,7 +111,10 @@ export function isSentAtWait(site: CallSite, ops: Op[]): boolean {
   return isSure && !nodesBetween(site.node, use).own.some(ts.isReturnStatement);
 }
 
-/** @param started The ops of the step that started the promise. */
+/**
+ * The ops at the place where an earlier promise is waited for.
+ * @param started The ops of the step that started the promise.
+ */
 export function resolveWaited({ start }: Waited, started: Op[]): Op[] {
   if (isSentAtWait(start, started)) return started.map((op) => (op.kind === "call" ? { ...op, awaited: true } : op));
   const call = start.kind === "invoke" ? start.node : start.call!;

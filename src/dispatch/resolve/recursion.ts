@@ -1,4 +1,4 @@
-// Whether a run of a function has anything to show that another run of it does not.
+// Decides whether a nested run of a function is recursion, or would show something that the outer run does not.
 import type { Routine } from "../../flow/code.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import { isFn, parametersOf, unwrap } from "../../syntax/nodes.js";
@@ -8,10 +8,12 @@ import { isCounted } from "../values/walks.js";
 import type { Resolver } from "./resolver.js";
 import { functionsIn, mayBeFunction } from "./runs.js";
 
-/** How far down constant arguments are followed, to see whether they make a difference. */
+/** How many levels of calls constant arguments are followed through, to see whether they change the calls. */
 const MOST_LEVELS = 3;
 
-/** The same function is not recursion where it is another object's or wrapper's, or where its arguments lead elsewhere. */
+/**
+ * Whether a run repeats an outer one. It does not if it has another object or wrapper, or its arguments lead elsewhere.
+ */
 export function repeats(resolver: Resolver, routine: Routine, outerRoutine: Routine): boolean {
   const { tracer } = resolver;
   const [inner, outer] = [resolver.frameOf({ routine }), resolver.frameOf({ routine: outerRoutine })];
@@ -25,7 +27,7 @@ export function repeats(resolver: Resolver, routine: Routine, outerRoutine: Rout
   return reachOf(resolver, routine, outer.scope, MOST_LEVELS).every((each) => reached.has(each));
 }
 
-/** Whether a step down a known list was taken between the two runs. */
+/** Whether the inner run has moved further along a known list than the outer one. */
 function isFurtherInWalk(tracer: Tracer, inner: Frame, outer: Frame): boolean {
   for (let run: Frame | undefined = inner; run && run !== outer; run = run.caller)
     if (tracer.isWalking(run)) return true;
@@ -35,7 +37,7 @@ function isFurtherInWalk(tracer: Tracer, inner: Frame, outer: Frame): boolean {
 function functionArguments(tracer: Tracer, { scope, args, caller }: Frame): ts.Node[] {
   const values = (args?.() ?? []).flatMap((item, index) => {
     const { name, dotDotDotToken } = parametersOf(scope)[index] ?? {};
-    // What a walk over a tree of data is given is slow to trace, and is no function.
+    // Skip parameters that cannot be functions, since the data of a tree walk is slow to trace.
     if (!item.node && name && ts.isIdentifier(name) && !dotDotDotToken && !mayBeFunction(tracer.project, name))
       return [];
     const written = item.node && functionsIn(tracer.project, item.node);
@@ -45,7 +47,7 @@ function functionArguments(tracer: Tracer, { scope, args, caller }: Frame): ts.N
   return values.flatMap((value) => (value.kind === "closure" ? [value.node] : []));
 }
 
-/** For each parameter, a text that is equal for equal constants, and empty where its value is not certain. */
+/** For each parameter, a key that is equal for equal constants, and empty if its value is not certain. */
 function constantsGiven(tracer: Tracer, frame: Frame): string[] {
   return parametersOf(frame.scope).map((parameter) => {
     const value = tracer.supplied(parameter, frame);

@@ -8,11 +8,11 @@ import type { Frame, Tracer } from "../values/value.js";
 export interface Resolver {
   project: Project;
   tracer: Tracer;
-  /** @param enter Gives the frame, when it is first needed. */
+  /** @param enter Creates the frame. It is called when the frame is first needed. */
   routine(scope: ts.Node, enter: () => Frame): Routine;
   /** The frame in which one of the project's own targets runs. */
   frameOf(target: Pick<Target, "routine">): Frame;
-  /** Where one call may go. */
+  /** The possible targets of a call. */
   targetsAt(call: Invocation, frame: Frame): Target[];
   /** The function or class behind one of the project's own targets. */
   scopeOf(target: Target): ts.Node;

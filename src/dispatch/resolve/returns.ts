@@ -1,4 +1,4 @@
-// A promise that is returned from a `try`: the caller waits for it, but its rejection passes the `catch` by.
+// Handles a promise that is returned from a `try`: the caller waits for it, but its rejection skips the `catch`.
 import type { Op, Target } from "../../flow/code.js";
 import { attempt, CLIENT, type Block } from "../../flow/model.js";
 import { passingOn } from "../../flow/rejections.js";
@@ -11,7 +11,7 @@ import { allLive } from "../values/reachable.js";
 import type { Frame } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
 
-/** Moves the call of `try { …; return load(); } catch { … }` to after the `catch`, where that always leaves. */
+/** Moves the call in `try { …; return load(); } catch { … }` to after the `catch`, if the `catch` always exits. */
 export function returnAfterTry(
   resolver: Resolver,
   { kind, branches }: LoweredBlock,
@@ -31,12 +31,12 @@ export function returnAfterTry(
   return [attempt({ try: tried!.steps.slice(0, at), catch: caught.steps }), ...last];
 }
 
-/** A function that is not async may throw before it gives its promise, and that is caught. */
+/** Whether a target can fail only by rejecting. A function that is not async may also throw, which is caught. */
 function onlyRejects({ routine, effect, isPresumed, returnsPromise }: Target): boolean {
   return routine ? routine.isAsync : effect !== undefined && !isPresumed && returnsPromise();
 }
 
-/** Anywhere else the promise stays in its `try`, and the `catch` says that it does not take the rejection. */
+/** If the call cannot be moved, it stays in its `try`, and the `catch` is marked as not handling its rejection. */
 export function pastCatch(
   resolver: Resolver,
   lowered: LoweredBlock,
@@ -52,7 +52,7 @@ export function pastCatch(
     if (makesPromise(step.node)) return builtinAsWritten(step.node).result !== "first";
     if (isPromiseMethod(step.node)) return true;
     const passesError = argumentsOf(step.node).length > 0;
-    // An async function may return anything, so that alone does not show these to be promises.
+    // An async function may return any value, so being returned does not prove that these calls give promises.
     const isOver = ({ effect, isNext }: Target): boolean =>
       effect?.system === CLIENT || (isNext === true && passesError);
     return resolver.targetsAt(step.node, frame()).some((target) => target.returnsPromise() && !isOver(target));

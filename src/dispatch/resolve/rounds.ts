@@ -1,4 +1,4 @@
-// A loop over a known list of functions, or of objects with code of their own, runs each once and in order.
+// Unrolls a loop over a known list of functions, or of objects with their own code, into one round for each.
 import type { Op } from "../../flow/code.js";
 import { block, choice, mapBranches, type Block } from "../../flow/model.js";
 import { idOf, ts } from "../../syntax/compiler.js";
@@ -7,9 +7,9 @@ import { print } from "../../syntax/print.js";
 import { mayHoldCode } from "../values/data.js";
 import type { Certain, Frame, Item, Tracer, Value } from "../values/value.js";
 
-/** The elements of `list`, if drawing a round for each says more than a loop would. */
+/** The elements of `list`, if drawing a round for each shows more than a loop would. */
 export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): readonly Item[] | undefined {
-  // Most loops are over plain data, and the type tells that far sooner than the values do.
+  // Most loops are over plain data, and checking the type is far quicker than tracing the values.
   if (!mayHoldCode(tracer.project, list) && !isGivenEmpty(tracer.certain(list, frame))) return undefined;
   const lists = tracer.nearValues(list, frame);
   if (!lists.some(({ kind }) => kind === "collection")) return undefined;
@@ -21,7 +21,7 @@ export function roundsOver(tracer: Tracer, list: ts.Expression, frame: Frame): r
   return new Set(codes).size > 1 && codes.every(Boolean) ? items : undefined;
 }
 
-/** As the rest of the arguments may be. A list that is written as empty is there to be filled. */
+/** Whether a list is empty and stays so, as rest arguments may be. A `[]` or a `new` list may be filled later. */
 function isGivenEmpty(list: Certain | undefined): boolean {
   return (
     list?.kind === "collection" &&
@@ -31,7 +31,7 @@ function isGivenEmpty(list: Certain | undefined): boolean {
   );
 }
 
-/** Equal for two values that run the same code, and empty for data. */
+/** A key that is equal for two values that run the same code, and empty for data. */
 function codeOf(tracer: Tracer, value: Value): string {
   const functions = (items: readonly Item[]): string =>
     items
@@ -47,13 +47,13 @@ function codeOf(tracer: Tracer, value: Value): string {
       : "";
 }
 
-/** One round, which is optional where its element was added under a condition. */
+/** The ops of one round. The round is optional if its element was added under a condition. */
 export function roundFor(item: Item, ops: Op[]): Op[] {
   const name = item.node && !isFn(unwrap(item.node)) ? print(item.node) : "it";
   return item.isOptional ? [choice(`${name} was added`, ops)] : ops;
 }
 
-/** The rounds in place of their loop. `break` leaves them all, and `continue` leaves one. */
+/** Replaces a loop with its rounds. `break` leaves them all, and `continue` leaves one. */
 export function unrolled({ id, branches }: Block<unknown>, rounds: Op[][]): Op[] {
   const next = `${id}n`;
   const redirect = (ops: Op[]): Op[] =>

@@ -1,4 +1,4 @@
-// A lowered function, resolved in one frame, as `src/flow` asks for it.
+// Builds routines for `src/flow`. A routine is a lowered function that is resolved in one frame.
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
@@ -148,7 +148,7 @@ function* callsOfOps(ops: Op[]): Generator<CallOp> {
     if (op.kind === "call") yield op;
     else if ("branches" in op) for (const branch of op.branches) yield* callsOfOps(branch.steps);
     else if (op.kind === "run") {
-      // A literal is part of the function that wrote it.
+      // The calls of a function literal count as calls of the function that contains it.
       for (const target of op.call.targets)
         yield* target.writer && op.call.isLiteral ? target.routine!.calls() : [op.call];
     }

@@ -29,13 +29,16 @@ export type Run = Pick<RunOp, "how" | "label" | "fate" | "isDropped" | "isCaught
   awaited?: boolean;
   promise?: number;
   rejects?: boolean;
-  /** Whether a function of a package, or an unknown one, is drawn too. */
+  /** Whether the value is known to be a function. If so, it is drawn even when it is unknown or from a package. */
   isSure?: boolean;
-  /** Whether to leave out the `fetch` that a package's client is given. The client's own calls stand for its requests. */
+  /**
+   * Whether to leave out the `fetch` that a package's client is given, since the client's calls already show its
+   * requests.
+   */
   skipsTransport?: boolean;
 };
 
-/** Whether its syntax leaves room for a function, so that its type is worth asking for. */
+/** Whether an expression's syntax allows it to be a function, so that its type is worth checking. */
 function mayHoldOne(node: ts.Node): boolean {
   return (
     ts.isIdentifier(node) ||
@@ -58,7 +61,7 @@ export function mayBeFunction({ checker }: Project, expression: ts.Expression): 
   );
 }
 
-/** Whether its type says that it is a list of functions. One that is spread into a list needs no type. */
+/** Whether an expression is a list of functions by its type. An untyped value that is spread into a list counts. */
 function isListOfFunctions({ checker }: Project, node: ts.Expression): boolean {
   const list = ts.isSpreadElement(node) ? unwrap(node.expression) : node;
   if (!mayHoldOne(list) && !ts.isArrayLiteralExpression(list)) return false;
@@ -70,7 +73,7 @@ function isListOfFunctions({ checker }: Project, node: ts.Expression): boolean {
     .some((element) => element.getCallSignatures().length > 0);
 }
 
-/** An argument, or else what is written in its objects and lists. */
+/** An argument itself, or else the values that are written in its object and array literals. */
 function partsOf(argument: ts.Node): (ts.Expression | Fn)[] {
   const node = ts.isExpression(argument) ? unwrap(argument) : argument;
   if (isFn(node)) return ts.isAccessor(node) ? [] : [node];
@@ -86,7 +89,7 @@ export function functionsIn(project: Project, argument: ts.Node): (ts.Expression
   return partsOf(argument).filter((node) => isFn(node) || mayBeFunction(project, node));
 }
 
-/** Without the packages' types, most arguments may be functions for all that their type says. A short trace tells. */
+/** Whether a short trace shows that an `any` is not a function. Without packages' types, most arguments are `any`. */
 function isUntypedData({ project, tracer }: Resolver, node: ts.Node, frame: Frame): boolean {
   return (
     ts.isIdentifier(node) &&
@@ -124,7 +127,7 @@ function runOfValues(resolver: Resolver, node: ts.Expression | Fn, callees: Valu
   }));
 }
 
-/** A list that is not written out may have any length, so each of its functions is a callback. */
+/** The runs of the functions in a list that is not a literal. Its length is unknown, so each is drawn as a callback. */
 function runsOfList(resolver: Resolver, node: ts.Expression, frame: Frame, run: Run): RunOp[] {
   const list = ts.isSpreadElement(node) ? node.expression : node;
   return itemsOfAll(resolver.tracer, resolver.tracer.valuesOf(list, frame))

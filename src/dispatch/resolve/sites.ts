@@ -1,4 +1,4 @@
-// Says what each site of a lowered function runs, in one frame.
+// Resolves each call site of a lowered function in one frame.
 import { once } from "../../base/collections.js";
 import type { CallOp, Op } from "../../flow/code.js";
 import { choice, otherwise } from "../../flow/model.js";
@@ -73,7 +73,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
   const isGenerator = callees.length === 1 && callees[0]!.kind === "closure" && callees[0]!.node.asteriskToken;
   if (isGenerator && !isIterated && startsAtLoop(resolver.tracer, node, frame)) return [];
   const given = argumentsOf(node).slice(Number(callee !== calleeOf(node)));
-  // Only a helper's code may show that a package's call gives a promise, so there the wait is decided first.
+  // For a package's call, only the helper's code may show that it gives a promise, so decide the wait first.
   const isHelped = pathOf(node).end === "given" && callees.some(({ kind }) => kind === "external");
   const helped = isHelped ? waitOf(resolver.tracer, node, frame) : undefined;
   const calls = callOf(
@@ -133,7 +133,10 @@ function mayBeCollection({ tracer }: Resolver, callee: Access, frame: Frame): bo
   );
 }
 
-/** `log@2` counts the calls of a global that the project declares itself, as `console`. Pages hold such keys. */
+/**
+ * An undrawn op for a call on a host global, such as `console`, that the project declares itself. It is needed because
+ * keys in pages, such as `log@2`, count these calls.
+ */
 function declaredGlobalCall(resolver: Resolver, callee: ts.Expression): CallOp[] {
   const { project } = resolver;
   const root = rootOf(callee);

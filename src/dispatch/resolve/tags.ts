@@ -21,7 +21,7 @@ function hasCall(op: Op): boolean {
   return leavesOf([op]).some(({ kind }) => kind === "call" || kind === "run");
 }
 
-/** A statement's main call is its outermost, which runs last. */
+/** Changes a statement's main call, which is the outermost one and so runs last. */
 function onMainCall(ops: Op[], change: (call: CallOp) => CallOp): Op[] {
   const direct = ops.findLastIndex(({ kind }) => kind === "call");
   const index = direct >= 0 ? direct : ops.findLastIndex(hasCall);

@@ -1,4 +1,4 @@
-// From the values that a callee may have to the targets that a flow draws.
+// Turns the possible values of a callee into the targets that a flow draws.
 import { compareText, groupBy, once, uniqueBy } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Tags, Target } from "../../flow/code.js";
@@ -107,7 +107,7 @@ export function ownTarget(
   });
 }
 
-/** The `value` of a descriptor runs as a method of another object, under whatever name that has for it. */
+/** Whether a function is a property descriptor's `value`. It runs on another object, under a name that is not known. */
 function isDescribed(fn: ts.Node, self: Values | undefined): boolean {
   const holder = ownerOf(fn);
   const isOnOther = self !== undefined && self.every((value) => "node" in value && value.node !== holder);
@@ -130,7 +130,9 @@ function whyOwn(project: Project, self: Values | undefined): string {
   return `the receiver is the object made at ${file}:${line}`;
 }
 
-/** One target for each function. Receivers are merged; closures from a few different runs stay apart. */
+/**
+ * One target for each function. Receivers are merged, but closures from different runs are not unless there are many.
+ */
 export function closureTargets(resolver: Resolver, closures: Closure[], { node, frame, args }: Calling): Target[] {
   const byFunction = groupBy(closures, (fn) => `${idOf(fn.node)} ${fn.self?.[0]?.participant}`);
   const runsOf = (same: Closure[]): [Closure, ...Closure[]][] => [
@@ -150,7 +152,7 @@ export function closureTargets(resolver: Resolver, closures: Closure[], { node, 
   });
 }
 
-/** The functions that the maker of `fn` was given, and that `fn` uses. */
+/** The functions that `fn` wraps: those that its factory was given and that `fn` uses. */
 function wrappedBy(resolver: Resolver, fn: Closure, calling: Calling): ReturnType<NonNullable<Target["wraps"]>> {
   const { project, tracer } = resolver;
   const { scope, args, self } = fn.frame;
@@ -188,10 +190,10 @@ export function constructorTarget(resolver: Resolver, instance: Instance, below?
   return undefined;
 }
 
-/** By name, so that moving code about changes no diagram. */
+/** Removes duplicate targets and sorts the rest by name, so that moving code changes no diagram. */
 export function inFixedOrder(targets: Target[]): Target[] {
   const key = ({ form, callee, lifeline }: Target): string => `${Number(form === "unknown")} ${callee} ${lifeline.id}`;
-  // Two ways to one function of a package draw the same arrow.
+  // Two access paths to one function of a package draw the same arrow.
   const arrow = (target: Target): string =>
     target.form === "external" ? `${target.lifeline.id} ${target.id} ${target.label}` : key(target);
   return uniqueBy(targets, (target) => target.routine ?? arrow(target)).toSorted((a, b) => compareText(key(a), key(b)));

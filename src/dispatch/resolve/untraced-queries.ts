@@ -1,4 +1,4 @@
-// A query on a client that could not be traced, such as `await tx.insert(users).values(…)`, is still one step.
+// Draws a query on an untraced client, such as `await tx.insert(users).values(…)`, as one step.
 import type { CallOp, Target } from "../../flow/code.js";
 import { queryIn } from "../../libraries/databases/queries.js";
 import type { Project } from "../../project/project.js";
@@ -16,14 +16,14 @@ export function asQueryLink(project: Project, call: CallOp, node: Invocation): C
   const query = queryIn(links.map((link) => methodCall(link)?.name ?? ""));
   const at = links.indexOf(node);
   if (!query || at < query.start || !isPromised(links.at(-1)!)) return call;
-  // Where the client may be a package's too, that one's arrow stands for the query.
+  // If the client may also be a package's, that package's arrow already shows the query.
   if (at > query.start || !call.targets.every(isUnknown))
     return { ...call, targets: call.targets.map((each) => (isUnknown(each) ? { ...each, isNoise: true } : each)) };
   const table = tableOf(project, links[query.table]!);
   return { ...call, subject: () => table, usage: () => ({ ...call.usage!(), isPromised: true }) };
 }
 
-/** The calls that are written in a row with this one, the first one first. */
+/** The calls of the method chain that contains this one, in order. */
 function linksOf(node: Invocation): Invocation[] {
   const receiver = methodCall(node)?.receiver;
   if (receiver && methodCall(unwrap(receiver))) return linksOf(unwrap(receiver) as Invocation);
@@ -32,7 +32,7 @@ function linksOf(node: Invocation): Invocation[] {
   return links;
 }
 
-/** A table is a constant: a name in quotes, or what a module declares. */
+/** The table that a call names. It must be a string literal or a module-level declaration. */
 function tableOf(project: Project, link: Invocation): string | undefined {
   const [only, other] = argumentsOf(link).map(unwrap);
   if (!only || other) return undefined;

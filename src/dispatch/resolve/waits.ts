@@ -1,4 +1,4 @@
-// Decides when a promise is waited for, and where its rejection goes. Every call, chain and list of promises asks here.
+// Decides when a promise is waited for and where its rejection goes, for every call, chain and list of promises.
 import type { CallOp, Op } from "../../flow/code.js";
 import { attempt } from "../../flow/model.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -21,34 +21,34 @@ import { mayRunCode, waitInHelper } from "./helper-waits.js";
 
 export interface Wait {
   /**
-   * `now` where nothing that is drawn runs between its start and the wait, so that it can stand in line. `later` where
-   * something may. `never` where the promise is thrown away, and `unseen` where it goes out of sight.
+   * `now` means that nothing drawn runs between the start and the wait, so the promise can be drawn inline. `later`
+   * means that something may. `never` means that it is discarded, and `unseen` that it could not be followed.
    */
   when: "now" | "later" | "never" | "unseen";
   /** Whether its rejection is caught on the way, in a place that the function's own steps do not show. */
   isCaught?: boolean;
-  /** Whether the code of a helper that it is given to shows it to be a promise. */
+  /** Whether the code of a helper that receives it shows that it is a promise. */
   isPromised?: boolean;
 }
 
-/** @param isPromise Asked only where the syntax leaves the answer open, since most values are no promises and need no trace. */
+/** @param isPromise Called only if the syntax does not decide, since most values are not promises and need no trace. */
 export function waitOf(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise = () => true): Wait {
   const { legs, end, carrier } = pathOf(promise);
   if (end === "used") return { when: "now" };
   if (end === "kept") return { when: "unseen" };
   if (end === "dropped") {
     const dropper = droppedBy(carrier);
-    // A method that is only named like a built-in may well wait for its callback.
+    // A method that only shares a built-in's name may wait for its callback.
     return { when: dropper && isPromise() && !isBuiltin(tracer, dropper, frame) ? "now" : "never" };
   }
-  // A `finally` does not wait for what is returned.
+  // A `finally` block runs without waiting for a returned promise.
   const closing = end === "returned" ? callsInFinally(triesAround(carrier)) : [];
   if (end !== "given" && legs.length === 1 && closing.length === 0) return { when: "now" };
   const helper = end === "given" ? helperWait(tracer, carrier, frame, isPromise) : isPromise() ? NOW : undefined;
   if (!helper) return { when: "unseen" };
   const between = legs.slice(1).map((leg, index) => callsOnTheWay(legs[index]!, leg));
   const isDirect = [closing, ...between].every((calls) => calls?.every((call) => isIdle(tracer, call, frame)));
-  // The links of the first leg and of the last are drawn.
+  // Handlers on the first and last legs are drawn, so only those between them count as hidden catches.
   const isCaught =
     helper.isCaught ||
     legs.slice(1, -1).some(({ calls }) => calls.some(recovers)) ||
@@ -63,7 +63,7 @@ function survivesFailure(call: Invocation): boolean {
   return builtinAsWritten(call).combines?.survivesFailure === true;
 }
 
-/** The calls that run between one leg and the end of the next. Undefined where more than calls comes between. */
+/** The calls that run between one leg and the end of the next. It is undefined if other control flow comes between. */
 function callsOnTheWay(before: Leg, { from, carrier, calls, isListed }: Leg): Invocation[] | undefined {
   const hasHandler = calls.some((call) => catches(call) || builtinAsWritten(call).settles === "finally");
   const until = isListed || hasHandler ? undefined : callsUntilUse(before.carrier, from);
@@ -78,7 +78,7 @@ function helperWait(tracer: Tracer, argument: ts.Node, frame: Frame, isPromise: 
   const inside = waitInHelper(tracer, call, argument, frame);
   const outer = inside && waitOf(tracer, call, frame);
   if (outer?.when !== "now" && outer?.when !== "later") return undefined;
-  // Two promises that one helper is given run side by side.
+  // Two promises that are given to one helper run concurrently.
   const hasOther = argumentsOf(call).some((other) => other !== argument && isInvocation(other) && mayRunCode(other));
   return {
     when: inside!.isLater || hasOther ? "later" : outer.when,
@@ -88,19 +88,19 @@ function helperWait(tracer: Tracer, argument: ts.Node, frame: Frame, isPromise: 
   };
 }
 
-/** What a call's op says of the promise that it gives. */
+/** The fields of a call's op that describe the wait for its promise. */
 export function waitFields(promise: ts.Node, { when, isCaught }: Wait): Pick<CallOp, "awaited" | "promise"> {
   const isSettled = pathOf(promise).legs[0].calls.some(survivesFailure);
   return { awaited: when === "now", ...(when === "later" && !isCaught && !isSettled && { promise: idOf(promise) }) };
 }
 
-/** A `try` around the ops of a promise whose rejection is caught out of sight. The last link of a chain has it for all. */
+/** Wraps a promise's ops in a `try` if its rejection is caught in undrawn code. In a chain, only the last link does. */
 export function caughtBy(promise: ts.Node, { when, isCaught }: Wait, ops: Op[]): Op[] {
   const isNeeded = when === "now" && isCaught && ops.length > 0 && !pathOf(promise).legs[0].calls.some(isPromiseMethod);
   return isNeeded ? [attempt({ try: ops, catch: [] })] : ops;
 }
 
-/** Words for the block of a promise that is not waited for at once. */
+/** The label for the block of a promise that is not waited for at once. */
 export function describeWait(promise: ts.Node, { when }: Wait, ifDropped: string): string {
   const { end, holder, carrier } = pathOf(promise);
   if (when === "later") return end === "returned" ? "returned as a promise" : "awaited later";

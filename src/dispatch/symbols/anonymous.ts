@@ -1,4 +1,4 @@
-// The key by which a view names one anonymous function. It holds no line number, so it outlasts an edit.
+// Makes the keys by which views name anonymous functions. A key has no line number, so it survives edits.
 import type { SourceLocation } from "../../base/error.js";
 import { ANONYMOUS } from "../../flow/model.js";
 import type { Project } from "../../project/project.js";
@@ -7,7 +7,7 @@ import { nameOf, writtenName } from "../../syntax/names.js";
 import { calleeOf, isFn, isInvocation, walk } from "../../syntax/nodes.js";
 import { routeName } from "./route-names.js";
 
-/** For each anonymous function of a file, the call that it is handed to: `on(paid)`, or `on(paid)@2` among several. */
+/** Names each anonymous function of a file after the call that takes it: `on(paid)`, or `on(paid)@2` among several. */
 export function anonymousNames(project: Project, file: ts.SourceFile): Map<ts.Node, string> {
   project.readWhole(file.fileName);
   return project.memo("anonymous", file, () => {

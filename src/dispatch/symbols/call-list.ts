@@ -29,13 +29,13 @@ export function writtenCalls(project: Project, root: ts.Node): WrittenCall[] {
     name: writtenName(calleeOf(call)),
     path: print(calleeOf(call)).replace(/\?\./g, "."),
     site: project.siteOf(nameNode(calleeOf(call))),
-    // A call that no run comes to has no order against the rest.
+    // An unreachable call has no order relative to the others.
     ...(places.get(call) ?? { order: 0, branches: { function: call.end } }),
     digests: callDigests(call),
   }));
 }
 
-/** The order that `save@2` counts in. Pages hold such numbers, so it must not follow changes to how flows are ordered. */
+/** Lists calls in the order that `save@2` counts. Pages store such numbers, so this must not change with flow order. */
 function numbered(node: ts.Node | undefined, found: Invocation[] = []): Invocation[] {
   if (!node || ts.isDecorator(node)) return found;
   if (isInvocation(node)) {
@@ -78,7 +78,7 @@ function placesIn(project: Project, root: ts.Node): Map<ts.Node, Place> {
 
   const value = ts.isExpression(root) ? root : (root as ts.VariableDeclaration).initializer;
   if (value) visit(lowerValue(project, value), { function: -1 });
-  // Any other function may run at any time, so its calls have no order against the rest.
+  // Any other function may run at any time, so its calls have no order relative to the others.
   walk(root, (node) => {
     visitFunction(node, { function: node.pos });
     return true;
@@ -97,7 +97,7 @@ function inLine(step: Lowered): Handover[] {
   return isChain ? step.links.flatMap(({ callbacks }) => callbacks) : [];
 }
 
-/** Whether the functions that a call is given do not run within it. Those of a promise have their own steps. */
+/** Whether a call's callbacks run after it returns. A promise's callbacks count, since they have their own steps. */
 function runsLater(call: Invocation): boolean {
   const { callback } = builtinAsWritten(call);
   if (isPromiseMethod(call) || Object.hasOwn(SUBSCRIBES, writtenName(calleeOf(call)))) return true;

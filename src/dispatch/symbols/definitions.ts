@@ -1,4 +1,4 @@
-// What a name inside a constant or a type stands for, so that a code link knows the values that its own is made from.
+// Resolves the names inside a constant or a type, so that a code link can track the values that it is built from.
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
@@ -13,20 +13,20 @@ import {
   unwrap,
 } from "../../syntax/nodes.js";
 
-/** Names that only lead to other names are followed this far, which also ends a cycle of them. */
+/** The most aliases to follow. This also ends a cycle of them. */
 const MOST_STEPS = 50;
 
 export function isCode(node: ts.Node): boolean {
   return ts.isFunctionLike(node) || ts.isClassLike(node);
 }
 
-/** The value, type, enum or enum's member that a node names, if the project defines it. A function is none. */
+/** The project's value, type, enum or enum member that a node names. Functions and classes are left out. */
 export function definitionOf(project: Project, node: ts.Node): ts.Node | undefined {
   const found = isFollowed(node) ? resolve(project, node, MOST_STEPS) : undefined;
   return found && found !== node && !isCode(found) ? found : undefined;
 }
 
-/** A type is made of those that it joins, extends or is taken from. It only mentions those of its members. */
+/** Whether to resolve a name. A type's unions, bases and aliases are followed, but not the types of its members. */
 function isFollowed(node: ts.Node): boolean {
   const { parent } = node;
   const isName = ts.isIdentifier(node) || ts.isQualifiedName(node);
@@ -43,7 +43,7 @@ function resolve(project: Project, written: ts.Node, steps: number): ts.Node | u
   if (!ts.isIdentifier(node) && !ts.isQualifiedName(node) && !isAccess(node)) return node;
   if (steps === 0) return undefined;
   const owner = isAccess(node) ? resolve(project, node.expression, steps - 1) : undefined;
-  // An object's type may be declared apart from it, so its member is found in what is written.
+  // Look for the member in the object's literal, since the object's type may be declared separately.
   if (isAccess(node) && owner && ts.isExpression(owner)) return memberOf(project, owner, accessedName(node), steps - 1);
   const declaration = declarationOf(project, node);
   return declaration && project.isOwn(declaration) ? valueOf(project, declaration, steps - 1) : undefined;
@@ -65,11 +65,11 @@ function valueOf(project: Project, declaration: ts.Node, steps: number): ts.Node
   const key = ts.isArrayBindingPattern(pattern)
     ? String(pattern.elements.indexOf(declaration))
     : nameText(declaration.propertyName ?? declaration.name);
-  // Where the member cannot be found, all that the pattern is written with stands for it.
+  // If the member cannot be found, use the whole declaration.
   return memberOf(project, whole, key, steps) ?? pattern.parent;
 }
 
-/** Nothing where that is not plain to see. */
+/** The value of a member, or undefined if it cannot be read directly from the syntax. */
 function memberOf(project: Project, owner: ts.Node, key: string | undefined, steps: number): ts.Node | undefined {
   if (key === undefined || steps === 0) return undefined;
   const inside = (other: ts.Node): ts.Node | undefined => {
@@ -90,6 +90,6 @@ function memberOf(project: Project, owner: ts.Node, key: string | undefined, ste
       ? owner.members
       : [];
   const last = [...members].findLast((each) => ts.isSpreadAssignment(each) || declaredName(each) === key);
-  // A spread may bring the key or not, so the whole object stands for it.
+  // A later spread may override the key, so the member's value is not known.
   return last && !ts.isSpreadAssignment(last) ? valueOf(project, last, steps - 1) : undefined;
 }

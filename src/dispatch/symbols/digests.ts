@@ -7,15 +7,15 @@ import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, isAssignment, isFn, logicalOperator, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { definitionOf, isCode } from "./definitions.js";
 
-/** Formatters add and remove these, and `export` says nothing of a value. */
+/** Tokens to ignore. Formatters add and remove the punctuation, and the modifiers do not affect a value. */
 const UNSAID = new Set(["(", ")", ",", ";", "export", "declare"]);
 
-/** Constants that are made from each other are followed this deep. */
+/** The deepest chain of constants to follow. */
 const MOST_DEPTH = 100;
 
 type Parts = string | readonly (ts.Node | string)[];
 
-/** For a constant, a type, an enum or a member of one. A function, a class and a route have none. */
+/** The digest of a constant, a type, an enum or a member of one. Functions, classes and routes have none. */
 export function valueDigest(project: Project, node: ts.Node): LinkedValue | undefined {
   const held = isAssignment(node)
     ? node.right
@@ -31,7 +31,9 @@ export function valueDigest(project: Project, node: ts.Node): LinkedValue | unde
   };
 }
 
-/** Like `partsOf`, with the value of each constant in place of its name. So renaming such a constant changes nothing. */
+/**
+ * Like `partsOf`, but it replaces each constant's name with its value, so that renaming the constant changes nothing.
+ */
 function withDefinitions(project: Project): (node: ts.Node) => Parts {
   const digests = new Map<ts.Node, string>();
   let depth = 0;
@@ -55,7 +57,7 @@ function withDefinitions(project: Project): (node: ts.Node) => Parts {
   return parts;
 }
 
-/** An enum's member with no value of its own counts on from the last that has one. */
+/** Adds the implied value of an enum member with no initializer, which counts on from the last member that has one. */
 function withImpliedValue(node: ts.Node): (ts.Node | string)[] {
   if (!ts.isEnumMember(node) || node.initializer) return [node];
   const before = node.parent.members.slice(0, node.parent.members.indexOf(node));
@@ -99,14 +101,17 @@ function partsOf(node: ts.Node): Parts {
   if (ts.isJsxText(node)) return node.text.split(/\s+/).filter(Boolean);
   if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w+$/, (flags) => [...flags].toSorted().join(""));
   if (ts.isLiteralExpression(node)) return node.text;
-  // A long union gains a `|` before its first member.
+  // Ignore the leading `|` that formatters add to a long union.
   if (ts.isUnionTypeNode(node) && node.types.length === 1) return node.types;
   if (ts.isUnionTypeNode(node)) return ["{|", ...node.types, "|}"];
   if (ts.isToken(node)) return ts.tokenToString(node.kind) ?? "";
   return isGroup(node) ? ["{(", ...node.getChildren(), ")}"] : node.getChildren();
 }
 
-/** What brackets would have told. A formatter turns `a && (b && c)` into `a && b && c`. */
+/**
+ * Whether a node needs group markers, which replace parentheses. A chain such as `a && (b && c)` is one group, since
+ * formatters turn it into `a && b && c`.
+ */
 function isGroup(node: ts.Node): boolean {
   if (!ts.isBinaryExpression(node)) return ts.isCallExpression(node);
   const outer = ts.findAncestor(node.parent, (each) => !ts.isParenthesizedExpression(each))!;

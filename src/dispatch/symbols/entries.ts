@@ -1,4 +1,4 @@
-// From a named piece of syntax to the function whose flow is drawn.
+// Finds the function whose flow is drawn for a named node.
 import type { View } from "../../config/view.js";
 import { describeProblem } from "../../flow/analysis.js";
 import type { Code, Entry } from "../../flow/code.js";
@@ -60,11 +60,11 @@ export function heldValue(node: ts.Node): ts.Expression | undefined {
 
 interface Held {
   fn: Closure;
-  /** The functions that it was made from. */
+  /** The functions that it wraps. */
   wrapped: ts.Node[];
 }
 
-/** @param name Tells which is meant, where one call registers something for each caller of its function. */
+/** @param name Selects a registration, when one call registers something for each caller of its function. */
 function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | undefined {
   const filed = name === undefined ? [] : routeFilesOf(tracer, node, name);
   const inFile = filed.length > 0 ? filed : exportedFrom(tracer, node.getSourceFile());
@@ -86,12 +86,12 @@ function heldFunction(tracer: Tracer, node: ts.Node, name?: string): Held | unde
     isInvocation(value) && isHandler && modelled.length === 0 ? unmodelledHandlers(tracer, value) : modelled;
   const meant = (name === undefined ? undefined : wayNamed(registered, name)?.registration) ?? registered[0];
   if (meant) return handlerOf(tracer, meant);
-  // A call that is named for itself is a route, and stands for its handler, not for its result.
+  // If the symbol names the call itself, the call is a route, so use its handler and not its result.
   return value === node && isInvocation(value) ? lastFunctionGiven(tracer, value) : functionIn(tracer, value);
 }
 
 /**
- * The way to start one of them that has this name, or else the first.
+ * The start with this name among the registrations, or else the first start.
  * @param symbol May name a method by the class that inherits it.
  */
 function wayNamed(
@@ -119,7 +119,7 @@ function handlerOf(tracer: Tracer, { handler }: Registration): Held | undefined 
   return handlers[0] && { fn: handlers[0], wrapped: [] };
 }
 
-/** A function that does nothing but return another stands for that one. */
+/** Unwraps a function that does nothing but return another function. */
 function innermost(tracer: Tracer, fn: Closure): Closure {
   const { body } = fn.node;
   const [only, ...others] = ts.isBlock(body) ? body.statements : [];
@@ -155,7 +155,7 @@ function functionIn(tracer: Tracer, expression: ts.Expression, frame = frameAt(t
   return isData || isBuiltin ? undefined : inner;
 }
 
-/** The function that a helper of the project gives to a package in place of the one that it was given. */
+/** The wrapper that one of the project's helpers passes to a package in place of the function that it was given. */
 function wrapperGiven(
   tracer: Tracer,
   { node, frame }: { node: Invocation; frame: Frame },
@@ -165,7 +165,7 @@ function wrapperGiven(
   return given.some((each) => each.node === fn.node) ? undefined : lastFunctionGiven(tracer, node, frame)?.fn;
 }
 
-/** Only the last counts: an earlier function in the call or its chain is middleware, or another route's. */
+/** The last function that is passed to a call or its chain. Earlier ones are middleware, or belong to other routes. */
 function lastFunctionGiven(tracer: Tracer, call: ts.Expression, near?: Frame): Held | undefined {
   for (
     let link = call;
@@ -197,7 +197,7 @@ export function isEntry(project: Project, node: ts.Node): boolean {
   return isFn(node) || project.memo("isEntry", node, isHeld);
 }
 
-/** The code whose calls a symbol has: its own, and for a route, that of a handler which is written elsewhere. */
+/** The code that holds a symbol's calls: its own node, and for a route, a handler that is written elsewhere. */
 export function callingCode(project: Project, { node, name }: Match): ts.Node[] {
   const held = heldFunction(sharedTracer(project), node, name);
   const handler = held && (held.wrapped.at(-1) ?? held.fn.node);
@@ -210,7 +210,7 @@ export function anchorOf(node: ts.Node): ts.Node {
   return isInvocation(node) ? nameNode(calleeOf(node)) : ((node as ts.NamedDeclaration).name ?? node);
 }
 
-/** What `this` may be in an entry. Heirs that override a method never run it. */
+/** What `this` may be in an entry. Subclasses that override the method are left out, since they never run it. */
 function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
   const method = ts.isMethodDeclaration(fn.node) && ts.isClassLike(fn.node.parent) ? nameOf(fn.node)?.name : undefined;
   if (!method) return fn.self;
@@ -221,7 +221,7 @@ function receiversOf(tracer: Tracer, fn: Closure): Values | undefined {
   return heirs.length > 0 ? heirs : fn.self;
 }
 
-/** A route's file may only pass on a handler that is declared elsewhere. */
+/** The file-based routes that use a handler. Their files may only re-export it from elsewhere. */
 function routeFilesOf(tracer: Tracer, handler: ts.Node, name: string): Registration[] {
   return isInvocation(handler) && !ts.isArrayLiteralExpression(handler.parent)
     ? []
@@ -238,7 +238,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
   const { registration, start } =
     (inFiles.length === 0 ? sharedWay(registrations) : undefined) ?? wayNamed(registrations, name, symbol) ?? {};
   const self = start?.self ? sourceOf(start.self).values() : receiversOf(tracer, declared);
-  // A decorator of the project's own may have put a wrapper in the method's place.
+  // One of the project's decorators may have replaced the method with a wrapper.
   const [wrapper, ...others] = decorated(tracer, declared).filter((value) => value.kind === "closure");
   const fn = wrapper && others.length === 0 ? wrapper : declared;
   const wrapped = fn.node === declared.node ? held.wrapped : [declared.node];
@@ -269,7 +269,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
       ...target,
       tags: { ...tagsOf(project, held.fn.node), ...target.tags, ...tagsOf(project, statement) },
       ...(isWrapper && { writer: undefined }),
-      // A request goes to its handler, not to the file of a wrapper that all routes share.
+      // Use the handler's lifeline, not that of a wrapper that all routes share.
       ...(registration && held.wrapped.length > 0 && { lifeline: lifelineOf(project, held.wrapped.at(-1)!, self) }),
     },
     wrapped: wrapped.map((each) => String(idOf(each))),

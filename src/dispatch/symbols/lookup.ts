@@ -1,4 +1,4 @@
-// Finds what a symbol, as users write it, names.
+// Finds the nodes that a user-written symbol names.
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import { SeqdocError, type SourceLocation } from "../../base/error.js";
 import { nearMatches } from "../../base/words.js";
@@ -35,7 +35,7 @@ import { routeName } from "./route-names.js";
 
 export const REQUEST = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)\s+(\/.*)$/is;
 
-/** Such as `query orders` or `tool search`. */
+/** Matches a symbol such as `query orders` or `tool search`. */
 const PROCEDURE = /^[a-z]+ \S/;
 
 export interface Named {
@@ -45,7 +45,7 @@ export interface Named {
 }
 
 export interface Match extends Named {
-  /** A symbol that names only this. */
+  /** A symbol that names only this match. */
   symbol: string;
 }
 
@@ -54,7 +54,7 @@ export interface AnnotatedFlow extends Named {
   line: number;
 }
 
-/** For questions about symbols. A flow has a tracer of its own. */
+/** The tracer for questions about symbols. Each flow has its own. */
 export function sharedTracer(project: Project): Tracer {
   return project.memo("tracer", "", () => createTracer(project));
 }
@@ -86,7 +86,7 @@ function heldBy(node: ts.Node): ts.Node {
 /** Every declaration whose last name is `word`. With `owner`, only files that may declare that are read. */
 function namedBy(project: Project, word: string, owner = ""): Named[] {
   return project.memo("named", `${owner} ${word}`, () => {
-    // seqdoc makes up these two names.
+    // seqdoc invents the owners `object` and `default`, so the source need not contain them.
     const words = /^(?!(object|default)$)[A-Za-z_$][\w$]*$/.test(owner) ? [owner] : [];
     const named = (node: ts.Node, name: string | undefined): Named[] =>
       name === undefined ? [] : [asNamed(project, node, name)];
@@ -113,7 +113,7 @@ function namedBy(project: Project, word: string, owner = ""): Named[] {
 
 /** The calls of `word` that have a name such as `post(/orders)`. With `text`, only files that may hold that are read. */
 function callsNamed(project: Project, word: string, text = ""): Named[] {
-  // What follows a backslash is spelled otherwise in the source.
+  // Drop everything from a backslash on, since the source may escape it differently.
   const words = text.replace(/\\.*/s, "").match(/(?<![\w$])[A-Za-z_$][\w$]*/g);
   return project.findWith(words ?? [], "calls", word).flatMap((call) => {
     const name = routeName(call);
@@ -150,7 +150,7 @@ export function registeredName({ kind, node }: Registration, { label }: Start): 
   return kind === "route" ? `${words}` : `${kind} ${words}`;
 }
 
-/** What an entry is best named by: its method or procedure where it is one, and else what starts it. */
+/** The best name for an entry: that of its method or procedure if it has one, and otherwise that of its trigger. */
 export function namedEntry(registration: Registration, start: Start): { node: ts.Node; name: string } | undefined {
   const { node, isProcedure, isNamedByLabel } = registration;
   const isNamedByStart = isInvocation(node)
@@ -162,19 +162,21 @@ export function namedEntry(registration: Registration, start: Start): { node: ts
   return name && { node: declaration, name: joinName(name) };
 }
 
-/** The label of a handler starts with the name of the call that registers it. */
+/** The unmodelled handlers that may have this label, which starts with the name of the call that registers them. */
 function handlersNamed(project: Project, name: string): Registration[] {
   const [, word] = /^handler (\S+)/.exec(name) ?? [];
   const calls = word ? invocationsNamed(project, word) : [];
   return calls.flatMap((call) => unmodelledHandlers(sharedTracer(project), call));
 }
 
-/** The calls of one chain all start at the same place. */
+/** Compares nodes by start and then by end, since all the calls of one chain have the same start. */
 export function inSourceOrder(a: ts.Node, b: ts.Node): number {
   return a.pos - b.pos || a.end - b.end;
 }
 
-/** @param isEnough Whether those that the models find will do. The project's own buses and tables take reading every file. */
+/**
+ * @param isEnough Whether the models' matches suffice. Searching the project's own buses and tables reads every file.
+ */
 function withName(project: Project, name: string, isEnough: (found: Named[]) => boolean): Named[] {
   const [, kind] = /^(job|listener|command|handler) /.exec(name) ?? [];
   if (kind || (PROCEDURE.test(name) && !REQUEST.test(name))) {
@@ -182,7 +184,7 @@ function withName(project: Project, name: string, isEnough: (found: Named[]) => 
       kind ? entry.kind === kind : entry.isProcedure === true,
     );
     registrations.push(...handlersNamed(project, name), ...filedAs(sharedTracer(project), name));
-    // A symbol may spell a name that is withheld.
+    // A symbol may spell out a name that is withheld, so try both forms.
     const names = [name, shownText(name)];
     const isNamed = (each: Registration): boolean =>
       each.starts().some((start) => names.includes(registeredName(each, start)));
@@ -225,7 +227,9 @@ function withName(project: Project, name: string, isEnough: (found: Named[]) => 
     .slice(0, 1);
 }
 
-/** `module.exports = { name }` or `exports.name = name`, which only pass on what is declared elsewhere. */
+/**
+ * Whether a node only exports something declared elsewhere, as in `module.exports = { name }` or `exports.name = name`.
+ */
 function isExportOf(node: ts.Node): boolean {
   const value = isAssignment(node) ? node.right : ts.isPropertyAssignment(node) ? node.initializer : undefined;
   return ts.isShorthandPropertyAssignment(node) || (value !== undefined && ts.isIdentifier(value));
@@ -295,7 +299,7 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
   return [...byFile]
     .toSorted(([a], [b]) => compareText(a, b))
     .flatMap(([, inOneFile]) => {
-      // A getter and its setter, or a type and a value of one name, are one thing to a reader.
+      // A getter and its setter, or a type and a value of one name, count as one match.
       const values = preferring(
         inOneFile,
         ({ node }) =>
@@ -314,7 +318,7 @@ export function findSymbol(project: Project, symbol: string, accept: (node: ts.N
     });
 }
 
-/** What an unknown symbol may have meant. */
+/** Suggests symbols that are near an unknown one. */
 export function suggestSymbols(project: Project, symbol: string, accept: (node: ts.Node) => boolean): string[] {
   const { file, name } = splitSymbol(symbol);
   if (REQUEST.test(name)) {

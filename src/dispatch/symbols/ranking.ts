@@ -1,4 +1,4 @@
-// Ranks code by how much it does. It goes by syntax and names alone, so that it is quick and lean on any project.
+// Ranks code by how much it does. It uses only syntax and names, so that it is cheap on any project.
 import { groupBy, remember } from "../../base/collections.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
@@ -8,11 +8,11 @@ import { calleeOf, isAccess, isInvocation, walk } from "../../syntax/nodes.js";
 export const LANGUAGE_METHODS = new Set(
   [Array, String, Map, Set, Promise, Object].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
 );
-/** How many calls deep the work of a function counts for its callers, each level for half as much. */
+/** How many levels of callees count towards a function's weight. Each level counts half as much as the last. */
 const LEVELS = 3;
-/** A name that more functions share says nothing of which is called. */
+/** A name that more functions than this share is too ambiguous to follow. */
 const MOST_NAMESAKES = 6;
-/** No one callee outweighs a function's other steps. */
+/** The most that one callee can add, so that it cannot outweigh a function's other steps. */
 const MOST_PER_CALL = 12;
 
 export interface Ranked {
@@ -40,7 +40,7 @@ export function callsIn(...nodes: ts.Node[]): Calls {
 export interface Ranking {
   /** The names among `calls` that are those of the project's own functions. */
   own(calls: Calls): string[];
-  /** A call that is waited for mostly leaves the process, so it weighs most. */
+  /** The weight of some calls. An awaited call weighs most, since it usually leaves the process. */
   weight(calls: Calls): number;
   isCalled(word: string): boolean;
 }

@@ -1,4 +1,4 @@
-// The name of a call that registers a function, by syntax alone.
+// Names a call that registers a function, by syntax alone.
 import { shownText } from "../../base/secrets.js";
 import { LIBRARIES } from "../../libraries/index.js";
 import { ts } from "../../syntax/compiler.js";

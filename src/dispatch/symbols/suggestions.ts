@@ -1,4 +1,4 @@
-// The functions that a team would want a diagram of: those that a library is given, and then the rest.
+// Suggests the functions that are worth a diagram: first those that are registered with a library, then the rest.
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import { ENTRY_KINDS, type Suggestion } from "../../flow/suggestion.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
@@ -38,7 +38,7 @@ const COPIED_IN = /(^|\/)(public|static|vendor|third[-_]party)\/.*\.[cm]?js$/;
 interface Candidate {
   node: ts.Node;
   kind: Suggestion["kind"];
-  /** Its symbol, if nothing else has that. */
+  /** Its name, which is also its symbol if it is unique. */
   name: string;
   label?: string;
   note?: string;
@@ -52,7 +52,7 @@ interface Declared extends Candidate, Ranked {}
 
 export function suggestEntries(project: Project): Suggestion[] {
   const flowNodes = [...annotatedFlows(project).values()].map(({ node }) => node);
-  // These come first, since look-ups index the whole project once all its files are read.
+  // Find registrations before the survey, since look-ups index the whole project once all its files have been read.
   const tracer = sharedTracer(project);
   const registrations = [
     ...allRegistrations(tracer, () => true),
@@ -61,7 +61,7 @@ export function suggestEntries(project: Project): Suggestion[] {
   ];
   const modelled = registrations.flatMap((each) => candidatesOf(project, each));
   const known = new Set(modelled.flatMap(({ node, fn }) => [node, fn]));
-  // A package with no model may only wrap a function that another starts.
+  // Skip handlers that a model has found, since a package with no model may only be wrapping them.
   const handlers = unmodelledHandlers(tracer)
     .flatMap((each) => candidatesOf(project, each))
     .filter(({ node, fn }) => !known.has(fn) && !known.has(node) && !known.has(holderOfValue(node) ?? node));
@@ -73,7 +73,7 @@ export function suggestEntries(project: Project): Suggestion[] {
   const others = declared.filter(
     ({ node, fn, calls }) => !taken.has(node) && !taken.has(fn) && ranking.weight(calls) > 0,
   );
-  // A framework that has no model still shows its routes by their shape.
+  // If no model found a route, fall back on calls that look like routes.
   const routes = registered.some(({ kind }) => kind === "route") ? [] : routeLike.filter(({ fn }) => !taken.has(fn));
   const entries = [...registered, ...routes].filter(({ node }) => !flowNodes.includes(node));
   const all = [
@@ -85,7 +85,7 @@ export function suggestEntries(project: Project): Suggestion[] {
   ];
 
   const requests = entries.filter(({ name }) => /[ (]/.test(name));
-  // A route that goes by its method's name answers to its label too.
+  // A route that is named after its method can also be found by its label.
   const labelled = entries.flatMap(({ node, fn, name, label }) =>
     label && label !== name && REQUEST.test(label) ? [{ node, fn, name: label }] : [],
   );
@@ -126,7 +126,7 @@ function prominence({ node, name }: Declared, isCalled: boolean): number {
   return (isHidden ? 0.6 : 1) * (isCalled ? 1 : 1.5) * (isDecorated ? 1.5 : 1);
 }
 
-/** The shortest symbol that names it alone. */
+/** The shortest symbol that names only this candidate. */
 function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[]): string | undefined {
   const others = uniqueBy(namesakes, (each) => each.node).filter((each) => each.node !== node);
   if (others.length === 0) return name;
@@ -134,7 +134,7 @@ function symbolOf(project: Project, { node, name }: Candidate, namesakes: Named[
   const symbol = `${project.paths.shown(file.fileName)}#${name}`;
   const neighbours = others.filter((each) => each.node.getSourceFile() === file);
   if (neighbours.length === 0) return symbol;
-  // Only types could tell whether the others are functions, and so count.
+  // The ordinal is unknown, since only types could tell whether the others are functions and so count.
   if (neighbours.some(({ fn }) => !fn)) return undefined;
   return `${symbol}@${neighbours.filter((each) => inSourceOrder(each.node, node) < 0).length + 1}`;
 }
@@ -146,13 +146,13 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   const [fn] = handlers;
   if (!fn) return [];
   const calls = callsIn(...handlers, ...(written ? [written] : []));
-  // The function that a wrapper is given does the work.
+  // Count the function that a wrapper is given, since it does the real work.
   const given =
     written && ts.isExpression(written) ? [written, ...(isInvocation(written) ? argumentsOf(written) : [])] : [];
   for (const each of given.map(unwrap))
     if (ts.isIdentifier(each) || isAccess(each)) calls.set(writtenName(each), false);
 
-  // A route has a name for each of its methods, paths and mounts. Its handler's name stands for the first.
+  // A route gives one candidate for each method, path and mount. The first may be named after its handler.
   return starts().flatMap((start, index) => {
     const isRequest = start.request?.path.startsWith("/");
     const named =
@@ -161,7 +161,10 @@ function candidatesOf(project: Project, registration: Registration): Candidate[]
   });
 }
 
-/** One pass over every file. `namesakes` is all that a symbol may name, so that a name is only offered where it is enough. */
+/**
+ * Collects the candidates in one pass over every file. `namesakes` holds all that a symbol may name, so that an
+ * ambiguous name is not offered alone.
+ */
 function survey(project: Project): { declared: Declared[]; routeLike: Candidate[]; namesakes: Named[] } {
   const found: ReturnType<typeof survey> = { declared: [], routeLike: [], namesakes: [] };
   for (const file of project.files) {
