@@ -1,4 +1,4 @@
-// Lays out what a library runs around an entry: flat, as calls before and after the entry's own steps.
+// Lays out the middleware and hooks around an entry as flat calls before and after the entry's own steps.
 import { once } from "../../base/collections.js";
 import { shownSubject } from "../../base/secrets.js";
 import { callsAmong, type CallOp, type Op, type Target } from "../../flow/code.js";
@@ -36,7 +36,7 @@ import { withHooksAtResponse } from "./responding.js";
 import { onRoute, type HookRun } from "./route-facts.js";
 import { sourceOf } from "./source.js";
 
-/** The callee of a middleware's second half, which is no new run of it. */
+/** The callee of a middleware's second half. It has its own name so that it does not count as a second run. */
 const AFTER_NEXT = "(after next)";
 
 interface Layout {
@@ -53,12 +53,12 @@ const NOT_RUN = words("it has not run yet");
 type After = Extract<Layer, { kind: "after" }>;
 type Catch = Extract<Layer, { kind: "catch" }>;
 
-/** A hook, as the calls that stand for it. */
+/** A hook, resolved to the calls that draw it. */
 interface Called {
   name: string;
-  /** Its name where it is a guard, which is never a word that any hook might have. */
+  /** The hook's name when it is a guard. It is never a generic word such as `middleware`. */
   guardName(): string;
-  /** Whether the part of it that is a package's lets every request through. */
+  /** Whether the package's own part of the hook lets every request through. */
   admitsAll: boolean;
   faults: Hook["faults"];
   targets: Target[];
@@ -67,7 +67,7 @@ interface Called {
   cutting: Cutting;
 }
 
-/** A package's own middleware is not cut. */
+/** The part of a middleware before `next`. A package's own middleware has no `cut`. */
 interface FirstHalf {
   target: Target;
   cut?: Halves;
@@ -80,7 +80,10 @@ export function argumentsFor(signature: Signature | undefined): Item[] {
   return [...items, UNKNOWN_ITEM];
 }
 
-/** @param layers The outermost first. */
+/**
+ * Wraps an entry's body in its middleware and hooks.
+ * @param layers The layers, outermost first.
+ */
 export function withLayers(
   resolver: Resolver,
   entry: Target,
@@ -136,14 +139,14 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
   const mayStop = halves.some(
     (half) => mayEnd(half) && (!layer.isNextOptional || mayAnswer(layout.resolver, half.target)),
   );
-  // A dispatcher also answers the requests that it has no row for, and those are none of this route's.
+  // A dispatcher also stops requests that match no row, but that does not make it a guard of this route.
   const isGuard = dispatches
     ? dispatches.some(isDeniedBefore)
     : mayStop || halves.some((half) => throwsIn(called, half));
   if (isGuard) called.name = called.guardName();
   const first = [...ifTried(layer, called.op(targetsOf(halves), isGuard)), ...(mayStop ? [stop(called)] : [])];
 
-  /** @param level Counts stages from the outermost, which is 1. Only one of a hook's functions runs, so they share each. */
+  /** @param level The stage, counted from 1 at the outermost. Only one of a hook's functions runs, so they share it. */
   const withStage = (below: Op[], level: number): Op[] => {
     const half = (part: keyof Stage, label: string): { ops: Op[]; when: Condition | undefined } => {
       const targets = halves.flatMap(({ target, cut }) =>
@@ -156,7 +159,7 @@ function layOut(layout: Layout, layer: Layer, inner: Op[], outer: Layer[]): Op[]
     const [second, last] = [half("steps", "after next").ops, half("finally", "after next").ops];
     const isSeen = callsAmong([...second, ...last]).some(({ targets }) => targets.some(({ isNoise }) => !isNoise));
     const guarded = !layer.seesErrors && isSeen ? handledBy(layout, below, outer) : below;
-    // What follows a `next` that is not waited for runs as soon as the rest of the request first waits.
+    // If `next` is not awaited, the code after it runs as soon as the rest of the request first waits.
     const waits = !layer.signature?.nextTakesError && halves.every(({ cut }) => cut?.waitsForNext !== false);
     const isBeside = isSeen && second.length > 0 && !waits && (layout.isAsync || mayPause(inner));
     const branches = [second, last.length > 0 ? guarded : below].map((steps) => ({ label: "", steps }));
@@ -179,7 +182,9 @@ function ifTried({ isTried }: Hook, ops: Op[]): Op[] {
   return isTried ? [attempt({ try: ops, catch: [] })] : ops;
 }
 
-/** What runs beside the entry is an entry of its own. It is drawn here only if it may refuse the request. */
+/**
+ * Lays out a hook that runs in parallel with the entry. It is a separate entry, so it is drawn only if it may refuse.
+ */
 function beside(layout: Layout, { when }: Hook, called: Called, inner: Op[]): Op[] {
   const refuses = (target: Target): boolean =>
     target.routine?.conduct().mayDeny === true || throwsIn(called, firstHalf(called, target));
@@ -197,7 +202,7 @@ function after(layout: Layout, layer: After): Op[] {
   return onlyIf(layer.when, called.op(called.targets.map((target) => firstHalf(called, target).target)));
 }
 
-/** Whether these steps may give control back before they are over. */
+/** Whether these steps may yield to the event loop before they finish. */
 function mayPause(ops: Op[]): boolean {
   const mayHandOn = ({ routine }: Target): boolean =>
     !routine || [...routine.calls()].some((call) => call.targets.some((each) => call.handovers(each).length > 0));
@@ -206,7 +211,7 @@ function mayPause(ops: Op[]): boolean {
   );
 }
 
-/** Where `next` never throws, an error is handled before the middleware goes on. */
+/** Runs the outer error handlers inside a middleware whose `next` never throws, since they run before it resumes. */
 function handledBy(layout: Layout, inner: Op[], outer: Layer[]): Op[] {
   const catches = outer.filter((layer) => layer.kind === "catch");
   if (catches.length === 0) return [{ ...attempt({ try: inner, catch: [] }), form: "around" }];
@@ -221,7 +226,7 @@ function stop({ guardName }: Called): Op {
   return choice<Op>(`${guardName()} stops the request`, [{ ...RETURN, refuses: true }]);
 }
 
-/** Whether it may be over without having called `next`. */
+/** Whether a middleware may finish without calling `next`. */
 function mayEnd({ cut }: FirstHalf): boolean {
   return cut !== undefined && (cut.outcomes.has("return") || cut.outcomes.has("on"));
 }
@@ -245,7 +250,7 @@ function secondHalf(called: Called, target: Target, label: string, ops: Op[] = [
   return [{ ...half, callee: AFTER_NEXT, label: `${called.name}, ${label}`, ...(isNoise && { isNoise }) }];
 }
 
-/** Whether a call is noise, and is given no function that makes any other. */
+/** Whether a call is noise, and its callbacks make only calls that are noise too. */
 function isQuiet(call: CallOp, depth: number): boolean {
   return call.targets.every(
     (target) =>
@@ -277,7 +282,7 @@ function before(layout: Layout, { refuses }: Extract<Layer, { kind: "before" }>,
   return [...called.op(called.targets, mayStop || throws()), ...(mayStop ? [stop(called)] : [])];
 }
 
-/** A package's own middleware is taken to throw, unless a model says otherwise. */
+/** Whether a hook may throw. A package's own middleware is assumed to, unless a model says otherwise. */
 function throwsIn({ admitsAll, faults }: Called, { target, cut }: FirstHalf): boolean {
   return cut ? mayThrow(cut.before, admitsAll, faults) : target.form === "external" && !target.isNoise && !admitsAll;
 }
@@ -315,11 +320,11 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const found = targetsIn(resolver, onRoute(tracer, anywhere, hook.facts));
   const [origin] = hook.handler.origins();
   const written = hookName(tracer, hook, closures);
-  // In `{ preHandler: () => … }`, the function is only named for the option that holds it.
+  // Ignore a name that is only that of the option, as in `{ preHandler: () => … }`.
   const own = written === hook.unnamed ? undefined : written;
   const name = own ?? hook.unnamed ?? "middleware";
   const targets = found.length > 0 ? found : [foreignHook(name, origin)];
-  // Its name is the same on every route.
+  // The name is found without the route's facts, so that it is the same on every route.
   const guardName = once(() => own ?? nameByContent(resolver, targetsIn(resolver, anywhere)) ?? name);
   const asGuard = (target: Target): Target => {
     if (!target.routine && !hook.subject) return target;
@@ -378,7 +383,7 @@ function admitsAll(layout: Layout, { handler, decider }: Hook): boolean {
   return overrides.length > 0 && !overrides.some(({ routine }) => mayThrow(routine!.body()));
 }
 
-/** A package's own middleware, or one that could not be traced. */
+/** The target for a package's own middleware, or for one that could not be traced. */
 function foreignHook(name: string, origin: PackageValue | undefined): Target {
   const made = origin?.calls.at(-1);
   const subject = made && modelledSubject(made);

@@ -1,4 +1,4 @@
-// What the project's JSX gives to a component that a package made, such as a context's provider.
+// Finds the props that the project's JSX passes to a package's component, such as a context's provider.
 import { referencesTo } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { holderOfValue } from "../../syntax/names.js";

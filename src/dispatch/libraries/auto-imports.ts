@@ -1,4 +1,4 @@
-// The names that a framework gives to the project's files with no import.
+// Resolves the names that a framework auto-imports into the project's files.
 import { LIBRARIES } from "../../libraries/index.js";
 import type { ts } from "../../syntax/compiler.js";
 import { pathText } from "../values/externals.js";
@@ -8,7 +8,9 @@ import { sourceOf } from "./source.js";
 
 const GIVERS = LIBRARIES.flatMap(({ autoImports }) => autoImports ?? []);
 
-/** @param imported What the name is, where it is imported after all. Its module may only stand for the framework. */
+/**
+ * @param imported The name's value if it is explicitly imported, since that module may be a framework's virtual one.
+ */
 export function autoImported(tracer: Tracer, name: ts.Identifier, imported?: External): Values | undefined {
   const givers = imported ? GIVERS.filter(({ modules }) => modules.includes(imported.origin.package)) : GIVERS;
   for (const giver of givers) {

@@ -1,4 +1,4 @@
-// What a platform binds to a program by name, such as a Worker's `env.DB`. No import leads to it.
+// Resolves the bindings that a platform provides by name with no import, such as a Worker's `env.DB`.
 import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
 import type { Project } from "../../project/project.js";
@@ -21,7 +21,7 @@ export function valueOfGlobalType(project: Project, type: ts.TypeReferenceNode):
   if (!platform) return undefined;
   const declarations = project.checker.resolveName(name, type, ts.SymbolFlags.All, false)?.declarations ?? [];
   const isOwn = (each: ts.Node): boolean => project.isOwn(each) || ts.isExternalModule(each.getSourceFile());
-  // A short name that is not declared, such as `Queue`, may be another's.
+  // An undeclared common name such as `Queue` may belong to something else, so the platform must be in use.
   const isItsType =
     !declarations.some(isOwn) &&
     (declarations.length > 0 || platform.bindings!.signs.includes(name) || isInUse(project, platform));
@@ -32,7 +32,10 @@ function isInUse(project: Project, platform: Library): boolean {
   return declaredBindings(project, platform).size > 0 || membersBesideSigns(project, platform).length > 0;
 }
 
-/** The members of all types in the files that give a member one of the platform's telling types. The index has only those of interfaces. */
+/**
+ * All the members of types in the files that use one of the platform's distinctive types. The files are walked because
+ * the index has only the members of interfaces.
+ */
 function membersBesideSigns(project: Project, { name, bindings }: Library): ts.PropertySignature[] {
   const { signs } = bindings!;
   const isSign = ({ type }: ts.PropertySignature): boolean =>
@@ -54,7 +57,9 @@ function declaredBindings(project: Project, { name, bindings }: Library): Map<st
   return project.memo("bindings", name, () => new Map(textsNamed(project, files).flatMap(declaredIn)));
 }
 
-/** The binding that `holder.name` is: by the platform's file of settings, or else by a type that has it. */
+/**
+ * The binding that `holder.name` refers to, according to the platform's config file or else a type that declares it.
+ */
 export function bindingAt(project: Project, holder: string, name: string): External | undefined {
   const platform = PLATFORMS.find(({ bindings }) => bindings!.holder.test(holder));
   if (!platform) return undefined;

@@ -1,4 +1,4 @@
-// The runs in which a call hands something to a package. A helper's runs are told apart by its callers, however many lie between.
+// Finds the runs of a call that registers something with a package. A call in a helper has one run for each caller.
 import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
@@ -22,7 +22,7 @@ import { readsInput } from "./inputs.js";
 import { isPassedOver, listOf, loopsAround, roundsOf } from "./rounds.js";
 
 export const MOST_HELPERS = 4;
-/** How many callers are looked at for one call, over all its helpers. */
+/** The most callers to examine for one call, over all its helpers. */
 const MOST_CALLERS = 1000;
 
 /** The key of `router[method](…)`. */
@@ -33,12 +33,12 @@ export function computedName(call: Invocation): ts.Expression | undefined {
     : undefined;
 }
 
-/** The function or file that has a call, seen past the callbacks of its loops. */
+/** The function or file that contains a call, ignoring loop callbacks such as that of `forEach`. */
 export function holderOfCall(call: ts.Node): ts.Node {
   return scopeOf(loopsAround(call)[0] ?? call);
 }
 
-/** Whether these parts of a call, or the lists of its loops, are built from what its function is given. */
+/** Whether these parts of a call, or the lists that its loops iterate over, depend on its function's parameters. */
 export function isGivenByCaller(
   { project }: Tracer,
   call: Invocation,
@@ -50,12 +50,15 @@ export function isGivenByCaller(
   return isFn(holder) && readsInput(project, [...parts, ...lists], holder, isInClosures);
 }
 
-/** What says which entry a call is about: its method, and its first argument. */
+/** The parts of a call that identify its entry: its computed method name and its first argument. */
 export function keysOf(call: Invocation): ts.Expression[] {
   return [computedName(call), argumentsOf(call)[0]].filter((key) => key !== undefined);
 }
 
-/** @param chain Calls that each lead to the function of the next. It gives the runs of the last. */
+/**
+ * The runs of the last call of a chain.
+ * @param chain A chain of calls, each of which calls the function that contains the next.
+ */
 export function runsAlong(tracer: Tracer, chain: Invocation[], budget = { callers: MOST_CALLERS }): Frame[] {
   const [first, last] = [chain[0]!, chain.at(-1)!];
   const [loop] = loopsAround(first);
@@ -81,12 +84,12 @@ export function runsAlong(tracer: Tracer, chain: Invocation[], budget = { caller
   return further.some((frame) => isSettled(frame) && isKnown(frame)) ? further : runs;
 }
 
-/** Whether its runs differ by a caller or by a loop. */
+/** Whether a call's runs differ by caller or by loop iteration. */
 function isFromCaller(tracer: Tracer, call: Invocation): boolean {
   return loopsAround(call).length > 0 || isGivenByCaller(tracer, call, argumentsOf(call));
 }
 
-/** The runs of the function that holds `inner`, as `call` starts them. */
+/** The runs that `call` starts of the function that contains `inner`. */
 function runsCalled(tracer: Tracer, call: Invocation, frame: Frame, inner: Invocation): Frame[] {
   const { callees, args } = plainCall(tracer, call, frame);
   return callees.flatMap((callee) =>
@@ -94,7 +97,7 @@ function runsCalled(tracer: Tracer, call: Invocation, frame: Frame, inner: Invoc
   );
 }
 
-/** What a call runs as it is written, and with what. */
+/** The callees and arguments of a call exactly as it is written, with no handling of `call` or `apply`. */
 export function plainCall(tracer: Tracer, call: Invocation, frame: Frame): { callees: Values; args: Arguments } {
   const callee = calleeOf(call);
   return {
@@ -107,7 +110,7 @@ function isWritten(value: Values[number]): boolean {
   return !isUnknown(value) || "parts" in value;
 }
 
-/** Whether the values of several callers have run together in them. */
+/** Whether these values merge those of several callers. */
 function isMixed(tracer: Tracer, values: Values, depth = 0): boolean {
   const known = values.filter((value) => !isNothing(value) && isWritten(value));
   if (known.length > 1 || values.some((value) => isPastLimit(value) && value !== PAST_STEPS)) return true;

@@ -1,4 +1,5 @@
-// The config's `hops`: a job system of the project's own, whose sends and receivers hold the same constant key.
+// Applies the config's `hops`, which describe the project's own job system. A send and its receiver share a constant
+// key.
 import { SeqdocError } from "../../base/error.js";
 import { CONFIG_FILE } from "../../base/package.js";
 import { shownSubject } from "../../base/secrets.js";
@@ -23,7 +24,7 @@ import { frameAt, framesAt } from "../values/frames.js";
 import { objectValue, type Frame, type Tracer } from "../values/value.js";
 import { declaredExpression, expression, writtenExpression } from "./expression.js";
 
-/** The properties that hold the key, where it is given in an object. The first that is there counts. */
+/** The properties that may hold the key when it is passed in an object. The first one that is present is used. */
 const KEY_NAMES = ["name", "type", "event", "topic", "job", "task", "kind", "key", "id"];
 
 const IDENTIFYING_NAMES = [...KEY_NAMES, "trigger", "triggers", "on"];
@@ -50,7 +51,7 @@ export function configuredHop(
   const key = given[0] && keyIn(given[0]);
   const subject = shownSubject(key);
   return {
-    // What the send does inside is the job system's business, as it is with a package.
+    // The send's own code is not expanded, just as a package's would not be.
     target: {
       ...target,
       routine: undefined,
@@ -66,7 +67,7 @@ export function configuredHop(
   };
 }
 
-/** A name that is misspelt would only leave its hops out, so it is an error. */
+/** The config's hops. An unknown name is an error, since a misspelling would silently drop its hops. */
 function checkedHops(project: Project): NonNullable<Project["config"]["hops"]> {
   return project.memo("hops", undefined, () => {
     const { hops = [] } = project.config;
@@ -91,7 +92,7 @@ function keyIn(given: Expression): string | undefined {
     ?.constant();
 }
 
-/** The constants that an expression is, lists, or has in the objects that are written in it. */
+/** The constants in some expressions, including those in their array and object literals. */
 function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Key[] {
   return nodes.flatMap((each): Key[] => {
     const node = ts.isExpression(each) ? unwrap(each) : each;
@@ -110,7 +111,7 @@ function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Key[] 
   });
 }
 
-/** Other constants, such as the name of the next job, count only where nothing identifies the receiver. */
+/** The keys that identify a receiver. Other constants, such as the next job's name, count only if there are none. */
 function ownKeys(keys: Key[]): Key[] {
   const identifying = keys.filter(({ identifies }) => identifies);
   return identifying.length > 0 ? identifying : keys;
@@ -120,7 +121,7 @@ function decoratorsOf(node: ts.Node): readonly ts.Decorator[] {
   return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
 }
 
-/** `receive` names a member, a function that is given a key and a callback, or a decorator. */
+/** The receivers for `receive`, which names a member, a decorator, or a function that takes a key and a callback. */
 function receiversNamed(tracer: Tracer, receive: string): Receiver[] {
   const { project } = tracer;
   const name = lastPart(receive);
@@ -174,7 +175,7 @@ function registeredBy(tracer: Tracer, call: ts.CallExpression, receive: string):
   });
 }
 
-/** An owner in `receive` is the class or object that declares the function, or the receiver as it is written. */
+/** Whether a call matches the owner in `receive`: the class or object that declares it, or the receiver as written. */
 function isCallOf(tracer: Tracer, call: ts.CallExpression, frame: Frame, receive: string): boolean {
   const owner = receive.split(".").at(-2);
   const callee = calleeOf(call);

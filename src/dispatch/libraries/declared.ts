@@ -1,4 +1,4 @@
-// The entries that no single call registers, such as the resolvers in a map. Their models find them.
+// Collects the entries that models find and that no single call registers, such as the resolvers in a map.
 import { once, uniqueBy } from "../../base/collections.js";
 import type { Declares, DeclaredEntry } from "../../libraries/entries.js";
 import { LIBRARIES } from "../../libraries/index.js";

@@ -1,4 +1,4 @@
-// The calls of packages that a decorator stands for.
+// Finds the packages' decorators that a declaration has, directly or through composed decorators.
 import type { Expression, LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
@@ -16,12 +16,12 @@ import {
 import { itemWithNode } from "./source.js";
 
 interface Applied {
-  /** Absent for code that may do anything with what it decorates. */
+  /** Absent for an unknown decorator, which may do anything with its target. */
   value?: External;
   isSure: boolean;
 }
 
-/** Gives the decorators that a package's decorator is given to apply, if it is one that does. */
+/** Returns the decorators that a package's decorator composes, or undefined if it is not a composing one. */
 type Composed = (value: External) => readonly Item[] | undefined;
 
 export function appliedDecorators(
@@ -43,7 +43,7 @@ function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Co
     if (value.kind === "closure") return appliedByOwn(tracer, value, at, composed);
     if (value.kind !== "external") return isNothing(value) ? [] : [{ isSure: false }];
     if (value.path.at(-1)?.kind !== "call") return [];
-    // Decorators that are written out are applied from the bottom, and those in a list from its start.
+    // Written decorators apply from the bottom up, but a list applies from its start, so reverse the list.
     const parts = composed(value)?.toReversed();
     if (!parts) return [{ value, isSure: true }];
     return parts.flatMap((part) => doubted(appliedBy(tracer, part.values(), at, composed), part.hasUnknownCount));
@@ -51,7 +51,10 @@ function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Co
   return doubted(applied, decorators.length > 1);
 }
 
-/** The project's own decorator applies another by calling it: `UseGuards(Guard)(target, key, descriptor)`. */
+/**
+ * The decorators that one of the project's own applies by calling them, as in
+ * `UseGuards(Guard)(target, key, descriptor)`.
+ */
 function appliedByOwn(tracer: Tracer, fn: Closure, at: ts.Node, composed: Composed): Applied[] {
   const frame = enter(tracer, fn, at, tracer.top, () => [UNKNOWN_ITEM]);
   const parameters = parametersOf(fn.node).map(({ name }) => name.getText());

@@ -1,4 +1,4 @@
-// Where the value of a chain of calls goes. A query builder sends nothing until somebody waits for it.
+// Finds where the result of a chain of calls goes, since a query builder sends nothing until it is awaited.
 import type { Destination } from "../../libraries/code.js";
 import { TAKES_SUBQUERY } from "../../libraries/databases/queries.js";
 import { isPromised } from "../../summary/promises.js";
@@ -45,7 +45,7 @@ export function destinationOf(call: ts.Node, frame: Frame): Destination {
   );
 }
 
-/** What the caller does with a function's result. Undefined where it goes out of sight, and so may be waited for. */
+/** What the caller does with a function's result. It is undefined if the result escapes, and so may be awaited. */
 function inCaller({ call, caller, args, loop, parent }: Frame): Destination | undefined {
   if (loop) return inCaller(parent!);
   if (!call || !caller || !args?.isDirect) return undefined;
@@ -61,14 +61,14 @@ function inCaller({ call, caller, args, loop, parent }: Frame): Destination | un
   return isSeen ? destination : undefined;
 }
 
-/** A method is called on it, or it is given to a method that takes a subquery. */
+/** Whether a value is extended further: a method is called on it, or it is passed as a subquery. */
 function isBuiltOn(value: ts.Node): boolean {
   const taker = takerOf(value);
   const method = taker && methodCall(taker);
   return accessOn(value) !== undefined || (!!method && !isThis(method.receiver) && TAKES_SUBQUERY.test(method.name));
 }
 
-/** As in `query = paged(query)`. */
+/** Whether a call's result is assigned back to one of its arguments, as in `query = paged(query)`. */
 function isPutBack(call: ts.Node): boolean {
   const { parent } = wrapped(call);
   return (

@@ -1,4 +1,4 @@
-// The routes of a table that the project looks requests up in by itself. Its dispatcher runs around each row's handler.
+// Finds the routes in a table that the project dispatches by itself. The dispatcher runs around each row's handler.
 import { uniqueBy } from "../../base/collections.js";
 import { shownText } from "../../base/secrets.js";
 import { CLIENT } from "../../flow/model.js";
@@ -33,22 +33,22 @@ import { searchIn } from "./search.js";
 import { sourceOf } from "./source.js";
 import { keptBy, lookedUpIn, runningAmong } from "./stored.js";
 
-/** Gives the entries that a function is to a package. */
+/** Returns the entries for which a function is registered with a package. */
 type EntriesOf = (fn: ts.Node) => Registration[];
 
 interface Row {
   methods: string[];
   path: string;
   handler: Expression;
-  /** The files in which its dispatcher is looked for. */
+  /** The files to search for its dispatcher. */
   files(): ts.SourceFile[];
-  /** Whether it says more than its method, its path and its handler. */
+  /** Whether the row has more than a method, a path and a handler. */
   hasOptions: boolean;
 }
 
 interface Server extends Pick<Registration, "handler" | "signature"> {
   starts: Start[];
-  /** The calls from its function down to the one that runs the row's handler. */
+  /** The chain of calls from the server's function to the call that runs the row's handler. */
   calls: Invocation[];
 }
 
@@ -70,7 +70,7 @@ export function dispatchedAt(tracer: Tracer, node: ts.Node, entriesOf: EntriesOf
   const calls = runningAmong(tracer, lookedUp, sourceOf(row.handler).values());
   const servers = uniqueBy(calls, ({ call }) => call).flatMap(({ call }) => serversAbove(tracer, [call], entriesOf));
   const [first] = servers;
-  // A loop may have given each row to a package, inside a wrapper.
+  // Skip a row that a loop has already registered with a package, inside a wrapper.
   const isRegistered = ({ request }: Start): boolean =>
     row.path !== "/" && request?.path.endsWith(joinPaths(row.path)) === true;
   if (!first || servers.some(({ starts }) => starts.some(isRegistered))) return [];
@@ -110,7 +110,7 @@ function textsOf(tracer: Tracer, nodes: readonly ts.Expression[]): (string | und
   );
 }
 
-/** `/orders/:id` for `/^\/orders\/(?<id>\d+)$/`. */
+/** Turns a regular expression into a path: `/^\/orders\/(?<id>\d+)$/` gives `/orders/:id`. */
 function pathOfPattern(pattern: RegExp | undefined): string | undefined {
   const [, inner] = /^\^(\\\/.*?)(?:\\\/\?)?\$$/.exec(pattern?.source ?? "") ?? [];
   return inner
@@ -118,11 +118,11 @@ function pathOfPattern(pattern: RegExp | undefined): string | undefined {
     .replace(/\\([/.-])/g, "$1");
 }
 
-/** As in `router.get("/orders", list)`, where the router is the project's. */
+/** The row that a call such as `router.get("/orders", list)` adds to the project's own router. */
 function rowAdded(tracer: Tracer, call: Invocation): Row | undefined {
   const keeping = keptBy(tracer, call);
   const [last] = argumentsOf(call).slice(-1);
-  // Tracing the keys of every map and cache would be slow.
+  // Check for a handler first, since tracing the keys of every map and cache would be slow.
   if (!keeping || !last || !mayBeFunction(tracer.project, unwrap(last))) return undefined;
   const request = requestIn([...textsOf(tracer, argumentsOf(call).slice(0, -1)), writtenName(calleeOf(call))]);
   if (!request) return undefined;
@@ -131,7 +131,7 @@ function rowAdded(tracer: Tracer, call: Invocation): Row | undefined {
   return { ...request, handler, hasOptions, files: () => filesAround(tracer, [keeping.store]) };
 }
 
-/** The keys over a member, the nearest first, and what stands beside it. */
+/** The keys above a member, nearest first, and the values of its siblings. */
 function surroundingsOf(node: ts.Node): { keys: (string | undefined)[]; beside: readonly ts.Expression[] } {
   const holder = wrapped(node).parent;
   const keys = [node, wrapped(holder).parent].map((each) =>
@@ -143,7 +143,7 @@ function surroundingsOf(node: ts.Node): { keys: (string | undefined)[]; beside: 
   return { keys, beside };
 }
 
-/** Tracing every object would be slow, so a row must spell its path or its method. */
+/** Whether a node looks like a row. Its path or method must be a literal, since tracing every object would be slow. */
 export function mayBeRow(node: ts.Node): boolean {
   const isMember = ts.isObjectLiteralElement(node) && ts.isObjectLiteralExpression(node.parent);
   if (!isMember && !(ts.isExpression(node) && isInPair(node))) return false;
@@ -164,7 +164,10 @@ export function mayBeRow(node: ts.Node): boolean {
   return isKeyed || (size <= MOST_OPTIONS && surroundingsOf(node).beside.some(spellsRequest));
 }
 
-/** As in `{ method, path, handler }`, `{ "GET /orders": list }`, `{ "/orders": { GET: list } }` and `["GET /orders", list]`. */
+/**
+ * The row of a literal such as `{ method, path, handler }`, `{ "GET /orders": list }`, `{ "/orders": { GET: list } }`
+ * or `["GET /orders", list]`.
+ */
 function rowWritten(tracer: Tracer, node: ts.Node): Row | undefined {
   const written = ts.isPropertyAssignment(node)
     ? node.initializer
@@ -199,7 +202,7 @@ function spellsRequest(given: ts.Expression): boolean {
     : ts.isRegularExpressionLiteral(node);
 }
 
-/** Where the outermost literal around a row is read, also after it was spread into another. */
+/** The uses of the outermost literal around a row, including those after it is spread into another. */
 function usesOfTable(tracer: Tracer, row: ts.Node, depth = 0): ts.Node[] {
   const isPart = (node: ts.Node): boolean =>
     ts.isArrayLiteralExpression(node) ||
@@ -220,7 +223,7 @@ function usesOfTable(tracer: Tracer, row: ts.Node, depth = 0): ts.Node[] {
   return [...places, ...taken, ...spread.flatMap((place) => usesOfTable(tracer, place, depth + 1))];
 }
 
-/** Those of some places, and of the callers of their functions, since a lookup may only give the row back. */
+/** The files of some places and of their functions' callers, since a look-up may only return the row. */
 function filesAround({ project }: Tracer, places: ts.Node[]): ts.SourceFile[] {
   const siblings = (scope: ts.Node): readonly ts.Node[] =>
     ts.isClassElement(scope) && ts.isClassLike(scope.parent) ? scope.parent.members : [scope];
@@ -233,7 +236,7 @@ function filesAround({ project }: Tracer, places: ts.Node[]): ts.SourceFile[] {
   );
 }
 
-/** The functions that a server gives its requests to, and that lead to the first of these calls. */
+/** The functions that receive a server's requests and that lead to the first of these calls. */
 function serversAbove(tracer: Tracer, calls: Invocation[], entriesOf: EntriesOf): Server[] {
   const { project } = tracer;
   const fn = scopeOf(calls[0]!);

@@ -1,4 +1,4 @@
-// The steps of a dispatcher that lie on the way to one of its routes. Its other branches serve other requests.
+// Keeps the steps of a dispatcher that lead to one of its routes. Its other branches serve other requests.
 import { callsAmong, type CallOp, type Op } from "../../flow/code.js";
 import { mapBranches, type Branch } from "../../flow/model.js";
 import { ts } from "../../syntax/compiler.js";

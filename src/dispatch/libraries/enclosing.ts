@@ -1,4 +1,4 @@
-// The calls that a piece of code is handed to, and whether something may stop a run before it gets there.
+// Finds the calls that a piece of code is passed to, and whether something may stop a run before it is reached.
 import { isCheck } from "../../libraries/verbs.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -24,7 +24,7 @@ export interface Enclosing {
 const MOST_HOLDERS = 3;
 const NAMED_AS_GUARD = /^(require|ensure|check|validate|auth|(is|has|can)[A-Z])/;
 
-/** Whether an exit or a check comes before it in its function, or a condition stands over it. */
+/** Whether a node is under a condition, or follows an exit or a check in its function. */
 export function mayBeStopped(node: ts.Node): boolean {
   const scope = scopeOf(node);
   const stops = (each: ts.Node): each is ts.Node => {
@@ -36,7 +36,7 @@ export function mayBeStopped(node: ts.Node): boolean {
   return isFn(scope) && ownNodes(scope, stops).length > 0;
 }
 
-/** The nearest calls that `fits` takes, and whose last argument holds `start`, or names a constant or function that does. */
+/** The nearest calls that pass `fits` and whose last argument contains `start`, directly or through a named holder. */
 export function callsEnclosing(
   project: Project,
   start: ts.Node,

@@ -1,4 +1,4 @@
-// A handler in JSX is started by its event.
+// Resolves event handlers in JSX.
 import type { RunOp, Target } from "../../flow/code.js";
 import { USER } from "../../flow/user.js";
 import { handlerIn } from "../../libraries/frontend/react.js";
@@ -10,7 +10,7 @@ import { CALLED, mayBeFunction, runOf } from "../resolve/runs.js";
 import type { Frame } from "../values/value.js";
 import { argumentsFor } from "./around.js";
 
-/** Gives nothing where the function is not handed to an attribute such as `onClick`. */
+/** The runs of an event handler, or undefined if the function is not passed to an attribute such as `onClick`. */
 export function resolveEventHandler(
   resolver: Resolver,
   { node, how, label }: Handover,

@@ -66,7 +66,7 @@ export function expression(tracer: Tracer, source: Source): Expression {
   return new TracedExpression(tracer, source);
 }
 
-/** A class, since models make hundreds of thousands of these and ask each only one or two things. */
+/** This is a class for speed: models make hundreds of thousands of these, and use only one or two methods of each. */
 class TracedExpression implements Expression {
   readonly source: Source;
   readonly #tracer: Tracer;
@@ -185,7 +185,7 @@ class TracedExpression implements Expression {
     return this.#derived((from) => attributeValues(this.#tracer, from, name));
   }
 
-  /** @param outer The lists that hold this one. A list may hold itself, or build a new one at each level. */
+  /** @param outer The lists that contain this one, which end the recursion for a cyclic or ever-growing list. */
   elements(outer: string[] = []): Expression[] {
     if (!hasList(this.#values)) return [this];
     const key = keyOf(this.#values);
@@ -381,7 +381,7 @@ class TracedExpression implements Expression {
   }
 }
 
-/** A class, a parameter, or a member as `self` has it. By default that is any instance of its class. */
+/** The expression for a class, a parameter or a member. A member is read from `self`, or else from any instance. */
 export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value): Expression {
   const frame = frameAt(tracer, node);
   const values = (): Values => {
@@ -411,7 +411,7 @@ export function classesIn(tracer: Tracer, types: readonly (ts.TypeNode | undefin
     const name = type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName : undefined;
     return expression(tracer, {
       values: () => (name ? tracer.valuesOf(name, tracer.top) : [NOTHING]),
-      // A type parameter's name says nothing of the class that it stands for.
+      // A type parameter is left unnamed, since its name is not that of a class.
       node: name && declarationOf(tracer.project, name)?.kind !== ts.SyntaxKind.TypeParameter ? name : undefined,
       frame: tracer.top,
     });

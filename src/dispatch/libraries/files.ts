@@ -1,4 +1,4 @@
-// The project's files and their exports, as a model sees them, and the entries that libraries find there.
+// Shows the project's files and exports to models, and finds the file-based entries.
 import { once, remember } from "../../base/collections.js";
 import type { Search } from "../../libraries/code.js";
 import type { Exported, ExportedEntry, FileEntries, Files, FoundEntry, Settings } from "../../libraries/files.js";
@@ -21,11 +21,11 @@ const ENDINGS = ["", "/index"].flatMap((stem) =>
   ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"].map((each) => `${stem}.${each}`),
 );
 
-/** The nearest package at or above a folder, or else the top of the project. */
+/** The nearest package at or above a folder, or else the root of the project. */
 interface Package {
   folder: string;
   manifest: Manifest;
-  /** Its own, and those of the packages above it. */
+  /** Its own dependencies, and those of the packages above it. */
   dependencies: Set<string>;
 }
 
@@ -117,7 +117,7 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
   };
 }
 
-/** The entries that libraries find in one file. It asks nothing of other files' paths, unless a library may have one here. */
+/** The file-based entries of one file. It depends on other files' paths only if a library may have an entry here. */
 export function entriesIn(tracer: Tracer, search: Search, file: ts.SourceFile): FoundEntry[] {
   const shown = tracer.project.paths.shown(file.fileName);
   return FINDERS.filter(
@@ -131,7 +131,7 @@ function entriesAmong(tracer: Tracer, search: Search, finder: FileEntries, expor
   );
 }
 
-/** In `withAuth(handler)`, a wrapper that is not the project's and has no model may well refuse the request. */
+/** Adds a note if an export has an unmodelled wrapper, as in `withAuth(handler)`, since that may refuse the request. */
 function withWrapperNoted(tracer: Tracer, entry: ExportedEntry, { value }: Exported): ExportedEntry {
   const whole = entry.handler ?? entry.part ?? value;
   const { node, frame } = sourceOf(whole);
@@ -176,7 +176,7 @@ function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   });
 }
 
-/** In CommonJS, the whole of `module.exports` is an object of exports, or else the default one. */
+/** The exports of a CommonJS file. If `module.exports` is not an object, it is the default export. */
 function assignedExports(tracer: Tracer, file: ts.SourceFile): Pick<Exported, "name" | "value">[] {
   return exportAssignments(file).flatMap(({ name, node }) => {
     const value = expression(tracer, {

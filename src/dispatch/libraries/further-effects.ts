@@ -1,4 +1,4 @@
-// Makes the op for what one call does beside its main effect, such as a query's write to a second table.
+// Makes the op for a call's secondary effect, such as a query's write to a second table.
 import { shownSubject } from "../../base/secrets.js";
 import type { Op, Target } from "../../flow/code.js";
 import { choice } from "../../flow/model.js";
@@ -11,7 +11,7 @@ import type { Sender } from "./scripts.js";
 import { sourceOf } from "./source.js";
 import { tableNames } from "./tables.js";
 
-/** Whether an option is written straight into the call's own objects, under no condition. */
+/** Whether an option is written directly and unconditionally in the call's arguments. */
 function isSure({ given }: FurtherEffect, { node: call }: Sender): boolean {
   if (!given) return true;
   const { node, values } = sourceOf(given);
@@ -39,6 +39,6 @@ export function furtherEffectOps(resolver: Resolver, step: FurtherEffect, sender
   };
   const ops = callOp(resolver, sender.node, word, [target], { usesResult: false });
   const placed = (): Op[] => (isSure(step, sender) ? ops : [choice<Op>(`${subject ?? word} is given`, ops)]);
-  // The tables of a join would crowd a diagram that leaves anything out.
+  // Joined tables are shown only in the full diagram, since they would crowd any other.
   return action === "read" ? [{ kind: "ruledOut", isHidden: true, isMinor: true, ops: placed }] : placed();
 }

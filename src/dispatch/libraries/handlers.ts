@@ -52,13 +52,16 @@ import type { Registration } from "./registrations.js";
 import { callsInEachRun } from "./search.js";
 import { sourceOf } from "./source.js";
 
-/** How many calls may lie between a module's own code and the one that registers. */
+/** The most calls that may lie between a module's top-level code and the call that registers. */
 const MOST_CALLERS = 4;
 
 /** Tells whether a model says that a library starts this function. */
 export type IsModelledEntry = (fn: ts.Node) => boolean;
 
-/** "uncalled" is for a function that only something outside the project may call, such as an extension's `activate`. */
+/**
+ * Whether code runs at start-up. `uncalled` means that only outside code may call it, as with an extension's
+ * `activate`.
+ */
 type StartUp = "sure" | "uncalled" | undefined;
 
 function isUnmodelled(call: LibraryCall): boolean {
@@ -75,7 +78,7 @@ function holdsFunction(argument: ts.Expression): boolean {
   return isFn(node) || (ts.isObjectLiteralExpression(node) && node.properties.some(isHeld));
 }
 
-/** Such as `eachMessage`, which says that the function is kept even where the call is awaited. */
+/** Whether an argument has an option such as `eachMessage`, whose function is kept even if the call is awaited. */
 function hasMessageOption(argument: ts.Expression): boolean {
   return (
     ts.isObjectLiteralExpression(argument) && argument.properties.some((each) => isMessageOption(declaredName(each)))
@@ -89,7 +92,7 @@ function mayRegister(project: Project, node: Invocation): boolean {
   if (!first || ts.isDecorator(node.parent) || given.every(ts.isLiteralExpression)) return false;
   const name = writtenName(calleeOf(node));
   const text = ts.isStringLiteralLike(first) ? first.text : undefined;
-  // What is called by no name, as in `rule()(fn)`, only wraps its function.
+  // Skip hooks, calls that run their function at once, and unnamed callees such as `rule()(fn)`, which only wrap it.
   if (/^use[A-Z]|[^\w$]/.test(name) || runsAtOnce(name)) return false;
   const hasFunction = given.some(holdsFunction);
   if (ts.isSourceFile(scopeOf(node)))
@@ -105,7 +108,7 @@ function mayRegister(project: Project, node: Invocation): boolean {
   return !(callee && isFn(callee) && !ts.isAccessor(callee) && project.isOwn(callee));
 }
 
-/** Of an object that a package is given, the methods that the project calls itself are not there for the package. */
+/** Whether the project calls a method of an options object itself. If so, it is a helper and not a handler. */
 function isOwnHelper(project: Project, member: Expression): boolean {
   const { node } = sourceOf(member);
   return node !== undefined && ts.isMethodDeclaration(node) && usesIn(project, node).some((use) => invocationOf(use));
@@ -124,10 +127,13 @@ function functionsGiven(project: Project, call: LibraryCall): { fn: Expression; 
   return named.length > 0 || !isRegistering(call.name) ? named : options((name) => !/^use[A-Z]/.test(name));
 }
 
-/** A package may also run a function at once, as a retry does, or only wrap it. */
+/**
+ * The evidence of start-up that a function needs to count as a handler. It is undefined if the package seems to run the
+ * function at once, as a retry does, or only to wrap it.
+ */
 function keepsForLater(tracer: Tracer, node: Invocation, call: LibraryCall, fn: Expression, option = ""): StartUp {
   const [key] = keysOf(call);
-  // With no key, this is how an observable is read, anywhere in a program.
+  // `subscribe` with no key usually reads an observable, so it counts only at a module's top level.
   if (call.name === "subscribe" && call.argument(0).elements()[0]?.constant() === undefined && !isMessageOption(option))
     return ts.isSourceFile(scopeOf(node)) ? "sure" : undefined;
   if (isMessageOption(option)) return "uncalled";
@@ -153,7 +159,7 @@ function isWrapping(project: Project, node: Invocation, holder: ts.Node | undefi
   return !ts.isVariableDeclaration(holder) || referencesTo(project, holder).some((use) => invocationOf(use));
 }
 
-/** What a package gives to its handler is the package's own. */
+/** The arguments that a package passes to its handler, as values of that package. */
 export function parametersGiven(call: LibraryCall): Expression[] {
   return [0, 1, 2, 3].map((index) => call.parameter(index));
 }
@@ -161,7 +167,7 @@ export function parametersGiven(call: LibraryCall): Expression[] {
 function handler(node: ts.Node, call: LibraryCall, fn: Expression, suffix?: string): Registration {
   const name = call.writtenName();
   const keys = takesSecret(name) ? [] : keysOf(call).flatMap((key) => shownSubject(key, name) ?? []);
-  // With no key, the constant that a module keeps it in tells it from its like.
+  // With no key, the module's constant that holds the result tells it apart from similar handlers.
   const holder = keys.length === 0 && ts.isSourceFile(scopeOf(node)) ? holderOfValue(node) : undefined;
   const held = holder && !ts.isExportAssignment(holder) ? nameOf(holder)?.name : undefined;
   const system = call.receiver.libraries[0]?.system ?? call.receiver.package;
@@ -210,7 +216,10 @@ function startUpOf(tracer: Tracer, node: ts.Node, isEntry: IsModelledEntry, dept
   return startUpOfValue(tracer, declaration, isEntry, depth, isMade);
 }
 
-/** @param value A function, a class, or a call that gives a function. */
+/**
+ * Whether a value is run at start-up.
+ * @param value A function, a class, or a call that gives a function.
+ */
 function startUpOfValue(
   tracer: Tracer,
   value: ts.Node,
@@ -221,7 +230,7 @@ function startUpOfValue(
   const { project } = tracer;
   if (ts.isExpression(value) && isReturned(value)) return startUpOfResult(tracer, scopeOf(value), isEntry, depth + 1);
   const holder = ts.isExpression(value) ? holderOfValue(value) : value;
-  // A module may export it so. Inside a function, as in `input.onchange = …`, it is kept for an event.
+  // At the top level this is an export. Inside a function, as in `input.onchange = …`, it is an event handler.
   if (holder && (ts.isExportAssignment(holder) || ts.isBinaryExpression(holder)))
     return ts.isSourceFile(scopeOf(holder)) ? "uncalled" : undefined;
   const isInPlace = !holder || (ts.isExpression(value) && isInvocation(wrapped(value).parent));
@@ -237,7 +246,7 @@ function startUpOfValue(
   );
 }
 
-/** A function that a factory gives runs where its result is run, which may be long after the factory was. */
+/** Whether a factory's result is run at start-up. The result may run long after the factory does. */
 function startUpOfResult(tracer: Tracer, factory: ts.Node, isEntry: IsModelledEntry, depth: number): StartUp {
   if (depth >= MOST_CALLERS) return undefined;
   const { calls } = callsOf(tracer.project, factory);
@@ -269,7 +278,7 @@ function rendersJsx(project: Project, scope: ts.Node): boolean {
   );
 }
 
-/** Whether a function is given, at this place, to a call that runs it for events or renders. */
+/** Whether this use passes a function to a call that runs it on events or renders. */
 function isRunLater(tracer: Tracer, use: ts.Node, isEntry: IsModelledEntry, depth: number): boolean {
   const call = wrapped(use).parent;
   if (invocationOf(use) || !isInvocation(call)) return false;
@@ -280,7 +289,10 @@ function isRunLater(tracer: Tracer, use: ts.Node, isEntry: IsModelledEntry, dept
   );
 }
 
-/** A method that the project calls itself is only wrapped by its decorator, as by one for a transaction. */
+/**
+ * The handlers under unmodelled decorators. If the project calls the method itself, a decorator such as one for a
+ * transaction only wraps it.
+ */
 export function handlersDecorated(tracer: Tracer, member: ts.Node): Registration[] {
   const { project } = tracer;
   if (!ts.isMethodDeclaration(member) || !ts.getDecorators(member) || project.isInTest(member)) return [];

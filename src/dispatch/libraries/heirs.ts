@@ -1,4 +1,4 @@
-// Code in a base class runs once for each heir, and a package's base class is built with what its heir gives it.
+// Handles inheritance: a base class's code runs once for each subclass, with the arguments that the subclass passes.
 import { declaredHeirs, isConcrete } from "../../project/heritage.js";
 import { ts } from "../../syntax/compiler.js";
 import { isStatic, ownNodes, scopeOf } from "../../syntax/nodes.js";
@@ -7,7 +7,7 @@ import { argumentItems } from "../values/collections.js";
 import { frameAt, framesAt } from "../values/frames.js";
 import { anyInstance, classValue, type Frame, type Instance, type Item, type Tracer } from "../values/value.js";
 
-/** As `framesAt`, but in a member of a class that has heirs, each of them runs it with its own fields. */
+/** Like `framesAt`, but in a member of a class with subclasses it gives a frame for each, with its own fields. */
 export function framesPerHeir(tracer: Tracer, node: ts.Node): readonly Frame[] {
   const { project } = tracer;
   const scope = scopeOf(node);
@@ -22,7 +22,7 @@ export function framesPerHeir(tracer: Tracer, node: ts.Node): readonly Frame[] {
   });
 }
 
-/** What the constructor of the package's class that `instance` extends is given. */
+/** The arguments that `instance` passes to the constructor of the package's class that it extends. */
 export function baseArgumentsOf(tracer: Tracer, instance: Instance): Item[] {
   const frame = constructorFrames(tracer, instance).at(-1)!;
   if (!ts.isConstructorDeclaration(frame.scope)) return frame.args?.() ?? [];

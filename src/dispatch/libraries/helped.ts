@@ -1,4 +1,4 @@
-// An entry that a helper of the project registers belongs to the call that gives the helper its key and its handler.
+// Attributes an entry that a helper registers to the call that passes the helper its key and its handler.
 import type { Expression, LibraryCall } from "../../libraries/code.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
@@ -14,7 +14,7 @@ import { sourceOf } from "./source.js";
 
 const MOST_WRAPPERS = 4;
 
-/** The outermost call from which both come, or else the package's own. */
+/** The outermost call that supplies both the key and the handler, or else the call into the package. */
 export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
   let { node, frame } = placeOf(call);
   let written = node;
@@ -22,7 +22,7 @@ export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
     let run: Frame | undefined = frame;
     while (run && run.scope !== holderOfCall(node)) run = run.parent;
     const outer = run?.call;
-    // A constructor that adds its own methods as routes is no helper, whatever it is given.
+    // A constructor that adds its own methods as routes is not a helper, whatever its arguments are.
     if (
       !outer ||
       !run?.caller ||
@@ -37,7 +37,7 @@ export function writtenAt(tracer: Tracer, call: LibraryCall): Invocation {
   return written;
 }
 
-/** Whether it has room for a key beside the handler. */
+/** Whether a call has enough arguments to hold a key as well as the handler. */
 function hasKey(call: Invocation): boolean {
   const given = argumentsOf(call);
   return given.length > 1 || given.some((each) => ts.isObjectLiteralExpression(unwrap(each)));
@@ -46,7 +46,7 @@ function hasKey(call: Invocation): boolean {
 function passesOn(tracer: Tracer, call: Invocation, isPackages: boolean): boolean {
   const given = argumentsOf(call);
   if (!isPackages) return isGivenByCaller(tracer, call, given);
-  // In `router.route(path)[method](handler)`, the key stands earlier in the chain.
+  // In `router.route(path)[method](handler)`, the key is earlier in the chain.
   const keys = given.length > 1 || ts.isObjectLiteralExpression(given[0] ?? call) ? keysOf(call) : [calleeOf(call)];
   return isGivenByCaller(tracer, call, keys) && isGivenByCaller(tracer, call, given.slice(-1), true);
 }
@@ -64,7 +64,7 @@ function givesFunction(project: Project, call: Invocation): boolean {
   return argumentsOf(call).some(holds);
 }
 
-/** The ways from a call of a helper down to the calls that fit. Each starts with `call`. */
+/** The chains of calls from a helper's call down to the calls that pass `fits`. Each starts with `call`. */
 export function chainsFrom(
   tracer: Tracer,
   call: Invocation,
@@ -90,7 +90,7 @@ export function chainsFrom(
   });
 }
 
-/** Whether a handler is `fn`, or was made of it. */
+/** Whether a handler is `fn` or a wrapper around it. */
 export function isMadeOf(tracer: Tracer, handler: Expression, fn: ts.Node): boolean {
   const holds = (values: Values, depth: number): boolean =>
     depth <= MOST_WRAPPERS &&

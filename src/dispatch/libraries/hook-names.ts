@@ -1,4 +1,4 @@
-// What a middleware, a guard or another hook is called.
+// Chooses the name of a middleware, a guard or another hook.
 import path from "node:path";
 import { shownSubject } from "../../base/secrets.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
@@ -35,12 +35,12 @@ import { factoriesOf, makerName } from "./hook-subjects.js";
 import { isRefusing, readsSetting } from "./refusals.js";
 import { sourceOf } from "./source.js";
 
-/** These say nothing of what a hook does. */
+/** Matches the names that are too generic to describe a hook. */
 const GENERIC = /^(middlewares?|mw|callback|cb|handlers?|fn|func|hooks?|guards?|default|use)$/;
-/** How many variables back a test is followed. */
+/** The most variables to follow a test back through. */
 const MOST_VARIABLES = 3;
 
-/** @param closures What its handler may be. */
+/** @param closures The possible values of the hook's handler. */
 export function hookName(tracer: Tracer, hook: Hook, closures: Closure[]): string | undefined {
   if (hook.name) return hook.name;
   const [only] = closures.length === 1 ? closures : [];
@@ -49,7 +49,7 @@ export function hookName(tracer: Tracer, hook: Hook, closures: Closure[]): strin
   const own = only && nameOf(only.node)?.name;
   const given = isPassedIn(tracer, hook.handler) ? undefined : givenName(hook.handler);
   const [factory] = only ? factoriesOf(only) : [];
-  // What a factory gives is best known by the factory, which is what the route's author wrote.
+  // For a factory's result, prefer the factory's name, since that is what the route's author wrote.
   const names = closures[0]?.frame.call ? [given, factory && makerName(factory), own] : [own, given];
   const found = [...names, only && holderName(only.node), hook.heldAs].find((name) => name && !GENERIC.test(name));
   return found ?? (only ? undefined : givenName(hook.handler));
@@ -61,7 +61,7 @@ function closuresOf(handler: Expression): Closure[] {
     .filter((value) => value.kind === "closure");
 }
 
-/** The name of a parameter, or of a loop's variable, is not that of the function in it. */
+/** Whether a handler is a parameter or a loop's variable, whose name does not describe the function in it. */
 function isPassedIn({ project }: Tracer, handler: Expression): boolean {
   const { node } = sourceOf(handler);
   const variable = node && ts.isIdentifier(node) && handler.isFunction() ? declarationOf(project, node) : undefined;
@@ -69,7 +69,7 @@ function isPassedIn({ project }: Tracer, handler: Expression): boolean {
   return ts.isVariableDeclaration(variable) ? ts.isForOfStatement(variable.parent.parent) : ts.isParameter(variable);
 }
 
-/** In `asyncHandler(async (req, res, next) => …)`, the wrapper's name says nothing of the middleware. */
+/** The middleware inside a wrapper such as `asyncHandler(async (req, res, next) => …)`, whose own name is no help. */
 function wrappedHook(tracer: Tracer, hook: Hook): Hook | undefined {
   const { node, frame } = sourceOf(hook.handler);
   const isMiddleware = (given: Expression): boolean =>
@@ -79,10 +79,10 @@ function wrappedHook(tracer: Tracer, hook: Hook): Hook | undefined {
   return handler && !other && hook.handler.isFunction() ? { ...hook, handler } : undefined;
 }
 
-/** The constant, or else the file, that gives out what calls make of a function. */
+/** The name of the constant that holds a function or its wrapper. If that is generic, it is the file's name. */
 function holderName(fn: ts.Node): string | undefined {
   let made = wrapped(fn);
-  // The name of a router is not that of its middleware, but the name of a file that gives out only that router is.
+  // A middleware is not named after its router, but it is named after a file that exports only that router.
   const isExported = (call: ts.Node): boolean =>
     ts.isExportAssignment(call.parent) && ts.isCallExpression(call) && call.arguments.length === 1;
   while (isInvocation(made.parent) && (!methodCall(made.parent) || isExported(made.parent)))
@@ -94,7 +94,10 @@ function holderName(fn: ts.Node): string | undefined {
   return file === "index" ? path.posix.basename(dir) : file;
 }
 
-/** `auth` for `auth()`, `passport.authenticate` for a call of that, and a list's name for a function that is written in it. */
+/**
+ * The name of a handler as it is written: `auth` for `auth()`, `passport.authenticate` for a call of that, and the
+ * list's name for a function literal in a list.
+ */
 function givenName(handler: Expression): string | undefined {
   const { node } = sourceOf(handler);
   if (!node || !ts.isExpression(node)) return undefined;
@@ -114,14 +117,14 @@ function givenName(handler: Expression): string | undefined {
   return holder && declaredName(holder);
 }
 
-/** A name for a guard that has none: that of the call by which it refuses, or else of what its last refusing test calls or reads. */
+/** Names an anonymous guard after the call by which it refuses, or else after what its last refusing test uses. */
 export function nameByContent(resolver: Resolver, [target]: Target[]): string | undefined {
   if (!target) return undefined;
-  // A wrapper only calls what it wraps.
+  // Look at the wrapped function, since a wrapper only calls it.
   const [named = target] = target.wraps?.()?.targets() ?? [];
   const isTelling = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
     !isNext && !isNoise && !isLink && effect?.system !== CLIENT && form !== "constructor" && form !== "accessor";
-  // What it does in a tracer's scope, or the like, is its own.
+  // Calls inside the callback of a noise call, such as a tracing span, count as the guard's own.
   const inLiterals = (call: CallOp): CallOp[] =>
     call.targets
       .flatMap((each) => (each.isNoise ? call.handovers(each) : []))
@@ -134,7 +137,7 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
       (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
     );
   const tests = ownNodes(resolver.scopeOf(named), isTest);
-  // A call that it may skip does not say what it asks of every request.
+  // Prefer unconditional calls, since they describe what the guard asks of every request.
   const always = new Set(certainCalls(named.routine!.body()));
   const [sure, other] = [calls.filter((call) => always.has(call)), calls.filter((call) => !always.has(call))];
   const isTested = ({ name }: CallOp): boolean =>
@@ -160,7 +163,9 @@ function isTest(node: ts.Node): node is ts.IfStatement | ts.ConditionalExpressio
   return ts.isIfStatement(node) || (ts.isConditionalExpression(node) && (isReturned(node) || isDiscarded(node)));
 }
 
-/** The properties and keys that a test reads, also through variables, and then what it calls. No local's name is among them. */
+/**
+ * The properties and keys that a test reads, also through variables, and then its calls. Locals' names are left out.
+ */
 function partsOfTest(project: Project, expression: ts.Expression, variables: number): string[] {
   const node = unwrap(expression);
   const within = (...parts: (ts.Expression | undefined)[]): string[] =>

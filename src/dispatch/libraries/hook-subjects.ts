@@ -1,4 +1,4 @@
-// The subject of a guard that runs around a route: what its factory was given, and the metadata that it reads.
+// Finds the subject of a route's guard from its factory's arguments and from the metadata that it reads.
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, declaredName, isFn, isInvocation, ownNodes, parametersOf, scopeOf } from "../../syntax/nodes.js";
@@ -12,7 +12,7 @@ import { itemWithNode } from "./source.js";
 /** How many wrappers around a factory's function are looked through. */
 const MOST_WRAPPERS = 3;
 
-/** @param runs Those of `closures` on the route. */
+/** @param runs The frames of `closures` on this route. */
 export function hookSubject(tracer: Tracer, name: string, closures: Closure[], runs: Frame[]): string | undefined {
   const [only, other] = closures;
   const metadata = metadataRead(tracer, runs).map(({ key, value }) => ({
@@ -21,7 +21,7 @@ export function hookSubject(tracer: Tracer, name: string, closures: Closure[], r
   }));
   const made = only && !other ? madeWith(tracer, only, MOST_WRAPPERS) : [];
   const names = [name, ...made.flatMap(({ maker }) => maker ?? [])].join(" ");
-  // The outermost call that has any constant is the one that the route's author wrote.
+  // Use the outermost call that has a constant, since that is the one that the route's author wrote.
   for (const supplied of [...made.map((each) => each.supplied), []]) {
     const subject = guardSubject(tracer, names, supplied, runs);
     if (subject || supplied.length === 0)
@@ -59,20 +59,20 @@ export function makerName({ call }: Frame): string | undefined {
   return call && isInvocation(call) ? writtenName(calleeOf(call)).replace(/\(\)/g, "") : undefined;
 }
 
-/** The runs that give a function out as their result, the outermost first. */
+/** The runs that return a function, outermost first. */
 export function factoriesOf(fn: Closure): Frame[] {
   const found: Frame[] = [];
   let run: Frame | undefined = fn.frame;
   for (let made: ts.Node | undefined = fn.node; made && run?.args && isResultOf(made, run.scope);) {
     found.unshift(run);
-    // In `guard(a)(b)`, the function that is given `b` is itself a result.
+    // In `guard(a)(b)`, the function that takes `b` was itself returned by a factory.
     if (run.parent?.args && isResultOf(run.scope, run.parent.scope)) [made, run] = [run.scope, run.parent];
     else [made, run] = [run.call, run.caller];
   }
   return found;
 }
 
-/** Whether a function returns this, or something that holds it, and makes it from its parameters if it has any. */
+/** Whether `fn` returns `made` or something that holds it, and builds it from its parameters if it has any. */
 function isResultOf(made: ts.Node, fn: ts.Node): boolean {
   const part = ts.isClassElement(made) ? made.parent : made;
   if (!isFn(fn) || scopeOf(part) !== fn) return false;

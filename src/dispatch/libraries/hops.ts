@@ -1,4 +1,4 @@
-// Gives a call that sends something its inside: the functions of the project that it runs, or reaches by a key.
+// Attaches to a sending call the project's functions that it runs, or that it reaches by a key.
 import { once, uniqueBy } from "../../base/collections.js";
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { leavesOf } from "../../flow/model.js";
@@ -37,7 +37,7 @@ export function withHops(
         return { ...configured.target, inside };
       }
       const mayRun = !target.routine && (target.effect || (target.form === "external" && !target.isNoise));
-      // A call that could be an effect runs nothing where it is none.
+      // If the row describes an effect but this call is not one, the call runs nothing.
       const sends = (mayRun ? sendsOf(resolver, target, node, frame, callees) : []).filter(
         ({ send }) =>
           target.effect ?? !(rowFor(send)!.row.effect ?? rowFor(send)!.row.executes ?? rowFor(send)!.row.verb),
@@ -58,7 +58,7 @@ export function withHops(
   });
 }
 
-/** A call that a package only passes on to a procedure of the project is a call of that procedure, and no hop. */
+/** The targets of a call that a package forwards to a procedure in the same process. It is a plain call, not a hop. */
 function calledInProcess(
   resolver: Resolver,
   target: Target,
@@ -87,7 +87,7 @@ function calledInProcess(
   }));
 }
 
-/** The call of its chain that names the target, for each value that the receiver may be. */
+/** The sending call in the chain that matches the target, for each possible value of the callee. */
 function sendsOf({ tracer }: Resolver, target: Target, node: Invocation, frame: Frame, callees: Values): Send[] {
   return callees.flatMap((callee) => {
     if (callee.kind !== "external" || !target.owners.includes(callee.origin.package)) return [];

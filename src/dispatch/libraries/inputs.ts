@@ -1,13 +1,13 @@
-// Which parameters and loop variables some code is built from. It goes by the syntax, so it is quick.
+// Finds, by syntax alone, whether some code depends on a parameter or a loop variable.
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
 import { isFn, isWithin, walk } from "../../syntax/nodes.js";
 
 /**
- * Whether `parts` read a parameter of `holder` or its loop variable, also by way of local variables.
+ * Whether `parts` read a parameter or the loop variable of `holder`, directly or through local variables.
  * @param holder A function or a loop around them.
- * @param isInClosures Whether what a function among them reads counts too.
+ * @param isInClosures Whether reads inside nested functions count too.
  */
 export function readsInput(
   project: Project,

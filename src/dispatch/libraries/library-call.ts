@@ -67,7 +67,7 @@ export function libraryCall(
   );
 }
 
-/** A class for the same reason as `TracedExpression`. */
+/** This is a class for speed, as `TracedExpression` is. */
 class TracedCall implements LibraryCall {
   name: string;
   receiver: PackageValue;
@@ -79,7 +79,7 @@ class TracedCall implements LibraryCall {
   readonly #callee: External;
   readonly #isHelped: boolean;
   #arguments: Expression[] | undefined;
-  /** Whether a model has given it another name, receiver and arguments than those that are written. */
+  /** Whether a model has replaced the name, receiver and arguments that are written. */
   #isStandIn = false;
 
   constructor(tracer: Tracer, callee: External, node: Invocation, frame: Frame, isHelped: boolean) {

@@ -1,4 +1,4 @@
-// A package may put the project's own functions on its values, as Mongoose puts a schema's methods on each document.
+// Resolves the project's functions that a package adds to its values, such as a Mongoose schema's methods.
 import { librariesOf } from "../../libraries/rows.js";
 import { pathText } from "../values/externals.js";
 import { withSelf, type External, type Tracer, type Values } from "../values/value.js";
@@ -8,7 +8,7 @@ import { searchIn } from "./search.js";
 import { sourceOf } from "./source.js";
 
 export function addedMembers(tracer: Tracer, owner: External, name: string): Values | undefined {
-  // The language's own `env` holds only texts.
+  // Node's own `process.env` holds only strings, so it has no bindings.
   const holder = owner.origin.package.startsWith("node:") ? "" : pathText(owner.path).split(".").at(-1)!;
   const binding = bindingAt(tracer.project, holder, name);
   if (binding) return [binding];

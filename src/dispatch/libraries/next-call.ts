@@ -1,4 +1,4 @@
-// Cuts a middleware in two at its call of `next`, so that the rest of the request can stand between the halves.
+// Splits a middleware at its call of `next`, so that the rest of the request can be drawn between the halves.
 import { callsAmong, withoutCalls, type CallOp, type Op, type RunOp, type Target } from "../../flow/code.js";
 import {
   attempt,
@@ -32,10 +32,13 @@ import { stepsTowards } from "./dispatcher-steps.js";
 import { libraryCallsAt } from "./library-call.js";
 import { skipsRoute } from "./passing.js";
 
-/** How some steps may end: by calling `next`, by an exit before that, or by going on, perhaps with `next` left to a callback. */
+/**
+ * How some steps may end: by calling `next`, by an exit before that, by falling through (`on`), or by leaving `next` to
+ * a callback (`pending`).
+ */
 export type Outcome = "next" | "return" | "throw" | "on" | "pending";
 
-/** What runs once `next` is over, and the handlers of the `try` that holds both. */
+/** The steps that run after `next` finishes, and the handlers of the `try` that contains both. */
 export interface Stage {
   steps: Op[];
   catch?: Op[];
@@ -45,13 +48,13 @@ export interface Stage {
 export interface Halves {
   before: Op[];
   outcomes: Set<Outcome>;
-  /** The innermost `try` first. The last has no handlers. */
+  /** One stage for each `try`, innermost first. The last has no handlers. */
   stages: Stage[];
   /** Whether those stages wait for the rest of the request. */
   waitsForNext: boolean;
 }
 
-/** How the function goes on from one of its calls of `next`. */
+/** How the function resumes after one of its calls of `next`. */
 interface Resumption {
   /** The branch that makes this call. */
   head?: Omit<Branch<Op>, "steps">;
@@ -80,11 +83,11 @@ export interface Cutting {
 }
 
 interface Position extends Cutting {
-  /** The functions that are open, the middleware first. */
+  /** The frames of the current call stack, starting with the middleware. */
   frames: Frame[];
-  /** Whether the code has come here through a test or a `catch`. */
+  /** Whether this point was reached through a test or a `catch`. */
   isInBranch: boolean;
-  /** Whether a `catch` of the function would keep a `throw` here from the library. */
+  /** Whether the function's own `catch` would stop a `throw` here from reaching the library. */
   isCaught?: boolean;
 }
 
@@ -99,7 +102,7 @@ export function cutAtNext(cutting: Cutting, target: Target): Halves {
   return { before, outcomes, stages, waitsForNext: isAwaited };
 }
 
-/** The same function, with other steps. */
+/** A copy of a target with its body replaced. */
 export function withBody(resolver: Resolver, target: Target, body: () => Op[]): Target {
   const routine = resolver.routine(resolver.scopeOf(target), () => resolver.frameOf(target));
   const changes = {
@@ -113,7 +116,7 @@ export function withBody(resolver: Resolver, target: Target, body: () => Op[]): 
   return { ...target, routine: Object.assign(routine, changes) };
 }
 
-/** Stands steps in a block of their own, so that a `return` leaves only that. */
+/** Wraps steps in a scope, so that a `return` leaves only that scope. */
 export function scoped(ops: Op[], id: string): Op[] {
   const change = (steps: Op[]): Op[] =>
     steps.map((op) => {
@@ -165,7 +168,7 @@ function withoutNext(ops: Op[]): Op[] {
 
 function followedBy(resumption: Resumption, rest: Op[]): Resumption {
   const stages = resumption.stages.map((stage) => ({ ...stage }));
-  // Past a `try` that returns, only its `catch` goes on.
+  // If a `try` block returns, the rest runs only after its `catch`.
   const returning = stages.findIndex(({ steps }) => endsInExit(steps));
   const open = returning < 0 ? stages.at(-1)! : stages.slice(returning).findLast((stage) => stage.catch);
   if (returning >= 0 && open?.catch && !endsInExit(open.catch)) open.catch = [...open.catch, ...rest];
@@ -196,7 +199,7 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   if (op.kind === "call")
     return op.targets.some(({ isNext }) => isNext) || isNextCall(at, op) ? cutNext(at, op, following) : cutCall(at, op);
   if (op.kind === "run") {
-    // As in `.catch(next)`.
+    // This handles `next` passed by name, as in `.catch(next)`.
     if (op.how === "inline" && isNextByName(at, op.call.name)) return cutNext(at, op.call, following);
     const inner = cutRun(at, op);
     return inner ? afterCall(inner.run, [inner], op.how === "inline") : plain(op, "on");
@@ -205,7 +208,10 @@ function cutOp(at: Position, op: Op, following: Op | undefined): Cut {
   return op.kind === "try" ? cutTry(at, op) : cutBlock(at, op);
 }
 
-/** As in `storage.run(store, next)` and `helmet()(request, response, next)`. */
+/**
+ * Whether a package's call runs `next` at once, as in `storage.run(store, next)` or
+ * `helmet()(request, response, next)`.
+ */
 function runsNextAtOnce(at: Position, op: CallOp): boolean {
   const { tracer } = at.resolver;
   const frame = at.frames.at(-1)!;
@@ -216,7 +222,7 @@ function runsNextAtOnce(at: Position, op: CallOp): boolean {
     .some((node) => node.arguments.some((given) => namesNext(at, given)));
 }
 
-/** The calls of the source that it may be. */
+/** The call expressions in the source that an op may come from. */
 function writtenAs({ resolver, frames }: Position, { name, site }: CallOp): ts.CallExpression[] {
   return ownNodes(frames.at(-1)!.scope, ts.isCallExpression).filter(
     (node) =>
@@ -247,18 +253,19 @@ function cutNext(at: Position, call: CallOp, following: Op | undefined): Cut {
   const withArguments = at.skips ? writtenAs(at, call).filter((node) => node.arguments.length > 0) : [];
   if (withArguments.length > 0 && withArguments.every((node) => skipsRoute(node, at)))
     return { before: [], outcomes: new Set(["on"]), resumptions: [] };
-  // The error goes past the `catch`, as no `throw` does. One that spells its status reads as the answer that it becomes.
+  // Keep it as a call if a `catch` is around it, since `next(error)` skips the `catch` and a `throw` would not. Also
+  // keep it if it names a status, since it is then drawn as that response.
   if (at.isCaught || (following?.kind === "exit" && following.status)) return plain(call, "on");
   const isLast = following === undefined || following.kind === "exit";
   if (at.isInBranch && isLast) return plain(throwOf(at, call), "throw");
-  // Nothing shows whether what it is given is an error or nothing.
+  // The argument may be either an error or undefined, so draw both.
   const maybe = choice<Op>("it passes an error", [THROW]);
   return isLast
     ? { ...passed, before: [maybe, RETURN], outcomes: new Set(["throw", "next"]) }
     : plain(maybe, "throw", "on");
 }
 
-/** The throw that `next(error)` amounts to. It names an error that is made in place, with its status. */
+/** The throw that is equivalent to `next(error)`. If the error is created in place, it has its name and status. */
 function throwOf(at: Position, call: CallOp): Exit {
   const [error] = writtenAs(at, call).flatMap((node) => node.arguments.map(unwrap));
   if (!error || !isInvocation(error)) return THROW;
@@ -272,7 +279,7 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
   const isChoice = source.kind === "choice";
   const cuts = source.branches.map(({ steps }) => cutSteps({ ...at, isInBranch: at.isInBranch || isChoice }, steps));
   const outcomes = new Set(cuts.flatMap((cut) => [...cut.outcomes]));
-  // Every branch of `Promise.race([next(), timer])` starts, so one that is sure to call `next` speaks for all.
+  // Every branch of `Promise.race([next(), timer])` starts, so `next` is called if any branch is sure to call it.
   const isPassed = source.kind === "parallel" && cuts.some((cut) => [...cut.outcomes].join() === "next");
   if (isPassed) outcomes.delete("on");
   else if (!isChoice && source.kind !== "scope") outcomes.add("on");
@@ -280,7 +287,7 @@ function cutBlock(at: Position, source: Block<Op>): Cut {
     cuts[index]!.resumptions.map((each) => (isChoice && head.role !== "otherwise" ? { ...each, head } : each)),
   );
   const branches = source.branches.map((branch, index) => ({ ...branch, steps: cuts[index]!.before }));
-  // What follows `next` may leave this block, which is not there after the cut.
+  // The steps after `next` may break out of this block, so recreate it around them.
   const inBlock = (steps: Op[]): Op[] =>
     source.id && hasExit(steps, "break") ? [block("scope", "", steps, source.id)] : steps;
   const kept = resumptions.map((each) => ({
@@ -317,7 +324,7 @@ function cutTry(at: Position, source: Block<Op>): Cut {
   return { before, outcomes, resumptions };
 }
 
-/** One way to go on that stands for all: at each stage a choice among them. */
+/** Merges several resumptions into one, which has a choice among them at each stage. */
 function merged(all: Resumption[]): Resumption | undefined {
   if (all.length <= 1) return all[0];
   const depth = Math.max(...all.map(({ stages }) => stages.length));
@@ -342,7 +349,7 @@ function merged(all: Resumption[]): Resumption | undefined {
   return { stages, isAwaited: all.some(({ isAwaited }) => isAwaited) };
 }
 
-/** Whether a function can reach `next`: it is given it, or is written in one that can, or is given such a one. */
+/** Whether a function can reach `next`: as an argument, through its closure, or through a callback that can. */
 function canReachNext(at: Position, frame: Frame): boolean {
   const isInside = (inner: Frame | undefined): boolean =>
     inner !== undefined && (at.frames.includes(inner) || isInside(inner.parent));
@@ -363,7 +370,7 @@ interface Inner extends Omit<Cut, "before"> {
   target: Target;
 }
 
-/** A function that the middleware runs, where that calls `next`. */
+/** Splits a function that the middleware calls, if that function calls `next`. */
 function cutTarget(at: Position, target: Target): Inner | undefined {
   if (!target.routine || at.frames.length > MOST_DEPTH) return undefined;
   const frame = at.resolver.frameOf(target);
@@ -371,7 +378,7 @@ function cutTarget(at: Position, target: Target): Inner | undefined {
   const { before, outcomes, resumptions } = cutBody({ ...at, frames: [...at.frames, frame] }, target);
   const inside = merged(resumptions);
   if (!inside && !(at.nextTakesError && outcomes.has("throw"))) return undefined;
-  // Its second half stands in that of the middleware, where its `return` must leave only itself.
+  // Its second half is inlined in the middleware's, so wrap it in a scope for its `return`.
   const own = (steps: Op[] | undefined): Op[] | undefined => steps && scoped(steps, at.newId());
   const stages = inside?.stages.map((stage) => ({
     steps: own(stage.steps)!,
@@ -417,7 +424,7 @@ function cutCall(at: Position, call: CallOp): Cut {
   );
 }
 
-/** @param waits Whether the steps that follow wait for the call. Else they run before `next` does. */
+/** @param waits Whether the following steps wait for the call. If not, they run before `next` does. */
 function afterCall(op: Op, inners: Omit<Cut, "before">[], waits: boolean): Cut {
   const outcomes = new Set(inners.flatMap((inner) => [...inner.outcomes]));
   const resumptions = inners.flatMap((inner) => inner.resumptions);

@@ -1,16 +1,16 @@
-// Reads the objects that a model is shown.
+// Reads the properties of the objects that models see.
 import { ts } from "../../syntax/compiler.js";
 import { declaredName, isInvocation, unwrap, wrapped } from "../../syntax/nodes.js";
 import type { Tracer, Value, Values } from "../values/value.js";
 
 /**
- * What a property of some objects may be. Nothing can change an object that is written in a call's arguments before that
- * call, so the writes of a common name, which may be too many to trace, are not searched.
+ * The values of a property of some objects. For an object literal in a call's arguments, writes are not searched:
+ * nothing can change it before the call, and a common name may have too many writes to trace.
  * @param written The expression or the property that gives the objects.
  */
 export function readOption(tracer: Tracer, owners: Values, name: string, written: ts.Node | undefined): Values {
   const given = owners.length === 1 && written ? writtenInPlace(tracer, owners[0]!, name, written) : undefined;
-  // A function has to be bound to its object.
+  // A function takes the slow path, since it must be bound to its object.
   return given?.every(({ kind }) => kind !== "closure") ? given : tracer.read(owners, name);
 }
 

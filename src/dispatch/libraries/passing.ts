@@ -1,4 +1,5 @@
-// What a handler does with `next`. It errs towards passing the request on, since one that never does hides the routes after it.
+// Decides what a handler does with `next`. When in doubt it assumes that the request is passed on, since a handler that
+// never does so hides the routes after it.
 import type { Expression, Passing } from "../../libraries/code.js";
 import type { Signature } from "../../libraries/entries.js";
 import { declarationOf, referencesTo } from "../../project/references.js";
@@ -19,7 +20,7 @@ import { plainCall } from "./call-runs.js";
 import { sourceOf } from "./source.js";
 
 const MOST_WRAPPERS = 5;
-/** The most telling first. */
+/** When several results apply, the earliest in this list wins. */
 const RANKS: Passing[] = ["skips", "goes on", "unknown", "never"];
 
 export function passingOf(tracer: Tracer, handler: Expression, signature: Signature): Passing {
@@ -84,7 +85,7 @@ function passingBy({ project }: Tracer, call: Invocation, signature: Signature):
   return isCaught || ts.isNewExpression(given) ? "never" : "goes on";
 }
 
-/** Whether a call of `next` leaves the rest of its route out, as `next("route")` does. */
+/** Whether a call of `next` skips the rest of its route, as `next("route")` does. */
 export function skipsRoute(call: Invocation, { skips = [] }: Pick<Signature, "skips">): boolean {
   const [given] = argumentsOf(call).map(unwrap);
   return given !== undefined && ts.isStringLiteralLike(given) && skips.includes(given.text);

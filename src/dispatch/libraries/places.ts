@@ -1,4 +1,4 @@
-// Where a call into a package stands: before or after another, under which condition, and held by what.
+// Locates a call into a package: its order relative to another, its conditions, and what holds its result.
 import { join, not, words, type Condition } from "../../flow/conditions.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
@@ -33,7 +33,7 @@ export interface Place {
 
 const MOST_NESTING = 12;
 
-/** A callback's parameter is an object of its own. */
+/** The link at which a value's object starts. A callback's parameter counts as a separate object. */
 function startOf({ path }: External): { link?: Link; parameter?: number } {
   const at = path.findLastIndex(({ kind }) => kind === "parameter");
   const last = path[at];
@@ -57,7 +57,7 @@ function scopeAround(node: ts.Node): ts.Node {
 /** The calls that lead to a place, the outermost first, as far as they are known. */
 function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
   const stack: ts.Node[] = [place.node];
-  // Of a factory's runs, the one counts that made the object.
+  // Among a factory's runs, use the one that made the object.
   const making: Frame[] = [];
   for (let run = other.maker; run?.call; run = run.caller) making.push(run);
   for (let { frame } = place; frame !== tracer.top && stack.length < MOST_NESTING;) {
@@ -68,7 +68,7 @@ function stackOf(tracer: Tracer, place: Place, other: Place): ts.Node[] {
     const known = frame.call ? frame : making.find(({ scope }) => scope === frame.scope);
     const runs = known ? [known] : tracer.runsOf(frame).filter(({ call }) => call);
     const run = runs.every(({ call }) => call === runs[0]!.call) ? runs[0] : undefined;
-    // A function that is written in place runs no sooner than that.
+    // A function literal cannot run before the place where it is written.
     const next = run?.caller ?? (ts.isExpression(frame.scope) ? frame.parent : undefined);
     if (!next) break;
     stack.unshift(run?.call ?? frame.scope);
@@ -97,7 +97,7 @@ export function orderOf(tracer: Tracer, one: Place, other: Place): number | unde
   return isLoadedFor(a, b) ? -1 : isLoadedFor(b, a) ? 1 : undefined;
 }
 
-/** Below zero if `one` lies in an earlier round of a loop than `other`. Undefined if no loop tells them apart. */
+/** Negative if `one` is in an earlier iteration of a loop than `other`, and undefined if no loop orders them. */
 function orderOfRounds(one: Frame, other: Frame): number | undefined {
   const roundsAbove = (frame: Frame | undefined): Frame[] =>
     frame
@@ -117,7 +117,7 @@ function imports(project: Project, importer: ts.SourceFile, file: ts.SourceFile)
     .some(({ moduleSpecifier }) => project.targetOf(nameText(moduleSpecifier)!, importer.fileName) === file.fileName);
 }
 
-/** It goes up through the callers, as far as the function that leads to `other` too. */
+/** The condition under which `one` runs, through its callers up to the function that also leads to `other`. */
 export function conditionBeside(tracer: Tracer, one: Place, other: Place | undefined): Condition | undefined {
   const isBeside = !other || scopeAround(one.node) === scopeAround(other.node);
   const [stack, others] = isBeside
@@ -128,7 +128,7 @@ export function conditionBeside(tracer: Tracer, one: Place, other: Place | undef
   return conditions.length > 0 ? join("all", conditions) : undefined;
 }
 
-/** What must hold for a list to have an element that it may lack. */
+/** The condition under which a list contains an optional element. */
 export function conditionOfElement(tracer: Tracer, element: ts.Node | undefined, near: Frame): Condition | undefined {
   const perhaps = words("it is in the list");
   if (!element) return perhaps;
@@ -139,7 +139,7 @@ export function conditionOfElement(tracer: Tracer, element: ts.Node | undefined,
   return isAdded || conditionsOver(element, []).length > 0 ? undefined : perhaps;
 }
 
-/** Within its function, and not those that are over one of `others` too. */
+/** The conditions around a call within its function, except those that also cover one of `others`. */
 function conditionsOver(call: ts.Node, others: ts.Node[], isDecided = (_test: ts.Expression) => false): Condition[] {
   const conditions: Condition[] = [];
   const holdsOther = (node: ts.Node): boolean => others.some((other) => isWithin(other, node));
@@ -176,7 +176,10 @@ export function heldAs(call: Invocation): string | undefined {
   return holder && declaredName(holder);
 }
 
-/** It follows a value through constants and exports, and an object also through the call that it is given to. */
+/**
+ * The paths of keys under which a value is nested in objects. It is followed through constants and exports, and an
+ * object literal is also followed through a call that takes it.
+ */
 export function keyPathsOf(project: Project, value: ts.Node, depth = 0): string[][] {
   const { parent } = wrapped(value);
   const outwards = (node: ts.Node): string[][] =>
@@ -191,6 +194,6 @@ export function keyPathsOf(project: Project, value: ts.Node, depth = 0): string[
     return ts.isObjectLiteralExpression(value) || /merge/i.test(parent.getChildAt(0).getText()) ? outwards(parent) : [];
   const isHolder = ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent);
   const uses = isHolder ? referencesTo(project, parent).filter((use) => !project.isInTest(use)) : [];
-  // An adapter's options hold the whole router.
+  // Skip an adapter's `router` option, which holds the whole router and is not part of a path.
   return uses.flatMap(outwards).filter((keys) => keys.join() !== "router");
 }

@@ -1,4 +1,4 @@
-// The named parts of an object or a module, with the place where each is written.
+// Lists the properties of an object or the exports of a module, with the place where each is written.
 import { uniqueBy } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf, resolveAlias, valueDeclaration } from "../../project/references.js";
@@ -10,7 +10,7 @@ import { moduleValue, type Frame, type Tracer, type Value, type Values } from ".
 export interface Property {
   name: string;
   owner: Value;
-  /** The expression that it is given, or else its declaration. */
+  /** Its initializer, or else its declaration. */
   node: ts.Node;
   frame: Frame;
 }
@@ -50,7 +50,10 @@ function givenTo(declaration: ts.Node): ts.Node {
   return (holds && declaration.initializer) || declaration;
 }
 
-/** The modules that the texts in an expression name, from its own file: `require.resolve("./jobs")`, `join(__dirname, "jobs")`. */
+/**
+ * The modules that the strings in an expression name, relative to its file, as in `require.resolve("./jobs")` or
+ * `join(__dirname, "jobs")`.
+ */
 export function modulesNamedIn(project: Project, expression: ts.Node, canFollow = true): Values {
   const found: Value[] = [];
   walk(expression, (node) => {

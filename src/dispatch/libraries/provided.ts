@@ -1,4 +1,4 @@
-// What a library hands to the project's code where no caller can be seen: an injected provider, or a plugin's instance.
+// Resolves values that a library supplies with no visible caller, such as an injected provider or a plugin's instance.
 import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
 import { isConcrete } from "../../project/heritage.js";
@@ -11,14 +11,14 @@ import { declaredExpression } from "./expression.js";
 import { searchIn } from "./search.js";
 import { sourceOf } from "./source.js";
 
-/** Replaces what is unknown of a parameter or a field. */
+/** Replaces the untraced values of a parameter or a field with those that a library provides. */
 export function orProvided(tracer: Tracer, declaration: ts.Node, values: Values): Values {
   if (!values.some(isUntraced)) return values;
   const provided = isInjectable(declaration)
     ? inUse(tracer, "injects")
         .flatMap((library) => library.injects!(declaredExpression(tracer, declaration), searchIn(tracer)))
         .flatMap((each) => sourceOf(each).values())
-        // An abstract class is bound to one of its heirs in a way that was not seen.
+        // An abstract class must be bound to a subclass somewhere that was not seen, so the value is unknown.
         .map((value) => (value.kind === "instance" && !isConcrete(tracer.project, value.of.node) ? UNKNOWN : value))
     : pluginInstances(tracer, declaration);
   return provided.every(isNothing) ? values : [...values.filter((value) => !isUntraced(value)), ...provided];

@@ -1,4 +1,4 @@
-// Whether a hook can refuse a request, in the run that it has on one route.
+// Decides whether a hook can refuse a request on a given route.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import type { Block } from "../../flow/model.js";
 import { isCheck, isNamedAsSetting, mayRejectInput } from "../../libraries/verbs.js";
@@ -10,16 +10,16 @@ import { truthOf } from "../values/truth.js";
 import { isNothing } from "../values/value.js";
 import { isResponse } from "./responding.js";
 
-/** How many calls down a refusal is looked for. */
+/** The most levels of calls to search for a refusal. */
 const MOST_LEVELS = 4;
 
 interface Search {
   levels: number;
   /** Whether the package's guard that the hook inherits from lets every request through. */
   baseAdmitsAll: boolean;
-  /** Set in a `try` whose `catch` throws. There the author expects a failure, so what is not understood may be one. */
+  /** Set in a `try` whose `catch` throws. The author expects a failure there, so an unknown call may be a refusal. */
   isExpected?: boolean;
-  /** The errors that are no refusals. */
+  /** Matches the errors that are not refusals. */
   faults?: RegExp;
 }
 
@@ -28,7 +28,7 @@ export function mayThrow(ops: Op[], baseAdmitsAll = false, faults?: RegExp): boo
   return throwsIn(ops, { levels: MOST_LEVELS, baseAdmitsAll, faults });
 }
 
-/** The call by which these steps refuse, if there is one. */
+/** Whether a call may refuse by throwing. */
 export function isRefusing(call: CallOp): boolean {
   return mayThrow([call]);
 }
@@ -38,7 +38,7 @@ function throwsIn(ops: Op[], search: Search): boolean {
     if (op.kind === "exit")
       return op.how === "throw" && op.target === undefined && !op.assertsSetUp && !search.faults?.test(op.thrown ?? "");
     if (op.kind === "call") return callThrows(op, search);
-    // A function that is only stored, as on the request, throws where it is called.
+    // A function that is only stored, for example on the request, does not throw here.
     if (op.kind === "run") return op.fate.called && callThrows(op.call, search);
     if (!("branches" in op)) return false;
     return op.kind === "try" ? tryThrows(op, search) : op.branches.some(({ steps }) => throwsIn(steps, search));
@@ -55,12 +55,12 @@ function tryThrows({ branches }: Block<Op>, search: Search): boolean {
   return (search.levels === MOST_LEVELS && throwsAnother(caught)) || throwsIn(tried, { ...search, isExpected: true });
 }
 
-/** Whether a `catch` always puts an error of its own in the place of the one that it got. */
+/** Whether a `catch` always replaces the error with one of its own. */
 function throwsAnother(ops: Op[]): boolean {
   return ops.some((op) => (op.kind === "exit" ? op.thrown !== undefined : op.kind === "call" && isCheck(op.name)));
 }
 
-/** `config.get("limit")` throws if the server is set up wrongly, whatever the request is. */
+/** Whether a call only reads a setting. `config.get("limit")` may throw, but not because of the request. */
 export function readsSetting(call: CallOp, target: Target): boolean {
   const usage = call.usesResult ? call.usage?.() : undefined;
   return (
@@ -84,7 +84,7 @@ function callThrows(call: CallOp, search: Search): boolean {
   });
 }
 
-/** Whether it may give something that is not true. */
+/** Whether a target may return a value that is not truthy. */
 export function mayGiveFalse({ tracer, frameOf }: Resolver, target: Target, baseAdmitsAll: boolean): boolean {
   const run = frameOf(target);
   const isOfBase = (expression: ts.Expression): boolean => {
@@ -98,7 +98,7 @@ export function mayGiveFalse({ tracer, frameOf }: Resolver, target: Target, base
   );
 }
 
-/** Whether it may answer the request itself. */
+/** Whether a target may send the response itself. */
 export function responds(resolver: Resolver, target: Target, depth = MOST_LEVELS): boolean {
   if (!target.routine) return isResponse(target);
   const makesResponse = ownNodes(resolver.scopeOf(target), isInvocation).some(
@@ -109,7 +109,7 @@ export function responds(resolver: Resolver, target: Target, depth = MOST_LEVELS
   return makesResponse || inner.some((each) => responds(resolver, each, depth - 1));
 }
 
-/** The same, where whatever it gives becomes the response. */
+/** Like `responds`, for a hook whose return value becomes the response. */
 export function mayAnswer(resolver: Resolver, target: Target): boolean {
   return responds(resolver, target) || mayGiveValue(resolver, target, MOST_LEVELS);
 }

@@ -1,4 +1,4 @@
-// Finds the entries that libraries are given: the one that a piece of code is, or all in the project.
+// Finds the entries that are registered with libraries, for one piece of code or for the whole project.
 import { once, remember, uniqueBy } from "../../base/collections.js";
 import { shownText } from "../../base/secrets.js";
 import type { Decorated, Expression, LibraryCall } from "../../libraries/code.js";
@@ -48,9 +48,9 @@ export interface Registration extends Omit<ExportedEntry, "part">, Pick<Register
   /** The call that registers it, or the declaration that is decorated or exported. */
   node: ts.Node;
   handler: Expression;
-  /** What the handler is given, where no signature says. */
+  /** The handler's arguments, when no signature gives them. */
   given?: Expression[];
-  /** Whether the model has found the handler inside an export, so that the syntax of `node` does not tell it. */
+  /** Whether the model found the handler inside an export, so that it cannot be read from the syntax of `node`. */
   isHeld?: boolean;
 }
 
@@ -120,7 +120,7 @@ export function registeredBy(tracer: Tracer, node: Invocation): Registration[] {
   return [...own, ...chains.flatMap((chain) => registeredIn(tracer, chain))].filter((each) => each.node === node);
 }
 
-/** What the last of these calls hands to a package, in the runs that the others lead to. */
+/** What the last call of a chain registers, in the runs that the earlier calls lead to. */
 function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
   const { project } = tracer;
   const node = chain.at(-1)!;
@@ -129,7 +129,7 @@ function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
   return remember(known, chain.map(idOf).join(), () => {
     const calls = callsInEachRun(tracer, node, registers, chain.slice(0, -1));
     if (calls.some((call) => rowFor(call)!.row.entry!.kind === "route") && isUnusedHelper(project, node)) return [];
-    // An annotation only fills in for callers that cannot be seen.
+    // Prefer traced receivers, since a type annotation is only a fallback for unseen callers.
     const made = calls.filter(({ receiver }) => !receiver.annotated);
     return (made.length > 0 ? made : calls).flatMap((call) => {
       const entry = rowFor(call)!.row.entry!;
@@ -140,7 +140,7 @@ function registeredIn(tracer: Tracer, chain: Invocation[]): Registration[] {
   });
 }
 
-/** Whether it takes its path from a function that nothing calls. Such a route would stand for any request. */
+/** Whether a route's path is a parameter of a function that nothing calls. Such a route would match any request. */
 function isUnusedHelper(project: Project, node: Invocation): boolean {
   const [path] = argumentsOf(node).map(unwrap);
   const declaration = path && ts.isIdentifier(path) ? declarationOf(project, path) : undefined;
@@ -148,7 +148,7 @@ function isUnusedHelper(project: Project, node: Invocation): boolean {
   return fn !== undefined && !ts.isConstructorDeclaration(fn) && isUncalled(project, fn);
 }
 
-/** A model reads the source from which its package generates such a function. */
+/** Whether a node is in a generated function. Those are skipped, since a model reads their source instead. */
 function isGenerated(node: ts.Node): boolean {
   const name = declaredName(scopeOf(node)) ?? "";
   return LIBRARIES.some(
@@ -156,7 +156,7 @@ function isGenerated(node: ts.Node): boolean {
   );
 }
 
-/** Such an entry stands where a helper is given its key and its handler. */
+/** Whether an entry of this kind is located at the helper's caller, which passes its key and its handler. */
 function isPlacedAtCaller({ kind, isProcedure }: Registers): boolean {
   return (kind === "route" || kind === "listener") && !isProcedure;
 }
@@ -269,7 +269,7 @@ function modelledRegistrations(tracer: Tracer, declaration: ts.Node, held: ts.No
   return whereGiven(tracer, declaration, held, (call) => registeredBy(tracer, call), declaredAt);
 }
 
-/** What the calls register that are given a function. */
+/** The registrations made by the calls that a function is passed to. */
 function whereGiven(
   tracer: Tracer,
   declaration: ts.Node,
@@ -308,7 +308,7 @@ function decorationsOf(tracer: Tracer, member: ts.Node): Registration[] {
     .filter(({ node }) => node === member);
 }
 
-/** The calls that may register an entry and have `place` in an argument: plainly, in a list or an object, bound or wrapped. */
+/** The calls that have `place` in an argument, directly, in a list or an object, or inside a wrapper. */
 function callsGiven(place: ts.Node): Invocation[] {
   const calls: Invocation[] = [];
   const access = ts.isExpression(place) ? accessOn(place) : undefined;
@@ -327,8 +327,8 @@ function callsGiven(place: ts.Node): Invocation[] {
 }
 
 /**
- * @param wanted Whether to look for those that a call or decorator of this name registers.
- * @param callsOf Finds the calls of a name that are worth a look.
+ * @param wanted Whether to look for the entries that a call or decorator of this name registers.
+ * @param callsOf Finds the candidate calls of a name.
  */
 export function allRegistrations(
   tracer: Tracer,
@@ -370,8 +370,9 @@ function asRegistrations({ project }: Tracer, found: FoundEntry[]): Registration
 }
 
 /**
- * @param namedAs Default: all that libraries find by their files.
- * @param path Routes that cannot take it may be left out.
+ * The file-based entries.
+ * @param namedAs Limits them to one kind.
+ * @param path Routes that cannot match this path may be left out.
  */
 export function exportedRegistrations(tracer: Tracer, namedAs?: FileEntries["namedAs"], path = ""): Registration[] {
   return asRegistrations(

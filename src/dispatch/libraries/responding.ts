@@ -1,24 +1,24 @@
-// Hooks that start when the response is sent, in a handler that goes on after sending it.
+// Places the hooks that start when the response is sent, in a handler that continues after sending it.
 import { callsAmong, type CallOp, type Op, type Target } from "../../flow/code.js";
 import { block, CLIENT, mapBranches } from "../../flow/model.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { withBody } from "./next-call.js";
 
-/** A hook that the response starts, as the ops that call it. */
+/** The ops of a hook that starts when the response is sent. */
 export interface Started {
   ops: Op[];
-  /** Whether it waits until the response is out. */
+  /** Whether it waits until the response has been fully sent. */
   isLate: boolean;
 }
 
 interface Placing {
   resolver: Resolver;
   hooks: Started[];
-  /** How many of the hooks, from the first, stand at some call that sends the response. */
+  /** How many of the hooks, from the first, have been placed at a call that sends the response. */
   placed: number;
 }
 
-/** How many helpers are looked into for the call that sends. */
+/** The most levels of helpers to search for the call that sends the response. */
 const MOST_DEPTH = 2;
 
 export function isResponse({ effect }: Target): boolean {
@@ -31,7 +31,7 @@ function sendsResponse(target: Target, depth: number): boolean {
   return calls.some(({ targets }) => targets.some((each) => sendsResponse(each, depth - 1)));
 }
 
-/** @param hooks In the order in which they run. */
+/** @param hooks The hooks, in the order in which they run. */
 export function withHooksAtResponse(resolver: Resolver, body: Op[], hooks: Started[]): { ops: Op[]; placed: number } {
   const placing: Placing = { resolver, hooks, placed: 0 };
   const ops = hooks.length > 0 ? place(placing, body, [], [], MOST_DEPTH) : body;

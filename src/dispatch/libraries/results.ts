@@ -1,4 +1,4 @@
-// What a call into a package gives back, and what it gives to its callbacks.
+// Resolves the result of a call into a package, and the arguments that it passes to its callbacks.
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, type Invocation } from "../../syntax/nodes.js";
@@ -9,7 +9,7 @@ import { libraryCall } from "./library-call.js";
 import { searchIn } from "./search.js";
 import { itemOf, sourceOf } from "./source.js";
 
-/** No callback of a package is known to take more. */
+/** No package is known to pass more than five arguments to a callback. */
 const PARAMETERS = [0, 1, 2, 3, 4];
 
 export function libraryResult(tracer: Tracer, callee: External, node: Invocation, frame: Frame): Values {

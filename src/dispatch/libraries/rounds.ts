@@ -1,4 +1,4 @@
-// A call that a loop makes for each row of a table has a run for each row, so that a path stays with its own handler.
+// Gives a call in a loop one run for each row of the loop's table, so that each path stays with its own handler.
 import { builtinAsWritten } from "../../summary/builtins.js";
 import { indexedList } from "../../summary/loops.js";
 import { ts } from "../../syntax/compiler.js";
@@ -71,7 +71,7 @@ export function roundsOf(tracer: Tracer, call: Invocation, run: Frame): Frame[] 
   );
 }
 
-/** One for each value that the loop's variable takes. Undefined where none is known. */
+/** An item for each value of the loop's variable, or undefined if none is known. */
 function itemsOf(tracer: Tracer, loop: Loop, frame: Frame): Item[] | undefined {
   const list = listOf(loop);
   const object = list && (ts.isForInStatement(loop) ? list : keyedObject(unwrap(list)));
@@ -81,7 +81,7 @@ function itemsOf(tracer: Tracer, loop: Loop, frame: Frame): Item[] | undefined {
     : itemsOfAll(tracer, lists);
   const single = items.flatMap((item): Item[] => {
     const values = item.values();
-    // An element that is one of several is as good as several elements.
+    // An element with several possible values is treated as several elements.
     if (values.length === 1 && item.certain) return [{ ...item, hasUnknownCount: false }];
     return values.map((value) => ({
       values: () => [value],
@@ -109,7 +109,7 @@ function roundsIn(tracer: Tracer, loop: Loop, frame: Frame, items: Item[] | unde
   });
 }
 
-/** Whether what is sure in this run keeps the call from being made. */
+/** Whether the constants of this run prevent the call. */
 export function isPassedOver(tracer: Tracer, call: ts.Node, frame: Frame): boolean {
   if (!frame.loop) return tracer.isRuledOut(call, frame);
   const isNotTaken = (node: ts.Node): boolean | "quit" => {

@@ -1,4 +1,4 @@
-// The project's own routes and procedures, for a request that names one.
+// Finds the project's routes and procedures that match a request.
 import { remember } from "../../base/collections.js";
 import type { Target } from "../../flow/code.js";
 import type { Start } from "../../libraries/entries.js";
@@ -42,7 +42,7 @@ function routesOf(registrations: Registration[]): Route[] {
   );
 }
 
-/** The routes that take a method. Without one, all. With a path, it may leave out those that do not take it. */
+/** The routes for a method, or all routes if there is none. With a path, those that cannot match may be left out. */
 export function routesTaking(tracer: Tracer, method?: string, path?: string): Route[] {
   const { project } = tracer;
   const known = project.memo("routes", tracer, () => new Map<string, Route[]>());
@@ -73,7 +73,7 @@ function closestRoutes(routes: Route[], fit: (path: string) => number): Route[] 
 
 /**
  * The routes that a name such as `POST /api/orders` means.
- * @param isEnough Whether those of the packages will do, so that the project's own tables need no search.
+ * @param isEnough Whether the packages' routes suffice, so that the project's own tables need no search.
  */
 export function routesNamed(
   tracer: Tracer,
@@ -87,7 +87,7 @@ export function routesNamed(
   };
   // A part that is withheld cannot be searched for.
   const likely = /.\/…/.test(path) ? [] : among(routesTaking(tracer, method, path));
-  // What reads as a route's path may be its name.
+  // Fall back on all the routes, since what looks like a path may be a route's name.
   const modelled = likely.length > 0 ? likely : among(routesTaking(tracer, method));
   const takesMethod = ({ start }: Route): boolean => [method, ANY_METHOD].includes(start.request.method);
   return isEnough(modelled)
@@ -96,11 +96,11 @@ export function routesNamed(
 }
 
 /**
- * The handler of a request, with what runs around it. A request that several routes fit equally has none.
- * @param hasUnknownBase Whether an address that is not constant, and may end in a prefix, stands before the path.
+ * The handler of a request, with its middleware. There is none if several routes fit equally well.
+ * @param hasUnknownBase Whether the path follows a base URL that is not constant, and so may end in a prefix.
  */
 export function routeTargets(resolver: Resolver, method: string, path: string, hasUnknownBase = false): Target[] {
-  // A route that takes every path, as a page that is not found does, tells nothing of the request.
+  // Ignore catch-all routes, such as a "not found" page, since they match any request.
   const routes = routesTaking(resolver.tracer, method, path).filter(
     ({ start }) => /\/[^:*…{/]/.test(start.request.path) || path === "/",
   );
@@ -119,7 +119,7 @@ export function routeTargets(resolver: Resolver, method: string, path: string, h
   return targetsOfOnly(resolver, found);
 }
 
-/** The end of a route must hold a name of the path's, not only parameters. */
+/** How well the end of a route matches a path. That end must start with a fixed segment, not a parameter. */
 function suffixCloseness(route: string, path: string): number {
   const parts = route.split("/").filter(Boolean);
   const tail = parts.slice(-path.split("/").filter(Boolean).length);
@@ -154,7 +154,7 @@ function targetsOfOnly(resolver: Resolver, found: Route[]): Target[] {
   return new Set(found.map(({ registration }) => registration.node)).size === 1 ? targetsOf(resolver, found[0]!) : [];
 }
 
-/** A function that a package made of the project's stands for that one. */
+/** The project's functions among some values. A package's wrapper is replaced by the function that it wraps. */
 export function handlersOf(tracer: Tracer, values: Values, depth = 0): Closure[] {
   return values.flatMap((value) => {
     if (value.kind === "closure") return [value];

@@ -1,4 +1,4 @@
-// Turns what a model says that a call runs into the ops of a flow.
+// Turns a model's script, which says what a call runs, into the ops of a flow.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import { mapBranches } from "../../flow/model.js";
 import type { Given, ProcedureRun, RouteRun, Run, Script } from "../../libraries/runs.js";
@@ -28,7 +28,7 @@ import { registrationsOf } from "./registrations.js";
 import { handlersOf, procedureTargets, routeTargets } from "./routes.js";
 import { sourceOf } from "./source.js";
 
-/** The call whose script it is. */
+/** The call that runs a script. */
 export interface Sender {
   /** Where it is written. */
   node: ts.Node;
@@ -49,7 +49,7 @@ export function opsOf(resolver: Resolver, script: Script, sender: Sender): Op[] 
   });
 }
 
-/** What a route throws becomes its response. What a procedure throws, its client throws again. */
+/** The call of a route or a procedure. A route's error becomes its response, but a procedure's client rethrows it. */
 function request(resolver: Resolver, step: RouteRun | ProcedureRun, sender: Sender): CallOp[] {
   const isRoute = step.kind === "route";
   const targets = isRoute ? routesFor(resolver, step, sender) : procedureTargets(resolver, step.path);
@@ -58,7 +58,7 @@ function request(resolver: Resolver, step: RouteRun | ProcedureRun, sender: Send
   return callTo(resolver, run, targets, sender).map((call) => ({ ...call, usesResult: true }));
 }
 
-/** A front end asks its own server, wherever that is. A server that asks an address from its settings asks another. */
+/** The routes for a request. An unknown base URL is taken to be the project's own server only in a front end. */
 function routesFor(resolver: Resolver, { method, path, hasUnknownBase }: RouteRun, { node, frame }: Sender): Target[] {
   const isFrontEnd = (run: Frame | undefined): boolean =>
     run !== undefined && (hasJsx(run.call ?? node) || isFrontEnd(run.caller));
@@ -103,7 +103,7 @@ function runTargets(resolver: Resolver, run: Run, sender: Sender): Target[] {
   const made = items.filter((_, index) => isMade(run.arguments?.[index])).flatMap((item) => item.values());
   const { id: _id, ...parts } = sender.frame;
   const frame = made.length > 0 && closures.length > 0 ? frameFor(tracer, parts, keyOf(made)) : sender.frame;
-  // Every option of an unknown object is unknown. Only one that the code spells out is known to be there.
+  // Draw an unknown function only if the code writes it, since any option of an unknown object may be absent.
   const unknown = sources.flatMap(({ node, values }) =>
     node && ts.isExpression(node) && values().some(isUnknown) ? [declaredTarget(project, node)] : [],
   );
@@ -135,7 +135,7 @@ function valuesOf(tracer: Tracer, given: Given | undefined, sender: Sender): Val
   return [record(Object.fromEntries(fields), ofType!.values())];
 }
 
-/** The receiver gets a copy of an object that is written at the send, so the strings in it are certain. */
+/** The value of an object literal at a send. The receiver gets a copy, so its strings are certain. */
 function asSent({ project }: Tracer, given: Given | undefined): Values | undefined {
   if (typeof given !== "object" || isMade(given)) return undefined;
   const { node, values } = sourceOf(given);

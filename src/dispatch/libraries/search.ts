@@ -34,10 +34,10 @@ import { textsNamed } from "./texts.js";
 import { passingOf } from "./passing.js";
 import { callsAbout } from "./tokens.js";
 
-/** How many of the project's own decorators may stand between a declaration and a package's decorator. */
+/** The most of the project's own decorators that may lie between a declaration and a package's decorator. */
 const MOST_WRAPPERS = 3;
 
-/** A path and a pattern name no import, so they count as in use. */
+/** Whether the project imports any of these packages. A path or a pattern cannot be checked, so it always counts. */
 export function isInUse(project: Project, packages: string[]): boolean {
   return packages.some((name) => isPath(name) || name.endsWith("*") || project.index().imports.has(name));
 }
@@ -148,13 +148,13 @@ function startSearch(tracer: Tracer): Search {
   };
 }
 
-/** Leaves out the providers that nothing refers to, if another provider or the token's own class can stand for the token. */
+/** Drops the providers that nothing refers to, if another provider or the token's own class can supply the token. */
 function inUse(project: Project, providers: ts.Node[], token: string | ts.Node | undefined): ts.Node[] {
   const standsForItself = typeof token === "object" && isConcrete(project, token) && ts.getDecorators(token);
   if (providers.length < (standsForItself ? 1 : 2)) return providers;
   const used = providers.filter((provider) => {
     const holder = topLevelHolder(provider);
-    // A variable that holds a call's result, such as a running application, has put the provider to use.
+    // A provider counts as used if its variable holds a call's result, such as a running application.
     const held = holder && ts.isVariableDeclaration(holder) ? holder.initializer : undefined;
     const isRun = held !== undefined && (isInvocation(unwrap(held)) || ts.isAwaitExpression(unwrap(held)));
     return !holder || isRun || referencesTo(project, holder).some((use) => !project.isInTest(use));
@@ -174,7 +174,7 @@ export function registers(call: LibraryCall): boolean {
   return rowFor(call)?.row.entry !== undefined;
 }
 
-/** Most calls of `get` and `delete` register nothing, and tracing their receivers is slow. */
+/** Whether a call may pass a handler. Most calls of `get` and `delete` do not, and tracing their receivers is slow. */
 export function mayGiveHandler(project: Project, node: Invocation): boolean {
   const callee = calleeOf(node);
   const given = argumentsOf(node).map(unwrap);
@@ -186,8 +186,9 @@ export function mayGiveHandler(project: Project, node: Invocation): boolean {
 }
 
 /**
- * Looking for the callers of a function is slow, so it waits until the call is known to fit.
- * @param through The calls that lead to it, the outermost first. Default: any.
+ * The library calls that `node` makes in each run of its function. Callers are searched only if the call passes `fits`,
+ * since that is slow.
+ * @param through The calls that lead to it, outermost first. By default any caller counts.
  */
 export function callsInEachRun(
   tracer: Tracer,
@@ -209,7 +210,7 @@ export function callsInEachRun(
   return mayFit ? runsAlong(tracer, [...through, node]).flatMap(callsIn) : [];
 }
 
-/** The text of a constant, or else the declaration that a name stands for. Neither needs a value to be traced. */
+/** The text of a constant, or else the declaration of a name. Neither needs tracing. */
 function identityOf(project: Project, expression: ts.Expression): string | ts.Node | undefined {
   const node = unwrap(expression);
   if (ts.isStringLiteralLike(node)) return node.text;

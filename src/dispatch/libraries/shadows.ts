@@ -1,4 +1,4 @@
-// A route that an earlier one keeps from ever running.
+// Describes a route that never runs because an earlier one shadows it.
 import type { SourceLocation } from "../../base/error.js";
 import { shownText } from "../../base/secrets.js";
 import type { Start } from "../../libraries/entries.js";
@@ -7,7 +7,7 @@ import { calleeOf } from "../../syntax/nodes.js";
 import type { Tracer } from "../values/value.js";
 import { writtenAt } from "./helped.js";
 
-/** What answers in its place, and where that is added. */
+/** The route or middleware that answers instead, and where it is added. */
 export function shadowOf(tracer: Tracer, start: Start | undefined): { by: string; site: SourceLocation } | undefined {
   const shadow = start?.shadow?.();
   if (!shadow) return undefined;

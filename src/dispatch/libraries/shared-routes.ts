@@ -1,4 +1,4 @@
-// A handler that several calls register, drawn once for all of them.
+// Merges the routes of a handler that several calls register, so that it is drawn once.
 import { diffArrays } from "diff";
 import { uniqueBy } from "../../base/collections.js";
 import { printCondition, words } from "../../flow/conditions.js";
@@ -17,14 +17,14 @@ interface Way {
 interface Shared {
   layer: Layer;
   key: string;
-  /** The ways on which it runs. */
+  /** The starts on which the layer runs. */
   starts: Start[];
 }
 
-/** How many routes a label names. */
+/** The most routes to name in a label. */
 const MOST_NAMED = 2;
 
-/** One way to start a handler that stands for all, or undefined if only one call registers it. */
+/** One start that represents all of a handler's registrations, or undefined if only one call registers it. */
 export function sharedWay(registrations: Registration[]): Way | undefined {
   const all = uniqueBy(registrations, ({ node }) => node);
   const starts = all.length > 1 ? all.flatMap((registration) => registration.starts().slice(0, 1)) : [];
@@ -42,7 +42,7 @@ function nameOfAll(starts: Start[]): string {
   return (labels.length > MOST_NAMED ? [labels[0], "others"] : labels).join(" or ");
 }
 
-/** What runs on every way is certain. The rest stands under the condition of its own ways, in their order. */
+/** Merges the layers of several starts, in order. A layer that only some of them run is put under a condition. */
 function sharedLayers(starts: Start[]): Layer[] {
   const merged = starts.reduce<Shared[]>((known, start) => {
     const own = (start.layers?.() ?? []).map((layer) => ({ layer, key: keyOf(layer), starts: [start] }));
@@ -59,20 +59,20 @@ function sharedLayers(starts: Start[]): Layer[] {
     const shared = <Some extends Hook>(hook: Some): Some => ({
       ...hook,
       when: whenAll(condition, hook.when),
-      // What is fixed on one route may be otherwise on the next.
+      // Drop the route's facts, since they may differ between routes.
       ...(some.length > 1 && { facts: undefined }),
     });
     return layer.kind === "catch" ? { ...layer, hooks: layer.hooks.map(shared) } : shared(layer);
   });
 }
 
-/** Equal for two layers that run the same function, made with the same arguments, under the same condition. */
+/** A key that is equal for two layers with the same function, factory arguments and condition. */
 function keyOf(layer: Layer): string {
   const hooks = (layer.kind === "catch" ? layer.hooks : [layer]).map(({ handler, when }) => {
     const { node, values } = sourceOf(handler);
     const own = values().flatMap((value) => (value.kind === "closure" ? [idOf(value.node)] : []));
     const functions = [...own, ...handler.origins().map((origin) => `${origin.package} ${origin.path}`)];
-    // Two calls of one factory give two values, which do the same if their arguments are written alike.
+    // Two calls of one factory count as equal if their arguments are written alike.
     const made =
       node && isInvocation(node)
         ? argumentsOf(node).map((each) => each.getText().replace(/[\s'"`]/g, ""))

@@ -3,7 +3,7 @@ import type { Expression } from "../../libraries/code.js";
 import { ts } from "../../syntax/compiler.js";
 import { type Frame, type Item, type Tracer, type Values } from "../values/value.js";
 
-/** What lies behind an expression. `node` is a declaration, or the expression where it is written out. */
+/** The values and syntax behind an `Expression`. `node` is a declaration, or the expression as it is written. */
 export interface Source {
   values(): Values;
   node?: ts.Node;
@@ -13,7 +13,7 @@ export interface Source {
   certain?: Item["certain"];
 }
 
-/** The source of an expression that `expression` made. */
+/** The source of an `Expression`, all of which are made in `expression.ts`. */
 export function sourceOf(shown: Expression): Source {
   return (shown as Expression & { source: Source }).source;
 }
@@ -22,7 +22,7 @@ export function itemOf(shown: Expression): Item {
   return { values: sourceOf(shown).values };
 }
 
-/** As `itemOf`, with what is written and what is sure. */
+/** Like `itemOf`, but it keeps the node and the certain value. */
 export function itemWithNode(tracer: Tracer, shown: Expression): Item {
   const { values, frame, certain, hasUnknownCount, node: source } = sourceOf(shown);
   const node = source && ts.isExpression(source) ? source : undefined;

@@ -1,4 +1,4 @@
-// Functions that the project keeps under a key, and the calls that run them later.
+// Finds the functions that the project stores under a key, and the calls that run them later.
 import { remember } from "../../base/collections.js";
 import { BUILTIN_METHODS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
@@ -33,11 +33,11 @@ import { readsInput, sourceOfVariable } from "./inputs.js";
 
 const MOST_HELPERS = 2;
 
-/** How a function keeps what it is given. */
+/** How a function stores its arguments. */
 export interface Keeping {
-  /** The write. */
+  /** The expression that writes to the collection. */
   store: ts.Expression;
-  /** Whether it adds to what is there for the key, so that a key may have several. */
+  /** Whether it appends, so that one key may have several values. */
   isAdding: boolean;
 }
 
@@ -82,7 +82,7 @@ function sourcesOf(project: Project, part: ts.Node): Set<string> {
     if (ts.isPropertyAccessExpression(root) && isThis(root.expression)) names.add(root.name.text);
     else if (isAccess(root) || ts.isCallExpression(root) || ts.isSpreadElement(root) || ts.isAwaitExpression(root)) {
       pending.add(root.expression);
-      // As in `Array.from(set)`.
+      // Follow the argument of a call such as `Array.from(set)`.
       if (builtinAsWritten(root).result === "listOfFirst") pending.add(argumentsOf(root as Invocation)[0] ?? root);
     } else if (ts.isBinaryExpression(root)) pending.add(root.left).add(root.right);
     else if (ts.isArrayLiteralExpression(root)) for (const element of root.elements) pending.add(element);
@@ -104,7 +104,9 @@ function sourceOfLocal(variable: ts.Node): ts.Node | undefined {
   return ts.isParameter(variable) ? methodCall(wrapped(variable.parent).parent)?.receiver : undefined;
 }
 
-/** The calls in its file that run something out of the collection to which this writes. Most collections hold data. */
+/**
+ * The calls in the same file that run a function from the collection that `write` adds to. Most collections have none.
+ */
 export function callsOutOf(project: Project, write: ts.Expression): Invocation[] {
   const target = isAssignment(write) ? write.left : calleeOf(write as Invocation);
   const locals = parametersOf(scopeOf(write)).map(declaredName);
@@ -132,12 +134,12 @@ function isOwnMember(call: Invocation): boolean {
   return ts.isIdentifier(callee) || (isAccess(callee) && isThis(callee.expression));
 }
 
-/** What a call gives to a function that keeps it. */
+/** How a call's callee stores its arguments, if it does. */
 export function keptBy(tracer: Tracer, call: Invocation): Keeping | undefined {
   const given = argumentsOf(call);
   if (given.length < 2 || given.slice(1).every((each) => !isFn(unwrap(each)) && isPrimitive(tracer.project, each)))
     return undefined;
-  // A function that only passes on what it is given leaves the entry to its callers.
+  // If the enclosing function only forwards its argument, the entry belongs to its callers.
   const holder = scopeOf(call);
   if (isFn(holder) && keepingIn(tracer.project, holder) && readsInput(tracer.project, given.slice(-1), holder))
     return undefined;
@@ -151,7 +153,7 @@ export interface Running {
   fn: Closure;
 }
 
-/** Those of some calls that may run one of these values, or a method of one. */
+/** The calls among `calls` that may run one of these values, or a method of one. */
 export function runningAmong(tracer: Tracer, calls: Invocation[], values: Values): Running[] {
   const known = tracer.project.memo("running", tracer, () => new Map<Invocation, Running[]>());
   const all = calls.flatMap((call) =>

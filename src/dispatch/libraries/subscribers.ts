@@ -1,4 +1,5 @@
-// The subscribers of the project's own bus: functions that it keeps under a key, and later runs for their effects.
+// Finds the subscribers of the project's own bus: functions that it stores under a key and later runs for their
+// effects.
 import { shownSubject } from "../../base/secrets.js";
 import type { Expression } from "../../libraries/code.js";
 import { EVENTS } from "../../libraries/language/emitters.js";
@@ -13,10 +14,10 @@ import type { Registration } from "./registrations.js";
 import { sourceOf } from "./source.js";
 import { callsOutOf, keptBy, runningAmong } from "./stored.js";
 
-/** What is kept under a path is a route. */
+/** A key that looks like a path belongs to a route, not to a bus. */
 const PATH = /^(\w+ )?\//;
 
-/** A text, a member of an enum, a class, or the name of one. */
+/** The key of a subscription: a string, an enum member, a class, or a class's `name`. */
 function keyOf(tracer: Tracer, given: ts.Expression, frame: Frame): string | undefined {
   const node = unwrap(given);
   const key = writtenExpression(tracer, node, frame);
@@ -28,7 +29,7 @@ function keyOf(tracer: Tracer, given: ts.Expression, frame: Frame): string | und
   return text !== undefined && !/^\d+$/.test(text) ? text : type.isClass() || text ? type.name() : undefined;
 }
 
-/** What a call subscribes. A registry that keeps one function for a key, and uses its result, is no bus. */
+/** The subscribers that a call adds. A registry that stores one function for a key and uses its result is not a bus. */
 export function subscribedBy(tracer: Tracer, node: Invocation): Registration[] {
   const keeping = tracer.project.isInTest(node) ? undefined : keptBy(tracer, node);
   if (!keeping) return [];
@@ -46,7 +47,7 @@ export function subscribedBy(tracer: Tracer, node: Invocation): Registration[] {
         return run ? [given.isFunction() ? given : given.property(nameOf(run.fn.node)?.name ?? "")] : [];
       })
       .at(-1);
-  // Most such functions keep data, and telling their runs apart is slow.
+  // Check for a handler first, since most such calls store data and finding each run is slow.
   if (!handlerIn(frameAt(tracer, node))) return [];
   return runsAlong(tracer, [node]).flatMap((frame): Registration[] => {
     const label = shownSubject(keyOf(tracer, first!, frame));

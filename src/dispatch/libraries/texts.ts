@@ -1,7 +1,7 @@
-// The files of a project that are no code, such as a database's schema.
+// Reads the project's files other than code, such as a database's schema.
 import type { Project } from "../../project/project.js";
 
-/** Such a file is looked for down to this many folders. */
+/** Such files are searched for down to five folders deep. */
 const FOLDERS = [0, 1, 2, 3, 4, 5].map((depth) => "*/".repeat(depth));
 
 /** @param name A pattern for the files' names. */

@@ -1,4 +1,5 @@
-// The calls that are about one token of a container. There may be thousands of others, so they are told apart without tracing.
+// Finds the calls about one token of a container. There may be thousands of others, so they are matched without
+// tracing.
 import { groupBy } from "../../base/collections.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
@@ -7,7 +8,7 @@ import { ts } from "../../syntax/compiler.js";
 import { argumentsOf, isInvocation, methodCall, unwrap, type Invocation } from "../../syntax/nodes.js";
 import { isNothing, type Values } from "../values/value.js";
 
-/** A text, or the node that makes a class or a symbol. Undefined where only tracing could tell. */
+/** A string, or the node that creates a class or a symbol. It is undefined if only tracing could tell. */
 type Token = string | ts.Node | undefined;
 
 const MOST_ALIASES = 4;
