@@ -1,4 +1,4 @@
-// The checkouts inside a repository. They are told by `.git` and `.gitmodules`, so that no git is needed.
+// Finds the checkouts inside a repository from `.git` and `.gitmodules`, without running git.
 import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
@@ -6,11 +6,11 @@ import { remember } from "./collections.js";
 import { foldersUp, gitTop, isInside } from "./files.js";
 
 export interface Submodule {
-  /** Absolute. */
+  /** An absolute path. */
   folder: string;
-  /** The top of the repository that holds it. */
+  /** The root of the repository that contains it. */
   parent: string;
-  /** It may be relative to that repository's own. */
+  /** Its URL, which may be relative to the parent repository's. */
   url: string;
 }
 
@@ -24,17 +24,17 @@ export function submoduleFinder(top: string): (file: string) => Submodule | unde
       .find(({ folder }) => isInside(folder, file));
 }
 
-/** Whether a folder below a project's root is a worktree or a clone of its own, and so no part of the project. */
+/** Whether a folder below a project's root is a separate worktree or clone, and so not part of the project. */
 export function isNestedCheckout(root: string, folder: string): boolean {
   const has = (holder: string, name: string): boolean => fs.existsSync(path.join(holder, name));
   if (!has(folder, ".git") || isInside(folder, root)) return false;
-  // A plain folder that only holds clones has no other code.
+  // If the root is a plain folder that only holds clones, those clones are the project.
   if (!gitTop(root) && !has(root, "package.json") && !has(root, "tsconfig.json")) return false;
   const native = path.resolve(folder);
   return ![...foldersUp(path.dirname(native))].flatMap(submodulesOf).some((each) => each.folder === native);
 }
 
-/** Whether a glob found a file in a nested checkout that none of its patterns names. Both are relative to `cwd`. */
+/** Whether a glob found a file in a nested checkout that no pattern names. Paths are relative to `cwd`. */
 export function strayedIntoCheckout(cwd: string, patterns: string[], file: string): boolean {
   const bases = patterns
     .filter((each) => !each.startsWith("!"))

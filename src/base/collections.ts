@@ -34,7 +34,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** Sorts by several figures, each of which counts only where all those before it are equal. False comes before true. */
+/** Sorts by several keys, using each later one to break ties. False comes before true. */
 export function sortedByEach<V>(items: V[], figuresOf: (item: V) => (number | boolean)[]): V[] {
   return items
     .map((item) => ({ item, figures: figuresOf(item).map(Number) }))

@@ -4,7 +4,7 @@ export interface SourceLocation {
   line: number;
 }
 
-/** The job could not be done, for a reason that the user can mend. The CLI prints the message and exits 2. */
+/** An error that the user can fix. The CLI prints its message and exits with 2. */
 export class SeqdocError extends Error {
   override name = "SeqdocError";
   readonly file: string | undefined;

@@ -22,12 +22,12 @@ export function* foldersUp(folder: string): Generator<string> {
   if (path.dirname(folder) !== folder) yield* foldersUp(path.dirname(folder));
 }
 
-/** The top of the git repository that holds `folder`. It needs no git. */
+/** The root of the git repository that contains `folder`, found without running git. */
 export function gitTop(folder: string): string | undefined {
   return [...foldersUp(folder)].find((each) => fs.existsSync(path.join(each, ".git")));
 }
 
-/** The path of `folder` from that top. */
+/** The path of `folder` from the root of its repository. */
 export function folderInRepository(folder: string): string | undefined {
   const top = gitTop(folder);
   return top && relativePath(top, folder);
@@ -87,15 +87,15 @@ export function lineAt(text: string, offset: number): number {
 }
 
 /**
- * The compiler reads UTF-16 where a byte-order mark says so, and UTF-8 otherwise.
- * @param file Given for a file whose words may reach a page: bad bytes are then an error that names it.
+ * Decodes a source as the compiler does: as UTF-16 if a byte-order mark says so, and otherwise as UTF-8.
+ * @param file If given, invalid bytes throw an error that names this file.
  */
 export function decodeSource(bytes: Uint8Array, file?: string): string {
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
   return file ? withoutBom(decodeStrictly(bytes, file, encoding)) : new TextDecoder(encoding).decode(bytes);
 }
 
-/** A folder that is closed to this user, such as a container's volume, holds nothing. */
+/** Lists a folder. One that cannot be read, such as a container's volume, counts as empty. */
 export function readFolder(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true });

@@ -10,7 +10,7 @@ interface Answer {
   reason: string;
 }
 
-/** Read-only questions to git. Each gives nothing if git, the repository or the object is missing. */
+/** Read-only git queries. Each returns an empty result if git, the repository or the object is missing. */
 export class Git {
   readonly #answers = new Map<string, Answer>();
   readonly #env = { ...process.env };
@@ -19,7 +19,7 @@ export class Git {
     private readonly folder: string,
     { isSubmodule = false } = {},
   ) {
-    // git sets these for a hook. With them, it would take any folder for the top of that hook's repository.
+    // git sets these variables for a hook. They would make it treat any folder as the root of that repository.
     if (gitTop(folder)) for (const name of ["GIT_DIR", "GIT_WORK_TREE"]) delete this.#env[name];
     if (isSubmodule) delete this.#env.GIT_INDEX_FILE;
   }
@@ -42,19 +42,19 @@ export class Git {
     return this.#ask(args, input).output?.split("\0").filter(Boolean) ?? [];
   }
 
-  /** Why git answers nothing here, as a sentence with its own words. */
+  /** Why git fails here, as a sentence that quotes its error. It is undefined if git works. */
   problem(): string | undefined {
     const { output, reason } = this.#ask(["rev-parse", "--git-dir"]);
     const words = splitLines(reason.replace(/^fatal: /, "")).map((line) => line.trim());
     return output === undefined ? `git failed: ${words.filter(Boolean).join("; ")}` : undefined;
   }
 
-  /** The hash that a user's name for a commit stands for. The other methods take only such hashes. */
+  /** Resolves a user's name for a commit to its hash. The other methods take only such hashes. */
   commit(name: string): string | undefined {
     return this.#run("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`)?.trim();
   }
 
-  /** Where the work that is checked out left the history of `name`. */
+  /** The merge base of `name` and the current checkout. It throws with advice if there is none. */
   requireMergeBase(name: string): string {
     const commit = this.commit(name);
     if (!commit) {
@@ -80,7 +80,10 @@ export class Git {
     return this.#run("merge-base", ...commits)?.trim();
   }
 
-  /** @param path From the repository's top, or with `./`, from this folder. */
+  /**
+   * The text of a file at a commit.
+   * @param path Relative to the repository's root, or to this folder if it starts with `./`.
+   */
   show(commit: string, path: string): string | undefined {
     return this.#run("cat-file", "blob", `${commit}:${path}`);
   }
@@ -90,12 +93,12 @@ export class Git {
     return this.#list(["ls-tree", "-r", "-z", "--name-only", commit]);
   }
 
-  /** Those of `files` that git ignores, by private rules too. A tracked file is never one. */
+  /** The files among `files` that git ignores, including by private rules. A tracked file is never ignored. */
   ignored(files: string[]): string[] {
     return this.#list(["check-ignore", "-z", "--stdin"], files.join("\0"));
   }
 
-  /** Those of `files` that differ from the index or are not in it, ignored ones aside. */
+  /** The files among `files` that are modified or untracked, except ignored ones. */
   unstaged(files: string[]): string[] {
     const options = ["-z", "--modified", "--others", "--exclude-standard", "--deduplicate"];
     return files.length > 0 ? this.#list(["--literal-pathspecs", "ls-files", ...options, "--", ...files]) : [];
@@ -106,7 +109,7 @@ export class Git {
     return this.#run("cat-file", "-e", `${commit}:${path}`) !== undefined;
   }
 
-  /** The files of a commit that a later one, or else the working tree, has moved or lost. */
+  /** The files that were renamed or deleted between a commit and a later one, or else the working tree. */
   changes(from: string, to?: string): { renamed: Map<string, string>; deleted: string[] } {
     const options = ["-z", "-M", "--diff-filter=RD", "--name-status"];
     const fields = this.#list(to ? ["diff-tree", "-r", ...options, from, to] : ["diff-index", ...options, from]);
@@ -138,7 +141,7 @@ export class Git {
         return [file!, { isFile: mode!.startsWith("100"), blob: blob! }];
       }),
     );
-    // Links, submodules and nested checkouts are taken as they are today.
+    // Links, submodules and nested checkouts are left out, so today's versions are used.
     const isFile = (file: string): boolean => entries.get(file)?.isFile ?? !file.endsWith("/");
     const files = [...staged, ...unstaged].filter(isFile).sort();
     return new Map(files.map((file) => [file, entries.get(file)?.blob ?? null]));
@@ -153,13 +156,13 @@ export class Git {
     return this.#run("rev-parse", "--verify", "--quiet", `:0:${path}`)?.trim();
   }
 
-  /** The full names of local and remote branches, each with the one that it stands for, if any. */
+  /** The full names of local and remote branches, each with its target if it is a symbolic ref. */
   branches(): Map<string, string | undefined> {
     const lines = this.#run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes") ?? "";
     return new Map([...lines.matchAll(/^(\S+) (\S+)?/gm)].map(([, name, target]) => [name!, target]));
   }
 
-  /** Empty for a name that is no ref. */
+  /** The full name of a ref. It is empty for a commit's name that is not a ref. */
   fullName(name: string): string | undefined {
     return this.#run("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name)?.trim();
   }

@@ -1,4 +1,4 @@
-// Tells words, names and short keys from what a machine made up. It is the test of shape behind `shownText`.
+// Distinguishes words, names and short keys from machine-generated strings. `shownText` uses this test.
 
 /** For each letter, the letters that often follow it in words and names. Under half of all pairs are among them. */
 const FOLLOWERS = new Map(
@@ -15,11 +15,13 @@ const LONGEST_WORD = 31;
 const SHORT_KEY = 4;
 const LONGEST_NUMBER = 5;
 
-/** `v1beta2`, `1920x1080`, and the middle of a timestamp. */
+/** Matches parts such as `v1beta2`, `1920x1080` and the middle of a timestamp. */
 const NUMBERED = /(^v|V)\d{1,2}((alpha|beta)\d)?(?![a-z\d])|^\d{1,4}x\d{1,4}$|^\d\dT\d\d$/;
-/** A symbol inside a word, as in `p@ssword` or `a%20b`, or after a digit. An address such as `a@b.org` has none. */
+/**
+ * Matches a symbol inside a word or after a digit, as in `p@ssword` or `a%20b`, but not an address such as `a@b.org`.
+ */
 const SYMBOL = /[a-z\d]([!$%^&*~=]+|#(?=\d)|@(?![\w-]*[.\d]))[a-z\d]|\d[!#$&@](?![\w-]+\.)|:.*@|[a-z\d]=+$/i;
-/** Keys of well-known services say what they are, whatever follows. */
+/** Matches the prefixes of well-known services' keys, which are secret whatever follows. */
 const KEY_PREFIX = /(^|[^a-z\d])([spr]k[_-](live|test|proj|ant)|whsec|gh[pousr]|github_pat|glpat|xox[a-z])[_-][a-z\d]/i;
 
 /** The parts of a name in any letter case: `x`, `API`, `Key` and `2` for `x-APIKey2`. */
@@ -36,7 +38,7 @@ export function looksHarmless(text: string): boolean {
     !KEY_PREFIX.test(text) &&
     keys.length <= 2 &&
     runs.every(isName) &&
-    // A key may come in short groups, each of which would pass.
+    // Check the runs together too, since a key may come in short groups that would each pass.
     isPronounceable(runs.filter((run) => run.length >= SHORT_KEY).flatMap(humpsOf))
   );
 }
@@ -68,6 +70,6 @@ function isPronounceable(humps: string[]): boolean {
     Array.from(word.slice(1), (next, at) => next === word[at] || FOLLOWERS.get(word[at]!)!.includes(next)),
   );
   const rare = pairs.filter((isCommon) => !isCommon).length;
-  // Several words may have an abbreviation among them.
+  // Allow more rare pairs in several words, since one may be an abbreviation.
   return rare < 4 || rare < (words.length > 1 ? 0.3 : 0.2) * pairs.length;
 }

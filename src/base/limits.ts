@@ -1,27 +1,27 @@
 /** Limits count steps and bytes, never time, so that output is the same on every machine. */
 export const LIMITS = {
-  /** More possible targets than this are one marked call. */
+  /** A call with more possible targets than this is drawn as one marked call. */
   targets: 5,
-  /** Steps in one flow. The rest is folded. */
+  /** The most steps in one flow. The rest is folded. */
   steps: 10_000,
-  /** Calls looked at for one flow, shown or not. */
+  /** The most calls to examine for one flow, whether or not they are shown. */
   visits: 100_000,
-  /** Contexts of one function in one footprint. Further calls of it share one, which knows nothing of its arguments. */
+  /** The most contexts of one function in one footprint. Further calls share one context with unknown arguments. */
   contexts: 64,
-  /** Nodes of one footprint. Past this many, every further call has such a context. */
+  /** The most nodes in one footprint. Past this, every further call uses such a shared context. */
   nodes: 1200,
-  /** Calls within calls. */
+  /** The deepest nesting of calls. */
   callDepth: 100,
-  /** Blocks within blocks in one function. */
+  /** The deepest nesting of blocks in one function. */
   nesting: 200,
   /** Mermaid refuses more than 50,000 characters. */
   diagramCharacters: 48_000,
   sourceBytes: 20 * 2 ** 20,
   pageBytes: 2 * 2 ** 20,
-  /** A larger page than `pageBytes` is searched for a marker, and with none is left out. */
+  /** A page between `pageBytes` and this size is only searched for a marker, and is left out if it has none. */
   searchedBytes: 100 * 2 ** 20,
-  /** Line breaks and markup characters, which are what a page costs to parse. */
+  /** The most line breaks and markup characters in a page, since those decide the cost of parsing it. */
   pageMarkup: 150_000,
-  /** The same in one paragraph, list item or quote. */
+  /** The same limit for one paragraph, list item or quote. */
   blockMarkup: 10_000,
 } as const;

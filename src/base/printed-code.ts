@@ -3,16 +3,19 @@ import { looksHarmless } from "./harmless.js";
 import { isSecretName, runsCommand, takesSecret } from "./secret-names.js";
 import { shownText, WITHHELD } from "./secrets.js";
 
-/** A string, which may have been cut short, a pattern, a long number, or a long name, which may be an object's key. */
+/** Matches a string (which may be cut short), a regular expression, a long number, or a long key of an object. */
 const LITERAL =
   /"(?:\\.|[^"\\])*"?|`[^`]*`?|(?<!\w)'[^']*'|(?<![\w)\]])\/(?! )(?:\\.|\[[^\]]*\]|[^/\\[])+\/[a-z]*(?=[.),]|$)|(?<![\w$.])\d{3,}n?\b|(?<=[{,] )[\w-]{12,}(?=[:,]| })/g;
-/** What stands before a string that names a value, as in `headers["token"]`, or before a measure or a type. */
+/** Matches the text before a literal that is a key, as in `headers["token"]`, or a bound or a type's name. */
 const BEFORE_KEY = /([\w)\]]\[|\b(get\w*|header|query|param)\(|[<>]=? |typeof \S+ [!=]==? )$/;
-/** A name that ends a path, or whose method is called. */
+/** Matches a name that ends a path, or whose method is called. */
 const LAST_NAME = /[\w$]+(?![\w$]|(\[[^\]]*\])?\??\.[\w$]+(?![\w$(]))\(?/g;
 const SENDS_AS_IS = /\b(headers|params|env): \{|env\.\w*KEY\b|"--?[a-z][\w-]*", "[^-]/;
 
-/** With no syntax tree to go by, it withholds every literal of a test that has a secret's name or a command in it. */
+/**
+ * Withholds secrets from printed code. Having no syntax tree, it withholds every literal in a test that has a secret's
+ * name or a command.
+ */
 export function shownCode(code: string): string {
   const isKey = (literal: string, index: number): boolean =>
     BEFORE_KEY.test(code.slice(Math.max(0, index - 80), index)) || code.startsWith(" in ", index + literal.length);
@@ -59,7 +62,7 @@ export function fillsIn(text: string, shown: string): boolean {
   return rest.endsWith(last);
 }
 
-/** The plain characters of a pattern, with a space for each piece of syntax. */
+/** The literal characters of a regular expression, with a space for each piece of syntax. */
 export function spelledBy(pattern: string): string {
   return pattern
     .replace(/^\/|\/\w*$/g, "")

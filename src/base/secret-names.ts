@@ -1,4 +1,4 @@
-// What a name says of the strings beside it.
+// Recognises the names that suggest a secret.
 import { humpsOf } from "./harmless.js";
 
 /** Matches a name once it is split into lower-case words: `apiKey` and `x-auth-token`, but not `key` or `tokenType`. */
@@ -23,23 +23,26 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(wordsOf(name));
 }
 
-/** `x api key` for `X-APIKey`. */
+/** Splits a name into lower-case words, so that `X-APIKey` gives `x api key`. */
 export function wordsOf(name: string): string {
   return humpsOf(name.slice(-80)).join(" ").toLowerCase();
 }
 
-/** Whether it names a key that opens something, as `mailerKey` may, and not one that finds something, as `sortKey` does. */
+/** Whether a name may be that of an access key, such as `mailerKey`, and not a look-up key, such as `sortKey`. */
 export function isAccessKeyName(name: string): boolean {
   const [, kind] = /(\w+) key$/.exec(wordsOf(name)) ?? [];
   return kind !== undefined && !PLAIN_KEY.test(kind);
 }
 
-/** As `isSecretName`, for a function. One such as `requireAuth` or `cookie` is given a role or a name. */
+/**
+ * Like `isSecretName`, for a function. It excludes those such as `requireAuth` and `cookie`, which take a role or a
+ * name.
+ */
 export function isNamedForSecret(callee: string): boolean {
   return isSecretName(callee) && !/(?<!basic )\b(auth|authorization|jwt|cookies?)$/.test(wordsOf(callee));
 }
 
-/** Whether a function of this name may be given a secret, though no name says so. */
+/** Whether a function such as `login` may take a secret, even if no argument is named as one. */
 export function takesSecret(callee: string): boolean {
   return TAKES_SECRET.test(wordsOf(callee));
 }

@@ -2,20 +2,20 @@
 import { looksHarmless } from "./harmless.js";
 import { isNamedForSecret, isSecretName } from "./secret-names.js";
 
-/** Stands for what is withheld. */
+/** The placeholder for withheld text. */
 export const WITHHELD = "…";
 
-// In a template, a character for private use (from U+E000) stands for each part that is not constant.
+// A longer text is withheld whole. In a template, each expression counts as one private-use character (from U+E000).
 
 const LONGEST_TEXT = 200;
 
-/** Where a text gives a secret's name and then a value: `password: x`, `"token":"x"`, `Bearer x`, `secret is x`. */
+/** Matches a name that is followed by its value, as in `password: x`, `"token":"x"`, `Bearer x` or `secret is x`. */
 const NAMED_VALUE =
   /([\w-]+)(?:["']?\s*=|["']\s*:|:\s|\s+is\s(?!\s*(\w+(ed|ing)|(in)?(valid|correct)|not?|too|empty|wrong|weak)\b))\s*(?=\S)|\b(?:bearer|identified by)\s+(?=\S)/gi;
-/** An option of a command, or a value in a statement of SQL or JSON. */
+/** Matches a command's option, or a quoted value in SQL or JSON. */
 const OPTION_OR_QUOTE = /\s--?[a-z]|[=(,:]\s*["'][^"']/i;
 const SUBCOMMAND = /^[a-z][a-z-]{1,19}$/;
-/** The first argument of these is data. */
+/** These programs take data, not a subcommand, as their first argument. */
 const HAS_NO_SUBCOMMAND = /(^|\/)(echo|printf|sshpass|htpasswd|passwd|login|export|set)$/;
 
 /**
@@ -44,7 +44,7 @@ export function shownText(text: string, beside?: string): string {
   return hasValue ? start + WITHHELD : text;
 }
 
-/** As `shownText`, for the constant that a call is about. There is none if no word of it is left. */
+/** Like `shownText`, for a call's subject. The result is undefined if the whole text is withheld. */
 export function shownSubject(text: string | undefined, beside?: string): string | undefined {
   const shown = text === undefined ? undefined : shownText(text, beside);
   return shown === WITHHELD ? undefined : shown;
@@ -65,7 +65,7 @@ export function isSubcommand(program: string, word: string): boolean {
 
 function shownWord(word: string): string {
   if (/^[.~\uE000-\uF8FF]*\/|\/\/|^[\w.-]+\.[a-z]+(:\d+)?\/|^[^?]*\?[\w[\]-]+=/.test(word)) return shownAddress(word);
-  // One setting, such as `charset=utf-8`. Several are a query or a connection string.
+  // A single setting such as `charset=utf-8` may be shown. Several would be a query or a connection string.
   const [, name, value] = /^([\w.-]+)=([^=&;]*)$/.exec(word) ?? [];
   const isSetting = name !== undefined && name.length <= 20 && !/key$|code$/i.test(name) && name !== name.toUpperCase();
   const isOption = /^-[a-z]\w{3}/i.test(word);
@@ -73,7 +73,7 @@ function shownWord(word: string): string {
 }
 
 function shownAddress(address: string): string {
-  // A password may hold a slash or a question mark, which nobody escaped.
+  // Remove credentials first, since a password may contain an unescaped slash or question mark.
   const open = address.replace(/(?<=^[^/]*\/\/)([^/]*|[^/]*:(?!\d+\/).*)@/, `${WITHHELD}@`);
   const [, origin = "", path = "", query = ""] = /^([^/?]*\/\/[^/?#;]*)?(.*?)([?#;][^/].*)?$/.exec(open)!;
   const [, scheme = "", host = "", port = ""] = /^(.*\/\/(?:…@)?)?(\[.*\]|[^:]*)(.*)$/.exec(origin)!;
@@ -87,7 +87,7 @@ function shownParts(text: string, separator: string): string {
   return text
     .split(separator)
     .map((part) => {
-      // The address of a webhook is often several keys in a row, of which some are short.
+      // After a token, withhold any part with a digit, since a webhook's URL often has several keys and some are short.
       const isToken = !looksHarmless(part) || (isPastToken && /\d/.test(part) && !/^v\d$/.test(part));
       isPastToken ||= isToken;
       return isToken ? WITHHELD : part;

@@ -5,7 +5,7 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The known names that `wanted` may be a slip or an older form of, nearest first. */
+/** The known names that `wanted` may be a typo or an older form of, nearest first. */
 export function nearMatches(wanted: string, known: Iterable<string>, most = 3): string[] {
   const target = wanted.toLowerCase();
   const reach = Math.max(2, Math.floor(target.length / 2.5));
@@ -28,7 +28,7 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
-/** The text with a plain space for each no-break, thin or zero-width one, so that its offsets stay. */
+/** Replaces each no-break, thin or zero-width space with a plain one. Offsets do not change. */
 export function withPlainSpaces(text: string): string {
   return text.replace(/[\u00A0\u2000-\u200B\u202F\uFEFF]/g, " ");
 }

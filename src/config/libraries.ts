@@ -1,4 +1,4 @@
-// The models that users write under `libraries`, in the words of the built-in rows.
+// The schema of the models that users write under `libraries`. It uses the same terms as the built-in rows.
 import * as z from "zod";
 import { isPath, pathPattern } from "../base/library-names.js";
 import { list, text, words } from "./view.js";
@@ -64,7 +64,7 @@ type RowData = z.output<typeof rowShape>;
 
 const KINDS = ["effect", "verb", "executes", "entry", "guard", "noise"] as const;
 
-/** The first thing that is wrong with a row whose keys are each right. */
+/** The first inconsistency in a row whose keys are each valid. */
 function faultIn(row: RowData): { key: keyof RowData; message: string } | undefined {
   const [kind, other] = KINDS.filter((key) => row[key]);
   if (other) return { key: other, message: `a row cannot have both \`${kind}\` and \`${other}\`` };

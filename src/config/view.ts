@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 export const text = z.string().min(1);
-/** YAML reads `404` or `true` as other types; where words are meant, they are words. */
+/** Accepts a number or a boolean as text, since YAML reads `404` and `true` as other types. */
 export const words = z.union([text, z.number().transform(String), z.boolean().transform(String)]);
 export const list = z.union([z.array(text), text.transform((one) => [one])]);
 export const wordsByKey = z.record(z.string(), words);

@@ -7,7 +7,7 @@ import { withPlainSpaces } from "../base/words.js";
 
 const QUOTE_IT = " Put quotes around the value.";
 
-/** Parses YAML as people save it. A lone CR ends a line, and a no-break space separates, unless it stands inside a value. */
+/** Parses YAML leniently. A lone CR ends a line, and a no-break space acts as a space outside values. */
 export function parseYaml(written: string): Document {
   const text = written.replace(/\r(?!\n)/g, "\n");
   const parse = (source: string): Document =>
@@ -22,12 +22,12 @@ export function parseYaml(written: string): Document {
       if (at >= 0) scalar.value = text.slice(start + at, start + at + scalar.value.length);
     },
   });
-  // In `title: Shop: the tour`, only a no-break space after the second colon keeps the value whole.
+  // If that fails, retry with the original spaces. `title: Shop: the tour` parses only with a no-break space in it.
   const readings = document.errors.length > 0 ? [parse(text)] : [];
   return readings.find(({ errors }) => errors.length === 0) ?? document;
 }
 
-/** Parses YAML that begins at `start` and holds it to `schema`. The first fault is an error with its line. */
+/** Parses YAML that begins at `start`, and validates it against `schema`. It throws the first error with its line. */
 export function readYaml<Schema extends z.ZodType>(
   text: string,
   schema: Schema,
@@ -48,7 +48,7 @@ export function readYaml<Schema extends z.ZodType>(
       if (!alias.resolve(document))
         throw errorAt(alias.range![0], `This is not valid YAML: \`*${alias.source}\` names no anchor.${QUOTE_IT}`);
     },
-    // YAML reads `b` in `{ key: a, b }`, and all of `{key:a}`, as a key with no value, which would be passed over.
+    // YAML reads `b` in `{ key: a, b }`, and all of `{key:a}`, as a key with no value, which would be silently ignored.
     Pair(_key, { key, value }) {
       if (value !== null || !isScalar(key)) return;
       const advice = key.source!.includes(":")
@@ -74,7 +74,7 @@ export function validate<Schema extends z.ZodType>(
   const result = schema.safeParse(data, { error: describeIssue, jitless: true, reportInput: true });
   if (result.success) return result.data;
   const { issues } = result.error;
-  // A misspelt key is also the cause of one that is missing.
+  // Report an unknown key first, since a misspelling also causes a missing key.
   const issue = mostSpecific(issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!);
   if (issue.code === "unrecognized_keys") throw toError(issue.message, [...issue.path, issue.keys[0]!]);
   if (issue.code === "invalid_type" && issue.input === undefined && issue.path.length > 0)
@@ -89,7 +89,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return `Unknown key \`${key}\`. Did you mean \`${closest(key, Object.keys(issue.inst.shape))}\`?`;
 }
 
-/** Of a union's complaints, the one about the form that the value came nearest to. */
+/** Among a union's errors, picks the one for the form that the value came nearest to. */
 function mostSpecific(issue: z.core.$ZodIssue): z.core.$ZodIssue {
   if (issue.code !== "invalid_union") return issue;
   const complaints = issue.errors.flat();
@@ -101,6 +101,6 @@ function offsetOf(document: Document, keys: PropertyKey[]): number {
   const parent = document.getIn(keys.slice(0, -1), true);
   const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
   const node = pair?.key ?? document.getIn(keys, true);
-  // A key that is missing is reported at what should hold it.
+  // A missing key is reported at its parent.
   return isNode(node) ? (node.range?.[0] ?? 0) : keys.length > 0 ? offsetOf(document, keys.slice(0, -1)) : 0;
 }

@@ -6,7 +6,7 @@ import { SeqdocError } from "../base/error.js";
 import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/config.js";
 
-/** A local picture needs no network, so the browser is kept from its own. */
+/** These flags turn off the browser's own network traffic, which a local picture does not need. */
 export const BROWSER_FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 export function findBrowser({ root, browser }: Pick<Config, "root" | "browser">): string {
@@ -22,7 +22,7 @@ export function findBrowser({ root, browser }: Pick<Config, "root" | "browser">)
     const found = Launcher.getFirstInstallation();
     if (found) return found;
   } catch {
-    // On Linux, finding none is an exception.
+    // On Linux, the launcher throws when it finds no browser.
   }
   throw missing;
 }
@@ -42,7 +42,7 @@ export async function convertSvgs(
     throw new SeqdocError(`The browser at ${executablePath} did not start: ${error.message.split("\n")[0]}`);
   });
   try {
-    // One tab for all: a screenshot of a tab in the background can stall for minutes.
+    // Reuse one tab, since a screenshot of a background tab can stall for minutes.
     const page = (await browser.pages())[0] ?? (await browser.newPage());
     await page.setViewport({ width: 800, height: 600, deviceScaleFactor: 2 });
     const pictures = [];

@@ -18,10 +18,10 @@ export const COLOURS = {
   noteTextColor: "#5c4708",
 };
 
-/** Mermaid measures text as these, which all have the same widths. */
+/** Mermaid measures text in these fonts, which all have the same widths. */
 export const FONT = 'Arimo, Arial, "Liberation Sans", Helvetica, sans-serif';
 
-/** A picture in a file of its own brings its background, so that it reads in a dark viewer too. */
+/** Adds a white background, so that a standalone picture is readable in a dark viewer too. */
 export function withBackground(svg: string): string {
   return svg.replace(
     /^<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>/,

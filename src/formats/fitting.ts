@@ -1,4 +1,4 @@
-// Mermaid text is broken into lines for version 11 and its wide spacing. This fits it to seqdoc's own, tighter SVG.
+// Adapts Mermaid text, which is wrapped for version 11 and its wide spacing, to seqdoc's own tighter SVG.
 import { IF_LINE, unescapeLabel } from "./labels.js";
 import { SPACING } from "./spacing.js";
 
@@ -18,8 +18,8 @@ export interface Fitted {
 }
 
 export function fit(mermaid: string): Fitted {
-  // Mermaid wraps a box's label to the box, cutting words in two, but never to less than the width of the keyword's
-  // tab. So it lays out a tab as wide as the longest word, which `polish` draws narrow again.
+  // Mermaid wraps a box's label by cutting words in two, but never narrower than the keyword's tab. So the tab is laid
+  // out as wide as the longest word, and `polish` narrows it again.
   const longestWord = (mermaid.match(BOX_LABEL) ?? [])
     .flatMap((label) => unescapeLabel(label).split(" "))
     .reduce((most, word) => Math.max(most, word.length), 18);
@@ -30,12 +30,12 @@ export function fit(mermaid: string): Fitted {
       .replace(BOX_LABEL, unbroken)
       .replace(SPANNING_NOTE, (_line, head, words) => `${head}wrap: ${unbroken(words)}`),
     labelBoxWidth: Math.min(longestWord, 36) * CHARACTER,
-    // Few lifelines may stand further apart.
+    // With few lifelines, there is room to space them further apart.
     actorMargin: Math.max(10, Math.min(60, Math.floor(COLUMN_OF_TEXT / lifelines - LIFELINE))),
   };
 }
 
-/** A break after a dot stays, as a long path has nowhere else to wrap. */
+/** Removes a label's line breaks. A break after a dot is kept, since a long path has nowhere else to wrap. */
 function unbroken(label: string): string {
   const bare =
     label.startsWith(IF_LINE) && !/ |<br/.test(label.slice(IF_LINE.length)) ? label.slice(IF_LINE.length) : label;

@@ -4,7 +4,7 @@ import type { MapEdge, MapNode, SystemMap } from "../catalogue/map.js";
 import { formatLines } from "./labels.js";
 
 const WIDTH = 26;
-/** So many nodes fit side by side in a page's column. */
+/** The most nodes that fit side by side in a page's column. */
 const MOST_ACROSS = 5;
 /** A host shrinks a map to fit its column, so each pixel that is saved makes the text larger. */
 const NARROW = '%%{init: {"flowchart": {"nodeSpacing": 20, "padding": 8}}}%%';
@@ -17,7 +17,7 @@ const SHAPES: Record<MapNode["shape"], [string, string]> = {
   system: ["(", ")"],
 };
 
-/** An id tells the node's shape, for styles, and stays as it is when other nodes come and go. */
+/** Gives each node an id that starts with its shape, for styles, and that does not change when other nodes do. */
 export function nodeIds(nodes: MapNode[]): Map<MapNode, string> {
   const counts = new Map<string, number>();
   return new Map(
@@ -30,7 +30,10 @@ export function nodeIds(nodes: MapNode[]): Map<MapNode, string> {
   );
 }
 
-/** Mermaid reads a label as Markdown, and would make an icon of `fa:fa-x`, or a link of an address. */
+/**
+ * Quotes and escapes a label. Mermaid reads it as Markdown, and would turn `fa:fa-x` into an icon and a URL into a
+ * link.
+ */
 function quoted(lines: string[]): string {
   const text = formatLines(lines, WIDTH).replace(
     /[*[\]|~@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[-+]|(?<=\bwww|^\d+)[.)]/gu,

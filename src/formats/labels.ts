@@ -1,13 +1,13 @@
-// Text as Mermaid needs it: broken into lines, and unable to act as syntax.
+// Wraps and escapes text for Mermaid.
 
-/** Both break a line. Only the first stands for a space, so that the text can be read back. */
+/** Both tags break a line. Only the first replaces a space, so that the original text can be read back. */
 const AT_SPACE = "<br/>";
 const IN_WORD = "<br>";
 
-/** A first line that gives a condition of one word its break. */
+/** A first line that adds a line break to a condition of one word. */
 export const IF_LINE = `if${AT_SPACE}`;
 
-/** A name may stand out of a narrow box a little, which reads better than a name in pieces. */
+/** A name up to this length may overflow a narrow box, which reads better than splitting it. */
 const LONGEST_IN_TITLE = 32;
 
 const HUMP = /(?<=[a-z\d_])(?=[A-Z])/g;
@@ -54,7 +54,7 @@ export function formatName(text: string, width: number, longest = width + 4): st
   );
 }
 
-/** A line that is too long breaks before its condition first. */
+/** Formats several lines. One that is too long breaks first before its condition. */
 export function formatLines(lines: string[], width: number): string {
   return lines
     .flatMap((line) => (line.length > width ? line.split(/(?<=^throws \S+) (?=if )/) : line))
@@ -62,10 +62,10 @@ export function formatLines(lines: string[], width: number): string {
     .join(AT_SPACE);
 }
 
-/** @param parts What must not be broken, each with the space before it if it has one. */
+/** @param parts The unbreakable parts, each with its leading space if it has one. */
 function wrap(parts: string[], width: number): string {
   const count = breakLines(parts, width).length;
-  // Lines of even length leave no word alone on the last.
+  // Even out the lines, so that no word is left alone on the last.
   let even = count > 1 ? Math.floor(parts.join("").length / count) : width;
   while (even < width && breakLines(parts, even).length > count) even++;
   return joinLines(breakLines(parts, Math.min(even, width)));
@@ -103,7 +103,7 @@ export function formatTitle(text: string, span: number, isCondition: boolean): s
   return joinLines([text.slice(0, cut), text.slice(cut)]);
 }
 
-/** Roughly, in pixels. Mermaid 11 measures an escape in an inner form, which is longer. */
+/** A word's rough width in pixels. Mermaid 11 measures an escape in its internal form, which is longer. */
 function widthOf(word: string): number {
   const pixels = (letter: string): number =>
     /[fijlrt.,!|()[\]']/.test(letter) ? 4.5 : /[^ -~]|[mwMW@]/.test(letter) ? 15 : /[A-Z]/.test(letter) ? 11.5 : 9;

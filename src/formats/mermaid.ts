@@ -1,4 +1,4 @@
-// Writes a drawing as Mermaid text, and reads that text back. What is drawn short stands whole in a comment below it.
+// Prints a drawing as Mermaid text, and parses it back. A shortened title is kept in full in a comment below it.
 import { splitLines } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
 import { abbreviates, stopText, wholeText } from "../diagram/captions.js";
@@ -66,7 +66,7 @@ export function fitForMermaid(whole: Drawing): Diagram {
   return { drawing, mermaid, isTruncated: drawing !== whole };
 }
 
-/** What a sketch has in place of the comments that a page is compared by. */
+/** The ids and comments that a sketch has, in place of the comments by which a generated diagram is compared. */
 export interface SketchStyle {
   ids: Map<string, string>;
   heading: string;
@@ -111,7 +111,7 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
     const { from, to, arrow, label, role, via, inside } = message;
     const tie = sketch?.tieOf(message);
     if (tie) add(depth, `%% code: ${escapeComment(tie)}`);
-    // To Mermaid, a `#` starts a comment. So what a call is for takes no line of its own.
+    // Mermaid treats `#` as the start of a comment, so a call's tags can stay on its line without being drawn.
     const tags = [role, via].flatMap((tag) => (tag && !sketch ? [` #${tag}`] : [])).join("");
     add(depth, `${ids.get(from)}${ARROWS[arrow]}${ids.get(to)}: ${formatLabel(label, 40)}${suffixOf(message)}${tags}`);
     if (inside.length === 0) return;
@@ -156,7 +156,7 @@ export function looksGenerated(mermaid: string): boolean {
   return /^\s*sequenceDiagram\s+autonumber\s+(participant|actor) p_/.test(mermaid);
 }
 
-/** Whether it draws a guard or an `else` as seqdoc once did. What differs then says nothing of the code. */
+/** Whether a diagram uses the old notation for guards or `else`. If so, a difference need not come from the code. */
 export function hasOldNotation(mermaid: string): boolean {
   const isOld = (item: Item): boolean =>
     item.kind === "box" && item.type === "guard" && !alwaysStops(item.sections[0]!.items);
@@ -231,7 +231,9 @@ const MESSAGE = new RegExp(
 
 const STOP = new RegExp(`^(${VERBS.join("|")})(?: (?!if )(.+?))??(?: if (.+))?$`);
 
-/** A title that was edited to say something else than its comment counts as well. */
+/**
+ * Restores a full title from its comment. If the drawn title was edited, both are kept, so that the edit is detected.
+ */
 function withWholeTitle({ title }: Section, whole: string): Partial<Section> {
   const short = wholeText(title);
   return abbreviates(short.replace(/, then [^,]*$/, ""), whole)
@@ -249,7 +251,9 @@ function addStop(items: Item[], text: string): void {
   if (stop) items.push(stop);
 }
 
-/** Marks the notes that tell of stops. One that says all of its stop has no comment, and gives the stop itself. */
+/**
+ * Marks the notes that summarise stops. A note that describes its stop in full has no comment, so the stop is rebuilt.
+ */
 function addToldStops(items: Item[]): void {
   const told = items.flatMap((item) => (item.kind === "stop" ? [stopText(item)] : [])).join("\n");
   for (let index = items.length - 1; index >= 0; index--) {

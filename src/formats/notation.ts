@@ -1,4 +1,4 @@
-// What Mermaid and PlantUML write alike.
+// The notation that Mermaid and PlantUML share.
 import type { Drawing, Message } from "../diagram/drawing.js";
 
 /** Names are made from labels, so that a new lifeline changes no other line. The prefix keeps them from being keywords. */

@@ -1,5 +1,5 @@
-// What Mermaid has no setting for. These patterns fit the one version of it that is pinned. They cannot match a
-// label, since its `<` is escaped.
+// Adjusts the SVG where Mermaid has no setting. The patterns depend on its pinned version. They cannot match a label,
+// since its `<` is escaped.
 
 const TAB = 48;
 const BOX_PARTS = /<polygon class="labelBox"[^>]*>|<text class="(labelText|loopText|sectionTitle)".*?<\/text>/gs;
@@ -10,7 +10,7 @@ export function polish(svg: string, laidOutTab: number): string {
     .replace(BOX_PARTS, (part, kind?: string) => {
       if (kind === "labelText")
         return placed(part, left + TAB / 2, ' text-anchor="middle" font-size="11.5" font-weight="600"');
-      // A condition starts beside its keyword, where the eye is, and not in the middle of a wide box.
+      // Put a condition beside its keyword, where it is easier to find than in the middle of a wide box.
       if (kind) return placed(part, left + (kind === "loopText" ? TAB + 6 : 8), ' transform="translate(0 2)"');
       left = Number(/points="([^,]*)/.exec(part)![1]);
       return part.replace(/(?<= )[\d.-]+(?=,)/g, (x) =>

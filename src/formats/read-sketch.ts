@@ -1,4 +1,4 @@
-// Reads a hand-drawn sequence diagram with Mermaid's own parser. That drops comments, so they are found by line.
+// Reads a hand-drawn sequence diagram with Mermaid's own parser. The parser drops comments, so they are found by line.
 import { sequence } from "@mermaid-js/diagram-sequence";
 import { decodeHTMLStrict } from "entities/decode";
 import { location } from "vfile-location";
@@ -25,7 +25,7 @@ export interface Arrow {
   line: number;
   /** Whether it is drawn as `-)`, which says that nothing waits for it. */
   isOpen: boolean;
-  /** The call that it stands for. */
+  /** The call in the code that the arrow is tied to. */
   tie?: string;
 }
 
@@ -48,11 +48,11 @@ const KINDS = {
 } as const;
 
 const HEADING = /^\s*%%+\s*seqdoc\b:?\s*(.*?)\s*$/i;
-/** With no colon, only one word is taken for a tie: "code review happens here" is a comment. */
+/** Matches a tie. With no colon it must be one word, so that "code review happens here" stays a comment. */
 const TIE = /^\s*%%+\s*code(?:\s*:\s*(.*?)|\s+(\S+))\s*$/i;
 const CALL = /^`?(?:await )?((?:new )?[\p{ID_Start}$_#][\p{ID_Continue}$#.?]*)\(.*\);?`?$/u;
 
-/** As a tie, this leaves an arrow free whose label is written as a call. */
+/** A tie with this text unties an arrow whose label looks like a call. */
 export const NO_TIE = "-";
 
 export function readSketch(mermaid: string): Sketch {

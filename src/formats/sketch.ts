@@ -7,7 +7,7 @@ import { fitForMermaid, toMermaid } from "./mermaid.js";
 import { namesOf } from "./notation.js";
 import { callIn, NO_TIE } from "./read-sketch.js";
 
-/** Mermaid reads these as keywords, in any letter case, where a lifeline's name should stand. */
+/** Mermaid reads these as keywords in any letter case, so they cannot be lifelines' names. */
 const KEYWORD =
   /^(box|participant|actor|create|destroy|loop|rect|opt|alt|else|par|par_over|and|critical|option|break|end|left|right|links?|properties|details|over|note|(de)?activate|title|accTitle|accDescr|sequenceDiagram|autonumber|off|as|x.*)$/i;
 

@@ -1,10 +1,10 @@
-// How a diagram asks Mermaid 11 to space it.
+// Chooses the spacing that a diagram requests from Mermaid 11.
 import { allItems, type Drawing } from "../diagram/drawing.js";
 
 /** The line that `spacingOf` gives. */
 export const SPACING = /(?<=^ *)%%\{init: \{"sequence".*/m;
 
-/** A page scales a diagram down to its width, and at Mermaid's own spacing five lifelines already need that. */
+/** With this many lifelines, Mermaid's default spacing makes a page scale the diagram down. */
 const MANY_LIFELINES = 5;
 /** The least width of a lifeline's column, in letters. */
 const COLUMN = 18;
@@ -13,8 +13,8 @@ export function spacingOf({ participants, items }: Drawing): string | undefined 
   if (participants.length < MANY_LIFELINES) return undefined;
   const roomAfter = (id: string): number =>
     COLUMN * (participants.length - 0.5 - participants.findIndex((each) => each.id === id));
-  // An arrow's number covers the middle of a self-arrow's label. Set to the left it is clear, but Mermaid cuts off
-  // what then passes the diagram's edge.
+  // An arrow's number covers the middle of a self-arrow's label. Aligning labels left avoids that, but only if they
+  // fit, since Mermaid clips them at the diagram's edge.
   const fits = allItems(items).every(
     (item) => item.kind !== "message" || item.from !== item.to || item.label.length + 2 <= roomAfter(item.to),
   );

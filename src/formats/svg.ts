@@ -23,7 +23,7 @@ const SPACING = {
 
 const renderer = once(() => {
   const mermaid = createMermaid();
-  // Drawing must not wait, as markdown-it cannot. This registers at once, and this theme needs no loading.
+  // Rendering must be synchronous for markdown-it. Registration takes effect at once, and this theme loads nothing.
   void mermaid.registerPlugins([sequence]);
   mermaid.initialize({
     theme: "redux",

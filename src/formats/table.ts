@@ -9,7 +9,7 @@ export interface Written {
 }
 
 interface Format {
-  /** Of the files that `export` writes. A format with none is for `trace` alone. */
+  /** The extension of the files that `export` writes. A format with none is only for `trace`. */
   extension?: string;
   /** @param symbol The entry as it was asked for, which may have a path that `flow.entry` lacks. */
   write(flow: Flow, symbol?: string): Promise<Written>;
@@ -37,7 +37,7 @@ export const FORMATS = {
 
 export type FlowFormat = keyof typeof FORMATS;
 
-/** A browser makes these of the SVG. */
+/** A browser converts the SVG to these formats. */
 const BROWSER_FORMATS = ["png", "pdf"] as const;
 
 export type ExportFormat =

@@ -1,4 +1,4 @@
-// A working tree, and where its lines stood at earlier commits.
+// Maps the files and lines of a working tree to those of earlier commits.
 import fs from "node:fs";
 import path from "node:path";
 import { remember } from "../base/collections.js";
@@ -7,10 +7,10 @@ import type { Git } from "../base/git.js";
 import { isMostlySame, mapLines } from "./lines.js";
 import type { PinBase } from "./pins.js";
 
-/** How many deleted files are compared with one that git has not been told of. */
+/** The most deleted files to compare with an untracked one when looking for a move. */
 const MOST_COMPARED = 20;
 
-/** Paths are from the repository's top. */
+/** A working tree. Its methods take paths from the repository's root. */
 export class Checkout {
   readonly #lines = new Map<string, Map<number, number> | undefined>();
   readonly #earlierPaths = new Map<string, string | undefined>();
@@ -45,7 +45,7 @@ export class Checkout {
       const { renamed, deleted } = this.git.changes(commit);
       const known = [...renamed].find(([, to]) => to === file)?.[0];
       const isNamesake = (other: string): number => Number(path.posix.basename(other) === path.posix.basename(file));
-      // git sees a move only once the new file is added.
+      // Compare contents too, since git sees a move only once the new file is added.
       const candidates = deleted.toSorted((a, b) => isNamesake(b) - isNamesake(a)).slice(0, MOST_COMPARED);
       return (
         known ?? candidates.find((other) => isMostlySame(this.git.show(commit, other) ?? "", this.read(file) ?? ""))

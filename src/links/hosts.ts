@@ -1,4 +1,4 @@
-// Repository addresses, and the addresses of lines in them.
+// Parses and builds the URLs of repositories and of lines in them.
 import { unescape } from "node:querystring";
 import hostedGitInfo from "hosted-git-info";
 import { SeqdocError } from "../base/error.js";
@@ -12,19 +12,19 @@ export interface Repository {
 
 /** Takes any form that package.json or git allows. */
 function parseRepository(address: string): Repository | undefined {
-  // The page of a folder or a file in it names the repository too.
+  // Strip the path of a folder or a file, since such a URL names the repository too.
   const text = address.trim().replace(/(?<=[^/:]\/[^/]+\/[^/]+)\/(-|tree|blob)\/.*/, "");
   const hosted = hostedGitInfo.fromUrl(text);
   const url = urlOf(hosted?.user ? `https://${hosted.domain}/${hosted.user}/${hosted.project}` : text);
   const path = url?.pathname.replace(/^\/+|(\.git)?\/*$/g, "");
-  // An address with a scheme such as ssh may have a host that the web would refuse, and a password that lost its place.
+  // Reject a host that is valid for ssh but not for the web, and a path that holds a misparsed password.
   if (!url || !path || !/^[\w.-]+$/.test(url.hostname) || !URL.canParse(`https://${url.hostname}`) || /[@:]/.test(path))
     return undefined;
   const origin = url.protocol.startsWith("http") ? url.origin : `https://${url.hostname.replace(/^(alt)?ssh\./, "")}`;
   return { web: `${origin.toLowerCase().replace("//www.", "//")}/${path.replace(/[()]/g, encodeCharacter)}`, path };
 }
 
-/** npm's library knows only the public hosts. A company's own has a URL, `user@host:path`, or `host/path`. */
+/** Parses a URL, `user@host:path` or `host/path`, since npm's library knows only the public hosts. */
 function urlOf(address: string): URL | undefined {
   const text = address
     .replace(/^git\+/, "")
@@ -38,7 +38,7 @@ export interface Place {
   ref: string;
   path: string;
   line?: number;
-  /** The path that the file has today, where that is another. */
+  /** The file's current path, if it has moved. */
   moved?: string;
 }
 
@@ -76,7 +76,7 @@ export function knownHost(address: string, outer: Host): Host | undefined {
   return template ? hostWith(repository, template) : undefined;
 }
 
-/** A branch's name may have slashes, as a path has. */
+/** The most slashes to allow in a branch's name, which cannot otherwise be told from the path after it. */
 const MOST_SLASHES = 3;
 
 function hostWith(repository: Repository, template: string): Host {
@@ -116,7 +116,7 @@ function hostWith(repository: Repository, template: string): Host {
   };
 }
 
-/** Hosts ignore the parameter that holds a moved file's path. */
+/** Splits off the `moved` parameter, which holds a moved file's path and which hosts ignore. */
 export function splitMoved(url: string): { url: string; moved?: string } {
   const [parameter, moved] = /[?&]moved=([^#&]+)/.exec(url) ?? [];
   return parameter ? { url: url.replace(parameter, ""), moved: decodePath(moved!) } : { url };

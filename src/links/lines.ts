@@ -1,4 +1,4 @@
-// Where the lines of one version of a file stand in another.
+// Maps the lines of one version of a file to another.
 import { diffArrays } from "diff/lib/diff/array.js";
 import { splitLines } from "../base/files.js";
 
@@ -27,7 +27,7 @@ export function mapRange(lines: Map<number, number>, first: number, last = first
   return start;
 }
 
-/** Whether more than half of the lines that are not blank are shared, as git asks of a renamed file. */
+/** Whether two texts share more than half of their non-blank lines, which is like git's test for a rename. */
 export function isMostlySame(a: string, b: string): boolean {
   const [one, other] = [a, b].map(
     (text) =>

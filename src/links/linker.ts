@@ -1,4 +1,4 @@
-// The address of a line of code, and whether an address is still current. Only new addresses need git.
+// Makes the address of a line of code, and tests whether an address is current. Only new addresses need git.
 import fs from "node:fs";
 import path from "node:path";
 import { submoduleFinder, type Submodule } from "../base/checkouts.js";
@@ -25,9 +25,9 @@ export interface Target extends SourceLocation {
 interface Published {
   host: Host;
   path: string;
-  /** For a source that is a copy of a release. */
+  /** Set for a source that is a copy of a release. */
   ref?: string;
-  /** For a file of the project's own repository or of a submodule, whose links are pinned. */
+  /** Set for a file of the project's own repository or of a submodule, whose links are pinned. */
   checkout?: Checkout;
 }
 
@@ -40,7 +40,7 @@ export class Linker {
   readonly git: Git;
   readonly host: Host | undefined;
   readonly checkout: Checkout;
-  /** How many links were written without a line, for want of a commit that has it. */
+  /** How many links were written without a line, because no commit has that line yet. */
   unpinned = 0;
   /** The project's folder in its repository, unless there is no way to know. */
   readonly #directory: string | undefined;
@@ -113,7 +113,7 @@ export class Linker {
     });
   }
 
-  /** Its links are pinned on the commit that the outer repository records, which has to be published. */
+  /** A submodule's links are pinned on the commit that the outer repository records, since that must be published. */
   #homeOfSubmodule({ folder, parent, url }: Submodule): Omit<Published, "path"> | undefined {
     return remember(this.#submodules, folder, () => {
       const around = this.#submoduleOf(path.join(parent, ".gitmodules"));
@@ -127,7 +127,7 @@ export class Linker {
     });
   }
 
-  /** An ignored file has none: no other copy of the project holds it. */
+  /** Whether a file can be linked. An ignored file cannot, since no other copy of the project has it. */
   hasAddress(file: string): boolean {
     return this.#homeOf(file) !== "none";
   }
@@ -149,7 +149,7 @@ export class Linker {
   #isPathOf(home: Published, linked: string): boolean {
     if (linked === home.path || this.#directory !== undefined || home.checkout !== this.checkout)
       return linked === home.path;
-    // With no `.git`, the folders before the path may be the project's place in its repository.
+    // With no `.git`, the project's folder in its repository is unknown, so accept a plausible prefix.
     const tail = home.path.replace(/^(\.\.\/)+/, "");
     const [first] = linked.slice(0, -tail.length).split("/");
     const isPlaceOfProject =
@@ -160,8 +160,8 @@ export class Linker {
   }
 
   /**
-   * The address that goes on opening what `previous` opened, in a file that may have moved since. There is none if
-   * git shows that to be another line than the target.
+   * Keeps the `previous` address, updated if its file has moved. The result is undefined if git shows that it opens a
+   * different line from the target.
    */
   kept(previous: string, target: Target, page: string): string | undefined {
     const home = this.#homeOf(target.file);
@@ -173,7 +173,7 @@ export class Linker {
     if (!isCurrent && checkout.pathAt(place.ref, home.path) !== place.path) return undefined;
     const lines = checkout.linesAt(place.ref, place.path, home.path);
     const then = lines && mapRange(lines, target.line, target.lastLine);
-    // A line that has no counterpart on either side was edited, as when a call's arguments change.
+    // If neither line has a counterpart, assume that the line was edited, as when a call's arguments change.
     const wasEdited = (): boolean => !target.lastLine && ![...lines!.values()].includes(place.line!);
     if (lines && (then === undefined ? !wasEdited() : then !== place.line)) return undefined;
     return isCurrent ? previous : host.address({ ...place, moved: place.path === home.path ? undefined : home.path });
@@ -196,7 +196,7 @@ export class Linker {
     return host.address({ path: home.path, ref: base?.branch ?? "HEAD" });
   }
 
-  /** The address of today's line, for a file that is not committed, such as a page of the site. */
+  /** The address of today's line, for use in an uncommitted file such as a page of the site. */
   addressToday(site: SourceLocation, page: string): string {
     const home = this.#homeOf(site.file);
     if (typeof home === "string") return this.address(site, page);

@@ -1,4 +1,4 @@
-// Links into the repository that somebody wrote by hand.
+// Checks and updates hand-written links into the repository.
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
@@ -11,7 +11,7 @@ import { isBaseBranch } from "./pins.js";
 interface Permalink extends Place {
   isOnBranch: boolean;
   last?: number;
-  /** What stands between the two ends of a range. */
+  /** The text between the two ends of a range. */
   separator?: string;
   query: string;
 }
@@ -31,7 +31,10 @@ export function readPermalink({ host, config: { base } }: Linker, url: string): 
   );
 }
 
-/** What is wrong with it, as the rest of a sentence. It is held against the working tree, so the change that breaks it fails. */
+/**
+ * What is wrong with a permalink, as the rest of a sentence. It is checked against the working tree, so that the change
+ * which breaks it fails.
+ */
 export function problemWith(linker: Linker, link: Permalink, where: SourceLocation): string | undefined {
   const { git, checkout } = linker;
   if (link.isOnBranch) {
@@ -47,7 +50,7 @@ export function problemWith(linker: Linker, link: Permalink, where: SourceLocati
   if (!commit) return "points at a commit that the repository does not have";
   if (isTag(link, commit)) return undefined;
   if (!git.has(commit, link.path)) return `points at ${link.path}, which is not in that commit`;
-  // This checkout is older than the link, so it has nothing to compare it with.
+  // Skip a link to a commit that is newer than this checkout, since there is nothing to compare.
   const head = git.commit("HEAD");
   if (head && head !== commit && git.mergeBase(commit, head) === head) return undefined;
   const file = checkout.has(link.path) ? link.path : git.changes(commit).renamed.get(link.path);
@@ -56,7 +59,7 @@ export function problemWith(linker: Linker, link: Permalink, where: SourceLocati
   return `points at ${link.last ? `lines ${link.line}-${link.last}` : `line ${link.line}`} of ${link.path}, which changed or went`;
 }
 
-/** Its address at the pin base, if its lines are there unchanged. A tag and a whole file are meant as they are. */
+/** A permalink's address at the pin base, if its lines are unchanged there. Links to tags and whole files are kept. */
 export function repinned(linker: Linker, link: Permalink): string | undefined {
   const { git, host } = linker;
   const base = linker.pinBase();
@@ -69,7 +72,7 @@ export function repinned(linker: Linker, link: Permalink): string | undefined {
   return host!.address({ ref: base, path: file, line }).replace("#", `${link.query}#`) + end;
 }
 
-/** A tag such as `20240101` looks like a hash. */
+/** Whether a ref is a tag that looks like a hash, such as `20240101`. */
 function isTag({ ref }: Permalink, commit: string): boolean {
   return !commit.startsWith(ref.toLowerCase());
 }

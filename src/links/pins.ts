@@ -5,14 +5,16 @@ import type { Repository } from "./hosts.js";
 
 export interface PinBase {
   commit: string;
-  /** What a link with no line names: `HEAD`, or a branch other than the default one. */
+  /** The ref for a link with no line: `HEAD`, or a branch other than the default one. */
   branch: string;
 }
 
-/** Names that a default branch has, for a clone that was not told which it is. */
+/** The usual names of a default branch, for a clone that does not record its own. */
 const USUAL = ["main", "master", "develop", "trunk", "dev"];
 
-/** The merge base of `HEAD` and the nearest base branch: squashing and rebasing cannot remove it. */
+/**
+ * The merge base of `HEAD` and the nearest base branch. It is chosen because squashing and rebasing cannot remove it.
+ */
 export function findPinBase(git: Git, repository: Repository, base: string[] | undefined): PinBase | undefined {
   const remotes = remotesOf(git, repository);
   const refs = base
@@ -30,7 +32,7 @@ export function findPinBase(git: Git, repository: Repository, base: string[] | u
   )[0];
 }
 
-/** A fork's `origin` has another owner, and commits that the repository may never get. */
+/** The remotes that point at the repository itself. A fork is left out, since its commits may never be merged. */
 function remotesOf(git: Git, repository: Repository): string[] {
   const ending = `/${repository.path.split("/").slice(-2).join("/")}`.toLowerCase();
   const isOurs = (url: string): boolean =>
@@ -42,7 +44,7 @@ function remotesOf(git: Git, repository: Repository): string[] {
   return git.remotes().flatMap(({ name, url }) => (isOurs(url) ? [name] : []));
 }
 
-/** Where git keeps the branches of a remote, or with none the local ones. */
+/** The prefix of a remote's branches, or of the local ones if no remote is given. */
 function prefixOf(remote: string | undefined): string {
   return remote === undefined ? "refs/heads/" : `refs/remotes/${remote}/`;
 }
@@ -60,7 +62,7 @@ export function defaultBranch(git: Git, remote?: string): string | undefined {
   return defaults(git, remote)[0]?.slice(prefixOf(remote).length);
 }
 
-/** A pattern looks at the published branches first: a local one may be ahead of them. */
+/** The refs that a name or a pattern matches. A pattern prefers remote branches, since a local one may be ahead. */
 function refsNamed(git: Git, remotes: string[], name: string): string[] {
   if (git.commit(name)) return [git.fullName(name) || name];
   const refs = [...git.branches().keys()];
@@ -84,6 +86,6 @@ export function isBaseBranch(branch: string, base: string[] = []): boolean {
     const short = name.replace(/^refs\/(heads|remotes)\//, "");
     return [short, short.slice(short.indexOf("/") + 1)];
   });
-  // `release/*` without its first part would be every branch.
+  // Skip a bare wildcard, since `release/*` without its first part would match every branch.
   return patterns.some((pattern) => pattern && !/^\*+$/.test(pattern) && picomatch.isMatch(branch, pattern));
 }

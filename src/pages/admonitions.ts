@@ -1,4 +1,4 @@
-// Teaches the Markdown parser MkDocs' admonitions and tabs, whose indented content would otherwise be code.
+// Extends the Markdown parser with MkDocs' admonitions and tabs, whose indented content would otherwise be code.
 import type { BlockContent, Parent } from "mdast";
 import type { Extension as TreeExtension } from "mdast-util-from-markdown";
 import type { Construct, Extension, State, TokenizeContext, Tokenizer } from "micromark-util-types";
@@ -47,7 +47,7 @@ function open(this: TokenizeContext, ...[effects, ok, nok]: Parameters<Tokenizer
   };
 }
 
-/** A line belongs to it if it is indented or blank. */
+/** Continues an admonition on a line that is indented or blank. */
 const proceed: Tokenizer = (effects, ok, nok) => {
   let size = 0;
   const indent: State = (code) => {

@@ -1,4 +1,4 @@
-// Reads a code link, and tells what was meant as one.
+// Parses code links, and detects mistyped ones.
 import type { Definition, Link, Nodes } from "mdast";
 import { matchAt, oneLine, withPlainSpaces } from "../base/words.js";
 import { spanOf } from "./markdown.js";
@@ -35,20 +35,20 @@ export function readCodeLink(page: PageText, node: Link | Definition): Omit<Code
   };
 }
 
-/** A text without what `build` writes into its code links. */
+/** Removes the addresses and fingerprints that `build` writes into code links. */
 export function withoutGenerated(text: string): string {
   return text.replace(ADDRESS, "").replace(new RegExp(String.raw`(@\d+)?${FINGERPRINT}(?=["')])`, "g"), "");
 }
 
 const FORM = '`[words](# "code:symbol")`';
-/** What follows the words of a link or the label of a definition. An escaped bracket is there to be shown. */
+/** Matches an attempt at a code link after a link's text or a definition's label. Escaped brackets are ignored. */
 const MEANT = /(?<!\\\[[^\]\n]{0,200}|\\)\](?: ?\( *|: +)(?:[^\s()]{1,500} +)?#?(?:["'“”„‘’«] ?|(?<=[(#]|# ))code ?:/gi;
 
-/** Code links that Markdown does not read as such, in a node that is none itself. */
+/** The mistyped code links in a node that is not itself a code link. */
 export function mistypedLinks(page: PageText, node: Nodes): NearMiss[] {
   const { start, end } = spanOf(node);
   const miss = (at: number, message: string): NearMiss => ({ rule: "link", line: page.siteAt(at).line, message });
-  /** The cause, where the page has an odd space between two offsets. */
+  /** Reports a special space between two offsets, since that is then the cause. */
   const oddSpace = (from: number, to: number): NearMiss | undefined => {
     for (let at = from; at < to; at++) {
       if (page.source[at] === page.text[at]) continue;
@@ -76,7 +76,7 @@ export function mistypedLinks(page: PageText, node: Nodes): NearMiss[] {
       miss(start + index, `A code link is not read inside HTML. Write it as ${FORM}, with a blank line after the tag.`),
     );
   }
-  // Markdown makes a link of a bare address, which ends this text in the middle of what was meant.
+  // Read past the node's end, since Markdown autolinks a bare address and so cuts the attempted link in two.
   const whole = source + (/\](\(|: ) *$/.test(source) ? (matchAt(/\S+ +\S+/y, page.text, end)?.[0] ?? "") : "");
   return [...whole.matchAll(MEANT)].map(({ 0: written, index }) => {
     const at = start + index;

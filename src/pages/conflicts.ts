@@ -27,7 +27,7 @@ export function findConflicts(text: string): Conflict[] {
   return conflicts;
 }
 
-/** What has to go for only one side to be left. */
+/** The spans to remove so that only one side of a conflict is left. */
 export function spansBeside(conflict: Conflict, side: "ours" | "theirs"): Span[] {
   return [
     { start: conflict.start, end: conflict[side].start },
@@ -35,7 +35,7 @@ export function spansBeside(conflict: Conflict, side: "ours" | "theirs"): Span[]
   ];
 }
 
-/** The text with one side of each conflict, and spaces at the ends of lines for the rest, so that offsets hold. */
+/** Keeps one side of each conflict. The rest is replaced with spaces, so that offsets do not change. */
 export function keepSide(text: string, conflicts: Conflict[], side: "ours" | "theirs"): string {
   const spans = conflicts.flatMap((conflict) => spansBeside(conflict, side));
   return applyEdits(

@@ -9,7 +9,7 @@ import { parseMarkdown } from "./markdown.js";
 import { listable, NOT_DRAWN, parseNames } from "./names.js";
 import { NOT_OURS, type Content, type ListedStep } from "./page.js";
 
-/** Takes from each line what a list item or a block quote puts before it. */
+/** Strips the prefix of a list item or a block quote from each line. */
 export function withoutPrefix(text: string, prefix: string): string {
   const pattern = prefix.replace(/[ \t]+|>/g, (part) =>
     part === ">" ? ">?" : `[ \\t]{0,${part.replaceAll("\t", "    ").length}}`,
@@ -38,7 +38,7 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
       "seqdoc did not draw this diagram, and `build` would overwrite it. Move it out from between the markers, or remove them and add `%% seqdoc <symbol>` to it to have it checked as a sketch.";
     refuse(fence, reason);
   }
-  // A merge with a page of an earlier release may leave a list of each kind.
+  // There may be several lists, since a merge with a page from an earlier release can leave one of each kind.
   const isLastLine = (node: RootContent): boolean => node.type === "paragraph" && textOf(node).startsWith(NOT_DRAWN);
   const rest = nodes.slice(fence ? 1 : 0);
   const lists = rest
@@ -47,7 +47,7 @@ export function readContent(text: string, start: SourceLocation): Omit<Content, 
   const steps = lists.flatMap(({ children, ordered }) =>
     children.map((item) => ({ ...(readStep(item, !ordered) ?? refuse(item)), line: lineOf(item) })),
   );
-  // A fence that lost its end would swallow whatever follows it.
+  // Refuse an unclosed fence, since it would swallow whatever follows it.
   if (
     fence &&
     !/\n\s*(```|~~~)[`~]*\s*$/.test(`\n${bare}`.slice(fence.position!.start.offset, fence.position!.end.offset))

@@ -1,4 +1,4 @@
-// Which files are pages.
+// Finds the files that are pages.
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
@@ -12,9 +12,9 @@ import { createIgnoreTest } from "../project/ignored.js";
 
 export const MARKDOWN = /\.(md|mdx|markdown)$/i;
 
-/** In `versioned_docs`, Docusaurus keeps the pages of past releases, which today's code says nothing about. */
+/** Folders to skip. `versioned_docs` holds Docusaurus's pages of past releases, which today's code cannot check. */
 const NEVER = /^(node_modules|\.git|versioned_docs|__(tests|mocks|fixtures|snapshots)__|fixtures|testdata)$/;
-/** Deeper down, as in `docs/testing`, such a name is a topic. */
+/** Matches only at a package's root, since a deeper folder such as `docs/tests` is a topic. */
 const TEST_FOLDER = /^(tests?|spec|e2e|cypress)$/;
 
 /** The files that `pages` names, and those of `more` that exist. */
@@ -25,14 +25,14 @@ export function findPages({ root, pages }: Config, more: string[] = []): string[
   const files = [...found, ...more.filter((file) => fs.existsSync(path.join(root, file)))].filter((file) =>
     MARKDOWN.test(file),
   );
-  // Of several paths to one page, the one that goes through no link is where its relative links work.
+  // Of several paths to one page, prefer the one with no symbolic link, since its relative links work from there.
   const real = new Map(files.map((file) => [file, fs.realpathSync(path.join(root, file))]));
   const isDirect = (file: string): boolean => real.get(file) === path.join(root, file);
   const ordered = files.toSorted().toSorted((a, b) => Number(isDirect(b)) - Number(isDirect(a)));
   return uniqueBy(ordered, (file) => real.get(file)).toSorted();
 }
 
-/** Every Markdown file of the project, but for those that are ignored, in tests, or in a project of their own. */
+/** Every Markdown file of the project, except those that are ignored, in tests, or in a nested project. */
 export function findMarkdown(config: Config): string[] {
   const root = toPosix(config.root);
   const isIgnored = createIgnoreTest(diskFor(config), config);
@@ -51,7 +51,7 @@ export function findMarkdown(config: Config): string[] {
   return [...walk("", true)];
 }
 
-/** Why a path that leads through a symbolic link is no page, if it is none. The file need not exist. */
+/** Why a path through a symbolic link cannot be a page, or undefined if it can. The file need not exist. */
 export function strayLink(root: string, file: string): string | undefined {
   const native = path.resolve(root, file);
   const real = realPath(native);

@@ -7,9 +7,9 @@ import { spanOf } from "./markdown.js";
 import type { NearMiss, Span } from "./page.js";
 
 export interface PageText {
-  /** Odd spaces, such as no-break ones, are plain spaces here. */
+  /** The page's text, with special spaces such as no-break ones replaced by plain ones. */
   text: string;
-  /** The same, with its spaces as they are written. */
+  /** The text with its original spaces. */
   source: string;
   tree: Root;
   isMdx: boolean;
@@ -22,14 +22,14 @@ export interface Marker extends Span {
   hasColon: boolean;
   /** Whether it is written `{/* … *\/}`. */
   isMdxComment: boolean;
-  /** What stands after the word `seqdoc`. */
+  /** The text after the word `seqdoc`. */
   inside: Span;
 }
 
 const HTML = { open: "<!--", close: "-->", closing: /(?<!-)-{2,}>/g };
 const MDX = { open: "{/*", close: "*/}", closing: /(?<!\*)\*+\/ *\}/g };
 
-/** Comments that an editor or a formatter has spoiled, and another way to write one. */
+/** Matches comment openers that an editor or a formatter has mangled, and comments written as link definitions. */
 const SPOILED = String.raw`(?:<[ !]*[-–—]+|\{ *\/(?:_|\\\*)+|\[[^\]\n]{1,10}\]: *(?:#|<>) *["'(])(?= *\/?seqdoc\b)`;
 const OPENING = new RegExp(String.raw`(?<!\\)(?:(?<html><!--+)|(?<mdx>\{ *\/\*+)|${SPOILED})`, "gi");
 const WORD = /[\s>]*(?:(?<slash>\/) *)?seqdoc(?![\p{L}\p{N}])(?<colon> *:)?/iuy;

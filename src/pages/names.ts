@@ -1,4 +1,5 @@
-// How a region names the guards, writes and sends that it does not draw: `guards loadSession; insert orders`.
+// Prints and parses the guards, writes and sends that a region names but does not draw, such as
+// `guards loadSession; insert orders`.
 import { groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 
@@ -6,7 +7,7 @@ export interface Name {
   label: string;
   isGuard: boolean;
   isConditional: boolean;
-  /** The label of the step that folds it. With none, it stands on the last line. */
+  /** The label of the step that folds it. With none, it is listed on the last line. */
   step?: string;
 }
 
@@ -14,7 +15,7 @@ export const NOT_DRAWN = "Not drawn: ";
 const GUARDS = "guards ";
 const CONDITIONAL = " (conditional)";
 
-/** A label as it can stand in a list. */
+/** A label without the separators that would break a list. */
 export function listable(label: string): string {
   return oneLine(label).replace(/[,;] /g, " ");
 }

@@ -13,7 +13,7 @@ export interface Edit extends Span {
 }
 
 export interface Page extends Parsed {
-  /** From the project's root. */
+  /** The path from the project's root. */
   file: string;
   text: string;
   /** False for a page that was found by its markers, outside `pages`. It is checked, but is not in the site. */
@@ -21,7 +21,7 @@ export interface Page extends Parsed {
 }
 
 export interface Parsed {
-  /** Whether it was read as MDX, as a `.md` page with an MDX marker is too. */
+  /** Whether it was read as MDX. A `.md` page is if it has an MDX marker. */
   isMdx: boolean;
   regions: Region[];
   listings: Listing[];
@@ -41,14 +41,14 @@ export interface Parsed {
   conflicts: { line: number; drop: Span[] }[];
 }
 
-/** Something that looks meant as a marker or a code link, but is not written as one. */
+/** Something that seems meant as a marker or a code link, but is mistyped. */
 export interface NearMiss {
   rule: "marker" | "link";
   line: number;
   message: string;
 }
 
-/** From the start of the opening comment to the end of the closing one, or of the opening one if it stands alone. */
+/** A span from the opening marker to the end of the closing one, or of the opening one if there is no other. */
 export interface Marked extends Span {
   line: number;
   openingEnd: number;
@@ -78,16 +78,16 @@ export interface Listing extends Marked {
 }
 
 export interface ListingContent {
-  /** What its rows are written as, where they were read from a page. */
+  /** The kind of its rows, if they were read from a page. */
   kind?: ListingKind;
-  /** Only a map has it. */
+  /** The flowchart, which only a map has. */
   mermaid?: string;
   sections: Section[];
 }
 
 /** A Mermaid fence outside every region. */
 export interface Fence extends Span {
-  /** Without the fence, and without what a list item or a block quote puts before each line. */
+  /** The diagram's text, without the fence or the prefix of a list item or a block quote. */
   mermaid: string;
   /** The line of the opening fence. Line `n` of `mermaid`, counted from 1, is at `line + n`. */
   line: number;
@@ -101,7 +101,7 @@ export const NOT_OURS =
 export interface Content {
   mermaid?: string;
   steps: ListedStep[];
-  /** What the list names beside its steps. */
+  /** The guards, writes and sends that the list names besides its steps. */
   names: Name[];
   isFolded: boolean;
   /** Whether the list is as earlier releases wrote it. */
@@ -122,7 +122,7 @@ export interface CodeLink extends Span {
   reference: string;
   symbol: string;
   call?: string;
-  /** What the link named when `build` wrote its address. */
+  /** A digest of the code that the link named when `build` wrote its address. */
   fingerprint?: string;
   /** The end of the title, which `build` may rewrite: a call's `@2`, and the fingerprint. */
   tail: Span;
@@ -141,7 +141,7 @@ export function nothingFound(asMdx: boolean): Parsed {
   return { isMdx: asMdx, ...claims, numberedLists: [], prose: [], addresses: [], relativeLinks: [] };
 }
 
-/** Whether it says anything about the code that `check` could hold against it. */
+/** Whether a page says anything about the code that `check` can verify. */
 export function holdsClaims({ regions, listings, links, nearMisses, fences }: Parsed): boolean {
   return (
     regions.length + listings.length + links.length + nearMisses.length > 0 || fences.some(({ isSketch }) => isSketch)

@@ -53,7 +53,7 @@ export function parsePage(file: string, source: string): Parsed {
     }
     parsed.conflicts.push({ line: where.line, drop: spansBeside(conflict, "ours") });
   }
-  // An image or a tag inside a link is part of that link's text too.
+  // Remove duplicates, since an address in an image or a tag inside a link is also found in that link.
   return { ...parsed, addresses: uniqueBy(parsed.addresses, ({ start }) => start) };
 }
 
@@ -94,7 +94,7 @@ function readBody<Content>(
   const own = conflicts.filter((conflict) => holds(body, conflict));
   const read = (text: string): Content =>
     reader(withoutPrefix(text.slice(body.start, body.end), prefix), page.siteAt(body.start));
-  // Their side is thrown away too, so it too must hold nothing of the author's.
+  // Validate the other side too, since it will be discarded and must not hold the author's text.
   if (own.length > 0) read(keepSide(original, own, "theirs"));
   return { content: read(page.text), hasConflict: own.length > 0 };
 }

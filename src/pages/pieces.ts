@@ -1,4 +1,4 @@
-// Parses a long page a piece at a time. On the whole of one, the parser's time and memory grow much faster than it.
+// Parses a long page in pieces, since the parser's time and memory grow much faster than the text's length.
 import type { Root, RootContent } from "mdast";
 import { visit } from "unist-util-visit";
 import { SeqdocError } from "../base/error.js";
@@ -8,7 +8,7 @@ import { oneLine } from "../base/words.js";
 
 type Point = NonNullable<Root["position"]>["start"];
 
-/** A page up to this length is parsed in one. */
+/** A page up to this length is parsed whole. */
 const SHORT = 32_000;
 const PIECE = 2000;
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?:.*\r?\n)*?\1[ \t]*\r?\n/;
@@ -19,7 +19,7 @@ const DEFINITION = new RegExp(
 );
 const MARKUP = /[\n|*`[\]<&~]|\b_|_\b/g;
 
-/** Each piece starts at the last block, list item or table row of the one before, which may have been cut short. */
+/** Each piece restarts at the previous one's last block, list item or table row, which may have been cut short. */
 export function parseInPieces(text: string, parse: (text: string) => Root, file?: string): Root {
   if (text.length <= SHORT) return parse(text);
   const limit = (what: string, part: string, most: number, line?: number): void => {
@@ -32,7 +32,7 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
   const front = FRONT_MATTER.exec(text)?.[0] ?? "";
   const blocks = parse(front).children;
   let start = { offset: front.length, line: lineAt(front, Infinity) };
-  /** Set while a list or a table goes on. A table's rows need its head again. */
+  /** Set while a list or a table continues into the next piece. A table's rows need its header again. */
   let open: { head: string } | undefined;
   for (let size = PIECE; ;) {
     const end = text.indexOf("\n", start.offset + size) + 1 || text.length;
@@ -43,7 +43,7 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
     const parts = partsOf(last);
     const from =
       parts && parts.length > (last!.type === "table" && !(open && nodes.length === 1) ? 2 : 1) ? parts : nodes;
-    // A heading that is underlined starts where the definitions just above it do.
+    // An underlined heading starts at the same offset as the definitions just above it, so cut before them all.
     const cut = from.findIndex(({ position }) => position!.start.offset! >= from.at(-1)!.position!.start.offset!);
     if (end < text.length && cut < 1) {
       if (last && !/^(code|html)$/.test(last.type))
@@ -78,7 +78,7 @@ function join(block: RootContent, rest: RootContent): void {
   if (block.type === "list" && rest.type === "list") block.spread ||= rest.spread;
 }
 
-/** A reference is a link only if the parser sees a definition, so each piece is given those that it may use. */
+/** Returns a function that gives the definitions that a piece uses, since the parser needs them to see its links. */
 function definer(text: string): (piece: string) => string {
   const labelOf = ([, label]: RegExpExecArray): string => oneLine(label!).toLowerCase();
   const defined = new Set([...text.matchAll(DEFINITION)].map(labelOf));
@@ -97,7 +97,7 @@ function parsePiece(
   definitions: string,
   head: string,
 ): RootContent[] {
-  // The rule marks where the piece begins, and keeps its first line from being taken for front matter.
+  // The thematic break marks where the piece begins, and stops its first line from being read as front matter.
   const added = `${definitions}***\n${head}`;
   const [offset, line] = [start.offset - added.length, start.line - lineAt(added, Infinity)];
   const move = (point: Point): Point => ({ ...point, offset: point.offset! + offset, line: point.line + line });

@@ -11,7 +11,7 @@ import { LEGEND, NONE, SUMMARY } from "./write-listing.js";
 const VERB = `(?:${VERBS.join("|")})`;
 const OBJECT = String.raw`\0(?: \(conditional\))?`;
 const CLAUSE = `${VERB} ${OBJECT}(?:, ${OBJECT})*`;
-/** With NUL for each code span. */
+/** The shape of each kind of row, with NUL in place of each code span. */
 const ROWS: Record<ListingKind, RegExp> = {
   map: new RegExp(`^${VERB}(?:, ${VERB})* \\0$`),
   systems: new RegExp(`^\\0 ${VERB}(?:, ${VERB})*$`),
@@ -64,11 +64,11 @@ export function readListing(text: string, start: SourceLocation): ListingContent
   const nodes = parseMarkdown(source, false).children;
   for (const [index, node] of nodes.entries()) {
     if (node.type === "code") {
-      // A fence that lost its end would swallow whatever follows it.
+      // Refuse an unclosed fence, since it would swallow whatever follows it.
       const isClosed = /\n\s*(```|~~~)[`~]*\s*$/.test(source.slice(0, node.position!.end.offset));
       content.mermaid = index === 0 && isClosed && looksLikeMap(node.value) ? node.value : refuse(node);
     } else if (node.type === "list") {
-      // The marker may have been of another kind when this was written.
+      // Detect the kind from the rows, since the marker may have been changed after they were written.
       const kind = (content.kind ??= LISTING_KINDS.find((each) => readRow(each, node.children[0]!)) ?? refuse(node));
       const rows = node.children.map((item) => readRow(kind, item) ?? refuse(item));
       if (content.sections.length === 0) content.sections.push({ title: "", rows: [] });

@@ -16,11 +16,11 @@ type Opening = Pick<Region, "symbol" | "view"> | Pick<Listing, "kind" | "filter"
 
 export type Located = Marked &
   Opening & {
-    /** Between the markers, if there are two. */
+    /** The span between the markers, if there are two. */
     body?: Span;
   };
 
-/** Enough of a page to tell what follows a marker. */
+/** How many characters to read to recognise what follows a marker. */
 const LOOK_AHEAD = 2000;
 
 export function findRegions(page: PageText, markers: Marker[]): Located[] {

@@ -10,17 +10,17 @@ import { realPath, strayLink } from "./find.js";
 const TEMPORARY = /^\.seqdoc-(\d+)-[\da-f-]+\.tmp$/;
 
 export interface StagedPage {
-  /** Replaces the page atomically, unless it has changed. @returns Whether it now holds the new text. */
+  /** Replaces the page atomically, unless it has changed meanwhile. It returns whether the page has the new text. */
   commit(): boolean;
   discard(): void;
 }
 
-/** Writes `after` beside a page that holds `before`. With no `before`, the page must not exist. */
+/** Writes `after` to a temporary file beside a page that holds `before`. With no `before`, the page must not exist. */
 export function stagePage(root: string, file: string, before: string | undefined, after: string): StagedPage {
   const stray = strayLink(root, file);
   if (stray) throw new SeqdocError(`${stray}, so seqdoc does not write it.`, { file });
   const native = realPath(path.resolve(root, file));
-  // The config may name pages beside the project in its repository, but none beyond that.
+  // The config may name pages outside the project, but they must be in its repository.
   const top = gitTop(root) ?? root;
   if (!isInside(top, native))
     throw new SeqdocError("This page is outside the project's repository, so seqdoc does not write it.", { file });
@@ -35,7 +35,7 @@ export function stagePage(root: string, file: string, before: string | undefined
     fs.mkdirSync(path.dirname(native), { recursive: true });
     fs.writeFileSync(temporary, Buffer.from(text));
     if (stats) fs.chmodSync(temporary, stats.mode);
-    // In a container, root would otherwise take the author's page.
+    // Keep the owner, since root in a container would otherwise take ownership of the page.
     if (stats && process.getuid?.() === 0) fs.chownSync(temporary, stats.uid, stats.gid);
   } catch (error) {
     discard();

@@ -10,7 +10,7 @@ import type { Cache } from "../engine/cache.js";
 import { findMarkdown, findPages, MARKDOWN, realPath, strayLink } from "./find.js";
 import { holdsClaims, isMdx, nothingFound, type Page } from "./page.js";
 
-/** True of any text that has a marker, a code link, a near miss or a sequence diagram. The parser is slow. */
+/** Matches any text with a marker, a code link, a near miss or a sequence diagram. Other texts skip the slow parser. */
 const MAY_HOLD_CLAIMS = /[-–—*_%/("'][\s\u200B>]*seqdoc|[("'“”„‘’«#]\s*code\s?:|sequenceDiagram/i;
 
 export interface ReadOptions {
@@ -52,14 +52,14 @@ export async function readPages(
   return { pages, warnings };
 }
 
-/** Looks in a file that cannot be read as a page for a marker, a sketch or a code link. */
+/** Whether a file that cannot be read as a page has a marker, a sketch or a code link. */
 export function holdsMarker(root: string, file: string): boolean {
   const native = realPath(path.resolve(root, file));
   if (!MARKDOWN.test(native) || fs.statSync(native).size > LIMITS.searchedBytes) return MARKDOWN.test(native);
   return /(<!--|\/\*|%%)[-*\s\u200B>/]*seqdoc\b|\s["'(]code:/i.test(decodeSource(fs.readFileSync(native)));
 }
 
-/** `text` has no byte-order mark; saving puts it back. */
+/** Parses a page through the cache. The result's `text` has no byte-order mark, and saving puts it back. */
 export async function readPage(cache: Cache, file: string, source: string): Promise<Page> {
   const parsed = await cache.derived(`page ${file}`, source, async () =>
     (await import("./parse.js")).parsePage(file, source),

@@ -1,4 +1,4 @@
-// The text of a map, a list of entries or a list of systems.
+// Prints a map, a list of entries or a list of systems.
 import { groupBy } from "../base/collections.js";
 import { PLAIN_TITLES, type Row } from "../catalogue/sections.js";
 import type { ListingContent, ListingKind } from "./page.js";
@@ -7,7 +7,7 @@ export const NONE = "None found.";
 export const SUMMARY = "The map in words";
 export const LEGEND = "A dotted arrow only reads. Calls that cannot be followed are not shown.";
 
-/** A word joiner keeps a template engine from taking `{{` or `{%` for its own. */
+/** Prints a code span. A word joiner stops template engines from reading `{{` or `{%` as their syntax. */
 function code(text: string): string {
   const ticks = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   const padding = text.includes("`") ? " " : "";

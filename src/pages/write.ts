@@ -15,7 +15,7 @@ export interface NewStep {
 export interface NewContent {
   mermaid: string;
   steps: NewStep[];
-  /** What no step folds. */
+  /** The names that no step folds. */
   notDrawn: Name[];
 }
 
@@ -40,7 +40,7 @@ function remarkOn({ label, mark, names }: NewStep): string {
   return marks && ` _${marks}${folded && `: ${escapeNames(folded)}`}_`;
 }
 
-/** An address in plain text would become a link, and an `@name` a mention. */
+/** Also escapes URLs and `@name`, which would otherwise become links and mentions. */
 function escapeNames(text: string): string {
   return escapeMarkdown(text).replace(/:(?=\/\/)|(?<=\bwww)\.|@/gi, (mark) => `&#${mark.charCodeAt(0)};`);
 }
@@ -51,7 +51,7 @@ export function writeRegion(
   { mermaid, steps, notDrawn }: NewContent,
   style: View["steps"],
 ): Edit {
-  // The renderer numbers the items, so a new step changes no other line.
+  // Every item is `1.` and the renderer numbers them, so that a new step changes no other line.
   const items = steps.map((step) => {
     const { label, url } = step;
     const text = url ? `[${escapeMarkdown(label)}](${url})` : `_${escapeMarkdown(label)}_`;
