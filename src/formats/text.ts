@@ -1,4 +1,4 @@
-// A flow as an indented outline, for a terminal. Nothing is shortened.
+// Prints a flow as an indented outline for a terminal. Nothing is shortened.
 import { oneLine } from "../base/words.js";
 import type { Block, Call, Flow, Step } from "../flow/model.js";
 

@@ -1,4 +1,4 @@
-// Gives each shortened title and note of an SVG its whole text, which shows when it is pointed at.
+// Adds a tooltip with the full text to each shortened title and note of an SVG.
 import { decodeXML, escapeText } from "entities";
 import { groupBy } from "../base/collections.js";
 import { stopText, wholeText } from "../diagram/captions.js";
@@ -35,7 +35,7 @@ function captionsOf(item: Item): Caption[] {
   ]);
 }
 
-/** A summary tells of the stops between it and the next one. */
+/** The captions of summary notes. Each covers the stops between it and the next one. */
 function notesIn(items: Item[]): Caption[] {
   const notes: Caption[] = [];
   for (const item of items) {
