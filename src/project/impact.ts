@@ -9,7 +9,9 @@ import {
   accessOn,
   argumentsOf,
   calleeOf,
+  contains,
   declaredName,
+  decoratorsOf,
   hasModifier,
   importedBy,
   isAccess,
@@ -207,7 +209,7 @@ function followMember(search: Search<Located>, member: ts.Node): void {
   );
   const mayOverride = hasForeignType && !isStatic(member) && !hasModifier(member, ts.SyntaxKind.PrivateKeyword);
   const isUnseen = seen.every((use) => isAccess(use) && use.expression.kind === ts.SyntaxKind.SuperKeyword);
-  if (isUnseen || mayOverride || (ts.canHaveDecorators(member) && ts.getDecorators(member))) add(search, [holder]);
+  if (isUnseen || mayOverride || decoratorsOf(member).length > 0) add(search, [holder]);
 }
 
 function followExport(search: Search<Located>, specifier: ts.ExportSpecifier): void {
@@ -324,10 +326,5 @@ function registersRoute({ byFile }: Search<Located>, node: ts.Node): boolean {
 }
 
 function hasMarkup(root: ts.Node): boolean {
-  let isFound = false;
-  walk(
-    root,
-    (node) => !(isFound ||= ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node)),
-  );
-  return isFound;
+  return contains(root, (node) => ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node));
 }

@@ -291,3 +291,24 @@ export function isInLoop(node: ts.Node): boolean {
   const outer = ts.findAncestor(node, (each) => isFn(each) || ts.isIterationStatement(each, false));
   return outer !== undefined && !isFn(outer);
 }
+
+/** Whether `root`, or any node under it, passes `test`. */
+export function contains(root: ts.Node, test: (node: ts.Node) => boolean): boolean {
+  let isFound = false;
+  walk(root, (node) => !(isFound ||= test(node)));
+  return isFound;
+}
+
+/** Whether a node, or an ancestor in the same function, passes `test`. */
+export function isUnder(node: ts.Node, test: (outer: ts.Node) => boolean): boolean {
+  return ts.findAncestor(node, (outer) => (isFn(outer) ? "quit" : test(outer))) !== undefined;
+}
+
+export function decoratorsOf(node: ts.Node): readonly ts.Decorator[] {
+  return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
+}
+
+/** The last statement of a block, or else the branch itself. */
+export function lastStatement(branch: ts.Statement): ts.Statement | undefined {
+  return ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+}

@@ -77,7 +77,7 @@ export function namesSecret(written: ts.Node, depth = DEEPEST): boolean {
 export function isHeldAsSecret(text: string, written: ts.Node | undefined, read: ts.Node | undefined): boolean {
   let reader = read && unwrap(read as ts.Expression);
   while (reader && ts.isCallExpression(reader) && reader.arguments.length === 1) reader = unwrap(reader.arguments[0]!);
-  // An enum member with no initializer has no literal, so it cannot be a secret.
+  // An enum member's value comes with no literal, and is never treated as a secret.
   if (!written) return false;
   return [holderName(written), reader && lastName(reader)].some((name) => name && holdsSecret(name, text));
 }

@@ -1,7 +1,7 @@
 // Distinguishes an assertion about the program's own set-up from a refusal of a request.
 import { ts } from "./compiler.js";
 import { thrownName } from "./names.js";
-import { declaredName, isFn, logicalOperator, rootOf, unwrap, walk } from "./nodes.js";
+import { contains, declaredName, isFn, logicalOperator, rootOf, unwrap } from "./nodes.js";
 import { refusalAround } from "./refusals.js";
 
 const PLAIN_ERROR = /^(Type|Reference|Range)?Error$/;
@@ -39,11 +39,8 @@ function isModuleState(node: ts.Expression): boolean {
   if (!ts.isIdentifier(root) || !/^[\w$.?#]+$/.test(node.getText()) || OF_REQUEST.test(node.getText())) return false;
   let outermost: ts.Node = node;
   for (let fn; (fn = ts.findAncestor(outermost.parent, isFn));) outermost = fn;
-  let isLocal = false;
-  walk(outermost, (each) => {
+  return !contains(outermost, (each) => {
     const declares = ts.isVariableDeclaration(each) || ts.isParameter(each) || ts.isBindingElement(each);
-    isLocal ||= declares && declaredName(each) === root.text;
-    return !isLocal;
+    return declares && declaredName(each) === root.text;
   });
-  return !isLocal;
 }

@@ -12,6 +12,7 @@ import {
   isInvocation,
   isWithin,
   isWritten,
+  lastStatement,
   methodCall,
   ownNodes,
   parametersOf,
@@ -44,21 +45,19 @@ function ifTesting(value: ts.Node): ts.IfStatement | undefined {
 
 /** The denial that a failed test falls through to, as in `if (isValid) return signIn(); reply.status(401);`. */
 function fallsToDenial(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
-  const lastIn = (branch: ts.Statement): ts.Node | undefined =>
-    ts.isBlock(branch) ? branch.statements.at(-1) : branch;
   let outer: ts.Node = test;
   for (let around; (around = ts.findAncestor(outer.parent, (each) => !ts.isBlock(each))); outer = around)
-    if (!ts.isIfStatement(around) || lastIn(around.thenStatement) !== outer) break;
+    if (!ts.isIfStatement(around) || lastStatement(around.thenStatement) !== outer) break;
   const body = outer.parent;
   const last = ts.isBlock(body) && isFn(body.parent) ? lastDenial(body) : [];
-  const passes = !test.elseStatement && ts.isReturnStatement(lastIn(test.thenStatement) ?? test);
+  const passes = !test.elseStatement && ts.isReturnStatement(lastStatement(test.thenStatement) ?? test);
   return passes && last[0]?.pos === outer.end ? { how: "denial", throws: last.some(ts.isThrowStatement) } : undefined;
 }
 
 function stopOf(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
   const { thenStatement, elseStatement } = test;
   const stops = [thenStatement, ...(elseStatement ? [elseStatement] : [])].map((branch): ReturnType<typeof stopOf> => {
-    const last = ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+    const last = lastStatement(branch);
     const refusal = refusalIn(branch);
     if (refusal) return { how: refusal, throws: ts.isThrowStatement(last!) };
     return last && ts.isReturnStatement(last) && !last.expression ? { how: "return", throws: false } : undefined;
@@ -99,7 +98,7 @@ export function stopOnResult(project: Project, call: Invocation): Stop | undefin
 }
 
 function returnsOnly(branch: ts.Statement | undefined, use: ts.Node): boolean {
-  const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  const last = branch && lastStatement(branch);
   return last !== undefined && ts.isReturnStatement(last) && !!last.expression && rootOf(last.expression) === use;
 }
 

@@ -14,6 +14,7 @@ import {
   argumentsOf,
   calleeOf,
   declaredName,
+  decoratorsOf,
   isInvocation,
   unwrap,
   wrapped,
@@ -115,10 +116,6 @@ function keysIn(tracer: Tracer, nodes: readonly ts.Node[], frame: Frame): Key[] 
 function ownKeys(keys: Key[]): Key[] {
   const identifying = keys.filter(({ identifies }) => identifies);
   return identifying.length > 0 ? identifying : keys;
-}
-
-function decoratorsOf(node: ts.Node): readonly ts.Decorator[] {
-  return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
 }
 
 /** The receivers for `receive`, which names a member, a decorator, or a function that takes a key and a callback. */

@@ -2,7 +2,16 @@
 import type { Expression, LibraryCall } from "../../libraries/code.js";
 import { rowFor } from "../../libraries/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { calleeOf, isAccess, isSkippable, ownNodes, parametersOf, rootOf, unwrap } from "../../syntax/nodes.js";
+import {
+  calleeOf,
+  decoratorsOf,
+  isAccess,
+  isSkippable,
+  ownNodes,
+  parametersOf,
+  rootOf,
+  unwrap,
+} from "../../syntax/nodes.js";
 import { enter } from "../values/frames.js";
 import {
   isNothing,
@@ -32,7 +41,7 @@ export function appliedDecorators(
   const composed = (value: External): Item[] | undefined =>
     rowFor(callOf(value))?.row.composes && callOf(value).arguments.map((each) => itemWithNode(tracer, each));
   return declarations
-    .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+    .flatMap(decoratorsOf)
     .flatMap((decorator) => appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed))
     .map(({ value, isSure }) => ({ call: value && callOf(value), isSure }));
 }

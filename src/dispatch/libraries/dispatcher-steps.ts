@@ -2,7 +2,7 @@
 import { callsAmong, type CallOp, type Op } from "../../flow/code.js";
 import { mapBranches, type Branch } from "../../flow/model.js";
 import { ts } from "../../syntax/compiler.js";
-import { isFn } from "../../syntax/nodes.js";
+import { isUnder } from "../../syntax/nodes.js";
 import { mayDeny } from "../../syntax/refusals.js";
 
 /** @param leadsOn Whether a call is on the way to the route's handler. */
@@ -26,7 +26,7 @@ export function stepsTowards(ops: Op[], leadsOn: (call: CallOp) => boolean): Op[
 export function isDeniedBefore(call: ts.Node): boolean {
   const followsDenial = ({ parent, pos }: ts.Node): boolean =>
     ts.isBlock(parent) && parent.statements.some((each) => each.end <= pos && ts.isIfStatement(each) && mayDeny(each));
-  return ts.findAncestor(call, (node) => (isFn(node) ? "quit" : followsDenial(node))) !== undefined;
+  return isUnder(call, followsDenial);
 }
 
 /** Whether the steps only answer or throw. */

@@ -11,6 +11,7 @@ import {
   calleeOf,
   constructorOf,
   declaredName,
+  decoratorsOf,
   isFn,
   isStatic,
   ownNodes,
@@ -302,7 +303,7 @@ class TracedExpression implements Expression {
 
   bareDecorators(): string[] {
     return this.#declarations()
-      .flatMap((each) => (ts.canHaveDecorators(each) && ts.getDecorators(each)) || [])
+      .flatMap(decoratorsOf)
       .flatMap((decorator) => this.#tracer.valuesOf(decorator.expression, this.#tracer.top))
       .flatMap((value) => (value.kind === "external" && !value.madeBy ? [pathText(value.path)] : []));
   }

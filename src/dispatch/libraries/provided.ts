@@ -3,7 +3,7 @@ import { LIBRARIES } from "../../libraries/index.js";
 import type { Library } from "../../libraries/model.js";
 import { isConcrete } from "../../project/heritage.js";
 import { ts } from "../../syntax/compiler.js";
-import { argumentsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
+import { argumentsOf, decoratorsOf, holderOf, parametersOf } from "../../syntax/nodes.js";
 import { valueOfType } from "../values/externals.js";
 import { isUntraced } from "../values/unknowns.js";
 import { isNothing, UNKNOWN, type Tracer, type Values } from "../values/value.js";
@@ -30,7 +30,7 @@ function inUse({ project }: Tracer, ability: keyof Library): Library[] {
 }
 
 function isInjectable(declaration: ts.Node): boolean {
-  const hasDecorator = (node: ts.Node): boolean => ts.canHaveDecorators(node) && ts.getDecorators(node) !== undefined;
+  const hasDecorator = (node: ts.Node): boolean => decoratorsOf(node).length > 0;
   if (ts.isPropertyDeclaration(declaration)) return hasDecorator(declaration) && hasDecorator(holderOf(declaration));
   const isOfConstructor = ts.isParameter(declaration) && ts.isConstructorDeclaration(declaration.parent);
   return isOfConstructor && (hasDecorator(declaration) || hasDecorator(declaration.parent.parent));

@@ -5,6 +5,7 @@ import { catches, isPromised, isPromiseMethod, legFrom, rethrows, triesAround } 
 import { ts } from "../../syntax/compiler.js";
 import {
   argumentsOf,
+  isUnder,
   unwrap,
   invocationOf,
   isFn,
@@ -133,11 +134,6 @@ function waitFor(tracer: Tracer, promise: ts.Node, frame: Frame, levels: number)
   const call = callGiven(carrier);
   const outer = call && waitFor(tracer, call, frame, levels);
   return outer && joined(wait, outer, waitInHelper(tracer, call, carrier, frame, levels));
-}
-
-/** Whether the node, or an ancestor in the same function, passes `fits`. */
-function isUnder(node: ts.Node, fits: (outer: ts.Node) => boolean): boolean {
-  return ts.findAncestor(node, (outer) => (isFn(outer) ? "quit" : fits(outer))) !== undefined;
 }
 
 function tryOf(block: ts.Node): ts.TryStatement | undefined {

@@ -8,6 +8,7 @@ import { holderOfValue, joinName, nameOf, writtenName } from "../../syntax/names
 import {
   argumentsOf,
   calleeOf,
+  decoratorsOf,
   hasModifier,
   isAccess,
   isAssignment,
@@ -122,7 +123,7 @@ export function suggestEntries(project: Project): Suggestion[] {
 /** A function that nothing calls, or that has a decorator, is more likely to be called from outside. */
 function prominence({ node, name }: Declared, isCalled: boolean): number {
   const isHidden = hasModifier(node, ts.SyntaxKind.PrivateKeyword) || /\.(#|constructor$)/.test(name);
-  const isDecorated = ts.canHaveDecorators(node) && ts.getDecorators(node) !== undefined;
+  const isDecorated = decoratorsOf(node).length > 0;
   return (isHidden ? 0.6 : 1) * (isCalled ? 1 : 1.5) * (isDecorated ? 1.5 : 1);
 }
 

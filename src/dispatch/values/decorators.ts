@@ -6,6 +6,7 @@ import { ts } from "../../syntax/compiler.js";
 import {
   accessedName,
   declaredName,
+  decoratorsOf,
   isAccess,
   isAssignment,
   ownNodes,
@@ -26,7 +27,7 @@ import {
 } from "./value.js";
 
 export function decorated(tracer: Tracer, method: Closure): Values {
-  const decorators = (ts.canHaveDecorators(method.node) && ts.getDecorators(method.node)) || [];
+  const decorators = decoratorsOf(method.node);
   return decorators.reduceRight<Values>(
     (inner, { expression }) => {
       const own = tracer.valuesOf(expression, method.frame).filter((value) => value.kind === "closure");

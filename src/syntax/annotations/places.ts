@@ -1,7 +1,7 @@
 // Checks where each tag may be placed. A tag that could have no effect is an error, since its author expects one.
 import { SeqdocError } from "../../base/error.js";
 import { ts } from "../compiler.js";
-import { isAccess, isFn, isInvocation, logicalOperator, walk } from "../nodes.js";
+import { contains, isAccess, isFn, isInvocation, logicalOperator } from "../nodes.js";
 import type { Annotation, Word } from "./comment.js";
 
 interface Rule {
@@ -130,10 +130,4 @@ function mayBranch(node: ts.Node): boolean {
     isLink(node) ||
     ((ts.isCallExpression(node) || ts.isNewExpression(node)) && Boolean(node.arguments?.length))
   );
-}
-
-function contains(root: ts.Node, test: (node: ts.Node) => boolean): boolean {
-  let isFound = false;
-  walk(root, (node) => !(isFound ||= test(node)));
-  return isFound;
 }

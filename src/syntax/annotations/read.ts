@@ -1,7 +1,7 @@
 // Attaches each `@seq` comment of a file to its syntax node.
 import { remember } from "../../base/collections.js";
 import { ts } from "../compiler.js";
-import { accessOn, invocationOf, walk } from "../nodes.js";
+import { accessOn, decoratorsOf, invocationOf, walk } from "../nodes.js";
 import { parseComment, type Annotation } from "./comment.js";
 import { checkEndOfBlock, checkPlace, isType } from "./places.js";
 
@@ -46,7 +46,7 @@ export function readAnnotations(file: ts.SourceFile, path: string): FileAnnotati
     visited.push(node);
     if (node === file) return true;
     claim("on", node, before(node.pos));
-    for (const { end } of (ts.canHaveDecorators(node) && ts.getDecorators(node)) || []) claim("on", node, before(end));
+    for (const { end } of decoratorsOf(node)) claim("on", node, before(end));
 
     const after = node.end + Number(text[node.end] === ",");
     const endsItsLine = /^[ \t]*\/\//.test(text.slice(after, endOfLine(text, after)));
