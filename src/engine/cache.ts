@@ -15,16 +15,16 @@ import { storeFor, type Store } from "./store.js";
 
 const WARM_UP_FLOWS = 8;
 
-interface Known {
+interface CachedAnswer {
   answer: unknown;
   /** The key of its dependencies in `Stored.reads`. */
-  restsOn: string;
+  readsKey: string;
   isStale?: true;
 }
 
 interface Stored {
   snapshot?: Snapshot;
-  answers: Record<string, Known>;
+  answers: Record<string, CachedAnswer>;
   /**
    * The dependencies of answers, kept as JSON so that an unchanged run need not parse them. All the answers from one
    * call graph share one entry.
@@ -85,7 +85,7 @@ export class Cache {
     if (!now) return void (await this.#client());
     // If the edited files invalidate some answers, parse them to find which function bodies really changed.
     const edited = changedFiles(snapshot, now).filter((file) => snapshot.parts[file]);
-    if (edited.length === 0 || this.#undone(now, disk).length === 0) return this.#advance(now, disk);
+    if (edited.length === 0 || this.#invalidatedBy(now, disk).length === 0) return this.#advance(now, disk);
     const parts = await (await this.#open()).divide(edited.map((file) => [file, disk.source(disk.absolute(file))!]));
     this.#advance(withParts(snapshot, now, parts), disk);
   });
@@ -104,18 +104,19 @@ export class Cache {
     return client;
   });
 
-  #undone(now: Snapshot, disk: Disk): Known[] {
+  #invalidatedBy(now: Snapshot, disk: Disk): CachedAnswer[] {
     const isStale = createStaleTest(this.#stored.snapshot!, now, disk);
     const verdicts = new Map<string, boolean>();
     const { answers, reads } = this.#stored;
     return Object.values(answers).filter(
-      (known) => !known.isStale && remember(verdicts, known.restsOn, () => isStale(JSON.parse(reads[known.restsOn]!))),
+      (known) =>
+        !known.isStale && remember(verdicts, known.readsKey, () => isStale(JSON.parse(reads[known.readsKey]!))),
     );
   }
 
   #advance(now: Snapshot, disk: Disk): void {
     if (now === this.#stored.snapshot) return;
-    for (const known of this.#undone(now, disk)) known.isStale = true;
+    for (const known of this.#invalidatedBy(now, disk)) known.isStale = true;
     this.#stored.snapshot = now;
     this.#isDirty = true;
   }
@@ -170,9 +171,9 @@ export class Cache {
     const client = await this.#client();
     if (name === "flow") this.options.onProgress?.(`tracing ${this.#stage}${args[0]}`);
     const { answer, reads, graph } = await client.ask(name, args, signal, this.options.onProgress);
-    const restsOn = graph === undefined ? randomUUID() : remember(this.#graphs, graph, randomUUID);
-    this.#stored.reads[restsOn] = JSON.stringify(reads);
-    this.#stored.answers[key] = { answer, restsOn };
+    const readsKey = graph === undefined ? randomUUID() : remember(this.#graphs, graph, randomUUID);
+    this.#stored.reads[readsKey] = JSON.stringify(reads);
+    this.#stored.answers[key] = { answer, readsKey };
     this.#isDirty = this.#hasAsked = true;
   }
 
@@ -245,7 +246,7 @@ export class Cache {
     if (this.#hasAsked) this.#stored.snapshot = await (await this.#opened!).snapshot();
     const { answers } = this.#stored;
     for (const key of this.#isProvisional ? [] : Object.keys(answers)) if (answers[key]!.isStale) delete answers[key];
-    const used = new Set(Object.values(answers).map(({ restsOn }) => restsOn));
+    const used = new Set(Object.values(answers).map(({ readsKey }) => readsKey));
     this.#stored.reads = Object.fromEntries(Object.entries(this.#stored.reads).filter(([key]) => used.has(key)));
     await this.#store.write(this.#stored);
   }

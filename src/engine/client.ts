@@ -64,7 +64,7 @@ export function openClient(config: Config, isCached: boolean): Session {
     const stamp = config.root + stampOf(config);
     const earlier = isCached && latest?.stamp === stamp && latest.sources.usage ? latest.sources : undefined;
     latest = undefined;
-    latest = { stamp, sources: (earlier && caughtUp(earlier)) ?? new Sources(config, isCached) };
+    latest = { stamp, sources: (earlier && refreshed(earlier)) ?? new Sources(config, isCached) };
     return latest.sources;
   });
   return {
@@ -96,7 +96,7 @@ export function openClient(config: Config, isCached: boolean): Session {
 }
 
 /** Updates the sources from the disk, or returns undefined if their layout may have changed. */
-function caughtUp(sources: Sources): Sources | undefined {
+function refreshed(sources: Sources): Sources | undefined {
   const before = sources.snapshot();
   const disk = diskFor(sources.config);
   const now = refresh(before, disk);

@@ -101,8 +101,8 @@ export function toMermaid(drawing: Drawing, sketch?: SketchStyle): string {
         );
       } else {
         const [above, text] = [items[index - 1], stopText(item)];
-        const isTold = above?.kind === "note" && above.isSummary && above.lines.join(" ") === text;
-        if (!isTold || items[index + 1]?.kind === "stop") comment(depth, text.slice(0, LONGEST_COMMENT));
+        const isSummarised = above?.kind === "note" && above.isSummary && above.lines.join(" ") === text;
+        if (!isSummarised || items[index + 1]?.kind === "stop") comment(depth, text.slice(0, LONGEST_COMMENT));
       }
     }
   }
@@ -202,7 +202,7 @@ export function parseMermaid(text: string): Drawing {
       open.splice(-1, 1, { items: untitled.items, box });
     } else items.push({ kind: "note", over: [], lines: [line] });
   }
-  addToldStops(drawing.items);
+  addSummarisedStops(drawing.items);
   return drawing;
 }
 
@@ -254,12 +254,12 @@ function addStop(items: Item[], text: string): void {
 /**
  * Marks the notes that summarise stops. A note that describes its stop in full has no comment, so the stop is rebuilt.
  */
-function addToldStops(items: Item[]): void {
+function addSummarisedStops(items: Item[]): void {
   const told = items.flatMap((item) => (item.kind === "stop" ? [stopText(item)] : [])).join("\n");
   for (let index = items.length - 1; index >= 0; index--) {
     const item = items[index]!;
-    if (item.kind === "message") addToldStops(item.inside);
-    else if (item.kind === "box") for (const section of item.sections) addToldStops(section.items);
+    if (item.kind === "message") addSummarisedStops(item.inside);
+    else if (item.kind === "box") for (const section of item.sections) addSummarisedStops(section.items);
     else if (item.kind === "note") {
       const text = item.lines.join(" ");
       const isAboveStop = items[index + 1]?.kind === "stop";

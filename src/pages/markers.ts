@@ -30,8 +30,8 @@ const HTML = { open: "<!--", close: "-->", closing: /(?<!-)-{2,}>/g };
 const MDX = { open: "{/*", close: "*/}", closing: /(?<!\*)\*+\/ *\}/g };
 
 /** Matches comment openers that an editor or a formatter has mangled, and comments written as link definitions. */
-const SPOILED = String.raw`(?:<[ !]*[-–—]+|\{ *\/(?:_|\\\*)+|\[[^\]\n]{1,10}\]: *(?:#|<>) *["'(])(?= *\/?seqdoc\b)`;
-const OPENING = new RegExp(String.raw`(?<!\\)(?:(?<html><!--+)|(?<mdx>\{ *\/\*+)|${SPOILED})`, "gi");
+const MANGLED = String.raw`(?:<[ !]*[-–—]+|\{ *\/(?:_|\\\*)+|\[[^\]\n]{1,10}\]: *(?:#|<>) *["'(])(?= *\/?seqdoc\b)`;
+const OPENING = new RegExp(String.raw`(?<!\\)(?:(?<html><!--+)|(?<mdx>\{ *\/\*+)|${MANGLED})`, "gi");
 const WORD = /[\s>]*(?:(?<slash>\/) *)?seqdoc(?![\p{L}\p{N}])(?<colon> *:)?/iuy;
 
 export function findMarkers(page: PageText): { markers: Marker[]; nearMisses: NearMiss[] } {
@@ -46,7 +46,7 @@ export function findMarkers(page: PageText): { markers: Marker[]; nearMisses: Ne
     if (start < from) continue;
     const style = opening.groups!.html ? HTML : opening.groups!.mdx ? MDX : undefined;
     if (!style) {
-      miss(start, spoiledBy(opening[0]));
+      miss(start, describeMangled(opening[0]));
       continue;
     }
     const word = matchAt(WORD, text, start + opening[0].length);
@@ -75,7 +75,7 @@ export function findMarkers(page: PageText): { markers: Marker[]; nearMisses: Ne
   return { markers, nearMisses };
 }
 
-function spoiledBy(opening: string): string {
+function describeMangled(opening: string): string {
   return opening.startsWith("{")
     ? "A formatter has taken this marker's `*` for emphasis. Write `{/* seqdoc symbol */}`, and have the page formatted as MDX."
     : "This is no marker. Write `<!-- seqdoc symbol -->`, with plain hyphens.";

@@ -28,7 +28,7 @@ export function parseInPieces(text: string, parse: (text: string) => Root, file?
     throw new SeqdocError(reason, file === undefined ? undefined : { file, line });
   };
   limit("page", text, LIMITS.pageMarkup);
-  const definitionsFor = definer(text);
+  const definitionsFor = createDefinitionFinder(text);
   const front = FRONT_MATTER.exec(text)?.[0] ?? "";
   const blocks = parse(front).children;
   let start = { offset: front.length, line: lineAt(front, Infinity) };
@@ -79,7 +79,7 @@ function join(block: RootContent, rest: RootContent): void {
 }
 
 /** Returns a function that gives the definitions that a piece uses, since the parser needs them to see its links. */
-function definer(text: string): (piece: string) => string {
+function createDefinitionFinder(text: string): (piece: string) => string {
   const labelOf = ([, label]: RegExpExecArray): string => oneLine(label!).toLowerCase();
   const defined = new Set([...text.matchAll(DEFINITION)].map(labelOf));
   return (piece) =>

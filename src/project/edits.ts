@@ -79,7 +79,7 @@ function piecesOf(sources: Sources, name: string): Piece[] {
   // Some comments must be compared: annotations, and JSDoc types in JavaScript.
   const hasLiveComments = file.text.includes("@seq") || /\.[cm]?jsx?$/.test(name);
   const pieces: Piece[] = [];
-  const pending: (ts.Node | Piece)[] = file.statements.filter(isRun).toReversed();
+  const pending: (ts.Node | Piece)[] = file.statements.filter(hasRuntimeEffect).toReversed();
   for (let next = pending.pop(); next; next = pending.pop()) {
     if (!("kind" in next)) {
       pieces.push(next);
@@ -102,7 +102,7 @@ function piecesOf(sources: Sources, name: string): Piece[] {
 }
 
 /** Whether a statement has an effect at run time. An import of names is left out, and compared where they are used. */
-function isRun(statement: ts.Statement): boolean {
+function hasRuntimeEffect(statement: ts.Statement): boolean {
   if (ts.isImportDeclaration(statement)) return statement.importClause === undefined;
   if (ts.isExportDeclaration(statement)) return !statement.isTypeOnly;
   return !ts.isInterfaceDeclaration(statement) && !ts.isTypeAliasDeclaration(statement);

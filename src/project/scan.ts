@@ -82,7 +82,7 @@ export function matcherFor([kind, name]: Lookup): (text: string, places?: number
         text,
         method,
         places,
-        (start, end) => standsAs("calls", text, start, end) && mayRoute(text, start, end, path.join(" ")),
+        (start, end) => appearsAs("calls", text, start, end) && mayRoute(text, start, end, path.join(" ")),
       );
   }
   if (kind === "calls" && name === COMPUTED) return (text) => COMPUTED_CALL.test(text);
@@ -95,12 +95,12 @@ export function matcherFor([kind, name]: Lookup): (text: string, places?: number
     return (text) =>
       Array.from(text.matchAll(NUMERIC_KEY)).some(
         ({ 0: written, index }) =>
-          String(Number(written.replaceAll("_", ""))) === name && standsAs(kind, text, index, index + written.length),
+          String(Number(written.replaceAll("_", ""))) === name && appearsAs(kind, text, index, index + written.length),
       );
   }
   const isWord = wordOf([kind, name]) === name;
   return (text, places) =>
-    someWord(text, name, isWord ? places : undefined, (start, end) => standsAs(kind, text, start, end));
+    someWord(text, name, isWord ? places : undefined, (start, end) => appearsAs(kind, text, start, end));
 }
 
 function someWord(
@@ -143,7 +143,7 @@ const STICKY = Object.fromEntries(
   ]),
 );
 
-function standsAs(kind: keyof typeof CONTEXTS, text: string, start: number, end: number): boolean {
+function appearsAs(kind: keyof typeof CONTEXTS, text: string, start: number, end: number): boolean {
   const around = text.charAt(start - 1) + text.charAt(end);
   const fits = (from: number, to: number): boolean =>
     STICKY[kind]!.some(([before, after]) => matchAt(after, text, to) && matchAt(before, text, from));

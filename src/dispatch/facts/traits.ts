@@ -46,7 +46,7 @@ export function traitsOf(project: Project, fn: ts.Node): Traits {
         !/log/i.test(writtenName(receiver));
       traits.prints ||= ts.isIdentifier(node) && node.text === "console";
       if (ts.isReturnStatement(node) && node.expression)
-        traits.returnsNothingNew &&= isAtHand(unwrap(node.expression), fn);
+        traits.returnsNothingNew &&= isKnownToCaller(unwrap(node.expression), fn);
       return true;
     });
     return traits;
@@ -72,7 +72,7 @@ function changesOwnList(node: ts.Node): boolean {
   return adds?.place !== undefined || reorders === true;
 }
 
-function isAtHand(node: ts.Expression, fn: ts.Node): boolean {
+function isKnownToCaller(node: ts.Expression, fn: ts.Node): boolean {
   const root = rootOf(node);
   if (isThis(root) || root.kind === ts.SyntaxKind.TrueKeyword) return true;
   return (

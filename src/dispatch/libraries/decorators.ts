@@ -55,9 +55,9 @@ function appliedBy(tracer: Tracer, decorators: Values, at: ts.Node, composed: Co
     // Written decorators apply from the bottom up, but a list applies from its start, so reverse the list.
     const parts = composed(value)?.toReversed();
     if (!parts) return [{ value, isSure: true }];
-    return parts.flatMap((part) => doubted(appliedBy(tracer, part.values(), at, composed), part.hasUnknownCount));
+    return parts.flatMap((part) => markedUnsure(appliedBy(tracer, part.values(), at, composed), part.hasUnknownCount));
   });
-  return doubted(applied, decorators.length > 1);
+  return markedUnsure(applied, decorators.length > 1);
 }
 
 /**
@@ -77,10 +77,10 @@ function appliedByOwn(tracer: Tracer, fn: Closure, at: ts.Node, composed: Compos
       const foreign = callees.filter(({ kind }) => kind === "external");
       if (foreign.length === 0) return isGivenTarget(call) ? [{ isSure: false }] : [];
       const maySkip = ts.findAncestor(call, (node) => (node === fn.node ? "quit" : isSkippable(node))) !== undefined;
-      return doubted(appliedBy(tracer, foreign, at, composed), maySkip || foreign.length < callees.length);
+      return markedUnsure(appliedBy(tracer, foreign, at, composed), maySkip || foreign.length < callees.length);
     });
 }
 
-function doubted(applied: Applied[], isInDoubt: boolean | undefined): Applied[] {
+function markedUnsure(applied: Applied[], isInDoubt: boolean | undefined): Applied[] {
   return isInDoubt ? applied.map((each) => ({ ...each, isSure: false })) : applied;
 }

@@ -144,12 +144,12 @@ class TracedExpression implements Expression {
     const { node } = this.source;
     const type = this.#values.find((value) => value.kind === "class" || value.kind === "instance");
     if (type) return ownerName(type.kind === "class" ? type.node : type.of.node);
-    return node && (ts.isExpression(node) ? nameOfGiver(node) : declaredName(node));
+    return node && (ts.isExpression(node) ? producerName(node) : declaredName(node));
   }
 
   factoryName(): string | undefined {
     const { node } = this.source;
-    return node && ts.isCallExpression(node) ? nameOfGiver(node) : undefined;
+    return node && ts.isCallExpression(node) ? producerName(node) : undefined;
   }
 
   taskName(): string | undefined {
@@ -393,9 +393,9 @@ export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value):
   return expression(tracer, { values, node, frame });
 }
 
-function nameOfGiver(written: ts.Expression): string | undefined {
+function producerName(written: ts.Expression): string | undefined {
   const node = unwrap(written);
-  if (isInvocation(node)) return nameOfGiver(calleeOf(node));
+  if (isInvocation(node)) return producerName(calleeOf(node));
   return ts.isIdentifier(node) || isAccess(node) ? writtenName(node) : undefined;
 }
 

@@ -35,10 +35,10 @@ export function passingOf(tracer: Tracer, handler: Expression, signature: Signat
     );
     return passingIn(tracer, run, signature.next! + (fn.bound?.().length ?? 0), signature, 0);
   });
-  return mostTelling(all.length > 0 ? all : ["unknown"]);
+  return highestRanked(all.length > 0 ? all : ["unknown"]);
 }
 
-function mostTelling(all: Passing[]): Passing {
+function highestRanked(all: Passing[]): Passing {
   return RANKS.find((each) => all.includes(each)) ?? "never";
 }
 
@@ -70,9 +70,9 @@ function passingIn(tracer: Tracer, run: Frame, index: number, signature: Signatu
           )
         : "goes on",
     );
-    return mostTelling(inner.length > 0 ? inner : ["goes on"]);
+    return highestRanked(inner.length > 0 ? inner : ["goes on"]);
   };
-  return mostTelling(referencesTo(project, parameter).map(passingAt));
+  return highestRanked(referencesTo(project, parameter).map(passingAt));
 }
 
 function passingBy({ project }: Tracer, call: Invocation, signature: Signature): Passing {

@@ -53,7 +53,7 @@ function withLinks(resolver: Resolver, chain: Chain, made: Op[], frame: Frame): 
   const { node, isStart, ifNotWaited } = chain;
   const links = chain.links.filter(({ call }) => !isOwnMethod(resolver.project, call));
   const inLine = (): Op[] =>
-    links.reduce((ops, link) => withLink(resolver, ops, link, frame, thrower(resolver, made)), made);
+    links.reduce((ops, link) => withLink(resolver, ops, link, frame, synchronousThrower(resolver, made)), made);
   const wait = waitOf(resolver.tracer, node, frame);
   if (wait.when === "now") return isStart ? caughtBy(node, wait, inLine()) : [];
   if (ifNotWaited !== "callbacks") return ifNotWaited === "in line" ? inLine() : made;
@@ -62,7 +62,7 @@ function withLinks(resolver: Resolver, chain: Chain, made: Op[], frame: Frame): 
 }
 
 /** The name of the call that starts a chain, if its function is not async and so may throw before it has a promise. */
-function thrower({ scopeOf }: Resolver, made: Op[]): string | undefined {
+function synchronousThrower({ scopeOf }: Resolver, made: Op[]): string | undefined {
   const call = made.find((op) => op.kind === "call");
   const throwsAtOnce = (target: Target): boolean =>
     target.routine?.isAsync === false &&

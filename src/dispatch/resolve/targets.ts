@@ -69,7 +69,7 @@ export function ownTarget(
   const { project } = resolver;
   const name = ts.isClassLike(scope)
     ? { owner: ownerName(scope), name: "constructor" }
-    : isDescribed(scope, self)
+    : isDescriptorValue(scope, self)
       ? undefined
       : nameOf(scope);
   const frame = once(enterFrame);
@@ -108,7 +108,7 @@ export function ownTarget(
 }
 
 /** Whether a function is a property descriptor's `value`. It runs on another object, under a name that is not known. */
-function isDescribed(fn: ts.Node, self: Values | undefined): boolean {
+function isDescriptorValue(fn: ts.Node, self: Values | undefined): boolean {
   const holder = ownerOf(fn);
   const isOnOther = self !== undefined && self.every((value) => "node" in value && value.node !== holder);
   return isOnOther && holder !== undefined && ts.isObjectLiteralExpression(holder) && nameOf(fn)?.name === HOOKS.value;

@@ -47,7 +47,9 @@ export function waitOf(tracer: Tracer, promise: ts.Node, frame: Frame, isPromise
   const helper = end === "given" ? helperWait(tracer, carrier, frame, isPromise) : isPromise() ? NOW : undefined;
   if (!helper) return { when: "unseen" };
   const between = legs.slice(1).map((leg, index) => callsOnTheWay(legs[index]!, leg));
-  const isDirect = [closing, ...between].every((calls) => calls?.every((call) => isIdle(tracer, call, frame)));
+  const isDirect = [closing, ...between].every((calls) =>
+    calls?.every((call) => runsOnlyLiterals(tracer, call, frame)),
+  );
   // Handlers on the first and last legs are drawn, so only those between them count as hidden catches.
   const isCaught =
     helper.isCaught ||
@@ -117,7 +119,7 @@ export function isLeftRunning(promise: ts.Node): boolean {
 }
 
 /** Whether a call runs no code but the function literals that it is given. */
-function isIdle(tracer: Tracer, call: Invocation, frame: Frame): boolean {
+function runsOnlyLiterals(tracer: Tracer, call: Invocation, frame: Frame): boolean {
   if (isPromiseMethod(call)) return argumentsOf(call).every(isFn);
   return !mayRunCode(call) && isBuiltin(tracer, call, frame);
 }

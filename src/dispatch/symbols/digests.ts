@@ -8,7 +8,7 @@ import { argumentsOf, isAssignment, isFn, logicalOperator, unwrap, type Invocati
 import { definitionOf, isCode } from "./definitions.js";
 
 /** Tokens to ignore. Formatters add and remove the punctuation, and the modifiers do not affect a value. */
-const UNSAID = new Set(["(", ")", ",", ";", "export", "declare"]);
+const IGNORED_TOKENS = new Set(["(", ")", ",", ";", "export", "declare"]);
 
 /** The deepest chain of constants to follow. */
 const MOST_DEPTH = 100;
@@ -87,7 +87,7 @@ function digestOf(nodes: readonly (ts.Node | string)[], partsOfNode = partsOf): 
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const parts = typeof next === "string" ? next : partsOfNode(next);
     if (typeof parts !== "string") for (const part of parts.toReversed()) pending.push(part);
-    else if (!UNSAID.has(parts)) tokens.push(parts);
+    else if (!IGNORED_TOKENS.has(parts)) tokens.push(parts);
   }
   return hashOf(tokens.join(" "));
 }

@@ -31,7 +31,7 @@ export function readAnnotations(file: ts.SourceFile, path: string): FileAnnotati
     void remember(found[where], node, () => []).push(annotation);
   function claim(where: keyof FileAnnotations, node: ts.Node, ranges: ts.TextRange[]): void {
     for (const { end, ...annotation } of take(ranges)) {
-      if (annotation.word === "participant" && standsOnFile(file, node, end)) put("on", file, annotation);
+      if (annotation.word === "participant" && appliesToFile(file, node, end)) put("on", file, annotation);
       else put(where, node, annotation);
     }
   }
@@ -112,7 +112,7 @@ function endingTheLine(node: ts.Node, annotation: Annotation): ts.Node {
 }
 
 /** Whether a top-level comment applies to the file. It does unless it is right above a possible participant. */
-function standsOnFile(file: ts.SourceFile, node: ts.Node, commentEnd: number): boolean {
+function appliesToFile(file: ts.SourceFile, node: ts.Node, commentEnd: number): boolean {
   if (node.parent !== file) return false;
   const isDetached = /^[ \t]*\r?\n\s*\n/.test(file.text.slice(commentEnd, node.getStart(file)));
   const isPlainAlias = ts.isTypeAliasDeclaration(node) && !isType(node);
