@@ -52,6 +52,8 @@ export interface Start {
   layers?(): Layer[];
   /** What answers all its requests before it, if anything does. */
   shadow?(): Shadow | undefined;
+  /** For a handler that several methods share, what is fixed of each parameter for this one. */
+  facts?: Hook["facts"];
   /** For a method that several classes inherit, the object that it runs on. */
   self?: Expression;
 }

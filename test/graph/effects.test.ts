@@ -195,3 +195,26 @@ test("a nested write is not lost among the other writes of its field's name", as
   const footprint = await footprintOf("await db.user.create({ data: { settings: { create: {} } } });", others);
   expect(labelsOf(footprint)).toEqual(["create settings", "create user"]);
 });
+
+test("a handler that several methods share has only the effects of each", async () => {
+  const entries = await entriesOf(`import fastify from "fastify"; import { Hono } from "hono";
+    fastify().route({ url: "/tag", method: ["GET", "DELETE"], async handler(req) {
+      if (req.method === "DELETE") return db.tag.delete({});
+      return db.tag.findMany();
+    } });
+    new Hono().on(["GET", "PUT"], "/pin", (c) => (c.req.method === "GET" ? db.pin.findMany() : db.pin.update({})));`);
+  expect(entries.map(({ label, footprint }) => `${label}: ${labelsOf(footprint)}`).toSorted()).toEqual([
+    "DELETE /tag: delete tag",
+    "GET /pin: findMany pin",
+    "GET /tag: findMany tag",
+    "PUT /pin: update pin",
+  ]);
+});
+
+test("a package whose name is kept in a constant is still known", async () => {
+  const footprint = await footprintOf(
+    `const fs = await import(FS); await fs.rm("a");`,
+    `const FS = "node:fs/promises";`,
+  );
+  expect(footprint).toMatchObject({ effects: [{ system: "files" }], unknown: [] });
+});

@@ -15,6 +15,7 @@ import {
   unmodelledHandlers,
   type Registration,
 } from "../libraries/registrations.js";
+import { onRoute } from "../libraries/route-facts.js";
 import { handlersOf } from "../libraries/routes.js";
 import { noteOn, shadowOf } from "../libraries/shadows.js";
 import { sharedWay } from "../libraries/shared-routes.js";
@@ -250,7 +251,9 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
   }
   const signature = registration?.signature;
   const given = signature ? argumentsFor(signature) : registration?.given?.map(itemOf);
-  const frame = given ? frameFor(tracer, { ...run, args: () => given }, "entry") : byAnyone;
+  const anyMethod = given ? frameFor(tracer, { ...run, args: () => given }, "entry") : byAnyone;
+  const fixed = given && onRoute(tracer, { closures: [fn], node, frame: tracer.top, items: given }, start?.facts).items;
+  const frame = fixed === given ? anyMethod : frameFor(tracer, { ...run, args: () => fixed! }, `entry ${start!.label}`);
   const own = ownTarget(resolver, fn.node, fn.node === declared.node && !start?.self ? fn.self : self, () => frame);
   const target = withLayers(resolver, own, start?.layers?.() ?? [], anchorOf(node), signature);
   const statement = ts.isExpression(node) && !isFn(node) && ts.isStatement(node.parent) ? node.parent : node;

@@ -23,7 +23,7 @@ import { libraryResult } from "../libraries/results.js";
 import { builtinResult } from "./builtins.js";
 import { argumentItems, directArguments, itemsOfAll } from "./collections.js";
 import { enter } from "./frames.js";
-import { moduleValues } from "./modules.js";
+import { moduleValues, packageInConstant } from "./modules.js";
 import { suppliedValues } from "./objects.js";
 import { possibleCallees } from "./possible.js";
 import { builtBy, proxyCallees } from "./prototypes.js";
@@ -169,7 +169,7 @@ export function resultOf(tracer: Tracer, call: Invocation, frame: Frame): Values
   const specifier = importedBy(call);
   if (specifier) return moduleValues(tracer, specifier);
   const method = methodCall(call);
-  if (isImport(call)) return [UNSEEN];
+  if (isImport(call)) return packageInConstant(tracer, call);
   if (method && builtinAsWritten(call).result === "bound" && isFunctionMethod(tracer, call, frame))
     return boundFunctions(tracer, call, method.receiver, frame);
   const { callees, args } = planCall(tracer, call, frame);

@@ -1,9 +1,21 @@
 // What `import()` and `require` give. The checker does not read CommonJS in a TypeScript file, so that is done here.
+import { librariesOf } from "../../libraries/rows.js";
+import { declarationOf } from "../../project/references.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessedName, assignmentTo, isAccess, isAssignment, nameText, ownNodes, unwrap } from "../../syntax/nodes.js";
+import {
+  accessedName,
+  argumentsOf,
+  assignmentTo,
+  isAccess,
+  isAssignment,
+  nameText,
+  ownNodes,
+  unwrap,
+  type Invocation,
+} from "../../syntax/nodes.js";
 import { foreign } from "./externals.js";
 import { originOfImport } from "./origins.js";
-import { moduleValue, UNKNOWN, type Tracer, type Values } from "./value.js";
+import { moduleValue, UNKNOWN, UNSEEN, type Tracer, type Values } from "./value.js";
 import { symbolValues } from "./variables.js";
 
 export function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): Values {
@@ -20,6 +32,17 @@ export function moduleValues(tracer: Tracer, specifier: ts.StringLiteralLike): V
   const symbol = project.checker.getSymbolAtLocation(file);
   if (!symbol || isCommonJs(file)) return ownExports(tracer, file);
   return symbolValues(tracer, assignedModule(symbol) ?? symbol, tracer.top);
+}
+
+/** Code hides a package from its bundler by keeping the name in a constant. Any other computed import is not known. */
+export function packageInConstant({ project }: Tracer, call: Invocation): Values {
+  const [given] = argumentsOf(call).map(unwrap);
+  const declaration = given && ts.isIdentifier(given) ? declarationOf(project, given) : undefined;
+  const isConstant =
+    declaration && ts.isVariableDeclaration(declaration) && declaration.parent.flags & ts.NodeFlags.Const;
+  const name = isConstant && declaration.initializer ? unwrap(declaration.initializer) : undefined;
+  const origin = name && ts.isStringLiteralLike(name) ? originOfImport(project, name) : undefined;
+  return origin?.package && librariesOf(origin.package).length > 0 ? [foreign(origin, true)] : [UNSEEN];
 }
 
 /** The symbol that `export =` or `module.exports =` exports as the whole module. */

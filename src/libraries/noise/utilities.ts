@@ -58,6 +58,7 @@ export const utilities: Library = {
     "fast-deep-equal",
     "deepmerge",
     "ts-pattern",
+    "effect",
     "fp-ts",
     "neverthrow",
     "deep-equal",

@@ -129,6 +129,7 @@ function startsFor(dialect: Dialect, route: Added, methods: string[], search: Se
         const visit: Visit = { dialect, search, route, additions };
         return {
           ...(dialect.takesFetch ? behindFront(start, first.router, search) : start),
+          ...(methods.length > 1 && { facts: [dialect.requestFact(start.request!, undefined)] }),
           shadow: () => way.flatMap((at) => hooksAround(visit, at).before).find(({ shadow }) => shadow)?.shadow,
         };
       });
