@@ -34,11 +34,14 @@ export function diff(ref: string, options: DiffOptions = {}): Promise<DiffResult
         ? await cache.ask("review", { ...base, isWhole: options.isWhole })
         : { causes: [], notes: [] };
     const today = await survey(config, cache, onProgress, { listings: [] });
-    const flows = await changedFlows(today, cache, commit);
-    const sections = flows.map(({ markdown }) => markdown);
+    const flows = await changedFlows(today, cache, base, review.causes);
+    const sections = flows.filter(({ markdown }) => markdown);
     return {
-      changes: [...review.causes.map(changeOf), ...flows.map(({ markdown: _markdown, ...change }) => change)],
-      markdown: commentOn(review, sections, asMarkdown(ref), linksFor(today.linker, commit)),
+      changes: [
+        ...review.causes.map(changeOf),
+        ...flows.map(({ markdown: _markdown, pictured: _pictured, ...change }) => change),
+      ],
+      markdown: commentOn(review, sections, asMarkdown(ref), linksFor(today.linker, base)),
       changed: flows.length,
       warnings: review.notes,
     };

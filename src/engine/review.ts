@@ -40,18 +40,40 @@ export function review(project: Project, base: Base, onProgress?: OnProgress): R
   const blobs = { ...base.blobs };
   const leftOut: Blobs = {};
   const notes = new Set<string>();
+  const broken = new Set<string>();
   for (let today = project; ;) {
     try {
-      const comparison = compare(today, { ...base, blobs: { ...blobs, ...leftOut } }, notes, onProgress);
-      return { causes: comparison ? causesIn(comparison) : [], notes: [...notes] };
+      const comparison = compare(today, { ...base, blobs: { ...blobs, ...leftOut } }, broken, notes, onProgress);
+      // What the parser did not find in a broken file may have been there, so it is not new.
+      const causes = (comparison ? causesIn(comparison) : []).filter(
+        ({ change, site }) => change !== "added" || !broken.has(site.file),
+      );
+      const partly = [...broken]
+        .filter((file) => file in blobs)
+        .map((file) => `${code(file)} had a syntax error at the merge base, so what it has gained is not told.`);
+      return { causes, notes: [...partly, ...notes] };
     } catch (error) {
       const file = error instanceof SeqdocError ? error.file : undefined;
       if (file === undefined || file in leftOut || (file in blobs && !(error instanceof BrokenThen))) throw error;
+      if (file in blobs && !broken.has(file) && isValid(project, file)) {
+        broken.add(file);
+        continue;
+      }
       if (file in blobs) delete blobs[file];
       else if (!project.sources.isOwn(project.sources.disk.absolute(file))) throw error;
       else today = projectUnder(project, Object.assign(leftOut, { [file]: null }), project.config.sources);
       notes.add(`${code(file)} could not be read at the merge base, so its changes are not told.`);
     }
+  }
+}
+
+function isValid(project: Project, file: string): boolean {
+  try {
+    requireValid(project, [project.sources.disk.absolute(file)]);
+    return true;
+  } catch (error) {
+    if (error instanceof SeqdocError) return false;
+    throw error;
   }
 }
 
@@ -74,10 +96,17 @@ function atBase<Result>(work: () => Result): Result {
   }
 }
 
-function compare(today: Project, base: Base, notes: Set<string>, onProgress?: OnProgress): Comparison | undefined {
+function compare(
+  today: Project,
+  base: Base,
+  broken: Set<string>,
+  notes: Set<string>,
+  onProgress?: OnProgress,
+): Comparison | undefined {
   const { config, sources } = today;
   const files = Object.keys(base.blobs).map((file) => sources.disk.absolute(file));
   const then = atBase(() => projectUnder(today, base.blobs, base.sources));
+  then.tolerated = broken;
   atBase(() => requireValid(then, files));
   const { removed, added } = editsBetween(then.sources, sources, files);
   const settings = files.filter((file) => mayBeSettings(today, file) && !then.sources.isOwn(file));

@@ -27,6 +27,9 @@ export class Project extends Lookups {
     return { answer, reads: this.reads() };
   }
 
+  /** The files that are read as far as the parser recovers, in spite of their syntax errors. */
+  tolerated: ReadonlySet<string> = new Set();
+
   get hasAnnotations(): boolean {
     return this.memo("hasAnnotations", "", () => this.isAnnotated());
   }
@@ -126,7 +129,7 @@ export class Project extends Lookups {
     const [error] = syntaxErrorsOf(file);
     if (this.ofText("isGarbled", file, () => isGarbled(file)))
       this.sources.disk.requireUnicode(file.fileName, this.paths.shown(file.fileName));
-    if (!error) return;
+    if (!error || this.tolerated.has(this.paths.shown(file.fileName))) return;
     const line = file.getLineAndCharacterOfPosition(error.start).line + 1;
     const reason = `Syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`;
     throw new SeqdocError(reason, { file: this.paths.shown(file.fileName), line });

@@ -1,6 +1,7 @@
 // The merge base, as it differs from the working tree.
 import fs from "node:fs";
 import path from "node:path";
+import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { gitTop, relativePath } from "../base/files.js";
 import { Git } from "../base/git.js";
@@ -21,10 +22,44 @@ export async function baseAt(config: Config, commit: string): Promise<Base> {
   const changed = [...git.blobsChangedSince(commit)].filter(
     ([file, blob]) => !NO_CODE.test(file) && !isAbsent(file, blob),
   );
-  const blobs = Object.fromEntries(
-    changed.map(([file, blob]) => [relativePath(config.root, path.join(top, file)), blob]),
+  const today = relativePath(top, config.root);
+  const isGone = (file: string): boolean => !fs.existsSync(path.join(top, file));
+  const isNew = today !== "" && changed.length > 0 && !git.has(commit, today);
+  const folder = isNew
+    ? formerFolder(
+        today,
+        changed.map(([file]) => file),
+        isGone,
+      )
+    : undefined;
+  const moved = changed.flatMap(([file, blob]): [string, string | null][] =>
+    folder !== undefined && file.startsWith(folder) && isGone(file)
+      ? [
+          [file, null],
+          [path.posix.join(today, file.slice(folder.length)), blob],
+        ]
+      : [],
   );
-  return { commit, blobs, sources: await sourcesAt(config, commit, blobs) };
+  const blobs = Object.fromEntries(
+    [...changed, ...moved].map(([file, blob]) => [relativePath(config.root, path.join(top, file)), blob]),
+  );
+  return {
+    commit,
+    blobs,
+    folder,
+    sources: folder === undefined ? await sourcesAt(config, commit, blobs) : config.sources,
+  };
+}
+
+/** The folder that has lost most of the files that a new one has, under the same names. It is empty or ends in `/`. */
+function formerFolder(today: string, changed: string[], isGone: (file: string) => boolean): string | undefined {
+  const own = new Set(changed.flatMap((file) => (file.startsWith(`${today}/`) ? file.slice(today.length + 1) : [])));
+  const folders = changed
+    .filter(isGone)
+    .flatMap((file) =>
+      [...file.matchAll(/^|(?<=\/)/g)].flatMap(({ index }) => (own.has(file.slice(index)) ? file.slice(0, index) : [])),
+    );
+  return [...groupBy(folders, (folder) => folder)].find(([, { length }]) => length > own.size / 2)?.[0];
 }
 
 /** Today's, so that a change to the config is none to the code. Where those were not there, the base's own. */

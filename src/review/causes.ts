@@ -6,7 +6,7 @@ import { conditionChanges } from "./conditions.js";
 import { effectChanges } from "./effects.js";
 import { entryChanges, nameOf } from "./entries.js";
 import { guardChanges } from "./guards.js";
-import { SECTIONS, type Cause, type Comparison, type Fact } from "./model.js";
+import { SECTIONS, type Cause, type Comparison, type Fact, type Predicate } from "./model.js";
 import { Places } from "./places.js";
 
 export function causesIn({ pairs, peers, lostWords, newWords, texts }: Comparison): Cause[] {
@@ -16,7 +16,7 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
     if (!before || !after) return [];
     const both = compared(before, after, words, places);
     const { facts, told } = guardChanges(both);
-    return [[after, [...facts, ...effectChanges(both), ...conditionChanges(both, told)]]];
+    return [[after, withReplacement([...facts, ...effectChanges(both), ...conditionChanges(both, told)])]];
   });
   const lost = pairs.flatMap(({ before, after }) => (after ? [] : [before!]));
   const added = pairs.flatMap(({ before, after }) => (before ? [] : [after!]));
@@ -44,6 +44,21 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
 /** A package with no model is handed many functions that only compute. */
 function isNews({ kind, effects }: Profile): boolean {
   return kind !== "handler" || effects.length > 0;
+}
+
+/** Where one check is gone and one is new, one sentence tells both, so that a rewrite does not read as a loss. */
+function withReplacement(facts: Fact[]): Fact[] {
+  const [lost, ...othersLost] = facts.filter(({ lostCheck, section }) => lostCheck && section);
+  const [gained, ...othersGained] = facts.filter(({ isNewCheck, section }) => isNewCheck && section);
+  if (!lost || !gained || othersLost.length + othersGained.length > 0) return facts;
+  const words = gained.words.map(
+    (each) => `${each}${each.includes("`, in `") ? "," : ""} in place of ${lost.lostCheck}`,
+  ) as Predicate;
+  const arrows = [...(lost.arrows ?? []), ...(gained.arrows ?? [])];
+  return facts.map((fact) => {
+    if (fact === gained) return { ...fact, section: undefined };
+    return fact === lost ? { ...fact, words, text: fact.words[0], arrows, site: gained.site } : fact;
+  });
 }
 
 function causeOf(group: { entry: Profile; fact: Fact }[]): Cause {

@@ -3,7 +3,7 @@ import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { plural } from "../base/words.js";
 import { nameOf } from "./entries.js";
-import type { Cause, Review } from "./model.js";
+import type { Cause, ChangedEntry, Review } from "./model.js";
 import { pictureOf } from "./picture.js";
 import { byVerb, code, listOf } from "./words.js";
 
@@ -23,8 +23,16 @@ export type LinkTo = (site: SourceLocation, isGone: boolean) => string;
 /** Causes that one sentence tells, since they reach the same entries. */
 type Line = [Cause, ...Cause[]];
 
+/** What is told of one documented diagram. */
+export interface Section {
+  /** It is empty if the review's sentences have said it all. */
+  markdown: string;
+  /** The entry that it has a picture of. */
+  pictured?: ChangedEntry;
+}
+
 /** @param flows The sections on documented diagrams. */
-export function commentOn({ causes, notes }: Review, flows: string[], since: string, linkTo: LinkTo): string {
+export function commentOn({ causes, notes }: Review, flows: Section[], since: string, linkTo: LinkTo): string {
   const caveat = [
     ...notes.slice(0, MOST_NAMED),
     ...(notes[MOST_NAMED] ? [`${plural(notes.length - MOST_NAMED, "more warning")}.`] : []),
@@ -38,7 +46,11 @@ export function commentOn({ causes, notes }: Review, flows: string[], since: str
   const [shown, more] = [lines.filter(isShown), lines.filter((line) => !isShown(line) && line[0].section !== "folded")];
   const item = (line: Line): string => `- ${sentenceOf(line, linkTo)}`;
   const lead = shown[0]?.[0].section === "weakened" ? shown[0] : undefined;
-  const pictured = shown.filter((line) => line.some(({ arrows }) => arrows?.length)).slice(0, MOST_PICTURES);
+  const isDrawnBelow = ([{ entries }]: Line): boolean =>
+    entries.some(({ symbol }) => flows.some((flow) => flow.pictured?.symbol === symbol));
+  const pictured = shown
+    .filter((line) => line.some(({ arrows }) => arrows?.length) && !isDrawnBelow(line))
+    .slice(0, MOST_PICTURES);
   const isCutShort = (line: Line): boolean => line[0].entries.length > MOST_NAMED || line.length > MOST_NAMED + 2;
   const wide = lines.filter((line) => isCutShort(line) && line[0].kind !== "entry" && line[0].section !== "folded");
 
@@ -56,7 +68,7 @@ export function commentOn({ causes, notes }: Review, flows: string[], since: str
     }),
     folded("In full", wide.map(inFull)),
     folded(foldedTitle(bySection.get("folded") ?? []), (bySection.get("folded") ?? []).map(item)),
-    ...flows.map((flow, index) => (index === 0 ? `## Flows changed since ${since}\n\n${flow}` : flow)),
+    ...flows.map(({ markdown }, index) => (index === 0 ? `## Flows changed since ${since}\n\n${markdown}` : markdown)),
   ];
   return fit(parts.filter(Boolean));
 }

@@ -35,6 +35,14 @@ function isPartOf(part: EntryTest, whole: EntryTest): boolean {
   return part.atoms.every(({ tokens }) => whole.atoms.some((atom) => String(atom.tokens) === String(tokens)));
 }
 
+/** Whether `!user` is part of one of the tests, as of `!user?.isAdmin` and `user?.role !== "admin"`. */
+function isInOptionalChain({ text }: EntryTest, tests: EntryTest[]): boolean {
+  const [, path] = /^!([\w$.]+)$/.exec(text) ?? [];
+  const holds = (other: string): boolean =>
+    other.startsWith(`!${path}?.`) || (other.startsWith(`${path}?.`) && /^\S+ !==? (?!null|undefined)/.test(other));
+  return path !== undefined && tests.some((other) => other.how !== "answer" && holds(other.text));
+}
+
 function verbOf({ how }: EntryTest): string {
   return how === "answer" ? "{tests|test}" : "{stops|stop} if";
 }
@@ -59,7 +67,11 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
     counterparts.get(test)?.every((other) => readsOtherPath(test, other, compared.words)) ?? true;
   const isNews = (test: EntryTest): boolean =>
     isUnmatched(test) && !told.has(test) && (test.how === "denial" || places.isInChangedFile(test.site));
-  const [lost, added] = [before.tests.filter(isNews), new Set(after.tests.filter(isNews))];
+  const newsIn = (own: EntryTest[], others: EntryTest[]): EntryTest[] => {
+    const rewritten = others.filter(({ text }) => !own.some((test) => test.text === text));
+    return own.filter((test) => isNews(test) && !isInOptionalChain(test, rewritten));
+  };
+  const [lost, added] = [newsIn(before.tests, after.tests), new Set(newsIn(after.tests, before.tests))];
   const isGuardNow = (name: string | undefined): boolean => after.guards.some((guard) => guard.name === name);
   const wasGuard = (name: string | undefined): boolean => before.guards.some((guard) => guard.name === name);
 
@@ -83,7 +95,9 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
       // One that is now a part of another test is told with that one.
       if ([...successors.values()].some((other) => isPartOf(old, other))) return [];
       const words = predicate(`no longer ${verbOf(old)} %%`, code(old.text), within(old));
-      return [{ kind: "condition", change: "removed", words, section, site: places.ofRemoved([old.site], after.site) }];
+      const site = places.ofRemoved([old.site], after.site);
+      const lostCheck = denies(old) ? `the test ${code(old.text)}` : undefined;
+      return [{ kind: "condition", change: "removed", words, section, site, lostCheck }];
     }
     const [is, was] = differingParts(now.text, old.text);
     const words = predicate(`now ${verbOf(old)} % in place of %%`, code(is), code(was), within(now));
@@ -94,7 +108,7 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
     const words = predicate(`now ${verbOf(test)} %%`, code(test.text), within(test));
     // A new way out of a guard may let requests through.
     const section = test.how === "answer" && test.branch !== undefined && !test.givesFalse ? "guards" : "folded";
-    facts.push({ kind: "condition", change: "added", words, section, site: test.site });
+    facts.push({ kind: "condition", change: "added", words, section, site: test.site, isNewCheck: denies(test) });
   }
   for (const old of before.tests.filter((test) => denies(test) && !test.conditional)) {
     const all = counterparts.get(old) ?? [];

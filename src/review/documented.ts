@@ -2,6 +2,8 @@
 import picomatch from "picomatch";
 import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
+import { gitTop } from "../base/files.js";
+import { Git } from "../base/git.js";
 import { changesBesideArrows, compareWith } from "../check/diagrams.js";
 import { drawRegion, type Drawn } from "../check/draw-region.js";
 import { pageForFlow, type Survey } from "../check/survey.js";
@@ -10,20 +12,19 @@ import type { Cache } from "../engine/cache.js";
 import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid.js";
 import type { Content, Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
-import { fence } from "./comment.js";
-import type { Change } from "./model.js";
+import { fence, type Section } from "./comment.js";
+import type { Base, Cause, Change, ChangedEntry } from "./model.js";
 import { asMarkdown, code } from "./words.js";
 
-export interface FlowChange extends Change {
-  markdown: string;
-}
+export type FlowChange = Change & Section;
 
 /** What has happened to one flow: as sentences that lack their subject, and as the body of its section. */
-type Told = Pick<FlowChange, "change" | "text" | "markdown">;
+type Told = Pick<FlowChange, "change" | "text" | "markdown" | "pictured">;
 
-export async function changedFlows(today: Survey, cache: Cache, commit: string): Promise<FlowChange[]> {
+/** @param causes What the review tells already. */
+export async function changedFlows(today: Survey, cache: Cache, base: Base, causes: Cause[]): Promise<FlowChange[]> {
   const { config } = today;
-  const unclaimed = groupBy(regionsAt(today, commit), ({ region }) => region.symbol);
+  const unclaimed = groupBy(regionsAt(today, base), ({ region }) => region.symbol);
   const current = today.pages.flatMap(({ page, diagrams }) => diagrams.map((diagram) => ({ page, diagram })));
   // A region is first matched on its own page, and only then looked for on others, in case it moved.
   const earlier = new Map<unknown, Region>();
@@ -36,7 +37,7 @@ export async function changedFlows(today: Survey, cache: Cache, commit: string):
   }
   const changes: FlowChange[] = [];
   const add = ({ symbol, line }: Region, file: string, told: Told): void => {
-    const markdown = `### ${code(symbol)} in ${asMarkdown(file)}\n\n${told.markdown}`;
+    const markdown = told.markdown && `### ${code(symbol)} in ${asMarkdown(file)}\n\n${told.markdown}`;
     changes.push({ kind: "diagram", ...told, entries: [{ symbol }], site: { file, line }, markdown });
   };
   for (const each of current) {
@@ -47,7 +48,7 @@ export async function changedFlows(today: Survey, cache: Cache, commit: string):
     const told: Told | undefined =
       "problem" in drawn
         ? { change: "changed", text: drawn.problem, markdown: asMarkdown(drawn.problem) }
-        : await describe(content, drawn);
+        : await describe(content, drawn, causesOf(causes, diagram.region.symbol, drawn));
     if (told) add(diagram.region, page.file, told);
   }
   for (const { file, region } of [...unclaimed.values()].flat())
@@ -59,15 +60,35 @@ export async function changedFlows(today: Survey, cache: Cache, commit: string):
   return changes;
 }
 
-async function describe(content: Content | undefined, drawn: Drawn): Promise<Told | undefined> {
+/** What the review tells of the guards, writes and sends of a diagram's entry. Each has that entry alone. */
+function causesOf(causes: Cause[], symbol: string, { flow }: Drawn): Cause[] {
+  return causes.flatMap((cause) => {
+    const entry = cause.entries.find(
+      (each) => each.symbol === symbol || (each.kind === "route" && each.label === flow.label),
+    );
+    const isTold = (cause.kind === "guard" || cause.kind === "effect") && cause.section !== "folded";
+    return entry && isTold ? [{ ...cause, entries: [entry] }] : [];
+  });
+}
+
+async function describe(content: Content | undefined, drawn: Drawn, causes: Cause[]): Promise<Told | undefined> {
   const before = content?.mermaid;
   if (before === undefined) {
     const markdown = `This flow is newly documented.\n\n${fence(drawn.mermaid)}`;
     return { change: "added", text: "is newly documented", markdown };
   }
+  const namesIn = (sentence: string): string[] => sentence.match(/`[^`]+`/g) ?? [];
+  const named = new Set(causes.flatMap(({ text, words }) => namesIn(text ?? words[0])));
   const told = (sentences: string[], mermaid?: string): Told => {
-    const list = sentences.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
-    return { change: "changed", text: sentences.join("; "), markdown: mermaid ? `${list}\n\n${fence(mermaid)}` : list };
+    const news = sentences.filter((words) => !named.has(namesIn(words)[0]!));
+    const list = news.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
+    const markdown = [list, mermaid && fence(mermaid)].filter(Boolean).join("\n\n");
+    return {
+      change: "changed",
+      text: sentences.join("; "),
+      markdown,
+      pictured: mermaid ? causes[0]?.entries[0] : undefined,
+    };
   };
   const beside = changesBesideArrows(content!, drawn).map(({ words }) => words);
   if (isSameDiagram(before, drawn.mermaid)) return beside.length > 0 ? told(beside) : undefined;
@@ -81,7 +102,7 @@ async function describe(content: Content | undefined, drawn: Drawn): Promise<Tol
 
 function regionsAt(
   { config, linker: { git }, annotations, pages }: Survey,
-  commit: string,
+  { commit, folder }: Base,
 ): { file: string; region: Region }[] {
   const patterns = config.pages.map((pattern) => pattern.replace(/^(!?)\.\//, "$1"));
   const wanted = patterns
@@ -93,11 +114,11 @@ function regionsAt(
     nocase: true,
   });
   const today = new Set(pages.map(({ page }) => page.file));
-  return git
-    .files(commit)
+  const files = folder === undefined ? git.files(commit) : new Git(gitTop(config.root)!).files(`${commit}:${folder}`);
+  return files
     .filter((file) => (isPage(file) || today.has(file)) && /\.(mdx?|markdown)$/i.test(file))
     .flatMap((file) => {
-      const text = git.show(commit, `./${file}`) ?? "";
+      const text = git.show(commit, (folder ?? "./") + file) ?? "";
       try {
         return /seqdoc/i.test(text) ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
       } catch (error) {

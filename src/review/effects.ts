@@ -29,6 +29,14 @@ export function effectArrow({ label, trail }: Effect, shade?: Arrow["shade"]): A
   return { label, trail, shade };
 }
 
+function isOnSameTable(one: Effect, other: Effect): boolean {
+  return (
+    [one, other].every(({ action }) => action === "write") &&
+    one.system === other.system &&
+    one.subject === other.subject
+  );
+}
+
 export function effectChanges({ before, after, places, newUnknown, words }: Compared): Fact[] {
   const onlyIn = (one: Profile, other: Profile): Set<Effect> => {
     const keys = new Set(other.effects.map((effect) => effectKey(effect, effect.label)));
@@ -64,11 +72,29 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
     }
   }
 
+  // An upsert is a creation and an update in one.
+  for (const [own, others] of [
+    [lost, added],
+    [added, lost],
+  ] as const) {
+    for (const upsert of [...own].filter(({ action, change, subject }) => action === "write" && !change && subject)) {
+      const parts = [...others].filter(
+        (each) => isOnSameTable(each, upsert) && /create|update/.test(each.change ?? ""),
+      );
+      if (parts.length === 2 && own.delete(upsert)) for (const part of parts) others.delete(part);
+    }
+  }
+  /** "No longer writes `post`" is untrue of an entry that still writes it in another way. */
+  const asTold = (effect: Effect, other: Profile): Effect =>
+    !effect.change && other.effects.some((each) => isOnSameTable(each, effect))
+      ? { ...effect, subject: undefined }
+      : effect;
+
   const explained = new Set<unknown>();
   for (const effect of added) {
     const site = places.ofAdded(sitesOf(effect));
     facts.push({
-      ...effectFact(effect, "added", "now"),
+      ...effectFact(asTold(effect, before), "added", "now"),
       section: sectionOf(effect),
       site,
       arrows: [effectArrow(effect, "added")],
@@ -76,7 +102,7 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   }
   for (const effect of lost) {
     const site = places.ofRemoved(sitesOf(effect), after.site);
-    const fact = { ...effectFact(effect, "removed", "no longer"), section: sectionOf(effect), site };
+    const fact = { ...effectFact(asTold(effect, after), "removed", "no longer"), section: sectionOf(effect), site };
     const unknown = newUnknown.find((call) => places.isOn(sitesOf(effect), call.site));
     if (!unknown) facts.push({ ...fact, arrows: [effectArrow(effect, "removed")] });
     else {

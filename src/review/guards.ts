@@ -2,6 +2,7 @@
 import type { EntryTest } from "../graph/entry-tests.js";
 import type { Profile, ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
+import { hasOtherCondition } from "./guard-conditions.js";
 import { decidingTests, matchGuards, testsOf } from "./match-guards.js";
 import type { Arrow, Fact } from "./model.js";
 import { code, predicate } from "./words.js";
@@ -45,6 +46,9 @@ export function guardChanges(compared: Compared): GuardChanges {
   ];
   const loosened = inlined.filter(
     (guard) => !guard.conditional && !isToldInside(guard) && decidingTests(before, guard).some(isWeaker),
+  );
+  const rewritten = new Map(
+    kept.flatMap(([old, now]) => (hasOtherCondition(old, now, compared) ? [[now, old.when!] as const] : [])),
   );
   const tightened = kept.flatMap(([old, now]) => (old.conditional && !now.conditional ? [now] : []));
 
@@ -96,9 +100,18 @@ export function guardChanges(compared: Compared): GuardChanges {
         };
       },
     ),
+    ...tell([...rewritten.keys()], "changed", "weakened", (guard) => ({
+      words: predicate(
+        "now {passes|pass} % if %, in place of %",
+        code(guard.label),
+        code(guard.when!),
+        code(rewritten.get(guard)!),
+      ),
+    })),
     ...tell(added, "added", "guards", (guard) => ({
       words: predicate("now {passes|pass} %%", code(guard.label), conditionOf(guard)),
       arrows: [guardArrow(guard, "added")],
+      isNewCheck: true,
     })),
     ...tell(tightened, "changed", "guards", ({ label }) => ({
       words: predicate("now always {passes|pass} %", code(label)),
@@ -118,7 +131,10 @@ export function guardChanges(compared: Compared): GuardChanges {
   return { facts, told: new Set(told) };
 }
 
-function lossOf({ after, newUnknown, places }: Compared, guard: ProfiledGuard): Pick<Fact, "words" | "change"> {
+function lossOf(
+  { after, newUnknown, places }: Compared,
+  guard: ProfiledGuard,
+): Pick<Fact, "words" | "change" | "lostCheck"> {
   const unknown = newUnknown.find(({ site }) => places.isOn(sitesOf(guard), site));
   const label = code(guard.label);
   if (unknown) {
@@ -134,5 +150,6 @@ function lossOf({ after, newUnknown, places }: Compared, guard: ProfiledGuard): 
   return {
     change: "removed",
     words: predicate(isStillCalled ? "can no longer be stopped by %" : "no longer {passes|pass} %", label),
+    lostCheck: isStillCalled ? undefined : label,
   };
 }

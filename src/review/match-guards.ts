@@ -64,7 +64,13 @@ export function matchGuards(compared: Compared): MatchedGuards {
     return newTests.length === 0 && old.package === now.package && (old.package !== undefined || (isGone && isNew));
   }
 
-  const kept = [...take((old, now) => old.label === now.label), ...take(isRenamed)];
+  // The order of the roles in `allow("admin", "owner")` says nothing.
+  const wordsOf = ({ label }: ProfiledGuard): string => String(label.split(" ").sort());
+  const kept = [
+    ...take((old, now) => old.label === now.label),
+    ...take((old, now) => wordsOf(old) === wordsOf(now)),
+    ...take(isRenamed),
+  ];
   const reworded = take((old, now) => old.name === now.name);
 
   /** Whether all that it checks is checked on the other side too. */

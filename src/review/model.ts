@@ -10,6 +10,8 @@ export interface Base {
   commit: string;
   blobs: Blobs;
   sources: Config["sources"];
+  /** Where the project was in the repository, if it has been moved since. It is empty or ends in `/`. */
+  folder?: string;
   /** Whether to compare every entry, and not only those that the edits can affect. */
   isWhole?: boolean;
 }
@@ -71,6 +73,9 @@ export interface Fact extends Pick<Change, "kind" | "change" | "action" | "site"
   arrows?: Arrow[];
   /** Whether it comes first in its section. */
   isUrgent?: boolean;
+  /** What to call a guard or a denying test that is gone, in case a new one has taken its place. */
+  lostCheck?: string;
+  isNewCheck?: boolean;
 }
 
 /** A call in a small diagram of the changed part. */

@@ -20,6 +20,15 @@ export class Places {
     });
   }
 
+  /** How much more often these files have a word today than they had. */
+  timesAdded(word: string, files: string[]): number {
+    const pattern = new RegExp(`(?<![\\w$])${word.replace(/\W/g, "\\$&")}(?![\\w$])`, "g");
+    const times = (text: string): number => text.match(pattern)?.length ?? 0;
+    return [...new Set(files)]
+      .filter((file) => Object.hasOwn(this.texts, file))
+      .reduce((sum, file) => sum + times(this.texts[file]![1]) - times(this.texts[file]![0]), 0);
+  }
+
   isInChangedFile({ file }: SourceLocation): boolean {
     return Object.hasOwn(this.texts, file);
   }

@@ -149,3 +149,11 @@ export function mayDeny(fn: ts.Node): boolean {
   const statements = ownNodes(fn, (node): node is ts.Statement => isSimple(node));
   return [...new Set(statements)].some((statement) => refusalAround(statement) === "denial");
 }
+
+/** How a function refuses, if its body does little else, as that of `deny(res)` does. */
+export function plainRefusal(body: ts.Node): Refusal | undefined {
+  if (!ts.isBlock(body)) return ownNodes(body, (node): node is ts.Node => refusalAt(node) === "denial")[0] && "denial";
+  const isPlain = body.statements.length <= 3 && body.statements.every(isSimple);
+  const how = isPlain ? refusalIn(body) : undefined;
+  return how === "denial" || body.statements.some(ts.isThrowStatement) ? how : undefined;
+}

@@ -33,6 +33,9 @@ const PREDICATES = `function canEdit(user) { return user.isEditor || user.isAdmi
 const BODY = `if (!canEdit(req.user)) return res.status(403).end();
   if (!fits(req.body.title)) return res.status(400).end(); ${WRITE}`;
 
+const DENY = `import { error } from "@sveltejs/kit";
+  function fail() { throw new Forbidden(); } function turnAway(res) { res.status(403).end(); }`;
+const onlyIf = (test, before = "") => route(`${before} if (${test}) authorize(req.user, "x"); ${WRITE}`);
 /** The body of the handler, the helpers beside it, and its middleware. */
 const route = (body, helpers = "", middleware = "") => ({ body, helpers, middleware });
 
@@ -102,7 +105,48 @@ const CASES = {
     route(`verifyOrThrow(req); ${WRITE}`, `function verifyOrThrow(req) { ${VERIFY} }`),
   ],
   "write-extracted": [route(WRITE), route(`console.log("bye"); await drop();`, `async function drop() { ${WRITE} }`)],
+  "refusal-extracted": [
+    route(`if (!req.user.ok) return res.status(403).end(); ${WRITE}`),
+    route(`if (!req.user.ok) return turnAway(res); ${WRITE}`, DENY),
+  ],
+  "throw-extracted": [route(OWNER + WRITE), route(`if (req.user.id !== req.params.owner) fail(); ${WRITE}`, DENY)],
+  "tests-chained": [
+    route(`if (!req.user || !req.user.isAdmin) throw new Forbidden(); ${WRITE}`),
+    route(`if (!req.user?.isAdmin) throw new Forbidden(); ${WRITE}`),
+  ],
+  "subjects-reordered": [
+    route(`authorize(req.user, "read", "list"); ${WRITE}`),
+    route(`authorize(req.user, "list", "read"); ${WRITE}`),
+  ],
+  "writes-joined": [
+    route(`if (req.isNew) await db.post.create({}); else await db.post.update({});`),
+    route(`await db.post.upsert({});`),
+  ],
+  "condition-held-by-a-local": [onlyIf("!req.query.force"), onlyIf("!isForced", "const isForced = req.query.force;")],
+  "condition-nested": [onlyIf("req.body.a && req.body.b"), onlyIf("req.body.b", "if (req.body.a)")],
+  "condition-chained": [onlyIf("req.body.a && req.body.a.b"), onlyIf("req.body.a?.b")],
 
+  "condition-narrowed": [
+    onlyIf("req.body.a"),
+    onlyIf("req.body.a && !req.query.force"),
+    "guard changed: now passes `authorize x` if `req.body.a && !req.query.force`, in place of `req.body.a`",
+  ],
+  "condition-inverted": [
+    onlyIf("req.body.b"),
+    onlyIf("!req.body.b"),
+    "guard changed: now passes `authorize x` if `!req.body.b`, in place of `req.body.b`",
+  ],
+  "throwing-call-lost": [
+    route(`if (!req.user.isOwner) error(401); ${WRITE}`, DENY),
+    route(WRITE),
+    "condition removed: no longer stops if `!req.user.isOwner`",
+  ],
+  "upsert-narrowed": [
+    route(`await db.tag.upsert({});`),
+    route(`await db.tag.update({});`),
+    "effect added: now updates `tag` (`update tag` on `database`)",
+    "effect removed: no longer writes with `upsert tag` on `database`",
+  ],
   "guard-lost": [route(WRITE, "", "requireAdmin,"), route(WRITE), "guard removed: no longer passes `requireAdmin`"],
   "guard-lost-beside-a-stricter-one": [
     route(WRITE, STAFF, "signedIn, staffOnly,"),
@@ -240,6 +284,7 @@ test("each edit is told as what it does, and one that does nothing is not told",
   const order = ["can now skip", "now updates `post`", "now passes `requireAdmin`", "<summary>Changes to", "now reads"];
   const places = order.map((words) => markdown.indexOf(words));
   expect(places).toEqual(places.filter((place) => place >= 0).toSorted((a, b) => a - b));
+  expect(markdown).toContain("`POST /guard-swapped` now passes `forMembers` in place of `forStaff`.");
   expect(markdown.match(/```mermaid/g)).toHaveLength(3);
 
   const closed = (_key, value) => (value?.type === "object" ? { ...value, additionalProperties: false } : value);

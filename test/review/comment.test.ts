@@ -4,7 +4,7 @@ import path from "node:path";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
 import { expect, test } from "vitest";
-import { diff } from "../../src/index.js";
+import { build, diff } from "../../src/index.js";
 import { commentOn } from "../../src/review/comment.js";
 import { asMarkdown, code } from "../../src/review/words.js";
 import { makeRepository } from "../support/git.js";
@@ -113,14 +113,36 @@ test("a base that is broken, or has no config, gives an answer for the rest, and
   const { changes, warnings } = await review(repository);
   expect(changes.map(({ text }) => text)).toEqual(["now creates `auditLog` (`create auditLog` on `database`)"]);
   expect(warnings).toEqual([
-    "`src/status/health.ts` could not be read at the merge base, so its changes are not told.",
+    "`src/status/health.ts` had a syntax error at the merge base, so what it has gained is not told.",
   ]);
   expect([index().equals(before), repository.git("status", "--porcelain")]).toEqual([true, status]);
 
   repository.git("checkout", "src/status/health.ts");
-  expect(await review(repository)).toMatchObject({ changes, warnings });
+  expect(await review(repository)).toMatchObject({ changes, warnings: [expect.stringContaining("not be read")] });
   repository.write({ "src/auth.ts": "export function (" });
   await expect(review(repository)).rejects.toThrow("src/auth.ts:1: Syntax error");
+});
+
+test("a guard that is lost in a file which had a syntax error is told", async () => {
+  const repository = makeRepository({ ...SHOP, "src/users.ts": `${SHOP["src/users.ts"]}function (` });
+  repository.write({ "src/users.ts": SHOP["src/users.ts"].replace(`delete("/:id", auth,`, `delete("/:id",`) });
+  expect((await review(repository)).changes.map(({ text }) => text)).toEqual(["no longer passes `auth`"]);
+});
+
+test("a project whose folder is renamed is compared with what it was, and a documented change is told once", async () => {
+  const files = { ...SHOP, "seqdoc.yaml": "", "docs/users.md": "<!-- seqdoc GET /api/users -->\n" };
+  const repository = makeRepository(
+    Object.fromEntries(Object.entries(files).map(([file, text]) => [`server/${file}`, text])),
+  );
+  await build({ root: path.join(repository.root, "server") });
+  repository.commit();
+  repository.git("mv", "server", "api");
+  const moved = { root: path.join(repository.root, "api") };
+  expect((await review(moved)).changes).toEqual([]);
+  repository.edit("api/src/users.ts", `get("/", auth,`, `get("/",`);
+  const { markdown, changes } = await review(moved);
+  expect(changes.map(({ kind, change }) => `${kind} ${change}`)).toEqual(["guard removed", "diagram changed"]);
+  expect([markdown.match(/`auth`/g).length, markdown.match(/```mermaid/g).length]).toEqual([1, 1]);
 });
 
 test("a clone may lack a file that is no source, and one that lacks a source says so", async () => {
@@ -150,7 +172,9 @@ test("a name mentions nobody and starts no markup, and any review fits a comment
     entries: [{ symbol: `${at} ${name}`, kind: "job", owner: name }],
     arrows: [{ label: name, trail: [], shade: "added" }],
   }));
-  const markdown = commentOn({ causes, notes: [] }, ["é".repeat(40_000)], "main", ({ file }) => asMarkdown(file));
+  const markdown = commentOn({ causes, notes: [] }, [{ markdown: "é".repeat(40_000) }], "main", ({ file }) =>
+    asMarkdown(file),
+  );
   expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
   expect(markdown).toMatch(/And \d+ more\.[^]*The rest does not fit here/);
   const found = { text: [], html: [], link: [], code: [] };

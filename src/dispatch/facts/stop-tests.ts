@@ -1,4 +1,5 @@
 // Finds, in a function's own code, the tests that make it refuse a request or that decide its result.
+import { remember } from "../../base/collections.js";
 import { hashOf } from "../../base/files.js";
 import { OPPOSITES } from "../../flow/conditions.js";
 import { CATCH, type Atom, type StopTest } from "../../flow/stop-tests.js";
@@ -17,9 +18,10 @@ import {
   returnedExpressions,
   unwrap,
   walk,
+  type Invocation,
 } from "../../syntax/nodes.js";
 import { operandsOf, print, printNegated } from "../../syntax/print.js";
-import { refusalAround, refusalIn } from "../../syntax/refusals.js";
+import { refusalAround, refusalIn, type Refusal } from "../../syntax/refusals.js";
 
 /** An expression, or its negation. */
 interface Part {
@@ -35,15 +37,41 @@ const MOST_LOCALS = 3;
 /** The precedence of `&&`, as `print` numbers it. */
 const AND = 2;
 
-export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
-  return project.memo("stopTests", fn, () => {
-    if (!isFn(fn)) return [];
+/** What a call does to the function that ends with it. */
+export interface CallEnding {
+  /** Whether it never returns, as `error(401)` and `ctx.throw(403)` do. */
+  throws: boolean;
+  /** How it refuses, if it is a function of the project that does nothing else. */
+  how?: Refusal;
+}
+
+/** How the branches of one function end. */
+interface Endings {
+  throws(last: ts.Statement): boolean;
+  refusalOf(branch: ts.Statement): Refusal | undefined;
+}
+
+export function stopTestsOf(project: Project, fn: ts.Node, endingOf: (call: Invocation) => CallEnding): StopTest[] {
+  if (!isFn(fn)) return [];
+  const calls = new Map(
+    project.memo("finalCalls", fn, () => finalCalls(fn.body)).map((call) => [call, endingOf(call)]),
+  );
+  const endingAt = (last: ts.Statement | undefined): CallEnding | undefined => calls.get(finalCall(last)!);
+  const endings: Endings = {
+    throws: (last) => ts.isThrowStatement(last) || endingAt(last)?.throws === true,
+    refusalOf(branch) {
+      const found = [refusalIn(branch), endingAt(lastOf(branch))?.how];
+      return found.includes("denial") ? "denial" : found.find(Boolean);
+    },
+  };
+  const known = project.memo("stopTests", fn, () => new Map<string, StopTest[]>());
+  return remember(known, JSON.stringify([...calls.values()]), () => {
     const locals = localsOf(fn);
     const ifs = ownNodes(fn.body, ts.isIfStatement);
     const stops = (parts: Part[], branch: ts.Statement, { expression }: ts.IfStatement): StopTest => ({
       text: parts.map((part) => printPart(part, parts.length > 1)).join(" && "),
-      how: refusalIn(branch)!,
-      throws: ts.isThrowStatement(lastOf(branch)!),
+      how: endings.refusalOf(branch)!,
+      throws: endings.throws(lastOf(branch)!),
       atoms: parts.flatMap((part) => split(part, locals, "both")).map((part) => atomOf(part, locals)),
       refusal: refusalDigest(branch),
       branch: print(expression),
@@ -64,7 +92,7 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
     const final = early.map(({ expression }) => ({ node: expression, isNegated: true }));
     const tests = ifs.flatMap((statement): StopTest[] => {
       const { expression: node, thenStatement, elseStatement } = statement;
-      const refusing = [thenStatement, elseStatement].find((branch) => branch && refuses(branch, statement));
+      const refusing = [thenStatement, elseStatement].find((branch) => branch && refuses(branch, statement, endings));
       if (refusing)
         return split({ node, isNegated: refusing === elseStatement }, locals, "any").map((part) =>
           stops([part], refusing, statement),
@@ -78,7 +106,7 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
     const alternatives = final.length === 1 ? split(final[0]!, locals, "any").map((part) => [part]) : [final];
     return [
       ...tests,
-      ...ownNodes(fn.body, ts.isCatchClause).flatMap((clause) => denialIn(project, clause)),
+      ...ownNodes(fn.body, ts.isCatchClause).flatMap((clause) => denialIn(project, clause, endings)),
       ...(last
         ? alternatives.map((parts) => ({
             ...stops(parts, last, early[0]!),
@@ -93,21 +121,42 @@ export function stopTestsOf(project: Project, fn: ts.Node): StopTest[] {
 }
 
 /** Treats a `catch` that denies the request as a test of the calls in its `try`. Other catches only pass errors on. */
-function denialIn(project: Project, { block, parent: { tryBlock } }: ts.CatchClause): StopTest[] {
+function denialIn(
+  project: Project,
+  { block, parent: { tryBlock } }: ts.CatchClause,
+  { throws, refusalOf }: Endings,
+): StopTest[] {
   const last = lastOf(block);
   const [call] = ownNodes(tryBlock, isInvocation);
-  if (!call || !last || refusalIn(block) !== "denial") return [];
+  if (!call || !last || refusalOf(block) !== "denial") return [];
   return [
     {
       text: `${writtenName(calleeOf(call))}(…) or what follows it throws`,
       how: "denial",
-      throws: ts.isThrowStatement(last),
+      throws: throws(last),
       atoms: [{ tokens: ["catch"], isNegated: false }],
       refusal: refusalDigest(block),
       branch: CATCH,
       site: project.siteOf(block),
     },
   ];
+}
+
+/** The call that is all of a statement, or all that it returns. */
+function finalCall(statement: ts.Statement | undefined): Invocation | undefined {
+  const isPlain = statement && (ts.isExpressionStatement(statement) || ts.isReturnStatement(statement));
+  const node = isPlain && statement.expression ? bare(statement.expression) : undefined;
+  return node && ts.isCallExpression(node) ? node : undefined;
+}
+
+/** The calls with which the branches of a function end, and its own last if that looks like a refusal. */
+function finalCalls(body: ts.Node): Invocation[] {
+  const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  return [
+    ...ownNodes(body, ts.isIfStatement).flatMap(({ thenStatement, elseStatement }) => [thenStatement, elseStatement]),
+    ...ownNodes(body, ts.isCatchClause).map(({ block }) => block),
+    last && refusalIn(last) && last,
+  ].flatMap((branch) => (branch && finalCall(lastOf(branch))) ?? []);
 }
 
 function lastOf(branch: ts.Statement): ts.Statement | undefined {
@@ -120,10 +169,10 @@ function returns(branch: ts.Statement): boolean {
 }
 
 /** Whether a branch refuses and stops. One that sends an error and then continues does not count. */
-function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement): boolean {
+function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement, { throws, refusalOf }: Endings): boolean {
   const last = lastOf(branch);
-  const ends = last && (ts.isThrowStatement(last) || ts.isReturnStatement(last) || elseStatement !== undefined);
-  return ends === true && refusalIn(branch) !== undefined;
+  const ends = last && (throws(last) || ts.isReturnStatement(last) || elseStatement !== undefined);
+  return ends === true && refusalOf(branch) !== undefined;
 }
 
 /** Recognises a function that returns early for every request that it admits, and ends with its refusal. */

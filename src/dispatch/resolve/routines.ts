@@ -18,6 +18,7 @@ import { liveSteps, prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { isSentAtWait, resolveChain, resolveWaited } from "./promise-chains.js";
+import { callEnding } from "./call-endings.js";
 import { mergedFrame, sharedFrame } from "./contexts.js";
 import { defaultsOf } from "./defaults.js";
 import { repeats } from "./recursion.js";
@@ -54,7 +55,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
         repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
         conduct: () => conductOf(project, scope),
-        tests: () => stopTestsOf(project, scope),
+        tests: once(() => stopTestsOf(project, scope, (call) => callEnding(resolver.tracer, call, frame()))),
         span: () => ({
           ...project.siteOf(scope),
           lastLine: scope.getSourceFile().getLineAndCharacterOfPosition(scope.end).line + 1,
