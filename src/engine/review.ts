@@ -54,7 +54,7 @@ export function review(project: Project, base: Base, onProgress?: OnProgress): R
       return { causes, notes: [...partly, ...notes] };
     } catch (error) {
       const file = error instanceof SeqdocError ? error.file : undefined;
-      if (file === undefined || file in leftOut || (file in blobs && !(error instanceof BrokenThen))) throw error;
+      if (file === undefined || file in leftOut || (file in blobs && !(error instanceof MergeBaseError))) throw error;
       if (file in blobs && !broken.has(file) && isValid(project, file)) {
         broken.add(file);
         continue;
@@ -84,7 +84,7 @@ function projectUnder({ config, sources, checkpoint }: Project, blobs: Blobs, ro
   });
 }
 
-class BrokenThen extends SeqdocError {}
+class MergeBaseError extends SeqdocError {}
 
 /** Runs `work`, and marks any error in a file as belonging to the merge base. */
 function atBase<Result>(work: () => Result): Result {
@@ -92,7 +92,7 @@ function atBase<Result>(work: () => Result): Result {
     return work();
   } catch (error) {
     if (!(error instanceof SeqdocError) || error.file === undefined) throw error;
-    throw new BrokenThen(error.reason, { file: error.file, line: error.line });
+    throw new MergeBaseError(error.reason, { file: error.file, line: error.line });
   }
 }
 
@@ -138,7 +138,7 @@ function compare(
   if (pairs.length > 0) requireValid(today, files);
 
   /** Skips an entry with a note if its symbol is ambiguous or matches nothing, since it then has no footprint. */
-  function unlessLost<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {
+  function unlessAmbiguous<Result>({ label, symbol }: Suggestion, work: () => Result): Result[] {
     try {
       return [work()];
     } catch (error) {
@@ -150,7 +150,7 @@ function compare(
 
   const profiles = pairs.flatMap((pair, index) => {
     onProgress?.(`entry ${index + 1} of ${pairs.length}`);
-    return unlessLost((pair.after ?? pair.before)!, () => ({
+    return unlessAmbiguous((pair.after ?? pair.before)!, () => ({
       after: pair.after && profileIn(after, pair.after),
       before: pair.before && atBase(() => profileIn(before, pair.before!)),
     }));
@@ -162,7 +162,7 @@ function compare(
     pairs: pairProfiles(profiles),
     peers: peers
       .filter(({ kind, site }) => kind === "route" && withNew.has(site.file))
-      .flatMap((entry) => unlessLost(entry, () => profileIn(after, entry))),
+      .flatMap((entry) => unlessAmbiguous(entry, () => profileIn(after, entry))),
     lostWords: namesDeclaredMore(then.sources, sources, files),
     newWords: namesDeclaredMore(sources, then.sources, files),
     texts: Object.fromEntries(

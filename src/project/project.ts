@@ -5,7 +5,7 @@ import { readAnnotations, type FileAnnotations } from "../syntax/annotations/rea
 import { watching } from "../syntax/bodies.js";
 import { LIB_FOLDER, syntaxErrorsOf, ts } from "../syntax/compiler.js";
 import { holderOfValue } from "../syntax/names.js";
-import { isFn, isFunctionLiteral, walk } from "../syntax/nodes.js";
+import { contains, isFn, isFunctionLiteral } from "../syntax/nodes.js";
 import type { Reads } from "./snapshot.js";
 import type { Manifest } from "./workspaces.js";
 import { Lookups } from "./lookups.js";
@@ -164,11 +164,7 @@ export class Project extends Lookups {
 /** Whether invalid UTF-8 may affect a file's code or annotations. It does no harm in other comments. */
 function isGarbled(file: ts.SourceFile): boolean {
   if (!file.text.includes("\uFFFD")) return false;
-  let isFound = syntaxErrorsOf(file).length > 0;
-  walk(
-    file,
-    (node) =>
-      !(isFound ||= (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) && node.text.includes("\uFFFD")),
-  );
-  return isFound || /@seq.*\uFFFD/.test(file.text);
+  const isGarbledLiteral = (node: ts.Node): boolean =>
+    (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) && node.text.includes("\uFFFD");
+  return syntaxErrorsOf(file).length > 0 || contains(file, isGarbledLiteral) || /@seq.*\uFFFD/.test(file.text);
 }

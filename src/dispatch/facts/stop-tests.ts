@@ -13,6 +13,7 @@ import {
   isFn,
   isInvocation,
   isWithin,
+  lastStatement,
   logicalOperator,
   ownNodes,
   returnedExpressions,
@@ -60,7 +61,7 @@ export function stopTestsOf(project: Project, fn: ts.Node, endingOf: (call: Invo
   const endings: Endings = {
     throws: (last) => ts.isThrowStatement(last) || endingAt(last)?.throws === true,
     refusalOf(branch) {
-      const found = [refusalIn(branch), endingAt(lastOf(branch))?.how];
+      const found = [refusalIn(branch), endingAt(lastStatement(branch))?.how];
       return found.includes("denial") ? "denial" : found.find(Boolean);
     },
   };
@@ -71,7 +72,7 @@ export function stopTestsOf(project: Project, fn: ts.Node, endingOf: (call: Invo
     const stops = (parts: Part[], branch: ts.Statement, { expression }: ts.IfStatement): StopTest => ({
       text: parts.map((part) => printPart(part, parts.length > 1)).join(" && "),
       how: endings.refusalOf(branch)!,
-      throws: endings.throws(lastOf(branch)!),
+      throws: endings.throws(lastStatement(branch)!),
       atoms: parts.flatMap((part) => split(part, locals, "both")).map((part) => atomOf(part, locals)),
       refusal: refusalDigest(branch),
       branch: print(expression),
@@ -98,7 +99,7 @@ export function stopTestsOf(project: Project, fn: ts.Node, endingOf: (call: Invo
           stops([part], refusing, statement),
         );
       if (!returns(thenStatement) || early.includes(statement)) return [];
-      const result = (lastOf(thenStatement) as ts.ReturnStatement).expression;
+      const result = (lastStatement(thenStatement) as ts.ReturnStatement).expression;
       const givesFalse = result?.kind === ts.SyntaxKind.FalseKeyword;
       return answers(node, print(node)).map((test) => ({ ...test, ...(givesFalse && { givesFalse }) }));
     });
@@ -126,7 +127,7 @@ function denialIn(
   { block, parent: { tryBlock } }: ts.CatchClause,
   { throws, refusalOf }: Endings,
 ): StopTest[] {
-  const last = lastOf(block);
+  const last = lastStatement(block);
   const [call] = ownNodes(tryBlock, isInvocation);
   if (!call || !last || refusalOf(block) !== "denial") return [];
   return [
@@ -156,21 +157,17 @@ function finalCalls(body: ts.Node): Invocation[] {
     ...ownNodes(body, ts.isIfStatement).flatMap(({ thenStatement, elseStatement }) => [thenStatement, elseStatement]),
     ...ownNodes(body, ts.isCatchClause).map(({ block }) => block),
     last && refusalIn(last) && last,
-  ].flatMap((branch) => (branch && finalCall(lastOf(branch))) ?? []);
-}
-
-function lastOf(branch: ts.Statement): ts.Statement | undefined {
-  return ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  ].flatMap((branch) => (branch && finalCall(lastStatement(branch))) ?? []);
 }
 
 function returns(branch: ts.Statement): boolean {
-  const last = lastOf(branch);
+  const last = lastStatement(branch);
   return last !== undefined && ts.isReturnStatement(last);
 }
 
 /** Whether a branch refuses and stops. One that sends an error and then continues does not count. */
 function refuses(branch: ts.Statement, { elseStatement }: ts.IfStatement, { throws, refusalOf }: Endings): boolean {
-  const last = lastOf(branch);
+  const last = lastStatement(branch);
   const ends = last && (throws(last) || ts.isReturnStatement(last) || elseStatement !== undefined);
   return ends === true && refusalOf(branch) !== undefined;
 }
@@ -278,7 +275,7 @@ function localsOf(fn: ts.Node): Locals {
 }
 
 function refusalDigest(branch: ts.Statement): string {
-  const last = lastOf(branch)!;
+  const last = lastStatement(branch)!;
   const constants = ts.isThrowStatement(last) ? [thrownName(last.expression)] : [];
   walk(last, (node) => {
     if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) constants.push(node.text);

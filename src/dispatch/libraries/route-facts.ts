@@ -130,7 +130,7 @@ function certainOf(tracer: Tracer, fact: Fact | undefined): Certain | undefined 
     case "absent":
       return primitive(undefined);
     case "written": {
-      const value = unchanging(tracer, itemWithNode(tracer, fact.value).certain!());
+      const value = asImmutable(tracer, itemWithNode(tracer, fact.value).certain!());
       const { beside } = fact;
       if (!beside || value?.kind !== "fixed") return value;
       const added = certainOf(tracer, { kind: "object", members: beside }) as Fixed;
@@ -165,7 +165,7 @@ function decoratedKey(declaration: Expression): string {
 }
 
 /** What a route is declared with is given to a package, which only keeps it. */
-function unchanging(tracer: Tracer, value: Certain | undefined): Certain | undefined {
+function asImmutable(tracer: Tracer, value: Certain | undefined): Certain | undefined {
   if (value?.kind === "collection") return listOf(tracer.items(value), value.key);
   if (value?.kind !== "object") return value;
 
@@ -173,7 +173,7 @@ function unchanging(tracer: Tracer, value: Certain | undefined): Certain | undef
     kind: "fixed",
     key: `fixed ${value.key}`,
     member: (name) =>
-      name in Object.prototype ? undefined : unchanging(tracer, propertyAsWritten(tracer, value, name)),
+      name in Object.prototype ? undefined : asImmutable(tracer, propertyAsWritten(tracer, value, name)),
   };
 }
 
