@@ -1,4 +1,4 @@
-// The entries as a reader meets them: each with a name of its own, in a group, and in a fixed order.
+// Gives each entry a unique name and a group, and sorts the entries.
 import { compareText, groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { splitSymbol } from "../flow/options.js";
@@ -7,13 +7,13 @@ import type { Catalogue, CatalogueEntry } from "../graph/catalogue.js";
 import type { FootprintEffect } from "../graph/model.js";
 
 export interface NamedEntry extends CatalogueEntry {
-  /** No other entry has it. */
+  /** Unique among the entries. */
   name: string;
   /** The folder of its application, where the project has several. */
   app?: string;
   /** The router or controller of a route. Other entries are grouped by kind. */
   router?: string;
-  /** What it sends to other entries, and what they send to it. */
+  /** The hops from this entry to others, and from others to it. */
   sent: Delivery[];
   received: Delivery[];
 }
@@ -52,7 +52,7 @@ export function labelOf({ label, symbol }: Suggestion): string {
   return oneLine(label || splitSymbol(symbol).name);
 }
 
-/** The name of its function or method, unless it is known only by what starts it. */
+/** The name of the entry's function or method, unless that is anonymous. */
 function declaredName({ symbol }: CatalogueEntry): string | undefined {
   const { name } = splitSymbol(symbol);
   return /[\s(]/.test(name) ? undefined : name.replace(/@\d+$/, "");
@@ -62,7 +62,7 @@ function uniqueNames(entries: CatalogueEntry[]): string[] {
   const choices = entries.map((entry) => {
     const [label, declared] = [labelOf(entry), declaredName(entry)];
     const full = declared && declared !== label ? `${label} (${declared})` : label;
-    // An event's name does not tell a reader who listens.
+    // Candidates go from short to long. Only a route's label is enough alone: an event's name does not say who listens.
     return [entry.kind === "route" ? label : full, full, `${label} (${entry.site.file})`, oneLine(entry.symbol)];
   });
   const takers = groupBy(
@@ -86,7 +86,9 @@ function addressOf(entry: CatalogueEntry): string {
   return labelOf(entry).replace(/^\S+ /, "");
 }
 
-/** Where each path has a file of its own, files would make a group of every route. */
+/**
+ * Whether the file's path spells the route's path. Grouping such routes by file would put each in a group of its own.
+ */
 function isRoutedByFile(entry: CatalogueEntry, app: string): boolean {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
   const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file.slice(app.length))];

@@ -1,4 +1,4 @@
-// What the map stands for: the parts of the application, and what each has to do with the world.
+// Lists the links that the map is made from: what each part of the application calls, and what starts it.
 import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
 import { CLIENT } from "../flow/model.js";
@@ -19,7 +19,7 @@ export interface Link {
   verb: Use | "is started by" | "calls";
   /** A system, an actor, or for `calls`, another part. */
   other: string | Part;
-  /** The job or the event, where the system carries such. */
+  /** The job or the event, if the system is a channel. */
   subject?: string;
   entry: NamedEntry;
   site: SourceLocation;

@@ -1,5 +1,5 @@
-// Fits the links between parts and systems into a picture of a few nodes.
-// Nothing in it depends on how many entries do something, so one more route of the usual kind changes no map.
+// Lays out the links between parts and systems as a graph of a few nodes. Nothing depends on how many entries do
+// something, so adding a typical route does not change the map.
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { NamedEntry } from "./entries.js";
 import { linksOf, partOf, type Link, type Part } from "./links.js";
@@ -7,22 +7,22 @@ import type { Scope } from "./scope.js";
 import { compareSystems, USES } from "./subjects.js";
 
 const MOST_NODES = 20;
-/** However many systems there are, the parts may take so many nodes. */
+/** The parts get up to this many nodes, however many systems there are. */
 const ROOM_FOR_PARTS = 8;
-/** More jobs or events than this on one edge are not named there. */
+/** An edge with more jobs or events than this names none of them. */
 const MOST_SUBJECTS = 3;
-/** A node that stands for more than this names only the first. */
+/** The most names that a merged node lists. */
 const MOST_MERGED = 6;
-/** With more edges, systems that the same parts reach share a node. */
+/** With more edges than this, systems that the same parts reach share a node. */
 const MOST_EDGES = 22;
-/** With more edges, none has words, and a channel itself names what it carries. */
+/** With more edges than this, edges have no labels, and each channel's node lists its jobs or events. */
 const MOST_LABELLED = 16;
 
 const STORES = new Set(["database", "files", "cache", "storage"]);
 
 export interface MapNode {
   shape: "actor" | "part" | "channel" | "store" | "system";
-  /** The first is its name. */
+  /** The lines of its label. The first is its name. */
   lines: string[];
   /** The names of the parts, or else of the systems or actors, that it stands for. */
   members: string[];
@@ -38,7 +38,7 @@ export interface MapEdge {
 export interface SystemMap {
   nodes: MapNode[];
   edges: MapEdge[];
-  /** All that is known, whatever the picture merges. */
+  /** Every link, including those of merged nodes. */
   links: Link[];
 }
 
@@ -105,7 +105,7 @@ function wordsFor(links: Link[]): string[] {
   return words.length > 0 ? [words.join(", ")] : [];
 }
 
-/** The actors and systems, the one that a reader would miss most first. */
+/** The nodes for actors and systems, most important first. */
 function outsideNodes(links: Link[], channels: Set<string>): MapNode[] {
   const bySystem = groupBy(
     links.filter(({ other }) => typeof other === "string"),
@@ -136,7 +136,7 @@ function shapeOf(system: string, links: Link[], channels: Set<string>): MapNode[
   return links.every(isInward) ? "actor" : STORES.has(system) ? "store" : "system";
 }
 
-/** Edges cross where several parts reach several systems. One node for the systems of the same parts loses none of that. */
+/** Merges systems that the same parts reach, if there are too many edges. This removes crossings and loses no link. */
 function bundled(nodes: MapNode[], links: Link[]): MapNode[] {
   const partsOf = ({ members }: MapNode): string[] =>
     [...new Set(links.flatMap(({ other, part }) => (other === members[0] ? part.name : [])))].toSorted(compareText);
@@ -158,7 +158,7 @@ function bundled(nodes: MapNode[], links: Link[]): MapNode[] {
   });
 }
 
-/** Callers and systems that have no room share a node of each kind. */
+/** Merges the nodes that do not fit into "other callers" and "other systems". */
 function merged(nodes: MapNode[], room: number): MapNode[] {
   for (let count = room; ; count--) {
     const rest = groupBy(nodes.slice(count), ({ shape }) => shape === "actor");
@@ -176,7 +176,9 @@ function together(shape: MapNode["shape"], title: string, nodes: MapNode[]): Map
   return { shape, lines: [`${title}:`, ...shown], members: nodes.flatMap(({ members }) => members) };
 }
 
-/** Where there is no room for each part, an application is one node. Past that, the last ones share a node. */
+/**
+ * One node for each part or, if they do not fit, for each application. Applications that still do not fit share a node.
+ */
 function partNodes(parts: Part[], room: number): MapNode[] {
   const groups = groupBy(parts, ({ name, app }) => (parts.length <= room ? name : app));
   const lastOf = (folder: string): string => folder.replace(/.*\//, "");

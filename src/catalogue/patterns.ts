@@ -1,4 +1,4 @@
-// Patterns over names, as `seqdoc list` and a region's `match` take them.
+// Matches entries' names against the patterns of `seqdoc list` and of a region's `match`.
 import picomatch from "picomatch";
 import type { Suggestion } from "../flow/suggestion.js";
 import { labelOf } from "./entries.js";
@@ -7,15 +7,15 @@ export function isExclusion(pattern: string): boolean {
   return /^!./.test(pattern);
 }
 
-/** A pattern is part of a name, in any letter case, or a glob for one. */
+/** A pattern matches as a substring or as a glob, ignoring case. */
 export function patternTest(pattern: string): (name: string) => boolean {
   const isMatch = picomatch(pattern, { nocase: true, dot: true, bash: true });
   return (name) => name.toLowerCase().includes(pattern.toLowerCase()) || isMatch(name);
 }
 
 /**
- * Any of the patterns may fit, and with none every entry does. One that starts with `!` leaves out what it fits.
- * A pattern may leave out the method, as `/admin/*` does.
+ * An entry passes if any pattern matches it, or if there are no patterns. A pattern that starts with `!` excludes its
+ * matches. The HTTP method is optional, as in `/admin/*`.
  */
 export function labelTest(patterns: string[] = []): (entry: Suggestion) => boolean {
   const wanted = patterns.filter((pattern) => !isExclusion(pattern)).map(patternTest);

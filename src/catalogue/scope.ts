@@ -1,4 +1,4 @@
-// What some entries know of each other. It is the same whether or not the other entries have been followed.
+// Facts about a selection of entries. They do not depend on whether the entries outside it were analysed.
 import { compareText, remember } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import type { Catalogue } from "../graph/catalogue.js";
@@ -10,7 +10,7 @@ export interface Scope {
   receivedBy(entry: NamedEntry): Delivery[];
   /** The systems that carry jobs or events to some entry. */
   channels: Set<string>;
-  /** What an effect is about. A table has one name, though a model and raw SQL may spell it in two ways. */
+  /** An effect's subject. A table gets one name, even if a model and raw SQL spell it differently. */
   subjectOf(effect: FootprintEffect): string;
 }
 
@@ -19,7 +19,7 @@ export function scopeOf({ tables }: Catalogue, entries: NamedEntry[]): Scope {
   const queued = entries.flatMap(({ sent }) => sent).filter(({ receiver }) => receiver.kind !== "route");
   const subjects = new Set(entries.flatMap(({ footprint }) => footprint.effects.map(({ subject }) => subject)));
   const names = new Map<string, string>();
-  // Two models may be given one table, and the first then names it.
+  // If two models map to one table, the first one names it.
   for (const subject of Object.keys(tables)
     .filter((each) => subjects.has(each))
     .toSorted(compareText)) {

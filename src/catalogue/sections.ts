@@ -1,5 +1,5 @@
-// What each kind of region says, as lists under headings. A row is one line of the page, and holds no count, so that
-// branches merge.
+// Builds the content of each listing as rows under headings. A row is one line of the page and has no counts, so that
+// git branches merge cleanly.
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { oneLine } from "../base/words.js";
@@ -13,7 +13,7 @@ export const VERBS = ["is started by", "guarded by", "calls", ...USES] as const;
 export type Verb = (typeof VERBS)[number];
 
 export const CONDITIONAL_TITLE = "Only under a condition";
-/** Every other title is a name from the code. */
+/** The fixed titles. Every other title is a name from the code. */
 export const PLAIN_TITLES = [...ENTRY_KINDS.map(titleOfKind), CONDITIONAL_TITLE];
 
 export interface Section<Item = Row> {
@@ -27,16 +27,16 @@ export interface Row {
   name: string;
   facts: Fact[];
   url?: string;
-  /** Only today's rows have it. */
+  /** Absent from a row that was read from a page. */
   entry?: NamedEntry;
 }
 
 export interface Fact {
   verb: Verb;
-  /** With none, it is the section's title. */
+  /** Defaults to the section's title. */
   object?: string;
   isConditional?: boolean;
-  /** Only today's facts have it. */
+  /** Absent from a fact that was read from a page. */
   site?: SourceLocation;
 }
 
@@ -52,7 +52,7 @@ export function entryGroups(entries: NamedEntry[]): Section<NamedEntry>[] {
   });
 }
 
-/** @param conditional Those that `without` leaves out, though they pass its guard only under a condition. */
+/** @param conditional The entries that `without` excludes, but that pass its guard only under a condition. */
 export function entrySections(entries: NamedEntry[], conditional: NamedEntry[]): Section[] {
   const last = conditional.length > 0 ? [{ title: CONDITIONAL_TITLE, rows: conditional }] : [];
   return [...entryGroups(entries), ...last].map((section) => ({
@@ -75,7 +75,10 @@ function factsOf({ footprint: { guards, effects } }: NamedEntry): Fact[] {
   ]);
 }
 
-/** It is made of what identifies the effect. A label would depend on which of several calls comes first. */
+/**
+ * Names an effect by what identifies it. Its label is not used, since that depends on which of several calls comes
+ * first.
+ */
 export function effectName({ system, subject, change, method, label }: FootprintEffect): string {
   const words = subject === undefined ? [label] : [change ?? method, subject];
   return oneLine(onSystem(words.filter(Boolean).join(" "), system));
@@ -87,7 +90,7 @@ function inOrder(facts: Fact[]): Fact[] {
   );
 }
 
-/** Those that change a subject come before those that only read it. */
+/** One section for each subject. The entries that change it come before those that only read it. */
 export function systemSections(subjects: Subject[]): Section[] {
   return subjects.map(({ system, name, users }) => ({
     title: name,
@@ -102,7 +105,7 @@ export function systemSections(subjects: Subject[]): Section[] {
   }));
 }
 
-/** One section for each part, and one row for each thing that it has to do with. */
+/** One section for each part, with a row for each system, actor or part that it is linked to. */
 export function mapSections(links: Link[], urlOf?: (link: Link) => string | undefined): Section[] {
   const otherOf = ({ other }: Link): string => (typeof other === "string" ? other : other.name);
   const nameOf = (link: Link): string => (link.subject ? `${link.subject} on ${otherOf(link)}` : otherOf(link));
@@ -117,7 +120,7 @@ export function mapSections(links: Link[], urlOf?: (link: Link) => string | unde
     );
   return [...groupBy(sorted, ({ part }) => part.name)].map(([title, own]) => ({
     title,
-    // Who starts a part is a sentence of its own, also where the part calls it back.
+    // "Is started by" gets its own row, even if the part also calls that actor.
     rows: [...groupBy(own, (link) => `${link.verb === "is started by"} ${nameOf(link)}`).values()].map((some) => ({
       name: nameOf(some[0]),
       url: urlOf?.(some[0]),

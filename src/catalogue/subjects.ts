@@ -13,13 +13,13 @@ export const USE_OF = { write: "writes", unknown: "may write", send: "sends", re
 
 export interface Subject {
   system: string;
-  /** A table, a job, an event or a path. With none, the call's label stands for it. */
+  /** A table, a job, an event or a path, or else the call's label. */
   name: string;
   /** The place of one call for each way in which an entry uses it. */
   users: Map<NamedEntry, Map<Use, SourceLocation>>;
 }
 
-/** By system, then by name. */
+/** The subjects that the entries use, sorted by system and then by name. */
 export function subjectsOf(entries: NamedEntry[], { subjectOf, receivedBy }: Scope): Subject[] {
   const subjects = new Map<string, Subject>();
   const add = (entry: NamedEntry, effect: FootprintEffect, use: Use, site: SourceLocation): void => {
@@ -39,7 +39,7 @@ export function subjectsOf(entries: NamedEntry[], { subjectOf, receivedBy }: Sco
   );
 }
 
-/** The systems that most projects have, as a reader would look for them. */
+/** The most common systems, which are listed first. */
 const FIRST_SYSTEMS = ["database", "queue", "events"];
 
 export function compareSystems(a: string, b: string): number {
@@ -47,7 +47,9 @@ export function compareSystems(a: string, b: string): number {
   return rank(a) - rank(b) || compareText(a, b);
 }
 
-/** Labels such as `insert orders` and `add receipt` already tell the commonest systems. */
+/**
+ * Appends the system to a label. The common systems are left off, since a label such as `insert orders` implies them.
+ */
 export function onSystem(label: string, system: string | undefined): string {
   return !system || FIRST_SYSTEMS.includes(system) || label.includes(system) ? label : `${label} on ${system}`;
 }

@@ -10,34 +10,34 @@ import type { FlowOptions } from "./options.js";
 import type { Story } from "./story/tell.js";
 import type { Suggestion } from "./suggestion.js";
 
-/** A constant, a type or an enum, as a code link knows it. */
+/** A constant, a type or an enum that a code link points to. */
 export interface LinkedValue {
-  /** Of its own text and of the constants that it is made from. */
+  /** A digest of its text and of the constants that it is made from. */
   digest: string;
-  /** Of its own text alone, which is what pages of format 2 hold. */
+  /** A digest of its text alone, which is what pages of format 2 store. */
   asWritten: string;
   lastLine: number;
 }
 
 export interface Analysis {
-  /** What a symbol may name: any declaration, or only a function that has a flow. */
+  /** Finds what a symbol names, among all declarations or only among the functions that have a flow. */
   find(symbol: string, kind: "entry" | "declaration"): Found;
-  /** The symbol must name exactly one entry. */
+  /** Traces an entry. The symbol must name exactly one. */
   flow(symbol: string, view: View, options?: FlowOptions): Traced;
-  /** The symbol must name exactly one declaration. */
+  /** The calls written in a declaration. The symbol must name exactly one. */
   calls(symbol: string): WrittenCall[];
   annotations(): Annotations;
   /** Every named function outside tests. */
   functions(): { symbol: string; site: SourceLocation }[];
   suggestions(): Suggestion[];
-  /** The key by which a view names the anonymous function that is declared there, and no other. */
+  /** The unique key by which a view can name the anonymous function that is declared there. */
   anonymousKey(declaration: SourceLocation): string | undefined;
-  /** Throws the first syntax error in these files, of those that are sources. */
+  /** Throws the first syntax error in these files. Files that are not sources are skipped. */
   requireValidSyntax(files: string[]): true;
-  /** The guards, writes and sends of an entry, and where the calls that a diagram draws have them. */
+  /** Lists an entry's guards, writes and sends, and which of a diagram's calls show or contain each. */
   account(symbol: string, view: AccountView, outline: Outline[]): Account;
   catalogue(followed?: Followed): Catalogue;
-  /** What the working tree does to the entries of an earlier commit. */
+  /** How the entries in the working tree differ from those of an earlier commit. */
   review(base: Base): Review;
 }
 
@@ -49,7 +49,7 @@ export interface Found {
     /** For a constant, a type or an enum: a digest of it, and where it ends. */
     value?: LinkedValue;
   }[];
-  /** What was perhaps meant, where nothing matches. */
+  /** Similar names to suggest if nothing matches. */
   near: string[];
 }
 
@@ -64,7 +64,7 @@ export interface WrittenCall {
   order: number;
   /** For each choice around the call, the branch that it is in. Calls in different branches have no order. */
   branches: Record<string, number>;
-  /** Of its arguments and of the condition around it. They tell calls of one name apart. */
+  /** Digests of its arguments and of the condition around it, which tell calls of one name apart. */
   digests: { given: string; condition: string };
 }
 

@@ -1,4 +1,4 @@
-// Puts a callback where it runs.
+// Expands callbacks at the places where they run.
 import { LIMITS } from "../base/limits.js";
 import type { CallOp, Op, RunOp, Target } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
@@ -6,7 +6,7 @@ import { attempt, block, choice, isThrow, mapBranches, reworded, type Block, typ
 import { showsThrow } from "./rejections.js";
 import { mapExits, simplify } from "./simplify.js";
 
-/** Stands a body in a block of its own, so that its `return` leaves only that block. */
+/** Wraps a body in a block, so that its `return` leaves only that block. */
 export function inBlock(state: Expansion, kind: "scope" | "loop" | "callback", label: string, body: Step[]): Block {
   const id = `s${++state.blockIds}`;
   const how = kind === "scope" ? "break" : "continue";
@@ -16,12 +16,14 @@ export function inBlock(state: Expansion, kind: "scope" | "loop" | "callback", l
   return block(kind, label, steps, id);
 }
 
-/** An async function that nobody waits for throws into its promise, not into its caller. */
+/** Keeps the steps' throws from the caller. An async function that is not awaited throws into its promise. */
 export function detach(steps: Step[]): Step[] {
   return showsThrow(steps) ? [attempt({ try: steps, catch: [] })] : steps;
 }
 
-/** The reverse, for where an open arrowhead or a callback's box already says that a throw does not reach the caller. */
+/**
+ * Undoes `detach`, for when an open arrowhead or a callback's box already shows that a throw does not reach the caller.
+ */
 export function undetached(steps: Step[]): Step[] {
   const [only, other] = steps;
   return only?.kind === "try" && !other && only.branches.slice(1).every((each) => each.steps.length === 0)
@@ -49,7 +51,8 @@ export function backgroundOf(call: CallOp): Pick<Block, "background"> {
 export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Block {
   const label = state.options.condition(run.label);
   const { steps, isDetached } = runSteps(state, run, frame);
-  // A callback's block says that a throw does not reach the steps after it. A `try` would say that something catches it.
+  // Use a callback's block to show that a throw does not reach the later steps. A `try` would suggest that it is
+  // caught.
   const isApart = isDetached && !run.isCaught && mayEscape(steps);
   const kind = isApart ? "callback" : run.how === "inline" ? "scope" : run.how;
   const body = {
@@ -62,7 +65,7 @@ export function expandRun(state: Expansion, run: RunOp, frame: StackFrame): Bloc
   ]);
 }
 
-/** An unnamed literal's body stands directly. Any other function is drawn as a call. */
+/** Inlines the body of an anonymous literal. Any other function is drawn as a call. */
 function runSteps(
   state: Expansion,
   { call, isDropped }: RunOp,
@@ -92,7 +95,7 @@ function mayEscape(steps: Step[]): boolean {
   });
 }
 
-/** The caller of a function that nothing waits for goes on at its first `await`. The rest of it runs later. */
+/** Splits a function that is not awaited at its first `await`. Its caller resumes there, and the rest runs later. */
 function splitAtWait(ops: Op[], call: CallOp): Op[] {
   const index = ops.findIndex(
     (op) => op.kind === "call" && op.awaited && op.targets.every((target) => target.returnsPromise()),
@@ -112,7 +115,7 @@ export function isFull(state: Expansion, frame: StackFrame): boolean {
   return full;
 }
 
-/** A callback that may yet be seen to run. Its place is held, and `settleStored` decides. */
+/** Adds a provisional block for a stored callback. `settleStored` drops it if the flow is seen to run the callback. */
 export function storeRun(state: Expansion, run: RunOp, frame: StackFrame, since: number, handedAt = since): Block {
   const ranBefore = run.call.targets.map(({ id }) => [id, state.ranAt.get(id) ?? 0] as const);
   const held = expandRun(state, run, frame);
@@ -125,7 +128,7 @@ export function haveRunSince(state: Expansion, ids: string[], since: number): bo
   return ids.every((id) => (state.ranAt.get(id) ?? 0) > since);
 }
 
-/** Drops the blocks of stored callbacks that were seen to run, or that an outer call already hands over. */
+/** Drops the blocks of stored callbacks that were seen to run, or that an outer call already passes on. */
 export function settleStored(state: Expansion): void {
   const shownSince = new Map<string, number>();
   for (const { block: held, ids, since, handedAt } of state.stored.toReversed()) {
@@ -135,7 +138,7 @@ export function settleStored(state: Expansion): void {
   }
 }
 
-/** A chain such as `select().case(a, f).case(b, g)`, as one choice among its callbacks. */
+/** Expands a chain such as `select().case(a, f).case(b, g)` as one choice among its callbacks. */
 export function expandSelect(state: Expansion, chain: CallOp[], frame: StackFrame): Block {
   const branches = chain.flatMap((call): Branch[] => {
     const runs = call.targets.slice(0, 1).flatMap((target) => call.handovers(target));

@@ -1,20 +1,20 @@
 // A condition is a tree until it is printed, so that joining and negating never work on text.
 
 export type Condition =
-  /** What somebody wrote in place of the source. */
+  /** Text that an author wrote in place of the source. */
   | { kind: "words"; text: string }
   | { kind: "test"; term: Term }
   | { kind: "compare"; left: Term; operator: string; right: Term }
   | { kind: "not"; of: Condition }
   | { kind: "all" | "any"; of: Condition[] };
 
-/** A property under a symbol reaches neither JSON nor another thread, so no output can hold it. */
+/** The key of unredacted source. A symbol's property is not copied to JSON or to another thread, so it cannot leak. */
 export const UNSAFE = Symbol("unsafe");
 
 /** An expression that is not taken apart. */
 export interface Term {
   text: string;
-  /** The same in fewer characters, where `text` has parts that a reader can do without. */
+  /** A shorter form of `text`, without its inessential parts. */
   short?: string;
   /** The name of the function that it calls, if it is a call. */
   call?: string;
@@ -22,7 +22,7 @@ export interface Term {
   needsBrackets?: true;
   /** Whether it is a literal or an enum's member, and so differs from every other. */
   isConstant?: true;
-  /** The source, where `text` withholds some of it. Two terms that read alike may differ in this. */
+  /** The source, if `text` withholds some of it. It tells apart two terms with the same `text`. */
   [UNSAFE]?: string;
 }
 
@@ -121,7 +121,7 @@ function isProse(condition: Condition): boolean {
   return condition.kind === "words" || ("of" in condition && condition.of.some(isProse));
 }
 
-/** Several cases of a `switch` name their subject once. */
+/** Prints several cases of a `switch` with their subject named once. */
 function printCases(condition: Condition, verb: string): string | undefined {
   const isSwitch =
     condition.kind === "any" && condition.of.every((each) => "operator" in each && each.operator === "is");

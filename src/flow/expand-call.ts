@@ -53,18 +53,18 @@ export function expandCall(state: Expansion, call: CallOp, frame: StackFrame): S
 
 interface Reached {
   steps: Step[];
-  /** Whether the callee's body was looked into, so that the callbacks which it runs stand there. */
+  /** Whether the callee's body was expanded, so that the callbacks which it runs already appear there. */
   opened: boolean;
 }
 
 /** What the view and the annotations make of one call to one target. */
 interface Treatment {
   isLeftOut: boolean;
-  /** A call that is looked into but not drawn leaves its inside in its frame. */
+  /** If a call is expanded but not drawn, its steps appear in its caller. */
   isDrawn: boolean;
   isNamed: boolean;
   isLeaf: boolean;
-  /** Whether it is the view that closes it, and not an annotation. */
+  /** Whether the view closes it, as opposed to an annotation. */
   isFolded: boolean;
   isExpanded: boolean;
   isDestination: boolean;
@@ -83,7 +83,7 @@ function treat(
   const tags = { ...target.tags, ...call.tags };
   const isDestination = options.isDestination(call, target);
   const isExpanded = options.lists("expand", call, target);
-  // One call may be opened inside a class or a path that is closed.
+  // `expand` can open one call inside a class or a path that `leaf` closes.
   const isFolded = options.lists("leaf", call, target) && !expand.some((key) => namesCall(key, call, target));
   const isHidden = options.lists("hide", call, target) || tags.hide === true;
   const isNamed = isDestination || isExpanded || Object.keys(words).length > 0;
@@ -104,7 +104,7 @@ function treat(
   };
 }
 
-/** Where the callee's body runs. A literal keeps the level and the lifeline of the function that wrote it. */
+/** The frame for the callee's body. A literal keeps the level and the lifeline of the function that contains it. */
 function frameFor(
   state: Expansion,
   call: CallOp,
@@ -149,7 +149,7 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   if (state.explorer)
     state.explorer.visit(step, { call, target, frame: inner, isNamed, isExpanded, isWrapped }, look, state.isUsed);
   else look();
-  // A story does not look into logging, but `log@2` counts the calls there too.
+  // A story does not expand logging, but an ordinal such as `log@2` must count the calls there too.
   if (state.explorer && !opened && step.folded && isLogging(target) && state.options.isCounting()) {
     delete step.folded;
     look();
@@ -162,7 +162,7 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   }
   state.leading.add(step);
   if (!isDrawn) return { steps: [...defaults, inBlock(state, "scope", "", step.steps)], opened };
-  // What fails inside a closed arrow is a failure of that arrow.
+  // A failure inside a closed arrow counts as a failure of that arrow, so it is not hidden.
   if (step.steps.length === 0) state.hiddenFailures = hiddenFailures;
   if (words.notes !== undefined) {
     const holder = step.steps.length > 0 ? step.steps : after;
@@ -171,7 +171,7 @@ function reach(state: Expansion, call: CallOp, target: Target, frame: StackFrame
   return { steps: [...defaults, step, ...after], opened };
 }
 
-/** Whether a reader would expect the call to fail. Where its inside is looked into, the steps there tell. */
+/** Whether a reader would expect the call to fail. It is false for an expanded body, whose own steps show that. */
 function mayFail(call: CallOp, target: Target, { isLeftOut }: Treatment): boolean {
   if ((target.routine && !isLeftOut) || target.isNoise || isLogging(target)) return false;
   return target.effect !== undefined || (call.awaited && target.returnsPromise()) || isGuardCall(call, target);
@@ -187,7 +187,9 @@ function hasOwnLifeline(target: Target, frame: StackFrame): boolean {
   );
 }
 
-/** Calling a declared function by its own name says nothing of where it was handed over. */
+/**
+ * Whether the function was called through a value. A call by its own name does not count as running a stored callback.
+ */
 function ranAsValue(call: CallOp, target: Target): boolean {
   return target.writer !== undefined || call.isByName?.() !== true;
 }

@@ -19,7 +19,7 @@ export interface Expanded {
   /** Whether a limit folded some of it. */
   hitLimit: boolean;
   unusedKeys: OptionKey[];
-  /** Why hops of the view's `calls` could not be drawn. */
+  /** The reasons why hops in the view's `calls` could not be drawn. */
   lostHops: string[];
   unresolvedImports: UnresolvedImport[];
 }
@@ -28,11 +28,11 @@ export interface Limits {
   stepLimit?: number;
   explain?: boolean;
   explorer?: Explorer;
-  /** Those to report in `unusedKeys`. */
+  /** The keys to report in `unusedKeys` if they match nothing. */
   keys?: OptionKey[];
 }
 
-/** The flow of `entry`, with only what `view` shows. Nothing else is looked at. */
+/** Expands the flow of `entry`. Only the code that `view` shows is analysed. */
 export function expandFlow(code: Code, entry: Entry, view: View, limits: Limits = {}): Expanded {
   const state = startExpansion(code, entry, view, limits);
   const { target } = entry;
@@ -127,7 +127,7 @@ function expandOps(state: Expansion, ops: Op[], frame: StackFrame): Step[] {
   return withOneThrow(steps);
 }
 
-/** After a call that never returns, the flow throws. Where the callee is seen to, that says it once, and says what. */
+/** Merges the throw that follows a call that never returns with the callee's own, which says what is thrown. */
 function withOneThrow(steps: Step[]): Step[] {
   const [call, exit] = steps.slice(-2);
   if (call?.kind !== "call" || exit?.kind !== "exit" || exit.how !== "throw" || exit.thrown) return steps;
@@ -178,10 +178,13 @@ function expandOp(state: Expansion, op: Op, frame: StackFrame): Step[] {
   }
 }
 
-/** Enough to find what a key names, and little enough that code which never runs costs little. */
+/** The step limit for ruled-out code. It is enough to find what a key names, and keeps the cost low. */
 const RULED_OUT_STEPS = 200;
 
-/** A key that names ruled-out code is no mistake, and `save@2` counts the calls there too, so that it keeps its meaning. */
+/**
+ * Matches the view's keys against ruled-out code without drawing it. A key that names such code is not a mistake, and
+ * `save@2` counts the calls there too, so that it keeps its meaning.
+ */
 function passOver(state: Expansion, op: RuledOutOp, frame: StackFrame): Step[] {
   const { code, entry, options, ruledOut } = state;
   const match = (): void => {
@@ -213,7 +216,7 @@ function givenNote({ given = {}, errors }: View, over: string): Step[] {
   return values.length > 0 ? [{ kind: "note", text: `given ${values.join(", ")}`, over: [over] }] : [];
 }
 
-/** A view of the labelled steps, or of the paths to one callee, leaves out a check that only throws. */
+/** Drops a check that only throws, if the view has `detail: annotated` or `to`. */
 function withoutBareCheck(state: Expansion, step: Block): Step[] {
   const { detail, to } = state.options.view;
   if ((detail !== "annotated" && to === undefined) || !isBareCheck(step)) return [step];

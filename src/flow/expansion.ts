@@ -1,4 +1,4 @@
-// The state of one flow while it is expanded, passed openly to the functions that do the work.
+// The state that the expanding functions share while they build one flow.
 import type { CallOp, Code, Entry, NoteOp, Op, Routine, Target, UnresolvedImport } from "./code.js";
 import type { Block, Call, Note, Step } from "./model.js";
 import type { OptionKey, Options } from "./options.js";
@@ -26,7 +26,7 @@ export interface Stored {
   handedAt: number;
 }
 
-/** A call, as an explorer is told of it. */
+/** What an explorer is told about a call. */
 export interface Visited {
   call: CallOp;
   target: Target;
@@ -35,13 +35,13 @@ export interface Visited {
   /** Whether the view names it, so that it must be shown. */
   isNamed: boolean;
   isExpanded: boolean;
-  /** Whether it is the handler or method that the entry's wrapper stands for. */
+  /** Whether it is the handler or method that the entry wraps. */
   isWrapped: boolean;
 }
 
-/** Steers a flow's expansion, and is told of each call. */
+/** Is told of each call during an expansion, and decides whether to expand it. */
 export interface Explorer {
-  /** Asked before a call's inside is expanded. `look` does that, and need not be called. */
+  /** Called before a callee's body is expanded. Calling `look` expands it. */
   visit(step: Call, visited: Visited, look: () => void, isUsed: (key: OptionKey) => boolean): void;
 }
 
@@ -57,7 +57,7 @@ export interface Expansion {
   stepLimit: number;
   shown: number;
   visited: number;
-  /** How many steps that may fail the view has left out so far. */
+  /** The number of steps so far that may fail and that the view left out. */
   hiddenFailures: number;
   blockIds: number;
   hitLimit: boolean;
@@ -66,7 +66,7 @@ export interface Expansion {
   stored: Stored[];
   /** The ids of blocks that turned out not to be needed. */
   dropped: Set<string>;
-  /** For each context, the places in which it was searched and showed nothing. */
+  /** For each context, the depths and `arrived` states at which a search of it found nothing. */
   emptyContexts: Map<Routine, Set<string>>;
   /** The calls that lead to the view's `to`. */
   leading: Set<Call>;
@@ -74,11 +74,11 @@ export interface Expansion {
   unresolvedImports: Map<Call, UnresolvedImport>;
   /** The hops of the view's `calls` that name no function. */
   lostHops: Map<string, string>;
-  /** The steps that hold the place of a loop's body, with the generator that yields there. */
+  /** The placeholders for a loop's body, each with the generator that yields there. */
   yields: Map<Step, Target>;
-  /** The promises that are yet to be waited for, and that are seen to fail. */
+  /** The promises that are seen to fail and have not been awaited yet. */
   failing: Set<number>;
-  /** For each piece of code that was ruled out, the work of matching the view's keys against it. */
+  /** Deferred tasks, each of which matches the view's keys against one piece of ruled-out code. */
   ruledOut: (() => void)[];
   /** Whether a key of the view has matched something so far. */
   isUsed(key: OptionKey): boolean;

@@ -1,4 +1,4 @@
-// A generator and the loop over it take turns: the loop's body runs at each `yield`.
+// Interleaves a generator with the loop over it: the loop's body runs at each `yield`.
 import { remember } from "../base/collections.js";
 import type { CallOp, Op } from "./code.js";
 import type { Expansion, StackFrame } from "./expansion.js";
@@ -9,7 +9,7 @@ export function isIteratedGenerator({ isIterated, targets }: CallOp): boolean {
   return isIterated === true && targets.length === 1 && targets[0]!.routine?.isGenerator === true;
 }
 
-/** A note holds the place, since simplifying keeps notes. */
+/** Adds a placeholder for the loop's body. It is a note, because `simplify` keeps notes. */
 export function expandYield(state: Expansion, { target }: StackFrame): Step[] {
   if (!target.isConsumed) return [];
   const place: Step = { kind: "note", text: "", over: [] };
@@ -23,7 +23,7 @@ export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>,
   const isYield = (step: Step): boolean => state.yields.get(step)?.routine === generator.routine;
   if (!allSteps(started).some(isYield)) return [...started, ...state.steps([loop], frame)];
 
-  // The generator's steps stand after its call, not in it, so that the body stays in the function that wrote it.
+  // Move the generator's steps to after its call, so that the loop's body stays in the function that contains it.
   const steps = started.flatMap((step) =>
     step.kind === "call" && allSteps(step.steps).some(isYield) ? [step, ...step.steps.splice(0)] : [step],
   );
@@ -33,7 +33,7 @@ export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>,
     const id = newId();
     const redirect = (list: Step[]): Step[] =>
       list.map((step) => {
-        // A callback that stands in the body numbers its own blocks, and may use the loop's id again.
+        // A callback in the body numbers its own blocks, and may reuse the loop's id.
         if ("branches" in step) return step.id === loop.id ? step : mapBranches(step, redirect);
         if (step.kind !== "exit" || step.target !== loop.id) return step;
         return step.how === "break"
@@ -58,7 +58,9 @@ export function expandIteration(state: Expansion, call: CallOp, loop: Block<Op>,
   return [block("scope", "", fill(outsideCatch(steps, isYield, newId)), whole)];
 }
 
-/** A generator does not catch what the loop's body throws. So a `yield` that ends a `try` moves to after its `catch`. */
+/**
+ * Moves a `yield` that ends a `try` to after the `catch`, since a generator does not catch what the loop's body throws.
+ */
 function outsideCatch(steps: Step[], isYield: (step: Step) => boolean, newId: () => string): Step[] {
   return steps.map((source) => {
     if (!("branches" in source)) return source;

@@ -47,7 +47,7 @@ export function openInside(state: Expansion, step: Call, frame: StackFrame, isEx
   step.steps = step.async ? detach(steps) : steps;
 }
 
-/** The client of the project's own route is the system that brought it the request. */
+/** Redirects the responses of the project's own route to the system that carried the request. */
 function answerTo(request: Call, steps: Step[]): void {
   for (const call of allCalls(steps)) {
     if (call.effect?.system !== CLIENT) continue;
@@ -56,7 +56,7 @@ function answerTo(request: Call, steps: Step[]): void {
   }
 }
 
-/** What the far side of a hop throws ends there. */
+/** Keeps what the receiver of a hop throws from reaching the sender. */
 function keepThrowsInside(steps: Step[]): void {
   for (const step of steps) {
     if ("branches" in step) for (const branch of step.branches) keepThrowsInside(branch.steps);
@@ -64,7 +64,7 @@ function keepThrowsInside(steps: Step[]): void {
   }
 }
 
-/** A receiver that the author has declared is drawn where the author put it, and not again. */
+/** Drops the receivers that the author has also declared, so that each is drawn only where the author put it. */
 function withoutDeclared(state: Expansion, ops: Op[], frame: StackFrame): Op[] {
   if (!leavesOf(ops).some((op) => op.kind === "call" && op.via === "hop")) return ops;
   const declared = declaredAround(state, frame).flatMap((symbol) => {
@@ -74,7 +74,7 @@ function withoutDeclared(state: Expansion, ops: Op[], frame: StackFrame): Op[] {
   return withoutCalls(ops, ({ via, targets }) => via === "hop" && targets.some(({ id }) => declared.includes(id)));
 }
 
-/** The symbols of the hops that are declared for this call, or in or for any function that it stands in. */
+/** The symbols of the hops that the view or annotations declare for this call or for any of its callers. */
 function declaredAround(state: Expansion, frame: StackFrame | undefined): string[] {
   if (!frame) return [];
   const { target, outer } = frame;

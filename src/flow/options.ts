@@ -21,9 +21,9 @@ export interface OptionKey {
 export interface FlowOptions {
   /** Whether to say why each call goes to its target, and why one is left out. */
   explain?: boolean;
-  /** The Mermaid that a page holds of a story. With none, the story is chosen afresh. */
+  /** The story's Mermaid on the page. Without it, the story is chosen afresh. */
   held?: string;
-  /** The keys to report if they match nothing. To be sure of that takes a search of the whole flow. */
+  /** The keys to report if they match nothing. Proving that needs a search of the whole flow. */
   keys?: OptionKey[];
 }
 
@@ -39,7 +39,7 @@ export function mergeViews(defaults: View, own: View): View {
   return merged as View;
 }
 
-/** With a `depth` or another `detail`, calls are chosen by those. */
+/** Whether the view is a story, which is so unless it sets `depth` or another `detail`. */
 export function isStory({ depth, detail = "story" }: View): boolean {
   return depth === undefined && detail === "story";
 }
@@ -82,7 +82,7 @@ export class Options {
     return this.#used.has(`${option} ${key}`);
   }
 
-  /** Whether a key such as `save@2` has yet to meet its call. */
+  /** Whether some key with an ordinal, such as `save@2`, has not matched yet. */
   isCounting(): boolean {
     return keysOf(this.view).some((each) => splitOrdinal(each.key).ordinal !== undefined && !this.isUsed(each));
   }
@@ -111,7 +111,10 @@ export class Options {
     return true;
   }
 
-  /** The words for this call. Ask once for each call, in order: `name@2` counts them. */
+  /**
+   * The view's text for this call. Call it once for each call, in order, since it counts them for keys such as
+   * `name@2`.
+   */
   wordsFor(call: CallOp, target: Target): Words {
     const found: Words = {};
     for (const option of ["labels", "replies", "notes", "calls"] as const) {
@@ -147,7 +150,9 @@ function loosely(condition: string): string {
     .replace(/[ ()]/g, "");
 }
 
-/** Whether a key is the label with what that withholds filled in. The condition, if any, tells what that is. */
+/**
+ * Whether a key is the label with its withheld parts filled in. If there is a condition, they must match its source.
+ */
 function spellsOut(key: string, label: string, condition: Condition | undefined): boolean {
   const written = loosely(key);
   if (!fillsIn(written, loosely(label))) return false;

@@ -3,7 +3,7 @@ import type { Lifeline, Target } from "./code.js";
 import { ACTOR_ID, allCalls, lifelinesUsed, type Participant, type Step } from "./model.js";
 import type { Options } from "./options.js";
 
-/** All that a framework runs around the entry shares this lifeline. */
+/** The lifeline of everything that a framework runs around the entry. */
 export const AROUND: Lifeline = { id: "around", label: "guards", kind: "named" };
 
 /** The lifelines of one flow, merged, named and ordered as its view asks. */
@@ -62,11 +62,13 @@ export class Participants {
     return id;
   }
 
-  /** The actor, those that the view lists, then the rest as their first message comes. Notes change no order. */
+  /**
+   * Orders the lifelines: the actor, those that the view lists, then the rest by first message. Notes do not affect it.
+   */
   inOrder(owner: string, steps: Step[]): Participant[] {
     const shown = new Set([...(this.#lifelines.has(ACTOR_ID) ? [ACTOR_ID] : []), owner, ...lifelinesUsed(steps)]);
     const listed = this.#listed.map(({ label }) => namedLifeline(label).id);
-    // Who sends a click is called by nobody.
+    // A named lifeline that sends calls but receives none is a person, such as a user who clicks.
     const calls = allCalls(steps);
     const called = new Set([owner, ACTOR_ID, ...calls.map(({ to }) => to)]);
     const people = calls

@@ -1,7 +1,7 @@
-// Removes from a flow what makes no difference to the calls that it allows.
+// Removes the blocks and exits that do not affect which sequences of calls a flow allows.
 import { allSteps, isThrow, leavesOf, mapBranches, type Block, type Exit, type Step } from "./model.js";
 
-/** The exits that would skip nothing at some point. */
+/** Tells whether an exit is redundant at some point, because it would skip nothing. */
 type Idle = (exit: Exit) => boolean;
 
 const NONE: Idle = () => false;
@@ -10,7 +10,7 @@ export function simplify(body: Step[]): Step[] {
   return sequence(body, ({ how }) => how === "return");
 }
 
-/** Goes backwards, since an exit matters only if something that is kept comes after it. */
+/** Simplifies a list of steps. It goes backwards, since an exit matters only if a kept step follows it. */
 function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
   const kept: Step[] = [];
   let idle = idleAtEnd;
@@ -33,7 +33,7 @@ function sequence(steps: Step[], idleAtEnd: Idle): Step[] {
   return kept.toReversed();
 }
 
-/** Whether what follows may be reached. In a `switch`, that is the next case. */
+/** Whether control may reach the end of the steps. In a `switch`, it then falls through to the next case. */
 export function completes(steps: Step[]): boolean {
   const last = steps.at(-1);
   if (!last || !("branches" in last)) return last?.kind !== "exit";
@@ -77,7 +77,7 @@ function simplifyRepeat(source: Block, idleAfter: Idle): Step[] {
   return escapes && source.kind === "loop" ? [result] : [];
 }
 
-/** A loop may stop before any round, so a test that shows no call adds nothing. */
+/** Drops a loop's test if it shows no call, since a loop may stop before any iteration anyway. */
 function dropLeadingTest(steps: Step[]): Step[] {
   return steps[0]?.kind === "choice" && steps[0].form === "test" ? steps.slice(1) : steps;
 }
@@ -109,7 +109,7 @@ export function ownExits(steps: Step[]): Exit[] {
   return leavesOf(steps).filter((step) => step.kind === "exit");
 }
 
-/** Replaces the exits of one function's steps, as needed to stand them in another's place. */
+/** Replaces the exits among one function's steps, so that they can be inlined in another. */
 export function mapExits(steps: Step[], change: (exit: Exit) => Step[]): Step[] {
   return steps.flatMap((step) => {
     if (step.kind === "exit") return change(step);

@@ -1,11 +1,11 @@
-// The tests by which code refuses, in a form that outlasts renaming, extracting and inlining.
+// The tests by which code refuses, in a form that survives renaming, extracting and inlining.
 import type { SourceLocation } from "../base/error.js";
 
 /** The `branch` of a test that is a `catch`. */
 export const CATCH = "catch";
 
 export interface StopTest {
-  /** The condition under which it refuses, for people. */
+  /** The condition under which it refuses, for display. */
   text: string;
   /**
    * A `denial` is 401, 403 or a redirect, and an `error` is any other failure. An `answer` only decides what its
@@ -13,7 +13,7 @@ export interface StopTest {
    */
   how: "denial" | "error" | "answer";
   throws: boolean;
-  /** Set for an answer that makes its function give `false` at once. */
+  /** Set for an `answer` that makes its function return `false` at once. */
   givesFalse?: true;
   /** It refuses when all of these hold. Each alternative of an `||` is a test of its own. */
   atoms: Atom[];

@@ -1,4 +1,4 @@
-// `errors: false`: the path that succeeds.
+// Implements `errors: false`, which keeps only the paths that succeed.
 import {
   allCalls,
   block,
@@ -23,8 +23,8 @@ export function withoutFailures(flow: Flow): Flow {
 }
 
 /**
- * Calls stay the same objects, since a story knows them by that.
- * `returnSucceeds` says that the code after these steps throws, so to return early is the way to succeed.
+ * Drops the branches that fail. Calls are changed in place, since a story tracks them by identity. `returnSucceeds`
+ * means that the code after these steps throws, so an early return is the successful path.
  */
 function succeeding(steps: Step[], returnSucceeds = false): Step[] {
   const throws = endsInThrow(steps);
@@ -42,7 +42,7 @@ function succeeding(steps: Step[], returnSucceeds = false): Step[] {
         !(mapped.kind === "choice" && (isWayOut ? endsInThrow(branch.steps) : fails(branch))),
     );
     if (mapped.kind !== "choice") return [{ ...mapped, branches: kept }];
-    // Where every branch leaves, none of them is early.
+    // If every branch exits, none is an early exit, so only those that throw are dropped.
     if (kept.length === 0)
       return [{ ...mapped, branches: mapped.branches.filter((branch) => !endsInThrow(branch.steps)) }].filter(
         ({ branches }) => branches.length > 0,
@@ -58,14 +58,14 @@ function mayReturn(step: Step): boolean {
   return "branches" in step && step.branches.some(({ role, steps }) => role !== "catch" && steps.some(mayReturn));
 }
 
-/** Of a choice before a `throw`, the branches that escape it. */
+/** For a choice before a `throw`, keeps only the branches that may return. */
 function onlyReturning(step: Step): Step {
   if (step.kind !== "choice") return step;
   const branches = step.branches.filter(({ steps }) => steps.some(mayReturn));
   return branches.length === 1 ? block("scope", "", branches[0]!.steps, step.id) : { ...step, branches };
 }
 
-/** To answer the client and return is to do nothing else. */
+/** Whether a branch throws, or returns after doing nothing but answer the client. */
 function fails(branch: Branch): boolean {
   const last = branch.steps.at(-1);
   const returns = last?.kind === "exit" && mayReturn(last);

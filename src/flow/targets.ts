@@ -18,14 +18,14 @@ export function branchLabel(target: Target, all: Target[]): string {
 export function chooseTargets(state: Expansion, call: CallOp): Target[] {
   const targets = (bound(state, call) ?? call.targets).flatMap((target) => unwrapped(state, call, target));
   const { detail, to } = state.options.view;
-  // The limit is one of display. It must not hide a call from a view that asks for all, or from a search.
+  // The limit is only for display, so it does not apply to `detail: all` or to a search with `to`.
   if (targets.length <= LIMITS.targets || (detail === "all" && !state.explorer) || to !== undefined) return targets;
   const why = (): string =>
     `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
   return [{ ...call.declared(), why, isSeveral: targets.every(({ form }) => form !== "unknown") }];
 }
 
-/** A wrapper that is hidden, or whose maker is, leaves the functions that it wraps in its place. */
+/** Replaces a wrapper with the functions that it wraps, if it or its maker is hidden. */
 function unwrapped(state: Expansion, call: CallOp, target: Target): Target[] {
   const isHidden = (each: Target): boolean =>
     each.tags.hide === true || state.options.lists("hide", { ...call, name: each.name }, each);
@@ -34,7 +34,7 @@ function unwrapped(state: Expansion, call: CallOp, target: Target): Target[] {
   return targets.length === 0 ? [target] : targets.flatMap((inner) => unwrapped(state, call, inner));
 }
 
-/** The targets that the view's `bind` means. */
+/** The targets that the view's `bind` selects. */
 function bound(state: Expansion, call: CallOp): Target[] | undefined {
   const bindings = Object.entries(state.options.view.bind ?? {});
   if (bindings.length === 0 || (call.onSelf && call.targets.length === 1)) return undefined;

@@ -4,7 +4,9 @@ import { namedLifeline } from "./participants.js";
 
 export const USER = namedLifeline("user");
 
-/** The user stands first. Where one handler is the whole story, its arrow says all that its box would. */
+/**
+ * Puts the user's lifeline first. If the flow is a single handler, its box is dropped, since its arrow says the same.
+ */
 export function ledByUser(flow: Flow): Flow {
   if (!allCalls(flow.steps).some(({ from }) => from === USER.id)) return flow;
   const [only, ...others] = flow.steps;

@@ -1,4 +1,5 @@
-// Holds a diagram's calls against its entry's footprint: which are guards, writes and sends, and what each one folds.
+// Matches a diagram's calls with its entry's footprint, to tell which are guards, writes and sends, and what each
+// folds.
 import { groupBy, once, remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { View } from "../config/view.js";
@@ -16,7 +17,7 @@ export interface Outline extends Pick<Call, "site" | "callee" | "via" | "declara
   inside: Outline[];
 }
 
-/** A guard, a write, a send or an unknown call. Calls of the outline are known by their place in its order. */
+/** A guard, a write, a send or an unknown call. Drawn calls are identified by their pre-order index in the outline. */
 export interface Item {
   kind: "guard" | "write" | "send" | "effect" | "unknown";
   /** One effect may be made by several methods, such as `update` and `updateMany`. */
@@ -26,7 +27,7 @@ export interface Item {
   site: SourceLocation;
   /** The drawn calls that are this item. */
   arrows: number[];
-  /** The drawn calls within which it lies. */
+  /** The drawn calls that contain it. */
   holders: number[];
   /** The receiver of a hop that it belongs to, if it is not the entry's. */
   receiver?: number;
@@ -45,7 +46,7 @@ interface Matched {
   place: number;
   edges: Edge[];
   nodes: Node[];
-  /** Whether several guards share its arrow. It then holds each of them, and is none of them. */
+  /** Whether several guards share its arrow. It then counts as their holder, and not as the arrow of any of them. */
   isShared: boolean;
 }
 
@@ -106,7 +107,7 @@ function calleesOf({ reaches }: Part, edge: Edge): Node[] {
   return reaches.flatMap(({ callees }) => callees.get(edge) ?? []);
 }
 
-/** Some nodes, and all that they reach. */
+/** The given nodes and all that they reach. */
 function below(part: Part, starts: Node[]): Set<Node> {
   const nodes = new Set(starts);
   for (const { edges } of nodes)
@@ -114,21 +115,26 @@ function below(part: Part, starts: Node[]): Set<Node> {
   return nodes;
 }
 
-/** One arrow may stand for all the implementations of a method. It then has the name that the source calls. */
+/**
+ * The edges on a line that match a drawn call. An arrow for all the implementations of a method matches by the call's
+ * name.
+ */
 function edgesOf({ callee, subject, via }: Pick<Outline, "callee" | "subject" | "via">, onLine: Edge[] = []): Edge[] {
   const alike = onLine.filter((edge) => isHop(edge) === (via === "hop") && edge.target.effect?.subject === subject);
   const exact = alike.filter(({ target }) => target.callee === callee);
   return exact.length > 0 ? exact : alike.filter(({ call }) => `.${callee}`.endsWith(`.${call.name}`));
 }
 
-/** A hop that an annotation or a view declares has no edge. */
+/** The nodes that receive a hop. A hop that an annotation or a view declares has no edge, so it is looked up. */
 function receiversOf(graph: CallGraph, code: Code, { declaration }: Outline, edges: Edge[]): Node[] {
   const declared = edges.length === 0 && declaration ? code.entry(siteKey(declaration)) : undefined;
   const targets = declared && "target" in declared ? [declared.target] : edges.map(({ target }) => target);
   return targets.flatMap(({ routine }) => (routine ? [graph.node(routine.shared())] : []));
 }
 
-/** What `hide` and `bind` leave. A hidden wrapper leaves the functions that it wraps. */
+/**
+ * Follows the edges that `hide` and `bind` keep. A hidden wrapper is followed, to reach the functions that it wraps.
+ */
 function shownBy(options: Options): Follows {
   const meant = Object.values(options.view.bind ?? {});
   const isMeant = ({ owners, callee }: Target): boolean =>
@@ -141,7 +147,7 @@ function shownBy(options: Options): Follows {
   return (edge) => isShown(edge) && (!edge.within || isShown(edge.within));
 }
 
-/** Under `to`, only what lies inside the destination counts. */
+/** The visits of a part. Under `to`, only those inside the destination count. */
 function visitsIn(part: Part, options: Options): Visit[] {
   const visits = part.reaches.flatMap((reach) => reach.visits);
   if (options.view.to === undefined) return visits;

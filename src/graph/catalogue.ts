@@ -10,7 +10,7 @@ import type { Footprint } from "./model.js";
 import { effectOf, type Edge, type Node } from "./nodes.js";
 import { hopsOf, type Hop } from "./receivers.js";
 
-/** Patterns for the labels of the entries that are followed. With none, all are. */
+/** Patterns for the labels of the entries to analyse. With none, all are analysed. */
 export type Followed = string[] | undefined;
 
 const OWN_TEST = "a test in its own code may refuse the request";
@@ -38,7 +38,7 @@ export interface CatalogueEntry extends Suggestion {
 
 /** A function, in all the contexts that give it the same calls. */
 export interface CalledFunction {
-  /** `Class.method`, and what callers call it. */
+  /** Its names: `Class.method`, and the name at the call site. */
   names: string[];
   /** Whether a library runs it around an entry. */
   isAround: boolean;
@@ -80,7 +80,7 @@ export function catalogueOf(
     const entry = entryOf(suggestion);
     entries.push("problem" in entry ? undefined : entry);
     if ("problem" in entry || !isFollowed(suggestion)) {
-      // One entry that cannot be found again is unknown, and does not take the others away.
+      // An entry that cannot be resolved is marked unknown, so that the others are still listed.
       const unknown =
         "problem" in entry ? [{ label: suggestion.symbol, site: suggestion.site, why: entry.problem }] : [];
       const footprint = { guards: [], effects: [], unknown };

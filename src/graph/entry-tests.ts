@@ -19,9 +19,9 @@ interface EntryTests {
   tests: EntryTest[];
   /** The calls whose result is tested to stop the entry, labelled as guards. */
   tested: string[];
-  /** The functions whose refusal stops some calls, and their tests, as indexes. It may add to `tests`. */
+  /** The functions whose refusal stops these calls, and the indexes of their tests. It may add to `tests`. */
   inside(visits: Visit[]): { nodes: Node[]; tests: number[] };
-  /** The index of the caller's test of what a call gives. */
+  /** The index of the test that the caller applies to a call's result. */
   testOfResult(visit: Visit): number | undefined;
 }
 
@@ -35,7 +35,9 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
   const guardNodes = new Set(calleesOf(reach.visits.filter(({ edge }) => isGuard(edge))));
   const firstVisits = new Map(reach.visits.toReversed().map((visit) => [visit.callee, visit]));
 
-  /** The functions whose refusal stops `roots`, breadth first. With `only`, through such calls alone. */
+  /**
+   * The functions whose refusal stops `roots`, breadth first. With `only`, it follows only the calls with that flag.
+   */
   function below(roots: Node[], only?: "isCertain" | "isLast"): Set<Node> {
     const nodes = new Set(roots);
     for (const node of nodes)
@@ -49,7 +51,7 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
 
   const roots = [reach.root, ...handlers];
   const certain = below(roots, "isCertain");
-  // What a function returns stops the entry only if it is the entry's own answer, or a guard's.
+  // A returned value stops the entry only if it becomes the result of the entry or of a guard.
   const [answering, deciding] = [below(roots, "isLast"), below([...guardNodes], "isLast")];
   for (const node of answering) {
     for (const { edge, isCertain } of stoppingIn(node).callbacks) {
@@ -92,7 +94,9 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
   return { tests, tested: [...new Set(tested)], inside, testOfResult };
 }
 
-/** The first test from the call's line on is that of its result, unless constants have ruled it out. */
+/**
+ * The test of a call's result. It is the first test at or after the call's line, unless constants have ruled that out.
+ */
 function testOf(edge: Edge, caller: Node): StopTest | undefined {
   if (!stopOf(edge)) return undefined;
   const own = caller.routine.tests().filter(({ site }) => site.line >= edge.call.site.line);
@@ -100,13 +104,13 @@ function testOf(edge: Edge, caller: Node): StopTest | undefined {
 }
 
 /**
- * Whether the entry, or a wrapper of the project's own, denies by a test that no guard accounts for. Such a test is no
- * call and so no guard, and the entry must still not look open.
+ * Whether the entry, or a wrapper in the project, denies by a test that no guard accounts for. Such a test is not a
+ * call, so it is not a guard, but the entry must not be shown as unprotected.
  */
 export function deniesByItself({ reach, footprint, guards }: Surveyed, { wrapped }: Entry): boolean {
   const handlers = calleesOf(reach.visits.filter(({ edge }) => wrapped.includes(edge.target.id)));
   const looksOpen = footprint.guards.every(({ conditional }) => conditional);
-  // A wrapper stands where middleware would, so any refusal of its own counts.
+  // A wrapper acts as middleware, so any refusal in it counts.
   if (looksOpen && handlers.length > 0 && reach.root.routine.tests().some(({ how }) => how !== "answer")) return true;
   return [reach.root, ...handlers].some((node) => {
     const { mayDeny, mayRefuseCaller } = node.routine.conduct();

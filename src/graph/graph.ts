@@ -1,4 +1,4 @@
-// One call graph for a whole snapshot of the project. It grows only as far as the entries that are asked for reach.
+// The call graph of one snapshot of the project. It is built lazily, as far as the requested entries reach.
 import { remember } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import type { Routine } from "../flow/code.js";
@@ -7,7 +7,7 @@ import { createNode, isHop, type Edge, type Node } from "./nodes.js";
 import { Relevance } from "./relevance.js";
 import type { GuardSet, Solving, Summary } from "./summary.js";
 
-/** An edge, and one shortest way to it. */
+/** An edge, with one shortest path to it. */
 export interface Visit {
   edge: Edge;
   caller: Node;
@@ -22,7 +22,7 @@ export interface Reach {
   nodes: Node[];
   /** Where each edge that was followed leads. */
   callees: Map<Edge, Node>;
-  /** The visits whose callee had too many contexts, so that one which knows nothing of its arguments stands in. */
+  /** The visits whose callee had too many contexts, and was replaced by a node that knows nothing of its arguments. */
   merged: Visit[];
   /** False if any edge was merged or not followed. */
   isWhole: boolean;
@@ -42,7 +42,7 @@ export class CallGraph {
     return remember(this.#nodes, routine, () => createNode(routine));
   }
 
-  /** The same function, where nothing of the entry runs after it. */
+  /** A copy of the node that is marked as an entry. */
   asEntry(node: Node): Node {
     return remember(this.#entries, node, () => ({ ...node, isEntry: true }));
   }
@@ -54,7 +54,7 @@ export class CallGraph {
     );
   }
 
-  /** Goes breadth first, so that the first way to anything is a shortest one, and near code keeps its contexts. */
+  /** Walks the graph breadth first, so that paths are shortest and the code nearest the root keeps its contexts. */
   reach(root: Node, follows: Follows = () => true): Reach {
     const queue = new Map<Node, Visit | undefined>([[root, undefined]]);
     const reach: Reach = { root, visits: [], nodes: [], callees: new Map(), merged: [], isWhole: true };
@@ -83,7 +83,7 @@ export class CallGraph {
         else if (edge.isStored) stored.push({ edge, caller, from });
         else take({ edge, caller, from });
       }
-      // A callback that is seen to be called is known better from that call, which gives it its arguments.
+      // Visit a stored callback only if nothing called it, since a call also supplies its arguments.
       if (reach.nodes.length === queue.size)
         for (const visit of stored.splice(0)) if (!called.has(visit.edge.target.id)) take(visit);
     }
@@ -91,7 +91,7 @@ export class CallGraph {
     return reach;
   }
 
-  /** The summaries of what was reached. They are kept for other entries unless they hold for this reach alone. */
+  /** Computes the summaries of the reached nodes. They are shared with other entries only if the reach is whole. */
   solve({ nodes, callees, isWhole }: Reach, handlers: Node[]): Solving {
     const solving: Solving = {
       summaries: isWhole ? this.#summaries : new Map(),

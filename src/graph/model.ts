@@ -14,7 +14,7 @@ export interface Guard {
   label: string;
   /** Set if some run can write or succeed without passing it. */
   conditional?: true;
-  /** For a conditional guard, a condition on the way to it. It is only for display. */
+  /** For a conditional guard, a condition on the path to it. It is only for display. */
   when?: string;
   site: SourceLocation;
 }
@@ -22,7 +22,7 @@ export interface Guard {
 export interface FootprintEffect extends Effect {
   label: string;
   site: SourceLocation;
-  /** The functions on one shortest way to it, without the entry. */
+  /** The functions on one shortest path to it, without the entry. */
   path: string[];
 }
 

@@ -1,13 +1,13 @@
-// A forward analysis of one node: which guards can stop it, and which of them every path passes.
+// A forward dataflow analysis of one node: which guards can stop it, and which of them every path passes.
 import { isThrow, leavesOf, type Block, type Exit } from "../flow/model.js";
 import { guardLabel, isGuard } from "./guards.js";
 import { effectOf, isAnswer, isChange, stopOf, type Edge, type Node, type NodeStep } from "./nodes.js";
 import type { GuardPaths, GuardSet, Solving } from "./summary.js";
 
-/** What holds on no path at all. It changes nothing when it is intersected with another set. */
+/** The set of all guards. It marks unreachable code, and is the identity for intersection. */
 const EVERY: GuardSet = -1n;
 
-/** Where some steps stand. */
+/** The control-flow context of a list of steps. */
 interface Scope {
   /** What becomes of a throw here: it stops the function, may do so, or is caught. */
   onThrow: "stops" | "mayStop" | "isCaught";
@@ -21,7 +21,7 @@ interface Analysis extends GuardPaths {
   node: Node;
   /** Whether some path has ended in a throw or a refusal. */
   mayFail: boolean;
-  /** What the paths that leave each block early have passed. */
+  /** For each block, the guards that every jump out of it has passed. */
   jumps: Map<string | undefined, GuardSet>;
 }
 
@@ -38,14 +38,15 @@ function startAnalysis(solving: Solving, node: Node): Analysis {
   return { ...none, solving, node, guards: 0n, onSuccess: EVERY, beforeWrites: EVERY, jumps: new Map() };
 }
 
-/** @returns What every path that gets past the steps has passed, or `EVERY` if none does. */
+/** @returns The guards that every path through the steps has passed, or `EVERY` if no path gets through. */
 function through(analysis: Analysis, steps: NodeStep[], before: GuardSet, scope: Scope): GuardSet {
   const isOwnCall = (step: NodeStep): boolean => step.kind === "edge" && step.call.via !== "around";
   const lastCall = scope.isLast ? steps.findLastIndex((step) => leavesOf([step]).some(isOwnCall)) : steps.length;
   let passed = before;
   for (const [index, step] of steps.entries()) {
     if (passed === EVERY) break;
-    // An answer that is given by throwing, as Next.js redirects, stops the callers too.
+    // Skip a response that is given by throwing, such as a Next.js redirect. The throw that follows also stops the
+    // callers.
     if (step.kind === "edge" && isAnswer(step) && isThrow(steps[index + 1])) continue;
     if (step.kind === "edge") passed = pastEdge(analysis, step, passed, scope);
     else if (step.kind === "exit") passed = leave(analysis, step, passed, scope);
@@ -75,10 +76,11 @@ function pastEdge(analysis: Analysis, edge: Edge, before: GuardSet, { onThrow, i
   }
   const callee = solving.summaries.get(solving.calleeOf(edge)!);
   const guards = isGuard(edge, node, callee);
-  // It stands again where it is waited for.
+  // This guard is handled at its second edge, where its promise is awaited.
   if (!edge.isWaitedFor && call.promise !== undefined && isGuard({ ...edge, isWaitedFor: true }, node, callee))
     return before;
-  // What a guard or a middleware writes, such as the time of the last visit, is not what the guards protect.
+  // Ignore the writes of guards and middleware, such as the time of the last visit. They are not what the guards
+  // protect.
   if (!guards && call.via !== "around" && !isInCatch)
     analysis.beforeWrites &= isChange(effectOf(edge)) ? before : before | (callee?.beforeWrites ?? EVERY);
   const isCaught = onThrow === "isCaught" && !(guards && stopOf(edge)?.throws === false);
@@ -107,7 +109,7 @@ function pastTry(analysis: Analysis, { branches }: Block<NodeStep>, before: Guar
   const handler = part("catch");
   const outcome = handler ? catchOutcome(analysis, handler, scope) : "stops";
   const onThrow = outcome === "stops" || scope.onThrow === "isCaught" ? scope.onThrow : outcome;
-  // A function that answers an error itself does not throw it.
+  // Saved so that an error which the `catch` handles does not count as thrown.
   const { mayThrow, onSuccess } = analysis;
   let passed = through(analysis, part("try")!, before, { ...scope, onThrow });
   if (handler) {

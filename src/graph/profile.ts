@@ -1,4 +1,5 @@
-// An entry's footprint with what a review needs beside it: the way to each part, and the tests that stop the entry. It is plain data.
+// An entry's footprint, plus what a review needs: the path to each item, and the tests that stop the entry. It is plain
+// data.
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Entry } from "../flow/code.js";
@@ -16,16 +17,19 @@ export interface Profile extends Suggestion {
   guards: ProfiledGuard[];
   effects: ProfiledEffect[];
   unknown: UnknownCall[];
-  /** The tests that can stop it, at any depth, and those by which its guards answer. */
+  /** The tests that can stop it, at any depth, and those that decide its guards' results. */
   tests: EntryTest[];
   /** The names of all that it calls, and of what runs around it. */
   called: string[];
-  /** The calls whose result is tested to stop it, labelled as guards. Whether they are guards may depend on where they stand. */
+  /**
+   * The calls whose result is tested to stop it, labelled as guards. Whether they are guards may depend on where they
+   * are.
+   */
   tested: string[];
 }
 
 interface Reached {
-  /** One shortest way from the entry, with its own call last. */
+  /** One shortest path from the entry, ending with its own call. */
   trail: TrailCall[];
 }
 
@@ -38,12 +42,12 @@ export interface TrailCall {
   place: number;
   /** The innermost condition around it. */
   when?: string;
-  /** Set for a function that nothing names. */
+  /** Set for an anonymous function. */
   isAnonymous?: true;
 }
 
 export interface ProfiledEffect extends FootprintEffect, Reached {
-  /** Set if only guards, or what runs around the entry, are seen to have it. */
+  /** Set if it is reached only through guards or middleware. */
   isAround?: true;
 }
 

@@ -5,25 +5,25 @@ import { splitSymbol } from "../flow/options.js";
 import type { CalledFunction, Catalogue, CatalogueEntry } from "./catalogue.js";
 import type { FootprintEffect } from "./model.js";
 
-/** Whether an entry does what a question names. `conditional` is said only of a guard. */
+/** Whether an entry matches a question. The answer is `conditional` only for a guard. */
 export interface Matcher {
   (entry: CatalogueEntry): boolean | "conditional";
   /** Whether the entry has a write with no subject, which may be the one that is asked for. */
   mayMiss?(entry: CatalogueEntry): boolean;
 }
 
-/** These write nothing of their own. */
+/** The commands that control a transaction. They write nothing themselves. */
 const OF_TRANSACTION = /^(begin|start|commit|rollback|abort|savepoint|release|set|lock)(Transaction)?$/;
 
 const EFFECT = /^(read|write|send|create|update|delete)s?\s+(.+)$/is;
 const LINE = /^(.+\.[cm]?[jt]sx?):(\d+)$/;
 
-/** Names match whatever their letter case, `_` and `-`. */
+/** Normalises a name, so that letter case, `_` and `-` are ignored. */
 export function plain(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, "").replace(/\s+/g, " ").trim();
 }
 
-/** @returns Nothing if the words name nothing that any entry reaches. */
+/** @returns `undefined` if the words name nothing that any entry reaches. */
 export function matcherFor(catalogue: Catalogue, typed: string): Matcher | undefined {
   const words = typed.trim();
   return (
@@ -39,7 +39,7 @@ function allEffects({ entries }: Catalogue): FootprintEffect[] {
   return entries.flatMap(({ footprint }) => footprint.effects);
 }
 
-/** Whether an effect is about a table, a key, a system or anything else of this name. */
+/** A test for the effects whose system or subject has this name, or `undefined` if there are none. */
 function aboutTest(catalogue: Catalogue, name: string): ((effect: FootprintEffect) => boolean) | undefined {
   const { tables } = catalogue;
   const namesOf = (subject = ""): string[] => [subject, ...(Object.hasOwn(tables, subject) ? tables[subject]! : [])];
@@ -81,7 +81,9 @@ function systemMatcher(catalogue: Catalogue, words: string): Matcher | undefined
   return isAbout && (({ footprint }) => footprint.effects.some(isAbout));
 }
 
-/** A name alone stands for the guard with any subject. What runs around a route is a guard even where it stops none. */
+/**
+ * Matches a guard. A name alone matches it with any subject. Any middleware is a valid name, even if it stops no route.
+ */
 function guardMatcher({ entries, functions }: Catalogue, words: string): Matcher | undefined {
   const [name, ...subjects] = plain(words).split(" ");
   const isGuard = (label: string, ran: number[]): boolean => {
@@ -107,7 +109,10 @@ function functionMatcher({ functions }: Catalogue, fits: (each: CalledFunction) 
   return wanted.size > 0 ? (entry) => entry.functions.some((index) => wanted.has(index)) : undefined;
 }
 
-/** A line with a call is reached where that call can run. Any other is reached where its function is. */
+/**
+ * Matches `file:line`. A line with a call matches the entries in which that call can run. Any other line matches those
+ * that reach its function.
+ */
 function lineMatcher(catalogue: Catalogue, words: string): Matcher | undefined {
   const [, typed, number] = LINE.exec(words) ?? [];
   const [file, line] = [typed?.replaceAll("\\", "/").replace(/^\.\//, ""), Number(number)];

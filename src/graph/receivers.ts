@@ -35,7 +35,7 @@ function receiversOf(target: Target, sent: Effect, entries: (Entry | undefined)[
   const wrapping = where(({ wrapped }) => wrapped.length > 0 && ids.includes(wrapped.at(-1)!));
   const found = wrapping.length > 0 ? wrapping : where((entry) => ids.includes(entry.target.id));
   if (found.length < 2) return found;
-  // One function serves several entries, so only the key can tell which is meant.
+  // One function serves several entries, so pick among them by the effect's subject.
   const named = found.filter((index) => takes(entries[index]!.label, sent));
   return named.length > 0 || target.wraps?.() ? named : found;
 }

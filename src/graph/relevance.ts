@@ -1,5 +1,5 @@
-// Most functions only compute. Whatever data such a function is given, it adds nothing to a footprint, so one node
-// can stand for all its calls. This keeps the graph several times smaller.
+// Finds the functions that only compute. Their data cannot affect a footprint, so one node can stand for all their
+// calls. Most functions are like this, so it makes the graph several times smaller.
 import type { Routine } from "../flow/code.js";
 import { isLogging } from "../flow/helpers.js";
 import { isThrow, leavesOf } from "../flow/model.js";
@@ -10,7 +10,7 @@ import { type Edge, type Node } from "./nodes.js";
 const MOST_SEARCHED = 100;
 
 export class Relevance {
-  /** For a function that is given no data, whether it or anything that it calls may matter. */
+  /** For each node without data, whether it or anything that it calls may affect a footprint. */
   readonly #known = new Map<Node, boolean>();
 
   constructor(private readonly nodeOf: (routine: Routine) => Node) {}

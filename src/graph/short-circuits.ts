@@ -1,4 +1,5 @@
-// In `if (!user || !canEdit(user)) throw …`, only a run that is refused skips the call. So to a footprint it is always made.
+// In `if (!user || !canEdit(user)) throw …`, only a refused run skips the call. So a footprint treats it as
+// unconditional.
 import type { Op } from "../flow/code.js";
 import { not, printCondition, type Condition } from "../flow/conditions.js";
 import { isThrow, leavesOf, type Exit } from "../flow/model.js";
@@ -14,7 +15,7 @@ function alternativesOf(condition: Condition): string[] {
   return inner?.kind === "all" ? inner.of.flatMap((each) => alternativesOf(not(each))) : [printCondition(condition)];
 }
 
-/** The ops, with the operands of each refusing test out of their choices. */
+/** Makes the short-circuited operands of each refusing test unconditional. */
 export function withoutShortCircuits(ops: Op[]): Op[] {
   if (ops.length < 2) return ops;
   return ops.flatMap((op, index) => {

@@ -1,4 +1,4 @@
-// Which of a node's own tests and calls can stop it, and which of those every run that succeeds has passed.
+// Finds the tests and calls in a node that can stop it, and which of them every successful run passes.
 import { groupBy, remember } from "../base/collections.js";
 import { leavesOf, type Block } from "../flow/model.js";
 import { CATCH, type StopTest } from "../flow/stop-tests.js";
@@ -9,14 +9,14 @@ interface Place {
   isCertain: boolean;
   /** Whether the function goes on after what is thrown here. */
   isCaught: boolean;
-  /** Whether the function ends with it, so that what it answers is the function's answer. */
+  /** Whether the function ends with it, so that its result is the function's result. */
   isLast: boolean;
 }
 
 interface Stopping {
   tests: { test: StopTest; isCertain: boolean }[];
   calls: ({ edge: Edge } & Place)[];
-  /** The function literals that it hands over. They may answer the client, though nothing waits for them. */
+  /** The function literals that it passes as callbacks. They may answer the client, even though nothing awaits them. */
   callbacks: { edge: Edge; isCertain: boolean }[];
 }
 
@@ -37,7 +37,7 @@ export function stoppingIn(node: Node): Stopping {
         if (step.kind === "edge" && step.call.isLiteral && !step.isInCatch && !step.isStored)
           found.callbacks.push({ edge: step, isCertain });
         if (!("branches" in step)) continue;
-        // A branch that constants rule out is not among the steps.
+        // Tests are found by their branch's label, so those in branches that constants rule out are skipped.
         const handler = step.branches.find(({ role }) => role === "catch");
         const label = step.kind === "choice" && step.branches[1] ? step.branches[0]!.label : handler && CATCH;
         const tests = label ? byBranch.get(label) : undefined;
@@ -65,7 +65,7 @@ function mayFail(step: NodeStep): boolean {
   return step.kind === "edge" ? isAnswer(step) || !!step.target.isNext || step.call.via === "around" : fails(step);
 }
 
-/** Whether every run that gets through the block takes this branch. A callback is taken to be run. */
+/** Whether every run that gets through the block takes this branch. A callback is assumed to run. */
 function isTaken({ kind, branches }: Block<NodeStep>, branch: Block<NodeStep>["branches"][number]): boolean {
   if (kind === "loop") return false;
   return kind !== "choice" || branches.every((other) => other === branch || fails(other.steps.at(-1)));
