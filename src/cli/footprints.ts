@@ -5,7 +5,7 @@ import { oneLine } from "../base/words.js";
 import type { ListedEntry, ListResult } from "../commands/list.js";
 
 const VERBS = { write: "writes", send: "sends", unknown: "may write", read: "reads" };
-/** More unknown calls than this are counted. The JSON has all. */
+/** The most unknown calls that are named. The rest are only counted, though the JSON has them all. */
 const MOST_UNKNOWN = 3;
 
 function at({ file, line }: SourceLocation): string {
@@ -35,7 +35,7 @@ export function footprintText({ symbol, label, note, site, footprint }: ListedEn
   ].join("\n");
 }
 
-/** How many entries there are, and how far the answer can be trusted. */
+/** A sentence on how many entries match, and how many have unknown calls that could hide a match. */
 export function summaryOf({ entries, uncertain, conditional }: ListResult): string {
   const count = ({ length }: unknown[], one: string, several: string): string =>
     length === 1 ? `1 entry ${one}` : `${length} entries ${several}`;

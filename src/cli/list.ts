@@ -8,7 +8,7 @@ import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
 const BEST = 30;
-/** Each kind shows at least so many, where it has them. */
+/** The least number of entries shown of each kind, if it has that many. */
 const LEAST_OF_A_KIND = 5;
 const WIDEST_SYMBOL = 50;
 const HEADINGS: Record<Suggestion["kind"], string> = {
@@ -72,7 +72,7 @@ export async function run(
   return 0;
 }
 
-/** The first kinds take the room that is left once each has its few. */
+/** Picks a few entries of each kind, and fills the remaining room in the order of the kinds. */
 function bestOf(entries: Suggestion[]): Suggestion[] {
   const kinds = [...groupBy(entries, ({ kind }) => kind).values()];
   const sure = kinds.flatMap((some) => some.slice(0, LEAST_OF_A_KIND));

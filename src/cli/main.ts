@@ -21,7 +21,7 @@ function command(
     .description(description)
     .option("--no-cache", "neither read nor write the cache")
     .action(async (...args) => {
-      // With no cache the compiler is sure to be needed, so it starts to load at once.
+      // Without the cache the compiler is always needed, so start loading it at once.
       if (!args.at(-2).cache) (await import("../engine/thread.js")).startThread();
       process.exitCode = await (await load()).run(...(args as never[]));
     });
@@ -105,7 +105,7 @@ command("export [symbols...]", "write the pages' diagrams, or the flows named, a
   .option("--out <folder>", "where to write them (default: diagrams)");
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader that stops early, as `head` does, is no error.
+  // It is not an error if the reader closes the pipe early, as `head` does.
   if (error.code === "EPIPE") process.exit();
   tell(`error: The output could not be written: ${error.message}`);
   process.exit(2);

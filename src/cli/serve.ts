@@ -7,7 +7,7 @@ import { projectOptions, type CommonFlags } from "./project.js";
 import { print, tell, warn } from "./terminal.js";
 
 export async function run(flags: CommonFlags & { port?: string }): Promise<number> {
-  // A first run from the cache would leave loading the compiler to the first edit or story.
+  // Load the compiler now. If the cache answers the first run, the first edit or story would otherwise wait for it.
   startThread();
   let told: string[] = [];
   const { url } = await serve({

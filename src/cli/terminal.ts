@@ -4,8 +4,8 @@ const showsProgress = process.stderr.isTTY && !process.env.CI;
 const LOG_EVERY_MS = 30_000;
 let loggedAt = 0;
 
-/** A name from a file must not be able to move the cursor or change colours. */
-function harmless(text: string): string {
+/** Replaces control characters, so that a name from a file cannot move the cursor or change colours. */
+function withoutControlCharacters(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, "\uFFFD");
 }
 
@@ -20,7 +20,7 @@ export function print(text: string): void {
 
 export function tell(text: string): void {
   clearProgress();
-  process.stderr.write(`${harmless(text)}\n`);
+  process.stderr.write(`${withoutControlCharacters(text)}\n`);
 }
 
 export function warn(warnings: string[]): void {
@@ -30,11 +30,11 @@ export function warn(warnings: string[]): void {
 export const onProgress = showsProgress
   ? (doing: string): void => {
       clearProgress();
-      process.stderr.write(harmless(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
+      process.stderr.write(withoutControlCharacters(`${doing}…`).slice(0, (process.stderr.columns || 80) - 1));
     }
   : logProgress;
 
-/** A log gets a line now and then, and only from work that is long and can be counted. */
+/** Without a terminal, prints progress only occasionally, and only for long work that has a count. */
 function logProgress(doing: string): void {
   if (performance.now() - loggedAt < LOG_EVERY_MS || !/\d of \d{2}/.test(doing)) return;
   loggedAt = performance.now();

@@ -56,17 +56,17 @@ function readFlowYaml(option: string, text: string): unknown {
   }
 }
 
-/** `a,b` or YAML. A comma inside the braces of a glob separates nothing. */
+/** Parses `a,b` or YAML. A comma inside the braces of a glob is not a separator. */
 function readList(option: string, text: string): unknown {
   return /^\[.*\]$|^\{.*: /s.test(text)
     ? readFlowYaml(option, text)
     : text.split(/,(?![^{]*\})/).map((name) => name.trim());
 }
 
-/** `key=words`, `key: words` or YAML. An `=` that is part of an operator belongs to the key. */
+/** Parses `key=words`, `key: words` or YAML. An `=` that is part of an operator belongs to the key. */
 function readPairs(option: string, text: string): unknown {
   const [, key, words] = /^(?!\{)(.+?)(?<![=!<>])=(?![=>])(.*)$/s.exec(text) ?? [];
-  // `--given dryRun=false` means the value, as it does in YAML.
+  // In `--given dryRun=false`, the value is a boolean and not a string, as in YAML.
   const value =
     option === "given" && /^\s*(true|false|-?\d+)\s*$/.test(words ?? "") ? JSON.parse(words!) : words?.trim();
   const pairs = key && !key.includes(": ") ? { [key.trim()]: value } : readFlowYaml(option, text);

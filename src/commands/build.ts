@@ -48,7 +48,7 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const created = await pagesForFlows(context, found);
     const refresh = (page: SurveyedPage): Promise<string> => refreshedText(page, found.linker, options.repin ?? false);
 
-    // All that can fail is worked out before anything is written.
+    // Do everything that can fail before writing anything.
     const refreshed: Survey = { ...found, config, pages: [] };
     const changes: Change[] = [];
     for (const each of [...found.pages, ...created]) {
@@ -97,7 +97,7 @@ function changedValues({ pages }: Survey, refreshed: Survey): Reread[] {
   );
 }
 
-/** A page past the limit could not be read again. */
+/** Throws if the page would pass the size limit, since it could not be read again. */
 function requireRoom({ page }: SurveyedPage, text: string): void {
   const listing = page.listings.at(-1);
   if (!listing || Buffer.byteLength(text) < LIMITS.pageBytes) return;
@@ -106,7 +106,7 @@ function requireRoom({ page }: SurveyedPage, text: string): void {
   throw new SeqdocError(reason, { file: page.file, line: listing.line });
 }
 
-/** A diagram that is not read back as one would be written again by every build. */
+/** Throws if a written diagram would not be read back as one, since every build would then write it again. */
 function requireDrawn({ page, diagrams, listings }: SurveyedPage, again: SurveyedPage): void {
   const lost =
     diagrams.find((diagram, index) => !("problem" in diagram) && !again.page.regions[index]?.content)?.region ??
@@ -116,7 +116,7 @@ function requireDrawn({ page, diagrams, listings }: SurveyedPage, again: Surveye
   throw new SeqdocError(reason, { file: page.file, line: lost.line });
 }
 
-/** A new page for each annotated flow that none shows. */
+/** Creates a page for each annotated flow that no page shows. */
 function pagesForFlows(context: Context, found: Survey): Promise<SurveyedPage[]> {
   const { config } = context;
   const isFree = ({ id }: { id: string }): boolean =>

@@ -21,7 +21,7 @@ export interface CheckOptions extends ProjectOptions {
 export interface CheckResult {
   findings: Finding[];
   warnings: string[];
-  /** Advice, about nothing that is wrong. */
+  /** Advice that does not indicate a problem. */
   hints: string[];
   /** Sketches, maps and lists count as diagrams. */
   checked: { pages: number; diagrams: number; links: number };
@@ -78,7 +78,7 @@ export function requirePages({ config, pages, annotations, warnings }: Survey): 
   throw new SeqdocError(warnings[0] ? `There are no pages. ${warnings[0]}` : none);
 }
 
-/** A gate that could never fail would only give false comfort. */
+/** Whether there is nothing to check. A check that can never fail would be misleading. */
 function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }: CheckOptions): boolean {
   const hasClaims = pages.some(
     ({ page }) =>
@@ -88,7 +88,10 @@ function isEmpty({ config, pages, annotations, linker }: Survey, { permalinks }:
   return !hasClaims && annotations.flows.length + Object.keys(config.terms).length === 0;
 }
 
-/** An entry that reaches no function, not even its own, was not found again by its symbol. */
+/**
+ * Warns about the entries that could not be resolved from their symbols. Such an entry reaches no function, not even
+ * its own.
+ */
 function lostEntries({ pages }: Survey): string[] {
   const listed = pages.flatMap(({ listings }) => listings.flatMap((each) => ("problem" in each ? [] : each.entries)));
   return [...new Set(listed)]

@@ -10,15 +10,15 @@ export interface ProjectOptions {
   root?: string;
   /** Whether to use and update the cache. Default: true. */
   cache?: boolean;
-  /** Told what is being worked on. */
+  /** Called with a description of the current work. */
   onProgress?(doing: string): void;
-  /** @internal In place of the one on disk. */
+  /** @internal Used in place of the config on disk. */
   config?: Config;
   /** @internal */
   openClient?: CacheOptions["openClient"];
   /** @internal */
   haste?: Haste;
-  /** @internal Whether the caller asks more of the cache, and closes it, after work that succeeds. */
+  /** @internal Whether to leave the cache open if the work succeeds. The caller must then close it. */
   keepOpen?: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Context {
   onProgress?(doing: string): void;
 }
 
-/** Runs `work` on the project as it is now, and keeps what it learned unless it fails. */
+/** Runs `work` on the project as it is now, and saves the cache if it succeeds. */
 export async function inProject<Result>(
   options: ProjectOptions,
   work: (context: Context) => Promise<Result>,
@@ -53,7 +53,9 @@ export async function inProject<Result>(
   }
 }
 
-/** Loading the parser and the schema would be a third of an unchanged run, so the settings are cached too. */
+/**
+ * Loads the config through the cache, since loading the parser and the schema would take a third of an unchanged run.
+ */
 async function configFor({
   root: folder = process.cwd(),
   cache = true,

@@ -14,9 +14,9 @@ export interface DiffOptions extends ProjectOptions {
 }
 
 export interface DiffResult {
-  /** What matters most comes first. It is empty if there is nothing to tell. */
+  /** The changes, most important first. It is empty if there are none to report. */
   changes: Change[];
-  /** The same, as a comment for a pull request. */
+  /** The changes as a comment for a pull request. */
   markdown: string;
   /** How many documented flows were changed, added or removed. */
   changed: number;
@@ -24,7 +24,7 @@ export interface DiffResult {
   warnings: string[];
 }
 
-/** What the working tree does to every entry and to the documented flows, since the merge base of a git ref. */
+/** Reports how the entries and the documented flows have changed since the merge base of a git ref. */
 export function diff(ref: string, options: DiffOptions = {}): Promise<DiffResult> {
   return inProject(options, async ({ config, cache, onProgress }) => {
     const commit = new Git(config.root).requireMergeBase(ref);

@@ -36,7 +36,7 @@ type Picture = { symbol: string } & ({ flow: Flow } | { map: string });
 
 type Chosen = Omit<ExportResult, "written"> & { pictures: Picture[] };
 
-/** Writes diagrams as files, from today's code. It changes no page. */
+/** Writes diagrams as files, from the current code. It changes no page. */
 export async function exportDiagrams(options: ExportOptions = {}): Promise<ExportResult> {
   const { symbols = [], format = "svg", out = "diagrams" } = options;
   const config = loadConfig(options.root ?? process.cwd());

@@ -9,7 +9,10 @@ import { realPath } from "../pages/find.js";
 import { holdsClaims, type Page } from "../pages/page.js";
 import { holdsMarker } from "../pages/store.js";
 
-/** Any source may change any page, so the files that a hook names narrow nothing. Gives warnings about them. */
+/**
+ * Validates the files that a hook passes, and returns warnings about them. They do not narrow the check, since any
+ * source may change any page.
+ */
 export function acceptFiles({ config: { root }, pages }: Survey, files: string[] = []): string[] {
   const checked = new Set(files.length > 0 ? pages.map(({ page }) => realPath(path.resolve(root, page.file))) : []);
   return files.flatMap((given) => {
@@ -28,7 +31,7 @@ export function isAmong(root: string, files: string[] = []): (page: Page) => boo
   return ({ file }) => named.size === 0 || named.has(realPath(path.resolve(root, file)));
 }
 
-/** A page that is current on disk is of no use if the commit holds another. */
+/** Reports the pages that differ from git's index, since the commit would hold a version that was not checked. */
 export function unstagedPages({ pages, linker: { git } }: Survey): Finding[] {
   const problem = git.problem();
   if (problem) throw new SeqdocError(`\`--staged\` needs git, but ${problem}`);

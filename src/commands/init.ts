@@ -35,7 +35,7 @@ const EXAMPLE = "src/example.ts";
 const MOST_TRIED = 6;
 const ENOUGH_CALLS = 5;
 const WRITES = /^(POST|PUT|PATCH|DELETE|mutation) /;
-/** Routes that carry other requests, and so tell no story of their own. */
+/** Routes that only carry other requests, and so make poor examples. */
 const TRANSPORT = /\*|\/(trpc|graphql|mcp|rpc|proxy)\b/;
 
 /** Writes the config and a first page, where there are none. A project with no code gets an example to draw. */
@@ -69,7 +69,7 @@ export async function init(options: ProjectOptions = {}): Promise<InitResult> {
   return { written, workflow: await workflowFor(config, branch), notes, warnings };
 }
 
-/** Once written down, these are the same in a fork, and in a copy that has no `.git`. */
+/** Detects the settings to write in the config, so that they stay the same in a fork and in a copy with no `.git`. */
 function proposeConfig(found: Config, git: Git): { config: Config; notes: string[] } {
   const { repository, source } = findRepository(found, git) ?? {};
   let site = "site";
@@ -96,14 +96,14 @@ function findRepository(config: Config, git: Git): { repository: string; source:
   });
   const inRemotes = remotesOf(git).map(({ name, url }) => ({ url, source: `the remote \`${name}\`` }));
   for (const { url, source } of [...inManifests, ...inRemotes]) {
-    // The web address, since a remote's may hold a token.
+    // Use the web address, since a remote's URL may hold a token.
     const repository = url && attempt(() => hostFor(url, undefined, source).web);
     if (typeof repository === "string" && repository) return { repository, source };
   }
   return undefined;
 }
 
-/** In a fork, `upstream` is the project's home. */
+/** The remotes, with `upstream` first and then `origin`. In a fork, `upstream` is the project's home. */
 function remotesOf(git: Git): { name: string; url: string }[] {
   const rank = ({ name }: { name: string }): number => ["origin", "upstream"].indexOf(name);
   return git.remotes().toSorted((a, b) => rank(b) - rank(a));
@@ -144,7 +144,7 @@ async function firstPage(context: Context): Promise<{ file: string; text: string
     const [diagram] = page instanceof SeqdocError ? [] : page.diagrams;
     const calls = diagram && "flow" in diagram ? allCalls(diagram.flow.steps).length : -1;
     const kinds = diagram && "flow" in diagram ? diagram.placed.map(({ kind }) => kind) : [];
-    // An entry that passes a guard and writes shows most of what a page is for.
+    // Prefer an entry that has a guard and a write, since it makes the best example.
     const worth = calls < ENOUGH_CALLS ? 0 : 1 + Number(kinds.includes("write")) + Number(kinds.includes("guard"));
     tried.push({ draft, page, calls, worth });
     if (worth === 3 || (worth > 0 && !draft.mayWrite)) break;

@@ -20,19 +20,19 @@ export interface ListOptions extends ProjectOptions {
 
 export interface ListedEntry extends Suggestion {
   footprint?: Footprint;
-  /** With the footprint, who starts it, as a model says. */
+  /** Who starts it, according to its model. It is set only with `footprint`. */
   actor?: string;
-  /** With the footprint, the index of each effect that reaches an entry, and that entry's symbol. */
+  /** The index of each effect that reaches an entry, and that entry's symbol. It is set only with `footprint`. */
   hops?: { effect: number; receiver: string }[];
 }
 
 export interface ListResult {
   flows: { id: string; title: string; symbol: string; site: SourceLocation }[];
-  /** By kind, and within each the one that does most first. */
+  /** Sorted by kind, and within each kind the one that does most comes first. */
   entries: ListedEntry[];
-  /** With a question, the symbols of the entries that have unknown calls which could hide a match. */
+  /** For `with` or `without`, the symbols of the entries whose unknown calls could hide a match. */
   uncertain?: string[];
-  /** With `without`, the symbols of the entries that are not listed since they pass that guard under a condition. */
+  /** For `without`, the symbols of the entries that are left out because they pass that guard under a condition. */
   conditional?: string[];
   warnings: string[];
 }
@@ -69,7 +69,7 @@ async function answer(
   const catalogue = await cache.ask("catalogue");
   const selection = await selectEntries(config, cache, catalogue, catalogue.entries.filter(isWanted), question);
   if ("words" in selection) {
-    // The catalogue is worth keeping for the next try.
+    // Save the catalogue, so that the next attempt is fast.
     await cache.save();
     throw matchesNothing(catalogue, `--${selection.option}`, selection.words);
   }

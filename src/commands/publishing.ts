@@ -1,4 +1,4 @@
-// Refuses pages that another tool would publish source files with.
+// Refuses pages that would make another tool publish source files.
 import path from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { SeqdocError } from "../base/error.js";
@@ -6,7 +6,10 @@ import { isInside } from "../base/files.js";
 import type { Survey } from "../check/survey.js";
 import type { Page } from "../pages/page.js";
 
-/** Docusaurus copies every file that a page links by a relative address into its public site. */
+/**
+ * Throws if Docusaurus would publish source files. It copies every file that a page links by a relative address into
+ * its site.
+ */
 export function refuseLeaks({ config, pages }: Pick<Survey, "config" | "pages">): void {
   if (config.repository) return;
   const linking = pages.map(({ page }) => page).filter(linksRelatively);
@@ -29,7 +32,7 @@ function linksRelatively({ links, regions, listings }: Page): boolean {
   return written.some(({ url }) => url !== undefined && url !== "#" && !URL.canParse(url));
 }
 
-/** As patterns, each with its final `/`. */
+/** The folders above a file, as glob patterns that end in `/`. */
 function foldersOf(file: string): string[] {
   const names = file.split("/").slice(0, -1);
   return ["", ...names.map((_name, index) => `${escapePath(names.slice(0, index + 1).join("/"))}/`)];

@@ -1,4 +1,4 @@
-// Works out the new text of a page. What is current is left as it is, unless it is to be repinned.
+// Computes the new text of a page. Parts that are current stay as they are, unless they are to be repinned.
 import { staleLink, type LinkTarget } from "../check/code-links.js";
 import { refreshListing } from "../check/listing-changes.js";
 import { newSteps, staleRegion } from "../check/steps.js";

@@ -1,4 +1,4 @@
-// Saves the pages of a build together, and says truly how far it got if it fails.
+// Saves the pages of a build together. If it fails, the error says which pages were already updated.
 import { SeqdocError } from "../base/error.js";
 import { surveyText, type SurveyedPage } from "../check/survey.js";
 import { savePage, stagePage, type StagedPage } from "../pages/save.js";
@@ -12,12 +12,12 @@ export interface Change {
   after: string;
 }
 
-/** How often a page that is saved during the build is read again. */
+/** How many times a page is read again if it changes during the build. */
 const ATTEMPTS = 5;
 
 /**
- * Stages every page before any is replaced, and gives those that were.
- * @param around Writes what else is to be written, and saves the pages when that can no longer run out of room.
+ * Stages every page before replacing any, and returns those that were written. `around` writes the other output, and
+ * calls `savePages` once that can no longer run out of disk space.
  */
 export async function saveAll(
   context: Context,
@@ -48,7 +48,7 @@ export async function saveAll(
   }
 }
 
-/** For a page that the author saved during the build: their text is refreshed instead. */
+/** Refreshes the new text of a page that its author saved during the build. */
 async function refreshAgain(
   { config, cache }: Context,
   file: string,

@@ -17,7 +17,10 @@ export function newPage(config: Config, symbol: string, title: string, descripti
   return scaffold(config, "page.md.eta", { symbol, title: escapeMarkdown(title), description: asProse(description) });
 }
 
-/** JSDoc is Markdown already, but must not open a tag, a marker or a fence that would swallow the diagram. */
+/**
+ * Escapes JSDoc for a page. It is already Markdown, but must not open a tag, a marker or a fence that would swallow the
+ * diagram.
+ */
 function asProse(description: string): string {
   const linked = description.replace(/\{@link\w* ([^}]*)\}/g, "`$1`");
   const hasOpenFence = (linked.match(/^\s*(```|~~~)/gm)?.length ?? 0) % 2 === 1;

@@ -12,15 +12,15 @@ import type { Watching } from "../site/watch.js";
 import { inProject, type Context, type ProjectOptions } from "./context.js";
 
 export interface ServeOptions extends ProjectOptions {
-  /** 0 takes any that is free. Default: 4680. */
+  /** The port to listen on, or 0 for any free one. Default: 4680. */
   port?: number;
-  /** Told whenever the site, or what is wrong with it, has changed. */
+  /** Called whenever the site or its problems change. */
   onRefresh?(state: ServeState): void;
 }
 
 export interface ServeState {
   error?: string;
-  /** Those that `build` would not mend. */
+  /** The findings that `build` would not mend. */
   findings: Finding[];
   warnings: string[];
 }
@@ -45,9 +45,9 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     options.onProgress?.(doing);
     server.onProgress(doing);
   };
-  /** Stories are drawn from the cache of the last good refresh. */
+  /** The site of the last successful refresh. Stories are drawn from its cache. */
   let current: Site | undefined;
-  /** Where they fail because an edited source does not parse, they are drawn from the one before that edit. */
+  /** The site from before an edit that does not parse. Stories that fail because of that edit are drawn from it. */
   let sound: Site | undefined;
   /** The sources that have been edited, and are not yet known to parse. */
   const suspects = new Set<string>();
@@ -77,7 +77,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
         };
         return { site, sound, findings: last.findings };
       } catch (failure) {
-        // A flow that was given as it was may be the cause.
+        // The cause may be a stale flow that was reused, so ask for a full refresh.
         isProvisional = (haste.mayWait ?? haste.signal) !== undefined;
         last = { error: (failure as Error).message, findings: [], warnings: [] };
         return last;
@@ -94,7 +94,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     const { signal, edited } = watching;
     for (const file of edited) if (/\.[cm]?[jt]sx?$/.test(file)) suspects.add(file);
     if (await refresh(watching, { mayWait: isUntouched })) await refresh(watching, { signal });
-    // On this thread it would hold up the server. If it fails, so will the refresh that needs the compiler, and say why.
+    // Warm up the compiler only in a worker, since on this thread it would block the server. Errors are ignored, since
+    // the next refresh that needs the compiler reports them.
     else if (options.openClient && !isWarm)
       current?.context.cache.warmUp(signal).then(
         () => (isWarm = true),

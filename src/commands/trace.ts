@@ -22,7 +22,7 @@ export interface TraceResult {
   flow: Flow;
   /** The flow in the format that was asked for. */
   output: string;
-  /** How the flow was made to fit: `{ detail: "story" }` where it is not drawn whole. */
+  /** `{ detail: "story" }` if the flow was cut down to a story, and otherwise empty. */
   cut: Pick<View, "depth" | "detail">;
   warnings: string[];
 }

@@ -10,7 +10,7 @@ export function importWarnings(imports: UnresolvedImport[]): string[] {
   );
 }
 
-/** What a reader should know about a flow that a limit cut short. */
+/** Warnings for a flow that a limit cut short. */
 export function limitWarnings(
   symbol: string,
   { hitLimit, isTruncated, isOvergrown }: { hitLimit: boolean; isTruncated?: boolean; isOvergrown?: boolean },

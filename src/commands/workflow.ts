@@ -41,7 +41,7 @@ export async function workflowFor(config: Config, branch: string): Promise<strin
   return scaffold(config, "workflow.yml.eta", {
     branch,
     manager,
-    /** Only where package.json names none, since two versions are an error. */
+    /** Set only if package.json names no version, since it is an error to give two. */
     pnpmVersion: found?.version ? undefined : /^lockfileVersion: '?6/.test(textOf(lock)) ? 8 : 10,
     install: lock ? install : `${name} install`,
     installFolder: fromTop(installFolder),

@@ -23,14 +23,14 @@ export function withoutShortCircuits(ops: Op[]): Op[] {
     if (op.kind !== "choice" || test?.kind !== "choice" || test.branches.length !== 2) return [op];
     const condition = test.branches[0]!.condition;
     const refusing = test.branches.findIndex(({ steps }) => fails(steps.at(-1)));
-    return condition && refusing >= 0 ? lifted(op, alternativesOf(refusing === 0 ? condition : not(condition))) : [op];
+    return condition && refusing >= 0 ? hoisted(op, alternativesOf(refusing === 0 ? condition : not(condition))) : [op];
   });
 }
 
-function lifted(op: Op, refused: string[]): Op[] {
+function hoisted(op: Op, refused: string[]): Op[] {
   if (op.kind !== "choice" || op.branches.length !== 2 || op.branches[1]!.steps.length > 0) return [op];
   const { condition, steps } = op.branches[0]!;
   const isSkippedToRefuse = condition && alternativesOf(not(condition)).every((each) => refused.includes(each));
   if (!isSkippedToRefuse || leavesOf(steps).some(({ kind }) => kind === "exit")) return [op];
-  return steps.flatMap((step) => lifted(step, refused));
+  return steps.flatMap((step) => hoisted(step, refused));
 }

@@ -7,9 +7,9 @@ export type GuardSet = bigint;
 export interface GuardPaths {
   /** The guards whose refusal stops this function. */
   guards: GuardSet;
-  /** Those that every run passes which neither throws nor refuses. */
+  /** The guards that every successful run passes. A run succeeds if it neither throws nor refuses. */
   onSuccess: GuardSet;
-  /** Those that every run has passed before any write or send. */
+  /** The guards that every run passes before any write or send. */
   beforeWrites: GuardSet;
   /** Whether its own code may throw, or call an assertion, and not catch that. */
   mayThrow: boolean;
@@ -21,7 +21,7 @@ export interface GuardPaths {
 export interface Summary extends GuardPaths {
   /** Whether it may write, send or answer the client on a path that does not fail. */
   writes: boolean;
-  /** Whether it, or a function that it calls, may change what lies outside it. A counter does not count. */
+  /** Whether it, or a function that it calls, may change state outside itself. A counter does not count. */
   changesState: boolean;
 }
 

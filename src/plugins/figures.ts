@@ -1,4 +1,4 @@
-// Draws a page's diagrams for another doc site. It goes by the page alone: no config, no compiler and no browser.
+// Draws a page's diagrams for another doc site. It needs only the page: no config, no compiler and no browser.
 import { htmlEscape } from "escape-goat";
 import { groupBy, once } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
@@ -15,7 +15,7 @@ import { isWebAddress, symbolNamer } from "../site/names.js";
 import { loadTemplates } from "../site/templates.js";
 import { listingHtml } from "./listings.js";
 
-/** The span is the text of the page that the figure takes the place of. */
+/** A figure's HTML, with the span of the page that it replaces. */
 export interface Figure extends Span {
   html: string;
 }
@@ -30,7 +30,7 @@ export const styles = once(() => {
   return `.seqdoc {\n${read("flow.css")}${read("map.css")}}\n${read("host.css")}`;
 });
 
-/** Each page with a figure brings it, and it runs once, where there is a browser. */
+/** The figures' script. Each page with a figure includes it, but it runs only once, and only in a browser. */
 export const script = once(() => {
   const scripts = ["view.js", "host.js", "figure.js", "walk.js"].map(templates().read);
   return `if (typeof document !== "undefined" && !window.seqdocView) {\n${scripts.join("")}}`;
@@ -77,7 +77,7 @@ export function figuresIn(file: string, text: string): Figure[] {
 function flowOf({ symbol, content }: Region, mermaid: string, id: string): FigureFlow {
   const { steps: listed, isFolded, names } = content!;
   const drawing = parseMermaid(mermaid);
-  // Here a call's place is its item in the list, so that a reply gets the link of the call that it answers.
+  // Use each message's index in the step list as its site, so that a reply gets the link of the call that it answers.
   for (const [index, message] of messagesOf(drawing).entries()) message.site = { file: "", line: index };
   // With no list, the diagram's comments hold the names, by the label of their step.
   const commented = groupBy(namesInComments(drawing.record), ({ step }) => step);
@@ -94,8 +94,8 @@ function linked(step: Step, url = ""): FigureFlow["steps"][number] {
 }
 
 /**
- * How a doc site shows a link, if it is a code link: by its symbol alone, and with no relative address, which would be
- * dead there or would make the site publish the source file.
+ * How a doc site shows a code link, or `undefined` for any other link. The title becomes just the symbol. A relative
+ * address is dropped, since it would be dead there or would make the site publish the source file.
  */
 export function shownCodeLink(
   url: string,

@@ -6,7 +6,10 @@ import { mapFigure } from "../site/catalogue/map-figure.js";
 import { isWebAddress } from "../site/names.js";
 import type { Templates } from "../site/templates.js";
 
-/** A list is left to the site, unless it has a relative link, which would be dead there or would publish the source file. */
+/**
+ * The HTML that replaces a listing. A list is replaced only if it has a relative link, which would be dead in the site
+ * or would publish the source file.
+ */
 export function listingHtml(
   templates: Templates,
   id: string,

@@ -29,8 +29,8 @@ interface MarkdownIt {
 export default function seqdoc(md: MarkdownIt): void {
   const blocks = new WeakMap<State, string[]>();
 
-  // Each figure's text gives way to a heading, the one block of a single line that needs no blank line around it.
-  // No page can write such a heading, since markdown-it has replaced each NUL by now.
+  // Replace each figure's text with a placeholder heading, since that is the only one-line block that needs no blank
+  // lines around it. A page cannot contain such a heading, since markdown-it has already replaced each NUL.
   md.core.ruler.after("normalize", "seqdoc-cut", (state) => {
     const text = withoutBom(state.src);
     const file = state.env?.relativePath;
@@ -71,8 +71,8 @@ function plainBlock(html: string, isFirst: boolean): string {
 }
 
 /**
- * Vue compiles a page as a template. With `v-html` it neither evaluates the labels nor minds what the scripts change,
- * and it runs a script only as a component.
+ * Wraps a figure for Vue, which compiles a page as a template. `v-html` keeps it from evaluating the labels and from
+ * tracking what the scripts change. Vue runs a script only as a component.
  */
 function vueBlock(html: string, isFirst: boolean): string {
   const holding = (content: string): string => htmlEscape`"${JSON.stringify(content)}"`;

@@ -74,7 +74,7 @@ function jsxBlock(properties: object): object {
   return { type: "mdxJsxFlowElement", name: "div", attributes, children: [] };
 }
 
-/** The bundler makes one module of it for all pages. */
+/** Imports the script as a data URL, so that the bundler makes one module of it for all pages. */
 function importOf(source: string): object {
   const address = `data:text/javascript;base64,${Buffer.from(source).toString("base64")}`;
   return code("mdxjsEsm", { type: "ImportDeclaration", specifiers: [], source: literal(address) });

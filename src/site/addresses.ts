@@ -11,7 +11,7 @@ import type { Linker } from "../links/linker.js";
 import { repositoryTop } from "../project/ignored.js";
 import { isWebAddress } from "./names.js";
 
-/** Code has no address unless its repository is known: a relative link would be dead wherever the site is hosted. */
+/** The web address of a line, if its repository is known. A relative link would be dead wherever the site is hosted. */
 export type AddressOf = (site: SourceLocation) => string | undefined;
 
 export async function codeAddresses(survey: Survey, sites: SourceLocation[], cache: Cache): Promise<AddressOf> {
@@ -24,7 +24,9 @@ function addressOf(linker: Linker, site: SourceLocation): string | undefined {
   return isWebAddress(address) ? address : undefined;
 }
 
-/** Comparing a file with the pin base takes a run of git, so the answers are kept. They are by file, then by line. */
+/**
+ * The pinned addresses, by file and then by line. They are cached, since comparing a file with the pin base runs git.
+ */
 async function pinnedAddresses(
   { config, linker }: Survey,
   linked: SourceLocation[],

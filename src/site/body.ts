@@ -21,7 +21,7 @@ export interface RenderContext {
   references: References;
   addressOf: AddressOf;
   offersOf: OffersOf;
-  /** There is none where no page has a map or a list. */
+  /** Absent if no page has a map or a list. */
   catalogue?: Published;
   isServed: boolean;
 }

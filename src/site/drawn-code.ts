@@ -1,14 +1,17 @@
-// Tells the flows that an edit has probably changed, so that `serve` can show those first.
+// Guesses which flows an edit has changed, so that `serve` can refresh those first.
 import fs from "node:fs";
 import path from "node:path";
 import { groupBy, remember } from "../base/collections.js";
 import { decodeSource } from "../base/files.js";
 import { allCalls, type Flow } from "../flow/model.js";
 
-/** How many lines before and after a drawn call count as its own. */
+/** How many lines before and after a drawn call are compared. */
 const MARGIN = 15;
 
-/** @returns Whether the code around all that a flow draws still reads as it does now, wherever it has moved in its file. */
+/**
+ * Snapshots the code around the flows' calls. Returns a test of whether a flow's code is unchanged, even if it has
+ * moved in its file.
+ */
 export function noteDrawnCode(root: string, flows: Flow[]): (flow: Flow) => boolean {
   const textOf = (file: string): string => {
     const native = path.resolve(root, file);

@@ -50,7 +50,7 @@ export function excerptReader(root: string, cache: Cache, hidden: Set<string>): 
   };
 }
 
-/** Ranges that touch are one. */
+/** The ranges of lines around the sites. Ranges that touch are merged. */
 function rangesAround(
   sites: SourceLocation[],
   lines: string[],
@@ -60,7 +60,7 @@ function rangesAround(
   for (const { line } of sites.toSorted((a, b) => a.line - b.line)) {
     if (line > lines.length) break;
     let first = Math.max(1, line - linesBefore);
-    // The end of a comment would be coloured as code.
+    // Do not start inside a comment, since its end would be highlighted as code.
     while (first < line && /^\s*(\*|$)/.test(lines[first - 1]!)) first++;
     const last = Math.min(lines.length, line + LINES_AFTER);
     const previous = ranges.at(-1);

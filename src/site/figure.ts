@@ -1,4 +1,4 @@
-// A diagram as HTML. The site and the doc-site plugins both draw with it.
+// Renders a diagram as HTML, for the site and for the doc-site plugins.
 import { htmlEscape } from "escape-goat";
 import type { View } from "../config/view.js";
 import { withReplySites, type Drawing, type Message } from "../diagram/drawing.js";
@@ -14,7 +14,7 @@ export interface Step extends Pick<Message, "label" | "from" | "to" | "mark" | "
   names?: string;
 }
 
-/** Somewhere that the panel offers to go from a step, by a click or by a key. */
+/** A link that the panel offers for a step, with a keyboard shortcut. */
 export interface Offer {
   words: string;
   href: string;
@@ -26,7 +26,7 @@ export interface Offer {
 
 export interface FigureFlow {
   entry: string;
-  /** Like the other links here, the attributes of an `a`. */
+  /** The attributes of an `a` element, like the other links here. */
   link?: string;
   steps: (Step & { link: string; declarationLink?: string; offers?: Offer[] })[];
   /** The guards, writes and sends that no step folds. */
@@ -42,7 +42,7 @@ export function stepsOf(drawing: Drawing, figureId: string): Step[] {
 }
 
 export function numbered(arrows: Omit<Step, "id" | "number">[], figureId: string): Step[] {
-  // A second flow of one symbol ends in `-1`, so the word keeps it apart from a step.
+  // The id of a symbol's second flow ends in `-1`, so `-step-` keeps the steps' ids distinct from it.
   return arrows.map((arrow, index) => ({ ...arrow, id: `${figureId}-step-${index + 1}`, number: index + 1 }));
 }
 

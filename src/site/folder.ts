@@ -14,7 +14,7 @@ const PLACEHOLDERS = new Set([".nojekyll", ".gitkeep", ".gitignore"]);
 /** A name, and the hash of what seqdoc wrote there. */
 type Entry = [string, string];
 
-/** Refuses a folder that holds somebody else's files. It writes nothing. */
+/** Throws if the folder holds files that seqdoc did not write. It writes nothing. */
 export function claimSiteFolder({ root, site }: Config): void {
   const folder = path.resolve(root, site || "");
   if (!fs.lstatSync(folder, { throwIfNoEntry: false })) return;
@@ -27,8 +27,8 @@ export function claimSiteFolder({ root, site }: Config): void {
 }
 
 /**
- * Makes the folder hold `files`. What is already right is not touched.
- * @param beforeChanging Runs when all that needs room on the disk is written, and the old site is still whole.
+ * Makes the folder hold `files`, and leaves unchanged files alone. `beforeChanging` runs once all new files are staged
+ * on the disk, while the old site is still whole.
  */
 export async function syncFolder(named: string, files: SiteFiles, beforeChanging?: () => Promise<void>): Promise<void> {
   fs.mkdirSync(named, { recursive: true });
@@ -47,8 +47,8 @@ export async function syncFolder(named: string, files: SiteFiles, beforeChanging
   try {
     for (const [name, content] of changed) fs.writeFileSync(withFolders(staging, name), content);
     await beforeChanging?.();
-    // Old files go, then the manifest comes, then the new files. So wherever a build is killed, the manifest has
-    // the hash of each file that is there, and the next build can remove it.
+    // Remove the old files, then move in the manifest, then the new files. If a build is killed at any point, the
+    // manifest has the hash of each file that is there, so the next build can remove it.
     for (const entry of readManifest(folder)) if (!files.has(entry[0])) removeIfOurs(folder, entry);
     for (const [name] of changed) if (name !== MANIFEST) fs.rmSync(path.join(folder, name), { force: true });
     for (const [name] of changed) fs.renameSync(path.join(staging, name), withFolders(folder, name));
@@ -57,7 +57,7 @@ export async function syncFolder(named: string, files: SiteFiles, beforeChanging
   }
 }
 
-/** The path of `name` in `top`, with the folders above it made. */
+/** The path of `name` in `top`. It creates the folders above it. */
 function withFolders(top: string, name: string): string {
   const file = path.join(top, name);
   fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -71,7 +71,7 @@ function removeIfOurs(folder: string, [name, hash]: Entry): void {
   try {
     for (let parent = path.dirname(file); parent !== folder; parent = path.dirname(parent)) fs.rmdirSync(parent);
   } catch {
-    // The first folder that is not empty ends it.
+    // Stop at the first folder that is not empty.
   }
 }
 

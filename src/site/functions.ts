@@ -31,7 +31,7 @@ export function indexFunctions(pages: SitePage[], annotations: Annotations): Ind
         if (uses.at(-1)?.flow !== flow) uses.push({ page, flow, isEntry: false, steps: [] });
         return uses.at(-1)!;
       };
-      // An annotated flow goes by its id, and the index by the function's name.
+      // An annotated flow is known by its id, but the index uses the function's name.
       const nameFor = (symbol: string): string => (symbol === flow.entry && annotated.get(symbol)) || symbol;
       useOf(nameFor(flow.entry), flow.site).isEntry = true;
       for (const step of flow.steps) {

@@ -2,11 +2,11 @@ import type { HLJSApi, LanguageFn } from "highlight.js";
 import { createRequire } from "node:module";
 import { htmlEscape } from "escape-goat";
 
-// Loaded in line, so that a walk over a tree can ask for a grammar when it meets one.
+// Grammars are loaded synchronously, so that a walk over a tree can load one when it needs it.
 const require = createRequire(import.meta.url);
 const highlighter: HLJSApi = require("highlight.js/lib/core");
 
-/** Usual names of fences that are not the name of a grammar's file. */
+/** Common language names of fences, mapped to the name of the grammar's file. */
 const GRAMMARS = new Map(
   Object.entries({
     typescript: "ts tsx mts cts",

@@ -1,4 +1,4 @@
-// What git ignores is on one machine only, so it is not the author's to publish.
+// Finds the files that git ignores. They are local to one machine, so they must not be published.
 import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../base/collections.js";
@@ -6,7 +6,10 @@ import { folderInRepository, isInside, relativePath } from "../base/files.js";
 import { Git } from "../base/git.js";
 import type { Survey } from "../check/survey.js";
 
-/** Those of `files` that are ignored, under their own name or as the target of a link. A package's are not private. */
+/**
+ * The ignored files among `files`, whether by their own name or by a link's target. Files in `node_modules` never
+ * count.
+ */
 export function ignoredAmong({ config, linker }: Survey, files: string[]): Set<string> {
   const { root } = config;
   const names = [...new Set(files)].flatMap((file) => {
@@ -16,15 +19,15 @@ export function ignoredAmong({ config, linker }: Survey, files: string[]): Set<s
     const own = path.join(fs.realpathSync(path.dirname(named)), path.basename(named));
     return [own, fs.realpathSync(named)].map((native) => ({ file, native }));
   });
-  // Each repository answers for its own files, since git refuses a path in a submodule.
+  // Ask each repository about its own files, since git refuses a path in a submodule.
   const ignored = [...groupBy(names, ({ native }) => repositoryOf(native))].flatMap(([top = root, group]) => {
     const git = new Git(top);
     const inTop = (native: string): string => `./${relativePath(top, native)}`;
     const project = top !== root && isInside(top, root) ? [inTop(root)] : [];
     const answers = new Set(git.ignored([...project, ...group.map(({ native }) => inTop(native))]));
-    // A project in an ignored folder is no part of that repository.
+    // A project in an ignored folder is not part of that repository.
     const isDisowned = project.some((each) => answers.has(each));
-    // Where git has no say, `.gitignore` files decide. Where it has, a file that it tracks is not ignored.
+    // If git cannot answer, the `.gitignore` files decide. If it can, a tracked file is never ignored.
     return group.filter(
       ({ native }) =>
         (!isDisowned && answers.has(inTop(native))) ||

@@ -23,9 +23,11 @@ export interface PageFlow {
   mermaid: string;
   steps: Step[];
   notDrawn?: string;
-  /** Its notes and whole conditions, each with the step that it stands at. */
+  /** Its notes and unshortened conditions, each with its step. */
   remarks: { text: string; step: Step | undefined }[];
-  /** What draws it: a symbol that names only its entry, and the options in its marker. */
+  /**
+   * A symbol that names only its entry. With `view`, the options in its marker, it is enough to draw the flow again.
+   */
   symbol: string;
   view: View;
   list: NonNullable<View["steps"]>;

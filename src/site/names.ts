@@ -9,7 +9,7 @@ export type SiteFiles = Map<string, string | Buffer>;
 
 export const HOME = "index.html";
 
-/** Holds what is not made from a page, out of the way of the pages' own names. */
+/** The folder for files that are not made from a page, so that their names cannot clash with a page's. */
 export const OWN_FOLDER = "_seqdoc";
 export const CONTENTS = `${OWN_FOLDER}/contents.html`;
 export const FUNCTIONS = `${OWN_FOLDER}/functions.html`;
@@ -33,7 +33,7 @@ export function outputNames(pages: string[]): Map<string, string> {
   );
 }
 
-/** Relative, so that the site works from `file://` and under any path. */
+/** A relative link between two files, so that the site works from `file://` and under any path. */
 export function hrefBetween(from: string, to: string): string {
   return encodePath(path.posix.relative(`/${path.posix.dirname(from)}`, `/${to}`));
 }
@@ -47,7 +47,7 @@ export function symbolAt({ file, line }: SourceLocation): string {
   return `${file}:${line}`;
 }
 
-/** Gives each symbol a name that is safe as an anchor and as a file's name, and that it has not given before. */
+/** Returns a function that gives each symbol a unique name, which is safe as an anchor and as a file name. */
 export function symbolNamer(): (symbol: string) => string {
   const slugger = new GithubSlugger();
   return (symbol) => {

@@ -5,7 +5,7 @@ import type { SitePage } from "./model.js";
 import { HOME, hrefBetween } from "./names.js";
 import { titleFromName } from "./pages.js";
 
-/** Each page holds its sidebar, so an unbounded one would make the site grow with the square of its pages. */
+/** Each page contains its sidebar, so without a limit the site's size would be quadratic in its pages. */
 const SIDEBAR_ENTRIES = 60;
 
 /** A page, or the heading of a folder, which is the folder's index page if it has one. */

@@ -8,7 +8,7 @@ import { hrefBetween, symbolAt } from "./names.js";
 /** @param output The file of the site that shows the step. */
 export type OffersOf = (step: Step, flow: PageFlow, output: string) => Offer[];
 
-/** Offers the callee's diagram, where a page has one. */
+/** Offers the callee's diagram, if a page has one. */
 export function diagramOffers(pages: SitePage[]): OffersOf {
   const drawn = groupBy(
     pages.flatMap((page) => flowsOf(page).map((flow) => ({ flow, output: page.output }))),

@@ -1,4 +1,4 @@
-// From what the survey found on a page to what the site needs of it.
+// Converts the surveyed pages into what the site needs.
 import fs from "node:fs";
 import path from "node:path";
 import { SeqdocError, type SourceLocation } from "../base/error.js";
@@ -97,7 +97,9 @@ export function pageFlow(
   };
 }
 
-/** Every arrow is a step, so that a walk tells the whole sketch. Only a tied one has code. */
+/**
+ * A sketch as a flow. Every arrow is a step, so that a walk covers the whole sketch, but only a tied one links to code.
+ */
 function sketchFlow(
   { fence, arrows }: SurveyedSketch,
   { symbol, site }: NonNullable<SurveyedSketch["entry"]>,
@@ -109,7 +111,10 @@ function sketchFlow(
   return { id, entry, site, mermaid, steps, remarks: [], symbol: symbolIn(site, symbol), view: {}, list: "folded" };
 }
 
-/** A page's links may tell which of several functions its symbol means. Elsewhere the file must. */
+/**
+ * Qualifies a symbol with its file. On a page, links may tell which function an ambiguous symbol means, but elsewhere
+ * they cannot.
+ */
 function symbolIn({ file }: SourceLocation, symbol: string): string {
   return `${file}#${splitSymbol(symbol).name}`;
 }

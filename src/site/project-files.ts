@@ -1,4 +1,4 @@
-// The one gate through which a file of the project gets into the site.
+// Every file of the project that goes into the site is read through here.
 import fs from "node:fs";
 import path from "node:path";
 import { isInside } from "../base/files.js";
@@ -13,7 +13,10 @@ export function fileInProject(root: string, file: string): string | undefined {
   return isInside(root, real) && fs.statSync(real).isFile() ? real : undefined;
 }
 
-/** A link named like an image may lead to a source file, so both names count. */
+/**
+ * Reads an image. Its real path must have an image's name too, since a link named like an image may lead to a source
+ * file.
+ */
 export function readImage(root: string, file: string): Buffer | undefined {
   const real = fileInProject(root, file);
   return real && IMAGE_NAME.test(file) && IMAGE_NAME.test(real) ? fs.readFileSync(real) : undefined;

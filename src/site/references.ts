@@ -34,7 +34,7 @@ export class References {
     for (const page of pages) this.#pages.set(page.page.file, page);
   }
 
-  /** The attributes of a link. One that would be dead has no address. */
+  /** The attributes of a link. A link that would be dead gets no `href`. */
   link(from: SitePage, { url, line }: Extract<Slot, { kind: "link" }>): string {
     const { file } = locate(from, url);
     const href = ABSOLUTE.test(url) ? url : this.#resolve(from, url, line);
@@ -49,7 +49,7 @@ export class References {
     const tag = (src: string): string => `${htmlEscape`<img src="${src}" alt="${alt}"`}${attributes}>`;
     if (!url) return htmlEscape(alt);
     if (url.startsWith("data:image/")) return tag(url);
-    // The site makes no remote request.
+    // A remote image becomes a link, since the site makes no remote requests.
     if (/^(https?:)?\/\//i.test(url))
       return isLinked ? htmlEscape(alt || url) : htmlEscape`<a href="${url}">${alt || url}</a>`;
     const { file } = locate(from, url);
@@ -99,7 +99,7 @@ export function referencedFiles(page: SitePage): string[] {
   );
 }
 
-/** As on GitHub, a leading `/` is the project's root. */
+/** Resolves a link to a file and a hash. As on GitHub, a leading `/` is the project's root. */
 function locate({ page }: SitePage, url: string): { file: string; hash: string } {
   const [, written = "", hash = ""] = /^([^?#]*)[^#]*(.*)$/s.exec(url)!;
   const folder = written.startsWith("/") ? "." : path.posix.dirname(page.file);

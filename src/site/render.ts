@@ -1,5 +1,5 @@
-// Puts the whole site together in memory. Prose, diagrams and excerpts come from the cache where they can, and the
-// rest is cheap, so every run sees today's templates, images and addresses.
+// Builds the whole site in memory. Prose, diagrams and excerpts are cached. The rest is cheap and is always redone, so
+// every run uses the current templates, images and addresses.
 import type { Survey } from "../check/survey.js";
 import type { Config } from "../config/config.js";
 import type { Cache } from "../engine/cache.js";
@@ -23,7 +23,7 @@ import { loadTemplates } from "./templates.js";
 export interface Site {
   files: SiteFiles;
   warnings: string[];
-  /** The rest is what `serve` makes more pages with. */
+  /** `serve` uses this and the fields below to make more pages. */
   config: Config;
   context: RenderContext;
   pages: SitePage[];

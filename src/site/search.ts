@@ -1,4 +1,4 @@
-// What the search box looks through. It holds the pages' words and the diagrams' labels, and no source.
+// The data for the search box. It holds the pages' text and the diagrams' labels, but no source.
 import { plural } from "../base/words.js";
 import { encodePath } from "../links/hosts.js";
 import type { Step } from "./figure.js";
@@ -10,7 +10,7 @@ export const SEARCH_DATA = `${OWN_FOLDER}/search-data.js`;
 
 export interface Found {
   kind: "page" | "step" | "function" | "story" | "entry" | "system" | "subject";
-  /** From the site's top. */
+  /** Relative to the site's root. */
   href: string;
   title: string;
   where: string;
@@ -21,7 +21,7 @@ export function searchData(pages: SitePage[], functions: IndexedFunction[], more
   return searchScript([...pages.flatMap(onPage), ...functions.map(ofFunction), ...more]);
 }
 
-/** A script, since a page from `file://` cannot fetch. */
+/** Wraps the data in a script, since a page from `file://` cannot fetch. */
 export function searchScript(found: Found[]): string {
   return `window.seqdocSearchData = ${JSON.stringify(found).replaceAll("<", "\\u003c")};\n`;
 }
@@ -51,7 +51,7 @@ function onPage(page: SitePage): Found[] {
   return [...sections, ...steps];
 }
 
-/** A step that has words of its own is still found by its function's name. */
+/** A step's searchable text. It includes the function's name, in case the label differs. */
 function describe({ from, to, label, callee = label }: Step): string {
   return `${from} → ${to}${callee.endsWith(label) ? "" : ` · ${callee}`}`;
 }

@@ -1,4 +1,4 @@
-// Answers from memory alone, so no address can reach a file on disk.
+// The HTTP server of `serve`. It answers only from memory, so no address can reach a file on disk.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
@@ -18,18 +18,17 @@ import { loadTemplates } from "./templates.js";
 
 const EVENTS = `/${OWN_FOLDER}/events`;
 
-/** Any other name is a foreign site that has pointed its DNS at this machine. */
+/** The allowed `Host` headers. Any other may be DNS rebinding by a foreign site. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-/** A page that takes longer than this is stood in for by one that shows the progress. */
+/** If a page takes longer than this, a page that shows the progress is sent first. */
 const PATIENCE_MS = 500;
 
 export interface Server {
   url: string;
   /**
-   * Gives whether the pages, or what is wrong with them, changed.
-   * @param options.isUrgent Whether requests wait for it. Default: true.
-   * @param options.superseded Aborts if another refresh is to follow. Browsers are then told only of that one.
+   * Runs a refresh, and returns whether the pages or their problems changed. Requests wait for it unless `isUrgent` is
+   * false. `superseded` aborts if another refresh will follow, and browsers are then told only of that one.
    */
   refresh(work: () => Promise<State>, options?: { isUrgent?: boolean; superseded?: AbortSignal }): Promise<boolean>;
   /** Tells the browsers what is being worked on. */
@@ -46,7 +45,7 @@ export async function startServer(port: number): Promise<Server> {
   let state: Served = { findings: [], version: "", assets: "", pages: "" };
   let finishFirst: () => void;
   let ready: Promise<unknown> = new Promise<void>((resolve) => (finishFirst = resolve));
-  /** What the browsers know. Each asks for its page again when the version changes. */
+  /** The status that is sent to the browsers. Each fetches its page again when the version changes. */
   const news: { version: string; isRefreshing: boolean; doing?: string } = { version: "", isRefreshing: false };
 
   function announce(changes: Partial<typeof news>, to: Iterable<http.ServerResponse> = listeners): void {
@@ -68,7 +67,9 @@ export async function startServer(port: number): Promise<Server> {
     return assets !== before.assets || pages !== before.pages;
   }
 
-  /** A refresh takes the compiler from under an answer that is being made. If that fails, it is made again. */
+  /**
+   * Makes an answer, and retries if it failed during a refresh, since a refresh closes the compiler that it was using.
+   */
   async function settledAnswer(name: string, query: URLSearchParams): Promise<[Answer, Served]> {
     const waitedFor = ready;
     await waitedFor;
@@ -78,7 +79,7 @@ export async function startServer(port: number): Promise<Server> {
     return answer.failure && (asked !== state || waitedFor !== ready) ? settledAnswer(name, query) : [answer, asked];
   }
 
-  /** What keeps a page up to date, and shows what is wrong. */
+  /** The HTML that keeps a page up to date and shows its problems. */
   function liveHtml({ site, findings, version }: Served, name: string, data: object): string {
     const { file } = site?.pages.find(({ output }) => output === name)?.page ?? {};
     return templates.fill("live", {
@@ -125,21 +126,21 @@ export async function startServer(port: number): Promise<Server> {
       const page = noticePage(state.site, name, "Reading the code…", "This page opens by itself when it is ready.");
       send(200, "text/html").write(page + liveHtml(state, name, { isWaiting: true, findings: false }));
       await answering;
-      // The answer is left open, so that the browser never takes this page for one that has loaded.
+      // Leave the response open, so that the browser never treats this page as loaded.
       return response.write("<script>location.reload()</script>");
     }
     const [{ status, content, error, failure }, served] = await answering;
     if (status === 200 && !name.endsWith(".html")) return send(status, type).end(content);
-    // A change to a page's head takes a reload, like one to the files that it loads.
+    // A change to a page's head needs a reload, like a change to the files that it loads.
     const assets = hashOf(served.assets + String(content).split("</head>", 1)[0]);
     return send(status, "text/html").end(content + liveHtml(served, name, { error, failure, assets }));
   }
 
-  // A long refresh must not make idle connections time out under a request that is waiting.
-  // A story's address holds the whole trail to it.
+  // The timeout is long so that connections survive a long refresh. The header limit is high because a story's address
+  // holds its whole trail.
   const server = http
     .createServer({ keepAliveTimeout: 120_000, maxHeaderSize: 2 ** 20 }, (request, response) =>
-      // A template of the user's own may fail even for a notice.
+      // A user's template may fail even for a notice.
       respond(request, response).catch((error) => {
         if (response.headersSent) response.destroy();
         else response.writeHead(500, { "content-type": "text/plain; charset=utf-8" }).end(`${error}\n`);

@@ -14,7 +14,9 @@ import { fileInProject } from "./project-files.js";
 /** Only `serve` and the plugins use these, and put them in the page itself. */
 const NOT_ASSETS = ["live.js", "live.css", "trail.js", "host.js", "host.css"];
 
-/** These files bring others with them, so that every layout loads those. The scripts all rest on `view.js`. */
+/**
+ * Assets that are joined from several files, so that every layout loads them all. The scripts all depend on `view.js`.
+ */
 const JOINED: Record<string, string[]> = {
   "shell.js": ["view.js", "shell.js", "catalogue.js"],
   "flow.css": ["flow.css", "map.css", "catalogue.css"],

@@ -48,8 +48,8 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
       edited.add(relativePath(root, file));
       schedule();
     };
-    // Chokidar drops a change that closely follows another, but its raw events have it.
-    // A file that cannot be watched is no reason to stop serving the rest.
+    // Chokidar drops a change that closely follows another, so listen to its raw events too. Errors are ignored, so
+    // that one file that cannot be watched does not stop the server.
     return watcher
       .on("all", (_event, file) => notice(file))
       .on("raw", (_event, name, details) => {
@@ -69,11 +69,14 @@ export async function watchProject({ root, site }: Config, job: Job): Promise<{ 
       ignored: (file, stats) => isSkipped(file) || (stats?.isFile() === true && !isInput(file)),
     }),
   );
-  // Its first events bring one more run, which sees an edit made before a file was watched.
+  // This watcher's initial events trigger one more run, which picks up an edit made before a file was watched.
   const outside = listen(watch([]));
   const known = new Set<string>();
 
-  /** Sources may lie beside the project or in an installed package. Typings are too many, and seldom edited. */
+  /**
+   * Watches sources outside the project or in an installed package. Typings are skipped, since they are many and seldom
+   * edited.
+   */
   function alsoWatch(files: string[]): void {
     const added = files.filter(
       (file) => !known.has(file) && !/\.(d\.[cm]?ts|json)$/.test(file) && (!isInside(root, file) || isSkipped(file)),

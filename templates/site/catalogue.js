@@ -1,4 +1,4 @@
-// The filters of the catalogue's lists. They are kept in the address, so that Back, a reload and a link find them again.
+// The filters of the catalogue's lists. They are kept in the address, so that they survive Back, a reload and a link.
 for (const filters of document.querySelectorAll(".listing .filters")) {
   const list = filters.parentElement;
   const text = filters.querySelector("input");
@@ -49,13 +49,13 @@ for (const filters of document.querySelectorAll(".listing .filters")) {
     const value = new URLSearchParams(location.search).get(keyOf(control)) ?? "";
     control.value = value;
     if (control.value === value) continue;
-    // A guard or a table that no row has any more matches nothing.
+    // Keep a value that no row has any more, such as a removed guard, so that the filter matches nothing.
     control.append(new Option(value, value, false, true));
   }
   apply();
 }
 
-// Pointing at a box of a map picks out its arrows.
+// Pointing at a box of a map highlights its arrows.
 for (const map of document.querySelectorAll(".map svg")) {
   const pick = ({ type, target }) => {
     const node = /over|in$/.test(type) && (target.closest(".node") ?? target.closest("a")?.querySelector(".node"));

@@ -1,16 +1,19 @@
-// Looking at a diagram: the lifelines' names stay in view, and it can be zoomed or fill the screen.
-// The doc-site plugins run this too, where figures come and go with no reload.
+// Keeps a diagram's lifeline names in view, and handles zoom and full screen. The doc-site plugins run this too, and
+// there figures come and go with no reload.
 {
   const view = window.seqdocView;
   const MARGIN = 12;
   const boxOf = (element) => element.getBoundingClientRect();
 
-  /** Sticky positioning does not reach through a box that scrolls sideways, so the names get a copy outside it. */
+  /**
+   * Copies the lifelines' names to outside the canvas, since sticky positioning does not work inside a box that scrolls
+   * sideways.
+   */
   const copyNames = (svg) => {
     const { x, y, width } = svg.viewBox.baseVal;
     const names = Object.assign(document.createElement("div"), { className: "lifelines", ariaHidden: true });
     const copy = names.appendChild(svg.cloneNode(false));
-    // A lifeline that is created on the way starts far down, and is not among the names.
+    // Ignore a lifeline that is created mid-diagram, since it starts far below the names.
     const starts = [...svg.querySelectorAll(".actor-line")].map((line) => line.y1.baseVal.value);
     const bottom = Math.max(0, ...starts.filter((start) => start < 120));
     for (const name of ["id", "height", "role", "aria-roledescription"]) copy.removeAttribute(name);
@@ -28,7 +31,7 @@
   };
   const figures = () => document.querySelectorAll("figure.flow.ready");
 
-  /** Scrolls the least that leaves an arrow, and its condition if there is room, clear of all that is pinned. */
+  /** Scrolls as little as possible to bring an arrow clear of the pinned bars, with its condition if there is room. */
   const reveal = (arrow) => {
     const figure = arrow.closest(".flow");
     const [caption, names, canvas, panel] = ["figcaption", ".lifelines", ".canvas", ".panel"].map((part) =>
@@ -43,7 +46,7 @@
       .map((heading) => boxOf(heading).top)
       .filter((top) => top < box.top && box.bottom - top < (floor - ceiling) / 2);
     view.scrollDown(Math.min(Math.min(box.top, ...above) - ceiling, Math.max(0, box.bottom - floor)));
-    // The label is in the middle of an arrow that is too wide to show whole.
+    // If the arrow is too wide to show whole, show its label.
     const { left, right } = boxOf(box.width < canvas.clientWidth ? arrow : (arrow.querySelector("text") ?? arrow));
     const edges = boxOf(canvas);
     canvas.scrollLeft += Math.min(left - edges.left - MARGIN, Math.max(0, right - edges.right + MARGIN));
@@ -71,7 +74,7 @@
     focused.focus({ preventScroll: true });
   };
 
-  // A modal dialog holds the focus, and lies over any site's own frame.
+  // A modal dialog traps the focus, and covers any site's own layout.
   const dialog = Object.assign(document.createElement("dialog"), { className: "screen" });
   dialog.addEventListener("cancel", () => toggleScreen(view.state.screen));
 
@@ -109,10 +112,10 @@
     },
   });
 
-  // The browser and a doc site's router each make their own jump to an address, and know nothing of what is pinned.
+  // Corrects the jumps to an address that the browser and a doc site's router make, which ignore the pinned bars.
   const afterJump = ({ type }) => {
     const { chosen, isArriving } = view.state;
-    // An arrow that is scrolled right out of view is left there, once the page has loaded.
+    // Once the page has loaded, an arrow that is scrolled fully out of view is left there.
     const isHeld = () => type === "load" || (boxOf(chosen).bottom > 0 && boxOf(chosen).top < innerHeight);
     if (isArriving && chosen?.isConnected && isHeld()) reveal(chosen);
     figures().forEach(placeNames);

@@ -1,4 +1,4 @@
-// In another doc site: measures the bars that the site pins to the top of the window, which differ with its width.
+// In another doc site, measures the bars that the site pins to the top of the window. They vary with its width.
 {
   const pinnedAround = (element) =>
     element &&

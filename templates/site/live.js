@@ -1,4 +1,4 @@
-// Under `serve`: keeps the page as the server has it now, and says what the server is doing.
+// Under `serve`, keeps the page up to date with the server, and shows what the server is doing.
 {
   const { events, version, waiting } = document.currentScript.dataset;
   const overlay = document.querySelector(".live");
@@ -6,10 +6,10 @@
 
   // What the server is doing
 
-  /** What the server last told. */
+  /** The server's last status. */
   let server = { version };
   let isStopped = false;
-  /** The page that is on its way. */
+  /** The request for a page that is in progress. */
   let coming;
 
   const showStatus = () => {
@@ -21,16 +21,16 @@
       : `${task || ""}${server.doing ? `: ${server.doing.replace(/\S+?\.[cm]?[jt]sx?#/, "")}` : ""}…`;
   };
 
-  /** Only what is shown later lies over a figure that fills the screen. */
+  /** Shows the overlay again, since only a popover that opens later covers a full-screen figure. */
   const raise = () => {
     overlay.popover = "manual";
     overlay.togglePopover(false);
     overlay.togglePopover(true);
   };
 
-  // Showing the page anew
+  // Updating the page
 
-  /** These parts are replaced in place. A change to anything else takes a reload. */
+  /** These parts are replaced in place. A change to anything else needs a reload. */
   const PARTS = ":is(figure.flow, .code-link, [data-redrawn])";
   const REDRAWN = `${PARTS}:not(${PARTS} *)`;
   const EXCERPTS = "template.excerpt";
@@ -67,14 +67,14 @@
     const saved = window.seqdocView?.save();
     if (saved) sessionStorage.setItem("seqdoc-view", JSON.stringify({ saved, path: new URL(address).pathname }));
     if (isMove) return location.assign(address);
-    // The browser must not go back to the old step's number or the old place.
+    // Keep the browser from restoring the old step number or scroll position.
     history.scrollRestoration = "manual";
     if (saved?.chosen) history.replaceState(null, "", location.pathname + location.search);
     location.reload();
   };
   addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
 
-  /** A story that can no longer be drawn stays, under the reason. */
+  /** Shows why a story can no longer be drawn, and leaves the old story under the message. */
   const showFailure = (textContent) => {
     const problems = document.querySelector(".live-problems");
     problems.innerHTML = `<div role="alert"><details open><summary>seqdoc cannot refresh this page.</summary><pre></pre></details></div>`;
@@ -82,7 +82,7 @@
     shown.parts[shown.parts.length - 1] = undefined;
   };
 
-  /** A story's own address names its function, where the link to it may have given a line. */
+  /** A story's canonical address. It names the function, even if the link to it gave a line. */
   const ownAddress = (page, asked) => {
     const own = page.querySelector("[data-address]")?.dataset.address;
     const url = new URL(own ?? asked, asked);
@@ -92,7 +92,7 @@
   const pageOf = (address) => address.replace(/#.*/, "");
   let shownAddress = location.href;
 
-  /** Shows the page at `move`, or else this one as it is now. */
+  /** Shows the page at the address `move`, or else refreshes this one. */
   const show = async (move) => {
     coming?.controller.abort();
     const mine = (coming = { move, controller: new AbortController(), task: move ? "Drawing" : "Refreshing" });
@@ -127,7 +127,7 @@
     });
     const { saved, path } = JSON.parse(sessionStorage.getItem("seqdoc-view")) ?? {};
     sessionStorage.removeItem("seqdoc-view");
-    // A story that was opened from a page's diagram takes over that one's view.
+    // A story that was opened from a page's diagram inherits that diagram's view.
     if (path === location.pathname) view.restore(saved, "story");
     drawAhead(view.state.chosen);
   });
@@ -149,7 +149,7 @@
     window.seqdocView.followAddress();
   });
 
-  // Once the reader rests on a folded step, what it opens is drawn ahead of the click.
+  // When the reader rests on a folded step, prefetch the stories that it opens.
   let drawing = Promise.resolve();
   let timer;
   const drawAhead = (arrow) => {
@@ -186,7 +186,7 @@
     source = new EventSource(events);
     source.onopen = () => (failures = 0);
     source.onmessage = ({ data }) => hear(JSON.parse(data));
-    // The first failure may only be that the reader leaves the page.
+    // The first failure may only mean that the reader is leaving the page.
     source.onerror = () => {
       isStopped = ++failures > 1;
       showStatus();

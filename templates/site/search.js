@@ -4,7 +4,7 @@
   /** Other kinds weigh 1. */
   const WEIGHTS = { page: 3, function: 0.8 };
   const BATCH = 40;
-  /** So many of each kind come first, so that one kind cannot crowd out the others. */
+  /** This many results of each kind come first, so that one kind cannot crowd out the others. */
   const BEST_OF_KIND = 2;
   const here = document.currentScript.src;
   const dialog = document.querySelector("dialog.search");
@@ -40,7 +40,7 @@
       { chunkSize: 2000 },
     );
 
-  /** Under `serve`, the code's own functions come later than the pages. */
+  /** Loads the code's functions, which `serve` sends later than the pages. */
   const loadMore = async (index) => {
     await load(window.seqdocMoreToSearch).then(
       (data) => addLoaded(index, data),
@@ -88,7 +88,7 @@
       .find(Boolean);
   };
 
-  /** Only a word that is nowhere is taken for a slip. It is mended as a whole name, or else part by part. */
+  /** Corrects a word that has no match, as a whole name or else part by part. */
   const corrected = (index, word) => {
     if (index.search(word).length > 0) return word;
     const parts = partsOf(word);
@@ -168,7 +168,10 @@
   };
   const search = () => (searching = list());
 
-  /** Enter may come before the index does. It then opens the first result, unless the reader has gone on since. */
+  /**
+   * Opens the selected result. If Enter comes before the index has loaded, it waits, and gives up if the reader has
+   * typed more.
+   */
   const openSelected = async () => {
     const words = input.value;
     if (results.dataset.for === words && selected()) return selected().click();
@@ -229,7 +232,7 @@
   dialog.addEventListener("click", ({ target }) => {
     const link = target.closest("a");
     if (target === dialog || link) close();
-    // The browser tells of no change where the address is the one that the page has.
+    // The browser fires no `hashchange` if the address is already the page's.
     if (link?.href === location.href) view.followAddress();
   });
 }

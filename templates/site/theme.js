@@ -19,7 +19,7 @@
 
   apply();
   system.addEventListener("change", () => apply());
-  // The choice may be made on a later page, which Back leaves without a load, or in another tab.
+  // The theme may be changed in another tab, or on a later page from which Back returns without a load.
   for (const type of ["pageshow", "storage"]) addEventListener(type, () => apply());
   addEventListener("DOMContentLoaded", () => {
     apply();

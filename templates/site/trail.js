@@ -1,5 +1,5 @@
-// Under `serve`: the way that led to a story. Its address holds it, as one `from` for each page: that page's address,
-// a space, and its title.
+// Under `serve`, the breadcrumb trail to a story. Its address holds one `from` for each page on the trail: that page's
+// address, a space, and its title.
 {
   const STORY = document.getElementById("seqdoc-live").dataset.story;
   const trailOf = (address) => new URL(address).searchParams.getAll("from");
@@ -24,19 +24,19 @@
   if (location.pathname !== STORY)
     addEventListener("pagehide", () => sessionStorage.setItem(filterKey(location), location.search));
 
-  /** A page that is no story may itself have been reached from a list. */
+  /** The trail to this page. A page that is not a story may still have been reached from a list. */
   const trailHere = () =>
     location.pathname === STORY
       ? trailOf(location.href)
       : written.slice(0, 1).map(({ pathname, search, textContent }) => `${pathname}${search} ${textContent}`);
 
-  /** Each link to a story gets its trail just before it is used, so that it holds today's step and filter. */
+  /** Adds the trail to a story's link just before it is used, so that it has the current step and filter. */
   const addTrail = ({ type, target }) => {
     const link = target.closest?.("a[href]:not(.trail a, .results a)");
     if (link?.pathname !== STORY || link.getAttribute("href").startsWith("#")) return;
     const isSamePage = link.matches("[data-in-place]") && location.pathname === STORY;
     link.href = withTrail(link.href, [...trailHere(), ...(isSamePage ? [] : [here()])]);
-    // Back must find the same call too.
+    // Put the step's lasting hash in the history too, so that Back finds the same call.
     if (type === "click" && !isSamePage && window.seqdocView?.state.chosen)
       history.replaceState(history.state, "", window.seqdocView.lastingHash() || location.href);
   };
@@ -46,7 +46,7 @@
   const trail = crumbs ? trailOf(location.href) : [];
   for (const [index, from] of trail.entries()) {
     const [address, ...words] = from.split(" ");
-    // An address is anybody's to write, so only one of this site becomes a link.
+    // Anybody can write an address, so link only those of this site.
     if (!URL.canParse(address, location.href) || new URL(address, location.href).origin !== location.origin) continue;
     const href = withTrail(new URL(address, location.href), trail.slice(0, index));
     const [entries, arrow] = crumbs.children;

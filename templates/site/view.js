@@ -1,5 +1,5 @@
-// The one owner of what the reader is looking at. The other scripts ask it for a change, and draw the state that it
-// gives them. It keeps the address in step with that state, and can carry the state over to a page that is drawn anew.
+// Owns the reader's state. The other scripts ask it for a change, and draw the state that it gives them. It keeps the
+// address in sync with that state, and can save and restore the state when a page is redrawn.
 window.seqdocView = (() => {
   const NOTHING = {
     /** The arrow or the code link that the panel shows. */
@@ -8,7 +8,7 @@ window.seqdocView = (() => {
     showsDeclaration: false,
     /** The figure that fills the screen. */
     screen: undefined,
-    /** By the id of a figure, its width over its natural width. */
+    /** Each figure's zoom factor, by its id. */
     zooms: {},
     /** The words in the search box, while that is open. */
     search: undefined,
@@ -27,11 +27,11 @@ window.seqdocView = (() => {
   const figureOf = (element) => element?.closest(".flow");
   const scrollDown = (top) => (state.screen ?? window).scrollBy({ top, behavior: "instant" });
 
-  /** Makes a change and what follows from it. `anchor` keeps its place on the screen. */
+  /** Applies changes to the state and notifies the watchers. `anchor` keeps its position on the screen. */
   const set = (changes, anchor = "chosen" in changes ? (changes.chosen ?? state.chosen) : undefined) => {
     const before = state;
     const next = { ...state, ...("chosen" in changes && { showsDeclaration: false, notice: undefined }), ...changes };
-    // A doc site takes figures away with no reload.
+    // A doc site may remove figures with no reload.
     for (const part of ["chosen", "screen"]) if (!next[part]?.isConnected) next[part] = undefined;
     if (next.screen && next.chosen && !next.screen.contains(next.chosen))
       next[changes.screen ? "chosen" : "screen"] = undefined;
@@ -58,7 +58,7 @@ window.seqdocView = (() => {
     return { target, figure, isStep: figureId !== "" };
   };
 
-  /** A hash for the chosen step that outlasts an edit, where its number does not. */
+  /** A hash that names the chosen step by its label, since that survives an edit and its number does not. */
   const lastingHash = () => {
     const { chosen } = state;
     if (!chosen?.matches(".step")) return location.hash;
@@ -101,7 +101,7 @@ window.seqdocView = (() => {
     }
   };
 
-  // Carrying the view over
+  // Saving and restoring the view
 
   const namesOf = (figure) => stepsOf(figure).map((step) => step.getAttribute("aria-label").replace(/^\d+/, ""));
   /** The lists and boxes that the reader has opened or closed, by name. The others stay as their author has them. */
@@ -131,7 +131,10 @@ window.seqdocView = (() => {
     };
   };
 
-  /** Numbers shift when a call comes or goes. So this is the step most like the old one and its neighbours. */
+  /**
+   * Finds the step that best matches the old one and its neighbours, since numbers shift when a call is added or
+   * removed.
+   */
   const sameStep = (figure, { names: before, index }) => {
     const names = namesOf(figure);
     const likeness = (at) =>
@@ -140,7 +143,7 @@ window.seqdocView = (() => {
     return stepsOf(figure)[[...names.keys()].sort((a, b) => likeness(b) - likeness(a))[0]];
   };
 
-  /** @param heirId The figure that takes the place of the chosen step's, where that is not on this page. */
+  /** @param heirId The figure that replaces the chosen step's, if that is not on this page. */
   const restore = (saved, heirId) => {
     const isInherited = (id) => heirId && id === saved.chosen?.id && !document.getElementById(id);
     const find = (id) => document.getElementById(isInherited(id) ? heirId : id) ?? undefined;
@@ -181,7 +184,7 @@ window.seqdocView = (() => {
     return added.length > 0;
   };
 
-  /** The last script calls this, once all have begun to watch. */
+  /** The last script calls this, once all the watchers are registered. */
   const start = () => {
     // In a doc site the figures may come later, and the address must wait for them.
     if (adoptFigures() || document.getElementById("seqdoc-main")) followAddress();

@@ -31,7 +31,7 @@
     [...document.querySelectorAll("template.excerpt")].find(
       ({ dataset }) => dataset.file === file && +dataset.first <= +line && +line <= +dataset.last,
     );
-  /** A link to code that is published nowhere leads only to itself. */
+  /** A link's address, unless it is only an anchor, which is what unpublished code gets. */
   const addressOf = (link) => link.getAttribute("href")?.match(/^[^#].*/)?.[0];
 
   const mark = (name, element) => {
@@ -71,7 +71,7 @@
     if (excerpt) showExcerpt(excerpt, line, callee?.split(".").at(-1));
   };
 
-  /** The whole heading of each box around an arrow. A shortened one has all of it in a title. */
+  /** The full heading of each box around an arrow. A shortened heading has its full text in a `title`. */
   const conditionsOf = (arrow) =>
     [...arrow.ownerSVGElement.querySelectorAll(".fragment")].flatMap((box) => {
       const { top } = boxOf(arrow);
@@ -116,7 +116,9 @@
     part("title").textContent = chosen?.title ?? "";
   };
 
-  /** A panel that has moved, as it does for full screen, has lost how far its parts were scrolled. */
+  /**
+   * Scrolls the panel's parts to the chosen step. Moving the panel, as full screen does, resets their scroll positions.
+   */
   const scrollPanel = ({ chosen, showsDeclaration }) => {
     const isStep = chosen.matches(".step");
     const declaration = isStep && part("offers").querySelector(".declaration");
@@ -152,7 +154,7 @@
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     if (target.closest(".flow .walk")) return view.choose(target.closest(".flow").querySelector(".step"));
     if (target.closest(".panel-close")) return close();
-    // After a pointer's click Enter is for the step. After a key's, it presses the button again.
+    // A mouse click moves the focus to the step. A key press leaves it on the button, so that Enter presses it again.
     const move = target.closest(".panel [data-move]");
     const next = move && neighbour(chosen, Number(move.dataset.move));
     if (next) return event.detail > 0 ? view.choose(next) : view.set({ chosen: next });
@@ -193,7 +195,8 @@
     event.preventDefault();
   });
 
-  // An arrow is a thin line, so each gets a box to point at. A figure in a closed tab cannot be measured yet.
+  // An arrow is a thin line, so each gets a larger hit box. This waits until the figure is visible, since one in a
+  // closed tab cannot be measured.
   const shown = new ResizeObserver((entries) => {
     for (const { target } of entries.filter(({ contentRect }) => contentRect.width > 0)) {
       shown.unobserve(target);

@@ -1,4 +1,4 @@
-// The catalogue's files in the site. An entry has the same one whatever else is published.
+// The catalogue's file names in the site. An entry's file name does not depend on what else is published.
 import { remember } from "../../base/collections.js";
 import type { NamedEntry } from "../../catalogue/entries.js";
 import type { Subject } from "../../catalogue/subjects.js";
@@ -8,7 +8,7 @@ export const CATALOGUE = `${OWN_FOLDER}/catalogue/`;
 export const MAP = `${CATALOGUE}map.html`;
 export const ENTRY_INDEX = `${CATALOGUE}entries.html`;
 export const SYSTEM_INDEX = `${CATALOGUE}systems.html`;
-/** Only `serve` has these: one for each function, with the entries that reach it. */
+/** The folder of the pages that list the entries which reach a function. Only `serve` has them. */
 export const REACH = `${CATALOGUE}reach/`;
 
 export function entryFiles(entries: NamedEntry[]): Map<NamedEntry, string> {
@@ -20,7 +20,7 @@ export function subjectKey({ system, name }: Pick<Subject, "system" | "name">): 
   return `${system}\n${name}`;
 }
 
-/** By a system's name, and by a subject's key. */
+/** The files of systems and subjects, by system name and by subject key. */
 export function systemFiles(subjects: Subject[]): Map<string, string> {
   const nameOf = symbolNamer();
   const systems = new Map<string, { folder: string; nameOf: (name: string) => string }>();

@@ -19,7 +19,10 @@ const TITLES = { writes: "Writes", "may write": "May write", sends: "Sends", rea
 
 export type Told = PageFlow | { problem: string };
 
-/** A story that cannot be drawn leaves the footprint, and the rest of the site, as they are. */
+/**
+ * Traces an entry's story. A failure is returned as a problem, so that the footprint and the rest of the site are still
+ * built.
+ */
 export async function storyOf({ view }: Config, cache: Cache, { symbol }: NamedEntry): Promise<Told> {
   try {
     const traced = await cache.ask("flow", symbol, view);

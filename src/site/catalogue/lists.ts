@@ -8,7 +8,7 @@ import type { Guard } from "../../graph/model.js";
 import { ENTRY_INDEX } from "./addresses.js";
 import { entryLink, hrefTo, subjectAbout, subjectLink, systemLink, type Named, type Place } from "./published.js";
 
-/** What each filter is called in an address, and what it says while nothing is chosen. */
+/** Each filter's name in the address, and its label while nothing is chosen. */
 const FILTERS = {
   app: "Application",
   kind: "Kind",
@@ -19,7 +19,7 @@ const FILTERS = {
 };
 type Filter = keyof typeof FILTERS;
 
-/** The application of an entry that lies in no folder with a manifest of its own. */
+/** The application of an entry that is not in any folder with its own manifest. */
 export const ROOT_APP = ".";
 const ANY_GUARD = "any guard";
 
@@ -31,7 +31,7 @@ const USED_BY: Record<Use, string> = {
   reads: "Read by",
 };
 
-/** Numbers the values of a list's filters, so that each row can say briefly which it has. */
+/** Numbers the values of a list's filters, so that each row can list its values briefly. */
 class Facets {
   readonly #ids = new Map<string, { filter: Filter; value: string; id: number }>();
 
@@ -42,7 +42,7 @@ class Facets {
     return [...new Set(ids)].join(" ");
   }
 
-  /** A filter by application or kind that has one value would tell nothing apart. */
+  /** The filters to show. One by application or kind is left out if it has only one value. */
   filters(): { name: string; any: string; options: { value: string; id: number }[] }[] {
     const byFilter = groupBy(this.#ids.values(), ({ filter }) => filter);
     return (Object.entries(FILTERS) as [Filter, string][]).flatMap(([name, any]) => {
@@ -66,7 +66,7 @@ export function entriesHtml(place: Place, sections: Section<NamedEntry>[], id = 
       subjectAbout(place.published, each),
     );
     const namesOf = (some: Guard[]): string[] => some.flatMap(({ label }) => [label, label.split(" ")[0]!]);
-    // As in a region, a list of those without a guard has the ones that pass it only under a condition.
+    // The "without" filter keeps the entries that pass the guard only under a condition, as a region does.
     const certain = guards.filter(({ conditional }) => !conditional);
     const changes = groupBy(
       effects.filter(({ action }) => action !== "read"),

@@ -1,4 +1,4 @@
-// A map as HTML. The site and the doc-site plugins both draw with it.
+// Renders a map as HTML, for the site and for the doc-site plugins.
 import { htmlEscape } from "escape-goat";
 import type { Section } from "../../catalogue/sections.js";
 import { LEGEND } from "../../pages/write-listing.js";

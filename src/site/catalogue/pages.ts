@@ -19,7 +19,7 @@ export function placeIn({ context: { templates, addressOf } }: Site, published: 
   return { published, output, templates, addressOf };
 }
 
-/** What makes each page, by its file. */
+/** A function that renders each page, by the page's file. */
 export function cataloguePages(
   site: Site,
   published: Published,

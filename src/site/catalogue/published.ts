@@ -1,4 +1,5 @@
-// The part of the catalogue that a site shows. A built site has only what its regions ask for, and `serve` has all.
+// The part of the catalogue that a site shows. A built site has only what its regions ask for, and `serve` has all of
+// it.
 import type { SourceLocation } from "../../base/error.js";
 import type { NamedEntry } from "../../catalogue/entries.js";
 import { subjectsOf, type Subject } from "../../catalogue/subjects.js";
@@ -15,14 +16,14 @@ export interface Published {
   inventory: Inventory;
   /** The entries that have a page, each with its file. */
   entries: Map<NamedEntry, string>;
-  /** The entries that may be named. Those that only a list of systems names have no page. */
+  /** The entries that the site may name. One that appears only in a list of systems has no page. */
   named: Set<NamedEntry>;
   subjects: Subject[];
   /** The files of systems and subjects. */
   systems: Map<string, string>;
 }
 
-/** What one page of the site is written with. */
+/** The context for rendering one page of the catalogue. */
 export interface Place {
   published: Published;
   output: string;
@@ -49,7 +50,7 @@ export function wholeCatalogue(inventory: Inventory): Published {
   return publish(inventory, all, all);
 }
 
-/** There is none where no page has a map or a list. */
+/** What the pages' listings publish, or `undefined` if no page has a map or a list. */
 export function publishedBy(pages: SurveyedPage[], isServed: boolean): Published | undefined {
   const listed = pages.flatMap(({ listings }) => listings.flatMap((each) => ("problem" in each ? [] : each)));
   const entriesOf = (...kinds: string[]): Set<NamedEntry> =>
@@ -70,7 +71,7 @@ export function hrefTo(
   return file && hrefBetween(output, file) + (search && `?${search}`);
 }
 
-/** One with no page leads to its code. */
+/** Links an entry to its page, or to its code if it has none. */
 export function entryLink(place: Place, entry: NamedEntry): Named {
   return { name: entry.name, href: hrefTo(place, place.published.entries.get(entry)) ?? place.addressOf(entry.site) };
 }

@@ -11,11 +11,11 @@ export interface Story {
   /** The function's name. */
   entry: string;
   site: SourceLocation;
-  /** Set on the page of an entry, which need not be the only one that its line registers. */
+  /** The entry, on its own page. It is needed because one line may register several entries. */
   self?: NamedEntry;
 }
 
-/** `own` are the entries that the function is. `callers` call it at some depth, or send it a job or a request. */
+/** `own` are the entries whose function this is. `callers` call it at some depth, or send it a job or a request. */
 export function reachOf(
   { inventory, named }: Published,
   { entry, site, self }: Story,
@@ -43,7 +43,7 @@ export function reachOf(
   };
 }
 
-/** The line under a story. A site that shows only some entries does not say that none reaches it. */
+/** The line under a story that says what reaches it. It says "nothing" only if the site shows every entry. */
 export function reachHtml(place: Place, story: Story): string {
   const { published, templates } = place;
   const { own, callers } = reachOf(published, story);
@@ -55,7 +55,7 @@ export function reachHtml(place: Place, story: Story): string {
   });
 }
 
-/** In its place, where the answer would keep the story waiting. */
+/** A link that replaces `reachHtml` when computing the answer would delay the story. */
 export function reachLink(templates: Templates, { entry, site }: Story): string {
   const file = `${REACH}${Buffer.from(JSON.stringify([entry, site.file, site.line])).toString("base64url")}.html`;
   return templates.fill("catalogue-reach", { own: [], callers: [], href: `/${encodePath(file)}` });

@@ -1,4 +1,4 @@
-// What stands in a page of the site for a map or a list.
+// Renders a page's map or list for the site.
 import { uniqueBy } from "../../base/collections.js";
 import { partOf } from "../../catalogue/links.js";
 import type { MapNode, SystemMap } from "../../catalogue/map.js";

@@ -1,4 +1,4 @@
-// The whole catalogue, which `serve` shows with no region that asks for it.
+// The whole catalogue, which `serve` shows even if no region asks for it.
 import { remember } from "../../base/collections.js";
 import { mapOf } from "../../catalogue/map.js";
 import { entryGroups } from "../../catalogue/sections.js";
@@ -14,7 +14,7 @@ import { hrefTo, wholeCatalogue, type Place, type Published } from "./published.
 import { reachHtml, reachLink, reachOf, storyAt, type Story } from "./reach.js";
 import { mapHtml } from "./regions.js";
 
-/** In a project of more files, neither a story nor a search waits for the catalogue to be worked out. */
+/** In a project with more files than this, a story or a search does not wait for the catalogue. */
 const MOST_FILES = { story: 60, search: 600 };
 
 const catalogues = new WeakMap<Inventory, Published>();
@@ -24,14 +24,17 @@ async function catalogueOf({ config, context: { cache } }: Site): Promise<Publis
   return remember(catalogues, inventory, () => wholeCatalogue(inventory));
 }
 
-/** An error in code that the page does not draw must not take the page away. */
+/**
+ * The catalogue, if it is cached or cheap to compute. Errors are ignored, so that a fault in other code does not break
+ * the page.
+ */
 async function catalogueAtHand(site: Site, mostFiles: number): Promise<Published | undefined> {
   const { cache } = site.context;
   const isAtHand = (await cache.knows("catalogue")) || cache.sourceFiles().length <= mostFiles;
   return isAtHand ? catalogueOf(site).catch(() => undefined) : undefined;
 }
 
-/** With no page of its own, a project that has entries opens on its map. */
+/** Renders a page of the catalogue on demand. If the project has entries but no pages, its home page is the map. */
 export async function servedPage(site: Site, output: string): Promise<string | undefined> {
   const isHome = output === HOME && site.pages.length === 0;
   if (!isHome && !output.startsWith(CATALOGUE)) return undefined;
@@ -62,7 +65,7 @@ function reachPage(site: Site, place: Place, story: Story): string {
   return titled(site, place, `What reaches ${story.entry}`, { where: symbolAt(story.site), list });
 }
 
-/** For a story that no page draws. */
+/** The line that says what reaches a story which no page draws. */
 export async function servedReach(site: Site, output: string, story: Story): Promise<string> {
   const published = await catalogueAtHand(site, MOST_FILES.story);
   return published ? reachHtml(placeIn(site, published, output), story) : reachLink(site.context.templates, story);

@@ -1,4 +1,4 @@
-// The address of a story. It holds all that the page shows, so it can be kept, sent and reloaded.
+// The address of a story. It holds the page's whole state, so it can be bookmarked, shared and reloaded.
 import type { View } from "../../config/view.js";
 import { ANONYMOUS } from "../../flow/model.js";
 import type { Offer, Step } from "../figure.js";
@@ -17,11 +17,11 @@ export interface Story {
   /** Tells apart the functions of one line, where the symbol is a line. */
   callee?: string;
   view: View;
-  /** What is still to be done to the view. `call` is a callee, or the line that declares an anonymous one. */
+  /** A change still to be applied to the view. `call` is a callee, or the line that declares an anonymous one. */
   change?: { how: Change; call: string };
 }
 
-/** The browser adds the trail, as `from`. */
+/** Builds a story's address. The browser adds the trail to it, as `from`. */
 export function storyAddress({ symbol, callee, view = {}, change }: Pick<Story, "symbol"> & Partial<Story>): string {
   const query = new URLSearchParams({ symbol, ...(callee && { callee }) });
   if (Object.keys(view).length > 0) query.set("view", JSON.stringify(view));
@@ -29,7 +29,7 @@ export function storyAddress({ symbol, callee, view = {}, change }: Pick<Story, 
   return `/${STORY}?${query}`;
 }
 
-/** What `Story.change` calls a call. */
+/** The name of a call in `Story.change`. */
 export function callName({ callee, declaration }: Pick<Step, "callee" | "declaration">): string | undefined {
   return callee === ANONYMOUS ? declaration && symbolAt(declaration) : callee;
 }
@@ -50,7 +50,7 @@ export function storyOffers(step: Step, { site, symbol, view }: PageFlow): Offer
     declaration && { words: "Its story", href: storyAddress({ symbol: symbolAt(declaration), callee }), key: "o" },
     mark === "folded" && offer("open", isOpen ? "Open the rest" : "Open here", "e"),
     isOpen && offer("fold", "Fold", "f e"),
-    // A sketch's arrows are not open or closed. Its author chose them.
+    // A sketch's arrows have no `isOpen`. They cannot be hidden, since the author chose them.
     isOpen !== undefined && offer("hide", "Hide", "h"),
   ].filter((each) => typeof each === "object");
 }

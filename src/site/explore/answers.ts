@@ -1,4 +1,4 @@
-// What `serve` answers for an address, in one state of the project. Every failure becomes a page with the site's frame.
+// What `serve` answers for an address, in one state of the project. A failure becomes a page in the site's layout.
 import { htmlEscape } from "escape-goat";
 import { remember } from "../../base/collections.js";
 import { SeqdocError } from "../../base/error.js";
@@ -7,7 +7,7 @@ import type { Site } from "../render.js";
 import { STORY } from "./addresses.js";
 import { contentOf } from "./explorer.js";
 
-/** What a refresh gave. An error is shown on top of the last good site. */
+/** The result of a refresh. An error is shown on top of the last good site. */
 export interface State {
   site?: Site;
   /** While an edited source has a syntax error, the site from before that edit. */
@@ -19,17 +19,17 @@ export interface State {
 export interface Answer {
   status: number;
   content: string | Buffer;
-  /** What keeps this page from being true of today's code. */
+  /** The error that keeps this page from reflecting the current code. */
   error?: string;
-  /** Why there is only a notice in the page's place. */
+  /** Why a notice is shown instead of the page. */
   failure?: string;
 }
 
 const made = new WeakMap<State, Map<string, Promise<Answer>>>();
 
-/** Each answer is made once, so that one which was waited for is ready when the browser asks again. */
+/** Memoises each answer, so that a slow one is ready when the browser asks again. */
 export function answerFor(state: State, name: string, query: URLSearchParams): Promise<Answer> {
-  // Filters and the trail are the browser's.
+  // Only the browser uses filters and the trail, so they are not part of the key.
   const asked = new URLSearchParams(name === STORY ? [...query].filter(([key]) => key !== "from") : []);
   return remember(
     remember(made, state, () => new Map()),
@@ -55,7 +55,7 @@ async function make({ site, sound, error }: State, name: string, query: URLSearc
   }
 }
 
-/** A page that only says something. Before there is a site, it has no frame. */
+/** A page with only a message. It has no layout if there is no site yet. */
 export function noticePage(site: Site | undefined, name: string, title: string, text: string): string {
   const body = `<p>${htmlEscape(text).replace(/`(.+?)`/g, "<code>$1</code>")}</p>\n<p><a href="/">Go to the first page</a></p>`;
   if (site) return site.layout(name, { title, needsHeading: true, body });

@@ -21,11 +21,14 @@ export async function changeView(
   const isIt = (each: Call): boolean => callName(each) === call;
 
   const all = await callsIn(view);
-  // It may be empty: a page keeps the story that was chosen for it, which need not be today's.
+  // This may be empty, since a page keeps the story that was chosen for it, which may differ from a fresh one.
   const before = all.filter(isIt);
   const key = await keyOf(call);
 
-  /** A key that opens something inside the call would keep the call open, or show that something elsewhere. */
+  /**
+   * The view without the `expand` keys for this call and those inside it. They would keep it open, or show its calls
+   * elsewhere.
+   */
   async function closed(): Promise<View> {
     const inside = new Set(before.flatMap(({ steps }) => allCalls(steps)));
     const outside = new Set(all.filter((each) => !inside.has(each)).map(callName));
@@ -70,7 +73,7 @@ function withKey(view: View, option: "expand" | "leaf" | "hide", key: string): V
   return { ...view, [option]: [...new Set([...(view[option] ?? []), key])] };
 }
 
-/** The view less these keys, and less the options that then hold nothing. */
+/** Removes keys from a view, and any option that this leaves empty. */
 export function without(view: View, keys: OptionKey[]): View {
   const options = Object.entries(view).flatMap(([option, value]) => {
     const isKept = (key: unknown): boolean => !keys.some((each) => each.option === option && each.key === key);

@@ -24,7 +24,7 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
   const trace = (own: View): Promise<Traced> =>
     cache.ask("flow", symbol, mergeViews(config.view, own), { keys: keysOf(own) });
   const story = {
-    // A name outlasts an edit, where the line that a link gave does not.
+    // Use a name, since it survives an edit and a line number does not.
     symbol: await shortestSymbol(cache, symbol),
     view: change ? await changeView(cache, trace, asked.view, change) : asked.view,
   };
@@ -42,7 +42,8 @@ export async function storyPage(site: Site, query: URLSearchParams): Promise<str
     excerpt,
     reach: await servedReach(site, STORY, flow),
     options: optionsOf(story, traced),
-    // The address keeps a key that matches nothing, as one inside a folded call does. `check` would refuse it.
+    // Leave out the keys that match nothing, such as one inside a folded call. The address keeps them, but `check`
+    // would refuse them.
     marker: markerFor(story.symbol, without(story.view, traced.unusedKeys)),
     figure: flowFigure(context, flow, drawn.svg, (step) => [
       ...site.diagramOffers(step, flow, STORY),
@@ -63,7 +64,10 @@ function readStory(query: URLSearchParams): Story {
   };
 }
 
-/** What has no arrow to choose: the calls that are hidden, and those of the entry that the story leaves out. */
+/**
+ * The changes to the view that no arrow can offer: showing hidden calls, and the entry's calls that the story leaves
+ * out.
+ */
 function optionsOf({ symbol, view }: Story, { flow }: Traced): { words: string; href: string }[] {
   const option = (words: string, next: View): { words: string; href: string } => ({
     words,

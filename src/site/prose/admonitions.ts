@@ -2,7 +2,7 @@ import type { Element } from "hast";
 import type { State } from "mdast-util-to-hast";
 import type { Admonition } from "../../pages/admonitions.js";
 
-/** The tone that each of MkDocs' kinds takes, where that is not a note's. */
+/** The tone of each kind of MkDocs admonition. Other kinds look like a note. */
 const TONES = {
   tip: /^(tip|hint|success|check|done)$/,
   important: /^(important|example)$/,
@@ -10,7 +10,10 @@ const TONES = {
   caution: /^(caution|danger|error|failure|bug)$/,
 };
 
-/** An admonition is a titled box that may fold. Tabs are open boxes one below the other, so that search reaches all. */
+/**
+ * Renders an admonition as a titled box that may fold. Tabs become open boxes one below the other, so that search
+ * reaches them all.
+ */
 export function admonition(state: State, node: Admonition): Element {
   const { marker, kind = "tab" } = node;
   const title = node.title ?? kind[0]!.toUpperCase() + kind.slice(1);
@@ -30,5 +33,5 @@ export function admonition(state: State, node: Admonition): Element {
   };
 }
 
-/** The classes that `admonition` gives, which must outlast the cleaning of HTML. */
+/** The classes that `admonition` uses, which the HTML sanitiser must keep. */
 export const ADMONITION_CLASSES = ["alert", "alert-title", "tab", "note", ...Object.keys(TONES)];

@@ -2,11 +2,11 @@ import type { Root } from "mdast";
 import { parseYaml } from "../../config/yaml.js";
 import type { Prose } from "./model.js";
 
-/** Other tools keep their own keys here, so only those that the site knows are read. */
+/** Reads the keys that the site uses. Others are ignored, since other tools keep their own keys here. */
 export function readFrontMatter({
   children: [first],
 }: Root): Pick<Prose, "title" | "order" | "description" | "isDraft" | "problems"> {
-  // The text decides, so that a draft whose front matter is TOML, or is not valid, stays a draft.
+  // Match the raw text, so that a draft stays a draft even if its front matter is TOML or is not valid.
   const text = first && /^(yaml|toml)$/.test(first.type) && "value" in first ? first.value : "";
   const isDraft = /^(["']?)draft\1\s*[:=]\s*["']?(true|yes|on)\b/im.test(text);
   if (first?.type !== "yaml") return { isDraft, problems: [] };

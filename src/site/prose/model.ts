@@ -1,4 +1,4 @@
-// A page's own text as HTML. It depends on that text alone, so it can be cached: all else is a slot to fill.
+// A page's own text as HTML. It depends only on that text, so it can be cached. Everything else is a slot to fill.
 
 export interface Prose {
   /** With a `slotMark` for each slot. */
@@ -33,11 +33,11 @@ export type Slot =
   | { kind: "link"; url: string; line: number }
   | { kind: "image"; url: string; line: number; alt: string; attributes: string; isLinked: boolean };
 
-/** What stands in the Markdown for a region and for a code link's address, followed by its index. */
+/** The placeholders in the Markdown for a region and for a code link's address. Each is followed by an index. */
 export const FLOW_FENCE = "seqdoc-flow-";
 export const CODE_ADDRESS = "#seqdoc-code-";
 
-/** Markdown and HTML both replace NUL, so no page can write one of these. */
+/** A slot's placeholder. No page can contain one, since Markdown and HTML both replace NUL. */
 export function slotMark(index: number): string {
   return `\0${index}\0`;
 }

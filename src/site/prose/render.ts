@@ -14,7 +14,10 @@ import type { Prose } from "./model.js";
 import { outline } from "./outline.js";
 import { cutSlots } from "./slots.js";
 
-/** GitHub's rules, but ids stay as written, and a `picture` shows its `img`, which is the one that gets copied. */
+/**
+ * GitHub's sanitising rules, except that ids stay as written, and a `picture` shows only its `img`, which is the file
+ * that is copied.
+ */
 const ALLOWED = {
   ...defaultSchema,
   clobber: [],
@@ -52,7 +55,7 @@ export async function renderProse(markdown: string, isMdx: boolean): Promise<Pro
   };
 }
 
-/** The HTML parser is slow to load, and most pages have no tags. */
+/** Converts Markdown to an HTML tree. The HTML parser is slow to load, so it is loaded only for a page with tags. */
 async function toHtmlTree(parsed: Root, markdown: string): Promise<ReturnType<typeof toHast>> {
   let hasTags = false;
   visit(parsed, "html", () => void (hasTags = true));

@@ -1,4 +1,4 @@
-// Finishes the elements of a page, and leaves a slot for each that depends on more than the page.
+// Post-processes a page's elements, and leaves a slot for each that depends on more than the page.
 import { htmlEscape } from "escape-goat";
 import type { Element, ElementContent, Root } from "hast";
 import { toString } from "hast-util-to-string";
