@@ -103,7 +103,7 @@ function stopOf({ how, written, thrown, answer, target }: Exit): Stop {
   return {
     kind: "stop",
     verb: VERB_OF[written ?? how] ?? "exits",
-    what: thrown ?? ((written ?? how) === "return" ? answer : undefined),
+    what: (written ?? how) === "return" || how === "throw" ? (answer ?? thrown) : undefined,
     target,
   };
 }

@@ -3,6 +3,7 @@ import { groupBy } from "../base/collections.js";
 import { mergedLines, noteLines, sharedVerb, shortText, stopVerb, wholeText } from "./captions.js";
 import {
   arrowKey,
+  childrenOf,
   messagesOf,
   type Box,
   type Item,
@@ -70,7 +71,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
     const [arrow, shape] = [arrowKey(message), shapeOf([message])];
     if (lastInside.get(arrow) === shape && messagesOf({ items: message.inside }).length >= LEAST_REPEATS)
       return { ...counted, mark: "as above", inside: [] };
-    const inside = finishItems(message.inside, message.to);
+    const inside = finishItems(message.inside, ownerOf(message));
     lastInside.set(arrow, shape);
     return { ...counted, inside };
   }
@@ -102,6 +103,14 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   }
 
   return finishItems(all, owner);
+}
+
+/** Whose stops stand inside a call. Where it only runs its caller's literal, they are that caller's. */
+function ownerOf({ to, inside }: Message): string {
+  const direct = (items: Item[]): Message[] =>
+    items.flatMap((item) => (item.kind === "box" ? direct(childrenOf(item)) : item.kind === "message" ? [item] : []));
+  const [only, other] = new Set(direct(inside).flatMap(({ arrow, from }) => (arrow === "reply" ? [] : [from])));
+  return only !== undefined && other === undefined ? only : to;
 }
 
 /** The item at `index`, with its reply. */

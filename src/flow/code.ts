@@ -55,6 +55,8 @@ export interface Target {
   effect?: Effect;
   /** All names of the table that its effect is about, in the code and in the database. */
   subjectNames?(): string[];
+  /** For a redirect, where it sends the client, if that is known. */
+  destination?(): string | undefined;
   /** Whether it stands for more known targets than a diagram has room for. */
   isSeveral?: boolean;
   /** Whether a model says that nobody would draw it. */

@@ -8,6 +8,7 @@ const HELPER_CALLS = 3;
 
 const GUARD_VERB =
   /^(require|assert|check|verify|validate|authori[sz]e|authenticate|guard|protect|enforce|must|only|throwIf|rateLimit|throttle)(?![a-z])/;
+const CHANGE_VERB = /^(bulk)?(create|insert|add|save|update|upsert|delete|remove|send|upload|publish)/i;
 /** A longer function looks like a guard only by its name. */
 const GUARD_STATEMENTS = 25;
 /** A guard that leaves the throwing to another has few statements. */
@@ -56,6 +57,10 @@ function isMessage(call: CallOp, target: Target): boolean {
 /** A name decides only where a function that may throw also does something else, as a rate limiter does. */
 export function isNamedAsGuard(name: string): boolean {
   return GUARD_VERB.test(name);
+}
+
+export function isNamedAsChange(name: string): boolean {
+  return CHANGE_VERB.test(name);
 }
 
 /**

@@ -129,7 +129,9 @@ export interface Exit {
   assertsSetUp?: true;
   /** The HTTP status with which the branch that it ends turns the request down, or the helper that gives it: `notFound`. */
   status?: string;
-  /** What a diagram says that it returns. */
+  /** The status or the code of the error that it throws, or "an error" where it returns one as data. */
+  code?: string;
+  /** What a diagram says that it returns or throws. */
   answer?: string;
   /** The name of what is thrown. */
   thrown?: string;
@@ -142,6 +144,8 @@ export interface Note {
 }
 
 export const ACTOR_ID = "actor";
+/** Starts the label of the block for a function that is assigned to a property. */
+export const STORED_IN = "callback in ";
 export const ANONYMOUS = "(anonymous)";
 
 export function block<Inner>(kind: Block["kind"], label: string, steps: Inner[], id?: string): Block<Inner> {

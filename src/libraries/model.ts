@@ -124,6 +124,8 @@ export interface Row {
   /** The word before the subject. Default: the method's name. */
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
+  /** Where it sends the client. A story adds this to its label. */
+  destination?(call: LibraryCall): string | undefined;
 
   /** It is a call or a decorator that registers an entry. */
   entry?: Registers;

@@ -1,6 +1,6 @@
 // Lowers destructuring and assignment.
 import { not, type Condition } from "../flow/conditions.js";
-import { choice } from "../flow/model.js";
+import { choice, STORED_IN } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { termOf } from "../syntax/conditions.js";
 import { accessedName, isAccess, isAssignment, logicalOperator, nameText, unwrap } from "../syntax/nodes.js";
@@ -70,7 +70,7 @@ export function lowerWrite(state: Lowering, written: ts.Expression, assignment?:
             kind: "handover",
             node: assignment.right,
             how: "callback",
-            label: `callback in ${accessedName(access) ?? print(access)}`,
+            label: STORED_IN + (accessedName(access) ?? print(access)),
             isStored: true,
           },
         ]

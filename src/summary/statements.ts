@@ -1,6 +1,7 @@
 import { attempt, block, otherwise, reworded, type Exit } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { conditionOf } from "../syntax/conditions.js";
+import { codeField, isErrorResult } from "../syntax/error-codes.js";
 import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
 import { refusalAround, statusAround } from "../syntax/refusals.js";
@@ -57,7 +58,12 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
     return [
       ...state.expression(node.expression),
       { kind: "mark", node },
-      { kind: "exit", how: "return", ...(refusalAround(node) && { refuses: true, ...statusField(node) }) },
+      {
+        kind: "exit",
+        how: "return",
+        ...(refusalAround(node) && { refuses: true, ...statusField(node) }),
+        ...(isErrorResult(node.expression) && { code: "an error" }),
+      },
     ];
   if (ts.isThrowStatement(node))
     return [
@@ -66,6 +72,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
         kind: "exit",
         how: "throw",
         thrown: thrownName(node.expression),
+        ...codeField(node.expression),
         ...(assertsSetUp(node) && { assertsSetUp: true }),
       },
     ];

@@ -1,4 +1,5 @@
 // The target of a call into a package: an effect on a system, noise, or a link of a chain.
+import { shownSubject } from "../../base/secrets.js";
 import type { Lifeline, Target } from "../../flow/code.js";
 import { namedLifeline } from "../../flow/participants.js";
 import type { LibraryCall } from "../../libraries/code.js";
@@ -85,6 +86,7 @@ export function libraryTarget(
       },
     }),
     ...(action && subject && { subjectNames: () => tableNames(tracer, name, chain, subject) }),
+    ...(row?.destination && { destination: () => shownSubject(row.destination!(call!)) }),
     ...(row?.isNext && { isNext: true }),
     ...((row?.asserts ?? row?.guard) && { isAssertion: true }),
     ...(row?.guard && { isGuard: true }),

@@ -9,6 +9,7 @@ import { builtinAsWritten } from "../../summary/builtins.js";
 import { errorGivenTo, otherRejections, passesErrorsOn } from "../../summary/executors.js";
 import { isPromiseAnnotation, isPromiseMethod, makesPromise, pathOf } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
+import { codeField } from "../../syntax/error-codes.js";
 import {
   calleeOf,
   isAccess,
@@ -46,7 +47,7 @@ export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees
   const [first, ...others] = callees.map(ending);
   // In `throw fail()`, the statement already gives the exit.
   const isSaid = ts.isThrowStatement(call.parent);
-  return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [first] : [];
+  return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [{ ...first, ...codeField(call) }] : [];
 }
 
 /** The ops for the rejection of a built-in promise, such as `Promise.reject(…)`, which no drawn call would show. */

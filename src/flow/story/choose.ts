@@ -1,15 +1,17 @@
 // Chooses a story's calls: those that it always shows, and then the others by rank, for as long as there is room.
 import { remember } from "../../base/collections.js";
 import { chooseAround } from "./around.js";
-import { isWithin, show, type Choice, type Size } from "./choice.js";
+import { inView, isWithin, show, type Choice, type Size } from "./choice.js";
 import { mainLineTo } from "./main-effect.js";
 import { canGoThrough } from "./prune.js";
 import { rankCalls, type Ranked } from "./rank.js";
-import { passesOn } from "./shape.js";
-import { ancestorsOf, wayTo, type StoryNode, type Tree } from "./tree.js";
+import { changes, passesOn } from "./shape.js";
+import { ancestorsOf, EARLY, isFailure, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** By rank, the share of the budget that a story may have reached once a call is in. Calls of a higher rank stay out. */
-const ROOM = [1, 0.88, 0.6, 0.28];
+const ROOM = [1, 0.72, 0.6, 0.28];
+/** The share of the boxes that a call of rank 2 or 3 may fill. */
+const BOX_ROOM = 0.88;
 /** Measuring is slow, so only this many calls are tried. */
 const MOST_TRIED = 120;
 
@@ -68,7 +70,7 @@ export function chooseByRank(
       // What is drawn already may pass a limit, and that is no reason to show nothing else.
       const isOver = (what: keyof Size, most = budget[what]): boolean => grown[what] > Math.max(most, size[what]);
       lacksBoxes ||= isOver("boxes") || isOver("height");
-      const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * ROOM[1]!) || next.merged.size > choice.merged.size);
+      const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * BOX_ROOM) || next.merged.size > choice.merged.size);
       if ((depth > 1 || rank > 1) && !isAskedFor && isOver("tries")) return false;
       if (grown.messages > messages || isCrowded || isOver("boxes") || isOver("height") || isOver("lifelines"))
         return false;
@@ -82,11 +84,21 @@ export function chooseByRank(
       if (hasArrow || wayTo(node).some(({ key }) => tooLarge.has(key) && !choice.calls.has(key))) continue;
       if (!withCall(choice, node).some((next) => fits(next, candidate))) tooLarge.add(node.key);
     }
+    showEarlyTwins(tree, choice);
     return { choice, tooLarge, lacksBoxes };
   }
 
   const roomy = fill(false);
   return roomy.lacksBoxes ? fill(true) : roomy;
+}
+
+/** A step that an early return takes too would look optional if only the later one were drawn. */
+function showEarlyTwins({ top }: Tree, choice: Choice): void {
+  for (const node of inView(choice, top)) {
+    const isLeftOut = node.key.endsWith(EARLY) && !choice.calls.has(node.key) && !node.blocks.some(isFailure);
+    if (isLeftOut && changes(node) && choice.calls.has(node.key.slice(0, -EARLY.length)))
+      choice.calls.set(node.key, "folded");
+  }
 }
 
 function entryGuards({ all }: Tree): StoryNode[] {

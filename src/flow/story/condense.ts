@@ -47,7 +47,9 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
 
   /** Of a wrapper, or of all implementations of one, only the callback is kept, and whether that is sure to run. */
   function oneCallback(wrappers: StoryNode[], from: string): Partial<Call> | undefined {
-    const callbacks = wrappers.flatMap(callbacksOf);
+    const given = wrappers.flatMap(callbacksOf);
+    // Beside the work, a wrapper may be given functions that only make a key or a message.
+    const callbacks = given.some(acts) ? given.filter(acts) : given;
     // What one run of it looks into, the others may not look into again.
     const [callback] = callbacks.toSorted((a, b) => allCalls(b.step.steps).length - allCalls(a.step.steps).length);
     const holds =

@@ -14,6 +14,11 @@ const PLAIN_FOLDER = /^(src|lib|source|\[.*\]|\(.*\))$/;
 /** Folders whose name would seem to stand for all the code. */
 const NO_PARTY = /^(src|lib|source|server|app)$/;
 
+/** Files that a server finds by their folder, and the exports that stand for such a file. */
+const ROUTE_FILE = /^(route|\+server|\+page\.server)\.[cm]?[jt]sx?$/;
+const ROUTE_EXPORT = "actions";
+const ROUTE = " route";
+
 const WORKSPACES = /^(packages|apps|libs)$/;
 
 export interface Lifelines {
@@ -23,9 +28,11 @@ export interface Lifelines {
   files: Map<string, string>;
   /** Those that the view lists. */
   listed: Set<string>;
+  /** Whether the file of a route is called `orders route`. Older pages have its folder alone. */
+  namesRoutes: boolean;
 }
 
-export function lifelinesOf(flow: Flow, { all }: Tree, view: View): Lifelines {
+export function lifelinesOf(flow: Flow, { all }: Tree, view: View, namesRoutes: boolean): Lifelines {
   const files = new Map<string, string>();
   for (const { step, facts } of all) {
     const { declaration, lifeline } = facts.target;
@@ -34,7 +41,12 @@ export function lifelinesOf(flow: Flow, { all }: Tree, view: View): Lifelines {
   }
   if (!flow.owner.startsWith("@")) remember(files, flow.owner, () => flow.site.file);
   const labels = (view.participants ?? []).map((entry) => (typeof entry === "string" ? entry : entry.label));
-  return { files, listed: new Set(labels.map((label) => namedLifeline(label).id)), participants: flow.participants };
+  return {
+    files,
+    listed: new Set(labels.map((label) => namedLifeline(label).id)),
+    participants: flow.participants,
+    namesRoutes,
+  };
 }
 
 function folderLabel(folder: string): string {
@@ -51,25 +63,31 @@ function folderOf(file: string): string {
 }
 
 /** Its own name, without what told it from lifelines that are not shown. */
-function partyLabel({ id, label }: Participant, file: string | undefined): string {
+function partyLabel({ id, label }: Participant, file: string | undefined, namesRoutes: boolean): string {
   // An import that leads to no file is known by its path.
   if (file === undefined) return label.replace(/^\.\.?\/(.*\/)?/, "");
   const base = file.replace(/^.*\//, "");
   const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
+  if (namesRoutes && ROUTE_FILE.test(base) && (own === base || own === ROUTE_EXPORT))
+    return folderLabel(folderOf(file)) + ROUTE;
   const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");
   const named = NAMELESS.test(own) || own.endsWith(".prototype") ? base : own;
   const folder = NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) && folderLabel(folderOf(file));
   return folder && !NO_PARTY.test(folder) ? folder : named;
 }
 
+export function isRouteLabel(label: string): boolean {
+  return label.includes(ROUTE);
+}
+
 /** The flow with these steps, on the lifelines that they use. */
 export function withLifelines(
   flow: Flow,
   steps: Step[],
-  { participants, files, listed }: Lifelines,
+  { participants, files, listed, namesRoutes }: Lifelines,
   merged: Map<string, string>,
 ): Flow {
-  const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id))]));
+  const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id), namesRoutes)]));
   /** @param caller The lifeline on which the function that makes these steps is drawn. */
   const moved = (inner: Step[], caller: string): Step[] => {
     const idOf = (id: string): string =>

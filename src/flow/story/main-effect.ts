@@ -5,7 +5,9 @@ import { isCheck, isHandedOver, isSeeThrough } from "./shape.js";
 import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** What is written beside the real work, by the words of its table or of the function that writes it. */
-const BOOKKEEPING = new Set("audit log event metric analytic telemetry track history limit lock cache".split(" "));
+const BOOKKEEPING = new Set(
+  "audit activity log event metric analytic telemetry track history limit lock cache".split(" "),
+);
 
 /** A call under more conditions than this is a special case. */
 export const FEW_CONDITIONS = 2;
@@ -44,6 +46,7 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
       !wordsOf(subject).some((word) => named.includes(word)),
       way.some(({ blocks }) => blocks.some(leavesEarly)),
       conditionsOn(node),
+      node.parent?.step.effect !== undefined,
       change !== "create",
       way.filter((each) => !isSeeThrough(each)).length,
       // Earlier reads find out who asks, and the last one what is asked for.

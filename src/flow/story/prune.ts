@@ -17,6 +17,7 @@ import { isBareCheck, mapExits, ownExits, simplify } from "../simplify.js";
 import { withSharedArrows } from "./around.js";
 import { isOpen, type Choice } from "./choice.js";
 import { withGuardMark } from "./denials.js";
+import { onlyPrepares } from "./shape.js";
 import { acts, type StoryNode, type Tree } from "./tree.js";
 
 const OTHER_TARGETS = "… others are not drawn";
@@ -69,6 +70,14 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
     if (showing === "open") {
       const inside = simplify(within(step.steps));
       const isPartial = leavesOut(node.children, choice);
+      // Its exits alone would read as all that it does.
+      if (
+        isPartial &&
+        node.hasEffect &&
+        !node.facts.isNamed &&
+        allSteps(inside).every(({ kind }) => kind !== "call" && kind !== "note")
+      )
+        return [folded];
       return [inside.length > 0 ? { ...marked, steps: inside, ...(isPartial && { folded: true as const }) } : folded];
     }
     const isInline = node.kind === "inline";
@@ -94,7 +103,9 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
 export function leavesOut(nodes: StoryNode[], choice: Choice): boolean {
   return nodes.some((node) => {
     const showing = choice.calls.get(node.key);
-    return showing === "through" ? node.step.folded || leavesOut(node.children, choice) : !showing && acts(node);
+    return showing === "through"
+      ? node.step.folded || leavesOut(node.children, choice)
+      : !showing && acts(node) && !onlyPrepares(node);
   });
 }
 

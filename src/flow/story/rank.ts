@@ -1,18 +1,21 @@
 // How far each call is from the heart of a story. These are the rules of docs/story.md, and a lower rank gets in first.
-import { sortedByEach } from "../../base/collections.js";
+import { sortedByEach, uniqueBy } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
 import {
   changes,
   computesInLoop,
+  givesToPackage,
   hasOneStep,
+  isAmongNested,
   isCheck,
   isHandedOver,
   isHelper,
   isSeeThrough,
   largestStep,
   massOf,
+  onlyPrepares,
   registers,
   standsForEffect,
   statementsOf,
@@ -46,12 +49,19 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
   const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? mainLineTo(main) : []);
   const toHandler = new Set(all.filter((node) => node.facts.isWrapped && acts(node)).flatMap(wayTo));
   const onlyComputes = !top.some(acts);
+  const isPlumbing = (node: StoryNode): boolean =>
+    node.facts.target.form === "accessor" ||
+    (main !== undefined && node !== main && (computesInLoop(node) || isAmongNested(node) || onlyPrepares(node)));
+  const firstSends = uniqueBy(
+    [...(main ? [main] : []), ...all.filter((node) => node.kind === "send" && isOtherChange(node))],
+    ({ step }) => step.to,
+  );
 
   /** @param above What the calls around these add to their rank. */
   function visit(nodes: StoryNode[], above: number, depth: number, largest: StoryNode | undefined): void {
     const isInWrapper = nodes.some((node) => toHandler.has(node));
     for (const node of nodes.filter(({ kind, step }) => kind !== "noise" && step.via !== "around")) {
-      if (!hasWords(node.facts) && (node.facts.target.form === "accessor" || (main && computesInLoop(node)))) continue;
+      if (!hasWords(node.facts) && isPlumbing(node)) continue;
       const isMain = toMain.has(node) || toHandler.has(node) || node.key === largest?.key;
       const place = above + (isMain ? 0 : offPath(node) + Number(isInWrapper));
       if (isSeeThrough(node) && !hasWords(node.facts)) {
@@ -59,7 +69,14 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
         continue;
       }
       const own = ownRank(node, above, depth) ?? (onlyComputes ? 1 : undefined);
-      const most = hasWords(node.facts) || isAnswerToError(node) ? 0 : isOtherChange(node) ? 2 : Infinity;
+      const most =
+        hasWords(node.facts) || isAnswerToError(node)
+          ? 0
+          : firstSends.includes(node)
+            ? 1
+            : isOtherChange(node)
+              ? 2
+              : Infinity;
       if (own !== undefined) ranked.push({ node, depth, rank: Math.min(most, place + own) });
       if (node.step.via) continue;
       visit(
@@ -125,16 +142,6 @@ function isNotable(node: StoryNode): boolean {
   return consults || (isWork && conditionsOf(node) === 0);
 }
 
-function givesToPackage({ step, kind, facts }: StoryNode): boolean {
-  return Boolean(
-    step.external &&
-    !/^(get|has)$/.test(facts.target.name) &&
-    kind !== "noise" &&
-    facts.call.hasArguments &&
-    !step.callee.endsWith(".constructor"),
-  );
-}
-
 /** By when a call runs. It counts for all that lies inside the call too. */
 function offPath(node: StoryNode): number {
   if (node.blocks.some(isFailure)) return 2;
@@ -148,6 +155,8 @@ function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number 
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
   if (!hasMain && node.facts.target.returnsPromise()) return 1;
+  // Its name says as much as its one write would.
+  if (hasOneStep(node) && changes(node)) return isBookkeeping(node) ? 4 : 2;
   if (hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage))) return 1;
   return node.hasEffect || !hasMain ? 2 : 4;
 }

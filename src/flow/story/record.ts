@@ -1,11 +1,12 @@
 // A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
 import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
-import { CALLER, inView, isOpen, type Choice, type Showing } from "./choice.js";
+import { CALLER, inView, type Choice, type Showing } from "./choice.js";
 import { canGoThrough } from "./prune.js";
 import { acts, ancestorsOf, EARLY, keyOf, type StoryNode, type Tree } from "./tree.js";
 
 const NOTES_REFUSALS = "story notes refusals";
+const REWORDED = "story reworded";
 
 /** What a page holds of a story. */
 export interface StoryRecord {
@@ -29,6 +30,8 @@ export interface RecordedChoice {
   reached?: string[];
   /** Whether refusals are notes with their status. Older pages draw each as it is written. */
   notesRefusals?: boolean;
+  /** Whether errors have their codes, redirects their destinations, and routes their lifelines' names. Older pages have none. */
+  isReworded?: boolean;
 }
 
 export function printRecord({
@@ -40,12 +43,14 @@ export function printRecord({
   merged,
   reached = [],
   notesRefusals,
+  isReworded,
 }: RecordedChoice): string[] {
   const lines = [
     ...[...opened].map(([key, showing]) => `${showing} ${key}`),
     ...[...omitted].map((key) => `skip ${key}`),
     ...[...merged].map(([id, folder]) => `merge ${id} into ${folder === CALLER ? CALLER : `${folder}/`}`),
     ...(notesRefusals ? [NOTES_REFUSALS] : []),
+    ...(isReworded ? [REWORDED] : []),
     ...[...new Set(reached)].map((callee) => `reach ${callee}`),
   ];
   const head =
@@ -69,10 +74,11 @@ export function parseRecord(lines: string[]): RecordedChoice | undefined {
     omitted: new Set(),
     merged: new Map(),
     notesRefusals: lines.includes(NOTES_REFUSALS),
+    isReworded: lines.includes(REWORDED),
     reached: lines.flatMap((line) => /^reach (.+)$/.exec(line)?.[1] ?? []),
   };
   for (const line of lines) {
-    const [, showing, opened] = /^(open|through|shared) (.+)$/.exec(line) ?? [];
+    const [, showing, opened] = /^(open|through|shared|folded) (.+)$/.exec(line) ?? [];
     // Pages of format 2 have `omit`, with the call's kind and count.
     const [, omitted] = /^(?:skip|omit \w+) (.+?)(?: ×\d+)?$/.exec(line) ?? [];
     const [, id, folder] = /^merge (.+) into (?:(.*)\/|its caller)$/.exec(line) ?? [];
@@ -115,7 +121,9 @@ export function recordOf(
   };
   for (const [key, same] of groupBy(inView(choice, tree.top), (node) => node.key)) {
     const [node] = same;
-    if (isOpen(choice, node) || choice.calls.get(key) === "shared") record.opened.set(key, choice.calls.get(key)!);
+    const showing = choice.calls.get(key);
+    // With no line, a literal would be gone through.
+    if (showing && (showing !== "folded" || (node.kind === "inline" && acts(node)))) record.opened.set(key, showing);
     else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each))) record.omitted.add(key);
   }
   return record;
@@ -183,7 +191,7 @@ function followOnce(
       const key = keyOf(caller, recordedName);
       const showing = record.opened.get(key) ?? (node.kind === "inline" && acts(node) ? "through" : undefined);
       if (record.omitted.has(key)) continue;
-      if (showing === "shared") choice.calls.set(node.key, showing);
+      if (showing === "shared" || showing === "folded") choice.calls.set(node.key, showing);
       else if (showing) {
         choice.calls.set(node.key, showing === "through" && canGoThrough(node) ? "through" : "open");
         follow(

@@ -48,7 +48,7 @@ export function withRefusals(steps: Step[], facts: Map<Call, Facts>): { steps: S
   return { steps: told, isChanged };
 }
 
-function isThrownRedirect(exit: Step | undefined, call: Step | undefined): boolean {
+export function isThrownRedirect(exit: Step | undefined, call: Step | undefined): boolean {
   if (exit?.kind !== "exit" || exit.how !== "throw" || call?.kind !== "call") return false;
   return call.effect?.system === CLIENT && /redirect/i.test(exit.thrown ?? call.callee);
 }

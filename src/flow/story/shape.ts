@@ -1,7 +1,7 @@
 // What lies inside a call: its steps, and how much there is to them.
 import { remember } from "../../base/collections.js";
-import { isNamedAsGuard } from "../helpers.js";
-import { ACTOR_ID, type Block } from "../model.js";
+import { isNamedAsChange, isNamedAsGuard } from "../helpers.js";
+import { ACTOR_ID, isThrow, leavesOf, type Block, type Call } from "../model.js";
 import {
   acts,
   ancestorsOf,
@@ -17,6 +17,8 @@ import {
 const THIN = 8;
 
 const FEW_CALLBACKS = 2;
+
+const FEW_NESTED = 2;
 
 const masses = new WeakMap<StoryNode, number>();
 
@@ -38,7 +40,15 @@ function stepsOf(node: StoryNode): StoryNode[] {
 
 /** A literal, a wrapper that runs one, or one implementation under the arrow for all. None has an arrow for its own sake. */
 export function isSeeThrough(node: StoryNode): boolean {
-  return node.kind === "inline" || node.facts.isImplementation === true || callbacksOf(node).length > 0;
+  return (
+    node.kind === "inline" || node.facts.isImplementation === true || callbacksOf(node).length > 0 || handsOn(node)
+  );
+}
+
+/** Whether it only hands its caller's literal to a package, so that the literal's steps stand directly in it. */
+function handsOn({ children, facts }: StoryNode): boolean {
+  const steps = children.filter(acts);
+  return steps.length > 0 && steps.every((step) => step.facts.frame.outer!.level < facts.frame.level);
 }
 
 /** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */
@@ -79,6 +89,7 @@ export function isCheck(node: StoryNode): boolean {
   if (node.kind === "guard" || isNamedAsGuard(target.name)) return true;
   if (!call.usesResult || hasOneStep(node)) return false;
   const stop = call.stopOnResult?.();
+  if (isNamedAsChange(target.name) && changes(node)) return false;
   if (stop?.how === "denial") return true;
   // Where nothing has an effect, a tested result is more often a step that says whether it failed.
   if (!node.hasEffect) return false;
@@ -118,6 +129,44 @@ export function computesInLoop(node: StoryNode): boolean {
     !node.facts.call.usage?.().isPromised &&
     (node.facts.call.usesResult || isHelper(node))
   );
+}
+
+/** Whether it is one of many writes that a query makes beside its own. The query's arrow stands for them. */
+export function isAmongNested({ step, parent }: StoryNode): boolean {
+  const isNested = (inner: Call): boolean => inner.effect !== undefined && !inner.via;
+  const nested = parent?.step.effect ? parent.children.filter((child) => isNested(child.step)) : [];
+  return isNested(step) && nested.length > FEW_NESTED;
+}
+
+export function givesToPackage({ step, kind, facts }: StoryNode): boolean {
+  return Boolean(
+    step.external &&
+    !/^(get|has)$/.test(facts.target.name) &&
+    kind !== "noise" &&
+    facts.call.hasArguments &&
+    !step.callee.endsWith(".constructor"),
+  );
+}
+
+/** Whether it is async, and yet is seen to do nothing but compute, as a function that loads a translation does. */
+export function onlyPrepares(node: StoryNode): boolean {
+  const { call, target } = node.facts;
+  const isUsed = call.usesResult && !call.usage?.().isTested;
+  return (
+    node.kind === "command" &&
+    target.form === "function" &&
+    target.returnsPromise() &&
+    isUsed &&
+    !isCheck(node) &&
+    isIdle(node)
+  );
+}
+
+function isIdle(node: StoryNode): boolean {
+  const { step, kind, facts } = node;
+  if (kind === "noise") return true;
+  if (!facts.target.routine) return kind === "computes" && !step.unknown && !givesToPackage(node);
+  return !step.folded && !leavesOf(step.steps).some(isThrow) && node.children.every(isIdle);
 }
 
 /** Whether all of its calls that act are one and the same. */

@@ -9,10 +9,11 @@ import { inView, isWithin, type Choice, type Size } from "./choice.js";
 import { chooseByRank } from "./choose.js";
 import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
-import { lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
+import { isRouteLabel, lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
 import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
 import { nameListeners, nameReceivers } from "./receivers.js";
+import { withOutcomes } from "./outcomes.js";
 import { leavesOut, prune } from "./prune.js";
 import { withRefusals } from "./refusals.js";
 import {
@@ -66,12 +67,15 @@ export function tellStory(
   { stored, explain, sizeOf }: StoryOptions,
 ): Story {
   const budget = budgetOf(view);
+  const held = stored && parseRecord(stored.record);
+  const isFresh = held ? !isFor(held, view) : !stored || stored.hasFolded || view.budget !== undefined;
+  const rewords = isFresh || held?.isReworded === true;
   nameReceivers(facts);
   nameListeners(facts, explored.flow.participants);
   const succeeding = (flow: Flow): Flow => (view.errors === false ? withoutFailures(flow) : flow);
   const draftOf = (flow: Flow): Draft => {
     const tree = treeOf(flow.steps, facts);
-    const lifelines = lifelinesOf(flow, tree, view);
+    const lifelines = lifelinesOf(flow, tree, view, rewords);
     const ownCalls = tree.top.filter(({ step }) => !step.via);
     const flowWith = (steps: Step[], choice: Choice, merged = choice.merged): Flow => ({
       ...ledByUser(succeeding(withLifelines(flow, steps, lifelines, merged))),
@@ -89,10 +93,10 @@ export function tellStory(
       },
     };
   };
-  const held = stored && parseRecord(stored.record);
-  const isFresh = held ? !isFor(held, view) : !stored || stored.hasFolded || view.budget !== undefined;
   const refusals = isFresh || held?.notesRefusals ? withRefusals(explored.flow.steps, facts) : undefined;
-  const source = succeeding({ ...explored.flow, steps: refusals?.steps ?? explored.flow.steps });
+  const told = refusals?.steps ?? explored.flow.steps;
+  const outcomes = rewords ? withOutcomes(told, facts) : undefined;
+  const source = succeeding({ ...explored.flow, steps: outcomes?.steps ?? told });
   const plain = draftOf(source);
   const condensed = (): Draft => {
     const participants = [...source.participants];
@@ -157,9 +161,11 @@ export function tellStory(
   const kept = recorded();
   const { draft, choice, record, tooLarge } = kept ?? afresh();
   const named = showNamed(draft.tree, choice, view.to !== undefined);
+  const drawn = draft.flowOf(named);
+  const isReworded = outcomes?.isChanged || drawn.participants.some(({ label }) => isRouteLabel(label));
   const flow: Flow = {
-    ...draft.flowOf(named),
-    record: printRecord({ ...record, reached, notesRefusals: refusals?.isChanged }),
+    ...drawn,
+    record: printRecord({ ...record, reached, notesRefusals: refusals?.isChanged, isReworded: rewords && isReworded }),
   };
   if (explain) flow.leftOut = leftOut(draft.tree, named, tooLarge);
   const sites = new Set(allCalls(flow.steps).map(({ site }) => site));

@@ -1,6 +1,6 @@
 // The calls of an explored flow as a tree, each with its kind.
 import { isLogging, isGuardCall } from "../helpers.js";
-import { ACTOR_ID, endsInThrow, type Block, type Call, type Step } from "../model.js";
+import { ACTOR_ID, endsInThrow, STORED_IN, type Block, type Call, type Step } from "../model.js";
 import { hasWords, isOnCollaborator, type Facts } from "./facts.js";
 
 export type Kind =
@@ -186,6 +186,8 @@ function kindOf(node: StoryNode): Kind {
   if (step.via === "around") return onlyReportsError(node) ? "noise" : "around";
   // An unknown action may be a write. It weighs as one where a model says that the system is a store or a server.
   if (step.effect?.action === "unknown") return target.isPresumed ? "send" : "write";
+  // A helper that is put on the response answers where it is called, and not where it is assigned.
+  if (step.to === ACTOR_ID && callbackOf(node)?.branches[0]!.label.startsWith(STORED_IN)) return "noise";
   if (step.effect) return step.effect.action;
   if (isLogging(target)) return "noise";
   if (target.routine && isInline(facts)) return "inline";

@@ -1,7 +1,7 @@
 // A flow that fits is drawn whole, less its noise.
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
-import { computesInLoop, isHelper } from "./shape.js";
+import { computesInLoop, isAmongNested, isHelper } from "./shape.js";
 import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** More helpers than this hide what acts, though they fit. */
@@ -35,7 +35,8 @@ export function readsWhole(shown: StoryNode[]): boolean {
   const helpers = shown.some(acts) ? shown.filter((node) => wayTo(node).some(isAside)) : [];
   const around = shown.filter((node) => node.kind === "around" && acts(node));
   const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
-  const isPlumbing = (node: StoryNode): boolean => computesInLoop(node) || node.facts.target.form === "accessor";
+  const isPlumbing = (node: StoryNode): boolean =>
+    computesInLoop(node) || isAmongNested(node) || node.facts.target.form === "accessor";
   if (hasEffects && shown.some(isPlumbing)) return false;
   return (
     isComplete && around.length <= MOST_AROUND && (helpers.length <= most || helpers.every(({ parent }) => !parent))

@@ -15,6 +15,9 @@ export const schemas: Library = {
     "class-validator",
     "validator",
     "@sinclair/typebox",
+    "@conform-to/*",
+    "zod-form-data",
+    "zod-validation-error",
   ],
   rows: [{ methods: "*", noise: true }],
 };

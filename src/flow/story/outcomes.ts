@@ -1,0 +1,84 @@
+// How a story tells the ways in which an entry ends: an error by its code, and a redirect with its destination.
+import { isNamedAsChange } from "../helpers.js";
+import {
+  allSteps,
+  endsInThrow,
+  isThrow,
+  leavesOf,
+  mapBranches,
+  ownCalls,
+  type Block,
+  type Call,
+  type Exit,
+  type Step,
+} from "../model.js";
+import { completes, ownExits } from "../simplify.js";
+import { hasWords, type Facts } from "./facts.js";
+import { isThrownRedirect } from "./refusals.js";
+
+const INTERNAL = /^(500|internal(_?server)?(_?error)?)$/i;
+
+/** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was anything to tell. */
+export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: Step[]; isChanged: boolean } {
+  let isChanged = false;
+
+  /** @param isOwn Whether a throw here goes straight to the framework. */
+  function within(inner: Step[], isOwn: boolean): Step[] {
+    return inner.flatMap((step, at): Step[] => {
+      const told = tell(step, inner[at - 1], isOwn);
+      isChanged ||= told !== step;
+      if (told?.kind === "call") told.steps = within(told.steps, false);
+      if (!told || !("branches" in told)) return told ? [told] : [];
+      const isCaught = told.form !== "around" && told.branches.some(({ role }) => role === "catch");
+      const leadsOut = (each: Step[]): boolean =>
+        told.kind !== "callback" && !(isCaught && each === told.branches[0]!.steps);
+      return [mapBranches(told, (each) => within(each, isOwn && leadsOut(each)))];
+    });
+  }
+
+  function tell(step: Step, before: Step | undefined, isOwn: boolean): Step | undefined {
+    if (isOwn && isThrownRedirect(step, before)) return { kind: "exit", how: "return" };
+    if (step.kind === "exit") {
+      const answer = isThrownRedirect(step, before) ? "the redirect" : step.code;
+      return answer && !step.answer ? { ...step, answer } : step;
+    }
+    if (step.kind === "try" && onlyTranslates(step))
+      return { ...step, branches: step.branches.filter(({ role }) => role !== "catch") };
+    if (step.kind !== "call") return isCheckOfWrite(step, before) ? undefined : step;
+    const own = facts.get(step)!;
+    const destination = step.label === own.target.label && !hasWords(own) ? own.target.destination?.() : undefined;
+    if (destination) [step.label, isChanged] = [`${step.label} ${destination}`, true];
+    return step;
+  }
+
+  /** Whether its `catch` lets every failure go on, at most as another error. Around one step, that takes no box anyway. */
+  function onlyTranslates({ form, branches: [tried, caught] }: Block): boolean {
+    if (form || caught?.role !== "catch" || caught.condition || completes(caught.steps)) return false;
+    const exits = ownExits(caught.steps);
+    const steps = leavesOf(tried!.steps).filter((step) => step.kind !== "call" || matters(step));
+    // An error that is drawn in the `try` would seem to reach the caller as it is.
+    const keepsErrors = exits.some(({ thrown }) => !thrown) || !allSteps(tried!.steps).some(isThrow);
+    const onlyThrows = exits.every((exit) => isThrow(exit) && !exit.target) && !ownCalls(caught.steps).some(matters);
+    return steps.length > 1 && keepsErrors && onlyThrows;
+  }
+
+  function matters(step: Call): boolean {
+    const { target, isNamed } = facts.get(step)!;
+    return isNamed || step.effect !== undefined || target.returnsPromise() || ownCalls(step.steps).some(matters);
+  }
+
+  /** To throw where a write gave nothing back is one more way for that write to fail. */
+  function isCheckOfWrite(step: Step, before: Step | undefined): boolean {
+    if (step.kind !== "choice" || before?.kind !== "call" || before.async) return false;
+    const { call, target } = facts.get(before)!;
+    const isWrite = before.effect ? before.effect.action === "write" : isNamedAsChange(target.name);
+    const [taken, other] = step.branches.filter((branch) => branch.steps.length > 0);
+    if (!isWrite || !call.usesResult || !taken || other || !endsInThrow(taken.steps)) return false;
+    const { code, thrown } = taken.steps.at(-1) as Exit;
+    const isInternal = code ? INTERNAL.test(code) : thrown === "Error" && before.effect?.change === "create";
+    return isInternal && call.stopOnResult?.() !== undefined && !ownCalls(taken.steps).some(matters);
+  }
+
+  const told = within(steps, true);
+  return { steps: told, isChanged };
+}

@@ -1,0 +1,105 @@
+// What a story says of how an entry ends, and what it leaves out so that this can be read.
+import { expect, test } from "vitest";
+import { build, check } from "../../src/index.js";
+import { traceOf } from "../support/flows.js";
+import { makeProject } from "../support/project.js";
+
+const HEAD = `import { PrismaClient } from "@prisma/client"; const db = new PrismaClient();
+  import { TRPCError } from "@trpc/server"; import { error, redirect } from "@sveltejs/kit";
+  import { AsyncLocalStorage } from "node:async_hooks"; import { waitLocale } from "svelte-i18n";`;
+const READS = Array.from({ length: 16 }, (_, at) => `await db.row${at}.findMany();`).join("\n");
+const textOf = async (body, rest = "") => {
+  const files = {
+    "main.ts": `${HEAD} import { withLogger } from "./log"; ${rest} export async function main(given) { ${body} }`,
+    "log.ts": `${HEAD} const store = new AsyncLocalStorage(); export function withLogger(work) { return store.run({}, work); }`,
+  };
+  const { output } = await traceOf(files, { detail: "story" }, "main");
+  return output
+    .replace(/^\s*%%.*\n/gm, "")
+    .replaceAll("<br/>", " ")
+    .replaceAll("#58;", ":");
+};
+
+test.each([
+  ['throw new TRPCError({ code: "NOT_FOUND", message: "GONE" });', /throws NOT_FOUND if !given/],
+  ["throw new AppError(ErrorCode.LIMIT_REACHED);", /throws LIMIT_REACHED if !given/],
+  ['throw new NotFoundError({ code: "order" });', /throws NotFoundError if !given/],
+  ['error(401, "Sign in");', /throws 401 if !given/],
+  ['return { error: "No order" };', /returns an error if !given/],
+  ["redirect(303, `/orders/${given.id}?token=abc`);", /redirect \/orders\/:id #send\n\s*end/],
+])("`%s` is told by what it answers", async (exit, expected) => {
+  expect(await textOf(`if (!given) ${exit} await db.order.create({});`)).toMatch(expected);
+});
+
+test.each([
+  ["create", "new Error()", false],
+  ["update", 'new TRPCError({ code: "INTERNAL_SERVER_ERROR" })', false],
+  ["update", "new Error()", true],
+  ["create", 'new TRPCError({ code: "CONFLICT" })', true],
+])("a check that `%s` gave a result, with %s, is drawn: %s", async (write, thrown, isDrawn) => {
+  const text = await textOf(
+    `const row = await db.order.${write}({}); if (!row) throw ${thrown}; await db.a.findMany();`,
+  );
+  expect(text.includes("throws")).toBe(isDrawn);
+});
+
+test.each([
+  ["", "throw new Failed();", false],
+  ["if (given) throw new Gone();", "throw new Failed();", true],
+  ["if (given) throw new Gone();", "if (cause instanceof Gone) throw cause; throw new Failed();", false],
+  ["", "await db.failure.create({}); throw cause;", true],
+])("a `try` with `%s` and a `catch` with `%s` has a box: %s", async (tried, caught, hasBox) => {
+  const text = await textOf(
+    `try { await db.a.findMany(); ${tried} await db.order.create({}); } catch (cause) { ${caught} }`,
+  );
+  expect(text.includes("critical")).toBe(hasBox);
+});
+
+test("a callback that an early return runs too is drawn on both paths", async () => {
+  const text = await textOf(
+    `await once(given, async () => { await db.order.create({}); ${READS} }, async () => { await db.seen.update({}); });`,
+    `async function once(key, work, mark) { if (!key) return work(); await mark(); return work(); }`,
+  );
+  expect(text).toMatch(/!key\n.*work …[^]*create order/);
+});
+
+test("a wrapper in a logger's file is no logger, and its callback is the entry's own", async () => {
+  const text = await textOf(
+    `await withLogger(async () => { if (!given) return; await db.order.create({}); ${READS} });`,
+  );
+  expect(text).not.toMatch(/callback|log\.ts/);
+});
+
+test("a story draws a send, and not the inside of a lock, many nested writes or a loaded translation", async () => {
+  const text = await textOf(
+    `const words = await translate(); await acquireLock();
+      await db.order.create({ data: { words, a: { create: {} }, b: { create: {} }, c: { create: {} } } });
+      ${READS.split("\n").slice(4).join("\n")} const sent = await sendMail(); if (!sent) throw new Error();`,
+    `async function translate() { await waitLocale(); return "words"; }
+      async function acquireLock() { await db.held.create({}); }
+      async function sendMail() { await db.sender.findFirst(); return fetch("https://mail.example.com/send", { method: "POST" }); }`,
+  );
+  expect(text).toContain("POST /send");
+  expect(text).not.toMatch(/translate|create (held|a)\b/);
+});
+
+test("a helper that is assigned to the response is no answer", async () => {
+  const source = `${HEAD} import express from "express";
+    express().post("/orders", async (request, response) => { response.fail = () => response.end(); await db.order.create({}); });`;
+  expect((await traceOf(source, { detail: "story" }, "POST /orders")).output).not.toContain("callback in");
+});
+
+test("a page that was recorded before keeps its words", async () => {
+  const project = makeProject({
+    "seqdoc.yaml": "repository: https://github.com/acme/shop\nsite: false\n",
+    "README.md": "<!-- seqdoc app/orders/route.ts#POST -->\n",
+    "app/orders/route.ts": `${HEAD} export async function POST(given) { if (!given) throw new HttpError(404); await db.order.create({}); }`,
+  });
+  const options = { root: project.root, cache: false };
+  await build(options);
+  expect(project.read("README.md")).toMatch(/as orders route[^]*throws 404/);
+  expect((await check(options)).findings).toEqual([]);
+  project.edit("README.md", "  %% story reworded\n", "");
+  await build(options);
+  expect(project.read("README.md")).toMatch(/as orders\n[^]*throws HttpError/);
+});
