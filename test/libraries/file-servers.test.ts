@@ -297,7 +297,7 @@ it("a story has the status that is really sent, and ends in a thrown redirect wi
   const lend = await drawn("POST /?/lend");
   expect(lend).toMatch(/returns 401 if !locals.user[^]*returns if !locals.card[^]*writeFile/);
   for (const output of [lend, await drawn("go0"), await drawn("go1"), await drawn("go2")])
-    expect.soft(output).toMatch(/client: redirect #send\s*$/);
+    expect.soft(output).toMatch(/client: redirect \/ #send\s*$/);
   expect(await drawn("POST /?/body")).not.toContain("401");
   expect(await drawn("POST /?/caught")).toContain("throws");
 });
