@@ -114,7 +114,7 @@ function mayBeOwnMethod(tracer: Tracer, { origin, path }: External, method: stri
   if (librariesOf(origin.package).length > 0) return false;
   const { project } = tracer;
   const { checker } = project;
-  const toldIn = (link: Link): readonly ts.Node[] => {
+  const typesGivenIn = (link: Link): readonly ts.Node[] => {
     if (link.kind === "type") return link.node?.typeArguments ?? [];
     if (link.kind !== "call" || ts.isNewExpression(link.node)) return [];
     const given = argumentsOf(link.node).flatMap((argument) => tracer.nearValues(argument, link.frame));
@@ -125,7 +125,7 @@ function mayBeOwnMethod(tracer: Tracer, { origin, path }: External, method: stri
     const members = link.kind === "member" ? types.flatMap((type) => type.getProperty(link.name) ?? []) : [];
     types.push(
       ...members.map((each) => checker.getTypeOfSymbol(each)),
-      ...toldIn(link).map((node) => checker.getTypeAtLocation(node)),
+      ...typesGivenIn(link).map((node) => checker.getTypeAtLocation(node)),
     );
   }
   return types.some((type) => {

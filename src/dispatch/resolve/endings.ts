@@ -46,8 +46,8 @@ export function endingOf(tracer: Tracer, call: Invocation, frame: Frame, callees
   };
   const [first, ...others] = callees.map(ending);
   // In `throw fail()`, the statement already gives the exit.
-  const isSaid = ts.isThrowStatement(call.parent);
-  return first && others.every(Boolean) && !isSaid && !ts.isCallChain(call) ? [{ ...first, ...codeField(call) }] : [];
+  const isThrown = ts.isThrowStatement(call.parent);
+  return first && others.every(Boolean) && !isThrown && !ts.isCallChain(call) ? [{ ...first, ...codeField(call) }] : [];
 }
 
 /** The ops for the rejection of a built-in promise, such as `Promise.reject(…)`, which no drawn call would show. */
