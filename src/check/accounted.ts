@@ -1,4 +1,4 @@
-// A flow together with its entry's footprint: its guards are marked, and what it does not draw is known.
+// Combines a flow with its entry's footprint, to mark its guards and to find what it does not draw.
 import type { SourceLocation } from "../base/error.js";
 import type { View } from "../config/view.js";
 import type { Cache } from "../engine/cache.js";
@@ -7,7 +7,7 @@ import type { Account, Outline } from "../graph/account.js";
 
 export interface Accounted extends Account {
   flow: Flow;
-  /** The site of each call of the flow, in order. Each is an object of its own, by which its arrow is found. */
+  /** The site of each call of the flow, in order. Each is a distinct object, so its arrow can be found by identity. */
   sites: SourceLocation[];
 }
 
@@ -19,7 +19,7 @@ export async function accountFor(cache: Cache, symbol: string, view: View, trace
       : await cache.account(symbol, { hide, to, bind, given }, outlineOf(traced.steps));
   if (!account) return { flow: traced, items: [], hidden: [], sites: [] };
   const { items, hidden } = account;
-  // The traced flow belongs to the cache.
+  // Copy the flow, since the cache owns it.
   const flow: Flow = JSON.parse(JSON.stringify(traced));
   const calls = allCalls(flow.steps);
   const beyondHops = new Set(calls.flatMap(({ via, steps }) => (via === "hop" ? allCalls(steps) : [])));
@@ -29,7 +29,7 @@ export async function accountFor(cache: Cache, symbol: string, view: View, trace
   return { flow, items, hidden, sites: calls.map(({ site }) => site) };
 }
 
-/** The arrow gains the guard's subject, unless somebody has given it other words. */
+/** Marks a call as a guard, and adds the guard's subject to its label unless the author has relabelled it. */
 function markGuard(call: Call, label: string): void {
   call.guard = true;
   if (label.startsWith(`${call.label} `)) call.label = label;

@@ -6,7 +6,9 @@ export interface Problem {
   problem: string;
 }
 
-/** Of several matches, the one whose file the page already links: by the nearest address that tells them apart. */
+/**
+ * Picks the match whose file the page already links. The `nearest` addresses are tried first, and then the whole page.
+ */
 export function choose(
   found: Found,
   page: Page,
@@ -15,7 +17,7 @@ export function choose(
   if (found.matches.length < 2) return found.matches[0];
   const linked = (urls: (string | undefined)[]): Found["matches"] => {
     const matches = found.matches.filter(({ site }) => urls.some((url) => url && linksFile(url, site.file, page.file)));
-    // `b/a.ts` also ends in `a.ts`.
+    // Prefer the longer path, since a link to `b/a.ts` also ends in `a.ts`.
     return matches.filter(({ site }) => !matches.some((other) => other.site.file.endsWith(`/${site.file}`)));
   };
   const everywhere = [...page.links, ...page.regions.flatMap(({ content }) => content?.steps ?? [])].map(

@@ -20,7 +20,7 @@ export interface LinkTarget {
   /** The name of the call as the link must now write it. */
   spelling?: string;
   fingerprint: string;
-  /** Why the link's own fingerprint will not do. */
+  /** Why the link's fingerprint is out of date. */
   drift?: "missing" | "outdated" | "retitled" | "changed" | "renumbered";
 }
 
@@ -43,7 +43,7 @@ export async function locate(cache: Cache, page: Page, link: CodeLink): Promise<
   return { site, lastLine: value?.lastLine, symbol, fingerprint, drift: drift ?? valueDrift };
 }
 
-/** @param mark What the link's fingerprint says of the call, if it can be trusted. */
+/** @param mark The call's part of the link's fingerprint, if that can be trusted. */
 function locateCall(
   calls: WrittenCall[],
   link: CodeLink,

@@ -16,7 +16,7 @@ import { changedNames } from "./folded.js";
 /** More changes than this in one diagram are counted, not listed. */
 const MOST_CHANGES = 8;
 
-/** How today's flow differs from an earlier diagram of it. */
+/** Compares an earlier diagram with today's flow. */
 export async function compareWith(
   mermaid: string,
   drawn: Drawn,
@@ -70,7 +70,7 @@ export async function staleParts(page: Page, region: Region, drawn: Drawn): Prom
   return more > 0 ? [...listed, stale("diagram", where, `${entry} has changed in ${more} more places`)] : listed;
 }
 
-/** Options of the region itself that match nothing. The defaults hold for every diagram, so they may. */
+/** Reports the region's own options that match nothing. Defaults apply to every diagram, so they may match nothing. */
 export function staleOptions(page: Page, region: Region, { unusedKeys, lostHops, flow }: Drawn): Finding[] {
   const names = [
     ...allCalls(flow.steps).flatMap(({ callee }) => [callee, callee.replace(/.*\./, "")]),

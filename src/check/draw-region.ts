@@ -19,7 +19,7 @@ export interface Drawn extends Traced, Diagram, Today {
   flowId?: string;
   /** The guards, writes and sends that the region names beside its arrows. */
   names: ReturnType<typeof namesFor>;
-  /** Whether `--refit` has chosen another story than the page holds. */
+  /** Whether `--refit` chose a different story from the one on the page. */
   isRefitted: boolean;
   /** The flow with every call down to a depth, whatever the view leaves out. */
   uncut(depth: number): Promise<Flow>;
@@ -32,7 +32,7 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const story = isStory(view) ? held : undefined;
   const keys = keysOf(region.view);
   let match = choose(found, page, region.content?.steps.map(({ url }) => url) ?? []);
-  // With no link to go by, the diagram itself tells which was meant.
+  // With no link to pick a match, take the one that gives the page's diagram.
   if (!match && held) {
     for (const candidate of found.matches) {
       const { flow } = await cache.ask("flow", candidate.symbol, view, { keys, held: story });
@@ -58,7 +58,7 @@ export async function drawRegion(config: Config, cache: Cache, page: Page, regio
   const isRefitted = Boolean(
     config.refit && story && String(parseMermaid(story).record) !== String(diagram.drawing.record),
   );
-  // The page that `build` writes will ask again, and has this very answer.
+  // The page that `build` writes will ask with the new diagram, so cache the same answer for that question.
   if (isStory(view) && held !== diagram.mermaid)
     cache.alias("flow", [match.symbol, view, { keys, held: diagram.mermaid }], asked);
   const unusedKeys = traced.unusedKeys.filter(

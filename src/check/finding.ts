@@ -29,7 +29,7 @@ export interface Finding {
   mendable: boolean;
 }
 
-/** Something that `build` mends. */
+/** A finding that `build` mends. */
 export function stale(rule: Rule, where: SourceLocation, what: string, source?: SourceLocation): Finding {
   const behind = source ? ` (${source.file}:${source.line})` : "";
   return {
@@ -41,7 +41,7 @@ export function stale(rule: Rule, where: SourceLocation, what: string, source?: 
   };
 }
 
-/** Something that only the author can mend. */
+/** A finding that only the author can mend. */
 export function broken(rule: Rule, where: SourceLocation, message: string, source?: SourceLocation): Finding {
   return { rule, ...where, message, ...(source && { source }), mendable: false };
 }

@@ -1,4 +1,4 @@
-// Everything that is no longer true on the pages. Only `permalinks` needs git.
+// Collects everything that is no longer true on the pages. Only `permalinks` needs git.
 import { compareText } from "../base/collections.js";
 import { nearMatches } from "../base/words.js";
 import type { Annotations } from "../flow/analysis.js";
@@ -62,7 +62,7 @@ async function findOnPage(surveyed: SurveyedPage, linker: Linker): Promise<Findi
   return [...findings, ...sketches.flatMap((sketch) => sketch.findings), ...mistyped, ...misorderedLists(surveyed)];
 }
 
-/** `seqdoc map` and `seqdoc:entires` are read as the names of functions. */
+/** Suggests a listing for a mistyped marker, since `seqdoc map` and `seqdoc:entires` are read as functions' names. */
 function listingHint(symbol: string): string {
   const [kind] = nearMatches(symbol, LISTING_KINDS).filter(({ length }) => Math.abs(length - symbol.length) <= 2);
   return kind ? ` For the whole application, write \`seqdoc:${kind}\`.` : "";

@@ -1,8 +1,7 @@
-// What a code link named when its address was written, kept in its title so that `check` needs no git.
-//
-// It is four characters for the reference. A constant, a type or an enum adds four for its value. A call adds two for
-// each call of its name in the function and, if there are several, a dot and two each for the call before it, the call
-// after it and the condition around it.
+// A fingerprint records what a code link named when its address was written. It is kept in the link's title, so that
+// `check` needs no git. The reference takes four characters. A constant, a type or an enum adds four for its value. A
+// call adds two for each call of its name in the function. If there are several, it adds a dot and two each for the
+// call before it, the call after it and the condition around it.
 import { createHash } from "node:crypto";
 import type { WrittenCall } from "../flow/analysis.js";
 
@@ -41,7 +40,7 @@ export function splitFingerprint(fingerprint: string): { name: string; rest: str
   return { name: fingerprint.slice(0, NAME), rest: fingerprint.slice(NAME) };
 }
 
-/** Which of today's namesakes is the one that stood at `position` when `mark` was made, if that can be told. */
+/** Finds which of today's namesakes was at `position` when `mark` was made, if that can be told. */
 export function relocate(mark: string, position: number, today: Namesake[]): number | undefined {
   const [before = [], around = []] = mark.split(".").map((part): string[] => part.match(/../g) ?? []);
   const now = today.map(({ own }) => own);
@@ -58,7 +57,8 @@ export function relocate(mark: string, position: number, today: Namesake[]): num
     return standsOut && (second === undefined || likeness(second) < likeness(first)) ? first : undefined;
   };
 
-  // The calls that read just like it are all there, so it has its rank among them, unless its neighbours say not.
+  // If the number of identical calls is unchanged, it keeps its rank among them, unless its neighbours point to
+  // another.
   const byRank = twins.length === twinsBefore.length ? twins[twinsBefore.indexOf(position)] : undefined;
   if (byRank !== undefined) return (likeness(byRank) < 2 ? likest(twins, 3) : undefined) ?? byRank;
   const hasShifted = now.some(

@@ -19,7 +19,7 @@ export interface Placed {
   isConditional: boolean;
   site: SourceLocation;
   arrows: Message[];
-  /** The one that holds least comes first. */
+  /** The arrows that contain it, innermost first. */
   holders: Message[];
 }
 
@@ -54,12 +54,12 @@ export function placeItems({ items, sites }: Accounted, drawing: Drawing): Place
   });
 }
 
-/** That a guard is conditional is said in words, even where it is an arrow. */
+/** Whether the page must name the item in words. A conditional guard is named even if it has an arrow. */
 function needsName({ kind, arrows, isConditional }: Placed): boolean {
   return kind !== "unknown" && (arrows.length === 0 || isConditional);
 }
 
-/** Each name, with the message on whose step it stands. */
+/** The names that a region needs, each with the message whose step lists it. */
 export function namesFor(placed: Placed[]): (Name & { message?: Message })[] {
   return placed
     .filter(needsName)
@@ -79,7 +79,7 @@ const VERBS: Record<Item["kind"], string> = {
   unknown: "calls",
 };
 
-/** A page may have been edited by hand, so what it says is shown under the same rule as the source. */
+/** Quotes a label from a page. It may have been edited by hand, so it goes through `shownText` as source text does. */
 export function quoteOld(label: string): string {
   return quote(
     label
@@ -103,8 +103,8 @@ function isNamed({ kind, labels }: Placed, { label, isGuard }: Name): boolean {
 }
 
 /**
- * How today's footprint differs from what a page names. Sentences lack their subject, the entry. Arrows that come or
- * go are left to the comparison of the diagrams.
+ * How today's footprint differs from the names on a page. The sentences leave out their subject, which is the entry.
+ * Arrows that are added or removed are left to the comparison of the diagrams.
  */
 export function changedNames(
   names: Name[],
@@ -118,7 +118,7 @@ export function changedNames(
   const explain = (fits: (name: Name) => boolean): Name | undefined =>
     untrue.some(fits) ? untrue.splice(untrue.findIndex(fits), 1)[0] : undefined;
 
-  // The same guard with another subject is paired first, and then one that may only have a new name.
+  // Pair each new guard with a lost one: first the same guard with another subject, then a possible rename, then any.
   const formers = new Map<Placed, Name>();
   const isNew = (item: Placed): boolean =>
     item.kind === "guard" &&
@@ -183,12 +183,12 @@ export function changedNames(
   ];
 }
 
-/** A name may have its system after the label of its arrow. */
+/** Whether an arrow has this name. The name may have ` on <system>` after the arrow's label. */
 function hasArrow(arrows: Message[], name: string): boolean {
   return arrows.some(({ label }) => `${listable(name)} on `.startsWith(`${listable(label)} on `));
 }
 
-/** The arrows that both diagrams have, and that only one has as a guard. */
+/** Reports the arrows that are in both diagrams but are a guard in only one. */
 function changedGuardArrows(before: Message[], today: Message[]): Sentence[] {
   const isGuard = (arrows: Message[], label: string): boolean =>
     arrows.some((arrow) => arrow.role === "guard" && arrow.label === label);

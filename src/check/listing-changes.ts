@@ -16,12 +16,12 @@ import type { Listed } from "./listings.js";
 
 /** More changes than this in one region are counted, not listed. */
 const MOST_CHANGES = 12;
-/** So many entries are named where one change holds for several. */
+/** The most entries that are named when one change applies to several. */
 const MOST_NAMED = 4;
 
 const TITLES: Record<ListingKind, string> = { map: "map", entries: "list of entries", systems: "list of systems" };
 
-/** How to say that something is so, and that it is not known to be. */
+/** Each verb's wording, for "it writes" and for "it is no longer known to write". */
 const WORDS: Record<Verb, { is: string; toBe: string }> = {
   "is started by": { is: "is started by", toBe: "be started by" },
   "guarded by": { is: "passes", toBe: "pass" },
@@ -40,7 +40,7 @@ interface Statement extends Fact {
 }
 
 interface Change {
-  /** Quoted. */
+  /** The name of the entry or the part, already quoted. */
   actor: string;
   words: string;
   site?: SourceLocation;
@@ -111,7 +111,7 @@ function changesIn(listing: Listing, before: ListingContent, today: Listed): Cha
   return [...came, ...losses, ...gained, ...left];
 }
 
-/** What the analysis has lost is not known to be gone. */
+/** Words a statement that no longer holds. If an unknown call could hide it, it is only said to be no longer known. */
 function lossOf({ actor, verb, object }: Statement, entries: NamedEntry[]): Change {
   const isOwnDoing = verb !== "receives" && verb !== "is started by";
   const [unknown] = isOwnDoing ? entries.flatMap(({ footprint }) => footprint.unknown) : [];
@@ -125,7 +125,7 @@ function lossOf({ actor, verb, object }: Statement, entries: NamedEntry[]): Chan
   return { actor: quote(actor), words, site: unknown?.site ?? entries[0]!.site };
 }
 
-/** One change is told once, with those for which it holds. */
+/** States a change once, and lists the entries that it applies to. */
 function sentenceOf([first, ...others]: [Change, ...Change[]]): string {
   const named = others.slice(0, MOST_NAMED).map(({ actor }) => actor);
   if (others.length > named.length) named.push(`${others.length - named.length} more`);
@@ -133,7 +133,9 @@ function sentenceOf([first, ...others]: [Change, ...Change[]]): string {
   return `${first.actor} ${first.words}${rest}`;
 }
 
-/** An entry's row has a link. With no repository it names only the file, so that moved lines change no list. */
+/**
+ * The link of an entry's row. With no repository it names only the file, so that moved lines do not change the list.
+ */
 function addressOf(
   linker: Linker,
   page: Page,
@@ -203,7 +205,7 @@ export function staleListing(page: Page, listing: Listing, today: Listed, linker
   return [stale("link", where, `In the ${TITLES[kind]}, ${subject} is not where the code now is`, moved.site)];
 }
 
-/** Where every statement is true, and the region still differs. */
+/** Describes a region that differs although all its statements are true. */
 function otherChange(kind: ListingKind, before: ListingContent, today: Listed): [string, SourceLocation?] {
   const titles = new Map(before.sections.flatMap(({ title, rows }) => rows.map(({ name }) => [name, title])));
   for (const { title, rows } of kind === "entries" ? today.sections : []) {
@@ -215,7 +217,10 @@ function otherChange(kind: ListingKind, before: ListingContent, today: Listed): 
   ];
 }
 
-/** Rows that remain keep their links, so that a change makes a small diff, unless all are to be repinned. */
+/**
+ * The edits that refresh a listing. Unless `repin` is set, rows that remain keep their links, so that the diff is
+ * small.
+ */
 export function refreshListing(page: Page, listing: Listing, today: Listed, linker: Linker, repin: boolean): Edit[] {
   const isStale = staleListing(page, listing, today, linker).length > 0;
   if (!isStale && !repin) return [];

@@ -39,7 +39,7 @@ const inventories = new WeakMap<Catalogue, Inventory>();
 export function inventoryOf({ root }: Config, catalogue: Catalogue): Inventory {
   return remember(inventories, catalogue, () => {
     const apps = new Map<string, string>();
-    // An application has a manifest, or a folder of `apps`.
+    // An application is a folder that has a manifest, or that lies directly in `apps`.
     const appAt = (folder: string): string =>
       remember(apps, folder, () => {
         const parent = path.posix.dirname(folder);

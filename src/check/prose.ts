@@ -11,7 +11,10 @@ function haveNoOrder(a: WrittenCall, b: WrittenCall): boolean {
   return Object.entries(a.branches).some(([choice, branch]) => (b.branches[choice] ?? branch) !== branch);
 }
 
-/** An item stands for the first call of each function that it links; it may mention others in passing. */
+/**
+ * Reports the numbered lists whose order differs from the code's. Only an item's first link into each function counts,
+ * since it may mention other calls in passing.
+ */
 export function misorderedLists({ page, targets }: SurveyedPage): Finding[] {
   return page.numberedLists.flatMap((items) => {
     const linked = items.flatMap((indexes) => {

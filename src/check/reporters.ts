@@ -3,7 +3,7 @@ import { folderInRepository, hashOf } from "../base/files.js";
 import { oneLine } from "../base/words.js";
 import type { Finding } from "./finding.js";
 
-/** GitHub shows no more error annotations for one step. */
+/** The most error annotations that GitHub shows for one step. */
 const MOST_ANNOTATIONS = 10;
 
 export const REPORTERS = {
@@ -19,7 +19,7 @@ function text(findings: Finding[]): string {
 function github(findings: Finding[]): string {
   if (findings.length <= MOST_ANNOTATIONS) return findings.map(annotation).join("\n");
   const rest = findings.slice(MOST_ANNOTATIONS - 1);
-  // The runner must not take a finding's words for a command.
+  // Turn workflow commands off, so that the runner cannot take a finding's text for one.
   const token = hashOf(text(rest));
   return [
     ...findings.slice(0, MOST_ANNOTATIONS - 1).map(annotation),
@@ -35,7 +35,7 @@ function annotation({ file, line, rule, message }: Finding): string {
   return `::error file=${escape(fromRepositoryTop(file), /[%\r\n:,]/g)},line=${line},title=seqdoc ${rule}::${escape(message, /[%\r\n]/g)}`;
 }
 
-/** GitHub places an annotation by its path in the repository, of which the project may be a folder. */
+/** A file's path in the repository, which GitHub needs for an annotation. The project may be in a subfolder. */
 function fromRepositoryTop(file: string): string {
   return path.posix.join(folderInRepository(process.cwd()) ?? "", file);
 }

@@ -11,7 +11,7 @@ export interface Reread extends SourceLocation {
   message: string;
 }
 
-/** The changes are those that `pages` need, and the lines are those of the pages as `refreshed`. */
+/** Takes the changes from the first survey, and the line numbers from `refreshed`. */
 export async function paragraphsToReread({ pages }: Survey, refreshed: Survey): Promise<Reread[]> {
   const links = refreshed.pages.flatMap(({ page, targets }) => targets.map((target) => ({ file: page.file, target })));
   const found: Reread[] = [];
@@ -34,12 +34,15 @@ export async function paragraphsToReread({ pages }: Survey, refreshed: Survey): 
   return uniqueBy(found, ({ file, line }) => `${file}:${line}`);
 }
 
-/** A link to the call itself counts on any page. One to its callee counts only beside the diagram. */
+/**
+ * Whether a link points to a step. A link to the call counts on any page, and one to its callee only on the diagram's
+ * page.
+ */
 function linksStep(target: SurveyedPage["targets"][number], step: Message, isOnSamePage: boolean): boolean {
   const isAt = (site: SourceLocation | undefined): boolean =>
     "site" in target && site?.file === target.site.file && site.line === target.site.line;
   if (step.site) return isAt(step.site) || (isOnSamePage && isAt(step.declaration));
-  // Of a call that is gone, only the label is left: its name, and perhaps a subject.
+  // A removed call has only its label left: its name, and perhaps a subject.
   const { symbol, call = splitSymbol(symbol).name } = target.link;
   return isNamedBy(readTie(call), { ...step, callee: "" }) && (isOnSamePage || "problem" in target);
 }

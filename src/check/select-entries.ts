@@ -15,7 +15,7 @@ export interface Selection<Entry> {
   entries: Entry[];
   /** Those with unknown calls that could hide a match. */
   uncertain: Entry[];
-  /** Those that are left out since they pass a guard of `without`, though only under a condition. */
+  /** The entries that are left out because they pass a guard of `without`, though only under a condition. */
   conditional: Entry[];
 }
 
@@ -36,7 +36,7 @@ export async function selectEntries<Entry extends CatalogueEntry>(
   for (const option of ["with", "without"] as const) {
     for (const words of question[option]) {
       const matcher = matcherFor(catalogue, words);
-      // Code that no entry reaches is an empty answer.
+      // It is not an error to name code that no entry reaches. It just matches nothing.
       if (!matcher && !(await isInCode(config, cache, words))) return { option, words };
       matchers[option].push(matcher ?? (() => false));
     }

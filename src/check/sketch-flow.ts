@@ -1,4 +1,4 @@
-// Finds the calls that a sketch's arrows are tied to, in as little of the flow as will do.
+// Finds the calls that a sketch's arrows are tied to, expanding as little of the flow as possible.
 import type { View } from "../config/view.js";
 import { hasReceiver, isNamedBy, readTie, type Tie } from "../diagram/ties.js";
 import type { Cache } from "../engine/cache.js";
@@ -12,7 +12,7 @@ import { checkOrder, type Ordered } from "./sketch-order.js";
 const SHALLOW = 2;
 /** A flow with more calls than this is not opened further: each level takes several times as long as the last. */
 const MOST_CALLS = 300;
-/** Room enough for a story to show every effect that it finds. */
+/** A budget large enough for a story to show every effect that it finds. */
 const WIDE_BUDGET = 200;
 
 export interface Held extends Ordered, Traced {
@@ -53,7 +53,8 @@ export async function holdSketch(
     };
   }
 
-  // `save@2` counts calls, so it needs the fullest flow. Any other tie is true as soon as one view bears it out.
+  // A tie such as `save@2` counts calls, so it needs the fullest flow. Any other is confirmed as soon as one view has
+  // its call.
   const isCounted = [...ties.values()].some(({ ordinal }) => ordinal !== undefined);
   const names = [...ties.values()].map(({ name }) => name);
   const faultsOf = ({ missing, disorders }: Held): number => missing.length * ties.size + disorders.length;
@@ -67,14 +68,20 @@ export async function holdSketch(
   return best!;
 }
 
-/** Every write and send of the flow, but for its response. In one too large to open whole, those that a story can find. */
+/**
+ * Every write and send of the flow, except its response. If the flow is too large to expand, only those that a story
+ * finds.
+ */
 export async function effectsOf(cache: Cache, symbol: string, view: View): Promise<Call[]> {
   let calls: Call[] = [];
   for await (const { flow } of viewsOf(cache, symbol, view, [])) calls = [...calls, ...allCalls(flow.steps)];
   return calls.filter(({ effect, to }) => effect && effect.action !== "read" && to !== ACTOR_ID);
 }
 
-/** Ever more of the flow: level by level while it stays small, and then its story, which goes deep where things happen. */
+/**
+ * Yields ever larger views of the flow: level by level while it stays small, and then its story, which goes deep where
+ * effects are.
+ */
 async function* viewsOf(
   cache: Cache,
   symbol: string,
@@ -90,7 +97,7 @@ async function* viewsOf(
     if (!hasFolds(traced.flow)) return;
     size = traced.hitLimit ? Infinity : allCalls(traced.flow.steps).length;
   }
-  // A story shows every call that has words, and a reply leaves its label as it is.
+  // Give each tied call a reply to make the story show it. Unlike `labels`, a reply leaves the label unchanged.
   const replies = Object.fromEntries(names.map((name) => [name, name]));
   yield {
     ...(await cache.ask("flow", symbol, { ...view, detail: "story", budget: WIDE_BUDGET, replies })),

@@ -1,4 +1,4 @@
-// Holds the order of a sketch's tied arrows against the runs of a flow.
+// Checks the order of a sketch's tied arrows against the possible runs of a flow.
 import { once } from "../base/collections.js";
 import type { Call } from "../flow/model.js";
 import { Runs } from "../diagram/runs.js";
@@ -9,7 +9,7 @@ export interface Disorder {
   arrow: Arrow;
   /** The tied arrow above it that it cannot follow. */
   above: Arrow;
-  /** The code has the two the other way round, or never in one run, or it does not wait for the one above. */
+  /** The code has the two in reverse order, or never in the same run, or does not wait for the one above. */
   why: "reversed" | "apart" | "unawaited";
 }
 
@@ -19,17 +19,18 @@ export interface Ordered {
   disorders: Disorder[];
 }
 
-/** Where a reader of the sketch may be. */
+/** The state at one point of a walk through the sketch. */
 interface Position {
-  /** The calls that the last tied arrow may stand for. Absent while no arrow need have been passed. */
+  /** The calls that the last tied arrow may stand for. It is absent if some path here passes no tied arrow. */
   calls?: Call[];
   /** The tied arrows that lead here, in boxes or not. */
   above: Arrow[];
 }
 
 /**
- * Arrows in a row must be calls of one run. One in a box need not be in the same run as what follows the box, since
- * people draw a failure as an `opt` and leave out that it returns. But the code must not have the two reversed.
+ * Consecutive arrows must be calls of one run. An arrow in a box need not be in the same run as what follows the box,
+ * since people draw a failure as an `opt` and leave out that it returns. Even so, the code must not have the two
+ * reversed.
  */
 export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, entry: Call): Ordered {
   const runs = new Runs(entry);
@@ -54,7 +55,7 @@ export function checkOrder(parts: Part[], matches: Map<Arrow, Call[]>, entry: Ca
       ordered.disorders.push({ arrow, above: reversed ?? (why === "unawaited" ? unawaited! : above.at(-1)!), why });
     ordered.placed.set(arrow, placed);
     later.set(arrow, runs.after(placed));
-    // One arrow in the wrong place is one finding, so what follows it starts afresh.
+    // Start afresh after a misplaced arrow, so that it gives only one finding.
     return why ? { above: [] } : { calls: placed, above: [...above, arrow] };
   }
 

@@ -1,9 +1,9 @@
-// Finds where a sketch draws a call in line although the code leaves it running, so that the next arrow may come first.
+// Finds the calls that a sketch draws as awaited but the code leaves running, so that the next arrow may come first.
 import type { Runs } from "../diagram/runs.js";
 import { allCalls, type Background, type Block, type Call, type Step } from "../flow/model.js";
 import type { Arrow, Part } from "../formats/read-sketch.js";
 
-/** A callback, or the inside of a call, that its function does not wait for at once. */
+/** A callback, or the body of a call, that its function does not await at once. */
 interface Task extends Background {
   step: Call | Block;
   /** The call of that function. */
@@ -16,11 +16,14 @@ interface Place {
   tasks: Task[];
 }
 
-/** The titles of boxes that say so, among them those that `trace --format sketch` prints. */
+/** Words in a box's title which say that it runs later. They include those that `trace --format sketch` prints. */
 const SAYS_LATER =
   /\b(callback|later|after|async\w*|background|time(r|out)|eventually|deferred|await\w*|promise|fails|kept|given to)\b/i;
 
-/** Gives a test of whether the code goes on to `arrow` without waiting for `above`, though the sketch does not show that. */
+/**
+ * Returns a test of whether the code reaches `arrow` without waiting for `above`, although the sketch does not show
+ * that.
+ */
 export function createWaitTest(
   entry: Call,
   parts: Part[],
@@ -67,7 +70,7 @@ function placesIn(entry: Call): Map<Call, Place> {
       for (const each of step.branches.flatMap(({ steps }) => steps)) visit(each, { path, tasks: inside });
       return;
     }
-    // A call that is not awaited is still made in line. Only a hop's receiver is itself called later.
+    // A call that is not awaited still starts in order. Only a hop's receiver is called later.
     places.set(step, { path: [...path, step], tasks: isReceiver ? inside : tasks });
     for (const each of step.steps) visit(each, { path: [...path, step], tasks: inside });
   }
@@ -75,10 +78,10 @@ function placesIn(entry: Call): Map<Call, Place> {
   return places;
 }
 
-/** The steps that the sketch itself shows as running on their own. */
+/** The steps that the sketch itself shows as asynchronous. */
 function shownAsTasks(parts: Part[], matches: Map<Arrow, Call[]>, places: Map<Call, Place>): Set<Step> {
   const shown = new Set<Step>();
-  /** The lifelines that a free arrow with an open head has set going, as in `Shop-)Queue: enqueue`. */
+  /** The lifelines that an untied arrow with an open head has started, as in `Shop-)Queue: enqueue`. */
   const started = new Set<string>();
   let isFirst = true;
   function visit(part: Part, isInLaterBox: boolean): void {
@@ -93,7 +96,7 @@ function shownAsTasks(parts: Part[], matches: Map<Arrow, Call[]>, places: Map<Ca
     isFirst = false;
     for (const call of matches.get(part) ?? []) {
       if (isApart) for (const { step } of [{ step: call }, ...places.get(call)!.tasks]) shown.add(step);
-      // An arrow to a queue or an event says that its receivers run on their own.
+      // An arrow to a queue or an event implies that its receivers are asynchronous.
       if (call.effect) for (const inner of allCalls(call.steps)) if (inner.via === "hop") shown.add(inner);
     }
   }

@@ -1,4 +1,4 @@
-// Holds a hand-drawn diagram against the code. Nothing here ever rewrites one.
+// Checks a hand-drawn diagram against the code. It never rewrites one.
 import * as z from "zod";
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
@@ -21,7 +21,9 @@ export interface SurveyedSketch {
   fence: Fence;
   /** Absent if it names no function of the code. */
   entry?: { symbol: string; site: SourceLocation };
-  /** In the order of the source, the free ones too. One that is tied to a call of today's code has the call's parts. */
+  /**
+   * All the arrows, tied or not, in source order. One that is tied to a call in today's code has that call's fields.
+   */
   arrows: (Pick<Arrow, "from" | "to" | "label"> & Partial<Pick<Call, "callee" | "site" | "declaration">>)[];
   findings: Finding[];
 }
@@ -146,7 +148,10 @@ function misordered(symbol: string, { disorders, placed }: Held): Fault[] {
   });
 }
 
-/** One arrow stands for all the effects that have one system and one label, and for no others. */
+/**
+ * Reports the effects that have no arrow. One arrow covers all the effects with the same system and label, and no
+ * others.
+ */
 function undrawnEffects(symbol: string, effects: Call[], arrows: Arrow[], line: number): Fault[] {
   const undrawn = new Set(
     [...groupBy(effects, ({ effect, label }) => `${effect!.system} ${label}`).values()].map(([first]) => first),
@@ -154,7 +159,7 @@ function undrawnEffects(symbol: string, effects: Call[], arrows: Arrow[], line: 
   const choices = arrows.flatMap(({ tie }) =>
     tie ? [[...undrawn].filter((call) => isNamedBy(readTie(tie), call))] : [],
   );
-  // The most particular ties choose first.
+  // The most specific ties choose first.
   for (const calls of choices.toSorted((a, b) => a.length - b.length))
     undrawn.delete(calls.find((call) => undrawn.has(call))!);
   return [...undrawn].map((call) => ({

@@ -11,7 +11,7 @@ import { staleParts } from "./diagrams.js";
 import type { Drawn } from "./draw-region.js";
 import { stale, type Finding } from "./finding.js";
 
-/** What may be read from a fence as a mark, though it is part of the label. */
+/** An ending that may be parsed from a fence as a mark, although it is part of the label. */
 const ENDING = /(×\d+)?(…|\(\w+\))?$/;
 
 /** The messages that the list shows. One has a `site` only if it gets a link. */
@@ -34,8 +34,8 @@ export async function staleRegion(page: Page, region: Region, drawn: Drawn, link
 }
 
 /**
- * An item that the author added: it stands for no arrow, on the page or in the code. A link to code in a step's
- * place is that step, reworded.
+ * Finds an item that the author added to the list, which matches no arrow on the page or in the code. An item that
+ * links to code and takes a step's place counts as that step, reworded.
  */
 function foreignStep({ mermaid = "", steps, hasConflict }: Content, { drawing }: Drawn): ListedStep | undefined {
   const arrows = messagesOf(parseMermaid(mermaid));
@@ -68,7 +68,7 @@ function staleSteps(page: Page, { content, symbol, line }: Region, drawn: Drawn,
   return [stale("link", where, `In the steps of \`${symbol}\`, ${subject} is not where the code now is`, moved.site)];
 }
 
-/** Today's steps. Those that remain keep their links, so that a change makes a small diff, unless all are to be repinned. */
+/** Today's steps. Unless `repin` is set, those that remain keep their links, so that the diff is small. */
 export function newSteps(page: Page, region: Region, drawn: Drawn, linker: Linker, repin: boolean): NewStep[] {
   const messages = listedMessages(drawn, linker);
   const before = region.content?.steps ?? [];
@@ -76,7 +76,7 @@ export function newSteps(page: Page, region: Region, drawn: Drawn, linker: Linke
     const { site } = messages[index]!;
     return site && url && label === messages[index]!.label ? linker.kept(url, site, page.file) : undefined;
   };
-  // Where git cannot tell two calls of one name apart, the steps around them do.
+  // Diff the lists, so that neighbouring steps tell apart two calls of one name when git cannot.
   const changes = diffArrays<ListedStep | number>(before, [...messages.keys()], {
     comparator: (step, index) => keptFrom(step as ListedStep, index as number) !== undefined,
   });

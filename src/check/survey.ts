@@ -22,7 +22,7 @@ export interface Survey {
   annotations: Annotations;
   /** The entries whose footprints the maps and lists need. */
   followed: Followed;
-  /** About files that were left out. */
+  /** Warnings about files that were left out. */
   warnings: string[];
 }
 
@@ -73,7 +73,10 @@ export async function survey(
   return { config, linker, pages, annotations, followed, warnings: read.warnings };
 }
 
-/** Where each has only a `match`, the other entries are not followed. `with`, `without` and `!` look for their words in all. */
+/**
+ * The entries to analyse. If every listing has only a `match`, the others are skipped. `with`, `without` and `!` need
+ * them all.
+ */
 function followedFor(pages: Page[]): Followed {
   const filters = pages.flatMap(({ listings }) => listings.map(({ filter }) => filter));
   const needsAll = filters.some(

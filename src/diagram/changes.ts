@@ -1,4 +1,5 @@
-// What changed in the code between two drawings, as data. It must hold of the code, however either was drawn.
+// Compares two drawings, and gives what changed in the code as data. Each change must be true of the code, however
+// either was drawn.
 import { diffArrays } from "diff";
 import { groupBy } from "../base/collections.js";
 import type { Drawing, Message } from "./drawing.js";
@@ -7,14 +8,17 @@ import { haveNoOrder, nameOf, onlyAround, place, withInside, type Placed, type W
 import { ownName } from "./ties.js";
 
 export type Change =
-  /** `others` counts the equal steps that its function has on the other side. `isIndirect`: it may run deeper there. */
+  /**
+   * `others` counts the equal steps in its function in the other drawing. `isIndirect` means that it may run deeper
+   * there.
+   */
   | { kind: "added" | "removed"; step: Placed; others: number; isIndirect: boolean }
   /** Its function no longer makes the call itself, but `helper` does. */
   | { kind: "delegated"; step: Placed; helper: string }
   /** `first` used to come after `second`. One of them is `step`. */
   | { kind: "reordered"; step: Placed; old: Placed; first: Placed; second: Placed }
   | { kind: "conditions"; step: Placed; old: Placed; gained: Within[]; lost: Within[] }
-  /** What is now another: the function that makes the call, its receiver, its name, and so on. */
+  /** One aspect of the step changed: its caller, its receiver, its name, and so on. */
   | { kind: "caller" | "receiver" | "name" | "waiting" | "target" | "action" | "parallel"; step: Placed; old: Placed }
   /** A guard has another label. */
   | { kind: "guard"; step: Placed; old: Placed; mayBeRenamed: boolean }
@@ -26,7 +30,7 @@ export interface Comparison {
   changes: Change[];
   /** For each step that is gone, where it stood among today's. */
   gaps: Map<Placed, Gap>;
-  /** The steps, old or new, whose function has others of the same name. What changed for one may not hold for all. */
+  /** The steps, old or new, whose function has others of the same name. A change to one may not apply to all. */
   repeated: Set<Placed>;
 }
 
@@ -77,7 +81,7 @@ export function compare(before: Drawing, after: Drawing, declared: string[] = []
       const old = oldOf.get(step)!;
       if (nameOf(old) !== nameOf(step)) changes.push(relabelled(old, step));
       else if (keyOf(old) !== keyOf(step)) changes.push({ kind: "receiver", step, old });
-      // With more or fewer equal steps, there is no telling which was which.
+      // If the number of equal steps changed, they cannot be paired reliably, so their conditions are not compared.
       const [gained, lost] = [onlyAround(step, old), onlyAround(old, step)];
       if (gained.length + lost.length > 0 && countOf(oldCounts, step) === countOf(newCounts, step))
         changes.push({ kind: "conditions", step, old, gained, lost });
@@ -107,7 +111,8 @@ export function compare(before: Drawing, after: Drawing, declared: string[] = []
     if (was.arrow !== is.arrow) changes.push({ kind: "waiting", step, old });
     if ((was.mark === "unknown") !== (is.mark === "unknown")) changes.push({ kind: "target", step, old });
     else if (isEffect(was) && isEffect(is) && was.role !== is.role) changes.push({ kind: "action", step, old });
-    // What a closed call holds is not known. But one that showed only its checks closes when they go.
+    // The contents of a closed call are unknown. The exception is one that showed only checks, and closed because they
+    // were removed.
     const hadOnlyChecks = is.mark === "folded" && old.inside.every(({ item }) => item.kind === "stop");
     if (!isClosed(old) && (!isClosed(step) || hadOnlyChecks)) compareSteps(old.inside, step.inside, step);
   }
@@ -129,7 +134,7 @@ export function compare(before: Drawing, after: Drawing, declared: string[] = []
     const known = new Set(withInside(opposite).map(keyOf));
     const mayHold = unseen.some(({ item }) => item.kind === "message" && hidesCalls(item));
     for (const step of steps) {
-      // A call's inside comes and goes with it, but an effect or a guard there is worth its own words.
+      // The steps inside an added or removed call are not reported separately, except for effects and guards.
       if (settled.has(step) || !(others.has(step) || (step.item.kind === "message" && step.item.role))) continue;
       changes.push({ kind, step, others: others.get(step) ?? 0, isIndirect: mayHold || known.has(keyOf(step)) });
     }
@@ -137,7 +142,7 @@ export function compare(before: Drawing, after: Drawing, declared: string[] = []
   return { changes, gaps, repeated };
 }
 
-/** Pairs a call that was given words with what it was before. A page has only the label. */
+/** A key that pairs a newly labelled call with its old step. A step from a page has only its label, and no callee. */
 function calleeOf({ item, receiver }: Placed): string | undefined {
   const isPlain = item.kind === "message" && item.arrow !== "reply" && !item.subject;
   return isPlain ? `${item.callee ? ownName(item.callee) : item.label}\n${receiver}` : undefined;
@@ -147,7 +152,7 @@ function isGuard(item: Placed["item"]): item is Message & { role: "guard" } {
   return item.kind === "message" && item.role === "guard";
 }
 
-/** A call has its subject in its label only while it is a guard. */
+/** A key without a guard's subject, since a call has that in its label only while it is a guard. */
 function guardNameOf({ item, receiver }: Placed): string | undefined {
   return item.kind === "message" ? `${isGuard(item) ? guardName(item.label) : item.label}\n${receiver}` : undefined;
 }
@@ -156,7 +161,7 @@ function isEffect({ role }: Message): boolean {
   return role !== undefined && role !== "guard";
 }
 
-/** A call with a fold mark may still show a part of its inside. */
+/** Whether none of a call's inside is shown. A fold mark is not enough, since such a call may still show a part. */
 function isClosed({ item, inside }: Placed): boolean {
   return item.kind === "message" && hidesCalls(item) && inside.every((each) => each.item.kind === "note");
 }
@@ -165,7 +170,7 @@ function hidesCalls({ mark }: Message): boolean {
   return mark === "folded" || mark === "recursive" || mark === "unknown";
 }
 
-/** For today's steps, the old ones that they are. Each key in turn pairs what the keys before it left. */
+/** Maps today's steps to the old ones. Each key in turn pairs the steps that the earlier keys left. */
 function pair(olds: Placed[], news: Placed[], keys: ((step: Placed) => string | undefined)[]): Map<Placed, Placed> {
   const oldOf = new Map<Placed, Placed>();
   const taken = new Set<Placed>();
@@ -175,7 +180,7 @@ function pair(olds: Placed[], news: Placed[], keys: ((step: Placed) => string | 
     taken.add(old);
   };
   let [oldAt, newAt] = [0, 0];
-  // In order first, so that of several equal steps the right one is left over.
+  // Diff in order first, so that the right one of several equal steps is left over.
   for (const { count, added, removed } of diffOf(olds.map(keys[0]!), news.map(keys[0]!))) {
     if (!added && !removed) for (let at = 0; at < count; at++) link(news[newAt + at]!, olds[oldAt + at]);
     if (!added) oldAt += count;
@@ -192,18 +197,18 @@ function pair(olds: Placed[], news: Placed[], keys: ((step: Placed) => string | 
   return oldOf;
 }
 
-/** Past so many edits, nothing counts as having stayed in its place. A diff takes their square in time. */
+/** Diffs two lists. Past 1000 edits it gives up and matches nothing, since the time is quadratic in the edits. */
 function diffOf<T>(olds: T[], news: T[]): { value: T[]; count: number; added: boolean; removed: boolean }[] {
   return diffArrays(olds, news, { maxEditLength: 1000 }) ?? [];
 }
 
-/** The steps with no partner, but for the stops that were only not drawn on the other side. */
+/** The steps with no partner, except for the stops that the other side may have without drawing them. */
 function unpaired(steps: Placed[], isPaired: (step: Placed) => boolean): Placed[] {
   const lastPaired = steps.findLastIndex(isPaired);
   return steps.filter((step, index) => {
     const { item, within } = step;
     if (isPaired(step) || item.kind !== "stop") return !isPaired(step);
-    // A throw that is passed on, like a return, is drawn only where it skips something.
+    // A rethrow, like a return, is drawn only where it skips something.
     const isPassedOn = !item.what && within.some(({ box, index: at }) => box.type === "try" && at > 0);
     const skipsNewSteps = index > lastPaired && steps.slice(index).some((each) => each.item.kind !== "stop");
     return !isPassedOn && (item.verb === "throws" || !skipsNewSteps);

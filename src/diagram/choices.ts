@@ -1,4 +1,4 @@
-// Says a choice in as few boxes as keep its meaning.
+// Draws a choice in as few boxes as keep its meaning.
 import { asCases, casesOf, join, not, termsOf, words, sourceOf, type Condition } from "../flow/conditions.js";
 import type { Block, Branch } from "../flow/model.js";
 import { sourceTitle, wholeText } from "./captions.js";
@@ -33,7 +33,7 @@ export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): 
   const sections: Section[] = [];
   /** The tests of the arms that have no section and do not always stop. */
   const skipped: Condition[] = [];
-  /** Those, and the tests of the arms that have a section. */
+  /** The `skipped` tests, and those of the arms that have a section. */
   const passed: Condition[] = [];
   const given = (earlier: Condition[], { condition, role }: Arm): Condition[] => {
     if (role === "otherwise") return condition ? [condition] : earlier.map(not);
@@ -50,13 +50,13 @@ export function drawChoice({ form }: Block, branches: Arm[], shapeOf: ShapeOf): 
     } else {
       const tests = given(skipped, arm);
       const title = tests.length > 0 ? join("all", tests) : OTHERWISE;
-      // Words that somebody gave an `else` are always shown.
+      // An author's label for an `else` is always shown.
       hasGap ||= role === "otherwise" && condition !== undefined;
       sections.push({ title, items, ...(role === "otherwise" && { role }) });
     }
     if (condition) passed.push(condition);
   }
-  // Where every other arm has stopped, the one that is left is certain.
+  // If every other arm stops, the remaining one needs no box.
   return [...before, ...(sections.length === 1 && !hasGap ? sections[0]!.items : asBox(sections))];
 }
 
@@ -65,7 +65,7 @@ function testOf({ label, role, condition }: Arm, form: Block["form"]): Condition
   return form === "switch" ? asCases(condition) : condition;
 }
 
-/** Arms in a row that draw the same are one. */
+/** Merges consecutive arms that draw the same items. */
 function joinAlike(arms: Arm[], shapeOf: ShapeOf): Arm[] {
   const joined: Arm[] = [];
   for (const arm of arms) {
@@ -91,7 +91,7 @@ function asBox(sections: Section[]): Item[] {
   return other ? [{ kind: "box", type: "choice", sections }] : optional(only.title, only.items);
 }
 
-/** An `if` that holds nothing but another is one box. */
+/** An optional box. Nested `if`s with nothing else between them become one box. */
 export function optional(title: Condition, items: Item[]): Item[] {
   if (areStops(items)) return items.map((stop) => under([title], stop));
   const [inner, other] = items;
@@ -102,8 +102,8 @@ export function optional(title: Condition, items: Item[]): Item[] {
 }
 
 /**
- * The items of a block whose stops only skip the rest of it, with that rest as a branch. Such a stop would otherwise
- * seem to skip what follows the block too.
+ * Rewrites the stops that skip the rest of a block, by making that rest a branch. Such a stop would otherwise seem to
+ * skip what follows the block too.
  */
 export function withoutSkips(items: Item[], target: string): Item[] {
   const isSkip = (item: Item | undefined): boolean => item?.kind === "stop" && item.target === target && !item.loop;
@@ -136,7 +136,10 @@ export function withSharedTests(items: Item[]): Item[] {
   return joined;
 }
 
-/** The item without the tests that `section` has made, if all that the section draws are calls of its other tests. */
+/**
+ * The item without the tests in the section's title. It applies only if the section draws nothing but calls from the
+ * item's other tests.
+ */
 function restOf(item: Item, { title, items }: Section): Item | undefined {
   const isOptional = item.kind === "box" && (item.type === "optional" || item.type === "guard");
   const test = isOptional ? item.sections[0]!.title : item.kind === "stop" && !item.loop ? item.when : undefined;

@@ -1,4 +1,4 @@
-// Draws what changed, with a few arrows around it: what is new on green, and what is gone, crossed, on red.
+// Draws what changed, with a few arrows of context. Added steps are on green, and removed ones are crossed and on red.
 import { remember } from "../base/collections.js";
 import { plural } from "../base/words.js";
 import { words } from "../flow/conditions.js";
@@ -27,7 +27,7 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
   };
 
   const verdicts = new Map<Item, string>();
-  /** What is gone, by the item that it now stands below, or by the list that it stands first in. */
+  /** The removed steps, by the item that they now follow, or by the list that they start. */
   const gone = new Map<Item | Item[], Gone[]>();
   for (const { kind, step } of changes) {
     const gap = step && gaps.get(step);
@@ -88,7 +88,9 @@ export function drawChanges(before: Drawing, after: Drawing, { changes, gaps }: 
   return { participants: participants.filter(({ id }) => used.has(id)), record: [], items };
 }
 
-/** Places a step that is gone beside the neighbour that shares most of its boxes, and outside that one's other boxes. */
+/**
+ * Places a removed step beside the neighbour that shares most of its boxes, and outside that neighbour's other boxes.
+ */
 function anchorOf(
   step: Placed,
   { previous, next, parent }: Gap,

@@ -1,4 +1,4 @@
-// Turns a flow's steps into messages, boxes and stops, with no box that says nothing.
+// Turns a flow's steps into messages, boxes and stops, and leaves out boxes that add nothing.
 import { oneLine } from "../base/words.js";
 import { undetached } from "../flow/callbacks.js";
 import { words } from "../flow/conditions.js";
@@ -17,7 +17,10 @@ const VERB_OF: Record<string, Stop["verb"]> = {
   continue: "continues",
 };
 
-/** Each stop that skips the rest of a block nests that rest one box deeper. Past so many, one box holds the block. */
+/**
+ * Each stop that skips the rest of a block nests that rest one box deeper. With more than this, one box holds the whole
+ * block.
+ */
 const MOST_SKIPS = 6;
 
 const OUTER_LOOP = "the outer loop";
@@ -50,10 +53,10 @@ export function draw(flow: Flow): Drawing {
   };
 }
 
-/** What happens after some steps, if that is the end of their function or of their round of a loop. */
+/** What implicitly follows some steps, if they end their function or an iteration of a loop. */
 type Ending = "returns" | "continues" | undefined;
 
-/** Where some steps stand. */
+/** The context in which steps are drawn. */
 interface Context {
   ending: Ending;
   /** Whether a `try` around them handles their failures. */
@@ -63,7 +66,7 @@ interface Context {
 
 function drawSteps(steps: Step[], context: Context): Item[] {
   const { ending } = context;
-  // What a framework runs after the entry does so however the entry returns.
+  // Ignore what a framework runs after the entry, since it runs however the entry returns.
   const last = ending === "returns" ? steps.findLastIndex((step) => !isAround(step)) : steps.length - 1;
   const items = steps.flatMap((step, index): Item[] => {
     if (step.kind === "call") return drawCall(step, context);
@@ -134,7 +137,7 @@ function drawBlock(block: Block, context: Context): Item[] {
 function endingWithin({ kind }: Block, role: Arm["role"], outer: Ending): Ending {
   if (kind === "loop") return "continues";
   if (kind === "callback") return "returns";
-  // To return here would be to cancel a throw, or to skip the other branches.
+  // A return here is not implicit: it would cancel a throw, or skip the other branches.
   return role === "finally" || kind === "parallel" ? undefined : outer;
 }
 
@@ -144,13 +147,13 @@ function drawLoop(arm: Arm, id: string | undefined): Item[] {
   const { items } = arm;
   if (areStops(items))
     return escaping(items, isHeld).map((stop) => ({ ...stop, when: stop.when ?? words("any"), loop: titleOf(arm) }));
-  // A callback's `return` ends one round, and not the function around the loop.
+  // A callback's `return` ends one iteration, and not the function around the loop.
   for (const stop of ownStops(items)) if (isHeld(stop) && stop.verb === "returns") stop.verb = "continues";
   for (const stop of stopsInLoops(items)) if (stop.target && isHeld(stop)) stop.what = OUTER_LOOP;
   return [box("loop", titleOf(arm), items)];
 }
 
-/** Shows where the stops that leave only this block lead. */
+/** Rewrites the stops that leave only this block, so that the diagram shows where they lead. */
 function enclose(items: Item[], id: string, ending: Ending): Item[] {
   const isSkip = ({ target }: Stop): boolean => target === id;
   const reword = (stops: Stop[], how: Partial<Stop>): void => {
@@ -164,7 +167,7 @@ function enclose(items: Item[], id: string, ending: Ending): Item[] {
   if (!ownStops(rest).some(isSkip)) return rest;
   if (areStops(rest)) return escaping(rest, isSkip);
   const [only, other] = rest;
-  // To leave a block that is one loop is to leave that loop.
+  // If the block is just one loop, leaving it is a `break`.
   if (only?.kind === "box" && only.type === "loop" && !other) {
     reword(ownStops(rest), { verb: "breaks" });
     reword(stopsInLoops(childrenOf(only)), { what: OUTER_LOOP });
@@ -179,7 +182,7 @@ function drawParallel(arms: Arm[], shapeOf: ShapeOf): Item[] {
     .filter(({ items }) => !areStops(items))
     .map((arm) => ({ title: titleOf(arm), items: arm.items }));
   const stops = arms.flatMap(({ items }) => (areStops(items) ? items : []));
-  // Equal calls have no order to get wrong.
+  // Identical calls need no parallel box, since their order does not matter.
   const hasOrder = sections.some(({ items }) => shapeOf(items) !== shapeOf(sections[0]!.items.slice(0, 1)));
   if (sections.length > 1 && hasOrder) return [{ kind: "box", type: "parallel", sections }, ...stops];
   return [...sections.flatMap(({ items }) => items), ...stops];

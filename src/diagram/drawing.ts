@@ -1,4 +1,4 @@
-// A flow's readable form. It is a tree that knows no format: a box holds its sections, and a call its inside.
+// A flow's readable form, as a tree that is independent of any format. A box holds its sections, and a call its inside.
 import type { SourceLocation } from "../base/error.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Call, Effect } from "../flow/model.js";
@@ -38,7 +38,7 @@ export interface Message {
   subject?: string;
   via?: Call["via"];
   inside: Item[];
-  /** These are known when it is drawn from code, and not when it is read back from a page. */
+  /** This and the fields below are set when it is drawn from code, and not when it is read back from a page. */
   callee?: string;
   site?: SourceLocation;
   declaration?: SourceLocation;
@@ -48,7 +48,7 @@ export interface Note {
   kind: "note";
   over: string[];
   lines: string[];
-  /** Whether it only tells of the stops that follow it, or of what is not drawn. Such a note is not compared. */
+  /** Whether it only describes the stops that follow it, or what is not drawn. Such a note is not compared. */
   isSummary?: boolean;
 }
 
@@ -57,7 +57,7 @@ export const MORE_CALLS = "… not all calls are drawn";
 
 export const VERBS = ["throws", "exits", "returns", "continues", "breaks"] as const;
 
-/** A way out, at the place where it is taken. It is not drawn: a note or a box's title tells of it. */
+/** An exit, at the place where it is taken. It is not drawn itself: a note or a box's title describes it. */
 export interface Stop {
   kind: "stop";
   verb: (typeof VERBS)[number];
@@ -65,9 +65,9 @@ export interface Stop {
   what?: string;
   /** Absent if it is always taken. */
   when?: Condition;
-  /** The title of a loop that does nothing else than test for it. */
+  /** The title of the loop around it, if the loop only tests for this stop. */
   loop?: Condition;
-  /** The id of the flow's block that it leaves, if that is less than its function. */
+  /** The id of the flow's block that it leaves, if it does not leave the whole function. */
   target?: string;
 }
 
@@ -80,13 +80,13 @@ export interface Box {
 
 export interface Section {
   title: Condition;
-  /** What is drawn for the title, where that is not all of it. */
+  /** The shortened title that is drawn, if it differs. */
   short?: string;
   role?: "otherwise" | "catch";
   items: Item[];
 }
 
-/** In pixels, on average, as Mermaid 11 draws them. */
+/** Average heights in pixels, as Mermaid 11 draws them. */
 const HEIGHTS = { margins: 200, message: 36, selfMessage: 77, section: 51, note: 26, line: 20 };
 
 export function box(type: Box["type"], title: Condition, items: Item[]): Box {
@@ -120,7 +120,7 @@ export function lifelinesOf(item: Item): string[] {
   return item.kind === "message" ? [item.from, item.to] : item.kind === "note" ? item.over : [];
 }
 
-/** The messages in order. A reply's code is the call that it answers. */
+/** The messages in order. A reply gets the site of the call that it answers. */
 export function withReplySites({ items }: Drawing): (Message & { isOpen: boolean })[] {
   const walk = (siblings: Item[]): (Message & { isOpen: boolean })[] =>
     siblings.flatMap((item, index) => {
@@ -139,7 +139,7 @@ function isAnswered(call: Item | undefined, reply: Message): boolean {
   return call?.kind === "message" && call.from === reply.to && call.to === reply.from;
 }
 
-/** What a story's budget counts. Replies are no part of it, and a note counts as a box. */
+/** The size that a story's budget limits. Replies are not counted, and a note counts as a box. */
 export function sizeOf({ participants, items }: Drawing): Size {
   const all = allItems(items);
   return {

@@ -1,7 +1,9 @@
-// A page holds its conditions as text. This reads enough of that to tell when two ways of writing one are the same.
+// A page holds its conditions as text. This parses enough of it to tell when two spellings mean the same.
 import { remember } from "../base/collections.js";
 
-/** What is known once a printed condition holds, or fails, in one spelling: `!(a || b !== c)` gives `-a` and `+b === c`. */
+/**
+ * The normalised facts that follow if a printed condition holds or fails. `!(a || b !== c)` gives `-a` and `+b === c`.
+ */
 export function factsOf(condition: string, holds: boolean): string[] {
   const masked = mask(condition);
   const split = (joint: RegExp): string[] => {
@@ -42,7 +44,7 @@ export function withoutVariables(condition: string): string {
   );
 }
 
-/** Blanks what stands in strings and brackets, so that only the outermost operators are left. */
+/** Blanks the contents of strings and brackets, so that only the outermost operators are left. */
 function mask(text: string): string {
   let depth = 0;
   return text

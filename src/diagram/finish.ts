@@ -19,15 +19,15 @@ import { ownName } from "./ties.js";
 /** Fewer repeats than this are easier to read written out. */
 const LEAST_REPEATS = 3;
 
-/** A condition's own calls are among this many items above it. */
+/** How many items above a condition are searched for the calls that it makes. */
 const NEAR = 3;
 
-/** @param mergesGuards Whether room is so short that one note stands for all the guards of a function or a box. */
+/** @param mergesGuards Whether to save room by merging all the guards of a function or a box into one note. */
 export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuards: boolean): Item[] {
   /** For each arrow, the inside that it was last drawn with. That is what "as above" means. */
   const lastInside = new Map<string, string>();
 
-  /** @param isTold Whether the box around the items already tells of the stop that ends them. */
+  /** @param isStopShown Whether the box around the items already shows the stop that ends them. */
   function finishItems(items: Item[], at: string, isTold = false): Item[] {
     const finished: Item[] = [];
     const end = items.length - Number(isTold);
@@ -86,7 +86,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
     );
     const sections = box.sections.map((section): Section => {
       const last = alwaysStops(section.items) && section.items.length > 1 ? (section.items.at(-1) as Stop) : undefined;
-      // A guard's box is left at its end, so a plain return there goes without saying.
+      // A guard's box always ends in a stop, so a plain return there needs no note.
       const isPlain =
         box.type === "guard" &&
         last?.verb === "returns" &&
@@ -124,7 +124,7 @@ function namesOf(items: Item[]): Set<string> {
   return new Set(near.flatMap((item) => (item.kind === "message" ? [item.label, ownName(item.callee ?? "")] : [])));
 }
 
-/** No format draws an empty section well. */
+/** A placeholder note, since no format draws an empty section well. */
 function nothing(at: string): Note {
   return { kind: "note", over: [at], lines: ["no calls"], isSummary: true };
 }

@@ -1,4 +1,4 @@
-// What can be said of a guard that takes another's place. A page has only their labels, each a name and then a subject.
+// Compares a guard with the one that it replaces. A page has only their labels, each a name followed by a subject.
 
 export function guardName(label: string): string {
   return label.split(" ")[0]!;

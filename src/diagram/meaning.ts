@@ -1,10 +1,10 @@
-// What a drawing says of the code, apart from how it is drawn.
+// What a drawing says about the code, regardless of how it is drawn.
 import { stopText, wholeText } from "./captions.js";
 import type { Drawing, Item } from "./drawing.js";
 
 /**
- * Equal for drawings that say the same. A fold mark, and whether a call counts as a guard, tell of code that is not
- * shown, so they are no part of it.
+ * A key that is equal for drawings with the same meaning. Fold marks and guard marks are left out, since they depend on
+ * code that is not shown.
  */
 export function meaningOf({ participants, items }: Drawing): string {
   const columns = new Map(participants.map(({ id }, index) => [id, index]));

@@ -1,4 +1,4 @@
-// A drawing as a list of what each function does, and under which conditions. What was folded to save room is unfolded.
+// Flattens a drawing into the steps of each function, with their conditions. Repeats and "as above" are expanded.
 import { groupBy } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
 import { stopVerb, wholeText } from "./captions.js";
@@ -14,7 +14,7 @@ export interface Placed {
   isStart?: boolean;
   /** Its lifeline, where others receive a call of the same name. */
   owner?: string;
-  /** The sections that it stands in, within its function. A stop's own condition is the last. */
+  /** The sections around it, within its function. A stop's own condition comes last. */
   within: Within[];
   /** What is known because no stop above it was taken. */
   passed: Passed | undefined;
@@ -91,7 +91,7 @@ export function place({ participants, items: all }: Drawing): Placed[] {
 function withinOf(box: Box, index: number): Within {
   const { type, sections } = box;
   const title = wholeText(sections[index]!.title);
-  // A `try` or a `par` comes and goes with the calls beside this one, and sets it no condition.
+  // A `try` or a `par` adds no condition. Whether it is drawn depends on the neighbouring calls.
   if (type === "parallel" || (type === "try" && index === 0)) return { box, index, facts: [] };
   if (type === "loop" || type === "try") return { box, index, facts: [`${type} ${title}`] };
   const isOtherwise = index > 0 && title === "otherwise";
@@ -99,7 +99,7 @@ function withinOf(box: Box, index: number): Within {
   return { box, index, isOtherwise, facts: isOtherwise ? failed : factsOf(title, true) };
 }
 
-/** What a step is, wherever it stands and whoever receives it. */
+/** A step's identity, regardless of its position and its receiver. */
 export function nameOf({ item }: Placed): string {
   if (item.kind === "message") return `${item.arrow === "reply" ? "reply" : "call"} ${item.label}`;
   return item.kind === "stop" ? `stop ${stopVerb(item)}` : `note ${item.lines.join(" ")}`;
@@ -114,7 +114,7 @@ export function onlyAround(step: Placed, other: Placed): Within[] {
   return missing();
 }
 
-/** Whether no run has the one and then the other, as they are branches of one choice, or run at once. */
+/** Whether two steps have no order, because they are in different branches of one choice or run in parallel. */
 export function haveNoOrder(a: Placed, b: Placed): boolean {
   return a.within.some(
     ({ box, index }) => box.type !== "try" && b.within.some((other) => other.box === box && other.index !== index),

@@ -1,18 +1,18 @@
 // Which calls of a flow can come after which, in some run.
 import type { Block, Call, Step } from "../flow/model.js";
 
-/** A point in the flow, and those that can be next. */
+/** A node of the flow's control-flow graph. */
 interface Point {
   call?: Call;
   next: Point[];
   previous?: Point[];
 }
 
-/** Where each way out of the steps at hand leads. */
+/** Where each kind of exit leads from the current steps. */
 interface Exits {
   return: Point;
   throw: Point;
-  /** By the id of the block that they leave. The innermost loop has none. */
+  /** By the id of the block that they leave. The key for the innermost loop is `undefined`. */
   break: Map<string | undefined, Point>;
   continue: Map<string | undefined, Point>;
 }
@@ -97,7 +97,7 @@ export class Runs {
       const handler = caught ? this.#link(caught, end ?? next, inner) : inner.throw;
       start.next = [handler, this.#link(branches[0]!.steps, end ?? next, { ...inner, throw: handler })];
     } else {
-      // Branches that run at once may do so in any order, as if each were a round of a loop.
+      // Parallel branches may run in any order, so each is linked like an iteration of a loop.
       const round = {
         ...exits,
         break: new Map(exits.break).set(undefined, next),

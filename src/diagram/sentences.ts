@@ -1,4 +1,4 @@
-// Words each change as a sentence about the code.
+// Turns each change into a sentence about the code.
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { wholeText } from "./captions.js";
@@ -17,8 +17,8 @@ export interface Sentence {
 }
 
 /**
- * Guards and effects come first. A condition that changed for several calls is said once.
- * @param route Where the entry is registered, and so where to look for middleware that is gone.
+ * The sentences for a comparison, with guards and effects first. A condition that changed for several calls is reported
+ * once. `route` is where the entry is registered, which is the site given for removed middleware.
  */
 export function sentencesOf({ changes, gaps, repeated }: Comparison, route?: SourceLocation): Sentence[] {
   const wordsFor = (change: Change): string =>
@@ -122,7 +122,10 @@ function wordChange(change: Change, isOneOfSeveral: boolean): string {
   }
 }
 
-/** A page does not hold a guard's tests, so only a reader can tell a new name from a new guard. */
+/**
+ * Words the replacement of a guard. A page does not hold a guard's tests, so only a reader can tell a rename from a new
+ * guard.
+ */
 export function otherGuard(old: string, now: string, inside: string, mayBeRenamed: boolean): string {
   return mayBeRenamed
     ? `has its guard ${old} renamed to ${now}${inside}, or replaced by it, so check that it tests the same`
@@ -171,7 +174,10 @@ function whereOf({ within }: Placed, isWhole: boolean): string {
   return around.length > 0 ? ` ${listOf(around)}` : "";
 }
 
-/** A condition that is only written in another way is no change of behaviour. A page cannot tell a new name from another variable. */
+/**
+ * Words a condition that was only rewritten, so that it does not read as a change of behaviour. A page cannot tell a
+ * renamed variable from a different one.
+ */
 function rewordingOf({ step, gained, lost }: { step: Placed; gained: Within[]; lost: Within[] }): string | undefined {
   const textsOf = (around: Within[]): string[] =>
     around.flatMap(({ box: { sections }, index, isOtherwise }) =>

@@ -18,7 +18,10 @@ export function under(conditions: Condition[], stop: Stop): Stop {
   return all.length > 0 ? { ...stop, when: join("all", all) } : stop;
 }
 
-/** The stops that get past a block. One that `isHeld` by it still keeps those after it from being taken. */
+/**
+ * The stops that leave a block. A stop that `isHeld` stays inside, and its negated condition is added to the later
+ * ones.
+ */
 export function escaping(stops: Stop[], isHeld: (stop: Stop) => boolean): Stop[] {
   const passed: Condition[] = [];
   const escaped: Stop[] = [];

@@ -1,4 +1,4 @@
-// Which calls of a flow the words of a tie name.
+// Matches the text of a sketch's tie with the calls of a flow.
 import { splitOrdinal } from "../flow/options.js";
 import type { Call } from "../flow/model.js";
 
@@ -9,7 +9,7 @@ export function ownName(callee: string): string {
 }
 
 export interface Tie {
-  /** All of it, but for the ordinal. */
+  /** The whole text, without the ordinal. */
   text: string;
   /** In `this.orders.create draft@2`, these are `orders`, `create`, `draft` and 2. */
   receiver?: string;

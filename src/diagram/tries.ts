@@ -1,4 +1,4 @@
-// Gives a `try` a box only where the box tells something: a handler's calls, or where a failure leads.
+// Draws a `try` with a box only if that shows something: a handler's calls, or where a failure leads.
 import { join, not, words, type Condition } from "../flow/conditions.js";
 import type { Block, Step } from "../flow/model.js";
 import { introduced } from "./captions.js";
@@ -18,10 +18,12 @@ export function handlesFailure({ kind, form, branches }: Block): boolean {
   );
 }
 
-/** @param isNested Whether it stands in another `try`, whose handlers a failure would seem to reach if it had no box. */
+/**
+ * @param isNested Whether it is inside another `try`, whose handlers a failure would seem to reach if this had no box.
+ */
 export function drawTry({ folded, form }: Block, [tried, ...handlers]: Arm[], isNested: boolean): Item[] {
   const { items } = tried!;
-  // That a framework goes on after an error is the same for every route.
+  // Draw no box for a framework's error handling, since it is the same for every route.
   if (form === "around") return items;
   const caught = handlerOf(handlers.find(({ role }) => role === "catch"));
   const last = handlers.find(({ role, items: inside }) => role === "finally" && inside.length > 0);
@@ -46,11 +48,11 @@ export function drawTry({ folded, form }: Block, [tried, ...handlers]: Arm[], is
 }
 
 interface Handler extends Arm {
-  /** What must hold of an error for it not to be passed on at once. */
+  /** The conditions under which an error is handled, and not rethrown at once. */
   only: Condition[];
 }
 
-/** Nothing, for a `catch` that passes every error on. */
+/** A `catch` as a handler, or `undefined` if it rethrows every error. */
 function handlerOf(arm: Arm | undefined): Handler | undefined {
   if (!arm) return undefined;
   const only: Condition[] = [];
@@ -66,7 +68,7 @@ function isRethrow({ verb, what }: Stop): boolean {
   return verb === "throws" && !what;
 }
 
-/** A handler as an ordinary branch. That an error goes on is then not worth a word. */
+/** Draws a handler as an ordinary branch. If it has only stops, its rethrows are left out. */
 function handled({ condition, only, items }: Handler, failure: string): Item[] {
   return optional(
     join("all", [condition ?? words(failure), ...only]),
@@ -102,12 +104,15 @@ function withoutBox(
   return [call, ...handled(caught, `${call.label} fails`)];
 }
 
-/** Whether it is the box of a `try` whose `catch` takes every error and shows nothing. Another around it adds nothing. */
+/**
+ * Whether it is the box of a `try` whose `catch` swallows every error and shows nothing. A second such box adds
+ * nothing.
+ */
 function catchesAll(item: Item): boolean {
   return item.kind === "box" && item.type === "try" && item.sections.length === 1 && item.sections[0]!.role === "catch";
 }
 
-/** Whether each way through the items is at most one arrow, or one chain of arrows, and throws nothing. */
+/** Whether each path through the items is at most one arrow, or one chain of arrows, and throws nothing. */
 function isOneStep(items: Item[]): boolean {
   const first = items.findIndex((item) => item.kind !== "note" && (item.kind !== "stop" || item.verb === "throws"));
   const [step, ...later] = first < 0 ? [] : items.slice(first);

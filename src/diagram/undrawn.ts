@@ -7,7 +7,7 @@ import type { Change, Comparison } from "./changes.js";
 import type { Placed } from "./placed.js";
 import { hasReceiver, isNamedBy, readTie } from "./ties.js";
 
-/** A story goes through wrappers and thin layers, so a call may lie this much deeper than it was drawn. */
+/** A story skips wrappers and thin layers, so a call may lie this many levels deeper than it was drawn. */
 const UNDRAWN_LEVELS = 2;
 
 /**

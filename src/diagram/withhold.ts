@@ -1,4 +1,4 @@
-// A page of an earlier seqdoc may hold strings that are now withheld. What is said about that page must not repeat them.
+// A page from an earlier seqdoc may hold strings that are now withheld. Findings about that page must not repeat them.
 import { fillsIn, shownCode } from "../base/printed-code.js";
 import { isSecretName } from "../base/secret-names.js";
 import { shownText, WITHHELD } from "../base/secrets.js";
@@ -10,8 +10,8 @@ import { allItems, messagesOf, type Drawing, type Message } from "./drawing.js";
 const PARAMETER = /(?<=\/[^ ]*):[\w$]+/g;
 
 /**
- * Takes them out of a drawing that was read back from a page. A text that today's drawing has is left as it is.
- * @returns The texts that today's drawing has in place of some of its own, with a part withheld.
+ * Removes withheld strings from a drawing that was read back from a page, except for texts that today's drawing also
+ * has. Returns today's texts that replace one of the page's with a part withheld.
  */
 export function withholdIn(earlier: Drawing, today: Drawing): string[] {
   const [before, now] = [new Set(textsOf(earlier)), new Set(textsOf(today))];
@@ -20,7 +20,7 @@ export function withholdIn(earlier: Drawing, today: Drawing): string[] {
 
   function shown(text: string, show: (text: string) => string, successor?: string): string {
     if (now.has(text)) return text;
-    // Today's text was made from the syntax tree, which tells more than the page does.
+    // Prefer today's text, since the syntax tree tells more about what to withhold than the page does.
     const found = added.find((each) => fillsIn(text, each)) ?? successor;
     if (found !== undefined) successors.add(found);
     return found ?? show(text);

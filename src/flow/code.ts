@@ -1,4 +1,4 @@
-// What a flow needs to know of the code. `src/dispatch` provides it, one function at a time and only when asked.
+// The interface through which flows read the code. `src/dispatch` implements it lazily, one function at a time.
 import type { SourceLocation } from "../base/error.js";
 import {
   type Background,
@@ -44,7 +44,7 @@ export interface Target {
   callee: string;
   /** The callee without its owner. */
   name: string;
-  /** Words for it that say more than its name. */
+  /** A label that is more informative than its name. */
   label?: string;
   /** Its class, object or package, and the types that it implements. */
   owners: string[];
@@ -59,74 +59,77 @@ export interface Target {
   destination?(): string | undefined;
   /** Whether it stands for more known targets than a diagram has room for. */
   isSeveral?: boolean;
-  /** Whether a model says that nobody would draw it. */
+  /** Whether a model marks it as not worth drawing. */
   isNoise?: true;
-  /** Whether it is named as a logger is. */
+  /** Whether it has a logger's name. */
   isLogging?: true;
   /** A package's function that throws unless its argument holds. */
   isAssertion?: true;
   /** A package's function that a model names as a guard. It is an assertion too. */
   isGuard?: true;
-  /** Whether it is drawn only where a view names it, like a link of a chain, whose last call stands for all. */
+  /**
+   * Whether it is drawn only if a view names it. An example is an inner call of a chain, which the last call stands
+   * for.
+   */
   isLink?: true;
-  /** Whether it is an effect only because it is awaited: its package has no model. */
+  /** Whether it is presumed to be an effect, because it is awaited and its package has no model. */
   isPresumed?: true;
-  /** Whether it only builds a query, which is sent when it is waited for. */
+  /** Whether it only builds a query, which is sent when it is awaited. */
   isLazy?: true;
-  /** Whether it is a function literal that nothing names. */
+  /** Whether it is a function literal with no name. */
   isAnonymous?: boolean;
-  /** For such a literal, what tells it from the others of its file: `on(paid)`, or `on(paid)@2` among several. */
+  /** An anonymous literal's unique name within its file: `on(paid)`, or `on(paid)@2` if there are several. */
   anonymousName?(): string | undefined;
   /** Set on a generator whose `yield`s run the body of the loop over it. */
   isConsumed?: true;
-  /** For a function that was made to wrap others: what made it, and those. */
+  /** For a wrapper, the function that made it and the functions that it wraps. */
   wraps?(): { maker: Target; targets(): Target[] } | undefined;
   /** Whether it is a middleware's `next`, which runs the rest of the request. */
   isNext?: true;
   returnsPromise(): boolean;
   why(): string;
-  /** For a function literal, the id of the function that wrote it. */
+  /** For a function literal, the id of the function that contains it. */
   writer?: string;
-  /** The import that would say what this is, if it resolved. */
+  /** The unresolved import that keeps this target from being known. */
   unresolvedImport?: UnresolvedImport;
   routine?: Routine;
-  /** What a library runs within this call, or reaches by it. */
+  /** The code that a library runs within this call, such as hooks and the receivers of hops. */
   inside?(): Op[];
 }
 
 /** A function's body, in the context of one call. */
 export interface Routine {
-  /** The one routine that stands for all whose context gives them the same calls. It knows no caller. */
+  /** The canonical routine for all contexts that give this function the same calls. It has no caller. */
   shared(): Routine;
-  /** The same, as if no more were known of its arguments than their types, or else the code that they are. */
+  /** Like `shared`, but arguments that are data are known only by their types. Arguments that are code are kept. */
   withoutData(): Routine;
   /**
-   * The same, as if nothing were known of its arguments. Its object is any that may run it.
-   * @param keepsMaker Whether a closure that was made at start-up, such as a wrapper, still knows what made it.
+   * Like `shared`, but nothing is known of the arguments, and `this` is any object that may run it. `keepsMaker` says
+   * whether a closure that was made at start-up, such as a wrapper, keeps the frame that made it.
    */
   merged(keepsMaker: boolean): Routine;
   /** The default arguments that run before it. */
   defaults(): Op[];
   body(): Op[];
-  /** The calls of `body`, worked out one by one. */
+  /** The calls of `body`, resolved lazily. */
   calls(): Iterable<CallOp>;
-  /** Whether this is `outer` again, with nothing new to run. */
+  /** Whether this is a recursive call of `outer` that would run nothing new. */
   repeats(outer: Routine): boolean;
   traits(): Traits;
   conduct(): Conduct;
-  /** The tests in its own text by which it refuses, or answers. */
+  /** The tests in its own body that make it refuse or that decide its result. */
   tests(): StopTest[];
   span(): SourceLocation & { lastLine: number };
   isGenerator: boolean;
   isAsync: boolean;
-  /** Whether it only works out one expression and returns it. */
+  /** Whether its body only returns one expression. */
   isExpression: boolean;
 }
 
 /** What the caller does with the result. */
 export interface Usage {
   id: number;
-  /** The calls in whose arguments it stands. */
+  /** The ids of the calls whose arguments contain it. */
   argumentOf: number[];
   /** Whether one of those is a method of `console`. */
   isPrinted: boolean;
@@ -134,25 +137,25 @@ export interface Usage {
   /** Whether it has arguments, and each is a literal. */
   hasOnlyLiterals: boolean;
   isPromised: boolean;
-  /** Whether a branch turns on it, at once or by the variable that holds it. */
+  /** Whether a condition tests it, directly or through a variable. */
   isTested: boolean;
-  /** What the source calls the variable or the field whose method it is. */
+  /** The name of the variable or field that the method is called on. */
   receiver?: string;
 }
 
-/** What a function's own text shows of its kind. */
+/** Syntactic facts about a function's own body. */
 export interface Traits {
   statements: number;
   awaits: number;
   /** Whether it assigns to a field of its object. */
   changesState: boolean;
-  /** Whether all that it returns is what it had already: nothing, a variable or a property. */
+  /** Whether it only returns nothing, a variable or a property. */
   returnsNothingNew: boolean;
   /** Whether it always returns `true`, or always `false`. */
   givesConstant: boolean;
-  /** Whether it is declared to return an error or nothing: it acts, and says whether that failed. */
+  /** Whether it is declared to return an error or nothing, so that its result only reports a failure. */
   reportsFailure: boolean;
-  /** Whether it tells one of its object's fields to act. */
+  /** Whether it calls a method on one of its object's fields as a command. */
   commandsField: boolean;
   /** Whether it writes to the console. */
   prints: boolean;
@@ -160,11 +163,11 @@ export interface Traits {
   isGivenText: boolean;
 }
 
-/** What a function's own text shows of its purpose. */
+/** Facts about a function's own body that help to tell whether it is a guard. */
 export interface Conduct {
   /** Whether it may refuse with 401, 403 or a redirect. */
   mayDeny: boolean;
-  /** Whether it may refuse in any way under a test of who is calling, as with a 404 for a stranger. */
+  /** Whether it may refuse in any way after testing who the user is, as with a 404 for a stranger. */
   mayRefuseCaller: boolean;
   /** Whether it changes an object that it did not make. A counter does not count. */
   changesState: boolean;
@@ -172,7 +175,7 @@ export interface Conduct {
 
 /** How a function stops on the result of a call. */
 export interface Stop {
-  /** With 401, 403 or a redirect; with another error; or by a bare `return`. */
+  /** `denial` is 401, 403 or a redirect, `error` is any other failure, and `return` is a bare `return`. */
   how: "denial" | "error" | "return";
   throws: boolean;
   /** Whether it has no other use for the result. */
@@ -186,22 +189,24 @@ export interface YieldOp {
   kind: "yield";
 }
 
-/** Where waiting for a promise may throw, and no call in that place shows it. */
+/** A place where awaiting a promise may throw, and no call there shows it. */
 export interface RejectionOp {
   kind: "rejection";
-  /** When it does, in words. */
+  /** The condition under which it throws, in words. */
   label: string;
   thrown?: string;
-  /** That of the call that started the promise. With one, it is drawn only if that call is seen to throw. */
+  /**
+   * The number of the call that started the promise. If set, the rejection is drawn only if that call is seen to throw.
+   */
   promise?: number;
 }
 
-/** Code that constants keep from running here. It is not drawn, but a view's keys may name it. */
+/** Code that constant propagation shows cannot run here. It is not drawn, but a view's keys may name it. */
 export interface RuledOutOp {
   kind: "ruledOut";
   /** Set where the code does run, and `@seq hide` keeps it out of diagrams. */
   isHidden?: true;
-  /** Set beside `isHidden` where `detail: all` still draws it. */
+  /** Set with `isHidden` if `detail: all` still draws it. */
   isMinor?: true;
   ops(): Op[];
 }
@@ -212,7 +217,7 @@ export interface CallOp {
   name: string;
   site: SourceLocation;
   targets: Target[];
-  /** The call as its declared type has it, marked unknown. */
+  /** The target according to the callee's declared type, marked unknown. */
   declared(): Target;
   via?: Call["via"];
   guard?: true;
@@ -220,46 +225,49 @@ export interface CallOp {
   converts?: true;
   /** Whether a library runs it once the entry is over, or has failed. */
   isAfterEntry?: true;
-  /** Who makes the call, where that is not the function in which it stands. */
+  /** The lifeline that makes the call, if that is not the enclosing function's. */
   from?: Lifeline;
   /** Whether it is made on `this` or `super`. */
   onSelf: boolean;
-  /** Whether it is made on an object that the caller made or was given back, not on a collaborator. */
+  /** Whether it is made on an object that the caller created or got from a call, as opposed to a collaborator. */
   isOnLocal?(): boolean;
   isOnSuper?: boolean;
   hasArguments?: boolean;
   /** Whether what the callee throws goes into a promise, as in an executor. */
   rejects?: boolean;
-  /** Whether the caller waits for it at once, or returns it. What it throws then goes to the `try` around it, or on. */
+  /** Whether the caller awaits it at once or returns it, so that what it throws propagates from here. */
   awaited: boolean;
-  /** Set where it is waited for later. What it throws is thrown at the `RejectionOp` that has the same number. */
+  /** Set if it is awaited later. What it throws is thrown at the `RejectionOp` with the same number. */
   promise?: number;
-  /** Whether it is returned from a `try`. If it gives a promise, that `catch` starts by passing the rejection on. */
+  /** Whether it is returned from a `try` without `await`. A promise's rejection then bypasses the `catch`. */
   skipsCatch?: true;
-  /** Whether its function goes on while it runs. Asked only of a callback, or of a call that is not awaited. */
+  /**
+   * Set if the calling function continues while it runs. It applies only to callbacks and to calls that are not
+   * awaited.
+   */
   background?(): Background | undefined;
   usesResult: boolean;
-  /** Whether the next loop iterates over what it gives. */
+  /** Whether the next loop iterates over its result. */
   isIterated?: true;
-  /** Whether it runs a function literal that is written in its place. */
+  /** Whether it runs a function literal that is written at the call. */
   isLiteral?: true;
   /** Whether the source names the function itself, not something that holds it. */
   isByName?(): boolean;
   usage?(): Usage;
   stopOnResult?(): Stop | undefined;
-  /** Whether it stands in a branch that turns the request down. */
+  /** Whether it is in a branch that refuses the request. */
   isInRefusal?(): boolean;
-  /** The status with which that branch does so. */
+  /** The HTTP status with which that branch refuses. */
   status?(): string | undefined;
-  /** The constant that `target` is given and passes on to say what an effect is about. */
+  /** The constant argument that `target` passes on as the subject of an effect. */
   subject?(target: Target): string | undefined;
-  /** The constants that it is given, for when it is a guard. One that runs around the entry has them in its label. */
+  /** Its constant arguments, which are its subject if it is a guard. Middleware has them in its label instead. */
   guardSubject?(): string | undefined;
   tags: Tags;
   /** Shared by the calls of one chain, `a().b().c()`. */
   chain?: string;
   firstArgument(): string;
-  /** The functions that `target` is given and does not ignore. */
+  /** The callbacks that are passed to `target`, except those that it ignores. */
   handovers(target: Target): RunOp[];
 }
 
@@ -271,11 +279,11 @@ export interface RunOp {
   call: CallOp;
   /** Set where it runs only under a condition. */
   when?: Pick<Branch, "label" | "condition">;
-  /** Set where an async function is started, and its caller goes on without waiting for it. */
+  /** Set if it starts an async function that its caller does not await. */
   isDropped?: true;
-  /** Set where it is waited for, but its failure is not passed on, as in `Promise.allSettled`. */
+  /** Set if it is awaited but its failure is not passed on, as in `Promise.allSettled`. */
   isCaught?: true;
-  /** What its receiver does with it. One that is only kept may be seen to run later in the flow. */
+  /** What the callee does with the callback. One that is only kept may be seen to run later in the flow. */
   fate: { called: boolean; kept: boolean };
 }
 
@@ -303,11 +311,11 @@ export interface Entry {
   wrapped: string[];
   /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
   actor?: string;
-  /** What is not known of the way into it. */
+  /** A note on what is unknown about how it is reached. */
   note?: string;
-  /** Where a library is given it, which may be far from its function. */
+  /** Where it is registered with a library, which may be far from its function. */
   route?: SourceLocation;
-  /** Set for a route that never runs: what answers its requests first. */
+  /** For a route that never runs, the route that answers its requests first. */
   shadow?: { by: string; site: SourceLocation };
 }
 

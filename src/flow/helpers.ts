@@ -9,16 +9,16 @@ const HELPER_CALLS = 3;
 const GUARD_VERB =
   /^(require|assert|check|verify|validate|authori[sz]e|authenticate|guard|protect|enforce|must|only|throwIf|rateLimit|throttle)(?![a-z])/;
 const CHANGE_VERB = /^(bulk)?(create|insert|add|save|update|upsert|delete|remove|send|upload|publish)/i;
-/** A longer function looks like a guard only by its name. */
+/** A function with more statements than this counts as a guard only if it has a guard's name. */
 const GUARD_STATEMENTS = 25;
-/** A guard that leaves the throwing to another has few statements. */
+/** The most statements in a guard that delegates the throwing to another function. */
 const PASSING_STATEMENTS = 4;
 
-/** A choice among targets is shown whole or not at all. */
+/** Whether `detail: main` leaves the call out. A call with several targets is kept or left out as a whole. */
 export function isMinor(call: CallOp, frame: StackFrame): boolean {
   if (frame.level === 0 && call.targets.some((target) => target.isAssertion || isGuardCall(call, target))) return false;
   const major = call.targets.filter((target) => callsWithin(call, target, frame, HELPER_CALLS) > HELPER_CALLS);
-  // A question that most implementations answer at once, such as `signal.aborted()`, is an accessor in all but syntax.
+  // A query that is trivial in most implementations, such as `signal.aborted()`, is treated like an accessor.
   const isOutvoted = 2 * major.length < call.targets.length && major.every((target) => isQuestion(call, target));
   return major.length === 0 || isOutvoted;
 }
@@ -28,7 +28,7 @@ function isQuestion(call: CallOp, target: Target): boolean {
   return target.routine?.isExpression === true && call.usesResult && !call.hasArguments && !target.returnsPromise();
 }
 
-/** How many calls a minor call makes. More than `allowance` means that it is not minor. */
+/** Counts the calls that a call makes, at any depth. A result above `allowance` means that it is not minor. */
 function callsWithin(call: CallOp, target: Target, frame: StackFrame, allowance: number): number {
   if (call.tags.label ?? target.tags.label) return Infinity;
   if (target.form === "accessor" || isLogging(target) || target.isNoise || target.isLink) return 0;
@@ -36,17 +36,17 @@ function callsWithin(call: CallOp, target: Target, frame: StackFrame, allowance:
   let count = 0;
   for (const inner of target.routine.calls()) {
     if (++count > allowance) break;
-    // A getter that only asks another of its kind is as small as that one.
+    // A getter that only delegates to the same getter of another object adds nothing.
     if (inner.name === target.name && target.routine.isExpression && inner.targets.some(({ id }) => id === target.id))
       continue;
-    // A literal that it was given stays in the diagram without it.
+    // Do not count a literal that was passed in, since it is drawn even if this call is not.
     const ownTargets = inner.targets.filter((each) => !each.writer || !writerOf(each, frame));
     count += Math.max(0, ...ownTargets.map((each) => callsWithin(inner, each, frame, allowance - count)));
   }
   return count;
 }
 
-/** Waiting for something, or telling another object to act, is part of the story however little code it takes. */
+/** Whether the call is async or commands another object. Such a call is kept however small its body is. */
 function isMessage(call: CallOp, target: Target): boolean {
   if (target.routine?.isAsync) return true;
   if (target.form !== "method" || call.onSelf || call.isOnLocal?.()) return false;
@@ -54,7 +54,7 @@ function isMessage(call: CallOp, target: Target): boolean {
   return !onlyAsks || target.returnsPromise();
 }
 
-/** A name decides only where a function that may throw also does something else, as a rate limiter does. */
+/** Whether the name starts with a guard's verb. It matters only for a function that throws and also does other work. */
 export function isNamedAsGuard(name: string): boolean {
   return GUARD_VERB.test(name);
 }
@@ -64,8 +64,8 @@ export function isNamedAsChange(name: string): boolean {
 }
 
 /**
- * Whether a call looks to be there to stop the flow: it may throw, and its caller gets nothing new from it. This looks
- * only at the callee's own code. The call graph decides which guards a page names.
+ * Whether a call looks like a guard: it may throw, and its caller gets nothing new from it. This reads only the
+ * callee's own code. The call graph decides which guards a page names.
  */
 export function isGuardCall(call: CallOp, { routine, form, name }: Target, levels = 2): boolean {
   if (!routine || form === "constructor" || form === "accessor") return false;

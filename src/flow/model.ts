@@ -12,11 +12,11 @@ export interface Flow {
   /** The id of the participant that runs the entry. */
   owner: string;
   actor?: string;
-  /** Whether one note may stand for all the guards of a function or a block, to save room. */
+  /** Whether all the guards of a function or a block may be merged into one note, to save room. */
   mergesGuards?: true;
   /** Set where a story leaves out some of the entry's own calls. */
   folded?: true;
-  /** The choices that made it a story, as lines for a page to keep. */
+  /** The story's record, as the lines that a page stores. */
   record?: string[];
   /** The calls that a story leaves out. Only given when asked for. */
   leftOut?: LeftOut[];
@@ -40,7 +40,7 @@ export interface Participant {
 /** What a call does to a system outside the process. */
 export interface Effect {
   system: string;
-  /** `unknown` where neither a model nor a plain verb says how the system is reached. It counts as a possible write. */
+  /** `unknown` if neither a model nor the method's verb gives the action. It counts as a possible write. */
   action: "read" | "write" | "send" | "unknown";
   /** What a write does, where that is known. An upsert has none. */
   change?: "create" | "update" | "delete";
@@ -50,13 +50,13 @@ export interface Effect {
   subject?: string;
 }
 
-/** Marks what goes on running while the steps after it do. */
+/** Marks work that keeps running during the steps after it. */
 export interface Background {
-  /** Where its function waits for it, if it does. */
+  /** Where it is awaited, if it is. */
   until?: SourceLocation;
 }
 
-/** The system that sent the request. To answer it is no effect of the entry. */
+/** The system that sent the request. A response to it does not count as an effect of the entry. */
 export const CLIENT = "client";
 
 export type Step = Call | Block | Exit | Note;
@@ -76,7 +76,7 @@ export interface Call {
   effect?: Effect;
   /** Set where a library makes the call: around the entry, on the far side of a hop, or before or after a query. */
   via?: "around" | "hop" | "hook";
-  /** Whether it is there to stop the flow, and does nothing else. */
+  /** Whether its only purpose is to stop the flow. */
   guard?: true;
   /** The guards around the entry that share this one arrow. */
   standsFor?: Pick<Call, "callee" | "site">[];
@@ -87,7 +87,7 @@ export interface Call {
   recursive?: true;
   unknown?: true;
   folded?: true;
-  /** Set where the view's `leaf` is why it is folded. No deeper view opens it. */
+  /** Set if the view's `leaf` folded it, so that a greater depth would not open it. */
   leaf?: true;
   /** Why the call goes to this target. Only given when asked for. */
   why?: string;
@@ -98,8 +98,8 @@ export interface Block<Inner = Step> {
   kind: "choice" | "loop" | "parallel" | "try" | "callback" | "scope";
   id?: string;
   /**
-   * What a choice stands for, where that is not an `if`: `test` is the test of the loop around it.
-   * A `try` is `around` where a framework catches every error before a middleware goes on.
+   * The kind of a choice that is not an `if`. `test` is the condition of the enclosing loop. `around` marks a `try` in
+   * which a framework catches every error before a middleware continues.
    */
   form?: "switch" | "dispatch" | "select" | "test" | "around";
   /** Set on a `try` where a step that is left out may fail before those that are shown. */
@@ -110,7 +110,7 @@ export interface Block<Inner = Step> {
 }
 
 export interface Branch<Inner = Step> {
-  /** For people. What the branch means is in its `role` and its `condition`. */
+  /** For display only. The branch's meaning is in its `role` and its `condition`. */
   label: string;
   role?: "otherwise" | "try" | "catch" | "finally";
   condition?: Condition;
@@ -123,11 +123,13 @@ export interface Exit {
   target?: string;
   /** The keyword in the source, where `how` differs from it. */
   written?: string;
-  /** Set on a `return` that turns the request down. Only the call graph sees it. */
+  /** Set on a `return` that refuses the request. Only the call graph sees it. */
   refuses?: true;
-  /** Set on a `throw` that only says that the program is set up wrongly. No flow holds it. */
+  /** Set on a `throw` that only reports a misconfigured program. Flows never carry this mark. */
   assertsSetUp?: true;
-  /** The HTTP status with which the branch that it ends turns the request down, or the helper that gives it: `notFound`. */
+  /**
+   * The HTTP status with which its branch refuses the request, or the name of the helper that does, such as `notFound`.
+   */
   status?: string;
   /** The status or the code of the error that it throws, or "an error" where it returns one as data. */
   code?: string;
@@ -173,7 +175,7 @@ export function attempt<Inner>(parts: { try: Inner[]; catch?: Inner[]; finally?:
   return { kind: "try", branches: roles.map((role) => ({ label: role, role, steps: parts[role]! })) };
 }
 
-/** The branch with somebody's words in place of its own. Its role stays. */
+/** Replaces a branch's label and condition with an author's text, and keeps its role. */
 export function reworded<Inner>(branch: Branch<Inner>, text: string | undefined): Branch<Inner> {
   return text === undefined || text === branch.label ? branch : { ...branch, label: text, condition: words(text) };
 }
@@ -199,7 +201,7 @@ export function allSteps(steps: Step[], found: Step[] = []): Step[] {
   return found;
 }
 
-/** One function's own steps, out of their blocks. */
+/** Flattens blocks to the steps in them, without entering calls. */
 export function leavesOf<Inner extends object>(steps: Inner[]): Inner[] {
   return steps.flatMap((step) =>
     "branches" in step ? (step.branches as Branch<Inner>[]).flatMap((branch) => leavesOf(branch.steps)) : [step],

@@ -9,14 +9,14 @@ import { CONFIG_FILE } from "../base/package.js";
 import type { Config } from "../config/config.js";
 import type { Base } from "./model.js";
 
-/** Files that neither are code nor say where code is. A change to these alone needs no compiler. */
+/** Files that are not code and do not configure where code is. A change to only these needs no compiler. */
 const NO_CODE =
   /\.(mdx?|markdown|txt|rst|png|jpe?g|gif|webp|svg|ico|woff2?|ttf|s?css|less|html|lock|snap)$|(^|\/)(\.github\/|LICENSE$)/i;
 
 export async function baseAt(config: Config, commit: string): Promise<Base> {
   const top = gitTop(config.root) ?? config.root;
   const git = new Git(top);
-  // A clone that lacks a large file has it on neither side.
+  // A file that a partial clone lacks is absent on both sides, so it has not changed.
   const isAbsent = (file: string, blob: string | null): boolean =>
     blob !== null && !fs.existsSync(path.join(top, file)) && git.recorded(file) === blob && !git.has(commit, file);
   const changed = [...git.blobsChangedSince(commit)].filter(
@@ -51,7 +51,10 @@ export async function baseAt(config: Config, commit: string): Promise<Base> {
   };
 }
 
-/** The folder that has lost most of the files that a new one has, under the same names. It is empty or ends in `/`. */
+/**
+ * The folder that the project moved from: the one that lost most of the files that the new one has. It is empty or ends
+ * in `/`.
+ */
 function formerFolder(today: string, changed: string[], isGone: (file: string) => boolean): string | undefined {
   const own = new Set(changed.flatMap((file) => (file.startsWith(`${today}/`) ? file.slice(today.length + 1) : [])));
   const folders = changed
@@ -62,7 +65,10 @@ function formerFolder(today: string, changed: string[], isGone: (file: string) =
   return [...groupBy(folders, (folder) => folder)].find(([, { length }]) => length > own.size / 2)?.[0];
 }
 
-/** Today's, so that a change to the config is none to the code. Where those were not there, the base's own. */
+/**
+ * The `sources` for the merge base. Today's are used, so that a change to the config does not look like one to the
+ * code. If they did not exist then, the base's own are used.
+ */
 async function sourcesAt({ root, sources }: Config, commit: string, blobs: Base["blobs"]): Promise<Base["sources"]> {
   const git = new Git(root);
   const isNew = (place: string): boolean => {

@@ -1,4 +1,4 @@
-// Compares each entry's footprints, and tells each cause once, with the entries that it reaches.
+// Compares each entry's footprints, and reports each cause once, with the entries that it affects.
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { Profile } from "../graph/profile.js";
 import { compared } from "./compared.js";
@@ -20,7 +20,7 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
   });
   const lost = pairs.flatMap(({ before, after }) => (after ? [] : [before!]));
   const added = pairs.flatMap(({ before, after }) => (before ? [] : [after!]));
-  const all = [...changed, ...entryChanges(lost.filter(isNews), added.filter(isNews), peers, words)]
+  const all = [...changed, ...entryChanges(lost.filter(isWorthReporting), added.filter(isWorthReporting), peers, words)]
     .toSorted(([a], [b]) => compareText(nameOf(a), nameOf(b)) || compareText(a.symbol, b.symbol))
     .flatMap(([entry, facts]) => facts.map((fact) => ({ entry, fact })));
   const groups = groupBy(
@@ -41,12 +41,15 @@ export function causesIn({ pairs, peers, lostWords, newWords, texts }: Compariso
   return [...groups.values()].map(causeOf).toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** A package with no model is handed many functions that only compute. */
-function isNews({ kind, effects }: Profile): boolean {
+/**
+ * Whether an entry is worth reporting. A handler needs an effect, since packages with no model are given many functions
+ * that only compute.
+ */
+function isWorthReporting({ kind, effects }: Profile): boolean {
   return kind !== "handler" || effects.length > 0;
 }
 
-/** Where one check is gone and one is new, one sentence tells both, so that a rewrite does not read as a loss. */
+/** Merges one lost check and one new check into one sentence, so that a rewrite does not read as a loss. */
 function withReplacement(facts: Fact[]): Fact[] {
   const [lost, ...othersLost] = facts.filter(({ lostCheck, section }) => lostCheck && section);
   const [gained, ...othersGained] = facts.filter(({ isNewCheck, section }) => isNewCheck && section);

@@ -1,4 +1,4 @@
-// A review as Markdown that is read in seconds, and that always fits a comment on a pull request.
+// Formats a review as short Markdown that always fits in a comment on a pull request.
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { plural } from "../base/words.js";
@@ -9,21 +9,21 @@ import { byVerb, code, listOf } from "./words.js";
 
 /** GitHub takes 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 60_000;
-/** Further lines of one part are folded. */
+/** The lines of a section beyond this many are folded. */
 const MOST_LINES = 8;
 const MOST_PICTURES = 3;
 const MOST_ARROWS = 6;
-/** How many entries, and how many things that they do, one sentence names. */
+/** The most entries, and the most of their actions, that one sentence names. */
 const MOST_NAMED = 3;
 const MOST_LISTED = 30;
 
 /** Gives Markdown for a site. With `isGone`, the site is one of the merge base. */
 export type LinkTo = (site: SourceLocation, isGone: boolean) => string;
 
-/** Causes that one sentence tells, since they reach the same entries. */
+/** Causes that share one sentence, since they affect the same entries. */
 type Line = [Cause, ...Cause[]];
 
-/** What is told of one documented diagram. */
+/** The section on one documented diagram. */
 export interface Section {
   /** It is empty if the review's sentences have said it all. */
   markdown: string;
@@ -154,7 +154,7 @@ function folded(title: string, items: string[]): string {
   ].join("\n");
 }
 
-/** Those of the parts that there is room for, each taken in its turn. */
+/** The parts that fit in `room`, taken greedily in order. */
 function fitted(parts: string[], room: number): string[] {
   return parts.filter((part) => {
     const size = Buffer.byteLength(part) + 2;

@@ -1,4 +1,4 @@
-// One entry then and now, with what each part of its comparison needs.
+// One entry before and after a change, with the data that its comparisons share.
 import type { UnknownCall } from "../graph/model.js";
 import type { Profile } from "../graph/profile.js";
 import { matchTests, type Counterparts, type Words } from "./match-tests.js";
@@ -18,7 +18,7 @@ export function compared(before: Profile, after: Profile, words: Words, places: 
   const onlyIn = (one: Profile, other: Profile): UnknownCall[] =>
     one.unknown.filter(({ label }) => !other.unknown.some((each) => each.label === label));
   const lost = onlyIn(before, after);
-  // One that has taken another's place in its file is that one, renamed.
+  // An unknown call that replaces another in the same file is taken to be a rename.
   const newUnknown = onlyIn(after, before).filter(({ site }) => {
     const at = lost.findIndex((each) => each.site.file === site.file);
     return at < 0 || !lost.splice(at, 1);

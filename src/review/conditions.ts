@@ -1,4 +1,4 @@
-// Which tests that stop an entry have come, gone or changed, beside those of the guards that have.
+// Reports the stop tests that were added, removed or changed, except those of the guards that are already reported.
 import type { EntryTest } from "../graph/entry-tests.js";
 import type { Compared } from "./compared.js";
 import type { Words } from "./match-tests.js";
@@ -11,12 +11,12 @@ function within({ holder }: EntryTest): string {
   return holder ? `, in ${code(holder)}` : "";
 }
 
-/** Whether it decides who may pass, and not only whether some data is right. */
+/** Whether it decides access, as opposed to validating data. */
 function denies({ how, givesFalse }: EntryTest): boolean {
   return how === "denial" || givesFalse === true;
 }
 
-/** Tests match by the last names of their paths, but `post.id` is not `post.author.id`. */
+/** Whether two matched tests read different paths. They match by last names, but `post.id` is not `post.author.id`. */
 function readsOtherPath(one: EntryTest, other: EntryTest, { lost, added }: Words): boolean {
   const pathsIn = ({ text }: EntryTest): string[] =>
     text
@@ -35,7 +35,9 @@ function isPartOf(part: EntryTest, whole: EntryTest): boolean {
   return part.atoms.every(({ tokens }) => whole.atoms.some((atom) => String(atom.tokens) === String(tokens)));
 }
 
-/** Whether `!user` is part of one of the tests, as of `!user?.isAdmin` and `user?.role !== "admin"`. */
+/**
+ * Whether a test such as `!user` is implied by one of the others, such as `!user?.isAdmin` or `user?.role !== "admin"`.
+ */
 function isInOptionalChain({ text }: EntryTest, tests: EntryTest[]): boolean {
   const [, path] = /^!([\w$.]+)$/.exec(text) ?? [];
   const holds = (other: string): boolean =>
@@ -47,7 +49,7 @@ function verbOf({ how }: EntryTest): string {
   return how === "answer" ? "{tests|test}" : "{stops|stop} if";
 }
 
-/** Of two long conditions, the operands that they start or end with are left out. */
+/** Shortens two long conditions by leaving out the operands that they both start or end with. */
 function differingParts(...texts: [string, string]): [string, string] {
   if (texts.every(({ length }) => length <= LONGEST_WHOLE)) return texts;
   const [one, other] = texts.map((text) => text.split(/(?<= (?:&&|\|\|) )/)) as [string[], string[]];
@@ -62,16 +64,16 @@ function differingParts(...texts: [string, string]): [string, string] {
 
 export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact[] {
   const { before, after, counterparts, places } = compared;
-  // A function that is newly called brings all its tests. Of those, only a denial is news.
+  // A newly called function brings all its tests with it. In an unchanged file, only a denial is reported.
   const isUnmatched = (test: EntryTest): boolean =>
     counterparts.get(test)?.every((other) => readsOtherPath(test, other, compared.words)) ?? true;
-  const isNews = (test: EntryTest): boolean =>
+  const isWorthReporting = (test: EntryTest): boolean =>
     isUnmatched(test) && !told.has(test) && (test.how === "denial" || places.isInChangedFile(test.site));
-  const newsIn = (own: EntryTest[], others: EntryTest[]): EntryTest[] => {
+  const changedIn = (own: EntryTest[], others: EntryTest[]): EntryTest[] => {
     const rewritten = others.filter(({ text }) => !own.some((test) => test.text === text));
-    return own.filter((test) => isNews(test) && !isInOptionalChain(test, rewritten));
+    return own.filter((test) => isWorthReporting(test) && !isInOptionalChain(test, rewritten));
   };
-  const [lost, added] = [newsIn(before.tests, after.tests), new Set(newsIn(after.tests, before.tests))];
+  const [lost, added] = [changedIn(before.tests, after.tests), new Set(changedIn(after.tests, before.tests))];
   const isGuardNow = (name: string | undefined): boolean => after.guards.some((guard) => guard.name === name);
   const wasGuard = (name: string | undefined): boolean => before.guards.some((guard) => guard.name === name);
 
@@ -92,7 +94,7 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
     const now = successors.get(old);
     const section = denies(old) ? "weakened" : "folded";
     if (!now) {
-      // One that is now a part of another test is told with that one.
+      // A test that is now part of another is reported with that one.
       if ([...successors.values()].some((other) => isPartOf(old, other))) return [];
       const words = predicate(`no longer ${verbOf(old)} %%`, code(old.text), within(old));
       const site = places.ofRemoved([old.site], after.site);
@@ -106,7 +108,7 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
   for (const test of added) {
     if (test.how === "answer" && !wasGuard(test.holder)) continue;
     const words = predicate(`now ${verbOf(test)} %%`, code(test.text), within(test));
-    // A new way out of a guard may let requests through.
+    // A new early return in a guard may let requests through.
     const section = test.how === "answer" && test.branch !== undefined && !test.givesFalse ? "guards" : "folded";
     facts.push({ kind: "condition", change: "added", words, section, site: test.site, isNewCheck: denies(test) });
   }

@@ -18,10 +18,10 @@ import { asMarkdown, code } from "./words.js";
 
 export type FlowChange = Change & Section;
 
-/** What has happened to one flow: as sentences that lack their subject, and as the body of its section. */
-type Told = Pick<FlowChange, "change" | "text" | "markdown" | "pictured">;
+/** What happened to one flow, as sentences without their subject and as the body of its section. */
+type FlowReport = Pick<FlowChange, "change" | "text" | "markdown" | "pictured">;
 
-/** @param causes What the review tells already. */
+/** @param causes What the review already reports. */
 export async function changedFlows(today: Survey, cache: Cache, base: Base, causes: Cause[]): Promise<FlowChange[]> {
   const { config } = today;
   const unclaimed = groupBy(regionsAt(today, base), ({ region }) => region.symbol);
@@ -36,16 +36,16 @@ export async function changedFlows(today: Survey, cache: Cache, base: Base, caus
     }
   }
   const changes: FlowChange[] = [];
-  const add = ({ symbol, line }: Region, file: string, told: Told): void => {
+  const add = ({ symbol, line }: Region, file: string, told: FlowReport): void => {
     const markdown = told.markdown && `### ${code(symbol)} in ${asMarkdown(file)}\n\n${told.markdown}`;
     changes.push({ kind: "diagram", ...told, entries: [{ symbol }], site: { file, line }, markdown });
   };
   for (const each of current) {
     const { page, diagram } = each;
     const content = earlier.get(each)?.content;
-    // A story is told as it was chosen then, so that choosing it afresh is no change.
+    // Draw a story from its earlier record, so that choosing it afresh does not count as a change.
     const drawn = content ? await drawRegion(config, cache, page, { ...diagram.region, content }) : diagram;
-    const told: Told | undefined =
+    const told: FlowReport | undefined =
       "problem" in drawn
         ? { change: "changed", text: drawn.problem, markdown: asMarkdown(drawn.problem) }
         : await describe(content, drawn, causesOf(causes, diagram.region.symbol, drawn));
@@ -60,7 +60,7 @@ export async function changedFlows(today: Survey, cache: Cache, base: Base, caus
   return changes;
 }
 
-/** What the review tells of the guards, writes and sends of a diagram's entry. Each has that entry alone. */
+/** The causes about the guards, writes and sends of a diagram's entry, each narrowed to that entry. */
 function causesOf(causes: Cause[], symbol: string, { flow }: Drawn): Cause[] {
   return causes.flatMap((cause) => {
     const entry = cause.entries.find(
@@ -71,7 +71,7 @@ function causesOf(causes: Cause[], symbol: string, { flow }: Drawn): Cause[] {
   });
 }
 
-async function describe(content: Content | undefined, drawn: Drawn, causes: Cause[]): Promise<Told | undefined> {
+async function describe(content: Content | undefined, drawn: Drawn, causes: Cause[]): Promise<FlowReport | undefined> {
   const before = content?.mermaid;
   if (before === undefined) {
     const markdown = `This flow is newly documented.\n\n${fence(drawn.mermaid)}`;
@@ -79,7 +79,7 @@ async function describe(content: Content | undefined, drawn: Drawn, causes: Caus
   }
   const namesIn = (sentence: string): string[] => sentence.match(/`[^`]+`/g) ?? [];
   const named = new Set(causes.flatMap(({ text, words }) => namesIn(text ?? words[0])));
-  const told = (sentences: string[], mermaid?: string): Told => {
+  const told = (sentences: string[], mermaid?: string): FlowReport => {
     const news = sentences.filter((words) => !named.has(namesIn(words)[0]!));
     const list = news.map((words) => `- It ${asMarkdown(words)}.`).join("\n");
     const markdown = [list, mermaid && fence(mermaid)].filter(Boolean).join("\n\n");
@@ -122,7 +122,7 @@ function regionsAt(
       try {
         return /seqdoc/i.test(text) ? parsePage(file, text).regions.map((region) => ({ file, region })) : [];
       } catch (error) {
-        // A page that was broken then is no fault of today's change.
+        // Ignore a page that was broken at the merge base, since this change did not break it.
         if (error instanceof SeqdocError) return [];
         throw error;
       }

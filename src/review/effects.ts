@@ -16,7 +16,7 @@ export function effectWords({ action, change, method, subject, system, label }: 
   return predicate(`{${stem}s|${stem}}${link} %%`, code(object), isPlain ? "" : ` on ${code(system)}`);
 }
 
-/** @param tense What stands before the verb, such as "now". */
+/** @param tense The word before the verb, such as "now". */
 export function effectFact(effect: Effect, change: Fact["change"], tense: string): Omit<Fact, "site"> {
   const words = effectWords(effect).map((each) => `${tense} ${each}`.trim()) as Predicate;
   const { action, label, system, path } = effect;
@@ -53,7 +53,7 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   for (const old of lost) {
     const isRenamed = (now: Effect): boolean =>
       !old.subject && !now.subject && namesAny(words.lost, old.label) && namesAny(words.added, now.label);
-    // The call is still made, but only one side knows what it is about.
+    // The call is still made, but only one side knows its subject.
     const isBlurred = (now: Effect): boolean =>
       !old.subject !== !now.subject &&
       old.trail.at(-1)?.name === now.trail.at(-1)?.name &&
@@ -84,8 +84,11 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
       if (parts.length === 2 && own.delete(upsert)) for (const part of parts) others.delete(part);
     }
   }
-  /** "No longer writes `post`" is untrue of an entry that still writes it in another way. */
-  const asTold = (effect: Effect, other: Profile): Effect =>
+  /**
+   * Drops the subject if the other side writes the same table in another way, since "no longer writes `post`" would be
+   * untrue.
+   */
+  const asReported = (effect: Effect, other: Profile): Effect =>
     !effect.change && other.effects.some((each) => isOnSameTable(each, effect))
       ? { ...effect, subject: undefined }
       : effect;
@@ -94,7 +97,7 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   for (const effect of added) {
     const site = places.ofAdded(sitesOf(effect));
     facts.push({
-      ...effectFact(asTold(effect, before), "added", "now"),
+      ...effectFact(asReported(effect, before), "added", "now"),
       section: sectionOf(effect),
       site,
       arrows: [effectArrow(effect, "added")],
@@ -102,7 +105,7 @@ export function effectChanges({ before, after, places, newUnknown, words }: Comp
   }
   for (const effect of lost) {
     const site = places.ofRemoved(sitesOf(effect), after.site);
-    const fact = { ...effectFact(asTold(effect, after), "removed", "no longer"), section: sectionOf(effect), site };
+    const fact = { ...effectFact(asReported(effect, after), "removed", "no longer"), section: sectionOf(effect), site };
     const unknown = newUnknown.find((call) => places.isOn(sitesOf(effect), call.site));
     if (!unknown) facts.push({ ...fact, arrows: [effectArrow(effect, "removed")] });
     else {

@@ -1,4 +1,4 @@
-// What is told of the entries that are new or removed.
+// Reports the entries that are new or removed.
 import { groupBy } from "../base/collections.js";
 import { plural } from "../base/words.js";
 import { compareSystems } from "../catalogue/subjects.js";
@@ -13,10 +13,12 @@ import { byVerb, code, listOf, predicate } from "./words.js";
 
 /** How many guards, and how many subjects of one verb, the line of a new entry names. */
 const MOST_NAMED = 3;
-/** Fewer routes than this set no rule for their file. */
+/** A file needs this many other routes for their guards to count as its convention. */
 const FEWEST_PEERS = 2;
 
-/** A route goes by its label. Several jobs or listeners may share one, so those go by their symbols. */
+/**
+ * An entry's name in a review. A route uses its label. Jobs and listeners may share a label, so they use their symbols.
+ */
 export function nameOf({ kind, label, symbol }: Pick<Profile, "kind" | "label" | "symbol">): string {
   return kind === "route" && label ? label : bareSymbol(symbol);
 }
@@ -27,7 +29,7 @@ function signatureOf({ kind, guards, effects }: Profile): string {
 
 export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[], words: Words): [Profile, Fact[]][] {
   const lastWord = (entry: Profile): string => /[\w$]*(?=\W*$)/.exec(nameOf(entry))![0];
-  // Only its function's name tells an entry that has no label.
+  // An entry with no label is identified only by its function's name.
   const isRenamed = (old: Profile, now: Profile): boolean =>
     !old.label &&
     !now.label &&
@@ -55,7 +57,7 @@ export function entryChanges(lost: Profile[], added: Profile[], peers: Profile[]
 function newEntry(entry: Profile, peers: Profile[], former: Profile | undefined): Fact[] {
   const { guards, effects, site } = entry;
   const outermost = guards.filter((guard) => !isInsideAny(guard, guards));
-  // The line says what the entry is there for.
+  // Leave out the effects of guards and middleware, so that the line shows the entry's purpose.
   const own = effects.filter(({ isAround }) => !isAround);
   const changes = own
     .filter(({ action }) => action !== "read")

@@ -3,12 +3,14 @@ import type { ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
 
 interface Operand {
-  /** Its text, less a leading `!` and all of each path but its last name. */
+  /** Its text, without a leading `!`, and with each path cut to its last name. */
   text: string;
   isNegated: boolean;
 }
 
-/** A profile keeps only the innermost condition on the way to a guard, as text. */
+/**
+ * Splits a guard's condition into operands. A profile keeps only the innermost condition on the path to it, as text.
+ */
 function operandsOf(when: string): Operand[] {
   const [, not, rest = ""] = /^(not )?(.*)$/s.exec(when)!;
   return rest.split(/ (?:&&|\|\|) /).map((part) => ({
@@ -31,7 +33,8 @@ export function hasOtherCondition(old: ProfiledGuard, now: ProfiledGuard, { plac
     if (before.length > 1 && old.when.startsWith("not ") !== now.when.startsWith("not ")) return false;
     return flips.length > 0 || (before.length > 1 && !isJoinedAlike);
   }
-  // A part that has only moved, into a local, a helper or an outer `if`, is still written as often. A local says nothing.
+  // Count each word in the files, since an operand that only moved into a local, a helper or an outer `if` still
+  // appears as often. Locals' names are ignored.
   const gains = (operands: Operand[], others: Operand[], when: string, sign: number): boolean =>
     operands
       .filter((one) => !others.some((other) => isSame(one, other)))

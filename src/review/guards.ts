@@ -1,4 +1,4 @@
-// What is told of the guards that an entry has lost, weakened or gained.
+// Reports the guards that an entry has lost, weakened or gained.
 import type { EntryTest } from "../graph/entry-tests.js";
 import type { Profile, ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
@@ -9,11 +9,11 @@ import { code, predicate } from "./words.js";
 
 interface GuardChanges {
   facts: Fact[];
-  /** The tests of the guards that `facts` tell of. */
+  /** The tests of the guards that `facts` report. */
   told: Set<EntryTest>;
 }
 
-/** Of guards that call each other, neither is. */
+/** Whether a guard is inside one of the others. If two guards call each other, neither counts as inside. */
 export function isInsideAny({ label, inside }: ProfiledGuard, guards: ProfiledGuard[]): boolean {
   return guards.some((outer) => outer.inside.includes(label) && !inside.includes(outer.label));
 }
@@ -52,7 +52,7 @@ export function guardChanges(compared: Compared): GuardChanges {
   );
   const tightened = kept.flatMap(([old, now]) => (old.conditional && !now.conditional ? [now] : []));
 
-  /** A guard inside another of the same list is left to that one's line. */
+  /** Makes a fact for each guard. One that is inside another of the same list gets no line of its own. */
   const tell = (
     guards: ProfiledGuard[],
     change: Fact["change"],
@@ -73,7 +73,7 @@ export function guardChanges(compared: Compared): GuardChanges {
     ...tell(lost, "removed", "weakened", (guard) => ({
       ...lossOf(compared, guard),
       arrows: [guardArrow(guard, "removed")],
-      // One that only checks data matters less than one that checks who is calling.
+      // A guard that only validates data is less urgent than one that checks who the user is.
       isUrgent: !decidingTests(before, guard).every(({ how }) => how === "error") || guard.tests.length === 0,
     })),
     ...tell(weakened, "changed", "weakened", (guard) => ({

@@ -22,7 +22,7 @@ export function linksFor(linker: Linker, { commit, folder }: Base): LinkTo {
   };
 }
 
-/** A review needs no config. */
+/** The host of the `origin` remote, so that a review needs no config. */
 function hostOfOrigin({ git }: Linker): Host | undefined {
   const origin = git.remotes().find(({ name }) => name === "origin");
   try {

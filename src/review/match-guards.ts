@@ -1,4 +1,5 @@
-// Which guard of today is which of the merge base: by name and subject first, then by the tests that stop the entry.
+// Matches today's guards with those of the merge base: by name and subject first, then by the tests that stop the
+// entry.
 import type { EntryTest } from "../graph/entry-tests.js";
 import type { Profile, ProfiledGuard } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
@@ -6,11 +7,13 @@ import type { Compared } from "./compared.js";
 export type GuardPair = [old: ProfiledGuard, now: ProfiledGuard];
 
 export interface MatchedGuards {
-  /** Under the same label, or renamed. */
+  /** Pairs with the same label, or that were renamed. */
   kept: GuardPair[];
-  /** Of one name, with another subject. */
+  /** Pairs with the same name and different subjects. */
   reworded: GuardPair[];
-  /** Those of the merge base, and those of today, whose tests the other side has in another place. */
+  /**
+   * Guards whose tests the other side has elsewhere. `inlined` are from the merge base, and `extracted` are today's.
+   */
   inlined: ProfiledGuard[];
   extracted: ProfiledGuard[];
   lost: ProfiledGuard[];
@@ -28,7 +31,10 @@ export function testsOf({ tests }: Profile, guard: ProfiledGuard): EntryTest[] {
   return guard.tests.map((index) => tests[index]!);
 }
 
-/** A guard's early returns say which it is only if it has no other test. What it returns does where that can stop the entry. */
+/**
+ * The tests that identify a guard. Its early returns count only if it has no other test. Its result counts if that can
+ * stop the entry.
+ */
 export function decidingTests(profile: Profile, guard: ProfiledGuard): EntryTest[] {
   const all = testsOf(profile, guard);
   const isHeeded = guard.isAround || guard.testedBy !== undefined;
@@ -57,14 +63,15 @@ export function matchGuards(compared: Compared): MatchedGuards {
   function isRenamed(old: ProfiledGuard, now: ProfiledGuard): boolean {
     const [oldTests, newTests] = [decidingTests(before.profile, old), decidingTests(after.profile, now)];
     const [isGone, isNew] = [isOnlyOn(before, old.name), isOnlyOn(after, now.name)];
-    // Two guards that both sides know may differ in what they were made with, though their tests are one.
+    // Two guards that are declared on both sides are not a rename, even with equal tests, since they may have been made
+    // with different arguments.
     if (subjectOf(old) !== subjectOf(now) || (!isGone && !isNew)) return false;
     if (oldTests.length > 0)
       return oldTests.every((test) => counterparts.get(test)?.some((each) => newTests.includes(each)));
     return newTests.length === 0 && old.package === now.package && (old.package !== undefined || (isGone && isNew));
   }
 
-  // The order of the roles in `allow("admin", "owner")` says nothing.
+  // The order of the roles in `allow("admin", "owner")` does not matter.
   const wordsOf = ({ label }: ProfiledGuard): string => String(label.split(" ").sort());
   const kept = [
     ...take((old, now) => old.label === now.label),
@@ -88,7 +95,7 @@ export function matchGuards(compared: Compared): MatchedGuards {
     const moved = tests.flatMap((test) => counterparts.get(test)!);
     const holders = [...other.left].filter((each) => testsOf(other.profile, each).some((test) => moved.includes(test)));
     if (!isOnlyOn(own, guard.name) && holders.some(({ name }) => !isOnlyOn(other, name))) return false;
-    // A guard that only repeats the tests of another has still come or gone.
+    // A guard that only repeats another's tests still counts as added or removed.
     const isRepeated = (test: EntryTest): boolean => {
       const others = counterparts.get(test)!;
       return counterparts.get(others[0]!)!.filter(({ how }) => how === test.how).length > others.length;
@@ -108,7 +115,8 @@ export function matchGuards(compared: Compared): MatchedGuards {
     }
   }
 
-  // A tested call is a guard in the entry itself, or by its name, and may be none once it is moved or renamed.
+  // A tested call is a guard only in the entry itself or by its name. If it stops being one through a move or a rename,
+  // it is not reported.
   for (const [own, other] of [
     [before, after],
     [after, before],

@@ -1,4 +1,4 @@
-// Which of an entry's stop tests are the same then and now, whatever their locals are called and wherever they stand.
+// Matches an entry's stop tests before and after a change, regardless of their locals' names and of where they are.
 import { groupBy } from "../base/collections.js";
 import type { Atom } from "../flow/stop-tests.js";
 import type { EntryTest } from "../graph/entry-tests.js";
@@ -9,7 +9,7 @@ export interface Words {
   added: Set<string>;
 }
 
-/** Each test's counterparts on the other side. One that has none has come or gone. */
+/** Each test's counterparts on the other side. A test with none was added or removed. */
 export type Counterparts = Map<EntryTest, EntryTest[]>;
 
 function keyOf({ atoms, how }: EntryTest): string {
@@ -34,7 +34,7 @@ export function matchTests(before: EntryTest[], after: EntryTest[], words: Words
         if (!(isOneToOne && (found.has(old) || found.has(now))) && isSame(old, now)) pair(old, now);
   };
 
-  // Many functions test `!user`, and refuse in their own way.
+  // Match the refusal too at first, since many functions test `!user` and each refuses in its own way.
   const exactKey = (test: EntryTest): string => keyOf(test) + test.refusal;
   const byKey = groupBy(after, exactKey);
   for (const old of before) for (const now of byKey.get(exactKey(old)) ?? []) pair(old, now);
@@ -49,7 +49,7 @@ export function matchTests(before: EntryTest[], after: EntryTest[], words: Words
         now.atoms.some((other) => isAlike(atom, other) && (old.how === "answer" || atom.isNegated === other.isNegated)),
       ),
   );
-  // `if (a !== b) throw` is `if (!isOwner()) throw`, where `isOwner` returns `a === b`.
+  // `if (a !== b) throw` matches `if (!isOwner()) throw`, where `isOwner` returns `a === b`.
   const [lost, added] = [unpaired(before), unpaired(after)];
   for (const [stops, others, alike] of [
     [lost, after, isAlike],
@@ -72,7 +72,10 @@ function mirrored(tokens: string[]): string[] {
   return at < 0 ? tokens : [...tokens.slice(at + 1), "==", ...tokens.slice(0, at)];
 }
 
-/** A local may hold any path or constant, as a parameter does once its function is extracted. */
+/**
+ * Whether two lists of tokens match. A local matches any path or constant, since extracting a function turns those into
+ * parameters.
+ */
 function areAlike(old: string[], now: string[], words: Words): boolean {
   const isOperand = (token: string): boolean => /^[.?"]/.test(token);
   return (

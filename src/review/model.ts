@@ -16,7 +16,7 @@ export interface Base {
   isWhole?: boolean;
 }
 
-/** One entry then and now. A new one has no `before`, and a removed one no `after`. */
+/** One entry before and after a change. A new one has no `before`, and a removed one no `after`. */
 export interface Pair<Entry> {
   before?: Entry;
   after?: Entry;
@@ -41,7 +41,7 @@ export interface ChangedEntry {
   label?: string;
 }
 
-/** One thing that happened, with the entries to which it did. */
+/** One change, with the entries that it affects. */
 export interface Change {
   kind: "entry" | "guard" | "effect" | "condition" | "unknown" | "diagram";
   change: "added" | "removed" | "changed";
@@ -50,30 +50,30 @@ export interface Change {
   /** What happened, without the entries' names. Names from the code stand between backticks. */
   text: string;
   entries: ChangedEntry[];
-  /** In today's code. For a removed entry, in that of the merge base. */
+  /** A place in today's code or, for a removed entry, in the code of the merge base. */
   site: SourceLocation;
 }
 
 /** The parts of a comment, in their order. `folded` holds reads, tests and unknown calls. */
 export const SECTIONS = ["weakened", "new", "effects", "guards", "relabelled", "removed", "folded"] as const;
 
-/** What follows the name of one entry, and the names of several. */
+/** A verb phrase in the singular and the plural, to follow the names of the entries. */
 export type Predicate = [one: string, several: string];
 
 /** What happened to one entry. */
 export interface Fact extends Pick<Change, "kind" | "change" | "action" | "site"> {
   /** For a new entry, the whole sentence. */
   words: Predicate;
-  /** For programs, where `words` leave something out. */
+  /** The text for the JSON output, if `words` leave something out. */
   text?: string;
-  /** With none, another line of the comment tells it. */
+  /** If it is absent, another line of the comment covers this fact. */
   section?: (typeof SECTIONS)[number];
-  /** The functions on the way to it. */
+  /** The functions on the path to it. */
   path?: string[];
   arrows?: Arrow[];
   /** Whether it comes first in its section. */
   isUrgent?: boolean;
-  /** What to call a guard or a denying test that is gone, in case a new one has taken its place. */
+  /** The name of a removed guard or denying test, for use if a new one has replaced it. */
   lostCheck?: string;
   isNewCheck?: boolean;
 }
@@ -90,7 +90,7 @@ export interface Arrow {
 /** One cause, with the entries that it reaches. The arrows are those of the first. */
 export interface Cause extends Fact {
   entries: (ChangedEntry & Pick<Profile, "kind" | "owner">)[];
-  /** A function that lies on the way from each of the entries. */
+  /** A function that is on the path from every one of the entries. */
   through?: string;
 }
 

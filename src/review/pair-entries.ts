@@ -1,26 +1,26 @@
-// Which entry of today is which of the merge base.
+// Matches today's entries with those of the merge base.
 import { groupBy } from "../base/collections.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import { effectKey } from "../graph/model.js";
 import type { Profile } from "../graph/profile.js";
 import type { Pair } from "./model.js";
 
-/** What starts it. The names of a path's parameters are the code's own business. */
+/** A key for what starts an entry. The names of a path's parameters are ignored, since clients do not see them. */
 function startOf({ kind, label, symbol }: Suggestion): string {
   return `${kind} ${label?.replace(/(?<=\/):\w+/g, ":") ?? bareSymbol(symbol)}`;
 }
 
-/** A symbol has its file only while another has the same name. */
+/** A symbol without its file and ordinal, which it has only while another has the same name. */
 export function bareSymbol(symbol: string): string {
   return symbol.replace(/^[^#]*\.[cm]?[jt]sx?#|@\d+$/g, "");
 }
 
-/** Entries that share this differ only in their order, as the anonymous listeners of one event in one file do. */
+/** A key for entries that differ only in their order, such as the anonymous listeners of one event in one file. */
 export function twinKey(entry: Suggestion): string {
   return `${startOf(entry)} ${bareSymbol(entry.symbol)} ${entry.site.file}`;
 }
 
-/** Several entries may have one label, as the listeners of an event do. So the closest matches are made first. */
+/** The keys to match by, strictest first, since several entries may have one label, as an event's listeners do. */
 const KEYS: ((entry: Suggestion) => string)[] = [
   (entry) => `${startOf(entry)} ${entry.symbol} ${entry.site.file}`,
   twinKey,
@@ -49,7 +49,9 @@ export function pairEntries<Entry extends Suggestion>(
   ];
 }
 
-/** Pairs the entries again once their footprints are known, so that twins go by what they do and not by their order. */
+/**
+ * Pairs the entries again once their footprints are known, so that twins match by their effects and not by their order.
+ */
 export function pairProfiles(pairs: Pair<Profile>[]): Pair<Profile>[] {
   const byEffects = (profile: Profile): string =>
     [twinKey(profile), ...profile.effects.map((effect) => effectKey(effect, effect.label)).toSorted()].join(" ");

@@ -1,4 +1,4 @@
-// A small sequence diagram of one change: the calls that lead to it, and itself on green or red.
+// A small sequence diagram of one change: the calls that lead to it, and the change on green or red.
 import { remember } from "../base/collections.js";
 import { box, MORE_CALLS, type Drawing, type Item, type Message } from "../diagram/drawing.js";
 import { words } from "../flow/conditions.js";
@@ -7,7 +7,7 @@ import type { TrailCall } from "../graph/profile.js";
 import { nameOf } from "./entries.js";
 import type { Arrow, Cause } from "./model.js";
 
-/** Of a longer way, only the first call and the last are drawn. */
+/** If a path has more calls than this, only its first and last are drawn. */
 const MOST_CALLS = 3;
 
 export function pictureOf(entry: Cause["entries"][number], arrows: Arrow[]): string {
@@ -56,7 +56,7 @@ function shortened(trail: TrailCall[]): TrailCall[] {
   });
 }
 
-/** In the order in which they run, with what is gone first. */
+/** Sorts arrows in the order in which they run, with removed ones first. */
 function byPlace(a: Arrow, b: Arrow): number {
   const isGone = ({ shade }: Arrow): number => Number(shade === "removed");
   const differences = a.trail.map(({ place }, depth) => place - (b.trail[depth]?.place ?? -1));

@@ -1,4 +1,4 @@
-// Where in today's code a change should be looked for.
+// Finds the place in today's code to link for a change.
 import { remember } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import { mapLines } from "../links/lines.js";
@@ -20,7 +20,7 @@ export class Places {
     });
   }
 
-  /** How much more often these files have a word today than they had. */
+  /** How many more times a word appears in these files than it did at the merge base. */
   timesAdded(word: string, files: string[]): number {
     const pattern = new RegExp(`(?<![\\w$])${word.replace(/\W/g, "\\$&")}(?![\\w$])`, "g");
     const times = (text: string): number => text.match(pattern)?.length ?? 0;
@@ -33,12 +33,14 @@ export class Places {
     return Object.hasOwn(this.texts, file);
   }
 
-  /** The last line on a way through today's code that is new, or else its end. */
+  /** The last new line on a path through today's code, or else the path's end. */
   ofAdded(way: SourceLocation[]): SourceLocation {
     return way.findLast(({ file, line }) => this.#linesOf(file)?.unchanged.has(line) === false) ?? way.at(-1)!;
   }
 
-  /** Where the first line that is gone stood, on a way through the code of the merge base. The fallback is one of today's. */
+  /**
+   * Today's position of the first removed line on a path through the merge base. `fallback` is a place in today's code.
+   */
   ofRemoved(way: SourceLocation[], fallback: SourceLocation): SourceLocation {
     const left = way.filter(({ file }) => !this.#linesOf(file) || this.texts[file]![1] !== "");
     const isGone = ({ file, line }: SourceLocation): boolean => this.#linesOf(file)?.today.has(line) === false;
@@ -48,7 +50,7 @@ export class Places {
     return site ? this.#today(site) : fallback;
   }
 
-  /** Whether a line of today's code stands where some call of a way through the merge base stood. */
+  /** Whether a line of today's code is where some call on a path through the merge base was. */
   isOn(way: SourceLocation[], { file, line }: SourceLocation): boolean {
     return way.some((site) => site.file === file && Math.abs(this.#today(site).line - line) <= NEAR);
   }

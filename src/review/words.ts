@@ -7,7 +7,7 @@ import type { Predicate } from "./model.js";
 
 const LONGEST_NAME = 120;
 
-/** Between backticks, a name can mention nobody, close no issue and start no markup. */
+/** Quotes a name in backticks, so that it cannot mention anybody, close an issue or start markup. */
 export function code(name: string): string {
   const characters = [...oneLine(name)];
   return quote(
@@ -15,7 +15,10 @@ export function code(name: string): string {
   );
 }
 
-/** The text has each verb that changes as `{passes|pass}`, and `%` for each of the parts, which are not searched for those. */
+/**
+ * Inflects a template. A verb is written as `{passes|pass}`, and each `%` is replaced by the next part, which is
+ * inserted as it is.
+ */
 export function predicate(text: string, ...parts: string[]): Predicate {
   const inflect = (form: number): string => {
     const rest = [...parts];
@@ -31,8 +34,8 @@ export function listOf(items: string[], most = Infinity): string {
 }
 
 /**
- * Names are already between backticks. What lies outside them may hold a path or a lifeline's label, so a joiner keeps it
- * from reading as a mention, an issue or an address.
+ * Escapes a sentence outside its backticks. That text may hold a path or a lifeline's label, so a word joiner keeps it
+ * from becoming a mention, an issue link or an address.
  */
 export function asMarkdown(sentence: string): string {
   const inert = (text: string): string =>
@@ -40,7 +43,7 @@ export function asMarkdown(sentence: string): string {
   return oneLine(sentence).replace(/(`[^`]+`)|[^`\s]+|`/g, (part, name) => name ?? inert(part));
 }
 
-/** Says each verb once: "now deletes `a` and `b`". Each phrase is a verb and then a name. */
+/** Groups phrases by their verb: "now deletes `a` and `b`". Each phrase is a verb and then a name. */
 export function byVerb(phrases: string[], most: number): string[] {
   const verbOf = (phrase: string): string => phrase.slice(0, phrase.indexOf("`"));
   return [...groupBy(new Set(phrases), verbOf)].map(

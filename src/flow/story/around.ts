@@ -11,7 +11,10 @@ const LONGEST_LIST = 40;
 /** The words of a guard that asks who is calling, or what they may do. */
 const ABOUT_ACCESS = /auth|jwt|session|log(ged)?in|permi|role|admin|access|scope|protect|owner|member|key/i;
 
-/** Gives an arrow to the three that tell most. Each other guard shares the arrow of a guard that it stands beside. */
+/**
+ * Gives arrows to the three most informative calls around the entry. Each other guard shares the arrow of an adjacent
+ * guard.
+ */
 export function chooseAround({ top }: Tree, { calls }: Choice): void {
   const around = top.filter(
     (node) => node.kind === "around" && acts(node) && !node.facts.call.converts && !node.blocks.some(isFailure),
@@ -21,7 +24,7 @@ export function chooseAround({ top }: Tree, { calls }: Choice): void {
     if (!step.guard) return 1;
     return ABOUT_ACCESS.test(step.label.split(" ")[0]!) ? 3 : 2;
   };
-  // What stands nearest the handler is the route's own. The rest is the same for the whole application.
+  // On a tie, prefer what is nearest the handler. That is the route's own, while the rest is application-wide.
   const leads: StoryNode[] = [];
   for (const node of around.toReversed().toSorted((a, b) => tells(b) - tells(a))) {
     const same = around.filter(({ key }) => key === node.key);

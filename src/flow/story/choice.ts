@@ -7,17 +7,17 @@ const FEW_RECEIVERS = 2;
 export const CALLER = "its caller";
 
 export type Showing =
-  /** Its arrow alone. */
+  /** Only its arrow is drawn. */
   | "folded"
-  /** Its arrow and what is shown of its inside. */
+  /** Its arrow and its chosen inner calls are drawn. */
   | "open"
-  /** What is shown of its inside, as if its caller made those calls. */
+  /** Its chosen inner calls are drawn as if its caller made them. */
   | "through"
-  /** A guard around the entry, on the arrow of one beside it. */
+  /** A guard around the entry that shares an adjacent guard's arrow. */
   | "shared";
 
 export interface Choice {
-  /** By the key of a call. One that is absent is left out. */
+  /** How each call is shown, by its key. A call that is absent is left out. */
   calls: Map<string, Showing>;
   /** The folder that each merged lifeline joins, or `CALLER`. */
   merged: Map<string, string>;
@@ -29,9 +29,11 @@ export interface Size {
   lifelines: number;
   /** Boxes and notes together. */
   boxes: number;
-  /** The boxes for a `try`, which are the hardest to read. They only keep a story from opening more functions. */
+  /**
+   * The number of `try` boxes, which are the hardest to read. Its limit only keeps a story from opening more functions.
+   */
   tries: number;
-  /** Roughly, in pixels. It only keeps a story that is cut from filling up. */
+  /** The rough height in pixels. Its limit only keeps more calls from being added to a story that is cut. */
   height: number;
 }
 
@@ -48,10 +50,13 @@ export function inView(choice: Choice, nodes: StoryNode[]): StoryNode[] {
   return nodes.flatMap((node) => [node, ...(isOpen(choice, node) ? inView(choice, node.children) : [])]);
 }
 
-/** Shows a call, and opens the way to it. @param goesThrough Whether a call on that way may do without its arrow. */
+/**
+ * Shows a call, and opens the calls on the path to it. `goesThrough` says whether one of those may be drawn without its
+ * arrow.
+ */
 export function show({ calls }: Choice, node: StoryNode, goesThrough: (outer: StoryNode) => boolean): void {
   calls.set(node.key, calls.has(node.key) && calls.get(node.key) !== "folded" ? "open" : "folded");
-  // A send is half a story without who gets it.
+  // Show a send's receivers with it, if they are few.
   const receivers = node.children.filter(({ kind }) => kind === "hop");
   for (const { key } of receivers.length <= FEW_RECEIVERS ? receivers : []) {
     calls.set(node.key, "open");

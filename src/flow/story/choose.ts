@@ -8,7 +8,7 @@ import { rankCalls, type Ranked } from "./rank.js";
 import { changes, passesOn } from "./shape.js";
 import { ancestorsOf, EARLY, isFailure, wayTo, type StoryNode, type Tree } from "./tree.js";
 
-/** By rank, the share of the budget that a story may have reached once a call is in. Calls of a higher rank stay out. */
+/** For each rank, the share of the budget that a story may fill by adding such a call. Higher ranks are never added. */
 const ROOM = [1, 0.72, 0.6, 0.28];
 /** The share of the boxes that a call of rank 2 or 3 may fill. */
 const BOX_ROOM = 0.88;
@@ -19,13 +19,15 @@ export interface Fitting {
   budget: Size;
   /** Whether the author has asked for this budget, so that every rank may fill it. */
   isAskedFor: boolean;
-  /** The size of the diagram that a choice gives. It takes lifelines out of the choice as far as the budget needs. */
+  /**
+   * The size of the diagram that a choice gives. It also merges lifelines in the choice, as far as the budget needs.
+   */
   measure(choice: Choice): Size;
 }
 
 export interface Fitted {
   choice: Choice;
-  /** The calls that were tried, and have no room. */
+  /** The calls that were tried and did not fit. */
   tooLarge: Set<string>;
 }
 
@@ -40,7 +42,7 @@ export function chooseByRank(
   const passable = new Map<StoryNode, boolean>();
   const mayPass = (node: StoryNode): boolean => remember(passable, node, () => canGoThrough(node));
 
-  /** The ways to add a call: through the layers that only pass it on, or else through all that have no arrow yet. */
+  /** The ways to add a call: skipping only the layers that pass it on, or else skipping all that have no arrow yet. */
   function withCall(choice: Choice, node: StoryNode): Choice[] {
     const isThin = (outer: StoryNode): boolean => passesOn(outer) && mayPass(outer);
     const hasLayers = ancestorsOf(node).some((outer) => !choice.calls.has(outer.key) && !isThin(outer));
@@ -67,7 +69,7 @@ export function chooseByRank(
       const messages = Math.round(budget.messages * share);
       if (size.messages >= messages) return false;
       const grown = measure(next);
-      // What is drawn already may pass a limit, and that is no reason to show nothing else.
+      // A limit that is already exceeded blocks a call only if the call makes it worse.
       const isOver = (what: keyof Size, most = budget[what]): boolean => grown[what] > Math.max(most, size[what]);
       lacksBoxes ||= isOver("boxes") || isOver("height");
       const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * BOX_ROOM) || next.merged.size > choice.merged.size);

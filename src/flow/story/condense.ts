@@ -1,4 +1,4 @@
-// Says in one arrow what the code says in many branches.
+// Condenses many similar branches into one arrow.
 import { groupBy } from "../../base/collections.js";
 import { join } from "../conditions.js";
 import {
@@ -20,10 +20,10 @@ import { asRunBy, onlyCalls } from "./wrappers.js";
 
 /** Fewer cases than this are easier to read one by one. */
 const LEAST_CASES = 4;
-/** Where their handlers share no call, it takes this many. */
+/** The least number of cases to condense if their handlers share no call. */
 const MANY_CASES = 8;
 
-/** Adds to `facts` and `participants` what it makes. */
+/** Condenses the steps, and adds the calls and lifelines that it creates to `facts` and `participants`. */
 export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>, participants: Participant[]): Step[] {
   function within(inner: Step[]): Step[] {
     return inner.flatMap((step, at): Step[] => {
@@ -45,12 +45,12 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
     return made;
   }
 
-  /** Of a wrapper, or of all implementations of one, only the callback is kept, and whether that is sure to run. */
+  /** Reduces a wrapper, or all the implementations of one, to its callback and whether that is sure to run. */
   function oneCallback(wrappers: StoryNode[], from: string): Partial<Call> | undefined {
     const given = wrappers.flatMap(callbacksOf);
     // Beside the work, a wrapper may be given functions that only make a key or a message.
     const callbacks = given.some(acts) ? given.filter(acts) : given;
-    // What one run of it looks into, the others may not look into again.
+    // Take the fullest run of the callback, since the others may not have been expanded again.
     const [callback] = callbacks.toSorted((a, b) => allCalls(b.step.steps).length - allCalls(a.step.steps).length);
     const holds =
       (test: (node: StoryNode) => boolean) =>
@@ -58,13 +58,13 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
         !callbacks.includes(node) && (test(node) || node.children.some(holds(test)));
     if (!callback || callbacks.some(({ facts: own }) => own.target.id !== callback.facts.target.id)) return undefined;
     const hasEffects = wrappers.some(holds(({ step }) => step.effect !== undefined));
-    // Where the callback is the lesser part, the wrapper is a step like any other.
+    // If the wrapper matters more than its callback, it stays an ordinary step.
     if (wrappers.some(holds(({ facts: own }) => own.isNamed)) || (hasEffects && !callback.hasEffect)) return undefined;
     const run = copy(callback.step, { from, steps: within(callback.step.steps) });
     return { steps: asRunBy(wrappers, callbacks, run, hasEffects), folded: hasEffects || undefined };
   }
 
-  /** A function, or a wrapper that only calls it, is that function. */
+  /** Reduces a choice between a function and wrappers that only call it to that function. */
   function unwrapped({ form, branches }: Block): Step[] | undefined {
     const calls =
       form === "dispatch" ? branches.flatMap(({ steps: inner }) => inner.map((step) => nodes.get(step as Call))) : [];
@@ -75,7 +75,10 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
     return plain && targets.size > 1 && calls.length === branches.length ? within([plain.step]) : undefined;
   }
 
-  /** The implementations of one method are one call of the type that declares it, and those of a middleware one call of that. */
+  /**
+   * Merges the implementations of one method into one call of the type that declares it. Those of a middleware are
+   * merged in the same way.
+   */
   function oneMethod(block: Block): Step[] | undefined {
     const calls = block.branches.flatMap(({ steps: [only, more] }) => (only?.kind === "call" && !more ? [only] : []));
     const [first] = calls;
@@ -85,7 +88,8 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
     const differs = ({ label, via, effect }: Call): unknown =>
       label !== first.label || effect || (via && via !== "around");
     if (calls.some(differs) || !own.target.routine) return undefined;
-    // An arrow to a class that has the method itself would say that no override runs.
+    // Do not merge if the declaring class implements the method, since an arrow to it would suggest that no override
+    // runs.
     if (
       own.target.form === "method" &&
       !own.call.onSelf &&
@@ -119,7 +123,7 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
     ];
   }
 
-  /** Cases that only differ in which handler they call are one arrow, followed by the calls that those share. */
+  /** Merges cases that differ only in their handler into one arrow, which holds the calls that the handlers share. */
   function oneHandler(block: Block): Step[] | undefined {
     const handlerOf = ({ steps: inner }: Branch): StoryNode | undefined => {
       const [only, more] = inner.flatMap((step) => (step.kind === "call" ? nodes.get(step)! : [])).filter(acts);
@@ -150,7 +154,7 @@ export function condense(steps: Step[], { nodes }: Tree, facts: Map<Call, Facts>
       { target, standsForCases: true },
     );
     const others = block.branches.filter((branch) => !cases.includes(branch));
-    // Beside other cases that are named, "the handled cases" would seem to take in those too.
+    // If other cases are named, spell out the condition, since "the handled cases" would seem to include those too.
     const tests = cases.flatMap(({ condition }) => condition ?? []);
     const isAmongOthers =
       tests.length === cases.length &&

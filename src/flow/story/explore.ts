@@ -1,5 +1,5 @@
-// Expands a flow far enough to see where things happen. That goes by the way to a call alone, and by what the functions
-// on it wait for. So an edit inside one call, or a new log line, changes nothing that is found inside another.
+// Expands a flow far enough to find its effects. The depth depends only on the path to a call and on what the functions
+// along it await. So an edit inside one call, or a new log line, does not change what is found inside another.
 import type { SourceLocation } from "../../base/error.js";
 import type { View } from "../../config/view.js";
 import type { Code, Entry, Target } from "../code.js";
@@ -11,31 +11,34 @@ import { keysOf, namesStep, type FlowOptions, type OptionKey } from "../options.
 import type { Facts } from "./facts.js";
 import { wayToFarWrite } from "./far-write.js";
 
-/** A function is looked into if it lies within this distance of the entry. Each unit halves a reader's attention. */
+/** The maximum weighted call depth. A function is expanded if its distance from the entry is at most this. */
 const REACH = 7.5;
 const DISTANCES = {
   toAnotherParty: 0.7,
   /** Code that waits for nothing seldom reaches a system, so it is followed for three levels at most. */
   sync: 2.5,
-  /** A glance tells whether what a library runs has an effect. */
+  /** What a library runs is expanded only far enough to tell whether it has an effect. */
   throughLibrary: 4,
-  /** For each doubling of the functions that a call may reach. */
+  /** Added for each doubling of a call's possible targets. */
   amongTargets: 1.5,
-  /** The steps of a function share the attention, down to this. */
+  /** The most that a function with many `await`s adds to the distance of its calls. */
   widest: 2.8,
 };
-/** Past this many calls a flow is not drawn whole, so a large function need not be looked into again and again. */
+/** A flow with more calls than this is never drawn whole, so a large function is then expanded only once. */
 const SMALL_FLOW = 150;
 const SMALL_FUNCTION = 4;
 const MOST_CALLS = 5000;
 
 export interface Explored extends Expanded {
   facts: Map<Call, Facts>;
-  /** The functions that were looked into only since they lead to the entry's one far write. */
+  /** The functions that were expanded only because they lead to the entry's far write. */
   reached: string[];
 }
 
-/** @param recorded The `reached` of the story that a page holds. With none, the far write of a route, job or listener is looked for. */
+/**
+ * @param recorded The `reached` of the page's story. Without it, the far write of a route, job or listener is searched
+ * for.
+ */
 export function explore(
   code: Code,
   entry: Entry,
@@ -54,14 +57,14 @@ export function explore(
   const allKeys = [...keys, ...keysOf(view).filter(namesStep)];
   let first = run(new Set(), allKeys);
   const callees = new Set([...first.facts.keys()].map(({ callee }) => callee));
-  // Once a function on the recorded way is renamed, that way leads nowhere.
+  // Search again if a function on the recorded path is gone, as after a rename.
   if (entry.actor && !recorded?.every((callee) => callees.has(callee))) {
     reached = [...reached.filter((callee) => callees.has(callee)), ...wayToFarWrite(first.flow.steps, first.facts)];
     if (reached.length > 0) first = run(new Set(), allKeys);
   }
   const sought = first.unusedKeys;
   if (sought.length === 0) return first;
-  // A key may name what lies further in.
+  // A key may name a call that lies deeper than the story has looked.
   const leading = new Set<string>();
   const { unusedKeys } = expand(searchFor(sought, leading), sought);
   const hasMore = sought.some((key) => namesStep(key) && !unusedKeys.includes(key));
@@ -77,7 +80,10 @@ function withinReach(
 ): Explorer {
   const earlier = new Map<string, { step: Call; distance: number }>();
   let visited = 0;
-  /** By level, how far the calls of each open function lie from the entry. A literal has the level of its writer. */
+  /**
+   * For each level, the distance of the open function's calls from the entry. A literal has the level of the function
+   * that contains it.
+   */
   const distances = [0];
 
   function twinOf(step: Call, { target, frame, isWrapped }: Facts, distance: number): Call | undefined {
@@ -111,13 +117,13 @@ function withinReach(
       const isLarge = routine && visited - before.visited > SMALL_FUNCTION;
       if (isLarge && !step.via && !target.writer && !runsCallback(step, facts, found))
         earlier.set(target.id, { step, distance });
-      // Asking for more must not leave less for the rest.
+      // Calls that the view asks for do not count against the limit for the rest.
       if (isAskedFor) visited = before.visited;
     },
   };
 }
 
-/** How much further than its caller's other calls a callee lies. */
+/** The distance that a call adds to its caller's. */
 function distanceOf({ from, to, via }: Call, { call, target }: Facts): number {
   if (!target.routine) return 0;
   return (

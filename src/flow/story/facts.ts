@@ -3,9 +3,9 @@ import type { Visited } from "../expansion.js";
 import type { Call } from "../model.js";
 
 export interface Facts extends Visited {
-  /** An earlier call of the same function, which was looked into in place of this one. */
+  /** An earlier call of the same function, which was expanded instead of this one. */
   twin?: Call;
-  /** The object whose name its label has, to tell it from like calls on others. */
+  /** The object that is named in its label, to tell it from the same call on other objects. */
   receiver?: string;
   /** Set under the one arrow that stands for all implementations of a method. */
   isImplementation?: true;

@@ -1,14 +1,17 @@
-// Finds a write that lies further in than a story has looked. The call graph knows the way, without expanding a flow.
+// Finds a write that lies deeper than a story has explored. It uses the call graph, so no flow has to be expanded.
 import { CallGraph, type Visit } from "../../graph/graph.js";
 import { effectOf, type Edge } from "../../graph/nodes.js";
 import { isLogging } from "../helpers.js";
 import { ownCalls, type Call, type Step } from "../model.js";
 import type { Facts } from "./facts.js";
 
-/** An entry that only reads would otherwise cost its whole footprint. */
+/** Limits the search, which would otherwise cover the whole footprint of an entry that only reads. */
 const MOST_FUNCTIONS = 300;
 
-/** The functions on a shortest way to a write, from a call that was not looked into. None if the handler shows a write already. */
+/**
+ * The functions on a shortest path to a write, from a call that was not expanded. It is empty if the handler already
+ * shows a write.
+ */
 export function wayToFarWrite(steps: Step[], facts: Map<Call, Facts>): string[] {
   const within = (inner: Step[]): Call[] =>
     ownCalls(inner).flatMap((call) => (call.via ? [] : [call, ...within(call.steps)]));

@@ -1,4 +1,5 @@
-// A story's lifelines are parties: a class, a system, or a module. Older pages have folders that several were merged into.
+// Names and orders a story's lifelines. Each is a class, a system or a module. Older pages also have folders that
+// several were merged into.
 import { groupBy, remember } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import { namedLifeline } from "../participants.js";
@@ -62,7 +63,7 @@ function folderOf(file: string): string {
   return file.replace(/\/?[^/]*$/, "");
 }
 
-/** Its own name, without what told it from lifelines that are not shown. */
+/** A lifeline's short label, without the suffix that told it from lifelines which are not shown. */
 function partyLabel({ id, label }: Participant, file: string | undefined, namesRoutes: boolean): string {
   // An import that leads to no file is known by its path.
   if (file === undefined) return label.replace(/^\.\.?\/(.*\/)?/, "");
@@ -110,7 +111,7 @@ export function withLifelines(
   const called = new Set(allCalls(shown).flatMap(({ from, to }) => [from, to]));
   const used = lifelinesUsed(shown);
   const known = new Map(participants.map((each) => [each.id, each]));
-  // Those that the view lists keep its order. Systems stand last, so that no arrow crosses back over them.
+  // Listed lifelines keep the view's order. Systems come last, so that no arrow crosses back over them.
   const rank = (id: string): number => {
     const { role } = known.get(id) ?? {};
     if (id === ACTOR_ID || role === "actor") return 0;
@@ -146,7 +147,10 @@ function toldApart(parties: Participant[], files: Map<string, string>): Particip
   });
 }
 
-/** A file whose name is all in the function's, as `put-file.ts` is in `putPdfFile`, adds nothing to it. */
+/**
+ * Prefixes a label with its owner, unless the label already has all the owner's words, as `putPdfFile` has those of
+ * `put-file.ts`.
+ */
 function withOwner(owner: string, label: string): string {
   const stem = owner.replace(/\..*/, "");
   const words = stem.toLowerCase().split(/[^a-z\d]+/);
@@ -155,7 +159,7 @@ function withOwner(owner: string, label: string): string {
     : `${stem}.${label}`;
 }
 
-/** Takes the lifelines of the least busy modules that make no call of their own, until at most `most` are left. */
+/** Merges the least used modules that make no calls into their callers, until at most `most` lifelines are left. */
 export function mergeLifelines(flow: Flow, { files }: Lifelines, most: number): Map<string, string> {
   const calls = allCalls(flow.steps);
   const callers = new Set([flow.owner, ...calls.map(({ from }) => from)]);

@@ -1,4 +1,4 @@
-// Options only add to a story.
+// Adds the calls that a view names to a story. It never removes any.
 import { show, type Choice } from "./choice.js";
 import { ancestorsOf, type StoryNode, type Tree } from "./tree.js";
 

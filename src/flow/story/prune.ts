@@ -1,4 +1,4 @@
-// The steps that a choice leaves of an explored flow.
+// Prunes an explored flow to the steps that a choice shows.
 import { undetached } from "../callbacks.js";
 import {
   allCalls,
@@ -27,7 +27,7 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
   let scopes = 0;
   const shared = new Set<Step>();
 
-  /** @param from The lifeline that makes these calls, where the function that wrote them is gone through. */
+  /** @param from Moves these calls to another lifeline, if their function is drawn without its arrow. */
   function within(inner: Step[], from?: { was: string; is: string }): Step[] {
     const moved = (id: string): string => (id === from?.was ? from.is : id);
     const left = inner.flatMap((step): Step[] => {
@@ -35,10 +35,10 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
       if (step.kind === "note") return [{ ...step, over: [...new Set(step.over.map(moved))] }];
       if (step.kind === "exit") return [step];
       const branches = step.branches.map((branch) => ({ ...branch, steps: within(branch.steps, from) }));
-      // What a library does with an error that leaves the entry is no part of the entry's story.
-      const isLibrarys = ({ role, steps: handlers }: Branch, at: number): boolean =>
+      // Leave out a library's handling of an error that leaves the entry.
+      const isLibraryCatch = ({ role, steps: handlers }: Branch, at: number): boolean =>
         role === "catch" && allCalls(handlers).length === 0 && allCalls(step.branches[at]!.steps)[0]?.via === "around";
-      const kept = { ...step, branches: branches.filter((branch, at) => !isLibrarys(branch, at)) };
+      const kept = { ...step, branches: branches.filter((branch, at) => !isLibraryCatch(branch, at)) };
       if (step.kind === "try" && hidesFailure(step.branches[0]!.steps)) kept.folded = true;
       return [withoutEmptyTargets(kept)];
     });
@@ -84,9 +84,9 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
     // A wrapper that does not wait for its handler hands the errors to the framework, and does not swallow them.
     const own = step.async && node.facts.isWrapped ? undetached(step.steps) : step.steps;
     const inside = within(own, isInline ? undefined : { was: step.to, is: from });
-    // A function that is not drawn may throw, as a folded one may.
+    // Drop the bare throws of a function that is not drawn, as for a folded one.
     const kept = simplify(isInline || node.facts.isWrapped ? inside : withoutBareThrows(inside));
-    // A wrapped handler is the entry to a reader, so its early exits are told as an entry's are.
+    // A reader sees a wrapped handler as the entry, so its early exits are kept.
     const body = node.facts.isWrapped ? kept : simplify(withoutEarlyReturns(kept));
     if (ownExits(body).every(({ how }) => how !== "return")) return body;
     const id = `t${++scopes}`;
@@ -99,7 +99,7 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
   return simplify(within(steps));
 }
 
-/** Whether any of these calls acts and is not drawn. The calls of a function that is gone through count as its caller's. */
+/** Whether any of these calls acts and is not drawn. The calls of a `through` function count as its caller's. */
 export function leavesOut(nodes: StoryNode[], choice: Choice): boolean {
   return nodes.some((node) => {
     const showing = choice.calls.get(node.key);
@@ -109,7 +109,7 @@ export function leavesOut(nodes: StoryNode[], choice: Choice): boolean {
   });
 }
 
-/** The view's note on a call stands first inside it. */
+/** The view's note on a call, which is the first step inside it. */
 function viewNotes({ step, facts }: StoryNode): Step[] {
   const [first] = step.steps;
   return facts.isNamed && first?.kind === "note" ? [first] : [];
@@ -119,12 +119,15 @@ function hidesCalls({ children }: StoryNode): boolean {
   return children.some(({ kind }) => kind !== "noise");
 }
 
-/** A target or a case of a select that shows nothing still makes calls, so it must not read as one that makes none. */
+/**
+ * Merges the targets, or cases of a select, that show nothing into an `else`. An empty branch would suggest that it
+ * makes no calls.
+ */
 function withoutEmptyTargets(block: Block): Block {
   if (block.form !== "dispatch" && block.form !== "select") return block;
   const shown = block.branches.filter(({ steps }) => simplify(steps).length > 0);
   if (shown.length === block.branches.length) return block;
-  // One of two targets is an optional box. More would read as all that there are.
+  // With two targets, an optional box is enough. With more, a note says that there are others.
   const [first] = block.branches.length > 2 ? allCalls(shown.flatMap(({ steps }) => steps)) : [];
   const others: Step[] = first ? [{ kind: "note", text: OTHER_TARGETS, over: [first.from] }] : [];
   return { ...block, form: "switch", branches: [...shown, otherwise(others)] };
@@ -155,9 +158,9 @@ function withoutEarlyReturns(steps: Step[]): Step[] {
   return [...steps.slice(0, at), { ...choice, branches }];
 }
 
-/** Whether its inside can stand in its caller's place with no `return` that would seem to be the caller's. */
+/** Whether its body can be inlined in its caller without a `return` that would seem to be the caller's. */
 export function canGoThrough(node: StoryNode): boolean {
-  // Nothing would be left of a call that was not looked into.
+  // Nothing would be left of a call that was not expanded.
   if (node.kind !== "inline" && node.step.folded && node.children.length === 0) return false;
   return (
     node.kind === "inline" ||

@@ -1,4 +1,5 @@
-// Names that tell alike arrows apart: the object whose method is called, and the handler that a listener wraps.
+// Names similar arrows so that they can be told apart: by the object whose method is called, or the handler that a
+// listener wraps.
 import { groupBy } from "../../base/collections.js";
 import type { Target } from "../code.js";
 import { isLogging } from "../helpers.js";
@@ -28,7 +29,7 @@ export function nameReceivers(found: Map<Call, Facts>): void {
   }
 }
 
-/** A listener that a helper wrote around the handler that it was given is drawn as that handler. Adds to `participants`. */
+/** Draws a listener that only wraps a given handler as that handler. It may add to `participants`. */
 export function nameListeners(found: Map<Call, Facts>, participants: Participant[]): void {
   for (const [step, facts] of found) {
     const isPlain = step.via === "hop" && !facts.isNamed && !hasWords(facts) && step.to === facts.target.lifeline.id;
@@ -43,7 +44,7 @@ export function nameListeners(found: Map<Call, Facts>, participants: Participant
   }
 }
 
-/** The one function of the project that an anonymous one calls, if it was given that function or is nothing but the call. */
+/** The single project function that an anonymous one calls, if it was given that function or is only that call. */
 function handlerIn({ isAnonymous, routine }: Target, depth = 2): Target | undefined {
   if (!isAnonymous || !routine || depth === 0) return undefined;
   const calls = [...routine.calls()].filter(({ targets }) => !targets.every((each) => each.isNoise || isLogging(each)));

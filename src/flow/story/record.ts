@@ -1,4 +1,4 @@
-// A story is chosen once. Its page keeps the choice as a few lines, one fact to a line so that they merge well.
+// A story is chosen once, and its page records the choice. Each line holds one fact, so that git merges them well.
 import { compareText, groupBy } from "../../base/collections.js";
 import type { Call } from "../model.js";
 import { CALLER, inView, type Choice, type Showing } from "./choice.js";
@@ -17,7 +17,10 @@ export interface StoryRecord {
 }
 
 export interface RecordedChoice {
-  /** `all` is whole, with the inside of its helpers. A number is the budget that it was cut to. */
+  /**
+   * `whole` is the uncut flow, and `all` also shows the inside of its helpers. A number is the budget that it was cut
+   * to.
+   */
   extent: "whole" | "all" | number;
   /** The view's own `budget`, if a story that is whole was chosen under one. */
   within?: number;
@@ -26,7 +29,7 @@ export interface RecordedChoice {
   /** The calls of open functions that were left out. */
   omitted: Set<string>;
   merged: Map<string, string>;
-  /** The functions on the way to a far write. */
+  /** The functions on the path to a far write. */
   reached?: string[];
   /** Whether refusals are notes with their status. Older pages draw each as it is written. */
   notesRefusals?: boolean;
@@ -89,7 +92,7 @@ export function parseRecord(lines: string[]): RecordedChoice | undefined {
   return record;
 }
 
-/** Whether a page has an arrow with a call's label, also where that says whose the call is. */
+/** Returns a test of whether a page has an arrow with a call's label, with or without an owner before it. */
 export function drawnIn(labels: string[]): (call: { step: Call }) => boolean {
   const known = new Set(
     labels.flatMap((label) => [label, ...[...label.matchAll(/\./g)].map(({ index }) => label.slice(index + 1))]),
@@ -129,15 +132,16 @@ export function recordOf(
   return record;
 }
 
-/** The choice that a record makes of today's code. A new call in an open function appears, unless it only computes. */
+/** Applies a record to today's code. A new call in an open function appears, unless it only computes. */
 export function followRecord(tree: Tree, record: RecordedChoice, wasDrawn: (node: StoryNode) => boolean): Choice {
-  // Two open functions may have one name, and then share the record's lines. What either of them has is not gone.
+  // Two open functions may have the same name, and so share the record's lines. A first pass finds the calls that
+  // either still has.
   const choice = followOnce(tree, record, wasDrawn, () => true);
   const present = new Set(inView(choice, tree.top).map(({ key }) => key));
   return followOnce(tree, record, wasDrawn, (key) => present.has(key));
 }
 
-/** The new call that now makes most of what the entry itself made, where the entry has been wrapped in a helper. */
+/** If the entry has been wrapped in a helper, the new call that makes most of the entry's former calls. */
 function formerEntryIn(
   { top }: Tree,
   record: RecordedChoice,
@@ -203,11 +207,14 @@ function followOnce(
     }
   }
 
-  /** A call that is new where another has gone is taken to be that one: renamed, or moved onto or off an early path. */
+  /**
+   * Matches a new call with a recorded one that is gone, assuming that it was renamed, or moved onto or off an early
+   * path.
+   */
   function takeFormerName(node: StoryNode, gone: string[], caller: string): string | undefined {
     const isRenamed = (name: string): boolean => {
       const omission = record.omitted.has(keyOf(caller, name));
-      // Only the class of a call that is still drawn can have been renamed.
+      // If the page still draws the call's label, only its class can have been renamed.
       if (wasDrawn(node))
         return !omission && withoutEarly(name).replace(/^.*\./, "") === node.name.replace(/^.*\./, "");
       return !omission || node.kind === "leads" || node.kind === "command";

@@ -1,8 +1,8 @@
-// How a story tells that a request is turned down: in one note with its status, and not at all for a guard around the route.
+// Draws a refused request as one note with its status. The refusal of a guard around the route is not drawn.
 import { CLIENT, isAround, mapBranches, type Call, type Step } from "../model.js";
 import { hasWords, type Facts } from "./facts.js";
 
-/** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was any refusal to tell. */
+/** Rewrites the refusals in the steps, changing calls in place. `isChanged` says whether there were any. */
 export function withRefusals(steps: Step[], facts: Map<Call, Facts>): { steps: Step[]; isChanged: boolean } {
   let isChanged = false;
   const statusOf = (step: Step | undefined): string | undefined =>
@@ -25,7 +25,7 @@ export function withRefusals(steps: Step[], facts: Map<Call, Facts>): { steps: S
     });
   }
 
-  /** A redirect that is thrown where nothing else is left to do is the answer, and no failure. */
+  /** Drops the throw of a redirect that ends the steps, since it is the response and not a failure. */
   function answered(inner: Step[]): Step[] {
     const at = inner.findLastIndex((step) => !isAround(step));
     const last = inner[at];
@@ -53,7 +53,7 @@ export function isThrownRedirect(exit: Step | undefined, call: Step | undefined)
   return call.effect?.system === CLIENT && /redirect/i.test(exit.thrown ?? call.callee);
 }
 
-/** That a guard around the entry may stop the request goes without saying. */
+/** Whether a step is the stop after a guard around the entry. The guard's arrow already implies it. */
 export function isStopOfGuard(step: Step, before: Step | undefined): boolean {
   const followsGuard = before?.kind === "call" && before.via === "around" && before.guard === true;
   return (

@@ -1,4 +1,4 @@
-// The story: the diagram that the code's author would draw on a whiteboard.
+// Builds a story, which is the diagram that the code's author would draw on a whiteboard.
 import { uniqueBy } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import type { Expanded } from "../expand.js";
@@ -50,7 +50,7 @@ export interface StoryOptions {
 interface Draft {
   tree: Tree;
   flowOf(choice: Choice): Flow;
-  /** As `flowOf`, but first it merges lifelines in the choice until at most so many are left. */
+  /** Like `flowOf`, but it first merges lifelines in the choice until at most `most` are left. */
   fitted(choice: Choice, most: number): Flow;
 }
 

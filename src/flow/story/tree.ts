@@ -14,7 +14,7 @@ export type Kind =
   | "hook"
   /** It has an effect somewhere inside. */
   | "leads"
-  /** It tells a collaborator to act, or is waited for. */
+  /** It tells a collaborator to act, or is awaited. */
   | "command"
   /** A function literal of a caller, which is that caller's own code. */
   | "inline"
@@ -27,11 +27,11 @@ export interface StoryNode {
   kind: Kind;
   /** What the record calls it. */
   name: string;
-  /** Equal for all calls of one thing from one function. A story treats those alike. */
+  /** Equal for all calls of one callee from one function. A story treats them alike. */
   key: string;
   parent?: StoryNode;
   children: StoryNode[];
-  /** The call whose inside tells of this one's, which was not looked into. */
+  /** The expanded call of the same function, if this one was not expanded. */
   twin?: StoryNode;
   /** The blocks between it and its parent, with the branch that it is in. */
   blocks: { block: Block; branch: number }[];
@@ -96,10 +96,10 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         .filter(({ facts: { call } }) => !call.usesResult)
         .map((node) => node.facts.call.usage?.().id),
     );
-    // What only words a line of the log is as little to a reader as that line.
+    // A call that only builds the text of a log line is noise too.
     for (const node of nodes) {
       const usage = node.hasEffect || !node.facts.call.usesResult ? undefined : node.facts.call.usage?.();
-      // A program may print the result of all its work, so only a small helper goes with a line for the console.
+      // For the console, only a small helper is noise, since a program may print the result of all its work.
       const isSmall = node.kind === "computes" && node.children.length <= 2;
       if ((usage?.isPrinted && isSmall) || usage?.argumentOf.some((id) => noise.has(id))) node.kind = "noise";
     }
@@ -115,7 +115,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     else if (first) node.name += `(${first.name})`;
     node.key = keyOf(node.parent?.name ?? "", node.name) + (node.blocks.some(leavesEarly) ? EARLY : "");
   }
-  // A write that both paths make would look optional on one alone.
+  // A write on both the early and the normal path gets one key, since it would look optional if only one were drawn.
   const keys = new Set(all.map(({ key }) => key));
   for (const node of all.filter(({ key }) => key.endsWith(EARLY) && keys.has(key.slice(0, -EARLY.length)))) {
     if (onlyWrites(node) && !node.blocks.some(isFailure)) node.key = node.key.slice(0, -EARLY.length);
@@ -123,7 +123,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
   return { top, all, nodes: new Map(all.map((node) => [node.step, node])) };
 }
 
-/** A callback that does more is too long to tell twice. */
+/** Whether it is a write, or a literal that only makes one. A callback that does more is too long to draw twice. */
 function onlyWrites({ kind, children }: StoryNode): boolean {
   const [only, more] = children.filter(acts);
   return kind === "write" || (kind === "inline" && only !== undefined && !more && onlyWrites(only));
@@ -134,7 +134,7 @@ export function callbackOf({ blocks }: StoryNode): Block | undefined {
   return blocks.find(({ block }) => block.kind === "callback")?.block;
 }
 
-/** Whether it only hands several functions over and returns what is made of them. Their effects are not its own. */
+/** Whether it only passes on several callbacks and returns what is built from them. Their effects are not its own. */
 function isFactory({ children, facts: { call, target } }: StoryNode): boolean {
   const callbacks = new Set(children.filter(({ hasEffect }) => hasEffect).map(callbackOf));
   return (
@@ -165,7 +165,10 @@ export function keyOf(caller: string, name: string): string {
   return caller ? `${caller} > ${name}` : name;
 }
 
-/** It holds no words of the view's, so that rewording a call changes no choice. */
+/**
+ * A call's name in the record. It does not use the view's labels, so that relabelling a call does not change the
+ * choice.
+ */
 function nameOf(callee: string, { call, target, receiver }: Facts): string {
   if (target.effect) return target.label ?? target.name;
   const subject = call.subject?.(target) ?? receiver;
@@ -179,12 +182,12 @@ function kindOf(node: StoryNode): Kind {
   const { call, target } = facts;
   if (step.via === "hop") return "hop";
   if (hasWords(facts) && !step.effect && !step.via) return hasEffect ? "leads" : "command";
-  // A hook that waits for something, and lies too far in to be looked into, may well have an effect.
+  // An async hook that lies too deep to be expanded may have an effect, so it is kept.
   if (step.via === "hook") return hasEffect || (step.folded && target.routine?.isAsync) ? "hook" : "noise";
   if (target.isGuard || (target.isAssertion && !node.parent)) return "guard";
   if (target.isNoise && !hasEffect) return "noise";
   if (step.via === "around") return onlyReportsError(node) ? "noise" : "around";
-  // An unknown action may be a write. It weighs as one where a model says that the system is a store or a server.
+  // An unknown action counts as a write if a model names the system, and otherwise as a send.
   if (step.effect?.action === "unknown") return target.isPresumed ? "send" : "write";
   // A helper that is put on the response answers where it is called, and not where it is assigned.
   if (step.to === ACTOR_ID && callbackOf(node)?.branches[0]!.label.startsWith(STORED_IN)) return "noise";
@@ -194,7 +197,7 @@ function kindOf(node: StoryNode): Kind {
   // A lock around a computation is a computation.
   const callbacks = hasEffect ? [] : callbacksOf(node);
   if (callbacks.length > 0 && !callbacks.some(acts)) return "computes";
-  // What a recursive call does is not among its children.
+  // A recursive call's work is not among its children, so it is never taken for a guard.
   if (!step.recursive && !children.some(changesSomething) && isGuardCall(call, target)) return "guard";
   if (hasEffect) return "leads";
   if (!call.usesResult && onlyLogs(facts, children)) return "noise";
@@ -204,7 +207,10 @@ function kindOf(node: StoryNode): Kind {
   return isCommand(facts, children) ? "command" : "computes";
 }
 
-/** A literal keeps the level of the function that wrote it. One that its writer calls by name is a call like any other. */
+/**
+ * Whether it is a caller's literal, which keeps that caller's level. A literal that its own function calls by name is
+ * an ordinary call.
+ */
 function isInline({ target, frame }: Facts): boolean {
   const outer = frame.outer!;
   if (frame.level > outer.level) return false;
@@ -215,38 +221,39 @@ function isInline({ target, frame }: Facts): boolean {
   );
 }
 
-/** The literals of a caller above it that a wrapper runs. */
+/** The literals that a wrapper runs, of those that come from a caller above it. */
 export function callbacksOf({ children, facts, kind }: StoryNode): StoryNode[] {
   const within = (nodes: StoryNode[], levels: number): StoryNode[] =>
     nodes.flatMap((node) => {
       if (node.kind === "inline" && node.facts.frame.level < facts.frame.level)
-        return facts.target.routine!.isAsync && isOnlyTold(node) ? [] : [node];
+        return facts.target.routine!.isAsync && isNotification(node) ? [] : [node];
       return levels > 0 ? within(node.children, levels - 1) : [];
     });
   const literals = kind === "inline" || !facts.target.routine ? [] : within(children, 2);
-  // One that it finds elsewhere, such as in a store that the caller filled earlier, does not make it a wrapper.
+  // Only the literals that were passed to it count, and not one that it finds elsewhere, such as in a store that the
+  // caller filled.
   const given = literals.length > 0 ? facts.call.handovers(facts.target).flatMap(({ call }) => call.targets) : [];
   return literals.filter((literal) => given.some(({ id }) => id === literal.facts.target.id));
 }
 
-/** Whether nothing waits for a callback or takes a result from it, as with one that is told of progress. */
-function isOnlyTold({ facts: { call, target } }: StoryNode): boolean {
+/** Whether nothing awaits a callback or uses its result, as with a progress callback. */
+function isNotification({ facts: { call, target } }: StoryNode): boolean {
   if (call.usage) return !call.usesResult && !call.usage().isPromised;
   return !target.routine!.isAsync && target.routine!.traits().returnsNothingNew;
 }
 
-/** A handler of errors that only answers the client is the same for every route. */
+/** Whether it is an error handler that only answers the client. Such a handler is the same for every route. */
 function onlyReportsError(node: StoryNode): boolean {
   const reachesSystem = ({ step, children }: StoryNode): boolean =>
     (step.effect !== undefined && step.to !== ACTOR_ID) || children.some(reachesSystem);
   return node.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch") && !reachesSystem(node);
 }
 
-/** A few lines around a logger are a logger. */
+/** Whether it is a small wrapper around a logger. */
 function onlyLogs({ target }: Facts, children: StoryNode[]): boolean {
   const traits = target.routine?.traits();
   if (!traits || traits.statements > 6 || traits.changesState || target.routine!.isAsync) return false;
-  // What it only hands to the logger, such as a function that colours the text, is no call of its own.
+  // Ignore the functions that it only passes to the logger, such as one that colours the text.
   const written = children.filter(({ facts }) => facts.call.usage);
   const logs = ({ kind, facts }: StoryNode): boolean =>
     isLogging(facts.target) || (kind === "noise" && !facts.call.usesResult);
@@ -270,7 +277,7 @@ function changesSomething(node: StoryNode): boolean {
 
 function isCommand(own: Facts, children: StoryNode[]): boolean {
   const { call, target } = own;
-  // Such as the method of a logger that is turned off.
+  // An empty function does nothing, like the method of a logger that is turned off.
   if (
     call.targets.length === 1 &&
     target.routine?.traits().statements === 0 &&
@@ -318,12 +325,12 @@ export function wayTo(node: StoryNode): StoryNode[] {
   return [...ancestorsOf(node), node];
 }
 
-/** How many branches it stands in, within its own function. A choice among targets is none. */
+/** How many branches it is in, within its own function. A choice among targets does not count. */
 export function conditionsOf({ blocks }: StoryNode): number {
   return blocks.filter(({ block }) => block.kind === "choice" && block.form !== "dispatch").length;
 }
 
-/** How many branches it stands in, from the entry down. */
+/** How many branches it is in, from the entry down. */
 export function conditionsOn(node: StoryNode): number {
   return wayTo(node).reduce((sum, each) => sum + conditionsOf(each), 0);
 }

@@ -53,7 +53,7 @@ export function onlyCalls(node: StoryNode, id: string): boolean {
   );
 }
 
-/** The steps of each `catch` in its caller that may keep an error of this call from going on. */
+/** The steps of each `catch` in its caller that may swallow an error of this call. */
 function handlersAround({ blocks }: StoryNode): Step[][] {
   return blocks.flatMap(({ block: { branches }, branch }) => {
     const handler = branch === 0 ? branches.find(({ role }) => role === "catch") : undefined;
@@ -62,7 +62,7 @@ function handlersAround({ blocks }: StoryNode): Step[][] {
   });
 }
 
-/** How many of `calls` one path can make at most. A loop counts as two rounds. */
+/** The most `calls` that one path can make. A loop counts as two iterations. */
 function mostRuns(steps: Step[], calls: Set<Call>): number {
   let [goingOn, leaving] = [0, 0];
   for (const step of steps) {
@@ -84,7 +84,10 @@ function mostRuns(steps: Step[], calls: Set<Call>): number {
   return Math.max(goingOn, leaving);
 }
 
-/** True if every path that does not throw makes one of `calls`, false if it cannot be said, and undefined if none does yet. */
+/**
+ * Whether every path that does not throw makes one of `calls`. It is `undefined` if the steps end without deciding
+ * that.
+ */
 function alwaysRuns(steps: Step[], calls: Set<Call>): boolean | undefined {
   for (const [at, step] of steps.entries()) {
     if (step.kind === "exit") return step.how === "throw";

@@ -17,13 +17,13 @@ import { reachHtml } from "./reach.js";
 
 const TITLES = { writes: "Writes", "may write": "May write", sends: "Sends", reads: "Reads" };
 
-export type Told = PageFlow | { problem: string };
+export type StoryResult = PageFlow | { problem: string };
 
 /**
  * Traces an entry's story. A failure is returned as a problem, so that the footprint and the rest of the site are still
  * built.
  */
-export async function storyOf({ view }: Config, cache: Cache, { symbol }: NamedEntry): Promise<Told> {
+export async function storyOf({ view }: Config, cache: Cache, { symbol }: NamedEntry): Promise<StoryResult> {
   try {
     const traced = await cache.ask("flow", symbol, view);
     return pageFlow({ ...traced, ...diagramOf(traced.flow), view }, { symbol, view: {} }, "story");
@@ -33,11 +33,11 @@ export async function storyOf({ view }: Config, cache: Cache, { symbol }: NamedE
   }
 }
 
-export function linkedBy(entry: NamedEntry, story: Told): SourceLocation[] {
+export function linkedBy(entry: NamedEntry, story: StoryResult): SourceLocation[] {
   return [...footprintSites(entry), ...("problem" in story ? [] : sitesOf(story))];
 }
 
-export async function entryPage(site: Site, place: Place, entry: NamedEntry, story: Told): Promise<string> {
+export async function entryPage(site: Site, place: Place, entry: NamedEntry, story: StoryResult): Promise<string> {
   const { context, config } = site;
   const { published, output, templates, addressOf } = place;
   const { guards, effects, unknown } = entry.footprint;

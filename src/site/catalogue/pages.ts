@@ -11,7 +11,7 @@ import type { Link } from "../navigation.js";
 import type { Site } from "../render.js";
 import type { Found } from "../search.js";
 import { ENTRY_INDEX, MAP, subjectKey, SYSTEM_INDEX } from "./addresses.js";
-import { entryPage, type Told } from "./entry-page.js";
+import { entryPage, type StoryResult } from "./entry-page.js";
 import { entriesHtml, subjectsHtml, usersOf } from "./lists.js";
 import { entryLink, hrefTo, subjectAbout, systemLink, type Place, type Published } from "./published.js";
 
@@ -23,7 +23,7 @@ export function placeIn({ context: { templates, addressOf } }: Site, published: 
 export function cataloguePages(
   site: Site,
   published: Published,
-  storyOf: (entry: NamedEntry) => Told | Promise<Told>,
+  storyOf: (entry: NamedEntry) => StoryResult | Promise<StoryResult>,
 ): Map<string, () => string | Promise<string>> {
   const { entries, subjects, systems } = published;
   const pages: ReturnType<typeof cataloguePages> = new Map();
