@@ -11,7 +11,7 @@ import { createPaths, type Paths } from "./paths.js";
 import { importsIn, mayDeclareGlobals } from "./imports.js";
 import type { Unit } from "./tsconfig.js";
 import { findUnits } from "./units.js";
-import { findWorkspaces, type Workspace } from "./workspaces.js";
+import { findWorkspaces, withDependenciesOf, type Workspace } from "./workspaces.js";
 
 export interface Layout {
   units: Unit[];
@@ -34,10 +34,12 @@ export function isReadable(paths: Paths, file: string): boolean {
 }
 
 export function findLayout(disk: Disk, config: Config): Layout {
-  const workspaces = findWorkspaces(disk);
+  const declared = findWorkspaces(disk);
   const isIgnored = createIgnoreTest(disk, config);
-  const found = findUnits(disk, config, workspaces, isIgnored);
+  const found = findUnits(disk, config, declared, isIgnored);
   const { units } = found;
+  const folders = units.flatMap(({ folder, isRead }) => (isRead ? folder : []));
+  const workspaces = withDependenciesOf(disk, folders, declared);
   const paths = createPaths(
     disk,
     config,

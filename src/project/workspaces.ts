@@ -49,6 +49,18 @@ export function findWorkspaces(disk: Disk): Map<string, Workspace> {
   ]);
 }
 
+/** Adds what the packages in these folders depend on by path. A repository may hold several with no workspace. */
+export function withDependenciesOf(
+  disk: Disk,
+  folders: string[],
+  workspaces: Map<string, Workspace>,
+): Map<string, Workspace> {
+  const found = [...new Set(folders)].flatMap((folder) =>
+    dependenciesByPath(disk, { folder, manifest: readManifest(disk, `${folder}/package.json`) ?? {} }),
+  );
+  return new Map([...found, ...workspaces]);
+}
+
 /** The folders that an install would link for ranges such as `file:../mail`. */
 function dependenciesByPath(
   disk: Disk,

@@ -69,6 +69,17 @@ test("a dependency by path is followed, linked or not", async () => {
   expect(await project.findings()).toEqual([]);
 });
 
+test("so is that of a package in a folder of its own, with no workspace", async () => {
+  const { page } = await built({
+    "shop/tsconfig.json": "{}",
+    "shop/package.json": json({ dependencies: { mail: "file:../mail" } }),
+    "mail/package.json": json({ name: "mail" }),
+    "mail/send.ts": "function render() {} export function send() { render(); }",
+    "shop/main.ts": 'import { send } from "mail/send"; export function main() { send(); }',
+  });
+  expect(page).toContain(": render");
+});
+
 describe("git-ignored code", () => {
   const FILES = {
     ".gitignore": "generated/\n*.gen.ts",
