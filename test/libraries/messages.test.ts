@@ -24,7 +24,7 @@ it("each receiver is an entry", async () => {
       "index job, notify, print-label, review workflow, sendParcel activity, ship, thumbnails job",
   );
   expect(labels("listener").join(", ")).toBe(
-    "*, /^(orders|logins)$/, PAGES_TOPIC, alerts, approve, cmd:charge role:billing, cmd:refund role:billing, " +
+    "*, /^(orders|logins)$/, Lent, PAGES_TOPIC, alerts, approve, cmd:charge role:billing, cmd:refund role:billing, " +
       "connection, invoices, labels, order.#, order.placed, orders or returns, reports, signups, status, typing",
   );
   const starts = [];

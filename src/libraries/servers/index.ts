@@ -21,6 +21,7 @@ import { passport } from "./passport.js";
 import { passwords } from "./passwords.js";
 import { identityMiddleware, plumbing, tokenMiddleware } from "./plumbing.js";
 import { reactRouter } from "./react-router.js";
+import { routingControllers } from "./routing-controllers.js";
 import { safeAction } from "./safe-action.js";
 import { svelteKit } from "./sveltekit.js";
 import { tanStackStart } from "./tanstack-start.js";
@@ -36,6 +37,7 @@ export const SERVERS: Library[] = [
   nest,
   inversifyExpress,
   tsoa,
+  routingControllers,
   nodeServer,
   next,
   safeAction,
