@@ -1,6 +1,6 @@
 // Combines summaries bottom-up with a worklist, to a fixpoint.
 import { remember } from "../base/collections.js";
-import { isLogging } from "../flow/helpers.js";
+import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
 import { isThrow, type Block } from "../flow/model.js";
 import { effectOf, isAnswer, isChange, type Edge, type Node, type NodeStep } from "./nodes.js";
 import { guardPaths } from "./paths.js";
@@ -38,9 +38,13 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
   const edges = succeeding(node.steps).filter(({ target }) => !isLogging(target));
   const summaryOf = (edge: Edge): Summary | undefined => summaries.get(calleeOf(edge)!);
   const answers = (edge: Edge): boolean => isAnswer(edge) && !edge.call.isInRefusal?.();
+  // A call that is not followed, and is waited for with no use for its result, is there to act.
+  const commands = ({ call, target }: Edge): boolean =>
+    target.form === "unknown" && !call.usesResult && call.usage?.().isPromised === true && !isNamedAsGuard(call.name);
   return {
     writes: edges.some((edge) => isChange(effectOf(edge)) || answers(edge) || summaryOf(edge)?.writes),
-    changesState: node.routine.conduct().changesState || edges.some((edge) => summaryOf(edge)?.changesState),
+    changesState:
+      node.routine.conduct().changesState || edges.some((edge) => commands(edge) || summaryOf(edge)?.changesState),
   };
 }
 

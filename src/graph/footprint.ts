@@ -2,7 +2,7 @@
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { Entry, Target } from "../flow/code.js";
 import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
-import { guardLabel, isGuard, nameOf } from "./guards.js";
+import { guardLabel, isGuard, isLookUp, nameOf } from "./guards.js";
 import { effectKey, type Footprint, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
 import { effectOf, isChange, type Edge, type Node } from "./nodes.js";
 import type { GuardSet, Solving } from "./summary.js";
@@ -37,10 +37,12 @@ function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Targ
     certain! |= guards & ~all! & beforeWrites & (mayReturn ? onSuccess : guards);
     all! |= guards;
   }
-  const calls = visits.filter(({ edge, caller }) => {
+  const stopping = visits.filter(({ edge, caller }) => {
     const guards = summaries.get(caller)!.guards & all!;
     return guards !== 0n && isGuard(edge, caller, summaries.get(calleeOf(edge)!));
   });
+  const guardNodes = new Set(stopping.map(({ callee }) => callee));
+  const calls = stopping.filter(({ edge, caller }) => !guardNodes.has(caller) || !isLookUp(edge));
   const found = new Map<Target, Guard>();
   for (const [label, same] of groupBy(calls, ({ edge }) => guardLabel(edge))) {
     if (!(all! & guardNamed(label))) continue;

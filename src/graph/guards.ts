@@ -18,6 +18,9 @@ const DEMAND =
 /** To stop on what such a call finds makes it a guard only where the caller is denied. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
 
+/** What is named so and changes state is a step, even if it may refuse. */
+const CHANGE_VERB = /^(create|add|update|change|delete|remove)(?![a-z])/;
+
 /** @param callee The summary of the function that it calls, if that is the project's. */
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
   const { call, target, isWaitedFor } = edge;
@@ -40,6 +43,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   // A step that acts and says whether it failed is tested too.
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
+  if (callee.changesState && CHANGE_VERB.test(nameOf(edge))) return false;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
   const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
@@ -49,6 +53,13 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
 function checksIdentity(edge: Edge): boolean {
   const name = nameOf(edge);
   return (IDENTITY.test(name) || (isNamedAsGuard(name) && !isChange(effectOf(edge)))) && stopOf(edge)?.how === "denial";
+}
+
+/** Whether it only finds something for its caller to test. Within a guard, that is how the guard works. */
+export function isLookUp(edge: Edge): boolean {
+  const name = nameOf(edge);
+  const isOwnCall = edge.call.via === undefined && stopOf(edge) !== undefined;
+  return isOwnCall && LOOKUP_VERB.test(name) && !IDENTITY.test(name) && !edge.target.routine?.conduct().mayDeny;
 }
 
 /** A call that writes, and after which the entry only answers, is what the entry is there for, as `verifyEmail` may be. */
@@ -84,5 +95,7 @@ export function nameOf({ call, target }: Edge): string {
 export function guardLabel(edge: Edge): string {
   const { call, target } = edge;
   if (call.via === "around") return target.label ?? call.name;
-  return [nameOf(edge), call.guardSubject?.()].filter(Boolean).join(" ");
+  // The model's name for what a library runs says more than the method's, such as a strategy's `validate`.
+  const name = edge.within && !call.usage ? call.name : nameOf(edge);
+  return [name, call.guardSubject?.()].filter(Boolean).join(" ");
 }

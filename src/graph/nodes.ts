@@ -116,7 +116,8 @@ function targetSteps(call: CallOp, target: Target, place: Place): NodeStep[] {
     const isWithinCall = run.how !== "callback" ? run.call.awaited : call.awaited && target.returnsPromise();
     return runSteps(run, place, isWithinCall);
   });
-  return [...(target.isLink ? [] : [edge]), ...(inside.length > 0 ? [mayRun(inside)] : []), ...callbacks];
+  const isSure = inside.every((step) => step.kind === "edge" && !step.call.via);
+  return [...(target.isLink ? [] : [edge]), ...(isSure ? inside : [mayRun(inside)]), ...callbacks];
 }
 
 function runSteps(run: RunOp, place: Place, isAwaited: boolean): NodeStep[] {

@@ -177,6 +177,8 @@ export interface Destination {
   /** These two hold for the variable that it is put in, too. */
   isWaitedFor: boolean;
   isReturned: boolean;
+  /** Whether nothing at all is done with it, but perhaps to await it. */
+  isDropped: boolean;
 }
 
 /** Looks through the whole project, less its tests. Names are separated by spaces. Rare names are the quickest. */

@@ -60,9 +60,13 @@ export function isCheck(name: string): boolean {
   return CHECKS.test(name);
 }
 
+export function isLookUpName(name: string): boolean {
+  return LOOKS_UP.test(name);
+}
+
 /** Whether a function's name, or that of its class, object or package, says that it looks up a setting. */
 export function isNamedAsSetting(name: string, owners: string[]): boolean {
-  return LOOKS_UP.test(name) && [name, ...owners].some((each) => SETTINGS.test(each));
+  return isLookUpName(name) && [name, ...owners].some((each) => SETTINGS.test(each));
 }
 
 /** Whether it may throw for what it is given, though it is local work. */

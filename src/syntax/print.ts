@@ -90,7 +90,9 @@ function printWith(style: typeof printBare, expression: ts.Expression, within: n
 function printBriefly(node: ts.Expression, inner: Inner): string {
   const list = (items: readonly ts.Expression[]): string => {
     const text = items.map((item) => inner(item)).join(", ");
-    return text.length > LONGEST_LIST ? "…" : text;
+    // In `config.get("mail.enabled")`, the key is what a reader looks for.
+    const isKey = items.length === 1 && /^"[\w.:-]+"$/.test(text);
+    return text.length > LONGEST_LIST && !isKey ? "…" : text;
   };
   if (ts.isAwaitExpression(node)) return inner(node.expression, UNARY);
   if (isFunctionLiteral(node) || ts.isObjectLiteralExpression(node)) return "…";

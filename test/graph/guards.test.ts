@@ -39,6 +39,11 @@ async function parsed(req: any, options?: { isPublic: boolean }) {
   if (!options?.isPublic) { auth = await checkAuth(req); if (!auth) error = () => new Response("", { status: 401 }); }
   return { auth, error };
 }
+const findActive = (id: string) => db.user.findFirst({});
+async function active(req: any) { if (!(await findActive(req.id))) throw new HttpError(401); }
+function updateAge(user: any) { if (user.isMinor) throw new HttpError(403); user.age = 18; }
+async function runTask(task: any) { if (!task.name) throw new Error("no"); await task.service[task.name](); }
+const config = { get(key: string) { if (!process.env[key]) throw new Error("unset"); return process.env[key]; } };
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -132,6 +137,10 @@ test.each([
     `try { admin(req.user); } catch (error) { if (req.body) throw error; } ${WRITE}`,
     ["admin?"],
   ],
+  ["no lookup within a guard", `await active(req); ${WRITE}`, ["active"]],
+  ["no step that changes what it is given", `updateAge(req.user); ${WRITE}`, []],
+  ["no step that runs what is not known", `await runTask(req.body); ${WRITE}`, []],
+  ["no reading of a setting", `if (!config.get("open")) throw new HttpError(403); ${WRITE}`, []],
   ["no lookup that finds nothing", `res.json(await load(req.id));`, []],
   ["no insert that throws on failure", `await insert(req.id); ${WRITE}`, []],
   ["no call that changes state", `pushed(req.id); ${WRITE}`, []],
@@ -151,7 +160,8 @@ test("middleware counts where it can refuse, with the guards inside it, and an e
     function track(req: any, res: any, next: any) { void db.visit.create({}); next(); }
     function session(req: any, res: any, next: any) { if (!req.user) return res.status(401).end(); admin(req.user); next(); }
     async function update(req: any, res: any) { role(req.user, "owner"); ${WRITE} res.end(); }
-    app.use(track, session);
+    async function lenient(req: any, res: any, next: any) { try { admin(req.user); return next(); } catch { return next(); } }
+    app.use(track, lenient, session);
     app.post("/it", wrap(update));
     app.use((error: any, req: any, res: any, next: any) => { both(req.user); res.status(500).end(); });`);
   expect(namesOf(footprint)).toEqual(["admin", "role owner", "session"]);

@@ -27,11 +27,20 @@ const PROGRAMS = {
     "GET /api/v1/loans/:id": "stamp outer |",
     "DELETE /api/v1/loans/:id": "stamp expressAuthentication readKey outer | Security key",
   },
+  routing: {
+    "POST /api/loans": "Stamp.use outer inner authorizationChecker | Authorized member clerk",
+    "GET /api/loans/:id": "Stamp.use outer authorizationChecker | Authorized member",
+    "GET /api/health": "Stamp.use |",
+  },
+  throttled: {
+    "GET /open/skipped": "|",
+    "GET /open/limited": "| ThrottlerGuard",
+  },
   passport: {
     "GET /token": "findByToken | passport.authenticate custom",
     "GET /key": "byHand findByKey | byHand, authenticate() key",
     "GET /cards/plain": "MemberStrategy.validate findMember | AuthGuard member, MemberStrategy",
-    "GET /cards/own": "MemberGuard.canActivate MemberStrategy.validate findMember | MemberGuard, validate",
+    "GET /cards/own": "MemberGuard.canActivate MemberStrategy.validate findMember | MemberGuard, MemberStrategy",
     "GET /cards/open": "MemberGuard.canActivate |",
     "GET /cards/role": "| Role",
   },

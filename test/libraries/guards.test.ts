@@ -157,6 +157,10 @@ const NEST = `import "reflect-metadata"; import passport from "passport"; import
       return true;
     }
   }
+  @Injectable() class Named {
+    constructor(private reflector: Reflector) {}
+    canActivate(context) { return this.reflector.get("__skip__", context.getHandler())?.includes(this.constructor.name) ?? false; }
+  }
   class Inherited extends AuthGuard("jwt") {}
   class Optional extends AuthGuard("jwt") { handleRequest(error, user) { return user; } }
   class Guests extends AuthGuard("jwt") {
@@ -188,6 +192,8 @@ const NEST = `import "reflect-metadata"; import passport from "passport"; import
     @Get("awaiting") @UseGuards(Awaiting) awaiting() {}
     @Get("read") @UseGuards(ReadOnly) read() {}
     @Post("read") @UseGuards(ReadOnly) write() {}
+    @Get("skipped") @UseGuards(Named) @SetMetadata("__skip__", [Named.name]) skipped() {}
+    @Get("named") @UseGuards(Named) @SetMetadata("__skip__", [Jwt.name]) named() {}
     @Get("plan") @UseGuards(new Plan("pro")) plan() {}
     @Get("team") @UseGuards(Team("sales")) team() {}
   }
@@ -221,6 +227,8 @@ it("NestJS's guards are judged by the route's metadata", async () => {
     "GET /b/awaiting": "Awaiting",
     "GET /b/read": "",
     "POST /b/read": "ReadOnly",
+    "GET /b/skipped": "",
+    "GET /b/named": "Named",
     "GET /b/plan": "Plan pro",
     "GET /b/team": "Team sales",
     "GET /c/plain": "RolesGuard Admin",

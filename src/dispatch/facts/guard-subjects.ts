@@ -74,6 +74,9 @@ export function guardSubject(tracer: Tracer, name: string, supplied: Supplied[],
 function constantsIn(tracer: Tracer, { name = "", item }: Supplied, nesting: number): Constant[] {
   if (nesting > MOST_NESTING || MESSAGE.test(name)) return [];
   const node = item.node && unwrap(item.node);
+  // `AuthGuard.name` says which guard is meant, as in a list of those to skip, and not what it asks for.
+  if (node && isAccess(node) && writtenName(node) === "name" && /^[A-Z][a-z]/.test(writtenName(node.expression)))
+    return [];
   const isSecret = isSecretName(name) || (node !== undefined && namesSecret(node));
   const within = (parts: Supplied[]): Constant[] =>
     isSecret ? [] : parts.flatMap((part) => constantsIn(tracer, part, nesting + 1));

@@ -16,6 +16,7 @@ import {
   isReturned,
   isThis,
   methodCall,
+  resultOf,
   scopeOf,
   walk,
   wrapped,
@@ -41,6 +42,7 @@ export function destinationOf(call: ts.Node, frame: Frame): Destination {
       passedTo: taker && writtenName(calleeOf(taker)),
       isWaitedFor,
       isReturned: isGivenBack,
+      isDropped: isDiscarded(resultOf(call)),
     }
   );
 }

@@ -29,10 +29,11 @@ import {
 } from "../../syntax/nodes.js";
 import { mayDeny } from "../../syntax/refusals.js";
 import type { Resolver } from "../resolve/resolver.js";
+import { readsSetting } from "../resolve/settings.js";
 import type { Closure, Tracer } from "../values/value.js";
 import { writtenExpression } from "./expression.js";
 import { factoriesOf, makerName } from "./hook-subjects.js";
-import { isRefusing, readsSetting } from "./refusals.js";
+import { isRefusing } from "./refusals.js";
 import { sourceOf } from "./source.js";
 
 /** Matches the names that are too generic to describe a hook. */

@@ -1,10 +1,11 @@
 // Decides whether a hook can refuse a request on a given route.
 import type { CallOp, Op, Target } from "../../flow/code.js";
 import type { Block } from "../../flow/model.js";
-import { isCheck, isNamedAsSetting, mayRejectInput } from "../../libraries/verbs.js";
+import { isCheck, mayRejectInput } from "../../libraries/verbs.js";
 import { ts } from "../../syntax/compiler.js";
 import { calleeOf, isAccess, isInvocation, ownNodes, unwrap } from "../../syntax/nodes.js";
 import type { Resolver } from "../resolve/resolver.js";
+import { readsSetting } from "../resolve/settings.js";
 import { liveReturns } from "../values/reachable-returns.js";
 import { truthOf } from "../values/truth.js";
 import { isNothing } from "../values/value.js";
@@ -58,16 +59,6 @@ function tryThrows({ branches }: Block<Op>, search: Search): boolean {
 /** Whether a `catch` always replaces the error with one of its own. */
 function throwsAnother(ops: Op[]): boolean {
   return ops.some((op) => (op.kind === "exit" ? op.thrown !== undefined : op.kind === "call" && isCheck(op.name)));
-}
-
-/** Whether a call only reads a setting. `config.get("limit")` may throw, but not because of the request. */
-export function readsSetting(call: CallOp, target: Target): boolean {
-  const usage = call.usesResult ? call.usage?.() : undefined;
-  return (
-    usage?.hasOnlyLiterals === true &&
-    isNamedAsSetting(target.name, [...target.owners, usage.receiver ?? ""]) &&
-    !target.routine?.conduct().mayDeny
-  );
 }
 
 function callThrows(call: CallOp, search: Search): boolean {

@@ -6,7 +6,7 @@ import { builtinAsWritten } from "../../summary/builtins.js";
 import type { Lowered, LoweredBlock } from "../../summary/lowered.js";
 import { isPromiseMethod, makesPromise, skipsCatch, triesAround } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
-import { argumentsOf, isAsync, wrapped } from "../../syntax/nodes.js";
+import { isAsync, methodCall, wrapped } from "../../syntax/nodes.js";
 import { allLive } from "../values/reachable.js";
 import type { Frame } from "../values/value.js";
 import type { Resolver } from "./resolver.js";
@@ -51,11 +51,15 @@ export function pastCatch(
     if ((step.kind !== "invoke" && step.kind !== "chain") || !skipsCatch(step.node)) return false;
     if (makesPromise(step.node)) return builtinAsWritten(step.node).result !== "first";
     if (isPromiseMethod(step.node)) return true;
-    const passesError = argumentsOf(step.node).length > 0;
-    // An async function may return any value, so being returned does not prove that these calls give promises.
-    const isOver = ({ effect, isNext }: Target): boolean =>
-      effect?.system === CLIENT || (isNext === true && passesError);
-    return resolver.targetsAt(step.node, frame()).some((target) => target.returnsPromise() && !isOver(target));
+    // An async function may return any value, so being returned does not prove that an answer gives a promise.
+    // What follows `next` is laid out apart from its middleware, and its failure is no refusal.
+    const isOver = ({ effect, isNext }: Target): boolean => effect?.system === CLIENT || isNext === true;
+    // Nor does it prove that of a package's plain function, such as `Ok(id)`.
+    const onlyComputes = ({ form, effect }: Target): boolean =>
+      form === "external" && !effect && !methodCall(step.node);
+    return resolver
+      .targetsAt(step.node, frame())
+      .some((target) => target.returnsPromise() && !isOver(target) && !onlyComputes(target));
   };
   return allLive(tried!.steps).some(isReturnedPromise) ? passingOn(resolved, "the returned promise") : resolved;
 }

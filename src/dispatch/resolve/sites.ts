@@ -48,6 +48,7 @@ import { chainOf, resolveAccessor, resolveImplicit, trapCalls } from "./implicit
 import { resolveInPlace } from "./promise-chains.js";
 import type { Resolver } from "./resolver.js";
 import { constructorTarget } from "./targets.js";
+import { withSettingsAsNoise } from "./settings.js";
 import { asQueryLink } from "./untraced-queries.js";
 import { caughtBy, waitFields, waitOf } from "./waits.js";
 
@@ -102,7 +103,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       handovers: (target) =>
         target.routine ? ownRuns(resolver, node, given, frame, target) : foreignRuns(resolver, node, frame, callees),
     },
-  ).map((call) => asQueryLink(resolver.project, call, node));
+  ).map((call) => withSettingsAsNoise(asQueryLink(resolver.project, call, node)));
   const isPromise = (): boolean =>
     makesPromise(node) || calls.some(({ targets }) => targets.some((target) => target.returnsPromise()));
   const wait = helped && isPromise() ? helped : waitOf(resolver.tracer, node, frame, isPromise);

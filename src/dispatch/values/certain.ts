@@ -14,6 +14,7 @@ import {
   isFunctionLiteral,
   isParameterBinding,
   isStatic,
+  isThis,
   logicalOperator,
   methodCall,
   nameText,
@@ -162,6 +163,10 @@ function binary(tracer: Tracer, node: ts.BinaryExpression, frame: Frame): Certai
 }
 
 function accessed(tracer: Tracer, node: Access, frame: Frame): Certain | undefined {
+  if (isThis(node.expression) && accessedName(node) === "constructor") {
+    const [self, other] = thisIn(tracer, frame);
+    return self?.kind === "instance" && !self.byType && !other ? self.of : undefined;
+  }
   const receiver = tracer.certain(node.expression, frame);
   if (receiver && isNullish(receiver)) return ts.isOptionalChain(node) ? primitive(undefined) : undefined;
   const key = ts.isElementAccessExpression(node) ? tracer.certain(node.argumentExpression, frame) : undefined;

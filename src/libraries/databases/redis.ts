@@ -33,7 +33,9 @@ const PIPELINE = /\b(multi|pipeline|ChainableCommander|Pipeline)\(\)/;
 function keyOf(call: LibraryCall): string | undefined {
   if (HAS_NO_KEY.test(call.name)) return undefined;
   const key = call.argument(0);
-  return key.constant() ?? (/^[\w.-]+/.exec(key.template() ?? "")?.[0].replace(/[._-]$/, "") || undefined);
+  // A template has `:name` for each part that is not constant, so two colons end the fixed parts.
+  const start = /^[\w.-]+((:[\w.-]+)+(?=::))?/.exec(key.template() ?? "")?.[0];
+  return key.constant() ?? (start?.replace(/[._-]$/, "") || undefined);
 }
 
 /** One client writes `hGetAll` and another `hgetall`. */

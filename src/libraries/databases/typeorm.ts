@@ -156,7 +156,7 @@ export const typeorm: Library = {
     { ...loading, methods: "findAndCount findAndCountBy findDescendantsTree findAncestorsTree" },
     {
       ...reading,
-      methods: "count countBy countDescendants countAncestors exists existsBy sum average minimum maximum",
+      methods: "count countBy countDescendants countAncestors exist exists existsBy sum average minimum maximum",
     },
     {
       ...writing,

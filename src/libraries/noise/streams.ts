@@ -1,5 +1,5 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
-import { callbackResult, type Library } from "../model.js";
+import { callbackResult, type Library, type Row } from "../model.js";
 
 /** What the project puts in the same `AsyncLocalStorage`. */
 function stored({ receiver }: LibraryCall, search: Search): Expression[] {
@@ -13,6 +13,15 @@ function stored({ receiver }: LibraryCall, search: Search): Expression[] {
 /** Whether it is a `pipe` of RxJS. Its operators work on what the calls before it give, so those come first. */
 export function takesOperators(call: LibraryCall): boolean {
   return call.name === "pipe" && call.arguments.some((each) => each.origins().some((from) => from.package === "rxjs"));
+}
+
+/** For calls that give an observable. One that nobody subscribes to sends nothing, even if it is awaited. */
+export function unsubscribedRow(methods: string, on: RegExp): Row {
+  const when = (call: LibraryCall): boolean => {
+    const { isDropped, links } = call.destination();
+    return isDropped && links.every((name) => name === "pipe");
+  };
+  return { methods, on, when, label: ({ name }) => `${name}, never subscribed to` };
 }
 
 export const streams: Library = {

@@ -1,6 +1,8 @@
 import { firstArgument, type Library } from "../model.js";
+import { unsubscribedRow } from "../noise/streams.js";
 import { methodOf, requestRow, urlOf } from "./http.js";
 
+const OF_NEST = /^HttpService\(\)$/;
 const REQUESTS = [
   requestRow("get head options delete post put patch query postForm putForm patchForm", (call) => ({
     method: call.name.replace("Form", "").toUpperCase(),
@@ -24,7 +26,8 @@ export const axios: Library = {
     // These are the headers and the like, whose `get` and `delete` send nothing.
     { methods: "*", on: /\b(headers|defaults|interceptors|AxiosHeaders)\b/, noise: true },
     // NestJS gives an observable, which sends when it is subscribed to.
-    ...REQUESTS.map((row) => ({ ...row, on: /^HttpService\(\)$/, isLazy: true as const })),
+    ...REQUESTS.map(({ methods }) => unsubscribedRow(methods, OF_NEST)),
+    ...REQUESTS.map((row) => ({ ...row, on: OF_NEST, isLazy: true as const })),
     ...REQUESTS,
     { methods: "*", noise: true },
   ],

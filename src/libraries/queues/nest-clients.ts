@@ -3,6 +3,7 @@ import { compareText, groupBy } from "../../base/collections.js";
 import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library } from "../model.js";
+import { unsubscribedRow } from "../noise/streams.js";
 import type { Run, Script } from "../runs.js";
 import { ask, channelName, deliver, fanOut, sendRow, type Message } from "./messages.js";
 
@@ -54,6 +55,7 @@ export const nestClients: Library = {
   system: "broker",
   rows: [
     // It gives an observable, and sends when that is subscribed to.
+    unsubscribedRow("send", CLIENT),
     { ...sending, methods: "send", isLazy: true },
     { ...sending, methods: "emit", isSync: true },
     { methods: "connect close subscribeToResponseOf", on: CLIENT, noise: true },

@@ -5,10 +5,11 @@ import type { Decorated, Expression, LibraryCall, PackageValue, Search } from ".
 import type { Hook, Layer, Request } from "../entries.js";
 import { EXPRESS, expressRequest } from "./express.js";
 import { COMMON, CORE, decoratorsNamed, listed, modulesUnder, provided } from "./nest-modules.js";
-import { anyOf, ANY_METHOD, covers, joinPaths, pathsIn, pathUnder, whenAll } from "./paths.js";
+import { anyOf, ANY_METHOD, covers, joinPaths, pathsIn, pathUnder, UNKNOWN_PART, whenAll } from "./paths.js";
 import { splitPath } from "./routers.js";
 
 const APPLICATION = [...CORE, ...COMMON, "@nestjs/platform-express", "@nestjs/platform-fastify"];
+const IS_PROVIDED = words("a module provides it");
 
 export interface Application {
   /** The calls of its methods, in order. */
@@ -19,7 +20,13 @@ export interface Application {
   /** Those of `found` that are written in its modules, in the order of the modules. */
   own<T>(found: T[], written: (each: T) => Expression): T[];
   /** Those of these provider objects that its modules may list, in order. */
-  providers(found: Expression[]): { provider: Expression; isSure: boolean }[];
+  providers(found: Expression[]): Provider[];
+}
+
+interface Provider {
+  provider: Expression;
+  /** Set where it is not always listed. */
+  when?: Condition;
 }
 
 /** A route as its controller declares it. */
@@ -55,13 +62,13 @@ export function applicationOf(controller: Expression, search: Search): Applicati
     return place < 0 && !isModule(holder) ? Infinity : place;
   };
   /** One that no module is seen to list may be listed out of sight, unless another application has it. */
-  const placed = (provider: Expression): { provider: Expression; place: number; index: number; isSure: boolean } => {
+  const placed = (provider: Expression): Provider & { place: number; index: number } => {
     const holder = provider.within();
     const listing = listingOf(provider, isModule(holder) ? [holder] : (started?.modules() ?? []));
     if (listing) return { ...listing, provider, place: placeOf(listing.module) };
     const isSure = isModule(holder) || !started;
     const isElsewhere = !isSure && all.some(({ modules }) => listingOf(provider, modules()));
-    return { provider, place: isElsewhere ? -1 : placeOf(holder), index: 0, isSure };
+    return { provider, place: isElsewhere ? -1 : placeOf(holder), index: 0, when: isSure ? undefined : IS_PROVIDED };
   };
   const application: Application = {
     routesInOrder: () =>
@@ -104,11 +111,13 @@ function isModule(type: Expression): boolean {
 function listingOf(
   provider: Expression,
   modules: Expression[],
-): { module: Expression; index: number; isSure: boolean } | undefined {
+): { module: Expression; index: number; when?: Condition } | undefined {
   for (const module of modules) {
     const providers = listed(module, "providers");
     const index = providers.findIndex((each) => each.mayBe(provider));
-    if (index >= 0) return { module, index, isSure: providers[index]!.isSureElement() };
+    const listing = providers[index];
+    if (listing)
+      return { module, index, when: listing.isSureElement() ? undefined : (listing.conditionInList() ?? IS_PROVIDED) };
   }
   return undefined;
 }
@@ -121,12 +130,9 @@ function inPlace<T extends { place: number }>(items: T[]): T[] {
 export function globalHooks(application: Application, search: Search, token: string, method: string): Hook[] {
   const providers = search.objects("provide", token);
   return [
-    ...application.providers(providers).flatMap(({ provider, isSure }) =>
-      provided(provider, search).map((handler) => ({
-        handler,
-        when: isSure ? undefined : words("a module provides it"),
-      })),
-    ),
+    ...application
+      .providers(providers)
+      .flatMap(({ provider, when }) => provided(provider, search).map((handler) => ({ handler, when }))),
     ...application
       .calls(method)
       .flatMap((call) =>
@@ -183,7 +189,7 @@ function versionsOf(application: Application, controller: Expression, method: Ex
     options.property("defaultVersion"),
   ].find((each) => each?.isGiven());
   const prefix = options.property("prefix");
-  const word = prefix.isGiven() ? (prefix.constant() ?? "") : "v";
+  const word = prefix.isFalse() ? "" : prefix.isGiven() ? (prefix.constant() ?? UNKNOWN_PART) : "v";
   return (version?.elements() ?? [undefined]).map((each) =>
     !each || each.name() === "VERSION_NEUTRAL" ? "" : each.constant() ? word + each.constant() : pathsIn(each)[0]!,
   );

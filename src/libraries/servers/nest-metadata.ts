@@ -5,7 +5,8 @@ import { COMMON } from "./nest-modules.js";
 
 const ABSENT: Metadata = { found: [], fact: { kind: "absent" } };
 /** The keys under which the packages of NestJS keep their own metadata. */
-const RESERVED = /^(path|method|host|version)$|^__|^(swagger|design|self|graphql|websockets|microservices)[/:]/;
+const RESERVED =
+  /^(path|method|host|version)$|^__(guards|interceptors|pipes|\w*[fF]ilter\w*|httpCode|headers|redirect|re(nder|sponse)[A-Z]\w*|sse\w*|version|controller)__$|^(swagger|design|self|graphql|websockets|microservices)[/:]/;
 
 /** The part of an `ExecutionContext` that says which route it is for. */
 export function routeMembers({ declaration, owner }: Decorated, search: Search): Record<string, Fact> {

@@ -21,6 +21,7 @@ import {
 } from "./nest-application.js";
 import { readMetadata, routeMembers } from "./nest-metadata.js";
 import { COMMON, CORE, decoratorsNamed, injected, listed, moduleOf } from "./nest-modules.js";
+import { isThrottlerSkipped } from "./nest-throttler.js";
 import { admitsAnonymous, strategiesOf, verifiersBehind, verifying } from "./passport.js";
 import { ANY_METHOD, covers, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
@@ -46,17 +47,15 @@ function signature(parameters: Signature["parameters"], next?: number): Signatur
 }
 
 /** Global ones first, then those of the class and of the classes that it extends, then the method's. */
-function enhancers(
-  kind: Enhancer,
-  { declaration, owner }: Decorated,
-  search: Search,
-  application?: Application,
-): Hook[] {
+function enhancers(kind: Enhancer, decorated: Decorated, search: Search, application?: Application): Hook[] {
+  const { declaration, owner } = decorated;
   const global = application ? globalHooks(application, search, ENHANCERS[kind].token, `useGlobal${kind}`) : [];
   const declared = [...owner.lineage().toReversed(), declaration]
     .flatMap((each) => decoratorsNamed(each, `Use${kind}`))
     .flatMap((call) => call.arguments.map((handler) => ({ handler })));
-  return [...global, ...declared];
+  return [...global, ...declared].filter(
+    ({ handler }) => kind !== "Guards" || !isThrottlerSkipped(handler, decorated, search),
+  );
 }
 
 function pipesOf(method: Expression, shared: Hook[], context: Fact): Layer[] {

@@ -4,7 +4,7 @@ import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import type { Library } from "../model.js";
-import type { Script } from "../runs.js";
+import type { Run, Script } from "../runs.js";
 
 const PACKAGES = ["passport", "koa-passport", "@fastify/passport"];
 const NEST = "@nestjs/passport";
@@ -83,8 +83,7 @@ export function verifiersBehind(
   const isGuard =
     [...PACKAGES, NEST].includes(call.receiver.package) && /^(authenticate|session|AuthGuard)$/.test(call.name);
   const strategies = isGuard ? strategiesFor(call, search) : [];
-  const isOnly = strategies.length === 1 && strategiesOf(call) === strategies[0]!.name;
-  const isSure = isOnly && !mayAdmit && !admitsAnonymous(call) && !call.arguments.some((each) => each.isFunction());
+  const isSure = !mayAdmit && insistsOn(call, strategies);
   return strategies.map(({ name, label, verify, takesDone }) => ({
     kind: "before",
     handler: verify,
@@ -100,6 +99,12 @@ export function verifiersBehind(
   }));
 }
 
+/** Whether a request passes only by the one strategy. With a callback, the project decides by itself. */
+function insistsOn(call: LibraryCall, [only, other]: Strategy[]): boolean {
+  const isOnly = only !== undefined && !other && strategiesOf(call) === only.name;
+  return isOnly && !admitsAnonymous(call) && !call.arguments.some((each) => each.isFunction());
+}
+
 function hasCredentials(name: string | undefined): string {
   return `the request has ${name} credentials`;
 }
@@ -107,12 +112,23 @@ function hasCredentials(name: string | undefined): string {
 /** For a guard that the project calls by itself, as in `authenticate("jwt", done)(request, response)` and `super.canActivate(context)`. */
 export function verifying(call: LibraryCall, search: Search): Script {
   const made = call.receiver.calls.findLast(({ name }) => name === "authenticate" || name === "AuthGuard");
-  return (made ? strategiesFor(made, search) : []).map(({ name, label, verify, takesDone }) => {
+  if (!made) return [];
+  const strategies = strategiesFor(made, search);
+  const mayAdmit = call.receiver.heir?.instance().property("handleRequest").isFunction();
+  const isSure = !mayAdmit && insistsOn(made, strategies);
+  return strategies.map(({ name, label, verify, takesDone }) => {
     const given = verify
       .parameters()
       .map((_, index, all) => (takesDone && index === all.length - 1 ? call.parameter(index) : search.unknown));
-    const run = { kind: "run", name: label, how: "awaited", isCaught: true } as const;
-    return choice<Script[number]>(hasCredentials(name), [{ ...run, functions: [verify], arguments: given }]);
+    const run: Run = {
+      kind: "run",
+      name: label,
+      how: "awaited",
+      isCaught: true,
+      functions: [verify],
+      arguments: given,
+    };
+    return isSure ? run : choice<Script[number]>(hasCredentials(name), [run]);
   });
 }
 
