@@ -28,9 +28,9 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   const lastInside = new Map<string, string>();
 
   /** @param isStopShown Whether the box around the items already shows the stop that ends them. */
-  function finishItems(items: Item[], at: string, isTold = false): Item[] {
+  function finishItems(items: Item[], at: string, isStopShown = false): Item[] {
     const finished: Item[] = [];
-    const end = items.length - Number(isTold);
+    const end = items.length - Number(isStopShown);
     const merged = new Set<Item>();
     for (let index = 0; index < items.length; index++) {
       const item = items[index]!;
