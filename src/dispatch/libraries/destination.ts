@@ -57,7 +57,7 @@ function inCaller({ call, caller, args, loop, parent }: Frame): Destination | un
     destination.isWaitedFor ||
     isReturned(call) ||
     isDiscarded(call) ||
-    isPutBack(call) ||
+    isAssignedToArgument(call) ||
     isBuiltOn(call) ||
     (uses.length > 0 && uses.every(isBuiltOn));
   return isSeen ? destination : undefined;
@@ -71,7 +71,7 @@ function isBuiltOn(value: ts.Node): boolean {
 }
 
 /** Whether a call's result is assigned back to one of its arguments, as in `query = paged(query)`. */
-function isPutBack(call: ts.Node): boolean {
+function isAssignedToArgument(call: ts.Node): boolean {
   const { parent } = wrapped(call);
   return (
     isInvocation(call) && isAssignment(parent) && argumentsOf(call).some((each) => print(each) === print(parent.left))

@@ -123,7 +123,7 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
   if (!target) return undefined;
   // Look at the wrapped function, since a wrapper only calls it.
   const [named = target] = target.wraps?.()?.targets() ?? [];
-  const isTelling = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
+  const isDescriptive = ({ isNext, isNoise, isLink, effect, form }: Target): boolean =>
     !isNext && !isNoise && !isLink && effect?.system !== CLIENT && form !== "constructor" && form !== "accessor";
   // Calls inside the callback of a noise call, such as a tracing span, count as the guard's own.
   const inLiterals = (call: CallOp): CallOp[] =>
@@ -135,7 +135,8 @@ export function nameByContent(resolver: Resolver, [target]: Target[]): string | 
   const calls = [...named.routine!.calls()]
     .flatMap((call) => [call, ...inLiterals(call)])
     .filter(
-      (call) => !GENERIC.test(call.name) && call.targets.some((each) => isTelling(each) && !readsSetting(call, each)),
+      (call) =>
+        !GENERIC.test(call.name) && call.targets.some((each) => isDescriptive(each) && !readsSetting(call, each)),
     );
   const tests = ownNodes(resolver.scopeOf(named), isTest);
   // Prefer unconditional calls, since they describe what the guard asks of every request.

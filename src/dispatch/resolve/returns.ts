@@ -53,13 +53,13 @@ export function pastCatch(
     if (isPromiseMethod(step.node)) return true;
     // An async function may return any value, so being returned does not prove that an answer gives a promise.
     // What follows `next` is laid out apart from its middleware, and its failure is no refusal.
-    const isOver = ({ effect, isNext }: Target): boolean => effect?.system === CLIENT || isNext === true;
+    const givesNoPromise = ({ effect, isNext }: Target): boolean => effect?.system === CLIENT || isNext === true;
     // Nor does it prove that of a package's plain function, such as `Ok(id)`.
     const onlyComputes = ({ form, effect }: Target): boolean =>
       form === "external" && !effect && !methodCall(step.node);
     return resolver
       .targetsAt(step.node, frame())
-      .some((target) => target.returnsPromise() && !isOver(target) && !onlyComputes(target));
+      .some((target) => target.returnsPromise() && !givesNoPromise(target) && !onlyComputes(target));
   };
   return allLive(tried!.steps).some(isReturnedPromise) ? passingOn(resolved, "the returned promise") : resolved;
 }
