@@ -17,7 +17,7 @@ export function summarise(solving: Solving, reached: Node[]): void {
     for (const edge of node.edges) remember(callers, calleeOf(edge), () => new Set()).add(node);
   }
 
-  /** Each value only grows, so the result does not depend on the order of the work. */
+  /** Every value is monotonic, so the result does not depend on the order of the worklist. */
   function toFixpoint(compute: (node: Node) => Partial<Summary>): void {
     const worklist = new Set(nodes.toReversed());
     for (const node of worklist) {
@@ -29,7 +29,7 @@ export function summarise(solving: Solving, reached: Node[]): void {
     }
   }
 
-  // Whether a call is a guard depends on what else it does, so that is settled first.
+  // Whether a call is a guard depends on its writes, so those are computed first.
   toFixpoint((node) => workOf(solving, node));
   toFixpoint((node) => guardPaths(solving, node));
 }

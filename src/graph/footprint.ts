@@ -1,4 +1,4 @@
-// Reads an entry's footprint off the call graph.
+// Computes an entry's footprint from the call graph.
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { Entry, Target } from "../flow/code.js";
 import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
@@ -10,7 +10,7 @@ import type { GuardSet, Solving } from "./summary.js";
 export interface Surveyed {
   reach: Reach;
   footprint: Footprint;
-  /** The guard of the footprint that each call is, by its target. */
+  /** The footprint's guard for each target that is one. */
   guards: Map<Target, Guard>;
 }
 
@@ -59,7 +59,7 @@ function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Targ
   return found;
 }
 
-/** The edges from the entry to a visit, its own last. */
+/** The edges from the entry to a visit, ending with the visit's own. */
 export function trailOf(visit: Visit): Edge[] {
   const trail: Edge[] = [];
   for (let each: Visit | undefined = visit; each; each = each.from) trail.unshift(each.edge);
@@ -89,7 +89,7 @@ function effectsIn({ visits }: Reach): FootprintEffect[] {
     .toSorted((a, b) => compareText(`${a.system} ${a.subject} ${a.label}`, `${b.system} ${b.subject} ${b.label}`));
 }
 
-/** A call that is not awaited and gives no promise is taken to reach no system. */
+/** Whether an unresolved call may reach a system. One that is not awaited and returns no promise is assumed not to. */
 export function isUnknown({ call, target }: Edge): boolean {
   if (target.form !== "unknown" || target.isNoise || target.effect) return false;
   return call.via === "around" || call.usage?.().isPromised === true || target.returnsPromise();
@@ -106,7 +106,7 @@ function unknownIn(reach: Reach): UnknownCall[] {
   );
 }
 
-/** The merged calls whose arguments might have told what a write or a send in the callee is about. */
+/** The merged calls whose lost arguments might have given the subject of a write or a send in the callee. */
 export function blurred({ merged }: Reach): Visit[] {
   const lacksSubject = (edge: Edge): boolean => isChange(effectOf(edge)) && effectOf(edge)!.subject === undefined;
   return merged.filter(({ callee }) => callee!.edges.some(lacksSubject));

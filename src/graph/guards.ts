@@ -1,4 +1,4 @@
-// Whether a call is there to stop the entry, and what such a guard is called.
+// Decides whether a call is a guard, and names it.
 import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
 import { effectOf, isChange, stopOf, type Edge, type Node } from "./nodes.js";
 import type { Summary } from "./summary.js";
@@ -11,11 +11,13 @@ const PERMISSION =
 const IDENTITY =
   /^(auth|getAuth|getUser|getToken|(get|use|read|load|resolve)\w*Session(User)?|(get)?([Cc]urrent|Auth\w*|(Logged|Signed)In)(User|Account|Actor)(Id)?)$/;
 
-/** The names of functions that insist on who is calling, and give that back: `requireAdmin`, `ensureAuthenticated`. */
+/**
+ * The names of functions that require a signed-in user and return it, such as `requireAdmin` and `ensureAuthenticated`.
+ */
 const DEMAND =
   /^(require|ensure|assert)(Current|Valid|Is)?(Admin|Auth(?!or(?!i))|User(Id)?$|Login|Logged|Signed|Session|Role|Permission|Capabilit)/;
 
-/** To stop on what such a call finds makes it a guard only where the caller is denied. */
+/** The names of look-ups. Stopping on a look-up's result makes it a guard only if the stop is a denial. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
 
 /** What is named so and changes state is a step, even if it may refuse. */
@@ -40,7 +42,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const isNamedSo = isNamedAsGuard(nameOf(edge));
   if (!callee.mayReturn || (callee.writes && (!isNamedSo || isLastWork(edge, caller)))) return false;
   if (/^require[A-Z]/.test(nameOf(edge)) && callee.callsGuard) return true;
-  // A step that acts and says whether it failed is tested too.
+  // A tested result is not enough, since an action that reports its failure is tested too.
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
   if (callee.changesState && CHANGE_VERB.test(nameOf(edge))) return false;
@@ -49,7 +51,10 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
 }
 
-/** As in `const session = await auth(); if (!session) return deny();`, whatever else its result is used for. */
+/**
+ * Whether the call identifies the user and its caller denies on the result, as in `const session = await auth(); if
+ * (!session) return deny();`. The result may have other uses.
+ */
 function checksIdentity(edge: Edge): boolean {
   const name = nameOf(edge);
   return (IDENTITY.test(name) || (isNamedAsGuard(name) && !isChange(effectOf(edge)))) && stopOf(edge)?.how === "denial";
@@ -62,7 +67,10 @@ export function isLookUp(edge: Edge): boolean {
   return isOwnCall && LOOKUP_VERB.test(name) && !IDENTITY.test(name) && !edge.target.routine?.conduct().mayDeny;
 }
 
-/** A call that writes, and after which the entry only answers, is what the entry is there for, as `verifyEmail` may be. */
+/**
+ * Whether the entry only responds after this call. A write there, such as `verifyEmail`, is its purpose and not a
+ * guard.
+ */
 function isLastWork(edge: Edge, { isEntry, edges }: Node): boolean {
   const isWork = (later: Edge): boolean =>
     later.call.via !== "around" &&
@@ -71,7 +79,10 @@ function isLastWork(edge: Edge, { isEntry, edges }: Node): boolean {
   return isEntry && !edges.slice(edges.findIndex(({ call }) => call === edge.call) + 1).some(isWork);
 }
 
-/** Below the entry, most tests that lead to a throw only check data. One counts there if it is about who may pass. */
+/**
+ * Whether the caller tests the call's result as it would a guard's. Below the entry, most tests that throw only check
+ * data, so one counts there only if it is about access.
+ */
 export function isTestedToStop(edge: Edge, isInEntry: boolean): boolean {
   const [stop, name] = [stopOf(edge), nameOf(edge)];
   if (!stop?.isOnlyUse) return checksIdentity(edge);

@@ -21,11 +21,11 @@ export interface Edge {
   target: Target;
   /** Whether the caller waits for it, so that what it throws reaches the caller. */
   isWaitedFor: boolean;
-  /** Set for a callback that is kept. It counts only where nothing is seen to call it. */
+  /** Set for a stored callback. It counts only if nothing is seen to call it. */
   isStored?: true;
   /** Set in a statement that `@seq hide` keeps out of diagrams. */
   isHidden?: true;
-  /** Whether it stands in a `catch`, where the function has failed already. */
+  /** Whether it is in a `catch`, where the function has already failed. */
   isInCatch?: boolean;
   /** The innermost condition around it, for display. */
   when?: string;
@@ -34,7 +34,7 @@ export interface Edge {
 }
 
 type Place = Pick<Edge, "isWaitedFor" | "isStored" | "isHidden" | "isInCatch" | "when" | "within"> & {
-  /** The calls of the function whose promises are waited for later. */
+  /** The function's calls whose promises are awaited later. */
   promises: Map<number, CallOp>;
 };
 
@@ -55,7 +55,7 @@ export function isHop({ call }: Edge): boolean {
   return call.via === "hop";
 }
 
-/** A function that always gives the same answer decides nothing. */
+/** How the caller stops on the call's result. A callee that returns a constant cannot stop it. */
 export function stopOf({ call, target }: Edge): Stop | undefined {
   const stop = call.usesResult ? call.stopOnResult?.() : undefined;
   return stop && target.routine?.traits().givesConstant ? undefined : stop;
@@ -89,7 +89,7 @@ function stepsOf(ops: Op[], place: Place): NodeStep[] {
   });
 }
 
-/** A call whose promise is kept stands again where that is waited for, since only there can it stop its caller. */
+/** Repeats a call at the place where its promise is awaited, since only there can it stop its caller. */
 function rejectionSteps({ promise, label }: RejectionOp, place: Place): NodeStep[] {
   if (promise === undefined) return [choice<NodeStep>(label, [{ kind: "exit", how: "throw" }])];
   const call = place.promises.get(promise);
@@ -110,7 +110,8 @@ function targetSteps(call: CallOp, target: Target, place: Place): NodeStep[] {
   const { promises: _promises, ...own } = place;
   const edge: Edge = { kind: "edge", call, target, ...own, isWaitedFor };
   const inside = stepsOf(target.inside?.() ?? [], { ...place, isWaitedFor, within: edge });
-  // The project's own function is seen to call its callbacks. A package's model says when it does.
+  // For the project's function, its body shows the calls of its callbacks. For a package's, the model says when they
+  // run.
   const callbacks = call.handovers(target).flatMap((run) => {
     if (target.routine) return runSteps(run, { ...place, isStored: true }, false);
     const isWithinCall = run.how !== "callback" ? run.call.awaited : call.awaited && target.returnsPromise();
@@ -130,7 +131,7 @@ function runSteps(run: RunOp, place: Place, isAwaited: boolean): NodeStep[] {
   return run.how === "inline" && !run.when && !isStored ? steps : [mayRun(steps)];
 }
 
-/** Steps that run any number of times, and whose exits end only them. */
+/** Wraps steps that may run any number of times, and whose exits do not leave the function. */
 function mayRun(steps: NodeStep[]): NodeStep {
   return { kind: "callback", branches: [{ label: "", steps }] };
 }

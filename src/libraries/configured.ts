@@ -15,7 +15,7 @@ interface LibraryData extends Pick<Library, "packages" | "system"> {
   rows: RowData[];
 }
 
-/** A place is the position of an argument, with any properties: `0.account`. */
+/** A row as data. A place is the position of an argument, followed by any properties: `0.account`. */
 interface RowData
   extends
     Pick<Row, "verb" | "callback">,
@@ -56,7 +56,7 @@ function libraryOf(data: LibraryData): Library {
   return library;
 }
 
-/** The paths of the middleware that rows of noise name or make. It is no guard. */
+/** The paths of the middleware that noise rows name or make, so that it is not taken for a guard. */
 function noisePaths(rows: RowData[]): RegExp | undefined {
   const names = rows.flatMap(({ noise, methods }) => (noise ? methods : []));
   const patterns = names.map((name) => (name === "*" ? ".*" : name === "()" ? "^" : name.replaceAll("$", "\\$")));
@@ -153,7 +153,7 @@ function guardsOn({ declaration, owner }: Decorated): Layer[] {
     .map((call) => ({ kind: "before", handler: call.parameter(0), name: call.name }));
 }
 
-/** The guards that stand before the handler, and for a route any function. */
+/** The guards among the arguments before the handler. For a route, any function counts. */
 function hooksGiven(data: RowData, call: LibraryCall): Layer[] {
   const end = call.arguments.indexOf(handlerOf(data, call)!);
   const isHook = (given: Expression): boolean =>

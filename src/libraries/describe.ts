@@ -1,4 +1,4 @@
-// Says what a chain of calls into a package amounts to: one arrow, with its verb and its subject.
+// Describes a chain of calls into a package as one arrow, with a verb and a subject.
 import { takesSecret } from "../base/secret-names.js";
 import { shownSubject } from "../base/secrets.js";
 import type { Effect } from "../flow/model.js";
@@ -29,7 +29,7 @@ export interface Description {
 export function describeChain(chain: LibraryCall[]): Description {
   const described = describeAsWritten(chain);
   const { call, label, subject } = described;
-  // A model knows that its subject is no secret, whatever the method is called.
+  // A model's subject is known not to be a secret, whatever the method is called.
   const isGuess = !rowFor(call);
   return {
     ...described,
@@ -41,7 +41,7 @@ export function describeChain(chain: LibraryCall[]): Description {
 function describeAsWritten(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
   const executes = chain.some((call) => rowFor(call)?.row.executes);
-  // A query may be built over several statements, so its verb is looked for on the whole way to it.
+  // A query may be built over several statements, so search the whole access path for its verb.
   const candidates = (executes ? [...last.receiver.calls, last] : chain).flatMap((call) => {
     const { library, row } = rowFor(call) ?? {};
     const action = (typeof row?.effect === "function" ? row.effect(call) : row?.effect) ?? (executes && row?.verb);
@@ -52,7 +52,7 @@ function describeAsWritten(chain: LibraryCall[]): Description {
     const { call, library, row, action } = main;
     const subjects = [call, ...chain.toReversed()].map((each) => rowFor(each)?.row.subject?.(each));
     return {
-      // A verb that the model words itself, as for `createQueryBuilder`, is no call that a reader looks for.
+      // If the model supplies the verb, as for `createQueryBuilder`, the last call names the arrow.
       call: row.verb && row.label ? last : call,
       action,
       change: action === "write" ? changeMade(call, row, [...last.receiver.calls, last]) : undefined,
@@ -70,12 +70,15 @@ function describeAsWritten(chain: LibraryCall[]): Description {
   return { ...describeUnmodelled(chain), system: last.receiver.libraries[0]?.system };
 }
 
-/** The platform starts what `waitUntil` is given, and the caller goes on. */
+/** Whether it is passed to `waitUntil`, so that the platform starts it while the caller continues. */
 function isLeftToPlatform(call: LibraryCall): boolean {
   return call.destination().passedTo === "waitUntil";
 }
 
-/** What an effect gave back is mostly data. It may still be a row or a document that can write itself. */
+/**
+ * Whether the call is on an effect's result, which is mostly data. An awaited write is excluded, since a row or a
+ * document can write itself.
+ */
 function isOnData(call: LibraryCall): boolean {
   const mayWrite = call.isPromised && !isData(call.receiver) && /^(write|send)$/.test(actionOf(call.name));
   return isResult(call.receiver) && !mayWrite;
@@ -86,7 +89,7 @@ function changeMade(call: LibraryCall, row: Row, query: LibraryCall[]): Change |
   return row.change ? row.change(call) : changeOf(row.label?.(call) ?? call.name);
 }
 
-/** Whether a model names this very method. Else a name such as `find` may be a method of a list. */
+/** Whether a model lists this method by name. Otherwise a name such as `find` may be a method of a list. */
 export function isModelledMethod(call: LibraryCall): boolean {
   const row = rowFor(call)?.row;
   return row !== undefined && methodsOf(row).has(call.name);

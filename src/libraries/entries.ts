@@ -1,4 +1,4 @@
-// The functions that a library calls of its own accord, and what it runs around them.
+// Types for the entries that a library calls, and for what it runs around them.
 import type { Suggestion } from "../flow/suggestion.js";
 import type { Condition } from "../flow/conditions.js";
 import type { Decorated, Expression, LibraryCall, Search } from "./code.js";
@@ -9,7 +9,7 @@ export interface Registers {
   kind: Exclude<Suggestion["kind"], "function">;
   /** Who starts it. */
   actor?: string;
-  /** What the actor says. Default: the entry's name. */
+  /** The label of the actor's message. Default: the entry's name. */
   label?(call: LibraryCall): string | undefined;
   /** Default: the decorated method, or the last function that the call is given. */
   handler?(call: LibraryCall): Expression | undefined;
@@ -18,7 +18,7 @@ export interface Registers {
   /** It is a decorator, though its name starts with a small letter. */
   isDecorator?: true;
   signature?: Signature;
-  /** It is a route that no request of HTTP names. */
+  /** It is a route with no HTTP method and path, such as an RPC procedure. */
   isProcedure?: true;
   /** Its symbol is its label, such as `tool search`, and not the constant that holds it. */
   isNamedByLabel?: true;
@@ -27,7 +27,7 @@ export interface Registers {
 }
 
 export interface Declares extends Pick<Registers, "kind" | "actor" | "isProcedure"> {
-  /** Of those with one handler as it is written, the first counts. */
+  /** If several entries have the same handler in the source, the first is used. */
   find(search: Search): DeclaredEntry[];
 }
 
@@ -39,20 +39,20 @@ export interface DeclaredEntry extends Pick<Registers, "signature"> {
 
 export interface Request {
   method: string;
-  /** It is whole, with `…` for a part that is not known. A procedure's is like `loans.renew`. */
+  /** The full path, with `…` for a part that is not known. A procedure's is like `loans.renew`. */
   path: string;
 }
 
 export interface Start {
   label?: string;
   request?: Request;
-  /** A sentence about what is not known of the way in. Its diagram and `list` show it. */
+  /** A note on what is unknown about how it is reached. Its diagram and `list` show it. */
   note?: string;
   /** The outermost first. */
   layers?(): Layer[];
   /** What answers all its requests before it, if anything does. */
   shadow?(): Shadow | undefined;
-  /** For a handler that several methods share, what is fixed of each parameter for this one. */
+  /** For a handler that several methods share, what is known about each parameter for this method. */
   facts?: Hook["facts"];
   /** For a method that several classes inherit, the object that it runs on. */
   self?: Expression;
@@ -64,7 +64,7 @@ export interface Shadow {
   call: LibraryCall;
 }
 
-/** What a library gives to a function. */
+/** The parameters that a library passes to a function. */
 export interface Signature {
   package: string;
   /** The package's type for each parameter. The rest are not known. */
@@ -75,7 +75,7 @@ export interface Signature {
   nextName?: string;
   /** Whether an argument to `next` is an error. */
   nextTakesError?: true;
-  /** The arguments to `next` that are no errors, and leave the rest of the route out. */
+  /** The arguments to `next` that skip the rest of the route, and are not errors. */
   skips?: string[];
 }
 
@@ -84,30 +84,33 @@ export interface Hook {
   handler: Expression;
   /** Default: that of the factory or the constant that gives it, or else the function's own. */
   name?: string;
-  /** The constant that holds what it is added to, which names it if none of these does. */
+  /** The constant that holds what it is added to. It is the fallback for `name`. */
   heldAs?: string;
-  /** Its name where it has none at all, and is no guard. */
+  /** Its name if it has no other and is not a guard. */
   unnamed?: string;
   signature?: Signature;
-  /** Set where it is there to convert what comes in or goes out. It may throw, but does not say who may pass. */
+  /** Set if its purpose is to convert the input or the output. It may throw, but does not decide access. */
   converts?: true;
   /** Set where it does not always run. */
   when?: Condition;
   /** Set where the next hook is tried if this one throws. */
   isTried?: true;
-  /** Set where a package has made one middleware of it and others. It may then be a plain test, which takes no `next`. */
+  /**
+   * Set if a package has combined it with others into one middleware. It may then be a plain test, which takes no
+   * `next`.
+   */
   isCombined?: true;
   /** What its arrow shows after its name. Default: the constants that it is made with. */
   subject?: string;
-  /** Set where the library takes its failure for a refusal, however that comes about. */
+  /** Set if the library treats any failure of it as a refusal. */
   isAlwaysGuard?: true;
-  /** The errors of it that say that the server is set up wrongly. They make it no guard. */
+  /** Its errors that only report a misconfigured server. They do not make it a guard. */
   faults?: RegExp;
-  /** The calls that stand for its `next`, where it is given none and calls an application instead. */
+  /** The calls that act as its `next`, if it is given none and calls an application instead. */
   nextCalls?: LibraryCall[];
-  /** For each parameter, what is fixed of it on this route. */
+  /** What is known about each parameter on this route. */
   facts?: (Fact | undefined)[];
-  /** For the heir of a package's guard, the method that decides who is refused. The project may override it. */
+  /** For a subclass of a package's guard, the method that decides who is refused. The project may override it. */
   decider?: Hook;
 }
 
@@ -121,28 +124,33 @@ export type Layer =
   | (Hook & {
       /** It runs the inner layers by calling `next`. */
       kind: "middleware";
-      /** Whether what those throw comes out of `next`. Else the error is handled first, and `next` returns. */
+      /**
+       * Whether `next` throws what the inner layers throw. Otherwise the error is handled first, and `next` returns.
+       */
       seesErrors?: true;
-      /** Whether the request also goes on where it gives nothing and has not called `next`. */
+      /** Whether the request also continues if it returns nothing without calling `next`. */
       isNextOptional?: true;
-      /** For a dispatcher of the project, the calls down to the one that runs the entry. That one stands for `next`. */
+      /** For a dispatcher in the project, the calls down to the one that runs the entry, which acts as `next`. */
       dispatches?: Expression[];
     })
   | (Hook & {
       kind: "before";
-      /** How it refuses a request other than by throwing: by sending the response, by that or by giving any value, or by a result for which the library throws. */
+      /**
+       * How it refuses a request other than by throwing. `sending` is by sending the response, `returning` is by that
+       * or by returning any value, and a `Refusal` is by a result for which the library throws.
+       */
       refuses?: "sending" | "returning" | Refusal;
       /** Whether the inner layers start without waiting for it. */
       isBeside?: true;
     })
   | (Hook & {
       kind: "after";
-      /** Set where the call that sends the response starts it, at once or when the response is out. */
+      /** Set if the call that sends the response starts it, either at once or after the response is sent. */
       starts?: "sending" | "sent";
     })
   | {
       kind: "catch";
-      /** Which run: each until one does not call `next`, all, or the first whose `when` holds. */
+      /** Which hooks run: each until one does not call `next`, all of them, or the first whose `when` holds. */
       runs: "until handled" | "all" | "first";
       hooks: Hook[];
     };

@@ -1,4 +1,4 @@
-// What is fixed for one route in the values that its hooks are given, such as the request's method and path.
+// What is known for one route about the values that its hooks are given, such as the request's method and path.
 import type { Expression } from "./code.js";
 import type { PathText } from "./servers/path-texts.js";
 
@@ -14,7 +14,7 @@ export type Fact =
 
 export interface ObjectFact {
   kind: "object";
-  /** A name that ends in `()` is a method's, and holds what that gives. */
+  /** A name that ends in `()` is a method, and holds that method's result. */
   members: Record<string, Fact | undefined>;
   /** Whether it has no other members. */
   isWhole?: true;
@@ -26,7 +26,10 @@ export interface DecoratedFact {
   declaration: Expression;
   name: string | undefined;
   metadata(key: Expression): Metadata;
-  /** What a method of this name gives, if it reads metadata. Its second argument is this value, or a list with it. */
+  /**
+   * The result of a method of this name, if it reads metadata. Its second argument is this value, or a list that has
+   * it.
+   */
   readBy(method: string, args: Expression[]): Metadata | undefined;
 }
 

@@ -2,7 +2,7 @@
 import type { Expression, LibraryCall, Search } from "./code.js";
 import type { Layer, Registers, Request, Start } from "./entries.js";
 
-/** Paths are as users see them. Tests are left out. */
+/** What a model may ask about files. Paths are as users see them, and tests are left out. */
 export interface Files {
   /** The project's code files whose paths match, in order. None is read. */
   paths(pattern: RegExp): string[];
@@ -16,11 +16,11 @@ export interface Files {
   /** Whether a package.json above the file names one of the packages. */
   dependsOn(file: string, packages: string[]): boolean;
   /**
-   * The nearest file above this one that has one of the names, which need not be code.
-   * @param isAtTop Whether to look only at the top of the project and of its packages, which costs far less.
+   * The nearest file above this one that has one of the names. It need not be code. With `isAtTop`, only the roots of
+   * the project and of its packages are searched, which is much faster.
    */
   textAbove(file: string, names: string[], isAtTop?: boolean): Settings | undefined;
-  /** The texts that a config spells out under a key, such as `imports.dirs`. */
+  /** The string literals that a config has under a key, such as `imports.dirs`. */
   pathsIn(config: Settings, key: string): string[];
   /** Where a package of the workspace is. It ends in a slash, or is empty. */
   folderOfPackage(name: string): string | undefined;
@@ -30,7 +30,7 @@ export interface Files {
   calls(file: string, name: string): boolean;
   /** Its calls of a package's method. */
   callsIn(file: string, name: string): LibraryCall[];
-  /** The entries that libraries find in the files whose `routeOf` fits. */
+  /** The entries that libraries find in the files whose `routeOf` satisfies `fits`. */
   entries(namedAs: FileEntries["namedAs"] | undefined, fits: (route: string) => boolean): FoundEntry[];
 }
 
@@ -56,28 +56,28 @@ export interface Exported {
 /** One way in which a library finds entries among the exports of files. */
 export interface FileEntries {
   /**
-   * The path of the requests that a file may take, "" where that is not known yet, and undefined if it holds no entry.
-   * It is asked of every file, so it should look at the path first.
+   * The path that a file may serve. It is "" if that is not known yet, and `undefined` if the file holds no entry. It
+   * is called for every file, so it should test the file's path first.
    */
   routeOf(file: string, search: Search): string | undefined;
   /** A file is parsed only if its text matches. */
   text?: RegExp;
   /**
-   * The files of a package that are read even if its tsconfig leaves them out, where it depends on one of `packages`
-   * or has one of the files `configs`. With no `packages`, those are read that match `text`.
+   * The files to read even if their package's tsconfig leaves them out. It applies to a package that depends on one of
+   * `packages` or has one of the files `configs`. With no `packages`, the files that match `text` are read.
    */
   sources?: { packages?: string[]; configs?: string[]; patterns: string[] };
-  /** Which symbols may name its entries: those such as `GET /orders`, those such as `job receipt`, or only a function's. */
+  /** The form of the symbols that name its entries: `GET /orders`, `job receipt`, or only a function's name. */
   namedAs: "request" | "job" | "function";
   entriesOf(exported: Exported, search: Search): ExportedEntry[];
 }
 
 export interface ExportedEntry extends Pick<Registers, "kind" | "actor" | "signature" | "isNamedByLabel"> {
   starts(): Start[];
-  /** For a route, what stands before it on one of the requests that it takes. */
+  /** For a route, the layers that run before it for one request. */
   layersFor?(request: Request): Layer[];
   /** The part of the export that is the entry, such as a method. Default: the whole. */
   part?: Expression;
-  /** The function that runs, where a package's call holds it. */
+  /** The function that runs, if the export wraps it in a package's call. */
   handler?: Expression;
 }

@@ -1,4 +1,4 @@
-// What the names in a call say of the functions that a package with no model is given.
+// Guesses from names what a package with no model does with the functions that it is given.
 import { wordsOf } from "../base/secret-names.js";
 import type { LibraryCall } from "./code.js";
 
@@ -9,13 +9,13 @@ const REGISTERS = [
   /^(handler?|command|action|event|message|hears|shortcut|work|process|cron|route|serve|task|tool|define)$/,
   new RegExp(`^(add|set|create|define)\\b.* ${LISTENER}$|\\b(worker|consumer)$`),
 ];
-/** What such a file sets up is a tool of the build, and no part of the application. */
+/** Files that configure build tools, and are not part of the application. */
 export const CONFIGURES_TOOL = /(^|\/)(\.[^/.][^/]*\/|[^/]+\.config\.[cm]?[jt]s$)/;
-/** What these are given stands in for a module, or is a test. */
+/** Test runners. A function that is passed to one is a test or a mock. */
 export const TEST_RUNNERS = /^(vitest|@jest\/globals|(node|bun):test)$/;
 /** These run their function at once, though they may be given a name for it. */
 const RUNS_AT_ONCE = /^(runIn|with)[A-Z]/;
-/** Such an event tells how one piece of work is going, as a stream's do, and brings no new work. */
+/** Events that report the progress of existing work, as a stream's do, and start no new work. */
 const TELLS_PROGRESS = /^(error|end|finish|data|drain|progress|start)$/;
 /** These register only with a path. */
 const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
@@ -23,7 +23,7 @@ const ROUTES = /^(get|post|put|patch|delete|del|all|head|options|ws|use)$/i;
 const WITH_KEY = /^(watch|listen|every|receive|respond|expose|attach)$/;
 /** The options that hold a function to be called for each message or event. */
 const HANDLER_OPTION = /^(each[A-Z]|handle|on[A-Z]|(run|execute|process|perform|callback)$)/;
-/** What runs on such an event still sets the application up. */
+/** Events whose handlers are still part of the application's start-up. */
 const STARTS_UP = /^(connect(ion|ed)?|ready|start(ed|up)?|listening|load|init|open|activate)$/i;
 
 const SETS_UP =
@@ -58,7 +58,10 @@ export function isStartUpEvent(key: string | undefined): boolean {
   return STARTS_UP.test(key ?? "");
 }
 
-/** Whether a function that nothing calls may set the application up. Most such methods are a view's, a service's or a callback. */
+/**
+ * Whether a function that nothing calls may set the application up. A method needs a fitting name, since most belong to
+ * views or services, or are callbacks.
+ */
 export function mayStartUp(name: string, isMethod: boolean): boolean {
   return isMethod ? SETS_UP.test(name) : !/^use[A-Z]/.test(name);
 }

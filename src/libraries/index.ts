@@ -8,7 +8,7 @@ import { QUEUES } from "./queues/index.js";
 import { RPC } from "./rpc/index.js";
 import { SERVERS } from "./servers/index.js";
 
-/** Where several models name one package, the first with a row for a call counts. */
+/** If several models name one package, the first with a row for a call is used. */
 export const LIBRARIES: Library[] = [
   ...QUEUES,
   ...RPC,

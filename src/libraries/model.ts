@@ -19,25 +19,25 @@ export interface Library {
     | "Front ends"
     | "Noise"
     | "Language";
-  /** A name that ends in `*` stands for all that begin so. */
+  /** A name that ends in `*` matches every package with that prefix. */
   packages: string[];
   /** The lifeline of its effects. Default: the package's name. */
   system?: string;
-  /** The lifeline of a value that it only hands over, such as another package's object or a platform's binding. */
+  /** The lifeline of a value that it only passes on, such as another package's object or a platform's binding. */
   ownerOf?(value: PackageValue): string | undefined;
-  /** Code that it writes into the project, known by what that exports and by a text that it holds. */
+  /** Recognises the code that it generates in the project, by its exports and by a string that it contains. */
   generated?: { exports: string[]; signature: string };
-  /** The first that fits a call counts. A call that none fits is drawn as that of a package with no model. */
+  /** The first row that matches a call is used. A call that none matches is drawn as if the package had no model. */
   rows: Row[];
   /** The paths of the lists that it makes. Where one is spread, the list itself stands for its elements. */
   lists?: RegExp;
-  /** The paths of data that it only carries, such as a job's. No row fits a call on that. */
+  /** The paths of data that it only carries, such as a job's. No row matches a call on such data. */
   data?: RegExp;
   /** The project's functions and objects that the package puts on one of its values under this name. */
   members?(owner: PackageValue, name: string, search: Search): Expression[];
   /** What it injects for a field, or a parameter of a constructor, in a class with a decorator. */
   injects?(declaration: Expression, search: Search): Expression[];
-  /** The method that gives the function that it is handed a value of this type. */
+  /** The method that passes a value of this type to the function that it is given. */
   plugins?: { method: string; type: string };
   /** Entries that it finds by their files. */
   exported?: FileEntries[];
@@ -47,7 +47,7 @@ export interface Library {
   declared?: Declares;
   /** The method whose first argument names the entries that later calls of its chain register. */
   namesChain?: string;
-  /** The paths of its own middleware that nobody would draw. */
+  /** The paths of its own middleware that is not worth drawing. */
   plumbing?: RegExp;
   tables?: Tables;
   bindings?: Bindings;
@@ -57,7 +57,7 @@ export interface Library {
   isConfigured?: true;
 }
 
-/** The values that a platform gives to a program by name, and whose types are global. */
+/** The values that a platform provides to a program by name, and whose types are global. */
 export interface Bindings {
   types: string[];
   /** The types whose names show that a project is for this platform. */
@@ -75,7 +75,7 @@ export type TableNames = (string | undefined)[];
 export interface Tables {
   /** The tables that the project declares. */
   all(search: Search): TableNames[];
-  /** Those that the calls of a query are given, where a search would not find them all. */
+  /** The tables that a query's calls are given, for when a search would not find them all. */
   usedBy?(query: LibraryCall[]): TableNames[];
 }
 
@@ -83,13 +83,13 @@ export interface Tables {
 export type Timing =
   /** Once, before the call ends. */
   | "now"
-  /** The same, but only if the call's first argument holds. */
+  /** Like `now`, but only if the call's first argument is true. */
   | "if"
   /** For each item, before the call ends. */
   | "each"
   /** When and as often as the library decides. */
   | "later"
-  /** When another call, which the flow may hold, sets it off. */
+  /** When another call, which may be in the flow, triggers it. */
   | "stored"
   | "never";
 
@@ -98,7 +98,7 @@ export interface Row {
   methods: string;
   /** What the path to the receiver must match, such as `PrismaClient().order`. */
   on?: RegExp;
-  /** The row is for what an effect gave back, such as a row of a table. Other rows never are. */
+  /** The row matches calls on an effect's result, such as a table's row. Other rows never do. */
   onResult?: true;
   when?(call: LibraryCall): boolean;
 
@@ -115,16 +115,16 @@ export interface Row {
   upserts?: true;
   /** The effect is over when the call returns. */
   isSync?: true;
-  /** It starts only when somebody waits for it, so it never runs beside its caller. */
+  /** It starts only when it is awaited, so it never runs in the background. */
   isLazy?: true;
-  /** It gives no promise for its effect, so a function that returns its result does not wait. */
+  /** It returns no promise for its effect, so a function that returns its result does not wait. */
   isDetached?: true;
   /** What the effect is about, where that is a constant. */
   subject?(call: LibraryCall): string | undefined;
   /** The word before the subject. Default: the method's name. */
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
-  /** Where it sends the client. A story adds this to its label. */
+  /** Where it redirects the client. A story adds this to its label. */
   destination?(call: LibraryCall): string | undefined;
 
   /** It is a call or a decorator that registers an entry. */
@@ -138,19 +138,19 @@ export interface Row {
   /** It is a decorator that applies the decorators that it is given. */
   composes?: true;
 
-  /** It is there to stop the entry, wherever it is called. */
+  /** It is a guard, wherever it is called. */
   guard?: true;
   /** It throws unless its argument holds. In the entry it is a guard, and elsewhere noise. */
   asserts?: true;
   /** Whether the middleware that it makes lets a request with no credentials through. */
   admitsAll?(call: LibraryCall): boolean;
-  /** Nobody would draw it. */
+  /** It is not worth drawing. */
   noise?: true;
   /** Default: "later". */
   callback?: Timing;
-  /** What it runs of the project, or reaches by a key. These are calls from the library's lifeline. */
+  /** The project's code that it runs, or reaches by a key. These are drawn as calls from the library's lifeline. */
   runs?(call: LibraryCall, search: Search, lastOfChain: LibraryCall): Script;
-  /** It calls a procedure of the project within the process. Gives that procedure, as its router holds it. */
+  /** For a call of one of the project's procedures within the process, that procedure as its router holds it. */
   calls?(call: LibraryCall): Expression;
   /** What its callbacks are given. Default: values of the same package. */
   gives?(call: LibraryCall): Expression[] | undefined;
@@ -160,7 +160,7 @@ export interface Row {
   aliases?: string[];
   /** It gives the module that its argument names, as `require` does. */
   loads?: true;
-  /** It is a container's. What it gives back is never the package's own, even where that is not known. */
+  /** It looks a value up in a container. Its result is never the package's own value, even if it is not known. */
   looksUp?: true;
   /** For such a row, the property of its owner's type argument that gives the type of each key. */
   typedBy?: string;
@@ -174,7 +174,7 @@ export function firstArgument(call: LibraryCall): Expression {
   return call.argument(0);
 }
 
-/** What the function that it runs gives back. */
+/** The result of the callback that a call runs. */
 export function callbackResult(call: LibraryCall): Expression | undefined {
   return call.arguments.findLast((each) => each.isFunction())?.returned(call.parameter(0));
 }

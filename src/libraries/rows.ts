@@ -1,4 +1,4 @@
-// Finds the model and the row that speak for a call.
+// Finds the model and the row that match a call.
 import { remember } from "../base/collections.js";
 import { isAmong } from "../base/library-names.js";
 import type { LibraryCall, PackageValue } from "./code.js";
@@ -39,8 +39,8 @@ export function rowFor(call: LibraryCall): Modelled | undefined {
 }
 
 /**
- * A client's last row makes noise of the rest, such as the links of its builders. A call that is waited for, and that
- * continues no query, may be an effect that the model does not know.
+ * Whether a client's catch-all noise row would hide an effect. That row is meant for calls such as a builder's links,
+ * but an awaited call that continues no query may be an effect that the model does not know.
  */
 function wouldHideEffect({ family, isConfigured }: Library, row: Row, call: LibraryCall): boolean {
   const isForTheRest = row.methods === "*" && row.noise && !row.on && !row.when;
@@ -53,7 +53,7 @@ function isEffect(call: LibraryCall): boolean {
   return Boolean(row?.effect ?? row?.executes);
 }
 
-/** The row of the member at this path, if that asks a container for something. */
+/** The row for the member at this path, if that member is a container's look-up. */
 export function lookUpAt(name: string, path: string): Row | undefined {
   const [, receiver = "", method = ""] = /^(?:(.*)\.)?(\w+)$/.exec(path) ?? [];
   const fits = (row: Row): boolean => row.looksUp === true && fitsPath(row, receiver, method);

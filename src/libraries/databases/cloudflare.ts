@@ -21,13 +21,13 @@ const SECTIONS: Record<string, string> = {
   send_email: "SendEmail",
   ratelimits: "RateLimit",
 };
-/** These sections call a binding's name `name`. */
+/** In these sections a binding's name is under `name`, and not `binding`. */
 const BY_NAME = /^(durable_objects|send_email|ratelimits)$/;
 
 const OTHER_TYPES = `D1DatabaseSession D1PreparedStatement R2MultipartUpload DurableObjectStub DurableObjectState
   DurableObjectStorage SqlStorage VectorizeIndex Service WorkflowInstance ExecutionContext`;
 
-/** It reads TOML and JSON alike: a key that opens a table or a list starts a section. */
+/** Finds the bindings in TOML or JSON. In both, a key that opens a table or a list starts a section. */
 function bindingsIn(config: string): [name: string, type: string][] {
   const text = config.replace(/^\s*(#|\/\/).*/gm, "");
   const tokens = /^\s*\[+([\w.]+)\]|"?(\w+)"?\s*[:=]\s*[[{]|\b(binding|name)"?\s*[:=]\s*["']([\w$]+)["']/gm;
@@ -50,7 +50,7 @@ function on(types: string, system: string): Pick<Row, "on" | "system" | "subject
   return { on: new RegExp(`^(${types})\\(\\)`), system: () => system, subject: bindingOf };
 }
 
-/** The statements of a batch say what it does, where they can be traced. */
+/** The statements of a batch, with `undefined` for each that cannot be traced. */
 function statementsOf(call: LibraryCall): (Statement | undefined)[] {
   return call
     .argument(0)
@@ -121,7 +121,7 @@ export const cloudflare: Library = {
     { ...storage, methods: "get list getAlarm", effect: "read" },
     { ...storage, methods: "put delete deleteAll setAlarm deleteAlarm onNextSessionRestoreBookmark", effect: "write" },
     { methods: "transaction transactionSync blockConcurrencyWhile", callback: "now", noise: true },
-    // Another Worker or a Durable Object has whatever methods its author gave it.
+    // Another Worker or a Durable Object may have any methods.
     { methods: "*", on: STUB, effect: requestAction, system: () => "Durable Object", subject: bindingOf },
     {
       methods: "*",

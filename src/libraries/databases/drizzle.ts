@@ -34,7 +34,7 @@ function tableGiven(call: LibraryCall): string | undefined {
   return sqlName(call.argument(0));
 }
 
-/** `db.query.users` names a key of the schema that `drizzle` was given. */
+/** The tables for `db.query.users`, which names a key of the schema that `drizzle` was given. */
 function tablesAtKey({ receiver }: LibraryCall): Expression[] {
   return (receiver.calls[0]?.arguments ?? [])
     .map((options) => options.property("schema").property(receiver.path.split(".").at(-1)!))

@@ -2,13 +2,15 @@ import type { Expression, LibraryCall, PackageValue } from "../code.js";
 import type { Library, Row } from "../model.js";
 import { changeOf } from "../verbs.js";
 
-/** Firebase's packages hold its other products too, whose calls are left to the default. */
+/**
+ * The paths of Firestore's values. Firebase's packages hold other products too, whose calls get the default treatment.
+ */
 const FIRESTORE =
   /[fF]irestore|^onDocument|\b((Collection|Document)Reference|Query|\w*Snapshot|Transaction|WriteBatch|BulkWriter)\(\)|^(collection|collectionGroup|doc|query|getDocs?|writeBatch|runTransaction)\(\)/;
-/** These are given the document, and do not belong to one. */
+/** Transactions and batches, whose methods take the document as an argument. */
 const TAKES_DOCUMENT = /(\.#0|\b(batch|writeBatch|bulkWriter|Transaction|WriteBatch|BulkWriter)\(\))(\.\w+\(\))*$/;
 
-/** In a path, collections and documents take turns. */
+/** The collection that a reference is in. A path alternates between collections and documents. */
 function collectionAt({ calls, path }: PackageValue): string | undefined {
   if (/\.parent\.parent(?!.*collection\(\))/.test(path)) return undefined;
   const step = calls.findLast(({ name }) =>

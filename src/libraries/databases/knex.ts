@@ -12,12 +12,18 @@ function tableOf(call: LibraryCall): string | undefined {
   return picks.map((each) => withoutAlias(each.argument(0))).findLast(Boolean);
 }
 
-/** A builder is one query, however many verbs it is told. Its clone is another. */
+/**
+ * Whether the builder already has a verb. A builder is one query however many verbs it gets, and a clone starts
+ * another.
+ */
 function hasVerb({ receiver: { calls } }: LibraryCall): boolean {
   return calls.slice(calls.findLastIndex(({ name }) => name === "clone") + 1).some(({ name }) => VERBS.has(name));
 }
 
-/** A builder with no verb selects. One that only names its table is returned to be built on. */
+/**
+ * Whether a builder with no verb is sent, and so selects. One that only names its table and is returned will be built
+ * on later.
+ */
 function isBareQuery(call: LibraryCall): boolean {
   const { links, isWaitedFor, isReturned } = call.destination();
   const isLast = call.isPromised || (links.length === 0 && (isWaitedFor || (isReturned && call.name !== "()")));

@@ -17,7 +17,7 @@ export const kysely: Library = {
   rows: [
     { methods: "selectFrom", verb: "read", subject: tableOf, runs: joinedTables(withoutAlias) },
     { methods: "selectNoFrom", verb: "read" },
-    // A write in a `with` is a part of a query whose own verb may only read.
+    // A write in a `with` is part of a query whose own verb may be a read.
     { methods: WRITES, on: /\.with\w*\(\)\.#0$/, effect: "write", isLazy: true, subject: tableOf },
     { methods: WRITES, verb: "write", subject: tableOf },
     {

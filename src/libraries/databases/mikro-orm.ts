@@ -9,11 +9,11 @@ const PACKAGES = "core nestjs sql knex postgresql mysql mariadb sqlite better-sq
   .split(" ")
   .map((name) => `@mikro-orm/${name}`);
 const BUILDER = /(QueryBuilder|\.qb)\(\)/;
-/** A manager or a repository, and no entity or list that one of them gave. */
+/** A manager or a repository, as opposed to an entity or a list that one returned. */
 const MANAGER = /(Manager|Repository|\.(fork|repo))\(\)$|\.em$|\.#0$/;
 const COLLECTION = /^(Collection|Ref|Reference)\(\)/;
 
-/** A repository is of one entity, and a manager is told which by a class, a name or an instance. */
+/** The entity of a call. A repository has a fixed one, and a manager is given a class, a name or an instance. */
 function entityOf(call: LibraryCall): Expression | undefined {
   const { annotated, heir, calls, path } = call.receiver;
   const picked = calls.findLast(({ name }) => /^(getRepository|repo)$/.test(name));
@@ -37,7 +37,7 @@ function entityName(call: LibraryCall): string | undefined {
   return nameOf(entityOf(call));
 }
 
-/** One list may hold instances of several entities. */
+/** The writes of the other entities, since one list may hold instances of several. */
 function otherEntities(call: LibraryCall): Script {
   const names = new Set(
     call
@@ -94,7 +94,8 @@ export const mikroOrm: Library = {
     { ...writing, methods: "persistAndFlush removeAndFlush", runs: otherEntities },
     { ...writing, methods: "nativeUpdate", change: () => "update" },
     { ...writing, methods: "nativeDelete", change: () => "delete" },
-    // The unit of work keeps these for `flush`. Each is drawn where it is added, since only there is its entity known.
+    // The unit of work holds these until `flush`. Each is drawn where it is added, since only there is its entity
+    // known.
     { ...writing, methods: "create", on: MANAGER, isSync: true, returns: instanceOf },
     {
       ...writing,

@@ -31,7 +31,7 @@ export function changeWithOptions(call: LibraryCall): Change | undefined {
   return upserts ? undefined : changeOf(call.name);
 }
 
-/** The methods of the driver's collections, which other packages pass on. */
+/** The rows for the methods of the driver's collections, which other packages expose too. */
 export function collectionRows(subject: Row["subject"], on?: RegExp): Row[] {
   const rows: Row[] = [
     { methods: "execute", on: BULK, effect: "write", subject },

@@ -16,7 +16,7 @@ const MODEL = /([mM]odel\(\)|\bmodels\.\w+)$/;
 /** Whether a value is a document, and not the model or a query. */
 const DOCUMENT = /^(Hydrated)?Document\(\)|\.(find(One|ById)\w*|create|insertOne|save|hydrate)\(\)|[mM]odel\(\)\(\)/;
 
-/** The schema that a value belongs to is the first call on the way to it, as in `new Schema(…).methods`. */
+/** Whether a value belongs to a schema, which is then the first call on its path, as in `new Schema(…).methods`. */
 function isOfSchema({ calls: [made] }: PackageValue, schema: LibraryCall): boolean {
   return made?.isWrittenAs(schema) ?? false;
 }
@@ -67,7 +67,7 @@ function membersOf(owner: PackageValue, name: string, search: Search): Expressio
   ].filter((member) => member.isFunction());
 }
 
-/** The names by which middleware is given for a call, in the order in which they run. */
+/** The names of the operations whose middleware a call runs, in order. */
 function operationsOf({ name }: LibraryCall): string[] {
   if (/^(\$?save|create|insertOne)$/.test(name)) return ["validate", "save"];
   if (name.endsWith("where")) return ["find"];
@@ -85,7 +85,7 @@ function isAddedTo(added: LibraryCall, operation: string, isOfDocument: boolean)
   return /^(updateOne|deleteOne)$/.test(operation) ? Boolean(document?.isTrue()) : !document?.isFalse();
 }
 
-/** A function after an operation handles its error if it takes three parameters, or its options say so. */
+/** Whether a `post` hook handles errors, which it does if it takes three parameters or its options say so. */
 function handlesError(added: LibraryCall): boolean {
   const isSaid = added.arguments.length > 2 && added.argument(1).property("errorHandler").isTrue();
   return (
@@ -108,7 +108,7 @@ function middleware(call: LibraryCall, search: Search): Script {
         .filter((each) => each.name === name && handlesError(each) === onError)
         .map((each) => ({
           ...hook(each.arguments.at(-1)!, `${name} ${operation}`, each.parameter(0)),
-          // These run on the document, which is also what the call would give a callback.
+          // These run with the document as `this`, which is the value that the call passes to callbacks.
           ...(isOfDocument && { self: call.parameter(0) }),
         }));
     const failing = runs("post", true);
@@ -137,7 +137,7 @@ function declaredTables(search: Search): TableNames[] {
       const collection = call.argument(2).constant() ?? options?.property("collection").constant();
       return [call.heldAs(), ...names(call.argument(0).constant(), collection)];
     });
-  // An injected model is known by its type argument, which by custom is `CatDocument` for the class `Cat`.
+  // An injected model is known by its type argument, which by convention is `CatDocument` for the class `Cat`.
   const classes = search
     .decorated(["@nestjs/mongoose"], "Schema")
     .map(({ owner, decorator }) => [

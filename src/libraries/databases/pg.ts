@@ -3,7 +3,10 @@ import { firstConstant, type Library } from "../model.js";
 import { isSent } from "./queries.js";
 import { sqlRow, statementIn } from "./sql.js";
 
-/** A tag also makes fragments for other queries, and a call of the package with an address makes the client. */
+/**
+ * Whether a tag or a call sends a query. A tag also makes fragments, and calling the package with an address makes the
+ * client.
+ */
 function isQuery(call: LibraryCall): boolean {
   return statementIn(call.argument(0)) ? isSent(call) : call.isPromised && call.receiver.path !== "";
 }
@@ -36,7 +39,7 @@ export const pg: Library = {
       "query execute unsafe none one oneFirst oneOrNone maybeOne maybeOneFirst many manyFirst manyOrNone any anyFirst exists result multi multiResult stream",
     ),
     { ...sqlRow("map each"), when: (call) => call.arguments.length > 2, callback: "each" },
-    // A function or a procedure of the database may do anything.
+    // A database function or a stored procedure may do anything.
     { methods: "func proc", effect: "unknown", subject: firstConstant },
     { methods: "subscribe", effect: "read" },
     { methods: "notify", effect: "send", subject: firstConstant },

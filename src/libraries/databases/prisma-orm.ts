@@ -5,7 +5,7 @@ import { actionOf, changeOf } from "../verbs.js";
 import { prismaTables } from "./prisma-schema.js";
 import { statementIn, type Statement } from "./sql.js";
 
-/** A model's collection. What a callback of one of its methods is given only builds a part of that query. */
+/** A model's collection. Its callbacks' parameters are excluded, since they only build parts of the query. */
 const COLLECTION = /(\borm(\(\))?\.|^Collection\(\))(?!.*#\d)/;
 
 /** `User` in `db.orm.public.User.where()`, and `user` in `db.sql.public.user.select()`. */
@@ -19,7 +19,7 @@ function namedIn({ path }: PackageValue, lane: string): string | undefined {
   );
 }
 
-/** What the plan that a call is given will do. A statement that is prepared got its plan from a callback. */
+/** What the call's plan does. A prepared statement got its plan from a callback. */
 function planOf(call: LibraryCall): Partial<Statement> & { action: Action } {
   const prepared = call.receiver.calls.findLast(({ name }) => name === "prepare");
   const [plan] = (prepared?.arguments.at(-1)?.returned(prepared.parameter(0)) ?? call.argument(0)).origins();

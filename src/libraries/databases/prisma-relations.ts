@@ -18,7 +18,7 @@ export function nestedEffects(call: LibraryCall, model: string | undefined, sear
   const find = (name: string | undefined): PrismaModel | undefined =>
     prismaModels(search).find((each) => clientName(each.name) === clientName(name ?? ""));
 
-  /** With no schema, the field's name stands for the model. */
+  /** The model that a relation's field refers to. With no schema, the field's name is used. */
   function relationOf(owner: string | undefined, field: string): string | undefined {
     const declared = find(owner);
     return declared ? find(declared.fields.get(field)?.type)?.name : field;
@@ -65,7 +65,7 @@ function fieldsOf(object: Expression): { name: string; value: Expression }[] {
   return object.isObject() ? object.elements().flatMap((each) => each.members()) : [];
 }
 
-/** A nested write is given its rows plainly, or under `data`, `create` or `update`. */
+/** The rows of a nested write, which are given directly or under `data`, `create` or `update`. */
 function rowsIn(given: Expression): Expression[] {
   return given.elements().flatMap((each) => [each, ...["data", "create", "update"].map((key) => each.property(key))]);
 }

@@ -13,7 +13,7 @@ function modelOf({ receiver }: LibraryCall): string | undefined {
   return modelAt(receiver);
 }
 
-/** The methods that `$extends` adds to the client or to a model. The last extension counts. */
+/** The methods that `$extends` adds to the client or to a model. The last extension wins. */
 function extensions(owner: PackageValue, name: string): Expression[] {
   const model = modelAt(owner);
   const holders = owner.calls

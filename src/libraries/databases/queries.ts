@@ -11,14 +11,17 @@ export const TAKES_SUBQUERY =
 /** The call that starts a query in a builder. */
 const QUERY_VERB = /^(select|insert|update|delete)(Distinct|From|Into|Table)?$/;
 
-/** Of the names in a chain of calls on any builder, the one that starts a query and the one that is given its table. */
+/**
+ * Given the names in any builder's chain, the indexes of the call that starts a query and of the one that takes its
+ * table.
+ */
 export function queryIn(names: string[]): { start: number; table: number } | undefined {
   const start = names.findIndex((name) => QUERY_VERB.test(name));
   if (start < 0 || start === names.length - 1) return undefined;
   return { start, table: names.includes("from") ? names.indexOf("from") : start };
 }
 
-/** Whether a builder's query goes to the database by itself, and is no part of another and not only printed. */
+/** Whether a builder's query is sent by itself, as opposed to being a subquery or only being printed. */
 export function isSent(call: LibraryCall): boolean {
   const { links, passedTo } = call.destination();
   return (
@@ -31,7 +34,7 @@ export function withoutAlias(table: Expression): string | undefined {
   return table.constant()?.split(" ")[0];
 }
 
-/** The name of the one class, or the one export of a package, that a value is. What holds it may have any name. */
+/** The declared name of the single class or package export that a value is, whatever its variable is called. */
 export function declaredAs(given: Expression): string | undefined {
   const classes = given.lineage().filter((type) => type.mayBe(given));
   const exports = given.origins().filter(({ path }) => !path.includes("("));
@@ -59,7 +62,7 @@ export function hook(fn: Expression, name: string, ...given: Expression[]): Run 
   };
 }
 
-/** Whether a builder's write goes to the database. One in a `with` does, as a part of another query. */
+/** Whether a builder's write is sent. One in a `with` is, as part of another query. */
 export function isWriteSent(call: LibraryCall): boolean {
   return (
     isSent(call) ||
@@ -84,7 +87,7 @@ function earlierChanges({ receiver }: LibraryCall): FurtherEffect[] {
     }));
 }
 
-/** The methods of an object that is there to change the schema, such as a migration's. Their names say what they do. */
+/** The rows for an object that changes the schema, such as a migration's. Its methods are classified by their names. */
 export function schemaRows(on: RegExp): Row[] {
   const named = (verbs: RegExp): Row => ({
     methods: "*",

@@ -23,7 +23,7 @@ const WRITES = `append ardel ardelrange arinsert armset arring arseek arset bitf
   zdiffstore zincrby zinterstore zmove zmovemember zmpop zpopmax zpopmin zrangestore zrem zremrangebylex
   zremrangebyrank zremrangebyscore zunionstore`;
 
-/** These start with a cursor or an option. */
+/** The commands whose first argument is a cursor or an option, and not a key. */
 const HAS_NO_KEY = /^(scan|xread|flush|eval|fcall|bitop|migrate|b?[lz]mpop|z(diff|inter|union)(?!store))/i;
 /** Such as `getBuffer` and `zRangeWithScores`. */
 const VARIANT = /_|(Buffer|WithScores?|Count|Iterator|Stream|NoValues)$/g;
@@ -38,7 +38,7 @@ function keyOf(call: LibraryCall): string | undefined {
   return key.constant() ?? (start?.replace(/[._-]$/, "") || undefined);
 }
 
-/** One client writes `hGetAll` and another `hgetall`. */
+/** The rows for some commands. They ignore case, since one client writes `hGetAll` and another `hgetall`. */
 function commands(names: string, effect: Row["effect"]): Row[] {
   const known = new Set(names.replaceAll("_", "").split(/\s+/));
   const isKnown = ({ name }: LibraryCall): boolean =>
@@ -61,10 +61,10 @@ export const redis: Library = {
   family: "Databases",
   packages: ["ioredis", "iovalkey", "redis", "@redis/client", "@upstash/redis", "@vercel/kv"],
   system: "redis",
-  // A callback is given a reply or a message, but that of `execute` a client.
+  // A callback is given a reply or a message, except that of `execute`, which is given a client.
   data: /(?<!execute\w*\(\))\.#\d/,
   rows: [
-    // A pipeline keeps its commands for `exec`. Each is an arrow of its own, also in a chain.
+    // A pipeline holds its commands until `exec`. Each gets its own arrow, even in a chain.
     ...COMMANDS.map((row): Row => ({ ...row, on: PIPELINE, isLazy: true, returns: (call) => call.self() })),
     ...COMMANDS,
     { methods: "watch unwatch select auth disconnect unsubscribe punsubscribe pUnsubscribe", noise: true },

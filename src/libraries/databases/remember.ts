@@ -1,6 +1,6 @@
 import type { Library } from "../model.js";
 
-/** Projects keep their database's client in it, so that a reload makes no second one. */
+/** Projects keep their database client in it, so that a hot reload does not create a second one. */
 export const remember: Library = {
   name: "remember",
   family: "Noise",

@@ -7,7 +7,10 @@ import { sqlRow } from "./sql.js";
 
 const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
 
-/** These ways start from one model and lead to another: `this.sequelize.models.tag`, `post.author` and `post.$get("author")`. */
+/**
+ * The paths that start from one model and lead to another: `this.sequelize.models.tag`, `post.author` and
+ * `post.$get("author")`.
+ */
 const TO_OTHER_MODEL = /\.sequelize\b|\bModel(\(\))?\.\w+(\.|$)|\.(\$get|\$create|(get|create)[A-Z]\w*)\(\)/;
 
 /** The class or the instance of the project that a value is. */
@@ -30,7 +33,10 @@ function instanceOf({ receiver }: LibraryCall): Expression | undefined {
   return ownerOf(receiver)?.instance();
 }
 
-/** Hooks are given by decorator, in the model's options, or by a call on the model. `names` run as one list. */
+/**
+ * The hooks with these names, as one list. They are added by decorator, in the model's options, or by a call on the
+ * model.
+ */
 function hooksNamed(call: LibraryCall, search: Search, names: string[]): Script {
   const { calls } = call.receiver;
   const model = modelName(call);

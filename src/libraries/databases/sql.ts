@@ -41,7 +41,7 @@ function tableName(written: string | undefined): string | undefined {
   return name && /^[\w.]+$/.test(name) ? name : undefined;
 }
 
-/** The tables that it reads, that of the outermost query first. A name that `with` defines is none. */
+/** The tables that it reads, with the outermost query's first. Names that `with` defines are left out. */
 function tablesRead(text: string): (string | undefined)[] {
   const defined = new Set([...text.matchAll(/(\w+)"?\s+as\s+(?:\w+\s+){0,2}\(/gi)].map(([, name]) => name));
   const found: { depth: number; table?: string }[] = [];
@@ -63,7 +63,7 @@ function writesIn(text: string): Statement[] {
   });
 }
 
-/** A `select` with no `from` is how a function is run for what it does. */
+/** The function that a `select` with no `from` runs, which is usually for its side effects. */
 function functionRunBy(text: string): string | undefined {
   const names = /\bfrom\b/i.test(text)
     ? []
@@ -95,7 +95,7 @@ export function furtherEffect({ verb, table, action, change }: Statement): Furth
   return { kind: "effect", label: verb, subject: table, action, change };
 }
 
-/** SQL comes as a text, in an object, or as what a tag made of it. */
+/** Parses SQL that is given as a string, in an object, or as the result of a tag. */
 export function statementIn(given: Expression): Statement | undefined {
   const tagged = given.origins()[0]?.calls.at(-1)?.argument(0);
   const text = [given, tagged, given.property("text"), given.property("sql")].map((each) => each?.template());

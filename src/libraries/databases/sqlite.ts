@@ -12,7 +12,7 @@ export const sqlite: Library = {
   rows: [
     { ...sqlRow("run get all iterate", sqlBefore), on: /\.(prepare|query)\(\)/, isSync: true },
     { ...sqlRow("exec run"), isSync: true },
-    // It gives a function that runs the one that it was given, in a transaction.
+    // It returns a function that runs the given one in a transaction.
     { methods: "transaction", noise: true, callback: "never", returns: firstArgument, aliases: MODES },
     {
       methods: "pragma",

@@ -38,7 +38,7 @@ export const supabase: Library = {
     },
     { methods: "initialize startAutoRefresh stopAutoRefresh dispose onAuthStateChange", on: AUTH, noise: true },
     { ...signingIn, methods: "signUp linkIdentity unlinkIdentity enroll unenroll registerPasskey", effect: "write" },
-    // What is no plain read or write, such as a sign-in, is a request to the server of accounts.
+    // Any other call, such as a sign-in, is a request to the auth server.
     {
       ...signingIn,
       methods: "*",
@@ -53,7 +53,7 @@ export const supabase: Library = {
       isLazy: true,
       subject: picked,
     },
-    // After a write, `select` only says what that gives back.
+    // After a write, `select` only chooses the columns to return.
     { methods: "select", on: /(\.from|QueryBuilder)\(\)$/, effect: "read", isLazy: true, subject: picked },
     {
       methods: "rpc",

@@ -26,7 +26,7 @@ function entityTyped(type: Expression | undefined): Entity | undefined {
   return type && { type, name: type.name() };
 }
 
-/** A repository is of one entity, and a manager is told which with each call. */
+/** The entity of a call. A repository has a fixed one, and a manager is given it with each call. */
 function entityOf(call: LibraryCall): Entity | undefined {
   const { annotated, heir, calls, path } = call.receiver;
   const given = call.argument(0).elements()[0];
@@ -40,7 +40,7 @@ function entityOf(call: LibraryCall): Entity | undefined {
   return entityGiven(injected?.argument(0)) ?? entityTyped(annotated?.typeArguments[0] ?? heir?.baseTypeArguments()[0]);
 }
 
-/** A builder's entity is the last that it was told. */
+/** A builder's entity, which is the last one that it was given. */
 function entityBuilt(call: LibraryCall): Entity | undefined {
   const told = [...call.receiver.calls, call].filter(({ name }) =>
     /^(createQueryBuilder|from|into|update)$/.test(name),
@@ -128,7 +128,7 @@ export const typeorm: Library = {
       callback: "never",
       subject: (call) => entityName(call) ?? entityBuilt(call)?.name,
     },
-    // These link and unlink rows, so `remove` deletes none of the entity's.
+    // These link and unlink rows, so `remove` deletes no entity.
     { ...relating, methods: "set add remove addAndRemove", effect: "write", change: () => "update" },
     { ...relating, methods: "loadOne loadMany", effect: "read" },
     { methods: "orUpdate", on: BUILDER, noise: true, upserts: true },

@@ -24,7 +24,7 @@ function isInRoot(type: Expression): boolean {
   return metadataOf(type, /^Injectable$/).some((options) => options.property("providedIn").isGiven());
 }
 
-/** What the injector of the class `consumer` may give for a token. None where no provider object binds it. */
+/** What the injector of the class `consumer` may give for a token. It is empty if no provider object binds it. */
 function bound(token: Expression, consumer: Expression, search: Search): Expression[] {
   const all = search.objects("provide", token);
   if (all.length === 0) return [];

@@ -11,8 +11,8 @@ export function runOption(options: Expression, name: string, args?: Expression[]
 }
 
 /**
- * @param call A call of `mutate` or `mutateAsync`, whose own callbacks come after those of the hook's `options`.
- * @param perform What makes the change.
+ * The script of a call of `mutate` or `mutateAsync`. The call's own callbacks run after those in the hook's `options`,
+ * and `perform` makes the change.
  */
 export function mutation(call: LibraryCall, options: Expression, perform: Script): Script {
   const own = call.argument(1);
@@ -35,7 +35,7 @@ export function mutation(call: LibraryCall, options: Expression, perform: Script
   ];
 }
 
-/** A hook's `mutate` gives nothing back. Its `mutateAsync`, and an observer's `mutate`, give a promise. */
+/** A hook's `mutate` returns nothing. Its `mutateAsync`, and an observer's `mutate`, return a promise. */
 export function mutateRows(row: Omit<Row, "methods">): Row[] {
   const mutating = { ...row, effect: "send", callback: "never" } as const;
   return [

@@ -13,7 +13,7 @@ interface Handler {
   isByUser: boolean;
 }
 
-/** How a function that is given to this attribute of this tag is called. Undefined where the attribute is no event. */
+/** How a handler in this attribute of this tag is called, or `undefined` if the attribute is not an event. */
 export function handlerIn(attribute: string, tag: string): Handler | undefined {
   if (!/^on[A-Z]/.test(attribute)) return undefined;
   const getsEvent = /^[a-z][\w-]*$/.test(tag) || PASSED_ON.test(attribute);
@@ -27,7 +27,7 @@ export const react: Library = {
   name: "React",
   family: "Front ends",
   packages: ["react", "preact"],
-  // A ref holds what it is first given, or an instance of the class that is its type argument.
+  // A ref holds its initial value, or an instance of the class that is its type argument.
   members({ path, calls: [made] }, name) {
     if (name !== "current" || path !== "useRef()" || !made) return [];
     const first = made.argument(0);

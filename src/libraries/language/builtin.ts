@@ -1,4 +1,4 @@
-// What a model can say of a function of the language itself. Such calls are not drawn, but values pass through them.
+// The model of a built-in function. Such calls are not drawn, but values pass through them.
 
 export interface Builtin {
   /** Separated by spaces: paths from a global, as `Object.assign` and `console.*`, or methods of any value, as `.map`. */
@@ -11,15 +11,17 @@ export interface Builtin {
   adds?: { from: number; place?: "first" | "last" };
   /** It moves or removes elements of its receiver. */
   reorders?: true;
-  /** How it changes its first argument. */
+  /** How it mutates its first argument. */
   changes?: "assigns" | "defines" | "definesEach" | "sets" | "inherits" | "setsPrototype" | "other";
   /** It gives the keys of its first argument. */
   listsKeys?: true;
   /** It only looks at its arguments. */
   onlyReads?: true;
-  /** What it gives for a string and constant arguments. */
+  /** Its result for a string and constant arguments. */
   computes?(text: string, ...args: string[]): string | boolean;
-  /** The test that it makes of a list, of a route's path or with a regular expression, or the part of a path that it gives. */
+  /**
+   * The test that it applies to a list, a route's path or a regular expression, or the part of a path that it returns.
+   */
   decides?:
     | "contains"
     | "position"
@@ -33,9 +35,9 @@ export interface Builtin {
     | "split"
     | "replace"
     | "lowerCase";
-  /** It waits for a list of promises: for all of them or the first, and through a failure or not. */
+  /** It waits for a list of promises: all of them or the first, and with or without surviving a failure. */
   combines?: { isRace: boolean; survivesFailure: boolean };
-  /** It hands a function to a promise, as this part of a `try`. */
+  /** It attaches a callback to a promise. The three kinds correspond to the parts of a `try`. */
   settles?: "then" | "catch" | "finally";
   /** It runs its receiver, a function, with the arguments after the first or with those in a list. */
   invokes?: "arguments" | "list";
@@ -46,9 +48,12 @@ export interface Callback {
   when: "each" | "executor" | "later";
   /** Which argument it is. Default: the first. */
   at?: number;
-  /** That argument is more often a text than a function. */
+  /** That argument is more often a string than a function. */
   mayBeText?: true;
-  /** An element, two of them, the result so far and an element, or the call's own arguments from an index on. */
+  /**
+   * The callback's arguments: an element, two elements, the accumulator and an element, or the call's own arguments
+   * from an index on.
+   */
   gives?: "element" | "pair" | "fold" | { from: number };
   /** The list is the first argument, and not the receiver. */
   isOverArgument?: true;
@@ -56,7 +61,7 @@ export interface Callback {
   order?: "forwards" | "backwards";
   /** It may stop before the last element. */
   stopsEarly?: true;
-  /** It gives the callback's promises back, for its caller to wait for. */
+  /** It returns the callback's promises, for its caller to await. */
   keepsPromises?: true;
 }
 

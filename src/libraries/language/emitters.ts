@@ -1,4 +1,4 @@
-// Objects that run, for an event, the listeners that were given to them for it.
+// Event emitters, which run the listeners that were added for an event.
 import { firstConstant, type Library } from "../model.js";
 import type { Builtin } from "./builtin.js";
 
@@ -14,10 +14,12 @@ export const SUBSCRIBES: Record<string, { isOnce?: true; isFirst?: true }> = {
   prependOnceListener: { isOnce: true, isFirst: true },
 };
 
-/** The option of `addEventListener` that makes it add a listener for one event. */
+/** The option of `addEventListener` that makes a listener run only once. */
 export const ONCE_OPTION = "once";
 
-/** The methods that remove one listener, or with no listener all of an event, or with no event all. */
+/**
+ * The methods that remove a listener. With no listener they remove all of an event's, and with no event all of them.
+ */
 export const UNSUBSCRIBES = ["off", "removeListener", "removeEventListener", "removeAllListeners", "clearListeners"];
 
 /** The properties of an `Event`. */
@@ -34,7 +36,9 @@ export const EMITS: Record<string, { nameIn?: string }> = {
 /** The method that runs where a listener is an object. */
 export const HANDLER = "handleEvent";
 
-/** The packages that run the listeners for `*` after those of each event, and give them its name first. */
+/**
+ * The packages that run the listeners for `*` after those of each event, with the event's name as the first argument.
+ */
 export const WILDCARDS: Record<string, string> = { mitt: "*" };
 
 export const EVENT_TARGETS: Builtin[] = [

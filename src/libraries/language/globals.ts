@@ -1,4 +1,4 @@
-// What is there without an import.
+// The globals that need no import.
 import type { Library } from "../model.js";
 
 /** The globals that are drawn as packages. */
@@ -19,7 +19,7 @@ export const HOST_GLOBALS = new Set([
     Request Response Headers atob btoa EventTarget Event CustomEvent`.split(/\s+/),
 ]);
 
-/** The names that a value of no known type is taken to have from the language. */
+/** Method names that are assumed to be built-in if the receiver's type is not known. */
 export const BUILTIN_METHODS = new Set(
   [Array, String, Number, RegExp, Promise, Object, Function, Date].flatMap(({ prototype }) =>
     Object.getOwnPropertyNames(prototype),
@@ -29,13 +29,13 @@ export const BUILTIN_METHODS = new Set(
 /** The types whose members are known by their path from a global, and not as methods of a value. */
 export const NAMESPACE_TYPES = /^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/;
 
-/** The types that describe one class of the language, and not whatever has their shape. */
+/** The types that mean one built-in class, and not anything with the same shape. */
 export const CONCRETE_TYPES =
   /^(Readonly|Weak)?(Array|Map|Set|String|Number|Date|RegExp|Promise|Buffer)$|^(Array|Map|Set)Iterator$/;
 
 export const COLLECTION_TYPES = /Map|Set|Array/;
 
-/** Modules of Node.js whose contents read as part of the language. */
+/** Modules that are treated as built-ins. */
 export const LIKE_THE_LANGUAGE = /^(node:(buffer|console|timers|url|perf_hooks)|buffer|undici-types|tslib)$/;
 
 /** Packages that only hold another's types or generated code. */

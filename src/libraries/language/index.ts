@@ -23,8 +23,7 @@ const byPath = new Map<string, Builtin | undefined>();
 const UNMODELLED: Builtin = { names: "" };
 
 /**
- * @param path The way from a global, such as `Object.assign`, where that is known.
- * @param method The name after the dot, where the call has one.
+ * The model of a built-in, by its `path` from a global, such as `Object.assign`, or else by the name of its `method`.
  */
 export function builtinNamed(path: string, method?: string): Builtin {
   const onGlobal = remember(byPath, path, () => BUILTINS.get(path) ?? BUILTINS.get(`${path.split(".")[0]}.*`));

@@ -40,7 +40,7 @@ export const OBJECTS: Builtin[] = [
   { names: ".call", invokes: "arguments" },
   { names: ".apply", invokes: "list" },
 
-  // Packages whose functions follow these names, such as node:util, lodash and loggers, do the same with what they are given.
+  // Packages such as node:util, lodash and loggers use these names too, and treat their arguments in the same way.
   { names: ".inherits", callback: "never", changes: "inherits" },
   { names: ".assign .assignIn .merge .mergeWith .defaults .defaultsDeep .extend .unset", changes: "other" },
   { names: ".log .trace .debug .info .warn .error", onlyReads: true },

@@ -5,7 +5,7 @@ import { provided } from "../servers/nest-modules.js";
 const BINDERS = ["inversify-binding-decorators", "@inversifyjs/binding-decorators"];
 const PACKAGES = ["inversify", "tsyringe", "typedi", "@needle-di/core", ...BINDERS];
 
-/** What provider objects bind the token to, as NestJS writes them, or else its class. */
+/** What the token is bound to by provider objects in NestJS's style, or else an instance of its class. */
 function lookUp(call: LibraryCall, search: Search): Expression[] {
   const token = call.argument(0);
   const bound = search.objects("provide", token).flatMap((provider) => provided(provider, search));
@@ -16,7 +16,7 @@ function lookUp(call: LibraryCall, search: Search): Expression[] {
 
 /** An instance of the class that the token is, or that the type argument names. */
 export function byClass(call: LibraryCall, search: Search): Expression[] {
-  // A call such as `new InjectionToken(…)` makes a token, which is not what it stands for.
+  // A call such as `new InjectionToken(…)` makes a token, and not the class that it stands for.
   const isClass = (given: Expression): boolean =>
     given.isClass() || given.origins().some(({ path }) => /(^|\.)[A-Z]+[a-z]\w*$/.test(path));
   return [[call.argument(0), ...call.typeArguments].find(isClass)?.instance() ?? search.unknown];
@@ -89,7 +89,7 @@ function declaredBindings(search: Search): Binding[] {
   ];
 }
 
-/** A token that is not known may be any, so a binding of one leaves the answer open. */
+/** The values bound to a token. A binding with an unknown token may be for any token, so it makes the answer open. */
 export function boundTo(given: Expression, search: Search, aliases = 0): Expression[] {
   const token = withoutDelay(given);
   if (!token.isKnown() || aliases > MOST_ALIASES) return [];

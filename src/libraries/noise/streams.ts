@@ -10,7 +10,7 @@ function stored({ receiver }: LibraryCall, search: Search): Expression[] {
   return given.length > 0 ? given : [search.unknown];
 }
 
-/** Whether it is a `pipe` of RxJS. Its operators work on what the calls before it give, so those come first. */
+/** Whether it is a `pipe` of RxJS. Its operators work on the results of the calls before it, so those come first. */
 export function takesOperators(call: LibraryCall): boolean {
   return call.name === "pipe" && call.arguments.some((each) => each.origins().some((from) => from.package === "rxjs"));
 }

@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall } from "../code.js";
 import { firstArgument, type Library } from "../model.js";
 
-/** Elsewhere `map` and its like may be of one result, which is no list. */
+/** The packages whose `map` and similar functions work on lists. In others they may work on a single result. */
 const FOR_LISTS = /^(lodash|es-toolkit|ramda|remeda|radash|underscore)/;
 const OVER_ITEMS = new RegExp(
   `^(${[
@@ -18,7 +18,7 @@ function nameOf(call: LibraryCall): string {
   return call.name === "()" && call.receiver.path === "" ? call.writtenName() : call.name;
 }
 
-/** With only the function, a curried call makes another and runs nothing yet. */
+/** Whether the call runs its callback for each item. A curried call with only the callback runs nothing yet. */
 function isOverItems(call: LibraryCall): boolean {
   const hasItems = call.arguments.length > 1 || call.receiver.calls.length > 0;
   return FOR_LISTS.test(call.receiver.package) && OVER_ITEMS.test(nameOf(call)) && hasItems;
@@ -28,7 +28,7 @@ const SELECTS =
   /^((sort|order|uniq|unique|key|index|difference|intersection)(By|With)?|filter|reject|compact|shuffle|reverse|without|(take|drop)(Right)?(While)?)$/;
 const PICKS = /^(find(Last)?|first|head|last|nth|sample|(min|max)By)$/;
 
-/** What a utility makes of a list of the project. A table of its elements by key counts as a list of them. */
+/** The result of a utility over a list of the project. A table of its elements by key counts as a list of them. */
 function resultOverList(call: LibraryCall): Expression | undefined {
   if (!FOR_LISTS.test(call.receiver.package) || call.receiver.calls.length > 0) return undefined;
   const [name, list] = [nameOf(call), call.argument(0)];

@@ -115,7 +115,7 @@ export const aws: Library = {
     { ...requesting, methods: "done", on: /^Upload\(\)$/ },
     { ...requesting, methods: "*", on: /^$/, when: ({ name }) => name.startsWith("paginate"), isLazy: true },
     { methods: "*", on: /^$/, when: ({ name }) => name.startsWith("waitUntil"), effect: "read", system: serviceOf },
-    // These sign an address, and ask no server.
+    // These only sign an address or manage the client, and make no request.
     { methods: "getSignedUrl getSignedUrlPromise getSignedCookies createPresignedPost destroy on", noise: true },
     { ...requesting, methods: "*", on: CLIENT },
     { methods: "*", noise: true },

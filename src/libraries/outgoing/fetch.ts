@@ -2,7 +2,7 @@ import type { Library } from "../model.js";
 import { methodIn, methodOf, requestRow, urlOf } from "./http.js";
 import { withBase } from "./urls.js";
 
-/** The options by which the client of another package is given the function that makes its requests. */
+/** The options that give another package's client the function that makes its requests. */
 export const TRANSPORT = /^(fetch|customFetch|fetch(Fn|Function|Api|Impl|Implementation))$/;
 
 export const fetch: Library = {
@@ -22,7 +22,7 @@ export const fetch: Library = {
     },
     requestRow("() fetch request stream pipeline ofetch $fetch raw native", (call) => {
       const [url, options] = [call.argument(0), call.argument(1)];
-      // What is no text may be a `Request`, which has a method of its own.
+      // An argument that is not a string may be a `Request`, which has its own method.
       const mayBeRequest = url.template() === undefined && !url.isText() && !options.property("method").isGiven();
       return { method: mayBeRequest ? undefined : methodOf(call, options), url: urlOf(call, url, options, "baseURL") };
     }),

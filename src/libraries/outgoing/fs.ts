@@ -8,7 +8,7 @@ const WRITES = `write writev writeFile appendFile mkdir mkdtemp rm rmdir unlink 
   ensureDir ensureFile ensureLink ensureSymlink createFile createLink createSymlink mkdirp mkdirs emptyDir emptydir remove
   move copy`;
 
-/** To open a file for writing makes it, or empties it. */
+/** Opening a file for writing is a write, since it creates or empties the file. */
 function opening(call: LibraryCall): Action {
   const flags = call.argument(1);
   if (!flags.isGiven() || flags.isFunction()) return "read";

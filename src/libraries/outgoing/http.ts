@@ -1,4 +1,4 @@
-// What the clients of HTTP share.
+// What the models of HTTP clients share.
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Action, Row } from "../model.js";
 import type { Script } from "../runs.js";
@@ -27,7 +27,7 @@ function baseIn(option: Expression): string {
 /** An option of the request, or else of its client. */
 function optionOf(call: LibraryCall, options: Expression | undefined, name: string): Expression | undefined {
   const clients = call.receiver.calls.filter((made) => /^(create|extend)$/.test(made.name));
-  // Options that cannot be traced are seldom there to change one request.
+  // Ignore a request's options if they cannot be traced, since they seldom override the client's.
   const given = [...clients.map((made) => made.argument(0)), ...(options?.isObject() ? [options] : [])];
   return given.map((each) => each.property(name)).findLast((each) => each.isGiven());
 }
@@ -44,7 +44,7 @@ export function baseOf(call: LibraryCall, options: Expression | undefined, name:
   return base && baseIn(base);
 }
 
-/** The address after the base that the request's options give, or else those of its client. */
+/** The address, joined to the base in the request's options or else in its client's. */
 export function urlOf(
   call: LibraryCall,
   url: Expression,
@@ -54,13 +54,13 @@ export function urlOf(
   return withBase(baseOf(call, options, baseName), url.template());
 }
 
-/** A client that NestJS injects, or that only a type names, was given its base somewhere else. */
+/** The base that is set elsewhere, as it is for a client that NestJS injects or that is known only by its type. */
 function defaultBase({ receiver }: LibraryCall, search: Search): string | undefined {
   const assigned = search.assignments([receiver.package], "baseURL")[0]?.value;
   return assigned ? baseIn(assigned) : receiver.annotated && ":base";
 }
 
-/** Another service on this machine may have a route like the project's. */
+/** Whether the project is known to listen only on other ports. Another local service may have a similar route. */
 function isForAnotherPort(port: string, search: Search): boolean {
   const ports = search.arguments("listen").map(([given]) => given?.constant() ?? given?.property("port").constant());
   return ports.length > 0 && ports.every((each) => each !== undefined && each !== "0" && each !== port);

@@ -16,7 +16,10 @@ export function withBase(base: string | undefined, url: string | undefined): str
   return `${base.replace(/\/$/, "")}/${url.replace(/^\//, "")}`;
 }
 
-/** As a browser resolves a link: a path from the root drops that of the base, and any other the base's last part. */
+/**
+ * Resolves a URL as a browser does. A path from the root replaces the base's path, and any other replaces its last
+ * part.
+ */
 export function resolvedAgainst(base: string | undefined, url: string | undefined): string | undefined {
   if (!base || url === undefined || ABSOLUTE.test(url)) return url;
   const [, origin = "", path = ""] = /^([^/]*\/\/[^/?#]*|:[\w$]+)?([^?#]*)/.exec(base)!;
@@ -34,7 +37,7 @@ export function parseUrl(template: string): Address {
     const path = url.replace(/^(:[\w$]+)+|^[^/]*@[^/]*/, "");
     return { server: path === url ? undefined : "unknown", path: withoutQuery(path) };
   }
-  // A password may hold a slash, which nobody escaped. A port is digits, or a part that is not constant.
+  // A password may contain an unescaped slash. A port is digits, or a part that is not constant.
   const rest = url.replace(ABSOLUTE, "").replace(/^[^/]*@|^[^/]*:(?!(\d+|:[\w$]+)([/?#]|$))(?<=[^:]:).*@/s, "");
   const [, authority = "", path = ""] = /^([^/?#]*)(.*)$/s.exec(rest)!;
   const host = authority.replace(/:(\d+|:[\w$]+)$/, "").toLowerCase();

@@ -9,7 +9,7 @@ const PACKAGES = ["amqplib", "amqp-connection-manager"];
 const FOR_NEST = ["@golevelup/nestjs-rabbitmq"];
 const DECORATORS = "RabbitSubscribe RabbitRPC";
 
-/** A name, or the call that has the server make one up. */
+/** A queue's name, or the call that asks the server to generate one. */
 type Queue = string | LibraryCall;
 
 interface Binding {
@@ -70,7 +70,10 @@ function typeOf(exchange: string, search: Search): string | undefined {
   return [...asserted, ...configured].find(([name]) => channelName(name!) === exchange)?.[1]?.constant();
 }
 
-/** An exchange whose type is not known is taken to match topics, which a direct one does too where no pattern is used. */
+/**
+ * Whether a binding lets a key through. An exchange of unknown type is treated as a topic exchange, which acts like a
+ * direct one if no pattern is used.
+ */
 function passes({ exchange, pattern }: Binding, key: string | undefined, search: Search): boolean {
   const type = typeOf(exchange!, search) ?? "topic";
   if (type === "fanout" || (type === "topic" && pattern === "#")) return true;
@@ -108,7 +111,7 @@ function consumers(search: Search): { queue?: Queue; bindings(): Binding[]; hand
 function receive({ exchange, key }: Published, search: Search, { name }: LibraryCall): Script {
   if (exchange === undefined) return [];
   const reached = exchangesReached(exchange, key, search);
-  // The exchange with no name takes the key for the name of a queue.
+  // The default exchange uses the key as the name of a queue.
   const all = consumers(search).filter(({ queue, bindings }) =>
     exchange === ""
       ? isSameQueue(queue, key)

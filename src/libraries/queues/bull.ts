@@ -10,7 +10,7 @@ const UNNAMED = "__default__";
 /** `process(name?, concurrency?, handler)` */
 function nameProcessed(call: LibraryCall): string | undefined {
   const first = call.argument(0).constant();
-  // A concurrency that is not constant cannot be told from a name that is not.
+  // A concurrency and a name can be told apart only if the argument is constant.
   return call.arguments.length === 1 || (call.arguments.length === 2 && /^\d+$/.test(first ?? "")) ? UNNAMED : first;
 }
 

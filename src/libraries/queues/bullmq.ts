@@ -4,7 +4,7 @@ import type { Run } from "../runs.js";
 import { JOB_DATA, MANAGING_ROWS, nameGiven, processJob, queueName, type Job } from "./jobs.js";
 import { jobEntry, sendRow } from "./messages.js";
 
-/** A flow nests no deeper than this in practice, and one that is built by recursion must end somewhere. */
+/** Limits the nesting of a flow of jobs, since one may be built by recursion. */
 const MOST_FLOW_LEVELS = 5;
 
 /** A worker is given its queue's name, often as `queue.name`. */

@@ -27,13 +27,13 @@ function eventName(given: Expression): string | undefined {
   return (madeBy(given, "eventType")?.argument(0) ?? given).constant();
 }
 
-/** A function or a step is named by a text, or by the `id` of its options. */
+/** A function or a step is named by a string, or by the `id` of its options. */
 function idOf(call: LibraryCall): string | undefined {
   const given = call.argument(0);
   return (given.isObject() ? optionIn(given, "id name") : given).constant();
 }
 
-/** They are the second of three arguments, and since version 4 an option. */
+/** A function's triggers. They are the second of three arguments or, since version 4, an option. */
 function triggersOf(fn: LibraryCall): Trigger[] {
   const given = fn.arguments.length > 2 ? fn.argument(1) : fn.argument(0).property("triggers");
   return given.elements().map((trigger) =>

@@ -8,7 +8,7 @@ export interface Job extends Message {
   data: Expression;
 }
 
-/** NestJS takes a name as `"mail"` or as `{ name: "mail" }`, and has a default for none. */
+/** NestJS takes a name as `"mail"` or as `{ name: "mail" }`, and has a default if none is given. */
 export function nameGiven({ arguments: [given] }: LibraryCall, byDefault: string): string | undefined {
   if (!given) return byDefault;
   const name = given.property("name");

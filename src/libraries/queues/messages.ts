@@ -6,7 +6,7 @@ import type { Row } from "../model.js";
 import type { Given, Run, Script } from "../runs.js";
 
 export interface Message {
-  /** What the arrow calls it. Absent where that is not constant. */
+  /** The name on the arrow. It is absent if that is not constant. */
   name?: string;
   /** Where it goes, if its name does not say so. */
   queue?: string;
@@ -59,7 +59,7 @@ export function fanOut(deliveries: Script): Script {
   return [{ kind: "parallel", branches: deliveries.map((delivery) => ({ label: "", steps: [delivery] })) }];
 }
 
-/** The option of one of these names that is given. */
+/** The first of these options that is given. */
 export function optionIn(options: Expression, names: string): Expression {
   const all = names.split(" ").map((name) => options.property(name));
   return all.find((option) => option.isGiven()) ?? all[0]!;
@@ -80,9 +80,8 @@ export function labelFor(keys: (string | undefined)[]): string | undefined {
 }
 
 /**
- * Whether a key fits a pattern, both split at their dots. `*` stands for one part.
- * @param many What stands for any number of parts.
- * @param isWild Whether a part of the key itself stands for any.
+ * Whether a key matches a pattern, with both split at their dots. `*` matches one part, and `many` is the wildcard for
+ * any number of parts. `isWild` says whether a part of the key is itself a wildcard.
  */
 export function fitsTopic(
   [wanted, ...pattern]: string[],

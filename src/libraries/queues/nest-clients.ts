@@ -10,7 +10,7 @@ import { ask, channelName, deliver, fanOut, sendRow, type Message } from "./mess
 const PACKAGES = ["@nestjs/microservices"];
 const CLIENT = /^Client\w+\(\)$|^ClientProxyFactory\.create\(\)$/;
 
-/** A pattern is a text, or an object whose keys may stand in any order: `cmd:sum role:math`. */
+/** A pattern is a string, or an object whose keys may be in any order: `cmd:sum role:math`. */
 export function patternOf(given: Expression): string | undefined {
   if (!given.isObject()) return channelName(given);
   const parts = given
@@ -42,7 +42,7 @@ function receive({ name: pattern }: Message, search: Search, { name }: LibraryCa
   const runsIn = (own: typeof receivers): Script =>
     fanOut(own.map(({ declaration }) => asEntry(deliver([declaration], "handler"))));
   if (classes.length < 2) return runsIn(receivers);
-  // The classes may belong to several services, and which of these a client reaches is a matter of its settings.
+  // The classes may belong to several services, and a client's settings decide which of them it reaches.
   return fanOut(classes.map((own) => choice(`${own[0].owner.name()} listens there`, runsIn(own))));
 }
 

@@ -1,4 +1,4 @@
-// A server of procedures gets its requests from a server of HTTP, whose middleware runs first.
+// Finds the HTTP server that carries an RPC server's requests, since its middleware runs first.
 import type { LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import { splitPath } from "../servers/routers.js";
@@ -7,7 +7,7 @@ import { startsOfMount } from "../servers/mounts.js";
 /** What runs before an entry. */
 export interface Before {
   layers(): Layer[];
-  /** What else may run, as a note words it. */
+  /** What else may run, as phrases for a note. */
   unseen: string[];
 }
 
@@ -23,7 +23,7 @@ export function inTurn(...parts: Before[]): Before {
   return { layers: () => parts.flatMap(({ layers }) => layers()), unseen: parts.flatMap(({ unseen }) => unseen) };
 }
 
-/** @param carriers The calls that hand requests over, or that make the handler which does. */
+/** @param carriers The calls that pass requests on, or that make the handler which does. */
 export function carriedBy(carriers: LibraryCall[], search: Search): Before {
   const outer = carriers.map((carrier) => carrier.givenTo("use all post get delete createServer"));
   if (outer.some(({ length }) => length === 0)) return UNSEEN_SERVER;
@@ -46,17 +46,17 @@ export function mountedBy(mount: LibraryCall, search: Search, mayBeStopped = fal
   };
 }
 
-/** `use` takes every path below its own too, and there other middleware may stand in front. */
+/** Widens a `use` to the paths below its own, which it also serves, and which may have other middleware. */
 function withAllBelow(mount: LibraryCall): LibraryCall {
   const { paths, handlers } = splitPath(mount.arguments);
   const [path = "", other] = paths ?? [];
-  // Hono's takes only the path that it is given.
+  // Hono's `use` matches only the path that it is given.
   const isPrefix = mount.name === "use" && (paths === undefined || mount.receiver.package !== "hono");
   if (!isPrefix || other !== undefined || path.includes("*")) return mount;
   return mount.standingFor("use", [`${path.replace(/\/$/, "")}{/*rest}`, ...handlers], mount.receiver);
 }
 
-/** What a procedure throws becomes its answer, so the outer server never sees it. */
+/** Drops the outer server's error handlers. What a procedure throws becomes its response, so they never see it. */
 function withoutErrorHandlers(layers: Layer[]): Layer[] {
   return layers.flatMap((layer) =>
     layer.kind === "catch" ? [] : [layer.kind === "middleware" ? { ...layer, seesErrors: undefined } : layer],

@@ -24,7 +24,7 @@ const DEFAULT_PATH = "/graphql";
 const CONTEXT = "Context";
 const RESOLVER: Signature = { package: "graphql", parameters: [undefined, undefined, CONTEXT] };
 const UNTYPED: Signature = { package: "graphql", parameters: [] };
-/** A package's plugin with no such word in its name is taken to let every request through. */
+/** A package's plugin with none of these words in its name is assumed to let every request through. */
 const MAY_REFUSE = /auth|jwt|permission|ratelimit|csrf/i;
 
 export interface Field {
@@ -146,7 +146,7 @@ export function resolverOf(field: Expression): Expression | undefined {
   return resolver.isFunction() || made ? resolver : undefined;
 }
 
-/** In `combineResolvers(isSignedIn, resolver)`, one that gives a result ends the field. */
+/** In `combineResolvers(isSignedIn, resolver)`, the first resolver that returns a result ends the field. */
 function combinedBefore(resolver: Expression, signature: Signature): Layer[] {
   const made = madeOf(resolver);
   return (made?.name === "combineResolvers" ? made.arguments.slice(0, -1) : []).flatMap((handler) => {
@@ -164,7 +164,7 @@ export function fieldEntry(
   const request = ROOTS.test(type)
     ? { method: type.toLowerCase(), path: name }
     : { method: "field", path: type ? `${type}.${name}` : name };
-  // With no context to follow, the resolver's own types say more.
+  // If there is no context function to follow, the resolver's own types are more informative.
   const signature = contextsGiven(search).length > 0 ? RESOLVER : UNTYPED;
   return {
     handler: resolver,

@@ -27,7 +27,7 @@ function usesIn(chain: LibraryCall[]): LibraryCall[] {
   return chain.filter(({ name }) => name === "use");
 }
 
-/** What `router(…)` or `lazy(() => import(…))` holds. */
+/** The router inside `router(…)` or `lazy(() => import(…))`. */
 function heldBy(made: LibraryCall): Expression {
   return made.name === "lazy" ? made.argument(0).returned().property("default") : made.argument(0);
 }
@@ -41,7 +41,7 @@ function placedIn(router: Expression, keys: string[], routers: LibraryCall[][]):
   return router.members().flatMap(({ name, value }) => placedIn(value, [...keys, name], routers));
 }
 
-/** Those under a router that is served come first, and then the longest paths. */
+/** Every procedure's place. Those under a router that is served come first, and then the most deeply nested. */
 function places(search: Search): Placed[] {
   return remember(placesBySearch, search, () => [
     ...search.calls(PACKAGES, "RPCHandler OpenAPIHandler").flatMap((call) => placedIn(call.argument(0), [], [])),
@@ -52,13 +52,13 @@ function places(search: Search): Placed[] {
   ]);
 }
 
-/** A router's middleware runs before a procedure's own, unless that begins with the same. */
+/** A router's middleware runs before a procedure's own, unless that starts with the same middleware. */
 function layersOf({ chain, routers }: Placed): Layer[] {
   const uses = routers.reduceRight((inner, outer) => {
     const isRepeated = outer.every((use, index) => inner[index]?.argument(0).mayBe(use.argument(0)));
     return isRepeated ? inner : [...outer, ...inner];
   }, usesIn(chain));
-  // Unlike tRPC's, its `next` throws what the handler does.
+  // Unlike tRPC's, its `next` throws what the handler throws.
   return uses
     .flatMap((use) => middlewareIn(use.argument(0), use.heldAs(), SIGNATURE))
     .map((layer) => ({ ...layer, seesErrors: true }));

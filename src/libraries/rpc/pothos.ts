@@ -47,7 +47,7 @@ function scopeLayers(scopes: Expression, call: LibraryCall, signature?: Signatur
   return [{ kind: "before", handler: scopes, name, signature, refuses }];
 }
 
-/** What the options of a type or a field ask of a caller. */
+/** The guards that the options of a type or a field declare. */
 function guardsIn(options: Expression | undefined, call: LibraryCall, signature: Signature): Layer[] {
   if (!options) return [];
   const authz = options.property("authz");

@@ -34,7 +34,10 @@ function fieldsOf(type: string, fields: Expression): Field[] {
   });
 }
 
-/** Maps are often gathered from files by a pattern, so one with a root type counts wherever it stands. */
+/**
+ * The fields of the resolver maps. Maps are often collected from files by a glob, so any object with a root type
+ * counts.
+ */
 function mappedFields(search: Search): Field[] {
   const given = [
     ...servingCalls(search),

@@ -1,4 +1,5 @@
-// An event arrives only on a connection that has passed its namespace's middleware, so that stands before each listener.
+// An event arrives only on a connection that has passed its namespace's middleware, so that is drawn before each
+// listener.
 import { words } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
 import type { LibraryCall, PackageValue, Search } from "../code.js";
@@ -12,21 +13,21 @@ import { noteOf } from "./carriers.js";
 
 const PACKAGES = ["socket.io"];
 const SOCKET = /(^|\.)Socket\(\)$|\.(on|once|use)\(\)\.#0$/;
-/** The events that no packet of the client's stands for. */
+/** The events that are not packets from the client. */
 const LIFECYCLE = /^(connect|connection|disconnect|disconnecting|error)$/;
 
 function signature(...before: (string | undefined)[]): Signature {
   return { package: "socket.io", parameters: [...before, "Next"], next: before.length, nextTakesError: true };
 }
 
-/** Undefined where only a type says that it is a socket or a namespace. */
+/** The name of the namespace, or `undefined` if the value is known only by its type. */
 function namespaceOf({ calls, path }: PackageValue): string | undefined {
   const given = calls.findLast(({ name }) => name === "of")?.argument(0);
   if (!given) return /^(Socket|Namespace)\(\)/.test(path) ? undefined : "/";
   return given.pattern()?.toString() ?? given.constant()?.replace(/^\/?/, "/");
 }
 
-/** Two calls of `of` in one file that are given one variable mean one namespace, whatever its name is. */
+/** Whether both come from calls of `of` in one file with the same variable, and so are one namespace. */
 function isOfSameVariable(one: PackageValue, other: PackageValue): boolean {
   const [a, b] = [one, other].map(({ calls }) => calls.findLast(({ name }) => name === "of"));
   const name = a?.argument(0).factoryName() ? undefined : a?.argument(0).name();
@@ -92,7 +93,10 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   ];
 }
 
-/** An address that is not constant is the project's own server only to a front end, as it is for a request. */
+/**
+ * Whether an emit goes to the project's own server. As for a request, an address that is not constant counts only in a
+ * front end.
+ */
 function reachesOwnServer(emit: LibraryCall): boolean {
   const [made] = emit.receiver.calls;
   const address = made?.arguments.find((each) => !each.isObject());
