@@ -1,4 +1,4 @@
-// The project's functions that a library runs within one of its calls, or on the far side of it.
+// Describes the project's functions that a library runs within one of its calls, or across a hop.
 import type { Block, Effect, Exit } from "../flow/model.js";
 import type { Expression } from "./code.js";
 
@@ -13,19 +13,19 @@ export interface Run {
   functions: Expression[];
   /** What the library calls it, for a function that has no name of its own. */
   name: string;
-  /** What `this` is in it, where the library binds that. */
+  /** Its `this`, if the library binds that. */
   self?: Expression;
   /** Default: values that are not known. */
   arguments?: Given[];
-  /** "started" runs at once, but its promise is not waited for. "later" runs in a task of its own. */
+  /** "started" runs at once, but its promise is not awaited. "later" runs in a task of its own. */
   how: "awaited" | "started" | "later";
-  /** It was found by a key, and not handed to this call. */
+  /** It was found by a key, and not passed to this call. */
   isHop?: true;
   /** Each of the functions is an entry, and runs with what its library puts around it. */
   asEntry?: true;
   /** It runs before or after every query of some kind. */
   isHook?: true;
-  /** What it throws does not come back to the caller. */
+  /** What it throws does not reach the caller. */
   isCaught?: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface RouteRun {
   kind: "route";
   method: string;
   path: string;
-  /** An address that is not constant stands before the path. */
+  /** Whether the path follows a base address that is not constant. */
   hasUnknownBase: boolean;
 }
 
@@ -44,11 +44,11 @@ export interface ProcedureRun {
   path: string[];
 }
 
-/** What one call does beside its main effect, on the same system, as when a query writes a second table. */
+/** An effect of a call besides its main one, on the same system, as when a query writes a second table. */
 export interface FurtherEffect extends Pick<Effect, "action" | "change" | "subject"> {
   kind: "effect";
   /** The word before the subject. */
   label: string;
-  /** The option that asks for it. Where that may be absent, so may the effect. */
+  /** The option that causes it. If that may be absent, the effect is conditional. */
   given?: Expression;
 }

@@ -5,34 +5,34 @@ import type { Description } from "./describe.js";
 import { actionOfMethod } from "./outgoing/http.js";
 import { actionOf, changeOf, isLocalWork } from "./verbs.js";
 
-/** What these do is in the text that they are given. */
+/** Methods whose effect depends on the query that they are given. */
 const TAKES_QUERY = /^(query|execute|exec|run|raw|sql)$/;
-/** Clients of stores pick a table or its like with one of these. */
+/** Methods with which a store's client picks a table or something similar. */
 const PICKS_TABLE = /^(from|into|table|collection|bucket|topic|index)$|(From|Into|Table)$/;
 
-/** These are given the promise of another call, and only wait for it. */
+/** Functions that take another call's promise and only wait for it. */
 const AWAITS_ANOTHER = /^(to|try\w*|safe\w*|attempt|catch\w*|settle|with[A-Z]\w*|p?[tT]imeout|fromPromise)$/;
 /** A request as some clients take it: `POST /repos/{owner}/issues`. */
 const REQUEST = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (\/\S*)$/;
 /** The properties that say what a call is about. */
 const SUBJECTS = `topic queue queueName channel event TableName tableName table collection index Bucket bucket
   stream exchange`.split(/\s+/);
-/** After their first argument, these are given the value that they store, which may be a password. */
+/** Methods whose later arguments are the stored value, which may be a password. */
 const TAKES_VALUE = /^(set|put|store|save|write)|user|account|member|admin|auth|login|session|connect|client/i;
-/** What these are given is a message or a password. */
+/** Methods whose arguments are a message or a password, and never a name. */
 const TAKES_NO_NAME = /^(reply|respond|say|answer|show|auth(?!ori))/;
-/** A name, a key or a path. What has spaces is a message, and a number or an address is data. */
+/** A name, a key or a path. A string with spaces is a message, and a number or an address is data. */
 const NAME = /^(?!(true|false|null)$)(?=.*\p{L})[\p{L}\p{N}_./:#$*-]+$/u;
 
 export function describeUnmodelled(chain: LibraryCall[]): Description {
   const last = chain.at(-1)!;
-  // By the convention of React, `useThing` only hands something out.
+  // By React's convention, `useThing` only returns a value.
   if (!last.isPromised) return { call: last, isNoise: /^use[A-Z]/.test(last.name) };
   if (last.isNew || isLocalWork(last.name)) return { call: last };
   if (actionOf(last.name) === "unknown" && reachesNothingItself(last)) return { call: last };
   const [write, read] = ["write", "read"].map((action) => chain.find(({ name }) => actionOf(name) === action));
   const table = chain.length > 1 ? chain.find(({ name }) => PICKS_TABLE.test(name)) : undefined;
-  // With no table, the first links make an object, as `createTransport` does, and the last says what is done.
+  // With no table, the first calls make an object, as `createTransport` does, and the last is the action.
   const call = (table && (write ?? read)) ?? last;
   const command = commandOf(last);
   const subject = table?.argument(0).constant() ?? kindOf(chain) ?? command ?? subjectGiven(call);
@@ -42,7 +42,7 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   if (TAKES_QUERY.test(call.name) && call.argument(0).isGiven()) {
     const statement = statementIn(call.argument(0));
     if (statement) return { ...described, ...statement, label: statement.verb, subject: statement.table ?? subject };
-    // A text that is no SQL is a command or a script, and no name.
+    // A string that is not SQL is a command or a script, and so not a subject.
     if (!call.argument(0).isObject()) return { ...described, subject: table && subject, action: "unknown" };
   }
   const verb = command?.endsWith("Command") ? command : call.name;
@@ -50,7 +50,10 @@ export function describeUnmodelled(chain: LibraryCall[]): Description {
   return { ...described, action, change: action === "write" ? changeOf(verb) : undefined };
 }
 
-/** With no verb, a call that is given a function only runs that, and a plain function that is not awaited only computes. */
+/**
+ * For a name with no verb: whether the call only runs its callback, waits for another call, or is a plain function that
+ * is not awaited.
+ */
 function reachesNothingItself(call: LibraryCall): boolean {
   if (TAKES_QUERY.test(call.name) && call.argument(0).isText()) return false;
   if (AWAITS_ANOTHER.test(call.name) && call.argument(0).factoryName() !== undefined) return true;

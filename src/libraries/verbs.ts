@@ -6,15 +6,15 @@ const CHANGES: Record<Change, RegExp> = {
   update: /^(update|patch|increment|decrement)$/,
   delete: /^(delete|del|remove|destroy|truncate|drop|purge|unlink|rm|rmdir)$/,
 };
-/** These write, but do not say whether the thing is there before or after. */
+/** Verbs that write, but do not say whether they create, update or delete. */
 const OTHER_WRITES = /^(upsert|save|set|add|put|replace|write|apply|upload|append|copy|move|rename|alter|persist)$/;
 const SENDS = /^(send|publish|emit|dispatch|post|notify|enqueue|trigger|broadcast|produce|reply|respond|say)$/;
 const READS =
   /^(get|list|find|read|retrieve|select|search|count|fetch|query|exists|has|describe|download|scan|head|load|ping|lookup)$/;
-/** These say how much or how, and the verb follows them: `bulkCreate`. */
+/** Words that come before the verb, as in `bulkCreate`. */
 const MANNER = /^(bulk|batch|soft|hard)$/;
 
-/** `signIn` and `verifyOtp` ask a server, so these verbs are local only alone or with a local object. */
+/** These verbs are local only alone or with certain objects, since `signIn` and `verifyOtp` call a server. */
 const LOCAL_WITH_OBJECT =
   /^(jwt|jws)?(sign|verify|compare|validate|render|compile|seal|unseal)(jwt|jws|jwk|signature|password|payload|data|schema|to(string|html|buffer|staticmarkup))?(async|sync)?$/i;
 const LOCAL =
@@ -26,7 +26,7 @@ const SETTINGS =
   /(\b(config|configuration|settings?|env|environment)|Config|Configuration|Settings?|Env|Environment)(?![a-z])/;
 const MAKES_CLIENT = /^(create|get)\w*(Client|Connection|Pool|Transport)$/;
 
-/** The words of a name that stand where a verb does: the first, and each after `And` or `Or`. */
+/** The words of a name that are in a verb's position: the first, and each after `And` or `Or`. */
 function verbsIn(name: string): string[] {
   const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
   const plain = words.filter((word) => !MANNER.test(word));
@@ -49,13 +49,13 @@ export function actionOf(name: string): Action {
   return READS.test(verbs[0] ?? "") ? "read" : "unknown";
 }
 
-/** Undefined where the name allows more than one kind of change, as `createOrUpdate` does. */
+/** The kind of change that a name implies, or `undefined` if it allows several, as `createOrUpdate` does. */
 export function changeOf(name: string): Change | undefined {
   const changes = new Set(verbsIn(name).filter(isWrite).map(changeBy));
   return changes.size === 1 ? [...changes][0] : undefined;
 }
 
-/** Whether a function whose code is not seen is there to throw for a request that may not pass. */
+/** Whether the name of a function whose code is not seen suggests that it throws to refuse a request. */
 export function isCheck(name: string): boolean {
   return CHECKS.test(name);
 }
@@ -69,12 +69,12 @@ export function isNamedAsSetting(name: string, owners: string[]): boolean {
   return isLookUpName(name) && [name, ...owners].some((each) => SETTINGS.test(each));
 }
 
-/** Whether it may throw for what it is given, though it is local work. */
+/** Whether local work with this name may throw on bad input. */
 export function mayRejectInput(name: string): boolean {
   return /^(parse|validate)(?![a-z])/.test(name);
 }
 
-/** Whether a method computes or makes a client, and so reaches no system even where it is awaited. */
+/** Whether a method only computes or makes a client, and so reaches no system even if it is awaited. */
 export function isLocalWork(name: string): boolean {
   const [, ...later] = verbsIn(name);
   if (later.some((verb) => actionOf(verb) !== "unknown")) return false;

@@ -14,7 +14,7 @@ const SERVES_ALONE = "createFetchHandler createNextHandler createLambdaHandler c
 const HOOKS = ["onRequest", "preParsing", "preValidation", "preHandler"];
 const MOST_NESTING = 8;
 
-/** A part of a contract, and what the routers around it put before its paths. */
+/** A part of a contract, with the path prefix from the routers around it. */
 interface Contract {
   part: Expression;
   prefix: string;
@@ -24,26 +24,26 @@ interface Route {
   method: string;
   path: string;
   handler: Expression;
-  /** Where the handler is given with options, such as `middleware`. */
+  /** The options, such as `middleware`, if the handler is given with any. */
   options?: Expression;
 }
 
-/** Opens `c.router(routes, { pathPrefix })`, and follows the members that are read off it. */
-function opened({ part, prefix }: Contract, depth = 0): Contract {
+/** Unwraps `c.router(routes, { pathPrefix })`, and follows the members that are read from it. */
+function unwrapped({ part, prefix }: Contract, depth = 0): Contract {
   const [origin] = depth < MOST_NESTING ? part.origins() : [];
   const made = origin?.calls.at(-1);
   if (made?.name !== "router") return { part, prefix };
   const own = made.argument(1).property("pathPrefix");
   const routes = { part: made.argument(0), prefix: prefix + (own.isGiven() ? pathsIn(own)[0] : "") };
   const keys = /(\.[\w$-]+)*$/.exec(origin!.path)![0].split(".").slice(1);
-  return keys.reduce((outer, key) => memberOf(outer, key, depth + 1), opened(routes, depth + 1));
+  return keys.reduce((outer, key) => memberOf(outer, key, depth + 1), unwrapped(routes, depth + 1));
 }
 
 function memberOf({ part, prefix }: Contract, key: string, depth = 0): Contract {
-  return opened({ part: part.property(key), prefix }, depth);
+  return unwrapped({ part: part.property(key), prefix }, depth);
 }
 
-/** @param given A handler, its options, or an object of such. */
+/** @param given A handler, its options, or a nested object of those. */
 function routesOf(contract: Contract, given: Expression, depth = 0): Route[] {
   const method = contract.part.property("method").constant();
   if (method) {
@@ -56,14 +56,14 @@ function routesOf(contract: Contract, given: Expression, depth = 0): Route[] {
 }
 
 function routesIn(contract: Expression, handlers: Expression): Route[] {
-  return routesOf(opened({ part: contract, prefix: "" }), handlers);
+  return routesOf(unwrapped({ part: contract, prefix: "" }), handlers);
 }
 
 function listed(options: Expression | undefined, name: string): Expression[] {
   return (options?.property(name).elements() ?? []).filter((each) => each.isGiven());
 }
 
-/** It adds each route to the application as a call of Express's would. */
+/** ts-rest adds each route to the application as the equivalent call of Express would. */
 function expressStarts(call: LibraryCall, { method, path, handler, options }: Route, search: Search): Start[] {
   const middleware = [...listed(call.argument(3), "globalMiddleware"), ...listed(options, "middleware")];
   return call
@@ -91,7 +91,7 @@ function otherStarts(
   return [{ ...requestStart(method, path, () => [...layers(), ...own]), note: noteOf(unseen) }];
 }
 
-/** Whether one is the other, as an inner router sees it. */
+/** Whether `inner` is the same route as `outer`, as an inner router sees it. */
 function isPartOf(inner: Route, outer: Route): boolean {
   return inner.method === outer.method && outer.path.endsWith(inner.path) && inner.handler.mayBe(outer.handler);
 }
@@ -131,7 +131,7 @@ function servedEntries(search: Search): DeclaredEntry[] {
   ];
 }
 
-/** A method serves one route, or gives `tsRestHandler` the handlers of several. */
+/** A method serves one route, or passes the handlers of several to `tsRestHandler`. */
 function nestEntries(search: Search): DeclaredEntry[] {
   return search.decorated(FOR_NEST, "TsRestHandler TsRest Api").flatMap((decorated) => {
     const { decorator, declaration } = decorated;

@@ -7,10 +7,10 @@ import type { PathRules } from "./path-patterns.js";
 
 /** What one call adds to its router. */
 export interface Addition {
-  /** From the router's mount point. */
+  /** Relative to the router's mount point. */
   paths: string[];
   handlers: Expression[];
-  /** Whether it also takes all that lies under its paths. */
+  /** Whether it also matches everything under its paths. */
   isPrefix?: boolean;
   /** The regular expressions that it is given in place of paths. */
   patterns?: RegExp[];
@@ -22,24 +22,24 @@ export interface Mounted {
   keepsToItself?: boolean;
 }
 
-/** What tells one package's routers from another's. */
+/** The ways in which one package's routers differ from another's. */
 export interface Dialect {
   packages: string[];
   signature: Signature;
   seesErrors?: true;
   pathRules?: PathRules;
-  /** Whether an application takes requests of the Fetch API, so that another server may hand it its own. */
+  /** Whether an application takes Fetch API requests, so that another server may pass its own to it. */
   takesFetch?: true;
-  /** The methods that add middleware or mount a router, beside `all`. */
+  /** The methods that add middleware or mount a router, besides `all`. */
   adders: string;
-  /** The methods that add a route and are not named for its method of HTTP. */
+  /** The methods that add a route and are not named after an HTTP method. */
   routeAdders?: string;
   read(call: LibraryCall, search: Search): Addition | undefined;
-  /** For a route, the methods of HTTP that it takes. */
+  /** The HTTP methods that a route takes. */
   methodsOf(call: LibraryCall): string[];
-  /** The routers that a handler stands for, where `parent` is given it. */
+  /** The routers that a handler mounts when it is added to `parent`. */
   mounted(handler: Expression, parent: PackageValue): Mounted[];
-  /** Whether a handler is written as a router, where it cannot be traced to one. */
+  /** Whether a handler looks like a router, for when it cannot be traced to one. */
   isRouter?(handler: Expression): boolean;
   /** Whether requests come to it without another router in front. */
   isApp(router: PackageValue): boolean;
@@ -48,13 +48,13 @@ export interface Dialect {
   /** Whether it takes the prefix off the path before it runs what is mounted there. */
   stripsPrefix(router: PackageValue): boolean;
   /**
-   * What is fixed of the request or context that middleware is given.
-   * @param seen The path without the prefixes that were taken off.
+   * What is known about the request or the context that middleware is given. `seen` is the path without the prefixes
+   * that were stripped.
    */
   requestFact(request: Request, seen: string | undefined): Fact;
-  /** The middleware that a package's function made into one. */
+  /** The middleware that a package's function combined into one. */
   combined?(made: LibraryCall): Expression[] | undefined;
-  /** A handler that takes only errors, and those of what was added before it. */
+  /** The hook for a handler that takes only errors. It sees those of what was added before it. */
   errorHook?(handler: Expression): Hook | undefined;
   /** What handles the errors of the whole router. */
   errorHooks?(router: PackageValue, search: Search): Hook[];
@@ -102,7 +102,7 @@ export function allAdditions(dialect: Dialect, search: Search): Added[] {
   );
 }
 
-/** The routes of any router that may take a request of this one, itself among them. */
+/** The routes of any router that may match one of this route's requests, including this route. */
 export function routesBeside(dialect: Dialect, search: Search, { call }: Added, { method, path }: Request): Added[] {
   const names = [method.toLowerCase(), "all", ...(dialect.routeAdders?.split(" ") ?? [])];
   const calls = new Set([

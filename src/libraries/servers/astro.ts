@@ -1,4 +1,4 @@
-// Astro's endpoints are the code files under `pages`. Its middleware stands before them and before its actions.
+// Astro's endpoints are the code files under `pages`. Its middleware runs before them and before its actions.
 import { CLIENT } from "../../flow/model.js";
 import type { Search } from "../code.js";
 import type { Layer, Request, Signature } from "../entries.js";
@@ -20,7 +20,7 @@ import { ANY_METHOD, joinPaths, requestStart } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 
 const PACKAGES = ["astro", "astro:middleware", "astro:actions"];
-/** Gives the folder that holds `pages`, and the path below that. */
+/** Captures the folder that holds `pages`, and the path below that. */
 const ENDPOINT = /^(.*?\/)??pages\/(.+\.m?[jt]s)$/;
 const CONFIGS = ["mjs", "ts", "js", "mts"].map((extension) => `astro.config.${extension}`);
 const CONTEXT: Signature = { package: "astro", parameters: ["APIContext"] };

@@ -12,7 +12,7 @@ function command(more: Pick<Registers, "label" | "handler">): Registers {
   return { kind: "command", actor: "user", ...more };
 }
 
-/** The commands on the way to an `action`, which may lie inside each other. */
+/** The names of the commands that lead to an `action`. Commands may be nested. */
 function wordsBefore({ receiver }: LibraryCall): string | undefined {
   const named = receiver.calls.filter(({ name }) => /^(command|Command|createCommand)$/.test(name));
   return named.flatMap((call) => commandName(firstConstant(call)) ?? []).join(" ") || undefined;
@@ -27,7 +27,7 @@ export const commandLines: Library = {
     {
       methods: "action",
       entry: command({
-        // Each `command` of sade's begins a new one, on the same object.
+        // In sade, each `command` starts a new command on the same object.
         label: (call) =>
           call.receiver.package === "sade"
             ? commandName(
@@ -66,7 +66,9 @@ function taskOf(call: LibraryCall): Expression | undefined {
   return call.arguments.find((each) => each.isFunction());
 }
 
-/** Its schedule, or else an `id` or a `name` beside the call or in its options, or else what it runs. */
+/**
+ * A job's name: its schedule, or else an `id` or a `name` beside the call or in its options, or else its task's name.
+ */
 function jobName(call: LibraryCall): string | undefined {
   const schedule = firstConstant(call);
   if (schedule) return `cron ${schedule}`;

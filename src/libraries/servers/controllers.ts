@@ -1,4 +1,4 @@
-// What the frameworks share whose routes are the decorated methods of classes.
+// Code shared by the frameworks whose routes are decorated methods of classes.
 import type { Decorated, Expression, Search } from "../code.js";
 import type { Hook, Layer, Request } from "../entries.js";
 import type { Dialect } from "./additions.js";
@@ -16,8 +16,8 @@ export function listedMiddleware(dialect: Dialect, hooks: Hook[], request: Reque
 }
 
 /**
- * The controllers that have a decorated method: its own class, and those that inherit it.
- * @param mark The package and the name of the decorator that makes a controller.
+ * The controllers that have a decorated method: its own class, and those that inherit it. `mark` identifies the
+ * decorator that makes a class a controller.
  */
 export function controllersWith(
   { owner }: Decorated,
@@ -27,7 +27,7 @@ export function controllersWith(
   const isController = (type: Expression): boolean =>
     type.decorators().some(({ name, receiver }) => name === mark.name && mark.packages.includes(receiver.package));
   if (isController(owner)) return [owner, ...owner.heirs().filter(isController)];
-  // A class that a function makes has no heirs by name.
+  // A class that a function makes has no subclasses by name, so search all the controllers.
   const all = search.decorated(mark.packages, mark.name).map((each) => each.owner);
   return all.filter((controller) => controller.lineage().some((base) => base.mayBe(owner)));
 }

@@ -1,4 +1,5 @@
-// Elysia runs hooks by their stage. A hook holds for the routes added after it, and leaves its instance only by its scope.
+// Elysia runs hooks by stage. A hook applies to the routes added after it, and reaches other instances only if its
+// scope says so.
 import { remember, uniqueBy } from "../../base/collections.js";
 import { words } from "../../flow/conditions.js";
 import { CLIENT } from "../../flow/model.js";
@@ -44,7 +45,7 @@ interface Staged extends Hook {
 
 const callsBySearch = new WeakMap<Search, LibraryCall[]>();
 
-/** Each link of a chain gives the instance back, so that the path to it stays short however many routes it has. */
+/** Each call of a chain returns the instance, which keeps its access path short however many routes it has. */
 function itself(call: LibraryCall): Expression {
   return call.self();
 }
@@ -88,7 +89,7 @@ function hooksInOptions(options: Expression, search: Search, depth = 0): Staged[
       .filter(({ name }) => name === "macro")
       .map((call) => (call.argument(0).constant() === key ? call.argument(1) : call.argument(0).property(key)))
       .filter((macro) => macro.isFunction() || macro.isObject());
-    // A macro that cannot be read, such as a package's, may well be there to refuse.
+    // A macro that cannot be read, such as a package's, is assumed to be a guard.
     if (macros.length === 0)
       return [{ handler: search.imported("elysia", key), name: key, key: "beforeHandle", scope }];
     return hooksInOptions(macros[0]!.isFunction() ? macros[0]!.returned(value) : macros[0]!, search, depth + 1).map(
@@ -97,7 +98,7 @@ function hooksInOptions(options: Expression, search: Search, depth = 0): Staged[
   });
 }
 
-/** The hooks that an instance has when a call is made, or else in the end. */
+/** The hooks that an instance has when the call `until` is made or, without that, in the end. */
 function hooksOf(app: PackageValue, search: Search, until?: LibraryCall, depth = 0): Staged[] {
   const calls = allCalls(search)
     .filter((call) => call.receiver.isOfSameObject(app) && (!until || (call.order(until) ?? -1) < 0))
@@ -136,7 +137,7 @@ function addedBy(call: LibraryCall, search: Search, depth: number): Staged[] {
   return hooks.map((hook) => ({ ...hook, key, scope, unnamed: call.name }));
 }
 
-/** One way from an application down to a route. */
+/** One path from an application down to a route. */
 interface Way {
   path: string;
   /** The application. */
@@ -144,7 +145,7 @@ interface Way {
   hooks(): Staged[];
 }
 
-/** The ways to what a call adds to its instance. */
+/** The paths from applications to what a call adds to its instance. */
 function waysTo(call: LibraryCall, search: Search, depth = 0): Way[] {
   const app = call.receiver;
   const isNesting = (outer: LibraryCall): boolean => outer.parameter(0).origins()[0]!.isOfSameObject(app);
@@ -206,7 +207,10 @@ function startsOf(call: LibraryCall, search: Search): Start[] {
   });
 }
 
-/** What these methods put on the context, or in its `store`. Each takes a name and a value, an object, or a function that gives one. */
+/**
+ * The values that these methods add to the context or its `store`. Each takes a name and a value, an object, or a
+ * function that returns one.
+ */
 function valuesAdded(methods: RegExp, name: string, search: Search): Expression[] {
   return allCalls(search).flatMap((call) => {
     const given = call.arguments.at(-1);

@@ -1,4 +1,5 @@
-// Middleware that a package makes of other middleware: with exceptions, as `.unless(…)` and Hono's `except(…)`, or as alternatives.
+// Middleware that a package builds from other middleware: with exceptions, as in `.unless(…)` and Hono's `except(…)`,
+// or as alternatives.
 import { not, words, type Condition } from "../../flow/conditions.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Hook, Request } from "../entries.js";
@@ -13,7 +14,7 @@ const HAVE_UNLESS = ["express-jwt", "koa-jwt"];
 const GIVE_UNLESS = ["express-unless", "koa-unless"];
 const PERHAPS = words("the request is one of its exceptions");
 
-/** The hooks that one stands for on a route. */
+/** Expands a hook into those that it runs on a route. */
 export function withoutExceptions<Each extends Hook>(hook: Each, request: Request, search: Search): Each[] {
   const made = hook.handler.origins()[0]?.calls.at(-1);
   if (!made) return [hook];
@@ -58,7 +59,9 @@ export function withoutExceptions<Each extends Hook>(hook: Each, request: Reques
   return [hook, ...each(wrapped, words(`${made.writtenName()} runs it`))];
 }
 
-/** A package with no model is given the project's middleware to run it, though when is not known. */
+/**
+ * The project's middleware that is passed to a package with no model. It is assumed to run, under an unknown condition.
+ */
 function middlewareGiven(made: LibraryCall, { signature }: Hook): Expression[] {
   if (made.receiver.isModelled || signature?.next === undefined) return [];
   return made.arguments

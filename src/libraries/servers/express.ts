@@ -15,7 +15,7 @@ const RESPONSE = /(^Response\(\)|^Request\(\)\.res|ErrorRequestHandler\(\)\.#2|(
 const REQUEST = /(^Request\(\)|\.#0)(\.(headers|app|query|params|cookies))?$/;
 const PLUMBING = /^(json|urlencoded|raw|text|static)\(\)$/;
 const NEXT = /^NextFunction\(\)$|\.#[23]$/;
-/** The rest of a request, such as `user`, is what middleware put there. */
+/** The request's own members. Any other, such as `user`, was put there by middleware. */
 const OWN_MEMBERS = /^(app|res|body|cookies|headers?|params|query|get|is|accepts\w*|range|on|pipe|log)$/;
 /** Every response inherits from `express.response` and from its application's. */
 const RESPONSE_PROTOTYPE = /^((Express|Application)?\(\)\.)?response$/;

@@ -9,7 +9,7 @@ export interface Plugin {
   given: Expression;
   /** What its function is given. */
   instances: PackageValue[];
-  /** `fastify-plugin` makes it work on the instance that registers it. */
+  /** Whether `fastify-plugin` makes it work on the instance that registers it. */
   isShared: boolean;
   prefix: string;
   /** Whether it was found by its folder. */
@@ -78,7 +78,7 @@ function loadedBy(call: LibraryCall, search: Search): Plugin[] {
       )
       .sort((a, b) => holder(a.file).length - holder(b.file).length)
       .map(({ value }) => pluginOf(call, value, ""));
-  // An index file stands for the other files of its folder.
+  // If a folder has an index file, its other files are not loaded.
   const isLoaded = ({ file }: Exported): boolean =>
     !AUTO_HOOKS.test(file) &&
     (INDEX.test(file) || !files.some((each) => INDEX.test(each.file) && holder(each.file) === holder(file)));

@@ -70,7 +70,10 @@ function waysTo(way: Way, search: Search): Way[] {
     : outer.flatMap((plugin) => waysTo({ root: plugin.call.receiver, plugins: [plugin, ...way.plugins] }, search));
 }
 
-/** A hook also goes to the plugins that are already there, so its place among their hooks is the time when it is added. */
+/**
+ * The hooks that apply inside some nested plugins. A hook also applies to the plugins that are already registered, so
+ * hooks are ordered by when they were added.
+ */
 function hooksOn(instance: PackageValue, [next, ...below]: Plugin[], search: Search, depth = 0): Named[] {
   const inside = ({ instances: [given] }: Pick<Plugin, "instances">, rest: Plugin[] = []): Named[] =>
     given && depth < MOST_NESTING ? hooksOn(given, rest, search, depth + 1) : [];
@@ -98,7 +101,9 @@ function optionsOf(call: LibraryCall): Expression {
   return call.argument(call.argument(1).isFunction() ? 3 : 1);
 }
 
-/** An `onRoute` hook may change the options of any route. */
+/**
+ * What is known about the request. A route's `config` is unknown if there is an `onRoute` hook, which may change it.
+ */
 function requestFact(call: LibraryCall, { method, path }: Request, search: Search): Fact {
   const given = optionsOf(call).property("config");
   const isChanged = search.calls(PACKAGES, "addHook").some((hook) => hook.argument(0).constant() === "onRoute");

@@ -7,7 +7,10 @@ function isSentry({ receiver }: LibraryCall): boolean {
   return receiver.package === SENTRY;
 }
 
-/** What stands in the middleware of servers with file routes, and refuses no request for a route of the project's. */
+/**
+ * Packages that appear in the middleware of file-routed servers, and that never refuse a request for one of the
+ * project's routes.
+ */
 export const fileMiddleware: Library = {
   name: "Sessions and reporting in file middleware",
   family: "Servers",

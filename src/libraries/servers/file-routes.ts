@@ -26,7 +26,7 @@ function parameterName(written: string): string {
   return written.replaceAll("-", "_");
 }
 
-/** The same, for a file that is its own route, or its folder's if it is the `index`. */
+/** Like `pathOfFolders`, for a file that is its own route, or its folder's if it is the `index`. */
 export function pathOfFile(file: string): string {
   return pathOfFolders(file.replace(CODE_EXTENSION, "").replace(/(^|\/)index$/, ""));
 }
@@ -36,7 +36,7 @@ export function foldersDownTo(file: string): string[] {
   return ["", ...Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index + 1))];
 }
 
-/** The path that a config file gives under a key, such as the `base` of all routes, where it is written out. */
+/** The literal path that a config file has under a key, such as the `base` of all routes. */
 export function configuredPath(config: Settings | undefined, key: string): string {
   const code = config?.text.replace(/^\s*\/\/.*/gm, "") ?? "";
   return new RegExp(String.raw`\b${key}\s*:\s*["'](/[^"']*)["']\s*[,}]`).exec(code)?.[1] ?? "";
@@ -61,12 +61,12 @@ export function fileRoute(
   return { ...routeStarting(signature, () => [requestStart(method, path, layers)]), layersFor: layers };
 }
 
-/** What loads a layout's data. It runs for the pages below it, and has no address of its own. */
+/** The entry that loads a layout's data. It runs for the pages below it, and has no address of its own. */
 export function layoutLoad(signature: Signature, id: string, layers: () => Layer[]): ExportedEntry {
   return { ...routeStarting(signature, () => [{ label: `layout ${id}`, layers }]), isNamedByLabel: true };
 }
 
-/** The call of one of the packages that gave a value, if it has one of the names. */
+/** The package call that made a value, if its name matches. */
 export function madeBy(value: Expression, packages: string[], names: RegExp): LibraryCall | undefined {
   return value
     .origins()
@@ -94,7 +94,7 @@ export function urlFact({ path }: Request): ObjectFact {
   return objectFact({ pathname: pathText(path), href: addressText(path) });
 }
 
-/** What is fixed of an object that holds the `request` and its `url`. */
+/** What is known about an object that holds the `request` and its `url`. */
 export function eventFact(request: Request, more: ObjectFact["members"] = {}): ObjectFact {
   return objectFact({ request: requestFact(request), url: urlFact(request), ...more });
 }
@@ -106,7 +106,7 @@ export const REQUEST_ROW: Row = {
   noise: true,
 };
 
-/** What the project puts on a part of the request that is kept for it, such as `locals`. */
+/** Finds what the project stores in a part of the request that is reserved for it, such as `locals`. */
 export function keptOnRequest(packages: string[], holder: RegExp) {
   return (owner: PackageValue, name: string, search: Search): Expression[] => {
     if (!holder.test(owner.path)) return [];
@@ -115,7 +115,7 @@ export function keptOnRequest(packages: string[], holder: RegExp) {
   };
 }
 
-/** These wrap a function, which then runs only where the cache has no answer. */
+/** Rows for calls that wrap a function, which then runs only on a cache miss. */
 export function cachedRows(methods: string): Row[] {
   return [
     { methods, noise: true, callback: "never" },

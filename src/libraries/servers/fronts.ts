@@ -1,4 +1,4 @@
-// An application of Hono or its like may stand behind a file's route, or a Worker's `fetch`, that hands it each request.
+// An application such as Hono's may be behind a file route, or a Worker's `fetch`, that passes it each request.
 import type { Expression, PackageValue, Search } from "../code.js";
 import type { Layer, Request, Start } from "../entries.js";
 import { eventFact, requestFact } from "./file-routes.js";
@@ -6,14 +6,14 @@ import { ANY_METHOD, covers } from "./paths.js";
 
 const HANDING_METHODS = ["fetch", "handle"];
 
-/** Adds what a request passes before it reaches the application. */
+/** Adds the layers that a request passes before it reaches the application. */
 export function behindFront(start: Start, app: PackageValue, search: Search): Start {
   return { ...start, layers: () => [...frontLayers(app, start.request!, search), ...start.layers!()] };
 }
 
 function frontLayers(app: PackageValue, request: Request, search: Search): Layer[] {
   const isApp = (value: Expression): boolean => value.origins().some((origin) => origin.isOfSameObject(app));
-  // A last wildcard of a file's route may stand for nothing.
+  // The last wildcard of a file route may match nothing.
   const takes = (route: string): boolean => covers(route.replace(/\/\*\w*$/, ""), request.path, true) === true;
   const found = search.files.entries("request", (route) => route === "" || (route.includes("*") && takes(route)));
   for (const { exported, entry } of found) {

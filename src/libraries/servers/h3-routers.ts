@@ -1,4 +1,5 @@
-// h3 used by itself. In version 1 an application runs what was added before a router. In version 2 the order of routes is no matter.
+// h3 used by itself. In version 1, only the middleware that was added before a router runs for it. In version 2 the
+// order does not matter.
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Layer, Request, Start } from "../entries.js";

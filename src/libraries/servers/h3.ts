@@ -1,4 +1,4 @@
-// h3's handlers and helpers. A middleware ends the request by giving a value, and goes on otherwise.
+// h3's handlers and helpers. A middleware ends the request by returning a value. Otherwise the request continues.
 import type { Expression } from "../code.js";
 import type { Hook, Layer, Request, Signature } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";

@@ -28,7 +28,7 @@ function lastPaths({ receiver }: LibraryCall): string[] {
   return given.map((call) => splitPath(call.arguments).paths).findLast(Boolean) ?? ["/"];
 }
 
-/** `openapi` is given the route as an object, with `{id}` for a parameter. */
+/** The route that `openapi` is given. It is an object, whose path has `{id}` for a parameter. */
 function describedBy(call: LibraryCall): Expression {
   const given = call.argument(0);
   return given.origins()[0]?.calls[0]?.argument(0) ?? given;

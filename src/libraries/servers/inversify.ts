@@ -29,7 +29,7 @@ function givenBy(build: LibraryCall, method: string, search: Search): PackageVal
   });
 }
 
-/** The arguments of `new InversifyExpressServer(container, router, routing, app, authProvider)`. */
+/** An argument of `new InversifyExpressServer(container, router, routing, app, authProvider)`. */
 function serverArgument(build: LibraryCall | undefined, index: number): Expression | undefined {
   const given = build?.receiver.calls[0]?.argument(index);
   return given?.isKnown() ? given : undefined;
@@ -54,7 +54,7 @@ function serverLayers(build: LibraryCall, request: Request, root: string, search
   ];
 }
 
-/** Middleware is a function, or a token that the container binds to one or to an heir of `BaseMiddleware`. */
+/** Middleware is a function, or a token that the container binds to one or to a subclass of `BaseMiddleware`. */
 function hooksOf(given: Expression, search: Search): Hook[] {
   if (given.isFunction() || given.origins().length > 0) return [{ handler: given }];
   const bound = boundTo(given, search).filter((each) => each.isKnown());
@@ -73,7 +73,7 @@ function hooksOf(given: Expression, search: Search): Hook[] {
       ];
 }
 
-/** Its own, then those of each `withMiddleware` below it. One above it is applied too late. */
+/** A decorator's own middleware, then that of each `withMiddleware` below it. One above it is applied too late. */
 function middlewareOf(decorator: LibraryCall, holder: Expression): Expression[] {
   const all = holder.decorators();
   const below = all.slice(all.findIndex((each) => each.isWrittenAs(decorator)) + 1).toReversed();

@@ -1,4 +1,4 @@
-// itty-router runs the handlers of each route that takes a request, in order, until one gives a value.
+// itty-router runs the handlers of each matching route in order, until one returns a value.
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Hook, Layer, Request, Signature, Start } from "../entries.js";
@@ -29,7 +29,7 @@ function routerIn(handler: Expression): PackageValue | undefined {
   return handler.origins().find((origin) => PACKAGES.includes(origin.package) && ROUTER.test(origin.path));
 }
 
-/** The last is the route's handler, or a router that it passes the request to. */
+/** A call's handlers. The last is the route's own, or a router that it passes the request to. */
 function handlersOf(call: LibraryCall): Hook[] {
   return call.arguments.slice(1).flatMap((each) => hooksIn(each));
 }
@@ -63,7 +63,7 @@ function layersAt(call: LibraryCall, request: Request, search: Search): Layer[] 
   ];
 }
 
-/** The calls through which a request gets to one, the outermost first. */
+/** The calls through which a request reaches this one, outermost first. */
 function wayTo(call: LibraryCall, search: Search, depth = 0): LibraryCall[] {
   const mount = search
     .calls(PACKAGES, "all")
@@ -71,7 +71,7 @@ function wayTo(call: LibraryCall, search: Search, depth = 0): LibraryCall[] {
   return mount && depth < MOST_MOUNTS ? [...wayTo(mount, search, depth + 1), call] : [call];
 }
 
-/** A call whose path takes that of a later route is there as middleware. */
+/** A call whose path covers that of a later route is middleware. */
 function isMiddleware(call: LibraryCall, search: Search): boolean {
   if (call.name !== "all" && !pathOf(call).includes("*")) return false;
   return search

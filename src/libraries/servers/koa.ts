@@ -11,7 +11,7 @@ const ROUTERS = ["@koa/router", "koa-router"];
 const PACKAGES = ["koa", ...ROUTERS];
 const MADE = /^(Router)?\(\)(\.\w+\(\))*$/;
 const CONTEXT = /(Context\(\)|\.#0)(\.(request|response))?$/;
-/** The rest of a context, and all that its `state` holds, is what the project put there. */
+/** The context's own members. Any other, and everything in its `state`, was put there by the project. */
 const OWN_MEMBERS =
   /^(state|req(uest)?|res(ponse)?|cookies|headers?|params|query|redirect|back|attachment|throw|assert|get|set|append|remove|vary|is|accepts\w*)$/;
 
@@ -33,7 +33,7 @@ function mounted(handler: Expression, parent: PackageValue): Mounted[] {
   return handler.origins().flatMap((origin): Mounted[] => {
     const made = origin.calls.at(-1);
     if (isApp(origin)) return [{ router: origin }];
-    // A router that is given to another is copied into it, middleware and all.
+    // A router that is added to another is copied into it, with its middleware.
     const isRoutes = isRouter(origin) && (made?.name === "routes" || made?.name === "middleware");
     return isRoutes ? [{ router: origin, keepsToItself: !isRouter(parent) }] : [];
   });

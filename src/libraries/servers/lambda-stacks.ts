@@ -10,7 +10,9 @@ const CDK = ["aws-cdk-lib"];
 
 const known = new WeakMap<Search, LambdaFunction[]>();
 
-/** A plain path is from the top of the package. One that is put together starts at the stack's own folder. */
+/**
+ * Resolves a source path. A literal is relative to the package's root, and a computed one to the stack's own folder.
+ */
 function pathIn(given: Expression, file: string, { files }: Search): string | undefined {
   const plain = given.constant();
   if (plain !== undefined) return path.posix.join(files.textAbove(file, ["package.json"])?.folder ?? "", plain);
@@ -36,12 +38,12 @@ function integrated(integration: Expression, events: LambdaEvent[], search: Sear
     : lambdaFunction(name, `index.${handler}`, "", events, source);
 }
 
-/** A member of one of the CDK's enums, or a text. */
+/** The name of a member of one of the CDK's enums, or a string. */
 function wordOf(given: Expression): string {
   return given.constant() ?? given.origins()[0]?.path.split(".").at(-1) ?? "";
 }
 
-/** @param options Those of the route, and then the defaults that stand above it. */
+/** @param options The route's options, followed by the defaults that it inherits. */
 function guardsIn(options: Expression[]): string[] {
   const first = (...keys: string[]): Expression | undefined =>
     options
@@ -78,7 +80,7 @@ function httpRoutes(call: LibraryCall, search: Search): LambdaFunction[] {
   return integrated(options.property("integration"), events, search);
 }
 
-/** SST's `sst` is a global, so its `api.route("GET /notes", "notes.list")` is known by its form. */
+/** SST's `sst` is a global, so `api.route("GET /notes", "notes.list")` is recognised by its arguments. */
 function sstRoutes(search: Search): LambdaFunction[] {
   const { files } = search;
   if (!files.textAbove("", ["sst.config.ts"])) return [];
@@ -92,7 +94,7 @@ function sstRoutes(search: Search): LambdaFunction[] {
   });
 }
 
-/** Their modules are from the top of the project. */
+/** The functions of all stacks. Their modules are relative to the project's root. */
 export function stackFunctions(search: Search): LambdaFunction[] {
   return remember(known, search, () => [
     ...search.calls(CDK, "addMethod").flatMap((call) => restRoute(call, search)),

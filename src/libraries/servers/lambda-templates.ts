@@ -18,15 +18,15 @@ export interface LambdaEvent {
   /** In lower case, such as `schedule` or `sqs`. */
   source: string;
   request?: { method: string; path: string };
-  /** What API Gateway asks before it lets a request through. */
+  /** The checks that API Gateway makes before it lets a request through. */
   guards: string[];
-  /** Whether the API may give it an authorizer in a way that is not read. */
+  /** Whether the API may have an authorizer that the model cannot read. */
   mayHaveMore?: boolean;
 }
 
 const known = new WeakMap<Settings, LambdaFunction[]>();
 
-/** A template may hold anything, and a variable in the place of any part. */
+/** Reads a nested value defensively, since a template may hold anything, and any part may be a variable. */
 function at(node: unknown, ...keys: string[]): unknown {
   return keys.reduce(
     (inner, key) => (inner instanceof Object ? (inner as Record<string, unknown>)[key] : undefined),

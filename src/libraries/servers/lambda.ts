@@ -34,7 +34,10 @@ function declaredIn(file: string, search: Search): LambdaFunction[] {
   ];
 }
 
-/** Middy runs each `before` in order, and `after` and `onError` in reverse. A `before` that gives a value answers. */
+/**
+ * Middy runs each `before` in order, and `after` and `onError` in reverse. A `before` that returns a value ends the
+ * request.
+ */
 function middyParts(value: Expression): { handler?: Expression; layers(): Layer[] } {
   const chain = value.origins().find((origin) => origin.package === MIDDY)?.calls ?? [];
   const hooks = (stage: string): Hook[] =>

@@ -1,4 +1,4 @@
-// The request on its way to a server that is mounted on another, as in `app.use("/graphql", auth, yoga)`.
+// Finds what a request passes before a server that is mounted on another, as in `app.use("/graphql", auth, yoga)`.
 import type { LibraryCall, PackageValue, Search } from "../code.js";
 import type { Start } from "../entries.js";
 import { dialect as express } from "./express.js";
@@ -8,8 +8,8 @@ import { dialect as koa } from "./koa.js";
 import { startsThrough, type Dialect } from "./routers.js";
 
 /**
- * Each way to the last handler of a call of Express, Koa, Hono or Fastify. Its layers are what has run before that handler.
- * @param method That of the request, where the call takes any.
+ * Each path to the last handler of a call of Express, Koa, Hono or Fastify, with the layers that run before that
+ * handler. `method` is the request's, if the call takes any.
  */
 export function startsOfMount(call: LibraryCall, search: Search, method = "post"): Start[] {
   const dialect = dialectOf(call.receiver);

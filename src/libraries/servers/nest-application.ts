@@ -14,7 +14,7 @@ const IS_PROVIDED = words("a module provides it");
 export interface Application {
   /** The calls of its methods, in order. */
   calls(names: string): LibraryCall[];
-  /** Whether the first route that takes a request answers it. Fastify takes the closest. */
+  /** Whether the first matching route answers a request. Fastify picks the closest match instead. */
   routesInOrder(): boolean;
   hasVersionsInPaths(): boolean;
   /** Those of `found` that are written in its modules, in the order of the modules. */
@@ -37,7 +37,7 @@ export interface Route {
   controller: Expression;
 }
 
-/** The application that serves a controller. Where none is seen to start, every module counts. */
+/** The application that serves a controller. If none is seen to start, every module counts. */
 export function applicationOf(controller: Expression, search: Search): Application {
   const all = search
     .callsBesideImport(CORE, "create createMicroservice")
@@ -53,7 +53,10 @@ export function applicationOf(controller: Expression, search: Search): Applicati
   const started = isAlone ? all[0] : [...all.filter(isMain), ...all].find(serves);
   const isIts = ({ calls: [first] }: PackageValue): boolean =>
     first ? started?.call.argument(0).mayBe(first.argument(0)) === true : isAlone;
-  /** Below zero for a module that it does not import, and last for what is no module. */
+  /**
+   * A module's position in the application. It is negative for one that is not imported, and last for what is not a
+   * module.
+   */
   const placeOf = (holder: Expression): number => {
     if (!started) return Infinity;
     if (isModule(holder) && holder.mayBe(started.call.argument(0))) return 0;
@@ -61,7 +64,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
       isModule(holder) || holder.isObject() ? started.modules().findIndex((module) => module.mayBe(holder)) : -1;
     return place < 0 && !isModule(holder) ? Infinity : place;
   };
-  /** One that no module is seen to list may be listed out of sight, unless another application has it. */
+  /** Places a provider. If no module is seen to list it, it may still be listed, unless another application has it. */
   const placed = (provider: Expression): Provider & { place: number; index: number } => {
     const holder = provider.within();
     const listing = listingOf(provider, isModule(holder) ? [holder] : (started?.modules() ?? []));
@@ -91,7 +94,7 @@ export function applicationOf(controller: Expression, search: Search): Applicati
           /(NestFactory\.create(Microservice)?|Application|Microservice)\(\)(\.\w+\(\))*$/.test(receiver.path),
         )
         .filter(({ receiver }) => isIts(receiver))
-        // Where it is started in two ways, a helper that both use is called once.
+        // If the application is started in two ways, count a helper that both use only once.
         .filter((call, at, calls) =>
           calls.slice(0, at).every((other) => !other.isWrittenAs(call) || other.receiver.isOfSameObject(call.receiver)),
         )
@@ -126,7 +129,9 @@ function inPlace<T extends { place: number }>(items: T[]): T[] {
   return items.filter(({ place }) => place >= 0).toSorted((a, b) => a.place - b.place || 0);
 }
 
-/** Those that a provider such as `APP_GUARD` binds come before those that `useGlobalGuards` is given. */
+/**
+ * The global enhancers of one kind. Those bound to a token such as `APP_GUARD` come before those of `useGlobalGuards`.
+ */
 export function globalHooks(application: Application, search: Search, token: string, method: string): Hook[] {
   const providers = search.objects("provide", token);
   return [
@@ -195,7 +200,7 @@ function versionsOf(application: Application, controller: Expression, method: Ex
   );
 }
 
-/** Whether a controller, a path or `{ path, method }` takes the route. */
+/** Whether a controller, a path or `{ path, method }` matches the route. */
 function takes(given: Expression, route: Route, isPrefix: boolean): boolean | Condition {
   if (decoratorsNamed(given, "Controller").length > 0) return given.mayBe(route.controller);
   if (!isOptions(given)) return covers(pathsIn(given)[0]!, route.path, isPrefix);
@@ -250,7 +255,10 @@ export function middlewareOf(application: Application, route: Route, request: Re
     .map((hook) => ({ ...hook, kind: "middleware", signature: EXPRESS }));
 }
 
-/** A class of the project is called by a method, and named for itself. That of a package is taken whole. */
+/**
+ * The hook for an enhancer. For the project's class it is one method, named after the class. A package's class is used
+ * whole.
+ */
 export function methodOf(given: Expression, method: string): Hook {
   const isOfPackage = given.origins().length > 0 || !given.isKnown();
   if (isOfPackage) return { handler: given };

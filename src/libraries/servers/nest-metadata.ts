@@ -16,7 +16,7 @@ export function routeMembers({ declaration, owner }: Decorated, search: Search):
     name: own.name(),
     metadata(key) {
       const found = firstSet(holders.map((holder) => setOn(holder, key, search)));
-      // The project's own decorator of a class may go through its methods.
+      // A class decorator of the project's may set metadata on its methods.
       const mayBeSet = own === declaration && owner.lineage().some((type) => isInDoubt(type, key));
       return mayBeSet ? { found: found.found } : found;
     },
@@ -37,7 +37,7 @@ export function readMetadata(method: string, [key, targets]: Expression[]): Meta
   if (method === "getAll" || !each.every(({ fact }) => fact)) return { found };
   const isList = (value: Expression): boolean => value.elements()[0] !== value;
   if (found.every(isList)) return { found, fact: { kind: "list", items: found.flatMap((list) => list.elements()) } };
-  // Versions differ on one value that is no object: some put it in a list.
+  // Versions differ on a single value that is not an object: some wrap it in a list.
   return {
     found,
     fact: found.length === 1 && found[0]!.isObject() ? { kind: "written", value: found[0]! } : undefined,
@@ -50,7 +50,7 @@ function firstSet(all: Metadata[]): Metadata {
   return { found: [...first.found, ...firstSet(rest).found] };
 }
 
-/** The decorator at the top is applied last, and so it counts. */
+/** The metadata that a declaration has under a key. The top decorator is applied last, so it wins. */
 function setOn(holder: Expression, key: Expression, search: Search): Metadata {
   const read = firstSet(
     holder.appliedDecorators().map(({ call, isSure }): Metadata => {
@@ -67,7 +67,7 @@ function isInDoubt(type: Expression, key: Expression): boolean {
   return type.appliedDecorators().some(({ call, isSure }) => !call || (!isSure && setBy(call, key)));
 }
 
-/** Another package's decorator does not set a key that the project made for itself. */
+/** Whether the project made the key for itself. Another package's decorator does not set such a key. */
 function isOwnKey(key: Expression, search: Search): boolean {
   const name = nameOfKey(key);
   return (
@@ -86,7 +86,7 @@ function setBy(call: LibraryCall, key: Expression): Metadata | undefined {
   return maker ? { found: [value], fact: objectFact({}) } : ABSENT;
 }
 
-/** A text, a symbol or a class, or the call that made a decorator which is its own key. */
+/** A string, a symbol or a class, or the call that made a decorator which is its own key. */
 type KeyName = string | { value: Expression } | { maker: LibraryCall };
 
 function nameOfKey(key: Expression): KeyName | undefined {

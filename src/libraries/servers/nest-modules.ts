@@ -45,7 +45,7 @@ export function modulesUnder(root: Expression, found: Expression[] = []): Expres
   return found;
 }
 
-/** A module, and the modules that it passes on by listing them among its exports. */
+/** A module, and the modules that it re-exports. */
 function withExported(module: Expression, found: Expression[] = []): Expression[] {
   if (found.some((each) => each.mayBe(module))) return found;
   found.push(module);
@@ -71,7 +71,7 @@ export function provided(provider: Expression, search: Search, aliases = 0): Exp
   return [factory.returned(...tokens.map((token) => resolve(token)[0]!))];
 }
 
-/** What is injected for a parameter of a constructor, or for a field. None where no provider object binds its token. */
+/** What is injected for a constructor's parameter or for a field. It is empty if no provider object binds its token. */
 export function injected(declaration: Expression, search: Search): Expression[] {
   const given = decoratorsNamed(declaration, "Inject")[0]?.argument(0);
   const consumer = declaration.within();
@@ -80,7 +80,7 @@ export function injected(declaration: Expression, search: Search): Expression[] 
   if (!given && packages.length > 0 && !packages.some((name) => name.includes("nest"))) return [];
   const token = given?.isGiven() ? withoutForwardRef(given) : declaration.type();
   const providers = search.objects("provide", token);
-  // A class that no provider object binds is provided as itself, and never as one of its heirs.
+  // A class that no provider object binds is provided as itself, and never as a subclass.
   const isProvidedAsItself =
     token.isClass() && (given !== undefined || decoratorsNamed(token, "Injectable").length > 0);
   if (providers.length === 0) return isProvidedAsItself ? [token.instance()] : [];

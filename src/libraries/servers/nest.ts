@@ -38,7 +38,7 @@ type Enhancer = keyof typeof ENHANCERS;
 
 /** The decorators of the parameters that pipes see. */
 const PIPED = /^(Body|RawBody|Query|Param|UploadedFiles?|Args|Payload|MessageBody|\(\))$/;
-/** These answer with 500. They say that the server is set up wrongly, not that the request is refused. */
+/** These errors give a 500. They mean that the server is misconfigured, not that the request is refused. */
 const FAULTS = /^(Error|TypeError|InternalServerError\w*)$/;
 const RESPONSE = /\.getResponse\(\)(\.\w+\(\))*$/;
 
@@ -69,7 +69,7 @@ function pipesOf(method: Expression, shared: Hook[], context: Fact): Layer[] {
   const isPipe = (given: Expression): boolean =>
     given.origins().length > 0 || given.instance().property("transform").isFunction();
   const lists = piped.map((call) => [...shared, ...call.arguments.filter(isPipe).map((handler) => ({ handler }))]);
-  // The parameters go through their pipes side by side, the last one first.
+  // The parameters go through their pipes concurrently, starting with the last.
   const rounds = Array.from({ length: Math.max(0, ...lists.map(({ length }) => length)) }, (_, round) =>
     lists.flatMap((list) => list[round] ?? []),
   );
@@ -134,7 +134,7 @@ function deciderOf(guard: Expression, context: Fact | undefined): Hook | undefin
   return isOfPassport ? { handler: instance.property("handleRequest"), ...given } : undefined;
 }
 
-/** @param request Absent for a handler that is no route of HTTP. */
+/** @param request Absent for a handler that is not an HTTP route. */
 function layersOf(
   decorated: Decorated,
   search: Search,
@@ -151,7 +151,7 @@ function layersOf(
   const global =
     application && isOn("Filters") ? globalHooks(application, search, "APP_FILTER", "useGlobalFilters") : [];
   const filters = filtersOf(hooks("Filters"));
-  // What middleware throws meets only the global filters.
+  // What middleware throws reaches only the global filters.
   const areAllGlobal = global.length === hooks("Filters").length;
   const ownMiddleware = middleware.some((layer) => "handler" in layer && layer.handler.isFunction());
   return [
@@ -184,7 +184,7 @@ function layersOf(
   ];
 }
 
-/** Its own class, and the controllers that inherit the method. One that overrides it loses its decorators. */
+/** A method's own controller, and those that inherit it. An override loses the method's decorators. */
 function controllersOf(decorated: Decorated, search: Search): Expression[] {
   const { owner, declaration } = decorated;
   const all = controllersWith(decorated, { packages: COMMON, name: "Controller" }, search).filter(
@@ -276,7 +276,7 @@ function shadowOf(own: Decorated, request: Request, application: Application, se
   return undefined;
 }
 
-/** A handler that is no route of HTTP, but has guards and their like. */
+/** A handler that is not an HTTP route, but has guards and other enhancers. */
 function handlerEntry(
   { note, ...entry }: Pick<Registers, "kind" | "actor"> & Pick<Start, "note">,
   label: (decorated: Decorated) => string | undefined,
@@ -317,7 +317,7 @@ const rootField = handlerEntry(
   (decorated, application, search) => layersOf(decorated, search, application),
 );
 
-/** Of guards, interceptors and filters, even its own, only the kinds run that `fieldResolverEnhancers` lists. */
+/** A nested field runs only the kinds of enhancer that `fieldResolverEnhancers` lists, even if they are its own. */
 const nestedField = handlerEntry(
   { kind: "route", actor: CLIENT, note: "this runs inside another field, whose guards are not shown" },
   (decorated) => `field ${[typeName(decorated), fieldName(decorated)].filter(Boolean).join(".")}`,
@@ -393,7 +393,7 @@ export const nest: Library = {
     },
     { methods: "applyDecorators", composes: true, noise: true },
     { methods: "AuthGuard", subject: strategiesOf, admitsAll: admitsAnonymous },
-    // A guard that asks its base class reaches no system by that.
+    // A guard's call of its base class's `canActivate` reaches no system.
     { methods: "canActivate", runs: verifying },
     { methods: "mixin", noise: true, returns: firstArgument },
     {

@@ -1,4 +1,4 @@
-// The layers of a Nuxt application, and the names that Nuxt and Nitro give to its files with no import.
+// The layers of a Nuxt application, and the names that Nuxt and Nitro auto-import into its files.
 import path from "node:path";
 import picomatch from "picomatch";
 import { remember } from "../../base/collections.js";
@@ -111,7 +111,7 @@ function givenByHub(name: string, file: string, search: Search): Expression | un
 export function autoImported(name: string, file: string, search: Search): Expression | undefined {
   const { files } = search;
   if (!isInNitro(file, search)) return undefined;
-  // A default export goes by the name of its file.
+  // A default export is named after its file.
   const isNamedSo = (each: string): boolean =>
     pathOfFile(each)
       .replace(/^.*\//, "")

@@ -1,4 +1,5 @@
-// Passport runs the strategies that `authenticate` names, and each asks a function of the project who the user is.
+// Passport runs the strategies that `authenticate` names, and each calls a function of the project to identify the
+// user.
 import { words } from "../../flow/conditions.js";
 import { choice } from "../../flow/model.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
@@ -72,8 +73,8 @@ function strategiesFor(call: LibraryCall, search: Search): Strategy[] {
 }
 
 /**
- * The project's functions that a guard of Passport runs. A request with no credentials never comes to them.
- * @param mayAdmit Whether the project lets such a request through by itself.
+ * The project's functions that a Passport guard runs. A request with no credentials never reaches them. `mayAdmit` says
+ * whether the project may let such a request through itself.
  */
 export function verifiersBehind(
   call: LibraryCall,
@@ -109,7 +110,10 @@ function hasCredentials(name: string | undefined): string {
   return `the request has ${name} credentials`;
 }
 
-/** For a guard that the project calls by itself, as in `authenticate("jwt", done)(request, response)` and `super.canActivate(context)`. */
+/**
+ * The script for a guard that the project calls itself, as in `authenticate("jwt", done)(request, response)` and
+ * `super.canActivate(context)`.
+ */
 export function verifying(call: LibraryCall, search: Search): Script {
   const made = call.receiver.calls.findLast(({ name }) => name === "authenticate" || name === "AuthGuard");
   if (!made) return [];

@@ -1,6 +1,6 @@
 import type { Library } from "../model.js";
 
-/** They are awaited, and a reader looks for them, but they reach no other system. */
+/** These calls are worth drawing, but they reach no other system although they are awaited. */
 export const passwords: Library = {
   name: "Password hashes",
   family: "Servers",

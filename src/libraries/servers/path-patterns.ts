@@ -1,4 +1,5 @@
-// A route's path as a pattern. path-to-regexp matches it, once the syntax of older versions and other routers is put into its own.
+// A route's path as a pattern. The syntax of older versions and other routers is translated, and path-to-regexp does
+// the matching.
 import { parse, pathToRegexp, type Token } from "path-to-regexp";
 import { remember } from "../../base/collections.js";
 
@@ -12,20 +13,23 @@ export interface PathRules {
 export const HONO_PATHS: PathRules = { isCaseSensitive: true, hasPartWildcards: true };
 
 export interface PathPattern {
-  /** Undefined where that depends on what stands in a hole. */
+  /** Whether it matches a request, or `undefined` if that depends on what fills a hole. */
   takes(request: string, from?: PathPattern): boolean | undefined;
-  /** Its requests, with a hole for each parameter, and with up to `most` parts for a wildcard. */
+  /** Sample requests, with a hole for each parameter, and with up to `most` parts for a wildcard. */
   requests(most: number): string[];
   /** The regular expressions of its parameters, by their numbers. */
   constraints: (RegExp | undefined)[];
 }
 
-/** Stands for any text within one part. The holes of a pattern's parameters are numbered from this one. */
+/** A hole stands for any text within one part. The holes of a pattern's parameters are numbered from this character. */
 export const HOLE = "\uE000";
 export const HOLES = /[\uE000-\uE0FF]/;
 
 const PARENTHESES = String.raw`\((?:\\.|[^()\\]|\((?:\\.|[^()\\]|\([^()]*\))*\))*\)`;
-/** In Hono, braces after a parameter hold its regular expression. In Express they hold an optional part, which has none of these signs. */
+/**
+ * In Hono, braces after a parameter hold its regular expression. In Express they hold an optional part, which has none
+ * of these characters.
+ */
 const BRACES = String.raw`\{(?=[^}]*(?:[[\\|+(^]|\*\}))(?:\\.|[^{}\\]|\{[^{}]*\})*\}`;
 const VARIABLE = new RegExp(
   String.raw`\\.|(/?)(?:(:[\w$]+|:"[^"]*")(${PARENTHESES}|${BRACES})?([?*+])?|(${PARENTHESES})(\?)?|(\*\*?:?[\w$]*))`,
@@ -36,7 +40,7 @@ const LONGEST_PATTERN = 16;
 
 const known = new Map<string, PathPattern | undefined>();
 
-/** Undefined for a path that is no pattern in any syntax. */
+/** Compiles a path, or gives `undefined` if it is not a valid pattern in any syntax. */
 export function patternOf(path: string, isPrefix = false, rules: PathRules = {}): PathPattern | undefined {
   return remember(known, `${isPrefix} ${rules.isCaseSensitive} ${rules.hasPartWildcards} ${path}`, () => {
     try {
@@ -82,7 +86,7 @@ function numberOf({ name }: { name: string }): number {
 
 /** Gives each parameter and wildcard a number for its name, and puts its regular expression into `constraints`. */
 function translated(path: string, rules: PathRules, constraints: PathPattern["constraints"]): string {
-  // An optional parameter leaves the wildcard before it last, and a wildcard after another needs a part.
+  // A wildcard before an optional last parameter counts as last, and a second wildcard needs at least one part.
   const written = rules.hasPartWildcards
     ? path.replace(/(?<=\/\*)\/:\w+\?$/, "").replace(/\/\*\/\*$/, "/*/*rest")
     : path;

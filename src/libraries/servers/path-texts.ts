@@ -1,5 +1,5 @@
-// The path of the requests that a route takes, as a text with holes, and the tests that it is sure to pass or fail.
-// A server may also take the path in another letter case, or with a last slash. A test that only those pass is undecided.
+// The path of a route's requests as a string with holes, and the tests that it is sure to pass or fail. A server may
+// also match the path in another letter case, or with a trailing slash. A test that only those forms pass is undecided.
 import { UNKNOWN_PART } from "./paths.js";
 
 export interface PathText {
@@ -19,7 +19,7 @@ const HOLE = /[\uE000-\uE002]/;
 export function pathText(route: string): PathText {
   const odd = route.search(new RegExp(`/[^/]*[*?({[+${UNKNOWN_PART}]`));
   const plain = (odd < 0 ? route : route.slice(0, odd)).replace(/:[^/]*/g, SEGMENT);
-  // The first character of any path is a slash, so that before a wildcard is sure only at the root.
+  // A wildcard may also match the slash before it, so that slash is certain only at the root.
   return { kind: "path", text: odd < 0 ? plain : (plain || "/") + ANYTHING };
 }
 
@@ -37,14 +37,14 @@ export function pathnameOf({ text }: PathText): PathText {
   return { kind: "path", text: text.replace(ORIGIN, "") };
 }
 
-/** What `replace` leaves of a path, where that only takes off its last slash or its query. */
+/** The result of `replace` on a path, if that only removes its trailing slash or its query. */
 export function withoutMatch(path: PathText, { source }: RegExp): PathText | undefined {
   if (/^\\\?\.[*+]\$?$/.test(source)) return { ...path, hasQuery: false };
   const mayBeRoot = path.text === "/" || path.text === `/${ANYTHING}`;
   return /^\\\/[*+]?\$$/.test(source) && !mayBeRoot ? path : undefined;
 }
 
-/** @param each Wraps the expression for one character, or for one hole. */
+/** Whether the path may equal `other`. `each` wraps the regular expression for one character or one hole. */
 function mayBe({ text, hasQuery }: PathText, other: string, each = (token: string): string => token): boolean {
   const tokens = Array.from(text, (character) => {
     if (HOLE.test(character)) return character === SEGMENT ? "[^/]+" : ".*";
@@ -84,7 +84,7 @@ export function matchesPattern(path: PathText, pattern: RegExp): Truth {
   const isPlain = !HOLE.test(text);
   if (isPlain && pattern.test(text)) return true;
   if (isPlain && !hasQuery) return decided(false, pattern.test(`${text}/`));
-  // Of any other path, only what the pattern spells at its start can be judged.
+  // For any other path, only the pattern's literal prefix can be tested.
   const [, written, rest] = /^\^((?:[\w-]|\\[/.-])*(?![?*{]))(.*)$/.exec(pattern.source) ?? [];
   if (!written || rest!.replace(/\([^()]*\)/g, "").includes("|")) return undefined;
   const starts = startsWithText(path, written.replaceAll("\\", ""));

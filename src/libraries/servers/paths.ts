@@ -35,7 +35,7 @@ export function pathUnder(prefix: string, route: string): string | undefined {
   return isKnown ? joinPaths(...parts.slice(mount.length)) : undefined;
 }
 
-/** A route's method, unless it takes any. */
+/** A route's method, or `undefined` if it takes any. */
 export function fixedMethod(method: string): string | undefined {
   return /^[A-Z]+$/.test(method) && method !== ANY_METHOD ? method : undefined;
 }
@@ -78,7 +78,10 @@ function patternFor(path: string, isPrefix: boolean, rules?: PathRules): PathPat
   return patternOf(written.replace(/^\/\{\//, "{/"), isPrefix, rules);
 }
 
-/** Undefined if it takes only some of the route's requests. No wildcard needs more than `parts` parts to tell. */
+/**
+ * Whether a pattern matches all of a route's requests, or `undefined` if only some. Wildcards are tried with up to
+ * `parts` parts.
+ */
 function takesAll(
   pattern: PathPattern | undefined,
   route: PathPattern | undefined,
@@ -118,7 +121,7 @@ export function whenAll(...answers: (true | Condition | undefined)[]): Condition
   return conditions.length > 0 ? join("all", conditions) : undefined;
 }
 
-/** How closely a route fits the path of a request: the higher the closer, and below zero not at all. */
+/** How closely a route matches the path of a request. Higher is closer, and a negative score is no match. */
 export function closeness(route: string, request: string): number {
   const asked = partsOf(request);
   const sent = joinPaths(request).replace(/:[\w$]+/g, HOLE);
@@ -132,7 +135,9 @@ export function closeness(route: string, request: string): number {
   return partsOf(route).reduce((sum, part, index) => sum + worth(part, index), 1);
 }
 
-/** As `closeness`, for a path that somebody typed to name a route. It may name parameters otherwise, and fill in what is not known. */
+/**
+ * Like `closeness`, for a path that a user typed to name a route. It may rename parameters, and fill in unknown parts.
+ */
 export function likeness(route: string, typed: string): number {
   const shape = (path: string): string =>
     joinPaths(withoutLongPatterns(path)).replace(/(?<=\/)(:[^/]+|\{\w+\}|\[\w+\])/g, ":");

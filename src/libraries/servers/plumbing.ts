@@ -1,6 +1,6 @@
 import type { Library } from "../model.js";
 
-/** Middleware that parses, decorates, documents, checks a shape or logs. Nobody draws it among the guards. */
+/** Middleware that parses, decorates, documents, validates a shape or logs. It is not drawn among the guards. */
 export const plumbing: Library = {
   name: "Plumbing of servers",
   family: "Noise",
@@ -24,7 +24,7 @@ export const plumbing: Library = {
   rows: [{ methods: "*", noise: true }],
 };
 
-/** These say who is signed in, and leave it to later code to refuse. */
+/** These identify the user, and leave it to later code to refuse. */
 export const identityMiddleware: Library = {
   name: "Clerk and Auth.js middleware",
   family: "Servers",

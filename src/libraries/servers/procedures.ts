@@ -11,7 +11,7 @@ export function optionsSignature(name: string): Signature {
   return { package: name, parameters: ["Options"], next: 0 };
 }
 
-/** The functions in what `use` is given: one, or those of `middleware(…)` and of the links that add to it. */
+/** The layers for an argument of `use`: one function, or those of `middleware(…)` and of the calls chained on it. */
 export function middlewareIn(given: Expression, heldAs: string | undefined, signature: Signature): Layer[] {
   const made = given.origins().find((origin) => origin.package === signature.package);
   const links = made?.calls.filter(
@@ -23,8 +23,8 @@ export function middlewareIn(given: Expression, heldAs: string | undefined, sign
 }
 
 /**
- * The members of a procedure's options. Its context has what a request starts with, and else what some middleware gives to `next`.
- * @param key The option that holds the context.
+ * Resolves the members of a procedure's options. Its context, under the option `key`, has what a request starts with,
+ * or else what a middleware passes to `next`.
  */
 export function optionMembers(key: string, firstContexts: (search: Search) => Expression[]): Library["members"] {
   return ({ path }, name, search) => {
@@ -32,7 +32,7 @@ export function optionMembers(key: string, firstContexts: (search: Search) => Ex
     if (!path.endsWith(`.${key}`) || !OPTIONS.test(path.slice(0, -key.length - 1))) return [];
     const first = firstContexts(search).map((context) => context.property(name));
     if (first.some((member) => member.isKnown())) return first;
-    // Listing the members of each would trace what it spreads, which is slow.
+    // Search by name, since listing each context's members would trace what it spreads, which is slow.
     const passedOn = search.arguments("next").flatMap(([options]) => options?.property(key) ?? []);
     const added = search.objects(name).filter((object) => passedOn.some((context) => context.mayBe(object)));
     const isOnlyAdded = added.length > 0 && first.length > 0 && !first.some((member) => member.isGiven());

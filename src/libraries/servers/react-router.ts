@@ -17,7 +17,7 @@ const CONTEXT = /(Args\(\)|\.#0)\.context$/;
 const ARGUMENTS: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs"] };
 const MIDDLEWARE: Signature = { package: "react-router", parameters: ["LoaderFunctionArgs", "Next"], next: 1 };
 
-/** What any context is given under the key that a call of `get` names. */
+/** The values that are set on any context under the key that a call of `get` names. */
 function storedUnder(call: LibraryCall, search: Search): Expression[] {
   const isKey = (key: Expression | undefined): boolean =>
     key !== undefined && key.origins().length > 0 && key.mayBe(call.argument(0));
@@ -69,7 +69,10 @@ function middlewareOf(route: RouteModule, request: Request, search: Search): Lay
   return [...serverLayers(route, request, search), ...own];
 }
 
-/** The loaders of a page's layouts run beside its own, and a client may ask for one alone. A resource route has none. */
+/**
+ * The loaders of a page's layouts run in parallel with its own, and a client may ask for just one. A resource route has
+ * none.
+ */
 function layoutLoaders(route: RouteModule, request: Request, search: Search): Layer[] {
   if (!exported(route, /^(default|ErrorBoundary)$/, search)) return [];
   return routesAbove(route).flatMap((layout) =>

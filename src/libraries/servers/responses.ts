@@ -14,7 +14,7 @@ export function responseRow(methods: string, on: RegExp): Row {
   return { methods, on, effect: "send", isSync: true, system: () => CLIENT, callback: "later", destination };
 }
 
-/** A cookie is an arrow of its own, also where the response is sent in the same chain. */
+/** A cookie gets its own arrow, even if the response is sent in the same chain. */
 export function cookieRow(methods: string, on: RegExp): Row {
   return { ...responseRow(methods, on), subject: firstConstant, returns: (call) => call.self() };
 }

@@ -12,7 +12,7 @@ export interface RouteModule {
   path: string;
   parent?: RouteModule;
   isIndex?: boolean;
-  /** Whether it only stands around other routes, and adds nothing to their path. */
+  /** Whether it only wraps other routes, and adds nothing to their path. */
   isPathless?: boolean;
 }
 
@@ -24,9 +24,9 @@ interface Tree {
 }
 
 interface Convention {
-  /** A route's name, whose parts are separated by dots, for a file below the folder. Undefined if that is no route. */
+  /** The dot-separated name of the route for a file below the folder, or `undefined` if the file is not a route. */
   nameOf(file: string): string | undefined;
-  /** Whether a route stands around those whose names begin with its own. */
+  /** Whether a route wraps those whose names begin with its own. */
   nests(file: string): boolean;
 }
 
@@ -59,7 +59,7 @@ const CONVENTIONS: Record<string, Convention> = {
   },
 };
 
-/** `$id` is a parameter, `(en)` is optional, `_auth` adds nothing, and what stands in brackets is meant as it is. */
+/** `$id` is a parameter, `(en)` is optional, `_auth` adds nothing, and text in brackets is literal. */
 function pathOfPart(part: string): string {
   if (part.startsWith("_")) return "";
   const [, optional, plain = optional!] = /^\((.*)\)_?$|^(.*?)_?$/.exec(part)!;

@@ -13,7 +13,7 @@ import { anyOf, covers, joinPaths, pathsIn, pathUnder, requestStart, UNKNOWN_PAR
 
 export type { Dialect, Mounted } from "./additions.js";
 
-/** Where a route or a router stands among what its router was given. */
+/** The position of a route or a router among the additions to its router. */
 interface Position {
   added: Added;
   /** Its place among the handlers of `added`. */
@@ -25,24 +25,24 @@ interface Position {
 /** A hook, and the path under the prefix that it is mounted at. */
 interface Placed extends Hook {
   under?: string;
-  /** Set where it answers every request of the route, and passes none on. */
+  /** Set if it answers every request for the route, and passes none on. */
   shadow?: Shadow;
 }
 
-/** The requests of one route, on their way through routers. */
+/** The state for following one route's requests through the routers. */
 interface Visit {
   dialect: Dialect;
   search: Search;
   route: Added;
-  /** All that may run for them, on any router. */
+  /** The additions that may run for those requests, on any router. */
   additions(): Added[];
 }
 
 const MOST_MOUNTS = 12;
-/** What these give is text, never middleware. */
+/** Packages of settings. Their values are strings, and never middleware. */
 const SETTINGS = ["node:process", "config", "@nestjs/config", "convict", "nconf"];
 
-/** Tells a leading path from the handlers, where the path may be left out. */
+/** Splits arguments into an optional leading path and the handlers. */
 export function splitPath(given: Expression[]): { paths?: string[]; handlers: Expression[] } {
   const [first, ...rest] = given;
   const isHandler = (each: Expression): boolean =>
@@ -78,12 +78,12 @@ export function routeEntry(dialect: Dialect, handlersOf = (call: LibraryCall) =>
   };
 }
 
-/** The ways by which a request reaches the last handler of a call that adds middleware or a route. */
+/** The paths by which a request reaches the last handler of a call that adds middleware or a route. */
 export function startsThrough(dialect: Dialect, call: LibraryCall, method: string, search: Search): Start[] {
   return read(dialect, call, search).flatMap((added) => startsFor(dialect, added, [method], search));
 }
 
-/** The ways to a route that a package adds to one of the project's routers, during `call`. */
+/** The paths to a route that a package adds to one of the project's routers during `call`. */
 export function startsOnRouter(
   dialect: Dialect,
   route: Omit<Added, "handlers">,
@@ -93,7 +93,7 @@ export function startsOnRouter(
   return startsFor(dialect, { ...route, handlers: [search.unknown] }, [method], search);
 }
 
-/** A route that passes its requests on to a later one with the same path is only middleware to that. */
+/** A route that passes its requests on to a later one with the same path is only middleware for that one. */
 function startsOf(dialect: Dialect, added: Added, search: Search): Start[] {
   const methods = dialect.methodsOf(added.call);
   const isPassedOnTo = (other: Added): boolean =>
@@ -136,7 +136,7 @@ function startsFor(dialect: Dialect, route: Added, methods: string[], search: Se
     });
 }
 
-/** Lengthens a way through routers, the outermost first, until it begins at one that is mounted nowhere. */
+/** Extends a path through routers outwards, until it starts at one that is not mounted anywhere. */
 function waysTo(dialect: Dialect, search: Search, way: Position[]): Position[][] {
   const [{ added: inner, path }] = way as [Position];
   const mounts = allAdditions(dialect, search)
@@ -176,7 +176,7 @@ function layersOn(visit: Visit, way: Position[], request: Request): Layer[] {
   });
 }
 
-/** Among combined middleware, a function that takes no `next` refuses by giving false. */
+/** In combined middleware, a function that takes no `next` refuses by returning false. */
 function asTest({ signature }: Dialect, hook: Hook): Layer | undefined {
   const isTest = hook.isCombined && hook.handler.isFunction() && hook.handler.parameters().length <= signature.next!;
   return isTest ? { ...hook, kind: "before", refuses: { thrown: "Error" } } : undefined;
@@ -229,12 +229,12 @@ function layersAt(visit: Visit, at: Position): Layer[] {
 
 function fitOf({ dialect }: Visit, { paths, patterns, isPrefix = false }: Added, path: string): boolean | Condition {
   const answers = patterns?.map((pattern) => matchesPattern(pathText(path), pattern)) ?? [undefined];
-  // Middleware runs only where the match is a whole number of parts from the start, which a mere test does not tell.
+  // Middleware also needs the match to start the path and end at a whole part, which a plain test cannot confirm.
   if (answers.every((each) => each === false) || (answers.includes(true) && !isPrefix)) return answers.includes(true);
   return anyOf(paths.map((each) => covers(each, path, isPrefix, dialect.pathRules)));
 }
 
-/** What a request for `path` meets of an addition, on its way to a later route. */
+/** The hooks of an addition that a request for `path` passes on its way to a later route. */
 function hooksFor(visit: Visit, added: Added, path: string, outer: Condition | undefined, above: Added[]): Placed[] {
   const { dialect, search } = visit;
   const fits = fitOf(visit, added, path);
@@ -249,7 +249,7 @@ function hooksFor(visit: Visit, added: Added, path: string, outer: Condition | u
     return [{ handler: handlers[last]!, shadow: { label, call: added.call } }];
   }
   if (!isRoute(dialect, added)) return hooksIn(visit, added, path, outer, above, fits);
-  // A request that comes to a later route has not been answered by this one.
+  // If a request reaches a later route, this route's final handler cannot have answered it.
   const isEnded = last >= 0 || (passings.at(-1) === "unknown" && added.call.name !== "all");
   return hooksIn(
     visit,
@@ -261,7 +261,7 @@ function hooksFor(visit: Visit, added: Added, path: string, outer: Condition | u
   );
 }
 
-/** Whether nothing but order and paths decides that the last of these comes before the route. */
+/** Whether order and paths alone decide that the last of these additions comes before the route. */
 function answersFirst({ dialect, route }: Visit, way: Added[]): boolean {
   const texts = ({ call }: Added): Expression[] =>
     [...call.receiver.calls, call]
@@ -280,7 +280,10 @@ function answersFirst({ dialect, route }: Visit, way: Added[]): boolean {
   );
 }
 
-/** The handlers of an addition, and what its routers have for `path`. A router that has no route for it still runs its middleware. */
+/**
+ * The handlers of an addition, and its routers' hooks for `path`. A router with no matching route still runs its
+ * middleware.
+ */
 function hooksIn(
   visit: Visit,
   added: Added,
@@ -315,7 +318,10 @@ function hooksIn(
   });
 }
 
-/** A router that is given the path without its prefix sees `/` for the prefix itself, which `/{*rest}` takes. */
+/**
+ * The full paths of an inner route. A router that strips its prefix sees `/` for the prefix itself, which `/{*rest}`
+ * matches.
+ */
 function pathsUnder(dialect: Dialect, mount: Added, prefix: string, path: string): string[] {
   const takesRoot = dialect.stripsPrefix(mount.router) && covers(path, "/", false) === true;
   return [...new Set([joinPaths(prefix, path), ...(takesRoot ? [joinPaths(prefix)] : [])])];

@@ -6,7 +6,7 @@ import { NEXT_ROW, OPTIONS, optionsSignature, procedureEntry } from "./procedure
 
 const SIGNATURE = optionsSignature("next-safe-action");
 
-/** It is still a server action, so Next.js's own middleware stands before that of its chain. */
+/** It is still a server action, so Next.js's own middleware runs before that of its chain. */
 function layersOf(call: LibraryCall, search: Search): Layer[] {
   const own = call.receiver.calls
     .filter(({ name }) => name === "use" || name === "useValidated")

@@ -25,7 +25,7 @@ import { cookieRow, responseRow } from "./responses.js";
 
 const KIT = "@sveltejs/kit";
 const PACKAGES = [KIT, "$app"];
-/** Gives the folder that holds `routes`, the route's folders, and the kind of file. */
+/** Captures the folder that holds `routes`, the route's folders, and the kind of file. */
 const ROUTE_FILE = /^(.*?\/)??routes\/((?:[^/]+\/)*)\+(server|page\.server|layout\.server)\.[jt]s$/;
 const CONFIGS = ["svelte.config.js", "svelte.config.ts", "vite.config.ts", "vite.config.js"];
 const EVENT: Signature = { package: KIT, parameters: ["RequestEvent"] };
@@ -66,7 +66,7 @@ function hooksAround(source: string, request: Request, id: string | undefined, s
   ];
 }
 
-/** The folders whose layouts stand around a file. `+page@(app).svelte` leaves out those below `(app)`. */
+/** The folders whose layouts wrap a file. `+page@(app).svelte` leaves out those below `(app)`. */
 function layoutFolders(routes: string, folders: string, kind: "page" | "layout", search: Search): string[] {
   const above = foldersDownTo(folders).slice(0, kind === "page" ? undefined : -1);
   const view = search.files.namesIn(routes + folders).find((name) => name.startsWith(`+${kind}@`));
@@ -75,7 +75,7 @@ function layoutFolders(routes: string, folders: string, kind: "page" | "layout",
   return parent === undefined ? [] : [...layoutFolders(routes, parent, "layout", search), parent];
 }
 
-/** Loads run side by side. A client may leave a layout's out, unless a load below it asks for its `parent`. */
+/** Loads run in parallel. A client may skip a layout's load, unless one below it calls `parent`. */
 function layoutLoads(file: string, request: Request, search: Search): Layer[] {
   const [, source = "", folders = "", kind] = ROUTE_FILE.exec(file)!;
   const waits = search.files.calls(file, "parent");

@@ -38,7 +38,7 @@ function listedBy(chain: LibraryCall[]): Hook[] {
   return chain.filter(({ name }) => name === "middleware").flatMap((call) => middlewareIn(call.argument(0)));
 }
 
-/** The middleware that `createStart` puts before all requests or all server functions of the application that has a file. */
+/** The global middleware from `createStart`, for the requests or the server functions of a file's application. */
 function globalMiddleware(key: string, file: string, search: Search): Hook[] {
   const isBeside = (call: LibraryCall): boolean => file.startsWith(foldersDownTo(call.file()).at(-1)!);
   const options = search
@@ -53,7 +53,7 @@ function isAmong(hooks: Hook[], { handler }: Hook): boolean {
   return hooks.some((other) => other.handler.mayBe(handler));
 }
 
-/** Each middleware is kept where it is first listed. */
+/** Removes repeated middleware, keeping the first occurrence. */
 function runOnce(all: Hook[]): Hook[] {
   return all.filter((hook, index) => !isAmong(all.slice(0, index), hook));
 }
@@ -110,7 +110,7 @@ function pathOf(id: string): string {
     .replace(/\{\$(\w*)\}|\$(\w*)/g, (_all, inner, name = inner) => (name ? `:${name}` : "*"));
 }
 
-/** The middleware of the routes whose ids begin a route's own, the root's first. */
+/** The middleware of the routes whose ids are prefixes of this route's, starting with the root's. */
 function inherited(file: string, { id }: ServerRoute, { files }: Search): Hook[] {
   const folder = IN_ROUTES.exec(file)![0];
   return files

@@ -17,7 +17,7 @@ function layersOf(chain: LibraryCall[]): Layer[] {
   });
 }
 
-/** Several objects of `meta` are merged, which is not followed. */
+/** A procedure's `meta`. It is unknown if there are several, since their merging is not modelled. */
 function metaOf(chain: LibraryCall[]): Fact | undefined {
   const [value, other] = chain.flatMap((call) => {
     // `initTRPC.meta<Meta>()` only gives the type.
@@ -27,7 +27,10 @@ function metaOf(chain: LibraryCall[]): Fact | undefined {
   return other ? undefined : value ? { kind: "written", value } : { kind: "absent" };
 }
 
-/** What the adapters' `createContext` gives, and what a caller on the server is made with. Failing those, the declared type. */
+/**
+ * The possible contexts: the results of `createContext`, and the arguments of `createCaller`. If there are none, the
+ * declared type.
+ */
 function contexts(search: Search): Expression[] {
   const made = [
     ...search.objects("createContext").map((options) => options.property("createContext")),

@@ -19,7 +19,10 @@ interface Scheme {
   scopes: Expression;
 }
 
-/** A text under `routes` in the config above a file. The section `spec` has a `basePath` too, which is only for the manual. */
+/**
+ * A string under `routes` in the config above a file. The section `spec` has a `basePath` too, which is only for the
+ * API docs.
+ */
 function setting(file: string, key: string, search: Search): { value: string; folder: string } | undefined {
   const config = search.files.textAbove(file, CONFIGS);
   const [, section = ""] = /\broutes["']?\s*:(\s*\{[^}]*|(?:\r?\n[ \t].*)*)/.exec(config?.text ?? "") ?? [];
@@ -38,7 +41,7 @@ function authenticator(file: string, search: Search): Expression | undefined {
   return search.files.exportsOf(path).find(({ name }) => /^(express|koa|hapi)Authentication$/.test(name))?.value;
 }
 
-/** A request must pass all schemes of one `@Security`. The method's replace the class's. */
+/** A request must pass all the schemes of one `@Security`. The method's decorators replace the class's. */
 function securityLayers(
   { owner, declaration }: Decorated,
   dialect: Dialect,

@@ -91,7 +91,7 @@ const classes: FileEntries = {
   },
 };
 
-/** Gives the folder `functions`, and the path below it. */
+/** Captures the folder `functions`, and the path below it. */
 const FUNCTION = /^((?:.*?\/)??functions\/)(.+)/;
 const MIDDLEWARE = /(^|\/)_middleware\.[cm]?[jt]sx?$/;
 const ON_REQUEST = /^onRequest(Get|Post|Put|Patch|Delete|Head|Options)?$/;
@@ -115,7 +115,7 @@ function layersIn(value: Expression, name: string, request: Request): Extract<La
   return hooksIn(value).map((hook) => ({ ...hook, ...shared, facts: [eventFact(request)] }));
 }
 
-/** Middleware goes by the request's path, not by the route's folder. */
+/** Middleware is chosen by the request's path, and not by the route's folder. */
 function middlewareOf(functions: string, request: Request, { files }: Search): Layer[] {
   const depth = (file: string): number => file.split("/").length;
   return files
