@@ -16,6 +16,8 @@ import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 /** A condition of up to this many characters is left as it is written. */
 const SHORT_ENOUGH = 36;
 /** Past this many, its last operands go. */
+const LONGEST_CONDITION = 80;
+/** Past this many, a loop's title is cut, and a note loses its loop. */
 const LONGEST = 56;
 /** A list of merged guards names as many as fit in this, and counts the others. */
 const MERGED_LIST = 28;
@@ -32,7 +34,11 @@ export function wholeText(condition: Condition): string {
  * Shortens by meaning: first each term, then the number of operands. Words that somebody chose are left whole.
  * @param drawn The calls whose arrows stand just above. Their names alone stand for their results.
  */
-export function shortText(condition: Condition, drawn: ReadonlySet<string> = new Set(), longest = LONGEST): string {
+export function shortText(
+  condition: Condition,
+  drawn: ReadonlySet<string> = new Set(),
+  longest = LONGEST_CONDITION,
+): string {
   const named = withTexts(condition, ({ text, call }) =>
     // A method keeps its object, since the arrow above may be a call on another.
     call && drawn.has(call) && text.replace(/^(await )?(this\.)?/, "").startsWith(`${call}(`) ? call : undefined,

@@ -1,7 +1,7 @@
 import { attempt, block, otherwise, reworded, type Exit } from "../flow/model.js";
 import { ts } from "../syntax/compiler.js";
 import { conditionOf } from "../syntax/conditions.js";
-import { codeField, isErrorResult } from "../syntax/error-codes.js";
+import { codeField, returnedCodeField } from "../syntax/error-codes.js";
 import { thrownName } from "../syntax/names.js";
 import { print } from "../syntax/print.js";
 import { refusalAround, statusAround } from "../syntax/refusals.js";
@@ -62,7 +62,7 @@ function lowerBare(state: Lowering, node: ts.Statement): Lowered[] {
         kind: "exit",
         how: "return",
         ...(refusalAround(node) && { refuses: true, ...statusField(node) }),
-        ...(isErrorResult(node.expression) && { code: "an error" }),
+        ...returnedCodeField(node.expression),
       },
     ];
   if (ts.isThrowStatement(node))

@@ -2,7 +2,7 @@
 import { shownSubject } from "../base/secrets.js";
 import { ts } from "./compiler.js";
 import { writtenName } from "./names.js";
-import { argumentsOf, calleeOf, declaredName, isInvocation, unwrap } from "./nodes.js";
+import { argumentsOf, calleeOf, declaredName, isInvocation, methodCall, unwrap } from "./nodes.js";
 
 const CODE_KEY = /^(code|errorCode|status|statusCode)$/;
 const CONSTANT = /^[A-Z]+(_[A-Z]+)*$/;
@@ -10,6 +10,7 @@ const ONE_WORD = /^[a-z]+([_-][a-z]+)*$/i;
 const HOLDS_CODES = /code|status|error/i;
 /** Such a name says as much as a code would. */
 const SAYS_WHY = /not_?found|unauth|forbidden|denied|bad_?request|conflict|invalid|validation|limit/i;
+const MAKES_ERROR = /^(err|(api|json|send|create|make|to)?[eE]rror(Response|Json)?|[A-Z]\w*(Error|Exception))$/;
 
 /** `404` for `new HttpError(404)`, `NOT_FOUND` for `new TRPCError({ code: "NOT_FOUND" })`, and `notFound` for `notFound()`. */
 function errorCode(expression: ts.Expression): string | undefined {
@@ -37,10 +38,18 @@ function codeOf(node: ts.Expression, text: RegExp): string | undefined {
   return /^[A-Z]/.test(node.name.text) ? node.name.text : undefined;
 }
 
-/** Whether it is written as `{ error: "…" }` or `{ success: false }`. */
-export function isErrorResult(expression: ts.Expression | undefined): boolean {
+/** The code of an error that is returned: `{ error: "…" }`, `errorResponse(404)` or `new ApiError().toResponse()`. */
+export function returnedCodeField(expression: ts.Expression | undefined): { code?: string } {
   const node = expression && unwrap(expression);
-  if (!node || !ts.isObjectLiteralExpression(node)) return false;
+  if (!node) return {};
+  const receiver = methodCall(node)?.receiver;
+  const made = receiver && ts.isNewExpression(unwrap(receiver)) ? unwrap(receiver) : node;
+  const isError = isInvocation(made) ? MAKES_ERROR.test(writtenName(calleeOf(made))) : isErrorResult(made);
+  return isError ? { code: errorCode(made) ?? "an error" } : {};
+}
+
+function isErrorResult(node: ts.Expression): boolean {
+  if (!ts.isObjectLiteralExpression(node)) return false;
   return node.properties.filter(ts.isPropertyAssignment).some((property) => {
     const [name, value] = [declaredName(property), unwrap(property.initializer)];
     if (name === "error") return ts.isStringLiteralLike(value) || ts.isTemplateExpression(value);

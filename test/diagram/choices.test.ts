@@ -73,11 +73,11 @@ const CASES = [
   ["try { a(); } catch { b(); } finally { c(); }", "critical try; a; option catch; b; option finally; c; end"],
   // Conditions
   [
-    "if (p.additions.pods.length === 0 && p.removals.pods.length === 0) a();",
-    "opt p.additions.pods.length === 0 && …; a; end",
+    "if (p.additions.pods.length === 0 && p.removals.pods.length === 0 && p.updates.length === 0) a();",
+    "opt p.additions.pods.length === 0 && p.removals.pods.length === 0 && …; a; end",
   ],
   [
-    "if (p.wasCancelledByItsOwner || p.hasPassedItsDeadline) {} else if (q) a(); else if (r) b();",
+    "if (p.wasCancelledByItsOwner || p.hasPassedItsDeadline || p.hasLostAllOfItsVolumes) {} else if (q) a(); else if (r) b();",
     "alt q && …; a; else r && …; b; end",
   ],
   ["if (p && !a(q) && r) b();", "opt p; a; opt !a && r; b; end; end"],
@@ -90,7 +90,7 @@ const CASES = [
   ],
   [
     "if (p.usageLimits?.conversations && q > p.usageLimits?.conversations) a();",
-    "opt p.usageLimits?.conversations && …; a; end",
+    "opt p.usageLimits?.conversations && q > p.usageLimits?.conversations; a; end",
   ],
   ["if (p.plan.limits.monthly.conversations > q.length) a();", "opt p…monthly.conversations > q.length; a; end"],
   [
@@ -103,8 +103,8 @@ const CASES = [
     "opt p.spec.containers.some(…); a; end",
   ],
   [
-    "if (p.isScheduledHere && p.hasAllItsVolumes && p.hasAllItsImages && p.isAdmitted) a();",
-    "opt p.isScheduledHere && p.hasAllItsVolumes && …; a; end",
+    "if (p.isScheduledHere && p.hasAllItsVolumes && p.hasAllItsImages && p.hasItsSecrets && p.isAdmitted) a();",
+    "opt p.isScheduledHere && p.hasAllItsVolumes && p.hasAllItsImages && …; a; end",
   ],
 ];
 

@@ -8,6 +8,7 @@ const HEAD = `import { PrismaClient } from "@prisma/client"; const db = new Pris
   import { TRPCError } from "@trpc/server"; import { error, redirect } from "@sveltejs/kit";
   import { AsyncLocalStorage } from "node:async_hooks"; import { waitLocale } from "svelte-i18n";`;
 const READS = Array.from({ length: 16 }, (_, at) => `await db.row${at}.findMany();`).join("\n");
+const ERRORS = "function errorResponse(status) { return { status }; } class ApiError { toResponse() { return {}; } }";
 const textOf = async (body, rest = "") => {
   const files = {
     "main.ts": `${HEAD} import { withLogger } from "./log"; ${rest} export async function main(given) { ${body} }`,
@@ -26,14 +27,17 @@ test.each([
   ['throw new NotFoundError({ code: "order" });', /throws NotFoundError if !given/],
   ['error(401, "Sign in");', /throws 401 if !given/],
   ['return { error: "No order" };', /returns an error if !given/],
+  ["return errorResponse(404);", /^(?![^]*errorResponse)[^]*returns 404 if !given/],
+  ["return new ApiError().toResponse();", /^(?![^]*toResponse)[^]*returns an error if !given/],
   ["redirect(303, `/orders/${given.id}?token=abc`);", /redirect \/orders\/:id #send\n\s*end/],
 ])("`%s` is told by what it answers", async (exit, expected) => {
-  expect(await textOf(`if (!given) ${exit} await db.order.create({});`)).toMatch(expected);
+  expect(await textOf(`if (!given) ${exit} await db.order.create({});`, ERRORS)).toMatch(expected);
 });
 
 test.each([
   ["create", "new Error()", false],
   ["update", 'new TRPCError({ code: "INTERNAL_SERVER_ERROR" })', false],
+  ["create", 'new TRPCError({ code: "BAD_REQUEST" })', false],
   ["update", "new Error()", true],
   ["create", 'new TRPCError({ code: "CONFLICT" })', true],
 ])("a check that `%s` gave a result, with %s, is drawn: %s", async (write, thrown, isDrawn) => {
@@ -53,6 +57,26 @@ test.each([
     `try { await db.a.findMany(); ${tried} await db.order.create({}); } catch (cause) { ${caught} }`,
   );
   expect(text.includes("critical")).toBe(hasBox);
+});
+
+test("a `catch` that only throws has no box in a function that the entry calls", async () => {
+  const rest = "async function save() { try { return await db.order.create({}); } catch { throw new Failed(); } }";
+  expect(await textOf("await save();", rest)).not.toMatch(/critical|Failed/);
+});
+
+test("a `catch` names the one step of its `try` that is not drawn", async () => {
+  const text = await textOf(
+    "try { z.string().parse(given); } catch { return; } await db.order.create({});",
+    'import { z } from "zod";',
+  );
+  expect(text).toContain("returns if parse fails");
+});
+
+test("to ask for the session is a read, and to ask a language model is a send", async () => {
+  const rest =
+    'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';
+  const text = await textOf("await auth(); return createUIMessageStreamResponse(streamText({}));", rest);
+  expect(text.match(/\w+ #\w+$/gm)).toEqual(["auth #read", "streamText #send"]);
 });
 
 test("a callback that an early return runs too is drawn on both paths", async () => {

@@ -1,13 +1,17 @@
 // How a story tells the ways in which an entry ends: an error by its code, and a redirect with its destination.
+import { words } from "../conditions.js";
 import { isNamedAsChange } from "../helpers.js";
 import {
+  allCalls,
   allSteps,
+  CLIENT,
   endsInThrow,
   isThrow,
   leavesOf,
   mapBranches,
   ownCalls,
   type Block,
+  type Branch,
   type Call,
   type Exit,
   type Step,
@@ -17,6 +21,7 @@ import { hasWords, type Facts } from "./facts.js";
 import { isThrownRedirect } from "./refusals.js";
 
 const INTERNAL = /^(500|internal(_?server)?(_?error)?)$/i;
+const CONFLICT = /409|conflict|exist|duplicate|unique/i;
 
 /** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was anything to tell. */
 export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: Step[]; isChanged: boolean } {
@@ -25,7 +30,7 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
   /** @param isOwn Whether a throw here goes straight to the framework. */
   function within(inner: Step[], isOwn: boolean): Step[] {
     return inner.flatMap((step, at): Step[] => {
-      const told = tell(step, inner[at - 1], isOwn);
+      const told = wordsRefusal(step, inner.slice(at + 1)) ? undefined : tell(step, inner[at - 1], isOwn);
       isChanged ||= told !== step;
       if (told?.kind === "call") told.steps = within(told.steps, false);
       if (!told || !("branches" in told)) return told ? [told] : [];
@@ -42,8 +47,9 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
       const answer = isThrownRedirect(step, before) ? "the redirect" : step.code;
       return answer && !step.answer ? { ...step, answer } : step;
     }
-    if (step.kind === "try" && onlyTranslates(step))
+    if (step.kind === "try" && onlyTranslates(step, isOwn))
       return { ...step, branches: step.branches.filter(({ role }) => role !== "catch") };
+    if (step.kind === "try") return withNamedFailure(step);
     if (step.kind !== "call") return isCheckOfWrite(step, before) ? undefined : step;
     const own = facts.get(step)!;
     const destination = step.label === own.target.label && !hasWords(own) ? own.target.destination?.() : undefined;
@@ -51,15 +57,40 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     return step;
   }
 
-  /** Whether its `catch` lets every failure go on, at most as another error. Around one step, that takes no box anyway. */
-  function onlyTranslates({ form, branches: [tried, caught] }: Block): boolean {
+  /** Whether its `catch` lets every failure go on, at most as another error. For one step of the entry, a note tells that. */
+  function onlyTranslates({ form, branches: [tried, caught] }: Block, isOwn: boolean): boolean {
     if (form || caught?.role !== "catch" || caught.condition || completes(caught.steps)) return false;
     const exits = ownExits(caught.steps);
     const steps = leavesOf(tried!.steps).filter((step) => step.kind !== "call" || matters(step));
     // An error that is drawn in the `try` would seem to reach the caller as it is.
     const keepsErrors = exits.some(({ thrown }) => !thrown) || !allSteps(tried!.steps).some(isThrow);
     const onlyThrows = exits.every((exit) => isThrow(exit) && !exit.target) && !ownCalls(caught.steps).some(matters);
-    return steps.length > 1 && keepsErrors && onlyThrows;
+    return (steps.length > 1 || !isOwn) && keepsErrors && onlyThrows;
+  }
+
+  /** Where a `try` holds only a step that nobody would draw, such as `parse`, the note of its `catch` names that step. */
+  function withNamedFailure(block: Block): Block {
+    const [tried, caught] = block.branches as [Branch, Branch?];
+    const [only, other] = tried.steps;
+    const isHidden = only?.kind === "call" && !other && facts.get(only)!.target.isNoise && !matters(only);
+    if (!isHidden || caught?.role !== "catch" || caught.condition) return block;
+    return { ...block, branches: block.branches.with(1, { ...caught, condition: words(`${only.label} fails`) }) };
+  }
+
+  /** Whether it only makes the answer that the note of the `return` after it tells, as `errorResponse(404)` does. */
+  function wordsRefusal(step: Step, later: Step[]): boolean {
+    const [next, ...rest] = later;
+    if (step.kind !== "call" || step.via || !next || hasWords(facts.get(step)!)) return false;
+    const isTold =
+      next.kind === "exit"
+        ? next.how === "return" && (next.answer ?? next.code) !== undefined
+        : wordsRefusal(next, rest);
+    const isMore = (each: Call): boolean =>
+      facts.get(each)!.isNamed ||
+      (each.effect
+        ? each.effect.system !== CLIENT || each.effect.subject !== undefined
+        : facts.get(each)!.target.returnsPromise());
+    return isTold && facts.get(step)!.call.usesResult && !allCalls([step]).some(isMore);
   }
 
   function matters(step: Call): boolean {
@@ -75,7 +106,9 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     const [taken, other] = step.branches.filter((branch) => branch.steps.length > 0);
     if (!isWrite || !call.usesResult || !taken || other || !endsInThrow(taken.steps)) return false;
     const { code, thrown } = taken.steps.at(-1) as Exit;
-    const isInternal = code ? INTERNAL.test(code) : thrown === "Error" && before.effect?.change === "create";
+    // An update may find no row, which is worth telling. An insert gives one unless it meets a conflict.
+    const isInsert = before.effect?.change === "create";
+    const isInternal = isInsert ? !CONFLICT.test(code ?? thrown ?? "") : INTERNAL.test(code ?? "");
     return isInternal && call.stopOnResult?.() !== undefined && !ownCalls(taken.steps).some(matters);
   }
 

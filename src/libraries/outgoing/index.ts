@@ -4,9 +4,10 @@ import { dns } from "./dns.js";
 import { fetch } from "./fetch.js";
 import { fs } from "./fs.js";
 import { got } from "./got.js";
-import { languageModels } from "./language-models.js";
+import { aiSdk, languageModels } from "./language-models.js";
 import { nodemailer } from "./nodemailer.js";
 import { processes } from "./processes.js";
+import { sessions } from "./sessions.js";
 import type { Library } from "../model.js";
 
 export const OUTGOING: Library[] = [
@@ -15,6 +16,8 @@ export const OUTGOING: Library[] = [
   axiosPlugins,
   got,
   languageModels,
+  aiSdk,
+  sessions,
   nodemailer,
   aws,
   fs,

@@ -14,3 +14,22 @@ export const languageModels: Library = {
     },
   ],
 };
+
+export const aiSdk: Library = {
+  name: "AI SDK",
+  family: "Outgoing",
+  packages: ["ai"],
+  system: "language model",
+  isPartial: true,
+  rows: [
+    { methods: "generateText generateObject generateImage embed embedMany", on: /^$/, effect: "send" },
+    { methods: "streamText streamObject", on: /^$/, effect: "send", isSync: true },
+    { methods: "createUIMessageStream createDataStream createDataStreamResponse", on: /^$/, noise: true },
+    {
+      methods:
+        "createUIMessageStreamResponse convertToModelMessages convertToCoreMessages smoothStream stepCountIs generateId",
+      on: /^$/,
+      noise: true,
+    },
+  ],
+};

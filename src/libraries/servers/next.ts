@@ -33,7 +33,7 @@ function pathOf(folders: string): string {
 /** A matcher is a path with `:name*` for its rest, or holds a regular expression. */
 function matches(matcher: Expression, path: string): boolean | Condition {
   const source = (matcher.isObject() ? matcher.property("source") : matcher).constant();
-  const perhaps = words("its matcher takes the request");
+  const perhaps = words("the middleware applies to the request");
   if (source === undefined) return perhaps;
   // A matcher such as `/((?!api|_next).*)` is a regular expression as it stands.
   const isPattern = source.includes("(") && !/[^?]:\w/.test(source);
@@ -60,7 +60,7 @@ function middlewareFor(root: string, request: Request | undefined, { files }: Se
   const main = exports.find(({ name }) => /^(middleware|proxy|default)$/.test(name));
   const matcher = exports.find(({ name, file }) => name === "config" && file === main?.file)?.value.property("matcher");
   const takes = (each: Expression): boolean | Condition =>
-    path === undefined ? words("its matcher takes the page") : matches(each, path);
+    path === undefined ? words("the middleware applies to the page") : matches(each, path);
   const fits =
     !matcher?.isGiven() ||
     anyOf(
