@@ -1,9 +1,9 @@
 // Combines summaries bottom-up with a worklist, to a fixpoint.
 import { remember } from "../base/collections.js";
 import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
-import { isThrow, type Block } from "../flow/model.js";
 import { effectOf, isAnswer, isChange, type Edge, type Node, type NodeStep } from "./nodes.js";
 import { guardPaths } from "./paths.js";
+import { fails } from "./short-circuits.js";
 import type { Solving, Summary } from "./summary.js";
 
 /** Adds the summaries of the nodes that have none. Callers should come before their callees. */
@@ -50,14 +50,12 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
 
 /** The edges outside the branches that fail. */
 function succeeding(steps: NodeStep[]): Edge[] {
-  const fails = ({ role, steps: inner }: Block<NodeStep>["branches"][number]): boolean => {
-    const last = inner.at(-1);
-    return role === "catch" || isThrow(last) || (last?.kind === "exit" && last.refuses === true);
-  };
   return steps.flatMap((step) => {
     if (step.kind === "edge") return [step];
     if (step.kind === "exit") return [];
-    const live = step.branches.filter((branch) => branch.role === "try" || !fails(branch));
+    const live = step.branches.filter(
+      ({ role, steps: inner }) => role === "try" || (role !== "catch" && !fails(inner.at(-1))),
+    );
     return live.flatMap((branch) => succeeding(branch.steps));
   });
 }

@@ -178,3 +178,8 @@ export function firstArgument(call: LibraryCall): Expression {
 export function callbackResult(call: LibraryCall): Expression | undefined {
   return call.arguments.findLast((each) => each.isFunction())?.returned(call.parameter(0));
 }
+
+/** The members that a value's path ends in: `post` and `create` for `createClient().post.create`. */
+export function lastMembers({ path }: PackageValue): string[] {
+  return /(\.[\w$-]+)*$/.exec(path)![0].split(".").slice(1);
+}

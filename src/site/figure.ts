@@ -50,7 +50,7 @@ export function numbered(arrows: Omit<Step, "id" | "number">[], figureId: string
 export function figureHtml(templates: Templates, id: string, svg: string, flow?: FigureFlow): string {
   return templates.fill("figure", {
     id,
-    width: Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1])),
+    width: widthOf(svg),
     svg: flow ? withLinks(svg, flow) : svg.replace("<svg ", '<svg aria-label="Sequence diagram" '),
     flow,
   });
@@ -70,4 +70,8 @@ function withLinks(svg: string, { entry, steps }: FigureFlow): string {
       const opening = htmlEscape`<a class="step${mark === "folded" ? " folded" : ""}" id="${id}" aria-label="${name}"`;
       return `${opening}${link}>${group}</a>`;
     });
+}
+
+export function widthOf(svg: string): number {
+  return Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1]));
 }

@@ -1,13 +1,12 @@
 import { block } from "../../flow/model.js";
 import type { Expression, LibraryCall } from "../code.js";
-import type { Library, Row } from "../model.js";
+import { lastMembers, type Library, type Row } from "../model.js";
 import type { ProcedureRun } from "../runs.js";
 import { mutateRows, mutation, QUERY_CACHE } from "./queries.js";
 
 /** The members between the client and its method are the procedure's path: `post.create`. */
 export function procedureOf({ receiver }: LibraryCall): ProcedureRun {
-  const members = /(\.[\w$-]+)*$/.exec(receiver.path)![0];
-  return { kind: "procedure", path: members.split(".").slice(1) };
+  return { kind: "procedure", path: lastMembers(receiver) };
 }
 
 function pathOf(call: LibraryCall): string {

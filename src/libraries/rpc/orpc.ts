@@ -2,7 +2,7 @@ import { remember } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer, Start } from "../entries.js";
 import { procedureOf } from "../frontend/trpc.js";
-import { firstArgument, type Library } from "../model.js";
+import { firstArgument, lastMembers, type Library } from "../model.js";
 import { middlewareIn, NEXT_ROW, optionMembers, optionsSignature, procedureEntry } from "../servers/procedures.js";
 import { actionOf } from "../verbs.js";
 import { carriedBy, noteOf, type Before } from "./carriers.js";
@@ -86,7 +86,7 @@ function contexts(search: Search): Expression[] {
 }
 
 function procedureCalled({ receiver, name }: LibraryCall): Expression {
-  const keys = /(\.[\w$-]+)*$/.exec(receiver.path)![0].split(".").slice(1);
+  const keys = lastMembers(receiver);
   const inside = (router: Expression): Expression => {
     const made = router.origins()[0]?.calls.at(-1);
     return made && /^(router|lazy)$/.test(made.name) ? heldBy(made) : router;

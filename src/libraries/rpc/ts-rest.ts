@@ -2,7 +2,7 @@
 import { CLIENT } from "../../flow/model.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { DeclaredEntry, Layer, Start } from "../entries.js";
-import { callbackResult, firstArgument, type Library } from "../model.js";
+import { callbackResult, firstArgument, lastMembers, type Library } from "../model.js";
 import { startsOfMount } from "../servers/mounts.js";
 import { routeStarts } from "../servers/nest.js";
 import { joinPaths, pathsIn, requestStart } from "../servers/paths.js";
@@ -35,7 +35,7 @@ function unwrapped({ part, prefix }: Contract, depth = 0): Contract {
   if (made?.name !== "router") return { part, prefix };
   const own = made.argument(1).property("pathPrefix");
   const routes = { part: made.argument(0), prefix: prefix + (own.isGiven() ? pathsIn(own)[0] : "") };
-  const keys = /(\.[\w$-]+)*$/.exec(origin!.path)![0].split(".").slice(1);
+  const keys = lastMembers(origin!);
   return keys.reduce((outer, key) => memberOf(outer, key, depth + 1), unwrapped(routes, depth + 1));
 }
 

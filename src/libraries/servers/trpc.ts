@@ -1,7 +1,7 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Layer } from "../entries.js";
 import { objectFact, type Fact } from "../facts.js";
-import { firstArgument, type Library } from "../model.js";
+import { firstArgument, lastMembers, type Library } from "../model.js";
 import { middlewareIn, NEXT_ROW, optionMembers, optionsSignature, procedureEntry } from "./procedures.js";
 
 const PACKAGES = ["@trpc/server"];
@@ -44,7 +44,7 @@ function contexts(search: Search): Expression[] {
 /** The members between a caller and the call are the path of a procedure in the caller's router. */
 function procedureCalled({ receiver, name }: LibraryCall): Expression {
   const maker = receiver.calls.findLast((call) => call.name.startsWith("createCaller"))!;
-  const keys = /(\.[\w$-]+)*$/.exec(receiver.path)![0].split(".").slice(1);
+  const keys = lastMembers(receiver);
   return [...keys, name].reduce(routerMember, maker.name === "createCaller" ? maker.self() : maker.argument(0));
 }
 

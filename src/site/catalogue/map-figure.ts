@@ -2,6 +2,7 @@
 import { htmlEscape } from "escape-goat";
 import type { Section } from "../../catalogue/sections.js";
 import { LEGEND } from "../../pages/write-listing.js";
+import { widthOf } from "../figure.js";
 import type { Templates } from "../templates.js";
 
 /** @param hrefs Where each node leads, by its id. */
@@ -21,7 +22,7 @@ export function mapFigure(
     });
   return templates.fill("catalogue-map", {
     id,
-    width: Math.ceil(Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)![1])),
+    width: widthOf(svg),
     svg: linked,
     legend: LEGEND,
     hasLinks: [...hrefs.values()].some(Boolean),
