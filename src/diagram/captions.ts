@@ -1,4 +1,4 @@
-// The words of titles and stops: whole, and short enough to read.
+// The text of titles and stops, in full and in short forms.
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import {
@@ -15,13 +15,13 @@ import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 
 /** A condition of up to this many characters is left as it is written. */
 const SHORT_ENOUGH = 36;
-/** Past this many, its last operands go. */
+/** A condition longer than this loses its last operands. */
 const LONGEST_CONDITION = 80;
 /** Past this many, a loop's title is cut, and a note loses its loop. */
 const LONGEST = 56;
-/** A list of merged guards names as many as fit in this, and counts the others. */
+/** A list of merged guards names as many as fit in this many characters, and counts the others. */
 const MERGED_LIST = 28;
-/** A note tells of this many stops, and counts the others. */
+/** The most lines in a note of stops. Further stops are only counted. */
 const MOST_LINES = 4;
 
 const MORE: Term = { text: "…" };
@@ -31,8 +31,8 @@ export function wholeText(condition: Condition): string {
 }
 
 /**
- * Shortens by meaning: first each term, then the number of operands. Words that somebody chose are left whole.
- * @param drawn The calls whose arrows stand just above. Their names alone stand for their results.
+ * Shortens a condition: first each term, then the number of operands. An author's words are left whole. `drawn` names
+ * the calls whose arrows are just above, so that their names alone can stand for their results.
  */
 export function shortText(
   condition: Condition,
@@ -50,7 +50,7 @@ export function shortText(
   return text;
 }
 
-/** Gives terms other texts, but never the same one to two that differ. */
+/** Replaces the terms' texts, unless that would give two different terms the same one. */
 function withTexts(condition: Condition, textOf: (term: Term) => string | undefined): Condition {
   const alike = groupBy(
     uniqueBy(termsOf(condition), ({ text }) => text),
@@ -74,7 +74,7 @@ function withCases(condition: Condition): Condition {
 function withFirst(condition: Condition, most: number): Condition {
   if (condition.kind === "not") return { ...condition, of: withFirst(condition.of, most) };
   if (condition.kind !== "all" && condition.kind !== "any") return condition;
-  // That earlier branches were not taken says least.
+  // Drop the negations of earlier branches first, since they say least.
   const isMinor = (each: Condition): boolean => each.kind === "not" && each.of.kind !== "test";
   const chosen = new Set(condition.of.toSorted((a, b) => Number(isMinor(a)) - Number(isMinor(b))).slice(0, most));
   const kept = condition.of
@@ -98,7 +98,7 @@ export function sourceTitle(label: string): Condition {
   return { kind: "test", term: { text: label, short } };
 }
 
-/** In turn, what a title loses while it is longer than the number. */
+/** Replacements that are applied to a title in turn, each only if the title is longer than its number. */
 const SOURCE_CUTS: [number, RegExp, string][] = [
   [SHORT_ENOUGH, /\b(this\.|await )/g, ""],
   [SHORT_ENOUGH, /(?<=[\w\]])\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){20,}\)/g, "(…)"],
@@ -127,7 +127,7 @@ export function stopText(stop: Stop, print: (condition: Condition) => string = w
   return stopVerb(stop) + (stop.when ? ` if ${print(stop.when)}` : "") + (stop.loop ? ` (${print(stop.loop)})` : "");
 }
 
-/** The lines of the note for stops in a row. Those that leave in the same way share a line while it stays short. */
+/** The lines of the note for consecutive stops. Stops with the same verb share a line while it stays short. */
 export function noteLines(stops: Stop[], drawn: ReadonlySet<string>): string[] {
   const print = (condition: Condition): string => shortText(condition, drawn);
   const joined: Stop[] = [];
@@ -173,7 +173,7 @@ export function mergedLines(first: Stop[], later: Stop[], drawn: ReadonlySet<str
 /** The words that the short forms add to those of the conditions. */
 const JOINING_WORDS = /^(if|is|not|and|or|then|otherwise|later|stops|in|more|cases?|\d+)$/;
 
-/** Whether `short` may be a short form of `whole`. It is not once somebody has put other words in it. */
+/** Whether `short` may be a short form of `whole`. It is not if somebody has added other words to it. */
 export function abbreviates(short: string, whole: string): boolean {
   return (short.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => JOINING_WORDS.test(word) || whole.includes(word));
 }

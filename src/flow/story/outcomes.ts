@@ -1,4 +1,4 @@
-// How a story tells the ways in which an entry ends: an error by its code, and a redirect with its destination.
+// How a story draws the ways in which an entry ends: an error by its code, and a redirect with its destination.
 import { words } from "../conditions.js";
 import { isNamedAsChange } from "../helpers.js";
 import {
@@ -23,7 +23,7 @@ import { isThrownRedirect } from "./refusals.js";
 const INTERNAL = /^(500|internal(_?server)?(_?error)?)$/i;
 const CONFLICT = /409|conflict|exist|duplicate|unique/i;
 
-/** Rewrites the steps, and those inside their calls in place. `isChanged` says whether there was anything to tell. */
+/** Rewrites the outcomes in the steps, changing calls in place. `isChanged` says whether there were any. */
 export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: Step[]; isChanged: boolean } {
   let isChanged = false;
 
@@ -98,7 +98,10 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     return isNamed || step.effect !== undefined || target.returnsPromise() || ownCalls(step.steps).some(matters);
   }
 
-  /** To throw where a write gave nothing back is one more way for that write to fail. */
+  /**
+   * Whether a step only throws because the write before it returned nothing. That is just another way for the write to
+   * fail.
+   */
   function isCheckOfWrite(step: Step, before: Step | undefined): boolean {
     if (step.kind !== "choice" || before?.kind !== "call" || before.async) return false;
     const { call, target } = facts.get(before)!;

@@ -1,4 +1,4 @@
-// How far each call is from the heart of a story. These are the rules of docs/story.md, and a lower rank gets in first.
+// Ranks calls by their importance to a story, following the rules in docs/story.md. A lower rank is added first.
 import { sortedByEach, uniqueBy } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
@@ -43,7 +43,7 @@ export interface Ranked {
   depth: number;
 }
 
-/** The calls that may have an arrow for their own sake, the first to get in first. */
+/** The calls that may get an arrow of their own, in the order in which they are added. */
 export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Ranked[] {
   const ranked: Ranked[] = [];
   const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? mainLineTo(main) : []);
@@ -94,13 +94,13 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
     depth,
     !changes(node),
     !node.step.effect && changes(node),
-    // With no effect to go by, the inside of a large step tells most.
+    // With no main effect, prefer the calls inside a large step.
     !main && node.parent ? -massOf(node.parent) : 0,
     conditionsOn(node),
   ]);
 }
 
-/** By what a call does. Undefined for a helper that nobody would draw. */
+/** The rank for what a call does, or `undefined` for a helper that is not worth drawing. */
 function ownRank(node: StoryNode, above: number, depth: number): number | undefined {
   const { kind, step, facts } = node;
   if (kind === "computes") return above === 0 && depth <= 1 && isNotable(node) ? 1 : undefined;
@@ -111,17 +111,19 @@ function ownRank(node: StoryNode, above: number, depth: number): number | undefi
   if (isBookkeeping(node) || (facts.target.isPresumed && depth > 0)) return 1;
   if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
   if (!changes(node)) return above === 0 || node.hasEffect || step.external || facts.target.returnsPromise() ? 1 : 3;
-  // Further in, the write itself tells more than a function on the way to it.
+  // At greater depth, prefer the write itself to a function on the path to it.
   return above === 0 || step.effect || standsForEffect(node) ? 0 : 2;
 }
 
-/** Without it, a `catch` of the entry that answers with a status would seem to swallow the error. */
+/**
+ * Whether it is the response in a `catch` of the entry. Without its arrow, the `catch` would seem to swallow the error.
+ */
 function isAnswerToError(node: StoryNode): boolean {
   const isInCatch = node.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch");
   return node.step.to === ACTOR_ID && isInCatch && ancestorsOf(node).every(isSeeThrough);
 }
 
-/** Whether it is a write or a send that the entry makes in earnest, however deep it lies. */
+/** Whether it is a write or a send on the entry's normal path, at any depth. */
 function isOtherChange(node: StoryNode): boolean {
   const way = wayTo(node);
   const isAside = (each: StoryNode): boolean =>
@@ -133,7 +135,10 @@ function isOtherChange(node: StoryNode): boolean {
   return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
 }
 
-/** Whether a computation is large, decides a branch on another object's word, or is a package's, as signing a token is. */
+/**
+ * Whether a computation is worth drawing: it is large, a branch tests its result from a collaborator, or it uses a
+ * package, as signing a token does.
+ */
 function isNotable(node: StoryNode): boolean {
   const { call, target } = node.facts;
   if (target.form === "constructor" || call.usage?.().argumentOf.length) return false;
@@ -142,7 +147,7 @@ function isNotable(node: StoryNode): boolean {
   return consults || (isWork && conditionsOf(node) === 0);
 }
 
-/** By when a call runs. It counts for all that lies inside the call too. */
+/** The penalty for being off the normal path. It also applies to everything inside the call. */
 function offPath(node: StoryNode): number {
   if (node.blocks.some(isFailure)) return 2;
   return Number(node.blocks.some(leavesEarly) || conditionsOf(node) > FEW_CONDITIONS);

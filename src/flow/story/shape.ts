@@ -1,4 +1,4 @@
-// What lies inside a call: its steps, and how much there is to them.
+// Measures and classifies what is inside a call.
 import { remember } from "../../base/collections.js";
 import { isNamedAsChange, isNamedAsGuard } from "../helpers.js";
 import { ACTOR_ID, isThrow, leavesOf, type Block, type Call } from "../model.js";
@@ -31,14 +31,20 @@ export function largestStep(nodes: StoryNode[]): StoryNode | undefined {
   return largest && isSure && massOf(largest) > totalMass(others) ? largest : undefined;
 }
 
-/** The steps that a call stands for: itself, or those of the literal that it is or runs. A guard and the response are none. */
+/**
+ * The steps that a call stands for: itself, or those of the literal that it is or runs. Guards and the response do not
+ * count.
+ */
 function stepsOf(node: StoryNode): StoryNode[] {
   if (isSeeThrough(node)) return node.children.flatMap(stepsOf);
   const isAside = node.kind === "around" || isCheck(node) || node.step.to === ACTOR_ID;
   return acts(node) && !isAside && !node.blocks.some(leavesEarly) ? [node] : [];
 }
 
-/** A literal, a wrapper that runs one, or one implementation under the arrow for all. None has an arrow for its own sake. */
+/**
+ * Whether it is a literal, a wrapper that runs one, or one implementation under a merged arrow. These get no arrow of
+ * their own.
+ */
 export function isSeeThrough(node: StoryNode): boolean {
   return (
     node.kind === "inline" || node.facts.isImplementation === true || callbacksOf(node).length > 0 || handsOn(node)
@@ -51,7 +57,7 @@ function handsOn({ children, facts }: StoryNode): boolean {
   return steps.length > 0 && steps.every((step) => step.facts.frame.outer!.level < facts.frame.level);
 }
 
-/** How much happens in a call. It grows slowly, so that one vast step does not drown the others. */
+/** How much happens in a call. It grows sublinearly, so that one huge step does not outweigh all the others. */
 export function massOf(node: StoryNode): number {
   return remember(masses, node, () => 1 + totalMass(insideOf(node).filter(acts)) ** 0.8);
 }
@@ -82,7 +88,10 @@ export function changes(node: StoryNode): boolean {
   );
 }
 
-/** Whether it is there to find out if its caller may go on, as a sign-in helper is. A plain look-up of one row is not. */
+/**
+ * Whether it only decides if its caller may continue, as a sign-in helper does. A plain look-up of one row does not
+ * count.
+ */
 export function isCheck(node: StoryNode): boolean {
   const { call, target } = node.facts;
   if (!target.routine || isSeeThrough(node)) return false;
@@ -97,7 +106,9 @@ export function isCheck(node: StoryNode): boolean {
   return (stop !== undefined || call.usage?.().isTested === true) && !changes(node);
 }
 
-/** Whether it hands over several callbacks and waits for nothing, as to register tools. Their work is not the entry's. */
+/**
+ * Whether it passes on several callbacks and awaits nothing, as when it registers tools. Their work is not the entry's.
+ */
 export function registers(node: StoryNode): boolean {
   const { routine, returnsPromise } = node.facts.target;
   const callbacksIn = ({ children }: StoryNode): Block[] =>
@@ -107,7 +118,7 @@ export function registers(node: StoryNode): boolean {
   );
 }
 
-/** Whether it is a callback that such a function registers. */
+/** Whether it is a callback of a function that `registers`. */
 export function isHandedOver(node: StoryNode): boolean {
   return callbackOf(node) !== undefined && ancestorsOf(node).some(registers);
 }
@@ -169,7 +180,7 @@ function isIdle(node: StoryNode): boolean {
   return !step.folded && !leavesOf(step.steps).some(isThrow) && node.children.every(isIdle);
 }
 
-/** Whether all of its calls that act are one and the same. */
+/** Whether all its calls that act are calls of the same function. */
 export function hasOneStep({ children }: StoryNode): boolean {
   return new Set(children.filter(acts).map(({ name }) => name)).size === 1;
 }
@@ -179,7 +190,7 @@ export function passesOn(node: StoryNode): boolean {
   if (isSeeThrough(node)) return true;
   if ((node.kind !== "leads" && node.kind !== "command") || node.hasSubject || node.facts.standsForCases) return false;
   const inner = node.children.filter(acts);
-  // A method says better than its own private step what is done.
+  // Keep a method's arrow, since its name says more than that of its private step.
   if (inner.some(({ facts, step }) => facts.call.onSelf && !step.effect) && !node.facts.call.onSelf) return false;
   return hasOneStep(node) && (node.facts.target.routine?.traits().statements ?? Infinity) <= THIN;
 }

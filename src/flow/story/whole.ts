@@ -1,14 +1,14 @@
-// A flow that fits is drawn whole, less its noise.
+// A flow that fits is drawn whole, without its noise.
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
 import { computesInLoop, isAmongNested, isHelper } from "./shape.js";
 import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
-/** More helpers than this hide what acts, though they fit. */
+/** With more helpers than this, a flow is cut even if it fits, since they would hide the calls that act. */
 const HELPERS_AMONG_EFFECTS = 2;
 const HELPERS_AMONG_COMMANDS = 6;
 
-/** Every call but noise. @param opensHelpers Whether the inside of what only computes is shown too. */
+/** Chooses every call except noise. `opensHelpers` also shows the inside of the calls that only compute. */
 export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (node: StoryNode) => boolean): Choice {
   const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards: false };
   const add = (node: StoryNode): void => {
@@ -26,7 +26,7 @@ export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (nod
   return choice;
 }
 
-/** Whether these calls, which are all that a whole flow shows, leave nothing folded and are not crowded with helpers. */
+/** Whether a whole flow with these calls is readable: nothing is folded, and there are few helpers. */
 export function readsWhole(shown: StoryNode[]): boolean {
   const isComplete = shown.every(({ step, kind }) => !step.folded || step.leaf || kind === "computes" || step.via);
   const hasEffects = shown.some(({ hasEffect }) => hasEffect);

@@ -1,4 +1,4 @@
-// NestJS's buses find their handlers by the class of what they are given. Only an event leaves its sender's task.
+// NestJS's buses find their handlers by the class of the message. Only an event is handled asynchronously.
 import type { Expression, LibraryCall, Search } from "../code.js";
 import { declaredAs } from "../databases/queries.js";
 import type { Library } from "../model.js";
@@ -42,7 +42,7 @@ export const nestCqrs: Library = {
     {
       methods: "execute",
       on: BUS,
-      // With no handler in sight, it is a call that may do anything.
+      // If the message's class is not known, this row does not apply, since the call may do anything.
       when: (call) => nameOf(call.argument(0)) !== undefined,
       subject: (call) => nameOf(call.argument(0)),
       runs: execute,

@@ -14,7 +14,7 @@ export function isThrottlerSkipped(guard: Expression, { declaration, owner }: De
   return limitNames(search).every((name) => skips.map((call) => says(call, name)).find((each) => each !== undefined));
 }
 
-/** Whether one decorator skips a limit. Undefined where it leaves that to the class. */
+/** Whether one decorator skips a limit, or `undefined` if it leaves that to the class. */
 function says(call: LibraryCall, name: string): boolean | undefined {
   const given = call.argument(0);
   if (!given.isGiven()) return name === UNNAMED || undefined;

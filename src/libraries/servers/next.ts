@@ -17,7 +17,7 @@ import {
 import { anyOf, ANY_METHOD, covers, whenAll } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 
-/** Each gives the folder that holds `app` or `pages`, and the route's folders. */
+/** Each captures the folder that holds `app` or `pages`, and the route's folders. */
 const ROUTE_HANDLER = /^(.*?\/)??app\/((?:[^/]+\/)*)route\.[jt]sx?$/;
 const API_ROUTE = /^(.*?\/)??pages\/(api\/.*?)(?:\/index)?\.[jt]sx?$/;
 const ROOT_LAYOUT = /^(.*?\/)??app\/([([][^/]*\/)*layout\.[jt]sx?$/;
@@ -25,7 +25,7 @@ const ACTION = "use server";
 const REQUEST: Signature = { package: "next", parameters: ["NextRequest"] };
 const API: Signature = { package: "next", parameters: ["NextApiRequest", "NextApiResponse"] };
 
-/** A folder such as `@modal` is a slot, and no part of the path. */
+/** A folder such as `@modal` is a slot, and not part of the path. */
 function pathOf(folders: string): string {
   return pathOfFolders(folders.replace(/(^|\/)@[^/]*/g, ""));
 }
@@ -35,7 +35,7 @@ function matches(matcher: Expression, path: string): boolean | Condition {
   const source = (matcher.isObject() ? matcher.property("source") : matcher).constant();
   const perhaps = words("the middleware applies to the request");
   if (source === undefined) return perhaps;
-  // A matcher such as `/((?!api|_next).*)` is a regular expression as it stands.
+  // A matcher such as `/((?!api|_next).*)` is already a regular expression.
   const isPattern = source.includes("(") && !/[^?]:\w/.test(source);
   const fits = isPattern ? (matchesPattern(source, path) ?? perhaps) : covers(source, path, false);
   const hasMore = matcher.isObject() && ["has", "missing"].some((key) => matcher.property(key).isGiven());
@@ -53,7 +53,7 @@ function matchesPattern(source: string, path: string): boolean | undefined {
 /** @param request Absent for a server action, which is posted to the page that uses it. */
 function middlewareFor(root: string, request: Request | undefined, { files }: Search): Layer[] {
   const path = request?.path;
-  // A folder of this name is the project's own.
+  // A folder with this name is ordinary code, and not Next.js's middleware.
   const exports = ["middleware", "proxy"]
     .map((name) => files.moduleAt(root + name))
     .flatMap((file) => (file?.includes("/index.") ? [] : files.exportsOf(file)));
@@ -93,7 +93,7 @@ const routes: FileEntries = {
   },
 };
 
-/** What stands before a server action that is written in this file. */
+/** The layers that run before a server action in this file. */
 export function actionLayers(file: string, search: Search): Layer[] {
   const roots = search.files.paths(ROOT_LAYOUT).map((layout) => ROOT_LAYOUT.exec(layout)![1] ?? "");
   const root = roots.findLast((each) => file.startsWith(each));

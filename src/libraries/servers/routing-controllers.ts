@@ -35,7 +35,7 @@ function globalMiddleware(options: Expression, search: Search): Hook[] {
     .map(({ owner }) => hookOf(owner));
 }
 
-/** The roles of the class and of the method are asked for together. */
+/** The guard for `@Authorized`. The roles of the class and of the method are checked together. */
 function authorization({ owner, declaration }: Decorated, options: Expression): Layer[] {
   const marks = [owner, declaration].flatMap((each) => named(each, /^Authorized$/));
   if (marks.length === 0) return [];
