@@ -105,7 +105,7 @@ export function finish(all: Item[], owner: string, shapeOf: ShapeOf, mergesGuard
   return finishItems(all, owner);
 }
 
-/** Whose stops stand inside a call. Where it only runs its caller's literal, they are that caller's. */
+/** The lifeline for the stops inside a call. If the call only runs its caller's literal, that is the caller's. */
 function ownerOf({ to, inside }: Message): string {
   const direct = (items: Item[]): Message[] =>
     items.flatMap((item) => (item.kind === "box" ? direct(childrenOf(item)) : item.kind === "message" ? [item] : []));

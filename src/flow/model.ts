@@ -133,7 +133,7 @@ export interface Exit {
   status?: string;
   /** The status or the code of the error that it throws, or "an error" where it returns one as data. */
   code?: string;
-  /** What a diagram says that it returns or throws. */
+  /** The text that a diagram shows for what it returns or throws. */
   answer?: string;
   /** The name of what is thrown. */
   thrown?: string;

@@ -38,7 +38,7 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
   const edges = succeeding(node.steps).filter(({ target }) => !isLogging(target));
   const summaryOf = (edge: Edge): Summary | undefined => summaries.get(calleeOf(edge)!);
   const answers = (edge: Edge): boolean => isAnswer(edge) && !edge.call.isInRefusal?.();
-  // A call that is not followed, and is waited for with no use for its result, is there to act.
+  // An unknown call that is awaited, and whose result is not used, is assumed to act.
   const commands = ({ call, target }: Edge): boolean =>
     target.form === "unknown" && !call.usesResult && call.usage?.().isPromised === true && !isNamedAsGuard(call.name);
   return {

@@ -94,7 +94,7 @@ export function chooseByRank(
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-/** A step that an early return takes too would look optional if only the later one were drawn. */
+/** Shows a write on an early path too if the normal path's is shown, since that would otherwise look optional. */
 function showEarlyTwins({ top }: Tree, choice: Choice): void {
   for (const node of inView(choice, top)) {
     const isLeftOut = node.key.endsWith(EARLY) && !choice.calls.has(node.key) && !node.blocks.some(isFailure);

@@ -70,7 +70,7 @@ export function prune(steps: Step[], tree: Tree, choice: Choice): Step[] {
     if (showing === "open") {
       const inside = simplify(within(step.steps));
       const isPartial = leavesOut(node.children, choice);
-      // Its exits alone would read as all that it does.
+      // Fold a call that would show only its exits, since they would look like all that it does.
       if (
         isPartial &&
         node.hasEffect &&

@@ -125,7 +125,7 @@ export function recordOf(
   for (const [key, same] of groupBy(inView(choice, tree.top), (node) => node.key)) {
     const [node] = same;
     const showing = choice.calls.get(key);
-    // With no line, a literal would be gone through.
+    // Record a folded literal too, since it would otherwise default to `through`.
     if (showing && (showing !== "folded" || (node.kind === "inline" && acts(node)))) record.opened.set(key, showing);
     else if (!choice.calls.has(key) && same.some((each) => acts(each) || wasDrawn(each))) record.omitted.add(key);
   }

@@ -51,7 +51,7 @@ export function isSeeThrough(node: StoryNode): boolean {
   );
 }
 
-/** Whether it only hands its caller's literal to a package, so that the literal's steps stand directly in it. */
+/** Whether it only passes its caller's literal to a package, so that the literal's steps are its direct children. */
 function handsOn({ children, facts }: StoryNode): boolean {
   const steps = children.filter(acts);
   return steps.length > 0 && steps.every((step) => step.facts.frame.outer!.level < facts.frame.level);
@@ -159,7 +159,7 @@ export function givesToPackage({ step, kind, facts }: StoryNode): boolean {
   );
 }
 
-/** Whether it is async, and yet is seen to do nothing but compute, as a function that loads a translation does. */
+/** Whether it is async but is seen only to compute, like a function that loads a translation. */
 export function onlyPrepares(node: StoryNode): boolean {
   const { call, target } = node.facts;
   const isUsed = call.usesResult && !call.usage?.().isTested;
