@@ -77,7 +77,7 @@ const CASES = [
     "opt p.additions.pods.length === 0 && p.removals.pods.length === 0 && …; a; end",
   ],
   [
-    "if (p.wasCancelledByItsOwner || p.hasPassedItsDeadline || p.hasLostAllOfItsVolumes) {} else if (q) a(); else if (r) b();",
+    "if (p.wasCancelledByItsOwner || p.hasPassedItsDeadline) {} else if (q) a(); else if (r) b();",
     "alt q && …; a; else r && …; b; end",
   ],
   ["if (p && !a(q) && r) b();", "opt p; a; opt !a && r; b; end; end"],
