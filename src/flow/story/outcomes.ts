@@ -57,7 +57,10 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     return step;
   }
 
-  /** Whether its `catch` lets every failure go on, at most as another error. For one step of the entry, a note tells that. */
+  /**
+   * Whether its `catch` only rethrows, perhaps as another error. A `try` around one step of the entry is excluded,
+   * since a note covers it.
+   */
   function onlyTranslates({ form, branches: [tried, caught] }: Block, isOwn: boolean): boolean {
     if (form || caught?.role !== "catch" || caught.condition || completes(caught.steps)) return false;
     const exits = ownExits(caught.steps);
@@ -68,7 +71,7 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     return (steps.length > 1 || !isOwn) && keepsErrors && onlyThrows;
   }
 
-  /** Where a `try` holds only a step that nobody would draw, such as `parse`, the note of its `catch` names that step. */
+  /** If a `try` holds only a noise step, such as `parse`, names that step in the note of its `catch`. */
   function withNamedFailure(block: Block): Block {
     const [tried, caught] = block.branches as [Branch, Branch?];
     const [only, other] = tried.steps;
@@ -77,7 +80,7 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     return { ...block, branches: block.branches.with(1, { ...caught, condition: words(`${only.label} fails`) }) };
   }
 
-  /** Whether it only makes the answer that the note of the `return` after it tells, as `errorResponse(404)` does. */
+  /** Whether it only builds the response that the next `return`'s note already shows, as `errorResponse(404)` does. */
   function wordsRefusal(step: Step, later: Step[]): boolean {
     const [next, ...rest] = later;
     if (step.kind !== "call" || step.via || !next || hasWords(facts.get(step)!)) return false;
@@ -109,7 +112,7 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     const [taken, other] = step.branches.filter((branch) => branch.steps.length > 0);
     if (!isWrite || !call.usesResult || !taken || other || !endsInThrow(taken.steps)) return false;
     const { code, thrown } = taken.steps.at(-1) as Exit;
-    // An update may find no row, which is worth telling. An insert gives one unless it meets a conflict.
+    // An update may find no row, which is worth showing. An insert returns one unless there is a conflict.
     const isInsert = before.effect?.change === "create";
     const isInternal = isInsert ? !CONFLICT.test(code ?? thrown ?? "") : INTERNAL.test(code ?? "");
     return isInternal && call.stopOnResult?.() !== undefined && !ownCalls(taken.steps).some(matters);

@@ -160,7 +160,7 @@ function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number 
   if (!isMain && isCheck(node)) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
   if (!hasMain && node.facts.target.returnsPromise()) return 1;
-  // Its name says as much as its one write would.
+  // A function with a single write says as much by its name as that write would.
   if (hasOneStep(node) && changes(node)) return isBookkeeping(node) ? 4 : 2;
   if (hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage))) return 1;
   return node.hasEffect || !hasMain ? 2 : 4;
