@@ -17,7 +17,7 @@ import { childrenOf, type Drawing, type Item, type Stop } from "./drawing.js";
 const SHORT_ENOUGH = 36;
 /** A condition longer than this loses its last operands. */
 const LONGEST_CONDITION = 80;
-/** Past this many, a loop's title is cut, and a note loses its loop. */
+/** Past this many, a loop's title is cut, a note loses its loop, and a condition its minor operands. */
 const LONGEST = 56;
 /** A list of merged guards names as many as fit in this many characters, and counts the others. */
 const MERGED_LIST = 28;
@@ -25,6 +25,15 @@ const MERGED_LIST = 28;
 const MOST_LINES = 4;
 
 const MORE: Term = { text: "…" };
+
+/** That earlier branches were not taken says least. */
+function isMinor(operand: Condition): boolean {
+  return operand.kind === "not" && operand.of.kind !== "test";
+}
+
+function longestFor(condition: Condition): number {
+  return condition.kind === "all" && condition.of.some(isMinor) ? LONGEST : LONGEST_CONDITION;
+}
 
 export function wholeText(condition: Condition): string {
   return oneLine(printCondition(condition));
@@ -37,7 +46,7 @@ export function wholeText(condition: Condition): string {
 export function shortText(
   condition: Condition,
   drawn: ReadonlySet<string> = new Set(),
-  longest = LONGEST_CONDITION,
+  longest = longestFor(condition),
 ): string {
   const named = withTexts(condition, ({ text, call }) =>
     // A method keeps its object, since the arrow above may be a call on another.
@@ -74,8 +83,6 @@ function withCases(condition: Condition): Condition {
 function withFirst(condition: Condition, most: number): Condition {
   if (condition.kind === "not") return { ...condition, of: withFirst(condition.of, most) };
   if (condition.kind !== "all" && condition.kind !== "any") return condition;
-  // Drop the negations of earlier branches first, since they say least.
-  const isMinor = (each: Condition): boolean => each.kind === "not" && each.of.kind !== "test";
   const chosen = new Set(condition.of.toSorted((a, b) => Number(isMinor(a)) - Number(isMinor(b))).slice(0, most));
   const kept = condition.of
     .filter((each) => chosen.has(each) || each.kind === "words")

@@ -23,12 +23,12 @@ const TIGHTEST = UNARY + 1;
 const DEEPEST = 100;
 
 /** In a short form, the most characters that a string, a list of arguments or a list of elements keeps. */
-const LONGEST_STRING = 28;
+const LONGEST_STRING = 42;
 const LONGEST_LIST = 16;
 /** A path that is longer than this keeps only its first name and its last two. */
 const LONGEST_PATH = 30;
 /** A short form that is longer than this loses its inner parts. */
-const LONGEST_SHORT = 44;
+const LONGEST_SHORT = 58;
 
 type Inner = (node: ts.Expression, within?: number) => string;
 
