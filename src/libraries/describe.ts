@@ -2,7 +2,7 @@
 import { takesSecret } from "../base/secret-names.js";
 import { shownSubject } from "../base/secrets.js";
 import type { Effect } from "../flow/model.js";
-import type { LibraryCall } from "./code.js";
+import type { LibraryCall, Search } from "./code.js";
 import type { Action, Change, Row } from "./model.js";
 import { isData, isResult, methodsOf, rowFor } from "./rows.js";
 import { describeUnmodelled } from "./unmodelled.js";
@@ -26,8 +26,8 @@ export interface Description {
 }
 
 /** @param chain The calls that are written in a row on one value. The last is the outermost. */
-export function describeChain(chain: LibraryCall[]): Description {
-  const described = describeAsWritten(chain);
+export function describeChain(chain: LibraryCall[], search: Search): Description {
+  const described = describeAsWritten(chain, search);
   const { call, label, subject } = described;
   // A model's subject is known not to be a secret, whatever the method is called.
   const isGuess = !rowFor(call);
@@ -38,7 +38,7 @@ export function describeChain(chain: LibraryCall[]): Description {
   };
 }
 
-function describeAsWritten(chain: LibraryCall[]): Description {
+function describeAsWritten(chain: LibraryCall[], search: Search): Description {
   const last = chain.at(-1)!;
   const executes = chain.some((call) => rowFor(call)?.row.executes);
   // A query may be built over several statements, so search the whole access path for its verb.
@@ -50,15 +50,16 @@ function describeAsWritten(chain: LibraryCall[]): Description {
   const main = candidates.findLast(({ action }) => action !== "read") ?? candidates.at(-1);
   if (main) {
     const { call, library, row, action } = main;
+    const table = row.table?.(call, search);
     const subjects = [call, ...chain.toReversed()].map((each) => rowFor(each)?.row.subject?.(each));
     return {
       // If the model supplies the verb, as for `createQueryBuilder`, the last call names the arrow.
       call: row.verb && row.label ? last : call,
       action,
-      change: action === "write" ? changeMade(call, row, [...last.receiver.calls, last]) : undefined,
+      change: action === "write" ? (table?.change ?? changeMade(call, row, [...last.receiver.calls, last])) : undefined,
       method: row.method?.(call),
       label: row.label?.(call),
-      subject: subjects.find(Boolean),
+      subject: table?.subject ?? subjects.find(Boolean),
       system: row.system?.(call) ?? library.system,
       isSync: row.isSync,
       isLazy: row.isLazy && !isLeftToPlatform(last),

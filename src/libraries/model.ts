@@ -121,6 +121,8 @@ export interface Row {
   isDetached?: true;
   /** What the effect is about, where that is a constant. */
   subject?(call: LibraryCall): string | undefined;
+  /** In place of `subject` and `change`, where only the project's declarations tell which table it is about. */
+  table?(call: LibraryCall, search: Search): { subject?: string; change?: Change } | undefined;
   /** The word before the subject. Default: the method's name. */
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;

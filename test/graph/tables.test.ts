@@ -74,3 +74,26 @@ it("a write whose table is not known could hide a match, and a commit could not"
   const { entries, uncertain } = await list({ root, cache: false, with: "write order" });
   expect([entries.map(({ symbol }) => symbol), uncertain]).toEqual([["POST /known"], ["POST /any"]]);
 });
+
+it("an association of Sequelize reads the other table, and writes the one that holds the key", async () => {
+  const entries = await entriesOf(`import { BelongsTo, BelongsToMany, Model, Table } from "sequelize-typescript";
+    import { Sequelize } from "sequelize";
+    @Table class Team extends Model {} @Table class Tag extends Model {} @Table class UserTag extends Model {}
+    @Table class User extends Model {
+      @BelongsTo(() => Team) team: Team;
+      @BelongsToMany(() => Tag, () => UserTag) tags: Tag[];
+    }
+    const sequelize = new Sequelize(); const Post = sequelize.define("post", {}); const Note = sequelize.define("note", {});
+    Post.hasMany(Note);
+    app.post("/it", async () => {
+      const user = await User.findByPk(1, { include: ["team", { model: Tag }] });
+      await user.$set("team", 1); await user.$remove("tag", 1);
+      const post = await Post.findOne({ include: Note }); await post.addNote(1);
+    });`);
+  expect(
+    entries[0].footprint.effects
+      .map(({ action, change, subject }) => `${change ?? action} ${subject}`)
+      .toSorted()
+      .join(),
+  ).toBe("delete UserTag,read Tag,read Team,read User,read note,read post,update User,update note");
+});

@@ -23,6 +23,7 @@ import {
 } from "../../syntax/nodes.js";
 import { writtenName } from "../../syntax/names.js";
 import { libraryCall } from "../libraries/library-call.js";
+import { searchIn } from "../libraries/search.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { planCall } from "../values/callees.js";
 import { enter, frameAt } from "../values/frames.js";
@@ -108,7 +109,7 @@ function passesOn(search: Search, call: Invocation, frame: Frame, positions: num
   const { callees, args } = planCall(tracer, call, frame);
   return callees.some((callee) => {
     if (callee.kind === "external") {
-      const { subject } = describeChain([libraryCall(tracer, callee, call, frame)]);
+      const { subject } = describeChain([libraryCall(tracer, callee, call, frame)], searchIn(tracer));
       return subject === text || (text.includes("/") && subject?.endsWith(text) === true);
     }
     return (

@@ -26,6 +26,7 @@ import { planCall } from "../values/callees.js";
 import type { External, Frame, Link, Tracer } from "../values/value.js";
 import { libraryCall } from "./library-call.js";
 import { tableNames } from "./tables.js";
+import { searchIn } from "./search.js";
 
 /** @param written The expression that names the function. It is not called there where it is only handed over. */
 export function libraryTarget(
@@ -39,7 +40,11 @@ export function libraryTarget(
   const { package: name, unresolved } = value.origin;
   const node = invocationOf(written);
   const chain = node ? chainEndingAt(tracer, value, node, frame, isHelped) : [];
-  const described: Partial<Description> = isPiped(chain) ? { isNoise: true } : node ? describeChain(chain) : {};
+  const described: Partial<Description> = isPiped(chain)
+    ? { isNoise: true }
+    : node
+      ? describeChain(chain, searchIn(tracer))
+      : {};
   const { call, subject } = described;
   const method =
     call && call.name !== "()" && (call !== chain.at(-1) || described.action) ? call.name : writtenName(written);
@@ -106,7 +111,9 @@ function isPiped(chain: LibraryCall[]): boolean {
 /** As `next` is in `.catch(next)`. */
 function isNoiseWhenCalled(tracer: Tracer, value: External, written: ts.Expression, frame: Frame): boolean {
   const given = ts.findAncestor(written, isInvocation);
-  return given !== undefined && describeChain([libraryCall(tracer, value, given, frame)]).isNoise === true;
+  return (
+    given !== undefined && describeChain([libraryCall(tracer, value, given, frame)], searchIn(tracer)).isNoise === true
+  );
 }
 
 /** A container or a proxy gives back what it is told of. So a method of such a class or type may be the project's own. */

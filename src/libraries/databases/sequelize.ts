@@ -1,29 +1,10 @@
 import { choice } from "../../flow/model.js";
-import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
+import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Library, Row, TableNames } from "../model.js";
 import type { Script } from "../runs.js";
 import { hook, pluralOf, schemaRows } from "./queries.js";
+import { associatedTable, includedBy, nameOfModel, ownerOf, PACKAGES } from "./sequelize-relations.js";
 import { sqlRow } from "./sql.js";
-
-const PACKAGES = ["sequelize", "sequelize-typescript", "@sequelize/core"];
-
-/**
- * The paths that start from one model and lead to another: `this.sequelize.models.tag`, `post.author` and
- * `post.$get("author")`.
- */
-const TO_OTHER_MODEL = /\.sequelize\b|\bModel(\(\))?\.\w+(\.|$)|\.(\$get|\$create|(get|create)[A-Z]\w*)\(\)/;
-
-/** The class or the instance of the project that a value is. */
-function ownerOf({ heir, path }: PackageValue): Expression | undefined {
-  return TO_OTHER_MODEL.test(path) ? undefined : heir;
-}
-
-/** A model is a class of the project, or else what `define` gave. */
-function nameOfModel(value: PackageValue): string | undefined {
-  const { calls, path } = value;
-  const defined = calls.find(({ name }) => /^(define|model)$/.test(name));
-  return /\.models\.(\w+)/.exec(path)?.[1] ?? defined?.argument(0).constant() ?? ownerOf(value)?.name();
-}
 
 function modelName({ receiver }: LibraryCall): string | undefined {
   return nameOfModel(receiver);
@@ -72,6 +53,14 @@ function hooksAround(event: string): (call: LibraryCall, search: Search) => Scri
     const change = ["before", "after"].map((when) => [when + event, ...(isSaved ? [`${when}Save`] : [])]);
     return [...validation, ...change].flatMap((names) => hooksNamed(call, search, names));
   };
+}
+
+function included(call: LibraryCall, search: Search): Script {
+  return includedBy(modelName(call), call.argument(Number(call.name === "findByPk")), search);
+}
+
+function finding(call: LibraryCall, search: Search): Script {
+  return [...included(call, search), ...hooksAround("Find")(call, search)];
 }
 
 function isOnRow({ receiver }: LibraryCall): boolean {
@@ -132,6 +121,7 @@ const ON_ROWS: Row[] = [
       (call.isPromised || call.name.startsWith("$")),
     effect,
     subject: (call) => (call.name.startsWith("$") ? call.argument(0).constant() : undefined),
+    table: associatedTable,
   })),
 ];
 
@@ -147,9 +137,10 @@ export const sequelize: Library = {
     { methods: "set", on: /^Sequelize\(\)$/, effect: "write" },
     { methods: "showAllSchemas databaseVersion", effect: "read" },
     { methods: "authenticate validate close", noise: true },
-    { ...reading, methods: "findByPk findOne", returns: instanceOf, runs: hooksAround("Find") },
-    { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list(), runs: hooksAround("Find") },
-    { ...reading, methods: "findAndCountAll count min max sum aggregate findOrBuild describe" },
+    { ...reading, methods: "findByPk findOne", returns: instanceOf, runs: finding },
+    { ...reading, methods: "findAll", returns: (call) => instanceOf(call)?.list(), runs: finding },
+    { ...reading, methods: "findAndCountAll count", runs: included },
+    { ...reading, methods: "min max sum aggregate findOrBuild describe" },
     { ...writing, methods: "create", returns: instanceOf, runs: hooksAround("Create") },
     {
       ...writing,
