@@ -17,6 +17,8 @@ export interface Selection<Entry> {
   uncertain: Entry[];
   /** The entries that are left out because they pass a guard of `without`, though only under a condition. */
   conditional: Entry[];
+  /** The words of the question that name code which no entry reaches. */
+  unreached: string[];
 }
 
 /** Words of a question that name nothing. */
@@ -33,11 +35,13 @@ export async function selectEntries<Entry extends CatalogueEntry>(
   question: Question,
 ): Promise<Selection<Entry> | Unmatched> {
   const matchers: Record<keyof Question, Matcher[]> = { with: [], without: [] };
+  const unreached: string[] = [];
   for (const option of ["with", "without"] as const) {
     for (const words of question[option]) {
       const matcher = matcherFor(catalogue, words);
       // It is not an error to name code that no entry reaches. It just matches nothing.
       if (!matcher && !(await isInCode(config, cache, words))) return { option, words };
+      if (!matcher) unreached.push(words);
       matchers[option].push(matcher ?? (() => false));
     }
   }
@@ -51,6 +55,7 @@ export async function selectEntries<Entry extends CatalogueEntry>(
     return [...musts, ...mustNots].some((matcher) => !matcher(entry) && matcher.mayMiss?.(entry));
   };
   return {
+    unreached,
     entries: among.filter((entry) => hasAll(entry) && hasNone(entry)),
     uncertain: among.filter((entry) => hasNone(entry) && isUncertain(entry)),
     conditional: among.filter(

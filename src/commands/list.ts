@@ -46,11 +46,7 @@ export function list(options: ListOptions = {}): Promise<ListResult> {
   return inProject(options, async (context) => {
     const { cache } = context;
     if (options.footprint || wanted.length + unwanted.length > 0)
-      return {
-        flows: [],
-        ...(await answer(context, isWanted, { with: wanted, without: unwanted })),
-        warnings: await cache.warnings(),
-      };
+      return { flows: [], ...(await answer(context, isWanted, { with: wanted, without: unwanted })) };
     return {
       flows: (await cache.ask("annotations")).flows
         .filter(({ id, symbol, site }) => matches(id, symbol, site.file))
@@ -65,7 +61,7 @@ async function answer(
   { config, cache }: Context,
   isWanted: (entry: Suggestion) => boolean,
   question: Question,
-): Promise<Pick<ListResult, "entries" | "uncertain" | "conditional">> {
+): Promise<Omit<ListResult, "flows">> {
   const catalogue = await cache.ask("catalogue");
   const selection = await selectEntries(config, cache, catalogue, catalogue.entries.filter(isWanted), question);
   if ("words" in selection) {
@@ -77,10 +73,18 @@ async function answer(
     ...entry,
     hops: hops.map(({ effect, receiver }) => ({ effect, receiver: catalogue.entries[receiver]!.symbol })),
   }));
-  if (question.with.length + question.without.length === 0) return { entries };
+  const warnings = [
+    ...(await cache.warnings()),
+    ...selection.unreached.map(
+      (words) =>
+        `No entry reaches \`${words}\`. If it only marks routes, as a decorator does, ask for the guard that reads the mark.`,
+    ),
+  ];
+  if (question.with.length + question.without.length === 0) return { entries, warnings };
   const symbols = (some: CatalogueEntry[]): string[] => some.map(({ symbol }) => symbol);
   return {
     entries,
+    warnings,
     uncertain: symbols(selection.uncertain),
     ...(question.without.length > 0 && { conditional: symbols(selection.conditional) }),
   };

@@ -223,6 +223,8 @@ export interface CallOp {
   guard?: true;
   /** Whether a library runs it around the entry only to convert what comes in or goes out. */
   converts?: true;
+  /** For what runs around the entry, the other names by which a question may ask for it. */
+  aliases?(): string[];
   /** Whether a library runs it once the entry is over, or has failed. */
   isAfterEntry?: true;
   /** The lifeline that makes the call, if that is not the enclosing function's. */

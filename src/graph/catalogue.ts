@@ -67,7 +67,12 @@ export function catalogueOf(
 
   function indexOf(edge: Edge, callee: Node | undefined): number {
     const { call, target } = edge;
-    const names = [target.callee, call.name, ...target.owners.map((owner) => `${owner}.${target.name}`)];
+    const names = [
+      target.callee,
+      call.name,
+      ...(call.aliases?.() ?? []),
+      ...target.owners.map((owner) => `${owner}.${target.name}`),
+    ];
     const subject = effectOf(edge)?.subject;
     for (const name of (subject && target.subjectNames?.()) || [])
       remember(tables, subject!, () => new Set()).add(name);

@@ -86,6 +86,8 @@ export interface Hook {
   name?: string;
   /** The constant that holds what it is added to. It is the fallback for `name`. */
   heldAs?: string;
+  /** Other names by which a question may ask for it, such as those of its base classes. */
+  aliases?(): (string | undefined)[];
   /** Its name if it has no other and is not a guard. */
   unnamed?: string;
   signature?: Signature;

@@ -77,3 +77,30 @@ test("the command line prints footprints as text, and as JSON that the shipped s
     expect(isList.errors).toBeNull();
   }
 });
+
+test("a guard may be asked for by its procedure, its factory or its base class", async () => {
+  const { root } = makeProject({
+    "main.ts": `${SERVER} import { initTRPC } from "@trpc/server";
+      import { Controller, Get, UseGuards } from "@nestjs/common"; import { AuthGuard } from "@nestjs/passport";
+      const t = initTRPC.create();
+      const isAuthed = t.middleware(({ ctx, next }) => { if (!ctx.user) throw new Error("no"); return next(); });
+      const protectedProcedure = t.procedure.use(isAuthed);
+      export const router = t.router({ mine: protectedProcedure.query(() => 1), open: t.procedure.query(() => 1) });
+      const role = (name) => (req, res, next) => (req.role === name ? next() : res.status(403).end());
+      const adminOnly = role("admin");
+      app.get("/admin", adminOnly, (req, res) => res.end());
+      class JwtGuard extends AuthGuard("jwt") {}
+      class StaffGuard extends JwtGuard {}
+      @Controller() export class Staff { @Get("staff") @UseGuards(StaffGuard) all() {} }
+      export function Marked() {}`,
+  });
+  const found = async (name) => (await list({ root, with: name })).entries.map(({ label }) => label).join();
+  const names = {
+    protectedProcedure: "query mine",
+    role: "GET /admin",
+    JwtGuard: "GET /staff",
+    AuthGuard: "GET /staff",
+  };
+  for (const [name, label] of Object.entries(names)) expect.soft(await found(name), name).toBe(label);
+  expect((await list({ root, without: "Marked" })).warnings.join()).toContain("No entry reaches `Marked`");
+});

@@ -5,6 +5,7 @@ import { builtinAsWritten } from "../../summary/builtins.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import {
+  argumentsOf,
   calleeOf,
   isAccess,
   isAssignment,
@@ -54,6 +55,13 @@ function fallsToDenial(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefine
   return passes && last[0]?.pos === outer.end ? { how: "denial", throws: last.some(ts.isThrowStatement) } : undefined;
 }
 
+/** `headers.get("x-key")` and `env("KEY")` only fetch an operand of the test. */
+function isLookUpByKey(call: Invocation): boolean {
+  const [key, other] = argumentsOf(call);
+  const isKey = key !== undefined && !other && ts.isStringLiteralLike(key);
+  return isKey && /^(get|header|env|getEnv)$/.test(writtenName(calleeOf(call)));
+}
+
 function stopOf(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
   const { thenStatement, elseStatement } = test;
   const stops = [thenStatement, ...(elseStatement ? [elseStatement] : [])].map((branch): ReturnType<typeof stopOf> => {
@@ -81,7 +89,7 @@ function usesOfHeld(project: Project, holder: ts.Node): ts.Node[] | undefined {
 
 /** How the caller stops on a call's result, and whether it has no other use for that. */
 export function stopOnResult(project: Project, call: Invocation): Stop | undefined {
-  if (isValueTest(writtenName(calleeOf(call)))) return undefined;
+  if (isValueTest(writtenName(calleeOf(call))) || isLookUpByKey(call)) return undefined;
   const result = resultOf(call);
   const holder = wrapped(result).parent;
   const uses = usesOfHeld(project, holder) ?? [result];

@@ -17,7 +17,7 @@ import { closureTargets } from "../resolve/targets.js";
 import { valueOfType } from "../values/externals.js";
 import { UNKNOWN, UNKNOWN_ITEM, type Item } from "../values/value.js";
 import { isDeniedBefore } from "./dispatcher-steps.js";
-import { hookName, nameByContent } from "./hook-names.js";
+import { hookAliases, hookName, nameByContent } from "./hook-names.js";
 import { hookSubject } from "./hook-subjects.js";
 import { placeOf } from "./library-call.js";
 import {
@@ -326,6 +326,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
   const targets = found.length > 0 ? found : [foreignHook(name, origin)];
   // The name is found without the route's facts, so that it is the same on every route.
   const guardName = once(() => own ?? nameByContent(resolver, targetsIn(resolver, anywhere)) ?? name);
+  const aliases = once(() => hookAliases(hook, closures));
   const asGuard = (target: Target): Target => {
     if (!target.routine && !hook.subject) return target;
     const subject = hook.subject
@@ -353,6 +354,7 @@ function calledFor(layout: Layout, hook: Hook): Called {
       return callOp(resolver, node, name, isGuard ? shown.map(asGuard) : shown, {
         via: "around",
         converts: hook.converts,
+        aliases,
         ...(isGuard === undefined && { isAfterEntry: true }),
         usesResult: false,
         ...(isGuard && { guard: true, name: guardName() }),

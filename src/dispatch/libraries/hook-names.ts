@@ -56,6 +56,12 @@ export function hookName(tracer: Tracer, hook: Hook, closures: Closure[]): strin
   return found ?? (only ? undefined : givenName(hook.handler));
 }
 
+/** All that the source calls a hook: as the route writes it, by the factories that made it, and as its model says. */
+export function hookAliases(hook: Hook, closures: Closure[]): string[] {
+  const names = [givenName(hook.handler), ...closures.flatMap(factoriesOf).map(makerName), ...(hook.aliases?.() ?? [])];
+  return names.flatMap((name) => (name && !GENERIC.test(name) ? [name] : []));
+}
+
 function closuresOf(handler: Expression): Closure[] {
   return sourceOf(handler)
     .values()

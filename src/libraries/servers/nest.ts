@@ -167,6 +167,7 @@ function layersOf(
         signature: context,
         refuses: { thrown: "ForbiddenException" },
         decider,
+        aliases: () => namesOfGuard(guard),
       };
       // A guard with a `canActivate` of its own runs the strategy where it calls `super`.
       const made = hook.handler.origins()[0]?.calls.find(({ name }) => name === "AuthGuard");
@@ -415,4 +416,13 @@ export const nest: Library = {
 
 function scheduleOf(call: LibraryCall): string {
   return firstConstant(call) ?? call.argument(0).name() ?? "";
+}
+
+/** A guard is also each class that it extends, down to Passport's `AuthGuard`. */
+function namesOfGuard(guard: Expression): (string | undefined)[] {
+  const inherited = guard.property("logIn").origins();
+  return [
+    ...guard.lineage().map((type) => type.name()),
+    ...inherited.flatMap(({ calls }) => calls.slice(0, 1).map(({ name }) => name)),
+  ];
 }

@@ -12,14 +12,21 @@ export function optionsSignature(name: string): Signature {
 }
 
 /** The layers for an argument of `use`: one function, or those of `middleware(…)` and of the calls chained on it. */
-export function middlewareIn(given: Expression, heldAs: string | undefined, signature: Signature): Layer[] {
+export function middlewareIn(
+  given: Expression,
+  heldAs: string | undefined,
+  signature: Signature,
+  builder = heldAs,
+): Layer[] {
   const made = given.origins().find((origin) => origin.package === signature.package);
   const links = made?.calls.filter(
     ({ name, arguments: [first] }) => first && /^(middleware|create|concat|\w*pipe)$/.test(name) && !first.isObject(),
   );
-  if (!links?.length) return [{ kind: "middleware", handler: given, signature, heldAs }];
+  if (!links?.length) return [{ kind: "middleware", handler: given, signature, heldAs, aliases: () => [builder] }];
   const factory = links.some(({ name }) => name === given.name()) ? undefined : given.name();
-  return links.flatMap((link) => middlewareIn(link.argument(0), link.heldAs() ?? factory ?? heldAs, signature));
+  return links.flatMap((link) =>
+    middlewareIn(link.argument(0), link.heldAs() ?? factory ?? heldAs, signature, builder),
+  );
 }
 
 /**
