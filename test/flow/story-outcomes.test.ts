@@ -72,6 +72,39 @@ test("a `catch` names the one step of its `try` that is not drawn", async () => 
   expect(text).toContain("returns if parse fails");
 });
 
+test("the end of the process is a note with no arrow", async () => {
+  expect(await textOf("if (!given) process.exit(1); await db.order.create({});")).toMatch(
+    /^(?![^]*: exit\n)[^]*exits if !given/,
+  );
+});
+
+test("an answer with an error says so where its status is not constant", async () => {
+  const source = `${HEAD} import express from "express"; express().post("/orders", async (request, response) => {
+    try { await db.order.create({}); response.json({}); } catch (error) { response.status(error.status).json({ error }); } });`;
+  expect((await traceOf(source, { detail: "story" }, "POST /orders")).output).toMatch(/json #send[^]*json error #send/);
+});
+
+test("Next.js's middleware is named for its file where it is the default export", async () => {
+  const files = {
+    "middleware.ts": `import { NextResponse } from "next/server"; export default async function middleware(request) {
+      if (!(await fetch("https://id.example.com")).ok) return NextResponse.redirect("/login"); }`,
+    "app/orders/route.ts": `${HEAD} export async function POST() { await db.order.create({}); }`,
+  };
+  expect((await traceOf(files, { detail: "story" }, "POST /orders")).output).toMatch(/guards: middleware/);
+});
+
+test("Fastify's plugins keep their own prefixes and hooks where only their variables have types", async () => {
+  const source = `${HEAD} import fastify, { type FastifyPluginCallback as Plugin } from "fastify";
+    const login: Plugin = (app) => { app.post("/login", async () => { await db.session.create({}); }); };
+    const users: Plugin = (app) => {
+      app.register((open) => { open.register(login); });
+      app.register((closed) => { closed.addHook("onRequest", async function auth(request) { if (!request.user) throw new Error(); }); });
+    };
+    const api: Plugin = (app) => { app.register(users, { prefix: "/users" }); };
+    fastify().register(api, { prefix: "/v1" });`;
+  expect((await traceOf(source, { detail: "story" }, "POST /v1/users/login")).output).not.toContain("auth");
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

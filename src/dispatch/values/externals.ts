@@ -45,8 +45,11 @@ function keyOfLink(link: Link): string {
       return `#${link.index}`;
     case "heir":
       return link.value.key;
-    default:
-      return link.node ? String(idOf(link.node)) : "()";
+    default: {
+      // Two parameters of one type are two objects, also where no annotation names that type.
+      const node = link.node ?? (link.kind === "type" ? link.declaration : undefined);
+      return node ? String(idOf(node)) : "()";
+    }
   }
 }
 

@@ -23,6 +23,13 @@ import { isThrownRedirect } from "./refusals.js";
 const INTERNAL = /^(500|internal(_?server)?(_?error)?)$/i;
 const CONFLICT = /409|conflict|exist|duplicate|unique/i;
 
+/** Where a redirect goes, or that an answer whose status is not constant is an error. */
+function detailOf({ call, target }: Facts): string | undefined {
+  if (target.effect?.system !== CLIENT || target.effect.subject) return undefined;
+  if (/redirect/i.test(target.name)) return target.destination?.();
+  return call.isInRefusal?.() ? "error" : undefined;
+}
+
 /** Rewrites the outcomes in the steps, changing calls in place. `isChanged` says whether there were any. */
 export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: Step[]; isChanged: boolean } {
   let isChanged = false;
@@ -30,7 +37,10 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
   /** @param isOwn Whether a throw here goes straight to the framework. */
   function within(inner: Step[], isOwn: boolean): Step[] {
     return inner.flatMap((step, at): Step[] => {
-      const told = wordsRefusal(step, inner.slice(at + 1)) ? undefined : tell(step, inner[at - 1], isOwn);
+      const told =
+        wordsRefusal(step, inner.slice(at + 1)) || endsProcess(step, inner[at + 1])
+          ? undefined
+          : tell(step, inner[at - 1], isOwn);
       isChanged ||= told !== step;
       if (told?.kind === "call") told.steps = within(told.steps, false);
       if (!told || !("branches" in told)) return told ? [told] : [];
@@ -52,8 +62,8 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     if (step.kind === "try") return withNamedFailure(step);
     if (step.kind !== "call") return isCheckOfWrite(step, before) ? undefined : step;
     const own = facts.get(step)!;
-    const destination = step.label === own.target.label && !hasWords(own) ? own.target.destination?.() : undefined;
-    if (destination) [step.label, isChanged] = [`${step.label} ${destination}`, true];
+    const detail = step.label === own.target.label && !hasWords(own) ? detailOf(own) : undefined;
+    if (detail) [step.label, isChanged] = [`${step.label} ${detail}`, true];
     return step;
   }
 
@@ -94,6 +104,12 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
         ? each.effect.system !== CLIENT || each.effect.subject !== undefined
         : facts.get(each)!.target.returnsPromise());
     return isTold && facts.get(step)!.call.usesResult && !allCalls([step]).some(isMore);
+  }
+
+  /** The note "exits" says all that its arrow would. */
+  function endsProcess(step: Step, next: Step | undefined): boolean {
+    const isExit = next?.kind === "exit" && next.written === "exit";
+    return isExit && step.kind === "call" && step.external === true && !matters(step) && !hasWords(facts.get(step)!);
   }
 
   function matters(step: Call): boolean {

@@ -52,8 +52,14 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
   const isPlumbing = (node: StoryNode): boolean =>
     node.facts.target.form === "accessor" ||
     (main !== undefined && node !== main && (computesInLoop(node) || isAmongNested(node) || onlyPrepares(node)));
+  // To open a function for its send alone would hide that it writes.
+  const passesWrite = (node: StoryNode): boolean =>
+    ancestorsOf(node).some((outer) => !toMain.has(outer) && !isSeeThrough(outer) && writes(outer));
   const firstSends = uniqueBy(
-    [...(main ? [main] : []), ...all.filter((node) => node.kind === "send" && isOtherChange(node))],
+    [
+      ...(main ? [main] : []),
+      ...all.filter((node) => node.kind === "send" && isOtherChange(node) && !passesWrite(node)),
+    ],
     ({ step }) => step.to,
   );
 
@@ -164,4 +170,11 @@ function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number 
   if (hasOneStep(node) && changes(node)) return isBookkeeping(node) ? 4 : 2;
   if (hasOneStep(node) && (node.hasEffect || node.children.some(givesToPackage))) return 1;
   return node.hasEffect || !hasMain ? 2 : 4;
+}
+
+function writes(node: StoryNode): boolean {
+  return (
+    !isBookkeeping(node) &&
+    (node.step.effect?.system === "database" ? node.kind === "write" : node.children.some(writes))
+  );
 }

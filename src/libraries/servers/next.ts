@@ -70,7 +70,7 @@ function middlewareFor(root: string, request: Request | undefined, { files }: Se
         .map(takes),
     );
   if (!main || !fits) return [];
-  const name = main.name === "default" ? undefined : main.name;
+  const name = main.name === "default" ? main.file.replace(/^.*\/|\.\w+$/g, "") : main.name;
   const facts = [request && objectFact({ ...requestFact(request).members, nextUrl: urlFact(request) })];
   return [
     { kind: "before", refuses: "sending", handler: main.value, name, signature: REQUEST, facts, when: whenAll(fits) },
