@@ -127,6 +127,12 @@ test("a wrapper in a logger's file is no logger, and its callback is the entry's
   expect(text).not.toMatch(/callback|log\.ts/);
 });
 
+test("the arrow for several implementations is no wrapper", async () => {
+  const rest = `interface Sink { put(): Promise<void> } declare const sink: Sink;
+    class Disk implements Sink { async put() { await db.a.findMany(); } } class Cloud implements Sink { async put() { await db.b.findMany(); } }`;
+  expect(await textOf(`await (given as Sink).put(); await db.order.create({}); ${READS}`, rest)).toContain("Sink: put");
+});
+
 test("a story draws a send, and not the inside of a lock, many nested writes or a loaded translation", async () => {
   const text = await textOf(
     `const words = await translate(); await acquireLock();

@@ -54,7 +54,9 @@ export function isSeeThrough(node: StoryNode): boolean {
 /** Whether it only passes its caller's literal to a package, so that the literal's steps are its direct children. */
 function handsOn({ children, facts }: StoryNode): boolean {
   const steps = children.filter(acts);
-  return steps.length > 0 && steps.every((step) => step.facts.frame.outer!.level < facts.frame.level);
+  const isCallers = ({ facts: own }: StoryNode): boolean =>
+    !own.isImplementation && own.frame.outer!.level < facts.frame.level;
+  return steps.length > 0 && steps.every(isCallers);
 }
 
 /** How much happens in a call. It grows sublinearly, so that one huge step does not outweigh all the others. */
