@@ -51,17 +51,32 @@ function startSearch(tracer: Tracer): Search {
   const answers = new Map<string, unknown[]>();
   const passings = new WeakMap<Expression, Passing>();
   const written = (node: ts.Expression): Expression => writtenExpression(tracer, node, frameAt(tracer, node));
+  const running = new Set<string>();
+  /** A search that needs its own result is repeated in place, where the tracer cuts the cycle. */
+  const searched = <T>(key: string, find: () => T[]): T[] => {
+    if (running.has(key)) return remember(answers, key, find) as T[];
+    if (!answers.has(key))
+      tracer.outsideQueries(() => {
+        running.add(key);
+        try {
+          answers.set(key, find());
+        } finally {
+          running.delete(key);
+        }
+      });
+    return answers.get(key) as T[];
+  };
   const asked =
     <T>(kind: string, find: (name: string, fits: (call: LibraryCall) => boolean, packages: string[]) => T[]) =>
     (packages: string[], names: string): T[] =>
-      names.split(/\s+/).flatMap(
-        (name) =>
-          remember(answers, `${kind} ${name} ${packages}`, () =>
-            // Node.js and the browser have globals, which no file imports.
-            packages.some((each) => each.startsWith("node:")) || isInUse(project, packages)
-              ? find(name, (call) => call.name === name && isAmong(call.receiver.package, packages), packages)
-              : [],
-          ) as T[],
+      // Node.js and the browser have globals, which no file imports.
+      (packages.some((each) => each.startsWith("node:")) || isInUse(project, packages)
+        ? names.split(/\s+/)
+        : []
+      ).flatMap((name) =>
+        searched(`${kind} ${name} ${packages}`, () =>
+          find(name, (call) => call.name === name && isAmong(call.receiver.package, packages), packages),
+        ),
       );
   return {
     calls: asked("calls", (name, fits) =>
@@ -107,8 +122,13 @@ function startSearch(tracer: Tracer): Search {
     arguments: (name) => invocationsNamed(project, name).map((node) => argumentsOf(node).map(written)),
     objects(key, token) {
       if (typeof token === "string") {
-        return (project.index().identifiers.get(token) ?? [])
-          .map(({ parent }) => parent)
+        const asText = (project.index().members.get(key) ?? []).filter(
+          (member) =>
+            ts.isPropertyAssignment(member) &&
+            ts.isStringLiteralLike(member.initializer) &&
+            member.initializer.text === token,
+        );
+        return [...(project.index().identifiers.get(token) ?? []).map(({ parent }) => parent), ...asText]
           .filter(
             (member) => ts.isPropertyAssignment(member) && declaredName(member) === key && !project.isInTest(member),
           )

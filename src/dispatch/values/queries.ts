@@ -16,6 +16,11 @@ const MOST_KEPT = 1_500_000;
 
 const SPENT = new Error("This question has used up its steps.");
 
+/** Interrupts the running query, which starts again once `work` has been done outside it. */
+class Interruption {
+  constructor(readonly work: () => void) {}
+}
+
 type Answer = readonly unknown[];
 
 const NO_ANSWER: Answer = [];
@@ -56,6 +61,11 @@ export interface Queries {
   /** A kind of query, with keys of its own. */
   kind<T>(giveUp: readonly T[], limits?: Limits): Ask<T>;
   isOutermost(): boolean;
+  /**
+   * Does work whose result the caller keeps for all queries, such as a search of the whole project. It is charged to
+   * none of them. A running query is started again afterwards, so inside one this does not return.
+   */
+  outsideQueries(work: () => void): void;
   /** How many callers deep the running query is. It is the only state that a query may depend on besides its key. */
   callerDepth(): number;
   deeperInCallers<T>(count: number, compute: () => T): T;
@@ -126,17 +136,21 @@ export function createQueries(): Queries {
   /** Runs an outermost query. Gives `undefined` if the steps run out. */
   function attempt(query: Query, compute: () => Answer, giveUp: Answer, limits: typeof NEAR): Answer | undefined {
     const before = callerDepth;
-    round++;
-    stepsLeft = limits.steps;
-    mostDepth = limits.depth;
-    try {
-      return step(query, compute, giveUp);
-    } catch (error) {
-      if (error !== SPENT) throw error;
-      return undefined;
-    } finally {
-      depth = 0;
-      callerDepth = before;
+    for (;;) {
+      round++;
+      stepsLeft = limits.steps;
+      mostDepth = limits.depth;
+      try {
+        return step(query, compute, giveUp);
+      } catch (error) {
+        if (error === SPENT) return undefined;
+        if (!(error instanceof Interruption)) throw error;
+        [depth, callerDepth] = [0, 0];
+        error.work();
+      } finally {
+        depth = 0;
+        callerDepth = before;
+      }
     }
   }
 
@@ -160,6 +174,10 @@ export function createQueries(): Queries {
       };
     },
     isOutermost: () => depth === 0,
+    outsideQueries(work) {
+      if (depth > 0) throw new Interruption(work);
+      work();
+    },
     callerDepth: () => callerDepth,
     deeperInCallers(count, compute) {
       const before = callerDepth;

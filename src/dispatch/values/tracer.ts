@@ -56,7 +56,7 @@ function keyAt(node: ts.Node, frame: Frame): number {
 }
 
 export function createTracer(project: Project, given: Given = { values: {}, used: new Set() }): Tracer {
-  const { kind, isOutermost, callerDepth, deeperInCallers } = createQueries();
+  const { kind, isOutermost, outsideQueries, callerDepth, deeperInCallers } = createQueries();
   const values = (steps?: number, keepsNear = true): Ask<Value> => kind<Value>([PAST_STEPS], { steps, keepsNear });
   const items = (): Ask<Item> =>
     kind<Item>([{ values: () => [PAST_STEPS], hasUnknownCount: true }], { keepsNear: true });
@@ -110,6 +110,7 @@ export function createTracer(project: Project, given: Given = { values: {}, used
     },
     nearValues: (node, frame) => ask.near(keyAt(node, frame), () => tracer.valuesOf(node, frame)),
     nearArgument: (frame, index) => ask.argument(`${frame.id} ${index}`, () => frame.args!()[index]!.values()),
+    outsideQueries,
     fromNearestCallers: (compute) => deeperInCallers(MOST_CALLER_DEPTH, compute),
     accessed: (node, frame) =>
       isOutermost() ? union(accessedValues(tracer, node, frame)) : tracer.valuesOf(node, frame),

@@ -27,6 +27,8 @@ export interface Closure extends Common {
   bound?: Arguments;
   /** The names under which a package has made it a property of itself. */
   aliases?: string[];
+  /** Set where a decorator has put it in a method's place. Its own name then says nothing of the call. */
+  replacesMethod?: true;
 }
 
 export interface ClassValue extends Common {
@@ -310,6 +312,8 @@ export interface Tracer {
   unseenArgument(frame: Frame): Item;
   /** Runs `compute` without searching for any further callers. */
   fromNearestCallers(compute: () => Values): Values;
+  /** Does work that all queries share, and charges it to none. See `Queries`. */
+  outsideQueries(work: () => void): void;
 }
 
 export const UNKNOWN: Unknown = { kind: "unknown", key: "?" };
