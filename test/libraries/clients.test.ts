@@ -18,7 +18,7 @@ it.each([false, true])("draws each client's effects (packages installed: %s)", a
   // Nor does a command that waits in a pipeline.
   expect(allCalls(stepsOf("pipeline")).filter((call) => call.async)).toEqual([]);
   expect(allCalls(stepsOf("pipeline")).at(-1).to).toBe("package:redis");
-  expect(allCalls(stepsOf("ofPackage")).at(-1).to).toBe("package:@angular/router");
+  expect(allCalls(stepsOf("ofPackage")).at(-1).to).toBe("package:@acme/router");
 });
 
 it("a builder that the entry returns is a query, since its caller may wait for it", async () => {

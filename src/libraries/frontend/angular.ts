@@ -1,6 +1,8 @@
 import type { Expression, LibraryCall, Search } from "../code.js";
-import type { Library, Row } from "../model.js";
+import { callbackResult, type Library, type Row } from "../model.js";
 import { byClass } from "../noise/containers.js";
+import { unsubscribedRow } from "../noise/streams.js";
+import { requestRow } from "../outgoing/http.js";
 import { provided } from "../servers/nest-modules.js";
 
 const CORE = "@angular/core";
@@ -47,7 +49,7 @@ function lookUp(call: LibraryCall, search: Search): Expression[] {
 const looksUp = { noise: true, looksUp: true, returns: lookUp } satisfies Partial<Row>;
 
 export const angular: Library = {
-  name: "Angular's injection",
+  name: "Angular",
   family: "Front ends",
   packages: [CORE],
   injects(declaration, search) {
@@ -62,5 +64,37 @@ export const angular: Library = {
   rows: [
     { ...looksUp, methods: "inject", on: /^$/ },
     { ...looksUp, methods: "get", on: /Injector(\(\))?$/ },
+    { methods: "emit", on: /^(EventEmitter|output)\(\)$/ },
+    { methods: "untracked run runOutsideAngular", noise: true, callback: "now", returns: callbackResult },
+    { methods: "*", noise: true },
+  ],
+};
+
+const HTTP = /(^|[./])HttpClient(\(\))?$/;
+const ROUTER = /^Router(\(\))?$/;
+const METHODS = "get head options delete post put patch";
+
+export const angularClient: Library = {
+  name: "Angular's HTTP client, router and forms",
+  family: "Front ends",
+  packages: ["@angular/common", "@angular/router", "@angular/forms"],
+  system: "HTTP",
+  ownerOf: ({ path }) => (ROUTER.test(path) ? "Router" : undefined),
+  data: /#\d/,
+  rows: [
+    unsubscribedRow(`${METHODS} request`, HTTP),
+    ...[
+      requestRow(METHODS, (call) => ({ method: call.name.toUpperCase(), url: call.argument(0).template() })),
+      requestRow("request", (call) => ({
+        method: call.argument(0).constant()?.toUpperCase(),
+        url: call.argument(1).template(),
+      })),
+    ].map((row): Row => ({ ...row, on: HTTP, isLazy: true })),
+    {
+      methods: "navigate navigateByUrl",
+      on: ROUTER,
+      subject: (call) => call.argument(0).elements()[0]?.constant(),
+    },
+    { methods: "*", noise: true },
   ],
 };

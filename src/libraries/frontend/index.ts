@@ -1,5 +1,5 @@
 import type { Library } from "../model.js";
-import { angular } from "./angular.js";
+import { angular, angularClient } from "./angular.js";
 import { react } from "./react.js";
 import { reactHookForm } from "./react-hook-form.js";
 import { reactQueryAuth } from "./react-query-auth.js";
@@ -17,4 +17,5 @@ export const FRONT_ENDS: Library[] = [
   zustand,
   trpcClient,
   angular,
+  angularClient,
 ];
