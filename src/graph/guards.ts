@@ -18,7 +18,7 @@ const DEMAND =
   /^(require|ensure|assert)(Current|Valid|Is)?(Admin|Auth(?!or(?!i))|User(Id)?$|Login|Logged|Signed|Session|Role|Permission|Capabilit)/;
 
 /** The names of look-ups. Stopping on a look-up's result makes it a guard only if the stop is a denial. */
-const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|resolve|env)(?![a-z])/;
+const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|decode|extract|resolve|env)(?![a-z])/;
 
 /** What is named so and changes state is a step, even if it may refuse. */
 const CHANGE_VERB = /^(create|add|update|change|delete|remove)(?![a-z])/;
@@ -45,6 +45,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   // A tested result is not enough, since an action that reports its failure is tested too.
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
+  if (givesAnswer(edge, caller)) return false;
   if (callee.changesState && CHANGE_VERB.test(nameOf(edge))) return false;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
   const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
@@ -58,6 +59,12 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
 function checksIdentity(edge: Edge): boolean {
   const name = nameOf(edge);
   return (IDENTITY.test(name) || (isNamedAsGuard(name) && !isChange(effectOf(edge)))) && stopOf(edge)?.how === "denial";
+}
+
+/** As in `return this.auth.signIn(body)`, where the call is the entry's work, even if it may refuse and writes nothing. */
+function givesAnswer({ call, target }: Edge, { isEntry, edges }: Node): boolean {
+  if (!isEntry || !call.usesResult || isNamedAsGuard(target.name)) return false;
+  return edges.findLast((each) => each.call.via !== "around" && !each.isInCatch && !each.target.isNoise)?.call === call;
 }
 
 /** Whether it only finds something for its caller to test. Within a guard, that is how the guard works. */

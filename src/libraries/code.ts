@@ -220,7 +220,7 @@ export interface Search {
   /** The arguments of all calls of this name, on any receiver. */
   arguments(name: string): Expression[][];
   /**
-   * The object literals whose `key` holds the same class, constant or string as `token`, or the import of that name.
+   * The object literals whose `key` holds the same class, constant or string as `token`, or the import or the text of that name.
    */
   objects(key: string, token?: Expression | string): Expression[];
   files: Files;

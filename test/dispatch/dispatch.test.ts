@@ -97,7 +97,7 @@ test("a legacy decorator that wraps its method runs around it", async () => {
     function Transactional() {
       return (_target: object, _key: string, descriptor: PropertyDescriptor) => {
         const original = descriptor.value;
-        descriptor.value = function (...args: unknown[]) { begin(); original.apply(this, args); commit(); };
+        descriptor.value = function wrapper(...args: unknown[]) { begin(); original.apply(this, args); commit(); };
       };
     }
     class Bank { @Transactional() transfer() { this.debit(); } debit() {} }

@@ -137,6 +137,7 @@ test.each([
     `try { admin(req.user); } catch (error) { if (req.body) throw error; } ${WRITE}`,
     ["admin?"],
   ],
+  ["no call that gives the whole answer", "return await signedIn(req);", []],
   ["no lookup within a guard", `await active(req); ${WRITE}`, ["active"]],
   ["no step that changes what it is given", `updateAge(req.user); ${WRITE}`, []],
   ["no step that runs what is not known", `await runTask(req.body); ${WRITE}`, []],

@@ -32,9 +32,9 @@ const PROGRAMS = {
     "GET /api/loans/:id": "Stamp.use outer authorizationChecker | Authorized member",
     "GET /api/health": "Stamp.use |",
   },
-  throttled: {
-    "GET /open/skipped": "|",
-    "GET /open/limited": "| ThrottlerGuard",
+  "nest-guards": {
+    "GET /open/skipped": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched",
+    "GET /open/limited": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched, ThrottlerGuard",
   },
   passport: {
     "GET /token": "findByToken | passport.authenticate custom",

@@ -135,6 +135,7 @@ it.each([
   ["/…/admin", "/…/users", false],
   ["/admin/*", "/…/users", "sometimes"],
   ["/a[", "/a", "sometimes"],
+  ["/share/:folder(*)", "/user/login", false],
 ])("in the syntax of older versions and other routers, %s on %s is %s", (pattern, route, expected) => {
   const answer = covers(pattern, route, false);
   expect(typeof answer === "object" ? "sometimes" : answer).toBe(expected);

@@ -395,6 +395,10 @@ export function declaredExpression(tracer: Tracer, node: ts.Node, self?: Value):
 
 function producerName(written: ts.Expression): string | undefined {
   const node = unwrap(written);
+  // What a container gives for a class, as in `app.get(AuthGuard)`, is named for that class.
+  const [token] =
+    ts.isCallExpression(node) && /^(get|resolve)$/.test(writtenName(node.expression)) ? node.arguments : [];
+  if (token && ts.isIdentifier(token) && /^[A-Z]+[a-z]/.test(token.text)) return token.text;
   if (isInvocation(node)) return producerName(calleeOf(node));
   return ts.isIdentifier(node) || isAccess(node) ? writtenName(node) : undefined;
 }

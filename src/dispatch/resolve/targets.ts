@@ -65,11 +65,12 @@ export function ownTarget(
   scope: ts.Node,
   self: Values | undefined,
   enterFrame: () => Frame,
+  replacesMethod = false,
 ): Target {
   const { project } = resolver;
   const name = ts.isClassLike(scope)
     ? { owner: ownerName(scope), name: "constructor" }
-    : isDescriptorValue(scope, self)
+    : replacesMethod || isDescriptorValue(scope, self)
       ? undefined
       : nameOf(scope);
   const frame = once(enterFrame);
@@ -146,7 +147,13 @@ export function closureTargets(resolver: Resolver, closures: Closure[], { node, 
       const first = isTooMany ? closure(group[0].node, frameAt(resolver.tracer, group[0].node)) : group[0];
       const self = group.every((fn) => fn.self) ? union(group.flatMap((fn) => fn.self!)) : undefined;
       const fn = self ? withSelf(first, self) : first;
-      const target = ownTarget(resolver, fn.node, fn.self, () => enter(resolver.tracer, fn, node, frame, args));
+      const target = ownTarget(
+        resolver,
+        fn.node,
+        fn.self,
+        () => enter(resolver.tracer, fn, node, frame, args),
+        fn.replacesMethod,
+      );
       return { ...target, wraps: () => wrappedBy(resolver, fn, { node, frame, args }) };
     });
   });

@@ -32,7 +32,9 @@ export function decorated(tracer: Tracer, method: Closure): Values {
     (inner, { expression }) => {
       const own = tracer.valuesOf(expression, method.frame).filter((value) => value.kind === "closure");
       const wrappers = own.flatMap((decorator) => replacements(tracer, decorator, expression, method, inner));
-      return wrappers.length > 0 ? wrappers : inner;
+      return wrappers.length > 0
+        ? wrappers.map((fn) => (inner.includes(fn) ? fn : { ...fn, replacesMethod: true }))
+        : inner;
     },
     [method],
   );

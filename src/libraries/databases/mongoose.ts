@@ -10,6 +10,13 @@ const READS = "find findOne findById findAndCount countDocuments estimatedDocume
 const WRITES = `findOneAndRemove findByIdAndRemove updateOne updateMany replaceOne deleteOne deleteMany
   findOneAndUpdate findOneAndReplace findOneAndDelete findByIdAndUpdate findByIdAndDelete`;
 
+/** Nobody replaces these, and the search for a model's schema may use up the steps of the value that asks. */
+const OWN_METHODS = new Set(
+  `${READS} ${WRITES} create save insertMany bulkWrite aggregate exec lean populate select sort skip limit session`.split(
+    /\s+/,
+  ),
+);
+
 const NO_FIELD = /(\)|#\d|\bmodels\.\w+)$/;
 const MODEL = /([mM]odel\(\)|\bmodels\.\w+)$/;
 
@@ -46,7 +53,7 @@ function schemaOf(value: PackageValue, search: Search): LibraryCall | undefined 
 
 /** A schema is given its `methods` and `statics` in its options, by assignment or by a call. */
 function membersOf(owner: PackageValue, name: string, search: Search): Expression[] {
-  const schema = schemaOf(owner, search);
+  const schema = OWN_METHODS.has(name) ? undefined : schemaOf(owner, search);
   if (!schema) return [];
   const [table, adder] = DOCUMENT.test(owner.path) ? ["methods", "method"] : ["statics", "static"];
   const assigned = (key: string, to: string): Expression[] =>

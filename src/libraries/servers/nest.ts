@@ -363,9 +363,12 @@ export const nest: Library = {
   packages: [
     ...COMMON,
     ...CORE,
-    ...["passport", "schedule", "graphql", "microservices", "websockets"].map((name) => `@nestjs/${name}`),
+    ...["passport", "schedule", "graphql", "microservices", "websockets", "platform-express", "throttler"].map(
+      (name) => `@nestjs/${name}`,
+    ),
   ],
-  plumbing: /^(ValidationPipe|Parse\w+Pipe|DefaultValuePipe|ClassSerializerInterceptor)\b/,
+  plumbing:
+    /^(ValidationPipe|Parse\w+Pipe|DefaultValuePipe|(ClassSerializer|Files?|FileFields|AnyFiles|NoFiles)Interceptor)\b/,
   injects: injected,
   rows: [
     {

@@ -63,14 +63,19 @@ export function covers(pattern: string, route: string, isPrefix: boolean, rules?
   const [outer, inner] = [wanted, given].map((parts) =>
     joinPaths(...parts.map((part, index) => (index < shared && part === UNKNOWN_PART ? "same" : part))),
   ) as [string, string];
-  const answer = takesAll(
-    patternFor(outer, isPrefix, rules),
-    patternFor(inner, false, rules),
-    wanted.length + given.length,
-  );
+  // Plain words tell two paths apart even where a later part is in a syntax that is not understood.
+  const [own, other] = [plainStart(outer), plainStart(inner)];
+  const answer =
+    (own.startsWith(other) || other.startsWith(own)) &&
+    takesAll(patternFor(outer, isPrefix, rules), patternFor(inner, false, rules), wanted.length + given.length);
   return answer === false || (answer && !outer.includes(UNKNOWN_PART))
     ? answer
     : words(`the path ${isPrefix ? "is under" : "matches"} ${joinPaths(pattern)}`);
+}
+
+/** The leading parts that are plain words, with a slash after each. */
+function plainStart(path: string): string {
+  return /^\/([\w-]+(\/|$))*/.exec(path.toLowerCase())![0].replace(/\/?$/, "/");
 }
 
 function patternFor(path: string, isPrefix: boolean, rules?: PathRules): PathPattern | undefined {

@@ -19,7 +19,8 @@ export const plumbing: Library = {
     express-joi-validation express-json-validator-middleware express-validation koa-joi-validate @hono/effect-validator
     @hono/typia-validator @hono/class-validator @hono/conform-validator @hono/ajv-validator connect-timeout errorhandler
     express-static-gzip connect-history-api-fallback koa-static-cache koa-qs express-query-boolean
-    express-robots-txt connect-busboy koa-busboy express-busboy
+    express-robots-txt locale graphql-upload graphql-upload-ts graphql-upload-minimal
+    connect-busboy koa-busboy express-busboy
     http-errors http-status http-status-codes @hapi/boom`.split(/\s+/),
   rows: [{ methods: "*", noise: true }],
 };
