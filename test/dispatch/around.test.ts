@@ -22,7 +22,7 @@ test("global guards that a variable lists run in its order, and those of another
         @Module({ providers }) class App {}
         NestFactory.create(App);`,
     }),
-  ).toMatch(/^First\S+ choice\[a module provides it: Paid\S+\]$/);
+  ).toMatch(/^First\S+ choice\[process.env.PAID: Paid\S+\]$/);
 });
 
 test("a guard that a test provides does not run, though the tests have a tsconfig of their own", async () => {
@@ -121,4 +121,11 @@ test("routers that plugins register, alone or in a list, have the prefix and the
     "PUT /auth/mail/:hook": "signedIn",
     "PUT /auth/keys/:hook": "signedIn",
   });
+});
+
+test("middleware that is added on the right of `??` runs only if the left is nullish", async () => {
+  const source = `import express from "express";
+    function auth(req: any, res: any, next: any) { next(); }
+    const app = express(); process.env.OPEN ?? app.use(auth); app.get("/", () => {});`;
+  expect(await sketchOf(source, {}, "GET /")).toBe("choice[process.env.OPEN == null: auth]");
 });

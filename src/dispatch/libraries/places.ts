@@ -3,6 +3,7 @@ import { join, not, words, type Condition } from "../../flow/conditions.js";
 import type { Project } from "../../project/project.js";
 import { referencesTo } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
+import { runsRightWhen } from "../../summary/patterns.js";
 import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
 import { holderOfValue } from "../../syntax/names.js";
@@ -162,8 +163,7 @@ function conditionsOver(call: ts.Node, others: ts.Node[], isDecided = (_test: ts
       logicalOperator(parent) &&
       !isDecided(parent.left)
     ) {
-      const test = conditionOf(parent.left);
-      conditions.unshift(logicalOperator(parent) === "&&" ? test : not(test));
+      conditions.unshift(runsRightWhen(logicalOperator(parent)!, parent.left).condition);
     }
   }
   return conditions;
