@@ -2,7 +2,7 @@
 import { once } from "../../base/collections.js";
 import type { CallOp, Op } from "../../flow/code.js";
 import { choice, otherwise } from "../../flow/model.js";
-import { HOST_GLOBALS } from "../../libraries/language/globals.js";
+import { COLLECTION_METHODS, HOST_GLOBALS } from "../../libraries/language/globals.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import type { CallSite, Implicit, Inherit, Invoke } from "../../summary/lowered.js";
@@ -127,9 +127,8 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
 
 /** Whether a method's receiver may be a list, a map or a set that has such a method itself. */
 function mayBeCollection({ tracer }: Resolver, callee: Access, frame: Frame): boolean {
-  const name = writtenName(callee);
   return (
-    [Array, Map, Set].some(({ prototype }) => Object.hasOwn(prototype, name)) &&
+    COLLECTION_METHODS.has(writtenName(callee)) &&
     tracer.receivers(callee.expression, frame).some(({ kind }) => kind === "collection")
   );
 }

@@ -1,13 +1,12 @@
 // Ranks code by how much it does. It uses only syntax and names, so that it is cheap on any project.
 import { groupBy, remember } from "../../base/collections.js";
+import { BUILTIN_METHODS, COLLECTION_METHODS } from "../../libraries/language/globals.js";
 import { isPromised } from "../../summary/promises.js";
 import { ts } from "../../syntax/compiler.js";
 import { writtenName } from "../../syntax/names.js";
 import { calleeOf, isAccess, isInvocation, walk } from "../../syntax/nodes.js";
 
-export const LANGUAGE_METHODS = new Set(
-  [Array, String, Map, Set, Promise, Object].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
-);
+export const LANGUAGE_METHODS = new Set([...BUILTIN_METHODS, ...COLLECTION_METHODS]);
 /** How many levels of callees count towards a function's weight. Each level counts half as much as the last. */
 const LEVELS = 3;
 /** A name that more functions than this share is too ambiguous to follow. */

@@ -1,6 +1,7 @@
 // Suggests the functions that are worth a diagram: first those that are registered with a library, then the rest.
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import { ENTRY_KINDS, type Suggestion } from "../../flow/suggestion.js";
+import { HOST_GLOBALS, LANGUAGE_GLOBALS } from "../../libraries/language/globals.js";
 import { HTTP_METHODS } from "../../libraries/servers/paths.js";
 import type { Project } from "../../project/project.js";
 import { ts } from "../../syntax/compiler.js";
@@ -218,7 +219,7 @@ function isOfLanguage(callee: ts.Expression): boolean {
   const owner = isAccess(callee) ? unwrap(callee.expression) : callee;
   return (
     (isAccess(callee) && LANGUAGE_METHODS.has(writtenName(callee))) ||
-    (ts.isIdentifier(owner) && owner.text in globalThis)
+    (ts.isIdentifier(owner) && (HOST_GLOBALS.has(owner.text) || LANGUAGE_GLOBALS.has(owner.text)))
   );
 }
 

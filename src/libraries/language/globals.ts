@@ -26,6 +26,19 @@ export const BUILTIN_METHODS = new Set(
   ),
 );
 
+/** The methods of lists, maps and sets. Those of maps and sets are written out, since newer versions of Node.js have more. */
+export const COLLECTION_METHODS = new Set([
+  ...Object.getOwnPropertyNames(Array.prototype),
+  ..."get set add has delete clear size".split(" "),
+]);
+
+/** The language's own classes and namespaces. */
+export const LANGUAGE_GLOBALS = new Set(
+  "Object Function Array Map Set WeakMap WeakSet String Number Boolean Symbol RegExp Date Error Promise Proxy Reflect JSON Math".split(
+    " ",
+  ),
+);
+
 /** The types whose members are known by their path from a global, and not as methods of a value. */
 export const NAMESPACE_TYPES = /^$|Constructor$|^(JSON|Console|Reflect|Window\w*)$/;
 
