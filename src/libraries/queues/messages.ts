@@ -3,6 +3,7 @@ import { uniqueBy } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 import type { Registers } from "../entries.js";
 import type { Row } from "../model.js";
+import { settingName } from "../noise/settings.js";
 import type { Given, Run, Script } from "../runs.js";
 
 export interface Message {
@@ -14,13 +15,7 @@ export interface Message {
 
 /** The name of a queue or a topic: a constant, or else the key of the setting that holds it. */
 export function channelName(given: Expression): string | undefined {
-  const constant = given.constant();
-  if (constant !== undefined) return constant;
-  const [setting, other] = given.origins();
-  if (!setting || other) return undefined;
-  if (setting.package === "node:process") return /^env\.(\w+)$/.exec(setting.path)?.[1];
-  const isLookUp = /^(@nestjs\/)?config$/.test(setting.package) && /\bget(OrThrow)?\(\)$/.test(setting.path);
-  return isLookUp ? setting.calls.at(-1)?.argument(0).constant() : undefined;
+  return given.constant() ?? settingName(given);
 }
 
 /** A row for calls that send messages. The subject is the name that all of them have. */
