@@ -19,6 +19,25 @@ test("an effect has its system, action, subject and a way to it, and an answer i
   expect(effects).toEqual([{ label: "create order", ...effect, site, path: ["Orders.place", "save"] }]);
 });
 
+test("the ids of many rows do not use up a helper's contexts", async () => {
+  const footprint = await footprintOf(
+    times(70, (at) => `await log((await db.row.findFirst()).id${at}, "audit");`),
+    "async function log(id: string, table: string) { await db[table].create({ id }); }",
+  );
+  expect(labelsOf(footprint)).toEqual(["create audit", "findFirst row"]);
+  expect(footprint.unknown).toEqual([]);
+});
+
+test("a setting still names a queue after it is passed as a string", async () => {
+  const { effects } = await footprintOf(
+    "await enqueue(process.env.MAIL_QUEUE); await enqueue(env.SMS_QUEUE);",
+    `import PgBoss from "pg-boss"; import { cleanEnv } from "envalid";
+    const env = cleanEnv(process.env, {}); const boss = new PgBoss("");
+    async function enqueue(queue: string) { await boss.send(queue, {}); }`,
+  );
+  expect(effects.map(({ subject }) => subject)).toEqual(["MAIL_QUEUE", "SMS_QUEUE"]);
+});
+
 test("looking up a host's address writes nothing", async () => {
   const { effects } = await footprintOf("await lookup(req.host);", 'import { lookup } from "node:dns/promises";');
   expect(effects).toMatchObject([{ system: "DNS", action: "read" }]);

@@ -362,6 +362,7 @@ function canReachNext(at: Position, frame: Frame): boolean {
   const holdsNext = (value: Value): boolean =>
     value.kind === "closure" ? isInside(value.frame) : isNext(value) || isWrittenWithNext(value);
   if (at.dispatches) return at.dispatches.some((call) => scopeOf(call) === frame.scope);
+  if (!next && !at.nextCalls) return false;
   if (at.nextCalls?.some((node) => isWithin(node, frame.scope))) return true;
   return isInside(frame.parent) || (frame.args?.() ?? []).some((item) => item.values().some(holdsNext));
 }

@@ -67,7 +67,7 @@ function callThrows(call: CallOp, search: Search): boolean {
     if (target.isNext || (!call.awaited && target.routine?.isAsync)) return false;
     if (readsSetting(call, target)) return false;
     if (search.levels > 0 && throwsIn(call.handovers(target), inner)) return true;
-    if (target.routine) return search.levels > 0 && throwsIn(target.routine.body(), inner);
+    if (target.routine) return search.levels > 0 && throwsIn(target.routine.shared().body(), inner);
     if (call.isOnSuper) return !search.baseAdmitsAll;
     if (target.isAssertion || isCheck(target.name)) return true;
     const isUnderstood = target.isNoise || target.isLink || (target.effect && !target.isPresumed);

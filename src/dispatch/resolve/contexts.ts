@@ -47,22 +47,26 @@ interface Argument {
 
 const UNREAD: Argument = { values: [UNKNOWN] };
 
+const SCALAR_TYPE = /^(\|?(string|number|boolean|undefined|null)(\[\])?)+$/;
+
 const DATA = new Set<Value["kind"]>(["constant", "unknown", "object", "collection", "record"]);
 
 /**
  * The frame that represents every run in the context of `frame`.
- * @param keepsData If false, the context keeps only the code passed to untyped parameters, and so covers more runs.
+ * @param keepsData If false, the context keeps only the receiver's class and the code passed to untyped parameters,
+ * and so covers more runs.
  */
 export function sharedFrame(tracer: Tracer, frame: Frame, keepsData = true): Frame {
   if (frame.context || !frame.args) return frame;
   const { scope } = frame;
   const parent = depthOf(tracer, frame.parent) > MOST_DEPTH ? frameAt(tracer, scope) : frame.parent;
+  const receiver = { values: frame.self ?? [] };
   const narrowed = (argument: Argument): Argument => {
     const isCallback = argument.values.some(({ kind }) => kind === "closure");
     const most = isRecursive(frame) ? MOST_DEPTH_IN_RECURSION : isCallback ? MOST_DEPTH : MOST_DEPTH_OF_OBJECTS;
     return describeArgument(tracer, argument).depth > most ? widened(tracer, argument) : argument;
   };
-  let all = [{ values: frame.self ?? [] }, ...argumentsIn(tracer, frame, keepsData)].map(narrowed);
+  let all = [keepsData ? receiver : widened(tracer, receiver), ...argumentsIn(tracer, frame, keepsData)].map(narrowed);
   const describeContext = (): Description =>
     combined(
       "",
@@ -147,7 +151,7 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
     if (!takesAll && !isRead(project, parameter)) return UNREAD;
     if (!keepsData && isTyped(parameter)) return UNREAD;
     if (!items[index]) return keepsData ? { values: [NOTHING], certain: tracer.supplied(parameter, frame) } : UNREAD;
-    const argument = ofItem(items[index], index);
+    const argument = narrowedToType(parameter, ofItem(items[index], index));
     if (argument.certain?.kind === "primitive" && typeof argument.certain.value === "number")
       if (isCounted(tracer, parameter, frame)) return UNREAD;
     const runsDefault = parameter.initializer && ownNodes(parameter, isInvocation).length > 0;
@@ -159,6 +163,24 @@ function argumentsIn(tracer: Tracer, frame: Frame, keepsData: boolean): Argument
 /** Whether a parameter's type is specific enough to resolve a call on it when its value is unknown. */
 function isTyped({ type }: ts.ParameterDeclaration): boolean {
   return type !== undefined && !/^(any|unknown|[A-Z]\d?)$/.test(type.getText());
+}
+
+/** A string or a number that is a field of a row or a request becomes unknown, since its origin changes no call. */
+function narrowedToType({ type }: ts.ParameterDeclaration, argument: Argument): Argument {
+  if (!type || !SCALAR_TYPE.test(type.getText().replace(/\s/g, ""))) return argument;
+  const { values, certain } = argument;
+  return {
+    ...argument,
+    values: union(values.map((value) => (isRunTimeData(value) ? UNKNOWN : value))),
+    certain: certain && isRunTimeData(certain) ? undefined : certain,
+  };
+}
+
+/** Whether it is part of a package's awaited result, or of a value that is known only by its type. A setting is neither. */
+function isRunTimeData(value: Certain): boolean {
+  if (value.kind !== "external") return false;
+  const call = value.path.findLast((link) => link.kind === "call");
+  return call ? ts.isAwaitExpression(call.node.parent) : value.path.some(({ kind }) => kind === "type");
 }
 
 function isWrittenAsData(node: ts.Expression): boolean {

@@ -43,14 +43,13 @@ export function createResolver(project: Project, given?: Given): Resolver {
     scopeOf: (target) => known.get(target.routine!)!.scope,
     routine(scope, frame) {
       const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
-      const body = once(() => live(lowerFunction(project, scope).body));
       const routine: Routine = {
         shared: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame()))),
         merged: (keepsMaker) => sharedRoutine(mergedFrame(resolver.tracer, frame(), keepsMaker)),
         withoutData: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame(), false))),
         defaults: () =>
           isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
-        body: () => resolveAll(body(), frame),
+        body: once(() => resolveAll(live(lowerFunction(project, scope).body), frame)),
         calls: () => callsIn(liveSteps(resolver.tracer, lowerFunction(project, scope).body, frame), frame),
         repeats: (outer) => repeats(resolver, routine, outer),
         traits: () => traitsOf(project, scope),
