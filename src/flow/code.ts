@@ -174,6 +174,16 @@ export interface Conduct {
 }
 
 /** How a function stops on the result of a call. */
+/** A call such as `withAuth(handler)`. */
+export interface Wrapper {
+  name: string;
+  /** The constants that it is given. */
+  subject(): string | undefined;
+  site: SourceLocation;
+  /** The id of the function that it is given. */
+  inner: string;
+}
+
 export interface Stop {
   /** `denial` is 401, 403 or a redirect, `error` is any other failure, and `return` is a bare `return`. */
   how: "denial" | "error" | "return";
@@ -311,6 +321,8 @@ export interface Entry {
   target: Target;
   /** The ids of the functions that a wrapped entry wraps. They count as the entry's own code. */
   wrapped: string[];
+  /** The calls of the project's functions that its handler is written inside, the outermost first. */
+  wrappers(): Wrapper[];
   /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
   actor?: string;
   /** A note on what is unknown about how it is reached. */

@@ -21,6 +21,8 @@ interface EntryTests {
   tested: string[];
   /** The functions whose refusal stops these calls, and the indexes of their tests. It may add to `tests`. */
   inside(visits: Visit[]): { nodes: Node[]; tests: number[] };
+  /** The same for those of some functions that can stop the entry. */
+  among(nodes: Node[]): { nodes: Node[]; tests: number[] };
   /** The index of the test that the caller applies to a call's result. */
   testOfResult(visit: Visit): number | undefined;
 }
@@ -87,11 +89,17 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
     return test && places.get(test);
   };
 
-  const inside = (visits: Visit[]): ReturnType<EntryTests["inside"]> => {
-    const nodes = [...below(calleesOf(visits))];
-    return { nodes, tests: [...new Set(nodes.flatMap((node) => testsIn(node)))] };
+  const withTests = (nodes: Node[]): ReturnType<EntryTests["inside"]> => ({
+    nodes,
+    tests: [...new Set(nodes.flatMap((node) => testsIn(node)))],
+  });
+  return {
+    tests,
+    tested: [...new Set(tested)],
+    inside: (visits) => withTests([...below(calleesOf(visits))]),
+    among: (nodes) => withTests(nodes.filter((node) => stopping.includes(node))),
+    testOfResult,
   };
-  return { tests, tested: [...new Set(tested)], inside, testOfResult };
 }
 
 /**
@@ -107,12 +115,13 @@ function testOf(edge: Edge, caller: Node): StopTest | undefined {
  * Whether the entry, or a wrapper in the project, denies by a test that no guard accounts for. Such a test is not a
  * call, so it is not a guard, but the entry must not be shown as unprotected.
  */
-export function deniesByItself({ reach, footprint, guards }: Surveyed, { wrapped }: Entry): boolean {
+export function deniesByItself({ reach, footprint, guards, wrappers }: Surveyed, { wrapped }: Entry): boolean {
   const handlers = calleesOf(reach.visits.filter(({ edge }) => wrapped.includes(edge.target.id)));
   const looksOpen = footprint.guards.every(({ conditional }) => conditional);
   // A wrapper acts as middleware, so any refusal in it counts.
   if (looksOpen && handlers.length > 0 && reach.root.routine.tests().some(({ how }) => how !== "answer")) return true;
   return [reach.root, ...handlers].some((node) => {
+    if (wrappers.some(({ nodes }) => nodes.includes(node))) return false;
     const { mayDeny, mayRefuseCaller } = node.routine.conduct();
     if (looksOpen || !mayDeny) return looksOpen && (mayDeny || mayRefuseCaller);
     const calls = node.edges.filter(({ call, target }) => guards.has(target) && call.via !== "around");

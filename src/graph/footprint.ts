@@ -6,12 +6,14 @@ import { guardLabel, isGuard, isLookUp, nameOf } from "./guards.js";
 import { effectKey, type Footprint, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
 import { effectOf, isChange, type Edge, type Node } from "./nodes.js";
 import type { GuardSet, Solving } from "./summary.js";
+import { guardingWrappers, type WrapperGuard } from "./wrappers.js";
 
 export interface Surveyed {
   reach: Reach;
   footprint: Footprint;
   /** The footprint's guard for each target that is one. */
   guards: Map<Target, Guard>;
+  wrappers: WrapperGuard[];
 }
 
 export function footprintOf(graph: CallGraph, entry: Entry, follows?: Follows): Surveyed {
@@ -26,8 +28,14 @@ export function footprintOf(graph: CallGraph, entry: Entry, follows?: Follows): 
     ...[...handlers].flatMap((caller) => caller.edges.map((edge): Visit => ({ edge, caller }))),
   ].filter((visit) => !isHandler(visit));
   const guards = guardsAmong(solving, roots, candidates);
-  const footprint = { guards: [...new Set(guards.values())], effects: effectsIn(reach), unknown: unknownIn(reach) };
-  return { reach, footprint, guards };
+  const called = [...new Set(guards.values())];
+  const wrappers = uniqueBy(guardingWrappers(reach, entry.wrappers(), guards), ({ guard }) => guard.label).filter(
+    ({ guard }) => !called.some(({ label }) => label === guard.label),
+  );
+  const around = reach.root.edges.flatMap(({ call, target }) => (call.via === "around" && guards.get(target)) || []);
+  const inOrder = wrappers.length > 0 ? new Set([...around, ...wrappers.map(({ guard }) => guard), ...called]) : called;
+  const footprint = { guards: [...inOrder], effects: effectsIn(reach), unknown: unknownIn(reach) };
+  return { reach, footprint, guards, wrappers };
 }
 
 function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Target, Guard> {

@@ -3,6 +3,7 @@
 import { groupBy } from "../base/collections.js";
 import type { SourceLocation } from "../base/error.js";
 import type { Entry } from "../flow/code.js";
+import { AROUND } from "../flow/participants.js";
 import type { Suggestion } from "../flow/suggestion.js";
 import { isAnonymous, testsOfEntry, type EntryTest } from "./entry-tests.js";
 import { footprintOf, labelOf, trailOf } from "./footprint.js";
@@ -49,6 +50,8 @@ export interface TrailCall {
 export interface ProfiledEffect extends FootprintEffect, Reached {
   /** Set if it is reached only through guards or middleware. */
   isAround?: true;
+  /** The names of its table, in the code and in the database. */
+  names: string[];
 }
 
 export interface ProfiledGuard extends Guard, Reached {
@@ -68,8 +71,8 @@ export interface ProfiledGuard extends Guard, Reached {
 
 export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry): Profile {
   const surveyed = footprintOf(graph, entry);
-  const { reach, footprint, guards } = surveyed;
-  const { tests, tested, inside, testOfResult } = testsOfEntry(surveyed, entry);
+  const { reach, footprint, guards, wrappers } = surveyed;
+  const { tests, tested, inside, among, testOfResult } = testsOfEntry(surveyed, entry);
   const guardVisits = groupBy(reach.visits, ({ edge }) => guards.get(edge.target));
   const isAround = ({ call, target }: Edge): boolean => call.via === "around" || guards.has(target);
   const effectVisits = groupBy(
@@ -81,12 +84,16 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
     owner: entry.target.lifeline.label,
     guards: footprint.guards.map((guard) => {
       const visits = guardVisits.get(guard);
-      const inner = inside(visits ?? []);
-      const labels = inner.nodes.flatMap(({ edges }) => edges.flatMap(({ target }) => guards.get(target)?.label ?? []));
+      const wrapper = wrappers.find((each) => each.guard === guard);
+      const inner = wrapper ? among(wrapper.nodes) : inside(visits ?? []);
+      const labels = inner.nodes
+        .flatMap(({ edges }) => edges.filter(({ call }) => !wrapper || call.via !== "around"))
+        .flatMap(({ target }) => guards.get(target)?.label ?? []);
+      const name = visits ? nameOf(visits[0].edge) : (wrapper?.name ?? guard.label);
       return {
         ...guard,
-        name: visits ? nameOf(visits[0].edge) : guard.label,
-        trail: visits ? trailTo(visits[0]) : [],
+        name,
+        trail: visits ? trailTo(visits[0]) : [{ name, to: AROUND.label, site: guard.site, place: -1 }],
         tests: inner.tests,
         inside: [...new Set(labels)].filter((label) => label !== guard.label),
         assertions: inner.nodes.flatMap(({ edges }) =>
@@ -101,12 +108,15 @@ export function profileOf(graph: CallGraph, suggestion: Suggestion, entry: Entry
       const visits = effectVisits.get(effectKey(effect, effect.label)) ?? [];
       const own = visits.find((visit) => !trailOf(visit).some(isAround));
       const visit = own ?? visits[0];
-      return { ...effect, trail: visit ? trailTo(visit) : [], ...(!own && { isAround: true }) };
+      const names = (effect.subject && visit?.edge.target.subjectNames?.()) || [];
+      return { ...effect, names, trail: visit ? trailTo(visit) : [], ...(!own && { isAround: true }) };
     }),
     unknown: footprint.unknown,
     tests,
     tested,
-    called: [...new Set(reach.visits.map(({ edge }) => nameOf(edge)))],
+    called: [
+      ...new Set([...reach.visits.map(({ edge }) => nameOf(edge)), ...entry.wrappers().map(({ name }) => name)]),
+    ],
   };
 }
 

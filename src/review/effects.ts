@@ -39,8 +39,11 @@ function isOnSameTable(one: Effect, other: Effect): boolean {
 
 export function effectChanges({ before, after, places, newUnknown, words }: Compared): Fact[] {
   const onlyIn = (one: Profile, other: Profile): Set<Effect> => {
-    const keys = new Set(other.effects.map((effect) => effectKey(effect, effect.label)));
-    return new Set(one.effects.filter((effect) => !keys.has(effectKey(effect, effect.label))));
+    // A model and raw SQL have different names for one table.
+    const keysOf = (effect: Effect): string[] =>
+      [effect.subject, ...effect.names].map((subject) => effectKey({ ...effect, subject }, effect.label));
+    const keys = new Set(other.effects.flatMap(keysOf));
+    return new Set(one.effects.filter((effect) => !keysOf(effect).some((key) => keys.has(key))));
   };
   const [lost, added] = [onlyIn(before, after), onlyIn(after, before)];
   const sitesOf = ({ trail, site }: Effect): Fact["site"][] => [...trail.map((call) => call.site), site];

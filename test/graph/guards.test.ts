@@ -185,5 +185,5 @@ test("a route that only a plain test protects has a note, whatever its status", 
       if (!list.user) return res.status(404).end();
       res.json(list);
     });`);
-  expect(entries.flatMap(({ label, note }) => (note ? label : [])).sort()).toEqual(["GET /list", "POST /setup"]);
+  expect(entries.flatMap(({ label, note }) => (note ? label : [])).sort()).toEqual(["GET /list"]);
 });

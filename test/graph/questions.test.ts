@@ -104,3 +104,26 @@ test("a guard may be asked for by its procedure, its factory or its base class",
   for (const [name, label] of Object.entries(names)) expect.soft(await found(name), name).toBe(label);
   expect((await list({ root, without: "Marked" })).warnings.join()).toContain("No entry reaches `Marked`");
 });
+
+test("a wrapper that can refuse is a guard, and any wrapper can be asked for", async () => {
+  const { root } = makeProject({
+    "main.ts": `${SERVER}
+      const withRole = (role, handler) => withLog((req, res) => (check(req, role), handler(req, res)));
+      function check(req, role) { if (req.role !== role) throw new Error("no"); }
+      const withUser = (handler) => async (req, res) => { if (!req.user) return res.status(401).end(); await handler(req, res); };
+      const withLog = (handler) => async (req, res) => {
+        const result = await handler(req, res);
+        if (!result) throw new Error("no result");
+      };
+      const remove = withRole("admin", async () => db.post.delete({}));
+      app.delete("/posts", remove);
+      app.put("/posts", withLog(withUser(async () => db.post.update({}))));
+      app.get("/posts", withLog(async () => db.post.findMany()));`,
+  });
+  const guards = async (question) =>
+    (await list({ root, ...question })).entries
+      .map(({ label, footprint }) => `${label}: ${footprint.guards.map((each) => each.label)}`)
+      .toSorted();
+  expect(await guards({ without: "withUser" })).toEqual(["DELETE /posts: withRole admin,check admin", "GET /posts: "]);
+  expect(await guards({ with: "withLog", without: "withRole" })).toEqual(["GET /posts: ", "PUT /posts: withUser"]);
+});

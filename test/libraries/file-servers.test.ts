@@ -209,7 +209,7 @@ it("a remote function of SvelteKit passes every hook, and `fetch` and `$fetch` h
   expect(senders.toSorted()).toEqual(["GET /", "GET /api/all"]);
 });
 
-it("an entry that only its own test or its wrapper's refuses has a note", () => {
+it("an entry that only its own test refuses has a note, and a wrapper that refuses is a guard", () => {
   const refusal = 'if (!request.headers.get("cookie")) return new Response(null, { status: 401 });';
   const files = {
     "app/loans/route.ts": `const withAuth = (handler) => async (request) => { ${refusal} return handler(request); };
@@ -217,7 +217,11 @@ it("an entry that only its own test or its wrapper's refuses has a note", () => 
       export function POST(request) { ${refusal} }
       export function GET(request) { if (request.url) return new Response(null, { status: 404 }); }`,
   };
-  expect(entriesIn(files)).toEqual(["route | GET /loans", "route | POST /loans | noted", "route | PUT /loans | noted"]);
+  expect(entriesIn(files)).toEqual([
+    "route | GET /loans",
+    "route | POST /loans | noted",
+    "route | PUT /loans | withAuth",
+  ]);
 });
 
 it("a guard hides the note of an entry's own refusal only if it accounts for that refusal", () => {

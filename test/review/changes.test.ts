@@ -35,6 +35,8 @@ const BODY = `if (!canEdit(req.user)) return res.status(403).end();
 
 const DENY = `import { error } from "@sveltejs/kit";
   function fail() { throw new Forbidden(); } function turnAway(res) { res.status(403).end(); }`;
+const USERS = `import { Sequelize } from "sequelize"; const sequelize = new Sequelize();
+  const Users = sequelize.define("member", {}, { tableName: "people" });`;
 const onlyIf = (test, before = "") => route(`${before} if (${test}) authorize(req.user, "x"); ${WRITE}`);
 /** The body of the handler, the helpers beside it, and its middleware. */
 const route = (body, helpers = "", middleware = "") => ({ body, helpers, middleware });
@@ -117,6 +119,10 @@ const CASES = {
   "subjects-reordered": [
     route(`authorize(req.user, "read", "list"); ${WRITE}`),
     route(`authorize(req.user, "list", "read"); ${WRITE}`),
+  ],
+  "table-named-in-sql": [
+    route(`await Users.destroy({});`, USERS),
+    route(`await sequelize.query("DELETE FROM people");`, USERS),
   ],
   "writes-joined": [
     route(`if (req.isNew) await db.post.create({}); else await db.post.update({});`),
@@ -331,4 +337,20 @@ ${tables.map((table) => `bus.on("paid", async () => { await db.${table}.create({
     "effect added 5",
   ]);
   expect(changes[0].text).toContain("coupon");
+});
+
+test("a wrapper that is swapped is told, and one that takes over a test is not", async () => {
+  const routes = (first, second) => `import express from "express"; const app = express();
+const only = (test) => (handler) => (req, res) => { if (!test(req)) return res.status(403).end(); return handler(req, res); };
+const withUser = (handler) => (req, res) => { if (!req.user) return res.status(401).end(); return handler(req, res); };
+const withAdmin = only((req) => req.isAdmin);
+app.get("/first", ${first}((req, res) => res.end()));
+app.get("/second", ${second});`;
+  const repository = makeRepository({
+    "app.ts": routes("withAdmin", "(req, res) => { if (!req.user) return res.status(401).end(); res.end(); }"),
+  });
+  repository.write({ "app.ts": routes("withUser", "withUser((req, res) => res.end())") });
+  const { markdown, changes } = await diff("HEAD", { root: repository.root });
+  expect(markdown).toContain("**`GET /first` now passes `withUser` in place of `withAdmin`.**");
+  expect(changes.flatMap(({ entries }) => entries.map(({ label }) => label))).not.toContain("GET /second");
 });

@@ -1,10 +1,13 @@
 // Finds the function whose flow is drawn for a named node.
+import { once } from "../../base/collections.js";
 import type { View } from "../../config/view.js";
 import { describeProblem } from "../../flow/analysis.js";
-import type { Code, Entry } from "../../flow/code.js";
+import type { Code, Entry, Wrapper } from "../../flow/code.js";
 import type { Start } from "../../libraries/entries.js";
 import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
+import { declarationOf } from "../../project/references.js";
+import { callSubject } from "../facts/guard-subjects.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
 import {
   exportedFrom,
@@ -25,7 +28,7 @@ import { lifelineOf } from "../resolve/lifelines.js";
 import { createResolver } from "../resolve/routines.js";
 import { mayBeFunction } from "../resolve/runs.js";
 import { ownTarget, tagsOf } from "../resolve/targets.js";
-import { nameNode, nameOf } from "../../syntax/names.js";
+import { nameNode, nameOf, writtenName } from "../../syntax/names.js";
 import {
   declaredName,
   argumentsOf,
@@ -36,6 +39,7 @@ import {
   isInvocation,
   isFunctionLiteral,
   isWithin,
+  rootOf,
   scopeOf,
   unwrap,
   type Invocation,
@@ -190,6 +194,33 @@ function handlersIn(project: Project, argument: ts.Expression): ts.Node[] {
   return mayBeFunction(project, node) ? [node] : [];
 }
 
+/** @param seen The constants that have been followed to their values. */
+function wrappersIn(tracer: Tracer, written: ts.Node | undefined, near?: Frame, seen: ts.Node[] = []): Wrapper[] {
+  const { project } = tracer;
+  const node = written && !isFn(written) && !seen.includes(written) ? heldValue(written) : undefined;
+  if (!node) return [];
+  if (!isInvocation(node)) {
+    const declaration = ts.isIdentifier(node) || isAccess(node) ? declarationOf(project, node) : undefined;
+    return wrappersIn(tracer, declaration, near, [...seen, written!]);
+  }
+  const given = argumentsOf(node).findLast((each) => mayBeFunction(project, unwrap(each)));
+  const frame = frameAt(tracer, node, near);
+  const inner = given && functionIn(tracer, given, frame);
+  if (!inner) return [];
+  const callee = calleeOf(node);
+  // A chain such as `signedIn.schema(…).handle(fn)` is known by what it starts from.
+  let first: ts.Expression = callee;
+  while (isInvocation(rootOf(first))) first = calleeOf(rootOf(first) as Invocation);
+  const own: Wrapper = {
+    name: writtenName(first === callee ? callee : rootOf(first)),
+    subject: once(() => callSubject(tracer, isInvocation(callee) ? callee : node, frame)),
+    site: project.siteOf(anchorOf(node)),
+    inner: String(idOf(inner.fn.node)),
+  };
+  const isOwn = calleesOf(tracer, callee, frame).some(({ kind }) => kind === "closure");
+  return [...(isOwn ? [own] : []), ...wrappersIn(tracer, given, frame, [...seen, written!])];
+}
+
 export function isEntry(project: Project, node: ts.Node): boolean {
   const tracer = sharedTracer(project);
   const isHeld = (): boolean =>
@@ -276,6 +307,10 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
       ...(registration && held.wrapped.length > 0 && { lifeline: lifelineOf(project, held.wrapped.at(-1)!, self) }),
     },
     wrapped: wrapped.map((each) => String(idOf(each))),
+    wrappers: once(() => {
+      const source = registered && sourceOf(registered.handler);
+      return wrapped.length > 0 ? wrappersIn(tracer, source?.node ?? node, source?.frame) : [];
+    }),
   };
 }
 

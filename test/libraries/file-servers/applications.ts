@@ -97,7 +97,7 @@ const nitro = {
   entries: {
     "PUT /api/loans/:id": {
       request: "PUT /api/loans/7",
-      guards: "session, requireStaff",
+      guards: "session, defineStaffHandler, requireStaff",
       runs: { staff: "open check staff save", member: "open check staff", "": "open check" },
     },
     "ALL /api/books": {
