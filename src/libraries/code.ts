@@ -223,6 +223,8 @@ export interface Search {
    * The object literals whose `key` holds the same class, constant or string as `token`, or the import or the text of that name.
    */
   objects(key: string, token?: Expression | string): Expression[];
+  /** Runs a search of the model's own once for the project. It uses up no steps of the question that needs it. */
+  once<T>(key: string, find: () => T[]): T[];
   files: Files;
   /** What an import of the package gives, or of one of its exports. */
   imported(name: string, ...members: string[]): Expression;

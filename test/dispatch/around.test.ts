@@ -129,3 +129,18 @@ test("middleware that is added on the right of `??` runs only if the left is nul
     const app = express(); process.env.OPEN ?? app.use(auth); app.get("/", () => {});`;
   expect(await sketchOf(source, {}, "GET /")).toBe("choice[process.env.OPEN == null: auth]");
 });
+
+test("a module's own provider is injected, however many other modules there are", async () => {
+  const others = Array.from(
+    { length: 400 },
+    (_, at) => `class S${at} {} @Module({ providers: [S${at}, ...[S${at}]] }) class M${at} {}`,
+  );
+  const source = `${NEST} import { Inject } from "@nestjs/common";
+    interface Store { save(): void }
+    class Disk implements Store { save() {} } class Cloud implements Store { save() {} }
+    @Controller() export class Hello { constructor(@Inject("store") private store: Store) {} @Get() greet() { this.store.save(); } }
+    ${others.join("\n")}
+    @Module({ providers: [{ provide: "store", useClass: Cloud }] }) class Backup {}
+    @Module({ controllers: [Hello], providers: [{ provide: "store", useClass: Disk }] }) class App {}`;
+  expect(await around({ "main.ts": source })).toBe("Disk.save");
+});

@@ -144,6 +144,7 @@ function startSearch(tracer: Tracer): Search {
       );
       return (token ? inUse(project, found, wanted) : found).map((member) => written(member.parent as ts.Expression));
     },
+    once: searched,
     files: filesOf(tracer, () => searchIn(tracer)),
     imported: (name, ...names) =>
       expression(tracer, { values: () => [foreign({ package: name, names }, true)], frame: tracer.top }),

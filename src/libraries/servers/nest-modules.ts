@@ -23,11 +23,17 @@ export function listed(module: Expression, key: string): Expression[] {
     .map(withoutForwardRef);
 }
 
-/** The first module that lists a controller. */
-export function moduleOf(controller: Expression, search: Search): Expression | undefined {
+function membersOf(module: Expression): Expression[] {
+  return [...listed(module, "providers"), ...listed(module, "controllers")];
+}
+
+/** The modules that list a provider or a controller. */
+export function modulesWith(member: Expression, search: Search): Expression[] {
   return search
-    .decorated(COMMON, "Module")
-    .find(({ owner }) => listed(owner, "controllers").some((each) => each.mayBe(controller)))?.owner;
+    .once("the members of NestJS's modules", () =>
+      search.decorated(COMMON, "Module").map(({ owner }) => ({ owner, members: membersOf(owner) })),
+    )
+    .flatMap(({ owner, members }) => (members.some((each) => each.mayBe(member)) ? [owner] : []));
 }
 
 function withoutForwardRef(given: Expression): Expression {
@@ -86,18 +92,21 @@ export function injected(declaration: Expression, search: Search): Expression[] 
   if (providers.length === 0) return isProvidedAsItself ? [token.instance()] : [];
 
   // A module's own binding comes before those of the modules that it imports.
-  const modules = search.decorated(COMMON, "Module").map(({ owner }) => owner);
-  const has = (module: Expression, wanted: Expression): boolean =>
-    [...listed(module, "providers"), ...listed(module, "controllers")].some((each) => each.mayBe(wanted));
-  const boundIn = (some: Expression[]): Expression[] =>
-    [...providers, token].filter((each) => some.some((module) => has(module, each)));
-  const homes = modules.filter((module) => has(module, consumer));
-  const imported = homes.flatMap((home) => listed(home, "imports"));
-  const exporting = imported
-    .flatMap((module) => withExported(module))
-    .filter((module) => listed(module, "exports").some((each) => [token, ...providers].some((own) => each.mayBe(own))));
-  const nearest = [homes, exporting, imported].map(boundIn).find((each) => each.length > 0);
-  return (nearest ?? [...providers, ...boundIn(modules).filter((each) => each === token)]).flatMap((each) =>
+  const boundIn = (modules: Expression[]): Expression[] | undefined => {
+    const members = modules.flatMap(membersOf);
+    const bound = [...providers, token].filter((each) => members.some((member) => member.mayBe(each)));
+    return bound.length > 0 ? bound : undefined;
+  };
+  const homes = modulesWith(consumer, search);
+  const imported = (): Expression[] => homes.flatMap((home) => listed(home, "imports"));
+  const exporting = (): Expression[] =>
+    imported()
+      .flatMap((module) => withExported(module))
+      .filter((module) =>
+        listed(module, "exports").some((each) => [token, ...providers].some((own) => each.mayBe(own))),
+      );
+  const nearest = boundIn(homes) ?? boundIn(exporting()) ?? boundIn(imported());
+  return (nearest ?? [...providers, ...(modulesWith(token, search).length > 0 ? [token] : [])]).flatMap((each) =>
     each === token ? [token.instance()] : provided(each, search),
   );
 }

@@ -20,7 +20,7 @@ import {
   type Application,
 } from "./nest-application.js";
 import { readMetadata, routeMembers } from "./nest-metadata.js";
-import { COMMON, CORE, decoratorsNamed, injected, listed, moduleOf } from "./nest-modules.js";
+import { COMMON, CORE, decoratorsNamed, injected, listed, modulesWith } from "./nest-modules.js";
 import { isThrottlerSkipped } from "./nest-throttler.js";
 import { admitsAnonymous, strategiesOf, verifiersBehind, verifying } from "./passport.js";
 import { ANY_METHOD, covers, requestStart, UNKNOWN_PART, whenAll } from "./paths.js";
@@ -193,7 +193,7 @@ function controllersOf(decorated: Decorated, search: Search): Expression[] {
       type === owner ||
       type.methods().some((method) => method.name() === declaration.name() && method.within().name() === owner.name()),
   );
-  const served = all.length > 1 ? all.filter((controller) => moduleOf(controller, search)) : all;
+  const served = all.length > 1 ? all.filter((controller) => modulesWith(controller, search).length > 0) : all;
   return served.length > 0 ? served : all;
 }
 
@@ -222,7 +222,7 @@ export function routeStarts(call: LibraryCall, search: Search, declared: Decorat
 /** Express tries the controllers of a module in their order, and the methods of each as they are written. */
 function shadowOf(own: Decorated, request: Request, application: Application, search: Search): Shadow | undefined {
   if (!application.routesInOrder()) return undefined;
-  const module = moduleOf(own.owner, search);
+  const [module] = modulesWith(own.owner, search);
   const controllers = module ? listed(module, "controllers") : [own.owner];
   const earlier = controllers
     .slice(
