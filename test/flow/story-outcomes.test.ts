@@ -105,6 +105,30 @@ test("Fastify's plugins keep their own prefixes and hooks where only their varia
   expect((await traceOf(source, { detail: "story" }, "POST /v1/users/login")).output).not.toContain("auth");
 });
 
+test("what a look-up writes is not the main write, and stays folded", async () => {
+  const rest =
+    "async function getOrder() { const order = await db.order.findFirst(); await db.copy.create({}); return order; }";
+  const text = await textOf(
+    `given.keep(await getOrder()); if (given.isPaid) await db.invoice.update({}); ${READS.split("\n").slice(4).join("\n")}`,
+    rest,
+  );
+  expect(text).toContain("update invoice");
+  expect(text).not.toContain("create copy");
+});
+
+test("what tRPC's context holds is certain where an arrow function makes it and one caller cannot be traced", async () => {
+  const source = `${HEAD} import { initTRPC } from "@trpc/server"; import { serve } from "adapter";
+    const t = initTRPC.context().create();
+    class Notes { constructor(private db) {} async save() { await this.db.note.create({}); } }
+    const withNotes = t.procedure.use(({ ctx, next }) => next({ ctx: { ...ctx, notes: new Notes(ctx.db) } }));
+    export const router = t.router({ save: withNotes.mutation(async ({ ctx }) => { await ctx.notes.save(); }) });
+    serve({ router, createContext: (given) => ({ db: given.db }) });
+    router.createCaller({ db });`;
+  expect((await traceOf(source, { detail: "story" }, "router.save")).output).toMatch(
+    /^(?![^]*(alt|opt) )[^]*create note/,
+  );
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

@@ -66,7 +66,8 @@ export function objectMember(tracer: Tracer, object: ObjectValue, name: string, 
   const added = (): Values => boundTo(valuesUnder(addedTo(tracer, object, counts), [constant(name)]), object);
   const all = [...found, ...boundTo(writtenTo(tracer, object, name, counts), object), ...(isTable ? added() : [])];
   if (all.length > 0) return all;
-  if (wrapped(object.node) === object.node) return [NOTHING];
+  // The brackets in `() => ({ … })` are no cast.
+  if (!isCast(object.node)) return [NOTHING];
   // An object that is cast may be a placeholder, or may be filled under computed keys.
   return !isTable && added().length > 0 ? [UNKNOWN] : [ABSENT];
 }
@@ -178,4 +179,8 @@ export function suppliedValues(tracer: Tracer, member: ts.Declaration): Values {
         : [];
     });
   return [...written, ...literals];
+}
+
+function isCast(node: ts.Node): boolean {
+  return ts.isParenthesizedExpression(node.parent) ? isCast(node.parent) : wrapped(node) !== node;
 }

@@ -1,7 +1,7 @@
 // Finds an entry's main write. An entry that writes nothing has a main send, or else a main read.
 import { sortedByEach } from "../../base/collections.js";
 import { ACTOR_ID } from "../model.js";
-import { isCheck, isHandedOver, isSeeThrough } from "./shape.js";
+import { isCheck, isHandedOver, isLookUp, isSeeThrough } from "./shape.js";
 import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** Words in the name of a table or a function that mark a write as bookkeeping. */
@@ -40,7 +40,7 @@ export function mainEffect({ all }: Tree, entry: string): StoryNode | undefined 
       action === "unknown" && !subject,
       action === "read",
       node.facts.target.isPresumed === true,
-      way.some((each) => isBookkeeping(each, named) || (each !== node && each.hasSubject)),
+      way.some((each) => isBookkeeping(each, named) || (each !== node && (each.hasSubject || isLookUp(each)))),
       system !== "database",
       asked !== undefined && change !== undefined && change !== asked,
       !wordsOf(subject).some((word) => named.includes(word)),

@@ -12,6 +12,7 @@ import {
   isCheck,
   isHandedOver,
   isHelper,
+  isLookUp,
   isSeeThrough,
   largestStep,
   massOf,
@@ -136,7 +137,7 @@ function isOtherChange(node: StoryNode): boolean {
     each.blocks.some(leavesEarly) ||
     isHandedOver(each) ||
     isBookkeeping(each) ||
-    (each !== node && (each.hasSubject || isCheck(each)));
+    (each !== node && (each.hasSubject || isCheck(each) || isLookUp(each)));
   const isEffect = standsForEffect(node) || (node.step.effect && !node.facts.target.isPresumed);
   return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
 }
@@ -163,7 +164,7 @@ function offPath(node: StoryNode): number {
 function insideRank(node: StoryNode, isMain: boolean, hasMain: boolean): number {
   if (registers(node)) return 4;
   if (node.hasSubject || node.kind === "computes") return 3;
-  if (!isMain && isCheck(node)) return 4;
+  if (!isMain && (isCheck(node) || (isLookUp(node) && changes(node)))) return 4;
   if (isMain || node.step.effect || node.step.external) return 0;
   if (!hasMain && node.facts.target.returnsPromise()) return 1;
   // A function with a single write says as much by its name as that write would.

@@ -20,6 +20,8 @@ const FEW_CALLBACKS = 2;
 
 const FEW_NESTED = 2;
 
+const LOOKS_UP = /^(get|find|load|list)(?![a-z])(?!.*(Or|And)[A-Z])/;
+
 const masses = new WeakMap<StoryNode, number>();
 
 /** The step that does more than the other steps of its function together. */
@@ -195,4 +197,10 @@ export function passesOn(node: StoryNode): boolean {
   // Keep a method's arrow, since its name says more than that of its private step.
   if (inner.some(({ facts, step }) => facts.call.onSelf && !step.effect) && !node.facts.call.onSelf) return false;
   return hasOneStep(node) && (node.facts.target.routine?.traits().statements ?? Infinity) <= THIN;
+}
+
+/** Whether it is named for what it finds. If it also writes, that is to a cache, or a default that was missing. */
+export function isLookUp(node: StoryNode): boolean {
+  const { target } = node.facts;
+  return target.routine !== undefined && LOOKS_UP.test(target.name) && !isSeeThrough(node);
 }

@@ -38,7 +38,9 @@ export function optionMembers(key: string, firstContexts: (search: Search) => Ex
     if (OPTIONS.test(path)) return name === "input" ? [search.unknown] : [];
     if (!path.endsWith(`.${key}`) || !OPTIONS.test(path.slice(0, -key.length - 1))) return [];
     const first = firstContexts(search).map((context) => context.property(name));
-    if (first.some((member) => member.isKnown())) return first;
+    const known = first.filter((member) => member.isKnown());
+    // All contexts have one type, so where one holds a package's client, one that cannot be traced does too.
+    if (known.length > 0) return known.every((member) => member.isOfPackages()) ? known : first;
     // Search by name, since listing each context's members would trace what it spreads, which is slow.
     const passedOn = search.arguments("next").flatMap(([options]) => options?.property(key) ?? []);
     const added = search.objects(name).filter((object) => passedOn.some((context) => context.mayBe(object)));
