@@ -75,10 +75,7 @@ async function answer(
   }));
   const warnings = [
     ...(await cache.warnings()),
-    ...selection.unreached.map(
-      (words) =>
-        `No entry reaches \`${words}\`. If it only marks routes, as a decorator does, ask for the guard that reads the mark.`,
-    ),
+    ...selection.unreached.map((words) => `No entry reaches \`${words}\`.`),
   ];
   if (question.with.length + question.without.length === 0) return { entries, warnings };
   const symbols = (some: CatalogueEntry[]): string[] => some.map(({ symbol }) => symbol);

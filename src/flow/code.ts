@@ -323,6 +323,8 @@ export interface Entry {
   wrapped: string[];
   /** The calls of the project's functions that its handler is written inside, the outermost first. */
   wrappers(): Wrapper[];
+  /** The names of the decorators on its method and its class. */
+  decorators(): string[];
   /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
   actor?: string;
   /** A note on what is unknown about how it is reached. */

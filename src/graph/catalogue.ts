@@ -99,7 +99,8 @@ export function catalogueOf(
       .filter(({ edge }) => edge.target.routine ?? !edge.target.isNoise)
       .map(({ edge, callee }) => ({ edge, index: remember(seen, edge, () => indexOf(edge, callee)) }));
     const own = add({ names: [entry.target.callee], isAround: false, ...bodyOf(reach.root) });
-    const wrappers = entry.wrappers().map(({ name }) => add({ names: [name], isAround: false, lines: [] }));
+    const marks = [...entry.wrappers().map(({ name }) => name), ...entry.decorators()];
+    const marking = marks.map((name) => add({ names: [name], isAround: false, lines: [] }));
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
       ...(deniesByItself(surveyed, entry) && { note: OWN_TEST }),
@@ -107,7 +108,7 @@ export function catalogueOf(
       ...(entry.actor && { actor: entry.actor }),
       footprint,
       hops: [],
-      functions: [...new Set([own, ...wrappers, ...reached.map(({ index }) => index)])],
+      functions: [...new Set([own, ...marking, ...reached.map(({ index }) => index)])],
       guardFunctions: footprint.guards.map((guard) => [...new Set(asGuards.get(guard)?.map(({ index }) => index))]),
     });
   }

@@ -91,12 +91,14 @@ test("a guard may be asked for by its procedure, its factory or its base class",
       app.get("/admin", adminOnly, (req, res) => res.end());
       class JwtGuard extends AuthGuard("jwt") {}
       class StaffGuard extends JwtGuard {}
-      @Controller() export class Staff { @Get("staff") @UseGuards(StaffGuard) all() {} }
+      function Staffed() { return UseGuards(StaffGuard); }
+      @Controller() export class Staff { @Get("staff") @Staffed() all() {} }
       export function Marked() {}`,
   });
   const found = async (name) => (await list({ root, with: name })).entries.map(({ label }) => label).join();
   const names = {
     protectedProcedure: "query mine",
+    Staffed: "GET /staff",
     role: "GET /admin",
     JwtGuard: "GET /staff",
     AuthGuard: "GET /staff",

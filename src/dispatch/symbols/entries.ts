@@ -221,6 +221,13 @@ function wrappersIn(tracer: Tracer, written: ts.Node | undefined, near?: Frame, 
   return [...(isOwn ? [own] : []), ...wrappersIn(tracer, given, frame, [...seen, written!])];
 }
 
+function decoratorsOn(fn: ts.Node): string[] {
+  const holders = ts.isMethodDeclaration(fn) && ts.isClassLike(fn.parent) ? [fn, fn.parent] : [];
+  return holders
+    .flatMap((holder) => ts.getDecorators(holder) ?? [])
+    .map(({ expression }) => writtenName(isInvocation(expression) ? calleeOf(expression) : expression));
+}
+
 export function isEntry(project: Project, node: ts.Node): boolean {
   const tracer = sharedTracer(project);
   const isHeld = (): boolean =>
@@ -307,6 +314,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
       ...(registration && held.wrapped.length > 0 && { lifeline: lifelineOf(project, held.wrapped.at(-1)!, self) }),
     },
     wrapped: wrapped.map((each) => String(idOf(each))),
+    decorators: () => decoratorsOn(declared.node),
     wrappers: once(() => {
       const source = registered && sourceOf(registered.handler);
       return wrapped.length > 0 ? wrappersIn(tracer, source?.node ?? node, source?.frame) : [];
