@@ -32,6 +32,10 @@ const PROGRAMS = {
     "GET /api/loans/:id": "Stamp.use outer authorizationChecker | Authorized member",
     "GET /api/health": "Stamp.use |",
   },
+  overnight: {
+    "POST /v1/loans": "stamp outer member | member",
+    "GET /v1/health": "stamp outer |",
+  },
   "nest-guards": {
     "GET /open/skipped": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched",
     "GET /open/limited": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched, ThrottlerGuard",

@@ -7,8 +7,8 @@ import { fixedMethod, HTTP_METHODS, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { patternsIn, routeEntry, splitPath, type Dialect } from "./routers.js";
 
-/** Inversify's server hands its application to two callbacks, and gives it back from `build`. */
-const HOSTED = String.raw`InversifyExpressServer\(\)(\.\w+\(\))*\.(set(Error)?Config\(\)\.#0|build\(\))`;
+/** Inversify's server hands its application to two callbacks, and gives it back from `build`. OvernightJS's has it as `app`. */
+const HOSTED = String.raw`InversifyExpressServer\(\)(\.\w+\(\))*\.(set(Error)?Config\(\)\.#0|build\(\))|Server\(\)\.app`;
 const ROUTER = new RegExp(String.raw`^((Router|Express|Application|IRouter)?\(\)|${HOSTED})(\.\w+\(\))*$`);
 const APP = new RegExp(String.raw`^((Express|Application)?\(\)|${HOSTED})`);
 const RESPONSE = /(^Response\(\)|^Request\(\)\.res|ErrorRequestHandler\(\)\.#2|(?<!Error\w+\(\))\.#1)(\.\w+\(\))*$/;
@@ -61,7 +61,7 @@ function addedToResponse(owner: PackageValue, name: string, search: Search): Exp
 }
 
 export const dialect: Dialect = {
-  packages: ["express", "express-promise-router", "inversify-express-utils"],
+  packages: ["express", "express-promise-router", "inversify-express-utils", "@overnightjs/core"],
   signature: EXPRESS,
   parameterSignature: EXPRESS,
   adders: "use",

@@ -17,6 +17,7 @@ import { nest } from "./nest.js";
 import { next } from "./next.js";
 import { nitro } from "./nitro.js";
 import { nodeServer } from "./node-http.js";
+import { overnight } from "./overnight.js";
 import { passport } from "./passport.js";
 import { passwords } from "./passwords.js";
 import { identityMiddleware, plumbing, tokenMiddleware } from "./plumbing.js";
@@ -37,6 +38,7 @@ export const SERVERS: Library[] = [
   nest,
   inversifyExpress,
   tsoa,
+  overnight,
   routingControllers,
   nodeServer,
   next,
