@@ -55,8 +55,8 @@ export interface Target {
   effect?: Effect;
   /** All names of the table that its effect is about, in the code and in the database. */
   subjectNames?(): string[];
-  /** For a redirect, where it sends the client, if that is known. */
-  destination?(): string | undefined;
+  /** For an answer to the client, its status or where it redirects, if that is known. */
+  detail?(): string | undefined;
   /** Whether it stands for more known targets than a diagram has room for. */
   isSeveral?: boolean;
   /** Whether a model marks it as not worth drawing. */

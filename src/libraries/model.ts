@@ -126,8 +126,8 @@ export interface Row {
   /** The word before the subject. Default: the method's name. */
   label?(call: LibraryCall): string | undefined;
   system?(call: LibraryCall): string | undefined;
-  /** Where it redirects the client. A story adds this to its label. */
-  destination?(call: LibraryCall): string | undefined;
+  /** Where it redirects the client, or the status that it answers with. A story adds this to its label. */
+  detail?(call: LibraryCall): string | undefined;
 
   /** It is a call or a decorator that registers an entry. */
   entry?: Registers;

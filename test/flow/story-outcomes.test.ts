@@ -129,6 +129,22 @@ test("what tRPC's context holds is certain where an arrow function makes it and 
   );
 });
 
+test("a story names its parties and its status, and does not draw the making of a client", async () => {
+  const files = {
+    "main.ts": `import express from "express"; import { getDb, createCache } from "./store"; import { sendMail } from "./mail/config";
+      const cache = createCache();
+      express().post("/orders", async (request, response) => {
+        await getDb().order.create({}); await cache.clear(); await sendMail(); response.status(201).json({}); });`,
+    "store.ts": `${HEAD} export function getDb() { return db; }
+      export function createCache() { return { async clear() { await db.copy.deleteMany(); } }; }`,
+    "mail/config.ts":
+      'export async function sendMail() { await fetch("https://mail.example.com", { method: "POST" }); }',
+  };
+  const { output } = await traceOf(files, { detail: "story" }, "POST /orders");
+  expect(output).toMatch(/as Cache\n[^]*as mail.config.ts[^]*json 201/);
+  expect(output).not.toMatch(/: getDb/);
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

@@ -91,7 +91,7 @@ export function libraryTarget(
       },
     }),
     ...(action && subject && { subjectNames: () => tableNames(tracer, name, chain, subject) }),
-    ...(row?.destination && { destination: () => shownSubject(row.destination!(call!)) }),
+    ...(row?.detail && { detail: () => shownSubject(row.detail!(call!)) }),
     ...(row?.isNext && { isNext: true }),
     ...((row?.asserts ?? row?.guard) && { isAssertion: true }),
     ...(row?.guard && { isGuard: true }),

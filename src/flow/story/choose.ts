@@ -71,7 +71,8 @@ export function chooseByRank(
       const grown = measure(next);
       // A limit that is already exceeded blocks a call only if the call makes it worse.
       const isOver = (what: keyof Size, most = budget[what]): boolean => grown[what] > Math.max(most, size[what]);
-      lacksBoxes ||= isOver("boxes") || isOver("height");
+      // Merged notes are hard to read, so a lesser call is not worth them.
+      lacksBoxes ||= rank <= 1 && (isOver("boxes") || isOver("height"));
       const isCrowded = rank > 1 && (isOver("boxes", budget.boxes * BOX_ROOM) || next.merged.size > choice.merged.size);
       if ((depth > 1 || rank > 1) && !isAskedFor && isOver("tries")) return false;
       if (grown.messages > messages || isCrowded || isOver("boxes") || isOver("height") || isOver("lifelines"))

@@ -18,7 +18,10 @@ const NO_PARTY = /^(src|lib|source|server|app)$/;
 /** Files that a server finds by their folder, and the exports that stand for such a file. */
 const ROUTE_FILE = /^(route|\+server|\+page\.server)\.[cm]?[jt]sx?$/;
 const ROUTE_EXPORT = "actions";
-const ROUTE = " route";
+/** Files whose names do not say what they are about. */
+const GENERIC_FILE =
+  /^(config|utils?|helpers?|client|server|service|controller|handlers?|actions|router|routes)\.[cm]?[jt]sx?$/;
+const FACTORY = /^(?:create|make|build)([A-Z]\w*)$/;
 
 const WORKSPACES = /^(packages|apps|libs)$/;
 
@@ -29,11 +32,11 @@ export interface Lifelines {
   files: Map<string, string>;
   /** Those that the view lists. */
   listed: Set<string>;
-  /** Whether the file of a route is called `orders route`. Older pages have its folder alone. */
-  namesRoutes: boolean;
+  /** Labels such as `orders route`, which older pages do not have. */
+  reworded: Map<string, string>;
 }
 
-export function lifelinesOf(flow: Flow, { all }: Tree, view: View, namesRoutes: boolean): Lifelines {
+export function lifelinesOf(flow: Flow, { all }: Tree, view: View, rewords: boolean): Lifelines {
   const files = new Map<string, string>();
   for (const { step, facts } of all) {
     const { declaration, lifeline } = facts.target;
@@ -42,11 +45,16 @@ export function lifelinesOf(flow: Flow, { all }: Tree, view: View, namesRoutes: 
   }
   if (!flow.owner.startsWith("@")) remember(files, flow.owner, () => flow.site.file);
   const labels = (view.participants ?? []).map((entry) => (typeof entry === "string" ? entry : entry.label));
+  const reworded = new Map<string, string>();
+  for (const each of rewords ? flow.participants : []) {
+    const label = files.has(each.id) ? plainerLabel(each, files.get(each.id)!) : undefined;
+    if (label) reworded.set(each.id, label);
+  }
   return {
     files,
     listed: new Set(labels.map((label) => namedLifeline(label).id)),
     participants: flow.participants,
-    namesRoutes,
+    reworded,
   };
 }
 
@@ -64,31 +72,36 @@ function folderOf(file: string): string {
 }
 
 /** A lifeline's short label, without the suffix that told it from lifelines which are not shown. */
-function partyLabel({ id, label }: Participant, file: string | undefined, namesRoutes: boolean): string {
+function partyLabel({ id, label }: Participant, file: string | undefined): string {
   // An import that leads to no file is known by its path.
   if (file === undefined) return label.replace(/^\.\.?\/(.*\/)?/, "");
   const base = file.replace(/^.*\//, "");
   const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
-  if (namesRoutes && ROUTE_FILE.test(base) && (own === base || own === ROUTE_EXPORT))
-    return folderLabel(folderOf(file)) + ROUTE;
   const stem = (name: string): string => name.replace(/\.[cm]?[jt]sx?$/, "");
   const named = NAMELESS.test(own) || own.endsWith(".prototype") ? base : own;
   const folder = NAMELESS.test(stem(named)) && stem(named) !== "main" && folderOf(file) && folderLabel(folderOf(file));
   return folder && !NO_PARTY.test(folder) ? folder : named;
 }
 
-export function isRouteLabel(label: string): boolean {
-  return label.includes(ROUTE);
+/** A label that says more than the name of a file or of a factory does, where there is one. */
+function plainerLabel({ id, label }: Participant, file: string): string | undefined {
+  const [base, folder] = [file.replace(/^.*\//, ""), folderLabel(folderOf(file))];
+  const own = id === file ? base : label.replace(/ \(.*\)$|^.*#/, "");
+  if (ROUTE_FILE.test(base) && (own === base || own === ROUTE_EXPORT)) return `${folder} route`;
+  if (id !== file) return FACTORY.exec(own)?.[1];
+  return GENERIC_FILE.test(base) && folderOf(file) && !NO_PARTY.test(folder) ? `${folder}/${base}` : undefined;
 }
 
 /** The flow with these steps, on the lifelines that they use. */
 export function withLifelines(
   flow: Flow,
   steps: Step[],
-  { participants, files, listed, namesRoutes }: Lifelines,
+  { participants, files, listed, reworded }: Lifelines,
   merged: Map<string, string>,
 ): Flow {
-  const labels = new Map(participants.map((each) => [each.id, partyLabel(each, files.get(each.id), namesRoutes)]));
+  const labels = new Map(
+    participants.map((each) => [each.id, reworded.get(each.id) ?? partyLabel(each, files.get(each.id))]),
+  );
   /** @param caller The lifeline on which the function that makes these steps is drawn. */
   const moved = (inner: Step[], caller: string): Step[] => {
     const idOf = (id: string): string =>

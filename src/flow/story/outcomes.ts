@@ -23,11 +23,10 @@ import { isThrownRedirect } from "./refusals.js";
 const INTERNAL = /^(500|internal(_?server)?(_?error)?)$/i;
 const CONFLICT = /409|conflict|exist|duplicate|unique/i;
 
-/** Where a redirect goes, or that an answer whose status is not constant is an error. */
+/** An answer's status or destination, or else that it is an error. */
 function detailOf({ call, target }: Facts): string | undefined {
   if (target.effect?.system !== CLIENT || target.effect.subject) return undefined;
-  if (/redirect/i.test(target.name)) return target.destination?.();
-  return call.isInRefusal?.() ? "error" : undefined;
+  return target.detail?.() ?? (!/redirect/i.test(target.name) && call.isInRefusal?.() ? "error" : undefined);
 }
 
 /** Rewrites the outcomes in the steps, changing calls in place. `isChanged` says whether there were any. */

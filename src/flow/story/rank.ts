@@ -1,5 +1,6 @@
 // Ranks calls by their importance to a story, following the rules in docs/story.md. A lower rank is added first.
 import { sortedByEach, uniqueBy } from "../../base/collections.js";
+import { isNamedAsGuard } from "../helpers.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
@@ -149,6 +150,7 @@ function isOtherChange(node: StoryNode): boolean {
 function isNotable(node: StoryNode): boolean {
   const { call, target } = node.facts;
   if (target.form === "constructor" || call.usage?.().argumentOf.length) return false;
+  if (!node.parent && isNamedAsGuard(target.name)) return true;
   const consults = isOnCollaborator(node.facts) && !target.routine?.isExpression && call.usage?.().isTested;
   const isWork = statementsOf(node) >= LARGE || [node, ...insideOf(node)].some(givesToPackage);
   return consults || (isWork && conditionsOf(node) === 0);

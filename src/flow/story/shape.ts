@@ -20,6 +20,7 @@ const FEW_CALLBACKS = 2;
 
 const FEW_NESTED = 2;
 
+const GIVES_CLIENT = /^(db|database)$|^(get|create|make|use)\w*(Client|Connection|Pool|Instance|Db|DB|Database)$/;
 const LOOKS_UP = /^(get|find|load|list)(?![a-z])(?!.*(Or|And)[A-Z])/;
 
 const masses = new WeakMap<StoryNode, number>();
@@ -163,18 +164,14 @@ export function givesToPackage({ step, kind, facts }: StoryNode): boolean {
   );
 }
 
-/** Whether it is async but is seen only to compute, like a function that loads a translation. */
+/** Whether it only gives its caller a client to work with, or is async but is seen only to compute. */
 export function onlyPrepares(node: StoryNode): boolean {
   const { call, target } = node.facts;
   const isUsed = call.usesResult && !call.usage?.().isTested;
-  return (
-    node.kind === "command" &&
-    target.form === "function" &&
-    target.returnsPromise() &&
-    isUsed &&
-    !isCheck(node) &&
-    isIdle(node)
-  );
+  if (target.form !== "function" || !isUsed || isCheck(node) || isSeeThrough(node)) return false;
+  const reachesSystem = insideOf(node).some((child) => child.hasEffect && !callbackOf(child));
+  if (GIVES_CLIENT.test(target.name) && !reachesSystem && !(node.step.folded && target.returnsPromise())) return true;
+  return node.kind === "command" && target.returnsPromise() && isIdle(node);
 }
 
 function isIdle(node: StoryNode): boolean {

@@ -9,7 +9,7 @@ import { inView, isWithin, type Choice, type Size } from "./choice.js";
 import { chooseByRank } from "./choose.js";
 import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
-import { isRouteLabel, lifelinesOf, mergeLifelines, withLifelines } from "./lifelines.js";
+import { lifelinesOf, mergeLifelines, withLifelines, type Lifelines } from "./lifelines.js";
 import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
 import { nameListeners, nameReceivers } from "./receivers.js";
@@ -49,6 +49,7 @@ export interface StoryOptions {
 /** One arrangement of the explored steps, and the flow that each choice makes of it. */
 interface Draft {
   tree: Tree;
+  lifelines: Lifelines;
   flowOf(choice: Choice): Flow;
   /** Like `flowOf`, but it first merges lifelines in the choice until at most `most` are left. */
   fitted(choice: Choice, most: number): Flow;
@@ -84,6 +85,7 @@ export function tellStory(
     });
     return {
       tree,
+      lifelines,
       flowOf: (choice) => flowWith(prune(flow.steps, tree, choice), choice),
       fitted(choice, most) {
         const steps = prune(flow.steps, tree, choice);
@@ -162,7 +164,9 @@ export function tellStory(
   const { draft, choice, record, tooLarge } = kept ?? afresh();
   const named = showNamed(draft.tree, choice, view.to !== undefined);
   const drawn = draft.flowOf(named);
-  const isReworded = outcomes?.isChanged || drawn.participants.some(({ label }) => isRouteLabel(label));
+  const isReworded =
+    outcomes?.isChanged ||
+    [...drawn.participants.map(({ id }) => id), ...choice.merged.keys()].some((id) => draft.lifelines.reworded.has(id));
   const flow: Flow = {
     ...drawn,
     record: printRecord({ ...record, reached, notesRefusals: refusals?.isChanged, isReworded: rewords && isReworded }),

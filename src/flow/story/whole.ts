@@ -1,7 +1,7 @@
 // A flow that fits is drawn whole, without its noise.
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
-import { computesInLoop, isAmongNested, isHelper } from "./shape.js";
+import { computesInLoop, isAmongNested, isHelper, onlyPrepares } from "./shape.js";
 import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** With more helpers than this, a flow is cut even if it fits, since they would hide the calls that act. */
@@ -36,7 +36,7 @@ export function readsWhole(shown: StoryNode[]): boolean {
   const around = shown.filter((node) => node.kind === "around" && acts(node));
   const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
   const isPlumbing = (node: StoryNode): boolean =>
-    computesInLoop(node) || isAmongNested(node) || node.facts.target.form === "accessor";
+    computesInLoop(node) || isAmongNested(node) || onlyPrepares(node) || node.facts.target.form === "accessor";
   if (hasEffects && shown.some(isPlumbing)) return false;
   return (
     isComplete && around.length <= MOST_AROUND && (helpers.length <= most || helpers.every(({ parent }) => !parent))
