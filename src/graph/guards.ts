@@ -20,7 +20,7 @@ const DEMAND =
 /** The names of look-ups. Stopping on a look-up's result makes it a guard only if the stop is a denial. */
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|decode|extract|resolve|env)(?![a-z])/;
 
-/** What is named so and changes state is a step, even if it may refuse. */
+/** What is named so is a step, even if it may refuse. */
 const CHANGE_VERB = /^(create|add|update|change|delete|remove)(?![a-z])/;
 
 /** @param callee The summary of the function that it calls, if that is the project's. */
@@ -46,9 +46,11 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
   if (givesAnswer(edge, caller)) return false;
-  if (callee.changesState && CHANGE_VERB.test(nameOf(edge))) return false;
+  if (CHANGE_VERB.test(nameOf(edge))) return false;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
-  const usesResult = call.usesResult && !routine.traits().returnsNothingNew;
+  // `result.getValue()` throws only if it is misused.
+  const isGetter = target.form === "method" && !call.hasArguments && !isNamedSo;
+  const usesResult = call.usesResult && (isGetter || !routine.traits().returnsNothingNew);
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
 }
 

@@ -228,6 +228,8 @@ export interface Search {
   files: Files;
   /** What an import of the package gives, or of one of its exports. */
   imported(name: string, ...members: string[]): Expression;
+  /** A value of one of a package's types. */
+  ofType(name: string, type: string): Expression;
   /** The texts of the files whose names fit a pattern, such as `*.prisma`. */
   texts(name: string): string[];
   /** A value that may be any of these. */

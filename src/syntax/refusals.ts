@@ -112,11 +112,11 @@ export function statusAround(statement: ts.Node): string | undefined {
         found.add(Number(node.text));
       if (
         ts.isPropertyAccessExpression(node) &&
-        /^[A-Z_]+$/.test(node.name.text) &&
+        /^[A-Z][A-Za-z_]+$/.test(node.name.text) &&
         /status/i.test(writtenName(node.expression)) &&
         !isData(node)
       )
-        found.add(STATUSES.get(node.name.text));
+        found.add(STATUSES.get(node.name.text.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toUpperCase()));
       return !isFn(node);
     });
   if (found.size > 0) return found.size === 1 ? [...found][0]?.toString() : undefined;

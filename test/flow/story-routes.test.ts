@@ -156,6 +156,11 @@ test.each([
     /^(?![^]*new Failure)[^]*throws Failure 404 if !request.id/,
   ],
   ["next();", "if (!request.id) return response.sendStatus(404);", /returns 404 if !request.id/],
+  [
+    "next();",
+    "const fail = () => { throw new Failure(400); }; if (!request.id) fail();",
+    /^(?![^]*: fail)[^]*throws Failure.* if !request.id/,
+  ],
 ])("a story tells the refusals of `%s` and of a wrapped `%s`", async (middleware, start, expected) => {
   const source = `${DB} import express from "express"; ${SIGN_IN}
     class Failure { constructor(public status: number) {} }

@@ -44,6 +44,7 @@ async function active(req: any) { if (!(await findActive(req.id))) throw new Htt
 function updateAge(user: any) { if (user.isMinor) throw new HttpError(403); user.age = 18; }
 async function runTask(task: any) { if (!task.name) throw new Error("no"); await task.service[task.name](); }
 const config = { get(key: string) { if (!process.env[key]) throw new Error("unset"); return process.env[key]; } };
+class Result { constructor(private value?: string) {} isFailed() { return !this.value; } getValue() { if (!this.value) throw new Error("no"); return this.value; } }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -138,6 +139,11 @@ test.each([
     ["admin?"],
   ],
   ["no call that gives the whole answer", "return await signedIn(req);", []],
+  [
+    "no getter of a result",
+    `const made = new Result(req.body); if (made.isFailed()) throw new HttpError(401); res.json(made.getValue());`,
+    [],
+  ],
   ["no lookup within a guard", `await active(req); ${WRITE}`, ["active"]],
   ["no step that changes what it is given", `updateAge(req.user); ${WRITE}`, []],
   ["no step that runs what is not known", `await runTask(req.body); ${WRITE}`, []],

@@ -29,9 +29,9 @@ export interface Supplied {
 const MOST_NESTING = 3;
 /** Matches a word or a key. A string with spaces is taken to be a message. */
 const WORD = /^(?=.*[\p{L}*])[\p{L}\p{N}_./:@*+-]+$/u;
-/** Matches the names of parameters and options that only hold the refusal's message. */
+/** Matches the names of parameters and options that only hold the refusal's message, or a place in the request. */
 const MESSAGE =
-  /^(msg|err|code|status|text|title|hint|label)$|(message|error|reason|description|(error|status)_?code)s?$/i;
+  /^(msg|err|code|status|text|title|hint|label)$|(message|error|reason|description|(error|status)_?code|param(eter)?_?(name|path))s?$/i;
 const LINK = /^(and|or)$/i;
 const NAMED_FOR_SECRET = /\b(key|apikey|token|pass ?(word|phrase|code)|secret|pin|basic)s?\b/;
 

@@ -25,6 +25,9 @@ import {
 } from "../../syntax/nodes.js";
 import { lastDenial, mayDeny, refusalAround, refusalIn } from "../../syntax/refusals.js";
 
+/** These only say how another call went, as in `result.isFailed()`. */
+const OUTCOME_TEST = /^is(Fail(ed|ure)?|Success(ful)?|Ok|Err(or)?|Left|Right|None|Some)$/;
+
 /** Whether a function only tests its argument, as `isNil(user)` does. The test then belongs to the argument. */
 function isValueTest(name: string): boolean {
   return /^is(Not)?(Nil|Null\w*|Undefined|Defined|Empty|String|Number|Array|(Plain)?Object|Function|Equal)$/.test(name);
@@ -89,7 +92,8 @@ function usesOfHeld(project: Project, holder: ts.Node): ts.Node[] | undefined {
 
 /** How the caller stops on a call's result, and whether it has no other use for that. */
 export function stopOnResult(project: Project, call: Invocation): Stop | undefined {
-  if (isValueTest(writtenName(calleeOf(call))) || isLookUpByKey(call)) return undefined;
+  const name = writtenName(calleeOf(call));
+  if (isValueTest(name) || OUTCOME_TEST.test(name) || isLookUpByKey(call)) return undefined;
   const result = resultOf(call);
   const holder = wrapped(result).parent;
   const uses = usesOfHeld(project, holder) ?? [result];

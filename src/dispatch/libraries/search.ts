@@ -21,7 +21,7 @@ import {
   unwrap,
   type Invocation,
 } from "../../syntax/nodes.js";
-import { foreign } from "../values/externals.js";
+import { foreign, valueOfType } from "../values/externals.js";
 import { isPrimitive } from "../values/data.js";
 import { frameAt } from "../values/frames.js";
 import { UNKNOWN, type Frame, type Tracer } from "../values/value.js";
@@ -148,6 +148,7 @@ function startSearch(tracer: Tracer): Search {
     files: filesOf(tracer, () => searchIn(tracer)),
     imported: (name, ...names) =>
       expression(tracer, { values: () => [foreign({ package: name, names }, true)], frame: tracer.top }),
+    ofType: (name, type) => expression(tracer, { values: () => [valueOfType(name, type)], frame: tracer.top }),
     texts: (name) => textsNamed(project, name),
     oneOf: (choices) =>
       choices.length === 1

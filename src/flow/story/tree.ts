@@ -82,7 +82,7 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
         (node.children.some(({ hasEffect }) => hasEffect) && !isFactory(node));
       const next = inner[at + 1];
       // As in `next(new NotFound())`, where the note of the throw names the error.
-      const isThrown = next?.kind === "exit" && next.thrown?.split(" ")[0] === own.call.name;
+      const isThrown = next?.kind === "exit" && (next.thrown?.split(" ")[0] === own.call.name || onlyThrows(own));
       node.kind = isThrown && !node.hasEffect && !hasWords(own) ? "noise" : kindOf(node);
       return [node];
     });
@@ -121,6 +121,12 @@ export function treeOf(steps: Step[], facts: Map<Call, Facts>): Tree {
     if (onlyWrites(node) && !node.blocks.some(isFailure)) node.key = node.key.slice(0, -EARLY.length);
   }
   return { top, all, nodes: new Map(all.map((node) => [node.step, node])) };
+}
+
+/** Whether it is a helper such as `fail(reason)`, which the note of its throw stands for. */
+function onlyThrows({ target: { routine } }: Facts): boolean {
+  const last = routine && routine.traits().statements <= 2 ? routine.body().at(-1) : undefined;
+  return last?.kind === "exit" && last.how === "throw";
 }
 
 /** Whether it is a write, or a literal that only makes one. A callback that does more is too long to draw twice. */

@@ -1,3 +1,4 @@
+import { caches } from "./caches.js";
 import { containers } from "./containers.js";
 import { dates } from "./dates.js";
 import { formats } from "./formats.js";
@@ -5,6 +6,7 @@ import { ids } from "./ids.js";
 import { limiters } from "./limiters.js";
 import { loggers } from "./loggers.js";
 import { paths } from "./paths.js";
+import { requestContext } from "./request-context.js";
 import { schemas } from "./schemas.js";
 import { prompts } from "./prompts.js";
 import { settings } from "./settings.js";
@@ -29,6 +31,8 @@ export const NOISE: Library[] = [
   schemas,
   settings,
   containers,
+  caches,
+  requestContext,
   streams,
   limiters,
   translations,

@@ -81,7 +81,16 @@ export const resolvers: Library = {
     find: (search) => [...mappedFields(search), ...builtFields(search)].map((field) => fieldEntry(field, search)),
   },
   rows: [
-    { methods: "publish", effect: "send", system: () => "events", subject: (call) => call.argument(0).constant() },
+    {
+      methods: "publish",
+      effect: "send",
+      system: () => "events",
+      subject: (call) =>
+        call
+          .argument(0)
+          .template()
+          ?.replace(/^:[\w$]+$/, "") || undefined,
+    },
     {
       methods: `GraphQLError createGraphQLError ApolloError AuthenticationError ForbiddenError UserInputError ValidationError gql`,
       noise: true,
