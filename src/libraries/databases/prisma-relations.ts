@@ -34,23 +34,25 @@ export function nestedEffects(call: LibraryCall, model: string | undefined, sear
 
   function written(owner: string | undefined, holder: Expression, depth: number): FurtherEffect[] {
     const rows = depth === 0 ? ["data", "create", "update"].map((key) => holder.property(key)) : rowsIn(holder);
-    return rows.flatMap(fieldsOf).flatMap(({ name: field, value }) =>
-      fieldsOf(value).flatMap(({ name: label, value: given }): FurtherEffect[] => {
-        const other = (WRITES.test(label) || LINKS.test(label)) && relationOf(owner, field);
-        if (!other || given.isFalse() || (LINKS.test(label) && !isKeyedBy(owner, field, other))) return [];
+    return rows.flatMap(fieldsOf).flatMap(({ name: field, value }) => {
+      const other = relationOf(owner, field);
+      if (!other) return [];
+      return fieldsOf(value).flatMap(({ name: label, value: given }): FurtherEffect[] => {
+        const isWrite = WRITES.test(label) || (LINKS.test(label) && isKeyedBy(owner, field, other));
+        if (!isWrite || given.isFalse()) return [];
         const change = LINKS.test(label) ? "update" : label === "connectOrCreate" ? undefined : changeOf(label);
         const inner = depth < MOST_NESTING && WRITES.test(label) ? written(other, given, depth + 1) : [];
         return [{ kind: "effect", action: "write", label, subject: clientName(other), change, given }, ...inner];
-      }),
-    );
+      });
+    });
   }
 
   function read(owner: string | undefined, holder: Expression, depth: number): FurtherEffect[] {
     if (depth > MOST_NESTING || !holder.isObject()) return [];
     const fields = ["include", "select"].flatMap((key) => fieldsOf(holder.property(key)));
     return fields.flatMap(({ name, value: given }): FurtherEffect[] => {
-      const other = find(owner) && !given.isFalse() && relationOf(owner, name);
-      if (!other) return [];
+      const other = find(owner) && relationOf(owner, name);
+      if (!other || given.isFalse()) return [];
       return [
         { kind: "effect", action: "read", label: "include", subject: clientName(other), given },
         ...read(other, given, depth + 1),
