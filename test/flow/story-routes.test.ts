@@ -159,7 +159,7 @@ test.each([
   [
     "next();",
     "const fail = () => { throw new Failure(400); }; if (!request.id) fail();",
-    /^(?![^]*: fail)[^]*throws Failure.* if !request.id/,
+    /^(?![^]*: fail)[^]*throws 400 if !request.id/,
   ],
 ])("a story tells the refusals of `%s` and of a wrapped `%s`", async (middleware, start, expected) => {
   const source = `${DB} import express from "express"; ${SIGN_IN}
