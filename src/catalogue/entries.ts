@@ -1,4 +1,5 @@
 // Gives each entry a unique name and a group, and sorts the entries.
+import path from "node:path";
 import { compareText, groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { splitSymbol } from "../flow/options.js";
@@ -91,13 +92,13 @@ function addressOf(entry: CatalogueEntry): string {
  */
 function isRoutedByFile(entry: CatalogueEntry, app: string): boolean {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const [address, inFile] = [addressOf(entry), wordsOf(entry.site.file.slice(app.length))];
+  const [address, inFile] = [addressOf(entry), wordsOf(path.posix.relative(app, entry.site.file))];
   return /^\/[^…]*$/.test(address) && wordsOf(address).every((word) => inFile.includes(word));
 }
 
 /** `/api/v1/teams` for `/api/v1/teams/:id/members`. */
-function resourceOf(path: string): string {
-  return /^(\/(api|v\d+)(?=\/))*\/[^/]*/.exec(path)![0];
+function resourceOf(address: string): string {
+  return /^(\/(api|v\d+)(?=\/))*\/[^/]*/.exec(address)![0];
 }
 
 function compareEntries(a: NamedEntry, b: NamedEntry): number {

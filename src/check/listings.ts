@@ -1,6 +1,4 @@
 // What a map, a list of entries or a list of systems should say today.
-import fs from "node:fs";
-import path from "node:path";
 import { remember } from "../base/collections.js";
 import { didYouMean, nearMatches } from "../base/words.js";
 import { labelOf, namedEntries, type NamedEntry } from "../catalogue/entries.js";
@@ -15,6 +13,7 @@ import { printFlowchart } from "../formats/flowchart.js";
 import type { Catalogue, Followed } from "../graph/catalogue.js";
 import { matchesNothing } from "../graph/questions.js";
 import type { Listing, ListingContent } from "../pages/page.js";
+import { applicationsOf } from "./applications.js";
 import type { Problem } from "./choose-symbol.js";
 import { selectEntries } from "./select-entries.js";
 
@@ -33,21 +32,12 @@ export interface Listed extends ListingContent {
   map?: SystemMap;
 }
 
-const MANIFESTS = ["package.json", "project.json", "deno.json"];
 const inventories = new WeakMap<Catalogue, Inventory>();
 
 export function inventoryOf({ root }: Config, catalogue: Catalogue): Inventory {
   return remember(inventories, catalogue, () => {
-    const apps = new Map<string, string>();
-    // An application is a folder that has a manifest, or that lies directly in `apps`.
-    const appAt = (folder: string): string =>
-      remember(apps, folder, () => {
-        const parent = path.posix.dirname(folder);
-        if (parent === folder || folder.endsWith("..")) return "";
-        const isApp = parent === "apps" || MANIFESTS.some((name) => fs.existsSync(path.join(root, folder, name)));
-        return isApp ? folder : appAt(parent);
-      });
-    const entries = namedEntries(catalogue, (file) => appAt(path.posix.dirname(file)));
+    const files = catalogue.entries.map(({ site }) => site.file);
+    const entries = namedEntries(catalogue, applicationsOf(root, files));
     return { catalogue, entries, ...scopeOf(catalogue, entries) };
   });
 }

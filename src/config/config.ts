@@ -18,10 +18,13 @@ export interface Config extends Omit<Settings, Defaulted>, Required<Pick<Setting
   refit?: boolean;
 }
 
-interface Manifest {
+export interface Manifest {
   name?: string;
   version?: string;
   repository?: string | { url?: string; directory?: string };
+  bin?: unknown;
+  scripts?: Record<string, string>;
+  dependencies?: Record<string, string>;
 }
 
 /** @param root A real absolute path. */

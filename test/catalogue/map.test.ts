@@ -4,10 +4,12 @@ import { namedEntries } from "../../src/catalogue/entries.js";
 import { mapOf } from "../../src/catalogue/map.js";
 import { scopeOf } from "../../src/catalogue/scope.js";
 import { entryGroups, entrySections, mapSections } from "../../src/catalogue/sections.js";
+import { applicationsOf } from "../../src/check/applications.js";
 import { flowchartSvg } from "../../src/formats/flowchart-svg.js";
 import { looksLikeMap, printFlowchart } from "../../src/formats/flowchart.js";
 import { readListing } from "../../src/pages/read-listing.js";
 import { printListing } from "../../src/pages/write-listing.js";
+import { makeProject } from "../support/project.js";
 
 const site = { file: "a.ts", line: 1 };
 const entry = (label, more = {}, effects = []) => ({
@@ -81,6 +83,26 @@ test("a request to another application's route is an edge between the two", () =
   ]);
   expect(printFlowchart(map)).toContain("part_shop_server --> part_pay_server");
   expect(printFlowchart(map)).not.toContain("HTTP");
+});
+
+test("a library's routes belong to the one application that uses it", () => {
+  const manifest = (name, uses, scripts) =>
+    JSON.stringify({ name, scripts, dependencies: Object.fromEntries(uses.map((each) => [each, "*"])) });
+  const packages = {
+    "apps/web": manifest("web", ["api", "shared", "mailer"]),
+    "apps/admin": manifest("admin", ["shared"]),
+    "packages/api": manifest("api", ["auth"], { dev: "tsc --watch" }),
+    "packages/auth": manifest("auth", []),
+    "packages/shared": manifest("shared", []),
+    "packages/mailer": manifest("mailer", [], { dev: "wrangler dev" }),
+  };
+  const { root } = makeProject(
+    Object.fromEntries(Object.entries(packages).map(([folder, text]) => [`${folder}/package.json`, text])),
+  );
+  const files = Object.keys(packages).map((folder) => `${folder}/src/routes.ts`);
+  expect(files.map(applicationsOf(root, files)).join(" ")).toBe(
+    "apps/web apps/admin apps/web apps/web packages/shared packages/mailer",
+  );
 });
 
 test("who starts a part has a line of its own", () => {
