@@ -1,6 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import { parse } from "yaml";
+import { groupBy } from "../base/collections.js";
 import { SeqdocError } from "../base/error.js";
 import { foldersUp, relativePath, toPosix } from "../base/files.js";
 import type { Disk } from "./disk.js";
@@ -58,7 +59,17 @@ export function withDependenciesOf(
   const found = [...new Set(folders)].flatMap((folder) =>
     dependenciesByPath(disk, { folder, manifest: readManifest(disk, `${folder}/package.json`) ?? {} }),
   );
-  return new Map([...found, ...workspaces]);
+  return new Map([...innerMembers(disk, folders), ...found, ...workspaces]);
+}
+
+/** The packages of workspaces that start below the root, as in `web/`. A name that two of them have is left out. */
+function innerMembers(disk: Disk, folders: string[]): [string, Workspace][] {
+  const tops = new Set(folders.flatMap((folder) => [...foldersUp(folder)].map(toPosix)));
+  const members = [...tops]
+    .filter((top) => top.startsWith(`${disk.root}/`))
+    .flatMap((top) => [...membersOf(disk, top)]);
+  const byName = groupBy([...new Map(members)], ([folder, { name }]) => String(name ?? folder));
+  return [...byName].flatMap(([name, [[folder, manifest], other]]) => (other ? [] : [[name, { folder, manifest }]]));
 }
 
 /** The folders that an install would link for ranges such as `file:../mail`. */

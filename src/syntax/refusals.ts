@@ -1,7 +1,18 @@
 // Recognises code that refuses a request, from the names and status codes in it.
 import { ts } from "./compiler.js";
 import { writtenName } from "./names.js";
-import { calleeOf, declaredName, isAssignment, isFn, isInvocation, isWithin, ownNodes, unwrap, walk } from "./nodes.js";
+import {
+  calleeOf,
+  declaredName,
+  isAssignment,
+  isFn,
+  isInvocation,
+  isWithin,
+  ownNodes,
+  unwrap,
+  walk,
+  wrapped,
+} from "./nodes.js";
 
 /** A `denial` refuses access, with 401, 403 or a redirect. An `error` is any other failure. */
 export type Refusal = "denial" | "error";
@@ -48,7 +59,8 @@ function refusalAt(node: ts.Node): Refusal | undefined {
 }
 
 /** The name of the function, property or variable that a value is given to. */
-function takerOf({ parent }: ts.Node): string | undefined {
+function takerOf(value: ts.Node): string | undefined {
+  const { parent } = wrapped(value);
   if (isInvocation(parent)) return writtenName(calleeOf(parent));
   return isAssignment(parent) ? writtenName(unwrap(parent.left)) : declaredName(parent);
 }

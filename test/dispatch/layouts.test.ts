@@ -391,3 +391,15 @@ test("a doubled slash in the import of a workspace package leads to the same fil
   };
   expect(await sketchOf(files, {}, "save")).toBe("write");
 });
+
+test("a workspace that starts below the root links its packages", async () => {
+  const files = {
+    "web/pnpm-workspace.yaml": "packages: [apps/*, internal/*]",
+    "web/internal/db/package.json": '{ "name": "@acme/db", "main": "index.ts" }',
+    "web/internal/db/index.ts": "export function save() { inner(); } function inner() {}",
+    "web/apps/shop/package.json": '{ "name": "shop", "dependencies": { "@acme/db": "workspace:^" } }',
+    "web/apps/shop/tsconfig.json": "{}",
+    "web/apps/shop/main.ts": 'import { save } from "@acme/db"; export function main() { save(); }',
+  };
+  expect(arrowsOf((await traceOf(files, { detail: "all" }, "main")).flow).join()).toContain("inner");
+});

@@ -27,6 +27,7 @@ test.each([
   ['throw new NotFoundError({ code: "order" });', /throws NotFoundError if !given/],
   ['error(401, "Sign in");', /throws 401 if !given/],
   ['return { error: "No order" };', /returns an error if !given/],
+  ["return answer.json({}, 409 as const);", /returns 409 if !given/],
   ["return errorResponse(404);", /^(?![^]*errorResponse)[^]*returns 404 if !given/],
   ["return new ApiError().toResponse();", /^(?![^]*toResponse)[^]*returns an error if !given/],
   ["redirect(303, `/orders/${given.id}?token=abc`);", /redirect \/orders\/:id #send\n\s*end/],
