@@ -38,6 +38,14 @@ test("a setting still names a queue after it is passed as a string", async () =>
   expect(effects.map(({ subject }) => subject)).toEqual(["MAIL_QUEUE", "SMS_QUEUE"]);
 });
 
+test("a document that is edited in memory, or a passkey that is verified, reaches no system", async () => {
+  const { effects } = await footprintOf(
+    "const pdf = await PDFDocument.load(req.body); await pdf.save(); await verifyRegistrationResponse(req.body);",
+    'import { PDFDocument } from "pdf-lib"; import { verifyRegistrationResponse } from "@simplewebauthn/server";',
+  );
+  expect(effects).toEqual([]);
+});
+
 test("looking up a host's address writes nothing", async () => {
   const { effects } = await footprintOf("await lookup(req.host);", 'import { lookup } from "node:dns/promises";');
   expect(effects).toMatchObject([{ system: "DNS", action: "read" }]);

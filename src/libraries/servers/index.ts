@@ -19,7 +19,7 @@ import { nitro } from "./nitro.js";
 import { nodeServer } from "./node-http.js";
 import { overnight } from "./overnight.js";
 import { passport } from "./passport.js";
-import { passwords } from "./passwords.js";
+import { credentials, documents, passwords } from "./computing.js";
 import { identityMiddleware, plumbing, tokenMiddleware } from "./plumbing.js";
 import { reactRouter } from "./react-router.js";
 import { routingControllers } from "./routing-controllers.js";
@@ -62,6 +62,8 @@ export const SERVERS: Library[] = [
   identityMiddleware,
   fileMiddleware,
   passwords,
+  credentials,
+  documents,
   casl,
   plumbing,
 ];
