@@ -146,6 +146,14 @@ test("a story names its parties and its status, and does not draw the making of 
   expect(output).not.toMatch(/: getDb/);
 });
 
+test.each([
+  ["BAD_REQUEST", true],
+  ["INTERNAL_SERVER_ERROR", false],
+])("that the failure of one step is thrown as %s is a note: %s", async (code, isDrawn) => {
+  const text = await textOf(`try { await db.order.create({}); } catch { throw new TRPCError({ code: "${code}" }); }`);
+  expect(text.includes(code)).toBe(isDrawn);
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

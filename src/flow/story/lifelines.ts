@@ -20,7 +20,7 @@ const ROUTE_FILE = /^(route|\+server|\+page\.server)\.[cm]?[jt]sx?$/;
 const ROUTE_EXPORT = "actions";
 /** Files whose names do not say what they are about. */
 const GENERIC_FILE =
-  /^(config|utils?|helpers?|client|server|service|controller|handlers?|actions|router|routes)\.[cm]?[jt]sx?$/;
+  /^(config|utils?|helpers?|client|server|service|controller|handlers?|actions|router|routes|create|update|delete|get|list)\.[cm]?[jt]sx?$/;
 const FACTORY = /^(?:create|make|build)([A-Z]\w*)$/;
 
 const WORKSPACES = /^(packages|apps|libs)$/;

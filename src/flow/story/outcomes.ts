@@ -77,7 +77,8 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     // An error that is drawn in the `try` would seem to reach the caller as it is.
     const keepsErrors = exits.some(({ thrown }) => !thrown) || !allSteps(tried!.steps).some(isThrow);
     const onlyThrows = exits.every((exit) => isThrow(exit) && !exit.target) && !ownCalls(caught.steps).some(matters);
-    return (steps.length > 1 || !isOwn) && keepsErrors && onlyThrows;
+    const isInternal = exits.every(({ code }) => INTERNAL.test(code ?? ""));
+    return (steps.length > 1 || !isOwn || isInternal) && keepsErrors && onlyThrows;
   }
 
   /** If a `try` holds only a noise step, such as `parse`, names that step in the note of its `catch`. */

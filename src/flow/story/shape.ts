@@ -21,7 +21,7 @@ const FEW_CALLBACKS = 2;
 const FEW_NESTED = 2;
 
 const GIVES_CLIENT = /^(db|database)$|^(get|create|make|use)\w*(Client|Connection|Pool|Instance|Db|DB|Database)$/;
-const LOOKS_UP = /^(get|find|load|list)(?![a-z])(?!.*(Or|And)[A-Z])/;
+const LOOKS_UP = /^(get|find|load|list|ensure)(?![a-z])(?!.*And[A-Z])/;
 
 const masses = new WeakMap<StoryNode, number>();
 
