@@ -13,7 +13,7 @@ export function summarise(solving: Solving, reached: Node[]): void {
   const callers = new Map<Node | undefined, Set<Node>>();
   for (const node of nodes) {
     const none = { guards: 0n, onSuccess: 0n, beforeWrites: 0n, mayThrow: false, mayReturn: true, callsGuard: false };
-    summaries.set(node, { ...none, writes: false, changesState: false });
+    summaries.set(node, { ...none, writes: false, hasChange: false, changesState: false });
     for (const edge of node.edges) remember(callers, calleeOf(edge), () => new Set()).add(node);
   }
 
@@ -34,7 +34,7 @@ export function summarise(solving: Solving, reached: Node[]): void {
   toFixpoint((node) => guardPaths(solving, node));
 }
 
-function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "writes" | "changesState"> {
+function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "writes" | "hasChange" | "changesState"> {
   const edges = succeeding(node.steps).filter(({ target }) => !isLogging(target));
   const summaryOf = (edge: Edge): Summary | undefined => summaries.get(calleeOf(edge)!);
   const answers = (edge: Edge): boolean => isAnswer(edge) && !edge.call.isInRefusal?.();
@@ -43,6 +43,7 @@ function workOf({ summaries, calleeOf }: Solving, node: Node): Pick<Summary, "wr
     target.form === "unknown" && !call.usesResult && call.usage?.().isPromised === true && !isNamedAsGuard(call.name);
   return {
     writes: edges.some((edge) => isChange(effectOf(edge)) || answers(edge) || summaryOf(edge)?.writes),
+    hasChange: node.edges.some((edge) => isChange(effectOf(edge)) || summaryOf(edge)?.hasChange),
     changesState:
       node.routine.conduct().changesState || edges.some((edge) => commands(edge) || summaryOf(edge)?.changesState),
   };

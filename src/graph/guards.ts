@@ -21,7 +21,7 @@ const DEMAND =
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|decode|extract|resolve|env)(?![a-z])/;
 
 /** What is named so is a step, even if it may refuse. */
-const CHANGE_VERB = /^(create|add|update|change|delete|remove)(?![a-z])/;
+const STEP_VERB = /^(create|add|update|change|delete|remove|wait|init|connect)(?![a-z])/;
 
 /** @param callee The summary of the function that it calls, if that is the project's. */
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
@@ -46,7 +46,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   if (isTested && (stop!.how === "denial" || isNamedSo || PERMISSION.test(nameOf(edge)) || !callee.changesState))
     return true;
   if (givesAnswer(edge, caller)) return false;
-  if (CHANGE_VERB.test(nameOf(edge))) return false;
+  if (STEP_VERB.test(nameOf(edge))) return false;
   if (routine.conduct().mayDeny && (callee.mayThrow || stop !== undefined)) return true;
   // `result.getValue()` throws only if it is misused.
   const isGetter = target.form === "method" && !call.hasArguments && !isNamedSo;
@@ -103,7 +103,7 @@ export function isTestedToStop(edge: Edge, isInEntry: boolean): boolean {
 function isAroundGuard({ call, target }: Edge, callee: Summary | undefined): boolean {
   if (call.isAfterEntry || target.isNoise) return false;
   if (!target.routine || !callee) return call.guard === true && !call.converts;
-  return call.guard === true || callee.callsGuard;
+  return call.guard === true || (callee.callsGuard && !call.converts);
 }
 
 export function nameOf({ call, target }: Edge): string {

@@ -82,9 +82,12 @@ function pastEdge(analysis: Analysis, edge: Edge, before: GuardSet, { onThrow, i
   // Ignore the writes of guards and middleware, such as the time of the last visit. They are not what the guards
   // protect.
   if (!guards && call.via !== "around" && !isInCatch)
-    analysis.beforeWrites &= isChange(effectOf(edge)) ? before : before | (callee?.beforeWrites ?? EVERY);
+    analysis.beforeWrites &= isChange(effectOf(edge))
+      ? before
+      : before | (callee?.hasChange ? callee.beforeWrites : EVERY);
   const isCaught = onThrow === "isCaught" && !(guards && stopOf(edge)?.throws === false);
-  if (!edge.isWaitedFor || isCaught || call.isAfterEntry) return before;
+  // A pipe or an interceptor that cannot refuse the request only asserts that the server works.
+  if (!edge.isWaitedFor || isCaught || call.isAfterEntry || (call.converts && !call.guard)) return before;
   analysis.mayThrow ||= target.isAssertion === true;
   analysis.callsGuard ||= guards;
   const own = guards ? solving.guardNamed(guardLabel(edge)) : 0n;

@@ -21,6 +21,8 @@ export interface GuardPaths {
 export interface Summary extends GuardPaths {
   /** Whether it may write, send or answer the client on a path that does not fail. */
   writes: boolean;
+  /** Whether it may write or send on any path. */
+  hasChange: boolean;
   /** Whether it, or a function that it calls, may change state outside itself. A counter does not count. */
   changesState: boolean;
 }

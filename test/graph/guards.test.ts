@@ -45,6 +45,7 @@ function updateAge(user: any) { if (user.isMinor) throw new HttpError(403); user
 async function runTask(task: any) { if (!task.name) throw new Error("no"); await task.service[task.name](); }
 const config = { get(key: string) { if (!process.env[key]) throw new Error("unset"); return process.env[key]; } };
 class Result { constructor(private value?: string) {} isFailed() { return !this.value; } getValue() { if (!this.value) throw new Error("no"); return this.value; } }
+async function parents(id: string) { const row = await db.row.findFirst({}); if (row) await parents(row.parent); }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -128,6 +129,7 @@ test.each([
     `if (req.body) { admin(req.user); ${WRITE} } else { admin(req.user); } res.end();`,
     ["admin"],
   ],
+  ["a recursive read before it", `await parents(req.id); admin(req.user); ${WRITE}`, ["admin"]],
   ["a branch", `if (req.body) admin(req.user); ${WRITE}`, ["admin?"]],
   ["a loop", `for (const user of req.body) admin(user); ${WRITE}`, ["admin?"]],
   ["a write before it", `${WRITE} admin(req.user); res.end();`, ["admin?"]],

@@ -37,8 +37,8 @@ const PROGRAMS = {
     "GET /v1/health": "stamp outer |",
   },
   "nest-guards": {
-    "GET /open/skipped": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched",
-    "GET /open/limited": "Keyed.canActivate Fetched.canActivate | Keyed, Fetched, ThrottlerGuard",
+    "GET /v1/open/skipped": "Keyed.canActivate Fetched.canActivate Timed.intercept | Keyed, Fetched",
+    "GET /v1/open/limited": "Keyed.canActivate Fetched.canActivate Timed.intercept | Keyed, Fetched, ThrottlerGuard",
   },
   passport: {
     "GET /token": "findByToken | passport.authenticate custom",

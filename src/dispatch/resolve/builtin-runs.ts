@@ -70,7 +70,13 @@ function isTypedAsFunction({ project }: Resolver, node: ts.Expression): boolean 
 /** The list at the start of a chain, such as `orders` in `orders.filter(isOpen).slice(1)`. */
 function listBehind(list: ts.Expression): ts.Expression {
   let found = list;
-  for (let link = methodCall(unwrap(list)); link; link = methodCall(unwrap(link.receiver))) found = link.receiver;
+  // In `Object.keys(prices)`, the receiver names no list.
+  for (
+    let link = methodCall(unwrap(list));
+    link && !/^(Array|Object)$/.test(link.receiver.getText());
+    link = methodCall(unwrap(link.receiver))
+  )
+    found = link.receiver;
   return found;
 }
 

@@ -48,9 +48,10 @@ export function applicationOf(controller: Expression, search: Search): Applicati
       [...listed(module, "controllers"), ...listed(module, "providers")].some((each) => each.mayBe(controller)),
     );
   // A second program, such as a worker, often imports the same modules for their services.
-  const isMain = ({ call }: (typeof all)[number]): boolean => /(^|\/)main\.\w+$/.test(call.file());
+  const named = (file: RegExp): typeof all => all.filter(({ call }) => file.test(call.file()));
+  const likeliestFirst = [...named(/(^|\/)main\.\w+$/), ...named(/(^|\/)(server|app)\.[^/]+$/), ...all];
   const isAlone = all.every(({ call }) => call.argument(0).mayBe(all[0]!.call.argument(0)));
-  const started = isAlone ? all[0] : [...all.filter(isMain), ...all].find(serves);
+  const started = isAlone ? all[0] : likeliestFirst.find(serves);
   const isIts = ({ calls: [first] }: PackageValue): boolean =>
     first ? started?.call.argument(0).mayBe(first.argument(0)) === true : isAlone;
   /**

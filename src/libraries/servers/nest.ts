@@ -179,6 +179,7 @@ function layersOf(
       kind: "middleware",
       seesErrors: true,
       converts: true,
+      faults: FAULTS,
       signature: signature(["ExecutionContext", "CallHandler"], 1),
     })),
     ...pipesOf(decorated.declaration, hooks("Pipes"), facts[0]!),
