@@ -325,6 +325,8 @@ export interface Entry {
   wrappers(): Wrapper[];
   /** The names of the decorators on its method and its class. */
   decorators(): string[];
+  /** Set where its router is not seen to be added to an application. */
+  isUnmounted?: boolean;
   /** Who starts it, as a model says. Effects on a system of this name go to the actor. */
   actor?: string;
   /** A note on what is unknown about how it is reached. */

@@ -13,6 +13,7 @@ import { hopsOf, type Hop } from "./receivers.js";
 /** Patterns for the labels of the entries to analyse. With none, all are analysed. */
 export type Followed = string[] | undefined;
 
+const UNMOUNTED = "where its router is added is not known, so guards of the application may be missing";
 const OWN_TEST = "a test in its own code may refuse the request";
 
 export interface Catalogue {
@@ -103,6 +104,7 @@ export function catalogueOf(
     const marking = marks.map((name) => add({ names: [name], isAround: false, lines: [] }));
     const asGuards = groupBy(reached, ({ edge }) => guards.get(edge.target));
     catalogue.entries.push({
+      ...(entry.isUnmounted && footprint.guards.every(({ conditional }) => conditional) && { note: UNMOUNTED }),
       ...(deniesByItself(surveyed, entry) && { note: OWN_TEST }),
       ...suggestion,
       ...(entry.actor && { actor: entry.actor }),

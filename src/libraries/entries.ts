@@ -52,6 +52,8 @@ export interface Start {
   layers?(): Layer[];
   /** What answers all its requests before it, if anything does. */
   shadow?(): Shadow | undefined;
+  /** Set where its router is not seen to be added to an application, as when a loader finds it by its folder. */
+  isUnmounted?: boolean;
   /** For a handler that several methods share, what is known about each parameter for this method. */
   facts?: Hook["facts"];
   /** For a method that several classes inherit, the object that it runs on. */

@@ -3,7 +3,7 @@ import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { list } from "../../src/index.js";
 import { makeProject } from "../support/project.js";
-import { SERVER } from "./support.js";
+import { entriesOf, SERVER } from "./support.js";
 
 const FILES = {
   "main.ts": `${SERVER} import Stripe from "stripe"; import { notify } from "./mail";
@@ -128,4 +128,12 @@ test("a wrapper that can refuse is a guard, and any wrapper can be asked for", a
       .toSorted();
   expect(await guards({ without: "withUser" })).toEqual(["DELETE /posts: withRole admin,check admin", "GET /posts: "]);
   expect(await guards({ with: "withLog", without: "withRole" })).toEqual(["GET /posts: ", "PUT /posts: withUser"]);
+});
+
+test("a route whose router a loader adds does not look open", async () => {
+  const entries = await entriesOf(`
+    app.get("/open", (req: any, res: any) => res.end());
+    app.use(require(process.argv[2]).router);
+    export const router = express.Router().get("/loaded", (req: any, res: any) => res.end());`);
+  expect(entries.flatMap(({ label, note }) => (note ? label : []))).toEqual(["GET /…/loaded"]);
 });

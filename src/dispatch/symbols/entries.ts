@@ -314,6 +314,7 @@ function entryOf(resolver: Resolver, { node, name, symbol }: Match, isShared: bo
       ...(registration && held.wrapped.length > 0 && { lifeline: lifelineOf(project, held.wrapped.at(-1)!, self) }),
     },
     wrapped: wrapped.map((each) => String(idOf(each))),
+    isUnmounted: start?.isUnmounted,
     decorators: () => decoratorsOn(declared.node),
     wrappers: once(() => {
       const source = registered && sourceOf(registered.handler);

@@ -174,7 +174,10 @@ export function startsOf(call: LibraryCall, search: Search): Start[] {
     const isRoot = (way.root.package === "fastify" && ROOT.test(way.root.path)) || way.plugins[0]?.isLoaded;
     const path = joinPaths(isRoot ? "" : UNKNOWN_PART, ...prefixes, ...pathsIn(call.name === "route" ? url : options));
     return methods.map((method) => {
-      const start = requestStart(method, path, (request) => layersOf(call, way, request, search));
+      const start = {
+        ...requestStart(method, path, (request) => layersOf(call, way, request, search)),
+        isUnmounted: !isRoot,
+      };
       return methods.length > 1 ? { ...start, facts: [requestFact(call, start.request!, search)] } : start;
     });
   });

@@ -9,6 +9,7 @@ import { joinPaths, pathsIn, requestStart } from "./paths.js";
 import { startsOnRouter } from "./routers.js";
 
 const PACKAGES = ["@overnightjs/core"];
+const METHODS = "Get Post Put Patch Delete Head Options All";
 const MOST_NESTING = 8;
 
 function argumentsOf(holder: Expression, name: string): Expression[] {
@@ -61,12 +62,16 @@ export const overnight: Library = {
   packages: PACKAGES,
   rows: [
     {
-      methods: "Get Post Put Patch Delete Head Options All",
+      methods: METHODS,
       entry: {
         kind: "route",
         actor: CLIENT,
         signature: EXPRESS,
-        starts: (call, search, decorated) => (decorated ? startsOf(call, search, decorated) : []),
+        // One method may have several routes.
+        starts: (_call, search, decorated) =>
+          (decorated?.declaration.decorators() ?? [])
+            .filter(({ name }) => METHODS.split(" ").includes(name))
+            .flatMap((call) => startsOf(call, search, decorated!)),
       },
     },
   ],

@@ -130,6 +130,7 @@ function startsFor(dialect: Dialect, route: Added, methods: string[], search: Se
         return {
           ...(dialect.takesFetch ? behindFront(start, first.router, search) : start),
           ...(methods.length > 1 && { facts: [dialect.requestFact(start.request!, undefined)] }),
+          isUnmounted: !dialect.isApp(first.router),
           shadow: () => way.flatMap((at) => hooksAround(visit, at).before).find(({ shadow }) => shadow)?.shadow,
         };
       });

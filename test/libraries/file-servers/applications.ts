@@ -256,7 +256,7 @@ const tanStackStart = {
       runs: { staff: "open check staff save close", member: "open check staff close" },
     },
     "POST /renew": {
-      guards: "renew, signedIn, hasRole",
+      guards: "signedIn, hasRole",
       runs: { staff: "open check staff save close", "": "open check close" },
     },
     renew: { guards: "signedIn, hasRole" },
