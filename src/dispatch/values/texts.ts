@@ -54,16 +54,29 @@ function textOf(tracer: Tracer, value: Value, nesting: number): Template | undef
   if (value.kind === "constant") return { text: String(value.value), isConstant: true };
   if (value.kind !== "unknown" || !value.parts || nesting > MOST_NESTING) return undefined;
   const { node, frame } = value.parts;
+  const fixed = (text: string): Template => ({ text, isConstant: true });
   const part = (expression: ts.Expression): Template => {
+    const trimming = slashTrimming(expression);
+    const whole = trimming && part(trimming.text);
+    if (whole?.isConstant) return fixed(whole.text.replace(trimming!.pattern, ""));
     const texts = textsOf(tracer, tracer.nearValues(expression, frame), nesting + 1, expression);
     // A query that may be left out is still no part of the path.
     const isQuery = texts.length > 0 && texts.every((each) => each && /^(\?|$)/.test(each.text));
     return onlyText(texts) ?? { text: `${isQuery ? "?" : ""}:${holeName(expression)}`, isConstant: false };
   };
-  const fixed = (text: string): Template => ({ text, isConstant: true });
   if (ts.isNewExpression(node)) return addressOf(argumentsOf(node).map(part));
   const parts = piecesOf(node)!.map((piece) => (typeof piece === "string" ? fixed(piece) : part(piece)));
   return { text: parts.map(({ text }) => text).join(""), isConstant: parts.every(({ isConstant }) => isConstant) };
+}
+
+/** As in `path.replace(/^\/+/, "")`, which helpers that join paths apply to each part. */
+function slashTrimming(expression: ts.Expression): { text: ts.Expression; pattern: RegExp } | undefined {
+  const node = unwrap(expression);
+  const method = methodCall(node);
+  const [pattern, replacement] = method?.name === "replace" ? argumentsOf(node as ts.CallExpression) : [];
+  const [, source, flags] = /^\/((?:\^?\\\/[+*]?\$?\|?)+)\/(g?)$/.exec(pattern?.getText() ?? "") ?? [];
+  const isRemoved = replacement !== undefined && ts.isStringLiteralLike(replacement) && replacement.text === "";
+  return source && isRemoved ? { text: method!.receiver, pattern: new RegExp(source, flags) } : undefined;
 }
 
 /** What a template literal or a sum puts together. */
