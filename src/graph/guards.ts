@@ -21,7 +21,8 @@ const DEMAND =
 const LOOKUP_VERB = /^(get|find|load|fetch|read|count|list|parse|decode|extract|resolve|env)(?![a-z])/;
 
 /** What is named so is a step, even if it may refuse. */
-const STEP_VERB = /^(create|add|update|change|delete|remove|wait|init|connect)(?![a-z])/;
+const STEP_VERB =
+  /^(create|add|update|change|delete|remove|wait|init|connect|log[iI]n|sign(In|Up)|register|refresh|reset)(?![a-z])/;
 
 /** @param callee The summary of the function that it calls, if that is the project's. */
 export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): boolean {

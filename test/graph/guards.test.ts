@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { entriesOf, footprintOf } from "./support.js";
 
 const HELPERS = `
+import { middleware } from "supertokens-node/framework/express";
 import * as Sentry from "@sentry/node";
 import { AbilityBuilder, createMongoAbility, ForbiddenError, subject } from "@casl/ability";
 import { getServerSession } from "next-auth";
@@ -46,6 +47,7 @@ async function runTask(task: any) { if (!task.name) throw new Error("no"); await
 const config = { get(key: string) { if (!process.env[key]) throw new Error("unset"); return process.env[key]; } };
 class Result { constructor(private value?: string) {} isFailed() { return !this.value; } getValue() { if (!this.value) throw new Error("no"); return this.value; } }
 async function parents(id: string) { const row = await db.row.findFirst({}); if (row) await parents(row.parent); }
+async function login(req: any) { if (!req.body) throw new HttpError(401); return { token: 1 }; }
 class HttpError extends Error { constructor(readonly status: number) { super(); } }`;
 
 const WRITE = "await db.it.create({});";
@@ -146,6 +148,7 @@ test.each([
     `const made = new Result(req.body); if (made.isFailed()) throw new HttpError(401); res.json(made.getValue());`,
     [],
   ],
+  ["no signing in, which is the work", "res.json(await login(req));", []],
   ["no lookup within a guard", `await active(req); ${WRITE}`, ["active"]],
   ["no step that changes what it is given", `updateAge(req.user); ${WRITE}`, []],
   ["no step that runs what is not known", `await runTask(req.body); ${WRITE}`, []],
@@ -170,7 +173,8 @@ test("middleware counts where it can refuse, with the guards inside it, and an e
     function session(req: any, res: any, next: any) { if (!req.user) return res.status(401).end(); admin(req.user); next(); }
     async function update(req: any, res: any) { role(req.user, "owner"); ${WRITE} res.end(); }
     async function lenient(req: any, res: any, next: any) { try { admin(req.user); return next(); } catch { return next(); } }
-    app.use(track, lenient, session);
+    const own = middleware(), tokens = (req: any, res: any, next: any) => own(req, res, next);
+    app.use(track, lenient, tokens, session);
     app.post("/it", wrap(update));
     app.use((error: any, req: any, res: any, next: any) => { both(req.user); res.status(500).end(); });`);
   expect(namesOf(footprint)).toEqual(["admin", "role owner", "session"]);

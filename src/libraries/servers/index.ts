@@ -20,7 +20,7 @@ import { nodeServer } from "./node-http.js";
 import { overnight } from "./overnight.js";
 import { passport } from "./passport.js";
 import { credentials, documents, passwords } from "./computing.js";
-import { identityMiddleware, plumbing, tokenMiddleware } from "./plumbing.js";
+import { identityMiddleware, plumbing, superTokens, tokenMiddleware } from "./plumbing.js";
 import { reactRouter } from "./react-router.js";
 import { routingControllers } from "./routing-controllers.js";
 import { safeAction } from "./safe-action.js";
@@ -60,6 +60,7 @@ export const SERVERS: Library[] = [
   passport,
   tokenMiddleware,
   identityMiddleware,
+  superTokens,
   fileMiddleware,
   passwords,
   credentials,

@@ -33,6 +33,16 @@ export const identityMiddleware: Library = {
   rows: [{ methods: "clerkMiddleware initAuthConfig", admitsAll: () => true }],
 };
 
+/** Its middleware only serves the package's own routes. `verifySession` is what refuses. */
+export const superTokens: Library = {
+  name: "SuperTokens",
+  family: "Servers",
+  packages: ["supertokens-node"],
+  isPartial: true,
+  plumbing: /\bmiddleware\(\)$/,
+  rows: [{ methods: "()", on: /\bmiddleware\(\)$/, noise: true, callback: "now" }],
+};
+
 export const tokenMiddleware: Library = {
   name: "express-jwt and koa-jwt",
   family: "Servers",
