@@ -111,7 +111,7 @@ export function withoutSkips(items: Item[], target: string): Item[] {
     item.kind === "box" ? item.type === "guard" && isSkip(item.sections[0]!.items.at(-1)) : isSkip(item),
   );
   const skip = items[at];
-  if (skip?.kind !== "stop" && skip?.kind !== "box") return items;
+  if (skip?.kind !== "stop" && skip?.kind !== "box") return withoutLastSkips(items, target);
   const [before, rest] = [items.slice(0, at), withoutSkips(items.slice(at + 1), target)];
   if (skip.kind === "stop") return [...before, ...(skip.when ? optional(not(skip.when), rest) : [])];
   const [{ title, items: taken }] = skip.sections as [Section];
@@ -150,4 +150,12 @@ function restOf(item: Item, { title, items }: Section): Item | undefined {
   const calls = new Set(termsOf(rest).map(({ call }) => call));
   if (!items.every((each) => each.kind === "message" && calls.has(each.label))) return undefined;
   return item.kind === "box" ? box(item.type, rest, item.sections[0]!.items) : { ...(item as Stop), when: rest };
+}
+
+/** Nothing follows the branches of a block's last choice, so a stop in one only skips the rest of that branch. */
+function withoutLastSkips(items: Item[], target: string): Item[] {
+  const last = items.at(-1);
+  if (last?.kind !== "box" || last.type !== "choice") return items;
+  const sections = last.sections.map((section) => ({ ...section, items: withoutSkips(section.items, target) }));
+  return items.with(-1, { ...last, sections });
 }

@@ -22,7 +22,7 @@ const CASES = [
   ["(() => { if (p) return; a(); })(); b();", "opt !p; a; end; b"],
   [
     'switch (kind) { case "x": if (p) break; a(); break; default: b(); } c();',
-    'critical block; alt kind is "x"; [breaks the block if p]; a; else otherwise; b; end; end; c',
+    'alt kind is "x"; opt !p; a; end; else otherwise; b; end; c',
   ],
   [
     "all: for (const x of list) { for (const y of x) { if (y) continue all; if (p) break all; a(); } b(); } c();",

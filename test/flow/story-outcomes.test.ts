@@ -154,6 +154,38 @@ test.each([
   expect(text.includes(code)).toBe(isDrawn);
 });
 
+test("a function that a wrapper made has the name by which it is called", async () => {
+  const rest = `function cached(find) { const cachedFn = async () => { await db.copy.findFirst(); return find(); }; return cachedFn; }
+    const findOwner = cached(() => db.owner.findFirst());`;
+  expect(await textOf("await db.order.create(await findOwner());", rest)).toMatch(/^(?![^]*cachedFn)[^]*: findOwner/);
+});
+
+test("the options of a tRPC adapter are no part of a procedure's path", async () => {
+  const source = `${HEAD} import { initTRPC } from "@trpc/server"; import { serve } from "adapter"; const t = initTRPC.create();
+    export const api = t.router({ save: t.procedure.mutation(async () => { await db.note.create({}); }) });
+    serve({ trpcOptions: { router: api } });`;
+  expect((await traceOf(source, { detail: "story" }, "api.save")).flow.label).toBe("mutation save");
+});
+
+test.each([
+  ["{}", false],
+  ["{ authorized: ({ auth }) => !!auth }", true],
+])("Auth.js's middleware with the callbacks %s is a guard: %s", async (callbacks, isGuard) => {
+  const files = {
+    "middleware.ts": `import NextAuth from "next-auth"; const { auth } = NextAuth({ providers: [], callbacks: ${callbacks} }); export { auth as middleware };`,
+    "app/orders/route.ts": `${HEAD} import "next/server"; export async function POST() { await db.order.create({}); }`,
+  };
+  expect((await traceOf(files, { detail: "story" }, "POST /orders")).output.includes("#guard")).toBe(isGuard);
+});
+
+test("a helper that takes a function or a promise runs the function once", async () => {
+  const rest =
+    'async function attempt(work) { const value = await (typeof work === "function" ? work() : work); return { value }; }';
+  expect(
+    (await textOf("await attempt(async () => { await db.order.create({}); });", rest)).match(/create order/g),
+  ).toHaveLength(1);
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

@@ -195,5 +195,5 @@ export function keyPathsOf(project: Project, value: ts.Node, depth = 0): string[
   const isHolder = ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent);
   const uses = isHolder ? referencesTo(project, parent).filter((use) => !project.isInTest(use)) : [];
   // Skip an adapter's `router` option, which holds the whole router and is not part of a path.
-  return uses.flatMap(outwards).filter((keys) => keys.join() !== "router");
+  return uses.flatMap(outwards).filter((keys) => keys.at(-1) !== "router");
 }

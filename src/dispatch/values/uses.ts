@@ -62,6 +62,8 @@ export function usesOf(project: Project, start: ts.Node, stores: "all" | "near" 
     const reached = new Set([start]);
     const uses: Uses = { places: [], escapesAt: [], isKept: false };
     for (const node of reached) {
+      // A parameter is followed this way to find what becomes of a function that it is given.
+      if (stores === "none" && ts.isParameter(start) && isNoFunctionAt(node)) continue;
       const isPlace = ts.isExpression(node);
       if (isPlace) uses.places.push(node);
       const move = isPlace
@@ -104,6 +106,13 @@ function staysNear(value: ts.Node): boolean {
   const { parent } = wrapped(value);
   if (isReturned(value)) return !ts.isObjectLiteralElement(holderOfValue(scopeOf(value)) ?? scopeOf(value));
   return ts.isPropertyDeclaration(parent) || (isAssignment(parent) && isThis(rootOf(unwrap(parent.left))));
+}
+
+/** Whether it is the last `work` in `typeof work === "function" ? work() : work`. */
+function isNoFunctionAt(node: ts.Node): boolean {
+  const { parent } = wrapped(node);
+  if (!ts.isIdentifier(node) || !ts.isConditionalExpression(parent) || unwrap(parent.whenFalse) !== node) return false;
+  return /^typeof ([\w$]+) ===? ["']function["']$/.exec(unwrap(parent.condition).getText())?.[1] === node.text;
 }
 
 function readersOf(project: Project, declaration: ts.Node): ts.Node[] {

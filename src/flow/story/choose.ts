@@ -2,7 +2,7 @@
 import { remember } from "../../base/collections.js";
 import { chooseAround } from "./around.js";
 import { inView, isWithin, show, type Choice, type Size } from "./choice.js";
-import { mainLineTo } from "./main-effect.js";
+import { mainEffect, mainLineTo } from "./main-effect.js";
 import { canGoThrough } from "./prune.js";
 import { rankCalls, type Ranked } from "./rank.js";
 import { changes, passesOn } from "./shape.js";
@@ -31,12 +31,10 @@ export interface Fitted {
   tooLarge: Set<string>;
 }
 
-export function chooseByRank(
-  tree: Tree,
-  main: StoryNode | undefined,
-  { budget, isAskedFor, measure }: Fitting,
-): Fitted {
-  const candidates = rankCalls(tree, main)
+/** @param entry The entry's label and name. */
+export function chooseByRank(tree: Tree, entry: string, { budget, isAskedFor, measure }: Fitting): Fitted {
+  const main = mainEffect(tree, entry);
+  const candidates = rankCalls(tree, main, entry)
     .filter(({ rank }) => rank < ROOM.length)
     .slice(0, MOST_TRIED);
   const passable = new Map<StoryNode, boolean>();

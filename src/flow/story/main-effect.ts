@@ -6,7 +6,7 @@ import { conditionsOn, isFailure, leavesEarly, wayTo, type StoryNode, type Tree 
 
 /** Words in the name of a table or a function that mark a write as bookkeeping. */
 const BOOKKEEPING = new Set(
-  "audit activity log event metric analytic telemetry track history limit lock cache".split(" "),
+  "audit activity log event metric analytic telemetry track history limit lock cache cached".split(" "),
 );
 
 /** A call under more conditions than this is a special case. */
@@ -73,7 +73,7 @@ export function isBookkeeping({ step }: StoryNode, named: string[] = []): boolea
 }
 
 /** Splits text into lower-case, singular words, so that `POST /categories` and `insert post_category` share one. */
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const words = text.replace(/^[A-Z]+ /, "").match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return words.map((word) => word.toLowerCase().replace(/ies$/, "y").replace(/s$/, ""));
 }

@@ -1,4 +1,5 @@
 // How a story draws the ways in which an entry ends: an error by its code, and a redirect with its destination.
+import { writerOf } from "../callbacks.js";
 import { words } from "../conditions.js";
 import { isNamedAsChange } from "../helpers.js";
 import {
@@ -27,6 +28,14 @@ const CONFLICT = /409|conflict|exist|duplicate|unique/i;
 function detailOf({ call, target }: Facts): string | undefined {
   if (target.effect?.system !== CLIENT || target.effect.subject) return undefined;
   return target.detail?.() ?? (!/redirect/i.test(target.name) && call.isInRefusal?.() ? "error" : undefined);
+}
+
+/** For the function that a wrapper such as `cached(findUser)` made, the name by which it is called. */
+function writtenName({ call, target, frame }: Facts): string | undefined {
+  const isMade = target.form === "function" && target.writer !== undefined && !writerOf(target, frame.outer);
+  return isMade && !call.via && call.name !== target.name && /^\w*[a-z][A-Z]\w*$/.test(call.name)
+    ? call.name
+    : undefined;
 }
 
 /** Rewrites the outcomes in the steps, changing calls in place. `isChanged` says whether there were any. */
@@ -61,6 +70,8 @@ export function withOutcomes(steps: Step[], facts: Map<Call, Facts>): { steps: S
     if (step.kind === "try") return withNamedFailure(step);
     if (step.kind !== "call") return isCheckOfWrite(step, before) ? undefined : step;
     const own = facts.get(step)!;
+    const written = step.label === own.target.name && !hasWords(own) ? writtenName(own) : undefined;
+    if (written) [step.label, isChanged] = [written, true];
     const detail = step.label === own.target.label && !hasWords(own) ? detailOf(own) : undefined;
     if (detail) [step.label, isChanged] = [`${step.label} ${detail}`, true];
     return step;

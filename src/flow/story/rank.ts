@@ -3,7 +3,7 @@ import { sortedByEach, uniqueBy } from "../../base/collections.js";
 import { isNamedAsGuard } from "../helpers.js";
 import { ACTOR_ID } from "../model.js";
 import { hasWords, isOnCollaborator } from "./facts.js";
-import { FEW_CONDITIONS, isBookkeeping, mainLineTo } from "./main-effect.js";
+import { FEW_CONDITIONS, isBookkeeping, mainLineTo, wordsOf } from "./main-effect.js";
 import {
   changes,
   computesInLoop,
@@ -46,8 +46,9 @@ export interface Ranked {
 }
 
 /** The calls that may get an arrow of their own, in the order in which they are added. */
-export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Ranked[] {
+export function rankCalls({ top, all }: Tree, main: StoryNode | undefined, entry: string): Ranked[] {
   const ranked: Ranked[] = [];
+  const named = wordsOf(entry);
   const toMain = new Set(main && conditionsOn(main) <= FEW_CONDITIONS ? mainLineTo(main) : []);
   const toHandler = new Set(all.filter((node) => node.facts.isWrapped && acts(node)).flatMap(wayTo));
   const onlyComputes = !top.some(acts);
@@ -76,7 +77,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
         visit(node.children, place, depth, largest);
         continue;
       }
-      const own = ownRank(node, above, depth) ?? (onlyComputes ? 1 : undefined);
+      const own = ownRank(node, above, depth, named) ?? (onlyComputes ? 1 : undefined);
       const most =
         hasWords(node.facts) || isAnswerToError(node)
           ? 0
@@ -109,14 +110,14 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined): Rank
 }
 
 /** The rank for what a call does, or `undefined` for a helper that is not worth drawing. */
-function ownRank(node: StoryNode, above: number, depth: number): number | undefined {
+function ownRank(node: StoryNode, above: number, depth: number, named: string[]): number | undefined {
   const { kind, step, facts } = node;
   if (kind === "computes") return above === 0 && depth <= 1 && isNotable(node) ? 1 : undefined;
   if (kind === "hook" || kind === "hop") return 2;
   if (step.to === ACTOR_ID) return Number(node.blocks.some(leavesEarly));
   if (facts.target.name.startsWith("[Symbol.")) return undefined;
   if (isHelper(node)) return 2;
-  if (isBookkeeping(node) || (facts.target.isPresumed && depth > 0)) return 1;
+  if (isBookkeeping(node, named) || (facts.target.isPresumed && depth > 0)) return 1;
   if (depth === 0 && (node.hasEffect || facts.target.returnsPromise())) return 0;
   if (!changes(node)) return above === 0 || node.hasEffect || step.external || facts.target.returnsPromise() ? 1 : 3;
   // At greater depth, prefer the write itself to a function on the path to it.

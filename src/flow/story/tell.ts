@@ -10,7 +10,6 @@ import { chooseByRank } from "./choose.js";
 import { condense } from "./condense.js";
 import type { Explored } from "./explore.js";
 import { lifelinesOf, mergeLifelines, withLifelines, type Lifelines } from "./lifelines.js";
-import { mainEffect } from "./main-effect.js";
 import { showNamed } from "./named.js";
 import { nameListeners, nameReceivers } from "./receivers.js";
 import { withOutcomes } from "./outcomes.js";
@@ -152,7 +151,7 @@ export function tellStory(
     if (isShort && isWithin(size, budget)) return chosen;
     const draft = condensed();
     const measure = (choice: Choice): Size => sizeOf(draft.fitted(choice, budget.lifelines));
-    const { choice, tooLarge } = chooseByRank(draft.tree, mainEffect(draft.tree, `${source.label} ${source.entry}`), {
+    const { choice, tooLarge } = chooseByRank(draft.tree, `${source.label} ${source.entry}`, {
       budget,
       isAskedFor: view.budget !== undefined,
       measure,

@@ -7,6 +7,12 @@ export const sessions: Library = {
   packages: ["next-auth", "@clerk/nextjs"],
   isPartial: true,
   rows: [
+    // As middleware, `auth` refuses a request only by the callback `authorized`.
+    {
+      methods: "() NextAuth",
+      when: (call) => call.argument(0).property("providers").isKnown(),
+      admitsAll: (call) => !call.argument(0).property("callbacks").property("authorized").isGiven(),
+    },
     { methods: "auth currentUser", when: (call) => !call.arguments.some((each) => each.isFunction()), effect: "read" },
   ],
 };
