@@ -179,6 +179,8 @@ export interface Wrapper {
   name: string;
   /** The constants that it is given. */
   subject(): string | undefined;
+  /** The names of its parameters, and of the options that it is given. */
+  settings(): string[];
   site: SourceLocation;
   /** The id of the function that it is given. */
   inner: string;

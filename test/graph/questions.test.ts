@@ -112,14 +112,14 @@ test("a wrapper that can refuse is a guard, and any wrapper can be asked for", a
     "main.ts": `${SERVER}
       const withRole = (role, handler) => withLog((req, res) => (check(req, role), handler(req, res)));
       function check(req, role) { if (req.role !== role) throw new Error("no"); }
-      const withUser = (handler) => async (req, res) => { if (!req.user) return res.status(401).end(); await handler(req, res); };
+      const withUser = ({ handler }) => async (req, res) => { if (!req.user) return res.status(401).end(); await handler(req, res); };
       const withLog = (handler) => async (req, res) => {
         const result = await handler(req, res);
         if (!result) throw new Error("no result");
       };
       const remove = withRole("admin", async () => db.post.delete({}));
       app.delete("/posts", remove);
-      app.put("/posts", withLog(withUser(async () => db.post.update({}))));
+      app.put("/posts", withLog(withUser({ logAs: "posts", handler: async () => db.post.update({}) })));
       app.get("/posts", withLog(async () => db.post.findMany()));`,
   });
   const guards = async (question) =>

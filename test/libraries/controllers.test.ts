@@ -34,6 +34,7 @@ const PROGRAMS = {
   },
   overnight: {
     "POST /v1/loans": "stamp outer member | member",
+    "POST /v1/loans/new": "stamp outer member | member",
     "GET /v1/health": "stamp outer |",
   },
   "nest-guards": {

@@ -8,6 +8,7 @@ import { idOf, ts } from "../../syntax/compiler.js";
 import type { Project } from "../../project/project.js";
 import { declarationOf } from "../../project/references.js";
 import { callSubject } from "../facts/guard-subjects.js";
+import { namesIn } from "../facts/subjects.js";
 import { argumentsFor, withLayers } from "../libraries/around.js";
 import {
   exportedFrom,
@@ -203,17 +204,28 @@ function wrappersIn(tracer: Tracer, written: ts.Node | undefined, near?: Frame, 
     const declaration = ts.isIdentifier(node) || isAccess(node) ? declarationOf(project, node) : undefined;
     return wrappersIn(tracer, declaration, near, [...seen, written!]);
   }
-  const given = argumentsOf(node).findLast((each) => mayBeFunction(project, unwrap(each)));
+  const given = argumentsOf(node)
+    .flatMap((each) => handlersIn(project, each))
+    .at(-1);
   const frame = frameAt(tracer, node, near);
-  const inner = given && functionIn(tracer, given, frame);
+  const inner = given && (ts.isExpression(given) ? functionIn(tracer, given, frame) : heldFunction(tracer, given));
   if (!inner) return [];
   const callee = calleeOf(node);
   // A chain such as `signedIn.schema(…).handle(fn)` is known by what it starts from.
   let first: ts.Expression = callee;
   while (isInvocation(rootOf(first))) first = calleeOf(rootOf(first) as Invocation);
+  const configured = isInvocation(callee) ? callee : node;
   const own: Wrapper = {
     name: writtenName(first === callee ? callee : rootOf(first)),
-    subject: once(() => callSubject(tracer, isInvocation(callee) ? callee : node, frame)),
+    subject: once(() => callSubject(tracer, configured, frame)),
+    settings: () => [
+      ...calleesOf(tracer, calleeOf(configured), frame)
+        .flatMap((each) => (each.kind === "closure" ? each.node.parameters : []))
+        .flatMap(({ name }) => namesIn(name)),
+      ...argumentsOf(configured)
+        .flatMap((each) => (ts.isObjectLiteralExpression(each) ? each.properties : []))
+        .flatMap((option) => declaredName(option) ?? []),
+    ],
     site: project.siteOf(anchorOf(node)),
     inner: String(idOf(inner.fn.node)),
   };
