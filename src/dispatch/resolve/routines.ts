@@ -1,79 +1,44 @@
-// Builds routines for `src/flow`. A routine is a lowered function that is resolved in one frame.
+// Resolves the steps of lowered functions to the ops that `src/flow` reads.
 import { once, remember } from "../../base/collections.js";
 import type { CallOp, Op, Routine } from "../../flow/code.js";
 import { choice, mapBranches } from "../../flow/model.js";
 import { mayBeAccessor } from "../../project/heritage.js";
 import type { Project } from "../../project/project.js";
-import { lowerFunction } from "../../summary/functions.js";
 import { onlyReads, type CallSite, type Lowered, type LoweredBlock } from "../../summary/lowered.js";
-import { ts } from "../../syntax/compiler.js";
 import { conditionOf } from "../../syntax/conditions.js";
-import { isAsync, isFn } from "../../syntax/nodes.js";
 import { print } from "../../syntax/print.js";
-import { stopTestsOf } from "../facts/stop-tests.js";
-import { conductOf } from "../facts/stops.js";
-import { traitsOf } from "../facts/traits.js";
 import { roundOf } from "../values/frames.js";
-import { liveSteps, prune } from "../values/reachable.js";
+import { prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
 import { isSentAtWait, resolveChain, resolveWaited } from "./promise-chains.js";
-import { callEnding } from "./call-endings.js";
-import { mergedFrame, sharedFrame } from "./contexts.js";
-import { defaultsOf } from "./defaults.js";
-import { repeats } from "./recursion.js";
 import type { Resolver } from "./resolver.js";
 import { pastCatch, returnAfterTry } from "./returns.js";
 import { roundFor, roundsOver, unrolled } from "./rounds.js";
+import { ResolvedRoutine, type Resolving } from "./routine.js";
 import { resolveSite } from "./sites.js";
 import { applyTags, makesCall } from "./tags.js";
 
 export function createResolver(project: Project, given?: Given): Resolver {
-  const known = new WeakMap<Routine, { scope: ts.Node; frame: () => Frame }>();
   const shared = new Map<Frame, Routine>();
   const resolved = new Map<Frame, Map<CallSite, Op[]>>();
   const resolver: Resolver = {
     project,
     tracer: createTracer(project, given),
-    frameOf: ({ routine }) => known.get(routine!)!.frame(),
+    frameOf: ({ routine }) => (routine as ResolvedRoutine).frame(),
     targetsAt: (node, frame) =>
       resolveSite(resolver, { kind: "invoke", node }, frame)
         .flatMap((op) => (op.kind === "try" ? op.branches[0]!.steps : op))
         .flatMap((op) => (op.kind === "call" ? op.targets : [])),
-    scopeOf: (target) => known.get(target.routine!)!.scope,
-    routine(scope, frame) {
-      const live = (steps: Lowered[]): Lowered[] => prune(resolver.tracer, steps, frame);
-      const routine: Routine = {
-        shared: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame()))),
-        merged: (keepsMaker) => sharedRoutine(mergedFrame(resolver.tracer, frame(), keepsMaker)),
-        withoutData: once(() => sharedRoutine(sharedFrame(resolver.tracer, frame(), false))),
-        defaults: () =>
-          isFn(scope) && scope.parameters.length > 0 ? resolveAll(live(defaultsOf(project, scope, frame)), frame) : [],
-        body: once(() => resolveAll(live(lowerFunction(project, scope).body), frame)),
-        calls: () => callsIn(liveSteps(resolver.tracer, lowerFunction(project, scope).body, frame), frame),
-        repeats: (outer) => repeats(resolver, routine, outer),
-        traits: () => traitsOf(project, scope),
-        conduct: () => conductOf(project, scope),
-        tests: once(() => stopTestsOf(project, scope, (call) => callEnding(resolver.tracer, call, frame()))),
-        span: () => ({
-          ...project.siteOf(scope),
-          lastLine: scope.getSourceFile().getLineAndCharacterOfPosition(scope.end).line + 1,
-        }),
-        isGenerator: isFn(scope) && scope.asteriskToken !== undefined,
-        isAsync: isAsync(scope),
-        isExpression:
-          isFn(scope) &&
-          (!ts.isBlock(scope.body) ||
-            (scope.body.statements.length === 1 && ts.isReturnStatement(scope.body.statements[0]!))),
-      };
-      known.set(routine, { scope, frame });
-      return routine;
-    },
+    scopeOf: ({ routine }) => (routine as ResolvedRoutine).scope,
+    routine: (scope, frame) => new ResolvedRoutine(resolving, scope, frame),
   };
-
-  function sharedRoutine(context: Frame): Routine {
-    return remember(shared, context, () => resolver.routine(context.scope, () => context));
-  }
+  const resolving: Resolving = {
+    resolver,
+    resolveAll,
+    callsIn,
+    inContext: (context) => remember(shared, context, () => resolver.routine(context.scope, () => context)),
+  };
 
   function resolveAll(steps: Lowered[], frame: () => Frame): Op[] {
     return steps.flatMap((step): Op[] => {
