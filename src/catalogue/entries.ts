@@ -1,5 +1,4 @@
 // Gives each entry a unique name and a group, and sorts the entries.
-import path from "node:path";
 import { compareText, groupBy } from "../base/collections.js";
 import { oneLine } from "../base/words.js";
 import { splitSymbol } from "../flow/options.js";
@@ -92,7 +91,8 @@ function addressOf(entry: CatalogueEntry): string {
  */
 function isRoutedByFile(entry: CatalogueEntry, app: string): boolean {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const [address, inFile] = [addressOf(entry), wordsOf(path.posix.relative(app, entry.site.file))];
+  const { file } = entry.site;
+  const [address, inFile] = [addressOf(entry), wordsOf(file.startsWith(app) ? file.slice(app.length) : file)];
   return /^\/[^…]*$/.test(address) && wordsOf(address).every((word) => inFile.includes(word));
 }
 

@@ -13,7 +13,7 @@ import { fitForMermaid, hasOldNotation, isSameDiagram } from "../formats/mermaid
 import type { Content, Region } from "../pages/page.js";
 import { parsePage } from "../pages/parse.js";
 import { fence, type Section } from "./comment.js";
-import type { Base, Cause, Change, ChangedEntry } from "./model.js";
+import type { Base, Cause, Change } from "./model.js";
 import { asMarkdown, code } from "./words.js";
 
 export type FlowChange = Change & Section;
