@@ -52,7 +52,12 @@ function isErrorResult(node: ts.Expression): boolean {
   if (!ts.isObjectLiteralExpression(node)) return false;
   return node.properties.filter(ts.isPropertyAssignment).some((property) => {
     const [name, value] = [declaredName(property), unwrap(property.initializer)];
-    if (name === "error") return ts.isStringLiteralLike(value) || ts.isTemplateExpression(value);
+    if (name === "error") return ts.isStringLiteralLike(value) || ts.isTemplateExpression(value) || isMessageOf(value);
     return (name === "success" || name === "ok") && value.kind === ts.SyntaxKind.FalseKeyword;
   });
+}
+
+/** As `getErrorMessage(error)` is. Another call may give nothing where all went well. */
+function isMessageOf(value: ts.Expression): boolean {
+  return ts.isCallExpression(value) && ts.findAncestor(value, ts.isCatchClause) !== undefined;
 }

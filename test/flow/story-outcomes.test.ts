@@ -186,6 +186,23 @@ test("a helper that takes a function or a promise runs the function once", async
   ).toHaveLength(1);
 });
 
+test("a function that a hook puts on Fastify's request is followed", async () => {
+  const source = `${HEAD} import fastify from "fastify"; const app = fastify();
+    app.addHook("preHandler", async (request) => { request.getMember = async () => db.member.findFirst(); });
+    app.post("/orders", async (request) => { await db.order.create(await request.getMember()); });`;
+  expect((await traceOf(source, { detail: "story" }, "POST /orders")).output).toMatch(
+    /^(?![^]*fastify)[^]*findFirst member/,
+  );
+});
+
+test("a server action draws neither `noStore` nor the wording of the error that it returns", async () => {
+  const text = await textOf(
+    "noStore(); try { await db.order.create({}); } catch (cause) { return { error: messageOf(cause) }; } await db.a.findMany();",
+    'import { unstable_noStore as noStore } from "next/cache"; function messageOf(cause) { return cause.message; }',
+  );
+  expect(text).toMatch(/^(?![^]*(noStore|messageOf))[^]*returns an error if create order fails/);
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

@@ -204,7 +204,12 @@ export const fastify: Library = {
   members(owner, name, search) {
     const adder = DECORATORS.find(([path]) => path.test(owner.path))?.[1];
     const given = adder ? search.arguments(adder) : [];
-    return given.flatMap(([key, value]) => (key?.constant() === name && value?.isGiven() ? [value] : []));
+    // A hook may put a function on each request instead.
+    const assigned = REQUEST.test(owner.path) ? search.assignments(PACKAGES, name) : [];
+    return [
+      ...given.flatMap(([key, value]) => (key?.constant() === name && value?.isGiven() ? [value] : [])),
+      ...assigned.flatMap(({ receiver, value }) => (REQUEST.test(receiver.path) && value.isFunction() ? [value] : [])),
+    ];
   },
   rows: [
     { methods: `${HTTP_METHODS} all route`, on: INSTANCE, entry: route },
