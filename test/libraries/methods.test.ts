@@ -84,8 +84,7 @@ const CLIENTS = [
 ];
 
 /** The typings of these are too heavy to install for each run, are generated, or are the language's own. */
-const HELD_ELSEWHERE =
-  `Prisma, Prisma 8, Redis, Firestore, AWS SDK, Clients of language models, nodemailer, node:fs, node:dns,
+const HELD_ELSEWHERE = `Prisma, Prisma 8, Redis, AWS SDK, Clients of language models, nodemailer, node:fs, node:dns,
   node:child_process and execa`.split(/,\s+/);
 
 /** These only run the function that they are given, in a transaction or a session. */
@@ -169,7 +168,10 @@ it("each method that gives a promise, or whose name writes, is an effect that ag
 
 it("covers each model of a client", () => {
   const held = CLIENTS.map(({ from }) => /^(@[^/]+\/)?[^/]+/.exec(from)[0]);
-  const clients = LIBRARIES.filter(({ family }) => family === "Databases" || family === "Outgoing");
+  // A partial model does not claim to know every method of its packages.
+  const clients = LIBRARIES.filter(
+    ({ family, isPartial }) => !isPartial && (family === "Databases" || family === "Outgoing"),
+  );
   const unheld = clients.filter(
     ({ packages }) => !packages.some((name) => held.some((each) => each.startsWith(name.replace("*", "")))),
   );
