@@ -269,6 +269,8 @@ export interface CallOp {
   isByName?(): boolean;
   usage?(): Usage;
   stopOnResult?(): Stop | undefined;
+  /** Whether its result, or a part of it, is put in a variable that nothing reads, and the rest is not tested. */
+  leavesResultUnread?(): boolean;
   /** Whether it is in a branch that refuses the request. */
   isInRefusal?(): boolean;
   /** The HTTP status with which that branch refuses. */

@@ -2,6 +2,7 @@
 import { remember } from "../base/collections.js";
 import type { Entry } from "../flow/code.js";
 import { CATCH, type StopTest } from "../flow/stop-tests.js";
+import { earlierWrites } from "./earlier-writes.js";
 import { trailOf, type Surveyed } from "./footprint.js";
 import type { Visit } from "./graph.js";
 import { guardLabel, nameOf } from "./guards.js";
@@ -13,6 +14,8 @@ export interface EntryTest extends StopTest {
   holder?: string;
   /** Set if some run can succeed without passing it. */
   conditional?: true;
+  /** The keys of the writes and sends that may come before it. Known only for a denial, or a test of the entry itself. */
+  follows?: string[];
 }
 
 interface EntryTests {
@@ -31,7 +34,9 @@ function calleesOf(visits: Visit[]): Node[] {
   return visits.flatMap(({ callee }) => callee ?? []);
 }
 
-export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTests {
+export function testsOfEntry(surveyed: Surveyed, entry: Entry): EntryTests {
+  const { reach, guards } = surveyed;
+  const writesBefore = earlierWrites(surveyed);
   const isGuard = (edge: Edge): boolean => guards.has(edge.target);
   const handlers = calleesOf(reach.visits.filter(({ edge }) => entry.wrapped.includes(edge.target.id)));
   const guardNodes = new Set(calleesOf(reach.visits.filter(({ edge }) => isGuard(edge))));
@@ -69,7 +74,11 @@ export function testsOfEntry({ reach, guards }: Surveyed, entry: Entry): EntryTe
       if (test.throws && !isWaitedFor) return [];
       if (!test.throws && !deciding.has(node) && (test.how === "answer" || !answering.has(node))) return [];
       const holder = roots.includes(node) ? undefined : holderOf(firstVisits.get(node)!);
-      const place = remember(places, test, () => tests.push({ ...test, holder, conditional: true }) - 1);
+      const isOrdered = test.how === "denial" || (test.how === "error" && roots.includes(node));
+      const place = remember(places, test, () => {
+        const follows = isOrdered ? writesBefore(test, node) : undefined;
+        return tests.push({ ...test, holder, conditional: true, follows }) - 1;
+      });
       if (isCertain && certain.has(node)) delete tests[place]!.conditional;
       return [place];
     });

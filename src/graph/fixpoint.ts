@@ -13,7 +13,14 @@ export function summarise(solving: Solving, reached: Node[]): void {
   const callers = new Map<Node | undefined, Set<Node>>();
   for (const node of nodes) {
     const none = { guards: 0n, onSuccess: 0n, beforeWrites: 0n, mayThrow: false, mayReturn: true, callsGuard: false };
-    summaries.set(node, { ...none, writes: false, hasChange: false, changesState: false });
+    summaries.set(node, {
+      ...none,
+      returned: 0n,
+      returnsDenial: false,
+      writes: false,
+      hasChange: false,
+      changesState: false,
+    });
     for (const edge of node.edges) remember(callers, calleeOf(edge), () => new Set()).add(node);
   }
 

@@ -2,7 +2,7 @@
 import { compareText, groupBy, uniqueBy } from "../base/collections.js";
 import type { Entry, Target } from "../flow/code.js";
 import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
-import { guardLabel, isGuard, isLookUp, nameOf } from "./guards.js";
+import { guardLabel, ignoresRefusal, isGuard, isLookUp, nameOf } from "./guards.js";
 import { effectKey, type Footprint, type FootprintEffect, type Guard, type UnknownCall } from "./model.js";
 import { effectOf, isChange, type Edge, type Node } from "./nodes.js";
 import type { GuardSet, Solving } from "./summary.js";
@@ -49,7 +49,8 @@ function guardsAmong(solving: Solving, roots: Node[], visits: Visit[]): Map<Targ
     const guards = summaries.get(caller)!.guards & all!;
     return guards !== 0n && isGuard(edge, caller, summaries.get(calleeOf(edge)!));
   });
-  const guardNodes = new Set(stopping.map(({ callee }) => callee));
+  const ignored = visits.filter(({ edge, caller, callee }) => ignoresRefusal(edge, caller, summaries.get(callee!)));
+  const guardNodes = new Set([...stopping, ...ignored].map(({ callee }) => callee));
   const calls = stopping.filter(({ edge, caller }) => !guardNodes.has(caller) || !isLookUp(edge));
   const found = new Map<Target, Guard>();
   for (const [label, same] of groupBy(calls, ({ edge }) => guardLabel(edge))) {

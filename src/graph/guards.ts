@@ -1,4 +1,5 @@
 // Decides whether a call is a guard, and names it.
+import type { Routine } from "../flow/code.js";
 import { isLogging, isNamedAsGuard } from "../flow/helpers.js";
 import { effectOf, isChange, stopOf, type Edge, type Node } from "./nodes.js";
 import type { Summary } from "./summary.js";
@@ -34,6 +35,7 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const isWrittenInPlace = target.isAnonymous && (call.isLiteral || !call.usage);
   if (target.form === "constructor" || target.form === "accessor" || isWrittenInPlace) return false;
   if (checksIdentity(edge)) return true;
+  if (ignoresRefusal(edge, caller, callee) && !throwsDenial(routine!)) return false;
   if (target.effect || target.isNoise || isLogging(target)) return false;
 
   const stop = stopOf(edge);
@@ -53,6 +55,26 @@ export function isGuard(edge: Edge, caller: Node, callee: Summary | undefined): 
   const isGetter = target.form === "method" && !call.hasArguments && !isNamedSo;
   const usesResult = call.usesResult && (isGetter || !routine.traits().returnsNothingNew);
   return !usesResult && (callee.mayThrow || callee.callsGuard) && (isNamedSo || !callee.changesState);
+}
+
+/** Whether the callee is a check that returns its denial, and the caller goes on with its work without reading that. */
+export function ignoresRefusal(edge: Edge, caller: Node, callee: Summary | undefined): boolean {
+  const { call, target } = edge;
+  if (!callee?.returnsDenial || call.via || target.isAnonymous) return false;
+  if (callee.writes && !isNamedAsGuard(nameOf(edge))) return false;
+  if (call.usesResult && !call.leavesResultUnread?.()) return false;
+  // A hook may stop the request just by sending, so below the entry only the caller's own write shows the fault.
+  return caller.isEntry
+    ? !isLastWork(edge, caller)
+    : edgesAfter(edge, caller).some((later) => isChange(effectOf(later)));
+}
+
+export function throwsDenial(routine: Routine): boolean {
+  return routine.tests().some(({ how, throws }) => how === "denial" && throws);
+}
+
+function edgesAfter({ call }: Edge, { edges }: Node): Edge[] {
+  return edges.slice(edges.findIndex((each) => each.call === call) + 1);
 }
 
 /**
@@ -81,12 +103,12 @@ export function isLookUp(edge: Edge): boolean {
  * Whether the entry only responds after this call. A write there, such as `verifyEmail`, is its purpose and not a
  * guard.
  */
-function isLastWork(edge: Edge, { isEntry, edges }: Node): boolean {
+function isLastWork(edge: Edge, caller: Node): boolean {
   const isWork = (later: Edge): boolean =>
     later.call.via !== "around" &&
     !later.isInCatch &&
     (effectOf(later) !== undefined || later.target.routine?.isAsync === true);
-  return isEntry && !edges.slice(edges.findIndex(({ call }) => call === edge.call) + 1).some(isWork);
+  return caller.isEntry && !edgesAfter(edge, caller).some(isWork);
 }
 
 /**

@@ -1,6 +1,6 @@
 // A forward dataflow analysis of one node: which guards can stop it, and which of them every path passes.
 import { isThrow, leavesOf, type Block, type Exit } from "../flow/model.js";
-import { guardLabel, isGuard } from "./guards.js";
+import { guardLabel, ignoresRefusal, isGuard, throwsDenial } from "./guards.js";
 import { effectOf, isAnswer, isChange, stopOf, type Edge, type Node, type NodeStep } from "./nodes.js";
 import type { GuardPaths, GuardSet, Solving } from "./summary.js";
 
@@ -28,14 +28,23 @@ interface Analysis extends GuardPaths {
 export function guardPaths(solving: Solving, node: Node): GuardPaths {
   const analysis = startAnalysis(solving, node);
   const end = through(analysis, node.steps, 0n, { onThrow: "stops", isLast: node.isEntry, isInCatch: false });
-  const { guards, beforeWrites, mayThrow, callsGuard } = analysis;
+  const { guards, beforeWrites, mayThrow, callsGuard, returned, returnsDenial } = analysis;
   const onSuccess = analysis.onSuccess & end;
-  return { guards, onSuccess: onSuccess & guards, beforeWrites, mayThrow, mayReturn: onSuccess !== EVERY, callsGuard };
+  return {
+    guards,
+    onSuccess: onSuccess & guards,
+    beforeWrites,
+    mayThrow,
+    mayReturn: onSuccess !== EVERY,
+    callsGuard,
+    returned,
+    returnsDenial,
+  };
 }
 
 function startAnalysis(solving: Solving, node: Node): Analysis {
-  const none = { mayThrow: false, mayReturn: false, mayFail: false, callsGuard: false };
-  return { ...none, solving, node, guards: 0n, onSuccess: EVERY, beforeWrites: EVERY, jumps: new Map() };
+  const none = { mayThrow: false, mayReturn: false, mayFail: false, callsGuard: false, returnsDenial: false };
+  return { ...none, solving, node, guards: 0n, returned: 0n, onSuccess: EVERY, beforeWrites: EVERY, jumps: new Map() };
 }
 
 /** @returns The guards that every path through the steps has passed, or `EVERY` if no path gets through. */
@@ -55,10 +64,14 @@ function through(analysis: Analysis, steps: NodeStep[], before: GuardSet, scope:
   return passed;
 }
 
+function returnsOwnDenial({ routine }: Node): boolean {
+  return routine.conduct().mayDeny && routine.tests().some(({ how, throws }) => how === "denial" && !throws);
+}
+
 function leave(analysis: Analysis, { how, target, refuses }: Exit, passed: GuardSet, scope: Scope): GuardSet {
   if (how === "throw" || refuses) analysis.mayFail = true;
   if (how === "throw") analysis.mayThrow ||= scope.onThrow !== "isCaught" || target !== undefined;
-  else if (refuses) return EVERY;
+  else if (refuses) analysis.returnsDenial ||= returnsOwnDenial(analysis.node);
   else if (how === "return") analysis.onSuccess &= passed;
   else analysis.jumps.set(target, (analysis.jumps.get(target) ?? EVERY) & passed);
   return EVERY;
@@ -71,6 +84,7 @@ function pastEdge(analysis: Analysis, edge: Edge, before: GuardSet, { onThrow, i
     ? isAnswer(edge) || target.isNext || call.via === "around"
     : (isAnswer(edge) || (target.isNext && call.hasArguments)) && call.isInRefusal?.();
   if (isFailure) {
+    analysis.returnsDenial ||= returnsOwnDenial(node);
     analysis.mayFail = true;
     return EVERY;
   }
@@ -91,8 +105,14 @@ function pastEdge(analysis: Analysis, edge: Edge, before: GuardSet, { onThrow, i
   analysis.mayThrow ||= target.isAssertion === true;
   analysis.callsGuard ||= guards;
   const own = guards ? solving.guardNamed(guardLabel(edge)) : 0n;
-  analysis.guards |= own | (callee?.guards ?? 0n);
-  return onThrow === "mayStop" ? before : before | own | (callee?.onSuccess ?? 0n);
+  const heeded = ignoresRefusal(edge, node, callee) ? ~callee!.returned : EVERY;
+  analysis.guards |= own | ((callee?.guards ?? 0n) & heeded);
+  if (call.usesResult) {
+    analysis.returned |= callee?.returned ?? 0n;
+    analysis.returnsDenial ||= callee?.returnsDenial === true;
+  }
+  if (guards && !callee?.mayThrow && stopOf(edge) && !throwsDenial(node.routine)) analysis.returned |= own;
+  return onThrow === "mayStop" ? before : before | own | ((callee?.onSuccess ?? 0n) & heeded);
 }
 
 function pastBlock(analysis: Analysis, block: Block<NodeStep>, before: GuardSet, scope: Scope): GuardSet {

@@ -7,6 +7,10 @@ export type GuardSet = bigint;
 export interface GuardPaths {
   /** The guards whose refusal stops this function. */
   guards: GuardSet;
+  /** Those of `guards` whose refusal it only returns. They stop a caller only if that reads the result. */
+  returned: GuardSet;
+  /** Whether it may return a denial, its own or that of a function whose result it passes on. */
+  returnsDenial: boolean;
   /** The guards that every successful run passes. A run succeeds if it neither throws nor refuses. */
   onSuccess: GuardSet;
   /** The guards that every run passes before any write or send. */

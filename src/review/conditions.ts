@@ -1,5 +1,7 @@
 // Reports the stop tests that were added, removed or changed, except those of the guards that are already reported.
 import type { EntryTest } from "../graph/entry-tests.js";
+import { effectKey } from "../graph/model.js";
+import type { Profile } from "../graph/profile.js";
 import type { Compared } from "./compared.js";
 import type { Words } from "./match-tests.js";
 import type { Fact } from "./model.js";
@@ -43,6 +45,21 @@ function isInOptionalChain({ text }: EntryTest, tests: EntryTest[]): boolean {
   const holds = (other: string): boolean =>
     other.startsWith(`!${path}?.`) || (other.startsWith(`${path}?.`) && /^\S+ !==? (?!null|undefined)/.test(other));
   return path !== undefined && tests.some((other) => other.how !== "answer" && holds(other.text));
+}
+
+/**
+ * Whether it is the test in `if (denied) return denied`, and the other side stops on that guard's result too. Only the
+ * variable's name makes this one a test.
+ */
+function testsResultOfKeptGuard(test: EntryTest, own: Profile, other: Profile): boolean {
+  const guard = own.guards.find(({ testedBy }) => own.tests[testedBy ?? -1] === test);
+  return (
+    guard !== undefined &&
+    /^[\w$]+$/.test(test.text) &&
+    test.how === "error" &&
+    !test.throws &&
+    other.tested.includes(guard.label)
+  );
 }
 
 function verbOf({ how }: EntryTest): string {
@@ -94,6 +111,7 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
     const now = successors.get(old);
     const section = denies(old) ? "weakened" : "folded";
     if (!now) {
+      if (testsResultOfKeptGuard(old, before, after)) return [];
       // A test that is now part of another is reported with that one.
       if ([...successors.values()].some((other) => isPartOf(old, other))) return [];
       const words = predicate(`no longer ${verbOf(old)} %%`, code(old.text), within(old));
@@ -101,12 +119,13 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
       const lostCheck = denies(old) ? `the test ${code(old.text)}` : undefined;
       return [{ kind: "condition", change: "removed", words, section, site, lostCheck }];
     }
-    const [is, was] = differingParts(now.text, old.text);
+    const merged = lost.filter((each) => !successors.has(each) && each.branch === old.branch && isPartOf(each, now));
+    const [is, was] = differingParts(now.text, [old, ...merged].map(({ text }) => text).join(" || "));
     const words = predicate(`now ${verbOf(old)} % in place of %%`, code(is), code(was), within(now));
     return [{ kind: "condition", change: "changed", words, section, site: now.site }];
   });
   for (const test of added) {
-    if (test.how === "answer" && !wasGuard(test.holder)) continue;
+    if ((test.how === "answer" && !wasGuard(test.holder)) || testsResultOfKeptGuard(test, after, before)) continue;
     const words = predicate(`now ${verbOf(test)} %%`, code(test.text), within(test));
     // A new early return in a guard may let requests through.
     const section = test.how === "answer" && test.branch !== undefined && !test.givesFalse ? "guards" : "folded";
@@ -118,5 +137,22 @@ export function conditionChanges(compared: Compared, told: Set<EntryTest>): Fact
     const words = predicate("can now succeed without the test %%", code(all[0].text), within(all[0]));
     facts.push({ kind: "condition", change: "changed", words, section: "weakened", site: all[0].site });
   }
-  return facts;
+  return [...facts, ...lateTests(compared, told)];
+}
+
+/** Reports the tests that have moved behind a write or a send, which they can then no longer prevent. */
+function lateTests({ before, after, counterparts }: Compared, told: Set<EntryTest>): Fact[] {
+  return after.tests.flatMap((test): Fact[] => {
+    const olds = counterparts.get(test) ?? [];
+    if (!test.follows?.length || olds.length === 0 || told.has(test)) return [];
+    const passed = before.effects.find((effect) => {
+      const key = effectKey(effect, effect.label);
+      const wasLater = olds.every(({ follows }) => follows && !follows.includes(key));
+      return wasLater && counterparts.get(olds[0]!)!.every(({ follows }) => follows?.includes(key));
+    });
+    if (!passed) return [];
+    const words = predicate("can now run % before the test %%", code(passed.label), code(test.text), within(test));
+    const section = denies(test) ? "weakened" : "folded";
+    return [{ kind: "condition", change: "changed", words, section, site: test.site }];
+  });
 }

@@ -37,6 +37,11 @@ const DENY = `import { error } from "@sveltejs/kit";
   function fail() { throw new Forbidden(); } function turnAway(res) { res.status(403).end(); }`;
 const USERS = `import { Sequelize } from "sequelize"; const sequelize = new Sequelize();
   const Users = sequelize.define("member", {}, { tableName: "people" });`;
+const RETURNS = `function isStaff(user) { return user.isStaff; }
+  function checkStaff(req) { if (!isStaff(req.user)) return new Response("", { status: 403 }); }`;
+const HEEDED = `const denied = checkStaff(req); if (denied) return denied; ${WRITE}`;
+const IGNORED = "guard removed: can no longer be stopped by `checkStaff`";
+const EDITOR = `${PREDICATES} function editor(req, res, next) { if (!canEdit(req.user)) return res.status(403).end(); next(); }`;
 const onlyIf = (test, before = "") => route(`${before} if (${test}) authorize(req.user, "x"); ${WRITE}`);
 /** The body of the handler, the helpers beside it, and its middleware. */
 const route = (body, helpers = "", middleware = "") => ({ body, helpers, middleware });
@@ -190,6 +195,26 @@ const CASES = {
     route(BODY, PREDICATES),
     route(BODY, PREDICATES.replace("user.isEditor || user.isAdmin", "true")),
     "guard removed: can no longer be stopped by `canEdit`",
+  ],
+  "refusal-ignored": [route(HEEDED, RETURNS), route(`checkStaff(req); ${WRITE}`, RETURNS), IGNORED],
+  "refusal-unread": [route(HEEDED, RETURNS), route(`const denied = checkStaff(req); ${WRITE}`, RETURNS), IGNORED],
+  "refusal-renamed": [route(HEEDED, RETURNS), route(HEEDED.replaceAll("denied", "answer"), RETURNS)],
+  "return-lost": [
+    route(WRITE, EDITOR, "editor,"),
+    route(WRITE, EDITOR.replace("return res", "res"), "editor,"),
+    "guard removed: can no longer be stopped by `editor`",
+    "guard removed: can no longer be stopped by `canEdit`",
+  ],
+  "test-behind-a-write": [
+    route(OWNER + WRITE),
+    route(WRITE + OWNER),
+    "condition changed: can now run `delete post` before the test `req.user.id !== req.params.owner`",
+  ],
+  "test-behind-a-read": [route(`${OWNER} await db.post.findMany();`), route(`await db.post.findMany(); ${OWNER}`)],
+  "or-becomes-and": [
+    route(`if (!req.user || req.isLocked) throw new Forbidden(); ${WRITE}`),
+    route(`if (!req.user && req.isLocked) throw new Forbidden(); ${WRITE}`),
+    "condition changed: now stops if `!req.user && req.isLocked` in place of `!req.user || req.isLocked`",
   ],
   "guard-caught": [
     route(CALL + WRITE, HELPER),

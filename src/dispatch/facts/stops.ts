@@ -28,6 +28,9 @@ import { lastDenial, mayDeny, refusalAround, refusalIn } from "../../syntax/refu
 /** These only say how another call went, as in `result.isFailed()`. */
 const OUTCOME_TEST = /^is(Fail(ed|ure)?|Success(ful)?|Ok|Err(or)?|Left|Right|None|Some)$/;
 
+/** These methods give a response, and do not throw. */
+const SENDS = /^(json|send|end|sendStatus)$/;
+
 /** Whether a function only tests its argument, as `isNil(user)` does. The test then belongs to the argument. */
 function isValueTest(name: string): boolean {
   return /^is(Not)?(Nil|Null\w*|Undefined|Defined|Empty|String|Number|Array|(Plain)?Object|Function|Equal)$/.test(name);
@@ -65,11 +68,20 @@ function isLookUpByKey(call: Invocation): boolean {
   return isKey && /^(get|header|env|getEnv)$/.test(writtenName(calleeOf(call)));
 }
 
+/** As in `if (!allowed) res.status(403).end(); next();`, where a `return` is missing. */
+function sendsAndGoesOn(test: ts.IfStatement): boolean {
+  const last = lastStatement(test.thenStatement);
+  if (test.elseStatement || !last || !ts.isExpressionStatement(last)) return false;
+  const call = unwrap(last.expression);
+  const sends = ts.isCallExpression(call) && isAccess(call.expression) && SENDS.test(writtenName(call.expression));
+  return sends && ts.isBlock(test.parent) && test.parent.statements.at(-1) !== test;
+}
+
 function stopOf(test: ts.IfStatement): Omit<Stop, "isOnlyUse"> | undefined {
   const { thenStatement, elseStatement } = test;
   const stops = [thenStatement, ...(elseStatement ? [elseStatement] : [])].map((branch): ReturnType<typeof stopOf> => {
     const last = lastStatement(branch);
-    const refusal = refusalIn(branch);
+    const refusal = sendsAndGoesOn(test) ? undefined : refusalIn(branch);
     if (refusal) return { how: refusal, throws: ts.isThrowStatement(last!) };
     return last && ts.isReturnStatement(last) && !last.expression ? { how: "return", throws: false } : undefined;
   });
@@ -107,6 +119,16 @@ export function stopOnResult(project: Project, call: Invocation): Stop | undefin
   // A result that is tested and then returned may be a refusal that the call made, or just a value that it found.
   const isPassedOn = uses.some((use) => uses.some((other) => returnsOnly(ifTesting(use)?.thenStatement, other)));
   return isPassedOn ? { how: "return", throws: false, isOnlyUse: false } : undefined;
+}
+
+export function leavesResultUnread(project: Project, call: Invocation): boolean {
+  const holder = wrapped(resultOf(call)).parent;
+  if (!ts.isVariableDeclaration(holder)) return false;
+  const uses = usesOfHeld(project, holder)!;
+  const names = ts.isIdentifier(holder.name)
+    ? [holder.name]
+    : ownNodes(holder.name, ts.isBindingElement).map(({ name }) => name);
+  return names.some((name) => !uses.some((use) => use.getText() === name.getText())) && !uses.some(ifTesting);
 }
 
 function returnsOnly(branch: ts.Statement | undefined, use: ts.Node): boolean {

@@ -27,7 +27,7 @@ import {
 import { print } from "../../syntax/print.js";
 import { callSubject } from "../facts/guard-subjects.js";
 import { statusAround } from "../../syntax/refusals.js";
-import { isInRefusal, stopOnResult } from "../facts/stops.js";
+import { isInRefusal, leavesResultUnread, stopOnResult } from "../facts/stops.js";
 import { passedSubject } from "../facts/subjects.js";
 import { usageOf } from "../facts/usage.js";
 import { resolveEventHandler } from "../libraries/events.js";
@@ -92,6 +92,7 @@ function resolveInvocation(resolver: Resolver, { node, isIterated }: Invoke, fra
       isIterated,
       usesResult: !isDiscarded(resultOf(node)),
       usage: () => usageOf(node),
+      leavesResultUnread: () => leavesResultUnread(resolver.project, node),
       stopOnResult: once(() => stopOnResult(resolver.project, node)),
       isInRefusal: once(() => isInRefusal(node)),
       status: () => statusAround(ts.findAncestor(node, (outer) => ts.isStatement(outer) || isFn(outer)) ?? node),
