@@ -203,6 +203,12 @@ test("a server action draws neither `noStore` nor the wording of the error that 
   expect(text).toMatch(/^(?![^]*(noStore|messageOf))[^]*returns an error if create order fails/);
 });
 
+test("a short flow keeps a check of several steps folded", async () => {
+  const rest =
+    "async function requireMember() { await db.user.findFirst(); if (!(await db.member.findFirst())) throw new Error(); }";
+  expect(await textOf("await requireMember(); await db.order.create({});", rest)).not.toContain("findFirst");
+});
+
 test("to ask for the session is a read, and to ask a language model is a send", async () => {
   const rest =
     'import NextAuth from "next-auth"; import { streamText, createUIMessageStreamResponse } from "ai"; const { auth } = NextAuth({});';

@@ -1,7 +1,7 @@
 // A flow that fits is drawn whole, without its noise.
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
-import { computesInLoop, isAmongNested, isHelper, onlyPrepares } from "./shape.js";
+import { computesInLoop, isAmongNested, isCheck, isHelper, onlyPrepares } from "./shape.js";
 import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** With more helpers than this, a flow is cut even if it fits, since they would hide the calls that act. */
@@ -37,7 +37,12 @@ export function readsWhole(shown: StoryNode[]): boolean {
   const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
   const isPlumbing = (node: StoryNode): boolean =>
     computesInLoop(node) || isAmongNested(node) || onlyPrepares(node) || node.facts.target.form === "accessor";
-  if (hasEffects && shown.some(isPlumbing)) return false;
+  // With no write outside it, a check is what the entry is there for, as in a sign-in.
+  const writesBeside = (check: StoryNode): boolean =>
+    shown.some((node) => node.kind === "write" && !wayTo(node).includes(check));
+  const isLongCheck = (node: StoryNode): boolean =>
+    !node.step.via && isCheck(node) && node.children.filter(acts).length > 1 && writesBeside(node);
+  if (hasEffects && shown.some((node) => isPlumbing(node) || isLongCheck(node))) return false;
   return (
     isComplete && around.length <= MOST_AROUND && (helpers.length <= most || helpers.every(({ parent }) => !parent))
   );
