@@ -45,13 +45,17 @@ export function createModules(
     });
 
   // As in an editor, a file belongs to the nearest tsconfig that names it, or else to the nearest tsconfig.
+  // A file under none, as `sources` can leave it, is compiled by the one whose aliases lead to it.
   const nearestFirst = units.toSorted((a, b) => b.folder.length - a.folder.length);
   const unitOfFile = new Map<string, Unit | undefined>(
     nearestFirst.toReversed().flatMap((unit) => unit.files.map((file) => [file, unit] as const)),
   );
   const unitOf = (file: string): Unit | undefined =>
     remember(unitOfFile, file, () =>
-      file.includes("/node_modules/") ? undefined : nearestFirst.find(({ folder }) => file.startsWith(`${folder}/`)),
+      file.includes("/node_modules/")
+        ? undefined
+        : (nearestFirst.find(({ folder }) => file.startsWith(`${folder}/`)) ??
+          units.find((unit) => aliasedFolders(unit).some((folder) => file.startsWith(`${folder}/`)))),
     );
 
   function resolveAnew(
@@ -109,6 +113,14 @@ export function createModules(
   }
 
   return { host: linked.host, resolve, unitOf, manifestFor };
+}
+
+function aliasedFolders({ options: { paths = {}, baseUrl, pathsBasePath } }: Unit): string[] {
+  const folders = Object.values(paths).flatMap((targets) => targets.map((target) => path.posix.dirname(target)));
+  return [
+    ...folders.map((folder) => path.posix.resolve(String(baseUrl ?? pathsBasePath), folder)),
+    ...(baseUrl ? [baseUrl] : []),
+  ];
 }
 
 function importsByRequire(file: string, { module }: ts.CompilerOptions, manifest: Manifest): boolean {

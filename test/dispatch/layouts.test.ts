@@ -22,6 +22,18 @@ test("`paths` from an extended tsconfig with comments and a byte-order mark", as
   expect(await sketchOf(files)).toBe("save(write)");
 });
 
+test("code outside `sources` has the `paths` of the tsconfig that leads to it", async () => {
+  const files = {
+    "seqdoc.yaml": "sources: [{ tsconfig: api/tsconfig.json }]",
+    "tsconfig.json": undefined,
+    "api/tsconfig.json": json({ compilerOptions: { ...options, paths: { "@shop/*": ["../libs/*"] } } }),
+    "api/main.ts": 'import { keep } from "@shop/keep"; export function main() { keep(); }',
+    "libs/keep.ts": 'import { save } from "@shop/save"; export function keep() { save(); }',
+    "libs/save.ts": SAVE,
+  };
+  expect(await sketchOf(files)).toBe("keep(save(write))");
+});
+
 test("a nested tsconfig that the top one leaves out is read, unless it is an example's", async () => {
   const nested = (folder) => ({
     "tsconfig.json": json({ compilerOptions: options, include: ["src"] }),
