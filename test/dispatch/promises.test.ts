@@ -68,3 +68,9 @@ test("an answer that an async handler returns is no promise that passes its catc
     export async function main(res: Response) { try { await load(); return res.json({}); } catch { sorry(); } }`);
   expect(output).toMatch(/option catch\n/);
 });
+
+test("a plain function of a package's namespace gives no promise that could skip a catch", async () => {
+  const { output } = await traceOf(`import * as E from "fp-ts/Either"; ${STEPS}
+    export async function main() { try { await load(); return E.right(true); } catch { sorry(); } }`);
+  expect(output.replaceAll("<br/>", " ")).toMatch(/option catch\n/);
+});

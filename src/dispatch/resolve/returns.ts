@@ -2,6 +2,7 @@
 import type { Op, Target } from "../../flow/code.js";
 import { attempt, CLIENT, type Block } from "../../flow/model.js";
 import { passingOn } from "../../flow/rejections.js";
+import { localSymbol } from "../../project/references.js";
 import { builtinAsWritten } from "../../summary/builtins.js";
 import type { Lowered, LoweredBlock } from "../../summary/lowered.js";
 import { isPromiseMethod, makesPromise, skipsCatch, triesAround } from "../../summary/promises.js";
@@ -54,12 +55,18 @@ export function pastCatch(
     // An async function may return any value, so being returned does not prove that an answer gives a promise.
     // What follows `next` is laid out apart from its middleware, and its failure is no refusal.
     const givesNoPromise = ({ effect, isNext }: Target): boolean => effect?.system === CLIENT || isNext === true;
-    // Nor does it prove that of a package's plain function, such as `Ok(id)`.
+    // Nor does it prove that of a package's plain function, such as `Ok(id)` or `E.right(id)`.
     const onlyComputes = ({ form, effect }: Target): boolean =>
-      form === "external" && !effect && !methodCall(step.node);
+      form === "external" && !effect && !isOnObject(resolver, step.node);
     return resolver
       .targetsAt(step.node, frame())
       .some((target) => target.returnsPromise() && !givesNoPromise(target) && !onlyComputes(target));
   };
   return allLive(tried!.steps).some(isReturnedPromise) ? passingOn(resolved, "the returned promise") : resolved;
+}
+
+/** Whether a call is of an object's method, and not of a function that is imported alone or with its namespace. */
+function isOnObject({ project }: Resolver, call: ts.Node): boolean {
+  const receiver = methodCall(call)?.receiver;
+  return receiver !== undefined && !localSymbol(project, receiver)?.declarations?.some(ts.isNamespaceImport);
 }
