@@ -16,13 +16,23 @@ export function branchLabel(target: Target, all: Target[]): string {
 }
 
 export function chooseTargets(state: Expansion, call: CallOp): Target[] {
-  const targets = (bound(state, call) ?? call.targets).flatMap((target) => unwrapped(state, call, target));
+  const all = (bound(state, call) ?? call.targets).flatMap((target) => unwrapped(state, call, target));
+  const targets = asOneEffect(all) ?? all;
   const { detail, to } = state.options.view;
   // The limit is only for display, so it does not apply to `detail: all` or to a search with `to`.
   if (targets.length <= LIMITS.targets || (detail === "all" && !state.explorer) || to !== undefined) return targets;
   const why = (): string =>
     `it has ${targets.length} possible targets: ${targets.map(({ callee }) => callee).join(", ")}`;
   return [{ ...call.declared(), why, isSeveral: targets.every(({ form }) => form !== "unknown") }];
+}
+
+/** One effect whose subject is known on only some paths is still certain, so the doubt goes in its label. */
+function asOneEffect(targets: Target[]): Target[] | undefined {
+  const [named, other] = targets.filter(({ effect }) => effect?.subject !== undefined);
+  if (!named || other || targets.length === 1) return undefined;
+  const isSame = ({ id, lifeline, effect }: Target): boolean =>
+    id === named.id && lifeline.id === named.lifeline.id && effect?.action === named.effect!.action;
+  return targets.every(isSame) ? [{ ...named, label: `${named.label} or another` }] : undefined;
 }
 
 /** Replaces a wrapper with the functions that it wraps, if it or its maker is hidden. */

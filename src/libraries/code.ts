@@ -73,8 +73,11 @@ export interface Expression {
   isOfPackages(): boolean;
   /** The package decorators on it, top first, including those that the project's own decorators apply. */
   decorators(): LibraryCall[];
-  /** The same, with whether each is sure to be applied. One with no `call` is unknown code that may do anything. */
-  appliedDecorators(): { call?: LibraryCall; isSure: boolean }[];
+  /**
+   * The same, with whether each is sure to be applied. One with no `call` is unknown code, and `mayUse` says whether
+   * that code may use one of these names.
+   */
+  appliedDecorators(): { call?: LibraryCall; isSure: boolean; mayUse(names: RegExp): boolean }[];
   /** The names of the decorators that are written with no call, such as `@BeforeSave`. */
   bareDecorators(): string[];
   /** For a class or an instance, its methods, with those that it inherits. */

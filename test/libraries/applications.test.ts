@@ -113,3 +113,40 @@ it("a wrapped plugin's instance is Fastify's, and neither loading nor an upload 
   const calls = callsIn(source);
   expect([...calls("main"), ...calls("POST /files")].flatMap(({ targets }) => targets[0].effect ?? [])).toEqual([]);
 });
+
+const NEST = `import { applyDecorators, Controller, Get, SetMetadata, UseGuards, UseInterceptors } from "@nestjs/common";
+  import { Reflector } from "@nestjs/core"; import { Query, Resolver } from "@nestjs/graphql";`;
+
+it("an interceptor knows that a resolver's context is GraphQL's", () => {
+  const calls = callsIn(`${NEST}
+    class Either { intercept(context, next) { if (["http", "graphql"].includes(context.getType())) return next.handle(); } }
+    class Http { intercept(context, next) { if (context.getType() === "http") return next.handle(); } }
+    @Resolver() class Loans { @Query() @UseInterceptors(Either, Http) loans() {} }`);
+  expect(guardLabels(calls("Loans.loans"))).toEqual(["Http"]);
+});
+
+it("a decorator that is not traced sets no key of the project's, unless its code leads to a setter", () => {
+  const calls = callsIn(`${NEST} import * as swagger from "@nestjs/swagger";
+    const Paid = () => SetMetadata("paid", true);
+    const made = Object.keys(swagger).reduce((all, name) => ({ ...all, [name]: () => swagger[name]() }), {});
+    const Documented = () => applyDecorators(...Object.keys(made).map((name) => made[name]()));
+    const tables = JSON.parse("[]").concat({ Paid }), Picked = () => tables.pop().Paid();
+    const filled = {}; Object.assign(filled, JSON.parse("[]").concat({ Paid }).pop());
+    class Plan { canActivate(context) { return !new Reflector().get("paid", context.getHandler()) || context.isPaid; } }
+    @Controller() @UseGuards(Plan) class Loans {
+      @Get("a") @Documented() free() {}
+      @Get("b") @Picked() picked() {}
+      @Get("c") @filled.Paid() late() {}
+    }`);
+  const guards = ["free", "picked", "late"].map((name) => guardLabels(calls(`Loans.${name}`)).join());
+  expect(guards).toEqual(["", "Plan", "Plan"]);
+});
+
+it("a query that always runs is one arrow, although its table is known only on some paths", async () => {
+  const source = `import { DataSource } from "typeorm"; class Loan {} const source = new DataSource({});
+    const repository = (other) => (other ? source.getRepository(JSON.parse(other)) : source.getRepository(Loan));
+    export async function main(other: string) { await repository(other).save({}); }`;
+  const { output } = await traceOf(source);
+  expect(output).toContain("save Loan or another");
+  expect(output).not.toMatch(/^ *(alt|opt) /m);
+});

@@ -12,6 +12,7 @@ import {
   rootOf,
   unwrap,
 } from "../../syntax/nodes.js";
+import { mayMention } from "../facts/mentions.js";
 import { enter } from "../values/frames.js";
 import {
   isNothing,
@@ -40,10 +41,13 @@ export function appliedDecorators(
   const callOf = (value: External): LibraryCall => tracer.packageValue(value).calls.at(-1)!;
   const composed = (value: External): Item[] | undefined =>
     rowFor(callOf(value))?.row.composes && callOf(value).arguments.map((each) => itemWithNode(tracer, each));
-  return declarations
-    .flatMap(decoratorsOf)
-    .flatMap((decorator) => appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed))
-    .map(({ value, isSure }) => ({ call: value && callOf(value), isSure }));
+  return declarations.flatMap(decoratorsOf).flatMap((decorator) => {
+    const { project } = tracer;
+    const mayUse = (names: RegExp): boolean =>
+      project.memo(`mayUse ${names.source}`, decorator, () => mayMention(project, decorator.expression, names));
+    const applied = appliedBy(tracer, tracer.valuesOf(decorator.expression, tracer.top), decorator, composed);
+    return applied.map(({ value, isSure }) => ({ call: value && callOf(value), isSure, mayUse }));
+  });
 }
 
 /** The packages' decorators that `decorators` are, or apply, top first. */

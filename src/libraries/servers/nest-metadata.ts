@@ -4,6 +4,7 @@ import { objectFact, type DecoratedFact, type Fact, type Metadata } from "../fac
 import { COMMON } from "./nest-modules.js";
 
 const ABSENT: Metadata = { found: [], fact: { kind: "absent" } };
+const SETTERS = /^(SetMetadata|createDecorator|defineMetadata|metadata)$/;
 /** The keys under which the packages of NestJS keep their own metadata. */
 const RESERVED =
   /^(path|method|host|version)$|^__(guards|interceptors|pipes|\w*[fF]ilter\w*|httpCode|headers|redirect|re(nder|sponse)[A-Z]\w*|sse\w*|version|controller)__$|^(swagger|design|self|graphql|websockets|microservices)[/:]/;
@@ -17,7 +18,7 @@ export function routeMembers({ declaration, owner }: Decorated, search: Search):
     metadata(key) {
       const found = firstSet(holders.map((holder) => setOn(holder, key, search)));
       // A class decorator of the project's may set metadata on its methods.
-      const mayBeSet = own === declaration && owner.lineage().some((type) => isInDoubt(type, key));
+      const mayBeSet = own === declaration && owner.lineage().some((type) => isInDoubt(type, key, search));
       return mayBeSet ? { found: found.found } : found;
     },
     readBy: readMetadata,
@@ -53,8 +54,8 @@ function firstSet(all: Metadata[]): Metadata {
 /** The metadata that a declaration has under a key. The top decorator is applied last, so it wins. */
 function setOn(holder: Expression, key: Expression, search: Search): Metadata {
   const read = firstSet(
-    holder.appliedDecorators().map(({ call, isSure }): Metadata => {
-      if (!call) return { found: [] };
+    holder.appliedDecorators().map(({ call, isSure, mayUse }): Metadata => {
+      if (!call) return maySet(mayUse, key, search) ? { found: [] } : ABSENT;
       const set = setBy(call, key);
       if (set) return isSure ? set : { found: set.found };
       return call.receiver.package.startsWith("@nestjs/") || isOwnKey(key, search) ? ABSENT : { found: [] };
@@ -63,8 +64,15 @@ function setOn(holder: Expression, key: Expression, search: Search): Metadata {
   return nameOfKey(key) === undefined || RESERVED.test(key.constant() ?? "") ? { found: read.found } : read;
 }
 
-function isInDoubt(type: Expression, key: Expression): boolean {
-  return type.appliedDecorators().some(({ call, isSure }) => !call || (!isSure && setBy(call, key)));
+function isInDoubt(type: Expression, key: Expression, search: Search): boolean {
+  return type
+    .appliedDecorators()
+    .some(({ call, isSure, mayUse }) => (call ? !isSure && setBy(call, key) : maySet(mayUse, key, search)));
+}
+
+/** Unknown code that leads to no setter can only apply the decorators of packages. */
+function maySet(mayUse: (names: RegExp) => boolean, key: Expression, search: Search): boolean {
+  return mayUse(SETTERS) || !isOwnKey(key, search);
 }
 
 /** Whether the project made the key for itself. Another package's decorator does not set such a key. */

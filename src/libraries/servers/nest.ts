@@ -115,11 +115,12 @@ function filtersOf(hooks: Hook[]): Layer[] {
 }
 
 function contextFact(decorated: Decorated, search: Search, request: Request | undefined): Fact {
+  const isOfGraphql = decorated.decorator.receiver.package === "@nestjs/graphql";
+  const type = request ? "http" : isOfGraphql ? "graphql" : undefined;
   const http = request && {
-    "getType()": "http",
     "switchToHttp()": objectFact({ "getRequest()": expressRequest(request, request.path) }),
   };
-  return objectFact({ ...routeMembers(decorated, search), ...http });
+  return objectFact({ ...routeMembers(decorated, search), "getType()": type, ...http });
 }
 
 /** Passport's guard leaves it to `handleRequest(error, user, info, context)` to throw. */
