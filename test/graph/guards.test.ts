@@ -199,3 +199,16 @@ test("a route that only a plain test protects has a note, whatever its status", 
     });`);
   expect(entries.flatMap(({ label, note }) => (note ? label : [])).sort()).toEqual(["GET /list"]);
 });
+
+test("the callbacks of Better Auth count where an endpoint runs them, and not where it is built", async () => {
+  const entries =
+    await entriesOf(`import { betterAuth } from "better-auth"; import { magicLink } from "better-auth/plugins";
+    const build = () => betterAuth({
+      emailAndPassword: { sendResetPassword: async () => { await db.reset.create({}); } },
+      plugins: [magicLink({ sendMagicLink: async () => { await db.link.create({}); } })],
+    });
+    app.get("/me", async () => { await build().api.getSession({}); });
+    app.post("/invite", async () => { await build().api.signInMagicLink({}); });`);
+  const tablesOf = ({ label, footprint }) => [label, footprint.effects.flatMap(({ subject }) => subject ?? [])];
+  expect(Object.fromEntries(entries.map(tablesOf))).toEqual({ "GET /me": [], "POST /invite": ["link"] });
+});

@@ -1,5 +1,6 @@
 import type { Library } from "../model.js";
 import { astro } from "./astro.js";
+import { betterAuth } from "./better-auth.js";
 import { casl } from "./casl.js";
 import { commandLines, schedulers } from "./commands.js";
 import { elysia } from "./elysia.js";
@@ -62,6 +63,7 @@ export const SERVERS: Library[] = [
   identityMiddleware,
   superTokens,
   fileMiddleware,
+  betterAuth,
   passwords,
   credentials,
   documents,
