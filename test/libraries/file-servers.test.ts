@@ -132,6 +132,26 @@ it("an application behind a file's route has that route's middleware, and anothe
   ]);
 });
 
+it.each([
+  ['import mm from "micromatch";', "mm.isMatch(path, OPEN)", "**", "*"],
+  ['import { minimatch } from "minimatch";', "OPEN.some((each) => minimatch(path, each))", "**", "*"],
+  ['import picomatch from "picomatch"; const isOpen = picomatch(OPEN);', "isOpen(path)", "**", "*"],
+  ['import { match } from "path-to-regexp";', "OPEN.some((each) => match(each)(path))", ":rest*", ":id"],
+  ['import { pathToRegexp } from "path-to-regexp";', "pathToRegexp(OPEN).test(path)", ":rest*", ":id"],
+])("a middleware is no guard of the paths that it skips: %s %s", (head, test, rest, part) => {
+  const routes = ["health", "auth/[...all]", "invites/[id]", "invites/[id]/accept", "authors/[id]", "loans"];
+  const files = {
+    "middleware.ts": `import "next/server"; const OPEN = ["/health", "/auth/${rest}", "/invites/${part}"]; ${head}
+      export function middleware(req) { const path = req.nextUrl.pathname; if (${test}) return; if (!req.user) return new Response(); }`,
+    ...Object.fromEntries(routes.map((route) => [`app/${route}/route.ts`, "export function GET() {}"])),
+  };
+  expect(entriesIn(files).filter((entry) => entry.endsWith("middleware"))).toEqual([
+    "route | GET /authors/:id | middleware",
+    "route | GET /invites/:id/accept | middleware",
+    "route | GET /loans | middleware",
+  ]);
+});
+
 it("a handler in a wrapper that cannot be seen has a note, and a cached function is followed", () => {
   const files = {
     "package.json": '{ "dependencies": { "nuxt": "*" } }',

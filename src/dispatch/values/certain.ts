@@ -30,6 +30,7 @@ import { directArguments } from "./collections.js";
 import { joinedValue } from "./fixed.js";
 import { enter, frameFor, thisIn } from "./frames.js";
 import { givenFor, givenMember } from "./given.js";
+import { matchedPath } from "./matched-paths.js";
 import { liveReturns } from "./reachable-returns.js";
 import { areEqual, isNullish, isUndefined, negated, runsRight, truthOf } from "./truth.js";
 import {
@@ -192,7 +193,7 @@ function result(tracer: Tracer, call: ts.CallExpression, frame: Frame): Certain 
   const target = own ? undefined : metadataTarget(tracer, call, frame);
   if (target) return target.read!(call, frame);
   own ??= routeReader(tracer, call, frame);
-  if (own?.kind !== "closure") return builtinResult(tracer, call, frame);
+  if (own?.kind !== "closure") return builtinResult(tracer, call, frame) ?? matchedPath(tracer, call, frame);
   if (own.node.asteriskToken || (isAsync(own.node) && !ts.isAwaitExpression(wrapped(call).parent))) return undefined;
   const args = directArguments(tracer, call.arguments, frame);
   const isNamedConstant = isStatic(own.node) && !first;

@@ -44,6 +44,8 @@ export const OBJECTS: Builtin[] = [
   { names: ".inherits", callback: "never", changes: "inherits" },
   { names: ".assign .assignIn .merge .mergeWith .defaults .defaultsDeep .extend .unset", changes: "other" },
   { names: ".log .trace .debug .info .warn .error", onlyReads: true },
+  // The matchers of paths leave their list of patterns as it is.
+  { names: ".isMatch .picomatch .pathToRegexp", onlyReads: true },
 ];
 
 /** The properties of a descriptor, and the traps of a proxy, that hold code. */

@@ -14,6 +14,7 @@ type Truth = boolean | undefined;
 const SEGMENT = "\uE000";
 const ANYTHING = "\uE001";
 const ORIGIN = "\uE002";
+const REST = /\/?\uE001/;
 const HOLE = /[\uE000-\uE002]/;
 
 export function pathText(route: string): PathText {
@@ -35,6 +36,17 @@ export function addressText(route: string): PathText {
 
 export function pathnameOf({ text }: PathText): PathText {
   return { kind: "path", text: text.replace(ORIGIN, "") };
+}
+
+/** Requests that stand for all of a path's, with a short and a long rest for a wildcard. */
+export function examplesOf({ text, hasQuery }: PathText): { examples: string[]; isOnly: boolean } {
+  const rests = [`/${SEGMENT}`, `/${SEGMENT}/${SEGMENT}`];
+  return { examples: rests.map((rest) => text.replace(REST, rest)), isOnly: !hasQuery && !HOLE.test(text) };
+}
+
+/** The path in the syntax of a route, unless it is a whole address. */
+export function routeOf({ text }: PathText): string | undefined {
+  return text.includes(ORIGIN) ? undefined : text.replaceAll(SEGMENT, ":part").replace(REST, "/*");
 }
 
 /** The result of `replace` on a path, if that only removes its trailing slash or its query. */
