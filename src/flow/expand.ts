@@ -8,7 +8,7 @@ import { expandBody, expandCall } from "./expand-call.js";
 import type { Expansion, Explorer, StackFrame } from "./expansion.js";
 import { expandIteration, expandYield, isIteratedGenerator } from "./generators.js";
 import { expandHop } from "./hops.js";
-import { allCalls, allSteps, reworded, type Block, type Flow, type Note, type Step } from "./model.js";
+import { allCalls, allSteps, reworded, type Block, type Exit, type Flow, type Note, type Step } from "./model.js";
 import { hasOrdinals, Options, type OptionKey } from "./options.js";
 import { Participants } from "./participants.js";
 import { expandRejection, noteFailure } from "./rejections.js";
@@ -132,8 +132,11 @@ function withOneThrow(steps: Step[]): Step[] {
   const [call, exit] = steps.slice(-2);
   if (call?.kind !== "call" || exit?.kind !== "exit" || exit.how !== "throw" || exit.thrown) return steps;
   const inner = call.steps.at(-1);
-  if (inner?.kind !== "exit" || inner.how !== "throw" || ownExits(call.steps).some(({ how }) => how === "return"))
-    return steps;
+  if (inner?.kind !== "exit" || inner.how !== "throw") return steps;
+  // If it throws different errors, the last does not stand for them all.
+  const differs = ({ how, thrown, code }: Exit): boolean =>
+    how === "return" || (how === "throw" && (thrown !== inner.thrown || code !== inner.code));
+  if (ownExits(call.steps).some(differs)) return steps;
   call.steps.pop();
   return steps.with(-1, inner);
 }

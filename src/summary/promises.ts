@@ -228,6 +228,9 @@ export function isPromised(expression: ts.Node): boolean {
   if (builtinAsWritten(parent).combines) return true;
   if (ts.isArrayLiteralExpression(parent)) return legFrom(parent, true).calls.some(isCombinator);
   if (ts.isConditionalExpression(parent)) return parent.condition !== node && isPromised(parent);
+  // As in `Promise.all([isPaid && charge()])`.
+  if (logicalOperator(parent) === "&&" && ts.isArrayLiteralExpression(wrapped(parent).parent))
+    return (parent as ts.BinaryExpression).right === node && isPromised(parent);
   const access = accessOn(node);
   return access !== undefined && isPromiseMethod(invocationOf(access) ?? access);
 }

@@ -99,11 +99,23 @@ export function resolveInPlace(resolver: Resolver, site: Handover, call: Invocat
   }));
 }
 
+function isLazyQuery([op]: Op[]): boolean {
+  return op?.kind === "call" && op.targets.every(({ isLazy, isLink }) => isLazy && !isLink);
+}
+
+/** Boxes a lazy query that is kept for a batch, if its function may leave before the batch sends it. */
+export function untilBatch(site: CallSite, ops: Op[]): Op[] {
+  if (site.kind !== "invoke" || !isLazyQuery(ops)) return ops;
+  const { legs, end, carrier } = pathOf(site.node);
+  if (end !== "given" || legs.length !== 2 || !legs[1]!.isListed) return ops;
+  const leaves = (node: ts.Node): boolean => ts.isThrowStatement(node) || ts.isReturnStatement(node);
+  if (!nodesBetween(site.node, legs[1]!.from).own.some(leaves)) return ops;
+  return [block("callback", `given to ${writtenName(calleeOf(carrier.parent as Invocation))}`, ops)];
+}
+
 /** Whether a call builds a lazy query that is stored under a name, and that every run sends by awaiting that name. */
 export function isSentAtWait(site: CallSite, ops: Op[]): boolean {
-  const [op] = ops;
-  if (site.kind !== "invoke" || op?.kind !== "call" || !op.targets.every(({ isLazy, isLink }) => isLazy && !isLink))
-    return false;
+  if (site.kind !== "invoke" || !isLazyQuery(ops)) return false;
   const { legs, end } = pathOf(site.node);
   const use = legs[1]?.from;
   if (!use || legs.length > 2 || end !== "awaited" || legs[0].calls.length > 0) return false;

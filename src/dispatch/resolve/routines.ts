@@ -11,7 +11,7 @@ import { roundOf } from "../values/frames.js";
 import { prune } from "../values/reachable.js";
 import { createTracer } from "../values/tracer.js";
 import { constant, primitive, type Frame, type Given } from "../values/value.js";
-import { isSentAtWait, resolveChain, resolveWaited } from "./promise-chains.js";
+import { isSentAtWait, resolveChain, resolveWaited, untilBatch } from "./promise-chains.js";
 import type { Resolver } from "./resolver.js";
 import { pastCatch, returnAfterTry } from "./returns.js";
 import { roundFor, roundsOver, unrolled } from "./rounds.js";
@@ -55,7 +55,7 @@ export function createResolver(project: Project, given?: Given): Resolver {
       if (step.kind === "wait") return resolveWaited(step, siteOps(step.start, frame()));
       if (step.kind !== "optional") {
         const ops = siteOps(step, frame());
-        return isSentAtWait(step, ops) ? [] : ops;
+        return isSentAtWait(step, ops) ? [] : untilBatch(step, ops);
       }
       const inner = resolveAll(step.steps, frame);
       return inner.length === 0 || step.isSure
