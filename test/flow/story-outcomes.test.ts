@@ -270,3 +270,74 @@ test("a page that was recorded before keeps its words", async () => {
   await build(options);
   expect(project.read("README.md")).toMatch(/as orders\n[^]*throws HttpError/);
 });
+
+test.each([
+  ["CONFLICT", false],
+  ["GONE", true],
+])("a function that always throws, %s or GONE, is noted as throwing GONE: %s", async (code, isNamed) => {
+  const rest = `function fail(cause): never { const kind = cause.kind;
+    if (kind) throw new TRPCError({ code: "${code}" }); throw new TRPCError({ code: "GONE" }); }`;
+  const text = await textOf(`if (!given) fail(given); await db.order.create({}); ${READS}`, rest);
+  expect(/Note over p_main_ts: throws GONE/.test(text)).toBe(isNamed);
+});
+
+test("a query under a condition in a list that nothing waits for is not waited for", async () => {
+  const text = await textOf("given.waitUntil(Promise.allSettled([given.id && db.order.update({})]));");
+  expect(text).toMatch(/-\)p_database: update order/);
+});
+
+test.each([
+  ["if (!given) throw new Gone();", true],
+  ["", false],
+])("a query that is kept for a batch across `%s` may not be sent: %s", async (between, isOptional) => {
+  const text = await textOf(`const old = db.order.deleteMany(); ${between} await db.$transaction([old]);`);
+  expect(/opt given to #36;transaction\n.*deleteMany order/.test(text)).toBe(isOptional);
+});
+
+test("a handler that its wrapper also runs on an early path is folded there", async () => {
+  const source = `${HEAD} import express from "express";
+    function requireOwner(request) { if (!request.user) throw new Error(); }
+    const withUser = (handler) => async (request) => { if (request.isOpen) return await handler(request); ${READS} await handler(request); };
+    express().post("/orders", withUser(async (request) => { requireOwner(request); await db.order.create({}); await db.line.create({}); }));`;
+  const { output } = await traceOf(source, { detail: "story" }, "POST /orders");
+  expect(output).toMatch(/%% request.isOpen\n.*: handler …\n[^]*create order/);
+});
+
+test("a helper that answers in the entry's `catch` is drawn in a long story", async () => {
+  const source = `${HEAD} import express from "express"; function report(response) { response.status(500).json({}); }
+    express().post("/orders", async (request, response) => {
+      try { ${READS} await db.order.create({}); } catch { report(response); } });`;
+  expect((await traceOf(source, { detail: "story" }, "POST /orders")).output).toMatch(/option catch\n.*: report/);
+});
+
+test("schemas and the platform's hooks for later work have no arrows, unless a page has drawn them", async () => {
+  const source = `${HEAD} import { after } from "next/server"; import { waitUntil } from "@vercel/functions";
+    import { z } from "@hono/zod-openapi"; import { createSelectSchema } from "drizzle-zod";
+    const [input, row] = [z.object({}), createSelectSchema()];
+    export async function main(given) {
+      row.parse(await db.order.create(input.parse(given)));
+      waitUntil(db.line.create({})); after(async () => { await db.mail.create({}); }); }`;
+  const project = makeProject({
+    "seqdoc.yaml": "repository: https://github.com/acme/shop\nsite: false\n",
+    "README.md": "<!-- seqdoc main -->\n",
+    "main.ts": source,
+  });
+  const options = { root: project.root, cache: false };
+  await build(options);
+  expect(project.read("README.md")).toMatch(/^(?![^]*: (parse|after|waitUntil))[^]*create line[^]*opt callback/);
+  project.edit("README.md", "  opt callback", "  p_main_ts->>p_next: after\n  opt callback");
+  await build(options);
+  expect(project.read("README.md")).toContain("p_next: after");
+});
+
+test("a function that sends in one of two ways is not opened for one of them", async () => {
+  const rest = `async function hosted() { await fetch("https://hosted.example.com", { method: "POST" }); }
+    async function own() { await fetch("https://own.example.com", { method: "POST" }); }
+    async function notify(given) { if (given.isHosted) return await hosted(); await own(); }`;
+  const text = await textOf(
+    `${READS.split("\n").slice(3).join("\n")} await db.order.create({}); await notify(given);`,
+    rest,
+  );
+  expect(text).toContain("notify …");
+  expect(text).not.toContain("returns if");
+});

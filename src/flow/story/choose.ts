@@ -34,8 +34,10 @@ export interface Fitted {
 /** @param entry The entry's label and name. */
 export function chooseByRank(tree: Tree, entry: string, { budget, isAskedFor, measure }: Fitting): Fitted {
   const main = mainEffect(tree, entry);
+  const copies = earlyCopies(tree);
+  const isInCopy = (node: StoryNode): boolean => wayTo(node).some((each) => copies.has(each));
   const candidates = rankCalls(tree, main, entry)
-    .filter(({ rank }) => rank < ROOM.length)
+    .filter(({ node, rank }) => rank < ROOM.length && !isInCopy(node))
     .slice(0, MOST_TRIED);
   const passable = new Map<StoryNode, boolean>();
   const mayPass = (node: StoryNode): boolean => remember(passable, node, () => canGoThrough(node));
@@ -54,7 +56,8 @@ export function chooseByRank(tree: Tree, entry: string, { budget, isAskedFor, me
   function fill(mergesGuards: boolean): Fitted & { lacksBoxes: boolean } {
     let choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards };
     chooseAround(tree, choice);
-    for (const guard of entryGuards(tree)) [choice] = withCall(choice, guard) as [Choice];
+    for (const guard of entryGuards(tree).filter((each) => !isInCopy(each)))
+      [choice] = withCall(choice, guard) as [Choice];
     const ways = main ? withCall(choice, main) : [choice];
     if (main && !mainLineTo(main).includes(main)) ways.reverse();
     choice = ways.find((way) => isWithin(measure(way), budget)) ?? ways.at(-1)!;
@@ -85,7 +88,7 @@ export function chooseByRank(tree: Tree, entry: string, { budget, isAskedFor, me
       if (hasArrow || wayTo(node).some(({ key }) => tooLarge.has(key) && !choice.calls.has(key))) continue;
       if (!withCall(choice, node).some((next) => fits(next, candidate))) tooLarge.add(node.key);
     }
-    showEarlyTwins(tree, choice);
+    showEarlyTwins(tree, choice, copies);
     return { choice, tooLarge, lacksBoxes };
   }
 
@@ -93,11 +96,18 @@ export function chooseByRank(tree: Tree, entry: string, { budget, isAskedFor, me
   return roomy.lacksBoxes ? fill(true) : roomy;
 }
 
-/** Shows a write on an early path too if the normal path's is shown, since that would otherwise look optional. */
-function showEarlyTwins({ top }: Tree, choice: Choice): void {
+/** The runs of a callback on an early path, where the normal path runs it too. Their steps are drawn only there. */
+function earlyCopies({ all }: Tree): Set<StoryNode> {
+  const literals = all.filter(({ kind }) => kind === "inline");
+  const early = new Set(literals.map(({ key }) => key + EARLY));
+  return new Set(literals.filter(({ key, blocks }) => early.has(key) && !blocks.some(isFailure)));
+}
+
+/** Shows a write or a callback on an early path too if the normal path's is shown, since that would otherwise look optional. */
+function showEarlyTwins({ top }: Tree, choice: Choice, copies: Set<StoryNode>): void {
   for (const node of inView(choice, top)) {
     const isLeftOut = node.key.endsWith(EARLY) && !choice.calls.has(node.key) && !node.blocks.some(isFailure);
-    if (isLeftOut && changes(node) && choice.calls.has(node.key.slice(0, -EARLY.length)))
+    if (isLeftOut && (changes(node) || copies.has(node)) && choice.calls.has(node.key.slice(0, -EARLY.length)))
       choice.calls.set(node.key, "folded");
   }
 }

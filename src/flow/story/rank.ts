@@ -125,11 +125,12 @@ function ownRank(node: StoryNode, above: number, depth: number, named: string[])
 }
 
 /**
- * Whether it is the response in a `catch` of the entry. Without its arrow, the `catch` would seem to swallow the error.
+ * Whether it gives the response in a `catch` of the entry. Without its arrow, the `catch` would seem to swallow the error.
  */
 function isAnswerToError(node: StoryNode): boolean {
   const isInCatch = node.blocks.some(({ block, branch }) => block.branches[branch]!.role === "catch");
-  return node.step.to === ACTOR_ID && isInCatch && ancestorsOf(node).every(isSeeThrough);
+  const answers = [node, ...insideOf(node)].some(({ step }) => step.to === ACTOR_ID);
+  return answers && isInCatch && ancestorsOf(node).every(isSeeThrough);
 }
 
 /** Whether it is a write or a send on the entry's normal path, at any depth. */
@@ -138,10 +139,19 @@ function isOtherChange(node: StoryNode): boolean {
   const isAside = (each: StoryNode): boolean =>
     each.blocks.some(leavesEarly) ||
     isHandedOver(each) ||
+    (node.kind === "send" && each !== node && sendsEarly(each)) ||
     isBookkeeping(each) ||
     (each !== node && (each.hasSubject || isCheck(each) || isLookUp(each)));
   const isEffect = standsForEffect(node) || (node.step.effect && !node.facts.target.isPresumed);
   return Boolean(isEffect) && changes(node) && !way.some(isAside) && conditionsOn(node) <= FEW_CONDITIONS;
+}
+
+/** Whether it has another way to send, on a path that returns early. To draw one way would hide the other. */
+function sendsEarly(node: StoryNode): boolean {
+  const sends = (each: StoryNode): boolean =>
+    (each.kind === "send" && each.step.to !== ACTOR_ID) || each.children.some(sends);
+  const isEarly = ({ blocks }: StoryNode): boolean => blocks.some(leavesEarly) && !blocks.some(isFailure);
+  return !isSeeThrough(node) && node.children.some((child) => isEarly(child) && sends(child));
 }
 
 /**

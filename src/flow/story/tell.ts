@@ -25,7 +25,7 @@ import {
   type StoryRecord,
 } from "./record.js";
 import { hasEffects, treeOf, type StoryNode, type Tree } from "./tree.js";
-import { chooseWhole, readsWhole } from "./whole.js";
+import { chooseWhole, drawnNoise, readsWhole } from "./whole.js";
 
 const BUDGET: Size = { messages: 25, lifelines: 10, boxes: 15, tries: 2, height: 2100 };
 
@@ -104,6 +104,7 @@ export function tellStory(
     return draftOf({ ...source, participants, steps: condense(source.steps, plain.tree, facts, participants) });
   };
   const wasDrawn = drawnIn(stored?.labels ?? []);
+  const formerSteps = drawnNoise(plain.tree, isFresh ? [] : stored!.labels, source);
 
   function whole(extent: "whole" | "all", merged: Choice["merged"] = new Map()): Chosen {
     const record = {
@@ -117,7 +118,7 @@ export function tellStory(
     return {
       draft: plain,
       record,
-      choice: { ...chooseWhole(plain.tree, extent === "all", wasDrawn), merged },
+      choice: { ...chooseWhole(plain.tree, extent === "all", wasDrawn, formerSteps), merged },
     };
   }
 

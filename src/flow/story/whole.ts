@@ -1,4 +1,5 @@
 // A flow that fits is drawn whole, without its noise.
+import type { Flow } from "../model.js";
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
 import { computesInLoop, isAmongNested, isCheck, isHelper, onlyPrepares } from "./shape.js";
@@ -9,11 +10,16 @@ const HELPERS_AMONG_EFFECTS = 2;
 const HELPERS_AMONG_COMMANDS = 6;
 
 /** Chooses every call except noise. `opensHelpers` also shows the inside of the calls that only compute. */
-export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (node: StoryNode) => boolean): Choice {
+export function chooseWhole(
+  { top }: Tree,
+  opensHelpers: boolean,
+  wasDrawn: (node: StoryNode) => boolean,
+  formerSteps: Set<StoryNode>,
+): Choice {
   const choice: Choice = { calls: new Map(), merged: new Map(), mergesGuards: false };
   const add = (node: StoryNode): void => {
     if (node.kind === "around" && !acts(node) && !wasDrawn(node)) return;
-    const isKept = opensHelpers && wasDrawn(node);
+    const isKept = (opensHelpers && wasDrawn(node)) || formerSteps.has(node);
     if (node.kind === "noise" && !isKept) return;
     const isShut = node.step.via !== undefined || node.kind === "noise";
     const opens = isShut ? isKept && node.children.some(wasDrawn) : opensHelpers || node.kind !== "computes";
@@ -24,6 +30,14 @@ export function chooseWhole({ top }: Tree, opensHelpers: boolean, wasDrawn: (nod
   };
   top.forEach(add);
   return choice;
+}
+
+/** The calls that a page drew before a model marked them as noise. Nothing else accounts for their labels. */
+export function drawnNoise({ all }: Tree, labels: string[], entry: Pick<Flow, "label" | "reply">): Set<StoryNode> {
+  const told = [entry, ...all.filter(({ kind }) => kind !== "noise").map(({ step }) => step)];
+  const left = new Set(labels);
+  for (const { label = "", reply = "" } of told) for (const text of [label, reply]) left.delete(text);
+  return new Set(all.filter(({ kind, step }) => kind === "noise" && step.external && left.has(step.label)));
 }
 
 /** Whether a whole flow with these calls is readable: nothing is folded, and there are few helpers. */

@@ -16,6 +16,7 @@ export const schemas: Library = {
     "validator",
     "@sinclair/typebox",
     "@conform-to/*",
+    "drizzle-zod",
     "zod-form-data",
     "zod-validation-error",
   ],

@@ -113,6 +113,8 @@ export const hono: Library = {
     { methods: "*", on: VARIABLES, looksUp: true, typedBy: "Variables" },
     // It sends a request of any method, so its name does not make it a read.
     { methods: "fetch", on: BINDING, effect: "unknown" },
+    // `@hono/zod-openapi` exports Zod too.
+    { methods: "*", on: /^z\b/, noise: true },
     { methods: "set status header", on: CONTEXT, noise: true },
     { methods: "*", on: /(^Context\(\)|\.#[01])\.(req|res|executionCtx)\b/, noise: true },
     { methods: "HTTPException getCookie getSignedCookie getContext env", noise: true },

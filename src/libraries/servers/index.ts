@@ -21,7 +21,7 @@ import { nodeServer } from "./node-http.js";
 import { overnight } from "./overnight.js";
 import { passport } from "./passport.js";
 import { credentials, documents, passwords } from "./computing.js";
-import { identityMiddleware, plumbing, superTokens, tokenMiddleware } from "./plumbing.js";
+import { identityMiddleware, plumbing, superTokens, tokenMiddleware, vercelFunctions } from "./plumbing.js";
 import { reactRouter } from "./react-router.js";
 import { routingControllers } from "./routing-controllers.js";
 import { safeAction } from "./safe-action.js";
@@ -69,4 +69,5 @@ export const SERVERS: Library[] = [
   documents,
   casl,
   plumbing,
+  vercelFunctions,
 ];

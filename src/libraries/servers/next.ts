@@ -130,6 +130,6 @@ export const next: Library = {
     },
     ...cachedRows("unstable_cache"),
     { methods: "*", on: /^(Next|headers\(|cookies\(|useSearchParams\()/, noise: true },
-    { methods: "headers cookies unstable_noStore usePathname useSearchParams useParams useRouter", noise: true },
+    { methods: "after headers cookies unstable_noStore usePathname useSearchParams useParams useRouter", noise: true },
   ],
 };

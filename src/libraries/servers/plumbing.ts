@@ -25,6 +25,14 @@ export const plumbing: Library = {
   rows: [{ methods: "*", noise: true }],
 };
 
+export const vercelFunctions: Library = {
+  name: "Vercel's functions",
+  family: "Noise",
+  packages: ["@vercel/functions"],
+  isPartial: true,
+  rows: [{ methods: "waitUntil geolocation ipAddress", noise: true }],
+};
+
 /** These identify the user, and leave it to later code to refuse. */
 export const identityMiddleware: Library = {
   name: "Clerk and Auth.js middleware",
