@@ -43,7 +43,7 @@ test("an Express route reads route → service → repository → database", asy
     "orders.ts → OrderService: place",
     "OrderService → OrderRepository: insert",
     "OrderRepository → database: insert",
-    "orders.ts → client: json",
+    "orders.ts → client: json 201",
   ]);
   expect(await arrows("get(/orders/:id)", { depth: 1 })).toEqual([
     "orders.ts → orders.ts: handler",
@@ -132,7 +132,6 @@ test.each([
     "main.ts → HTTP: fetch GET a",
     "main.ts → shell: exec ls",
     "main.ts → files: writeFileSync",
-    "main.ts → node:process: exit",
   ]);
 });
 
