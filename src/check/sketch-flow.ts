@@ -15,7 +15,7 @@ const MOST_CALLS = 300;
 /** A budget large enough for a story to show every effect that it finds. */
 const WIDE_BUDGET = 200;
 
-export interface Held extends Ordered, Traced {
+export interface SketchFlow extends Ordered, Traced {
   /** The entry itself, and then every call of the flow. */
   calls: Call[];
   /** The tied arrows whose calls the flow does not make. */
@@ -29,16 +29,16 @@ function hasFolds({ steps }: Flow): boolean {
   return allCalls(steps).some(({ folded, leaf }) => folded && !leaf);
 }
 
-export async function holdSketch(
+export async function flowForSketch(
   cache: Cache,
   symbol: string,
   view: View,
   parts: Part[],
   keys: OptionKey[],
-): Promise<Held> {
+): Promise<SketchFlow> {
   const ties = new Map(arrowsIn(parts).flatMap((arrow) => (arrow.tie ? [[arrow, readTie(arrow.tie)] as const] : [])));
 
-  async function hold(traced: Traced & { isStory?: true }): Promise<Held> {
+  async function hold(traced: Traced & { isStory?: true }): Promise<SketchFlow> {
     const entry = asCall(traced.flow);
     const calls = allCalls([entry]);
     const matches = new Map<Arrow, Call[]>();
@@ -57,8 +57,8 @@ export async function holdSketch(
   // its call.
   const isCounted = [...ties.values()].some(({ ordinal }) => ordinal !== undefined);
   const names = [...ties.values()].map(({ name }) => name);
-  const faultsOf = ({ missing, disorders }: Held): number => missing.length * ties.size + disorders.length;
-  let best: Held | undefined;
+  const faultsOf = ({ missing, disorders }: SketchFlow): number => missing.length * ties.size + disorders.length;
+  let best: SketchFlow | undefined;
   for await (const traced of viewsOf(cache, symbol, view, names, keys)) {
     if (traced.isStory && isCounted) continue;
     const held = await hold(traced);

@@ -15,7 +15,7 @@ import type { Arrow } from "../formats/read-sketch.js";
 import type { Fence, Page } from "../pages/page.js";
 import { choose } from "./choose-symbol.js";
 import { broken, type Finding } from "./finding.js";
-import type { Held } from "./sketch-flow.js";
+import type { SketchFlow } from "./sketch-flow.js";
 
 export interface SurveyedSketch {
   fence: Fence;
@@ -36,14 +36,14 @@ interface Fault {
 }
 
 export async function surveySketch(config: Config, cache: Cache, page: Page, fence: Fence): Promise<SurveyedSketch> {
-  const [{ readSketch, arrowsIn }, { holdSketch, effectsOf }] = await Promise.all([
+  const [{ readSketch, arrowsIn }, { flowForSketch, effectsOf }] = await Promise.all([
     import("../formats/read-sketch.js"),
     import("./sketch-flow.js"),
   ]);
   const { heading, parts, problems } = readSketch(fence.mermaid);
   const arrows = arrowsIn(parts);
   const at = (line: number): SourceLocation => ({ file: page.file, line: fence.line + line });
-  const result = (faults: Fault[], entry?: SurveyedSketch["entry"], held?: Held): SurveyedSketch => ({
+  const result = (faults: Fault[], entry?: SurveyedSketch["entry"], held?: SketchFlow): SurveyedSketch => ({
     fence,
     entry,
     arrows: arrows.map((arrow) => {
@@ -80,7 +80,7 @@ export async function surveySketch(config: Config, cache: Cache, page: Page, fen
     ...defaults
   } = config.view;
   const view = mergeViews(defaults, own);
-  const held = await holdSketch(cache, match.symbol, view, parts, keysOf(own));
+  const held = await flowForSketch(cache, match.symbol, view, parts, keysOf(own));
   // A key may name a call that lies deeper than the sketch needed to look.
   const unused = held.isWhole ? held.unusedKeys : [];
   const effects = complete ? await effectsOf(cache, match.symbol, mergeViews({ hide, leaf }, view)) : [];
@@ -96,7 +96,7 @@ export async function surveySketch(config: Config, cache: Cache, page: Page, fen
   return result(faults, entry, held);
 }
 
-function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, placed, isWhole }: Held): Fault {
+function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, placed, isWhole }: SketchFlow): Fault {
   const tie = readTie(arrow.tie!);
   const tied = new Set([...placed.values()].flat());
   const free = calls.slice(1).filter((call) => !tied.has(call));
@@ -123,7 +123,7 @@ function missingCall(symbol: string, arrow: Arrow, arrows: Arrow[], { calls, pla
   };
 }
 
-function misordered(symbol: string, { disorders, placed }: Held): Fault[] {
+function misordered(symbol: string, { disorders, placed }: SketchFlow): Fault[] {
   return disorders.map(({ arrow, above, why }) => {
     if (why === "unawaited") {
       const first = placed.get(above)![0]!;

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { SeqdocError } from "../base/error.js";
-import { Cache, type CacheOptions, type Haste } from "../engine/cache.js";
+import { Cache, type CacheOptions, type StalePolicy } from "../engine/cache.js";
 import { configText, withDefaults, type Config } from "../config/config.js";
 import type { Settings } from "../config/schema.js";
 import { storeFor } from "../engine/store.js";
@@ -17,7 +17,7 @@ export interface ProjectOptions {
   /** @internal */
   openClient?: CacheOptions["openClient"];
   /** @internal */
-  haste?: Haste;
+  allowStale?: StalePolicy;
   /** @internal Whether to leave the cache open if the work succeeds. The caller must then close it. */
   keepOpen?: boolean;
 }
@@ -38,7 +38,7 @@ export async function inProject<Result>(
     isEnabled: options.cache ?? true,
     onProgress: options.onProgress,
     openClient: options.openClient,
-    haste: options.haste,
+    allowStale: options.allowStale,
   });
   try {
     const result = await work({ config, cache, onProgress: options.onProgress });

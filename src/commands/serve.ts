@@ -3,7 +3,7 @@ import type { Finding } from "../check/finding.js";
 import { findAll } from "../check/findings.js";
 import { survey } from "../check/survey.js";
 import { loadConfig } from "../config/load.js";
-import type { Cache, Haste } from "../engine/cache.js";
+import type { Cache, StalePolicy } from "../engine/cache.js";
 import type { Flow } from "../flow/model.js";
 import { noteDrawnCode } from "../site/drawn-code.js";
 import type { State } from "../site/explore/answers.js";
@@ -53,16 +53,16 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const suspects = new Set<string>();
   let last: ServeState = { findings: [], warnings: [] };
   let isWarm = false;
-  let isUntouched: Haste["mayWait"];
+  let isUntouched: StalePolicy["mayWait"];
 
   /** @returns Whether some flows are still to be traced. */
-  async function refresh({ alsoWatch, signal }: Watching, haste: Haste): Promise<boolean> {
+  async function refresh({ alsoWatch, signal }: Watching, allowStale: StalePolicy): Promise<boolean> {
     let isProvisional = false;
     const earlier = [current, sound];
     const work = async (): Promise<State> => {
       try {
         const { site, findings, flows } = await inProject(
-          { ...options, onProgress, keepOpen: true, haste },
+          { ...options, onProgress, keepOpen: true, allowStale },
           (context) => render(context).finally(() => alsoWatch(context.cache.sourceFiles())),
         );
         const { cache } = site.context;
@@ -78,12 +78,12 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
         return { site, sound, findings: last.findings };
       } catch (failure) {
         // The cause may be a stale flow that was reused, so ask for a full refresh.
-        isProvisional = (haste.mayWait ?? haste.signal) !== undefined;
+        isProvisional = (allowStale.mayWait ?? allowStale.signal) !== undefined;
         last = { error: (failure as Error).message, findings: [], warnings: [] };
         return last;
       }
     };
-    const hasChanged = await server.refresh(work, { isUrgent: haste.signal === undefined, superseded: signal });
+    const hasChanged = await server.refresh(work, { isUrgent: allowStale.signal === undefined, superseded: signal });
     await closeAll(earlier.filter((site) => site !== current && site !== sound));
     if (hasChanged) onRefresh?.(last);
     return isProvisional;

@@ -34,7 +34,7 @@ interface Stored {
 }
 
 /** Lets a run return stale answers for now, so that it can show a result sooner after an edit. */
-export interface Haste {
+export interface StalePolicy {
   /** Whether a stale flow may be returned without recomputing it. */
   mayWait?(before: Flow): boolean;
   /** Once this aborts, all stale flows are returned without recomputing them. */
@@ -44,7 +44,7 @@ export interface Haste {
 export interface CacheOptions {
   isEnabled: boolean;
   onProgress?(doing: string): void;
-  haste?: Haste;
+  allowStale?: StalePolicy;
   /** Default: the compiler runs on this thread. */
   openClient?(config: Config, isCached: boolean): AnalysisClient | Promise<AnalysisClient>;
 }
@@ -71,7 +71,7 @@ export class Cache {
     this.#stored = this.#store?.read() ?? { answers: {}, reads: {}, derived: {} };
   }
 
-  /** Whether some flow or footprint was stale or missing when it was returned, because of `haste`. */
+  /** Whether some flow or footprint was stale or missing when it was returned, because of `allowStale`. */
   get isProvisional(): boolean {
     return this.#isProvisional;
   }
@@ -132,24 +132,25 @@ export class Cache {
     const known = answers[key];
     if (name === "flow") this.#flows.push(args);
     if (name === "flow" && known?.isStale) {
-      if (!this.options.haste?.mayWait?.((known.answer as Traced).flow)) await this.#workUntilAborted(key, name, args);
+      if (!this.options.allowStale?.mayWait?.((known.answer as Traced).flow))
+        await this.#workUntilAborted(key, name, args);
       this.#isProvisional ||= answers[key]!.isStale === true;
     } else if (!known || known.isStale) await this.#work(key, name, args);
     return answers[key]!.answer as ReturnType<Analysis[Name]>;
   }
 
   /**
-   * Asks for a diagram's footprint. That is far slower than the diagram, so with `haste` it may be stale or missing.
+   * Asks for a diagram's footprint. That is far slower than the diagram, so with `allowStale` it may be stale or missing.
    */
   async account(...args: Parameters<Analysis["account"]>): Promise<ReturnType<Analysis["account"]> | undefined> {
-    return (await this.#askInHaste("account", args)) as ReturnType<Analysis["account"]> | undefined;
+    return (await this.#askAllowingStale("account", args)) as ReturnType<Analysis["account"]> | undefined;
   }
 
-  /** Asks for the catalogue. That is the slowest question, so with `haste` a stale one is returned if there is one. */
+  /** Asks for the catalogue. That is the slowest question, so with `allowStale` a stale one is returned if there is one. */
   async catalogue(followed: Followed): Promise<Catalogue> {
     const args: [Followed?] = followed ? [followed] : [];
     const isKnown = keyOf("catalogue", args) in this.#stored.answers;
-    return isKnown ? ((await this.#askInHaste("catalogue", args)) as Catalogue) : this.ask("catalogue", ...args);
+    return isKnown ? ((await this.#askAllowingStale("catalogue", args)) as Catalogue) : this.ask("catalogue", ...args);
   }
 
   /** Whether a question can be answered without the compiler. */
@@ -159,9 +160,9 @@ export class Cache {
     return known !== undefined && !known.isStale;
   }
 
-  async #askInHaste<Name extends keyof Analysis>(name: Name, args: Parameters<Analysis[Name]>): Promise<unknown> {
+  async #askAllowingStale<Name extends keyof Analysis>(name: Name, args: Parameters<Analysis[Name]>): Promise<unknown> {
     const key = keyOf(name, args);
-    if (!(await this.knows(name, ...args)) && !this.options.haste?.mayWait)
+    if (!(await this.knows(name, ...args)) && !this.options.allowStale?.mayWait)
       await this.#workUntilAborted(key, name, args);
     if (!(await this.knows(name, ...args))) this.#isProvisional = true;
     return this.#stored.answers[key]?.answer;
@@ -178,7 +179,7 @@ export class Cache {
   }
 
   async #workUntilAborted(key: string, name: keyof Analysis, args: unknown[]): Promise<void> {
-    const signal = this.options.haste?.signal;
+    const signal = this.options.allowStale?.signal;
     await this.#work(key, name, args, signal).catch((error) => {
       if (!signal?.aborted) throw error;
     });

@@ -6,7 +6,7 @@ import type { View } from "../config/view.js";
 import type { Code, Entry, Target } from "../flow/code.js";
 import type { Call } from "../flow/model.js";
 import { Options } from "../flow/options.js";
-import { blurred, calleeName, footprintOf, isUnknown, labelOf, type Surveyed } from "./footprint.js";
+import { impreciseCalls, calleeName, footprintOf, isUnknown, labelOf, type Surveyed } from "./footprint.js";
 import type { CallGraph, Follows, Reach, Visit } from "./graph.js";
 import { effectKey } from "./model.js";
 import { effectOf, isChange, isHop, type Edge, type Node } from "./nodes.js";
@@ -160,7 +160,7 @@ function visitsIn(part: Part, options: Options): Visit[] {
 }
 
 function itemsOf({ receiver, calls, reaches }: Part, visits: Visit[], guards: Surveyed["guards"]): Item[] {
-  const blurredEdges = new Set(reaches.flatMap(blurred).map(({ edge }) => edge));
+  const blurredEdges = new Set(reaches.flatMap(impreciseCalls).map(({ edge }) => edge));
   const describe = (edge: Edge): (Pick<Item, "kind" | "system" | "isConditional"> & Named) | undefined => {
     const [guard, effect] = [receiver === undefined ? guards.get(edge.target) : undefined, effectOf(edge)];
     if (guard) return { key: guard.label, kind: "guard", label: guard.label, isConditional: guard.conditional };

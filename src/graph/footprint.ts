@@ -108,7 +108,7 @@ function unknownIn(reach: Reach): UnknownCall[] {
   const limit = "its function is called in more ways than one footprint tells apart, so its arguments are not known";
   const calls = [
     ...reach.visits.filter(({ edge }) => isUnknown(edge)).map(({ edge }) => ({ edge, why: edge.target.why })),
-    ...blurred(reach).map(({ edge }) => ({ edge, why: () => limit })),
+    ...impreciseCalls(reach).map(({ edge }) => ({ edge, why: () => limit })),
   ];
   return uniqueBy(calls, ({ edge: { call } }) => `${call.site.file}:${call.site.line} ${call.name}`).map(
     ({ edge, why }) => ({ label: calleeName(edge), site: edge.call.site, why: why() }),
@@ -116,7 +116,7 @@ function unknownIn(reach: Reach): UnknownCall[] {
 }
 
 /** The merged calls whose lost arguments might have given the subject of a write or a send in the callee. */
-export function blurred({ merged }: Reach): Visit[] {
+export function impreciseCalls({ merged }: Reach): Visit[] {
   const lacksSubject = (edge: Edge): boolean => isChange(effectOf(edge)) && effectOf(edge)!.subject === undefined;
   return merged.filter(({ callee }) => callee!.edges.some(lacksSubject));
 }

@@ -8,7 +8,7 @@ import {
   declarationOf,
   localSymbol,
   namesFor,
-  placeOf,
+  sortKeyOf,
   referencesTo,
   resolveAlias,
   valueDeclaration,
@@ -62,7 +62,7 @@ export function alternativesOf(type: ts.Type): ts.Type[] {
   const keyOf = (part: ts.Type): string =>
     part.isIntersection()
       ? part.types.map(keyOf).join()
-      : `${placeOf(part.getSymbol()?.declarations?.[0])} ${part.isStringLiteral() || part.isNumberLiteral() ? part.value : ""}`;
+      : `${sortKeyOf(part.getSymbol()?.declarations?.[0])} ${part.isStringLiteral() || part.isNumberLiteral() ? part.value : ""}`;
   return type.isUnion()
     ? remember(sortedUnions, type, () => type.types.toSorted((a, b) => compareText(keyOf(a), keyOf(b))))
     : [type];

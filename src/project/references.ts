@@ -24,12 +24,13 @@ export function resolveAlias({ checker }: Project, symbol: ts.Symbol): ts.Symbol
 export function valueDeclaration(symbol: ts.Symbol | undefined): ts.Declaration | undefined {
   let declarations = symbol?.declarations;
   // Sort the declarations of a union's member, since their order depends on what the checker was asked before.
-  if (symbol && isOfUnion(symbol)) declarations = declarations?.toSorted((a, b) => compareText(placeOf(a), placeOf(b)));
+  if (symbol && isOfUnion(symbol))
+    declarations = declarations?.toSorted((a, b) => compareText(sortKeyOf(a), sortKeyOf(b)));
   return declarations?.find(isFn) ?? symbol?.valueDeclaration ?? declarations?.[0];
 }
 
 /** A key that sorts nodes by file and position. */
-export function placeOf(node: ts.Node | undefined): string {
+export function sortKeyOf(node: ts.Node | undefined): string {
   return node ? `${node.getSourceFile().fileName} ${String(node.pos).padStart(9)}` : "";
 }
 

@@ -152,7 +152,7 @@ test("a story that is given as it was is traced by the next run", async () => {
   const held = diagramOf((await ask()).flow).mermaid;
   const before = await ask({ held });
   project.edit("main.ts", "await step0();", "if (isOn) $&");
-  const aborted = await ask({ held }, { haste: { signal: AbortSignal.abort() } });
+  const aborted = await ask({ held }, { allowStale: { signal: AbortSignal.abort() } });
   expect(aborted).toEqual({ ...before, isProvisional: true });
   expect(diagramOf((await ask({ held })).flow).mermaid).toContain("opt isOn");
   expect(await ask({ held })).toEqual(await ask({ held }, { cache: false }));

@@ -28,12 +28,12 @@ export function declaredEntries(tracer: Tracer, wanted: (entry: Declares) => boo
 function foundBy(tracer: Tracer, { find, ...shared }: Declares): Declared[] {
   const found = find(searchIn(tracer)).flatMap((entry) => {
     const { node } = sourceOf(entry.handler);
-    return node && tracer.project.isOwn(node) ? [{ ...shared, ...entry, node: holderOf(node) }] : [];
+    return node && tracer.project.isOwn(node) ? [{ ...shared, ...entry, node: holderOrSelf(node) }] : [];
   });
   return uniqueBy(found, ({ node }) => node);
 }
 
-export function holderOf(node: ts.Node): ts.Node {
+export function holderOrSelf(node: ts.Node): ts.Node {
   if (!ts.isExpression(node)) return node;
   return ts.isShorthandPropertyAssignment(node.parent) ? node.parent : (holderOfValue(node) ?? node);
 }

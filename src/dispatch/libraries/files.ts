@@ -11,7 +11,7 @@ import { isFn, unwrap } from "../../syntax/nodes.js";
 import { writtenPaths, type WrittenPath } from "../../syntax/settings.js";
 import { frameAt } from "../values/frames.js";
 import { exportAssignments } from "../values/modules.js";
-import type { Tracer, Value } from "../values/value.js";
+import { moduleValue, type Tracer } from "../values/value.js";
 import { expression, writtenExpression } from "./expression.js";
 import { libraryCallsAt } from "./library-call.js";
 import { sourceOf } from "./source.js";
@@ -87,7 +87,7 @@ export function filesOf(tracer: Tracer, search: () => Search): Files {
     moduleOf(file) {
       const source = sourceAt(file);
       const symbol = source && project.checker.getSymbolAtLocation(source);
-      return symbol && expression(tracer, { values: () => [moduleValue(source, symbol)], frame: tracer.top });
+      return symbol && expression(tracer, { values: () => [moduleValue(symbol, source)], frame: tracer.top });
     },
     exportsOf: (file = "") =>
       remember(exports, file, () => {
@@ -151,10 +151,6 @@ function withWrapperNoted(tracer: Tracer, entry: ExportedEntry, { value }: Expor
   };
 }
 
-function moduleValue(file: ts.SourceFile, symbol: ts.Symbol): Value {
-  return { kind: "module", key: `module ${file.fileName}`, symbol };
-}
-
 function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
   const { project } = tracer;
   const module = project.checker.getSymbolAtLocation(file);
@@ -166,7 +162,7 @@ function exportsOf(tracer: Tracer, file: ts.SourceFile): Exported[] {
     const node = valueDeclaration(resolveAlias(project, symbol));
     if (node && (ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node))) return [];
     const value = expression(tracer, {
-      values: () => tracer.read([moduleValue(file, module)], symbol.name),
+      values: () => tracer.read([moduleValue(module, file)], symbol.name),
       node,
       frame: tracer.top,
     });

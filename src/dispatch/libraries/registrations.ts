@@ -33,7 +33,7 @@ import { callsOf, isUncalled } from "../values/calls-of.js";
 import { usesOf } from "../values/uses.js";
 import type { Tracer } from "../values/value.js";
 import { computedName } from "./call-runs.js";
-import { declaredEntries, holderOf, type Declared } from "./declared.js";
+import { declaredEntries, holderOrSelf, type Declared } from "./declared.js";
 import { dispatchedAt, mayBeRow } from "./dispatch-tables.js";
 import { declaredExpression } from "./expression.js";
 import { entriesIn } from "./files.js";
@@ -365,7 +365,7 @@ function asRegistrations({ project }: Tracer, found: FoundEntry[]): Registration
     const { node } = sourceOf(part ?? value);
     if (!node || !project.isOwn(node)) return [];
     const held = handler ?? part;
-    return [{ ...entry, node: holderOf(node), handler: held ?? value, isHeld: !!held, starts: once(entry.starts) }];
+    return [{ ...entry, node: holderOrSelf(node), handler: held ?? value, isHeld: !!held, starts: once(entry.starts) }];
   });
 }
 
