@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    // As in the engine's worker, these make the analysis warm up sooner.
+    execArgv: ["--no-turbo-inlining", "--max-semi-space-size=32"],
     // Loading the compiler afresh for each file would take a third of the run.
     isolate: false,
     unstubEnvs: true,
