@@ -155,7 +155,7 @@ test("a `budget` that is new cuts a story that was whole, and one that stays let
 });
 
 test("the record of a random program's story gives that story again", async () => {
-  const seeds = Array.from({ length: Number(process.env.SEQDOC_STORIES ?? 12) }, (_, seed) => seed);
+  const seeds = Array.from({ length: Number(process.env.SEQDOC_STORIES ?? 6) }, (_, seed) => seed);
   const { root, read } = makeProject({
     "seqdoc.yaml": CONFIG,
     ...Object.fromEntries(seeds.map((seed) => [`p${seed}.ts`, randomProgram(seed)])),

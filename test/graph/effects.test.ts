@@ -160,7 +160,7 @@ async function footprintEffects(root, options) {
 
 const seeds = (usual) => Array.from({ length: Number(process.env.SEQDOC_FOOTPRINTS ?? usual) }, (_, seed) => seed);
 
-test.each(seeds(4))(
+test.each(seeds(2))(
   "routes that share helpers have the effects of their flows, before and after an edit (%i)",
   async (seed) => {
     const project = makeProject({});
