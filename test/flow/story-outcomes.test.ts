@@ -341,3 +341,13 @@ test("a function that sends in one of two ways is not opened for one of them", a
   expect(text).toContain("notify …");
   expect(text).not.toContain("returns if");
 });
+
+test("the note of a wrapper that is not followed names the package, where the project's wrapper is drawn", async () => {
+  const files = {
+    "app/orders/route.ts": `${HEAD} import "next/server"; import { logged } from "telemetry";
+      const withUser = (handler) => logged(async (request) => { await db.user.findFirst(); return handler(request); });
+      export const POST = withUser(async () => { await db.order.create({}); });`,
+  };
+  const { output } = await traceOf(files, { detail: "story" }, "POST /orders");
+  expect(output).toMatch(/telemetry wraps this[^]*findFirst user/);
+});

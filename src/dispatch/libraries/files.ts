@@ -143,7 +143,10 @@ function withWrapperNoted(tracer: Tracer, entry: ExportedEntry, { value }: Expor
   const inner = call.arguments
     .map((each) => writtenExpression(tracer, each, frame))
     .findLast((each) => each.isFunction());
-  const note = `${writtenName(call.expression)} wraps this, and what it runs around it is not shown`;
+  // A wrapper of the project's own is drawn, so the one that is not shown is the package that it calls.
+  const isFollowed = whole.isKnown() && writtenExpression(tracer, call.expression, frame).isFunction();
+  const wrapper = (isFollowed ? whole.origins()[0]?.package : undefined) ?? writtenName(call.expression);
+  const note = `${wrapper} wraps this, and what it runs around it is not shown`;
   return {
     ...entry,
     handler: whole.isKnown() ? entry.handler : inner,
