@@ -12,7 +12,11 @@ import { channelOver } from "./messages.js";
  * sooner that a run takes a seventh less time. It slows parsing of a whole project, so only some questions set it. The
  * flag affects the whole process, so the API does not set it.
  */
-const tuneForTracing = once(() => setFlagsFromString("--no-turbo-inlining"));
+const tuneForTracing = once(() => {
+  setFlagsFromString("--no-turbo-inlining");
+  // By default the heap may grow to several times what is in use, which on a large application is gigabytes.
+  setFlagsFromString("--heap-growing-percent=50");
+});
 
 const sessions = new Map<number, Session>();
 let opened = 0;
