@@ -1,4 +1,4 @@
-// Times whole processes side by side, and prints the tables of docs/performance.md.
+// Times whole processes side by side, and prints the figures of docs/performance.md.
 //
 //   npm run bench -- [kubelet] [scale] [--app folder]... [--whole folder]... [--large package] [--rounds 5] [--jobs pattern]
 //
