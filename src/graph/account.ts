@@ -160,11 +160,11 @@ function visitsIn(part: Part, options: Options): Visit[] {
 }
 
 function itemsOf({ receiver, calls, reaches }: Part, visits: Visit[], guards: Surveyed["guards"]): Item[] {
-  const blurredEdges = new Set(reaches.flatMap(impreciseCalls).map(({ edge }) => edge));
+  const impreciseEdges = new Set(reaches.flatMap(impreciseCalls).map(({ edge }) => edge));
   const describe = (edge: Edge): (Pick<Item, "kind" | "system" | "isConditional"> & Named) | undefined => {
     const [guard, effect] = [receiver === undefined ? guards.get(edge.target) : undefined, effectOf(edge)];
     if (guard) return { key: guard.label, kind: "guard", label: guard.label, isConditional: guard.conditional };
-    if (isUnknown(edge) || blurredEdges.has(edge))
+    if (isUnknown(edge) || impreciseEdges.has(edge))
       return { key: `? ${calleeName(edge)}`, kind: "unknown", label: calleeName(edge) };
     if (!effect || !isChange(effect)) return undefined;
     const kind = effect.action === "write" || effect.action === "send" ? effect.action : "effect";

@@ -31,14 +31,15 @@ import { mayBeFunction } from "../resolve/runs.js";
 import { ownTarget, tagsOf } from "../resolve/targets.js";
 import { nameNode, nameOf, writtenName } from "../../syntax/names.js";
 import {
-  declaredName,
   argumentsOf,
   calleeOf,
+  declaredName,
+  decoratorsOf,
   isAccess,
   isAssignment,
   isFn,
-  isInvocation,
   isFunctionLiteral,
+  isInvocation,
   isWithin,
   rootOf,
   scopeOf,
@@ -236,7 +237,7 @@ function wrappersIn(tracer: Tracer, written: ts.Node | undefined, near?: Frame, 
 function decoratorsOn(fn: ts.Node): string[] {
   const holders = ts.isMethodDeclaration(fn) && ts.isClassLike(fn.parent) ? [fn, fn.parent] : [];
   return holders
-    .flatMap((holder) => ts.getDecorators(holder) ?? [])
+    .flatMap(decoratorsOf)
     .map(({ expression }) => writtenName(isInvocation(expression) ? calleeOf(expression) : expression));
 }
 

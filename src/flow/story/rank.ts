@@ -6,18 +6,16 @@ import { hasWords, isOnCollaborator } from "./facts.js";
 import { FEW_CONDITIONS, isBookkeeping, mainLineTo, wordsOf } from "./main-effect.js";
 import {
   changes,
-  computesInLoop,
   givesToPackage,
   hasOneStep,
-  isAmongNested,
   isCheck,
+  isDetail,
   isHandedOver,
   isHelper,
   isLookUp,
   isSeeThrough,
   largestStep,
   massOf,
-  onlyPrepares,
   registers,
   standsForEffect,
   statementsOf,
@@ -53,8 +51,7 @@ export function rankCalls({ top, all }: Tree, main: StoryNode | undefined, entry
   const toHandler = new Set(all.filter((node) => node.facts.isWrapped && acts(node)).flatMap(wayTo));
   const onlyComputes = !top.some(acts);
   const isPlumbing = (node: StoryNode): boolean =>
-    node.facts.target.form === "accessor" ||
-    (main !== undefined && node !== main && (computesInLoop(node) || isAmongNested(node) || onlyPrepares(node)));
+    node.facts.target.form === "accessor" || (main !== undefined && node !== main && isDetail(node));
   // To open a function for its send alone would hide that it writes.
   const passesWrite = (node: StoryNode): boolean =>
     ancestorsOf(node).some((outer) => !toMain.has(outer) && !isSeeThrough(outer) && writes(outer));

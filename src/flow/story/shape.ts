@@ -134,7 +134,7 @@ export function isHelper({ kind, facts: { target } }: StoryNode): boolean {
 }
 
 /** Whether it has no effect, waits for nothing, and stands in a loop of its function, as a comparison for a sort does. */
-export function computesInLoop(node: StoryNode): boolean {
+function computesInLoop(node: StoryNode): boolean {
   const isInLoop = (each: StoryNode): boolean =>
     each.blocks.some(({ block }) => block.kind === "loop") || (each.parent?.kind === "inline" && isInLoop(each.parent));
   const isPlain = node.kind === "computes" || node.kind === "command";
@@ -148,7 +148,7 @@ export function computesInLoop(node: StoryNode): boolean {
 }
 
 /** Whether it is one of many writes that a query makes beside its own. The query's arrow stands for them. */
-export function isAmongNested({ step, parent }: StoryNode): boolean {
+function isAmongNested({ step, parent }: StoryNode): boolean {
   const isNested = (inner: Call): boolean => inner.effect !== undefined && !inner.via;
   const nested = parent?.step.effect ? parent.children.filter((child) => isNested(child.step)) : [];
   return isNested(step) && nested.length > FEW_NESTED;
@@ -200,4 +200,9 @@ export function passesOn(node: StoryNode): boolean {
 export function isLookUp(node: StoryNode): boolean {
   const { target } = node.facts;
   return target.routine !== undefined && LOOKS_UP.test(target.name) && !isSeeThrough(node);
+}
+
+/** Whether a call is a detail that a story with effects can leave out. */
+export function isDetail(node: StoryNode): boolean {
+  return computesInLoop(node) || isAmongNested(node) || onlyPrepares(node);
 }

@@ -2,7 +2,7 @@
 import type { Flow } from "../model.js";
 import { MOST_AROUND } from "./around.js";
 import type { Choice } from "./choice.js";
-import { computesInLoop, isAmongNested, isCheck, isHelper, onlyPrepares } from "./shape.js";
+import { isCheck, isDetail, isHelper } from "./shape.js";
 import { acts, wayTo, type StoryNode, type Tree } from "./tree.js";
 
 /** With more helpers than this, a flow is cut even if it fits, since they would hide the calls that act. */
@@ -49,8 +49,7 @@ export function readsWhole(shown: StoryNode[]): boolean {
   const helpers = shown.some(acts) ? shown.filter((node) => wayTo(node).some(isAside)) : [];
   const around = shown.filter((node) => node.kind === "around" && acts(node));
   const most = hasEffects ? HELPERS_AMONG_EFFECTS : HELPERS_AMONG_COMMANDS;
-  const isPlumbing = (node: StoryNode): boolean =>
-    computesInLoop(node) || isAmongNested(node) || onlyPrepares(node) || node.facts.target.form === "accessor";
+  const isPlumbing = (node: StoryNode): boolean => isDetail(node) || node.facts.target.form === "accessor";
   // With no write outside it, a check is what the entry is there for, as in a sign-in.
   const writesBeside = (check: StoryNode): boolean =>
     shown.some((node) => node.kind === "write" && !wayTo(node).includes(check));

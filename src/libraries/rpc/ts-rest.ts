@@ -5,7 +5,7 @@ import type { DeclaredEntry, Layer, Start } from "../entries.js";
 import { callbackResult, firstArgument, lastMembers, type Library } from "../model.js";
 import { startsOfMount } from "../servers/mounts.js";
 import { routeStarts } from "../servers/nest.js";
-import { joinPaths, pathsIn, requestStart } from "../servers/paths.js";
+import { firstPathIn, joinPaths, pathsIn, requestStart } from "../servers/paths.js";
 import { carriedBy, noteOf } from "./carriers.js";
 
 const SERVERS = ["express", "fastify", "serverless", "next"].map((name) => `@ts-rest/${name}`);
@@ -34,7 +34,7 @@ function unwrapped({ part, prefix }: Contract, depth = 0): Contract {
   const made = origin?.calls.at(-1);
   if (made?.name !== "router") return { part, prefix };
   const own = made.argument(1).property("pathPrefix");
-  const routes = { part: made.argument(0), prefix: prefix + (own.isGiven() ? pathsIn(own)[0] : "") };
+  const routes = { part: made.argument(0), prefix: prefix + firstPathIn(own) };
   const keys = lastMembers(origin!);
   return keys.reduce((outer, key) => memberOf(outer, key, depth + 1), unwrapped(routes, depth + 1));
 }

@@ -2,7 +2,7 @@
 import { compareText } from "../../base/collections.js";
 import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import type { Exported } from "../files.js";
-import { joinPaths, pathsIn } from "./paths.js";
+import { firstPathIn, joinPaths } from "./paths.js";
 
 export interface Plugin {
   call: LibraryCall;
@@ -30,7 +30,7 @@ function pluginOf(call: LibraryCall, given: Expression, prefix: string): Plugin 
 
 function prefixIn(options: Expression): string {
   const prefix = options.property("prefix");
-  return prefix.isGiven() ? pathsIn(prefix)[0]! : "";
+  return firstPathIn(prefix);
 }
 
 export function pluginsOf(call: LibraryCall, search: Search): Plugin[] {

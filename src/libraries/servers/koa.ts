@@ -2,7 +2,7 @@ import type { Expression, LibraryCall, PackageValue, Search } from "../code.js";
 import { objectFact } from "../facts.js";
 import type { Library } from "../model.js";
 import { expressRequest } from "./express.js";
-import { HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
+import { firstPathIn, HTTP_METHODS, joinPaths, pathsIn } from "./paths.js";
 import { cookieRow, responseRow } from "./responses.js";
 import { callsOn, routeEntry, splitPath, type Dialect, type Mounted } from "./routers.js";
 import { isOlderThan } from "./versions.js";
@@ -26,7 +26,7 @@ function isApp({ package: name, path }: PackageValue): boolean {
 function prefixOf(router: PackageValue, search: Search): string {
   const set = callsOn(router, search, ROUTERS, "prefix").at(-1)?.argument(0);
   const prefix = set ?? (router.heir?.baseArguments()[0] ?? router.calls[0]?.argument(0))?.property("prefix");
-  return prefix?.isGiven() ? pathsIn(prefix)[0]! : "";
+  return firstPathIn(prefix);
 }
 
 function mounted(handler: Expression, parent: PackageValue): Mounted[] {

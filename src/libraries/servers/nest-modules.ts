@@ -1,4 +1,5 @@
 // NestJS's modules and providers: which value a token stands for, and which modules make up an application.
+import { once } from "../../base/collections.js";
 import type { Expression, LibraryCall, Search } from "../code.js";
 
 export const COMMON = ["@nestjs/common"];
@@ -98,7 +99,7 @@ export function injected(declaration: Expression, search: Search): Expression[] 
     return bound.length > 0 ? bound : undefined;
   };
   const homes = modulesWith(consumer, search);
-  const imported = (): Expression[] => homes.flatMap((home) => listed(home, "imports"));
+  const imported = once(() => homes.flatMap((home) => listed(home, "imports")));
   const exporting = (): Expression[] =>
     imported()
       .flatMap((module) => withExported(module))

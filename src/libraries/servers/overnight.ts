@@ -5,7 +5,7 @@ import type { Layer, Request, Start } from "../entries.js";
 import type { Library } from "../model.js";
 import { listedMiddleware } from "./controllers.js";
 import { dialect, EXPRESS } from "./express.js";
-import { joinPaths, pathsIn, requestStart } from "./paths.js";
+import { firstPathIn, joinPaths, requestStart } from "./paths.js";
 import { startsOnRouter } from "./routers.js";
 
 const PACKAGES = ["@overnightjs/core"];
@@ -36,7 +36,7 @@ function startsOf(call: LibraryCall, search: Search, { owner, declaration }: Dec
   if (argumentsOf(owner, "Controller").length === 0) return [];
   return waysTo(owner, search).map((way) => {
     const parts = [...way.flatMap((each) => argumentsOf(each, "Controller")), call.argument(0)];
-    const path = joinPaths(...parts.map((each) => (each.isGiven() ? pathsIn(each)[0]! : "")));
+    const path = joinPaths(...parts.map(firstPathIn));
     const layers = (request: Request): Layer[] => {
       const all = search.calls(PACKAGES, "addControllers");
       const adding = all.find((each) => holds(each.argument(0), way[0]!)) ?? (all.length === 1 ? all[0] : undefined);

@@ -21,6 +21,11 @@ export function joinPaths(...paths: string[]): string {
     .replace(/(?<=.)\/\{\//g, "{/");
 }
 
+/** The first path that an optional argument gives. It is empty if the argument is left out. */
+export function firstPathIn(given: Expression | undefined): string {
+  return given?.isGiven() ? pathsIn(given)[0]! : "";
+}
+
 /** Each path that an argument gives: one, or a list. */
 export function pathsIn(given: Expression): string[] {
   // A path that begins with a variable begins with a prefix, not with a parameter.

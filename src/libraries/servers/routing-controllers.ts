@@ -8,7 +8,7 @@ import { listedMiddleware } from "./controllers.js";
 import { dialect as express } from "./express.js";
 import { dialect as koa } from "./koa.js";
 import { methodOf } from "./nest-application.js";
-import { joinPaths, pathsIn, requestStart } from "./paths.js";
+import { firstPathIn, joinPaths, requestStart } from "./paths.js";
 import { startsOnRouter } from "./routers.js";
 
 const PACKAGES = ["routing-controllers"];
@@ -61,7 +61,7 @@ function startsOf(call: LibraryCall, search: Search, decorated: Decorated): Star
   const dialect: Dialect = server?.name.includes("Koa") ? koa : express;
   const options = server?.arguments.at(-1) ?? search.unknown;
   const parts = [...(server ? [options.property("routePrefix")] : []), controller.argument(0), call.argument(0)];
-  const path = joinPaths(...parts.map((each) => (each.isGiven() ? pathsIn(each)[0]! : "")));
+  const path = joinPaths(...parts.map(firstPathIn));
   const layers = (request: Request): Layer[] => {
     const [router] = server?.name.startsWith("use") ? server.argument(0).origins() : [];
     const [outer] = router ? startsOnRouter(dialect, { call: server!, router, paths: [path] }, call.name, search) : [];

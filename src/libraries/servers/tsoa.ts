@@ -8,7 +8,7 @@ import type { Dialect } from "./additions.js";
 import { listedMiddleware } from "./controllers.js";
 import { dialect as express } from "./express.js";
 import { dialectOf } from "./mounts.js";
-import { joinPaths, pathsIn, requestStart } from "./paths.js";
+import { firstPathIn, joinPaths, requestStart } from "./paths.js";
 import { startsOnRouter } from "./routers.js";
 
 const PACKAGES = ["tsoa", "@tsoa/runtime", "tsoa-next"];
@@ -77,7 +77,7 @@ function startsOf(call: LibraryCall, search: Search, decorated: Decorated): Star
   const { owner, declaration } = decorated;
   const [route] = named(owner, "Route");
   if (!route) return [];
-  const parts = [route, call].map((each) => (each.argument(0).isGiven() ? pathsIn(each.argument(0))[0]! : ""));
+  const parts = [route, call].map((each) => firstPathIn(each.argument(0)));
   const path = joinPaths(setting(call.file(), "basePath", search)?.value ?? "", ...parts).replace(/\{(\w+)\}/g, ":$1");
   const own = (dialect: Dialect, request: Request): Layer[] => {
     const listed = [owner, declaration].flatMap((each) => named(each, "Middlewares").toReversed());
